@@ -1,0 +1,3 @@
+//! The `dxtab` command.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! Checks tables and renders outputs from them.

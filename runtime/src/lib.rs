@@ -1,0 +1,5 @@
+//! DXIL op tables, builtin checking, and lowering from LLVM IR to DXIL.
+
+#![cfg_attr(not(feature = "std"), no_std)]
+
+extern crate alloc;

@@ -1,0 +1,17 @@
+//! dxtab's resolved table as plain data, and the vocabulary that its other crates share.
+//!
+//! Depend on `dxtab-runtime` or `dxtab-codegen`, which re-export the items documented here.
+//! The hidden modules are how those two crates and generated code talk to each other, and
+//! may change in any release.
+
+#![no_std]
+
+extern crate alloc;
+
+mod diagnostic;
+#[doc(hidden)]
+pub mod source;
+mod target;
+
+pub use diagnostic::{Diagnostic, Label, Severity};
+pub use target::{Stage, StageSet, Target, TripleError, Version};

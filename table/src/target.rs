@@ -1,0 +1,282 @@
+//! What code is compiled for: a DXIL version and a shader stage.
+
+use alloc::string::String;
+use core::fmt;
+use core::str::FromStr;
+
+/// DXIL version 1.N, which is the same thing as shader model 6.N.
+///
+/// ```
+/// # use dxtab_table::Version;
+/// let version = Version::from_shader_model("6.4").unwrap();
+/// assert_eq!(version.to_string(), "1.4");
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Version(u8);
+
+impl Version {
+    /// DXIL 1.0, shader model 6.0.
+    pub const FIRST: Self = Self(0);
+    /// The newest version that Microsoft has released. It rises with dxtab's releases.
+    pub const NEWEST_RELEASED: Self = Self(9);
+    /// The newest version that tables and triples may name. It rises with dxtab's releases.
+    pub const NEWEST: Self = Self(10);
+    /// The first version with native 16-bit types.
+    pub const NATIVE_16_BIT: Self = Self(2);
+    /// The first version in which ops take vectors.
+    pub const VECTORS: Self = Self(9);
+
+    /// DXIL 1.`minor`.
+    pub const fn new(minor: u8) -> Self {
+        Self(minor)
+    }
+
+    /// The N of DXIL 1.N and of shader model 6.N.
+    pub const fn minor(self) -> u8 {
+        self.0
+    }
+
+    /// Reads a known DXIL version, such as `1.4`.
+    pub fn from_dxil(text: &str) -> Option<Self> {
+        Self::from_minor(text.strip_prefix("1.")?)
+    }
+
+    /// Reads a known shader model, such as `6.4`.
+    pub fn from_shader_model(text: &str) -> Option<Self> {
+        Self::from_minor(text.strip_prefix("6.")?)
+    }
+
+    /// Displays as `6.N`.
+    pub fn shader_model(self) -> impl fmt::Display {
+        fmt::from_fn(move |f| write!(f, "6.{}", self.0))
+    }
+
+    /// Every known version, oldest first.
+    pub fn all() -> impl DoubleEndedIterator<Item = Self> + Clone {
+        (0..=Self::NEWEST.0).map(Self)
+    }
+
+    fn from_minor(text: &str) -> Option<Self> {
+        let plain = text == "0" || !text.starts_with(['0', '+']);
+        text.parse().ok().map(Self).filter(|&version| plain && version <= Self::NEWEST)
+    }
+}
+
+impl fmt::Display for Version {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "1.{}", self.0)
+    }
+}
+
+macro_rules! stages {
+    ($($stage:ident $name:literal,)*) => {
+        /// A shader stage. `stage as u32` is its number in DXIL.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[non_exhaustive]
+        pub enum Stage {
+            $(#[doc = concat!("`", $name, "` in a triple or a table.")] $stage,)*
+        }
+
+        impl Stage {
+            /// Every stage, in the order of their numbers.
+            pub const ALL: &'static [Self] = &[$(Self::$stage),*];
+
+            /// The name that triples and tables use.
+            pub const fn name(self) -> &'static str {
+                match self {
+                    $(Self::$stage => $name,)*
+                }
+            }
+        }
+    };
+}
+
+stages! {
+    Pixel "pixel",
+    Vertex "vertex",
+    Geometry "geometry",
+    Hull "hull",
+    Domain "domain",
+    Compute "compute",
+    Library "library",
+    RayGeneration "raygeneration",
+    Intersection "intersection",
+    AnyHit "anyhit",
+    ClosestHit "closesthit",
+    Miss "miss",
+    Callable "callable",
+    Mesh "mesh",
+    Amplification "amplification",
+    Node "node",
+}
+
+impl Stage {
+    /// The stage with this [`name`](Self::name).
+    pub fn from_name(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|stage| stage.name() == name)
+    }
+}
+
+impl fmt::Display for Stage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+/// A set of stages. It displays as their names, with commas.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct StageSet(u32);
+
+impl StageSet {
+    /// No stage.
+    pub const NONE: Self = Self(0);
+    /// Every stage.
+    pub const ALL: Self = Self((1 << Stage::ALL.len()) - 1);
+
+    /// The set in which bit N stands for the stage numbered N.
+    pub const fn from_bits(bits: u32) -> Self {
+        Self(bits & Self::ALL.0)
+    }
+
+    /// The inverse of [`from_bits`](Self::from_bits).
+    pub const fn bits(self) -> u32 {
+        self.0
+    }
+
+    /// Whether `stage` is in the set.
+    pub const fn contains(self, stage: Stage) -> bool {
+        self.0 >> stage as u32 & 1 != 0
+    }
+
+    /// Whether the set has no stage.
+    pub const fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    /// The stages in either set.
+    pub const fn union(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    /// The stages in both sets.
+    pub const fn intersection(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+
+    /// The stages that are not in `other`.
+    pub const fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+
+    /// The stages, in the order of their numbers.
+    pub fn iter(self) -> impl Iterator<Item = Stage> + Clone {
+        Stage::ALL.iter().copied().filter(move |&stage| self.contains(stage))
+    }
+}
+
+impl From<Stage> for StageSet {
+    fn from(stage: Stage) -> Self {
+        Self(1 << stage as u32)
+    }
+}
+
+impl fmt::Display for StageSet {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.iter()
+            .enumerate()
+            .try_for_each(|(i, stage)| write!(f, "{}{stage}", if i == 0 { "" } else { ", " }))
+    }
+}
+
+/// A version and a stage, as a triple names them.
+///
+/// ```
+/// # use dxtab_table::{Stage, Target, Version};
+/// let target: Target = "dxil-pc-shadermodel6.6-compute".parse()?;
+/// assert_eq!(target, Target::new(Version::new(6), Stage::Compute));
+/// # Ok::<(), dxtab_table::TripleError>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Target {
+    /// The DXIL version.
+    pub version: Version,
+    /// The stage of the whole module.
+    pub stage: Stage,
+}
+
+impl Target {
+    /// The target with this version and stage.
+    pub const fn new(version: Version, stage: Stage) -> Self {
+        Self { version, stage }
+    }
+}
+
+impl Default for Target {
+    /// A library for the newest released shader model.
+    fn default() -> Self {
+        Self::new(Version::NEWEST_RELEASED, Stage::Library)
+    }
+}
+
+impl fmt::Display for Target {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "dxil-pc-shadermodel{}-{}", self.version.shader_model(), self.stage)
+    }
+}
+
+/// Why a triple names no DXIL target.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TripleError {
+    triple: String,
+    problem: Problem,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Problem {
+    Form,
+    Model,
+    Stage,
+    Mismatch,
+}
+
+impl fmt::Display for TripleError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "the triple `{:.80}` ", self.triple)?;
+        match self.problem {
+            Problem::Form => f.write_str("is not of the form `dxil-pc-shadermodel6.6-compute`"),
+            Problem::Model => {
+                write!(f, "names no shader model from 6.0 to {}", Version::NEWEST.shader_model())
+            }
+            Problem::Stage => write!(f, "ends in none of the stages: {}", StageSet::ALL),
+            Problem::Mismatch => {
+                f.write_str("has a DXIL version 1.N and a shader model 6.N that differ in N")
+            }
+        }
+    }
+}
+
+impl core::error::Error for TripleError {}
+
+impl FromStr for Target {
+    type Err = TripleError;
+
+    fn from_str(triple: &str) -> Result<Self, TripleError> {
+        let error = |problem| TripleError { triple: triple.into(), problem };
+        let (front, rest) =
+            triple.split_once("-shadermodel").ok_or_else(|| error(Problem::Form))?;
+        let arch = front.split('-').next().and_then(|arch| arch.strip_prefix("dxil"));
+        let subarch = arch.ok_or_else(|| error(Problem::Form))?;
+        let (model, stage) = rest.split_once('-').unwrap_or((rest, ""));
+        let version = if model == "6.x" { Some(Version::NEWEST_RELEASED) } else { None }
+            .or_else(|| Version::from_shader_model(model))
+            .ok_or_else(|| error(Problem::Model))?;
+        let stage = Stage::from_name(stage).ok_or_else(|| error(Problem::Stage))?;
+        if !subarch.is_empty()
+            && subarch.strip_prefix('v').and_then(Version::from_dxil) != Some(version)
+        {
+            return Err(error(Problem::Mismatch));
+        }
+        Ok(Self { version, stage })
+    }
+}
