@@ -1,0 +1,426 @@
+//! A function's instructions and blocks. Both live in arenas and are linked into order, so
+//! inserting or removing one moves nothing and every handle stays good.
+
+use std::iter::successors;
+use std::ops::{Index, IndexMut, Range};
+
+use cranelift_entity::packed_option::PackedOption;
+use cranelift_entity::{PrimaryMap, SecondaryMap};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::{Attachment, Block, Global, Inst, InstData, Op, Span, Value};
+
+/// A copy of an instruction's operands, which does not borrow the body.
+pub(crate) type Operands = SmallVec<[Value; 8]>;
+
+/// Where an instruction goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Position {
+    Before(Inst),
+    End(Block),
+}
+
+#[derive(Clone, Debug)]
+struct InstNode {
+    data: InstData,
+    operands: Range<u32>,
+    block: PackedOption<Block>,
+    previous: PackedOption<Inst>,
+    next: PackedOption<Inst>,
+}
+
+#[derive(Clone, Debug, Default)]
+struct BlockNode {
+    name: Span,
+    first: PackedOption<Inst>,
+    last: PackedOption<Inst>,
+    previous: PackedOption<Block>,
+    next: PackedOption<Block>,
+}
+
+/// The code of one function. Index it with an [`Inst`] for the [`InstData`].
+#[derive(Clone, Debug)]
+pub(crate) struct Body {
+    /// The function that this is the body of.
+    pub function: Global,
+    insts: PrimaryMap<Inst, InstNode>,
+    operands: Vec<Value>,
+    blocks: PrimaryMap<Block, BlockNode>,
+    first_block: PackedOption<Block>,
+    last_block: PackedOption<Block>,
+    /// Whether some operand may still name a replaced instruction.
+    unsettled: bool,
+    /// Only parsed values have names, so no two clash. The others print as numbers.
+    pub(super) names: SecondaryMap<Inst, Span>,
+    pub(super) param_names: Vec<Span>,
+    attachments: FxHashMap<Inst, Vec<Attachment>>,
+}
+
+/// Blocks.
+impl Body {
+    /// A body with no blocks.
+    pub fn new(function: Global) -> Self {
+        Self {
+            function,
+            insts: PrimaryMap::new(),
+            operands: Vec::new(),
+            blocks: PrimaryMap::new(),
+            first_block: None.into(),
+            last_block: None.into(),
+            unsettled: false,
+            names: SecondaryMap::new(),
+            param_names: Vec::new(),
+            attachments: FxHashMap::default(),
+        }
+    }
+
+    pub fn entry(&self) -> Block {
+        self.first_block.expect("a finished body has a block")
+    }
+
+    pub fn blocks(&self) -> impl Iterator<Item = Block> {
+        successors(self.first_block.expand(), |&block| self.next_block(block))
+    }
+
+    pub fn next_block(&self, block: Block) -> Option<Block> {
+        self.blocks[block].next.expand()
+    }
+
+    /// One more than the greatest block handle, to size a table with.
+    pub fn block_capacity(&self) -> usize {
+        self.blocks.len()
+    }
+
+    /// Adds an empty block at the end.
+    pub fn add_block(&mut self) -> Block {
+        let block = self.reserve_block();
+        self.place_block(block, Span::default());
+        block
+    }
+
+    pub fn add_block_after(&mut self, previous: Block) -> Block {
+        let block = self.reserve_block();
+        self.link_block(block, Some(previous));
+        block
+    }
+
+    pub(super) fn reserve_block(&mut self) -> Block {
+        self.blocks.push(BlockNode::default())
+    }
+
+    pub(super) fn place_block(&mut self, block: Block, name: Span) {
+        self.blocks[block].name = name;
+        self.link_block(block, self.last_block.expand());
+    }
+
+    pub(super) fn block_name(&self, block: Block) -> Span {
+        self.blocks[block].name
+    }
+
+    fn link_block(&mut self, block: Block, previous: Option<Block>) {
+        let next = previous.and_then(|previous| self.next_block(previous));
+        self.join_blocks(previous, Some(block));
+        self.join_blocks(Some(block), next);
+    }
+
+    fn join_blocks(&mut self, previous: Option<Block>, next: Option<Block>) {
+        *previous.map_or(&mut self.first_block, |block| &mut self.blocks[block].next) = next.into();
+        *next.map_or(&mut self.last_block, |block| &mut self.blocks[block].previous) =
+            previous.into();
+    }
+
+    /// Removes a block and its instructions. Branches and phis that name it are left alone.
+    pub fn remove_block(&mut self, block: Block) {
+        while let Some(inst) = self.first_inst(block) {
+            self.remove(inst);
+        }
+        self.join_blocks(self.blocks[block].previous.expand(), self.next_block(block));
+    }
+
+    /// Moves `first` and all after it to a new block, and updates the successors' phis.
+    /// The old block is left without a terminator.
+    pub fn split_block(&mut self, first: Inst) -> Block {
+        let old = self.block_of(first).expect("the instruction is in a block");
+        let new = self.add_block_after(old);
+        let mut next = Some(first);
+        while let Some(inst) = next {
+            next = self.next_inst(inst);
+            self.move_to(inst, Position::End(new));
+        }
+        self.rename_predecessor(new, old);
+        new
+    }
+
+    /// Makes the phis of `block`'s successors name it where they named `old`.
+    pub fn rename_predecessor(&mut self, block: Block, old: Block) {
+        let phis: Vec<_> = self.successors(block).flat_map(|next| self.phis(next)).collect();
+        for phi in phis {
+            self.map_operands(phi, |value| if value == old.into() { block.into() } else { value });
+        }
+    }
+
+    pub fn first_inst(&self, block: Block) -> Option<Inst> {
+        self.blocks[block].first.expand()
+    }
+
+    pub fn last_inst(&self, block: Block) -> Option<Inst> {
+        self.blocks[block].last.expand()
+    }
+
+    pub fn terminator(&self, block: Block) -> Option<Inst> {
+        self.last_inst(block).filter(|&inst| self[inst].op.is_terminator())
+    }
+
+    /// One item for each edge, so a block can come twice.
+    pub fn successors(&self, block: Block) -> impl Iterator<Item = Block> {
+        let operands = self.terminator(block).map_or(&[][..], |inst| self.raw_operands(inst));
+        operands.iter().filter_map(|operand| operand.as_block())
+    }
+
+    pub fn block_insts(&self, block: Block) -> impl Iterator<Item = Inst> {
+        successors(self.first_inst(block), |&inst| self.next_inst(inst))
+    }
+
+    pub fn phis(&self, block: Block) -> impl Iterator<Item = Inst> {
+        self.block_insts(block).take_while(|&inst| self[inst].op == Op::Phi)
+    }
+
+    /// The start of a block, where a phi goes.
+    pub fn start_of(&self, block: Block) -> Position {
+        self.first_inst(block).map_or(Position::End(block), Position::Before)
+    }
+
+    /// The first place in a block for what is not a phi.
+    pub fn after_phis(&self, block: Block) -> Position {
+        let first = self.block_insts(block).find(|&inst| self[inst].op != Op::Phi);
+        first.map_or(Position::End(block), Position::Before)
+    }
+}
+
+/// Instructions.
+impl Body {
+    /// Every instruction, block by block. Collect it to change the body on the way.
+    pub fn insts(&self) -> impl Iterator<Item = Inst> {
+        self.blocks().flat_map(|block| self.block_insts(block))
+    }
+
+    /// Every direct call, with its callee.
+    pub fn calls(&self) -> impl Iterator<Item = (Inst, Global)> {
+        self.insts().filter_map(|inst| Some((inst, self[inst].op.callee()?)))
+    }
+
+    /// One more than the greatest instruction handle, to size a table with.
+    pub fn inst_capacity(&self) -> usize {
+        self.insts.len()
+    }
+
+    /// `None` once the instruction is removed or replaced.
+    pub fn block_of(&self, inst: Inst) -> Option<Block> {
+        self.insts[inst].block.expand()
+    }
+
+    /// The next instruction in the same block.
+    pub fn next_inst(&self, inst: Inst) -> Option<Inst> {
+        self.insts[inst].next.expand()
+    }
+
+    pub fn previous_inst(&self, inst: Inst) -> Option<Inst> {
+        self.insts[inst].previous.expand()
+    }
+
+    /// The first place after an instruction for what is not a phi.
+    pub fn after(&self, inst: Inst) -> Position {
+        let block = self.block_of(inst).expect("the instruction is in a block");
+        if self[inst].op == Op::Phi {
+            return self.after_phis(block);
+        }
+        self.next_inst(inst).map_or(Position::End(block), Position::Before)
+    }
+
+    /// Makes an instruction that is in no block yet; [`Self::move_to`] places it.
+    pub fn create(&mut self, data: InstData, operands: &[Value]) -> Inst {
+        let start = self.operands.len() as u32;
+        self.operands.extend_from_slice(operands);
+        let operands = start..self.operands.len() as u32;
+        let (block, previous, next) = Default::default();
+        self.insts.push(InstNode { data, operands, block, previous, next })
+    }
+
+    pub fn insert(&mut self, at: Position, data: InstData, operands: &[Value]) -> Inst {
+        let inst = self.create(data, operands);
+        self.link(inst, at);
+        inst
+    }
+
+    pub fn move_to(&mut self, inst: Inst, at: Position) {
+        if at != Position::Before(inst) {
+            self.remove(inst);
+            self.link(inst, at);
+        }
+    }
+
+    fn link(&mut self, inst: Inst, at: Position) {
+        let (block, previous, next) = match at {
+            Position::Before(next) => {
+                let block = self.block_of(next).expect("the position is in a block");
+                (block, self.previous_inst(next), Some(next))
+            }
+            Position::End(block) => (block, self.last_inst(block), None),
+        };
+        self.insts[inst].block = block.into();
+        self.join(block, previous, Some(inst));
+        self.join(block, Some(inst), next);
+    }
+
+    fn join(&mut self, block: Block, previous: Option<Inst>, next: Option<Inst>) {
+        let ends = &mut self.blocks[block];
+        *previous.map_or(&mut ends.first, |inst| &mut self.insts[inst].next) = next.into();
+        *next.map_or(&mut ends.last, |inst| &mut self.insts[inst].previous) = previous.into();
+    }
+
+    /// Takes an instruction out of its block. Its data and operands can still be read.
+    pub fn remove(&mut self, inst: Inst) {
+        if let Some(block) = self.insts[inst].block.take() {
+            self.join(block, self.previous_inst(inst), self.next_inst(inst));
+        }
+    }
+
+    /// Removes an instruction and makes all its uses uses of `value`, in constant time.
+    pub fn replace(&mut self, inst: Inst, value: Value) {
+        let value = self.resolve(value);
+        if value != inst.into() {
+            self.remove(inst);
+            self[inst].op = Op::Replaced(value);
+            self.unsettled = true;
+        }
+    }
+
+    /// What stands for a value that was kept across a [`Self::replace`].
+    pub fn resolve(&self, mut value: Value) -> Value {
+        while let Some(inst) = value.as_inst()
+            && let Op::Replaced(new) = self[inst].op
+        {
+            value = new;
+        }
+        value
+    }
+
+    /// Rewrites the operands that name a replaced instruction, so that reading them is quick.
+    pub(super) fn settle(&mut self) {
+        if !std::mem::take(&mut self.unsettled) {
+            return;
+        }
+        for index in 0..self.operands.len() {
+            let mut value = self.operands[index];
+            let last = self.resolve(value);
+            // Shortening the chain keeps a long one from being walked for each of its links.
+            while let Some(inst) = value.as_inst()
+                && let Op::Replaced(next) = &mut self[inst].op
+            {
+                value = std::mem::replace(next, last);
+            }
+            self.operands[index] = last;
+        }
+    }
+
+    /// Metadata other than `!dbg`, which is in the instruction's origin.
+    pub fn attachments(&self, inst: Inst) -> &[Attachment] {
+        self.attachments.get(&inst).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn set_attachments(&mut self, inst: Inst, attachments: Vec<Attachment>) {
+        if attachments.is_empty() {
+            self.attachments.remove(&inst);
+        } else {
+            self.attachments.insert(inst, attachments);
+        }
+    }
+}
+
+/// Operands. Reading one follows replacements.
+impl Body {
+    fn raw_operands(&self, inst: Inst) -> &[Value] {
+        let range = &self.insts[inst].operands;
+        &self.operands[range.start as usize..range.end as usize]
+    }
+
+    fn current(&self, value: Value) -> Value {
+        if self.unsettled { self.resolve(value) } else { value }
+    }
+
+    pub fn operand(&self, inst: Inst, index: usize) -> Value {
+        self.current(self.raw_operands(inst)[index])
+    }
+
+    pub fn operands(
+        &self,
+        inst: Inst,
+    ) -> impl ExactSizeIterator<Item = Value> + DoubleEndedIterator + Clone {
+        self.raw_operands(inst).iter().map(|&value| self.current(value))
+    }
+
+    pub fn operand_list(&self, inst: Inst) -> Operands {
+        let mut list = Operands::from_slice(self.raw_operands(inst));
+        if self.unsettled {
+            list.iter_mut().for_each(|value| *value = self.resolve(*value));
+        }
+        list
+    }
+
+    /// The values of a phi, each with its predecessor.
+    pub fn incoming(&self, phi: Inst) -> impl Iterator<Item = (Value, Block)> {
+        let pairs = self.raw_operands(phi).chunks_exact(2);
+        pairs.filter_map(|pair| Some((self.current(pair[0]), pair[1].as_block()?)))
+    }
+
+    /// The instruction that computes a value, and its operation.
+    pub fn definition(&self, value: Value) -> Option<(Inst, Op)> {
+        self.resolve(value).as_inst().map(|inst| (inst, self[inst].op))
+    }
+
+    pub fn set_operand(&mut self, inst: Inst, index: usize, value: Value) {
+        let range = &self.insts[inst].operands;
+        self.operands[range.start as usize..range.end as usize][index] = value;
+    }
+
+    pub fn set_operands(&mut self, inst: Inst, operands: &[Value]) {
+        let range = &mut self.insts[inst].operands;
+        if operands.len() > range.len() {
+            range.start = self.operands.len() as u32;
+            self.operands.extend_from_slice(operands);
+        } else {
+            self.operands[range.start as usize..][..operands.len()].copy_from_slice(operands);
+        }
+        range.end = range.start + operands.len() as u32;
+    }
+
+    pub fn map_operands(&mut self, inst: Inst, mut map: impl FnMut(Value) -> Value) {
+        for index in self.insts[inst].operands.clone() {
+            self.operands[index as usize] = map(self.current(self.operands[index as usize]));
+        }
+    }
+
+    /// How often each instruction is an operand, debug records aside.
+    pub fn use_counts(&self) -> SecondaryMap<Inst, u32> {
+        let mut counts = SecondaryMap::with_capacity(self.insts.len());
+        for user in self.insts().filter(|&inst| !self[inst].op.is_debug()) {
+            self.operands(user).filter_map(Value::as_inst).for_each(|used| counts[used] += 1);
+        }
+        counts
+    }
+}
+
+impl Index<Inst> for Body {
+    type Output = InstData;
+
+    fn index(&self, inst: Inst) -> &InstData {
+        &self.insts[inst].data
+    }
+}
+
+impl IndexMut<Inst> for Body {
+    fn index_mut(&mut self, inst: Inst) -> &mut InstData {
+        &mut self.insts[inst].data
+    }
+}

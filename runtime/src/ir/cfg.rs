@@ -1,0 +1,166 @@
+//! Control flow and dominance. Nothing here recurses, so no input can exhaust the stack.
+
+use cranelift_entity::packed_option::PackedOption;
+use cranelift_entity::{EntityRef, SecondaryMap};
+use smallvec::SmallVec;
+
+use super::{Block, Body};
+
+type Blocks = SmallVec<[Block; 4]>;
+
+/// The edges of a body as they were when this was made.
+pub(crate) struct Cfg {
+    predecessors: SecondaryMap<Block, Blocks>,
+    reverse_postorder: Vec<Block>,
+    /// Reachable blocks in depth-first preorder, each with the index of its parent.
+    preorder: Vec<(Block, usize)>,
+    preorder_index: SecondaryMap<Block, Option<u32>>,
+}
+
+impl Cfg {
+    pub fn new(body: &Body) -> Self {
+        let mut predecessors = SecondaryMap::<_, Blocks>::with_capacity(body.block_capacity());
+        for block in body.blocks() {
+            body.successors(block).for_each(|next| predecessors[next].push(block));
+        }
+        let entry = body.entry();
+        let mut preorder = vec![(entry, 0)];
+        let mut preorder_index = SecondaryMap::with_capacity(body.block_capacity());
+        preorder_index[entry] = Some(0);
+        let mut order = Vec::new();
+        let mut stack = vec![(0, body.successors(entry))];
+        while let Some((index, successors)) = stack.last_mut() {
+            if let Some(next) = successors.find(|&next| preorder_index[next].is_none()) {
+                preorder_index[next] = Some(preorder.len() as u32);
+                preorder.push((next, *index));
+                stack.push((preorder.len() - 1, body.successors(next)));
+            } else {
+                order.push(preorder[*index].0);
+                stack.pop();
+            }
+        }
+        order.reverse();
+        Self { predecessors, reverse_postorder: order, preorder, preorder_index }
+    }
+
+    /// One item for each edge, also from unreachable blocks.
+    pub fn predecessors(&self, block: Block) -> &[Block] {
+        &self.predecessors[block]
+    }
+
+    /// The reachable blocks, each after those that dominate it.
+    pub fn reverse_postorder(&self) -> &[Block] {
+        &self.reverse_postorder
+    }
+
+    pub fn is_reachable(&self, block: Block) -> bool {
+        self.preorder_index[block].is_some()
+    }
+
+    /// The preorder index of each block's immediate dominator, by Lengauer and Tarjan's method.
+    fn immediate_dominators(&self) -> Vec<usize> {
+        let count = self.preorder.len();
+        let mut forest = Forest {
+            ancestor: self.preorder.iter().map(|&(_, parent)| parent).collect(),
+            best: (0..count).collect(),
+            semi: (0..count).collect(),
+            path: Vec::new(),
+        };
+        let mut idom = vec![0; count];
+        let mut waiting = vec![SmallVec::<[usize; 2]>::new(); count];
+        for node in (0..count).rev() {
+            for other in std::mem::take(&mut waiting[node]) {
+                let best = forest.evaluate(other, node);
+                idom[other] = if forest.semi[best] < node { best } else { node };
+            }
+            let predecessors = self.predecessors(self.preorder[node].0);
+            for from in predecessors.iter().filter_map(|&from| self.preorder_index[from]) {
+                let best = forest.evaluate(from as usize, node);
+                forest.semi[node] = forest.semi[node].min(forest.semi[best]);
+            }
+            waiting[forest.semi[node]].push(node);
+        }
+        for node in 1..count {
+            if idom[node] != forest.semi[node] {
+                idom[node] = idom[idom[node]];
+            }
+        }
+        idom
+    }
+}
+
+/// The depth-first tree with compressed paths, over preorder indices.
+struct Forest {
+    ancestor: Vec<usize>,
+    best: Vec<usize>,
+    semi: Vec<usize>,
+    path: Vec<usize>,
+}
+
+impl Forest {
+    /// The node of least semidominator among `node` and its ancestors numbered above `limit`.
+    fn evaluate(&mut self, node: usize, limit: usize) -> usize {
+        let mut top = node;
+        while self.ancestor[top] > limit {
+            self.path.push(top);
+            top = self.ancestor[top];
+        }
+        while let Some(below) = self.path.pop() {
+            if self.semi[self.best[top]] < self.semi[self.best[below]] {
+                self.best[below] = self.best[top];
+            }
+            self.ancestor[below] = self.ancestor[top];
+            top = below;
+        }
+        self.best[node]
+    }
+}
+
+#[derive(Clone, Default)]
+struct Node {
+    parent: PackedOption<Block>,
+    children: Blocks,
+    /// The node's place in a preorder of the tree, and the size of its subtree; 0 if unreachable.
+    first: u32,
+    size: u32,
+}
+
+/// The dominator tree of the reachable blocks.
+pub(crate) struct Dominators(SecondaryMap<Block, Node>);
+
+impl Dominators {
+    pub fn new(cfg: &Cfg) -> Self {
+        let idom = cfg.immediate_dominators();
+        let block = |index: usize| cfg.preorder[index].0;
+        let mut nodes = SecondaryMap::<Block, Node>::new();
+        for index in (0..idom.len()).rev() {
+            nodes[block(index)].size += 1;
+            if index > 0 {
+                let (child, parent) = (block(index), block(idom[index]));
+                nodes[child].parent = parent.into();
+                nodes[child].first = nodes[parent].size + 1;
+                nodes[parent].size += nodes[child].size;
+                nodes[parent].children.push(child);
+            }
+        }
+        for index in 1..idom.len() {
+            nodes[block(index)].first += nodes[block(idom[index])].first;
+        }
+        Self(nodes)
+    }
+
+    /// The immediate dominator; `None` for the entry and for an unreachable block.
+    pub fn parent(&self, block: Block) -> Option<Block> {
+        self.0[block].parent.expand()
+    }
+
+    pub fn children(&self, block: Block) -> &[Block] {
+        &self.0[block].children
+    }
+
+    /// Whether every path to `inner` passes `outer`. A block dominates itself.
+    pub fn dominates(&self, outer: Block, inner: Block) -> bool {
+        let (outer, inner) = (&self.0[outer], &self.0[inner]);
+        inner.size == 0 || (outer.first..outer.first + outer.size).contains(&inner.first)
+    }
+}

@@ -1,0 +1,39 @@
+//! LLVM IR in memory: arenas, small typed handles, and interned types and constants.
+//!
+//! A [`Module`] owns what functions share. A pass takes one [`Body`] out of it at a time
+//! ([`Module::edit_bodies`]) and changes it through a [`Cursor`]. There are no use lists:
+//! [`Body::replace`] leaves a forwarding note, which every later read of an operand follows.
+
+#![allow(dead_code, unused_imports)]
+
+mod attributes;
+mod body;
+mod cfg;
+mod constant;
+mod cursor;
+mod fold;
+mod instruction;
+mod layout;
+mod metadata;
+mod module;
+mod text;
+mod types;
+mod value;
+
+pub(crate) use attributes::{
+    Attribute, AttributeValue, Attributes, Attrs, CallSite, CallSiteData, SignatureAttrs,
+};
+pub(crate) use body::{Body, Operands, Position};
+pub(crate) use cfg::{Cfg, Dominators};
+pub(crate) use constant::{ConstData, Constants, sign_extend, truncate};
+pub(crate) use cursor::Cursor;
+pub(crate) use instruction::{
+    Access, Align, AtomicOp, BinaryOp, CastOp, DebugKind, Flags, FloatPredicate, InstData,
+    IntPredicate, Op, Ordering, Origin,
+};
+pub(crate) use layout::DataLayout;
+pub(crate) use metadata::{Attachment, Field, Md, MdData, Metadata, ShaderPosition};
+pub(crate) use module::{Global, GlobalData, GlobalKind, Linkage, Module};
+pub(crate) use text::{Span, Text, escape, unescape};
+pub(crate) use types::{FloatKind, Type, TypeData, Types};
+pub(crate) use value::{Block, Const, Inst, Value, ValueKind};
