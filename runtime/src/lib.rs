@@ -6,3 +6,4 @@ extern crate alloc;
 
 #[cfg(feature = "std")]
 mod ir;
+mod resource;
