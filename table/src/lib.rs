@@ -10,8 +10,15 @@ extern crate alloc;
 
 mod diagnostic;
 #[doc(hidden)]
+pub mod expand;
+#[doc(hidden)]
+pub mod matcher;
+#[doc(hidden)]
+pub mod model;
+#[doc(hidden)]
 pub mod source;
 mod target;
 
 pub use diagnostic::{Diagnostic, Label, Severity};
+pub use model::Table;
 pub use target::{Stage, StageSet, Target, TripleError, Version};

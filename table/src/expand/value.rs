@@ -1,0 +1,132 @@
+//! What a formula computes with, and how a number gets its type.
+
+use alloc::format;
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+
+use half::f16;
+
+use super::Operand;
+use crate::matcher::Refusal;
+use crate::model::{EnumId, Scalar, Ty, joined};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Value {
+    /// A number with no type yet, and the enum that named it.
+    Int(i128, Option<EnumId>),
+    Float(f64),
+    Undef,
+    Scalar(Operand, Scalar),
+    Vector(Vec<Value>),
+    Tuple(Vec<Value>),
+    /// A handle or pointer, which a formula can only pass on.
+    Opaque(Operand, Ty),
+}
+
+impl Value {
+    pub fn constant(ty: Scalar, bits: u64) -> Self {
+        Self::Scalar(Operand::Const(ty, bits & ty.mask()), ty)
+    }
+
+    /// `None` until every number in it has a type.
+    pub fn ty(&self) -> Option<Ty> {
+        match self {
+            Self::Int(..) | Self::Float(_) | Self::Undef => None,
+            Self::Scalar(_, scalar) => Some(Ty::Scalar(*scalar)),
+            Self::Vector(lanes) => Some(Ty::Vector(self.elem()?, lanes.len().try_into().ok()?)),
+            Self::Tuple(fields) if fields.is_empty() => Some(Ty::Void),
+            Self::Tuple(fields) => {
+                fields.iter().map(Self::ty).collect::<Option<_>>().map(Ty::Tuple)
+            }
+            Self::Opaque(_, ty) => Some(ty.clone()),
+        }
+    }
+
+    pub fn elem(&self) -> Option<Scalar> {
+        match self {
+            Self::Scalar(_, scalar) => Some(*scalar),
+            Self::Vector(lanes) => lanes.iter().find_map(Self::elem),
+            _ => None,
+        }
+    }
+
+    /// The value of an integer that is known before the shader runs. Typed ones count as unsigned.
+    pub fn known(&self) -> Option<i128> {
+        match *self {
+            Self::Int(value, _) => Some(value),
+            Self::Scalar(Operand::Const(Scalar::Int(_), bits), _) => Some(bits.into()),
+            _ => None,
+        }
+    }
+
+    /// The lane of a vector. A scalar is the same in every lane.
+    pub fn lane(&self, index: usize) -> &Self {
+        match self {
+            Self::Vector(lanes) => &lanes[index],
+            scalar => scalar,
+        }
+    }
+
+    /// The lanes or fields. A scalar counts as a vector of one lane.
+    pub fn into_items(self) -> Vec<Self> {
+        match self {
+            Self::Vector(items) | Self::Tuple(items) => items,
+            scalar => alloc::vec![scalar],
+        }
+    }
+
+    /// The value as a scalar of type `ty`.
+    pub fn scalar(&self, ty: Scalar) -> Result<Operand, Refusal> {
+        let bits = match *self {
+            Self::Scalar(operand, actual) if actual == ty => return Ok(operand),
+            Self::Undef => return Ok(Operand::Undef(ty)),
+            Self::Int(value, _) if ty.is_float() => {
+                float_bits(value as f64, ty).filter(|&bits| float_value(bits, ty) as i128 == value)
+            }
+            Self::Int(value, _) => {
+                let fits = (-(1 << (ty.bits() - 1))..1 << ty.bits()).contains(&value);
+                fits.then_some(value as u64 & ty.mask())
+            }
+            Self::Float(value) if ty.is_float() => float_bits(value, ty),
+            _ => return Err(self.mismatch(&Ty::Scalar(ty))),
+        };
+        bits.map(|bits| Operand::Const(ty, bits))
+            .ok_or_else(|| Refusal::new(format!("{} does not fit `{ty}`", self.describe())))
+    }
+
+    pub fn mismatch(&self, wanted: &Ty) -> Refusal {
+        Refusal::new(format!("expected `{wanted}`, found {}", self.describe()))
+    }
+
+    pub fn describe(&self) -> String {
+        match (self, self.ty()) {
+            (_, Some(ty)) => format!("`{ty}`"),
+            (Self::Int(value, _), _) => format!("the constant {value}"),
+            (Self::Float(value), _) => format!("the constant {value:?}"),
+            (Self::Vector(items) | Self::Tuple(items), _) => {
+                format!("({})", joined(items.iter().map(Self::describe)))
+            }
+            _ => "`undef`".to_string(),
+        }
+    }
+}
+
+/// The nearest float of type `ty`, unless that turns a number into zero or infinity.
+pub(super) fn float_bits(value: f64, ty: Scalar) -> Option<u64> {
+    let bits = match ty.bits() {
+        // The software conversion rounds once, and gives the same bits on every machine.
+        16 => f16::from_f64_const(value).to_bits().into(),
+        32 => (value as f32).to_bits().into(),
+        _ => value.to_bits(),
+    };
+    let rounded = float_value(bits, ty);
+    ((rounded == 0.0) == (value == 0.0) && rounded.is_finite() == value.is_finite()).then_some(bits)
+}
+
+pub(super) fn float_value(bits: u64, ty: Scalar) -> f64 {
+    match ty.bits() {
+        16 => f16::from_bits(bits as u16).to_f64_const(),
+        32 => f32::from_bits(bits as u32).into(),
+        _ => f64::from_bits(bits),
+    }
+}

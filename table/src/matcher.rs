@@ -1,0 +1,325 @@
+//! The overload matcher: whether an op exists for given types, operands and target, and the
+//! name and type of the function that calls it.
+
+use alloc::format;
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+use core::fmt;
+
+use crate::model::{
+    Elem, Len, Op, Param, Precision, Scalar, Struct, StructForm, Table, Ty, Type, TypeVar,
+    Versions, joined,
+};
+use crate::{Diagnostic, Stage, Target, Version};
+
+/// What every op's function name starts with.
+pub const OP_PREFIX: &str = "dx.op.";
+/// Objects named like this have a short suffix: `m` and the rest of the name.
+const MATRIX_PREFIX: &str = "dx.types.LinAlgMatrix";
+
+/// Why something cannot be used, and what would be allowed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Refusal {
+    pub message: String,
+    pub help: Option<String>,
+}
+
+impl Refusal {
+    pub fn new(message: impl Into<String>) -> Self {
+        Self { message: message.into(), help: None }
+    }
+
+    #[must_use]
+    pub fn help(self, help: impl Into<String>) -> Self {
+        Self { help: Some(help.into()), ..self }
+    }
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)?;
+        self.help.iter().try_for_each(|help| write!(f, "; {help}"))
+    }
+}
+
+impl From<Refusal> for Diagnostic {
+    fn from(refusal: Refusal) -> Self {
+        refusal.help.into_iter().fold(Self::error(refusal.message), Self::help)
+    }
+}
+
+/// What is known of an operand's value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Constant {
+    No,
+    /// Zero-extended.
+    Int(u64),
+    /// A constant that is not an integer.
+    Other,
+}
+
+impl Ty {
+    /// The part of a function's name that stands for this choice of a type variable.
+    pub fn suffix(&self) -> String {
+        match self {
+            Self::Vector(scalar, lanes) => format!("v{lanes}{scalar}"),
+            Self::Named(name) | Self::Udt(name) => name
+                .strip_prefix(MATRIX_PREFIX)
+                .map_or_else(|| name.clone(), |rest| format!("m{rest}")),
+            other => other.to_string(),
+        }
+    }
+
+    /// The scalar or vector with this suffix.
+    pub fn from_suffix(suffix: &str) -> Option<Self> {
+        let Some(vector) = suffix.strip_prefix('v') else {
+            return Scalar::from_name(suffix).map(Self::Scalar);
+        };
+        let (lanes, scalar) = vector.split_at(vector.find(['i', 'f'])?);
+        let lanes = lanes.parse().ok().filter(|_| !lanes.starts_with(['0', '+']))?;
+        Some(Self::Vector(Scalar::from_name(scalar)?, lanes))
+    }
+}
+
+impl Struct {
+    /// The form for a type argument, or the only form.
+    pub fn form(&self, argument: Option<&Ty>, precision: Precision) -> Option<&StructForm> {
+        self.forms.iter().find(|form| {
+            argument.is_none_or(|ty| form.types.contains(ty))
+                && form.precision.is_none_or(|only| only == precision)
+        })
+    }
+}
+
+impl StructForm {
+    pub fn name_for(&self, argument: Option<&Ty>) -> String {
+        self.ir_name.replace("{T}", &argument.map(Ty::suffix).unwrap_or_default())
+    }
+}
+
+#[doc(hidden)]
+impl Table {
+    /// A signature's type with `overload` chosen for its variables.
+    pub fn instantiate(&self, ty: Type, overload: &[Ty], precision: Precision) -> Option<Ty> {
+        let chosen = |var: u8| overload.get(usize::from(var));
+        Some(match ty {
+            Type::Void => Ty::Void,
+            Type::Scalar(scalar) => Ty::Scalar(scalar),
+            Type::Var(var) => match chosen(var)? {
+                Ty::Udt(_) => Ty::Pointer(0),
+                other => other.clone(),
+            },
+            Type::Vector(Elem::Scalar(scalar), Len::Fixed(lanes)) => Ty::Vector(scalar, lanes),
+            Type::Vector(Elem::Var(var), Len::Fixed(lanes)) => {
+                Ty::Vector(chosen(var)?.elem()?, lanes)
+            }
+            Type::Vector(_, Len::Var(_)) => return None,
+            Type::ElemOf(var) => Ty::Scalar(chosen(var)?.elem()?),
+            Type::Struct(id, var) => {
+                let argument = var.and_then(chosen);
+                Ty::Named(self[id].form(argument, precision)?.name_for(argument))
+            }
+            Type::Pointer(_, space) => Ty::Pointer(space.into()),
+        })
+    }
+
+    /// The fields of the table's struct with this name in IR, such as `dx.types.ResRet.f32`.
+    pub fn struct_fields(&self, ir_name: &str) -> Option<Vec<Ty>> {
+        self.structs.iter().flat_map(|known| known.forms.iter()).find_map(|form| {
+            let argument = match form.ir_name.split_once("{T}") {
+                None => (form.ir_name == ir_name).then_some(Ty::Void)?,
+                Some((head, tail)) => {
+                    Ty::from_suffix(ir_name.strip_prefix(head)?.strip_suffix(tail)?)
+                        .filter(|ty| form.types.contains(ty))?
+                }
+            };
+            let argument = core::slice::from_ref(&argument);
+            form.fields
+                .iter()
+                .map(|f| self.instantiate(f.ty, argument, Precision::Native))
+                .collect()
+        })
+    }
+}
+
+/// The function that calls one overload of an op.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct OpFunction {
+    pub name: String,
+    /// Without the opcode, an `i32` that comes first.
+    pub params: Vec<Ty>,
+    pub result: Ty,
+}
+
+impl Versions {
+    /// Refuses `what` outside the range.
+    pub fn check(self, what: impl fmt::Display, version: Version) -> Result<(), Refusal> {
+        if self.contains(version) {
+            return Ok(());
+        }
+        let (limit, edge) = match self.before {
+            Some(end) if version >= end => ("exists only before", end),
+            _ => ("needs", self.since),
+        };
+        let (model, target) = (edge.shader_model(), version.shader_model());
+        Err(Refusal::new(format!(
+            "{what} {limit} shader model {model}, and the target is {target}"
+        )))
+    }
+}
+
+impl Op {
+    /// `dx.op.<class>`, and a suffix for each type variable.
+    pub fn function_name(&self, overload: &[Ty]) -> String {
+        let base = [OP_PREFIX, &self.class].concat();
+        overload.iter().fold(base, |name, ty| name + "." + &ty.suffix())
+    }
+
+    /// The inverse of `function_name`. The overload need not be one that the op has.
+    pub fn overload_in_name(&self, function: &str) -> Option<Vec<Ty>> {
+        let rest = function.strip_prefix(OP_PREFIX)?.strip_prefix(&*self.class)?;
+        if self.vars.is_empty() {
+            return rest.is_empty().then(Vec::new);
+        }
+        // A struct's name may have dots, so the last variable takes all that is left.
+        let suffixes = rest.strip_prefix('.')?.splitn(self.vars.len(), '.');
+        let chosen = suffixes.zip(&*self.vars).map(|(suffix, var)| {
+            let types = var.ever();
+            Ty::from_suffix(suffix).or_else(|| match suffix.strip_prefix("mC") {
+                Some(rest) if types.object => Some(Ty::Named(format!("{MATRIX_PREFIX}C{rest}"))),
+                _ if types.udt => Some(Ty::Udt(suffix.into())),
+                _ => types.object.then(|| Ty::Named(suffix.into())),
+            })
+        });
+        chosen.collect::<Option<Vec<_>>>().filter(|overload| overload.len() == self.vars.len())
+    }
+
+    /// Chooses each variable from the first operand that shows it, else from the wanted result,
+    /// else as its only overload.
+    pub fn infer(&self, args: &[Option<Ty>], result: Option<&Ty>) -> Result<Vec<Ty>, Refusal> {
+        let given = self.params.iter().map(|param| param.ty).zip(args.iter().map(Option::as_ref));
+        let given = given.chain([(self.result, result)]);
+        let choose = |(var, index): (&TypeVar, u8)| {
+            let shown = given.clone().find_map(|(pattern, ty)| match pattern {
+                _ if pattern.var() != Some(index) => None,
+                Type::Var(_) => ty.cloned(),
+                Type::Vector(..) => ty?.elem().map(Ty::Scalar),
+                _ => None,
+            });
+            let only = || match var.ever().scalars.iter().collect::<Vec<_>>()[..] {
+                [only] => Some(Ty::Scalar(only)),
+                _ => None,
+            };
+            shown.or_else(only).ok_or_else(|| {
+                Refusal::new(format!("nothing here chooses `{}` of `{}`", var.name, self.name))
+            })
+        };
+        self.vars.iter().zip(0..).map(choose).collect()
+    }
+
+    /// The function for an overload. It fails only for one that the op has in no version.
+    pub fn function(
+        &self,
+        table: &Table,
+        overload: &[Ty],
+        precision: Precision,
+    ) -> Option<OpFunction> {
+        let concrete = |ty| table.instantiate(ty, overload, precision);
+        let result = self.result_for(table, overload, precision)?;
+        let params = self.params.iter().map(|param| concrete(param.ty)).collect::<Option<_>>()?;
+        Some(OpFunction { name: self.function_name(overload), params, result })
+    }
+
+    /// The result type of an overload.
+    pub fn result_for(&self, table: &Table, overload: &[Ty], precision: Precision) -> Option<Ty> {
+        match (self.result, overload) {
+            (Type::Scalar(scalar), [only]) => Some(Ty::shaped(scalar, only.lanes())),
+            (result, _) => table.instantiate(result, overload, precision),
+        }
+    }
+
+    /// Whether the op exists in `version`, with this overload.
+    pub fn check_overload(&self, overload: &[Ty], version: Version) -> Result<(), Refusal> {
+        let name = &self.name;
+        self.versions.check(format_args!("`{name}`"), version)?;
+        if overload.len() != self.vars.len() {
+            let (wanted, given) = (self.vars.len(), overload.len());
+            return Err(Refusal::new(format!(
+                "`{name}` has {wanted} overloaded types, not {given}"
+            )));
+        }
+        for (var, ty) in self.vars.iter().zip(overload) {
+            let allowed = var.types.at(version);
+            if allowed.contains(ty) {
+                continue;
+            }
+            let later = var.types.iter().find(|(since, set)| *since > version && set.contains(ty));
+            let message = match later {
+                Some((since, _)) => format!(
+                    "`{name}` takes `{ty}` only from shader model {}, and the target is {}",
+                    since.shader_model(),
+                    version.shader_model()
+                ),
+                None => format!("`{name}` has no overload for `{ty}`"),
+            };
+            return Err(Refusal::new(message).help(format!("it accepts {allowed}")));
+        }
+        Ok(())
+    }
+
+    /// Whether code of this stage may use the op. Library code has no stage of its own, so passes.
+    pub fn check_stage(&self, target: Target) -> Result<(), Refusal> {
+        let Target { version, stage, .. } = target;
+        let allowed = self.stages.at(version);
+        if stage == Stage::Library || allowed.contains(stage) || !self.versions.contains(version) {
+            return Ok(());
+        }
+        let later = self.stages.iter().find(|(since, set)| *since > version && set.contains(stage));
+        let when = later.map(|(since, _)| format!(" before shader model {}", since.shader_model()));
+        let when = when.unwrap_or_default();
+        Err(Refusal::new(format!("`{}` is not allowed in the {stage} stage{when}", self.name))
+            .help(format!("it is allowed in these stages: {allowed}")))
+    }
+}
+
+impl Param {
+    /// Whether the operand may have this value: its constness, range and enum. `owner` is the op,
+    /// intrinsic or builtin that the message names.
+    pub fn check_value(
+        &self,
+        table: &Table,
+        owner: &str,
+        value: Constant,
+        target: Target,
+    ) -> Result<(), Refusal> {
+        let operand = fmt::from_fn(|f| write!(f, "operand `{}` of `{owner}`", self.name));
+        let value = match value {
+            Constant::Int(value) => value,
+            Constant::No if self.constant => {
+                return Err(Refusal::new(format!("{operand} must be a constant")));
+            }
+            Constant::No | Constant::Other => return Ok(()),
+        };
+        if let Some(max) = self.max.filter(|&max| value > max.into()) {
+            return Err(Refusal::new(format!("{operand} is {value}, but may be at most {max}")));
+        }
+        let Some(known) = self.values.map(|id| &table[id]) else { return Ok(()) };
+        if !known.allows(value) {
+            let values = known.values.iter().map(|each| format!("{} = {}", each.name, each.value));
+            let message = format!("{operand} is {value}, which is not a value of `{}`", known.name);
+            return Err(Refusal::new(message).help(format!("its values are {}", joined(values))));
+        }
+        for need in known.needs_of(value) {
+            let what = fmt::from_fn(|f| write!(f, "`{owner}` with `{}`", need.name));
+            Versions::since(need.since).check(&what, target.version)?;
+            if target.stage != Stage::Library && !need.stages.contains(target.stage) {
+                return Err(Refusal::new(format!(
+                    "{what} is not allowed in the {} stage",
+                    target.stage
+                ))
+                .help(format!("it is allowed in these stages: {}", need.stages)));
+            }
+        }
+        Ok(())
+    }
+}

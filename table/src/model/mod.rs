@@ -1,0 +1,197 @@
+//! The resolved table. Names, defaults and types are settled; readers only walk it.
+//!
+//! Lists and texts are `Cow`s, so a generated `static` and a table loaded at run time are the
+//! same type and take the same path.
+
+mod builtin;
+mod op;
+mod rule;
+mod types;
+
+use alloc::borrow::Cow;
+
+pub use builtin::*;
+pub use op::*;
+pub use rule::*;
+pub use types::*;
+
+use crate::Version;
+
+pub type Text = Cow<'static, str>;
+pub type List<T> = Cow<'static, [T]>;
+
+/// Checked tables, resolved into one: ops, lowering rules and builtins.
+///
+/// `dxtab-runtime` has the built-in one, and `dxtab-codegen` loads others.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Table {
+    /// In order of opcode.
+    #[doc(hidden)]
+    pub ops: List<Op>,
+    /// In order of opcode.
+    #[doc(hidden)]
+    pub reserved: List<Reserved>,
+    #[doc(hidden)]
+    pub enums: List<Enum>,
+    #[doc(hidden)]
+    pub structs: List<Struct>,
+    /// In order of intrinsic name, so the forms of one intrinsic are together.
+    #[doc(hidden)]
+    pub rules: List<Rule>,
+    /// In order of name.
+    #[doc(hidden)]
+    pub builtins: List<Builtin>,
+}
+
+macro_rules! ids {
+    ($($id:ident => $list:ident: $item:ty,)*) => {$(
+        #[doc = concat!("An index into `Table::", stringify!($list), "`.")]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct $id(pub u32);
+
+        #[doc(hidden)]
+        impl core::ops::Index<$id> for Table {
+            type Output = $item;
+
+            fn index(&self, id: $id) -> &$item {
+                &self.$list[id.0 as usize]
+            }
+        }
+    )*};
+}
+
+ids! {
+    OpId => ops: Op,
+    EnumId => enums: Enum,
+    StructId => structs: Struct,
+}
+
+#[doc(hidden)]
+impl Table {
+    pub fn op_id(&self, opcode: u32) -> Option<OpId> {
+        self.ops.binary_search_by_key(&opcode, |op| op.opcode).ok().map(|at| OpId(at as u32))
+    }
+
+    pub fn op(&self, opcode: u32) -> Option<&Op> {
+        self.op_id(opcode).map(|id| &self[id])
+    }
+
+    /// The op with this name or alias.
+    pub fn op_named(&self, name: &str) -> Option<&Op> {
+        self.ops.iter().find(|op| op.names().any(|known| known == name))
+    }
+
+    pub fn enum_named(&self, name: &str) -> Option<&Enum> {
+        self.enums.iter().find(|known| known.name == name)
+    }
+
+    pub fn builtin(&self, name: &str) -> Option<&Builtin> {
+        let at = self.builtins.binary_search_by(|builtin| (*builtin.name).cmp(name)).ok()?;
+        Some(&self.builtins[at])
+    }
+
+    /// The forms of an intrinsic, named without `llvm.` and without type suffixes.
+    pub fn rules_named(&self, intrinsic: &str) -> &[Rule] {
+        let start = self.rules.partition_point(|rule| &*rule.intrinsic < intrinsic);
+        let count = self.rules[start..].partition_point(|rule| rule.intrinsic == intrinsic);
+        &self.rules[start..start + count]
+    }
+
+    /// The forms of the intrinsic that a function such as `llvm.dx.fdot.v4f32` is an overload of.
+    pub fn rules_for_function(&self, function: &str) -> &[Rule] {
+        let Some(name) = function.strip_prefix("llvm.") else { return &[] };
+        // Only a type may follow the name: `llvm.log.base` is not an overload of `llvm.log`.
+        let cuts = name.rmatch_indices('.').map(|(at, _)| at);
+        core::iter::once(name.len())
+            .chain(cuts.filter(|&at| starts_with_mangled_type(&name[at + 1..])))
+            .map(|end| self.rules_named(&name[..end]))
+            .find(|rules| !rules.is_empty())
+            .unwrap_or_default()
+    }
+}
+
+/// Whether `suffix` starts the way LLVM spells a type in an intrinsic's name.
+fn starts_with_mangled_type(suffix: &str) -> bool {
+    let numbered = |prefix: &&str| {
+        suffix
+            .strip_prefix(prefix)
+            .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
+    };
+    ["i", "f", "bf", "ppcf", "v", "nxv", "p", "a"].iter().any(numbered)
+        || ["s_", "sl_", "tdx.", "tspirv."].iter().any(|prefix| suffix.starts_with(prefix))
+}
+
+/// A fact that changes with the version. Each entry holds until the next; they are in order.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Timeline<T: Clone + 'static>(pub List<(Version, T)>);
+
+impl<T: Copy + Default> Timeline<T> {
+    /// The fact at `version`; the default before the first entry.
+    pub fn at(&self, version: Version) -> T {
+        self.0.iter().rfind(|(since, _)| *since <= version).map(|entry| entry.1).unwrap_or_default()
+    }
+
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = (Version, T)> + Clone {
+        self.0.iter().copied()
+    }
+
+    /// The first version after `version` at which the fact changes.
+    pub fn next_change(&self, version: Version) -> Option<Version> {
+        self.iter().map(|(since, _)| since).find(|&since| since > version)
+    }
+}
+
+/// The versions in which an op or a rule exists.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Versions {
+    pub since: Version,
+    /// The first version without it.
+    pub before: Option<Version>,
+}
+
+impl Versions {
+    pub const ALL: Self = Self::since(Version::FIRST);
+
+    pub const fn since(since: Version) -> Self {
+        Self { since, before: None }
+    }
+
+    pub fn contains(self, version: Version) -> bool {
+        self.since <= version && self.before.is_none_or(|end| version < end)
+    }
+
+    pub fn iter(self) -> impl DoubleEndedIterator<Item = Version> + Clone {
+        Version::all().filter(move |&version| self.contains(version))
+    }
+
+    /// The first version after `version` that begins or ends the range.
+    pub fn next_change(self, version: Version) -> Option<Version> {
+        [Some(self.since), self.before].into_iter().flatten().find(|&edge| edge > version)
+    }
+}
+
+/// Declares an enum whose variants are words of the table format.
+macro_rules! keywords {
+    ($(#[$meta:meta])* $name:ident { $($(#[$doc:meta])* $variant:ident $word:literal,)* }) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub enum $name {
+            $($(#[$doc])* $variant,)*
+        }
+
+        impl $name {
+            pub const ALL: &'static [Self] = &[$(Self::$variant),*];
+
+            pub const fn name(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $word,)*
+                }
+            }
+
+            pub fn from_name(name: &str) -> Option<Self> {
+                Self::ALL.iter().copied().find(|word| word.name() == name)
+            }
+        }
+    };
+}
+use keywords;

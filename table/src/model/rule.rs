@@ -1,0 +1,215 @@
+//! Rules: how a call of an intrinsic, or of a builtin, becomes ops.
+
+use super::{
+    EnumId, LenVar, List, OpId, Param, Scalar, ScalarSet, Text, Type, TypeVar, Versions, keywords,
+};
+
+/// One form of an intrinsic. No two forms match the same call.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Rule {
+    /// Without `llvm.` and type suffixes.
+    pub intrinsic: Text,
+    pub doc: Text,
+    /// The signature as a table would spell it. Empty if the body takes any operands.
+    pub sig: Text,
+    pub vars: List<TypeVar>,
+    pub lens: List<LenVar>,
+    pub params: List<Param>,
+    /// None for void, and several for a literal struct.
+    pub results: List<Type>,
+    pub versions: Versions,
+    pub body: Body,
+    /// A condition on the operands, outside which the result may differ from LLVM's.
+    pub domain: Option<Formula>,
+    /// Float results are close to LLVM's rather than equal.
+    pub approximate: bool,
+}
+
+impl Rule {
+    /// Whether the rule is written for scalars, and so applies to each lane of vectors.
+    pub fn is_lanewise(&self) -> bool {
+        let mut types = self.params.iter().map(|param| &param.ty).chain(&*self.results);
+        types.all(|ty| matches!(ty, Type::Scalar(_) | Type::Var(_)))
+    }
+
+    pub fn formula(&self) -> Option<&Formula> {
+        match &self.body {
+            Body::Formula(formula) | Body::Direct(_, formula) => Some(formula),
+            Body::Native(..) | Body::Refused(_) => None,
+        }
+    }
+
+    /// The ops that the body names itself, with repeats.
+    pub fn ops(&self) -> impl Iterator<Item = OpId> {
+        let listed = if let Body::Native(_, ops) = &self.body { &**ops } else { &[] };
+        let called = self.nodes().filter_map(|node| match node {
+            Node::Op(op, _) => Some(*op),
+            _ => None,
+        });
+        listed.iter().copied().chain(called)
+    }
+
+    /// The intrinsics that the body calls, with repeats.
+    pub fn callees(&self) -> impl Iterator<Item = &str> {
+        self.nodes().filter_map(|node| match node {
+            Node::Rule(name, _) => Some(&**name),
+            _ => None,
+        })
+    }
+
+    fn nodes(&self) -> impl Iterator<Item = &Node> {
+        self.formula().into_iter().flat_map(|formula| formula.nodes.iter())
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Body {
+    /// An op's `from` entry. The formula is one call whose operands are `Local`s in order and
+    /// pinned `Int`s or `Enum`s.
+    Direct(OpId, Formula),
+    Formula(Formula),
+    /// Work that is not a formula, with the ops that it may emit.
+    Native(Native, List<OpId>),
+    /// The intrinsic is known and cannot be lowered, for this reason.
+    Refused(Text),
+}
+
+keywords! {
+    /// The lowerings that the runtime does in Rust.
+    Native {
+        /// The call is a hint: remove it. A result, if any, is undefined.
+        Drop "drop",
+        /// The result is the first operand.
+        Identity "identity",
+        Debug "debug",
+        Lifetime "lifetime",
+        MemCopy "memcpy",
+        MemMove "memmove",
+        MemSet "memset",
+        HandleFromBinding "handle_from_binding",
+        HandleFromImplicitBinding "handle_from_implicit_binding",
+        CastHandle "cast_handle",
+        NonUniformIndex "non_uniform_index",
+        GetPointer "get_pointer",
+        GetDimensions "get_dimensions",
+        LoadTyped "load_typed",
+        StoreTyped "store_typed",
+        LoadRaw "load_raw",
+        StoreRaw "store_raw",
+        LoadCBufferRow "load_cbuffer_row",
+        UpdateCounter "update_counter",
+    }
+}
+
+/// An index into `Formula::nodes`.
+pub type NodeId = u16;
+
+/// An expression as a flat list. A node's operands come before it, and the last is the root.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Formula {
+    pub text: Text,
+    pub nodes: List<Node>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Node {
+    /// A number that takes its type from where it is used.
+    Int(i128),
+    Float(f64),
+    Bool(bool),
+    Undef,
+    Enum(EnumId, u64),
+    /// An operand, or after those a name bound by `let` or a closure, by its depth.
+    Local(u16),
+    /// The value of a length variable.
+    Len(u8),
+    /// The minor number of the target's version.
+    Version,
+    /// `T::BITS` and the like.
+    Property(TypeExpr, Property),
+    /// `1 as T`: gives a number its type.
+    Typed(NodeId, TypeExpr),
+    Neg(NodeId),
+    Not(NodeId),
+    /// The integer operation, which for floats stands for its counterpart.
+    Binary(BinaryOp, NodeId, NodeId),
+    Compare(Predicate, NodeId, NodeId),
+    /// Without a type, the target comes from where the cast is used.
+    Cast(CastOp, Option<TypeExpr>, NodeId),
+    Select(NodeId, NodeId, NodeId),
+    /// Float arithmetic inside takes no fast-math flags.
+    Exact(NodeId),
+    Op(OpId, List<NodeId>),
+    Rule(Text, List<NodeId>),
+    Vector(List<NodeId>),
+    Tuple(List<NodeId>),
+    /// `..v`, in a list of operands or lanes.
+    Spread(NodeId),
+    /// A lane of a vector or a field of a tuple, by a constant.
+    Index(NodeId, NodeId),
+    /// `v[n..]`
+    Tail(NodeId, NodeId),
+    /// The start value, the vectors, and a body that sees the running value and a lane of each.
+    Fold(NodeId, List<NodeId>, NodeId),
+    /// The value, then the body that sees it as the next local.
+    Let(NodeId, NodeId),
+    MatchType(TypeExpr, List<(ScalarSet, NodeId)>),
+    /// Each arm is for an inclusive range of a constant. The first that fits is taken.
+    MatchValue(NodeId, List<(i128, i128, NodeId)>),
+}
+
+/// A scalar type inside a formula.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TypeExpr {
+    Scalar(Scalar),
+    Var(u8),
+    /// `Bits<T>`: the integer as wide as T.
+    Bits(u8),
+    /// `Wide<T>`: T, or the next type that DXIL computes with everywhere if T is odd or half.
+    Wide(u8),
+}
+
+keywords! {
+    Property {
+        Bits "BITS",
+        /// The least signed integer.
+        Min "MIN",
+        /// The greatest signed integer.
+        Max "MAX",
+        /// The number of bits stored after a float's point.
+        Mantissa "MANTISSA",
+        Infinity "INFINITY",
+        Nan "NAN",
+    }
+}
+
+keywords! {
+    /// Named as in LLVM.
+    BinaryOp {
+        Add "add", Sub "sub", Mul "mul", UDiv "udiv", SDiv "sdiv", URem "urem", SRem "srem",
+        Shl "shl", LShr "lshr", AShr "ashr", And "and", Or "or", Xor "xor",
+        FAdd "fadd", FSub "fsub", FMul "fmul", FDiv "fdiv", FRem "frem",
+    }
+}
+
+keywords! {
+    /// Named as in LLVM: on floats, the `u` of `ult` means unordered.
+    Predicate {
+        Eq "eq", Ne "ne", Slt "slt", Sle "sle", Sgt "sgt", Sge "sge",
+        Ult "ult", Ule "ule", Ugt "ugt", Uge "uge",
+        Oeq "oeq", One "one", Olt "olt", Ole "ole", Ogt "ogt", Oge "oge",
+        Ueq "ueq", Une "une", Ord "ord", Uno "uno",
+    }
+}
+
+keywords! {
+    /// Named as in LLVM. A cast to the same type does nothing.
+    CastOp {
+        Trunc "trunc", ZExt "zext", SExt "sext", FpTrunc "fptrunc", FpExt "fpext",
+        FpToUi "fptoui", FpToSi "fptosi", UiToFp "uitofp", SiToFp "sitofp", Bitcast "bitcast",
+        /// Only in formulas: an expansion has the one that the widths call for.
+        ZExtOrTrunc "zext_or_trunc",
+        /// Only in formulas.
+        SExtOrTrunc "sext_or_trunc",
+    }
+}

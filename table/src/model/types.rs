@@ -1,0 +1,351 @@
+//! Types: the patterns in signatures, the sets that their variables range over, and the
+//! concrete types of a call.
+
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+use core::fmt;
+
+use super::{EnumId, List, StructId, Text, Timeline};
+
+/// The most type variables, and the most length variables, of one signature.
+pub const MAX_VARS: usize = 4;
+/// The most lanes of a vector in DXIL.
+pub const MAX_LANES: u16 = 1024;
+
+/// An integer of 1 to 64 bits, or a float of 16, 32 or 64.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Scalar {
+    Float(u8),
+    Int(u8),
+}
+
+impl Scalar {
+    pub const I1: Self = Self::Int(1);
+    pub const I8: Self = Self::Int(8);
+    pub const I16: Self = Self::Int(16);
+    pub const I32: Self = Self::Int(32);
+    pub const I64: Self = Self::Int(64);
+    pub const F16: Self = Self::Float(16);
+    pub const F32: Self = Self::Float(32);
+    pub const F64: Self = Self::Float(64);
+
+    /// Reads `i32`, `f16` and the like.
+    pub fn from_name(name: &str) -> Option<Self> {
+        let (kind, digits) = name.split_at_checked(1)?;
+        let bits = digits.parse().ok().filter(|_| !digits.starts_with(['0', '+']))?;
+        match (kind, bits) {
+            ("i", 1..=64) => Some(Self::Int(bits)),
+            ("f", 16 | 32 | 64) => Some(Self::Float(bits)),
+            _ => None,
+        }
+    }
+
+    pub const fn bits(self) -> u8 {
+        let (Self::Int(bits) | Self::Float(bits)) = self;
+        bits
+    }
+
+    pub const fn is_float(self) -> bool {
+        matches!(self, Self::Float(_))
+    }
+
+    /// Every bit of the type set.
+    pub const fn mask(self) -> u64 {
+        u64::MAX >> (64 - self.bits())
+    }
+}
+
+impl fmt::Display for Scalar {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", if self.is_float() { 'f' } else { 'i' }, self.bits())
+    }
+}
+
+/// A set of scalar types. Bit N - 1 stands for `iN`, and bits 64 to 66 for the floats.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct ScalarSet(pub u128);
+
+impl ScalarSet {
+    pub const NONE: Self = Self(0);
+    pub const FLOAT: Self = Self::of(&[Scalar::F16, Scalar::F32, Scalar::F64]);
+    /// The integers that DXIL computes with.
+    pub const INT: Self = Self::of(&[Scalar::I16, Scalar::I32, Scalar::I64]);
+    pub const ANY_INT: Self = Self(u64::MAX as u128);
+    pub const ODD_INT: Self = Self::ANY_INT.without(Self::INT);
+    /// The types that can be part of an op's function name.
+    pub const OVERLOADS: Self =
+        Self::of(&[Scalar::I1, Scalar::I8]).union(Self::INT).union(Self::FLOAT);
+    /// The sets that every table can name.
+    pub const NAMED: [(&'static str, Self); 4] = [
+        ("Float", Self::FLOAT),
+        ("Int", Self::INT),
+        ("AnyInt", Self::ANY_INT),
+        ("OddInt", Self::ODD_INT),
+    ];
+
+    pub const fn of(scalars: &[Scalar]) -> Self {
+        match scalars {
+            [] => Self::NONE,
+            [Scalar::Int(bits), rest @ ..] => Self(1 << (*bits - 1)).union(Self::of(rest)),
+            [Scalar::Float(bits), rest @ ..] => Self(1 << (64 + *bits / 32)).union(Self::of(rest)),
+        }
+    }
+
+    pub const fn union(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    pub const fn intersection(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+
+    pub const fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+
+    pub const fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    pub const fn contains(self, scalar: Scalar) -> bool {
+        !self.intersection(Self::of(&[scalar])).is_empty()
+    }
+
+    /// Floats, then integers, each from narrow to wide.
+    pub fn iter(self) -> impl Iterator<Item = Scalar> + Clone {
+        let all = [16, 32, 64].into_iter().map(Scalar::Float).chain((1..=64).map(Scalar::Int));
+        all.filter(move |&scalar| self.contains(scalar))
+    }
+
+    /// The members as a table would list them, with a name for the long runs of integers.
+    pub fn names(self) -> Vec<String> {
+        let long = Self::NAMED[2..].iter().find(|(_, set)| set.without(self).is_empty());
+        let rest = self.without(long.map_or(Self::NONE, |named| named.1));
+        rest.iter().map(|scalar| scalar.to_string()).chain(long.map(|set| set.0.into())).collect()
+    }
+}
+
+/// What a type variable may stand for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct TypeSet {
+    pub scalars: ScalarSet,
+    /// Vectors of these, of any length.
+    pub vectors: ScalarSet,
+    /// A pointer to a struct of the user's.
+    pub udt: bool,
+    /// A named struct, by value.
+    pub object: bool,
+}
+
+impl TypeSet {
+    pub const NONE: Self = Self::scalars(ScalarSet::NONE);
+
+    pub const fn scalars(scalars: ScalarSet) -> Self {
+        Self { scalars, vectors: ScalarSet::NONE, udt: false, object: false }
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self {
+            scalars: self.scalars.union(other.scalars),
+            vectors: self.vectors.union(other.vectors),
+            udt: self.udt || other.udt,
+            object: self.object || other.object,
+        }
+    }
+
+    pub fn without(self, other: Self) -> Self {
+        Self {
+            scalars: self.scalars.without(other.scalars),
+            vectors: self.vectors.without(other.vectors),
+            udt: self.udt && !other.udt,
+            object: self.object && !other.object,
+        }
+    }
+
+    pub fn intersection(self, other: Self) -> Self {
+        self.without(self.without(other))
+    }
+
+    pub fn is_empty(self) -> bool {
+        self == Self::NONE
+    }
+
+    pub fn contains(self, ty: &Ty) -> bool {
+        match *ty {
+            Ty::Scalar(scalar) => self.scalars.contains(scalar),
+            Ty::Vector(scalar, lanes) => self.vectors.contains(scalar) && lanes <= MAX_LANES,
+            Ty::Udt(_) => self.udt,
+            Ty::Named(_) => self.object,
+            _ => false,
+        }
+    }
+
+    /// The members as a table would list them: `f32`, `[f32]`, `udt`, `object`.
+    pub fn names(self) -> Vec<String> {
+        let vectors = self.vectors.names().into_iter().map(|name| ["[", &name, "]"].concat());
+        let others = [self.udt.then_some("udt"), self.object.then_some("object")];
+        let others = others.into_iter().flatten().map(String::from);
+        self.scalars.names().into_iter().chain(vectors).chain(others).collect()
+    }
+}
+
+impl fmt::Display for TypeSet {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.names().join(", "))
+    }
+}
+
+/// A type variable of a signature.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TypeVar {
+    pub name: Text,
+    pub types: Timeline<TypeSet>,
+}
+
+impl TypeVar {
+    /// What the variable stands for in any version.
+    pub fn ever(&self) -> TypeSet {
+        self.types.iter().fold(TypeSet::NONE, |all, (_, set)| all.union(set))
+    }
+}
+
+/// A vector length variable of a rule's signature.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct LenVar {
+    pub name: Text,
+    /// Empty for any length.
+    pub lengths: List<u16>,
+}
+
+impl LenVar {
+    pub fn allows(&self, lanes: u16) -> bool {
+        self.lengths.is_empty() || self.lengths.contains(&lanes)
+    }
+}
+
+/// The element of a vector, or what a pointer points to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Elem {
+    Scalar(Scalar),
+    Var(u8),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Len {
+    Fixed(u16),
+    Var(u8),
+}
+
+/// A type in a signature. Numbers index the signature's variables.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Type {
+    Void,
+    /// As an op's result, it has as many lanes as the op's only type variable.
+    Scalar(Scalar),
+    Var(u8),
+    /// `[T; N]`
+    Vector(Elem, Len),
+    /// `Elem<T>`: the element of a variable that stands for a vector.
+    ElemOf(u8),
+    /// `Handle`, or `ResRet<T>` with its argument.
+    Struct(StructId, Option<u8>),
+    /// `Ptr<T, 3>`, with its address space.
+    Pointer(Elem, u8),
+}
+
+impl Type {
+    /// The type variable that the type mentions.
+    pub fn var(self) -> Option<u8> {
+        match self {
+            Self::Var(var)
+            | Self::ElemOf(var)
+            | Self::Struct(_, Some(var))
+            | Self::Vector(Elem::Var(var), _)
+            | Self::Pointer(Elem::Var(var), _) => Some(var),
+            _ => None,
+        }
+    }
+}
+
+/// An operand of an op or a rule, or a field of a struct.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Param {
+    pub name: Text,
+    pub ty: Type,
+    pub unsigned: bool,
+    /// It must be a constant.
+    pub constant: bool,
+    /// The enum that its values come from.
+    pub values: Option<EnumId>,
+    /// The greatest value that it may have.
+    pub max: Option<u32>,
+}
+
+impl Param {
+    pub const fn new(name: &'static str, ty: Type) -> Self {
+        let name = Text::Borrowed(name);
+        Self { name, ty, unsigned: false, constant: false, values: None, max: None }
+    }
+}
+
+/// A concrete type: of an operand or a result, or chosen for a type variable.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Ty {
+    #[default]
+    Void,
+    Scalar(Scalar),
+    Vector(Scalar, u16),
+    /// A literal struct.
+    Tuple(Vec<Ty>),
+    /// A named struct, by its name in IR without the `%`.
+    Named(String),
+    /// An opaque pointer into an address space.
+    Pointer(u32),
+    /// Only as the choice for a type variable: a pointer to the struct of this name.
+    Udt(String),
+    /// Any type that tables cannot name, as IR spells it.
+    Other(String),
+}
+
+impl Ty {
+    /// The scalar, or the vector's element.
+    pub fn elem(&self) -> Option<Scalar> {
+        match *self {
+            Self::Scalar(scalar) | Self::Vector(scalar, _) => Some(scalar),
+            _ => None,
+        }
+    }
+
+    pub fn lanes(&self) -> Option<u16> {
+        match *self {
+            Self::Vector(_, lanes) => Some(lanes),
+            _ => None,
+        }
+    }
+
+    /// A vector if there are `lanes`, or else the scalar.
+    pub fn shaped(scalar: Scalar, lanes: Option<u16>) -> Self {
+        lanes.map_or(Self::Scalar(scalar), |lanes| Self::Vector(scalar, lanes))
+    }
+}
+
+impl fmt::Display for Ty {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Void => f.write_str("void"),
+            Self::Scalar(scalar) => write!(f, "{scalar}"),
+            Self::Vector(scalar, lanes) => write!(f, "[{scalar}; {lanes}]"),
+            Self::Tuple(fields) => write!(f, "({})", joined(fields)),
+            Self::Named(name) => write!(f, "%{name}"),
+            Self::Pointer(0) => f.write_str("ptr"),
+            Self::Pointer(space) => write!(f, "ptr addrspace({space})"),
+            Self::Udt(name) => write!(f, "%{name}*"),
+            Self::Other(text) => f.write_str(text),
+        }
+    }
+}
+
+/// The items with commas between them.
+pub fn joined<T: fmt::Display>(items: impl IntoIterator<Item = T>) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
+}
