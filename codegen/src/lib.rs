@@ -1,1 +1,6 @@
 //! Checks tables and renders outputs from them.
+
+#[doc(hidden)]
+pub mod files;
+#[doc(hidden)]
+pub mod report;

@@ -1,0 +1,128 @@
+//! Inputs and outputs as the command line names them: a path, or `-` for a standard stream.
+
+use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use dxtab_codegen::files;
+use dxtab_table::Diagnostic;
+
+use crate::messages::{Failure, Outcome};
+
+/// A decoded input, with the name that messages give it.
+#[derive(Debug)]
+pub struct Input {
+    pub name: String,
+    pub text: String,
+}
+
+pub fn is_standard_stream(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+/// Reads a file or standard input, of at most `limit` bytes.
+pub fn read(path: &Path, limit: u64) -> Result<Input, Diagnostic> {
+    if is_standard_stream(path) {
+        let name = "<stdin>";
+        let text = files::read_stream(name, io::stdin().lock(), limit)?;
+        return Ok(Input { name: name.into(), text });
+    }
+    Ok(Input { name: path.to_string_lossy().into(), text: files::read(path, limit)? })
+}
+
+/// Refuses arguments that name standard input more than once.
+pub fn check_stdin_once<'a>(inputs: impl IntoIterator<Item = &'a Path>) -> Outcome {
+    if inputs.into_iter().filter(|path| is_standard_stream(path)).count() < 2 {
+        return Ok(());
+    }
+    let twice = Diagnostic::error("`-` is given twice, but standard input can be read only once");
+    Err(Failure::Usage(twice.help("put one of the inputs in a file")))
+}
+
+/// Refuses outputs that would replace one of the inputs, under any spelling of its path.
+pub fn check_not_inputs<'a>(
+    outputs: impl IntoIterator<Item = &'a Path>,
+    inputs: impl IntoIterator<Item = &'a Path>,
+) -> Outcome {
+    let real = |path: &'a Path| {
+        let is_file = !is_standard_stream(path) && path.is_file();
+        Some((is_file.then(|| path.canonicalize().ok())??, path))
+    };
+    let outputs: std::collections::HashMap<_, _> = outputs.into_iter().filter_map(real).collect();
+    if outputs.is_empty() {
+        return Ok(());
+    }
+    let mut inputs = inputs.into_iter().filter_map(real);
+    let Some((output, input)) = inputs.find_map(|(real, input)| Some((outputs.get(&real)?, input)))
+    else {
+        return Ok(());
+    };
+    let (output, input) = (output.display(), input.display());
+    let clash =
+        Diagnostic::error(format!("writing `{output}` would overwrite the input `{input}`"));
+    Err(Failure::Usage(clash.help("write the output somewhere else")))
+}
+
+/// The `-o` flag.
+#[derive(Debug, clap::Args)]
+pub struct Destination {
+    /// Write to this file instead of standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+impl Destination {
+    /// `None` for standard output.
+    pub fn file(&self) -> Option<&Path> {
+        self.output.as_deref().filter(|path| !is_standard_stream(path))
+    }
+
+    pub fn write(&self, bytes: impl AsRef<[u8]>) -> Result<(), Diagnostic> {
+        match self.file() {
+            Some(path) => files::write(path, bytes).map(drop),
+            None => print(bytes),
+        }
+    }
+
+    pub fn write_with(
+        &self,
+        produce: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<(), Diagnostic> {
+        match self.file() {
+            Some(path) => files::write_with(path, produce).map(drop),
+            None => {
+                let mut out = BufWriter::with_capacity(64 << 10, io::stdout().lock());
+                printed(produce(&mut out).and_then(|()| out.flush()))
+            }
+        }
+    }
+
+    pub fn check_takes_binary(&self) -> Outcome {
+        if self.file().is_some() || !io::stdout().is_terminal() {
+            return Ok(());
+        }
+        let refusal = Diagnostic::error("binary output cannot be written to a terminal");
+        Err(Failure::Usage(refusal.help("name a file with `-o`, or redirect standard output")))
+    }
+}
+
+/// Writes bytes to standard output as they are.
+pub fn print(bytes: impl AsRef<[u8]>) -> Result<(), Diagnostic> {
+    let mut out = io::stdout().lock();
+    printed(out.write_all(bytes.as_ref()).and_then(|()| out.flush()))
+}
+
+/// Writes text to standard output, keeping its colours only for a terminal.
+pub fn print_styled(text: &str) -> Result<(), Diagnostic> {
+    let mut out = anstream::stdout().lock();
+    printed(out.write_all(text.as_bytes()).and_then(|()| out.flush()))
+}
+
+/// A reader that closes the pipe, as `head` does, has had all it wants.
+fn printed(result: io::Result<()>) -> Result<(), Diagnostic> {
+    match result {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(files::write_error("<stdout>".as_ref(), &error))
+        }
+        _ => Ok(()),
+    }
+}

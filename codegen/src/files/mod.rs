@@ -1,0 +1,20 @@
+//! File access, kept at the edge: everything else in this crate works on text in memory.
+
+mod read;
+mod write;
+
+pub use read::{LARGEST_MODULE, LARGEST_TABLE, read, read_stream};
+pub use write::{Batch, create_folder, is_current, write, write_error, write_with};
+
+/// The system's words for an error, without the number that `io::Error` appends.
+fn cause(error: &std::io::Error) -> String {
+    let text = error.to_string();
+    let words = text.split(" (os error").next().unwrap_or_default().trim_end_matches('.');
+    let mut letters = words.chars();
+    letters.next().map(|first| first.to_lowercase().chain(letters).collect()).unwrap_or_default()
+}
+
+/// The folder that holds `path`, which for a bare file name is the current one.
+fn folder_of(path: &std::path::Path) -> &std::path::Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(".".as_ref())
+}

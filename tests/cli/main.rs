@@ -1,0 +1,6 @@
+//! Tests of the `dxtab` command that need only Rust and a C compiler. One module per subject.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod usage;

@@ -1,0 +1,219 @@
+//! Running dxtab and other programs from tests.
+//!
+//! ```ignore
+//! let lowered = dxtab(["lower", "-"]).stdin(ir).succeeds().stdout;
+//! let scratch = Scratch::new();
+//! scratch.write("a.toml", "format = 2");
+//! scratch.dxtab(["check", "--table", "a.toml"]).refuses().says("format");
+//! ```
+#![allow(dead_code, reason = "each of the two test binaries uses a part")]
+
+use std::ffi::OsStr;
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+/// The command under test.
+pub const DXTAB: &str = env!("CARGO_BIN_EXE_dxtab");
+
+/// The workspace's root folder.
+pub fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
+/// A file of the reference material that lies beside the workspace. For ignored tests only.
+pub fn shared(path: &str) -> PathBuf {
+    let path = root().join("../shared").join(path);
+    assert!(path.exists(), "this test needs {}", path.display());
+    path
+}
+
+/// The files of a folder that have this extension, in order. There must be some.
+pub fn files_in(folder: impl AsRef<Path>, extension: &str) -> Vec<PathBuf> {
+    let folder = root().join(folder);
+    let entries = fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().path());
+    let mut files: Vec<_> =
+        entries.filter(|path| path.extension() == Some(extension.as_ref())).collect();
+    assert!(!files.is_empty(), "no .{extension} files in {}", folder.display());
+    files.sort();
+    files
+}
+
+/// Reads a text file; a relative path starts at the workspace's root.
+#[track_caller]
+pub fn read(path: impl AsRef<Path>) -> String {
+    let path = root().join(path);
+    fs::read_to_string(&path).unwrap_or_else(|error| panic!("{}: {error}", path.display()))
+}
+
+/// dxtab, to be run in the workspace's root.
+pub fn dxtab(args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Program {
+    program(DXTAB).args(args)
+}
+
+/// Any program, to be run in the workspace's root.
+pub fn program(name: impl AsRef<OsStr>) -> Program {
+    let mut command = Command::new(name);
+    command.current_dir(root()).env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR");
+    Program { command, input: Vec::new() }
+}
+
+#[must_use = "nothing has run yet"]
+pub struct Program {
+    pub command: Command,
+    input: Vec<u8>,
+}
+
+impl Program {
+    pub fn arg(self, arg: impl AsRef<OsStr>) -> Self {
+        self.args([arg])
+    }
+
+    pub fn args(mut self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Self {
+        self.command.args(args);
+        self
+    }
+
+    pub fn env(mut self, name: &str, value: impl AsRef<OsStr>) -> Self {
+        self.command.env(name, value);
+        self
+    }
+
+    pub fn in_folder(mut self, folder: impl AsRef<Path>) -> Self {
+        self.command.current_dir(folder);
+        self
+    }
+
+    pub fn stdin(mut self, bytes: impl AsRef<[u8]>) -> Self {
+        self.input = bytes.as_ref().to_vec();
+        self
+    }
+
+    /// Runs to the end, whatever the exit status.
+    #[track_caller]
+    pub fn run(mut self) -> Finished {
+        let command = format!("{:?}", self.command);
+        let piped =
+            self.command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut child =
+            piped.spawn().unwrap_or_else(|error| panic!("cannot run {command}: {error}"));
+        let mut stdin = child.stdin.take().unwrap();
+        // On a thread, so that full pipes cannot block each other. A program may stop reading.
+        let feeder = std::thread::spawn(move || stdin.write_all(&self.input).ok());
+        let output = child.wait_with_output().unwrap();
+        feeder.join().unwrap();
+        Finished {
+            command,
+            status: output.status.code(),
+            stdout: String::from_utf8_lossy(&output.stdout).into(),
+            stderr: String::from_utf8_lossy(&output.stderr).into(),
+            bytes: output.stdout,
+        }
+    }
+
+    #[track_caller]
+    pub fn exits(self, status: i32) -> Finished {
+        let finished = self.run();
+        assert_eq!(finished.status, Some(status), "{finished}");
+        finished
+    }
+
+    #[track_caller]
+    pub fn succeeds(self) -> Finished {
+        self.exits(0)
+    }
+
+    /// Exit status 1: the input was refused.
+    #[track_caller]
+    pub fn refuses(self) -> Finished {
+        self.exits(1)
+    }
+}
+
+pub struct Finished {
+    command: String,
+    /// `None` if a signal ended it.
+    pub status: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+    /// Standard output, undecoded.
+    pub bytes: Vec<u8>,
+}
+
+impl Finished {
+    /// Asserts that standard error contains `text`.
+    #[track_caller]
+    pub fn says(&self, text: &str) -> &Self {
+        assert!(self.stderr.contains(text), "standard error lacks {text:?}: {self}");
+        self
+    }
+
+    /// Asserts that standard output contains `text`.
+    #[track_caller]
+    pub fn prints(&self, text: &str) -> &Self {
+        assert!(self.stdout.contains(text), "standard output lacks {text:?}: {self}");
+        self
+    }
+
+    /// Standard output as one JSON value.
+    #[track_caller]
+    pub fn json(&self) -> serde_json::Value {
+        serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error}: {self}"))
+    }
+}
+
+impl std::fmt::Display for Finished {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let Self { command, status, stdout, stderr, .. } = self;
+        write!(
+            f,
+            "{command} ended with {status:?}\n-- stdout\n{stdout:.6000}\n-- stderr\n{stderr:.6000}"
+        )
+    }
+}
+
+/// A temporary folder, removed when the test ends.
+pub struct Scratch(tempfile::TempDir);
+
+impl Scratch {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    /// Writes a file, with the folders above it, and returns its full path.
+    pub fn write(&self, name: impl AsRef<Path>, bytes: impl AsRef<[u8]>) -> PathBuf {
+        let path = self.path(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(&path, bytes).unwrap();
+        path
+    }
+
+    #[track_caller]
+    pub fn read(&self, name: impl AsRef<Path>) -> String {
+        read(self.path(name))
+    }
+
+    /// The names in one of its folders, in order.
+    pub fn list(&self, folder: &str) -> Vec<String> {
+        let entries = fs::read_dir(self.path(folder)).unwrap();
+        let mut names: Vec<_> =
+            entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
+    /// dxtab, to be run in this folder.
+    pub fn dxtab(&self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Program {
+        self.program(DXTAB).args(args)
+    }
+
+    /// Any program, to be run in this folder.
+    pub fn program(&self, name: impl AsRef<OsStr>) -> Program {
+        program(name).in_folder(self.0.path())
+    }
+}
