@@ -17,6 +17,8 @@ pub mod matcher;
 pub mod model;
 #[doc(hidden)]
 pub mod source;
+#[doc(hidden)]
+pub mod source_type;
 mod target;
 
 pub use diagnostic::{Diagnostic, Label, Severity};
