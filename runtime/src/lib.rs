@@ -6,4 +6,5 @@ extern crate alloc;
 
 #[cfg(feature = "std")]
 mod ir;
+#[cfg(feature = "std")]
 mod resource;
