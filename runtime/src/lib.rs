@@ -7,4 +7,8 @@ extern crate alloc;
 #[cfg(feature = "std")]
 mod ir;
 #[cfg(feature = "std")]
+mod limits;
+#[cfg(feature = "std")]
+pub mod lower;
+#[cfg(feature = "std")]
 mod resource;

@@ -118,6 +118,10 @@ impl Body {
         self.blocks[block].name
     }
 
+    pub(super) fn param_name(&self, index: usize) -> Span {
+        self.param_names.get(index).copied().unwrap_or_default()
+    }
+
     fn link_block(&mut self, block: Block, previous: Option<Block>) {
         let next = previous.and_then(|previous| self.next_block(previous));
         self.join_blocks(previous, Some(block));
@@ -283,6 +287,16 @@ impl Body {
     pub fn remove(&mut self, inst: Inst) {
         if let Some(block) = self.insts[inst].block.take() {
             self.join(block, self.previous_inst(inst), self.next_inst(inst));
+        }
+    }
+
+    /// Removes the instructions that `keep` refuses.
+    pub fn retain(&mut self, mut keep: impl FnMut(Inst, &InstData) -> bool) {
+        for index in 0..self.insts.len() {
+            let inst = Inst::from_u32(index as u32);
+            if self.block_of(inst).is_some() && !keep(inst, &self[inst]) {
+                self.remove(inst);
+            }
         }
     }
 

@@ -62,7 +62,7 @@ impl<'a> Constants<'a> {
     }
 
     /// Every constant, each after its parts.
-    pub fn all(&self) -> impl DoubleEndedIterator<Item = Const> + use<> {
+    pub fn all(&self) -> impl DoubleEndedIterator<Item = Const> + ExactSizeIterator + use<> {
         (0..self.0.len()).map(Const::new)
     }
 }
@@ -212,4 +212,28 @@ impl<'a> Module<'a> {
     pub fn is_undefined(&self, value: Value) -> bool {
         matches!(self.const_data(value), Some(ConstData::Undef | ConstData::Poison))
     }
+}
+
+const FLOAT_FRACTION: u64 = (1 << (f32::MANTISSA_DIGITS - 1)) - 1;
+const EXTRA_FRACTION_BITS: u32 = f64::MANTISSA_DIGITS - f32::MANTISSA_DIGITS;
+
+/// The bits of the double that LLVM's text shows for a `float`. A NaN keeps its payload, which
+/// Rust's own conversion does not promise.
+pub(crate) fn double_from_float(bits: u64) -> u64 {
+    let value = f32::from_bits(bits as u32);
+    if !value.is_nan() {
+        return f64::from(value).to_bits();
+    }
+    bits >> 31 << 63 | f64::INFINITY.to_bits() | (bits & FLOAT_FRACTION) << EXTRA_FRACTION_BITS
+}
+
+/// The bits of a double as a float of another kind, if that holds it exactly.
+pub(super) fn float_from_double(bits: u64, kind: FloatKind) -> Option<u64> {
+    let value = f64::from_bits(bits);
+    if kind == FloatKind::Float && value.is_nan() {
+        let fraction = bits >> EXTRA_FRACTION_BITS & FLOAT_FRACTION;
+        let narrow = bits >> 63 << 31 | u64::from(f32::INFINITY.to_bits()) | fraction;
+        return (double_from_float(narrow) == bits).then_some(narrow);
+    }
+    Some(kind.encode(value)).filter(|&narrow| value.is_nan() || kind.decode(narrow) == value)
 }

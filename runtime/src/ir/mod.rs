@@ -16,16 +16,19 @@ mod instruction;
 mod layout;
 mod metadata;
 mod module;
+mod parse;
+mod print;
 mod text;
 mod types;
 mod value;
+mod verify;
 
 pub(crate) use attributes::{
     Attribute, AttributeValue, Attributes, Attrs, CallSite, CallSiteData, SignatureAttrs,
 };
 pub(crate) use body::{Body, Operands, Position};
 pub(crate) use cfg::{Cfg, Dominators};
-pub(crate) use constant::{ConstData, Constants, sign_extend, truncate};
+pub(crate) use constant::{ConstData, Constants, double_from_float, sign_extend, truncate};
 pub(crate) use cursor::Cursor;
 pub(crate) use instruction::{
     Access, Align, AtomicOp, BinaryOp, CastOp, DebugKind, Flags, FloatPredicate, InstData,
@@ -34,6 +37,9 @@ pub(crate) use instruction::{
 pub(crate) use layout::DataLayout;
 pub(crate) use metadata::{Attachment, Field, Md, MdData, Metadata, ShaderPosition};
 pub(crate) use module::{Global, GlobalData, GlobalKind, Linkage, Module};
+pub(crate) use parse::parse;
+pub(crate) use print::print;
 pub(crate) use text::{Span, Text, escape, unescape};
 pub(crate) use types::{FloatKind, Type, TypeData, Types};
 pub(crate) use value::{Block, Const, Inst, Value, ValueKind};
+pub(crate) use verify::{Fault, verify};

@@ -279,7 +279,7 @@ impl TypeData<'_> {
 /// Asking about types.
 impl Types<'_> {
     /// Every type, each after its parts.
-    pub fn all(&self) -> impl DoubleEndedIterator<Item = Type> + use<> {
+    pub fn all(&self) -> impl DoubleEndedIterator<Item = Type> + ExactSizeIterator + use<> {
         self.entries.keys()
     }
 
@@ -350,6 +350,12 @@ impl Types<'_> {
             TypeData::Struct { fields, .. } => fields.get(usize::try_from(index).ok()?).copied(),
             _ => None,
         }
+    }
+
+    /// The type that `extractvalue` finds at an index, if it finds one.
+    pub fn checked_member(&self, ty: Type, index: u64) -> Option<Type> {
+        let in_range = self.is_aggregate(ty) && index < self.member_count(ty)?;
+        self.member(ty, index).filter(|_| in_range)
     }
 
     /// Whether this is an array or a struct.

@@ -1,0 +1,260 @@
+//! Reading tokens straight from the bytes. The position always rests on the start of a token.
+
+use std::ops::Range;
+
+use dxtab_table::Diagnostic;
+use dxtab_table::source::Source;
+
+use crate::ir::Span;
+use crate::ir::text::is_name_byte;
+
+pub(super) type Result<T> = std::result::Result<T, Box<Diagnostic>>;
+
+/// Characters of a token that a message quotes.
+const QUOTED: usize = 60;
+
+static NAME_BYTES: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0);
+    while byte < table.len() {
+        table[byte] = is_name_byte(byte as u8);
+        byte += 1;
+    }
+    table
+};
+
+/// What follows a `%` or `@`, or precedes the colon of a label.
+#[derive(Clone, Copy)]
+pub(super) struct Name<'a> {
+    /// Without quotes.
+    pub text: &'a str,
+    /// With quotes.
+    pub span: Span,
+    pub number: Option<u32>,
+}
+
+impl Name<'_> {
+    pub fn range(&self) -> Range<usize> {
+        self.span.start as usize..self.span.end as usize
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Scanner<'s, 'a> {
+    pub source: &'s Source<'s>,
+    pub text: &'a str,
+    pub at: usize,
+    /// Where the last token ended.
+    pub last_end: usize,
+}
+
+impl<'a> Scanner<'_, 'a> {
+    /// Moves to `end`, and on past white space and comments.
+    #[inline]
+    pub fn advance_to(&mut self, end: usize) {
+        (self.last_end, self.at) = (end, end);
+        while matches!(self.peek(), b' ' | b'\n' | b'\t' | b'\r') {
+            self.at += 1;
+        }
+        if matches!(self.peek(), b';' | b'/') {
+            self.skip_comments();
+        }
+    }
+
+    fn skip_comments(&mut self) {
+        loop {
+            let rest = &self.text.as_bytes()[self.at..];
+            self.at += match rest {
+                [b' ' | b'\n' | b'\t' | b'\r', ..] => 1,
+                [b';', ..] => memchr::memchr(b'\n', rest).unwrap_or(rest.len()),
+                [b'/', b'*', inside @ ..] => match memchr::memmem::find(inside, b"*/") {
+                    Some(length) => length + "/**/".len(),
+                    None => return,
+                },
+                _ => return,
+            };
+        }
+    }
+
+    /// The next byte, or 0 at the end.
+    #[inline]
+    pub fn peek(&self) -> u8 {
+        self.byte(self.at)
+    }
+
+    #[inline]
+    pub fn byte(&self, at: usize) -> u8 {
+        self.text.as_bytes().get(at).copied().unwrap_or(0)
+    }
+
+    pub fn at_end(&self) -> bool {
+        self.at >= self.text.len()
+    }
+
+    pub fn at_line_start(&self) -> bool {
+        self.text.as_bytes()[self.last_end..self.at].contains(&b'\n')
+    }
+
+    /// The text from `start` to the end of the last token.
+    pub fn since(&self, start: usize) -> &'a str {
+        &self.text[start..self.last_end.max(start)]
+    }
+
+    #[inline]
+    pub fn eat(&mut self, byte: u8) -> bool {
+        let found = self.peek() == byte;
+        if found {
+            self.advance_to(self.at + 1);
+        }
+        found
+    }
+
+    #[inline]
+    pub fn expect(&mut self, byte: u8) -> Result<()> {
+        if self.eat(byte) { Ok(()) } else { Err(self.expected_byte(byte)) }
+    }
+
+    #[inline]
+    pub fn word_at(&self, start: usize) -> &'a str {
+        let rest = &self.text.as_bytes()[start..];
+        let length = rest.iter().position(|&byte| !NAME_BYTES[usize::from(byte)]);
+        &self.text[start..start + length.unwrap_or(rest.len())]
+    }
+
+    /// The next keyword or number, without moving; empty if something else comes next.
+    #[inline]
+    pub fn word(&self) -> &'a str {
+        self.word_at(self.at)
+    }
+
+    /// Moves past what [`Self::word`] returned.
+    #[inline]
+    pub fn skip(&mut self, word: &str) {
+        self.advance_to(self.at + word.len());
+    }
+
+    pub fn take_word(&mut self) -> &'a str {
+        let word = self.word();
+        self.skip(word);
+        word
+    }
+
+    #[inline]
+    pub fn eat_word(&mut self, word: &str) -> bool {
+        let found = self.text.as_bytes()[self.at..].starts_with(word.as_bytes())
+            && !NAME_BYTES[usize::from(self.byte(self.at + word.len()))];
+        if found {
+            self.skip(word);
+        }
+        found
+    }
+
+    pub fn expect_word(&mut self, word: &str) -> Result<()> {
+        if self.eat_word(word) { Ok(()) } else { Err(self.expected(&format!("`{word}`"))) }
+    }
+
+    /// Takes the next word if `recognize` knows it.
+    #[inline]
+    pub fn keyword<T>(&mut self, recognize: impl FnOnce(&'a str) -> Option<T>) -> Option<T> {
+        let word = self.word();
+        recognize(word).inspect(|_| self.skip(word))
+    }
+
+    pub fn number<T: std::str::FromStr>(&mut self) -> Result<T> {
+        self.keyword(|word| word.parse().ok()).ok_or_else(|| self.expected("a number in range"))
+    }
+
+    /// The text between quotes.
+    pub fn string(&mut self) -> Result<&'a str> {
+        if self.peek() != b'"' {
+            return Err(self.expected("a string"));
+        }
+        let start = self.at + 1;
+        let Some(length) = memchr::memchr(b'"', &self.text.as_bytes()[start..]) else {
+            return Err(self.error(self.at..start, "this string has no end"));
+        };
+        self.advance_to(start + length + 1);
+        Ok(&self.text[start..start + length])
+    }
+
+    /// A name after its one-byte sigil.
+    #[inline]
+    pub fn sigil_name(&mut self) -> Result<Name<'a>> {
+        self.at += 1;
+        self.name()
+    }
+
+    #[inline]
+    pub fn name(&mut self) -> Result<Name<'a>> {
+        let start = self.at;
+        let (text, number) = if self.peek() == b'"' {
+            (self.string()?, None)
+        } else {
+            let numbered = self.peek().is_ascii_digit();
+            let word = self.take_word();
+            (word, if numbered { word.parse().ok() } else { None })
+        };
+        if text.is_empty() {
+            self.at = start;
+            return Err(self.expected("a name"));
+        }
+        Ok(Name { text, number, span: Span { start: start as u32, end: self.last_end as u32 } })
+    }
+
+    /// Moves to the `,` or `)` that ends an argument, over strings and inner parentheses.
+    pub fn skip_argument(&mut self) -> Result<()> {
+        let mut depth = 0_usize;
+        loop {
+            match self.peek() {
+                b',' | b')' if depth == 0 => return Ok(()),
+                b'"' => drop(self.string()?),
+                byte @ (b'(' | b')' | b',' | b':' | b'|' | b'+' | b'=') => {
+                    depth = depth + usize::from(byte == b'(') - usize::from(byte == b')');
+                    self.eat(byte);
+                }
+                byte if is_name_byte(byte) => drop(self.take_word()),
+                _ => return Err(self.expected_byte(b')')),
+            }
+        }
+    }
+
+    /// The text between the parentheses that come next.
+    pub fn parenthesized(&mut self) -> Result<&'a str> {
+        self.expect(b'(')?;
+        let start = self.at;
+        self.skip_argument()?;
+        while self.eat(b',') {
+            self.skip_argument()?;
+        }
+        let text = self.since(start);
+        self.expect(b')').map(|()| text)
+    }
+
+    #[cold]
+    pub fn error(&self, span: Range<usize>, message: impl Into<String>) -> Box<Diagnostic> {
+        Box::new(Diagnostic::error(message).label(self.source.label(span, "")))
+    }
+
+    /// An error about the text from `start` to the end of the last token.
+    #[cold]
+    pub fn error_since(&self, start: usize, message: impl Into<String>) -> Box<Diagnostic> {
+        self.error(start..self.last_end.max(start), message)
+    }
+
+    #[cold]
+    fn expected_byte(&self, byte: u8) -> Box<Diagnostic> {
+        self.expected(&format!("`{}`", char::from(byte)))
+    }
+
+    #[cold]
+    pub fn expected(&self, what: &str) -> Box<Diagnostic> {
+        let Some(first) = self.text[self.at..].chars().next() else {
+            let message = format!("expected {what}, but the file ends");
+            return self.error(self.last_end..self.last_end, message);
+        };
+        let is_word = first.is_ascii_alphanumeric() || "%@!#-".contains(first);
+        let rest = if is_word { self.word_at(self.at + 1) } else { "" };
+        let span = self.at..self.at + first.len_utf8() + rest.len();
+        let first = if first == '"' { first.to_string() } else { first.escape_debug().to_string() };
+        self.error(span, format!("expected {what}, found `{first}{rest:.QUOTED$}`"))
+    }
+}

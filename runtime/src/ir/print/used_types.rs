@@ -1,0 +1,57 @@
+//! Finding the named types that a module still uses.
+
+use cranelift_entity::EntitySet;
+
+use crate::ir::{AttributeValue, CallSite, ConstData, Module, Op, SignatureAttrs, Type, TypeData};
+
+/// The named types in use, each after its parts.
+pub(super) fn named_types(module: &Module<'_>) -> Vec<Type> {
+    let mut types = EntitySet::with_capacity(module.types.all().len());
+    let mut constants = EntitySet::with_capacity(module.constants.all().len());
+    let mut sites = EntitySet::<CallSite>::new();
+    for global in module.globals() {
+        types.insert(module[global].ty);
+        types.extend(attribute_types(module, &module[global].attrs));
+        constants.extend(module[global].initializer().and_then(|init| init.as_const()));
+    }
+    for (_, body) in module.bodies() {
+        for inst in body.insts() {
+            types.insert(body[inst].ty);
+            match body[inst].op {
+                Op::Alloca { ty, .. } | Op::Gep(ty) => drop(types.insert(ty)),
+                Op::Call { site, .. } | Op::CallIndirect { site, .. } => drop(sites.insert(site)),
+                _ => {}
+            }
+            constants.extend(body.operands(inst).filter_map(|operand| operand.as_const()));
+        }
+    }
+    for site in sites.iter() {
+        types.extend(attribute_types(module, &module.attributes[site].attrs));
+    }
+    let in_metadata = module.metadata.all().filter_map(|node| module.metadata.as_value(node));
+    constants.extend(in_metadata.filter_map(|value| value.as_const()));
+    for constant in module.constants.all().rev() {
+        if constants.contains(constant) {
+            let data = module.constants.data(constant);
+            types.insert(module.constants.ty(constant));
+            constants.extend(data.parts().iter().filter_map(|part| part.as_const()));
+            if let &ConstData::Expr { op: Op::Gep(ty), .. } = data {
+                types.insert(ty);
+            }
+        }
+    }
+    for ty in module.types.all().rev() {
+        if types.contains(ty) {
+            types.extend(module.types[ty].parts());
+        }
+    }
+    let is_named = |ty| {
+        matches!(module.types[ty], TypeData::Struct { name: Some(_), .. } | TypeData::Opaque(_))
+    };
+    types.iter().filter(|&ty| is_named(ty)).collect()
+}
+
+fn attribute_types(module: &Module<'_>, attrs: &SignatureAttrs<'_>) -> impl Iterator<Item = Type> {
+    let all = attrs.params.iter().flat_map(|&attrs| &module.attributes[attrs]);
+    all.filter_map(|attr| if let AttributeValue::Type(ty) = attr.value { Some(ty) } else { None })
+}

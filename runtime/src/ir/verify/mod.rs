@@ -1,0 +1,158 @@
+//! The verifier. After it, passes may rely on operand counts and types, on phis that match
+//! their block's predecessors, and on each definition dominating its uses in reachable code.
+
+mod types;
+
+use cranelift_entity::SecondaryMap;
+use smallvec::SmallVec;
+
+pub(super) use self::types::check_types;
+use super::{
+    Block, Body, Cfg, Dominators, Global, GlobalKind, Inst, Module, Op, Type, Value, ValueKind,
+};
+use crate::limits;
+
+/// Something that makes a module invalid.
+pub(crate) struct Fault {
+    pub global: Global,
+    pub inst: Option<Inst>,
+    pub message: String,
+}
+
+/// The faults of a module, up to a little more than a run reports.
+pub(crate) fn verify(module: &Module<'_>) -> Vec<Fault> {
+    let mut faults = Vec::new();
+    for global in module.globals() {
+        if let Err(message) = check_global(module, global) {
+            faults.push(Fault { global, inst: None, message });
+        }
+        if let Some(body) = module.body(global) {
+            let mut checker = Checker::new(module, body);
+            let faulty = body.insts().filter_map(|inst| {
+                Some(Fault { global, inst: Some(inst), message: checker.check(inst).err()? })
+            });
+            faults.extend(faulty.take(limits::MESSAGES + 1));
+        }
+        if faults.len() > limits::MESSAGES {
+            break;
+        }
+    }
+    faults
+}
+
+fn check_global(module: &Module<'_>, global: Global) -> Result<(), String> {
+    let data = &module[global];
+    match data.kind {
+        GlobalKind::Variable { init: None, .. } if !module.types.is_sized(data.ty) => Ok(()),
+        GlobalKind::Variable { .. } => types::check_object(module, data.ty, 1),
+        GlobalKind::Function { defined: true } if data.name().starts_with("llvm.") => {
+            Err("an intrinsic cannot have a body".into())
+        }
+        GlobalKind::Function { defined } => {
+            let (result, params) = module.types.signature(data.ty);
+            let is_odd = |ty: &Type| *ty == Type::LABEL || defined && *ty == Type::METADATA;
+            if is_odd(&result) || params.iter().any(is_odd) {
+                return Err("a function cannot take or return a label or metadata".into());
+            }
+            Ok(())
+        }
+        GlobalKind::Alias { .. } => Ok(()),
+    }
+}
+
+struct Checker<'m, 'a> {
+    module: &'m Module<'a>,
+    body: &'m Body,
+    cfg: Cfg,
+    dominators: Dominators,
+    /// The instructions checked so far, which in the current block are the earlier ones.
+    seen: SecondaryMap<Inst, bool>,
+}
+
+impl<'m, 'a> Checker<'m, 'a> {
+    fn new(module: &'m Module<'a>, body: &'m Body) -> Self {
+        let cfg = Cfg::new(body);
+        let seen = SecondaryMap::with_capacity(body.inst_capacity());
+        Self { module, body, dominators: Dominators::new(&cfg), cfg, seen }
+    }
+
+    fn check(&mut self, inst: Inst) -> Result<(), String> {
+        let result = self.check_operands(inst).and_then(|()| self.check_place(inst));
+        self.seen[inst] = true;
+        result
+    }
+
+    fn check_operands(&self, inst: Inst) -> Result<(), String> {
+        let (module, body, data) = (self.module, self.body, &self.body[inst]);
+        let operands = match data.op {
+            Op::Call { .. } | Op::CallIndirect { .. } => module.call_args(body, inst),
+            _ => body.operand_list(inst),
+        };
+        let types: SmallVec<[Type; 8]> =
+            operands.iter().map(|&v| module.type_of(body, v)).collect();
+        let is_return = data.op == Op::Ret;
+        let ty =
+            if is_return { module.types.signature(module[body.function].ty).0 } else { data.ty };
+        if data.op.is_debug() && data.origin.location.is_none() {
+            return Err("a debug record needs a location".into());
+        }
+        check_types(module, data.op, ty, data.flags, &operands, &types)
+    }
+
+    fn check_place(&self, inst: Inst) -> Result<(), String> {
+        let (body, op) = (self.body, self.body[inst].op);
+        let Some(block) = body.block_of(inst) else { return Ok(()) };
+        if op.is_terminator() != body.next_inst(inst).is_none() {
+            return Err("a block ends with exactly one `ret`, `br` or the like".into());
+        }
+        if op.is_terminator() && body.successors(block).any(|next| next == body.entry()) {
+            return Err("no branch may go to a function's first block".into());
+        }
+        if op == Op::Phi {
+            return self.check_phi(inst, block);
+        }
+        if op.is_debug() || !self.cfg.is_reachable(block) {
+            return Ok(());
+        }
+        body.operands(inst).try_for_each(|operand| match operand.as_inst() {
+            Some(used) if body.block_of(used) == Some(block) && !self.seen[used] => {
+                Err(format!("{} is used before its definition", self.describe(operand)))
+            }
+            _ => self.check_available(operand, block),
+        })
+    }
+
+    /// Checks that `value` is defined on every path to the end of `block`.
+    fn check_available(&self, value: Value, block: Block) -> Result<(), String> {
+        let Some(inst) = value.as_inst() else { return Ok(()) };
+        if self.body.block_of(inst).is_some_and(|home| self.dominators.dominates(home, block)) {
+            return Ok(());
+        }
+        Err(format!("{} is not defined on every path to this use", self.describe(value)))
+    }
+
+    fn check_phi(&self, phi: Inst, block: Block) -> Result<(), String> {
+        if self.body.previous_inst(phi).is_some_and(|inst| self.body[inst].op != Op::Phi) {
+            return Err("a `phi` comes before all other instructions of its block".into());
+        }
+        let mut incoming: SmallVec<[_; 4]> = self.body.incoming(phi).collect();
+        incoming.sort_unstable_by_key(|&(_, from)| from);
+        let predecessors = self.cfg.predecessors(block);
+        let fits = incoming.len() == predecessors.len() && {
+            let mut predecessors = SmallVec::<[_; 4]>::from_slice(predecessors);
+            predecessors.sort_unstable();
+            incoming.iter().map(|&(_, from)| from).eq(predecessors)
+        };
+        if !fits || incoming.windows(2).any(|two| two[0].1 == two[1].1 && two[0].0 != two[1].0) {
+            return Err("a `phi` needs exactly one value for each branch to its block".into());
+        }
+        incoming.into_iter().try_for_each(|(value, from)| self.check_available(value, from))
+    }
+
+    fn describe(&self, value: Value) -> String {
+        let ValueKind::Inst(inst) = value.kind() else { return "a value".into() };
+        let text = self.module.source.get(self.body[inst].origin.offset as usize..);
+        let name = text.filter(|text| text.starts_with('%')).and_then(|text| text.split_once('='));
+        name.map_or_else(|| "a value".into(), |(name, _)| format!("`{}`", name.trim_end()))
+    }
+}

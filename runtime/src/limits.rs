@@ -1,0 +1,29 @@
+//! Every limit on the input, in one place. Each is far above what a real shader needs, and
+//! together they keep any input within a small stack and two gigabytes of memory.
+
+/// Bytes in an input file.
+pub(crate) const FILE_BYTES: usize = 256 << 20;
+/// Depth of a type, a constant or an inline metadata node.
+pub(crate) const NESTING: u32 = 64;
+/// Lanes in a vector. DXIL's own limit is 1024.
+pub(crate) const VECTOR_LANES: u64 = 4096;
+/// Bits in an integer.
+pub(crate) const INTEGER_BITS: u64 = 128;
+/// Bytes in one global or alloca.
+pub(crate) const OBJECT_BYTES: u64 = 16 << 20;
+/// Scalars in one array or struct that is held as a value rather than in memory.
+pub(crate) const VALUE_SCALARS: u64 = 1 << 16;
+/// Instructions in a module, before or after any pass.
+pub(crate) const INSTRUCTIONS: usize = 16_000_000;
+/// Blocks in one function.
+pub(crate) const BLOCKS: usize = 2_000_000;
+/// Functions, variables and aliases in a module.
+pub(crate) const GLOBALS: usize = 500_000;
+/// Distinct types in a module.
+pub(crate) const TYPES: usize = 250_000;
+/// Bytes that the distinct types of a module take to write out.
+pub(crate) const TYPE_TEXT_BYTES: usize = 64 << 20;
+/// Distinct constants in a module; also metadata items, and attributes.
+pub(crate) const CONSTANTS: usize = 4_000_000;
+/// Errors, and separately warnings, that one run reports.
+pub(crate) const MESSAGES: usize = 200;

@@ -1,0 +1,49 @@
+//! Removes instructions that have no effect and whose results nothing needs, cycles of phis
+//! among them. A debug record does not keep a value alive.
+
+use cranelift_entity::EntitySet;
+use dxtab_table::model::Native;
+
+use super::{Callee, Context};
+use crate::ir::{Body, Flags, Inst, Module, Op};
+
+pub(crate) fn run(module: &Module<'_>, body: &mut Body, cx: &Context<'_>) {
+    let mut needed = EntitySet::with_capacity(body.inst_capacity());
+    let mut work: Vec<_> =
+        body.insts().filter(|&inst| has_effect(module, body, inst, cx)).collect();
+    needed.extend(work.iter().copied());
+    while let Some(inst) = work.pop() {
+        let used = body.operands(inst).filter_map(|operand| operand.as_inst());
+        work.extend(used.filter(|&used| needed.insert(used)));
+    }
+    body.retain(|inst, data| needed.contains(inst) || data.op.is_debug());
+}
+
+fn has_effect(module: &Module<'_>, body: &Body, inst: Inst, cx: &Context<'_>) -> bool {
+    match body[inst].op {
+        Op::Load(access) => access.ordering.is_some() || body[inst].flags.contains(Flags::VOLATILE),
+        Op::Call { callee, .. } => match cx.callee(callee) {
+            Callee::Op => {
+                let opcode = body.operands(inst).next().and_then(|opcode| module.as_u64(opcode));
+                opcode
+                    .and_then(|opcode| cx.table.op(opcode as u32))
+                    .is_none_or(|op| op.has_effect())
+            }
+            Callee::Native(native) => !is_pure(native),
+            // A rule's call stays until it is expanded, so that its errors are found.
+            _ => true,
+        },
+        Op::Store(_) | Op::AtomicRmw(..) | Op::CmpXchg { .. } | Op::Fence(_) | Op::VaArg => true,
+        op => op.is_terminator() || matches!(op, Op::CallIndirect { .. }),
+    }
+}
+
+/// A binding is left out: it takes its registers even if nothing uses the handle.
+fn is_pure(native: Native) -> bool {
+    use Native::{
+        CastHandle, GetDimensions, GetPointer, Identity, LoadCBufferRow, LoadRaw, LoadTyped,
+        NonUniformIndex,
+    };
+    matches!(native, Identity | CastHandle | NonUniformIndex | GetPointer | GetDimensions)
+        || matches!(native, LoadTyped | LoadRaw | LoadCBufferRow)
+}

@@ -1,0 +1,94 @@
+//! Lowering: from the LLVM IR that clang writes to `dx.op` calls and the code that DXIL allows.
+
+#![allow(dead_code, unused_imports)]
+
+mod api;
+mod callee;
+mod context;
+pub(crate) mod dead_code;
+mod ops;
+mod report;
+mod stages;
+pub(crate) mod table_types;
+
+use std::io;
+
+use dxtab_table::source::{Source, decode};
+use dxtab_table::{Diagnostic, Target};
+
+pub use self::api::{Emit, Error, Lowered, Options, lower, lower_to, reprint};
+pub(crate) use self::callee::Callee;
+pub(crate) use self::context::Context;
+pub(crate) use self::report::Report;
+use crate::ir::{self, Module};
+use crate::limits;
+
+/// The passes, in order. Each reports what it cannot do and leaves that code as it was, so
+/// that one run finds all errors.
+fn run_passes(module: &mut Module<'_>, cx: &mut Context<'_>) {
+    stages::run(module, cx);
+}
+
+/// Lowers a module that was parsed or built, and writes it out.
+pub(crate) fn lower_module(
+    mut module: Module<'_>,
+    options: &Options<'_>,
+    output: &mut dyn io::Write,
+) -> Result<Vec<Diagnostic>, Error> {
+    verify(&module, options)?;
+    if let Some(triple) = options.triple {
+        (module.triple, module.triple_offset) = (Some(ir::escape(triple.as_bytes()).into()), None);
+    }
+    let mut cx = Context::new(&module, options, target(&module, options)?);
+    run_passes(&mut module, &mut cx);
+    let warnings = cx.report.finish()?;
+    ir::print(&module, output).map_err(Error::Io)?;
+    Ok(warnings)
+}
+
+fn with_parsed<T>(
+    bytes: &[u8],
+    options: &Options<'_>,
+    then: impl FnOnce(Module<'_>) -> Result<T, Error>,
+) -> Result<T, Error> {
+    let name = options.file_name;
+    if bytes.len() > limits::FILE_BYTES {
+        let limit = limits::FILE_BYTES >> 20;
+        return Err(
+            Diagnostic::error(format!("`{name}` is larger than the limit of {limit} MiB")).into()
+        );
+    }
+    let text = decode(name, bytes)?;
+    then(ir::parse(&text, &Source::new(name, &text)).map_err(|error| *error)?)
+}
+
+fn verify(module: &Module<'_>, options: &Options<'_>) -> Result<(), Error> {
+    let faults = ir::verify(module);
+    if faults.is_empty() {
+        return Ok(());
+    }
+    let mut report = Report::new(module, options.file_name);
+    for ir::Fault { global, inst, message } in faults {
+        match inst.zip(module.body(global)) {
+            Some((inst, body)) => report.at_inst(module, body, inst, Diagnostic::error(message)),
+            None => report.at_global(module, global, Diagnostic::error(message)),
+        }
+    }
+    report.finish().map(drop)
+}
+
+fn target(module: &Module<'_>, options: &Options<'_>) -> Result<Target, Diagnostic> {
+    const HELP: &str = "name the target with a triple such as `dxil-pc-shadermodel6.6-compute`: \
+                        give it to clang, or to `dxtab lower --triple`";
+    let Some(triple) = &module.triple else {
+        return Err(
+            Diagnostic::error(format!("`{}` has no target triple", options.file_name)).help(HELP)
+        );
+    };
+    triple.parse().map_err(|error: dxtab_table::TripleError| {
+        let source = Source::new(options.file_name, module.source);
+        let start = module.triple_offset.map(|offset| offset as usize + 1);
+        let label = start.map(|start| source.label(start..start + triple.len(), ""));
+        label.into_iter().fold(Diagnostic::error(error.to_string()).help(HELP), Diagnostic::label)
+    })
+}
