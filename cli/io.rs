@@ -70,6 +70,12 @@ pub struct Destination {
     output: Option<PathBuf>,
 }
 
+impl From<PathBuf> for Destination {
+    fn from(file: PathBuf) -> Self {
+        Self { output: Some(file) }
+    }
+}
+
 impl Destination {
     /// `None` for standard output.
     pub fn file(&self) -> Option<&Path> {

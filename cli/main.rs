@@ -32,7 +32,8 @@ Examples:
 Exit status: 0 done, 1 the input was refused, 2 bad usage.";
 
 fn main() -> ExitCode {
-    match Arguments::try_parse() {
+    // Windows shells leave `*.ll` for the program to expand.
+    match Arguments::try_parse_from(wild::args_os()) {
         Ok(arguments) => {
             let reporter = Reporter::new(arguments.message_format);
             reporter.finish(arguments.command.run(reporter))

@@ -1,0 +1,141 @@
+//! `dxtab lower`
+
+mod batch;
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use dxtab_codegen::files::LARGEST_MODULE;
+use dxtab_runtime::lower::{self, Emit, Options};
+use dxtab_table::{Diagnostic, Target, Version};
+
+use crate::io::{Destination, check_not_inputs, check_stdin_once, read};
+use crate::messages::{Failure, Outcome, Reporter};
+
+/// Lower LLVM IR to DXIL ops
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  dxtab lower shader.ll -o lowered.ll
+  dxtab lower shader.ll --emit dxil -o shader.dxil
+  dxtab lower shaders/*.ll --out-dir lowered
+  dxtab lower kernel.ll --use-native sin,cos --prelink")]
+pub struct Lower {
+    /// LLVM IR as text, or `-` for standard input
+    #[arg(required = true, value_name = "IN")]
+    inputs: Vec<PathBuf>,
+
+    #[command(flatten)]
+    destination: Destination,
+
+    /// Lower each input to a file of its name in this folder, in parallel
+    #[arg(long, value_name = "DIR", conflicts_with = "output")]
+    out_dir: Option<PathBuf>,
+
+    /// How many inputs to lower at once [default: one per core]
+    #[arg(short, long, value_name = "N", requires = "out_dir", value_parser = clap::value_parser!(u16).range(1..))]
+    jobs: Option<u16>,
+
+    /// The target, instead of the module's own, such as dxil-pc-shadermodel6.6-compute
+    #[arg(long, value_name = "T", value_parser = triple)]
+    triple: Option<String>,
+
+    /// The form of the output
+    #[arg(long, value_name = "FORM", default_value = "llvm")]
+    emit: Form,
+
+    /// The validator that DXIL output is for, such as 1.8
+    #[arg(long, value_name = "V", value_parser = validator_version)]
+    validator_version: Option<Version>,
+
+    /// For amdgcn: replace these OpenCL functions by their native_ forms
+    #[arg(long, value_name = "all|NAMES", value_delimiter = ',')]
+    use_native: Vec<String>,
+
+    /// For amdgcn: the library is not linked yet, so declare the native_ forms as needed
+    #[arg(long, requires = "use_native")]
+    prelink: bool,
+}
+
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+enum Form {
+    /// The text that today's LLVM reads
+    Llvm,
+    /// A DXIL module as text, in the dialect of LLVM 3.7
+    DxilText,
+    /// A DXIL container, ready for Direct3D
+    Dxil,
+}
+
+fn triple(text: &str) -> Result<String, dxtab_table::TripleError> {
+    if !text.starts_with("amdgcn") {
+        text.parse::<Target>()?;
+    }
+    Ok(text.into())
+}
+
+fn validator_version(text: &str) -> Result<Version, String> {
+    Version::from_dxil(text)
+        .ok_or_else(|| format!("the versions are {} to {}", Version::FIRST, Version::NEWEST))
+}
+
+impl Lower {
+    pub fn run(self, reporter: Reporter) -> Outcome {
+        let inputs = || self.inputs.iter().map(PathBuf::as_path);
+        check_stdin_once(inputs())?;
+        let use_native: Vec<_> = self.use_native.iter().map(|name| name.trim()).collect();
+        let mut options = Options::default();
+        options.triple = self.triple.as_deref();
+        options.emit = match self.emit {
+            Form::Llvm => Emit::Llvm,
+            Form::DxilText => Emit::DxilText,
+            Form::Dxil => Emit::Dxil,
+        };
+        options.validator_version = self.validator_version;
+        options.use_native = &use_native;
+        options.prelink = self.prelink;
+
+        if let Some(folder) = &self.out_dir {
+            let jobs = batch::plan(&self.inputs, folder, options.emit)?;
+            check_not_inputs(jobs.iter().filter_map(|job| job.1.file()), inputs())?;
+            dxtab_codegen::files::create_folder(folder)?;
+            return batch::run(&jobs, options, self.jobs, reporter);
+        }
+        let [input] = &self.inputs[..] else {
+            let several = Diagnostic::error("several inputs need a folder for their outputs");
+            return Err(Failure::Usage(several.help("name one with `--out-dir DIR`")));
+        };
+        check_not_inputs(self.destination.file(), inputs())?;
+        if options.emit == Emit::Dxil {
+            self.destination.check_takes_binary()?;
+        }
+        reporter.report(&lower_file(input, &self.destination, options)?);
+        Ok(())
+    }
+}
+
+/// Returns the warnings, or all messages if the input was refused.
+fn lower_file(
+    input: &Path,
+    destination: &Destination,
+    options: Options<'_>,
+) -> Result<Vec<Diagnostic>, Vec<Diagnostic>> {
+    let input = read(input, LARGEST_MODULE).map_err(|error| vec![error])?;
+    let mut options = options;
+    options.file_name = &input.name;
+    let mut lowered = Ok(Vec::new());
+    let written = destination.write_with(|out| match lower::lower_to(&input.text, &options, out) {
+        Ok(warnings) => {
+            lowered = Ok(warnings);
+            Ok(())
+        }
+        Err(lower::Error::Io(error)) => Err(error),
+        Err(refused) => {
+            lowered = Err(refused.diagnostics().to_vec());
+            // Any error makes the destination keep what it had.
+            Err(io::ErrorKind::InvalidData.into())
+        }
+    });
+    let warnings = lowered?;
+    written.map(|()| warnings).map_err(|error| vec![error])
+}
