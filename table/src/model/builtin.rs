@@ -4,7 +4,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::{EnumId, List, MAX_VARS, OpId, Rule, Text, Timeline, Ty, Versions, keywords};
+use super::{EnumId, List, MAX_VARS, OpId, Rule, Text, Timeline, Ty, Versions, joined, keywords};
 use crate::source_type::{Element, ElementSet, Type as SourceType};
 use crate::{StageSet, Version};
 
@@ -25,7 +25,8 @@ pub struct Builtin {
     pub in_clang: bool,
     /// As clang spells them: `ALL_LANGUAGES`, `HLSL_LANG` and so on.
     pub languages: Text,
-    pub attributes: List<Attribute>,
+    /// As clang spells them: `Const`, `PrintfFormat<0>` and so on.
+    pub attributes: List<Text>,
     /// The op whose `builtin` key it comes from.
     pub derived_from: Option<OpId>,
     pub versions: Versions,
@@ -40,8 +41,8 @@ impl Builtin {
     pub const ALL_LANGUAGES: &'static str = "ALL_LANGUAGES";
     pub const HLSL_ONLY: &'static str = "HLSL_LANG";
 
-    pub fn has(&self, kind: AttributeKind) -> bool {
-        self.attributes.iter().any(|attribute| attribute.kind == kind)
+    pub fn has(&self, attribute: &str) -> bool {
+        self.attributes.iter().any(|known| known == attribute)
     }
 
     pub fn is_in_c(&self) -> bool {
@@ -61,46 +62,6 @@ impl Builtin {
     /// The name in IR of the overload with these operands: `__builtin_dx_f_max.half2.half2`.
     pub fn symbol(&self, operands: impl IntoIterator<Item = SourceType>) -> String {
         operands.into_iter().fold(String::from(&*self.name), |name, ty| format!("{name}.{ty}"))
-    }
-}
-
-/// An attribute of clang's builtin tables.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Attribute {
-    pub kind: AttributeKind,
-    /// The operands that it speaks of, as in `PrintfFormat<0>`.
-    pub indices: List<u32>,
-}
-
-impl Attribute {
-    pub const fn new(kind: AttributeKind) -> Self {
-        Self { kind, indices: List::Borrowed(&[]) }
-    }
-}
-
-keywords! {
-    /// Named as in clang.
-    AttributeKind {
-        NoThrow "NoThrow",
-        NoReturn "NoReturn",
-        Pure "Pure",
-        Const "Const",
-        ConstIgnoringErrnoAndExceptions "ConstIgnoringErrnoAndExceptions",
-        ConstIgnoringExceptions "ConstIgnoringExceptions",
-        ReturnsTwice "ReturnsTwice",
-        CustomTypeChecking "CustomTypeChecking",
-        IgnoreSignature "IgnoreSignature",
-        UnevaluatedArguments "UnevaluatedArguments",
-        FunctionWithBuiltinPrefix "FunctionWithBuiltinPrefix",
-        FunctionWithoutBuiltinPrefix "FunctionWithoutBuiltinPrefix",
-        RequireDeclaration "RequireDeclaration",
-        Constexpr "Constexpr",
-        Consteval "Consteval",
-        PrintfFormat "PrintfFormat",
-        VPrintfFormat "VPrintfFormat",
-        ScanfFormat "ScanfFormat",
-        VScanfFormat "VScanfFormat",
-        Callback "Callback",
     }
 }
 
@@ -255,6 +216,19 @@ impl Overload {
 }
 
 impl Form {
+    /// The signature, with what its variables stand for.
+    pub fn describe(&self) -> String {
+        let vars = self.vars.iter().map(|var| format!("{} in {}", var.name, var.ever()));
+        let lengths = match &self.lengths {
+            Lengths::Any => None,
+            Lengths::Vectors => Some("vectors only".into()),
+            Lengths::Listed(lengths) => Some(format!("N in {}", joined(&**lengths))),
+        };
+        let limits: Vec<_> = vars.chain(lengths).collect();
+        let lead = if limits.is_empty() { "" } else { " with " };
+        format!("{}{lead}{}", self.sig, limits.join("; "))
+    }
+
     /// The types of the operands, then of the result.
     pub fn patterns(&self) -> impl Iterator<Item = Pattern> + Clone {
         self.params.iter().map(|param| param.ty).chain(self.result)
