@@ -209,6 +209,11 @@ impl Body {
         self.blocks().flat_map(|block| self.block_insts(block))
     }
 
+    /// The memory that the body takes, counted in instructions of ordinary length.
+    pub fn size(&self) -> usize {
+        self.insts.len().max(self.operands.len() / 4)
+    }
+
     /// Every direct call, with its callee.
     pub fn calls(&self) -> impl Iterator<Item = (Inst, Global)> {
         self.insts().filter_map(|inst| Some((inst, self[inst].op.callee()?)))

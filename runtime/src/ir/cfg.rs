@@ -4,7 +4,7 @@ use cranelift_entity::packed_option::PackedOption;
 use cranelift_entity::{EntityRef, SecondaryMap};
 use smallvec::SmallVec;
 
-use super::{Block, Body};
+use super::{Block, Body, Inst, Operands};
 
 type Blocks = SmallVec<[Block; 4]>;
 
@@ -86,6 +86,30 @@ impl Cfg {
             }
         }
         idom
+    }
+}
+
+impl Body {
+    /// Removes the blocks that nothing reaches, and their entries in phis.
+    pub fn remove_unreachable_blocks(&mut self, cfg: &Cfg) {
+        let dead: Vec<_> = self.blocks().filter(|&block| !cfg.is_reachable(block)).collect();
+        if dead.is_empty() {
+            return;
+        }
+        dead.into_iter().for_each(|block| self.remove_block(block));
+        for phi in self.blocks().flat_map(|block| self.phis(block)).collect::<Vec<_>>() {
+            let live = self.incoming(phi).filter(|&(_, from)| cfg.is_reachable(from));
+            let operands: Operands = live.flat_map(|(value, from)| [value, from.into()]).collect();
+            self.set_operands(phi, &operands);
+        }
+    }
+
+    /// Every instruction, each after those that it uses, phis aside. Unreachable code has no
+    /// such order, so it is removed.
+    pub fn dominance_order(&mut self) -> Vec<Inst> {
+        let cfg = Cfg::new(self);
+        self.remove_unreachable_blocks(&cfg);
+        cfg.reverse_postorder().iter().flat_map(|&block| self.block_insts(block)).collect()
     }
 }
 

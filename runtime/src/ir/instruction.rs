@@ -84,6 +84,8 @@ pub(crate) enum Op {
     Unreachable,
     /// Not an instruction any more: [`Body::replace`](super::Body::replace) left this note.
     Replaced(Value),
+    /// Not an instruction any more: a value that a pass holds as these operands.
+    Parts,
 }
 
 impl Op {
@@ -130,7 +132,7 @@ impl Op {
             Self::Br => "br",
             Self::Switch => "switch",
             Self::Unreachable => "unreachable",
-            Self::Replaced(_) => "replaced",
+            Self::Replaced(_) | Self::Parts => "removed",
         }
     }
 }

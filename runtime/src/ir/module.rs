@@ -255,13 +255,25 @@ impl<'a> Module<'a> {
 
     /// Takes out each body in turn, has `edit` change it, and puts it back.
     pub fn edit_bodies(&mut self, mut edit: impl FnMut(&mut Self, &mut Body)) {
+        let Ok(()) = self.try_edit_bodies(|module, body| {
+            edit(module, body);
+            Ok::<_, std::convert::Infallible>(())
+        });
+    }
+
+    /// Like [`Self::edit_bodies`], but stops at an error, and then drops that body.
+    pub fn try_edit_bodies<E>(
+        &mut self,
+        mut edit: impl FnMut(&mut Self, &mut Body) -> Result<(), E>,
+    ) -> Result<(), E> {
         for index in 0..self.order.len() {
             let function = self.order[index];
             if let Some(mut body) = self.take_body(function) {
-                edit(self, &mut body);
+                edit(self, &mut body)?;
                 self.set_body(function, body);
             }
         }
+        Ok(())
     }
 
     /// The type of a value that is used in `body`.

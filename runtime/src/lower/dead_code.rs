@@ -23,12 +23,7 @@ fn has_effect(module: &Module<'_>, body: &Body, inst: Inst, cx: &Context<'_>) ->
     match body[inst].op {
         Op::Load(access) => access.ordering.is_some() || body[inst].flags.contains(Flags::VOLATILE),
         Op::Call { callee, .. } => match cx.callee(callee) {
-            Callee::Op => {
-                let opcode = body.operands(inst).next().and_then(|opcode| module.as_u64(opcode));
-                opcode
-                    .and_then(|opcode| cx.table.op(opcode as u32))
-                    .is_none_or(|op| op.has_effect())
-            }
+            Callee::Op => cx.called_op(module, body, inst).is_none_or(|op| op.has_effect()),
             Callee::Native(native) => !is_pure(native),
             // A rule's call stays until it is expanded, so that its errors are found.
             _ => true,

@@ -4,29 +4,52 @@
 
 mod api;
 mod callee;
+mod check_ops;
 mod context;
 pub(crate) mod dead_code;
+mod expansions;
+mod leftovers;
+mod legalize;
 mod ops;
+mod parts;
 mod report;
+mod scalarize;
+mod simplify;
 mod stages;
 pub(crate) mod table_types;
 
 use std::io;
 
+use cranelift_entity::EntitySet;
 use dxtab_table::source::{Source, decode};
 use dxtab_table::{Diagnostic, Target};
 
 pub use self::api::{Emit, Error, Lowered, Options, lower, lower_to, reprint};
 pub(crate) use self::callee::Callee;
-pub(crate) use self::context::Context;
+pub(crate) use self::context::{Context, Stop};
 pub(crate) use self::report::Report;
 use crate::ir::{self, Module};
 use crate::limits;
 
 /// The passes, in order. Each reports what it cannot do and leaves that code as it was, so
 /// that one run finds all errors.
-fn run_passes(module: &mut Module<'_>, cx: &mut Context<'_>) {
+fn run_passes(module: &mut Module<'_>, cx: &mut Context<'_>) -> Result<(), Stop> {
     stages::run(module, cx);
+    check_ops::run(module, cx);
+
+    // The rest goes function by function, while each is in the processor's cache.
+    let (mut cache, mut called) = (scalarize::Cache::default(), EntitySet::new());
+    module.try_edit_bodies(|module, body| {
+        scalarize::run(module, body, cx, &mut cache)?;
+        simplify::run(module, body, cx);
+        legalize::run(module, body, cx)?;
+        dead_code::run(module, body, cx);
+        leftovers::check(module, body, cx, &mut called);
+        cx.finished_size += body.size();
+        Ok(())
+    })?;
+    leftovers::drop_declarations(module, cx, called);
+    Ok(())
 }
 
 /// Lowers a module that was parsed or built, and writes it out.
@@ -40,7 +63,7 @@ pub(crate) fn lower_module(
         (module.triple, module.triple_offset) = (Some(ir::escape(triple.as_bytes()).into()), None);
     }
     let mut cx = Context::new(&module, options, target(&module, options)?);
-    run_passes(&mut module, &mut cx);
+    let (Ok(()) | Err(Stop)) = run_passes(&mut module, &mut cx);
     let warnings = cx.report.finish()?;
     ir::print(&module, output).map_err(Error::Io)?;
     Ok(warnings)

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::table_types::{ir_type, ir_types, table_type};
 use super::{Callee, Context};
-use crate::ir::{Attribute, Attrs, Cursor, Global, Module, Operands, Type, Value};
+use crate::ir::{Attribute, Attrs, Body, Cursor, Global, Inst, Module, Operands, Type, Value};
 
 /// The function for each opcode and overload that [`Context::call_op`] has called.
 #[derive(Default)]
@@ -68,6 +68,12 @@ impl<'c> Context<'c> {
         let overload = table_types(module, overload);
         let op = self.table.op(opcode.into());
         op.is_some_and(|op| op.check_overload(&overload, self.target.version).is_ok())
+    }
+
+    /// The op that an instruction calls, if it calls one.
+    pub fn called_op(&self, module: &Module<'_>, body: &Body, inst: Inst) -> Option<&'c model::Op> {
+        let Callee::Op = self.callee(body[inst].op.callee()?) else { return None };
+        self.table.op(module.as_u64(body.operands(inst).next()?)?.try_into().ok()?)
     }
 
     /// The table's struct with this name in IR, such as `dx.types.Handle`.
@@ -159,7 +165,7 @@ pub(super) fn function_type(
 }
 
 /// The ops of a class share a declaration, so it promises only what holds for them all.
-fn attributes(module: &mut Module<'_>, table: &Table, op: &model::Op) -> Attrs {
+pub(super) fn attributes(module: &mut Module<'_>, table: &Table, op: &model::Op) -> Attrs {
     let class = || table.ops.iter().filter(|other| other.class == op.class);
     let memory = match class().map(|other| other.memory).max() {
         Some(Memory::None) => Some("none"),
