@@ -1,6 +1,18 @@
-//! Checks tables and renders outputs from them.
+//! Checks dxtab's TOML tables, and renders Rust, C, HLSL, JSON, HTML and LLVM's `.inc` files.
+//!
+//! Data flows one way: text, then syntax with spans, then checks, then one resolved [`Table`],
+//! then one module for each [`Output`]. Start at [`Loader`].
 
+mod emit;
 #[doc(hidden)]
 pub mod files;
+mod loader;
+mod mistake;
 #[doc(hidden)]
 pub mod report;
+mod resolve;
+mod syntax;
+
+pub use dxtab_table::{Diagnostic, Label, Severity, Table};
+pub use emit::{GeneratedFile, Output};
+pub use loader::{Loader, Tables};

@@ -239,6 +239,13 @@ impl Op {
     }
 
     /// Whether the op exists in `version`, with this overload.
+    pub fn has_overload(&self, overload: &[Ty], version: Version) -> bool {
+        self.versions.contains(version)
+            && overload.len() == self.vars.len()
+            && self.vars.iter().zip(overload).all(|(var, ty)| var.types.at(version).contains(ty))
+    }
+
+    /// Like `has_overload`, with the reason if not.
     pub fn check_overload(&self, overload: &[Ty], version: Version) -> Result<(), Refusal> {
         let name = &self.name;
         self.versions.check(format_args!("`{name}`"), version)?;

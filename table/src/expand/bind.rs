@@ -78,7 +78,12 @@ impl Binding {
     }
 
     /// Binds by shape alone, whatever the rule's overloads. An operand without a type fits all.
-    fn of(table: &Table, rule: &Rule, args: &[Option<Ty>], result: Option<&Ty>) -> Option<Self> {
+    pub fn of(
+        table: &Table,
+        rule: &Rule,
+        args: &[Option<Ty>],
+        result: Option<&Ty>,
+    ) -> Option<Self> {
         let (mut binding, lanewise) = (Self::default(), rule.is_lanewise());
         if args.len() != rule.params.len() {
             return None;
@@ -101,7 +106,8 @@ impl Binding {
         (fields.len() == rule.results.len()).then_some(binding)
     }
 
-    fn is_overload_of(&self, rule: &Rule, version: Version) -> bool {
+    /// Whether `rule` has these types and lengths in `version`.
+    pub fn is_overload_of(&self, rule: &Rule, version: Version) -> bool {
         let mut types = rule.vars.iter().zip(self.types);
         let mut lens = rule.lens.iter().zip(self.lens);
         rule.versions.contains(version)

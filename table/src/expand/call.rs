@@ -86,10 +86,6 @@ impl Machine<'_> {
     ) -> Outcome {
         let (table, version) = (self.table, self.version);
         let rules = table.rules_named(name);
-        for rule in rules {
-            self.changes_at(rule.versions.next_change(version));
-            rule.vars.iter().for_each(|var| self.changes_at(var.types.next_change(version)));
-        }
         let like = rules.iter().find(|rule| rule.params.len() == args.len()).or(rules.first());
         let args = self.list(frame, args, |at, before| {
             wanted_type(&like?.params, at, before, like?.results.first().map(|&ty| (ty, want)))
@@ -97,6 +93,7 @@ impl Machine<'_> {
         let types: Vec<_> = args.iter().map(Value::ty).collect();
         let (rule, mut binding) =
             bind::choose(table, rules, &types, None, version).map_err(|miss| miss.refusal)?;
+        self.holds_while(|later| binding.is_overload_of(rule, later));
         let formula = formula_of(rule)?;
         if let Some(var) = rule.results.first().and_then(|ty| ty.var()).map(usize::from) {
             let allowed = rule.vars[var].types.at(version).scalars;
@@ -112,11 +109,9 @@ impl Machine<'_> {
         });
         let args = typed.collect::<Result<_, _>>()?;
 
-        // Places and arms inside the callee mean nothing to the caller's formula.
-        let arms = self.arms.len();
+        // A place inside the callee means nothing to the caller's formula.
         let value =
             self.apply(rule, formula, &binding, args, &result).map_err(|error| error.refusal)?;
-        self.arms.truncate(arms);
         Ok(self::typed(value, &result)?)
     }
 
@@ -128,8 +123,6 @@ impl Machine<'_> {
         want: &Ty,
     ) -> Outcome {
         let op = &self.table[id];
-        self.changes_at(op.versions.next_change(self.version));
-        op.vars.iter().for_each(|var| self.changes_at(var.types.next_change(self.version)));
         let args = self.list(frame, args, |at, before| {
             wanted_type(&op.params, at, before, Some((op.result, want)))
         })?;
@@ -153,6 +146,7 @@ impl Machine<'_> {
         let types: Vec<_> = args.iter().map(Value::ty).collect();
         let overload = op.infer(&types, Some(want).filter(|&want| *want != Ty::Void))?;
         op.check_overload(&overload, self.version)?;
+        self.holds_while(|later| op.has_overload(&overload, later));
         let concrete = |ty| table.instantiate(ty, &overload, Precision::Native);
         let missing =
             || Refusal::new(format!("`{}` has no overload for {}", op.name, joined(&overload)));

@@ -24,7 +24,6 @@ pub(super) struct Machine<'t> {
     pub table: &'t Table,
     pub version: Version,
     pub code: Code,
-    pub arms: Vec<NodeId>,
     pub next_change: Option<Version>,
     visited: usize,
     depth: usize,
@@ -82,13 +81,16 @@ impl Frame<'_> {
 
 impl<'t> Machine<'t> {
     pub fn new(table: &'t Table, version: Version) -> Self {
-        let (code, arms) = (Code::default(), Vec::new());
-        Self { table, version, code, arms, next_change: None, visited: 0, depth: 0 }
+        let code = Code::default();
+        Self { table, version, code, next_change: None, visited: 0, depth: 0 }
     }
 
-    /// Notes a version at which something that the expansion consulted changes.
-    pub fn changes_at(&mut self, version: Option<Version>) {
-        self.next_change = self.next_change.into_iter().chain(version).min();
+    /// Notes the first later version for which a choice that the expansion made does not hold.
+    pub fn holds_while(&mut self, holds: impl Fn(Version) -> bool) {
+        let later = Version::all().skip(usize::from(self.version.minor()) + 1);
+        let mut sooner =
+            later.take_while(|&later| self.next_change.is_none_or(|next| later < next));
+        self.next_change = sooner.find(|&later| !holds(later)).or(self.next_change);
     }
 
     pub fn eval(&mut self, frame: &mut Frame<'_>, id: NodeId, want: &Ty) -> Outcome {
@@ -118,10 +120,7 @@ impl<'t> Machine<'t> {
                 Some(lanes) => Ok(Value::Int(lanes.into(), None)),
                 None => fail("nothing in the call chooses this length"),
             },
-            Node::Version => {
-                self.changes_at(Version::all().find(|&next| next > self.version));
-                Ok(Value::Int(self.version.minor().into(), None))
-            }
+            Node::Version => Ok(Value::Int(self.version.minor().into(), None)),
             Node::Property(ty, name) => property(frame.scalar(ty)?, name),
             Node::Typed(inner, ty) => {
                 let ty = frame.scalar(ty)?;
@@ -194,10 +193,15 @@ impl<'t> Machine<'t> {
             }
             Node::MatchValue(subject, ref arms) => {
                 let value = self.known(frame, subject)?;
-                let arm = arms.iter().find(|&&(low, high, _)| (low..=high).contains(&value));
-                let prefix =
-                    if nodes[usize::from(subject)] == Node::Version { "version 1." } else { "" };
-                self.take_arm(frame, arm.map(|arm| arm.2), &format_args!("{prefix}{value}"), want)
+                let arm_for = |value| {
+                    arms.iter().find(|arm| (arm.0..=arm.1).contains(&value)).map(|arm| arm.2)
+                };
+                let is_version = nodes[usize::from(subject)] == Node::Version;
+                if is_version {
+                    self.holds_while(|later| arm_for(later.minor().into()) == arm_for(value));
+                }
+                let prefix = if is_version { "1." } else { "" };
+                self.take_arm(frame, arm_for(value), &format_args!("{prefix}{value}"), want)
             }
         }
     }
@@ -213,7 +217,6 @@ impl<'t> Machine<'t> {
             let refusal = Refusal::new(format!("this `match` has no arm for `{case}`"));
             return Err(refusal.help("add one, or end with `_ => ...`").into());
         };
-        self.arms.push(body);
         self.eval(frame, body, want)
     }
 

@@ -43,8 +43,6 @@ pub struct Expansion {
     pub steps: Vec<Step>,
     /// It has the call's result type. `None` for void.
     pub result: Option<Operand>,
-    /// The bodies of the `match` arms that the rule's own formula took.
-    pub arms: Vec<NodeId>,
     /// The first later version in which the expansion might differ.
     pub next_change: Option<Version>,
 }
@@ -71,7 +69,7 @@ pub fn is_immediate(rules: &[Rule], index: usize) -> bool {
 pub fn expand(table: &Table, rules: &[Rule], call: Call<'_>) -> Result<Expansion, Error> {
     let types: Vec<_> = call.args.iter().map(|arg| Some(arg.ty.clone())).collect();
     match bind::choose(table, rules, &types, Some(call.result), call.version) {
-        Ok((rule, binding)) => run(table, rule, call::formula_of(rule)?, &binding, call),
+        Ok((rule, binding)) => expand_rule(table, rule, &binding, call),
         Err(miss) => {
             // The op that lacks the overload says more than the rule's list of types.
             let by_op = miss.near.iter().find_map(|(rule, binding)| {
@@ -82,6 +80,16 @@ pub fn expand(table: &Table, rules: &[Rule], call: Call<'_>) -> Result<Expansion
             Err(by_op.unwrap_or(miss.refusal).into())
         }
     }
+}
+
+/// Expands a call that `rule` is known to match with this binding.
+pub fn expand_rule(
+    table: &Table,
+    rule: &Rule,
+    binding: &Binding,
+    call: Call<'_>,
+) -> Result<Expansion, Error> {
+    run(table, rule, call::formula_of(rule)?, binding, call)
 }
 
 /// Expands a rule's `domain`, if it has one, to code that yields whether the operands lie in it.
@@ -134,6 +142,6 @@ fn lane_of(ty: &Ty) -> Ty {
 impl Machine<'_> {
     fn finish(self, result: Option<Operand>) -> Expansion {
         let (steps, result) = Code::finish(self.code, self.table, result);
-        Expansion { steps, result, arms: self.arms, next_change: self.next_change }
+        Expansion { steps, result, next_change: self.next_change }
     }
 }

@@ -30,7 +30,7 @@ pub(super) fn widen(
     let result = wide.renumbered(scalar.result?);
     let result =
         Some(if matches!(call.result, Ty::Tuple(_)) { result } else { wide.vector(result)? });
-    Some(Expansion { steps: wide.steps, result, arms: scalar.arms.clone(), ..*scalar })
+    Some(Expansion { steps: wide.steps, result, ..*scalar })
 }
 
 impl Widener<'_> {
@@ -46,7 +46,7 @@ impl Widener<'_> {
             (Action::Op(op, overload), &Ty::Scalar(result)) => {
                 let (op, [chosen]) = (&table[*op], &mut overload[..]) else { return None };
                 *chosen = Ty::Vector(chosen.elem()?, self.lanes);
-                op.check_overload(overload, self.call.version).ok()?;
+                op.has_overload(overload, self.call.version).then_some(())?;
                 for (param, operand) in op.params.iter().zip(&mut wide.operands) {
                     match param.ty {
                         Type::Var(_) => *operand = self.vector(*operand)?,

@@ -17,6 +17,14 @@ pub use types::*;
 
 use crate::Version;
 
+/// The names that a generated `static` table is written in.
+pub mod generated {
+    pub use alloc::borrow::Cow::Borrowed;
+
+    pub use super::*;
+    pub use crate::{StageSet, Version};
+}
+
 pub type Text = Cow<'static, str>;
 pub type List<T> = Cow<'static, [T]>;
 
@@ -134,11 +142,6 @@ impl<T: Copy + Default> Timeline<T> {
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = (Version, T)> + Clone {
         self.0.iter().copied()
     }
-
-    /// The first version after `version` at which the fact changes.
-    pub fn next_change(&self, version: Version) -> Option<Version> {
-        self.iter().map(|(since, _)| since).find(|&since| since > version)
-    }
 }
 
 /// The versions in which an op or a rule exists.
@@ -162,11 +165,6 @@ impl Versions {
 
     pub fn iter(self) -> impl DoubleEndedIterator<Item = Version> + Clone {
         Version::all().filter(move |&version| self.contains(version))
-    }
-
-    /// The first version after `version` that begins or ends the range.
-    pub fn next_change(self, version: Version) -> Option<Version> {
-        [Some(self.since), self.before].into_iter().flatten().find(|&edge| edge > version)
     }
 }
 

@@ -31,6 +31,9 @@ pub struct Op {
 }
 
 impl Op {
+    /// The enum whose values are the bits of `shader_flags`.
+    pub const SHADER_FLAGS: &'static str = "ShaderFlag";
+
     /// The name, then the aliases.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         core::iter::once(&*self.name).chain(self.aliases.iter().map(|alias| &**alias))

@@ -1,0 +1,165 @@
+//! The resolved table as JSON, for programs in other languages. `docs/json.md` describes it.
+
+use dxtab_table::model::{
+    Body, Enum, Op, Param, Rule, Struct, Table, Timeline, Type, TypeSet, TypeVar, Versions,
+};
+use dxtab_table::{StageSet, Version};
+use serde_json::{Map, Value, json};
+
+use crate::resolve::signature::spell;
+
+/// The version of this JSON's layout. Fields may be added without changing it.
+const FORMAT: u32 = 1;
+
+pub(super) fn render(table: &Table) -> String {
+    let reserved = table.reserved.iter().map(|slot| {
+        (slot.opcode, json!({ "name": slot.name, "opcode": slot.opcode, "class": "reserved", "reserved": true }))
+    });
+    let mut slots: Vec<_> =
+        table.ops.iter().map(|each| (each.opcode, op(table, each))).chain(reserved).collect();
+    slots.sort_by_key(|(opcode, _)| *opcode);
+    let sections: [(&str, Vec<Value>); _] = [
+        ("ops", slots.into_iter().map(|(_, slot)| slot).collect()),
+        ("enums", table.enums.iter().map(enumeration).collect()),
+        ("structs", table.structs.iter().map(|each| structure(table, each)).collect()),
+        ("rules", table.rules.iter().map(|each| rule(table, each)).collect()),
+    ];
+    // One entry a line keeps the file small, and its diffs readable.
+    let sections = sections.map(|(name, entries)| {
+        let lines: Vec<_> = entries.iter().map(|entry| format!("\n    {entry}")).collect();
+        format!(",\n  \"{name}\": [{}\n  ]", lines.join(","))
+    });
+    format!("{{\n  \"format\": {FORMAT}{}\n}}\n", sections.concat())
+}
+
+fn op(table: &Table, op: &Op) -> Value {
+    let shader_flags =
+        table.enum_named(Op::SHADER_FLAGS).into_iter().flat_map(|flags| flags.values.iter());
+    let shader_flags =
+        shader_flags.filter(|flag| flag.value != 0 && op.shader_flags & flag.value == flag.value);
+    let spell = |ty| spell(table, &op.vars, &[], ty);
+    json!({
+        "name": op.name,
+        "opcode": op.opcode,
+        "class": op.class,
+        "class_exception": op.class_exception,
+        "aliases": op.aliases,
+        "subject": op.subject,
+        "doc": op.doc,
+        "sig": op.sig,
+        "params": op.params.iter().map(|each| param(table, each, spell)).collect::<Value>(),
+        "result": spell(op.result),
+        "result_unsigned": op.result_unsigned,
+        "overloads": overloads(&op.vars),
+        "memory": op.memory.name(),
+        "flags": op.flags.iter().map(|flag| flag.name()).collect::<Value>(),
+        "shader_flags": shader_flags.map(|flag| &*flag.name).collect::<Value>(),
+        "versions": versions(op.versions),
+        "stages": stage_timeline(&op.stages),
+    })
+}
+
+fn param(table: &Table, param: &Param, spell: impl Fn(Type) -> String) -> Value {
+    json!({
+        "name": param.name,
+        "type": spell(param.ty),
+        "unsigned": param.unsigned,
+        "constant": param.constant,
+        "enum": param.values.map(|id| &table[id].name),
+        "max": param.max,
+    })
+}
+
+fn version(version: Version) -> Value {
+    version.to_string().into()
+}
+
+fn versions(versions: Versions) -> Value {
+    json!({ "since": version(versions.since), "before": versions.before.map(version) })
+}
+
+fn stages(set: StageSet) -> Value {
+    set.iter().map(|stage| stage.name()).collect()
+}
+
+fn stage_timeline(timeline: &Timeline<StageSet>) -> Value {
+    timeline
+        .iter()
+        .map(|(since, set)| json!({ "since": version(since), "stages": stages(set) }))
+        .collect()
+}
+
+fn types(set: TypeSet) -> Value {
+    set.names().into()
+}
+
+fn overloads(vars: &[TypeVar]) -> Value {
+    let timeline = |var: &TypeVar| -> Value {
+        var.types
+            .iter()
+            .map(|(since, set)| json!({ "since": version(since), "types": types(set) }))
+            .collect()
+    };
+    vars.iter().map(|var| json!({ "name": var.name, "versions": timeline(var) })).collect()
+}
+
+fn enumeration(each: &Enum) -> Value {
+    let needs = each.needs.iter().map(|need| {
+        (
+            need.name.to_string(),
+            json!({ "since": version(need.since), "stages": stages(need.stages) }),
+        )
+    });
+    json!({
+        "name": each.name,
+        "doc": each.doc,
+        "type": format!("i{}", each.bits),
+        "flags": each.flags,
+        "values": each.values.iter().map(|value| (value.name.to_string(), value.value.into())).collect::<Map<_, _>>(),
+        "needs": needs.collect::<Map<_, _>>(),
+    })
+}
+
+fn structure(table: &Table, each: &Struct) -> Value {
+    let argument = [TypeVar { name: "T".into(), types: Timeline(Vec::new().into()) }];
+    let forms = each.forms.iter().map(|form| {
+        let fields = form.fields.iter().map(
+            |field| json!({ "name": field.name, "type": spell(table, &argument, &[], field.ty) }),
+        );
+        json!({
+            "name": form.ir_name,
+            "types": types(form.types),
+            "precision": form.precision.map(|precision| precision.name()),
+            "fields": fields.collect::<Value>(),
+        })
+    });
+    json!({ "name": each.name, "doc": each.doc, "forms": forms.collect::<Value>() })
+}
+
+fn rule(table: &Table, rule: &Rule) -> Value {
+    let spell = |ty| spell(table, &rule.vars, &rule.lens, ty);
+    let mut ops: Vec<_> = rule.ops().collect();
+    ops.sort_unstable();
+    ops.dedup();
+    let (kind, text) = match &rule.body {
+        Body::Direct(_, formula) => ("op", &*formula.text),
+        Body::Formula(formula) => ("formula", &*formula.text),
+        Body::Native(native, _) => ("native", native.name()),
+        Body::Refused(reason) => ("refused", &**reason),
+    };
+    json!({
+        "intrinsic": rule.intrinsic,
+        "doc": rule.doc,
+        "sig": rule.sig,
+        "params": rule.params.iter().map(|each| param(table, each, spell)).collect::<Value>(),
+        "results": rule.results.iter().copied().map(spell).collect::<Value>(),
+        "overloads": overloads(&rule.vars),
+        "lengths": rule.lens.iter().map(|var| json!({ "name": var.name, "lengths": var.lengths })).collect::<Value>(),
+        "versions": versions(rule.versions),
+        "kind": kind,
+        "lower": text,
+        "ops": ops.into_iter().map(|op| &*table[op].name).collect::<Value>(),
+        "domain": rule.domain.as_ref().map(|domain| &domain.text),
+        "approximate": rule.approximate,
+    })
+}

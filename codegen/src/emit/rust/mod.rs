@@ -1,0 +1,66 @@
+//! Rust, through quote, syn and prettyplease.
+
+mod data;
+mod enums;
+
+use std::fmt::Write;
+
+use dxtab_table::{Diagnostic, Table};
+use proc_macro2::{Ident, Literal, Span, TokenStream};
+use quote::quote;
+
+use super::{BANNER, Rendered};
+
+/// The enums and the table, as items to `include!` or to use as a module.
+pub(super) fn whole(table: &Table) -> Rendered {
+    let (enums, data) = (enums::render(table), data::render(table));
+    file(quote!(#enums #data))
+}
+
+pub(super) fn enums_file(table: &Table) -> Rendered {
+    file(enums::render(table))
+}
+
+pub(super) fn table_file(table: &Table) -> Rendered {
+    file(data::render(table))
+}
+
+fn file(tokens: TokenStream) -> Rendered {
+    let file = syn::parse2(tokens).map_err(|error| {
+        vec![Diagnostic::error(format!("the generated Rust does not parse: {error}"))]
+    })?;
+    Ok(format!("// {BANNER}\n\n{}", prettyplease::unparse(&file)))
+}
+
+/// The checks have made sure that `name` is an identifier.
+fn ident(name: &str) -> Ident {
+    Ident::new(name, Span::call_site())
+}
+
+/// Doc attributes in which `text` shows as written, whatever Markdown or HTML it holds.
+fn doc(text: &str) -> TokenStream {
+    let words: Vec<_> = text.split_whitespace().collect();
+    let text = words.join(" ");
+    // Code spans are kept if the backticks pair up. Anything else that has a meaning is escaped.
+    let has_spans = text.matches('`').count().is_multiple_of(2) && !text.contains("``");
+    let (mut line, mut in_code) = (String::from(" "), false);
+    for (at, next) in text.char_indices() {
+        in_code ^= has_spans && next == '`';
+        let starts_block = at == 0 && "+-=".contains(next)
+            || ".)".contains(next) && text[..at].bytes().all(|b| b.is_ascii_digit());
+        let starts_link = text[at..].starts_with("://");
+        match next {
+            // rustc refuses the characters that change the direction of text.
+            '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\0'..='\x1F' | '\x7F' => {
+                let _ = write!(line, "&#{};", u32::from(next));
+            }
+            _ if in_code || has_spans && next == '`' => line.push(next),
+            _ if starts_block || starts_link || "\\`*[]<>#&|~".contains(next) => {
+                line.extend(['\\', next])
+            }
+            _ => line.push(next),
+        }
+    }
+    let line = Literal::string(&line);
+    quote!(#[doc = #line])
+}

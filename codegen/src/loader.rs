@@ -1,0 +1,99 @@
+//! The way in: table files become checked [`Tables`], or a list of their mistakes.
+
+use dxtab_table::source::decode;
+use dxtab_table::{Diagnostic, Table};
+
+use crate::mistake::Context;
+use crate::syntax::tokens::STACK_SIZE;
+use crate::{resolve, syntax};
+
+/// Collects table files, to check them as one.
+///
+/// ```
+/// use dxtab_codegen::{Loader, Output};
+///
+/// let table = "format = 1\n[op.Nop]\nopcode = 0\nsig = \"() -> void\"";
+/// let tables = Loader::new().table("nop.toml", table).load().unwrap();
+/// assert!(tables.emit(Output::Rust).unwrap().contains("Nop = 0"));
+///
+/// let mistakes = Loader::new().table("nop.toml", table.replace("sig", "sgi")).load().unwrap_err();
+/// assert_eq!(mistakes[0].labels[0].line, 4);
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Loader<'a> {
+    files: Vec<(String, String)>,
+    released: Option<&'a Table>,
+}
+
+/// Tables that have no mistake, ready to render.
+#[derive(Clone, Debug)]
+pub struct Tables {
+    pub(crate) table: Table,
+}
+
+impl<'a> Loader<'a> {
+    /// A loader with no files.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a file. Its `name` is only for messages. A later file can use what an earlier one
+    /// defines, and may not clash with it.
+    #[must_use]
+    pub fn table(mut self, name: impl Into<String>, text: impl Into<String>) -> Self {
+        self.files.push((name.into(), text.into()));
+        self
+    }
+
+    /// Makes it a mistake to give an op of `table` another opcode, unless it is experimental.
+    #[must_use]
+    pub fn released(self, table: &'a Table) -> Self {
+        Self { released: Some(table), ..self }
+    }
+
+    /// Checks the files and resolves them into one table.
+    ///
+    /// # Errors
+    ///
+    /// Every independent mistake, in the order of the files.
+    pub fn load(&self) -> Result<Tables, Vec<Diagnostic>> {
+        // On its own thread, syn has the stack that it may need, and frees its source map.
+        std::thread::scope(|scope| {
+            let thread = std::thread::Builder::new().stack_size(STACK_SIZE);
+            match thread.spawn_scoped(scope, || self.load_here()) {
+                Ok(thread) => {
+                    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+                }
+                Err(error) => {
+                    Err(vec![Diagnostic::error(format!("cannot start a thread: {error}"))])
+                }
+            }
+        })
+    }
+
+    fn load_here(&self) -> Result<Tables, Vec<Diagnostic>> {
+        let texts = self.files.iter().map(|(name, text)| decode(name, text.as_bytes()));
+        let texts = texts.collect::<Result<Vec<_>, _>>().map_err(|error| vec![error])?;
+        let mut cx =
+            Context::new(self.files.iter().zip(&texts).map(|((name, _), text)| (&**name, &**text)));
+        let files = cx
+            .files()
+            .into_iter()
+            .map(|(base, name, text)| syntax::parse(&mut cx, base, name, text));
+        let files: Vec<_> = files.collect();
+        // Without one of the files, the others would only seem to have mistakes.
+        let files: Option<Vec<_>> = files.into_iter().collect();
+        let table = files.map(|files| resolve::resolve(&mut cx, &files, self.released));
+        cx.finish()?;
+        table
+            .map(|table| Tables { table })
+            .ok_or_else(|| vec![Diagnostic::error("a table cannot be read")])
+    }
+}
+
+impl Tables {
+    /// The resolved table, which `dxtab-runtime` can lower and check calls with.
+    pub fn table(&self) -> &Table {
+        &self.table
+    }
+}

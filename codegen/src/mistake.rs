@@ -1,0 +1,237 @@
+//! Mistakes in tables, and the places that they point at.
+
+use std::ops::Range;
+
+use dxtab_table::Diagnostic;
+use dxtab_table::matcher::Refusal;
+use dxtab_table::model::joined;
+use dxtab_table::source::Source;
+use rustc_hash::FxHashSet;
+
+use crate::syntax::Located;
+
+/// More than this many messages help nobody.
+pub(crate) const MAX_MISTAKES: usize = 200;
+
+/// Bytes of the tables, counted as if all files were laid end to end.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Span {
+    pub start: usize,
+    pub end: usize,
+}
+
+impl From<Range<usize>> for Span {
+    fn from(range: Range<usize>) -> Self {
+        Self { start: range.start, end: range.end }
+    }
+}
+
+impl Span {
+    pub fn contains(self, inner: Self) -> bool {
+        self.start <= inner.start && inner.end <= self.end
+    }
+}
+
+pub(crate) type Checked<T> = Result<T, Mistake>;
+
+/// `None` is a mistake that follows from one that is reported already.
+#[derive(Debug)]
+pub(crate) struct Mistake(Option<Box<Details>>);
+
+#[derive(Debug)]
+struct Details {
+    message: String,
+    places: Vec<(Span, String)>,
+    notes: Vec<String>,
+    help: Option<String>,
+}
+
+impl Mistake {
+    pub const FOLLOW_ON: Self = Self(None);
+
+    pub fn new(span: Span, message: impl Into<String>) -> Self {
+        let (message, places) = (message.into(), vec![(span, String::new())]);
+        Self(Some(Box::new(Details { message, places, notes: Vec::new(), help: None })))
+    }
+
+    pub fn refused(span: Span, refusal: Refusal) -> Self {
+        refusal.help.into_iter().fold(Self::new(span, refusal.message), Self::help)
+    }
+
+    /// Adds the other place of a conflict.
+    pub fn also(self, span: Span, message: impl Into<String>) -> Self {
+        self.edit(|details| details.places.push((span, message.into())))
+    }
+
+    pub fn note(self, note: impl Into<String>) -> Self {
+        self.edit(|details| details.notes.push(note.into()))
+    }
+
+    pub fn help(self, help: impl Into<String>) -> Self {
+        self.edit(|details| details.help = Some(help.into()))
+    }
+
+    /// Offers the nearest of the `known` names, and lists them if they are few.
+    pub fn suggest<'k>(self, name: &str, known: impl IntoIterator<Item = &'k str>) -> Self {
+        let known: Vec<_> = known.into_iter().collect();
+        let list = (1..=24).contains(&known.len()).then(|| joined(&known));
+        match (nearest(name, known.iter().copied()), list) {
+            (Some(near), _) if near.eq_ignore_ascii_case(name) => {
+                self.help(format!("letter case matters: write `{near}`"))
+            }
+            (Some(near), _) => self.help(format!("did you mean `{near}`?")),
+            (None, Some(list)) => self.help(format!("expected one of: {list}")),
+            (None, None) => self,
+        }
+    }
+
+    fn edit(mut self, change: impl FnOnce(&mut Details)) -> Self {
+        self.0.as_deref_mut().map(change);
+        self
+    }
+}
+
+/// The one of `known` that `name` is most likely a slip for, if any is close.
+pub(crate) fn nearest<'k>(name: &str, known: impl IntoIterator<Item = &'k str>) -> Option<&'k str> {
+    let (name, limit) = (name.to_ascii_lowercase(), name.len().div_ceil(3).min(6));
+    let near = known.into_iter().filter(|known| known.len().abs_diff(name.len()) <= limit);
+    near.map(|known| (strsim::osa_distance(&name, &known.to_ascii_lowercase()), known))
+        .filter(|&(distance, _)| distance <= limit && distance < name.len())
+        .min()
+        .map(|(_, known)| known)
+}
+
+/// The table files, and the mistakes found in them so far.
+pub(crate) struct Context<'a> {
+    /// Each file with the offset at which its spans start.
+    files: Vec<(usize, Source<'a>)>,
+    mistakes: Vec<Details>,
+    /// The names that faulty entries would have defined. Using one is not a second mistake.
+    broken: FxHashSet<String>,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(files: impl IntoIterator<Item = (&'a str, &'a str)>) -> Self {
+        let files = files.into_iter().scan(0, |next, (name, text)| {
+            Some((std::mem::replace(next, *next + text.len() + 1), Source::new(name, text)))
+        });
+        Self { files: files.collect(), mistakes: Vec::new(), broken: FxHashSet::default() }
+    }
+
+    pub fn files(&self) -> Vec<(usize, &'a str, &'a str)> {
+        self.files.iter().map(|(base, source)| (*base, source.name, source.text)).collect()
+    }
+
+    pub fn report(&mut self, mistake: Mistake) {
+        self.mistakes.extend(mistake.0.map(|details| *details));
+    }
+
+    /// The value, or `None` after reporting the mistake.
+    pub fn ok<T>(&mut self, result: Checked<T>) -> Option<T> {
+        result.map_err(|mistake| self.report(mistake)).ok()
+    }
+
+    /// Every value, or `None` after reporting every mistake.
+    pub fn all<T>(&mut self, results: impl IntoIterator<Item = Checked<T>>) -> Option<Vec<T>> {
+        let each: Vec<_> = results.into_iter().map(|result| self.ok(result)).collect();
+        each.into_iter().collect()
+    }
+
+    pub fn mistake_count(&self) -> usize {
+        self.mistakes.len()
+    }
+
+    pub fn mark_broken(&mut self, name: &str) {
+        self.broken.insert(name.into());
+    }
+
+    pub fn is_broken(&self, name: &str) -> bool {
+        self.broken.contains(name)
+    }
+
+    /// "unknown `what`", with the nearest of the `known` names.
+    pub fn unknown<'k>(
+        &self,
+        span: Span,
+        what: &str,
+        name: &str,
+        known: impl IntoIterator<Item = &'k str>,
+    ) -> Mistake {
+        if self.is_broken(name) {
+            return Mistake::FOLLOW_ON;
+        }
+        Mistake::new(span, format!("unknown {what} `{name}`")).suggest(name, known)
+    }
+
+    /// The text of the tables at `span`.
+    pub fn text(&self, span: Span) -> &'a str {
+        let (base, source) = self.file_of(span);
+        source.text.get(span.start - base..span.end - base).unwrap_or_default()
+    }
+
+    /// Where bytes of a string's value stand in the file, past its quotes and escapes.
+    pub fn within(&self, string: &Located<String>, range: Range<usize>) -> Span {
+        let offset = |at| string.span.start + raw_offset(self.text(string.span), at);
+        Span { start: offset(range.start), end: offset(range.end) }
+    }
+
+    /// The mistakes as messages, in the order of the files.
+    pub fn finish(mut self) -> Result<(), Vec<Diagnostic>> {
+        let mut mistakes = std::mem::take(&mut self.mistakes);
+        if mistakes.is_empty() {
+            return Ok(());
+        }
+        mistakes.sort_by_key(|details| details.places[0].0);
+        mistakes.dedup_by(|a, b| a.places == b.places && a.message == b.message);
+        let left_out = mistakes.len().saturating_sub(MAX_MISTAKES);
+        let shown = mistakes.into_iter().take(MAX_MISTAKES).map(|details| self.diagnostic(details));
+        let rest =
+            (left_out > 0).then(|| Diagnostic::error(format!("and {left_out} more mistakes")));
+        Err(shown.chain(rest).collect())
+    }
+
+    fn diagnostic(&self, details: Details) -> Diagnostic {
+        let labels = details.places.into_iter().map(|(span, message)| {
+            let (base, source) = self.file_of(span);
+            source.label(span.start - base..span.end - base, message)
+        });
+        let diagnostic = labels.fold(Diagnostic::error(details.message), Diagnostic::label);
+        let diagnostic = details.notes.into_iter().fold(diagnostic, Diagnostic::note);
+        details.help.into_iter().fold(diagnostic, Diagnostic::help)
+    }
+
+    fn file_of(&self, span: Span) -> &(usize, Source<'a>) {
+        &self.files[self.files.partition_point(|(base, _)| *base <= span.start) - 1]
+    }
+}
+
+/// The offset in a TOML string as written that yields byte `wanted` of its value.
+fn raw_offset(raw: &str, wanted: usize) -> usize {
+    let opening = ["\"\"\"\n", "'''\n", "\"\"\"", "'''", "\"", "'"];
+    let mut at =
+        opening.iter().find(|quote| raw.starts_with(**quote)).map_or(0, |quote| quote.len());
+    if !raw.starts_with('"') || !raw.contains('\\') {
+        return raw.len().min(at + wanted);
+    }
+    let mut produced = 0;
+    while let Some(next) = raw.get(at..).and_then(|rest| rest.chars().next()) {
+        let escaped = if next == '\\' { &raw[at + 1..] } else { "" };
+        let code = |digits: usize| {
+            let code = escaped.get(1..=digits).and_then(|hex| u32::from_str_radix(hex, 16).ok());
+            (2 + digits, code.and_then(char::from_u32).map_or(1, char::len_utf8))
+        };
+        let (read, written) = match escaped.chars().next() {
+            None => (next.len_utf8(), next.len_utf8()),
+            Some('x') => code(2),
+            Some('u') => code(4),
+            Some('U') => code(8),
+            Some(' ' | '\t' | '\n') => (1 + escaped.len() - escaped.trim_ascii_start().len(), 0),
+            Some(_) => (2, 1),
+        };
+        if produced + written > wanted {
+            break;
+        }
+        (at, produced) = (at + read, produced + written);
+    }
+    at.min(raw.len())
+}

@@ -1,0 +1,143 @@
+//! An op's `from`: the rule for an intrinsic that is the op itself, with some operands pinned.
+
+use dxtab_table::Table;
+use dxtab_table::model::{
+    Body, Elem, Formula, Node, NodeId, Op, OpId, Param, Rule, Timeline, Type, TypeSet, TypeVar,
+    joined,
+};
+
+use super::enums;
+use super::rule::RuleSource;
+use super::signature::spell;
+use crate::mistake::{Checked, Mistake};
+use crate::syntax::{Located, NameOrNumber, Pins, Word};
+
+pub(super) fn rule(
+    table: &Table,
+    id: OpId,
+    name: &Word,
+    pins: &Pins,
+) -> Checked<(Rule, RuleSource)> {
+    let op = &table[id];
+    if let Some((pinned, _)) =
+        pins.iter().find(|(pinned, _)| op.params.iter().all(|param| param.name != pinned.value))
+    {
+        return Err(Mistake::new(pinned.span, format!("`{}` has no operand `{pinned}`", op.name))
+            .suggest(pinned, op.params.iter().map(|param| &*param.name)));
+    }
+    let results = plain_results(table, op).ok_or_else(|| {
+        Mistake::new(name.span, format!("`{}` has types that `from` cannot pass on", op.name))
+            .help(format!("write a `[rule.\"{name}\"]` with its own `sig`"))
+    })?;
+    let (mut params, mut nodes, mut spans, mut words) =
+        (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    for param in op.params.iter() {
+        let pin = pins.named(&param.name);
+        spans.push(pin.map_or(name.span, |pin| pin.span));
+        words.push(match pin.map(|pin| &pin.value) {
+            Some(NameOrNumber::Name(name)) => name.clone(),
+            Some(NameOrNumber::Number(number)) => number.to_string(),
+            None => param.name.to_string(),
+        });
+        nodes.push(match pin {
+            Some(pin) => pinned(table, op, param, pin)?,
+            None => {
+                params.push(param.clone());
+                Node::Local(params.len() as u16 - 1)
+            }
+        });
+    }
+    let shown =
+        |var| params.iter().map(|param| &param.ty).chain(&results).any(|ty| ty.var() == Some(var));
+    if let Some((var, _)) = op.vars.iter().zip(0..).find(|&(_, index)| !shown(index)) {
+        return Err(Mistake::new(
+            name.span,
+            format!("with these operands pinned, nothing chooses `{}`", var.name),
+        ));
+    }
+    nodes.push(Node::Op(id, (0..nodes.len() as NodeId).collect()));
+    spans.push(pins.first().map_or(name.span, |(_, first)| first.span));
+
+    let spell = |&ty: &Type| spell(table, &op.vars, &[], ty);
+    let result = match &results[..] {
+        [] => "void".into(),
+        [only] => spell(only),
+        fields => format!("({})", joined(fields.iter().map(spell))),
+    };
+    let operands =
+        joined(params.iter().map(|param| format!("{}: {}", param.name, spell(&param.ty))));
+    let formula =
+        Formula { text: format!("{}({})", op.name, joined(words)).into(), nodes: nodes.into() };
+    let rule = Rule {
+        intrinsic: name.value.clone().into(),
+        doc: "".into(),
+        sig: format!("({operands}) -> {result}").into(),
+        vars: op.vars.iter().map(scalars_of).collect(),
+        lens: Vec::new().into(),
+        params: params.into(),
+        results: results.into(),
+        versions: op.versions,
+        body: Body::Direct(id, formula),
+        domain: None,
+        approximate: false,
+    };
+    Ok((rule, RuleSource { span: name.span, nodes: spans, domain: Vec::new() }))
+}
+
+fn pinned(table: &Table, op: &Op, param: &Param, pin: &Located<NameOrNumber>) -> Checked<Node> {
+    match (&pin.value, param.values) {
+        (&NameOrNumber::Number(number), _) => Ok(Node::Int(number.into())),
+        (NameOrNumber::Name(name), _) if name == "undef" => Ok(Node::Undef),
+        (NameOrNumber::Name(names), Some(id)) if table[id].flags || !names.contains('|') => {
+            let mut values =
+                names.split('|').map(|name| enums::value_of(&table[id], pin.span, name.trim()));
+            values.try_fold(0, |all, value| Ok(all | value?)).map(|value| Node::Enum(id, value))
+        }
+        (NameOrNumber::Name(_), Some(id)) => Err(Mistake::new(
+            pin.span,
+            format!("the values of `{}` are not flags, so they do not combine", table[id].name),
+        )),
+        (NameOrNumber::Name(name), None) => Err(Mistake::new(
+            pin.span,
+            format!(
+                "operand `{}` of `{}` is not an enum, so `{name}` means nothing",
+                param.name, op.name
+            ),
+        )
+        .help("pin it to a number, or to \"undef\"")),
+    }
+}
+
+/// The op's result as an intrinsic has it: a struct of scalars loses its name. `None` if the
+/// op's types are beyond what a rule's signature can say.
+fn plain_results(table: &Table, op: &Op) -> Option<Vec<Type>> {
+    let is_plain = |ty: &Type| {
+        !matches!(ty, Type::ElemOf(_) | Type::Struct(_, Some(_)) | Type::Pointer(Elem::Var(_), _))
+    };
+    let has_scalars = |var: &TypeVar| var.types.iter().all(|(_, set)| !set.scalars.is_empty());
+    if !op.params.iter().map(|param| &param.ty).chain([&op.result]).all(is_plain)
+        || !op.vars.iter().all(has_scalars)
+    {
+        return None;
+    }
+    Some(match op.result {
+        Type::Void => Vec::new(),
+        Type::Struct(id, _) => {
+            let fields: Vec<_> = table[id].forms[0].fields.iter().map(|field| field.ty).collect();
+            if fields.iter().all(|ty| matches!(ty, Type::Scalar(_))) {
+                fields
+            } else {
+                vec![op.result]
+            }
+        }
+        other => vec![other],
+    })
+}
+
+/// A rule for scalars reaches an op's vector overloads by itself.
+fn scalars_of(var: &TypeVar) -> TypeVar {
+    let mut sets: Vec<_> =
+        var.types.iter().map(|(since, set)| (since, TypeSet::scalars(set.scalars))).collect();
+    sets.dedup_by_key(|(_, set)| *set);
+    TypeVar { name: var.name.clone(), types: Timeline(sets.into()) }
+}

@@ -1,0 +1,38 @@
+//! Checks the syntax of all files and resolves it into one table.
+//!
+//! Each step reports its mistakes and leaves the faulty entries out, so later steps still run.
+//! The table is only handed on if there was no mistake.
+
+mod class;
+mod direct;
+mod enums;
+mod formula;
+mod intrinsics;
+pub(crate) mod names;
+mod op;
+mod pattern;
+mod rule;
+mod scope;
+mod sets;
+pub(crate) mod signature;
+mod structs;
+mod verify;
+
+use dxtab_table::Table;
+
+use crate::mistake::Context;
+use crate::syntax::File;
+use scope::Scope;
+
+/// `released` has the opcodes that may not move.
+pub(crate) fn resolve(cx: &mut Context<'_>, files: &[File], released: Option<&Table>) -> Table {
+    let mut scope = Scope::default();
+    sets::define(cx, &mut scope, files);
+    enums::define(cx, &mut scope, files);
+    structs::define(cx, &mut scope, files);
+    let ops = op::define(cx, &mut scope, files, released);
+    let rules = rule::define(cx, &mut scope, files, &ops);
+    intrinsics::check(cx, &scope.table, files, &rules);
+    verify::rules(cx, &scope.table, &rules);
+    scope.table
+}

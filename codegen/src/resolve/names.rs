@@ -1,0 +1,106 @@
+//! Names become identifiers in Rust, C and HLSL, so they are held to what all three allow.
+
+use std::collections::hash_map::Entry;
+
+use heck::ToSnakeCase;
+use rustc_hash::FxHashMap;
+
+use crate::mistake::{Checked, Mistake, Span};
+
+const MAX_LENGTH: usize = 128;
+
+/// Words of the table language, and items of the generated Rust, that no type may be called.
+const TAKEN_TYPE_NAMES: &[&str] = &[
+    "AnyInt", "Bits", "Builtin", "Dyn", "Elem", "Float", "Imm", "Int", "OddInt", "OpClass",
+    "OpCode", "Option", "None", "Some", "Ptr", "TABLE", "Wide",
+];
+
+/// Refuses what is not a letter followed by letters, digits and underscores.
+pub(crate) fn identifier(span: Span, what: &str, name: &str) -> Checked<()> {
+    let refuse = |why: &str| Err(Mistake::new(span, format!("`{name}` cannot name {what}: {why}")));
+    if !name.starts_with(|first: char| first.is_ascii_alphabetic()) {
+        refuse("it must start with a letter from A to Z")
+    } else if !name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_') {
+        refuse("it may only have letters from A to Z, digits and `_`")
+    } else if name.len() > MAX_LENGTH {
+        refuse(&format!("it is longer than {MAX_LENGTH} characters"))
+    } else {
+        Ok(())
+    }
+}
+
+/// An identifier with a capital first, which keeps it clear of every keyword but one.
+pub(crate) fn capitalised(span: Span, what: &str, name: &str) -> Checked<()> {
+    identifier(span, what, name)?;
+    let refuse = |why| Mistake::new(span, format!("`{name}` cannot name {what}: {why}"));
+    match name {
+        "Self" => Err(refuse("it is a keyword in Rust")),
+        _ if name.starts_with(|first: char| first.is_ascii_uppercase()) => Ok(()),
+        _ => {
+            Err(refuse("it must start with a capital")
+                .help(format!("write `{}`", upper_first(name))))
+        }
+    }
+}
+
+pub(crate) fn type_name(span: Span, what: &str, name: &str) -> Checked<()> {
+    capitalised(span, what, name)?;
+    if TAKEN_TYPE_NAMES.contains(&name) {
+        return Err(Mistake::new(
+            span,
+            format!("`{name}` cannot name {what}: dxtab uses that name"),
+        ));
+    }
+    Ok(())
+}
+
+pub(crate) fn upper_first(name: &str) -> String {
+    let (first, rest) = name.split_at_checked(1).unwrap_or(("", name));
+    first.to_ascii_uppercase() + rest
+}
+
+pub(crate) fn lower_first(name: &str) -> String {
+    let (first, rest) = name.split_at_checked(1).unwrap_or(("", name));
+    first.to_ascii_lowercase() + rest
+}
+
+/// Names that must differ from each other.
+#[derive(Default)]
+pub(crate) struct Namespace(FxHashMap<String, (String, Span)>);
+
+impl Namespace {
+    pub fn claim(&mut self, span: Span, name: &str) -> Checked<()> {
+        self.claim_as(span, name, name.into())
+    }
+
+    /// For names that generated code also spells in snake case.
+    pub fn claim_snake_case(&mut self, span: Span, name: &str) -> Checked<()> {
+        self.claim_as(span, name, name.to_snake_case())
+    }
+
+    pub fn contains(&self, name: &str) -> bool {
+        self.0.contains_key(name)
+    }
+
+    fn claim_as(&mut self, span: Span, name: &str, key: String) -> Checked<()> {
+        let taken = match self.0.entry(key) {
+            Entry::Occupied(taken) => taken,
+            Entry::Vacant(free) => {
+                free.insert((name.into(), span));
+                return Ok(());
+            }
+        };
+        let (key, (other, first)) = (taken.key(), taken.get());
+        Err(if other == name {
+            Mistake::new(span, format!("`{name}` is defined twice"))
+                .also(*first, "first defined here")
+        } else {
+            Mistake::new(
+                span,
+                format!("`{name}` and `{other}` would both be `{key}` in generated code"),
+            )
+            .also(*first, "the other name")
+        }
+        .help("rename one of them"))
+    }
+}

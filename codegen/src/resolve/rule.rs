@@ -1,0 +1,178 @@
+//! `[rule.*]`: builds the table's rules, from those entries and from each op's `from`.
+
+use dxtab_table::model::{Body, Native, Rule, Type};
+
+use super::formula::{Compiled, compile};
+use super::op::{OpSource, one_line};
+use super::scope::Scope;
+use super::sets::{self, History};
+use super::signature::{Kind, Signature};
+use super::{direct, intrinsics};
+use crate::mistake::{Checked, Context, Mistake, Span};
+use crate::syntax::signature::{TypeKind, parse_signature};
+use crate::syntax::{File, RuleEntry, Word};
+
+/// Where the parts of a rule are written.
+#[derive(Default)]
+pub(crate) struct RuleSource {
+    /// The intrinsic's name, or the signature where one name has several forms.
+    pub span: Span,
+    /// The span of each node of the formula.
+    pub nodes: Vec<Span>,
+    /// The span of each node of the domain.
+    pub domain: Vec<Span>,
+}
+
+/// Returns the source of each of the table's rules, in the table's order.
+pub(super) fn define<'a>(
+    cx: &mut Context<'_>,
+    scope: &mut Scope<'a>,
+    files: &'a [File],
+    ops: &[OpSource<'a>],
+) -> Vec<RuleSource> {
+    let direct =
+        ops.iter().flat_map(|op| op.entry.from.0.iter().map(move |(name, pins)| (name, op, pins)));
+    let written = files.iter().flat_map(|file| file.rules.iter());
+    let names = direct.clone().map(|(name, ..)| name).chain(written.clone().map(|(name, _)| name));
+    scope.intrinsics = names.map(|name| name.as_str()).collect();
+
+    let mut rules = Vec::new();
+    let mut keep = |cx: &mut Context<'_>, name: &Word, rule: Checked<_>| match cx
+        .ok(intrinsics::check_spelling(name).and(rule))
+    {
+        Some(rule) => rules.push(rule),
+        None => cx.mark_broken(name),
+    };
+    for (name, op, pins) in direct {
+        let rule = direct::rule(&scope.table, op.id, name, pins);
+        keep(cx, name, rule);
+    }
+    for (name, forms) in written {
+        for entry in &forms.0 {
+            let span = entry.sig.as_ref().filter(|_| forms.0.len() > 1).unwrap_or(name).span;
+            let rule = resolve(cx, scope, name, span, entry);
+            keep(cx, name, rule);
+        }
+    }
+    rules.sort_by(|(a, a_source): &(Rule, RuleSource), (b, b_source)| {
+        (&a.intrinsic, a_source.span).cmp(&(&b.intrinsic, b_source.span))
+    });
+    let (rules, sources): (Vec<_>, _) = rules.into_iter().unzip();
+    scope.table.rules = rules.into();
+    sources
+}
+
+fn resolve(
+    cx: &Context<'_>,
+    scope: &Scope<'_>,
+    name: &Word,
+    span: Span,
+    entry: &RuleEntry,
+) -> Checked<(Rule, RuleSource)> {
+    check_fields(name, span, entry)?;
+    let mut source = RuleSource { span, ..RuleSource::default() };
+    let mut rule = Rule {
+        intrinsic: name.value.clone().into(),
+        doc: entry.doc.clone().unwrap_or_default().into(),
+        sig: entry.sig.as_ref().map(|sig| one_line(sig)).unwrap_or_default().into(),
+        vars: Default::default(),
+        lens: Default::default(),
+        params: Default::default(),
+        results: Default::default(),
+        versions: sets::versions(entry.since.as_ref(), entry.before.as_ref())?,
+        body: Body::Refused(
+            entry.refuse.as_ref().map(|reason| reason.value.clone()).unwrap_or_default().into(),
+        ),
+        domain: None,
+        approximate: entry.approximate,
+    };
+    if let Some(sig) = &entry.sig {
+        let history = History {
+            owner: name,
+            versions: rule.versions,
+            added: &entry.added,
+            removed: &entry.removed,
+        };
+        let syntax = parse_signature(cx, name, sig)?;
+        let mut signature =
+            Signature::new(cx, scope, Kind::Rule, sig, &history, &entry.overloads, false)?;
+        rule.params = signature.params(&syntax.params)?.into();
+        let fields = match &syntax.result.kind {
+            _ if syntax.result.is_void() => &[],
+            TypeKind::Tuple(fields) => &fields[..],
+            _ => std::slice::from_ref(&syntax.result),
+        };
+        let results = fields.iter().map(|field| match signature.result(field)?.ty {
+            Type::Void => Err(Mistake::new(
+                cx.within(sig, field.range.clone()),
+                "a field of a tuple cannot be void",
+            )),
+            ty => Ok(ty),
+        });
+        rule.results = results.collect::<Checked<Vec<_>>>()?.into();
+        signature.check_all_used()?;
+        (rule.vars, rule.lens) = (signature.vars.into(), signature.lens.into());
+    }
+    if let Some(text) = &entry.lower {
+        let Compiled { formula, spans } = compile(cx, scope, &rule, text)?;
+        (rule.body, source.nodes) = (Body::Formula(formula), spans);
+    }
+    if let Some(text) = &entry.domain {
+        let Compiled { formula, spans } = compile(cx, scope, &rule, text)?;
+        (rule.domain, source.domain) = (Some(formula), spans);
+    }
+    if let Some(native) = &entry.native {
+        let ops = entry.ops.iter().flat_map(|ops| ops.iter()).map(|op| scope.op(cx, op.span, op));
+        let native = sets::keyword(native, "native lowering", Native::ALL, Native::name)?;
+        rule.body = Body::Native(native, ops.collect::<Checked<Vec<_>>>()?.into());
+    }
+    Ok((rule, source))
+}
+
+/// Refuses fields that contradict each other or would do nothing.
+fn check_fields(name: &Word, span: Span, entry: &RuleEntry) -> Checked<()> {
+    match [&entry.lower, &entry.native, &entry.refuse].into_iter().flatten().collect::<Vec<_>>()[..]
+    {
+        [_] => {}
+        [] => {
+            return Err(Mistake::new(
+                span,
+                format!("the rule for `{name}` does not say how to lower it"),
+            )
+            .help("add `lower = \"FORMULA\"`"));
+        }
+        [first, second, ..] => {
+            return Err(Mistake::new(
+                second.span,
+                "a rule has only one of `lower`, `native` and `refuse`",
+            )
+            .also(first.span, "it has this too"));
+        }
+    }
+    let keys = entry
+        .overloads
+        .iter()
+        .map(|(key, _)| key)
+        .chain(entry.added.iter().chain(entry.removed.iter()).map(|(key, _)| key));
+    let needs = [
+        (entry.lower.as_ref().map(|lower| lower.span), entry.sig.is_some(), "`sig`"),
+        (keys.map(|key| key.span).next(), entry.sig.is_some(), "`sig`"),
+        (entry.domain.as_ref().map(|domain| domain.span), entry.lower.is_some(), "`lower`"),
+        (entry.ops.as_ref().map(|ops| ops.span), entry.native.is_some(), "`native`"),
+    ];
+    if let Some((span, field)) =
+        needs.into_iter().find_map(|(span, met, field)| Some((span.filter(|_| !met)?, field)))
+    {
+        return Err(Mistake::new(
+            span,
+            format!("this needs the rule for `{name}` to have a {field}"),
+        ));
+    }
+    match (&entry.native, &entry.sig) {
+        (Some(_), Some(sig)) => Err(Mistake::new(
+            sig.span,
+            "a native lowering checks its own operands, so it has no `sig`",
+        )),
+        _ => Ok(()),
+    }
+}

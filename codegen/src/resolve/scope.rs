@@ -1,0 +1,51 @@
+//! What the tables have defined so far, by name.
+
+use dxtab_table::model::{EnumId, OpId, ScalarSet, StructId, TypeSet};
+use dxtab_table::{StageSet, Table};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::names::Namespace;
+use crate::mistake::{Checked, Context, Span};
+
+#[derive(Default)]
+pub(crate) struct Scope<'a> {
+    pub table: Table,
+    /// Sets, enums and structs, which all appear where types do.
+    pub type_names: Namespace,
+    pub type_sets: FxHashMap<&'a str, TypeSet>,
+    pub stage_sets: FxHashMap<&'a str, StageSet>,
+    pub constants: FxHashMap<&'a str, f64>,
+    pub enums: FxHashMap<&'a str, EnumId>,
+    pub structs: FxHashMap<&'a str, StructId>,
+    /// By name and by alias.
+    pub ops: FxHashMap<&'a str, OpId>,
+    /// The intrinsics that have a rule or a `from`.
+    pub intrinsics: FxHashSet<&'a str>,
+}
+
+impl Scope<'_> {
+    pub fn type_set(&self, name: &str) -> Option<TypeSet> {
+        let built_in = ScalarSet::NAMED.iter().find(|(known, _)| *known == name);
+        built_in
+            .map(|&(_, set)| TypeSet::scalars(set))
+            .or_else(|| self.type_sets.get(name).copied())
+    }
+
+    pub fn type_set_names(&self) -> impl Iterator<Item = &str> {
+        ScalarSet::NAMED.iter().map(|(name, _)| *name).chain(sorted(self.type_sets.keys()))
+    }
+
+    pub fn op(&self, cx: &Context<'_>, span: Span, name: &str) -> Checked<OpId> {
+        self.ops
+            .get(name)
+            .copied()
+            .ok_or_else(|| cx.unknown(span, "op", name, sorted(self.ops.keys())))
+    }
+}
+
+/// Names from a hash map, in an order that is the same on every machine.
+pub(crate) fn sorted<'r, 'n: 'r>(names: impl IntoIterator<Item = &'r &'n str>) -> Vec<&'r str> {
+    let mut names: Vec<_> = names.into_iter().copied().collect();
+    names.sort_unstable();
+    names
+}

@@ -1,0 +1,121 @@
+//! `[struct.*]`: the named structs that ops take and yield.
+
+use dxtab_table::Version;
+use dxtab_table::model::{Precision, Struct, StructForm, StructId, TypeSet, Versions};
+
+use super::names::{self, Namespace};
+use super::scope::Scope;
+use super::sets::{self, History};
+use super::signature::{Kind, Signature};
+use crate::mistake::{Checked, Context, Mistake};
+use crate::syntax::signature::parse_fields;
+use crate::syntax::{Changes, File, StructEntry, Word};
+
+pub(super) fn define<'a>(cx: &mut Context<'_>, scope: &mut Scope<'a>, files: &'a [File]) {
+    let mut ir_names = Namespace::default();
+    for (name, entries) in files.iter().flat_map(|file| file.structs.iter()) {
+        let resolved = names::type_name(name.span, "a struct", name)
+            .and_then(|()| scope.type_names.claim(name.span, name))
+            .and_then(|()| resolve(cx, scope, name, &entries.0, &mut ir_names));
+        match cx.ok(resolved) {
+            Some(resolved) => {
+                scope.structs.insert(name, StructId(scope.table.structs.len() as u32));
+                scope.table.structs.to_mut().push(resolved);
+            }
+            None => cx.mark_broken(name),
+        }
+    }
+}
+
+fn resolve(
+    cx: &Context<'_>,
+    scope: &Scope<'_>,
+    name: &Word,
+    entries: &[StructEntry],
+    ir_names: &mut Namespace,
+) -> Checked<Struct> {
+    let mut forms: Vec<StructForm> = Vec::new();
+    for entry in entries {
+        let form = form(cx, scope, name, entry)?;
+        let clashes = |other: &StructForm| {
+            let apart = form.precision.zip(other.precision).is_some_and(|(a, b)| a != b);
+            form.types.is_empty()
+                || other.types.is_empty()
+                || !apart && !form.types.intersection(other.types).is_empty()
+        };
+        if let Some(other) = forms.iter().position(clashes) {
+            return Err(Mistake::new(
+                entry.fields.span,
+                format!("two forms of `{name}` apply at once"),
+            )
+            .also(entries[other].fields.span, "the other form")
+            .help("give them different `overloads.T`, or different `precision`"));
+        }
+        // One name in IR is one type, so each name that the form yields must be new.
+        let vectors = form.types.vectors.iter().map(|elem| format!("vN{elem}"));
+        let suffixes = form.types.scalars.iter().map(|scalar| scalar.to_string()).chain(vectors);
+        let span = entry.name.as_ref().map_or(entry.fields.span, |name| name.span);
+        for suffix in suffixes.chain(form.types.is_empty().then(String::new)) {
+            ir_names.claim(span, &form.ir_name.replace("{T}", &suffix))?;
+        }
+        forms.push(form);
+    }
+    let doc = entries.iter().find_map(|entry| entry.doc.clone()).unwrap_or_default();
+    Ok(Struct { name: name.value.clone().into(), doc: doc.into(), forms: forms.into() })
+}
+
+fn form(
+    cx: &Context<'_>,
+    scope: &Scope<'_>,
+    name: &Word,
+    entry: &StructEntry,
+) -> Checked<StructForm> {
+    if let Some((var, _)) = entry.overloads.iter().find(|(var, _)| var.value != "T") {
+        return Err(Mistake::new(var.span, "a struct has at most one type argument, called `T`"));
+    }
+    let none = Changes::default();
+    let history = History {
+        owner: name,
+        versions: Versions::since(Version::NEWEST),
+        added: &none,
+        removed: &none,
+    };
+    let mut signature =
+        Signature::new(cx, scope, Kind::Struct, &entry.fields, &history, &entry.overloads, false)?;
+    let fields = signature.params(&parse_fields(cx, &entry.fields)?)?;
+    let types = signature.vars.first().map_or(TypeSet::NONE, |var| var.ever());
+    if fields.is_empty() {
+        return Err(Mistake::new(entry.fields.span, format!("`{name}` has no fields")));
+    }
+    let is_generic = !types.is_empty();
+    let ir_name = match &entry.name {
+        None => format!("dx.types.{name}{}", if is_generic { ".{T}" } else { "" }),
+        Some(given) => {
+            names::identifier(
+                given.span,
+                "a struct in IR",
+                &given.replacen("{T}", "T", 1).replace('.', "_"),
+            )?;
+            if given.contains("{T}") != is_generic {
+                return Err(Mistake::new(
+                    given.span,
+                    "the name must have `{T}` exactly if the struct has `overloads.T`",
+                ));
+            }
+            given.value.clone()
+        }
+    };
+    let precision = entry
+        .precision
+        .as_ref()
+        .map(|word| sets::keyword(word, "precision", Precision::ALL, Precision::name));
+    if let Some(word) = entry.precision.as_ref().filter(|_| !is_generic) {
+        return Err(Mistake::new(word.span, "`precision` is for a struct with `overloads.T`"));
+    }
+    Ok(StructForm {
+        ir_name: ir_name.into(),
+        types,
+        precision: precision.transpose()?,
+        fields: fields.into(),
+    })
+}

@@ -1,0 +1,268 @@
+//! The entries of ops, rules, enums and structs.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use dxtab_table::model::{Memory, Native, OpFlag, Precision};
+use dxtab_table::{Stage, Version};
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::de::value::MapAccessDeserializer;
+use serde::{Deserialize, Deserializer, de};
+
+use super::{Entries, Located, Word, Words};
+
+/// The types or lengths that each variable of a signature ranges over.
+pub(crate) type Overloads = Entries<Located<Vec<Located<NameOrNumber>>>>;
+/// By version: the types of each variable, and the `stages`, that come or go.
+pub(crate) type Changes = Entries<Entries<Words>>;
+
+/// One DXIL op.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct OpEntry {
+    /// The op's number: 32 bits, unsigned. Experimental ops set the top bit.
+    pub opcode: Located<i64>,
+    /// Other names for the op, such as LLVM's.
+    #[serde(default)]
+    pub aliases: Vec<Word>,
+    /// Ops of one class share their `dx.op.<class>` functions. Default: the op's name with its
+    /// first letter in lower case.
+    pub class: Option<Word>,
+    /// Why the op may differ from the rest of its class in signature or attributes.
+    pub class_exception: Option<String>,
+    /// The heading that the op is listed under.
+    pub subject: Option<String>,
+    /// What the op does, in a line.
+    pub doc: Option<String>,
+    /// Operands and result, without the opcode: `(value: T, lane: i32) -> T`.
+    pub sig: Word,
+    /// The types that each variable of `sig` stands for, in the order of the name's suffixes.
+    #[serde(default)]
+    pub overloads: Overloads,
+    /// From DXIL 1.9, each scalar overload also exists as a vector.
+    pub vectors: Option<Located<bool>>,
+    /// The greatest value of an operand, by its name.
+    #[serde(default)]
+    pub max: Entries<Located<i64>>,
+    /// What the op may do to memory. Default: what its class does, or else `any`.
+    #[schemars(default, schema_with = "memory_schema")]
+    pub memory: Option<Word>,
+    /// Attributes, and other properties that compilers ask about.
+    #[serde(default)]
+    #[schemars(schema_with = "flags_schema")]
+    pub flags: Vec<Word>,
+    /// The values of the `ShaderFlag` enum that using the op sets in a module.
+    #[serde(default)]
+    pub shader_flags: Vec<Word>,
+    /// The first DXIL version with the op, as a string. Default: "1.0".
+    #[schemars(default, schema_with = "version_schema")]
+    pub since: Option<Word>,
+    /// The first DXIL version without the op.
+    #[schemars(default, schema_with = "version_schema")]
+    pub before: Option<Word>,
+    /// The stages, or named sets of them, that may use the op. Default: all.
+    #[schemars(default, schema_with = "stages_schema")]
+    pub stages: Option<Words>,
+    /// Overloads and stages that a later version adds: `added."1.3".T = ["f64"]`.
+    #[serde(default)]
+    pub added: Changes,
+    /// Overloads and stages that a later version takes away.
+    #[serde(default)]
+    pub removed: Changes,
+    /// The intrinsics that map straight to the op: a name, a list of names, or a table of names
+    /// with the operands that each one pins. The other operands are passed in order.
+    #[serde(default)]
+    pub from: Sources,
+    /// Derives the builtin `__builtin_dx_<name in snake case>`.
+    pub builtin: Option<Located<bool>>,
+}
+
+/// One form of an intrinsic. It has exactly one of `lower`, `native` and `refuse`.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct RuleEntry {
+    /// What is worth knowing about the lowering.
+    pub doc: Option<String>,
+    /// The intrinsic's operands and result: `(x: T, y: T) -> T`.
+    pub sig: Option<Word>,
+    /// The types, or vector lengths, that each variable of `sig` stands for.
+    #[serde(default)]
+    pub overloads: Overloads,
+    /// The first DXIL version with the rule, as a string. Default: "1.0".
+    #[schemars(default, schema_with = "version_schema")]
+    pub since: Option<Word>,
+    /// The first DXIL version without the rule.
+    #[schemars(default, schema_with = "version_schema")]
+    pub before: Option<Word>,
+    /// Overloads that a later version adds.
+    #[serde(default)]
+    pub added: Changes,
+    /// Overloads that a later version takes away.
+    #[serde(default)]
+    pub removed: Changes,
+    /// The formula that computes the result from the operands.
+    pub lower: Option<Word>,
+    /// A formula that says for which operands the result is LLVM's. Default: all.
+    pub domain: Option<Word>,
+    /// Float results are close to LLVM's rather than equal.
+    #[serde(default)]
+    pub approximate: bool,
+    /// The lowering in the runtime that does the work, where no formula can.
+    #[schemars(default, schema_with = "native_schema")]
+    pub native: Option<Word>,
+    /// The ops that a `native` lowering may emit.
+    pub ops: Option<Words>,
+    /// Why the intrinsic cannot be lowered. A call gets this message.
+    pub refuse: Option<Word>,
+}
+
+/// The named values of an operand.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct EnumEntry {
+    /// What the values mean.
+    pub doc: Option<String>,
+    /// The type of an operand of this enum: `i8`, `i16`, `i32` or `i64`. Default: `i32`.
+    #[serde(rename = "type")]
+    pub ty: Option<Word>,
+    /// The values are bits, which combine with `|`.
+    #[serde(default)]
+    pub flags: bool,
+    /// Each name with its number.
+    pub values: Entries<Located<i64>>,
+    /// The values that only some versions or stages may use.
+    #[serde(default)]
+    pub needs: Entries<NeedEntry>,
+}
+
+/// Where one value of an enum may be used.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct NeedEntry {
+    /// The first DXIL version with the value.
+    #[schemars(default, schema_with = "version_schema")]
+    pub since: Option<Word>,
+    /// The stages that may use the value.
+    #[schemars(default, schema_with = "stages_schema")]
+    pub stages: Option<Words>,
+}
+
+/// A struct, or one form of a struct that takes a type argument.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct StructEntry {
+    /// What the struct holds.
+    pub doc: Option<String>,
+    /// The name in IR, in which `{T}` stands for the type argument's suffix. Default:
+    /// `dx.types.<name>`, and then `.{T}` if there is an argument.
+    pub name: Option<Word>,
+    /// The fields, like an op's operands: `(value: T, status: i32)`.
+    pub fields: Word,
+    /// As `T`: the type arguments that have this form.
+    #[serde(default)]
+    pub overloads: Overloads,
+    /// Limits the form to modules whose 16-bit types are `native`, or of `minimum` precision.
+    #[schemars(default, schema_with = "precision_schema")]
+    pub precision: Option<Word>,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "expected a name in quotes, or a whole number")]
+pub(crate) enum NameOrNumber {
+    Name(String),
+    Number(i64),
+}
+
+/// Operands with the constants that they are fixed to.
+pub(crate) type Pins = Entries<Located<NameOrNumber>>;
+
+/// The intrinsics of an op's `from`.
+#[derive(Debug, Default)]
+pub(crate) struct Sources(pub Vec<(Word, Pins)>);
+
+enum SourceForms {
+    One(String),
+    Many(Vec<(Word, Pins)>),
+}
+
+impl<'de> Deserialize<'de> for Sources {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let Located { value, span } = Located::deserialize(deserializer)?;
+        Ok(Self(match value {
+            SourceForms::One(value) => vec![(Located { value, span }, Pins::default())],
+            SourceForms::Many(sources) => sources,
+        }))
+    }
+}
+
+impl<'de> Deserialize<'de> for SourceForms {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Visitor;
+
+        impl<'de> de::Visitor<'de> for Visitor {
+            type Value = SourceForms;
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str("an intrinsic's name, a list of names, or a table of them")
+            }
+
+            fn visit_str<E: de::Error>(self, name: &str) -> Result<SourceForms, E> {
+                Ok(SourceForms::One(name.into()))
+            }
+
+            fn visit_seq<A: de::SeqAccess<'de>>(self, mut seq: A) -> Result<SourceForms, A::Error> {
+                let names = std::iter::from_fn(|| seq.next_element().transpose());
+                let sources = names.map(|name| Ok((name?, Pins::default())));
+                sources.collect::<Result<_, _>>().map(SourceForms::Many)
+            }
+
+            fn visit_map<A: de::MapAccess<'de>>(self, map: A) -> Result<SourceForms, A::Error> {
+                Entries::deserialize(MapAccessDeserializer::new(map))
+                    .map(|map| SourceForms::Many(map.0))
+            }
+        }
+
+        deserializer.deserialize_any(Visitor)
+    }
+}
+
+impl JsonSchema for Sources {
+    fn schema_name() -> Cow<'static, str> {
+        "Intrinsics".into()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        let (list, table) =
+            (generator.subschema_for::<Words>(), generator.subschema_for::<Entries<Pins>>());
+        json_schema!({ "anyOf": [{ "type": "string" }, list, table] })
+    }
+}
+
+fn one_of(words: impl IntoIterator<Item = impl Into<String>>) -> Schema {
+    json_schema!({ "type": "string", "enum": words.into_iter().map(Into::into).collect::<Vec<String>>() })
+}
+
+pub(crate) fn version_schema(_: &mut SchemaGenerator) -> Schema {
+    one_of(Version::all().map(|version| version.to_string()))
+}
+
+pub(crate) fn stages_schema(_: &mut SchemaGenerator) -> Schema {
+    let stages = one_of(Stage::ALL.iter().map(|stage| stage.name()));
+    json_schema!({ "type": "array", "items": { "anyOf": [stages, { "type": "string", "pattern": "^[A-Z]" }] } })
+}
+
+fn memory_schema(_: &mut SchemaGenerator) -> Schema {
+    one_of(Memory::ALL.iter().map(|word| word.name()))
+}
+
+fn flags_schema(_: &mut SchemaGenerator) -> Schema {
+    json_schema!({ "type": "array", "items": one_of(OpFlag::ALL.iter().map(|word| word.name())) })
+}
+
+fn native_schema(_: &mut SchemaGenerator) -> Schema {
+    one_of(Native::ALL.iter().map(|word| word.name()))
+}
+
+fn precision_schema(_: &mut SchemaGenerator) -> Schema {
+    one_of(Precision::ALL.iter().map(|word| word.name()))
+}

@@ -1,0 +1,60 @@
+//! The table format as written: serde types with spans. Their doc comments are the schema's
+//! descriptions, so they speak to a table's author.
+
+mod entries;
+mod parse;
+mod recover;
+pub(crate) mod signature;
+pub(crate) mod tokens;
+mod wrappers;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+pub(crate) use entries::*;
+pub(crate) use parse::parse;
+pub(crate) use wrappers::{Entries, Located, OneOrMany};
+
+/// The version of the table format that this release writes.
+pub(crate) const FORMAT: u32 = 1;
+
+pub(crate) type Word = Located<String>;
+pub(crate) type Words = Located<Vec<Word>>;
+
+/// A dxtab table: DXIL ops, the rules that lower LLVM intrinsics to them, and builtins.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(title = "dxtab table")]
+pub(crate) struct File {
+    /// The version of the table format.
+    #[schemars(range(min = FORMAT, max = FORMAT))]
+    #[expect(dead_code, reason = "it is checked before the rest is read")]
+    pub format: u32,
+    /// Intrinsics that LLVM 22 lacks, and whose names look like slips for ones that it has.
+    #[serde(default)]
+    pub new_intrinsics: Vec<Word>,
+    /// Named sets of types, for `overloads`.
+    #[serde(default)]
+    pub types: Entries<Words>,
+    /// Named sets of stages.
+    #[serde(default)]
+    pub stages: Entries<Words>,
+    /// Named float constants, for formulas.
+    #[serde(default, rename = "const")]
+    pub constants: Entries<Located<f64>>,
+    /// Enums that operands take their values from.
+    #[serde(default, rename = "enum")]
+    pub enums: Entries<EnumEntry>,
+    /// Structs that ops take or yield.
+    #[serde(default, rename = "struct")]
+    pub structs: Entries<OneOrMany<StructEntry>>,
+    /// Ops, by name.
+    #[serde(default, rename = "op")]
+    pub ops: Entries<OpEntry>,
+    /// Opcodes that no op may take, by the name of the slot.
+    #[serde(default)]
+    pub reserved: Entries<Located<i64>>,
+    /// How intrinsics are lowered, by their name without `llvm.` and type suffixes.
+    #[serde(default, rename = "rule")]
+    pub rules: Entries<OneOrMany<RuleEntry>>,
+}

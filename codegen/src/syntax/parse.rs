@@ -1,0 +1,135 @@
+//! Reads one file as TOML, and makes sure that it is a table in a format that we know.
+
+use std::path::Path;
+
+use serde::Deserialize;
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use super::{FORMAT, File, recover};
+use crate::mistake::{Checked, Context, MAX_MISTAKES, Mistake, Span};
+
+/// The file without its faulty entries, or `None` if it cannot be read at all.
+pub(crate) fn parse(cx: &mut Context<'_>, base: usize, name: &str, text: &str) -> Option<File> {
+    // With this padding the parser's own offsets are spans among all the files.
+    let mut padded = " ".repeat(base) + text;
+    if let Ok(root) = DeTable::parse(&padded)
+        && check_format(cx, root.get_ref(), base).is_ok()
+        && let Ok(file) = File::deserialize(toml::de::Deserializer::from(root))
+    {
+        return Some(file);
+    }
+    if let Some((kind, help)) = other_kind_of_file(name, text) {
+        let message = format!("`{name}` is {kind}, not a dxtab table");
+        cx.report(Mistake::new((base..base).into(), message).help(help));
+        return None;
+    }
+    let repeats = hide_repeated_keys(cx, &mut padded, base);
+    let repeats = cx.ok(repeats)?;
+    let root = DeTable::parse(&padded).ok()?.into_inner();
+    let format = check_format(cx, &root, base);
+    cx.ok(format)?;
+    recover::deserialize(cx, root, &repeats)
+}
+
+fn check_format(cx: &Context<'_>, root: &DeTable<'_>, base: usize) -> Checked<()> {
+    let first_line = format!("start the file with `format = {FORMAT}`, above any `[section]`");
+    let Some(format): Option<&Spanned<DeValue<'_>>> = root.get("format") else {
+        let miscased = root.keys().find(|key| key.get_ref().eq_ignore_ascii_case("format"));
+        let span = miscased.map_or(base..base, Spanned::span).into();
+        return Err(Mistake::new(span, "the table does not state its `format`").help(first_line));
+    };
+    let span = format.span().into();
+    let number = format.get_ref().as_integer();
+    match number.and_then(|number| u32::from_str_radix(number.as_str(), number.radix()).ok()) {
+        Some(FORMAT) => Ok(()),
+        Some(newer) if newer > FORMAT => {
+            Err(Mistake::new(span, format!("format {newer} is newer than this dxtab can read"))
+                .help(format!("upgrade dxtab; this one reads format {FORMAT}")))
+        }
+        _ => Err(Mistake::new(span, format!("`{}` is not a table format", cx.text(span)))
+            .help(first_line)),
+    }
+}
+
+/// Recognises the files that are most often given in place of a table.
+fn other_kind_of_file(name: &str, text: &str) -> Option<(&'static str, &'static str)> {
+    let has_line = |starts: &[&str]| {
+        text.lines().any(|line| starts.iter().any(|start| line.trim_start().starts_with(start)))
+    };
+    if has_line(&["format =", "format=", "[op.", "[rule.", "[builtin."]) {
+        return None;
+    }
+    let extension = Path::new(name).extension().map(|extension| extension.to_ascii_lowercase());
+    let extension = extension.as_ref().and_then(|extension| extension.to_str());
+    let import = "`dxtab import FILE -o TABLE.toml` turns it into one";
+    match extension {
+        Some("td") => Some(("TableGen source", import)),
+        _ if text.trim_start().starts_with('{') => Some((
+            "JSON",
+            "if it holds TableGen's records, `dxtab import FILE -o TABLE.toml` turns it into one",
+        )),
+        _ if has_line(&["def ", "defvar ", "include \""]) => Some(("TableGen source", import)),
+        _ if extension == Some("ll") || has_line(&["target triple", "define ", "; ModuleID"]) => {
+            Some(("LLVM IR", "to lower it, run `dxtab lower FILE`"))
+        }
+        _ if matches!(extension, Some("hlsl" | "hlsli"))
+            || has_line(&["[numthreads", "cbuffer ", "void "]) =>
+        {
+            Some((
+                "HLSL source",
+                "compile it with clang's `-S -emit-llvm`, and give that to `dxtab lower`",
+            ))
+        }
+        _ => None,
+    }
+}
+
+/// TOML stops at a key that is defined twice. This reports each, and renames it so that the rest
+/// of the file can still be checked. Any other syntax error ends the reading.
+fn hide_repeated_keys(cx: &mut Context<'_>, text: &mut String, base: usize) -> Checked<Vec<Span>> {
+    let mut hidden: Vec<Span> = Vec::new();
+    while let Err(error) = DeTable::parse(text).map(drop) {
+        let range = error.span().filter(|span| span.start >= base).unwrap_or(base..base);
+        let span = Span::from(range.clone());
+        if !error.message().starts_with("duplicate key") {
+            return Err(syntax_error(cx, span, error.message()));
+        }
+        if range.is_empty() || hidden.contains(&span) || hidden.len() == MAX_MISTAKES {
+            return Err(Mistake::FOLLOW_ON);
+        }
+        let key = cx.text(span).trim_matches(['"', '\'']);
+        let mistake = Mistake::new(span, format!("`{key}` is defined twice"))
+            .help("merge the two, or rename one");
+        cx.report(match earlier_definition(text, span) {
+            Some(first) => mistake.also(first, "first defined here"),
+            None => mistake,
+        });
+        let fresh = format!("{:->width$}", hidden.len(), width = range.len());
+        text.replace_range(range.clone(), &fresh[fresh.len() - range.len()..]);
+        hidden.push(span);
+    }
+    Ok(hidden)
+}
+
+/// The same key earlier in this line, or at the same place in the nearest line that starts alike.
+fn earlier_definition(text: &str, key: Span) -> Option<Span> {
+    let line = text[..key.start].rfind('\n').map_or(0, |newline| newline + 1);
+    let (name, start) = (&text[key.start..key.end], text[line..key.end].trim_start());
+    let ends_key = |end: &usize| text[*end..].starts_with([' ', '\t', '=', ']', '.']);
+    let in_line = text[line..key.start].rmatch_indices(name).map(|(at, _)| line + at + name.len());
+    let above = text[..line].rmatch_indices(start).map(|(at, _)| at + start.len());
+    let end = in_line.chain(above).find(ends_key)?;
+    Some((end - name.len()..end).into())
+}
+
+fn syntax_error(cx: &Context<'_>, span: Span, message: &str) -> Mistake {
+    let mistake = Mistake::new(span, format!("not valid TOML: {message}"));
+    match cx.text(span) {
+        text if text.contains(['“', '”', '‘', '’']) => mistake.help("use straight quotes"),
+        text if text.eq_ignore_ascii_case("true") || text.eq_ignore_ascii_case("false") => {
+            mistake.help(format!("letter case matters: write `{}`", text.to_ascii_lowercase()))
+        }
+        _ => mistake,
+    }
+}

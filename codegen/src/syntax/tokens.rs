@@ -1,0 +1,95 @@
+//! Runs syn on a string of a table, and puts its errors at their place in the file.
+
+use std::ops::Range;
+
+use syn::parse::{ParseStream, Parser};
+
+use super::Word;
+use crate::mistake::{Checked, Context, Mistake};
+
+/// The longest signature or formula, in bytes. It bounds how deep syn can recurse.
+const MAX_LENGTH: usize = 4096;
+/// The deepest nesting of brackets in one.
+const MAX_BRACKETS: usize = 32;
+/// A stack on which syn can parse the worst text within those limits.
+pub(crate) const STACK_SIZE: usize = 256 << 20;
+
+/// `what` is "signature" or "formula".
+pub(crate) fn parse<T>(
+    cx: &Context<'_>,
+    text: &Word,
+    what: &str,
+    parser: impl FnOnce(ParseStream<'_>) -> syn::Result<T>,
+) -> Checked<T> {
+    if text.trim().is_empty() {
+        return Err(Mistake::new(text.span, format!("the {what} is empty")));
+    }
+    if text.len() > MAX_LENGTH {
+        return Err(Mistake::new(
+            text.span,
+            format!("the {what} is longer than {MAX_LENGTH} bytes"),
+        ));
+    }
+    check_characters(cx, text)?;
+    parser.parse_str(text).map_err(|error| {
+        // At the end of the input syn has no span to give.
+        let range = Some(error.span().byte_range()).filter(|range| *range != (0..0));
+        let end = text.trim_end().len();
+        let message = error.to_string();
+        let message = match message.strip_prefix("expected one of:") {
+            Some(list) if list.len() > 60 => "this is not expected here",
+            _ => &message,
+        };
+        Mistake::new(
+            cx.within(text, range.unwrap_or(end..end)),
+            format!("in the {what}: {message}"),
+        )
+    })
+}
+
+/// syn's lexer only says "cannot parse", so brackets and stray characters are checked first.
+fn check_characters(cx: &Context<'_>, text: &Word) -> Checked<()> {
+    let at = |range: Range<usize>| cx.within(text, range);
+    let mut open: Vec<(usize, char)> = Vec::new();
+    let mut in_comment = false;
+    for (index, next) in text.char_indices() {
+        let here = || at(index..index + next.len_utf8());
+        in_comment = next != '\n' && (in_comment || text[index..].starts_with("//"));
+        match next {
+            _ if in_comment => {}
+            '(' | '[' | '{' if open.len() == MAX_BRACKETS => {
+                return Err(Mistake::new(
+                    here(),
+                    format!("brackets nest more than {MAX_BRACKETS} deep"),
+                ));
+            }
+            '(' => open.push((index, ')')),
+            '[' => open.push((index, ']')),
+            '{' => open.push((index, '}')),
+            ')' | ']' | '}' => match open.pop() {
+                Some((_, closing)) if closing == next => {}
+                Some((start, closing)) => {
+                    return Err(Mistake::new(
+                        here(),
+                        format!("expected `{closing}`, found `{next}`"),
+                    )
+                    .also(at(start..start + 1), "to close this"));
+                }
+                None => return Err(Mistake::new(here(), format!("this `{next}` closes nothing"))),
+            },
+            _ if !next.is_ascii() || matches!(next, '\\' | '`' | '\'') => {
+                let code = u32::from(next);
+                return Err(Mistake::new(
+                    here(),
+                    format!("the character `{next}` (U+{code:04X}) has no meaning here"),
+                ));
+            }
+            _ => {}
+        }
+    }
+    open.pop().map_or(Ok(()), |(start, closing)| {
+        let end = text.trim_end().len();
+        Err(Mistake::new(at(end..end), format!("expected `{closing}`"))
+            .also(at(start..start + 1), "to close this"))
+    })
+}
