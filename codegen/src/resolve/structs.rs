@@ -1,18 +1,19 @@
 //! `[struct.*]`: the named structs that ops take and yield.
 
 use dxtab_table::Version;
-use dxtab_table::model::{Precision, Struct, StructForm, StructId, TypeSet, Versions};
+use dxtab_table::model::{Precision, Struct, StructForm, StructId, Type, TypeSet, Versions};
+use rustc_hash::FxHashMap;
 
-use super::names::{self, Namespace};
+use super::names;
 use super::scope::Scope;
 use super::sets::{self, History};
 use super::signature::{Kind, Signature};
-use crate::mistake::{Checked, Context, Mistake};
+use crate::mistake::{Checked, Context, Mistake, Span};
 use crate::syntax::signature::parse_fields;
 use crate::syntax::{Changes, File, StructEntry, Word};
 
 pub(super) fn define<'a>(cx: &mut Context<'_>, scope: &mut Scope<'a>, files: &'a [File]) {
-    let mut ir_names = Namespace::default();
+    let mut ir_names = IrNames::default();
     for (name, entries) in files.iter().flat_map(|file| file.structs.iter()) {
         let resolved = names::type_name(name.span, "a struct", name)
             .and_then(|()| scope.type_names.claim(name.span, name))
@@ -32,7 +33,7 @@ fn resolve(
     scope: &Scope<'_>,
     name: &Word,
     entries: &[StructEntry],
-    ir_names: &mut Namespace,
+    ir_names: &mut IrNames,
 ) -> Checked<Struct> {
     let mut forms: Vec<StructForm> = Vec::new();
     for entry in entries {
@@ -51,13 +52,7 @@ fn resolve(
             .also(entries[other].fields.span, "the other form")
             .help("give them different `overloads.T`, or different `precision`"));
         }
-        // One name in IR is one type, so each name that the form yields must be new.
-        let vectors = form.types.vectors.iter().map(|elem| format!("vN{elem}"));
-        let suffixes = form.types.scalars.iter().map(|scalar| scalar.to_string()).chain(vectors);
-        let span = entry.name.as_ref().map_or(entry.fields.span, |name| name.span);
-        for suffix in suffixes.chain(form.types.is_empty().then(String::new)) {
-            ir_names.claim(span, &form.ir_name.replace("{T}", &suffix))?;
-        }
+        ir_names.claim(entry.name.as_ref().unwrap_or(&entry.fields).span, &form)?;
         forms.push(form);
     }
     let doc = entries.iter().find_map(|entry| entry.doc.clone()).unwrap_or_default();
@@ -118,4 +113,27 @@ fn form(
         precision: precision.transpose()?,
         fields: fields.into(),
     })
+}
+
+/// The fields behind each name in IR. Entries may share a name only if they agree on them.
+#[derive(Default)]
+struct IrNames(FxHashMap<String, (Vec<Type>, Span)>);
+
+impl IrNames {
+    fn claim(&mut self, span: Span, form: &StructForm) -> Checked<()> {
+        let scalars = form.types.scalars.iter().map(|ty| (ty.to_string(), Type::Scalar(ty)));
+        let vectors = form.types.vectors.iter().map(|ty| (format!("vN{ty}"), Type::Var(0)));
+        let plain = form.types.is_empty().then(|| (String::new(), Type::Void));
+        for (suffix, argument) in scalars.chain(vectors).chain(plain) {
+            let name = form.ir_name.replace("{T}", &suffix);
+            let filled = |ty| if ty == Type::Var(0) { argument } else { ty };
+            let fields: Vec<_> = form.fields.iter().map(|field| filled(field.ty)).collect();
+            let (known, first) = self.0.entry(name.clone()).or_insert((fields.clone(), span));
+            if *known != fields {
+                return Err(Mistake::new(span, format!("`%{name}` would have two different lists of fields"))
+                    .also(*first, "the other one"));
+            }
+        }
+        Ok(())
+    }
 }

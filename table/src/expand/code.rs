@@ -208,6 +208,7 @@ impl Code {
         let (test, x, y) = (test.scalar(Scalar::I1)?, a.scalar(ty)?, b.scalar(ty)?);
         match test {
             Operand::Const(_, holds) => Ok(Value::Scalar(if holds == 1 { x } else { y }, ty)),
+            _ if x == y => Ok(Value::Scalar(x, ty)),
             _ => self.scalar(Action::Select, vec![test, x, y], ty),
         }
     }
