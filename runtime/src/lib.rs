@@ -12,3 +12,16 @@ mod limits;
 pub mod lower;
 #[cfg(feature = "std")]
 mod resource;
+
+/// Written by `cargo xtask gen`.
+#[rustfmt::skip]
+mod generated {
+    pub mod enums;
+    pub mod table;
+}
+
+pub use dxtab_table::{
+    Diagnostic, Label, Severity, Stage, StageSet, Table, Target, TripleError, Version,
+};
+pub use generated::enums::*;
+pub use generated::table::TABLE;

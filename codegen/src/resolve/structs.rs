@@ -130,8 +130,11 @@ impl IrNames {
             let fields: Vec<_> = form.fields.iter().map(|field| filled(field.ty)).collect();
             let (known, first) = self.0.entry(name.clone()).or_insert((fields.clone(), span));
             if *known != fields {
-                return Err(Mistake::new(span, format!("`%{name}` would have two different lists of fields"))
-                    .also(*first, "the other one"));
+                return Err(Mistake::new(
+                    span,
+                    format!("`%{name}` would have two different lists of fields"),
+                )
+                .also(*first, "the other one"));
             }
         }
         Ok(())
