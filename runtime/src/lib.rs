@@ -5,6 +5,8 @@
 extern crate alloc;
 
 #[cfg(feature = "std")]
+mod dxil;
+#[cfg(feature = "std")]
 mod ir;
 #[cfg(feature = "std")]
 mod limits;

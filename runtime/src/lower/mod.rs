@@ -29,7 +29,7 @@ pub(crate) use self::callee::Callee;
 pub(crate) use self::context::{Context, Stop};
 pub(crate) use self::report::Report;
 use crate::ir::{self, Module};
-use crate::limits;
+use crate::{dxil, limits};
 
 /// The passes, in order. Each reports what it cannot do and leaves that code as it was, so
 /// that one run finds all errors.
@@ -63,9 +63,26 @@ pub(crate) fn lower_module(
         (module.triple, module.triple_offset) = (Some(ir::escape(triple.as_bytes()).into()), None);
     }
     let mut cx = Context::new(&module, options, target(&module, options)?);
+    if options.emit != Emit::Llvm {
+        return lower_to_dxil(module, cx, output);
+    }
     let (Ok(()) | Err(Stop)) = run_passes(&mut module, &mut cx);
     let warnings = cx.report.finish()?;
     ir::print(&module, output).map_err(Error::Io)?;
+    Ok(warnings)
+}
+
+fn lower_to_dxil<'a>(
+    mut module: Module<'a>,
+    mut cx: Context<'a>,
+    output: &mut dyn io::Write,
+) -> Result<Vec<Diagnostic>, Error> {
+    dxil::check_target(cx.target)?;
+    cx.exact_16_bit = dxil::has_native_16_bit(&module, cx.target.version);
+    let bytes =
+        run_passes(&mut module, &mut cx).ok().and_then(|()| dxil::emit(&mut module, &mut cx));
+    let warnings = cx.report.finish()?;
+    output.write_all(&bytes.unwrap_or_default()).map_err(Error::Io)?;
     Ok(warnings)
 }
 

@@ -1,0 +1,142 @@
+//! The entry point's instructions as bitcode records.
+
+use super::codes::{attachments, function as code};
+use super::stream::Stream;
+use super::{Writer, alignment, index, kind_number, signed};
+use crate::dxil::module::{InstId, Op, Value, Word};
+
+const CALL_HAS_TYPE: u64 = 1 << 15;
+const ALLOCA_HAS_TYPE: u64 = 1 << 6;
+const NOT_VOLATILE: u64 = 0;
+const SEQ_CST: u64 = 6;
+const ACROSS_THREADS: u64 = 1;
+const STRONG: u64 = 0;
+
+/// The field is left out if no flag is set.
+fn flag_field(flags: &[Word]) -> Option<u64> {
+    flags.iter().map(|flag| flag.1.into()).reduce(|all, mask| all | mask)
+}
+
+impl Writer<'_> {
+    pub(super) fn body(&self, out: &mut Stream) {
+        let insts = &self.module.insts;
+        let blocks = insts.values().filter(|inst| inst.op.ends_block()).count();
+        out.record(code::BLOCK_COUNT, &[blocks as u64]);
+        let mut fields = Vec::new();
+        for id in insts.keys() {
+            fields.clear();
+            let code = self.inst(id, &mut fields);
+            out.record(code, &fields);
+        }
+        if insts.values().any(|inst| inst.attachment.is_some()) {
+            out.block(attachments::BLOCK, |out| {
+                for (id, inst) in insts {
+                    if let Some((kind, node)) = inst.attachment {
+                        out.record(
+                            attachments::ENTRY,
+                            &[index(id), kind_number(kind), index(node)],
+                        );
+                    }
+                }
+            });
+        }
+    }
+
+    /// Fills in the instruction's record, and returns its code.
+    fn inst(&self, id: InstId, fields: &mut Vec<u64>) -> u32 {
+        let inst = &self.module.insts[id];
+        let back = |value: &Value| self.results[id] - self.number(*value);
+        let type_of = |value: Value| index(self.module.type_of(value));
+        match &inst.op {
+            Op::Binary { op, flags, left, right } => {
+                fields.extend([back(left), back(right), op.1.into()]);
+                fields.extend(flag_field(flags));
+                code::BINARY
+            }
+            Op::Compare { predicate, flags, left, right } => {
+                fields.extend([back(left), back(right), predicate.1.into()]);
+                fields.extend(flag_field(flags));
+                code::COMPARE
+            }
+            Op::Cast { op, value } => {
+                fields.extend([back(value), index(inst.ty), op.1.into()]);
+                code::CAST
+            }
+            Op::Select { condition, if_true, if_false } => {
+                fields.extend([if_true, if_false, condition].map(back));
+                code::SELECT
+            }
+            Op::ExtractValue { aggregate, field } => {
+                fields.extend([back(aggregate), u64::from(*field)]);
+                code::EXTRACT_VALUE
+            }
+            Op::Phi { inputs } => {
+                fields.push(index(inst.ty));
+                for &(value, from) in inputs {
+                    let distance = self.results[id].wrapping_sub(self.number(value));
+                    fields.extend([signed(distance.cast_signed()), index(from)]);
+                }
+                code::PHI
+            }
+            Op::Call { callee, args, .. } => {
+                let signature = index(self.module.functions[*callee].signature);
+                fields.extend([0, CALL_HAS_TYPE, signature, back(&Value::Function(*callee))]);
+                fields.extend(args.iter().map(back));
+                code::CALL
+            }
+            Op::Alloca { content, count, align } => {
+                let (count, align) = (Value::Constant(*count), alignment(*align) | ALLOCA_HAS_TYPE);
+                fields.extend([index(*content), type_of(count), self.number(count), align]);
+                code::ALLOCA
+            }
+            Op::GetElementPtr { inbounds, base, indices } => {
+                fields.extend([
+                    (*inbounds).into(),
+                    index(self.module.pointee(*base).0),
+                    back(base),
+                ]);
+                fields.extend(indices.iter().map(back));
+                code::GET_ELEMENT_PTR
+            }
+            Op::Load { pointer, align, volatile } => {
+                fields.extend([
+                    back(pointer),
+                    index(inst.ty),
+                    alignment(*align),
+                    (*volatile).into(),
+                ]);
+                code::LOAD
+            }
+            Op::Store { pointer, value, align, volatile } => {
+                fields.extend([back(pointer), back(value), alignment(*align), (*volatile).into()]);
+                code::STORE
+            }
+            Op::AtomicRmw { op, pointer, value } => {
+                fields.extend([back(pointer), back(value), op.1.into()]);
+                fields.extend([NOT_VOLATILE, SEQ_CST, ACROSS_THREADS]);
+                code::ATOMIC_RMW
+            }
+            Op::CmpXchg { pointer, expected, new } => {
+                fields.extend([pointer, expected, new].map(back));
+                fields.extend([NOT_VOLATILE, SEQ_CST, ACROSS_THREADS, SEQ_CST, STRONG]);
+                code::CMPXCHG
+            }
+            Op::Jump { to } => {
+                fields.push(index(*to));
+                code::BRANCH
+            }
+            Op::Branch { condition, if_true, if_false } => {
+                fields.extend([index(*if_true), index(*if_false), back(condition)]);
+                code::BRANCH
+            }
+            Op::Switch { value, default, cases } => {
+                fields.extend([type_of(*value), back(value), index(*default)]);
+                for &(case, to) in cases {
+                    fields.extend([self.number(Value::Constant(case)), index(to)]);
+                }
+                code::SWITCH
+            }
+            Op::Return => code::RETURN,
+        }
+    }
+}

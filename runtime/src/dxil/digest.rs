@@ -1,0 +1,32 @@
+//! The digest in a container's header, without which Direct3D refuses the shader.
+//!
+//! It is MD5 with other padding: the length in bits opens the last block rather than ending it.
+
+const BLOCK: usize = 64;
+const MD5_START: [u32; 4] = [0x6745_2301, 0xEFCD_AB89, 0x98BA_DCFE, 0x1032_5476];
+
+/// The digest of `bytes`: all that follows the digest itself in a container.
+pub(super) fn digest(bytes: &[u8]) -> [u8; 16] {
+    let (blocks, rest) = bytes.as_chunks::<BLOCK>();
+    let mut state = MD5_START;
+    md5::block_api::compress(&mut state, blocks);
+
+    let bits = (bytes.len() as u32).wrapping_mul(8);
+    let mut last = [0; BLOCK];
+    let put_rest = |into: &mut [u8]| {
+        into[..rest.len()].copy_from_slice(rest);
+        into[rest.len()] = 0x80;
+    };
+    if rest.len() < BLOCK - 8 {
+        put_rest(&mut last[4..]);
+    } else {
+        let mut own_block = [0; BLOCK];
+        put_rest(&mut own_block);
+        md5::block_api::compress(&mut state, &[own_block]);
+    }
+    last[..4].copy_from_slice(&bits.to_le_bytes());
+    last[BLOCK - 4..].copy_from_slice(&(bits >> 2 | 1).to_le_bytes());
+    md5::block_api::compress(&mut state, &[last]);
+
+    std::array::from_fn(|i| state[i / 4].to_le_bytes()[i % 4])
+}

@@ -1,0 +1,93 @@
+//! Brings control flow into DXIL's shape, or refuses it.
+//!
+//! Afterwards every block is reachable and can reach a `ret`, and every loop has one way in.
+
+use cranelift_entity::{EntitySet, SecondaryMap};
+
+use super::job::Job;
+use crate::Diagnostic;
+use crate::ir::{Block, Body, Cfg, Dominators, Op};
+
+/// The blocks of a body whose shape is settled.
+pub(super) struct Flow {
+    /// Each block comes after those that dominate it.
+    pub(super) order: Vec<Block>,
+    /// The blocks that every thread runs.
+    pub(super) unconditional: EntitySet<Block>,
+}
+
+pub(super) fn settle(job: &mut Job<'_, '_>) -> Flow {
+    let cfg = Cfg::new(&job.body);
+    let dominators = Dominators::new(&cfg);
+    remove_unreachable_blocks(&mut job.body, &cfg);
+
+    let mut exits = Vec::new();
+    for &block in cfg.reverse_postorder() {
+        if let Some(last) = job.body.terminator(block)
+            && matches!(job.body[last].op, Op::Ret | Op::Unreachable)
+        {
+            // DXIL has no `unreachable`, and anything may stand for it.
+            job.body[last].op = Op::Ret;
+            exits.push(block);
+        }
+    }
+    refuse_bad_loops(job, &cfg, &dominators, &exits);
+
+    let dominates_exits =
+        |block: &Block| exits.iter().all(|&exit| dominators.dominates(*block, exit));
+    let above_an_exit = std::iter::successors(exits.first().copied(), |&it| dominators.parent(it));
+    let mut unconditional = EntitySet::new();
+unconditional.extend(above_an_exit.skip_while(|block| !dominates_exits(block)));
+    Flow { order: order(&job.body, &cfg, &dominators), unconditional }
+}
+
+fn remove_unreachable_blocks(body: &mut Body, cfg: &Cfg) {
+    for block in body.blocks().collect::<Vec<_>>() {
+        if !cfg.is_reachable(block) {
+            body.remove_block(block);
+            continue;
+        }
+        for phi in body.phis(block).collect::<Vec<_>>() {
+            let kept = body.incoming(phi).filter(|&(_, from)| cfg.is_reachable(from));
+            let kept: Vec<_> = kept.flat_map(|(value, from)| [value, from.into()]).collect();
+            body.set_operands(phi, &kept);
+        }
+    }
+}
+
+fn refuse_bad_loops(job: &mut Job<'_, '_>, cfg: &Cfg, dominators: &Dominators, exits: &[Block]) {
+    let mut can_return = EntitySet::new();
+can_return.extend(exits.iter().copied());
+    let mut waiting = exits.to_vec();
+    while let Some(block) = waiting.pop() {
+        waiting.extend(cfg.predecessors(block).iter().filter(|&&from| can_return.insert(from)));
+    }
+
+    let mut seen = EntitySet::new();
+    for &block in cfg.reverse_postorder() {
+        seen.insert(block);
+        let headers: Vec<_> = job.body.successors(block).filter(|&to| seen.contains(to)).collect();
+        let problem = if headers.iter().any(|&header| !dominators.dominates(header, block)) {
+            Diagnostic::error("this loop can be entered in more than one place")
+                .note("DXIL needs reducible control flow")
+                .help("remove the `goto` or the `case` label that jumps into the loop")
+        } else if !headers.is_empty() && !can_return.contains(block) {
+            Diagnostic::error("this loop never ends").help("DXIL needs a way out of every loop")
+        } else {
+            continue;
+        };
+        if let Some(branch) = job.body.terminator(block) {
+            job.report(branch, problem);
+        }
+    }
+}
+
+/// The input's own order reads best, but it may put a use before its definition.
+fn order(body: &Body, cfg: &Cfg, dominators: &Dominators) -> Vec<Block> {
+    let mut placed = SecondaryMap::new();
+    let is_fit = body.blocks().all(|block| {
+        placed[block] = true;
+        dominators.parent(block).is_none_or(|parent| placed[parent])
+    });
+    if is_fit { body.blocks().collect() } else { cfg.reverse_postorder().to_vec() }
+}

@@ -1,0 +1,243 @@
+//! The prepared module: as much of LLVM 3.7 as a compute shader needs, with typed pointers.
+//!
+//! It is valid by construction, so the writers only walk it. Everything in it is used. A type or a
+//! constant comes after its parts, and only a phi or a branch refers to what comes later.
+
+use cranelift_entity::{EntityRef, PrimaryMap, entity_impl};
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+pub(super) const TRIPLE: &str = "dxil-ms-dx";
+
+macro_rules! ids {
+    ($($id:ident),*) => {$(
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub(super) struct $id(u32);
+        entity_impl!($id);
+    )*};
+}
+ids!(TypeId, ConstantId, VariableId, FunctionId, InstId, BlockId, MetaId);
+
+type Interner<T> = IndexSet<T, FxBuildHasher>;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Type {
+    Void,
+    Int(u32),
+    Half,
+    Float,
+    Double,
+    Pointer { pointee: TypeId, space: u32 },
+    Array { len: u64, element: TypeId },
+    Vector { len: u32, element: TypeId },
+    Struct { name: Option<String>, fields: Vec<TypeId> },
+    Function { result: TypeId, params: Vec<TypeId> },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Constant {
+    Undef,
+    /// The only form that a zero of any type takes.
+    Zero,
+    /// Sign-extended from the type's width.
+    Int(i64),
+    /// The bits, in the type's own format.
+    Float(u64),
+    Aggregate(Vec<ConstantId>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Value {
+    Variable(VariableId),
+    Function(FunctionId),
+    Constant(ConstantId),
+    Inst(InstId),
+}
+
+/// A global variable. It is internal if it has an initializer, and external otherwise.
+#[derive(Debug)]
+pub(super) struct Variable {
+    pub(super) name: Vec<u8>,
+    pub(super) content: TypeId,
+    pub(super) pointer: TypeId,
+    pub(super) space: u32,
+    pub(super) initializer: Option<ConstantId>,
+    pub(super) is_constant: bool,
+    pub(super) align: u32,
+}
+
+/// The entry point, or the declaration of a class of ops.
+#[derive(Debug)]
+pub(super) struct Function {
+    pub(super) name: Vec<u8>,
+    pub(super) signature: TypeId,
+    pub(super) pointer: TypeId,
+    /// An index into [`Module::attributes`].
+    pub(super) attributes: Option<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Attribute {
+    Known(Word),
+    Text { key: &'static str, value: &'static str },
+}
+
+/// A keyword of the text, with the number that stands for it in bitcode.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Word(pub(super) &'static str, pub(super) u8);
+
+/// The metadata that an instruction can carry.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Attachment {
+    Precise,
+    ControlFlowHints,
+}
+
+impl Attachment {
+    pub(super) const ALL: [Self; 2] = [Self::Precise, Self::ControlFlowHints];
+
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Self::Precise => "dx.precise",
+            Self::ControlFlowHints => "dx.controlflow.hints",
+        }
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct Inst {
+    pub(super) ty: TypeId,
+    pub(super) op: Op,
+    pub(super) attachment: Option<(Attachment, MetaId)>,
+}
+
+/// What an instruction does. The number of each of the `flags` is a mask.
+#[derive(Debug)]
+pub(super) enum Op {
+    Binary { op: Word, flags: Vec<Word>, left: Value, right: Value },
+    Compare { predicate: Word, flags: Vec<Word>, left: Value, right: Value },
+    Cast { op: Word, value: Value },
+    Select { condition: Value, if_true: Value, if_false: Value },
+    ExtractValue { aggregate: Value, field: u32 },
+    Phi { inputs: Vec<(Value, BlockId)> },
+    Call { callee: FunctionId, args: Vec<Value>, op_name: String },
+    Alloca { content: TypeId, count: ConstantId, align: u32 },
+    GetElementPtr { inbounds: bool, base: Value, indices: Vec<Value> },
+    Load { pointer: Value, align: u32, volatile: bool },
+    Store { pointer: Value, value: Value, align: u32, volatile: bool },
+    AtomicRmw { op: Word, pointer: Value, value: Value },
+    CmpXchg { pointer: Value, expected: Value, new: Value },
+    Jump { to: BlockId },
+    Branch { condition: Value, if_true: BlockId, if_false: BlockId },
+    Switch { value: Value, default: BlockId, cases: Vec<(ConstantId, BlockId)> },
+    Return,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Meta {
+    String(Vec<u8>),
+    Value(Value),
+    Node(Vec<Option<MetaId>>),
+    /// A distinct node: its first operand is itself, and these follow.
+    SelfNode(Vec<Option<MetaId>>),
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Module {
+    pub(super) layout: &'static str,
+    pub(super) types: Interner<Type>,
+    pub(super) constants: Interner<(TypeId, Constant)>,
+    pub(super) attributes: Interner<Vec<Attribute>>,
+    pub(super) variables: PrimaryMap<VariableId, Variable>,
+    /// The entry point comes first, and is the only one with a body.
+    pub(super) functions: PrimaryMap<FunctionId, Function>,
+    /// The body, in order. A block ends at each terminator.
+    pub(super) insts: PrimaryMap<InstId, Inst>,
+    pub(super) metadata: Interner<Meta>,
+    pub(super) named_metadata: Vec<(&'static str, MetaId)>,
+}
+
+impl Op {
+    pub(super) fn ends_block(&self) -> bool {
+        matches!(self, Self::Jump { .. } | Self::Branch { .. } | Self::Switch { .. } | Self::Return)
+    }
+}
+
+impl Module {
+    pub(super) fn intern_type(&mut self, ty: Type) -> TypeId {
+        TypeId::new(self.types.insert_full(ty).0)
+    }
+
+    pub(super) fn pointer_to(&mut self, pointee: TypeId, space: u32) -> TypeId {
+        self.intern_type(Type::Pointer { pointee, space })
+    }
+
+    pub(super) fn ty(&self, id: TypeId) -> &Type {
+        &self.types[id.index()]
+    }
+
+    pub(super) fn intern_constant(&mut self, ty: TypeId, constant: Constant) -> ConstantId {
+        let is_zero = match &constant {
+            Constant::Int(0) | Constant::Float(0) => true,
+            Constant::Aggregate(parts) => {
+                parts.iter().all(|&part| *self.constant(part) == Constant::Zero)
+            }
+            _ => false,
+        };
+        let constant = if is_zero { Constant::Zero } else { constant };
+        ConstantId::new(self.constants.insert_full((ty, constant)).0)
+    }
+
+    /// The integer with the low `width` bits of `bits`.
+    pub(super) fn int(&mut self, width: u32, bits: u64) -> ConstantId {
+        let ty = self.intern_type(Type::Int(width));
+        let spare = 64 - width;
+        self.intern_constant(ty, Constant::Int((bits << spare).cast_signed() >> spare))
+    }
+
+    pub(super) fn constant(&self, id: ConstantId) -> &Constant {
+        &self.constants[id.index()].1
+    }
+
+    pub(super) fn intern_meta(&mut self, meta: Meta) -> MetaId {
+        MetaId::new(self.metadata.insert_full(meta).0)
+    }
+
+    pub(super) fn add_function(
+        &mut self,
+        name: Vec<u8>,
+        (result, params): (TypeId, Vec<TypeId>),
+        attributes: Vec<Attribute>,
+    ) -> FunctionId {
+        let signature = self.intern_type(Type::Function { result, params });
+        let pointer = self.pointer_to(signature, 0);
+        let attributes =
+            (!attributes.is_empty()).then(|| self.attributes.insert_full(attributes).0);
+        self.functions.push(Function { name, signature, pointer, attributes })
+    }
+
+    pub(super) fn entry(&self) -> FunctionId {
+        FunctionId::new(0)
+    }
+
+    pub(super) fn type_of(&self, value: Value) -> TypeId {
+        match value {
+            Value::Variable(id) => self.variables[id].pointer,
+            Value::Function(id) => self.functions[id].pointer,
+            Value::Constant(id) => self.constants[id.index()].0,
+            Value::Inst(id) => self.insts[id].ty,
+        }
+    }
+
+    /// The type that a pointer points at, and its address space.
+    pub(super) fn pointee(&self, pointer: Value) -> (TypeId, u32) {
+        match *self.ty(self.type_of(pointer)) {
+            Type::Pointer { pointee, space } => (pointee, space),
+            _ => unreachable!("only pointers are dereferenced"),
+        }
+    }
+
+    pub(super) fn has_result(&self, inst: &Inst) -> bool {
+        *self.ty(inst.ty) != Type::Void
+    }
+}

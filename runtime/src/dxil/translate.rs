@@ -1,0 +1,284 @@
+//! Turns the entry point into a prepared module, with a type for every pointer.
+//!
+//! Only what the entry point uses is carried over. What DXIL cannot say is refused.
+
+use cranelift_entity::{EntityRef, SecondaryMap};
+use dxtab_table::model::{self, Memory};
+
+use super::job::Job;
+use super::module::{Attachment, BlockId, Inst, Meta, MetaId, Module, Op, Type, TypeId, Value};
+use super::operands::{Operands, untraceable_pointer};
+use super::{entry, words};
+use crate::Diagnostic;
+use crate::ir::{self, Block, Flags, Global};
+
+const NATIVE_LAYOUT: &str =
+    "e-m:e-p:32:32-i1:32-i8:8-i16:16-i32:32-i64:64-f16:16-f32:32-f64:64-n8:16:32:64";
+const MIN_PRECISION_LAYOUT: &str =
+    "e-m:e-p:32:32-i1:32-i8:32-i16:32-i32:32-i64:64-f16:32-f32:32-f64:64-n8:16:32:64";
+
+/// The module without its named metadata, and the groupshared variables that it has.
+pub(super) fn translate(job: &mut Job<'_, '_>, order: &[Block]) -> (Module, Vec<Global>) {
+    let mut blocks = SecondaryMap::with_default(BlockId::new(0));
+    for (index, &block) in order.iter().enumerate() {
+        blocks[block] = BlockId::new(index);
+    }
+    let mut translator = Translator { job, to: Operands::new(job), blocks };
+    let out = &mut translator.to.out;
+    out.layout = if job.native_16_bit { NATIVE_LAYOUT } else { MIN_PRECISION_LAYOUT };
+    let void = out.intern_type(Type::Void);
+    let name = translator.to.symbol(job.body.function);
+    translator.to.out.add_function(name, (void, Vec::new()), entry::attributes(job));
+
+    let insts = || order.iter().flat_map(|&block| job.body.block_insts(block));
+    let mut problems = Vec::new();
+    for inst in insts() {
+        // One fault spoils all that is computed from it, which is not worth more messages.
+        let is_spoiled = job.body[inst].op != ir::Op::Phi && !translator.to.has_inputs(inst);
+        if !is_spoiled && let Err(problem) = translator.inst(inst) {
+            problems.push((inst, problem));
+        }
+    }
+    if problems.is_empty() {
+        for phi in insts().filter(|&inst| job.body[inst].op == ir::Op::Phi) {
+            problems.extend(translator.fill_phi(phi).err().map(|problem| (phi, problem)));
+        }
+    }
+    let Operands { out, groupshared, .. } = translator.to;
+    problems.into_iter().for_each(|(inst, problem)| job.report(inst, problem));
+    (out, groupshared)
+}
+
+struct Translator<'j, 'c, 'a> {
+    job: &'j Job<'c, 'a>,
+    to: Operands<'j, 'c, 'a>,
+    blocks: SecondaryMap<Block, BlockId>,
+}
+
+impl Translator<'_, '_, '_> {
+    fn push(&mut self, ty: TypeId, op: Op, attachment: Option<(Attachment, MetaId)>) -> Value {
+        Value::Inst(self.to.out.insts.push(Inst { ty, op, attachment }))
+    }
+
+    fn inst(&mut self, inst: ir::Inst) -> Result<(), Diagnostic> {
+        let data = self.job.body[inst];
+        let (ty, op) = match data.op {
+            ir::Op::Alloca { ty, .. } if self.job.body.operands(inst).all(|n| self.is(n, 1)) => {
+                let content = self.to.memory_type(ty)?;
+                let (count, align) = (self.to.out.int(32, 1), self.to.alignment(content));
+                (self.to.out.pointer_to(content, 0), Op::Alloca { content, count, align })
+            }
+            ir::Op::Alloca { .. } => {
+                return Err(Diagnostic::error("DXIL has no local arrays of variable length"));
+            }
+            ir::Op::Gep(array) => self.element_pointer(inst, array)?,
+            _ => {
+                let op = self.op(inst)?;
+                (self.to.result_type(data.ty)?, op)
+            }
+        };
+        let attachment = self.attachment(inst);
+        let result = self.push(ty, op, attachment);
+        self.to.results[inst] = Some(result);
+        Ok(())
+    }
+
+    fn is(&self, value: ir::Value, number: u64) -> bool {
+        self.job.module.as_u64(value) == Some(number)
+    }
+
+    fn block(&self, operand: ir::Value) -> BlockId {
+        self.blocks[operand.as_block().expect("a branch names blocks")]
+    }
+
+    fn op(&mut self, inst: ir::Inst) -> Result<Op, Diagnostic> {
+        let data = self.job.body[inst];
+        let volatile = |access: ir::Access| {
+            // An atomic load or store must be neither dropped nor hoisted out of a loop.
+            data.flags.contains(Flags::VOLATILE) || access.ordering.is_some()
+        };
+        let no_form = || Diagnostic::error(format!("DXIL has no `{}`", data.op.keyword()));
+        Ok(match (data.op, &self.job.body.operand_list(inst)[..]) {
+            (ir::Op::Binary(op), &[left, right]) => Op::Binary {
+                op: words::binary(op),
+                flags: words::binary_flags(op, data.flags),
+                left: self.to.scalar(left)?,
+                right: self.to.scalar(right)?,
+            },
+            (ir::Op::ICmp(predicate), &[left, right]) => Op::Compare {
+                predicate: words::int_predicate(predicate),
+                flags: Vec::new(),
+                left: self.to.scalar(left)?,
+                right: self.to.scalar(right)?,
+            },
+            (ir::Op::FCmp(predicate), &[left, right]) => Op::Compare {
+                predicate: words::float_predicate(predicate),
+                flags: words::float_flags(data.flags),
+                left: self.to.scalar(left)?,
+                right: self.to.scalar(right)?,
+            },
+            (ir::Op::Cast(op), &[value]) => {
+                let op = words::cast(op).ok_or_else(untraceable_pointer)?;
+                if op == words::BITCAST && self.job.is_min_precision(data.ty) {
+                    return Err(self.job.needs_native_16_bit("taking the bits of a 16-bit value"));
+                }
+                Op::Cast { op, value: self.to.scalar(value)? }
+            }
+            (ir::Op::Select, &[condition, if_true, if_false]) => Op::Select {
+                condition: self.to.scalar(condition)?,
+                if_true: self.to.scalar(if_true)?,
+                if_false: self.to.scalar(if_false)?,
+            },
+            (ir::Op::ExtractValue, &[aggregate, field]) => Op::ExtractValue {
+                aggregate: self.to.value(aggregate)?,
+                field: self.job.module.as_u64(field).ok_or_else(no_form)? as u32,
+            },
+            (ir::Op::Phi, _) => {
+                self.to.scalar_type(data.ty)?;
+                Op::Phi { inputs: Vec::new() }
+            }
+            (ir::Op::Call { callee, .. }, _) => self.call(inst, callee)?,
+            (ir::Op::Load(access), &[pointer]) => {
+                let (pointer, align) = self.pointer(pointer, data.ty)?;
+                Op::Load { pointer, align, volatile: volatile(access) }
+            }
+            (ir::Op::Store(access), &[value, pointer]) => {
+                let (pointer, align) = self.pointer(pointer, self.job.type_of(value))?;
+                Op::Store {
+                    pointer,
+                    value: self.to.scalar(value)?,
+                    align,
+                    volatile: volatile(access),
+                }
+            }
+            (ir::Op::AtomicRmw(op, _), &[pointer, value]) => Op::AtomicRmw {
+                op: words::atomic(op).ok_or_else(no_form)?,
+                pointer: self.pointer(pointer, data.ty)?.0,
+                value: self.to.scalar(value)?,
+            },
+            (ir::Op::CmpXchg { .. }, &[pointer, expected, new]) => Op::CmpXchg {
+                pointer: self.pointer(pointer, self.job.type_of(new))?.0,
+                expected: self.to.scalar(expected)?,
+                new: self.to.scalar(new)?,
+            },
+            (ir::Op::Br, &[to]) => Op::Jump { to: self.block(to) },
+            (ir::Op::Br, &[condition, if_true, if_false]) => Op::Branch {
+                condition: self.to.scalar(condition)?,
+                if_true: self.block(if_true),
+                if_false: self.block(if_false),
+            },
+            (ir::Op::Switch, &[value, default, ref cases @ ..]) => {
+                let (value, default) = (self.to.scalar(value)?, self.block(default));
+                let cases = cases.chunks_exact(2);
+                let cases = cases.map(|case| Ok((self.to.constant(case[0])?, self.block(case[1]))));
+                Op::Switch { value, default, cases: cases.collect::<Result<_, Diagnostic>>()? }
+            }
+            (ir::Op::Ret, _) => Op::Return,
+            (ir::Op::CallIndirect { .. }, _) => {
+                return Err(Diagnostic::error("DXIL has no function pointers or inline assembler"));
+            }
+            (ir::Op::Fence(_), _) => {
+                return Err(no_form().help("use a barrier, such as `GroupMemoryBarrier`"));
+            }
+            _ => return Err(no_form()),
+        })
+    }
+
+    fn fill_phi(&mut self, phi: ir::Inst) -> Result<(), Diagnostic> {
+        let incoming = self.job.body.incoming(phi);
+        let inputs = incoming.map(|(value, from)| Ok((self.to.scalar(value)?, self.blocks[from])));
+        let inputs = inputs.collect::<Result<_, Diagnostic>>()?;
+        if let Some(Value::Inst(id)) = self.to.results[phi] {
+            self.to.out.insts[id].op = Op::Phi { inputs };
+        }
+        Ok(())
+    }
+
+    fn call(&mut self, inst: ir::Inst, callee: Global) -> Result<Op, Diagnostic> {
+        let Some(op) = self.job.op(inst) else {
+            let function = &self.job.module[callee];
+            let name = function.name();
+            return Err(if function.is_declaration() {
+                Diagnostic::error(format!("`{name}` is called but not defined"))
+                    .help("a shader is not linked with anything: define it in this module")
+            } else {
+                Diagnostic::error(format!("`{name}` cannot be inlined, and DXIL has no calls"))
+                    .help("a shader can have neither recursion nor variadic functions")
+            });
+        };
+        let args = self.job.module.call_args(&self.job.body, inst);
+        Ok(Op::Call {
+            args: args.into_iter().map(|arg| self.to.value(arg)).collect::<Result<_, _>>()?,
+            callee: self.to.declaration(callee)?,
+            op_name: op.name.to_string(),
+        })
+    }
+
+    /// The address of an element of a whole variable, which is the only arithmetic on pointers.
+    fn element_pointer(
+        &mut self,
+        gep: ir::Inst,
+        array: ir::Type,
+    ) -> Result<(TypeId, Op), Diagnostic> {
+        let [base, first, index] = self.job.body.operand_list(gep)[..] else {
+            return Err(untraceable_pointer());
+        };
+        let base = self.to.pointer(base)?;
+        let (content, space) = self.to.out.pointee(base);
+        let fits = self.is(first, 0) && self.to.memory_type(array) == Ok(content);
+        let (&Type::Array { element, .. }, true) = (self.to.out.ty(content), fits) else {
+            return Err(untraceable_pointer());
+        };
+        let indices = vec![Value::Constant(self.to.out.int(32, 0)), self.to.scalar(index)?];
+        let inbounds = self.job.body[gep].flags.contains(Flags::INBOUNDS);
+        Ok((self.to.out.pointer_to(element, space), Op::GetElementPtr { inbounds, base, indices }))
+    }
+
+    /// A pointer through which `ty` can be accessed, and its alignment.
+    fn pointer(&mut self, pointer: ir::Value, ty: ir::Type) -> Result<(Value, u32), Diagnostic> {
+        let (wanted, value) = (self.to.scalar_type(ty)?, self.to.pointer(pointer)?);
+        let (held, space) = self.to.out.pointee(value);
+        let align = self.to.alignment(wanted);
+        match (self.to.out.ty(held), self.to.out.ty(wanted)) {
+            _ if held == wanted => Ok((value, align)),
+            (Type::Float, Type::Int(32)) | (Type::Double, Type::Int(64)) => {
+                let ty = self.to.out.pointer_to(wanted, space);
+                Ok((self.push(ty, Op::Cast { op: words::BITCAST, value }, None), align))
+            }
+            _ => Err(untraceable_pointer()),
+        }
+    }
+
+    fn attachment(&mut self, inst: ir::Inst) -> Option<(Attachment, MetaId)> {
+        if self.job.op(inst).is_some_and(|op| self.is_precise(inst, op)) {
+            return Some((Attachment::Precise, self.to.out.numbers(&[1])?));
+        }
+        let kind = Attachment::ControlFlowHints;
+        let hint = self.control_flow_hint(inst)?;
+        let items = vec![self.to.out.string(kind.name().as_bytes()), self.to.out.number(hint)];
+        Some((kind, self.to.out.intern_meta(Meta::SelfNode(items))))
+    }
+
+    /// A call has no fast-math flags in 3.7. It is taken as `fast` unless it is marked.
+    fn is_precise(&self, call: ir::Inst, op: &model::Op) -> bool {
+        let (job, data) = (self.job, self.job.body[call]);
+        let is_float = |ty| job.module.types.float_kind(ty).is_some() && !job.is_min_precision(ty);
+        let is_arithmetic = op.memory == Memory::None
+            && is_float(data.ty)
+            && job.body.operands(call).any(|operand| is_float(job.type_of(operand)));
+        (is_arithmetic && !words::is_fast(data.flags))
+            || job.attachment(call, Attachment::Precise.name()).is_some()
+    }
+
+    /// 1 for `[branch]` and 2 for `[flatten]`, in LLVM and in DXIL.
+    fn control_flow_hint(&self, inst: ir::Inst) -> Option<u32> {
+        let (body, module) = (&self.job.body, &*self.job.module);
+        if !body[inst].op.is_terminator() || body.operands(inst).len() < 2 {
+            return None;
+        }
+        let names = ["hlsl.controlflow.hint", Attachment::ControlFlowHints.name()];
+        let node = names.into_iter().find_map(|name| self.job.attachment(inst, name))?;
+        let hint = module.metadata.as_value(*module.metadata.items(node).last()?)?;
+        module.as_u64(hint).filter(|hint| matches!(hint, 1 | 2)).map(|hint| hint as u32)
+    }
+}

@@ -1,0 +1,229 @@
+//! DXIL output, judged by Microsoft's validator and compiler, by LLVM's readers and by vkd3d.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use crate::support::{DXTAB, Program, Scratch, dxtab, files_in, program, read, shared};
+
+/// The validator at hand is 1.7, and knows no later model.
+const VALIDATOR: &str = "1.7";
+
+fn dxcheck(command: &str) -> Program {
+    program(shared("tools/dxcheck")).arg(command)
+}
+
+fn check_dxil(format: &str, inputs: &[PathBuf]) -> String {
+    program(shared("tools/check-dxil")).args([DXTAB, format]).args(inputs).succeeds().stdout
+}
+
+fn lower(input: &Path, format: &str, validator: &str) -> Vec<u8> {
+    let lower = dxtab(["lower", "--emit", format, "--validator-version", validator]);
+    lower.arg(input).succeeds().bytes
+}
+
+fn needs_16_bits(shader: &Path) -> bool {
+    read(shader).contains("native 16-bit types")
+}
+
+fn clang(scratch: &Scratch, shader: &Path, minor: u32, level: &str) -> PathBuf {
+    let name = shader.file_stem().unwrap().display();
+    let output = scratch.path(format!("{name}-6{minor}{level}.ll"));
+    let native = ["-fnative-half-type", "-fnative-int16-type"];
+    program("clang-22")
+        .args(["-cc1", "-triple", &format!("dxil-pc-shadermodel6.{minor}-compute"), level])
+        .args(["-x", "hlsl", "-hlsl-entry", "main", "-emit-llvm", "-o"])
+        .args([&output, shader])
+        .args(native.into_iter().filter(|_| needs_16_bits(shader)))
+        .succeeds();
+    output
+}
+
+/// The cases in tests/dxil that the validator at hand can judge.
+fn accepted_cases() -> Vec<PathBuf> {
+    let mut cases = files_in("tests/dxil/accepted", "ll");
+    cases.retain(|case| !read(case).contains("shadermodel6.8"));
+    cases
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn the_corpus_is_valid_in_both_formats() {
+    for format in ["dxil-text", "dxil"] {
+        assert_eq!(check_dxil(format, &[]), "390 passed, 0 failed\n");
+    }
+}
+
+#[test]
+#[ignore = "needs clang and ../shared"]
+fn our_shaders_and_cases_are_valid_in_both_formats() {
+    let scratch = Scratch::new();
+    let mut inputs = accepted_cases();
+    for shader in files_in("tests/shaders", "hlsl") {
+        // 64-bit values in a structured buffer need 6.3.
+        let first = if needs_16_bits(&shader) { 3 } else { 0 };
+        for minor in [0, 2, 3, 5, 6, 7].into_iter().filter(|&minor| minor >= first) {
+            inputs.extend(["-O0", "-O2"].map(|level| clang(&scratch, &shader, minor, level)));
+        }
+    }
+    for format in ["dxil-text", "dxil"] {
+        assert_eq!(check_dxil(format, &inputs), format!("{} passed, 0 failed\n", inputs.len()));
+    }
+}
+
+#[test]
+#[ignore = "needs clang and ../shared"]
+fn containers_for_earlier_validators_are_valid() {
+    let scratch = Scratch::new();
+    let shaders = ["resource_arrays", "histogram", "blur"];
+    let shaders = shaders
+        .map(|name| clang(&scratch, format!("tests/shaders/{name}.hlsl").as_ref(), 0, "-O2"));
+    let inputs = shaders.into_iter().chain(["tests/dxil/accepted/resources_6_0.ll".into()]);
+    let mut containers = Vec::new();
+    for (number, input) in inputs.enumerate() {
+        for validator in (0..7).map(|minor| format!("1.{minor}")) {
+            let bytes = lower(&input, "dxil", &validator);
+            containers.push(scratch.write(format!("{number}-{validator}.dxil"), bytes));
+        }
+    }
+    dxcheck("validate").args(containers).succeeds();
+}
+
+#[test]
+#[ignore = "needs clang and ../shared"]
+fn a_container_holds_the_same_module_as_the_text() {
+    let scratch = Scratch::new();
+    let shaders = files_in("tests/shaders", "hlsl");
+    let shaders = shaders.iter().map(|shader| clang(&scratch, shader, 6, "-O2"));
+    for input in accepted_cases().into_iter().chain(shaders) {
+        let text = scratch.write("text.ll", lower(&input, "dxil-text", VALIDATOR));
+        let assembled = scratch.path("assembled.dxil");
+        dxcheck("assemble").arg(text).arg("-o").arg(&assembled).succeeds();
+        let ours = scratch.write("ours.dxil", lower(&input, "dxil", VALIDATOR));
+        let [assembled, ours] = [assembled, ours].map(|container| {
+            let listing = dxcheck("disassemble").arg(container).succeeds().stdout;
+            // The comments above the module are about the other parts; predecessors have no order.
+            let lines = listing.lines().skip_while(|line| !line.starts_with("target datalayout"));
+            lines.map(|line| line.split("; preds").next().unwrap().to_owned()).collect::<Vec<_>>()
+        });
+        assert!(ours.iter().any(|line| line.starts_with("define")));
+        assert_eq!(ours, assembled, "{}", input.display());
+    }
+}
+
+/// What a module's text says that the validator does not check.
+#[derive(Debug, PartialEq)]
+struct Facts {
+    /// The entry point's flags, thread counts and wave size.
+    entry: String,
+    /// Each class's records, without their ids, types and names.
+    records: BTreeSet<(usize, String)>,
+    /// The properties of each binding. DXC marks the counter only on the handles that update it,
+    /// so they are merged.
+    annotations: BTreeMap<String, [u32; 2]>,
+}
+
+fn between<'t>(text: &'t str, start: &str, end: &str) -> &'t str {
+    let rest = text.split_once(start).unwrap_or_else(|| panic!("no {start:?} in {text:?}")).1;
+    rest.split_once(end).unwrap().0
+}
+
+fn items<'t>(text: &'t str, node: &str) -> Vec<&'t str> {
+    between(text, &format!("\n{node} = !{{"), "}\n").split(", ").collect()
+}
+
+fn expand(text: &str, item: &str) -> String {
+    if !item.starts_with('!') {
+        return item.into();
+    }
+    let items: Vec<_> = items(text, item).into_iter().map(|item| expand(text, item)).collect();
+    format!("{{{}}}", items.join(", "))
+}
+
+fn facts(text: &str) -> Facts {
+    let entry = items(text, items(text, "!dx.entryPoints")[0]);
+    let mut records = BTreeSet::new();
+    for (class, list) in items(text, entry[3]).into_iter().enumerate().filter(|it| it.1 != "null") {
+        for record in items(text, list) {
+            let fields = items(text, record);
+            let after_name = fields.iter().rposition(|field| field.starts_with("!\"")).unwrap() + 1;
+            let fields: Vec<_> = fields[after_name..].iter().map(|it| expand(text, it)).collect();
+            records.insert((class, fields.join(", ")));
+        }
+    }
+    let mut annotations = BTreeMap::<_, [u32; 2]>::new();
+    for line in text.lines().filter(|line| line.contains("@dx.op.annotateHandle(i32 216")) {
+        let handle = between(line, "216, %dx.types.Handle ", ",");
+        let creation = between(text, &format!("  {handle} = call"), "\n");
+        let binding = between(creation, "ResBind ", ")").rsplitn(3, ", ").last().unwrap();
+        let words = between(line, "ResourceProperties { i32 ", " }").split(", i32 ");
+        for (merged, word) in annotations.entry(binding.into()).or_default().iter_mut().zip(words) {
+            *merged |= word.parse::<u32>().unwrap();
+        }
+    }
+    Facts { entry: expand(text, entry[4]), records, annotations }
+}
+
+#[test]
+#[ignore = "needs clang and ../shared"]
+fn flags_records_and_handle_properties_are_those_of_dxc() {
+    let scratch = Scratch::new();
+    for shader in [files_in("tests/shaders", "hlsl"), files_in("tests/dxil", "hlsl")].concat() {
+        for minor in [5, 6] {
+            let theirs = dxcheck("compile")
+                .arg(&shader)
+                .args(["-T", &format!("cs_6_{minor}"), "-HV", "2021"])
+                .args(needs_16_bits(&shader).then_some("-enable-16bit-types"))
+                .succeeds();
+            let ours = lower(&clang(&scratch, &shader, minor, "-O2"), "dxil-text", VALIDATOR);
+            let ours = facts(str::from_utf8(&ours).unwrap());
+            assert_eq!(ours.annotations.len(), if minor < 6 { 0 } else { ours.records.len() });
+            assert_eq!(ours, facts(&theirs.stdout), "{} at 6.{minor}", shader.display());
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs LLVM"]
+fn llvm_reads_a_container_for_validator_1_8() {
+    let scratch = Scratch::new();
+    let bytes = lower("tests/dxil/accepted/wave_size_range.ll".as_ref(), "dxil", "1.8");
+    let yaml = program("obj2yaml-22").arg(scratch.write("a.dxil", &bytes)).succeeds().stdout;
+    let yaml = yaml.split_whitespace().collect::<Vec<_>>().join(" ");
+    let fields =
+        ["Version: 3", "MinimumWaveLaneCount: 16", "MaximumWaveLaneCount: 64", "EntryName: main"];
+    for field in fields.into_iter().chain(["NumThreadsX: 64", "Type: UAVStructured"]) {
+        assert!(yaml.contains(field), "no {field} in {yaml}");
+    }
+
+    let start = bytes.windows(4).position(|bytes| bytes == b"BC\xC0\xDE").unwrap();
+    let md5 = program("md5sum").stdin(&bytes[start..]).succeeds().stdout;
+    let hash = bytes.windows(4).position(|bytes| bytes == b"HASH").unwrap() + 12;
+    assert_eq!(
+        bytes[hash..][..16].iter().map(|it| format!("{it:02x}")).collect::<String>(),
+        md5[..32]
+    );
+}
+
+#[test]
+#[ignore = "needs vkd3d-compiler"]
+fn vkd3d_agrees_with_the_digest() {
+    let scratch = Scratch::new();
+    let is_rejected = |bytes: &[u8]| {
+        let compiler = program("vkd3d-compiler").arg(scratch.write("a.dxil", bytes));
+        compiler.arg("-o").arg(scratch.path("a.spv")).run().stderr.contains("checksum")
+    };
+    // The last block is padded in two ways, by how full it is.
+    let mut remainders = BTreeSet::new();
+    for length in 1..=64 {
+        let name = format!("@{}", "m".repeat(length));
+        let input =
+            scratch.write("a.ll", read("tests/dxil/accepted/empty.ll").replace("@main", &name));
+        let mut bytes = lower(&input, "dxil", VALIDATOR);
+        if remainders.insert((bytes.len() - 20) % 64) {
+            assert!(!is_rejected(&bytes));
+            bytes[4] ^= 1;
+            assert!(is_rejected(&bytes));
+        }
+    }
+    assert_eq!(remainders.len(), 16);
+}
