@@ -78,6 +78,7 @@ fn prepare(job: &mut Job<'_, '_>) -> Option<(module::Module, Shader)> {
     let wave_size = job.or_report(entry::wave_size(job));
     entry::warn_of_root_signature(job);
 
+    job.body.retain(|_, data| !data.op.is_debug());
     let flow = flow::settle(job);
     groupshared::legalize_atomics(job, &live_insts(job, &flow));
     undefined::define(job, &live_insts(job, &flow));

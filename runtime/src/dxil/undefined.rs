@@ -13,7 +13,7 @@ use crate::ir::{BinaryOp, ConstData, Inst, Op, TypeData, Value};
 pub(super) fn define(job: &mut Job<'_, '_>, insts: &[Inst]) {
     for &inst in insts {
         let op = job.body[inst].op;
-        if op == Op::Phi || op.is_debug() {
+        if op == Op::Phi {
             continue;
         }
         for (index, operand) in job.body.operand_list(inst).into_iter().enumerate() {

@@ -47,7 +47,7 @@ impl Default for Options<'_> {
     fn default() -> Self {
         Self {
             file_name: "<input>",
-            table: Box::leak(Box::default()),
+            table: &crate::TABLE,
             triple: None,
             emit: Emit::default(),
             validator_version: None,

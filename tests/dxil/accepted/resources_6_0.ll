@@ -6,22 +6,22 @@ target triple = "dxil-pc-shadermodel6.0-compute"
 
 define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="8,1,1" {
   %id = call i32 @llvm.dx.thread.id(i32 0)
-  %unused = call target("dx.RawBuffer", i32, 1, 0) @llvm.dx.resource.handlefrombinding.words(i32 0, i32 0, i32 1, i32 0, ptr null)
-  %queues = call target("dx.RawBuffer", i32, 1, 0) @llvm.dx.resource.handlefrombinding.words(i32 0, i32 1, i32 9, i32 %id, ptr @queues)
-  %bytes = call target("dx.RawBuffer", i8, 1, 0) @llvm.dx.resource.handlefrombinding.bytes(i32 2, i32 0, i32 1, i32 0, ptr @bytes)
-  %doubles = call target("dx.TypedBuffer", double, 0, 0, 0) @llvm.dx.resource.handlefrombinding.doubles(i32 0, i32 3, i32 1, i32 0, ptr null)
-  %slot = call i32 @llvm.dx.resource.updatecounter.words(target("dx.RawBuffer", i32, 1, 0) %queues, i8 1)
-  %loaded = call { double, i1 } @llvm.dx.resource.load.typedbuffer.doubles(target("dx.TypedBuffer", double, 0, 0, 0) %doubles, i32 %slot)
+  %unused = call target("dx.RawBuffer", i32, 1, 0) @llvm.dx.resource.handlefrombinding.tdx.words(i32 0, i32 0, i32 1, i32 0, ptr null)
+  %queues = call target("dx.RawBuffer", i32, 1, 0) @llvm.dx.resource.handlefrombinding.tdx.words(i32 0, i32 1, i32 9, i32 %id, ptr @queues)
+  %bytes = call target("dx.RawBuffer", i8, 1, 0) @llvm.dx.resource.handlefrombinding.tdx.bytes(i32 2, i32 0, i32 1, i32 0, ptr @bytes)
+  %doubles = call target("dx.TypedBuffer", double, 0, 0, 0) @llvm.dx.resource.handlefrombinding.tdx.doubles(i32 0, i32 3, i32 1, i32 0, ptr null)
+  %slot = call i32 @llvm.dx.resource.updatecounter.tdx.words(target("dx.RawBuffer", i32, 1, 0) %queues, i8 1)
+  %loaded = call { double, i1 } @llvm.dx.resource.load.typedbuffer.tdx.doubles(target("dx.TypedBuffer", double, 0, 0, 0) %doubles, i32 %slot)
   %double = extractvalue { double, i1 } %loaded, 0
   %float = fptrunc double %double to float
-  call void @llvm.dx.resource.store.rawbuffer.bytes(target("dx.RawBuffer", i8, 1, 0) %bytes, i32 %slot, i32 0, float %float)
+  call void @llvm.dx.resource.store.rawbuffer.tdx.bytes(target("dx.RawBuffer", i8, 1, 0) %bytes, i32 %slot, i32 0, float %float)
   ret void
 }
 
 declare i32 @llvm.dx.thread.id(i32)
-declare target("dx.RawBuffer", i32, 1, 0) @llvm.dx.resource.handlefrombinding.words(i32, i32, i32, i32, ptr)
-declare target("dx.RawBuffer", i8, 1, 0) @llvm.dx.resource.handlefrombinding.bytes(i32, i32, i32, i32, ptr)
-declare target("dx.TypedBuffer", double, 0, 0, 0) @llvm.dx.resource.handlefrombinding.doubles(i32, i32, i32, i32, ptr)
-declare i32 @llvm.dx.resource.updatecounter.words(target("dx.RawBuffer", i32, 1, 0), i8)
-declare { double, i1 } @llvm.dx.resource.load.typedbuffer.doubles(target("dx.TypedBuffer", double, 0, 0, 0), i32)
-declare void @llvm.dx.resource.store.rawbuffer.bytes(target("dx.RawBuffer", i8, 1, 0), i32, i32, float)
+declare target("dx.RawBuffer", i32, 1, 0) @llvm.dx.resource.handlefrombinding.tdx.words(i32, i32, i32, i32, ptr)
+declare target("dx.RawBuffer", i8, 1, 0) @llvm.dx.resource.handlefrombinding.tdx.bytes(i32, i32, i32, i32, ptr)
+declare target("dx.TypedBuffer", double, 0, 0, 0) @llvm.dx.resource.handlefrombinding.tdx.doubles(i32, i32, i32, i32, ptr)
+declare i32 @llvm.dx.resource.updatecounter.tdx.words(target("dx.RawBuffer", i32, 1, 0), i8)
+declare { double, i1 } @llvm.dx.resource.load.typedbuffer.tdx.doubles(target("dx.TypedBuffer", double, 0, 0, 0), i32)
+declare void @llvm.dx.resource.store.rawbuffer.tdx.bytes(target("dx.RawBuffer", i8, 1, 0), i32, i32, float)
