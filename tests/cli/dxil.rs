@@ -44,7 +44,7 @@ fn container(case: &str, validator: &str) -> Vec<u8> {
 
 fn words(bytes: &[u8]) -> Vec<u32> {
     let (words, rest) = bytes.as_chunks();
-    assert_eq!(rest, []);
+    assert!(rest.is_empty());
     words.iter().map(|&word| u32::from_le_bytes(word)).collect()
 }
 

@@ -37,7 +37,7 @@ pub(super) fn settle(job: &mut Job<'_, '_>) -> Flow {
         |block: &Block| exits.iter().all(|&exit| dominators.dominates(*block, exit));
     let above_an_exit = std::iter::successors(exits.first().copied(), |&it| dominators.parent(it));
     let mut unconditional = EntitySet::new();
-unconditional.extend(above_an_exit.skip_while(|block| !dominates_exits(block)));
+    unconditional.extend(above_an_exit.skip_while(|block| !dominates_exits(block)));
     Flow { order: order(&job.body, &cfg, &dominators), unconditional }
 }
 
@@ -57,7 +57,7 @@ fn remove_unreachable_blocks(body: &mut Body, cfg: &Cfg) {
 
 fn refuse_bad_loops(job: &mut Job<'_, '_>, cfg: &Cfg, dominators: &Dominators, exits: &[Block]) {
     let mut can_return = EntitySet::new();
-can_return.extend(exits.iter().copied());
+    can_return.extend(exits.iter().copied());
     let mut waiting = exits.to_vec();
     while let Some(block) = waiting.pop() {
         waiting.extend(cfg.predecessors(block).iter().filter(|&&from| can_return.insert(from)));

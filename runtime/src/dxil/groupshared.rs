@@ -18,6 +18,8 @@ pub(super) fn legalize_atomics(job: &mut Job<'_, '_>, insts: &[Inst]) {
             rewrite_atomic(job, inst);
             if let Some(problem) = atomic_problem(job, inst) {
                 job.report(inst, problem);
+                let stand_in = job.module.zero(job.body[inst].ty);
+                job.body.replace(inst, stand_in);
             }
         }
     }

@@ -17,7 +17,8 @@ pub(super) struct Operands<'j, 'c, 'a> {
     pub(super) out: Module,
     pub(super) results: SecondaryMap<ir::Inst, Option<Value>>,
     pub(super) groupshared: Vec<Global>,
-    variables: FxHashMap<Global, Value>,
+    /// `None` for a variable that has been refused.
+    variables: FxHashMap<Global, Option<Value>>,
     declarations: FxHashMap<Global, FunctionId>,
     symbols: FxHashSet<Vec<u8>>,
 }
@@ -35,10 +36,12 @@ impl<'j, 'c, 'a> Operands<'j, 'c, 'a> {
         Self { job, out, results, groupshared, variables, declarations, symbols }
     }
 
-    /// Whether every instruction that `inst` uses has been translated.
+    /// Whether nothing that `inst` uses has been refused.
     pub(super) fn has_inputs(&self, inst: ir::Inst) -> bool {
-        let mut inputs = self.job.body.operands(inst).filter_map(ir::Value::as_inst);
-        inputs.all(|input| self.results[input].is_some())
+        self.job.body.operands(inst).all(|input| match self.job.module.as_global(input) {
+            Some(global) => self.variables.get(&global) != Some(&None),
+            None => input.as_inst().is_none_or(|input| self.results[input].is_some()),
+        })
     }
 
     /// A type that DXIL computes with.
@@ -173,7 +176,7 @@ impl<'j, 'c, 'a> Operands<'j, 'c, 'a> {
     }
 
     fn variable(&mut self, global: Global) -> Result<Value, Diagnostic> {
-        if let Some(&known) = self.variables.get(&global) {
+        if let Some(known) = *self.variables.entry(global).or_default() {
             return Ok(known);
         }
         let data = &self.job.module[global];
@@ -215,7 +218,7 @@ impl<'j, 'c, 'a> Operands<'j, 'c, 'a> {
             align: self.alignment(content),
         };
         let value = Value::Variable(self.out.variables.push(variable));
-        self.variables.insert(global, value);
+        self.variables.insert(global, Some(value));
         Ok(value)
     }
 

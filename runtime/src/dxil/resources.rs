@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::handles::{Handle, Handles};
 use super::job::Job;
 use super::shader::{Properties, Range, Record};
-use crate::ir::{BinaryOp, Cursor, Inst, Type};
+use crate::ir::{BinaryOp, Cursor, Inst, Type, Value};
 use crate::{Diagnostic, OpCode, ResourceKind};
 
 const LARGEST_ELEMENT: u32 = 2048;
@@ -22,6 +22,9 @@ pub(super) fn check(job: &mut Job<'_, '_>, insts: &[Inst], handles: &mut Handles
             continue;
         }
         let Some(handle) = job.handle_operand(inst) else { continue };
+        if handles.get(handle).is_none() && is_refused_where_made(job, handle) {
+            continue;
+        }
         let checked = handles.get(handle).ok_or_else(unusable_handle).and_then(|handle| {
             let record = handle.range.and_then(|range| handles.records.get_mut(&range));
             check_use(job, inst, handle, record.map(|entry| &mut entry.0), &mut counter_steps)
@@ -48,10 +51,16 @@ pub(super) fn check(job: &mut Job<'_, '_>, insts: &[Inst], handles: &mut Handles
     }
 }
 
+/// Whether another step says what is wrong with a handle that leads to no resource.
+fn is_refused_where_made(job: &Job<'_, '_>, handle: Value) -> bool {
+    handle.as_inst().is_some_and(|inst| {
+        matches!(job.opcode(inst), None | Some(OpCode::CreateHandle | OpCode::AnnotateHandle))
+    })
+}
+
 fn unusable_handle() -> Diagnostic {
-    Diagnostic::error("this handle cannot be traced to one resource").help(
-        "choose the index and then create the handle; from shader model 6.6, annotate it as well",
-    )
+    Diagnostic::error("nothing says what kind of resource this handle is for")
+        .help("pass it through `AnnotateHandle` before it is used")
 }
 
 fn record_problem(job: &Job<'_, '_>, properties: Properties) -> Option<String> {
@@ -98,7 +107,8 @@ fn check_use(
             record.properties.bits |= Properties::COUNTER;
             let counts_up = job.module.as_i64(job.body.operand(call, 2)) > Some(0);
             if *counter_steps.entry(record.range).or_insert(counts_up) != counts_up {
-                let message = format!("the counter of {record} is both raised and lowered");
+                let message =
+                    format!("the counter of {record} is both incremented and decremented");
                 return Err(
                     Diagnostic::error(message).note("one shader may do only one of the two")
                 );
