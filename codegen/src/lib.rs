@@ -3,9 +3,13 @@
 //! Data flows one way: text, then syntax with spans, then checks, then one resolved [`Table`],
 //! then one module for each [`Output`]. Start at [`Loader`].
 
+mod clang;
 mod emit;
 #[doc(hidden)]
 pub mod files;
+#[doc(hidden)]
+pub mod import;
+mod llvm;
 mod loader;
 mod mistake;
 #[doc(hidden)]

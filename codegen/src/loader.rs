@@ -3,6 +3,7 @@
 use dxtab_table::source::decode;
 use dxtab_table::{Diagnostic, Table};
 
+use crate::llvm::Backend;
 use crate::mistake::Context;
 use crate::syntax::tokens::STACK_SIZE;
 use crate::{resolve, syntax};
@@ -29,6 +30,8 @@ pub struct Loader<'a> {
 #[derive(Clone, Debug)]
 pub struct Tables {
     pub(crate) table: Table,
+    /// The ops as LLVM wants them, or why they do not fit its table.
+    pub(crate) llvm: Result<Backend, Vec<Diagnostic>>,
 }
 
 impl<'a> Loader<'a> {
@@ -83,11 +86,9 @@ impl<'a> Loader<'a> {
         let files: Vec<_> = files.collect();
         // Without one of the files, the others would only seem to have mistakes.
         let files: Option<Vec<_>> = files.into_iter().collect();
-        let table = files.map(|files| resolve::resolve(&mut cx, &files, self.released));
+        let tables = files.map(|files| resolve::resolve(&mut cx, &files, self.released));
         cx.finish()?;
-        table
-            .map(|table| Tables { table })
-            .ok_or_else(|| vec![Diagnostic::error("a table cannot be read")])
+        tables.ok_or_else(|| vec![Diagnostic::error("a table cannot be read")])
     }
 }
 

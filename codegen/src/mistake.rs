@@ -190,6 +190,11 @@ impl<'a> Context<'a> {
         Err(shown.chain(rest).collect())
     }
 
+    /// The message for a mistake that stops one output, rather than the loading.
+    pub fn held_back(&self, mistake: Mistake) -> Option<Diagnostic> {
+        mistake.0.map(|details| self.diagnostic(*details))
+    }
+
     fn diagnostic(&self, details: Details) -> Diagnostic {
         let labels = details.places.into_iter().map(|(span, message)| {
             let (base, source) = self.file_of(span);

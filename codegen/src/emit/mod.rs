@@ -1,7 +1,9 @@
 //! One module for each output. They only walk the resolved table.
 
 mod json;
+mod llvm_ops;
 mod rust;
+mod string_table;
 
 use dxtab_table::Diagnostic;
 
@@ -18,17 +20,20 @@ pub enum Output {
     Rust,
     /// The resolved table as JSON.
     Json,
+    /// `DXILOperation.inc`, for LLVM's DirectX back end.
+    LlvmOps,
 }
 
 impl Output {
     /// Every kind of output.
-    pub const ALL: &'static [Self] = &[Self::Rust, Self::Json];
+    pub const ALL: &'static [Self] = &[Self::Rust, Self::Json, Self::LlvmOps];
 
     /// The name that `dxtab emit` takes.
     pub const fn name(self) -> &'static str {
         match self {
             Self::Rust => "rust",
             Self::Json => "json",
+            Self::LlvmOps => "llvm-ops",
         }
     }
 }
@@ -53,6 +58,7 @@ impl Tables {
         match output {
             Output::Rust => rust::whole(&self.table),
             Output::Json => Ok(json::render(&self.table)),
+            Output::LlvmOps => self.llvm.as_ref().map(llvm_ops::render).map_err(Clone::clone),
         }
     }
 

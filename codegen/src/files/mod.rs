@@ -1,8 +1,10 @@
 //! File access, kept at the edge: everything else in this crate works on text in memory.
 
+mod depfile;
 mod read;
 mod write;
 
+pub use depfile::depfile;
 pub use read::{LARGEST_MODULE, LARGEST_TABLE, read, read_stream};
 pub use write::{Batch, create_folder, is_current, write, write_error, write_with};
 

@@ -8,6 +8,7 @@ mod direct;
 mod enums;
 mod formula;
 mod intrinsics;
+mod llvm;
 pub(crate) mod names;
 mod op;
 mod pattern;
@@ -20,12 +21,13 @@ mod verify;
 
 use dxtab_table::Table;
 
+use crate::Tables;
 use crate::mistake::Context;
 use crate::syntax::File;
 use scope::Scope;
 
 /// `released` has the opcodes that may not move.
-pub(crate) fn resolve(cx: &mut Context<'_>, files: &[File], released: Option<&Table>) -> Table {
+pub(crate) fn resolve(cx: &mut Context<'_>, files: &[File], released: Option<&Table>) -> Tables {
     let mut scope = Scope::default();
     sets::define(cx, &mut scope, files);
     enums::define(cx, &mut scope, files);
@@ -34,5 +36,6 @@ pub(crate) fn resolve(cx: &mut Context<'_>, files: &[File], released: Option<&Ta
     let rules = rule::define(cx, &mut scope, files, &ops);
     intrinsics::check(cx, &scope.table, files, &rules);
     verify::rules(cx, &scope.table, &rules);
-    scope.table
+    let llvm = llvm::define(cx, &scope, files, &ops);
+    Tables { table: scope.table, llvm }
 }

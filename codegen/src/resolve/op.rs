@@ -42,6 +42,9 @@ pub(super) fn define<'a>(
             scope.table.reserved.to_mut().extend(slot);
         }
         for (name, entry) in file.ops.iter() {
+            if entry.opcode_exception.is_some() {
+                slots.released.remove(name.as_str());
+            }
             let named = cx.ok(slots.claim_names(name, &entry.aliases));
             let opcode = named.and_then(|()| cx.ok(slots.claim_opcode(name, &entry.opcode, false)));
             match resolve(cx, scope, name, entry).zip(opcode) {

@@ -22,6 +22,8 @@ pub(crate) type Changes = Entries<Entries<Words>>;
 pub(crate) struct OpEntry {
     /// The op's number: 32 bits, unsigned. Experimental ops set the top bit.
     pub opcode: Located<i64>,
+    /// Why the op may have another number than the released op of its name.
+    pub opcode_exception: Option<String>,
     /// Other names for the op, such as LLVM's.
     #[serde(default)]
     pub aliases: Vec<Word>,

@@ -2,6 +2,7 @@
 //! descriptions, so they speak to a table's author.
 
 mod entries;
+mod llvm;
 mod parse;
 mod recover;
 pub(crate) mod signature;
@@ -12,6 +13,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 pub(crate) use entries::*;
+pub(crate) use llvm::*;
 pub(crate) use parse::parse;
 pub(crate) use wrappers::{Entries, Located, OneOrMany};
 
@@ -57,4 +59,7 @@ pub(crate) struct File {
     /// How intrinsics are lowered, by their name without `llvm.` and type suffixes.
     #[serde(default, rename = "rule")]
     pub rules: Entries<OneOrMany<RuleEntry>>,
+    /// What only LLVM's `DXILOperation.inc` needs.
+    #[serde(default)]
+    pub llvm: LlvmSection,
 }

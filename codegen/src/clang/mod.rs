@@ -1,0 +1,49 @@
+//! The C side of builtins: what a `Builtins<Target>.inc` tells clang.
+
+pub(crate) mod attribute;
+pub(crate) mod prototype;
+
+use std::ops::Range;
+
+/// One name that clang recognizes. An entry has one for each spelling and each type of its template.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Declaration {
+    /// Without `prefix`.
+    pub name: String,
+    /// What clang stores once for all the names that start with it.
+    pub prefix: Option<String>,
+    pub type_code: String,
+    pub attribute_code: String,
+    pub features: String,
+    /// Its enumerator in `HeaderDesc`.
+    pub header: Option<String>,
+    pub languages: String,
+    pub atomic: bool,
+    /// A system header may define the name as a macro.
+    pub undefine: bool,
+}
+
+impl Declaration {
+    pub(crate) fn full_name(&self) -> String {
+        [self.prefix.as_deref().unwrap_or_default(), &self.name].concat()
+    }
+}
+
+/// A mistake inside one string of a table.
+#[derive(Debug)]
+pub(crate) struct Fault {
+    /// Bytes of the string's value.
+    pub span: Range<usize>,
+    pub message: String,
+    pub help: Option<String>,
+}
+
+impl Fault {
+    fn new(span: Range<usize>, message: impl Into<String>) -> Self {
+        Self { span, message: message.into(), help: None }
+    }
+
+    fn help(self, help: impl Into<String>) -> Self {
+        Self { help: Some(help.into()), ..self }
+    }
+}

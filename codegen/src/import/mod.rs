@@ -1,0 +1,124 @@
+//! Turns TableGen's records into a table that gives the same `.inc` file.
+//!
+//! The table is faithful even where the records are wrong. It is loaded before it is handed over,
+//! and whatever it could not carry over, or `dxtab check` would refuse, is named in a warning.
+
+mod builtins;
+mod document;
+mod ops;
+mod plan;
+mod read_ops;
+mod records;
+mod run;
+mod structs;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use dxtab_table::source::decode;
+use dxtab_table::{Diagnostic, Table};
+
+use crate::llvm::Backend;
+use crate::syntax::FORMAT;
+use crate::{Loader, Tables};
+use document::Document;
+use records::{Read, Record, Records};
+pub use run::TableGen;
+
+/// What messages call the table while it is being written.
+const TABLE_NAME: &str = "<imported table>";
+
+/// A table, and what its reader should know.
+#[derive(Debug)]
+pub struct Imported {
+    /// The table as TOML.
+    pub table: String,
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// Imports the output of `llvm-tblgen --dump-json`, which messages call `name`.
+///
+/// `reference` lends the names of operands and the fields of structs, which `DXIL.td` lacks.
+pub fn from_json(name: &str, json: &[u8], reference: &Table) -> Result<Imported, Diagnostic> {
+    import(name, json, true, reference).map_err(|error| *error)
+}
+
+/// Imports a `.td` file by running TableGen on it.
+pub fn from_td(
+    file: &Path,
+    tablegen: &TableGen,
+    reference: &Table,
+) -> Result<Imported, Diagnostic> {
+    let (json, warning) = tablegen.dump(file).map_err(|error| *error)?;
+    let imported = import(&file.to_string_lossy(), &json, false, reference);
+    let mut imported = imported.map_err(|error| *error)?;
+    imported.warnings.splice(..0, warning);
+    Ok(imported)
+}
+
+fn import(name: &str, json: &[u8], shown: bool, reference: &Table) -> Read<Imported> {
+    let text = decode(name, json)?;
+    let records = Records::read(name, &text, shown)?;
+    let mut warnings = Vec::new();
+    let builtins = builtins::records(&records)?;
+    let has_ops = !records.of_class("DXILOp")?.is_empty();
+    if !has_ops && builtins.is_empty() {
+        let message = format!("`{name}` has no `DXILOp` records and no `Builtin` records");
+        let help = "import LLVM's `DXIL.td`, or one of clang's `Builtins*.td`";
+        return Err(Diagnostic::error(message).help(help).into());
+    }
+    let ops = has_ops.then(|| read_ops::read(&records, &mut warnings)).transpose()?;
+    let mut writer = ops.as_ref().map(|ops| ops::Writer::new(ops, reference));
+    let mut tail = Document::default();
+    builtins::write(&builtins, &mut tail, &mut warnings)?;
+
+    // The loader alone knows which intrinsics can be a `from`, so its refusals guide the writer.
+    let (table, loaded) = loop {
+        let mut out = Document::default();
+        out.comment("Imported from TableGen's records by `dxtab import`. Edit it freely.");
+        out.set("format", FORMAT);
+        writer.iter_mut().for_each(|writer| writer.write(&mut out));
+        let table = out.text + &tail.text;
+        let loaded = Loader::new().table(TABLE_NAME, &table).released(reference).load();
+        let mistakes = loaded.as_ref().err().into_iter().flatten();
+        let avoided = mistakes.filter(|mistake| {
+            writer.as_mut().is_some_and(|writer| writer.avoid(mistake, &mut warnings))
+        });
+        if avoided.count() == 0 {
+            break (table, loaded);
+        }
+    };
+    warnings.extend(writer.iter().flat_map(ops::Writer::warnings));
+    let faults = loaded.and_then(|tables| compare(&tables, ops.as_ref().map(|ops| &ops.backend)));
+    warnings.extend(faults.err().into_iter().flatten().map(|mut fault| {
+        fault.severity = dxtab_table::Severity::Warning;
+        fault.note("the table has this from the records; mend it there before you emit")
+    }));
+    Ok(Imported { table, warnings })
+}
+
+/// Makes sure that the table gives LLVM what the records do.
+fn compare(tables: &Tables, wanted: Option<&Backend>) -> Result<(), Vec<Diagnostic>> {
+    let Some(wanted) = wanted else { return Ok(()) };
+    let given = tables.llvm.as_ref().map_err(Clone::clone)?;
+    if given == wanted {
+        return Ok(());
+    }
+    let differing = wanted.ops.iter().zip(&given.ops).find(|(wanted, given)| wanted != given);
+    let what = differing.map_or("lists".into(), |(op, _)| format!("rows for `{}`", op.name));
+    Err(vec![Diagnostic::error(format!("the table gives LLVM other {what} than the records have"))])
+}
+
+/// A field that TableGen's generator does not read has no key in a table.
+fn warn_of_other_fields(records: &[Record<'_>], read: &[&str], warnings: &mut Vec<Diagnostic>) {
+    let mut fields = BTreeMap::new();
+    for record in records {
+        for field in record.other_fields(read) {
+            fields.entry(field).or_insert((record, 0)).1 += 1;
+        }
+    }
+    warnings.extend(fields.into_iter().map(|(field, (first, count))| {
+        let warning = first.warning(format!("has the field `{field}`, which is left out"));
+        warning.note(format!("{count} record(s) have it; it has no part in the `.inc` file"))
+    }));
+}

@@ -1,0 +1,77 @@
+//! Runs `llvm-tblgen` to get the records of a `.td` file.
+
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use dxtab_table::Diagnostic;
+
+use super::records::Read;
+
+const PROGRAM: &str = "llvm-tblgen";
+
+/// The most lines of TableGen's complaints that a message repeats.
+const MOST_LINES: usize = 30;
+
+/// How to run `llvm-tblgen`.
+#[derive(Clone, Debug, Default)]
+pub struct TableGen {
+    /// The program. Without it, the one on the `PATH`.
+    pub program: Option<PathBuf>,
+    /// Its `-I` folders.
+    pub include_dirs: Vec<PathBuf>,
+    /// Its `-D` macros.
+    pub macros: Vec<String>,
+}
+
+impl TableGen {
+    /// The records of `file` as JSON, and what TableGen warned of.
+    pub(super) fn dump(&self, file: &Path) -> Read<(Vec<u8>, Option<Diagnostic>)> {
+        let program = self.program.clone().or_else(find).ok_or_else(|| {
+            Diagnostic::error(format!("reading a `.td` file needs `{PROGRAM}`"))
+                .note(format!("neither `{PROGRAM}` nor a `{PROGRAM}-N` is on the PATH"))
+                .help("name it with `--tblgen`, or import the output of its `--dump-json`")
+        })?;
+        let mut command = Command::new(&program);
+        command.arg("--dump-json").args(self.macros.iter().map(|name| format!("-D{name}")));
+        // LLVM's build adds the file's own folder and LLVM's headers, so `.td` files count on them.
+        let beside = file.parent().filter(|dir| !dir.as_os_str().is_empty()).map(PathBuf::from);
+        for dir in self.include_dirs.iter().cloned().chain(beside).chain(headers(&program)) {
+            command.arg("-I").arg(dir);
+        }
+        let shown = program.display();
+        let output = command.arg("--").arg(file).stdin(Stdio::null()).output();
+        let output =
+            output.map_err(|error| Diagnostic::error(format!("cannot run `{shown}`: {error}")))?;
+        let said = String::from_utf8_lossy(&output.stderr);
+        let quoting = |diagnostic| said.lines().take(MOST_LINES).fold(diagnostic, Diagnostic::note);
+        if !output.status.success() {
+            let message = format!("`{shown}` refused `{}` ({})", file.display(), output.status);
+            return Err(quoting(Diagnostic::error(message)).into());
+        }
+        let warning = Diagnostic::warning(format!("`{shown}` warned of `{}`", file.display()));
+        Ok((output.stdout, (!said.trim().is_empty()).then(|| quoting(warning))))
+    }
+}
+
+/// `llvm-tblgen`, or else the newest of those that distributions name like `llvm-tblgen-22`.
+fn find() -> Option<PathBuf> {
+    which::which(PROGRAM).ok().or_else(|| {
+        let path = env::var_os("PATH")?;
+        let files = env::split_paths(&path).flat_map(|dir| dir.read_dir()).flatten().flatten();
+        let versioned = files.filter_map(|file| {
+            let name = file.file_name().into_string().ok()?;
+            let stem = name.strip_suffix(env::consts::EXE_SUFFIX)?;
+            let version = stem.strip_prefix(PROGRAM)?.strip_prefix('-')?.split('.');
+            let version: Vec<u32> = version.map(|part| part.parse().ok()).collect::<Option<_>>()?;
+            Some((version, which::which(name).ok()?))
+        });
+        versioned.max().map(|(_, program)| program)
+    })
+}
+
+/// The `include` folder of the installation that `program` belongs to.
+fn headers(program: &Path) -> Option<PathBuf> {
+    let program = which::which(program).ok()?.canonicalize().ok()?;
+    Some(program.parent()?.parent()?.join("include")).filter(|dir| dir.join("llvm").is_dir())
+}

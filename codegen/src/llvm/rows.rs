@@ -1,0 +1,56 @@
+//! The rows that an op's ordinary keys give. The importer writes overrides where these fall short.
+
+use std::collections::BTreeSet;
+
+use dxtab_table::model::{Memory, OpFlag, ScalarSet, Versions};
+use dxtab_table::{StageSet, Version};
+
+use super::{ALL_STAGES, Meaning, REMOVED, Release, Rows};
+
+pub(crate) fn stage_rows(versions: Versions, at: impl Fn(Version) -> StageSet) -> Rows {
+    let mut rows = changes(versions, at, |stages| match stages {
+        StageSet::ALL => [ALL_STAGES.into()].into(),
+        StageSet::NONE => [REMOVED.into()].into(),
+        _ => stages.iter().map(|stage| stage.name().into()).collect(),
+    });
+    rows.extend(versions.before.map(|end| (end.into(), [REMOVED.into()].into())));
+    rows
+}
+
+pub(crate) fn overload_rows(versions: Versions, at: impl Fn(Version) -> ScalarSet) -> Rows {
+    changes(versions, at, |types| types.iter().map(|scalar| scalar.to_string()).collect())
+}
+
+/// Those of the back end's attributes that hold for an op.
+pub(crate) fn attribute_set(
+    known: &[String],
+    memory: Memory,
+    flags: &[OpFlag],
+) -> BTreeSet<String> {
+    let holds = |name: &&String| match Meaning::of(name) {
+        Some(Meaning::Memory(effect)) => effect == memory,
+        Some(Meaning::Flag(flag)) => flags.contains(&flag),
+        None => false,
+    };
+    known.iter().filter(holds).cloned().collect()
+}
+
+/// An op without attributes has no row, unless the table states the row's version.
+pub(crate) fn attribute_rows(
+    set: BTreeSet<String>,
+    since: Version,
+    stated: Option<Release>,
+) -> Rows {
+    let version = stated.or((!set.is_empty()).then(|| since.into()));
+    version.map(|version| (version, set)).into_iter().collect()
+}
+
+fn changes<T: Copy + PartialEq>(
+    versions: Versions,
+    at: impl Fn(Version) -> T,
+    names: impl Fn(T) -> BTreeSet<String>,
+) -> Rows {
+    let mut facts: Vec<_> = versions.iter().map(|version| (version, at(version))).collect();
+    facts.dedup_by_key(|fact| fact.1);
+    facts.into_iter().map(|(version, fact)| (version.into(), names(fact))).collect()
+}

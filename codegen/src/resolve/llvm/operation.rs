@@ -1,0 +1,135 @@
+//! One op in LLVM's words: from its entry, except where `[llvm.op.NAME]` says otherwise.
+
+use dxtab_table::Table;
+use dxtab_table::model::{Body, Node, Op, OpId, Type};
+
+use super::section::{Override, Section};
+use crate::llvm::{self, Mapping, Operation, Rows, Selector};
+use crate::mistake::{Checked, Mistake};
+use crate::resolve::op::OpSource;
+use crate::resolve::signature::spell;
+use crate::syntax::Word;
+
+pub(super) fn resolve(
+    table: &Table,
+    section: &Section<'_>,
+    source: &OpSource<'_>,
+    name: &str,
+    own: Option<&Override<'_>>,
+) -> Checked<Operation> {
+    let op = &table[source.id];
+    let misfit = |why: String| {
+        Mistake::new(source.name.span, format!("LLVM's table cannot hold `{}`: {why}", op.name))
+            .help("list the ops that LLVM should get in `ops` of `[llvm]`, without this one")
+    };
+    let given = |rows: fn(&Override<'_>) -> Option<Rows>| own.and_then(rows);
+    let signature = own.and_then(|own| own.signature.clone());
+    let signature = signature.map_or_else(|| self::signature(table, section, op), Ok);
+    let overloads = given(|own| own.overloads.clone()).map_or_else(|| overloads(op), Ok);
+    let stages = given(|own| own.stages.clone()).map_or_else(|| stages(section, op), Ok);
+    let attributes = given(|own| own.attributes.clone()).unwrap_or_else(|| {
+        let set = llvm::attribute_set(&section.attributes, op.memory, &op.flags);
+        llvm::attribute_rows(set, op.versions.since, own.and_then(|own| own.attributes_since))
+    });
+    Ok(Operation {
+        name: own.and_then(|own| own.name.clone()).unwrap_or_else(|| name.into()),
+        opcode: op.opcode,
+        class: op.class.to_string(),
+        signature: signature.map_err(misfit)?,
+        overloads: overloads.map_err(misfit)?,
+        stages: stages.map_err(misfit)?,
+        attributes,
+        intrinsics: intrinsics(table, section, source, own.map_or(&[], |own| &own.intrinsics))?,
+    })
+}
+
+fn signature(table: &Table, section: &Section<'_>, op: &Op) -> Result<Vec<String>, String> {
+    let operands = op.params.iter().map(|param| param.ty);
+    // LLVM overloads a load on the whole struct that it yields.
+    let is_load = |ty: Type| ty == op.result && operands.clone().all(|ty| ty.var().is_none());
+    let name = |ty: Type| {
+        let name = match ty {
+            Type::Void => Some(llvm::VOID),
+            Type::Scalar(scalar) => llvm::type_name(scalar),
+            Type::Var(_) => Some(llvm::OVERLOAD),
+            Type::Struct(_, Some(_)) if is_load(ty) => Some(llvm::OVERLOAD),
+            Type::Struct(id, None) => {
+                let own = section.structs.get(&*table[id].name).map(|&own| own.into());
+                return Ok(own.unwrap_or_else(|| llvm::struct_type_name(&table[id].name)));
+            }
+            _ => None,
+        };
+        name.map(String::from)
+            .ok_or_else(|| format!("it has no type `{}`", spell(table, &op.vars, &[], ty)))
+    };
+    std::iter::once(op.result).chain(operands.clone()).map(name).collect()
+}
+
+/// LLVM's masks have no place for vector overloads, which it does without.
+fn overloads(op: &Op) -> Result<Rows, String> {
+    match &*op.vars {
+        [] => Ok(Rows::new()),
+        [var] if var.ever().scalars.is_empty() => Err("it has only scalar overloads".into()),
+        [var] => Ok(llvm::overload_rows(op.versions, |version| var.types.at(version).scalars)),
+        _ => Err("it has only one overloaded type for each op".into()),
+    }
+}
+
+fn stages(section: &Section<'_>, op: &Op) -> Result<Rows, String> {
+    let rows = llvm::stage_rows(op.versions, |version| op.stages.at(version));
+    match rows.iter().flat_map(|row| &row.1).find(|&stage| !section.stages.contains(stage)) {
+        Some(stage) => Err(format!("`llvm.stages` lacks `{stage}`")),
+        None => Ok(rows),
+    }
+}
+
+fn intrinsics(
+    table: &Table,
+    section: &Section<'_>,
+    source: &OpSource<'_>,
+    given: &[Mapping],
+) -> Checked<Vec<Mapping>> {
+    let mut names: Vec<&Word> = source.entry.from.0.iter().map(|(name, _)| name).collect();
+    if let Some(listed) = &section.intrinsics {
+        names.retain(|name| listed.contains_key(name.as_str()));
+        names.sort_by_key(|name| listed.get_index_of(name.as_str()));
+    }
+    let mut rows = given.to_vec();
+    for name in names {
+        let intrinsic = llvm::intrinsic_enumerator(name);
+        if given.iter().all(|row| row.intrinsic != intrinsic) {
+            rows.push(Mapping { intrinsic, operands: selectors(table, section, source.id, name)? });
+        }
+    }
+    Ok(rows)
+}
+
+fn selectors(
+    table: &Table,
+    section: &Section<'_>,
+    id: OpId,
+    name: &Word,
+) -> Checked<Vec<Selector>> {
+    let direct = table.rules_named(name).iter().find_map(|rule| match &rule.body {
+        Body::Direct(op, formula) if *op == id => formula.nodes.split_last(),
+        _ => None,
+    });
+    let (_call, operands) = direct.ok_or(Mistake::FOLLOW_ON)?;
+    if operands.iter().all(|node| matches!(node, Node::Local(_))) {
+        return Ok(Vec::new());
+    }
+    let each = operands.iter().zip(table[id].params.iter()).map(|(node, param)| {
+        let selector = match (node, param.ty) {
+            (&Node::Local(at), _) => Some(Selector { kind: llvm::INDEX.into(), value: at.into() }),
+            (&Node::Int(value), Type::Scalar(ty)) => Selector::constant(ty, value),
+            (&Node::Enum(_, value), Type::Scalar(ty)) => Selector::constant(ty, value.into()),
+            _ => None,
+        };
+        selector.filter(|selector| section.selectors.contains(&selector.kind)).ok_or_else(|| {
+            Mistake::new(name.span, format!("LLVM's row for `{name}` cannot fill `{}`", param.name))
+                .note(format!("its operands can be {}", section.selectors.join(", ")))
+                .help("list the intrinsics that get a row in `intrinsics` of `[llvm]`")
+        })
+    });
+    each.collect()
+}
