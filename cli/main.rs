@@ -3,6 +3,7 @@
 mod commands;
 mod io;
 mod messages;
+mod tables;
 
 use std::process::ExitCode;
 

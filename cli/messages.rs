@@ -1,6 +1,7 @@
 //! What goes to standard error, and the exit status that goes with it.
 
 use std::io::Write;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anstream::{AutoStream, ColorChoice};
@@ -76,6 +77,18 @@ impl Reporter {
         if !self.is_json() {
             writeln!(std::io::stderr(), "{}", report::printable(line)).ok();
         }
+    }
+
+    /// Prints a result that has no other form on standard output.
+    pub fn tell(self, line: &str) -> Outcome {
+        if self.is_json() {
+            return Ok(());
+        }
+        Ok(crate::io::print(format!("{}\n", report::printable(line)))?)
+    }
+
+    pub fn tell_written(self, paths: &[PathBuf]) -> Outcome {
+        paths.iter().try_for_each(|path| self.tell(&format!("wrote {}", path.display())))
     }
 
     pub fn finish(self, outcome: Outcome) -> ExitCode {

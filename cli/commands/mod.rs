@@ -1,6 +1,12 @@
 //! The commands. Each module has its arguments, its help and a `run`.
 
+mod check;
 mod completions;
+mod diff;
+mod emit;
+mod explain;
+mod generate;
+mod init;
 mod lower;
 
 use crate::messages::{Outcome, Reporter};
@@ -8,6 +14,12 @@ use crate::messages::{Outcome, Reporter};
 #[derive(Debug, clap::Subcommand)]
 pub enum Command {
     Lower(lower::Lower),
+    Explain(explain::Explain),
+    Init(init::Init),
+    Check(check::Check),
+    Gen(generate::Generate),
+    Emit(emit::Emit),
+    Diff(diff::Diff),
     Completions(completions::Completions),
 }
 
@@ -15,6 +27,12 @@ impl Command {
     pub fn run(self, reporter: Reporter) -> Outcome {
         match self {
             Self::Lower(command) => command.run(reporter),
+            Self::Explain(command) => command.run(),
+            Self::Init(command) => command.run(reporter),
+            Self::Check(command) => command.run(reporter),
+            Self::Gen(command) => command.run(reporter),
+            Self::Emit(command) => command.run(),
+            Self::Diff(command) => command.run(reporter),
             Self::Completions(command) => command.run(),
         }
     }

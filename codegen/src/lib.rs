@@ -3,8 +3,13 @@
 //! Data flows one way: text, then syntax with spans, then checks, then one resolved [`Table`],
 //! then one module for each [`Output`]. Start at [`Loader`].
 
+mod catalog;
 mod clang;
+#[doc(hidden)]
+pub mod diff;
 mod emit;
+#[doc(hidden)]
+pub mod explain;
 #[doc(hidden)]
 pub mod files;
 #[doc(hidden)]
@@ -18,5 +23,5 @@ mod resolve;
 mod syntax;
 
 pub use dxtab_table::{Diagnostic, Label, Severity, Table};
-pub use emit::{GeneratedFile, Output};
+pub use emit::{GeneratedFile, Output, SCHEMA_FILE};
 pub use loader::{Loader, Tables};

@@ -23,7 +23,7 @@ mod generated {
 }
 
 pub use dxtab_table::{
-    Diagnostic, Label, Severity, Stage, StageSet, Table, Target, TripleError, Version,
+    Diagnostic, Label, LibraryCall, Severity, Stage, StageSet, Table, Target, TripleError, Version,
 };
 pub use generated::enums::*;
 pub use generated::table::TABLE;

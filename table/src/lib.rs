@@ -11,6 +11,7 @@ extern crate alloc;
 mod diagnostic;
 #[doc(hidden)]
 pub mod expand;
+mod library;
 #[doc(hidden)]
 pub mod matcher;
 #[doc(hidden)]
@@ -22,5 +23,6 @@ pub mod source_type;
 mod target;
 
 pub use diagnostic::{Diagnostic, Label, Severity};
+pub use library::LibraryCall;
 pub use model::Table;
 pub use target::{Stage, StageSet, Target, TripleError, Version};

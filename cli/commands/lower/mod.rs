@@ -11,6 +11,7 @@ use dxtab_table::{Diagnostic, Target, Version};
 
 use crate::io::{Destination, check_not_inputs, check_stdin_once, read};
 use crate::messages::{Failure, Outcome, Reporter};
+use crate::tables::TableArgs;
 
 /// Lower LLVM IR to DXIL ops
 #[derive(Debug, clap::Args)]
@@ -55,6 +56,9 @@ pub struct Lower {
     /// For amdgcn: the library is not linked yet, so declare the native_ forms as needed
     #[arg(long, requires = "use_native")]
     prelink: bool,
+
+    #[command(flatten)]
+    tables: TableArgs,
 }
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
@@ -81,10 +85,12 @@ fn validator_version(text: &str) -> Result<Version, String> {
 
 impl Lower {
     pub fn run(self, reporter: Reporter) -> Outcome {
-        let inputs = || self.inputs.iter().map(PathBuf::as_path);
+        let inputs = || self.inputs.iter().map(PathBuf::as_path).chain(self.tables.paths());
         check_stdin_once(inputs())?;
         let use_native: Vec<_> = self.use_native.iter().map(|name| name.trim()).collect();
+        let table = self.tables.resolved()?;
         let mut options = Options::default();
+        options.table = &table;
         options.triple = self.triple.as_deref();
         options.emit = match self.emit {
             Form::Llvm => Emit::Llvm,

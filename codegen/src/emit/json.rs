@@ -6,6 +6,7 @@ use dxtab_table::model::{
 use dxtab_table::{StageSet, Version};
 use serde_json::{Map, Value, json};
 
+use crate::catalog::words;
 use crate::resolve::signature::spell;
 
 /// The version of this JSON's layout. Fields may be added without changing it.
@@ -33,10 +34,6 @@ pub(super) fn render(table: &Table) -> String {
 }
 
 fn op(table: &Table, op: &Op) -> Value {
-    let shader_flags =
-        table.enum_named(Op::SHADER_FLAGS).into_iter().flat_map(|flags| flags.values.iter());
-    let shader_flags =
-        shader_flags.filter(|flag| flag.value != 0 && op.shader_flags & flag.value == flag.value);
     let spell = |ty| spell(table, &op.vars, &[], ty);
     json!({
         "name": op.name,
@@ -53,7 +50,7 @@ fn op(table: &Table, op: &Op) -> Value {
         "overloads": overloads(&op.vars),
         "memory": op.memory.name(),
         "flags": op.flags.iter().map(|flag| flag.name()).collect::<Value>(),
-        "shader_flags": shader_flags.map(|flag| &*flag.name).collect::<Value>(),
+        "shader_flags": words::shader_flags(table, op).collect::<Value>(),
         "versions": versions(op.versions),
         "stages": stage_timeline(&op.stages),
     })

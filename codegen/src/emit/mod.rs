@@ -1,12 +1,15 @@
 //! One module for each output. They only walk the resolved table.
 
+mod html;
 mod json;
 mod llvm_ops;
 mod rust;
+mod schema;
 mod string_table;
 
 use dxtab_table::Diagnostic;
 
+pub use self::schema::SCHEMA_FILE;
 use crate::Tables;
 
 /// The first line of every generated file that can hold a comment.
@@ -20,19 +23,26 @@ pub enum Output {
     Rust,
     /// The resolved table as JSON.
     Json,
+    /// A JSON Schema of the table format, for editors. It does not depend on the tables.
+    Schema,
+    /// A reference of every op, intrinsic and builtin, as one self-contained page.
+    Html,
     /// `DXILOperation.inc`, for LLVM's DirectX back end.
     LlvmOps,
 }
 
 impl Output {
     /// Every kind of output.
-    pub const ALL: &'static [Self] = &[Self::Rust, Self::Json, Self::LlvmOps];
+    pub const ALL: &'static [Self] =
+        &[Self::Rust, Self::Json, Self::Schema, Self::Html, Self::LlvmOps];
 
     /// The name that `dxtab emit` takes.
     pub const fn name(self) -> &'static str {
         match self {
             Self::Rust => "rust",
             Self::Json => "json",
+            Self::Schema => "schema",
+            Self::Html => "html",
             Self::LlvmOps => "llvm-ops",
         }
     }
@@ -58,6 +68,8 @@ impl Tables {
         match output {
             Output::Rust => rust::whole(&self.table),
             Output::Json => Ok(json::render(&self.table)),
+            Output::Schema => Ok(schema::render()),
+            Output::Html => html::render(&self.table).map_err(|error| vec![error]),
             Output::LlvmOps => self.llvm.as_ref().map(llvm_ops::render).map_err(Clone::clone),
         }
     }
@@ -68,7 +80,11 @@ impl Tables {
     ///
     /// As for [`emit`](Self::emit).
     pub fn files(&self) -> Result<Vec<GeneratedFile>, Vec<Diagnostic>> {
-        collect([("dxtab.rs", self.emit(Output::Rust)), ("dxtab.json", self.emit(Output::Json))])
+        collect([
+            ("dxtab.rs", self.emit(Output::Rust)),
+            ("dxtab.json", self.emit(Output::Json)),
+            ("dxtab.html", self.emit(Output::Html)),
+        ])
     }
 
     /// Renders the files that dxtab's own repository commits, by their paths in it.
@@ -77,6 +93,7 @@ impl Tables {
         collect([
             ("runtime/src/generated/enums.rs", rust::enums_file(&self.table)),
             ("runtime/src/generated/table.rs", rust::table_file(&self.table)),
+            (SCHEMA_FILE, self.emit(Output::Schema)),
         ])
     }
 }

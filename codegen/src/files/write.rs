@@ -54,6 +54,7 @@ pub fn create_folder(path: &Path) -> Result<(), Diagnostic> {
 #[derive(Debug, Default)]
 pub struct Batch {
     staged: Vec<Staged>,
+    only_new: bool,
 }
 
 #[derive(Debug)]
@@ -66,6 +67,11 @@ struct Staged {
 }
 
 impl Batch {
+    /// A batch that fails rather than replace a file, even one that appears at the last moment.
+    pub fn of_new_files() -> Self {
+        Self { only_new: true, ..Self::default() }
+    }
+
     /// Stages a file, unless it already has these contents.
     pub fn add(&mut self, path: &Path, bytes: impl AsRef<[u8]>) -> Result<(), Diagnostic> {
         let bytes = bytes.as_ref();
@@ -88,7 +94,8 @@ impl Batch {
 
     /// Moves every staged file into place. Returns the paths of those that changed.
     pub fn commit(self) -> Result<Vec<PathBuf>, Diagnostic> {
-        let place = |Staged { path, target, contents }| match contents.persist(target) {
+        let persist = if self.only_new { TempPath::persist_noclobber } else { TempPath::persist };
+        let place = |Staged { path, target, contents }| match persist(contents, target) {
             Ok(()) => Ok(path),
             Err(failed) => Err(write_error(&path, &failed.error)),
         };

@@ -12,6 +12,7 @@ mod llvm;
 pub(crate) mod names;
 mod op;
 mod pattern;
+mod policy;
 mod rule;
 mod scope;
 mod sets;
@@ -36,6 +37,7 @@ pub(crate) fn resolve(cx: &mut Context<'_>, files: &[File], released: Option<&Ta
     let rules = rule::define(cx, &mut scope, files, &ops);
     intrinsics::check(cx, &scope.table, files, &rules);
     verify::rules(cx, &scope.table, &rules);
+    scope.table.policies = policy::define(cx, &scope.table, files).into();
     let llvm = llvm::define(cx, &scope, files, &ops);
     Tables { table: scope.table, llvm }
 }

@@ -4,6 +4,7 @@
 mod entries;
 mod llvm;
 mod parse;
+mod policy;
 mod recover;
 pub(crate) mod signature;
 pub(crate) mod tokens;
@@ -15,6 +16,7 @@ use serde::Deserialize;
 pub(crate) use entries::*;
 pub(crate) use llvm::*;
 pub(crate) use parse::parse;
+pub(crate) use policy::{HeaderEntry, NativeEntry, TargetEntry};
 pub(crate) use wrappers::{Entries, Located, OneOrMany};
 
 /// The version of the table format that this release writes.
@@ -59,6 +61,9 @@ pub(crate) struct File {
     /// How intrinsics are lowered, by their name without `llvm.` and type suffixes.
     #[serde(default, rename = "rule")]
     pub rules: Entries<OneOrMany<RuleEntry>>,
+    /// Library-call policies, by the architecture that a triple starts with.
+    #[serde(default, rename = "target")]
+    pub targets: Entries<TargetEntry>,
     /// What only LLVM's `DXILOperation.inc` needs.
     #[serde(default)]
     pub llvm: LlvmSection,

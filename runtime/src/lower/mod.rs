@@ -10,6 +10,7 @@ pub(crate) mod dead_code;
 mod expansions;
 mod leftovers;
 mod legalize;
+mod library_calls;
 mod ops;
 mod parts;
 mod report;
@@ -17,6 +18,7 @@ mod scalarize;
 mod simplify;
 mod stages;
 pub(crate) mod table_types;
+mod use_native;
 
 use std::io;
 
@@ -35,6 +37,7 @@ use crate::{dxil, limits};
 /// that one run finds all errors.
 fn run_passes(module: &mut Module<'_>, cx: &mut Context<'_>) -> Result<(), Stop> {
     stages::run(module, cx);
+    library_calls::run(module, cx);
     check_ops::run(module, cx);
 
     // The rest goes function by function, while each is in the processor's cache.
@@ -61,6 +64,9 @@ pub(crate) fn lower_module(
     verify(&module, options)?;
     if let Some(triple) = options.triple {
         (module.triple, module.triple_offset) = (Some(ir::escape(triple.as_bytes()).into()), None);
+    }
+    if use_native::run(&mut module, options)? {
+        return ir::print(&module, output).map(|()| Vec::new()).map_err(Error::Io);
     }
     let mut cx = Context::new(&module, options, target(&module, options)?);
     if options.emit != Emit::Llvm {

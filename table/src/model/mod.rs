@@ -5,6 +5,7 @@
 
 mod builtin;
 mod op;
+mod policy;
 mod rule;
 mod types;
 
@@ -12,6 +13,7 @@ use alloc::borrow::Cow;
 
 pub use builtin::*;
 pub use op::*;
+pub use policy::*;
 pub use rule::*;
 pub use types::*;
 
@@ -49,6 +51,8 @@ pub struct Table {
     /// In order of name.
     #[doc(hidden)]
     pub builtins: List<Builtin>,
+    #[doc(hidden)]
+    pub policies: List<Policy>,
 }
 
 macro_rules! ids {

@@ -95,7 +95,7 @@ fn call(name: &str, function: &str, args: &[&dyn Expr]) -> TokenStream {
 }
 
 structs! {
-    Table { ops, reserved, enums, structs, rules, builtins }
+    Table { ops, reserved, enums, structs, rules, builtins, policies }
     Op {
         name, aliases, opcode, class, class_exception, subject, doc, sig, vars, params, result,
         result_unsigned, memory, flags, shader_flags, versions, stages,
@@ -109,6 +109,9 @@ structs! {
     LenVar { name, lengths }
     Rule { intrinsic, doc, sig, vars, lens, params, results, versions, body, domain, approximate }
     Formula { text, nodes }
+    Policy { target, doc, missing, native }
+    Header { name, suffixes, functions }
+    NativeForm { function, operands, replacement }
 }
 
 enums! {
@@ -116,6 +119,7 @@ enums! {
     Len { Fixed(a), Var(a) }
     Type { Void, Scalar(a), Var(a), Vector(a, b), ElemOf(a), Struct(a, b), Pointer(a, b) }
     TypeExpr { Scalar(a), Var(a), Bits(a), Wide(a) }
+    Replacement { Call(a), Split(a, b) }
     Body { Direct(a, b), Formula(a), Native(a, b), Refused(a) }
     Node {
         Int(a), Float(a), Bool(a), Undef, Enum(a, b), Local(a), Len(a), Version, Property(a, b),

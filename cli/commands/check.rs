@@ -1,0 +1,40 @@
+//! `dxtab check`
+
+use std::path::PathBuf;
+
+use dxtab_table::Diagnostic;
+
+use crate::messages::{Failure, Outcome, Reporter};
+use crate::tables::TableArgs;
+
+/// Report every mistake in the tables
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  dxtab check --table ops.toml --table builtins.toml
+  dxtab check --extend my-ops.toml")]
+pub struct Check {
+    #[command(flatten)]
+    tables: TableArgs,
+
+    /// Only here to answer a natural mistake with the way out.
+    #[arg(hide = true)]
+    bare_files: Vec<PathBuf>,
+}
+
+impl Check {
+    pub fn run(self, reporter: Reporter) -> Outcome {
+        if let Some(file) = self.bare_files.first().map(|file| file.display()) {
+            let help = format!(
+                "`--extend {file}` adds it to the built-in tables, and `--table {file}` replaces them"
+            );
+            return Err(Failure::Usage(
+                Diagnostic::error(format!("`{file}` needs a flag before it")).help(help),
+            ));
+        }
+        let tables = self.tables.load()?;
+        let table = tables.table();
+        let (ops, rules, builtins) = (table.ops.len(), table.rules.len(), table.builtins.len());
+        reporter.tell(&format!("no mistakes (ops: {ops}, rules: {rules}, builtins: {builtins})"))
+    }
+}

@@ -1,0 +1,39 @@
+//! `dxtab emit`
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use dxtab_codegen::Output;
+
+use crate::io::{Destination, check_not_inputs};
+use crate::messages::Outcome;
+use crate::tables::TableArgs;
+
+/// Render one output from the tables
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  dxtab emit html -o reference.html
+  dxtab emit c-header --extend my-ops.toml -o dxtab.h")]
+pub struct Emit {
+    /// The output
+    #[arg(value_parser = kinds())]
+    kind: Output,
+
+    #[command(flatten)]
+    destination: Destination,
+
+    #[command(flatten)]
+    tables: TableArgs,
+}
+
+fn kinds() -> impl TypedValueParser<Value = Output> {
+    let kinds = || Output::ALL.iter().copied();
+    let names = PossibleValuesParser::new(kinds().map(Output::name));
+    names.try_map(move |name| kinds().find(|kind| kind.name() == name).ok_or("unknown output"))
+}
+
+impl Emit {
+    pub fn run(self) -> Outcome {
+        check_not_inputs(self.destination.file(), self.tables.paths())?;
+        Ok(self.destination.write(self.tables.load()?.emit(self.kind)?)?)
+    }
+}

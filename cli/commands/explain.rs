@@ -1,0 +1,34 @@
+//! `dxtab explain`
+
+use dxtab_runtime::lower::{Options, lower};
+
+use crate::io;
+use crate::messages::Outcome;
+use crate::tables::TableArgs;
+
+/// Show an op, intrinsic or builtin, the path between them, and a lowered example
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  dxtab explain Countbits
+  dxtab explain 162
+  dxtab explain llvm.ctpop.v2i64
+  dxtab explain __builtin_dx_dot2add")]
+pub struct Explain {
+    /// An op, alias, intrinsic, builtin, HLSL function, enum or struct; or an opcode in decimal or hexadecimal
+    #[arg(value_name = "NAME|OPCODE", allow_negative_numbers = true)]
+    query: String,
+
+    #[command(flatten)]
+    tables: TableArgs,
+}
+
+impl Explain {
+    pub fn run(self) -> Outcome {
+        let table = self.tables.resolved()?;
+        let mut options = Options::default();
+        options.table = &table;
+        let lowered = |module: &str| String::from_utf8(lower(module, &options).ok()?.output).ok();
+        Ok(io::print_styled(&dxtab_codegen::explain::explain(&table, &self.query, &lowered)?)?)
+    }
+}

@@ -1,0 +1,55 @@
+//! `dxtab gen`
+
+use std::path::PathBuf;
+
+use dxtab_codegen::files;
+use dxtab_table::Diagnostic;
+
+use crate::io::check_not_inputs;
+use crate::messages::{Outcome, Reporter};
+use crate::tables::TableArgs;
+
+/// Render the Rust, C, HLSL, JSON and HTML outputs into a folder
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  dxtab gen --out-dir generated --extend my-ops.toml
+  dxtab gen --out-dir generated --extend my-ops.toml --check")]
+pub struct Generate {
+    /// The folder, which is created if need be
+    #[arg(long, value_name = "DIR")]
+    out_dir: PathBuf,
+
+    /// Write nothing, and fail if a file is missing or stale
+    #[arg(long)]
+    check: bool,
+
+    #[command(flatten)]
+    tables: TableArgs,
+}
+
+impl Generate {
+    pub fn run(self, reporter: Reporter) -> Outcome {
+        let rendered = self.tables.load()?.files()?;
+        let outputs: Vec<_> =
+            rendered.iter().map(|file| (self.out_dir.join(file.path), &file.text)).collect();
+        if self.check {
+            let stale = outputs.iter().filter(|(path, text)| !files::is_current(path, text)).map(
+                |(path, _)| {
+                    let state = if path.exists() { "stale" } else { "missing" };
+                    Diagnostic::error(format!("`{}` is {state}", path.display()))
+                        .help("run the same command without `--check`")
+                },
+            );
+            let stale: Vec<_> = stale.collect();
+            return if stale.is_empty() { Ok(()) } else { Err(stale.into()) };
+        }
+        check_not_inputs(outputs.iter().map(|(path, _)| &**path), self.tables.paths())?;
+        let mut batch = files::Batch::default();
+        for (path, text) in &outputs {
+            files::create_folder(path.parent().unwrap_or(&self.out_dir))?;
+            batch.add(path, text)?;
+        }
+        reporter.tell_written(&batch.commit()?)
+    }
+}

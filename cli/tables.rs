@@ -1,0 +1,83 @@
+//! The tables that a command works with: the built-in ones, or those that its flags name.
+
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
+
+use dxtab_codegen::files::LARGEST_TABLE;
+use dxtab_codegen::{Loader, Tables};
+use dxtab_runtime::TABLE;
+use dxtab_table::Table;
+
+use crate::io::{self, Input};
+use crate::messages::{Failure, Outcome};
+
+/// The name and text of each table that [`TABLE`] was generated from.
+pub const BUILT_IN: [(&str, &str); 2] = [
+    ("ops.toml", include_str!("../ops.toml")),
+    ("builtins.toml", include_str!("../builtins.toml")),
+];
+
+/// The `--table` and `--extend` flags.
+#[derive(Debug, clap::Args)]
+pub struct TableArgs {
+    /// Use this table instead of the built-in ones (repeatable)
+    #[arg(long, value_name = "FILE", display_order = 80)]
+    table: Vec<PathBuf>,
+
+    /// Add this table to those in use (repeatable)
+    #[arg(long, value_name = "FILE", display_order = 81)]
+    extend: Vec<PathBuf>,
+}
+
+impl TableArgs {
+    /// The files that the flags name, in the order in which they are loaded.
+    pub fn paths(&self) -> impl Iterator<Item = &Path> + Clone {
+        self.table.iter().chain(&self.extend).map(PathBuf::as_path)
+    }
+
+    pub fn are_built_in(&self) -> bool {
+        self.paths().next().is_none()
+    }
+
+    /// The text of every table in use.
+    pub fn read(&self) -> Outcome<Vec<Input>> {
+        let built_in = built_in().filter(|_| self.table.is_empty());
+        Ok(built_in.chain(read_all(self.paths())?).collect())
+    }
+
+    /// Checks the tables, to render outputs from them.
+    pub fn load(&self) -> Outcome<Tables> {
+        Ok(loader(&self.read()?).released(&TABLE).load()?)
+    }
+
+    /// The resolved table. The built-in one is static data, so no TOML is parsed for it.
+    pub fn resolved(&self) -> Outcome<Cow<'static, Table>> {
+        if self.are_built_in() {
+            return Ok(Cow::Borrowed(&TABLE));
+        }
+        Ok(Cow::Owned(self.load()?.table().clone()))
+    }
+}
+
+pub fn built_in() -> impl Iterator<Item = Input> {
+    BUILT_IN
+        .iter()
+        .map(|(name, text)| Input { name: format!("<built-in {name}>"), text: text.to_string() })
+}
+
+/// Reads table files, and reports every one that cannot be read.
+pub fn read_all<'a>(paths: impl Iterator<Item = &'a Path> + Clone) -> Outcome<Vec<Input>> {
+    io::check_stdin_once(paths.clone())?;
+    let (mut inputs, mut errors) = (Vec::new(), Vec::new());
+    for path in paths {
+        match io::read(path, LARGEST_TABLE) {
+            Ok(input) => inputs.push(input),
+            Err(error) => errors.push(error),
+        }
+    }
+    if errors.is_empty() { Ok(inputs) } else { Err(Failure::Refused(errors)) }
+}
+
+pub fn loader<'a>(inputs: impl IntoIterator<Item = &'a Input>) -> Loader<'static> {
+    inputs.into_iter().fold(Loader::new(), |loader, input| loader.table(&*input.name, &*input.text))
+}

@@ -1,0 +1,157 @@
+//! Intrinsics: which calls lower, and how. Forms are paired by the types in their signatures.
+
+use std::collections::BTreeSet;
+
+use dxtab_table::model::{Body, Rule, TypeSet, joined};
+use dxtab_table::{Table, Version};
+
+use super::ops::compare_operands;
+use super::{Pair, Subject, by_name, set};
+use crate::catalog::{Item, Paths, words};
+
+const KIND: &str = "intrinsic";
+
+pub(super) fn compare(tables: Pair<&Table>) -> Vec<Subject> {
+    let intrinsics = tables.map(|table| {
+        let forms = table.rules.chunk_by(|a, b| a.intrinsic == b.intrinsic);
+        forms.map(|forms| (&*forms[0].intrinsic, forms))
+    });
+    let mut subjects =
+        by_name(KIND, intrinsics, |subject, forms| compare_forms(subject, tables, forms));
+    subjects.iter_mut().for_each(|subject| subject.name.insert_str(0, "llvm."));
+    subjects
+}
+
+/// `DXIL.td` only says which op an intrinsic maps to, and leaves the rest to C++.
+pub(super) fn compare_mappings(tables: Pair<&Table>, old_is_llvm: bool) -> Vec<Subject> {
+    let paths = tables.map(Paths::new);
+    let llvm = if old_is_llvm { tables.old } else { tables.new };
+    let names: BTreeSet<_> = llvm.rules.iter().map(|rule| &*rule.intrinsic).collect();
+    let subject = |name| {
+        let ops = tables.zip(Pair { old: &paths.old, new: &paths.new });
+        let ops = ops.map(|(table, paths)| {
+            paths.ops(Item::Intrinsic(name)).map(|id| &table[id]).collect::<Vec<_>>()
+        });
+        let mut subject = Subject::new(KIND, &format!("llvm.{name}"), None);
+        if !ops.old.iter().any(|old| ops.new.iter().any(|new| new.opcode == old.opcode)) {
+            let Pair { old, new } = ops.map(|ops| match &ops[..] {
+                [] => "no op".into(),
+                ops => joined(ops.iter().map(|op| format!("`{}`", op.name))),
+            });
+            subject.say(
+                "rule",
+                tables.new.rules_named(name).is_empty(),
+                format!("lowers to {new}, not to {old}"),
+            );
+        }
+        subject
+    };
+    names.into_iter().map(subject).collect()
+}
+
+fn compare_forms(subject: &mut Subject, tables: Pair<&Table>, forms: Pair<&[Rule]>) {
+    let lowered = tables.zip(forms).map(|(table, forms)| {
+        let lowered = forms.iter().filter(|rule| !matches!(rule.body, Body::Refused(_)));
+        words::grouped(lowered.map(|rule| (shape(table, rule), rule)))
+    });
+    let shapes = Pair { old: &lowered.old, new: &lowered.new };
+    subject.members(
+        "signature",
+        "the form",
+        true,
+        shapes.map(|groups| set(groups.iter().map(|group| &group.0))),
+    );
+    for (shape, old) in &lowered.old {
+        let Some((_, new)) = lowered.new.iter().find(|group| group.0 == *shape) else { continue };
+        let of = if lowered.old.len() > 1 { format!(" in `{shape}`") } else { String::new() };
+        compare_shape(subject, &of, Pair { old, new });
+        compare_operands(subject, tables, Pair { old: &old[0].params, new: &new[0].params });
+    }
+    let bodies =
+        tables.zip(forms).map(|(table, forms)| set(forms.iter().map(|rule| meaning(table, rule))));
+    compare_bodies(subject, &bodies);
+    let domains = forms.map(|forms| {
+        set(forms.iter().filter_map(|rule| rule.domain.as_ref()).map(|domain| &domain.text))
+    });
+    subject.members("domain", "the domain", false, domains);
+    subject.value(
+        "precision",
+        false,
+        forms.map(
+            |forms| if forms.iter().any(|rule| rule.approximate) { "approximate" } else { "exact" },
+        ),
+    );
+    let docs = forms.map(|forms| forms.iter().map(|rule| &*rule.doc).collect::<String>());
+    subject.doc(Pair { old: &docs.old, new: &docs.new });
+}
+
+/// Compares the forms that have the same operand types, taken together.
+fn compare_shape(subject: &mut Subject, of: &str, forms: Pair<&[&Rule]>) {
+    let at = |forms: &[&Rule], version| forms.iter().any(|rule| rule.versions.contains(version));
+    let versions =
+        forms.map(|forms| Version::all().filter(|&version| at(forms, version)).collect::<Vec<_>>());
+    let common: Vec<_> =
+        versions.old.iter().copied().filter(|version| versions.new.contains(version)).collect();
+    subject.versions(versions);
+    let vars = &forms.new[0].vars;
+    for (index, var) in vars.iter().enumerate() {
+        let of = if vars.len() > 1 { format!(" of `{}`{of}", var.name) } else { of.into() };
+        subject.overloads(&of, &common, |version| {
+            forms.map(|forms| {
+                let sets = forms
+                    .iter()
+                    .filter(|rule| rule.versions.contains(version))
+                    .filter_map(|rule| rule.vars.get(index));
+                sets.fold(TypeSet::NONE, |all, var| all.union(var.types.at(version)))
+            })
+        });
+    }
+    for index in 0..forms.new[0].lens.len() {
+        let lens = forms
+            .map(|forms| forms.iter().filter_map(|rule| rule.lens.get(index)).collect::<Vec<_>>());
+        let takes_any = lens.new.iter().any(|len| len.lengths.is_empty());
+        let lengths = lens.map(|lens| {
+            set(lens.iter().flat_map(|len| match &*len.lengths {
+                [] => vec!["any".into()],
+                listed => listed.iter().map(u16::to_string).collect(),
+            }))
+        });
+        subject.members("overloads", "the vector length", !takes_any, lengths);
+    }
+}
+
+pub(super) fn compare_bodies(subject: &mut Subject, bodies: &Pair<BTreeSet<String>>) {
+    let Pair { old, new } = bodies;
+    let only = Pair { old: old - new, new: new - old };
+    if !only.old.is_empty() && !only.new.is_empty() {
+        subject.value("rule", false, only.map(joined));
+    }
+}
+
+/// The types of a form, whatever it calls its operands and variables.
+fn shape(table: &Table, rule: &Rule) -> String {
+    if rule.sig.is_empty() {
+        return "(..)".into();
+    }
+    let (vars, lens) =
+        (["T", "U", "V", "W"].map(String::from), ["N", "M", "K", "L"].map(String::from));
+    let spell = |ty| words::pattern(table, ty, &vars, &lens);
+    let results = match &*rule.results {
+        [] => "void".into(),
+        [only] => spell(*only),
+        several => format!("({})", joined(several.iter().copied().map(spell))),
+    };
+    format!("({}) -> {results}", joined(rule.params.iter().map(|param| spell(param.ty))))
+}
+
+/// What a rule does, on one line.
+pub(super) fn meaning(table: &Table, rule: &Rule) -> String {
+    match &rule.body {
+        Body::Direct(op, formula) if formula.text.is_empty() => table[*op].name.to_string(),
+        Body::Direct(_, formula) | Body::Formula(formula) => {
+            formula.text.split_whitespace().collect::<Vec<_>>().join(" ")
+        }
+        Body::Native(native, _) => format!("native {}", native.name()),
+        Body::Refused(why) => format!("refused: {why}"),
+    }
+}

@@ -1,0 +1,101 @@
+//! A diff as text for a terminal, or as JSON.
+
+use annotate_snippets::renderer::{AnsiColor, Style};
+use serde_json::json;
+
+use super::{ADDED, Diff, Scope, Subject};
+use crate::catalog::words;
+use crate::report::printable;
+
+const HEADING: Style = Style::new().bold();
+const BREAKING: Style = AnsiColor::Red.on_default().bold();
+/// The version of the JSON's layout. Fields may be added without changing it.
+const FORMAT: u32 = 1;
+/// Lists of names are broken at about this many characters.
+const WIDTH: usize = 96;
+
+impl Diff {
+    /// The differences in words, with ANSI colours. Plain additions are listed last, in short.
+    pub fn to_text(&self) -> String {
+        let is_plain_addition =
+            |subject: &&Subject| subject.changes.iter().all(|change| change.message == ADDED);
+        let (added, changed): (Vec<_>, Vec<_>) = self.subjects.iter().partition(is_plain_addition);
+        let mut lines = Vec::new();
+        for subject in changed {
+            lines.push(format!("{HEADING}{} {}{HEADING:#}", subject.kind, subject.title()));
+            lines.extend(subject.changes.iter().map(|change| {
+                let mark = if change.breaking {
+                    format!("{BREAKING}breaking:{BREAKING:#} ")
+                } else {
+                    String::new()
+                };
+                format!("  {mark}{}", printable(&change.message))
+            }));
+        }
+        for (kind, subjects) in
+            words::grouped(added.into_iter().map(|subject| (subject.kind, subject)))
+        {
+            let noun = if kind == "reserved" { "reserved slot" } else { kind };
+            lines.push(format!("{HEADING}{} added{HEADING:#}", counted(subjects.len(), noun)));
+            lines.extend(filled(subjects.into_iter().map(Subject::title)));
+        }
+        lines.extend((!lines.is_empty()).then(String::new));
+        if self.scope == Scope::WhatLlvmSays {
+            lines.push(
+                "One table was imported from DXIL.td, so only what that can say was compared."
+                    .into(),
+            );
+        }
+        lines.push(match (self.changes().count(), self.breaks()) {
+            (0, _) => "no differences".into(),
+            (count, 0) => format!("{}, all compatible", counted(count, "difference")),
+            (count, breaks) => {
+                format!("{}, {BREAKING}{breaks} breaking{BREAKING:#}", counted(count, "difference"))
+            }
+        });
+        lines.join("\n") + "\n"
+    }
+
+    /// The differences as one JSON object.
+    pub fn to_json(&self) -> String {
+        let changes = self.changes().map(|(subject, change)| {
+            json!({
+                "kind": subject.kind,
+                "name": subject.name,
+                "opcode": subject.opcode,
+                "field": change.field,
+                "breaking": change.breaking,
+                "message": change.message,
+            })
+        });
+        let changes: Vec<_> = changes.collect();
+        format!(
+            "{}\n",
+            json!({ "format": FORMAT, "breaking": self.breaks() > 0, "changes": changes })
+        )
+    }
+}
+
+impl Subject {
+    fn title(&self) -> String {
+        let opcode = self.opcode.map(|opcode| format!(" ({})", words::opcode(opcode)));
+        format!("{}{}", printable(&self.name), opcode.unwrap_or_default())
+    }
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Indented lines of items with commas between them.
+fn filled(items: impl Iterator<Item = String>) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for item in items {
+        lines.last_mut().into_iter().for_each(|line| line.push(','));
+        match lines.last_mut().filter(|line| line.len() + item.len() < WIDTH) {
+            Some(line) => *line += &format!(" {item}"),
+            None => lines.push(format!("  {item}")),
+        }
+    }
+    lines
+}
