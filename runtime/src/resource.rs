@@ -1,20 +1,14 @@
 //! The resources that a lowered module binds, as DXIL's metadata and handles describe them.
 
-#![allow(dead_code)]
+use std::fmt;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum ResourceClass {
-    Srv,
-    Uav,
-    CBuffer,
-    Sampler,
-}
+use crate::{ComponentType, ResourceClass, ResourceKind};
 
 /// What a resource holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Contents {
-    /// `Buffer<T>`: elements of one to four components, of this `ComponentType`.
-    Typed { component: u32, count: u32 },
+    /// `Buffer<T>`: elements of one to four components.
+    Typed { component: ComponentType, count: u32 },
     /// `ByteAddressBuffer`.
     Raw,
     /// `StructuredBuffer<T>`. The alignment is 1 unless `T` is a struct that states more.
@@ -44,18 +38,42 @@ pub(crate) struct Resource {
 }
 
 impl Resource {
-    /// Its `ResourceKind`.
-    pub fn kind(&self) -> u32 {
+    pub fn kind(&self) -> ResourceKind {
         match self.contents {
-            Contents::Typed { .. } => 10,
-            Contents::Raw => 11,
-            Contents::Structured { .. } => 12,
-            Contents::Constants { .. } => 13,
+            Contents::Typed { .. } => ResourceKind::TypedBuffer,
+            Contents::Raw => ResourceKind::RawBuffer,
+            Contents::Structured { .. } => ResourceKind::StructuredBuffer,
+            Contents::Constants { .. } => ResourceKind::CBuffer,
         }
+    }
+
+    /// Its range as HLSL names registers: `u2 to u5 in space 1`.
+    pub fn registers(&self) -> String {
+        let letter = match self.class {
+            ResourceClass::SRV => 't',
+            ResourceClass::UAV => 'u',
+            _ => 'b',
+        };
+        let rest = match self.count {
+            Some(1) => String::new(),
+            Some(_) => format!(" to {letter}{}", self.last_register()),
+            None => " and up".into(),
+        };
+        format!("{letter}{}{rest} in space {}", self.register, self.space)
     }
 
     /// The last register of its range.
     pub fn last_register(&self) -> u32 {
         self.count.map_or(u32::MAX, |count| self.register + (count - 1))
+    }
+}
+
+/// How a message refers to it.
+impl fmt::Display for Resource {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.name.as_str() {
+            "" => f.write_str("an unnamed resource"),
+            name => write!(f, "`{name}`"),
+        }
     }
 }

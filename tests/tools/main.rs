@@ -2,6 +2,7 @@
 //!
 //! Every test here is ignored by default: run them with `cargo test --test tools -- --ignored`.
 
+mod memory_model;
 #[path = "../support/mod.rs"]
 mod support;
 

@@ -182,6 +182,11 @@ impl Dominators {
         &self.0[block].children
     }
 
+    /// The places, in a preorder of the tree, of a block and of those that it dominates.
+    pub fn preorder_range(&self, block: Block) -> std::ops::Range<u32> {
+        self.0[block].first..self.0[block].first + self.0[block].size
+    }
+
     /// Whether every path to `inner` passes `outer`. A block dominates itself.
     pub fn dominates(&self, outer: Block, inner: Block) -> bool {
         let (outer, inner) = (&self.0[outer], &self.0[inner]);

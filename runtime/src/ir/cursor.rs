@@ -52,6 +52,11 @@ impl<'c, 'a> Cursor<'c, 'a> {
             .unwrap_or_else(|| self.insert(op, ty, flags, operands).into())
     }
 
+    /// What an instruction would fold to.
+    pub fn fold(&mut self, op: Op, ty: Type, operands: &[Value]) -> Option<Value> {
+        fold::fold(self.module, self.body, op, ty, operands)
+    }
+
     pub fn binary(&mut self, op: BinaryOp, left: Value, right: Value) -> Value {
         self.emit(Op::Binary(op), self.type_of(left), Flags::NONE, &[left, right])
     }

@@ -92,6 +92,13 @@ impl DataLayout {
             }
             TypeData::Float(kind) => exact_or_natural(&self.floats, kind.bits().into()),
             TypeData::Ptr(space) => self.pointer(space),
+            TypeData::Target { ref name, ref ints, .. } if name == "dx.Padding" => {
+                (ints.first().map_or(0, |&bytes| bytes.into()), 1)
+            }
+            // LLVM gives it a pointer's size, but clang indexes it as the struct inside.
+            TypeData::Target { ref name, types: ref inner, .. } if name == "dx.Layout" => {
+                inner.first().map(|&inner| (types.size(inner), types.align(inner)))?
+            }
             TypeData::Target { .. } => self.pointer(0),
             TypeData::Vector { element, len } => {
                 let lane = types.bit_width(element).map_or(types.size(element) * 8, u64::from);

@@ -160,6 +160,9 @@ impl<'a> Types<'a> {
                 TypeData::Struct { fields, .. } => {
                     fields.iter().map(leaves).fold(0, u64::saturating_add)
                 }
+                TypeData::Target { name, types, .. } if name == "dx.Layout" => {
+                    types.first().map_or(0, leaves)
+                }
                 _ => 1,
             },
             data: data.clone(),

@@ -8,12 +8,16 @@ mod check_ops;
 mod context;
 pub(crate) mod dead_code;
 mod expansions;
+mod inline;
 mod leftovers;
 mod legalize;
 mod library_calls;
+mod memory;
 mod ops;
 mod parts;
+mod prune;
 mod report;
+mod resources;
 mod scalarize;
 mod simplify;
 mod stages;
@@ -35,10 +39,17 @@ use crate::{dxil, limits};
 
 /// The passes, in order. Each reports what it cannot do and leaves that code as it was, so
 /// that one run finds all errors.
-fn run_passes(module: &mut Module<'_>, cx: &mut Context<'_>) -> Result<(), Stop> {
+fn run_passes<'a>(module: &mut Module<'a>, cx: &mut Context<'a>) -> Result<(), Stop> {
     stages::run(module, cx);
+    prune::run(module, cx);
     library_calls::run(module, cx);
+    inline::run(module, cx);
+    memory::tidy::run(module, cx);
+    memory::trace_pointers(module, cx);
     check_ops::run(module, cx);
+    resources::run(module, cx);
+    prune::run(module, cx);
+    memory::flatten::run(module, cx);
 
     // The rest goes function by function, while each is in the processor's cache.
     let (mut cache, mut called) = (scalarize::Cache::default(), EntitySet::new());
@@ -56,9 +67,9 @@ fn run_passes(module: &mut Module<'_>, cx: &mut Context<'_>) -> Result<(), Stop>
 }
 
 /// Lowers a module that was parsed or built, and writes it out.
-pub(crate) fn lower_module(
-    mut module: Module<'_>,
-    options: &Options<'_>,
+pub(crate) fn lower_module<'a>(
+    mut module: Module<'a>,
+    options: &'a Options<'a>,
     output: &mut dyn io::Write,
 ) -> Result<Vec<Diagnostic>, Error> {
     verify(&module, options)?;

@@ -1,0 +1,67 @@
+//! Lowers resources: bindings, handles, and every access to a buffer or cbuffer.
+//!
+//! Afterwards no `target("dx.*")` value and no resource intrinsic is left, and the context lists
+//! the module's resources. A handle is made last, since its properties and its register depend
+//! on how the whole module uses it; until then the call that binds it stands in for it.
+
+mod accesses;
+mod atomics;
+mod bindings;
+mod cbuffers;
+mod globals;
+mod handle_type;
+mod handles;
+mod merges;
+mod packing;
+mod raw;
+mod records;
+mod registers;
+mod sunk;
+mod typed;
+
+pub(super) use cbuffers::CBUFFER_SPACE;
+pub(super) use handle_type::element_type;
+
+use self::bindings::Bindings;
+use self::cbuffers::Members;
+use super::memory::{Native, each_body, shape};
+use super::{Context, Emit};
+use crate::ir::{Global, Module};
+
+pub(super) fn run<'a>(module: &mut Module<'a>, cx: &mut Context<'a>) {
+    if !module.types.all().any(|ty| shape::is_handle(&module.types, ty))
+        && intrinsics(module, cx).is_empty()
+    {
+        return;
+    }
+    let holders = globals::localize(module, cx);
+    let mut bindings = Bindings::new(cx.struct_type(module, "dx.types.Handle"));
+    each_body(module, cx, |b| bindings.collect(b));
+    let slots = holders.forward(module, cx, &mut bindings);
+    let members = Members::take(module, &slots);
+    each_body(module, cx, |b| {
+        merges::run(b, &mut bindings);
+        accesses::run(b, &mut bindings, &members);
+    });
+    registers::assign(module, cx, &mut bindings);
+    handles::create(module, cx, &bindings);
+
+    cx.resources = bindings.into_resources();
+    if cx.options.emit == Emit::Llvm {
+        records::write(module, cx);
+    }
+    if !cx.report.has_errors() {
+        intrinsics(module, cx).into_iter().for_each(|function| module.remove_global(function));
+    }
+}
+
+/// The declarations of the intrinsics that take or give a handle or its index.
+fn intrinsics(module: &Module<'_>, cx: &Context<'_>) -> Vec<Global> {
+    let is_ours = |&function: &Global| {
+        cx.native(function).is_some_and(|native| {
+            let mut parts = module.types[module[function].ty].parts();
+            native == Native::NonUniformIndex || parts.any(|ty| shape::is_handle(&module.types, ty))
+        })
+    };
+    module.functions().filter(is_ours).collect()
+}
