@@ -4,4 +4,5 @@
 mod support;
 
 mod dxil;
+mod mistakes;
 mod usage;

@@ -15417,7 +15417,7 @@ pub static TABLE: ::dxtab_table::Table = {
                 Rule {
                     intrinsic: Borrowed("abs"),
                     doc: Borrowed(""),
-                    sig: Borrowed("(x: T, min_is_poison: i1) -> T"),
+                    sig: Borrowed("(x: T, min_is_poison: Imm<i1>) -> T"),
                     vars: Borrowed(
                         &[
                             TypeVar {
@@ -15439,7 +15439,14 @@ pub static TABLE: ::dxtab_table::Table = {
                     params: Borrowed(
                         &[
                             Param::new("x", Type::Var(0)),
-                            Param::new("min_is_poison", Type::Scalar(Scalar::I1)),
+                            Param {
+                                name: Borrowed("min_is_poison"),
+                                ty: Type::Scalar(Scalar::I1),
+                                unsigned: false,
+                                constant: true,
+                                values: None,
+                                max: None,
+                            },
                         ],
                     ),
                     results: Borrowed(&[Type::Var(0)]),
@@ -15462,7 +15469,19 @@ pub static TABLE: ::dxtab_table::Table = {
                             ],
                         ),
                     }),
-                    domain: None,
+                    domain: Some(Formula {
+                        text: Borrowed("ne(x, T::MIN) | !min_is_poison"),
+                        nodes: Borrowed(
+                            &[
+                                Node::Local(0),
+                                Node::Property(TypeExpr::Var(0), Property::Min),
+                                Node::Compare(Predicate::Ne, 0, 1),
+                                Node::Local(1),
+                                Node::Not(3),
+                                Node::Binary(BinaryOp::Or, 2, 4),
+                            ],
+                        ),
+                    }),
                     approximate: false,
                 },
                 Rule {
@@ -16061,7 +16080,7 @@ pub static TABLE: ::dxtab_table::Table = {
                 Rule {
                     intrinsic: Borrowed("ctlz"),
                     doc: Borrowed(""),
-                    sig: Borrowed("(x: T, zero_is_poison: i1) -> T"),
+                    sig: Borrowed("(x: T, zero_is_poison: Imm<i1>) -> T"),
                     vars: Borrowed(
                         &[
                             TypeVar {
@@ -16083,7 +16102,14 @@ pub static TABLE: ::dxtab_table::Table = {
                     params: Borrowed(
                         &[
                             Param::new("x", Type::Var(0)),
-                            Param::new("zero_is_poison", Type::Scalar(Scalar::I1)),
+                            Param {
+                                name: Borrowed("zero_is_poison"),
+                                ty: Type::Scalar(Scalar::I1),
+                                unsigned: false,
+                                constant: true,
+                                values: None,
+                                max: None,
+                            },
                         ],
                     ),
                     results: Borrowed(&[Type::Var(0)]),
@@ -16112,7 +16138,19 @@ pub static TABLE: ::dxtab_table::Table = {
                             ],
                         ),
                     }),
-                    domain: None,
+                    domain: Some(Formula {
+                        text: Borrowed("ne(x, 0) | !zero_is_poison"),
+                        nodes: Borrowed(
+                            &[
+                                Node::Local(0),
+                                Node::Int(0),
+                                Node::Compare(Predicate::Ne, 0, 1),
+                                Node::Local(1),
+                                Node::Not(3),
+                                Node::Binary(BinaryOp::Or, 2, 4),
+                            ],
+                        ),
+                    }),
                     approximate: false,
                 },
                 Rule {
@@ -16157,7 +16195,7 @@ pub static TABLE: ::dxtab_table::Table = {
                 Rule {
                     intrinsic: Borrowed("cttz"),
                     doc: Borrowed(""),
-                    sig: Borrowed("(x: T, zero_is_poison: i1) -> T"),
+                    sig: Borrowed("(x: T, zero_is_poison: Imm<i1>) -> T"),
                     vars: Borrowed(
                         &[
                             TypeVar {
@@ -16179,7 +16217,14 @@ pub static TABLE: ::dxtab_table::Table = {
                     params: Borrowed(
                         &[
                             Param::new("x", Type::Var(0)),
-                            Param::new("zero_is_poison", Type::Scalar(Scalar::I1)),
+                            Param {
+                                name: Borrowed("zero_is_poison"),
+                                ty: Type::Scalar(Scalar::I1),
+                                unsigned: false,
+                                constant: true,
+                                values: None,
+                                max: None,
+                            },
                         ],
                     ),
                     results: Borrowed(&[Type::Var(0)]),
@@ -16202,7 +16247,19 @@ pub static TABLE: ::dxtab_table::Table = {
                             ],
                         ),
                     }),
-                    domain: None,
+                    domain: Some(Formula {
+                        text: Borrowed("ne(x, 0) | !zero_is_poison"),
+                        nodes: Borrowed(
+                            &[
+                                Node::Local(0),
+                                Node::Int(0),
+                                Node::Compare(Predicate::Ne, 0, 1),
+                                Node::Local(1),
+                                Node::Not(3),
+                                Node::Binary(BinaryOp::Or, 2, 4),
+                            ],
+                        ),
+                    }),
                     approximate: false,
                 },
                 Rule {
@@ -19640,7 +19697,7 @@ pub static TABLE: ::dxtab_table::Table = {
                 Rule {
                     intrinsic: Borrowed("fma"),
                     doc: Borrowed(
-                        "DXIL promises a single rounding only for doubles. A float's product may be rounded first.",
+                        "DXIL promises a single rounding only for doubles. For floats, a sum that cancels the product may lose digits.",
                     ),
                     sig: Borrowed("(a: T, b: T, c: T) -> T"),
                     vars: Borrowed(
@@ -19693,7 +19750,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     }),
                     domain: Some(Formula {
                         text: Borrowed(
-                            "une(FAbs(fpext::<f32>(a) * fpext(b)), f32::INFINITY)",
+                            "let product = fpext::<f32>(a) * fpext(b);\nune(FAbs(product), f32::INFINITY) & uge(FAbs(product + fpext(c)), FAbs(product) / 16.0)",
                         ),
                         nodes: Borrowed(
                             &[
@@ -19706,12 +19763,25 @@ pub static TABLE: ::dxtab_table::Table = {
                                 Node::Local(1),
                                 Node::Cast(CastOp::FpExt, None, 2),
                                 Node::Binary(BinaryOp::Mul, 1, 3),
-                                Node::Op(OpId(6), Borrowed(&[4])),
+                                Node::Local(3),
+                                Node::Op(OpId(6), Borrowed(&[5])),
                                 Node::Property(
                                     TypeExpr::Scalar(Scalar::F32),
                                     Property::Infinity,
                                 ),
-                                Node::Compare(Predicate::Une, 5, 6),
+                                Node::Compare(Predicate::Une, 6, 7),
+                                Node::Local(3),
+                                Node::Local(2),
+                                Node::Cast(CastOp::FpExt, None, 10),
+                                Node::Binary(BinaryOp::Add, 9, 11),
+                                Node::Op(OpId(6), Borrowed(&[12])),
+                                Node::Local(3),
+                                Node::Op(OpId(6), Borrowed(&[14])),
+                                Node::Float(16.0),
+                                Node::Binary(BinaryOp::FDiv, 15, 16),
+                                Node::Compare(Predicate::Uge, 13, 17),
+                                Node::Binary(BinaryOp::And, 8, 18),
+                                Node::Let(4, 19),
                             ],
                         ),
                     }),
@@ -20316,7 +20386,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     doc: Borrowed(
                         "Three exact powers of two span every exponent. The largest goes last, so only it rounds.",
                     ),
-                    sig: Borrowed("(x: T, n: U) -> T"),
+                    sig: Borrowed("(x: T, n: i32) -> T"),
                     vars: Borrowed(
                         &[
                             TypeVar {
@@ -20327,19 +20397,14 @@ pub static TABLE: ::dxtab_table::Table = {
                                     ),
                                 ),
                             },
-                            TypeVar {
-                                name: Borrowed("U"),
-                                types: Timeline(
-                                    Borrowed(
-                                        &[(Version::new(0), TypeSet::scalars(ScalarSet::INT))],
-                                    ),
-                                ),
-                            },
                         ],
                     ),
                     lens: Borrowed(&[]),
                     params: Borrowed(
-                        &[Param::new("x", Type::Var(0)), Param::new("n", Type::Var(1))],
+                        &[
+                            Param::new("x", Type::Var(0)),
+                            Param::new("n", Type::Scalar(Scalar::I32)),
+                        ],
                     ),
                     results: Borrowed(&[Type::Var(0)]),
                     versions: Versions::ALL,
@@ -20450,7 +20515,7 @@ pub static TABLE: ::dxtab_table::Table = {
                 Rule {
                     intrinsic: Borrowed("llrint"),
                     doc: Borrowed(""),
-                    sig: Borrowed("(x: T) -> R"),
+                    sig: Borrowed("(x: T) -> i64"),
                     vars: Borrowed(
                         &[
                             TypeVar {
@@ -20466,24 +20531,11 @@ pub static TABLE: ::dxtab_table::Table = {
                                     ),
                                 ),
                             },
-                            TypeVar {
-                                name: Borrowed("R"),
-                                types: Timeline(
-                                    Borrowed(
-                                        &[
-                                            (
-                                                Version::new(0),
-                                                TypeSet::scalars(ScalarSet::of(&[Scalar::I32, Scalar::I64])),
-                                            ),
-                                        ],
-                                    ),
-                                ),
-                            },
                         ],
                     ),
                     lens: Borrowed(&[]),
                     params: Borrowed(&[Param::new("x", Type::Var(0))]),
-                    results: Borrowed(&[Type::Var(1)]),
+                    results: Borrowed(&[Type::Scalar(Scalar::I64)]),
                     versions: Versions::ALL,
                     body: Body::Formula(Formula {
                         text: Borrowed("fptosi(rint(x))"),
@@ -20496,7 +20548,7 @@ pub static TABLE: ::dxtab_table::Table = {
                         ),
                     }),
                     domain: Some(Formula {
-                        text: Borrowed("olt(FAbs(fpext::<f32>(x)), 1 << (R::BITS - 1))"),
+                        text: Borrowed("olt(FAbs(fpext::<f32>(x)), 1 << 63)"),
                         nodes: Borrowed(
                             &[
                                 Node::Local(0),
@@ -20507,11 +20559,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                 ),
                                 Node::Op(OpId(6), Borrowed(&[1])),
                                 Node::Int(1),
-                                Node::Property(TypeExpr::Var(1), Property::Bits),
-                                Node::Int(1),
-                                Node::Binary(BinaryOp::Sub, 4, 5),
-                                Node::Binary(BinaryOp::Shl, 3, 6),
-                                Node::Compare(Predicate::Olt, 2, 7),
+                                Node::Int(63),
+                                Node::Binary(BinaryOp::Shl, 3, 4),
+                                Node::Compare(Predicate::Olt, 2, 5),
                             ],
                         ),
                     }),
@@ -20520,7 +20570,7 @@ pub static TABLE: ::dxtab_table::Table = {
                 Rule {
                     intrinsic: Borrowed("llround"),
                     doc: Borrowed(""),
-                    sig: Borrowed("(x: T) -> R"),
+                    sig: Borrowed("(x: T) -> i64"),
                     vars: Borrowed(
                         &[
                             TypeVar {
@@ -20536,24 +20586,11 @@ pub static TABLE: ::dxtab_table::Table = {
                                     ),
                                 ),
                             },
-                            TypeVar {
-                                name: Borrowed("R"),
-                                types: Timeline(
-                                    Borrowed(
-                                        &[
-                                            (
-                                                Version::new(0),
-                                                TypeSet::scalars(ScalarSet::of(&[Scalar::I32, Scalar::I64])),
-                                            ),
-                                        ],
-                                    ),
-                                ),
-                            },
                         ],
                     ),
                     lens: Borrowed(&[]),
                     params: Borrowed(&[Param::new("x", Type::Var(0))]),
-                    results: Borrowed(&[Type::Var(1)]),
+                    results: Borrowed(&[Type::Scalar(Scalar::I64)]),
                     versions: Versions::ALL,
                     body: Body::Formula(Formula {
                         text: Borrowed("fptosi(round(x))"),
@@ -20566,7 +20603,7 @@ pub static TABLE: ::dxtab_table::Table = {
                         ),
                     }),
                     domain: Some(Formula {
-                        text: Borrowed("olt(FAbs(fpext::<f32>(x)), 1 << (R::BITS - 1))"),
+                        text: Borrowed("olt(FAbs(fpext::<f32>(x)), 1 << 63)"),
                         nodes: Borrowed(
                             &[
                                 Node::Local(0),
@@ -20577,11 +20614,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                 ),
                                 Node::Op(OpId(6), Borrowed(&[1])),
                                 Node::Int(1),
-                                Node::Property(TypeExpr::Var(1), Property::Bits),
-                                Node::Int(1),
-                                Node::Binary(BinaryOp::Sub, 4, 5),
-                                Node::Binary(BinaryOp::Shl, 3, 6),
-                                Node::Compare(Predicate::Olt, 2, 7),
+                                Node::Int(63),
+                                Node::Binary(BinaryOp::Shl, 3, 4),
+                                Node::Compare(Predicate::Olt, 2, 5),
                             ],
                         ),
                     }),
@@ -21318,7 +21353,7 @@ pub static TABLE: ::dxtab_table::Table = {
                 Rule {
                     intrinsic: Borrowed("powi"),
                     doc: Borrowed("A negative base works: an odd power keeps its sign."),
-                    sig: Borrowed("(x: T, n: U) -> T"),
+                    sig: Borrowed("(x: T, n: i32) -> T"),
                     vars: Borrowed(
                         &[
                             TypeVar {
@@ -21334,19 +21369,14 @@ pub static TABLE: ::dxtab_table::Table = {
                                     ),
                                 ),
                             },
-                            TypeVar {
-                                name: Borrowed("U"),
-                                types: Timeline(
-                                    Borrowed(
-                                        &[(Version::new(0), TypeSet::scalars(ScalarSet::INT))],
-                                    ),
-                                ),
-                            },
                         ],
                     ),
                     lens: Borrowed(&[]),
                     params: Borrowed(
-                        &[Param::new("x", Type::Var(0)), Param::new("n", Type::Var(1))],
+                        &[
+                            Param::new("x", Type::Var(0)),
+                            Param::new("n", Type::Scalar(Scalar::I32)),
+                        ],
                     ),
                     results: Borrowed(&[Type::Var(0)]),
                     versions: Versions::ALL,

@@ -3,7 +3,7 @@
 use alloc::format;
 use alloc::vec::Vec;
 
-use super::eval::{Frame, Machine, Outcome, fail, lane_count};
+use super::eval::{Frame, Machine, Outcome, lane_count};
 use super::value::Value;
 use super::{Action, Arg, Binding, Error, Operand, bind, lane_of};
 use crate::matcher::{Constant, Refusal};
@@ -123,6 +123,8 @@ impl Machine<'_> {
         want: &Ty,
     ) -> Outcome {
         let op = &self.table[id];
+        // With a spread among them, nodes and operands do not pair up.
+        let nodes = if args.len() == op.params.len() { args } else { &[] };
         let args = self.list(frame, args, |at, before| {
             wanted_type(&op.params, at, before, Some((op.result, want)))
         })?;
@@ -130,18 +132,18 @@ impl Machine<'_> {
         let takes_whole = op.vars.iter().any(|var| var.ever().scalars.is_empty())
             || op.params.iter().any(|param| matches!(param.ty, Type::Vector(..)));
         if takes_whole {
-            return self.emit_op(id, &args, want);
+            return self.emit_op(id, &args, nodes, want);
         }
         let want = lane_of(want);
-        let Some(count) = lane_count(&args)? else { return self.emit_op(id, &args, &want) };
+        let Some(count) = lane_count(&args)? else { return self.emit_op(id, &args, nodes, &want) };
         let lanes = (0..count).map(|at| {
             let lane: Vec<_> = args.iter().map(|arg| arg.lane(at).clone()).collect();
-            self.emit_op(id, &lane, &want)
+            self.emit_op(id, &lane, nodes, &want)
         });
         Ok(gather(lanes.collect::<Result<_, _>>()?))
     }
 
-    fn emit_op(&mut self, id: OpId, args: &[Value], want: &Ty) -> Outcome {
+    fn emit_op(&mut self, id: OpId, args: &[Value], nodes: &[NodeId], want: &Ty) -> Outcome {
         let (table, op) = (self.table, &self.table[id]);
         let types: Vec<_> = args.iter().map(Value::ty).collect();
         let overload = op.infer(&types, Some(want).filter(|&want| *want != Ty::Void))?;
@@ -151,7 +153,8 @@ impl Machine<'_> {
         let missing =
             || Refusal::new(format!("`{}` has no overload for {}", op.name, joined(&overload)));
         let mut operands = Vec::with_capacity(args.len());
-        for (param, arg) in op.params.iter().zip(args) {
+        for (at, (param, arg)) in op.params.iter().zip(args).enumerate() {
+            let placed = |refusal| Error { refusal, node: nodes.get(at).copied() };
             let ty = concrete(param.ty).ok_or_else(missing)?;
             let operand = self.code.operand(arg, &ty).map_err(|refusal| {
                 let names = param.values.map(|id| joined(table[id].values.iter().map(|v| &v.name)));
@@ -162,22 +165,24 @@ impl Machine<'_> {
                     ),
                     help: names.map(|names| format!("its values are {names}")),
                 }
-            })?;
-            self.check_value(&op.name, param, arg)?;
-            operands.extend(operand);
+            });
+            operands.extend(operand.map_err(placed)?);
+            self.check_value(&op.name, param, arg).map_err(placed)?;
         }
         let result = op.result_for(table, &overload, Precision::Native).ok_or_else(missing)?;
         let call = self.code.push(Action::Op(id, overload), operands, result.clone());
         Ok(self.code.unpack(table, call, &result))
     }
 
-    fn check_value(&mut self, owner: &str, param: &Param, arg: &Value) -> Result<(), Error> {
+    fn check_value(&self, owner: &str, param: &Param, arg: &Value) -> Result<(), Refusal> {
         let table = self.table;
         if let (&Value::Int(_, Some(given)), Some(wanted)) = (arg, param.values)
             && given != wanted
         {
             let (name, wanted, given) = (&param.name, &table[wanted].name, &table[given].name);
-            return fail(format!("operand `{name}` of `{owner}` takes `{wanted}`, not `{given}`"));
+            return Err(Refusal::new(format!(
+                "operand `{name}` of `{owner}` takes `{wanted}`, not `{given}`"
+            )));
         }
         let mask = if let Type::Scalar(ty) = param.ty { ty.mask() } else { u64::MAX };
         let value = match (arg.known(), arg) {
@@ -187,7 +192,7 @@ impl Machine<'_> {
         };
         // The stage is judged later, from the calls in the output.
         let target = Target::new(self.version, Stage::Library);
-        Ok(param.check_value(table, owner, value, target)?)
+        param.check_value(table, owner, value, target)
     }
 }
 
