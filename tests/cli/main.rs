@@ -5,4 +5,6 @@ mod support;
 
 mod dxil;
 mod mistakes;
+mod invalid_ir;
+mod lower_cases;
 mod usage;

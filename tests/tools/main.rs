@@ -7,3 +7,5 @@ mod memory_model;
 mod support;
 
 mod dxil;
+mod round_trip;
+mod value_passes;

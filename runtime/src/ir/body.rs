@@ -214,6 +214,14 @@ impl Body {
         self.insts.len().max(self.operands.len() / 4)
     }
 
+    /// Every instruction, in no useful order but more quickly than [`Self::insts`].
+    pub fn unordered(&self) -> impl Iterator<Item = (Inst, &InstData)> {
+        self.insts
+            .iter()
+            .filter(|(_, node)| node.block.is_some())
+            .map(|(inst, node)| (inst, &node.data))
+    }
+
     /// Every direct call, with its callee.
     pub fn calls(&self) -> impl Iterator<Item = (Inst, Global)> {
         self.insts().filter_map(|inst| Some((inst, self[inst].op.callee()?)))
@@ -362,6 +370,12 @@ impl Body {
     fn raw_operands(&self, inst: Inst) -> &[Value] {
         let range = &self.insts[inst].operands;
         &self.operands[range.start as usize..range.end as usize]
+    }
+
+    /// The operands as they lie, for a body that is in its module and so has no replacements.
+    pub(super) fn settled_operands(&self, inst: Inst) -> &[Value] {
+        debug_assert!(!self.unsettled);
+        self.raw_operands(inst)
     }
 
     fn current(&self, value: Value) -> Value {

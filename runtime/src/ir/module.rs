@@ -292,14 +292,15 @@ impl<'a> Module<'a> {
     /// The arguments of a call: its operands without bundles or an indirect callee.
     pub fn call_args(&self, body: &Body, call: Inst) -> Operands {
         let mut operands = body.operand_list(call);
-        let (site, callees) = match body[call].op {
-            Op::Call { site, .. } => (site, 0),
-            Op::CallIndirect { site, .. } => (site, 1),
-            _ => return operands,
-        };
-        let bundled: u32 = self.attributes[site].bundles.iter().map(|bundle| bundle.1).sum();
-        operands.truncate(operands.len() - bundled as usize - callees);
+        operands.truncate(self.without_extras(body[call].op, &operands).len());
         operands
+    }
+
+    /// An instruction's operands, less a call's bundles and indirect callee.
+    pub(super) fn without_extras<'o>(&self, op: Op, operands: &'o [Value]) -> &'o [Value] {
+        let (Op::Call { site, .. } | Op::CallIndirect { site, .. }) = op else { return operands };
+        let bundled: u32 = self.attributes[site].bundles.iter().map(|bundle| bundle.1).sum();
+        &operands[..operands.len() - bundled as usize - usize::from(op.callee().is_none())]
     }
 
     /// Whether a function has a function attribute, such as `optnone`.

@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 
 use super::table_types::{ir_type, ir_types, table_type};
 use super::{Callee, Context};
+use crate::OpCode;
 use crate::ir::{Attribute, Attrs, Body, Cursor, Global, Inst, Module, Operands, Type, Value};
 
 /// The function for each opcode and overload that [`Context::call_op`] has called.
@@ -20,11 +21,11 @@ impl<'c> Context<'c> {
     pub fn call_op(
         &mut self,
         cursor: &mut Cursor<'_, '_>,
-        opcode: impl Into<u32>,
+        opcode: OpCode,
         overload: &[Type],
         args: &[Value],
     ) -> Option<Value> {
-        self.try_call_op(cursor, opcode.into(), overload, args)
+        self.try_call_op(cursor, opcode as u32, overload, args)
             .map_err(|refusal| self.report.at_cursor(cursor, refusal.into()))
             .ok()
     }
@@ -64,9 +65,9 @@ impl<'c> Context<'c> {
     }
 
     /// Whether the target's version has this overload of an op.
-    pub fn has_op(&self, module: &Module<'_>, opcode: impl Into<u32>, overload: &[Type]) -> bool {
+    pub fn has_op(&self, module: &Module<'_>, opcode: OpCode, overload: &[Type]) -> bool {
         let overload = table_types(module, overload);
-        let op = self.table.op(opcode.into());
+        let op = self.table.op(opcode as u32);
         op.is_some_and(|op| op.check_overload(&overload, self.target.version).is_ok())
     }
 

@@ -2,15 +2,16 @@
 //! of integer casts whose first loses nothing.
 
 use super::Context;
+use crate::OpCode;
 use crate::ir::{BinaryOp, Body, CastOp, ConstData, Cursor, Flags, Inst, Module, Op, Value};
 
 /// The narrowest signed integer that holds the number of bits in any operand.
 const COUNT_BITS: u32 = 8;
 
 pub(super) fn run(module: &mut Module<'_>, body: &mut Body, cx: &Context<'_>) {
-    let is_candidate = |op| {
-        matches!(op, Op::FNeg | Op::Freeze | Op::Cast(CastOp::Trunc | CastOp::ZExt | CastOp::SExt))
-    };
+    use CastOp::{Bitcast, SExt, Trunc, ZExt};
+    let is_candidate =
+        |op| matches!(op, Op::FNeg | Op::Freeze | Op::Cast(Trunc | ZExt | SExt | Bitcast));
     let candidates: Vec<_> = body.insts().filter(|&inst| is_candidate(body[inst].op)).collect();
     for inst in candidates {
         let (data, operand) = (body[inst], body.operand(inst, 0));
@@ -21,6 +22,7 @@ pub(super) fn run(module: &mut Module<'_>, body: &mut Body, cx: &Context<'_>) {
                 body.set_operands(inst, &[negative_zero, operand]);
             }
             Op::Freeze => body.replace(inst, frozen(module, operand)),
+            _ if module.type_of(body, operand) == data.ty => body.replace(inst, operand),
             _ => {
                 if let Some(value) = merge_casts(&mut Cursor::before(module, body, inst), inst, cx)
                 {
@@ -54,11 +56,11 @@ fn merge_casts(cursor: &mut Cursor<'_, '_>, outer: Inst, cx: &Context<'_>) -> Op
     let Op::Cast(second) = cursor.body[outer].op else { return None };
     let (original, flags) = (cursor.body.operand(inner, 0), cursor.body[inner].flags);
     let signed = match (first, second) {
-        (ZExt, _) | (Trunc, Trunc) => false,
+        (ZExt, ZExt | SExt | Trunc) | (Trunc, Trunc) => false,
         (SExt, SExt | Trunc) => true,
         (Trunc, ZExt) if flags.contains(Flags::NUW) => false,
         (Trunc, SExt) if flags.contains(Flags::NSW) => true,
-        (Trunc, _) if keeps_bit_count(cursor, inner, cx) => false,
+        (Trunc, ZExt | SExt) if keeps_bit_count(cursor, inner, cx) => false,
         _ => return None,
     };
     Some(cursor.resize(original, cursor.body[outer].ty, signed))
@@ -69,5 +71,5 @@ fn keeps_bit_count(cursor: &Cursor<'_, '_>, trunc: Inst, cx: &Context<'_>) -> bo
     let Cursor { module, body, .. } = cursor;
     let width = module.types.int_bits(module.types.scalar(body[trunc].ty));
     let op = body.operand(trunc, 0).as_inst().and_then(|call| cx.called_op(module, body, call));
-    width >= Some(COUNT_BITS) && op.is_some_and(|op| op.name == "Countbits")
+    width >= Some(COUNT_BITS) && op.is_some_and(|op| op.opcode == OpCode::Countbits as u32)
 }

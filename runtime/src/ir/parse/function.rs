@@ -1,10 +1,13 @@
 //! A function's blocks, and the names of its values.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::scanner::{Name, Result};
 use super::{Parser, limits};
-use crate::ir::{Block, Body, Flags, Global, InstData, Op, Operands, Origin, Span, Type, Value};
+use crate::ir::{Block, Body, Flags, Global, InstData, Op, Origin, Span, Type, Value};
+
+/// The names that a function's table has room for at first.
+const USUAL_NAMES: usize = 200;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Key<'a> {
@@ -22,7 +25,7 @@ impl<'a> From<Name<'a>> for Key<'a> {
 pub(super) struct Function<'a> {
     pub body: Body,
     /// The operands of the instruction that is being parsed.
-    pub operands: Operands,
+    pub operands: Vec<Value>,
     defined: FxHashMap<Key<'a>, Value>,
     /// A stand-in for each value that is used but not defined yet, and its first use.
     awaited: FxHashMap<Key<'a>, (Value, Name<'a>)>,
@@ -33,8 +36,8 @@ impl<'a> Parser<'_, 'a> {
     pub(super) fn body(&mut self, global: Global, params: &[Option<Name<'a>>]) -> Result<Body> {
         let mut function = Function {
             body: Body::new(global),
-            operands: Operands::new(),
-            defined: FxHashMap::default(),
+            operands: Vec::new(),
+            defined: FxHashMap::with_capacity_and_hasher(USUAL_NAMES, FxBuildHasher),
             awaited: FxHashMap::default(),
             next_number: 0,
         };
@@ -56,8 +59,11 @@ impl<'a> Parser<'_, 'a> {
     }
 
     fn at_label(&self) -> bool {
-        self.scanner.peek() == b'"'
-            || self.scanner.byte(self.scanner.at + self.scanner.word().len()) == b':'
+        match self.scanner.peek() {
+            b'%' => false,
+            b'"' => true,
+            _ => self.scanner.byte(self.scanner.at + self.scanner.word().len()) == b':',
+        }
     }
 
     fn block(&mut self, function: &mut Function<'a>) -> Result<()> {

@@ -4,7 +4,9 @@ use rustc_hash::FxHashMap;
 
 use super::scanner::{Name, Result};
 use super::{Parser, limits};
-use crate::ir::{Align, Body, Global, GlobalData, GlobalKind, Inst, Linkage, Op, Type, TypeData};
+use crate::ir::{
+    Align, Body, Global, GlobalData, GlobalKind, Inst, Linkage, Op, Type, TypeData, Types,
+};
 
 const QUALIFIERS: [&str; 11] = [
     "dso_local",
@@ -46,6 +48,23 @@ impl<'a> Parser<'_, 'a> {
             self.early_uses.push((global, start, ty));
         }
         Ok(global)
+    }
+
+    /// `@name` before the `(` of a call. Such names are long, and most have been seen before.
+    pub(super) fn callee(&mut self) -> Result<Global> {
+        let (text, start) = (self.scanner.text, self.scanner.at + 1);
+        let name = self.scanner.find_near(b'(').map_or("", |end| &text[start..end]);
+        match self
+            .module
+            .find_global(name)
+            .filter(|_| !name.starts_with(|c: char| c.is_ascii_digit()))
+        {
+            Some(global) => {
+                self.scanner.advance_to(start + name.len());
+                Ok(global)
+            }
+            None => self.global_use(None),
+        }
     }
 
     fn check_use(&mut self, global: Global, at: usize, used_as: Option<Type>) -> Result<()> {
@@ -269,7 +288,9 @@ impl<'a> Parser<'_, 'a> {
             data.ty = ty;
             let callee = *intrinsics.entry((callee, ty)).or_insert_with(|| {
                 if data.is_live() {
-                    return module.add_global(data);
+                    let suffix =
+                        overload_suffix(&module.types, *params.first().unwrap_or(&Type::I32));
+                    return module.declare_function(format!("{}.{suffix}", data.name()), ty);
                 }
                 module.define_global(callee, data);
                 callee
@@ -282,5 +303,15 @@ impl<'a> Parser<'_, 'a> {
             body[call].op = Op::CallIndirect { ty, site };
         }
         self.check_count(self.module.types.all().len(), limits::TYPES, "types")
+    }
+}
+
+/// What tells apart two overloads of an intrinsic that is called by one name.
+fn overload_suffix(types: &Types<'_>, ty: Type) -> String {
+    match types[ty] {
+        TypeData::Vector { element, len } => format!("v{len}{}", overload_suffix(types, element)),
+        TypeData::Int(bits) => format!("i{bits}"),
+        TypeData::Float(kind) => format!("f{}", kind.bits()),
+        _ => format!("p{}", types.address_space(ty).unwrap_or(0)),
     }
 }

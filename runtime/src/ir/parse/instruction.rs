@@ -48,9 +48,16 @@ pub(super) fn operation(word: &str) -> Option<Op> {
 
 impl<'a> Parser<'_, 'a> {
     pub(super) fn flags(&mut self) -> Flags {
-        let mut flags = Flags::NONE;
+        if !self.scanner.peek().is_ascii_lowercase() {
+            return Flags::NONE;
+        }
+        let (start, (last_text, last)) = (self.scanner.at, self.last_flags);
+        let mut flags = if self.scanner.eat_word(last_text) { last } else { Flags::NONE };
         while let Some(flag) = self.scanner.keyword(Flags::from_keyword) {
             flags = flags | flag;
+            if flags != flag && Flags::FAST.contains(flags) {
+                self.last_flags = (self.scanner.since(start), flags);
+            }
         }
         flags
     }
@@ -71,7 +78,8 @@ impl<'a> Parser<'_, 'a> {
             self.debug_arguments(f, kind, &mut data)?;
         } else {
             let word = self.scanner.word();
-            data.op = self.required(operation, "an instruction")?;
+            data.op = operation(word).ok_or_else(|| self.scanner.expected("an instruction"))?;
+            self.scanner.skip(word);
             match data.op {
                 Op::CallIndirect { .. } => callee_type = self.call(f, word, &mut data)?,
                 Op::Alloca { .. }
@@ -342,7 +350,7 @@ impl<'a> Parser<'_, 'a> {
             return self.debug_arguments(f, kind, data).map(|()| None);
         }
         if self.scanner.peek() == b'@' {
-            let callee = self.global_use(None)?;
+            let callee = self.callee()?;
             self.arguments(f, &mut site)?;
             data.op = Op::Call { callee, site: self.module.attributes.site(site) };
             return Ok(function_type);

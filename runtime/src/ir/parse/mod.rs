@@ -18,7 +18,7 @@ use dxtab_table::source::Source;
 use rustc_hash::FxHashMap;
 
 use self::scanner::{Result, Scanner};
-use super::{Attrs, DataLayout, Global, Inst, Md, Module, Type};
+use super::{Attrs, DataLayout, Flags, Global, Inst, Md, Module, Type};
 use crate::limits;
 
 struct Parser<'s, 'a> {
@@ -30,6 +30,9 @@ struct Parser<'s, 'a> {
     attribute_count: usize,
     type_text_bytes: usize,
     named_types: types::NamedTypes<'a>,
+    spelt_types: FxHashMap<&'a [u8], Type>,
+    /// The last run of several flags; the next is most often the same.
+    last_flags: (&'a str, Flags),
     attribute_groups: FxHashMap<u32, Attrs>,
     numbered_globals: FxHashMap<u32, Global>,
     /// Each global that is used before its definition: where, and as what pointer type.
@@ -51,6 +54,8 @@ pub(crate) fn parse<'a>(text: &'a str, source: &Source<'_>) -> Result<Module<'a>
         attribute_count: 0,
         type_text_bytes: 0,
         named_types: types::NamedTypes::default(),
+        spelt_types: FxHashMap::default(),
+        last_flags: ("fast", Flags::FAST),
         attribute_groups: FxHashMap::default(),
         numbered_globals: FxHashMap::default(),
         early_uses: Vec::new(),

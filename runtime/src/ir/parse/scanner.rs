@@ -139,13 +139,26 @@ impl<'a> Scanner<'_, 'a> {
     }
 
     #[inline]
+    pub fn at_word(&self, word: &str) -> bool {
+        self.text.as_bytes()[self.at..].starts_with(word.as_bytes())
+            && !NAME_BYTES[usize::from(self.byte(self.at + word.len()))]
+    }
+
+    #[inline]
     pub fn eat_word(&mut self, word: &str) -> bool {
-        let found = self.text.as_bytes()[self.at..].starts_with(word.as_bytes())
-            && !NAME_BYTES[usize::from(self.byte(self.at + word.len()))];
+        let found = self.at_word(word);
         if found {
             self.skip(word);
         }
         found
+    }
+
+    /// Where a byte next occurs, if that is near.
+    #[inline]
+    pub fn find_near(&self, byte: u8) -> Option<usize> {
+        const NEAR: usize = 256;
+        let rest = &self.text.as_bytes()[self.at..];
+        memchr::memchr(byte, &rest[..rest.len().min(NEAR)]).map(|distance| self.at + distance)
     }
 
     pub fn expect_word(&mut self, word: &str) -> Result<()> {

@@ -57,11 +57,37 @@ impl<'a> Parser<'_, 'a> {
         Ok(ty)
     }
 
+    /// A type such as `<4 x float>`, whose text up to the first `close` has usually been seen.
+    fn bracketed_type(
+        &mut self,
+        close: u8,
+        parse: impl FnOnce(&mut Self) -> Result<Type>,
+    ) -> Result<Type> {
+        let (text, start) = (self.scanner.text.as_bytes(), self.scanner.at);
+        let spelling =
+            self.scanner.find_near(close).map(|end| &text[start..=end]).unwrap_or_default();
+        if let Some(&ty) = self.spelt_types.get(spelling) {
+            self.scanner.advance_to(start + spelling.len());
+            return Ok(ty);
+        }
+        let ty = self.nested(parse)?;
+        if self.scanner.last_end == start + spelling.len() && self.spelt_types.len() < limits::TYPES
+        {
+            self.spelt_types.insert(spelling, ty);
+        }
+        Ok(ty)
+    }
+
     fn plain_type(&mut self) -> Result<Type> {
         let start = self.scanner.at;
         match self.scanner.peek() {
             b'%' => return self.scanner.sigil_name().and_then(|name| self.named_type(name)),
-            b'<' | b'[' | b'{' => return self.nested(|parser| parser.compound_type(None)),
+            b'<' => return self.bracketed_type(b'>', |parser| parser.compound_type(None)),
+            b'[' => return self.bracketed_type(b']', |parser| parser.compound_type(None)),
+            b'{' => return self.bracketed_type(b'}', |parser| parser.compound_type(None)),
+            b't' if self.scanner.at_word("target") => {
+                return self.bracketed_type(b')', Self::target_type);
+            }
             _ => {}
         }
         let word = self.scanner.word();
@@ -89,7 +115,6 @@ impl<'a> Parser<'_, 'a> {
                 0 => return Ok(Type::PTR),
                 space => TypeData::Ptr(space),
             },
-            ("target", _) => self.nested(Self::target_type)?,
             (_, Some(bits @ 1..=limits::INTEGER_BITS)) => TypeData::Int(bits as u32),
             (_, Some(_)) => {
                 let message = format!("an integer has from 1 to {} bits", limits::INTEGER_BITS);
@@ -175,7 +200,9 @@ impl<'a> Parser<'_, 'a> {
         Err(self.scanner.error_since(start, message))
     }
 
-    fn target_type(&mut self) -> Result<TypeData<'a>> {
+    fn target_type(&mut self) -> Result<Type> {
+        let start = self.scanner.at;
+        self.scanner.expect_word("target")?;
         self.scanner.expect(b'(')?;
         let name = self.scanner.string()?.into();
         let (mut types, mut ints) = (Vec::new(), Vec::new());
@@ -187,7 +214,7 @@ impl<'a> Parser<'_, 'a> {
             }
         }
         self.scanner.expect(b')')?;
-        Ok(TypeData::Target { name, types: types.into(), ints: ints.into() })
+        self.intern(TypeData::Target { name, types: types.into(), ints: ints.into() }, start)
     }
 
     fn function_type(&mut self, result: Type, start: usize) -> Result<Type> {

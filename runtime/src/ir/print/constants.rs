@@ -1,6 +1,7 @@
 //! Constants, spelt as LLVM spells them.
 
 use super::Printer;
+use super::output::Word;
 use crate::ir::{
     Const, ConstData, FloatKind, Op, Type, TypeData, Value, double_from_float, escape, sign_extend,
 };
@@ -11,7 +12,6 @@ impl Printer<'_, '_> {
             self.ty(self.module.constants.ty(constant));
             self.put(" ");
             self.constant(constant);
-            self.flush_if_full();
         }
     }
 
@@ -26,8 +26,8 @@ impl Printer<'_, '_> {
     #[inline]
     pub(super) fn constant(&mut self, constant: Const) {
         match &self.scalars[constant] {
-            Some(text) => self.text.push_str(text),
-            None => self.new_constant(constant),
+            word if word.is_empty() => self.new_constant(constant),
+            word => self.out.put_word(word),
         }
     }
 
@@ -46,7 +46,7 @@ impl Printer<'_, '_> {
             (data, _) => return self.compound(data, ty),
         };
         self.put(&scalar);
-        self.scalars[constant] = Some(scalar.into());
+        self.scalars[constant] = Word::new(&scalar);
     }
 
     fn compound(&mut self, data: &ConstData<'_>, ty: Type) {

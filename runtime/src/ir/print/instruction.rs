@@ -1,36 +1,39 @@
 //! Function bodies.
 
-use cranelift_entity::SecondaryMap;
+use cranelift_entity::{EntityRef, SecondaryMap};
 
 use super::Printer;
+use super::output::Word;
 use crate::ir::{
-    Access, Block, Body, CallSite, Flags, Inst, Module, Op, Span, Type, Value, ValueKind,
+    Access, Block, Body, CallSite, Flags, Inst, InstData, Module, Op, Span, Type, Value, ValueKind,
 };
 
-/// A body, with the numbers of its values that have no name.
+/// `%` and a number; empty for a value that has a name, or is not in the body.
+type Number = Word<15>;
+
+/// A body, with the numbers of its values.
 pub(super) struct Locals<'m> {
     body: &'m Body,
-    params: Vec<u32>,
-    blocks: SecondaryMap<Block, u32>,
-    insts: SecondaryMap<Inst, u32>,
+    params: Vec<Number>,
+    blocks: SecondaryMap<Block, Number>,
+    insts: Vec<Number>,
 }
 
 impl<'m> Locals<'m> {
     pub fn new(module: &Module<'_>, body: &'m Body) -> Self {
-        let mut count = 0;
+        let mut next = Number::new("%0");
         let mut number = |name: Span| {
-            count += u32::from(name.is_empty());
-            count.wrapping_sub(1)
+            let number = next;
+            name.is_empty().then(|| next.count_up()).map_or_else(Number::default, |()| number)
         };
         let (_, params) = module.types.signature(module[body.function].ty);
         let params = (0..params.len()).map(|index| number(body.param_name(index))).collect();
-        let mut blocks = SecondaryMap::with_capacity(body.block_capacity());
-        let mut insts = SecondaryMap::new();
-        insts.resize(body.inst_capacity());
+        let mut blocks = SecondaryMap::new();
+        let mut insts = vec![Number::default(); body.inst_capacity()];
         for block in body.blocks() {
             blocks[block] = number(body.block_name(block));
             for inst in body.block_insts(block).filter(|&inst| body[inst].ty != Type::VOID) {
-                insts[inst] = number(body.names[inst]);
+                insts[inst.index()] = number(body.names[inst]);
             }
         }
         Self { body, params, blocks, insts }
@@ -38,35 +41,40 @@ impl<'m> Locals<'m> {
 }
 
 impl Printer<'_, '_> {
-    #[inline]
-    fn name_or_number(&mut self, name: Span, number: u32) {
-        if name.is_empty() { self.number(number) } else { self.put(name.of(self.module.source)) }
+    #[inline(always)]
+    pub(super) fn value(&mut self, locals: &Locals<'_>, value: Value) {
+        match value.as_inst().map(|inst| &locals.insts[inst.index()]) {
+            Some(number) if !number.is_empty() => self.out.put_word(number),
+            _ => self.other_value(locals, value),
+        }
     }
 
-    pub(super) fn value(&mut self, locals: &Locals<'_>, value: Value) {
+    fn other_value(&mut self, locals: &Locals<'_>, value: Value) {
         let body = locals.body;
         let (name, number) = match value.kind() {
             ValueKind::Const(constant) => return self.constant(constant),
             ValueKind::Metadata(node) => return self.metadata(node),
             ValueKind::Inst(inst) if body.block_of(inst).is_none() => return self.put("poison"),
-            ValueKind::Inst(inst) => (body.names[inst], locals.insts[inst]),
+            ValueKind::Inst(inst) => (body.names[inst], locals.insts[inst.index()]),
             ValueKind::Block(block) => (body.block_name(block), locals.blocks[block]),
             ValueKind::Param(index) => {
                 (body.param_name(index as usize), locals.params[index as usize])
             }
         };
-        self.put("%");
-        self.name_or_number(name, number);
+        if name.is_empty() {
+            self.out.put_word(&number)
+        } else {
+            self.put_all(["%", name.of(self.module.source)])
+        }
     }
 
-    fn typed_value(&mut self, locals: &Locals<'_>, value: Value) {
-        self.ty(self.module.type_of(locals.body, value));
-        self.put(" ");
-        self.value(locals, value);
-    }
-
+    /// Prints each value after its type.
     fn typed_values(&mut self, locals: &Locals<'_>, values: &[Value]) {
-        self.list(values, |printer, &value| printer.typed_value(locals, value));
+        self.list(values, |printer, &value| {
+            printer.ty(printer.module.type_of(locals.body, value));
+            printer.put(" ");
+            printer.value(locals, value);
+        });
     }
 
     pub(super) fn body(&mut self, locals: &Locals<'_>) {
@@ -74,43 +82,76 @@ impl Printer<'_, '_> {
         self.put(" {");
         for block in body.blocks() {
             self.put("\n");
-            if block != body.entry() || !body.block_name(block).is_empty() {
-                self.name_or_number(body.block_name(block), locals.blocks[block]);
-                self.put(":\n");
+            match body.block_name(block) {
+                name if !name.is_empty() => self.put_all([name.of(self.module.source), ":\n"]),
+                _ if block == body.entry() => {}
+                _ => {
+                    self.out.put(&locals.blocks[block].bytes()[1..]);
+                    self.put(":\n");
+                }
             }
-            for inst in body.block_insts(block) {
-                self.statement(locals, inst);
-                self.end_line();
-            }
+            body.block_insts(block).for_each(|inst| self.statement(locals, inst));
         }
         self.put("}");
     }
 
     fn statement(&mut self, locals: &Locals<'_>, inst: Inst) {
         let (body, data) = (locals.body, &locals.body[inst]);
+        let operands = body.settled_operands(inst);
         if let Op::Debug { list, .. } = data.op {
-            return self.debug_record(locals, inst, list);
+            return self.debug_record(locals, data, operands, list);
         }
-        if data.ty == Type::VOID {
-            self.put("  ");
-        } else {
-            self.put("  %");
-            self.name_or_number(body.names[inst], locals.insts[inst]);
+        self.put("  ");
+        if data.ty != Type::VOID {
+            self.value(locals, inst.into());
             self.put(" = ");
         }
-        match data.op {
-            Op::Call { site, .. } | Op::CallIndirect { site, .. } => self.call(locals, inst, site),
-            _ => self.instruction(locals, inst),
+        match (data.op, operands) {
+            (Op::Binary(_) | Op::ICmp(_) | Op::FCmp(_), &[left, right]) => {
+                self.mnemonic(data.op, data.flags);
+                self.ty(self.module.type_of(body, left));
+                self.put(" ");
+                self.value(locals, left);
+                self.put(", ");
+                self.value(locals, right);
+            }
+            (Op::Call { callee, site: CallSite::PLAIN }, _)
+                if !self.module.types.is_variadic(self.module[callee].ty) =>
+            {
+                self.mnemonic(data.op, data.flags);
+                self.ty(data.ty);
+                self.put(" ");
+                self.global_name(callee);
+                self.put("(");
+                self.typed_values(locals, operands);
+                self.put(")");
+            }
+            (Op::Call { site, .. } | Op::CallIndirect { site, .. }, _) => {
+                self.call(locals, data, operands, site)
+            }
+            (Op::Fence(access), _) => {
+                self.put("fence");
+                self.ordering(access);
+            }
+            (Op::Ret, []) => self.put("ret void"),
+            (Op::Unreachable, _) => self.put("unreachable"),
+            _ => self.instruction(locals, data, operands),
         }
         if let Some(location) = data.origin.location.expand() {
             self.put(", !dbg ");
             self.metadata(location);
         }
         self.attachments(", ", body.attachments(inst));
+        self.put("\n");
     }
 
-    fn debug_record(&mut self, locals: &Locals<'_>, inst: Inst, list: Option<u16>) {
-        let (data, operands) = (&locals.body[inst], locals.body.operand_list(inst));
+    fn debug_record(
+        &mut self,
+        locals: &Locals<'_>,
+        data: &InstData,
+        operands: &[Value],
+        list: Option<u16>,
+    ) {
         let (listed, rest) = operands.split_at(list.unwrap_or(0).into());
         self.put_all(["    #", data.op.keyword(), "("]);
         if list.is_some() {
@@ -122,40 +163,14 @@ impl Printer<'_, '_> {
         self.list(rest.iter().copied().chain(location), |printer, value| {
             match value.as_metadata() {
                 Some(node) => printer.metadata(node),
-                None => printer.typed_value(locals, value),
+                None => printer.typed_values(locals, &[value]),
             }
         });
-        self.put(")");
+        self.put(")\n");
     }
 
-    fn instruction(&mut self, locals: &Locals<'_>, inst: Inst) {
-        let (data, operands) = (&locals.body[inst], locals.body.operand_list(inst));
-        self.mnemonic(data.op, data.flags);
-        match (data.op, &operands[..]) {
-            (Op::Binary(_) | Op::ICmp(_) | Op::FCmp(_), &[left, right]) => {
-                self.put(" ");
-                self.typed_value(locals, left);
-                self.put(", ");
-                self.value(locals, right);
-            }
-            (Op::ExtractValue | Op::InsertValue, _) => {
-                let (values, indices) =
-                    operands.split_at(1 + usize::from(data.op == Op::InsertValue));
-                self.put(" ");
-                self.typed_values(locals, values);
-                for &index in indices {
-                    self.put(", ");
-                    self.value(locals, index);
-                }
-            }
-            (Op::Phi, _) => self.phi(locals, inst),
-            (Op::Switch, _) => self.switch(locals, &operands),
-            (Op::Ret, []) => self.put(" void"),
-            _ => self.plain_operands(locals, inst, &operands),
-        }
-    }
-
-    /// The instruction's words before its first type.
+    /// The instruction's words before its first type, and a space.
+    #[inline(always)]
     fn mnemonic(&mut self, op: Op, flags: Flags) {
         self.put(op.keyword());
         match op {
@@ -172,32 +187,50 @@ impl Printer<'_, '_> {
             Op::AtomicRmw(op, _) => self.put_all([" ", op.keyword()]),
             _ => {}
         }
+        self.put(" ");
+    }
+
+    fn instruction(&mut self, locals: &Locals<'_>, data: &InstData, operands: &[Value]) {
+        self.mnemonic(data.op, data.flags);
+        match data.op {
+            Op::ExtractValue | Op::InsertValue => {
+                let (values, indices) =
+                    operands.split_at(1 + usize::from(data.op == Op::InsertValue));
+                self.typed_values(locals, values);
+                for &index in indices {
+                    self.put(", ");
+                    self.value(locals, index);
+                }
+            }
+            Op::Phi => self.phi(locals, data.ty, operands),
+            Op::Switch => self.switch(locals, operands),
+            _ => self.plain_operands(locals, data, operands),
+        }
     }
 
     /// A list of typed operands, and what some instructions have before or after it.
-    fn plain_operands(&mut self, locals: &Locals<'_>, inst: Inst, operands: &[Value]) {
-        let data = &locals.body[inst];
+    fn plain_operands(&mut self, locals: &Locals<'_>, data: &InstData, operands: &[Value]) {
         let leading = match data.op {
             Op::Alloca { ty, .. } | Op::Gep(ty) => Some(ty),
             Op::Load(_) => Some(data.ty),
             _ => None,
         };
         if let Some(ty) = leading {
-            self.put(" ");
             self.ty(ty);
+            self.put(if operands.is_empty() { "" } else { ", " });
         }
-        if !operands.is_empty() {
-            self.put(if leading.is_some() { ", " } else { " " });
-            self.typed_values(locals, operands);
-        }
+        self.typed_values(locals, operands);
         match data.op {
-            Op::Cast(_) => self.put_all([" to ", self.module.types.spelling(data.ty)]),
+            Op::Cast(_) => {
+                self.put(" to ");
+                self.ty(data.ty);
+            }
             Op::VaArg => self.put_all([", ", self.module.types.spelling(data.ty)]),
             Op::Alloca { align, .. } => {
                 self.align(", ", align);
                 self.address_space(", ", self.module.types.address_space(data.ty).unwrap_or(0));
             }
-            Op::Load(access) | Op::Store(access) | Op::AtomicRmw(_, access) | Op::Fence(access) => {
+            Op::Load(access) | Op::Store(access) | Op::AtomicRmw(_, access) => {
                 self.ordering(access);
                 self.align(", ", access.align);
             }
@@ -219,29 +252,33 @@ impl Printer<'_, '_> {
         }
     }
 
-    fn phi(&mut self, locals: &Locals<'_>, inst: Inst) {
-        self.put_all([" ", self.module.types.spelling(locals.body[inst].ty), " "]);
-        self.list(locals.body.incoming(inst), |printer, (value, block)| {
+    fn phi(&mut self, locals: &Locals<'_>, ty: Type, operands: &[Value]) {
+        self.ty(ty);
+        self.put(" ");
+        self.list(operands.chunks_exact(2), |printer, pair| {
             printer.put("[ ");
-            printer.value(locals, value);
-            printer.put(", ");
-            printer.value(locals, block.into());
+            printer.list(pair, |printer, &value| printer.value(locals, value));
             printer.put(" ]");
         });
     }
 
     fn switch(&mut self, locals: &Locals<'_>, operands: &[Value]) {
         for (index, pair) in operands.chunks(2).enumerate() {
-            self.put(if index == 0 { " " } else { "    " });
+            self.put(if index == 0 { "" } else { "    " });
             self.typed_values(locals, pair);
             self.put(if index == 0 { " [\n" } else { "\n" });
         }
         self.put("  ]");
     }
 
-    fn call(&mut self, locals: &Locals<'_>, inst: Inst, site: CallSite) {
-        let (module, body, data) = (self.module, locals.body, &locals.body[inst]);
-        let (site, mut operands) = (&module.attributes[site], body.operand_list(inst));
+    fn call(
+        &mut self,
+        locals: &Locals<'_>,
+        data: &InstData,
+        mut operands: &[Value],
+        site: CallSite,
+    ) {
+        let (module, body, site) = (self.module, locals.body, &self.module.attributes[site]);
         if !site.tail.is_empty() {
             self.put_all([site.tail, " "]);
         }
@@ -250,7 +287,7 @@ impl Printer<'_, '_> {
         self.convention_and_result_attributes(&site.attrs);
         let (ty, pointer) = match data.op {
             Op::Call { callee, .. } => (module[callee].ty, None),
-            Op::CallIndirect { ty, .. } => (ty, operands.pop()),
+            Op::CallIndirect { ty, .. } => (ty, operands.split_off_last().copied()),
             _ => return,
         };
         if let Some(pointer) = pointer {

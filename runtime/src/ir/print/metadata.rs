@@ -4,6 +4,7 @@ use super::Printer;
 use crate::ir::{Attachment, Field, Md, MdData};
 
 impl Printer<'_, '_> {
+    #[inline]
     pub(super) fn attachments(&mut self, before: &str, attachments: &[Attachment]) {
         for (kind, node) in attachments {
             self.put_all([before, "!", kind, " "]);
@@ -67,7 +68,7 @@ impl Printer<'_, '_> {
             self.number(number);
             self.put(" = ");
             self.node_contents(node);
-            self.end_line();
+            self.put("\n");
             number += 1;
         }
     }

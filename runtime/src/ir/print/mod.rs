@@ -4,33 +4,32 @@
 mod constants;
 mod instruction;
 mod metadata;
+mod output;
 mod used_types;
 
 use std::io;
 
 use cranelift_entity::SecondaryMap;
 use indexmap::IndexSet;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxBuildHasher;
 
+use self::output::{Output, Word};
 use super::text::needs_quotes;
 use super::{
     Align, AttributeValue, Attrs, Const, Flags, Global, GlobalData, GlobalKind, Linkage, Md,
     Module, Type, TypeData,
 };
 
-/// How much text is gathered before it is written.
-const CHUNK: usize = 1 << 16;
-
 struct Printer<'m, 'a> {
     module: &'m Module<'a>,
-    text: String,
-    sink: &'m mut dyn io::Write,
-    result: io::Result<()>,
+    out: Output<'m>,
     /// With the `@`.
     global_names: SecondaryMap<Global, Box<str>>,
-    /// The text of the scalar constants and sets of flags that have been printed before.
-    scalars: SecondaryMap<Const, Option<Box<str>>>,
-    flags: FxHashMap<Flags, String>,
+    /// The spellings that have been needed before, where they are short.
+    scalars: SecondaryMap<Const, Word<31>>,
+    types: SecondaryMap<Type, Word<31>>,
+    /// The fast-math flags and the other flags that were printed last. They seldom change.
+    flags: [(Flags, Word<63>); 2],
     /// Each is numbered by its place here.
     groups: IndexSet<Attrs, FxBuildHasher>,
     nodes: IndexSet<Md, FxBuildHasher>,
@@ -39,24 +38,22 @@ struct Printer<'m, 'a> {
 pub(crate) fn print(module: &Module<'_>, sink: &mut dyn io::Write) -> io::Result<()> {
     let mut printer = Printer {
         module,
-        text: String::with_capacity(2 * CHUNK),
-        sink,
-        result: Ok(()),
+        out: Output::new(sink),
         global_names: SecondaryMap::new(),
         scalars: SecondaryMap::new(),
-        flags: FxHashMap::default(),
+        types: SecondaryMap::new(),
+        flags: Default::default(),
         groups: IndexSet::default(),
         nodes: IndexSet::default(),
     };
     printer.module();
-    printer.flush();
-    printer.result
+    printer.out.finish()
 }
 
 impl Printer<'_, '_> {
-    #[inline]
+    #[inline(always)]
     fn put(&mut self, text: &str) {
-        self.text.push_str(text);
+        self.out.put(text);
     }
 
     fn put_all<const N: usize>(&mut self, texts: [&str; N]) {
@@ -67,27 +64,18 @@ impl Printer<'_, '_> {
         self.put(itoa::Buffer::new().format(number));
     }
 
-    #[inline]
+    #[inline(always)]
     fn ty(&mut self, ty: Type) {
-        self.text.push_str(self.module.types.spelling(ty));
-    }
-
-    fn end_line(&mut self) {
-        self.put("\n");
-        self.flush_if_full();
-    }
-
-    fn flush_if_full(&mut self) {
-        if self.text.len() >= CHUNK {
-            self.flush();
+        match &self.types[ty] {
+            word if word.is_empty() => self.new_type(ty),
+            word => self.out.put_word(word),
         }
     }
 
-    fn flush(&mut self) {
-        if self.result.is_ok() {
-            self.result = self.sink.write_all(self.text.as_bytes());
-        }
-        self.text.clear();
+    fn new_type(&mut self, ty: Type) {
+        let spelling = self.module.types.spelling(ty);
+        self.types[ty] = Word::new(spelling);
+        self.put(spelling);
     }
 
     /// Prints each item, with commas between.
@@ -107,7 +95,7 @@ impl Printer<'_, '_> {
                 self.put("\n");
             }
             print(self, item);
-            self.end_line();
+            self.put("\n");
         }
     }
 
@@ -155,7 +143,7 @@ impl Printer<'_, '_> {
     }
 
     fn global_name(&mut self, global: Global) {
-        self.text.push_str(&self.global_names[global]);
+        self.out.put(self.global_names[global].as_bytes());
     }
 
     fn type_definition(&mut self, ty: Type) {
@@ -255,7 +243,7 @@ impl Printer<'_, '_> {
             self.attachments(" ", &data.attachments);
             self.body(locals);
         }
-        self.end_line();
+        self.put("\n");
     }
 
     fn convention_and_result_attributes(&mut self, attrs: &super::SignatureAttrs<'_>) {
@@ -313,10 +301,23 @@ impl Printer<'_, '_> {
     }
 
     /// Prints each flag after a space.
+    #[inline(always)]
     fn flags(&mut self, flags: Flags) {
-        if flags != Flags::NONE {
-            let spell = || flags.keywords().flat_map(|word| [" ", word]).collect();
-            self.text.push_str(self.flags.entry(flags).or_insert_with(spell));
+        if flags == Flags::NONE {
+            return;
         }
+        let last = &mut self.flags[usize::from(Flags::FAST.contains(flags))];
+        if flags != last.0 {
+            *last = (flags, spell_flags(flags));
+        }
+        self.out.put_word(&last.1);
     }
+}
+
+/// No instruction may have flags that take more room than this.
+#[cold]
+fn spell_flags(flags: Flags) -> Word<63> {
+    let mut text = Word::default();
+    flags.keywords().flat_map(|word| [" ", word]).for_each(|piece| text.push(piece));
+    text
 }

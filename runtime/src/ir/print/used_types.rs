@@ -15,14 +15,21 @@ pub(super) fn named_types(module: &Module<'_>) -> Vec<Type> {
         constants.extend(module[global].initializer().and_then(|init| init.as_const()));
     }
     for (_, body) in module.bodies() {
-        for inst in body.insts() {
-            types.insert(body[inst].ty);
-            match body[inst].op {
+        for (inst, data) in body.unordered() {
+            match data.op {
+                Op::Binary(op) if op.is_float() => continue,
                 Op::Alloca { ty, .. } | Op::Gep(ty) => drop(types.insert(ty)),
-                Op::Call { site, .. } | Op::CallIndirect { site, .. } => drop(sites.insert(site)),
+                Op::Call { site, .. } | Op::CallIndirect { site, .. }
+                    if site != CallSite::PLAIN =>
+                {
+                    sites.insert(site);
+                }
                 _ => {}
             }
-            constants.extend(body.operands(inst).filter_map(|operand| operand.as_const()));
+            types.insert(data.ty);
+            constants.extend(
+                body.settled_operands(inst).iter().filter_map(|operand| operand.as_const()),
+            );
         }
     }
     for site in sites.iter() {

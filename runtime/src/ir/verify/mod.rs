@@ -3,7 +3,7 @@
 
 mod types;
 
-use cranelift_entity::SecondaryMap;
+use cranelift_entity::EntityRef;
 use smallvec::SmallVec;
 
 pub(super) use self::types::check_types;
@@ -66,37 +66,36 @@ struct Checker<'m, 'a> {
     cfg: Cfg,
     dominators: Dominators,
     /// The instructions checked so far, which in the current block are the earlier ones.
-    seen: SecondaryMap<Inst, bool>,
+    seen: Vec<bool>,
+    /// The types of the operands of the instruction at hand.
+    types: Vec<Type>,
 }
 
 impl<'m, 'a> Checker<'m, 'a> {
     fn new(module: &'m Module<'a>, body: &'m Body) -> Self {
         let cfg = Cfg::new(body);
-        let seen = SecondaryMap::with_capacity(body.inst_capacity());
-        Self { module, body, dominators: Dominators::new(&cfg), cfg, seen }
+        let seen = vec![false; body.inst_capacity()];
+        Self { module, body, dominators: Dominators::new(&cfg), cfg, seen, types: Vec::new() }
     }
 
     fn check(&mut self, inst: Inst) -> Result<(), String> {
         let result = self.check_operands(inst).and_then(|()| self.check_place(inst));
-        self.seen[inst] = true;
+        self.seen[inst.index()] = true;
         result
     }
 
-    fn check_operands(&self, inst: Inst) -> Result<(), String> {
+    fn check_operands(&mut self, inst: Inst) -> Result<(), String> {
         let (module, body, data) = (self.module, self.body, &self.body[inst]);
-        let operands = match data.op {
-            Op::Call { .. } | Op::CallIndirect { .. } => module.call_args(body, inst),
-            _ => body.operand_list(inst),
-        };
-        let types: SmallVec<[Type; 8]> =
-            operands.iter().map(|&v| module.type_of(body, v)).collect();
+        let operands = module.without_extras(data.op, body.settled_operands(inst));
+        self.types.clear();
+        self.types.extend(operands.iter().map(|&operand| module.type_of(body, operand)));
         let is_return = data.op == Op::Ret;
         let ty =
             if is_return { module.types.signature(module[body.function].ty).0 } else { data.ty };
         if data.op.is_debug() && data.origin.location.is_none() {
             return Err("a debug record needs a location".into());
         }
-        check_types(module, data.op, ty, data.flags, &operands, &types)
+        check_types(module, data.op, ty, data.flags, operands, &self.types)
     }
 
     fn check_place(&self, inst: Inst) -> Result<(), String> {
@@ -114,12 +113,17 @@ impl<'m, 'a> Checker<'m, 'a> {
         if op.is_debug() || !self.cfg.is_reachable(block) {
             return Ok(());
         }
-        body.operands(inst).try_for_each(|operand| match operand.as_inst() {
-            Some(used) if body.block_of(used) == Some(block) && !self.seen[used] => {
-                Err(format!("{} is used before its definition", self.describe(operand)))
+        for used in body.settled_operands(inst).iter().filter_map(|operand| operand.as_inst()) {
+            if body.block_of(used) != Some(block) {
+                self.check_available(used.into(), block)?;
+            } else if !self.seen[used.index()] {
+                return Err(format!(
+                    "{} is used before its definition",
+                    self.describe(used.into())
+                ));
             }
-            _ => self.check_available(operand, block),
-        })
+        }
+        Ok(())
     }
 
     /// Checks that `value` is defined on every path to the end of `block`.

@@ -205,12 +205,12 @@ impl Builder<'_, '_> {
     }
 
     pub fn has_op(&self, op: OpCode, overload: &[Type]) -> bool {
-        self.cx.has_op(self.module, op as u32, overload)
+        self.cx.has_op(self.module, op, overload)
     }
 
     /// Calls an op. If the target lacks it, that is reported and the result is undefined.
     pub fn op(&mut self, op: OpCode, overload: &[Type], args: &[Value]) -> Value {
-        let result = self.cx.call_op(&mut self.cursor, op as u32, overload, args);
+        let result = self.cx.call_op(&mut self.cursor, op, overload, args);
         result.unwrap_or_else(|| self.module.undef(overload.first().copied().unwrap_or(Type::I32)))
     }
 

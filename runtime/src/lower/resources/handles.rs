@@ -13,7 +13,7 @@ use crate::{OpCode, ResourceClass};
 pub(super) fn create<'a>(module: &mut Module<'a>, cx: &mut Context<'a>, bindings: &Bindings) {
     let structs = ["dx.types.ResBind", "dx.types.ResourceProperties"]
         .map(|name| cx.struct_type(module, name));
-    let has_ranges = cx.has_op(module, OpCode::CreateHandleFromBinding as u32, &[]);
+    let has_ranges = cx.has_op(module, OpCode::CreateHandleFromBinding, &[]);
     let structs = structs[0].zip(structs[1]).filter(|_| has_ranges);
     for (&function, calls) in &bindings.calls {
         edit(module, cx, function, |b| {

@@ -1,0 +1,115 @@
+//! The printer's buffer. A large module is tens of millions of short pieces, so the commonest
+//! are kept as [`Word`]s, which are copied without a call of `memcpy`.
+
+use std::io;
+
+/// How much text is gathered before it is written.
+const CAPACITY: usize = 1 << 16;
+
+/// A text of up to `N` bytes, or nothing.
+#[derive(Clone, Copy)]
+pub(super) struct Word<const N: usize> {
+    bytes: [u8; N],
+    len: u8,
+}
+
+impl<const N: usize> Default for Word<N> {
+    fn default() -> Self {
+        Self { bytes: [0; N], len: 0 }
+    }
+}
+
+impl<const N: usize> Word<N> {
+    /// Empty if the text is too long.
+    pub fn new(text: &str) -> Self {
+        let mut word = Self::default();
+        word.push(text);
+        word
+    }
+
+    /// Appends `text` if there is room.
+    pub fn push(&mut self, text: &str) {
+        if let Some(room) = self.bytes[self.len.into()..].get_mut(..text.len()) {
+            room.copy_from_slice(text.as_bytes());
+            self.len += text.len() as u8;
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// Adds one to the decimal number that follows the first byte.
+    pub fn count_up(&mut self) {
+        let len = usize::from(self.len);
+        for digit in self.bytes[1..len].iter_mut().rev() {
+            if *digit < b'9' {
+                *digit += 1;
+                return;
+            }
+            *digit = b'0';
+        }
+        (self.bytes[1], self.bytes[len]) = (b'1', b'0');
+        self.len += 1;
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes[..self.len.into()]
+    }
+}
+
+pub(super) struct Output<'w> {
+    buffer: Box<[u8]>,
+    len: usize,
+    sink: &'w mut dyn io::Write,
+    /// After a failure, nothing more is written.
+    result: io::Result<()>,
+}
+
+impl<'w> Output<'w> {
+    pub fn new(sink: &'w mut dyn io::Write) -> Self {
+        Self { buffer: vec![0; CAPACITY].into(), len: 0, sink, result: Ok(()) }
+    }
+
+    #[inline(always)]
+    pub fn put(&mut self, text: impl AsRef<[u8]>) {
+        let text = text.as_ref();
+        match self.buffer.get_mut(self.len..self.len + text.len()) {
+            Some(room) => {
+                room.copy_from_slice(text);
+                self.len += text.len();
+            }
+            None => self.write_out(text),
+        }
+    }
+
+    #[inline(always)]
+    pub fn put_word<const N: usize>(&mut self, word: &Word<N>) {
+        match self.buffer.get_mut(self.len..self.len + N) {
+            Some(room) => {
+                room.copy_from_slice(&word.bytes);
+                self.len += usize::from(word.len);
+            }
+            None => self.write_out(word.bytes()),
+        }
+    }
+
+    /// Writes the buffer, and starts it again with `text`.
+    #[cold]
+    fn write_out(&mut self, text: &[u8]) {
+        let (long, short) = text.split_at(text.len().saturating_sub(CAPACITY));
+        if self.result.is_ok() {
+            self.result = self
+                .sink
+                .write_all(&self.buffer[..self.len])
+                .and_then(|()| self.sink.write_all(long));
+        }
+        self.buffer[..short.len()].copy_from_slice(short);
+        self.len = short.len();
+    }
+
+    pub fn finish(mut self) -> io::Result<()> {
+        self.write_out(&[]);
+        self.result.and_then(|()| self.sink.flush())
+    }
+}

@@ -1,0 +1,16 @@
+; What DXIL has no form for.
+target triple = "dxil-pc-shadermodel6.6-library"
+
+declare void @takes_nothing()
+
+define i64 @f(ptr %callee, i64 %a, float %x) {
+  call void asm sideeffect "nop", ""()
+  call void %callee()
+  call void @takes_nothing(i32 1)
+  %short = fptrunc float %x to bfloat
+  %bits = bitcast bfloat %short to i16
+  %wide = sext i16 %bits to i128
+  %third = udiv i128 %wide, 3
+  %low = trunc i128 %third to i64
+  ret i64 %low
+}

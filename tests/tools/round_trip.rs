@@ -1,0 +1,83 @@
+//! LLVM reads what the printer writes as the module that the parser was given, and accepts the
+//! expected outputs of `tests/lower`.
+
+use std::fs;
+
+use dxtab_runtime::lower::{Options, reprint};
+
+use crate::support::{files_in, program, read, shared};
+
+/// The module as LLVM prints it; `None` if LLVM refuses it.
+fn normalized(text: &str) -> Option<String> {
+    let printed = program("opt-22").arg("-S").stdin(text).run();
+    // The order of a block's predecessors follows the order of parsing.
+    let lines = printed.stdout.lines().map(|line| line.split("; preds").next().unwrap().trim_end());
+    (printed.status == Some(0)).then(|| lines.collect::<Vec<_>>().join("\n"))
+}
+
+/// Returns whether LLVM could judge.
+fn check(name: &str, text: &str) -> bool {
+    let printed =
+        reprint(text, &Options::default()).unwrap_or_else(|error| panic!("{name}: {error}"));
+    let Some(expected) = normalized(text) else { return false };
+    let actual =
+        normalized(printed.text().unwrap()).unwrap_or_else(|| panic!("LLVM refuses {name}"));
+    let difference = expected.lines().zip(actual.lines()).find(|(a, b)| a != b);
+    assert!(expected == actual, "{name} differs: {difference:#?}");
+    true
+}
+
+#[test]
+#[ignore = "needs opt-22 and ../shared"]
+fn the_corpus() {
+    let folders = ["llvm", "shaders21", "shaders22"].map(|group| shared("corpus").join(group));
+    let cases = folders.iter().flat_map(|folder| fs::read_dir(folder).unwrap());
+    let files = cases.flat_map(|case| files_in(case.unwrap().path(), "ll"));
+    let inputs = files.filter(|file| !file.ends_with("expected.ll"));
+    let judged = inputs.filter(|file| check(&file.to_string_lossy(), &read(file))).count();
+    assert!(judged > 250, "LLVM accepted only {judged} inputs");
+}
+
+#[test]
+#[ignore = "needs opt-22"]
+fn the_syntax_samples() {
+    for file in files_in("tests/ir", "ll") {
+        assert!(check(&file.to_string_lossy(), &read(&file)), "{}", file.display());
+    }
+}
+
+#[test]
+#[ignore = "needs clang-22 and opt-22"]
+fn what_clang_writes() {
+    let hlsl = "dxil-pc-shadermodel6.6-compute -x hlsl -hlsl-entry main -fnative-half-type -fnative-int16-type";
+    let shaders = files_in("tests/shaders", "hlsl").into_iter().map(|file| (file, hlsl));
+    let others = [
+        ("tests/ir/features.c", "dxil-pc-shadermodel6.6-library"),
+        ("tests/ir/features.c", "x86_64-pc-linux-gnu"),
+        (
+            "tests/ir/features.cl",
+            "amdgcn-amd-amdhsa -cl-std=CL2.0 -finclude-default-header -fdeclare-opencl-builtins",
+        ),
+    ];
+    for (file, target) in shaders.chain(others.map(|(file, target)| (file.into(), target))) {
+        for mode in ["-O0 -debug-info-kind=standalone", "-O2", "-O2 -debug-info-kind=standalone"] {
+            let flags = format!("-cc1 -emit-llvm -o - -triple {target} {mode}");
+            let text = program("clang-22").args(flags.split(' ')).arg(&file).succeeds().stdout;
+            assert!(
+                check(&format!("{} with {flags}", file.display()), &text),
+                "{}",
+                file.display()
+            );
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs opt-22"]
+fn the_expected_outputs_are_valid() {
+    for file in files_in("tests/lower", "out") {
+        let verified =
+            program("opt-22").args(["-passes=verify", "-disable-output"]).arg(&file).succeeds();
+        assert!(!verified.stderr.contains("debug info"), "{verified}");
+    }
+}
