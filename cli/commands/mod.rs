@@ -8,12 +8,14 @@ mod explain;
 mod generate;
 mod init;
 mod lower;
+mod sema;
 
 use crate::messages::{Outcome, Reporter};
 
 #[derive(Debug, clap::Subcommand)]
 pub enum Command {
     Lower(lower::Lower),
+    Sema(sema::Sema),
     Explain(explain::Explain),
     Init(init::Init),
     Check(check::Check),
@@ -27,6 +29,7 @@ impl Command {
     pub fn run(self, reporter: Reporter) -> Outcome {
         match self {
             Self::Lower(command) => command.run(reporter),
+            Self::Sema(command) => command.run(reporter),
             Self::Explain(command) => command.run(),
             Self::Init(command) => command.run(reporter),
             Self::Check(command) => command.run(reporter),

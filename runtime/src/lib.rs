@@ -5,6 +5,8 @@
 extern crate alloc;
 
 #[cfg(feature = "std")]
+pub mod builder;
+#[cfg(feature = "std")]
 mod dxil;
 #[cfg(feature = "std")]
 mod ir;
@@ -14,10 +16,13 @@ mod limits;
 pub mod lower;
 #[cfg(feature = "std")]
 mod resource;
+pub mod sema;
 
 /// Written by `cargo xtask gen`.
 #[rustfmt::skip]
 mod generated {
+    #[cfg(feature = "std")]
+    mod builder;
     pub mod enums;
     pub mod table;
 }

@@ -15,7 +15,7 @@ use crate::{Diagnostic, Stage, Target, Version};
 /// What every op's function name starts with.
 pub const OP_PREFIX: &str = "dx.op.";
 /// Objects named like this have a short suffix: `m` and the rest of the name.
-const MATRIX_PREFIX: &str = "dx.types.LinAlgMatrix";
+pub const MATRIX_PREFIX: &str = "dx.types.LinAlgMatrix";
 
 /// Why something cannot be used, and what would be allowed.
 #[derive(Clone, Debug, PartialEq, Eq)]

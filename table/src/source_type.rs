@@ -62,6 +62,13 @@ impl Element {
         }
     }
 
+    /// The element that is this type in IR, if HLSL has one.
+    #[doc(hidden)]
+    pub fn from_ir(scalar: Scalar, unsigned: bool) -> Option<Self> {
+        let mut alike = Self::ALL.iter().copied().filter(|element| element.in_ir() == scalar);
+        if unsigned { alike.next_back() } else { alike.next() }
+    }
+
     /// The width in bits; 1 for `bool`.
     pub const fn bits(self) -> u8 {
         self.in_ir().bits()

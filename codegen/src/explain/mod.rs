@@ -5,7 +5,9 @@ mod find;
 
 use std::fmt::Write;
 
+use crate::mistake::nearest;
 use annotate_snippets::renderer::{AnsiColor, Style};
+use dxtab_table::model::BUILTIN_PREFIX;
 use dxtab_table::{Diagnostic, Table};
 
 use crate::catalog::{Entry, Item, Line, Paths, Span, words};
@@ -127,4 +129,17 @@ impl Page<'_> {
         self.line(format_args!("  {HEADING}{heading}{HEADING:#}"));
         lines.iter().for_each(|line| self.line(format_args!("  {}", printable(line))));
     }
+}
+
+/// The builtin that `name` is most likely a slip or a short form for.
+pub fn nearest_builtin<'t>(table: &'t Table, name: &str) -> Option<&'t str> {
+    let builtins = table.builtins.iter();
+    let names = builtins.clone().map(|builtin| &*builtin.name);
+    let ending = format!("_{}", name.strip_prefix(BUILTIN_PREFIX).unwrap_or(name));
+    let by_hlsl = builtins.clone().find(|builtin| builtin.hlsl.as_deref() == Some(name));
+    let by_ending = || names.clone().find(|known| known.ends_with(&ending));
+    by_hlsl
+        .map(|builtin| &*builtin.name)
+        .or_else(by_ending)
+        .or_else(|| nearest(name, names.clone()))
 }

@@ -3,6 +3,7 @@
 //! Each step reports its mistakes and leaves the faulty entries out, so later steps still run.
 //! The table is only handed on if there was no mistake.
 
+mod builtins;
 mod class;
 mod direct;
 mod enums;
@@ -37,6 +38,7 @@ pub(crate) fn resolve(cx: &mut Context<'_>, files: &[File], released: Option<&Ta
     let rules = rule::define(cx, &mut scope, files, &ops);
     intrinsics::check(cx, &scope.table, files, &rules);
     verify::rules(cx, &scope.table, &rules);
+    builtins::define(cx, &mut scope, files, &ops);
     scope.table.policies = policy::define(cx, &scope.table, files).into();
     let llvm = llvm::define(cx, &scope, files, &ops);
     Tables { table: scope.table, llvm }

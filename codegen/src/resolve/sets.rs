@@ -127,7 +127,7 @@ impl Set for StageSet {
 }
 
 /// Joins the members of a list, of which none may repeat another.
-fn union<S: Set>(members: impl Iterator<Item = Checked<(Span, S)>>) -> Checked<S> {
+pub(super) fn union<S: Set>(members: impl Iterator<Item = Checked<(Span, S)>>) -> Checked<S> {
     let mut seen: Vec<(Span, S)> = Vec::new();
     for member in members {
         let (span, set) = member?;

@@ -249,7 +249,7 @@ fn edges(rule: &Rule) -> impl Iterator<Item = i128> {
 }
 
 /// The values to try for a constant operand: all of an enum's, or else the telling ones.
-fn samples(table: &Table, rule: &Rule, param: &Param, version: Version) -> Vec<u64> {
+pub(super) fn samples(table: &Table, rule: &Rule, param: &Param, version: Version) -> Vec<u64> {
     let Type::Scalar(ty) = param.ty else { return Vec::new() };
     let mut values: Vec<u64> = match param.values {
         Some(id) => table[id].values.iter().map(|known| known.value).collect(),

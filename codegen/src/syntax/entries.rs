@@ -9,7 +9,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::value::MapAccessDeserializer;
 use serde::{Deserialize, Deserializer, de};
 
-use super::{Entries, Located, Word, Words};
+use super::{Derive, Entries, Located, Word, Words};
 
 /// The types or lengths that each variable of a signature ranges over.
 pub(crate) type Overloads = Entries<Located<Vec<Located<NameOrNumber>>>>;
@@ -75,8 +75,9 @@ pub(crate) struct OpEntry {
     /// with the operands that each one pins. The other operands are passed in order.
     #[serde(default)]
     pub from: Sources,
-    /// Derives the builtin `__builtin_dx_<name in snake case>`.
-    pub builtin: Option<Located<bool>>,
+    /// `true` derives the builtin `__builtin_dx_<name in snake case>`. A string stands in for the
+    /// name in snake case, where that would read badly.
+    pub builtin: Option<Located<Derive>>,
 }
 
 /// One form of an intrinsic. It has exactly one of `lower`, `native` and `refuse`.

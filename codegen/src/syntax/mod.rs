@@ -1,6 +1,7 @@
 //! The table format as written: serde types with spans. Their doc comments are the schema's
 //! descriptions, so they speak to a table's author.
 
+mod builtin;
 mod entries;
 mod llvm;
 mod parse;
@@ -13,6 +14,7 @@ mod wrappers;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+pub(crate) use builtin::{BuiltinEntry, Derive, TextOr};
 pub(crate) use entries::*;
 pub(crate) use llvm::*;
 pub(crate) use parse::parse;
@@ -61,6 +63,9 @@ pub(crate) struct File {
     /// How intrinsics are lowered, by their name without `llvm.` and type suffixes.
     #[serde(default, rename = "rule")]
     pub rules: Entries<OneOrMany<RuleEntry>>,
+    /// Builtins, by the name that source code calls them by.
+    #[serde(default, rename = "builtin")]
+    pub builtins: Entries<BuiltinEntry>,
     /// Library-call policies, by the architecture that a triple starts with.
     #[serde(default, rename = "target")]
     pub targets: Entries<TargetEntry>,

@@ -4234,6 +4234,2311 @@ impl OpClass {
         }
     }
 }
+/// A function that a front end offers in source code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[allow(
+    non_camel_case_types,
+    clippy::upper_case_acronyms,
+    clippy::enum_variant_names,
+    reason = "the names are the table's"
+)]
+#[non_exhaustive]
+pub enum Builtin {
+    /// Takes the current hit as final and leaves the shader.
+    ///
+    /// `__builtin_dx_accept_hit_and_end_search() -> void`
+    DxAcceptHitAndEndSearch,
+    /// The angle, in radians, that has this cosine.
+    ///
+    /// `__builtin_dx_acos(value: T) -> T with T in half, float`
+    DxAcos,
+    /// Adds two words, and gives the carry as 0 or 1.
+    ///
+    /// `__builtin_dx_add_with_carry(a: uintN, b: uintN, carry: Out<uintN>) -> uintN`
+    DxAddWithCarry,
+    /// Makes a ray query, and yields the number that the other query ops take.
+    ///
+    /// `__builtin_dx_allocate_ray_query(constRayFlags: RayFlag) -> int`
+    DxAllocateRayQuery,
+    /// Like AllocateRayQuery, with flags for the query itself.
+    ///
+    /// `__builtin_dx_allocate_ray_query2(constRayFlags: RayFlag, constRayQueryFlags: RayQueryFlag) -> int`
+    DxAllocateRayQuery2,
+    /// The angle, in radians, that has this sine.
+    ///
+    /// `__builtin_dx_asin(value: T) -> T with T in half, float`
+    DxAsin,
+    /// The angle, in radians, that has this tangent.
+    ///
+    /// `__builtin_dx_atan(value: T) -> T with T in half, float`
+    DxAtan,
+    /// An input as one vertex of the primitive has it, not interpolated.
+    ///
+    /// `__builtin_dx_attribute_at_vertex_f16(inputSigId: int, inputRowIndex: int, inputColIndex: Imm<int>, VertexID: Imm<int>) -> half`
+    DxAttributeAtVertexF16,
+    /// An input as one vertex of the primitive has it, not interpolated.
+    ///
+    /// `__builtin_dx_attribute_at_vertex_f32(inputSigId: int, inputRowIndex: int, inputColIndex: Imm<int>, VertexID: Imm<int>) -> float`
+    DxAttributeAtVertexF32,
+    /// An input as one vertex of the primitive has it, not interpolated.
+    ///
+    /// `__builtin_dx_attribute_at_vertex_i16(inputSigId: int, inputRowIndex: int, inputColIndex: Imm<int>, VertexID: Imm<int>) -> int16_t`
+    DxAttributeAtVertexI16,
+    /// An input as one vertex of the primitive has it, not interpolated.
+    ///
+    /// `__builtin_dx_attribute_at_vertex_i32(inputSigId: int, inputRowIndex: int, inputColIndex: Imm<int>, VertexID: Imm<int>) -> int`
+    DxAttributeAtVertexI32,
+    /// Orders memory accesses and, if the mode says so, waits for the whole thread group.
+    ///
+    /// `__builtin_dx_barrier(barrierMode: BarrierMode) -> void`
+    DxBarrier,
+    /// A barrier for whole kinds of memory.
+    ///
+    /// `__builtin_dx_barrier_by_memory_type(MemoryTypeFlags: MemoryTypeFlag, SemanticFlags: BarrierSemanticFlag) -> void`
+    DxBarrierByMemoryType,
+    /// Overwrites a run of bits in replacedValue with the low bits of value.
+    ///
+    /// `__builtin_dx_bfi(width: T, offset: T, value: T, replacedValue: T) -> T with T in int, uint`
+    DxBfi,
+    /// Reverses the order of the bits.
+    ///
+    /// `__builtin_dx_bfrev(value: T) -> T with T in int16_t, int, int64_t, uint16_t, uint, uint64_t`
+    DxBfrev,
+    /// The bits of a half.
+    ///
+    /// `__builtin_dx_bitcast_f16_to_i16(value: half) -> int16_t`
+    DxBitcastF16ToI16,
+    /// The bits of a float.
+    ///
+    /// `__builtin_dx_bitcast_f32_to_i32(value: float) -> int`
+    DxBitcastF32ToI32,
+    /// The bits of a double.
+    ///
+    /// `__builtin_dx_bitcast_f64_to_i64(value: double) -> int64_t`
+    DxBitcastF64ToI64,
+    /// The half with these bits.
+    ///
+    /// `__builtin_dx_bitcast_i16_to_f16(value: int16_t) -> half`
+    DxBitcastI16ToF16,
+    /// The float with these bits.
+    ///
+    /// `__builtin_dx_bitcast_i32_to_f32(value: int) -> float`
+    DxBitcastI32ToF32,
+    /// The double with these bits.
+    ///
+    /// `__builtin_dx_bitcast_i64_to_f64(value: int64_t) -> double`
+    DxBitcastI64ToF64,
+    /// Tells from a load's status whether all that it read was backed by memory.
+    ///
+    /// `__builtin_dx_check_access_fully_mapped(status: T) -> boolN with T in int, uint`
+    DxCheckAccessFullyMapped,
+    /// The number that the application gave the cluster that was hit.
+    ///
+    /// `__builtin_dx_cluster_id() -> uint`
+    DxClusterId,
+    /// The cosine of an angle in radians.
+    ///
+    /// `__builtin_dx_cos(value: T) -> T with T in half, float`
+    DxCos,
+    /// Counts the bits that are set.
+    ///
+    /// `__builtin_dx_countbits(value: T) -> uintN with T in int16_t, int, int64_t, uint16_t, uint, uint64_t`
+    DxCountbits,
+    /// A bit for each sample of the pixel that the primitive covers.
+    ///
+    /// `__builtin_dx_coverage() -> int`
+    DxCoverage,
+    /// Ends the strip that an output stream is building.
+    ///
+    /// `__builtin_dx_cut_stream(streamId: Imm<int>) -> void`
+    DxCutStream,
+    /// Stops in the debugger, if one is attached.
+    ///
+    /// `__builtin_dx_debug_break() -> void`
+    DxDebugBreak,
+    /// How a value changes from left to right, measured once for the quad.
+    ///
+    /// `__builtin_dx_deriv_coarse_x(value: T) -> T with T in half, float`
+    DxDerivCoarseX,
+    /// How a value changes from top to bottom, measured once for the quad.
+    ///
+    /// `__builtin_dx_deriv_coarse_y(value: T) -> T with T in half, float`
+    DxDerivCoarseY,
+    /// How a value changes from left to right, in this pixel's row of the quad.
+    ///
+    /// `__builtin_dx_deriv_fine_x(value: T) -> T with T in half, float`
+    DxDerivFineX,
+    /// How a value changes from top to bottom, in this pixel's column of the quad.
+    ///
+    /// `__builtin_dx_deriv_fine_y(value: T) -> T with T in half, float`
+    DxDerivFineY,
+    /// Throws the pixel away if the condition holds.
+    ///
+    /// `__builtin_dx_discard(condition: bool) -> void`
+    DxDiscard,
+    /// One extent of the ray dispatch.
+    ///
+    /// `__builtin_dx_dispatch_rays_dimensions(col: Imm<int>) -> int`
+    DxDispatchRaysDimensions,
+    /// One coordinate of this invocation within the ray dispatch.
+    ///
+    /// `__builtin_dx_dispatch_rays_index(col: Imm<int>) -> int`
+    DxDispatchRaysIndex,
+    /// One coordinate of this vertex within the tessellated patch.
+    ///
+    /// `__builtin_dx_domain_location(component: Imm<int>) -> float`
+    DxDomainLocation,
+    /// The dot product of two vectors of two lanes, passed lane by lane.
+    ///
+    /// `__builtin_dx_dot2(ax: T, ay: T, bx: T, by: T) -> T with T in half, float`
+    DxDot2,
+    /// Adds the dot product of two pairs of halves to a float.
+    ///
+    /// `__builtin_dx_dot2_add_half(acc: T, ax: half, ay: half, bx: half, by: half) -> T with T in float`
+    DxDot2AddHalf,
+    /// Adds the dot product of two pairs of halves to a float.
+    ///
+    /// `__builtin_dx_dot2add(a: half2, b: half2, acc: float) -> float`
+    DxDot2add,
+    /// The dot product of two vectors of three lanes, passed lane by lane.
+    ///
+    /// `__builtin_dx_dot3(ax: T, ay: T, az: T, bx: T, by: T, bz: T) -> T with T in half, float`
+    DxDot3,
+    /// The dot product of two vectors of four lanes, passed lane by lane.
+    ///
+    /// `__builtin_dx_dot4(ax: T, ay: T, az: T, aw: T, bx: T, by: T, bz: T, bw: T) -> T with T in half, float`
+    DxDot4,
+    /// Adds the dot product of two words, each read as four signed bytes, to acc.
+    ///
+    /// `__builtin_dx_dot4_add_i8_packed(acc: T, a: int, b: int) -> T with T in int, uint`
+    DxDot4AddI8Packed,
+    /// Adds the dot product of two words, each read as four unsigned bytes, to acc.
+    ///
+    /// `__builtin_dx_dot4_add_u8_packed(acc: T, a: int, b: int) -> T with T in int, uint`
+    DxDot4AddU8Packed,
+    /// Names the vertices of one output primitive.
+    ///
+    /// `__builtin_dx_emit_indices(PrimitiveIndex: uint, VertexIndex0: uint, VertexIndex1: uint, VertexIndex2: uint) -> void`
+    DxEmitIndices,
+    /// Sends the vertex written so far to an output stream.
+    ///
+    /// `__builtin_dx_emit_stream(streamId: Imm<int>) -> void`
+    DxEmitStream,
+    /// Sends a vertex to an output stream, then ends the strip.
+    ///
+    /// `__builtin_dx_emit_then_cut_stream(streamId: Imm<int>) -> void`
+    DxEmitThenCutStream,
+    /// Interpolates an input within the covered part of the pixel.
+    ///
+    /// `__builtin_dx_eval_centroid_f16(inputSigId: int, inputRowIndex: int, inputColIndex: Imm<int>) -> half`
+    DxEvalCentroidF16,
+    /// Interpolates an input within the covered part of the pixel.
+    ///
+    /// `__builtin_dx_eval_centroid_f32(inputSigId: int, inputRowIndex: int, inputColIndex: Imm<int>) -> float`
+    DxEvalCentroidF32,
+    /// Interpolates an input at one of the pixel's samples.
+    ///
+    /// `__builtin_dx_eval_sample_index_f16(inputSigId: int, inputRowIndex: int, inputColIndex: Imm<int>, sampleIndex: int) -> half`
+    DxEvalSampleIndexF16,
+    /// Interpolates an input at one of the pixel's samples.
+    ///
+    /// `__builtin_dx_eval_sample_index_f32(inputSigId: int, inputRowIndex: int, inputColIndex: Imm<int>, sampleIndex: int) -> float`
+    DxEvalSampleIndexF32,
+    /// Interpolates an input at an offset from the pixel's centre, in sixteenths of a pixel.
+    ///
+    /// `__builtin_dx_eval_snapped_f16(inputSigId: int, inputRowIndex: int, inputColIndex: Imm<int>, offsetX: int, offsetY: int) -> half`
+    DxEvalSnappedF16,
+    /// Interpolates an input at an offset from the pixel's centre, in sixteenths of a pixel.
+    ///
+    /// `__builtin_dx_eval_snapped_f32(inputSigId: int, inputRowIndex: int, inputColIndex: Imm<int>, offsetX: int, offsetY: int) -> float`
+    DxEvalSnappedF32,
+    /// Two to the given power. The base is not e.
+    ///
+    /// `__builtin_dx_exp(value: T) -> T with T in half, float`
+    DxExp,
+    /// Does nothing. It is the first opcode of the experimental table.
+    ///
+    /// `__builtin_dx_experimental_nop() -> void`
+    DxExperimentalNop,
+    /// Drops the sign of a float.
+    ///
+    /// `__builtin_dx_f_abs(value: T) -> T with T in half, float, double`
+    DxFAbs,
+    /// The dot product of two vectors of any length.
+    ///
+    /// `__builtin_dx_f_dot(a: T, b: T) -> Elem<T> with T in half, float; vectors only`
+    DxFDot,
+    /// Computes a \* b + c. The product may or may not be rounded first.
+    ///
+    /// `__builtin_dx_f_mad(a: T, b: T, c: T) -> T with T in half, float, double`
+    DxFMad,
+    /// The greater of two floats. If one is NaN, the other.
+    ///
+    /// `__builtin_dx_f_max(a: T, b: T) -> T with T in half, float, double`
+    DxFMax,
+    /// The lesser of two floats. If one is NaN, the other.
+    ///
+    /// `__builtin_dx_f_min(a: T, b: T) -> T with T in half, float, double`
+    DxFMin,
+    /// The position of the highest set bit, counted from the top; -1 for zero.
+    ///
+    /// `__builtin_dx_firstbit_hi(value: T) -> uintN with T in int16_t, int, int64_t, uint16_t, uint, uint64_t`
+    DxFirstbitHi,
+    /// The position of the lowest set bit, counted from the bottom; -1 for zero.
+    ///
+    /// `__builtin_dx_firstbit_lo(value: T) -> uintN with T in int16_t, int, int64_t, uint16_t, uint, uint64_t`
+    DxFirstbitLo,
+    /// The position, from the top, of the highest bit that differs from the sign; -1 if none does.
+    ///
+    /// `__builtin_dx_firstbit_shi(value: T) -> uintN with T in int16_t, int, int64_t, uint16_t, uint, uint64_t`
+    DxFirstbitShi,
+    /// The thread's place within its group, as one number.
+    ///
+    /// `__builtin_dx_flattened_thread_id_in_group() -> int`
+    DxFlattenedThreadIdInGroup,
+    /// Computes a \* b + c on doubles, and rounds only once.
+    ///
+    /// `__builtin_dx_fma(a: T, b: T, c: T) -> T with T in double`
+    DxFma,
+    /// What is left after taking away the floor, so never negative.
+    ///
+    /// `__builtin_dx_frc(value: T) -> T with T in half, float`
+    DxFrc,
+    /// The place of the hit geometry within its bottom-level acceleration structure.
+    ///
+    /// `__builtin_dx_geometry_index() -> int`
+    DxGeometryIndex,
+    /// How many waves the thread group has.
+    ///
+    /// `__builtin_dx_get_group_wave_count() -> uint`
+    DxGetGroupWaveCount,
+    /// This wave's index within its thread group.
+    ///
+    /// `__builtin_dx_get_group_wave_index() -> uint`
+    DxGetGroupWaveIndex,
+    /// How many more times this node may send work to itself.
+    ///
+    /// `__builtin_dx_get_remaining_recursion_levels() -> uint`
+    DxGetRemainingRecursionLevels,
+    /// One coordinate of the thread group within the dispatch.
+    ///
+    /// `__builtin_dx_group_id(component: int) -> int`
+    DxGroupId,
+    /// Which instance of the geometry shader this is.
+    ///
+    /// `__builtin_dx_gs_instance_id() -> int`
+    DxGsInstanceId,
+    /// The hyperbolic cosine.
+    ///
+    /// `__builtin_dx_hcos(value: T) -> T with T in half, float`
+    DxHcos,
+    /// The kind of hit: a triangle's face, or what ReportHit was told.
+    ///
+    /// `__builtin_dx_hit_kind() -> int`
+    DxHitKind,
+    /// The hyperbolic sine.
+    ///
+    /// `__builtin_dx_hsin(value: T) -> T with T in half, float`
+    DxHsin,
+    /// The hyperbolic tangent.
+    ///
+    /// `__builtin_dx_htan(value: T) -> T with T in half, float`
+    DxHtan,
+    /// Computes a \* b + c on signed integers.
+    ///
+    /// `__builtin_dx_i_mad(a: T, b: T, c: T) -> T with T in int16_t, int, int64_t, uint16_t, uint, uint64_t`
+    DxIMad,
+    /// The greater of two signed integers.
+    ///
+    /// `__builtin_dx_i_max(a: T, b: T) -> T with T in int16_t, int, int64_t, uint16_t, uint, uint64_t`
+    DxIMax,
+    /// The lesser of two signed integers.
+    ///
+    /// `__builtin_dx_i_min(a: T, b: T) -> T with T in int16_t, int, int64_t, uint16_t, uint, uint64_t`
+    DxIMin,
+    /// Takes a bits of c, starting at bit b, and extends their sign.
+    ///
+    /// `__builtin_dx_ibfe(a: T, b: T, c: T) -> T with T in int, uint`
+    DxIbfe,
+    /// Rejects the current hit and leaves the shader.
+    ///
+    /// `__builtin_dx_ignore_hit() -> void`
+    DxIgnoreHit,
+    /// Under conservative rasterization, whether the primitive surely covers the whole pixel.
+    ///
+    /// `__builtin_dx_inner_coverage() -> int`
+    DxInnerCoverage,
+    /// The number that the application gave the instance that was hit.
+    ///
+    /// `__builtin_dx_instance_id() -> int`
+    DxInstanceId,
+    /// The place of the hit instance in the top-level acceleration structure.
+    ///
+    /// `__builtin_dx_instance_index() -> int`
+    DxInstanceIndex,
+    /// Whether a debugger is attached.
+    ///
+    /// `__builtin_dx_is_debugging_enabled() -> bool`
+    DxIsDebuggingEnabled,
+    /// Tests that a value is neither infinite nor NaN.
+    ///
+    /// `__builtin_dx_is_finite(value: T) -> boolN with T in half, float`
+    DxIsFinite,
+    /// Whether this lane runs only so that its quad has derivatives.
+    ///
+    /// `__builtin_dx_is_helper_lane() -> bool`
+    DxIsHelperLane,
+    /// Tests for an infinity of either sign.
+    ///
+    /// `__builtin_dx_is_inf(value: T) -> boolN with T in half, float`
+    DxIsInf,
+    /// Tests for NaN.
+    ///
+    /// `__builtin_dx_is_nan(value: T) -> boolN with T in half, float`
+    DxIsNan,
+    /// Tests that a value is finite, not zero and not subnormal.
+    ///
+    /// `__builtin_dx_is_normal(value: T) -> boolN with T in half, float`
+    DxIsNormal,
+    /// Converts a double to a float the way DXBC does.
+    ///
+    /// `__builtin_dx_legacy_double_to_float(value: double) -> float`
+    DxLegacyDoubleToFloat,
+    /// Converts a double to a signed word the way DXBC does.
+    ///
+    /// `__builtin_dx_legacy_double_to_sint32(value: double) -> int`
+    DxLegacyDoubleToSint32,
+    /// Converts a double to an unsigned word the way DXBC does.
+    ///
+    /// `__builtin_dx_legacy_double_to_uint32(value: double) -> uint`
+    DxLegacyDoubleToUint32,
+    /// Converts the half in the low 16 bits of a word to a float.
+    ///
+    /// `__builtin_dx_legacy_f16_to_f32(value: int) -> float`
+    DxLegacyF16ToF32,
+    /// Converts a float to a half, held in the low 16 bits of a word.
+    ///
+    /// `__builtin_dx_legacy_f32_to_f16(value: float) -> uint`
+    DxLegacyF32ToF16,
+    /// Converts a vector's lanes from one component type to another.
+    ///
+    /// `__builtin_dx_lin_alg_convert_f16(inputVector: U, inputInterpretation: ComponentType, outputInterpretation: ComponentType) -> halfN with U in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double; vectors only`
+    DxLinAlgConvertF16,
+    /// Converts a vector's lanes from one component type to another.
+    ///
+    /// `__builtin_dx_lin_alg_convert_f32(inputVector: U, inputInterpretation: ComponentType, outputInterpretation: ComponentType) -> floatN with U in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double; vectors only`
+    DxLinAlgConvertF32,
+    /// Converts a vector's lanes from one component type to another.
+    ///
+    /// `__builtin_dx_lin_alg_convert_f64(inputVector: U, inputInterpretation: ComponentType, outputInterpretation: ComponentType) -> doubleN with U in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double; vectors only`
+    DxLinAlgConvertF64,
+    /// Converts a vector's lanes from one component type to another.
+    ///
+    /// `__builtin_dx_lin_alg_convert_i16(inputVector: U, inputInterpretation: ComponentType, outputInterpretation: ComponentType) -> int16_tN with U in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double; vectors only`
+    DxLinAlgConvertI16,
+    /// Converts a vector's lanes from one component type to another.
+    ///
+    /// `__builtin_dx_lin_alg_convert_i32(inputVector: U, inputInterpretation: ComponentType, outputInterpretation: ComponentType) -> intN with U in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double; vectors only`
+    DxLinAlgConvertI32,
+    /// Converts a vector's lanes from one component type to another.
+    ///
+    /// `__builtin_dx_lin_alg_convert_i64(inputVector: U, inputInterpretation: ComponentType, outputInterpretation: ComponentType) -> int64_tN with U in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double; vectors only`
+    DxLinAlgConvertI64,
+    /// Whether accumulators are laid out like A matrices or like B matrices.
+    ///
+    /// `__builtin_dx_lin_alg_matrix_query_accumulator_layout() -> int`
+    DxLinAlgMatrixQueryAccumulatorLayout,
+    /// Reads one component of an input signature element.
+    ///
+    /// `__builtin_dx_load_input_f16(inputSigId: uint, rowIndex: uint, colIndex: Imm<uint>, gsVertexAxis: int) -> half`
+    DxLoadInputF16,
+    /// Reads one component of an input signature element.
+    ///
+    /// `__builtin_dx_load_input_f32(inputSigId: uint, rowIndex: uint, colIndex: Imm<uint>, gsVertexAxis: int) -> float`
+    DxLoadInputF32,
+    /// Reads one component of an input signature element.
+    ///
+    /// `__builtin_dx_load_input_i16(inputSigId: uint, rowIndex: uint, colIndex: Imm<uint>, gsVertexAxis: int) -> int16_t`
+    DxLoadInputI16,
+    /// Reads one component of an input signature element.
+    ///
+    /// `__builtin_dx_load_input_i32(inputSigId: uint, rowIndex: uint, colIndex: Imm<uint>, gsVertexAxis: int) -> int`
+    DxLoadInputI32,
+    /// Reads one component of a control point that the hull shader made.
+    ///
+    /// `__builtin_dx_load_output_control_point_f16(inputSigId: int, row: int, col: Imm<int>, index: int) -> half`
+    DxLoadOutputControlPointF16,
+    /// Reads one component of a control point that the hull shader made.
+    ///
+    /// `__builtin_dx_load_output_control_point_f32(inputSigId: int, row: int, col: Imm<int>, index: int) -> float`
+    DxLoadOutputControlPointF32,
+    /// Reads one component of a control point that the hull shader made.
+    ///
+    /// `__builtin_dx_load_output_control_point_i16(inputSigId: int, row: int, col: Imm<int>, index: int) -> int16_t`
+    DxLoadOutputControlPointI16,
+    /// Reads one component of a control point that the hull shader made.
+    ///
+    /// `__builtin_dx_load_output_control_point_i32(inputSigId: int, row: int, col: Imm<int>, index: int) -> int`
+    DxLoadOutputControlPointI32,
+    /// Reads one component of the patch's constant data.
+    ///
+    /// `__builtin_dx_load_patch_constant_f16(inputSigId: int, row: int, col: Imm<int>) -> half`
+    DxLoadPatchConstantF16,
+    /// Reads one component of the patch's constant data.
+    ///
+    /// `__builtin_dx_load_patch_constant_f32(inputSigId: int, row: int, col: Imm<int>) -> float`
+    DxLoadPatchConstantF32,
+    /// Reads one component of the patch's constant data.
+    ///
+    /// `__builtin_dx_load_patch_constant_i16(inputSigId: int, row: int, col: Imm<int>) -> int16_t`
+    DxLoadPatchConstantI16,
+    /// Reads one component of the patch's constant data.
+    ///
+    /// `__builtin_dx_load_patch_constant_i32(inputSigId: int, row: int, col: Imm<int>) -> int`
+    DxLoadPatchConstantI32,
+    /// The logarithm to base two. The base is not e.
+    ///
+    /// `__builtin_dx_log(value: T) -> T with T in half, float`
+    DxLog,
+    /// The double that has these two words as its bits.
+    ///
+    /// `__builtin_dx_make_double(lo: int, hi: int) -> double`
+    DxMakeDouble,
+    /// Adds to c the distances between the bytes of a and b, skipping bytes that are zero in a.
+    ///
+    /// `__builtin_dx_msad(a: T, b: T, c: T) -> T with T in int, uint`
+    DxMsad,
+    /// One coordinate of where the ray points, in the instance's space.
+    ///
+    /// `__builtin_dx_object_ray_direction(col: Imm<int>) -> float`
+    DxObjectRayDirection,
+    /// One coordinate of where the ray starts, in the instance's space.
+    ///
+    /// `__builtin_dx_object_ray_origin(col: Imm<int>) -> float`
+    DxObjectRayOrigin,
+    /// One entry of the matrix from the instance's space to world space.
+    ///
+    /// `__builtin_dx_object_to_world(row: int, col: Imm<int>) -> float`
+    DxObjectToWorld,
+    /// The control point that this invocation computes.
+    ///
+    /// `__builtin_dx_output_control_point_id() -> int`
+    DxOutputControlPointId,
+    /// Narrows four integers to the bytes of a word, by cutting or by clamping.
+    ///
+    /// `__builtin_dx_pack4x8(packMode: PackMode, x: T, y: T, z: T, w: T) -> uintN with T in int16_t, int, uint16_t, uint`
+    DxPack4x8,
+    /// The number of the primitive or patch being processed.
+    ///
+    /// `__builtin_dx_primitive_id() -> int`
+    DxPrimitiveId,
+    /// The place of the hit primitive within its geometry.
+    ///
+    /// `__builtin_dx_primitive_index() -> int`
+    DxPrimitiveIndex,
+    /// The value that the lane beside, above or diagonal to this one has.
+    ///
+    /// `__builtin_dx_quad_op(value: T, op: QuadOpKind) -> T with T in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double`
+    DxQuadOp,
+    /// The value that one of the quad's four lanes has.
+    ///
+    /// `__builtin_dx_quad_read_lane_at(value: T, quadLane: uint) -> T with T in bool, int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double`
+    DxQuadReadLaneAt,
+    /// Whether the condition holds in any, or in all, of the quad's lanes.
+    ///
+    /// `__builtin_dx_quad_vote(cond: bool, op: QuadVoteOpKind) -> bool`
+    DxQuadVote,
+    /// The flags that the current ray was traced with.
+    ///
+    /// `__builtin_dx_ray_flags() -> int`
+    DxRayFlags,
+    /// Ends the search where it is.
+    ///
+    /// `__builtin_dx_ray_query_abort(rayQueryHandle: int) -> void`
+    DxRayQueryAbort,
+    /// The number that the application gave the candidate's cluster.
+    ///
+    /// `__builtin_dx_ray_query_candidate_cluster_id(rayQueryHandle: int) -> int`
+    DxRayQueryCandidateClusterId,
+    /// The place of the candidate's geometry within its bottom-level acceleration structure.
+    ///
+    /// `__builtin_dx_ray_query_candidate_geometry_index(rayQueryHandle: int) -> int`
+    DxRayQueryCandidateGeometryIndex,
+    /// What the candidate's instance adds to the index of the hit group.
+    ///
+    /// `__builtin_dx_ray_query_candidate_instance_contribution_to_hit_group_index(rayQueryHandle: int) -> int`
+    DxRayQueryCandidateInstanceContributionToHitGroupIndex,
+    /// The number that the application gave the candidate's instance.
+    ///
+    /// `__builtin_dx_ray_query_candidate_instance_id(rayQueryHandle: int) -> int`
+    DxRayQueryCandidateInstanceId,
+    /// The place of the candidate's instance in the top-level acceleration structure.
+    ///
+    /// `__builtin_dx_ray_query_candidate_instance_index(rayQueryHandle: int) -> int`
+    DxRayQueryCandidateInstanceIndex,
+    /// One coordinate of where the ray points, in the space of the candidate's instance.
+    ///
+    /// `__builtin_dx_ray_query_candidate_object_ray_direction(rayQueryHandle: int, component: Imm<int>) -> float`
+    DxRayQueryCandidateObjectRayDirection,
+    /// One coordinate of where the ray starts, in the space of the candidate's instance.
+    ///
+    /// `__builtin_dx_ray_query_candidate_object_ray_origin(rayQueryHandle: int, component: Imm<int>) -> float`
+    DxRayQueryCandidateObjectRayOrigin,
+    /// One entry of the matrix from the space of the candidate's instance to world space.
+    ///
+    /// `__builtin_dx_ray_query_candidate_object_to_world3x4(rayQueryHandle: int, row: int, col: Imm<int>) -> float`
+    DxRayQueryCandidateObjectToWorld3x4,
+    /// The place of the candidate's primitive within its geometry.
+    ///
+    /// `__builtin_dx_ray_query_candidate_primitive_index(rayQueryHandle: int) -> int`
+    DxRayQueryCandidatePrimitiveIndex,
+    /// Whether the candidate procedural primitive is marked as not opaque.
+    ///
+    /// `__builtin_dx_ray_query_candidate_procedural_primitive_non_opaque(rayQueryHandle: int) -> bool`
+    DxRayQueryCandidateProceduralPrimitiveNonOpaque,
+    /// One barycentric coordinate of the candidate within its triangle.
+    ///
+    /// `__builtin_dx_ray_query_candidate_triangle_barycentrics(rayQueryHandle: int, component: Imm<int>) -> float`
+    DxRayQueryCandidateTriangleBarycentrics,
+    /// Whether the candidate is on the front of its triangle.
+    ///
+    /// `__builtin_dx_ray_query_candidate_triangle_front_face(rayQueryHandle: int) -> bool`
+    DxRayQueryCandidateTriangleFrontFace,
+    /// The three corners of the candidate's triangle, in its instance's space.
+    ///
+    /// `__builtin_dx_ray_query_candidate_triangle_object_position(rayQueryHandle: int) -> float9`
+    DxRayQueryCandidateTriangleObjectPosition,
+    /// The distance along the ray of the candidate, for a triangle.
+    ///
+    /// `__builtin_dx_ray_query_candidate_triangle_ray_t(rayQueryHandle: int) -> float`
+    DxRayQueryCandidateTriangleRayT,
+    /// What the candidate is, as a CandidateType.
+    ///
+    /// `__builtin_dx_ray_query_candidate_type(rayQueryHandle: int) -> int`
+    DxRayQueryCandidateType,
+    /// One entry of the matrix from world space to the space of the candidate's instance.
+    ///
+    /// `__builtin_dx_ray_query_candidate_world_to_object3x4(rayQueryHandle: int, row: int, col: Imm<int>) -> float`
+    DxRayQueryCandidateWorldToObject3x4,
+    /// Accepts the candidate triangle as a hit.
+    ///
+    /// `__builtin_dx_ray_query_commit_non_opaque_triangle_hit(rayQueryHandle: int) -> void`
+    DxRayQueryCommitNonOpaqueTriangleHit,
+    /// Accepts the candidate procedural primitive as a hit at distance t.
+    ///
+    /// `__builtin_dx_ray_query_commit_procedural_primitive_hit(rayQueryHandle: int, t: float) -> void`
+    DxRayQueryCommitProceduralPrimitiveHit,
+    /// The number that the application gave the committed hit's cluster.
+    ///
+    /// `__builtin_dx_ray_query_committed_cluster_id(rayQueryHandle: int) -> int`
+    DxRayQueryCommittedClusterId,
+    /// The place of the committed hit's geometry within its bottom-level acceleration structure.
+    ///
+    /// `__builtin_dx_ray_query_committed_geometry_index(rayQueryHandle: int) -> int`
+    DxRayQueryCommittedGeometryIndex,
+    /// What the committed hit's instance adds to the index of the hit group.
+    ///
+    /// `__builtin_dx_ray_query_committed_instance_contribution_to_hit_group_index(rayQueryHandle: int) -> int`
+    DxRayQueryCommittedInstanceContributionToHitGroupIndex,
+    /// The number that the application gave the committed hit's instance.
+    ///
+    /// `__builtin_dx_ray_query_committed_instance_id(rayQueryHandle: int) -> int`
+    DxRayQueryCommittedInstanceId,
+    /// The place of the committed hit's instance in the top-level acceleration structure.
+    ///
+    /// `__builtin_dx_ray_query_committed_instance_index(rayQueryHandle: int) -> int`
+    DxRayQueryCommittedInstanceIndex,
+    /// One coordinate of where the ray points, in the space of the committed hit's instance.
+    ///
+    /// `__builtin_dx_ray_query_committed_object_ray_direction(rayQueryHandle: int, component: Imm<int>) -> float`
+    DxRayQueryCommittedObjectRayDirection,
+    /// One coordinate of where the ray starts, in the space of the committed hit's instance.
+    ///
+    /// `__builtin_dx_ray_query_committed_object_ray_origin(rayQueryHandle: int, component: Imm<int>) -> float`
+    DxRayQueryCommittedObjectRayOrigin,
+    /// One entry of the matrix from the space of the committed hit's instance to world space.
+    ///
+    /// `__builtin_dx_ray_query_committed_object_to_world3x4(rayQueryHandle: int, row: int, col: Imm<int>) -> float`
+    DxRayQueryCommittedObjectToWorld3x4,
+    /// The place of the committed hit's primitive within its geometry.
+    ///
+    /// `__builtin_dx_ray_query_committed_primitive_index(rayQueryHandle: int) -> int`
+    DxRayQueryCommittedPrimitiveIndex,
+    /// The distance along the ray of the committed hit.
+    ///
+    /// `__builtin_dx_ray_query_committed_ray_t(rayQueryHandle: int) -> float`
+    DxRayQueryCommittedRayT,
+    /// What the query has hit so far, as a CommittedStatus.
+    ///
+    /// `__builtin_dx_ray_query_committed_status(rayQueryHandle: int) -> int`
+    DxRayQueryCommittedStatus,
+    /// One barycentric coordinate of the committed hit within its triangle.
+    ///
+    /// `__builtin_dx_ray_query_committed_triangle_barycentrics(rayQueryHandle: int, component: Imm<int>) -> float`
+    DxRayQueryCommittedTriangleBarycentrics,
+    /// Whether the committed hit is on the front of its triangle.
+    ///
+    /// `__builtin_dx_ray_query_committed_triangle_front_face(rayQueryHandle: int) -> bool`
+    DxRayQueryCommittedTriangleFrontFace,
+    /// The three corners of the committed hit's triangle, in its instance's space.
+    ///
+    /// `__builtin_dx_ray_query_committed_triangle_object_position(rayQueryHandle: int) -> float9`
+    DxRayQueryCommittedTriangleObjectPosition,
+    /// One entry of the matrix from world space to the space of the committed hit's instance.
+    ///
+    /// `__builtin_dx_ray_query_committed_world_to_object3x4(rayQueryHandle: int, row: int, col: Imm<int>) -> float`
+    DxRayQueryCommittedWorldToObject3x4,
+    /// Searches on, and tells whether it stopped at a candidate for the shader to judge.
+    ///
+    /// `__builtin_dx_ray_query_proceed(rayQueryHandle: int) -> bool`
+    DxRayQueryProceed,
+    /// The flags that the query's ray is traced with.
+    ///
+    /// `__builtin_dx_ray_query_ray_flags(rayQueryHandle: int) -> int`
+    DxRayQueryRayFlags,
+    /// The distance along the query's ray at which hits start to count.
+    ///
+    /// `__builtin_dx_ray_query_ray_t_min(rayQueryHandle: int) -> float`
+    DxRayQueryRayTMin,
+    /// One coordinate of where the query's ray points, in world space.
+    ///
+    /// `__builtin_dx_ray_query_world_ray_direction(rayQueryHandle: int, component: Imm<int>) -> float`
+    DxRayQueryWorldRayDirection,
+    /// One coordinate of where the query's ray starts, in world space.
+    ///
+    /// `__builtin_dx_ray_query_world_ray_origin(rayQueryHandle: int, component: Imm<int>) -> float`
+    DxRayQueryWorldRayOrigin,
+    /// The distance along the ray of the current hit, or else of its end.
+    ///
+    /// `__builtin_dx_ray_t_current() -> float`
+    DxRayTCurrent,
+    /// The distance along the ray at which hits start to count.
+    ///
+    /// `__builtin_dx_ray_t_min() -> float`
+    DxRayTMin,
+    /// How many samples each pixel of the render target has.
+    ///
+    /// `__builtin_dx_render_target_get_sample_count() -> uint`
+    DxRenderTargetGetSampleCount,
+    /// Rounds to the nearest whole number, and a tie to the even one.
+    ///
+    /// `__builtin_dx_round_ne(value: T) -> T with T in half, float`
+    DxRoundNe,
+    /// Rounds down to a whole number.
+    ///
+    /// `__builtin_dx_round_ni(value: T) -> T with T in half, float`
+    DxRoundNi,
+    /// Rounds up to a whole number.
+    ///
+    /// `__builtin_dx_round_pi(value: T) -> T with T in half, float`
+    DxRoundPi,
+    /// Rounds toward zero to a whole number.
+    ///
+    /// `__builtin_dx_round_z(value: T) -> T with T in half, float`
+    DxRoundZ,
+    /// One over the square root.
+    ///
+    /// `__builtin_dx_rsqrt(value: T) -> T with T in half, float`
+    DxRsqrt,
+    /// The sample that this invocation shades.
+    ///
+    /// `__builtin_dx_sample_index() -> int`
+    DxSampleIndex,
+    /// Clamps to the range 0 to 1; NaN gives 0.
+    ///
+    /// `__builtin_dx_saturate(value: T) -> T with T in half, float, double`
+    DxSaturate,
+    /// Says how many vertices and primitives the group will write.
+    ///
+    /// `__builtin_dx_set_mesh_output_counts(numVertices: int, numPrimitives: int) -> void`
+    DxSetMeshOutputCounts,
+    /// The sine of an angle in radians.
+    ///
+    /// `__builtin_dx_sin(value: T) -> T with T in half, float`
+    DxSin,
+    /// The square root.
+    ///
+    /// `__builtin_dx_sqrt(value: T) -> T with T in half, float`
+    DxSqrt,
+    /// The first instance that the draw call named.
+    ///
+    /// `__builtin_dx_start_instance_location() -> int`
+    DxStartInstanceLocation,
+    /// The first vertex, or the base vertex, that the draw call named.
+    ///
+    /// `__builtin_dx_start_vertex_location() -> int`
+    DxStartVertexLocation,
+    /// Writes one component of an output signature element.
+    ///
+    /// `__builtin_dx_store_output(outputSigId: uint, rowIndex: uint, colIndex: Imm<uint>, value: Elem<T>) -> void with T in int16_t, int, uint16_t, uint, half, float`
+    DxStoreOutput,
+    /// Writes one component of the patch's constant data.
+    ///
+    /// `__builtin_dx_store_patch_constant(outputSigID: int, row: int, col: Imm<int>, value: Elem<T>) -> void with T in int16_t, int, uint16_t, uint, half, float`
+    DxStorePatchConstant,
+    /// Writes one component of one output primitive's attributes.
+    ///
+    /// `__builtin_dx_store_primitive_output(outputSigId: uint, rowIndex: uint, colIndex: Imm<uint>, value: Elem<T>, primitiveIndex: uint) -> void with T in int16_t, int, uint16_t, uint, half, float`
+    DxStorePrimitiveOutput,
+    /// Writes one component of one output vertex.
+    ///
+    /// `__builtin_dx_store_vertex_output(outputSigId: uint, rowIndex: uint, colIndex: Imm<uint>, value: Elem<T>, vertexIndex: uint) -> void with T in int16_t, int, uint16_t, uint, half, float`
+    DxStoreVertexOutput,
+    /// The tangent of an angle in radians.
+    ///
+    /// `__builtin_dx_tan(value: T) -> T with T in half, float`
+    DxTan,
+    /// Reads a temporary register of a shader translated from DXBC.
+    ///
+    /// `__builtin_dx_temp_reg_load_f16(index: uint) -> half`
+    DxTempRegLoadF16,
+    /// Reads a temporary register of a shader translated from DXBC.
+    ///
+    /// `__builtin_dx_temp_reg_load_f32(index: uint) -> float`
+    DxTempRegLoadF32,
+    /// Reads a temporary register of a shader translated from DXBC.
+    ///
+    /// `__builtin_dx_temp_reg_load_i16(index: uint) -> int16_t`
+    DxTempRegLoadI16,
+    /// Reads a temporary register of a shader translated from DXBC.
+    ///
+    /// `__builtin_dx_temp_reg_load_i32(index: uint) -> int`
+    DxTempRegLoadI32,
+    /// Writes a temporary register of a shader translated from DXBC.
+    ///
+    /// `__builtin_dx_temp_reg_store(index: uint, value: Elem<T>) -> void with T in int16_t, int, uint16_t, uint, half, float`
+    DxTempRegStore,
+    /// One coordinate of the thread within the whole dispatch.
+    ///
+    /// `__builtin_dx_thread_id(component: int) -> int`
+    DxThreadId,
+    /// One coordinate of the thread within its group.
+    ///
+    /// `__builtin_dx_thread_id_in_group(component: int) -> int`
+    DxThreadIdInGroup,
+    /// The three corners of the hit triangle, in the instance's space.
+    ///
+    /// `__builtin_dx_triangle_object_position() -> float9`
+    DxTriangleObjectPosition,
+    /// Computes a \* b + c on unsigned integers.
+    ///
+    /// `__builtin_dx_u_mad(a: T, b: T, c: T) -> T with T in int16_t, int, int64_t, uint16_t, uint, uint64_t`
+    DxUMad,
+    /// The greater of two unsigned integers.
+    ///
+    /// `__builtin_dx_u_max(a: T, b: T) -> T with T in int16_t, int, int64_t, uint16_t, uint, uint64_t`
+    DxUMax,
+    /// The lesser of two unsigned integers.
+    ///
+    /// `__builtin_dx_u_min(a: T, b: T) -> T with T in int16_t, int, int64_t, uint16_t, uint, uint64_t`
+    DxUMin,
+    /// Takes a bits of c, starting at bit b, and fills the rest with zeros.
+    ///
+    /// `__builtin_dx_ubfe(a: T, b: T, c: T) -> T with T in int, uint`
+    DxUbfe,
+    /// The bitwise and of all lanes of a vector.
+    ///
+    /// `__builtin_dx_vector_reduce_and(a: T) -> Elem<T> with T in bool, int16_t, int, int64_t, uint16_t, uint, uint64_t; vectors only`
+    DxVectorReduceAnd,
+    /// The bitwise or of all lanes of a vector.
+    ///
+    /// `__builtin_dx_vector_reduce_or(a: T) -> Elem<T> with T in bool, int16_t, int, int64_t, uint16_t, uint, uint64_t; vectors only`
+    DxVectorReduceOr,
+    /// The view being drawn, under view instancing.
+    ///
+    /// `__builtin_dx_view_id() -> int`
+    DxViewId,
+    /// Whether all active lanes have the same value.
+    ///
+    /// `__builtin_dx_wave_active_all_equal(value: T) -> boolN with T in bool, int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double`
+    DxWaveActiveAllEqual,
+    /// The bitwise and, or, or xor over the active lanes.
+    ///
+    /// `__builtin_dx_wave_active_bit(value: T, op: WaveBitOpKind) -> T with T in int16_t, int, int64_t, uint16_t, uint, uint64_t`
+    DxWaveActiveBit,
+    /// The sum, product, minimum or maximum over the active lanes.
+    ///
+    /// `__builtin_dx_wave_active_op(value: T, op: WaveOpKind, sop: SignedOpKind) -> T with T in bool, int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double`
+    DxWaveActiveOp,
+    /// Counts the active lanes in which the value is true.
+    ///
+    /// `__builtin_dx_wave_all_bit_count(value: bool) -> uint`
+    DxWaveAllBitCount,
+    /// Whether the condition holds in every active lane.
+    ///
+    /// `__builtin_dx_wave_all_true(cond: bool) -> bool`
+    DxWaveAllTrue,
+    /// Whether the condition holds in some active lane.
+    ///
+    /// `__builtin_dx_wave_any_true(cond: bool) -> bool`
+    DxWaveAnyTrue,
+    /// How many lanes a wave has.
+    ///
+    /// `__builtin_dx_wave_get_lane_count() -> uint`
+    DxWaveGetLaneCount,
+    /// This lane's index within its wave.
+    ///
+    /// `__builtin_dx_wave_get_lane_index() -> uint`
+    DxWaveGetLaneIndex,
+    /// Whether this is the active lane with the lowest index.
+    ///
+    /// `__builtin_dx_wave_is_first_lane() -> bool`
+    DxWaveIsFirstLane,
+    /// Returns a bit for each active lane that has the same value as this one.
+    ///
+    /// `__builtin_dx_wave_match(x: Elem<T>) -> uint4 with T in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double`
+    DxWaveMatch,
+    /// Counts the lower lanes, among those in a mask, in which the value is true.
+    ///
+    /// `__builtin_dx_wave_multi_prefix_bit_count(value: bool, mask0: int, mask1: int, mask2: int, mask3: int) -> uint`
+    DxWaveMultiPrefixBitCount,
+    /// Combines the values of the lower lanes among those in a mask.
+    ///
+    /// `__builtin_dx_wave_multi_prefix_op(value: T, mask0: int, mask1: int, mask2: int, mask3: int, op: WaveMultiPrefixOpKind, sop: SignedOpKind) -> T with T in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double`
+    DxWaveMultiPrefixOp,
+    /// Counts the active lanes below this one in which the value is true.
+    ///
+    /// `__builtin_dx_wave_prefix_bit_count(value: bool) -> uint`
+    DxWavePrefixBitCount,
+    /// The sum or product over the active lanes below this one.
+    ///
+    /// `__builtin_dx_wave_prefix_op(value: T, op: WaveOpKind, sop: SignedOpKind) -> T with T in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double`
+    DxWavePrefixOp,
+    /// The value that another lane has.
+    ///
+    /// `__builtin_dx_wave_read_lane_at(value: T, lane: int) -> T with T in bool, int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double`
+    DxWaveReadLaneAt,
+    /// The value that the first active lane has.
+    ///
+    /// `__builtin_dx_wave_read_lane_first(value: T) -> T with T in bool, int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double`
+    DxWaveReadLaneFirst,
+    /// One coordinate of where the ray points, in world space.
+    ///
+    /// `__builtin_dx_world_ray_direction(col: Imm<int>) -> float`
+    DxWorldRayDirection,
+    /// One coordinate of where the ray starts, in world space.
+    ///
+    /// `__builtin_dx_world_ray_origin(col: Imm<int>) -> float`
+    DxWorldRayOrigin,
+    /// One entry of the matrix from world space to the instance's space.
+    ///
+    /// `__builtin_dx_world_to_object(row: int, col: Imm<int>) -> float`
+    DxWorldToObject,
+    /// Returns the magnitude.
+    ///
+    /// `__builtin_elementwise_abs(x: T) -> T with T in int16_t, int, int64_t, half, float, double`
+    ElementwiseAbs,
+    /// Returns the angle in radians that has this cosine.
+    ///
+    /// `__builtin_elementwise_acos(x: T) -> T with T in half, float`
+    ElementwiseAcos,
+    /// Returns the angle in radians that has this sine.
+    ///
+    /// `__builtin_elementwise_asin(x: T) -> T with T in half, float`
+    ElementwiseAsin,
+    /// Returns the angle in radians that has this tangent.
+    ///
+    /// `__builtin_elementwise_atan(x: T) -> T with T in half, float`
+    ElementwiseAtan,
+    /// Returns the angle in radians of the point (x, y).
+    ///
+    /// `__builtin_elementwise_atan2(y: T, x: T) -> T with T in half, float`
+    ElementwiseAtan2,
+    /// Reverses the order of the bits.
+    ///
+    /// `__builtin_elementwise_bitreverse(x: T) -> T with T in uint16_t, uint, uint64_t`
+    ElementwiseBitreverse,
+    /// Rounds up to a whole number.
+    ///
+    /// `__builtin_elementwise_ceil(x: T) -> T with T in half, float`
+    ElementwiseCeil,
+    /// Returns the cosine of an angle in radians.
+    ///
+    /// `__builtin_elementwise_cos(x: T) -> T with T in half, float`
+    ElementwiseCos,
+    /// Returns the hyperbolic cosine.
+    ///
+    /// `__builtin_elementwise_cosh(x: T) -> T with T in half, float`
+    ElementwiseCosh,
+    /// Raises e to a power.
+    ///
+    /// `__builtin_elementwise_exp(x: T) -> T with T in half, float`
+    ElementwiseExp,
+    /// Raises 2 to a power.
+    ///
+    /// `__builtin_elementwise_exp2(x: T) -> T with T in half, float`
+    ElementwiseExp2,
+    /// Rounds down to a whole number.
+    ///
+    /// `__builtin_elementwise_floor(x: T) -> T with T in half, float`
+    ElementwiseFloor,
+    /// Returns what is left of a after dividing by b, with the sign of a.
+    ///
+    /// `__builtin_elementwise_fmod(a: T, b: T) -> T with T in half, float`
+    ElementwiseFmod,
+    /// Returns the natural logarithm.
+    ///
+    /// `__builtin_elementwise_log(x: T) -> T with T in half, float`
+    ElementwiseLog,
+    /// Returns the logarithm to base 10.
+    ///
+    /// `__builtin_elementwise_log10(x: T) -> T with T in half, float`
+    ElementwiseLog10,
+    /// Returns the logarithm to base 2.
+    ///
+    /// `__builtin_elementwise_log2(x: T) -> T with T in half, float`
+    ElementwiseLog2,
+    /// Returns the greater value, and of a number and a NaN the number.
+    ///
+    /// `__builtin_elementwise_max(a: T, b: T) -> T with T in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double`
+    ElementwiseMax,
+    /// Returns the lesser value, and of a number and a NaN the number.
+    ///
+    /// `__builtin_elementwise_min(a: T, b: T) -> T with T in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double`
+    ElementwiseMin,
+    /// Counts the bits that are set, in the operand's own type.
+    ///
+    /// `__builtin_elementwise_popcount(x: T) -> T with T in int16_t, int, int64_t, uint16_t, uint, uint64_t`
+    ElementwisePopcount,
+    /// Raises a positive base to a power.
+    ///
+    /// `__builtin_elementwise_pow(base: T, power: T) -> T with T in half, float`
+    ElementwisePow,
+    /// Rounds to the nearest whole number, and a tie to the even one.
+    ///
+    /// `__builtin_elementwise_roundeven(x: T) -> T with T in half, float`
+    ElementwiseRoundeven,
+    /// Returns the sine of an angle in radians.
+    ///
+    /// `__builtin_elementwise_sin(x: T) -> T with T in half, float`
+    ElementwiseSin,
+    /// Returns the hyperbolic sine.
+    ///
+    /// `__builtin_elementwise_sinh(x: T) -> T with T in half, float`
+    ElementwiseSinh,
+    /// Returns the square root.
+    ///
+    /// `__builtin_elementwise_sqrt(x: T) -> T with T in half, float`
+    ElementwiseSqrt,
+    /// Returns the tangent of an angle in radians.
+    ///
+    /// `__builtin_elementwise_tan(x: T) -> T with T in half, float`
+    ElementwiseTan,
+    /// Returns the hyperbolic tangent.
+    ///
+    /// `__builtin_elementwise_tanh(x: T) -> T with T in half, float`
+    ElementwiseTanh,
+    /// Rounds toward zero to a whole number.
+    ///
+    /// `__builtin_elementwise_trunc(x: T) -> T with T in half, float`
+    ElementwiseTrunc,
+    /// Adds 64-bit integers that are each held in two lanes, low word first.
+    ///
+    /// `__builtin_hlsl_adduint64(a: uintN, b: uintN) -> uintN with N in 2, 4`
+    HlslAdduint64,
+    /// Tests whether no lane is zero.
+    ///
+    /// `__builtin_hlsl_all(x: T) -> bool with T in bool, int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double`
+    HlslAll,
+    /// Tests each lane for both conditions. Both are always evaluated.
+    ///
+    /// `__builtin_hlsl_and(a: boolN, b: boolN) -> boolN`
+    HlslAnd,
+    /// Tests whether some lane is not zero.
+    ///
+    /// `__builtin_hlsl_any(x: T) -> bool with T in bool, int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double`
+    HlslAny,
+    /// Joins two words into a double.
+    ///
+    /// `__builtin_hlsl_asdouble(low: uintN, high: uintN) -> doubleN`
+    HlslAsdouble,
+    /// Returns the cross product of two vectors of half.
+    ///
+    /// `__builtin_hlsl_crossf16(a: half3, b: half3) -> half3`
+    HlslCrossf16,
+    /// Returns the cross product of two vectors of float.
+    ///
+    /// `__builtin_hlsl_crossf32(a: float3, b: float3) -> float3`
+    HlslCrossf32,
+    /// Sums the products of matching lanes.
+    ///
+    /// `__builtin_hlsl_dot(a: T, b: T) -> Elem<T> with T in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float`
+    ///
+    /// `__builtin_hlsl_dot(a: double, b: double) -> double`
+    HlslDot,
+    /// Adds the dot product of two words of four signed bytes to a sum.
+    ///
+    /// `__builtin_hlsl_dot4add_i8packed(a: uint, b: uint, acc: int) -> int`
+    HlslDot4addI8packed,
+    /// Adds the dot product of two words of four unsigned bytes to a sum.
+    ///
+    /// `__builtin_hlsl_dot4add_u8packed(a: uint, b: uint, acc: uint) -> uint`
+    HlslDot4addU8packed,
+    /// Limits a value to a range.
+    ///
+    /// `__builtin_hlsl_elementwise_clamp(x: T, low: T, high: T) -> T with T in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double`
+    HlslElementwiseClamp,
+    /// Discards the pixel if any lane is below zero.
+    ///
+    /// `__builtin_hlsl_elementwise_clip(x: floatN) -> void`
+    HlslElementwiseClip,
+    /// Returns the rate of change across the screen, computed once for each quad.
+    ///
+    /// `__builtin_hlsl_elementwise_ddx_coarse(x: T) -> T with T in half, float`
+    HlslElementwiseDdxCoarse,
+    /// Returns the rate of change across the screen, computed for each pixel.
+    ///
+    /// `__builtin_hlsl_elementwise_ddx_fine(x: T) -> T with T in half, float`
+    HlslElementwiseDdxFine,
+    /// Returns the rate of change down the screen, computed once for each quad.
+    ///
+    /// `__builtin_hlsl_elementwise_ddy_coarse(x: T) -> T with T in half, float`
+    HlslElementwiseDdyCoarse,
+    /// Returns the rate of change down the screen, computed for each pixel.
+    ///
+    /// `__builtin_hlsl_elementwise_ddy_fine(x: T) -> T with T in half, float`
+    HlslElementwiseDdyFine,
+    /// Turns radians into degrees.
+    ///
+    /// `__builtin_hlsl_elementwise_degrees(x: T) -> T with T in half, float`
+    HlslElementwiseDegrees,
+    /// Reads the low 16 bits as a half, and widens it.
+    ///
+    /// `__builtin_hlsl_elementwise_f16tof32(bits: uintN) -> floatN`
+    HlslElementwiseF16tof32,
+    /// Finds the highest bit that is set, or that differs from the sign. It counts from the top.
+    ///
+    /// `__builtin_hlsl_elementwise_firstbithigh(x: T) -> uintN with T in int16_t, int, int64_t, uint16_t, uint, uint64_t`
+    HlslElementwiseFirstbithigh,
+    /// Finds the lowest bit that is set.
+    ///
+    /// `__builtin_hlsl_elementwise_firstbitlow(x: T) -> uintN with T in int16_t, int, int64_t, uint16_t, uint, uint64_t`
+    HlslElementwiseFirstbitlow,
+    /// Returns x - floor(x).
+    ///
+    /// `__builtin_hlsl_elementwise_frac(x: T) -> T with T in half, float`
+    HlslElementwiseFrac,
+    /// Tests for an infinity of either sign.
+    ///
+    /// `__builtin_hlsl_elementwise_isinf(x: T) -> boolN with T in half, float`
+    HlslElementwiseIsinf,
+    /// Tests for a NaN.
+    ///
+    /// `__builtin_hlsl_elementwise_isnan(x: T) -> boolN with T in half, float`
+    HlslElementwiseIsnan,
+    /// Turns degrees into radians.
+    ///
+    /// `__builtin_hlsl_elementwise_radians(x: T) -> T with T in half, float`
+    HlslElementwiseRadians,
+    /// Returns 1 / x.
+    ///
+    /// `__builtin_hlsl_elementwise_rcp(x: T) -> T with T in half, float, double`
+    HlslElementwiseRcp,
+    /// Returns 1 / sqrt(x).
+    ///
+    /// `__builtin_hlsl_elementwise_rsqrt(x: T) -> T with T in half, float`
+    HlslElementwiseRsqrt,
+    /// Limits a value to the range from 0 to 1.
+    ///
+    /// `__builtin_hlsl_elementwise_saturate(x: T) -> T with T in half, float, double`
+    HlslElementwiseSaturate,
+    /// Returns -1, 0 or 1 for a value below, at or above zero.
+    ///
+    /// `__builtin_hlsl_elementwise_sign(x: T) -> intN with T in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double`
+    HlslElementwiseSign,
+    /// Splits a double into its two words.
+    ///
+    /// `__builtin_hlsl_elementwise_splitdouble(x: doubleN, low: Out<uintN>, high: Out<uintN>) -> void`
+    HlslElementwiseSplitdouble,
+    /// Waits for the group's threads, and for their accesses to groupshared memory.
+    ///
+    /// `__builtin_hlsl_group_memory_barrier_with_group_sync() -> void`
+    HlslGroupMemoryBarrierWithGroupSync,
+    /// Blends from x to y as s goes from 0 to 1.
+    ///
+    /// `__builtin_hlsl_lerp(x: T, y: T, s: T) -> T with T in half, float`
+    HlslLerp,
+    /// Returns a \* b + c, which for floats may be rounded once or twice.
+    ///
+    /// `__builtin_hlsl_mad(a: T, b: T, c: T) -> T with T in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double`
+    HlslMad,
+    /// Scales a vector to length 1.
+    ///
+    /// `__builtin_hlsl_normalize(x: T) -> T with T in half, float`
+    HlslNormalize,
+    /// Tests each lane for either condition. Both are always evaluated.
+    ///
+    /// `__builtin_hlsl_or(a: boolN, b: boolN) -> boolN`
+    HlslOr,
+    /// Marks an index into an array of resources as differing between lanes.
+    ///
+    /// `__builtin_hlsl_resource_nonuniformindex(index: uint) -> uint`
+    HlslResourceNonuniformindex,
+    /// Takes a where the test holds, and b elsewhere.
+    ///
+    /// `__builtin_hlsl_select(test: boolN, a: T, b: T) -> T with T in bool, int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double`
+    ///
+    /// `__builtin_hlsl_select(test: bool, a: T, b: T) -> T with T in bool, int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double`
+    ///
+    /// `__builtin_hlsl_select(test: boolN, a: T, b: Elem<T>) -> T with T in bool, int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double`
+    ///
+    /// `__builtin_hlsl_select(test: boolN, a: Elem<T>, b: T) -> T with T in bool, int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double`
+    ///
+    /// `__builtin_hlsl_select(test: boolN, a: Elem<T>, b: Elem<T>) -> T with T in bool, int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double`
+    HlslSelect,
+    /// Returns 0 below the edge, and 1 from there on.
+    ///
+    /// `__builtin_hlsl_step(edge: T, x: T) -> T with T in half, float`
+    HlslStep,
+    /// Tests whether a condition holds in every active lane.
+    ///
+    /// `__builtin_hlsl_wave_active_all_true(test: bool) -> bool`
+    HlslWaveActiveAllTrue,
+    /// Tests whether a condition holds in some active lane.
+    ///
+    /// `__builtin_hlsl_wave_active_any_true(test: bool) -> bool`
+    HlslWaveActiveAnyTrue,
+    /// Returns a bit for each active lane in which a condition holds.
+    ///
+    /// `__builtin_hlsl_wave_active_ballot(test: bool) -> uint4`
+    HlslWaveActiveBallot,
+    /// Counts the active lanes in which a condition holds.
+    ///
+    /// `__builtin_hlsl_wave_active_count_bits(test: bool) -> uint`
+    HlslWaveActiveCountBits,
+    /// Returns the greatest of the active lanes' values.
+    ///
+    /// `__builtin_hlsl_wave_active_max(x: T) -> T with T in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double`
+    HlslWaveActiveMax,
+    /// Returns the least of the active lanes' values.
+    ///
+    /// `__builtin_hlsl_wave_active_min(x: T) -> T with T in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double`
+    HlslWaveActiveMin,
+    /// Returns the sum of the active lanes' values.
+    ///
+    /// `__builtin_hlsl_wave_active_sum(x: T) -> T with T in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double`
+    HlslWaveActiveSum,
+    /// Returns the number of lanes in a wave.
+    ///
+    /// `__builtin_hlsl_wave_get_lane_count() -> uint`
+    HlslWaveGetLaneCount,
+    /// Returns this lane's place in its wave.
+    ///
+    /// `__builtin_hlsl_wave_get_lane_index() -> uint`
+    HlslWaveGetLaneIndex,
+    /// Tests whether this is the lowest active lane.
+    ///
+    /// `__builtin_hlsl_wave_is_first_lane() -> bool`
+    HlslWaveIsFirstLane,
+    /// Returns another lane's value.
+    ///
+    /// `__builtin_hlsl_wave_read_lane_at(x: T, lane: Elem<I>) -> T with T in bool, int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double; I in int, uint`
+    HlslWaveReadLaneAt,
+}
+impl Builtin {
+    /// Every value, in the table's order.
+    pub const fn all() -> &'static [Self] {
+        &[
+            Self::DxAcceptHitAndEndSearch,
+            Self::DxAcos,
+            Self::DxAddWithCarry,
+            Self::DxAllocateRayQuery,
+            Self::DxAllocateRayQuery2,
+            Self::DxAsin,
+            Self::DxAtan,
+            Self::DxAttributeAtVertexF16,
+            Self::DxAttributeAtVertexF32,
+            Self::DxAttributeAtVertexI16,
+            Self::DxAttributeAtVertexI32,
+            Self::DxBarrier,
+            Self::DxBarrierByMemoryType,
+            Self::DxBfi,
+            Self::DxBfrev,
+            Self::DxBitcastF16ToI16,
+            Self::DxBitcastF32ToI32,
+            Self::DxBitcastF64ToI64,
+            Self::DxBitcastI16ToF16,
+            Self::DxBitcastI32ToF32,
+            Self::DxBitcastI64ToF64,
+            Self::DxCheckAccessFullyMapped,
+            Self::DxClusterId,
+            Self::DxCos,
+            Self::DxCountbits,
+            Self::DxCoverage,
+            Self::DxCutStream,
+            Self::DxDebugBreak,
+            Self::DxDerivCoarseX,
+            Self::DxDerivCoarseY,
+            Self::DxDerivFineX,
+            Self::DxDerivFineY,
+            Self::DxDiscard,
+            Self::DxDispatchRaysDimensions,
+            Self::DxDispatchRaysIndex,
+            Self::DxDomainLocation,
+            Self::DxDot2,
+            Self::DxDot2AddHalf,
+            Self::DxDot2add,
+            Self::DxDot3,
+            Self::DxDot4,
+            Self::DxDot4AddI8Packed,
+            Self::DxDot4AddU8Packed,
+            Self::DxEmitIndices,
+            Self::DxEmitStream,
+            Self::DxEmitThenCutStream,
+            Self::DxEvalCentroidF16,
+            Self::DxEvalCentroidF32,
+            Self::DxEvalSampleIndexF16,
+            Self::DxEvalSampleIndexF32,
+            Self::DxEvalSnappedF16,
+            Self::DxEvalSnappedF32,
+            Self::DxExp,
+            Self::DxExperimentalNop,
+            Self::DxFAbs,
+            Self::DxFDot,
+            Self::DxFMad,
+            Self::DxFMax,
+            Self::DxFMin,
+            Self::DxFirstbitHi,
+            Self::DxFirstbitLo,
+            Self::DxFirstbitShi,
+            Self::DxFlattenedThreadIdInGroup,
+            Self::DxFma,
+            Self::DxFrc,
+            Self::DxGeometryIndex,
+            Self::DxGetGroupWaveCount,
+            Self::DxGetGroupWaveIndex,
+            Self::DxGetRemainingRecursionLevels,
+            Self::DxGroupId,
+            Self::DxGsInstanceId,
+            Self::DxHcos,
+            Self::DxHitKind,
+            Self::DxHsin,
+            Self::DxHtan,
+            Self::DxIMad,
+            Self::DxIMax,
+            Self::DxIMin,
+            Self::DxIbfe,
+            Self::DxIgnoreHit,
+            Self::DxInnerCoverage,
+            Self::DxInstanceId,
+            Self::DxInstanceIndex,
+            Self::DxIsDebuggingEnabled,
+            Self::DxIsFinite,
+            Self::DxIsHelperLane,
+            Self::DxIsInf,
+            Self::DxIsNan,
+            Self::DxIsNormal,
+            Self::DxLegacyDoubleToFloat,
+            Self::DxLegacyDoubleToSint32,
+            Self::DxLegacyDoubleToUint32,
+            Self::DxLegacyF16ToF32,
+            Self::DxLegacyF32ToF16,
+            Self::DxLinAlgConvertF16,
+            Self::DxLinAlgConvertF32,
+            Self::DxLinAlgConvertF64,
+            Self::DxLinAlgConvertI16,
+            Self::DxLinAlgConvertI32,
+            Self::DxLinAlgConvertI64,
+            Self::DxLinAlgMatrixQueryAccumulatorLayout,
+            Self::DxLoadInputF16,
+            Self::DxLoadInputF32,
+            Self::DxLoadInputI16,
+            Self::DxLoadInputI32,
+            Self::DxLoadOutputControlPointF16,
+            Self::DxLoadOutputControlPointF32,
+            Self::DxLoadOutputControlPointI16,
+            Self::DxLoadOutputControlPointI32,
+            Self::DxLoadPatchConstantF16,
+            Self::DxLoadPatchConstantF32,
+            Self::DxLoadPatchConstantI16,
+            Self::DxLoadPatchConstantI32,
+            Self::DxLog,
+            Self::DxMakeDouble,
+            Self::DxMsad,
+            Self::DxObjectRayDirection,
+            Self::DxObjectRayOrigin,
+            Self::DxObjectToWorld,
+            Self::DxOutputControlPointId,
+            Self::DxPack4x8,
+            Self::DxPrimitiveId,
+            Self::DxPrimitiveIndex,
+            Self::DxQuadOp,
+            Self::DxQuadReadLaneAt,
+            Self::DxQuadVote,
+            Self::DxRayFlags,
+            Self::DxRayQueryAbort,
+            Self::DxRayQueryCandidateClusterId,
+            Self::DxRayQueryCandidateGeometryIndex,
+            Self::DxRayQueryCandidateInstanceContributionToHitGroupIndex,
+            Self::DxRayQueryCandidateInstanceId,
+            Self::DxRayQueryCandidateInstanceIndex,
+            Self::DxRayQueryCandidateObjectRayDirection,
+            Self::DxRayQueryCandidateObjectRayOrigin,
+            Self::DxRayQueryCandidateObjectToWorld3x4,
+            Self::DxRayQueryCandidatePrimitiveIndex,
+            Self::DxRayQueryCandidateProceduralPrimitiveNonOpaque,
+            Self::DxRayQueryCandidateTriangleBarycentrics,
+            Self::DxRayQueryCandidateTriangleFrontFace,
+            Self::DxRayQueryCandidateTriangleObjectPosition,
+            Self::DxRayQueryCandidateTriangleRayT,
+            Self::DxRayQueryCandidateType,
+            Self::DxRayQueryCandidateWorldToObject3x4,
+            Self::DxRayQueryCommitNonOpaqueTriangleHit,
+            Self::DxRayQueryCommitProceduralPrimitiveHit,
+            Self::DxRayQueryCommittedClusterId,
+            Self::DxRayQueryCommittedGeometryIndex,
+            Self::DxRayQueryCommittedInstanceContributionToHitGroupIndex,
+            Self::DxRayQueryCommittedInstanceId,
+            Self::DxRayQueryCommittedInstanceIndex,
+            Self::DxRayQueryCommittedObjectRayDirection,
+            Self::DxRayQueryCommittedObjectRayOrigin,
+            Self::DxRayQueryCommittedObjectToWorld3x4,
+            Self::DxRayQueryCommittedPrimitiveIndex,
+            Self::DxRayQueryCommittedRayT,
+            Self::DxRayQueryCommittedStatus,
+            Self::DxRayQueryCommittedTriangleBarycentrics,
+            Self::DxRayQueryCommittedTriangleFrontFace,
+            Self::DxRayQueryCommittedTriangleObjectPosition,
+            Self::DxRayQueryCommittedWorldToObject3x4,
+            Self::DxRayQueryProceed,
+            Self::DxRayQueryRayFlags,
+            Self::DxRayQueryRayTMin,
+            Self::DxRayQueryWorldRayDirection,
+            Self::DxRayQueryWorldRayOrigin,
+            Self::DxRayTCurrent,
+            Self::DxRayTMin,
+            Self::DxRenderTargetGetSampleCount,
+            Self::DxRoundNe,
+            Self::DxRoundNi,
+            Self::DxRoundPi,
+            Self::DxRoundZ,
+            Self::DxRsqrt,
+            Self::DxSampleIndex,
+            Self::DxSaturate,
+            Self::DxSetMeshOutputCounts,
+            Self::DxSin,
+            Self::DxSqrt,
+            Self::DxStartInstanceLocation,
+            Self::DxStartVertexLocation,
+            Self::DxStoreOutput,
+            Self::DxStorePatchConstant,
+            Self::DxStorePrimitiveOutput,
+            Self::DxStoreVertexOutput,
+            Self::DxTan,
+            Self::DxTempRegLoadF16,
+            Self::DxTempRegLoadF32,
+            Self::DxTempRegLoadI16,
+            Self::DxTempRegLoadI32,
+            Self::DxTempRegStore,
+            Self::DxThreadId,
+            Self::DxThreadIdInGroup,
+            Self::DxTriangleObjectPosition,
+            Self::DxUMad,
+            Self::DxUMax,
+            Self::DxUMin,
+            Self::DxUbfe,
+            Self::DxVectorReduceAnd,
+            Self::DxVectorReduceOr,
+            Self::DxViewId,
+            Self::DxWaveActiveAllEqual,
+            Self::DxWaveActiveBit,
+            Self::DxWaveActiveOp,
+            Self::DxWaveAllBitCount,
+            Self::DxWaveAllTrue,
+            Self::DxWaveAnyTrue,
+            Self::DxWaveGetLaneCount,
+            Self::DxWaveGetLaneIndex,
+            Self::DxWaveIsFirstLane,
+            Self::DxWaveMatch,
+            Self::DxWaveMultiPrefixBitCount,
+            Self::DxWaveMultiPrefixOp,
+            Self::DxWavePrefixBitCount,
+            Self::DxWavePrefixOp,
+            Self::DxWaveReadLaneAt,
+            Self::DxWaveReadLaneFirst,
+            Self::DxWorldRayDirection,
+            Self::DxWorldRayOrigin,
+            Self::DxWorldToObject,
+            Self::ElementwiseAbs,
+            Self::ElementwiseAcos,
+            Self::ElementwiseAsin,
+            Self::ElementwiseAtan,
+            Self::ElementwiseAtan2,
+            Self::ElementwiseBitreverse,
+            Self::ElementwiseCeil,
+            Self::ElementwiseCos,
+            Self::ElementwiseCosh,
+            Self::ElementwiseExp,
+            Self::ElementwiseExp2,
+            Self::ElementwiseFloor,
+            Self::ElementwiseFmod,
+            Self::ElementwiseLog,
+            Self::ElementwiseLog10,
+            Self::ElementwiseLog2,
+            Self::ElementwiseMax,
+            Self::ElementwiseMin,
+            Self::ElementwisePopcount,
+            Self::ElementwisePow,
+            Self::ElementwiseRoundeven,
+            Self::ElementwiseSin,
+            Self::ElementwiseSinh,
+            Self::ElementwiseSqrt,
+            Self::ElementwiseTan,
+            Self::ElementwiseTanh,
+            Self::ElementwiseTrunc,
+            Self::HlslAdduint64,
+            Self::HlslAll,
+            Self::HlslAnd,
+            Self::HlslAny,
+            Self::HlslAsdouble,
+            Self::HlslCrossf16,
+            Self::HlslCrossf32,
+            Self::HlslDot,
+            Self::HlslDot4addI8packed,
+            Self::HlslDot4addU8packed,
+            Self::HlslElementwiseClamp,
+            Self::HlslElementwiseClip,
+            Self::HlslElementwiseDdxCoarse,
+            Self::HlslElementwiseDdxFine,
+            Self::HlslElementwiseDdyCoarse,
+            Self::HlslElementwiseDdyFine,
+            Self::HlslElementwiseDegrees,
+            Self::HlslElementwiseF16tof32,
+            Self::HlslElementwiseFirstbithigh,
+            Self::HlslElementwiseFirstbitlow,
+            Self::HlslElementwiseFrac,
+            Self::HlslElementwiseIsinf,
+            Self::HlslElementwiseIsnan,
+            Self::HlslElementwiseRadians,
+            Self::HlslElementwiseRcp,
+            Self::HlslElementwiseRsqrt,
+            Self::HlslElementwiseSaturate,
+            Self::HlslElementwiseSign,
+            Self::HlslElementwiseSplitdouble,
+            Self::HlslGroupMemoryBarrierWithGroupSync,
+            Self::HlslLerp,
+            Self::HlslMad,
+            Self::HlslNormalize,
+            Self::HlslOr,
+            Self::HlslResourceNonuniformindex,
+            Self::HlslSelect,
+            Self::HlslStep,
+            Self::HlslWaveActiveAllTrue,
+            Self::HlslWaveActiveAnyTrue,
+            Self::HlslWaveActiveBallot,
+            Self::HlslWaveActiveCountBits,
+            Self::HlslWaveActiveMax,
+            Self::HlslWaveActiveMin,
+            Self::HlslWaveActiveSum,
+            Self::HlslWaveGetLaneCount,
+            Self::HlslWaveGetLaneIndex,
+            Self::HlslWaveIsFirstLane,
+            Self::HlslWaveReadLaneAt,
+        ]
+    }
+    /// The name in the table.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::DxAcceptHitAndEndSearch => "__builtin_dx_accept_hit_and_end_search",
+            Self::DxAcos => "__builtin_dx_acos",
+            Self::DxAddWithCarry => "__builtin_dx_add_with_carry",
+            Self::DxAllocateRayQuery => "__builtin_dx_allocate_ray_query",
+            Self::DxAllocateRayQuery2 => "__builtin_dx_allocate_ray_query2",
+            Self::DxAsin => "__builtin_dx_asin",
+            Self::DxAtan => "__builtin_dx_atan",
+            Self::DxAttributeAtVertexF16 => "__builtin_dx_attribute_at_vertex_f16",
+            Self::DxAttributeAtVertexF32 => "__builtin_dx_attribute_at_vertex_f32",
+            Self::DxAttributeAtVertexI16 => "__builtin_dx_attribute_at_vertex_i16",
+            Self::DxAttributeAtVertexI32 => "__builtin_dx_attribute_at_vertex_i32",
+            Self::DxBarrier => "__builtin_dx_barrier",
+            Self::DxBarrierByMemoryType => "__builtin_dx_barrier_by_memory_type",
+            Self::DxBfi => "__builtin_dx_bfi",
+            Self::DxBfrev => "__builtin_dx_bfrev",
+            Self::DxBitcastF16ToI16 => "__builtin_dx_bitcast_f16_to_i16",
+            Self::DxBitcastF32ToI32 => "__builtin_dx_bitcast_f32_to_i32",
+            Self::DxBitcastF64ToI64 => "__builtin_dx_bitcast_f64_to_i64",
+            Self::DxBitcastI16ToF16 => "__builtin_dx_bitcast_i16_to_f16",
+            Self::DxBitcastI32ToF32 => "__builtin_dx_bitcast_i32_to_f32",
+            Self::DxBitcastI64ToF64 => "__builtin_dx_bitcast_i64_to_f64",
+            Self::DxCheckAccessFullyMapped => "__builtin_dx_check_access_fully_mapped",
+            Self::DxClusterId => "__builtin_dx_cluster_id",
+            Self::DxCos => "__builtin_dx_cos",
+            Self::DxCountbits => "__builtin_dx_countbits",
+            Self::DxCoverage => "__builtin_dx_coverage",
+            Self::DxCutStream => "__builtin_dx_cut_stream",
+            Self::DxDebugBreak => "__builtin_dx_debug_break",
+            Self::DxDerivCoarseX => "__builtin_dx_deriv_coarse_x",
+            Self::DxDerivCoarseY => "__builtin_dx_deriv_coarse_y",
+            Self::DxDerivFineX => "__builtin_dx_deriv_fine_x",
+            Self::DxDerivFineY => "__builtin_dx_deriv_fine_y",
+            Self::DxDiscard => "__builtin_dx_discard",
+            Self::DxDispatchRaysDimensions => "__builtin_dx_dispatch_rays_dimensions",
+            Self::DxDispatchRaysIndex => "__builtin_dx_dispatch_rays_index",
+            Self::DxDomainLocation => "__builtin_dx_domain_location",
+            Self::DxDot2 => "__builtin_dx_dot2",
+            Self::DxDot2AddHalf => "__builtin_dx_dot2_add_half",
+            Self::DxDot2add => "__builtin_dx_dot2add",
+            Self::DxDot3 => "__builtin_dx_dot3",
+            Self::DxDot4 => "__builtin_dx_dot4",
+            Self::DxDot4AddI8Packed => "__builtin_dx_dot4_add_i8_packed",
+            Self::DxDot4AddU8Packed => "__builtin_dx_dot4_add_u8_packed",
+            Self::DxEmitIndices => "__builtin_dx_emit_indices",
+            Self::DxEmitStream => "__builtin_dx_emit_stream",
+            Self::DxEmitThenCutStream => "__builtin_dx_emit_then_cut_stream",
+            Self::DxEvalCentroidF16 => "__builtin_dx_eval_centroid_f16",
+            Self::DxEvalCentroidF32 => "__builtin_dx_eval_centroid_f32",
+            Self::DxEvalSampleIndexF16 => "__builtin_dx_eval_sample_index_f16",
+            Self::DxEvalSampleIndexF32 => "__builtin_dx_eval_sample_index_f32",
+            Self::DxEvalSnappedF16 => "__builtin_dx_eval_snapped_f16",
+            Self::DxEvalSnappedF32 => "__builtin_dx_eval_snapped_f32",
+            Self::DxExp => "__builtin_dx_exp",
+            Self::DxExperimentalNop => "__builtin_dx_experimental_nop",
+            Self::DxFAbs => "__builtin_dx_f_abs",
+            Self::DxFDot => "__builtin_dx_f_dot",
+            Self::DxFMad => "__builtin_dx_f_mad",
+            Self::DxFMax => "__builtin_dx_f_max",
+            Self::DxFMin => "__builtin_dx_f_min",
+            Self::DxFirstbitHi => "__builtin_dx_firstbit_hi",
+            Self::DxFirstbitLo => "__builtin_dx_firstbit_lo",
+            Self::DxFirstbitShi => "__builtin_dx_firstbit_shi",
+            Self::DxFlattenedThreadIdInGroup => {
+                "__builtin_dx_flattened_thread_id_in_group"
+            }
+            Self::DxFma => "__builtin_dx_fma",
+            Self::DxFrc => "__builtin_dx_frc",
+            Self::DxGeometryIndex => "__builtin_dx_geometry_index",
+            Self::DxGetGroupWaveCount => "__builtin_dx_get_group_wave_count",
+            Self::DxGetGroupWaveIndex => "__builtin_dx_get_group_wave_index",
+            Self::DxGetRemainingRecursionLevels => {
+                "__builtin_dx_get_remaining_recursion_levels"
+            }
+            Self::DxGroupId => "__builtin_dx_group_id",
+            Self::DxGsInstanceId => "__builtin_dx_gs_instance_id",
+            Self::DxHcos => "__builtin_dx_hcos",
+            Self::DxHitKind => "__builtin_dx_hit_kind",
+            Self::DxHsin => "__builtin_dx_hsin",
+            Self::DxHtan => "__builtin_dx_htan",
+            Self::DxIMad => "__builtin_dx_i_mad",
+            Self::DxIMax => "__builtin_dx_i_max",
+            Self::DxIMin => "__builtin_dx_i_min",
+            Self::DxIbfe => "__builtin_dx_ibfe",
+            Self::DxIgnoreHit => "__builtin_dx_ignore_hit",
+            Self::DxInnerCoverage => "__builtin_dx_inner_coverage",
+            Self::DxInstanceId => "__builtin_dx_instance_id",
+            Self::DxInstanceIndex => "__builtin_dx_instance_index",
+            Self::DxIsDebuggingEnabled => "__builtin_dx_is_debugging_enabled",
+            Self::DxIsFinite => "__builtin_dx_is_finite",
+            Self::DxIsHelperLane => "__builtin_dx_is_helper_lane",
+            Self::DxIsInf => "__builtin_dx_is_inf",
+            Self::DxIsNan => "__builtin_dx_is_nan",
+            Self::DxIsNormal => "__builtin_dx_is_normal",
+            Self::DxLegacyDoubleToFloat => "__builtin_dx_legacy_double_to_float",
+            Self::DxLegacyDoubleToSint32 => "__builtin_dx_legacy_double_to_sint32",
+            Self::DxLegacyDoubleToUint32 => "__builtin_dx_legacy_double_to_uint32",
+            Self::DxLegacyF16ToF32 => "__builtin_dx_legacy_f16_to_f32",
+            Self::DxLegacyF32ToF16 => "__builtin_dx_legacy_f32_to_f16",
+            Self::DxLinAlgConvertF16 => "__builtin_dx_lin_alg_convert_f16",
+            Self::DxLinAlgConvertF32 => "__builtin_dx_lin_alg_convert_f32",
+            Self::DxLinAlgConvertF64 => "__builtin_dx_lin_alg_convert_f64",
+            Self::DxLinAlgConvertI16 => "__builtin_dx_lin_alg_convert_i16",
+            Self::DxLinAlgConvertI32 => "__builtin_dx_lin_alg_convert_i32",
+            Self::DxLinAlgConvertI64 => "__builtin_dx_lin_alg_convert_i64",
+            Self::DxLinAlgMatrixQueryAccumulatorLayout => {
+                "__builtin_dx_lin_alg_matrix_query_accumulator_layout"
+            }
+            Self::DxLoadInputF16 => "__builtin_dx_load_input_f16",
+            Self::DxLoadInputF32 => "__builtin_dx_load_input_f32",
+            Self::DxLoadInputI16 => "__builtin_dx_load_input_i16",
+            Self::DxLoadInputI32 => "__builtin_dx_load_input_i32",
+            Self::DxLoadOutputControlPointF16 => {
+                "__builtin_dx_load_output_control_point_f16"
+            }
+            Self::DxLoadOutputControlPointF32 => {
+                "__builtin_dx_load_output_control_point_f32"
+            }
+            Self::DxLoadOutputControlPointI16 => {
+                "__builtin_dx_load_output_control_point_i16"
+            }
+            Self::DxLoadOutputControlPointI32 => {
+                "__builtin_dx_load_output_control_point_i32"
+            }
+            Self::DxLoadPatchConstantF16 => "__builtin_dx_load_patch_constant_f16",
+            Self::DxLoadPatchConstantF32 => "__builtin_dx_load_patch_constant_f32",
+            Self::DxLoadPatchConstantI16 => "__builtin_dx_load_patch_constant_i16",
+            Self::DxLoadPatchConstantI32 => "__builtin_dx_load_patch_constant_i32",
+            Self::DxLog => "__builtin_dx_log",
+            Self::DxMakeDouble => "__builtin_dx_make_double",
+            Self::DxMsad => "__builtin_dx_msad",
+            Self::DxObjectRayDirection => "__builtin_dx_object_ray_direction",
+            Self::DxObjectRayOrigin => "__builtin_dx_object_ray_origin",
+            Self::DxObjectToWorld => "__builtin_dx_object_to_world",
+            Self::DxOutputControlPointId => "__builtin_dx_output_control_point_id",
+            Self::DxPack4x8 => "__builtin_dx_pack4x8",
+            Self::DxPrimitiveId => "__builtin_dx_primitive_id",
+            Self::DxPrimitiveIndex => "__builtin_dx_primitive_index",
+            Self::DxQuadOp => "__builtin_dx_quad_op",
+            Self::DxQuadReadLaneAt => "__builtin_dx_quad_read_lane_at",
+            Self::DxQuadVote => "__builtin_dx_quad_vote",
+            Self::DxRayFlags => "__builtin_dx_ray_flags",
+            Self::DxRayQueryAbort => "__builtin_dx_ray_query_abort",
+            Self::DxRayQueryCandidateClusterId => {
+                "__builtin_dx_ray_query_candidate_cluster_id"
+            }
+            Self::DxRayQueryCandidateGeometryIndex => {
+                "__builtin_dx_ray_query_candidate_geometry_index"
+            }
+            Self::DxRayQueryCandidateInstanceContributionToHitGroupIndex => {
+                "__builtin_dx_ray_query_candidate_instance_contribution_to_hit_group_index"
+            }
+            Self::DxRayQueryCandidateInstanceId => {
+                "__builtin_dx_ray_query_candidate_instance_id"
+            }
+            Self::DxRayQueryCandidateInstanceIndex => {
+                "__builtin_dx_ray_query_candidate_instance_index"
+            }
+            Self::DxRayQueryCandidateObjectRayDirection => {
+                "__builtin_dx_ray_query_candidate_object_ray_direction"
+            }
+            Self::DxRayQueryCandidateObjectRayOrigin => {
+                "__builtin_dx_ray_query_candidate_object_ray_origin"
+            }
+            Self::DxRayQueryCandidateObjectToWorld3x4 => {
+                "__builtin_dx_ray_query_candidate_object_to_world3x4"
+            }
+            Self::DxRayQueryCandidatePrimitiveIndex => {
+                "__builtin_dx_ray_query_candidate_primitive_index"
+            }
+            Self::DxRayQueryCandidateProceduralPrimitiveNonOpaque => {
+                "__builtin_dx_ray_query_candidate_procedural_primitive_non_opaque"
+            }
+            Self::DxRayQueryCandidateTriangleBarycentrics => {
+                "__builtin_dx_ray_query_candidate_triangle_barycentrics"
+            }
+            Self::DxRayQueryCandidateTriangleFrontFace => {
+                "__builtin_dx_ray_query_candidate_triangle_front_face"
+            }
+            Self::DxRayQueryCandidateTriangleObjectPosition => {
+                "__builtin_dx_ray_query_candidate_triangle_object_position"
+            }
+            Self::DxRayQueryCandidateTriangleRayT => {
+                "__builtin_dx_ray_query_candidate_triangle_ray_t"
+            }
+            Self::DxRayQueryCandidateType => "__builtin_dx_ray_query_candidate_type",
+            Self::DxRayQueryCandidateWorldToObject3x4 => {
+                "__builtin_dx_ray_query_candidate_world_to_object3x4"
+            }
+            Self::DxRayQueryCommitNonOpaqueTriangleHit => {
+                "__builtin_dx_ray_query_commit_non_opaque_triangle_hit"
+            }
+            Self::DxRayQueryCommitProceduralPrimitiveHit => {
+                "__builtin_dx_ray_query_commit_procedural_primitive_hit"
+            }
+            Self::DxRayQueryCommittedClusterId => {
+                "__builtin_dx_ray_query_committed_cluster_id"
+            }
+            Self::DxRayQueryCommittedGeometryIndex => {
+                "__builtin_dx_ray_query_committed_geometry_index"
+            }
+            Self::DxRayQueryCommittedInstanceContributionToHitGroupIndex => {
+                "__builtin_dx_ray_query_committed_instance_contribution_to_hit_group_index"
+            }
+            Self::DxRayQueryCommittedInstanceId => {
+                "__builtin_dx_ray_query_committed_instance_id"
+            }
+            Self::DxRayQueryCommittedInstanceIndex => {
+                "__builtin_dx_ray_query_committed_instance_index"
+            }
+            Self::DxRayQueryCommittedObjectRayDirection => {
+                "__builtin_dx_ray_query_committed_object_ray_direction"
+            }
+            Self::DxRayQueryCommittedObjectRayOrigin => {
+                "__builtin_dx_ray_query_committed_object_ray_origin"
+            }
+            Self::DxRayQueryCommittedObjectToWorld3x4 => {
+                "__builtin_dx_ray_query_committed_object_to_world3x4"
+            }
+            Self::DxRayQueryCommittedPrimitiveIndex => {
+                "__builtin_dx_ray_query_committed_primitive_index"
+            }
+            Self::DxRayQueryCommittedRayT => "__builtin_dx_ray_query_committed_ray_t",
+            Self::DxRayQueryCommittedStatus => "__builtin_dx_ray_query_committed_status",
+            Self::DxRayQueryCommittedTriangleBarycentrics => {
+                "__builtin_dx_ray_query_committed_triangle_barycentrics"
+            }
+            Self::DxRayQueryCommittedTriangleFrontFace => {
+                "__builtin_dx_ray_query_committed_triangle_front_face"
+            }
+            Self::DxRayQueryCommittedTriangleObjectPosition => {
+                "__builtin_dx_ray_query_committed_triangle_object_position"
+            }
+            Self::DxRayQueryCommittedWorldToObject3x4 => {
+                "__builtin_dx_ray_query_committed_world_to_object3x4"
+            }
+            Self::DxRayQueryProceed => "__builtin_dx_ray_query_proceed",
+            Self::DxRayQueryRayFlags => "__builtin_dx_ray_query_ray_flags",
+            Self::DxRayQueryRayTMin => "__builtin_dx_ray_query_ray_t_min",
+            Self::DxRayQueryWorldRayDirection => {
+                "__builtin_dx_ray_query_world_ray_direction"
+            }
+            Self::DxRayQueryWorldRayOrigin => "__builtin_dx_ray_query_world_ray_origin",
+            Self::DxRayTCurrent => "__builtin_dx_ray_t_current",
+            Self::DxRayTMin => "__builtin_dx_ray_t_min",
+            Self::DxRenderTargetGetSampleCount => {
+                "__builtin_dx_render_target_get_sample_count"
+            }
+            Self::DxRoundNe => "__builtin_dx_round_ne",
+            Self::DxRoundNi => "__builtin_dx_round_ni",
+            Self::DxRoundPi => "__builtin_dx_round_pi",
+            Self::DxRoundZ => "__builtin_dx_round_z",
+            Self::DxRsqrt => "__builtin_dx_rsqrt",
+            Self::DxSampleIndex => "__builtin_dx_sample_index",
+            Self::DxSaturate => "__builtin_dx_saturate",
+            Self::DxSetMeshOutputCounts => "__builtin_dx_set_mesh_output_counts",
+            Self::DxSin => "__builtin_dx_sin",
+            Self::DxSqrt => "__builtin_dx_sqrt",
+            Self::DxStartInstanceLocation => "__builtin_dx_start_instance_location",
+            Self::DxStartVertexLocation => "__builtin_dx_start_vertex_location",
+            Self::DxStoreOutput => "__builtin_dx_store_output",
+            Self::DxStorePatchConstant => "__builtin_dx_store_patch_constant",
+            Self::DxStorePrimitiveOutput => "__builtin_dx_store_primitive_output",
+            Self::DxStoreVertexOutput => "__builtin_dx_store_vertex_output",
+            Self::DxTan => "__builtin_dx_tan",
+            Self::DxTempRegLoadF16 => "__builtin_dx_temp_reg_load_f16",
+            Self::DxTempRegLoadF32 => "__builtin_dx_temp_reg_load_f32",
+            Self::DxTempRegLoadI16 => "__builtin_dx_temp_reg_load_i16",
+            Self::DxTempRegLoadI32 => "__builtin_dx_temp_reg_load_i32",
+            Self::DxTempRegStore => "__builtin_dx_temp_reg_store",
+            Self::DxThreadId => "__builtin_dx_thread_id",
+            Self::DxThreadIdInGroup => "__builtin_dx_thread_id_in_group",
+            Self::DxTriangleObjectPosition => "__builtin_dx_triangle_object_position",
+            Self::DxUMad => "__builtin_dx_u_mad",
+            Self::DxUMax => "__builtin_dx_u_max",
+            Self::DxUMin => "__builtin_dx_u_min",
+            Self::DxUbfe => "__builtin_dx_ubfe",
+            Self::DxVectorReduceAnd => "__builtin_dx_vector_reduce_and",
+            Self::DxVectorReduceOr => "__builtin_dx_vector_reduce_or",
+            Self::DxViewId => "__builtin_dx_view_id",
+            Self::DxWaveActiveAllEqual => "__builtin_dx_wave_active_all_equal",
+            Self::DxWaveActiveBit => "__builtin_dx_wave_active_bit",
+            Self::DxWaveActiveOp => "__builtin_dx_wave_active_op",
+            Self::DxWaveAllBitCount => "__builtin_dx_wave_all_bit_count",
+            Self::DxWaveAllTrue => "__builtin_dx_wave_all_true",
+            Self::DxWaveAnyTrue => "__builtin_dx_wave_any_true",
+            Self::DxWaveGetLaneCount => "__builtin_dx_wave_get_lane_count",
+            Self::DxWaveGetLaneIndex => "__builtin_dx_wave_get_lane_index",
+            Self::DxWaveIsFirstLane => "__builtin_dx_wave_is_first_lane",
+            Self::DxWaveMatch => "__builtin_dx_wave_match",
+            Self::DxWaveMultiPrefixBitCount => "__builtin_dx_wave_multi_prefix_bit_count",
+            Self::DxWaveMultiPrefixOp => "__builtin_dx_wave_multi_prefix_op",
+            Self::DxWavePrefixBitCount => "__builtin_dx_wave_prefix_bit_count",
+            Self::DxWavePrefixOp => "__builtin_dx_wave_prefix_op",
+            Self::DxWaveReadLaneAt => "__builtin_dx_wave_read_lane_at",
+            Self::DxWaveReadLaneFirst => "__builtin_dx_wave_read_lane_first",
+            Self::DxWorldRayDirection => "__builtin_dx_world_ray_direction",
+            Self::DxWorldRayOrigin => "__builtin_dx_world_ray_origin",
+            Self::DxWorldToObject => "__builtin_dx_world_to_object",
+            Self::ElementwiseAbs => "__builtin_elementwise_abs",
+            Self::ElementwiseAcos => "__builtin_elementwise_acos",
+            Self::ElementwiseAsin => "__builtin_elementwise_asin",
+            Self::ElementwiseAtan => "__builtin_elementwise_atan",
+            Self::ElementwiseAtan2 => "__builtin_elementwise_atan2",
+            Self::ElementwiseBitreverse => "__builtin_elementwise_bitreverse",
+            Self::ElementwiseCeil => "__builtin_elementwise_ceil",
+            Self::ElementwiseCos => "__builtin_elementwise_cos",
+            Self::ElementwiseCosh => "__builtin_elementwise_cosh",
+            Self::ElementwiseExp => "__builtin_elementwise_exp",
+            Self::ElementwiseExp2 => "__builtin_elementwise_exp2",
+            Self::ElementwiseFloor => "__builtin_elementwise_floor",
+            Self::ElementwiseFmod => "__builtin_elementwise_fmod",
+            Self::ElementwiseLog => "__builtin_elementwise_log",
+            Self::ElementwiseLog10 => "__builtin_elementwise_log10",
+            Self::ElementwiseLog2 => "__builtin_elementwise_log2",
+            Self::ElementwiseMax => "__builtin_elementwise_max",
+            Self::ElementwiseMin => "__builtin_elementwise_min",
+            Self::ElementwisePopcount => "__builtin_elementwise_popcount",
+            Self::ElementwisePow => "__builtin_elementwise_pow",
+            Self::ElementwiseRoundeven => "__builtin_elementwise_roundeven",
+            Self::ElementwiseSin => "__builtin_elementwise_sin",
+            Self::ElementwiseSinh => "__builtin_elementwise_sinh",
+            Self::ElementwiseSqrt => "__builtin_elementwise_sqrt",
+            Self::ElementwiseTan => "__builtin_elementwise_tan",
+            Self::ElementwiseTanh => "__builtin_elementwise_tanh",
+            Self::ElementwiseTrunc => "__builtin_elementwise_trunc",
+            Self::HlslAdduint64 => "__builtin_hlsl_adduint64",
+            Self::HlslAll => "__builtin_hlsl_all",
+            Self::HlslAnd => "__builtin_hlsl_and",
+            Self::HlslAny => "__builtin_hlsl_any",
+            Self::HlslAsdouble => "__builtin_hlsl_asdouble",
+            Self::HlslCrossf16 => "__builtin_hlsl_crossf16",
+            Self::HlslCrossf32 => "__builtin_hlsl_crossf32",
+            Self::HlslDot => "__builtin_hlsl_dot",
+            Self::HlslDot4addI8packed => "__builtin_hlsl_dot4add_i8packed",
+            Self::HlslDot4addU8packed => "__builtin_hlsl_dot4add_u8packed",
+            Self::HlslElementwiseClamp => "__builtin_hlsl_elementwise_clamp",
+            Self::HlslElementwiseClip => "__builtin_hlsl_elementwise_clip",
+            Self::HlslElementwiseDdxCoarse => "__builtin_hlsl_elementwise_ddx_coarse",
+            Self::HlslElementwiseDdxFine => "__builtin_hlsl_elementwise_ddx_fine",
+            Self::HlslElementwiseDdyCoarse => "__builtin_hlsl_elementwise_ddy_coarse",
+            Self::HlslElementwiseDdyFine => "__builtin_hlsl_elementwise_ddy_fine",
+            Self::HlslElementwiseDegrees => "__builtin_hlsl_elementwise_degrees",
+            Self::HlslElementwiseF16tof32 => "__builtin_hlsl_elementwise_f16tof32",
+            Self::HlslElementwiseFirstbithigh => {
+                "__builtin_hlsl_elementwise_firstbithigh"
+            }
+            Self::HlslElementwiseFirstbitlow => "__builtin_hlsl_elementwise_firstbitlow",
+            Self::HlslElementwiseFrac => "__builtin_hlsl_elementwise_frac",
+            Self::HlslElementwiseIsinf => "__builtin_hlsl_elementwise_isinf",
+            Self::HlslElementwiseIsnan => "__builtin_hlsl_elementwise_isnan",
+            Self::HlslElementwiseRadians => "__builtin_hlsl_elementwise_radians",
+            Self::HlslElementwiseRcp => "__builtin_hlsl_elementwise_rcp",
+            Self::HlslElementwiseRsqrt => "__builtin_hlsl_elementwise_rsqrt",
+            Self::HlslElementwiseSaturate => "__builtin_hlsl_elementwise_saturate",
+            Self::HlslElementwiseSign => "__builtin_hlsl_elementwise_sign",
+            Self::HlslElementwiseSplitdouble => "__builtin_hlsl_elementwise_splitdouble",
+            Self::HlslGroupMemoryBarrierWithGroupSync => {
+                "__builtin_hlsl_group_memory_barrier_with_group_sync"
+            }
+            Self::HlslLerp => "__builtin_hlsl_lerp",
+            Self::HlslMad => "__builtin_hlsl_mad",
+            Self::HlslNormalize => "__builtin_hlsl_normalize",
+            Self::HlslOr => "__builtin_hlsl_or",
+            Self::HlslResourceNonuniformindex => {
+                "__builtin_hlsl_resource_nonuniformindex"
+            }
+            Self::HlslSelect => "__builtin_hlsl_select",
+            Self::HlslStep => "__builtin_hlsl_step",
+            Self::HlslWaveActiveAllTrue => "__builtin_hlsl_wave_active_all_true",
+            Self::HlslWaveActiveAnyTrue => "__builtin_hlsl_wave_active_any_true",
+            Self::HlslWaveActiveBallot => "__builtin_hlsl_wave_active_ballot",
+            Self::HlslWaveActiveCountBits => "__builtin_hlsl_wave_active_count_bits",
+            Self::HlslWaveActiveMax => "__builtin_hlsl_wave_active_max",
+            Self::HlslWaveActiveMin => "__builtin_hlsl_wave_active_min",
+            Self::HlslWaveActiveSum => "__builtin_hlsl_wave_active_sum",
+            Self::HlslWaveGetLaneCount => "__builtin_hlsl_wave_get_lane_count",
+            Self::HlslWaveGetLaneIndex => "__builtin_hlsl_wave_get_lane_index",
+            Self::HlslWaveIsFirstLane => "__builtin_hlsl_wave_is_first_lane",
+            Self::HlslWaveReadLaneAt => "__builtin_hlsl_wave_read_lane_at",
+        }
+    }
+    /// The value with this name in the table.
+    pub fn from_name(name: &str) -> Option<Self> {
+        match name {
+            "__builtin_dx_accept_hit_and_end_search" => {
+                Some(Self::DxAcceptHitAndEndSearch)
+            }
+            "__builtin_dx_acos" => Some(Self::DxAcos),
+            "__builtin_dx_add_with_carry" => Some(Self::DxAddWithCarry),
+            "__builtin_dx_allocate_ray_query" => Some(Self::DxAllocateRayQuery),
+            "__builtin_dx_allocate_ray_query2" => Some(Self::DxAllocateRayQuery2),
+            "__builtin_dx_asin" => Some(Self::DxAsin),
+            "__builtin_dx_atan" => Some(Self::DxAtan),
+            "__builtin_dx_attribute_at_vertex_f16" => Some(Self::DxAttributeAtVertexF16),
+            "__builtin_dx_attribute_at_vertex_f32" => Some(Self::DxAttributeAtVertexF32),
+            "__builtin_dx_attribute_at_vertex_i16" => Some(Self::DxAttributeAtVertexI16),
+            "__builtin_dx_attribute_at_vertex_i32" => Some(Self::DxAttributeAtVertexI32),
+            "__builtin_dx_barrier" => Some(Self::DxBarrier),
+            "__builtin_dx_barrier_by_memory_type" => Some(Self::DxBarrierByMemoryType),
+            "__builtin_dx_bfi" => Some(Self::DxBfi),
+            "__builtin_dx_bfrev" => Some(Self::DxBfrev),
+            "__builtin_dx_bitcast_f16_to_i16" => Some(Self::DxBitcastF16ToI16),
+            "__builtin_dx_bitcast_f32_to_i32" => Some(Self::DxBitcastF32ToI32),
+            "__builtin_dx_bitcast_f64_to_i64" => Some(Self::DxBitcastF64ToI64),
+            "__builtin_dx_bitcast_i16_to_f16" => Some(Self::DxBitcastI16ToF16),
+            "__builtin_dx_bitcast_i32_to_f32" => Some(Self::DxBitcastI32ToF32),
+            "__builtin_dx_bitcast_i64_to_f64" => Some(Self::DxBitcastI64ToF64),
+            "__builtin_dx_check_access_fully_mapped" => {
+                Some(Self::DxCheckAccessFullyMapped)
+            }
+            "__builtin_dx_cluster_id" => Some(Self::DxClusterId),
+            "__builtin_dx_cos" => Some(Self::DxCos),
+            "__builtin_dx_countbits" => Some(Self::DxCountbits),
+            "__builtin_dx_coverage" => Some(Self::DxCoverage),
+            "__builtin_dx_cut_stream" => Some(Self::DxCutStream),
+            "__builtin_dx_debug_break" => Some(Self::DxDebugBreak),
+            "__builtin_dx_deriv_coarse_x" => Some(Self::DxDerivCoarseX),
+            "__builtin_dx_deriv_coarse_y" => Some(Self::DxDerivCoarseY),
+            "__builtin_dx_deriv_fine_x" => Some(Self::DxDerivFineX),
+            "__builtin_dx_deriv_fine_y" => Some(Self::DxDerivFineY),
+            "__builtin_dx_discard" => Some(Self::DxDiscard),
+            "__builtin_dx_dispatch_rays_dimensions" => {
+                Some(Self::DxDispatchRaysDimensions)
+            }
+            "__builtin_dx_dispatch_rays_index" => Some(Self::DxDispatchRaysIndex),
+            "__builtin_dx_domain_location" => Some(Self::DxDomainLocation),
+            "__builtin_dx_dot2" => Some(Self::DxDot2),
+            "__builtin_dx_dot2_add_half" => Some(Self::DxDot2AddHalf),
+            "__builtin_dx_dot2add" => Some(Self::DxDot2add),
+            "__builtin_dx_dot3" => Some(Self::DxDot3),
+            "__builtin_dx_dot4" => Some(Self::DxDot4),
+            "__builtin_dx_dot4_add_i8_packed" => Some(Self::DxDot4AddI8Packed),
+            "__builtin_dx_dot4_add_u8_packed" => Some(Self::DxDot4AddU8Packed),
+            "__builtin_dx_emit_indices" => Some(Self::DxEmitIndices),
+            "__builtin_dx_emit_stream" => Some(Self::DxEmitStream),
+            "__builtin_dx_emit_then_cut_stream" => Some(Self::DxEmitThenCutStream),
+            "__builtin_dx_eval_centroid_f16" => Some(Self::DxEvalCentroidF16),
+            "__builtin_dx_eval_centroid_f32" => Some(Self::DxEvalCentroidF32),
+            "__builtin_dx_eval_sample_index_f16" => Some(Self::DxEvalSampleIndexF16),
+            "__builtin_dx_eval_sample_index_f32" => Some(Self::DxEvalSampleIndexF32),
+            "__builtin_dx_eval_snapped_f16" => Some(Self::DxEvalSnappedF16),
+            "__builtin_dx_eval_snapped_f32" => Some(Self::DxEvalSnappedF32),
+            "__builtin_dx_exp" => Some(Self::DxExp),
+            "__builtin_dx_experimental_nop" => Some(Self::DxExperimentalNop),
+            "__builtin_dx_f_abs" => Some(Self::DxFAbs),
+            "__builtin_dx_f_dot" => Some(Self::DxFDot),
+            "__builtin_dx_f_mad" => Some(Self::DxFMad),
+            "__builtin_dx_f_max" => Some(Self::DxFMax),
+            "__builtin_dx_f_min" => Some(Self::DxFMin),
+            "__builtin_dx_firstbit_hi" => Some(Self::DxFirstbitHi),
+            "__builtin_dx_firstbit_lo" => Some(Self::DxFirstbitLo),
+            "__builtin_dx_firstbit_shi" => Some(Self::DxFirstbitShi),
+            "__builtin_dx_flattened_thread_id_in_group" => {
+                Some(Self::DxFlattenedThreadIdInGroup)
+            }
+            "__builtin_dx_fma" => Some(Self::DxFma),
+            "__builtin_dx_frc" => Some(Self::DxFrc),
+            "__builtin_dx_geometry_index" => Some(Self::DxGeometryIndex),
+            "__builtin_dx_get_group_wave_count" => Some(Self::DxGetGroupWaveCount),
+            "__builtin_dx_get_group_wave_index" => Some(Self::DxGetGroupWaveIndex),
+            "__builtin_dx_get_remaining_recursion_levels" => {
+                Some(Self::DxGetRemainingRecursionLevels)
+            }
+            "__builtin_dx_group_id" => Some(Self::DxGroupId),
+            "__builtin_dx_gs_instance_id" => Some(Self::DxGsInstanceId),
+            "__builtin_dx_hcos" => Some(Self::DxHcos),
+            "__builtin_dx_hit_kind" => Some(Self::DxHitKind),
+            "__builtin_dx_hsin" => Some(Self::DxHsin),
+            "__builtin_dx_htan" => Some(Self::DxHtan),
+            "__builtin_dx_i_mad" => Some(Self::DxIMad),
+            "__builtin_dx_i_max" => Some(Self::DxIMax),
+            "__builtin_dx_i_min" => Some(Self::DxIMin),
+            "__builtin_dx_ibfe" => Some(Self::DxIbfe),
+            "__builtin_dx_ignore_hit" => Some(Self::DxIgnoreHit),
+            "__builtin_dx_inner_coverage" => Some(Self::DxInnerCoverage),
+            "__builtin_dx_instance_id" => Some(Self::DxInstanceId),
+            "__builtin_dx_instance_index" => Some(Self::DxInstanceIndex),
+            "__builtin_dx_is_debugging_enabled" => Some(Self::DxIsDebuggingEnabled),
+            "__builtin_dx_is_finite" => Some(Self::DxIsFinite),
+            "__builtin_dx_is_helper_lane" => Some(Self::DxIsHelperLane),
+            "__builtin_dx_is_inf" => Some(Self::DxIsInf),
+            "__builtin_dx_is_nan" => Some(Self::DxIsNan),
+            "__builtin_dx_is_normal" => Some(Self::DxIsNormal),
+            "__builtin_dx_legacy_double_to_float" => Some(Self::DxLegacyDoubleToFloat),
+            "__builtin_dx_legacy_double_to_sint32" => Some(Self::DxLegacyDoubleToSint32),
+            "__builtin_dx_legacy_double_to_uint32" => Some(Self::DxLegacyDoubleToUint32),
+            "__builtin_dx_legacy_f16_to_f32" => Some(Self::DxLegacyF16ToF32),
+            "__builtin_dx_legacy_f32_to_f16" => Some(Self::DxLegacyF32ToF16),
+            "__builtin_dx_lin_alg_convert_f16" => Some(Self::DxLinAlgConvertF16),
+            "__builtin_dx_lin_alg_convert_f32" => Some(Self::DxLinAlgConvertF32),
+            "__builtin_dx_lin_alg_convert_f64" => Some(Self::DxLinAlgConvertF64),
+            "__builtin_dx_lin_alg_convert_i16" => Some(Self::DxLinAlgConvertI16),
+            "__builtin_dx_lin_alg_convert_i32" => Some(Self::DxLinAlgConvertI32),
+            "__builtin_dx_lin_alg_convert_i64" => Some(Self::DxLinAlgConvertI64),
+            "__builtin_dx_lin_alg_matrix_query_accumulator_layout" => {
+                Some(Self::DxLinAlgMatrixQueryAccumulatorLayout)
+            }
+            "__builtin_dx_load_input_f16" => Some(Self::DxLoadInputF16),
+            "__builtin_dx_load_input_f32" => Some(Self::DxLoadInputF32),
+            "__builtin_dx_load_input_i16" => Some(Self::DxLoadInputI16),
+            "__builtin_dx_load_input_i32" => Some(Self::DxLoadInputI32),
+            "__builtin_dx_load_output_control_point_f16" => {
+                Some(Self::DxLoadOutputControlPointF16)
+            }
+            "__builtin_dx_load_output_control_point_f32" => {
+                Some(Self::DxLoadOutputControlPointF32)
+            }
+            "__builtin_dx_load_output_control_point_i16" => {
+                Some(Self::DxLoadOutputControlPointI16)
+            }
+            "__builtin_dx_load_output_control_point_i32" => {
+                Some(Self::DxLoadOutputControlPointI32)
+            }
+            "__builtin_dx_load_patch_constant_f16" => Some(Self::DxLoadPatchConstantF16),
+            "__builtin_dx_load_patch_constant_f32" => Some(Self::DxLoadPatchConstantF32),
+            "__builtin_dx_load_patch_constant_i16" => Some(Self::DxLoadPatchConstantI16),
+            "__builtin_dx_load_patch_constant_i32" => Some(Self::DxLoadPatchConstantI32),
+            "__builtin_dx_log" => Some(Self::DxLog),
+            "__builtin_dx_make_double" => Some(Self::DxMakeDouble),
+            "__builtin_dx_msad" => Some(Self::DxMsad),
+            "__builtin_dx_object_ray_direction" => Some(Self::DxObjectRayDirection),
+            "__builtin_dx_object_ray_origin" => Some(Self::DxObjectRayOrigin),
+            "__builtin_dx_object_to_world" => Some(Self::DxObjectToWorld),
+            "__builtin_dx_output_control_point_id" => Some(Self::DxOutputControlPointId),
+            "__builtin_dx_pack4x8" => Some(Self::DxPack4x8),
+            "__builtin_dx_primitive_id" => Some(Self::DxPrimitiveId),
+            "__builtin_dx_primitive_index" => Some(Self::DxPrimitiveIndex),
+            "__builtin_dx_quad_op" => Some(Self::DxQuadOp),
+            "__builtin_dx_quad_read_lane_at" => Some(Self::DxQuadReadLaneAt),
+            "__builtin_dx_quad_vote" => Some(Self::DxQuadVote),
+            "__builtin_dx_ray_flags" => Some(Self::DxRayFlags),
+            "__builtin_dx_ray_query_abort" => Some(Self::DxRayQueryAbort),
+            "__builtin_dx_ray_query_candidate_cluster_id" => {
+                Some(Self::DxRayQueryCandidateClusterId)
+            }
+            "__builtin_dx_ray_query_candidate_geometry_index" => {
+                Some(Self::DxRayQueryCandidateGeometryIndex)
+            }
+            "__builtin_dx_ray_query_candidate_instance_contribution_to_hit_group_index" => {
+                Some(Self::DxRayQueryCandidateInstanceContributionToHitGroupIndex)
+            }
+            "__builtin_dx_ray_query_candidate_instance_id" => {
+                Some(Self::DxRayQueryCandidateInstanceId)
+            }
+            "__builtin_dx_ray_query_candidate_instance_index" => {
+                Some(Self::DxRayQueryCandidateInstanceIndex)
+            }
+            "__builtin_dx_ray_query_candidate_object_ray_direction" => {
+                Some(Self::DxRayQueryCandidateObjectRayDirection)
+            }
+            "__builtin_dx_ray_query_candidate_object_ray_origin" => {
+                Some(Self::DxRayQueryCandidateObjectRayOrigin)
+            }
+            "__builtin_dx_ray_query_candidate_object_to_world3x4" => {
+                Some(Self::DxRayQueryCandidateObjectToWorld3x4)
+            }
+            "__builtin_dx_ray_query_candidate_primitive_index" => {
+                Some(Self::DxRayQueryCandidatePrimitiveIndex)
+            }
+            "__builtin_dx_ray_query_candidate_procedural_primitive_non_opaque" => {
+                Some(Self::DxRayQueryCandidateProceduralPrimitiveNonOpaque)
+            }
+            "__builtin_dx_ray_query_candidate_triangle_barycentrics" => {
+                Some(Self::DxRayQueryCandidateTriangleBarycentrics)
+            }
+            "__builtin_dx_ray_query_candidate_triangle_front_face" => {
+                Some(Self::DxRayQueryCandidateTriangleFrontFace)
+            }
+            "__builtin_dx_ray_query_candidate_triangle_object_position" => {
+                Some(Self::DxRayQueryCandidateTriangleObjectPosition)
+            }
+            "__builtin_dx_ray_query_candidate_triangle_ray_t" => {
+                Some(Self::DxRayQueryCandidateTriangleRayT)
+            }
+            "__builtin_dx_ray_query_candidate_type" => {
+                Some(Self::DxRayQueryCandidateType)
+            }
+            "__builtin_dx_ray_query_candidate_world_to_object3x4" => {
+                Some(Self::DxRayQueryCandidateWorldToObject3x4)
+            }
+            "__builtin_dx_ray_query_commit_non_opaque_triangle_hit" => {
+                Some(Self::DxRayQueryCommitNonOpaqueTriangleHit)
+            }
+            "__builtin_dx_ray_query_commit_procedural_primitive_hit" => {
+                Some(Self::DxRayQueryCommitProceduralPrimitiveHit)
+            }
+            "__builtin_dx_ray_query_committed_cluster_id" => {
+                Some(Self::DxRayQueryCommittedClusterId)
+            }
+            "__builtin_dx_ray_query_committed_geometry_index" => {
+                Some(Self::DxRayQueryCommittedGeometryIndex)
+            }
+            "__builtin_dx_ray_query_committed_instance_contribution_to_hit_group_index" => {
+                Some(Self::DxRayQueryCommittedInstanceContributionToHitGroupIndex)
+            }
+            "__builtin_dx_ray_query_committed_instance_id" => {
+                Some(Self::DxRayQueryCommittedInstanceId)
+            }
+            "__builtin_dx_ray_query_committed_instance_index" => {
+                Some(Self::DxRayQueryCommittedInstanceIndex)
+            }
+            "__builtin_dx_ray_query_committed_object_ray_direction" => {
+                Some(Self::DxRayQueryCommittedObjectRayDirection)
+            }
+            "__builtin_dx_ray_query_committed_object_ray_origin" => {
+                Some(Self::DxRayQueryCommittedObjectRayOrigin)
+            }
+            "__builtin_dx_ray_query_committed_object_to_world3x4" => {
+                Some(Self::DxRayQueryCommittedObjectToWorld3x4)
+            }
+            "__builtin_dx_ray_query_committed_primitive_index" => {
+                Some(Self::DxRayQueryCommittedPrimitiveIndex)
+            }
+            "__builtin_dx_ray_query_committed_ray_t" => {
+                Some(Self::DxRayQueryCommittedRayT)
+            }
+            "__builtin_dx_ray_query_committed_status" => {
+                Some(Self::DxRayQueryCommittedStatus)
+            }
+            "__builtin_dx_ray_query_committed_triangle_barycentrics" => {
+                Some(Self::DxRayQueryCommittedTriangleBarycentrics)
+            }
+            "__builtin_dx_ray_query_committed_triangle_front_face" => {
+                Some(Self::DxRayQueryCommittedTriangleFrontFace)
+            }
+            "__builtin_dx_ray_query_committed_triangle_object_position" => {
+                Some(Self::DxRayQueryCommittedTriangleObjectPosition)
+            }
+            "__builtin_dx_ray_query_committed_world_to_object3x4" => {
+                Some(Self::DxRayQueryCommittedWorldToObject3x4)
+            }
+            "__builtin_dx_ray_query_proceed" => Some(Self::DxRayQueryProceed),
+            "__builtin_dx_ray_query_ray_flags" => Some(Self::DxRayQueryRayFlags),
+            "__builtin_dx_ray_query_ray_t_min" => Some(Self::DxRayQueryRayTMin),
+            "__builtin_dx_ray_query_world_ray_direction" => {
+                Some(Self::DxRayQueryWorldRayDirection)
+            }
+            "__builtin_dx_ray_query_world_ray_origin" => {
+                Some(Self::DxRayQueryWorldRayOrigin)
+            }
+            "__builtin_dx_ray_t_current" => Some(Self::DxRayTCurrent),
+            "__builtin_dx_ray_t_min" => Some(Self::DxRayTMin),
+            "__builtin_dx_render_target_get_sample_count" => {
+                Some(Self::DxRenderTargetGetSampleCount)
+            }
+            "__builtin_dx_round_ne" => Some(Self::DxRoundNe),
+            "__builtin_dx_round_ni" => Some(Self::DxRoundNi),
+            "__builtin_dx_round_pi" => Some(Self::DxRoundPi),
+            "__builtin_dx_round_z" => Some(Self::DxRoundZ),
+            "__builtin_dx_rsqrt" => Some(Self::DxRsqrt),
+            "__builtin_dx_sample_index" => Some(Self::DxSampleIndex),
+            "__builtin_dx_saturate" => Some(Self::DxSaturate),
+            "__builtin_dx_set_mesh_output_counts" => Some(Self::DxSetMeshOutputCounts),
+            "__builtin_dx_sin" => Some(Self::DxSin),
+            "__builtin_dx_sqrt" => Some(Self::DxSqrt),
+            "__builtin_dx_start_instance_location" => Some(Self::DxStartInstanceLocation),
+            "__builtin_dx_start_vertex_location" => Some(Self::DxStartVertexLocation),
+            "__builtin_dx_store_output" => Some(Self::DxStoreOutput),
+            "__builtin_dx_store_patch_constant" => Some(Self::DxStorePatchConstant),
+            "__builtin_dx_store_primitive_output" => Some(Self::DxStorePrimitiveOutput),
+            "__builtin_dx_store_vertex_output" => Some(Self::DxStoreVertexOutput),
+            "__builtin_dx_tan" => Some(Self::DxTan),
+            "__builtin_dx_temp_reg_load_f16" => Some(Self::DxTempRegLoadF16),
+            "__builtin_dx_temp_reg_load_f32" => Some(Self::DxTempRegLoadF32),
+            "__builtin_dx_temp_reg_load_i16" => Some(Self::DxTempRegLoadI16),
+            "__builtin_dx_temp_reg_load_i32" => Some(Self::DxTempRegLoadI32),
+            "__builtin_dx_temp_reg_store" => Some(Self::DxTempRegStore),
+            "__builtin_dx_thread_id" => Some(Self::DxThreadId),
+            "__builtin_dx_thread_id_in_group" => Some(Self::DxThreadIdInGroup),
+            "__builtin_dx_triangle_object_position" => {
+                Some(Self::DxTriangleObjectPosition)
+            }
+            "__builtin_dx_u_mad" => Some(Self::DxUMad),
+            "__builtin_dx_u_max" => Some(Self::DxUMax),
+            "__builtin_dx_u_min" => Some(Self::DxUMin),
+            "__builtin_dx_ubfe" => Some(Self::DxUbfe),
+            "__builtin_dx_vector_reduce_and" => Some(Self::DxVectorReduceAnd),
+            "__builtin_dx_vector_reduce_or" => Some(Self::DxVectorReduceOr),
+            "__builtin_dx_view_id" => Some(Self::DxViewId),
+            "__builtin_dx_wave_active_all_equal" => Some(Self::DxWaveActiveAllEqual),
+            "__builtin_dx_wave_active_bit" => Some(Self::DxWaveActiveBit),
+            "__builtin_dx_wave_active_op" => Some(Self::DxWaveActiveOp),
+            "__builtin_dx_wave_all_bit_count" => Some(Self::DxWaveAllBitCount),
+            "__builtin_dx_wave_all_true" => Some(Self::DxWaveAllTrue),
+            "__builtin_dx_wave_any_true" => Some(Self::DxWaveAnyTrue),
+            "__builtin_dx_wave_get_lane_count" => Some(Self::DxWaveGetLaneCount),
+            "__builtin_dx_wave_get_lane_index" => Some(Self::DxWaveGetLaneIndex),
+            "__builtin_dx_wave_is_first_lane" => Some(Self::DxWaveIsFirstLane),
+            "__builtin_dx_wave_match" => Some(Self::DxWaveMatch),
+            "__builtin_dx_wave_multi_prefix_bit_count" => {
+                Some(Self::DxWaveMultiPrefixBitCount)
+            }
+            "__builtin_dx_wave_multi_prefix_op" => Some(Self::DxWaveMultiPrefixOp),
+            "__builtin_dx_wave_prefix_bit_count" => Some(Self::DxWavePrefixBitCount),
+            "__builtin_dx_wave_prefix_op" => Some(Self::DxWavePrefixOp),
+            "__builtin_dx_wave_read_lane_at" => Some(Self::DxWaveReadLaneAt),
+            "__builtin_dx_wave_read_lane_first" => Some(Self::DxWaveReadLaneFirst),
+            "__builtin_dx_world_ray_direction" => Some(Self::DxWorldRayDirection),
+            "__builtin_dx_world_ray_origin" => Some(Self::DxWorldRayOrigin),
+            "__builtin_dx_world_to_object" => Some(Self::DxWorldToObject),
+            "__builtin_elementwise_abs" => Some(Self::ElementwiseAbs),
+            "__builtin_elementwise_acos" => Some(Self::ElementwiseAcos),
+            "__builtin_elementwise_asin" => Some(Self::ElementwiseAsin),
+            "__builtin_elementwise_atan" => Some(Self::ElementwiseAtan),
+            "__builtin_elementwise_atan2" => Some(Self::ElementwiseAtan2),
+            "__builtin_elementwise_bitreverse" => Some(Self::ElementwiseBitreverse),
+            "__builtin_elementwise_ceil" => Some(Self::ElementwiseCeil),
+            "__builtin_elementwise_cos" => Some(Self::ElementwiseCos),
+            "__builtin_elementwise_cosh" => Some(Self::ElementwiseCosh),
+            "__builtin_elementwise_exp" => Some(Self::ElementwiseExp),
+            "__builtin_elementwise_exp2" => Some(Self::ElementwiseExp2),
+            "__builtin_elementwise_floor" => Some(Self::ElementwiseFloor),
+            "__builtin_elementwise_fmod" => Some(Self::ElementwiseFmod),
+            "__builtin_elementwise_log" => Some(Self::ElementwiseLog),
+            "__builtin_elementwise_log10" => Some(Self::ElementwiseLog10),
+            "__builtin_elementwise_log2" => Some(Self::ElementwiseLog2),
+            "__builtin_elementwise_max" => Some(Self::ElementwiseMax),
+            "__builtin_elementwise_min" => Some(Self::ElementwiseMin),
+            "__builtin_elementwise_popcount" => Some(Self::ElementwisePopcount),
+            "__builtin_elementwise_pow" => Some(Self::ElementwisePow),
+            "__builtin_elementwise_roundeven" => Some(Self::ElementwiseRoundeven),
+            "__builtin_elementwise_sin" => Some(Self::ElementwiseSin),
+            "__builtin_elementwise_sinh" => Some(Self::ElementwiseSinh),
+            "__builtin_elementwise_sqrt" => Some(Self::ElementwiseSqrt),
+            "__builtin_elementwise_tan" => Some(Self::ElementwiseTan),
+            "__builtin_elementwise_tanh" => Some(Self::ElementwiseTanh),
+            "__builtin_elementwise_trunc" => Some(Self::ElementwiseTrunc),
+            "__builtin_hlsl_adduint64" => Some(Self::HlslAdduint64),
+            "__builtin_hlsl_all" => Some(Self::HlslAll),
+            "__builtin_hlsl_and" => Some(Self::HlslAnd),
+            "__builtin_hlsl_any" => Some(Self::HlslAny),
+            "__builtin_hlsl_asdouble" => Some(Self::HlslAsdouble),
+            "__builtin_hlsl_crossf16" => Some(Self::HlslCrossf16),
+            "__builtin_hlsl_crossf32" => Some(Self::HlslCrossf32),
+            "__builtin_hlsl_dot" => Some(Self::HlslDot),
+            "__builtin_hlsl_dot4add_i8packed" => Some(Self::HlslDot4addI8packed),
+            "__builtin_hlsl_dot4add_u8packed" => Some(Self::HlslDot4addU8packed),
+            "__builtin_hlsl_elementwise_clamp" => Some(Self::HlslElementwiseClamp),
+            "__builtin_hlsl_elementwise_clip" => Some(Self::HlslElementwiseClip),
+            "__builtin_hlsl_elementwise_ddx_coarse" => {
+                Some(Self::HlslElementwiseDdxCoarse)
+            }
+            "__builtin_hlsl_elementwise_ddx_fine" => Some(Self::HlslElementwiseDdxFine),
+            "__builtin_hlsl_elementwise_ddy_coarse" => {
+                Some(Self::HlslElementwiseDdyCoarse)
+            }
+            "__builtin_hlsl_elementwise_ddy_fine" => Some(Self::HlslElementwiseDdyFine),
+            "__builtin_hlsl_elementwise_degrees" => Some(Self::HlslElementwiseDegrees),
+            "__builtin_hlsl_elementwise_f16tof32" => Some(Self::HlslElementwiseF16tof32),
+            "__builtin_hlsl_elementwise_firstbithigh" => {
+                Some(Self::HlslElementwiseFirstbithigh)
+            }
+            "__builtin_hlsl_elementwise_firstbitlow" => {
+                Some(Self::HlslElementwiseFirstbitlow)
+            }
+            "__builtin_hlsl_elementwise_frac" => Some(Self::HlslElementwiseFrac),
+            "__builtin_hlsl_elementwise_isinf" => Some(Self::HlslElementwiseIsinf),
+            "__builtin_hlsl_elementwise_isnan" => Some(Self::HlslElementwiseIsnan),
+            "__builtin_hlsl_elementwise_radians" => Some(Self::HlslElementwiseRadians),
+            "__builtin_hlsl_elementwise_rcp" => Some(Self::HlslElementwiseRcp),
+            "__builtin_hlsl_elementwise_rsqrt" => Some(Self::HlslElementwiseRsqrt),
+            "__builtin_hlsl_elementwise_saturate" => Some(Self::HlslElementwiseSaturate),
+            "__builtin_hlsl_elementwise_sign" => Some(Self::HlslElementwiseSign),
+            "__builtin_hlsl_elementwise_splitdouble" => {
+                Some(Self::HlslElementwiseSplitdouble)
+            }
+            "__builtin_hlsl_group_memory_barrier_with_group_sync" => {
+                Some(Self::HlslGroupMemoryBarrierWithGroupSync)
+            }
+            "__builtin_hlsl_lerp" => Some(Self::HlslLerp),
+            "__builtin_hlsl_mad" => Some(Self::HlslMad),
+            "__builtin_hlsl_normalize" => Some(Self::HlslNormalize),
+            "__builtin_hlsl_or" => Some(Self::HlslOr),
+            "__builtin_hlsl_resource_nonuniformindex" => {
+                Some(Self::HlslResourceNonuniformindex)
+            }
+            "__builtin_hlsl_select" => Some(Self::HlslSelect),
+            "__builtin_hlsl_step" => Some(Self::HlslStep),
+            "__builtin_hlsl_wave_active_all_true" => Some(Self::HlslWaveActiveAllTrue),
+            "__builtin_hlsl_wave_active_any_true" => Some(Self::HlslWaveActiveAnyTrue),
+            "__builtin_hlsl_wave_active_ballot" => Some(Self::HlslWaveActiveBallot),
+            "__builtin_hlsl_wave_active_count_bits" => {
+                Some(Self::HlslWaveActiveCountBits)
+            }
+            "__builtin_hlsl_wave_active_max" => Some(Self::HlslWaveActiveMax),
+            "__builtin_hlsl_wave_active_min" => Some(Self::HlslWaveActiveMin),
+            "__builtin_hlsl_wave_active_sum" => Some(Self::HlslWaveActiveSum),
+            "__builtin_hlsl_wave_get_lane_count" => Some(Self::HlslWaveGetLaneCount),
+            "__builtin_hlsl_wave_get_lane_index" => Some(Self::HlslWaveGetLaneIndex),
+            "__builtin_hlsl_wave_is_first_lane" => Some(Self::HlslWaveIsFirstLane),
+            "__builtin_hlsl_wave_read_lane_at" => Some(Self::HlslWaveReadLaneAt),
+            _ => None,
+        }
+    }
+}
+impl ::core::convert::AsRef<str> for Builtin {
+    fn as_ref(&self) -> &str {
+        self.name()
+    }
+}
 /// How an atomic op combines the old and the new value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[allow(

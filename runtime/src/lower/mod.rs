@@ -3,6 +3,7 @@
 #![allow(dead_code, unused_imports)]
 
 mod api;
+mod builtins;
 mod callee;
 mod check_ops;
 mod context;
@@ -42,6 +43,7 @@ use crate::{dxil, limits};
 fn run_passes<'a>(module: &mut Module<'a>, cx: &mut Context<'a>) -> Result<(), Stop> {
     stages::run(module, cx);
     prune::run(module, cx);
+    builtins::run(module, cx);
     library_calls::run(module, cx);
     inline::run(module, cx);
     memory::tidy::run(module, cx);

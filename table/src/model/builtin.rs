@@ -8,6 +8,8 @@ use super::{EnumId, List, MAX_VARS, OpId, Rule, Text, Timeline, Ty, Versions, jo
 use crate::source_type::{Element, ElementSet, Type as SourceType};
 use crate::{StageSet, Version};
 
+/// What the name of a builtin with forms starts with. No keyword or type of C or HLSL does.
+pub const BUILTIN_PREFIX: &str = "__builtin_";
 /// What a derived builtin's name starts with.
 pub const DERIVED_PREFIX: &str = "__builtin_dx_";
 /// The most operands of a builtin, so that a checker needs no allocation.

@@ -24,6 +24,7 @@ pub mod generated {
     pub use alloc::borrow::Cow::Borrowed;
 
     pub use super::*;
+    pub use crate::source_type::{Element, ElementSet};
     pub use crate::{StageSet, Version};
 }
 

@@ -203,6 +203,12 @@ pub struct TypeVar {
 }
 
 impl TypeVar {
+    /// The scalar that the variable stands for, if it has just one and no vectors.
+    pub fn only(&self) -> Option<Scalar> {
+        let (ever, mut scalars) = (self.ever(), self.ever().scalars.iter());
+        scalars.next().filter(|_| scalars.next().is_none() && ever.vectors.is_empty())
+    }
+
     /// What the variable stands for in any version.
     pub fn ever(&self) -> TypeSet {
         self.types.iter().fold(TypeSet::NONE, |all, (_, set)| all.union(set))

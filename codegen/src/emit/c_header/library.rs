@@ -23,7 +23,13 @@ pub(super) fn lay_out(table: &Table) -> Library {
     for policy in table.policies.iter() {
         let missing: BTreeSet<_> = policy.missing_functions().collect();
         let available: BTreeSet<_> = policy.available().collect();
-        rows.policies.push(row![string(&policy.target), rows.missing.len(), missing.len(), rows.available.len(), available.len()]);
+        rows.policies.push(row![
+            string(&policy.target),
+            rows.missing.len(),
+            missing.len(),
+            rows.available.len(),
+            available.len()
+        ]);
         rows.missing.extend(missing.into_iter().map(|(name, header, intrinsic)| {
             row![string(&name), string(header), intrinsic.map_or("NULL".into(), string)]
         }));

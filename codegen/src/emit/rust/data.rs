@@ -1,6 +1,7 @@
 //! The resolved table as a `static`, built at compile time so that it costs nothing at start-up.
 
 use dxtab_table::model::*;
+use dxtab_table::source_type::{Element, ElementSet};
 use dxtab_table::{StageSet, Version};
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
@@ -109,6 +110,13 @@ structs! {
     LenVar { name, lengths }
     Rule { intrinsic, doc, sig, vars, lens, params, results, versions, body, domain, approximate }
     Formula { text, nodes }
+    Builtin {
+        name, doc, hlsl, in_clang, languages, attributes, derived_from, versions, stages,
+        convergent, forms,
+    }
+    Form { sig, vars, lengths, params, result, lowerings, gaps }
+    SourceVar { name, elements, also_in_c }
+    Gap { keys, long_only, before }
     Policy { target, doc, missing, native }
     Header { name, suffixes, functions }
     NativeForm { function, operands, replacement }
@@ -117,6 +125,9 @@ structs! {
 enums! {
     Elem { Scalar(a), Var(a) }
     Len { Fixed(a), Var(a) }
+    Base { Element(a), Var(a) }
+    Shape { Scalar, Vector(a), Call }
+    Lengths { Any, Vectors, Listed(a) }
     Type { Void, Scalar(a), Var(a), Vector(a, b), ElemOf(a), Struct(a, b), Pointer(a, b) }
     TypeExpr { Scalar(a), Var(a), Bits(a), Wide(a) }
     Replacement { Call(a), Split(a, b) }
@@ -129,7 +140,7 @@ enums! {
     }
 }
 
-words!(Memory, OpFlag, Precision, Native, Property, BinaryOp, Predicate, CastOp);
+words!(Memory, OpFlag, Precision, Native, Property, BinaryOp, Predicate, CastOp, Element, Passing);
 
 by! {
     bool => |value| quote!(#value);
@@ -187,7 +198,18 @@ by! {
             ],
         ),
     };
-    Builtin => |_builtin| quote!(unreachable!());
+    ElementSet => |set| { let bits = set.0.expr(); quote!(ElementSet(#bits)) };
+    Pattern => |pattern| { let (base, shape) = (pattern.0.expr(), pattern.1.expr()); quote!(Pattern(#base, #shape)) };
+    SourceParam => |param| match param {
+        SourceParam { name, ty, passing, constant: false, values: None, max: None } => call("SourceParam", "new", &[&&**name, ty, passing]),
+        SourceParam { name, ty, passing, constant, values, max } => fields(
+            "SourceParam",
+            [
+                ("name", name.expr()), ("ty", ty.expr()), ("passing", passing.expr()),
+                ("constant", constant.expr()), ("values", values.expr()), ("max", max.expr()),
+            ],
+        ),
+    };
 }
 
 impl<T: Expr + Clone> Expr for List<T> {

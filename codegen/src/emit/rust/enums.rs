@@ -13,7 +13,8 @@ pub(super) fn render(table: &Table) -> TokenStream {
     let (opcodes, classes) = (opcodes(table), classes(table));
     let operands =
         table.enums.iter().map(|each| if each.flags { flags(each) } else { values(each) });
-    quote!(#opcodes #classes #(#operands)*)
+    let builtins = super::builtins::enumeration(table);
+    quote!(#opcodes #classes #builtins #(#operands)*)
 }
 
 pub(super) struct Variant<'a> {
@@ -99,7 +100,7 @@ fn numbering(name: &str, repr: &str, variants: &[Variant<'_>]) -> TokenStream {
     }
 }
 
-fn op_docs(op: &Op) -> Vec<String> {
+pub(super) fn op_docs(op: &Op) -> Vec<String> {
     let vars = op.vars.iter().map(|var| format!(", with `{}` in `{}`", var.name, var.ever()));
     let (sig, since) = (format!("`{}`{}.", op.sig, vars.collect::<String>()), op.versions.since);
     vec![op.doc.to_string(), format!("{sig} From shader model {}.", since.shader_model())]

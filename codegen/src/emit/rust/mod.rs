@@ -1,5 +1,6 @@
 //! Rust, through quote, syn and prettyplease.
 
+mod builtins;
 mod data;
 mod enums;
 
@@ -23,6 +24,10 @@ pub(super) fn enums_file(table: &Table) -> Rendered {
 
 pub(super) fn table_file(table: &Table) -> Rendered {
     file(data::render(table))
+}
+
+pub(super) fn builder_file(table: &Table) -> Rendered {
+    file(builtins::builder_methods(table))
 }
 
 fn file(tokens: TokenStream) -> Rendered {

@@ -1,0 +1,188 @@
+//! Writes the C header. The templates hold its code, and this module lays out its tables.
+
+mod builtins;
+mod library;
+mod ops;
+
+use dxtab_table::matcher::{MATRIX_PREFIX, OP_PREFIX};
+use dxtab_table::model::{
+    Enum, MAX_BUILTIN_OPERANDS, MAX_LANES, MAX_VARS, SHORT_LANES, Timeline, joined,
+};
+use dxtab_table::{Stage, StageSet, Table, Version};
+use indexmap::IndexMap;
+use serde::Serialize;
+
+use super::c_text::{self, Constants, Names, Template, number, string, template};
+
+const TEMPLATES: &[Template] = &[
+    template!("c/header.h"),
+    template!("c/text.h"),
+    template!("c/target.h"),
+    template!("c/constants.h"),
+    template!("c/enums.h"),
+    template!("c/ops.h"),
+    template!("c/builtins.h"),
+    template!("c/sema.h"),
+    template!("c/messages.h"),
+    template!("c/library.h"),
+];
+
+const NEVER: &str = "DXTAB_NEVER";
+
+/// A C initializer for a struct with these fields.
+macro_rules! row {
+    ($($field:expr),* $(,)?) => {
+        format!("{{{}}}", [$($field.to_string()),*].join(", "))
+    };
+}
+use row;
+
+#[derive(Serialize)]
+struct Header<'t> {
+    banner: &'static str,
+    versions: Milestones,
+    max_variables: usize,
+    max_operands: usize,
+    max_lanes: u16,
+    short_lanes: u16,
+    op_prefix: String,
+    matrix_prefix: String,
+    stages: Vec<Word>,
+    timelines: Vec<TimelineRows>,
+    constants: Vec<Constants>,
+    enums: Vec<EnumRows<'t>>,
+    library: library::Library,
+    #[serde(flatten)]
+    ops: ops::Ops<'t>,
+    #[serde(flatten)]
+    builtins: builtins::Builtins,
+}
+
+#[derive(Serialize)]
+struct Milestones {
+    newest_released: u8,
+    newest: u8,
+    native_16_bit: u8,
+    never: u8,
+}
+
+/// A member of a fixed enum.
+#[derive(Serialize)]
+struct Word {
+    id: String,
+    name: String,
+    /// Its name in tables and messages, as a string literal.
+    text: String,
+}
+
+/// What the parts of the header add to as they are laid out.
+struct Shared {
+    names: Names,
+    constants: Vec<Constants>,
+    /// Each distinct timeline, with where its rows start.
+    timelines: IndexMap<Vec<(Version, u32)>, usize>,
+    next_row: usize,
+}
+
+#[derive(Serialize)]
+struct TimelineRows {
+    start: usize,
+    rows: String,
+}
+
+#[derive(Serialize)]
+struct EnumRows<'t> {
+    name: &'t str,
+    row: String,
+    rows: Vec<String>,
+    values: Vec<NamedValue<'t>>,
+}
+
+#[derive(Serialize)]
+struct NamedValue<'t> {
+    name: &'t str,
+    value: String,
+}
+
+impl Shared {
+    fn word(&mut self, prefix: &str, name: String, text: &str) -> Word {
+        Word { id: self.names.claim(format!("{prefix}{name}")), name, text: string(text) }
+    }
+
+    /// Where the rows of a timeline of sets start.
+    fn timeline<T: Copy + Default>(&mut self, timeline: &Timeline<T>, bits: fn(T) -> u32) -> usize {
+        let changes: Vec<_> = timeline.iter().map(|(since, set)| (since, bits(set))).collect();
+        let rows = changes.len() + 1;
+        *self.timelines.entry(changes).or_insert_with(|| {
+            self.next_row += rows;
+            self.next_row - rows
+        })
+    }
+}
+
+/// A version, or the constant for none.
+fn version(version: Option<Version>) -> String {
+    version.map_or(NEVER.into(), |version| version.minor().to_string())
+}
+
+/// An initializer for an array, which C does not allow to be empty.
+fn array<T: std::fmt::Display>(items: impl IntoIterator<Item = T>) -> String {
+    let items = joined(items);
+    row![if items.is_empty() { "0" } else { &items }]
+}
+
+pub(crate) fn render(table: &Table) -> String {
+    let (names, timelines) = (Names::new(TEMPLATES), IndexMap::new());
+    let mut shared = Shared { names, constants: Vec::new(), timelines, next_row: 0 };
+    let stage = |stage: &Stage| shared.word("DXTAB_STAGE_", format!("{stage:?}"), stage.name());
+    let stages = Stage::ALL.iter().map(stage).collect();
+    let ops = ops::lay_out(table, &mut shared);
+    let builtins = builtins::lay_out(table, &mut shared);
+    let Shared { mut names, mut constants, timelines, .. } = shared;
+    constants
+        .extend(table.enums.iter().map(|known| Constants::of_enum(known, "DXTAB_", &mut names)));
+
+    let timelines = timelines.into_iter().map(|(changes, start)| {
+        let rows = changes.iter().map(|(since, bits)| row![since.minor(), format!("{bits:#X}u")]);
+        TimelineRows { start, rows: joined(rows.chain([row![NEVER, 0]])) }
+    });
+    let mut first_value = 0;
+    let header = Header {
+        banner: super::BANNER,
+        versions: Milestones {
+            newest_released: Version::NEWEST_RELEASED.minor(),
+            newest: Version::NEWEST.minor(),
+            native_16_bit: Version::NATIVE_16_BIT.minor(),
+            never: u8::MAX,
+        },
+        max_variables: MAX_VARS,
+        max_operands: MAX_BUILTIN_OPERANDS,
+        max_lanes: MAX_LANES,
+        short_lanes: SHORT_LANES,
+        op_prefix: string(OP_PREFIX),
+        matrix_prefix: string(MATRIX_PREFIX),
+        stages,
+        timelines: timelines.collect(),
+        constants,
+        enums: table.enums.iter().map(|known| enum_rows(known, &mut first_value)).collect(),
+        library: library::lay_out(table),
+        ops,
+        builtins,
+    };
+    c_text::render(TEMPLATES, &header)
+}
+
+fn enum_rows<'t>(known: &'t Enum, next_row: &mut usize) -> EnumRows<'t> {
+    let value_row = |value, since: Version, stages: StageSet| {
+        row![number(value), since.minor(), format!("{:#X}u", stages.bits())]
+    };
+    let values =
+        known.values.iter().map(|each| value_row(each.value, Version::FIRST, StageSet::ALL));
+    let needs = known.needs.iter().map(|need| value_row(need.value, need.since, need.stages));
+    let rows: Vec<_> = values.chain(needs).collect();
+    let (name, is_flags) = (string(&known.name), u8::from(known.flags));
+    let row = row![name, is_flags, next_row, known.values.len(), known.needs.len()];
+    *next_row += rows.len();
+    let values = known.values.iter().map(|v| NamedValue { name: &v.name, value: number(v.value) });
+    EnumRows { name: &known.name, row, rows, values: values.collect() }
+}

@@ -1,0 +1,153 @@
+//! What the C and HLSL headers share: spelling text and constants in C, and running templates.
+
+use std::fmt::Write;
+
+use dxtab_table::model::Enum;
+use rustc_hash::FxHashSet;
+use serde::Serialize;
+use tera::{Context, Tera};
+
+/// A template's name and its text.
+pub(super) type Template = (&'static str, &'static str);
+
+macro_rules! template {
+    ($name:literal) => {
+        ($name, include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/templates/", $name)))
+    };
+}
+pub(super) use template;
+
+/// Renders the first of `templates`, which may include the others.
+pub(super) fn render(templates: &[Template], context: &impl Serialize) -> String {
+    let mut tera = Tera::new();
+    // A checkout on Windows may have changed the line ends.
+    let texts = templates.iter().map(|(name, text)| (name, text.replace("\r\n", "\n")));
+    tera.add_raw_templates(texts).expect("the built-in templates parse");
+    let context = Context::from_serialize(context).expect("the context is plain data");
+    tera.render(templates[0].0, &context).expect("the context has what the templates use")
+}
+
+/// C99 promises string literals only up to 4095 bytes.
+const LONGEST_STRING: usize = 4000;
+
+/// A string literal. A `?` is escaped because two of them can start a trigraph.
+pub(super) fn string(text: &str) -> String {
+    let mut literal = String::from('"');
+    for byte in text[..text.floor_char_boundary(LONGEST_STRING)].bytes() {
+        match byte {
+            b'"' | b'\\' | b'?' => literal.extend(['\\', byte.into()]),
+            b' '..=b'~' => literal.push(byte.into()),
+            _ => write!(literal, "\\{byte:03o}").expect("a String accepts all writes"),
+        }
+    }
+    literal + "\""
+}
+
+/// One line that can stand inside `/* */`.
+pub(super) fn comment(text: &str) -> String {
+    let mut line = String::with_capacity(text.len());
+    for next in text.trim().chars() {
+        // Compilers warn of characters that change the direction of text.
+        let is_hidden =
+            next.is_control() || matches!(next, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
+        if matches!(
+            (line.chars().next_back(), next),
+            (Some('*'), '/') | (Some('/'), '*') | (Some('?'), '?')
+        ) {
+            line.push(' ');
+        }
+        line.push(if is_hidden { ' ' } else { next });
+    }
+    line
+}
+
+/// Hands out identifiers that differ from each other and from those in the templates.
+pub(super) struct Names(FxHashSet<String>);
+
+impl Names {
+    pub(super) fn new(templates: &[Template]) -> Self {
+        let is_gap = |c: char| !c.is_ascii_alphanumeric() && c != '_';
+        let words = templates.iter().flat_map(|(_, text)| text.split(is_gap));
+        let own = words.filter(|word| word.starts_with("dxtab_") || word.starts_with("DXTAB_"));
+        Self(own.map(String::from).collect())
+    }
+
+    /// Keeps a fixed name, which the templates may use too, from being handed out.
+    pub(super) fn claim(&mut self, name: String) -> String {
+        self.0.insert(name.clone());
+        name
+    }
+
+    /// `name`, with as many underscores after it as make it new.
+    pub(super) fn fresh(&mut self, mut name: String) -> String {
+        while !self.0.insert(name.clone()) {
+            name.push('_');
+        }
+        name
+    }
+}
+
+/// Named numbers: an enum, and macros for those that an `int` cannot hold.
+#[derive(Serialize)]
+pub(super) struct Constants {
+    tag: String,
+    doc: String,
+    small: Vec<Constant>,
+    large: Vec<Constant>,
+}
+
+#[derive(Serialize)]
+struct Constant {
+    id: String,
+    value: String,
+    doc: String,
+}
+
+impl Constants {
+    pub(super) fn new(tag: String, doc: &str) -> Self {
+        Self { tag, doc: comment(doc), small: Vec::new(), large: Vec::new() }
+    }
+
+    /// The values of an operand's enum, each named `<prefix><Enum>_<Value>`.
+    pub(super) fn of_enum(known: &Enum, prefix: &str, names: &mut Names) -> Self {
+        let doc = if known.doc.is_empty() { &known.name } else { &known.doc };
+        let mut group =
+            Self::new(names.fresh(format!("{}{}", prefix.to_lowercase(), known.name)), doc);
+        for each in known.values.iter() {
+            group.push(
+                names.fresh(format!("{prefix}{}_{}", known.name, each.name)),
+                each.value,
+                "",
+            );
+        }
+        group
+    }
+
+    pub(super) fn push(&mut self, id: String, value: u64, doc: &str) {
+        let list = if i32::try_from(value).is_ok() { &mut self.small } else { &mut self.large };
+        list.push(Constant { id, value: number(value), doc: comment(doc) });
+    }
+}
+
+/// An integer literal that keeps its value in any C.
+pub(super) fn number(value: u64) -> String {
+    if i32::try_from(value).is_ok() { value.to_string() } else { format!("{value:#X}u") }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn text_stays_text() {
+        assert_eq!(string("a\"b\\??/\né1"), r#""a\"b\\\?\?/\012\303\2511""#);
+        assert_eq!(comment("a */ b /*/ c??/\nd"), "a * / b / * / c? ?/ d");
+    }
+
+    #[test]
+    fn a_taken_name_gets_an_underscore() {
+        let mut names = Names::new(&[("t", "#define DXTAB_A(x)")]);
+        assert_eq!(names.fresh("DXTAB_A".into()), "DXTAB_A_");
+        assert_eq!(names.fresh("DXTAB_A".into()), "DXTAB_A__");
+    }
+}

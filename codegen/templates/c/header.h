@@ -1,0 +1,40 @@
+/* {{ banner }} */
+
+/* DXIL's ops and the builtins that reach them, for C99 and C++. It needs no library, allocates
+ * nothing and keeps no state, so any thread may call anything.
+ *
+ * A version is the N of shader model 6.N, which is also the N of DXIL 1.N.
+ *
+ * A function that writes text works like snprintf: it writes at most `size` bytes, the last of
+ * them a zero, and returns the length of the whole text.
+ *
+ * Names that start with dxtab_impl_ are the header's own, and may change. */
+
+#ifndef DXTAB_H
+#define DXTAB_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#if defined(__GNUC__) || defined(__clang__)
+#define DXTAB_INLINE static inline __attribute__((unused))
+#else
+#define DXTAB_INLINE static inline
+#endif
+
+/* Each table ends in a row of zeros, because C has no empty arrays. */
+#ifdef __cplusplus
+#define DXTAB_IMPL_END {}
+#else
+#define DXTAB_IMPL_END {0}
+#endif
+
+{% include "c/text.h" %}
+{% include "c/target.h" %}
+{% include "c/enums.h" %}
+{% include "c/ops.h" %}
+{% include "c/builtins.h" %}
+{% include "c/sema.h" %}
+{% include "c/messages.h" %}
+{% include "c/library.h" %}
+#endif /* DXTAB_H */

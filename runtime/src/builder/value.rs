@@ -1,0 +1,83 @@
+//! The handles that a front end holds: values, constants and variables.
+
+use super::Owner;
+use crate::ir;
+use crate::sema::{Argument, Element, Type};
+
+/// A constant, or the result of some code. Rust's numbers and `bool` convert into constants.
+///
+/// A result can be used until the block of code that made it ends.
+#[derive(Clone, Copy, Debug)]
+pub struct Value {
+    pub(super) ty: Option<Type>,
+    pub(super) source: Source,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Source {
+    Int(i128),
+    Float(f64),
+    Result(Owner, ir::Value),
+    /// What the variable at this address holds when the value is used.
+    Variable(Owner, ir::Value),
+}
+
+impl Value {
+    /// Its type; `None` for a struct or a handle that an op yields.
+    pub fn ty(self) -> Option<Type> {
+        self.ty
+    }
+
+    pub(super) fn is_constant(self) -> bool {
+        matches!(self.source, Source::Int(_) | Source::Float(_))
+    }
+
+    /// What sema knows about it.
+    pub(super) fn argument(self) -> Option<Argument> {
+        let ty = self.ty?;
+        Some(match self.source {
+            Source::Int(value) => Argument::constant(ty.element(), value as i64),
+            Source::Float(_) => Argument::constant(ty.element(), 0),
+            Source::Result(..) => Argument::value(ty),
+            Source::Variable(..) => Argument::variable(ty),
+        })
+    }
+}
+
+macro_rules! constants {
+    ($($rust:ty => $source:ident $element:ident,)*) => {$(
+        impl From<$rust> for Value {
+            fn from(value: $rust) -> Self {
+                Self { ty: Some(Element::$element.into()), source: Source::$source(value.into()) }
+            }
+        }
+    )*};
+}
+
+constants! {
+    bool => Int Bool,
+    // HLSL has no bytes, but DXIL's constant operands do.
+    u8 => Int UInt,
+    i16 => Int Int16,
+    u16 => Int UInt16,
+    i32 => Int Int,
+    u32 => Int UInt,
+    i64 => Int Int64,
+    u64 => Int UInt64,
+    f32 => Float Float,
+    f64 => Float Double,
+}
+
+/// A local variable. Used as a [`Value`], it stands for what it holds at the place of that use.
+#[derive(Clone, Copy, Debug)]
+pub struct Variable {
+    pub(super) ty: Type,
+    pub(super) owner: Owner,
+    pub(super) address: ir::Value,
+}
+
+impl From<Variable> for Value {
+    fn from(variable: Variable) -> Self {
+        Self { ty: Some(variable.ty), source: Source::Variable(variable.owner, variable.address) }
+    }
+}

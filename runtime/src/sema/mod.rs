@@ -1,0 +1,271 @@
+//! Checks a call of a builtin, as a front end's semantic analysis does.
+//!
+//! A [`Checker`] yields the call's result type and the conversions to apply, or an [`Error`]
+//! that says which argument is wrong and what was expected. It needs `alloc`, but not `std`.
+//!
+//! ```
+//! use dxtab_runtime::sema::{Checker, Element, Problem};
+//! use dxtab_runtime::Builtin;
+//!
+//! let checker = Checker::new("dxil-pc-shadermodel6.6-compute".parse()?);
+//! let call = checker.check(Builtin::DxCountbits, &[Element::Int64.vector(3).into()])?;
+//! assert_eq!(call.result(), Some(Element::UInt.vector(3)));
+//!
+//! let error = checker.check("__builtin_dx_countbits", &[Element::Float.into()]).unwrap_err();
+//! assert_eq!(error.argument(), Some(0));
+//! assert!(matches!(error.problem(), Problem::Type { .. }));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! The C header has the same checker, in `codegen/templates/c/sema.h`. A test holds them equal.
+
+mod argument;
+mod error;
+mod fit;
+
+use alloc::format;
+use alloc::vec::Vec;
+use core::fmt;
+
+pub use argument::{Argument, ArgumentError};
+use dxtab_table::model::{Builtin, Form, Overload, SHORT_LANES, Versions};
+pub use dxtab_table::source_type::{Element, Type, TypeError};
+use dxtab_table::{Diagnostic, Stage, StageSet, Table, Target, Version};
+use error::Fault;
+pub use error::{Error, Expected, Problem};
+
+/// The language of the code that makes a call.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Language {
+    /// HLSL, in which any scalar or long enough vector converts to an operand of a fixed type.
+    #[default]
+    Hlsl,
+    /// C or C++, in which vectors do not convert.
+    C,
+}
+
+impl fmt::Display for Language {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Hlsl => "HLSL",
+            Self::C => "C",
+        })
+    }
+}
+
+/// Checks calls for one target.
+#[derive(Clone, Copy, Debug)]
+pub struct Checker<'t> {
+    table: &'t Table,
+    target: Target,
+    language: Language,
+    native_16_bit: bool,
+}
+
+impl<'t> Checker<'t> {
+    /// Checks HLSL against the built-in table, with 16-bit types if the target can have them.
+    pub fn new(target: Target) -> Self {
+        Self::with_table(&crate::TABLE, target)
+    }
+
+    /// Like [`new`](Self::new), with another table.
+    pub fn with_table(table: &'t Table, target: Target) -> Self {
+        Self { table, target, language: Language::Hlsl, native_16_bit: true }
+    }
+
+    /// Sets the caller's language.
+    #[must_use]
+    pub fn language(self, language: Language) -> Self {
+        Self { language, ..self }
+    }
+
+    /// Sets whether `half`, `int16_t` and `uint16_t` exist. They never do before shader model 6.2.
+    #[must_use]
+    pub fn native_16_bit(self, native_16_bit: bool) -> Self {
+        Self { native_16_bit, ..self }
+    }
+
+    /// Whether the target and language have the builtin, as `__has_builtin` would ask.
+    pub fn has_builtin(&self, builtin: impl AsRef<str>) -> bool {
+        self.table.builtin(builtin.as_ref()).is_some_and(|known| self.available(known).is_ok())
+    }
+
+    /// Checks a call of the builtin with this name, or of a [`Builtin`](crate::Builtin).
+    pub fn check(&self, builtin: impl AsRef<str>, args: &[Argument]) -> Result<Call<'t>, Error> {
+        self.judge(builtin.as_ref(), |builtin| {
+            let call = self.choose(builtin, args)?;
+            fit::check_values(self, call.form, &call.overload, args).map(|()| call)
+        })
+    }
+
+    /// The overload for operands of these types, whatever their values and the caller's language.
+    #[cfg(feature = "std")]
+    pub(crate) fn overload(&self, name: &str, operands: &[Type]) -> Result<Call<'t>, Error> {
+        let args: Vec<_> = operands.iter().map(|&ty| Argument::variable(ty)).collect();
+        self.judge(name, |builtin| {
+            let language = if builtin.is_in_c() { Language::C } else { Language::Hlsl };
+            self.language(language).choose(builtin, &args)
+        })
+    }
+
+    fn judge(
+        &self,
+        name: &str,
+        verdict: impl FnOnce(&'t Builtin) -> Result<Call<'t>, Fault>,
+    ) -> Result<Call<'t>, Error> {
+        let builtin = self.table.builtin(name);
+        let forms = builtin.map_or(&[][..], |builtin| &builtin.forms);
+        let call = builtin.ok_or(Problem::UnknownBuiltin.into()).and_then(verdict);
+        call.map_err(|fault| Error::new(self, name, forms, fault))
+    }
+
+    fn choose(&self, builtin: &'t Builtin, args: &[Argument]) -> Result<Call<'t>, Fault> {
+        self.available(builtin)?;
+        if let Some(at) = args.iter().position(|arg| !self.has_type(arg.ty())) {
+            return Err(Problem::Needs16Bit.at(at));
+        }
+        let mut nearest: Option<Fault> = None;
+        for form in builtin.forms.iter() {
+            match fit::fit(self, form, args) {
+                Ok(overload) => {
+                    let given = args.iter().map(Argument::ty).collect();
+                    let version = self.target.version;
+                    return Ok(Call { builtin, form, overload, given, version });
+                }
+                // The form that got furthest is most likely the one that was meant.
+                Err(fault) if nearest.as_ref().is_none_or(|old| old.argument < fault.argument) => {
+                    nearest = Some(fault);
+                }
+                Err(_) => {}
+            }
+        }
+        Err(nearest.unwrap_or(Problem::NoSignature.into()))
+    }
+
+    fn available(&self, builtin: &Builtin) -> Result<(), Problem> {
+        let known = match self.language {
+            Language::Hlsl => builtin.is_in_hlsl(),
+            Language::C => builtin.is_in_c(),
+        };
+        if !known {
+            return Err(Problem::Language);
+        }
+        self.reaches(builtin.versions, builtin.stages.at(self.target.version))?;
+        let is_usable = |form| self.has_types_of(form);
+        if builtin.forms.is_empty() || builtin.forms.iter().any(is_usable) {
+            Ok(())
+        } else {
+            Err(Problem::Needs16Bit)
+        }
+    }
+
+    /// Whether the target is one of `versions` and `stages`. A library has no stage of its own.
+    fn reaches(&self, versions: Versions, stages: StageSet) -> Result<(), Problem> {
+        let Target { version, stage, .. } = self.target;
+        match versions.before {
+            _ if version < versions.since => Err(Problem::ShaderModel { needs: versions.since }),
+            Some(before) if version >= before => Err(Problem::Removed { before }),
+            _ if stage == Stage::Library || stages.contains(stage) => Ok(()),
+            _ => Err(Problem::Stage { allowed: stages }),
+        }
+    }
+
+    fn has_type(&self, ty: Type) -> bool {
+        ty.element().bits() != 16
+            || self.native_16_bit && self.target.version >= Version::NATIVE_16_BIT
+    }
+
+    /// Whether the types that the form names outright all exist.
+    fn has_types_of(&self, form: &Form) -> bool {
+        form.patterns().all(|pattern| self.has_type(Overload::NONE.instantiate(pattern)))
+    }
+}
+
+/// An accepted call.
+#[derive(Clone)]
+pub struct Call<'t> {
+    pub(crate) builtin: &'t Builtin,
+    pub(crate) form: &'t Form,
+    pub(crate) overload: Overload,
+    given: Vec<Type>,
+    version: Version,
+}
+
+impl Call<'_> {
+    /// The type of the result; `None` for void.
+    pub fn result(&self) -> Option<Type> {
+        self.form.result.map(|pattern| self.overload.instantiate(pattern))
+    }
+
+    /// The type that each argument has once it is converted.
+    pub fn operands(&self) -> impl ExactSizeIterator<Item = Type> {
+        self.form.params.iter().map(|param| self.overload.instantiate(param.ty))
+    }
+
+    /// The conversions to apply, for the arguments that need one.
+    pub fn conversions(&self) -> impl Iterator<Item = Conversion> {
+        let pairs = self.given.iter().copied().zip(self.operands()).enumerate();
+        let all = pairs.map(|(argument, (from, to))| Conversion { argument, from, to });
+        all.filter(|conversion| conversion.from != conversion.to)
+    }
+
+    /// The signature that the call matched, as the table spells it.
+    pub fn signature(&self) -> &str {
+        &self.form.sig
+    }
+
+    /// The name of the function to call in IR, which lowering replaces by ops.
+    pub fn symbol(&self) -> alloc::string::String {
+        self.builtin.symbol(self.operands())
+    }
+
+    /// A warning, if the call is valid source code that cannot be lowered for the target.
+    pub fn warning(&self) -> Option<Diagnostic> {
+        let gap = self.form.gap(&self.overload, self.version)?;
+        let (name, key) = (&self.builtin.name, self.overload.key(self.form));
+        let long = gap.long_only.then(|| format!(" in more than {SHORT_LANES} lanes"));
+        let when = gap.before.map(|end| format!(" before shader model {}", end.shader_model()));
+        let (long, when) = (long.unwrap_or_default(), when.unwrap_or_default());
+        Some(Diagnostic::warning(format!(
+            "`{name}` of `{key}`{long} is accepted, but cannot be lowered to DXIL{when}"
+        )))
+    }
+}
+
+impl fmt::Debug for Call<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut call = f.debug_struct("Call");
+        call.field("symbol", &self.symbol()).field("result", &self.result()).finish_non_exhaustive()
+    }
+}
+
+/// An implicit conversion of one argument. Lanes are dropped first, then elements are converted,
+/// and a scalar is splatted last.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Conversion {
+    /// The argument's position, from 0.
+    pub argument: usize,
+    /// The argument's type.
+    pub from: Type,
+    /// The operand's type.
+    pub to: Type,
+}
+
+impl Conversion {
+    /// Whether only the first lanes of a vector are kept.
+    pub fn truncates(&self) -> bool {
+        self.from.lanes() > self.to.lanes()
+    }
+
+    /// Whether the element type changes.
+    pub fn converts_element(&self) -> bool {
+        self.from.element() != self.to.element()
+    }
+
+    /// Whether a scalar is copied to every lane.
+    pub fn splats(&self) -> bool {
+        self.from.lanes() < self.to.lanes()
+    }
+}
