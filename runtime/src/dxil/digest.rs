@@ -30,3 +30,20 @@ pub(super) fn digest(bytes: &[u8]) -> [u8; 16] {
 
     std::array::from_fn(|i| state[i / 4].to_le_bytes()[i % 4])
 }
+
+#[cfg(test)]
+mod tests {
+    /// Containers without parts, with the digests that vkd3d accepts for them.
+    #[test]
+    fn both_paddings_give_the_known_digests() {
+        for (length, expected) in [
+            (52, 0x7020B3F2A6C90DA887031A08C469D5A0),
+            (56, 0xE8FD79947CEFA29FDCE42E303B57DB52),
+            (128, 0x5D14DD50233A95C8ADAD89B343A05CA3),
+        ] {
+            let mut bytes = vec![0; length];
+            (bytes[0], bytes[4]) = (1, length as u8 + 20);
+            assert_eq!(u128::from_be_bytes(super::digest(&bytes)), expected);
+        }
+    }
+}
