@@ -11,7 +11,7 @@ pub(crate) enum Contents {
     Typed { component: ComponentType, count: u32 },
     /// `ByteAddressBuffer`.
     Raw,
-    /// `StructuredBuffer<T>`. The alignment is 1 unless `T` is a struct that states more.
+    /// `StructuredBuffer<T>`. The alignment is 1 unless `T` is a struct.
     Structured { stride: u32, align: u32 },
     /// A cbuffer of this many bytes.
     Constants { size: u32 },
@@ -45,6 +45,22 @@ impl Resource {
             Contents::Structured { .. } => ResourceKind::StructuredBuffer,
             Contents::Constants { .. } => ResourceKind::CBuffer,
         }
+    }
+
+    /// The two words of `%dx.types.ResourceProperties`.
+    pub fn properties(&self) -> [u32; 2] {
+        let (align, second) = match self.contents {
+            Contents::Typed { component, count } => (1, component as u32 | count << 8),
+            Contents::Raw => (1, 0),
+            Contents::Structured { stride, align } => (align, stride),
+            Contents::Constants { size } => (1, size),
+        };
+        let first = self.kind() as u32
+            | align.ilog2().min(15) << 8
+            | u32::from(self.class == ResourceClass::UAV) << 12
+            | u32::from(self.rasterizer_ordered) << 13
+            | u32::from(self.has_counter) << 15;
+        [first, second]
     }
 
     /// Its range as HLSL names registers: `u2 to u5 in space 1`.

@@ -4,7 +4,7 @@
 mod support;
 
 mod dxil;
-mod mistakes;
 mod invalid_ir;
 mod lower_cases;
+mod mistakes;
 mod usage;

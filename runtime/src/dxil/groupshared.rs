@@ -72,9 +72,9 @@ fn is_groupshared(job: &Job<'_, '_>, pointer: Value) -> bool {
     job.module.types.address_space(job.type_of(pointer)) == Some(ADDRESS_SPACE)
 }
 
-/// Refuses the plainest race, as the validator does: all threads store to one fixed place a value
-/// that is computed from a thread's own number.
-pub(super) fn refuse_races(job: &mut Job<'_, '_>, flow: &Flow, insts: &[Inst]) {
+/// Finds the plainest race: all threads store to one fixed place a value that is computed from a
+/// thread's own number. The validator has a rule against it, but 1.7 lets it pass.
+pub(super) fn warn_of_races(job: &mut Job<'_, '_>, flow: &Flow, insts: &[Inst]) {
     use OpCode::{FlattenedThreadIdInGroup, ThreadId, ThreadIdInGroup};
     let mut varying = EntitySet::new();
     for &inst in insts {
@@ -85,12 +85,12 @@ pub(super) fn refuse_races(job: &mut Job<'_, '_>, flow: &Flow, insts: &[Inst]) {
                 pointer.as_inst().is_none_or(|gep| job.body.operands(gep).all(Value::is_const));
             let in_all = job.body.block_of(inst).is_some_and(|at| flow.unconditional.contains(at));
             if varies(value) && is_fixed && in_all && is_groupshared(job, pointer) {
-                let error = Diagnostic::error(
+                let warning = Diagnostic::warning(
                     "every thread writes a value of its own to one place in groupshared memory",
                 );
                 job.report(
                     inst,
-                    error.help("let one thread write it, or give each its own element"),
+                    warning.help("let one thread write it, or give each its own element"),
                 );
             }
         } else if job.body.operands(inst).any(varies)

@@ -92,8 +92,6 @@ impl Finder<'_> {
         if range.is_some_and(|range| range.class != properties.class()) {
             return Err(Diagnostic::error("these properties are for another class of register"));
         }
-        let declared = range.and_then(|range| self.by_range.get(&range));
-        let properties = declared.map_or(properties, |resource| Properties::of(resource));
         self.add(call, Handle { range, properties: as_dxc_has_them(properties) })
     }
 
@@ -123,26 +121,8 @@ impl Finder<'_> {
     }
 }
 
-impl Properties {
-    fn of(resource: &Resource) -> Self {
-        use crate::resource::Contents;
-        let (align, detail) = match resource.contents {
-            Contents::Typed { component, count } => (1, component as u32 | count << 8),
-            Contents::Raw => (1, 0),
-            Contents::Structured { stride, align } => (align, stride),
-            Contents::Constants { size } => (1, size),
-        };
-        let first = resource.kind() as u32
-            | align.ilog2().min(15) << 8
-            | u32::from(resource.class as u32 == 1) << 12
-            | u32::from(resource.rasterizer_ordered) << 13;
-        Self::from_words([first, detail]).expect("the kind is known")
-    }
-}
-
 fn range_of(resource: &Resource) -> Range {
-    let Resource { space, register: first, .. } = *resource;
-    let class = ResourceClass::all()[resource.class as usize];
+    let Resource { class, space, register: first, .. } = *resource;
     Range { class, space, first, last: resource.last_register() }
 }
 

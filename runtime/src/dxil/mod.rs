@@ -85,7 +85,7 @@ fn prepare(job: &mut Job<'_, '_>) -> Option<(module::Module, Shader)> {
     dead_code::run(job.module, &mut job.body, job.cx);
 
     let insts = live_insts(job, &flow);
-    groupshared::refuse_races(job, &flow, &insts);
+    groupshared::warn_of_races(job, &flow, &insts);
     let mut handles = handles::find(job, &insts);
     resources::check(job, &insts, &mut handles);
     let flags = flags::collect(job, &insts, &handles);

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::flags::ShaderFlags;
+use crate::resource::Resource;
 use crate::{ResourceClass, ResourceKind, Version};
 
 #[derive(Debug)]
@@ -89,6 +90,11 @@ impl Properties {
     pub(super) fn from_words([first, detail]: [u32; 2]) -> Option<Self> {
         let kind = ResourceKind::from_number(first & 0xFF)?;
         Some(Self { kind, bits: first & !0xFF, detail })
+    }
+
+    pub(super) fn of(resource: &Resource) -> Self {
+        let [first, detail] = resource.properties();
+        Self { kind: resource.kind(), bits: first & !0xFF, detail }
     }
 
     pub(super) fn words(self) -> [u32; 2] {

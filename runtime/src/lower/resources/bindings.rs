@@ -134,8 +134,13 @@ impl Bindings {
                 ));
             }
             let name = name_at(b.module, key.name).unwrap_or_default();
-            let resource =
-                Resource { name, space, register, count, ..describe(&b.module.types, key.ty)? };
+            let resource = Resource {
+                name,
+                space,
+                register,
+                count,
+                ..describe(&b.module.types, key.ty, b.cx.options.emit)?
+            };
             let place = (b.body.function, b.body[call].origin);
             let (is_optional, is_dropped, counter_step) = (true, false, None);
             entry.insert(Binding {

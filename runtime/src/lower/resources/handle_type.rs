@@ -1,6 +1,7 @@
 //! Reads what kind of resource a `target("dx.*")` type stands for.
 
 use crate::ir::{Type, TypeData, Types};
+use crate::lower::Emit;
 use crate::lower::memory::{Refusal, Result, shape};
 use crate::resource::{Contents, Resource};
 use crate::{ComponentType, ResourceClass};
@@ -18,7 +19,7 @@ pub(in crate::lower) fn element_type(types: &Types<'_>, handle: Type) -> Option<
 }
 
 /// A resource of this type, without a name or a place.
-pub(super) fn describe(types: &Types<'_>, handle: Type) -> Result<Resource> {
+pub(super) fn describe(types: &Types<'_>, handle: Type, emit: Emit) -> Result<Resource> {
     let refusal = |help: &str| {
         Refusal::new(format!("cannot lower a resource of type `{}`", types.spelling(handle)))
             .help(help)
@@ -48,8 +49,15 @@ pub(super) fn describe(types: &Types<'_>, handle: Type) -> Result<Resource> {
             (class(writable), ordered, Contents::Raw)
         }
         ("dx.RawBuffer", &[element], &[writable, ordered, ..]) => {
-            let align =
-                if let TypeData::Struct { .. } = types[element] { types.align(element) } else { 1 };
+            let align = match types[element] {
+                TypeData::Struct { .. } if emit == Emit::Llvm => types.align(element),
+                // Clang packs its structs, so LLVM says 1 where DXC goes by the widest scalar.
+                TypeData::Struct { .. } => {
+                    let scalars = shape::leaves(types, element).into_iter();
+                    scalars.map(|scalar| types.align(scalar)).max().unwrap_or(1)
+                }
+                _ => 1,
+            };
             // A 3-vector has no padding here, whatever the data layout says.
             let contents = Contents::Structured {
                 stride: size(types.store_size(element))?,

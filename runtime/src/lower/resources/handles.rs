@@ -70,23 +70,7 @@ fn make(
         [resource.register, resource.last_register(), resource.space].map(|n| b.i32(n));
     let range = b.module.aggregate(range_type, &[first, last, space, class]);
     let handle = b.op(OpCode::CreateHandleFromBinding, &[], &[range, register, is_non_uniform]);
-    let words = properties(resource).map(|word| b.i32(word));
+    let words = resource.properties().map(|word| b.i32(word));
     let properties = b.module.aggregate(properties_type, &words);
     b.op(OpCode::AnnotateHandle, &[], &[handle, properties])
-}
-
-/// The two words of `%dx.types.ResourceProperties`.
-fn properties(resource: &Resource) -> [u32; 2] {
-    let (align, second) = match resource.contents {
-        Contents::Typed { component, count } => (1, component as u32 | count << 8),
-        Contents::Raw => (1, 0),
-        Contents::Structured { stride, align } => (align, stride),
-        Contents::Constants { size } => (1, size),
-    };
-    let first = resource.kind() as u32
-        | align.ilog2().min(15) << 8
-        | u32::from(resource.class == ResourceClass::UAV) << 12
-        | u32::from(resource.rasterizer_ordered) << 13
-        | u32::from(resource.has_counter) << 15;
-    [first, second]
 }
