@@ -1,16 +1,18 @@
 // Lights points with arrays of nested structs, in two cbuffers.
 #include "prelude.hlsli"
 
+// Clang 22 picks the wrong field of a cbuffer's struct that has gaps, so these have none.
 struct Falloff {
-  float start;
+  float4 start;
   float curve[3];
 };
 
 struct Light {
   float4 position;
   float2 cone;
-  Falloff falloff;
   int enabled;
+  float range;
+  Falloff falloff;
 };
 
 cbuffer Scene {
@@ -42,7 +44,7 @@ void main(uint3 id : SV_DispatchThreadID) {
     if (Lights[i].enabled == 0)
       continue;
     float3 towards = Lights[i].position.xyz - at;
-    uint ring = dot(towards, towards) > Lights[i].falloff.start ? 2 : id.y % 2;
+    uint ring = dot(towards, towards) > Lights[i].falloff.start.z * Lights[i].range ? 2 : id.y % 2;
     total += Lights[i].falloff.curve[ring] * Lights[i].cone[id.x % 2];
   }
   Brightness[id.x] = total * Bands[id.x % 5];

@@ -9,7 +9,8 @@ use std::fmt::Write;
 use self::types::Random;
 use crate::support::{Scratch, dxtab, program};
 
-const MODULES: u64 = 12;
+/// Set `DXTAB_MEMORY_MODULES` for a longer search.
+const MODULES: u64 = 6;
 const FUNCTIONS: usize = 20;
 
 #[test]

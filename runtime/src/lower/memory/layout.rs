@@ -11,8 +11,8 @@ pub(super) struct Usage {
     /// The different scalars that are read and written.
     scalars: Vec<Type>,
     is_misaligned: bool,
-    /// Whether a store changes less than a word.
-    has_narrow_store: bool,
+    /// The sizes, of 1 and 2, of the stores that change less than a word, or'd together.
+    narrow_stores: u64,
     has_atomic: bool,
     /// Whether its address is used as a value, so that unseen code may rely on its bytes.
     pub escapes: bool,
@@ -29,7 +29,9 @@ impl Usage {
                 alignment_of(bits.wrapping_add(offset) | at.stride())
             };
             self.is_misaligned |= align < types.size(ty);
-            self.has_narrow_store |= op.kind != Kind::Load && align.min(types.store_size(ty)) < 4;
+            if op.kind != Kind::Load {
+                self.narrow_stores |= align.min(types.store_size(ty)) % 4;
+            }
             if !self.scalars.contains(&ty) {
                 self.scalars.push(ty);
             }
@@ -46,10 +48,19 @@ impl Usage {
         let suits = size >= 4 || leaves.iter().all(|&leaf| types.size(leaf) <= size);
         let is_uniform = self.scalars.iter().all(|&ty| types.store_size(ty) == size);
         let is_exact = is_uniform && suits && size <= widest && !self.is_misaligned;
-        let size = if is_exact { size } else { 4 };
+        // Halves spare a 16-bit store the patching of a word.
+        let has_halves = leaves.iter().any(|&leaf| types.size(leaf) == 2);
+        let suits_halves = has_halves && self.narrow_stores == 2 && !self.has_atomic;
+        let size = if is_exact {
+            size
+        } else if suits_halves {
+            2
+        } else {
+            4
+        };
         let accessed =
             if let [only] = self.scalars[..] { Some(only).filter(|_| is_exact) } else { None };
-        let needs_bits = self.has_atomic || !is_exact && self.has_narrow_store;
+        let needs_bits = self.has_atomic || !is_exact && self.narrow_stores != 0;
         let declared = declared.filter(|_| !needs_bits);
         let mut preferred = declared.into_iter().chain(accessed);
         preferred

@@ -238,9 +238,8 @@ fn lower_access(
         if op.kind != Kind::Load {
             return Err(cbuffers::read_only());
         }
-        let Some(mut cbuffer) = member.open(b, bindings)? else { return Ok(None) };
         let at = address.offset.aligned(b, align);
-        return op.perform(b, &mut cbuffer, &at);
+        return member.load(b, bindings, op, &at);
     };
     let [bound, index] = [0, 1].map(|operand| b.body.operand(call, operand));
     let Some((binding, handle)) = open(b, bindings, bound)? else { return Ok(None) };

@@ -4,6 +4,7 @@
 //! types carry explicit padding, so an offset into one is already right. In LLVM 21 an offset
 //! follows the plain type, and [`super::packing`] translates it.
 
+use dxtab_table::Diagnostic;
 use dxtab_table::model::Precision;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -13,7 +14,7 @@ use super::globals::Slots;
 use super::packing::{self, ROW};
 use crate::OpCode;
 use crate::ir::{BinaryOp, Global, Inst, Module, Type, TypeData, Types, Value};
-use crate::lower::memory::access::Storage;
+use crate::lower::memory::access::{MemoryOp, Storage};
 use crate::lower::memory::cells::{self, Cells, choose, join_words, reinterpret};
 use crate::lower::memory::{Builder, Offset, Refusal, Result, Root, shape};
 
@@ -28,7 +29,15 @@ pub(super) struct Member {
     /// `None` if the cbuffer's variable is not given one handle.
     handle: Option<(Handle, Value)>,
     /// `None` if the cbuffer's type has no such member.
-    offset: Option<u64>,
+    field: Option<Field>,
+}
+
+#[derive(Clone, Copy)]
+struct Field {
+    /// The variable's own type may lack the padding or the `dx.Layout` that this one has.
+    ty: Type,
+    start: u64,
+    /// Whether it is in LLVM 21's form, so that offsets into it need translating.
     is_translated: bool,
 }
 
@@ -43,12 +52,12 @@ impl Members {
             let mut variables =
                 items.map(|&item| module.as_global(module.metadata.as_value(item)?));
             let Some(cbuffer) = variables.next().flatten() else { continue };
-            let (offsets, is_translated) = member_offsets(&module.types, module[cbuffer].ty);
+            let fields = fields_of(&module.types, module[cbuffer].ty);
             for (index, variable) in variables.enumerate() {
-                let (handle, offset) = (slots.only_handle(cbuffer), offsets.get(index).copied());
-                members.extend(variable.map(|variable| {
-                    (variable, Member { variable, handle, offset, is_translated })
-                }));
+                let (handle, field) = (slots.only_handle(cbuffer), fields.get(index).copied());
+                members.extend(
+                    variable.map(|variable| (variable, Member { variable, handle, field })),
+                );
             }
         }
         Self(members)
@@ -59,50 +68,64 @@ impl Members {
     }
 }
 
-/// Where the members of a cbuffer start, and whether its type is in LLVM 21's form.
-fn member_offsets(types: &Types<'_>, handle: Type) -> (Vec<u64>, bool) {
-    let Some(contents) = types[handle].parts().next() else { return (Vec::new(), false) };
-    if let Some((_, ints)) = shape::as_layout(types, contents) {
-        return (ints.iter().skip(1).map(|&offset| offset.into()).collect(), true);
+fn fields_of(types: &Types<'_>, handle: Type) -> Vec<Field> {
+    let Some(contents) = types[handle].parts().next() else { return Vec::new() };
+    if let Some((plain, ints)) = shape::as_layout(types, contents) {
+        let fields = types[plain].parts().zip(ints.iter().skip(1));
+        return fields
+            .map(|(ty, &start)| Field { ty, start: start.into(), is_translated: true })
+            .collect();
     }
     let fields = types[contents].parts().zip(types.field_offsets(contents));
-    (
-        fields
-            .filter(|&(field, _)| !shape::is_padding(types, field))
-            .map(|(_, &offset)| offset)
-            .collect(),
-        false,
-    )
+    let fields = fields.filter(|&(ty, _)| !shape::is_padding(types, ty));
+    fields.map(|(ty, &start)| Field { ty, start, is_translated: false }).collect()
 }
 
 impl Member {
-    /// `None` if the fault has been reported where the cbuffer was bound.
-    pub fn open(
+    /// Gives `None` if the fault has been reported where the cbuffer was bound.
+    pub fn load(
         &self,
         b: &mut Builder<'_, '_>,
         bindings: &mut Bindings,
-    ) -> Result<Option<CBuffer>> {
+        op: &MemoryOp,
+        at: &Offset,
+    ) -> Result<Option<Value>> {
         if self.handle.is_none() && bindings.has_refused {
             return Ok(None);
         }
-        let (name, ty) = (b.module[self.variable].name(), b.module[self.variable].ty);
+        let name = b.module[self.variable].name();
         let refusal = |what| Refusal::new(format!("the cbuffer of `{name}` {what}"));
-        let start = self
-            .offset
+        let field = self
+            .field
             .ok_or_else(|| refusal("has fewer members in its type than in `!hlsl.cbs`"))?;
         let (handle, index) = self.handle.ok_or_else(|| {
             refusal("is not bound").help("store its handle to its variable, and no other handle")
         })?;
-        if b.module.types.leaf_count(ty) > 2 * MOST_SCALARS {
+        if b.module.types.leaf_count(field.ty) > 2 * MOST_SCALARS {
             return Err(refusal("is too large")
                 .help("a cbuffer holds at most 65536 bytes; use a structured buffer"));
         }
-        let member = Some((self.variable, self.is_translated));
-        Ok(Some(CBuffer {
-            start,
-            member,
-            ..CBuffer::whole(bindings.bind_for_ops(b, handle, index))
-        }))
+
+        let types = &b.module.types;
+        let is_outside = at.as_fixed().is_some() && !at.is_within(0, types.size(field.ty));
+        let leaf =
+            u64::try_from(at.constant).ok().and_then(|at| shape::leaf_at(types, field.ty, at));
+        if is_outside || leaf.is_some_and(|(_, leaf)| shape::is_padding(types, leaf)) {
+            let place = if is_outside { "outside" } else { "in the padding of" };
+            let warning = Diagnostic::warning(format!(
+                "this load is {place} the cbuffer member `{name}`"
+            ))
+            .help(
+                "check the index; clang 22 also does this to a struct that has gaps between its \
+                 fields, so fill those with fields of your own",
+            );
+            b.cx.report.at_cursor(&b.cursor, warning);
+        }
+        if is_outside {
+            return Ok(Some(b.module.zero(op.ty)));
+        }
+        let handle = bindings.bind_for_ops(b, handle, index);
+        op.perform(b, &mut CBuffer { member: Some(field), ..CBuffer::whole(handle) }, at)
     }
 }
 
@@ -113,16 +136,14 @@ pub(super) fn read_only() -> Refusal {
 /// A cbuffer or one member of it, as one access sees it.
 pub(super) struct CBuffer {
     handle: Value,
-    start: u64,
-    /// The member's variable, and whether offsets into it need translating.
-    member: Option<(Global, bool)>,
+    member: Option<Field>,
     /// The rows that the access has loaded lately, by the type of their lanes and their index.
     rows: SmallVec<[(Type, Offset, Value); 2]>,
 }
 
 impl CBuffer {
     pub fn whole(handle: Value) -> Self {
-        Self { handle, start: 0, member: None, rows: SmallVec::new() }
+        Self { handle, member: None, rows: SmallVec::new() }
     }
 
     /// Reads a scalar that is aligned to its size, at an offset in the whole cbuffer.
@@ -171,24 +192,16 @@ impl Cells for CBuffer {
 
 impl Storage for CBuffer {
     fn read(&mut self, b: &mut Builder<'_, '_>, at: &Offset, ty: Type) -> Result<Value> {
-        let Some((variable, is_translated)) = self.member else {
+        let Some(Field { ty: member, start, is_translated }) = self.member else {
             return Ok(self.scalar(b, at, ty));
         };
-        let member = b.module[variable].ty;
-        if at.as_fixed().is_some() && !at.is_within(0, b.module.types.size(member)) {
-            let refusal = Refusal::new(format!(
-                "this load is outside the cbuffer member `{}`",
-                b.module[variable].name()
-            ));
-            return Err(refusal.help("check the index; clang 22 also does this for a struct with a field after a 3-vector, so make that a 4-vector"));
-        }
         if !is_translated {
-            return Ok(self.scalar(b, &at.plus(self.start), ty));
+            return Ok(self.scalar(b, &at.plus(start), ty));
         }
         let size = b.module.types.store_size(ty);
         let Some(place) = packing::locate(b, member, at)? else { return Ok(b.module.zero(ty)) };
         if size <= place.size {
-            return Ok(self.scalar(b, &place.offset.plus(self.start), ty));
+            return Ok(self.scalar(b, &place.offset.plus(start), ty));
         }
         // It spans scalars, which need not be neighbours in the cbuffer.
         let half = b.module.types.int(4 * size as u32);
