@@ -8,6 +8,8 @@
 //! ```
 #![allow(dead_code, reason = "each of the two test binaries uses a part")]
 
+pub mod rule_calls;
+
 use std::ffi::OsStr;
 use std::fs;
 use std::io::Write;

@@ -9,3 +9,5 @@ mod support;
 mod dxil;
 mod round_trip;
 mod value_passes;
+mod reference;
+mod rules;
