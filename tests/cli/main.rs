@@ -7,4 +7,6 @@ mod dxil;
 mod invalid_ir;
 mod lower_cases;
 mod mistakes;
+mod mutated_tables;
+mod table_docs;
 mod usage;

@@ -8,6 +8,7 @@
 //! ```
 #![allow(dead_code, reason = "each of the two test binaries uses a part")]
 
+pub mod mutants;
 pub mod rule_calls;
 
 use std::ffi::OsStr;

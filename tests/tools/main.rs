@@ -7,7 +7,8 @@ mod memory_model;
 mod support;
 
 mod dxil;
-mod round_trip;
-mod value_passes;
+mod mutated_tables;
 mod reference;
+mod round_trip;
 mod rules;
+mod value_passes;

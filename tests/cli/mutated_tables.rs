@@ -1,0 +1,49 @@
+//! A table that `dxtab check` accepts generates code that compiles, and rules that give valid IR.
+
+use std::path::PathBuf;
+
+use dxtab_codegen::{Loader, Output};
+use dxtab_runtime::lower::{Options, reprint};
+
+use crate::support::{Scratch, files_in, mutants};
+
+/// Cargo built the library that generated code needs, beside this test.
+fn table_library() -> PathBuf {
+    let folder = std::env::current_exe().unwrap().parent().unwrap().to_owned();
+    let is_ours =
+        |path: &PathBuf| path.file_name().unwrap().to_string_lossy().starts_with("libdxtab_table-");
+    let found = files_in(folder, "rlib").into_iter().filter(is_ours);
+    found.max_by_key(|path| path.metadata().unwrap().modified().unwrap()).unwrap()
+}
+
+#[test]
+fn accepted_mutants_compile_and_lower() {
+    let mut tables = mutants::accepted(64);
+    tables.push((String::new(), Loader::new().table("empty.toml", "format = 1").load().unwrap()));
+    let scratch = Scratch::new();
+    let (mut modules, mut units) = ("#![no_std]\n#![deny(warnings)]\n".to_owned(), Vec::new());
+    for (number, (text, tables)) in tables.iter().enumerate() {
+        for lowered in mutants::lowered_calls(text, tables) {
+            reprint(&lowered, &Options::default())
+                .unwrap_or_else(|error| panic!("{error}\n{text}"));
+        }
+        let emit =
+            |output| tables.emit(output).unwrap_or_else(|errors| panic!("{errors:?}\n{text}"));
+        serde_json::from_str::<serde_json::Value>(&emit(Output::Json)).unwrap();
+        scratch.write(format!("mutant{number}.rs"), emit(Output::Rust));
+        modules += &format!("pub mod mutant{number};\n");
+        scratch.write(format!("mutant{number}.h"), emit(Output::CHeader));
+        units
+            .push(scratch.write(format!("{number}.c"), format!("#include \"mutant{number}.h\"\n")));
+    }
+    let strict = ["-std=c99", "-Wall", "-Wextra", "-pedantic", "-Werror", "-fsyntax-only"];
+    scratch.program("cc").args(strict).args(units).succeeds();
+
+    let library = table_library();
+    let rustc = scratch.program(std::env::var_os("RUSTC").unwrap_or("rustc".into()));
+    (rustc.args(["--edition=2024", "--crate-type=lib", "--emit=metadata"]))
+        .arg(format!("--extern=dxtab_table={}", library.display()))
+        .arg(format!("-Ldependency={}", library.parent().unwrap().display()))
+        .arg(scratch.write("lib.rs", modules))
+        .succeeds();
+}

@@ -1,0 +1,44 @@
+//! `docs/tables.md` is the reference of the format, so it is held to the format.
+
+use dxtab_table::Stage;
+use dxtab_table::model::{CastOp, Memory, Native, OpFlag, Predicate, Property};
+
+use crate::support::{Scratch, dxtab, read};
+
+#[test]
+fn the_examples_extend_the_built_in_tables() {
+    let page = read("docs/tables.md");
+    let examples: Vec<_> =
+        page.split("```toml\n").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
+    assert!(examples.len() >= 10);
+    let scratch = Scratch::new();
+    let files = examples.iter().enumerate().flat_map(|(number, example)| {
+        [
+            "--extend".into(),
+            scratch.write(format!("{number}.toml"), format!("format = 1\n{example}")),
+        ]
+    });
+    dxtab(["check"]).args(files).succeeds();
+}
+
+#[test]
+fn every_word_of_the_format_is_on_the_page() {
+    let page = read("docs/tables.md");
+    let on_page: Vec<_> = page.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
+    let schema = dxtab(["emit", "schema"]).succeeds().json();
+    let entries =
+        ["OpEntry", "RuleEntry", "EnumEntry", "StructEntry"].map(|name| &schema["$defs"][name]);
+    let fields = entries
+        .into_iter()
+        .chain([&schema])
+        .flat_map(|entry| entry["properties"].as_object().unwrap().keys());
+    let words = (fields.map(String::as_str))
+        .chain(Stage::ALL.iter().map(|word| word.name()))
+        .chain(Memory::ALL.iter().map(|word| word.name()))
+        .chain(OpFlag::ALL.iter().map(|word| word.name()))
+        .chain(Native::ALL.iter().map(|word| word.name()))
+        .chain(CastOp::ALL.iter().map(|word| word.name()))
+        .chain(Predicate::ALL.iter().map(|word| word.name()))
+        .chain(Property::ALL.iter().map(|word| word.name()));
+    assert_eq!(words.filter(|word| !on_page.contains(word)).collect::<Vec<_>>(), [""; 0]);
+}
