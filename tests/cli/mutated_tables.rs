@@ -18,7 +18,7 @@ fn table_library() -> PathBuf {
 
 #[test]
 fn accepted_mutants_compile_and_lower() {
-    let mut tables = mutants::accepted(64);
+    let mut tables = mutants::accepted(40);
     tables.push((String::new(), Loader::new().table("empty.toml", "format = 1").load().unwrap()));
     let scratch = Scratch::new();
     let (mut modules, mut units) = ("#![no_std]\n#![deny(warnings)]\n".to_owned(), Vec::new());

@@ -30,6 +30,10 @@ fn pick<'a, T>(rng: &mut TestRng, items: &'a [T]) -> &'a T {
     &items[rng.next_u32() as usize % items.len()]
 }
 
+fn word(rng: &mut TestRng, words: &'static str) -> &'static str {
+    pick::<&str>(rng, &words.split(' ').collect::<Vec<_>>())
+}
+
 /// Runs of word characters and runs of others, which join to the text again.
 fn pieces(text: &str) -> Vec<&str> {
     let is_word = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_';
@@ -46,10 +50,10 @@ fn mutate(rng: &mut TestRng, text: &str) -> String {
     let mut lines: Vec<_> = text.lines().map(String::from).collect();
     let line = rng.next_u32() as usize % lines.len();
     match rng.next_u32() % 8 {
-        0 | 1 => parts[at] = pick(rng, &WORDS.split(' ').collect::<Vec<_>>()),
+        0 | 1 => parts[at] = word(rng, WORDS),
         2 => parts[at] = other,
         3..=5 => {
-            let (old, new) = (parts[at], *pick(rng, &NAMES.split(' ').collect::<Vec<_>>()));
+            let (old, new) = (parts[at], word(rng, NAMES));
             parts.iter_mut().filter(|part| **part == old).for_each(|part| *part = new);
         }
         6 => {

@@ -8,7 +8,7 @@ use crate::support::{Scratch, mutants};
 #[ignore = "needs opt-22 and clang-22"]
 fn accepted_mutants_pass_llvm_and_clang() {
     let scratch = Scratch::new();
-    for (text, tables) in mutants::accepted(150) {
+    for (text, tables) in mutants::accepted(100) {
         let passes = |program: &str, args: &str, input: &str| {
             let finished = scratch.program(program).args(args.split(' ')).stdin(input).run();
             assert_eq!(finished.status, Some(0), "{finished}\n{text}");

@@ -1,13 +1,14 @@
 //! Maintenance tasks. They depend on `dxtab-codegen` alone, so they build while the generated
 //! code is broken.
 
+mod bench;
 mod generate;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::Parser;
-use dxtab_codegen::report;
+use dxtab_codegen::{Diagnostic, report};
 
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
@@ -17,6 +18,15 @@ enum Task {
         /// Write nothing, and fail if a file is stale
         #[arg(long)]
         check: bool,
+    },
+    /// Measure dxtab beside LLVM 22's tools, and at ten times the size
+    Bench {
+        /// Measure this program, and build none
+        #[arg(long, value_name = "PATH")]
+        dxtab: Option<PathBuf>,
+        /// How often the longest jobs run; short ones run more often
+        #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u8).range(1..))]
+        rounds: u8,
     },
 }
 
@@ -30,6 +40,8 @@ fn root() -> PathBuf {
 fn main() -> ExitCode {
     let outcome = match Task::parse() {
         Task::Gen { check } => generate::run(&root(), check),
+        Task::Bench { dxtab, rounds } => bench::run(&root(), dxtab, rounds.into())
+            .map_err(|error| vec![Diagnostic::error(error.to_string())]),
     };
     outcome.map_or_else(
         |errors| {

@@ -1,5 +1,5 @@
-//! The operands that a call runs on: all of them if they have 16 bits or fewer together, and
-//! otherwise edge values and seeded random ones.
+//! The operands that a call runs on: all of them if they are scalars of 16 bits or fewer together,
+//! and otherwise edge values and seeded random ones.
 
 use dxtab_table::model::Scalar;
 use proptest::prelude::Rng;
@@ -16,7 +16,7 @@ pub fn for_call(call: &RuleCall<'_>) -> Vec<Vec<u64>> {
     let bits: u32 = types.iter().map(|ty| u32::from(ty.bits())).sum();
     let edges: Vec<_> = types.iter().map(|&ty| edges(ty)).collect();
     let mut rows: Vec<Vec<u64>> = Vec::new();
-    if bits <= 16 {
+    if bits <= 16 && call.variables().all(|ty| ty.lanes().is_none()) {
         let row =
             |mut all: u64| types.iter().map(|ty| (all & ty.mask(), all >>= ty.bits()).0).collect();
         rows.extend((0..1 << bits).map(row));
@@ -40,7 +40,7 @@ pub fn for_call(call: &RuleCall<'_>) -> Vec<Vec<u64>> {
 }
 
 fn random(rng: &mut TestRng, ty: Scalar, edges: &[u64]) -> u64 {
-    let (kind, bits) = (rng.next_u32() % 4, rng.next_u64());
+    let (kind, bits) = (rng.next_u32() % 5, rng.next_u64());
     let moderate = (bits >> 40) as f64 / f64::from(1 << 19) - 16.0;
     ty.mask()
         & match (kind, ty.is_float()) {
@@ -49,6 +49,7 @@ fn random(rng: &mut TestRng, ty: Scalar, edges: &[u64]) -> u64 {
             (2, true) => float_bits(ty, moderate),
             (_, true) => float_bits(ty, (moderate * 8.0).round() / 4.0),
             (2, false) => (bits.cast_signed() >> (rng.next_u32() % 64)).cast_unsigned(),
+            (3, false) => bits % u64::from(ty.bits()),
             (_, false) => (bits % 600).wrapping_sub(300),
         }
 }

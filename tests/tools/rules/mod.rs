@@ -64,19 +64,22 @@ fn prove(table: &Table, version: Version) -> Result<(), String> {
 
     let domains =
         Table { rules: table.rules.iter().map(yielding_domain).collect(), ..table.clone() };
-    let domain_calls: Vec<_> = calls.iter().map(with_domain_result).collect();
-    let inside = run(&lowered(&domains, &module_of(&domain_calls, version))?, &inputs);
+    let limited = calls.iter().zip(&inputs).filter(|(call, _)| call.rule.domain.is_some());
+    let (domain_calls, domain_inputs): (Vec<_>, Vec<_>) =
+        limited.map(|(call, rows)| (with_domain_result(call), rows.clone())).unzip();
+    let inside = run(&lowered(&domains, &module_of(&domain_calls, version))?, &domain_inputs);
 
-    let mut outputs = [&expected[..], &actual[..], &inside[..]];
+    let (mut expected, mut actual, mut inside) = (&expected[..], &actual[..], &inside[..]);
     let (mut faults, mut compared) = (Vec::new(), 0);
-    for ((call, domain_call), rows) in calls.iter().zip(&domain_calls).zip(&inputs) {
+    for (call, rows) in calls.iter().zip(&inputs) {
         let types = leaves(&call.result);
-        let widths = [types.len(), types.len(), leaves(&domain_call.result).len()];
-        let [wanted, got, inside] = [0, 1, 2]
-            .map(|at| outputs[at].split_off(..rows.len() * widths[at]).unwrap().chunks(widths[at]));
-        let inside = inside.map(|row| row[types.len()..].iter().all(|&lane| lane == 1));
-        let rows = rows.iter().zip(wanted.zip(got)).zip(inside);
-        let rows: Vec<_> = rows.filter_map(|(row, inside)| inside.then_some(row)).collect();
+        let [wanted, got] = [&mut expected, &mut actual]
+            .map(|words| words.split_off(..rows.len() * types.len()).unwrap().chunks(types.len()));
+        let mut rows: Vec<_> = rows.iter().zip(wanted.zip(got)).collect();
+        if call.rule.domain.is_some() {
+            let width = leaves(&with_domain_result(call).result).len();
+            rows.retain(|_| !inside.split_off(..width).unwrap()[types.len()..].contains(&0));
+        }
         let wrong = rows.iter().find(|(_, (wanted, got))| {
             types
                 .iter()
@@ -130,8 +133,7 @@ fn yielding_domain(rule: &Rule) -> Rule {
 
 fn with_domain_result<'t>(call: &RuleCall<'t>) -> RuleCall<'t> {
     let inside = Ty::shaped(Scalar::I1, call.result.lanes().filter(|_| call.rule.is_lanewise()));
-    let result = call.rule.domain.as_ref().map(|_| Ty::Tuple(vec![call.result.clone(), inside]));
-    RuleCall { result: result.unwrap_or(call.result.clone()), ..call.clone() }
+    RuleCall { result: Ty::Tuple(vec![call.result.clone(), inside]), ..call.clone() }
 }
 
 /// Runs each `@case<N>` once for each of its rows, and returns all that they output.

@@ -1,0 +1,41 @@
+//! What the fuzz targets demand of any input.
+
+#[path = "../tests/support/rule_calls.rs"]
+pub mod rule_calls;
+
+use dxtab_codegen::{Loader, Tables};
+use dxtab_runtime::lower::{Options, lower, reprint};
+use dxtab_table::Version;
+
+/// The ops, enums and structs that a fuzzed entry may use.
+const SEED: &str = include_str!("../tests/tables/seed.toml");
+
+/// Loads one entry beside the seed table. A refusal must have a place.
+pub fn load_entry(entry: &str) -> Option<Tables> {
+    let loader =
+        Loader::new().table("seed.toml", SEED).table("fuzz.toml", format!("format = 1\n{entry}"));
+    let mistakes =
+        |all: Vec<dxtab_codegen::Diagnostic>| assert!(!all[0].labels.is_empty(), "{}", all[0]);
+    loader.load().map_err(mistakes).ok()
+}
+
+/// The text as a TOML string.
+pub fn quoted(text: &str) -> String {
+    serde_json::Value::from(text).to_string()
+}
+
+/// What the checker accepted for `intrinsic` must give valid IR.
+pub fn lower_calls(tables: &Tables, intrinsic: &str) {
+    let mut options = Options::default();
+    options.table = tables.table();
+    for version in [Version::FIRST, Version::NEWEST] {
+        let rules = options.table.rules_named(intrinsic).iter();
+        let calls =
+            rules.flat_map(|rule| rule_calls::calls_of(options.table, rule, version)).take(8);
+        if let Ok(lowered) =
+            lower(rule_calls::module_of(&calls.collect::<Vec<_>>(), version), &options)
+        {
+            reprint(&lowered.output, &options).unwrap();
+        }
+    }
+}

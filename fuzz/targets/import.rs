@@ -1,0 +1,14 @@
+//! Any bytes as TableGen's records: no panic in the import, or in using what it writes.
+
+#![no_main]
+
+use dxtab_codegen::{Loader, Output, import};
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let Ok(imported) = import::from_json("records.json", bytes, &dxtab_runtime::TABLE) else {
+        return;
+    };
+    if let Ok(tables) = Loader::new().table("imported.toml", imported.table).load() {
+        drop((tables.emit(Output::LlvmOps), tables.emit(Output::ClangBuiltins)));
+    }
+});

@@ -1,0 +1,16 @@
+//! Any bytes as a module: no panic, and what is printed is valid again.
+
+#![no_main]
+
+use dxtab_runtime::lower::{Emit, Options, lower, reprint};
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let mut options = Options::default();
+    let Ok(printed) = reprint(bytes, &options) else { return };
+    reprint(&printed.output, &options).unwrap();
+    if let Ok(lowered) = lower(bytes, &options) {
+        reprint(&lowered.output, &options).unwrap();
+        options.emit = Emit::Dxil;
+        drop(lower(bytes, &options));
+    }
+});
