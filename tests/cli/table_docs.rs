@@ -27,7 +27,7 @@ fn every_word_of_the_format_is_on_the_page() {
     let on_page: Vec<_> = page.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
     let schema = dxtab(["emit", "schema"]).succeeds().json();
     let entries =
-        ["OpEntry", "RuleEntry", "EnumEntry", "StructEntry"].map(|name| &schema["$defs"][name]);
+        ["OpEntry", "RuleEntry", "EnumEntry", "StructEntry"].map(|name| &schema["definitions"][name]);
     let fields = entries
         .into_iter()
         .chain([&schema])
