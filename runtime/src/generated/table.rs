@@ -15886,40 +15886,6 @@ pub static TABLE: ::dxtab_table::Table = {
                     approximate: false,
                 },
                 Rule {
-                    intrinsic: Borrowed("canonicalize"),
-                    doc: Borrowed(""),
-                    sig: Borrowed("(x: T) -> T"),
-                    vars: Borrowed(
-                        &[
-                            TypeVar {
-                                name: Borrowed("T"),
-                                types: Timeline(
-                                    Borrowed(
-                                        &[(Version::new(0), TypeSet::scalars(ScalarSet::FLOAT))],
-                                    ),
-                                ),
-                            },
-                        ],
-                    ),
-                    lens: Borrowed(&[]),
-                    params: Borrowed(&[Param::new("x", Type::Var(0))]),
-                    results: Borrowed(&[Type::Var(0)]),
-                    versions: Versions::ALL,
-                    body: Body::Formula(Formula {
-                        text: Borrowed("exact(x * 1.0)"),
-                        nodes: Borrowed(
-                            &[
-                                Node::Local(0),
-                                Node::Float(1.0),
-                                Node::Binary(BinaryOp::Mul, 0, 1),
-                                Node::Exact(2),
-                            ],
-                        ),
-                    }),
-                    domain: None,
-                    approximate: false,
-                },
-                Rule {
                     intrinsic: Borrowed("ceil"),
                     doc: Borrowed(""),
                     sig: Borrowed("(value: T) -> T"),
@@ -20386,7 +20352,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     doc: Borrowed(
                         "Three exact powers of two span every exponent. The largest goes last, so only it rounds.",
                     ),
-                    sig: Borrowed("(x: T, n: i32) -> T"),
+                    sig: Borrowed("(x: T, n: U) -> T"),
                     vars: Borrowed(
                         &[
                             TypeVar {
@@ -20397,14 +20363,24 @@ pub static TABLE: ::dxtab_table::Table = {
                                     ),
                                 ),
                             },
+                            TypeVar {
+                                name: Borrowed("U"),
+                                types: Timeline(
+                                    Borrowed(
+                                        &[
+                                            (
+                                                Version::new(0),
+                                                TypeSet::scalars(ScalarSet::of(&[Scalar::I32])),
+                                            ),
+                                        ],
+                                    ),
+                                ),
+                            },
                         ],
                     ),
                     lens: Borrowed(&[]),
                     params: Borrowed(
-                        &[
-                            Param::new("x", Type::Var(0)),
-                            Param::new("n", Type::Scalar(Scalar::I32)),
-                        ],
+                        &[Param::new("x", Type::Var(0)), Param::new("n", Type::Var(1))],
                     ),
                     results: Borrowed(&[Type::Var(0)]),
                     versions: Versions::ALL,
@@ -21199,27 +21175,13 @@ pub static TABLE: ::dxtab_table::Table = {
                 Rule {
                     intrinsic: Borrowed("modf"),
                     doc: Borrowed(""),
-                    sig: Borrowed("(x: T) -> (T, T)"),
-                    vars: Borrowed(
-                        &[
-                            TypeVar {
-                                name: Borrowed("T"),
-                                types: Timeline(
-                                    Borrowed(
-                                        &[
-                                            (
-                                                Version::new(0),
-                                                TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
-                                            ),
-                                        ],
-                                    ),
-                                ),
-                            },
-                        ],
-                    ),
+                    sig: Borrowed("(x: f32) -> (f32, f32)"),
+                    vars: Borrowed(&[]),
                     lens: Borrowed(&[]),
-                    params: Borrowed(&[Param::new("x", Type::Var(0))]),
-                    results: Borrowed(&[Type::Var(0), Type::Var(0)]),
+                    params: Borrowed(&[Param::new("x", Type::Scalar(Scalar::F32))]),
+                    results: Borrowed(
+                        &[Type::Scalar(Scalar::F32), Type::Scalar(Scalar::F32)],
+                    ),
                     versions: Versions::ALL,
                     body: Body::Formula(Formula {
                         text: Borrowed(
@@ -21419,7 +21381,23 @@ pub static TABLE: ::dxtab_table::Table = {
                             ],
                         ),
                     }),
-                    domain: None,
+                    domain: Some(Formula {
+                        text: Borrowed(
+                            "sge(n, -256) & sle(n, 256) // past that, LLVM's own repeated products drift",
+                        ),
+                        nodes: Borrowed(
+                            &[
+                                Node::Local(1),
+                                Node::Int(256),
+                                Node::Neg(1),
+                                Node::Compare(Predicate::Sge, 0, 2),
+                                Node::Local(1),
+                                Node::Int(256),
+                                Node::Compare(Predicate::Sle, 4, 5),
+                                Node::Binary(BinaryOp::And, 3, 6),
+                            ],
+                        ),
+                    }),
                     approximate: true,
                 },
                 Rule {
