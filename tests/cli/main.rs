@@ -3,10 +3,18 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod diff;
 mod dxil;
+mod explain;
+mod input_files;
 mod invalid_ir;
+mod library_calls;
 mod lower_cases;
 mod mistakes;
 mod mutated_tables;
 mod table_docs;
+mod many_inputs;
+mod mistakes;
+mod output_files;
+mod table_commands;
 mod usage;

@@ -12,3 +12,8 @@ mod reference;
 mod round_trip;
 mod rules;
 mod value_passes;
+
+mod amdgcn;
+mod reference;
+mod schema;
+mod terminal;

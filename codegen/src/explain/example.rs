@@ -2,6 +2,8 @@
 //!
 //! Candidates are built from the table and tried in turn; the first that lowers is the example.
 
+use std::collections::BTreeSet;
+
 use dxtab_table::model::{
     Body, Builtin, Elem, EnumId, Len, Op, Passing, Precision, Rule, Scalar, Ty, Type, TypeSet,
     joined,
@@ -112,7 +114,7 @@ fn choices(types: TypeSet, wanted: Option<&Ty>) -> Vec<Ty> {
     ];
     let scalars = usual.into_iter().map(Ty::Scalar);
     let vectors = usual.into_iter().map(|scalar| Ty::Vector(scalar, 4));
-    let others = [Ty::Udt("struct.Payload".into()), Ty::Named("struct.Object".into())];
+    let others = [Ty::Udt("Payload".into()), Ty::Named("Object".into())];
     scalars.chain(vectors).chain(others).filter(|ty| types.contains(ty)).collect()
 }
 
@@ -192,13 +194,15 @@ fn rule_calls(table: &Table, rule: &Rule, wanted: Option<&Ty>, version: Version)
     }
 }
 
-/// The types in an intrinsic's name: for each variable, the first operand that has it.
+/// The types in an intrinsic's name: for each variable with a choice, the first operand that has it.
 fn overloaded_types(rule: &Rule) -> impl Iterator<Item = Type> {
     let params = || rule.params.iter().map(|param| param.ty);
     let mut vars: Vec<_> =
         rule.results.iter().copied().chain(params()).filter_map(Type::var).collect();
-    let mut seen = std::collections::BTreeSet::new();
-    vars.retain(|&var| seen.insert(var));
+    let mut seen = BTreeSet::new();
+    vars.retain(|&var| {
+        seen.insert(var) && rule.vars[usize::from(var)].ever().scalars.iter().count() != 1
+    });
     vars.into_iter().filter_map(move |var| {
         params().chain(rule.results.iter().copied()).find(|ty| ty.var() == Some(var))
     })

@@ -85,7 +85,11 @@ function remember(hash) {
 
 /** @param {URLSearchParams} values */
 function setFilters(values) {
-  for (const name of FIELDS) form[name].value = values.get(name) ?? "";
+  form.kind[0].checked = true;
+  for (const name of FIELDS) {
+    form[name].value = values.get(name) ?? "";
+    if (form[name].selectedIndex < 0) form[name].selectedIndex = 0;
+  }
   update();
 }
 

@@ -1,0 +1,68 @@
+//! `dxtab diff`
+
+use crate::support::{Scratch, dxtab, read};
+
+const PAIR: [&str; 3] = ["diff", "tests/diff/old.toml", "tests/diff/new.toml"];
+
+#[test]
+fn every_kind_of_change_is_told_in_words() {
+    snapbox::assert_data_eq!(
+        dxtab(PAIR).refuses().stdout,
+        snapbox::file!["../diff/expected.txt"].raw()
+    );
+}
+
+#[test]
+fn json_has_the_same_changes() {
+    let text = dxtab(PAIR).refuses().stdout;
+    for flags in [&["--json"][..], &["--message-format", "json"]] {
+        let diff = dxtab(PAIR).args(flags).refuses().json();
+        let changes = diff["changes"].as_array().unwrap();
+        let breaks: Vec<_> = changes.iter().filter(|change| change["breaking"] == true).collect();
+        assert!(diff["breaking"] == true && breaks.len() == text.matches("breaking: ").count());
+        let moved = breaks.iter().find(|change| change["name"] == "Moved").unwrap();
+        assert!(moved["kind"] == "op" && moved["opcode"] == 3 && moved["field"] == "opcode");
+    }
+}
+
+#[test]
+fn a_table_does_not_differ_from_itself() {
+    for table in ["ops.toml", "builtins.toml", "."] {
+        assert_eq!(dxtab(["diff", table, table]).succeeds().stdout, "no differences\n");
+    }
+}
+
+#[test]
+fn an_addition_is_compatible_and_undoing_it_is_not() {
+    let scratch = Scratch::new();
+    scratch.write("old.toml", read("ops.toml"));
+    scratch.write(
+        "new.toml",
+        read("ops.toml") + "\n[op.Nop]\nopcode = 0x8000_0100\nsig = \"() -> void\"",
+    );
+    scratch
+        .dxtab(["diff", "old.toml", "new.toml"])
+        .succeeds()
+        .prints("1 op added\n  Nop (0x80000100)");
+    scratch.dxtab(["diff", "new.toml", "old.toml"]).refuses().prints("breaking: removed");
+}
+
+#[test]
+fn a_released_opcode_that_moved_is_a_break_rather_than_a_mistake() {
+    let moved = read("ops.toml").replace("opcode = 13\n", "opcode = 900\n");
+    dxtab(["diff", "ops.toml", "-"])
+        .stdin(moved)
+        .refuses()
+        .prints("breaking: opcode moved from 13 to 900");
+}
+
+#[test]
+fn extensions_are_read_on_top_of_the_built_in_tables() {
+    let scratch = Scratch::new();
+    let table = "format = 1\n[op.Peek]\nopcode = 0x8000_0100\nsig = \"(buffer: Handle) -> i32\"\n";
+    scratch.write("old.toml", table);
+    let diff = || scratch.dxtab(["diff", "old.toml", "-"]);
+    diff().stdin(table.replace("i32", "i64")).refuses().prints("1 difference, 1 breaking");
+    let mistaken = diff().stdin(table.replace("i32", "Handel")).refuses();
+    assert_eq!(mistaken.says("`Handel`").stderr.matches("error").count(), 1);
+}

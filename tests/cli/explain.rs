@@ -1,0 +1,86 @@
+//! `dxtab explain`
+
+use dxtab_runtime::TABLE;
+use dxtab_runtime::lower::{Options, lower};
+use dxtab_table::model::{Body, Native, Type};
+
+use crate::support::dxtab;
+
+fn explain(query: &str) -> String {
+    dxtab(["explain", query]).succeeds().stdout
+}
+
+#[test]
+fn an_op_has_its_overloads_its_paths_and_an_example() {
+    snapbox::assert_data_eq!(
+        explain("Countbits"),
+        snapbox::file!["../explain/countbits.txt"].raw()
+    );
+}
+
+#[test]
+fn every_spelling_finds_the_same_entry() {
+    for spellings in [
+        &["Countbits", "CBits", "31", "0x1F", "0x1f"][..],
+        &["0x8000_0001", "2147483649", "-2147483647"],
+        &["llvm.dx.fdot", "dx.fdot", "@llvm.dx.fdot.v3f32", "dx.fdot.v3f32"],
+        &["Dot2AddHalf", "dx.op.dot2AddHalf.f32"],
+    ] {
+        let first = explain(spellings[0]);
+        assert!(spellings.iter().all(|spelling| explain(spelling) == first), "{spellings:?}");
+    }
+}
+
+#[test]
+fn a_suffix_chooses_the_example_s_overload() {
+    assert!(explain("llvm.ctpop.v2i64").contains("call i32 @dx.op.unaryBits.i64(i32 31"));
+    assert!(explain("llvm.dx.fdot.v4f16").contains("@dx.op.dot4.f16"));
+}
+
+#[test]
+fn reserved_slots_and_enums_are_explained() {
+    let slot = &TABLE.reserved[0];
+    assert!(explain(&slot.opcode.to_string()).starts_with(&format!("{} (reserved", slot.name)));
+    assert!(explain("WaveOpKind").contains("Max = 3"));
+}
+
+#[test]
+fn a_near_miss_suggests_names() {
+    for (query, meant) in [
+        ("countbit", "`Countbits`"),
+        ("roundne", "`Round_ne`"),
+        ("llvm.ctpopp.i32", "`llvm.ctpop`"),
+        ("dot2ad", "`Dot2AddHalf`"),
+        ("9999", "nearest in use"),
+    ] {
+        dxtab(["explain", query]).refuses().says(meant);
+    }
+    dxtab(["explain", "4294967296"]).refuses().says("32-bit");
+    dxtab(["explain", ""]).refuses();
+}
+
+#[test]
+fn an_extension_is_explained_with_its_own_lowering_and_its_text_is_inert() {
+    let table = "format = 1\n[op.Twice]\nopcode = 0x8000_0100\ndoc = \"\\u001B[2J\"\nsig = \"(x: i32) -> i32\"\nfrom = \"my.twice\"";
+    let shown = dxtab(["explain", "my.twice", "--extend", "-"]).stdin(table).succeeds();
+    shown.prints("llvm.my.twice → Twice").prints("@dx.op.twice(i32 -2147483392").prints("␛[2J");
+}
+
+#[test]
+fn everything_that_lowers_to_code_has_an_example() {
+    let lowered =
+        |module: &str| String::from_utf8(lower(module, &Options::default()).ok()?.output).ok();
+    let has_example = |name: &str| {
+        dxtab_codegen::explain::explain(&TABLE, name, &lowered).unwrap().contains("Example")
+    };
+    let rules = TABLE.rules.iter().filter(|rule| match &rule.body {
+        Body::Native(native, ops) => !ops.is_empty() || *native == Native::NonUniformIndex,
+        body => !matches!(body, Body::Refused(_)),
+    });
+    let builtins = TABLE.builtins.iter().filter(|builtin| builtin.rules().next().is_some());
+    let ops = TABLE.ops.iter().filter(|op| op.has_effect() || op.result != Type::Void);
+    let names = ops.map(|op| op.name.to_string());
+    let names = names.chain(rules.map(|rule| format!("llvm.{}", rule.intrinsic)));
+    let names = names.chain(builtins.map(|builtin| builtin.name.to_string()));
+    assert_eq!(names.filter(|name| !has_example(name)).collect::<Vec<_>>(), [""; 0]);
+}

@@ -1,0 +1,43 @@
+//! The schema, judged by Python's `jsonschema`.
+
+use crate::support::{Finished, program, read};
+
+const VALIDATE: &str = "
+import json, sys, tomllib, jsonschema
+schema = json.load(open('dxtab.schema.json', encoding='utf-8'))
+validator = jsonschema.validators.validator_for(schema)
+validator.check_schema(schema)
+for error in validator(schema).iter_errors(tomllib.load(sys.stdin.buffer)):
+    print(error.json_path)
+";
+
+/// Prints the path of each violation.
+fn validate(table: &str) -> Finished {
+    program("python3").args(["-c", VALIDATE]).stdin(table).succeeds()
+}
+
+#[test]
+#[ignore = "needs Python 3.11 with jsonschema"]
+fn both_tables_are_valid() {
+    for table in ["ops.toml", "builtins.toml"] {
+        assert_eq!(validate(&read(table)).stdout, "", "in {table}");
+    }
+}
+
+#[test]
+#[ignore = "needs Python 3.11 with jsonschema"]
+fn mistakes_are_violations() {
+    let table = r#"
+        format = 2
+        op.A = { opcode = "1", sig = "() -> void", memory = "reads", since = 1.2 }
+        op.B = { opcode = 2, sig = "() -> void", stage = ["pixel"] }
+        op.C = { opcode = 3 }
+    "#;
+    let mut found: Vec<_> = validate(table).stdout.lines().map(String::from).collect();
+    found.sort();
+    found.dedup();
+    assert_eq!(
+        found,
+        ["$.format", "$.op.A.memory", "$.op.A.opcode", "$.op.A.since", "$.op.B", "$.op.C"]
+    );
+}
