@@ -5,7 +5,7 @@ use std::ops::Range;
 use dxtab_table::Diagnostic;
 use dxtab_table::matcher::Refusal;
 use dxtab_table::model::joined;
-use dxtab_table::source::Source;
+use dxtab_table::source::{Source, blame_pasting};
 use rustc_hash::FxHashSet;
 
 use crate::syntax::Located;
@@ -202,7 +202,7 @@ impl<'a> Context<'a> {
         });
         let diagnostic = labels.fold(Diagnostic::error(details.message), Diagnostic::label);
         let diagnostic = details.notes.into_iter().fold(diagnostic, Diagnostic::note);
-        details.help.into_iter().fold(diagnostic, Diagnostic::help)
+        blame_pasting(details.help.into_iter().fold(diagnostic, Diagnostic::help))
     }
 
     fn file_of(&self, span: Span) -> &(usize, Source<'a>) {

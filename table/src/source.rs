@@ -59,6 +59,33 @@ impl<'a> Source<'a> {
     }
 }
 
+/// Gives an error that has no way out yet one, if its cause came along with text that was pasted
+/// from a web page or a document.
+pub fn blame_pasting(error: Diagnostic) -> Diagnostic {
+    let Some(Label { excerpt, highlight, .. }) =
+        error.labels.first().filter(|_| error.help.is_none())
+    else {
+        return error;
+    };
+    if excerpt.trim_start().starts_with("```") {
+        return error.help("this line is a Markdown code fence; remove it");
+    }
+    let end = excerpt.ceil_char_boundary(highlight.end.max(highlight.start + 1));
+    let help = excerpt.get(highlight.start..end).unwrap_or_default().chars().find_map(|c| {
+        let (what, fix) = match c {
+            '“' | '”' | '„' | '‘' | '’' => ("a typographic quote", "use straight quotes"),
+            '\u{2010}'..='\u{2015}' | '\u{2212}' => ("a typographic dash", "use `-`"),
+            '\u{AD}' | '\u{200B}'..='\u{200F}' | '\u{2060}' | '\u{FEFF}' => {
+                ("invisible", "remove it")
+            }
+            _ if c.is_whitespace() && !c.is_ascii() => ("not a plain space", "retype it as one"),
+            _ => return None,
+        };
+        Some(format!("the character U+{:04X} here is {what}; {fix}", u32::from(c)))
+    });
+    help.into_iter().fold(error, Diagnostic::help)
+}
+
 /// Decodes UTF-8, or UTF-16 with a byte-order mark. The result has no mark and no CRLF.
 pub fn decode<'a>(name: &str, bytes: &'a [u8]) -> Result<Cow<'a, str>, Diagnostic> {
     let refuse = |what: &str, help: &str| Diagnostic::error(format!("`{name}` {what}")).help(help);

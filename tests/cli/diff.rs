@@ -57,6 +57,22 @@ fn a_released_opcode_that_moved_is_a_break_rather_than_a_mistake() {
 }
 
 #[test]
+fn builtins_are_compared_by_the_calls_that_they_accept() {
+    let scratch = Scratch::new();
+    let table =
+        |keys: &str| format!("format = 1\n[builtin.__builtin_mine]\nlower = \"x\"\n{keys}\n");
+    scratch.write("old.toml", table("sig = \"(x: T) -> T\"\noverloads.T = [\"int\", \"float\"]"));
+    let diff = |keys| scratch.dxtab(["diff", "old.toml", "-"]).stdin(table(keys));
+    diff("sig = \"(x: U) -> U\"\noverloads.U = [\"float\", \"int\"]")
+        .succeeds()
+        .prints("no differences");
+    let changed = diff("sig = \"(x: T) -> T\"\noverloads.T = [\"float\", \"uint\"]").refuses();
+    changed
+        .prints("breaking: loses the overload `(int) -> int`")
+        .prints("  gains the overload `(uint) -> uint`");
+}
+
+#[test]
 fn extensions_are_read_on_top_of_the_built_in_tables() {
     let scratch = Scratch::new();
     let table = "format = 1\n[op.Peek]\nopcode = 0x8000_0100\nsig = \"(buffer: Handle) -> i32\"\n";

@@ -38,6 +38,14 @@ fn a_suffix_chooses_the_example_s_overload() {
 }
 
 #[test]
+fn a_builtin_is_found_by_its_hlsl_name_and_shows_its_path() {
+    let shown = explain("dot2add");
+    assert_eq!(shown, explain("__builtin_dx_dot2add"));
+    assert!(shown.contains("__builtin_dx_dot2add → llvm.dx.dot2add → Dot2AddHalf"));
+    assert!(shown.contains("call float @dx.op.dot2AddHalf.f32(i32 162"));
+}
+
+#[test]
 fn reserved_slots_and_enums_are_explained() {
     let slot = &TABLE.reserved[0];
     assert!(explain(&slot.opcode.to_string()).starts_with(&format!("{} (reserved", slot.name)));

@@ -89,6 +89,18 @@ fn slips_in_a_table_get_their_cause_and_fix() {
 }
 
 #[test]
+fn what_comes_along_with_pasted_text_is_named() {
+    for (command, text) in [(&EMIT[..], TABLE), (&["lower"], MODULE)] {
+        let refusal = |text: String| dxtab(command).arg("-").stdin(text).refuses();
+        refusal(text.replacen(" = ", " =\u{A0}", 1)).says("U+00A0 here is not a plain space");
+        refusal(text.replacen(" = ", " = \u{200B}", 1)).says("U+200B here is invisible");
+        refusal(text.replace('"', "“")).says("use straight quotes");
+        refusal(format!("```text\n{text}```\n")).says("Markdown code fence");
+    }
+    dxtab(["lower", "-"]).refuses().says("`<stdin>` is empty");
+}
+
+#[test]
 fn a_file_of_another_kind_is_recognised() {
     let scratch = Scratch::new();
     scratch

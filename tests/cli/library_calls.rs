@@ -2,7 +2,7 @@
 
 use dxtab_runtime::{LibraryCall, TABLE};
 
-use crate::support::{Program, dxtab};
+use crate::support::{Program, Scratch, dxtab, program, root};
 
 fn lower(stage: &str, call_attributes: &str, callee: &str) -> Program {
     let module = format!(
@@ -122,6 +122,39 @@ fn the_query_knows_targets_widths_and_overloads() {
     {
         assert_eq!(TABLE.library_call(target, symbol), LibraryCall::Unknown, "{target} {symbol}");
     }
+}
+
+#[test]
+fn the_c_header_gives_the_same_answers() {
+    let policies = || TABLE.policies.iter();
+    let missing =
+        policies().flat_map(|policy| policy.missing_functions()).map(|function| function.0);
+    let available = policies()
+        .flat_map(|policy| policy.available())
+        .map(|name| format!("_Z{}{name}f", name.len()));
+    let others = ["", "cosff", "zzz", "_Z3cos", "_Z03cosf", "_Z4coshf"].map(String::from);
+    let (mut questions, mut expected) = (String::new(), String::new());
+    for symbol in missing.chain(available).chain(others) {
+        for target in ["dxil", "dxilv1.6-pc-shadermodel6.6-compute", "amdgcn--", "dxilv", "x86_64"]
+        {
+            questions += &format!("{target}\n{symbol}\n");
+            expected += &match TABLE.library_call(target, &symbol) {
+                LibraryCall::Available => "available\n".into(),
+                LibraryCall::Missing { header, intrinsic, .. } => {
+                    format!("{header} {}\n", intrinsic.unwrap_or("-"))
+                }
+                _ => "unknown\n".into(),
+            };
+        }
+    }
+    let scratch = Scratch::new();
+    let (source, binary) = (root().join("tests/library_calls/ask.c"), scratch.path("ask"));
+    let compiler = std::env::var_os("CC").unwrap_or("cc".into());
+    program(compiler)
+        .args(["-std=c99", "-Iruntime/include", "-o"])
+        .args([&binary, &source])
+        .succeeds();
+    assert_eq!(program(binary).stdin(questions).succeeds().stdout.replace('\r', ""), expected);
 }
 
 const KERNEL: &str = "target triple = \"amdgcn-amd-amdhsa\"

@@ -134,7 +134,7 @@ impl<'t> View<'t> {
             anchor: self.anchor(item),
             name: item.name(table),
             opcode: opcode.map(words::opcode).unwrap_or_default(),
-            doc: printable(entry.doc.trim()).into(),
+            doc: printable(summary(&entry)).into(),
             badge: badge(&entry),
             names: spaced(item.names(table).into_iter().chain(numbers)),
             stages: spaced(entry.stages.iter().map(|stages| stages.bits())),
@@ -191,6 +191,12 @@ fn forms(entry: &Entry<'_>) -> Vec<Form> {
         grid: entry.overloads.iter().filter(|row| row.form == at).map(grid_row).collect(),
     };
     entry.signatures.iter().enumerate().map(form).collect()
+}
+
+/// The description, or for want of one the signature.
+fn summary<'t>(entry: &Entry<'t>) -> &'t str {
+    let texts = [entry.doc].into_iter().chain(entry.signatures.iter().copied());
+    texts.map(str::trim).find(|text| !text.is_empty()).unwrap_or_default()
 }
 
 /// The shader models, in short. Empty if it is in all of them.

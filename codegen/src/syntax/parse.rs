@@ -126,7 +126,6 @@ fn earlier_definition(text: &str, key: Span) -> Option<Span> {
 fn syntax_error(cx: &Context<'_>, span: Span, message: &str) -> Mistake {
     let mistake = Mistake::new(span, format!("not valid TOML: {message}"));
     match cx.text(span) {
-        text if text.contains(['“', '”', '‘', '’']) => mistake.help("use straight quotes"),
         text if text.eq_ignore_ascii_case("true") || text.eq_ignore_ascii_case("false") => {
             mistake.help(format!("letter case matters: write `{}`", text.to_ascii_lowercase()))
         }

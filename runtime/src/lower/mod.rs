@@ -28,7 +28,7 @@ mod use_native;
 use std::io;
 
 use cranelift_entity::EntitySet;
-use dxtab_table::source::{Source, decode};
+use dxtab_table::source::{Source, blame_pasting, decode};
 use dxtab_table::{Diagnostic, Target};
 
 pub use self::api::{Emit, Error, Lowered, Options, lower, lower_to, reprint};
@@ -118,7 +118,7 @@ fn with_parsed<T>(
         );
     }
     let text = decode(name, bytes)?;
-    then(ir::parse(&text, &Source::new(name, &text)).map_err(|error| *error)?)
+    then(ir::parse(&text, &Source::new(name, &text)).map_err(|error| blame_pasting(*error))?)
 }
 
 fn verify(module: &Module<'_>, options: &Options<'_>) -> Result<(), Error> {
@@ -140,6 +140,10 @@ fn target(module: &Module<'_>, options: &Options<'_>) -> Result<Target, Diagnost
     const HELP: &str = "name the target with a triple such as `dxil-pc-shadermodel6.6-compute`: \
                         give it to clang, or to `dxtab lower --triple`";
     let Some(triple) = &module.triple else {
+        if module.source.trim().is_empty() && module.globals().next().is_none() {
+            let empty = Diagnostic::error(format!("`{}` is empty", options.file_name));
+            return Err(empty.help("check that the compiler that writes it succeeded"));
+        }
         return Err(
             Diagnostic::error(format!("`{}` has no target triple", options.file_name)).help(HELP)
         );
