@@ -94,7 +94,8 @@ fn what_comes_along_with_pasted_text_is_named() {
         let refusal = |text: String| dxtab(command).arg("-").stdin(text).refuses();
         refusal(text.replacen(" = ", " =\u{A0}", 1)).says("U+00A0 here is not a plain space");
         refusal(text.replacen(" = ", " = \u{200B}", 1)).says("U+200B here is invisible");
-        refusal(text.replace('"', "“")).says("use straight quotes");
+        let (head, tail) = text.rsplit_once(" = \"").unwrap();
+        refusal(format!("{head} = “{}", tail.replacen('"', "”", 1))).says("use straight quotes");
         refusal(format!("```text\n{text}```\n")).says("Markdown code fence");
     }
     dxtab(["lower", "-"]).refuses().says("`<stdin>` is empty");

@@ -26,8 +26,8 @@ fn every_word_of_the_format_is_on_the_page() {
     let page = read("docs/tables.md");
     let on_page: Vec<_> = page.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
     let schema = dxtab(["emit", "schema"]).succeeds().json();
-    let entries =
-        ["OpEntry", "RuleEntry", "EnumEntry", "StructEntry"].map(|name| &schema["definitions"][name]);
+    let entries = ["OpEntry", "RuleEntry", "EnumEntry", "StructEntry"]
+        .map(|name| &schema["definitions"][name]);
     let fields = entries
         .into_iter()
         .chain([&schema])

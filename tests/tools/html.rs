@@ -1,4 +1,4 @@
-//! The HTML reference in a real browser. The checks are in tests/reference/checks.js.
+//! The HTML reference in a real browser. The checks are in tests/html/checks.js.
 
 use crate::support::{Scratch, dxtab, read};
 
@@ -6,9 +6,8 @@ use crate::support::{Scratch, dxtab, read};
 #[ignore = "needs chromium"]
 fn search_filters_links_and_escaping_work_in_a_browser() {
     let scratch = Scratch::new();
-    let page =
-        dxtab(["emit", "html", "--extend", "tests/reference/hostile.toml"]).succeeds().stdout;
-    scratch.write("checks.js", read("tests/reference/checks.js"));
+    let page = dxtab(["emit", "html", "--extend", "tests/html/hostile.toml"]).succeeds().stdout;
+    scratch.write("checks.js", read("tests/html/checks.js"));
     let page = scratch.write("page.html", format!("{page}<script src=checks.js></script>"));
     let browser = scratch.program("chromium").args([
         "--headless",

@@ -14,6 +14,6 @@ mod rules;
 mod value_passes;
 
 mod amdgcn;
-mod reference;
+mod html;
 mod schema;
 mod terminal;
