@@ -1,6 +1,7 @@
 //! The `dxtab` command: arguments, files and printing. The work is done by the library crates.
 
 mod commands;
+mod depfile;
 mod io;
 mod messages;
 mod tables;
@@ -34,7 +35,7 @@ Exit status: 0 done, 1 the input was refused, 2 bad usage.";
 
 fn main() -> ExitCode {
     // Windows shells leave `*.ll` for the program to expand.
-    match Arguments::try_parse_from(wild::args_os()) {
+    match Arguments::try_parse_from(commands::respell(wild::args_os())) {
         Ok(arguments) => {
             let reporter = Reporter::new(arguments.message_format);
             reporter.finish(arguments.command.run(reporter))

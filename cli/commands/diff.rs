@@ -43,7 +43,7 @@ impl Diff {
         } else {
             load_on(&self.tables.read()?, &sides)?
         };
-        let differences = Differences::new(old.table(), new.table());
+        let differences = Differences::new(&old, &new);
         if self.json || reporter.is_json() {
             io::print(differences.to_json())?;
         } else {

@@ -3,6 +3,7 @@
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use dxtab_codegen::Output;
 
+use crate::depfile::Depfile;
 use crate::io::{Destination, check_not_inputs};
 use crate::messages::Outcome;
 use crate::tables::TableArgs;
@@ -22,6 +23,9 @@ pub struct Emit {
     destination: Destination,
 
     #[command(flatten)]
+    depfile: Depfile,
+
+    #[command(flatten)]
     tables: TableArgs,
 }
 
@@ -34,6 +38,7 @@ fn kinds() -> impl TypedValueParser<Value = Output> {
 impl Emit {
     pub fn run(self) -> Outcome {
         check_not_inputs(self.destination.file(), self.tables.paths())?;
-        Ok(self.destination.write(self.tables.load()?.emit(self.kind)?)?)
+        let text = self.tables.load()?.emit(self.kind)?;
+        self.depfile.write_beside(&self.destination, &text, self.tables.paths())
     }
 }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use dxtab_codegen::files;
 use dxtab_table::Diagnostic;
 
+use crate::depfile::Depfile;
 use crate::io::check_not_inputs;
 use crate::messages::{Outcome, Reporter};
 use crate::tables::TableArgs;
@@ -21,8 +22,11 @@ pub struct Generate {
     out_dir: PathBuf,
 
     /// Write nothing, and fail if a file is missing or stale
-    #[arg(long)]
+    #[arg(long, conflicts_with = "depfile")]
     check: bool,
+
+    #[command(flatten)]
+    depfile: Depfile,
 
     #[command(flatten)]
     tables: TableArgs,
@@ -50,6 +54,8 @@ impl Generate {
             files::create_folder(path.parent().unwrap_or(&self.out_dir))?;
             batch.add(path, text)?;
         }
+        let paths: Vec<_> = outputs.iter().map(|(path, _)| &**path).collect();
+        self.depfile.stage(&mut batch, &paths, self.tables.paths())?;
         reporter.tell_written(&batch.commit()?)
     }
 }

@@ -6,10 +6,13 @@ mod diff;
 mod emit;
 mod explain;
 mod generate;
+mod import;
 mod init;
 mod lower;
 mod sema;
+mod tblgen;
 
+pub use self::tblgen::respell;
 use crate::messages::{Outcome, Reporter};
 
 #[derive(Debug, clap::Subcommand)]
@@ -22,6 +25,8 @@ pub enum Command {
     Gen(generate::Generate),
     Emit(emit::Emit),
     Diff(diff::Diff),
+    Import(import::Import),
+    Tblgen(tblgen::Tblgen),
     Completions(completions::Completions),
 }
 
@@ -36,6 +41,8 @@ impl Command {
             Self::Gen(command) => command.run(reporter),
             Self::Emit(command) => command.run(),
             Self::Diff(command) => command.run(reporter),
+            Self::Import(command) => command.run(reporter),
+            Self::Tblgen(command) => command.run(),
             Self::Completions(command) => command.run(),
         }
     }

@@ -3,6 +3,7 @@
 use dxtab_table::source::decode;
 use dxtab_table::{Diagnostic, Table};
 
+use crate::clang::Declaration;
 use crate::llvm::Backend;
 use crate::mistake::Context;
 use crate::syntax::tokens::STACK_SIZE;
@@ -32,6 +33,10 @@ pub struct Tables {
     pub(crate) table: Table,
     /// The ops as LLVM wants them, or why they do not fit its table.
     pub(crate) llvm: Result<Backend, Vec<Diagnostic>>,
+    /// The builtins as clang wants them.
+    pub(crate) clang: Vec<Declaration>,
+    /// The ops came from `DXIL.td`.
+    pub(crate) imported: bool,
 }
 
 impl<'a> Loader<'a> {

@@ -11,6 +11,7 @@ mod mutated_tables;
 mod reference;
 mod round_trip;
 mod rules;
+mod tablegen;
 mod value_passes;
 
 mod amdgcn;

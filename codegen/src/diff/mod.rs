@@ -4,6 +4,7 @@
 //! one, or gets another name or number.
 
 mod builtins;
+mod clang;
 mod intrinsics;
 mod ops;
 mod print;
@@ -13,8 +14,9 @@ use std::collections::BTreeSet;
 use std::fmt::Display;
 
 use dxtab_table::model::{Timeline, TypeSet, Versions, joined};
-use dxtab_table::{StageSet, Table, Version};
+use dxtab_table::{StageSet, Version};
 
+use crate::Tables;
 use crate::catalog::words;
 
 /// The differences between two tables.
@@ -53,16 +55,17 @@ const ADDED: &str = "added";
 
 impl Diff {
     /// Compares ops by opcode, and everything else by name.
-    pub fn new(old: &Table, new: &Table) -> Self {
-        let is_import = [old, new].map(ops::is_imported);
+    pub fn new(old: &Tables, new: &Tables) -> Self {
+        let is_import = [old, new].map(|tables| tables.imported);
         let scope =
             if is_import[0] == is_import[1] { Scope::Everything } else { Scope::WhatLlvmSays };
-        let tables = Pair { old, new };
+        let tables = Pair { old, new }.map(Tables::table);
         let mut subjects = ops::compare(tables, scope);
         if scope == Scope::Everything {
             subjects.extend(types::compare(tables));
             subjects.extend(intrinsics::compare(tables));
             subjects.extend(builtins::compare(tables));
+            subjects.extend(clang::compare(Pair { old, new }));
         } else {
             subjects.extend(intrinsics::compare_mappings(tables, is_import[0]));
         }

@@ -8,13 +8,6 @@ use dxtab_table::model::{Memory, Op, OpFlag, Param, Type, TypeSet, joined};
 use super::{ADDED, Pair, Scope, Subject, set};
 use crate::catalog::words;
 
-/// Whether the table came from `DXIL.td`, which has no operand names: the importer numbers them.
-pub(super) fn is_imported(table: &Table) -> bool {
-    let is_numbered =
-        |op: &Op| op.params.iter().enumerate().all(|(at, param)| param.name == format!("a{at}"));
-    table.ops.iter().any(|op| !op.params.is_empty()) && table.ops.iter().all(is_numbered)
-}
-
 pub(super) fn compare(tables: Pair<&Table>, scope: Scope) -> Vec<Subject> {
     let mut subjects = Vec::new();
     let successors = successors(tables);

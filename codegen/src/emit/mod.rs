@@ -2,6 +2,7 @@
 
 mod c_header;
 mod c_text;
+mod clang_builtins;
 mod hlsl_header;
 mod html;
 mod json;
@@ -36,6 +37,8 @@ pub enum Output {
     Html,
     /// `DXILOperation.inc`, for LLVM's DirectX back end.
     LlvmOps,
+    /// A `Builtins<Target>.inc`, for clang.
+    ClangBuiltins,
 }
 
 impl Output {
@@ -48,6 +51,7 @@ impl Output {
         Self::Schema,
         Self::Html,
         Self::LlvmOps,
+        Self::ClangBuiltins,
     ];
 
     /// The name that `dxtab emit` takes.
@@ -60,6 +64,7 @@ impl Output {
             Self::Schema => "schema",
             Self::Html => "html",
             Self::LlvmOps => "llvm-ops",
+            Self::ClangBuiltins => "clang-builtins",
         }
     }
 }
@@ -89,6 +94,7 @@ impl Tables {
             Output::Schema => Ok(schema::render()),
             Output::Html => html::render(&self.table).map_err(|error| vec![error]),
             Output::LlvmOps => self.llvm.as_ref().map(llvm_ops::render).map_err(Clone::clone),
+            Output::ClangBuiltins => Ok(clang_builtins::render(&self.clang)),
         }
     }
 

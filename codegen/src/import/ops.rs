@@ -88,6 +88,7 @@ impl<'a> Writer<'a> {
                 rows.filter(|(_, source)| matches!(source, Source::From { is_new: true, .. }));
             new.map(|(row, _)| plan.intrinsic(row))
         });
+        out.flag("imported", true);
         out.strings_if_any("new_intrinsics", &Vec::from_iter(rows));
         self.structs.write(out);
 
@@ -106,7 +107,7 @@ impl<'a> Writer<'a> {
             let is_odd = forms.values().max() != forms.get(&plan.declaration());
             let moved = released.get(&*plan.name).filter(|&&opcode| opcode != plan.op.opcode);
             write_entry(plan, is_odd, moved.copied(), out);
-            write_sources(plan, out, |line, source| drop(sources_at.insert(line, (at, source))));
+            write_sources(plan, out, |line, source| sources_at.extend([(line, (at, source))]));
         }
         self.sources_at = sources_at;
         self.write_lists(out);
@@ -129,15 +130,13 @@ impl<'a> Writer<'a> {
         for (name, ty) in self.structs.renamed() {
             out.string(&format!("structs.{}", key(name)), ty);
         }
-        let used_types: BTreeSet<_> = ops.iter().flat_map(|op| &op.signature).collect();
-        let used_classes: BTreeSet<_> = ops.iter().map(|op| &op.class).collect();
-        for (key, list, used) in [("types", types, used_types), ("classes", classes, used_classes)]
-        {
-            let unused: Vec<_> = list.iter().filter(|name| !used.contains(name)).collect();
-            if !unused.is_empty() {
-                out.comment(&format!("The {key} that no op uses."));
-                out.strings(key, unused);
-            }
+        // The back end's C++ names every type, so none may vanish when an op is edited.
+        out.strings("types", types);
+        let used: BTreeSet<_> = ops.iter().map(|op| &op.class).collect();
+        let unused: Vec<_> = classes.iter().filter(|class| !used.contains(class)).collect();
+        if !unused.is_empty() {
+            out.comment("The classes that no op uses.");
+            out.strings("classes", unused);
         }
     }
 }

@@ -4,6 +4,7 @@
 //! The table is only handed on if there was no mistake.
 
 mod builtins;
+mod clang;
 mod class;
 mod direct;
 mod enums;
@@ -41,5 +42,6 @@ pub(crate) fn resolve(cx: &mut Context<'_>, files: &[File], released: Option<&Ta
     builtins::define(cx, &mut scope, files, &ops);
     scope.table.policies = policy::define(cx, &scope.table, files).into();
     let llvm = llvm::define(cx, &scope, files, &ops);
-    Tables { table: scope.table, llvm }
+    let clang = clang::define(cx, &scope.table, files);
+    Tables { table: scope.table, llvm, clang, imported: files.iter().any(|file| file.imported) }
 }

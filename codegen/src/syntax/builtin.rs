@@ -7,7 +7,9 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::{Deserialize, Deserializer, de};
 
-use super::{Entries, Located, Overloads, Word, Words, stages_schema, version_schema};
+use super::{
+    Entries, Located, Overloads, TemplateEntry, Word, Words, stages_schema, version_schema,
+};
 
 /// A function that a front end offers in source code.
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -49,6 +51,36 @@ pub(crate) struct BuiltinEntry {
     /// Its attributes, as clang spells them. Default with a `sig`: `NoThrow`, and `Const` or
     /// `Pure` if its ops allow that.
     pub attributes: Option<Words>,
+    /// Its type for clang: `float(_ExtVector<2, _Float16>, int const*)`. Default: from `sig`.
+    pub prototype: Option<Word>,
+    /// All the names that clang knows it by. Default: the entry's name.
+    pub spellings: Option<Words>,
+    /// The types that `T` stands for in `prototype`, and what each adds to the spellings.
+    pub template: Option<TemplateEntry>,
+    /// The start of its spellings that clang stores once for the whole file.
+    pub prefix: Option<Word>,
+    /// `long long` in `prototype` is `long` in OpenCL.
+    #[serde(default)]
+    pub opencl_long: bool,
+    /// The target features that it needs: `,` means and, `|` means or.
+    pub features: Option<Word>,
+    /// The header that declares it, such as `stdio.h`.
+    pub header: Option<Word>,
+    /// `std`, for a function of the C++ library.
+    pub namespace: Option<Word>,
+    /// It is a function of the library, declared in `header`.
+    pub library: Option<Located<bool>>,
+    /// The library function also has a form that starts with `__builtin_`.
+    pub builtin_alias: Option<Located<bool>>,
+    /// That form, and only that, is `Constexpr`.
+    pub constexpr_alias: Option<Located<bool>>,
+    /// It is one of clang's atomic builtins.
+    pub atomic: Option<Located<bool>>,
+    /// A system header may define its name as a macro, which is undefined first.
+    #[serde(default)]
+    pub undef: bool,
+    /// Why `prototype` or `attributes` may have an oddity that TableGen lets through.
+    pub exception: Option<String>,
 }
 
 /// A string, or else a list or a table.

@@ -23,7 +23,7 @@ pub(crate) struct LlvmSection {
     pub selectors: Option<Vec<Word>>,
     /// Op classes that LLVM declares besides those of its ops.
     pub classes: Vec<Word>,
-    /// Parameter types that LLVM declares besides those of its ops.
+    /// The parameter types that LLVM's C++ names. Those that its ops use are added.
     pub types: Vec<Word>,
     /// The parameter type of each struct for which it is not the name and then `Ty`.
     pub structs: Entries<Word>,

@@ -2,6 +2,7 @@
 //! descriptions, so they speak to a table's author.
 
 mod builtin;
+mod clang;
 mod entries;
 mod llvm;
 mod parse;
@@ -15,6 +16,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 pub(crate) use builtin::{BuiltinEntry, Derive, TextOr};
+pub(crate) use clang::*;
 pub(crate) use entries::*;
 pub(crate) use llvm::*;
 pub(crate) use parse::parse;
@@ -36,6 +38,9 @@ pub(crate) struct File {
     #[schemars(range(min = FORMAT, max = FORMAT))]
     #[expect(dead_code, reason = "it is checked before the rest is read")]
     pub format: u32,
+    /// The ops came from `DXIL.td`, so `dxtab diff` compares only what that can say of them.
+    #[serde(default)]
+    pub imported: bool,
     /// Intrinsics that LLVM 22 lacks, and whose names look like slips for ones that it has.
     #[serde(default)]
     pub new_intrinsics: Vec<Word>,
@@ -72,4 +77,7 @@ pub(crate) struct File {
     /// What only LLVM's `DXILOperation.inc` needs.
     #[serde(default)]
     pub llvm: LlvmSection,
+    /// Types and attributes that are newer in clang than in dxtab.
+    #[serde(default)]
+    pub clang: ClangSection,
 }

@@ -82,6 +82,10 @@ fn resolve(
         convergent: false,
         forms: Default::default(),
     };
+    if entry.sig.is_none() && entry.lower.is_none() && entry.overloads.is_empty() {
+        // It is only declared to clang.
+        return Ok(builtin);
+    }
     let sigs = signatures(name, entry)?;
     check_language(&builtin, entry)?;
     let mut forms = signature::forms(cx, scope, name, sigs, entry)?;

@@ -1,0 +1,130 @@
+//! `dxtab tblgen`
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use dxtab_codegen::{Output, Tables};
+use dxtab_runtime::TABLE;
+use dxtab_table::Diagnostic;
+
+use crate::depfile::Depfile;
+use crate::io::{Destination, Input, check_not_inputs};
+use crate::messages::{Failure, Outcome};
+use crate::tables::{built_in, loader, read_all};
+
+const GENERATORS: [(&str, Output); 2] =
+    [("dxil-operation", Output::LlvmOps), ("clang-builtins", Output::ClangBuiltins)];
+
+/// Stand in for llvm-tblgen or clang-tblgen, with a table as the input file
+#[derive(Debug, clap::Args)]
+#[command(
+    args_override_self = true,
+    override_usage = "dxtab tblgen <-gen-dxil-operation|-gen-clang-builtins> [OPTIONS] [TABLE]...",
+    after_help = "\
+Flags take one dash or two. Those that LLVM's build passes and that mean nothing for a table are
+accepted and ignored: -I, -D, --long-string-literals, --no-warn-on-unused-template-args and others.
+
+Examples:
+  dxtab tblgen -gen-dxil-operation DXIL.toml -o DXILOperation.inc -d DXILOperation.inc.d
+  dxtab tblgen -gen-clang-builtins BuiltinsDirectX.toml --write-if-changed -o BuiltinsDirectX.inc"
+)]
+pub struct Tblgen {
+    /// The table, which replaces the built-in ones; `-` is standard input
+    #[arg(value_name = "TABLE", default_value = "-")]
+    tables: Vec<PathBuf>,
+
+    #[command(flatten)]
+    destination: Destination,
+
+    #[command(flatten)]
+    depfile: Depfile,
+
+    /// `-gen-NAME` arrives as `--gen=NAME`.
+    #[arg(long = "gen", hide = true)]
+    generators: Vec<String>,
+
+    #[command(flatten)]
+    _ignored: Ignored,
+}
+
+/// A table includes nothing and has no macros, an unchanged file is never rewritten, and strings
+/// always suit MSVC. The rest steer generators that dxtab lacks.
+#[derive(Debug, clap::Args)]
+struct Ignored {
+    #[arg(short = 'I', hide = true)]
+    include_dirs: Vec<OsString>,
+    #[arg(short = 'D', hide = true)]
+    macros: Vec<OsString>,
+    #[arg(long, hide = true)]
+    gisel_coverage_file: Option<OsString>,
+    #[arg(
+        long = "write-if-changed",
+        hide = true,
+        num_args = 0..=1,
+        require_equals = true,
+        aliases = [
+            "long-string-literals", "no-warn-on-unused-template-args", "time-phases", "color",
+            "omit-comments", "instrument-coverage", "instrument-gisel-coverage",
+        ]
+    )]
+    switch: Option<Option<String>>,
+}
+
+/// The command line with LLVM's spellings of `tblgen`'s flags put as clap reads them.
+pub fn respell(arguments: impl IntoIterator<Item = OsString>) -> Vec<OsString> {
+    let mut arguments: Vec<_> = arguments.into_iter().collect();
+    // Only the global flag, with its value, can come before the command.
+    let is_global = |word: &OsString| {
+        word == "human"
+            || word == "json"
+            || word.as_encoded_bytes().starts_with(b"--message-format")
+    };
+    let command = (1..arguments.len()).find(|&at| !is_global(&arguments[at]));
+    let Some(start) = command.filter(|&at| arguments[at] == "tblgen") else { return arguments };
+    for argument in arguments[start..].iter_mut().take_while(|argument| *argument != "--") {
+        let Some(flag) = argument.to_str().and_then(|text| text.strip_prefix('-')) else {
+            continue;
+        };
+        let flag = flag.strip_prefix('-').unwrap_or(flag);
+        let name = flag.split('=').next().unwrap_or(flag);
+        let is_short = matches!(name, "" | "o" | "d" | "h") || name.starts_with(['I', 'D']);
+        *argument = match flag.strip_prefix("gen-") {
+            Some(generator) => format!("--gen={generator}"),
+            None if is_short => format!("-{flag}"),
+            None => format!("--{flag}"),
+        }
+        .into();
+    }
+    arguments
+}
+
+impl Tblgen {
+    pub fn run(self) -> Outcome {
+        let output = self.output().map_err(Failure::Usage)?;
+        let paths = || self.tables.iter().map(PathBuf::as_path);
+        check_not_inputs(self.destination.file(), paths())?;
+        let tables = load(&read_all(paths())?, output)?;
+        self.depfile.write_beside(&self.destination, &tables.emit(output)?, paths())
+    }
+
+    fn output(&self) -> Result<Output, Diagnostic> {
+        let known = GENERATORS.map(|(name, _)| format!("`-gen-{name}`")).join(" and ");
+        let refuse =
+            |message: String| Diagnostic::error(message).help(format!("dxtab has {known}"));
+        let [name] = &self.generators[..] else {
+            return Err(refuse("give exactly one `-gen-*` flag".into()));
+        };
+        let found = GENERATORS.iter().find(|known| known.0 == name);
+        found.map(|known| known.1).ok_or_else(|| refuse(format!("there is no `-gen-{name}`")))
+    }
+}
+
+/// A build names one input, so builtins that lower to ops of another file get the built-in ops.
+fn load(inputs: &[Input], output: Output) -> Result<Tables, Vec<Diagnostic>> {
+    let load = |ops: Option<Input>| loader(ops.iter().chain(inputs)).released(&TABLE).load();
+    match load(None) {
+        Err(alone) if output == Output::ClangBuiltins => load(built_in().next())
+            .map_err(|with_ops| std::cmp::min_by_key(alone, with_ops, Vec::len)),
+        loaded => loaded,
+    }
+}

@@ -1,0 +1,56 @@
+//! The `--depfile` flag, which tells a build system what the outputs were made from.
+
+use std::path::{Path, PathBuf};
+
+use dxtab_codegen::files::{self, Batch};
+use dxtab_table::Diagnostic;
+
+use crate::io::{Destination, check_not_inputs, is_standard_stream};
+use crate::messages::{Failure, Outcome};
+
+#[derive(Debug, clap::Args)]
+pub struct Depfile {
+    /// Also write a Make rule that says which tables the output depends on
+    #[arg(short, long, value_name = "FILE")]
+    depfile: Option<PathBuf>,
+}
+
+impl Depfile {
+    /// Stages the rule beside its outputs, so that they change together.
+    pub fn stage<'a>(
+        &'a self,
+        batch: &mut Batch,
+        outputs: &[&'a Path],
+        inputs: impl Iterator<Item = &'a Path> + Clone,
+    ) -> Outcome {
+        let Some(path) = self.depfile.as_deref() else { return Ok(()) };
+        let absolute = |path| std::path::absolute(path).ok();
+        if is_standard_stream(path) || outputs.iter().any(|&out| absolute(out) == absolute(path)) {
+            return Err(Failure::Usage(Diagnostic::error(
+                "the dependency file needs a name of its own",
+            )));
+        }
+        check_not_inputs([path], inputs.clone())?;
+        let inputs = inputs.filter(|input| !is_standard_stream(input));
+        Ok(batch.add(path, files::depfile(outputs.iter().copied(), inputs)?)?)
+    }
+
+    /// Writes a command's one output, with its rule if one is wanted.
+    pub fn write_beside<'a>(
+        &'a self,
+        destination: &'a Destination,
+        text: &str,
+        inputs: impl Iterator<Item = &'a Path> + Clone,
+    ) -> Outcome {
+        if self.depfile.is_none() {
+            return Ok(destination.write(text)?);
+        }
+        let nameless = Diagnostic::error("a dependency file needs an output file to name");
+        let output =
+            destination.file().ok_or(Failure::Usage(nameless.help("give `-o FILE` too")))?;
+        let mut batch = Batch::default();
+        self.stage(&mut batch, &[output], inputs)?;
+        batch.add(output, text)?;
+        Ok(batch.commit().map(drop)?)
+    }
+}

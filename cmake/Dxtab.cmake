@@ -1,0 +1,80 @@
+#[=======================================================================[.rst:
+Dxtab
+-----
+
+Generates files from dxtab's tables during the build. Needs CMake 3.20.
+
+.. code-block:: cmake
+
+  dxtab_emit(<target> <kind> OUTPUT <file> [TABLES <file>...] [EXTEND <file>...])
+
+Adds the interface library ``<target>``. What links to it can include ``<file>``, which
+``dxtab emit <kind>`` writes first, and writes again when a table or dxtab itself changes.
+
+``OUTPUT``
+  Relative to the current binary directory, which becomes an include directory.
+  For an absolute path, the file's own directory does.
+``TABLES``
+  Tables that replace the built-in ones. Relative to the current source directory.
+``EXTEND``
+  Tables that add to those in use. Relative to the current source directory.
+
+Set ``DXTAB_EXECUTABLE`` if ``dxtab`` is not on the ``PATH`` or in Cargo's ``bin`` directory.
+#]=======================================================================]
+
+include_guard(GLOBAL)
+cmake_policy(VERSION 3.20...4.0)
+
+find_program(DXTAB_EXECUTABLE dxtab
+  PATHS "$ENV{CARGO_HOME}" "$ENV{HOME}/.cargo" "$ENV{USERPROFILE}/.cargo"
+  PATH_SUFFIXES bin
+  NO_CMAKE_FIND_ROOT_PATH
+  DOC "The dxtab command"
+  REQUIRED)
+
+function(dxtab_emit target kind)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "OUTPUT" "TABLES;EXTEND")
+  if(NOT arg_OUTPUT OR arg_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR
+      "usage: dxtab_emit(<target> <kind> OUTPUT <file> [TABLES <file>...] [EXTEND <file>...])")
+  endif()
+
+  cmake_path(ABSOLUTE_PATH arg_OUTPUT
+    BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}" OUTPUT_VARIABLE output)
+  cmake_path(GET output PARENT_PATH output_dir)
+  set(include_dir "${CMAKE_CURRENT_BINARY_DIR}")
+  if(IS_ABSOLUTE "${arg_OUTPUT}")
+    set(include_dir "${output_dir}")
+  endif()
+
+  set(flags "")
+  set(inputs "")
+  set(flag_TABLES --table)
+  set(flag_EXTEND --extend)
+  foreach(keyword TABLES EXTEND)
+    foreach(table IN LISTS arg_${keyword})
+      cmake_path(ABSOLUTE_PATH table NORMALIZE)
+      list(APPEND flags ${flag_${keyword}} "${table}")
+      list(APPEND inputs "${table}")
+    endforeach()
+  endforeach()
+
+  # dxtab leaves an unchanged file alone. Ninja remembers that the command ran; other tools go by
+  # the file's time, and would run it on every build.
+  set(touch "")
+  if(NOT CMAKE_GENERATOR MATCHES "Ninja")
+    set(touch COMMAND "${CMAKE_COMMAND}" -E touch "${output}")
+  endif()
+
+  add_custom_command(OUTPUT "${output}"
+    COMMAND "${CMAKE_COMMAND}" -E make_directory "${output_dir}"
+    COMMAND "${DXTAB_EXECUTABLE}" emit ${kind} ${flags} -o "${output}"
+    ${touch}
+    DEPENDS ${inputs} "${DXTAB_EXECUTABLE}"
+    COMMENT "Generating ${arg_OUTPUT} with dxtab"
+    VERBATIM)
+  add_custom_target(${target}_generate DEPENDS "${output}")
+  add_library(${target} INTERFACE)
+  add_dependencies(${target} ${target}_generate)
+  target_include_directories(${target} INTERFACE "$<BUILD_INTERFACE:${include_dir}>")
+endfunction()

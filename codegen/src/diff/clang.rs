@@ -1,0 +1,24 @@
+//! What clang is told of builtins, which for one with only a C prototype is all there is.
+
+use super::{Pair, Subject, by_name};
+use crate::Tables;
+use crate::clang::Declaration;
+
+pub(super) fn compare(tables: Pair<&Tables>) -> Vec<Subject> {
+    let named = tables
+        .map(|tables| tables.clang.iter().map(|each| (each.full_name(), each)).collect::<Vec<_>>());
+    // The coming and going of an entry is told with the builtins, as is a change in its `sig`.
+    let entries = |name: &str| tables.map(|tables| tables.table.builtin(name));
+    let is_untold = |name: &str| match entries(name) {
+        Pair { old: Some(old), new: Some(new) } => old.forms.is_empty() && new.forms.is_empty(),
+        Pair { old, new } => old.is_none() && new.is_none(),
+    };
+    let untold = Pair { old: &named.old, new: &named.new }.map(|all| {
+        all.iter().map(|(name, each)| (&**name, *each)).filter(|each| is_untold(each.0))
+    });
+    by_name("declaration", untold, |subject, pair: Pair<&Declaration>| {
+        subject.value("type", true, pair.map(|each| &each.type_code));
+        subject.value("features", true, pair.map(|each| &each.features));
+        subject.value("header", false, pair.map(|each| each.header.as_deref().unwrap_or("none")));
+    })
+}

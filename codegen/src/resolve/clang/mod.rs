@@ -1,0 +1,128 @@
+//! The C side of `[builtin.*]`: prototypes, spellings and the rest of what clang's tables hold.
+//!
+//! Afterwards every name that clang would get is a C identifier, and no two are the same.
+
+mod derived;
+mod entry;
+
+use dxtab_table::Table;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::clang::attribute::Attribute;
+use crate::clang::{Declaration, Fault};
+use crate::mistake::{Checked, Context, Mistake, Span};
+use crate::syntax::{BuiltinEntry, ClangSection, Entries, File, Word};
+
+/// The words of `[clang]`, with their codes.
+struct Vocabulary {
+    types: Vec<(String, String)>,
+    attributes: Vec<(String, String)>,
+}
+
+impl Vocabulary {
+    fn read(cx: &mut Context<'_>, files: &[File]) -> Self {
+        let mut words = |list: fn(&ClangSection) -> &Entries<Word>| {
+            let mut taken = super::names::Namespace::default();
+            let all = files.iter().flat_map(|file| list(&file.clang).iter());
+            let checked = all.map(|(name, code)| {
+                c_identifier(name.span, name)?;
+                taken.claim(name.span, name)?;
+                text_without_zero(code).map(|code| (name.value.clone(), code))
+            });
+            checked.filter_map(|word| cx.ok(word)).collect()
+        };
+        Self { types: words(|clang| &clang.types), attributes: words(|clang| &clang.attributes) }
+    }
+
+    fn check_attributes(&self, cx: &mut Context<'_>, entry: &BuiltinEntry) {
+        let words = entry.attributes.as_deref().map_or(&[][..], Vec::as_slice);
+        let parse = |word: &Word| {
+            Attribute::parse(word, &self.attributes).map_err(|fault| inside(cx, word, fault))
+        };
+        let parsed: Vec<_> = words.iter().map(parse).collect();
+        let all = cx.all(parsed).unwrap_or_default();
+        for (at, why) in Attribute::clashes(&all).filter(|_| entry.exception.is_none()) {
+            cx.report(Mistake::new(words[at].span, why).help("keep one of the two"));
+        }
+    }
+}
+
+/// In the order of the files, since a builtin's number in clang comes from its place.
+pub(super) fn define(cx: &mut Context<'_>, table: &Table, files: &[File]) -> Vec<Declaration> {
+    let vocabulary = Vocabulary::read(cx, files);
+    let (mut all, mut seen) = (Names::default(), FxHashSet::default());
+    for (name, entry) in files.iter().flat_map(|file| file.builtins.iter()) {
+        vocabulary.check_attributes(cx, entry);
+        // An entry that is faulty, or whose name is taken, has been reported.
+        let builtin = table.builtin(name).filter(|builtin| builtin.derived_from.is_none());
+        let Some(builtin) = builtin.filter(|_| seen.insert(name.as_str())) else { continue };
+        for (span, declaration) in entry::declarations(cx, &vocabulary, builtin, name, entry) {
+            cx.ok(all.add(span, declaration));
+        }
+    }
+    let ops = files.iter().flat_map(|file| file.ops.iter());
+    let places: FxHashMap<_, _> = ops.map(|(name, _)| (name.as_str(), name.span)).collect();
+    for builtin in table.builtins.iter() {
+        let Some(op) = builtin.derived_from else { continue };
+        let span = places.get(&*table[op].name).copied().unwrap_or_default();
+        let attributes =
+            builtin.attributes.iter().filter_map(|name| Attribute::parse(name, &[]).ok());
+        cx.ok(all.add(span, derived::declaration(builtin, attributes.collect())));
+    }
+    all.declarations
+}
+
+#[derive(Default)]
+struct Names {
+    declarations: Vec<Declaration>,
+    places: FxHashMap<String, Span>,
+    /// Clang stores one prefix for a file.
+    prefix: Option<(String, Span)>,
+}
+
+impl Names {
+    fn add(&mut self, span: Span, declaration: Declaration) -> Checked<()> {
+        let name = declaration.full_name();
+        c_identifier(span, &name)?;
+        if let Some(first) = self.places.insert(name.clone(), span) {
+            let twice = Mistake::new(span, format!("two builtins are spelled `{name}`"));
+            return Err(twice.also(first, "the other one").help("rename one of them"));
+        }
+        if let Some(prefix) = &declaration.prefix {
+            let (first, place) = self.prefix.get_or_insert_with(|| (prefix.clone(), span));
+            if first != prefix {
+                return Err(Mistake::new(
+                    span,
+                    format!("`{name}` has a second `prefix`, `{prefix}`"),
+                )
+                .also(*place, format!("this one has `{first}`"))
+                .help("clang has one prefix for a file of builtins; remove one of the two"));
+            }
+        }
+        self.declarations.push(declaration);
+        Ok(())
+    }
+}
+
+/// A fault in a string, at its place in the file.
+fn inside(cx: &Context<'_>, string: &Word, fault: Fault) -> Mistake {
+    let span = if string.is_empty() { string.span } else { cx.within(string, fault.span) };
+    fault.help.into_iter().fold(Mistake::new(span, fault.message), Mistake::help)
+}
+
+fn c_identifier(span: Span, name: &str) -> Checked<()> {
+    let is_word = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+    if is_word && name.starts_with(|first: char| !first.is_ascii_digit()) {
+        return Ok(());
+    }
+    Err(Mistake::new(span, format!("`{name}` is not a C identifier"))
+        .help("use letters, digits and `_`, and do not start with a digit"))
+}
+
+/// Clang's string table ends each string with a zero.
+fn text_without_zero(word: &Word) -> Checked<String> {
+    if word.contains('\0') {
+        return Err(Mistake::new(word.span, "clang's tables cannot hold a zero byte"));
+    }
+    Ok(word.value.clone())
+}

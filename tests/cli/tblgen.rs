@@ -1,0 +1,137 @@
+//! The two `.inc` outputs, `dxtab tblgen`, and dependency files.
+
+use crate::support::{Scratch, dxtab, read};
+
+const NOP: &str = "format = 1\n[op.Nop]\nopcode = 1000\nsig = \"() -> void\"\n";
+
+#[test]
+fn takes_the_flags_of_llvms_build() {
+    for dashes in ["-", "--"] {
+        let scratch = Scratch::new();
+        scratch.write("t.toml", read("tests/tablegen/ops.toml"));
+        let line = "-gen-dxil-operation -I a -Ib -I=c -D X -DY -long-string-literals=0 \
+                    -no-warn-on-unused-template-args -omit-comments t.toml -write-if-changed \
+                    -o out.inc -d=out.d";
+        let words = line.split(' ').map(|word| match word.strip_prefix('-') {
+            Some(flag) => format!("{dashes}{flag}"),
+            None => word.into(),
+        });
+        scratch.dxtab(["tblgen"]).args(words).succeeds();
+        assert_eq!(scratch.read("out.inc"), read("tests/tablegen/ops.inc"));
+        assert_eq!(scratch.read("out.d"), "out.inc: t.toml\n");
+    }
+}
+
+#[test]
+fn bad_usage_is_explained() {
+    let tblgen = |flags: &[&str]| dxtab(["tblgen", "ops.toml"]).args(flags).exits(2);
+    for flags in [&["-gen-instr-info"][..], &[], &["-gen-clang-builtins", "-gen-dxil-operation"]] {
+        tblgen(flags).says("-gen-dxil-operation").says("-gen-clang-builtins");
+    }
+    tblgen(&["-gen-dxil-operation", "-d", "never.d"]).says("`-o");
+    dxtab(["tblgen", "-gen-dxil-operation", "tests/tablegen/ops.td"])
+        .refuses()
+        .says("dxtab import");
+}
+
+#[test]
+fn depfiles_name_every_output_and_table() {
+    let scratch = Scratch::new();
+    scratch.write("a b#$.toml", NOP);
+    let table = ["--table", "a b#$.toml", "--depfile", "out.d"];
+    scratch.dxtab(["emit", "json", "-o", "o ut"]).args(table).succeeds();
+    assert_eq!(scratch.read("out.d"), "o\\ ut: a\\ b\\#$$.toml\n");
+    scratch.dxtab(["gen", "--out-dir", "out"]).args(table).succeeds();
+    let rule = scratch.read("out.d");
+    assert!(rule.ends_with(": a\\ b\\#$$.toml\n"), "{rule}");
+    assert!(scratch.list("out").iter().all(|file| rule.contains(file)), "{rule}");
+}
+
+#[test]
+fn a_depfile_replaces_neither_input_nor_output() {
+    let scratch = Scratch::new();
+    scratch.write("t.toml", NOP);
+    for depfile in ["t.toml", "out"] {
+        scratch.dxtab(["emit", "json", "--table", "t.toml", "-o", "out", "-d", depfile]).exits(2);
+    }
+    assert_eq!((scratch.list(""), scratch.read("t.toml")), (vec!["t.toml".into()], NOP.into()));
+}
+
+#[test]
+fn llvm_gets_its_names_and_dxcs_facts() {
+    let inc = dxtab(["emit", "llvm-ops"]).succeeds();
+    inc.prints("DXIL_OPCODE(31, CountBits)")
+        .prints("DXIL_OP_ATTRIBUTES(dxil::OpCode::Barrier, 1, 0, true, false, false, false)")
+        .prints("(dxil::OpCode::Dot2AddHalf, dxil::OpParamType::OverloadTy, ");
+    assert!(!inc.stdout.contains("Intrinsic::ctpop"), "LLVM lowers it by hand");
+}
+
+#[test]
+fn an_extension_can_give_llvm_an_op() {
+    let emit = |table: String| dxtab(["emit", "llvm-ops", "--extend", "-"]).stdin(table).succeeds();
+    assert!(!emit(NOP.into()).stdout.contains("Nop"));
+    emit(format!("{NOP}[llvm]\nops = [\"Nop\"]")).prints("DXIL_OPCODE(1000, Nop)");
+}
+
+#[test]
+fn what_does_not_fit_llvm_stops_only_its_output() {
+    for (rest, message) in [
+        ("[op.Wide]\nopcode = 1001\nsig = \"(a: [f32; 2]) -> void\"", "no type `[f32; 2]`"),
+        ("[llvm]\nops = [\"Nopp\"]", "did you mean `Nop`"),
+        ("[llvm]\nintrinsics = [\"sin\"]", "none of LLVM's ops has `sin`"),
+        ("[llvm]\nstages = [\"pixel\"]", "lacks `all_stages`"),
+    ] {
+        let table = format!("{NOP}{rest}");
+        dxtab(["emit", "json", "--table", "-"]).stdin(&table).succeeds();
+        dxtab(["emit", "llvm-ops", "--table", "-"]).stdin(&table).refuses().says(message);
+    }
+}
+
+#[test]
+fn mistakes_in_the_llvm_section_are_reported() {
+    for (line, message) in [
+        ("classes = [\"a) b\"]", "cannot name a class"),
+        ("versions = [\"1\"]", "not a version"),
+        ("op.Nop.stages = [{ since = \"1.0\", names = [\"pixl\"] }]", "did you mean `pixel`"),
+        ("op.Nop.intrinsics = [{ name = \"a\", operands = [\"3\"] }]", "selects no operand"),
+    ] {
+        let table = format!("{NOP}[llvm]\n{line}");
+        dxtab(["check", "--table", "-"]).stdin(table).refuses().says(message);
+    }
+}
+
+#[test]
+fn mistakes_in_builtins_are_located() {
+    let said = dxtab(["check", "--table", "tests/tablegen/mistakes.toml"]).refuses().stderr;
+    snapbox::assert_data_eq!(said, snapbox::file!["../tablegen/mistakes.txt"].raw());
+}
+
+#[test]
+fn a_sig_gives_the_prototype() {
+    let inc = dxtab(["emit", "clang-builtins"]).succeeds();
+    inc.prints("\"__builtin_dx_dot2add\\0\"\n    \"fE2xE2xf\\0\"\n    \"nc\\0\"");
+    assert!(!inc.stdout.contains("__builtin_elementwise_abs"), "clang declares it elsewhere");
+    dxtab(["tblgen", "-gen-clang-builtins", "builtins.toml"]).succeeds().prints("fE2xE2xf");
+
+    let table = "format = 1\n[builtin.__builtin_dx_same]\nsig = \"(x: float2) -> float2\"\n\
+                 lower = \"x\"\nprototype = \"float(float)\"";
+    dxtab(["check", "--table", "-"]).stdin(table).refuses().says("_ExtVector<2, float>");
+}
+
+#[test]
+fn diff_sees_prototypes_and_spellings() {
+    let (scratch, old) = (Scratch::new(), read("tests/tablegen/builtins.toml"));
+    scratch.write("old.toml", &old);
+    scratch.write("new.toml", old.replace("int(int)", "int(char)").replace(", \"blend2\"", ""));
+    let diff = scratch.dxtab(["diff", "old.toml", "new.toml"]).refuses();
+    diff.prints("from `ii` to `ic`").prints("blend2");
+}
+
+#[test]
+fn text_stays_text() {
+    let table = "format = 1\n[builtin.f]\nprototype = \"int()\"\nfeatures = \"a\\\"??/\\n\"";
+    let emit = |table: &str| dxtab(["emit", "clang-builtins", "--table", "-"]).stdin(table);
+    emit(table).succeeds().prints(r#""a\"\?\?/\012\0""#);
+    emit(&table.replace("features", "languages")).refuses().says("language");
+    emit(&table.replace("features", "header")).refuses().says("header");
+}
