@@ -11,8 +11,11 @@ use smallvec::SmallVec;
 
 use super::{Attachment, Block, Global, Inst, InstData, Op, Span, Value};
 
+/// Few instructions have more operands than this.
+const FEW: usize = 8;
+
 /// A copy of an instruction's operands, which does not borrow the body.
-pub(crate) type Operands = SmallVec<[Value; 8]>;
+pub(crate) type Operands = SmallVec<[Value; FEW]>;
 
 /// Where an instruction goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -206,7 +209,12 @@ impl Body {
 impl Body {
     /// Every instruction, block by block. Collect it to change the body on the way.
     pub fn insts(&self) -> impl Iterator<Item = Inst> {
-        self.blocks().flat_map(|block| self.block_insts(block))
+        let (mut blocks, mut next) = (self.blocks(), None);
+        std::iter::from_fn(move || {
+            let inst = next.or_else(|| blocks.find_map(|block| self.first_inst(block)))?;
+            next = self.next_inst(inst);
+            Some(inst)
+        })
     }
 
     /// The memory that the body takes, counted in instructions of ordinary length.
@@ -256,14 +264,16 @@ impl Body {
     }
 
     /// Makes an instruction that is in no block yet; [`Self::move_to`] places it.
+    #[inline]
     pub fn create(&mut self, data: InstData, operands: &[Value]) -> Inst {
         let start = self.operands.len() as u32;
-        self.operands.extend_from_slice(operands);
+        operands.iter().for_each(|&operand| self.operands.push(operand));
         let operands = start..self.operands.len() as u32;
         let (block, previous, next) = Default::default();
         self.insts.push(InstNode { data, operands, block, previous, next })
     }
 
+    #[inline]
     pub fn insert(&mut self, at: Position, data: InstData, operands: &[Value]) -> Inst {
         let inst = self.create(data, operands);
         self.link(inst, at);
@@ -277,6 +287,7 @@ impl Body {
         }
     }
 
+    #[inline]
     fn link(&mut self, inst: Inst, at: Position) {
         let (block, previous, next) = match at {
             Position::Before(next) => {
@@ -285,21 +296,33 @@ impl Body {
             }
             Position::End(block) => (block, self.last_inst(block), None),
         };
-        self.insts[inst].block = block.into();
-        self.join(block, previous, Some(inst));
-        self.join(block, Some(inst), next);
+        let node = &mut self.insts[inst];
+        (node.block, node.previous, node.next) = (block.into(), previous.into(), next.into());
+        *self.link_after(block, previous) = inst.into();
+        *self.link_before(block, next) = inst.into();
     }
 
-    fn join(&mut self, block: Block, previous: Option<Inst>, next: Option<Inst>) {
-        let ends = &mut self.blocks[block];
-        *previous.map_or(&mut ends.first, |inst| &mut self.insts[inst].next) = next.into();
-        *next.map_or(&mut ends.last, |inst| &mut self.insts[inst].previous) = previous.into();
+    /// The link to what follows `previous`, or to the block's first instruction.
+    fn link_after(&mut self, block: Block, previous: Option<Inst>) -> &mut PackedOption<Inst> {
+        match previous {
+            Some(inst) => &mut self.insts[inst].next,
+            None => &mut self.blocks[block].first,
+        }
+    }
+
+    fn link_before(&mut self, block: Block, next: Option<Inst>) -> &mut PackedOption<Inst> {
+        match next {
+            Some(inst) => &mut self.insts[inst].previous,
+            None => &mut self.blocks[block].last,
+        }
     }
 
     /// Takes an instruction out of its block. Its data and operands can still be read.
     pub fn remove(&mut self, inst: Inst) {
         if let Some(block) = self.insts[inst].block.take() {
-            self.join(block, self.previous_inst(inst), self.next_inst(inst));
+            let (previous, next) = (self.previous_inst(inst), self.next_inst(inst));
+            *self.link_after(block, previous) = next.into();
+            *self.link_before(block, next) = previous.into();
         }
     }
 
@@ -334,24 +357,43 @@ impl Body {
     }
 
     /// Rewrites the operands that name a replaced instruction, so that reading them is quick.
-    pub(super) fn settle(&mut self) {
+    pub fn settle(&mut self) {
         if !std::mem::take(&mut self.unsettled) {
             return;
         }
-        for index in 0..self.operands.len() {
-            let mut value = self.operands[index];
-            let last = self.resolve(value);
+        for operand in &mut self.operands {
+            let replacement = |value: Value| match self.insts[value.as_inst()?].data.op {
+                Op::Replaced(new) => Some(new),
+                _ => None,
+            };
+            let Some(last) = successors(replacement(*operand), |&new| replacement(new)).last()
+            else {
+                continue;
+            };
             // Shortening the chain keeps a long one from being walked for each of its links.
-            while let Some(inst) = value.as_inst()
-                && let Op::Replaced(next) = &mut self[inst].op
+            let mut link = std::mem::replace(operand, last);
+            while let Some(inst) = link.as_inst()
+                && let Op::Replaced(next) = &mut self.insts[inst].data.op
             {
-                value = std::mem::replace(next, last);
+                link = std::mem::replace(next, last);
             }
-            self.operands[index] = last;
         }
     }
 
+    /// Makes room for a body that will have `factor` times as many instructions.
+    pub fn reserve(&mut self, factor: usize) {
+        self.insts.reserve_exact(self.insts.len() * (factor - 1));
+        self.operands.reserve_exact(self.operands.len() * (factor - 1));
+    }
+
+    /// Gives back the room that is not used.
+    pub fn shrink_to_fit(&mut self) {
+        self.insts.shrink_to_fit();
+        self.operands.shrink_to_fit();
+    }
+
     /// Metadata other than `!dbg`, which is in the instruction's origin.
+    #[inline]
     pub fn attachments(&self, inst: Inst) -> &[Attachment] {
         self.attachments.get(&inst).map_or(&[], Vec::as_slice)
     }
@@ -372,8 +414,8 @@ impl Body {
         &self.operands[range.start as usize..range.end as usize]
     }
 
-    /// The operands as they lie, for a body that is in its module and so has no replacements.
-    pub(super) fn settled_operands(&self, inst: Inst) -> &[Value] {
+    /// The operands as they lie, for a body that is in its module or has just been settled.
+    pub fn settled_operands(&self, inst: Inst) -> &[Value] {
         debug_assert!(!self.unsettled);
         self.raw_operands(inst)
     }
@@ -393,8 +435,14 @@ impl Body {
         self.raw_operands(inst).iter().map(|&value| self.current(value))
     }
 
+    #[inline]
     pub fn operand_list(&self, inst: Inst) -> Operands {
-        let mut list = Operands::from_slice(self.raw_operands(inst));
+        let range = &self.insts[inst].operands;
+        // Copying a fixed number, and perhaps too many, is quicker than copying exactly.
+        let mut list = match self.operands[range.start as usize..].first_chunk() {
+            Some(&chunk) if range.len() <= FEW => Operands::from_buf_and_len(chunk, range.len()),
+            _ => Operands::from_slice(self.raw_operands(inst)),
+        };
         if self.unsettled {
             list.iter_mut().for_each(|value| *value = self.resolve(*value));
         }

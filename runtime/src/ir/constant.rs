@@ -50,20 +50,26 @@ impl ConstData<'_> {
 
 /// The constants of a module.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Constants<'a>(IndexSet<(Type, ConstData<'a>), FxBuildHasher>);
+pub(crate) struct Constants<'a> {
+    interned: IndexSet<(Type, ConstData<'a>), FxBuildHasher>,
+    /// The small `i32`s, by value, since lanes, fields and opcodes ask for them all the time.
+    small: Vec<Option<Value>>,
+}
+
+const SMALL: usize = 512;
 
 impl<'a> Constants<'a> {
     pub fn ty(&self, constant: Const) -> Type {
-        self.0[constant.index()].0
+        self.interned[constant.index()].0
     }
 
     pub fn data(&self, constant: Const) -> &ConstData<'a> {
-        &self.0[constant.index()].1
+        &self.interned[constant.index()].1
     }
 
     /// Every constant, each after its parts.
     pub fn all(&self) -> impl DoubleEndedIterator<Item = Const> + ExactSizeIterator + use<> {
-        (0..self.0.len()).map(Const::new)
+        (0..self.interned.len()).map(Const::new)
     }
 }
 
@@ -101,12 +107,13 @@ impl FloatKind {
 /// Making constants.
 impl<'a> Module<'a> {
     pub fn constant(&mut self, ty: Type, data: ConstData<'a>) -> Value {
-        Const::new(self.constants.0.insert_full((ty, data)).0).into()
+        Const::new(self.constants.interned.insert_full((ty, data)).0).into()
     }
 
     /// An integer or float with these low bits, or a vector of it.
     pub fn const_bits(&mut self, ty: Type, bits: u128) -> Value {
         let data = match self.types[ty] {
+            TypeData::Int(u32::BITS) => return self.i32(bits as u32),
             TypeData::Int(width) => ConstData::Int(truncate(bits, width)),
             TypeData::Float(kind) => ConstData::Float(truncate(bits, kind.bits()) as u64),
             TypeData::Vector { element, .. } => ConstData::Splat(self.const_bits(element, bits)),
@@ -121,7 +128,15 @@ impl<'a> Module<'a> {
     }
 
     pub fn i32(&mut self, value: u32) -> Value {
-        self.constant(Type::I32, ConstData::Int(value.into()))
+        if let Some(&Some(known)) = self.constants.small.get(value as usize) {
+            return known;
+        }
+        let constant = self.constant(Type::I32, ConstData::Int(value.into()));
+        if (value as usize) < SMALL {
+            self.constants.small.resize(SMALL, None);
+            self.constants.small[value as usize] = Some(constant);
+        }
+        constant
     }
 
     pub fn bool(&mut self, value: bool) -> Value {

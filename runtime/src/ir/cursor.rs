@@ -33,6 +33,7 @@ impl<'c, 'a> Cursor<'c, 'a> {
         (self.position, self.origin) = (Position::Before(inst), self.body[inst].origin);
     }
 
+    #[inline]
     pub fn type_of(&self, value: Value) -> Type {
         self.module.type_of(self.body, value)
     }
@@ -42,11 +43,13 @@ impl<'c, 'a> Cursor<'c, 'a> {
     }
 
     /// Inserts exactly this instruction.
+    #[inline]
     pub fn insert(&mut self, op: Op, ty: Type, flags: Flags, operands: &[Value]) -> Inst {
         self.body.insert(self.position, InstData { op, ty, flags, origin: self.origin }, operands)
     }
 
     /// Inserts this instruction unless it folds.
+    #[inline]
     pub fn emit(&mut self, op: Op, ty: Type, flags: Flags, operands: &[Value]) -> Value {
         fold::fold(self.module, self.body, op, ty, operands)
             .unwrap_or_else(|| self.insert(op, ty, flags, operands).into())
@@ -109,6 +112,9 @@ impl<'c, 'a> Cursor<'c, 'a> {
 
     /// A lane of a vector, or a member of an array or struct.
     pub fn extract(&mut self, whole: Value, index: u32) -> Value {
+        if let Some(member) = self.module.const_member(whole, index.into()) {
+            return member;
+        }
         let (types, ty) = (&self.module.types, self.type_of(whole));
         let op = if types.is_aggregate(ty) { Op::ExtractValue } else { Op::ExtractElement };
         let member = types.member(ty, index.into()).expect("the value has this member");

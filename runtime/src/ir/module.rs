@@ -277,16 +277,20 @@ impl<'a> Module<'a> {
     }
 
     /// The type of a value that is used in `body`.
+    #[inline(always)]
     pub fn type_of(&self, body: &Body, value: Value) -> Type {
         match value.kind() {
             ValueKind::Inst(inst) => body[inst].ty,
             ValueKind::Const(constant) => self.constants.ty(constant),
-            ValueKind::Param(index) => {
-                self.types.signature(self[body.function].ty).1[index as usize]
-            }
+            ValueKind::Param(index) => self.param_type(body.function, index),
             ValueKind::Block(_) => Type::LABEL,
             ValueKind::Metadata(_) => Type::METADATA,
         }
+    }
+
+    #[inline(never)]
+    fn param_type(&self, function: Global, index: u32) -> Type {
+        self.types.signature(self[function].ty).1[index as usize]
     }
 
     /// The arguments of a call: its operands without bundles or an indirect callee.

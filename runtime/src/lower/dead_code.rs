@@ -1,22 +1,30 @@
 //! Removes instructions that have no effect and whose results nothing needs, cycles of phis
 //! among them. A debug record does not keep a value alive.
 
-use cranelift_entity::EntitySet;
+use cranelift_entity::EntityRef;
 use dxtab_table::model::Native;
 
 use super::{Callee, Context};
 use crate::ir::{Body, Flags, Inst, Module, Op};
 
 pub(crate) fn run(module: &Module<'_>, body: &mut Body, cx: &Context<'_>) {
-    let mut needed = EntitySet::with_capacity(body.inst_capacity());
-    let mut work: Vec<_> =
-        body.insts().filter(|&inst| has_effect(module, body, inst, cx)).collect();
-    needed.extend(work.iter().copied());
-    while let Some(inst) = work.pop() {
-        let used = body.operands(inst).filter_map(|operand| operand.as_inst());
-        work.extend(used.filter(|&used| needed.insert(used)));
+    body.settle();
+    let mut needed = vec![false; body.inst_capacity()];
+    let mut work: Vec<Inst> = Vec::new();
+    for (root, _) in body.unordered() {
+        if !needed[root.index()] && has_effect(module, body, root, cx) {
+            needed[root.index()] = true;
+            work.push(root);
+        }
+        while let Some(inst) = work.pop() {
+            for used in body.settled_operands(inst).iter().filter_map(|operand| operand.as_inst()) {
+                if !std::mem::replace(&mut needed[used.index()], true) {
+                    work.push(used);
+                }
+            }
+        }
     }
-    body.retain(|inst, data| needed.contains(inst) || data.op.is_debug());
+    body.retain(|inst, data| needed[inst.index()] || data.op.is_debug());
 }
 
 fn has_effect(module: &Module<'_>, body: &Body, inst: Inst, cx: &Context<'_>) -> bool {

@@ -1,7 +1,7 @@
 //! The last look at a module: refuses what no pass could lower, and drops the declarations of
 //! intrinsics and ops that nothing uses any more.
 
-use cranelift_entity::EntitySet;
+use cranelift_entity::SecondaryMap;
 use dxtab_table::Diagnostic;
 use dxtab_table::model::Native;
 
@@ -13,10 +13,12 @@ pub(super) fn check(
     module: &Module<'_>,
     body: &Body,
     cx: &mut Context<'_>,
-    called: &mut EntitySet<Global>,
+    called: &mut SecondaryMap<Global, bool>,
 ) {
     for inst in body.insts() {
-        called.extend(body[inst].op.callee());
+        if let Some(callee) = body[inst].op.callee() {
+            called[callee] = true;
+        }
         if let Some(error) = refusal(module, body, inst, cx) {
             cx.report.at_inst(module, body, inst, error);
         }
@@ -70,12 +72,15 @@ fn indirect_call(module: &Module<'_>, body: &Body, call: Inst, ty: Type) -> Diag
 pub(super) fn drop_declarations(
     module: &mut Module<'_>,
     cx: &Context<'_>,
-    mut used: EntitySet<Global>,
+    mut used: SecondaryMap<Global, bool>,
 ) {
-    used.extend(module.constants.all().filter_map(|constant| module.as_global(constant.into())));
-    let is_unused = |&function: &Global| {
-        !used.contains(function) && !matches!(cx.callee(function), Callee::Other)
-    };
+    module
+        .constants
+        .all()
+        .filter_map(|constant| module.as_global(constant.into()))
+        .for_each(|global| used[global] = true);
+    let is_unused =
+        |&function: &Global| !used[function] && !matches!(cx.callee(function), Callee::Other);
     for function in module.functions().filter(is_unused).collect::<Vec<_>>() {
         module.remove_global(function);
     }

@@ -27,8 +27,8 @@ mod use_native;
 
 use std::io;
 
-use cranelift_entity::EntitySet;
 use dxtab_table::source::{Source, blame_pasting, decode};
+use cranelift_entity::SecondaryMap;
 use dxtab_table::{Diagnostic, Target};
 
 pub use self::api::{Emit, Error, Lowered, Options, lower, lower_to, reprint};
@@ -54,13 +54,14 @@ fn run_passes<'a>(module: &mut Module<'a>, cx: &mut Context<'a>) -> Result<(), S
     memory::flatten::run(module, cx);
 
     // The rest goes function by function, while each is in the processor's cache.
-    let (mut cache, mut called) = (scalarize::Cache::default(), EntitySet::new());
+    let (mut cache, mut called) = (scalarize::Cache::default(), SecondaryMap::new());
     module.try_edit_bodies(|module, body| {
         scalarize::run(module, body, cx, &mut cache)?;
         simplify::run(module, body, cx);
         legalize::run(module, body, cx)?;
         dead_code::run(module, body, cx);
         leftovers::check(module, body, cx, &mut called);
+        body.shrink_to_fit();
         cx.finished_size += body.size();
         Ok(())
     })?;

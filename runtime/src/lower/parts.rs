@@ -21,7 +21,7 @@ pub(super) struct Ledger {
 
 /// The instruction that holds a value's parts, if the value is split.
 pub(super) fn as_split(body: &Body, value: Value) -> Option<Inst> {
-    value.as_inst().filter(|&inst| body[inst].op == Op::Parts)
+    value.as_inst().filter(|&inst| matches!(body[inst].op, Op::Parts))
 }
 
 /// A pass that splits values. It visits definitions before their uses, phis aside.

@@ -23,6 +23,11 @@ impl<'a> Parser<'_, 'a> {
 
     pub(super) fn constant(&mut self, ty: Type) -> Result<Value> {
         let start = self.scanner.at;
+        if ty == Type::I32
+            && let Some(small) = self.scanner.keyword(|word| word.parse::<u16>().ok())
+        {
+            return Ok(self.module.i32(small.into()));
+        }
         let data = match self.scanner.peek() {
             b'0'..=b'9' | b'-' | b'+' | b'u' | b's' if self.at_number() => self.number(ty)?,
             b'@' => Some(ConstData::Global(self.global_use(Some(ty))?)),

@@ -207,7 +207,8 @@ impl<'a> Parser<'_, 'a> {
         }
         self.module.define_global(global, data);
         if has_body {
-            let body = self.body(global, &names)?;
+            let mut body = self.body(global, &names)?;
+            body.shrink_to_fit();
             self.module.set_body(global, body);
         }
         Ok(())

@@ -13,14 +13,23 @@ pub(super) type Result<T> = std::result::Result<T, Box<Diagnostic>>;
 /// Characters of a token that a message quotes.
 const QUOTED: usize = 60;
 
-static NAME_BYTES: [bool; 256] = {
-    let (mut table, mut byte) = ([false; 256], 0);
-    while byte < table.len() {
-        table[byte] = is_name_byte(byte as u8);
-        byte += 1;
-    }
-    table
-};
+/// A table of which bytes pass a test, since looking one up is quicker than the test.
+macro_rules! byte_class {
+    (|$byte:ident| $test:expr) => {{
+        let (mut table, mut index) = ([false; 256], 0);
+        while index < table.len() {
+            let $byte = index as u8;
+            table[index] = $test;
+            index += 1;
+        }
+        table
+    }};
+}
+
+static NAME_BYTES: [bool; 256] = byte_class!(|byte| is_name_byte(byte));
+/// White space, and what may start a comment.
+static BLANK_BYTES: [bool; 256] =
+    byte_class!(|byte| byte.is_ascii_whitespace() || matches!(byte, b';' | b'/'));
 
 /// What follows a `%` or `@`, or precedes the colon of a label.
 #[derive(Clone, Copy)]
@@ -49,28 +58,28 @@ pub(super) struct Scanner<'s, 'a> {
 
 impl<'a> Scanner<'_, 'a> {
     /// Moves to `end`, and on past white space and comments.
-    #[inline]
+    #[inline(always)]
     pub fn advance_to(&mut self, end: usize) {
-        (self.last_end, self.at) = (end, end);
-        while matches!(self.peek(), b' ' | b'\n' | b'\t' | b'\r') {
-            self.at += 1;
-        }
-        if matches!(self.peek(), b';' | b'/') {
-            self.skip_comments();
+        self.last_end = end;
+        self.at = end + usize::from(self.byte(end) == b' ');
+        if BLANK_BYTES[usize::from(self.peek())] {
+            self.skip_blanks();
         }
     }
 
-    fn skip_comments(&mut self) {
+    fn skip_blanks(&mut self) {
+        let mut rest = &self.text.as_bytes()[self.at..];
         loop {
-            let rest = &self.text.as_bytes()[self.at..];
-            self.at += match rest {
-                [b' ' | b'\n' | b'\t' | b'\r', ..] => 1,
-                [b';', ..] => memchr::memchr(b'\n', rest).unwrap_or(rest.len()),
-                [b'/', b'*', inside @ ..] => match memchr::memmem::find(inside, b"*/") {
-                    Some(length) => length + "/**/".len(),
-                    None => return,
-                },
-                _ => return,
+            rest = match rest.trim_ascii_start() {
+                comment @ [b';', ..] => {
+                    &comment[memchr::memchr(b'\n', comment).unwrap_or(comment.len())..]
+                }
+                [b'/', b'*', inside @ ..]
+                    if let Some(end) = memchr::memmem::find(inside, b"*/") =>
+                {
+                    &inside[end + 2..]
+                }
+                token => return self.at = self.text.len() - token.len(),
             };
         }
     }
@@ -132,6 +141,7 @@ impl<'a> Scanner<'_, 'a> {
         self.advance_to(self.at + word.len());
     }
 
+    #[inline]
     pub fn take_word(&mut self) -> &'a str {
         let word = self.word();
         self.skip(word);

@@ -1,13 +1,30 @@
 //! Finding the named types that a module still uses.
 
-use cranelift_entity::EntitySet;
+use cranelift_entity::{EntityRef, EntitySet};
 
 use crate::ir::{AttributeValue, CallSite, ConstData, Module, Op, SignatureAttrs, Type, TypeData};
 
+/// A set of handles that is quicker to add to than an [`EntitySet`].
+struct Marks(Vec<bool>);
+
+impl Marks {
+    fn insert(&mut self, handle: impl EntityRef) {
+        self.0[handle.index()] = true;
+    }
+
+    fn extend(&mut self, handles: impl IntoIterator<Item = impl EntityRef>) {
+        handles.into_iter().for_each(|handle| self.insert(handle));
+    }
+
+    fn contains(&self, handle: impl EntityRef) -> bool {
+        self.0[handle.index()]
+    }
+}
+
 /// The named types in use, each after its parts.
 pub(super) fn named_types(module: &Module<'_>) -> Vec<Type> {
-    let mut types = EntitySet::with_capacity(module.types.all().len());
-    let mut constants = EntitySet::with_capacity(module.constants.all().len());
+    let mut types = Marks(vec![false; module.types.all().len()]);
+    let mut constants = Marks(vec![false; module.constants.all().len()]);
     let mut sites = EntitySet::<CallSite>::new();
     for global in module.globals() {
         types.insert(module[global].ty);
@@ -18,7 +35,7 @@ pub(super) fn named_types(module: &Module<'_>) -> Vec<Type> {
         for (inst, data) in body.unordered() {
             match data.op {
                 Op::Binary(op) if op.is_float() => continue,
-                Op::Alloca { ty, .. } | Op::Gep(ty) => drop(types.insert(ty)),
+                Op::Alloca { ty, .. } | Op::Gep(ty) => types.insert(ty),
                 Op::Call { site, .. } | Op::CallIndirect { site, .. }
                     if site != CallSite::PLAIN =>
                 {
@@ -55,7 +72,7 @@ pub(super) fn named_types(module: &Module<'_>) -> Vec<Type> {
     let is_named = |ty| {
         matches!(module.types[ty], TypeData::Struct { name: Some(_), .. } | TypeData::Opaque(_))
     };
-    types.iter().filter(|&ty| is_named(ty)).collect()
+    module.types.all().filter(|&ty| types.contains(ty) && is_named(ty)).collect()
 }
 
 fn attribute_types(module: &Module<'_>, attrs: &SignatureAttrs<'_>) -> impl Iterator<Item = Type> {

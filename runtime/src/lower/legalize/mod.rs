@@ -72,6 +72,7 @@ fn is_illegal(types: &Types<'_>, ty: Type, cx: &Context<'_>) -> bool {
     }
 }
 
+#[inline]
 fn needs_work(module: &Module<'_>, body: &Body, inst: Inst, cx: &Context<'_>) -> bool {
     let is_illegal = |ty| is_illegal(&module.types, ty, cx);
     match body[inst].op {
@@ -88,7 +89,7 @@ pub(super) fn run(
     body: &mut Body,
     cx: &mut Context<'_>,
 ) -> Result<(), Stop> {
-    if !body.insts().any(|inst| needs_work(module, body, inst, cx)) {
+    if !body.unordered().any(|(inst, _)| needs_work(module, body, inst, cx)) {
         return Ok(());
     }
     let (order, start) = (body.dominance_order(), Position::End(body.entry()));

@@ -67,10 +67,10 @@ impl Scalarizer<'_, '_, '_, '_> {
             Source::Step(index) => results[index as usize],
             Source::Constant(value) => value,
         };
-        let mut operands = Operands::new();
+        let mut operands = Vec::new();
         for step in &template.steps {
             operands.clear();
-            operands.extend(template.sources(step).iter().map(|source| read(source, &results)));
+            template.sources(step).iter().for_each(|source| operands.push(read(source, &results)));
             let flags = if step.fast { fast_math } else { Flags::NONE };
             results.push(self.step(step.action, step.ty, flags, &mut operands));
         }

@@ -3,19 +3,25 @@
 use cranelift_entity::{EntityRef, PrimaryMap};
 use dxtab_table::Version;
 use dxtab_table::model::MAX_LANES;
+use smallvec::SmallVec;
 
 use super::Scalarizer;
 use crate::ir::{Operands, Type, TypeData, Types, Value};
+use crate::limits;
 use crate::lower::parts::{PartTypes, Splitter, as_split};
 
-/// For each type: `None` if it is a leaf, or else how many leaves it has.
 #[derive(Default)]
-pub(super) struct Shapes(PrimaryMap<Type, Option<u32>>);
+pub(super) struct Shapes {
+    /// For each type: `None` if it is a leaf, or else how many leaves it has.
+    counts: PrimaryMap<Type, Option<u32>>,
+    /// Whether some type has too many scalars to be that of a value.
+    pub has_oversized: bool,
+}
 
 impl Shapes {
     /// Catches up with the types that were made since the last call.
     pub fn update(&mut self, types: &Types<'_>, version: Version) {
-        for ty in (self.0.len()..types.all().len()).map(Type::new) {
+        for ty in (self.counts.len()..types.all().len()).map(Type::new) {
             let count = |member: &Type| self.leaf_count(*member) as u64;
             let leaves = match &types[ty] {
                 TypeData::Vector { element, len } => {
@@ -28,7 +34,8 @@ impl Shapes {
                 TypeData::Struct { fields, .. } => Some(fields.iter().map(count).sum()),
                 _ => None,
             };
-            self.0.push(leaves.map(|count| count.try_into().unwrap_or(u32::MAX)));
+            self.has_oversized |= types.leaf_count(ty) > limits::VALUE_SCALARS;
+            self.counts.push(leaves.map(|count| count.try_into().unwrap_or(u32::MAX)));
         }
     }
 
@@ -38,7 +45,7 @@ impl Shapes {
 
     /// Only integer types, which are leaves, are made between updates.
     fn split_count(&self, ty: Type) -> Option<u32> {
-        self.0.get(ty).copied().flatten()
+        self.counts.get(ty).copied().flatten()
     }
 }
 
@@ -54,10 +61,12 @@ fn is_object(name: &str, fields: &[Type]) -> bool {
 }
 
 impl Scalarizer<'_, '_, '_, '_> {
+    #[inline]
     pub(super) fn is_leaf(&self, ty: Type) -> bool {
         self.shapes.split_count(ty).is_none()
     }
 
+    #[inline]
     pub(super) fn is_leaf_value(&self, value: Value) -> bool {
         self.is_leaf(self.cursor.type_of(value))
     }
@@ -67,7 +76,7 @@ impl Scalarizer<'_, '_, '_, '_> {
     }
 
     /// The members of a type that have leaves, each with its index.
-    fn members(&self, ty: Type) -> Vec<(u32, Type)> {
+    fn members(&self, ty: Type) -> SmallVec<[(u32, Type); 4]> {
         let types = &self.cursor.module.types;
         let count = types.member_count(ty).filter(|_| self.shapes.leaf_count(ty) > 0);
         let all = (0..count.unwrap_or(0)).filter_map(|at| Some((at as u32, types.member(ty, at)?)));
@@ -121,6 +130,7 @@ impl Scalarizer<'_, '_, '_, '_> {
     }
 
     /// The value itself, or if it is split a whole one that is built at the cursor.
+    #[inline]
     pub(super) fn whole(&mut self, value: Value) -> Value {
         let Some(split) = as_split(self.cursor.body, value) else { return value };
         let leaves = self.cursor.body.operand_list(split);

@@ -24,6 +24,9 @@ use super::{Context, Stop};
 use crate::ir::{Body, CastOp, Cursor, Flags, Inst, Module, Op, Operands, Position, Type, Value};
 use crate::limits;
 
+/// By how much a body usually grows at most.
+const USUAL_GROWTH: usize = 5;
+
 /// What is worked out once for a module.
 #[derive(Default)]
 pub(super) struct Cache {
@@ -63,6 +66,7 @@ pub(super) fn run(
     let Cache { shapes, expansions } = cache;
     shapes.update(&module.types, cx.target.version);
     let (order, start) = (body.dominance_order(), Position::End(body.entry()));
+    body.reserve(USUAL_GROWTH);
     let mut pass = Scalarizer {
         cursor: Cursor::new(module, body, start),
         cx,
@@ -86,16 +90,26 @@ impl Scalarizer<'_, '_, '_, '_> {
     fn check_limits(&mut self, inst: Inst) -> Result<(), Stop> {
         let Cursor { module, body, .. } = &self.cursor;
         let leaves = |value| module.types.leaf_count(module.type_of(body, value));
-        let most = body.operands(inst).map(leaves).fold(leaves(inst.into()), u64::max);
-        if most > limits::VALUE_SCALARS && !body[inst].op.is_debug() {
+        if self.shapes.has_oversized
+            && !body[inst].op.is_debug()
+            && body
+                .operands(inst)
+                .chain([inst.into()])
+                .any(|value| leaves(value) > limits::VALUE_SCALARS)
+        {
             let message =
                 format!("this value has more scalars than the limit of {}", limits::VALUE_SCALARS);
             let help = "keep it in memory, and load and store its members";
             self.cx.report.at_cursor(&self.cursor, Diagnostic::error(message).help(help));
             return Err(Stop);
         }
-        let copies = if body[inst].op == Op::Phi { body.operands(inst).len() } else { 1 };
-        self.cx.check_room(&self.cursor, most.min(limits::VALUE_SCALARS) as usize * copies)
+        let is_phi = matches!(body[inst].op, Op::Phi);
+        let operands = if is_phi {
+            body.operands(inst).len() * self.shapes.leaf_count(body[inst].ty)
+        } else {
+            0
+        };
+        self.cx.check_room(&self.cursor, operands)
     }
 
     fn instruction(&mut self, inst: Inst) {

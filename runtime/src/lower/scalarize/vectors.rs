@@ -9,9 +9,11 @@ use crate::lower::parts::{Splitter, as_split};
 impl Scalarizer<'_, '_, '_, '_> {
     /// The lanes of any vector. A scalar has one.
     pub(super) fn lanes(&mut self, value: Value) -> Operands {
-        let is_vector = self.cursor.module.types.vector_len(self.cursor.type_of(value));
-        match is_vector {
-            Some(len) if self.is_leaf_value(value) => {
+        if let Some(split) = as_split(self.cursor.body, value) {
+            return self.cursor.body.operand_list(split);
+        }
+        match self.cursor.module.types.vector_len(self.cursor.type_of(value)) {
+            Some(len) if self.is_leaf_value(value) || value.is_const() => {
                 (0..len).map(|at| self.cursor.extract(value, at)).collect()
             }
             _ => self.leaves(value),
