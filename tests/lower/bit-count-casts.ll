@@ -17,7 +17,7 @@ define <2 x i32> @wide(<2 x i64> %x) {
 }
 
 define i32 @not_a_count(i32 %x) {
-  %low = trunc i32 %x to i16
+  %low = trunc nuw i32 %x to i16
   %wide = zext i16 %low to i32
   ret i32 %wide
 }

@@ -287,7 +287,7 @@ impl Body {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn link(&mut self, inst: Inst, at: Position) {
         let (block, previous, next) = match at {
             Position::Before(next) => {

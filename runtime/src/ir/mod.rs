@@ -4,8 +4,6 @@
 //! ([`Module::edit_bodies`]) and changes it through a [`Cursor`]. There are no use lists:
 //! [`Body::replace`] leaves a forwarding note, which every later read of an operand follows.
 
-#![allow(dead_code, unused_imports)]
-
 mod attributes;
 mod body;
 mod cfg;

@@ -1,7 +1,5 @@
 //! Lowering: from the LLVM IR that clang writes to `dx.op` calls and the code that DXIL allows.
 
-#![allow(dead_code, unused_imports)]
-
 mod api;
 mod builtins;
 mod callee;

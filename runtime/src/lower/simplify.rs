@@ -3,7 +3,7 @@
 
 use super::Context;
 use crate::OpCode;
-use crate::ir::{BinaryOp, Body, CastOp, ConstData, Cursor, Flags, Inst, Module, Op, Value};
+use crate::ir::{BinaryOp, Body, CastOp, ConstData, Cursor, Inst, Module, Op, Value};
 
 /// The narrowest signed integer that holds the number of bits in any operand.
 const COUNT_BITS: u32 = 8;
@@ -48,18 +48,17 @@ fn frozen(module: &mut Module<'_>, value: Value) -> Value {
 }
 
 /// One cast, or none, in place of a cast of a cast. The inner one stays for its other uses.
+/// A `trunc nuw` is not trusted: clang claims it for a `bool`, which a buffer holds as any number.
 fn merge_casts(cursor: &mut Cursor<'_, '_>, outer: Inst, cx: &Context<'_>) -> Option<Value> {
     use CastOp::{SExt, Trunc, ZExt};
     let (inner, Op::Cast(first)) = cursor.body.definition(cursor.body.operand(outer, 0))? else {
         return None;
     };
     let Op::Cast(second) = cursor.body[outer].op else { return None };
-    let (original, flags) = (cursor.body.operand(inner, 0), cursor.body[inner].flags);
+    let original = cursor.body.operand(inner, 0);
     let signed = match (first, second) {
         (ZExt, ZExt | SExt | Trunc) | (Trunc, Trunc) => false,
         (SExt, SExt | Trunc) => true,
-        (Trunc, ZExt) if flags.contains(Flags::NUW) => false,
-        (Trunc, SExt) if flags.contains(Flags::NSW) => true,
         (Trunc, ZExt | SExt) if keeps_bit_count(cursor, inner, cx) => false,
         _ => return None,
     };

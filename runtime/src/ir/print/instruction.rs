@@ -141,7 +141,9 @@ impl Printer<'_, '_> {
             self.put(", !dbg ");
             self.metadata(location);
         }
-        self.attachments(", ", body.attachments(inst));
+        if let attachments @ [_, ..] = body.attachments(inst) {
+            self.attachments(", ", attachments);
+        }
         self.put("\n");
     }
 

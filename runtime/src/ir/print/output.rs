@@ -6,6 +6,9 @@ use std::io;
 /// How much text is gathered before it is written.
 const CAPACITY: usize = 1 << 16;
 
+/// The longest piece that is copied at once.
+const SHORT: usize = 64;
+
 /// A text of up to `N` bytes, or nothing.
 #[derive(Clone, Copy)]
 pub(super) struct Word<const N: usize> {
@@ -59,7 +62,8 @@ impl<const N: usize> Word<N> {
 }
 
 pub(super) struct Output<'w> {
-    buffer: Box<[u8]>,
+    /// Less than `CAPACITY` is in use, so a short piece always fits.
+    buffer: Box<[u8; CAPACITY + SHORT]>,
     len: usize,
     sink: &'w mut dyn io::Write,
     /// After a failure, nothing more is written.
@@ -68,48 +72,47 @@ pub(super) struct Output<'w> {
 
 impl<'w> Output<'w> {
     pub fn new(sink: &'w mut dyn io::Write) -> Self {
-        Self { buffer: vec![0; CAPACITY].into(), len: 0, sink, result: Ok(()) }
+        let buffer = vec![0; CAPACITY + SHORT].try_into().expect("the length is the array's");
+        Self { buffer, len: 0, sink, result: Ok(()) }
     }
 
     #[inline(always)]
     pub fn put(&mut self, text: impl AsRef<[u8]>) {
         let text = text.as_ref();
-        match self.buffer.get_mut(self.len..self.len + text.len()) {
-            Some(room) => {
-                room.copy_from_slice(text);
-                self.len += text.len();
-            }
-            None => self.write_out(text),
-        }
+        if text.len() <= SHORT { self.put_short(text, text.len()) } else { self.put_long(text) }
     }
 
     #[inline(always)]
     pub fn put_word<const N: usize>(&mut self, word: &Word<N>) {
-        match self.buffer.get_mut(self.len..self.len + N) {
-            Some(room) => {
-                room.copy_from_slice(&word.bytes);
-                self.len += usize::from(word.len);
-            }
-            None => self.write_out(word.bytes()),
+        self.put_short(&word.bytes, word.len.into());
+    }
+
+    /// Copies all of `bytes`, of which the first `len` count.
+    #[inline(always)]
+    fn put_short(&mut self, bytes: &[u8], len: usize) {
+        // The remainder changes nothing, but shows the compiler that the copy is in bounds.
+        let start = self.len % CAPACITY;
+        self.buffer[start..start + bytes.len()].copy_from_slice(bytes);
+        self.len = start + len;
+        if self.len >= CAPACITY {
+            self.write_out();
         }
     }
 
-    /// Writes the buffer, and starts it again with `text`.
+    fn put_long(&mut self, text: &[u8]) {
+        text.chunks(SHORT).for_each(|piece| self.put_short(piece, piece.len()));
+    }
+
     #[cold]
-    fn write_out(&mut self, text: &[u8]) {
-        let (long, short) = text.split_at(text.len().saturating_sub(CAPACITY));
+    fn write_out(&mut self) {
+        let len = std::mem::take(&mut self.len);
         if self.result.is_ok() {
-            self.result = self
-                .sink
-                .write_all(&self.buffer[..self.len])
-                .and_then(|()| self.sink.write_all(long));
+            self.result = self.sink.write_all(&self.buffer[..len]);
         }
-        self.buffer[..short.len()].copy_from_slice(short);
-        self.len = short.len();
     }
 
     pub fn finish(mut self) -> io::Result<()> {
-        self.write_out(&[]);
+        self.write_out();
         self.result.and_then(|()| self.sink.flush())
     }
 }

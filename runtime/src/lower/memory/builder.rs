@@ -86,10 +86,12 @@ impl Builder<'_, '_> {
 
     /// The operands that are pointers, with their indices.
     pub fn pointer_operands(&self, inst: Inst) -> SmallVec<[(usize, Value); 2]> {
-        if !self.may_use_addresses(inst) {
-            return SmallVec::new();
+        let mut pointers = SmallVec::new();
+        if self.may_use_addresses(inst) {
+            let all = self.body.operands(inst).enumerate();
+            all.filter(|&(_, value)| self.is_pointer(value)).for_each(|found| pointers.push(found));
         }
-        self.body.operands(inst).enumerate().filter(|&(_, value)| self.is_pointer(value)).collect()
+        pointers
     }
 }
 
