@@ -112,12 +112,6 @@ impl<'a> Attributes<'a> {
         CallSite::new(self.sites.insert_full(site).0)
     }
 
-    /// The list with only the attributes that `keep` accepts.
-    pub fn filter(&mut self, attrs: Attrs, keep: impl Fn(&Attribute<'a>) -> bool) -> Attrs {
-        let kept: Vec<_> = self[attrs].iter().filter(|attr| keep(attr)).cloned().collect();
-        self.list(&kept)
-    }
-
     /// Whether the list has this attribute, quoted or not.
     pub fn has(&self, attrs: Attrs, name: &str) -> bool {
         self.get(attrs, name).is_some()

@@ -1,7 +1,7 @@
 //! Control flow and dominance. Nothing here recurses, so no input can exhaust the stack.
 
+use cranelift_entity::SecondaryMap;
 use cranelift_entity::packed_option::PackedOption;
-use cranelift_entity::{EntityRef, SecondaryMap};
 use smallvec::SmallVec;
 
 use super::{Block, Body, Inst, Operands};
@@ -143,7 +143,6 @@ impl Forest {
 #[derive(Clone, Default)]
 struct Node {
     parent: PackedOption<Block>,
-    children: Blocks,
     /// The node's place in a preorder of the tree, and the size of its subtree; 0 if unreachable.
     first: u32,
     size: u32,
@@ -164,7 +163,6 @@ impl Dominators {
                 nodes[child].parent = parent.into();
                 nodes[child].first = nodes[parent].size + 1;
                 nodes[parent].size += nodes[child].size;
-                nodes[parent].children.push(child);
             }
         }
         for index in 1..idom.len() {
@@ -176,10 +174,6 @@ impl Dominators {
     /// The immediate dominator; `None` for the entry and for an unreachable block.
     pub fn parent(&self, block: Block) -> Option<Block> {
         self.0[block].parent.expand()
-    }
-
-    pub fn children(&self, block: Block) -> &[Block] {
-        &self.0[block].children
     }
 
     /// The places, in a preorder of the tree, of a block and of those that it dominates.

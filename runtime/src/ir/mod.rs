@@ -33,7 +33,7 @@ pub(crate) use instruction::{
     IntPredicate, Op, Ordering, Origin,
 };
 pub(crate) use layout::DataLayout;
-pub(crate) use metadata::{Attachment, Field, Md, MdData, Metadata, ShaderPosition};
+pub(crate) use metadata::{Attachment, Field, Md, MdData, Metadata};
 pub(crate) use module::{Global, GlobalData, GlobalKind, Linkage, Module};
 pub(crate) use parse::parse;
 pub(crate) use print::print;

@@ -196,16 +196,6 @@ impl<'a> Module<'a> {
         (data.live, data.body) = (false, None);
     }
 
-    /// If the name is taken, it gets a suffix.
-    pub fn rename_global(&mut self, global: Global, name: impl Into<Text<'a>>) {
-        if !self[global].numbered {
-            self.by_name.remove(&self.globals[global].name);
-        }
-        let name = self.free_name(name.into());
-        self.by_name.insert(name.clone(), global);
-        (self[global].name, self[global].numbered) = (name, false);
-    }
-
     fn free_name(&self, name: Text<'a>) -> Text<'a> {
         let (mut free, mut suffix) = (name.clone(), self.globals.len());
         while self.by_name.contains_key(&free) {

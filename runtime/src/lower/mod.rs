@@ -25,8 +25,8 @@ mod use_native;
 
 use std::io;
 
-use dxtab_table::source::{Source, blame_pasting, decode};
 use cranelift_entity::SecondaryMap;
+use dxtab_table::source::{Source, blame_pasting, decode};
 use dxtab_table::{Diagnostic, Target};
 
 pub use self::api::{Emit, Error, Lowered, Options, lower, lower_to, reprint};

@@ -13,7 +13,9 @@ use crate::ir::{Attribute, Attrs, Body, Cursor, Global, Inst, Module, Operands, 
 
 /// The function for each opcode and overload that [`Context::call_op`] has called.
 #[derive(Default)]
-pub(super) struct Declarations(FxHashMap<(u32, SmallVec<[Type; 2]>), (OpId, Global)>);
+pub(super) struct Declarations(FxHashMap<(u32, Overload), (OpId, Global)>);
+
+type Overload = SmallVec<[Type; 2]>;
 
 impl<'c> Context<'c> {
     /// Calls an op; `args` leave out the opcode. If the target or the operands do not allow
@@ -38,7 +40,7 @@ impl<'c> Context<'c> {
         overload: &[Type],
         args: &[Value],
     ) -> Result<Value, Refusal> {
-        let key = (opcode, SmallVec::from_slice(overload));
+        let key = (opcode, Overload::from_slice(overload));
         let known = self.declarations.0.get(&key).filter(|known| cursor.module[known.1].is_live());
         let (id, function) = match known {
             Some(&known) => known,

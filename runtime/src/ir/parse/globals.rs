@@ -122,7 +122,7 @@ impl<'a> Parser<'_, 'a> {
             return Ok(true);
         }
         if self.scanner.eat_word("comdat") {
-            // The name is spelt out, so that the global can be renamed.
+            // The name is spelt out, so that a global under another name can take the clause over.
             let name = match self.scanner.peek() {
                 b'(' => self.scanner.parenthesized()?.to_owned(),
                 _ => format!("$\"{}\"", data.name()),
