@@ -18,4 +18,5 @@ mod output_files;
 mod table_commands;
 mod table_docs;
 mod tblgen;
+mod shaders;
 mod usage;

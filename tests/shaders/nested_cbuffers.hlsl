@@ -25,7 +25,7 @@ cbuffer Scene {
 cbuffer View {
   float3 Eye;
   uint LightCount;
-  bool2 Flip;
+  int2 Flip;
   float Bands[5];
 };
 

@@ -12,6 +12,7 @@ mod reference;
 mod round_trip;
 mod rules;
 mod tablegen;
+mod shaders;
 mod value_passes;
 
 mod amdgcn;

@@ -100,7 +100,8 @@ fn open(
         Some(opened) => Ok(Some(opened)),
         None if handle.is_const() && bindings.has_refused => Ok(None),
         None if handle.is_const() => Err(Refusal::new("this handle is not bound to any resource")
-            .help("assign a resource to the variable before using it")),
+            .help("assign a resource to the variable first; and index an array of resources where it is \
+             declared, since clang 22 does not bind one that is copied whole, nor clang 21 any")),
         None => {
             Err(Refusal::new("cannot tell which resource this handle stands for").help(UNTRACEABLE))
         }

@@ -7,7 +7,7 @@
 use super::bindings::{Bindings, Handle, INDEX};
 use crate::ir::{Inst, Op, Type, Value};
 use crate::lower::memory::access::MemoryOp;
-use crate::lower::memory::choices::{Choices, Input, dispatch};
+use crate::lower::memory::choices::{Choices, Facts, Input, dispatch};
 use crate::lower::memory::{Address, Addresses, Builder, Native, Offset, Root, shape};
 
 /// The most elements of one array of resources that each get a branch.
@@ -38,6 +38,10 @@ pub(super) fn run(b: &mut Builder<'_, '_>, bindings: &mut Bindings) {
         return;
     }
     let choices = Choices::new(b, &merges, |b, value| classify(b, bindings, value));
+    let is_unbound = |facts: &Facts| facts.tags.is_empty() && !facts.is_unknown;
+    for (&merge, _) in choices.merges.iter().filter(|(_, facts)| is_unbound(facts)) {
+        b.conclude(merge, Ok(None));
+    }
     let tags = choices.tags(b, |b, value| classify(b, bindings, value));
     let indices = choices.mirror(
         b,

@@ -1,0 +1,105 @@
+//! The shaders in tests/shaders do the same however they are compiled: by clang at any level and
+//! then lowered, or by DXC.
+
+use std::path::{Path, PathBuf};
+
+use crate::support::{Scratch, dxtab, files_in, program, read, root, shared};
+
+fn compile(scratch: &Scratch, shader: &Path, flags: &[&str]) -> PathBuf {
+    let output = scratch.path("input.ll");
+    program("clang-22")
+        .args(["-cc1", "-triple", "dxil-pc-shadermodel6.6-compute", "-x", "hlsl"])
+        .args(["-hlsl-entry", "main", "-fnative-half-type", "-fnative-int16-type", "-emit-llvm"])
+        .args(flags)
+        .arg(shader)
+        .arg("-o")
+        .arg(&output)
+        .succeeds();
+    output
+}
+
+fn lower(input: &Path, format: &str) -> String {
+    let lowered = dxtab(["lower", "--emit", format]).arg(input).succeeds();
+    assert_eq!(lowered.stderr, "", "{}", input.display());
+    lowered.stdout
+}
+
+/// The interpreter knows no atomics or dimensions, but compares the calls of external functions.
+fn interpretable(module: &str) -> String {
+    let module = module.replace("@dx.op.atomicBinOp", "@atomic").replace("@dx.op.getDim", "@dim");
+    let line = |line: &str| match line.split_once("atomicrmw add ") {
+        Some((result, rest)) => {
+            format!("{result}call i32 @shared_add({})\n", rest.split(" seq_cst").next().unwrap())
+        }
+        None => format!("{line}\n"),
+    };
+    module.lines().map(line).collect::<String>()
+        + "declare i32 @shared_add(ptr addrspace(3), i32)\n"
+}
+
+/// This also has LLVM verify both modules.
+#[track_caller]
+fn assert_same_behaviour(scratch: &Scratch, expected: &str, actual: &str, what: &Path) {
+    let paths = [("expected.ll", expected), ("actual.ll", actual)];
+    let paths = paths.map(|(name, module)| scratch.write(name, interpretable(module)));
+    let verdict = program(shared("tools/conformance")).arg("compare").args(paths).run();
+    assert_eq!(verdict.stdout, "same\n", "{}: {verdict}", what.display());
+}
+
+#[test]
+#[ignore = "needs clang, opt and ../shared"]
+fn optimisation_changes_nothing() {
+    let scratch = Scratch::new();
+    for shader in files_in("tests/shaders", "hlsl") {
+        let [plain, optimised] =
+            ["-O0", "-O2"].map(|level| lower(&compile(&scratch, &shader, &[level]), "llvm"));
+        assert_same_behaviour(&scratch, &plain, &optimised, &shader);
+    }
+}
+
+#[test]
+#[ignore = "needs clang and opt"]
+fn debug_information_stays_valid() {
+    let scratch = Scratch::new();
+    for shader in files_in("tests/shaders", "hlsl") {
+        for level in ["-O0", "-O2"] {
+            let flags = [level, "-debug-info-kind=constructor", "-dwarf-version=4"];
+            let lowered = lower(&compile(&scratch, &shader, &flags), "llvm");
+            // LLVM only warns of broken debug information, and then drops it.
+            let verified =
+                program("opt-22").args(["-passes=verify", "-S"]).stdin(lowered).succeeds();
+            verified.prints("!DILocation(");
+        }
+    }
+}
+
+/// DXC's module, with the plain names of its groupshared variables.
+fn compile_with_dxc(shader: &Path) -> String {
+    let compile = program(shared("tools/dxcheck")).arg("compile").arg(shader);
+    let mut module = compile.args(["-T", "cs_6_6"]).succeeds().stdout;
+    const MANGLED: &str = "@\"\\01?";
+    while let Some(start) = module.find(MANGLED) {
+        let rest = &module[start + MANGLED.len()..];
+        let (name, end) = (&rest[..rest.find('@').unwrap()], rest.find('"').unwrap());
+        let plain = format!("@{name}");
+        module.replace_range(start..=start + MANGLED.len() + end, &plain);
+    }
+    module
+}
+
+#[test]
+#[ignore = "needs clang, opt and ../shared"]
+fn every_offset_is_the_one_that_dxc_computes() {
+    let scratch = Scratch::new();
+    for shader in files_in("tests/shaders", "hlsl") {
+        // DXC keeps a local struct's fields apart, and so needs fewer ops than the comparison allows us.
+        if !read(&shader).contains("native 16-bit types") {
+            let ours = lower(&compile(&scratch, &shader, &["-O2"]), "dxil-text");
+            assert_same_behaviour(&scratch, &compile_with_dxc(&shader), &ours, &shader);
+        }
+    }
+    let folder = root().join("tests/shaders");
+    let (shader, ir) =
+        (folder.join("nested_cbuffers.hlsl"), folder.join("nested_cbuffers.clang21.ll"));
+    assert_same_behaviour(&scratch, &compile_with_dxc(&shader), &lower(&ir, "dxil-text"), &ir);
+}
