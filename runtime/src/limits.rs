@@ -15,6 +15,8 @@ pub(crate) const OBJECT_BYTES: u64 = 16 << 20;
 pub(crate) const VALUE_SCALARS: u64 = 1 << 16;
 /// Instructions in a module, before or after any pass.
 pub(crate) const INSTRUCTIONS: usize = 16_000_000;
+/// Instructions that inlining and the splitting of accesses and copies may add to a module.
+pub(crate) const GROWTH: usize = 8_000_000;
 /// Blocks in one function.
 pub(crate) const BLOCKS: usize = 2_000_000;
 /// Functions, variables and aliases in a module.

@@ -27,13 +27,16 @@ fn lower(input: &Path, format: &str) -> String {
 /// The interpreter knows no atomics or dimensions, but compares the calls of external functions.
 fn interpretable(module: &str) -> String {
     let module = module.replace("@dx.op.atomicBinOp", "@atomic").replace("@dx.op.getDim", "@dim");
+    // DXC says that a buffer has a counter only on the handles that update it.
+    let module = module.replace("{ i32 36876,", "{ i32 4108,");
     let line = |line: &str| match line.split_once("atomicrmw add ") {
         Some((result, rest)) => {
             format!("{result}call i32 @shared_add({})\n", rest.split(" seq_cst").next().unwrap())
         }
         None => format!("{line}\n"),
     };
-    module.lines().map(line).collect::<String>()
+    // LLVM no longer reads DXIL's data layout, and flat arrays need none.
+    module.lines().filter(|line| !line.starts_with("target ")).map(line).collect::<String>()
         + "declare i32 @shared_add(ptr addrspace(3), i32)\n"
 }
 

@@ -29,6 +29,8 @@ pub(crate) struct Context<'c> {
     pub(super) declarations: Declarations,
     /// The size of the bodies that are fully lowered.
     pub(super) finished_size: usize,
+    /// How much the memory and resource passes have added to the bodies that they have put back.
+    pub(super) growth: usize,
 }
 
 impl<'c> Context<'c> {
@@ -48,6 +50,7 @@ impl<'c> Context<'c> {
             callees,
             stages: SecondaryMap::new(),
             finished_size: 0,
+            growth: 0,
             declarations: Declarations::default(),
         }
     }

@@ -12,11 +12,11 @@ use rustc_hash::FxHashSet;
 use self::graph::CallGraph;
 use super::memory::{Refusal, edit};
 use super::{Context, prune};
-use crate::Stage;
 use crate::ir::{ConstData, Global, Module};
+use crate::{Stage, limits};
 
-/// The most instructions that inlining may add to a module.
-const MOST_GROWTH: u64 = 4_000_000;
+/// The passes that follow need room too.
+const MOST_GROWTH: u64 = limits::GROWTH as u64 / 2;
 
 pub(super) fn run<'a>(module: &mut Module<'a>, cx: &mut Context<'a>) {
     if cx.target.stage != Stage::Library {

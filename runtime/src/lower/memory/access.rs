@@ -5,9 +5,7 @@ use smallvec::SmallVec;
 use super::cells::reinterpret;
 use super::{Builder, Offset, Refusal, Result};
 use crate::ir::{Access, BinaryOp, CastOp, Inst, Op, Type, TypeData, Types, Value};
-
-/// The most scalars in one load or store. Each becomes an instruction.
-const MOST_SCALARS: u64 = 1 << 16;
+use crate::limits::VALUE_SCALARS;
 
 /// A load, store or atomic operation.
 #[derive(Clone, Copy)]
@@ -146,10 +144,8 @@ fn form(types: &Types<'_>, ty: Type) -> Result<Form> {
         |why| Refusal::new(format!("cannot load or store `{}`", types.spelling(ty))).help(why);
     Ok(match types[ty] {
         _ if types.leaf_count(ty) == 0 => Form::Empty,
-        _ if types.leaf_count(ty) > MOST_SCALARS || types.member_count(ty) > Some(MOST_SCALARS) => {
-            return Err(refusal(
-                "one access moves at most 65536 scalars; use a loop or `llvm.memcpy`",
-            ));
+        _ if types.leaf_count(ty) > VALUE_SCALARS => {
+            return Err(refusal("it is too large for one access; use a loop or `llvm.memcpy`"));
         }
         _ if ty == Type::I1 || is_plain(types.scalar(ty)) => Form::Run,
         TypeData::Int(_) => Form::Integer,
@@ -198,6 +194,7 @@ pub(in crate::lower) fn load(
 ) -> Result<Value> {
     let size = b.module.types.store_size(ty);
     Ok(match form(&b.module.types, ty)? {
+        _ if b.is_full() => b.module.poison(ty),
         Form::Empty => b.module.zero(ty),
         Form::Run => storage.read_run(b, at, ty)?,
         Form::Integer => {
@@ -246,6 +243,7 @@ pub(in crate::lower) fn store(
     let ty = b.type_of(value);
     let size = b.module.types.store_size(ty);
     match form(&b.module.types, ty)? {
+        _ if b.is_full() => Ok(()),
         Form::Empty => Ok(()),
         Form::Run => storage.write_run(b, at, value),
         Form::Integer => words(size).try_for_each(|(offset, word)| {

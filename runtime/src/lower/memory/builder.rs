@@ -6,11 +6,11 @@ use std::ops::{Deref, DerefMut};
 use smallvec::SmallVec;
 
 use super::{Native, Refusal, Result};
-use crate::OpCode;
 use crate::ir::{
     BinaryOp, Block, Cursor, Global, Inst, IntPredicate, Module, Op, Position, Type, Value,
 };
 use crate::lower::Context;
+use crate::{OpCode, limits};
 
 /// How many of the latest index computations are remembered.
 const MOST_SHARED: usize = 16;
@@ -21,6 +21,7 @@ pub(in crate::lower) struct Builder<'b, 'a> {
     /// Computations that come before the cursor, in `block`.
     recent: SmallVec<[((BinaryOp, Value, Value), Value); MOST_SHARED]>,
     block: Option<Block>,
+    size_at_start: usize,
 }
 
 /// Has `change` work on a function's body, if it has one, from the start of its entry block.
@@ -31,9 +32,10 @@ pub(in crate::lower) fn edit<'a>(
     change: impl FnOnce(&mut Builder<'_, 'a>),
 ) {
     if let Some(mut body) = module.take_body(function) {
-        let position = body.start_of(body.entry());
+        let (position, size_at_start) = (body.start_of(body.entry()), body.size());
         let cursor = Cursor::new(module, &mut body, position);
-        change(&mut Builder { cursor, cx, recent: SmallVec::new(), block: None });
+        change(&mut Builder { cursor, cx, recent: SmallVec::new(), block: None, size_at_start });
+        cx.growth += body.size() - size_at_start;
         module.set_body(function, body);
     }
 }
@@ -224,6 +226,20 @@ impl Builder<'_, '_> {
         } else {
             self.module.undef(ty)
         }
+    }
+
+    /// Whether the module has grown to its limit, which is reported the first time. What
+    /// multiplies instructions asks this, and then leaves out the rest of its work.
+    pub fn is_full(&mut self) -> bool {
+        let is_full = self.cx.growth + (self.body.size() - self.size_at_start) > limits::GROWTH;
+        if is_full && !self.cx.report.has_errors() {
+            let limit = limits::GROWTH;
+            let refusal = Refusal::new(format!("lowering would add over {limit} instructions"));
+            self.cx
+                .report
+                .at_cursor(&self.cursor, refusal.help("move large data with loops").into());
+        }
+        is_full
     }
 
     pub fn refuse(&mut self, inst: Inst, refusal: Refusal) {

@@ -194,7 +194,7 @@ pub(in crate::lower) fn dispatch(
     mut make: impl FnMut(&mut Builder<'_, '_>, &[u32]) -> Value,
 ) -> Vec<Inst> {
     b.go_before(user);
-    let Some(tag) = tag.filter(|_| arms.len() > 1) else {
+    let Some(tag) = tag.filter(|_| arms.len() > 1 && !b.is_full()) else {
         let value = make(b, arms[0]);
         b.body.set_operand(user, operand, value);
         return vec![user];

@@ -68,7 +68,9 @@ pub(super) fn run(b: &mut Builder<'_, '_>, last: bool) -> bool {
         };
         if let Some(copy) = copy.filter(|copy| last || !copy.is_pending(b)) {
             b.go_before(inst);
-            copy.expand(b);
+            if !b.is_full() {
+                copy.expand(b);
+            }
             [inst].into_iter().chain(load).for_each(|inst| b.body.remove(inst));
             changed = true;
         }
@@ -185,6 +187,7 @@ impl Copy {
         let mut held = Vec::new();
         for piece in pieces {
             match *piece {
+                _ if b.is_full() => return,
                 Piece::Single { offset, ty } => {
                     let at = base.plus(offset);
                     held.push((self.fetch(b, &at, ty), at));

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::{Address, Builder, Root, shape};
 use crate::ir::{Type, TypeData, Types};
+use crate::limits::VALUE_SCALARS;
 use crate::lower::resources::{CBUFFER_SPACE, element_type};
 
 /// An array with more scalars than this is copied by a loop.
@@ -76,6 +77,9 @@ impl Guide {
         loop {
             ty = shape::innermost(types, ty);
             ty = shape::as_layout(types, ty).map_or(ty, |(inner, _)| inner);
+            if types.leaf_count(ty) > VALUE_SCALARS {
+                return None;
+            }
             let size = Some(types.size(ty) as i64).filter(|&size| size > 0 && ty != Type::I8)?;
             at.terms.retain(|term| term.scale % size != 0);
             at.constant = at.constant.rem_euclid(size);

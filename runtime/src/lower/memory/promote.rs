@@ -18,6 +18,8 @@ use crate::ir::{Access, Flags, Inst, Op, Origin, Type, Types, Value};
 
 /// The most places that an access at a variable offset may choose among.
 const MOST_CANDIDATES: usize = 4096;
+/// The most scalars in such an access.
+const MOST_CHOSEN: u64 = 16;
 
 struct Candidate {
     alloca: Inst,
@@ -86,7 +88,7 @@ impl Candidate {
         let types = &b.module.types;
         let holds_addresses = || shape::contains(types, self.ty, shape::is_address);
         let is_plain = at.as_fixed().is_some() && !b.body[op.inst].flags.contains(Flags::VOLATILE);
-        if !is_plain && !holds_addresses() {
+        if !is_plain && (types.leaf_count(op.ty) > MOST_CHOSEN || !holds_addresses()) {
             return false;
         }
         scalars(types, op.ty).is_ok_and(|scalars| {

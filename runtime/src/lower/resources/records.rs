@@ -1,17 +1,24 @@
 //! Writes `!dx.resources`, which says what each range id stands for, in the form that DXIL has.
 
-use crate::ResourceClass;
 use crate::ir::{Md, MdData, Module, Type, Value};
 use crate::lower::Context;
 use crate::resource::{Contents, Resource};
+use crate::{Diagnostic, ResourceClass};
 
 /// The keys of a record's list of extra facts.
 const COMPONENT_TYPE: u32 = 0;
 const STRIDE: u32 = 1;
 
-pub(super) fn write(module: &mut Module<'_>, cx: &Context<'_>) {
+pub(super) fn write(module: &mut Module<'_>, cx: &mut Context<'_>) {
     if cx.resources.is_empty() {
         return;
+    }
+    if !module.metadata.list("dx.resources").is_empty() {
+        let error =
+            Diagnostic::error("the module binds resources, but already has `!dx.resources`");
+        return cx
+            .report
+            .add(error.help("their range ids would clash; link modules before lowering them"));
     }
     let classes =
         [ResourceClass::SRV, ResourceClass::UAV, ResourceClass::CBuffer, ResourceClass::Sampler];
