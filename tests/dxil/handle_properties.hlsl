@@ -2,7 +2,7 @@
 #include "../shaders/prelude.hlsli"
 
 struct Mixed {
-  float single;
+  float2 singles;
   double wide;
 };
 

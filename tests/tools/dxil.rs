@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use serde_json::Value;
+
 use crate::support::{DXTAB, Program, Scratch, dxtab, files_in, program, read, shared};
 
 /// The validator at hand is 1.7, and knows no later model.
@@ -68,6 +70,70 @@ fn our_shaders_and_cases_are_valid_in_both_formats() {
     for format in ["dxil-text", "dxil"] {
         assert_eq!(check_dxil(format, &inputs), format!("{} passed, 0 failed\n", inputs.len()));
     }
+}
+
+/// A shader that calls one overload of an op, unless that takes or yields more than numbers.
+fn shader_calling(op: &Value, overload: &str) -> Option<String> {
+    let ir_type = |ty: &Value| match ty.as_str().map(|ty| if ty == "T" { overload } else { ty })? {
+        "f16" => Some("half"),
+        "f32" => Some("float"),
+        "f64" => Some("double"),
+        ty => ["i1", "i8", "i16", "i32", "i64"].into_iter().find(|&int| int == ty),
+    };
+    let result = ir_type(&op["result"])?;
+    let (mut types, mut args) = (vec!["i32"], vec![format!("i32 {}", op["opcode"])]);
+    for param in op["params"].as_array()? {
+        let ty = ir_type(&param["type"])?;
+        types.push(ty);
+        args.push(format!("{ty} zeroinitializer"));
+    }
+    let function = format!("{result} @dx.op.{}.{overload}", op["class"].as_str()?);
+    let (function, args, types) =
+        (function.trim_end_matches('.'), args.join(", "), types.join(", "));
+    Some(format!(
+        r#"target triple = "dxil-pc-shadermodel6.6-compute"
+        @kept = addrspace(3) global {result} undef
+        define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="2,2,1" {{
+          %result = call {function}({args})
+          store {result} %result, ptr addrspace(3) @kept
+          ret void
+        }}
+        declare {function}({types})
+        !llvm.module.flags = !{{!0}}
+        !0 = !{{i32 1, !"dx.nativelowprec", i32 1}}"#
+    ))
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn the_table_has_the_overloads_and_shader_flags_that_the_validator_demands() {
+    // The entry of a timeline that holds at 6.6.
+    fn at_6_6(timeline: &Value) -> Option<&Value> {
+        let minor = |entry: &Value| entry["since"].as_str().unwrap()[2..].parse::<u32>().unwrap();
+        timeline.as_array().unwrap().iter().rfind(|entry| minor(entry) <= 6)
+    }
+    let names = |list: &Value| serde_json::from_value::<Vec<String>>(list.clone()).unwrap();
+    let (scratch, table) = (Scratch::new(), dxtab(["emit", "json"]).succeeds().json());
+    let mut inputs = Vec::new();
+    for op in table["ops"].as_array().unwrap().iter().filter(|op| op["reserved"] != true) {
+        let name = op["name"].as_str().unwrap();
+        let stages = at_6_6(&op["stages"]).map(|entry| names(&entry["stages"])).unwrap_or_default();
+        // These take only what another op yields.
+        let is_dependent = name.starts_with("RayQuery_") || name == "CheckAccessFullyMapped";
+        if is_dependent || !stages.contains(&"compute".into()) {
+            continue;
+        }
+        let overloads = match op["overloads"].get(0) {
+            Some(variable) => names(&at_6_6(&variable["versions"]).unwrap()["types"]),
+            None => vec![String::new()],
+        };
+        for overload in overloads.iter().filter(|&overload| overload != "i8") {
+            let shader = shader_calling(op, overload);
+            inputs.extend(shader.map(|text| scratch.write(format!("{name}-{overload}.ll"), text)));
+        }
+    }
+    assert!(inputs.len() > 150, "only {} calls", inputs.len());
+    assert_eq!(check_dxil("dxil", &inputs), format!("{} passed, 0 failed\n", inputs.len()));
 }
 
 #[test]

@@ -19,7 +19,7 @@ use crate::ir::{
     Access, Align, AtomicOp, ConstData, Flags, Global, GlobalKind, Inst, IntPredicate, Module, Op,
     Ordering, Type, Value,
 };
-use crate::lower::Context;
+use crate::lower::{Context, Emit};
 
 type Usages<K> = IndexMap<K, Usage, FxBuildHasher>;
 
@@ -202,11 +202,14 @@ impl Object {
             }
             index = vector.times(tight).sum(&lane);
         }
-        if index.as_fixed().is_some() && !index.is_within(0, self.layout.len) {
+        // DXIL output warns of a constant index outside an array, so it must see that.
+        let is_array = self.layout.ty != self.layout.stored;
+        let is_kept = is_array && b.cx.options.emit != Emit::Llvm;
+        if !is_kept && index.as_fixed().is_some() && !index.is_within(0, self.layout.len) {
             return Place::Nowhere;
         }
         let mut pointer = self.root;
-        if self.layout.ty != self.layout.stored {
+        if is_array {
             let indices = [b.i32(0), index.emit(b)];
             pointer = b.gep(self.layout.ty, self.root, &indices, Flags::INBOUNDS);
         }

@@ -52,9 +52,11 @@ pub(super) fn describe(types: &Types<'_>, handle: Type, emit: Emit) -> Result<Re
             let align = match types[element] {
                 TypeData::Struct { .. } if emit == Emit::Llvm => types.align(element),
                 // Clang packs its structs, so LLVM says 1 where DXC goes by the widest scalar.
+                // A packed stride may allow less.
                 TypeData::Struct { .. } => {
                     let scalars = shape::leaves(types, element).into_iter();
-                    scalars.map(|scalar| types.align(scalar)).max().unwrap_or(1)
+                    let widest = scalars.map(|scalar| types.align(scalar)).max().unwrap_or(1);
+                    1 << (widest | types.store_size(element)).trailing_zeros()
                 }
                 _ => 1,
             };
