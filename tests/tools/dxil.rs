@@ -118,8 +118,9 @@ fn the_table_has_the_overloads_and_shader_flags_that_the_validator_demands() {
     for op in table["ops"].as_array().unwrap().iter().filter(|op| op["reserved"] != true) {
         let name = op["name"].as_str().unwrap();
         let stages = at_6_6(&op["stages"]).map(|entry| names(&entry["stages"])).unwrap_or_default();
-        // These take only what another op yields.
-        let is_dependent = name.starts_with("RayQuery_") || name == "CheckAccessFullyMapped";
+        // These take only what another op yields, or a signature.
+        let is_dependent = name.starts_with("RayQuery_")
+            || ["CheckAccessFullyMapped", "LoadInput"].contains(&name);
         if is_dependent || !stages.contains(&"compute".into()) {
             continue;
         }

@@ -71,6 +71,7 @@ impl Finder<'_> {
                  give its input instead",
             )
         })?;
+        check_register(job, range_of(resource), job.body.operand(call, 3))?;
         let properties = as_dxc_has_them(Properties::of(resource));
         self.add(call, Handle { range: Some(range_of(resource)), properties })
     }
@@ -140,7 +141,20 @@ fn bound_range(job: &mut Job<'_, '_>, call: Inst) -> Result<Range, Diagnostic> {
         let class = ResourceClass::from_number(class as u8)?;
         (first <= last).then_some(Range { class, space, first, last })
     });
-    range.ok_or_else(|| Diagnostic::error("this handle's binding is not a range of registers"))
+    let range = range
+        .ok_or_else(|| Diagnostic::error("this handle's binding is not a range of registers"))?;
+    check_register(job, range, job.body.operand(call, 2)).map(|()| range)
+}
+
+fn check_register(job: &Job<'_, '_>, range: Range, register: Value) -> Result<(), Diagnostic> {
+    let Range { first, last, .. } = range;
+    match job.number(register).filter(|register| !(first..=last).contains(register)) {
+        Some(register) => Err(Diagnostic::error(format!(
+            "this handle is for register {register}, but its resource has {first} to {last}"
+        ))
+        .help("check the index into the array of resources")),
+        None => Ok(()),
+    }
 }
 
 /// No typed resource has 64-bit components: DXC declares them as `u32`, where LLVM does not.

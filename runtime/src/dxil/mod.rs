@@ -4,6 +4,7 @@
 //! `bitcode` only write that out, and `container` wraps the bitcode for Direct3D.
 
 mod bitcode;
+mod calls;
 mod container;
 mod digest;
 mod entry;
@@ -85,6 +86,7 @@ fn prepare(job: &mut Job<'_, '_>) -> Option<(module::Module, Shader)> {
     dead_code::run(job.module, &mut job.body, job.cx);
 
     let insts = live_insts(job, &flow);
+    calls::check(job, &insts);
     groupshared::warn_of_races(job, &flow, &insts);
     let mut handles = handles::find(job, &insts);
     resources::check(job, &insts, &mut handles);

@@ -3,6 +3,7 @@
 //! Afterwards a buffer access has exactly the coordinates that its kind of buffer takes, and each
 //! record says whether its counter or 64-bit atomics are used.
 
+use dxtab_table::model;
 use rustc_hash::FxHashMap;
 
 use super::handles::{Handle, Handles};
@@ -97,12 +98,24 @@ fn check_use(
     if has_16_bits && properties.format().is_none() {
         return Err(job.needs_native_16_bit("a 16-bit value in a buffer"));
     }
+    let holds_data = properties.format().is_some() || properties.is_raw_or_structured();
+    if holds_data
+        && !properties.has(Properties::UAV)
+        && job.op(call).is_some_and(model::Op::has_effect)
+    {
+        return Err(Diagnostic::error("this writes to a resource that is read-only"));
+    }
     if let Some(BufferLoad | BufferStore | RawBufferLoad | RawBufferStore) = job.opcode(call) {
         settle_coordinates(job, call, properties);
     }
     let Some(record) = record else { return Ok(()) };
     record.has_wide_atomics |= is_wide_atomic(job, call);
     match job.opcode(call) {
+        Some(OpCode::BufferUpdateCounter) if properties.stride().is_none() => {
+            return Err(Diagnostic::error(format!(
+                "{record} is not structured, so it has no counter"
+            )));
+        }
         Some(OpCode::BufferUpdateCounter) => {
             record.properties.bits |= Properties::COUNTER;
             let counts_up = job.module.as_i64(job.body.operand(call, 2)) > Some(0);

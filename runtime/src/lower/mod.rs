@@ -95,7 +95,7 @@ fn lower_to_dxil<'a>(
     mut cx: Context<'a>,
     output: &mut dyn io::Write,
 ) -> Result<Vec<Diagnostic>, Error> {
-    dxil::check_target(cx.target)?;
+    dxil::check_target(cx.target).map_err(|error| at_triple(&module, cx.options, error))?;
     cx.exact_16_bit = dxil::has_native_16_bit(&module, cx.target.version);
     let bytes =
         run_passes(&mut module, &mut cx).ok().and_then(|()| dxil::emit(&mut module, &mut cx));
@@ -148,9 +148,16 @@ fn target(module: &Module<'_>, options: &Options<'_>) -> Result<Target, Diagnost
         );
     };
     triple.parse().map_err(|error: dxtab_table::TripleError| {
-        let source = Source::new(options.file_name, module.source);
-        let start = module.triple_offset.map(|offset| offset as usize + 1);
-        let label = start.map(|start| source.label(start..start + triple.len(), ""));
-        label.into_iter().fold(Diagnostic::error(error.to_string()).help(HELP), Diagnostic::label)
+        at_triple(module, options, Diagnostic::error(error.to_string()).help(HELP))
     })
+}
+
+/// Points a message at the triple, if that is in the input.
+fn at_triple(module: &Module<'_>, options: &Options<'_>, diagnostic: Diagnostic) -> Diagnostic {
+    let Some((offset, triple)) = module.triple_offset.zip(module.triple.as_ref()) else {
+        return diagnostic;
+    };
+    let start = offset as usize + 1;
+    diagnostic
+        .label(Source::new(options.file_name, module.source).label(start..start + triple.len(), ""))
 }
