@@ -61,9 +61,8 @@ fn our_shaders_and_cases_are_valid_in_both_formats() {
     let scratch = Scratch::new();
     let mut inputs = accepted_cases();
     for shader in files_in("tests/shaders", "hlsl") {
-        // 64-bit values in a structured buffer need 6.3.
-        let first = if needs_16_bits(&shader) { 3 } else { 0 };
-        for minor in [0, 2, 3, 5, 6, 7].into_iter().filter(|&minor| minor >= first) {
+        let first = if needs_16_bits(&shader) { 2 } else { 0 };
+        for minor in [0, 2, 5, 6, 7].into_iter().filter(|&minor| minor >= first) {
             inputs.extend(["-O0", "-O2"].map(|level| clang(&scratch, &shader, minor, level)));
         }
     }

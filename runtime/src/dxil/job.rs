@@ -101,9 +101,15 @@ impl<'j, 'c> Job<'j, 'c> {
     }
 
     pub(super) fn needs_native_16_bit(&self, what: &str) -> Diagnostic {
+        self.about_min_precision(Diagnostic::error(format!("{what} needs native 16-bit types")))
+    }
+
+    pub(super) fn about_min_precision(&self, diagnostic: Diagnostic) -> Diagnostic {
         let since = Version::NATIVE_16_BIT.shader_model();
-        Diagnostic::error(format!("{what} needs native 16-bit types"))
-            .note("without them `half` and `i16` may have any precision, and take 32 bits")
+        diagnostic
+            .note(
+                "without native 16-bit types, `half` and `i16` mean at least 16 bits, stored in 32",
+            )
             .help(format!(
                 "from shader model {since}, give clang `-fnative-half-type`, \
                  or set the module flag `dx.nativelowprec`"
