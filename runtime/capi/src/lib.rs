@@ -1,0 +1,75 @@
+//! dxtab's lowering as a library for C. `dxtab_lower.h`, in the `include` folder of
+//! `dxtab-runtime`, declares and documents it. Rust programs use `dxtab-runtime` itself.
+//!
+//! This is dxtab's only `unsafe` code. Each function trusts what that header asks of its caller.
+
+#![allow(unsafe_code, reason = "C passes raw pointers")]
+
+mod options;
+mod outcome;
+
+use std::ffi::{c_char, c_void};
+use std::{ptr, slice};
+
+use options::RawOptions;
+use outcome::{Outcome, RawDiagnostic, Status};
+
+/// # Safety
+///
+/// `source` is null or points to `length` bytes, and `options` is null or as the header says.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn dxtab_lower(source: *const c_void, length: usize, options: *const RawOptions) -> *mut Outcome {
+    let outcome = Outcome::guarded(|| {
+        let source = match (source.is_null(), length) {
+            (_, 0) => &[][..],
+            (true, _) => return Outcome::bad_argument("`source` is NULL"),
+            _ if isize::try_from(length).is_err() => return Outcome::bad_argument("`length` is too great"),
+            // SAFETY: the caller promises that many bytes.
+            _ => unsafe { slice::from_raw_parts(source.cast::<u8>(), length) },
+        };
+        // SAFETY: the caller promises valid options.
+        match unsafe { options::read(options) } {
+            Ok(settings) => settings.lower(source).into(),
+            Err(message) => Outcome::bad_argument(&message),
+        }
+    });
+    Box::into_raw(Box::new(outcome))
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn dxtab_result_status(result: Option<&Outcome>) -> Status {
+    result.map_or(Status::BadArgument, |result| result.status)
+}
+
+/// # Safety
+///
+/// `length` is null or can be written to.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn dxtab_result_output(result: Option<&Outcome>, length: *mut usize) -> *const c_char {
+    let output = result.and_then(|result| result.output.as_deref());
+    if !length.is_null() {
+        // SAFETY: the caller promises that it can be written to.
+        unsafe { length.write(output.map_or(0, |bytes| bytes.len() - 1)) };
+    }
+    output.map_or(ptr::null(), |bytes| bytes.as_ptr().cast())
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn dxtab_result_diagnostic_count(result: Option<&Outcome>) -> usize {
+    result.map_or(0, |result| result.diagnostics.len())
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn dxtab_result_diagnostic(result: Option<&Outcome>, index: usize) -> Option<&RawDiagnostic> {
+    Some(&result?.diagnostics.get(index)?.raw)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn dxtab_result_free(result: Option<Box<Outcome>>) {
+    drop(result);
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn dxtab_version() -> *const c_char {
+    concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()
+}

@@ -1,0 +1,79 @@
+//! Reads `dxtab_options`, which a caller may have compiled against an older or a newer header.
+
+use std::ffi::{CStr, c_char};
+use std::slice;
+
+use dxtab_runtime::Version;
+use dxtab_runtime::lower::{self, Emit, Lowered, Options};
+
+/// `dxtab_options`. When it grows, [`read`] must go on taking today's size, with zeros after it.
+#[repr(C)]
+pub(crate) struct RawOptions {
+    size: usize,
+    file_name: *const c_char,
+    triple: *const c_char,
+    validator_version: *const c_char,
+    use_native: *const c_char,
+    emit: u32,
+    prelink: u32,
+}
+
+/// No release will have more options than fit in this, so a greater size was never set.
+const LARGEST_SIZE: usize = 4096;
+
+#[derive(Default)]
+pub(crate) struct Settings<'a> {
+    options: Options<'a>,
+    use_native: Vec<&'a str>,
+}
+
+impl Settings<'_> {
+    pub(crate) fn lower(&self, source: &[u8]) -> Result<Lowered, lower::Error> {
+        let mut options = self.options;
+        options.use_native = &self.use_native;
+        lower::lower(source, &options)
+    }
+}
+
+/// # Safety
+///
+/// `pointer` is null, or points to as many bytes as its `size` says, whose texts are null or C
+/// strings. They all last for `'a`.
+pub(crate) unsafe fn read<'a>(pointer: *const RawOptions) -> Result<Settings<'a>, String> {
+    if pointer.is_null() {
+        return Ok(Settings::default());
+    }
+    // SAFETY: `size` is the first field in every release.
+    let (size, known) = (unsafe { pointer.cast::<usize>().read() }, size_of::<RawOptions>());
+    if !(known..=LARGEST_SIZE).contains(&size) {
+        return Err("`size` is not that of `dxtab_options`; start from `dxtab_default_options()`".into());
+    }
+    // SAFETY: the caller promises `size` bytes, and those begin with the fields that we know.
+    let (raw, newer) = unsafe { (&*pointer, slice::from_raw_parts(pointer.cast::<u8>().add(known), size - known)) };
+    if newer.iter().any(|&byte| byte != 0) {
+        return Err("an option is set that this release of the library does not have".into());
+    }
+    let text = |name: &str, text: *const c_char| {
+        // SAFETY: the caller promises a C string.
+        let text = (!text.is_null()).then(|| unsafe { CStr::from_ptr(text) }.to_str());
+        text.transpose().map_err(|_| format!("`{name}` is not UTF-8"))
+    };
+    let mut options = Options::default();
+    options.file_name = text("file_name", raw.file_name)?.unwrap_or(options.file_name);
+    options.triple = text("triple", raw.triple)?;
+    options.validator_version = text("validator_version", raw.validator_version)?.map(version).transpose()?;
+    options.prelink = raw.prelink != 0;
+    options.emit = match raw.emit {
+        0 => Emit::Llvm,
+        1 => Emit::DxilText,
+        2 => Emit::Dxil,
+        other => return Err(format!("`emit` is {other}, which is no `DXTAB_EMIT_` constant")),
+    };
+    let names = text("use_native", raw.use_native)?.unwrap_or_default().split(',');
+    Ok(Settings { options, use_native: names.map(str::trim).filter(|name| !name.is_empty()).collect() })
+}
+
+fn version(text: &str) -> Result<Version, String> {
+    Version::from_dxil(text)
+        .ok_or_else(|| format!("`validator_version` is not from {} to {}", Version::FIRST, Version::NEWEST))
+}

@@ -1,0 +1,108 @@
+/* Lowers LLVM IR to DXIL, in memory. Link the static or the shared library dxtab_capi.
+ *
+ * Threads: the library has no shared state. Any number of threads may lower at once, and may read
+ * one result at once.
+ *
+ * Memory: you own what you pass, and dxtab_lower keeps none of it. You own the result that it
+ * returns, and free it with dxtab_result_free. Every pointer that you get from a result belongs
+ * to the result and lasts as long as it does.
+ *
+ * Faults: a bug in dxtab is a status. Nothing unwinds into your code. Only running out of memory
+ * ends the process.
+ *
+ * Later releases only add functions, constants, and fields at the end of structs. */
+
+#ifndef DXTAB_LOWER_H
+#define DXTAB_LOWER_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* The form of the output. */
+enum {
+    DXTAB_EMIT_LLVM = 0,      /* The text that today's LLVM reads. */
+    DXTAB_EMIT_DXIL_TEXT = 1, /* The text of a DXIL module, in the dialect of LLVM 3.7. */
+    DXTAB_EMIT_DXIL = 2       /* A DXIL container, ready for Direct3D. */
+};
+
+/* Start from dxtab_default_options(). Zero or NULL is the default of each field. Texts are UTF-8. */
+typedef struct dxtab_options {
+    /* sizeof(dxtab_options), which tells the library what fields you know of. */
+    size_t size;
+    /* What messages call the input. */
+    const char *file_name;
+    /* A target triple to use instead of the module's own. */
+    const char *triple;
+    /* The validator that DXIL output is for, such as "1.8". */
+    const char *validator_version;
+    /* For amdgcn: the OpenCL functions to replace by their native_ forms, with commas, or "all". */
+    const char *use_native;
+    /* A DXTAB_EMIT_ constant. */
+    uint32_t emit;
+    /* For amdgcn: nonzero if the library is not linked yet, so a native_ form may be declared. */
+    uint32_t prelink;
+} dxtab_options;
+
+#if defined(__GNUC__) || defined(__clang__)
+__attribute__((unused))
+#endif
+static inline dxtab_options dxtab_default_options(void) {
+    dxtab_options options = {sizeof(dxtab_options), NULL, NULL, NULL, NULL, DXTAB_EMIT_LLVM, 0};
+    return options;
+}
+
+/* How a run ended. Treat a status that you do not know as a failure. */
+enum {
+    DXTAB_STATUS_OK = 0,           /* There is an output, and there may be warnings. */
+    DXTAB_STATUS_REFUSED = 1,      /* The diagnostics say what is wrong with the module. */
+    DXTAB_STATUS_BAD_ARGUMENT = 2, /* A diagnostic says what is wrong with the call. */
+    DXTAB_STATUS_BUG = 3           /* dxtab failed. Please report it, with the diagnostic. */
+};
+
+enum { DXTAB_SEVERITY_ERROR = 0, DXTAB_SEVERITY_WARNING = 1 };
+
+/* An error or a warning. Texts are UTF-8 and never NULL. */
+typedef struct dxtab_diagnostic {
+    /* A DXTAB_SEVERITY_ constant. */
+    uint32_t severity;
+    /* From 1, with the column in characters. Both are 0 if it has no place. */
+    uint32_t line, column;
+    const char *file;
+    /* What is wrong, in one line. */
+    const char *message;
+    /* All of it, ready to print: "file:line:column: error: message", then notes and help. */
+    const char *text;
+} dxtab_diagnostic;
+
+typedef struct dxtab_result dxtab_result;
+
+/* Lowers `length` bytes of LLVM text. `options` may be NULL. The result is never NULL. */
+dxtab_result *dxtab_lower(const void *source, size_t length, const dxtab_options *options);
+
+/* A DXTAB_STATUS_ constant. For NULL it is DXTAB_STATUS_BAD_ARGUMENT. */
+uint32_t dxtab_result_status(const dxtab_result *result);
+
+/* The lowered module, or NULL if the status is not DXTAB_STATUS_OK. Its length goes to `length`
+ * unless that is NULL. A zero byte follows it and is not counted, so text is also a C string. */
+const char *dxtab_result_output(const dxtab_result *result, size_t *length);
+
+size_t dxtab_result_diagnostic_count(const dxtab_result *result);
+
+/* The diagnostics are in the order of the input. NULL if `index` is out of range. */
+const dxtab_diagnostic *dxtab_result_diagnostic(const dxtab_result *result, size_t index);
+
+/* Does nothing for NULL. */
+void dxtab_result_free(dxtab_result *result);
+
+/* The library's version, such as "0.1.0". Do not free it. */
+const char *dxtab_version(void);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif /* DXTAB_LOWER_H */
