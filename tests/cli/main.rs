@@ -4,6 +4,7 @@
 mod support;
 
 mod diff;
+mod c_header;
 mod dxil;
 mod explain;
 mod import;
@@ -19,4 +20,5 @@ mod table_commands;
 mod table_docs;
 mod tblgen;
 mod shaders;
+mod sema;
 mod usage;

@@ -6,9 +6,12 @@ mod memory_model;
 #[path = "../support/mod.rs"]
 mod support;
 
+mod builtins;
 mod dxil;
 mod mutated_tables;
 mod reference;
+mod hlsl_header;
+mod manual;
 mod round_trip;
 mod rules;
 mod tablegen;

@@ -1,8 +1,10 @@
 //! The resolved table as JSON, for programs in other languages. `docs/json.md` describes it.
 
 use dxtab_table::model::{
-    Body, Enum, Op, Param, Rule, Struct, Table, Timeline, Type, TypeSet, TypeVar, Versions,
+    Body, Builtin, Enum, Form, Lengths, Op, Param, Rule, Struct, Table, Timeline, Type, TypeSet,
+    TypeVar, Versions,
 };
+use dxtab_table::source_type::ElementSet;
 use dxtab_table::{StageSet, Version};
 use serde_json::{Map, Value, json};
 
@@ -24,6 +26,7 @@ pub(super) fn render(table: &Table) -> String {
         ("enums", table.enums.iter().map(enumeration).collect()),
         ("structs", table.structs.iter().map(|each| structure(table, each)).collect()),
         ("rules", table.rules.iter().map(|each| rule(table, each)).collect()),
+        ("builtins", table.builtins.iter().map(|each| builtin(table, each)).collect()),
     ];
     // One entry a line keeps the file small, and its diffs readable.
     let sections = sections.map(|(name, entries)| {
@@ -158,5 +161,54 @@ fn rule(table: &Table, rule: &Rule) -> Value {
         "ops": ops.into_iter().map(|op| &*table[op].name).collect::<Value>(),
         "domain": rule.domain.as_ref().map(|domain| &domain.text),
         "approximate": rule.approximate,
+    })
+}
+
+fn builtin(table: &Table, builtin: &Builtin) -> Value {
+    json!({
+        "name": builtin.name,
+        "doc": builtin.doc,
+        "hlsl": builtin.hlsl,
+        "in_clang": builtin.in_clang,
+        "languages": builtin.languages,
+        "attributes": builtin.attributes,
+        "convergent": builtin.convergent,
+        "derived_from": builtin.derived_from.map(|op| &table[op].name),
+        "versions": versions(builtin.versions),
+        "stages": stage_timeline(&builtin.stages),
+        "forms": builtin.forms.iter().map(|each| form(table, each)).collect::<Value>(),
+    })
+}
+
+fn form(table: &Table, form: &Form) -> Value {
+    let names = |set: ElementSet| set.iter().map(|element| element.name()).collect::<Value>();
+    let params = form.params.iter().map(|param| {
+        json!({
+            "name": param.name,
+            "type": form.spell(param.ty),
+            "passing": param.passing.name(),
+            "constant": param.constant,
+            "enum": param.values.map(|id| &table[id].name),
+            "max": param.max,
+        })
+    });
+    let overloads = form.vars.iter().map(|var| {
+        let each = var.elements.iter().map(|(since, set)| json!({ "since": version(since), "types": names(set) }));
+        json!({ "name": var.name, "versions": each.collect::<Value>(), "also_in_c": names(var.also_in_c) })
+    });
+    let lowerings = form.lowerings.iter().map(|(keys, rule)| {
+        json!({ "types": names(*keys), "lower": rule.formula().map_or(&rule.intrinsic, |formula| &formula.text) })
+    });
+    json!({
+        "sig": form.sig,
+        "params": params.collect::<Value>(),
+        "result": form.result.map_or("void".into(), |ty| form.spell(ty)),
+        "overloads": overloads.collect::<Value>(),
+        "lengths": match &form.lengths {
+            Lengths::Any => json!("any"),
+            Lengths::Vectors => json!("vectors"),
+            Lengths::Listed(lengths) => json!(lengths),
+        },
+        "lowerings": lowerings.collect::<Value>(),
     })
 }

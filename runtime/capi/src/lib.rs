@@ -18,12 +18,18 @@ use outcome::{Outcome, RawDiagnostic, Status};
 ///
 /// `source` is null or points to `length` bytes, and `options` is null or as the header says.
 #[unsafe(no_mangle)]
-unsafe extern "C" fn dxtab_lower(source: *const c_void, length: usize, options: *const RawOptions) -> *mut Outcome {
+unsafe extern "C" fn dxtab_lower(
+    source: *const c_void,
+    length: usize,
+    options: *const RawOptions,
+) -> *mut Outcome {
     let outcome = Outcome::guarded(|| {
         let source = match (source.is_null(), length) {
             (_, 0) => &[][..],
             (true, _) => return Outcome::bad_argument("`source` is NULL"),
-            _ if isize::try_from(length).is_err() => return Outcome::bad_argument("`length` is too great"),
+            _ if isize::try_from(length).is_err() => {
+                return Outcome::bad_argument("`length` is too great");
+            }
             // SAFETY: the caller promises that many bytes.
             _ => unsafe { slice::from_raw_parts(source.cast::<u8>(), length) },
         };
@@ -45,7 +51,10 @@ extern "C" fn dxtab_result_status(result: Option<&Outcome>) -> Status {
 ///
 /// `length` is null or can be written to.
 #[unsafe(no_mangle)]
-unsafe extern "C" fn dxtab_result_output(result: Option<&Outcome>, length: *mut usize) -> *const c_char {
+unsafe extern "C" fn dxtab_result_output(
+    result: Option<&Outcome>,
+    length: *mut usize,
+) -> *const c_char {
     let output = result.and_then(|result| result.output.as_deref());
     if !length.is_null() {
         // SAFETY: the caller promises that it can be written to.
@@ -60,7 +69,10 @@ extern "C" fn dxtab_result_diagnostic_count(result: Option<&Outcome>) -> usize {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn dxtab_result_diagnostic(result: Option<&Outcome>, index: usize) -> Option<&RawDiagnostic> {
+extern "C" fn dxtab_result_diagnostic(
+    result: Option<&Outcome>,
+    index: usize,
+) -> Option<&RawDiagnostic> {
     Some(&result?.diagnostics.get(index)?.raw)
 }
 

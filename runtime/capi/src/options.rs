@@ -46,10 +46,14 @@ pub(crate) unsafe fn read<'a>(pointer: *const RawOptions) -> Result<Settings<'a>
     // SAFETY: `size` is the first field in every release.
     let (size, known) = (unsafe { pointer.cast::<usize>().read() }, size_of::<RawOptions>());
     if !(known..=LARGEST_SIZE).contains(&size) {
-        return Err("`size` is not that of `dxtab_options`; start from `dxtab_default_options()`".into());
+        return Err(
+            "`size` is not that of `dxtab_options`; start from `dxtab_default_options()`".into()
+        );
     }
     // SAFETY: the caller promises `size` bytes, and those begin with the fields that we know.
-    let (raw, newer) = unsafe { (&*pointer, slice::from_raw_parts(pointer.cast::<u8>().add(known), size - known)) };
+    let (raw, newer) = unsafe {
+        (&*pointer, slice::from_raw_parts(pointer.cast::<u8>().add(known), size - known))
+    };
     if newer.iter().any(|&byte| byte != 0) {
         return Err("an option is set that this release of the library does not have".into());
     }
@@ -61,7 +65,8 @@ pub(crate) unsafe fn read<'a>(pointer: *const RawOptions) -> Result<Settings<'a>
     let mut options = Options::default();
     options.file_name = text("file_name", raw.file_name)?.unwrap_or(options.file_name);
     options.triple = text("triple", raw.triple)?;
-    options.validator_version = text("validator_version", raw.validator_version)?.map(version).transpose()?;
+    options.validator_version =
+        text("validator_version", raw.validator_version)?.map(version).transpose()?;
     options.prelink = raw.prelink != 0;
     options.emit = match raw.emit {
         0 => Emit::Llvm,
@@ -70,10 +75,14 @@ pub(crate) unsafe fn read<'a>(pointer: *const RawOptions) -> Result<Settings<'a>
         other => return Err(format!("`emit` is {other}, which is no `DXTAB_EMIT_` constant")),
     };
     let names = text("use_native", raw.use_native)?.unwrap_or_default().split(',');
-    Ok(Settings { options, use_native: names.map(str::trim).filter(|name| !name.is_empty()).collect() })
+    Ok(Settings {
+        options,
+        use_native: names.map(str::trim).filter(|name| !name.is_empty()).collect(),
+    })
 }
 
 fn version(text: &str) -> Result<Version, String> {
-    Version::from_dxil(text)
-        .ok_or_else(|| format!("`validator_version` is not from {} to {}", Version::FIRST, Version::NEWEST))
+    Version::from_dxil(text).ok_or_else(|| {
+        format!("`validator_version` is not from {} to {}", Version::FIRST, Version::NEWEST)
+    })
 }

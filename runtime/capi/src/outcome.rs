@@ -38,8 +38,9 @@ impl From<&Diagnostic> for OwnedDiagnostic {
         let place = diagnostic.labels.first();
         let (file, line, column) = place.map_or(("", 0, 0), |at| (&at.file, at.line, at.column));
         // A message may quote a zero byte of the input, which would end it early.
-        let texts = [file, &diagnostic.message, &diagnostic.to_string()]
-            .map(|text| CString::new(text.replace('\0', "\\00")).unwrap_or_default().into_bytes_with_nul());
+        let texts = [file, &diagnostic.message, &diagnostic.to_string()].map(|text| {
+            CString::new(text.replace('\0', "\\00")).unwrap_or_default().into_bytes_with_nul()
+        });
         let [file, message, text] = texts.each_ref().map(|text| text.as_ptr().cast());
         let severity = (!diagnostic.is_error()).into();
         Self { raw: RawDiagnostic { severity, line, column, file, message, text }, _texts: texts }
@@ -93,6 +94,9 @@ mod tests {
     fn a_panic_is_a_status() {
         let outcome = Outcome::guarded(|| panic!("index {} is\0wrong", 7));
         assert_eq!(outcome.status, Status::Bug);
-        assert_eq!(outcome.diagnostics[0]._texts[1], b"this is a bug in dxtab: index 7 is\\00wrong\0");
+        assert_eq!(
+            outcome.diagnostics[0]._texts[1],
+            b"this is a bug in dxtab: index 7 is\\00wrong\0"
+        );
     }
 }

@@ -3666,7 +3666,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::TempRegLoad.number(),
+                    super::enums::OpCode::TempRegLoad,
                     &[index.into()],
                     &[type_t.into()],
                 ),
@@ -3682,7 +3682,7 @@ impl Ops<'_, '_, '_> {
     ) -> Result<(), Error> {
         self.0
             .call_op(
-                super::enums::OpCode::TempRegStore.number(),
+                super::enums::OpCode::TempRegStore,
                 &[index.into(), value.into()],
                 &[],
             )
@@ -3703,7 +3703,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::LoadInput.number(),
+                    super::enums::OpCode::LoadInput,
                     &[
                         input_sig_id.into(),
                         row_index.into(),
@@ -3726,7 +3726,7 @@ impl Ops<'_, '_, '_> {
     ) -> Result<(), Error> {
         self.0
             .call_op(
-                super::enums::OpCode::StoreOutput.number(),
+                super::enums::OpCode::StoreOutput,
                 &[
                     output_sig_id.into(),
                     row_index.into(),
@@ -3742,7 +3742,7 @@ impl Ops<'_, '_, '_> {
     /// `(value: T) -> T`, with `T` in `f16, f32, f64, [f16], [f32], [f64]`. From shader model 6.0.
     pub fn f_abs(self, value: impl Into<Value>) -> Result<Value, Error> {
         crate::builder::promised(
-            self.0.call_op(super::enums::OpCode::FAbs.number(), &[value.into()], &[]),
+            self.0.call_op(super::enums::OpCode::FAbs, &[value.into()], &[]),
         )
     }
     /// Clamps to the range 0 to 1; NaN gives 0.
@@ -3750,7 +3750,7 @@ impl Ops<'_, '_, '_> {
     /// `(value: T) -> T`, with `T` in `f16, f32, f64, [f16], [f32], [f64]`. From shader model 6.0.
     pub fn saturate(self, value: impl Into<Value>) -> Result<Value, Error> {
         crate::builder::promised(
-            self.0.call_op(super::enums::OpCode::Saturate.number(), &[value.into()], &[]),
+            self.0.call_op(super::enums::OpCode::Saturate, &[value.into()], &[]),
         )
     }
     /// Tests for NaN.
@@ -3758,7 +3758,7 @@ impl Ops<'_, '_, '_> {
     /// `(value: T) -> i1`, with `T` in `f16, f32, [f16], [f32]`. From shader model 6.0.
     pub fn is_na_n(self, value: impl Into<Value>) -> Result<Value, Error> {
         crate::builder::promised(
-            self.0.call_op(super::enums::OpCode::IsNaN.number(), &[value.into()], &[]),
+            self.0.call_op(super::enums::OpCode::IsNaN, &[value.into()], &[]),
         )
     }
     /// Tests for an infinity of either sign.
@@ -3766,7 +3766,7 @@ impl Ops<'_, '_, '_> {
     /// `(value: T) -> i1`, with `T` in `f16, f32, [f16], [f32]`. From shader model 6.0.
     pub fn is_inf(self, value: impl Into<Value>) -> Result<Value, Error> {
         crate::builder::promised(
-            self.0.call_op(super::enums::OpCode::IsInf.number(), &[value.into()], &[]),
+            self.0.call_op(super::enums::OpCode::IsInf, &[value.into()], &[]),
         )
     }
     /// Tests that a value is neither infinite nor NaN.
@@ -3774,7 +3774,7 @@ impl Ops<'_, '_, '_> {
     /// `(value: T) -> i1`, with `T` in `f16, f32, [f16], [f32]`. From shader model 6.0.
     pub fn is_finite(self, value: impl Into<Value>) -> Result<Value, Error> {
         crate::builder::promised(
-            self.0.call_op(super::enums::OpCode::IsFinite.number(), &[value.into()], &[]),
+            self.0.call_op(super::enums::OpCode::IsFinite, &[value.into()], &[]),
         )
     }
     /// Tests that a value is finite, not zero and not subnormal.
@@ -3782,7 +3782,7 @@ impl Ops<'_, '_, '_> {
     /// `(value: T) -> i1`, with `T` in `f16, f32, [f16], [f32]`. From shader model 6.0.
     pub fn is_normal(self, value: impl Into<Value>) -> Result<Value, Error> {
         crate::builder::promised(
-            self.0.call_op(super::enums::OpCode::IsNormal.number(), &[value.into()], &[]),
+            self.0.call_op(super::enums::OpCode::IsNormal, &[value.into()], &[]),
         )
     }
     /// The cosine of an angle in radians.
@@ -3790,7 +3790,7 @@ impl Ops<'_, '_, '_> {
     /// `(value: T) -> T`, with `T` in `f16, f32, [f16], [f32]`. From shader model 6.0.
     pub fn cos(self, value: impl Into<Value>) -> Result<Value, Error> {
         crate::builder::promised(
-            self.0.call_op(super::enums::OpCode::Cos.number(), &[value.into()], &[]),
+            self.0.call_op(super::enums::OpCode::Cos, &[value.into()], &[]),
         )
     }
     /// The sine of an angle in radians.
@@ -3798,7 +3798,7 @@ impl Ops<'_, '_, '_> {
     /// `(value: T) -> T`, with `T` in `f16, f32, [f16], [f32]`. From shader model 6.0.
     pub fn sin(self, value: impl Into<Value>) -> Result<Value, Error> {
         crate::builder::promised(
-            self.0.call_op(super::enums::OpCode::Sin.number(), &[value.into()], &[]),
+            self.0.call_op(super::enums::OpCode::Sin, &[value.into()], &[]),
         )
     }
     /// The tangent of an angle in radians.
@@ -3806,7 +3806,7 @@ impl Ops<'_, '_, '_> {
     /// `(value: T) -> T`, with `T` in `f16, f32, [f16], [f32]`. From shader model 6.0.
     pub fn tan(self, value: impl Into<Value>) -> Result<Value, Error> {
         crate::builder::promised(
-            self.0.call_op(super::enums::OpCode::Tan.number(), &[value.into()], &[]),
+            self.0.call_op(super::enums::OpCode::Tan, &[value.into()], &[]),
         )
     }
     /// The angle, in radians, that has this cosine.
@@ -3814,7 +3814,7 @@ impl Ops<'_, '_, '_> {
     /// `(value: T) -> T`, with `T` in `f16, f32, [f16], [f32]`. From shader model 6.0.
     pub fn acos(self, value: impl Into<Value>) -> Result<Value, Error> {
         crate::builder::promised(
-            self.0.call_op(super::enums::OpCode::Acos.number(), &[value.into()], &[]),
+            self.0.call_op(super::enums::OpCode::Acos, &[value.into()], &[]),
         )
     }
     /// The angle, in radians, that has this sine.
@@ -3822,7 +3822,7 @@ impl Ops<'_, '_, '_> {
     /// `(value: T) -> T`, with `T` in `f16, f32, [f16], [f32]`. From shader model 6.0.
     pub fn asin(self, value: impl Into<Value>) -> Result<Value, Error> {
         crate::builder::promised(
-            self.0.call_op(super::enums::OpCode::Asin.number(), &[value.into()], &[]),
+            self.0.call_op(super::enums::OpCode::Asin, &[value.into()], &[]),
         )
     }
     /// The angle, in radians, that has this tangent.
@@ -3830,7 +3830,7 @@ impl Ops<'_, '_, '_> {
     /// `(value: T) -> T`, with `T` in `f16, f32, [f16], [f32]`. From shader model 6.0.
     pub fn atan(self, value: impl Into<Value>) -> Result<Value, Error> {
         crate::builder::promised(
-            self.0.call_op(super::enums::OpCode::Atan.number(), &[value.into()], &[]),
+            self.0.call_op(super::enums::OpCode::Atan, &[value.into()], &[]),
         )
     }
     /// The hyperbolic cosine.
@@ -3838,7 +3838,7 @@ impl Ops<'_, '_, '_> {
     /// `(value: T) -> T`, with `T` in `f16, f32, [f16], [f32]`. From shader model 6.0.
     pub fn hcos(self, value: impl Into<Value>) -> Result<Value, Error> {
         crate::builder::promised(
-            self.0.call_op(super::enums::OpCode::Hcos.number(), &[value.into()], &[]),
+            self.0.call_op(super::enums::OpCode::Hcos, &[value.into()], &[]),
         )
     }
     /// The hyperbolic sine.
@@ -3846,7 +3846,7 @@ impl Ops<'_, '_, '_> {
     /// `(value: T) -> T`, with `T` in `f16, f32, [f16], [f32]`. From shader model 6.0.
     pub fn hsin(self, value: impl Into<Value>) -> Result<Value, Error> {
         crate::builder::promised(
-            self.0.call_op(super::enums::OpCode::Hsin.number(), &[value.into()], &[]),
+            self.0.call_op(super::enums::OpCode::Hsin, &[value.into()], &[]),
         )
     }
     /// The hyperbolic tangent.
@@ -3854,7 +3854,7 @@ impl Ops<'_, '_, '_> {
     /// `(value: T) -> T`, with `T` in `f16, f32, [f16], [f32]`. From shader model 6.0.
     pub fn htan(self, value: impl Into<Value>) -> Result<Value, Error> {
         crate::builder::promised(
-            self.0.call_op(super::enums::OpCode::Htan.number(), &[value.into()], &[]),
+            self.0.call_op(super::enums::OpCode::Htan, &[value.into()], &[]),
         )
     }
     /// Two to the given power. The base is not e.
@@ -3862,7 +3862,7 @@ impl Ops<'_, '_, '_> {
     /// `(value: T) -> T`, with `T` in `f16, f32, [f16], [f32]`. From shader model 6.0.
     pub fn exp(self, value: impl Into<Value>) -> Result<Value, Error> {
         crate::builder::promised(
-            self.0.call_op(super::enums::OpCode::Exp.number(), &[value.into()], &[]),
+            self.0.call_op(super::enums::OpCode::Exp, &[value.into()], &[]),
         )
     }
     /// What is left after taking away the floor, so never negative.
@@ -3870,7 +3870,7 @@ impl Ops<'_, '_, '_> {
     /// `(value: T) -> T`, with `T` in `f16, f32, [f16], [f32]`. From shader model 6.0.
     pub fn frc(self, value: impl Into<Value>) -> Result<Value, Error> {
         crate::builder::promised(
-            self.0.call_op(super::enums::OpCode::Frc.number(), &[value.into()], &[]),
+            self.0.call_op(super::enums::OpCode::Frc, &[value.into()], &[]),
         )
     }
     /// The logarithm to base two. The base is not e.
@@ -3878,7 +3878,7 @@ impl Ops<'_, '_, '_> {
     /// `(value: T) -> T`, with `T` in `f16, f32, [f16], [f32]`. From shader model 6.0.
     pub fn log(self, value: impl Into<Value>) -> Result<Value, Error> {
         crate::builder::promised(
-            self.0.call_op(super::enums::OpCode::Log.number(), &[value.into()], &[]),
+            self.0.call_op(super::enums::OpCode::Log, &[value.into()], &[]),
         )
     }
     /// The square root.
@@ -3886,7 +3886,7 @@ impl Ops<'_, '_, '_> {
     /// `(value: T) -> T`, with `T` in `f16, f32, [f16], [f32]`. From shader model 6.0.
     pub fn sqrt(self, value: impl Into<Value>) -> Result<Value, Error> {
         crate::builder::promised(
-            self.0.call_op(super::enums::OpCode::Sqrt.number(), &[value.into()], &[]),
+            self.0.call_op(super::enums::OpCode::Sqrt, &[value.into()], &[]),
         )
     }
     /// One over the square root.
@@ -3894,7 +3894,7 @@ impl Ops<'_, '_, '_> {
     /// `(value: T) -> T`, with `T` in `f16, f32, [f16], [f32]`. From shader model 6.0.
     pub fn rsqrt(self, value: impl Into<Value>) -> Result<Value, Error> {
         crate::builder::promised(
-            self.0.call_op(super::enums::OpCode::Rsqrt.number(), &[value.into()], &[]),
+            self.0.call_op(super::enums::OpCode::Rsqrt, &[value.into()], &[]),
         )
     }
     /// Rounds to the nearest whole number, and a tie to the even one.
@@ -3902,7 +3902,7 @@ impl Ops<'_, '_, '_> {
     /// `(value: T) -> T`, with `T` in `f16, f32, [f16], [f32]`. From shader model 6.0.
     pub fn round_ne(self, value: impl Into<Value>) -> Result<Value, Error> {
         crate::builder::promised(
-            self.0.call_op(super::enums::OpCode::Round_ne.number(), &[value.into()], &[]),
+            self.0.call_op(super::enums::OpCode::Round_ne, &[value.into()], &[]),
         )
     }
     /// Rounds down to a whole number.
@@ -3910,7 +3910,7 @@ impl Ops<'_, '_, '_> {
     /// `(value: T) -> T`, with `T` in `f16, f32, [f16], [f32]`. From shader model 6.0.
     pub fn round_ni(self, value: impl Into<Value>) -> Result<Value, Error> {
         crate::builder::promised(
-            self.0.call_op(super::enums::OpCode::Round_ni.number(), &[value.into()], &[]),
+            self.0.call_op(super::enums::OpCode::Round_ni, &[value.into()], &[]),
         )
     }
     /// Rounds up to a whole number.
@@ -3918,7 +3918,7 @@ impl Ops<'_, '_, '_> {
     /// `(value: T) -> T`, with `T` in `f16, f32, [f16], [f32]`. From shader model 6.0.
     pub fn round_pi(self, value: impl Into<Value>) -> Result<Value, Error> {
         crate::builder::promised(
-            self.0.call_op(super::enums::OpCode::Round_pi.number(), &[value.into()], &[]),
+            self.0.call_op(super::enums::OpCode::Round_pi, &[value.into()], &[]),
         )
     }
     /// Rounds toward zero to a whole number.
@@ -3926,7 +3926,7 @@ impl Ops<'_, '_, '_> {
     /// `(value: T) -> T`, with `T` in `f16, f32, [f16], [f32]`. From shader model 6.0.
     pub fn round_z(self, value: impl Into<Value>) -> Result<Value, Error> {
         crate::builder::promised(
-            self.0.call_op(super::enums::OpCode::Round_z.number(), &[value.into()], &[]),
+            self.0.call_op(super::enums::OpCode::Round_z, &[value.into()], &[]),
         )
     }
     /// Reverses the order of the bits.
@@ -3934,7 +3934,7 @@ impl Ops<'_, '_, '_> {
     /// `(value: T) -> T`, with `T` in `i16, i32, i64, [i16], [i32], [i64]`. From shader model 6.0.
     pub fn bfrev(self, value: impl Into<Value>) -> Result<Value, Error> {
         crate::builder::promised(
-            self.0.call_op(super::enums::OpCode::Bfrev.number(), &[value.into()], &[]),
+            self.0.call_op(super::enums::OpCode::Bfrev, &[value.into()], &[]),
         )
     }
     /// Counts the bits that are set.
@@ -3942,9 +3942,7 @@ impl Ops<'_, '_, '_> {
     /// `(value: T) -> u32`, with `T` in `i16, i32, i64, [i16], [i32], [i64]`. From shader model 6.0.
     pub fn countbits(self, value: impl Into<Value>) -> Result<Value, Error> {
         crate::builder::promised(
-            self
-                .0
-                .call_op(super::enums::OpCode::Countbits.number(), &[value.into()], &[]),
+            self.0.call_op(super::enums::OpCode::Countbits, &[value.into()], &[]),
         )
     }
     /// The position of the lowest set bit, counted from the bottom; -1 for zero.
@@ -3952,9 +3950,7 @@ impl Ops<'_, '_, '_> {
     /// `(value: T) -> u32`, with `T` in `i16, i32, i64, [i16], [i32], [i64]`. From shader model 6.0.
     pub fn firstbit_lo(self, value: impl Into<Value>) -> Result<Value, Error> {
         crate::builder::promised(
-            self
-                .0
-                .call_op(super::enums::OpCode::FirstbitLo.number(), &[value.into()], &[]),
+            self.0.call_op(super::enums::OpCode::FirstbitLo, &[value.into()], &[]),
         )
     }
     /// The position of the highest set bit, counted from the top; -1 for zero.
@@ -3962,9 +3958,7 @@ impl Ops<'_, '_, '_> {
     /// `(value: T) -> u32`, with `T` in `i16, i32, i64, [i16], [i32], [i64]`. From shader model 6.0.
     pub fn firstbit_hi(self, value: impl Into<Value>) -> Result<Value, Error> {
         crate::builder::promised(
-            self
-                .0
-                .call_op(super::enums::OpCode::FirstbitHi.number(), &[value.into()], &[]),
+            self.0.call_op(super::enums::OpCode::FirstbitHi, &[value.into()], &[]),
         )
     }
     /// The position, from the top, of the highest bit that differs from the sign; -1 if none does.
@@ -3972,13 +3966,7 @@ impl Ops<'_, '_, '_> {
     /// `(value: T) -> u32`, with `T` in `i16, i32, i64, [i16], [i32], [i64]`. From shader model 6.0.
     pub fn firstbit_s_hi(self, value: impl Into<Value>) -> Result<Value, Error> {
         crate::builder::promised(
-            self
-                .0
-                .call_op(
-                    super::enums::OpCode::FirstbitSHi.number(),
-                    &[value.into()],
-                    &[],
-                ),
+            self.0.call_op(super::enums::OpCode::FirstbitSHi, &[value.into()], &[]),
         )
     }
     /// The greater of two floats. If one is NaN, the other.
@@ -3990,9 +3978,7 @@ impl Ops<'_, '_, '_> {
         b: impl Into<Value>,
     ) -> Result<Value, Error> {
         crate::builder::promised(
-            self
-                .0
-                .call_op(super::enums::OpCode::FMax.number(), &[a.into(), b.into()], &[]),
+            self.0.call_op(super::enums::OpCode::FMax, &[a.into(), b.into()], &[]),
         )
     }
     /// The lesser of two floats. If one is NaN, the other.
@@ -4004,9 +3990,7 @@ impl Ops<'_, '_, '_> {
         b: impl Into<Value>,
     ) -> Result<Value, Error> {
         crate::builder::promised(
-            self
-                .0
-                .call_op(super::enums::OpCode::FMin.number(), &[a.into(), b.into()], &[]),
+            self.0.call_op(super::enums::OpCode::FMin, &[a.into(), b.into()], &[]),
         )
     }
     /// The greater of two signed integers.
@@ -4018,9 +4002,7 @@ impl Ops<'_, '_, '_> {
         b: impl Into<Value>,
     ) -> Result<Value, Error> {
         crate::builder::promised(
-            self
-                .0
-                .call_op(super::enums::OpCode::IMax.number(), &[a.into(), b.into()], &[]),
+            self.0.call_op(super::enums::OpCode::IMax, &[a.into(), b.into()], &[]),
         )
     }
     /// The lesser of two signed integers.
@@ -4032,9 +4014,7 @@ impl Ops<'_, '_, '_> {
         b: impl Into<Value>,
     ) -> Result<Value, Error> {
         crate::builder::promised(
-            self
-                .0
-                .call_op(super::enums::OpCode::IMin.number(), &[a.into(), b.into()], &[]),
+            self.0.call_op(super::enums::OpCode::IMin, &[a.into(), b.into()], &[]),
         )
     }
     /// The greater of two unsigned integers.
@@ -4046,9 +4026,7 @@ impl Ops<'_, '_, '_> {
         b: impl Into<Value>,
     ) -> Result<Value, Error> {
         crate::builder::promised(
-            self
-                .0
-                .call_op(super::enums::OpCode::UMax.number(), &[a.into(), b.into()], &[]),
+            self.0.call_op(super::enums::OpCode::UMax, &[a.into(), b.into()], &[]),
         )
     }
     /// The lesser of two unsigned integers.
@@ -4060,9 +4038,7 @@ impl Ops<'_, '_, '_> {
         b: impl Into<Value>,
     ) -> Result<Value, Error> {
         crate::builder::promised(
-            self
-                .0
-                .call_op(super::enums::OpCode::UMin.number(), &[a.into(), b.into()], &[]),
+            self.0.call_op(super::enums::OpCode::UMin, &[a.into(), b.into()], &[]),
         )
     }
     /// The full product of two signed integers, as two words.
@@ -4074,9 +4050,7 @@ impl Ops<'_, '_, '_> {
         b: impl Into<Value>,
     ) -> Result<Value, Error> {
         crate::builder::promised(
-            self
-                .0
-                .call_op(super::enums::OpCode::IMul.number(), &[a.into(), b.into()], &[]),
+            self.0.call_op(super::enums::OpCode::IMul, &[a.into(), b.into()], &[]),
         )
     }
     /// The full product of two unsigned integers, as two words.
@@ -4088,9 +4062,7 @@ impl Ops<'_, '_, '_> {
         b: impl Into<Value>,
     ) -> Result<Value, Error> {
         crate::builder::promised(
-            self
-                .0
-                .call_op(super::enums::OpCode::UMul.number(), &[a.into(), b.into()], &[]),
+            self.0.call_op(super::enums::OpCode::UMul, &[a.into(), b.into()], &[]),
         )
     }
     /// The quotient and the remainder of an unsigned division.
@@ -4102,9 +4074,7 @@ impl Ops<'_, '_, '_> {
         b: impl Into<Value>,
     ) -> Result<Value, Error> {
         crate::builder::promised(
-            self
-                .0
-                .call_op(super::enums::OpCode::UDiv.number(), &[a.into(), b.into()], &[]),
+            self.0.call_op(super::enums::OpCode::UDiv, &[a.into(), b.into()], &[]),
         )
     }
     /// Adds unsigned integers, and tells whether the sum carried.
@@ -4116,13 +4086,7 @@ impl Ops<'_, '_, '_> {
         b: impl Into<Value>,
     ) -> Result<Value, Error> {
         crate::builder::promised(
-            self
-                .0
-                .call_op(
-                    super::enums::OpCode::UAddc.number(),
-                    &[a.into(), b.into()],
-                    &[],
-                ),
+            self.0.call_op(super::enums::OpCode::UAddc, &[a.into(), b.into()], &[]),
         )
     }
     /// Subtracts unsigned integers, and tells whether that borrowed.
@@ -4134,13 +4098,7 @@ impl Ops<'_, '_, '_> {
         b: impl Into<Value>,
     ) -> Result<Value, Error> {
         crate::builder::promised(
-            self
-                .0
-                .call_op(
-                    super::enums::OpCode::USubb.number(),
-                    &[a.into(), b.into()],
-                    &[],
-                ),
+            self.0.call_op(super::enums::OpCode::USubb, &[a.into(), b.into()], &[]),
         )
     }
     /// Computes a \* b + c. The product may or may not be rounded first.
@@ -4156,7 +4114,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::FMad.number(),
+                    super::enums::OpCode::FMad,
                     &[a.into(), b.into(), c.into()],
                     &[],
                 ),
@@ -4174,11 +4132,7 @@ impl Ops<'_, '_, '_> {
         crate::builder::promised(
             self
                 .0
-                .call_op(
-                    super::enums::OpCode::Fma.number(),
-                    &[a.into(), b.into(), c.into()],
-                    &[],
-                ),
+                .call_op(super::enums::OpCode::Fma, &[a.into(), b.into(), c.into()], &[]),
         )
     }
     /// Computes a \* b + c on signed integers.
@@ -4194,7 +4148,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::IMad.number(),
+                    super::enums::OpCode::IMad,
                     &[a.into(), b.into(), c.into()],
                     &[],
                 ),
@@ -4213,7 +4167,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::UMad.number(),
+                    super::enums::OpCode::UMad,
                     &[a.into(), b.into(), c.into()],
                     &[],
                 ),
@@ -4232,7 +4186,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::Msad.number(),
+                    super::enums::OpCode::Msad,
                     &[a.into(), b.into(), c.into()],
                     &[],
                 ),
@@ -4251,7 +4205,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::Ibfe.number(),
+                    super::enums::OpCode::Ibfe,
                     &[a.into(), b.into(), c.into()],
                     &[],
                 ),
@@ -4270,7 +4224,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::Ubfe.number(),
+                    super::enums::OpCode::Ubfe,
                     &[a.into(), b.into(), c.into()],
                     &[],
                 ),
@@ -4290,7 +4244,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::Bfi.number(),
+                    super::enums::OpCode::Bfi,
                     &[width.into(), offset.into(), value.into(), replaced_value.into()],
                     &[],
                 ),
@@ -4310,7 +4264,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::Dot2.number(),
+                    super::enums::OpCode::Dot2,
                     &[ax.into(), ay.into(), bx.into(), by.into()],
                     &[],
                 ),
@@ -4332,7 +4286,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::Dot3.number(),
+                    super::enums::OpCode::Dot3,
                     &[ax.into(), ay.into(), az.into(), bx.into(), by.into(), bz.into()],
                     &[],
                 ),
@@ -4356,7 +4310,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::Dot4.number(),
+                    super::enums::OpCode::Dot4,
                     &[
                         ax.into(),
                         ay.into(),
@@ -4385,7 +4339,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::CreateHandle.number(),
+                    super::enums::OpCode::CreateHandle,
                     &[
                         resource_class.number().into(),
                         range_id.into(),
@@ -4410,7 +4364,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::CBufferLoad.number(),
+                    super::enums::OpCode::CBufferLoad,
                     &[handle.into(), byte_offset.into(), alignment.into()],
                     &[type_t.into()],
                 ),
@@ -4429,7 +4383,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::CBufferLoadLegacy.number(),
+                    super::enums::OpCode::CBufferLoadLegacy,
                     &[handle.into(), reg_index.into()],
                     &[type_t.into()],
                 ),
@@ -4456,7 +4410,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::Sample.number(),
+                    super::enums::OpCode::Sample,
                     &[
                         srv.into(),
                         sampler.into(),
@@ -4495,7 +4449,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::SampleBias.number(),
+                    super::enums::OpCode::SampleBias,
                     &[
                         srv.into(),
                         sampler.into(),
@@ -4534,7 +4488,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::SampleLevel.number(),
+                    super::enums::OpCode::SampleLevel,
                     &[
                         srv.into(),
                         sampler.into(),
@@ -4578,7 +4532,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::SampleGrad.number(),
+                    super::enums::OpCode::SampleGrad,
                     &[
                         srv.into(),
                         sampler.into(),
@@ -4623,7 +4577,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::SampleCmp.number(),
+                    super::enums::OpCode::SampleCmp,
                     &[
                         srv.into(),
                         sampler.into(),
@@ -4662,7 +4616,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::SampleCmpLevelZero.number(),
+                    super::enums::OpCode::SampleCmpLevelZero,
                     &[
                         srv.into(),
                         sampler.into(),
@@ -4698,7 +4652,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::TextureLoad.number(),
+                    super::enums::OpCode::TextureLoad,
                     &[
                         srv.into(),
                         mip_level_or_sample_count.into(),
@@ -4730,7 +4684,7 @@ impl Ops<'_, '_, '_> {
     ) -> Result<(), Error> {
         self.0
             .call_op(
-                super::enums::OpCode::TextureStore.number(),
+                super::enums::OpCode::TextureStore,
                 &[
                     srv.into(),
                     coord0.into(),
@@ -4760,7 +4714,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::BufferLoad.number(),
+                    super::enums::OpCode::BufferLoad,
                     &[srv.into(), index.into(), wot.into()],
                     &[type_t.into()],
                 ),
@@ -4782,7 +4736,7 @@ impl Ops<'_, '_, '_> {
     ) -> Result<(), Error> {
         self.0
             .call_op(
-                super::enums::OpCode::BufferStore.number(),
+                super::enums::OpCode::BufferStore,
                 &[
                     uav.into(),
                     coord0.into(),
@@ -4809,7 +4763,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::BufferUpdateCounter.number(),
+                    super::enums::OpCode::BufferUpdateCounter,
                     &[uav.into(), inc.into()],
                     &[],
                 ),
@@ -4826,7 +4780,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::CheckAccessFullyMapped.number(),
+                    super::enums::OpCode::CheckAccessFullyMapped,
                     &[status.into()],
                     &[],
                 ),
@@ -4844,7 +4798,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::GetDimensions.number(),
+                    super::enums::OpCode::GetDimensions,
                     &[handle.into(), mip_level.into()],
                     &[],
                 ),
@@ -4870,7 +4824,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::TextureGather.number(),
+                    super::enums::OpCode::TextureGather,
                     &[
                         srv.into(),
                         sampler.into(),
@@ -4907,7 +4861,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::TextureGatherCmp.number(),
+                    super::enums::OpCode::TextureGatherCmp,
                     &[
                         srv.into(),
                         sampler.into(),
@@ -4936,7 +4890,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::Texture2DMSGetSamplePosition.number(),
+                    super::enums::OpCode::Texture2DMSGetSamplePosition,
                     &[srv.into(), index.into()],
                     &[],
                 ),
@@ -4953,7 +4907,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::RenderTargetGetSamplePosition.number(),
+                    super::enums::OpCode::RenderTargetGetSamplePosition,
                     &[index.into()],
                     &[],
                 ),
@@ -4964,13 +4918,7 @@ impl Ops<'_, '_, '_> {
     /// `() -> u32`. From shader model 6.0.
     pub fn render_target_get_sample_count(self) -> Result<Value, Error> {
         crate::builder::promised(
-            self
-                .0
-                .call_op(
-                    super::enums::OpCode::RenderTargetGetSampleCount.number(),
-                    &[],
-                    &[],
-                ),
+            self.0.call_op(super::enums::OpCode::RenderTargetGetSampleCount, &[], &[]),
         )
     }
     /// Combines a value into a resource in one step, and yields what was there.
@@ -4989,7 +4937,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::AtomicBinOp.number(),
+                    super::enums::OpCode::AtomicBinOp,
                     &[
                         handle.into(),
                         atomic_op.into(),
@@ -5018,7 +4966,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::AtomicCompareExchange.number(),
+                    super::enums::OpCode::AtomicCompareExchange,
                     &[
                         handle.into(),
                         offset0.into(),
@@ -5036,11 +4984,7 @@ impl Ops<'_, '_, '_> {
     /// `(barrierMode: BarrierMode) -> void`. From shader model 6.0.
     pub fn barrier(self, barrier_mode: super::enums::BarrierMode) -> Result<(), Error> {
         self.0
-            .call_op(
-                super::enums::OpCode::Barrier.number(),
-                &[barrier_mode.number().into()],
-                &[],
-            )
+            .call_op(super::enums::OpCode::Barrier, &[barrier_mode.number().into()], &[])
             .map(|_| ())
     }
     /// The level of detail that Sample would use at these coordinates.
@@ -5059,7 +5003,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::CalculateLOD.number(),
+                    super::enums::OpCode::CalculateLOD,
                     &[
                         handle.into(),
                         sampler.into(),
@@ -5077,7 +5021,7 @@ impl Ops<'_, '_, '_> {
     /// `(condition: i1) -> void`. From shader model 6.0.
     pub fn discard(self, condition: impl Into<Value>) -> Result<(), Error> {
         self.0
-            .call_op(super::enums::OpCode::Discard.number(), &[condition.into()], &[])
+            .call_op(super::enums::OpCode::Discard, &[condition.into()], &[])
             .map(|_| ())
     }
     /// How a value changes from left to right, measured once for the quad.
@@ -5085,13 +5029,7 @@ impl Ops<'_, '_, '_> {
     /// `(value: T) -> T`, with `T` in `f16, f32, [f16], [f32]`. From shader model 6.0.
     pub fn deriv_coarse_x(self, value: impl Into<Value>) -> Result<Value, Error> {
         crate::builder::promised(
-            self
-                .0
-                .call_op(
-                    super::enums::OpCode::DerivCoarseX.number(),
-                    &[value.into()],
-                    &[],
-                ),
+            self.0.call_op(super::enums::OpCode::DerivCoarseX, &[value.into()], &[]),
         )
     }
     /// How a value changes from top to bottom, measured once for the quad.
@@ -5099,13 +5037,7 @@ impl Ops<'_, '_, '_> {
     /// `(value: T) -> T`, with `T` in `f16, f32, [f16], [f32]`. From shader model 6.0.
     pub fn deriv_coarse_y(self, value: impl Into<Value>) -> Result<Value, Error> {
         crate::builder::promised(
-            self
-                .0
-                .call_op(
-                    super::enums::OpCode::DerivCoarseY.number(),
-                    &[value.into()],
-                    &[],
-                ),
+            self.0.call_op(super::enums::OpCode::DerivCoarseY, &[value.into()], &[]),
         )
     }
     /// How a value changes from left to right, in this pixel's row of the quad.
@@ -5113,9 +5045,7 @@ impl Ops<'_, '_, '_> {
     /// `(value: T) -> T`, with `T` in `f16, f32, [f16], [f32]`. From shader model 6.0.
     pub fn deriv_fine_x(self, value: impl Into<Value>) -> Result<Value, Error> {
         crate::builder::promised(
-            self
-                .0
-                .call_op(super::enums::OpCode::DerivFineX.number(), &[value.into()], &[]),
+            self.0.call_op(super::enums::OpCode::DerivFineX, &[value.into()], &[]),
         )
     }
     /// How a value changes from top to bottom, in this pixel's column of the quad.
@@ -5123,9 +5053,7 @@ impl Ops<'_, '_, '_> {
     /// `(value: T) -> T`, with `T` in `f16, f32, [f16], [f32]`. From shader model 6.0.
     pub fn deriv_fine_y(self, value: impl Into<Value>) -> Result<Value, Error> {
         crate::builder::promised(
-            self
-                .0
-                .call_op(super::enums::OpCode::DerivFineY.number(), &[value.into()], &[]),
+            self.0.call_op(super::enums::OpCode::DerivFineY, &[value.into()], &[]),
         )
     }
     /// Interpolates an input at an offset from the pixel's centre, in sixteenths of a pixel.
@@ -5144,7 +5072,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::EvalSnapped.number(),
+                    super::enums::OpCode::EvalSnapped,
                     &[
                         input_sig_id.into(),
                         input_row_index.into(),
@@ -5171,7 +5099,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::EvalSampleIndex.number(),
+                    super::enums::OpCode::EvalSampleIndex,
                     &[
                         input_sig_id.into(),
                         input_row_index.into(),
@@ -5196,7 +5124,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::EvalCentroid.number(),
+                    super::enums::OpCode::EvalCentroid,
                     &[
                         input_sig_id.into(),
                         input_row_index.into(),
@@ -5211,7 +5139,7 @@ impl Ops<'_, '_, '_> {
     /// `() -> T`, with `T` in `i32`. From shader model 6.0.
     pub fn sample_index(self) -> Result<Value, Error> {
         crate::builder::promised(
-            self.0.call_op(super::enums::OpCode::SampleIndex.number(), &[], &[]),
+            self.0.call_op(super::enums::OpCode::SampleIndex, &[], &[]),
         )
     }
     /// A bit for each sample of the pixel that the primitive covers.
@@ -5219,7 +5147,7 @@ impl Ops<'_, '_, '_> {
     /// `() -> T`, with `T` in `i32`. From shader model 6.0.
     pub fn coverage(self) -> Result<Value, Error> {
         crate::builder::promised(
-            self.0.call_op(super::enums::OpCode::Coverage.number(), &[], &[]),
+            self.0.call_op(super::enums::OpCode::Coverage, &[], &[]),
         )
     }
     /// Under conservative rasterization, whether the primitive surely covers the whole pixel.
@@ -5227,7 +5155,7 @@ impl Ops<'_, '_, '_> {
     /// `() -> T`, with `T` in `i32`. From shader model 6.0.
     pub fn inner_coverage(self) -> Result<Value, Error> {
         crate::builder::promised(
-            self.0.call_op(super::enums::OpCode::InnerCoverage.number(), &[], &[]),
+            self.0.call_op(super::enums::OpCode::InnerCoverage, &[], &[]),
         )
     }
     /// One coordinate of the thread within the whole dispatch.
@@ -5235,13 +5163,7 @@ impl Ops<'_, '_, '_> {
     /// `(component: i32) -> T`, with `T` in `i32`. From shader model 6.0.
     pub fn thread_id(self, component: impl Into<Value>) -> Result<Value, Error> {
         crate::builder::promised(
-            self
-                .0
-                .call_op(
-                    super::enums::OpCode::ThreadId.number(),
-                    &[component.into()],
-                    &[],
-                ),
+            self.0.call_op(super::enums::OpCode::ThreadId, &[component.into()], &[]),
         )
     }
     /// One coordinate of the thread group within the dispatch.
@@ -5249,13 +5171,7 @@ impl Ops<'_, '_, '_> {
     /// `(component: i32) -> T`, with `T` in `i32`. From shader model 6.0.
     pub fn group_id(self, component: impl Into<Value>) -> Result<Value, Error> {
         crate::builder::promised(
-            self
-                .0
-                .call_op(
-                    super::enums::OpCode::GroupId.number(),
-                    &[component.into()],
-                    &[],
-                ),
+            self.0.call_op(super::enums::OpCode::GroupId, &[component.into()], &[]),
         )
     }
     /// One coordinate of the thread within its group.
@@ -5268,11 +5184,7 @@ impl Ops<'_, '_, '_> {
         crate::builder::promised(
             self
                 .0
-                .call_op(
-                    super::enums::OpCode::ThreadIdInGroup.number(),
-                    &[component.into()],
-                    &[],
-                ),
+                .call_op(super::enums::OpCode::ThreadIdInGroup, &[component.into()], &[]),
         )
     }
     /// The thread's place within its group, as one number.
@@ -5280,13 +5192,7 @@ impl Ops<'_, '_, '_> {
     /// `() -> T`, with `T` in `i32`. From shader model 6.0.
     pub fn flattened_thread_id_in_group(self) -> Result<Value, Error> {
         crate::builder::promised(
-            self
-                .0
-                .call_op(
-                    super::enums::OpCode::FlattenedThreadIdInGroup.number(),
-                    &[],
-                    &[],
-                ),
+            self.0.call_op(super::enums::OpCode::FlattenedThreadIdInGroup, &[], &[]),
         )
     }
     /// Sends the vertex written so far to an output stream.
@@ -5294,7 +5200,7 @@ impl Ops<'_, '_, '_> {
     /// `(streamId: i8) -> void`. From shader model 6.0.
     pub fn emit_stream(self, stream_id: u8) -> Result<(), Error> {
         self.0
-            .call_op(super::enums::OpCode::EmitStream.number(), &[stream_id.into()], &[])
+            .call_op(super::enums::OpCode::EmitStream, &[stream_id.into()], &[])
             .map(|_| ())
     }
     /// Ends the strip that an output stream is building.
@@ -5302,7 +5208,7 @@ impl Ops<'_, '_, '_> {
     /// `(streamId: i8) -> void`. From shader model 6.0.
     pub fn cut_stream(self, stream_id: u8) -> Result<(), Error> {
         self.0
-            .call_op(super::enums::OpCode::CutStream.number(), &[stream_id.into()], &[])
+            .call_op(super::enums::OpCode::CutStream, &[stream_id.into()], &[])
             .map(|_| ())
     }
     /// Sends a vertex to an output stream, then ends the strip.
@@ -5310,11 +5216,7 @@ impl Ops<'_, '_, '_> {
     /// `(streamId: i8) -> void`. From shader model 6.0.
     pub fn emit_then_cut_stream(self, stream_id: u8) -> Result<(), Error> {
         self.0
-            .call_op(
-                super::enums::OpCode::EmitThenCutStream.number(),
-                &[stream_id.into()],
-                &[],
-            )
+            .call_op(super::enums::OpCode::EmitThenCutStream, &[stream_id.into()], &[])
             .map(|_| ())
     }
     /// Which instance of the geometry shader this is.
@@ -5322,7 +5224,7 @@ impl Ops<'_, '_, '_> {
     /// `() -> T`, with `T` in `i32`. From shader model 6.0.
     pub fn gs_instance_id(self) -> Result<Value, Error> {
         crate::builder::promised(
-            self.0.call_op(super::enums::OpCode::GSInstanceID.number(), &[], &[]),
+            self.0.call_op(super::enums::OpCode::GSInstanceID, &[], &[]),
         )
     }
     /// The double that has these two words as its bits.
@@ -5336,11 +5238,7 @@ impl Ops<'_, '_, '_> {
         crate::builder::promised(
             self
                 .0
-                .call_op(
-                    super::enums::OpCode::MakeDouble.number(),
-                    &[lo.into(), hi.into()],
-                    &[],
-                ),
+                .call_op(super::enums::OpCode::MakeDouble, &[lo.into(), hi.into()], &[]),
         )
     }
     /// The bits of a double, as a low and a high word.
@@ -5348,13 +5246,7 @@ impl Ops<'_, '_, '_> {
     /// `(value: T) -> DoubleWords`, with `T` in `f64`. From shader model 6.0.
     pub fn split_double(self, value: impl Into<Value>) -> Result<Value, Error> {
         crate::builder::promised(
-            self
-                .0
-                .call_op(
-                    super::enums::OpCode::SplitDouble.number(),
-                    &[value.into()],
-                    &[],
-                ),
+            self.0.call_op(super::enums::OpCode::SplitDouble, &[value.into()], &[]),
         )
     }
     /// Reads one component of a control point that the hull shader made.
@@ -5372,7 +5264,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::LoadOutputControlPoint.number(),
+                    super::enums::OpCode::LoadOutputControlPoint,
                     &[input_sig_id.into(), row.into(), col.into(), index.into()],
                     &[type_t.into()],
                 ),
@@ -5392,7 +5284,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::LoadPatchConstant.number(),
+                    super::enums::OpCode::LoadPatchConstant,
                     &[input_sig_id.into(), row.into(), col.into()],
                     &[type_t.into()],
                 ),
@@ -5405,11 +5297,7 @@ impl Ops<'_, '_, '_> {
         crate::builder::promised(
             self
                 .0
-                .call_op(
-                    super::enums::OpCode::DomainLocation.number(),
-                    &[component.into()],
-                    &[],
-                ),
+                .call_op(super::enums::OpCode::DomainLocation, &[component.into()], &[]),
         )
     }
     /// Writes one component of the patch's constant data.
@@ -5424,7 +5312,7 @@ impl Ops<'_, '_, '_> {
     ) -> Result<(), Error> {
         self.0
             .call_op(
-                super::enums::OpCode::StorePatchConstant.number(),
+                super::enums::OpCode::StorePatchConstant,
                 &[output_sig_id.into(), row.into(), col.into(), value.into()],
                 &[],
             )
@@ -5435,7 +5323,7 @@ impl Ops<'_, '_, '_> {
     /// `() -> T`, with `T` in `i32`. From shader model 6.0.
     pub fn output_control_point_id(self) -> Result<Value, Error> {
         crate::builder::promised(
-            self.0.call_op(super::enums::OpCode::OutputControlPointID.number(), &[], &[]),
+            self.0.call_op(super::enums::OpCode::OutputControlPointID, &[], &[]),
         )
     }
     /// The number of the primitive or patch being processed.
@@ -5443,7 +5331,7 @@ impl Ops<'_, '_, '_> {
     /// `() -> T`, with `T` in `i32`. From shader model 6.0.
     pub fn primitive_id(self) -> Result<Value, Error> {
         crate::builder::promised(
-            self.0.call_op(super::enums::OpCode::PrimitiveID.number(), &[], &[]),
+            self.0.call_op(super::enums::OpCode::PrimitiveID, &[], &[]),
         )
     }
     /// Reads a 64-bit clock as two words, for debugging.
@@ -5451,7 +5339,7 @@ impl Ops<'_, '_, '_> {
     /// `() -> TwoWords`. From shader model 6.0.
     pub fn cycle_counter_legacy(self) -> Result<Value, Error> {
         crate::builder::promised(
-            self.0.call_op(super::enums::OpCode::CycleCounterLegacy.number(), &[], &[]),
+            self.0.call_op(super::enums::OpCode::CycleCounterLegacy, &[], &[]),
         )
     }
     /// Whether this is the active lane with the lowest index.
@@ -5459,7 +5347,7 @@ impl Ops<'_, '_, '_> {
     /// `() -> i1`. From shader model 6.0.
     pub fn wave_is_first_lane(self) -> Result<Value, Error> {
         crate::builder::promised(
-            self.0.call_op(super::enums::OpCode::WaveIsFirstLane.number(), &[], &[]),
+            self.0.call_op(super::enums::OpCode::WaveIsFirstLane, &[], &[]),
         )
     }
     /// This lane's index within its wave.
@@ -5467,7 +5355,7 @@ impl Ops<'_, '_, '_> {
     /// `() -> u32`. From shader model 6.0.
     pub fn wave_get_lane_index(self) -> Result<Value, Error> {
         crate::builder::promised(
-            self.0.call_op(super::enums::OpCode::WaveGetLaneIndex.number(), &[], &[]),
+            self.0.call_op(super::enums::OpCode::WaveGetLaneIndex, &[], &[]),
         )
     }
     /// How many lanes a wave has.
@@ -5475,7 +5363,7 @@ impl Ops<'_, '_, '_> {
     /// `() -> u32`. From shader model 6.0.
     pub fn wave_get_lane_count(self) -> Result<Value, Error> {
         crate::builder::promised(
-            self.0.call_op(super::enums::OpCode::WaveGetLaneCount.number(), &[], &[]),
+            self.0.call_op(super::enums::OpCode::WaveGetLaneCount, &[], &[]),
         )
     }
     /// Whether the condition holds in some active lane.
@@ -5483,9 +5371,7 @@ impl Ops<'_, '_, '_> {
     /// `(cond: i1) -> i1`. From shader model 6.0.
     pub fn wave_any_true(self, cond: impl Into<Value>) -> Result<Value, Error> {
         crate::builder::promised(
-            self
-                .0
-                .call_op(super::enums::OpCode::WaveAnyTrue.number(), &[cond.into()], &[]),
+            self.0.call_op(super::enums::OpCode::WaveAnyTrue, &[cond.into()], &[]),
         )
     }
     /// Whether the condition holds in every active lane.
@@ -5493,9 +5379,7 @@ impl Ops<'_, '_, '_> {
     /// `(cond: i1) -> i1`. From shader model 6.0.
     pub fn wave_all_true(self, cond: impl Into<Value>) -> Result<Value, Error> {
         crate::builder::promised(
-            self
-                .0
-                .call_op(super::enums::OpCode::WaveAllTrue.number(), &[cond.into()], &[]),
+            self.0.call_op(super::enums::OpCode::WaveAllTrue, &[cond.into()], &[]),
         )
     }
     /// Whether all active lanes have the same value.
@@ -5505,11 +5389,7 @@ impl Ops<'_, '_, '_> {
         crate::builder::promised(
             self
                 .0
-                .call_op(
-                    super::enums::OpCode::WaveActiveAllEqual.number(),
-                    &[value.into()],
-                    &[],
-                ),
+                .call_op(super::enums::OpCode::WaveActiveAllEqual, &[value.into()], &[]),
         )
     }
     /// A mask of 128 bits, set for the active lanes in which the condition holds.
@@ -5517,13 +5397,7 @@ impl Ops<'_, '_, '_> {
     /// `(cond: i1) -> FourWords`. From shader model 6.0.
     pub fn wave_active_ballot(self, cond: impl Into<Value>) -> Result<Value, Error> {
         crate::builder::promised(
-            self
-                .0
-                .call_op(
-                    super::enums::OpCode::WaveActiveBallot.number(),
-                    &[cond.into()],
-                    &[],
-                ),
+            self.0.call_op(super::enums::OpCode::WaveActiveBallot, &[cond.into()], &[]),
         )
     }
     /// The value that another lane has.
@@ -5538,7 +5412,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::WaveReadLaneAt.number(),
+                    super::enums::OpCode::WaveReadLaneAt,
                     &[value.into(), lane.into()],
                     &[],
                 ),
@@ -5549,13 +5423,7 @@ impl Ops<'_, '_, '_> {
     /// `(value: T) -> T`, with `T` in `f16, f32, f64, i1, i8, i16, i32, i64, [f16], [f32], [f64], [i1], [i8], [i16], [i32], [i64]`. From shader model 6.0.
     pub fn wave_read_lane_first(self, value: impl Into<Value>) -> Result<Value, Error> {
         crate::builder::promised(
-            self
-                .0
-                .call_op(
-                    super::enums::OpCode::WaveReadLaneFirst.number(),
-                    &[value.into()],
-                    &[],
-                ),
+            self.0.call_op(super::enums::OpCode::WaveReadLaneFirst, &[value.into()], &[]),
         )
     }
     /// The sum, product, minimum or maximum over the active lanes.
@@ -5571,7 +5439,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::WaveActiveOp.number(),
+                    super::enums::OpCode::WaveActiveOp,
                     &[value.into(), op.number().into(), sop.number().into()],
                     &[],
                 ),
@@ -5589,7 +5457,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::WaveActiveBit.number(),
+                    super::enums::OpCode::WaveActiveBit,
                     &[value.into(), op.number().into()],
                     &[],
                 ),
@@ -5608,7 +5476,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::WavePrefixOp.number(),
+                    super::enums::OpCode::WavePrefixOp,
                     &[value.into(), op.number().into(), sop.number().into()],
                     &[],
                 ),
@@ -5626,7 +5494,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::QuadReadLaneAt.number(),
+                    super::enums::OpCode::QuadReadLaneAt,
                     &[value.into(), quad_lane.into()],
                     &[],
                 ),
@@ -5644,7 +5512,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::QuadOp.number(),
+                    super::enums::OpCode::QuadOp,
                     &[value.into(), op.number().into()],
                     &[],
                 ),
@@ -5655,13 +5523,7 @@ impl Ops<'_, '_, '_> {
     /// `(value: i16) -> f16`. From shader model 6.0.
     pub fn bitcast_i16to_f16(self, value: impl Into<Value>) -> Result<Value, Error> {
         crate::builder::promised(
-            self
-                .0
-                .call_op(
-                    super::enums::OpCode::BitcastI16toF16.number(),
-                    &[value.into()],
-                    &[],
-                ),
+            self.0.call_op(super::enums::OpCode::BitcastI16toF16, &[value.into()], &[]),
         )
     }
     /// The bits of a half.
@@ -5669,13 +5531,7 @@ impl Ops<'_, '_, '_> {
     /// `(value: f16) -> i16`. From shader model 6.0.
     pub fn bitcast_f16to_i16(self, value: impl Into<Value>) -> Result<Value, Error> {
         crate::builder::promised(
-            self
-                .0
-                .call_op(
-                    super::enums::OpCode::BitcastF16toI16.number(),
-                    &[value.into()],
-                    &[],
-                ),
+            self.0.call_op(super::enums::OpCode::BitcastF16toI16, &[value.into()], &[]),
         )
     }
     /// The float with these bits.
@@ -5683,13 +5539,7 @@ impl Ops<'_, '_, '_> {
     /// `(value: i32) -> f32`. From shader model 6.0.
     pub fn bitcast_i32to_f32(self, value: impl Into<Value>) -> Result<Value, Error> {
         crate::builder::promised(
-            self
-                .0
-                .call_op(
-                    super::enums::OpCode::BitcastI32toF32.number(),
-                    &[value.into()],
-                    &[],
-                ),
+            self.0.call_op(super::enums::OpCode::BitcastI32toF32, &[value.into()], &[]),
         )
     }
     /// The bits of a float.
@@ -5697,13 +5547,7 @@ impl Ops<'_, '_, '_> {
     /// `(value: f32) -> i32`. From shader model 6.0.
     pub fn bitcast_f32to_i32(self, value: impl Into<Value>) -> Result<Value, Error> {
         crate::builder::promised(
-            self
-                .0
-                .call_op(
-                    super::enums::OpCode::BitcastF32toI32.number(),
-                    &[value.into()],
-                    &[],
-                ),
+            self.0.call_op(super::enums::OpCode::BitcastF32toI32, &[value.into()], &[]),
         )
     }
     /// The double with these bits.
@@ -5711,13 +5555,7 @@ impl Ops<'_, '_, '_> {
     /// `(value: i64) -> f64`. From shader model 6.0.
     pub fn bitcast_i64to_f64(self, value: impl Into<Value>) -> Result<Value, Error> {
         crate::builder::promised(
-            self
-                .0
-                .call_op(
-                    super::enums::OpCode::BitcastI64toF64.number(),
-                    &[value.into()],
-                    &[],
-                ),
+            self.0.call_op(super::enums::OpCode::BitcastI64toF64, &[value.into()], &[]),
         )
     }
     /// The bits of a double.
@@ -5725,13 +5563,7 @@ impl Ops<'_, '_, '_> {
     /// `(value: f64) -> i64`. From shader model 6.0.
     pub fn bitcast_f64to_i64(self, value: impl Into<Value>) -> Result<Value, Error> {
         crate::builder::promised(
-            self
-                .0
-                .call_op(
-                    super::enums::OpCode::BitcastF64toI64.number(),
-                    &[value.into()],
-                    &[],
-                ),
+            self.0.call_op(super::enums::OpCode::BitcastF64toI64, &[value.into()], &[]),
         )
     }
     /// Converts a float to a half, held in the low 16 bits of a word.
@@ -5739,13 +5571,7 @@ impl Ops<'_, '_, '_> {
     /// `(value: f32) -> u32`. From shader model 6.0.
     pub fn legacy_f32_to_f16(self, value: impl Into<Value>) -> Result<Value, Error> {
         crate::builder::promised(
-            self
-                .0
-                .call_op(
-                    super::enums::OpCode::LegacyF32ToF16.number(),
-                    &[value.into()],
-                    &[],
-                ),
+            self.0.call_op(super::enums::OpCode::LegacyF32ToF16, &[value.into()], &[]),
         )
     }
     /// Converts the half in the low 16 bits of a word to a float.
@@ -5753,13 +5579,7 @@ impl Ops<'_, '_, '_> {
     /// `(value: i32) -> f32`. From shader model 6.0.
     pub fn legacy_f16_to_f32(self, value: impl Into<Value>) -> Result<Value, Error> {
         crate::builder::promised(
-            self
-                .0
-                .call_op(
-                    super::enums::OpCode::LegacyF16ToF32.number(),
-                    &[value.into()],
-                    &[],
-                ),
+            self.0.call_op(super::enums::OpCode::LegacyF16ToF32, &[value.into()], &[]),
         )
     }
     /// Converts a double to a float the way DXBC does.
@@ -5772,11 +5592,7 @@ impl Ops<'_, '_, '_> {
         crate::builder::promised(
             self
                 .0
-                .call_op(
-                    super::enums::OpCode::LegacyDoubleToFloat.number(),
-                    &[value.into()],
-                    &[],
-                ),
+                .call_op(super::enums::OpCode::LegacyDoubleToFloat, &[value.into()], &[]),
         )
     }
     /// Converts a double to a signed word the way DXBC does.
@@ -5790,7 +5606,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::LegacyDoubleToSInt32.number(),
+                    super::enums::OpCode::LegacyDoubleToSInt32,
                     &[value.into()],
                     &[],
                 ),
@@ -5807,7 +5623,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::LegacyDoubleToUInt32.number(),
+                    super::enums::OpCode::LegacyDoubleToUInt32,
                     &[value.into()],
                     &[],
                 ),
@@ -5818,13 +5634,7 @@ impl Ops<'_, '_, '_> {
     /// `(value: i1) -> u32`. From shader model 6.0.
     pub fn wave_all_bit_count(self, value: impl Into<Value>) -> Result<Value, Error> {
         crate::builder::promised(
-            self
-                .0
-                .call_op(
-                    super::enums::OpCode::WaveAllBitCount.number(),
-                    &[value.into()],
-                    &[],
-                ),
+            self.0.call_op(super::enums::OpCode::WaveAllBitCount, &[value.into()], &[]),
         )
     }
     /// Counts the active lanes below this one in which the value is true.
@@ -5834,11 +5644,7 @@ impl Ops<'_, '_, '_> {
         crate::builder::promised(
             self
                 .0
-                .call_op(
-                    super::enums::OpCode::WavePrefixBitCount.number(),
-                    &[value.into()],
-                    &[],
-                ),
+                .call_op(super::enums::OpCode::WavePrefixBitCount, &[value.into()], &[]),
         )
     }
     /// An input as one vertex of the primitive has it, not interpolated.
@@ -5856,7 +5662,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::AttributeAtVertex.number(),
+                    super::enums::OpCode::AttributeAtVertex,
                     &[
                         input_sig_id.into(),
                         input_row_index.into(),
@@ -5871,9 +5677,7 @@ impl Ops<'_, '_, '_> {
     ///
     /// `() -> T`, with `T` in `i32`. From shader model 6.1.
     pub fn view_id(self) -> Result<Value, Error> {
-        crate::builder::promised(
-            self.0.call_op(super::enums::OpCode::ViewID.number(), &[], &[]),
-        )
+        crate::builder::promised(self.0.call_op(super::enums::OpCode::ViewID, &[], &[]))
     }
     /// Reads the values that a mask selects from a raw or structured buffer.
     ///
@@ -5891,7 +5695,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::RawBufferLoad.number(),
+                    super::enums::OpCode::RawBufferLoad,
                     &[
                         srv.into(),
                         index.into(),
@@ -5920,7 +5724,7 @@ impl Ops<'_, '_, '_> {
     ) -> Result<(), Error> {
         self.0
             .call_op(
-                super::enums::OpCode::RawBufferStore.number(),
+                super::enums::OpCode::RawBufferStore,
                 &[
                     uav.into(),
                     index.into(),
@@ -5941,7 +5745,7 @@ impl Ops<'_, '_, '_> {
     /// `() -> T`, with `T` in `i32`. From shader model 6.3.
     pub fn instance_id(self) -> Result<Value, Error> {
         crate::builder::promised(
-            self.0.call_op(super::enums::OpCode::InstanceID.number(), &[], &[]),
+            self.0.call_op(super::enums::OpCode::InstanceID, &[], &[]),
         )
     }
     /// The place of the hit instance in the top-level acceleration structure.
@@ -5949,23 +5753,21 @@ impl Ops<'_, '_, '_> {
     /// `() -> T`, with `T` in `i32`. From shader model 6.3.
     pub fn instance_index(self) -> Result<Value, Error> {
         crate::builder::promised(
-            self.0.call_op(super::enums::OpCode::InstanceIndex.number(), &[], &[]),
+            self.0.call_op(super::enums::OpCode::InstanceIndex, &[], &[]),
         )
     }
     /// The kind of hit: a triangle's face, or what ReportHit was told.
     ///
     /// `() -> T`, with `T` in `i32`. From shader model 6.3.
     pub fn hit_kind(self) -> Result<Value, Error> {
-        crate::builder::promised(
-            self.0.call_op(super::enums::OpCode::HitKind.number(), &[], &[]),
-        )
+        crate::builder::promised(self.0.call_op(super::enums::OpCode::HitKind, &[], &[]))
     }
     /// The flags that the current ray was traced with.
     ///
     /// `() -> T`, with `T` in `i32`. From shader model 6.3.
     pub fn ray_flags(self) -> Result<Value, Error> {
         crate::builder::promised(
-            self.0.call_op(super::enums::OpCode::RayFlags.number(), &[], &[]),
+            self.0.call_op(super::enums::OpCode::RayFlags, &[], &[]),
         )
     }
     /// One coordinate of this invocation within the ray dispatch.
@@ -5973,13 +5775,7 @@ impl Ops<'_, '_, '_> {
     /// `(col: i8) -> T`, with `T` in `i32`. From shader model 6.3.
     pub fn dispatch_rays_index(self, col: u8) -> Result<Value, Error> {
         crate::builder::promised(
-            self
-                .0
-                .call_op(
-                    super::enums::OpCode::DispatchRaysIndex.number(),
-                    &[col.into()],
-                    &[],
-                ),
+            self.0.call_op(super::enums::OpCode::DispatchRaysIndex, &[col.into()], &[]),
         )
     }
     /// One extent of the ray dispatch.
@@ -5990,7 +5786,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::DispatchRaysDimensions.number(),
+                    super::enums::OpCode::DispatchRaysDimensions,
                     &[col.into()],
                     &[],
                 ),
@@ -6001,13 +5797,7 @@ impl Ops<'_, '_, '_> {
     /// `(col: i8) -> T`, with `T` in `f32`. From shader model 6.3.
     pub fn world_ray_origin(self, col: u8) -> Result<Value, Error> {
         crate::builder::promised(
-            self
-                .0
-                .call_op(
-                    super::enums::OpCode::WorldRayOrigin.number(),
-                    &[col.into()],
-                    &[],
-                ),
+            self.0.call_op(super::enums::OpCode::WorldRayOrigin, &[col.into()], &[]),
         )
     }
     /// One coordinate of where the ray points, in world space.
@@ -6015,13 +5805,7 @@ impl Ops<'_, '_, '_> {
     /// `(col: i8) -> T`, with `T` in `f32`. From shader model 6.3.
     pub fn world_ray_direction(self, col: u8) -> Result<Value, Error> {
         crate::builder::promised(
-            self
-                .0
-                .call_op(
-                    super::enums::OpCode::WorldRayDirection.number(),
-                    &[col.into()],
-                    &[],
-                ),
+            self.0.call_op(super::enums::OpCode::WorldRayDirection, &[col.into()], &[]),
         )
     }
     /// One coordinate of where the ray starts, in the instance's space.
@@ -6029,13 +5813,7 @@ impl Ops<'_, '_, '_> {
     /// `(col: i8) -> T`, with `T` in `f32`. From shader model 6.3.
     pub fn object_ray_origin(self, col: u8) -> Result<Value, Error> {
         crate::builder::promised(
-            self
-                .0
-                .call_op(
-                    super::enums::OpCode::ObjectRayOrigin.number(),
-                    &[col.into()],
-                    &[],
-                ),
+            self.0.call_op(super::enums::OpCode::ObjectRayOrigin, &[col.into()], &[]),
         )
     }
     /// One coordinate of where the ray points, in the instance's space.
@@ -6043,13 +5821,7 @@ impl Ops<'_, '_, '_> {
     /// `(col: i8) -> T`, with `T` in `f32`. From shader model 6.3.
     pub fn object_ray_direction(self, col: u8) -> Result<Value, Error> {
         crate::builder::promised(
-            self
-                .0
-                .call_op(
-                    super::enums::OpCode::ObjectRayDirection.number(),
-                    &[col.into()],
-                    &[],
-                ),
+            self.0.call_op(super::enums::OpCode::ObjectRayDirection, &[col.into()], &[]),
         )
     }
     /// One entry of the matrix from the instance's space to world space.
@@ -6064,7 +5836,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::ObjectToWorld.number(),
+                    super::enums::OpCode::ObjectToWorld,
                     &[row.into(), col.into()],
                     &[],
                 ),
@@ -6082,7 +5854,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::WorldToObject.number(),
+                    super::enums::OpCode::WorldToObject,
                     &[row.into(), col.into()],
                     &[],
                 ),
@@ -6092,38 +5864,34 @@ impl Ops<'_, '_, '_> {
     ///
     /// `() -> T`, with `T` in `f32`. From shader model 6.3.
     pub fn ray_t_min(self) -> Result<Value, Error> {
-        crate::builder::promised(
-            self.0.call_op(super::enums::OpCode::RayTMin.number(), &[], &[]),
-        )
+        crate::builder::promised(self.0.call_op(super::enums::OpCode::RayTMin, &[], &[]))
     }
     /// The distance along the ray of the current hit, or else of its end.
     ///
     /// `() -> T`, with `T` in `f32`. From shader model 6.3.
     pub fn ray_t_current(self) -> Result<Value, Error> {
         crate::builder::promised(
-            self.0.call_op(super::enums::OpCode::RayTCurrent.number(), &[], &[]),
+            self.0.call_op(super::enums::OpCode::RayTCurrent, &[], &[]),
         )
     }
     /// Rejects the current hit and leaves the shader.
     ///
     /// `() -> void`. From shader model 6.3.
     pub fn ignore_hit(self) -> Result<(), Error> {
-        self.0.call_op(super::enums::OpCode::IgnoreHit.number(), &[], &[]).map(|_| ())
+        self.0.call_op(super::enums::OpCode::IgnoreHit, &[], &[]).map(|_| ())
     }
     /// Takes the current hit as final and leaves the shader.
     ///
     /// `() -> void`. From shader model 6.3.
     pub fn accept_hit_and_end_search(self) -> Result<(), Error> {
-        self.0
-            .call_op(super::enums::OpCode::AcceptHitAndEndSearch.number(), &[], &[])
-            .map(|_| ())
+        self.0.call_op(super::enums::OpCode::AcceptHitAndEndSearch, &[], &[]).map(|_| ())
     }
     /// The place of the hit primitive within its geometry.
     ///
     /// `() -> T`, with `T` in `i32`. From shader model 6.3.
     pub fn primitive_index(self) -> Result<Value, Error> {
         crate::builder::promised(
-            self.0.call_op(super::enums::OpCode::PrimitiveIndex.number(), &[], &[]),
+            self.0.call_op(super::enums::OpCode::PrimitiveIndex, &[], &[]),
         )
     }
     /// Adds the dot product of two pairs of halves to a float.
@@ -6141,7 +5909,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::Dot2AddHalf.number(),
+                    super::enums::OpCode::Dot2AddHalf,
                     &[acc.into(), ax.into(), ay.into(), bx.into(), by.into()],
                     &[],
                 ),
@@ -6160,7 +5928,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::Dot4AddI8Packed.number(),
+                    super::enums::OpCode::Dot4AddI8Packed,
                     &[acc.into(), a.into(), b.into()],
                     &[],
                 ),
@@ -6179,7 +5947,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::Dot4AddU8Packed.number(),
+                    super::enums::OpCode::Dot4AddU8Packed,
                     &[acc.into(), a.into(), b.into()],
                     &[],
                 ),
@@ -6190,9 +5958,7 @@ impl Ops<'_, '_, '_> {
     /// `(value: T) -> FourWords`, with `T` in `f16, f32, f64, i8, i16, i32, i64, [f16], [f32], [f64], [i8], [i16], [i32], [i64]`. From shader model 6.5.
     pub fn wave_match(self, value: impl Into<Value>) -> Result<Value, Error> {
         crate::builder::promised(
-            self
-                .0
-                .call_op(super::enums::OpCode::WaveMatch.number(), &[value.into()], &[]),
+            self.0.call_op(super::enums::OpCode::WaveMatch, &[value.into()], &[]),
         )
     }
     /// Combines the values of the lower lanes among those in a mask.
@@ -6212,7 +5978,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::WaveMultiPrefixOp.number(),
+                    super::enums::OpCode::WaveMultiPrefixOp,
                     &[
                         value.into(),
                         mask0.into(),
@@ -6241,7 +6007,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::WaveMultiPrefixBitCount.number(),
+                    super::enums::OpCode::WaveMultiPrefixBitCount,
                     &[
                         value.into(),
                         mask0.into(),
@@ -6263,7 +6029,7 @@ impl Ops<'_, '_, '_> {
     ) -> Result<(), Error> {
         self.0
             .call_op(
-                super::enums::OpCode::SetMeshOutputCounts.number(),
+                super::enums::OpCode::SetMeshOutputCounts,
                 &[num_vertices.into(), num_primitives.into()],
                 &[],
             )
@@ -6281,7 +6047,7 @@ impl Ops<'_, '_, '_> {
     ) -> Result<(), Error> {
         self.0
             .call_op(
-                super::enums::OpCode::EmitIndices.number(),
+                super::enums::OpCode::EmitIndices,
                 &[
                     primitive_index.into(),
                     vertex_index0.into(),
@@ -6305,7 +6071,7 @@ impl Ops<'_, '_, '_> {
     ) -> Result<(), Error> {
         self.0
             .call_op(
-                super::enums::OpCode::StoreVertexOutput.number(),
+                super::enums::OpCode::StoreVertexOutput,
                 &[
                     output_sig_id.into(),
                     row_index.into(),
@@ -6330,7 +6096,7 @@ impl Ops<'_, '_, '_> {
     ) -> Result<(), Error> {
         self.0
             .call_op(
-                super::enums::OpCode::StorePrimitiveOutput.number(),
+                super::enums::OpCode::StorePrimitiveOutput,
                 &[
                     output_sig_id.into(),
                     row_index.into(),
@@ -6358,7 +6124,7 @@ impl Ops<'_, '_, '_> {
     ) -> Result<(), Error> {
         self.0
             .call_op(
-                super::enums::OpCode::WriteSamplerFeedback.number(),
+                super::enums::OpCode::WriteSamplerFeedback,
                 &[
                     feedback_tex.into(),
                     sampled_tex.into(),
@@ -6390,7 +6156,7 @@ impl Ops<'_, '_, '_> {
     ) -> Result<(), Error> {
         self.0
             .call_op(
-                super::enums::OpCode::WriteSamplerFeedbackBias.number(),
+                super::enums::OpCode::WriteSamplerFeedbackBias,
                 &[
                     feedback_tex.into(),
                     sampled_tex.into(),
@@ -6422,7 +6188,7 @@ impl Ops<'_, '_, '_> {
     ) -> Result<(), Error> {
         self.0
             .call_op(
-                super::enums::OpCode::WriteSamplerFeedbackLevel.number(),
+                super::enums::OpCode::WriteSamplerFeedbackLevel,
                 &[
                     feedback_tex.into(),
                     sampled_tex.into(),
@@ -6459,7 +6225,7 @@ impl Ops<'_, '_, '_> {
     ) -> Result<(), Error> {
         self.0
             .call_op(
-                super::enums::OpCode::WriteSamplerFeedbackGrad.number(),
+                super::enums::OpCode::WriteSamplerFeedbackGrad,
                 &[
                     feedback_tex.into(),
                     sampled_tex.into(),
@@ -6491,7 +6257,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::AllocateRayQuery.number(),
+                    super::enums::OpCode::AllocateRayQuery,
                     &[const_ray_flags.number().into()],
                     &[],
                 ),
@@ -6517,7 +6283,7 @@ impl Ops<'_, '_, '_> {
     ) -> Result<(), Error> {
         self.0
             .call_op(
-                super::enums::OpCode::RayQuery_TraceRayInline.number(),
+                super::enums::OpCode::RayQuery_TraceRayInline,
                 &[
                     ray_query_handle.into(),
                     acceleration_structure.into(),
@@ -6547,7 +6313,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::RayQuery_Proceed.number(),
+                    super::enums::OpCode::RayQuery_Proceed,
                     &[ray_query_handle.into()],
                     &[],
                 ),
@@ -6562,7 +6328,7 @@ impl Ops<'_, '_, '_> {
     ) -> Result<(), Error> {
         self.0
             .call_op(
-                super::enums::OpCode::RayQuery_Abort.number(),
+                super::enums::OpCode::RayQuery_Abort,
                 &[ray_query_handle.into()],
                 &[],
             )
@@ -6577,7 +6343,7 @@ impl Ops<'_, '_, '_> {
     ) -> Result<(), Error> {
         self.0
             .call_op(
-                super::enums::OpCode::RayQuery_CommitNonOpaqueTriangleHit.number(),
+                super::enums::OpCode::RayQuery_CommitNonOpaqueTriangleHit,
                 &[ray_query_handle.into()],
                 &[],
             )
@@ -6593,7 +6359,7 @@ impl Ops<'_, '_, '_> {
     ) -> Result<(), Error> {
         self.0
             .call_op(
-                super::enums::OpCode::RayQuery_CommitProceduralPrimitiveHit.number(),
+                super::enums::OpCode::RayQuery_CommitProceduralPrimitiveHit,
                 &[ray_query_handle.into(), t.into()],
                 &[],
             )
@@ -6610,7 +6376,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::RayQuery_CommittedStatus.number(),
+                    super::enums::OpCode::RayQuery_CommittedStatus,
                     &[ray_query_handle.into()],
                     &[],
                 ),
@@ -6627,7 +6393,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::RayQuery_CandidateType.number(),
+                    super::enums::OpCode::RayQuery_CandidateType,
                     &[ray_query_handle.into()],
                     &[],
                 ),
@@ -6646,7 +6412,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::RayQuery_CandidateObjectToWorld3x4.number(),
+                    super::enums::OpCode::RayQuery_CandidateObjectToWorld3x4,
                     &[ray_query_handle.into(), row.into(), col.into()],
                     &[],
                 ),
@@ -6665,7 +6431,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::RayQuery_CandidateWorldToObject3x4.number(),
+                    super::enums::OpCode::RayQuery_CandidateWorldToObject3x4,
                     &[ray_query_handle.into(), row.into(), col.into()],
                     &[],
                 ),
@@ -6684,7 +6450,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::RayQuery_CommittedObjectToWorld3x4.number(),
+                    super::enums::OpCode::RayQuery_CommittedObjectToWorld3x4,
                     &[ray_query_handle.into(), row.into(), col.into()],
                     &[],
                 ),
@@ -6703,7 +6469,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::RayQuery_CommittedWorldToObject3x4.number(),
+                    super::enums::OpCode::RayQuery_CommittedWorldToObject3x4,
                     &[ray_query_handle.into(), row.into(), col.into()],
                     &[],
                 ),
@@ -6720,8 +6486,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::RayQuery_CandidateProceduralPrimitiveNonOpaque
-                        .number(),
+                    super::enums::OpCode::RayQuery_CandidateProceduralPrimitiveNonOpaque,
                     &[ray_query_handle.into()],
                     &[],
                 ),
@@ -6738,7 +6503,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::RayQuery_CandidateTriangleFrontFace.number(),
+                    super::enums::OpCode::RayQuery_CandidateTriangleFrontFace,
                     &[ray_query_handle.into()],
                     &[],
                 ),
@@ -6755,7 +6520,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::RayQuery_CommittedTriangleFrontFace.number(),
+                    super::enums::OpCode::RayQuery_CommittedTriangleFrontFace,
                     &[ray_query_handle.into()],
                     &[],
                 ),
@@ -6773,8 +6538,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::RayQuery_CandidateTriangleBarycentrics
-                        .number(),
+                    super::enums::OpCode::RayQuery_CandidateTriangleBarycentrics,
                     &[ray_query_handle.into(), component.into()],
                     &[],
                 ),
@@ -6792,8 +6556,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::RayQuery_CommittedTriangleBarycentrics
-                        .number(),
+                    super::enums::OpCode::RayQuery_CommittedTriangleBarycentrics,
                     &[ray_query_handle.into(), component.into()],
                     &[],
                 ),
@@ -6810,7 +6573,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::RayQuery_RayFlags.number(),
+                    super::enums::OpCode::RayQuery_RayFlags,
                     &[ray_query_handle.into()],
                     &[],
                 ),
@@ -6828,7 +6591,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::RayQuery_WorldRayOrigin.number(),
+                    super::enums::OpCode::RayQuery_WorldRayOrigin,
                     &[ray_query_handle.into(), component.into()],
                     &[],
                 ),
@@ -6846,7 +6609,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::RayQuery_WorldRayDirection.number(),
+                    super::enums::OpCode::RayQuery_WorldRayDirection,
                     &[ray_query_handle.into(), component.into()],
                     &[],
                 ),
@@ -6863,7 +6626,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::RayQuery_RayTMin.number(),
+                    super::enums::OpCode::RayQuery_RayTMin,
                     &[ray_query_handle.into()],
                     &[],
                 ),
@@ -6880,7 +6643,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::RayQuery_CandidateTriangleRayT.number(),
+                    super::enums::OpCode::RayQuery_CandidateTriangleRayT,
                     &[ray_query_handle.into()],
                     &[],
                 ),
@@ -6897,7 +6660,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::RayQuery_CommittedRayT.number(),
+                    super::enums::OpCode::RayQuery_CommittedRayT,
                     &[ray_query_handle.into()],
                     &[],
                 ),
@@ -6914,7 +6677,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::RayQuery_CandidateInstanceIndex.number(),
+                    super::enums::OpCode::RayQuery_CandidateInstanceIndex,
                     &[ray_query_handle.into()],
                     &[],
                 ),
@@ -6931,7 +6694,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::RayQuery_CandidateInstanceID.number(),
+                    super::enums::OpCode::RayQuery_CandidateInstanceID,
                     &[ray_query_handle.into()],
                     &[],
                 ),
@@ -6948,7 +6711,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::RayQuery_CandidateGeometryIndex.number(),
+                    super::enums::OpCode::RayQuery_CandidateGeometryIndex,
                     &[ray_query_handle.into()],
                     &[],
                 ),
@@ -6965,7 +6728,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::RayQuery_CandidatePrimitiveIndex.number(),
+                    super::enums::OpCode::RayQuery_CandidatePrimitiveIndex,
                     &[ray_query_handle.into()],
                     &[],
                 ),
@@ -6983,7 +6746,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::RayQuery_CandidateObjectRayOrigin.number(),
+                    super::enums::OpCode::RayQuery_CandidateObjectRayOrigin,
                     &[ray_query_handle.into(), component.into()],
                     &[],
                 ),
@@ -7001,7 +6764,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::RayQuery_CandidateObjectRayDirection.number(),
+                    super::enums::OpCode::RayQuery_CandidateObjectRayDirection,
                     &[ray_query_handle.into(), component.into()],
                     &[],
                 ),
@@ -7018,7 +6781,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::RayQuery_CommittedInstanceIndex.number(),
+                    super::enums::OpCode::RayQuery_CommittedInstanceIndex,
                     &[ray_query_handle.into()],
                     &[],
                 ),
@@ -7035,7 +6798,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::RayQuery_CommittedInstanceID.number(),
+                    super::enums::OpCode::RayQuery_CommittedInstanceID,
                     &[ray_query_handle.into()],
                     &[],
                 ),
@@ -7052,7 +6815,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::RayQuery_CommittedGeometryIndex.number(),
+                    super::enums::OpCode::RayQuery_CommittedGeometryIndex,
                     &[ray_query_handle.into()],
                     &[],
                 ),
@@ -7069,7 +6832,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::RayQuery_CommittedPrimitiveIndex.number(),
+                    super::enums::OpCode::RayQuery_CommittedPrimitiveIndex,
                     &[ray_query_handle.into()],
                     &[],
                 ),
@@ -7087,7 +6850,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::RayQuery_CommittedObjectRayOrigin.number(),
+                    super::enums::OpCode::RayQuery_CommittedObjectRayOrigin,
                     &[ray_query_handle.into(), component.into()],
                     &[],
                 ),
@@ -7105,7 +6868,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::RayQuery_CommittedObjectRayDirection.number(),
+                    super::enums::OpCode::RayQuery_CommittedObjectRayDirection,
                     &[ray_query_handle.into(), component.into()],
                     &[],
                 ),
@@ -7116,7 +6879,7 @@ impl Ops<'_, '_, '_> {
     /// `() -> T`, with `T` in `i32`. From shader model 6.5.
     pub fn geometry_index(self) -> Result<Value, Error> {
         crate::builder::promised(
-            self.0.call_op(super::enums::OpCode::GeometryIndex.number(), &[], &[]),
+            self.0.call_op(super::enums::OpCode::GeometryIndex, &[], &[]),
         )
     }
     /// What the candidate's instance adds to the index of the hit group.
@@ -7130,8 +6893,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::RayQuery_CandidateInstanceContributionToHitGroupIndex
-                        .number(),
+                    super::enums::OpCode::RayQuery_CandidateInstanceContributionToHitGroupIndex,
                     &[ray_query_handle.into()],
                     &[],
                 ),
@@ -7148,8 +6910,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::RayQuery_CommittedInstanceContributionToHitGroupIndex
-                        .number(),
+                    super::enums::OpCode::RayQuery_CommittedInstanceContributionToHitGroupIndex,
                     &[ray_query_handle.into()],
                     &[],
                 ),
@@ -7167,7 +6928,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::AnnotateHandle.number(),
+                    super::enums::OpCode::AnnotateHandle,
                     &[res.into(), props.into()],
                     &[],
                 ),
@@ -7186,7 +6947,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::CreateHandleFromBinding.number(),
+                    super::enums::OpCode::CreateHandleFromBinding,
                     &[bind.into(), index.into(), non_uniform_index.into()],
                     &[],
                 ),
@@ -7205,7 +6966,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::CreateHandleFromHeap.number(),
+                    super::enums::OpCode::CreateHandleFromHeap,
                     &[index.into(), sampler_heap.into(), non_uniform_index.into()],
                     &[],
                 ),
@@ -7224,7 +6985,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::Unpack4x8.number(),
+                    super::enums::OpCode::Unpack4x8,
                     &[unpack_mode.number().into(), pk.into()],
                     &[type_t.into()],
                 ),
@@ -7245,7 +7006,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::Pack4x8.number(),
+                    super::enums::OpCode::Pack4x8,
                     &[pack_mode.number().into(), x.into(), y.into(), z.into(), w.into()],
                     &[],
                 ),
@@ -7256,7 +7017,7 @@ impl Ops<'_, '_, '_> {
     /// `() -> T`, with `T` in `i1`. From shader model 6.6.
     pub fn is_helper_lane(self) -> Result<Value, Error> {
         crate::builder::promised(
-            self.0.call_op(super::enums::OpCode::IsHelperLane.number(), &[], &[]),
+            self.0.call_op(super::enums::OpCode::IsHelperLane, &[], &[]),
         )
     }
     /// Whether the condition holds in any, or in all, of the quad's lanes.
@@ -7271,7 +7032,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::QuadVote.number(),
+                    super::enums::OpCode::QuadVote,
                     &[cond.into(), op.number().into()],
                     &[],
                 ),
@@ -7296,7 +7057,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::TextureGatherRaw.number(),
+                    super::enums::OpCode::TextureGatherRaw,
                     &[
                         srv.into(),
                         sampler.into(),
@@ -7333,7 +7094,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::SampleCmpLevel.number(),
+                    super::enums::OpCode::SampleCmpLevel,
                     &[
                         srv.into(),
                         sampler.into(),
@@ -7369,7 +7130,7 @@ impl Ops<'_, '_, '_> {
     ) -> Result<(), Error> {
         self.0
             .call_op(
-                super::enums::OpCode::TextureStoreSample.number(),
+                super::enums::OpCode::TextureStoreSample,
                 &[
                     srv.into(),
                     coord0.into(),
@@ -7399,7 +7160,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::AllocateNodeOutputRecords.number(),
+                    super::enums::OpCode::AllocateNodeOutputRecords,
                     &[output.into(), num_records.into(), per_thread.into()],
                     &[],
                 ),
@@ -7416,7 +7177,7 @@ impl Ops<'_, '_, '_> {
     ) -> Result<(), Error> {
         self.0
             .call_op(
-                super::enums::OpCode::IncrementOutputCount.number(),
+                super::enums::OpCode::IncrementOutputCount,
                 &[output.into(), count.into(), per_thread.into()],
                 &[],
             )
@@ -7427,11 +7188,7 @@ impl Ops<'_, '_, '_> {
     /// `(output: NodeRecordHandle) -> void`. From shader model 6.8.
     pub fn output_complete(self, output: impl Into<Value>) -> Result<(), Error> {
         self.0
-            .call_op(
-                super::enums::OpCode::OutputComplete.number(),
-                &[output.into()],
-                &[],
-            )
+            .call_op(super::enums::OpCode::OutputComplete, &[output.into()], &[])
             .map(|_| ())
     }
     /// How many records this node received.
@@ -7444,11 +7201,7 @@ impl Ops<'_, '_, '_> {
         crate::builder::promised(
             self
                 .0
-                .call_op(
-                    super::enums::OpCode::GetInputRecordCount.number(),
-                    &[input.into()],
-                    &[],
-                ),
+                .call_op(super::enums::OpCode::GetInputRecordCount, &[input.into()], &[]),
         )
     }
     /// Tells whether this is the last group to finish with a shared input record.
@@ -7462,7 +7215,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::FinishedCrossGroupSharing.number(),
+                    super::enums::OpCode::FinishedCrossGroupSharing,
                     &[input.into()],
                     &[],
                 ),
@@ -7478,7 +7231,7 @@ impl Ops<'_, '_, '_> {
     ) -> Result<(), Error> {
         self.0
             .call_op(
-                super::enums::OpCode::BarrierByMemoryType.number(),
+                super::enums::OpCode::BarrierByMemoryType,
                 &[memory_type_flags.number().into(), semantic_flags.number().into()],
                 &[],
             )
@@ -7494,7 +7247,7 @@ impl Ops<'_, '_, '_> {
     ) -> Result<(), Error> {
         self.0
             .call_op(
-                super::enums::OpCode::BarrierByMemoryHandle.number(),
+                super::enums::OpCode::BarrierByMemoryHandle,
                 &[object.into(), semantic_flags.number().into()],
                 &[],
             )
@@ -7510,7 +7263,7 @@ impl Ops<'_, '_, '_> {
     ) -> Result<(), Error> {
         self.0
             .call_op(
-                super::enums::OpCode::BarrierByNodeRecordHandle.number(),
+                super::enums::OpCode::BarrierByNodeRecordHandle,
                 &[object.into(), semantic_flags.number().into()],
                 &[],
             )
@@ -7527,7 +7280,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::CreateNodeOutputHandle.number(),
+                    super::enums::OpCode::CreateNodeOutputHandle,
                     &[metadata_idx.into()],
                     &[],
                 ),
@@ -7545,7 +7298,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::IndexNodeHandle.number(),
+                    super::enums::OpCode::IndexNodeHandle,
                     &[node_output_handle.into(), array_index.into()],
                     &[],
                 ),
@@ -7563,7 +7316,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::AnnotateNodeHandle.number(),
+                    super::enums::OpCode::AnnotateNodeHandle,
                     &[node.into(), props.into()],
                     &[],
                 ),
@@ -7580,7 +7333,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::CreateNodeInputRecordHandle.number(),
+                    super::enums::OpCode::CreateNodeInputRecordHandle,
                     &[metadata_idx.into()],
                     &[],
                 ),
@@ -7598,7 +7351,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::AnnotateNodeRecordHandle.number(),
+                    super::enums::OpCode::AnnotateNodeRecordHandle,
                     &[noderecord.into(), props.into()],
                     &[],
                 ),
@@ -7611,11 +7364,7 @@ impl Ops<'_, '_, '_> {
         crate::builder::promised(
             self
                 .0
-                .call_op(
-                    super::enums::OpCode::NodeOutputIsValid.number(),
-                    &[output.into()],
-                    &[],
-                ),
+                .call_op(super::enums::OpCode::NodeOutputIsValid, &[output.into()], &[]),
         )
     }
     /// How many more times this node may send work to itself.
@@ -7623,13 +7372,7 @@ impl Ops<'_, '_, '_> {
     /// `() -> u32`. From shader model 6.8.
     pub fn get_remaining_recursion_levels(self) -> Result<Value, Error> {
         crate::builder::promised(
-            self
-                .0
-                .call_op(
-                    super::enums::OpCode::GetRemainingRecursionLevels.number(),
-                    &[],
-                    &[],
-                ),
+            self.0.call_op(super::enums::OpCode::GetRemainingRecursionLevels, &[], &[]),
         )
     }
     /// Like SampleCmp, at the level of detail that given gradients imply.
@@ -7660,7 +7403,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::SampleCmpGrad.number(),
+                    super::enums::OpCode::SampleCmpGrad,
                     &[
                         srv.into(),
                         sampler.into(),
@@ -7707,7 +7450,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::SampleCmpBias.number(),
+                    super::enums::OpCode::SampleCmpBias,
                     &[
                         srv.into(),
                         sampler.into(),
@@ -7731,7 +7474,7 @@ impl Ops<'_, '_, '_> {
     /// `() -> T`, with `T` in `i32`. From shader model 6.8.
     pub fn start_vertex_location(self) -> Result<Value, Error> {
         crate::builder::promised(
-            self.0.call_op(super::enums::OpCode::StartVertexLocation.number(), &[], &[]),
+            self.0.call_op(super::enums::OpCode::StartVertexLocation, &[], &[]),
         )
     }
     /// The first instance that the draw call named.
@@ -7739,9 +7482,7 @@ impl Ops<'_, '_, '_> {
     /// `() -> T`, with `T` in `i32`. From shader model 6.8.
     pub fn start_instance_location(self) -> Result<Value, Error> {
         crate::builder::promised(
-            self
-                .0
-                .call_op(super::enums::OpCode::StartInstanceLocation.number(), &[], &[]),
+            self.0.call_op(super::enums::OpCode::StartInstanceLocation, &[], &[]),
         )
     }
     /// Like AllocateRayQuery, with flags for the query itself.
@@ -7756,7 +7497,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::AllocateRayQuery2.number(),
+                    super::enums::OpCode::AllocateRayQuery2,
                     &[
                         const_ray_flags.number().into(),
                         const_ray_query_flags.number().into(),
@@ -7776,7 +7517,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::HitObject_FromRayQuery.number(),
+                    super::enums::OpCode::HitObject_FromRayQuery,
                     &[ray_query_handle.into()],
                     &[],
                 ),
@@ -7802,7 +7543,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::HitObject_MakeMiss.number(),
+                    super::enums::OpCode::HitObject_MakeMiss,
                     &[
                         ray_flags.into(),
                         miss_shader_index.into(),
@@ -7824,7 +7565,7 @@ impl Ops<'_, '_, '_> {
     /// `() -> HitObject`. From shader model 6.9.
     pub fn hit_object_make_nop(self) -> Result<Value, Error> {
         crate::builder::promised(
-            self.0.call_op(super::enums::OpCode::HitObject_MakeNop.number(), &[], &[]),
+            self.0.call_op(super::enums::OpCode::HitObject_MakeNop, &[], &[]),
         )
     }
     /// Lets the GPU regroup threads whose records and hints are alike.
@@ -7838,7 +7579,7 @@ impl Ops<'_, '_, '_> {
     ) -> Result<(), Error> {
         self.0
             .call_op(
-                super::enums::OpCode::MaybeReorderThread.number(),
+                super::enums::OpCode::MaybeReorderThread,
                 &[
                     hit_object.into(),
                     coherence_hint.into(),
@@ -7859,7 +7600,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::HitObject_IsMiss.number(),
+                    super::enums::OpCode::HitObject_IsMiss,
                     &[hit_object.into()],
                     &[],
                 ),
@@ -7876,7 +7617,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::HitObject_IsHit.number(),
+                    super::enums::OpCode::HitObject_IsHit,
                     &[hit_object.into()],
                     &[],
                 ),
@@ -7893,7 +7634,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::HitObject_IsNop.number(),
+                    super::enums::OpCode::HitObject_IsNop,
                     &[hit_object.into()],
                     &[],
                 ),
@@ -7910,7 +7651,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::HitObject_RayFlags.number(),
+                    super::enums::OpCode::HitObject_RayFlags,
                     &[hit_object.into()],
                     &[],
                 ),
@@ -7927,7 +7668,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::HitObject_RayTMin.number(),
+                    super::enums::OpCode::HitObject_RayTMin,
                     &[hit_object.into()],
                     &[],
                 ),
@@ -7944,7 +7685,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::HitObject_RayTCurrent.number(),
+                    super::enums::OpCode::HitObject_RayTCurrent,
                     &[hit_object.into()],
                     &[],
                 ),
@@ -7962,7 +7703,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::HitObject_WorldRayOrigin.number(),
+                    super::enums::OpCode::HitObject_WorldRayOrigin,
                     &[hit_object.into(), component.into()],
                     &[],
                 ),
@@ -7980,7 +7721,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::HitObject_WorldRayDirection.number(),
+                    super::enums::OpCode::HitObject_WorldRayDirection,
                     &[hit_object.into(), component.into()],
                     &[],
                 ),
@@ -7998,7 +7739,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::HitObject_ObjectRayOrigin.number(),
+                    super::enums::OpCode::HitObject_ObjectRayOrigin,
                     &[hit_object.into(), component.into()],
                     &[],
                 ),
@@ -8016,7 +7757,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::HitObject_ObjectRayDirection.number(),
+                    super::enums::OpCode::HitObject_ObjectRayDirection,
                     &[hit_object.into(), component.into()],
                     &[],
                 ),
@@ -8035,7 +7776,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::HitObject_ObjectToWorld3x4.number(),
+                    super::enums::OpCode::HitObject_ObjectToWorld3x4,
                     &[hit_object.into(), row.into(), col.into()],
                     &[],
                 ),
@@ -8054,7 +7795,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::HitObject_WorldToObject3x4.number(),
+                    super::enums::OpCode::HitObject_WorldToObject3x4,
                     &[hit_object.into(), row.into(), col.into()],
                     &[],
                 ),
@@ -8071,7 +7812,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::HitObject_GeometryIndex.number(),
+                    super::enums::OpCode::HitObject_GeometryIndex,
                     &[hit_object.into()],
                     &[],
                 ),
@@ -8088,7 +7829,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::HitObject_InstanceIndex.number(),
+                    super::enums::OpCode::HitObject_InstanceIndex,
                     &[hit_object.into()],
                     &[],
                 ),
@@ -8105,7 +7846,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::HitObject_InstanceID.number(),
+                    super::enums::OpCode::HitObject_InstanceID,
                     &[hit_object.into()],
                     &[],
                 ),
@@ -8122,7 +7863,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::HitObject_PrimitiveIndex.number(),
+                    super::enums::OpCode::HitObject_PrimitiveIndex,
                     &[hit_object.into()],
                     &[],
                 ),
@@ -8139,7 +7880,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::HitObject_HitKind.number(),
+                    super::enums::OpCode::HitObject_HitKind,
                     &[hit_object.into()],
                     &[],
                 ),
@@ -8156,7 +7897,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::HitObject_ShaderTableIndex.number(),
+                    super::enums::OpCode::HitObject_ShaderTableIndex,
                     &[hit_object.into()],
                     &[],
                 ),
@@ -8174,7 +7915,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::HitObject_SetShaderTableIndex.number(),
+                    super::enums::OpCode::HitObject_SetShaderTableIndex,
                     &[hit_object.into(), shader_table_index.into()],
                     &[],
                 ),
@@ -8192,7 +7933,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::HitObject_LoadLocalRootTableConstant.number(),
+                    super::enums::OpCode::HitObject_LoadLocalRootTableConstant,
                     &[hit_object.into(), offset.into()],
                     &[],
                 ),
@@ -8213,7 +7954,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::RawBufferVectorLoad.number(),
+                    super::enums::OpCode::RawBufferVectorLoad,
                     &[buf.into(), index.into(), element_offset.into(), alignment.into()],
                     &[type_t.into()],
                 ),
@@ -8232,7 +7973,7 @@ impl Ops<'_, '_, '_> {
     ) -> Result<(), Error> {
         self.0
             .call_op(
-                super::enums::OpCode::RawBufferVectorStore.number(),
+                super::enums::OpCode::RawBufferVectorStore,
                 &[
                     uav.into(),
                     index.into(),
@@ -8249,13 +7990,7 @@ impl Ops<'_, '_, '_> {
     /// `(a: T) -> Elem<T>`, with `T` in `[i1], [i8], [i16], [i32], [i64]`. From shader model 6.9.
     pub fn vector_reduce_and(self, a: impl Into<Value>) -> Result<Value, Error> {
         crate::builder::promised(
-            self
-                .0
-                .call_op(
-                    super::enums::OpCode::VectorReduceAnd.number(),
-                    &[a.into()],
-                    &[],
-                ),
+            self.0.call_op(super::enums::OpCode::VectorReduceAnd, &[a.into()], &[]),
         )
     }
     /// The bitwise or of all lanes of a vector.
@@ -8263,9 +7998,7 @@ impl Ops<'_, '_, '_> {
     /// `(a: T) -> Elem<T>`, with `T` in `[i1], [i8], [i16], [i32], [i64]`. From shader model 6.9.
     pub fn vector_reduce_or(self, a: impl Into<Value>) -> Result<Value, Error> {
         crate::builder::promised(
-            self
-                .0
-                .call_op(super::enums::OpCode::VectorReduceOr.number(), &[a.into()], &[]),
+            self.0.call_op(super::enums::OpCode::VectorReduceOr, &[a.into()], &[]),
         )
     }
     /// The dot product of two vectors of any length.
@@ -8277,25 +8010,21 @@ impl Ops<'_, '_, '_> {
         b: impl Into<Value>,
     ) -> Result<Value, Error> {
         crate::builder::promised(
-            self
-                .0
-                .call_op(super::enums::OpCode::FDot.number(), &[a.into(), b.into()], &[]),
+            self.0.call_op(super::enums::OpCode::FDot, &[a.into(), b.into()], &[]),
         )
     }
     /// Does nothing. It is the first opcode of the experimental table.
     ///
     /// `() -> void`. From shader model 6.10.
     pub fn experimental_nop(self) -> Result<(), Error> {
-        self.0
-            .call_op(super::enums::OpCode::ExperimentalNop.number(), &[], &[])
-            .map(|_| ())
+        self.0.call_op(super::enums::OpCode::ExperimentalNop, &[], &[]).map(|_| ())
     }
     /// This wave's index within its thread group.
     ///
     /// `() -> u32`. From shader model 6.10.
     pub fn get_group_wave_index(self) -> Result<Value, Error> {
         crate::builder::promised(
-            self.0.call_op(super::enums::OpCode::GetGroupWaveIndex.number(), &[], &[]),
+            self.0.call_op(super::enums::OpCode::GetGroupWaveIndex, &[], &[]),
         )
     }
     /// How many waves the thread group has.
@@ -8303,7 +8032,7 @@ impl Ops<'_, '_, '_> {
     /// `() -> u32`. From shader model 6.10.
     pub fn get_group_wave_count(self) -> Result<Value, Error> {
         crate::builder::promised(
-            self.0.call_op(super::enums::OpCode::GetGroupWaveCount.number(), &[], &[]),
+            self.0.call_op(super::enums::OpCode::GetGroupWaveCount, &[], &[]),
         )
     }
     /// The number that the application gave the cluster that was hit.
@@ -8311,7 +8040,7 @@ impl Ops<'_, '_, '_> {
     /// `() -> u32`. From shader model 6.10.
     pub fn cluster_id(self) -> Result<Value, Error> {
         crate::builder::promised(
-            self.0.call_op(super::enums::OpCode::ClusterID.number(), &[], &[]),
+            self.0.call_op(super::enums::OpCode::ClusterID, &[], &[]),
         )
     }
     /// The number that the application gave the candidate's cluster.
@@ -8325,7 +8054,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::RayQuery_CandidateClusterID.number(),
+                    super::enums::OpCode::RayQuery_CandidateClusterID,
                     &[ray_query_handle.into()],
                     &[],
                 ),
@@ -8342,7 +8071,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::RayQuery_CommittedClusterID.number(),
+                    super::enums::OpCode::RayQuery_CommittedClusterID,
                     &[ray_query_handle.into()],
                     &[],
                 ),
@@ -8359,7 +8088,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::HitObject_ClusterID.number(),
+                    super::enums::OpCode::HitObject_ClusterID,
                     &[hit_object.into()],
                     &[],
                 ),
@@ -8370,9 +8099,7 @@ impl Ops<'_, '_, '_> {
     /// `() -> [T; 9]`, with `T` in `f32`. From shader model 6.10.
     pub fn triangle_object_position(self) -> Result<Value, Error> {
         crate::builder::promised(
-            self
-                .0
-                .call_op(super::enums::OpCode::TriangleObjectPosition.number(), &[], &[]),
+            self.0.call_op(super::enums::OpCode::TriangleObjectPosition, &[], &[]),
         )
     }
     /// The three corners of the candidate's triangle, in its instance's space.
@@ -8386,8 +8113,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::RayQuery_CandidateTriangleObjectPosition
-                        .number(),
+                    super::enums::OpCode::RayQuery_CandidateTriangleObjectPosition,
                     &[ray_query_handle.into()],
                     &[],
                 ),
@@ -8404,8 +8130,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::RayQuery_CommittedTriangleObjectPosition
-                        .number(),
+                    super::enums::OpCode::RayQuery_CommittedTriangleObjectPosition,
                     &[ray_query_handle.into()],
                     &[],
                 ),
@@ -8422,7 +8147,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::HitObject_TriangleObjectPosition.number(),
+                    super::enums::OpCode::HitObject_TriangleObjectPosition,
                     &[hit_object.into()],
                     &[],
                 ),
@@ -8436,7 +8161,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::LinAlgMatrixQueryAccumulatorLayout.number(),
+                    super::enums::OpCode::LinAlgMatrixQueryAccumulatorLayout,
                     &[],
                     &[],
                 ),
@@ -8456,7 +8181,7 @@ impl Ops<'_, '_, '_> {
             self
                 .0
                 .call_op(
-                    super::enums::OpCode::LinAlgConvert.number(),
+                    super::enums::OpCode::LinAlgConvert,
                     &[
                         input_vector.into(),
                         input_interpretation.into(),
@@ -8478,7 +8203,7 @@ impl Ops<'_, '_, '_> {
     ) -> Result<(), Error> {
         self.0
             .call_op(
-                super::enums::OpCode::LinAlgVectorAccumulateToDescriptor.number(),
+                super::enums::OpCode::LinAlgVectorAccumulateToDescriptor,
                 &[handle.into(), offset.into(), align.into(), vector.into()],
                 &[],
             )
@@ -8488,14 +8213,14 @@ impl Ops<'_, '_, '_> {
     ///
     /// `() -> void`. From shader model 6.10.
     pub fn debug_break(self) -> Result<(), Error> {
-        self.0.call_op(super::enums::OpCode::DebugBreak.number(), &[], &[]).map(|_| ())
+        self.0.call_op(super::enums::OpCode::DebugBreak, &[], &[]).map(|_| ())
     }
     /// Whether a debugger is attached.
     ///
     /// `() -> i1`. From shader model 6.10.
     pub fn is_debugging_enabled(self) -> Result<Value, Error> {
         crate::builder::promised(
-            self.0.call_op(super::enums::OpCode::IsDebuggingEnabled.number(), &[], &[]),
+            self.0.call_op(super::enums::OpCode::IsDebuggingEnabled, &[], &[]),
         )
     }
 }

@@ -2671,6 +2671,11 @@ impl OpCode {
         }
     }
 }
+impl ::core::convert::From<OpCode> for u32 {
+    fn from(op: OpCode) -> Self {
+        op.number()
+    }
+}
 #[allow(non_upper_case_globals, reason = "aliases read like variants")]
 impl OpCode {
     /// Another name for [`Self::FAbs`].

@@ -1,6 +1,8 @@
 //! The builder: what it makes lowers, and what it refuses is an error value.
 
-use dxtab_runtime::builder::{Access, BinaryOp, Comparison, Error, FunctionBuilder, ModuleBuilder, Value};
+use dxtab_runtime::builder::{
+    Access, BinaryOp, Comparison, Error, FunctionBuilder, ModuleBuilder, Value,
+};
 use dxtab_runtime::lower::{Emit, Options};
 use dxtab_runtime::sema::{Element, Problem, Type};
 use dxtab_runtime::{BarrierMode, OpCode, QuadOpKind, Stage, TABLE, Target, UnpackMode, Version};
@@ -16,7 +18,12 @@ fn text(module: ModuleBuilder<'_>) -> String {
 
 /// Lowers a function with these types, and checks that its text has each of `lines`.
 #[track_caller]
-fn builds(params: &[&str], result: &str, lines: &[&str], body: impl FnOnce(&mut FunctionBuilder, &[Value]) -> Result<Value, Error>) {
+fn builds(
+    params: &[&str],
+    result: &str,
+    lines: &[&str],
+    body: impl FnOnce(&mut FunctionBuilder, &[Value]) -> Result<Value, Error>,
+) {
     let params: Vec<Type> = params.iter().map(|ty| ty.parse().unwrap()).collect();
     let mut module = module(6, Stage::Library);
     module.function("f", &params, result.parse().ok(), |f, args| body(f, args).map(Some)).unwrap();
@@ -26,24 +33,38 @@ fn builds(params: &[&str], result: &str, lines: &[&str], body: impl FnOnce(&mut 
 
 #[test]
 fn types_choose_the_instructions() {
-    for (ty, lines) in [("int", ["sdiv i32", "icmp slt"]), ("uint64_t2", ["udiv i64", "icmp ult"]), ("half", ["fdiv half", "fcmp olt"])] {
+    for (ty, lines) in [
+        ("int", ["sdiv i32", "icmp slt"]),
+        ("uint64_t2", ["udiv i64", "icmp ult"]),
+        ("half", ["fdiv half", "fcmp olt"]),
+    ] {
         builds(&[ty, ty], ty, &lines, |f, x| {
-            let (quotient, is_less) = (f.binary(BinaryOp::Div, x[0], x[1])?, f.compare(Comparison::Less, x[0], 3)?);
+            let (quotient, is_less) =
+                (f.binary(BinaryOp::Div, x[0], x[1])?, f.compare(Comparison::Less, x[0], 3)?);
             let negated = f.negate(x[1])?;
             f.select(is_less, quotient, negated)
         });
     }
-    builds(&["int", "int"], "int", &["and i32 %1, 31", "ashr i32"], |f, x| f.binary(BinaryOp::Shr, x[0], x[1]));
+    builds(&["int", "int"], "int", &["and i32 %1, 31", "ashr i32"], |f, x| {
+        f.binary(BinaryOp::Shr, x[0], x[1])
+    });
     builds(&["float"], "float", &["fsub float -0.0"], |f, x| f.negate(x[0]));
 }
 
 #[test]
 fn conversions_follow_hlsl() {
     let cases = [
-        ("int16_t", "uint", "sext i16"), ("uint16_t", "int64_t", "zext i16"), ("bool", "int", "zext i1"),
-        ("uint", "half3", "uitofp i32"), ("int4", "float2", "sitofp i32"), ("double3", "int", "fptosi double"),
-        ("float", "uint", "fptoui float"), ("float", "bool", "fcmp une"), ("int2", "bool2", "icmp ne"),
-        ("double", "half", "fptrunc double"), ("half", "float", "fpext half"),
+        ("int16_t", "uint", "sext i16"),
+        ("uint16_t", "int64_t", "zext i16"),
+        ("bool", "int", "zext i1"),
+        ("uint", "half3", "uitofp i32"),
+        ("int4", "float2", "sitofp i32"),
+        ("double3", "int", "fptosi double"),
+        ("float", "uint", "fptoui float"),
+        ("float", "bool", "fcmp une"),
+        ("int2", "bool2", "icmp ne"),
+        ("double", "half", "fptrunc double"),
+        ("half", "float", "fpext half"),
     ];
     for (from, to, line) in cases {
         builds(&[from], to, &[line], |f, x| f.convert(x[0], to.parse::<Type>().unwrap()));
@@ -52,9 +73,12 @@ fn conversions_follow_hlsl() {
 
 #[test]
 fn builtins_convert_their_arguments_and_write_to_variables() {
-    builds(&["float4"], "float", &["@dx.op.dot2AddHalf.f32(i32 162, float 1.0", "half 0xH4000, half 0xH4000)"], |f, x| {
-        f.builtins().dx_dot2add(x[0], 2, 1)
-    });
+    builds(
+        &["float4"],
+        "float",
+        &["@dx.op.dot2AddHalf.f32(i32 162, float 1.0", "half 0xH4000, half 0xH4000)"],
+        |f, x| f.builtins().dx_dot2add(x[0], 2, 1),
+    );
     builds(&["double"], "uint2", &["@dx.op.splitDouble.f64(i32 102", ", 1\n"], |f, x| {
         let (low, high) = (f.variable(0_u32)?, f.variable(0_u32)?);
         f.builtins().hlsl_elementwise_splitdouble(x[0], low, high)?;
@@ -64,11 +88,16 @@ fn builtins_convert_their_arguments_and_write_to_variables() {
 
 #[test]
 fn ops_take_enums_and_yield_structs() {
-    builds(&["uint"], "int16_t", &["@dx.op.unpack4x8.i16(i32 219, i8 1", "@dx.op.quadOp.i16(i32 123", ", i8 2)"], |f, x| {
-        let bytes = f.ops().unpack4x8(UnpackMode::Signed, x[0], Element::Int16)?;
-        let last = f.member(bytes, 3)?;
-        f.ops().quad_op(last, QuadOpKind::ReadAcrossDiagonal)
-    });
+    builds(
+        &["uint"],
+        "int16_t",
+        &["@dx.op.unpack4x8.i16(i32 219, i8 1", "@dx.op.quadOp.i16(i32 123", ", i8 2)"],
+        |f, x| {
+            let bytes = f.ops().unpack4x8(UnpackMode::Signed, x[0], Element::Int16)?;
+            let last = f.member(bytes, 3)?;
+            f.ops().quad_op(last, QuadOpKind::ReadAcrossDiagonal)
+        },
+    );
     builds(&["int64_t"], "uint", &["@dx.op.unaryBits.i64(i32 31"], |f, x| f.ops().countbits(x[0]));
 }
 
@@ -79,16 +108,20 @@ fn every_overload_of_every_builtin_lowers() {
         for (number, form) in builtin.forms.iter().enumerate() {
             let shapes: Vec<_> = form.short_shapes().into_iter().take(2).collect();
             for overload in form.overloads(SourceVar::ever, &shapes) {
-                let types: Vec<_> = form.params.iter().map(|param| overload.instantiate(param.ty)).collect();
+                let types: Vec<_> =
+                    form.params.iter().map(|param| overload.instantiate(param.ty)).collect();
                 let name = format!("f{number}{}", builtin.symbol(types.iter().copied()));
                 let result = form.result.map(|ty| overload.instantiate(ty));
                 let built = module.function(&name, &types, result, |f, values| {
-                    let args = form.params.iter().zip(values).map(|(param, &value)| match param.values {
-                        Some(id) => TABLE[id].values[0].value.into(),
-                        None if param.constant => 0.into(),
-                        None if param.passing == Passing::Out => f.variable(value).unwrap().into(),
-                        None => value,
-                    });
+                    let args =
+                        form.params.iter().zip(values).map(|(param, &value)| match param.values {
+                            Some(id) => TABLE[id].values[0].value.into(),
+                            None if param.constant => 0.into(),
+                            None if param.passing == Passing::Out => {
+                                f.variable(value).unwrap().into()
+                            }
+                            None => value,
+                        });
                     let args: Vec<_> = args.collect();
                     f.call_builtin(&builtin.name, &args)
                 });
@@ -131,9 +164,14 @@ fn mistakes_are_values_and_leave_the_builder_usable() {
             (f.while_loop(|_| Ok(true.into()), |f| f.ops().discard(true)).err(), "compute stage"),
         ];
         for (error, words) in refusals {
-            assert!(error.as_ref().is_some_and(|error| error.to_string().contains(words)), "{error:?} lacks {words}");
+            assert!(
+                error.as_ref().is_some_and(|error| error.to_string().contains(words)),
+                "{error:?} lacks {words}"
+            );
         }
-        let Err(Error::Builtin(error)) = f.builtins().dx_countbits(real) else { panic!("a float has no bits to count") };
+        let Err(Error::Builtin(error)) = f.builtins().dx_countbits(real) else {
+            panic!("a float has no bits to count")
+        };
         assert!(matches!(error.problem(), Problem::Type { .. }));
         f.ops().barrier(BarrierMode::SyncThreadGroup | BarrierMode::TGSMFence)
     });
@@ -150,15 +188,21 @@ fn a_shader_with_a_helper_and_halves_becomes_a_container() {
     let mut module = module(2, Stage::Compute);
     let half = Type::from(Element::Half);
     let data = module.buffer("Data \"é\"", half, Access::ReadWrite, 1, 2).unwrap();
-    let twice = module.function("twice", &[half], Some(half), |f, x| f.binary(BinaryOp::Mul, x[0], 2).map(Some)).unwrap();
+    let twice = module
+        .function("twice", &[half], Some(half), |f, x| f.binary(BinaryOp::Mul, x[0], 2).map(Some))
+        .unwrap();
     let built = module.compute_shader("main", [8, 8, 1], |f| {
         let old = f.load(data, 0)?;
         let is_negative = f.compare(Comparison::Less, old, 0)?;
         let (new, is_kept) = (f.variable(old)?, f.variable(false)?);
-        f.if_else(is_negative, |f| f.set(is_kept, true), |f| {
-            let doubled = f.call(&twice, &[old])?.unwrap();
-            f.set(new, doubled)
-        })?;
+        f.if_else(
+            is_negative,
+            |f| f.set(is_kept, true),
+            |f| {
+                let doubled = f.call(&twice, &[old])?.unwrap();
+                f.set(new, doubled)
+            },
+        )?;
         let index = f.convert(is_kept, Element::UInt)?;
         f.store(data, index, new)
     });

@@ -231,6 +231,19 @@ impl Form {
         format!("{}{lead}{}", self.sig, limits.join("; "))
     }
 
+    /// A type of this signature, as a table would spell it.
+    pub fn spell(&self, Pattern(base, shape): Pattern) -> String {
+        let var = |var: u8| &self.vars[usize::from(var)].name;
+        match (base, shape) {
+            (Base::Element(element), Shape::Scalar) => element.name().into(),
+            (Base::Element(element), Shape::Vector(lanes)) => format!("{element}{lanes}"),
+            (Base::Element(element), Shape::Call) => format!("{element}N"),
+            (Base::Var(at), Shape::Scalar) => format!("Elem<{}>", var(at)),
+            (Base::Var(at), Shape::Vector(lanes)) => format!("vector<{}, {lanes}>", var(at)),
+            (Base::Var(at), Shape::Call) => String::from(&**var(at)),
+        }
+    }
+
     /// The types of the operands, then of the result.
     pub fn patterns(&self) -> impl Iterator<Item = Pattern> + Clone {
         self.params.iter().map(|param| param.ty).chain(self.result)

@@ -200,7 +200,8 @@ fn op_method(table: &Table, op: &Op, methods: &mut Identifiers) -> Option<TokenS
         unshown.map(|(var, _)| names.snake_case(&format!("type_{}", var.name))).collect();
     params.extend(types.iter().map(|name| quote!(#name: impl Into<crate::sema::Type>)));
     let name = ident(&op.name);
-    let call = quote!(self.0.call_op(super::enums::OpCode::#name.number(), &[#(#args),*], &[#(#types.into()),*]));
+    let call =
+        quote!(self.0.call_op(super::enums::OpCode::#name, &[#(#args),*], &[#(#types.into()),*]));
     Some(method(
         &methods.snake_case(&op.name),
         &op_docs(op),

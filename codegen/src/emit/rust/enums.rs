@@ -136,6 +136,12 @@ fn opcodes(table: &Table) -> TokenStream {
         #items
         #numbering
 
+        impl ::core::convert::From<OpCode> for u32 {
+            fn from(op: OpCode) -> Self {
+                op.number()
+            }
+        }
+
         #[allow(non_upper_case_globals, reason = "aliases read like variants")]
         impl OpCode {
             #(#aliases)*

@@ -11,7 +11,7 @@ use dxtab_table::source_type::{Element, ElementSet};
 use heck::ToSnakeCase;
 
 use super::lowering::{blank_rule, keys_of};
-use super::signature::{SHAPE, enum_element};
+use super::signature::enum_element;
 use super::survey::timeline;
 use crate::mistake::{Checked, Mistake};
 use crate::syntax::{Derive, Located};
@@ -288,19 +288,7 @@ impl Deriver<'_> {
 
     /// The signature as a written builtin would have it.
     fn spell(&self, form: &Form) -> String {
-        let ty = |Pattern(base, shape)| match (base, shape) {
-            (Base::Element(element), Shape::Scalar) => element.to_string(),
-            (Base::Element(element), Shape::Vector(lanes)) => format!("{element}{lanes}"),
-            (Base::Element(element), Shape::Call) => format!("{element}{SHAPE}"),
-            (Base::Var(var), _) => {
-                let name = &form.vars[usize::from(var)].name;
-                match shape {
-                    Shape::Scalar => format!("Elem<{name}>"),
-                    Shape::Vector(lanes) => format!("vector<{name}, {lanes}>"),
-                    Shape::Call => name.to_string(),
-                }
-            }
-        };
+        let ty = |pattern| form.spell(pattern);
         let params = form.params.iter().map(|param| match param.values {
             Some(id) => format!("{}: {}", param.name, self.table[id].name),
             None if param.constant => format!("{}: Imm<{}>", param.name, ty(param.ty)),

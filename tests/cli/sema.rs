@@ -1,0 +1,93 @@
+//! `dxtab sema`, and builtins from a table of the user's.
+//!
+//! `tests/sema/calls.txt` has calls, each followed by what the command says.
+//! `SNAPSHOTS=overwrite cargo test --test cli sema` rewrites the answers.
+
+use dxtab_runtime::TABLE;
+use dxtab_table::model::Type;
+use snapbox::{Assert, Data};
+
+use crate::support::{Scratch, dxtab, read, root};
+
+#[test]
+fn each_call_gets_its_answer() {
+    let path = root().join("tests/sema/calls.txt");
+    let calls = read(&path);
+    let answers = calls.lines().filter_map(|line| line.strip_prefix("$ ")).map(|call| {
+        let run = dxtab(["sema"]).args(call.split(' ')).run();
+        assert_eq!(run.status, Some(run.stdout.is_empty().into()), "{run}");
+        format!("$ {call}\n{}\n", (run.stderr + &run.stdout).trim_end())
+    });
+    let answers = answers.collect::<Vec<_>>().join("\n");
+    Assert::new().action_env("SNAPSHOTS").eq(answers, Data::read_from(&path, None).raw());
+}
+
+#[test]
+fn every_op_of_scalars_and_vectors_has_a_builtin() {
+    let is_plain = |ty: Type| !matches!(ty, Type::Struct(..) | Type::Pointer(..));
+    let plain = TABLE.ops.iter().filter(|op| {
+        op.params.iter().all(|param| is_plain(param.ty))
+            && is_plain(op.result)
+            && op.vars.iter().all(|var| !var.ever().udt && !var.ever().object)
+    });
+    let derived: Vec<_> =
+        TABLE.builtins.iter().filter_map(|each| Some(TABLE[each.derived_from?].opcode)).collect();
+    let lacking: Vec<_> =
+        plain.filter(|op| !derived.contains(&op.opcode)).map(|op| &*op.name).collect();
+    assert_eq!(lacking, [""; 0]);
+}
+
+/// The examples of a page of the manual, in order.
+fn examples(page: &str) -> Vec<String> {
+    let blocks = page.split("```toml").skip(1).map(|rest| rest.split_once('\n').unwrap().1);
+    blocks.map(|rest| rest.split("```").next().unwrap().into()).collect()
+}
+
+#[test]
+fn one_entry_is_checked_and_lowered_without_a_rebuild() {
+    let scratch = Scratch::new();
+    scratch.write("median3.toml", &examples(&read("docs/adding-an-op.md"))[0]);
+    let extended = |args: &[&str]| scratch.dxtab(args).args(["--extend", "median3.toml"]);
+    assert_eq!(
+        extended(&["sema", "__builtin_dx_median3", "half2", "half2", "half2"]).succeeds().stdout,
+        "half2\n"
+    );
+    extended(&["sema", "__builtin_dx_median3", "int", "int", "int"])
+        .refuses()
+        .says("half or float");
+    let symbol = "__builtin_dx_median3.float.float.float";
+    extended(&["emit", "hlsl-header"]).succeeds().prints(symbol);
+
+    let module = format!(
+        "target triple = \"dxil-pc-shadermodel6.0-library\"
+         declare float @{symbol}(float, float, float)
+         define float @f(float %x) {{
+           %m = call float @{symbol}(float %x, float 0.0, float 1.0)
+           ret float %m
+         }}"
+    );
+    extended(&["lower", "-"])
+        .stdin(&module)
+        .succeeds()
+        .prints("@dx.op.tertiary.f32(i32 -2147483392, float %x");
+    scratch.dxtab(["lower", "-"]).stdin(&module).refuses().says("--extend");
+}
+
+#[test]
+fn the_reference_of_the_format_is_right_and_whole() {
+    let (page, scratch) = (read("docs/builtins.md"), Scratch::new());
+    scratch.write("all.toml", format!("format = 1\n{}", examples(&page).concat()));
+    let calls =
+        page.split("$ dxtab sema ").skip(1).map(|rest| rest.lines().take(2).collect::<Vec<_>>());
+    let checked = calls.map(|lines| {
+        let run = scratch.dxtab(["sema", "--extend", "all.toml"]).args(lines[0].split(' ')).run();
+        assert_eq!((run.stderr + &run.stdout).lines().next(), Some(lines[1]));
+    });
+    assert!(checked.count() >= 5);
+
+    let schema = dxtab(["emit", "schema"]).succeeds().json();
+    let described = page + &read("docs/from-tablegen.md");
+    for field in schema["$defs"]["BuiltinEntry"]["properties"].as_object().unwrap().keys() {
+        assert!(described.contains(&format!("`{field}")), "no page has `{field}`");
+    }
+}

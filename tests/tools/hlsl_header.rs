@@ -1,0 +1,227 @@
+//! Builtins from an unmodified clang: through the HLSL header, and its own `__builtin_dx_dot2add`.
+
+use std::collections::BTreeSet;
+use std::fmt::Write;
+
+use dxtab_codegen::{Loader, Output};
+use dxtab_runtime::TABLE;
+use dxtab_table::{Table, Version};
+
+use crate::support::{Program, Scratch, dxtab, program, read, root};
+
+const HALVES: [&str; 2] = ["-fnative-half-type", "-fnative-int16-type"];
+const UNUSUAL: &str = "tests/headers/unusual.toml";
+
+fn clang(language: &str, minor: u8) -> Program {
+    let triple = format!("dxil-pc-shadermodel6.{minor}-library");
+    let flags = ["-cc1", "-triple", &triple, "-x", language, "-Wall", "-Werror", "-o", "-", "-"];
+    program("clang-22").args(flags)
+}
+
+fn compile(language: &str, source: &str, flags: &[&str]) -> String {
+    let clang = clang(language, 6).args(["-I", "runtime/include", "-emit-llvm"]).args(flags);
+    clang.stdin(format!("#include \"dxtab.hlsli\"\n{source}")).succeeds().stdout
+}
+
+/// A function that calls one declared overload, with the symbol that it should reach.
+fn caller(
+    table: &Table,
+    declaration: &str,
+    number: usize,
+    is_hlsl: bool,
+) -> Option<(String, String)> {
+    let (head, label) = declaration.split_once(") __asm__(\"")?;
+    let (result, rest) = head.split_once(' ')?;
+    let (name, operands) = rest.split_once('(')?;
+    let types: Vec<_> = operands.split(", ").filter(|&ty| ty != "void").collect();
+    let form = table.builtin(name)?.forms.iter().find(|form| form.params.len() == types.len())?;
+    let params = types.iter().enumerate().map(|(at, ty)| format!("{ty} p{at}"));
+    let args =
+        form.params.iter().zip(&types).enumerate().map(|(at, (param, ty))| match param.values {
+            Some(id) => table[id].values[0].value.to_string(),
+            None if param.constant => format!("({ty})0"),
+            None => format!("p{at}"),
+        });
+    let (params, args) =
+        (params.collect::<Vec<_>>().join(", "), args.collect::<Vec<_>>().join(", "));
+    let export = if is_hlsl { "export " } else { "" };
+    let function = format!("{export}{result} call{number}({params}) {{ return {name}({args}); }}");
+    Some((function, label.split('"').next()?.into()))
+}
+
+/// Calls every overload that the header declares, lowers the calls, and returns their symbols.
+fn call_everything(
+    table: &Table,
+    scratch: &Scratch,
+    language: &str,
+    version: Version,
+    flags: &[&str],
+) -> BTreeSet<String> {
+    let minor = version.minor();
+    let clang = || {
+        // Clang 22 knows no later model, and tells C of none.
+        let told = (language != "hlsl" || version > Version::NEWEST_RELEASED)
+            .then(|| format!("-DDXTAB_SHADER_MINOR={minor}"));
+        clang(language, minor.min(Version::NEWEST_RELEASED.minor()))
+            .args(told)
+            .args(flags)
+            .arg("-I")
+            .arg(scratch.path(""))
+    };
+    let mut source = String::from("#include \"dxtab.hlsli\"\n");
+    let declared = clang().args(["-E", "-P"]).stdin(&source).succeeds().stdout;
+    let mut symbols = BTreeSet::new();
+    for (number, line) in declared.lines().filter(|line| line.contains("__asm__")).enumerate() {
+        let (function, symbol) = caller(table, line, number, language == "hlsl").expect(line);
+        writeln!(source, "{function}").unwrap();
+        symbols.insert(symbol);
+    }
+    let module = clang().arg("-emit-llvm").stdin(source).succeeds().stdout;
+    let called = module.lines().filter(|line| line.starts_with("declare"));
+    let called = called.filter_map(|line| line[line.find("@__builtin_")? + 1..].split('(').next());
+    assert_eq!(called.map(String::from).collect::<BTreeSet<_>>(), symbols);
+
+    let triple = format!("dxil-pc-shadermodel6.{minor}-library");
+    let lowered = dxtab(["lower", "-", "--triple", &triple, "--extend", UNUSUAL])
+        .stdin(module)
+        .succeeds()
+        .stdout;
+    assert!(!lowered.contains("@__builtin_"), "{language} {triple}");
+    program("opt-22").args(["-passes=verify", "-disable-output"]).stdin(lowered).succeeds();
+    symbols
+}
+
+#[test]
+#[ignore = "needs clang-22 and opt-22"]
+fn every_declared_overload_compiles_and_lowers() {
+    let files = ["ops.toml", "builtins.toml", UNUSUAL];
+    let tables = files
+        .iter()
+        .fold(Loader::new(), |loader, name| loader.table(*name, read(name)))
+        .load()
+        .unwrap();
+    let (table, scratch) = (tables.table(), Scratch::new());
+    scratch.write("dxtab.hlsli", tables.emit(Output::HlslHeader).unwrap());
+    for version in Version::all() {
+        let has_halves = version >= Version::NATIVE_16_BIT && version.minor() % 2 == 0;
+        let symbols = call_everything(
+            table,
+            &scratch,
+            "hlsl",
+            version,
+            if has_halves { &HALVES } else { &[] },
+        );
+        assert_eq!(symbols.contains("__builtin_dx_sin.half3"), has_halves);
+        assert_eq!(symbols.contains("__builtin_dx_is_helper_lane"), version.minor() >= 6);
+    }
+    for language in ["c", "c++"] {
+        let symbols = call_everything(table, &scratch, language, Version::NEWEST, &[]);
+        let names: BTreeSet<_> =
+            symbols.iter().filter_map(|symbol| symbol.split('.').next()).collect();
+        assert!(TABLE.builtins.iter().all(|each| each.in_clang != names.contains(&*each.name)));
+    }
+}
+
+#[test]
+#[ignore = "needs clang-22"]
+fn the_header_of_an_empty_table_compiles() {
+    let header = Loader::new()
+        .table("empty.toml", "format = 1")
+        .load()
+        .unwrap()
+        .emit(Output::HlslHeader)
+        .unwrap();
+    for language in ["hlsl", "c"] {
+        clang(language, 0).arg("-fsyntax-only").stdin(&header).succeeds();
+    }
+}
+
+#[test]
+#[ignore = "needs clang-22"]
+fn c_reaches_dot2add_with_no_header() {
+    let source = "typedef _Float16 half2 __attribute__((ext_vector_type(2)));
+                  float f(half2 a, half2 b, float c) { return __builtin_dx_dot2add(a, b, c); }";
+    let lower = |minor| {
+        dxtab(["lower", "-"])
+            .stdin(clang("c", minor).arg("-emit-llvm").stdin(source).succeeds().stdout)
+    };
+    lower(4).succeeds().prints("call float @dx.op.dot2AddHalf.f32(i32 162, float");
+    lower(3).refuses().says("needs shader model 6.4");
+}
+
+#[test]
+#[ignore = "needs clang-22"]
+fn literals_and_minimum_precision_choose_an_overload() {
+    let source = "export unsigned int f(unsigned int u, half h, float x) {
+        return __builtin_dx_ubfe(4, 8, u) + __builtin_dx_sin(h) + __builtin_dx_f_max(x, 0) + __builtin_dx_u_max(u, 1);
+    }";
+    let module = compile("hlsl", source, &[]);
+    for symbol in ["ubfe.uint.uint.uint(", "sin.float(", "f_max.float.float(", "u_max.uint.uint("] {
+        assert!(module.contains(symbol), "no {symbol} in {module}");
+    }
+    let floats = "#include \"runtime/include/dxtab.hlsli\"\nexport int f(float x) { return __builtin_dx_countbits(x); }";
+    clang("hlsl", 6).args(["-I", ".", "-fsyntax-only"]).stdin(floats).refuses().says("ambiguous");
+}
+
+#[test]
+#[ignore = "needs clang-22"]
+fn the_optimiser_merges_only_const_calls() {
+    let source = "float f(float x) {
+        return __builtin_dx_sin(x) * __builtin_dx_sin(x) + __builtin_dx_wave_read_lane_first(x) * __builtin_dx_wave_read_lane_first(x);
+    }";
+    let module = compile("c", source, &["-O2"]);
+    let calls = |name: &str| {
+        module.lines().filter(|line| line.contains("call") && line.contains(name)).count()
+    };
+    assert_eq!((calls("dx_sin"), calls("dx_wave_read_lane_first")), (1, 2));
+    assert!(module.contains("convergent"), "{module}");
+}
+
+#[test]
+#[ignore = "needs clang-22"]
+fn a_users_own_function_is_left_alone() {
+    let call = "float f(float x) { return __builtin_dx_sin(x); }";
+    let defined = format!(
+        "__attribute__((overloadable)) float __builtin_dx_sin(float x) {{ return x; }}\n{call}"
+    );
+    for module in [compile("c", &defined, &[]), compile("c", call, &["-fno-builtin"])] {
+        let lowered = dxtab(["lower", "-"]).stdin(module).succeeds().stdout;
+        assert!(!lowered.contains("dx.op"), "{lowered}");
+    }
+    dxtab(["lower", "-"])
+        .stdin(compile("c", call, &[]))
+        .succeeds()
+        .prints("@dx.op.unary.f32(i32 13");
+}
+
+#[test]
+#[ignore = "needs clang-22 and ../shared"]
+fn the_validator_accepts_the_examples() {
+    let scratch = Scratch::new();
+    let flags = [
+        "-cc1",
+        "-triple",
+        "dxil-pc-shadermodel6.6-compute",
+        "-x",
+        "hlsl",
+        "-hlsl-entry",
+        "main",
+        "-emit-llvm",
+    ];
+    let clang = program("clang-22").args(flags).args(["-I", "runtime/include", "-o", "-"]);
+    let module = clang.arg(root().join("runtime/examples/prefix.hlsl")).succeeds().stdout;
+    scratch
+        .dxtab(["lower", "-", "--emit", "dxil-text", "-o", "prefix.ll"])
+        .stdin(module)
+        .succeeds();
+    let built = program(env!("CARGO"))
+        .args(["run", "-q", "-p", "dxtab-runtime", "--example", "builder"])
+        .succeeds();
+    scratch.write("built.ll", built.stdout);
+    for file in ["prefix.ll", "built.ll"] {
+        program(crate::support::shared("tools/dxcheck"))
+            .arg("validate")
+            .arg(scratch.path(file))
+            .succeeds();
+    }
+}

@@ -1,0 +1,95 @@
+//! Runs the commands of the pages about front ends, as a reader would.
+//!
+//! A block whose fence says `file=NAME` is saved under that name. In a `console` block, a line
+//! after `$ ` is a command, and each line below it must be part of what the command prints.
+
+use std::path::Path;
+use std::{env, fs};
+
+use crate::support::{DXTAB, Scratch, program, read, root};
+
+const PASTING: &str = "## In the built-in table";
+
+/// Follows a text in a folder, and returns the number of commands.
+fn follow(text: &str, folder: &Path, variables: &[(&str, &Path)]) -> usize {
+    let own = Path::new(DXTAB).parent().unwrap().to_path_buf();
+    let path =
+        env::join_paths([own].into_iter().chain(env::split_paths(&env::var_os("PATH").unwrap())))
+            .unwrap();
+    let mut count = 0;
+    for (fence, block) in
+        text.split("```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap())
+    {
+        if let Some((_, name)) = fence.split_once("file=") {
+            fs::write(folder.join(name), block).unwrap();
+        }
+        let commands = format!("\n{block}");
+        for step in commands.split("\n$ ").skip(1).filter(|_| fence == "console") {
+            let (command, expected) = step.split_once('\n').unwrap_or((step, ""));
+            let shell = program("sh").args(["-c", command]).in_folder(folder).env("PATH", &path);
+            let shell = variables.iter().fold(shell, |shell, (name, value)| shell.env(name, value));
+            let run = shell.exits(expected.starts_with("error").into());
+            let printed = [&*run.stderr, &run.stdout].concat();
+            expected
+                .lines()
+                .for_each(|line| assert!(printed.contains(line), "no `{line}` in {run}"));
+            count += 1;
+        }
+    }
+    count
+}
+
+#[test]
+#[ignore = "needs clang-22 and sh"]
+fn each_way_in_works() {
+    let target = root().join("target");
+    fs::create_dir_all(&target).unwrap();
+    assert!(follow(&read("docs/front-ends.md"), root(), &[("CARGO_TARGET_DIR", &target)]) >= 10);
+}
+
+#[test]
+#[ignore = "needs clang-22 and sh"]
+fn one_entry_works_through_extend() {
+    let (page, scratch) = (read("docs/adding-an-op.md"), Scratch::new());
+    assert_eq!(follow(page.split_once(PASTING).unwrap().0, &scratch.path(""), &[]), 6);
+}
+
+/// Copies what differs, so that a second run rebuilds little.
+fn mirror(from: &Path, to: &Path) {
+    if from.is_dir() {
+        fs::create_dir_all(to).unwrap();
+        for name in fs::read_dir(from).unwrap().map(|entry| entry.unwrap().file_name()) {
+            if name != "target" && name != ".git" {
+                mirror(&from.join(&name), &to.join(&name));
+            }
+        }
+    } else if fs::read(to).ok() != fs::read(from).ok() {
+        fs::write(to, fs::read(from).unwrap()).unwrap();
+    }
+}
+
+#[test]
+#[ignore = "needs clang-22 and sh, and builds a copy of the workspace"]
+fn one_entry_works_pasted_into_the_table() {
+    let temporary = Path::new(env!("CARGO_TARGET_TMPDIR"));
+    let (page, copy) = (read("docs/adding-an-op.md"), temporary.join("one-entry"));
+    mirror(root(), &copy);
+    let (files, pasting) =
+        (page.split_once("```console").unwrap().0, page.split_once(PASTING).unwrap().1);
+    // The copy shares our dependencies' build. A wrapper for the workspace's own crates gives
+    // them other hashes, so that they do not replace ours.
+    let variables = [
+        ("CARGO_BUILD_BUILD_DIR", temporary.parent().unwrap()),
+        ("CARGO_TARGET_DIR", &copy.join("target")),
+        ("RUSTC_WORKSPACE_WRAPPER", Path::new("env")),
+    ];
+    assert_eq!(follow(&[files, pasting].concat(), &copy, &variables), 5);
+}
+
+#[test]
+#[ignore = "runs Cargo"]
+fn the_tables_and_sema_need_no_std() {
+    program(env!("CARGO"))
+        .args(["check", "-p", "dxtab-runtime", "--no-default-features"])
+        .succeeds();
+}
