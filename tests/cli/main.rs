@@ -3,8 +3,8 @@
 #[path = "../support/mod.rs"]
 mod support;
 
-mod diff;
 mod c_header;
+mod diff;
 mod dxil;
 mod explain;
 mod import;
@@ -16,6 +16,7 @@ mod many_inputs;
 mod mistakes;
 mod mutated_tables;
 mod output_files;
+mod sema;
 mod table_commands;
 mod table_docs;
 mod tblgen;

@@ -87,7 +87,7 @@ fn the_reference_of_the_format_is_right_and_whole() {
 
     let schema = dxtab(["emit", "schema"]).succeeds().json();
     let described = page + &read("docs/from-tablegen.md");
-    for field in schema["$defs"]["BuiltinEntry"]["properties"].as_object().unwrap().keys() {
+    for field in schema["definitions"]["BuiltinEntry"]["properties"].as_object().unwrap().keys() {
         assert!(described.contains(&format!("`{field}")), "no page has `{field}`");
     }
 }

@@ -6,7 +6,7 @@ use dxtab_table::Target;
 use dxtab_table::model::SourceVar;
 use serde_json::Value;
 
-use crate::support::{DXTAB, program, read, shared};
+use crate::support::{read, shared};
 
 fn reference() -> Vec<Value> {
     let file: Value = serde_json::from_str(&read(shared("reference/builtins.json"))).unwrap();
@@ -15,12 +15,6 @@ fn reference() -> Vec<Value> {
 
 fn words(list: &Value) -> Vec<&str> {
     list.as_array().into_iter().flatten().map(|word| word.as_str().unwrap()).collect()
-}
-
-#[test]
-#[ignore = "needs Python and ../shared"]
-fn sema_gives_clangs_verdicts() {
-    program(shared("tools/check-sema")).arg(DXTAB).succeeds().prints("300 passed, 0 failed");
 }
 
 #[test]

@@ -8,10 +8,10 @@ mod support;
 
 mod builtins;
 mod dxil;
-mod mutated_tables;
-mod reference;
 mod hlsl_header;
 mod manual;
+mod mutated_tables;
+mod reference;
 mod round_trip;
 mod rules;
 mod tablegen;

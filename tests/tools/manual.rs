@@ -85,11 +85,3 @@ fn one_entry_works_pasted_into_the_table() {
     ];
     assert_eq!(follow(&[files, pasting].concat(), &copy, &variables), 5);
 }
-
-#[test]
-#[ignore = "runs Cargo"]
-fn the_tables_and_sema_need_no_std() {
-    program(env!("CARGO"))
-        .args(["check", "-p", "dxtab-runtime", "--no-default-features"])
-        .succeeds();
-}

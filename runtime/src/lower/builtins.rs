@@ -118,7 +118,8 @@ fn recognise<'a>(
         Problem::UnknownBuiltin => Diagnostic::from(error)
             .help("if a table of your own has it, lower with that table too: `--extend FILE`"),
         Problem::Arity { .. } => {
-            Diagnostic::error(format!("`{full_name}` does not name one of the builtin's overloads")).help(HELP)
+            Diagnostic::error(format!("`{full_name}` does not name one of the builtin's overloads"))
+                .help(HELP)
         }
         _ => {
             let op = cx.table.builtin(name).and_then(|builtin| builtin.derived_from);

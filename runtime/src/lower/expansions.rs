@@ -88,7 +88,7 @@ impl Expansions {
         let positions = &*self.immediates[callee].get_or_insert_with(|| {
             (0..count).filter(|&at| expand::is_immediate(rules, at)).collect()
         });
-        let value_at = |at: usize| module.as_u64(body.operand(call, at));
+        let value_at = |at: usize| module.as_bits(body.operand(call, at))?.try_into().ok();
         let immediates: Immediates = positions.iter().copied().map(value_at).collect();
         let stages = cx.stages[body.function];
         let template =

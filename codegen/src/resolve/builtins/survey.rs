@@ -126,15 +126,20 @@ fn reach_by_key(
         for key in keys.iter().filter(|&key| overloads.iter().any(|each| each.key(form) == key)) {
             let reach =
                 reach_of(table, form, overloads.iter().filter(|each| each.key(form) == key));
-            let versions = reach.versions(stated.unwrap_or(Version::FIRST));
+            let possible = reach.versions(stated.unwrap_or(Version::FIRST));
             let versions =
-                versions.filter(|versions| stated.is_none_or(|since| since == versions.since));
+                possible.filter(|versions| stated.is_none_or(|since| since == versions.since));
+            let later =
+                possible.filter(|_| versions.is_none()).map(|Versions { since, .. }| {
+                    format!("it works from DXIL {since}: raise `since`, or leave it out")
+                });
             // The rule checker has the words for a misfit, and tries every value of a constant.
             if versions.is_none() || rule.params.iter().any(|param| param.constant) {
                 let versions =
                     versions.unwrap_or(Versions::since(stated.unwrap_or(Version::NEWEST)));
                 verify::check_rule(table, &narrowed(form, rule, key, versions), source)
-                    .map_err(|mistake| mistake.also(source.span, flattened(form, rule)))?;
+                    .map_err(|mistake| mistake.also(source.span, flattened(form, rule)))
+                    .map_err(|mistake| later.into_iter().fold(mistake, Mistake::help))?;
             }
             let unfit = || {
                 Mistake::new(
