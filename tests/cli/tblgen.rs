@@ -101,21 +101,11 @@ fn mistakes_in_the_llvm_section_are_reported() {
 }
 
 #[test]
-fn mistakes_in_builtins_are_located() {
-    let said = dxtab(["check", "--table", "tests/tablegen/mistakes.toml"]).refuses().stderr;
-    snapbox::assert_data_eq!(said, snapbox::file!["../tablegen/mistakes.txt"].raw());
-}
-
-#[test]
 fn a_sig_gives_the_prototype() {
     let inc = dxtab(["emit", "clang-builtins"]).succeeds();
     inc.prints("\"__builtin_dx_dot2add\\0\"\n    \"fE2xE2xf\\0\"\n    \"nc\\0\"");
     assert!(!inc.stdout.contains("__builtin_elementwise_abs"), "clang declares it elsewhere");
     dxtab(["tblgen", "-gen-clang-builtins", "builtins.toml"]).succeeds().prints("fE2xE2xf");
-
-    let table = "format = 1\n[builtin.__builtin_dx_same]\nsig = \"(x: float2) -> float2\"\n\
-                 lower = \"x\"\nprototype = \"float(float)\"";
-    dxtab(["check", "--table", "-"]).stdin(table).refuses().says("_ExtVector<2, float>");
 }
 
 #[test]

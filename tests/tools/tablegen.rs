@@ -197,8 +197,20 @@ fn ninja_reads_the_depfile() {
 #[test]
 #[ignore = "builds a second crate"]
 fn the_build_script_example_runs() {
-    let manifest = "examples/build-script/Cargo.toml";
-    let cargo = program(env!("CARGO")).args(["run", "--quiet", "--manifest-path", manifest]);
-    let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("build-script");
-    cargo.env("CARGO_TARGET_DIR", target).succeeds().prints("Median3 has opcode 0x80000100");
+    // With the workspace's lock file and build folder, most dependencies are built already.
+    let scratch = Scratch::new();
+    let workspace = format!("{}/", root().display()).replace('\\', "/");
+    for file in ["Cargo.toml", "build.rs", "ops.toml", "src/main.rs"] {
+        scratch.write(
+            file,
+            read(format!("examples/build-script/{file}")).replace("../../", &workspace),
+        );
+    }
+    scratch.write("Cargo.lock", read("Cargo.lock"));
+    let target = Path::new(env!("CARGO_TARGET_TMPDIR")).parent().unwrap();
+    let run =
+        || scratch.program(env!("CARGO")).args(["run", "--quiet"]).env("CARGO_TARGET_DIR", target);
+    run().succeeds().prints("Median3 has opcode 0x80000100");
+    scratch.write("ops.toml", scratch.read("ops.toml").replace("f16", "f17"));
+    run().exits(101).says("ops.toml:8:");
 }
