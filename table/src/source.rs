@@ -71,7 +71,10 @@ pub fn blame_pasting(error: Diagnostic) -> Diagnostic {
         return error.help("this line is a Markdown code fence; remove it");
     }
     let end = excerpt.ceil_char_boundary(highlight.end.max(highlight.start + 1));
-    let help = excerpt.get(highlight.start..end).unwrap_or_default().chars().find_map(|c| {
+    // A value that opens with the wrong quote may only fail some words later.
+    let opening = excerpt.split_once('=').and_then(|(_, value)| value.trim_start().chars().next());
+    let mut suspects = excerpt.get(highlight.start..end).unwrap_or_default().chars().chain(opening);
+    let help = suspects.find_map(|c| {
         let (what, fix) = match c {
             '“' | '”' | '„' | '‘' | '’' => ("a typographic quote", "use straight quotes"),
             '\u{2010}'..='\u{2015}' | '\u{2212}' => ("a typographic dash", "use `-`"),

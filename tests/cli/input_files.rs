@@ -98,6 +98,7 @@ fn what_comes_along_with_pasted_text_is_named() {
         refusal(format!("{head} = “{}", tail.replacen('"', "”", 1))).says("use straight quotes");
         refusal(format!("```text\n{text}```\n")).says("Markdown code fence");
     }
+    dxtab(EMIT).arg("-").stdin("doc = “One, two”").refuses().says("use straight quotes");
     dxtab(["lower", "-"]).refuses().says("`<stdin>` is empty");
 }
 

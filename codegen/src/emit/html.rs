@@ -173,7 +173,8 @@ impl<'t> View<'t> {
         let name = item.name(self.table);
         match item {
             Item::Op(_) | Item::Intrinsic(_) => name,
-            Item::Builtin(_) if self.table.op_named(&name).is_none() => name,
+            // Only a name with a capital first could be an op's.
+            Item::Builtin(_) if !name.starts_with(char::is_uppercase) => name,
             Item::Reserved(at) => format!("reserved-{}", self.table.reserved[at].opcode),
             _ => format!("{}-{name}", item.kind()),
         }
