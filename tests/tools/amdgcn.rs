@@ -184,3 +184,14 @@ fn a_call_stays_if_a_type_does_not_fit_or_half_of_sincos_is_blocked() {
         assert_eq!(normal(&ours(&module, "all", true)), normal(&module));
     }
 }
+
+#[test]
+#[ignore = "needs clang-22 and opt-22"]
+fn a_kernel_from_clang() {
+    for (level, is_replaced) in [("-O0", false), ("-O2", true)] {
+        let clang = program("clang-22").args(["--target=amdgcn-amd-amdhsa", "-nogpulib", level]);
+        let clang = clang.args(["-S", "-emit-llvm", "-o", "-", "tests/library_calls/kernel.cl"]);
+        let lowered = same_as_llvm(&clang.succeeds().stdout, "all", true);
+        assert_eq!(lowered.contains("@_Z11native_powrDv4_fS_"), is_replaced);
+    }
+}
