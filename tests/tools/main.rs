@@ -14,8 +14,8 @@ mod mutated_tables;
 mod reference;
 mod round_trip;
 mod rules;
-mod tablegen;
 mod shaders;
+mod tablegen;
 mod value_passes;
 
 mod amdgcn;

@@ -11,7 +11,7 @@ use super::rule::RuleSource;
 use crate::mistake::{Checked, Context, Mistake, Span};
 
 /// The most combinations of types and lengths that one rule may have.
-const MAX_OVERLOADS: usize = 20_000;
+pub(super) const MAX_OVERLOADS: usize = 20_000;
 /// The longest chain of rules that call each other.
 const MAX_CHAIN: usize = 16;
 /// The lengths that stand for "any", besides those that a formula mentions.

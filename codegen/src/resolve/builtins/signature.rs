@@ -12,6 +12,7 @@ use crate::resolve::names::{self, Namespace};
 use crate::resolve::op::one_line;
 use crate::resolve::scope::{Scope, sorted};
 use crate::resolve::sets;
+use crate::resolve::verify::MAX_OVERLOADS;
 use crate::syntax::signature::{TypeKind, TypeSyntax, parse_signature};
 use crate::syntax::{BuiltinEntry, Located, NameOrNumber, Word};
 
@@ -32,6 +33,13 @@ pub(super) fn forms(
         let reader =
             Reader { cx, scope, owner: name, text, entry, declared: &declared, vars: Vec::new() };
         let form = reader.form(&lengths)?;
+        let choices = form.vars.iter().map(|var| var.ever().union(var.also_in_c).iter().count());
+        if choices.product::<usize>() * form.short_shapes().len() > MAX_OVERLOADS {
+            return Err(Mistake::new(
+                text.span,
+                format!("`{name}` has more than {MAX_OVERLOADS} overloads"),
+            ));
+        }
         let operands = |form: &Form| form.params.iter().map(|param| param.ty).collect::<Vec<_>>();
         if let Some(at) = forms
             .iter()
