@@ -7,7 +7,7 @@ use dxtab_codegen::{Loader, Output};
 use dxtab_runtime::TABLE;
 use dxtab_table::{Table, Version};
 
-use crate::support::{Program, Scratch, dxtab, program, read, root};
+use crate::support::{Program, Scratch, dxtab, program, read, root, shared};
 
 const HALVES: [&str; 2] = ["-fnative-half-type", "-fnative-int16-type"];
 const UNUSUAL: &str = "tests/headers/unusual.toml";
@@ -211,7 +211,7 @@ fn the_validator_accepts_the_examples() {
     let clang = program("clang-22").args(flags).args(["-I", "runtime/include", "-o", "-"]);
     let module = clang.arg(root().join("runtime/examples/prefix.hlsl")).succeeds().stdout;
     scratch
-        .dxtab(["lower", "-", "--emit", "dxil-text", "-o", "prefix.ll"])
+        .dxtab(["lower", "-", "--emit", "dxil-text", "--validator-version", "1.7", "-o", "prefix.ll"])
         .stdin(module)
         .succeeds();
     let built = program(env!("CARGO"))
@@ -219,7 +219,7 @@ fn the_validator_accepts_the_examples() {
         .succeeds();
     scratch.write("built.ll", built.stdout);
     for file in ["prefix.ll", "built.ll"] {
-        program(crate::support::shared("tools/dxcheck"))
+        program(shared("tools/dxcheck"))
             .arg("validate")
             .arg(scratch.path(file))
             .succeeds();
