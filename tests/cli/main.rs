@@ -17,7 +17,6 @@ mod mistakes;
 mod mutated_tables;
 mod output_files;
 mod sema;
-mod sema;
 mod shaders;
 mod table_commands;
 mod table_docs;

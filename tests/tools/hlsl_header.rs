@@ -211,7 +211,16 @@ fn the_validator_accepts_the_examples() {
     let clang = program("clang-22").args(flags).args(["-I", "runtime/include", "-o", "-"]);
     let module = clang.arg(root().join("runtime/examples/prefix.hlsl")).succeeds().stdout;
     scratch
-        .dxtab(["lower", "-", "--emit", "dxil-text", "--validator-version", "1.7", "-o", "prefix.ll"])
+        .dxtab([
+            "lower",
+            "-",
+            "--emit",
+            "dxil-text",
+            "--validator-version",
+            "1.7",
+            "-o",
+            "prefix.ll",
+        ])
         .stdin(module)
         .succeeds();
     let built = program(env!("CARGO"))
@@ -219,9 +228,6 @@ fn the_validator_accepts_the_examples() {
         .succeeds();
     scratch.write("built.ll", built.stdout);
     for file in ["prefix.ll", "built.ll"] {
-        program(shared("tools/dxcheck"))
-            .arg("validate")
-            .arg(scratch.path(file))
-            .succeeds();
+        program(shared("tools/dxcheck")).arg("validate").arg(scratch.path(file)).succeeds();
     }
 }
