@@ -7,8 +7,8 @@ use super::bindings::{Bindings, INDEX};
 use crate::ir::{BinaryOp, Module, Position, Type, Value};
 use crate::lower::Context;
 use crate::lower::memory::{Builder, edit, shape};
-use crate::resource::{Contents, Resource};
-use crate::{OpCode, ResourceClass};
+use crate::resource::Resource;
+use crate::OpCode;
 
 pub(super) fn create<'a>(module: &mut Module<'a>, cx: &mut Context<'a>, bindings: &Bindings) {
     let structs = ["dx.types.ResBind", "dx.types.ResourceProperties"]
