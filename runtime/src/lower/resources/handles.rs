@@ -4,11 +4,11 @@
 use rustc_hash::FxHashMap;
 
 use super::bindings::{Bindings, INDEX};
+use crate::OpCode;
 use crate::ir::{BinaryOp, Module, Position, Type, Value};
 use crate::lower::Context;
 use crate::lower::memory::{Builder, edit, shape};
 use crate::resource::Resource;
-use crate::OpCode;
 
 pub(super) fn create<'a>(module: &mut Module<'a>, cx: &mut Context<'a>, bindings: &Bindings) {
     let structs = ["dx.types.ResBind", "dx.types.ResourceProperties"]
