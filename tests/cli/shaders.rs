@@ -27,6 +27,12 @@ fn only_the_entry_point_with_scalar_code_is_left() {
 }
 
 #[test]
+fn a_load_outside_a_cbuffer_member_is_warned_of() {
+    let lowered = dxtab(["lower", "tests/lower/cbuffer-out-of-range.ll"]).succeeds();
+    lowered.says("warning: this load is outside the cbuffer member `pair`");
+}
+
+#[test]
 fn explicit_bindings_are_kept() {
     assert_eq!(bindings(&lower("reduce.ll")), [r#""Values" 0 0 1"#, r#""Sums" 0 0 1"#]);
 }

@@ -1,20 +1,20 @@
 // Sums vectors within each wave, and then the waves' sums.
 #include "prelude.hlsli"
 
-Buffer<uint4> Values;
-RWBuffer<uint4> Totals;
+Buffer<int4> Values;
+RWBuffer<int4> Totals;
 
-groupshared uint4 perWave[16];
+groupshared int4 perWave[16];
 
 [numthreads(64, 1, 1)]
 void main(uint3 id : SV_DispatchThreadID, uint3 group : SV_GroupID, uint lane : SV_GroupIndex) {
-  uint4 sum = WaveActiveSum(Values[id.x]);
+  int4 sum = WaveActiveSum(Values[id.x]);
   if (WaveIsFirstLane())
     perWave[lane / WaveGetLaneCount()] = sum;
   GroupMemoryBarrierWithGroupSync();
 
   if (lane == 0) {
-    uint4 total = 0;
+    int4 total = 0;
     for (uint wave = 0; wave * WaveGetLaneCount() < 64; ++wave)
       total += perWave[wave & 15];
     Totals[group.x] = total;

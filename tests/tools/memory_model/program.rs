@@ -276,8 +276,9 @@ impl Writer<'_> {
                 place = punned;
             }
         }
-        match self.random.below(8) {
+        match self.random.below(10) {
             0 | 1 => self.copy(&place),
+            8 | 9 => self.shift(),
             2 => self.walk(&place),
             _ if place.ty.leaves().len() > 20 => self.fill(&place, &place.ty.size().to_string()),
             3 | 4 => self.load(&place),
@@ -387,6 +388,29 @@ impl Writer<'_> {
             .targets
             .iter()
             .any(|(object, _)| to.targets.iter().any(|(other, _)| object == other));
+        self.call_copy(to, &from, &length, may_overlap);
+    }
+
+    /// Moves some of an array's elements up or down within it.
+    fn shift(&mut self) {
+        let index = self.random.below(self.objects.len() as u32);
+        let array = self.whole(index as usize);
+        let Ty::Array(element, len @ 2..) = &array.ty else { return };
+        let [to, from] = [(); 2].map(|()| {
+            let start = self.unknown(2);
+            let pointer =
+                self.value(format!("getelementptr {element}, {}, i32 {start}", array.operand()));
+            Place { pointer, ..array.clone() }
+        });
+        let mut length = ((len - 1) * element.size()).to_string();
+        if self.random.one_in(2) {
+            let count = self.unknown(*len);
+            length = self.value(format!("mul nuw i32 {count}, {}", element.size()));
+        }
+        self.call_copy(&to, &from, &length, true);
+    }
+
+    fn call_copy(&mut self, to: &Place, from: &Place, length: &str, may_overlap: bool) {
         let name = format!(
             "@llvm.mem{}.p{}.p{}.i32",
             if may_overlap { "move" } else { "cpy" },

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::cells::reinterpret;
-use super::{Builder, Offset, Refusal, Result};
+use super::{Builder, Offset, Refusal, Result, shape};
 use crate::ir::{Access, BinaryOp, CastOp, Inst, Op, Type, TypeData, Types, Value};
 use crate::limits::VALUE_SCALARS;
 
@@ -138,12 +138,12 @@ fn form(types: &Types<'_>, ty: Type) -> Result<Form> {
         matches!(
             ty,
             Type::I8 | Type::I16 | Type::I32 | Type::I64 | Type::F16 | Type::F32 | Type::F64
-        ) || matches!(types[ty], TypeData::Ptr(_) | TypeData::Target { .. })
+        ) || shape::is_address(types, ty)
     };
     let refusal =
         |why| Refusal::new(format!("cannot load or store `{}`", types.spelling(ty))).help(why);
     Ok(match types[ty] {
-        _ if types.leaf_count(ty) == 0 => Form::Empty,
+        _ if types.leaf_count(ty) == 0 || shape::is_padding(types, ty) => Form::Empty,
         _ if types.leaf_count(ty) > VALUE_SCALARS => {
             return Err(refusal("it is too large for one access; use a loop or `llvm.memcpy`"));
         }
@@ -195,7 +195,7 @@ pub(in crate::lower) fn load(
     let size = b.module.types.store_size(ty);
     Ok(match form(&b.module.types, ty)? {
         _ if b.is_full() => b.module.poison(ty),
-        Form::Empty => b.module.zero(ty),
+        Form::Empty => b.module.poison(ty),
         Form::Run => storage.read_run(b, at, ty)?,
         Form::Integer => {
             let mut whole = b.module.zero(ty);

@@ -13,7 +13,7 @@ use super::cells::{self, Cells, patch_in_place, reinterpret};
 use super::layout::{Layout, Usage};
 use super::offset::alignment_of;
 use super::{
-    Address, Addresses, Builder, GROUPSHARED, Offset, Refusal, Result, Root, each_body, edit,
+    Address, Addresses, Builder, GROUPSHARED, Offset, Refusal, Result, Root, each_body, edit, shape,
 };
 use crate::ir::{
     Access, Align, AtomicOp, ConstData, Flags, Global, GlobalKind, Inst, IntPredicate, Module, Op,
@@ -37,7 +37,9 @@ pub(in crate::lower) fn run<'a>(module: &mut Module<'a>, cx: &mut Context<'a>) {
 
     let mut layouts = FxHashMap::default();
     for (global, usage) in &variables {
-        if let Some(layout) = reshape_variable(module, *global, usage) {
+        if let Err(refusal) = check_handles(module, module[*global].ty, usage) {
+            cx.report.at_global(module, *global, refusal.into());
+        } else if let Some(layout) = reshape_variable(module, *global, usage) {
             layouts.insert(module.address_of(*global), layout);
         }
     }
@@ -111,6 +113,16 @@ fn survey(
     (allocas, accesses)
 }
 
+/// The handles have been taken out of every object, so unseen code would not find them there.
+fn check_handles(module: &Module<'_>, ty: Type, usage: &Usage) -> Result<()> {
+    if usage.escapes && shape::contains(&module.types, ty, shape::is_handle) {
+        let refusal =
+            Refusal::new("this variable holds a handle, and its address cannot be followed");
+        return Err(refusal.help("pass a resource only to functions that this module defines"));
+    }
+    Ok(())
+}
+
 fn reshape_variable(module: &mut Module<'_>, global: Global, usage: &Usage) -> Option<Layout> {
     let data = &module[global];
     let (ty, is_shared) = (data.ty, data.address_space == GROUPSHARED);
@@ -138,6 +150,7 @@ fn reshape_alloca(b: &mut Builder<'_, '_>, inst: Inst, usage: &Usage) -> Option<
         b.refuse(inst, refusal.help("DXIL has no stack; give the array a fixed length"));
         return None;
     }
+    check_handles(b.module, ty, usage).map_err(|refusal| b.refuse(inst, refusal)).ok()?;
     let layout = Layout::choose(&mut b.module.types, ty, usage, false, false)?;
     b.body[inst].op =
         Op::Alloca { ty: layout.ty, align: realigned(b.module, align, ty, layout.ty) };
@@ -283,11 +296,11 @@ impl Cells for Object {
         }
         // Another thread may be writing the rest of the cell.
         let access = Access { ordering: Some(Ordering::SeqCst), ..self.cell_access(b) };
-        self.change(b, index, |b, pointer| {
-            for (op, operand) in [(AtomicOp::And, keep), (AtomicOp::Or, bits)] {
+        for (op, operand) in [(AtomicOp::And, keep), (AtomicOp::Or, bits)] {
+            self.change(b, index, |b, pointer| {
                 b.insert(Op::AtomicRmw(op, access), Type::I32, self.flags, &[pointer, operand]);
-            }
-        });
+            });
+        }
     }
 }
 

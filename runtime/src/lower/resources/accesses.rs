@@ -87,7 +87,8 @@ fn refuse_strays(b: &mut Builder<'_, '_>, strays: &[Inst]) {
     }
 }
 
-const UNTRACEABLE: &str = "a resource must be traceable to its declaration: name it directly, or pass it only to functions that are defined in this module and not exported";
+pub(super) const UNTRACEABLE: &str = "a resource must be traceable to its declaration: name it \
+    directly, or pass it only to functions that are defined in this module and not exported";
 
 /// The binding that a handle comes from, and the handle as an op takes it. `None` if the fault
 /// has been reported where the resource was bound.

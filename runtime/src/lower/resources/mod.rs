@@ -26,6 +26,7 @@ use self::bindings::Bindings;
 use self::cbuffers::Members;
 use super::memory::{Native, each_body, shape};
 use super::{Context, Emit};
+use crate::Diagnostic;
 use crate::ir::{Global, Module};
 
 pub(super) fn run<'a>(module: &mut Module<'a>, cx: &mut Context<'a>) {
@@ -51,7 +52,23 @@ pub(super) fn run<'a>(module: &mut Module<'a>, cx: &mut Context<'a>) {
         records::write(module, cx);
     }
     if !cx.report.has_errors() {
+        refuse_handle_parameters(module, cx);
+    }
+    if !cx.report.has_errors() {
         intrinsics(module, cx).into_iter().for_each(|function| module.remove_global(function));
+    }
+}
+
+/// Finds those that no access has complained of, since nothing uses them.
+fn refuse_handle_parameters(module: &Module<'_>, cx: &mut Context<'_>) {
+    for (function, _) in module.bodies() {
+        let mut parts = module.types[module[function].ty].parts();
+        if parts.any(|ty| shape::contains(&module.types, ty, shape::is_handle)) {
+            let name = module[function].name();
+            let error =
+                Diagnostic::error(format!("`{name}` is exported, but takes or gives a handle"));
+            cx.report.at_global(module, function, error.help(accesses::UNTRACEABLE));
+        }
     }
 }
 
