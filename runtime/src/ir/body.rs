@@ -11,6 +11,10 @@ use smallvec::SmallVec;
 
 use super::{Attachment, Block, Global, Inst, InstData, Op, Span, Value};
 
+/// A large body grows by this many instructions at a time: doubling could exhaust a limited
+/// address space well before the limit on instructions.
+const LARGEST_STEP: usize = 1 << 20;
+
 /// Few instructions have more operands than this.
 const FEW: usize = 8;
 
@@ -266,6 +270,9 @@ impl Body {
     /// Makes an instruction that is in no block yet; [`Self::move_to`] places it.
     #[inline]
     pub fn create(&mut self, data: InstData, operands: &[Value]) -> Inst {
+        if (self.insts.len() + 1).is_multiple_of(LARGEST_STEP) {
+            self.insts.reserve_exact(LARGEST_STEP);
+        }
         let start = self.operands.len() as u32;
         operands.iter().for_each(|&operand| self.operands.push(operand));
         let operands = start..self.operands.len() as u32;
@@ -380,10 +387,10 @@ impl Body {
         }
     }
 
-    /// Makes room for a body that will have `factor` times as many instructions.
-    pub fn reserve(&mut self, factor: usize) {
-        self.insts.reserve_exact(self.insts.len() * (factor - 1));
-        self.operands.reserve_exact(self.operands.len() * (factor - 1));
+    /// Makes room for about this many more instructions.
+    pub fn reserve(&mut self, count: usize) {
+        self.insts.reserve_exact(count.min(LARGEST_STEP));
+        self.operands.reserve_exact(3 * count.min(LARGEST_STEP));
     }
 
     /// Gives back the room that is not used.

@@ -14,7 +14,7 @@ pub(super) type PartTypes = SmallVec<[Type; 8]>;
 /// What a [`Splitter`] remembers within one function.
 #[derive(Default)]
 pub(super) struct Ledger {
-    taken_apart: FxHashMap<Value, Value>,
+    taken_apart: FxHashMap<Value, Inst>,
     /// Each phi that was split, with the operands that it had.
     phis: Vec<(Inst, Operands)>,
 }
@@ -35,11 +35,15 @@ pub(super) trait Splitter<'c, 'a: 'c> {
 
     /// The parts of a value whose type is split.
     fn parts(&mut self, value: Value) -> Operands {
-        if let Some(split) = as_split(self.cursor().body, value) {
-            return self.cursor().body.operand_list(split);
-        }
-        if let Some(&known) = self.ledger().taken_apart.get(&value) {
-            return self.parts(known);
+        let holder = self.holder(value);
+        self.cursor().body.operand_list(holder)
+    }
+
+    /// The instruction whose operands are those parts.
+    fn holder(&mut self, value: Value) -> Inst {
+        let split = as_split(self.cursor().body, value);
+        if let Some(known) = split.or_else(|| self.ledger().taken_apart.get(&value).copied()) {
+            return known;
         }
         let cursor = self.cursor();
         let (ty, position) = (cursor.type_of(value), cursor.position);
@@ -53,13 +57,13 @@ pub(super) trait Splitter<'c, 'a: 'c> {
         (self.cursor().position, self.cursor().origin) = (position, origin);
         let known = self.hold(ty, &parts);
         self.ledger().taken_apart.insert(value, known);
-        parts
+        known
     }
 
     /// A new split value.
-    fn hold(&mut self, ty: Type, parts: &[Value]) -> Value {
+    fn hold(&mut self, ty: Type, parts: &[Value]) -> Inst {
         let data = InstData { op: Op::Parts, ty, flags: Flags::NONE, origin: Origin::default() };
-        self.cursor().body.create(data, parts).into()
+        self.cursor().body.create(data, parts)
     }
 
     /// Turns an instruction into a split value.

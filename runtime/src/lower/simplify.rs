@@ -31,6 +31,7 @@ pub(super) fn run(module: &mut Module<'_>, body: &mut Body, cx: &Context<'_>) {
             }
         }
     }
+    body.settle();
 }
 
 /// A GPU gives each computed value one bit pattern, so only an undefined constant needs choosing.

@@ -97,7 +97,7 @@ impl Scalarizer<'_, '_, '_, '_> {
             Action::Pack if self.cursor.module.types.is_aggregate(ty) => {
                 let leaves: Operands =
                     operands.iter().flat_map(|&field| self.leaves(field)).collect();
-                self.hold(ty, &leaves)
+                self.hold(ty, &leaves).into()
             }
             Action::Pack => self.join_lanes(ty, operands),
         }

@@ -24,8 +24,8 @@ use super::{Context, Stop};
 use crate::ir::{Body, CastOp, Cursor, Flags, Inst, Module, Op, Operands, Position, Type, Value};
 use crate::limits;
 
-/// By how much a body usually grows at most.
-const USUAL_GROWTH: usize = 5;
+/// How many instructions each one usually adds, at most.
+const USUAL_GROWTH: usize = 4;
 
 /// What is worked out once for a module.
 #[derive(Default)]
@@ -66,7 +66,7 @@ pub(super) fn run(
     let Cache { shapes, expansions } = cache;
     shapes.update(&module.types, cx.target.version);
     let (order, start) = (body.dominance_order(), Position::End(body.entry()));
-    body.reserve(USUAL_GROWTH);
+    body.reserve(order.len() * USUAL_GROWTH);
     let mut pass = Scalarizer {
         cursor: Cursor::new(module, body, start),
         cx,
@@ -187,8 +187,10 @@ impl Scalarizer<'_, '_, '_, '_> {
         let Some(start) = self.first_leaf(whole, &operands[1..]).filter(|_| has_leaves) else {
             return self.keep_whole(inst);
         };
-        let leaves = self.parts(whole);
-        self.define(inst, &leaves[start..start + self.shapes.leaf_count(ty)]);
+        let (holder, end) = (self.holder(whole), start + self.shapes.leaf_count(ty));
+        let leaves: Operands =
+            (start..end).map(|at| self.cursor.body.operand(holder, at)).collect();
+        self.define(inst, &leaves);
     }
 
     fn insert_value(&mut self, inst: Inst, operands: &[Value]) {

@@ -20,15 +20,13 @@ impl Scalarizer<'_, '_, '_, '_> {
         }
     }
 
-    /// One lane of any vector, in constant time if the vector is split.
+    /// One lane of any vector.
     pub(super) fn lane(&mut self, vector: Value, index: u32) -> Value {
-        match as_split(self.cursor.body, vector) {
-            Some(split) => self.cursor.body.operand(split, index as usize),
-            None if self.is_leaf_value(vector) || vector.is_const() => {
-                self.cursor.extract(vector, index)
-            }
-            None => self.parts(vector)[index as usize],
+        if vector.is_const() || self.is_leaf_value(vector) {
+            return self.cursor.extract(vector, index);
         }
+        let holder = self.holder(vector);
+        self.cursor.body.operand(holder, index as usize)
     }
 
     /// A scalar or vector with these lanes.
@@ -36,7 +34,7 @@ impl Scalarizer<'_, '_, '_, '_> {
         match self.cursor.module.types.vector_len(ty) {
             None => lanes[0],
             Some(_) if self.is_leaf(ty) => self.cursor.pack(ty, lanes),
-            Some(_) => self.hold(ty, lanes),
+            Some(_) => self.hold(ty, lanes).into(),
         }
     }
 
