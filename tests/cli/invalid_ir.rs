@@ -136,6 +136,18 @@ fn size_limits() {
 }
 
 #[test]
+fn growth_limit() {
+    let add = |n| {
+        format!("%v{n} = fadd <4096 x float> %v, %v{}\n", if n == 3905 { " ; here" } else { "" })
+    };
+    let body: String = (0..5000).map(add).collect();
+    check(
+        &format!("define void @f(<4096 x float> %v) {{\n{body}ret void\n}}"),
+        "limit of 16000000 instructions",
+    );
+}
+
+#[test]
 fn messages_are_few_and_short() {
     let name = "x".repeat(1 << 20);
     check_instruction(&format!("%a = add i32 %{name}, 1"), "is not defined");

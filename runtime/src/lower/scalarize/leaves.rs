@@ -7,15 +7,17 @@ use smallvec::SmallVec;
 
 use super::Scalarizer;
 use crate::ir::{Operands, Type, TypeData, Types, Value};
-use crate::limits;
 use crate::lower::parts::{PartTypes, Splitter, as_split};
+
+/// More scalars than any of HLSL's matrices has.
+const LARGE: u64 = 16;
 
 #[derive(Default)]
 pub(super) struct Shapes {
     /// For each type: `None` if it is a leaf, or else how many leaves it has.
     counts: PrimaryMap<Type, Option<u32>>,
-    /// Whether some type has too many scalars to be that of a value.
-    pub has_oversized: bool,
+    /// Whether some type has so many scalars that its values could pass a limit.
+    pub has_large: bool,
 }
 
 impl Shapes {
@@ -34,7 +36,7 @@ impl Shapes {
                 TypeData::Struct { fields, .. } => Some(fields.iter().map(count).sum()),
                 _ => None,
             };
-            self.has_oversized |= types.leaf_count(ty) > limits::VALUE_SCALARS;
+            self.has_large |= types.leaf_count(ty) > LARGE;
             self.counts.push(leaves.map(|count| count.try_into().unwrap_or(u32::MAX)));
         }
     }

@@ -73,9 +73,12 @@ pub(super) fn run(
         shapes,
         ledger: Ledger::default(),
     };
+    if pass.shapes.has_large {
+        pass.check_limits(&order)?;
+    }
     for inst in order {
         pass.cursor.move_before(inst);
-        pass.check_limits(inst)?;
+        pass.cx.check_room(&pass.cursor, pass.phi_growth(inst))?;
         match pass.cursor.body[inst].op {
             Op::Call { callee, .. } => pass.call(inst, callee, expansions),
             Op::Debug { .. } => pass.debug_record(inst),
@@ -87,29 +90,39 @@ pub(super) fn run(
 }
 
 impl Scalarizer<'_, '_, '_, '_> {
-    fn check_limits(&mut self, inst: Inst) -> Result<(), Stop> {
-        let Cursor { module, body, .. } = &self.cursor;
-        let leaves = |value| module.types.leaf_count(module.type_of(body, value));
-        if self.shapes.has_oversized
-            && !body[inst].op.is_debug()
-            && body
-                .operands(inst)
-                .chain([inst.into()])
-                .any(|value| leaves(value) > limits::VALUE_SCALARS)
-        {
-            let message =
-                format!("this value has more scalars than the limit of {}", limits::VALUE_SCALARS);
-            let help = "keep it in memory, and load and store its members";
-            self.cx.report.at_cursor(&self.cursor, Diagnostic::error(message).help(help));
-            return Err(Stop);
+    /// Refuses what is too large before any work is done on it.
+    fn check_limits(&mut self, order: &[Inst]) -> Result<(), Stop> {
+        let mut least_growth = 0;
+        for &inst in order {
+            self.cursor.move_before(inst);
+            let Cursor { module, body, .. } = &self.cursor;
+            let is_oversized = |value| {
+                module.types.leaf_count(module.type_of(body, value)) > limits::VALUE_SCALARS
+            };
+            if !body[inst].op.is_debug()
+                && body.operands(inst).chain([inst.into()]).any(is_oversized)
+            {
+                let limit = limits::VALUE_SCALARS;
+                let error = Diagnostic::error(format!(
+                    "this value has more scalars than the limit of {limit}"
+                ));
+                let help = "keep it in memory, and load and store its members";
+                self.cx.report.at_cursor(&self.cursor, error.help(help));
+                return Err(Stop);
+            }
+            if !matches!(body[inst].op, Op::InsertElement | Op::InsertValue | Op::ShuffleVector) {
+                least_growth += self.shapes.leaf_count(body[inst].ty).saturating_sub(1);
+            }
+            self.cx.check_room(&self.cursor, least_growth)?;
         }
+        Ok(())
+    }
+
+    /// The operands that splitting an instruction adds at once, if it is a phi.
+    fn phi_growth(&self, inst: Inst) -> usize {
+        let body = &*self.cursor.body;
         let is_phi = matches!(body[inst].op, Op::Phi);
-        let operands = if is_phi {
-            body.operands(inst).len() * self.shapes.leaf_count(body[inst].ty)
-        } else {
-            0
-        };
-        self.cx.check_room(&self.cursor, operands)
+        if is_phi { body.operands(inst).len() * self.shapes.leaf_count(body[inst].ty) } else { 0 }
     }
 
     fn instruction(&mut self, inst: Inst) {
