@@ -15,11 +15,13 @@ use crate::{OpCode, limits};
 /// How many of the latest index computations are remembered.
 const MOST_SHARED: usize = 16;
 
+type Computation = (BinaryOp, Value, Value);
+
 pub(in crate::lower) struct Builder<'b, 'a> {
     pub cursor: Cursor<'b, 'a>,
     pub cx: &'b mut Context<'a>,
     /// Computations that come before the cursor, in `block`.
-    recent: SmallVec<[((BinaryOp, Value, Value), Value); MOST_SHARED]>,
+    recent: SmallVec<[(Computation, Value); MOST_SHARED]>,
     block: Option<Block>,
     size_at_start: usize,
 }

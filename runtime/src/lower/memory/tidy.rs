@@ -22,11 +22,10 @@ pub(in crate::lower) fn run<'a>(module: &mut Module<'a>, cx: &mut Context<'a>) {
                 // A hint is no reason to keep an object in memory.
                 (_, Some(Native::Drop | Native::Debug)) => b.conclude(inst, Ok(None)),
                 (_, Some(Native::Identity))
-                    if let [(0, pointer), ..] = b.pointer_operands(inst)[..] =>
+                    if let [(0, pointer), ..] = b.pointer_operands(inst)[..]
+                        && b.type_of(pointer) == b.body[inst].ty =>
                 {
-                    if b.type_of(pointer) == b.body[inst].ty {
-                        b.body.replace(inst, pointer);
-                    }
+                    b.body.replace(inst, pointer);
                 }
                 (Op::Call { callee, .. }, Some(native)) => {
                     let fits = || has_signature(&b.module.types, b.module[callee].ty, native);
