@@ -4,9 +4,12 @@ use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
+use super::Error;
 use crate::Version;
 use crate::matcher::Refusal;
-use crate::model::{Elem, Len, MAX_VARS, Precision, Rule, Scalar, Table, Ty, Type, joined};
+use crate::model::{
+    Elem, Formula, Len, MAX_VARS, Precision, Rule, Scalar, Table, Ty, Type, joined,
+};
 
 /// The choices for a rule's variables.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -118,9 +121,22 @@ impl Binding {
 
 /// No form matches a call.
 pub(super) struct Miss<'t> {
-    pub refusal: Refusal,
+    refusal: Refusal,
     /// The forms with the right shape, but other types or versions.
-    pub near: Vec<(&'t Rule, Binding)>,
+    near: Vec<(&'t Rule, Binding)>,
+}
+
+impl Miss<'_> {
+    /// The op that lacks the overload says more than a rule's list of types, so this tries the
+    /// near forms anyway, and prefers an error that comes from a call in one.
+    pub fn explain(self, attempt: impl Fn(&Rule, &Formula, &Binding) -> Option<Error>) -> Refusal {
+        let from_call = self.near.iter().find_map(|(rule, binding)| {
+            let formula = rule.formula()?;
+            let error = attempt(rule, formula, binding)?;
+            formula.nodes.get(usize::from(error.node?))?.is_call().then_some(error.refusal)
+        });
+        from_call.unwrap_or(self.refusal)
+    }
 }
 
 pub(super) fn choose<'t>(

@@ -92,7 +92,13 @@ impl Machine<'_> {
         })?;
         let types: Vec<_> = args.iter().map(Value::ty).collect();
         let (rule, mut binding) =
-            bind::choose(table, rules, &types, None, version).map_err(|miss| miss.refusal)?;
+            bind::choose(table, rules, &types, None, version).map_err(|miss| {
+                miss.explain(|rule, formula, binding| {
+                    Machine::new(table, version)
+                        .apply(rule, formula, binding, args.clone(), want)
+                        .err()
+                })
+            })?;
         self.holds_while(|later| binding.is_overload_of(rule, later));
         let formula = formula_of(rule)?;
         if let Some(var) = rule.results.first().and_then(|ty| ty.var()).map(usize::from) {

@@ -71,13 +71,9 @@ pub fn expand(table: &Table, rules: &[Rule], call: Call<'_>) -> Result<Expansion
     match bind::choose(table, rules, &types, Some(call.result), call.version) {
         Ok((rule, binding)) => expand_rule(table, rule, &binding, call),
         Err(miss) => {
-            // The op that lacks the overload says more than the rule's list of types.
-            let by_op = miss.near.iter().find_map(|(rule, binding)| {
-                let error = run(table, rule, rule.formula()?, binding, call).err()?;
-                let node = rule.formula()?.nodes.get(usize::from(error.node?))?;
-                node.is_call().then_some(error.refusal)
-            });
-            Err(by_op.unwrap_or(miss.refusal).into())
+            let attempt =
+                |rule: &_, formula: &_, binding: &_| run(table, rule, formula, binding, call).err();
+            Err(miss.explain(attempt).into())
         }
     }
 }
