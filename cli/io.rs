@@ -29,6 +29,14 @@ pub fn read(path: &Path, limit: u64) -> Result<Input, Diagnostic> {
     Ok(Input { name: path.to_string_lossy().into(), text: files::read(path, limit)? })
 }
 
+/// Like [`read`], but leaves a file undecoded: for a large module, decoding twice takes time.
+pub fn read_bytes(path: &Path, limit: u64) -> Result<(String, Vec<u8>), Diagnostic> {
+    if is_standard_stream(path) {
+        return read(path, limit).map(|input| (input.name, input.text.into()));
+    }
+    Ok((path.to_string_lossy().into(), files::read_bytes(path, limit)?))
+}
+
 /// Refuses arguments that name standard input more than once.
 pub fn check_stdin_once<'a>(inputs: impl IntoIterator<Item = &'a Path>) -> Outcome {
     if inputs.into_iter().filter(|path| is_standard_stream(path)).count() < 2 {

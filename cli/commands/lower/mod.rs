@@ -9,7 +9,7 @@ use dxtab_codegen::files::LARGEST_MODULE;
 use dxtab_runtime::lower::{self, Emit, Options};
 use dxtab_table::{Diagnostic, Target, Version};
 
-use crate::io::{Destination, check_not_inputs, check_stdin_once, read};
+use crate::io::{Destination, check_not_inputs, check_stdin_once, read_bytes};
 use crate::messages::{Failure, Outcome, Reporter};
 use crate::tables::TableArgs;
 
@@ -126,11 +126,11 @@ fn lower_file(
     destination: &Destination,
     options: Options<'_>,
 ) -> Result<Vec<Diagnostic>, Vec<Diagnostic>> {
-    let input = read(input, LARGEST_MODULE).map_err(|error| vec![error])?;
+    let (name, bytes) = read_bytes(input, LARGEST_MODULE).map_err(|error| vec![error])?;
     let mut options = options;
-    options.file_name = &input.name;
+    options.file_name = &name;
     let mut lowered = Ok(Vec::new());
-    let written = destination.write_with(|out| match lower::lower_to(&input.text, &options, out) {
+    let written = destination.write_with(|out| match lower::lower_to(&bytes, &options, out) {
         Ok(warnings) => {
             lowered = Ok(warnings);
             Ok(())

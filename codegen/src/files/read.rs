@@ -17,6 +17,11 @@ pub const LARGEST_MODULE: u64 = 256 * MIB;
 
 /// Reads and decodes a file of at most `limit` bytes.
 pub fn read(path: &Path, limit: u64) -> Result<String, Diagnostic> {
+    decode(&path.to_string_lossy(), read_bytes(path, limit)?, limit)
+}
+
+/// Reads a file for a caller that decodes it and checks its length itself.
+pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, Diagnostic> {
     let name = path.to_string_lossy();
     let fail = |error| read_error(path, &error);
     let file = File::open(path).map_err(fail)?;
@@ -24,7 +29,7 @@ pub fn read(path: &Path, limit: u64) -> Result<String, Diagnostic> {
     if size > limit {
         return Err(too_large(&name, limit));
     }
-    decode(&name, fill(file, size, limit).map_err(fail)?, limit)
+    fill(file, size, limit).map_err(fail)
 }
 
 /// Reads and decodes at most `limit` bytes from a stream, which messages call `name`.

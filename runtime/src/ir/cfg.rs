@@ -109,7 +109,9 @@ impl Body {
     pub fn dominance_order(&mut self) -> Vec<Inst> {
         let cfg = Cfg::new(self);
         self.remove_unreachable_blocks(&cfg);
-        cfg.reverse_postorder().iter().flat_map(|&block| self.block_insts(block)).collect()
+        let mut order = Vec::with_capacity(self.inst_capacity());
+        cfg.reverse_postorder().iter().for_each(|&block| order.extend(self.block_insts(block)));
+        order
     }
 }
 

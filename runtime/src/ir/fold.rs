@@ -8,7 +8,7 @@ use super::{
 /// How many `insertelement` or `insertvalue` links an extraction looks through.
 const LONGEST_CHAIN: usize = 16;
 
-#[inline]
+#[inline(always)]
 pub(super) fn fold(
     module: &mut Module<'_>,
     body: &Body,

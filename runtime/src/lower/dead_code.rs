@@ -8,7 +8,6 @@ use super::{Callee, Context};
 use crate::ir::{Body, Flags, Inst, Module, Op};
 
 pub(crate) fn run(module: &Module<'_>, body: &mut Body, cx: &Context<'_>) {
-    body.settle();
     let mut needed = vec![false; body.inst_capacity()];
     let mut work: Vec<Inst> = Vec::new();
     for (root, _) in body.unordered() {
@@ -17,7 +16,7 @@ pub(crate) fn run(module: &Module<'_>, body: &mut Body, cx: &Context<'_>) {
             work.push(root);
         }
         while let Some(inst) = work.pop() {
-            for used in body.settled_operands(inst).iter().filter_map(|operand| operand.as_inst()) {
+            for used in body.operands(inst).filter_map(|operand| operand.as_inst()) {
                 if !std::mem::replace(&mut needed[used.index()], true) {
                     work.push(used);
                 }

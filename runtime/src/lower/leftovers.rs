@@ -15,11 +15,13 @@ pub(super) fn check(
     cx: &mut Context<'_>,
     called: &mut SecondaryMap<Global, bool>,
 ) {
-    for inst in body.insts() {
-        if let Some(callee) = body[inst].op.callee() {
+    for (inst, data) in body.unordered() {
+        if let Some(callee) = data.op.callee() {
             called[callee] = true;
         }
-        if let Some(error) = refusal(module, body, inst, cx) {
+        let is_plain_arithmetic =
+            matches!((data.op, data.ty), (Op::Binary(_), Type::F32 | Type::I32));
+        if !is_plain_arithmetic && let Some(error) = refusal(module, body, inst, cx) {
             cx.report.at_inst(module, body, inst, error);
         }
     }
@@ -46,7 +48,7 @@ fn refusal(module: &Module<'_>, body: &Body, inst: Inst, cx: &Context<'_>) -> Op
         {
             format!("cannot lower this call of `{}`", module[callee].name())
         }
-        _ if ty != Type::F32 && is_foreign(ty) => {
+        _ if is_foreign(ty) => {
             format!("DXIL has no `{}`; use `half`, `float` or `double`", module.types.spelling(ty))
         }
         _ => return None,

@@ -59,8 +59,8 @@ fn run_passes<'a>(module: &mut Module<'a>, cx: &mut Context<'a>) -> Result<(), S
         legalize::run(module, body, cx)?;
         dead_code::run(module, body, cx);
         leftovers::check(module, body, cx, &mut called);
-        body.shrink_to_fit();
         cx.finished_size += body.size();
+        body.compact(module);
         Ok(())
     })?;
     leftovers::drop_declarations(module, cx, called);

@@ -13,6 +13,7 @@ pub(super) fn run(module: &mut Module<'_>, body: &mut Body, cx: &Context<'_>) {
     let is_candidate =
         |op| matches!(op, Op::FNeg | Op::Freeze | Op::Cast(Trunc | ZExt | SExt | Bitcast));
     let candidates: Vec<_> = body.insts().filter(|&inst| is_candidate(body[inst].op)).collect();
+    let has_candidates = !candidates.is_empty();
     for inst in candidates {
         let (data, operand) = (body[inst], body.operand(inst, 0));
         match data.op {
@@ -31,7 +32,10 @@ pub(super) fn run(module: &mut Module<'_>, body: &mut Body, cx: &Context<'_>) {
             }
         }
     }
-    body.settle();
+    // A chain of replacements would be walked again for each of its uses.
+    if has_candidates {
+        body.settle();
+    }
 }
 
 /// A GPU gives each computed value one bit pattern, so only an undefined constant needs choosing.

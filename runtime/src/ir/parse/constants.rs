@@ -28,6 +28,28 @@ impl<'a> Parser<'_, 'a> {
         {
             return Ok(self.module.i32(small.into()));
         }
+        let close = match self.scanner.peek() {
+            b'<' => b'>',
+            b's' => b')',
+            _ => return self.new_constant(ty),
+        };
+        // Splats and shuffle masks are long, and mostly the same few.
+        let spelling = self.scanner.text_through(close);
+        if let Some(&known) = self.spelt_constants.get(&(ty, spelling)) {
+            self.scanner.advance_to(start + spelling.len());
+            return Ok(known);
+        }
+        let constant = self.new_constant(ty)?;
+        if self.scanner.last_end == start + spelling.len()
+            && self.spelt_constants.len() < limits::TYPES
+        {
+            self.spelt_constants.insert((ty, spelling), constant);
+        }
+        Ok(constant)
+    }
+
+    fn new_constant(&mut self, ty: Type) -> Result<Value> {
+        let start = self.scanner.at;
         let data = match self.scanner.peek() {
             b'0'..=b'9' | b'-' | b'+' | b'u' | b's' if self.at_number() => self.number(ty)?,
             b'@' => Some(ConstData::Global(self.global_use(Some(ty))?)),

@@ -6,6 +6,8 @@ use super::scanner::{Name, Result};
 use super::{Parser, limits};
 use crate::ir::{Block, Body, Flags, Global, InstData, Op, Origin, Span, Type, Value};
 
+/// The bytes within which most functions end.
+const USUAL_BYTES: usize = 1 << 16;
 /// The names that a function's table has room for at first.
 const USUAL_NAMES: usize = 200;
 
@@ -45,6 +47,7 @@ impl<'a> Parser<'_, 'a> {
             let span = self.define(&mut function, name, Value::param(index))?;
             function.body.param_names.push(span);
         }
+        function.body.reserve_like(self.lines_in_body());
         self.scanner.expect(b'{')?;
         self.block(&mut function)?;
         while !self.scanner.eat(b'}') {
@@ -56,6 +59,18 @@ impl<'a> Parser<'_, 'a> {
             }
             None => Ok(function.body),
         }
+    }
+
+    /// Counts the lines up to a `}` that starts or ends one, if it is near. Growing a body
+    /// step by step costs more, and leaves the heap full of holes.
+    fn lines_in_body(&self) -> usize {
+        let rest = &self.scanner.text.as_bytes()[self.scanner.at..];
+        let near = &rest[..rest.len().min(USUAL_BYTES)];
+        let ends = |&at: &usize| {
+            matches!(near[..at].last(), Some(b'\n')) || near.get(at + 1) == Some(&b'\n')
+        };
+        let end = memchr::memchr_iter(b'}', near).find(ends);
+        memchr::memchr_iter(b'\n', &near[..end.unwrap_or(0)]).count()
     }
 
     fn at_label(&self) -> bool {

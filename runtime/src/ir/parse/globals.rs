@@ -52,8 +52,8 @@ impl<'a> Parser<'_, 'a> {
 
     /// `@name` before the `(` of a call. Such names are long, and most have been seen before.
     pub(super) fn callee(&mut self) -> Result<Global> {
-        let (text, start) = (self.scanner.text, self.scanner.at + 1);
-        let name = self.scanner.find_near(b'(').map_or("", |end| &text[start..end]);
+        let (start, text) = (self.scanner.at + 1, self.scanner.text_through(b'('));
+        let name = text.get(1..text.len().saturating_sub(1)).unwrap_or_default();
         match self
             .module
             .find_global(name)
@@ -207,8 +207,7 @@ impl<'a> Parser<'_, 'a> {
         }
         self.module.define_global(global, data);
         if has_body {
-            let mut body = self.body(global, &names)?;
-            body.shrink_to_fit();
+            let body = self.body(global, &names)?;
             self.module.set_body(global, body);
         }
         Ok(())

@@ -18,7 +18,7 @@ use dxtab_table::source::Source;
 use rustc_hash::FxHashMap;
 
 use self::scanner::{Result, Scanner};
-use super::{Attrs, DataLayout, Flags, Global, Inst, Md, Module, Type};
+use super::{Attrs, DataLayout, Flags, Global, Inst, Md, Module, Type, Value};
 use crate::limits;
 
 struct Parser<'s, 'a> {
@@ -30,7 +30,9 @@ struct Parser<'s, 'a> {
     attribute_count: usize,
     type_text_bytes: usize,
     named_types: types::NamedTypes<'a>,
-    spelt_types: FxHashMap<&'a [u8], Type>,
+    /// Types and constants in brackets that have been parsed, by their text.
+    spelt_types: FxHashMap<&'a str, Type>,
+    spelt_constants: FxHashMap<(Type, &'a str), Value>,
     /// The last run of several flags; the next is most often the same.
     last_flags: (&'a str, Flags),
     attribute_groups: FxHashMap<u32, Attrs>,
@@ -55,6 +57,7 @@ pub(crate) fn parse<'a>(text: &'a str, source: &Source<'_>) -> Result<Module<'a>
         type_text_bytes: 0,
         named_types: types::NamedTypes::default(),
         spelt_types: FxHashMap::default(),
+        spelt_constants: FxHashMap::default(),
         last_flags: ("fast", Flags::FAST),
         attribute_groups: FxHashMap::default(),
         numbered_globals: FxHashMap::default(),

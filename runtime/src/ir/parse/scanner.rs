@@ -163,12 +163,13 @@ impl<'a> Scanner<'_, 'a> {
         found
     }
 
-    /// Where a byte next occurs, if that is near.
+    /// The text up to and with the next `byte`; empty if that is not near.
     #[inline]
-    pub fn find_near(&self, byte: u8) -> Option<usize> {
+    pub fn text_through(&self, byte: u8) -> &'a str {
         const NEAR: usize = 256;
         let rest = &self.text.as_bytes()[self.at..];
-        memchr::memchr(byte, &rest[..rest.len().min(NEAR)]).map(|distance| self.at + distance)
+        let end = memchr::memchr(byte, &rest[..rest.len().min(NEAR)]);
+        end.map_or("", |end| &self.text[self.at..=self.at + end])
     }
 
     pub fn expect_word(&mut self, word: &str) -> Result<()> {

@@ -33,8 +33,13 @@ fn integer_width(word: &str) -> Option<u64> {
 }
 
 impl<'a> Parser<'_, 'a> {
+    #[inline(always)]
     pub(super) fn ty(&mut self) -> Result<Type> {
-        let mut ty = self.plain_type()?;
+        let ty = self.plain_type()?;
+        if matches!(self.scanner.peek(), b'(' | b'*') { self.type_suffixes(ty) } else { Ok(ty) }
+    }
+
+    fn type_suffixes(&mut self, mut ty: Type) -> Result<Type> {
         loop {
             let start = self.scanner.at;
             ty = match self.scanner.peek() {
@@ -63,9 +68,7 @@ impl<'a> Parser<'_, 'a> {
         close: u8,
         parse: impl FnOnce(&mut Self) -> Result<Type>,
     ) -> Result<Type> {
-        let (text, start) = (self.scanner.text.as_bytes(), self.scanner.at);
-        let spelling =
-            self.scanner.find_near(close).map(|end| &text[start..=end]).unwrap_or_default();
+        let (start, spelling) = (self.scanner.at, self.scanner.text_through(close));
         if let Some(&ty) = self.spelt_types.get(spelling) {
             self.scanner.advance_to(start + spelling.len());
             return Ok(ty);

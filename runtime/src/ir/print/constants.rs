@@ -23,7 +23,7 @@ impl Printer<'_, '_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn constant(&mut self, constant: Const) {
         match &self.scalars[constant] {
             word if word.is_empty() => self.new_constant(constant),

@@ -5,11 +5,18 @@ use cranelift_entity::{EntityRef, SecondaryMap};
 use super::Printer;
 use super::output::Word;
 use crate::ir::{
-    Access, Block, Body, CallSite, Flags, Inst, InstData, Module, Op, Span, Type, Value, ValueKind,
+    Access, BinaryOp, Block, Body, CallSite, Flags, Inst, InstData, Module, Op, Span, Type, Value,
+    ValueKind,
 };
 
 /// `%` and a number; empty for a value that has a name, or is not in the body.
 type Number = Word<15>;
+
+#[cold]
+fn spell_head(module: &Module<'_>, data: &InstData) -> Word<63> {
+    let flags: String = data.flags.keywords().flat_map(|word| [word, " "]).collect();
+    Word::new(&[data.op.keyword(), " ", &flags, module.types.spelling(data.ty), " "].concat())
+}
 
 /// A body, with the numbers of its values.
 pub(super) struct Locals<'m> {
@@ -45,6 +52,7 @@ impl Printer<'_, '_> {
     pub(super) fn value(&mut self, locals: &Locals<'_>, value: Value) {
         match value.as_inst().map(|inst| &locals.insts[inst.index()]) {
             Some(number) if !number.is_empty() => self.out.put_word(number),
+            _ if let Some(constant) = value.as_const() => self.constant(constant),
             _ => self.other_value(locals, value),
         }
     }
@@ -107,20 +115,22 @@ impl Printer<'_, '_> {
             self.put(" = ");
         }
         match (data.op, operands) {
-            (Op::Binary(_) | Op::ICmp(_) | Op::FCmp(_), &[left, right]) => {
-                self.mnemonic(data.op, data.flags);
-                self.ty(self.module.type_of(body, left));
-                self.put(" ");
+            (Op::Binary(op), &[left, right]) => {
+                self.head(Some(op), data);
                 self.value(locals, left);
+                self.put(", ");
+                self.value(locals, right);
+            }
+            (Op::ICmp(_) | Op::FCmp(_), &[left, right]) => {
+                self.mnemonic(data.op, data.flags);
+                self.typed_values(locals, &[left]);
                 self.put(", ");
                 self.value(locals, right);
             }
             (Op::Call { callee, site: CallSite::PLAIN }, _)
                 if !self.module.types.is_variadic(self.module[callee].ty) =>
             {
-                self.mnemonic(data.op, data.flags);
-                self.ty(data.ty);
-                self.put(" ");
+                self.head(None, data);
                 self.global_name(callee);
                 self.put("(");
                 self.typed_values(locals, operands);
@@ -171,8 +181,20 @@ impl Printer<'_, '_> {
         self.put(")\n");
     }
 
-    /// The instruction's words before its first type, and a space.
+    /// Prints `fmul nnan float ` or the like. `kind` is `None` for a call.
     #[inline(always)]
+    fn head(&mut self, kind: Option<BinaryOp>, data: &InstData) {
+        let key = (kind, data.flags, data.ty);
+        let head = self.heads.entry(key).or_insert_with(|| spell_head(self.module, data));
+        if head.is_empty() {
+            self.mnemonic(data.op, data.flags);
+            self.put_all([self.module.types.spelling(data.ty), " "]);
+        } else {
+            self.out.put_word(head);
+        }
+    }
+
+    /// The instruction's words before its first type, and a space.
     fn mnemonic(&mut self, op: Op, flags: Flags) {
         self.put(op.keyword());
         match op {

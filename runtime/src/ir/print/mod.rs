@@ -11,13 +11,13 @@ use std::io;
 
 use cranelift_entity::SecondaryMap;
 use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use self::output::{Output, Word};
 use super::text::needs_quotes;
 use super::{
-    Align, AttributeValue, Attrs, Const, Flags, Global, GlobalData, GlobalKind, Linkage, Md,
-    Module, Type, TypeData,
+    Align, AttributeValue, Attrs, BinaryOp, Const, Flags, Global, GlobalData, GlobalKind, Linkage,
+    Md, Module, Type, TypeData,
 };
 
 struct Printer<'m, 'a> {
@@ -30,6 +30,7 @@ struct Printer<'m, 'a> {
     types: SecondaryMap<Type, Word<31>>,
     /// The fast-math flags and the other flags that were printed last. They seldom change.
     flags: [(Flags, Word<63>); 2],
+    heads: FxHashMap<(Option<BinaryOp>, Flags, Type), Word<63>>,
     /// Each is numbered by its place here.
     groups: IndexSet<Attrs, FxBuildHasher>,
     nodes: IndexSet<Md, FxBuildHasher>,
@@ -43,6 +44,7 @@ pub(crate) fn print(module: &Module<'_>, sink: &mut dyn io::Write) -> io::Result
         scalars: SecondaryMap::new(),
         types: SecondaryMap::new(),
         flags: Default::default(),
+        heads: FxHashMap::default(),
         groups: IndexSet::default(),
         nodes: IndexSet::default(),
     };

@@ -72,7 +72,7 @@ fn is_illegal(types: &Types<'_>, ty: Type, cx: &Context<'_>) -> bool {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn needs_work(module: &Module<'_>, body: &Body, inst: Inst, cx: &Context<'_>) -> bool {
     let is_illegal = |ty| is_illegal(&module.types, ty, cx);
     match body[inst].op {

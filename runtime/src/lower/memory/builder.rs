@@ -79,13 +79,17 @@ impl Builder<'_, '_> {
         self.cx.native(self.body[inst].op.callee()?)
     }
 
+    #[inline]
     pub fn is_pointer(&self, value: Value) -> bool {
         self.module.types.address_space(self.type_of(value)).is_some()
     }
 
     /// A quick test that rules out arithmetic.
     pub fn may_use_addresses(&self, inst: Inst) -> bool {
-        !matches!(self.body[inst].op, Op::Binary(_) | Op::FCmp(_) | Op::FNeg | Op::Br | Op::Switch)
+        !matches!(
+            self.body[inst].op,
+            Op::Binary(_) | Op::FCmp(_) | Op::FNeg | Op::ShuffleVector | Op::Br | Op::Switch
+        )
     }
 
     /// The operands that are pointers, with their indices.

@@ -3,6 +3,7 @@
 use dxtab_table::Diagnostic;
 use dxtab_table::matcher::Refusal;
 use dxtab_table::model::Native;
+use smallvec::SmallVec;
 
 use super::Scalarizer;
 use crate::ir::{Flags, Global, Inst, Operands, Type, Value};
@@ -61,13 +62,13 @@ impl Scalarizer<'_, '_, '_, '_> {
     fn replay(&mut self, template: &Template, call: Inst) -> Option<Value> {
         let args = self.cursor.body.operand_list(call);
         let fast_math = self.cursor.body[call].flags & Flags::FAST;
-        let mut results = Vec::with_capacity(template.steps.len());
+        let mut results = SmallVec::<[Value; 64]>::with_capacity(template.steps.len());
         let read = |source: &Source, results: &[Value]| match *source {
             Source::Arg(index) => args[usize::from(index)],
             Source::Step(index) => results[index as usize],
             Source::Constant(value) => value,
         };
-        let mut operands = Vec::new();
+        let mut operands = Operands::new();
         for step in &template.steps {
             operands.clear();
             template.sources(step).iter().for_each(|source| operands.push(read(source, &results)));

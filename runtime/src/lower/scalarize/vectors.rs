@@ -22,6 +22,9 @@ impl Scalarizer<'_, '_, '_, '_> {
 
     /// One lane of any vector.
     pub(super) fn lane(&mut self, vector: Value, index: u32) -> Value {
+        if let Some(split) = as_split(self.cursor.body, vector) {
+            return self.cursor.body.operand(split, index as usize);
+        }
         if vector.is_const() || self.is_leaf_value(vector) {
             return self.cursor.extract(vector, index);
         }
@@ -58,15 +61,19 @@ impl Scalarizer<'_, '_, '_, '_> {
     ) -> Operands {
         let types = &self.cursor.module.types;
         let (len, lane_type) = (types.vector_len(ty).unwrap_or(1) as usize, types.scalar(ty));
-        let columns: SmallVec<[_; 3]> = operands.iter().map(|&value| self.lanes(value)).collect();
-        let mut row = Operands::from_slice(operands);
-        let lanes = (0..len).map(|at| {
-            for (slot, column) in row.iter_mut().zip(&columns) {
-                *slot = column[at.min(column.len() - 1)];
+        let mut table = SmallVec::<[Value; 16]>::new();
+        for &operand in operands {
+            match &self.lanes(operand)[..] {
+                &[scalar] => table.resize(table.len() + len, scalar),
+                lanes => table.extend_from_slice(lanes),
             }
-            self.cursor.emit(op, lane_type, flags, &row)
-        });
-        lanes.collect()
+        }
+        let (mut row, mut lanes) = (Operands::from_slice(operands), Operands::new());
+        for at in 0..len {
+            row.iter_mut().enumerate().for_each(|(column, slot)| *slot = table[column * len + at]);
+            lanes.push(self.cursor.emit(op, lane_type, flags, &row));
+        }
+        lanes
     }
 
     pub(super) fn shuffle(&mut self, inst: Inst, operands: &[Value]) {

@@ -1,6 +1,8 @@
 //! A function's instructions and blocks. Both live in arenas and are linked into order, so
 //! inserting or removing one moves nothing and every handle stays good.
 
+mod compact;
+
 use std::iter::successors;
 use std::ops::{Index, IndexMut, Range};
 
@@ -268,13 +270,17 @@ impl Body {
     }
 
     /// Makes an instruction that is in no block yet; [`Self::move_to`] places it.
-    #[inline]
+    #[inline(always)]
     pub fn create(&mut self, data: InstData, operands: &[Value]) -> Inst {
         if (self.insts.len() + 1).is_multiple_of(LARGEST_STEP) {
             self.insts.reserve_exact(LARGEST_STEP);
         }
         let start = self.operands.len() as u32;
-        operands.iter().for_each(|&operand| self.operands.push(operand));
+        // With its length known, the commonest copy needs no call.
+        match *operands {
+            [left, right] => self.operands.extend_from_slice(&[left, right]),
+            _ => self.operands.extend_from_slice(operands),
+        }
         let operands = start..self.operands.len() as u32;
         let (block, previous, next) = Default::default();
         self.insts.push(InstNode { data, operands, block, previous, next })
@@ -354,6 +360,7 @@ impl Body {
     }
 
     /// What stands for a value that was kept across a [`Self::replace`].
+    #[inline(always)]
     pub fn resolve(&self, mut value: Value) -> Value {
         while let Some(inst) = value.as_inst()
             && let Op::Replaced(new) = self[inst].op
@@ -368,15 +375,12 @@ impl Body {
         if !std::mem::take(&mut self.unsettled) {
             return;
         }
-        for operand in &mut self.operands {
-            let replacement = |value: Value| match self.insts[value.as_inst()?].data.op {
-                Op::Replaced(new) => Some(new),
-                _ => None,
-            };
-            let Some(last) = successors(replacement(*operand), |&new| replacement(new)).last()
-            else {
+        for index in 0..self.operands.len() {
+            let last = self.resolve(self.operands[index]);
+            let operand = &mut self.operands[index];
+            if last == *operand {
                 continue;
-            };
+            }
             // Shortening the chain keeps a long one from being walked for each of its links.
             let mut link = std::mem::replace(operand, last);
             while let Some(inst) = link.as_inst()
@@ -393,10 +397,10 @@ impl Body {
         self.operands.reserve_exact(3 * count.min(LARGEST_STEP));
     }
 
-    /// Gives back the room that is not used.
-    pub fn shrink_to_fit(&mut self) {
-        self.insts.shrink_to_fit();
-        self.operands.shrink_to_fit();
+    /// Makes room for the names and instructions of a body of this size, and some growth.
+    pub(super) fn reserve_like(&mut self, size: usize) {
+        self.reserve(2 * size);
+        self.names = SecondaryMap::with_capacity(size);
     }
 
     /// Metadata other than `!dbg`, which is in the instruction's origin.
@@ -421,8 +425,8 @@ impl Body {
         &self.operands[range.start as usize..range.end as usize]
     }
 
-    /// The operands as they lie, for a body that is in its module or has just been settled.
-    pub fn settled_operands(&self, inst: Inst) -> &[Value] {
+    /// The operands as they lie, for a body that is in its module and so has no replacements.
+    pub(super) fn settled_operands(&self, inst: Inst) -> &[Value] {
         debug_assert!(!self.unsettled);
         self.raw_operands(inst)
     }
@@ -444,16 +448,13 @@ impl Body {
 
     #[inline]
     pub fn operand_list(&self, inst: Inst) -> Operands {
-        let range = &self.insts[inst].operands;
-        // Copying a fixed number, and perhaps too many, is quicker than copying exactly.
-        let mut list = match self.operands[range.start as usize..].first_chunk() {
-            Some(&chunk) if range.len() <= FEW => Operands::from_buf_and_len(chunk, range.len()),
-            _ => Operands::from_slice(self.raw_operands(inst)),
-        };
-        if self.unsettled {
-            list.iter_mut().for_each(|value| *value = self.resolve(*value));
+        let operands = self.raw_operands(inst);
+        if operands.len() > FEW {
+            return self.operands(inst).collect();
         }
-        list
+        let mut few = [Value::from(inst); FEW];
+        few.iter_mut().zip(operands).for_each(|(slot, &operand)| *slot = self.current(operand));
+        Operands::from_buf_and_len(few, operands.len())
     }
 
     /// The values of a phi, each with its predecessor.
