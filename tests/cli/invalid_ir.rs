@@ -181,7 +181,7 @@ fn other_kinds_of_file_are_named() {
 
 #[test]
 fn a_missing_or_foreign_triple_is_explained() {
-    let message = lower("", &Options::default()).unwrap_err().to_string();
+    let message = lower("@a = global i32 0", &Options::default()).unwrap_err().to_string();
     assert!(message.contains("has no target triple") && message.contains("--triple"), "{message}");
     let message =
         lower("target triple = \"x86_64-pc-linux\"", &Options::default()).unwrap_err().to_string();
