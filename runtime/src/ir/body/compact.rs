@@ -35,12 +35,9 @@ impl Body {
         };
         for old in order {
             let (node, start) = (&self.insts[old], compact.operands.len() as u32);
-            compact.operands.extend(self.operands(old).map(|operand| match operand.as_inst() {
-                // Only a debug record can still name an instruction that was removed.
-                Some(used) => {
-                    new(Some(used)).map_or_else(|| module.poison(self[used].ty), Value::from)
-                }
-                None => operand,
+            compact.operands.extend(self.raw_operands(old).iter().map(|&operand| {
+                new(operand.as_inst())
+                    .map_or_else(|| self.other_operand(operand, &renamed, module), Value::from)
             }));
             let [previous, next] = [node.previous, node.next].map(|link| new(link.expand()).into());
             let operands = start..compact.operands.len() as u32;
@@ -58,5 +55,19 @@ impl Body {
         compact.attachments =
             attachments.filter_map(|(old, list)| Some((new(Some(old))?, list))).collect();
         *self = compact;
+    }
+
+    /// The new form of an operand that does not name an instruction in a block.
+    #[inline]
+    fn other_operand(
+        &self,
+        operand: Value,
+        renamed: &[Option<Inst>],
+        module: &mut Module<'_>,
+    ) -> Value {
+        let operand = self.resolve(operand);
+        let Some(used) = operand.as_inst() else { return operand };
+        // Only a debug record can still name an instruction that was removed.
+        renamed[used.index()].map_or_else(|| module.poison(self[used].ty), Value::from)
     }
 }

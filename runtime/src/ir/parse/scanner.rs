@@ -201,13 +201,13 @@ impl<'a> Scanner<'_, 'a> {
     }
 
     /// A name after its one-byte sigil.
-    #[inline]
+    #[inline(always)]
     pub fn sigil_name(&mut self) -> Result<Name<'a>> {
         self.at += 1;
         self.name()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn name(&mut self) -> Result<Name<'a>> {
         let start = self.at;
         let (text, number) = if self.peek() == b'"' {

@@ -52,6 +52,7 @@ impl<'a> Parser<'_, 'a> {
     }
 
     /// A type that a value can have.
+    #[inline]
     pub(super) fn value_type(&mut self) -> Result<Type> {
         let start = self.scanner.at;
         let ty = self.ty()?;

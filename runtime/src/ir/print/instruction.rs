@@ -77,6 +77,7 @@ impl Printer<'_, '_> {
     }
 
     /// Prints each value after its type.
+    #[inline]
     fn typed_values(&mut self, locals: &Locals<'_>, values: &[Value]) {
         self.list(values, |printer, &value| {
             printer.ty(printer.module.type_of(locals.body, value));

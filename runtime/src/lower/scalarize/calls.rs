@@ -3,7 +3,6 @@
 use dxtab_table::Diagnostic;
 use dxtab_table::matcher::Refusal;
 use dxtab_table::model::Native;
-use smallvec::SmallVec;
 
 use super::Scalarizer;
 use crate::ir::{Flags, Global, Inst, Operands, Type, Value};
@@ -62,16 +61,16 @@ impl Scalarizer<'_, '_, '_, '_> {
     fn replay(&mut self, template: &Template, call: Inst) -> Option<Value> {
         let args = self.cursor.body.operand_list(call);
         let fast_math = self.cursor.body[call].flags & Flags::FAST;
-        let mut results = SmallVec::<[Value; 64]>::with_capacity(template.steps.len());
+        let mut results = Vec::with_capacity(template.steps.len());
         let read = |source: &Source, results: &[Value]| match *source {
             Source::Arg(index) => args[usize::from(index)],
             Source::Step(index) => results[index as usize],
             Source::Constant(value) => value,
         };
-        let mut operands = Operands::new();
+        let mut operands = Vec::new();
         for step in &template.steps {
             operands.clear();
-            template.sources(step).iter().for_each(|source| operands.push(read(source, &results)));
+            operands.extend(template.sources(step).iter().map(|source| read(source, &results)));
             let flags = if step.fast { fast_math } else { Flags::NONE };
             results.push(self.step(step.action, step.ty, flags, &mut operands));
         }
