@@ -1,7 +1,5 @@
 //! Names become identifiers in Rust, C and HLSL, so they are held to what all three allow.
 
-use std::collections::hash_map::Entry;
-
 use heck::ToSnakeCase;
 use rustc_hash::FxHashMap;
 
@@ -66,38 +64,46 @@ pub(crate) fn lower_first(name: &str) -> String {
 
 /// Names that must differ from each other.
 #[derive(Default)]
-pub(crate) struct Namespace(FxHashMap<String, (String, Span)>);
+pub(crate) struct Namespace(FxHashMap<String, Vec<(String, Span)>>);
+
+/// What names that are alike in snake case share. It is much quicker to make than that.
+fn letters(name: &str) -> String {
+    name.chars().filter(|&next| next != '_').map(|next| next.to_ascii_lowercase()).collect()
+}
 
 impl Namespace {
     pub fn claim(&mut self, span: Span, name: &str) -> Checked<()> {
-        self.claim_as(span, name, name.into())
+        self.claim_unless(span, name, |other| other == name)
     }
 
     /// For names that generated code also spells in snake case.
     pub fn claim_snake_case(&mut self, span: Span, name: &str) -> Checked<()> {
-        self.claim_as(span, name, name.to_snake_case())
+        self.claim_unless(span, name, |other| other.to_snake_case() == name.to_snake_case())
     }
 
     pub fn contains(&self, name: &str) -> bool {
-        self.0.contains_key(name)
+        self.0.get(&letters(name)).is_some_and(|alike| alike.iter().any(|(other, _)| other == name))
     }
 
-    fn claim_as(&mut self, span: Span, name: &str, key: String) -> Checked<()> {
-        let taken = match self.0.entry(key) {
-            Entry::Occupied(taken) => taken,
-            Entry::Vacant(free) => {
-                free.insert((name.into(), span));
-                return Ok(());
-            }
+    fn claim_unless(
+        &mut self,
+        span: Span,
+        name: &str,
+        clashes: impl Fn(&str) -> bool,
+    ) -> Checked<()> {
+        let alike = self.0.entry(letters(name)).or_default();
+        let Some((other, first)) = alike.iter().find(|(other, _)| clashes(other)) else {
+            alike.push((name.into(), span));
+            return Ok(());
         };
-        let (key, (other, first)) = (taken.key(), taken.get());
         Err(if other == name {
             Mistake::new(span, format!("`{name}` is defined twice"))
                 .also(*first, "first defined here")
         } else {
+            let both = name.to_snake_case();
             Mistake::new(
                 span,
-                format!("`{name}` and `{other}` would both be `{key}` in generated code"),
+                format!("`{name}` and `{other}` would both be `{both}` in generated code"),
             )
             .also(*first, "the other name")
         }

@@ -11,7 +11,7 @@ use super::signature::{Kind, Signature};
 use super::{class, enums};
 use crate::mistake::{Checked, Context, Mistake, Span};
 use crate::syntax::signature::parse_signature;
-use crate::syntax::{File, Located, OpEntry, Word};
+use crate::syntax::{Entries, File, Located, OpEntry, Word};
 
 /// An op of the table, with the entry that it came from.
 #[derive(Clone, Copy)]
@@ -234,7 +234,17 @@ fn signature(
             "only the last variable may be `udt`, as a struct's name has dots",
         ));
     }
-    for (name, max) in entry.max.iter() {
+    set_maxima(cx, &mut params, &entry.max)?;
+    Ok((vars, params, result))
+}
+
+/// Applies an entry's `max` to its operands.
+pub(super) fn set_maxima(
+    cx: &Context<'_>,
+    params: &mut [Param],
+    maxima: &Entries<Located<i64>>,
+) -> Checked<()> {
+    for (name, max) in maxima.iter() {
         let Some(at) = params.iter().position(|param| param.name == name.value) else {
             return Err(cx.unknown(
                 name.span,
@@ -254,7 +264,7 @@ fn signature(
             Mistake::new(max.span, format!("{max} is out of range for `{name}`"))
         })?);
     }
-    Ok((vars, params, result))
+    Ok(())
 }
 
 fn flags(words: &[Word]) -> Checked<Vec<OpFlag>> {

@@ -3,7 +3,7 @@
 use dxtab_table::model::{Body, Native, Rule, Type};
 
 use super::formula::{Compiled, compile};
-use super::op::{OpSource, one_line};
+use super::op::{OpSource, one_line, set_maxima};
 use super::scope::Scope;
 use super::sets::{self, History};
 use super::signature::{Kind, Signature};
@@ -113,6 +113,7 @@ fn resolve(
         signature.check_all_used()?;
         (rule.vars, rule.lens) = (signature.vars.into(), signature.lens.into());
     }
+    set_maxima(cx, rule.params.to_mut(), &entry.max)?;
     if let Some(text) = &entry.lower {
         let Compiled { formula, spans } = compile(cx, scope, &rule, text)?;
         (rule.body, source.nodes) = (Body::Formula(formula), spans);

@@ -3,7 +3,9 @@
 
 use dxtab_table::expand::{self, Arg, Binding, Call};
 use dxtab_table::matcher::Constant;
-use dxtab_table::model::{Body, Node, Param, Rule, Scalar, Ty, Type, joined};
+use dxtab_table::model::{
+    Body, Elem, Node, Param, Property, Rule, Scalar, ScalarSet, Ty, Type, TypeExpr, joined,
+};
 use dxtab_table::{Stage, Table, Target, Version};
 use rustc_hash::FxHashMap;
 
@@ -16,6 +18,8 @@ pub(super) const MAX_OVERLOADS: usize = 20_000;
 const MAX_CHAIN: usize = 16;
 /// The lengths that stand for "any", besides those that a formula mentions.
 const SOME_LENGTHS: [u16; 4] = [1, 2, 3, 5];
+
+const ALL_TYPES: ScalarSet = ScalarSet::ANY_INT.union(ScalarSet::FLOAT);
 
 pub(super) fn rules(cx: &mut Context<'_>, table: &Table, sources: &[RuleSource]) {
     let mut walk = Walk { cx, table, sources, heights: FxHashMap::default(), path: Vec::new() };
@@ -103,7 +107,8 @@ pub(crate) fn check_rule(table: &Table, rule: &Rule, source: &RuleSource) -> Che
     if rule.formula().is_none() {
         return Ok(());
     }
-    for binding in overloads(rule, source.span)? {
+    let widths = telling_types(table, rule);
+    for binding in overloads(rule, widths, source.span)? {
         let mut from = Some(rule.versions.since);
         while let Some(start) = from {
             let Some(version) =
@@ -196,8 +201,46 @@ fn describe_case(rule: &Rule, binding: &Binding, call: Call<'_>) -> String {
     format!("while lowering `{}` with {}", rule.intrinsic, joined(case))
 }
 
-/// Every choice of the rule's variables that some version has.
-pub(crate) fn overloads(rule: &Rule, span: Span) -> Checked<Vec<Binding>> {
+/// The types that a rule must be tried with. Whether a cast is legal or a constant fits changes
+/// only at a width that is named somewhere, so between two of those the ends stand for the rest.
+fn telling_types(table: &Table, rule: &Rule) -> ScalarSet {
+    let (mut edges, mut seen) = (0, Vec::new());
+    let mut note = |set: ScalarSet| {
+        let widths = set.intersection(ScalarSet::ANY_INT).0;
+        edges |= (widths ^ widths << 1) | (widths ^ widths >> 1);
+    };
+    note(ScalarSet::OVERLOADS);
+    let mut pending = vec![rule];
+    while let Some(rule) = pending.pop() {
+        let sets = rule.vars.iter().flat_map(|var| var.types.iter());
+        sets.for_each(|(_, set)| note(set.scalars));
+        for ty in rule.params.iter().map(|param| &param.ty).chain(&*rule.results) {
+            if let Type::Scalar(ty) | Type::Vector(Elem::Scalar(ty), _) = *ty {
+                note(ScalarSet::of(&[ty]));
+            }
+        }
+        for node in
+            rule.formula().into_iter().chain(&rule.domain).flat_map(|each| each.nodes.iter())
+        {
+            match node {
+                Node::Property(_, Property::Bits) => return ALL_TYPES,
+                Node::MatchType(_, arms) => arms.iter().for_each(|(set, _)| note(*set)),
+                Node::Typed(_, TypeExpr::Scalar(ty))
+                | Node::Cast(_, Some(TypeExpr::Scalar(ty)), _)
+                | Node::Property(TypeExpr::Scalar(ty), _) => note(ScalarSet::of(&[*ty])),
+                Node::Rule(callee, _) if !seen.contains(&callee) => {
+                    seen.push(callee);
+                    pending.extend(table.rules_named(callee));
+                }
+                _ => {}
+            }
+        }
+    }
+    ScalarSet(edges).union(ScalarSet::FLOAT)
+}
+
+/// Every choice of the rule's variables, among `types`, that some version has.
+fn overloads(rule: &Rule, types: ScalarSet, span: Span) -> Checked<Vec<Binding>> {
     let mut bindings = vec![Binding::default()];
     let mut vary = |count: usize, set: &dyn Fn(&mut Binding, usize)| {
         if bindings.len() * count > MAX_OVERLOADS {
@@ -217,7 +260,7 @@ pub(crate) fn overloads(rule: &Rule, span: Span) -> Checked<Vec<Binding>> {
         Ok(())
     };
     for (at, var) in rule.vars.iter().enumerate() {
-        let types: Vec<_> = var.ever().scalars.iter().collect();
+        let types: Vec<_> = var.ever().scalars.intersection(types).iter().collect();
         vary(types.len(), &|binding, choice| binding.types[at] = Some(types[choice]))?;
     }
     for (at, var) in rule.lens.iter().enumerate() {
@@ -291,7 +334,7 @@ fn check_apart(
     if clash.is_none() && rule.params.len() == other.params.len() {
         // A call of one form may only show in the other direction, if that one is lane-wise.
         for (one, two) in [(rule, other), (other, rule)] {
-            clash = clash.or(overloads(one, span)?.iter().find_map(|binding| {
+            clash = clash.or(overloads(one, ALL_TYPES, span)?.iter().find_map(|binding| {
                 let (args, result) = call_types(table, one, binding)?;
                 let types: Vec<_> = args.iter().map(|arg| Some(arg.ty.clone())).collect();
                 let rival = Binding::of(table, two, &types, Some(&result))?;

@@ -91,6 +91,9 @@ pub(crate) struct RuleEntry {
     /// The types, or vector lengths, that each variable of `sig` stands for.
     #[serde(default)]
     pub overloads: Overloads,
+    /// The greatest value of a constant operand, by its name.
+    #[serde(default)]
+    pub max: Entries<Located<i64>>,
     /// The first DXIL version with the rule, as a string. Default: "1.0".
     #[schemars(default, schema_with = "version_schema")]
     pub since: Option<Word>,

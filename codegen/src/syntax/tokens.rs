@@ -1,4 +1,4 @@
-//! Runs syn on a string of a table, and puts its errors at their place in the file.
+//! The limits on a signature or formula, and running syn so that its errors have their place.
 
 use std::ops::Range;
 
@@ -10,17 +10,12 @@ use crate::mistake::{Checked, Context, Mistake};
 /// The longest signature or formula, in bytes. It bounds how deep syn can recurse.
 const MAX_LENGTH: usize = 4096;
 /// The deepest nesting of brackets in one.
-const MAX_BRACKETS: usize = 32;
+pub(super) const MAX_BRACKETS: usize = 32;
 /// A stack on which syn can parse the worst text within those limits.
 pub(crate) const STACK_SIZE: usize = 256 << 20;
 
-/// `what` is "signature" or "formula".
-pub(crate) fn parse<T>(
-    cx: &Context<'_>,
-    text: &Word,
-    what: &str,
-    parser: impl FnOnce(ParseStream<'_>) -> syn::Result<T>,
-) -> Checked<T> {
+/// Refuses a text that no parser should start on. `what` is "signature" or "formula".
+pub(super) fn check_text(cx: &Context<'_>, text: &Word, what: &str) -> Checked<()> {
     if text.trim().is_empty() {
         return Err(Mistake::new(text.span, format!("the {what} is empty")));
     }
@@ -30,7 +25,16 @@ pub(crate) fn parse<T>(
             format!("the {what} is longer than {MAX_LENGTH} bytes"),
         ));
     }
-    check_characters(cx, text)?;
+    check_characters(cx, text)
+}
+
+pub(crate) fn parse<T>(
+    cx: &Context<'_>,
+    text: &Word,
+    what: &str,
+    parser: impl FnOnce(ParseStream<'_>) -> syn::Result<T>,
+) -> Checked<T> {
+    check_text(cx, text, what)?;
     parser.parse_str(text).map_err(|error| {
         // At the end of the input syn has no span to give.
         let range = Some(error.span().byte_range()).filter(|range| *range != (0..0));

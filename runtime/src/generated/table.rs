@@ -19435,16 +19435,12 @@ pub static TABLE: ::dxtab_table::Table = {
                     results: Borrowed(&[Type::Var(0)]),
                     versions: Versions::ALL,
                     body: Body::Formula(Formula {
-                        text: Borrowed("fptrunc(Exp(LOG2_10 * fpext::<f32>(x)))"),
+                        text: Borrowed("fptrunc(Exp(LOG2_10 * fpext::<Wide<T>>(x)))"),
                         nodes: Borrowed(
                             &[
                                 Node::Float(3.321928094887362),
                                 Node::Local(0),
-                                Node::Cast(
-                                    CastOp::FpExt,
-                                    Some(TypeExpr::Scalar(Scalar::F32)),
-                                    1,
-                                ),
+                                Node::Cast(CastOp::FpExt, Some(TypeExpr::Wide(0)), 1),
                                 Node::Binary(BinaryOp::Mul, 0, 2),
                                 Node::Op(OpId(21), Borrowed(&[3])),
                                 Node::Cast(CastOp::FpTrunc, None, 4),
@@ -20180,7 +20176,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                 unsigned: false,
                                 constant: true,
                                 values: None,
-                                max: None,
+                                max: Some(1023),
                             },
                         ],
                     ),
@@ -21344,16 +21340,12 @@ pub static TABLE: ::dxtab_table::Table = {
                     versions: Versions::ALL,
                     body: Body::Formula(Formula {
                         text: Borrowed(
-                            "let size: T = fptrunc(Exp(Log(FAbs(fpext::<f32>(x))) * sitofp(n)));\nselect(eq(n, 0), 1.0, select(eq(n & 1, 0), size, copysign(size, x)))",
+                            "let size: T = fptrunc(Exp(Log(FAbs(fpext::<Wide<T>>(x))) * sitofp(n)));\nselect(eq(n, 0), 1.0, select(eq(n & 1, 0), size, copysign(size, x)))",
                         ),
                         nodes: Borrowed(
                             &[
                                 Node::Local(0),
-                                Node::Cast(
-                                    CastOp::FpExt,
-                                    Some(TypeExpr::Scalar(Scalar::F32)),
-                                    0,
-                                ),
+                                Node::Cast(CastOp::FpExt, Some(TypeExpr::Wide(0)), 0),
                                 Node::Op(OpId(6), Borrowed(&[1])),
                                 Node::Op(OpId(23), Borrowed(&[2])),
                                 Node::Local(1),

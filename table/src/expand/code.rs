@@ -46,7 +46,6 @@ pub enum Action {
     Pack,
 }
 
-#[derive(Default)]
 pub(super) struct Code {
     pub steps: Vec<Step>,
 }

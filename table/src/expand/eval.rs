@@ -81,7 +81,7 @@ impl Frame<'_> {
 
 impl<'t> Machine<'t> {
     pub fn new(table: &'t Table, version: Version) -> Self {
-        let code = Code::default();
+        let code = Code { steps: Vec::with_capacity(16) };
         Self { table, version, code, next_change: None, visited: 0, depth: 0 }
     }
 

@@ -86,8 +86,14 @@ impl ScalarSet {
     pub const fn of(scalars: &[Scalar]) -> Self {
         match scalars {
             [] => Self::NONE,
-            [Scalar::Int(bits), rest @ ..] => Self(1 << (*bits - 1)).union(Self::of(rest)),
-            [Scalar::Float(bits), rest @ ..] => Self(1 << (64 + *bits / 32)).union(Self::of(rest)),
+            [first, rest @ ..] => Self(1 << Self::position(*first)).union(Self::of(rest)),
+        }
+    }
+
+    const fn position(scalar: Scalar) -> u8 {
+        match scalar {
+            Scalar::Int(bits) => bits - 1,
+            Scalar::Float(bits) => 64 + bits / 32,
         }
     }
 
@@ -108,13 +114,18 @@ impl ScalarSet {
     }
 
     pub const fn contains(self, scalar: Scalar) -> bool {
-        !self.intersection(Self::of(&[scalar])).is_empty()
+        self.0 >> Self::position(scalar) & 1 != 0
     }
 
     /// Floats, then integers, each from narrow to wide.
     pub fn iter(self) -> impl Iterator<Item = Scalar> + Clone {
-        let all = [16, 32, 64].into_iter().map(Scalar::Float).chain((1..=64).map(Scalar::Int));
-        all.filter(move |&scalar| self.contains(scalar))
+        let floats = [16, 32, 64].into_iter().map(Scalar::Float);
+        let rests =
+            core::iter::successors(Some(self.0 as u64), |rest| Some(rest & rest.wrapping_sub(1)));
+        let ints = rests
+            .take_while(|&rest| rest != 0)
+            .map(|rest| Scalar::Int(rest.trailing_zeros() as u8 + 1));
+        floats.filter(move |&scalar| self.contains(scalar)).chain(ints)
     }
 
     /// The members as a table would list them, with a name for the long runs of integers.

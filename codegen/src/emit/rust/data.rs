@@ -3,33 +3,32 @@
 use dxtab_table::model::*;
 use dxtab_table::source_type::{Element, ElementSet};
 use dxtab_table::{StageSet, Version};
-use proc_macro2::{Literal, TokenStream};
-use quote::quote;
+use proc_macro2::Literal;
 
-use super::ident;
-
-pub(super) fn render(table: &Table) -> TokenStream {
-    let table = table.expr();
-    quote! {
-        /// The ops, lowering rules and builtins of the tables that this file was generated from.
-        #[allow(unused_imports, clippy::approx_constant, reason = "it depends on the tables")]
-        pub static TABLE: ::dxtab_table::Table = {
-            use ::dxtab_table::model::generated::*;
-            #table
-        };
-    }
+/// The item, not yet laid out for reading.
+pub(super) fn render(table: &Table) -> String {
+    format!(
+        r#"/// The ops, lowering rules and builtins of the tables that this file was generated from.
+#[allow(unused_imports, clippy::approx_constant, reason = "it depends on the tables")]
+pub static TABLE: ::dxtab_table::Table = {{
+    use ::dxtab_table::model::generated::*;
+    {}
+}};
+"#,
+        table.expr()
+    )
 }
 
 /// A value of the model, as a constant expression over `dxtab_table::model::generated`.
 pub(super) trait Expr {
-    fn expr(&self) -> TokenStream;
+    fn expr(&self) -> String;
 }
 
 /// Structs by their fields. The pattern is exhaustive, so a new field cannot be forgotten.
 macro_rules! structs {
     ($($name:ident { $($field:ident),* $(,)? })*) => {$(
         impl Expr for $name {
-            fn expr(&self) -> TokenStream {
+            fn expr(&self) -> String {
                 let Self { $($field),* } = self;
                 fields(stringify!($name), [$((stringify!($field), $field.expr())),*])
             }
@@ -41,7 +40,7 @@ macro_rules! structs {
 macro_rules! enums {
     ($($name:ident { $($variant:ident $(($($part:ident),*))?),* $(,)? })*) => {$(
         impl Expr for $name {
-            fn expr(&self) -> TokenStream {
+            fn expr(&self) -> String {
                 match self {$(
                     Self::$variant $(($($part),*))? => {
                         variant(stringify!($name), stringify!($variant), &[$($($part.expr()),*)?])
@@ -56,7 +55,7 @@ macro_rules! enums {
 macro_rules! words {
     ($($name:ident),* $(,)?) => {$(
         impl Expr for $name {
-            fn expr(&self) -> TokenStream {
+            fn expr(&self) -> String {
                 variant(stringify!($name), &format!("{self:?}"), &[])
             }
         }
@@ -64,34 +63,46 @@ macro_rules! words {
 }
 
 macro_rules! by {
-    ($($name:ty => |$value:ident| $tokens:expr;)*) => {$(
+    ($($name:ty => |$value:ident| $text:expr;)*) => {$(
         impl Expr for $name {
-            fn expr(&self) -> TokenStream {
+            fn expr(&self) -> String {
                 let $value = self;
-                $tokens
+                $text
             }
         }
     )*};
 }
 
-fn fields<const N: usize>(name: &str, fields: [(&str, TokenStream); N]) -> TokenStream {
-    let (name, fields) =
-        (ident(name), fields.into_iter().map(|(field, value)| (ident(field), value)));
-    let fields = fields.map(|(field, value)| quote!(#field: #value));
-    quote!(#name { #(#fields),* })
+/// The items between `open` and `close`, with commas. Long ones start a line.
+fn enclosed(open: &[&str], items: &[impl AsRef<str>], close: &str) -> String {
+    let length: usize = items.iter().map(|item| item.as_ref().len() + 2).sum();
+    let mut text = String::with_capacity(length + 32);
+    text.extend(open.iter().copied());
+    for (at, item) in items.iter().map(AsRef::as_ref).enumerate() {
+        let separator = if item.len() > 400 { ",\n        " } else { ", " };
+        text.extend([if at == 0 { "" } else { separator }, item]);
+    }
+    text + close
 }
 
-fn variant(name: &str, variant: &str, parts: &[TokenStream]) -> TokenStream {
-    let (name, variant) = (ident(name), ident(variant));
-    if parts.is_empty() { quote!(#name::#variant) } else { quote!(#name::#variant(#(#parts),*)) }
+fn fields<const N: usize>(name: &str, fields: [(&str, String); N]) -> String {
+    enclosed(&[name, " { "], &fields.map(|(field, value)| [field, ": ", &value].concat()), " }")
 }
 
-fn literal(literal: Literal) -> TokenStream {
-    quote!(#literal)
+fn variant(name: &str, variant: &str, parts: &[String]) -> String {
+    if parts.is_empty() {
+        [name, "::", variant].concat()
+    } else {
+        enclosed(&[name, "::", variant, "("], parts, ")")
+    }
+}
+
+fn wrapped(name: &str, value: &impl Expr) -> String {
+    enclosed(&[name, "("], &[value.expr()], ")")
 }
 
 /// `Name::function(args)`, or a constant if there are no `args`.
-fn call(name: &str, function: &str, args: &[&dyn Expr]) -> TokenStream {
+fn call(name: &str, function: &str, args: &[&dyn Expr]) -> String {
     variant(name, function, &args.iter().map(|arg| arg.expr()).collect::<Vec<_>>())
 }
 
@@ -143,26 +154,26 @@ enums! {
 words!(Memory, OpFlag, Precision, Native, Property, BinaryOp, Predicate, CastOp, Element, Passing);
 
 by! {
-    bool => |value| quote!(#value);
+    bool => |value| value.to_string();
     u8 => |value| u64::from(*value).expr();
     u16 => |value| u64::from(*value).expr();
     u32 => |value| u64::from(*value).expr();
-    u64 => |value| literal(Literal::u64_unsuffixed(*value));
+    u64 => |value| value.to_string();
     i128 => |value| match *value {
-        i128::MIN => quote!(i128::MIN),
-        i128::MAX => quote!(i128::MAX),
-        value => literal(Literal::i128_unsuffixed(value)),
+        i128::MIN => "i128::MIN".into(),
+        i128::MAX => "i128::MAX".into(),
+        value => value.to_string(),
     };
-    f64 => |value| literal(Literal::f64_unsuffixed(*value));
-    &str => |text| literal(Literal::string(text));
-    Text => |text| { let text = Literal::string(text); quote!(Borrowed(#text)) };
-    OpId => |id| { let index = id.0.expr(); quote!(OpId(#index)) };
-    EnumId => |id| { let index = id.0.expr(); quote!(EnumId(#index)) };
-    StructId => |id| { let index = id.0.expr(); quote!(StructId(#index)) };
+    f64 => |value| Literal::f64_unsuffixed(*value).to_string();
+    &str => |text| Literal::string(text).to_string();
+    Text => |text| wrapped("Borrowed", &&**text);
+    OpId => |id| wrapped("OpId", &id.0);
+    EnumId => |id| wrapped("EnumId", &id.0);
+    StructId => |id| wrapped("StructId", &id.0);
     Version => |version| call("Version", "new", &[&version.minor()]);
     EnumValue => |value| call("EnumValue", "new", &[&&*value.name, &value.value]);
     StageSet => |set| match *set {
-        StageSet::ALL => quote!(StageSet::ALL),
+        StageSet::ALL => "StageSet::ALL".into(),
         set => call("StageSet", "from_bits", &[&set.bits()]),
     };
     Scalar => |scalar| match *scalar {
@@ -170,11 +181,11 @@ by! {
         usual => call("Scalar", &usual.to_string().to_uppercase(), &[]),
     };
     ScalarSet => |set| match *set {
-        ScalarSet::NONE => quote!(ScalarSet::NONE),
-        ScalarSet::FLOAT => quote!(ScalarSet::FLOAT),
-        ScalarSet::INT => quote!(ScalarSet::INT),
-        set if set.iter().count() > 8 => { let bits = Literal::u128_unsuffixed(set.0); quote!(ScalarSet(#bits)) }
-        set => { let each = set.iter().map(|scalar| scalar.expr()); quote!(ScalarSet::of(&[#(#each),*])) }
+        ScalarSet::NONE => "ScalarSet::NONE".into(),
+        ScalarSet::FLOAT => "ScalarSet::FLOAT".into(),
+        ScalarSet::INT => "ScalarSet::INT".into(),
+        set if set.iter().count() > 8 => format!("ScalarSet({})", set.0),
+        set => enclosed(&["ScalarSet::of(&["], &set.iter().map(|each| each.expr()).collect::<Vec<_>>(), "])"),
     };
     TypeSet => |set| match *set {
         TypeSet { scalars, .. } if *set == TypeSet::scalars(scalars) => call("TypeSet", "scalars", &[&scalars]),
@@ -184,7 +195,7 @@ by! {
         ),
     };
     Versions => |versions| match *versions {
-        Versions::ALL => quote!(Versions::ALL),
+        Versions::ALL => "Versions::ALL".into(),
         Versions { since, before: None } => call("Versions", "since", &[&since]),
         Versions { since, before } => fields("Versions", [("since", since.expr()), ("before", before.expr())]),
     };
@@ -198,8 +209,8 @@ by! {
             ],
         ),
     };
-    ElementSet => |set| { let bits = set.0.expr(); quote!(ElementSet(#bits)) };
-    Pattern => |pattern| { let (base, shape) = (pattern.0.expr(), pattern.1.expr()); quote!(Pattern(#base, #shape)) };
+    ElementSet => |set| wrapped("ElementSet", &set.0);
+    Pattern => |pattern| enclosed(&["Pattern("], &[pattern.0.expr(), pattern.1.expr()], ")");
     SourceParam => |param| match param {
         SourceParam { name, ty, passing, constant: false, values: None, max: None } => call("SourceParam", "new", &[&&**name, ty, passing]),
         SourceParam { name, ty, passing, constant, values, max } => fields(
@@ -213,35 +224,31 @@ by! {
 }
 
 impl<T: Expr + Clone> Expr for List<T> {
-    fn expr(&self) -> TokenStream {
-        let items = self.iter().map(Expr::expr);
-        quote!(Borrowed(&[#(#items),*]))
+    fn expr(&self) -> String {
+        enclosed(&["Borrowed(&["], &self.iter().map(Expr::expr).collect::<Vec<_>>(), "])")
     }
 }
 
 impl<T: Expr + Clone> Expr for Timeline<T> {
-    fn expr(&self) -> TokenStream {
-        let entries = self.0.expr();
-        quote!(Timeline(#entries))
+    fn expr(&self) -> String {
+        wrapped("Timeline", &self.0)
     }
 }
 
 impl<T: Expr> Expr for Option<T> {
-    fn expr(&self) -> TokenStream {
-        self.as_ref().map(Expr::expr).map_or(quote!(None), |value| quote!(Some(#value)))
+    fn expr(&self) -> String {
+        self.as_ref().map_or_else(|| "None".into(), |value| wrapped("Some", value))
     }
 }
 
 impl<A: Expr, B: Expr> Expr for (A, B) {
-    fn expr(&self) -> TokenStream {
-        let (a, b) = (self.0.expr(), self.1.expr());
-        quote!((#a, #b))
+    fn expr(&self) -> String {
+        enclosed(&["("], &[self.0.expr(), self.1.expr()], ")")
     }
 }
 
 impl<A: Expr, B: Expr, C: Expr> Expr for (A, B, C) {
-    fn expr(&self) -> TokenStream {
-        let (a, b, c) = (self.0.expr(), self.1.expr(), self.2.expr());
-        quote!((#a, #b, #c))
+    fn expr(&self) -> String {
+        enclosed(&["("], &[self.0.expr(), self.1.expr(), self.2.expr()], ")")
     }
 }

@@ -14,16 +14,20 @@ use super::{BANNER, Rendered};
 
 /// The enums and the table, as items to `include!` or to use as a module.
 pub(super) fn whole(table: &Table) -> Rendered {
-    let (enums, data) = (enums::render(table), data::render(table));
-    file(quote!(#enums #data))
+    // Laying the table out would take three times as long as all other outputs together.
+    Ok([enums_file(table)?, data::render(table)].join(
+        "
+",
+    ))
 }
 
 pub(super) fn enums_file(table: &Table) -> Rendered {
     file(enums::render(table))
 }
 
+/// The table alone, laid out so that a change to it can be reviewed.
 pub(super) fn table_file(table: &Table) -> Rendered {
-    file(data::render(table))
+    laid_out(syn::parse_str(&data::render(table)))
 }
 
 pub(super) fn builder_file(table: &Table) -> Rendered {
@@ -31,7 +35,11 @@ pub(super) fn builder_file(table: &Table) -> Rendered {
 }
 
 fn file(tokens: TokenStream) -> Rendered {
-    let file = syn::parse2(tokens).map_err(|error| {
+    laid_out(syn::parse2(tokens))
+}
+
+fn laid_out(file: syn::Result<syn::File>) -> Rendered {
+    let file = file.map_err(|error| {
         vec![Diagnostic::error(format!("the generated Rust does not parse: {error}"))]
     })?;
     Ok(format!("// {BANNER}\n\n{}", prettyplease::unparse(&file)))
