@@ -1,12 +1,12 @@
 //! The resolved table as JSON, for programs in other languages. `docs/json.md` describes it.
 
 use dxtab_table::model::{
-    Body, Builtin, Enum, Form, Lengths, Op, Param, Rule, Struct, Table, Timeline, Type, TypeSet,
-    TypeVar, Versions,
+    Body, Builtin, Enum, Form, Lengths, Op, Param, Rule, Struct, Table, Text, Timeline, Type,
+    TypeSet, TypeVar, Versions,
 };
 use dxtab_table::source_type::ElementSet;
 use dxtab_table::{StageSet, Version};
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
 
 use crate::catalog::words;
 use crate::resolve::signature::spell;
@@ -14,9 +14,20 @@ use crate::resolve::signature::spell;
 /// The version of this JSON's layout. Fields may be added without changing it.
 const FORMAT: u32 = 1;
 
+/// Like `json!` for one object, but it moves the values in; `json!` would copy each tree.
+macro_rules! object {
+    ({ $($key:literal: $value:expr),* $(,)? }) => {
+        Value::Object(Map::from_iter([$(($key.to_owned(), Value::from($value))),*]))
+    };
+}
+
+fn texts(list: &[Text]) -> Value {
+    list.iter().map(|text| &**text).collect()
+}
+
 pub(super) fn render(table: &Table) -> String {
     let reserved = table.reserved.iter().map(|slot| {
-        (slot.opcode, json!({ "name": slot.name, "opcode": slot.opcode, "class": "reserved", "reserved": true }))
+        (slot.opcode, object!({ "name": &*slot.name, "opcode": slot.opcode, "class": "reserved", "reserved": true }))
     });
     let mut slots: Vec<_> =
         table.ops.iter().map(|each| (each.opcode, op(table, each))).chain(reserved).collect();
@@ -38,15 +49,15 @@ pub(super) fn render(table: &Table) -> String {
 
 fn op(table: &Table, op: &Op) -> Value {
     let spell = |ty| spell(table, &op.vars, &[], ty);
-    json!({
-        "name": op.name,
+    object!({
+        "name": &*op.name,
         "opcode": op.opcode,
-        "class": op.class,
-        "class_exception": op.class_exception,
-        "aliases": op.aliases,
-        "subject": op.subject,
-        "doc": op.doc,
-        "sig": op.sig,
+        "class": &*op.class,
+        "class_exception": op.class_exception.as_deref(),
+        "aliases": texts(&op.aliases),
+        "subject": &*op.subject,
+        "doc": &*op.doc,
+        "sig": &*op.sig,
         "params": op.params.iter().map(|each| param(table, each, spell)).collect::<Value>(),
         "result": spell(op.result),
         "result_unsigned": op.result_unsigned,
@@ -60,12 +71,12 @@ fn op(table: &Table, op: &Op) -> Value {
 }
 
 fn param(table: &Table, param: &Param, spell: impl Fn(Type) -> String) -> Value {
-    json!({
-        "name": param.name,
+    object!({
+        "name": &*param.name,
         "type": spell(param.ty),
         "unsigned": param.unsigned,
         "constant": param.constant,
-        "enum": param.values.map(|id| &table[id].name),
+        "enum": param.values.map(|id| &*table[id].name),
         "max": param.max,
     })
 }
@@ -75,7 +86,7 @@ fn version(version: Version) -> Value {
 }
 
 fn versions(versions: Versions) -> Value {
-    json!({ "since": version(versions.since), "before": versions.before.map(version) })
+    object!({ "since": version(versions.since), "before": versions.before.map(version) })
 }
 
 fn stages(set: StageSet) -> Value {
@@ -85,7 +96,7 @@ fn stages(set: StageSet) -> Value {
 fn stage_timeline(timeline: &Timeline<StageSet>) -> Value {
     timeline
         .iter()
-        .map(|(since, set)| json!({ "since": version(since), "stages": stages(set) }))
+        .map(|(since, set)| object!({ "since": version(since), "stages": stages(set) }))
         .collect()
 }
 
@@ -97,22 +108,22 @@ fn overloads(vars: &[TypeVar]) -> Value {
     let timeline = |var: &TypeVar| -> Value {
         var.types
             .iter()
-            .map(|(since, set)| json!({ "since": version(since), "types": types(set) }))
+            .map(|(since, set)| object!({ "since": version(since), "types": types(set) }))
             .collect()
     };
-    vars.iter().map(|var| json!({ "name": var.name, "versions": timeline(var) })).collect()
+    vars.iter().map(|var| object!({ "name": &*var.name, "versions": timeline(var) })).collect()
 }
 
 fn enumeration(each: &Enum) -> Value {
     let needs = each.needs.iter().map(|need| {
         (
             need.name.to_string(),
-            json!({ "since": version(need.since), "stages": stages(need.stages) }),
+            object!({ "since": version(need.since), "stages": stages(need.stages) }),
         )
     });
-    json!({
-        "name": each.name,
-        "doc": each.doc,
+    object!({
+        "name": &*each.name,
+        "doc": &*each.doc,
         "type": format!("i{}", each.bits),
         "flags": each.flags,
         "values": each.values.iter().map(|value| (value.name.to_string(), value.value.into())).collect::<Map<_, _>>(),
@@ -124,16 +135,16 @@ fn structure(table: &Table, each: &Struct) -> Value {
     let argument = [TypeVar { name: "T".into(), types: Timeline(Vec::new().into()) }];
     let forms = each.forms.iter().map(|form| {
         let fields = form.fields.iter().map(
-            |field| json!({ "name": field.name, "type": spell(table, &argument, &[], field.ty) }),
+            |field| object!({ "name": &*field.name, "type": spell(table, &argument, &[], field.ty) }),
         );
-        json!({
-            "name": form.ir_name,
+        object!({
+            "name": &*form.ir_name,
             "types": types(form.types),
             "precision": form.precision.map(|precision| precision.name()),
             "fields": fields.collect::<Value>(),
         })
     });
-    json!({ "name": each.name, "doc": each.doc, "forms": forms.collect::<Value>() })
+    object!({ "name": &*each.name, "doc": &*each.doc, "forms": forms.collect::<Value>() })
 }
 
 fn rule(table: &Table, rule: &Rule) -> Value {
@@ -147,33 +158,33 @@ fn rule(table: &Table, rule: &Rule) -> Value {
         Body::Native(native, _) => ("native", native.name()),
         Body::Refused(reason) => ("refused", &**reason),
     };
-    json!({
-        "intrinsic": rule.intrinsic,
-        "doc": rule.doc,
-        "sig": rule.sig,
+    object!({
+        "intrinsic": &*rule.intrinsic,
+        "doc": &*rule.doc,
+        "sig": &*rule.sig,
         "params": rule.params.iter().map(|each| param(table, each, spell)).collect::<Value>(),
         "results": rule.results.iter().copied().map(spell).collect::<Value>(),
         "overloads": overloads(&rule.vars),
-        "lengths": rule.lens.iter().map(|var| json!({ "name": var.name, "lengths": var.lengths })).collect::<Value>(),
+        "lengths": rule.lens.iter().map(|var| object!({ "name": &*var.name, "lengths": &*var.lengths })).collect::<Value>(),
         "versions": versions(rule.versions),
         "kind": kind,
         "lower": text,
         "ops": ops.into_iter().map(|op| &*table[op].name).collect::<Value>(),
-        "domain": rule.domain.as_ref().map(|domain| &domain.text),
+        "domain": rule.domain.as_ref().map(|domain| &*domain.text),
         "approximate": rule.approximate,
     })
 }
 
 fn builtin(table: &Table, builtin: &Builtin) -> Value {
-    json!({
-        "name": builtin.name,
-        "doc": builtin.doc,
-        "hlsl": builtin.hlsl,
+    object!({
+        "name": &*builtin.name,
+        "doc": &*builtin.doc,
+        "hlsl": builtin.hlsl.as_deref(),
         "in_clang": builtin.in_clang,
-        "languages": builtin.languages,
-        "attributes": builtin.attributes,
+        "languages": &*builtin.languages,
+        "attributes": texts(&builtin.attributes),
         "convergent": builtin.convergent,
-        "derived_from": builtin.derived_from.map(|op| &table[op].name),
+        "derived_from": builtin.derived_from.map(|op| &*table[op].name),
         "versions": versions(builtin.versions),
         "stages": stage_timeline(&builtin.stages),
         "forms": builtin.forms.iter().map(|each| form(table, each)).collect::<Value>(),
@@ -183,31 +194,31 @@ fn builtin(table: &Table, builtin: &Builtin) -> Value {
 fn form(table: &Table, form: &Form) -> Value {
     let names = |set: ElementSet| set.iter().map(|element| element.name()).collect::<Value>();
     let params = form.params.iter().map(|param| {
-        json!({
-            "name": param.name,
+        object!({
+            "name": &*param.name,
             "type": form.spell(param.ty),
             "passing": param.passing.name(),
             "constant": param.constant,
-            "enum": param.values.map(|id| &table[id].name),
+            "enum": param.values.map(|id| &*table[id].name),
             "max": param.max,
         })
     });
     let overloads = form.vars.iter().map(|var| {
-        let each = var.elements.iter().map(|(since, set)| json!({ "since": version(since), "types": names(set) }));
-        json!({ "name": var.name, "versions": each.collect::<Value>(), "also_in_c": names(var.also_in_c) })
+        let each = var.elements.iter().map(|(since, set)| object!({ "since": version(since), "types": names(set) }));
+        object!({ "name": &*var.name, "versions": each.collect::<Value>(), "also_in_c": names(var.also_in_c) })
     });
     let lowerings = form.lowerings.iter().map(|(keys, rule)| {
-        json!({ "types": names(*keys), "lower": rule.formula().map_or(&rule.intrinsic, |formula| &formula.text) })
+        object!({ "types": names(*keys), "lower": rule.formula().map_or(&*rule.intrinsic, |formula| &formula.text) })
     });
-    json!({
-        "sig": form.sig,
+    object!({
+        "sig": &*form.sig,
         "params": params.collect::<Value>(),
         "result": form.result.map_or("void".into(), |ty| form.spell(ty)),
         "overloads": overloads.collect::<Value>(),
         "lengths": match &form.lengths {
-            Lengths::Any => json!("any"),
-            Lengths::Vectors => json!("vectors"),
-            Lengths::Listed(lengths) => json!(lengths),
+            Lengths::Any => Value::from("any"),
+            Lengths::Vectors => Value::from("vectors"),
+            Lengths::Listed(lengths) => Value::from(&**lengths),
         },
         "lowerings": lowerings.collect::<Value>(),
     })
