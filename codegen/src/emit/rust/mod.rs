@@ -58,6 +58,10 @@ fn doc(text: &str) -> TokenStream {
     let has_spans = text.matches('`').count().is_multiple_of(2) && !text.contains("``");
     let (mut line, mut in_code) = (String::from(" "), false);
     for (at, next) in text.char_indices() {
+        if next.is_ascii_alphanumeric() || next == ' ' {
+            line.push(next);
+            continue;
+        }
         in_code ^= has_spans && next == '`';
         let starts_block = at == 0 && "+-=".contains(next)
             || ".)".contains(next) && text[..at].bytes().all(|b| b.is_ascii_digit());
