@@ -16,6 +16,7 @@ mod many_inputs;
 mod mistakes;
 mod mutated_tables;
 mod output_files;
+mod readme;
 mod sema;
 mod shaders;
 mod table_commands;
