@@ -178,7 +178,8 @@ impl Writer {
                 self.emit(format!("insertelement {shape} {a}, {} {lane}, {index}", shape.lane()))
             }
             (4, _) if total <= 128 => {
-                let divisors: Vec<_> = (1..=8).filter(|lanes| total.is_multiple_of(*lanes)).collect();
+                let divisors: Vec<_> =
+                    (1..=8).filter(|lanes| total.is_multiple_of(*lanes)).collect();
                 let lanes = self.pick(&divisors);
                 let to = Shape { bits: total / lanes, lanes: (lanes > 1).then_some(lanes) };
                 let from = std::mem::replace(&mut shape, to);
