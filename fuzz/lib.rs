@@ -9,11 +9,15 @@ use dxtab_table::Version;
 
 /// The ops, enums and structs that a fuzzed entry may use.
 const SEED: &str = include_str!("../tests/tables/seed.toml");
+/// Stand-ins for the ops that the built-in rules use. All of `ops.toml` would load too slowly.
+const STAND_INS: &str = include_str!("stand_ins.toml");
 
 /// Loads one entry beside the seed table. A refusal must have a place.
 pub fn load_entry(entry: &str) -> Option<Tables> {
-    let loader =
-        Loader::new().table("seed.toml", SEED).table("fuzz.toml", format!("format = 1\n{entry}"));
+    let loader = Loader::new()
+        .table("seed.toml", SEED)
+        .table("stand_ins.toml", STAND_INS)
+        .table("fuzz.toml", format!("format = 1\n{entry}"));
     let mistakes =
         |all: Vec<dxtab_codegen::Diagnostic>| assert!(!all[0].labels.is_empty(), "{}", all[0]);
     loader.load().map_err(mistakes).ok()

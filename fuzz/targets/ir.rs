@@ -10,7 +10,11 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     reprint(&printed.output, &options).unwrap();
     if let Ok(lowered) = lower(bytes, &options) {
         reprint(&lowered.output, &options).unwrap();
-        options.emit = Emit::Dxil;
-        drop(lower(bytes, &options));
+        for emit in [Emit::Dxil, Emit::DxilText] {
+            options.emit = emit;
+            if lower(bytes, &options).is_err() {
+                break;
+            }
+        }
     }
 });

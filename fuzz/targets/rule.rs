@@ -1,19 +1,16 @@
-//! Any text as a rule: its signature on the first line, and then its formula.
+//! Any text as a rule: its signature on the first line, its overloads on the second, and then its
+//! formula.
 
 #![no_main]
 
 use dxtab_fuzz::{load_entry, lower_calls, quoted};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    let Some((sig, formula)) = text.split_once('\n') else { return };
-    let types = if formula.contains('.') { "['f16', 'f32']" } else { "['i8', 'i24', 'Int']" };
-    let overloads =
-        if sig.contains('T') { format!("overloads.T = {types}") } else { String::new() };
-    let entry = format!(
-        "[rule.'dx.fuzz']\nsig = {}\n{overloads}\nlower = {}",
-        quoted(sig),
-        quoted(formula)
-    );
+    let Some((sig, rest)) = text.split_once('\n') else { return };
+    let Some((overloads, formula)) = rest.split_once('\n') else { return };
+    let (sig, formula) = (quoted(sig), quoted(formula));
+    let entry =
+        format!("[rule.'dx.fuzz']\nsig = {sig}\noverloads = {{ {overloads} }}\nlower = {formula}");
     if let Some(tables) = load_entry(&entry) {
         lower_calls(&tables, "dx.fuzz");
     }

@@ -19,7 +19,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     };
     if let Some(tables) = load_entry(&entry) {
         lower_calls(&tables, "dx.fuzz");
-        for output in [Output::Json, Output::HlslHeader, Output::ClangBuiltins] {
+        for output in [Output::Json, Output::CHeader, Output::HlslHeader, Output::ClangBuiltins] {
             drop(tables.emit(output));
         }
     }
