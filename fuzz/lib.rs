@@ -1,5 +1,6 @@
 //! What the fuzz targets demand of any input.
 
+mod mutate;
 #[path = "../tests/support/rule_calls.rs"]
 pub mod rule_calls;
 
@@ -7,16 +8,12 @@ use dxtab_codegen::{Loader, Tables};
 use dxtab_runtime::lower::{Options, lower, reprint};
 use dxtab_table::Version;
 
-/// The ops, enums and structs that a fuzzed entry may use.
-const SEED: &str = include_str!("../tests/tables/seed.toml");
-/// Stand-ins for the ops that the built-in rules use. All of `ops.toml` would load too slowly.
-const STAND_INS: &str = include_str!("stand_ins.toml");
+pub use crate::mutate::mutate;
 
-/// Loads one entry beside the seed table. A refusal must have a place.
+/// Loads one entry beside `table.toml`. A refusal must have a place.
 pub fn load_entry(entry: &str) -> Option<Tables> {
     let loader = Loader::new()
-        .table("seed.toml", SEED)
-        .table("stand_ins.toml", STAND_INS)
+        .table("table.toml", include_str!("table.toml"))
         .table("fuzz.toml", format!("format = 1\n{entry}"));
     let mistakes =
         |all: Vec<dxtab_codegen::Diagnostic>| assert!(!all[0].labels.is_empty(), "{}", all[0]);
@@ -35,7 +32,7 @@ pub fn lower_calls(tables: &Tables, intrinsic: &str) {
     for version in [Version::FIRST, Version::NEWEST] {
         let rules = options.table.rules_named(intrinsic).iter();
         let calls =
-            rules.flat_map(|rule| rule_calls::calls_of(options.table, rule, version)).take(8);
+            rules.flat_map(|rule| rule_calls::calls_of(options.table, rule, version)).take(4);
         if let Ok(lowered) =
             lower(rule_calls::module_of(&calls.collect::<Vec<_>>(), version), &options)
         {

@@ -12,10 +12,14 @@ ROOT = Path(__file__).resolve().parent.parent
 TABLES = ["ops.toml", "builtins.toml", "tests/tables/seed.toml", "tests/tablegen/builtins.toml"]
 
 
+def as_list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
 def entries(section: str, tables: list[str] = TABLES) -> Iterator[tuple[str, dict[str, Any]]]:
     for path in tables:
         for name, found in tomllib.loads((ROOT / path).read_text("utf-8")).get(section, {}).items():
-            for entry in found if isinstance(found, list) else [found]:
+            for entry in as_list(found):
                 yield name, entry
 
 
@@ -27,9 +31,9 @@ def signatures() -> Iterator[str]:
     for _, op in entries("op"):
         yield from (f"{kind}\n{op['sig']}" for kind in ["op", "from"])
     for _, builtin in entries("builtin"):
-        if "sig" in builtin:
+        for sig in as_list(builtin.get("sig", [])):
             # The target's builtin gives back its parameter `a`.
-            yield "builtin\n" + re.sub(r"^\(\w+:", "(a:", builtin["sig"])
+            yield "builtin\n" + re.sub(r"^\(\w+:", "(a:", sig)
         if "prototype" in builtin:
             yield f"c\n{builtin['prototype']}"
 

@@ -12,3 +12,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         drop((tables.emit(Output::LlvmOps), tables.emit(Output::ClangBuiltins)));
     }
 });
+
+libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
+    dxtab_fuzz::mutate(data, size, max_size, seed)
+});
