@@ -8,7 +8,8 @@ use smallvec::SmallVec;
 
 pub(super) use self::types::check_types;
 use super::{
-    Block, Body, Cfg, Dominators, Global, GlobalKind, Inst, Module, Op, Type, Value, ValueKind,
+    Block, Body, Cfg, ConstData, Dominators, Global, GlobalKind, Inst, Module, Op, Type, Value,
+    ValueKind,
 };
 use crate::limits;
 
@@ -56,7 +57,25 @@ fn check_global(module: &Module<'_>, global: Global) -> Result<(), String> {
             }
             Ok(())
         }
-        GlobalKind::Alias { .. } => Ok(()),
+        GlobalKind::Alias { target } => check_alias(module, target),
+    }
+}
+
+fn check_alias(module: &Module<'_>, target: Value) -> Result<(), String> {
+    let mut path =
+        std::iter::successors(Some(target), |&value| match module.const_data(value)? {
+            &ConstData::Global(global) => match module[global].kind {
+                GlobalKind::Alias { target } => Some(target),
+                _ => None,
+            },
+            data => data.parts().first().copied(),
+        });
+    let limit = limits::NESTING;
+    match path.nth(limit as usize) {
+        Some(_) => {
+            Err(format!("this alias leads into a cycle, or past the limit of {limit} steps"))
+        }
+        None => Ok(()),
     }
 }
 
