@@ -14,6 +14,8 @@ use crate::model::{
 
 /// The most work for one expansion, in nodes visited and steps made.
 const MAX_WORK: usize = 1 << 19;
+/// How many scalars can be copied for the work of one step.
+const COPIES_PER_STEP: usize = 16;
 /// The deepest nesting of nodes, through calls of other rules too.
 const MAX_DEPTH: usize = 128;
 
@@ -115,7 +117,11 @@ impl<'t> Machine<'t> {
             Node::Bool(value) => Ok(Value::constant(Scalar::I1, value.into())),
             Node::Undef => Ok(Value::Undef),
             Node::Enum(owner, value) => Ok(Value::Int(value.into(), Some(owner))),
-            Node::Local(slot) => Ok(frame.locals[usize::from(slot)].clone()),
+            Node::Local(slot) => {
+                let value = &frame.locals[usize::from(slot)];
+                self.visited += value.scalar_count() / COPIES_PER_STEP;
+                Ok(value.clone())
+            }
             Node::Len(var) => match frame.binding.lens[usize::from(var)] {
                 Some(lanes) => Ok(Value::Int(lanes.into(), None)),
                 None => fail("nothing in the call chooses this length"),
@@ -168,10 +174,7 @@ impl<'t> Machine<'t> {
             Node::Op(op, ref args) => self.call_op(frame, op, args, want),
             Node::Rule(ref name, ref args) => self.call_rule(frame, name, args, want),
             Node::Vector(ref items) => self.vector(frame, items, want),
-            Node::Tuple(ref items) => {
-                let wanted = if let Ty::Tuple(fields) = want { &fields[..] } else { &[] };
-                self.list(frame, items, |at, _| wanted.get(at).cloned()).map(Value::Tuple)
-            }
+            Node::Tuple(ref items) => self.tuple(frame, items, want),
             Node::Spread(_) => fail("`..` belongs in a list of operands or lanes"),
             Node::Index(vector, index) => {
                 let (mut items, index) = self.indexed(frame, vector, index, 1)?;
@@ -313,6 +316,20 @@ impl<'t> Machine<'t> {
                     .try_for_each(|&ty| lanes.iter().try_for_each(|x| x.scalar(ty).map(drop)))?;
                 Ok(Value::Vector(lanes))
             }
+        }
+    }
+
+    /// Tuples are flat and short, or each `(a, a)` or `(..a, ..a)` could double a value.
+    fn tuple(&mut self, frame: &mut Frame<'_>, items: &[NodeId], want: &Ty) -> Outcome {
+        let wanted = if let Ty::Tuple(fields) = want { &fields[..] } else { &[] };
+        let fields = self.list(frame, items, |at, _| wanted.get(at).cloned())?;
+        if fields.len() > MAX_LANES.into() {
+            fail(format!("a tuple has at most {MAX_LANES} fields"))
+        } else if fields.iter().any(|field| matches!(field, Value::Tuple(_))) {
+            let refusal = Refusal::new("a tuple cannot hold a tuple");
+            Err(refusal.help("take one field with `pair.0`, or all with `..pair`").into())
+        } else {
+            Ok(Value::Tuple(fields))
         }
     }
 

@@ -67,6 +67,14 @@ impl Value {
         }
     }
 
+    pub fn scalar_count(&self) -> usize {
+        match self {
+            Self::Vector(lanes) => lanes.len(),
+            Self::Tuple(fields) => fields.iter().map(Self::scalar_count).sum(),
+            _ => 1,
+        }
+    }
+
     /// The lanes or fields. A scalar counts as a vector of one lane.
     pub fn into_items(self) -> Vec<Self> {
         match self {
