@@ -38,7 +38,8 @@ fn kinds() -> impl TypedValueParser<Value = Output> {
 impl Emit {
     pub fn run(self) -> Outcome {
         check_not_inputs(self.destination.file(), self.tables.paths())?;
-        let text = self.tables.load()?.emit(self.kind)?;
+        // The process ends next, so taking the tables apart would be wasted time.
+        let text = std::mem::ManuallyDrop::new(self.tables.load()?).emit(self.kind)?;
         self.depfile.write_beside(&self.destination, &text, self.tables.paths())
     }
 }

@@ -215,7 +215,8 @@ fn raw_offset(raw: &str, wanted: usize) -> usize {
     let opening = ["\"\"\"\n", "'''\n", "\"\"\"", "'''", "\"", "'"];
     let mut at =
         opening.iter().find(|quote| raw.starts_with(**quote)).map_or(0, |quote| quote.len());
-    if !raw.starts_with('"') || !raw.contains('\\') {
+    let passed = &raw.as_bytes()[..raw.len().min(at + wanted + 1)];
+    if !raw.starts_with('"') || !passed.contains(&b'\\') {
         return raw.len().min(at + wanted);
     }
     let mut produced = 0;

@@ -193,6 +193,9 @@ fn resolve(cx: &mut Context<'_>, scope: &Scope<'_>, name: &Word, entry: &OpEntry
 
 /// A signature without the comments and line breaks that a long one may have.
 pub(crate) fn one_line(sig: &str) -> String {
+    if !sig.contains(['\n', '/']) {
+        return sig.trim().into();
+    }
     let lines = sig.lines().map(|line| line.split("//").next().unwrap_or_default());
     let words: Vec<_> = lines.flat_map(str::split_whitespace).collect();
     words.join(" ").replace("( ", "(").replace(", )", ")").replace(" )", ")")

@@ -171,8 +171,10 @@ fn check_overload(
         Ok(())
     };
     attempt(&args)?;
-    // Each constant goes through its values while the others stand still.
-    for (at, values) in &constants {
+    // Each constant that the formula reads goes through its values while the others stand still.
+    let nodes = rule.formula().map_or(&[][..], |formula| &formula.nodes);
+    for (at, values) in constants.iter().filter(|(at, _)| nodes.contains(&Node::Local(*at as u16)))
+    {
         for &value in values.iter().skip(1) {
             args[*at].constant = Some(value);
             attempt(&args)?;

@@ -165,7 +165,10 @@ by! {
         value => value.to_string(),
     };
     f64 => |value| Literal::f64_unsuffixed(*value).to_string();
-    &str => |text| Literal::string(text).to_string();
+    &str => |text| {
+        let is_plain = |byte| matches!(byte, b' '..=b'~') && byte != b'"' && byte != b'\\';
+        if text.bytes().all(is_plain) { ["\"", text, "\""].concat() } else { Literal::string(text).to_string() }
+    };
     Text => |text| wrapped("Borrowed", &&**text);
     OpId => |id| wrapped("OpId", &id.0);
     EnumId => |id| wrapped("EnumId", &id.0);
