@@ -38,6 +38,7 @@ fn names() {
     check("%a = type { %b }\n%b = type { [2 x %a] } ; here", "`%a` contains itself");
     check("@a = alias i32, ptr @b\n@b = alias i32, ptr @a", "leads into a cycle");
     check("@a = alias i32, getelementptr (i8, ptr @a, i32 4)", "leads into a cycle");
+    check("declare void @f() #0\nattributes #0 = { align(none) } ; here", "expected a number");
     check("!0 = !{}\n!0 = !{} ; here", "`!0` is defined twice");
     check(
         "@p = global ptr @q\n@q = addrspace(3) global i32 0",

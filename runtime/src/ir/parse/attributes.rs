@@ -101,6 +101,11 @@ impl<'a> Parser<'_, 'a> {
             let ty = self.ty()?;
             self.scanner.expect(b')')?;
             AttributeValue::Type(ty)
+        } else if matches!(name, "align" | "alignstack") && self.scanner.eat(b'(') {
+            // These are printed without their parentheses, so only a number can be kept.
+            let number = self.scanner.number::<u64>()?;
+            self.scanner.expect(b')')?;
+            AttributeValue::Arguments(number.to_string().into())
         } else if self.scanner.peek() == b'(' {
             AttributeValue::Arguments(self.scanner.parenthesized()?.into())
         } else if self.scanner.eat(b'=') || name == "align" {
