@@ -33,7 +33,7 @@ pub struct Tables {
     pub(crate) table: Table,
     /// The ops as LLVM wants them, or why they do not fit its table.
     pub(crate) llvm: Result<Backend, Vec<Diagnostic>>,
-    /// The builtins as clang wants them.
+    /// The written builtins as clang wants them.
     pub(crate) clang: Vec<Declaration>,
     /// The ops came from `DXIL.td`.
     pub(crate) imported: bool,

@@ -171,7 +171,20 @@ impl<'a> Context<'a> {
 
     /// Where bytes of a string's value stand in the file, past its quotes and escapes.
     pub fn within(&self, string: &Located<String>, range: Range<usize>) -> Span {
-        let offset = |at| string.span.start + raw_offset(self.text(string.span), at);
+        let raw = self.text(string.span);
+        let (opening, closing) = match raw.as_bytes() {
+            [b'"', b'"', b'"', rest @ ..] | [b'\'', b'\'', b'\'', rest @ ..] => {
+                (3 + usize::from(rest.starts_with(b"\n")), 3)
+            }
+            [b'"' | b'\'', ..] => (1, 1),
+            _ => (0, 0),
+        };
+        // Every escape is longer than what it stands for.
+        let has_escapes = opening + string.len() + closing < raw.len();
+        let offset = |at| {
+            let offset = if has_escapes { past_escapes(raw, opening, at) } else { opening + at };
+            string.span.start + offset.min(raw.len())
+        };
         Span { start: offset(range.start), end: offset(range.end) }
     }
 
@@ -210,15 +223,9 @@ impl<'a> Context<'a> {
     }
 }
 
-/// The offset in a TOML string as written that yields byte `wanted` of its value.
-fn raw_offset(raw: &str, wanted: usize) -> usize {
-    let opening = ["\"\"\"\n", "'''\n", "\"\"\"", "'''", "\"", "'"];
-    let mut at =
-        opening.iter().find(|quote| raw.starts_with(**quote)).map_or(0, |quote| quote.len());
-    let passed = &raw.as_bytes()[..raw.len().min(at + wanted + 1)];
-    if !raw.starts_with('"') || !passed.contains(&b'\\') {
-        return raw.len().min(at + wanted);
-    }
+/// The offset in a TOML string as written that yields byte `wanted` of its value, which starts at
+/// `at`.
+fn past_escapes(raw: &str, mut at: usize, wanted: usize) -> usize {
     let mut produced = 0;
     while let Some(next) = raw.get(at..).and_then(|rest| rest.chars().next()) {
         let escaped = if next == '\\' { &raw[at + 1..] } else { "" };
@@ -239,5 +246,5 @@ fn raw_offset(raw: &str, wanted: usize) -> usize {
         }
         (at, produced) = (at + read, produced + written);
     }
-    at.min(raw.len())
+    at
 }

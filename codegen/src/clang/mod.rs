@@ -1,6 +1,7 @@
 //! The C side of builtins: what a `Builtins<Target>.inc` tells clang.
 
 pub(crate) mod attribute;
+pub(crate) mod derived;
 pub(crate) mod prototype;
 
 use std::ops::Range;

@@ -41,8 +41,10 @@ pub(super) fn render(table: &Table) -> String {
     ];
     // One entry a line keeps the file small, and its diffs readable.
     let sections = sections.map(|(name, entries)| {
-        let lines: Vec<_> = entries.iter().map(|entry| format!("\n    {entry}")).collect();
-        format!(",\n  \"{name}\": [{}\n  ]", lines.join(","))
+        let line = |entry| serde_json::to_string(&entry).expect("a value is always JSON");
+        let lines: Vec<_> = entries.into_iter().map(line).collect();
+        let indent = if lines.is_empty() { "" } else { "\n    " };
+        format!(",\n  \"{name}\": [{indent}{}\n  ]", lines.join(",\n    "))
     });
     format!("{{\n  \"format\": {FORMAT}{}\n}}\n", sections.concat())
 }

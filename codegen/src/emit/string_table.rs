@@ -49,7 +49,12 @@ impl fmt::Display for StringTable<'_> {
 
 /// The text as the inside of a C string literal.
 pub(super) fn escaped(text: &str) -> impl fmt::Display {
-    fmt::from_fn(|f| text.bytes().try_for_each(|byte| write!(f, "{}", escaped_byte(byte))))
+    fmt::from_fn(|f| {
+        if text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_') {
+            return f.write_str(text);
+        }
+        text.bytes().try_for_each(|byte| write!(f, "{}", escaped_byte(byte)))
+    })
 }
 
 fn escaped_byte(byte: u8) -> impl fmt::Display {

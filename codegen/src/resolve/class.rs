@@ -2,6 +2,7 @@
 
 use dxtab_table::model::{Op, OpFlag, Type};
 use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
 
 use super::names::{self, Namespace};
 use crate::mistake::{Checked, Context, Mistake};
@@ -20,7 +21,7 @@ fn attributes(op: &Op) -> [bool; 2] {
 
 /// Also gives an op that states no memory effect that of its class.
 pub(super) fn check(cx: &mut Context<'_>, ops: &mut [Member<'_>]) {
-    let mut classes: IndexMap<String, Vec<usize>> = IndexMap::new();
+    let mut classes: IndexMap<String, Vec<usize>, FxBuildHasher> = IndexMap::default();
     for (at, (op, ..)) in ops.iter().enumerate() {
         classes.entry(op.class.to_string()).or_default().push(at);
     }
@@ -30,6 +31,9 @@ pub(super) fn check(cx: &mut Context<'_>, ops: &mut [Member<'_>]) {
         let span = entry.class.as_ref().unwrap_or(name).span;
         cx.ok(names::capitalised(span, "a class", &names::upper_first(class))
             .and_then(|()| taken.claim_snake_case(span, class)));
+        if members.len() == 1 {
+            continue;
+        }
 
         let regular = members.iter().copied().filter(|&at| ops[at].0.class_exception.is_none());
         let regular: Vec<_> = regular.collect();
@@ -58,7 +62,7 @@ fn most_usual<T: Copy, K: std::hash::Hash + Eq>(
     items: impl Iterator<Item = T>,
     key: impl Fn(T) -> K,
 ) -> Option<T> {
-    let mut counts: IndexMap<K, (T, usize)> = IndexMap::new();
+    let mut counts: IndexMap<K, (T, usize), FxBuildHasher> = IndexMap::default();
     for item in items {
         counts.entry(key(item)).or_insert((item, 0)).1 += 1;
     }

@@ -11,7 +11,8 @@ use syn::{BinOp, Block, Expr, GenericArgument, Lit, Member, Pat, Path, PathArgum
 use super::enums;
 use super::scope::{Scope, sorted};
 use crate::mistake::{Checked, Context, Mistake, Span};
-use crate::syntax::{Word, tokens};
+use crate::syntax::Word;
+use crate::syntax::tokens::{self, Places};
 
 /// The deepest nesting of expressions and `let`s.
 const MAX_DEPTH: usize = 64;
@@ -42,8 +43,9 @@ pub(crate) fn compile(
 ) -> Checked<Compiled> {
     let statements = tokens::parse(cx, text, "formula", Block::parse_within)?;
     let locals = rule.params.iter().map(|param| param.name.to_string()).collect();
-    let (nodes, spans, enums) = Default::default();
-    let mut compiler = Compiler { cx, scope, rule, text, locals, enums, nodes, spans, depth: 0 };
+    let (places, nodes, spans, enums) = (Places::new(text), Vec::new(), Vec::new(), Vec::new());
+    let mut compiler =
+        Compiler { cx, scope, rule, text, places, locals, enums, nodes, spans, depth: 0 };
     compiler.block(&statements, text.span)?;
     let formula = Formula { text: text.trim().to_owned().into(), nodes: compiler.nodes.into() };
     Ok(Compiled { formula, spans: compiler.spans })
@@ -54,6 +56,7 @@ pub(super) struct Compiler<'c> {
     pub scope: &'c Scope<'c>,
     pub rule: &'c Rule,
     text: &'c Word,
+    places: Places,
     /// The operands, then the names that are bound around the current place.
     locals: Vec<String>,
     /// The enums whose values may be named bare here: those of the op being called.
@@ -65,7 +68,7 @@ pub(super) struct Compiler<'c> {
 
 impl Compiler<'_> {
     pub fn span(&self, syntax: &impl Spanned) -> Span {
-        self.cx.within(self.text, syntax.span().byte_range())
+        self.cx.within(self.text, self.places.of(syntax.span()))
     }
 
     pub fn mistake(&self, syntax: &impl Spanned, message: impl Into<String>) -> Mistake {
@@ -250,7 +253,8 @@ impl Compiler<'_> {
 
     fn path_span(&self, path: &Path) -> Span {
         let (first, last) = (&path.segments[0], &path.segments[path.segments.len() - 1]);
-        Span { end: self.span(&last.ident.span()).end, ..self.span(&first.ident.span()) }
+        let bytes = self.places.between(first.ident.span(), last.ident.span());
+        self.cx.within(self.text, bytes)
     }
 
     fn operator(&self, op: &BinOp) -> Checked<BinaryOp> {

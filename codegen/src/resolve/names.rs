@@ -1,7 +1,10 @@
 //! Names become identifiers in Rust, C and HLSL, so they are held to what all three allow.
 
+use std::hash::Hasher;
+
 use heck::ToSnakeCase;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHasher};
+use smallvec::SmallVec;
 
 use crate::mistake::{Checked, Mistake, Span};
 
@@ -64,14 +67,21 @@ pub(crate) fn lower_first(name: &str) -> String {
 
 /// Names that must differ from each other.
 #[derive(Default)]
-pub(crate) struct Namespace(FxHashMap<String, Vec<(String, Span)>>);
+pub(crate) struct Namespace(FxHashMap<u64, SmallVec<[(String, Span); 1]>>);
 
-/// What names that are alike in snake case share. It is much quicker to make than that.
-fn letters(name: &str) -> String {
-    name.chars().filter(|&next| next != '_').map(|next| next.to_ascii_lowercase()).collect()
+/// A hash that names share if they are alike in snake case. It is much quicker to make than that.
+fn likeness(name: &str) -> u64 {
+    let mut hasher = FxHasher::default();
+    let letters = name.bytes().filter(|&byte| byte != b'_');
+    letters.for_each(|letter| hasher.write_u8(letter.to_ascii_lowercase()));
+    hasher.finish()
 }
 
 impl Namespace {
+    pub fn with_capacity(names: usize) -> Self {
+        Self(FxHashMap::with_capacity_and_hasher(names, Default::default()))
+    }
+
     pub fn claim(&mut self, span: Span, name: &str) -> Checked<()> {
         self.claim_unless(span, name, |other| other == name)
     }
@@ -82,7 +92,9 @@ impl Namespace {
     }
 
     pub fn contains(&self, name: &str) -> bool {
-        self.0.get(&letters(name)).is_some_and(|alike| alike.iter().any(|(other, _)| other == name))
+        self.0
+            .get(&likeness(name))
+            .is_some_and(|alike| alike.iter().any(|(other, _)| other == name))
     }
 
     fn claim_unless(
@@ -91,7 +103,7 @@ impl Namespace {
         name: &str,
         clashes: impl Fn(&str) -> bool,
     ) -> Checked<()> {
-        let alike = self.0.entry(letters(name)).or_default();
+        let alike = self.0.entry(likeness(name)).or_default();
         let Some((other, first)) = alike.iter().find(|(other, _)| clashes(other)) else {
             alike.push((name.into(), span));
             return Ok(());

@@ -32,7 +32,7 @@ pub(super) fn define<'a>(
         released.into_iter().flat_map(|table| table.ops.iter()).filter(|op| !op.is_experimental());
     let released = released.flat_map(|op| op.names().map(|name| (name, op.opcode))).collect();
     let mut slots = Slots { released, ..Slots::default() };
-    let mut ops = Vec::new();
+    let mut ops = Vec::with_capacity(files.iter().map(|file| file.ops.len()).sum());
     for file in files {
         for (name, number) in file.reserved.iter() {
             let opcode =
@@ -62,8 +62,9 @@ pub(super) fn define<'a>(
     class::check(cx, &mut ops);
 
     scope.table.reserved.to_mut().sort_by_key(|slot| slot.opcode);
-    ops.sort_by_key(|(op, ..)| op.opcode);
-    let mut sources = Vec::new();
+    ops.sort_by_cached_key(|(op, ..)| op.opcode);
+    let mut sources = Vec::with_capacity(ops.len());
+    scope.table.ops.to_mut().reserve(ops.len());
     for ((op, name, entry), index) in ops.into_iter().zip(0..) {
         let id = OpId(index);
         scope.ops.extend(entry.aliases.iter().chain([name]).map(|name| (name.as_str(), id)));
@@ -193,7 +194,7 @@ fn resolve(cx: &mut Context<'_>, scope: &Scope<'_>, name: &Word, entry: &OpEntry
 
 /// A signature without the comments and line breaks that a long one may have.
 pub(crate) fn one_line(sig: &str) -> String {
-    if !sig.contains(['\n', '/']) {
+    if !sig.contains('\n') && !sig.contains('/') {
         return sig.trim().into();
     }
     let lines = sig.lines().map(|line| line.split("//").next().unwrap_or_default());

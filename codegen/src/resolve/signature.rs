@@ -155,16 +155,16 @@ impl<'s> Signature<'s> {
         }
     }
 
-    pub fn params(&mut self, params: &[ParamSyntax]) -> Checked<Vec<Param>> {
+    pub fn params(&mut self, params: &[ParamSyntax<'_>]) -> Checked<Vec<Param>> {
         if let Some(extra) = params.get(MAX_PARAMS) {
             return Err(self
                 .mistake(&extra.range, format!("a signature has at most {MAX_PARAMS} operands")));
         }
-        let mut taken = Namespace::default();
+        let mut taken = Namespace::with_capacity(params.len());
         let each = params.iter().map(|param| {
             let span = self.cx.within(self.text, param.range.clone());
-            names::identifier(span, "an operand", &param.name)?;
-            taken.claim_snake_case(span, &param.name)?;
+            names::identifier(span, "an operand", param.name)?;
+            taken.claim_snake_case(span, param.name)?;
             if param.ty.is_void() {
                 return Err(self
                     .mistake(
@@ -173,13 +173,13 @@ impl<'s> Signature<'s> {
                     )
                     .help("for no operands, leave the parentheses empty"));
             }
-            Ok(Param { name: param.name.clone().into(), ..self.param(&param.ty)? })
+            Ok(Param { name: param.name.to_owned().into(), ..self.param(&param.ty)? })
         });
         each.collect()
     }
 
     /// The result, as an operand without a name.
-    pub fn result(&mut self, syntax: &TypeSyntax) -> Checked<Param> {
+    pub fn result(&mut self, syntax: &TypeSyntax<'_>) -> Checked<Param> {
         if syntax.is_void() {
             return Ok(Param::new("", Type::Void));
         }
@@ -204,10 +204,10 @@ impl<'s> Signature<'s> {
         })
     }
 
-    fn param(&mut self, syntax: &TypeSyntax) -> Checked<Param> {
+    fn param(&mut self, syntax: &TypeSyntax<'_>) -> Checked<Param> {
         let plain = |ty| Param::new("", ty);
         let (name, args) = match &syntax.kind {
-            TypeKind::Named(name, args) => (name.as_str(), &args[..]),
+            TypeKind::Named(name, args) => (*name, &args[..]),
             TypeKind::Vector(elem, len) => {
                 let (elem, unsigned) = self.elem(elem, true)?;
                 return Ok(Param { unsigned, ..plain(Type::Vector(elem, self.length(len)?)) });
@@ -273,7 +273,7 @@ impl<'s> Signature<'s> {
         })
     }
 
-    fn enum_param(&mut self, name: &str, args: &[TypeSyntax]) -> Checked<Param> {
+    fn enum_param(&mut self, name: &str, args: &[TypeSyntax<'_>]) -> Checked<Param> {
         let id = self.scope.enums[name];
         let scalar = Scalar::Int(self.scope.table[id].bits);
         let unsigned = match args {
@@ -299,8 +299,8 @@ impl<'s> Signature<'s> {
     fn struct_type(
         &mut self,
         id: StructId,
-        syntax: &TypeSyntax,
-        args: &[TypeSyntax],
+        syntax: &TypeSyntax<'_>,
+        args: &[TypeSyntax<'_>],
     ) -> Checked<Type> {
         let known = &self.scope.table[id];
         let name = &known.name;
@@ -335,7 +335,7 @@ impl<'s> Signature<'s> {
     }
 
     /// A variable that stands for scalars and vectors only.
-    fn numeric_var(&mut self, syntax: &TypeSyntax) -> Checked<u8> {
+    fn numeric_var(&mut self, syntax: &TypeSyntax<'_>) -> Checked<u8> {
         match self.elem(syntax, false)? {
             (Elem::Var(var), _) => Ok(var),
             _ => Err(self
@@ -345,7 +345,7 @@ impl<'s> Signature<'s> {
     }
 
     /// What a vector holds or a pointer points to, and whether it is unsigned.
-    fn elem(&mut self, syntax: &TypeSyntax, scalars_only: bool) -> Checked<(Elem, bool)> {
+    fn elem(&mut self, syntax: &TypeSyntax<'_>, scalars_only: bool) -> Checked<(Elem, bool)> {
         let name = syntax.plain_name().filter(|name| !self.scope.type_names.contains(name));
         let name = name
             .ok_or_else(|| self.mistake(&syntax.range, "expected a scalar type or a variable"))?;
@@ -366,7 +366,7 @@ impl<'s> Signature<'s> {
 
     fn named_elem(&mut self, name: &str, range: &Range<usize>) -> Checked<(Elem, bool)> {
         let unsigned =
-            name.strip_prefix('u').and_then(|bits| Scalar::from_name(&format!("i{bits}")));
+            name.strip_prefix('u').and_then(|bits| Scalar::from_name(&["i", bits].concat()));
         if let Some(scalar) = unsigned.or_else(|| Scalar::from_name(name)) {
             if self.kind != Kind::Rule && !ScalarSet::OVERLOADS.contains(scalar) {
                 return Err(self
@@ -403,7 +403,7 @@ impl<'s> Signature<'s> {
         })
     }
 
-    fn length(&mut self, syntax: &TypeSyntax) -> Checked<Len> {
+    fn length(&mut self, syntax: &TypeSyntax<'_>) -> Checked<Len> {
         let span = || self.cx.within(self.text, syntax.range.clone());
         let is_free = |name: &&str| {
             self.kind == Kind::Rule

@@ -4,7 +4,7 @@
 use dxtab_table::expand::{self, Arg, Binding, Call};
 use dxtab_table::matcher::Constant;
 use dxtab_table::model::{
-    Body, Elem, Node, Param, Property, Rule, Scalar, ScalarSet, Ty, Type, TypeExpr, joined,
+    Body, Elem, Formula, Node, Param, Property, Rule, Scalar, ScalarSet, Ty, Type, TypeExpr, joined,
 };
 use dxtab_table::{Stage, Table, Target, Version};
 use rustc_hash::FxHashMap;
@@ -104,9 +104,7 @@ impl<'w> Walk<'w, '_> {
 
 /// Expands a rule for each overload, in each version in which the outcome could differ.
 pub(crate) fn check_rule(table: &Table, rule: &Rule, source: &RuleSource) -> Checked<()> {
-    if rule.formula().is_none() {
-        return Ok(());
-    }
+    let Some(formula) = rule.formula() else { return Ok(()) };
     let widths = telling_types(table, rule);
     for binding in overloads(rule, widths, source.span)? {
         let mut from = Some(rule.versions.since);
@@ -116,7 +114,7 @@ pub(crate) fn check_rule(table: &Table, rule: &Rule, source: &RuleSource) -> Che
             else {
                 break;
             };
-            from = check_overload(table, rule, source, &binding, version)?;
+            from = check_overload(table, rule, formula, source, &binding, version)?;
         }
     }
     Ok(())
@@ -126,6 +124,7 @@ pub(crate) fn check_rule(table: &Table, rule: &Rule, source: &RuleSource) -> Che
 fn check_overload(
     table: &Table,
     rule: &Rule,
+    formula: &Formula,
     source: &RuleSource,
     binding: &Binding,
     version: Version,
@@ -150,7 +149,7 @@ fn check_overload(
                 Mistake::refused(span, error.refusal).note(describe_case(rule, binding, call));
             let works = |&later: &Version| {
                 later > version
-                    && expand::expand_rule(table, rule, binding, Call { version: later, ..call })
+                    && expand::check(table, rule, formula, binding, Call { version: later, ..call })
                         .is_ok()
             };
             match Version::all().find(works) {
@@ -158,23 +157,20 @@ fn check_overload(
                 None => mistake,
             }
         };
-        let expansion = expand::expand_rule(table, rule, binding, call)
+        let change = expand::check(table, rule, formula, binding, call)
             .map_err(|error| explain(error, &source.nodes))?;
-        let domain = expand::expand_domain(
-            table,
-            rule,
-            binding,
-            Call { result: &Ty::Scalar(Scalar::I1), ..call },
-        );
-        domain.transpose().map_err(|error| explain(error, &source.domain))?;
-        next = next.into_iter().chain(expansion.next_change).min();
+        if let Some(domain) = &rule.domain {
+            let test = Call { result: &Ty::Scalar(Scalar::I1), ..call };
+            expand::check(table, rule, domain, binding, test)
+                .map_err(|error| explain(error, &source.domain))?;
+        }
+        next = next.into_iter().chain(change).min();
         Ok(())
     };
     attempt(&args)?;
     // Each constant that the formula reads goes through its values while the others stand still.
-    let nodes = rule.formula().map_or(&[][..], |formula| &formula.nodes);
-    for (at, values) in constants.iter().filter(|(at, _)| nodes.contains(&Node::Local(*at as u16)))
-    {
+    let is_read = |at: usize| formula.nodes.contains(&Node::Local(at as u16));
+    for (at, values) in constants.iter().filter(|(at, _)| is_read(*at)) {
         for &value in values.iter().skip(1) {
             args[*at].constant = Some(value);
             attempt(&args)?;

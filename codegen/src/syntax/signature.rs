@@ -7,38 +7,38 @@ use crate::mistake::{Checked, Context, Mistake, Span};
 
 /// Ranges are bytes of the string's value; `Context::within` turns them into spans.
 #[derive(Debug)]
-pub(crate) struct SignatureSyntax {
-    pub params: Vec<ParamSyntax>,
-    pub result: TypeSyntax,
+pub(crate) struct SignatureSyntax<'t> {
+    pub params: Vec<ParamSyntax<'t>>,
+    pub result: TypeSyntax<'t>,
 }
 
 #[derive(Debug)]
-pub(crate) struct ParamSyntax {
-    pub name: String,
+pub(crate) struct ParamSyntax<'t> {
+    pub name: &'t str,
     pub range: Range<usize>,
-    pub ty: TypeSyntax,
+    pub ty: TypeSyntax<'t>,
 }
 
 #[derive(Debug)]
-pub(crate) struct TypeSyntax {
-    pub kind: TypeKind,
+pub(crate) struct TypeSyntax<'t> {
+    pub kind: TypeKind<'t>,
     pub range: Range<usize>,
 }
 
 #[derive(Debug)]
-pub(crate) enum TypeKind {
+pub(crate) enum TypeKind<'t> {
     /// `i32`, or `Imm<i8>` with its arguments.
-    Named(String, Vec<TypeSyntax>),
+    Named(&'t str, Vec<TypeSyntax<'t>>),
     /// A length or an address space.
     Number(u64),
     /// `[element; length]`
-    Vector(Box<TypeSyntax>, Box<TypeSyntax>),
-    Tuple(Vec<TypeSyntax>),
+    Vector(Box<TypeSyntax<'t>>, Box<TypeSyntax<'t>>),
+    Tuple(Vec<TypeSyntax<'t>>),
 }
 
-impl TypeSyntax {
+impl<'t> TypeSyntax<'t> {
     /// The name, if the type is nothing more.
-    pub fn plain_name(&self) -> Option<&str> {
+    pub fn plain_name(&self) -> Option<&'t str> {
         match &self.kind {
             TypeKind::Named(name, args) if args.is_empty() => Some(name),
             _ => None,
@@ -53,11 +53,11 @@ impl TypeSyntax {
 }
 
 /// Parses the signature of the entry called `owner`.
-pub(crate) fn parse_signature(
+pub(crate) fn parse_signature<'t>(
     cx: &Context<'_>,
     owner: &str,
-    text: &Word,
-) -> Checked<SignatureSyntax> {
+    text: &'t Word,
+) -> Checked<SignatureSyntax<'t>> {
     let mut reader = Reader::new(cx, text, "signature")?;
     let params = reader.params()?;
     if reader.peek().is_empty() {
@@ -70,7 +70,7 @@ pub(crate) fn parse_signature(
 }
 
 /// Parses a struct's fields, which look like operands.
-pub(crate) fn parse_fields(cx: &Context<'_>, text: &Word) -> Checked<Vec<ParamSyntax>> {
+pub(crate) fn parse_fields<'t>(cx: &Context<'_>, text: &'t Word) -> Checked<Vec<ParamSyntax<'t>>> {
     let mut reader = Reader::new(cx, text, "list of fields")?;
     let fields = reader.params()?;
     reader.finish(fields)
@@ -78,53 +78,60 @@ pub(crate) fn parse_fields(cx: &Context<'_>, text: &Word) -> Checked<Vec<ParamSy
 
 /// Every op has a signature, and syn takes ten times as long over this small grammar.
 #[derive(Clone, Copy)]
-struct Reader<'r> {
-    cx: &'r Context<'r>,
-    text: &'r Word,
+struct Reader<'c, 't> {
+    cx: &'c Context<'c>,
+    text: &'t Word,
     what: &'static str,
     /// The end of the last token that was taken.
     taken: usize,
+    /// The next token, and where it starts. At the end, it is empty.
+    next: (&'t str, usize),
 }
 
 fn is_name(token: &str) -> bool {
     token.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
 }
 
-impl<'r> Reader<'r> {
-    fn new(cx: &'r Context<'r>, text: &'r Word, what: &'static str) -> Checked<Self> {
-        tokens::check_text(cx, text, what).map(|()| Self { cx, text, what, taken: 0 })
+/// The first token from byte `from` on, and where it starts.
+fn token_at(text: &str, from: usize) -> (&str, usize) {
+    let mut rest = text[from..].trim_ascii_start();
+    while rest.starts_with("//") {
+        rest = rest.split_once('\n').unwrap_or_default().1.trim_ascii_start();
+    }
+    let word = rest.bytes().take_while(|&byte| byte.is_ascii_alphanumeric() || byte == b'_');
+    let length = match rest.chars().next() {
+        None => return ("", from),
+        Some(_) if rest.starts_with("->") => 2,
+        Some(first) => word.count().max(first.len_utf8()),
+    };
+    (&rest[..length], text.len() - rest.len())
+}
+
+impl<'c, 't> Reader<'c, 't> {
+    fn new(cx: &'c Context<'c>, text: &'t Word, what: &'static str) -> Checked<Self> {
+        tokens::check_text(cx, text, what)?;
+        Ok(Self { cx, text, what, taken: 0, next: token_at(text, 0) })
     }
 
-    /// The bytes of the next token. At the end, it is empty.
     fn next_range(&self) -> Range<usize> {
-        let mut rest = self.text[self.taken..].trim_ascii_start();
-        while rest.starts_with("//") {
-            rest = rest.split_once('\n').unwrap_or_default().1.trim_ascii_start();
-        }
-        let word = rest.bytes().take_while(|&byte| byte.is_ascii_alphanumeric() || byte == b'_');
-        let length = match rest.chars().next() {
-            None => return self.taken..self.taken,
-            Some(_) if rest.starts_with("->") => 2,
-            Some(first) => word.count().max(first.len_utf8()),
-        };
-        let start = self.text.len() - rest.len();
-        start..start + length
+        let (token, start) = self.next;
+        start..start + token.len()
     }
 
-    fn peek(&self) -> &'r str {
-        &self.text[self.next_range()]
+    fn peek(&self) -> &'t str {
+        self.next.0
     }
 
-    fn take(&mut self) -> Range<usize> {
-        let range = self.next_range();
-        self.taken = range.end;
-        range
+    fn take(&mut self) -> &'t str {
+        self.taken = self.next_range().end;
+        std::mem::replace(&mut self.next, token_at(self.text, self.taken)).0
     }
 
     fn eat(&mut self, token: &str) -> bool {
-        let range = self.next_range();
-        let found = self.text[range.clone()] == *token;
-        self.taken = if found { range.end } else { self.taken };
+        let found = self.peek() == token;
+        if found {
+            self.take();
+        }
         found
     }
 
@@ -146,7 +153,7 @@ impl<'r> Reader<'r> {
 
     /// Whether a name and a colon come next.
     fn sees_param(mut self) -> bool {
-        is_name(&self.text[self.take()]) && self.eat(":")
+        is_name(self.take()) && self.peek() == ":"
     }
 
     /// The items up to a closing parenthesis.
@@ -161,21 +168,21 @@ impl<'r> Reader<'r> {
         Ok(items)
     }
 
-    fn params(&mut self) -> Checked<Vec<ParamSyntax>> {
+    fn params(&mut self) -> Checked<Vec<ParamSyntax<'t>>> {
         if !self.eat("(") {
             return Err(self.mistake("expected a list in parentheses first, such as `(x: i32)`"));
         }
         self.list(|reader| {
-            if !reader.sees_param() {
-                return Err(reader.mistake("expected a name and its type, such as `x: i32`"));
+            let start = *reader;
+            let name = reader.take();
+            if !is_name(name) || !reader.eat(":") {
+                return Err(start.mistake("expected a name and its type, such as `x: i32`"));
             }
-            let range = reader.take();
-            reader.take();
-            Ok(ParamSyntax { name: reader.text[range.clone()].into(), range, ty: reader.ty(0)? })
+            Ok(ParamSyntax { name, range: start.next_range(), ty: reader.ty(0)? })
         })
     }
 
-    fn ty(&mut self, depth: usize) -> Checked<TypeSyntax> {
+    fn ty(&mut self, depth: usize) -> Checked<TypeSyntax<'t>> {
         let (start, token) = (self.next_range().start, self.peek());
         let kind = if depth == tokens::MAX_BRACKETS {
             return Err(self.mistake(&format!("types nest more than {depth} deep")));
@@ -188,7 +195,7 @@ impl<'r> Reader<'r> {
             TypeKind::Tuple(self.list(|reader| reader.ty(depth + 1))?)
         } else if is_name(token) {
             self.take();
-            TypeKind::Named(token.into(), self.arguments(depth + 1)?)
+            TypeKind::Named(token, self.arguments(depth + 1)?)
         } else {
             let number = token.parse().map_err(|_| self.mistake("expected a type"))?;
             self.take();
@@ -197,7 +204,7 @@ impl<'r> Reader<'r> {
         Ok(TypeSyntax { kind, range: start..self.taken })
     }
 
-    fn arguments(&mut self, depth: usize) -> Checked<Vec<TypeSyntax>> {
+    fn arguments(&mut self, depth: usize) -> Checked<Vec<TypeSyntax<'t>>> {
         let (opening, mut arguments) = (*self, Vec::new());
         let mut more = self.eat("<");
         while more {

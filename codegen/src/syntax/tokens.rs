@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use proc_macro2::{LineColumn, Span};
 use syn::parse::{ParseStream, Parser};
 
 use super::Word;
@@ -51,12 +52,36 @@ pub(crate) fn parse<T>(
     })
 }
 
+/// Finds syn's spans in the text that it parsed, several times faster than `byte_range` does.
+pub(crate) struct Places {
+    line_starts: Vec<usize>,
+}
+
+impl Places {
+    pub fn new(text: &str) -> Self {
+        let later = text.match_indices('\n').map(|(at, _)| at + 1);
+        Self { line_starts: std::iter::once(0).chain(later).collect() }
+    }
+
+    pub fn of(&self, span: Span) -> Range<usize> {
+        self.between(span, span)
+    }
+
+    pub fn between(&self, first: Span, last: Span) -> Range<usize> {
+        // Columns count characters, but only a comment may hold a wide one, and that ends its line.
+        let offset =
+            |LineColumn { line, column }| self.line_starts[line.saturating_sub(1)] + column;
+        offset(first.start())..offset(last.end())
+    }
+}
+
 /// syn's lexer only says "cannot parse", so brackets and stray characters are checked first.
 fn check_characters(cx: &Context<'_>, text: &Word) -> Checked<()> {
     let at = |range: Range<usize>| cx.within(text, range);
     let mut open: Vec<(usize, char)> = Vec::new();
     let mut in_comment = false;
-    for (index, next) in text.char_indices() {
+    let is_plain = |&(_, next): &(usize, char)| next == ' ' || next.is_ascii_alphanumeric();
+    for (index, next) in text.char_indices().filter(|each| !is_plain(each)) {
         let here = || at(index..index + next.len_utf8());
         in_comment = next != '\n' && (in_comment || text[index..].starts_with("//"));
         match next {

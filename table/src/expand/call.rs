@@ -3,14 +3,19 @@
 use alloc::format;
 use alloc::vec::Vec;
 
+use super::code::Code;
 use super::eval::{Frame, Machine, Outcome, lane_count};
 use super::value::Value;
 use super::{Action, Arg, Binding, Error, Operand, bind, lane_of};
 use crate::matcher::{Constant, Refusal};
 use crate::model::{
-    Body, Elem, Formula, NodeId, Op, OpId, Param, Precision, Rule, Ty, Type, joined,
+    Body, Elem, Formula, NodeId, Op, OpId, Param, Precision, Rule, Ty, Type, TypeVar, Versions,
+    joined,
 };
-use crate::{Stage, Target};
+use crate::{Stage, Target, Version};
+
+/// Room for the names that most formulas bind.
+const USUAL_LETS: usize = 8;
 
 pub(super) fn formula_of(rule: &Rule) -> Result<&Formula, Refusal> {
     match &rule.body {
@@ -42,14 +47,16 @@ fn wanted_type(
 
 impl Machine<'_> {
     /// The operands of the call that is being expanded.
-    pub fn arguments(&mut self, rule: &Rule, args: &[Arg]) -> Result<Vec<Value>, Error> {
+    pub fn arguments(&mut self, rule: &Rule, args: &[Arg]) -> Vec<Value> {
         let values = rule.params.iter().zip(args).zip(0..).map(|((param, arg), index)| {
             match (&arg.ty, arg.constant.filter(|_| param.constant)) {
                 (&Ty::Scalar(ty), Some(bits)) => Value::constant(ty, bits),
                 (ty, _) => self.code.unpack(self.table, Operand::Arg(index), ty),
             }
         });
-        Ok(values.collect())
+        let mut locals = Vec::with_capacity(args.len() + USUAL_LETS);
+        locals.extend(values);
+        locals
     }
 
     pub fn apply(
@@ -94,12 +101,14 @@ impl Machine<'_> {
         let (rule, mut binding) =
             bind::choose(table, rules, &types, None, version).map_err(|miss| {
                 miss.explain(|rule, formula, binding| {
-                    Machine::new(table, version)
+                    Machine::new(table, version, Code::default())
                         .apply(rule, formula, binding, args.clone(), want)
                         .err()
                 })
             })?;
-        self.holds_while(|later| binding.is_overload_of(rule, later));
+        self.holds_while(changes(rule.versions, &rule.vars), |later| {
+            binding.is_overload_of(rule, later)
+        });
         let formula = formula_of(rule)?;
         if let Some(var) = rule.results.first().and_then(|ty| ty.var()).map(usize::from) {
             let allowed = rule.vars[var].types.at(version).scalars;
@@ -154,7 +163,7 @@ impl Machine<'_> {
         let types: Vec<_> = args.iter().map(Value::ty).collect();
         let overload = op.infer(&types, Some(want).filter(|&want| *want != Ty::Void))?;
         op.check_overload(&overload, self.version)?;
-        self.holds_while(|later| op.has_overload(&overload, later));
+        self.holds_while(changes(op.versions, &op.vars), |later| op.has_overload(&overload, later));
         let concrete = |ty| table.instantiate(ty, &overload, Precision::Native);
         let missing =
             || Refusal::new(format!("`{}` has no overload for {}", op.name, joined(&overload)));
@@ -176,7 +185,7 @@ impl Machine<'_> {
             self.check_value(&op.name, param, arg).map_err(placed)?;
         }
         let result = op.result_for(table, &overload, Precision::Native).ok_or_else(missing)?;
-        let call = self.code.push(Action::Op(id, overload), operands, result.clone());
+        let call = self.code.push(Action::Op(id, overload), &operands, result.clone());
         Ok(self.code.unpack(table, call, &result))
     }
 
@@ -200,6 +209,11 @@ impl Machine<'_> {
         let target = Target::new(self.version, Stage::Library);
         param.check_value(table, owner, value, target)
     }
+}
+
+/// The versions in which an op or a rule gains or loses an overload.
+fn changes(versions: Versions, vars: &[TypeVar]) -> impl Iterator<Item = Version> {
+    vars.iter().flat_map(|var| var.types.iter()).map(|(since, _)| since).chain(versions.before)
 }
 
 fn check_count(op: &Op, given: usize) -> Result<(), Refusal> {

@@ -46,8 +46,11 @@ pub enum Action {
     Pack,
 }
 
+#[derive(Default)]
 pub(super) struct Code {
-    pub steps: Vec<Step>,
+    /// `None` if only the faults matter. Steps are then counted, but not kept.
+    steps: Option<Vec<Step>>,
+    count: usize,
 }
 
 type Outcome = Result<Value, Refusal>;
@@ -65,25 +68,40 @@ fn sign_extended(bits: u64, ty: Scalar) -> i64 {
 }
 
 impl Code {
-    pub fn push(&mut self, action: Action, operands: Vec<Operand>, ty: Ty) -> Operand {
-        let yields_float = ty.elem().is_some_and(Scalar::is_float);
-        let fast = match action {
-            Action::Binary(_) | Action::Op(..) => yields_float,
-            Action::FloatCompare(_) => true,
-            _ => false,
-        };
-        self.steps.push(Step { action, operands, ty, fast });
-        Operand::Step(self.steps.len() as u32 - 1)
+    pub fn recording() -> Self {
+        Self { steps: Some(Vec::new()), count: 0 }
     }
 
-    fn scalar(&mut self, action: Action, operands: Vec<Operand>, ty: Scalar) -> Outcome {
+    pub fn step_count(&self) -> usize {
+        self.count
+    }
+
+    pub fn push(&mut self, action: Action, operands: &[Operand], ty: Ty) -> Operand {
+        if let Some(steps) = &mut self.steps {
+            let fast = match action {
+                Action::Binary(_) | Action::Op(..) => ty.elem().is_some_and(Scalar::is_float),
+                Action::FloatCompare(_) => true,
+                _ => false,
+            };
+            steps.push(Step { action, operands: operands.to_vec(), ty, fast });
+        }
+        self.count += 1;
+        Operand::Step(self.count as u32 - 1)
+    }
+
+    /// Keeps fast-math flags off the steps from `first` on.
+    pub fn make_exact(&mut self, first: usize) {
+        self.steps.iter_mut().flat_map(|steps| &mut steps[first..]).for_each(|it| it.fast = false);
+    }
+
+    fn scalar(&mut self, action: Action, operands: &[Operand], ty: Scalar) -> Outcome {
         Ok(Value::Scalar(self.push(action, operands, Ty::Scalar(ty)), ty))
     }
 
     /// Takes a vector, or a struct of scalars, apart. Parts that nothing uses cost nothing.
     pub fn unpack(&mut self, table: &Table, operand: Operand, ty: &Ty) -> Value {
         let mut part = |action, scalar| {
-            Value::Scalar(self.push(action, vec![operand], Ty::Scalar(scalar)), scalar)
+            Value::Scalar(self.push(action, &[operand], Ty::Scalar(scalar)), scalar)
         };
         match ty {
             Ty::Void => Value::Tuple(Vec::new()),
@@ -99,9 +117,9 @@ impl Code {
                 });
                 let scalars: Option<Vec<_>> = scalars.collect();
                 let scalars = scalars.filter(|scalars| !scalars.is_empty());
-                scalars.map_or_else(|| Value::Opaque(operand, ty.clone()), Value::Tuple)
+                scalars.map_or_else(|| Value::Opaque(operand, ty.clone().into()), Value::Tuple)
             }
-            _ => Value::Opaque(operand, ty.clone()),
+            _ => Value::Opaque(operand, ty.clone().into()),
         }
     }
 
@@ -109,7 +127,7 @@ impl Code {
     pub fn operand(&mut self, value: &Value, ty: &Ty) -> Result<Option<Operand>, Refusal> {
         let parts: Result<Vec<_>, _> = match (value, ty) {
             (Value::Tuple(fields), Ty::Void) if fields.is_empty() => return Ok(None),
-            (Value::Opaque(operand, actual), _) if actual == ty => return Ok(Some(*operand)),
+            (Value::Opaque(operand, actual), _) if **actual == *ty => return Ok(Some(*operand)),
             (Value::Vector(lanes), &Ty::Vector(scalar, count)) if lanes.len() == count.into() => {
                 lanes.iter().map(|lane| lane.scalar(scalar)).collect()
             }
@@ -125,7 +143,7 @@ impl Code {
             }
             _ => Err(value.mismatch(ty)),
         };
-        Ok(Some(self.push(Action::Pack, parts?, ty.clone())))
+        Ok(Some(self.push(Action::Pack, &parts?, ty.clone())))
     }
 
     pub fn binary(&mut self, op: BinaryOp, a: &Value, b: &Value, want: Option<Scalar>) -> Outcome {
@@ -171,7 +189,7 @@ impl Code {
             (Xor, Some(x), Some(y)) => x ^ y,
             (Shl, Some(x), Some(y)) => x << y,
             (LShr, Some(x), Some(y)) => x >> y,
-            _ => return self.scalar(Action::Binary(op), vec![x, y], ty),
+            _ => return self.scalar(Action::Binary(op), &[x, y], ty),
         };
         Ok(Value::constant(ty, bits))
     }
@@ -199,7 +217,7 @@ impl Code {
         if let (Operand::Const(_, x), Operand::Const(_, y), Eq | Ne) = (x, y, predicate) {
             return Ok(Value::constant(Scalar::I1, ((x == y) == (predicate == Eq)).into()));
         }
-        self.scalar(action(predicate), vec![x, y], Scalar::I1)
+        self.scalar(action(predicate), &[x, y], Scalar::I1)
     }
 
     pub fn select(&mut self, test: &Value, a: &Value, b: &Value, want: Option<Scalar>) -> Outcome {
@@ -208,7 +226,7 @@ impl Code {
         match test {
             Operand::Const(_, holds) => Ok(Value::Scalar(if holds == 1 { x } else { y }, ty)),
             _ if x == y => Ok(Value::Scalar(x, ty)),
-            _ => self.scalar(Action::Select, vec![test, x, y], ty),
+            _ => self.scalar(Action::Select, &[test, x, y], ty),
         }
     }
 
@@ -238,23 +256,20 @@ impl Code {
             (SExt, Operand::Const(_, bits)) => {
                 Ok(Value::constant(to, sign_extended(bits, from).cast_unsigned()))
             }
-            _ => self.scalar(Action::Cast(op), vec![operand], to),
+            _ => self.scalar(Action::Cast(op), &[operand], to),
         }
     }
 
     /// Drops the steps that nothing needs, and keeps fast-math flags off tests for NaN and
     /// infinity and off what feeds them, since those flags would make the tests meaningless.
-    pub fn finish(
-        mut self,
-        table: &Table,
-        result: Option<Operand>,
-    ) -> (Vec<Step>, Option<Operand>) {
-        let mut needed = vec![false; self.steps.len()];
+    pub fn finish(self, table: &Table, result: Option<Operand>) -> (Vec<Step>, Option<Operand>) {
+        let mut steps = self.steps.unwrap_or_default();
+        let mut needed = vec![false; steps.len()];
         let mut tested = needed.clone();
         if let Some(Operand::Step(at)) = result {
             needed[at as usize] = true;
         }
-        for (at, step) in self.steps.iter_mut().enumerate().rev() {
+        for (at, step) in steps.iter_mut().enumerate().rev() {
             needed[at] |= matches!(step.action, Action::Op(op, _) if table[op].has_effect());
             if !needed[at] {
                 continue;
@@ -277,11 +292,11 @@ impl Code {
             other => other,
         };
         let mut needed = needed.into_iter();
-        self.steps.retain(|_| needed.next() == Some(true));
-        for operand in self.steps.iter_mut().flat_map(|step| &mut step.operands) {
+        steps.retain(|_| needed.next() == Some(true));
+        for operand in steps.iter_mut().flat_map(|step| &mut step.operands) {
             *operand = renumber(*operand);
         }
-        (self.steps, result.map(renumber))
+        (steps, result.map(renumber))
     }
 }
 

@@ -82,31 +82,36 @@ impl Frame<'_> {
 }
 
 impl<'t> Machine<'t> {
-    pub fn new(table: &'t Table, version: Version) -> Self {
-        let code = Code { steps: Vec::with_capacity(16) };
+    pub fn new(table: &'t Table, version: Version, code: Code) -> Self {
         Self { table, version, code, next_change: None, visited: 0, depth: 0 }
     }
 
     /// Notes the first later version for which a choice that the expansion made does not hold.
-    pub fn holds_while(&mut self, holds: impl Fn(Version) -> bool) {
-        let later = Version::all().skip(usize::from(self.version.minor()) + 1);
-        let mut sooner =
-            later.take_while(|&later| self.next_change.is_none_or(|next| later < next));
-        self.next_change = sooner.find(|&later| !holds(later)).or(self.next_change);
+    /// It can only be one of `changes`.
+    pub fn holds_while(
+        &mut self,
+        changes: impl Iterator<Item = Version>,
+        holds: impl Fn(Version) -> bool,
+    ) {
+        let ends = changes.filter(|&later| later > self.version && !holds(later));
+        self.next_change = ends.chain(self.next_change).min();
     }
 
     pub fn eval(&mut self, frame: &mut Frame<'_>, id: NodeId, want: &Ty) -> Outcome {
         self.visited += 1;
         self.depth += 1;
-        let outcome = if self.depth > MAX_DEPTH {
+        let mut outcome = if self.depth > MAX_DEPTH {
             fail(format!("the expansion nests more than {MAX_DEPTH} deep"))
-        } else if self.visited + self.code.steps.len() > MAX_WORK {
+        } else if self.visited + self.code.step_count() > MAX_WORK {
             fail(format!("the expansion takes more than {MAX_WORK} steps"))
         } else {
             self.node(frame, id, want)
         };
         self.depth -= 1;
-        outcome.map_err(|error| Error { node: error.node.or(Some(id)), ..error })
+        if let Err(error) = &mut outcome {
+            error.node.get_or_insert(id);
+        }
+        outcome
     }
 
     fn node(&mut self, frame: &mut Frame<'_>, id: NodeId, want: &Ty) -> Outcome {
@@ -166,9 +171,9 @@ impl<'t> Machine<'t> {
                 })
             }
             Node::Exact(inner) => {
-                let start = self.code.steps.len();
+                let first = self.code.step_count();
                 let value = self.eval(frame, inner, want)?;
-                self.code.steps[start..].iter_mut().for_each(|step| step.fast = false);
+                self.code.make_exact(first);
                 Ok(value)
             }
             Node::Op(op, ref args) => self.call_op(frame, op, args, want),
@@ -201,7 +206,10 @@ impl<'t> Machine<'t> {
                 };
                 let is_version = nodes[usize::from(subject)] == Node::Version;
                 if is_version {
-                    self.holds_while(|later| arm_for(later.minor().into()) == arm_for(value));
+                    let taken = arm_for(value);
+                    self.holds_while(Version::all(), |later| {
+                        arm_for(later.minor().into()) == taken
+                    });
                 }
                 let prefix = if is_version { "1." } else { "" };
                 self.take_arm(frame, arm_for(value), &format_args!("{prefix}{value}"), want)

@@ -69,7 +69,7 @@ pub fn is_immediate(rules: &[Rule], index: usize) -> bool {
 pub fn expand(table: &Table, rules: &[Rule], call: Call<'_>) -> Result<Expansion, Error> {
     let types: Vec<_> = call.args.iter().map(|arg| Some(arg.ty.clone())).collect();
     match bind::choose(table, rules, &types, Some(call.result), call.version) {
-        Ok((rule, binding)) => expand_rule(table, rule, &binding, call),
+        Ok((rule, binding)) => run(table, rule, call::formula_of(rule)?, &binding, call),
         Err(miss) => {
             let attempt =
                 |rule: &_, formula: &_, binding: &_| run(table, rule, formula, binding, call).err();
@@ -78,25 +78,20 @@ pub fn expand(table: &Table, rules: &[Rule], call: Call<'_>) -> Result<Expansion
     }
 }
 
-/// Expands a call that `rule` is known to match with this binding.
-pub fn expand_rule(
+/// Expands `formula`, the body or the domain of `rule`, only to find its faults. The rule matches
+/// `call` with this binding, except that a domain yields `i1`.
+///
+/// Returns the first later version in which the outcome might differ.
+pub fn check(
     table: &Table,
     rule: &Rule,
+    formula: &Formula,
     binding: &Binding,
     call: Call<'_>,
-) -> Result<Expansion, Error> {
-    run(table, rule, call::formula_of(rule)?, binding, call)
-}
-
-/// Expands a rule's `domain`, if it has one, to code that yields whether the operands lie in it.
-/// `call` is a call that the rule matches, except that its result is `i1` in each lane.
-pub fn expand_domain(
-    table: &Table,
-    rule: &Rule,
-    binding: &Binding,
-    call: Call<'_>,
-) -> Option<Result<Expansion, Error>> {
-    Some(run(table, rule, rule.domain.as_ref()?, binding, call))
+) -> Result<Option<Version>, Error> {
+    let mut machine = Machine::new(table, call.version, Code::default());
+    machine.run(rule, formula, binding, call.args, call.result)?;
+    Ok(machine.next_change)
 }
 
 fn run(
@@ -107,14 +102,10 @@ fn run(
     call: Call<'_>,
 ) -> Result<Expansion, Error> {
     let attempt = |binding: &Binding, args: &[Arg], result: &Ty| {
-        let mut machine = Machine::new(table, call.version);
-        let values = machine.arguments(rule, args)?;
-        let value = machine.apply(rule, formula, binding, values, result)?;
-        let result = machine.code.operand(&value, result).map_err(|refusal| Error {
-            refusal,
-            node: formula.nodes.len().checked_sub(1).map(|root| root as NodeId),
-        })?;
-        Ok::<_, Error>(machine.finish(result))
+        let mut machine = Machine::new(table, call.version, Code::recording());
+        let result = machine.run(rule, formula, binding, args, result)?;
+        let (steps, result) = machine.code.finish(table, result);
+        Ok::<_, Error>(Expansion { steps, result, next_change: machine.next_change })
     };
     let Some(lanes) = binding.lanes.filter(|&lanes| lanes > 1 && call.version >= Version::VECTORS)
     else {
@@ -136,8 +127,19 @@ fn lane_of(ty: &Ty) -> Ty {
 }
 
 impl Machine<'_> {
-    fn finish(self, result: Option<Operand>) -> Expansion {
-        let (steps, result) = Code::finish(self.code, self.table, result);
-        Expansion { steps, result, next_change: self.next_change }
+    fn run(
+        &mut self,
+        rule: &Rule,
+        formula: &Formula,
+        binding: &Binding,
+        args: &[Arg],
+        result: &Ty,
+    ) -> Result<Option<Operand>, Error> {
+        let values = self.arguments(rule, args);
+        let value = self.apply(rule, formula, binding, values, result)?;
+        self.code.operand(&value, result).map_err(|refusal| Error {
+            refusal,
+            node: formula.nodes.len().checked_sub(1).map(|root| root as NodeId),
+        })
     }
 }

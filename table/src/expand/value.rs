@@ -1,5 +1,6 @@
 //! What a formula computes with, and how a number gets its type.
 
+use alloc::boxed::Box;
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
@@ -20,7 +21,7 @@ pub(super) enum Value {
     Vector(Vec<Value>),
     Tuple(Vec<Value>),
     /// A handle or pointer, which a formula can only pass on.
-    Opaque(Operand, Ty),
+    Opaque(Operand, Box<Ty>),
 }
 
 impl Value {
@@ -38,7 +39,7 @@ impl Value {
             Self::Tuple(fields) => {
                 fields.iter().map(Self::ty).collect::<Option<_>>().map(Ty::Tuple)
             }
-            Self::Opaque(_, ty) => Some(ty.clone()),
+            Self::Opaque(_, ty) => Some(Ty::clone(ty)),
         }
     }
 

@@ -3,7 +3,7 @@
 
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
-use core::fmt;
+use core::fmt::{self, Write};
 
 use super::{EnumId, List, StructId, Text, Timeline};
 
@@ -364,5 +364,11 @@ impl fmt::Display for Ty {
 
 /// The items with commas between them.
 pub fn joined<T: fmt::Display>(items: impl IntoIterator<Item = T>) -> String {
-    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
+    let mut text = String::with_capacity(64);
+    for (at, item) in items.into_iter().enumerate() {
+        text += if at == 0 { "" } else { ", " };
+        // Writing to a string cannot fail.
+        let _ = write!(text, "{item}");
+    }
+    text
 }

@@ -1,109 +1,117 @@
 //! The resolved table as a `static`, built at compile time so that it costs nothing at start-up.
 
+use std::fmt::{Display, Write};
+
 use dxtab_table::model::*;
 use dxtab_table::source_type::{Element, ElementSet};
 use dxtab_table::{StageSet, Version};
 use proc_macro2::Literal;
 
-/// The item, not yet laid out for reading.
-pub(super) fn render(table: &Table) -> String {
-    format!(
-        r#"/// The ops, lowering rules and builtins of the tables that this file was generated from.
+const HEAD: &str = r#"
+/// The ops, lowering rules and builtins of the tables that this file was generated from.
 #[allow(unused_imports, clippy::approx_constant, reason = "it depends on the tables")]
-pub static TABLE: ::dxtab_table::Table = {{
+pub static TABLE: ::dxtab_table::Table = {
     use ::dxtab_table::model::generated::*;
-    {}
-}};
-"#,
-        table.expr()
-    )
+    "#;
+/// A line that is longer ends at its next comma.
+const LONG_LINE: usize = 400;
+
+/// Appends the item to `text`, not yet laid out for reading.
+pub(super) fn render(text: String, table: &Table) -> String {
+    let mut out = Writer { line_start: text.len(), text: text + HEAD };
+    table.write(&mut out);
+    out.text + "\n};\n"
 }
 
 /// A value of the model, as a constant expression over `dxtab_table::model::generated`.
-pub(super) trait Expr {
-    fn expr(&self) -> String;
+trait Expr {
+    fn write(&self, out: &mut Writer);
 }
 
-/// Structs by their fields. The pattern is exhaustive, so a new field cannot be forgotten.
-macro_rules! structs {
-    ($($name:ident { $($field:ident),* $(,)? })*) => {$(
+struct Writer {
+    text: String,
+    line_start: usize,
+}
+
+impl Writer {
+    fn plain(&mut self, text: &str) {
+        self.text += text;
+    }
+
+    fn shown(&mut self, value: impl Display) {
+        // Writing to a string cannot fail.
+        let _ = write!(self.text, "{value}");
+    }
+
+    /// The items between `open` and `close`, with commas.
+    fn list(&mut self, open: &str, items: impl IntoIterator<Item: Expr>, close: &str) {
+        self.plain(open);
+        for (at, item) in items.into_iter().enumerate() {
+            if at > 0 && self.text.len() - self.line_start > LONG_LINE {
+                self.plain(",\n        ");
+                self.line_start = self.text.len();
+            } else if at > 0 {
+                self.plain(", ");
+            }
+            item.write(self);
+        }
+        self.plain(close);
+    }
+
+    /// `function(args)`, or a constant if there are no `args`.
+    fn call(&mut self, function: &str, args: &[&dyn Expr]) {
+        self.plain(function);
+        if !args.is_empty() {
+            self.list("(", args.iter().copied(), ")");
+        }
+    }
+}
+
+/// A field's name with its colon, and its value.
+struct Field<'v>(&'static str, &'v dyn Expr);
+
+/// Writes a struct by its fields. The pattern is exhaustive, so a new field cannot be forgotten.
+macro_rules! fields {
+    ($out:ident, $value:expr, $name:ident { $($field:ident),* }) => {{
+        let $name { $($field),* } = $value;
+        let fields = [$(Field(concat!(stringify!($field), ": "), $field)),*];
+        $out.list(concat!(stringify!($name), " { "), fields, " }")
+    }};
+}
+
+macro_rules! by {
+    ($($name:ty => |$value:ident, $out:ident| $write:expr;)*) => {$(
         impl Expr for $name {
-            fn expr(&self) -> String {
-                let Self { $($field),* } = self;
-                fields(stringify!($name), [$((stringify!($field), $field.expr())),*])
+            fn write(&self, $out: &mut Writer) {
+                let $value = self;
+                $write
             }
         }
     )*};
+}
+
+macro_rules! structs {
+    ($($name:ident { $($field:ident),* $(,)? })*) => {
+        by!($($name => |value, out| fields!(out, value, $name { $($field),* });)*);
+    };
 }
 
 /// Enums by their variants, with a name for each part.
 macro_rules! enums {
-    ($($name:ident { $($variant:ident $(($($part:ident),*))?),* $(,)? })*) => {$(
-        impl Expr for $name {
-            fn expr(&self) -> String {
-                match self {$(
-                    Self::$variant $(($($part),*))? => {
-                        variant(stringify!($name), stringify!($variant), &[$($($part.expr()),*)?])
-                    }
-                )*}
+    ($($name:ident { $($variant:ident $(($($part:ident),*))?),* $(,)? })*) => {
+        by!($($name => |value, out| match value {$(
+            Self::$variant $(($($part),*))? => {
+                out.call(concat!(stringify!($name), "::", stringify!($variant)), &[$($($part),*)?])
             }
-        }
-    )*};
+        )*};)*);
+    };
 }
 
 /// Enums without parts, whose `Debug` is the variant's name.
 macro_rules! words {
-    ($($name:ident),* $(,)?) => {$(
-        impl Expr for $name {
-            fn expr(&self) -> String {
-                variant(stringify!($name), &format!("{self:?}"), &[])
-            }
-        }
-    )*};
-}
-
-macro_rules! by {
-    ($($name:ty => |$value:ident| $text:expr;)*) => {$(
-        impl Expr for $name {
-            fn expr(&self) -> String {
-                let $value = self;
-                $text
-            }
-        }
-    )*};
-}
-
-/// The items between `open` and `close`, with commas. Long ones start a line.
-fn enclosed(open: &[&str], items: &[impl AsRef<str>], close: &str) -> String {
-    let length: usize = items.iter().map(|item| item.as_ref().len() + 2).sum();
-    let mut text = String::with_capacity(length + 32);
-    text.extend(open.iter().copied());
-    for (at, item) in items.iter().map(AsRef::as_ref).enumerate() {
-        let separator = if item.len() > 400 { ",\n        " } else { ", " };
-        text.extend([if at == 0 { "" } else { separator }, item]);
-    }
-    text + close
-}
-
-fn fields<const N: usize>(name: &str, fields: [(&str, String); N]) -> String {
-    enclosed(&[name, " { "], &fields.map(|(field, value)| [field, ": ", &value].concat()), " }")
-}
-
-fn variant(name: &str, variant: &str, parts: &[String]) -> String {
-    if parts.is_empty() {
-        [name, "::", variant].concat()
-    } else {
-        enclosed(&[name, "::", variant, "("], parts, ")")
-    }
-}
-
-fn wrapped(name: &str, value: &impl Expr) -> String {
-    enclosed(&[name, "("], &[value.expr()], ")")
-}
-
-/// `Name::function(args)`, or a constant if there are no `args`.
-fn call(name: &str, function: &str, args: &[&dyn Expr]) -> String {
-    variant(name, function, &args.iter().map(|arg| arg.expr()).collect::<Vec<_>>())
+    ($($name:ident),* $(,)?) => {
+        by!($($name => |word, out| out.shown(format_args!("{}::{word:?}", stringify!($name)));)*);
+    };
 }
 
 structs! {
@@ -154,104 +162,109 @@ enums! {
 words!(Memory, OpFlag, Precision, Native, Property, BinaryOp, Predicate, CastOp, Element, Passing);
 
 by! {
-    bool => |value| value.to_string();
-    u8 => |value| u64::from(*value).expr();
-    u16 => |value| u64::from(*value).expr();
-    u32 => |value| u64::from(*value).expr();
-    u64 => |value| value.to_string();
-    i128 => |value| match *value {
-        i128::MIN => "i128::MIN".into(),
-        i128::MAX => "i128::MAX".into(),
-        value => value.to_string(),
+    Field<'_> => |field, out| out.list(field.0, [field.1], "");
+    bool => |value, out| out.plain(if *value { "true" } else { "false" });
+    u8 => |value, out| out.shown(value);
+    u16 => |value, out| out.shown(value);
+    u32 => |value, out| out.shown(value);
+    u64 => |value, out| out.shown(value);
+    u128 => |value, out| out.shown(value);
+    i128 => |value, out| match *value {
+        i128::MIN => out.plain("i128::MIN"),
+        i128::MAX => out.plain("i128::MAX"),
+        value => out.shown(value),
     };
-    f64 => |value| Literal::f64_unsuffixed(*value).to_string();
-    &str => |text| {
-        let is_plain = |byte| matches!(byte, b' '..=b'~') && byte != b'"' && byte != b'\\';
-        if text.bytes().all(is_plain) { ["\"", text, "\""].concat() } else { Literal::string(text).to_string() }
+    f64 => |value, out| out.shown(Literal::f64_unsuffixed(*value));
+    str => |text, out| match text.bytes().all(needs_no_escape) {
+        true => out.text.extend(["\"", text, "\""]),
+        false => out.shown(Literal::string(text)),
     };
-    Text => |text| wrapped("Borrowed", &&**text);
-    OpId => |id| wrapped("OpId", &id.0);
-    EnumId => |id| wrapped("EnumId", &id.0);
-    StructId => |id| wrapped("StructId", &id.0);
-    Version => |version| call("Version", "new", &[&version.minor()]);
-    EnumValue => |value| call("EnumValue", "new", &[&&*value.name, &value.value]);
-    StageSet => |set| match *set {
-        StageSet::ALL => "StageSet::ALL".into(),
-        set => call("StageSet", "from_bits", &[&set.bits()]),
+    Text => |text, out| out.call("Borrowed", &[&&**text]);
+    OpId => |id, out| out.call("OpId", &[&id.0]);
+    EnumId => |id, out| out.call("EnumId", &[&id.0]);
+    StructId => |id, out| out.call("StructId", &[&id.0]);
+    ElementSet => |set, out| out.call("ElementSet", &[&set.0]);
+    Pattern => |pattern, out| out.call("Pattern", &[&pattern.0, &pattern.1]);
+    Version => |version, out| out.call("Version::new", &[&version.minor()]);
+    EnumValue => |value, out| out.call("EnumValue::new", &[&&*value.name, &value.value]);
+    StageSet => |set, out| match *set {
+        StageSet::ALL => out.plain("StageSet::ALL"),
+        set => out.call("StageSet::from_bits", &[&set.bits()]),
     };
-    Scalar => |scalar| match *scalar {
-        Scalar::Int(bits) if !ScalarSet::OVERLOADS.contains(*scalar) => call("Scalar", "Int", &[&bits]),
-        usual => call("Scalar", &usual.to_string().to_uppercase(), &[]),
+    Scalar => |scalar, out| match *scalar {
+        Scalar::Float(bits) => out.list("Scalar::F", [bits], ""),
+        Scalar::Int(bits) if ScalarSet::OVERLOADS.contains(*scalar) => out.list("Scalar::I", [bits], ""),
+        Scalar::Int(bits) => out.call("Scalar::Int", &[&bits]),
     };
-    ScalarSet => |set| match *set {
-        ScalarSet::NONE => "ScalarSet::NONE".into(),
-        ScalarSet::FLOAT => "ScalarSet::FLOAT".into(),
-        ScalarSet::INT => "ScalarSet::INT".into(),
-        set if set.iter().count() > 8 => format!("ScalarSet({})", set.0),
-        set => enclosed(&["ScalarSet::of(&["], &set.iter().map(|each| each.expr()).collect::<Vec<_>>(), "])"),
+    ScalarSet => |set, out| match *set {
+        ScalarSet::NONE => out.plain("ScalarSet::NONE"),
+        ScalarSet::FLOAT => out.plain("ScalarSet::FLOAT"),
+        ScalarSet::INT => out.plain("ScalarSet::INT"),
+        set if set.0.count_ones() > 8 => out.call("ScalarSet", &[&set.0]),
+        set => out.list("ScalarSet::of(&[", set.iter(), "])"),
     };
-    TypeSet => |set| match *set {
-        TypeSet { scalars, .. } if *set == TypeSet::scalars(scalars) => call("TypeSet", "scalars", &[&scalars]),
-        TypeSet { scalars, vectors, udt, object } => fields(
-            "TypeSet",
-            [("scalars", scalars.expr()), ("vectors", vectors.expr()), ("udt", udt.expr()), ("object", object.expr())],
-        ),
+    TypeSet => |set, out| match set {
+        _ if *set == TypeSet::scalars(set.scalars) => out.call("TypeSet::scalars", &[&set.scalars]),
+        _ => fields!(out, set, TypeSet { scalars, vectors, udt, object }),
     };
-    Versions => |versions| match *versions {
-        Versions::ALL => "Versions::ALL".into(),
-        Versions { since, before: None } => call("Versions", "since", &[&since]),
-        Versions { since, before } => fields("Versions", [("since", since.expr()), ("before", before.expr())]),
+    Versions => |versions, out| match *versions {
+        Versions::ALL => out.plain("Versions::ALL"),
+        Versions { since, before: None } => out.call("Versions::since", &[&since]),
+        _ => fields!(out, versions, Versions { since, before }),
     };
-    Param => |param| match param {
-        Param { name, ty, unsigned: false, constant: false, values: None, max: None } => call("Param", "new", &[&&**name, ty]),
-        Param { name, ty, unsigned, constant, values, max } => fields(
-            "Param",
-            [
-                ("name", name.expr()), ("ty", ty.expr()), ("unsigned", unsigned.expr()),
-                ("constant", constant.expr()), ("values", values.expr()), ("max", max.expr()),
-            ],
-        ),
+    Param => |param, out| match param {
+        Param { name, ty, unsigned: false, constant: false, values: None, max: None } => {
+            out.call("Param::new", &[&&**name, ty])
+        }
+        _ => fields!(out, param, Param { name, ty, unsigned, constant, values, max }),
     };
-    ElementSet => |set| wrapped("ElementSet", &set.0);
-    Pattern => |pattern| enclosed(&["Pattern("], &[pattern.0.expr(), pattern.1.expr()], ")");
-    SourceParam => |param| match param {
-        SourceParam { name, ty, passing, constant: false, values: None, max: None } => call("SourceParam", "new", &[&&**name, ty, passing]),
-        SourceParam { name, ty, passing, constant, values, max } => fields(
-            "SourceParam",
-            [
-                ("name", name.expr()), ("ty", ty.expr()), ("passing", passing.expr()),
-                ("constant", constant.expr()), ("values", values.expr()), ("max", max.expr()),
-            ],
-        ),
+    SourceParam => |param, out| match param {
+        SourceParam { name, ty, passing, constant: false, values: None, max: None } => {
+            out.call("SourceParam::new", &[&&**name, ty, passing])
+        }
+        _ => fields!(out, param, SourceParam { name, ty, passing, constant, values, max }),
     };
 }
 
+fn needs_no_escape(byte: u8) -> bool {
+    matches!(byte, b' '..=b'~') && byte != b'"' && byte != b'\\'
+}
+
+impl<T: Expr + ?Sized> Expr for &T {
+    fn write(&self, out: &mut Writer) {
+        T::write(self, out);
+    }
+}
+
 impl<T: Expr + Clone> Expr for List<T> {
-    fn expr(&self) -> String {
-        enclosed(&["Borrowed(&["], &self.iter().map(Expr::expr).collect::<Vec<_>>(), "])")
+    fn write(&self, out: &mut Writer) {
+        out.list("Borrowed(&[", self.iter(), "])");
     }
 }
 
 impl<T: Expr + Clone> Expr for Timeline<T> {
-    fn expr(&self) -> String {
-        wrapped("Timeline", &self.0)
+    fn write(&self, out: &mut Writer) {
+        out.call("Timeline", &[&self.0]);
     }
 }
 
 impl<T: Expr> Expr for Option<T> {
-    fn expr(&self) -> String {
-        self.as_ref().map_or_else(|| "None".into(), |value| wrapped("Some", value))
+    fn write(&self, out: &mut Writer) {
+        match self {
+            Some(value) => out.call("Some", &[value]),
+            None => out.plain("None"),
+        }
     }
 }
 
 impl<A: Expr, B: Expr> Expr for (A, B) {
-    fn expr(&self) -> String {
-        enclosed(&["("], &[self.0.expr(), self.1.expr()], ")")
+    fn write(&self, out: &mut Writer) {
+        out.call("", &[&self.0, &self.1]);
     }
 }
 
 impl<A: Expr, B: Expr, C: Expr> Expr for (A, B, C) {
-    fn expr(&self) -> String {
-        enclosed(&["("], &[self.0.expr(), self.1.expr(), self.2.expr()], ")")
+    fn write(&self, out: &mut Writer) {
+        out.call("", &[&self.0, &self.1, &self.2]);
     }
 }

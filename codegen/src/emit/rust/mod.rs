@@ -15,10 +15,7 @@ use super::{BANNER, Rendered};
 /// The enums and the table, as items to `include!` or to use as a module.
 pub(super) fn whole(table: &Table) -> Rendered {
     // Laying the table out would take three times as long as all other outputs together.
-    Ok([enums_file(table)?, data::render(table)].join(
-        "
-",
-    ))
+    Ok(data::render(enums_file(table)?, table))
 }
 
 pub(super) fn enums_file(table: &Table) -> Rendered {
@@ -27,7 +24,7 @@ pub(super) fn enums_file(table: &Table) -> Rendered {
 
 /// The table alone, laid out so that a change to it can be reviewed.
 pub(super) fn table_file(table: &Table) -> Rendered {
-    laid_out(syn::parse_str(&data::render(table)))
+    laid_out(syn::parse_str(&data::render(String::new(), table)))
 }
 
 pub(super) fn builder_file(table: &Table) -> Rendered {
@@ -56,12 +53,10 @@ fn doc(text: &str) -> TokenStream {
     let text = words.join(" ");
     // Code spans are kept if the backticks pair up. Anything else that has a meaning is escaped.
     let has_spans = text.matches('`').count().is_multiple_of(2) && !text.contains("``");
-    let (mut line, mut in_code) = (String::from(" "), false);
-    for (at, next) in text.char_indices() {
-        if next.is_ascii_alphanumeric() || next == ' ' {
-            line.push(next);
-            continue;
-        }
+    let (mut line, mut in_code, mut copied) = (String::from(" "), false, 0);
+    let may_matter = |&(_, next): &(usize, char)| !next.is_ascii_alphanumeric() && next != ' ';
+    for (at, next) in text.char_indices().filter(may_matter) {
+        line += &text[std::mem::replace(&mut copied, at + next.len_utf8())..at];
         in_code ^= has_spans && next == '`';
         let starts_block = at == 0 && "+-=".contains(next)
             || ".)".contains(next) && text[..at].bytes().all(|b| b.is_ascii_digit());
@@ -78,6 +73,6 @@ fn doc(text: &str) -> TokenStream {
             _ => line.push(next),
         }
     }
-    let line = Literal::string(&line);
+    let line = Literal::string(&(line + &text[copied..]));
     quote!(#[doc = #line])
 }

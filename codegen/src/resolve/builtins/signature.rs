@@ -198,8 +198,8 @@ struct Reader<'r> {
     vars: Vec<SourceVar>,
 }
 
-fn mentions(syntax: &TypeSyntax, var: &str) -> bool {
-    matches!(&syntax.kind, TypeKind::Named(name, args) if name == var || args.iter().any(|arg| mentions(arg, var)))
+fn mentions(syntax: &TypeSyntax<'_>, var: &str) -> bool {
+    matches!(&syntax.kind, TypeKind::Named(name, args) if *name == var || args.iter().any(|arg| mentions(arg, var)))
 }
 
 impl Reader<'_> {
@@ -211,15 +211,15 @@ impl Reader<'_> {
         let (mut params, mut taken) = (Vec::new(), Namespace::default());
         for param in &syntax.params {
             let span = self.cx.within(self.text, param.range.clone());
-            names::identifier(span, "an operand", &param.name)?;
-            taken.claim_snake_case(span, &param.name)?;
+            names::identifier(span, "an operand", param.name)?;
+            taken.claim_snake_case(span, param.name)?;
             if params.len() == MAX_BUILTIN_OPERANDS {
                 return Err(Mistake::new(
                     span,
                     format!("a builtin has at most {MAX_BUILTIN_OPERANDS} operands"),
                 ));
             }
-            params.push(self.param(&param.name, &param.ty)?);
+            params.push(self.param(param.name, &param.ty)?);
         }
         let result =
             (!syntax.result.is_void()).then(|| self.pattern(&syntax.result)).transpose()?;
@@ -242,12 +242,12 @@ impl Reader<'_> {
         })
     }
 
-    fn param(&self, name: &str, syntax: &TypeSyntax) -> Checked<SourceParam> {
+    fn param(&self, name: &str, syntax: &TypeSyntax<'_>) -> Checked<SourceParam> {
         let (wrapper, inner) = match &syntax.kind {
             TypeKind::Named(wrapper, args)
-                if args.len() == 1 && ["Out", "Imm"].contains(&&**wrapper) =>
+                if args.len() == 1 && ["Out", "Imm"].contains(wrapper) =>
             {
-                (wrapper.as_str(), &args[0])
+                (*wrapper, &args[0])
             }
             _ => ("", syntax),
         };
@@ -313,13 +313,13 @@ impl Reader<'_> {
         }
     }
 
-    fn pattern(&self, syntax: &TypeSyntax) -> Checked<Pattern> {
+    fn pattern(&self, syntax: &TypeSyntax<'_>) -> Checked<Pattern> {
         let TypeKind::Named(name, args) = &syntax.kind else {
             return Err(self
                 .mistake(syntax, "expected a type of HLSL")
                 .help("write a vector like `half2`, `floatN` or `vector<T, 3>`"));
         };
-        match (name.as_str(), &args[..]) {
+        match (*name, &args[..]) {
             ("Elem", [inner]) => Ok(Pattern(self.pattern(inner)?.0, Shape::Scalar)),
             ("vector", [inner, lanes]) => {
                 let shape = match lanes.kind {
@@ -338,7 +338,7 @@ impl Reader<'_> {
         }
     }
 
-    fn named(&self, name: &str, syntax: &TypeSyntax) -> Checked<Pattern> {
+    fn named(&self, name: &str, syntax: &TypeSyntax<'_>) -> Checked<Pattern> {
         if let Some(var) = self.vars.iter().position(|var| var.name == name) {
             return Ok(Pattern(Base::Var(var as u8), Shape::Call));
         }
@@ -384,11 +384,11 @@ impl Reader<'_> {
         })
     }
 
-    fn span(&self, syntax: &TypeSyntax) -> Span {
+    fn span(&self, syntax: &TypeSyntax<'_>) -> Span {
         self.cx.within(self.text, syntax.range.clone())
     }
 
-    fn mistake(&self, syntax: &TypeSyntax, message: impl Into<String>) -> Mistake {
+    fn mistake(&self, syntax: &TypeSyntax<'_>, message: impl Into<String>) -> Mistake {
         Mistake::new(self.span(syntax), message)
     }
 }

@@ -2,10 +2,10 @@
 
 use dxtab_table::model::Builtin;
 
-use super::{Vocabulary, derived, inside, text_without_zero};
+use super::{Vocabulary, inside, text_without_zero};
 use crate::clang::attribute::Attribute;
 use crate::clang::prototype::{Dialect, Encoded};
-use crate::clang::{Declaration, Fault};
+use crate::clang::{Declaration, Fault, derived};
 use crate::mistake::{Checked, Context, Mistake, Span};
 use crate::syntax::{BuiltinEntry, Located, Word};
 

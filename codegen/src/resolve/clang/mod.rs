@@ -2,7 +2,6 @@
 //!
 //! Afterwards every name that clang would get is a C identifier, and no two are the same.
 
-mod derived;
 mod entry;
 
 use dxtab_table::Table;
@@ -47,7 +46,8 @@ impl Vocabulary {
     }
 }
 
-/// In the order of the files, since a builtin's number in clang comes from its place.
+/// The written builtins, in the order of the files, since a builtin's number in clang comes from
+/// its place. Those that ops derive only claim their names here.
 pub(super) fn define(cx: &mut Context<'_>, table: &Table, files: &[File]) -> Vec<Declaration> {
     let vocabulary = Vocabulary::read(cx, files);
     let (mut all, mut seen) = (Names::default(), FxHashSet::default());
@@ -65,9 +65,7 @@ pub(super) fn define(cx: &mut Context<'_>, table: &Table, files: &[File]) -> Vec
     for builtin in table.builtins.iter() {
         let Some(op) = builtin.derived_from else { continue };
         let span = places.get(&*table[op].name).copied().unwrap_or_default();
-        let attributes =
-            builtin.attributes.iter().filter_map(|name| Attribute::parse(name, &[]).ok());
-        cx.ok(all.add(span, derived::declaration(builtin, attributes.collect())));
+        cx.ok(all.claim(span, &builtin.name));
     }
     all.declarations
 }
@@ -81,13 +79,17 @@ struct Names {
 }
 
 impl Names {
+    fn claim(&mut self, span: Span, name: &str) -> Checked<()> {
+        c_identifier(span, name)?;
+        self.places.insert(name.into(), span).map_or(Ok(()), |first| {
+            let twice = Mistake::new(span, format!("two builtins are spelled `{name}`"));
+            Err(twice.also(first, "the other one").help("rename one of them"))
+        })
+    }
+
     fn add(&mut self, span: Span, declaration: Declaration) -> Checked<()> {
         let name = declaration.full_name();
-        c_identifier(span, &name)?;
-        if let Some(first) = self.places.insert(name.clone(), span) {
-            let twice = Mistake::new(span, format!("two builtins are spelled `{name}`"));
-            return Err(twice.also(first, "the other one").help("rename one of them"));
-        }
+        self.claim(span, &name)?;
         if let Some(prefix) = &declaration.prefix {
             let (first, place) = self.prefix.get_or_insert_with(|| (prefix.clone(), span));
             if first != prefix {
