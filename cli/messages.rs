@@ -34,6 +34,12 @@ impl From<Vec<Diagnostic>> for Failure {
     }
 }
 
+impl From<dxtab_codegen::Error> for Failure {
+    fn from(error: dxtab_codegen::Error) -> Self {
+        Self::Refused(error.into())
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
     Human,

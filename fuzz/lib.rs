@@ -4,7 +4,7 @@ mod mutate;
 #[path = "../tests/support/rule_calls.rs"]
 pub mod rule_calls;
 
-use dxtab_codegen::{Loader, Tables};
+use dxtab_codegen::{Error, Loader, Tables};
 use dxtab_runtime::lower::{Options, lower, reprint};
 use dxtab_table::Version;
 
@@ -15,9 +15,8 @@ pub fn load_entry(entry: &str) -> Option<Tables> {
     let loader = Loader::new()
         .table("table.toml", include_str!("table.toml"))
         .table("fuzz.toml", format!("format = 1\n{entry}"));
-    let mistakes =
-        |all: Vec<dxtab_codegen::Diagnostic>| assert!(!all[0].labels.is_empty(), "{}", all[0]);
-    loader.load().map_err(mistakes).ok()
+    let is_placed = |error: &Error| assert!(!error.diagnostics()[0].labels.is_empty(), "{error}");
+    loader.load().inspect_err(is_placed).ok()
 }
 
 /// The text as a TOML string.

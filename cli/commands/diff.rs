@@ -80,6 +80,6 @@ fn load_on_least_base(sides: &[Vec<Input>; 2]) -> Result<[Tables; 2], Vec<Diagno
 fn load_on(base: &[Input], sides: &[Vec<Input>; 2]) -> Result<[Tables; 2], Vec<Diagnostic>> {
     match sides.each_ref().map(|side| tables::loader(base.iter().chain(side)).load()) {
         [Ok(old), Ok(new)] => Ok([old, new]),
-        failed => Err(failed.into_iter().filter_map(Result::err).flatten().collect()),
+        failed => Err(failed.into_iter().filter_map(Result::err).flat_map(Vec::from).collect()),
     }
 }

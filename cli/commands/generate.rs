@@ -34,9 +34,10 @@ pub struct Generate {
 
 impl Generate {
     pub fn run(self, reporter: Reporter) -> Outcome {
-        let rendered = self.tables.load()?.files()?;
+        // The process ends next, so taking the tables apart would be wasted time.
+        let rendered = std::mem::ManuallyDrop::new(self.tables.load()?).files()?;
         let outputs: Vec<_> =
-            rendered.iter().map(|file| (self.out_dir.join(file.path), &file.text)).collect();
+            rendered.iter().map(|file| (self.out_dir.join(&file.path), &file.text)).collect();
         if self.check {
             let stale = outputs.iter().filter(|(path, text)| !files::is_current(path, text)).map(
                 |(path, _)| {

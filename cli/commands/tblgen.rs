@@ -121,7 +121,9 @@ impl Tblgen {
 
 /// A build names one input, so builtins that lower to ops of another file get the built-in ops.
 fn load(inputs: &[Input], output: Output) -> Result<Tables, Vec<Diagnostic>> {
-    let load = |ops: Option<Input>| loader(ops.iter().chain(inputs)).released(&TABLE).load();
+    let load = |ops: Option<Input>| {
+        loader(ops.iter().chain(inputs)).released(&TABLE).load().map_err(Vec::from)
+    };
     match load(None) {
         Err(alone) if output == Output::ClangBuiltins => load(built_in().next())
             .map_err(|with_ops| std::cmp::min_by_key(alone, with_ops, Vec::len)),

@@ -8,6 +8,7 @@ mod clang;
 #[doc(hidden)]
 pub mod diff;
 mod emit;
+mod error;
 #[doc(hidden)]
 pub mod explain;
 #[doc(hidden)]
@@ -22,6 +23,7 @@ pub mod report;
 mod resolve;
 mod syntax;
 
-pub use dxtab_table::{Diagnostic, Label, Severity, Table};
+pub use dxtab_table::{Diagnostic, Label, LibraryCall, Severity, Table};
 pub use emit::{GeneratedFile, Output, SCHEMA_FILE};
+pub use error::Error;
 pub use loader::{Loader, Tables};

@@ -7,7 +7,7 @@ use crate::clang::Declaration;
 use crate::llvm::Backend;
 use crate::mistake::Context;
 use crate::syntax::tokens::STACK_SIZE;
-use crate::{resolve, syntax};
+use crate::{Error, resolve, syntax};
 
 /// Collects table files, to check them as one.
 ///
@@ -18,8 +18,8 @@ use crate::{resolve, syntax};
 /// let tables = Loader::new().table("nop.toml", table).load().unwrap();
 /// assert!(tables.emit(Output::Rust).unwrap().contains("Nop = 0"));
 ///
-/// let mistakes = Loader::new().table("nop.toml", table.replace("sig", "sgi")).load().unwrap_err();
-/// assert_eq!(mistakes[0].labels[0].line, 4);
+/// let error = Loader::new().table("nop.toml", table.replace("sig", "sgi")).load().unwrap_err();
+/// assert_eq!(error.diagnostics()[0].labels[0].line, 4);
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Loader<'a> {
@@ -64,7 +64,7 @@ impl<'a> Loader<'a> {
     /// # Errors
     ///
     /// Every independent mistake, in the order of the files.
-    pub fn load(&self) -> Result<Tables, Vec<Diagnostic>> {
+    pub fn load(&self) -> Result<Tables, Error> {
         // On its own thread, syn has the stack that it may need, and frees its source map.
         std::thread::scope(|scope| {
             let thread = std::thread::Builder::new().stack_size(STACK_SIZE);
@@ -77,6 +77,7 @@ impl<'a> Loader<'a> {
                 }
             }
         })
+        .map_err(Error)
     }
 
     fn load_here(&self) -> Result<Tables, Vec<Diagnostic>> {

@@ -2,16 +2,16 @@
 //! angles, and the first lane of each wave stores the wave's greatest sum.
 
 use dxtab_runtime::builder::{Access, BinaryOp, Comparison, ModuleBuilder};
+use dxtab_runtime::enums::{SignedOpKind, WaveOpKind};
 use dxtab_runtime::lower::{Emit, Options};
 use dxtab_runtime::sema::Element;
-use dxtab_runtime::{SignedOpKind, WaveOpKind};
 
 const RUN: i32 = 8;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut module = ModuleBuilder::new("dxil-pc-shadermodel6.6-compute".parse()?);
-    let angles = module.buffer("Angles", Element::Float, Access::Read, 0, 0)?;
-    let peaks = module.buffer("Peaks", Element::Float, Access::ReadWrite, 0, 0)?;
+    let angles = module.structured_buffer("Angles", Element::Float, Access::Read, 0, 0)?;
+    let peaks = module.structured_buffer("Peaks", Element::Float, Access::ReadWrite, 0, 0)?;
 
     module.compute_shader("main", [64, 1, 1], |f| {
         let thread = f.builtins().dx_thread_id(0)?;

@@ -8,7 +8,8 @@
  * A function that writes text works like snprintf: it writes at most `size` bytes, the last of
  * them a zero, and returns the length of the whole text.
  *
- * Names that start with dxtab_impl_ are the header's own, and may change. */
+ * Names that start with dxtab_impl_ or DXTAB_IMPL_, and fields that start with impl_, are the
+ * header's own, and may change. */
 
 #ifndef DXTAB_H
 #define DXTAB_H
@@ -17,9 +18,9 @@
 #include <stdint.h>
 
 #if defined(__GNUC__) || defined(__clang__)
-#define DXTAB_INLINE static inline __attribute__((unused))
+#define DXTAB_IMPL_INLINE static inline __attribute__((unused))
 #else
-#define DXTAB_INLINE static inline
+#define DXTAB_IMPL_INLINE static inline
 #endif
 
 /* Each table ends in a row of zeros, because C has no empty arrays. */
@@ -36,7 +37,7 @@ typedef struct dxtab_impl_text {
     size_t size, length;
 } dxtab_impl_text;
 
-DXTAB_INLINE dxtab_impl_text dxtab_impl_open(char *buffer, size_t size) {
+DXTAB_IMPL_INLINE dxtab_impl_text dxtab_impl_open(char *buffer, size_t size) {
     dxtab_impl_text text;
     text.buffer = buffer;
     text.size = size;
@@ -45,7 +46,7 @@ DXTAB_INLINE dxtab_impl_text dxtab_impl_open(char *buffer, size_t size) {
     return text;
 }
 
-DXTAB_INLINE void dxtab_impl_put(dxtab_impl_text *text, const char *piece) {
+DXTAB_IMPL_INLINE void dxtab_impl_put(dxtab_impl_text *text, const char *piece) {
     for (; *piece; ++piece, ++text->length) {
         if (text->length + 1 < text->size) {
             text->buffer[text->length] = *piece;
@@ -54,7 +55,7 @@ DXTAB_INLINE void dxtab_impl_put(dxtab_impl_text *text, const char *piece) {
     }
 }
 
-DXTAB_INLINE void dxtab_impl_put_number(dxtab_impl_text *text, const char *before, int64_t number) {
+DXTAB_IMPL_INLINE void dxtab_impl_put_number(dxtab_impl_text *text, const char *before, int64_t number) {
     char digits[24] = "";
     char *first = digits + sizeof digits - 1;
     uint64_t rest = number < 0 ? 0 - (uint64_t)number : (uint64_t)number;
@@ -66,14 +67,14 @@ DXTAB_INLINE void dxtab_impl_put_number(dxtab_impl_text *text, const char *befor
 }
 
 /* What follows `prefix` in `text`, or NULL if `text` starts otherwise. */
-DXTAB_INLINE const char *dxtab_impl_after(const char *text, const char *prefix) {
+DXTAB_IMPL_INLINE const char *dxtab_impl_after(const char *text, const char *prefix) {
     for (; *prefix; ++text, ++prefix)
         if (*text != *prefix) return NULL;
     return text;
 }
 
 /* Searches rows that each start with a name, and are in order of it. */
-DXTAB_INLINE const void *dxtab_impl_search(const char *name, const void *rows, size_t count,
+DXTAB_IMPL_INLINE const void *dxtab_impl_search(const char *name, const void *rows, size_t count,
                                            size_t row_size) {
     size_t low = 0, high = name ? count : 0;
     while (low < high) {
@@ -138,7 +139,7 @@ typedef enum dxtab_stage {
     X(Node, 15, "node")
 
 /* The name in a triple, or NULL if there is no such stage. */
-DXTAB_INLINE const char *dxtab_stage_name(dxtab_stage stage) {
+DXTAB_IMPL_INLINE const char *dxtab_stage_name(dxtab_stage stage) {
     static const char *const names[] = {
         "pixel",
         "vertex",
@@ -171,7 +172,7 @@ typedef struct dxtab_target {
 } dxtab_target;
 
 /* HLSL for this version and stage, with 16-bit types if the version can have them. */
-DXTAB_INLINE dxtab_target dxtab_make_target(unsigned version, dxtab_stage stage) {
+DXTAB_IMPL_INLINE dxtab_target dxtab_make_target(unsigned version, dxtab_stage stage) {
     dxtab_target target;
     target.version = version;
     target.stage = stage;
@@ -305,7 +306,7 @@ static const dxtab_impl_change dxtab_impl_changes[] = {
     DXTAB_IMPL_END
 };
 
-DXTAB_INLINE uint32_t dxtab_impl_at(uint32_t timeline, unsigned version) {
+DXTAB_IMPL_INLINE uint32_t dxtab_impl_at(uint32_t timeline, unsigned version) {
     const dxtab_impl_change *change = dxtab_impl_changes + timeline;
     uint32_t bits = 0;
     for (; change->since != DXTAB_NEVER && change->since <= version; ++change) bits = change->bits;
@@ -313,7 +314,7 @@ DXTAB_INLINE uint32_t dxtab_impl_at(uint32_t timeline, unsigned version) {
 }
 
 /* A library has no stage of its own, so it may use everything. */
-DXTAB_INLINE int dxtab_impl_allows_stage(uint32_t stages, dxtab_stage stage) {
+DXTAB_IMPL_INLINE int dxtab_impl_allows_stage(uint32_t stages, dxtab_stage stage) {
     return stage == DXTAB_STAGE_Library || (dxtab_stage_name(stage) && (stages >> stage & 1));
 }
 
@@ -3217,7 +3218,7 @@ static const dxtab_impl_op_name dxtab_impl_op_names[] = {
 };
 
 /* The op with this opcode, or NULL. */
-DXTAB_INLINE const dxtab_op *dxtab_find_op(uint32_t opcode) {
+DXTAB_IMPL_INLINE const dxtab_op *dxtab_find_op(uint32_t opcode) {
     size_t low = 0, high = DXTAB_OP_COUNT;
     while (low < high) {
         size_t middle = low + (high - low) / 2;
@@ -3229,23 +3230,23 @@ DXTAB_INLINE const dxtab_op *dxtab_find_op(uint32_t opcode) {
 }
 
 /* The op with this name or alias, or NULL. */
-DXTAB_INLINE const dxtab_op *dxtab_find_op_named(const char *name) {
+DXTAB_IMPL_INLINE const dxtab_op *dxtab_find_op_named(const char *name) {
     const dxtab_impl_op_name *row = (const dxtab_impl_op_name *)dxtab_impl_search(
         name, dxtab_impl_op_names, 337, sizeof *dxtab_impl_op_names);
     return row ? dxtab_ops + row->index : NULL;
 }
 
-DXTAB_INLINE int dxtab_impl_op_exists(const dxtab_op *op, unsigned version) {
+DXTAB_IMPL_INLINE int dxtab_impl_op_exists(const dxtab_op *op, unsigned version) {
     return op && op->since <= version && (op->before == DXTAB_NEVER || version < op->before);
 }
 
 /* The set of stages that may use the op in a version. */
-DXTAB_INLINE uint32_t dxtab_op_stages(const dxtab_op *op, unsigned version) {
+DXTAB_IMPL_INLINE uint32_t dxtab_op_stages(const dxtab_op *op, unsigned version) {
     return dxtab_impl_op_exists(op, version) ? dxtab_impl_at(op->impl_stages, version) : 0;
 }
 
 /* Whether the target's version and stage have the op, which may be NULL. */
-DXTAB_INLINE int dxtab_has_op(const dxtab_op *op, dxtab_target target) {
+DXTAB_IMPL_INLINE int dxtab_has_op(const dxtab_op *op, dxtab_target target) {
     return dxtab_impl_op_exists(op, target.version) &&
            dxtab_impl_allows_stage(dxtab_op_stages(op, target.version), target.stage);
 }
@@ -3275,7 +3276,7 @@ typedef struct dxtab_ir_type {
 } dxtab_ir_type;
 
 /* Whether the op has the overload with these `count` types in a version. */
-DXTAB_INLINE int dxtab_op_has_overload(const dxtab_op *op, const dxtab_ir_type *types, size_t count,
+DXTAB_IMPL_INLINE int dxtab_op_has_overload(const dxtab_op *op, const dxtab_ir_type *types, size_t count,
                                        unsigned version) {
     size_t at;
     if (!dxtab_impl_op_exists(op, version) || count != op->variable_count) return 0;
@@ -3289,7 +3290,7 @@ DXTAB_INLINE int dxtab_op_has_overload(const dxtab_op *op, const dxtab_ir_type *
 
 /* Writes the name of the function that calls an overload, such as dx.op.unary.v4f32.
  * Returns 0 if `types` are not one type for each of the op's variables. */
-DXTAB_INLINE size_t dxtab_op_function_name(const dxtab_op *op, const dxtab_ir_type *types,
+DXTAB_IMPL_INLINE size_t dxtab_op_function_name(const dxtab_op *op, const dxtab_ir_type *types,
                                            size_t count, char *buffer, size_t size) {
     static const char *const scalars[] = { "f16", "f32", "f64", "i1", "i8", "i16", "i32", "i64", };
     dxtab_impl_text text = dxtab_impl_open(buffer, size);
@@ -3654,7 +3655,7 @@ typedef struct dxtab_type {
     unsigned lanes;
 } dxtab_type;
 
-DXTAB_INLINE dxtab_type dxtab_make_type(dxtab_element element, unsigned lanes) {
+DXTAB_IMPL_INLINE dxtab_type dxtab_make_type(dxtab_element element, unsigned lanes) {
     dxtab_type type;
     type.element = element;
     type.lanes = lanes;
@@ -4849,7 +4850,7 @@ static const dxtab_builtin dxtab_builtins[] = {
 };
 
 /* The builtin with this name, or NULL. */
-DXTAB_INLINE const dxtab_builtin *dxtab_find_builtin(const char *name) {
+DXTAB_IMPL_INLINE const dxtab_builtin *dxtab_find_builtin(const char *name) {
     return (const dxtab_builtin *)dxtab_impl_search(name, dxtab_builtins, DXTAB_BUILTIN_COUNT,
                                                     sizeof *dxtab_builtins);
 }
@@ -4869,7 +4870,7 @@ typedef struct dxtab_argument {
     int64_t value;
 } dxtab_argument;
 
-DXTAB_INLINE dxtab_argument dxtab_variable(dxtab_element element, unsigned lanes) {
+DXTAB_IMPL_INLINE dxtab_argument dxtab_variable(dxtab_element element, unsigned lanes) {
     dxtab_argument argument;
     argument.type = dxtab_make_type(element, lanes);
     argument.kind = DXTAB_ARGUMENT_VARIABLE;
@@ -4877,7 +4878,7 @@ DXTAB_INLINE dxtab_argument dxtab_variable(dxtab_element element, unsigned lanes
     return argument;
 }
 
-DXTAB_INLINE dxtab_argument dxtab_constant(dxtab_element element, int64_t value) {
+DXTAB_IMPL_INLINE dxtab_argument dxtab_constant(dxtab_element element, int64_t value) {
     dxtab_argument argument = dxtab_variable(element, 0);
     argument.kind = DXTAB_ARGUMENT_CONSTANT;
     argument.value = value;
@@ -4935,36 +4936,36 @@ typedef struct dxtab_call {
 enum { DXTAB_CONVERT_TRUNCATE = 1, DXTAB_CONVERT_ELEMENT = 2, DXTAB_CONVERT_SPLAT = 4 };
 
 /* The steps that make an argument of type `from` an operand of type `to`; 0 for none. */
-DXTAB_INLINE int dxtab_conversion(dxtab_type from, dxtab_type to) {
+DXTAB_IMPL_INLINE int dxtab_conversion(dxtab_type from, dxtab_type to) {
     return (from.lanes > to.lanes ? DXTAB_CONVERT_TRUNCATE : 0) |
            (from.element != to.element ? DXTAB_CONVERT_ELEMENT : 0) |
            (from.lanes < to.lanes ? DXTAB_CONVERT_SPLAT : 0);
 }
 
-DXTAB_INLINE int dxtab_impl_refuse(dxtab_call *call, dxtab_problem problem, uint32_t limit) {
+DXTAB_IMPL_INLINE int dxtab_impl_refuse(dxtab_call *call, dxtab_problem problem, uint32_t limit) {
     call->problem = problem;
     call->limit = limit;
     return 0;
 }
 
-DXTAB_INLINE int dxtab_impl_is_in(uint32_t elements, int element) {
+DXTAB_IMPL_INLINE int dxtab_impl_is_in(uint32_t elements, int element) {
     return (int)(elements >> element & 1);
 }
 
-DXTAB_INLINE int dxtab_impl_has_element(dxtab_target target, int element) {
+DXTAB_IMPL_INLINE int dxtab_impl_has_element(dxtab_target target, int element) {
     return !dxtab_impl_is_in(DXTAB_IMPL_16_BIT, element) ||
            (target.native_16_bit && target.version >= DXTAB_FIRST_16_BIT);
 }
 
 /* Whether the types that the form names outright all exist. */
-DXTAB_INLINE int dxtab_impl_has_types_of(dxtab_target target, const dxtab_form *form) {
+DXTAB_IMPL_INLINE int dxtab_impl_has_types_of(dxtab_target target, const dxtab_form *form) {
     size_t at;
     for (at = 0; at < form->operand_count; ++at)
         if (!dxtab_impl_has_element(target, form->operands[at].impl_type.element)) return 0;
     return !form->has_result || dxtab_impl_has_element(target, form->impl_result.element);
 }
 
-DXTAB_INLINE int dxtab_impl_reaches(dxtab_call *call, unsigned since, unsigned before,
+DXTAB_IMPL_INLINE int dxtab_impl_reaches(dxtab_call *call, unsigned since, unsigned before,
                                     uint32_t stages) {
     if (call->target.version < since)
         return dxtab_impl_refuse(call, DXTAB_PROBLEM_SHADER_MODEL, since);
@@ -4975,7 +4976,7 @@ DXTAB_INLINE int dxtab_impl_reaches(dxtab_call *call, unsigned since, unsigned b
 }
 
 /* Starts a verdict, and says whether the target has the builtin. */
-DXTAB_INLINE int dxtab_impl_start(dxtab_call *call, const dxtab_builtin *builtin, size_t count,
+DXTAB_IMPL_INLINE int dxtab_impl_start(dxtab_call *call, const dxtab_builtin *builtin, size_t count,
                                   dxtab_target target) {
     static const dxtab_call blank = DXTAB_IMPL_END;
     size_t at;
@@ -4997,28 +4998,28 @@ DXTAB_INLINE int dxtab_impl_start(dxtab_call *call, const dxtab_builtin *builtin
 }
 
 /* Whether the target has the builtin with this name, as __has_builtin would ask. */
-DXTAB_INLINE int dxtab_has_builtin(const char *name, dxtab_target target) {
+DXTAB_IMPL_INLINE int dxtab_has_builtin(const char *name, dxtab_target target) {
     dxtab_call call;
     return dxtab_impl_start(&call, dxtab_find_builtin(name), 0, target);
 }
 
 /* The element and the lanes of a pattern, or -1 if they are not chosen yet. */
-DXTAB_INLINE int dxtab_impl_element_of(const dxtab_call *call, dxtab_impl_pattern pattern) {
+DXTAB_IMPL_INLINE int dxtab_impl_element_of(const dxtab_call *call, dxtab_impl_pattern pattern) {
     int variable = pattern.element - DXTAB_ELEMENT_COUNT;
     return variable < 0 ? pattern.element : call->impl_elements[variable];
 }
 
-DXTAB_INLINE int dxtab_impl_lanes_of(const dxtab_call *call, dxtab_impl_pattern pattern) {
+DXTAB_IMPL_INLINE int dxtab_impl_lanes_of(const dxtab_call *call, dxtab_impl_pattern pattern) {
     return pattern.lanes == DXTAB_IMPL_CALL_SHAPE ? call->impl_lanes : pattern.lanes;
 }
 
-DXTAB_INLINE dxtab_type dxtab_impl_type_of(const dxtab_call *call, dxtab_impl_pattern pattern) {
+DXTAB_IMPL_INLINE dxtab_type dxtab_impl_type_of(const dxtab_call *call, dxtab_impl_pattern pattern) {
     return dxtab_make_type((dxtab_element)dxtab_impl_element_of(call, pattern),
                            (unsigned)dxtab_impl_lanes_of(call, pattern));
 }
 
 /* The type that a literal takes from what is chosen. It never loses a fraction. */
-DXTAB_INLINE dxtab_type dxtab_impl_adapt(const dxtab_call *call, dxtab_impl_pattern pattern,
+DXTAB_IMPL_INLINE dxtab_type dxtab_impl_adapt(const dxtab_call *call, dxtab_impl_pattern pattern,
                                          dxtab_type literal) {
     int own = (int)literal.element, to = dxtab_impl_element_of(call, pattern);
     int lanes = dxtab_impl_lanes_of(call, pattern);
@@ -5029,7 +5030,7 @@ DXTAB_INLINE dxtab_type dxtab_impl_adapt(const dxtab_call *call, dxtab_impl_patt
     return literal;
 }
 
-DXTAB_INLINE int dxtab_impl_allows_lanes(const dxtab_form *form, unsigned lanes) {
+DXTAB_IMPL_INLINE int dxtab_impl_allows_lanes(const dxtab_form *form, unsigned lanes) {
     const uint16_t *length;
     if (form->impl_lengths < 0) return form->impl_lengths == DXTAB_IMPL_ANY_LENGTH || lanes > 1;
     for (length = dxtab_impl_lengths + form->impl_lengths; *length; ++length)
@@ -5037,7 +5038,7 @@ DXTAB_INLINE int dxtab_impl_allows_lanes(const dxtab_form *form, unsigned lanes)
     return 0;
 }
 
-DXTAB_INLINE int dxtab_impl_take(dxtab_call *call, const dxtab_operand *operand, dxtab_type found) {
+DXTAB_IMPL_INLINE int dxtab_impl_take(dxtab_call *call, const dxtab_operand *operand, dxtab_type found) {
     const dxtab_form *form = call->form;
     dxtab_impl_pattern pattern = operand->impl_type;
     int variable = pattern.element - DXTAB_ELEMENT_COUNT, in_c = call->target.language == DXTAB_LANGUAGE_C;
@@ -5065,13 +5066,13 @@ DXTAB_INLINE int dxtab_impl_take(dxtab_call *call, const dxtab_operand *operand,
     return dxtab_impl_refuse(call, DXTAB_PROBLEM_TYPE, elements);
 }
 
-DXTAB_INLINE void dxtab_impl_look_at(dxtab_call *call, const dxtab_argument *arguments, size_t at) {
+DXTAB_IMPL_INLINE void dxtab_impl_look_at(dxtab_call *call, const dxtab_argument *arguments, size_t at) {
     call->argument = (ptrdiff_t)at;
     call->found = arguments[at];
 }
 
 /* Matches the types of the arguments against call->form. */
-DXTAB_INLINE int dxtab_impl_fit(dxtab_call *call, const dxtab_argument *arguments) {
+DXTAB_IMPL_INLINE int dxtab_impl_fit(dxtab_call *call, const dxtab_argument *arguments) {
     const dxtab_form *form = call->form;
     int literals;
     size_t at;
@@ -5097,7 +5098,7 @@ DXTAB_INLINE int dxtab_impl_fit(dxtab_call *call, const dxtab_argument *argument
     return 1;
 }
 
-DXTAB_INLINE int dxtab_impl_check_enum(dxtab_call *call, const dxtab_impl_enum *known, uint64_t bits) {
+DXTAB_IMPL_INLINE int dxtab_impl_check_enum(dxtab_call *call, const dxtab_impl_enum *known, uint64_t bits) {
     const dxtab_impl_value *value = dxtab_impl_values + known->first;
     const dxtab_impl_value *needs = value + known->value_count;
     uint64_t unknown_bits = bits;
@@ -5116,7 +5117,7 @@ DXTAB_INLINE int dxtab_impl_check_enum(dxtab_call *call, const dxtab_impl_enum *
 }
 
 /* Checks what the type of call->found does not say. */
-DXTAB_INLINE int dxtab_impl_check_value(dxtab_call *call, const dxtab_operand *operand) {
+DXTAB_IMPL_INLINE int dxtab_impl_check_value(dxtab_call *call, const dxtab_operand *operand) {
     const dxtab_argument *found = &call->found;
     int is_constant = found->kind == DXTAB_ARGUMENT_CONSTANT;
     int element = dxtab_impl_element_of(call, operand->impl_type);
@@ -5133,7 +5134,7 @@ DXTAB_INLINE int dxtab_impl_check_value(dxtab_call *call, const dxtab_operand *o
 }
 
 /* Finishes the verdict on a call whose types fit. */
-DXTAB_INLINE int dxtab_impl_accept(dxtab_call *call, const dxtab_argument *arguments) {
+DXTAB_IMPL_INLINE int dxtab_impl_accept(dxtab_call *call, const dxtab_argument *arguments) {
     const dxtab_form *form = call->form;
     size_t at;
     for (at = 0; at < call->argument_count; ++at) {
@@ -5155,7 +5156,7 @@ DXTAB_INLINE int dxtab_impl_accept(dxtab_call *call, const dxtab_argument *argum
 }
 
 /* Checks a call of `builtin`, which may be NULL, and fills `call`. Returns whether it is accepted. */
-DXTAB_INLINE int dxtab_check(const dxtab_builtin *builtin, const dxtab_argument *arguments,
+DXTAB_IMPL_INLINE int dxtab_check(const dxtab_builtin *builtin, const dxtab_argument *arguments,
                              size_t count, dxtab_target target, dxtab_call *call) {
     dxtab_call fresh;
     size_t at;
@@ -5187,7 +5188,7 @@ DXTAB_INLINE int dxtab_check(const dxtab_builtin *builtin, const dxtab_argument 
 
 /* --- Verdicts in words ---------------------------------------------------------------------- */
 
-DXTAB_INLINE void dxtab_impl_put_type(dxtab_impl_text *text, const char *before, dxtab_type type) {
+DXTAB_IMPL_INLINE void dxtab_impl_put_type(dxtab_impl_text *text, const char *before, dxtab_type type) {
     dxtab_impl_put(text, before);
     if ((unsigned)type.element < (unsigned)DXTAB_ELEMENT_COUNT)
         dxtab_impl_put(text, dxtab_impl_element_names[type.element]);
@@ -5195,14 +5196,14 @@ DXTAB_INLINE void dxtab_impl_put_type(dxtab_impl_text *text, const char *before,
 }
 
 /* Writes the name of a type, such as float3. */
-DXTAB_INLINE size_t dxtab_type_name(dxtab_type type, char *buffer, size_t size) {
+DXTAB_IMPL_INLINE size_t dxtab_type_name(dxtab_type type, char *buffer, size_t size) {
     dxtab_impl_text text = dxtab_impl_open(buffer, size);
     dxtab_impl_put_type(&text, "", type);
     return text.length;
 }
 
 /* Writes the name of the function to call in IR for an accepted call, which dxtab lowers. */
-DXTAB_INLINE size_t dxtab_call_symbol(const dxtab_call *call, char *buffer, size_t size) {
+DXTAB_IMPL_INLINE size_t dxtab_call_symbol(const dxtab_call *call, char *buffer, size_t size) {
     dxtab_impl_text text = dxtab_impl_open(buffer, size);
     size_t at;
     if (call->problem != DXTAB_PROBLEM_NONE) return 0;
@@ -5211,7 +5212,7 @@ DXTAB_INLINE size_t dxtab_call_symbol(const dxtab_call *call, char *buffer, size
     return text.length;
 }
 
-DXTAB_INLINE void dxtab_impl_put_expected(dxtab_impl_text *text, const dxtab_call *call) {
+DXTAB_IMPL_INLINE void dxtab_impl_put_expected(dxtab_impl_text *text, const dxtab_call *call) {
     int lanes = call->expected_lanes, lengths = call->form->impl_lengths, element;
     int is_one_type = lanes >= 0 && (call->limit & (call->limit - 1)) == 0 && call->limit != 0;
     const char *before = is_one_type ? "`" : "";
@@ -5237,7 +5238,7 @@ DXTAB_INLINE void dxtab_impl_put_expected(dxtab_impl_text *text, const dxtab_cal
     else if (lanes > 0 || (lanes < 0 && lengths >= 0)) dxtab_impl_put(text, " lanes");
 }
 
-DXTAB_INLINE void dxtab_impl_put_warning(dxtab_impl_text *text, const dxtab_call *call) {
+DXTAB_IMPL_INLINE void dxtab_impl_put_warning(dxtab_impl_text *text, const dxtab_call *call) {
     dxtab_impl_put_type(text, "of `", dxtab_make_type((dxtab_element)call->impl_key, 0));
     dxtab_impl_put(text, call->impl_gap->long_only ? "` in more than 4 lanes" : "`");
     dxtab_impl_put(text, " is accepted, but cannot be lowered to DXIL");
@@ -5245,7 +5246,7 @@ DXTAB_INLINE void dxtab_impl_put_warning(dxtab_impl_text *text, const dxtab_call
         dxtab_impl_put_number(text, " before shader model 6.", call->impl_gap->before);
 }
 
-DXTAB_INLINE void dxtab_impl_put_problem(dxtab_impl_text *text, const dxtab_call *call) {
+DXTAB_IMPL_INLINE void dxtab_impl_put_problem(dxtab_impl_text *text, const dxtab_call *call) {
     switch (call->problem) {
     case DXTAB_PROBLEM_NONE:
         dxtab_impl_put_warning(text, call);
@@ -5309,7 +5310,7 @@ DXTAB_INLINE void dxtab_impl_put_problem(dxtab_impl_text *text, const dxtab_call
 }
 
 /* Writes why a call is refused, or its warning. For any other call the text is empty. */
-DXTAB_INLINE size_t dxtab_message(const dxtab_call *call, char *buffer, size_t size) {
+DXTAB_IMPL_INLINE size_t dxtab_message(const dxtab_call *call, char *buffer, size_t size) {
     dxtab_impl_text text = dxtab_impl_open(buffer, size);
     if (call->problem == DXTAB_PROBLEM_NONE && !call->has_warning) return 0;
     if (call->argument >= 0) {
@@ -5341,7 +5342,7 @@ typedef struct dxtab_impl_policy {
 } dxtab_impl_policy;
 
 /* The policy for a triple or an architecture, which may have a version, as dxilv1.6 does. */
-DXTAB_INLINE const dxtab_impl_policy *dxtab_impl_find_policy(const char *triple) {
+DXTAB_IMPL_INLINE const dxtab_impl_policy *dxtab_impl_find_policy(const char *triple) {
     static const dxtab_impl_policy policies[] = {
         {"dxil", 0, 410, 0, 0},
         {"amdgcn", 410, 0, 0, 29},
@@ -5359,7 +5360,7 @@ DXTAB_INLINE const dxtab_impl_policy *dxtab_impl_find_policy(const char *triple)
 /* Whether an optimiser may introduce a call to a library function. `target` is a triple or its
  * architecture, such as "dxil". `symbol` is the function's name in IR: "cosf", or for an OpenCL
  * overload "_Z3cosf". */
-DXTAB_INLINE int dxtab_has_library_function(const char *target, const char *symbol) {
+DXTAB_IMPL_INLINE int dxtab_has_library_function(const char *target, const char *symbol) {
     static const char *const prefixes[] = {
         "_Z3cos",
         "_Z6divide",
@@ -5402,7 +5403,7 @@ DXTAB_INLINE int dxtab_has_library_function(const char *target, const char *symb
 }
 
 /* NULL unless `symbol` is a function of the C library that the target lacks. */
-DXTAB_INLINE const dxtab_missing_function *dxtab_find_missing_function(const char *target,
+DXTAB_IMPL_INLINE const dxtab_missing_function *dxtab_find_missing_function(const char *target,
                                                                        const char *symbol) {
     static const dxtab_missing_function functions[] = {
         {"_Exit", "stdlib.h", NULL},

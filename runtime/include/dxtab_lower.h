@@ -99,7 +99,7 @@ const dxtab_diagnostic *dxtab_result_diagnostic(const dxtab_result *result, size
 void dxtab_result_free(dxtab_result *result);
 
 /* The library's version, such as "0.1.0". Do not free it. */
-const char *dxtab_version(void);
+const char *dxtab_library_version(void);
 
 #ifdef __cplusplus
 }

@@ -1,4 +1,20 @@
 //! DXIL op tables, builtin checking, and lowering from LLVM IR to DXIL.
+//!
+//! | To | Use |
+//! |---|---|
+//! | name ops and the values of their operands | [`OpCode`], [`OpClass`], [`enums`] |
+//! | check a call of a builtin | [`sema`] |
+//! | lower LLVM IR, down to a container | [`lower`] |
+//! | make a module from Rust | [`builder`] |
+//!
+//! The last two need the feature `std`, which is on by default.
+//!
+//! ```
+//! use dxtab_runtime::OpCode;
+//!
+//! let op = OpCode::from_name("CountBits").unwrap();
+//! assert_eq!((op.name(), op.number(), op.class().name()), ("Countbits", 31, "unaryBits"));
+//! ```
 
 #![cfg_attr(not(feature = "std"), no_std)]
 
@@ -23,6 +39,7 @@ pub mod sema;
 mod generated {
     #[cfg(feature = "std")]
     mod builder;
+    /// The tables' enums: ops, classes, builtins, and the values of operands.
     pub mod enums;
     pub mod table;
 }
@@ -30,5 +47,5 @@ mod generated {
 pub use dxtab_table::{
     Diagnostic, Label, LibraryCall, Severity, Stage, StageSet, Table, Target, TripleError, Version,
 };
-pub use generated::enums::*;
+pub use generated::enums::{self, Builtin, OpClass, OpCode};
 pub use generated::table::TABLE;

@@ -1,4 +1,4 @@
-//! Every limit on the input, in one place. Each is far above what a real shader needs, and
+//! The limits on the size of the input. Each is far above what a real shader needs, and
 //! together they keep any input within a small stack and two gigabytes of memory.
 
 /// Bytes in an input file.

@@ -25,4 +25,5 @@ mod target;
 pub use diagnostic::{Diagnostic, Label, Severity};
 pub use library::LibraryCall;
 pub use model::Table;
+pub use source_type::{Element, Type, TypeError};
 pub use target::{Stage, StageSet, Target, TripleError, Version};

@@ -27,6 +27,15 @@ impl Table {
     ///
     /// `target` is a triple or its architecture, such as `dxil` or `amdgcn-amd-amdhsa`. `symbol`
     /// is the function's name in IR: `cosf`, or for an OpenCL overload `_Z3cosf`.
+    ///
+    /// ```
+    /// use dxtab_table::{LibraryCall, Table};
+    ///
+    /// fn may_emit_cosf(table: &Table, triple: &str) -> bool {
+    ///     table.library_call(triple, "cosf") == LibraryCall::Available
+    /// }
+    /// # assert!(!may_emit_cosf(&Table::default(), "dxil"));
+    /// ```
     pub fn library_call(&self, target: &str, symbol: &str) -> LibraryCall<'_> {
         let Some(policy) = self.policy(target) else { return LibraryCall::Unknown };
         if let Some((header, intrinsic)) = policy.missing_function(symbol) {

@@ -163,7 +163,7 @@ impl fmt::Display for ElementSet {
 /// A scalar or a vector in source code.
 ///
 /// ```
-/// # use dxtab_table::source_type::{Element, Type};
+/// # use dxtab_table::{Element, Type};
 /// assert_eq!("uint3".parse(), Ok(Element::UInt.vector(3)));
 /// assert_eq!("vector<half, 8>".parse::<Type>()?.lanes(), Some(8));
 /// assert_eq!(Type::from(Element::Float).to_string(), "float");

@@ -26,8 +26,8 @@ impl Version {
     /// The first version in which ops take vectors.
     pub const VECTORS: Self = Self(9);
 
-    /// DXIL 1.`minor`.
-    pub const fn new(minor: u8) -> Self {
+    /// DXIL 1.`minor`, which is shader model 6.`minor`. Lowering refuses one past [`Self::NEWEST`].
+    pub const fn from_minor(minor: u8) -> Self {
         Self(minor)
     }
 
@@ -38,12 +38,12 @@ impl Version {
 
     /// Reads a known DXIL version, such as `1.4`.
     pub fn from_dxil(text: &str) -> Option<Self> {
-        Self::from_minor(text.strip_prefix("1.")?)
+        Self::read_minor(text.strip_prefix("1.")?)
     }
 
     /// Reads a known shader model, such as `6.4`.
     pub fn from_shader_model(text: &str) -> Option<Self> {
-        Self::from_minor(text.strip_prefix("6.")?)
+        Self::read_minor(text.strip_prefix("6.")?)
     }
 
     /// Displays as `6.N`.
@@ -56,7 +56,7 @@ impl Version {
         (0..=Self::NEWEST.0).map(Self)
     }
 
-    fn from_minor(text: &str) -> Option<Self> {
+    fn read_minor(text: &str) -> Option<Self> {
         let plain = text == "0" || !text.starts_with(['0', '+']);
         text.parse().ok().map(Self).filter(|&version| plain && version <= Self::NEWEST)
     }
@@ -193,7 +193,7 @@ impl fmt::Display for StageSet {
 /// ```
 /// # use dxtab_table::{Stage, Target, Version};
 /// let target: Target = "dxil-pc-shadermodel6.6-compute".parse()?;
-/// assert_eq!(target, Target::new(Version::new(6), Stage::Compute));
+/// assert_eq!(target, Target::new(Version::from_minor(6), Stage::Compute));
 /// # Ok::<(), dxtab_table::TripleError>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

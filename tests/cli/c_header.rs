@@ -23,9 +23,7 @@ fn cc(scratch: &Scratch) -> Program {
 fn tables() -> Tables {
     let files = ["ops.toml", "builtins.toml", "tests/headers/unusual.toml"];
     let loader = files.iter().fold(Loader::new(), |loader, name| loader.table(*name, read(name)));
-    loader.load().unwrap_or_else(|mistakes| {
-        panic!("{}", dxtab_codegen::report::render_all(&mistakes, false))
-    })
+    loader.load().unwrap()
 }
 
 /// Writes the header of an empty table and of a full one, and has `compile` read each.

@@ -4,9 +4,11 @@
 
 use std::path::Path;
 
+use dxtab_runtime::Version;
+use dxtab_runtime::lower::{Emit, Options};
 use snapbox::{Assert, Data};
 
-use crate::support::{Program, dxtab, files_in};
+use crate::support::{Program, Scratch, dxtab, files_in, read};
 
 fn lower(input: &Path, format: &str) -> Program {
     let name = input.file_name().unwrap();
@@ -131,4 +133,26 @@ fn lowered_llvm_text_is_taken_again_where_its_handles_name_their_bindings() {
         assert_eq!(part(&twice, name), part(&once, name));
     }
     again("resources_6_0").refuses().says("already lowered");
+}
+
+#[test]
+fn an_op_that_a_table_has_redefined_is_not_read_as_the_built_in_one() {
+    let scratch = Scratch::new();
+    scratch.write("ops.toml", "format = 1\n[op.Barrier]\nopcode = 80\nsig = \"() -> void\"");
+    let shader = r#"target triple = "dxil-pc-shadermodel6.0-compute"
+        define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="1,1,1" {
+          call void @dx.op.barrier(i32 80)
+          ret void
+        }
+        declare void @dx.op.barrier(i32)"#;
+    let command = scratch.dxtab(["lower", "-", "--emit", "dxil-text", "--table", "ops.toml"]);
+    command.stdin(shader).succeeds().prints("call void @dx.op.barrier(i32 80)");
+}
+
+#[test]
+fn a_validator_that_does_not_exist_is_refused() {
+    let mut options = Options::default();
+    (options.emit, options.validator_version) = (Emit::Dxil, Some(Version::from_minor(200)));
+    let error = dxtab_runtime::lower::lower(read("tests/dxil/accepted/empty.ll"), &options);
+    assert!(error.unwrap_err().to_string().contains("there is no validator 1.200"));
 }

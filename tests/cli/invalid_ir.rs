@@ -151,6 +151,31 @@ fn growth_limit() {
 }
 
 #[test]
+fn the_search_for_a_register_s_value_stays_out_of_calls() {
+    let call = |n: usize| {
+        format!(
+            "%v{} = call i32 (...) @many({})\n",
+            n + 1,
+            vec![format!("i32 %v{n}"); 999].join(", ")
+        )
+    };
+    let (calls, handle) =
+        (String::from_iter((0..4).map(call)), "target(\"dx.RawBuffer\", i8, 1, 0)");
+    let module = format!(
+        "define void @f(i32 %v0) {{
+        {calls}%h = call {handle} @llvm.dx.resource.handlefrombinding(i32 0, i32 %v4, i32 1, i32 0, ptr null) ; here
+        %at = call ptr @llvm.dx.resource.getpointer({handle} %h, i32 0)
+        store i32 0, ptr %at
+        ret void
+        }}
+        declare i32 @many(...)
+        declare {handle} @llvm.dx.resource.handlefrombinding(i32, i32, i32, i32, ptr)
+        declare ptr @llvm.dx.resource.getpointer({handle}, i32)"
+    );
+    check(&module, "constant");
+}
+
+#[test]
 fn messages_are_few_and_short() {
     let name = "x".repeat(1 << 20);
     check_instruction(&format!("%a = add i32 %{name}, 1"), "is not defined");

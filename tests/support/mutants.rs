@@ -78,7 +78,7 @@ fn mutate(rng: &mut TestRng, text: &str) -> String {
 pub fn accepted(count: usize) -> Vec<(String, Tables)> {
     let seed = read("tests/tables/seed.toml");
     let seed = seed.split_once('\n').unwrap().1;
-    let load = |text: &str| Loader::new().table("mutant.toml", text).load();
+    let load = |text: &str| Loader::new().table("mutant.toml", text).load().map_err(Vec::from);
     let mut rng = TestRng::deterministic_rng(RngAlgorithm::XorShift);
     let mut found = vec![(seed.to_owned(), load(seed).unwrap())];
     while found.len() < count {

@@ -14,7 +14,7 @@ pub fn run(root: &Path, check: bool) -> Result<(), Vec<Diagnostic>> {
         loader = loader.table(name, text);
     }
     let mut stale = loader.load()?.committed_files()?;
-    stale.retain(|file| !files::is_current(&root.join(file.path), &file.text));
+    stale.retain(|file| !files::is_current(&root.join(&file.path), &file.text));
     if check && !stale.is_empty() {
         let errors =
             stale.iter().map(|file| Diagnostic::error(format!("`{}` is stale", file.path)));
@@ -22,7 +22,7 @@ pub fn run(root: &Path, check: bool) -> Result<(), Vec<Diagnostic>> {
     }
     let mut batch = files::Batch::default();
     let staged = stale.iter().try_for_each(|file| {
-        let path = root.join(file.path);
+        let path = root.join(&file.path);
         files::create_folder(path.parent().unwrap_or(root))?;
         batch.add(&path, &file.text)
     });

@@ -16,7 +16,7 @@ use crate::catalog::{Item, Paths};
 const SAMPLES: &str = include_str!("../../templates/resource-examples.ll");
 const SAMPLE_SEPARATOR: &str = "\n; ---\n";
 /// The version to try first: common today, and without vector ops.
-const USUAL: Version = Version::new(6);
+const USUAL: Version = Version::from_minor(6);
 
 pub(super) struct Example {
     pub version: Version,

@@ -79,7 +79,8 @@ fn import(name: &str, json: &[u8], shown: bool, reference: &Table) -> Read<Impor
         out.set("format", FORMAT);
         writer.iter_mut().for_each(|writer| writer.write(&mut out));
         let table = out.text + &tail.text;
-        let loaded = Loader::new().table(TABLE_NAME, &table).released(reference).load();
+        let loaded =
+            Loader::new().table(TABLE_NAME, &table).released(reference).load().map_err(Vec::from);
         let mistakes = loaded.as_ref().err().into_iter().flatten();
         let avoided = mistakes.filter(|mistake| {
             writer.as_mut().is_some_and(|writer| writer.avoid(mistake, &mut warnings))

@@ -30,7 +30,7 @@ typedef struct dxtab_type {
     unsigned lanes;
 } dxtab_type;
 
-DXTAB_INLINE dxtab_type dxtab_make_type(dxtab_element element, unsigned lanes) {
+DXTAB_IMPL_INLINE dxtab_type dxtab_make_type(dxtab_element element, unsigned lanes) {
     dxtab_type type;
     type.element = element;
     type.lanes = lanes;
@@ -133,7 +133,7 @@ static const dxtab_builtin dxtab_builtins[] = {
 };
 
 /* The builtin with this name, or NULL. */
-DXTAB_INLINE const dxtab_builtin *dxtab_find_builtin(const char *name) {
+DXTAB_IMPL_INLINE const dxtab_builtin *dxtab_find_builtin(const char *name) {
     return (const dxtab_builtin *)dxtab_impl_search(name, dxtab_builtins, DXTAB_BUILTIN_COUNT,
                                                     sizeof *dxtab_builtins);
 }

@@ -8,7 +8,8 @@
  * A function that writes text works like snprintf: it writes at most `size` bytes, the last of
  * them a zero, and returns the length of the whole text.
  *
- * Names that start with dxtab_impl_ are the header's own, and may change. */
+ * Names that start with dxtab_impl_ or DXTAB_IMPL_, and fields that start with impl_, are the
+ * header's own, and may change. */
 
 #ifndef DXTAB_H
 #define DXTAB_H
@@ -17,9 +18,9 @@
 #include <stdint.h>
 
 #if defined(__GNUC__) || defined(__clang__)
-#define DXTAB_INLINE static inline __attribute__((unused))
+#define DXTAB_IMPL_INLINE static inline __attribute__((unused))
 #else
-#define DXTAB_INLINE static inline
+#define DXTAB_IMPL_INLINE static inline
 #endif
 
 /* Each table ends in a row of zeros, because C has no empty arrays. */

@@ -14,7 +14,7 @@ typedef struct dxtab_impl_policy {
 } dxtab_impl_policy;
 
 /* The policy for a triple or an architecture, which may have a version, as dxilv1.6 does. */
-DXTAB_INLINE const dxtab_impl_policy *dxtab_impl_find_policy(const char *triple) {
+DXTAB_IMPL_INLINE const dxtab_impl_policy *dxtab_impl_find_policy(const char *triple) {
     static const dxtab_impl_policy policies[] = {
 {%- for row in library.policies %}
         {{ row }},
@@ -33,7 +33,7 @@ DXTAB_INLINE const dxtab_impl_policy *dxtab_impl_find_policy(const char *triple)
 /* Whether an optimiser may introduce a call to a library function. `target` is a triple or its
  * architecture, such as "dxil". `symbol` is the function's name in IR: "cosf", or for an OpenCL
  * overload "_Z3cosf". */
-DXTAB_INLINE int dxtab_has_library_function(const char *target, const char *symbol) {
+DXTAB_IMPL_INLINE int dxtab_has_library_function(const char *target, const char *symbol) {
     static const char *const prefixes[] = {
 {%- for prefix in library.available %}
         {{ prefix }},
@@ -50,7 +50,7 @@ DXTAB_INLINE int dxtab_has_library_function(const char *target, const char *symb
 }
 
 /* NULL unless `symbol` is a function of the C library that the target lacks. */
-DXTAB_INLINE const dxtab_missing_function *dxtab_find_missing_function(const char *target,
+DXTAB_IMPL_INLINE const dxtab_missing_function *dxtab_find_missing_function(const char *target,
                                                                        const char *symbol) {
     static const dxtab_missing_function functions[] = {
 {%- for row in library.missing %}

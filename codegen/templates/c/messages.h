@@ -1,6 +1,6 @@
 /* --- Verdicts in words ---------------------------------------------------------------------- */
 
-DXTAB_INLINE void dxtab_impl_put_type(dxtab_impl_text *text, const char *before, dxtab_type type) {
+DXTAB_IMPL_INLINE void dxtab_impl_put_type(dxtab_impl_text *text, const char *before, dxtab_type type) {
     dxtab_impl_put(text, before);
     if ((unsigned)type.element < (unsigned)DXTAB_ELEMENT_COUNT)
         dxtab_impl_put(text, dxtab_impl_element_names[type.element]);
@@ -8,14 +8,14 @@ DXTAB_INLINE void dxtab_impl_put_type(dxtab_impl_text *text, const char *before,
 }
 
 /* Writes the name of a type, such as float3. */
-DXTAB_INLINE size_t dxtab_type_name(dxtab_type type, char *buffer, size_t size) {
+DXTAB_IMPL_INLINE size_t dxtab_type_name(dxtab_type type, char *buffer, size_t size) {
     dxtab_impl_text text = dxtab_impl_open(buffer, size);
     dxtab_impl_put_type(&text, "", type);
     return text.length;
 }
 
 /* Writes the name of the function to call in IR for an accepted call, which dxtab lowers. */
-DXTAB_INLINE size_t dxtab_call_symbol(const dxtab_call *call, char *buffer, size_t size) {
+DXTAB_IMPL_INLINE size_t dxtab_call_symbol(const dxtab_call *call, char *buffer, size_t size) {
     dxtab_impl_text text = dxtab_impl_open(buffer, size);
     size_t at;
     if (call->problem != DXTAB_PROBLEM_NONE) return 0;
@@ -24,7 +24,7 @@ DXTAB_INLINE size_t dxtab_call_symbol(const dxtab_call *call, char *buffer, size
     return text.length;
 }
 
-DXTAB_INLINE void dxtab_impl_put_expected(dxtab_impl_text *text, const dxtab_call *call) {
+DXTAB_IMPL_INLINE void dxtab_impl_put_expected(dxtab_impl_text *text, const dxtab_call *call) {
     int lanes = call->expected_lanes, lengths = call->form->impl_lengths, element;
     int is_one_type = lanes >= 0 && (call->limit & (call->limit - 1)) == 0 && call->limit != 0;
     const char *before = is_one_type ? "`" : "";
@@ -50,7 +50,7 @@ DXTAB_INLINE void dxtab_impl_put_expected(dxtab_impl_text *text, const dxtab_cal
     else if (lanes > 0 || (lanes < 0 && lengths >= 0)) dxtab_impl_put(text, " lanes");
 }
 
-DXTAB_INLINE void dxtab_impl_put_warning(dxtab_impl_text *text, const dxtab_call *call) {
+DXTAB_IMPL_INLINE void dxtab_impl_put_warning(dxtab_impl_text *text, const dxtab_call *call) {
     dxtab_impl_put_type(text, "of `", dxtab_make_type((dxtab_element)call->impl_key, 0));
     dxtab_impl_put(text, call->impl_gap->long_only ? "` in more than {{ short_lanes }} lanes" : "`");
     dxtab_impl_put(text, " is accepted, but cannot be lowered to DXIL");
@@ -58,7 +58,7 @@ DXTAB_INLINE void dxtab_impl_put_warning(dxtab_impl_text *text, const dxtab_call
         dxtab_impl_put_number(text, " before shader model 6.", call->impl_gap->before);
 }
 
-DXTAB_INLINE void dxtab_impl_put_problem(dxtab_impl_text *text, const dxtab_call *call) {
+DXTAB_IMPL_INLINE void dxtab_impl_put_problem(dxtab_impl_text *text, const dxtab_call *call) {
     switch (call->problem) {
     case DXTAB_PROBLEM_NONE:
         dxtab_impl_put_warning(text, call);
@@ -122,7 +122,7 @@ DXTAB_INLINE void dxtab_impl_put_problem(dxtab_impl_text *text, const dxtab_call
 }
 
 /* Writes why a call is refused, or its warning. For any other call the text is empty. */
-DXTAB_INLINE size_t dxtab_message(const dxtab_call *call, char *buffer, size_t size) {
+DXTAB_IMPL_INLINE size_t dxtab_message(const dxtab_call *call, char *buffer, size_t size) {
     dxtab_impl_text text = dxtab_impl_open(buffer, size);
     if (call->problem == DXTAB_PROBLEM_NONE && !call->has_warning) return 0;
     if (call->argument >= 0) {

@@ -56,7 +56,7 @@ static const dxtab_impl_op_name dxtab_impl_op_names[] = {
 };
 
 /* The op with this opcode, or NULL. */
-DXTAB_INLINE const dxtab_op *dxtab_find_op(uint32_t opcode) {
+DXTAB_IMPL_INLINE const dxtab_op *dxtab_find_op(uint32_t opcode) {
     size_t low = 0, high = DXTAB_OP_COUNT;
     while (low < high) {
         size_t middle = low + (high - low) / 2;
@@ -68,23 +68,23 @@ DXTAB_INLINE const dxtab_op *dxtab_find_op(uint32_t opcode) {
 }
 
 /* The op with this name or alias, or NULL. */
-DXTAB_INLINE const dxtab_op *dxtab_find_op_named(const char *name) {
+DXTAB_IMPL_INLINE const dxtab_op *dxtab_find_op_named(const char *name) {
     const dxtab_impl_op_name *row = (const dxtab_impl_op_name *)dxtab_impl_search(
         name, dxtab_impl_op_names, {{ op_names | length }}, sizeof *dxtab_impl_op_names);
     return row ? dxtab_ops + row->index : NULL;
 }
 
-DXTAB_INLINE int dxtab_impl_op_exists(const dxtab_op *op, unsigned version) {
+DXTAB_IMPL_INLINE int dxtab_impl_op_exists(const dxtab_op *op, unsigned version) {
     return op && op->since <= version && (op->before == DXTAB_NEVER || version < op->before);
 }
 
 /* The set of stages that may use the op in a version. */
-DXTAB_INLINE uint32_t dxtab_op_stages(const dxtab_op *op, unsigned version) {
+DXTAB_IMPL_INLINE uint32_t dxtab_op_stages(const dxtab_op *op, unsigned version) {
     return dxtab_impl_op_exists(op, version) ? dxtab_impl_at(op->impl_stages, version) : 0;
 }
 
 /* Whether the target's version and stage have the op, which may be NULL. */
-DXTAB_INLINE int dxtab_has_op(const dxtab_op *op, dxtab_target target) {
+DXTAB_IMPL_INLINE int dxtab_has_op(const dxtab_op *op, dxtab_target target) {
     return dxtab_impl_op_exists(op, target.version) &&
            dxtab_impl_allows_stage(dxtab_op_stages(op, target.version), target.stage);
 }
@@ -109,7 +109,7 @@ typedef struct dxtab_ir_type {
 } dxtab_ir_type;
 
 /* Whether the op has the overload with these `count` types in a version. */
-DXTAB_INLINE int dxtab_op_has_overload(const dxtab_op *op, const dxtab_ir_type *types, size_t count,
+DXTAB_IMPL_INLINE int dxtab_op_has_overload(const dxtab_op *op, const dxtab_ir_type *types, size_t count,
                                        unsigned version) {
     size_t at;
     if (!dxtab_impl_op_exists(op, version) || count != op->variable_count) return 0;
@@ -123,7 +123,7 @@ DXTAB_INLINE int dxtab_op_has_overload(const dxtab_op *op, const dxtab_ir_type *
 
 /* Writes the name of the function that calls an overload, such as dx.op.unary.v4f32.
  * Returns 0 if `types` are not one type for each of the op's variables. */
-DXTAB_INLINE size_t dxtab_op_function_name(const dxtab_op *op, const dxtab_ir_type *types,
+DXTAB_IMPL_INLINE size_t dxtab_op_function_name(const dxtab_op *op, const dxtab_ir_type *types,
                                            size_t count, char *buffer, size_t size) {
     static const char *const scalars[] = { {% for scalar in scalars %}{{ scalar.text }}, {% endfor %}};
     dxtab_impl_text text = dxtab_impl_open(buffer, size);

@@ -13,7 +13,7 @@ typedef struct dxtab_argument {
     int64_t value;
 } dxtab_argument;
 
-DXTAB_INLINE dxtab_argument dxtab_variable(dxtab_element element, unsigned lanes) {
+DXTAB_IMPL_INLINE dxtab_argument dxtab_variable(dxtab_element element, unsigned lanes) {
     dxtab_argument argument;
     argument.type = dxtab_make_type(element, lanes);
     argument.kind = DXTAB_ARGUMENT_VARIABLE;
@@ -21,7 +21,7 @@ DXTAB_INLINE dxtab_argument dxtab_variable(dxtab_element element, unsigned lanes
     return argument;
 }
 
-DXTAB_INLINE dxtab_argument dxtab_constant(dxtab_element element, int64_t value) {
+DXTAB_IMPL_INLINE dxtab_argument dxtab_constant(dxtab_element element, int64_t value) {
     dxtab_argument argument = dxtab_variable(element, 0);
     argument.kind = DXTAB_ARGUMENT_CONSTANT;
     argument.value = value;
@@ -79,36 +79,36 @@ typedef struct dxtab_call {
 enum { DXTAB_CONVERT_TRUNCATE = 1, DXTAB_CONVERT_ELEMENT = 2, DXTAB_CONVERT_SPLAT = 4 };
 
 /* The steps that make an argument of type `from` an operand of type `to`; 0 for none. */
-DXTAB_INLINE int dxtab_conversion(dxtab_type from, dxtab_type to) {
+DXTAB_IMPL_INLINE int dxtab_conversion(dxtab_type from, dxtab_type to) {
     return (from.lanes > to.lanes ? DXTAB_CONVERT_TRUNCATE : 0) |
            (from.element != to.element ? DXTAB_CONVERT_ELEMENT : 0) |
            (from.lanes < to.lanes ? DXTAB_CONVERT_SPLAT : 0);
 }
 
-DXTAB_INLINE int dxtab_impl_refuse(dxtab_call *call, dxtab_problem problem, uint32_t limit) {
+DXTAB_IMPL_INLINE int dxtab_impl_refuse(dxtab_call *call, dxtab_problem problem, uint32_t limit) {
     call->problem = problem;
     call->limit = limit;
     return 0;
 }
 
-DXTAB_INLINE int dxtab_impl_is_in(uint32_t elements, int element) {
+DXTAB_IMPL_INLINE int dxtab_impl_is_in(uint32_t elements, int element) {
     return (int)(elements >> element & 1);
 }
 
-DXTAB_INLINE int dxtab_impl_has_element(dxtab_target target, int element) {
+DXTAB_IMPL_INLINE int dxtab_impl_has_element(dxtab_target target, int element) {
     return !dxtab_impl_is_in(DXTAB_IMPL_16_BIT, element) ||
            (target.native_16_bit && target.version >= DXTAB_FIRST_16_BIT);
 }
 
 /* Whether the types that the form names outright all exist. */
-DXTAB_INLINE int dxtab_impl_has_types_of(dxtab_target target, const dxtab_form *form) {
+DXTAB_IMPL_INLINE int dxtab_impl_has_types_of(dxtab_target target, const dxtab_form *form) {
     size_t at;
     for (at = 0; at < form->operand_count; ++at)
         if (!dxtab_impl_has_element(target, form->operands[at].impl_type.element)) return 0;
     return !form->has_result || dxtab_impl_has_element(target, form->impl_result.element);
 }
 
-DXTAB_INLINE int dxtab_impl_reaches(dxtab_call *call, unsigned since, unsigned before,
+DXTAB_IMPL_INLINE int dxtab_impl_reaches(dxtab_call *call, unsigned since, unsigned before,
                                     uint32_t stages) {
     if (call->target.version < since)
         return dxtab_impl_refuse(call, DXTAB_PROBLEM_SHADER_MODEL, since);
@@ -119,7 +119,7 @@ DXTAB_INLINE int dxtab_impl_reaches(dxtab_call *call, unsigned since, unsigned b
 }
 
 /* Starts a verdict, and says whether the target has the builtin. */
-DXTAB_INLINE int dxtab_impl_start(dxtab_call *call, const dxtab_builtin *builtin, size_t count,
+DXTAB_IMPL_INLINE int dxtab_impl_start(dxtab_call *call, const dxtab_builtin *builtin, size_t count,
                                   dxtab_target target) {
     static const dxtab_call blank = DXTAB_IMPL_END;
     size_t at;
@@ -141,28 +141,28 @@ DXTAB_INLINE int dxtab_impl_start(dxtab_call *call, const dxtab_builtin *builtin
 }
 
 /* Whether the target has the builtin with this name, as __has_builtin would ask. */
-DXTAB_INLINE int dxtab_has_builtin(const char *name, dxtab_target target) {
+DXTAB_IMPL_INLINE int dxtab_has_builtin(const char *name, dxtab_target target) {
     dxtab_call call;
     return dxtab_impl_start(&call, dxtab_find_builtin(name), 0, target);
 }
 
 /* The element and the lanes of a pattern, or -1 if they are not chosen yet. */
-DXTAB_INLINE int dxtab_impl_element_of(const dxtab_call *call, dxtab_impl_pattern pattern) {
+DXTAB_IMPL_INLINE int dxtab_impl_element_of(const dxtab_call *call, dxtab_impl_pattern pattern) {
     int variable = pattern.element - DXTAB_ELEMENT_COUNT;
     return variable < 0 ? pattern.element : call->impl_elements[variable];
 }
 
-DXTAB_INLINE int dxtab_impl_lanes_of(const dxtab_call *call, dxtab_impl_pattern pattern) {
+DXTAB_IMPL_INLINE int dxtab_impl_lanes_of(const dxtab_call *call, dxtab_impl_pattern pattern) {
     return pattern.lanes == DXTAB_IMPL_CALL_SHAPE ? call->impl_lanes : pattern.lanes;
 }
 
-DXTAB_INLINE dxtab_type dxtab_impl_type_of(const dxtab_call *call, dxtab_impl_pattern pattern) {
+DXTAB_IMPL_INLINE dxtab_type dxtab_impl_type_of(const dxtab_call *call, dxtab_impl_pattern pattern) {
     return dxtab_make_type((dxtab_element)dxtab_impl_element_of(call, pattern),
                            (unsigned)dxtab_impl_lanes_of(call, pattern));
 }
 
 /* The type that a literal takes from what is chosen. It never loses a fraction. */
-DXTAB_INLINE dxtab_type dxtab_impl_adapt(const dxtab_call *call, dxtab_impl_pattern pattern,
+DXTAB_IMPL_INLINE dxtab_type dxtab_impl_adapt(const dxtab_call *call, dxtab_impl_pattern pattern,
                                          dxtab_type literal) {
     int own = (int)literal.element, to = dxtab_impl_element_of(call, pattern);
     int lanes = dxtab_impl_lanes_of(call, pattern);
@@ -173,7 +173,7 @@ DXTAB_INLINE dxtab_type dxtab_impl_adapt(const dxtab_call *call, dxtab_impl_patt
     return literal;
 }
 
-DXTAB_INLINE int dxtab_impl_allows_lanes(const dxtab_form *form, unsigned lanes) {
+DXTAB_IMPL_INLINE int dxtab_impl_allows_lanes(const dxtab_form *form, unsigned lanes) {
     const uint16_t *length;
     if (form->impl_lengths < 0) return form->impl_lengths == DXTAB_IMPL_ANY_LENGTH || lanes > 1;
     for (length = dxtab_impl_lengths + form->impl_lengths; *length; ++length)
@@ -181,7 +181,7 @@ DXTAB_INLINE int dxtab_impl_allows_lanes(const dxtab_form *form, unsigned lanes)
     return 0;
 }
 
-DXTAB_INLINE int dxtab_impl_take(dxtab_call *call, const dxtab_operand *operand, dxtab_type found) {
+DXTAB_IMPL_INLINE int dxtab_impl_take(dxtab_call *call, const dxtab_operand *operand, dxtab_type found) {
     const dxtab_form *form = call->form;
     dxtab_impl_pattern pattern = operand->impl_type;
     int variable = pattern.element - DXTAB_ELEMENT_COUNT, in_c = call->target.language == DXTAB_LANGUAGE_C;
@@ -209,13 +209,13 @@ DXTAB_INLINE int dxtab_impl_take(dxtab_call *call, const dxtab_operand *operand,
     return dxtab_impl_refuse(call, DXTAB_PROBLEM_TYPE, elements);
 }
 
-DXTAB_INLINE void dxtab_impl_look_at(dxtab_call *call, const dxtab_argument *arguments, size_t at) {
+DXTAB_IMPL_INLINE void dxtab_impl_look_at(dxtab_call *call, const dxtab_argument *arguments, size_t at) {
     call->argument = (ptrdiff_t)at;
     call->found = arguments[at];
 }
 
 /* Matches the types of the arguments against call->form. */
-DXTAB_INLINE int dxtab_impl_fit(dxtab_call *call, const dxtab_argument *arguments) {
+DXTAB_IMPL_INLINE int dxtab_impl_fit(dxtab_call *call, const dxtab_argument *arguments) {
     const dxtab_form *form = call->form;
     int literals;
     size_t at;
@@ -241,7 +241,7 @@ DXTAB_INLINE int dxtab_impl_fit(dxtab_call *call, const dxtab_argument *argument
     return 1;
 }
 
-DXTAB_INLINE int dxtab_impl_check_enum(dxtab_call *call, const dxtab_impl_enum *known, uint64_t bits) {
+DXTAB_IMPL_INLINE int dxtab_impl_check_enum(dxtab_call *call, const dxtab_impl_enum *known, uint64_t bits) {
     const dxtab_impl_value *value = dxtab_impl_values + known->first;
     const dxtab_impl_value *needs = value + known->value_count;
     uint64_t unknown_bits = bits;
@@ -260,7 +260,7 @@ DXTAB_INLINE int dxtab_impl_check_enum(dxtab_call *call, const dxtab_impl_enum *
 }
 
 /* Checks what the type of call->found does not say. */
-DXTAB_INLINE int dxtab_impl_check_value(dxtab_call *call, const dxtab_operand *operand) {
+DXTAB_IMPL_INLINE int dxtab_impl_check_value(dxtab_call *call, const dxtab_operand *operand) {
     const dxtab_argument *found = &call->found;
     int is_constant = found->kind == DXTAB_ARGUMENT_CONSTANT;
     int element = dxtab_impl_element_of(call, operand->impl_type);
@@ -277,7 +277,7 @@ DXTAB_INLINE int dxtab_impl_check_value(dxtab_call *call, const dxtab_operand *o
 }
 
 /* Finishes the verdict on a call whose types fit. */
-DXTAB_INLINE int dxtab_impl_accept(dxtab_call *call, const dxtab_argument *arguments) {
+DXTAB_IMPL_INLINE int dxtab_impl_accept(dxtab_call *call, const dxtab_argument *arguments) {
     const dxtab_form *form = call->form;
     size_t at;
     for (at = 0; at < call->argument_count; ++at) {
@@ -299,7 +299,7 @@ DXTAB_INLINE int dxtab_impl_accept(dxtab_call *call, const dxtab_argument *argum
 }
 
 /* Checks a call of `builtin`, which may be NULL, and fills `call`. Returns whether it is accepted. */
-DXTAB_INLINE int dxtab_check(const dxtab_builtin *builtin, const dxtab_argument *arguments,
+DXTAB_IMPL_INLINE int dxtab_check(const dxtab_builtin *builtin, const dxtab_argument *arguments,
                              size_t count, dxtab_target target, dxtab_call *call) {
     dxtab_call fresh;
     size_t at;

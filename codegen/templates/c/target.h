@@ -20,7 +20,7 @@ typedef enum dxtab_stage {
     X({{ stage.name }}, {{ loop.index0 }}, {{ stage.text }}){% endfor %}
 
 /* The name in a triple, or NULL if there is no such stage. */
-DXTAB_INLINE const char *dxtab_stage_name(dxtab_stage stage) {
+DXTAB_IMPL_INLINE const char *dxtab_stage_name(dxtab_stage stage) {
     static const char *const names[] = {
 {%- for stage in stages %}
         {{ stage.text }},
@@ -40,7 +40,7 @@ typedef struct dxtab_target {
 } dxtab_target;
 
 /* HLSL for this version and stage, with 16-bit types if the version can have them. */
-DXTAB_INLINE dxtab_target dxtab_make_target(unsigned version, dxtab_stage stage) {
+DXTAB_IMPL_INLINE dxtab_target dxtab_make_target(unsigned version, dxtab_stage stage) {
     dxtab_target target;
     target.version = version;
     target.stage = stage;
@@ -62,7 +62,7 @@ static const dxtab_impl_change dxtab_impl_changes[] = {
     DXTAB_IMPL_END
 };
 
-DXTAB_INLINE uint32_t dxtab_impl_at(uint32_t timeline, unsigned version) {
+DXTAB_IMPL_INLINE uint32_t dxtab_impl_at(uint32_t timeline, unsigned version) {
     const dxtab_impl_change *change = dxtab_impl_changes + timeline;
     uint32_t bits = 0;
     for (; change->since != DXTAB_NEVER && change->since <= version; ++change) bits = change->bits;
@@ -70,6 +70,6 @@ DXTAB_INLINE uint32_t dxtab_impl_at(uint32_t timeline, unsigned version) {
 }
 
 /* A library has no stage of its own, so it may use everything. */
-DXTAB_INLINE int dxtab_impl_allows_stage(uint32_t stages, dxtab_stage stage) {
+DXTAB_IMPL_INLINE int dxtab_impl_allows_stage(uint32_t stages, dxtab_stage stage) {
     return stage == DXTAB_STAGE_Library || (dxtab_stage_name(stage) && (stages >> stage & 1));
 }

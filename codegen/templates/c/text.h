@@ -5,7 +5,7 @@ typedef struct dxtab_impl_text {
     size_t size, length;
 } dxtab_impl_text;
 
-DXTAB_INLINE dxtab_impl_text dxtab_impl_open(char *buffer, size_t size) {
+DXTAB_IMPL_INLINE dxtab_impl_text dxtab_impl_open(char *buffer, size_t size) {
     dxtab_impl_text text;
     text.buffer = buffer;
     text.size = size;
@@ -14,7 +14,7 @@ DXTAB_INLINE dxtab_impl_text dxtab_impl_open(char *buffer, size_t size) {
     return text;
 }
 
-DXTAB_INLINE void dxtab_impl_put(dxtab_impl_text *text, const char *piece) {
+DXTAB_IMPL_INLINE void dxtab_impl_put(dxtab_impl_text *text, const char *piece) {
     for (; *piece; ++piece, ++text->length) {
         if (text->length + 1 < text->size) {
             text->buffer[text->length] = *piece;
@@ -23,7 +23,7 @@ DXTAB_INLINE void dxtab_impl_put(dxtab_impl_text *text, const char *piece) {
     }
 }
 
-DXTAB_INLINE void dxtab_impl_put_number(dxtab_impl_text *text, const char *before, int64_t number) {
+DXTAB_IMPL_INLINE void dxtab_impl_put_number(dxtab_impl_text *text, const char *before, int64_t number) {
     char digits[24] = "";
     char *first = digits + sizeof digits - 1;
     uint64_t rest = number < 0 ? 0 - (uint64_t)number : (uint64_t)number;
@@ -35,14 +35,14 @@ DXTAB_INLINE void dxtab_impl_put_number(dxtab_impl_text *text, const char *befor
 }
 
 /* What follows `prefix` in `text`, or NULL if `text` starts otherwise. */
-DXTAB_INLINE const char *dxtab_impl_after(const char *text, const char *prefix) {
+DXTAB_IMPL_INLINE const char *dxtab_impl_after(const char *text, const char *prefix) {
     for (; *prefix; ++text, ++prefix)
         if (*text != *prefix) return NULL;
     return text;
 }
 
 /* Searches rows that each start with a name, and are in order of it. */
-DXTAB_INLINE const void *dxtab_impl_search(const char *name, const void *rows, size_t count,
+DXTAB_IMPL_INLINE const void *dxtab_impl_search(const char *name, const void *rows, size_t count,
                                            size_t row_size) {
     size_t low = 0, high = name ? count : 0;
     while (low < high) {

@@ -82,6 +82,6 @@ extern "C" fn dxtab_result_free(result: Option<Box<Outcome>>) {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn dxtab_version() -> *const c_char {
+extern "C" fn dxtab_library_version() -> *const c_char {
     concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()
 }

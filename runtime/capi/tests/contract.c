@@ -124,6 +124,6 @@ int main(void) {
     bad_arguments_are_named();
     a_newer_caller_works_until_it_sets_a_newer_option();
     threads_agree();
-    puts(dxtab_version());
+    puts(dxtab_library_version());
     return 0;
 }

@@ -29,12 +29,12 @@ pub struct Buffer {
 }
 
 impl ModuleBuilder<'_> {
-    /// Declares a buffer, bound at this register and space.
+    /// Declares a structured buffer, bound at this register and space.
     ///
     /// # Errors
     ///
     /// If the element is `bool`, or a type that the target lacks.
-    pub fn buffer(
+    pub fn structured_buffer(
         &mut self,
         name: &str,
         element: impl Into<Type>,

@@ -19,7 +19,7 @@ pub struct Builtins<'f, 'm, 't>(pub(crate) &'f mut FunctionBuilder<'m, 't>);
 pub struct Ops<'f, 'm, 't>(pub(crate) &'f mut FunctionBuilder<'m, 't>);
 
 impl<'m, 't> FunctionBuilder<'m, 't> {
-    /// The builtins, as methods: `f.builtins().hlsl_lerp(x, y, 0.5)`.
+    /// The builtins, as methods: `f.builtins().hlsl_lerp(x, y, 0.5_f32)`.
     pub fn builtins(&mut self) -> Builtins<'_, 'm, 't> {
         Builtins(self)
     }
@@ -141,6 +141,10 @@ impl<'m, 't> FunctionBuilder<'m, 't> {
     fn op_operand(&mut self, arg: Value, wanted: &Ty, what: &str) -> Result<ir::Value, Error> {
         let ty = self.parent.table_type(wanted)?;
         let module = &mut self.parent.module;
+        let element = wanted.elem().and_then(|scalar| Element::from_ir(scalar, false));
+        if element.is_some_and(|element| element.is_float() && !arg.source.fits(element)) {
+            return Err(Error::new(format!("{what} is a constant that does not fit `{wanted}`")));
+        }
         let value = match (arg.source, wanted.elem()) {
             (Source::Int(value), Some(scalar)) if scalar.is_float() => {
                 module.float(ty, value as f64)
@@ -200,7 +204,10 @@ fn choose_types(op: &Op, args: &[Value], given: &[Type]) -> Result<Vec<Type>, Er
             firm.or_else(only).or_else(|| shown.next().map(|(_, ty)| ty)).or_else(|| given.next());
         ty.ok_or_else(|| Error::new(format!("nothing chooses `{}` of `{}`", var.name, op.name)))
     });
-    chosen.collect()
+    let chosen = chosen.collect::<Result<_, _>>()?;
+    given.next().map_or(Ok(chosen), |extra| {
+        Err(Error::new(format!("`{}` has no type variable left for `{extra}`", op.name)))
+    })
 }
 
 /// The result of a call whose generated method promises one.

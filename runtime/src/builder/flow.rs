@@ -128,6 +128,26 @@ impl<'m, 't> FunctionBuilder<'m, 't> {
 
     /// Runs the code of `body` for as long as that of `condition` yields true.
     ///
+    /// ```
+    /// # use dxtab_runtime::builder::{BinaryOp, Comparison, ModuleBuilder};
+    /// # use dxtab_runtime::sema::Element;
+    /// # let (mut module, float) = (ModuleBuilder::new(Default::default()), Element::Float.into());
+    /// module.function("approach", &[float], Some(float), |f, args| {
+    ///     let (x, steps) = (f.variable(0.0_f32)?, f.variable(0)?);
+    ///     f.while_loop(
+    ///         |f| f.compare(Comparison::Less, steps, 8),
+    ///         |f| {
+    ///             let nearer = f.builtins().hlsl_lerp(x, args[0], 0.5_f32)?;
+    ///             f.set(x, nearer)?;
+    ///             let next = f.binary(BinaryOp::Add, steps, 1)?;
+    ///             f.set(steps, next)
+    ///         },
+    ///     )?;
+    ///     Ok(Some(x.into()))
+    /// })?;
+    /// # Ok::<(), dxtab_runtime::builder::Error>(())
+    /// ```
+    ///
     /// # Errors
     ///
     /// If the condition is not a `bool`, or what a closure returns. Then none of the code runs.
@@ -200,18 +220,16 @@ impl<'m, 't> FunctionBuilder<'m, 't> {
 
     /// The value in IR, with its own type.
     pub(super) fn read(&mut self, value: Value) -> Result<ir::Value, Error> {
-        if let Source::Result(owner, result) = value.source {
-            return self.check_open(owner).map(|()| result);
-        }
-        let ty = self.parent.source_type(numeric(value)?)?;
-        Ok(match value.source {
-            Source::Int(number) => self.parent.module.int(ty, number),
-            Source::Float(number) => self.parent.module.float(ty, number),
-            Source::Result(owner, address) | Source::Variable(owner, address) => {
+        let ty = numeric(value).and_then(|ty| self.parent.source_type(ty));
+        match value.source {
+            Source::Int(number) => Ok(self.parent.module.int(ty?, number)),
+            Source::Float(number) => Ok(self.parent.module.float(ty?, number)),
+            Source::Result(owner, result) => self.check_open(owner).map(|()| result),
+            Source::Variable(owner, address) => {
                 self.check_open(owner)?;
-                self.cursor().load(ty, address, Access::default())
+                Ok(self.cursor().load(ty?, address, Access::default()))
             }
-        })
+        }
     }
 
     /// The value in IR. It must have type `ty`, unless it is a constant that `ty` can stand for.
@@ -227,6 +245,9 @@ impl<'m, 't> FunctionBuilder<'m, 't> {
             && (to.is_float() || !own.element().is_float());
         if own != ty && !adapts {
             return Err(Error::new(format!("{what} is `{own}`, but must be `{ty}`")));
+        }
+        if !value.source.fits(to) {
+            return Err(Error::new(format!("{what} is a constant that does not fit `{to}`")));
         }
         self.converted(value, ty)
     }

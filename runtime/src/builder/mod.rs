@@ -6,10 +6,10 @@
 //! ```
 //! use dxtab_runtime::builder::{Access, ModuleBuilder};
 //! use dxtab_runtime::sema::Element;
-//! use dxtab_runtime::{SignedOpKind, WaveOpKind};
+//! use dxtab_runtime::enums::{SignedOpKind, WaveOpKind};
 //!
 //! let mut module = ModuleBuilder::new("dxil-pc-shadermodel6.0-compute".parse()?);
-//! let sums = module.buffer("Sums", Element::Float, Access::ReadWrite, 0, 0)?;
+//! let sums = module.structured_buffer("Sums", Element::Float, Access::ReadWrite, 0, 0)?;
 //! module.compute_shader("main", [64, 1, 1], |f| {
 //!     let id = f.builtins().dx_thread_id(0)?;
 //!     let own = f.load(sums, id)?;
@@ -81,7 +81,10 @@ impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Builtin(error) => error.fmt(f),
-            Self::Invalid(diagnostic) => f.write_str(&diagnostic.message),
+            Self::Invalid(diagnostic) => {
+                f.write_str(&diagnostic.message)?;
+                diagnostic.help.iter().try_for_each(|help| write!(f, "; {help}"))
+            }
         }
     }
 }

@@ -6,6 +6,9 @@ use crate::sema::{Argument, Element, Type};
 
 /// A constant, or the result of some code. Rust's numbers and `bool` convert into constants.
 ///
+/// A constant has the type that Rust gives it, so `0.5` is a `double` and `0.5_f32` a `float`. Where
+/// it meets another type it takes that, if it fits; only `convert` wraps it.
+///
 /// A result can be used until the block of code that made it ends.
 #[derive(Clone, Copy, Debug)]
 pub struct Value {
@@ -20,6 +23,26 @@ pub(super) enum Source {
     Result(Owner, ir::Value),
     /// What the variable at this address holds when the value is used.
     Variable(Owner, ir::Value),
+}
+
+impl Source {
+    /// False for a constant beyond the range of `element`.
+    pub(super) fn fits(self, element: Element) -> bool {
+        let (bits, sign) = (element.in_ir().bits(), u8::from(element.is_signed()));
+        let is_in_range = |number: f64| match bits {
+            16 => half::f16::from_f64(number).is_finite(),
+            32 => (number as f32).is_finite(),
+            _ => true,
+        };
+        match self {
+            Self::Int(number) if element.is_float() => is_in_range(number as f64),
+            Self::Int(number) => {
+                (-i128::from(sign) << (bits - 1)..1 << (bits - sign)).contains(&number)
+            }
+            Self::Float(number) => !number.is_finite() || is_in_range(number),
+            Self::Result(..) | Self::Variable(..) => true,
+        }
+    }
 }
 
 impl Value {

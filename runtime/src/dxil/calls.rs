@@ -2,8 +2,9 @@
 //! and warns of those that may not mean what the input did.
 
 use super::job::Job;
+use crate::enums::BarrierMode;
 use crate::ir::{Inst, Type};
-use crate::{BarrierMode, Diagnostic, OpCode};
+use crate::{Diagnostic, OpCode};
 
 pub(super) fn check(job: &mut Job<'_, '_>, insts: &[Inst]) {
     for &inst in insts {

@@ -3,8 +3,10 @@
 use md5::{Digest, Md5};
 
 use super::digest::digest;
-use super::shader::{Properties, Record, Shader};
-use crate::{ResourceClass, ResourceKind, Stage};
+use super::shader::{Record, Shader};
+use crate::Stage;
+use crate::enums::{ResourceClass, ResourceKind};
+use crate::resource::Properties;
 
 /// Where the digest lies in the header. It covers everything after itself.
 const DIGEST: std::ops::Range<usize> = 4..20;

@@ -10,8 +10,8 @@ use crate::{Diagnostic, Version};
 
 const MOST_THREADS: [u32; 3] = [1024, 1024, 64];
 const MOST_THREADS_IN_ALL: u64 = 1024;
-const WAVE_SIZES: Version = Version::new(6);
-const DENORMAL_MODES: Version = Version::new(2);
+const WAVE_SIZES: Version = Version::from_minor(6);
+const DENORMAL_MODES: Version = Version::from_minor(2);
 
 /// The one entry point.
 pub(super) fn find(module: &Module<'_>, report: &mut Report<'_>) -> Option<Global> {

@@ -8,38 +8,49 @@ use dxtab_table::model;
 use super::handles::Handles;
 use super::job::{Job, module_flag};
 use super::resources::is_wide_atomic;
-use super::shader::Properties;
+use crate::enums::{ResourceClass, ResourceKind, ShaderFlag};
 use crate::ir::{BinaryOp, CastOp, Inst, Op, Type};
-use crate::{OpCode, ResourceClass, ResourceKind, ShaderFlag, Version};
+use crate::resource::Properties;
+use crate::{OpCode, Version};
 
 const FEW_UAVS: u64 = 8;
 /// The first version that can say that resources do not alias, and has variable texel offsets.
-const MODEL_6_7: Version = Version::new(7);
+const MODEL_6_7: Version = Version::from_minor(7);
 /// Earlier validators count an array of UAVs as one.
-pub(super) const COUNTS_UAV_ARRAYS: Version = Version::new(6);
-const SEES_LOD_CLAMPS: Version = Version::new(8);
-const SEES_SAMPLER_FEEDBACK: Version = Version::new(9);
+pub(super) const COUNTS_UAV_ARRAYS: Version = Version::from_minor(6);
+const SEES_LOD_CLAMPS: Version = Version::from_minor(8);
+const SEES_SAMPLER_FEEDBACK: Version = Version::from_minor(9);
 
-/// The bit of the SFI0 part for each flag that a compute shader can have.
-const FEATURES: [(ShaderFlag, u32); 18] = [
+/// The bit of the SFI0 part for each flag that has one of its own.
+const FEATURES: &[(ShaderFlag, u32)] = &[
     (ShaderFlag::Doubles, 0),
+    (ShaderFlag::UavsAtEveryStage, 2),
     (ShaderFlag::ManyUavs, 3),
     (ShaderFlag::DoubleExtensions, 5),
     (ShaderFlag::Msad, 6),
     (ShaderFlag::TiledResources, 8),
+    (ShaderFlag::StencilRef, 9),
+    (ShaderFlag::InnerCoverage, 10),
     (ShaderFlag::TypedUavLoadAdditionalFormats, 11),
+    (ShaderFlag::RasterizerOrderedViews, 12),
+    (ShaderFlag::ViewportAndArrayIndex, 13),
     (ShaderFlag::WaveOps, 14),
     (ShaderFlag::Int64Ops, 15),
+    (ShaderFlag::ViewID, 16),
+    (ShaderFlag::Barycentrics, 17),
+    (ShaderFlag::ShadingRate, 19),
     (ShaderFlag::RaytracingTier1_1, 20),
     (ShaderFlag::SamplerFeedback, 21),
     (ShaderFlag::AtomicInt64OnTypedResource, 22),
     (ShaderFlag::AtomicInt64OnGroupShared, 23),
+    (ShaderFlag::DerivativesInMeshAndAmplification, 24),
     (ShaderFlag::ResourceHeapIndexing, 25),
     (ShaderFlag::SamplerHeapIndexing, 26),
     (ShaderFlag::AtomicInt64OnHeapResource, 28),
     (ShaderFlag::AdvancedTextureOps, 29),
     (ShaderFlag::WritableMsaaTextures, 30),
     (ShaderFlag::SampleCmpGradientOrBias, 31),
+    (ShaderFlag::ExtendedCommandInfo, 32),
 ];
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -53,7 +64,7 @@ impl ShaderFlags {
     /// The optional features that the GPU must have, as the SFI0 part numbers them.
     pub(super) fn features(self) -> u64 {
         let low_precision = if self.has(ShaderFlag::NativeLowPrecision) { 18 } else { 4 };
-        let all = FEATURES.into_iter().chain([(ShaderFlag::LowPrecision, low_precision)]);
+        let all = FEATURES.iter().copied().chain([(ShaderFlag::LowPrecision, low_precision)]);
         all.filter(|&(flag, _)| self.has(flag)).fold(0, |features, (_, bit)| features | 1 << bit)
     }
 

@@ -19,7 +19,7 @@ pub(super) struct Flow {
 pub(super) fn settle(job: &mut Job<'_, '_>) -> Flow {
     let cfg = Cfg::new(&job.body);
     let dominators = Dominators::new(&cfg);
-    remove_unreachable_blocks(&mut job.body, &cfg);
+    job.body.remove_unreachable_blocks(&cfg);
 
     let mut exits = Vec::new();
     for &block in cfg.reverse_postorder() {
@@ -39,20 +39,6 @@ pub(super) fn settle(job: &mut Job<'_, '_>) -> Flow {
     let mut unconditional = EntitySet::new();
     unconditional.extend(above_an_exit.skip_while(|block| !dominates_exits(block)));
     Flow { order: order(&job.body, &cfg, &dominators), unconditional }
-}
-
-fn remove_unreachable_blocks(body: &mut Body, cfg: &Cfg) {
-    for block in body.blocks().collect::<Vec<_>>() {
-        if !cfg.is_reachable(block) {
-            body.remove_block(block);
-            continue;
-        }
-        for phi in body.phis(block).collect::<Vec<_>>() {
-            let kept = body.incoming(phi).filter(|&(_, from)| cfg.is_reachable(from));
-            let kept: Vec<_> = kept.flat_map(|(value, from)| [value, from.into()]).collect();
-            body.set_operands(phi, &kept);
-        }
-    }
 }
 
 fn refuse_bad_loops(job: &mut Job<'_, '_>, cfg: &Cfg, dominators: &Dominators, exits: &[Block]) {

@@ -6,11 +6,11 @@ use super::flow::Flow;
 use super::job::Job;
 use super::words;
 use crate::ir::{AtomicOp, BinaryOp, CastOp, Cursor, Global, Inst, Op, Type, Value};
+use crate::resource::GROUPSHARED;
 use crate::{Diagnostic, OpCode, Version};
 
-pub(super) const ADDRESS_SPACE: u32 = 3;
 const MOST_BYTES: u64 = 32 * 1024;
-const WIDE_ATOMICS: Version = Version::new(6);
+const WIDE_ATOMICS: Version = Version::from_minor(6);
 
 pub(super) fn legalize_atomics(job: &mut Job<'_, '_>, insts: &[Inst]) {
     for &inst in insts {
@@ -69,7 +69,7 @@ fn atomic_problem(job: &Job<'_, '_>, inst: Inst) -> Option<Diagnostic> {
 }
 
 fn is_groupshared(job: &Job<'_, '_>, pointer: Value) -> bool {
-    job.module.types.address_space(job.type_of(pointer)) == Some(ADDRESS_SPACE)
+    job.module.types.address_space(job.type_of(pointer)) == Some(GROUPSHARED)
 }
 
 /// Finds the plainest race: all threads store to one fixed place a value that is computed from a

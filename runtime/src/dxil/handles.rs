@@ -8,10 +8,12 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::job::Job;
-use super::shader::{Format, Properties, Range, Record};
+use super::shader::{Range, Record};
+use crate::enums::{ComponentType, ResourceClass};
 use crate::ir::{Inst, Value, unescape};
 use crate::resource::Resource;
-use crate::{ComponentType, Diagnostic, OpCode, ResourceClass};
+use crate::resource::{Format, Properties};
+use crate::{Diagnostic, OpCode};
 
 /// What a handle leads to.
 #[derive(Clone, Copy)]

@@ -69,8 +69,12 @@ impl<'j, 'c> Job<'j, 'c> {
         self.cx.called_op(self.module, &self.body, inst)
     }
 
+    /// Which of the built-in ops it is. Their operands are read by position, so an op that a table
+    /// has given another number of them is none.
     pub(super) fn opcode(&self, inst: Inst) -> Option<OpCode> {
-        OpCode::from_number(self.op(inst)?.opcode)
+        let op = self.op(inst)?;
+        let is_unchanged = crate::TABLE.op(op.opcode)?.params.len() == op.params.len();
+        OpCode::from_number(op.opcode).filter(|_| is_unchanged)
     }
 
     pub(super) fn number(&self, value: Value) -> Option<u32> {

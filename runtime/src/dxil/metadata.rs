@@ -1,24 +1,19 @@
 //! Adds DXIL's named metadata to a prepared module: versions, resources and the entry point.
 
 use super::module::{Constant, Meta, MetaId, Module, Type, TypeId, Value};
-use super::shader::{Properties, Record, Shader, WaveSize};
-use crate::{ComponentType, ResourceClass, ResourceKind, Version};
+use super::shader::{Record, Shader, WaveSize};
+use crate::Version;
+use crate::enums::{ComponentType, ResourceClass, ResourceKind};
+use crate::resource::{Properties, tag};
 
 /// The first version that can give a range of wave sizes, and then always uses that form.
-pub(super) const WAVE_SIZE_RANGES: Version = Version::new(8);
+pub(super) const WAVE_SIZE_RANGES: Version = Version::from_minor(8);
 
 mod entry_tag {
     pub(super) const FLAGS: u32 = 0;
     pub(super) const THREADS: u32 = 4;
     pub(super) const WAVE_SIZE: u32 = 11;
     pub(super) const WAVE_SIZE_RANGE: u32 = 23;
-}
-
-mod resource_tag {
-    pub(super) const COMPONENT_TYPE: u32 = 0;
-    pub(super) const STRIDE: u32 = 1;
-    pub(super) const FEEDBACK_KIND: u32 = 2;
-    pub(super) const WIDE_ATOMICS: u32 = 3;
 }
 
 /// An operand of a node, where `None` is `null`.
@@ -101,10 +96,10 @@ fn resource(module: &mut Module, id: u32, record: &Record) -> Item {
         ResourceKind::FeedbackTexture2D | ResourceKind::FeedbackTexture2DArray
     );
     let tags = [
-        properties.format().map(|format| [resource_tag::COMPONENT_TYPE, format.component]),
-        properties.stride().map(|stride| [resource_tag::STRIDE, stride]),
-        is_feedback.then_some([resource_tag::FEEDBACK_KIND, properties.detail]),
-        record.has_wide_atomics.then_some([resource_tag::WIDE_ATOMICS, 1]),
+        properties.format().map(|format| [tag::COMPONENT_TYPE, format.component]),
+        properties.stride().map(|stride| [tag::STRIDE, stride]),
+        is_feedback.then_some([tag::FEEDBACK_KIND, properties.detail]),
+        record.has_wide_atomics.then_some([tag::WIDE_ATOMICS, 1]),
     ];
     items.push(module.numbers(&tags.into_iter().flatten().flatten().collect::<Vec<_>>()));
     module.node(items)

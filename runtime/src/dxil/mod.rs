@@ -30,8 +30,8 @@ use crate::ir::{self, Inst, unescape};
 use crate::lower::{Context, Emit, dead_code};
 use crate::{Diagnostic, Stage, Target, Version};
 
-/// Later models keep vectors, which no validator at hand can judge.
-const NEWEST_MODEL: Version = Version::new(8);
+/// Later models keep vectors, which DXIL output does not support.
+const NEWEST_MODEL: Version = Version::from_minor(8);
 
 /// Refuses a target that has no DXIL output, before any work is done for it.
 pub(crate) fn check_target(target: Target) -> Result<(), Diagnostic> {
@@ -123,6 +123,10 @@ fn validator(module: &ir::Module<'_>, cx: &Context<'_>) -> Result<Version, Diagn
     });
     let validator =
         cx.options.validator_version.or(stated).unwrap_or(model.max(flags::COUNTS_UAV_ARRAYS));
+    if validator > Version::NEWEST {
+        return Err(Diagnostic::error(format!("there is no validator {validator}"))
+            .help(format!("the newest is {}", Version::NEWEST)));
+    }
     if validator < model {
         let message =
             format!("validator {validator} does not know shader model {}", model.shader_model());

@@ -5,9 +5,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::job::Job;
 use super::module::{Constant, ConstantId, FunctionId, Module, Type, TypeId, Value, Variable};
-use super::{groupshared, words};
+use super::words;
 use crate::Diagnostic;
 use crate::ir::{self, ConstData, Global, GlobalKind, TypeData, unescape};
+use crate::resource::GROUPSHARED;
 
 const OP_TYPE_PREFIX: &str = "dx.types.";
 const RESERVED_PREFIXES: [&[u8]; 4] = [b"dx.", b"dxil.", b"llvm.", b"\x01"];
@@ -192,7 +193,7 @@ impl<'j, 'c, 'a> Operands<'j, 'c, 'a> {
                 return Err(error.help("a shader's inputs are resources and cbuffers"));
             }
             // Clang writes a zero initializer where HLSL has none.
-            (groupshared::ADDRESS_SPACE, init) => {
+            (GROUPSHARED, init) => {
                 if init.is_some_and(|init| *self.out.constant(init) != Constant::Zero) {
                     let message = format!("the groupshared variable `{name}` has an initial value");
                     let help =

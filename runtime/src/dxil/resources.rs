@@ -8,13 +8,14 @@ use rustc_hash::FxHashMap;
 
 use super::handles::{Handle, Handles};
 use super::job::Job;
-use super::shader::{Properties, Range, Record};
+use super::shader::{Range, Record};
+use crate::enums::ResourceKind;
 use crate::ir::{BinaryOp, Cursor, Inst, Type, Value};
-use crate::{Diagnostic, OpCode, ResourceKind};
+use crate::resource::{CBUFFER_ROW, Properties};
+use crate::{Diagnostic, OpCode};
 
 const LARGEST_ELEMENT: u32 = 2048;
 const LARGEST_CBUFFER: u32 = 65536;
-const CBUFFER_ROW: u32 = 16;
 
 pub(super) fn check(job: &mut Job<'_, '_>, insts: &[Inst], handles: &mut Handles) {
     let mut counter_steps = FxHashMap::default();
@@ -129,7 +130,7 @@ fn check_use(
         }
         Some(OpCode::CBufferLoadLegacy) => {
             let (row, size) = (job.number(job.body.operand(call, 2)), properties.detail);
-            if let Some(row) = row.filter(|&row| row >= size.div_ceil(CBUFFER_ROW)) {
+            if let Some(row) = row.filter(|&row| row >= size.div_ceil(CBUFFER_ROW as u32)) {
                 let message = format!("row {row} is outside {record}, which has {size} bytes");
                 return Err(Diagnostic::error(message));
             }

@@ -6916,43 +6916,6 @@ impl Ops<'_, '_, '_> {
                 ),
         )
     }
-    /// Says what kind of resource a handle stands for. A handle needs this before use.
-    ///
-    /// `(res: Handle, props: Imm<ResourceProperties>) -> Handle`. From shader model 6.6.
-    pub fn annotate_handle(
-        self,
-        res: impl Into<Value>,
-        props: impl Into<Value>,
-    ) -> Result<Value, Error> {
-        crate::builder::promised(
-            self
-                .0
-                .call_op(
-                    super::enums::OpCode::AnnotateHandle,
-                    &[res.into(), props.into()],
-                    &[],
-                ),
-        )
-    }
-    /// Makes a handle from a range of registers and one register in it.
-    ///
-    /// `(bind: Imm<ResBind>, index: i32, nonUniformIndex: Imm<i1>) -> Handle`. From shader model 6.6.
-    pub fn create_handle_from_binding(
-        self,
-        bind: impl Into<Value>,
-        index: impl Into<Value>,
-        non_uniform_index: bool,
-    ) -> Result<Value, Error> {
-        crate::builder::promised(
-            self
-                .0
-                .call_op(
-                    super::enums::OpCode::CreateHandleFromBinding,
-                    &[bind.into(), index.into(), non_uniform_index.into()],
-                    &[],
-                ),
-        )
-    }
     /// Makes a handle from an index into the resource or sampler heap.
     ///
     /// `(index: i32, samplerHeap: Imm<i1>, nonUniformIndex: Imm<i1>) -> Handle`. From shader model 6.6.
@@ -7304,24 +7267,6 @@ impl Ops<'_, '_, '_> {
                 ),
         )
     }
-    /// Says what kind of records an output node takes.
-    ///
-    /// `(node: NodeHandle, props: Imm<NodeInfo>) -> NodeHandle`. From shader model 6.8.
-    pub fn annotate_node_handle(
-        self,
-        node: impl Into<Value>,
-        props: impl Into<Value>,
-    ) -> Result<Value, Error> {
-        crate::builder::promised(
-            self
-                .0
-                .call_op(
-                    super::enums::OpCode::AnnotateNodeHandle,
-                    &[node.into(), props.into()],
-                    &[],
-                ),
-        )
-    }
     /// Makes a handle for the node's input records.
     ///
     /// `(MetadataIdx: Imm<i32>) -> NodeRecordHandle`. From shader model 6.8.
@@ -7335,24 +7280,6 @@ impl Ops<'_, '_, '_> {
                 .call_op(
                     super::enums::OpCode::CreateNodeInputRecordHandle,
                     &[metadata_idx.into()],
-                    &[],
-                ),
-        )
-    }
-    /// Says what kind of records a handle stands for.
-    ///
-    /// `(noderecord: NodeRecordHandle, props: Imm<NodeRecordInfo>) -> NodeRecordHandle`. From shader model 6.8.
-    pub fn annotate_node_record_handle(
-        self,
-        noderecord: impl Into<Value>,
-        props: impl Into<Value>,
-    ) -> Result<Value, Error> {
-        crate::builder::promised(
-            self
-                .0
-                .call_op(
-                    super::enums::OpCode::AnnotateNodeRecordHandle,
-                    &[noderecord.into(), props.into()],
                     &[],
                 ),
         )

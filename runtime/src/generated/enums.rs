@@ -4239,7 +4239,7 @@ impl OpClass {
         }
     }
 }
-/// A function that a front end offers in source code.
+/// A function that a front end offers in source code. Store its name, not its number, which changes with the tables.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[allow(
     non_camel_case_types,

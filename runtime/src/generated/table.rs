@@ -26,7 +26,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(
                                                     ScalarSet::of(
                                                         &[Scalar::F16, Scalar::F32, Scalar::I16, Scalar::I32],
@@ -57,7 +57,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("TempRegStore"),
@@ -78,7 +80,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(
                                                     ScalarSet::of(
                                                         &[Scalar::F16, Scalar::F32, Scalar::I16, Scalar::I32],
@@ -110,7 +112,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("MinPrecXRegLoad"),
@@ -133,7 +137,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::I16])),
                                             ),
                                         ],
@@ -165,7 +169,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("MinPrecXRegStore"),
@@ -188,7 +194,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::I16])),
                                             ),
                                         ],
@@ -221,7 +227,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("LoadInput"),
@@ -242,7 +250,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(
                                                     ScalarSet::of(
                                                         &[Scalar::F16, Scalar::F32, Scalar::I16, Scalar::I32],
@@ -290,7 +298,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("StoreOutput"),
@@ -313,7 +323,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(
                                                     ScalarSet::of(
                                                         &[Scalar::F16, Scalar::F32, Scalar::I16, Scalar::I32],
@@ -361,7 +371,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("FAbs"),
@@ -379,9 +391,12 @@ pub static TABLE: ::dxtab_table::Table = {
                                 types: Timeline(
                                     Borrowed(
                                         &[
-                                            (Version::new(0), TypeSet::scalars(ScalarSet::FLOAT)),
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(0),
+                                                TypeSet::scalars(ScalarSet::FLOAT),
+                                            ),
+                                            (
+                                                Version::from_minor(9),
                                                 TypeSet {
                                                     scalars: ScalarSet::FLOAT,
                                                     vectors: ScalarSet::FLOAT,
@@ -402,7 +417,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("Saturate"),
@@ -420,9 +437,12 @@ pub static TABLE: ::dxtab_table::Table = {
                                 types: Timeline(
                                     Borrowed(
                                         &[
-                                            (Version::new(0), TypeSet::scalars(ScalarSet::FLOAT)),
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(0),
+                                                TypeSet::scalars(ScalarSet::FLOAT),
+                                            ),
+                                            (
+                                                Version::from_minor(9),
                                                 TypeSet {
                                                     scalars: ScalarSet::FLOAT,
                                                     vectors: ScalarSet::FLOAT,
@@ -443,7 +463,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("IsNaN"),
@@ -462,11 +484,11 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F32])),
                                             ),
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(9),
                                                 TypeSet {
                                                     scalars: ScalarSet::of(&[Scalar::F16, Scalar::F32]),
                                                     vectors: ScalarSet::of(&[Scalar::F16, Scalar::F32]),
@@ -487,7 +509,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("IsInf"),
@@ -506,11 +530,11 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F32])),
                                             ),
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(9),
                                                 TypeSet {
                                                     scalars: ScalarSet::of(&[Scalar::F16, Scalar::F32]),
                                                     vectors: ScalarSet::of(&[Scalar::F16, Scalar::F32]),
@@ -531,7 +555,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("IsFinite"),
@@ -550,11 +576,11 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F32])),
                                             ),
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(9),
                                                 TypeSet {
                                                     scalars: ScalarSet::of(&[Scalar::F16, Scalar::F32]),
                                                     vectors: ScalarSet::of(&[Scalar::F16, Scalar::F32]),
@@ -575,7 +601,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("IsNormal"),
@@ -596,11 +624,11 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F32])),
                                             ),
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(9),
                                                 TypeSet {
                                                     scalars: ScalarSet::of(&[Scalar::F16, Scalar::F32]),
                                                     vectors: ScalarSet::of(&[Scalar::F16, Scalar::F32]),
@@ -621,7 +649,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("Cos"),
@@ -640,11 +670,11 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(9),
                                                 TypeSet {
                                                     scalars: ScalarSet::of(&[Scalar::F16, Scalar::F32]),
                                                     vectors: ScalarSet::of(&[Scalar::F16, Scalar::F32]),
@@ -665,7 +695,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("Sin"),
@@ -684,11 +716,11 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(9),
                                                 TypeSet {
                                                     scalars: ScalarSet::of(&[Scalar::F16, Scalar::F32]),
                                                     vectors: ScalarSet::of(&[Scalar::F16, Scalar::F32]),
@@ -709,7 +741,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("Tan"),
@@ -728,11 +762,11 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(9),
                                                 TypeSet {
                                                     scalars: ScalarSet::of(&[Scalar::F16, Scalar::F32]),
                                                     vectors: ScalarSet::of(&[Scalar::F16, Scalar::F32]),
@@ -753,7 +787,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("Acos"),
@@ -772,11 +808,11 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(9),
                                                 TypeSet {
                                                     scalars: ScalarSet::of(&[Scalar::F16, Scalar::F32]),
                                                     vectors: ScalarSet::of(&[Scalar::F16, Scalar::F32]),
@@ -797,7 +833,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("Asin"),
@@ -816,11 +854,11 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(9),
                                                 TypeSet {
                                                     scalars: ScalarSet::of(&[Scalar::F16, Scalar::F32]),
                                                     vectors: ScalarSet::of(&[Scalar::F16, Scalar::F32]),
@@ -841,7 +879,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("Atan"),
@@ -860,11 +900,11 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(9),
                                                 TypeSet {
                                                     scalars: ScalarSet::of(&[Scalar::F16, Scalar::F32]),
                                                     vectors: ScalarSet::of(&[Scalar::F16, Scalar::F32]),
@@ -885,7 +925,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("Hcos"),
@@ -904,11 +946,11 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(9),
                                                 TypeSet {
                                                     scalars: ScalarSet::of(&[Scalar::F16, Scalar::F32]),
                                                     vectors: ScalarSet::of(&[Scalar::F16, Scalar::F32]),
@@ -929,7 +971,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("Hsin"),
@@ -948,11 +992,11 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(9),
                                                 TypeSet {
                                                     scalars: ScalarSet::of(&[Scalar::F16, Scalar::F32]),
                                                     vectors: ScalarSet::of(&[Scalar::F16, Scalar::F32]),
@@ -973,7 +1017,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("Htan"),
@@ -992,11 +1038,11 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(9),
                                                 TypeSet {
                                                     scalars: ScalarSet::of(&[Scalar::F16, Scalar::F32]),
                                                     vectors: ScalarSet::of(&[Scalar::F16, Scalar::F32]),
@@ -1017,7 +1063,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("Exp"),
@@ -1036,11 +1084,11 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(9),
                                                 TypeSet {
                                                     scalars: ScalarSet::of(&[Scalar::F16, Scalar::F32]),
                                                     vectors: ScalarSet::of(&[Scalar::F16, Scalar::F32]),
@@ -1061,7 +1109,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("Frc"),
@@ -1082,11 +1132,11 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(9),
                                                 TypeSet {
                                                     scalars: ScalarSet::of(&[Scalar::F16, Scalar::F32]),
                                                     vectors: ScalarSet::of(&[Scalar::F16, Scalar::F32]),
@@ -1107,7 +1157,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("Log"),
@@ -1126,11 +1178,11 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(9),
                                                 TypeSet {
                                                     scalars: ScalarSet::of(&[Scalar::F16, Scalar::F32]),
                                                     vectors: ScalarSet::of(&[Scalar::F16, Scalar::F32]),
@@ -1151,7 +1203,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("Sqrt"),
@@ -1170,11 +1224,11 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(9),
                                                 TypeSet {
                                                     scalars: ScalarSet::of(&[Scalar::F16, Scalar::F32]),
                                                     vectors: ScalarSet::of(&[Scalar::F16, Scalar::F32]),
@@ -1195,7 +1249,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("Rsqrt"),
@@ -1214,11 +1270,11 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(9),
                                                 TypeSet {
                                                     scalars: ScalarSet::of(&[Scalar::F16, Scalar::F32]),
                                                     vectors: ScalarSet::of(&[Scalar::F16, Scalar::F32]),
@@ -1239,7 +1295,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("Round_ne"),
@@ -1260,11 +1318,11 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(9),
                                                 TypeSet {
                                                     scalars: ScalarSet::of(&[Scalar::F16, Scalar::F32]),
                                                     vectors: ScalarSet::of(&[Scalar::F16, Scalar::F32]),
@@ -1285,7 +1343,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("Round_ni"),
@@ -1304,11 +1364,11 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(9),
                                                 TypeSet {
                                                     scalars: ScalarSet::of(&[Scalar::F16, Scalar::F32]),
                                                     vectors: ScalarSet::of(&[Scalar::F16, Scalar::F32]),
@@ -1329,7 +1389,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("Round_pi"),
@@ -1348,11 +1410,11 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(9),
                                                 TypeSet {
                                                     scalars: ScalarSet::of(&[Scalar::F16, Scalar::F32]),
                                                     vectors: ScalarSet::of(&[Scalar::F16, Scalar::F32]),
@@ -1373,7 +1435,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("Round_z"),
@@ -1392,11 +1456,11 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(9),
                                                 TypeSet {
                                                     scalars: ScalarSet::of(&[Scalar::F16, Scalar::F32]),
                                                     vectors: ScalarSet::of(&[Scalar::F16, Scalar::F32]),
@@ -1417,7 +1481,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("Bfrev"),
@@ -1435,9 +1501,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                 types: Timeline(
                                     Borrowed(
                                         &[
-                                            (Version::new(0), TypeSet::scalars(ScalarSet::INT)),
+                                            (Version::from_minor(0), TypeSet::scalars(ScalarSet::INT)),
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(9),
                                                 TypeSet {
                                                     scalars: ScalarSet::INT,
                                                     vectors: ScalarSet::INT,
@@ -1458,7 +1524,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("Countbits"),
@@ -1476,9 +1544,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                 types: Timeline(
                                     Borrowed(
                                         &[
-                                            (Version::new(0), TypeSet::scalars(ScalarSet::INT)),
+                                            (Version::from_minor(0), TypeSet::scalars(ScalarSet::INT)),
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(9),
                                                 TypeSet {
                                                     scalars: ScalarSet::INT,
                                                     vectors: ScalarSet::INT,
@@ -1499,7 +1567,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("FirstbitLo"),
@@ -1519,9 +1589,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                 types: Timeline(
                                     Borrowed(
                                         &[
-                                            (Version::new(0), TypeSet::scalars(ScalarSet::INT)),
+                                            (Version::from_minor(0), TypeSet::scalars(ScalarSet::INT)),
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(9),
                                                 TypeSet {
                                                     scalars: ScalarSet::INT,
                                                     vectors: ScalarSet::INT,
@@ -1542,7 +1612,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("FirstbitHi"),
@@ -1562,9 +1634,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                 types: Timeline(
                                     Borrowed(
                                         &[
-                                            (Version::new(0), TypeSet::scalars(ScalarSet::INT)),
+                                            (Version::from_minor(0), TypeSet::scalars(ScalarSet::INT)),
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(9),
                                                 TypeSet {
                                                     scalars: ScalarSet::INT,
                                                     vectors: ScalarSet::INT,
@@ -1585,7 +1657,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("FirstbitSHi"),
@@ -1605,9 +1679,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                 types: Timeline(
                                     Borrowed(
                                         &[
-                                            (Version::new(0), TypeSet::scalars(ScalarSet::INT)),
+                                            (Version::from_minor(0), TypeSet::scalars(ScalarSet::INT)),
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(9),
                                                 TypeSet {
                                                     scalars: ScalarSet::INT,
                                                     vectors: ScalarSet::INT,
@@ -1628,7 +1702,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("FMax"),
@@ -1648,9 +1724,12 @@ pub static TABLE: ::dxtab_table::Table = {
                                 types: Timeline(
                                     Borrowed(
                                         &[
-                                            (Version::new(0), TypeSet::scalars(ScalarSet::FLOAT)),
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(0),
+                                                TypeSet::scalars(ScalarSet::FLOAT),
+                                            ),
+                                            (
+                                                Version::from_minor(9),
                                                 TypeSet {
                                                     scalars: ScalarSet::FLOAT,
                                                     vectors: ScalarSet::FLOAT,
@@ -1673,7 +1752,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("FMin"),
@@ -1691,9 +1772,12 @@ pub static TABLE: ::dxtab_table::Table = {
                                 types: Timeline(
                                     Borrowed(
                                         &[
-                                            (Version::new(0), TypeSet::scalars(ScalarSet::FLOAT)),
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(0),
+                                                TypeSet::scalars(ScalarSet::FLOAT),
+                                            ),
+                                            (
+                                                Version::from_minor(9),
                                                 TypeSet {
                                                     scalars: ScalarSet::FLOAT,
                                                     vectors: ScalarSet::FLOAT,
@@ -1716,7 +1800,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("IMax"),
@@ -1734,9 +1820,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                 types: Timeline(
                                     Borrowed(
                                         &[
-                                            (Version::new(0), TypeSet::scalars(ScalarSet::INT)),
+                                            (Version::from_minor(0), TypeSet::scalars(ScalarSet::INT)),
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(9),
                                                 TypeSet {
                                                     scalars: ScalarSet::INT,
                                                     vectors: ScalarSet::INT,
@@ -1759,7 +1845,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("IMin"),
@@ -1777,9 +1865,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                 types: Timeline(
                                     Borrowed(
                                         &[
-                                            (Version::new(0), TypeSet::scalars(ScalarSet::INT)),
+                                            (Version::from_minor(0), TypeSet::scalars(ScalarSet::INT)),
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(9),
                                                 TypeSet {
                                                     scalars: ScalarSet::INT,
                                                     vectors: ScalarSet::INT,
@@ -1802,7 +1890,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("UMax"),
@@ -1820,9 +1910,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                 types: Timeline(
                                     Borrowed(
                                         &[
-                                            (Version::new(0), TypeSet::scalars(ScalarSet::INT)),
+                                            (Version::from_minor(0), TypeSet::scalars(ScalarSet::INT)),
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(9),
                                                 TypeSet {
                                                     scalars: ScalarSet::INT,
                                                     vectors: ScalarSet::INT,
@@ -1845,7 +1935,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("UMin"),
@@ -1863,9 +1955,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                 types: Timeline(
                                     Borrowed(
                                         &[
-                                            (Version::new(0), TypeSet::scalars(ScalarSet::INT)),
+                                            (Version::from_minor(0), TypeSet::scalars(ScalarSet::INT)),
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(9),
                                                 TypeSet {
                                                     scalars: ScalarSet::INT,
                                                     vectors: ScalarSet::INT,
@@ -1888,7 +1980,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("IMul"),
@@ -1909,7 +2003,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I32])),
                                             ),
                                         ],
@@ -1927,7 +2021,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("UMul"),
@@ -1948,7 +2044,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I32])),
                                             ),
                                         ],
@@ -1966,7 +2062,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("UDiv"),
@@ -1987,7 +2085,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I32])),
                                             ),
                                         ],
@@ -2005,7 +2103,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("UAddc"),
@@ -2026,7 +2126,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I32])),
                                             ),
                                         ],
@@ -2044,7 +2144,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("USubb"),
@@ -2065,7 +2167,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I32])),
                                             ),
                                         ],
@@ -2083,7 +2185,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("FMad"),
@@ -2103,9 +2207,12 @@ pub static TABLE: ::dxtab_table::Table = {
                                 types: Timeline(
                                     Borrowed(
                                         &[
-                                            (Version::new(0), TypeSet::scalars(ScalarSet::FLOAT)),
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(0),
+                                                TypeSet::scalars(ScalarSet::FLOAT),
+                                            ),
+                                            (
+                                                Version::from_minor(9),
                                                 TypeSet {
                                                     scalars: ScalarSet::FLOAT,
                                                     vectors: ScalarSet::FLOAT,
@@ -2132,7 +2239,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("Fma"),
@@ -2153,11 +2262,11 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F64])),
                                             ),
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(9),
                                                 TypeSet {
                                                     scalars: ScalarSet::of(&[Scalar::F64]),
                                                     vectors: ScalarSet::of(&[Scalar::F64]),
@@ -2184,7 +2293,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 64,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("IMad"),
@@ -2202,9 +2313,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                 types: Timeline(
                                     Borrowed(
                                         &[
-                                            (Version::new(0), TypeSet::scalars(ScalarSet::INT)),
+                                            (Version::from_minor(0), TypeSet::scalars(ScalarSet::INT)),
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(9),
                                                 TypeSet {
                                                     scalars: ScalarSet::INT,
                                                     vectors: ScalarSet::INT,
@@ -2231,7 +2342,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("UMad"),
@@ -2249,9 +2362,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                 types: Timeline(
                                     Borrowed(
                                         &[
-                                            (Version::new(0), TypeSet::scalars(ScalarSet::INT)),
+                                            (Version::from_minor(0), TypeSet::scalars(ScalarSet::INT)),
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(9),
                                                 TypeSet {
                                                     scalars: ScalarSet::INT,
                                                     vectors: ScalarSet::INT,
@@ -2278,7 +2391,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("Msad"),
@@ -2299,7 +2414,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I32])),
                                             ),
                                         ],
@@ -2321,7 +2436,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 128,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("Ibfe"),
@@ -2342,7 +2459,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I32])),
                                             ),
                                         ],
@@ -2364,7 +2481,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("Ubfe"),
@@ -2385,7 +2504,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I32])),
                                             ),
                                         ],
@@ -2407,7 +2526,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("Bfi"),
@@ -2430,7 +2551,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I32])),
                                             ),
                                         ],
@@ -2453,7 +2574,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("Dot2"),
@@ -2474,7 +2597,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                         ],
@@ -2497,7 +2620,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("Dot3"),
@@ -2518,7 +2643,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                         ],
@@ -2543,7 +2668,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("Dot4"),
@@ -2566,7 +2693,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                         ],
@@ -2593,7 +2720,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("CreateHandle"),
@@ -2644,10 +2773,12 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions {
-                        since: Version::new(0),
-                        before: Some(Version::new(6)),
+                        since: Version::from_minor(0),
+                        before: Some(Version::from_minor(6)),
                     },
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("CBufferLoad"),
@@ -2670,7 +2801,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(
                                                     ScalarSet::of(
                                                         &[
@@ -2718,7 +2849,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("CBufferLoadLegacy"),
@@ -2737,7 +2870,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(
                                                     ScalarSet::of(
                                                         &[
@@ -2776,7 +2909,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("Sample"),
@@ -2799,7 +2934,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(
                                                     ScalarSet::of(
                                                         &[Scalar::F16, Scalar::F32, Scalar::I16, Scalar::I32],
@@ -2835,8 +2970,8 @@ pub static TABLE: ::dxtab_table::Table = {
                     stages: Timeline(
                         Borrowed(
                             &[
-                                (Version::new(0), StageSet::from_bits(32833)),
-                                (Version::new(6), StageSet::from_bits(57441)),
+                                (Version::from_minor(0), StageSet::from_bits(32833)),
+                                (Version::from_minor(6), StageSet::from_bits(57441)),
                             ],
                         ),
                     ),
@@ -2862,7 +2997,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(
                                                     ScalarSet::of(
                                                         &[Scalar::F16, Scalar::F32, Scalar::I16, Scalar::I32],
@@ -2899,8 +3034,8 @@ pub static TABLE: ::dxtab_table::Table = {
                     stages: Timeline(
                         Borrowed(
                             &[
-                                (Version::new(0), StageSet::from_bits(32833)),
-                                (Version::new(6), StageSet::from_bits(57441)),
+                                (Version::from_minor(0), StageSet::from_bits(32833)),
+                                (Version::from_minor(6), StageSet::from_bits(57441)),
                             ],
                         ),
                     ),
@@ -2924,7 +3059,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(
                                                     ScalarSet::of(
                                                         &[Scalar::F16, Scalar::F32, Scalar::I16, Scalar::I32],
@@ -2957,7 +3092,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("SampleGrad"),
@@ -2980,7 +3117,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(
                                                     ScalarSet::of(
                                                         &[Scalar::F16, Scalar::F32, Scalar::I16, Scalar::I32],
@@ -3019,7 +3156,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("SampleCmp"),
@@ -3042,7 +3181,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                         ],
@@ -3075,8 +3214,8 @@ pub static TABLE: ::dxtab_table::Table = {
                     stages: Timeline(
                         Borrowed(
                             &[
-                                (Version::new(0), StageSet::from_bits(32833)),
-                                (Version::new(6), StageSet::from_bits(57441)),
+                                (Version::from_minor(0), StageSet::from_bits(32833)),
+                                (Version::from_minor(6), StageSet::from_bits(57441)),
                             ],
                         ),
                     ),
@@ -3100,7 +3239,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                         ],
@@ -3129,7 +3268,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("TextureLoad"),
@@ -3152,7 +3293,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(
                                                     ScalarSet::of(
                                                         &[Scalar::F16, Scalar::F32, Scalar::I16, Scalar::I32],
@@ -3186,7 +3327,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("TextureStore"),
@@ -3207,7 +3350,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(
                                                     ScalarSet::of(
                                                         &[Scalar::F16, Scalar::F32, Scalar::I16, Scalar::I32],
@@ -3239,7 +3382,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("BufferLoad"),
@@ -3260,7 +3405,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(
                                                     ScalarSet::of(
                                                         &[Scalar::F16, Scalar::F32, Scalar::I16, Scalar::I32],
@@ -3286,7 +3431,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("BufferStore"),
@@ -3309,7 +3456,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(
                                                     ScalarSet::of(
                                                         &[Scalar::F16, Scalar::F32, Scalar::I16, Scalar::I32],
@@ -3340,7 +3487,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("BufferUpdateCounter"),
@@ -3366,7 +3515,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("CheckAccessFullyMapped"),
@@ -3387,7 +3538,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I32])),
                                             ),
                                         ],
@@ -3403,7 +3554,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 4096,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("GetDimensions"),
@@ -3429,7 +3582,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("TextureGather"),
@@ -3452,7 +3607,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(
                                                     ScalarSet::of(
                                                         &[Scalar::F16, Scalar::F32, Scalar::I16, Scalar::I32],
@@ -3484,7 +3639,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("TextureGatherCmp"),
@@ -3507,7 +3664,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(
                                                     ScalarSet::of(
                                                         &[Scalar::F16, Scalar::F32, Scalar::I16, Scalar::I32],
@@ -3540,7 +3697,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("Texture2DMSGetSamplePosition"),
@@ -3566,7 +3725,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("RenderTargetGetSamplePosition"),
@@ -3588,7 +3749,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     shader_flags: 0,
                     versions: Versions::ALL,
                     stages: Timeline(
-                        Borrowed(&[(Version::new(0), StageSet::from_bits(1))]),
+                        Borrowed(&[(Version::from_minor(0), StageSet::from_bits(1))]),
                     ),
                 },
                 Op {
@@ -3611,7 +3772,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     shader_flags: 0,
                     versions: Versions::ALL,
                     stages: Timeline(
-                        Borrowed(&[(Version::new(0), StageSet::from_bits(1))]),
+                        Borrowed(&[(Version::from_minor(0), StageSet::from_bits(1))]),
                     ),
                 },
                 Op {
@@ -3635,11 +3796,11 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I32])),
                                             ),
                                             (
-                                                Version::new(6),
+                                                Version::from_minor(6),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I32, Scalar::I64])),
                                             ),
                                         ],
@@ -3671,7 +3832,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("AtomicCompareExchange"),
@@ -3694,11 +3857,11 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I32])),
                                             ),
                                             (
-                                                Version::new(6),
+                                                Version::from_minor(6),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I32, Scalar::I64])),
                                             ),
                                         ],
@@ -3723,7 +3886,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("Barrier"),
@@ -3755,7 +3920,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[OpFlag::NoDuplicate, OpFlag::Barrier]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("CalculateLOD"),
@@ -3778,7 +3945,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F32])),
                                             ),
                                         ],
@@ -3806,8 +3973,8 @@ pub static TABLE: ::dxtab_table::Table = {
                     stages: Timeline(
                         Borrowed(
                             &[
-                                (Version::new(0), StageSet::from_bits(32833)),
-                                (Version::new(6), StageSet::from_bits(57441)),
+                                (Version::from_minor(0), StageSet::from_bits(32833)),
+                                (Version::from_minor(6), StageSet::from_bits(57441)),
                             ],
                         ),
                     ),
@@ -3832,7 +3999,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     shader_flags: 0,
                     versions: Versions::ALL,
                     stages: Timeline(
-                        Borrowed(&[(Version::new(0), StageSet::from_bits(1))]),
+                        Borrowed(&[(Version::from_minor(0), StageSet::from_bits(1))]),
                     ),
                 },
                 Op {
@@ -3854,11 +4021,11 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(9),
                                                 TypeSet {
                                                     scalars: ScalarSet::of(&[Scalar::F16, Scalar::F32]),
                                                     vectors: ScalarSet::of(&[Scalar::F16, Scalar::F32]),
@@ -3884,8 +4051,8 @@ pub static TABLE: ::dxtab_table::Table = {
                     stages: Timeline(
                         Borrowed(
                             &[
-                                (Version::new(0), StageSet::from_bits(32833)),
-                                (Version::new(6), StageSet::from_bits(57441)),
+                                (Version::from_minor(0), StageSet::from_bits(32833)),
+                                (Version::from_minor(6), StageSet::from_bits(57441)),
                             ],
                         ),
                     ),
@@ -3909,11 +4076,11 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(9),
                                                 TypeSet {
                                                     scalars: ScalarSet::of(&[Scalar::F16, Scalar::F32]),
                                                     vectors: ScalarSet::of(&[Scalar::F16, Scalar::F32]),
@@ -3939,8 +4106,8 @@ pub static TABLE: ::dxtab_table::Table = {
                     stages: Timeline(
                         Borrowed(
                             &[
-                                (Version::new(0), StageSet::from_bits(32833)),
-                                (Version::new(6), StageSet::from_bits(57441)),
+                                (Version::from_minor(0), StageSet::from_bits(32833)),
+                                (Version::from_minor(6), StageSet::from_bits(57441)),
                             ],
                         ),
                     ),
@@ -3964,11 +4131,11 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(9),
                                                 TypeSet {
                                                     scalars: ScalarSet::of(&[Scalar::F16, Scalar::F32]),
                                                     vectors: ScalarSet::of(&[Scalar::F16, Scalar::F32]),
@@ -3994,8 +4161,8 @@ pub static TABLE: ::dxtab_table::Table = {
                     stages: Timeline(
                         Borrowed(
                             &[
-                                (Version::new(0), StageSet::from_bits(32833)),
-                                (Version::new(6), StageSet::from_bits(57441)),
+                                (Version::from_minor(0), StageSet::from_bits(32833)),
+                                (Version::from_minor(6), StageSet::from_bits(57441)),
                             ],
                         ),
                     ),
@@ -4019,11 +4186,11 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(9),
                                                 TypeSet {
                                                     scalars: ScalarSet::of(&[Scalar::F16, Scalar::F32]),
                                                     vectors: ScalarSet::of(&[Scalar::F16, Scalar::F32]),
@@ -4049,8 +4216,8 @@ pub static TABLE: ::dxtab_table::Table = {
                     stages: Timeline(
                         Borrowed(
                             &[
-                                (Version::new(0), StageSet::from_bits(32833)),
-                                (Version::new(6), StageSet::from_bits(57441)),
+                                (Version::from_minor(0), StageSet::from_bits(32833)),
+                                (Version::from_minor(6), StageSet::from_bits(57441)),
                             ],
                         ),
                     ),
@@ -4076,7 +4243,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                         ],
@@ -4101,7 +4268,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     shader_flags: 0,
                     versions: Versions::ALL,
                     stages: Timeline(
-                        Borrowed(&[(Version::new(0), StageSet::from_bits(1))]),
+                        Borrowed(&[(Version::from_minor(0), StageSet::from_bits(1))]),
                     ),
                 },
                 Op {
@@ -4125,7 +4292,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                         ],
@@ -4149,7 +4316,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     shader_flags: 0,
                     versions: Versions::ALL,
                     stages: Timeline(
-                        Borrowed(&[(Version::new(0), StageSet::from_bits(1))]),
+                        Borrowed(&[(Version::from_minor(0), StageSet::from_bits(1))]),
                     ),
                 },
                 Op {
@@ -4173,7 +4340,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                         ],
@@ -4196,7 +4363,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     shader_flags: 0,
                     versions: Versions::ALL,
                     stages: Timeline(
-                        Borrowed(&[(Version::new(0), StageSet::from_bits(1))]),
+                        Borrowed(&[(Version::from_minor(0), StageSet::from_bits(1))]),
                     ),
                 },
                 Op {
@@ -4216,7 +4383,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I32])),
                                             ),
                                         ],
@@ -4233,7 +4400,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     shader_flags: 0,
                     versions: Versions::ALL,
                     stages: Timeline(
-                        Borrowed(&[(Version::new(0), StageSet::from_bits(1))]),
+                        Borrowed(&[(Version::from_minor(0), StageSet::from_bits(1))]),
                     ),
                 },
                 Op {
@@ -4255,7 +4422,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I32])),
                                             ),
                                         ],
@@ -4272,7 +4439,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     shader_flags: 0,
                     versions: Versions::ALL,
                     stages: Timeline(
-                        Borrowed(&[(Version::new(0), StageSet::from_bits(1))]),
+                        Borrowed(&[(Version::from_minor(0), StageSet::from_bits(1))]),
                     ),
                 },
                 Op {
@@ -4294,7 +4461,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I32])),
                                             ),
                                         ],
@@ -4311,7 +4478,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     shader_flags: 1024,
                     versions: Versions::ALL,
                     stages: Timeline(
-                        Borrowed(&[(Version::new(0), StageSet::from_bits(1))]),
+                        Borrowed(&[(Version::from_minor(0), StageSet::from_bits(1))]),
                     ),
                 },
                 Op {
@@ -4333,7 +4500,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I32])),
                                             ),
                                         ],
@@ -4352,7 +4519,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     shader_flags: 0,
                     versions: Versions::ALL,
                     stages: Timeline(
-                        Borrowed(&[(Version::new(0), StageSet::from_bits(57376))]),
+                        Borrowed(&[(Version::from_minor(0), StageSet::from_bits(57376))]),
                     ),
                 },
                 Op {
@@ -4374,7 +4541,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I32])),
                                             ),
                                         ],
@@ -4393,7 +4560,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     shader_flags: 0,
                     versions: Versions::ALL,
                     stages: Timeline(
-                        Borrowed(&[(Version::new(0), StageSet::from_bits(57376))]),
+                        Borrowed(&[(Version::from_minor(0), StageSet::from_bits(57376))]),
                     ),
                 },
                 Op {
@@ -4413,7 +4580,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I32])),
                                             ),
                                         ],
@@ -4432,7 +4599,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     shader_flags: 0,
                     versions: Versions::ALL,
                     stages: Timeline(
-                        Borrowed(&[(Version::new(0), StageSet::from_bits(57376))]),
+                        Borrowed(&[(Version::from_minor(0), StageSet::from_bits(57376))]),
                     ),
                 },
                 Op {
@@ -4452,7 +4619,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I32])),
                                             ),
                                         ],
@@ -4469,7 +4636,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     shader_flags: 0,
                     versions: Versions::ALL,
                     stages: Timeline(
-                        Borrowed(&[(Version::new(0), StageSet::from_bits(57376))]),
+                        Borrowed(&[(Version::from_minor(0), StageSet::from_bits(57376))]),
                     ),
                 },
                 Op {
@@ -4494,7 +4661,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     shader_flags: 0,
                     versions: Versions::ALL,
                     stages: Timeline(
-                        Borrowed(&[(Version::new(0), StageSet::from_bits(4))]),
+                        Borrowed(&[(Version::from_minor(0), StageSet::from_bits(4))]),
                     ),
                 },
                 Op {
@@ -4517,7 +4684,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     shader_flags: 0,
                     versions: Versions::ALL,
                     stages: Timeline(
-                        Borrowed(&[(Version::new(0), StageSet::from_bits(4))]),
+                        Borrowed(&[(Version::from_minor(0), StageSet::from_bits(4))]),
                     ),
                 },
                 Op {
@@ -4542,7 +4709,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     shader_flags: 0,
                     versions: Versions::ALL,
                     stages: Timeline(
-                        Borrowed(&[(Version::new(0), StageSet::from_bits(4))]),
+                        Borrowed(&[(Version::from_minor(0), StageSet::from_bits(4))]),
                     ),
                 },
                 Op {
@@ -4562,7 +4729,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I32])),
                                             ),
                                         ],
@@ -4579,7 +4746,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     shader_flags: 0,
                     versions: Versions::ALL,
                     stages: Timeline(
-                        Borrowed(&[(Version::new(0), StageSet::from_bits(4))]),
+                        Borrowed(&[(Version::from_minor(0), StageSet::from_bits(4))]),
                     ),
                 },
                 Op {
@@ -4599,7 +4766,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F64])),
                                             ),
                                         ],
@@ -4620,7 +4787,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("SplitDouble"),
@@ -4639,7 +4808,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F64])),
                                             ),
                                         ],
@@ -4655,7 +4824,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("LoadOutputControlPoint"),
@@ -4678,7 +4849,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(
                                                     ScalarSet::of(
                                                         &[Scalar::F16, Scalar::F32, Scalar::I16, Scalar::I32],
@@ -4706,7 +4877,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     shader_flags: 0,
                     versions: Versions::ALL,
                     stages: Timeline(
-                        Borrowed(&[(Version::new(0), StageSet::from_bits(24))]),
+                        Borrowed(&[(Version::from_minor(0), StageSet::from_bits(24))]),
                     ),
                 },
                 Op {
@@ -4726,7 +4897,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(
                                                     ScalarSet::of(
                                                         &[Scalar::F16, Scalar::F32, Scalar::I16, Scalar::I32],
@@ -4753,7 +4924,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     shader_flags: 0,
                     versions: Versions::ALL,
                     stages: Timeline(
-                        Borrowed(&[(Version::new(0), StageSet::from_bits(24))]),
+                        Borrowed(&[(Version::from_minor(0), StageSet::from_bits(24))]),
                     ),
                 },
                 Op {
@@ -4775,7 +4946,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F32])),
                                             ),
                                         ],
@@ -4803,7 +4974,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     shader_flags: 0,
                     versions: Versions::ALL,
                     stages: Timeline(
-                        Borrowed(&[(Version::new(0), StageSet::from_bits(16))]),
+                        Borrowed(&[(Version::from_minor(0), StageSet::from_bits(16))]),
                     ),
                 },
                 Op {
@@ -4825,7 +4996,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(
                                                     ScalarSet::of(
                                                         &[Scalar::F16, Scalar::F32, Scalar::I16, Scalar::I32],
@@ -4853,7 +5024,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     shader_flags: 0,
                     versions: Versions::ALL,
                     stages: Timeline(
-                        Borrowed(&[(Version::new(0), StageSet::from_bits(8))]),
+                        Borrowed(&[(Version::from_minor(0), StageSet::from_bits(8))]),
                     ),
                 },
                 Op {
@@ -4873,7 +5044,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I32])),
                                             ),
                                         ],
@@ -4890,7 +5061,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     shader_flags: 0,
                     versions: Versions::ALL,
                     stages: Timeline(
-                        Borrowed(&[(Version::new(0), StageSet::from_bits(8))]),
+                        Borrowed(&[(Version::from_minor(0), StageSet::from_bits(8))]),
                     ),
                 },
                 Op {
@@ -4912,7 +5083,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I32])),
                                             ),
                                         ],
@@ -4929,7 +5100,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     shader_flags: 0,
                     versions: Versions::ALL,
                     stages: Timeline(
-                        Borrowed(&[(Version::new(0), StageSet::from_bits(28))]),
+                        Borrowed(&[(Version::from_minor(0), StageSet::from_bits(28))]),
                     ),
                 },
                 Op {
@@ -4949,7 +5120,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("WaveIsFirstLane"),
@@ -4970,7 +5143,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[OpFlag::Wave]),
                     shader_flags: 524288,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("WaveGetLaneIndex"),
@@ -4989,7 +5164,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[OpFlag::Wave]),
                     shader_flags: 524288,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("WaveGetLaneCount"),
@@ -5008,7 +5185,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[OpFlag::Wave]),
                     shader_flags: 524288,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("WaveAnyTrue"),
@@ -5027,7 +5206,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[OpFlag::Wave]),
                     shader_flags: 524288,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("WaveAllTrue"),
@@ -5046,7 +5227,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[OpFlag::Wave]),
                     shader_flags: 524288,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("WaveActiveAllEqual"),
@@ -5065,7 +5248,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(
                                                     ScalarSet::of(
                                                         &[
@@ -5082,7 +5265,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 ),
                                             ),
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(9),
                                                 TypeSet {
                                                     scalars: ScalarSet::of(
                                                         &[
@@ -5125,7 +5308,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[OpFlag::Wave]),
                     shader_flags: 524288,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("WaveActiveBallot"),
@@ -5146,7 +5331,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[OpFlag::Wave]),
                     shader_flags: 524288,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("WaveReadLaneAt"),
@@ -5165,7 +5352,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(
                                                     ScalarSet::of(
                                                         &[
@@ -5182,7 +5369,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 ),
                                             ),
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(9),
                                                 TypeSet {
                                                     scalars: ScalarSet::of(
                                                         &[
@@ -5230,7 +5417,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[OpFlag::Wave]),
                     shader_flags: 524288,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("WaveReadLaneFirst"),
@@ -5249,7 +5438,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(
                                                     ScalarSet::of(
                                                         &[
@@ -5266,7 +5455,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 ),
                                             ),
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(9),
                                                 TypeSet {
                                                     scalars: ScalarSet::of(
                                                         &[
@@ -5309,7 +5498,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[OpFlag::Wave]),
                     shader_flags: 524288,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("WaveActiveOp"),
@@ -5330,7 +5521,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(
                                                     ScalarSet::of(
                                                         &[
@@ -5347,7 +5538,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 ),
                                             ),
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(9),
                                                 TypeSet {
                                                     scalars: ScalarSet::of(
                                                         &[
@@ -5410,7 +5601,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[OpFlag::Wave]),
                     shader_flags: 524288,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("WaveActiveBit"),
@@ -5429,7 +5622,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(
                                                     ScalarSet::of(
                                                         &[Scalar::I8, Scalar::I16, Scalar::I32, Scalar::I64],
@@ -5437,7 +5630,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 ),
                                             ),
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(9),
                                                 TypeSet {
                                                     scalars: ScalarSet::of(
                                                         &[Scalar::I8, Scalar::I16, Scalar::I32, Scalar::I64],
@@ -5474,7 +5667,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[OpFlag::Wave]),
                     shader_flags: 524288,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("WavePrefixOp"),
@@ -5495,7 +5690,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(
                                                     ScalarSet::of(
                                                         &[
@@ -5511,7 +5706,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 ),
                                             ),
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(9),
                                                 TypeSet {
                                                     scalars: ScalarSet::of(
                                                         &[
@@ -5572,7 +5767,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[OpFlag::Wave]),
                     shader_flags: 524288,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("QuadReadLaneAt"),
@@ -5591,7 +5788,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(
                                                     ScalarSet::of(
                                                         &[
@@ -5608,7 +5805,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 ),
                                             ),
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(9),
                                                 TypeSet {
                                                     scalars: ScalarSet::of(
                                                         &[
@@ -5664,7 +5861,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     shader_flags: 524288,
                     versions: Versions::ALL,
                     stages: Timeline(
-                        Borrowed(&[(Version::new(0), StageSet::from_bits(57441))]),
+                        Borrowed(&[(Version::from_minor(0), StageSet::from_bits(57441))]),
                     ),
                 },
                 Op {
@@ -5686,7 +5883,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(
                                                     ScalarSet::of(
                                                         &[
@@ -5702,7 +5899,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 ),
                                             ),
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(9),
                                                 TypeSet {
                                                     scalars: ScalarSet::of(
                                                         &[
@@ -5756,7 +5953,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     shader_flags: 524288,
                     versions: Versions::ALL,
                     stages: Timeline(
-                        Borrowed(&[(Version::new(0), StageSet::from_bits(57441))]),
+                        Borrowed(&[(Version::from_minor(0), StageSet::from_bits(57441))]),
                     ),
                 },
                 Op {
@@ -5776,7 +5973,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("BitcastF16toI16"),
@@ -5795,7 +5994,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("BitcastI32toF32"),
@@ -5814,7 +6015,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("BitcastF32toI32"),
@@ -5833,7 +6036,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("BitcastI64toF64"),
@@ -5852,7 +6057,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("BitcastF64toI64"),
@@ -5871,7 +6078,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("LegacyF32ToF16"),
@@ -5892,7 +6101,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("LegacyF16ToF32"),
@@ -5913,7 +6124,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("LegacyDoubleToFloat"),
@@ -5932,7 +6145,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("LegacyDoubleToSInt32"),
@@ -5953,7 +6168,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("LegacyDoubleToUInt32"),
@@ -5974,7 +6191,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[]),
                     shader_flags: 0,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("WaveAllBitCount"),
@@ -5993,7 +6212,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[OpFlag::Wave]),
                     shader_flags: 524288,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("WavePrefixBitCount"),
@@ -6018,7 +6239,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     flags: Borrowed(&[OpFlag::Wave]),
                     shader_flags: 524288,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("AttributeAtVertex"),
@@ -6041,7 +6264,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(1),
+                                                Version::from_minor(1),
                                                 TypeSet::scalars(
                                                     ScalarSet::of(
                                                         &[Scalar::F16, Scalar::F32, Scalar::I16, Scalar::I32],
@@ -6067,9 +6290,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 4194304,
-                    versions: Versions::since(Version::new(1)),
+                    versions: Versions::since(Version::from_minor(1)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(1), StageSet::from_bits(1))]),
+                        Borrowed(&[(Version::from_minor(1), StageSet::from_bits(1))]),
                     ),
                 },
                 Op {
@@ -6089,7 +6312,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(1),
+                                                Version::from_minor(1),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I32])),
                                             ),
                                         ],
@@ -6104,9 +6327,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 2097152,
-                    versions: Versions::since(Version::new(1)),
+                    versions: Versions::since(Version::from_minor(1)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(1), StageSet::from_bits(8223))]),
+                        Borrowed(&[(Version::from_minor(1), StageSet::from_bits(8223))]),
                     ),
                 },
                 Op {
@@ -6130,7 +6353,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(2),
+                                                Version::from_minor(2),
                                                 TypeSet::scalars(
                                                     ScalarSet::of(
                                                         &[Scalar::F16, Scalar::F32, Scalar::I16, Scalar::I32],
@@ -6138,7 +6361,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 ),
                                             ),
                                             (
-                                                Version::new(3),
+                                                Version::from_minor(3),
                                                 TypeSet::scalars(
                                                     ScalarSet::of(
                                                         &[
@@ -6186,8 +6409,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(2)),
-                    stages: Timeline(Borrowed(&[(Version::new(2), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(2)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(2), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("RawBufferStore"),
@@ -6210,7 +6435,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(2),
+                                                Version::from_minor(2),
                                                 TypeSet::scalars(
                                                     ScalarSet::of(
                                                         &[Scalar::F16, Scalar::F32, Scalar::I16, Scalar::I32],
@@ -6218,7 +6443,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 ),
                                             ),
                                             (
-                                                Version::new(3),
+                                                Version::from_minor(3),
                                                 TypeSet::scalars(
                                                     ScalarSet::of(
                                                         &[
@@ -6270,8 +6495,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(2)),
-                    stages: Timeline(Borrowed(&[(Version::new(2), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(2)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(2), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("InstanceID"),
@@ -6292,7 +6519,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(3),
+                                                Version::from_minor(3),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I32])),
                                             ),
                                         ],
@@ -6307,9 +6534,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(3)),
+                    versions: Versions::since(Version::from_minor(3)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(3), StageSet::from_bits(1856))]),
+                        Borrowed(&[(Version::from_minor(3), StageSet::from_bits(1856))]),
                     ),
                 },
                 Op {
@@ -6331,7 +6558,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(3),
+                                                Version::from_minor(3),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I32])),
                                             ),
                                         ],
@@ -6346,9 +6573,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(3)),
+                    versions: Versions::since(Version::from_minor(3)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(3), StageSet::from_bits(1856))]),
+                        Borrowed(&[(Version::from_minor(3), StageSet::from_bits(1856))]),
                     ),
                 },
                 Op {
@@ -6370,7 +6597,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(3),
+                                                Version::from_minor(3),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I32])),
                                             ),
                                         ],
@@ -6385,9 +6612,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(3)),
+                    versions: Versions::since(Version::from_minor(3)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(3), StageSet::from_bits(1856))]),
+                        Borrowed(&[(Version::from_minor(3), StageSet::from_bits(1856))]),
                     ),
                 },
                 Op {
@@ -6407,7 +6634,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(3),
+                                                Version::from_minor(3),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I32])),
                                             ),
                                         ],
@@ -6422,9 +6649,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(3)),
+                    versions: Versions::since(Version::from_minor(3)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(3), StageSet::from_bits(3904))]),
+                        Borrowed(&[(Version::from_minor(3), StageSet::from_bits(3904))]),
                     ),
                 },
                 Op {
@@ -6446,7 +6673,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(3),
+                                                Version::from_minor(3),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I32])),
                                             ),
                                         ],
@@ -6461,9 +6688,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(3)),
+                    versions: Versions::since(Version::from_minor(3)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(3), StageSet::from_bits(8128))]),
+                        Borrowed(&[(Version::from_minor(3), StageSet::from_bits(8128))]),
                     ),
                 },
                 Op {
@@ -6483,7 +6710,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(3),
+                                                Version::from_minor(3),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I32])),
                                             ),
                                         ],
@@ -6498,9 +6725,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(3)),
+                    versions: Versions::since(Version::from_minor(3)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(3), StageSet::from_bits(8128))]),
+                        Borrowed(&[(Version::from_minor(3), StageSet::from_bits(8128))]),
                     ),
                 },
                 Op {
@@ -6522,7 +6749,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(3),
+                                                Version::from_minor(3),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F32])),
                                             ),
                                         ],
@@ -6537,9 +6764,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(3)),
+                    versions: Versions::since(Version::from_minor(3)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(3), StageSet::from_bits(3904))]),
+                        Borrowed(&[(Version::from_minor(3), StageSet::from_bits(3904))]),
                     ),
                 },
                 Op {
@@ -6561,7 +6788,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(3),
+                                                Version::from_minor(3),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F32])),
                                             ),
                                         ],
@@ -6576,9 +6803,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(3)),
+                    versions: Versions::since(Version::from_minor(3)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(3), StageSet::from_bits(3904))]),
+                        Borrowed(&[(Version::from_minor(3), StageSet::from_bits(3904))]),
                     ),
                 },
                 Op {
@@ -6600,7 +6827,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(3),
+                                                Version::from_minor(3),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F32])),
                                             ),
                                         ],
@@ -6615,9 +6842,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(3)),
+                    versions: Versions::since(Version::from_minor(3)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(3), StageSet::from_bits(1856))]),
+                        Borrowed(&[(Version::from_minor(3), StageSet::from_bits(1856))]),
                     ),
                 },
                 Op {
@@ -6639,7 +6866,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(3),
+                                                Version::from_minor(3),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F32])),
                                             ),
                                         ],
@@ -6654,9 +6881,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(3)),
+                    versions: Versions::since(Version::from_minor(3)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(3), StageSet::from_bits(1856))]),
+                        Borrowed(&[(Version::from_minor(3), StageSet::from_bits(1856))]),
                     ),
                 },
                 Op {
@@ -6678,7 +6905,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(3),
+                                                Version::from_minor(3),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F32])),
                                             ),
                                         ],
@@ -6698,9 +6925,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(3)),
+                    versions: Versions::since(Version::from_minor(3)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(3), StageSet::from_bits(1856))]),
+                        Borrowed(&[(Version::from_minor(3), StageSet::from_bits(1856))]),
                     ),
                 },
                 Op {
@@ -6722,7 +6949,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(3),
+                                                Version::from_minor(3),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F32])),
                                             ),
                                         ],
@@ -6742,9 +6969,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(3)),
+                    versions: Versions::since(Version::from_minor(3)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(3), StageSet::from_bits(1856))]),
+                        Borrowed(&[(Version::from_minor(3), StageSet::from_bits(1856))]),
                     ),
                 },
                 Op {
@@ -6766,7 +6993,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(3),
+                                                Version::from_minor(3),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F32])),
                                             ),
                                         ],
@@ -6781,9 +7008,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(3)),
+                    versions: Versions::since(Version::from_minor(3)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(3), StageSet::from_bits(3904))]),
+                        Borrowed(&[(Version::from_minor(3), StageSet::from_bits(3904))]),
                     ),
                 },
                 Op {
@@ -6805,7 +7032,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(3),
+                                                Version::from_minor(3),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F32])),
                                             ),
                                         ],
@@ -6820,9 +7047,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(3)),
+                    versions: Versions::since(Version::from_minor(3)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(3), StageSet::from_bits(3904))]),
+                        Borrowed(&[(Version::from_minor(3), StageSet::from_bits(3904))]),
                     ),
                 },
                 Op {
@@ -6841,9 +7068,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[OpFlag::NoReturn]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(3)),
+                    versions: Versions::since(Version::from_minor(3)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(3), StageSet::from_bits(512))]),
+                        Borrowed(&[(Version::from_minor(3), StageSet::from_bits(512))]),
                     ),
                 },
                 Op {
@@ -6864,9 +7091,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[OpFlag::NoReturn]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(3)),
+                    versions: Versions::since(Version::from_minor(3)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(3), StageSet::from_bits(512))]),
+                        Borrowed(&[(Version::from_minor(3), StageSet::from_bits(512))]),
                     ),
                 },
                 Op {
@@ -6890,7 +7117,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(3),
+                                                Version::from_minor(3),
                                                 TypeSet {
                                                     scalars: ScalarSet::NONE,
                                                     vectors: ScalarSet::NONE,
@@ -6947,9 +7174,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(3)),
+                    versions: Versions::since(Version::from_minor(3)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(3), StageSet::from_bits(3264))]),
+                        Borrowed(&[(Version::from_minor(3), StageSet::from_bits(3264))]),
                     ),
                 },
                 Op {
@@ -6971,7 +7198,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(3),
+                                                Version::from_minor(3),
                                                 TypeSet {
                                                     scalars: ScalarSet::NONE,
                                                     vectors: ScalarSet::NONE,
@@ -6997,9 +7224,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(3)),
+                    versions: Versions::since(Version::from_minor(3)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(3), StageSet::from_bits(320))]),
+                        Borrowed(&[(Version::from_minor(3), StageSet::from_bits(320))]),
                     ),
                 },
                 Op {
@@ -7019,7 +7246,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(3),
+                                                Version::from_minor(3),
                                                 TypeSet {
                                                     scalars: ScalarSet::NONE,
                                                     vectors: ScalarSet::NONE,
@@ -7044,9 +7271,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(3)),
+                    versions: Versions::since(Version::from_minor(3)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(3), StageSet::from_bits(7360))]),
+                        Borrowed(&[(Version::from_minor(3), StageSet::from_bits(7360))]),
                     ),
                 },
                 Op {
@@ -7066,7 +7293,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(3),
+                                                Version::from_minor(3),
                                                 TypeSet {
                                                     scalars: ScalarSet::NONE,
                                                     vectors: ScalarSet::NONE,
@@ -7086,8 +7313,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(3)),
-                    stages: Timeline(Borrowed(&[(Version::new(3), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(3)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(3), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("PrimitiveIndex"),
@@ -7106,7 +7335,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(3),
+                                                Version::from_minor(3),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I32])),
                                             ),
                                         ],
@@ -7121,9 +7350,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(3)),
+                    versions: Versions::since(Version::from_minor(3)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(3), StageSet::from_bits(1856))]),
+                        Borrowed(&[(Version::from_minor(3), StageSet::from_bits(1856))]),
                     ),
                 },
                 Op {
@@ -7145,7 +7374,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(4),
+                                                Version::from_minor(4),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F32])),
                                             ),
                                         ],
@@ -7168,8 +7397,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(4)),
-                    stages: Timeline(Borrowed(&[(Version::new(4), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(4)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(4), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("Dot4AddI8Packed"),
@@ -7190,7 +7421,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(4),
+                                                Version::from_minor(4),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I32])),
                                             ),
                                         ],
@@ -7211,8 +7442,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(4)),
-                    stages: Timeline(Borrowed(&[(Version::new(4), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(4)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(4), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("Dot4AddU8Packed"),
@@ -7233,7 +7466,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(4),
+                                                Version::from_minor(4),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I32])),
                                             ),
                                         ],
@@ -7254,8 +7487,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(4)),
-                    stages: Timeline(Borrowed(&[(Version::new(4), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(4)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(4), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("WaveMatch"),
@@ -7276,7 +7511,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(5),
+                                                Version::from_minor(5),
                                                 TypeSet::scalars(
                                                     ScalarSet::of(
                                                         &[
@@ -7292,7 +7527,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 ),
                                             ),
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(9),
                                                 TypeSet {
                                                     scalars: ScalarSet::of(
                                                         &[
@@ -7332,8 +7567,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[OpFlag::Wave]),
                     shader_flags: 524288,
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("WaveMultiPrefixOp"),
@@ -7356,7 +7593,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(5),
+                                                Version::from_minor(5),
                                                 TypeSet::scalars(
                                                     ScalarSet::of(
                                                         &[
@@ -7372,7 +7609,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 ),
                                             ),
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(9),
                                                 TypeSet {
                                                     scalars: ScalarSet::of(
                                                         &[
@@ -7436,8 +7673,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[OpFlag::Wave]),
                     shader_flags: 524288,
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("WaveMultiPrefixBitCount"),
@@ -7467,8 +7706,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[OpFlag::Wave]),
                     shader_flags: 524288,
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("SetMeshOutputCounts"),
@@ -7493,9 +7734,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(5)),
+                    versions: Versions::since(Version::from_minor(5)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(5), StageSet::from_bits(8192))]),
+                        Borrowed(&[(Version::from_minor(5), StageSet::from_bits(8192))]),
                     ),
                 },
                 Op {
@@ -7551,9 +7792,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(5)),
+                    versions: Versions::since(Version::from_minor(5)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(5), StageSet::from_bits(8192))]),
+                        Borrowed(&[(Version::from_minor(5), StageSet::from_bits(8192))]),
                     ),
                 },
                 Op {
@@ -7575,7 +7816,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(5),
+                                                Version::from_minor(5),
                                                 TypeSet {
                                                     scalars: ScalarSet::NONE,
                                                     vectors: ScalarSet::NONE,
@@ -7595,9 +7836,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(5)),
+                    versions: Versions::since(Version::from_minor(5)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(5), StageSet::from_bits(8192))]),
+                        Borrowed(&[(Version::from_minor(5), StageSet::from_bits(8192))]),
                     ),
                 },
                 Op {
@@ -7619,7 +7860,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(5),
+                                                Version::from_minor(5),
                                                 TypeSet::scalars(
                                                     ScalarSet::of(
                                                         &[Scalar::F16, Scalar::F32, Scalar::I16, Scalar::I32],
@@ -7674,9 +7915,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(5)),
+                    versions: Versions::since(Version::from_minor(5)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(5), StageSet::from_bits(8192))]),
+                        Borrowed(&[(Version::from_minor(5), StageSet::from_bits(8192))]),
                     ),
                 },
                 Op {
@@ -7700,7 +7941,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(5),
+                                                Version::from_minor(5),
                                                 TypeSet::scalars(
                                                     ScalarSet::of(
                                                         &[Scalar::F16, Scalar::F32, Scalar::I16, Scalar::I32],
@@ -7755,9 +7996,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(5)),
+                    versions: Versions::since(Version::from_minor(5)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(5), StageSet::from_bits(8192))]),
+                        Borrowed(&[(Version::from_minor(5), StageSet::from_bits(8192))]),
                     ),
                 },
                 Op {
@@ -7781,7 +8022,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(5),
+                                                Version::from_minor(5),
                                                 TypeSet {
                                                     scalars: ScalarSet::NONE,
                                                     vectors: ScalarSet::NONE,
@@ -7808,9 +8049,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(5)),
+                    versions: Versions::since(Version::from_minor(5)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(5), StageSet::from_bits(16384))]),
+                        Borrowed(&[(Version::from_minor(5), StageSet::from_bits(16384))]),
                     ),
                 },
                 Op {
@@ -7842,9 +8083,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[OpFlag::Gradient, OpFlag::Feedback]),
                     shader_flags: 67108864,
-                    versions: Versions::since(Version::new(5)),
+                    versions: Versions::since(Version::from_minor(5)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(5), StageSet::from_bits(65))]),
+                        Borrowed(&[(Version::from_minor(5), StageSet::from_bits(65))]),
                     ),
                 },
                 Op {
@@ -7877,9 +8118,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[OpFlag::Gradient, OpFlag::Feedback]),
                     shader_flags: 67108864,
-                    versions: Versions::since(Version::new(5)),
+                    versions: Versions::since(Version::from_minor(5)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(5), StageSet::from_bits(65))]),
+                        Borrowed(&[(Version::from_minor(5), StageSet::from_bits(65))]),
                     ),
                 },
                 Op {
@@ -7911,8 +8152,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[OpFlag::Feedback]),
                     shader_flags: 67108864,
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("WriteSamplerFeedbackGrad"),
@@ -7949,8 +8192,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[OpFlag::Feedback]),
                     shader_flags: 67108864,
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("AllocateRayQuery"),
@@ -7981,8 +8226,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 33554432,
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("RayQuery_TraceRayInline"),
@@ -8030,8 +8277,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("RayQuery_Proceed"),
@@ -8052,7 +8301,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(5),
+                                                Version::from_minor(5),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I1])),
                                             ),
                                         ],
@@ -8069,8 +8318,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("RayQuery_Abort"),
@@ -8090,8 +8341,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("RayQuery_CommitNonOpaqueTriangleHit"),
@@ -8111,8 +8364,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("RayQuery_CommitProceduralPrimitiveHit"),
@@ -8137,8 +8392,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("RayQuery_CommittedStatus"),
@@ -8159,7 +8416,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(5),
+                                                Version::from_minor(5),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I32])),
                                             ),
                                         ],
@@ -8176,8 +8433,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("RayQuery_CandidateType"),
@@ -8196,7 +8455,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(5),
+                                                Version::from_minor(5),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I32])),
                                             ),
                                         ],
@@ -8213,8 +8472,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("RayQuery_CandidateObjectToWorld3x4"),
@@ -8235,7 +8496,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(5),
+                                                Version::from_minor(5),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F32])),
                                             ),
                                         ],
@@ -8256,8 +8517,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("RayQuery_CandidateWorldToObject3x4"),
@@ -8278,7 +8541,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(5),
+                                                Version::from_minor(5),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F32])),
                                             ),
                                         ],
@@ -8299,8 +8562,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("RayQuery_CommittedObjectToWorld3x4"),
@@ -8321,7 +8586,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(5),
+                                                Version::from_minor(5),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F32])),
                                             ),
                                         ],
@@ -8342,8 +8607,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("RayQuery_CommittedWorldToObject3x4"),
@@ -8364,7 +8631,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(5),
+                                                Version::from_minor(5),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F32])),
                                             ),
                                         ],
@@ -8385,8 +8652,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("RayQuery_CandidateProceduralPrimitiveNonOpaque"),
@@ -8407,7 +8676,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(5),
+                                                Version::from_minor(5),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I1])),
                                             ),
                                         ],
@@ -8424,8 +8693,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("RayQuery_CandidateTriangleFrontFace"),
@@ -8446,7 +8717,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(5),
+                                                Version::from_minor(5),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I1])),
                                             ),
                                         ],
@@ -8463,8 +8734,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("RayQuery_CommittedTriangleFrontFace"),
@@ -8485,7 +8758,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(5),
+                                                Version::from_minor(5),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I1])),
                                             ),
                                         ],
@@ -8502,8 +8775,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("RayQuery_CandidateTriangleBarycentrics"),
@@ -8524,7 +8799,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(5),
+                                                Version::from_minor(5),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F32])),
                                             ),
                                         ],
@@ -8551,8 +8826,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("RayQuery_CommittedTriangleBarycentrics"),
@@ -8573,7 +8850,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(5),
+                                                Version::from_minor(5),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F32])),
                                             ),
                                         ],
@@ -8600,8 +8877,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("RayQuery_RayFlags"),
@@ -8620,7 +8899,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(5),
+                                                Version::from_minor(5),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I32])),
                                             ),
                                         ],
@@ -8637,8 +8916,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("RayQuery_WorldRayOrigin"),
@@ -8659,7 +8940,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(5),
+                                                Version::from_minor(5),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F32])),
                                             ),
                                         ],
@@ -8686,8 +8967,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("RayQuery_WorldRayDirection"),
@@ -8708,7 +8991,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(5),
+                                                Version::from_minor(5),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F32])),
                                             ),
                                         ],
@@ -8735,8 +9018,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("RayQuery_RayTMin"),
@@ -8757,7 +9042,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(5),
+                                                Version::from_minor(5),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F32])),
                                             ),
                                         ],
@@ -8774,8 +9059,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("RayQuery_CandidateTriangleRayT"),
@@ -8796,7 +9083,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(5),
+                                                Version::from_minor(5),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F32])),
                                             ),
                                         ],
@@ -8813,8 +9100,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("RayQuery_CommittedRayT"),
@@ -8833,7 +9122,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(5),
+                                                Version::from_minor(5),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F32])),
                                             ),
                                         ],
@@ -8850,8 +9139,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("RayQuery_CandidateInstanceIndex"),
@@ -8872,7 +9163,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(5),
+                                                Version::from_minor(5),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I32])),
                                             ),
                                         ],
@@ -8889,8 +9180,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("RayQuery_CandidateInstanceID"),
@@ -8911,7 +9204,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(5),
+                                                Version::from_minor(5),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I32])),
                                             ),
                                         ],
@@ -8928,8 +9221,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("RayQuery_CandidateGeometryIndex"),
@@ -8950,7 +9245,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(5),
+                                                Version::from_minor(5),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I32])),
                                             ),
                                         ],
@@ -8967,8 +9262,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("RayQuery_CandidatePrimitiveIndex"),
@@ -8989,7 +9286,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(5),
+                                                Version::from_minor(5),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I32])),
                                             ),
                                         ],
@@ -9006,8 +9303,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("RayQuery_CandidateObjectRayOrigin"),
@@ -9028,7 +9327,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(5),
+                                                Version::from_minor(5),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F32])),
                                             ),
                                         ],
@@ -9055,8 +9354,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("RayQuery_CandidateObjectRayDirection"),
@@ -9077,7 +9378,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(5),
+                                                Version::from_minor(5),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F32])),
                                             ),
                                         ],
@@ -9104,8 +9405,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("RayQuery_CommittedInstanceIndex"),
@@ -9126,7 +9429,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(5),
+                                                Version::from_minor(5),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I32])),
                                             ),
                                         ],
@@ -9143,8 +9446,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("RayQuery_CommittedInstanceID"),
@@ -9165,7 +9470,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(5),
+                                                Version::from_minor(5),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I32])),
                                             ),
                                         ],
@@ -9182,8 +9487,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("RayQuery_CommittedGeometryIndex"),
@@ -9204,7 +9511,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(5),
+                                                Version::from_minor(5),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I32])),
                                             ),
                                         ],
@@ -9221,8 +9528,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("RayQuery_CommittedPrimitiveIndex"),
@@ -9243,7 +9552,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(5),
+                                                Version::from_minor(5),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I32])),
                                             ),
                                         ],
@@ -9260,8 +9569,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("RayQuery_CommittedObjectRayOrigin"),
@@ -9282,7 +9593,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(5),
+                                                Version::from_minor(5),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F32])),
                                             ),
                                         ],
@@ -9309,8 +9620,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("RayQuery_CommittedObjectRayDirection"),
@@ -9331,7 +9644,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(5),
+                                                Version::from_minor(5),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F32])),
                                             ),
                                         ],
@@ -9358,8 +9671,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("GeometryIndex"),
@@ -9380,7 +9695,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(5),
+                                                Version::from_minor(5),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I32])),
                                             ),
                                         ],
@@ -9395,9 +9710,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 33554432,
-                    versions: Versions::since(Version::new(5)),
+                    versions: Versions::since(Version::from_minor(5)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(5), StageSet::from_bits(1856))]),
+                        Borrowed(&[(Version::from_minor(5), StageSet::from_bits(1856))]),
                     ),
                 },
                 Op {
@@ -9421,7 +9736,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(5),
+                                                Version::from_minor(5),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I32])),
                                             ),
                                         ],
@@ -9438,8 +9753,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed(
@@ -9462,7 +9779,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(5),
+                                                Version::from_minor(5),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I32])),
                                             ),
                                         ],
@@ -9479,8 +9796,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("AnnotateHandle"),
@@ -9514,8 +9833,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(6)),
-                    stages: Timeline(Borrowed(&[(Version::new(6), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(6)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(6), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("CreateHandleFromBinding"),
@@ -9557,8 +9878,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(6)),
-                    stages: Timeline(Borrowed(&[(Version::new(6), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(6)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(6), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("CreateHandleFromHeap"),
@@ -9600,8 +9923,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(6)),
-                    stages: Timeline(Borrowed(&[(Version::new(6), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(6)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(6), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("Unpack4x8"),
@@ -9622,7 +9947,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(6),
+                                                Version::from_minor(6),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I16, Scalar::I32])),
                                             ),
                                         ],
@@ -9649,8 +9974,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(6)),
-                    stages: Timeline(Borrowed(&[(Version::new(6), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(6)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(6), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("Pack4x8"),
@@ -9673,7 +10000,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(6),
+                                                Version::from_minor(6),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I16, Scalar::I32])),
                                             ),
                                         ],
@@ -9703,8 +10030,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(6)),
-                    stages: Timeline(Borrowed(&[(Version::new(6), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(6)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(6), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("IsHelperLane"),
@@ -9725,7 +10054,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(6),
+                                                Version::from_minor(6),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I1])),
                                             ),
                                         ],
@@ -9740,8 +10069,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(6)),
-                    stages: Timeline(Borrowed(&[(Version::new(6), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(6)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(6), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("QuadVote"),
@@ -9762,7 +10093,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(7),
+                                                Version::from_minor(7),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I1])),
                                             ),
                                         ],
@@ -9789,9 +10120,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[OpFlag::Wave]),
                     shader_flags: 524288,
-                    versions: Versions::since(Version::new(7)),
+                    versions: Versions::since(Version::from_minor(7)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(7), StageSet::from_bits(57441))]),
+                        Borrowed(&[(Version::from_minor(7), StageSet::from_bits(57441))]),
                     ),
                 },
                 Op {
@@ -9813,7 +10144,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                 name: Borrowed("T"),
                                 types: Timeline(
                                     Borrowed(
-                                        &[(Version::new(7), TypeSet::scalars(ScalarSet::INT))],
+                                        &[
+                                            (Version::from_minor(7), TypeSet::scalars(ScalarSet::INT)),
+                                        ],
                                     ),
                                 ),
                             },
@@ -9836,8 +10169,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 17179869184,
-                    versions: Versions::since(Version::new(7)),
-                    stages: Timeline(Borrowed(&[(Version::new(7), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(7)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(7), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("SampleCmpLevel"),
@@ -9858,7 +10193,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(7),
+                                                Version::from_minor(7),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                         ],
@@ -9887,8 +10222,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 17179869184,
-                    versions: Versions::since(Version::new(7)),
-                    stages: Timeline(Borrowed(&[(Version::new(7), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(7)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(7), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("TextureStoreSample"),
@@ -9911,7 +10248,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(7),
+                                                Version::from_minor(7),
                                                 TypeSet::scalars(
                                                     ScalarSet::of(
                                                         &[Scalar::F16, Scalar::F32, Scalar::I16, Scalar::I32],
@@ -9950,8 +10287,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 51539607552,
-                    versions: Versions::since(Version::new(7)),
-                    stages: Timeline(Borrowed(&[(Version::new(7), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(7)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(7), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("AllocateNodeOutputRecords"),
@@ -9986,9 +10325,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(8)),
+                    versions: Versions::since(Version::from_minor(8)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(8), StageSet::from_bits(32768))]),
+                        Borrowed(&[(Version::from_minor(8), StageSet::from_bits(32768))]),
                     ),
                 },
                 Op {
@@ -10010,7 +10349,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(8),
+                                                Version::from_minor(8),
                                                 TypeSet {
                                                     scalars: ScalarSet::NONE,
                                                     vectors: ScalarSet::NONE,
@@ -10035,9 +10374,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(8)),
+                    versions: Versions::since(Version::from_minor(8)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(8), StageSet::from_bits(32768))]),
+                        Borrowed(&[(Version::from_minor(8), StageSet::from_bits(32768))]),
                     ),
                 },
                 Op {
@@ -10071,9 +10410,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(8)),
+                    versions: Versions::since(Version::from_minor(8)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(8), StageSet::from_bits(32768))]),
+                        Borrowed(&[(Version::from_minor(8), StageSet::from_bits(32768))]),
                     ),
                 },
                 Op {
@@ -10094,9 +10433,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(8)),
+                    versions: Versions::since(Version::from_minor(8)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(8), StageSet::from_bits(32768))]),
+                        Borrowed(&[(Version::from_minor(8), StageSet::from_bits(32768))]),
                     ),
                 },
                 Op {
@@ -10117,9 +10456,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(8)),
+                    versions: Versions::since(Version::from_minor(8)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(8), StageSet::from_bits(32768))]),
+                        Borrowed(&[(Version::from_minor(8), StageSet::from_bits(32768))]),
                     ),
                 },
                 Op {
@@ -10142,9 +10481,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(8)),
+                    versions: Versions::since(Version::from_minor(8)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(8), StageSet::from_bits(32768))]),
+                        Borrowed(&[(Version::from_minor(8), StageSet::from_bits(32768))]),
                     ),
                 },
                 Op {
@@ -10184,8 +10523,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[OpFlag::NoDuplicate, OpFlag::Barrier]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(8)),
-                    stages: Timeline(Borrowed(&[(Version::new(8), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(8)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(8), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("BarrierByMemoryHandle"),
@@ -10217,8 +10558,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[OpFlag::NoDuplicate, OpFlag::Barrier]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(8)),
-                    stages: Timeline(Borrowed(&[(Version::new(8), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(8)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(8), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("BarrierByNodeRecordHandle"),
@@ -10252,9 +10595,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[OpFlag::NoDuplicate, OpFlag::Barrier]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(8)),
+                    versions: Versions::since(Version::from_minor(8)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(8), StageSet::from_bits(32768))]),
+                        Borrowed(&[(Version::from_minor(8), StageSet::from_bits(32768))]),
                     ),
                 },
                 Op {
@@ -10284,9 +10627,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(8)),
+                    versions: Versions::since(Version::from_minor(8)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(8), StageSet::from_bits(32768))]),
+                        Borrowed(&[(Version::from_minor(8), StageSet::from_bits(32768))]),
                     ),
                 },
                 Op {
@@ -10315,9 +10658,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(8)),
+                    versions: Versions::since(Version::from_minor(8)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(8), StageSet::from_bits(32768))]),
+                        Borrowed(&[(Version::from_minor(8), StageSet::from_bits(32768))]),
                     ),
                 },
                 Op {
@@ -10350,9 +10693,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(8)),
+                    versions: Versions::since(Version::from_minor(8)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(8), StageSet::from_bits(32768))]),
+                        Borrowed(&[(Version::from_minor(8), StageSet::from_bits(32768))]),
                     ),
                 },
                 Op {
@@ -10382,9 +10725,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(8)),
+                    versions: Versions::since(Version::from_minor(8)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(8), StageSet::from_bits(32768))]),
+                        Borrowed(&[(Version::from_minor(8), StageSet::from_bits(32768))]),
                     ),
                 },
                 Op {
@@ -10417,9 +10760,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(8)),
+                    versions: Versions::since(Version::from_minor(8)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(8), StageSet::from_bits(32768))]),
+                        Borrowed(&[(Version::from_minor(8), StageSet::from_bits(32768))]),
                     ),
                 },
                 Op {
@@ -10440,9 +10783,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(8)),
+                    versions: Versions::since(Version::from_minor(8)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(8), StageSet::from_bits(32768))]),
+                        Borrowed(&[(Version::from_minor(8), StageSet::from_bits(32768))]),
                     ),
                 },
                 Op {
@@ -10463,9 +10806,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(8)),
+                    versions: Versions::since(Version::from_minor(8)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(8), StageSet::from_bits(32768))]),
+                        Borrowed(&[(Version::from_minor(8), StageSet::from_bits(32768))]),
                     ),
                 },
                 Op {
@@ -10489,7 +10832,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(8),
+                                                Version::from_minor(8),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                         ],
@@ -10524,8 +10867,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 137438953472,
-                    versions: Versions::since(Version::new(8)),
-                    stages: Timeline(Borrowed(&[(Version::new(8), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(8)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(8), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("SampleCmpBias"),
@@ -10548,7 +10893,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(8),
+                                                Version::from_minor(8),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                         ],
@@ -10578,9 +10923,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[OpFlag::Gradient]),
                     shader_flags: 137438953472,
-                    versions: Versions::since(Version::new(8)),
+                    versions: Versions::since(Version::from_minor(8)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(8), StageSet::from_bits(57441))]),
+                        Borrowed(&[(Version::from_minor(8), StageSet::from_bits(57441))]),
                     ),
                 },
                 Op {
@@ -10602,7 +10947,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(8),
+                                                Version::from_minor(8),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I32])),
                                             ),
                                         ],
@@ -10617,9 +10962,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 274877906944,
-                    versions: Versions::since(Version::new(8)),
+                    versions: Versions::since(Version::from_minor(8)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(8), StageSet::from_bits(2))]),
+                        Borrowed(&[(Version::from_minor(8), StageSet::from_bits(2))]),
                     ),
                 },
                 Op {
@@ -10639,7 +10984,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(8),
+                                                Version::from_minor(8),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I32])),
                                             ),
                                         ],
@@ -10654,9 +10999,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 274877906944,
-                    versions: Versions::since(Version::new(8)),
+                    versions: Versions::since(Version::from_minor(8)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(8), StageSet::from_bits(2))]),
+                        Borrowed(&[(Version::from_minor(8), StageSet::from_bits(2))]),
                     ),
                 },
                 Op {
@@ -10698,8 +11043,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 33554432,
-                    versions: Versions::since(Version::new(9)),
-                    stages: Timeline(Borrowed(&[(Version::new(9), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(9)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(9), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("HitObject_TraceRay"),
@@ -10722,7 +11069,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(9),
                                                 TypeSet {
                                                     scalars: ScalarSet::NONE,
                                                     vectors: ScalarSet::NONE,
@@ -10779,9 +11126,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(9)),
+                    versions: Versions::since(Version::from_minor(9)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(9), StageSet::from_bits(3264))]),
+                        Borrowed(&[(Version::from_minor(9), StageSet::from_bits(3264))]),
                     ),
                 },
                 Op {
@@ -10802,9 +11149,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(9)),
+                    versions: Versions::since(Version::from_minor(9)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(9), StageSet::from_bits(3264))]),
+                        Borrowed(&[(Version::from_minor(9), StageSet::from_bits(3264))]),
                     ),
                 },
                 Op {
@@ -10828,7 +11175,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(9),
                                                 TypeSet {
                                                     scalars: ScalarSet::NONE,
                                                     vectors: ScalarSet::NONE,
@@ -10854,9 +11201,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(9)),
+                    versions: Versions::since(Version::from_minor(9)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(9), StageSet::from_bits(3264))]),
+                        Borrowed(&[(Version::from_minor(9), StageSet::from_bits(3264))]),
                     ),
                 },
                 Op {
@@ -10897,9 +11244,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(9)),
+                    versions: Versions::since(Version::from_minor(9)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(9), StageSet::from_bits(3264))]),
+                        Borrowed(&[(Version::from_minor(9), StageSet::from_bits(3264))]),
                     ),
                 },
                 Op {
@@ -10918,9 +11265,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(9)),
+                    versions: Versions::since(Version::from_minor(9)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(9), StageSet::from_bits(3264))]),
+                        Borrowed(&[(Version::from_minor(9), StageSet::from_bits(3264))]),
                     ),
                 },
                 Op {
@@ -10942,7 +11289,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(9),
                                                 TypeSet {
                                                     scalars: ScalarSet::NONE,
                                                     vectors: ScalarSet::NONE,
@@ -10967,9 +11314,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(9)),
+                    versions: Versions::since(Version::from_minor(9)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(9), StageSet::from_bits(3264))]),
+                        Borrowed(&[(Version::from_minor(9), StageSet::from_bits(3264))]),
                     ),
                 },
                 Op {
@@ -11001,9 +11348,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(9)),
+                    versions: Versions::since(Version::from_minor(9)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(9), StageSet::from_bits(192))]),
+                        Borrowed(&[(Version::from_minor(9), StageSet::from_bits(192))]),
                     ),
                 },
                 Op {
@@ -11023,7 +11370,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(9),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I1])),
                                             ),
                                         ],
@@ -11040,9 +11387,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(9)),
+                    versions: Versions::since(Version::from_minor(9)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(9), StageSet::from_bits(3264))]),
+                        Borrowed(&[(Version::from_minor(9), StageSet::from_bits(3264))]),
                     ),
                 },
                 Op {
@@ -11062,7 +11409,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(9),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I1])),
                                             ),
                                         ],
@@ -11079,9 +11426,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(9)),
+                    versions: Versions::since(Version::from_minor(9)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(9), StageSet::from_bits(3264))]),
+                        Borrowed(&[(Version::from_minor(9), StageSet::from_bits(3264))]),
                     ),
                 },
                 Op {
@@ -11101,7 +11448,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(9),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I1])),
                                             ),
                                         ],
@@ -11118,9 +11465,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(9)),
+                    versions: Versions::since(Version::from_minor(9)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(9), StageSet::from_bits(3264))]),
+                        Borrowed(&[(Version::from_minor(9), StageSet::from_bits(3264))]),
                     ),
                 },
                 Op {
@@ -11140,7 +11487,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(9),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I32])),
                                             ),
                                         ],
@@ -11157,9 +11504,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(9)),
+                    versions: Versions::since(Version::from_minor(9)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(9), StageSet::from_bits(3264))]),
+                        Borrowed(&[(Version::from_minor(9), StageSet::from_bits(3264))]),
                     ),
                 },
                 Op {
@@ -11181,7 +11528,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(9),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F32])),
                                             ),
                                         ],
@@ -11198,9 +11545,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(9)),
+                    versions: Versions::since(Version::from_minor(9)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(9), StageSet::from_bits(3264))]),
+                        Borrowed(&[(Version::from_minor(9), StageSet::from_bits(3264))]),
                     ),
                 },
                 Op {
@@ -11222,7 +11569,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(9),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F32])),
                                             ),
                                         ],
@@ -11239,9 +11586,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(9)),
+                    versions: Versions::since(Version::from_minor(9)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(9), StageSet::from_bits(3264))]),
+                        Borrowed(&[(Version::from_minor(9), StageSet::from_bits(3264))]),
                     ),
                 },
                 Op {
@@ -11263,7 +11610,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(9),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F32])),
                                             ),
                                         ],
@@ -11290,9 +11637,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(9)),
+                    versions: Versions::since(Version::from_minor(9)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(9), StageSet::from_bits(3264))]),
+                        Borrowed(&[(Version::from_minor(9), StageSet::from_bits(3264))]),
                     ),
                 },
                 Op {
@@ -11314,7 +11661,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(9),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F32])),
                                             ),
                                         ],
@@ -11341,9 +11688,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(9)),
+                    versions: Versions::since(Version::from_minor(9)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(9), StageSet::from_bits(3264))]),
+                        Borrowed(&[(Version::from_minor(9), StageSet::from_bits(3264))]),
                     ),
                 },
                 Op {
@@ -11365,7 +11712,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(9),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F32])),
                                             ),
                                         ],
@@ -11392,9 +11739,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(9)),
+                    versions: Versions::since(Version::from_minor(9)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(9), StageSet::from_bits(3264))]),
+                        Borrowed(&[(Version::from_minor(9), StageSet::from_bits(3264))]),
                     ),
                 },
                 Op {
@@ -11416,7 +11763,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(9),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F32])),
                                             ),
                                         ],
@@ -11443,9 +11790,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(9)),
+                    versions: Versions::since(Version::from_minor(9)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(9), StageSet::from_bits(3264))]),
+                        Borrowed(&[(Version::from_minor(9), StageSet::from_bits(3264))]),
                     ),
                 },
                 Op {
@@ -11469,7 +11816,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(9),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F32])),
                                             ),
                                         ],
@@ -11504,9 +11851,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(9)),
+                    versions: Versions::since(Version::from_minor(9)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(9), StageSet::from_bits(3264))]),
+                        Borrowed(&[(Version::from_minor(9), StageSet::from_bits(3264))]),
                     ),
                 },
                 Op {
@@ -11530,7 +11877,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(9),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F32])),
                                             ),
                                         ],
@@ -11565,9 +11912,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(9)),
+                    versions: Versions::since(Version::from_minor(9)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(9), StageSet::from_bits(3264))]),
+                        Borrowed(&[(Version::from_minor(9), StageSet::from_bits(3264))]),
                     ),
                 },
                 Op {
@@ -11589,7 +11936,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(9),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I32])),
                                             ),
                                         ],
@@ -11606,9 +11953,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(9)),
+                    versions: Versions::since(Version::from_minor(9)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(9), StageSet::from_bits(3264))]),
+                        Borrowed(&[(Version::from_minor(9), StageSet::from_bits(3264))]),
                     ),
                 },
                 Op {
@@ -11630,7 +11977,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(9),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I32])),
                                             ),
                                         ],
@@ -11647,9 +11994,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(9)),
+                    versions: Versions::since(Version::from_minor(9)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(9), StageSet::from_bits(3264))]),
+                        Borrowed(&[(Version::from_minor(9), StageSet::from_bits(3264))]),
                     ),
                 },
                 Op {
@@ -11671,7 +12018,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(9),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I32])),
                                             ),
                                         ],
@@ -11688,9 +12035,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(9)),
+                    versions: Versions::since(Version::from_minor(9)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(9), StageSet::from_bits(3264))]),
+                        Borrowed(&[(Version::from_minor(9), StageSet::from_bits(3264))]),
                     ),
                 },
                 Op {
@@ -11712,7 +12059,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(9),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I32])),
                                             ),
                                         ],
@@ -11729,9 +12076,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(9)),
+                    versions: Versions::since(Version::from_minor(9)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(9), StageSet::from_bits(3264))]),
+                        Borrowed(&[(Version::from_minor(9), StageSet::from_bits(3264))]),
                     ),
                 },
                 Op {
@@ -11751,7 +12098,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(9),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I32])),
                                             ),
                                         ],
@@ -11768,9 +12115,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(9)),
+                    versions: Versions::since(Version::from_minor(9)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(9), StageSet::from_bits(3264))]),
+                        Borrowed(&[(Version::from_minor(9), StageSet::from_bits(3264))]),
                     ),
                 },
                 Op {
@@ -11792,7 +12139,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(9),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I32])),
                                             ),
                                         ],
@@ -11809,9 +12156,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(9)),
+                    versions: Versions::since(Version::from_minor(9)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(9), StageSet::from_bits(3264))]),
+                        Borrowed(&[(Version::from_minor(9), StageSet::from_bits(3264))]),
                     ),
                 },
                 Op {
@@ -11839,9 +12186,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(9)),
+                    versions: Versions::since(Version::from_minor(9)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(9), StageSet::from_bits(3264))]),
+                        Borrowed(&[(Version::from_minor(9), StageSet::from_bits(3264))]),
                     ),
                 },
                 Op {
@@ -11867,9 +12214,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(9)),
+                    versions: Versions::since(Version::from_minor(9)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(9), StageSet::from_bits(3264))]),
+                        Borrowed(&[(Version::from_minor(9), StageSet::from_bits(3264))]),
                     ),
                 },
                 Op {
@@ -11889,7 +12236,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(9),
                                                 TypeSet {
                                                     scalars: ScalarSet::NONE,
                                                     vectors: ScalarSet::NONE,
@@ -11914,9 +12261,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Arguments,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(9)),
+                    versions: Versions::since(Version::from_minor(9)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(9), StageSet::from_bits(3264))]),
+                        Borrowed(&[(Version::from_minor(9), StageSet::from_bits(3264))]),
                     ),
                 },
                 Op {
@@ -11940,7 +12287,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(9),
                                                 TypeSet {
                                                     scalars: ScalarSet::of(
                                                         &[
@@ -11992,8 +12339,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(9)),
-                    stages: Timeline(Borrowed(&[(Version::new(9), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(9)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(9), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("RawBufferVectorStore"),
@@ -12016,7 +12365,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(9),
                                                 TypeSet {
                                                     scalars: ScalarSet::of(
                                                         &[
@@ -12069,8 +12418,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(9)),
-                    stages: Timeline(Borrowed(&[(Version::new(9), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(9)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(9), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("VectorReduceAnd"),
@@ -12089,7 +12440,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(9),
                                                 TypeSet {
                                                     scalars: ScalarSet::NONE,
                                                     vectors: ScalarSet::of(
@@ -12117,8 +12468,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(9)),
-                    stages: Timeline(Borrowed(&[(Version::new(9), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(9)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(9), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("VectorReduceOr"),
@@ -12137,7 +12490,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(9),
                                                 TypeSet {
                                                     scalars: ScalarSet::NONE,
                                                     vectors: ScalarSet::of(
@@ -12165,8 +12518,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(9)),
-                    stages: Timeline(Borrowed(&[(Version::new(9), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(9)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(9), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("FDot"),
@@ -12185,7 +12540,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(9),
                                                 TypeSet {
                                                     scalars: ScalarSet::NONE,
                                                     vectors: ScalarSet::of(&[Scalar::F16, Scalar::F32]),
@@ -12207,8 +12562,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(9)),
-                    stages: Timeline(Borrowed(&[(Version::new(9), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(9)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(9), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("ExperimentalNop"),
@@ -12228,8 +12585,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(10)),
-                    stages: Timeline(Borrowed(&[(Version::new(10), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(10)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(10), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("GetGroupWaveIndex"),
@@ -12247,9 +12606,11 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[OpFlag::Wave]),
                     shader_flags: 524288,
-                    versions: Versions::since(Version::new(10)),
+                    versions: Versions::since(Version::from_minor(10)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(10), StageSet::from_bits(57376))]),
+                        Borrowed(
+                            &[(Version::from_minor(10), StageSet::from_bits(57376))],
+                        ),
                     ),
                 },
                 Op {
@@ -12268,9 +12629,11 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[OpFlag::Wave]),
                     shader_flags: 524288,
-                    versions: Versions::since(Version::new(10)),
+                    versions: Versions::since(Version::from_minor(10)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(10), StageSet::from_bits(57376))]),
+                        Borrowed(
+                            &[(Version::from_minor(10), StageSet::from_bits(57376))],
+                        ),
                     ),
                 },
                 Op {
@@ -12291,9 +12654,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(10)),
+                    versions: Versions::since(Version::from_minor(10)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(10), StageSet::from_bits(1600))]),
+                        Borrowed(&[(Version::from_minor(10), StageSet::from_bits(1600))]),
                     ),
                 },
                 Op {
@@ -12315,7 +12678,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(10),
+                                                Version::from_minor(10),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I32])),
                                             ),
                                         ],
@@ -12332,8 +12695,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(10)),
-                    stages: Timeline(Borrowed(&[(Version::new(10), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(10)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(10), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("RayQuery_CommittedClusterID"),
@@ -12354,7 +12719,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(10),
+                                                Version::from_minor(10),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I32])),
                                             ),
                                         ],
@@ -12371,8 +12736,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(10)),
-                    stages: Timeline(Borrowed(&[(Version::new(10), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(10)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(10), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("HitObject_ClusterID"),
@@ -12393,7 +12760,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(10),
+                                                Version::from_minor(10),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I32])),
                                             ),
                                         ],
@@ -12410,9 +12777,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(10)),
+                    versions: Versions::since(Version::from_minor(10)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(10), StageSet::from_bits(3264))]),
+                        Borrowed(&[(Version::from_minor(10), StageSet::from_bits(3264))]),
                     ),
                 },
                 Op {
@@ -12434,7 +12801,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(10),
+                                                Version::from_minor(10),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F32])),
                                             ),
                                         ],
@@ -12449,9 +12816,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(10)),
+                    versions: Versions::since(Version::from_minor(10)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(10), StageSet::from_bits(1600))]),
+                        Borrowed(&[(Version::from_minor(10), StageSet::from_bits(1600))]),
                     ),
                 },
                 Op {
@@ -12473,7 +12840,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(10),
+                                                Version::from_minor(10),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F32])),
                                             ),
                                         ],
@@ -12490,8 +12857,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(10)),
-                    stages: Timeline(Borrowed(&[(Version::new(10), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(10)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(10), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("RayQuery_CommittedTriangleObjectPosition"),
@@ -12512,7 +12881,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(10),
+                                                Version::from_minor(10),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F32])),
                                             ),
                                         ],
@@ -12529,8 +12898,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(10)),
-                    stages: Timeline(Borrowed(&[(Version::new(10), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(10)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(10), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("HitObject_TriangleObjectPosition"),
@@ -12551,7 +12922,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(10),
+                                                Version::from_minor(10),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F32])),
                                             ),
                                         ],
@@ -12568,9 +12939,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(10)),
+                    versions: Versions::since(Version::from_minor(10)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(10), StageSet::from_bits(3264))]),
+                        Borrowed(&[(Version::from_minor(10), StageSet::from_bits(3264))]),
                     ),
                 },
                 Op {
@@ -12590,7 +12961,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(10),
+                                                Version::from_minor(10),
                                                 TypeSet {
                                                     scalars: ScalarSet::NONE,
                                                     vectors: ScalarSet::NONE,
@@ -12608,7 +12979,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(10),
+                                                Version::from_minor(10),
                                                 TypeSet {
                                                     scalars: ScalarSet::NONE,
                                                     vectors: ScalarSet::NONE,
@@ -12626,7 +12997,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(10),
+                                                Version::from_minor(10),
                                                 TypeSet {
                                                     scalars: ScalarSet::NONE,
                                                     vectors: ScalarSet::NONE,
@@ -12644,7 +13015,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(10),
+                                                Version::from_minor(10),
                                                 TypeSet {
                                                     scalars: ScalarSet::NONE,
                                                     vectors: ScalarSet::NONE,
@@ -12670,9 +13041,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(10)),
+                    versions: Versions::since(Version::from_minor(10)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(10), StageSet::from_bits(32))]),
+                        Borrowed(&[(Version::from_minor(10), StageSet::from_bits(32))]),
                     ),
                 },
                 Op {
@@ -12692,7 +13063,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(10),
+                                                Version::from_minor(10),
                                                 TypeSet {
                                                     scalars: ScalarSet::NONE,
                                                     vectors: ScalarSet::NONE,
@@ -12710,7 +13081,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(10),
+                                                Version::from_minor(10),
                                                 TypeSet::scalars(
                                                     ScalarSet::of(
                                                         &[
@@ -12736,9 +13107,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(10)),
+                    versions: Versions::since(Version::from_minor(10)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(10), StageSet::from_bits(32))]),
+                        Borrowed(&[(Version::from_minor(10), StageSet::from_bits(32))]),
                     ),
                 },
                 Op {
@@ -12760,7 +13131,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(10),
+                                                Version::from_minor(10),
                                                 TypeSet {
                                                     scalars: ScalarSet::NONE,
                                                     vectors: ScalarSet::NONE,
@@ -12778,7 +13149,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(10),
+                                                Version::from_minor(10),
                                                 TypeSet {
                                                     scalars: ScalarSet::NONE,
                                                     vectors: ScalarSet::NONE,
@@ -12803,9 +13174,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(10)),
+                    versions: Versions::since(Version::from_minor(10)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(10), StageSet::from_bits(32))]),
+                        Borrowed(&[(Version::from_minor(10), StageSet::from_bits(32))]),
                     ),
                 },
                 Op {
@@ -12827,7 +13198,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(10),
+                                                Version::from_minor(10),
                                                 TypeSet {
                                                     scalars: ScalarSet::NONE,
                                                     vectors: ScalarSet::NONE,
@@ -12862,8 +13233,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(10)),
-                    stages: Timeline(Borrowed(&[(Version::new(10), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(10)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(10), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("LinAlgMatrixLoadFromMemory"),
@@ -12884,7 +13257,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(10),
+                                                Version::from_minor(10),
                                                 TypeSet {
                                                     scalars: ScalarSet::NONE,
                                                     vectors: ScalarSet::NONE,
@@ -12902,7 +13275,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(10),
+                                                Version::from_minor(10),
                                                 TypeSet {
                                                     scalars: ScalarSet::of(
                                                         &[
@@ -12954,9 +13327,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(10)),
+                    versions: Versions::since(Version::from_minor(10)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(10), StageSet::from_bits(32))]),
+                        Borrowed(&[(Version::from_minor(10), StageSet::from_bits(32))]),
                     ),
                 },
                 Op {
@@ -12976,7 +13349,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(10),
+                                                Version::from_minor(10),
                                                 TypeSet {
                                                     scalars: ScalarSet::NONE,
                                                     vectors: ScalarSet::NONE,
@@ -12996,9 +13369,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(10)),
+                    versions: Versions::since(Version::from_minor(10)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(10), StageSet::from_bits(32))]),
+                        Borrowed(&[(Version::from_minor(10), StageSet::from_bits(32))]),
                     ),
                 },
                 Op {
@@ -13020,7 +13393,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(10),
+                                                Version::from_minor(10),
                                                 TypeSet {
                                                     scalars: ScalarSet::NONE,
                                                     vectors: ScalarSet::NONE,
@@ -13045,9 +13418,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(10)),
+                    versions: Versions::since(Version::from_minor(10)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(10), StageSet::from_bits(32))]),
+                        Borrowed(&[(Version::from_minor(10), StageSet::from_bits(32))]),
                     ),
                 },
                 Op {
@@ -13067,7 +13440,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(10),
+                                                Version::from_minor(10),
                                                 TypeSet::scalars(
                                                     ScalarSet::of(
                                                         &[
@@ -13091,7 +13464,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(10),
+                                                Version::from_minor(10),
                                                 TypeSet {
                                                     scalars: ScalarSet::NONE,
                                                     vectors: ScalarSet::NONE,
@@ -13116,9 +13489,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(10)),
+                    versions: Versions::since(Version::from_minor(10)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(10), StageSet::from_bits(32))]),
+                        Borrowed(&[(Version::from_minor(10), StageSet::from_bits(32))]),
                     ),
                 },
                 Op {
@@ -13140,7 +13513,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(10),
+                                                Version::from_minor(10),
                                                 TypeSet {
                                                     scalars: ScalarSet::NONE,
                                                     vectors: ScalarSet::NONE,
@@ -13158,7 +13531,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(10),
+                                                Version::from_minor(10),
                                                 TypeSet {
                                                     scalars: ScalarSet::NONE,
                                                     vectors: ScalarSet::NONE,
@@ -13176,7 +13549,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(10),
+                                                Version::from_minor(10),
                                                 TypeSet::scalars(
                                                     ScalarSet::of(
                                                         &[
@@ -13208,9 +13581,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(10)),
+                    versions: Versions::since(Version::from_minor(10)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(10), StageSet::from_bits(32))]),
+                        Borrowed(&[(Version::from_minor(10), StageSet::from_bits(32))]),
                     ),
                 },
                 Op {
@@ -13232,7 +13605,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(10),
+                                                Version::from_minor(10),
                                                 TypeSet {
                                                     scalars: ScalarSet::NONE,
                                                     vectors: ScalarSet::NONE,
@@ -13268,9 +13641,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(10)),
+                    versions: Versions::since(Version::from_minor(10)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(10), StageSet::from_bits(32))]),
+                        Borrowed(&[(Version::from_minor(10), StageSet::from_bits(32))]),
                     ),
                 },
                 Op {
@@ -13292,7 +13665,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(10),
+                                                Version::from_minor(10),
                                                 TypeSet {
                                                     scalars: ScalarSet::NONE,
                                                     vectors: ScalarSet::NONE,
@@ -13310,7 +13683,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(10),
+                                                Version::from_minor(10),
                                                 TypeSet {
                                                     scalars: ScalarSet::of(
                                                         &[
@@ -13363,9 +13736,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(10)),
+                    versions: Versions::since(Version::from_minor(10)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(10), StageSet::from_bits(32))]),
+                        Borrowed(&[(Version::from_minor(10), StageSet::from_bits(32))]),
                     ),
                 },
                 Op {
@@ -13386,8 +13759,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(10)),
-                    stages: Timeline(Borrowed(&[(Version::new(10), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(10)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(10), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("LinAlgMatrixMultiply"),
@@ -13406,7 +13781,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(10),
+                                                Version::from_minor(10),
                                                 TypeSet {
                                                     scalars: ScalarSet::NONE,
                                                     vectors: ScalarSet::NONE,
@@ -13424,7 +13799,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(10),
+                                                Version::from_minor(10),
                                                 TypeSet {
                                                     scalars: ScalarSet::NONE,
                                                     vectors: ScalarSet::NONE,
@@ -13442,7 +13817,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(10),
+                                                Version::from_minor(10),
                                                 TypeSet {
                                                     scalars: ScalarSet::NONE,
                                                     vectors: ScalarSet::NONE,
@@ -13467,9 +13842,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(10)),
+                    versions: Versions::since(Version::from_minor(10)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(10), StageSet::from_bits(32))]),
+                        Borrowed(&[(Version::from_minor(10), StageSet::from_bits(32))]),
                     ),
                 },
                 Op {
@@ -13489,7 +13864,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(10),
+                                                Version::from_minor(10),
                                                 TypeSet {
                                                     scalars: ScalarSet::NONE,
                                                     vectors: ScalarSet::NONE,
@@ -13507,7 +13882,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(10),
+                                                Version::from_minor(10),
                                                 TypeSet {
                                                     scalars: ScalarSet::NONE,
                                                     vectors: ScalarSet::NONE,
@@ -13525,7 +13900,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(10),
+                                                Version::from_minor(10),
                                                 TypeSet {
                                                     scalars: ScalarSet::NONE,
                                                     vectors: ScalarSet::NONE,
@@ -13550,9 +13925,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(10)),
+                    versions: Versions::since(Version::from_minor(10)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(10), StageSet::from_bits(32))]),
+                        Borrowed(&[(Version::from_minor(10), StageSet::from_bits(32))]),
                     ),
                 },
                 Op {
@@ -13574,7 +13949,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(10),
+                                                Version::from_minor(10),
                                                 TypeSet {
                                                     scalars: ScalarSet::NONE,
                                                     vectors: ScalarSet::of(
@@ -13601,7 +13976,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(10),
+                                                Version::from_minor(10),
                                                 TypeSet {
                                                     scalars: ScalarSet::NONE,
                                                     vectors: ScalarSet::NONE,
@@ -13619,7 +13994,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(10),
+                                                Version::from_minor(10),
                                                 TypeSet {
                                                     scalars: ScalarSet::NONE,
                                                     vectors: ScalarSet::of(
@@ -13662,8 +14037,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(10)),
-                    stages: Timeline(Borrowed(&[(Version::new(10), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(10)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(10), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("LinAlgMatVecMulAdd"),
@@ -13686,7 +14063,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(10),
+                                                Version::from_minor(10),
                                                 TypeSet {
                                                     scalars: ScalarSet::NONE,
                                                     vectors: ScalarSet::of(
@@ -13713,7 +14090,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(10),
+                                                Version::from_minor(10),
                                                 TypeSet {
                                                     scalars: ScalarSet::NONE,
                                                     vectors: ScalarSet::NONE,
@@ -13731,7 +14108,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(10),
+                                                Version::from_minor(10),
                                                 TypeSet {
                                                     scalars: ScalarSet::NONE,
                                                     vectors: ScalarSet::of(
@@ -13758,7 +14135,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(10),
+                                                Version::from_minor(10),
                                                 TypeSet {
                                                     scalars: ScalarSet::NONE,
                                                     vectors: ScalarSet::of(
@@ -13802,8 +14179,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(10)),
-                    stages: Timeline(Borrowed(&[(Version::new(10), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(10)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(10), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("LinAlgMatrixAccumulateToDescriptor"),
@@ -13824,7 +14203,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(10),
+                                                Version::from_minor(10),
                                                 TypeSet {
                                                     scalars: ScalarSet::NONE,
                                                     vectors: ScalarSet::NONE,
@@ -13860,8 +14239,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(10)),
-                    stages: Timeline(Borrowed(&[(Version::new(10), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(10)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(10), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("LinAlgMatrixAccumulateToMemory"),
@@ -13884,7 +14265,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(10),
+                                                Version::from_minor(10),
                                                 TypeSet {
                                                     scalars: ScalarSet::NONE,
                                                     vectors: ScalarSet::NONE,
@@ -13902,7 +14283,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(10),
+                                                Version::from_minor(10),
                                                 TypeSet {
                                                     scalars: ScalarSet::of(
                                                         &[
@@ -13963,9 +14344,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(10)),
+                    versions: Versions::since(Version::from_minor(10)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(10), StageSet::from_bits(32))]),
+                        Borrowed(&[(Version::from_minor(10), StageSet::from_bits(32))]),
                     ),
                 },
                 Op {
@@ -13987,7 +14368,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(10),
+                                                Version::from_minor(10),
                                                 TypeSet {
                                                     scalars: ScalarSet::NONE,
                                                     vectors: ScalarSet::NONE,
@@ -14005,7 +14386,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(10),
+                                                Version::from_minor(10),
                                                 TypeSet {
                                                     scalars: ScalarSet::NONE,
                                                     vectors: ScalarSet::of(
@@ -14032,7 +14413,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(10),
+                                                Version::from_minor(10),
                                                 TypeSet {
                                                     scalars: ScalarSet::NONE,
                                                     vectors: ScalarSet::of(
@@ -14066,8 +14447,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(10)),
-                    stages: Timeline(Borrowed(&[(Version::new(10), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(10)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(10), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("LinAlgConvert"),
@@ -14090,7 +14473,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(10),
+                                                Version::from_minor(10),
                                                 TypeSet {
                                                     scalars: ScalarSet::NONE,
                                                     vectors: ScalarSet::of(
@@ -14117,7 +14500,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(10),
+                                                Version::from_minor(10),
                                                 TypeSet {
                                                     scalars: ScalarSet::NONE,
                                                     vectors: ScalarSet::of(
@@ -14166,8 +14549,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(10)),
-                    stages: Timeline(Borrowed(&[(Version::new(10), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(10)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(10), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("LinAlgVectorAccumulateToDescriptor"),
@@ -14188,7 +14573,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(10),
+                                                Version::from_minor(10),
                                                 TypeSet {
                                                     scalars: ScalarSet::NONE,
                                                     vectors: ScalarSet::of(
@@ -14224,8 +14609,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(10)),
-                    stages: Timeline(Borrowed(&[(Version::new(10), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(10)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(10), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("DebugBreak"),
@@ -14243,8 +14630,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[OpFlag::NoDuplicate]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(10)),
-                    stages: Timeline(Borrowed(&[(Version::new(10), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(10)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(10), StageSet::ALL)]),
+                    ),
                 },
                 Op {
                     name: Borrowed("IsDebuggingEnabled"),
@@ -14262,8 +14651,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
-                    versions: Versions::since(Version::new(10)),
-                    stages: Timeline(Borrowed(&[(Version::new(10), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(10)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(10), StageSet::ALL)]),
+                    ),
                 },
             ],
         ),
@@ -14445,19 +14836,19 @@ pub static TABLE: ::dxtab_table::Table = {
                             Need {
                                 name: Borrowed("SyncThreadGroup"),
                                 value: 1,
-                                since: Version::new(0),
+                                since: Version::from_minor(0),
                                 stages: StageSet::from_bits(57440),
                             },
                             Need {
                                 name: Borrowed("UAVFenceThreadGroup"),
                                 value: 4,
-                                since: Version::new(0),
+                                since: Version::from_minor(0),
                                 stages: StageSet::from_bits(57440),
                             },
                             Need {
                                 name: Borrowed("TGSMFence"),
                                 value: 8,
-                                since: Version::new(0),
+                                since: Version::from_minor(0),
                                 stages: StageSet::from_bits(57440),
                             },
                         ],
@@ -14482,19 +14873,19 @@ pub static TABLE: ::dxtab_table::Table = {
                             Need {
                                 name: Borrowed("GroupSharedMemory"),
                                 value: 2,
-                                since: Version::new(0),
+                                since: Version::from_minor(0),
                                 stages: StageSet::from_bits(57440),
                             },
                             Need {
                                 name: Borrowed("NodeInputMemory"),
                                 value: 4,
-                                since: Version::new(0),
+                                since: Version::from_minor(0),
                                 stages: StageSet::from_bits(32832),
                             },
                             Need {
                                 name: Borrowed("NodeOutputMemory"),
                                 value: 8,
-                                since: Version::new(0),
+                                since: Version::from_minor(0),
                                 stages: StageSet::from_bits(32832),
                             },
                         ],
@@ -14518,19 +14909,19 @@ pub static TABLE: ::dxtab_table::Table = {
                             Need {
                                 name: Borrowed("GroupSync"),
                                 value: 1,
-                                since: Version::new(0),
+                                since: Version::from_minor(0),
                                 stages: StageSet::from_bits(57440),
                             },
                             Need {
                                 name: Borrowed("GroupScope"),
                                 value: 2,
-                                since: Version::new(0),
+                                since: Version::from_minor(0),
                                 stages: StageSet::from_bits(57440),
                             },
                             Need {
                                 name: Borrowed("ReorderScope"),
                                 value: 8,
-                                since: Version::new(9),
+                                since: Version::from_minor(9),
                                 stages: StageSet::from_bits(192),
                             },
                         ],
@@ -15426,7 +15817,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet(18446744073709551615)),
                                             ),
                                         ],
@@ -15496,7 +15887,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                         ],
@@ -15546,7 +15937,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                         ],
@@ -15596,7 +15987,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                         ],
@@ -15635,7 +16026,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                         ],
@@ -15744,7 +16135,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                 name: Borrowed("T"),
                                 types: Timeline(
                                     Borrowed(
-                                        &[(Version::new(0), TypeSet::scalars(ScalarSet::INT))],
+                                        &[
+                                            (Version::from_minor(0), TypeSet::scalars(ScalarSet::INT)),
+                                        ],
                                     ),
                                 ),
                             },
@@ -15778,7 +16171,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet(9223372034707259391)),
                                             ),
                                         ],
@@ -15823,7 +16216,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(
                                                     ScalarSet::of(
                                                         &[Scalar::I16, Scalar::I32, Scalar::Int(48), Scalar::I64],
@@ -15897,7 +16290,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                         ],
@@ -15932,7 +16325,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                 name: Borrowed("T"),
                                 types: Timeline(
                                     Borrowed(
-                                        &[(Version::new(0), TypeSet::scalars(ScalarSet::FLOAT))],
+                                        &[
+                                            (Version::from_minor(0), TypeSet::scalars(ScalarSet::FLOAT)),
+                                        ],
                                     ),
                                 ),
                             },
@@ -15981,7 +16376,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                         ],
@@ -16018,7 +16413,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                         ],
@@ -16055,7 +16450,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet(18446744073709551615)),
                                             ),
                                         ],
@@ -16131,7 +16526,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet(18446744073709551615)),
                                             ),
                                         ],
@@ -16170,7 +16565,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet(18446744073709551615)),
                                             ),
                                         ],
@@ -16305,7 +16700,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(
                                                     ScalarSet::of(
                                                         &[
@@ -16386,7 +16781,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(
                                                     ScalarSet::of(
                                                         &[
@@ -16467,7 +16862,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F64])),
                                             ),
                                         ],
@@ -16511,7 +16906,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                 name: Borrowed("T"),
                                 types: Timeline(
                                     Borrowed(
-                                        &[(Version::new(0), TypeSet::scalars(ScalarSet::FLOAT))],
+                                        &[
+                                            (Version::from_minor(0), TypeSet::scalars(ScalarSet::FLOAT)),
+                                        ],
                                     ),
                                 ),
                             },
@@ -16596,7 +16993,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                         ],
@@ -16633,7 +17030,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                         ],
@@ -16670,7 +17067,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                         ],
@@ -16707,7 +17104,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                         ],
@@ -16742,7 +17139,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                 name: Borrowed("T"),
                                 types: Timeline(
                                     Borrowed(
-                                        &[(Version::new(0), TypeSet::scalars(ScalarSet::FLOAT))],
+                                        &[
+                                            (Version::from_minor(0), TypeSet::scalars(ScalarSet::FLOAT)),
+                                        ],
                                     ),
                                 ),
                             },
@@ -16802,7 +17201,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                         ],
@@ -16852,7 +17251,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                         ],
@@ -16897,7 +17296,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(4),
+                                                Version::from_minor(4),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F32])),
                                             ),
                                         ],
@@ -16917,7 +17316,7 @@ pub static TABLE: ::dxtab_table::Table = {
                         ],
                     ),
                     results: Borrowed(&[Type::Var(0)]),
-                    versions: Versions::since(Version::new(4)),
+                    versions: Versions::since(Version::from_minor(4)),
                     body: Body::Direct(
                         OpId(162),
                         Formula {
@@ -16959,7 +17358,7 @@ pub static TABLE: ::dxtab_table::Table = {
                         ],
                     ),
                     results: Borrowed(&[Type::Scalar(Scalar::F32)]),
-                    versions: Versions::since(Version::new(4)),
+                    versions: Versions::since(Version::from_minor(4)),
                     body: Body::Formula(Formula {
                         text: Borrowed("Dot2AddHalf(acc, ..a, ..b)"),
                         nodes: Borrowed(
@@ -16988,7 +17387,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                         ],
@@ -17042,7 +17441,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                         ],
@@ -17089,7 +17488,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                         ],
@@ -17147,7 +17546,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                         ],
@@ -17192,7 +17591,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(4),
+                                                Version::from_minor(4),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I32])),
                                             ),
                                         ],
@@ -17210,7 +17609,7 @@ pub static TABLE: ::dxtab_table::Table = {
                         ],
                     ),
                     results: Borrowed(&[Type::Var(0)]),
-                    versions: Versions::since(Version::new(4)),
+                    versions: Versions::since(Version::from_minor(4)),
                     body: Body::Direct(
                         OpId(163),
                         Formula {
@@ -17240,7 +17639,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(4),
+                                                Version::from_minor(4),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I32])),
                                             ),
                                         ],
@@ -17258,7 +17657,7 @@ pub static TABLE: ::dxtab_table::Table = {
                         ],
                     ),
                     results: Borrowed(&[Type::Var(0)]),
-                    versions: Versions::since(Version::new(4)),
+                    versions: Versions::since(Version::from_minor(4)),
                     body: Body::Direct(
                         OpId(164),
                         Formula {
@@ -17288,7 +17687,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                         ],
@@ -17392,7 +17791,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                 name: Borrowed("T"),
                                 types: Timeline(
                                     Borrowed(
-                                        &[(Version::new(0), TypeSet::scalars(ScalarSet::INT))],
+                                        &[
+                                            (Version::from_minor(0), TypeSet::scalars(ScalarSet::INT)),
+                                        ],
                                     ),
                                 ),
                             },
@@ -17424,7 +17825,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                 name: Borrowed("T"),
                                 types: Timeline(
                                     Borrowed(
-                                        &[(Version::new(0), TypeSet::scalars(ScalarSet::INT))],
+                                        &[
+                                            (Version::from_minor(0), TypeSet::scalars(ScalarSet::INT)),
+                                        ],
                                     ),
                                 ),
                             },
@@ -17456,7 +17859,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                 name: Borrowed("T"),
                                 types: Timeline(
                                     Borrowed(
-                                        &[(Version::new(0), TypeSet::scalars(ScalarSet::INT))],
+                                        &[
+                                            (Version::from_minor(0), TypeSet::scalars(ScalarSet::INT)),
+                                        ],
                                     ),
                                 ),
                             },
@@ -17490,7 +17895,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I32])),
                                             ),
                                         ],
@@ -17525,7 +17930,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                         ],
@@ -17562,7 +17967,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I32])),
                                             ),
                                         ],
@@ -17623,7 +18028,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                 name: Borrowed("T"),
                                 types: Timeline(
                                     Borrowed(
-                                        &[(Version::new(0), TypeSet::scalars(ScalarSet::INT))],
+                                        &[
+                                            (Version::from_minor(0), TypeSet::scalars(ScalarSet::INT)),
+                                        ],
                                     ),
                                 ),
                             },
@@ -17668,11 +18075,11 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F32])),
                                             ),
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(9),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                         ],
@@ -17708,8 +18115,8 @@ pub static TABLE: ::dxtab_table::Table = {
                     params: Borrowed(&[Param::new("x", Type::Scalar(Scalar::F16))]),
                     results: Borrowed(&[Type::Scalar(Scalar::I1)]),
                     versions: Versions {
-                        since: Version::new(0),
-                        before: Some(Version::new(9)),
+                        since: Version::from_minor(0),
+                        before: Some(Version::from_minor(9)),
                     },
                     body: Body::Formula(Formula {
                         text: Borrowed("IsInf(fpext::<f32>(x))"),
@@ -17740,11 +18147,11 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F32])),
                                             ),
                                             (
-                                                Version::new(9),
+                                                Version::from_minor(9),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                         ],
@@ -17780,8 +18187,8 @@ pub static TABLE: ::dxtab_table::Table = {
                     params: Borrowed(&[Param::new("x", Type::Scalar(Scalar::F16))]),
                     results: Borrowed(&[Type::Scalar(Scalar::I1)]),
                     versions: Versions {
-                        since: Version::new(0),
-                        before: Some(Version::new(9)),
+                        since: Version::from_minor(0),
+                        before: Some(Version::from_minor(9)),
                     },
                     body: Body::Formula(Formula {
                         text: Borrowed("IsNaN(fpext::<f32>(x))"),
@@ -17831,7 +18238,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                 name: Borrowed("T"),
                                 types: Timeline(
                                     Borrowed(
-                                        &[(Version::new(0), TypeSet::scalars(ScalarSet::FLOAT))],
+                                        &[
+                                            (Version::from_minor(0), TypeSet::scalars(ScalarSet::FLOAT)),
+                                        ],
                                     ),
                                 ),
                             },
@@ -17891,7 +18300,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                 name: Borrowed("T"),
                                 types: Timeline(
                                     Borrowed(
-                                        &[(Version::new(0), TypeSet::scalars(ScalarSet::FLOAT))],
+                                        &[
+                                            (Version::from_minor(0), TypeSet::scalars(ScalarSet::FLOAT)),
+                                        ],
                                     ),
                                 ),
                             },
@@ -17934,7 +18345,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F64])),
                                             ),
                                         ],
@@ -17982,7 +18393,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                         ],
@@ -18041,7 +18452,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                 name: Borrowed("T"),
                                 types: Timeline(
                                     Borrowed(
-                                        &[(Version::new(0), TypeSet::scalars(ScalarSet::FLOAT))],
+                                        &[
+                                            (Version::from_minor(0), TypeSet::scalars(ScalarSet::FLOAT)),
+                                        ],
                                     ),
                                 ),
                             },
@@ -18278,7 +18691,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                         ],
@@ -18313,7 +18726,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                 name: Borrowed("T"),
                                 types: Timeline(
                                     Borrowed(
-                                        &[(Version::new(0), TypeSet::scalars(ScalarSet::FLOAT))],
+                                        &[
+                                            (Version::from_minor(0), TypeSet::scalars(ScalarSet::FLOAT)),
+                                        ],
                                     ),
                                 ),
                             },
@@ -18345,7 +18760,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                 name: Borrowed("T"),
                                 types: Timeline(
                                     Borrowed(
-                                        &[(Version::new(0), TypeSet::scalars(ScalarSet::INT))],
+                                        &[
+                                            (Version::from_minor(0), TypeSet::scalars(ScalarSet::INT)),
+                                        ],
                                     ),
                                 ),
                             },
@@ -18386,7 +18803,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                 name: Borrowed("T"),
                                 types: Timeline(
                                     Borrowed(
-                                        &[(Version::new(0), TypeSet::scalars(ScalarSet::INT))],
+                                        &[
+                                            (Version::from_minor(0), TypeSet::scalars(ScalarSet::INT)),
+                                        ],
                                     ),
                                 ),
                             },
@@ -18450,7 +18869,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(
                                                     ScalarSet::of(
                                                         &[
@@ -18527,7 +18946,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F64])),
                                             ),
                                         ],
@@ -18564,7 +18983,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                 name: Borrowed("T"),
                                 types: Timeline(
                                     Borrowed(
-                                        &[(Version::new(0), TypeSet::scalars(ScalarSet::FLOAT))],
+                                        &[
+                                            (Version::from_minor(0), TypeSet::scalars(ScalarSet::FLOAT)),
+                                        ],
                                     ),
                                 ),
                             },
@@ -18624,7 +19045,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I32])),
                                             ),
                                         ],
@@ -18663,7 +19084,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I32])),
                                             ),
                                         ],
@@ -18700,7 +19121,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                 name: Borrowed("T"),
                                 types: Timeline(
                                     Borrowed(
-                                        &[(Version::new(0), TypeSet::scalars(ScalarSet::INT))],
+                                        &[
+                                            (Version::from_minor(0), TypeSet::scalars(ScalarSet::INT)),
+                                        ],
                                     ),
                                 ),
                             },
@@ -18741,7 +19164,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                 name: Borrowed("T"),
                                 types: Timeline(
                                     Borrowed(
-                                        &[(Version::new(0), TypeSet::scalars(ScalarSet::INT))],
+                                        &[
+                                            (Version::from_minor(0), TypeSet::scalars(ScalarSet::INT)),
+                                        ],
                                     ),
                                 ),
                             },
@@ -18803,7 +19228,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                 name: Borrowed("T"),
                                 types: Timeline(
                                     Borrowed(
-                                        &[(Version::new(0), TypeSet::scalars(ScalarSet::INT))],
+                                        &[
+                                            (Version::from_minor(0), TypeSet::scalars(ScalarSet::INT)),
+                                        ],
                                     ),
                                 ),
                             },
@@ -18993,7 +19420,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(
                                                     ScalarSet::of(
                                                         &[
@@ -19052,7 +19479,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(
                                                     ScalarSet::of(
                                                         &[
@@ -19107,7 +19534,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(
                                                     ScalarSet::of(
                                                         &[
@@ -19162,7 +19589,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(
                                                     ScalarSet::of(
                                                         &[
@@ -19217,7 +19644,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(
                                                     ScalarSet::of(
                                                         &[
@@ -19272,7 +19699,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(
                                                     ScalarSet::of(
                                                         &[
@@ -19327,7 +19754,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(
                                                     ScalarSet::of(
                                                         &[
@@ -19382,7 +19809,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                         ],
@@ -19421,7 +19848,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                         ],
@@ -19462,7 +19889,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                         ],
@@ -19536,7 +19963,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                 name: Borrowed("T"),
                                 types: Timeline(
                                     Borrowed(
-                                        &[(Version::new(0), TypeSet::scalars(ScalarSet::FLOAT))],
+                                        &[
+                                            (Version::from_minor(0), TypeSet::scalars(ScalarSet::FLOAT)),
+                                        ],
                                     ),
                                 ),
                             },
@@ -19583,7 +20012,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                         ],
@@ -19620,7 +20049,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F64])),
                                             ),
                                         ],
@@ -19670,7 +20099,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                         ],
@@ -19759,7 +20188,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                 name: Borrowed("T"),
                                 types: Timeline(
                                     Borrowed(
-                                        &[(Version::new(0), TypeSet::scalars(ScalarSet::FLOAT))],
+                                        &[
+                                            (Version::from_minor(0), TypeSet::scalars(ScalarSet::FLOAT)),
+                                        ],
                                     ),
                                 ),
                             },
@@ -19802,7 +20233,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                 name: Borrowed("T"),
                                 types: Timeline(
                                     Borrowed(
-                                        &[(Version::new(0), TypeSet::scalars(ScalarSet::FLOAT))],
+                                        &[
+                                            (Version::from_minor(0), TypeSet::scalars(ScalarSet::FLOAT)),
+                                        ],
                                     ),
                                 ),
                             },
@@ -19812,7 +20245,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(
                                                     ScalarSet::of(
                                                         &[Scalar::I8, Scalar::I16, Scalar::I32, Scalar::I64],
@@ -19881,7 +20314,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                 name: Borrowed("T"),
                                 types: Timeline(
                                     Borrowed(
-                                        &[(Version::new(0), TypeSet::scalars(ScalarSet::FLOAT))],
+                                        &[
+                                            (Version::from_minor(0), TypeSet::scalars(ScalarSet::FLOAT)),
+                                        ],
                                     ),
                                 ),
                             },
@@ -19891,7 +20326,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(
                                                     ScalarSet::of(
                                                         &[Scalar::I8, Scalar::I16, Scalar::I32, Scalar::I64],
@@ -19954,7 +20389,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet(18446744073709551615)),
                                             ),
                                         ],
@@ -20045,7 +20480,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet(18446744073709551615)),
                                             ),
                                         ],
@@ -20160,7 +20595,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                 name: Borrowed("T"),
                                 types: Timeline(
                                     Borrowed(
-                                        &[(Version::new(0), TypeSet::scalars(ScalarSet::FLOAT))],
+                                        &[
+                                            (Version::from_minor(0), TypeSet::scalars(ScalarSet::FLOAT)),
+                                        ],
                                     ),
                                 ),
                             },
@@ -20355,7 +20792,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                 name: Borrowed("T"),
                                 types: Timeline(
                                     Borrowed(
-                                        &[(Version::new(0), TypeSet::scalars(ScalarSet::FLOAT))],
+                                        &[
+                                            (Version::from_minor(0), TypeSet::scalars(ScalarSet::FLOAT)),
+                                        ],
                                     ),
                                 ),
                             },
@@ -20365,7 +20804,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I32])),
                                             ),
                                         ],
@@ -20496,7 +20935,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                         ],
@@ -20551,7 +20990,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                         ],
@@ -20606,7 +21045,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                         ],
@@ -20645,7 +21084,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                         ],
@@ -20684,7 +21123,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                         ],
@@ -20721,7 +21160,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                         ],
@@ -20734,7 +21173,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I32, Scalar::I64])),
                                             ),
                                         ],
@@ -20791,7 +21230,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                         ],
@@ -20804,7 +21243,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I32, Scalar::I64])),
                                             ),
                                         ],
@@ -20859,7 +21298,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                 name: Borrowed("T"),
                                 types: Timeline(
                                     Borrowed(
-                                        &[(Version::new(0), TypeSet::scalars(ScalarSet::FLOAT))],
+                                        &[
+                                            (Version::from_minor(0), TypeSet::scalars(ScalarSet::FLOAT)),
+                                        ],
                                     ),
                                 ),
                             },
@@ -20901,7 +21342,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                 name: Borrowed("T"),
                                 types: Timeline(
                                     Borrowed(
-                                        &[(Version::new(0), TypeSet::scalars(ScalarSet::FLOAT))],
+                                        &[
+                                            (Version::from_minor(0), TypeSet::scalars(ScalarSet::FLOAT)),
+                                        ],
                                     ),
                                 ),
                             },
@@ -20948,7 +21391,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                 name: Borrowed("T"),
                                 types: Timeline(
                                     Borrowed(
-                                        &[(Version::new(0), TypeSet::scalars(ScalarSet::FLOAT))],
+                                        &[
+                                            (Version::from_minor(0), TypeSet::scalars(ScalarSet::FLOAT)),
+                                        ],
                                     ),
                                 ),
                             },
@@ -21051,7 +21496,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                 name: Borrowed("T"),
                                 types: Timeline(
                                     Borrowed(
-                                        &[(Version::new(0), TypeSet::scalars(ScalarSet::FLOAT))],
+                                        &[
+                                            (Version::from_minor(0), TypeSet::scalars(ScalarSet::FLOAT)),
+                                        ],
                                     ),
                                 ),
                             },
@@ -21093,7 +21540,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                 name: Borrowed("T"),
                                 types: Timeline(
                                     Borrowed(
-                                        &[(Version::new(0), TypeSet::scalars(ScalarSet::FLOAT))],
+                                        &[
+                                            (Version::from_minor(0), TypeSet::scalars(ScalarSet::FLOAT)),
+                                        ],
                                     ),
                                 ),
                             },
@@ -21140,7 +21589,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                 name: Borrowed("T"),
                                 types: Timeline(
                                     Borrowed(
-                                        &[(Version::new(0), TypeSet::scalars(ScalarSet::FLOAT))],
+                                        &[
+                                            (Version::from_minor(0), TypeSet::scalars(ScalarSet::FLOAT)),
+                                        ],
                                     ),
                                 ),
                             },
@@ -21219,7 +21670,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                         ],
@@ -21258,7 +21709,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                         ],
@@ -21320,7 +21771,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                         ],
@@ -21443,7 +21894,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                         ],
@@ -21482,7 +21933,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                         ],
@@ -21540,7 +21991,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                         ],
@@ -21577,7 +22028,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet(18446744073709551615)),
                                             ),
                                         ],
@@ -21636,7 +22087,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet(18446744073709551615)),
                                             ),
                                         ],
@@ -21690,7 +22141,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet(18446744073709551615)),
                                             ),
                                         ],
@@ -21703,7 +22154,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(
                                                     ScalarSet::of(
                                                         &[
@@ -21772,7 +22223,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                         ],
@@ -21809,7 +22260,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                         ],
@@ -21849,7 +22300,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                         ],
@@ -21884,7 +22335,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                 name: Borrowed("T"),
                                 types: Timeline(
                                     Borrowed(
-                                        &[(Version::new(0), TypeSet::scalars(ScalarSet::INT))],
+                                        &[
+                                            (Version::from_minor(0), TypeSet::scalars(ScalarSet::INT)),
+                                        ],
                                     ),
                                 ),
                             },
@@ -21924,7 +22377,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet(9223372034707259391)),
                                             ),
                                         ],
@@ -21965,7 +22418,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                 name: Borrowed("T"),
                                 types: Timeline(
                                     Borrowed(
-                                        &[(Version::new(0), TypeSet::scalars(ScalarSet::INT))],
+                                        &[
+                                            (Version::from_minor(0), TypeSet::scalars(ScalarSet::INT)),
+                                        ],
                                     ),
                                 ),
                             },
@@ -22005,7 +22460,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet(9223372034707259391)),
                                             ),
                                         ],
@@ -22048,7 +22503,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet(18446744073709551615)),
                                             ),
                                         ],
@@ -22126,7 +22581,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                         ],
@@ -22176,7 +22631,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet(18446744073709551615)),
                                             ),
                                         ],
@@ -22241,7 +22696,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet(18446744073709551615)),
                                             ),
                                         ],
@@ -22300,7 +22755,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet(18446744073709551615)),
                                             ),
                                         ],
@@ -22393,7 +22848,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                         ],
@@ -22430,7 +22885,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                         ],
@@ -22467,7 +22922,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                             ),
                                         ],
@@ -22504,7 +22959,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet(18446744073709551615)),
                                             ),
                                         ],
@@ -22552,7 +23007,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet::of(&[Scalar::I32])),
                                             ),
                                         ],
@@ -22597,7 +23052,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet(18446744071562067967)),
                                             ),
                                         ],
@@ -22643,7 +23098,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet(18446744073709551615)),
                                             ),
                                         ],
@@ -22656,7 +23111,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(
                                                     ScalarSet::of(
                                                         &[
@@ -22710,7 +23165,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                 name: Borrowed("T"),
                                 types: Timeline(
                                     Borrowed(
-                                        &[(Version::new(0), TypeSet::scalars(ScalarSet::INT))],
+                                        &[
+                                            (Version::from_minor(0), TypeSet::scalars(ScalarSet::INT)),
+                                        ],
                                     ),
                                 ),
                             },
@@ -22750,7 +23207,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet(9223372034707259391)),
                                             ),
                                         ],
@@ -22791,7 +23248,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                 name: Borrowed("T"),
                                 types: Timeline(
                                     Borrowed(
-                                        &[(Version::new(0), TypeSet::scalars(ScalarSet::INT))],
+                                        &[
+                                            (Version::from_minor(0), TypeSet::scalars(ScalarSet::INT)),
+                                        ],
                                     ),
                                 ),
                             },
@@ -22831,7 +23290,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet(9223372034707259391)),
                                             ),
                                         ],
@@ -22876,7 +23335,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet(18446744073709551615)),
                                             ),
                                         ],
@@ -22935,7 +23394,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet(18446744073709551615)),
                                             ),
                                         ],
@@ -22996,7 +23455,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet(18446744073709551615)),
                                             ),
                                         ],
@@ -23041,7 +23500,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(ScalarSet(18446744073709551615)),
                                             ),
                                         ],
@@ -23098,7 +23557,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(
                                                     ScalarSet::of(
                                                         &[
@@ -23162,7 +23621,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(
                                                     ScalarSet::of(
                                                         &[
@@ -23256,7 +23715,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                 name: Borrowed("T"),
                                 types: Timeline(
                                     Borrowed(
-                                        &[(Version::new(0), TypeSet::scalars(ScalarSet::FLOAT))],
+                                        &[
+                                            (Version::from_minor(0), TypeSet::scalars(ScalarSet::FLOAT)),
+                                        ],
                                     ),
                                 ),
                             },
@@ -23304,7 +23765,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                 name: Borrowed("T"),
                                 types: Timeline(
                                     Borrowed(
-                                        &[(Version::new(0), TypeSet::scalars(ScalarSet::FLOAT))],
+                                        &[
+                                            (Version::from_minor(0), TypeSet::scalars(ScalarSet::FLOAT)),
+                                        ],
                                     ),
                                 ),
                             },
@@ -23353,7 +23816,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                 name: Borrowed("T"),
                                 types: Timeline(
                                     Borrowed(
-                                        &[(Version::new(0), TypeSet::scalars(ScalarSet::FLOAT))],
+                                        &[
+                                            (Version::from_minor(0), TypeSet::scalars(ScalarSet::FLOAT)),
+                                        ],
                                     ),
                                 ),
                             },
@@ -23402,7 +23867,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                 name: Borrowed("T"),
                                 types: Timeline(
                                     Borrowed(
-                                        &[(Version::new(0), TypeSet::scalars(ScalarSet::FLOAT))],
+                                        &[
+                                            (Version::from_minor(0), TypeSet::scalars(ScalarSet::FLOAT)),
+                                        ],
                                     ),
                                 ),
                             },
@@ -23451,7 +23918,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                 name: Borrowed("T"),
                                 types: Timeline(
                                     Borrowed(
-                                        &[(Version::new(0), TypeSet::scalars(ScalarSet::FLOAT))],
+                                        &[
+                                            (Version::from_minor(0), TypeSet::scalars(ScalarSet::FLOAT)),
+                                        ],
                                     ),
                                 ),
                             },
@@ -23500,7 +23969,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                 name: Borrowed("T"),
                                 types: Timeline(
                                     Borrowed(
-                                        &[(Version::new(0), TypeSet::scalars(ScalarSet::FLOAT))],
+                                        &[
+                                            (Version::from_minor(0), TypeSet::scalars(ScalarSet::FLOAT)),
+                                        ],
                                     ),
                                 ),
                             },
@@ -23550,7 +24021,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(
                                                     ScalarSet::of(
                                                         &[
@@ -23614,7 +24085,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(
                                                     ScalarSet::of(
                                                         &[
@@ -23710,7 +24181,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(
                                                     ScalarSet::of(
                                                         &[
@@ -23774,7 +24245,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(
                                                     ScalarSet::of(
                                                         &[
@@ -23838,7 +24309,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(
                                                     ScalarSet::of(
                                                         &[
@@ -23902,7 +24373,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(
                                                     ScalarSet::of(
                                                         &[
@@ -23966,7 +24437,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(
                                                     ScalarSet::of(
                                                         &[
@@ -24030,7 +24501,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Borrowed(
                                         &[
                                             (
-                                                Version::new(0),
+                                                Version::from_minor(0),
                                                 TypeSet::scalars(
                                                     ScalarSet::of(
                                                         &[
@@ -24103,9 +24574,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("NoReturn")]),
                     derived_from: Some(OpId(156)),
-                    versions: Versions::since(Version::new(3)),
+                    versions: Versions::since(Version::from_minor(3)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(3), StageSet::from_bits(512))]),
+                        Borrowed(&[(Version::from_minor(3), StageSet::from_bits(512))]),
                     ),
                     convergent: false,
                     forms: Borrowed(
@@ -24155,7 +24626,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(15)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -24166,7 +24639,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(384))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(384))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -24199,7 +24672,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                                                         ),
                                                                     ],
@@ -24238,7 +24711,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow")]),
                     derived_from: None,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -24353,8 +24828,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow")]),
                     derived_from: Some(OpId(178)),
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -24428,8 +24905,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow")]),
                     derived_from: Some(OpId(246)),
-                    versions: Versions::since(Version::new(9)),
-                    stages: Timeline(Borrowed(&[(Version::new(9), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(9)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(9), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -24528,7 +25007,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(16)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -24539,7 +25020,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(384))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(384))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -24572,7 +25053,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                                                         ),
                                                                     ],
@@ -24611,7 +25092,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(17)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -24622,7 +25105,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(384))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(384))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -24655,7 +25138,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                                                         ),
                                                                     ],
@@ -24695,9 +25178,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(137)),
-                    versions: Versions::since(Version::new(1)),
+                    versions: Versions::since(Version::from_minor(1)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(1), StageSet::from_bits(1))]),
+                        Borrowed(&[(Version::from_minor(1), StageSet::from_bits(1))]),
                     ),
                     convergent: false,
                     forms: Borrowed(
@@ -24822,9 +25305,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(137)),
-                    versions: Versions::since(Version::new(1)),
+                    versions: Versions::since(Version::from_minor(1)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(1), StageSet::from_bits(1))]),
+                        Borrowed(&[(Version::from_minor(1), StageSet::from_bits(1))]),
                     ),
                     convergent: false,
                     forms: Borrowed(
@@ -24949,9 +25432,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(137)),
-                    versions: Versions::since(Version::new(1)),
+                    versions: Versions::since(Version::from_minor(1)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(1), StageSet::from_bits(1))]),
+                        Borrowed(&[(Version::from_minor(1), StageSet::from_bits(1))]),
                     ),
                     convergent: false,
                     forms: Borrowed(
@@ -25076,9 +25559,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(137)),
-                    versions: Versions::since(Version::new(1)),
+                    versions: Versions::since(Version::from_minor(1)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(1), StageSet::from_bits(1))]),
+                        Borrowed(&[(Version::from_minor(1), StageSet::from_bits(1))]),
                     ),
                     convergent: false,
                     forms: Borrowed(
@@ -25204,7 +25687,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow")]),
                     derived_from: Some(OpId(80)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: true,
                     forms: Borrowed(
                         &[
@@ -25274,8 +25759,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow")]),
                     derived_from: Some(OpId(232)),
-                    versions: Versions::since(Version::new(8)),
-                    stages: Timeline(Borrowed(&[(Version::new(8), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(8)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(8), StageSet::ALL)]),
+                    ),
                     convergent: true,
                     forms: Borrowed(
                         &[
@@ -25374,7 +25861,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(53)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -25387,7 +25876,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(36))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(36))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -25437,7 +25926,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(ScalarSet::of(&[Scalar::I32])),
                                                                         ),
                                                                     ],
@@ -25489,7 +25978,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(30)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -25500,7 +25991,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(126))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(126))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -25531,7 +26022,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             name: Borrowed("T"),
                                                             types: Timeline(
                                                                 Borrowed(
-                                                                    &[(Version::new(0), TypeSet::scalars(ScalarSet::INT))],
+                                                                    &[
+                                                                        (Version::from_minor(0), TypeSet::scalars(ScalarSet::INT)),
+                                                                    ],
                                                                 ),
                                                             ),
                                                         },
@@ -25567,7 +26060,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(125)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -25628,7 +26123,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(127)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -25689,7 +26186,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(129)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -25750,7 +26249,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(124)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -25811,7 +26312,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(126)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -25872,7 +26375,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(128)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -25935,7 +26440,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Pure")]),
                     derived_from: Some(OpId(71)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -25946,7 +26453,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(36))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(36))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -25983,7 +26490,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(ScalarSet::of(&[Scalar::I32])),
                                                                         ),
                                                                     ],
@@ -26023,9 +26530,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(283)),
-                    versions: Versions::since(Version::new(10)),
+                    versions: Versions::since(Version::from_minor(10)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(10), StageSet::from_bits(1600))]),
+                        Borrowed(&[(Version::from_minor(10), StageSet::from_bits(1600))]),
                     ),
                     convergent: false,
                     forms: Borrowed(
@@ -26075,7 +26582,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(12)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -26086,7 +26595,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(384))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(384))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -26119,7 +26628,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                                                         ),
                                                                     ],
@@ -26158,7 +26667,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(31)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -26169,7 +26680,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(126))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(126))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -26202,7 +26713,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             name: Borrowed("T"),
                                                             types: Timeline(
                                                                 Borrowed(
-                                                                    &[(Version::new(0), TypeSet::scalars(ScalarSet::INT))],
+                                                                    &[
+                                                                        (Version::from_minor(0), TypeSet::scalars(ScalarSet::INT)),
+                                                                    ],
                                                                 ),
                                                             ),
                                                         },
@@ -26241,7 +26754,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     derived_from: Some(OpId(91)),
                     versions: Versions::ALL,
                     stages: Timeline(
-                        Borrowed(&[(Version::new(0), StageSet::from_bits(1))]),
+                        Borrowed(&[(Version::from_minor(0), StageSet::from_bits(1))]),
                     ),
                     convergent: false,
                     forms: Borrowed(
@@ -26292,7 +26805,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     derived_from: Some(OpId(98)),
                     versions: Versions::ALL,
                     stages: Timeline(
-                        Borrowed(&[(Version::new(0), StageSet::from_bits(4))]),
+                        Borrowed(&[(Version::from_minor(0), StageSet::from_bits(4))]),
                     ),
                     convergent: false,
                     forms: Borrowed(
@@ -26371,8 +26884,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow")]),
                     derived_from: Some(OpId(312)),
-                    versions: Versions::since(Version::new(10)),
-                    stages: Timeline(Borrowed(&[(Version::new(10), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(10)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(10), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -26424,8 +26939,8 @@ pub static TABLE: ::dxtab_table::Table = {
                     stages: Timeline(
                         Borrowed(
                             &[
-                                (Version::new(0), StageSet::from_bits(32833)),
-                                (Version::new(6), StageSet::from_bits(57441)),
+                                (Version::from_minor(0), StageSet::from_bits(32833)),
+                                (Version::from_minor(6), StageSet::from_bits(57441)),
                             ],
                         ),
                     ),
@@ -26439,7 +26954,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(384))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(384))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -26472,7 +26987,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                                                         ),
                                                                     ],
@@ -26516,8 +27031,8 @@ pub static TABLE: ::dxtab_table::Table = {
                     stages: Timeline(
                         Borrowed(
                             &[
-                                (Version::new(0), StageSet::from_bits(32833)),
-                                (Version::new(6), StageSet::from_bits(57441)),
+                                (Version::from_minor(0), StageSet::from_bits(32833)),
+                                (Version::from_minor(6), StageSet::from_bits(57441)),
                             ],
                         ),
                     ),
@@ -26531,7 +27046,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(384))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(384))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -26564,7 +27079,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                                                         ),
                                                                     ],
@@ -26608,8 +27123,8 @@ pub static TABLE: ::dxtab_table::Table = {
                     stages: Timeline(
                         Borrowed(
                             &[
-                                (Version::new(0), StageSet::from_bits(32833)),
-                                (Version::new(6), StageSet::from_bits(57441)),
+                                (Version::from_minor(0), StageSet::from_bits(32833)),
+                                (Version::from_minor(6), StageSet::from_bits(57441)),
                             ],
                         ),
                     ),
@@ -26623,7 +27138,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(384))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(384))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -26656,7 +27171,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                                                         ),
                                                                     ],
@@ -26700,8 +27215,8 @@ pub static TABLE: ::dxtab_table::Table = {
                     stages: Timeline(
                         Borrowed(
                             &[
-                                (Version::new(0), StageSet::from_bits(32833)),
-                                (Version::new(6), StageSet::from_bits(57441)),
+                                (Version::from_minor(0), StageSet::from_bits(32833)),
+                                (Version::from_minor(6), StageSet::from_bits(57441)),
                             ],
                         ),
                     ),
@@ -26715,7 +27230,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(384))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(384))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -26748,7 +27263,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                                                         ),
                                                                     ],
@@ -26788,7 +27303,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     derived_from: Some(OpId(82)),
                     versions: Versions::ALL,
                     stages: Timeline(
-                        Borrowed(&[(Version::new(0), StageSet::from_bits(1))]),
+                        Borrowed(&[(Version::from_minor(0), StageSet::from_bits(1))]),
                     ),
                     convergent: false,
                     forms: Borrowed(
@@ -26847,9 +27362,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(146)),
-                    versions: Versions::since(Version::new(3)),
+                    versions: Versions::since(Version::from_minor(3)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(3), StageSet::from_bits(8128))]),
+                        Borrowed(&[(Version::from_minor(3), StageSet::from_bits(8128))]),
                     ),
                     convergent: false,
                     forms: Borrowed(
@@ -26934,9 +27449,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(145)),
-                    versions: Versions::since(Version::new(3)),
+                    versions: Versions::since(Version::from_minor(3)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(3), StageSet::from_bits(8128))]),
+                        Borrowed(&[(Version::from_minor(3), StageSet::from_bits(8128))]),
                     ),
                     convergent: false,
                     forms: Borrowed(
@@ -27021,7 +27536,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     derived_from: Some(OpId(105)),
                     versions: Versions::ALL,
                     stages: Timeline(
-                        Borrowed(&[(Version::new(0), StageSet::from_bits(16))]),
+                        Borrowed(&[(Version::from_minor(0), StageSet::from_bits(16))]),
                     ),
                     convergent: false,
                     forms: Borrowed(
@@ -27105,7 +27620,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(54)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -27116,7 +27633,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(384))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(384))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -27164,7 +27681,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                                                         ),
                                                                     ],
@@ -27217,8 +27734,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(162)),
-                    versions: Versions::since(Version::new(4)),
-                    stages: Timeline(Borrowed(&[(Version::new(4), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(4)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(4), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -27231,7 +27750,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(4), ElementSet(256))]),
+                                                Borrowed(&[(Version::from_minor(4), ElementSet(256))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -27286,7 +27805,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(ScalarSet::of(&[Scalar::F32])),
                                                                         ),
                                                                     ],
@@ -27341,8 +27860,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: None,
-                    versions: Versions::since(Version::new(4)),
-                    stages: Timeline(Borrowed(&[(Version::new(4), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(4)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(4), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -27432,7 +27953,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(55)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -27445,7 +27968,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(384))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(384))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -27505,7 +28028,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                                                         ),
                                                                     ],
@@ -27563,7 +28086,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(56)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -27576,7 +28101,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(384))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(384))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -27646,7 +28171,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                                                         ),
                                                                     ],
@@ -27707,8 +28232,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(163)),
-                    versions: Versions::since(Version::new(4)),
-                    stages: Timeline(Borrowed(&[(Version::new(4), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(4)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(4), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -27719,7 +28246,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(4), ElementSet(36))]),
+                                                Borrowed(&[(Version::from_minor(4), ElementSet(36))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -27762,7 +28289,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(ScalarSet::of(&[Scalar::I32])),
                                                                         ),
                                                                     ],
@@ -27813,8 +28340,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(164)),
-                    versions: Versions::since(Version::new(4)),
-                    stages: Timeline(Borrowed(&[(Version::new(4), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(4)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(4), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -27825,7 +28354,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(4), ElementSet(36))]),
+                                                Borrowed(&[(Version::from_minor(4), ElementSet(36))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -27868,7 +28397,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(ScalarSet::of(&[Scalar::I32])),
                                                                         ),
                                                                     ],
@@ -27917,9 +28446,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow")]),
                     derived_from: Some(OpId(169)),
-                    versions: Versions::since(Version::new(5)),
+                    versions: Versions::since(Version::from_minor(5)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(5), StageSet::from_bits(8192))]),
+                        Borrowed(&[(Version::from_minor(5), StageSet::from_bits(8192))]),
                     ),
                     convergent: false,
                     forms: Borrowed(
@@ -28014,7 +28543,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     derived_from: Some(OpId(97)),
                     versions: Versions::ALL,
                     stages: Timeline(
-                        Borrowed(&[(Version::new(0), StageSet::from_bits(4))]),
+                        Borrowed(&[(Version::from_minor(0), StageSet::from_bits(4))]),
                     ),
                     convergent: false,
                     forms: Borrowed(
@@ -28097,7 +28626,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     derived_from: Some(OpId(99)),
                     versions: Versions::ALL,
                     stages: Timeline(
-                        Borrowed(&[(Version::new(0), StageSet::from_bits(4))]),
+                        Borrowed(&[(Version::from_minor(0), StageSet::from_bits(4))]),
                     ),
                     convergent: false,
                     forms: Borrowed(
@@ -28180,7 +28709,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     derived_from: Some(OpId(89)),
                     versions: Versions::ALL,
                     stages: Timeline(
-                        Borrowed(&[(Version::new(0), StageSet::from_bits(1))]),
+                        Borrowed(&[(Version::from_minor(0), StageSet::from_bits(1))]),
                     ),
                     convergent: false,
                     forms: Borrowed(
@@ -28285,7 +28814,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     derived_from: Some(OpId(89)),
                     versions: Versions::ALL,
                     stages: Timeline(
-                        Borrowed(&[(Version::new(0), StageSet::from_bits(1))]),
+                        Borrowed(&[(Version::from_minor(0), StageSet::from_bits(1))]),
                     ),
                     convergent: false,
                     forms: Borrowed(
@@ -28390,7 +28919,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     derived_from: Some(OpId(88)),
                     versions: Versions::ALL,
                     stages: Timeline(
-                        Borrowed(&[(Version::new(0), StageSet::from_bits(1))]),
+                        Borrowed(&[(Version::from_minor(0), StageSet::from_bits(1))]),
                     ),
                     convergent: false,
                     forms: Borrowed(
@@ -28502,7 +29031,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     derived_from: Some(OpId(88)),
                     versions: Versions::ALL,
                     stages: Timeline(
-                        Borrowed(&[(Version::new(0), StageSet::from_bits(1))]),
+                        Borrowed(&[(Version::from_minor(0), StageSet::from_bits(1))]),
                     ),
                     convergent: false,
                     forms: Borrowed(
@@ -28614,7 +29143,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     derived_from: Some(OpId(87)),
                     versions: Versions::ALL,
                     stages: Timeline(
-                        Borrowed(&[(Version::new(0), StageSet::from_bits(1))]),
+                        Borrowed(&[(Version::from_minor(0), StageSet::from_bits(1))]),
                     ),
                     convergent: false,
                     forms: Borrowed(
@@ -28733,7 +29262,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     derived_from: Some(OpId(87)),
                     versions: Versions::ALL,
                     stages: Timeline(
-                        Borrowed(&[(Version::new(0), StageSet::from_bits(1))]),
+                        Borrowed(&[(Version::from_minor(0), StageSet::from_bits(1))]),
                     ),
                     convergent: false,
                     forms: Borrowed(
@@ -28849,7 +29378,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(21)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -28860,7 +29391,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(384))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(384))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -28893,7 +29424,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                                                         ),
                                                                     ],
@@ -28933,8 +29464,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow")]),
                     derived_from: Some(OpId(280)),
-                    versions: Versions::since(Version::new(10)),
-                    stages: Timeline(Borrowed(&[(Version::new(10), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(10)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(10), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -28981,7 +29514,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(6)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -28992,7 +29527,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(896))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(896))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -29023,7 +29558,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             name: Borrowed("T"),
                                                             types: Timeline(
                                                                 Borrowed(
-                                                                    &[(Version::new(0), TypeSet::scalars(ScalarSet::FLOAT))],
+                                                                    &[
+                                                                        (Version::from_minor(0), TypeSet::scalars(ScalarSet::FLOAT)),
+                                                                    ],
                                                                 ),
                                                             ),
                                                         },
@@ -29058,8 +29595,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(279)),
-                    versions: Versions::since(Version::new(9)),
-                    stages: Timeline(Borrowed(&[(Version::new(9), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(9)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(9), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -29070,7 +29609,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(9), ElementSet(384))]),
+                                                Borrowed(&[(Version::from_minor(9), ElementSet(384))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -29108,7 +29647,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                                                         ),
                                                                     ],
@@ -29165,7 +29704,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(46)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -29176,7 +29717,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(896))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(896))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -29217,7 +29758,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             name: Borrowed("T"),
                                                             types: Timeline(
                                                                 Borrowed(
-                                                                    &[(Version::new(0), TypeSet::scalars(ScalarSet::FLOAT))],
+                                                                    &[
+                                                                        (Version::from_minor(0), TypeSet::scalars(ScalarSet::FLOAT)),
+                                                                    ],
                                                                 ),
                                                             ),
                                                         },
@@ -29266,7 +29809,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(35)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -29277,7 +29822,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(896))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(896))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -29313,7 +29858,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             name: Borrowed("T"),
                                                             types: Timeline(
                                                                 Borrowed(
-                                                                    &[(Version::new(0), TypeSet::scalars(ScalarSet::FLOAT))],
+                                                                    &[
+                                                                        (Version::from_minor(0), TypeSet::scalars(ScalarSet::FLOAT)),
+                                                                    ],
                                                                 ),
                                                             ),
                                                         },
@@ -29358,7 +29905,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(36)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -29369,7 +29918,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(896))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(896))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -29405,7 +29954,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             name: Borrowed("T"),
                                                             types: Timeline(
                                                                 Borrowed(
-                                                                    &[(Version::new(0), TypeSet::scalars(ScalarSet::FLOAT))],
+                                                                    &[
+                                                                        (Version::from_minor(0), TypeSet::scalars(ScalarSet::FLOAT)),
+                                                                    ],
                                                                 ),
                                                             ),
                                                         },
@@ -29452,7 +30003,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(33)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -29463,7 +30016,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(126))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(126))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -29496,7 +30049,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             name: Borrowed("T"),
                                                             types: Timeline(
                                                                 Borrowed(
-                                                                    &[(Version::new(0), TypeSet::scalars(ScalarSet::INT))],
+                                                                    &[
+                                                                        (Version::from_minor(0), TypeSet::scalars(ScalarSet::INT)),
+                                                                    ],
                                                                 ),
                                                             ),
                                                         },
@@ -29534,7 +30089,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(32)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -29545,7 +30102,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(126))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(126))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -29578,7 +30135,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             name: Borrowed("T"),
                                                             types: Timeline(
                                                                 Borrowed(
-                                                                    &[(Version::new(0), TypeSet::scalars(ScalarSet::INT))],
+                                                                    &[
+                                                                        (Version::from_minor(0), TypeSet::scalars(ScalarSet::INT)),
+                                                                    ],
                                                                 ),
                                                             ),
                                                         },
@@ -29616,7 +30175,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(34)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -29627,7 +30188,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(126))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(126))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -29660,7 +30221,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             name: Borrowed("T"),
                                                             types: Timeline(
                                                                 Borrowed(
-                                                                    &[(Version::new(0), TypeSet::scalars(ScalarSet::INT))],
+                                                                    &[
+                                                                        (Version::from_minor(0), TypeSet::scalars(ScalarSet::INT)),
+                                                                    ],
                                                                 ),
                                                             ),
                                                         },
@@ -29697,7 +30260,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     derived_from: Some(OpId(96)),
                     versions: Versions::ALL,
                     stages: Timeline(
-                        Borrowed(&[(Version::new(0), StageSet::from_bits(57376))]),
+                        Borrowed(&[(Version::from_minor(0), StageSet::from_bits(57376))]),
                     ),
                     convergent: false,
                     forms: Borrowed(
@@ -29751,7 +30314,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(47)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -29762,7 +30327,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(512))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(512))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -29805,7 +30370,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(ScalarSet::of(&[Scalar::F64])),
                                                                         ),
                                                                     ],
@@ -29857,7 +30422,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(22)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -29868,7 +30435,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(384))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(384))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -29901,7 +30468,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                                                         ),
                                                                     ],
@@ -29941,9 +30508,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(213)),
-                    versions: Versions::since(Version::new(5)),
+                    versions: Versions::since(Version::from_minor(5)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(5), StageSet::from_bits(1856))]),
+                        Borrowed(&[(Version::from_minor(5), StageSet::from_bits(1856))]),
                     ),
                     convergent: false,
                     forms: Borrowed(
@@ -29992,9 +30559,11 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(282)),
-                    versions: Versions::since(Version::new(10)),
+                    versions: Versions::since(Version::from_minor(10)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(10), StageSet::from_bits(57376))]),
+                        Borrowed(
+                            &[(Version::from_minor(10), StageSet::from_bits(57376))],
+                        ),
                     ),
                     convergent: true,
                     forms: Borrowed(
@@ -30043,9 +30612,11 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(281)),
-                    versions: Versions::since(Version::new(10)),
+                    versions: Versions::since(Version::from_minor(10)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(10), StageSet::from_bits(57376))]),
+                        Borrowed(
+                            &[(Version::from_minor(10), StageSet::from_bits(57376))],
+                        ),
                     ),
                     convergent: true,
                     forms: Borrowed(
@@ -30096,9 +30667,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Pure")]),
                     derived_from: Some(OpId(241)),
-                    versions: Versions::since(Version::new(8)),
+                    versions: Versions::since(Version::from_minor(8)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(8), StageSet::from_bits(32768))]),
+                        Borrowed(&[(Version::from_minor(8), StageSet::from_bits(32768))]),
                     ),
                     convergent: false,
                     forms: Borrowed(
@@ -30153,7 +30724,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     derived_from: Some(OpId(94)),
                     versions: Versions::ALL,
                     stages: Timeline(
-                        Borrowed(&[(Version::new(0), StageSet::from_bits(57376))]),
+                        Borrowed(&[(Version::from_minor(0), StageSet::from_bits(57376))]),
                     ),
                     convergent: false,
                     forms: Borrowed(
@@ -30216,7 +30787,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     derived_from: Some(OpId(100)),
                     versions: Versions::ALL,
                     stages: Timeline(
-                        Borrowed(&[(Version::new(0), StageSet::from_bits(4))]),
+                        Borrowed(&[(Version::from_minor(0), StageSet::from_bits(4))]),
                     ),
                     convergent: false,
                     forms: Borrowed(
@@ -30266,7 +30837,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(18)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -30277,7 +30850,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(384))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(384))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -30310,7 +30883,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                                                         ),
                                                                     ],
@@ -30350,9 +30923,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(143)),
-                    versions: Versions::since(Version::new(3)),
+                    versions: Versions::since(Version::from_minor(3)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(3), StageSet::from_bits(1856))]),
+                        Borrowed(&[(Version::from_minor(3), StageSet::from_bits(1856))]),
                     ),
                     convergent: false,
                     forms: Borrowed(
@@ -30402,7 +30975,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(19)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -30413,7 +30988,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(384))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(384))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -30446,7 +31021,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                                                         ),
                                                                     ],
@@ -30485,7 +31060,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(20)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -30496,7 +31073,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(384))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(384))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -30529,7 +31106,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                                                         ),
                                                                     ],
@@ -30568,7 +31145,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(48)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -30579,7 +31158,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(126))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(126))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -30620,7 +31199,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             name: Borrowed("T"),
                                                             types: Timeline(
                                                                 Borrowed(
-                                                                    &[(Version::new(0), TypeSet::scalars(ScalarSet::INT))],
+                                                                    &[
+                                                                        (Version::from_minor(0), TypeSet::scalars(ScalarSet::INT)),
+                                                                    ],
                                                                 ),
                                                             ),
                                                         },
@@ -30667,7 +31248,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(37)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -30678,7 +31261,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(126))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(126))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -30714,7 +31297,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             name: Borrowed("T"),
                                                             types: Timeline(
                                                                 Borrowed(
-                                                                    &[(Version::new(0), TypeSet::scalars(ScalarSet::INT))],
+                                                                    &[
+                                                                        (Version::from_minor(0), TypeSet::scalars(ScalarSet::INT)),
+                                                                    ],
                                                                 ),
                                                             ),
                                                         },
@@ -30759,7 +31344,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(38)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -30770,7 +31357,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(126))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(126))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -30806,7 +31393,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             name: Borrowed("T"),
                                                             types: Timeline(
                                                                 Borrowed(
-                                                                    &[(Version::new(0), TypeSet::scalars(ScalarSet::INT))],
+                                                                    &[
+                                                                        (Version::from_minor(0), TypeSet::scalars(ScalarSet::INT)),
+                                                                    ],
                                                                 ),
                                                             ),
                                                         },
@@ -30853,7 +31442,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(51)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -30864,7 +31455,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(36))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(36))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -30907,7 +31498,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(ScalarSet::of(&[Scalar::I32])),
                                                                         ),
                                                                     ],
@@ -30956,9 +31547,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("NoReturn")]),
                     derived_from: Some(OpId(155)),
-                    versions: Versions::since(Version::new(3)),
+                    versions: Versions::since(Version::from_minor(3)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(3), StageSet::from_bits(512))]),
+                        Borrowed(&[(Version::from_minor(3), StageSet::from_bits(512))]),
                     ),
                     convergent: false,
                     forms: Borrowed(
@@ -31009,7 +31600,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     derived_from: Some(OpId(92)),
                     versions: Versions::ALL,
                     stages: Timeline(
-                        Borrowed(&[(Version::new(0), StageSet::from_bits(1))]),
+                        Borrowed(&[(Version::from_minor(0), StageSet::from_bits(1))]),
                     ),
                     convergent: false,
                     forms: Borrowed(
@@ -31060,9 +31651,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(141)),
-                    versions: Versions::since(Version::new(3)),
+                    versions: Versions::since(Version::from_minor(3)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(3), StageSet::from_bits(1856))]),
+                        Borrowed(&[(Version::from_minor(3), StageSet::from_bits(1856))]),
                     ),
                     convergent: false,
                     forms: Borrowed(
@@ -31113,9 +31704,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(142)),
-                    versions: Versions::since(Version::new(3)),
+                    versions: Versions::since(Version::from_minor(3)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(3), StageSet::from_bits(1856))]),
+                        Borrowed(&[(Version::from_minor(3), StageSet::from_bits(1856))]),
                     ),
                     convergent: false,
                     forms: Borrowed(
@@ -31164,8 +31755,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow")]),
                     derived_from: Some(OpId(313)),
-                    versions: Versions::since(Version::new(10)),
-                    stages: Timeline(Borrowed(&[(Version::new(10), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(10)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(10), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -31214,7 +31807,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(10)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -31227,8 +31822,8 @@ pub static TABLE: ::dxtab_table::Table = {
                                             elements: Timeline(
                                                 Borrowed(
                                                     &[
-                                                        (Version::new(0), ElementSet(256)),
-                                                        (Version::new(9), ElementSet(384)),
+                                                        (Version::from_minor(0), ElementSet(256)),
+                                                        (Version::from_minor(9), ElementSet(384)),
                                                     ],
                                                 ),
                                             ),
@@ -31265,7 +31860,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                                                         ),
                                                                     ],
@@ -31305,8 +31900,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Pure")]),
                     derived_from: Some(OpId(221)),
-                    versions: Versions::since(Version::new(6)),
-                    stages: Timeline(Borrowed(&[(Version::new(6), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(6)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(6), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -31355,7 +31952,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(9)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -31368,8 +31967,8 @@ pub static TABLE: ::dxtab_table::Table = {
                                             elements: Timeline(
                                                 Borrowed(
                                                     &[
-                                                        (Version::new(0), ElementSet(256)),
-                                                        (Version::new(9), ElementSet(384)),
+                                                        (Version::from_minor(0), ElementSet(256)),
+                                                        (Version::from_minor(9), ElementSet(384)),
                                                     ],
                                                 ),
                                             ),
@@ -31406,7 +32005,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                                                         ),
                                                                     ],
@@ -31445,7 +32044,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(8)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -31458,8 +32059,8 @@ pub static TABLE: ::dxtab_table::Table = {
                                             elements: Timeline(
                                                 Borrowed(
                                                     &[
-                                                        (Version::new(0), ElementSet(256)),
-                                                        (Version::new(9), ElementSet(384)),
+                                                        (Version::from_minor(0), ElementSet(256)),
+                                                        (Version::from_minor(9), ElementSet(384)),
                                                     ],
                                                 ),
                                             ),
@@ -31496,7 +32097,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                                                         ),
                                                                     ],
@@ -31537,7 +32138,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(11)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -31550,8 +32153,8 @@ pub static TABLE: ::dxtab_table::Table = {
                                             elements: Timeline(
                                                 Borrowed(
                                                     &[
-                                                        (Version::new(0), ElementSet(256)),
-                                                        (Version::new(9), ElementSet(384)),
+                                                        (Version::from_minor(0), ElementSet(256)),
+                                                        (Version::from_minor(9), ElementSet(384)),
                                                     ],
                                                 ),
                                             ),
@@ -31588,7 +32191,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                                                         ),
                                                                     ],
@@ -31627,7 +32230,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(132)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -31690,7 +32295,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(133)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -31753,7 +32360,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(134)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -31816,7 +32425,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(131)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -31879,7 +32490,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(130)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -31941,8 +32554,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow")]),
                     derived_from: Some(OpId(310)),
-                    versions: Versions::since(Version::new(10)),
-                    stages: Timeline(Borrowed(&[(Version::new(10), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(10)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(10), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -31955,7 +32570,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("U"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(10), ElementSet(1022))]),
+                                                Borrowed(&[(Version::from_minor(10), ElementSet(1022))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -32008,7 +32623,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(
                                                                                 ScalarSet::of(
                                                                                     &[
@@ -32098,8 +32713,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow")]),
                     derived_from: Some(OpId(310)),
-                    versions: Versions::since(Version::new(10)),
-                    stages: Timeline(Borrowed(&[(Version::new(10), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(10)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(10), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -32112,7 +32729,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("U"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(10), ElementSet(1022))]),
+                                                Borrowed(&[(Version::from_minor(10), ElementSet(1022))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -32165,7 +32782,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(
                                                                                 ScalarSet::of(
                                                                                     &[
@@ -32255,8 +32872,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow")]),
                     derived_from: Some(OpId(310)),
-                    versions: Versions::since(Version::new(10)),
-                    stages: Timeline(Borrowed(&[(Version::new(10), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(10)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(10), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -32269,7 +32888,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("U"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(10), ElementSet(1022))]),
+                                                Borrowed(&[(Version::from_minor(10), ElementSet(1022))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -32322,7 +32941,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(
                                                                                 ScalarSet::of(
                                                                                     &[
@@ -32412,8 +33031,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow")]),
                     derived_from: Some(OpId(310)),
-                    versions: Versions::since(Version::new(10)),
-                    stages: Timeline(Borrowed(&[(Version::new(10), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(10)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(10), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -32426,7 +33047,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("U"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(10), ElementSet(1022))]),
+                                                Borrowed(&[(Version::from_minor(10), ElementSet(1022))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -32479,7 +33100,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(
                                                                                 ScalarSet::of(
                                                                                     &[
@@ -32569,8 +33190,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow")]),
                     derived_from: Some(OpId(310)),
-                    versions: Versions::since(Version::new(10)),
-                    stages: Timeline(Borrowed(&[(Version::new(10), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(10)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(10), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -32583,7 +33206,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("U"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(10), ElementSet(1022))]),
+                                                Borrowed(&[(Version::from_minor(10), ElementSet(1022))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -32636,7 +33259,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(
                                                                                 ScalarSet::of(
                                                                                     &[
@@ -32726,8 +33349,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow")]),
                     derived_from: Some(OpId(310)),
-                    versions: Versions::since(Version::new(10)),
-                    stages: Timeline(Borrowed(&[(Version::new(10), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(10)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(10), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -32740,7 +33365,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("U"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(10), ElementSet(1022))]),
+                                                Borrowed(&[(Version::from_minor(10), ElementSet(1022))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -32793,7 +33418,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(
                                                                                 ScalarSet::of(
                                                                                     &[
@@ -32885,8 +33510,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow")]),
                     derived_from: Some(OpId(302)),
-                    versions: Versions::since(Version::new(10)),
-                    stages: Timeline(Borrowed(&[(Version::new(10), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(10)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(10), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -32937,7 +33564,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(4)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -33045,7 +33674,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(4)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -33153,7 +33784,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(4)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -33261,7 +33894,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(4)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -33372,7 +34007,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     derived_from: Some(OpId(103)),
                     versions: Versions::ALL,
                     stages: Timeline(
-                        Borrowed(&[(Version::new(0), StageSet::from_bits(24))]),
+                        Borrowed(&[(Version::from_minor(0), StageSet::from_bits(24))]),
                     ),
                     convergent: false,
                     forms: Borrowed(
@@ -33486,7 +34121,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     derived_from: Some(OpId(103)),
                     versions: Versions::ALL,
                     stages: Timeline(
-                        Borrowed(&[(Version::new(0), StageSet::from_bits(24))]),
+                        Borrowed(&[(Version::from_minor(0), StageSet::from_bits(24))]),
                     ),
                     convergent: false,
                     forms: Borrowed(
@@ -33600,7 +34235,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     derived_from: Some(OpId(103)),
                     versions: Versions::ALL,
                     stages: Timeline(
-                        Borrowed(&[(Version::new(0), StageSet::from_bits(24))]),
+                        Borrowed(&[(Version::from_minor(0), StageSet::from_bits(24))]),
                     ),
                     convergent: false,
                     forms: Borrowed(
@@ -33714,7 +34349,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     derived_from: Some(OpId(103)),
                     versions: Versions::ALL,
                     stages: Timeline(
-                        Borrowed(&[(Version::new(0), StageSet::from_bits(24))]),
+                        Borrowed(&[(Version::from_minor(0), StageSet::from_bits(24))]),
                     ),
                     convergent: false,
                     forms: Borrowed(
@@ -33826,7 +34461,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     derived_from: Some(OpId(104)),
                     versions: Versions::ALL,
                     stages: Timeline(
-                        Borrowed(&[(Version::new(0), StageSet::from_bits(24))]),
+                        Borrowed(&[(Version::from_minor(0), StageSet::from_bits(24))]),
                     ),
                     convergent: false,
                     forms: Borrowed(
@@ -33929,7 +34564,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     derived_from: Some(OpId(104)),
                     versions: Versions::ALL,
                     stages: Timeline(
-                        Borrowed(&[(Version::new(0), StageSet::from_bits(24))]),
+                        Borrowed(&[(Version::from_minor(0), StageSet::from_bits(24))]),
                     ),
                     convergent: false,
                     forms: Borrowed(
@@ -34032,7 +34667,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     derived_from: Some(OpId(104)),
                     versions: Versions::ALL,
                     stages: Timeline(
-                        Borrowed(&[(Version::new(0), StageSet::from_bits(24))]),
+                        Borrowed(&[(Version::from_minor(0), StageSet::from_bits(24))]),
                     ),
                     convergent: false,
                     forms: Borrowed(
@@ -34135,7 +34770,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     derived_from: Some(OpId(104)),
                     versions: Versions::ALL,
                     stages: Timeline(
-                        Borrowed(&[(Version::new(0), StageSet::from_bits(24))]),
+                        Borrowed(&[(Version::from_minor(0), StageSet::from_bits(24))]),
                     ),
                     convergent: false,
                     forms: Borrowed(
@@ -34237,7 +34872,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(23)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -34248,7 +34885,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(384))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(384))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -34281,7 +34918,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                                                         ),
                                                                     ],
@@ -34320,7 +34957,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(101)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -34395,7 +35034,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(50)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -34406,7 +35047,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(36))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(36))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -34449,7 +35090,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(ScalarSet::of(&[Scalar::I32])),
                                                                         ),
                                                                     ],
@@ -34500,9 +35141,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(150)),
-                    versions: Versions::since(Version::new(3)),
+                    versions: Versions::since(Version::from_minor(3)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(3), StageSet::from_bits(1856))]),
+                        Borrowed(&[(Version::from_minor(3), StageSet::from_bits(1856))]),
                     ),
                     convergent: false,
                     forms: Borrowed(
@@ -34585,9 +35226,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(149)),
-                    versions: Versions::since(Version::new(3)),
+                    versions: Versions::since(Version::from_minor(3)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(3), StageSet::from_bits(1856))]),
+                        Borrowed(&[(Version::from_minor(3), StageSet::from_bits(1856))]),
                     ),
                     convergent: false,
                     forms: Borrowed(
@@ -34670,9 +35311,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(151)),
-                    versions: Versions::since(Version::new(3)),
+                    versions: Versions::since(Version::from_minor(3)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(3), StageSet::from_bits(1856))]),
+                        Borrowed(&[(Version::from_minor(3), StageSet::from_bits(1856))]),
                     ),
                     convergent: false,
                     forms: Borrowed(
@@ -34762,7 +35403,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     derived_from: Some(OpId(107)),
                     versions: Versions::ALL,
                     stages: Timeline(
-                        Borrowed(&[(Version::new(0), StageSet::from_bits(8))]),
+                        Borrowed(&[(Version::from_minor(0), StageSet::from_bits(8))]),
                     ),
                     convergent: false,
                     forms: Borrowed(
@@ -34813,8 +35454,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(220)),
-                    versions: Versions::since(Version::new(6)),
-                    stages: Timeline(Borrowed(&[(Version::new(6), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(6)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(6), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -34827,7 +35470,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(6), ElementSet(54))]),
+                                                Borrowed(&[(Version::from_minor(6), ElementSet(54))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -34887,7 +35530,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(ScalarSet::of(&[Scalar::I16, Scalar::I32])),
                                                                         ),
                                                                     ],
@@ -34956,7 +35599,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     derived_from: Some(OpId(108)),
                     versions: Versions::ALL,
                     stages: Timeline(
-                        Borrowed(&[(Version::new(0), StageSet::from_bits(28))]),
+                        Borrowed(&[(Version::from_minor(0), StageSet::from_bits(28))]),
                     ),
                     convergent: false,
                     forms: Borrowed(
@@ -35005,9 +35648,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(161)),
-                    versions: Versions::since(Version::new(3)),
+                    versions: Versions::since(Version::from_minor(3)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(3), StageSet::from_bits(1856))]),
+                        Borrowed(&[(Version::from_minor(3), StageSet::from_bits(1856))]),
                     ),
                     convergent: false,
                     forms: Borrowed(
@@ -35060,7 +35703,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     derived_from: Some(OpId(123)),
                     versions: Versions::ALL,
                     stages: Timeline(
-                        Borrowed(&[(Version::new(0), StageSet::from_bits(57441))]),
+                        Borrowed(&[(Version::from_minor(0), StageSet::from_bits(57441))]),
                     ),
                     convergent: true,
                     forms: Borrowed(
@@ -35072,7 +35715,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(1022))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(1022))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -35113,7 +35756,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(
                                                                                 ScalarSet::of(
                                                                                     &[
@@ -35185,7 +35828,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     derived_from: Some(OpId(122)),
                     versions: Versions::ALL,
                     stages: Timeline(
-                        Borrowed(&[(Version::new(0), StageSet::from_bits(57441))]),
+                        Borrowed(&[(Version::from_minor(0), StageSet::from_bits(57441))]),
                     ),
                     convergent: true,
                     forms: Borrowed(
@@ -35197,7 +35840,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(1023))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(1023))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -35238,7 +35881,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(
                                                                                 ScalarSet::of(
                                                                                     &[
@@ -35306,9 +35949,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow")]),
                     derived_from: Some(OpId(222)),
-                    versions: Versions::since(Version::new(7)),
+                    versions: Versions::since(Version::from_minor(7)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(7), StageSet::from_bits(57441))]),
+                        Borrowed(&[(Version::from_minor(7), StageSet::from_bits(57441))]),
                     ),
                     convergent: true,
                     forms: Borrowed(
@@ -35396,9 +36039,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(144)),
-                    versions: Versions::since(Version::new(3)),
+                    versions: Versions::since(Version::from_minor(3)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(3), StageSet::from_bits(3904))]),
+                        Borrowed(&[(Version::from_minor(3), StageSet::from_bits(3904))]),
                     ),
                     convergent: false,
                     forms: Borrowed(
@@ -35447,8 +36090,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow")]),
                     derived_from: Some(OpId(181)),
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -35508,8 +36153,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Pure")]),
                     derived_from: Some(OpId(284)),
-                    versions: Versions::since(Version::new(10)),
-                    stages: Timeline(Borrowed(&[(Version::new(10), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(10)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(10), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -35575,8 +36222,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Pure")]),
                     derived_from: Some(OpId(203)),
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -35644,8 +36293,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Pure")]),
                     derived_from: Some(OpId(214)),
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -35711,8 +36362,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Pure")]),
                     derived_from: Some(OpId(202)),
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -35778,8 +36431,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Pure")]),
                     derived_from: Some(OpId(201)),
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -35847,8 +36502,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Pure")]),
                     derived_from: Some(OpId(206)),
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -35945,8 +36602,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Pure")]),
                     derived_from: Some(OpId(205)),
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -36045,8 +36704,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Pure")]),
                     derived_from: Some(OpId(186)),
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -36150,8 +36811,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Pure")]),
                     derived_from: Some(OpId(204)),
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -36219,8 +36882,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Pure")]),
                     derived_from: Some(OpId(190)),
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -36288,8 +36953,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Pure")]),
                     derived_from: Some(OpId(193)),
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -36388,8 +37055,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Pure")]),
                     derived_from: Some(OpId(191)),
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -36457,8 +37126,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Pure")]),
                     derived_from: Some(OpId(288)),
-                    versions: Versions::since(Version::new(10)),
-                    stages: Timeline(Borrowed(&[(Version::new(10), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(10)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(10), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -36526,8 +37197,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Pure")]),
                     derived_from: Some(OpId(199)),
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -36591,8 +37264,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Pure")]),
                     derived_from: Some(OpId(185)),
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -36658,8 +37333,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Pure")]),
                     derived_from: Some(OpId(187)),
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -36763,8 +37440,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow")]),
                     derived_from: Some(OpId(182)),
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -36830,8 +37509,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow")]),
                     derived_from: Some(OpId(183)),
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -36907,8 +37588,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Pure")]),
                     derived_from: Some(OpId(285)),
-                    versions: Versions::since(Version::new(10)),
-                    stages: Timeline(Borrowed(&[(Version::new(10), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(10)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(10), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -36974,8 +37657,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Pure")]),
                     derived_from: Some(OpId(209)),
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -37043,8 +37728,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Pure")]),
                     derived_from: Some(OpId(215)),
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -37110,8 +37797,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Pure")]),
                     derived_from: Some(OpId(208)),
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -37177,8 +37866,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Pure")]),
                     derived_from: Some(OpId(207)),
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -37246,8 +37937,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Pure")]),
                     derived_from: Some(OpId(212)),
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -37344,8 +38037,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Pure")]),
                     derived_from: Some(OpId(211)),
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -37444,8 +38139,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Pure")]),
                     derived_from: Some(OpId(188)),
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -37549,8 +38246,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Pure")]),
                     derived_from: Some(OpId(210)),
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -37614,8 +38313,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Pure")]),
                     derived_from: Some(OpId(200)),
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -37679,8 +38380,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Pure")]),
                     derived_from: Some(OpId(184)),
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -37746,8 +38449,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Pure")]),
                     derived_from: Some(OpId(194)),
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -37846,8 +38551,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Pure")]),
                     derived_from: Some(OpId(192)),
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -37915,8 +38622,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Pure")]),
                     derived_from: Some(OpId(289)),
-                    versions: Versions::since(Version::new(10)),
-                    stages: Timeline(Borrowed(&[(Version::new(10), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(10)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(10), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -37986,8 +38695,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Pure")]),
                     derived_from: Some(OpId(189)),
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -38091,8 +38802,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow")]),
                     derived_from: Some(OpId(180)),
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -38152,8 +38865,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Pure")]),
                     derived_from: Some(OpId(195)),
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -38215,8 +38930,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Pure")]),
                     derived_from: Some(OpId(198)),
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -38278,8 +38995,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Pure")]),
                     derived_from: Some(OpId(197)),
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -38376,8 +39095,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Pure")]),
                     derived_from: Some(OpId(196)),
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -38474,9 +39195,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Pure")]),
                     derived_from: Some(OpId(154)),
-                    versions: Versions::since(Version::new(3)),
+                    versions: Versions::since(Version::from_minor(3)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(3), StageSet::from_bits(3904))]),
+                        Borrowed(&[(Version::from_minor(3), StageSet::from_bits(3904))]),
                     ),
                     convergent: false,
                     forms: Borrowed(
@@ -38527,9 +39248,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(153)),
-                    versions: Versions::since(Version::new(3)),
+                    versions: Versions::since(Version::from_minor(3)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(3), StageSet::from_bits(3904))]),
+                        Borrowed(&[(Version::from_minor(3), StageSet::from_bits(3904))]),
                     ),
                     convergent: false,
                     forms: Borrowed(
@@ -38582,7 +39303,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     derived_from: Some(OpId(77)),
                     versions: Versions::ALL,
                     stages: Timeline(
-                        Borrowed(&[(Version::new(0), StageSet::from_bits(1))]),
+                        Borrowed(&[(Version::from_minor(0), StageSet::from_bits(1))]),
                     ),
                     convergent: false,
                     forms: Borrowed(
@@ -38636,7 +39357,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(26)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -38647,7 +39370,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(384))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(384))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -38680,7 +39403,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                                                         ),
                                                                     ],
@@ -38719,7 +39442,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(27)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -38730,7 +39455,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(384))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(384))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -38763,7 +39488,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                                                         ),
                                                                     ],
@@ -38802,7 +39527,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(28)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -38813,7 +39540,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(384))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(384))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -38846,7 +39573,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                                                         ),
                                                                     ],
@@ -38885,7 +39612,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(29)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -38896,7 +39625,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(384))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(384))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -38929,7 +39658,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                                                         ),
                                                                     ],
@@ -38968,7 +39697,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(25)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -38979,7 +39710,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(384))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(384))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -39012,7 +39743,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                                                         ),
                                                                     ],
@@ -39052,7 +39783,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     derived_from: Some(OpId(90)),
                     versions: Versions::ALL,
                     stages: Timeline(
-                        Borrowed(&[(Version::new(0), StageSet::from_bits(1))]),
+                        Borrowed(&[(Version::from_minor(0), StageSet::from_bits(1))]),
                     ),
                     convergent: false,
                     forms: Borrowed(
@@ -39102,7 +39833,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(7)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -39113,7 +39846,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(896))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(896))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -39144,7 +39877,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             name: Borrowed("T"),
                                                             types: Timeline(
                                                                 Borrowed(
-                                                                    &[(Version::new(0), TypeSet::scalars(ScalarSet::FLOAT))],
+                                                                    &[
+                                                                        (Version::from_minor(0), TypeSet::scalars(ScalarSet::FLOAT)),
+                                                                    ],
                                                                 ),
                                                             ),
                                                         },
@@ -39181,9 +39916,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow")]),
                     derived_from: Some(OpId(168)),
-                    versions: Versions::since(Version::new(5)),
+                    versions: Versions::since(Version::from_minor(5)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(5), StageSet::from_bits(8192))]),
+                        Borrowed(&[(Version::from_minor(5), StageSet::from_bits(8192))]),
                     ),
                     convergent: false,
                     forms: Borrowed(
@@ -39261,7 +39996,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(13)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -39272,7 +40009,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(384))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(384))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -39305,7 +40042,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                                                         ),
                                                                     ],
@@ -39344,7 +40081,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(24)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -39355,7 +40094,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(384))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(384))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -39388,7 +40127,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                                                         ),
                                                                     ],
@@ -39426,9 +40165,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(245)),
-                    versions: Versions::since(Version::new(8)),
+                    versions: Versions::since(Version::from_minor(8)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(8), StageSet::from_bits(2))]),
+                        Borrowed(&[(Version::from_minor(8), StageSet::from_bits(2))]),
                     ),
                     convergent: false,
                     forms: Borrowed(
@@ -39479,9 +40218,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(244)),
-                    versions: Versions::since(Version::new(8)),
+                    versions: Versions::since(Version::from_minor(8)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(8), StageSet::from_bits(2))]),
+                        Borrowed(&[(Version::from_minor(8), StageSet::from_bits(2))]),
                     ),
                     convergent: false,
                     forms: Borrowed(
@@ -39533,7 +40272,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow")]),
                     derived_from: Some(OpId(5)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -39546,7 +40287,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(438))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(438))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -39599,7 +40340,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(
                                                                                 ScalarSet::of(
                                                                                     &[Scalar::F16, Scalar::F32, Scalar::I16, Scalar::I32],
@@ -39670,7 +40411,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     derived_from: Some(OpId(106)),
                     versions: Versions::ALL,
                     stages: Timeline(
-                        Borrowed(&[(Version::new(0), StageSet::from_bits(8))]),
+                        Borrowed(&[(Version::from_minor(0), StageSet::from_bits(8))]),
                     ),
                     convergent: false,
                     forms: Borrowed(
@@ -39684,7 +40425,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(438))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(438))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -39737,7 +40478,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(
                                                                                 ScalarSet::of(
                                                                                     &[Scalar::F16, Scalar::F32, Scalar::I16, Scalar::I32],
@@ -39808,9 +40549,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow")]),
                     derived_from: Some(OpId(172)),
-                    versions: Versions::since(Version::new(5)),
+                    versions: Versions::since(Version::from_minor(5)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(5), StageSet::from_bits(8192))]),
+                        Borrowed(&[(Version::from_minor(5), StageSet::from_bits(8192))]),
                     ),
                     convergent: false,
                     forms: Borrowed(
@@ -39824,7 +40565,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(5), ElementSet(438))]),
+                                                Borrowed(&[(Version::from_minor(5), ElementSet(438))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -39882,7 +40623,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(
                                                                                 ScalarSet::of(
                                                                                     &[Scalar::F16, Scalar::F32, Scalar::I16, Scalar::I32],
@@ -39953,9 +40694,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow")]),
                     derived_from: Some(OpId(171)),
-                    versions: Versions::since(Version::new(5)),
+                    versions: Versions::since(Version::from_minor(5)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(5), StageSet::from_bits(8192))]),
+                        Borrowed(&[(Version::from_minor(5), StageSet::from_bits(8192))]),
                     ),
                     convergent: false,
                     forms: Borrowed(
@@ -39969,7 +40710,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(5), ElementSet(438))]),
+                                                Borrowed(&[(Version::from_minor(5), ElementSet(438))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -40027,7 +40768,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(
                                                                                 ScalarSet::of(
                                                                                     &[Scalar::F16, Scalar::F32, Scalar::I16, Scalar::I32],
@@ -40099,7 +40840,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(14)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -40110,7 +40853,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(384))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(384))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -40143,7 +40886,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                                                         ),
                                                                     ],
@@ -40184,7 +40927,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Pure")]),
                     derived_from: Some(OpId(0)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -40247,7 +40992,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Pure")]),
                     derived_from: Some(OpId(0)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -40310,7 +41057,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Pure")]),
                     derived_from: Some(OpId(0)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -40373,7 +41122,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Pure")]),
                     derived_from: Some(OpId(0)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -40436,7 +41187,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow")]),
                     derived_from: Some(OpId(1)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -40447,7 +41200,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(438))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(438))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -40485,7 +41238,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(
                                                                                 ScalarSet::of(
                                                                                     &[Scalar::F16, Scalar::F32, Scalar::I16, Scalar::I32],
@@ -40540,7 +41293,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     derived_from: Some(OpId(93)),
                     versions: Versions::ALL,
                     stages: Timeline(
-                        Borrowed(&[(Version::new(0), StageSet::from_bits(57376))]),
+                        Borrowed(&[(Version::from_minor(0), StageSet::from_bits(57376))]),
                     ),
                     convergent: false,
                     forms: Borrowed(
@@ -40603,7 +41356,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     derived_from: Some(OpId(95)),
                     versions: Versions::ALL,
                     stages: Timeline(
-                        Borrowed(&[(Version::new(0), StageSet::from_bits(57376))]),
+                        Borrowed(&[(Version::from_minor(0), StageSet::from_bits(57376))]),
                     ),
                     convergent: false,
                     forms: Borrowed(
@@ -40666,9 +41419,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(287)),
-                    versions: Versions::since(Version::new(10)),
+                    versions: Versions::since(Version::from_minor(10)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(10), StageSet::from_bits(1600))]),
+                        Borrowed(&[(Version::from_minor(10), StageSet::from_bits(1600))]),
                     ),
                     convergent: false,
                     forms: Borrowed(
@@ -40722,7 +41475,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(49)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -40733,7 +41488,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(126))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(126))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -40774,7 +41529,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             name: Borrowed("T"),
                                                             types: Timeline(
                                                                 Borrowed(
-                                                                    &[(Version::new(0), TypeSet::scalars(ScalarSet::INT))],
+                                                                    &[
+                                                                        (Version::from_minor(0), TypeSet::scalars(ScalarSet::INT)),
+                                                                    ],
                                                                 ),
                                                             ),
                                                         },
@@ -40821,7 +41578,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(39)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -40832,7 +41591,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(126))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(126))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -40868,7 +41627,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             name: Borrowed("T"),
                                                             types: Timeline(
                                                                 Borrowed(
-                                                                    &[(Version::new(0), TypeSet::scalars(ScalarSet::INT))],
+                                                                    &[
+                                                                        (Version::from_minor(0), TypeSet::scalars(ScalarSet::INT)),
+                                                                    ],
                                                                 ),
                                                             ),
                                                         },
@@ -40913,7 +41674,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(40)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -40924,7 +41687,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(126))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(126))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -40960,7 +41723,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             name: Borrowed("T"),
                                                             types: Timeline(
                                                                 Borrowed(
-                                                                    &[(Version::new(0), TypeSet::scalars(ScalarSet::INT))],
+                                                                    &[
+                                                                        (Version::from_minor(0), TypeSet::scalars(ScalarSet::INT)),
+                                                                    ],
                                                                 ),
                                                             ),
                                                         },
@@ -41007,7 +41772,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(52)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -41018,7 +41785,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(36))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(36))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -41061,7 +41828,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(ScalarSet::of(&[Scalar::I32])),
                                                                         ),
                                                                     ],
@@ -41110,8 +41877,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(277)),
-                    versions: Versions::since(Version::new(9)),
-                    stages: Timeline(Borrowed(&[(Version::new(9), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(9)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(9), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -41122,7 +41891,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(9), ElementSet(127))]),
+                                                Borrowed(&[(Version::from_minor(9), ElementSet(127))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -41155,7 +41924,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(
                                                                                 ScalarSet::of(
                                                                                     &[Scalar::I1, Scalar::I16, Scalar::I32, Scalar::I64],
@@ -41206,8 +41975,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(278)),
-                    versions: Versions::since(Version::new(9)),
-                    stages: Timeline(Borrowed(&[(Version::new(9), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(9)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(9), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -41218,7 +41989,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(9), ElementSet(127))]),
+                                                Borrowed(&[(Version::from_minor(9), ElementSet(127))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -41251,7 +42022,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(
                                                                                 ScalarSet::of(
                                                                                     &[Scalar::I1, Scalar::I16, Scalar::I32, Scalar::I64],
@@ -41302,9 +42073,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(138)),
-                    versions: Versions::since(Version::new(1)),
+                    versions: Versions::since(Version::from_minor(1)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(1), StageSet::from_bits(8223))]),
+                        Borrowed(&[(Version::from_minor(1), StageSet::from_bits(8223))]),
                     ),
                     convergent: false,
                     forms: Borrowed(
@@ -41354,7 +42125,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow")]),
                     derived_from: Some(OpId(115)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: true,
                     forms: Borrowed(
                         &[
@@ -41365,7 +42138,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(1023))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(1023))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -41400,7 +42173,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(
                                                                                 ScalarSet::of(
                                                                                     &[
@@ -41451,7 +42224,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow")]),
                     derived_from: Some(OpId(120)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: true,
                     forms: Borrowed(
                         &[
@@ -41462,7 +42237,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(126))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(126))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -41501,7 +42276,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             name: Borrowed("T"),
                                                             types: Timeline(
                                                                 Borrowed(
-                                                                    &[(Version::new(0), TypeSet::scalars(ScalarSet::INT))],
+                                                                    &[
+                                                                        (Version::from_minor(0), TypeSet::scalars(ScalarSet::INT)),
+                                                                    ],
                                                                 ),
                                                             ),
                                                         },
@@ -41560,7 +42337,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow")]),
                     derived_from: Some(OpId(119)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: true,
                     forms: Borrowed(
                         &[
@@ -41573,7 +42352,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(1023))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(1023))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -41624,7 +42403,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(
                                                                                 ScalarSet::of(
                                                                                     &[
@@ -41712,7 +42491,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow")]),
                     derived_from: Some(OpId(135)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: true,
                     forms: Borrowed(
                         &[
@@ -41773,7 +42554,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow")]),
                     derived_from: Some(OpId(114)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: true,
                     forms: Borrowed(
                         &[
@@ -41834,7 +42617,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow")]),
                     derived_from: Some(OpId(113)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: true,
                     forms: Borrowed(
                         &[
@@ -41895,7 +42680,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(112)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: true,
                     forms: Borrowed(
                         &[
@@ -41944,7 +42731,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Pure")]),
                     derived_from: Some(OpId(111)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: true,
                     forms: Borrowed(
                         &[
@@ -41995,7 +42784,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow")]),
                     derived_from: Some(OpId(110)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: true,
                     forms: Borrowed(
                         &[
@@ -42045,8 +42836,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow")]),
                     derived_from: None,
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                     convergent: true,
                     forms: Borrowed(
                         &[
@@ -42057,7 +42850,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(5), ElementSet(1022))]),
+                                                Borrowed(&[(Version::from_minor(5), ElementSet(1022))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -42092,7 +42885,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(
                                                                                 ScalarSet::of(
                                                                                     &[
@@ -42150,8 +42943,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow")]),
                     derived_from: Some(OpId(167)),
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                     convergent: true,
                     forms: Borrowed(
                         &[
@@ -42254,8 +43049,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow")]),
                     derived_from: Some(OpId(166)),
-                    versions: Versions::since(Version::new(5)),
-                    stages: Timeline(Borrowed(&[(Version::new(5), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(5)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
+                    ),
                     convergent: true,
                     forms: Borrowed(
                         &[
@@ -42268,7 +43065,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(5), ElementSet(1022))]),
+                                                Borrowed(&[(Version::from_minor(5), ElementSet(1022))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -42339,7 +43136,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(
                                                                                 ScalarSet::of(
                                                                                     &[
@@ -42436,7 +43233,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow")]),
                     derived_from: Some(OpId(136)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: true,
                     forms: Borrowed(
                         &[
@@ -42499,7 +43298,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow")]),
                     derived_from: Some(OpId(121)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: true,
                     forms: Borrowed(
                         &[
@@ -42512,7 +43313,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(1022))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(1022))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -42563,7 +43364,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(
                                                                                 ScalarSet::of(
                                                                                     &[
@@ -42650,7 +43451,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow")]),
                     derived_from: Some(OpId(117)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: true,
                     forms: Borrowed(
                         &[
@@ -42661,7 +43464,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(1023))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(1023))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -42699,7 +43502,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(
                                                                                 ScalarSet::of(
                                                                                     &[
@@ -42759,7 +43562,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow")]),
                     derived_from: Some(OpId(118)),
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: true,
                     forms: Borrowed(
                         &[
@@ -42770,7 +43575,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(1023))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(1023))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -42803,7 +43608,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(
                                                                                 ScalarSet::of(
                                                                                     &[
@@ -42855,9 +43660,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(148)),
-                    versions: Versions::since(Version::new(3)),
+                    versions: Versions::since(Version::from_minor(3)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(3), StageSet::from_bits(3904))]),
+                        Borrowed(&[(Version::from_minor(3), StageSet::from_bits(3904))]),
                     ),
                     convergent: false,
                     forms: Borrowed(
@@ -42940,9 +43745,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(147)),
-                    versions: Versions::since(Version::new(3)),
+                    versions: Versions::since(Version::from_minor(3)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(3), StageSet::from_bits(3904))]),
+                        Borrowed(&[(Version::from_minor(3), StageSet::from_bits(3904))]),
                     ),
                     convergent: false,
                     forms: Borrowed(
@@ -43025,9 +43830,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("ALL_LANGUAGES"),
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: Some(OpId(152)),
-                    versions: Versions::since(Version::new(3)),
+                    versions: Versions::since(Version::from_minor(3)),
                     stages: Timeline(
-                        Borrowed(&[(Version::new(3), StageSet::from_bits(1856))]),
+                        Borrowed(&[(Version::from_minor(3), StageSet::from_bits(1856))]),
                     ),
                     convergent: false,
                     forms: Borrowed(
@@ -43123,7 +43928,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     ),
                     derived_from: None,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -43134,7 +43941,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(910))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(910))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -43165,7 +43972,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             name: Borrowed("T"),
                                                             types: Timeline(
                                                                 Borrowed(
-                                                                    &[(Version::new(0), TypeSet::scalars(ScalarSet::INT))],
+                                                                    &[
+                                                                        (Version::from_minor(0), TypeSet::scalars(ScalarSet::INT)),
+                                                                    ],
                                                                 ),
                                                             ),
                                                         },
@@ -43201,7 +44010,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             name: Borrowed("T"),
                                                             types: Timeline(
                                                                 Borrowed(
-                                                                    &[(Version::new(0), TypeSet::scalars(ScalarSet::FLOAT))],
+                                                                    &[
+                                                                        (Version::from_minor(0), TypeSet::scalars(ScalarSet::FLOAT)),
+                                                                    ],
                                                                 ),
                                                             ),
                                                         },
@@ -43246,7 +44057,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     ),
                     derived_from: None,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -43257,7 +44070,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(384))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(384))]),
                                             ),
                                             also_in_c: ElementSet(512),
                                         },
@@ -43288,7 +44101,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             name: Borrowed("T"),
                                                             types: Timeline(
                                                                 Borrowed(
-                                                                    &[(Version::new(0), TypeSet::scalars(ScalarSet::FLOAT))],
+                                                                    &[
+                                                                        (Version::from_minor(0), TypeSet::scalars(ScalarSet::FLOAT)),
+                                                                    ],
                                                                 ),
                                                             ),
                                                         },
@@ -43341,7 +44156,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     ),
                     derived_from: None,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -43352,7 +44169,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(384))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(384))]),
                                             ),
                                             also_in_c: ElementSet(512),
                                         },
@@ -43383,7 +44200,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             name: Borrowed("T"),
                                                             types: Timeline(
                                                                 Borrowed(
-                                                                    &[(Version::new(0), TypeSet::scalars(ScalarSet::FLOAT))],
+                                                                    &[
+                                                                        (Version::from_minor(0), TypeSet::scalars(ScalarSet::FLOAT)),
+                                                                    ],
                                                                 ),
                                                             ),
                                                         },
@@ -43436,7 +44255,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     ),
                     derived_from: None,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -43447,7 +44268,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(384))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(384))]),
                                             ),
                                             also_in_c: ElementSet(512),
                                         },
@@ -43478,7 +44299,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             name: Borrowed("T"),
                                                             types: Timeline(
                                                                 Borrowed(
-                                                                    &[(Version::new(0), TypeSet::scalars(ScalarSet::FLOAT))],
+                                                                    &[
+                                                                        (Version::from_minor(0), TypeSet::scalars(ScalarSet::FLOAT)),
+                                                                    ],
                                                                 ),
                                                             ),
                                                         },
@@ -43531,7 +44354,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     ),
                     derived_from: None,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -43542,7 +44367,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(384))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(384))]),
                                             ),
                                             also_in_c: ElementSet(512),
                                         },
@@ -43578,7 +44403,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             name: Borrowed("T"),
                                                             types: Timeline(
                                                                 Borrowed(
-                                                                    &[(Version::new(0), TypeSet::scalars(ScalarSet::FLOAT))],
+                                                                    &[
+                                                                        (Version::from_minor(0), TypeSet::scalars(ScalarSet::FLOAT)),
+                                                                    ],
                                                                 ),
                                                             ),
                                                         },
@@ -43638,7 +44465,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     ),
                     derived_from: None,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -43649,7 +44478,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(112))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(112))]),
                                             ),
                                             also_in_c: ElementSet(14),
                                         },
@@ -43680,7 +44509,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             name: Borrowed("T"),
                                                             types: Timeline(
                                                                 Borrowed(
-                                                                    &[(Version::new(0), TypeSet::scalars(ScalarSet::INT))],
+                                                                    &[
+                                                                        (Version::from_minor(0), TypeSet::scalars(ScalarSet::INT)),
+                                                                    ],
                                                                 ),
                                                             ),
                                                         },
@@ -43725,7 +44556,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     ),
                     derived_from: None,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -43736,7 +44569,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(384))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(384))]),
                                             ),
                                             also_in_c: ElementSet(512),
                                         },
@@ -43767,7 +44600,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             name: Borrowed("T"),
                                                             types: Timeline(
                                                                 Borrowed(
-                                                                    &[(Version::new(0), TypeSet::scalars(ScalarSet::FLOAT))],
+                                                                    &[
+                                                                        (Version::from_minor(0), TypeSet::scalars(ScalarSet::FLOAT)),
+                                                                    ],
                                                                 ),
                                                             ),
                                                         },
@@ -43820,7 +44655,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     ),
                     derived_from: None,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -43831,7 +44668,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(384))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(384))]),
                                             ),
                                             also_in_c: ElementSet(512),
                                         },
@@ -43862,7 +44699,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             name: Borrowed("T"),
                                                             types: Timeline(
                                                                 Borrowed(
-                                                                    &[(Version::new(0), TypeSet::scalars(ScalarSet::FLOAT))],
+                                                                    &[
+                                                                        (Version::from_minor(0), TypeSet::scalars(ScalarSet::FLOAT)),
+                                                                    ],
                                                                 ),
                                                             ),
                                                         },
@@ -43915,7 +44754,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     ),
                     derived_from: None,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -43926,7 +44767,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(384))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(384))]),
                                             ),
                                             also_in_c: ElementSet(512),
                                         },
@@ -43957,7 +44798,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             name: Borrowed("T"),
                                                             types: Timeline(
                                                                 Borrowed(
-                                                                    &[(Version::new(0), TypeSet::scalars(ScalarSet::FLOAT))],
+                                                                    &[
+                                                                        (Version::from_minor(0), TypeSet::scalars(ScalarSet::FLOAT)),
+                                                                    ],
                                                                 ),
                                                             ),
                                                         },
@@ -44010,7 +44853,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     ),
                     derived_from: None,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -44021,7 +44866,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(384))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(384))]),
                                             ),
                                             also_in_c: ElementSet(512),
                                         },
@@ -44052,7 +44897,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             name: Borrowed("T"),
                                                             types: Timeline(
                                                                 Borrowed(
-                                                                    &[(Version::new(0), TypeSet::scalars(ScalarSet::FLOAT))],
+                                                                    &[
+                                                                        (Version::from_minor(0), TypeSet::scalars(ScalarSet::FLOAT)),
+                                                                    ],
                                                                 ),
                                                             ),
                                                         },
@@ -44105,7 +44952,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     ),
                     derived_from: None,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -44116,7 +44965,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(384))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(384))]),
                                             ),
                                             also_in_c: ElementSet(512),
                                         },
@@ -44147,7 +44996,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             name: Borrowed("T"),
                                                             types: Timeline(
                                                                 Borrowed(
-                                                                    &[(Version::new(0), TypeSet::scalars(ScalarSet::FLOAT))],
+                                                                    &[
+                                                                        (Version::from_minor(0), TypeSet::scalars(ScalarSet::FLOAT)),
+                                                                    ],
                                                                 ),
                                                             ),
                                                         },
@@ -44200,7 +45051,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     ),
                     derived_from: None,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -44211,7 +45064,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(384))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(384))]),
                                             ),
                                             also_in_c: ElementSet(512),
                                         },
@@ -44242,7 +45095,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             name: Borrowed("T"),
                                                             types: Timeline(
                                                                 Borrowed(
-                                                                    &[(Version::new(0), TypeSet::scalars(ScalarSet::FLOAT))],
+                                                                    &[
+                                                                        (Version::from_minor(0), TypeSet::scalars(ScalarSet::FLOAT)),
+                                                                    ],
                                                                 ),
                                                             ),
                                                         },
@@ -44297,7 +45152,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     ),
                     derived_from: None,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -44308,7 +45165,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(384))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(384))]),
                                             ),
                                             also_in_c: ElementSet(512),
                                         },
@@ -44344,7 +45201,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             name: Borrowed("T"),
                                                             types: Timeline(
                                                                 Borrowed(
-                                                                    &[(Version::new(0), TypeSet::scalars(ScalarSet::FLOAT))],
+                                                                    &[
+                                                                        (Version::from_minor(0), TypeSet::scalars(ScalarSet::FLOAT)),
+                                                                    ],
                                                                 ),
                                                             ),
                                                         },
@@ -44395,7 +45254,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     ),
                     derived_from: None,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -44406,7 +45267,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(384))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(384))]),
                                             ),
                                             also_in_c: ElementSet(512),
                                         },
@@ -44437,7 +45298,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             name: Borrowed("T"),
                                                             types: Timeline(
                                                                 Borrowed(
-                                                                    &[(Version::new(0), TypeSet::scalars(ScalarSet::FLOAT))],
+                                                                    &[
+                                                                        (Version::from_minor(0), TypeSet::scalars(ScalarSet::FLOAT)),
+                                                                    ],
                                                                 ),
                                                             ),
                                                         },
@@ -44490,7 +45353,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     ),
                     derived_from: None,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -44501,7 +45366,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(384))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(384))]),
                                             ),
                                             also_in_c: ElementSet(512),
                                         },
@@ -44532,7 +45397,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             name: Borrowed("T"),
                                                             types: Timeline(
                                                                 Borrowed(
-                                                                    &[(Version::new(0), TypeSet::scalars(ScalarSet::FLOAT))],
+                                                                    &[
+                                                                        (Version::from_minor(0), TypeSet::scalars(ScalarSet::FLOAT)),
+                                                                    ],
                                                                 ),
                                                             ),
                                                         },
@@ -44585,7 +45452,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     ),
                     derived_from: None,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -44596,7 +45465,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(384))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(384))]),
                                             ),
                                             also_in_c: ElementSet(512),
                                         },
@@ -44627,7 +45496,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             name: Borrowed("T"),
                                                             types: Timeline(
                                                                 Borrowed(
-                                                                    &[(Version::new(0), TypeSet::scalars(ScalarSet::FLOAT))],
+                                                                    &[
+                                                                        (Version::from_minor(0), TypeSet::scalars(ScalarSet::FLOAT)),
+                                                                    ],
                                                                 ),
                                                             ),
                                                         },
@@ -44683,7 +45554,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     ),
                     derived_from: None,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -44694,7 +45567,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(1022))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(1022))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -44730,7 +45603,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             name: Borrowed("T"),
                                                             types: Timeline(
                                                                 Borrowed(
-                                                                    &[(Version::new(0), TypeSet::scalars(ScalarSet::INT))],
+                                                                    &[
+                                                                        (Version::from_minor(0), TypeSet::scalars(ScalarSet::INT)),
+                                                                    ],
                                                                 ),
                                                             ),
                                                         },
@@ -44771,7 +45646,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             name: Borrowed("T"),
                                                             types: Timeline(
                                                                 Borrowed(
-                                                                    &[(Version::new(0), TypeSet::scalars(ScalarSet::INT))],
+                                                                    &[
+                                                                        (Version::from_minor(0), TypeSet::scalars(ScalarSet::INT)),
+                                                                    ],
                                                                 ),
                                                             ),
                                                         },
@@ -44812,7 +45689,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             name: Borrowed("T"),
                                                             types: Timeline(
                                                                 Borrowed(
-                                                                    &[(Version::new(0), TypeSet::scalars(ScalarSet::FLOAT))],
+                                                                    &[
+                                                                        (Version::from_minor(0), TypeSet::scalars(ScalarSet::FLOAT)),
+                                                                    ],
                                                                 ),
                                                             ),
                                                         },
@@ -44866,7 +45745,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     ),
                     derived_from: None,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -44877,7 +45758,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(1022))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(1022))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -44913,7 +45794,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             name: Borrowed("T"),
                                                             types: Timeline(
                                                                 Borrowed(
-                                                                    &[(Version::new(0), TypeSet::scalars(ScalarSet::INT))],
+                                                                    &[
+                                                                        (Version::from_minor(0), TypeSet::scalars(ScalarSet::INT)),
+                                                                    ],
                                                                 ),
                                                             ),
                                                         },
@@ -44954,7 +45837,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             name: Borrowed("T"),
                                                             types: Timeline(
                                                                 Borrowed(
-                                                                    &[(Version::new(0), TypeSet::scalars(ScalarSet::INT))],
+                                                                    &[
+                                                                        (Version::from_minor(0), TypeSet::scalars(ScalarSet::INT)),
+                                                                    ],
                                                                 ),
                                                             ),
                                                         },
@@ -44995,7 +45880,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             name: Borrowed("T"),
                                                             types: Timeline(
                                                                 Borrowed(
-                                                                    &[(Version::new(0), TypeSet::scalars(ScalarSet::FLOAT))],
+                                                                    &[
+                                                                        (Version::from_minor(0), TypeSet::scalars(ScalarSet::FLOAT)),
+                                                                    ],
                                                                 ),
                                                             ),
                                                         },
@@ -45049,7 +45936,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     ),
                     derived_from: None,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -45060,7 +45949,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(126))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(126))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -45091,7 +45980,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             name: Borrowed("T"),
                                                             types: Timeline(
                                                                 Borrowed(
-                                                                    &[(Version::new(0), TypeSet::scalars(ScalarSet::INT))],
+                                                                    &[
+                                                                        (Version::from_minor(0), TypeSet::scalars(ScalarSet::INT)),
+                                                                    ],
                                                                 ),
                                                             ),
                                                         },
@@ -45136,7 +46027,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     ),
                     derived_from: None,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -45147,7 +46040,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(384))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(384))]),
                                             ),
                                             also_in_c: ElementSet(512),
                                         },
@@ -45183,7 +46076,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             name: Borrowed("T"),
                                                             types: Timeline(
                                                                 Borrowed(
-                                                                    &[(Version::new(0), TypeSet::scalars(ScalarSet::FLOAT))],
+                                                                    &[
+                                                                        (Version::from_minor(0), TypeSet::scalars(ScalarSet::FLOAT)),
+                                                                    ],
                                                                 ),
                                                             ),
                                                         },
@@ -45244,7 +46139,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     ),
                     derived_from: None,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -45255,7 +46152,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(384))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(384))]),
                                             ),
                                             also_in_c: ElementSet(512),
                                         },
@@ -45286,7 +46183,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             name: Borrowed("T"),
                                                             types: Timeline(
                                                                 Borrowed(
-                                                                    &[(Version::new(0), TypeSet::scalars(ScalarSet::FLOAT))],
+                                                                    &[
+                                                                        (Version::from_minor(0), TypeSet::scalars(ScalarSet::FLOAT)),
+                                                                    ],
                                                                 ),
                                                             ),
                                                         },
@@ -45339,7 +46238,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     ),
                     derived_from: None,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -45350,7 +46251,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(384))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(384))]),
                                             ),
                                             also_in_c: ElementSet(512),
                                         },
@@ -45381,7 +46282,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             name: Borrowed("T"),
                                                             types: Timeline(
                                                                 Borrowed(
-                                                                    &[(Version::new(0), TypeSet::scalars(ScalarSet::FLOAT))],
+                                                                    &[
+                                                                        (Version::from_minor(0), TypeSet::scalars(ScalarSet::FLOAT)),
+                                                                    ],
                                                                 ),
                                                             ),
                                                         },
@@ -45434,7 +46337,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     ),
                     derived_from: None,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -45445,7 +46350,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(384))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(384))]),
                                             ),
                                             also_in_c: ElementSet(512),
                                         },
@@ -45476,7 +46381,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             name: Borrowed("T"),
                                                             types: Timeline(
                                                                 Borrowed(
-                                                                    &[(Version::new(0), TypeSet::scalars(ScalarSet::FLOAT))],
+                                                                    &[
+                                                                        (Version::from_minor(0), TypeSet::scalars(ScalarSet::FLOAT)),
+                                                                    ],
                                                                 ),
                                                             ),
                                                         },
@@ -45529,7 +46436,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     ),
                     derived_from: None,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -45540,7 +46449,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(384))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(384))]),
                                             ),
                                             also_in_c: ElementSet(512),
                                         },
@@ -45571,7 +46480,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             name: Borrowed("T"),
                                                             types: Timeline(
                                                                 Borrowed(
-                                                                    &[(Version::new(0), TypeSet::scalars(ScalarSet::FLOAT))],
+                                                                    &[
+                                                                        (Version::from_minor(0), TypeSet::scalars(ScalarSet::FLOAT)),
+                                                                    ],
                                                                 ),
                                                             ),
                                                         },
@@ -45624,7 +46535,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     ),
                     derived_from: None,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -45635,7 +46548,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(384))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(384))]),
                                             ),
                                             also_in_c: ElementSet(512),
                                         },
@@ -45666,7 +46579,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             name: Borrowed("T"),
                                                             types: Timeline(
                                                                 Borrowed(
-                                                                    &[(Version::new(0), TypeSet::scalars(ScalarSet::FLOAT))],
+                                                                    &[
+                                                                        (Version::from_minor(0), TypeSet::scalars(ScalarSet::FLOAT)),
+                                                                    ],
                                                                 ),
                                                             ),
                                                         },
@@ -45719,7 +46634,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     ),
                     derived_from: None,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -45730,7 +46647,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(384))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(384))]),
                                             ),
                                             also_in_c: ElementSet(512),
                                         },
@@ -45761,7 +46678,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             name: Borrowed("T"),
                                                             types: Timeline(
                                                                 Borrowed(
-                                                                    &[(Version::new(0), TypeSet::scalars(ScalarSet::FLOAT))],
+                                                                    &[
+                                                                        (Version::from_minor(0), TypeSet::scalars(ScalarSet::FLOAT)),
+                                                                    ],
                                                                 ),
                                                             ),
                                                         },
@@ -45814,7 +46733,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     ),
                     derived_from: None,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -45825,7 +46746,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(384))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(384))]),
                                             ),
                                             also_in_c: ElementSet(512),
                                         },
@@ -45856,7 +46777,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             name: Borrowed("T"),
                                                             types: Timeline(
                                                                 Borrowed(
-                                                                    &[(Version::new(0), TypeSet::scalars(ScalarSet::FLOAT))],
+                                                                    &[
+                                                                        (Version::from_minor(0), TypeSet::scalars(ScalarSet::FLOAT)),
+                                                                    ],
                                                                 ),
                                                             ),
                                                         },
@@ -45905,7 +46828,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: None,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -46052,7 +46977,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: None,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -46063,7 +46990,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(1023))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(1023))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -46098,7 +47025,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(
                                                                                 ScalarSet::of(
                                                                                     &[
@@ -46163,7 +47090,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: None,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -46236,7 +47165,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: None,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -46247,7 +47178,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(1023))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(1023))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -46282,7 +47213,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(
                                                                                 ScalarSet::of(
                                                                                     &[
@@ -46345,7 +47276,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: None,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -46418,7 +47351,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: None,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -46499,7 +47434,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: None,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -46586,7 +47523,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     ),
                     derived_from: None,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -46597,7 +47536,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(510))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(510))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -46633,7 +47572,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             name: Borrowed("T"),
                                                             types: Timeline(
                                                                 Borrowed(
-                                                                    &[(Version::new(0), TypeSet::scalars(ScalarSet::INT))],
+                                                                    &[
+                                                                        (Version::from_minor(0), TypeSet::scalars(ScalarSet::INT)),
+                                                                    ],
                                                                 ),
                                                             ),
                                                         },
@@ -46681,7 +47622,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             name: Borrowed("T"),
                                                             types: Timeline(
                                                                 Borrowed(
-                                                                    &[(Version::new(0), TypeSet::scalars(ScalarSet::INT))],
+                                                                    &[
+                                                                        (Version::from_minor(0), TypeSet::scalars(ScalarSet::INT)),
+                                                                    ],
                                                                 ),
                                                             ),
                                                         },
@@ -46731,7 +47674,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                                                         ),
                                                                     ],
@@ -46844,8 +47787,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("HLSL_LANG"),
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: None,
-                    versions: Versions::since(Version::new(4)),
-                    stages: Timeline(Borrowed(&[(Version::new(4), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(4)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(4), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -46929,8 +47874,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     languages: Borrowed("HLSL_LANG"),
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: None,
-                    versions: Versions::since(Version::new(4)),
-                    stages: Timeline(Borrowed(&[(Version::new(4), StageSet::ALL)])),
+                    versions: Versions::since(Version::from_minor(4)),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(4), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -47019,7 +47966,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     ),
                     derived_from: None,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -47030,7 +47979,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(1022))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(1022))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -47071,7 +48020,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             name: Borrowed("T"),
                                                             types: Timeline(
                                                                 Borrowed(
-                                                                    &[(Version::new(0), TypeSet::scalars(ScalarSet::INT))],
+                                                                    &[
+                                                                        (Version::from_minor(0), TypeSet::scalars(ScalarSet::INT)),
+                                                                    ],
                                                                 ),
                                                             ),
                                                         },
@@ -47114,7 +48065,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             name: Borrowed("T"),
                                                             types: Timeline(
                                                                 Borrowed(
-                                                                    &[(Version::new(0), TypeSet::scalars(ScalarSet::INT))],
+                                                                    &[
+                                                                        (Version::from_minor(0), TypeSet::scalars(ScalarSet::INT)),
+                                                                    ],
                                                                 ),
                                                             ),
                                                         },
@@ -47157,7 +48110,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             name: Borrowed("T"),
                                                             types: Timeline(
                                                                 Borrowed(
-                                                                    &[(Version::new(0), TypeSet::scalars(ScalarSet::FLOAT))],
+                                                                    &[
+                                                                        (Version::from_minor(0), TypeSet::scalars(ScalarSet::FLOAT)),
+                                                                    ],
                                                                 ),
                                                             ),
                                                         },
@@ -47211,7 +48166,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     derived_from: None,
                     versions: Versions::ALL,
                     stages: Timeline(
-                        Borrowed(&[(Version::new(0), StageSet::from_bits(1))]),
+                        Borrowed(&[(Version::from_minor(0), StageSet::from_bits(1))]),
                     ),
                     convergent: false,
                     forms: Borrowed(
@@ -47300,8 +48255,8 @@ pub static TABLE: ::dxtab_table::Table = {
                     stages: Timeline(
                         Borrowed(
                             &[
-                                (Version::new(0), StageSet::from_bits(32833)),
-                                (Version::new(6), StageSet::from_bits(57441)),
+                                (Version::from_minor(0), StageSet::from_bits(32833)),
+                                (Version::from_minor(6), StageSet::from_bits(57441)),
                             ],
                         ),
                     ),
@@ -47315,7 +48270,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(384))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(384))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -47350,7 +48305,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                                                         ),
                                                                     ],
@@ -47403,8 +48358,8 @@ pub static TABLE: ::dxtab_table::Table = {
                     stages: Timeline(
                         Borrowed(
                             &[
-                                (Version::new(0), StageSet::from_bits(32833)),
-                                (Version::new(6), StageSet::from_bits(57441)),
+                                (Version::from_minor(0), StageSet::from_bits(32833)),
+                                (Version::from_minor(6), StageSet::from_bits(57441)),
                             ],
                         ),
                     ),
@@ -47418,7 +48373,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(384))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(384))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -47451,7 +48406,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                                                         ),
                                                                     ],
@@ -47504,8 +48459,8 @@ pub static TABLE: ::dxtab_table::Table = {
                     stages: Timeline(
                         Borrowed(
                             &[
-                                (Version::new(0), StageSet::from_bits(32833)),
-                                (Version::new(6), StageSet::from_bits(57441)),
+                                (Version::from_minor(0), StageSet::from_bits(32833)),
+                                (Version::from_minor(6), StageSet::from_bits(57441)),
                             ],
                         ),
                     ),
@@ -47519,7 +48474,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(384))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(384))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -47554,7 +48509,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                                                         ),
                                                                     ],
@@ -47607,8 +48562,8 @@ pub static TABLE: ::dxtab_table::Table = {
                     stages: Timeline(
                         Borrowed(
                             &[
-                                (Version::new(0), StageSet::from_bits(32833)),
-                                (Version::new(6), StageSet::from_bits(57441)),
+                                (Version::from_minor(0), StageSet::from_bits(32833)),
+                                (Version::from_minor(6), StageSet::from_bits(57441)),
                             ],
                         ),
                     ),
@@ -47622,7 +48577,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(384))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(384))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -47655,7 +48610,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                                                         ),
                                                                     ],
@@ -47703,7 +48658,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     ),
                     derived_from: None,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -47714,7 +48671,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(384))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(384))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -47747,7 +48704,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                                                         ),
                                                                     ],
@@ -47795,7 +48752,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     ),
                     derived_from: None,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -47861,7 +48820,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: None,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -47872,7 +48833,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(126))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(126))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -47907,7 +48868,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             name: Borrowed("T"),
                                                             types: Timeline(
                                                                 Borrowed(
-                                                                    &[(Version::new(0), TypeSet::scalars(ScalarSet::INT))],
+                                                                    &[
+                                                                        (Version::from_minor(0), TypeSet::scalars(ScalarSet::INT)),
+                                                                    ],
                                                                 ),
                                                             ),
                                                         },
@@ -47944,7 +48907,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             name: Borrowed("T"),
                                                             types: Timeline(
                                                                 Borrowed(
-                                                                    &[(Version::new(0), TypeSet::scalars(ScalarSet::INT))],
+                                                                    &[
+                                                                        (Version::from_minor(0), TypeSet::scalars(ScalarSet::INT)),
+                                                                    ],
                                                                 ),
                                                             ),
                                                         },
@@ -47983,7 +48948,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: None,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -47994,7 +48961,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(126))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(126))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -48029,7 +48996,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             name: Borrowed("T"),
                                                             types: Timeline(
                                                                 Borrowed(
-                                                                    &[(Version::new(0), TypeSet::scalars(ScalarSet::INT))],
+                                                                    &[
+                                                                        (Version::from_minor(0), TypeSet::scalars(ScalarSet::INT)),
+                                                                    ],
                                                                 ),
                                                             ),
                                                         },
@@ -48074,7 +49043,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     ),
                     derived_from: None,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -48085,7 +49056,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(384))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(384))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -48118,7 +49089,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                                                         ),
                                                                     ],
@@ -48160,7 +49131,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: None,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -48171,7 +49144,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(384))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(384))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -48206,7 +49179,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                                                         ),
                                                                     ],
@@ -48248,7 +49221,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: None,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -48259,7 +49234,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(384))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(384))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -48294,7 +49269,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                                                         ),
                                                                     ],
@@ -48342,7 +49317,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     ),
                     derived_from: None,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -48353,7 +49330,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(384))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(384))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -48386,7 +49363,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                                                         ),
                                                                     ],
@@ -48434,7 +49411,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     ),
                     derived_from: None,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -48445,7 +49424,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(896))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(896))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -48476,7 +49455,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             name: Borrowed("T"),
                                                             types: Timeline(
                                                                 Borrowed(
-                                                                    &[(Version::new(0), TypeSet::scalars(ScalarSet::FLOAT))],
+                                                                    &[
+                                                                        (Version::from_minor(0), TypeSet::scalars(ScalarSet::FLOAT)),
+                                                                    ],
                                                                 ),
                                                             ),
                                                         },
@@ -48522,7 +49503,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     ),
                     derived_from: None,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -48533,7 +49516,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(384))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(384))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -48566,7 +49549,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                                                         ),
                                                                     ],
@@ -48614,7 +49597,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     ),
                     derived_from: None,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -48625,7 +49610,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(896))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(896))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -48656,7 +49641,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             name: Borrowed("T"),
                                                             types: Timeline(
                                                                 Borrowed(
-                                                                    &[(Version::new(0), TypeSet::scalars(ScalarSet::FLOAT))],
+                                                                    &[
+                                                                        (Version::from_minor(0), TypeSet::scalars(ScalarSet::FLOAT)),
+                                                                    ],
                                                                 ),
                                                             ),
                                                         },
@@ -48697,7 +49684,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: None,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -48708,7 +49697,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(1022))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(1022))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -48741,7 +49730,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             name: Borrowed("T"),
                                                             types: Timeline(
                                                                 Borrowed(
-                                                                    &[(Version::new(0), TypeSet::scalars(ScalarSet::INT))],
+                                                                    &[
+                                                                        (Version::from_minor(0), TypeSet::scalars(ScalarSet::INT)),
+                                                                    ],
                                                                 ),
                                                             ),
                                                         },
@@ -48784,7 +49775,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(
                                                                                 ScalarSet::of(
                                                                                     &[
@@ -48837,7 +49828,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: None,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -48922,7 +49915,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     derived_from: None,
                     versions: Versions::ALL,
                     stages: Timeline(
-                        Borrowed(&[(Version::new(0), StageSet::from_bits(57440))]),
+                        Borrowed(&[(Version::from_minor(0), StageSet::from_bits(57440))]),
                     ),
                     convergent: true,
                     forms: Borrowed(
@@ -48985,7 +49978,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     ),
                     derived_from: None,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -48996,7 +49991,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(384))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(384))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -49039,7 +50034,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                                                         ),
                                                                     ],
@@ -49097,7 +50092,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     ),
                     derived_from: None,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -49108,7 +50105,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(1022))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(1022))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -49149,7 +50146,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             name: Borrowed("T"),
                                                             types: Timeline(
                                                                 Borrowed(
-                                                                    &[(Version::new(0), TypeSet::scalars(ScalarSet::INT))],
+                                                                    &[
+                                                                        (Version::from_minor(0), TypeSet::scalars(ScalarSet::INT)),
+                                                                    ],
                                                                 ),
                                                             ),
                                                         },
@@ -49192,7 +50191,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             name: Borrowed("T"),
                                                             types: Timeline(
                                                                 Borrowed(
-                                                                    &[(Version::new(0), TypeSet::scalars(ScalarSet::INT))],
+                                                                    &[
+                                                                        (Version::from_minor(0), TypeSet::scalars(ScalarSet::INT)),
+                                                                    ],
                                                                 ),
                                                             ),
                                                         },
@@ -49235,7 +50236,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             name: Borrowed("T"),
                                                             types: Timeline(
                                                                 Borrowed(
-                                                                    &[(Version::new(0), TypeSet::scalars(ScalarSet::FLOAT))],
+                                                                    &[
+                                                                        (Version::from_minor(0), TypeSet::scalars(ScalarSet::FLOAT)),
+                                                                    ],
                                                                 ),
                                                             ),
                                                         },
@@ -49288,7 +50291,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     ),
                     derived_from: None,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -49299,7 +50304,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(384))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(384))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -49332,7 +50337,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                                                         ),
                                                                     ],
@@ -49387,7 +50392,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: None,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -49462,7 +50469,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow")]),
                     derived_from: None,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -49518,7 +50527,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: None,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -49529,7 +50540,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(1023))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(1023))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -49572,7 +50583,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(
                                                                                 ScalarSet::of(
                                                                                     &[
@@ -49629,7 +50640,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(1023))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(1023))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -49672,7 +50683,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(
                                                                                 ScalarSet::of(
                                                                                     &[
@@ -49738,7 +50749,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(1023))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(1023))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -49781,7 +50792,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(
                                                                                 ScalarSet::of(
                                                                                     &[
@@ -49850,7 +50861,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(1023))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(1023))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -49893,7 +50904,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(
                                                                                 ScalarSet::of(
                                                                                     &[
@@ -49962,7 +50973,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(1023))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(1023))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -50005,7 +51016,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(
                                                                                 ScalarSet::of(
                                                                                     &[
@@ -50079,7 +51090,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: None,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: false,
                     forms: Borrowed(
                         &[
@@ -50090,7 +51103,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(384))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(384))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -50128,7 +51141,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
                                                                         ),
                                                                     ],
@@ -50178,7 +51191,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: None,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: true,
                     forms: Borrowed(
                         &[
@@ -50244,7 +51259,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: None,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: true,
                     forms: Borrowed(
                         &[
@@ -50310,7 +51327,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: None,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: true,
                     forms: Borrowed(
                         &[
@@ -50376,7 +51395,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: None,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: true,
                     forms: Borrowed(
                         &[
@@ -50445,7 +51466,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: None,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: true,
                     forms: Borrowed(
                         &[
@@ -50456,7 +51479,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(1022))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(1022))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -50487,7 +51510,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             name: Borrowed("T"),
                                                             types: Timeline(
                                                                 Borrowed(
-                                                                    &[(Version::new(0), TypeSet::scalars(ScalarSet::INT))],
+                                                                    &[
+                                                                        (Version::from_minor(0), TypeSet::scalars(ScalarSet::INT)),
+                                                                    ],
                                                                 ),
                                                             ),
                                                         },
@@ -50524,7 +51549,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(
                                                                                 ScalarSet::of(
                                                                                     &[
@@ -50577,7 +51602,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: None,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: true,
                     forms: Borrowed(
                         &[
@@ -50588,7 +51615,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(1022))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(1022))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -50619,7 +51646,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             name: Borrowed("T"),
                                                             types: Timeline(
                                                                 Borrowed(
-                                                                    &[(Version::new(0), TypeSet::scalars(ScalarSet::INT))],
+                                                                    &[
+                                                                        (Version::from_minor(0), TypeSet::scalars(ScalarSet::INT)),
+                                                                    ],
                                                                 ),
                                                             ),
                                                         },
@@ -50656,7 +51685,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(
                                                                                 ScalarSet::of(
                                                                                     &[
@@ -50709,7 +51738,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: None,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: true,
                     forms: Borrowed(
                         &[
@@ -50720,7 +51751,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(1022))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(1022))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -50751,7 +51782,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             name: Borrowed("T"),
                                                             types: Timeline(
                                                                 Borrowed(
-                                                                    &[(Version::new(0), TypeSet::scalars(ScalarSet::INT))],
+                                                                    &[
+                                                                        (Version::from_minor(0), TypeSet::scalars(ScalarSet::INT)),
+                                                                    ],
                                                                 ),
                                                             ),
                                                         },
@@ -50788,7 +51821,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(
                                                                                 ScalarSet::of(
                                                                                     &[
@@ -50841,7 +51874,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: None,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: true,
                     forms: Borrowed(
                         &[
@@ -50897,7 +51932,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: None,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: true,
                     forms: Borrowed(
                         &[
@@ -50950,7 +51987,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: None,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: true,
                     forms: Borrowed(
                         &[
@@ -51003,7 +52042,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     attributes: Borrowed(&[Borrowed("NoThrow"), Borrowed("Const")]),
                     derived_from: None,
                     versions: Versions::ALL,
-                    stages: Timeline(Borrowed(&[(Version::new(0), StageSet::ALL)])),
+                    stages: Timeline(
+                        Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
+                    ),
                     convergent: true,
                     forms: Borrowed(
                         &[
@@ -51014,14 +52055,14 @@ pub static TABLE: ::dxtab_table::Table = {
                                         SourceVar {
                                             name: Borrowed("T"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(1023))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(1023))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
                                         SourceVar {
                                             name: Borrowed("I"),
                                             elements: Timeline(
-                                                Borrowed(&[(Version::new(0), ElementSet(36))]),
+                                                Borrowed(&[(Version::from_minor(0), ElementSet(36))]),
                                             ),
                                             also_in_c: ElementSet(0),
                                         },
@@ -51059,7 +52100,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(
                                                                                 ScalarSet::of(
                                                                                     &[
@@ -51084,7 +52125,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Borrowed(
                                                                     &[
                                                                         (
-                                                                            Version::new(0),
+                                                                            Version::from_minor(0),
                                                                             TypeSet::scalars(ScalarSet::of(&[Scalar::I32])),
                                                                         ),
                                                                     ],

@@ -37,7 +37,8 @@ pub struct Options<'a> {
     pub emit: Emit,
     /// The validator that DXIL output is for, instead of the one in the module's `!dx.valver`.
     pub validator_version: Option<Version>,
-    /// For `amdgcn`: the OpenCL functions to replace by their `native_` forms, or `"all"`.
+    /// For `amdgcn`: the OpenCL functions to replace by their `native_` forms, or `"all"`. As
+    /// in LLVM, one empty name means all too.
     pub use_native: &'a [&'a str],
     /// For `amdgcn`: the library is not linked yet, so a `native_` form may be declared.
     pub prelink: bool,
@@ -116,6 +117,24 @@ impl std::error::Error for Error {}
 
 /// Lowers a module of LLVM text, in UTF-8 or UTF-16, so that it has only `dx.op` calls and
 /// code that DXIL allows.
+///
+/// ```
+/// use dxtab_runtime::lower::{Options, lower};
+///
+/// let module = r#"
+/// target triple = "dxil-pc-shadermodel6.6-library"
+/// define float @f(float %x) {
+///   %y = call float @llvm.sin.f32(float %x)
+///   ret float %y
+/// }
+/// declare float @llvm.sin.f32(float)"#;
+/// let lowered = lower(module, &Options::default())?;
+/// assert!(lowered.text().unwrap().contains("@dx.op.unary.f32(i32 13, float %x)"));
+///
+/// let refused = lower(module.replace("ret float", "ret i32"), &Options::default()).unwrap_err();
+/// assert_eq!(refused.diagnostics()[0].labels[0].line, 5);
+/// # Ok::<(), dxtab_runtime::lower::Error>(())
+/// ```
 ///
 /// # Errors
 ///

@@ -1,7 +1,7 @@
 //! What the passes share. It is apart from the module, so it is usable while a cursor holds that.
 
 use cranelift_entity::SecondaryMap;
-use dxtab_table::model::{Native, Precision};
+use dxtab_table::model::Native;
 use dxtab_table::{Diagnostic, StageSet, Table, Target};
 
 use super::ops::Declarations;
@@ -17,8 +17,6 @@ pub(crate) struct Context<'c> {
     pub options: &'c Options<'c>,
     pub table: &'c Table,
     pub target: Target,
-    /// Chooses among the forms of a struct that depend on what 16-bit types mean.
-    pub precision: Precision,
     /// Whether `i16` has exactly 16 bits. If not, it is legalized like `i8`.
     pub exact_16_bit: bool,
     pub report: Report<'c>,
@@ -43,7 +41,6 @@ impl<'c> Context<'c> {
             options,
             table: options.table,
             target,
-            precision: Precision::Native,
             exact_16_bit: true,
             report: Report::new(module, options.file_name),
             resources: Vec::new(),

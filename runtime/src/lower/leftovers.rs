@@ -3,7 +3,6 @@
 
 use cranelift_entity::SecondaryMap;
 use dxtab_table::Diagnostic;
-use dxtab_table::model::Native;
 
 use super::{Callee, Context};
 use crate::ir::{Body, ConstData, FloatKind, Global, Inst, Module, Op, Type, TypeData};
@@ -42,10 +41,7 @@ fn refusal(module: &Module<'_>, body: &Body, inst: Inst, cx: &Context<'_>) -> Op
         Op::CallIndirect { ty, .. } => return Some(indirect_call(module, body, inst, ty)),
         Op::VaArg => "DXIL has no functions with a variable number of arguments".into(),
         // The pass that left such a call behind has usually said why.
-        Op::Call { callee, .. }
-            if cx.native(callee).is_some_and(|native| native != Native::Lifetime)
-                && !cx.report.has_errors() =>
-        {
+        Op::Call { callee, .. } if cx.native(callee).is_some() && !cx.report.has_errors() => {
             format!("cannot lower this call of `{}`", module[callee].name())
         }
         _ if is_foreign(ty) => {

@@ -111,7 +111,7 @@ impl<'c> Context<'c> {
     ) -> Result<Global, Refusal> {
         let op = &self.table[id];
         op.check_overload(overload, self.target.version)?;
-        let (name, ty) = function_type(module, self.table, op, overload, self.precision)?;
+        let (name, ty) = function_type(module, self.table, op, overload, Precision::Native)?;
         let fits = |&known: &Global| module[known].ty == ty && module[known].is_declaration();
         let function = match module.find_global(&name) {
             None => module.declare_function(name, ty),

@@ -46,6 +46,7 @@ impl Argument {
 
     /// Reads an argument as `dxtab sema` does: a type for a variable (`float3`), a literal (`3`,
     /// `0x3u`, `1.5`, `true`), or values of the table's enums (`WaveOpKind::Max`) joined by `|`.
+    #[doc(hidden)]
     pub fn parse(text: &str, table: &Table) -> Result<Self, ArgumentError> {
         if text.contains("::") {
             let mut values = text.split('|').map(|name| enum_value(name.trim(), table));

@@ -23,16 +23,19 @@ pub enum Problem {
     /// The caller's language lacks the builtin.
     Language,
     /// The builtin, or the argument's type or value, comes with a later shader model.
+    #[non_exhaustive]
     ShaderModel {
         /// The first version that has it.
         needs: Version,
     },
     /// The builtin is gone in the target's shader model.
+    #[non_exhaustive]
     Removed {
         /// The first version without it.
-        before: Version,
+        since: Version,
     },
     /// The builtin, or the argument's value, is for other stages.
+    #[non_exhaustive]
     Stage {
         /// The stages that have it.
         allowed: StageSet,
@@ -40,6 +43,7 @@ pub enum Problem {
     /// The builtin, or the argument's type, needs native 16-bit types.
     Needs16Bit,
     /// The number of arguments is wrong.
+    #[non_exhaustive]
     Arity {
         /// How many the builtin takes.
         expected: usize,
@@ -47,6 +51,7 @@ pub enum Problem {
         given: usize,
     },
     /// The argument's type does not fit.
+    #[non_exhaustive]
     Type {
         /// The argument's type.
         found: Type,
@@ -56,6 +61,7 @@ pub enum Problem {
     /// The argument must be a constant, and for an integer operand an integer.
     NotConstant,
     /// The argument is negative or too great.
+    #[non_exhaustive]
     OutOfRange {
         /// The argument.
         value: i64,
@@ -63,6 +69,7 @@ pub enum Problem {
         max: u32,
     },
     /// The argument is not a value of the operand's enum.
+    #[non_exhaustive]
     NotInEnum {
         /// The argument.
         value: i64,
@@ -219,7 +226,7 @@ impl fmt::Display for Error {
             Problem::ShaderModel { needs } => {
                 write!(f, "needs shader model {}, and the target is {model}", needs.shader_model())
             }
-            Problem::Removed { before } => {
+            Problem::Removed { since: before } => {
                 let before = before.shader_model();
                 write!(f, "exists only before shader model {before}, and the target is {model}")
             }

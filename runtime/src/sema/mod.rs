@@ -27,10 +27,12 @@ use alloc::format;
 use alloc::vec::Vec;
 use core::fmt;
 
-pub use argument::{Argument, ArgumentError};
+pub use argument::Argument;
+#[doc(hidden)]
+pub use argument::ArgumentError;
 use dxtab_table::model::{Builtin, Form, Overload, SHORT_LANES, Versions};
-pub use dxtab_table::source_type::{Element, Type, TypeError};
 use dxtab_table::{Diagnostic, Stage, StageSet, Table, Target, Version};
+pub use dxtab_table::{Element, Type, TypeError};
 use error::Fault;
 pub use error::{Error, Expected, Problem};
 
@@ -165,7 +167,7 @@ impl<'t> Checker<'t> {
         let Target { version, stage, .. } = self.target;
         match versions.before {
             _ if version < versions.since => Err(Problem::ShaderModel { needs: versions.since }),
-            Some(before) if version >= before => Err(Problem::Removed { before }),
+            Some(before) if version >= before => Err(Problem::Removed { since: before }),
             _ if stage == Stage::Library || stages.contains(stage) => Ok(()),
             _ => Err(Problem::Stage { allowed: stages }),
         }

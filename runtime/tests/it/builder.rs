@@ -3,13 +3,14 @@
 use dxtab_runtime::builder::{
     Access, BinaryOp, Comparison, Error, FunctionBuilder, ModuleBuilder, Value,
 };
+use dxtab_runtime::enums::{BarrierMode, QuadOpKind, UnpackMode};
 use dxtab_runtime::lower::{Emit, Options};
 use dxtab_runtime::sema::{Element, Problem, Type};
-use dxtab_runtime::{BarrierMode, OpCode, QuadOpKind, Stage, TABLE, Target, UnpackMode, Version};
+use dxtab_runtime::{OpCode, Stage, TABLE, Target, Version};
 use dxtab_table::model::{Passing, SourceVar};
 
 fn module(minor: u8, stage: Stage) -> ModuleBuilder<'static> {
-    ModuleBuilder::new(Target::new(Version::new(minor), stage))
+    ModuleBuilder::new(Target::new(Version::from_minor(minor), stage))
 }
 
 fn text(module: ModuleBuilder<'_>) -> String {
@@ -49,6 +50,26 @@ fn types_choose_the_instructions() {
         f.binary(BinaryOp::Shr, x[0], x[1])
     });
     builds(&["float"], "float", &["fsub float -0.0"], |f, x| f.negate(x[0]));
+}
+
+#[test]
+fn a_constant_must_fit_the_type_that_it_meets() {
+    builds(&["int16_t", "uint", "half"], "uint", &["i16 %0, -32768", "i32 %1, -1"], |f, x| {
+        let refused = [
+            f.compare(Comparison::Less, x[0], 32768),
+            f.binary(BinaryOp::And, x[1], -1),
+            f.binary(BinaryOp::Mul, x[2], 1e5),
+            f.ops().f_max(x[2], 70_000),
+            f.select(true, 0, 1_u64 << 40),
+        ];
+        for outcome in refused {
+            assert!(outcome.unwrap_err().to_string().contains("a constant that does not fit"));
+        }
+        let test = f.compare(Comparison::Equal, x[0], -32768)?;
+        let flipped = f.binary(BinaryOp::Xor, x[1], u32::MAX)?;
+        let wrapped = f.convert(1_u64 << 40, Element::UInt)?;
+        f.select(test, flipped, wrapped)
+    });
 }
 
 #[test]
@@ -136,9 +157,9 @@ fn every_overload_of_every_builtin_lowers() {
 #[test]
 fn mistakes_are_values_and_leave_the_builder_usable() {
     let mut other = module(0, Stage::Compute);
-    let foreign = other.buffer("Foreign", Element::Int, Access::Read, 0, 0).unwrap();
+    let foreign = other.structured_buffer("Foreign", Element::Int, Access::Read, 0, 0).unwrap();
     let mut module = module(0, Stage::Compute);
-    let input = module.buffer("In", Element::Float, Access::Read, 0, 0).unwrap();
+    let input = module.structured_buffer("In", Element::Float, Access::Read, 0, 0).unwrap();
     let built = module.compute_shader("main", [1, 1, 1], |f| {
         let (real, whole) = (f.load(input, 0)?, f.ops().flattened_thread_id_in_group()?);
         let (pair, mut inner) = (f.vector(&[real, real])?, None);
@@ -187,7 +208,7 @@ fn mistakes_are_values_and_leave_the_builder_usable() {
 fn a_shader_with_a_helper_and_halves_becomes_a_container() {
     let mut module = module(2, Stage::Compute);
     let half = Type::from(Element::Half);
-    let data = module.buffer("Data \"é\"", half, Access::ReadWrite, 1, 2).unwrap();
+    let data = module.structured_buffer("Data \"é\"", half, Access::ReadWrite, 1, 2).unwrap();
     let twice = module
         .function("twice", &[half], Some(half), |f, x| f.binary(BinaryOp::Mul, x[0], 2).map(Some))
         .unwrap();

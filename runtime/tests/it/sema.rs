@@ -4,7 +4,7 @@ use dxtab_runtime::sema::{Argument, Checker, Element, Language, Problem, Type};
 use dxtab_runtime::{Builtin, Stage, TABLE, Target, Version};
 
 fn checker(minor: u8, stage: Stage) -> Checker<'static> {
-    Checker::new(Target::new(Version::new(minor), stage))
+    Checker::new(Target::new(Version::from_minor(minor), stage))
 }
 
 fn variables<const N: usize>(types: [&str; N]) -> [Argument; N] {
@@ -33,7 +33,7 @@ fn a_call_lists_its_conversions() {
 fn an_error_says_which_argument_and_what_was_expected() {
     let args = variables(["bool3", "float3", "int3"]);
     let error = checker(0, Stage::Pixel).check(Builtin::HlslSelect, &args).unwrap_err();
-    let Problem::Type { found, expected } = error.problem() else { panic!("{error}") };
+    let Problem::Type { found, expected, .. } = error.problem() else { panic!("{error}") };
     assert_eq!((error.argument(), *found), (Some(2), Element::Int.vector(3)));
     assert_eq!(expected.only(), Some(Element::Float.vector(3)));
     assert!(expected.allows_lanes(Some(3)) && !expected.allows_lanes(None));

@@ -10,6 +10,7 @@ mod rule;
 mod types;
 
 use alloc::borrow::Cow;
+use core::fmt;
 
 pub use builtin::*;
 pub use op::*;
@@ -34,7 +35,7 @@ pub type List<T> = Cow<'static, [T]>;
 /// Checked tables, resolved into one: ops, lowering rules and builtins.
 ///
 /// `dxtab-runtime` has the built-in one, and `dxtab-codegen` loads others.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Table {
     /// In order of opcode.
     #[doc(hidden)]
@@ -54,6 +55,17 @@ pub struct Table {
     pub builtins: List<Builtin>,
     #[doc(hidden)]
     pub policies: List<Policy>,
+}
+
+/// Only the sizes: options and checkers hold a table, and all of it would fill megabytes.
+impl fmt::Debug for Table {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Table")
+            .field("ops", &self.ops.len())
+            .field("rules", &self.rules.len())
+            .field("builtins", &self.builtins.len())
+            .finish_non_exhaustive()
+    }
 }
 
 macro_rules! ids {
@@ -87,11 +99,6 @@ impl Table {
 
     pub fn op(&self, opcode: u32) -> Option<&Op> {
         self.op_id(opcode).map(|id| &self[id])
-    }
-
-    /// The op with this name or alias.
-    pub fn op_named(&self, name: &str) -> Option<&Op> {
-        self.ops.iter().find(|op| op.names().any(|known| known == name))
     }
 
     pub fn enum_named(&self, name: &str) -> Option<&Enum> {

@@ -29,7 +29,7 @@ fn tolerance(ty: Scalar) -> (f64, f64) {
 #[test]
 #[ignore = "needs lli-22"]
 fn rules_agree_with_llvm_on_scalar_dxil() {
-    prove(&TABLE, Version::new(6)).unwrap_or_else(|faults| panic!("{faults}"));
+    prove(&TABLE, Version::from_minor(6)).unwrap_or_else(|faults| panic!("{faults}"));
 }
 
 #[test]
@@ -45,7 +45,9 @@ fn a_rule_that_is_wrong_for_one_value_is_found() {
         let sum = sext::<i32>(a) + sext(b);
         trunc(select(sgt(sum, 127), 127, select(slt(sum, -127), -127, sum)))\"\"\"";
     let tables = dxtab_codegen::Loader::new().table("wrong.toml", table).load().unwrap();
-    assert!(prove(tables.table(), Version::new(6)).unwrap_err().contains("sadd.sat(i8, i8)"));
+    assert!(
+        prove(tables.table(), Version::from_minor(6)).unwrap_err().contains("sadd.sat(i8, i8)")
+    );
 }
 
 fn prove(table: &Table, version: Version) -> Result<(), String> {

@@ -55,7 +55,7 @@ pub(super) fn enumeration(table: &Table) -> TokenStream {
         docs: builtin_docs(builtin),
         number: None,
     });
-    let docs = "A function that a front end offers in source code.";
+    let docs = "A function that a front end offers in source code. Store its name, not its number, which changes with the tables.";
     let items = named_enum("Builtin", docs, None, &variants.collect::<Vec<_>>());
     quote! {
         #items
@@ -178,10 +178,17 @@ fn op_operand(table: &Table, param: &Param, name: &Ident) -> Operand {
     }
 }
 
-/// An op has a method unless it needs a pointer or a struct of the user's, which the builder lacks.
+/// An op has a method unless it needs a pointer, a struct of the user's or a struct that no op
+/// yields, which the builder cannot make.
 fn op_method(table: &Table, op: &Op, methods: &mut Identifiers) -> Option<TokenStream> {
     let is_foreign = op.vars.iter().any(|var| var.ever().udt || var.ever().object);
-    if is_foreign || op.params.iter().any(|param| matches!(param.ty, Type::Pointer(..))) {
+    let cannot_be_made = |param: &Param| match param.ty {
+        Type::Struct(id, _) => {
+            !table.ops.iter().any(|op| matches!(op.result, Type::Struct(made, _) if made == id))
+        }
+        other => matches!(other, Type::Pointer(..)),
+    };
+    if is_foreign || op.params.iter().any(cannot_be_made) {
         return None;
     }
     let mut names = Identifiers::default();

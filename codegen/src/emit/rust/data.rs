@@ -185,7 +185,7 @@ by! {
     StructId => |id, out| out.call("StructId", &[&id.0]);
     ElementSet => |set, out| out.call("ElementSet", &[&set.0]);
     Pattern => |pattern, out| out.call("Pattern", &[&pattern.0, &pattern.1]);
-    Version => |version, out| out.call("Version::new", &[&version.minor()]);
+    Version => |version, out| out.call("Version::from_minor", &[&version.minor()]);
     EnumValue => |value, out| out.call("EnumValue::new", &[&&*value.name, &value.value]);
     StageSet => |set, out| match *set {
         StageSet::ALL => out.plain("StageSet::ALL"),

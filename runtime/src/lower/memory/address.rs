@@ -2,11 +2,12 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Builder, Native, Offset};
+use super::{Builder, Native, Offset, shape};
 use crate::ir::{
     BinaryOp, Body, CastOp, ConstData, Flags, Global, Inst, Module, Op, Operands, Type, TypeData,
     Value,
 };
+use crate::lower::resources::CBUFFER_SPACE;
 
 /// An offset with more terms is summed, which keeps a long chain of GEPs linear.
 const MOST_TERMS: usize = 8;
@@ -79,7 +80,8 @@ impl Addresses {
         };
         for (derived, op, operands) in chain.into_iter().rev() {
             if let Op::Gep(element) = op {
-                address.offset = address.offset.sum(&gep_offset(b, element, &operands[1..]));
+                address.offset =
+                    address.offset.sum(&gep_offset(b, address.root, element, &operands[1..]));
             }
             if let Some(inst) =
                 derived.as_inst().filter(|_| address.offset.terms.len() > MOST_TERMS)
@@ -100,7 +102,7 @@ fn summed_before(b: &mut Builder<'_, '_>, gep: Inst, offset: &Offset) -> Offset 
     Offset::scaled(b, units, stride, None).sum(&Offset::fixed(offset.constant))
 }
 
-fn gep_offset(b: &Builder<'_, '_>, mut ty: Type, indices: &[Value]) -> Offset {
+fn gep_offset(b: &Builder<'_, '_>, root: Value, mut ty: Type, indices: &[Value]) -> Offset {
     let types = &b.module.types;
     let Some((&first, rest)) = indices.split_first() else { return Offset::default() };
     let mut offset = unbounded_index(b, first).times(types.size(ty));
@@ -110,12 +112,29 @@ fn gep_offset(b: &Builder<'_, '_>, mut ty: Type, indices: &[Value]) -> Offset {
             offset.plus(types.member_offset(ty, field))
         } else {
             // An array of no or one element stands for one of unknown length.
-            let bound = types.member_count(ty).filter(|&len| len > 1);
+            let is_bounded = |&len: &u64| len > 1 && !index.is_const() && holds_index(b, root, ty);
+            let bound = types.member_count(ty).filter(is_bounded);
             offset.sum(&Offset::scaled(b, index, types.member_offset(ty, 1), bound))
         };
         ty = types.member(ty, field).unwrap_or(ty);
     }
     offset
+}
+
+/// Whether an index into `array` stays inside it. LLVM lets it leave, so that is only believed of
+/// an array that the source declared, and not of one that a GEP lays over an object of other shape.
+fn holds_index(b: &Builder<'_, '_>, root: Value, array: Type) -> bool {
+    let types = &b.module.types;
+    let object = match Root::of(b, root) {
+        Root::Alloca(_, ty) => ty,
+        Root::Variable(global) if b.module[global].address_space != CBUFFER_SPACE => {
+            b.module[global].ty
+        }
+        _ => return true,
+    };
+    // `Address::emit` writes a known bound as an array of arrays of bytes.
+    let is_ours = types.member(array, 0).and_then(|step| types.member(step, 0)) == Some(Type::I8);
+    is_ours || shape::parts(types, object).any(|part| part == array)
 }
 
 /// Looks through a product that does not wrap, which is how a byte offset is often made.

@@ -43,17 +43,31 @@ pub(in crate::lower) fn run<'a>(module: &mut Module<'a>, cx: &mut Context<'a>) {
             layouts.insert(module.address_of(*global), layout);
         }
     }
-    for (function, allocas, accesses) in accessors {
+    for (function, allocas, mut accesses) in accessors {
         edit(module, cx, function, |b| {
             let reshaped = allocas
                 .iter()
                 .map(|(&inst, usage)| Some((inst.into(), reshape_alloca(b, inst, usage)?)));
             let locals: FxHashMap<Value, Layout> = reshaped.flatten().collect();
+            let layout_of = |root| locals.get(&root).or_else(|| layouts.get(&root)).copied();
+            // A store that may hit padding splits its block, which moves all that follows it.
+            let splits = accesses.iter().any(|(inst, address)| {
+                !matches!(b.body[*inst].op, Op::Load(_))
+                    && layout_of(address.root)
+                        .is_some_and(|it| it.may_pad(&b.module.types, &address.offset))
+            });
+            if splits {
+                accesses.reverse();
+            }
             for (inst, address) in accesses {
-                let layout = locals.get(&address.root).or_else(|| layouts.get(&address.root));
                 let op = MemoryOp::of(b, inst).expect("the survey found an access");
-                b.advance_to(inst);
-                rewrite(b, &op, address, layout.copied());
+                if splits {
+                    b.go_before(inst)
+                } else {
+                    b.advance_to(inst)
+                }
+                let layout = layout_of(address.root);
+                rewrite(b, &op, address, layout);
             }
         });
     }
@@ -177,7 +191,8 @@ fn rewrite(b: &mut Builder<'_, '_>, op: &MemoryOp, address: Address, layout: Opt
         }
         None if op.kind == Kind::Atomic || is_scalar && op.pointer(b) == root => return,
         None => {
-            let at = address.offset.aligned(b, align);
+            // The alignment is that of the sum, and nothing says that the root has it.
+            let at = address.offset;
             let mut memory = Foreign { root, start: at.constant, access: op.access, align, flags };
             op.perform(b, &mut memory, &at)
         }

@@ -127,6 +127,12 @@ impl Layout {
         Some(Self { ty, cell, stored, len, squeeze, holds_bools })
     }
 
+    /// Whether only the running shader can tell if byte `at` is padding.
+    pub fn may_pad(&self, types: &Types<'_>, at: &Offset) -> bool {
+        self.squeeze
+            .is_some_and(|(run, _)| !at.stride().is_multiple_of(run * types.size(self.cell)))
+    }
+
     /// `old`, a constant of type `ty`, in this layout. `None` if it is not made of plain numbers.
     pub fn initializer(&self, module: &mut Module<'_>, ty: Type, old: Value) -> Option<Value> {
         match module.const_data(old)? {

@@ -25,15 +25,13 @@ pub(super) use address::{Address, Addresses, Root};
 pub(super) use builder::{Builder, each_body, edit};
 pub(super) use dxtab_table::matcher::Refusal;
 pub(super) use dxtab_table::model::Native;
-pub(super) use offset::Offset;
+pub(super) use offset::{Offset, alignment_of};
 
 use super::Context;
 use crate::ir::{Module, Op};
+use crate::resource::GROUPSHARED;
 
 pub(super) type Result<T> = std::result::Result<T, Refusal>;
-
-/// The address space of groupshared memory.
-const GROUPSHARED: u32 = 3;
 
 /// How many pointers to pointers are followed. Unoptimised HLSL needs three rounds.
 const MOST_ROUNDS: usize = 16;

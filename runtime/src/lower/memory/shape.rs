@@ -30,19 +30,26 @@ pub(in crate::lower) fn is_address(types: &Types<'_>, ty: Type) -> bool {
     types.address_space(ty).is_some() || is_handle(types, ty)
 }
 
-/// The different types, other than vectors, arrays and structs, that `ty` is made of.
-pub(in crate::lower) fn leaves(types: &Types<'_>, ty: Type) -> Vec<Type> {
-    let (mut pending, mut seen, mut found) = (vec![ty], FxHashSet::default(), Vec::new());
-    while let Some(ty) = pending.pop() {
-        let ty = as_layout(types, ty).map_or(ty, |(inner, _)| inner);
-        if seen.insert(ty) {
-            match types.member_count(ty) {
-                Some(_) => pending.extend(types[ty].parts()),
-                None => found.push(ty),
+/// `ty`, and each different type that it is made of at any depth.
+pub(in crate::lower) fn parts(types: &Types<'_>, ty: Type) -> impl Iterator<Item = Type> {
+    let (mut pending, mut seen) = (vec![ty], FxHashSet::default());
+    std::iter::from_fn(move || {
+        loop {
+            let ty = pending.pop()?;
+            let ty = as_layout(types, ty).map_or(ty, |(inner, _)| inner);
+            if seen.insert(ty) {
+                if types.member_count(ty).is_some() {
+                    pending.extend(types[ty].parts());
+                }
+                return Some(ty);
             }
         }
-    }
-    found
+    })
+}
+
+/// The different types, other than vectors, arrays and structs, that `ty` is made of.
+pub(in crate::lower) fn leaves(types: &Types<'_>, ty: Type) -> Vec<Type> {
+    parts(types, ty).filter(|&part| types.member_count(part).is_none()).collect()
 }
 
 pub(in crate::lower) fn contains(

@@ -18,9 +18,10 @@ pub(in crate::lower) fn run<'a>(module: &mut Module<'a>, cx: &mut Context<'a>) {
         for inst in b.instructions() {
             match (b.body[inst].op, b.native(inst)) {
                 (Op::Alloca { .. }, _) => settle_alloca(b, inst),
-                (_, Some(Native::Lifetime)) => b.conclude(inst, Ok(None)),
                 // A hint is no reason to keep an object in memory.
-                (_, Some(Native::Drop | Native::Debug)) => b.conclude(inst, Ok(None)),
+                (_, Some(Native::Lifetime | Native::Drop | Native::Debug)) => {
+                    b.conclude(inst, Ok(None))
+                }
                 (_, Some(Native::Identity))
                     if let [(0, pointer), ..] = b.pointer_operands(inst)[..]
                         && b.type_of(pointer) == b.body[inst].ty =>

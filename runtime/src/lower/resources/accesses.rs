@@ -6,6 +6,8 @@ use super::merges::is_handle_merge;
 use super::raw::RawBuffer;
 use super::typed::TypedElement;
 use super::{atomics, element_type};
+use crate::OpCode;
+use crate::enums::ResourceClass;
 use crate::ir::{BinaryOp, Inst, Type, Value};
 use crate::lower::Emit;
 use crate::lower::memory::access::{self, Kind, MemoryOp};
@@ -14,7 +16,6 @@ use crate::lower::memory::{
     Address, Addresses, Builder, Native, Offset, Refusal, Result, Root, shape,
 };
 use crate::resource::{Contents, Resource};
-use crate::{OpCode, ResourceClass};
 
 pub(super) fn run(b: &mut Builder<'_, '_>, bindings: &mut Bindings, members: &Members) {
     let mut addresses = Addresses::default();
@@ -127,7 +128,6 @@ fn lower_intrinsic(
     let Some((binding, handle)) = open(b, bindings, args[0])? else { return Ok(None) };
     let resource = &bindings[binding].resource;
     let data = b.module.types.member(ty, 0).unwrap_or(ty);
-    let is_structured = matches!(resource.contents, Contents::Structured { .. });
     let (value, results) = match (native, resource.contents) {
         (Native::LoadTyped, Contents::Typed { .. }) => {
             let mut element = TypedElement::new(b, handle, args[1], data)?;
@@ -144,7 +144,7 @@ fn lower_intrinsic(
             let (mut buffer, at) = RawBuffer::new(
                 b,
                 handle,
-                is_structured,
+                resource.contents,
                 args[1],
                 Offset::scaled(b, args[2], 1, None),
             );
@@ -155,7 +155,7 @@ fn lower_intrinsic(
             let (mut buffer, at) = RawBuffer::new(
                 b,
                 handle,
-                is_structured,
+                resource.contents,
                 args[1],
                 Offset::scaled(b, args[2], 1, None),
             );
@@ -245,11 +245,10 @@ fn lower_access(
     };
     let [bound, index] = [0, 1].map(|operand| b.body.operand(call, operand));
     let Some((binding, handle)) = open(b, bindings, bound)? else { return Ok(None) };
-    let resource = &mut bindings[binding].resource;
+    let resource = &bindings[binding].resource;
     if op.kind != Kind::Load {
         check_writable(resource)?;
     }
-    resource.has_wide_atomics |= op.kind == Kind::Atomic && op.ty == Type::I64;
     match resource.contents {
         Contents::Constants { .. } => {
             let at = Offset::scaled(b, index, 1, None).sum(&address.offset).aligned(b, align);
@@ -267,8 +266,7 @@ fn lower_access(
             Ok(value)
         }
         contents => {
-            let (mut buffer, at) =
-                RawBuffer::new(b, handle, contents != Contents::Raw, index, address.offset);
+            let (mut buffer, at) = RawBuffer::new(b, handle, contents, index, address.offset);
             if op.kind == Kind::Atomic {
                 let coordinates = buffer.coordinates(b, &at);
                 return atomics::lower(b, op, handle, coordinates).map(Some);

@@ -1,10 +1,11 @@
 //! Lowers `atomicrmw` and `cmpxchg` on a pointer into a buffer.
 
+use crate::OpCode;
+use crate::enums::AtomicBinOpCode;
 use crate::ir::{AtomicOp, BinaryOp, IntPredicate, Op, Type, Value};
 use crate::lower::memory::access::MemoryOp;
 use crate::lower::memory::cells::reinterpret;
 use crate::lower::memory::{Builder, Refusal, Result};
-use crate::{AtomicBinOpCode, OpCode};
 
 pub(super) fn on_typed(
     b: &mut Builder<'_, '_>,

@@ -5,18 +5,18 @@
 //! follows the plain type, and [`super::packing`] translates it.
 
 use dxtab_table::Diagnostic;
-use dxtab_table::model::Precision;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::bindings::{Bindings, Handle};
 use super::globals::Slots;
-use super::packing::{self, ROW};
+use super::packing;
 use crate::OpCode;
 use crate::ir::{BinaryOp, Global, Inst, Module, Type, TypeData, Types, Value};
 use crate::lower::memory::access::{MemoryOp, Storage};
 use crate::lower::memory::cells::{self, Cells, choose, join_words, reinterpret};
 use crate::lower::memory::{Builder, Offset, Refusal, Result, Root, shape};
+use crate::resource::CBUFFER_ROW;
 
 /// The address space of a cbuffer's members.
 pub(in crate::lower) const CBUFFER_SPACE: u32 = 2;
@@ -149,7 +149,7 @@ impl CBuffer {
     /// Reads a scalar that is aligned to its size, at an offset in the whole cbuffer.
     fn lane(&mut self, b: &mut Builder<'_, '_>, at: &Offset, ty: Type) -> Value {
         let size = b.module.types.store_size(ty);
-        let (index, within) = at.div_rem(b, ROW);
+        let (index, within) = at.div_rem(b, CBUFFER_ROW);
         let known =
             self.rows.iter().rev().take(2).find(|(lane, row, _)| (*lane, row) == (ty, &index));
         let row = known.map(|&(.., row)| row).unwrap_or_else(|| {
@@ -158,17 +158,18 @@ impl CBuffer {
             self.rows.push((ty, index, row));
             row
         });
-        let lanes: SmallVec<[_; 4]> =
-            within.candidates(ROW).map(|at| (at, b.field(row, (at / size) as u32, ty))).collect();
+        let lanes: SmallVec<[_; 4]> = within
+            .candidates(CBUFFER_ROW)
+            .map(|at| (at, b.field(row, (at / size) as u32, ty)))
+            .collect();
         choose(b, &within, &lanes).expect("a remainder lies in the row")
     }
 
     /// Reads a scalar that lies within one scalar of the cbuffer, or within padding-free bytes.
     fn scalar(&mut self, b: &mut Builder<'_, '_>, at: &Offset, ty: Type) -> Value {
         let size = b.module.types.store_size(ty);
-        // Without native 16-bit types, a row has no lanes of that size.
-        let has_lanes = size > 2 || size == 2 && b.cx.precision == Precision::Native;
-        if has_lanes && at.alignment() >= size {
+        // A row has no lanes of single bytes.
+        if size > 1 && at.alignment() >= size {
             self.lane(b, at, ty)
         } else {
             cells::read(b, self, at, ty)
@@ -232,8 +233,9 @@ pub(super) fn load_row(
     let is_lane = |lane: &Type| {
         matches!(*lane, Type::I16 | Type::I32 | Type::I64 | Type::F16 | Type::F32 | Type::F64)
     };
-    let is_row =
-        |lane: &Type| fields.iter().all(|field| field == lane) && types.store_size(ty) == ROW;
+    let is_row = |lane: &Type| {
+        fields.iter().all(|field| field == lane) && types.store_size(ty) == CBUFFER_ROW
+    };
     let Some(lane) = fields.first().copied().filter(is_lane).filter(is_row) else {
         let name = b.body[call].op.callee().map_or("", |callee| b.module[callee].name());
         let refusal = Refusal::new(format!("`{name}` cannot give `{}`", types.spelling(ty)));
@@ -241,9 +243,10 @@ pub(super) fn load_row(
             "a row is sixteen bytes of one type: two 64-bit, four 32-bit or eight 16-bit numbers",
         ));
     };
-    let (size, row) = (types.store_size(lane), Offset::scaled(b, index, ROW, None));
+    let (size, row) = (types.store_size(lane), Offset::scaled(b, index, CBUFFER_ROW, None));
     let mut cbuffer = CBuffer::whole(handle);
-    let lanes: SmallVec<[_; 8]> =
-        (0..ROW / size).map(|index| cbuffer.scalar(b, &row.plus(index * size), lane)).collect();
+    let lanes: SmallVec<[_; 8]> = (0..CBUFFER_ROW / size)
+        .map(|index| cbuffer.scalar(b, &row.plus(index * size), lane))
+        .collect();
     Ok(b.pack(ty, &lanes))
 }

@@ -1,10 +1,10 @@
 //! Reads what kind of resource a `target("dx.*")` type stands for.
 
+use crate::enums::{ComponentType, ResourceClass};
 use crate::ir::{Type, TypeData, Types};
 use crate::lower::Emit;
 use crate::lower::memory::{Refusal, Result, shape};
 use crate::resource::{Contents, Resource};
-use crate::{ComponentType, ResourceClass};
 
 /// The type in a buffer's handle, if it is the type of an element.
 pub(in crate::lower) fn element_type(types: &Types<'_>, handle: Type) -> Option<Type> {
@@ -85,7 +85,6 @@ pub(super) fn describe(types: &Types<'_>, handle: Type, emit: Emit) -> Result<Re
         contents,
         rasterizer_ordered: ordered != 0,
         has_counter: false,
-        has_wide_atomics: false,
     })
 }
 

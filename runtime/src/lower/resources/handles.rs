@@ -8,7 +8,7 @@ use crate::OpCode;
 use crate::ir::{BinaryOp, Module, Position, Type, Value};
 use crate::lower::Context;
 use crate::lower::memory::{Builder, edit, shape};
-use crate::resource::Resource;
+use crate::resource::{Properties, Resource};
 
 pub(super) fn create<'a>(module: &mut Module<'a>, cx: &mut Context<'a>, bindings: &Bindings) {
     let structs = ["dx.types.ResBind", "dx.types.ResourceProperties"]
@@ -70,7 +70,7 @@ fn make(
         [resource.register, resource.last_register(), resource.space].map(|n| b.i32(n));
     let range = b.module.aggregate(range_type, &[first, last, space, class]);
     let handle = b.op(OpCode::CreateHandleFromBinding, &[], &[range, register, is_non_uniform]);
-    let words = resource.properties().map(|word| b.i32(word));
+    let words = Properties::of(resource).words().map(|word| b.i32(word));
     let properties = b.module.aggregate(properties_type, &words);
     b.op(OpCode::AnnotateHandle, &[], &[handle, properties])
 }

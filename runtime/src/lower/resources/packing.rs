@@ -3,9 +3,7 @@
 
 use crate::ir::{IntPredicate, Type, TypeData, Types};
 use crate::lower::memory::{Builder, Offset, Refusal, Result, shape};
-
-/// The bytes in a row of a cbuffer.
-pub(super) const ROW: u64 = 16;
+use crate::resource::CBUFFER_ROW;
 
 pub(super) struct Place {
     pub offset: Offset,
@@ -28,7 +26,7 @@ pub(super) fn locate(b: &mut Builder<'_, '_>, ty: Type, at: &Offset) -> Result<O
     }
     match types[ty] {
         TypeData::Array { element, .. } if types.size(element) > 0 => {
-            let stride = packed_size(types, element).next_multiple_of(ROW);
+            let stride = packed_size(types, element).next_multiple_of(CBUFFER_ROW);
             let (index, within) = at.div_rem(b, types.size(element));
             let place = locate(b, element, &within)?;
             Ok(place.map(|place| Place { offset: index.times(stride).sum(&place.offset), ..place }))
@@ -92,7 +90,7 @@ fn packed_size(types: &Types<'_>, ty: Type) -> u64 {
         (_, Some((_, ints))) => ints.first().map_or(0, |&size| size.into()),
         (&TypeData::Array { element, len: len @ 1.. }, _) => {
             let size = packed_size(types, element);
-            size.next_multiple_of(ROW).saturating_mul(len - 1).saturating_add(size)
+            size.next_multiple_of(CBUFFER_ROW).saturating_mul(len - 1).saturating_add(size)
         }
         _ => types.store_size(ty),
     };

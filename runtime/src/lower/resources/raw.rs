@@ -1,11 +1,14 @@
 //! Reads and writes structured and byte-address buffers, up to four scalars at a time.
 
 use super::atomics;
+use crate::OpCode;
+use crate::enums::AtomicBinOpCode;
 use crate::ir::{Type, Value};
+use crate::lower::Emit;
 use crate::lower::memory::access::{Lanes, Storage, from_lanes, to_lanes};
 use crate::lower::memory::cells::{self, Cells, join_words, split_words};
-use crate::lower::memory::{Builder, Offset, Result};
-use crate::{AtomicBinOpCode, OpCode};
+use crate::lower::memory::{Builder, Offset, Result, alignment_of};
+use crate::resource::Contents;
 
 /// The scalars that one load gives or one store takes.
 pub(super) const LANES: usize = 4;
@@ -14,6 +17,8 @@ pub(super) struct RawBuffer {
     handle: Value,
     /// The element of a structured buffer that offsets count from.
     element: Option<Value>,
+    /// What divides the address of each element, where DXIL output must not claim more.
+    element_align: Option<u64>,
     /// What each load returned, for its status.
     pub results: Lanes,
 }
@@ -23,13 +28,36 @@ impl RawBuffer {
     pub fn new(
         b: &Builder<'_, '_>,
         handle: Value,
-        is_structured: bool,
+        contents: Contents,
         index: Value,
         offset: Offset,
     ) -> (Self, Offset) {
-        let at =
-            if is_structured { offset } else { Offset::scaled(b, index, 1, None).sum(&offset) };
-        (Self { handle, element: is_structured.then_some(index), results: Lanes::new() }, at)
+        let results = Lanes::new();
+        let Contents::Structured { stride, .. } = contents else {
+            let at = Offset::scaled(b, index, 1, None).sum(&offset);
+            return (Self { handle, element: None, element_align: None, results }, at);
+        };
+        let element_align = (b.cx.options.emit != Emit::Llvm).then(|| alignment_of(stride.into()));
+        (Self { handle, element: Some(index), element_align, results }, offset)
+    }
+
+    /// The alignment operand for scalars of `size`. Clang's packed structs may lack that much.
+    fn alignment(&self, b: &mut Builder<'_, '_>, at: &Offset, size: u64) -> Value {
+        let known = self.element_align.map_or(size, |align| align.min(at.alignment()));
+        b.i32(size.min(known) as u32)
+    }
+
+    /// The alignment operand for a vector that is too long for the scalar ops, if `op` can move it.
+    fn long_vector(
+        &self,
+        b: &mut Builder<'_, '_>,
+        op: OpCode,
+        at: &Offset,
+        ty: Type,
+    ) -> Option<Value> {
+        let is_long = b.module.types.vector_len(ty)? as usize > LANES && b.has_op(op, &[ty]);
+        let size = b.module.types.store_size(b.module.types.scalar(ty));
+        is_long.then(|| self.alignment(b, at, size))
     }
 
     pub fn coordinates(&self, b: &mut Builder<'_, '_>, at: &Offset) -> [Value; 2] {
@@ -50,7 +78,7 @@ impl RawBuffer {
         for first in (0..count).step_by(LANES) {
             let count = LANES.min(count - first);
             let [index, offset] = self.coordinates(b, &at.plus(first as u64 * size));
-            let args = [self.handle, index, offset, mask(b, count), b.i32(size as u32)];
+            let args = [self.handle, index, offset, mask(b, count), self.alignment(b, at, size)];
             let result = if b.has_op(OpCode::RawBufferLoad, &[ty]) {
                 b.op(OpCode::RawBufferLoad, &[ty], &args)
             } else {
@@ -79,8 +107,17 @@ impl RawBuffer {
                 None => b.module.undef(ty),
             });
             let [index, offset] = self.coordinates(b, &at.plus(first * size));
-            let args =
-                [self.handle, index, offset, x, y, z, w, mask(b, last + 1), b.i32(size as u32)];
+            let args = [
+                self.handle,
+                index,
+                offset,
+                x,
+                y,
+                z,
+                w,
+                mask(b, last + 1),
+                self.alignment(b, at, size),
+            ];
             if b.has_op(OpCode::RawBufferStore, &[ty]) {
                 b.op(OpCode::RawBufferStore, &[ty], &args);
             } else {
@@ -93,13 +130,6 @@ impl RawBuffer {
 /// The mask of the first `count` lanes.
 pub(super) fn mask(b: &mut Builder<'_, '_>, count: usize) -> Value {
     b.module.int(Type::I8, (1 << count) - 1)
-}
-
-/// The alignment operand for a vector that is too long for the scalar ops, if `op` can move it.
-fn long_vector(b: &mut Builder<'_, '_>, op: OpCode, ty: Type) -> Option<Value> {
-    let is_long = b.module.types.vector_len(ty)? as usize > LANES && b.has_op(op, &[ty]);
-    let align = b.module.types.store_size(b.module.types.scalar(ty));
-    is_long.then(|| b.i32(align as u32))
 }
 
 fn is_byte(b: &Builder<'_, '_>, ty: Type) -> bool {
@@ -123,7 +153,7 @@ impl Storage for RawBuffer {
         if is_byte(b, ty) {
             return self.read_lanes(b, at, ty);
         }
-        if let Some(align) = long_vector(b, OpCode::RawBufferVectorLoad, ty) {
+        if let Some(align) = self.long_vector(b, OpCode::RawBufferVectorLoad, at, ty) {
             let [index, offset] = self.coordinates(b, at);
             let result =
                 b.op(OpCode::RawBufferVectorLoad, &[ty], &[self.handle, index, offset, align]);
@@ -140,7 +170,7 @@ impl Storage for RawBuffer {
         if is_byte(b, ty) {
             return self.write_lanes(b, at, value);
         }
-        if let Some(align) = long_vector(b, OpCode::RawBufferVectorStore, ty) {
+        if let Some(align) = self.long_vector(b, OpCode::RawBufferVectorStore, at, ty) {
             let [index, offset] = self.coordinates(b, at);
             b.op(OpCode::RawBufferVectorStore, &[ty], &[self.handle, index, offset, value, align]);
         } else {

@@ -1,13 +1,10 @@
 //! Writes `!dx.resources`, which says what each range id stands for, in the form that DXIL has.
 
+use crate::Diagnostic;
+use crate::enums::ResourceClass;
 use crate::ir::{Md, MdData, Module, Type, Value};
 use crate::lower::Context;
-use crate::resource::{Contents, Resource};
-use crate::{Diagnostic, ResourceClass};
-
-/// The keys of a record's list of extra facts.
-const COMPONENT_TYPE: u32 = 0;
-const STRIDE: u32 = 1;
+use crate::resource::{Contents, Properties, Resource, tag};
 
 pub(super) fn write(module: &mut Module<'_>, cx: &mut Context<'_>) {
     if cx.resources.is_empty() {
@@ -45,17 +42,19 @@ fn record(module: &mut Module<'_>, resource: &Resource) -> Md {
             let is_coherent = false;
             let flags = [is_coherent, resource.has_counter, resource.rasterizer_ordered]
                 .map(|flag| module.bool(flag));
-            items.extend(numbers(module, &[resource.kind() as u32]));
+            items.extend(numbers(module, &[Properties::of(resource).kind.number()]));
             items.extend(nodes(module, flags));
         }
         _ => {
             let sample_count = 0;
-            items.extend(numbers(module, &[resource.kind() as u32, sample_count]));
+            items.extend(numbers(module, &[Properties::of(resource).kind.number(), sample_count]));
         }
     }
     let tags = match resource.contents {
-        Contents::Typed { component, .. } => numbers(module, &[COMPONENT_TYPE, component as u32]),
-        Contents::Structured { stride, .. } => numbers(module, &[STRIDE, stride]),
+        Contents::Typed { component, .. } => {
+            numbers(module, &[tag::COMPONENT_TYPE, component as u32])
+        }
+        Contents::Structured { stride, .. } => numbers(module, &[tag::STRIDE, stride]),
         Contents::Raw | Contents::Constants { .. } => Vec::new(),
     };
     items.push(list_or_null(module, tags));

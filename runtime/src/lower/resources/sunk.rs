@@ -11,6 +11,8 @@ use crate::lower::memory::Builder;
 
 /// How many instructions may lie between a choice and the operand that it decides.
 const DEEPEST: u32 = 4;
+/// The most operands of such an instruction: those of a `select`.
+const WIDEST: usize = 3;
 
 /// One of the ways that a choice can go.
 #[derive(Clone, Copy)]
@@ -38,6 +40,7 @@ fn cases_of(b: &Builder<'_, '_>, value: Value, depth: u32) -> Option<Vec<Case>> 
             let block = b.body.block_of(inst)?;
             Some(b.body.incoming(inst).map(|(_, from)| Case::Edge(block, from)).collect())
         }
+        _ if b.body.operands(inst).len() > WIDEST => None,
         _ => b.body.operands(inst).find_map(|operand| cases_of(b, operand, depth + 1)),
     }
 }
@@ -94,6 +97,9 @@ fn value_in(b: &mut Builder<'_, '_>, case: Case, value: Value, depth: u32) -> Op
     if let (Op::Phi, Case::Edge(block, from)) = (op, case) {
         let incoming = b.body.incoming(inst).find(|&(_, edge)| edge == from)?.0;
         return (b.body.block_of(inst) == Some(block) && incoming.is_const()).then_some(incoming);
+    }
+    if b.body.operands(inst).len() > WIDEST {
+        return None;
     }
     let operands =
         b.body.operand_list(inst).into_iter().map(|operand| value_in(b, case, operand, depth + 1));

@@ -1,8 +1,25 @@
 //! The resources that a lowered module binds, as DXIL's metadata and handles describe them.
 
+mod properties;
+
 use std::fmt;
 
-use crate::{ComponentType, ResourceClass, ResourceKind};
+pub(crate) use properties::{Format, Properties};
+
+use crate::enums::{ComponentType, ResourceClass};
+
+/// The address space of groupshared memory.
+pub(crate) const GROUPSHARED: u32 = 3;
+/// The bytes in a row of a cbuffer.
+pub(crate) const CBUFFER_ROW: u64 = 16;
+
+/// The keys of a record's list of extra facts, in metadata.
+pub(crate) mod tag {
+    pub const COMPONENT_TYPE: u32 = 0;
+    pub const STRIDE: u32 = 1;
+    pub const FEEDBACK_KIND: u32 = 2;
+    pub const WIDE_ATOMICS: u32 = 3;
+}
 
 /// What a resource holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,36 +50,9 @@ pub(crate) struct Resource {
     pub contents: Contents,
     pub rasterizer_ordered: bool,
     pub has_counter: bool,
-    /// Whether a 64-bit atomic operation is done on it.
-    pub has_wide_atomics: bool,
 }
 
 impl Resource {
-    pub fn kind(&self) -> ResourceKind {
-        match self.contents {
-            Contents::Typed { .. } => ResourceKind::TypedBuffer,
-            Contents::Raw => ResourceKind::RawBuffer,
-            Contents::Structured { .. } => ResourceKind::StructuredBuffer,
-            Contents::Constants { .. } => ResourceKind::CBuffer,
-        }
-    }
-
-    /// The two words of `%dx.types.ResourceProperties`.
-    pub fn properties(&self) -> [u32; 2] {
-        let (align, second) = match self.contents {
-            Contents::Typed { component, count } => (1, component as u32 | count << 8),
-            Contents::Raw => (1, 0),
-            Contents::Structured { stride, align } => (align, stride),
-            Contents::Constants { size } => (1, size),
-        };
-        let first = self.kind() as u32
-            | align.ilog2().min(15) << 8
-            | u32::from(self.class == ResourceClass::UAV) << 12
-            | u32::from(self.rasterizer_ordered) << 13
-            | u32::from(self.has_counter) << 15;
-        [first, second]
-    }
-
     /// Its range as HLSL names registers: `u2 to u5 in space 1`.
     pub fn registers(&self) -> String {
         let letter = match self.class {
