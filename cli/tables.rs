@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use dxtab_codegen::files::LARGEST_TABLE;
 use dxtab_codegen::{Loader, Tables};
 use dxtab_runtime::TABLE;
-use dxtab_table::Table;
+use dxtab_table::{Diagnostic, Table};
 
 use crate::io::{self, Input};
 use crate::messages::{Failure, Outcome};
@@ -47,7 +47,15 @@ impl TableArgs {
 
     /// Checks the tables, to render outputs from them.
     pub fn load(&self) -> Outcome<Tables> {
-        Ok(loader(&self.read()?).released(&TABLE).load()?)
+        let inputs = self.read()?;
+        load(loader(&inputs).released(&TABLE)).map_err(|mut mistakes| {
+            let ops = built_in().next().filter(|_| !self.table.is_empty());
+            if ops.is_some_and(|ops| load(loader([&ops].into_iter().chain(&inputs))).is_ok()) {
+                let help = "`--table` replaces the built-in tables, and `--extend` adds to them";
+                mistakes.push(Diagnostic::error("these tables need the built-in ops").help(help));
+            }
+            mistakes.into()
+        })
     }
 
     /// The resolved table. The built-in one is static data, so no TOML is parsed for it.
@@ -76,6 +84,10 @@ pub fn read_all<'a>(paths: impl Iterator<Item = &'a Path> + Clone) -> Outcome<Ve
         }
     }
     if errors.is_empty() { Ok(inputs) } else { Err(Failure::Refused(errors)) }
+}
+
+pub fn load(loader: Loader<'_>) -> Result<Tables, Vec<Diagnostic>> {
+    Ok(stacker::grow(Loader::STACK_SIZE, || loader.load_before_exit())?)
 }
 
 pub fn loader<'a>(inputs: impl IntoIterator<Item = &'a Input>) -> Loader<'static> {

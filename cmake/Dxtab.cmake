@@ -38,6 +38,10 @@ function(dxtab_emit target kind)
     message(FATAL_ERROR
       "usage: dxtab_emit(<target> <kind> OUTPUT <file> [TABLES <file>...] [EXTEND <file>...])")
   endif()
+  # An unset variable would otherwise mean the built-in tables.
+  if("TABLES" IN_LIST arg_KEYWORDS_MISSING_VALUES)
+    message(FATAL_ERROR "dxtab_emit(${target}): TABLES names no file")
+  endif()
 
   cmake_path(ABSOLUTE_PATH arg_OUTPUT
     BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}" OUTPUT_VARIABLE output)

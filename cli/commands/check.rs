@@ -33,6 +33,7 @@ impl Check {
             ));
         }
         let tables = self.tables.load()?;
+        reporter.report(&tables.warnings());
         let table = tables.table();
         let (ops, rules, builtins) = (table.ops.len(), table.rules.len(), table.builtins.len());
         reporter.tell(&format!("no mistakes (ops: {ops}, rules: {rules}, builtins: {builtins})"))

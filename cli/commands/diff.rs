@@ -78,8 +78,8 @@ fn load_on_least_base(sides: &[Vec<Input>; 2]) -> Result<[Tables; 2], Vec<Diagno
 
 /// A moved opcode is a difference to report, so it is not checked against the released ones.
 fn load_on(base: &[Input], sides: &[Vec<Input>; 2]) -> Result<[Tables; 2], Vec<Diagnostic>> {
-    match sides.each_ref().map(|side| tables::loader(base.iter().chain(side)).load()) {
+    match sides.each_ref().map(|side| tables::load(tables::loader(base.iter().chain(side)))) {
         [Ok(old), Ok(new)] => Ok([old, new]),
-        failed => Err(failed.into_iter().filter_map(Result::err).flat_map(Vec::from).collect()),
+        failed => Err(failed.into_iter().filter_map(Result::err).flatten().collect()),
     }
 }

@@ -69,7 +69,9 @@ impl Sema {
         match problem {
             Problem::UnknownBuiltin => match nearest_builtin(table, &self.builtin) {
                 Some(near) => diagnostic.help(format!("did you mean `{near}`?")),
-                None => diagnostic,
+                None => {
+                    diagnostic.help("if a table of yours defines it, give that with `--extend`")
+                }
             },
             Problem::NotConstant => diagnostic
                 .note("a type stands for a variable; write the constant's value in its place"),

@@ -10,7 +10,7 @@ use dxtab_table::Diagnostic;
 use crate::depfile::Depfile;
 use crate::io::{Destination, Input, check_not_inputs};
 use crate::messages::{Failure, Outcome};
-use crate::tables::{built_in, loader, read_all};
+use crate::tables::{self, built_in, loader, read_all};
 
 const GENERATORS: [(&str, Output); 2] =
     [("dxil-operation", Output::LlvmOps), ("clang-builtins", Output::ClangBuiltins)];
@@ -121,9 +121,7 @@ impl Tblgen {
 
 /// A build names one input, so builtins that lower to ops of another file get the built-in ops.
 fn load(inputs: &[Input], output: Output) -> Result<Tables, Vec<Diagnostic>> {
-    let load = |ops: Option<Input>| {
-        loader(ops.iter().chain(inputs)).released(&TABLE).load().map_err(Vec::from)
-    };
+    let load = |ops: Option<Input>| tables::load(loader(ops.iter().chain(inputs)).released(&TABLE));
     match load(None) {
         Err(alone) if output == Output::ClangBuiltins => load(built_in().next())
             .map_err(|with_ops| std::cmp::min_by_key(alone, with_ops, Vec::len)),

@@ -1,11 +1,12 @@
 //! The way in: table files become checked [`Tables`], or a list of their mistakes.
 
 use dxtab_table::source::decode;
-use dxtab_table::{Diagnostic, Table};
+use dxtab_table::{Diagnostic, Severity, Table};
 
 use crate::clang::Declaration;
 use crate::llvm::Backend;
 use crate::mistake::Context;
+use crate::syntax::File;
 use crate::syntax::tokens::STACK_SIZE;
 use crate::{Error, resolve, syntax};
 
@@ -33,6 +34,8 @@ pub struct Tables {
     pub(crate) table: Table,
     /// The ops as LLVM wants them, or why they do not fit its table.
     pub(crate) llvm: Result<Backend, Vec<Diagnostic>>,
+    /// Some file chooses LLVM's ops or their rows, so a misfit deserves a warning.
+    pub(crate) has_llvm_section: bool,
     /// The written builtins as clang wants them.
     pub(crate) clang: Vec<Declaration>,
     /// The ops came from `DXIL.td`.
@@ -68,7 +71,7 @@ impl<'a> Loader<'a> {
         // On its own thread, syn has the stack that it may need, and frees its source map.
         std::thread::scope(|scope| {
             let thread = std::thread::Builder::new().stack_size(STACK_SIZE);
-            match thread.spawn_scoped(scope, || self.load_here()) {
+            match thread.spawn_scoped(scope, || self.load_here(drop)) {
                 Ok(thread) => {
                     thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
                 }
@@ -80,7 +83,18 @@ impl<'a> Loader<'a> {
         .map_err(Error)
     }
 
-    fn load_here(&self) -> Result<Tables, Vec<Diagnostic>> {
+    /// The stack that [`Self::load_before_exit`] needs.
+    #[doc(hidden)]
+    pub const STACK_SIZE: usize = STACK_SIZE;
+
+    /// For a process that loads tables a few times and ends. It leaks what it has parsed, and it
+    /// starts no thread, since glibc allocates more slowly for one.
+    #[doc(hidden)]
+    pub fn load_before_exit(&self) -> Result<Tables, Error> {
+        self.load_here(std::mem::forget).map_err(Error)
+    }
+
+    fn load_here(&self, dispose: fn(Vec<File>)) -> Result<Tables, Vec<Diagnostic>> {
         let texts = self.files.iter().map(|(name, text)| decode(name, text.as_bytes()));
         let texts = texts.collect::<Result<Vec<_>, _>>().map_err(|error| vec![error])?;
         let mut cx =
@@ -92,7 +106,8 @@ impl<'a> Loader<'a> {
         let files: Vec<_> = files.collect();
         // Without one of the files, the others would only seem to have mistakes.
         let files: Option<Vec<_>> = files.into_iter().collect();
-        let tables = files.map(|files| resolve::resolve(&mut cx, &files, self.released));
+        let tables = files.as_ref().map(|files| resolve::resolve(&mut cx, files, self.released));
+        dispose(files.unwrap_or_default());
         cx.finish()?;
         tables.ok_or_else(|| vec![Diagnostic::error("a table cannot be read")])
     }
@@ -102,5 +117,16 @@ impl Tables {
     /// The resolved table, which `dxtab-runtime` can lower and check calls with.
     pub fn table(&self) -> &Table {
         &self.table
+    }
+
+    /// What will stop [`Output::LlvmOps`](crate::Output::LlvmOps), if the tables are meant for it.
+    #[doc(hidden)]
+    pub fn warnings(&self) -> Vec<Diagnostic> {
+        let misfits = self.llvm.as_ref().err().filter(|_| self.has_llvm_section);
+        let warning = |mut misfit: Diagnostic| {
+            misfit.severity = Severity::Warning;
+            misfit.note("this stops only `dxtab emit llvm-ops`")
+        };
+        misfits.into_iter().flatten().cloned().map(warning).collect()
     }
 }

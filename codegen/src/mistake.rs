@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use dxtab_table::Diagnostic;
 use dxtab_table::matcher::Refusal;
-use dxtab_table::model::joined;
+use dxtab_table::model::{BUILTIN_PREFIX, DERIVED_PREFIX, joined};
 use dxtab_table::source::{Source, blame_pasting};
 use rustc_hash::FxHashSet;
 
@@ -93,7 +93,11 @@ impl Mistake {
 
 /// The one of `known` that `name` is most likely a slip for, if any is close.
 pub(crate) fn nearest<'k>(name: &str, known: impl IntoIterator<Item = &'k str>) -> Option<&'k str> {
-    let (name, limit) = (name.to_ascii_lowercase(), name.len().div_ceil(3).min(6));
+    // Every builtin has a prefix, so that is no likeness.
+    let telling =
+        [DERIVED_PREFIX, BUILTIN_PREFIX].iter().find_map(|start| name.strip_prefix(start));
+    let limit = telling.unwrap_or(name).len().div_ceil(3).min(6);
+    let name = name.to_ascii_lowercase();
     let near = known.into_iter().filter(|known| known.len().abs_diff(name.len()) <= limit);
     near.map(|known| (strsim::osa_distance(&name, &known.to_ascii_lowercase()), known))
         .filter(|&(distance, _)| distance <= limit && distance < name.len())

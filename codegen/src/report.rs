@@ -55,13 +55,17 @@ pub fn json(diagnostic: &Diagnostic) -> String {
     format!("{message}\n")
 }
 
+/// Whether a character changes the direction of the text after it.
+pub(crate) fn changes_direction(c: char) -> bool {
+    matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+}
+
 /// Replaces what a terminal would obey instead of show, one character for one.
 pub fn printable(text: &str) -> Cow<'_, str> {
     let stand_in = |c: char| match c {
         '\n' | '\t' => None,
         '\0'..='\x1F' => char::from_u32(0x2400 + c as u32),
-        '\x7F'..='\u{9F}' | '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' => Some('\u{FFFD}'),
-        _ => None,
+        _ => (c.is_control() || changes_direction(c)).then_some('\u{FFFD}'),
     };
     if text.chars().any(|c| stand_in(c).is_some()) {
         text.chars().map(|c| stand_in(c).unwrap_or(c)).collect()

@@ -11,8 +11,13 @@
  * Names that start with dxtab_impl_ or DXTAB_IMPL_, and fields that start with impl_, are the
  * header's own, and may change. */
 
+#if defined(DXTAB_H) && DXTAB_IMPL_TABLES != 0xF39BAD74
+#error "a dxtab header for other tables is already included; include only one"
+#endif
+
 #ifndef DXTAB_H
 #define DXTAB_H
+#define DXTAB_IMPL_TABLES 0xF39BAD74
 
 #include <stddef.h>
 #include <stdint.h>

@@ -42,6 +42,15 @@ fn it_compiles_for_any_table() {
 }
 
 #[test]
+fn a_header_for_other_tables_is_not_silently_skipped() {
+    with_each_header(|scratch| {
+        scratch.write("stock.h", read("runtime/include/dxtab.h"));
+        scratch.write("both.c", "#include \"stock.h\"\n#include \"dxtab.h\"\n");
+        cc(scratch).args(["-c", "both.c"]).refuses().says("for other tables");
+    });
+}
+
+#[test]
 #[ignore = "needs gcc and clang-22"]
 fn it_is_clean_as_c_and_cpp_in_gcc_and_clang() {
     with_each_header(|scratch| {

@@ -82,3 +82,58 @@ fn extensions_are_read_on_top_of_the_built_in_tables() {
     let mistaken = diff().stdin(table.replace("i32", "Handel")).refuses();
     assert_eq!(mistaken.says("`Handel`").stderr.matches("error").count(), 1);
 }
+
+#[test]
+fn a_change_that_keeps_every_list_of_types_is_told() {
+    let builtin = |keys: &str| format!("[builtin.__builtin_dx_mine]\n{keys}");
+    let fixed = |keys| builtin(&format!("sig = '(x: float) -> float'\nlower = 'x'\n{keys}"));
+    let generic =
+        |keys| builtin(&format!("sig = '(x: T) -> T'\noverloads.T = ['int', 'uint']\n{keys}"));
+    let forms = |pairs: [(&str, &str); 2]| {
+        let form = |(t, u)| {
+            format!(
+                "[[rule.'dx.mine']]\nsig = '(x: T, y: U) -> T'\nlower = 'x'\noverloads = {{ T = ['{t}'], U = ['{u}'] }}\n"
+            )
+        };
+        pairs.map(form).concat()
+    };
+    let scaled =
+        |k| format!("const.K = {k}\n[rule.'dx.mine']\nsig = '(x: f32) -> f32'\nlower = 'x * K'");
+    let fields = |a, b| format!("[struct.Span]\nfields = '({a}: f32, {b}: f32)'");
+    let for_llvm = |line| format!("[op.Own]\nopcode = 999\nsig = '() -> void'\n[llvm]\n{line}");
+    let in_std = |line| builtin(&format!("prototype = 'int()'\n{line}"));
+    let cases = [
+        (fixed(""), fixed("convert = false"), "breaking: loses conversions for operand `1`"),
+        (fixed("features = 'a'"), fixed("features = 'b'"), "breaking: features changed"),
+        (in_std("namespace = 'std'"), in_std(""), "breaking: namespace changed"),
+        (
+            generic("lower = 'x'\nalso_in_c.T = ['double']"),
+            generic("lower = 'x'"),
+            "breaking: loses in C the type `double`",
+        ),
+        (
+            generic("lower = { Signed = 'x', Unsigned = '!x' }"),
+            generic("lower = { Signed = '!x', Unsigned = 'x' }"),
+            "  rule for `int` changed from `x` to `!x`",
+        ),
+        (
+            forms([("f32", "i32"), ("f16", "i16")]),
+            forms([("f32", "i16"), ("f16", "i32")]),
+            "breaking: loses the overload `f16, i16`, `f32, i32`",
+        ),
+        (scaled(2.5), scaled(3.5), "  constant changed from `2.5` to `3.5`"),
+        (fields("low", "high"), fields("high", "low"), "breaking: field `low` moved from 0 to 1"),
+        (for_llvm("ops = ['Own']"), for_llvm("ops = []"), "breaking: LLVM no longer gets it"),
+        (
+            for_llvm("ops = ['Own']"),
+            for_llvm("op.Own.name = 'Mine'"),
+            "breaking: name changed from `Own` to `Mine`",
+        ),
+    ];
+    let scratch = Scratch::new();
+    for (old, new, told) in cases {
+        scratch.write("old.toml", format!("format = 1\n{old}"));
+        let diff = scratch.dxtab(["diff", "old.toml", "-"]).stdin(format!("format = 1\n{new}"));
+        diff.exits(told.starts_with("breaking").into()).prints(told);
+    }
+}

@@ -57,7 +57,7 @@ fn editing_an_entry_changes_the_output() {
         ("before = \"1.6\"", "before = \"1.7\"", "{{1, 7}, ShaderKind::removed}"),
         ("[\"i64\"]", "[\"f64\"]", "OverloadKind::FLOAT | OverloadKind::DOUBLE}"),
         ("arg1 = 3", "arg1 = 2", "{IntrinArgSelect::Type::I8, 2}"),
-        ("[llvm]", "[op.New]\nopcode = 1\nsig = \"() -> i8\"\n[llvm]", "DXIL_OPCLASS(new)"),
+        ("[llvm]", "[op.Fresh]\nopcode = 1\nsig = \"() -> i8\"\n[llvm]", "DXIL_OPCLASS(fresh)"),
     ] {
         assert!(!read("tests/tablegen/ops.inc").contains(row), "{row}");
         assert!(emit("llvm-ops", &table.replace(old, new)).contains(row), "{row}");

@@ -58,6 +58,41 @@ fn syntax() {
 }
 
 #[test]
+fn comments_and_strings_define_nothing() {
+    let module = r#"
+        @text = constant [16 x i8] c"} attributes #0 "
+        @pair = global %Pair zeroinitializer
+        declare void @"\66"() #0
+        @pointer = global ptr @f
+        /*
+        %Pair = type { i8 }
+        attributes #0 = { cold } */
+        %Pair = type { i32, i32 }
+        attributes #0 = { nounwind } ; was { noinline } attributes #0 = { noreturn }"#;
+    let printed = reprint(module, &Options::default()).unwrap();
+    for line in ["%Pair = type { i32, i32 }", "declare void @f() #0", "#0 = { nounwind }"] {
+        assert!(printed.text().unwrap().contains(line), "{line}");
+    }
+    check(
+        "declare void @f() #0\nattributes #0 = { cold } ; here\nattributes #0 = { hot }",
+        "twice",
+    );
+}
+
+#[test]
+fn an_unknown_intrinsic_is_not_blamed_on_its_handle() {
+    let handle = "target(\"dx.RawBuffer\", i8, 1, 0)";
+    let module = format!(
+        "declare {handle} @llvm.dx.new.handle()
+        define void @f() {{
+        %h = call {handle} @llvm.dx.new.handle() ; here
+        ret void
+        }}"
+    );
+    check(&module, "no rule");
+}
+
+#[test]
 fn constants() {
     check("@a = global float 1", "not a constant of type `float`");
     check("@a = global float 0.1", "not a constant of type `float`");
@@ -88,6 +123,7 @@ fn operand_types() {
     check_instruction("%a = getelementptr { i32 }, ptr %p, i32 0, i32 %i", "names no member");
     check_instruction("%a = getelementptr i32, ptr %p, float %x", "`getelementptr` cannot take");
     check_instruction("%a = load i32, i32 %i", "`load` cannot take");
+    check_instruction("%a = call label %p()", "label");
     check("define i32 @f() {\nret void ; here\n}", "returns `void` from a `i32` function");
     check(
         "declare float @llvm.sin.f32(float)\ndefine void @f() {\ncall float @llvm.sin.f32(i32 1) ; here\nret void\n}",

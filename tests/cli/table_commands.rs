@@ -38,6 +38,21 @@ fn table_replaces_and_extend_adds() {
 }
 
 #[test]
+fn a_table_that_needs_the_built_in_ops_is_told_so() {
+    dxtab(["check", "--table", "builtins.toml"]).refuses().says("need the built-in ops");
+}
+
+#[test]
+fn an_extension_s_slips_get_their_own_words() {
+    let check = |text: &str| dxtab(["check", "--extend", "-"]).stdin(text).refuses();
+    check("format = 1\n[target.dxill]").says("did you mean `dxil`?");
+    check(&format!("{NOP}{}", NOP.replace("Nop", "Two").replace("format = 1", "")))
+        .says("opcode 0x80000100");
+    let far = dxtab(["sema", "__builtin_dx_median3"]).refuses();
+    assert!(!far.says("--extend").stderr.contains("did you mean"));
+}
+
+#[test]
 fn a_table_without_its_flag_gets_the_way_out() {
     dxtab(["check", "my.toml"]).exits(2).says("--extend my.toml");
 }
@@ -52,6 +67,8 @@ fn gen_check_finds_missing_and_stale_files_and_writes_nothing() {
     generate().succeeds().prints("dxtab.html");
     generate().arg("--check").succeeds();
     assert_eq!(generate().succeeds().stdout, "");
+    scratch.write("out/dxtab.h", scratch.read("out/dxtab.h").replace('\n', "\r\n"));
+    generate().arg("--check").succeeds();
     scratch.write("out/dxtab.json", "edited");
     generate().arg("--check").refuses().says("dxtab.json` is stale");
     assert_eq!(scratch.read("out/dxtab.json"), "edited");

@@ -80,10 +80,35 @@ fn what_does_not_fit_llvm_stops_only_its_output() {
         ("[llvm]\nops = [\"Nopp\"]", "did you mean `Nop`"),
         ("[llvm]\nintrinsics = [\"sin\"]", "none of LLVM's ops has `sin`"),
         ("[llvm]\nstages = [\"pixel\"]", "lacks `all_stages`"),
+        ("[llvm]\nstructs.Hnadle = \"HandleTy\"", "unknown struct `Hnadle`"),
+        ("[op.Not]\nopcode = 1001\nsig = \"() -> void\"", "`not` is a keyword of C++"),
+        (
+            "[op.Two]\nopcode = 1001\nsig = \"() -> void\"\n[llvm.op.Two]\nname = \"Nop\"",
+            "`Nop` is defined twice",
+        ),
     ] {
         let table = format!("{NOP}{rest}");
         dxtab(["emit", "json", "--table", "-"]).stdin(&table).succeeds();
         dxtab(["emit", "llvm-ops", "--table", "-"]).stdin(&table).refuses().says(message);
+    }
+}
+
+#[test]
+fn check_warns_of_a_misfit_only_where_llvm_is_meant() {
+    let check =
+        |rest: &str| dxtab(["check", "--table", "-"]).stdin(format!("{NOP}{rest}")).succeeds();
+    check("[llvm]\nops = [\"Nopp\"]").says("warning: unknown op `Nopp`");
+    assert_eq!(check("[op.Wide]\nopcode = 1001\nsig = \"(a: [f32; 2]) -> void\"").stderr, "");
+}
+
+#[test]
+fn an_extension_adds_to_llvms_lists_and_may_repeat_them() {
+    let table = "format = 1\n[llvm]\nattributes = ['ArgMemOnly', 'ReadNone']\nversions = ['1.0']";
+    let inc = dxtab(["emit", "llvm-ops", "--extend", "-"]).stdin(table).succeeds().stdout;
+    for row in
+        ["ATTRIBUTE(ArgMemOnly)", "ATTRIBUTE(ReadNone)", "ATTRIBUTE(ReadOnly)", "VERSION(1, 0)"]
+    {
+        assert_eq!(inc.matches(row).count(), 1, "{row}");
     }
 }
 
@@ -94,6 +119,10 @@ fn mistakes_in_the_llvm_section_are_reported() {
         ("versions = [\"1\"]", "not a version"),
         ("op.Nop.stages = [{ since = \"1.0\", names = [\"pixl\"] }]", "did you mean `pixel`"),
         ("op.Nop.intrinsics = [{ name = \"a\", operands = [\"3\"] }]", "selects no operand"),
+        (
+            "op.Nop.intrinsics = [{ name = \"a\", operands = [\"Index<-1>\"] }]",
+            "selects no operand",
+        ),
     ] {
         let table = format!("{NOP}[llvm]\n{line}");
         dxtab(["check", "--table", "-"]).stdin(table).refuses().says(message);

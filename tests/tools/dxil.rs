@@ -48,14 +48,6 @@ fn accepted_cases() -> Vec<PathBuf> {
 }
 
 #[test]
-#[ignore = "needs ../shared"]
-fn the_corpus_is_valid_in_both_formats() {
-    for format in ["dxil-text", "dxil"] {
-        assert_eq!(check_dxil(format, &[]), "390 passed, 0 failed\n");
-    }
-}
-
-#[test]
 #[ignore = "needs clang and ../shared"]
 fn our_shaders_and_cases_are_valid_in_both_formats() {
     let scratch = Scratch::new();

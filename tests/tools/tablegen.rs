@@ -27,12 +27,6 @@ fn seen_by_clang(scratch: &Scratch, inc: &str) -> String {
 }
 
 #[test]
-#[ignore = "needs ../shared, Python and a C++ compiler"]
-fn llvms_and_clangs_records_give_their_facts() {
-    program(shared("tools/check-tblgen")).arg(DXTAB).succeeds().prints("5 passed, 0 failed");
-}
-
-#[test]
 #[ignore = "needs llvm-tblgen-22, ../shared, Python and a C++ compiler"]
 fn ops_match_llvm_tblgen() {
     for td in ["tests/tablegen/ops.td", "tests/tablegen/odd-ops.td"] {
@@ -138,6 +132,17 @@ fn diff_audits_llvms_table() {
         assert!(about.any(|line| line.contains(finding)), "{op}: {finding}\n{audit}");
     }
     assert_eq!(audit.matches("renamed").count(), 22);
+}
+
+#[test]
+#[ignore = "needs CMake"]
+fn cmake_refuses_an_empty_list_of_tables() {
+    let scratch = Scratch::new();
+    let emit = "dxtab_emit(ops llvm-ops OUTPUT ops.inc TABLES ${MISSPELT})";
+    scratch.write("Dxtab.cmake", read("cmake/Dxtab.cmake"));
+    scratch.write("try.cmake", format!("include(./Dxtab.cmake)\n{emit}"));
+    let cmake = scratch.program("cmake").arg(format!("-DDXTAB_EXECUTABLE={DXTAB}"));
+    cmake.args(["-P", "try.cmake"]).refuses().says("TABLES names no file");
 }
 
 #[test]

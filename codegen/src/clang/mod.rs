@@ -25,6 +25,18 @@ pub(crate) struct Declaration {
 }
 
 impl Declaration {
+    /// What `attribute_code` starts with, in this order, for a library's builtin and one in `std`.
+    pub const LIBRARY: &'static str = "f";
+    pub const IN_STD: &'static str = "z";
+
+    pub(crate) fn is_library(&self) -> bool {
+        self.attribute_code.starts_with(Self::LIBRARY)
+    }
+
+    pub(crate) fn is_in_std(&self) -> bool {
+        self.attribute_code.trim_start_matches(Self::LIBRARY).starts_with(Self::IN_STD)
+    }
+
     pub(crate) fn full_name(&self) -> String {
         [self.prefix.as_deref().unwrap_or_default(), &self.name].concat()
     }

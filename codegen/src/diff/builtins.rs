@@ -1,11 +1,12 @@
 //! Builtins, by the calls that they accept rather than by how their signatures are written.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use dxtab_table::model::{Builtin, Form, Overload, Passing, SHORT_LANES, joined};
+use dxtab_table::model::{Builtin, Form, Overload, Passing, SHORT_LANES, SourceVar, joined};
+use dxtab_table::source_type::ElementSet;
 use dxtab_table::{Table, Version};
 
-use super::intrinsics::{compare_bodies, meaning};
+use super::intrinsics::{compare_bodies, compare_constants, meaning};
 use super::{Pair, Subject, by_name, limited, set};
 use crate::catalog::words;
 
@@ -26,11 +27,17 @@ fn compare_builtin(subject: &mut Subject, tables: Pair<&Table>, builtins: Pair<&
     subject.value("languages", loses_language, builtins.map(|builtin| &builtin.languages));
     if builtins.map(|builtin| &builtin.forms).differs() {
         compare_calls(subject, tables.zip(builtins), &common);
+        compare_conversions(subject, builtins);
+        compare_types_in_c(subject, builtins);
     }
     let bodies = tables
         .zip(builtins)
         .map(|(table, builtin)| set(builtin.rules().map(|rule| meaning(table, rule))));
     compare_bodies(subject, &bodies);
+    if !bodies.differs() {
+        compare_lowerings(subject, tables.zip(builtins));
+        compare_constants(subject, builtins.map(Builtin::rules));
+    }
     subject.members(
         "attributes",
         "the attribute",
@@ -44,6 +51,54 @@ fn compare_builtin(subject: &mut Subject, tables: Pair<&Table>, builtins: Pair<&
         builtins.map(|builtin| if builtin.in_clang { "clang" } else { "header" }),
     );
     subject.doc(builtins.map(|builtin| &*builtin.doc));
+}
+
+/// What an argument may be besides its operand's very type, where both have the operand.
+fn compare_conversions(subject: &mut Subject, builtins: Pair<&Builtin>) {
+    let operands = builtins.map(|builtin| {
+        let places = builtin.forms.iter().flat_map(|form| {
+            form.params.iter().zip(1..).map(|(param, at)| ((form.params.len(), at), param.passing))
+        });
+        BTreeMap::from_iter(places)
+    });
+    let shared: Vec<_> = operands.old.keys().filter(|key| operands.new.contains_key(key)).collect();
+    let having = |kinds: &[Passing]| {
+        Pair { old: &operands.old, new: &operands.new }
+            .map(|all| set(shared.iter().filter(|key| kinds.contains(&all[key])).map(|key| key.1)))
+    };
+    subject.members("conversions", "conversions for operand", true, having(&[Passing::Converted]));
+    let literals = having(&[Passing::Converted, Passing::Literal]);
+    subject.members("conversions", "literals of other types for operand", true, literals);
+}
+
+/// The types that only C may pass. One that HLSL has gained or lost is told with the calls.
+fn compare_types_in_c(subject: &mut Subject, builtins: Pair<&Builtin>) {
+    let types = |of: fn(&SourceVar) -> ElementSet| {
+        builtins.map(|builtin| {
+            let vars = builtin.forms.iter().flat_map(|form| form.vars.iter());
+            set(vars.flat_map(|var| of(var).iter()))
+        })
+    };
+    let (in_c, in_all) = (types(|var| var.also_in_c), types(SourceVar::ever));
+    let only = Pair { old: &in_c.old - &in_all.new, new: &in_c.new - &in_all.old };
+    subject.members("overloads", "in C the type", true, only);
+}
+
+/// The same formulas may serve other types.
+fn compare_lowerings(subject: &mut Subject, builtins: Pair<(&Table, &Builtin)>) {
+    let by_key = builtins.map(|(table, builtin)| {
+        let lowerings = builtin.forms.iter().flat_map(|form| form.lowerings.iter());
+        let each = lowerings
+            .flat_map(|(keys, rule)| keys.iter().map(|key| (key.name(), meaning(table, rule))));
+        BTreeMap::from_iter(words::grouped(each))
+    });
+    for (key, old) in &by_key.old {
+        if let Some(new) = by_key.new.get(key).filter(|&new| set(new) != set(old)) {
+            let message =
+                format!("rule for `{key}` changed from `{}` to `{}`", joined(old), joined(new));
+            subject.say("rule", false, message);
+        }
+    }
 }
 
 fn compare_calls(subject: &mut Subject, builtins: Pair<(&Table, &Builtin)>, versions: &[Version]) {

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use dxtab_table::model::{Body, Rule, TypeSet, joined};
+use dxtab_table::model::{Body, Node, Rule, TypeSet, joined};
 use dxtab_table::{Table, Version};
 
 use super::ops::compare_operands;
 use super::{Pair, Subject, by_name, set};
 use crate::catalog::{Item, Paths, words};
+use crate::resolve::all_overloads;
 
 const KIND: &str = "intrinsic";
 
@@ -64,12 +65,19 @@ fn compare_forms(subject: &mut Subject, tables: Pair<&Table>, forms: Pair<&[Rule
     for (shape, old) in &lowered.old {
         let Some((_, new)) = lowered.new.iter().find(|group| group.0 == *shape) else { continue };
         let of = if lowered.old.len() > 1 { format!(" in `{shape}`") } else { String::new() };
+        let first = subject.changes.len();
         compare_shape(subject, &of, Pair { old, new });
+        if !subject.changes[first..].iter().any(|change| change.breaking) {
+            compare_combinations(subject, Pair { old, new });
+        }
         compare_operands(subject, tables, Pair { old: &old[0].params, new: &new[0].params });
     }
     let bodies =
         tables.zip(forms).map(|(table, forms)| set(forms.iter().map(|rule| meaning(table, rule))));
     compare_bodies(subject, &bodies);
+    if !bodies.differs() {
+        compare_constants(subject, forms.map(<[_]>::iter));
+    }
     let domains = forms.map(|forms| {
         set(forms.iter().filter_map(|rule| rule.domain.as_ref()).map(|domain| &domain.text))
     });
@@ -118,6 +126,38 @@ fn compare_shape(subject: &mut Subject, of: &str, forms: Pair<&[&Rule]>) {
         });
         subject.members("overloads", "the vector length", !takes_any, lengths);
     }
+}
+
+/// Each variable may keep its types while the forms pair them in other ways.
+fn compare_combinations(subject: &mut Subject, forms: Pair<&[&Rule]>) {
+    let mut lost = BTreeSet::new();
+    for rule in forms.old.iter().filter(|_| forms.new.len() > 1 && forms.differs()) {
+        for binding in all_overloads(rule) {
+            let is_lost = |version| {
+                binding.is_overload_of(rule, version)
+                    && !forms.new.iter().any(|new| binding.is_overload_of(new, version))
+            };
+            if Version::all().any(is_lost) {
+                let types = binding.types.iter().flatten().map(ToString::to_string);
+                lost.insert(joined(types.chain(binding.lens.iter().flatten().map(u16::to_string))));
+            }
+        }
+    }
+    subject.members("overloads", "the overload", true, Pair { old: lost, new: BTreeSet::new() });
+}
+
+/// Formulas that read the same may name constants that have other values.
+pub(super) fn compare_constants<'t>(
+    subject: &mut Subject,
+    rules: Pair<impl Iterator<Item = &'t Rule>>,
+) {
+    let numbers = rules.map(|rules| {
+        let nodes = rules.filter_map(Rule::formula).flat_map(|formula| formula.nodes.iter());
+        set(nodes
+            .filter_map(|node| if let Node::Float(number) = node { Some(number) } else { None }))
+    });
+    let Pair { old, new } = &numbers;
+    subject.value("constant", false, Pair { old: old - new, new: new - old }.map(joined));
 }
 
 pub(super) fn compare_bodies(subject: &mut Subject, bodies: &Pair<BTreeSet<String>>) {

@@ -6,6 +6,7 @@
 mod builtins;
 mod clang;
 mod intrinsics;
+mod llvm;
 mod ops;
 mod print;
 mod types;
@@ -66,6 +67,7 @@ impl Diff {
             subjects.extend(intrinsics::compare(tables));
             subjects.extend(builtins::compare(tables));
             subjects.extend(clang::compare(Pair { old, new }));
+            subjects.extend(llvm::compare(Pair { old, new }, &subjects));
         } else {
             subjects.extend(intrinsics::compare_mappings(tables, is_import[0]));
         }

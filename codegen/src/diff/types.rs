@@ -76,6 +76,14 @@ fn compare_structs(subject: &mut Subject, structs: Pair<(&Table, &Struct)>) {
         set(known.forms.iter().flat_map(|form| form.fields.iter().map(|field| &field.name)))
     });
     subject.members("fields", "the field name", false, names);
+    let forms = structs.old.1.forms.iter().zip(structs.new.1.forms.iter());
+    let moves = forms.filter(|(old, new)| old.types == new.types).flat_map(|(old, new)| {
+        old.fields.iter().enumerate().filter_map(|(from, field)| {
+            let to = new.fields.iter().position(|other| other.name == field.name)?;
+            (from != to).then(|| format!("field `{}` moved from {from} to {to}", field.name))
+        })
+    });
+    set(moves).into_iter().for_each(|message| subject.say("fields", true, message));
     subject.doc(structs.map(|(_, known)| &*known.doc));
 }
 

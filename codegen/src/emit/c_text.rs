@@ -7,6 +7,8 @@ use rustc_hash::FxHashSet;
 use serde::Serialize;
 use tera::{Context, Tera};
 
+use crate::report::changes_direction;
+
 /// A template's name and its text.
 pub(super) type Template = (&'static str, &'static str);
 
@@ -20,11 +22,14 @@ pub(super) use template;
 /// Renders the first of `templates`, which may include the others.
 pub(super) fn render(templates: &[Template], context: &impl Serialize) -> String {
     let mut tera = Tera::new();
-    // A checkout on Windows may have changed the line ends.
-    let texts = templates.iter().map(|(name, text)| (name, text.replace("\r\n", "\n")));
-    tera.add_raw_templates(texts).expect("the built-in templates parse");
+    tera.add_raw_templates(templates.iter().copied()).expect("the built-in templates parse");
     let context = Context::from_serialize(context).expect("the context is plain data");
-    tera.render(templates[0].0, &context).expect("the context has what the templates use")
+    let text =
+        tera.render(templates[0].0, &context).expect("the context has what the templates use");
+    // It tells the include guard a second copy from a header for other tables.
+    let hash =
+        text.bytes().fold(0_u32, |hash, byte| hash.wrapping_mul(31).wrapping_add(byte.into()));
+    text.replacen("@FINGERPRINT@", &format!("{hash:#010X}"), 2)
 }
 
 /// C99 promises string literals only up to 4095 bytes.
@@ -48,8 +53,7 @@ pub(super) fn comment(text: &str) -> String {
     let mut line = String::with_capacity(text.len());
     for next in text.trim().chars() {
         // Compilers warn of characters that change the direction of text.
-        let is_hidden =
-            next.is_control() || matches!(next, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
+        let is_hidden = next.is_control() || changes_direction(next);
         if matches!(
             (line.chars().next_back(), next),
             (Some('*'), '/') | (Some('/'), '*') | (Some('?'), '?')

@@ -264,7 +264,7 @@ impl Call {
     fn module(&self, table: &Table) -> String {
         let mut structs = Vec::new();
         for ty in self.operands.iter().map(|operand| &operand.0).chain([&self.result]) {
-            define_structs(table, ty, &mut structs);
+            define_struct(table, ty, &mut structs);
         }
         let typed = |(ty, value): &(Ty, String)| format!("{} {value}", spelled(ty));
         let params =
@@ -284,10 +284,9 @@ impl Call {
     }
 }
 
-fn define_structs(table: &Table, ty: &Ty, definitions: &mut Vec<String>) {
+fn define_struct(table: &Table, ty: &Ty, definitions: &mut Vec<String>) {
     let Ty::Named(name) = ty else { return };
     let fields = table.struct_fields(name).unwrap_or_else(|| vec![Ty::Pointer(0)]);
-    fields.iter().for_each(|field| define_structs(table, field, definitions));
     let definition = format!("%{name} = type {}\n", spelled(&Ty::Tuple(fields)));
     if !definitions.contains(&definition) {
         definitions.push(definition);

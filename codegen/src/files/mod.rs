@@ -1,4 +1,4 @@
-//! File access, kept at the edge: everything else in this crate works on text in memory.
+//! File access, kept at the edge. Besides this, only the import of a `.td` file leaves memory.
 
 mod depfile;
 mod read;

@@ -6,6 +6,7 @@
 use std::fs::{self, File, OpenOptions, Permissions};
 use std::io::{self, BufRead, BufReader, BufWriter, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use dxtab_table::Diagnostic;
 use tempfile::TempPath;
@@ -31,10 +32,10 @@ pub fn write_with(
     Ok(!batch.commit()?.is_empty())
 }
 
-/// Whether `path` is a file that holds exactly `bytes`.
-pub fn is_current(path: &Path, bytes: impl AsRef<[u8]>) -> bool {
-    let bytes = bytes.as_ref();
-    holds(path, bytes.len() as u64, bytes).unwrap_or(false)
+/// Whether `path` is a file that holds `text`, also with the line ends of a checkout on Windows.
+pub fn is_current(path: &Path, text: &str) -> bool {
+    let is = |text: &str| holds(path, text.len() as u64, text.as_bytes()).unwrap_or(false);
+    is(text) || is(&text.replace('\n', "\r\n"))
 }
 
 /// Creates a folder and those above it.
@@ -75,7 +76,7 @@ impl Batch {
     /// Stages a file, unless it already has these contents.
     pub fn add(&mut self, path: &Path, bytes: impl AsRef<[u8]>) -> Result<(), Diagnostic> {
         let bytes = bytes.as_ref();
-        if is_current(path, bytes) {
+        if holds(path, bytes.len() as u64, bytes).unwrap_or(false) {
             Ok(())
         } else {
             self.add_with(path, |out| out.write_all(bytes))
@@ -94,13 +95,32 @@ impl Batch {
 
     /// Moves every staged file into place. Returns the paths of those that changed.
     pub fn commit(self) -> Result<Vec<PathBuf>, Diagnostic> {
-        let persist = if self.only_new { TempPath::persist_noclobber } else { TempPath::persist };
-        let place = |Staged { path, target, contents }| match persist(contents, target) {
-            Ok(()) => Ok(path),
-            Err(failed) => Err(write_error(&path, &failed.error)),
+        let place = |Staged { path, target, contents }| {
+            let placed = match self.only_new {
+                true => contents.persist_noclobber(target).map_err(|failed| failed.error),
+                false => replace(&target, contents),
+            };
+            placed.map_err(|error| write_error(&path, &error)).map(|()| path)
         };
         self.staged.into_iter().map(place).collect()
     }
+}
+
+/// Unlike `tempfile`'s own, this takes long paths on Windows, and waits there for a virus scanner
+/// or a second writer to let go of the file.
+fn replace(target: &Path, mut contents: TempPath) -> io::Result<()> {
+    const SHARING_VIOLATION: i32 = 32;
+    let is_held = |error: &io::Error| {
+        error.kind() == ErrorKind::PermissionDenied
+            || error.raw_os_error() == Some(SHARING_VIOLATION)
+    };
+    let mut waits = (0..10).map(|doublings| Duration::from_millis(1 << doublings));
+    while let Err(error) = fs::rename(&contents, target) {
+        let wait = waits.next().filter(|_| cfg!(windows) && is_held(&error));
+        std::thread::sleep(wait.ok_or(error)?);
+    }
+    contents.disable_cleanup(true);
+    Ok(())
 }
 
 /// Returns `None` if nothing is left to do: the file is current, or it is a stream and has had

@@ -119,7 +119,7 @@ impl<'a> Writer<'a> {
         out.section(&["llvm"], Some("Only `dxtab emit llvm-ops` reads what follows."));
         out.strings("versions", versions.iter().map(Release::to_string));
         for (key, list, usual) in [
-            ("stages", stages, &llvm::usual_stages()[..]),
+            ("stages", stages, &llvm::STAGES[..]),
             ("attributes", attributes, &llvm::ATTRIBUTES),
             ("selectors", selectors, &llvm::SELECTORS),
         ] {

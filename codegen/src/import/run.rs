@@ -72,6 +72,7 @@ fn find() -> Option<PathBuf> {
 
 /// The `include` folder of the installation that `program` belongs to.
 fn headers(program: &Path) -> Option<PathBuf> {
-    let program = which::which(program).ok()?.canonicalize().ok()?;
+    // Under the `\\?\` that std would give on Windows, the `/` of an `include` is no separator.
+    let program = dunce::canonicalize(which::which(program).ok()?).ok()?;
     Some(program.parent()?.parent()?.join("include")).filter(|dir| dir.join("llvm").is_dir())
 }

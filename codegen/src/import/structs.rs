@@ -1,7 +1,7 @@
 //! The structs of an imported table. `DXIL.td` only names them, so their fields come from a
 //! reference table where it has them.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use dxtab_table::model::{Param, ScalarSet, Struct, Timeline, Type, TypeVar, joined};
 use dxtab_table::{Diagnostic, Table};
@@ -93,10 +93,9 @@ impl<'a> Structs<'a> {
     }
 
     pub(super) fn write(&self, out: &mut Document) {
-        let mut written = BTreeSet::new();
         for (name, known) in &self.used {
             if let Some(known) = known {
-                self.write_known(known, &mut written, out);
+                self.write_known(known, out);
             } else {
                 let comment = "LLVM defines the fields in C++. This one stands in for them.";
                 out.section(&["struct", name], Some(comment));
@@ -105,16 +104,7 @@ impl<'a> Structs<'a> {
         }
     }
 
-    /// Writes the structs of its fields first.
-    fn write_known(&self, known: &'a Struct, written: &mut BTreeSet<&'a str>, out: &mut Document) {
-        if !written.insert(&known.name) {
-            return;
-        }
-        for field in known.forms.iter().flat_map(|form| form.fields.iter()) {
-            if let Type::Struct(id, _) = field.ty {
-                self.write_known(&self.reference[id], written, out);
-            }
-        }
+    fn write_known(&self, known: &Struct, out: &mut Document) {
         let vars = [TypeVar { name: "T".into(), types: Timeline(<_>::default()) }];
         let field = |field: &Param| {
             let ty = match field.ty {

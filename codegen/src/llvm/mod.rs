@@ -85,7 +85,7 @@ impl fmt::Display for Selector {
 }
 
 /// A DXIL version of LLVM's, which dxtab need not know yet.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Release {
     pub major: u32,
     pub minor: u32,

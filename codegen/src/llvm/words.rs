@@ -1,6 +1,5 @@
 //! The words that `DXIL.td` and the back end's C++ have for what a table also says.
 
-use dxtab_table::Stage;
 use dxtab_table::model::{Memory, OpFlag, Scalar};
 
 pub(crate) const VOID: &str = "VoidTy";
@@ -40,12 +39,39 @@ pub(crate) fn struct_type_name(name: &str) -> String {
     format!("{name}Ty")
 }
 
-/// The stages of a back end that lists none of its own, in the order of their bits.
-pub(crate) fn usual_stages() -> Vec<&'static str> {
-    let mut names: Vec<_> = Stage::ALL.iter().map(|stage| stage.name()).collect();
-    names.extend([ALL_STAGES, REMOVED]);
-    names.sort_unstable();
-    names
+/// The stages of a back end that lists none of its own, in the order of their bits. They are
+/// LLVM 21's for good, since one more would renumber the rest.
+pub(crate) const STAGES: [&str; 18] = [
+    ALL_STAGES,
+    "amplification",
+    "anyhit",
+    "callable",
+    "closesthit",
+    "compute",
+    "domain",
+    "geometry",
+    "hull",
+    "intersection",
+    "library",
+    "mesh",
+    "miss",
+    "node",
+    "pixel",
+    "raygeneration",
+    REMOVED,
+    "vertex",
+];
+
+pub(crate) fn is_cpp_keyword(name: &str) -> bool {
+    const KEYWORDS: &str = " alignas alignof and and_eq asm auto bitand bitor bool break case catch \
+        char char16_t char32_t char8_t class co_await co_return co_yield compl concept const \
+        const_cast consteval constexpr constinit continue decltype default delete do double \
+        dynamic_cast else enum explicit export extern false float for friend goto if inline int \
+        long mutable namespace new noexcept not not_eq nullptr operator or or_eq private protected \
+        public register reinterpret_cast requires return short signed sizeof static static_assert \
+        static_cast struct switch template this thread_local throw true try typedef typeid typename \
+        union unsigned using virtual void volatile wchar_t while xor xor_eq ";
+    KEYWORDS.contains(&[" ", name, " "].concat())
 }
 
 /// What one of LLVM's attributes says in a table.

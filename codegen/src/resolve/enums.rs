@@ -50,8 +50,10 @@ fn resolve(
             .ok()
             .filter(|&value| value <= ty.mask())
             .ok_or_else(|| {
-                Mistake::new(number.span, format!("{number} does not fit `{name}`"))
-                    .help(format!("its values are `{ty}`, from 0 to {}", ty.mask()))
+                Mistake::new(number.span, format!("{number} does not fit `{name}`")).help(format!(
+                    "its values are `{ty}`, from 0 to {}",
+                    ty.mask().min(i64::MAX as u64)
+                ))
             })?;
         match numbers.insert(value, (word, number.span)) {
             Some((other, first)) => {
@@ -71,9 +73,14 @@ fn resolve(
     };
     let needs = entry.needs.iter().map(|(word, need)| {
         let stages = need.stages.as_ref().map(|list| sets::stages(cx, scope, word, list));
+        let value = value_of(&resolved, word.span, word)?;
+        if entry.flags && value == 0 {
+            let why = format!("`{word}` has no bits, so what it needs would hold for every value");
+            return Err(Mistake::new(word.span, why).help("restrict the op instead"));
+        }
         Ok(Need {
             name: word.value.clone().into(),
-            value: value_of(&resolved, word.span, word)?,
+            value,
             since: sets::versions(need.since.as_ref(), None)?.since,
             stages: stages.unwrap_or(Ok(StageSet::ALL))?,
         })

@@ -28,6 +28,7 @@ use crate::Tables;
 use crate::mistake::Context;
 use crate::syntax::File;
 use scope::Scope;
+pub(crate) use verify::all_overloads;
 
 /// `released` has the opcodes that may not move.
 pub(crate) fn resolve(cx: &mut Context<'_>, files: &[File], released: Option<&Table>) -> Tables {
@@ -43,5 +44,8 @@ pub(crate) fn resolve(cx: &mut Context<'_>, files: &[File], released: Option<&Ta
     scope.table.policies = policy::define(cx, &scope.table, files).into();
     let llvm = llvm::define(cx, &scope, files, &ops);
     let clang = clang::define(cx, &scope.table, files);
-    Tables { table: scope.table, llvm, clang, imported: files.iter().any(|file| file.imported) }
+    let has_llvm_section =
+        files.iter().any(|file| file.llvm.ops.is_some() || !file.llvm.overrides.is_empty());
+    let imported = files.iter().any(|file| file.imported);
+    Tables { table: scope.table, llvm, has_llvm_section, clang, imported }
 }

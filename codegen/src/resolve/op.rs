@@ -9,6 +9,7 @@ use super::scope::Scope;
 use super::sets::{self, History};
 use super::signature::{Kind, Signature};
 use super::{class, enums};
+use crate::catalog::words;
 use crate::mistake::{Checked, Context, Mistake, Span};
 use crate::syntax::signature::parse_signature;
 use crate::syntax::{Entries, File, Located, OpEntry, Word};
@@ -104,13 +105,15 @@ impl<'a> Slots<'a> {
             Mistake::new(number.span, format!("the opcode of `{name}` is out of range"))
                 .help("opcodes are unsigned, from 0 to 0xFFFF_FFFE; experimental ones start at 0x8000_0000")
         })?;
+        let shown = || words::opcode(opcode);
         let holder = self.opcodes.get(&opcode).copied();
         if let Some(&released) =
             self.released.get(name.as_str()).filter(|&&released| released != opcode)
         {
+            let (released, shown) = (words::opcode(released), shown());
             let mistake = Mistake::new(
                 number.span,
-                format!("`{name}` is released as opcode {released}, and cannot move to {opcode}"),
+                format!("`{name}` is released as opcode {released}, and cannot move to {shown}"),
             );
             let owner = self
                 .released
@@ -120,10 +123,10 @@ impl<'a> Slots<'a> {
                 .min();
             return Err(match (holder, owner) {
                 (Some((other, first, _)), _) => {
-                    mistake.also(first, format!("opcode {opcode} is already taken by `{other}`"))
+                    mistake.also(first, format!("opcode {shown} is already taken by `{other}`"))
                 }
                 (None, Some(other)) => {
-                    mistake.note(format!("in DXIL, opcode {opcode} is taken by `{other}`"))
+                    mistake.note(format!("in DXIL, opcode {shown} is taken by `{other}`"))
                 }
                 (None, None) => mistake,
             }
@@ -133,7 +136,7 @@ impl<'a> Slots<'a> {
             let how = if is_reserved { "reserved as" } else { "already taken by" };
             return Err(Mistake::new(
                 number.span,
-                format!("`{name}` cannot have opcode {opcode}: it is {how} `{other}`"),
+                format!("`{name}` cannot have opcode {}: it is {how} `{other}`", shown()),
             )
             .also(first, format!("`{other}` has it here"))
             .help("choose a free opcode; those from 0x8000_0100 up suit an op of your own"));

@@ -11,7 +11,24 @@ use crate::syntax::{File, HeaderEntry, NativeEntry, TargetEntry, Word};
 pub(super) fn define(cx: &mut Context<'_>, table: &Table, files: &[File]) -> Vec<Policy> {
     let entries = files.iter().flat_map(|file| file.targets.iter());
     let targets = grouped(entries.map(|(name, entry)| (&name.value, (name, entry))));
+    for (at, file) in files.iter().enumerate() {
+        let earlier = files[..at].iter().flat_map(|file| file.targets.iter()).map(|(name, _)| name);
+        for (name, _) in file.targets.iter() {
+            cx.ok(check_near_miss(name, earlier.clone()));
+        }
+    }
     targets.iter().filter_map(|(_, parts)| policy(cx, table, parts)).collect()
+}
+
+/// An extension that misspells its target would add to nothing.
+fn check_near_miss<'w>(name: &Word, earlier: impl Iterator<Item = &'w Word>) -> Checked<()> {
+    let nearest = earlier.map(|other| (strsim::osa_distance(name, other), &other.value)).min();
+    match nearest {
+        Some((1, meant)) => Err(Mistake::new(name.span, format!("unknown target `{name}`"))
+            .note(format!("if it is another target, define it in the file that has `{meant}`"))
+            .help(format!("did you mean `{meant}`?"))),
+        _ => Ok(()),
+    }
 }
 
 fn policy(cx: &mut Context<'_>, table: &Table, parts: &[(&Word, &TargetEntry)]) -> Option<Policy> {

@@ -237,6 +237,11 @@ fn telling_types(table: &Table, rule: &Rule) -> ScalarSet {
     ScalarSet(edges).union(ScalarSet::FLOAT)
 }
 
+/// The overloads of a checked rule, with a few lengths to stand for any. None if they are too many.
+pub(crate) fn all_overloads(rule: &Rule) -> Vec<Binding> {
+    overloads(rule, ALL_TYPES, Span::default()).unwrap_or_default()
+}
+
 /// Every choice of the rule's variables, among `types`, that some version has.
 fn overloads(rule: &Rule, types: ScalarSet, span: Span) -> Checked<Vec<Binding>> {
     let mut bindings = vec![Binding::default()];

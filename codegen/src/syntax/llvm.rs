@@ -15,7 +15,7 @@ pub(crate) struct LlvmSection {
     pub intrinsics: Option<Vec<Word>>,
     /// The DXIL versions that LLVM knows. Default: those that dxtab knows.
     pub versions: Option<Vec<Word>>,
-    /// Every stage, with `all_stages` and `removed`. Default: DXIL's.
+    /// Every stage, with `all_stages` and `removed`. Default: those of LLVM 21.
     pub stages: Option<Vec<Word>>,
     /// Every attribute. Default: `NoDuplicate`, `NoReturn`, `ReadNone` and `ReadOnly`.
     pub attributes: Option<Vec<Word>>,

@@ -8,6 +8,7 @@ use super::module::{
     Attribute, BlockId, Constant, ConstantId, Function, Inst, InstId, Meta, MetaId, Module, Op,
     TRIPLE, Type, TypeId, Value, Variable, Word,
 };
+use crate::ir::{double_from_float, exact_decimal};
 
 pub(super) fn write(module: &Module) -> String {
     Printer::new(module).to_string()
@@ -62,23 +63,10 @@ fn name(bytes: &[u8]) -> impl Display {
     })
 }
 
-/// The double with a float's value. A cast might change a NaN's payload.
-fn widen(float: u32) -> u64 {
-    let value = f32::from_bits(float);
-    if value.is_nan() {
-        u64::from(float >> 31) << 63 | 0x7FF << 52 | u64::from(float & 0x7F_FFFF) << 29
-    } else {
-        f64::from(value).to_bits()
-    }
-}
-
 /// Writes a short decimal where that is exact, and the bits otherwise.
 fn write_double(f: &mut Formatter<'_>, bits: u64) -> fmt::Result {
-    let value = f64::from_bits(bits);
-    let decimal = format!("{value:.6e}");
-    let parts = decimal.split_once('e').filter(|_| decimal.parse() == Ok(value));
-    match parts.and_then(|(digits, exponent)| Some((digits, exponent.parse::<i32>().ok()?))) {
-        Some((digits, exponent)) => write!(f, "{digits}e{exponent:+03}"),
+    match exact_decimal(bits) {
+        Some(decimal) => f.write_str(&decimal),
         None => write!(f, "0x{bits:016X}"),
     }
 }
@@ -144,7 +132,7 @@ impl<'m> Printer<'m> {
             (Constant::Int(_), Type::Int(1)) => f.write_str("true"),
             (Constant::Int(value), _) => write!(f, "{value}"),
             (Constant::Float(bits), Type::Half) => write!(f, "0xH{bits:04X}"),
-            (Constant::Float(bits), Type::Float) => write_double(f, widen(*bits as u32)),
+            (Constant::Float(bits), Type::Float) => write_double(f, double_from_float(*bits)),
             (Constant::Float(bits), _) => write_double(f, *bits),
             (Constant::Aggregate(parts), _) => {
                 let parts = list(parts.iter().map(|&part| self.typed(Value::Constant(part))));

@@ -242,6 +242,14 @@ pub(crate) fn double_from_float(bits: u64) -> u64 {
     bits >> 31 << 63 | f64::INFINITY.to_bits() | (bits & FLOAT_FRACTION) << EXTRA_FRACTION_BITS
 }
 
+/// A double in the seven digits of LLVM's text, if they are exact.
+pub(crate) fn exact_decimal(bits: u64) -> Option<String> {
+    let decimal = format!("{:.6e}", f64::from_bits(bits));
+    let (digits, exponent) = decimal.split_once('e')?;
+    let exponent: i32 = exponent.parse().ok()?;
+    (decimal.parse().map(f64::to_bits) == Ok(bits)).then(|| format!("{digits}e{exponent:+03}"))
+}
+
 /// The bits of a double as a float of another kind, if that holds it exactly.
 pub(super) fn float_from_double(bits: u64, kind: FloatKind) -> Option<u64> {
     let value = f64::from_bits(bits);

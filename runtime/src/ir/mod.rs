@@ -26,7 +26,9 @@ pub(crate) use attributes::{
 };
 pub(crate) use body::{Body, Operands, Position};
 pub(crate) use cfg::{Cfg, Dominators};
-pub(crate) use constant::{ConstData, Constants, double_from_float, sign_extend, truncate};
+pub(crate) use constant::{
+    ConstData, Constants, double_from_float, exact_decimal, sign_extend, truncate,
+};
 pub(crate) use cursor::Cursor;
 pub(crate) use instruction::{
     Access, Align, AtomicOp, BinaryOp, CastOp, DebugKind, Flags, FloatPredicate, InstData,

@@ -11,6 +11,7 @@ use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::quote;
 
 use super::{BANNER, Rendered};
+use crate::report::changes_direction;
 
 /// The enums and the table, as items to `include!` or to use as a module.
 pub(super) fn whole(table: &Table) -> Rendered {
@@ -63,7 +64,7 @@ fn doc(text: &str) -> TokenStream {
         let starts_link = text[at..].starts_with("://");
         match next {
             // rustc refuses the characters that change the direction of text.
-            '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\0'..='\x1F' | '\x7F' => {
+            _ if changes_direction(next) || next.is_ascii_control() => {
                 let _ = write!(line, "&#{};", u32::from(next));
             }
             _ if in_code || has_spans && next == '`' => line.push(next),

@@ -232,8 +232,8 @@ impl<'r> Reader<'r, '_> {
             ));
         }
         entry.languages.iter().try_for_each(check_languages)?;
-        let library = if is_set(&entry.library) { "f" } else { "" };
-        let namespace = if entry.namespace.is_some() { "z" } else { "" };
+        let library = if is_set(&entry.library) { Declaration::LIBRARY } else { "" };
+        let namespace = if entry.namespace.is_some() { Declaration::IN_STD } else { "" };
         Ok(Declaration {
             prefix: entry.prefix.as_ref().map(|prefix| prefix.value.clone()),
             attribute_code: [library, namespace, &base.attribute_code].concat(),

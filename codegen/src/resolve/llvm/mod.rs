@@ -13,6 +13,7 @@ use dxtab_table::Diagnostic;
 use dxtab_table::model::OpId;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::names::Namespace;
 use super::op::OpSource;
 use super::scope::Scope;
 use crate::llvm::{Backend, intrinsic_enumerator, record_order};
@@ -26,8 +27,8 @@ pub(super) fn define(
     files: &[File],
     sources: &[OpSource<'_>],
 ) -> Result<Backend, Vec<Diagnostic>> {
-    let section = Section::read(cx, files);
-    let mut misfits = Vec::new();
+    let mut section = Section::read(cx, scope, files);
+    let mut misfits = std::mem::take(&mut section.misfits);
     let mut find = |name: &Word| scope.op(cx, name.span, name).map_err(|m| misfits.push(m)).ok();
     let listed: Option<Vec<_>> = section
         .ops
@@ -38,7 +39,7 @@ pub(super) fn define(
     let overrides = by_op(overrides, |own| own.key, &mut misfits);
     let listed = listed.map(|listed| by_op(listed, |name| name, &mut misfits));
 
-    let mut ops = Vec::new();
+    let (mut ops, mut enumerators) = (Vec::new(), Namespace::default());
     for source in sources {
         let own = overrides.get(&source.id).copied();
         let name = listed.as_ref().map_or(Some(&source.name), |listed| listed.get(&source.id));
@@ -48,7 +49,9 @@ pub(super) fn define(
             }));
             continue;
         };
-        match operation::resolve(&scope.table, &section, source, name, own) {
+        let place = own.map_or(name.span, |own| own.key.span);
+        let op = operation::resolve(&scope.table, &section, source, name, own);
+        match op.and_then(|op| enumerators.claim(place, &op.name).map(|()| op)) {
             Ok(op) => ops.push(op),
             Err(misfit) => misfits.push(misfit),
         }

@@ -22,6 +22,9 @@ pub(super) fn resolve(
         Mistake::new(source.name.span, format!("LLVM's table cannot hold `{}`: {why}", op.name))
             .help("list the ops that LLVM should get in `ops` of `[llvm]`, without this one")
     };
+    if llvm::is_cpp_keyword(&op.class) {
+        return Err(misfit(format!("its class `{}` is a keyword of C++", op.class)));
+    }
     let given = |rows: fn(&Override<'_>) -> Option<Rows>| own.and_then(rows);
     let signature = own.and_then(|own| own.signature.clone());
     let signature = signature.map_or_else(|| self::signature(table, section, op), Ok);

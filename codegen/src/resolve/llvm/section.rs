@@ -3,13 +3,14 @@
 use std::collections::BTreeSet;
 
 use dxtab_table::Version;
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
 
 use crate::llvm::{self, Mapping, Release, Rows, Selector};
 use crate::mistake::{Checked, Context, Mistake};
 use crate::resolve::intrinsics;
 use crate::resolve::names::{self, Namespace};
+use crate::resolve::scope::{Scope, sorted};
 use crate::syntax::{File, LlvmMapping, LlvmOverride, LlvmRow, LlvmSection, Word};
 
 /// Each has a bit of a 64-bit mask, whose lowest is not used.
@@ -28,6 +29,8 @@ pub(super) struct Section<'a> {
     pub types: Vec<String>,
     pub structs: FxHashMap<&'a str, &'a str>,
     pub overrides: Vec<Override<'a>>,
+    /// What the section names and the other entries lack.
+    pub misfits: Vec<Mistake>,
 }
 
 pub(super) struct Override<'a> {
@@ -41,41 +44,54 @@ pub(super) struct Override<'a> {
     pub intrinsics: Vec<Mapping>,
 }
 
+type List<'a> = fn(&'a LlvmSection) -> Option<&'a Vec<Word>>;
+
 impl<'a> Section<'a> {
-    pub(super) fn read(cx: &mut Context<'_>, files: &'a [File]) -> Self {
+    pub(super) fn read(cx: &mut Context<'_>, scope: &Scope<'_>, files: &'a [File]) -> Self {
         let sections = || files.iter().map(|file| &file.llvm);
-        let joined = |list: fn(&'a LlvmSection) -> Option<&'a Vec<Word>>| {
+        let joined = |list: List<'a>| {
             let mut lists = sections().filter_map(list).peekable();
             lists.peek().is_some().then(|| lists.flatten().collect::<Vec<_>>())
         };
-        let mut names = |list, what, default: &[&str]| match joined(list) {
-            Some(words) => identifiers(cx, what, words),
-            None => default.iter().map(|&name| name.into()).collect(),
+        // A file may repeat a name of another, whose list may grow in a later release.
+        let mut names = |list: List<'a>, what, default: &[&str]| match joined(list) {
+            Some(_) => {
+                let each =
+                    sections().filter_map(list).flat_map(|words| identifiers(cx, what, words));
+                IndexSet::<_>::from_iter(each).into_iter().collect()
+            }
+            None => default.iter().map(|&name| name.into()).collect::<Vec<_>>(),
         };
         let mut section = Self {
             ops: joined(|section| section.ops.as_ref()),
             intrinsics: joined(|section| section.intrinsics.as_ref())
                 .map(|words| words.into_iter().map(|word| (word.as_str(), word)).collect()),
-            stages: BTreeSet::from_iter(names(
-                |s| s.stages.as_ref(),
-                "a stage",
-                &llvm::usual_stages(),
-            )),
+            stages: BTreeSet::from_iter(names(|s| s.stages.as_ref(), "a stage", &llvm::STAGES)),
             attributes: names(|s| s.attributes.as_ref(), "an attribute", &llvm::ATTRIBUTES),
             selectors: names(|s| s.selectors.as_ref(), "a selector", &llvm::SELECTORS),
             classes: names(|s| Some(&s.classes), "a class", &[]),
             types: names(|s| Some(&s.types), "a type", &[]),
             ..Self::default()
         };
-        if let Some(word) = joined(|s| s.stages.as_ref()).unwrap_or_default().get(MAX_STAGES) {
+        let last_stage = joined(|s| s.stages.as_ref()).unwrap_or_default().pop();
+        if let Some(word) = last_stage.filter(|_| section.stages.len() > MAX_STAGES) {
             cx.report(Mistake::new(word.span, format!("LLVM's masks hold {MAX_STAGES} stages")));
         }
         section.versions = match joined(|section| section.versions.as_ref()) {
-            Some(words) => cx.all(words.into_iter().map(release)).unwrap_or_default(),
+            Some(words) => {
+                let all = cx.all(words.into_iter().map(release)).unwrap_or_default();
+                IndexSet::<_>::from_iter(all).into_iter().collect()
+            }
             None => Version::all().map(Release::from).collect(),
         };
+        let mut taken = Namespace::default();
         for (name, ty) in sections().flat_map(|section| section.structs.iter()) {
-            cx.ok(identifier("a type", ty));
+            cx.ok(taken.claim(name.span, name).and(identifier("a type", ty)));
+            let known = || sorted(scope.structs.keys());
+            let is_known = scope.structs.contains_key(name.as_str());
+            section
+                .misfits
+                .extend((!is_known).then(|| cx.unknown(name.span, "struct", name, known())));
             section.structs.insert(name, ty);
         }
         for (key, entry) in sections().flat_map(|section| section.overrides.iter()) {
@@ -118,7 +134,8 @@ impl<'a> Section<'a> {
     fn mapping(&self, row: &LlvmMapping) -> Checked<Mapping> {
         intrinsics::check_spelling(&row.name)?;
         let selector = |word: &Word| {
-            let selector = Selector::parse(word).ok_or_else(|| {
+            let is_possible = |it: &Selector| it.kind != llvm::INDEX || it.value >= 0;
+            let selector = Selector::parse(word).filter(is_possible).ok_or_else(|| {
                 Mistake::new(word.span, format!("`{word}` selects no operand"))
                     .help("write `Index<0>` for the intrinsic's first, or `I32<7>` for a constant")
             })?;
@@ -133,10 +150,10 @@ fn identifier(what: &str, word: &Word) -> Checked<String> {
     names::identifier(word.span, what, word).map(|()| word.value.clone())
 }
 
-fn identifiers(cx: &mut Context<'_>, what: &str, words: Vec<&Word>) -> Vec<String> {
+fn identifiers(cx: &mut Context<'_>, what: &str, words: &[Word]) -> Vec<String> {
     let mut taken = Namespace::default();
     let checked = |word: &Word| taken.claim(word.span, word).and_then(|()| identifier(what, word));
-    words.into_iter().map(checked).filter_map(|name| cx.ok(name)).collect()
+    words.iter().map(checked).filter_map(|name| cx.ok(name)).collect()
 }
 
 fn release(word: &Word) -> Checked<Release> {

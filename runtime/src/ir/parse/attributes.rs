@@ -3,10 +3,12 @@
 
 use smallvec::SmallVec;
 
+use super::ahead::CodeFilter;
 use super::constants::is_constant_word;
 use super::scanner::Result;
 use super::types::is_type_word;
 use super::{Parser, limits};
+use crate::ir::text::is_name_byte;
 use crate::ir::{Attribute, AttributeValue, Attrs};
 
 type List<'a> = SmallVec<[Attribute<'a>; 4]>;
@@ -131,12 +133,12 @@ impl<'a> Parser<'_, 'a> {
     /// Groups come last in a module, so they are all fetched when the first is used.
     fn parse_all_groups(&mut self) -> Result<()> {
         const KEYWORD: &str = "attributes";
-        let text = self.scanner.text;
+        let (text, mut filter) = (self.scanner.text, CodeFilter::new(self.scanner.text));
         for at in memchr::memmem::find_iter(text.as_bytes(), KEYWORD) {
-            let before = text[..at].trim_end_matches([' ', '\t']);
+            let ends_name =
+                text[..at].bytes().last().is_some_and(|it| is_name_byte(it) || it == b'@');
             let after = at + KEYWORD.len();
-            if (before.is_empty() || before.ends_with(['\n', '}']))
-                && text[after..].trim_ascii_start().starts_with('#')
+            if !ends_name && text[after..].trim_ascii_start().starts_with('#') && filter.is_code(at)
             {
                 let (number, attrs) = self.elsewhere(after, Self::attribute_group_definition)?;
                 self.attribute_groups.insert(number, attrs);

@@ -5,7 +5,8 @@ use rustc_hash::FxHashMap;
 use super::scanner::{Name, Result};
 use super::{Parser, limits};
 use crate::ir::{
-    Align, Body, Global, GlobalData, GlobalKind, Inst, Linkage, Op, Type, TypeData, Types,
+    Align, Body, Global, GlobalData, GlobalKind, Inst, Linkage, Op, Text, Type, TypeData, Types,
+    escape, unescape,
 };
 
 const QUALIFIERS: [&str; 11] = [
@@ -24,14 +25,19 @@ const QUALIFIERS: [&str; 11] = [
 
 impl<'a> Parser<'_, 'a> {
     fn global_named(&mut self, name: Name<'a>) -> Result<(Global, bool)> {
+        // A name means the same whichever of its bytes are escaped.
+        let text: Text<'a> = match name.text.contains('\\') {
+            true => escape(&unescape(name.text)).into(),
+            false => name.text.into(),
+        };
         let known = match name.number {
             Some(number) => self.numbered_globals.get(&number).copied(),
-            None => self.module.find_global(name.text),
+            None => self.module.find_global(&text),
         };
         if let Some(global) = known {
             return Ok((global, false));
         }
-        let global = self.module.reserve_global(name.text.into(), name.number.is_some());
+        let global = self.module.reserve_global(text, name.number.is_some());
         self.numbered_globals.extend(name.number.map(|number| (number, global)));
         self.check_count(global.as_u32() as usize, limits::GLOBALS, "globals")?;
         Ok((global, true))

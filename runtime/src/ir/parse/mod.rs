@@ -3,6 +3,7 @@
 //! After it, every name is defined, and every operand has the type that was written before it.
 //! Whether an instruction suits its operands is the verifier's question.
 
+mod ahead;
 mod attributes;
 mod constants;
 mod function;
@@ -100,7 +101,12 @@ impl Parser<'_, '_> {
         } else if self.scanner.eat_word("declare") {
             self.function(false)
         } else if self.scanner.eat_word("attributes") {
-            self.attribute_group_definition().map(drop)
+            let (number, attrs) = self.attribute_group_definition()?;
+            if self.attribute_groups.get(&number).is_some_and(|&fetched| fetched != attrs) {
+                let message = format!("the attribute group `#{number}` is defined twice");
+                return Err(self.scanner.error(start..self.scanner.last_end, message));
+            }
+            Ok(())
         } else if self.scanner.eat_word("target") {
             self.target()
         } else if self.scanner.eat_word("source_filename") {

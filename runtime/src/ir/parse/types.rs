@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::ahead::CodeFilter;
 use super::scanner::{Name, Result};
 use super::{Parser, limits};
 use crate::ir::{FloatKind, Type, TypeData};
@@ -252,10 +253,10 @@ impl<'a> Parser<'_, 'a> {
         if std::mem::replace(&mut self.named_types.searched, true) {
             return;
         }
-        let mut start = 0;
+        let (mut start, mut filter) = (0, CodeFilter::new(self.scanner.text));
         for line in self.scanner.text.split('\n') {
             let item = line.trim_ascii_start();
-            if item.starts_with('%') && item.contains("type") {
+            if item.starts_with('%') && item.contains("type") && filter.is_code(start) {
                 let mut scanner = super::Scanner { text: item, at: 0, ..self.scanner };
                 if let Ok(name) = scanner.sigil_name()
                     && scanner.eat(b'=')

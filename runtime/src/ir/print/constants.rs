@@ -3,7 +3,8 @@
 use super::Printer;
 use super::output::Word;
 use crate::ir::{
-    Const, ConstData, FloatKind, Op, Type, TypeData, Value, double_from_float, escape, sign_extend,
+    Const, ConstData, FloatKind, Op, Type, TypeData, Value, double_from_float, escape,
+    exact_decimal, sign_extend,
 };
 
 impl Printer<'_, '_> {
@@ -91,11 +92,5 @@ fn float(bits: u64, kind: FloatKind) -> String {
         FloatKind::Float => double_from_float(bits),
         _ => bits,
     };
-    let decimal = format!("{:.6e}", f64::from_bits(double));
-    match decimal.split_once('e') {
-        Some((digits, exponent)) if decimal.parse().map(f64::to_bits) == Ok(double) => {
-            format!("{digits}e{:+03}", exponent.parse::<i32>().unwrap_or_default())
-        }
-        _ => format!("0x{double:X}"),
-    }
+    exact_decimal(double).unwrap_or_else(|| format!("0x{double:X}"))
 }

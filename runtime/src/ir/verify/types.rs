@@ -244,8 +244,10 @@ fn check_gep(
 fn check_call(types: &Types<'_>, callee: Type, result: Type, args: &[Type]) -> Result<(), String> {
     let (declared, params) = types.signature(callee);
     let count_fits = types.is_variadic(callee) || args.len() == params.len();
-    if declared == result && count_fits && args.starts_with(params) && !args.contains(&Type::LABEL)
-    {
+    if result == Type::LABEL || args.contains(&Type::LABEL) {
+        return Err("a call cannot take or give a label".into());
+    }
+    if declared == result && count_fits && args.starts_with(params) {
         return Ok(());
     }
     let (result, callee) = (types.spelling(result), types.spelling(callee));

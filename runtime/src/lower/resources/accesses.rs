@@ -9,6 +9,7 @@ use super::{atomics, element_type};
 use crate::OpCode;
 use crate::enums::ResourceClass;
 use crate::ir::{BinaryOp, Inst, Type, Value};
+use crate::lower::Callee;
 use crate::lower::Emit;
 use crate::lower::memory::access::{self, Kind, MemoryOp};
 use crate::lower::memory::address::derivation;
@@ -71,7 +72,10 @@ pub(super) fn run(b: &mut Builder<'_, '_>, bindings: &mut Bindings, members: &Me
 fn refuse_strays(b: &mut Builder<'_, '_>, strays: &[Inst]) {
     b.remove_dead_code();
     // One stray leads to the next, so the first is the one to mend.
-    if let Some(inst) = strays.iter().copied().find(|&inst| b.body.block_of(inst).is_some()) {
+    let first = strays.iter().copied().find(|&inst| b.body.block_of(inst).is_some());
+    // An intrinsic that the table lacks is reported as that, later.
+    let is_unknown = |callee| matches!(b.cx.callee(callee), Callee::UnknownIntrinsic);
+    if let Some(inst) = first.filter(|&inst| !b.body[inst].op.callee().is_some_and(is_unknown)) {
         let keyword = b.body[inst].op.keyword();
         let refusal = if b
             .body
