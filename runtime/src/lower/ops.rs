@@ -169,7 +169,8 @@ pub(super) fn function_type(
 
 /// The ops of a class share a declaration, so it promises only what holds for them all.
 pub(super) fn attributes(module: &mut Module<'_>, table: &Table, op: &model::Op) -> Attrs {
-    let class = || table.ops.iter().filter(|other| other.class == op.class);
+    let members: Vec<_> = table.ops.iter().filter(|other| other.class == op.class).collect();
+    let class = || members.iter();
     let memory = match class().map(|other| other.memory).max() {
         Some(Memory::None) => Some("none"),
         Some(Memory::Read) => Some("read"),
