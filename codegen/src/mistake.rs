@@ -141,8 +141,9 @@ impl<'a> Context<'a> {
         each.into_iter().collect()
     }
 
-    pub fn mistake_count(&self) -> usize {
-        self.mistakes.len()
+    /// Whether more mistakes would only be counted, so that no work on their help is repaid.
+    pub fn has_enough(&self) -> bool {
+        self.mistakes.len() > MAX_MISTAKES
     }
 
     pub fn mark_broken(&mut self, name: &str) {
@@ -164,7 +165,8 @@ impl<'a> Context<'a> {
         if self.is_broken(name) {
             return Mistake::FOLLOW_ON;
         }
-        Mistake::new(span, format!("unknown {what} `{name}`")).suggest(name, known)
+        let mistake = Mistake::new(span, format!("unknown {what} `{name}`"));
+        if self.has_enough() { mistake } else { mistake.suggest(name, known) }
     }
 
     /// The text of the tables at `span`.

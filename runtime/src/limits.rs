@@ -17,6 +17,10 @@ pub(crate) const VALUE_SCALARS: u64 = 1 << 16;
 pub(crate) const INSTRUCTIONS: usize = 16_000_000;
 /// Instructions that inlining and the splitting of accesses and copies may add to a module.
 pub(crate) const GROWTH: usize = 8_000_000;
+/// Instructions in DXIL output, each of which takes more memory than one of the IR.
+pub(crate) const DXIL_INSTRUCTIONS: usize = 4_000_000;
+/// Entries in the dominance frontiers of a function with locals. N nested loops make N² / 2.
+pub(crate) const FRONTIER_ENTRIES: usize = 16_000_000;
 /// Blocks in one function.
 pub(crate) const BLOCKS: usize = 2_000_000;
 /// Functions, variables and aliases in a module.

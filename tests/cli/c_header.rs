@@ -37,11 +37,13 @@ fn with_each_header(compile: impl Fn(&Scratch)) {
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "needs a C compiler with gcc's flags")]
 fn it_compiles_for_any_table() {
     with_each_header(|scratch| drop(cc(scratch).args(["-c", "twice.c"]).succeeds()));
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "needs a C compiler with gcc's flags")]
 fn a_header_for_other_tables_is_not_silently_skipped() {
     with_each_header(|scratch| {
         scratch.write("stock.h", read("runtime/include/dxtab.h"));
@@ -65,6 +67,7 @@ fn it_is_clean_as_c_and_cpp_in_gcc_and_clang() {
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "needs a C compiler with gcc's flags")]
 fn the_example_runs() {
     let (scratch, runtime) = (Scratch::new(), root().join("runtime"));
     let build = cc(&scratch).arg("-I").arg(runtime.join("include"));
@@ -74,6 +77,7 @@ fn the_example_runs() {
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "needs a C compiler with gcc's flags")]
 fn it_agrees_with_rust() {
     compare(&[], 40);
 }

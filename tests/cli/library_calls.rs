@@ -125,6 +125,7 @@ fn the_query_knows_targets_widths_and_overloads() {
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "needs a C compiler with gcc's flags")]
 fn the_c_header_gives_the_same_answers() {
     let policies = || TABLE.policies.iter();
     let missing =

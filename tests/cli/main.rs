@@ -10,6 +10,7 @@ mod explain;
 mod import;
 mod input_files;
 mod invalid_ir;
+mod large_inputs;
 mod library_calls;
 mod lower_cases;
 mod many_inputs;

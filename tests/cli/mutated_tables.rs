@@ -17,6 +17,7 @@ fn table_library() -> PathBuf {
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "needs a C compiler with gcc's flags")]
 fn accepted_mutants_compile_and_lower() {
     let mut tables = mutants::accepted(40);
     tables.push((String::new(), Loader::new().table("empty.toml", "format = 1").load().unwrap()));

@@ -52,7 +52,8 @@ pub(super) fn check(cx: &mut Context<'_>, ops: &mut [Member<'_>]) {
             continue;
         };
         for member in regular {
-            cx.ok(compare(member, usual, ops));
+            let others = if cx.has_enough() { &[] } else { &*ops };
+            cx.ok(compare(member, usual, others));
         }
     }
 }

@@ -352,8 +352,7 @@ impl Compiler<'_> {
                 let locals =
                     self.locals.iter().map(String::as_str).filter(|local| !local.is_empty());
                 let constants = sorted(self.scope.constants.keys());
-                let constants =
-                    constants.into_iter().filter(|_| name.starts_with(char::is_uppercase));
+                let constants = constants.filter(|_| name.starts_with(char::is_uppercase));
                 Err(self.cx.unknown(span, "name", name, locals.chain(values).chain(constants)))
             }
         }
@@ -476,7 +475,7 @@ impl Compiler<'_> {
             let built_in =
                 casts.chain(NAMED_BINARY.map(BinaryOp::name)).chain(["select", "exact", "fold"]);
             let known = sorted(self.scope.intrinsics.iter().chain(self.scope.ops.keys()));
-            return Err(self.cx.unknown(span, "function", name, known.into_iter().chain(built_in)));
+            return Err(self.cx.unknown(span, "function", name, known.chain(built_in)));
         }
         Ok(Node::Rule(name.to_owned().into(), self.list(args)?.into()))
     }

@@ -1,5 +1,7 @@
 //! What the tables have defined so far, by name.
 
+use std::collections::BTreeSet;
+
 use dxtab_table::model::{EnumId, OpId, ScalarSet, StructId, TypeSet};
 use dxtab_table::{StageSet, Table};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -43,9 +45,10 @@ impl Scope<'_> {
     }
 }
 
-/// Names from a hash map, in an order that is the same on every machine.
-pub(crate) fn sorted<'r, 'n: 'r>(names: impl IntoIterator<Item = &'r &'n str>) -> Vec<&'r str> {
-    let mut names: Vec<_> = names.into_iter().copied().collect();
-    names.sort_unstable();
-    names
+/// Names from a hash map, in an order that is the same on every machine. It sorts them only
+/// when the first is asked for.
+pub(crate) fn sorted<'r, 'n: 'r>(
+    names: impl IntoIterator<Item = &'r &'n str>,
+) -> impl Iterator<Item = &'r str> {
+    std::iter::once_with(|| names.into_iter().copied().collect::<BTreeSet<&str>>()).flatten()
 }

@@ -14,6 +14,8 @@ use crate::mistake::{Checked, Context, Mistake, Span};
 
 /// The most combinations of types and lengths that one rule may have.
 pub(super) const MAX_OVERLOADS: usize = 20_000;
+/// The most forms of one intrinsic or builtin. Each is compared with every other.
+pub(super) const MAX_FORMS: usize = 256;
 /// The longest chain of rules that call each other.
 const MAX_CHAIN: usize = 16;
 /// The lengths that stand for "any", besides those that a formula mentions.
@@ -47,8 +49,15 @@ impl<'w> Walk<'w, '_> {
         let first = self.table.rules.partition_point(|rule| &*rule.intrinsic < name);
         let sources = &self.sources[first..first + forms.len()];
         self.path.push(name);
+        if let Some(extra) = sources.get(MAX_FORMS) {
+            self.cx.report(Mistake::new(
+                extra.span,
+                format!("`{name}` has more than {MAX_FORMS} forms"),
+            ));
+            self.cx.mark_broken(name);
+        }
         let mut height = Some(0).filter(|_| !self.cx.is_broken(name));
-        for (at, (rule, source)) in forms.iter().zip(sources).enumerate() {
+        for (at, (rule, source)) in forms.iter().zip(sources).take(MAX_FORMS).enumerate() {
             let checked = self.callees(rule, source).and_then(|height| {
                 check_rule(self.table, rule, source)?;
                 forms[..at].iter().zip(sources).try_for_each(|(other, other_source)| {

@@ -9,8 +9,12 @@ use toml::de::{DeTable, DeValue};
 use super::{FORMAT, File, recover};
 use crate::mistake::{Checked, Context, MAX_MISTAKES, Mistake, Span};
 
+/// The most marks that can start a key or a value, in one file.
+const MAX_MARKS: usize = 500_000;
+
 /// The file without its faulty entries, or `None` if it cannot be read at all.
 pub(crate) fn parse(cx: &mut Context<'_>, base: usize, name: &str, text: &str) -> Option<File> {
+    cx.ok(check_size(base, name, text))?;
     // With this padding the parser's own offsets are spans among all the files.
     let mut padded = " ".repeat(base) + text;
     if let Ok(root) = DeTable::parse(&padded)
@@ -30,6 +34,19 @@ pub(crate) fn parse(cx: &mut Context<'_>, base: usize, name: &str, text: &str) -
     let format = check_format(cx, &root, base);
     cx.ok(format)?;
     recover::deserialize(cx, root, &repeats)
+}
+
+/// A value of two bytes can take hundreds in memory, so a limit on bytes is not enough.
+fn check_size(base: usize, name: &str, text: &str) -> Checked<()> {
+    let mut marks = text.bytes().enumerate().filter(|(_, byte)| b"=.,[{".contains(byte));
+    match (text.len() > MAX_MARKS).then(|| marks.nth(MAX_MARKS)).flatten() {
+        Some((at, _)) => Err(Mistake::new(
+            (base + at..base + at + 1).into(),
+            format!("`{name}` has too many keys and values"),
+        )
+        .note(format!("a file may have {MAX_MARKS} of the marks `=`, `.`, `,`, `[` and `{{`"))),
+        None => Ok(()),
+    }
 }
 
 fn check_format(cx: &Context<'_>, root: &DeTable<'_>, base: usize) -> Checked<()> {

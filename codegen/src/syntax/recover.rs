@@ -6,13 +6,17 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::File;
-use crate::mistake::{Context, MAX_MISTAKES, Mistake, Span};
+use crate::mistake::{Context, Mistake, Span};
 
 /// The keys that lead to a place, each with its span: section, entry, field and so on.
 type Path = Vec<(String, Span)>;
 
 const ENTRY: usize = 2;
 const FIELD: usize = 3;
+
+const LONG_SECTIONS: [&str; 4] = ["op", "rule", "builtin", "enum"];
+/// The entries of a long section that are read at once.
+const PIECE: usize = 64;
 
 /// `repeats` are the spans of keys that stand in for repeated ones.
 pub(super) fn deserialize(
@@ -24,28 +28,56 @@ pub(super) fn deserialize(
         let path = path_to(&root, span).unwrap_or_default();
         cut(cx, &mut root, &path);
     }
-    let read = |root: &DeTable<'_>| {
-        File::deserialize(toml::de::Deserializer::from(Spanned::new(0..0, root.clone())))
-    };
+    // Each try starts from the top, so long sections are first mended in pieces.
+    let format = root.get_key_value("format").map(|(key, value)| (key.clone(), value.clone()));
+    for (section, value) in root.iter_mut() {
+        let span = value.span();
+        let DeValue::Table(entries) = value.get_mut() else { continue };
+        if entries.len() <= PIECE || !LONG_SECTIONS.contains(&&**section.get_ref()) {
+            continue;
+        }
+        let mut left = std::mem::take(entries).into_iter().peekable();
+        while left.peek().is_some() {
+            let some = DeValue::Table(left.by_ref().take(PIECE).collect());
+            let some = (section.clone(), Spanned::new(span.clone(), some));
+            let mut piece: DeTable<'_> = format.clone().into_iter().chain([some]).collect();
+            mend(cx, &mut piece)?;
+            if let Some(DeValue::Table(kept)) =
+                piece.remove(&**section.get_ref()).map(Spanned::into_inner)
+            {
+                entries.extend(kept);
+            }
+        }
+    }
+    mend(cx, &mut root)?;
+    read(&root).ok()
+}
+
+fn read(root: &DeTable<'_>) -> Result<File, toml::de::Error> {
+    File::deserialize(toml::de::Deserializer::from(Spanned::new(0..0, root.clone())))
+}
+
+/// Reports the faults and cuts their entries out. `None` if reading must end.
+fn mend(cx: &mut Context<'_>, root: &mut DeTable<'_>) -> Option<()> {
     let mut faulty: Vec<Path> = Vec::new();
-    while let Err(error) = read(&root) {
+    while let Err(error) = read(root) {
         let span = Span::from(error.span().unwrap_or_default());
-        let mut path = path_to(&root, span).unwrap_or_default();
+        let mut path = path_to(root, span).unwrap_or_default();
         let entry = path[..path.len().min(ENTRY)].to_vec();
         if !(faulty.contains(&entry) && error.message().starts_with("missing field")) {
             let mistake = explain(cx, span, &path, error.message());
             cx.report(mistake);
         }
         path.truncate(FIELD);
-        if !cut(cx, &mut root, &path) || cx.mistake_count() > MAX_MISTAKES {
+        if !cut(cx, root, &path) || cx.has_enough() {
             return None;
         }
         faulty.push(entry);
     }
     for entry in &faulty {
-        cut(cx, &mut root, entry);
+        cut(cx, root, entry);
     }
-    read(&root).ok()
+    Some(())
 }
 
 /// The tables directly inside a value: itself, or those of an array.

@@ -33,8 +33,11 @@ pub(super) fn settle(job: &mut Job<'_, '_>) -> Flow {
     }
     refuse_bad_loops(job, &cfg, &dominators, &exits);
 
+    // What dominates the first and the last in preorder dominates those between.
+    let place = |exit: &&Block| dominators.preorder_range(**exit).start;
+    let ends = [exits.iter().min_by_key(place), exits.iter().max_by_key(place)];
     let dominates_exits =
-        |block: &Block| exits.iter().all(|&exit| dominators.dominates(*block, exit));
+        |block: &Block| ends.iter().flatten().all(|&&exit| dominators.dominates(*block, exit));
     let above_an_exit = std::iter::successors(exits.first().copied(), |&it| dominators.parent(it));
     let mut unconditional = EntitySet::new();
     unconditional.extend(above_an_exit.skip_while(|block| !dominates_exits(block)));

@@ -28,7 +28,7 @@ use self::job::Job;
 use self::shader::Shader;
 use crate::ir::{self, Inst, unescape};
 use crate::lower::{Context, Emit, dead_code};
-use crate::{Diagnostic, Stage, Target, Version};
+use crate::{Diagnostic, Stage, Target, Version, limits};
 
 /// Later models keep vectors, which DXIL output does not support.
 const NEWEST_MODEL: Version = Version::from_minor(8);
@@ -86,6 +86,7 @@ fn prepare(job: &mut Job<'_, '_>) -> Option<(module::Module, Shader)> {
     dead_code::run(job.module, &mut job.body, job.cx);
 
     let insts = live_insts(job, &flow);
+    job.or_report(check_size(job, &insts))?;
     calls::check(job, &insts);
     groupshared::warn_of_races(job, &flow, &insts);
     let mut handles = handles::find(job, &insts);
@@ -105,6 +106,17 @@ fn prepare(job: &mut Job<'_, '_>) -> Option<(module::Module, Shader)> {
         records,
     };
     (!job.cx.report.has_errors()).then_some((prepared, shader))
+}
+
+fn check_size(job: &Job<'_, '_>, insts: &[Inst]) -> Result<(), Diagnostic> {
+    let limit = limits::DXIL_INSTRUCTIONS;
+    let operands: usize = insts.iter().map(|&inst| job.body.operands(inst).len()).sum();
+    if ir::Body::size_of(insts.len(), operands) <= limit {
+        return Ok(());
+    }
+    Err(Diagnostic::error(format!(
+        "the shader would pass DXIL output's limit of {limit} instructions"
+    )))
 }
 
 /// The instructions, each after those that it uses unless it is a phi.

@@ -9,12 +9,11 @@ use quote::{format_ident, quote};
 use super::{doc, ident};
 use crate::resolve::names::upper_first;
 
-pub(super) fn render(table: &Table) -> TokenStream {
-    let (opcodes, classes) = (opcodes(table), classes(table));
-    let operands =
-        table.enums.iter().map(|each| if each.flags { flags(each) } else { values(each) });
-    let builtins = super::builtins::enumeration(table);
-    quote!(#opcodes #classes #builtins #(#operands)*)
+/// Each enum with its methods.
+pub(super) fn render(table: &Table) -> impl Iterator<Item = TokenStream> {
+    let fixed =
+        [opcodes, classes, super::builtins::enumeration].into_iter().map(|items| items(table));
+    fixed.chain(table.enums.iter().map(|each| if each.flags { flags(each) } else { values(each) }))
 }
 
 pub(super) struct Variant<'a> {

@@ -20,27 +20,26 @@ pub(super) fn whole(table: &Table) -> Rendered {
 }
 
 pub(super) fn enums_file(table: &Table) -> Rendered {
-    file(enums::render(table))
+    laid_out(enums::render(table).map(syn::parse2))
 }
 
 /// The table alone, laid out so that a change to it can be reviewed.
 pub(super) fn table_file(table: &Table) -> Rendered {
-    laid_out(syn::parse_str(&data::render(String::new(), table)))
+    laid_out([syn::parse_str(&data::render(String::new(), table))])
 }
 
 pub(super) fn builder_file(table: &Table) -> Rendered {
-    file(builtins::builder_methods(table))
+    laid_out([syn::parse2(builtins::builder_methods(table))])
 }
 
-fn file(tokens: TokenStream) -> Rendered {
-    laid_out(syn::parse2(tokens))
-}
-
-fn laid_out(file: syn::Result<syn::File>) -> Rendered {
-    let file = file.map_err(|error| {
-        vec![Diagnostic::error(format!("the generated Rust does not parse: {error}"))]
-    })?;
-    Ok(format!("// {BANNER}\n\n{}", prettyplease::unparse(&file)))
+/// One part at a time, since syn's tree is a hundred times the size of its text.
+fn laid_out(parts: impl IntoIterator<Item = syn::Result<syn::File>>) -> Rendered {
+    parts.into_iter().try_fold(format!("// {BANNER}\n\n"), |text, part| {
+        let part = part.map_err(|error| {
+            vec![Diagnostic::error(format!("the generated Rust does not parse: {error}"))]
+        })?;
+        Ok(text + &prettyplease::unparse(&part))
+    })
 }
 
 /// The checks have made sure that `name` is an identifier.

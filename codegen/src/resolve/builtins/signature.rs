@@ -12,7 +12,7 @@ use crate::resolve::names::{self, Namespace};
 use crate::resolve::op::one_line;
 use crate::resolve::scope::{Scope, sorted};
 use crate::resolve::sets;
-use crate::resolve::verify::MAX_OVERLOADS;
+use crate::resolve::verify::{MAX_FORMS, MAX_OVERLOADS};
 use crate::syntax::signature::{TypeKind, TypeSyntax, parse_signature};
 use crate::syntax::{BuiltinEntry, Located, NameOrNumber, Word};
 
@@ -27,6 +27,12 @@ pub(super) fn forms(
     sigs: &[Word],
     entry: &BuiltinEntry,
 ) -> Checked<Vec<Form>> {
+    if let Some(extra) = sigs.get(MAX_FORMS) {
+        return Err(Mistake::new(
+            extra.span,
+            format!("`{name}` has more than {MAX_FORMS} signatures"),
+        ));
+    }
     let (declared, lengths) = declare(entry)?;
     let mut forms: Vec<Form> = Vec::new();
     for text in sigs {

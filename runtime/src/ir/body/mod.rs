@@ -162,9 +162,16 @@ impl Body {
 
     /// Makes the phis of `block`'s successors name it where they named `old`.
     pub fn rename_predecessor(&mut self, block: Block, old: Block) {
-        let phis: Vec<_> = self.successors(block).flat_map(|next| self.phis(next)).collect();
+        let mut successors: Vec<_> = self.successors(block).collect();
+        successors.sort_unstable();
+        successors.dedup();
+        let phis: Vec<_> = successors.into_iter().flat_map(|next| self.phis(next)).collect();
+        let (old, new) = (Value::from(old), Value::from(block));
+        // A phi after a switch is long and is visited for each case, so this must vectorize.
         for phi in phis {
-            self.map_operands(phi, |value| if value == old.into() { block.into() } else { value });
+            let Range { start, end } = self.insts[phi].operands;
+            let operands = &mut self.operands[start as usize..end as usize];
+            operands.iter_mut().for_each(|value| *value = if *value == old { new } else { *value });
         }
     }
 
@@ -220,7 +227,11 @@ impl Body {
 
     /// The memory that the body takes, counted in instructions of ordinary length.
     pub fn size(&self) -> usize {
-        self.insts.len().max(self.operands.len() / 4)
+        Self::size_of(self.insts.len(), self.operands.len())
+    }
+
+    pub fn size_of(insts: usize, operands: usize) -> usize {
+        insts.max(operands / 4)
     }
 
     /// Every instruction, in no useful order but more quickly than [`Self::insts`].

@@ -77,10 +77,9 @@ impl Body {
         range.end = range.start + operands.len() as u32;
     }
 
-    pub fn map_operands(&mut self, inst: Inst, mut map: impl FnMut(Value) -> Value) {
-        for index in self.insts[inst].operands.clone() {
-            self.operands[index as usize] = map(self.current(self.operands[index as usize]));
-        }
+    /// Gives `to` the operands of `from`, which is left with none.
+    pub fn move_operands(&mut self, from: Inst, to: Inst) {
+        self.insts[to].operands = std::mem::take(&mut self.insts[from].operands);
     }
 
     /// How often each instruction is an operand, debug records aside.

@@ -116,7 +116,7 @@ impl CallGraph {
             return None;
         }
         let callees = node.calls.iter().filter_map(|&(_, callee)| self.0[callee].inlined_size);
-        Some(callees.fold(module.body(function)?.inst_capacity() as u64, u64::saturating_add))
+        Some(callees.fold(module.body(function)?.size() as u64, u64::saturating_add))
     }
 }
 

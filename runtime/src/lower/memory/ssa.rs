@@ -1,10 +1,15 @@
 //! Turns the loads and stores of variables into SSA values. A phi is made only when a load
 //! needs it, so the work follows the size of the result and not variables times blocks.
 
+use std::ops::Range;
+
 use cranelift_entity::SecondaryMap;
+use dxtab_table::Diagnostic;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Builder;
 use crate::ir::{Block, Body, Cfg, Cursor, Dominators, Inst, Op, Type, Value};
+use crate::limits;
 
 /// A variable: the loads and stores of it, those of one block together and in order.
 pub(super) struct Variable {
@@ -13,21 +18,31 @@ pub(super) struct Variable {
 }
 
 /// Removes the accesses of each variable. Every block must be reachable.
-pub(super) fn rewrite(cursor: &mut Cursor<'_, '_>, variables: impl Iterator<Item = Variable>) {
-    let flow = Flow::new(cursor.body);
+pub(super) fn rewrite(b: &mut Builder<'_, '_>, variables: impl Iterator<Item = Variable>) {
+    let flow = Flow::new(b.body);
+    if flow.is_none() {
+        let error = Diagnostic::error("the loops of this function nest too deeply")
+            .note("the limit is reached by some thousands inside each other");
+        b.cx.report.at_global(b.cursor.module, b.cursor.body.function, error);
+    }
     let mut phis = Vec::new();
     for variable in variables {
-        let (stored, exposed) = forward_within_blocks(cursor.body, &variable.accesses);
-        if !exposed.is_empty() {
-            let mut lookup = Lookup::new(&flow, variable.ty, stored);
-            for (load, block) in exposed {
-                let value = lookup.at_start(cursor, block);
-                cursor.body.replace(load, value);
-            }
-            lookup.complete_phis(cursor, &mut phis);
+        let (stored, exposed) = forward_within_blocks(b.body, &variable.accesses);
+        let Some(flow) = flow.as_ref().filter(|_| !exposed.is_empty() && !b.is_full()) else {
+            exposed.into_iter().for_each(|(load, _)| b.conclude(load, Ok(None)));
+            continue;
+        };
+        let scope = flow.scope(&stored, &exposed);
+        let mut lookup = Lookup::new(flow, variable.ty, stored, scope);
+        for (load, block) in exposed {
+            let value = lookup.at_start(b, block);
+            b.body.replace(load, value);
         }
+        lookup.complete_phis(b, &mut phis);
     }
-    drop_trivial_merges(cursor, &phis);
+    if !b.is_full() {
+        drop_trivial_merges(b, &phis);
+    }
 }
 
 /// Gives what each block leaves in the variable, and the loads that come before any store.
@@ -57,7 +72,9 @@ struct Flow {
 }
 
 impl Flow {
-    fn new(body: &Body) -> Self {
+    /// `None` if the frontiers pass their limit.
+    fn new(body: &Body) -> Option<Self> {
+        let mut room = limits::FRONTIER_ENTRIES;
         let cfg = Cfg::new(body);
         let dominators = Dominators::new(&cfg);
         let mut frontiers = SecondaryMap::<Block, Vec<Block>>::new();
@@ -68,12 +85,25 @@ impl Flow {
                     && runner != dominators.parent(join)
                     && frontiers[block].last() != Some(&join)
                 {
+                    room = room.checked_sub(1)?;
                     frontiers[block].push(join);
                     runner = dominators.parent(block);
                 }
             }
         }
-        Self { cfg, dominators, frontiers }
+        Some(Self { cfg, dominators, frontiers })
+    }
+
+    /// The places in preorder where a variable can need a phi. If a store comes before all its
+    /// loads, as an initializer does, those are the blocks that the store dominates.
+    fn scope(&self, stored: &FxHashMap<Block, Value>, exposed: &[(Inst, Block)]) -> Range<u32> {
+        let range = |block| self.dominators.preorder_range(block);
+        let first = stored.keys().map(|&block| range(block)).min_by_key(|range| range.start);
+        let below = first.map(|first| first.start + 1..first.end);
+        let holds_loads = |below: &Range<u32>| {
+            exposed.iter().all(|&(_, block)| below.contains(&range(block).start))
+        };
+        below.filter(holds_loads).unwrap_or(0..u32::MAX)
     }
 }
 
@@ -90,19 +120,21 @@ struct Lookup<'f> {
 }
 
 impl<'f> Lookup<'f> {
-    fn new(flow: &'f Flow, ty: Type, stored: FxHashMap<Block, Value>) -> Self {
+    fn new(flow: &'f Flow, ty: Type, stored: FxHashMap<Block, Value>, scope: Range<u32>) -> Self {
+        let range = |block| flow.dominators.preorder_range(block);
         let mut marked: Vec<Block> = stored.keys().copied().collect();
         let (mut joins, mut next) = (FxHashMap::default(), 0);
         while let Some(&block) = marked.get(next) {
             next += 1;
-            for &join in &flow.frontiers[block] {
+            for &join in
+                flow.frontiers[block].iter().filter(|&&it| scope.contains(&range(it).start))
+            {
                 if joins.insert(join, None).is_none() && !stored.contains_key(&join) {
                     marked.push(join);
                 }
             }
         }
 
-        let range = |block| flow.dominators.preorder_range(block);
         marked.sort_unstable_by_key(|&block| range(block).start);
         let (mut nearest, mut open) = (vec![(0, None)], Vec::new());
         for block in marked.into_iter().map(Some).chain([None]) {

@@ -113,25 +113,30 @@ fn drop_unused<'a>(module: &mut Module<'a>, cx: &mut Context<'a>, bindings: &mut
     }
 }
 
-/// The free registers of one class in one space: the last of each range, by its first.
-struct FreeRanges(BTreeMap<u32, u32>);
+/// The free registers of one class in one space.
+struct FreeRanges {
+    /// The last of each range, by its first.
+    ranges: BTreeMap<u32, u32>,
+    /// For a count, where it last fitted. Ranges only shrink, so no greater count fits below that.
+    fitted: BTreeMap<u32, u32>,
+}
 
 impl Default for FreeRanges {
     fn default() -> Self {
-        Self(BTreeMap::from([(0, u32::MAX)]))
+        Self { ranges: BTreeMap::from([(0, u32::MAX)]), fitted: BTreeMap::new() }
     }
 }
 
 impl FreeRanges {
     fn reserve(&mut self, first: u32, last: u32) {
         let Some((&start, &end)) =
-            self.0.range(..=last).next_back().filter(|&(_, &end)| end >= first)
+            self.ranges.range(..=last).next_back().filter(|&(_, &end)| end >= first)
         else {
             return;
         };
-        self.0.remove(&start);
-        self.0.extend((start < first).then(|| (start, first - 1)));
-        self.0.extend((last < end).then(|| (last + 1, end)));
+        self.ranges.remove(&start);
+        self.ranges.extend((start < first).then(|| (start, first - 1)));
+        self.ranges.extend((last < end).then(|| (last + 1, end)));
     }
 
     /// The lowest registers that will do. An unbounded array needs all up to the very last.
@@ -139,7 +144,10 @@ impl FreeRanges {
         let fits = |first: u32, last: u32| {
             count.map_or(last == u32::MAX, |count| last - first >= count - 1)
         };
-        let (&first, &last) = self.0.iter().find(|&(&first, &last)| fits(first, last))?;
+        let smaller = count.and_then(|count| self.fitted.range(..=count).next_back());
+        let mut ranges = self.ranges.range(smaller.map_or(0, |(_, &first)| first)..);
+        let (&first, &last) = ranges.find(|&(&first, &last)| fits(first, last))?;
+        self.fitted.extend(count.map(|count| (count, first)));
         self.reserve(first, count.map_or(last, |count| first + (count - 1)));
         Some(first)
     }

@@ -15,6 +15,7 @@ mod memory;
 mod vectors;
 
 use dxtab_table::Diagnostic;
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use self::leaves::Shapes;
@@ -39,6 +40,8 @@ struct Scalarizer<'s, 'c, 'a, 'x> {
     cx: &'s mut Context<'x>,
     shapes: &'s mut Shapes,
     ledger: Ledger,
+    /// Each `insertvalue` that nothing but the next in its chain uses, with that next one.
+    chained: FxHashMap<Inst, Inst>,
 }
 
 impl<'c, 'a> Splitter<'c, 'a> for Scalarizer<'_, 'c, 'a, '_> {
@@ -72,9 +75,11 @@ pub(super) fn run(
         cx,
         shapes,
         ledger: Ledger::default(),
+        chained: FxHashMap::default(),
     };
     if pass.shapes.has_large {
         pass.check_limits(&order)?;
+        pass.chained = chained_insertions(pass.cursor.body, &order);
     }
     for inst in order {
         pass.cursor.move_before(inst);
@@ -87,6 +92,24 @@ pub(super) fn run(
     }
     pass.finish_phis();
     Ok(())
+}
+
+fn chained_insertions(body: &Body, order: &[Inst]) -> FxHashMap<Inst, Inst> {
+    let is_insertion = |inst: &Inst| body[*inst].op == Op::InsertValue;
+    let links = order
+        .iter()
+        .copied()
+        .filter(is_insertion)
+        .filter_map(|inst| Some((body.operand(inst, 0).as_inst().filter(is_insertion)?, inst)));
+    let mut links: FxHashMap<_, _> = links.collect();
+    for &user in if links.is_empty() { &[] } else { order } {
+        for used in body.operands(user).filter_map(Value::as_inst) {
+            if links.get(&used).is_some_and(|&next| next != user) {
+                links.remove(&used);
+            }
+        }
+    }
+    links
 }
 
 impl Scalarizer<'_, '_, '_, '_> {
@@ -210,9 +233,16 @@ impl Scalarizer<'_, '_, '_, '_> {
         let Some(start) = self.first_leaf(operands[0], &operands[2..]) else {
             return self.keep_whole(inst);
         };
-        let (mut leaves, member) = (self.parts(operands[0]), self.leaves(operands[1]));
-        leaves[start..start + member.len()].copy_from_slice(&member);
-        self.split(inst, &leaves);
+        let (holder, member) = (self.holder(operands[0]), self.leaves(operands[1]));
+        // A copy for each link would make a chain that fills an array quadratic.
+        if self.chained.get(&holder) == Some(&inst) {
+            self.split(inst, &[]);
+            self.cursor.body.move_operands(holder, inst);
+        } else {
+            let leaves = self.cursor.body.operand_list(holder);
+            self.split(inst, &leaves);
+        }
+        (start..).zip(member).for_each(|(at, leaf)| self.cursor.body.set_operand(inst, at, leaf));
     }
 
     /// Gives an instruction's result these leaves.
