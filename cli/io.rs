@@ -70,7 +70,7 @@ pub fn check_not_inputs<'a>(
     Err(Failure::Usage(clash.help("write the output somewhere else")))
 }
 
-/// The `-o` flag.
+// The `-o` flag.
 #[derive(Debug, clap::Args)]
 pub struct Destination {
     /// Write to this file instead of standard output

@@ -17,7 +17,7 @@ pub const BUILT_IN: [(&str, &str); 2] = [
     ("builtins.toml", include_str!("../builtins.toml")),
 ];
 
-/// The `--table` and `--extend` flags.
+// The `--table` and `--extend` flags.
 #[derive(Debug, clap::Args)]
 pub struct TableArgs {
     /// Use this table instead of the built-in ones (repeatable)

@@ -7,7 +7,6 @@ use dxtab_table::Diagnostic;
 use crate::messages::{Failure, Outcome, Reporter};
 use crate::tables::TableArgs;
 
-/// Report every mistake in the tables
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Examples:

@@ -5,7 +5,6 @@ use clap::CommandFactory;
 use crate::messages::Outcome;
 use crate::{Arguments, io};
 
-/// Print a script that completes dxtab's arguments in a shell
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Examples:

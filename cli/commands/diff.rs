@@ -10,7 +10,6 @@ use crate::io::{self, Input};
 use crate::messages::{Failure, Outcome, Reporter};
 use crate::tables::{self, BUILT_IN, TableArgs};
 
-/// Say how two tables differ, and fail if a difference breaks users
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Tables that are not complete in themselves are read on top of the built-in ones,

@@ -8,7 +8,6 @@ use crate::io::{Destination, check_not_inputs};
 use crate::messages::Outcome;
 use crate::tables::TableArgs;
 
-/// Render one output from the tables
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Examples:

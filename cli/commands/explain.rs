@@ -6,7 +6,6 @@ use crate::io;
 use crate::messages::Outcome;
 use crate::tables::TableArgs;
 
-/// Show an op, intrinsic or builtin, the path between them, and a lowered example
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Examples:

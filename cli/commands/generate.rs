@@ -10,7 +10,6 @@ use crate::io::check_not_inputs;
 use crate::messages::{Outcome, Reporter};
 use crate::tables::TableArgs;
 
-/// Render the Rust, C, HLSL, JSON and HTML outputs into a folder
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Examples:

@@ -9,7 +9,6 @@ use dxtab_runtime::TABLE;
 use crate::io::{Destination, check_not_inputs, read};
 use crate::messages::{Outcome, Reporter};
 
-/// Turn TableGen's records of DXIL ops or of a target's builtins into a table
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Examples:

@@ -8,7 +8,6 @@ use dxtab_table::Diagnostic;
 use crate::messages::{Outcome, Reporter};
 use crate::tables::{self, BUILT_IN};
 
-/// Write the built-in tables and their schema into a folder, to edit
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Example:

@@ -15,18 +15,32 @@ mod tblgen;
 pub use self::tblgen::respell;
 use crate::messages::{Outcome, Reporter};
 
+// Only the chosen command's arguments are built. A doc comment on one of their structs would then
+// replace the description here.
 #[derive(Debug, clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
+    /// Lower LLVM IR to DXIL ops
     Lower(lower::Lower),
+    /// Print the result type of a call of a builtin, or why it is refused
     Sema(sema::Sema),
+    /// Show an op, intrinsic or builtin, the path between them, and a lowered example
     Explain(explain::Explain),
+    /// Write the built-in tables and their schema into a folder, to edit
     Init(init::Init),
+    /// Report every mistake in the tables
     Check(check::Check),
+    /// Render the Rust, C, HLSL, JSON and HTML outputs into a folder
     Gen(generate::Generate),
+    /// Render one output from the tables
     Emit(emit::Emit),
+    /// Say how two tables differ, and fail if a difference breaks users
     Diff(diff::Diff),
+    /// Turn TableGen's records of DXIL ops or of a target's builtins into a table
     Import(import::Import),
+    /// Stand in for llvm-tblgen or clang-tblgen, with a table as the input file
     Tblgen(tblgen::Tblgen),
+    /// Print a script that completes dxtab's arguments in a shell
     Completions(completions::Completions),
 }
 

@@ -8,7 +8,6 @@ use crate::io;
 use crate::messages::{Outcome, Reporter};
 use crate::tables::TableArgs;
 
-/// Print the result type of a call of a builtin, or why it is refused
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Examples:

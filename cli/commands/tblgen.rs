@@ -15,7 +15,6 @@ use crate::tables::{self, built_in, loader, read_all};
 const GENERATORS: [(&str, Output); 2] =
     [("dxil-operation", Output::LlvmOps), ("clang-builtins", Output::ClangBuiltins)];
 
-/// Stand in for llvm-tblgen or clang-tblgen, with a table as the input file
 #[derive(Debug, clap::Args)]
 #[command(
     args_override_self = true,
@@ -47,8 +46,8 @@ pub struct Tblgen {
     _ignored: Ignored,
 }
 
-/// A table includes nothing and has no macros, an unchanged file is never rewritten, and strings
-/// always suit MSVC. The rest steer generators that dxtab lacks.
+// A table includes nothing and has no macros, an unchanged file is never rewritten, and strings
+// always suit MSVC. The rest steer generators that dxtab lacks.
 #[derive(Debug, clap::Args)]
 struct Ignored {
     #[arg(short = 'I', hide = true)]

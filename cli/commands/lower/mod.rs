@@ -13,7 +13,6 @@ use crate::io::{Destination, check_not_inputs, check_stdin_once, read_bytes};
 use crate::messages::{Failure, Outcome, Reporter};
 use crate::tables::TableArgs;
 
-/// Lower LLVM IR to DXIL ops
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Examples:

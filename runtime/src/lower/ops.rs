@@ -3,7 +3,7 @@
 use dxtab_table::matcher::{Constant, Refusal};
 use dxtab_table::model::{self, Memory, OpFlag, OpId, Precision, Ty};
 use dxtab_table::{StageSet, Table, Target};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::table_types::{ir_type, ir_types, table_type};
@@ -11,9 +11,13 @@ use super::{Callee, Context};
 use crate::OpCode;
 use crate::ir::{Attribute, Attrs, Body, Cursor, Global, Inst, Module, Operands, Type, Value};
 
-/// The function for each opcode and overload that [`Context::call_op`] has called.
 #[derive(Default)]
-pub(super) struct Declarations(FxHashMap<(u32, Overload), (OpId, Global)>);
+pub(super) struct Declarations {
+    /// The function for each opcode and overload that [`Context::call_op`] has called.
+    called: FxHashMap<(u32, Overload), (OpId, Global)>,
+    /// The functions that have the type and attributes of their class, and so suit its other ops.
+    regular: FxHashSet<Global>,
+}
 
 type Overload = SmallVec<[Type; 2]>;
 
@@ -41,14 +45,15 @@ impl<'c> Context<'c> {
         args: &[Value],
     ) -> Result<Value, Refusal> {
         let key = (opcode, Overload::from_slice(overload));
-        let known = self.declarations.0.get(&key).filter(|known| cursor.module[known.1].is_live());
+        let known =
+            self.declarations.called.get(&key).filter(|known| cursor.module[known.1].is_live());
         let (id, function) = match known {
             Some(&known) => known,
             None => {
                 let id = find_op(self.table, opcode)?;
                 let overload = table_types(cursor.module, overload);
                 let function = self.declare_op(cursor.module, id, &overload)?;
-                self.declarations.0.insert(key, (id, function));
+                self.declarations.called.insert(key, (id, function));
                 (id, function)
             }
         };
@@ -111,6 +116,13 @@ impl<'c> Context<'c> {
     ) -> Result<Global, Refusal> {
         let op = &self.table[id];
         op.check_overload(overload, self.target.version)?;
+        let is_regular = op.class_exception.is_none();
+        if let Some(known) = module.find_global(&op.function_name(overload))
+            && is_regular
+            && self.declarations.regular.contains(&known)
+        {
+            return Ok(known);
+        }
         let (name, ty) = function_type(module, self.table, op, overload, Precision::Native)?;
         let fits = |&known: &Global| module[known].ty == ty && module[known].is_declaration();
         let function = match module.find_global(&name) {
@@ -123,6 +135,7 @@ impl<'c> Context<'c> {
         };
         module[function].attrs.function = attributes(module, self.table, op);
         self.callees[function] = Callee::Op;
+        self.declarations.regular.extend(is_regular.then_some(function));
         Ok(function)
     }
 }
