@@ -62,6 +62,22 @@ pub fn program(name: impl AsRef<OsStr>) -> Program {
     Program { command, input: Vec::new() }
 }
 
+/// LLVM's interpreter, as the judge of what IR computes.
+pub fn lli() -> Program {
+    let lli = program("lli-22");
+    if cfg!(target_arch = "x86_64") {
+        // With AVX-512, it computes `ldexp` of `<3 x half>` wrongly.
+        return lli.args(["-mcpu=x86-64-v3", "-mattr=-avx512f"]);
+    }
+    lli
+}
+
+/// Clang 23: the program that `DXTAB_CLANG_23` names, or else `clang-23`.
+pub fn clang_23() -> Program {
+    let name = std::env::var_os("DXTAB_CLANG_23").unwrap_or_else(|| "clang-23".into());
+    program(name)
+}
+
 #[must_use = "nothing has run yet"]
 pub struct Program {
     pub command: Command,

@@ -5,7 +5,7 @@ use dxtab_runtime::lower::{Options, lower};
 use proptest::prelude::RngExt;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 
-use crate::support::program;
+use crate::support::{lli, program};
 
 const WIDTHS: [u32; 14] = [1, 3, 8, 8, 13, 16, 24, 32, 33, 48, 64, 65, 100, 128];
 const FUNCTIONS: usize = 40;
@@ -265,9 +265,8 @@ fn check(seed: u8, model: &str) {
         None
     );
     assert_eq!(lowered.contains(" x "), model == "6.9");
-    let run = |functions: &str| {
-        program("lli-22").arg("-O0").stdin(format!("{functions}{driver}")).succeeds().stdout
-    };
+    let run =
+        |functions: &str| lli().arg("-O0").stdin(format!("{functions}{driver}")).succeeds().stdout;
     // LLVM's x86 back end gets some comparisons of `<1 x i128>` wrong, so it is given scalars.
     let reference =
         program("opt-22").args(["-S", "-passes=scalarizer"]).stdin(functions).succeeds();

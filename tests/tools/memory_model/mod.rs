@@ -7,7 +7,7 @@ mod types;
 use std::fmt::Write;
 
 use self::types::Random;
-use crate::support::{Scratch, dxtab, program};
+use crate::support::{Scratch, dxtab, lli};
 
 /// Set `DXTAB_MEMORY_MODULES` for a longer search.
 const MODULES: u64 = 6;
@@ -56,7 +56,7 @@ fn run(module: &str) -> String {
     }
     let scratch = Scratch::new();
     let path = scratch.write("program.ll", text + "  ret i32 0\n}\n");
-    program("lli-22").arg("-O0").arg(path).succeeds().stdout
+    lli().arg("-O0").arg(path).succeeds().stdout
 }
 
 /// Each register has four elements, 4096 bytes apart.

@@ -12,8 +12,8 @@ use dxtab_runtime::lower::{Options, lower};
 use dxtab_table::Version;
 use dxtab_table::model::{Body, Node, NodeId, Rule, Scalar, Table, Ty, Type};
 
-use crate::support::Scratch;
 use crate::support::rule_calls::{RuleCall, calls_of, leaves, module_of};
+use crate::support::{Scratch, lli};
 use inputs::float_value;
 
 /// For an approximate result: the relative error allowed, and the least normal number, which is
@@ -152,11 +152,8 @@ fn run(module: &str, inputs: &[Vec<Vec<u64>>]) -> Vec<u64> {
     let bytes: Vec<u8> =
         inputs.iter().flatten().flatten().flat_map(|word| word.to_ne_bytes()).collect();
     // Whether `fmuladd` fuses is up to the machine unless it is told.
-    let lli = scratch
-        .program("lli-22")
-        .args(["-O1", "-fp-contract=off"])
-        .arg(scratch.write("run.ll", text));
-    let output = lli.stdin(bytes).succeeds().bytes;
+    let judge = lli().args(["-O1", "-fp-contract=off"]).arg(scratch.write("run.ll", text));
+    let output = judge.stdin(bytes).succeeds().bytes;
     output.as_chunks().0.iter().copied().map(u64::from_ne_bytes).collect()
 }
 
