@@ -54,6 +54,10 @@ fn syntax() {
     check("define void @f() {\n%a = add i32 1, 1\n} ; here", "ends without `ret`");
     check("define void @f() {\nret void ; here", "the file ends");
     check("@s = constant [1 x i8] c\"a", "this string has no end");
+    check("declare void @f()\nnot an attribute ; here", "found `not`");
+    check("^0 = module: (path: \"a\"", "the file ends");
+    check_instruction("invoke void @f() to label %a unwind label %b", "DXIL has no exceptions");
+    check_instruction("%a = alloca <vscale x 4 x i32>", "DXIL has no scalable vectors");
     check("target datalayout = \"e-i32:24\"", "`i32:24` is not valid");
 }
 
@@ -95,7 +99,7 @@ fn an_unknown_intrinsic_is_not_blamed_on_its_handle() {
 #[test]
 fn constants() {
     check("@a = global float 1", "not a constant of type `float`");
-    check("@a = global float 0.1", "not a constant of type `float`");
+    check("@a = global float 1.0e50", "not a constant of type `float`");
     check("@a = global i32 null", "not a constant of type `i32`");
     check("@a = global [2 x i32] [i32 1]", "not a constant of type `[2 x i32]`");
     check("@a = global <2 x i32> splat (i8 1)", "not a constant of type `<2 x i32>`");

@@ -59,8 +59,9 @@ fn every_construct_is_printed_as_it_was_read() {
 }
 
 #[test]
-fn older_and_looser_spellings_are_read() {
-    let printed = reprint(read("tests/ir/spellings.ll"), &Options::default()).unwrap();
-    let expected = root().join("tests/ir/spellings.out");
-    assert_data_eq!(printed.text().unwrap(), Data::read_from(&expected, None).raw());
+fn other_spellings_are_read() {
+    for expected in files_in("tests/ir", "out") {
+        let printed = reprint(read(expected.with_extension("ll")), &Options::default()).unwrap();
+        assert_data_eq!(printed.text().unwrap(), Data::read_from(&expected, None).raw());
+    }
 }

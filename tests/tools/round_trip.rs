@@ -5,7 +5,7 @@ use std::fs;
 
 use dxtab_runtime::lower::{Options, reprint};
 
-use crate::support::{files_in, program, read, shared};
+use crate::support::{clang_23, files_in, program, read, shared};
 
 /// The module as LLVM prints it; `None` if LLVM refuses it.
 fn normalized(text: &str) -> Option<String> {
@@ -41,9 +41,19 @@ fn the_corpus() {
 #[test]
 #[ignore = "needs opt-22"]
 fn the_syntax_samples() {
-    for file in files_in("tests/ir", "ll") {
-        assert!(check(&file.to_string_lossy(), &read(&file)), "{}", file.display());
+    for file in files_in("tests/ir", "ll").iter().filter(|file| !file.ends_with("llvm23.ll")) {
+        assert!(check(&file.to_string_lossy(), &read(file)), "{}", file.display());
     }
+}
+
+#[test]
+#[ignore = "needs clang 23"]
+fn the_syntax_of_llvm_23() {
+    let normalized = |file: &str| {
+        let flags = "-cc1 -triple dxil-pc-shadermodel6.6-library -x ir -emit-llvm -o - -";
+        clang_23().args(flags.split(' ')).stdin(read(file)).succeeds().stdout
+    };
+    assert_eq!(normalized("tests/ir/llvm23.out"), normalized("tests/ir/llvm23.ll"));
 }
 
 #[test]

@@ -16,6 +16,9 @@ pub(crate) struct DataLayout {
     /// Address space, size and alignment. Later entries win, and the first is for space 0.
     pointers: Vec<(u32, u64, u64)>,
     aggregate_align: u64,
+    /// `ve`: a vector that is not listed has its element's alignment, not that of its size.
+    vectors_align_as_elements: bool,
+    pub is_big_endian: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -40,6 +43,8 @@ impl DataLayout {
             vectors: Vec::new(),
             pointers: vec![(0, 8, 8)],
             aggregate_align: 1,
+            vectors_align_as_elements: false,
+            is_big_endian: false,
         };
         for part in text.split('-').filter(|part| !part.is_empty()) {
             layout.apply(part).ok_or(part)?;
@@ -56,6 +61,10 @@ impl DataLayout {
         let table = match letter {
             "i" => &mut self.ints,
             "f" => &mut self.floats,
+            "v" if rest == "e" => {
+                self.vectors_align_as_elements = true;
+                return Some(());
+            }
             "v" => &mut self.vectors,
             "p" => {
                 let (space, bits) = (next()?, next().filter(|&bits| bits > 0)?);
@@ -66,7 +75,11 @@ impl DataLayout {
                 self.aggregate_align = align(next().and(next())?)?;
                 return Some(());
             }
-            _ => return "eEmnSPAGF".contains(letter).then_some(()),
+            "e" | "E" => {
+                self.is_big_endian = letter == "E";
+                return Some(());
+            }
+            _ => return "mnSPAGF".contains(letter).then_some(()),
         };
         let entry = (next()?, align(next()?)?);
         table.retain(|&(bits, _)| bits != entry.0);
@@ -80,17 +93,20 @@ impl DataLayout {
     }
 
     pub(super) fn lay_out(&self, types: &Types<'_>, data: &TypeData<'_>) -> Option<Layout> {
-        let exact_or_natural = |table: &Alignments, bits: u64| {
+        let natural = |bits: u64| bits.div_ceil(8).next_power_of_two();
+        let listed_or = |table: &Alignments, bits: u64, default: u64| {
             let listed = table.iter().find(|entry| u64::from(entry.0) == bits);
-            let size = bits.div_ceil(8);
-            (size, listed.map_or(size.next_power_of_two(), |entry| entry.1))
+            (bits.div_ceil(8), listed.map_or(default, |entry| entry.1))
         };
         let (store_size, align) = match *data {
             TypeData::Int(bits) => {
                 let wider = self.ints.iter().find(|entry| entry.0 >= bits);
                 (bits.div_ceil(8).into(), wider.or(self.ints.last())?.1)
             }
-            TypeData::Float(kind) => exact_or_natural(&self.floats, kind.bits().into()),
+            TypeData::Float(kind) => {
+                let bits = kind.bits().into();
+                listed_or(&self.floats, bits, natural(bits))
+            }
             TypeData::Ptr(space) => self.pointer(space),
             TypeData::Target { ref name, ref ints, .. } if name == "dx.Padding" => {
                 (ints.first().map_or(0, |&bytes| bytes.into()), 1)
@@ -102,7 +118,12 @@ impl DataLayout {
             TypeData::Target { .. } => self.pointer(0),
             TypeData::Vector { element, len } => {
                 let lane = types.bit_width(element).map_or(types.size(element) * 8, u64::from);
-                exact_or_natural(&self.vectors, lane * u64::from(len))
+                let bits = lane * u64::from(len);
+                if self.vectors_align_as_elements {
+                    listed_or(&self.vectors, bits, types.align(element))
+                } else {
+                    listed_or(&self.vectors, bits, natural(bits))
+                }
             }
             TypeData::Array { element, len } if types.is_sized(element) => {
                 (types.size(element).saturating_mul(len), types.align(element))
@@ -132,5 +153,33 @@ impl DataLayout {
         });
         let offsets = offsets.collect::<Option<_>>()?;
         Some(Layout { store_size: round(end, align), align, offsets })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{DXIL, DataLayout};
+    use crate::ir::{Type, Types};
+
+    /// The offsets and the size of `{ float, <3 x float>, <4 x i32>, <2 x i32> }`.
+    fn measure(more: &str) -> (Vec<u64>, u64) {
+        let mut types = Types::default();
+        types.set_data_layout(DataLayout::parse(&format!("{DXIL}{more}")).unwrap());
+        let fields = [
+            Type::F32,
+            types.vector(Type::F32, 3),
+            types.vector(Type::I32, 4),
+            types.vector(Type::I32, 2),
+        ];
+        let ty = types.structure(&fields);
+        (types.field_offsets(ty).to_vec(), types.size(ty))
+    }
+
+    #[test]
+    fn vectors_are_aligned_as_the_layout_says() {
+        assert_eq!(measure(""), (vec![0, 16, 32, 48], 64));
+        assert_eq!(measure("-v96:32:32"), (vec![0, 4, 16, 32], 48));
+        assert_eq!(measure("-ve"), (vec![0, 4, 16, 32], 40));
+        assert_eq!(measure("-ve-v96:128"), (vec![0, 16, 32, 48], 64));
     }
 }

@@ -58,6 +58,14 @@ pub(crate) fn escape(bytes: &[u8]) -> String {
     text
 }
 
+/// The one spelling of a text, whichever of its bytes the input escaped.
+pub(super) fn canonical(text: &str) -> Text<'_> {
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'~') && byte != b'\\') {
+        return text.into();
+    }
+    escape(&unescape(text)).into()
+}
+
 /// Whether a byte may appear in a name without quotes.
 pub(super) const fn is_name_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'$' | b'.' | b'_')

@@ -3,6 +3,7 @@
 
 mod compact;
 mod operands;
+mod phis;
 
 use std::iter::successors;
 use std::ops::{Index, IndexMut, Range};
@@ -59,6 +60,7 @@ pub(crate) struct Body {
     pub(super) names: SecondaryMap<Inst, Span>,
     pub(super) param_names: Vec<Span>,
     attachments: FxHashMap<Inst, Vec<Attachment>>,
+    phi_indices: FxHashMap<Inst, phis::PhiIndex>,
 }
 
 /// Blocks.
@@ -76,6 +78,7 @@ impl Body {
             names: SecondaryMap::new(),
             param_names: Vec::new(),
             attachments: FxHashMap::default(),
+            phi_indices: FxHashMap::default(),
         }
     }
 
@@ -158,21 +161,6 @@ impl Body {
         }
         self.rename_predecessor(new, old);
         new
-    }
-
-    /// Makes the phis of `block`'s successors name it where they named `old`.
-    pub fn rename_predecessor(&mut self, block: Block, old: Block) {
-        let mut successors: Vec<_> = self.successors(block).collect();
-        successors.sort_unstable();
-        successors.dedup();
-        let phis: Vec<_> = successors.into_iter().flat_map(|next| self.phis(next)).collect();
-        let (old, new) = (Value::from(old), Value::from(block));
-        // A phi after a switch is long and is visited for each case, so this must vectorize.
-        for phi in phis {
-            let Range { start, end } = self.insts[phi].operands;
-            let operands = &mut self.operands[start as usize..end as usize];
-            operands.iter_mut().for_each(|value| *value = if *value == old { new } else { *value });
-        }
     }
 
     pub fn first_inst(&self, block: Block) -> Option<Inst> {

@@ -16,7 +16,7 @@ type List<'a> = SmallVec<[Attribute<'a>; 4]>;
 const WITH_TYPE: [&str; 6] = ["sret", "byval", "byref", "inalloca", "preallocated", "elementtype"];
 
 /// Words that may follow function attributes on the same line.
-const AFTER_FUNCTION_ATTRIBUTES: [&str; 15] = [
+const AFTER_FUNCTION_ATTRIBUTES: [&str; 14] = [
     "section",
     "partition",
     "comdat",
@@ -29,10 +29,26 @@ const AFTER_FUNCTION_ATTRIBUTES: [&str; 15] = [
     "define",
     "declare",
     "attributes",
-    "tail",
-    "musttail",
-    "notail",
+    "source_filename",
+    "uselistorder",
 ];
+
+/// The function attributes of LLVM 21 to 23. Only these are taken for one at the start of a line,
+/// where any other word is more likely a mistake than an attribute of a later release.
+const FUNCTION_ATTRIBUTES: &str = "\
+    alignstack allockind allocsize alwaysinline builtin cold convergent \
+    coro_elide_safe coro_only_destroy_when_complete denormal_fpenv \
+    disable_sanitizer_instrumentation flatten fn_ret_thunk_extern hot hybrid_patchable inlinehint \
+    jumptable memory minsize mustprogress naked nobuiltin nocallback nocf_check \
+    nocreateundeforpoison nodivergencesource noduplicate nofree noimplicitfloat noinline noipa \
+    nomerge nonlazybind nooutline noprofile norecurse noredzone noreturn nosanitize_bounds \
+    nosanitize_coverage nosync nounwind null_pointer_is_valid optdebug optforfuzzing optnone \
+    optsize preallocated presplitcoroutine returns_twice safestack sanitize_address \
+    sanitize_alloc_token sanitize_hwaddress sanitize_memory sanitize_memtag \
+    sanitize_numerical_stability sanitize_realtime sanitize_realtime_blocking sanitize_thread \
+    sanitize_type shadowcallstack skipprofile speculatable speculative_load_hardening ssp sspreq \
+    sspstrong strictfp uwtable vscale_range willreturn \
+    argmemonly inaccessiblemem_or_argmemonly inaccessiblememonly readnone readonly writeonly";
 
 impl<'a> Parser<'_, 'a> {
     /// The attributes of a parameter, argument or result.
@@ -47,8 +63,19 @@ impl<'a> Parser<'_, 'a> {
     fn at_attribute_word(&self) -> bool {
         self.scanner.peek().is_ascii_lowercase() && {
             let word = self.scanner.word();
-            !is_type_word(word) && !is_constant_word(word) && word != "addrspace"
+            !is_type_word(word)
+                && !is_constant_word(word)
+                && word != "addrspace"
+                && word != "blockaddress"
         }
+    }
+
+    fn at_function_attribute(&self) -> bool {
+        let word = self.scanner.word();
+        if !self.at_attribute_word() || AFTER_FUNCTION_ATTRIBUTES.contains(&word) {
+            return false;
+        }
+        !self.scanner.at_line_start() || FUNCTION_ATTRIBUTES.split(' ').any(|known| known == word)
     }
 
     pub(super) fn function_attributes(&mut self) -> Result<Attrs> {
@@ -63,13 +90,7 @@ impl<'a> Parser<'_, 'a> {
                     }
                 }
                 b'"' => list.push(self.attribute()?),
-                b'a'..=b'z'
-                    if !self.scanner.at_line_start()
-                        && self.at_attribute_word()
-                        && !AFTER_FUNCTION_ATTRIBUTES.contains(&self.scanner.word()) =>
-                {
-                    list.push(self.attribute()?);
-                }
+                b'a'..=b'z' if self.at_function_attribute() => list.push(self.attribute()?),
                 _ => break,
             }
         }
@@ -91,9 +112,10 @@ impl<'a> Parser<'_, 'a> {
     fn attribute(&mut self) -> Result<Attribute<'a>> {
         self.count_attributes(1)?;
         if self.scanner.peek() == b'"' {
-            let name = self.scanner.string()?;
-            let value = if self.scanner.eat(b'=') { self.scanner.string()? } else { "" };
-            return Ok(Attribute::string(name, value));
+            let name = self.scanner.canonical_string()?;
+            let value =
+                if self.scanner.eat(b'=') { self.scanner.canonical_string()? } else { "".into() };
+            return Ok(Attribute { name, value: AttributeValue::String(value) });
         }
         if !self.scanner.peek().is_ascii_lowercase() {
             return Err(self.scanner.expected("an attribute"));

@@ -1,17 +1,18 @@
 //! Constants, each checked against the type that was written before it.
 
+use super::floats::float_bits;
 use super::instruction::operation;
 use super::scanner::Result;
 use super::{Parser, limits};
-use crate::ir::constant::float_from_double;
-use crate::ir::{ConstData, FloatKind, Op, Type, TypeData, Value, sign_extend, truncate, unescape};
+use crate::ir::{ConstData, Op, Type, TypeData, Value, sign_extend, truncate, unescape};
 
 /// Whether a constant can start with this word.
 pub(super) fn is_constant_word(word: &str) -> bool {
     matches!(word, "true" | "false" | "null" | "none" | "undef" | "poison" | "zeroinitializer")
-        || matches!(word, "splat" | "c" | "asm" | "blockaddress")
+        || matches!(word, "splat" | "c" | "asm")
         || word.starts_with("u0x")
         || word.starts_with("s0x")
+        || word.starts_with("f0x")
         || operation(word).is_some()
 }
 
@@ -51,7 +52,9 @@ impl<'a> Parser<'_, 'a> {
     fn new_constant(&mut self, ty: Type) -> Result<Value> {
         let start = self.scanner.at;
         let data = match self.scanner.peek() {
-            b'0'..=b'9' | b'-' | b'+' | b'u' | b's' if self.at_number() => self.number(ty)?,
+            b'0'..=b'9' | b'-' | b'+' | b'u' | b's' | b'f' if self.at_number() => {
+                self.number(ty)?
+            }
             b'@' => Some(ConstData::Global(self.global_use(Some(ty))?)),
             b'<' | b'[' | b'{' => self.nested(|parser| parser.aggregate(ty))?,
             _ if matches!(ty, Type::LABEL | Type::METADATA) => None,
@@ -76,12 +79,16 @@ impl<'a> Parser<'_, 'a> {
         if self.scanner.byte(end) == b'+' {
             end += 1 + self.scanner.word_at(end + 1).len();
         }
+        if self.scanner.text[start..end].ends_with("nan") && self.scanner.byte(end) == b'(' {
+            end += 1 + self.scanner.word_at(end + 1).len();
+            end += usize::from(self.scanner.byte(end) == b')');
+        }
         self.scanner.advance_to(end);
         let text = self.scanner.since(start);
         Ok(match self.module.types[ty] {
             TypeData::Int(bits) => integer(text).map(|n| ConstData::Int(truncate(n, bits))),
             TypeData::Float(kind) if kind.bits() > 64 => Some(ConstData::Verbatim(text)),
-            TypeData::Float(kind) => float(text, kind).map(ConstData::Float),
+            TypeData::Float(kind) => float_bits(text, kind).map(ConstData::Float),
             _ => None,
         })
     }
@@ -158,6 +165,10 @@ impl<'a> Parser<'_, 'a> {
     fn expression(&mut self, mut op: Op, ty: Type) -> Result<Option<ConstData<'a>>> {
         let start = self.scanner.at;
         let flags = self.flags();
+        // It only promises more, so it can be dropped.
+        if self.scanner.eat_word("inrange") {
+            self.scanner.parenthesized()?;
+        }
         self.scanner.expect(b'(')?;
         let mut operands = Vec::new();
         let mut fits = true;
@@ -167,6 +178,7 @@ impl<'a> Parser<'_, 'a> {
                 self.scanner.expect(b',')?;
             }
             Op::Cast(_) | Op::Binary(_) => {}
+            Op::ExtractElement | Op::InsertElement | Op::ShuffleVector => {}
             _ => return Ok(None),
         }
         self.list(b')', |parser| {
@@ -179,6 +191,15 @@ impl<'a> Parser<'_, 'a> {
         let types: Vec<_> = operands.iter().map(|&operand| self.constant_type(operand)).collect();
         crate::ir::verify::check_types(&self.module, op, ty, flags, &operands, &types)
             .map_err(|message| self.scanner.error_since(start, message))?;
+        let module_types = &mut self.module.types;
+        fits &= match op {
+            Op::ExtractElement => module_types.scalar(types[0]) == ty,
+            Op::InsertElement => types[0] == ty,
+            Op::ShuffleVector => {
+                module_types.shaped_like(types[2], module_types.scalar(types[0])) == ty
+            }
+            _ => true,
+        };
         Ok(fits.then(|| ConstData::Expr { op, flags, operands: operands.into() }))
     }
 }
@@ -194,19 +215,4 @@ fn integer(text: &str) -> Option<u128> {
     }
     let short = text.parse::<i64>().map(|n| n as u128);
     short.or_else(|_| text.parse::<i128>().map(|n| n as u128)).or_else(|_| text.parse()).ok()
-}
-
-/// As in LLVM, a number that the type cannot hold exactly is refused.
-fn float(text: &str, kind: FloatKind) -> Option<u64> {
-    let double = match (text.strip_prefix("0x"), kind) {
-        (Some(digits), FloatKind::Half) if digits.starts_with('H') => return short_hex(digits),
-        (Some(digits), FloatKind::BFloat) if digits.starts_with('R') => return short_hex(digits),
-        (Some(digits), _) => u64::from_str_radix(digits, 16).ok()?,
-        (None, _) => text.parse::<f64>().ok().filter(|_| text.contains('.'))?.to_bits(),
-    };
-    float_from_double(double, kind)
-}
-
-fn short_hex(letter_and_digits: &str) -> Option<u64> {
-    u16::from_str_radix(&letter_and_digits[1..], 16).ok().map(u64::from)
 }

@@ -4,22 +4,22 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::scanner::{Name, Result};
 use super::{Parser, limits};
-use crate::ir::{Block, Body, Flags, Global, InstData, Op, Origin, Span, Type, Value};
+use crate::ir::{Block, Body, Flags, Global, InstData, Op, Origin, Span, Text, Type, Value};
 
 /// The bytes within which most functions end.
 const USUAL_BYTES: usize = 1 << 16;
 /// The names that a function's table has room for at first.
 const USUAL_NAMES: usize = 200;
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 enum Key<'a> {
-    Name(&'a str),
+    Name(Text<'a>),
     Number(u32),
 }
 
 impl<'a> From<Name<'a>> for Key<'a> {
     fn from(name: Name<'a>) -> Self {
-        name.number.map_or(Self::Name(name.text), Self::Number)
+        name.number.map_or_else(|| Self::Name(name.canonical()), Self::Number)
     }
 }
 
@@ -51,7 +51,9 @@ impl<'a> Parser<'_, 'a> {
         self.scanner.expect(b'{')?;
         self.block(&mut function)?;
         while !self.scanner.eat(b'}') {
-            self.block(&mut function)?;
+            if !self.eat_use_list_order()? {
+                self.block(&mut function)?;
+            }
         }
         match function.awaited.into_values().min_by_key(|(_, name)| name.span.start) {
             Some((_, name)) => {
@@ -73,7 +75,7 @@ impl<'a> Parser<'_, 'a> {
         memchr::memchr_iter(b'\n', &near[..end.unwrap_or(0)]).count()
     }
 
-    fn at_label(&self) -> bool {
+    pub(super) fn at_label(&self) -> bool {
         match self.scanner.peek() {
             b'%' => false,
             b'"' => true,
@@ -139,7 +141,7 @@ impl<'a> Parser<'_, 'a> {
     ) -> Result<Span> {
         let key = name.map_or(Key::Number(function.next_number), Key::from);
         let in_order = !matches!(key, Key::Number(number) if number < function.next_number);
-        let is_new = function.defined.insert(key, value).is_none();
+        let is_new = function.defined.insert(key.clone(), value).is_none();
         if let Some(name) = name.filter(|_| !is_new || !in_order) {
             let problem = if is_new { "is numbered out of order" } else { "is defined twice" };
             return Err(self.scanner.error(name.range(), format!("`%{}` {problem}", name.text)));

@@ -5,8 +5,7 @@ use rustc_hash::FxHashMap;
 use super::scanner::{Name, Result};
 use super::{Parser, limits};
 use crate::ir::{
-    Align, Body, Global, GlobalData, GlobalKind, Inst, Linkage, Op, Text, Type, TypeData, Types,
-    escape, unescape,
+    Align, Body, Global, GlobalData, GlobalKind, Inst, Linkage, Op, Type, TypeData, Types,
 };
 
 const QUALIFIERS: [&str; 11] = [
@@ -25,11 +24,7 @@ const QUALIFIERS: [&str; 11] = [
 
 impl<'a> Parser<'_, 'a> {
     fn global_named(&mut self, name: Name<'a>) -> Result<(Global, bool)> {
-        // A name means the same whichever of its bytes are escaped.
-        let text: Text<'a> = match name.text.contains('\\') {
-            true => escape(&unescape(name.text)).into(),
-            false => name.text.into(),
-        };
+        let text = name.canonical();
         let known = match name.number {
             Some(number) => self.numbered_globals.get(&number).copied(),
             None => self.module.find_global(&text),
@@ -139,6 +134,8 @@ impl<'a> Parser<'_, 'a> {
         if matches!(word, "section" | "partition" | "gc" | "code_model") {
             self.scanner.skip(word);
             self.scanner.string()?;
+        } else if self.scanner.eat_word("prefalign") {
+            self.scanner.parenthesized()?;
         } else if word.starts_with("no_sanitize_") || word.starts_with("sanitize_") {
             self.scanner.skip(word);
         } else {
@@ -166,7 +163,7 @@ impl<'a> Parser<'_, 'a> {
         } else if self.scanner.eat_word("alias") {
             data.ty = self.ty()?;
             self.scanner.expect(b',')?;
-            let untyped = self.scanner.word() == "getelementptr";
+            let untyped = matches!(self.scanner.word(), "getelementptr" | "bitcast" | "inttoptr");
             let ty = if untyped { Type::PTR } else { self.value_type()? };
             data.address_space = self.module.types.address_space(ty).unwrap_or(0);
             data.kind = GlobalKind::Alias { target: self.constant(ty)? };

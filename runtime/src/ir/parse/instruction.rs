@@ -257,6 +257,8 @@ impl<'a> Parser<'_, 'a> {
         let atomic = self.scanner.eat_word("atomic");
         let weak = self.scanner.eat_word("weak");
         data.flags = self.flags();
+        // Without this word an atomic on a vector only promises more.
+        self.scanner.eat_word("elementwise");
         (data.op, data.ty) = match data.op {
             Op::Alloca { .. } => self.alloca(f)?,
             Op::Load(_) => {

@@ -74,7 +74,7 @@ impl<'a> Parser<'_, 'a> {
         let data = match (self.scanner.peek(), self.scanner.byte(self.scanner.at + 1)) {
             (b'!', b'"') => {
                 self.scanner.expect(b'!')?;
-                MdData::String(self.scanner.string()?.into())
+                MdData::String(self.scanner.canonical_string()?)
             }
             (b'!', _) => return self.node(),
             _ if self.scanner.eat_word("null") => MdData::Null,

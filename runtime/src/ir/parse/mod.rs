@@ -1,4 +1,4 @@
-//! The parser for LLVM's text form, as LLVM 21 and 22 write it. It stops at the first error.
+//! The parser for LLVM's text form, as LLVM 21 to 23 write it. It stops at the first error.
 //!
 //! After it, every name is defined, and every operand has the type that was written before it.
 //! Whether an instruction suits its operands is the verifier's question.
@@ -6,8 +6,10 @@
 mod ahead;
 mod attributes;
 mod constants;
+mod floats;
 mod function;
 mod globals;
+mod ignored;
 mod instruction;
 mod metadata;
 mod scanner;
@@ -87,6 +89,7 @@ impl Parser<'_, '_> {
             b'%' => return self.type_definition(),
             b'@' => return self.variable_or_alias(),
             b'!' => return self.metadata_definition(),
+            b'^' => return self.summary_entry(),
             b'$' => {
                 self.scanner.sigil_name()?;
                 self.scanner.expect(b'=')?;
@@ -117,6 +120,8 @@ impl Parser<'_, '_> {
             self.scanner.expect_word("asm")?;
             self.scanner.string()?;
             self.keep_verbatim(start)
+        } else if self.eat_use_list_order()? {
+            Ok(())
         } else {
             Err(self.scanner.expected("a function, global, type, attribute group or metadata"))
         }

@@ -5,8 +5,8 @@ use std::ops::Range;
 use dxtab_table::Diagnostic;
 use dxtab_table::source::Source;
 
-use crate::ir::Span;
-use crate::ir::text::is_name_byte;
+use crate::ir::text::{canonical, is_name_byte};
+use crate::ir::{Span, Text};
 
 pub(super) type Result<T> = std::result::Result<T, Box<Diagnostic>>;
 
@@ -41,7 +41,14 @@ pub(super) struct Name<'a> {
     pub number: Option<u32>,
 }
 
-impl Name<'_> {
+impl<'a> Name<'a> {
+    /// The spelling by which the name is looked up. Only a quoted name can have escapes.
+    #[inline]
+    pub fn canonical(&self) -> Text<'a> {
+        let is_quoted = self.range().len() > self.text.len();
+        if is_quoted { canonical(self.text) } else { self.text.into() }
+    }
+
     pub fn range(&self) -> Range<usize> {
         self.span.start as usize..self.span.end as usize
     }
@@ -187,6 +194,11 @@ impl<'a> Scanner<'_, 'a> {
         self.keyword(|word| word.parse().ok()).ok_or_else(|| self.expected("a number in range"))
     }
 
+    /// The text between quotes, in the one spelling that can be compared with others.
+    pub fn canonical_string(&mut self) -> Result<Text<'a>> {
+        self.string().map(canonical)
+    }
+
     /// The text between quotes.
     pub fn string(&mut self) -> Result<&'a str> {
         if self.peek() != b'"' {
@@ -231,7 +243,7 @@ impl<'a> Scanner<'_, 'a> {
             match self.peek() {
                 b',' | b')' if depth == 0 => return Ok(()),
                 b'"' => drop(self.string()?),
-                byte @ (b'(' | b')' | b',' | b':' | b'|' | b'+' | b'=') => {
+                byte @ (b'(' | b')' | b',' | b':' | b'|' | b'+' | b'=' | b'^') => {
                     depth = depth + usize::from(byte == b'(') - usize::from(byte == b')');
                     self.eat(byte);
                 }
@@ -275,10 +287,29 @@ impl<'a> Scanner<'_, 'a> {
             let message = format!("expected {what}, but the file ends");
             return self.error(self.last_end..self.last_end, message);
         };
+        let word = self.word();
+        if let Some(feature) = unsupported_feature(word) {
+            let message = format!("`{word}` is not supported, since DXIL has no {feature}");
+            return self.error(self.at..self.at + word.len(), message);
+        }
         let is_word = first.is_ascii_alphanumeric() || "%@!#-".contains(first);
         let rest = if is_word { self.word_at(self.at + 1) } else { "" };
         let span = self.at..self.at + first.len_utf8() + rest.len();
         let first = if first == '"' { first.to_string() } else { first.escape_debug().to_string() };
         self.error(span, format!("expected {what}, found `{first}{rest:.QUOTED$}`"))
     }
+}
+
+/// For a keyword of LLVM that no shader can use, what it needs.
+fn unsupported_feature(word: &str) -> Option<&'static str> {
+    Some(match word {
+        "invoke" | "landingpad" | "resume" | "personality" => "exceptions",
+        "catchswitch" | "catchpad" | "catchret" | "cleanuppad" | "cleanupret" => "exceptions",
+        "indirectbr" | "callbr" | "blockaddress" => "computed jumps",
+        "ifunc" | "dso_local_equivalent" | "no_cfi" | "ptrauth" => "addresses of code",
+        "prefix" | "prologue" => "data among code",
+        "vscale" => "scalable vectors",
+        "ppc_fp128" | "x86_amx" => "such type",
+        _ => return None,
+    })
 }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::ahead::CodeFilter;
 use super::scanner::{Name, Result};
 use super::{Parser, limits};
-use crate::ir::{FloatKind, Type, TypeData};
+use crate::ir::{FloatKind, Text, Type, TypeData};
 
 #[derive(Clone, Copy)]
 enum Definition {
@@ -18,7 +18,7 @@ enum Definition {
 
 #[derive(Default)]
 pub(super) struct NamedTypes<'a> {
-    definitions: FxHashMap<&'a str, Definition>,
+    definitions: FxHashMap<Text<'a>, Definition>,
     searched: bool,
 }
 
@@ -29,15 +29,19 @@ pub(super) fn is_type_word(word: &str) -> bool {
         || integer_width(word).is_some()
 }
 
+/// A byte type such as `b32` is read as the integer of its width, which can do all that it can.
 fn integer_width(word: &str) -> Option<u64> {
-    word.strip_prefix('i').filter(|digits| !digits.starts_with('-'))?.parse().ok()
+    word.strip_prefix(['i', 'b']).filter(|digits| !digits.starts_with('-'))?.parse().ok()
 }
 
 impl<'a> Parser<'_, 'a> {
     #[inline(always)]
     pub(super) fn ty(&mut self) -> Result<Type> {
         let ty = self.plain_type()?;
-        if matches!(self.scanner.peek(), b'(' | b'*') { self.type_suffixes(ty) } else { Ok(ty) }
+        match self.scanner.peek() {
+            b'(' | b'*' | b'a' => self.type_suffixes(ty),
+            _ => Ok(ty),
+        }
     }
 
     fn type_suffixes(&mut self, mut ty: Type) -> Result<Type> {
@@ -47,6 +51,11 @@ impl<'a> Parser<'_, 'a> {
                 b'(' => self.nested(|parser| parser.function_type(ty, start))?,
                 // LLVM still reads a typed pointer, as `ptr`.
                 b'*' => self.scanner.expect(b'*').map(|()| Type::PTR)?,
+                b'a' if self.scanner.at_word("addrspace") => {
+                    let space = self.address_space()?;
+                    self.scanner.expect(b'*')?;
+                    self.intern(TypeData::Ptr(space), start)?
+                }
                 _ => return Ok(ty),
             };
         }
@@ -165,13 +174,13 @@ impl<'a> Parser<'_, 'a> {
     }
 
     /// A vector, an array, or a struct, which gets `name`.
-    fn compound_type(&mut self, name: Option<&'a str>) -> Result<Type> {
+    fn compound_type(&mut self, name: Option<Text<'a>>) -> Result<Type> {
         let start = self.scanner.at;
         let angled = self.scanner.eat(b'<');
         let data = if self.scanner.eat(b'{') {
             let mut fields = Vec::new();
             self.list(b'}', |parser| parser.member_type().map(|field| fields.push(field)))?;
-            TypeData::Struct { name: name.map(Into::into), fields: fields.into(), packed: angled }
+            TypeData::Struct { name, fields: fields.into(), packed: angled }
         } else if angled {
             let (len, element) = self.length_and_element()?;
             self.vector_type(element, len, start)?
@@ -209,7 +218,7 @@ impl<'a> Parser<'_, 'a> {
         let start = self.scanner.at;
         self.scanner.expect_word("target")?;
         self.scanner.expect(b'(')?;
-        let name = self.scanner.string()?.into();
+        let name = self.scanner.canonical_string()?;
         let (mut types, mut ints) = (Vec::new(), Vec::new());
         while self.scanner.eat(b',') {
             if self.scanner.peek().is_ascii_digit() || !ints.is_empty() {
@@ -233,10 +242,11 @@ impl<'a> Parser<'_, 'a> {
     }
 
     fn named_type(&mut self, name: Name<'a>) -> Result<Type> {
-        if !self.named_types.definitions.contains_key(name.text) {
+        let key = name.canonical();
+        if !self.named_types.definitions.contains_key(&key) {
             self.find_type_definitions();
         }
-        let problem = match self.named_types.definitions.get(name.text) {
+        let problem = match self.named_types.definitions.get(&key) {
             Some(&Definition::Parsed(ty, ..)) => return Ok(ty),
             Some(&Definition::At(start)) => {
                 self.elsewhere(start, |parser| parser.nested(Self::type_definition))?;
@@ -263,7 +273,7 @@ impl<'a> Parser<'_, 'a> {
                     && scanner.eat_word("type")
                 {
                     let definition = Definition::At(start + line.len() - item.len());
-                    self.named_types.definitions.entry(name.text).or_insert(definition);
+                    self.named_types.definitions.entry(name.canonical()).or_insert(definition);
                 }
             }
             start += line.len() + 1;
@@ -273,7 +283,8 @@ impl<'a> Parser<'_, 'a> {
     pub(super) fn type_definition(&mut self) -> Result<()> {
         let start = self.scanner.at;
         let name = self.scanner.sigil_name()?;
-        match self.named_types.definitions.get(name.text) {
+        let key = name.canonical();
+        match self.named_types.definitions.get(&key) {
             Some(&Definition::Parsed(_, first, end)) if first == start => {
                 self.scanner.advance_to(end);
                 return Ok(());
@@ -282,19 +293,19 @@ impl<'a> Parser<'_, 'a> {
                 let message = format!("the type `%{}` is defined twice", name.text);
                 return Err(self.scanner.error(name.range(), message));
             }
-            _ => self.named_types.definitions.insert(name.text, Definition::Parsing),
+            _ => self.named_types.definitions.insert(key.clone(), Definition::Parsing),
         };
         self.scanner.expect(b'=')?;
         self.scanner.expect_word("type")?;
         let ty = if self.scanner.eat_word("opaque") {
-            self.intern(TypeData::Opaque(name.text.into()), start)?
+            self.intern(TypeData::Opaque(key.clone()), start)?
         } else if matches!(self.scanner.peek(), b'{' | b'<') {
-            self.compound_type(Some(name.text))?
+            self.compound_type(Some(key.clone()))?
         } else {
             self.ty()?
         };
         let parsed = Definition::Parsed(ty, start, self.scanner.last_end);
-        self.named_types.definitions.insert(name.text, parsed);
+        self.named_types.definitions.insert(key, parsed);
         Ok(())
     }
 }

@@ -137,7 +137,9 @@ fn allowed_flags(types: &Types<'_>, op: Op, ty: Type) -> Flags {
         {
             Flags::FAST
         }
-        Op::Cast(CastOp::ZExt | CastOp::UiToFp) => Flags::NNEG,
+        Op::Cast(CastOp::ZExt) => Flags::NNEG,
+        Op::Cast(CastOp::UiToFp) => Flags::NNEG | Flags::FAST,
+        Op::Cast(CastOp::SiToFp) => Flags::FAST,
         Op::ICmp(_) => Flags::SAMESIGN,
         Op::Gep(_) => Flags::INBOUNDS | Flags::NUSW | Flags::NUW,
         Op::Load(_) | Op::Store(_) | Op::AtomicRmw(..) | Op::CmpXchg { .. } => Flags::VOLATILE,
