@@ -23,6 +23,8 @@ extern crate alloc;
 #[cfg(feature = "std")]
 pub mod builder;
 #[cfg(feature = "std")]
+mod calls;
+#[cfg(feature = "std")]
 mod dxil;
 #[cfg(feature = "std")]
 mod ir;
@@ -31,8 +33,16 @@ mod limits;
 #[cfg(feature = "std")]
 pub mod lower;
 #[cfg(feature = "std")]
+mod memory;
+#[cfg(feature = "std")]
+mod pass;
+#[cfg(feature = "std")]
 mod resource;
+#[cfg(feature = "std")]
+mod resources;
 pub mod sema;
+#[cfg(feature = "std")]
+mod values;
 
 /// Written by `cargo xtask gen`.
 #[rustfmt::skip]

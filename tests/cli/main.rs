@@ -17,6 +17,7 @@ mod many_inputs;
 mod mistakes;
 mod mutated_tables;
 mod output_files;
+mod passes;
 mod readme;
 mod sema;
 mod shaders;

@@ -5,8 +5,9 @@ mod batch;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use clap::builder::PossibleValuesParser;
 use dxtab_codegen::files::LARGEST_MODULE;
-use dxtab_runtime::lower::{self, Emit, Options};
+use dxtab_runtime::lower::{self, Emit, Exports, Inlining, Options};
 use dxtab_table::{Diagnostic, Target, Version};
 
 use crate::io::{Destination, check_not_inputs, check_stdin_once, read_bytes};
@@ -19,6 +20,7 @@ Examples:
   dxtab lower shader.ll -o lowered.ll
   dxtab lower shader.ll --emit dxil -o shader.dxil
   dxtab lower shaders/*.ll --out-dir lowered
+  dxtab lower shader.ll --stop-after inline
   dxtab lower kernel.ll --use-native sin,cos --prelink")]
 pub struct Lower {
     /// LLVM IR as text, or `-` for standard input
@@ -48,6 +50,24 @@ pub struct Lower {
     #[arg(long, value_name = "V", value_parser = validator_version)]
     validator_version: Option<Version>,
 
+    /// Which calls to inline
+    #[arg(long, value_name = "WHICH", default_value = "auto")]
+    inline: InliningArg,
+
+    /// What to do with exported functions that no entry point calls
+    #[arg(long, value_name = "WHAT", default_value = "auto")]
+    exports: ExportsArg,
+
+    /// Print the module to standard error after these passes
+    #[arg(long, value_name = "PASS", value_delimiter = ',', conflicts_with = "out_dir")]
+    #[arg(value_parser = PossibleValuesParser::new(lower::pass_names().chain(["all"])))]
+    print_after: Vec<String>,
+
+    /// Stop after this pass, and write the module as it is then
+    #[arg(long, value_name = "PASS", hide_possible_values = true)]
+    #[arg(value_parser = PossibleValuesParser::new(lower::pass_names()))]
+    stop_after: Option<String>,
+
     /// For amdgcn: replace these OpenCL functions by their native_ forms
     #[arg(long, value_name = "all|NAMES", value_delimiter = ',')]
     use_native: Vec<String>,
@@ -70,6 +90,26 @@ enum Form {
     Dxil,
 }
 
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+enum InliningArg {
+    /// All in a shader that has an entry point, and elsewhere only those needed
+    Auto,
+    /// Every call of a function that the module defines
+    All,
+    /// Only the calls that a handle or a pointer goes through
+    Needed,
+}
+
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+enum ExportsArg {
+    /// Drop them where the output has no place for them, and keep them elsewhere
+    Auto,
+    /// Lower them too
+    Keep,
+    /// Remove them first
+    Drop,
+}
+
 fn triple(text: &str) -> Result<String, dxtab_table::TripleError> {
     if !text.starts_with("amdgcn") {
         text.parse::<Target>()?;
@@ -87,6 +127,7 @@ impl Lower {
         let inputs = || self.inputs.iter().map(PathBuf::as_path).chain(self.tables.paths());
         check_stdin_once(inputs())?;
         let use_native: Vec<_> = self.use_native.iter().map(|name| name.trim()).collect();
+        let print_after: Vec<_> = self.print_after.iter().map(String::as_str).collect();
         let table = self.tables.resolved()?;
         let mut options = Options::default();
         options.table = &table;
@@ -97,6 +138,18 @@ impl Lower {
             Form::Dxil => Emit::Dxil,
         };
         options.validator_version = self.validator_version;
+        options.inlining = match self.inline {
+            InliningArg::Auto => Inlining::Auto,
+            InliningArg::All => Inlining::All,
+            InliningArg::Needed => Inlining::Needed,
+        };
+        options.exports = match self.exports {
+            ExportsArg::Auto => Exports::Auto,
+            ExportsArg::Keep => Exports::Keep,
+            ExportsArg::Drop => Exports::Drop,
+        };
+        options.print_after = &print_after;
+        options.stop_after = self.stop_after.as_deref();
         options.use_native = &use_native;
         options.prelink = self.prelink;
 

@@ -7,7 +7,7 @@ use super::flow::numeric;
 use super::value::Source;
 use super::{Error, Function, FunctionBuilder, Value, refused};
 use crate::ir;
-use crate::lower::table_types::table_type;
+use crate::pass::table_types::table_type;
 use crate::sema::{Checker, Element, Type};
 
 /// A method for each builtin, named like it without `__builtin_`. Arguments convert as in HLSL.

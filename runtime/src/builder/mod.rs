@@ -42,8 +42,8 @@ pub use flow::FunctionBuilder;
 pub use value::{Value, Variable};
 
 use crate::ir::{self, Attribute, Global, Linkage, MdData, Module};
-use crate::lower::table_types::ir_type;
 use crate::lower::{self, Lowered, Options};
+use crate::pass::table_types::ir_type;
 use crate::sema::{self, Type};
 
 /// Why something could not be built. The builder stays usable.

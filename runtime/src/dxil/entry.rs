@@ -5,7 +5,7 @@ use super::metadata::WAVE_SIZE_RANGES;
 use super::module::Attribute;
 use super::shader::WaveSize;
 use crate::ir::{Global, Module, Type};
-use crate::lower::Report;
+use crate::pass::Report;
 use crate::{Diagnostic, Version};
 
 const MOST_THREADS: [u32; 3] = [1024, 1024, 64];

@@ -6,7 +6,7 @@
 use dxtab_table::model;
 
 use super::handles::Handles;
-use super::job::{Job, module_flag};
+use super::job::Job;
 use super::resources::is_wide_atomic;
 use crate::enums::{ResourceClass, ResourceKind, ShaderFlag};
 use crate::ir::{BinaryOp, CastOp, Inst, Op, Type};
@@ -17,7 +17,7 @@ const FEW_UAVS: u64 = 8;
 /// The first version that can say that resources do not alias, and has variable texel offsets.
 const MODEL_6_7: Version = Version::from_minor(7);
 /// Earlier validators count an array of UAVs as one.
-pub(super) const COUNTS_UAV_ARRAYS: Version = Version::from_minor(6);
+pub(crate) const COUNTS_UAV_ARRAYS: Version = Version::from_minor(6);
 const SEES_LOD_CLAMPS: Version = Version::from_minor(8);
 const SEES_SAMPLER_FEEDBACK: Version = Version::from_minor(9);
 
@@ -80,7 +80,7 @@ impl ShaderFlags {
 pub(super) fn collect(job: &Job<'_, '_>, insts: &[Inst], handles: &Handles) -> ShaderFlags {
     let mut flags = ShaderFlags::default();
     flags.set(ShaderFlag::NativeLowPrecision, job.native_16_bit);
-    flags.set(ShaderFlag::AllResourcesBound, module_flag(job.module, "dx.allresourcesbound"));
+    flags.set(ShaderFlag::AllResourcesBound, job.module.has_flag("dx.allresourcesbound"));
     flags.set(
         ShaderFlag::DisableOptimizations,
         job.module.has_attribute(job.body.function, "optnone"),
@@ -146,7 +146,7 @@ fn add_for_handles(flags: &mut ShaderFlags, job: &Job<'_, '_>, call: Inst, handl
     };
     let (format, kind) = (handle.properties.format(), handle.properties.kind);
     if job.version >= MODEL_6_7 {
-        flags.set(ShaderFlag::ResourcesMayNotAlias, !module_flag(job.module, "dx.resmayalias"));
+        flags.set(ShaderFlag::ResourcesMayNotAlias, !job.module.has_flag("dx.resmayalias"));
         flags.set(ShaderFlag::WritableMsaaTextures, matches!(kind, Texture2DMS | Texture2DMSArray));
     }
     if let Some(OpCode::BufferLoad | OpCode::TextureLoad) = job.opcode(call) {

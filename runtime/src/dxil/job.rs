@@ -3,7 +3,7 @@
 use dxtab_table::model;
 
 use crate::ir::{Body, Global, Inst, Md, Module, Type, Value};
-use crate::lower::Context;
+use crate::pass::{Context, Settings};
 use crate::{Diagnostic, OpCode, Version};
 
 const HANDLE_TYPE: &str = "dx.types.Handle";
@@ -19,21 +19,10 @@ pub(super) struct Job<'j, 'c> {
     handle: Option<Type>,
 }
 
-/// Whether an entry of `!llvm.module.flags` is there and not zero.
-pub(super) fn module_flag(module: &Module<'_>, name: &str) -> bool {
-    let value = module.metadata.module_flag(name).and_then(|node| module.metadata.as_value(node));
-    value.and_then(|value| module.as_u64(value)).is_some_and(|value| value != 0)
-}
-
 impl<'j, 'c> Job<'j, 'c> {
-    pub(super) fn new(
-        module: &'j mut Module<'c>,
-        cx: &'j mut Context<'c>,
-        body: Body,
-        validator: Version,
-    ) -> Self {
+    pub(super) fn new(module: &'j mut Module<'c>, cx: &'j mut Context<'c>, body: Body) -> Self {
         let version = cx.target.version;
-        let native_16_bit = super::has_native_16_bit(module, version);
+        let Settings { validator, native_16_bit, .. } = cx.settings;
         let handle = module.types.find_named(HANDLE_TYPE);
         Self { module, cx, body, version, validator, native_16_bit, handle }
     }

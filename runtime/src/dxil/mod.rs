@@ -23,11 +23,12 @@ mod translate;
 mod undefined;
 mod words;
 
+pub(crate) use self::flags::COUNTS_UAV_ARRAYS;
 use self::flow::Flow;
 use self::job::Job;
 use self::shader::Shader;
 use crate::ir::{self, Inst, unescape};
-use crate::lower::{Context, Emit, dead_code};
+use crate::pass::{Context, dead_code};
 use crate::{Diagnostic, Stage, Target, Version, limits};
 
 /// Later models keep vectors, which DXIL output does not support.
@@ -53,24 +54,29 @@ pub(crate) fn check_target(target: Target) -> Result<(), Diagnostic> {
         .help(format!("compile for `{example}`, or use `--emit llvm`, which takes any target")))
 }
 
-/// Whether `half` and `i16` have exactly 16 bits in DXIL output, rather than at least 16.
-pub(crate) fn has_native_16_bit(module: &ir::Module<'_>, version: Version) -> bool {
-    job::module_flag(module, "dx.nativelowprec") && version >= Version::NATIVE_16_BIT
+/// How DXIL is written.
+#[derive(Clone, Copy)]
+pub(crate) enum Format {
+    Text,
+    Container,
 }
 
-/// The module in the format that the options ask for. `None` if an error has been reported.
-pub(crate) fn emit<'c>(module: &mut ir::Module<'c>, cx: &mut Context<'c>) -> Option<Vec<u8>> {
+/// The module as DXIL. `None` if an error has been reported.
+pub(crate) fn emit<'c>(
+    module: &mut ir::Module<'c>,
+    cx: &mut Context<'c>,
+    format: Format,
+) -> Option<Vec<u8>> {
     if cx.report.has_errors() {
         return None;
     }
-    let validator = validator(module, cx).map_err(|error| cx.report.add(error)).ok()?;
     let entry = entry::find(module, &mut cx.report)?;
-    let (body, format) = (module.take_body(entry)?, cx.options.emit);
-    let (mut prepared, shader) = prepare(&mut Job::new(module, cx, body, validator))?;
+    let body = module.take_body(entry)?;
+    let (mut prepared, shader) = prepare(&mut Job::new(module, cx, body))?;
     metadata::add(&mut prepared, &shader);
     Some(match format {
-        Emit::Dxil => container::write(&shader, &bitcode::write(&prepared)),
-        _ => text::write(&prepared).into_bytes(),
+        Format::Container => container::write(&shader, &bitcode::write(&prepared)),
+        Format::Text => text::write(&prepared).into_bytes(),
     })
 }
 
@@ -122,29 +128,4 @@ fn check_size(job: &Job<'_, '_>, insts: &[Inst]) -> Result<(), Diagnostic> {
 /// The instructions, each after those that it uses unless it is a phi.
 fn live_insts(job: &Job<'_, '_>, flow: &Flow) -> Vec<Inst> {
     flow.order.iter().flat_map(|&block| job.body.block_insts(block)).collect()
-}
-
-/// The version that the options give, or else the module's, or else the first that knows the
-/// model and whose flags do not understate what a shader needs.
-fn validator(module: &ir::Module<'_>, cx: &Context<'_>) -> Result<Version, Diagnostic> {
-    let model = cx.target.version;
-    let stated = module.metadata.list("dx.valver").first().and_then(|&node| {
-        let number = |item| module.as_u64(module.metadata.as_value(item)?);
-        let &[major, minor] = module.metadata.items(node) else { return None };
-        Version::from_dxil(&format!("{}.{}", number(major)?, number(minor)?))
-    });
-    let validator =
-        cx.options.validator_version.or(stated).unwrap_or(model.max(flags::COUNTS_UAV_ARRAYS));
-    if validator > Version::NEWEST {
-        return Err(Diagnostic::error(format!("there is no validator {validator}"))
-            .help(format!("the newest is {}", Version::NEWEST)));
-    }
-    if validator < model {
-        let message =
-            format!("validator {validator} does not know shader model {}", model.shader_model());
-        let help =
-            format!("use `--validator-version {model}` or later, or an earlier shader model");
-        return Err(Diagnostic::error(message).help(help));
-    }
-    Ok(validator)
 }

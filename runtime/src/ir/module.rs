@@ -297,6 +297,12 @@ impl<'a> Module<'a> {
         &operands[..operands.len() - bundled as usize - usize::from(op.callee().is_none())]
     }
 
+    /// Whether an entry of `!llvm.module.flags` is there and not zero.
+    pub fn has_flag(&self, name: &str) -> bool {
+        let value = self.metadata.module_flag(name).and_then(|node| self.metadata.as_value(node));
+        value.and_then(|value| self.as_u64(value)).is_some_and(|value| value != 0)
+    }
+
     /// Whether a function has a function attribute, such as `optnone`.
     pub fn has_attribute(&self, function: Global, name: &str) -> bool {
         self.attributes.has(self[function].attrs.function, name)

@@ -7,9 +7,12 @@ use std::fmt;
 pub(crate) use properties::{Format, Properties};
 
 use crate::enums::{ComponentType, ResourceClass};
+use crate::ir::{Type, TypeData, Types};
 
 /// The address space of groupshared memory.
 pub(crate) const GROUPSHARED: u32 = 3;
+/// The address space of a cbuffer's members.
+pub(crate) const CBUFFER_SPACE: u32 = 2;
 /// The bytes in a row of a cbuffer.
 pub(crate) const CBUFFER_ROW: u64 = 16;
 
@@ -19,6 +22,18 @@ pub(crate) mod tag {
     pub const STRIDE: u32 = 1;
     pub const FEEDBACK_KIND: u32 = 2;
     pub const WIDE_ATOMICS: u32 = 3;
+}
+
+/// The type in a buffer's handle, if it is the type of an element.
+pub(crate) fn element_type(types: &Types<'_>, handle: Type) -> Option<Type> {
+    match &types[handle] {
+        TypeData::Target { name, types, .. }
+            if name == "dx.TypedBuffer" || name == "dx.RawBuffer" =>
+        {
+            types.first().copied().filter(|element| !matches!(*element, Type::I8 | Type::VOID))
+        }
+        _ => None,
+    }
 }
 
 /// What a resource holds.

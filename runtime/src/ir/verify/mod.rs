@@ -28,17 +28,23 @@ pub(crate) fn verify(module: &Module<'_>) -> Vec<Fault> {
             faults.push(Fault { global, inst: None, message });
         }
         if let Some(body) = module.body(global) {
-            let mut checker = Checker::new(module, body);
-            let faulty = body.insts().filter_map(|inst| {
-                Some(Fault { global, inst: Some(inst), message: checker.check(inst).err()? })
-            });
-            faults.extend(faulty.take(limits::MESSAGES + 1));
+            faults.extend(verify_body(module, body));
         }
         if faults.len() > limits::MESSAGES {
             break;
         }
     }
     faults
+}
+
+/// The faults of one body, which need not be in the module at the time.
+pub(crate) fn verify_body(module: &Module<'_>, body: &Body) -> Vec<Fault> {
+    let mut checker = Checker::new(module, body);
+    let faults = body.insts().filter_map(|inst| {
+        let message = checker.check(inst).err()?;
+        Some(Fault { global: body.function, inst: Some(inst), message })
+    });
+    faults.take(limits::MESSAGES + 1).collect()
 }
 
 fn check_global(module: &Module<'_>, global: Global) -> Result<(), String> {

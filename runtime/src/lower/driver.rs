@@ -1,0 +1,86 @@
+//! Takes a module from its text, through the passes, to the output.
+
+use std::io;
+
+use dxtab_table::Diagnostic;
+use dxtab_table::source::{Source, blame_pasting, decode};
+
+use super::options::{Emit, Options};
+use super::outcome::Error;
+use super::{amdgcn, pipeline, target};
+use crate::ir::{self, Module};
+use crate::pass::{Context, Report};
+use crate::{dxil, limits};
+
+/// Parses a module and hands it to `then`, since it borrows from the decoded text.
+pub(super) fn with_parsed<T>(
+    bytes: &[u8],
+    options: &Options<'_>,
+    then: impl FnOnce(Module<'_>) -> Result<T, Error>,
+) -> Result<T, Error> {
+    let name = options.file_name;
+    if bytes.len() > limits::FILE_BYTES {
+        let limit = limits::FILE_BYTES >> 20;
+        let message = format!("`{name}` is larger than the limit of {limit} MiB");
+        return Err(Diagnostic::error(message).into());
+    }
+    let text = decode(name, bytes)?;
+    let source = Source::new(name, &text);
+    let module = ir::parse(&text, &source).map_err(|error| blame_pasting(*error))?;
+    then(module)
+}
+
+/// Lowers a module that was parsed or built, and writes it out. Returns the warnings.
+pub(crate) fn lower_module<'a>(
+    mut module: Module<'a>,
+    options: &'a Options<'a>,
+    output: &mut dyn io::Write,
+) -> Result<Vec<Diagnostic>, Error> {
+    pipeline::check_options(options)?;
+    verify(&module, options)?;
+    if let Some(triple) = options.triple {
+        module.triple = Some(ir::escape(triple.as_bytes()).into());
+        module.triple_offset = None;
+    }
+    if amdgcn::is_target_of(&module) {
+        amdgcn::run(&mut module, options)?;
+        ir::print(&module, output).map_err(Error::Io)?;
+        return Ok(Vec::new());
+    }
+    amdgcn::check_not_asked_for(options)?;
+
+    let target = target::of(&module, options)?;
+    let settings = target::settings(&module, options, target)?;
+    let report = Report::new(&module, options.file_name);
+    let mut cx = Context::new(&module, report, options.table, target, settings);
+    pipeline::run(&mut module, &mut cx, options);
+
+    let dxil = match options.emit {
+        Emit::Llvm => None,
+        Emit::DxilText => dxil::emit(&mut module, &mut cx, dxil::Format::Text),
+        Emit::Dxil => dxil::emit(&mut module, &mut cx, dxil::Format::Container),
+    };
+    let warnings = cx.report.finish().map_err(Error::Refused)?;
+    let written = match dxil {
+        Some(bytes) => output.write_all(&bytes),
+        None => ir::print(&module, output),
+    };
+    written.map_err(Error::Io)?;
+    Ok(warnings)
+}
+
+pub(super) fn verify(module: &Module<'_>, options: &Options<'_>) -> Result<(), Error> {
+    let faults = ir::verify(module);
+    if faults.is_empty() {
+        return Ok(());
+    }
+    let mut report = Report::new(module, options.file_name);
+    for ir::Fault { global, inst, message } in faults {
+        let error = Diagnostic::error(message);
+        match (inst, module.body(global)) {
+            (Some(inst), Some(body)) => report.at_inst(module, body, inst, error),
+            _ => report.at_global(module, global, error),
+        }
+    }
+    report.finish().map(drop).map_err(Error::Refused)
+}

@@ -1,0 +1,74 @@
+//! The passes, in order.
+
+use crate::calls::{builtins, check_ops, inline, library_calls, prune, stages};
+use crate::ir::{Body, Module};
+use crate::memory::{flatten, tidy, trace};
+use crate::pass::{Context, Stop, dead_code};
+use crate::resources;
+use crate::values::{leftovers, legalize, scalarize, simplify};
+
+pub(super) const PASSES: &[Pass] = &[
+    on_module("stages", stages::run),
+    on_module("prune", prune::run),
+    on_module("builtins", builtins::run),
+    on_module("library-calls", library_calls::run),
+    on_module("inline", inline::run),
+    on_module("tidy", tidy::run),
+    on_module("trace-pointers", trace::run),
+    on_module("check-ops", check_ops::run),
+    on_module("resources", resources::run),
+    on_module("prune-variables", prune::run),
+    on_module("flatten", flatten::run),
+    on_function("scalarize", |module, body, cx, caches| {
+        scalarize::run(module, body, cx, &mut caches.scalarize)
+    }),
+    on_function("simplify", |module, body, cx, _| {
+        simplify::run(module, body, cx);
+        Ok(())
+    }),
+    on_function("legalize", |module, body, cx, _| legalize::run(module, body, cx)),
+    on_function("dead-code", |module, body, cx, _| {
+        dead_code::run(module, body, cx);
+        Ok(())
+    }),
+    on_function("leftovers", |module, body, cx, _| {
+        leftovers::check(module, body, cx);
+        Ok(())
+    }),
+    on_module("declarations", leftovers::drop_declarations),
+];
+
+/// The names of the passes, in the order in which they run. Passes come and go between releases.
+pub fn pass_names() -> impl Iterator<Item = &'static str> {
+    PASSES.iter().map(|pass| pass.name)
+}
+
+pub(super) struct Pass {
+    pub name: &'static str,
+    pub work: Work,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Work {
+    Module(ModulePass),
+    /// Neighbours of this kind run together on one function, while it is in the processor's cache.
+    Function(FunctionPass),
+}
+
+type ModulePass = for<'a> fn(&mut Module<'a>, &mut Context<'a>);
+type FunctionPass =
+    for<'a> fn(&mut Module<'a>, &mut Body, &mut Context<'a>, &mut Caches) -> Result<(), Stop>;
+
+/// What the passes on functions work out once for a module.
+#[derive(Default)]
+pub(super) struct Caches {
+    scalarize: scalarize::Cache,
+}
+
+const fn on_module(name: &'static str, run: ModulePass) -> Pass {
+    Pass { name, work: Work::Module(run) }
+}
+
+const fn on_function(name: &'static str, run: FunctionPass) -> Pass {
+    Pass { name, work: Work::Function(run) }
+}

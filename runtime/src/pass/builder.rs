@@ -1,0 +1,278 @@
+//! A cursor with what the memory and resource passes need besides: ops, errors, loops, and the
+//! sharing of index arithmetic.
+
+use std::ops::{Deref, DerefMut};
+
+use smallvec::SmallVec;
+
+use dxtab_table::matcher::Refusal;
+use dxtab_table::model::Native;
+
+use super::{Context, dead_code};
+use crate::ir::{
+    BinaryOp, Block, Cursor, Global, Inst, IntPredicate, Module, Op, Position, Type, Value,
+};
+use crate::{OpCode, limits};
+
+/// How many of the latest index computations are remembered.
+const MOST_SHARED: usize = 16;
+
+/// The outcome of work that may be refused.
+pub(crate) type Result<T> = std::result::Result<T, Refusal>;
+
+type Computation = (BinaryOp, Value, Value);
+
+pub(crate) struct Builder<'b, 'a> {
+    pub cursor: Cursor<'b, 'a>,
+    pub cx: &'b mut Context<'a>,
+    /// Computations that come before the cursor, in `block`.
+    recent: SmallVec<[(Computation, Value); MOST_SHARED]>,
+    block: Option<Block>,
+    size_at_start: usize,
+}
+
+/// Has `change` work on a function's body, if it has one, from the start of its entry block.
+pub(crate) fn edit<'a>(
+    module: &mut Module<'a>,
+    cx: &mut Context<'a>,
+    function: Global,
+    change: impl FnOnce(&mut Builder<'_, 'a>),
+) {
+    if let Some(mut body) = module.take_body(function) {
+        let (position, size_at_start) = (body.start_of(body.entry()), body.size());
+        let cursor = Cursor::new(module, &mut body, position);
+        change(&mut Builder { cursor, cx, recent: SmallVec::new(), block: None, size_at_start });
+        cx.growth += body.size() - size_at_start;
+        module.set_body(function, body);
+    }
+}
+
+pub(crate) fn each_body<'a>(
+    module: &mut Module<'a>,
+    cx: &mut Context<'a>,
+    mut change: impl FnMut(&mut Builder<'_, 'a>),
+) {
+    for function in module.functions().collect::<Vec<_>>() {
+        edit(module, cx, function, &mut change);
+    }
+}
+
+impl<'b, 'a> Deref for Builder<'b, 'a> {
+    type Target = Cursor<'b, 'a>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.cursor
+    }
+}
+
+impl DerefMut for Builder<'_, '_> {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.cursor
+    }
+}
+
+/// Looking at the body.
+impl Builder<'_, '_> {
+    /// The instructions as they are now, so that the body can be changed on the way.
+    pub fn instructions(&self) -> Vec<Inst> {
+        let mut insts = Vec::with_capacity(self.body.inst_capacity());
+        insts.extend(self.body.insts());
+        insts
+    }
+
+    pub fn native(&self, inst: Inst) -> Option<Native> {
+        self.cx.native(self.body[inst].op.callee()?)
+    }
+
+    #[inline]
+    pub fn is_pointer(&self, value: Value) -> bool {
+        self.module.types.address_space(self.type_of(value)).is_some()
+    }
+
+    /// A quick test that rules out arithmetic.
+    pub fn may_use_addresses(&self, inst: Inst) -> bool {
+        !matches!(
+            self.body[inst].op,
+            Op::Binary(_) | Op::FCmp(_) | Op::FNeg | Op::ShuffleVector | Op::Br | Op::Switch
+        )
+    }
+
+    /// The operands that are pointers, with their indices.
+    pub fn pointer_operands(&self, inst: Inst) -> SmallVec<[(usize, Value); 2]> {
+        let mut pointers = SmallVec::new();
+        if self.may_use_addresses(inst) {
+            let all = self.body.operands(inst).enumerate();
+            all.filter(|&(_, value)| self.is_pointer(value)).for_each(|found| pointers.push(found));
+        }
+        pointers
+    }
+}
+
+/// Moving, and making control flow.
+impl<'a> Builder<'_, 'a> {
+    pub fn go_to(&mut self, position: Position) {
+        (self.cursor.position, self.block) = (position, None);
+        self.recent.clear();
+    }
+
+    /// Inserts before `inst` from now on, with its origin.
+    pub fn go_before(&mut self, inst: Inst) {
+        self.block = None;
+        self.advance_to(inst);
+    }
+
+    /// Like [`Self::go_before`], for a pass that takes the instructions of a block in order.
+    pub fn advance_to(&mut self, inst: Inst) {
+        let block = self.body.block_of(inst);
+        if std::mem::replace(&mut self.block, block) != block {
+            self.recent.clear();
+        }
+        self.cursor.move_before(inst);
+    }
+
+    /// Splits the block at the cursor, and gives the two parts. The first has no terminator.
+    pub fn split(&mut self) -> (Block, Block) {
+        let Position::Before(next) = self.position else { unreachable!("a block has an end") };
+        let head = self.body.block_of(next).expect("the cursor is in a block");
+        (head, self.body.split_block(next))
+    }
+
+    /// Has `build` make code that runs only if `condition` holds.
+    pub fn when(&mut self, condition: Value, build: impl FnOnce(&mut Self)) {
+        let (resume, (head, tail)) = (self.position, self.split());
+        let inner = self.body.add_block_after(head);
+        self.go_to(Position::End(head));
+        self.branch(condition, inner, tail);
+        self.go_to(Position::End(inner));
+        let exit = self.jump(tail);
+        self.go_to(Position::Before(exit));
+        build(self);
+        self.go_to(resume);
+    }
+
+    /// Has `build` make code that runs for each index in `0..count`.
+    pub fn repeat(&mut self, count: Value, build: impl FnOnce(&mut Self, Value)) {
+        let (resume, (head, tail)) = (self.position, self.split());
+        let inner = self.body.add_block_after(head);
+        self.go_to(Position::End(head));
+        let has_any = self.icmp_imm(IntPredicate::Ne, count, 0);
+        match self.module.as_u64(has_any) {
+            Some(1) => self.jump(inner),
+            _ => self.branch(has_any, inner, tail),
+        };
+        self.go_to(Position::End(inner));
+        let (index, zero, one) = (self.phi(inner, Type::I32, &[]), self.i32(0), self.i32(1));
+        let next = self.insert(
+            Op::Binary(BinaryOp::Add),
+            Type::I32,
+            Default::default(),
+            &[index.into(), one],
+        );
+        let has_more = self.icmp(IntPredicate::Ult, next.into(), count);
+        self.branch(has_more, inner, tail);
+        self.body.set_operands(index, &[zero, head.into(), next.into(), inner.into()]);
+        self.go_to(Position::Before(next));
+        build(self, index.into());
+        self.go_to(resume);
+    }
+}
+
+/// Making instructions.
+impl Builder<'_, '_> {
+    /// An integer operation, or the same one from a little earlier.
+    pub fn shared(&mut self, op: BinaryOp, left: Value, right: Value) -> Value {
+        let key = (op, left, right);
+        if let Some(&(_, value)) = self.recent.iter().find(|(known, _)| *known == key) {
+            return value;
+        }
+        let value = self.binary(op, left, right);
+        if !value.is_const() && value != left && value != right {
+            if self.recent.len() == MOST_SHARED {
+                self.recent.remove(0);
+            }
+            self.recent.push((key, value));
+        }
+        value
+    }
+
+    /// [`Self::shared`] with a constant, as a shift or a mask if that is a power of two.
+    pub fn index_op(&mut self, op: BinaryOp, left: Value, right: u32) -> Value {
+        let (op, right) = match op {
+            BinaryOp::Mul if right.is_power_of_two() => (BinaryOp::Shl, right.ilog2()),
+            BinaryOp::UDiv if right.is_power_of_two() => (BinaryOp::LShr, right.ilog2()),
+            BinaryOp::URem if right.is_power_of_two() => (BinaryOp::And, right - 1),
+            _ => (op, right),
+        };
+        let right = self.i32(right);
+        self.shared(op, left, right)
+    }
+
+    /// Whether a tag is `number`. For a select of tags, that may be the select's own condition.
+    pub fn equals(&mut self, tag: Value, number: u32) -> Value {
+        let number = self.i32(number);
+        if let Some((select, Op::Select)) = self.body.definition(tag)
+            && let [condition, if_true, if_false] = self.body.operand_list(select)[..]
+            && (if_true == number && if_false != number && if_false.is_const())
+        {
+            return condition;
+        }
+        self.icmp(IntPredicate::Eq, tag, number)
+    }
+
+    pub fn has_op(&self, op: OpCode, overload: &[Type]) -> bool {
+        self.cx.has_op(self.module, op, overload)
+    }
+
+    /// Calls an op. If the target lacks it, that is reported and the result is undefined.
+    pub fn op(&mut self, op: OpCode, overload: &[Type], args: &[Value]) -> Value {
+        let result = self.cx.call_op(&mut self.cursor, op, overload, args);
+        result.unwrap_or_else(|| self.module.undef(overload.first().copied().unwrap_or(Type::I32)))
+    }
+
+    /// A field, of type `ty`, of what [`Self::op`] gave.
+    pub fn field(&mut self, result: Value, index: u32, ty: Type) -> Value {
+        let whole = self.type_of(result);
+        if self.module.types.member(whole, index.into()) == Some(ty) && !result.is_const() {
+            self.extract(result, index)
+        } else {
+            self.module.undef(ty)
+        }
+    }
+
+    /// Whether the module has grown to its limit, which is reported the first time. What
+    /// multiplies instructions asks this, and then leaves out the rest of its work.
+    pub fn is_full(&mut self) -> bool {
+        let is_full = self.cx.growth + (self.body.size() - self.size_at_start) > limits::GROWTH;
+        if is_full && !self.cx.report.has_errors() {
+            let limit = limits::GROWTH;
+            let refusal = Refusal::new(format!("lowering would add over {limit} instructions"));
+            self.cx
+                .report
+                .at_cursor(&self.cursor, refusal.help("move large data with loops").into());
+        }
+        is_full
+    }
+
+    pub fn refuse(&mut self, inst: Inst, refusal: Refusal) {
+        self.cx.report.at_inst(self.cursor.module, self.cursor.body, inst, refusal.into());
+    }
+
+    /// Removes an instruction whose work is done or refused. Its result is undefined unless given.
+    pub fn replace_or_report(&mut self, inst: Inst, outcome: Result<Option<Value>>) {
+        let result = outcome.unwrap_or_else(|refusal| {
+            self.refuse(inst, refusal);
+            None
+        });
+        match self.body[inst].ty {
+            Type::VOID => self.body.remove(inst),
+            ty => {
+                let value = result.unwrap_or_else(|| self.module.poison(ty));
+                self.body.replace(inst, value);
+            }
+        }
+    }
+
+    pub fn remove_dead_code(&mut self) {
+        dead_code::run(self.cursor.module, self.cursor.body, self.cx);
+    }
+}

@@ -1,0 +1,90 @@
+//! What the passes share. It is apart from the module, so it is usable while a cursor holds that.
+
+use cranelift_entity::SecondaryMap;
+use dxtab_table::model::Native;
+use dxtab_table::{Diagnostic, StageSet, Table, Target, Version};
+
+use super::ops::Declarations;
+use super::{Callee, Report};
+use crate::ir::{Cursor, Global, Module};
+use crate::limits;
+use crate::resource::Resource;
+
+/// A pass has reported an error after which no other can run.
+pub(crate) struct Stop;
+
+/// The choices that passes depend on. The format of the output is not one of them.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Settings {
+    /// Whether every call is inlined, or only those that handles and pointers go through.
+    pub inline_all: bool,
+    /// Whether exported functions stay, or only what the entry points reach.
+    pub keep_exports: bool,
+    /// Whether `half` and `i16` have exactly 16 bits, rather than at least 16.
+    pub native_16_bit: bool,
+    /// The release of Microsoft's validator that the output is for.
+    pub validator: Version,
+}
+
+pub(crate) struct Context<'c> {
+    pub table: &'c Table,
+    pub target: Target,
+    pub settings: Settings,
+    pub report: Report<'c>,
+    pub resources: Vec<Resource>,
+    pub callees: SecondaryMap<Global, Callee<'c>>,
+    /// The stages that each function's code must suit.
+    pub stages: SecondaryMap<Global, StageSet>,
+    pub declarations: Declarations,
+    /// The size of the bodies that are fully lowered.
+    pub finished_size: usize,
+    /// How much the memory and resource passes have added to the bodies that they have put back.
+    pub growth: usize,
+}
+
+impl<'c> Context<'c> {
+    pub fn new(
+        module: &Module<'c>,
+        report: Report<'c>,
+        table: &'c Table,
+        target: Target,
+        settings: Settings,
+    ) -> Self {
+        let mut callees = SecondaryMap::new();
+        for function in module.functions() {
+            callees[function] = Callee::of(table, &module[function]);
+        }
+        Self {
+            table,
+            target,
+            settings,
+            report,
+            resources: Vec::new(),
+            callees,
+            stages: SecondaryMap::new(),
+            finished_size: 0,
+            growth: 0,
+            declarations: Declarations::default(),
+        }
+    }
+
+    /// Checks that the cursor's body may grow by `more` instructions.
+    pub fn check_room(&mut self, cursor: &Cursor<'_, '_>, more: usize) -> Result<(), Stop> {
+        if self.finished_size + cursor.body.size() + more > limits::INSTRUCTIONS {
+            let limit = limits::INSTRUCTIONS;
+            let message =
+                format!("the lowered module would pass the limit of {limit} instructions");
+            self.report.at_cursor(cursor, Diagnostic::error(message));
+            return Err(Stop);
+        }
+        Ok(())
+    }
+
+    pub fn callee(&self, function: Global) -> Callee<'c> {
+        self.callees[function]
+    }
+
+    pub fn native(&self, function: Global) -> Option<Native> {
+        if let Callee::Native(native) = self.callees[function] { Some(native) } else { None }
+    }
+}

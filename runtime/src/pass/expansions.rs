@@ -1,0 +1,185 @@
+//! The expansions of rules, in the IR's terms. The table's interpreter runs once for each callee
+//! and set of immediates; every further call only replays the [`Template`].
+
+use std::ops::Range;
+
+use cranelift_entity::SecondaryMap;
+use dxtab_table::StageSet;
+use dxtab_table::expand::{self, Arg, Operand};
+use dxtab_table::matcher::Refusal;
+use dxtab_table::model::Rule;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::table_types::{ir_scalar, ir_type, table_type};
+use super::{Context, ops};
+use crate::ir::{
+    BinaryOp, CallSite, CastOp, Cursor, FloatPredicate, Global, Inst, IntPredicate, Module, Op,
+    Type, Value,
+};
+
+#[derive(Clone, Copy)]
+pub(crate) enum Source {
+    Arg(u16),
+    Step(u32),
+    Constant(Value),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Action {
+    /// An instruction with a scalar result.
+    Scalar(Op),
+    /// An instruction on whole vectors.
+    Vector(Op),
+    /// A call of an op.
+    Call(Op),
+    Lane(u16),
+    /// A vector or struct, from all its lanes or fields.
+    Pack,
+}
+
+pub(crate) struct Step {
+    pub action: Action,
+    pub ty: Type,
+    /// It takes the fast-math flags of the call.
+    pub fast: bool,
+    sources: Range<u32>,
+}
+
+/// Straight-line code that replaces a call.
+#[derive(Default)]
+pub(crate) struct Template {
+    pub steps: Vec<Step>,
+    pub result: Option<Source>,
+    sources: Vec<Source>,
+}
+
+impl Template {
+    pub fn sources(&self, step: &Step) -> &[Source] {
+        &self.sources[step.sources.start as usize..step.sources.end as usize]
+    }
+}
+
+/// The values of a call's immediate operands.
+type Immediates = SmallVec<[Option<u64>; 2]>;
+
+#[derive(Default)]
+pub(crate) struct Expansions {
+    /// Which operands of each callee are immediates.
+    immediates: SecondaryMap<Global, Option<SmallVec<[usize; 2]>>>,
+    /// The stages are those that the template's ops were checked for.
+    templates: FxHashMap<(Global, Immediates, StageSet), Result<Template, Refusal>>,
+}
+
+impl Expansions {
+    pub fn of_call(
+        &mut self,
+        cursor: &mut Cursor<'_, '_>,
+        cx: &mut Context<'_>,
+        call: Inst,
+        rules: &[Rule],
+    ) -> Result<&Template, Refusal> {
+        let Cursor { module, body, .. } = cursor;
+        let callee = body[call].op.callee().expect("only a direct call has rules");
+        let count = module.types.signature(module[callee].ty).1.len();
+        if module.types.is_variadic(module[callee].ty) {
+            return Err(Refusal::new("it is declared with `...`"));
+        }
+        let positions = &*self.immediates[callee].get_or_insert_with(|| {
+            (0..count).filter(|&at| expand::is_immediate(rules, at)).collect()
+        });
+        let value_at = |at: usize| module.as_bits(body.operand(call, at))?.try_into().ok();
+        let immediates: Immediates = positions.iter().copied().map(value_at).collect();
+        let stages = cx.stages[body.function];
+        let template =
+            self.templates.entry((callee, immediates, stages)).or_insert_with_key(|key| {
+                let (result, params) = module.types.signature(module[callee].ty);
+                let plain = |&ty| Arg { ty: table_type(&module.types, ty), constant: None };
+                let (mut args, result) = (
+                    params.iter().map(plain).collect::<Vec<_>>(),
+                    table_type(&module.types, result),
+                );
+                positions.iter().zip(&key.1).for_each(|(&at, &value)| args[at].constant = value);
+                let call =
+                    expand::Call { args: &args, result: &result, version: cx.target.version };
+                let expansion =
+                    expand::expand(cx.table, rules, call).map_err(|error| error.refusal)?;
+                translate(&expansion, module, cx, stages)
+            });
+        template.as_ref().map_err(Refusal::clone)
+    }
+}
+
+fn translate(
+    expansion: &expand::Expansion,
+    module: &mut Module<'_>,
+    cx: &mut Context<'_>,
+    stages: StageSet,
+) -> Result<Template, Refusal> {
+    let mut template = Template::default();
+    for step in &expansion.steps {
+        let unknown = || Refusal::new(format!("the module has no type `{}`", step.ty));
+        let ty = ir_type(&mut module.types, cx.table, &step.ty).ok_or_else(unknown)?;
+        let mut sources: Vec<_> =
+            step.operands.iter().map(|&operand| source(module, operand)).collect();
+        let action = match &step.action {
+            expand::Action::Op(id, overload) => {
+                let callee = cx.declare_op(module, *id, overload)?;
+                let values = sources.iter().map(|source| match source {
+                    Source::Constant(value) => ops::constant(module, *value),
+                    _ => dxtab_table::matcher::Constant::No,
+                });
+                cx.check_use(&cx.table[*id], values, stages)?;
+                sources.insert(0, Source::Constant(module.i32(cx.table[*id].opcode)));
+                Action::Call(Op::Call { callee, site: CallSite::PLAIN })
+            }
+            expand::Action::Field(index) => {
+                sources.push(Source::Constant(module.i32((*index).into())));
+                Action::Scalar(Op::ExtractValue)
+            }
+            expand::Action::Lane(index) => Action::Lane(*index),
+            expand::Action::Pack => Action::Pack,
+            other => {
+                let op = operation(other).expect("the table and the IR use LLVM's names");
+                if step.ty.lanes().is_some() { Action::Vector(op) } else { Action::Scalar(op) }
+            }
+        };
+        let start = template.sources.len() as u32;
+        template.sources.extend(sources);
+        template.steps.push(Step {
+            action,
+            ty,
+            fast: step.fast,
+            sources: start..template.sources.len() as u32,
+        });
+    }
+    template.result = expansion.result.map(|operand| source(module, operand));
+    Ok(template)
+}
+
+fn operation(action: &expand::Action) -> Option<Op> {
+    match action {
+        expand::Action::Binary(op) => BinaryOp::from_keyword(op.name()).map(Op::Binary),
+        expand::Action::IntCompare(test) => IntPredicate::from_keyword(test.name()).map(Op::ICmp),
+        expand::Action::FloatCompare(test) => {
+            FloatPredicate::from_keyword(test.name()).map(Op::FCmp)
+        }
+        expand::Action::Cast(op) => CastOp::from_keyword(op.name()).map(Op::Cast),
+        expand::Action::Select => Some(Op::Select),
+        _ => None,
+    }
+}
+
+fn source(module: &mut Module<'_>, operand: Operand) -> Source {
+    let (scalar, bits) = match operand {
+        Operand::Arg(index) => return Source::Arg(index),
+        Operand::Step(index) => return Source::Step(index),
+        Operand::Const(scalar, bits) => (scalar, Some(bits)),
+        Operand::Undef(scalar) => (scalar, None),
+    };
+    let ty = ir_scalar(&mut module.types, scalar);
+    Source::Constant(match bits {
+        Some(bits) => module.const_bits(ty, bits.into()),
+        None => module.undef(ty),
+    })
+}

@@ -1,0 +1,21 @@
+//! What all passes share.
+//!
+//! A pass takes the module and a [`Context`], which holds the table, the target and the
+//! diagnostics. It changes one function at a time through a [`Builder`]. What it cannot lower it
+//! reports, and it goes on, so that one run finds every error. Every pass leaves valid IR.
+
+mod builder;
+mod callee;
+mod context;
+pub(crate) mod dead_code;
+pub(crate) mod expansions;
+pub(crate) mod ops;
+mod report;
+pub(crate) mod shape;
+pub(crate) mod table_types;
+
+pub(crate) use builder::{Builder, Result, each_body, edit};
+pub(crate) use callee::Callee;
+pub(crate) use context::{Context, Settings, Stop};
+pub(crate) use dxtab_table::matcher::Refusal;
+pub(crate) use report::Report;

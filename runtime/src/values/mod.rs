@@ -1,0 +1,7 @@
+//! The passes that bring values into the types and instructions that DXIL has.
+
+pub(crate) mod leftovers;
+pub(crate) mod legalize;
+mod parts;
+pub(crate) mod scalarize;
+pub(crate) mod simplify;

@@ -1,0 +1,105 @@
+//! Calls: replaying the expansion of a rule, and the natives that need no work.
+
+use dxtab_table::Diagnostic;
+use dxtab_table::matcher::Refusal;
+use dxtab_table::model::Native;
+
+use super::Scalarizer;
+use crate::ir::{Flags, Global, Inst, Operands, Type, Value};
+use crate::pass::Callee;
+use crate::pass::expansions::{Action, Expansions, Source, Template};
+use crate::values::parts::Splitter;
+
+impl Scalarizer<'_, '_, '_, '_> {
+    pub(super) fn call(&mut self, call: Inst, callee: Global, expansions: &mut Expansions) {
+        let ty = self.cursor.body[call].ty;
+        let outcome = match self.cx.callee(callee) {
+            Callee::Rules(rules) => {
+                expansions.of_call(&mut self.cursor, self.cx, call, rules).map(|template| {
+                    self.shapes.update(&self.cursor.module.types, self.cx.target.version);
+                    self.replay(template, call)
+                })
+            }
+            Callee::Native(Native::Drop | Native::Debug) => {
+                Ok((ty != Type::VOID).then(|| self.cursor.module.undef(ty)))
+            }
+            Callee::Native(Native::Identity) => {
+                let first = self
+                    .cursor
+                    .body
+                    .operands(call)
+                    .next()
+                    .filter(|&arg| self.cursor.type_of(arg) == ty);
+                first.map(Some).ok_or_else(|| {
+                    Refusal::new("its result must have the type of its first operand")
+                })
+            }
+            Callee::UnknownIntrinsic => Err(Refusal::new("the table has no rule for it")
+                .help("avoid what makes the compiler use it, or add a rule with `--extend`")),
+            Callee::Native(_) | Callee::Op | Callee::Other => return self.keep_whole(call),
+        };
+        match outcome {
+            Ok(Some(result)) => self.cursor.body.replace(call, result),
+            Ok(None) => self.cursor.body.remove(call),
+            Err(refusal) => {
+                self.refuse(callee, refusal);
+                self.keep_whole(call);
+            }
+        }
+    }
+
+    #[cold]
+    fn refuse(&mut self, callee: Global, refusal: Refusal) {
+        let module = &*self.cursor.module;
+        let message = format!("cannot lower `{}`: {}", module[callee].name(), refusal.message);
+        let note = format!("it is called as `{}`", module.types.spelling(module[callee].ty));
+        self.cx
+            .report
+            .at_cursor(&self.cursor, Diagnostic::from(Refusal { message, ..refusal }).note(note));
+    }
+
+    fn replay(&mut self, template: &Template, call: Inst) -> Option<Value> {
+        let args = self.cursor.body.operand_list(call);
+        let fast_math = self.cursor.body[call].flags & Flags::FAST;
+        let mut results = Vec::with_capacity(template.steps.len());
+        let read = |source: &Source, results: &[Value]| match *source {
+            Source::Arg(index) => args[usize::from(index)],
+            Source::Step(index) => results[index as usize],
+            Source::Constant(value) => value,
+        };
+        let mut operands = Vec::new();
+        for step in &template.steps {
+            operands.clear();
+            operands.extend(template.sources(step).iter().map(|source| read(source, &results)));
+            let flags = if step.fast { fast_math } else { Flags::NONE };
+            results.push(self.step(step.action, step.ty, flags, &mut operands));
+        }
+        template.result.map(|source| read(&source, &results))
+    }
+
+    fn step(&mut self, action: Action, ty: Type, flags: Flags, operands: &mut [Value]) -> Value {
+        match action {
+            Action::Scalar(op) => self.cursor.emit(op, ty, flags, operands),
+            Action::Vector(op)
+                if self.is_leaf(ty) && operands.iter().all(|&v| self.is_leaf_value(v)) =>
+            {
+                self.cursor.emit(op, ty, flags, operands)
+            }
+            Action::Vector(op) => {
+                let lanes = self.lanewise(op, ty, flags, operands);
+                self.join_lanes(ty, &lanes)
+            }
+            Action::Call(op) => {
+                operands.iter_mut().for_each(|operand| *operand = self.whole(*operand));
+                self.cursor.insert(op, ty, flags, operands).into()
+            }
+            Action::Lane(index) => self.lane(operands[0], index.into()),
+            Action::Pack if self.cursor.module.types.is_aggregate(ty) => {
+                let leaves: Operands =
+                    operands.iter().flat_map(|&field| self.leaves(field)).collect();
+                self.hold(ty, &leaves).into()
+            }
+            Action::Pack => self.join_lanes(ty, operands),
+        }
+    }
+}
