@@ -16770,6 +16770,56 @@ pub static TABLE: ::dxtab_table::Table = {
                     approximate: false,
                 },
                 Rule {
+                    intrinsic: Borrowed("dx.all.memory.barrier"),
+                    doc: Borrowed(""),
+                    sig: Borrowed("() -> void"),
+                    vars: Borrowed(&[]),
+                    lens: Borrowed(&[]),
+                    params: Borrowed(&[]),
+                    results: Borrowed(&[]),
+                    versions: Versions::ALL,
+                    body: Body::Direct(
+                        OpId(80),
+                        Formula {
+                            text: Borrowed("Barrier(UAVFenceGlobal | TGSMFence)"),
+                            nodes: Borrowed(
+                                &[
+                                    Node::Enum(EnumId(1), 10),
+                                    Node::Op(OpId(80), Borrowed(&[0])),
+                                ],
+                            ),
+                        },
+                    ),
+                    domain: None,
+                    approximate: false,
+                },
+                Rule {
+                    intrinsic: Borrowed("dx.all.memory.barrier.with.group.sync"),
+                    doc: Borrowed(""),
+                    sig: Borrowed("() -> void"),
+                    vars: Borrowed(&[]),
+                    lens: Borrowed(&[]),
+                    params: Borrowed(&[]),
+                    results: Borrowed(&[]),
+                    versions: Versions::ALL,
+                    body: Body::Direct(
+                        OpId(80),
+                        Formula {
+                            text: Borrowed(
+                                "Barrier(SyncThreadGroup | UAVFenceGlobal | TGSMFence)",
+                            ),
+                            nodes: Borrowed(
+                                &[
+                                    Node::Enum(EnumId(1), 11),
+                                    Node::Op(OpId(80), Borrowed(&[0])),
+                                ],
+                            ),
+                        },
+                    ),
+                    domain: None,
+                    approximate: false,
+                },
+                Rule {
                     intrinsic: Borrowed("dx.any"),
                     doc: Borrowed(""),
                     sig: Borrowed("(x: [T; N]) -> i1"),
@@ -17163,6 +17213,54 @@ pub static TABLE: ::dxtab_table::Table = {
                             ],
                         ),
                     }),
+                    domain: None,
+                    approximate: false,
+                },
+                Rule {
+                    intrinsic: Borrowed("dx.device.memory.barrier"),
+                    doc: Borrowed(""),
+                    sig: Borrowed("() -> void"),
+                    vars: Borrowed(&[]),
+                    lens: Borrowed(&[]),
+                    params: Borrowed(&[]),
+                    results: Borrowed(&[]),
+                    versions: Versions::ALL,
+                    body: Body::Direct(
+                        OpId(80),
+                        Formula {
+                            text: Borrowed("Barrier(UAVFenceGlobal)"),
+                            nodes: Borrowed(
+                                &[
+                                    Node::Enum(EnumId(1), 2),
+                                    Node::Op(OpId(80), Borrowed(&[0])),
+                                ],
+                            ),
+                        },
+                    ),
+                    domain: None,
+                    approximate: false,
+                },
+                Rule {
+                    intrinsic: Borrowed("dx.device.memory.barrier.with.group.sync"),
+                    doc: Borrowed(""),
+                    sig: Borrowed("() -> void"),
+                    vars: Borrowed(&[]),
+                    lens: Borrowed(&[]),
+                    params: Borrowed(&[]),
+                    results: Borrowed(&[]),
+                    versions: Versions::ALL,
+                    body: Body::Direct(
+                        OpId(80),
+                        Formula {
+                            text: Borrowed("Barrier(SyncThreadGroup | UAVFenceGlobal)"),
+                            nodes: Borrowed(
+                                &[
+                                    Node::Enum(EnumId(1), 3),
+                                    Node::Op(OpId(80), Borrowed(&[0])),
+                                ],
+                            ),
+                        },
+                    ),
                     domain: None,
                     approximate: false,
                 },
@@ -17995,6 +18093,30 @@ pub static TABLE: ::dxtab_table::Table = {
                     approximate: false,
                 },
                 Rule {
+                    intrinsic: Borrowed("dx.group.memory.barrier"),
+                    doc: Borrowed(""),
+                    sig: Borrowed("() -> void"),
+                    vars: Borrowed(&[]),
+                    lens: Borrowed(&[]),
+                    params: Borrowed(&[]),
+                    results: Borrowed(&[]),
+                    versions: Versions::ALL,
+                    body: Body::Direct(
+                        OpId(80),
+                        Formula {
+                            text: Borrowed("Barrier(TGSMFence)"),
+                            nodes: Borrowed(
+                                &[
+                                    Node::Enum(EnumId(1), 8),
+                                    Node::Op(OpId(80), Borrowed(&[0])),
+                                ],
+                            ),
+                        },
+                    ),
+                    domain: None,
+                    approximate: false,
+                },
+                Rule {
                     intrinsic: Borrowed("dx.group.memory.barrier.with.group.sync"),
                     doc: Borrowed(""),
                     sig: Borrowed("() -> void"),
@@ -18056,6 +18178,51 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Node::Local(1),
                                     Node::Local(2),
                                     Node::Op(OpId(48), Borrowed(&[0, 1, 2])),
+                                ],
+                            ),
+                        },
+                    ),
+                    domain: None,
+                    approximate: false,
+                },
+                Rule {
+                    intrinsic: Borrowed("dx.imul"),
+                    doc: Borrowed(""),
+                    sig: Borrowed("(a: T, b: T) -> (i32, i32)"),
+                    vars: Borrowed(
+                        &[
+                            TypeVar {
+                                name: Borrowed("T"),
+                                types: Timeline(
+                                    Borrowed(
+                                        &[
+                                            (
+                                                Version::from_minor(0),
+                                                TypeSet::scalars(ScalarSet::of(&[Scalar::I32])),
+                                            ),
+                                        ],
+                                    ),
+                                ),
+                            },
+                        ],
+                    ),
+                    lens: Borrowed(&[]),
+                    params: Borrowed(
+                        &[Param::new("a", Type::Var(0)), Param::new("b", Type::Var(0))],
+                    ),
+                    results: Borrowed(
+                        &[Type::Scalar(Scalar::I32), Type::Scalar(Scalar::I32)],
+                    ),
+                    versions: Versions::ALL,
+                    body: Body::Direct(
+                        OpId(41),
+                        Formula {
+                            text: Borrowed("IMul(a, b)"),
+                            nodes: Borrowed(
+                                &[
+                                    Node::Local(0),
+                                    Node::Local(1),
+                                    Node::Op(OpId(41), Borrowed(&[0, 1])),
                                 ],
                             ),
                         },
@@ -18222,6 +18389,27 @@ pub static TABLE: ::dxtab_table::Table = {
                             text: Borrowed("LegacyF16ToF32(value)"),
                             nodes: Borrowed(
                                 &[Node::Local(0), Node::Op(OpId(131), Borrowed(&[0]))],
+                            ),
+                        },
+                    ),
+                    domain: None,
+                    approximate: false,
+                },
+                Rule {
+                    intrinsic: Borrowed("dx.legacyf32tof16"),
+                    doc: Borrowed(""),
+                    sig: Borrowed("(value: f32) -> i32"),
+                    vars: Borrowed(&[]),
+                    lens: Borrowed(&[]),
+                    params: Borrowed(&[Param::new("value", Type::Scalar(Scalar::F32))]),
+                    results: Borrowed(&[Type::Scalar(Scalar::I32)]),
+                    versions: Versions::ALL,
+                    body: Body::Direct(
+                        OpId(130),
+                        Formula {
+                            text: Borrowed("LegacyF32ToF16(value)"),
+                            nodes: Borrowed(
+                                &[Node::Local(0), Node::Op(OpId(130), Borrowed(&[0]))],
                             ),
                         },
                     ),
@@ -18436,6 +18624,254 @@ pub static TABLE: ::dxtab_table::Table = {
                                     0,
                                     Borrowed(&[(1, 1, 4), (i128::MIN, i128::MAX, 10)]),
                                 ),
+                            ],
+                        ),
+                    }),
+                    domain: None,
+                    approximate: false,
+                },
+                Rule {
+                    intrinsic: Borrowed("dx.quad.read.across.diagonal"),
+                    doc: Borrowed(""),
+                    sig: Borrowed("(value: T) -> T"),
+                    vars: Borrowed(
+                        &[
+                            TypeVar {
+                                name: Borrowed("T"),
+                                types: Timeline(
+                                    Borrowed(
+                                        &[
+                                            (
+                                                Version::from_minor(0),
+                                                TypeSet::scalars(
+                                                    ScalarSet::of(
+                                                        &[
+                                                            Scalar::F16,
+                                                            Scalar::F32,
+                                                            Scalar::F64,
+                                                            Scalar::I8,
+                                                            Scalar::I16,
+                                                            Scalar::I32,
+                                                            Scalar::I64,
+                                                        ],
+                                                    ),
+                                                ),
+                                            ),
+                                        ],
+                                    ),
+                                ),
+                            },
+                        ],
+                    ),
+                    lens: Borrowed(&[]),
+                    params: Borrowed(&[Param::new("value", Type::Var(0))]),
+                    results: Borrowed(&[Type::Var(0)]),
+                    versions: Versions::ALL,
+                    body: Body::Direct(
+                        OpId(123),
+                        Formula {
+                            text: Borrowed("QuadOp(value, ReadAcrossDiagonal)"),
+                            nodes: Borrowed(
+                                &[
+                                    Node::Local(0),
+                                    Node::Enum(EnumId(8), 2),
+                                    Node::Op(OpId(123), Borrowed(&[0, 1])),
+                                ],
+                            ),
+                        },
+                    ),
+                    domain: None,
+                    approximate: false,
+                },
+                Rule {
+                    intrinsic: Borrowed("dx.quad.read.across.diagonal"),
+                    doc: Borrowed("The op takes no booleans."),
+                    sig: Borrowed("(value: i1) -> i1"),
+                    vars: Borrowed(&[]),
+                    lens: Borrowed(&[]),
+                    params: Borrowed(&[Param::new("value", Type::Scalar(Scalar::I1))]),
+                    results: Borrowed(&[Type::Scalar(Scalar::I1)]),
+                    versions: Versions::ALL,
+                    body: Body::Formula(Formula {
+                        text: Borrowed(
+                            "ne(QuadOp(zext::<i32>(value), ReadAcrossDiagonal), 0)",
+                        ),
+                        nodes: Borrowed(
+                            &[
+                                Node::Local(0),
+                                Node::Cast(
+                                    CastOp::ZExt,
+                                    Some(TypeExpr::Scalar(Scalar::I32)),
+                                    0,
+                                ),
+                                Node::Enum(EnumId(8), 2),
+                                Node::Op(OpId(123), Borrowed(&[1, 2])),
+                                Node::Int(0),
+                                Node::Compare(Predicate::Ne, 3, 4),
+                            ],
+                        ),
+                    }),
+                    domain: None,
+                    approximate: false,
+                },
+                Rule {
+                    intrinsic: Borrowed("dx.quad.read.across.x"),
+                    doc: Borrowed(""),
+                    sig: Borrowed("(value: T) -> T"),
+                    vars: Borrowed(
+                        &[
+                            TypeVar {
+                                name: Borrowed("T"),
+                                types: Timeline(
+                                    Borrowed(
+                                        &[
+                                            (
+                                                Version::from_minor(0),
+                                                TypeSet::scalars(
+                                                    ScalarSet::of(
+                                                        &[
+                                                            Scalar::F16,
+                                                            Scalar::F32,
+                                                            Scalar::F64,
+                                                            Scalar::I8,
+                                                            Scalar::I16,
+                                                            Scalar::I32,
+                                                            Scalar::I64,
+                                                        ],
+                                                    ),
+                                                ),
+                                            ),
+                                        ],
+                                    ),
+                                ),
+                            },
+                        ],
+                    ),
+                    lens: Borrowed(&[]),
+                    params: Borrowed(&[Param::new("value", Type::Var(0))]),
+                    results: Borrowed(&[Type::Var(0)]),
+                    versions: Versions::ALL,
+                    body: Body::Direct(
+                        OpId(123),
+                        Formula {
+                            text: Borrowed("QuadOp(value, ReadAcrossX)"),
+                            nodes: Borrowed(
+                                &[
+                                    Node::Local(0),
+                                    Node::Enum(EnumId(8), 0),
+                                    Node::Op(OpId(123), Borrowed(&[0, 1])),
+                                ],
+                            ),
+                        },
+                    ),
+                    domain: None,
+                    approximate: false,
+                },
+                Rule {
+                    intrinsic: Borrowed("dx.quad.read.across.x"),
+                    doc: Borrowed("The op takes no booleans."),
+                    sig: Borrowed("(value: i1) -> i1"),
+                    vars: Borrowed(&[]),
+                    lens: Borrowed(&[]),
+                    params: Borrowed(&[Param::new("value", Type::Scalar(Scalar::I1))]),
+                    results: Borrowed(&[Type::Scalar(Scalar::I1)]),
+                    versions: Versions::ALL,
+                    body: Body::Formula(Formula {
+                        text: Borrowed("ne(QuadOp(zext::<i32>(value), ReadAcrossX), 0)"),
+                        nodes: Borrowed(
+                            &[
+                                Node::Local(0),
+                                Node::Cast(
+                                    CastOp::ZExt,
+                                    Some(TypeExpr::Scalar(Scalar::I32)),
+                                    0,
+                                ),
+                                Node::Enum(EnumId(8), 0),
+                                Node::Op(OpId(123), Borrowed(&[1, 2])),
+                                Node::Int(0),
+                                Node::Compare(Predicate::Ne, 3, 4),
+                            ],
+                        ),
+                    }),
+                    domain: None,
+                    approximate: false,
+                },
+                Rule {
+                    intrinsic: Borrowed("dx.quad.read.across.y"),
+                    doc: Borrowed(""),
+                    sig: Borrowed("(value: T) -> T"),
+                    vars: Borrowed(
+                        &[
+                            TypeVar {
+                                name: Borrowed("T"),
+                                types: Timeline(
+                                    Borrowed(
+                                        &[
+                                            (
+                                                Version::from_minor(0),
+                                                TypeSet::scalars(
+                                                    ScalarSet::of(
+                                                        &[
+                                                            Scalar::F16,
+                                                            Scalar::F32,
+                                                            Scalar::F64,
+                                                            Scalar::I8,
+                                                            Scalar::I16,
+                                                            Scalar::I32,
+                                                            Scalar::I64,
+                                                        ],
+                                                    ),
+                                                ),
+                                            ),
+                                        ],
+                                    ),
+                                ),
+                            },
+                        ],
+                    ),
+                    lens: Borrowed(&[]),
+                    params: Borrowed(&[Param::new("value", Type::Var(0))]),
+                    results: Borrowed(&[Type::Var(0)]),
+                    versions: Versions::ALL,
+                    body: Body::Direct(
+                        OpId(123),
+                        Formula {
+                            text: Borrowed("QuadOp(value, ReadAcrossY)"),
+                            nodes: Borrowed(
+                                &[
+                                    Node::Local(0),
+                                    Node::Enum(EnumId(8), 1),
+                                    Node::Op(OpId(123), Borrowed(&[0, 1])),
+                                ],
+                            ),
+                        },
+                    ),
+                    domain: None,
+                    approximate: false,
+                },
+                Rule {
+                    intrinsic: Borrowed("dx.quad.read.across.y"),
+                    doc: Borrowed("The op takes no booleans."),
+                    sig: Borrowed("(value: i1) -> i1"),
+                    vars: Borrowed(&[]),
+                    lens: Borrowed(&[]),
+                    params: Borrowed(&[Param::new("value", Type::Scalar(Scalar::I1))]),
+                    results: Borrowed(&[Type::Scalar(Scalar::I1)]),
+                    versions: Versions::ALL,
+                    body: Body::Formula(Formula {
+                        text: Borrowed("ne(QuadOp(zext::<i32>(value), ReadAcrossY), 0)"),
+                        nodes: Borrowed(
+                            &[
+                                Node::Local(0),
+                                Node::Cast(
+                                    CastOp::ZExt,
+                                    Some(TypeExpr::Scalar(Scalar::I32)),
+                                    0,
+                                ),
+                                Node::Enum(EnumId(8), 1),
+                                Node::Op(OpId(123), Borrowed(&[1, 2])),
+                                Node::Int(0),
+                                Node::Compare(Predicate::Ne, 3, 4),
                             ],
                         ),
                     }),
@@ -19264,6 +19700,51 @@ pub static TABLE: ::dxtab_table::Table = {
                     approximate: false,
                 },
                 Rule {
+                    intrinsic: Borrowed("dx.umul"),
+                    doc: Borrowed(""),
+                    sig: Borrowed("(a: T, b: T) -> (i32, i32)"),
+                    vars: Borrowed(
+                        &[
+                            TypeVar {
+                                name: Borrowed("T"),
+                                types: Timeline(
+                                    Borrowed(
+                                        &[
+                                            (
+                                                Version::from_minor(0),
+                                                TypeSet::scalars(ScalarSet::of(&[Scalar::I32])),
+                                            ),
+                                        ],
+                                    ),
+                                ),
+                            },
+                        ],
+                    ),
+                    lens: Borrowed(&[]),
+                    params: Borrowed(
+                        &[Param::new("a", Type::Var(0)), Param::new("b", Type::Var(0))],
+                    ),
+                    results: Borrowed(
+                        &[Type::Scalar(Scalar::I32), Type::Scalar(Scalar::I32)],
+                    ),
+                    versions: Versions::ALL,
+                    body: Body::Direct(
+                        OpId(42),
+                        Formula {
+                            text: Borrowed("UMul(a, b)"),
+                            nodes: Borrowed(
+                                &[
+                                    Node::Local(0),
+                                    Node::Local(1),
+                                    Node::Op(OpId(42), Borrowed(&[0, 1])),
+                                ],
+                            ),
+                        },
+                    ),
+                    domain: None,
+                    approximate: false,
+                },
+                Rule {
                     intrinsic: Borrowed("dx.wave.active.countbits"),
                     doc: Borrowed(""),
                     sig: Borrowed("(value: i1) -> i32"),
@@ -19306,6 +19787,56 @@ pub static TABLE: ::dxtab_table::Table = {
                     approximate: false,
                 },
                 Rule {
+                    intrinsic: Borrowed("dx.wave.all.equal"),
+                    doc: Borrowed(""),
+                    sig: Borrowed("(value: T) -> i1"),
+                    vars: Borrowed(
+                        &[
+                            TypeVar {
+                                name: Borrowed("T"),
+                                types: Timeline(
+                                    Borrowed(
+                                        &[
+                                            (
+                                                Version::from_minor(0),
+                                                TypeSet::scalars(
+                                                    ScalarSet::of(
+                                                        &[
+                                                            Scalar::F16,
+                                                            Scalar::F32,
+                                                            Scalar::F64,
+                                                            Scalar::I1,
+                                                            Scalar::I8,
+                                                            Scalar::I16,
+                                                            Scalar::I32,
+                                                            Scalar::I64,
+                                                        ],
+                                                    ),
+                                                ),
+                                            ),
+                                        ],
+                                    ),
+                                ),
+                            },
+                        ],
+                    ),
+                    lens: Borrowed(&[]),
+                    params: Borrowed(&[Param::new("value", Type::Var(0))]),
+                    results: Borrowed(&[Type::Scalar(Scalar::I1)]),
+                    versions: Versions::ALL,
+                    body: Body::Direct(
+                        OpId(115),
+                        Formula {
+                            text: Borrowed("WaveActiveAllEqual(value)"),
+                            nodes: Borrowed(
+                                &[Node::Local(0), Node::Op(OpId(115), Borrowed(&[0]))],
+                            ),
+                        },
+                    ),
+                    domain: None,
+                    approximate: false,
+                },
+                Rule {
                     intrinsic: Borrowed("dx.wave.any"),
                     doc: Borrowed(""),
                     sig: Borrowed("(cond: i1) -> i1"),
@@ -19328,7 +19859,7 @@ pub static TABLE: ::dxtab_table::Table = {
                 },
                 Rule {
                     intrinsic: Borrowed("dx.wave.ballot"),
-                    doc: Borrowed(""),
+                    doc: Borrowed("The older form, which yields a vector."),
                     sig: Borrowed("(cond: i1) -> [i32; 4]"),
                     vars: Borrowed(&[]),
                     lens: Borrowed(&[]),
@@ -19346,6 +19877,31 @@ pub static TABLE: ::dxtab_table::Table = {
                                 Node::Spread(1),
                                 Node::Vector(Borrowed(&[2])),
                             ],
+                        ),
+                    }),
+                    domain: None,
+                    approximate: false,
+                },
+                Rule {
+                    intrinsic: Borrowed("dx.wave.ballot"),
+                    doc: Borrowed(""),
+                    sig: Borrowed("(cond: i1) -> (i32, i32, i32, i32)"),
+                    vars: Borrowed(&[]),
+                    lens: Borrowed(&[]),
+                    params: Borrowed(&[Param::new("cond", Type::Scalar(Scalar::I1))]),
+                    results: Borrowed(
+                        &[
+                            Type::Scalar(Scalar::I32),
+                            Type::Scalar(Scalar::I32),
+                            Type::Scalar(Scalar::I32),
+                            Type::Scalar(Scalar::I32),
+                        ],
+                    ),
+                    versions: Versions::ALL,
+                    body: Body::Formula(Formula {
+                        text: Borrowed("WaveActiveBallot(cond)"),
+                        nodes: Borrowed(
+                            &[Node::Local(0), Node::Op(OpId(116), Borrowed(&[0]))],
                         ),
                     }),
                     domain: None,
@@ -19409,6 +19965,298 @@ pub static TABLE: ::dxtab_table::Table = {
                     approximate: false,
                 },
                 Rule {
+                    intrinsic: Borrowed("dx.wave.prefix.bit.count"),
+                    doc: Borrowed(""),
+                    sig: Borrowed("(value: i1) -> i32"),
+                    vars: Borrowed(&[]),
+                    lens: Borrowed(&[]),
+                    params: Borrowed(&[Param::new("value", Type::Scalar(Scalar::I1))]),
+                    results: Borrowed(&[Type::Scalar(Scalar::I32)]),
+                    versions: Versions::ALL,
+                    body: Body::Direct(
+                        OpId(136),
+                        Formula {
+                            text: Borrowed("WavePrefixBitCount(value)"),
+                            nodes: Borrowed(
+                                &[Node::Local(0), Node::Op(OpId(136), Borrowed(&[0]))],
+                            ),
+                        },
+                    ),
+                    domain: None,
+                    approximate: false,
+                },
+                Rule {
+                    intrinsic: Borrowed("dx.wave.prefix.product"),
+                    doc: Borrowed(""),
+                    sig: Borrowed("(value: T) -> T"),
+                    vars: Borrowed(
+                        &[
+                            TypeVar {
+                                name: Borrowed("T"),
+                                types: Timeline(
+                                    Borrowed(
+                                        &[
+                                            (
+                                                Version::from_minor(0),
+                                                TypeSet::scalars(
+                                                    ScalarSet::of(
+                                                        &[
+                                                            Scalar::F16,
+                                                            Scalar::F32,
+                                                            Scalar::F64,
+                                                            Scalar::I8,
+                                                            Scalar::I16,
+                                                            Scalar::I32,
+                                                            Scalar::I64,
+                                                        ],
+                                                    ),
+                                                ),
+                                            ),
+                                        ],
+                                    ),
+                                ),
+                            },
+                        ],
+                    ),
+                    lens: Borrowed(&[]),
+                    params: Borrowed(&[Param::new("value", Type::Var(0))]),
+                    results: Borrowed(&[Type::Var(0)]),
+                    versions: Versions::ALL,
+                    body: Body::Direct(
+                        OpId(121),
+                        Formula {
+                            text: Borrowed("WavePrefixOp(value, Product, Signed)"),
+                            nodes: Borrowed(
+                                &[
+                                    Node::Local(0),
+                                    Node::Enum(EnumId(4), 1),
+                                    Node::Enum(EnumId(7), 0),
+                                    Node::Op(OpId(121), Borrowed(&[0, 1, 2])),
+                                ],
+                            ),
+                        },
+                    ),
+                    domain: None,
+                    approximate: false,
+                },
+                Rule {
+                    intrinsic: Borrowed("dx.wave.prefix.sum"),
+                    doc: Borrowed(""),
+                    sig: Borrowed("(value: T) -> T"),
+                    vars: Borrowed(
+                        &[
+                            TypeVar {
+                                name: Borrowed("T"),
+                                types: Timeline(
+                                    Borrowed(
+                                        &[
+                                            (
+                                                Version::from_minor(0),
+                                                TypeSet::scalars(
+                                                    ScalarSet::of(
+                                                        &[
+                                                            Scalar::F16,
+                                                            Scalar::F32,
+                                                            Scalar::F64,
+                                                            Scalar::I8,
+                                                            Scalar::I16,
+                                                            Scalar::I32,
+                                                            Scalar::I64,
+                                                        ],
+                                                    ),
+                                                ),
+                                            ),
+                                        ],
+                                    ),
+                                ),
+                            },
+                        ],
+                    ),
+                    lens: Borrowed(&[]),
+                    params: Borrowed(&[Param::new("value", Type::Var(0))]),
+                    results: Borrowed(&[Type::Var(0)]),
+                    versions: Versions::ALL,
+                    body: Body::Direct(
+                        OpId(121),
+                        Formula {
+                            text: Borrowed("WavePrefixOp(value, Sum, Signed)"),
+                            nodes: Borrowed(
+                                &[
+                                    Node::Local(0),
+                                    Node::Enum(EnumId(4), 0),
+                                    Node::Enum(EnumId(7), 0),
+                                    Node::Op(OpId(121), Borrowed(&[0, 1, 2])),
+                                ],
+                            ),
+                        },
+                    ),
+                    domain: None,
+                    approximate: false,
+                },
+                Rule {
+                    intrinsic: Borrowed("dx.wave.prefix.uproduct"),
+                    doc: Borrowed(""),
+                    sig: Borrowed("(value: T) -> T"),
+                    vars: Borrowed(
+                        &[
+                            TypeVar {
+                                name: Borrowed("T"),
+                                types: Timeline(
+                                    Borrowed(
+                                        &[
+                                            (
+                                                Version::from_minor(0),
+                                                TypeSet::scalars(
+                                                    ScalarSet::of(
+                                                        &[
+                                                            Scalar::F16,
+                                                            Scalar::F32,
+                                                            Scalar::F64,
+                                                            Scalar::I8,
+                                                            Scalar::I16,
+                                                            Scalar::I32,
+                                                            Scalar::I64,
+                                                        ],
+                                                    ),
+                                                ),
+                                            ),
+                                        ],
+                                    ),
+                                ),
+                            },
+                        ],
+                    ),
+                    lens: Borrowed(&[]),
+                    params: Borrowed(&[Param::new("value", Type::Var(0))]),
+                    results: Borrowed(&[Type::Var(0)]),
+                    versions: Versions::ALL,
+                    body: Body::Direct(
+                        OpId(121),
+                        Formula {
+                            text: Borrowed("WavePrefixOp(value, Product, Unsigned)"),
+                            nodes: Borrowed(
+                                &[
+                                    Node::Local(0),
+                                    Node::Enum(EnumId(4), 1),
+                                    Node::Enum(EnumId(7), 1),
+                                    Node::Op(OpId(121), Borrowed(&[0, 1, 2])),
+                                ],
+                            ),
+                        },
+                    ),
+                    domain: None,
+                    approximate: false,
+                },
+                Rule {
+                    intrinsic: Borrowed("dx.wave.prefix.usum"),
+                    doc: Borrowed(""),
+                    sig: Borrowed("(value: T) -> T"),
+                    vars: Borrowed(
+                        &[
+                            TypeVar {
+                                name: Borrowed("T"),
+                                types: Timeline(
+                                    Borrowed(
+                                        &[
+                                            (
+                                                Version::from_minor(0),
+                                                TypeSet::scalars(
+                                                    ScalarSet::of(
+                                                        &[
+                                                            Scalar::F16,
+                                                            Scalar::F32,
+                                                            Scalar::F64,
+                                                            Scalar::I8,
+                                                            Scalar::I16,
+                                                            Scalar::I32,
+                                                            Scalar::I64,
+                                                        ],
+                                                    ),
+                                                ),
+                                            ),
+                                        ],
+                                    ),
+                                ),
+                            },
+                        ],
+                    ),
+                    lens: Borrowed(&[]),
+                    params: Borrowed(&[Param::new("value", Type::Var(0))]),
+                    results: Borrowed(&[Type::Var(0)]),
+                    versions: Versions::ALL,
+                    body: Body::Direct(
+                        OpId(121),
+                        Formula {
+                            text: Borrowed("WavePrefixOp(value, Sum, Unsigned)"),
+                            nodes: Borrowed(
+                                &[
+                                    Node::Local(0),
+                                    Node::Enum(EnumId(4), 0),
+                                    Node::Enum(EnumId(7), 1),
+                                    Node::Op(OpId(121), Borrowed(&[0, 1, 2])),
+                                ],
+                            ),
+                        },
+                    ),
+                    domain: None,
+                    approximate: false,
+                },
+                Rule {
+                    intrinsic: Borrowed("dx.wave.product"),
+                    doc: Borrowed(""),
+                    sig: Borrowed("(value: T) -> T"),
+                    vars: Borrowed(
+                        &[
+                            TypeVar {
+                                name: Borrowed("T"),
+                                types: Timeline(
+                                    Borrowed(
+                                        &[
+                                            (
+                                                Version::from_minor(0),
+                                                TypeSet::scalars(
+                                                    ScalarSet::of(
+                                                        &[
+                                                            Scalar::F16,
+                                                            Scalar::F32,
+                                                            Scalar::F64,
+                                                            Scalar::I1,
+                                                            Scalar::I8,
+                                                            Scalar::I16,
+                                                            Scalar::I32,
+                                                            Scalar::I64,
+                                                        ],
+                                                    ),
+                                                ),
+                                            ),
+                                        ],
+                                    ),
+                                ),
+                            },
+                        ],
+                    ),
+                    lens: Borrowed(&[]),
+                    params: Borrowed(&[Param::new("value", Type::Var(0))]),
+                    results: Borrowed(&[Type::Var(0)]),
+                    versions: Versions::ALL,
+                    body: Body::Direct(
+                        OpId(119),
+                        Formula {
+                            text: Borrowed("WaveActiveOp(value, Product, Signed)"),
+                            nodes: Borrowed(
+                                &[
+                                    Node::Local(0),
+                                    Node::Enum(EnumId(4), 1),
+                                    Node::Enum(EnumId(7), 0),
+                                    Node::Op(OpId(119), Borrowed(&[0, 1, 2])),
+                                ],
+                            ),
+                        },
+                    ),
+                    domain: None,
+                    approximate: false,
+                },
+                Rule {
                     intrinsic: Borrowed("dx.wave.readlane"),
                     doc: Borrowed(""),
                     sig: Borrowed("(value: T, lane: i32) -> T"),
@@ -19460,6 +20308,51 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Node::Local(0),
                                     Node::Local(1),
                                     Node::Op(OpId(117), Borrowed(&[0, 1])),
+                                ],
+                            ),
+                        },
+                    ),
+                    domain: None,
+                    approximate: false,
+                },
+                Rule {
+                    intrinsic: Borrowed("dx.wave.reduce.and"),
+                    doc: Borrowed(""),
+                    sig: Borrowed("(value: T) -> T"),
+                    vars: Borrowed(
+                        &[
+                            TypeVar {
+                                name: Borrowed("T"),
+                                types: Timeline(
+                                    Borrowed(
+                                        &[
+                                            (
+                                                Version::from_minor(0),
+                                                TypeSet::scalars(
+                                                    ScalarSet::of(
+                                                        &[Scalar::I8, Scalar::I16, Scalar::I32, Scalar::I64],
+                                                    ),
+                                                ),
+                                            ),
+                                        ],
+                                    ),
+                                ),
+                            },
+                        ],
+                    ),
+                    lens: Borrowed(&[]),
+                    params: Borrowed(&[Param::new("value", Type::Var(0))]),
+                    results: Borrowed(&[Type::Var(0)]),
+                    versions: Versions::ALL,
+                    body: Body::Direct(
+                        OpId(120),
+                        Formula {
+                            text: Borrowed("WaveActiveBit(value, And)"),
+                            nodes: Borrowed(
+                                &[
+                                    Node::Local(0),
+                                    Node::Enum(EnumId(5), 0),
+                                    Node::Op(OpId(120), Borrowed(&[0, 1])),
                                 ],
                             ),
                         },
@@ -19570,6 +20463,51 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Node::Enum(EnumId(4), 2),
                                     Node::Enum(EnumId(7), 0),
                                     Node::Op(OpId(119), Borrowed(&[0, 1, 2])),
+                                ],
+                            ),
+                        },
+                    ),
+                    domain: None,
+                    approximate: false,
+                },
+                Rule {
+                    intrinsic: Borrowed("dx.wave.reduce.or"),
+                    doc: Borrowed(""),
+                    sig: Borrowed("(value: T) -> T"),
+                    vars: Borrowed(
+                        &[
+                            TypeVar {
+                                name: Borrowed("T"),
+                                types: Timeline(
+                                    Borrowed(
+                                        &[
+                                            (
+                                                Version::from_minor(0),
+                                                TypeSet::scalars(
+                                                    ScalarSet::of(
+                                                        &[Scalar::I8, Scalar::I16, Scalar::I32, Scalar::I64],
+                                                    ),
+                                                ),
+                                            ),
+                                        ],
+                                    ),
+                                ),
+                            },
+                        ],
+                    ),
+                    lens: Borrowed(&[]),
+                    params: Borrowed(&[Param::new("value", Type::Var(0))]),
+                    results: Borrowed(&[Type::Var(0)]),
+                    versions: Versions::ALL,
+                    body: Body::Direct(
+                        OpId(120),
+                        Formula {
+                            text: Borrowed("WaveActiveBit(value, Or)"),
+                            nodes: Borrowed(
+                                &[
+                                    Node::Local(0),
+                                    Node::Enum(EnumId(5), 1),
+                                    Node::Op(OpId(120), Borrowed(&[0, 1])),
                                 ],
                             ),
                         },
@@ -19788,6 +20726,106 @@ pub static TABLE: ::dxtab_table::Table = {
                                 &[
                                     Node::Local(0),
                                     Node::Enum(EnumId(4), 0),
+                                    Node::Enum(EnumId(7), 1),
+                                    Node::Op(OpId(119), Borrowed(&[0, 1, 2])),
+                                ],
+                            ),
+                        },
+                    ),
+                    domain: None,
+                    approximate: false,
+                },
+                Rule {
+                    intrinsic: Borrowed("dx.wave.reduce.xor"),
+                    doc: Borrowed(""),
+                    sig: Borrowed("(value: T) -> T"),
+                    vars: Borrowed(
+                        &[
+                            TypeVar {
+                                name: Borrowed("T"),
+                                types: Timeline(
+                                    Borrowed(
+                                        &[
+                                            (
+                                                Version::from_minor(0),
+                                                TypeSet::scalars(
+                                                    ScalarSet::of(
+                                                        &[Scalar::I8, Scalar::I16, Scalar::I32, Scalar::I64],
+                                                    ),
+                                                ),
+                                            ),
+                                        ],
+                                    ),
+                                ),
+                            },
+                        ],
+                    ),
+                    lens: Borrowed(&[]),
+                    params: Borrowed(&[Param::new("value", Type::Var(0))]),
+                    results: Borrowed(&[Type::Var(0)]),
+                    versions: Versions::ALL,
+                    body: Body::Direct(
+                        OpId(120),
+                        Formula {
+                            text: Borrowed("WaveActiveBit(value, Xor)"),
+                            nodes: Borrowed(
+                                &[
+                                    Node::Local(0),
+                                    Node::Enum(EnumId(5), 2),
+                                    Node::Op(OpId(120), Borrowed(&[0, 1])),
+                                ],
+                            ),
+                        },
+                    ),
+                    domain: None,
+                    approximate: false,
+                },
+                Rule {
+                    intrinsic: Borrowed("dx.wave.uproduct"),
+                    doc: Borrowed(""),
+                    sig: Borrowed("(value: T) -> T"),
+                    vars: Borrowed(
+                        &[
+                            TypeVar {
+                                name: Borrowed("T"),
+                                types: Timeline(
+                                    Borrowed(
+                                        &[
+                                            (
+                                                Version::from_minor(0),
+                                                TypeSet::scalars(
+                                                    ScalarSet::of(
+                                                        &[
+                                                            Scalar::F16,
+                                                            Scalar::F32,
+                                                            Scalar::F64,
+                                                            Scalar::I1,
+                                                            Scalar::I8,
+                                                            Scalar::I16,
+                                                            Scalar::I32,
+                                                            Scalar::I64,
+                                                        ],
+                                                    ),
+                                                ),
+                                            ),
+                                        ],
+                                    ),
+                                ),
+                            },
+                        ],
+                    ),
+                    lens: Borrowed(&[]),
+                    params: Borrowed(&[Param::new("value", Type::Var(0))]),
+                    results: Borrowed(&[Type::Var(0)]),
+                    versions: Versions::ALL,
+                    body: Body::Direct(
+                        OpId(119),
+                        Formula {
+                            text: Borrowed("WaveActiveOp(value, Product, Unsigned)"),
+                            nodes: Borrowed(
+                                &[
+                                    Node::Local(0),
+                                    Node::Enum(EnumId(4), 1),
                                     Node::Enum(EnumId(7), 1),
                                     Node::Op(OpId(119), Borrowed(&[0, 1, 2])),
                                 ],
