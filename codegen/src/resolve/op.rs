@@ -174,6 +174,7 @@ fn resolve(cx: &mut Context<'_>, scope: &Scope<'_>, name: &Word, entry: &OpEntry
     let signature = signature(cx, scope, entry, &history);
     let (stages, signature) = (cx.ok(stages), cx.ok(signature));
     let (vars, params, result) = signature?;
+    let max_result = cx.ok(max_result(entry, result.ty));
     Some(Op {
         name: name.value.clone().into(),
         aliases: entry.aliases.iter().map(|alias| alias.value.clone().into()).collect(),
@@ -187,6 +188,7 @@ fn resolve(cx: &mut Context<'_>, scope: &Scope<'_>, name: &Word, entry: &OpEntry
         params: params.into(),
         result: result.ty,
         result_unsigned: result.unsigned,
+        max_result: max_result?,
         memory: memory?,
         flags: flags?.into(),
         shader_flags: shader_flags?,
@@ -272,6 +274,17 @@ pub(super) fn set_maxima(
         })?);
     }
     Ok(())
+}
+
+fn max_result(entry: &OpEntry, result: Type) -> Checked<Option<u32>> {
+    let Some(max) = &entry.max_result else { return Ok(None) };
+    let Type::Scalar(ty @ Scalar::Int(_)) = result else {
+        return Err(Mistake::new(max.span, "only an integer result has a `max_result`"));
+    };
+    match u32::try_from(max.value) {
+        Ok(value) if u64::from(value) <= ty.mask() => Ok(Some(value)),
+        _ => Err(Mistake::new(max.span, format!("{max} is out of range for the result"))),
+    }
 }
 
 fn flags(words: &[Word]) -> Checked<Vec<OpFlag>> {

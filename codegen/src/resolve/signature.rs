@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use dxtab_table::model::{
-    Elem, Len, LenVar, MAX_LANES, MAX_VARS, Param, Precision, Scalar, ScalarSet, StructId, Type,
-    TypeSet, TypeVar,
+    Elem, Len, LenVar, MAX_LANES, MAX_VARS, Param, Precision, Role, Scalar, ScalarSet, StructId,
+    Type, TypeSet, TypeVar,
 };
 use dxtab_table::{Table, Version};
 
@@ -173,9 +173,26 @@ impl<'s> Signature<'s> {
                     )
                     .help("for no operands, leave the parentheses empty"));
             }
-            Ok(Param { name: param.name.to_owned().into(), ..self.param(&param.ty)? })
+            let resolved = self.param(&param.ty)?;
+            let role = self.role(param, resolved.ty)?;
+            Ok(Param { name: param.name.to_owned().into(), role, ..resolved })
         });
         each.collect()
+    }
+
+    fn role(&self, param: &ParamSyntax<'_>, ty: Type) -> Checked<Option<Role>> {
+        let Some((name, range)) = &param.role else { return Ok(None) };
+        if self.kind != Kind::Op {
+            return Err(self.mistake(range, "only an operand of an op has a role"));
+        }
+        let Some(role) = Role::from_name(name) else {
+            let known = Role::ALL.iter().map(|role| role.name());
+            return Err(self.mistake(range, format!("unknown role `{name}`")).suggest(name, known));
+        };
+        if role.is_handle() && !matches!(ty, Type::Struct(_, None)) {
+            return Err(self.mistake(range, format!("`@{name}` is the role of a `Handle`")));
+        }
+        Ok(Some(role))
     }
 
     /// The result, as an operand without a name.

@@ -46,6 +46,8 @@ pub(crate) struct OpEntry {
     /// The greatest value of an operand, by its name.
     #[serde(default)]
     pub max: Entries<Located<i64>>,
+    /// The greatest value that the op can yield, if its result is an integer.
+    pub max_result: Option<Located<i64>>,
     /// What the op may do to memory. Default: what its class does, or else `any`.
     #[schemars(default, schema_with = "memory_schema")]
     pub memory: Option<Word>,
@@ -244,7 +246,7 @@ impl JsonSchema for Sources {
     }
 }
 
-fn one_of(words: impl IntoIterator<Item = impl Into<String>>) -> Schema {
+pub(super) fn one_of(words: impl IntoIterator<Item = impl Into<String>>) -> Schema {
     json_schema!({ "type": "string", "enum": words.into_iter().map(Into::into).collect::<Vec<String>>() })
 }
 
@@ -257,7 +259,7 @@ pub(crate) fn stages_schema(_: &mut SchemaGenerator) -> Schema {
     json_schema!({ "type": "array", "items": { "anyOf": [stages, { "type": "string", "pattern": "^[A-Z]" }] } })
 }
 
-fn memory_schema(_: &mut SchemaGenerator) -> Schema {
+pub(super) fn memory_schema(_: &mut SchemaGenerator) -> Schema {
     one_of(Memory::ALL.iter().map(|word| word.name()))
 }
 

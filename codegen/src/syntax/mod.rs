@@ -5,9 +5,11 @@ mod builtin;
 mod clang;
 mod entries;
 mod llvm;
+mod native;
 mod parse;
 mod policy;
 mod recover;
+mod resource;
 pub(crate) mod signature;
 pub(crate) mod tokens;
 mod wrappers;
@@ -19,8 +21,10 @@ pub(crate) use builtin::{BuiltinEntry, Derive, TextOr};
 pub(crate) use clang::*;
 pub(crate) use entries::*;
 pub(crate) use llvm::*;
+pub(crate) use native::NativeLoweringEntry;
 pub(crate) use parse::parse;
 pub(crate) use policy::{HeaderEntry, NativeEntry, TargetEntry};
+pub(crate) use resource::{HandleEntry, ResourceEntry};
 pub(crate) use wrappers::{Entries, Located, OneOrMany};
 
 /// The version of the table format that this release writes.
@@ -59,6 +63,15 @@ pub(crate) struct File {
     /// Structs that ops take or yield.
     #[serde(default, rename = "struct")]
     pub structs: Entries<OneOrMany<StructEntry>>,
+    /// Kinds of resource, by their name in the `ResourceKind` enum.
+    #[serde(default, rename = "resource")]
+    pub resources: Entries<ResourceEntry>,
+    /// The `target(...)` types of handles, by their name.
+    #[serde(default, rename = "handle")]
+    pub handles: Entries<HandleEntry>,
+    /// What the runtime's native lowerings take and do, by the name that a rule's `native` gives.
+    #[serde(default, rename = "native")]
+    pub natives: Entries<NativeLoweringEntry>,
     /// Ops, by name.
     #[serde(default, rename = "op")]
     pub ops: Entries<OpEntry>,

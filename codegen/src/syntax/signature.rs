@@ -17,6 +17,8 @@ pub(crate) struct ParamSyntax<'t> {
     pub name: &'t str,
     pub range: Range<usize>,
     pub ty: TypeSyntax<'t>,
+    /// The name after `@`, and its place.
+    pub role: Option<(&'t str, Range<usize>)>,
 }
 
 #[derive(Debug)]
@@ -178,8 +180,21 @@ impl<'c, 't> Reader<'c, 't> {
             if !is_name(name) || !reader.eat(":") {
                 return Err(start.mistake("expected a name and its type, such as `x: i32`"));
             }
-            Ok(ParamSyntax { name, range: start.next_range(), ty: reader.ty(0)? })
+            let ty = reader.ty(0)?;
+            let role = reader.role()?;
+            Ok(ParamSyntax { name, range: start.next_range(), ty, role })
         })
+    }
+
+    fn role(&mut self) -> Checked<Option<(&'t str, Range<usize>)>> {
+        if !self.eat("@") {
+            return Ok(None);
+        }
+        if !is_name(self.peek()) {
+            return Err(self.mistake("expected a role, such as `@coordinate`"));
+        }
+        let range = self.next_range();
+        Ok(Some((self.take(), range)))
     }
 
     fn ty(&mut self, depth: usize) -> Checked<TypeSyntax<'t>> {

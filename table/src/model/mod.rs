@@ -4,8 +4,11 @@
 //! same type and take the same path.
 
 mod builtin;
+mod native;
 mod op;
 mod policy;
+mod resource;
+mod role;
 mod rule;
 mod types;
 
@@ -13,8 +16,11 @@ use alloc::borrow::Cow;
 use core::fmt;
 
 pub use builtin::*;
+pub use native::*;
 pub use op::*;
 pub use policy::*;
+pub use resource::*;
+pub use role::*;
 pub use rule::*;
 pub use types::*;
 
@@ -47,6 +53,13 @@ pub struct Table {
     pub enums: List<Enum>,
     #[doc(hidden)]
     pub structs: List<Struct>,
+    /// In order of number.
+    #[doc(hidden)]
+    pub resource_kinds: List<ResourceKindFacts>,
+    #[doc(hidden)]
+    pub handle_types: List<HandleType>,
+    #[doc(hidden)]
+    pub natives: List<NativeFacts>,
     /// In order of intrinsic name, so the forms of one intrinsic are together.
     #[doc(hidden)]
     pub rules: List<Rule>,

@@ -22,6 +22,8 @@ pub struct Op {
     pub params: List<Param>,
     pub result: Type,
     pub result_unsigned: bool,
+    /// The greatest value that each lane of the result can have.
+    pub max_result: Option<u32>,
     pub memory: Memory,
     pub flags: List<OpFlag>,
     /// The bits of a module's shader flags that using the op sets.
@@ -89,6 +91,10 @@ keywords! {
         Derivative "derivative",
         /// It writes sampler feedback.
         Feedback "feedback",
+        /// Its result differs from thread to thread, whatever its operands are.
+        Varying "varying",
+        /// It reads and changes a resource in one step.
+        Atomic "atomic",
     }
 }
 

@@ -1,7 +1,8 @@
 //! Rules: how a call of an intrinsic, or of a builtin, becomes ops.
 
 use super::{
-    EnumId, LenVar, List, OpId, Param, Scalar, ScalarSet, Text, Type, TypeVar, Versions, keywords,
+    EnumId, LenVar, List, Native, OpId, Param, Scalar, ScalarSet, Text, Type, TypeVar, Versions,
+    keywords,
 };
 
 /// One form of an intrinsic. No two forms match the same call.
@@ -72,33 +73,6 @@ pub enum Body {
     Native(Native, List<OpId>),
     /// The intrinsic is known and cannot be lowered, for this reason.
     Refused(Text),
-}
-
-keywords! {
-    /// The lowerings that the runtime does in Rust.
-    Native {
-        /// The call is a hint: remove it. A result, if any, is undefined.
-        Drop "drop",
-        /// The result is the first operand.
-        Identity "identity",
-        Debug "debug",
-        Lifetime "lifetime",
-        MemCopy "memcpy",
-        MemMove "memmove",
-        MemSet "memset",
-        HandleFromBinding "handle_from_binding",
-        HandleFromImplicitBinding "handle_from_implicit_binding",
-        CastHandle "cast_handle",
-        NonUniformIndex "non_uniform_index",
-        GetPointer "get_pointer",
-        GetDimensions "get_dimensions",
-        LoadTyped "load_typed",
-        StoreTyped "store_typed",
-        LoadRaw "load_raw",
-        StoreRaw "store_raw",
-        LoadCBufferRow "load_cbuffer_row",
-        UpdateCounter "update_counter",
-    }
 }
 
 /// An index into `Formula::nodes`.

@@ -5,7 +5,7 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::fmt::{self, Write};
 
-use super::{EnumId, List, StructId, Text, Timeline};
+use super::{EnumId, List, Role, StructId, Text, Timeline};
 
 /// The most type variables, and the most length variables, of one signature.
 pub const MAX_VARS: usize = 4;
@@ -296,12 +296,19 @@ pub struct Param {
     pub values: Option<EnumId>,
     /// The greatest value that it may have.
     pub max: Option<u32>,
+    pub role: Option<Role>,
 }
 
 impl Param {
     pub const fn new(name: &'static str, ty: Type) -> Self {
         let name = Text::Borrowed(name);
-        Self { name, ty, unsigned: false, constant: false, values: None, max: None }
+        Self { name, ty, unsigned: false, constant: false, values: None, max: None, role: None }
+    }
+
+    pub const fn with_role(name: &'static str, ty: Type, role: Role) -> Self {
+        let mut param = Self::new(name, ty);
+        param.role = Some(role);
+        param
     }
 }
 

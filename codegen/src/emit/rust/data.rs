@@ -115,10 +115,20 @@ macro_rules! words {
 }
 
 structs! {
-    Table { ops, reserved, enums, structs, rules, builtins, policies }
+    Table {
+        ops, reserved, enums, structs, resource_kinds, handle_types, natives, rules, builtins,
+        policies,
+    }
+    ResourceKindFacts {
+        name, number, classes, contents, coordinates, offsets, gradients, dimensions, texture,
+        array, multisampled,
+    }
+    HandleType { name, doc, kinds, arguments }
+    NativeFacts { native, doc, signatures, memory }
+    NativeSignature { text, params, result }
     Op {
         name, aliases, opcode, class, class_exception, subject, doc, sig, vars, params, result,
-        result_unsigned, memory, flags, shader_flags, versions, stages,
+        result_unsigned, max_result, memory, flags, shader_flags, versions, stages,
     }
     Reserved { name, opcode }
     Enum { name, doc, bits, flags, values, needs }
@@ -143,6 +153,7 @@ structs! {
 
 enums! {
     Elem { Scalar(a), Var(a) }
+    Expected { Void, Scalar(a), Integer, Pointer, Resource, Coordinates, Data, DataAndStatus }
     Len { Fixed(a), Var(a) }
     Base { Element(a), Var(a) }
     Shape { Scalar, Vector(a), Call }
@@ -160,6 +171,7 @@ enums! {
 }
 
 words!(Memory, OpFlag, Precision, Native, Property, BinaryOp, Predicate, CastOp, Element, Passing);
+words!(Role, RegisterClass, Contents, HandleArgument);
 
 by! {
     Field<'_> => |field, out| out.list(field.0, [field.1], "");
@@ -213,10 +225,13 @@ by! {
         _ => fields!(out, versions, Versions { since, before }),
     };
     Param => |param, out| match param {
-        Param { name, ty, unsigned: false, constant: false, values: None, max: None } => {
-            out.call("Param::new", &[&&**name, ty])
+        Param { name, ty, unsigned: false, constant: false, values: None, max: None, role } => {
+            match role {
+                None => out.call("Param::new", &[&&**name, ty]),
+                Some(role) => out.call("Param::with_role", &[&&**name, ty, role]),
+            }
         }
-        _ => fields!(out, param, Param { name, ty, unsigned, constant, values, max }),
+        _ => fields!(out, param, Param { name, ty, unsigned, constant, values, max, role }),
     };
     SourceParam => |param, out| match param {
         SourceParam { name, ty, passing, constant: false, values: None, max: None } => {
