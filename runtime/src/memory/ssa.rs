@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ir::{Block, Body, Cfg, Cursor, Dominators, Inst, Op, Type, Value};
 use crate::limits;
-use crate::pass::Builder;
+use crate::pass::{Builder, Users};
 
 /// A variable: the loads and stores of it, those of one block together and in order.
 pub(super) struct Variable {
@@ -188,12 +188,7 @@ pub(super) fn choices(body: &Body, merge: Inst) -> impl Iterator<Item = Value> {
 
 /// Replaces those of these phis and selects that can only have one value.
 pub(super) fn drop_trivial_merges(cursor: &mut Cursor<'_, '_>, merges: &[Inst]) {
-    let mut users = FxHashMap::<Inst, Vec<Inst>>::default();
-    for &merge in merges {
-        for used in choices(cursor.body, merge).filter_map(Value::as_inst) {
-            users.entry(used).or_default().push(merge);
-        }
-    }
+    let users = Users::among(cursor.body, merges.iter().copied());
     let mut pending: std::collections::VecDeque<Inst> = merges.iter().rev().copied().collect();
     let mut is_pending: FxHashSet<Inst> = merges.iter().copied().collect();
     while let Some(merge) = pending.pop_front() {
@@ -202,8 +197,11 @@ pub(super) fn drop_trivial_merges(cursor: &mut Cursor<'_, '_>, merges: &[Inst]) 
             && let Some(value) = only_value(cursor, merge)
         {
             cursor.body.replace(merge, value);
-            let affected = users.remove(&merge).unwrap_or_default();
-            pending.extend(affected.into_iter().filter(|&user| is_pending.insert(user)));
+            for &user in users.of(merge) {
+                if is_pending.insert(user) {
+                    pending.push_back(user);
+                }
+            }
         }
     }
 }

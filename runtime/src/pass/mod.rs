@@ -13,9 +13,11 @@ pub(crate) mod ops;
 mod report;
 pub(crate) mod shape;
 pub(crate) mod table_types;
+mod users;
 
 pub(crate) use builder::{Builder, Result, each_body, edit};
 pub(crate) use callee::Callee;
 pub(crate) use context::{Context, Settings, Stop};
 pub(crate) use dxtab_table::matcher::Refusal;
 pub(crate) use report::Report;
+pub(crate) use users::Users;
