@@ -25,6 +25,8 @@ pub mod builder;
 #[cfg(feature = "std")]
 mod calls;
 #[cfg(feature = "std")]
+mod container;
+#[cfg(feature = "std")]
 mod dxil;
 #[cfg(feature = "std")]
 mod ir;

@@ -33,3 +33,9 @@ pub(crate) const TYPE_TEXT_BYTES: usize = 64 << 20;
 pub(crate) const CONSTANTS: usize = 4_000_000;
 /// Errors, and separately warnings, that one run reports.
 pub(crate) const MESSAGES: usize = 200;
+/// Records in one table of a container's part.
+pub(crate) const PART_RECORDS: u32 = 1 << 16;
+/// Bytes of a name in a container's part.
+pub(crate) const PART_STRING_BYTES: usize = 4096;
+/// Bytes that the subobjects of a library take once they are read.
+pub(crate) const SUBOBJECT_BYTES: usize = 64 << 20;

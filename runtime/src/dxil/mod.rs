@@ -6,7 +6,6 @@
 mod bitcode;
 mod calls;
 mod container;
-mod digest;
 mod entry;
 mod flags;
 mod flow;

@@ -1,0 +1,321 @@
+//! The `PSV0` part: what Direct3D checks when it creates a pipeline.
+//!
+//! Each version of the part appends fields, and a validator demands exactly its own version.
+
+use super::bytes::{Append, Reader, Result};
+use crate::enums::{ResourceClass, ResourceKind};
+use crate::{Stage, Version};
+
+/// The bytes of the info record in each version.
+const INFO_SIZES: [u32; 5] = [24, 36, 48, 52, 56];
+const STAGE_INFO_SIZE: usize = 16;
+const ELEMENT_SIZE: u32 = 16;
+const ANY_WAVE_SIZE: [u32; 2] = [0, u32::MAX];
+const STREAMS: u8 = 4;
+
+#[derive(Clone, Debug)]
+pub(crate) struct PipelineState {
+    pub stage: StageInfo,
+    /// The least and the greatest number of lanes in a wave, if the shader asks for some.
+    pub wave_lanes: Option<[u32; 2]>,
+    pub uses_view_id: bool,
+    /// Zero in a stage without thread groups.
+    pub threads: [u32; 3],
+    pub entry_name: Vec<u8>,
+    pub groupshared_bytes: u32,
+    /// In the order cbuffers, samplers, SRVs, UAVs, and by id within each.
+    pub bindings: Vec<Binding>,
+    pub inputs: Vec<Element>,
+    pub outputs: Vec<Element>,
+    /// Or a mesh shader's primitive outputs.
+    pub patch_constants: Vec<Element>,
+    /// The masks that say which outputs depend on the view and on each input.
+    pub dependencies: Vec<u32>,
+}
+
+/// A stage and its attributes. Primitives, topologies and domains have DXIL's numbers.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum StageInfo {
+    Compute,
+    Vertex {
+        writes_position: bool,
+    },
+    Pixel {
+        writes_depth: bool,
+        runs_per_sample: bool,
+    },
+    Geometry {
+        input_primitive: u32,
+        topology: u32,
+        stream_mask: u32,
+        max_vertices: u16,
+        writes_position: bool,
+    },
+    Hull {
+        input_points: u32,
+        output_points: u32,
+        domain: u32,
+        output_primitive: u32,
+    },
+    Domain {
+        input_points: u32,
+        domain: u32,
+        writes_position: bool,
+    },
+    Mesh {
+        payload_bytes: u32,
+        max_vertices: u16,
+        max_primitives: u16,
+        topology: u8,
+    },
+    Amplification {
+        payload_bytes: u32,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Binding {
+    pub class: ResourceClass,
+    pub kind: ResourceKind,
+    pub space: u32,
+    pub first: u32,
+    /// `u32::MAX` for an unbounded array.
+    pub last: u32,
+    pub has_counter: bool,
+    pub has_64_bit_atomics: bool,
+}
+
+/// An element of a signature.
+#[derive(Clone, Debug)]
+pub(crate) struct Element {
+    /// `None` for a system value.
+    pub name: Option<Vec<u8>>,
+    /// One for each row.
+    pub semantic_indices: Vec<u32>,
+    /// The first row and column, if it has a place.
+    pub start: Option<(u8, u8)>,
+    pub columns: u8,
+    pub semantic_kind: u8,
+    /// As in the signature parts.
+    pub component_type: u8,
+    pub interpolation: u8,
+    /// The columns that are accessed with a variable row.
+    pub dynamic_mask: u8,
+    pub stream: u8,
+}
+
+/// What reflection takes from the part. The other parts say the rest in more detail.
+#[derive(Clone, Debug)]
+pub(crate) struct Summary {
+    pub wave_lanes: Option<[u32; 2]>,
+    /// `None` before version 2.
+    pub threads: Option<[u32; 3]>,
+}
+
+impl StageInfo {
+    fn stage(self) -> Stage {
+        match self {
+            Self::Compute => Stage::Compute,
+            Self::Vertex { .. } => Stage::Vertex,
+            Self::Pixel { .. } => Stage::Pixel,
+            Self::Geometry { .. } => Stage::Geometry,
+            Self::Hull { .. } => Stage::Hull,
+            Self::Domain { .. } => Stage::Domain,
+            Self::Mesh { .. } => Stage::Mesh,
+            Self::Amplification { .. } => Stage::Amplification,
+        }
+    }
+}
+
+impl Binding {
+    /// How the part sorts resources.
+    fn type_number(&self) -> u32 {
+        use ResourceKind::{RTAccelerationStructure, RawBuffer, StructuredBuffer};
+        match (self.class, self.kind) {
+            (ResourceClass::Sampler, _) => 1,
+            (ResourceClass::CBuffer, _) => 2,
+            (ResourceClass::SRV, RawBuffer | RTAccelerationStructure) => 4,
+            (ResourceClass::SRV, StructuredBuffer) => 5,
+            (ResourceClass::SRV, _) => 3,
+            (ResourceClass::UAV, RawBuffer) => 7,
+            (ResourceClass::UAV, StructuredBuffer) if self.has_counter => 9,
+            (ResourceClass::UAV, StructuredBuffer) => 8,
+            (ResourceClass::UAV, _) => 6,
+        }
+    }
+}
+
+/// The rows up to the last that an element of `stream` takes.
+fn row_count(elements: &[Element], stream: u8) -> u8 {
+    let in_stream = elements.iter().filter(|element| element.stream == stream);
+    let ends = in_stream.filter_map(|it| Some(it.start?.0 + it.semantic_indices.len() as u8));
+    ends.max().unwrap_or(0)
+}
+
+/// The names and semantic indices that elements refer to.
+struct Tables {
+    strings: Vec<u8>,
+    indices: Vec<u32>,
+}
+
+impl Tables {
+    fn add_string(&mut self, text: &[u8]) -> u32 {
+        let offset = self.strings.offset();
+        self.strings.string(text);
+        offset
+    }
+
+    fn add_indices(&mut self, indices: &[u32]) -> u32 {
+        let known = self.indices.windows(indices.len()).position(|run| run == indices);
+        let offset = known.unwrap_or(self.indices.len());
+        if known.is_none() {
+            self.indices.extend(indices);
+        }
+        offset as u32
+    }
+
+    fn write_element(&mut self, element: &Element, out: &mut Vec<u8>) {
+        const IS_PLACED: u8 = 1 << 6;
+        let (row, place) = match element.start {
+            Some((row, column)) => (row, column << 4 | IS_PLACED),
+            None => (0, 0),
+        };
+        out.word(element.name.as_ref().map_or(0, |name| self.add_string(name)));
+        out.word(self.add_indices(&element.semantic_indices));
+        out.extend([element.semantic_indices.len() as u8, row, element.columns | place]);
+        out.extend([element.semantic_kind, element.component_type, element.interpolation]);
+        out.extend([element.dynamic_mask | element.stream << 4, 0]);
+    }
+}
+
+impl PipelineState {
+    /// The state of a shader that has no resources, no signatures and no attributes.
+    pub fn new(stage: StageInfo, entry_name: Vec<u8>) -> Self {
+        Self {
+            stage,
+            wave_lanes: None,
+            uses_view_id: false,
+            threads: [0; 3],
+            entry_name,
+            groupshared_bytes: 0,
+            bindings: Vec::new(),
+            inputs: Vec::new(),
+            outputs: Vec::new(),
+            patch_constants: Vec::new(),
+            dependencies: Vec::new(),
+        }
+    }
+
+    pub fn write(&self, validator: Version) -> Vec<u8> {
+        let version = match validator.minor() {
+            0 => 0,
+            1..=5 => 1,
+            6 | 7 => 2,
+            8 | 9 => 3,
+            _ => 4,
+        };
+        let mut tables = Tables { strings: vec![0], indices: Vec::new() };
+        let mut elements = Vec::new();
+        for element in self.inputs.iter().chain(&self.outputs).chain(&self.patch_constants) {
+            tables.write_element(element, &mut elements);
+        }
+        let name_offset = if version >= 3 { tables.add_string(&self.entry_name) } else { 0 };
+        tables.strings.pad_to_word();
+
+        let mut out = Vec::new();
+        out.word(INFO_SIZES[version]);
+        out.extend(&self.info(name_offset)[..INFO_SIZES[version] as usize]);
+        self.write_bindings(version, &mut out);
+        if version == 0 {
+            return out;
+        }
+        out.word(tables.strings.offset());
+        out.extend(tables.strings);
+        out.word(tables.indices.len() as u32);
+        out.words(&tables.indices);
+        if !elements.is_empty() {
+            out.word(ELEMENT_SIZE);
+            out.extend(elements);
+        }
+        out.words(&self.dependencies);
+        out
+    }
+
+    /// The info record of the newest version.
+    fn info(&self, name_offset: u32) -> Vec<u8> {
+        let mut out = self.stage_info();
+        out.words(&self.wave_lanes.unwrap_or(ANY_WAVE_SIZE));
+
+        out.extend([self.stage.stage() as u8, self.uses_view_id.into()]);
+        let patch_constant_rows = row_count(&self.patch_constants, 0);
+        out.extend(match self.stage {
+            StageInfo::Geometry { max_vertices, .. } => max_vertices.to_le_bytes(),
+            StageInfo::Mesh { topology, .. } => [patch_constant_rows, topology],
+            _ => [patch_constant_rows, 0],
+        });
+        out.extend([&self.inputs, &self.outputs, &self.patch_constants].map(|it| it.len() as u8));
+        out.push(row_count(&self.inputs, 0));
+        out.extend((0..STREAMS).map(|stream| row_count(&self.outputs, stream)));
+
+        out.words(&self.threads);
+        out.word(name_offset);
+        out.word(self.groupshared_bytes);
+        out
+    }
+
+    fn stage_info(&self) -> Vec<u8> {
+        let mut out = Vec::new();
+        match self.stage {
+            StageInfo::Compute => {}
+            StageInfo::Vertex { writes_position } => out.push(writes_position.into()),
+            StageInfo::Pixel { writes_depth, runs_per_sample } => {
+                out.extend([writes_depth, runs_per_sample].map(u8::from));
+            }
+            StageInfo::Geometry {
+                input_primitive, topology, stream_mask, writes_position, ..
+            } => out.words(&[input_primitive, topology, stream_mask, writes_position.into()]),
+            StageInfo::Hull { input_points, output_points, domain, output_primitive } => {
+                out.words(&[input_points, output_points, domain, output_primitive]);
+            }
+            StageInfo::Domain { input_points, domain, writes_position } => {
+                out.words(&[input_points, writes_position.into(), domain]);
+            }
+            StageInfo::Mesh { payload_bytes, max_vertices, max_primitives, .. } => {
+                let bytes_that_depend_on_the_view = 0;
+                out.words(&[self.groupshared_bytes, bytes_that_depend_on_the_view, payload_bytes]);
+                out.extend(max_vertices.to_le_bytes());
+                out.extend(max_primitives.to_le_bytes());
+            }
+            StageInfo::Amplification { payload_bytes } => out.word(payload_bytes),
+        }
+        out.resize(STAGE_INFO_SIZE, 0);
+        out
+    }
+
+    fn write_bindings(&self, version: usize, out: &mut Vec<u8>) {
+        let has_kinds = version >= 2;
+        out.word(self.bindings.len() as u32);
+        if !self.bindings.is_empty() {
+            out.word(if has_kinds { 24 } else { 16 });
+        }
+        for binding in &self.bindings {
+            out.words(&[binding.type_number(), binding.space, binding.first, binding.last]);
+            if has_kinds {
+                out.words(&[binding.kind.number(), binding.has_64_bit_atomics.into()]);
+            }
+        }
+    }
+}
+
+impl Summary {
+    pub fn read(data: &[u8]) -> Result<Self> {
+        let mut reader = Reader::new(data);
+        let size = reader.word()?;
+        let info = reader.section(size)?;
+        let wave_lanes = info.ahead(STAGE_INFO_SIZE as u32).words()?;
+        Ok(Self {
+            wave_lanes: Some(wave_lanes).filter(|&lanes| lanes != ANY_WAVE_SIZE),
+            threads: info.ahead(INFO_SIZES[1]).words().ok(),
+        })
+    }
+}

@@ -1,0 +1,96 @@
+//! The `ISG1`, `OSG1` and `PSG1` parts: a signature, with a record for each row of each element.
+
+use rustc_hash::FxHashMap;
+
+use super::bytes::{Append, Reader, Result};
+use crate::Version;
+
+const HEADER_SIZE: u32 = 8;
+const RECORD_SIZE: u32 = 32;
+/// The row of an element that has no place in the signature.
+const NO_ROW: u32 = u32::MAX;
+/// Earlier validators share only the names of system values, and do not pad the part.
+const SHARES_ALL_NAMES: Version = Version::from_minor(7);
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Signature {
+    /// When written, these are in the order of their elements. The part has them sorted by place.
+    pub records: Vec<Record>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Record {
+    pub stream: u32,
+    pub name: Vec<u8>,
+    pub semantic_index: u32,
+    /// Direct3D's `D3D_NAME`, which is 0 for a user's semantic.
+    pub system_value: u32,
+    /// Direct3D's `D3D_REGISTER_COMPONENT_TYPE`.
+    pub component_type: u32,
+    pub row: Option<u32>,
+    /// The columns that the element takes.
+    pub mask: u8,
+    /// The columns of an input that are read, or those of an output that are never written.
+    pub usage: u8,
+    /// Direct3D's `D3D_MIN_PRECISION`.
+    pub min_precision: u32,
+}
+
+impl Signature {
+    pub fn write(&self, validator: Version) -> Vec<u8> {
+        let count = self.records.len() as u32;
+        let names_start = HEADER_SIZE + count * RECORD_SIZE;
+        let mut names = Vec::new();
+        let mut name_offsets = FxHashMap::default();
+        let mut records = Vec::new();
+        for record in &self.records {
+            let is_shared = validator >= SHARES_ALL_NAMES || record.system_value != 0;
+            let next = names_start + names.offset();
+            let offset = match is_shared {
+                true => *name_offsets.entry(&record.name).or_insert(next),
+                false => next,
+            };
+            if offset == next {
+                names.string(&record.name);
+            }
+            records.push((record, offset));
+        }
+        records.sort_by_key(|&(record, name)| (record.stream, record.row.unwrap_or(NO_ROW), name));
+
+        let mut out = Vec::new();
+        out.words(&[count, HEADER_SIZE]);
+        for (record, name_offset) in records {
+            out.words(&[record.stream, name_offset, record.semantic_index, record.system_value]);
+            out.words(&[record.component_type, record.row.unwrap_or(NO_ROW)]);
+            out.extend([record.mask, record.usage, 0, 0]);
+            out.word(record.min_precision);
+        }
+        out.extend(names);
+        if validator >= SHARES_ALL_NAMES {
+            out.pad_to_word();
+        }
+        out
+    }
+
+    pub fn read(data: &[u8]) -> Result<Self> {
+        let part = Reader::new(data);
+        let [count, offset] = part.ahead(0).words()?;
+        let records = part.ahead(offset).records(count, RECORD_SIZE, |mut reader| {
+            let [stream, name, semantic_index, system_value, component_type, row] =
+                reader.words()?;
+            let [mask, usage, _, _] = reader.array()?;
+            Ok(Record {
+                stream,
+                name: part.ahead(name).string()?.into(),
+                semantic_index,
+                system_value,
+                component_type,
+                row: Some(row).filter(|&row| row != NO_ROW),
+                mask,
+                usage,
+                min_precision: reader.word()?,
+            })
+        })?;
+        Ok(Self { records })
+    }
+}
