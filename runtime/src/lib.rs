@@ -27,6 +27,8 @@ mod calls;
 #[cfg(feature = "std")]
 mod container;
 #[cfg(feature = "std")]
+mod dialect;
+#[cfg(feature = "std")]
 mod dxil;
 #[cfg(feature = "std")]
 mod ir;

@@ -101,12 +101,7 @@ pub(super) fn wave_size(job: &Job<'_, '_>) -> Result<Option<WaveSize>, Diagnosti
 /// The attributes that DXIL has for an entry point.
 pub(super) fn attributes(job: &Job<'_, '_>) -> Vec<Attribute> {
     const KEY: &str = "fp32-denorm-mode";
-    let stated = job.attribute(KEY).or_else(|| job.attribute("denormal-fp-math-f32"));
-    let value = match stated.and_then(|modes| modes.split(',').next()) {
-        Some("preserve" | "ieee") => Some("preserve"),
-        Some("ftz" | "preserve-sign") => Some("ftz"),
-        _ => None,
-    };
+    let value = ["preserve", "ftz"].into_iter().find(|&mode| job.attribute(KEY) == Some(mode));
     let value = value.filter(|_| job.version >= DENORMAL_MODES);
     value.map(|value| Attribute::Text { key: KEY, value }).into_iter().collect()
 }

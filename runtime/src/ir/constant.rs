@@ -46,6 +46,14 @@ impl ConstData<'_> {
             _ => &[],
         }
     }
+
+    pub fn parts_mut(&mut self) -> &mut [Value] {
+        match self {
+            Self::Aggregate(parts) | Self::Expr { operands: parts, .. } => parts,
+            Self::Splat(lane) => std::slice::from_mut(lane),
+            _ => &mut [],
+        }
+    }
 }
 
 /// The constants of a module.

@@ -143,6 +143,8 @@ pub(crate) struct Module<'a> {
     pub triple_offset: Option<u32>,
     /// The string alone; [`Types::set_data_layout`] is what changes sizes.
     pub data_layout: Option<Text<'a>>,
+    /// Where the data layout stands in the source.
+    pub data_layout_offset: Option<u32>,
     /// Comdats and `module asm`, each a line as written.
     pub verbatim: Vec<&'a str>,
     /// The names of the scopes that [`Access::scope`](super::Access::scope) counts from 1.

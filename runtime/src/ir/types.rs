@@ -381,6 +381,10 @@ impl Types<'_> {
 
 /// Sizes in bytes, by the module's data layout. They saturate, and are 0 for an unsized type.
 impl Types<'_> {
+    pub fn is_big_endian(&self) -> bool {
+        self.data_layout.is_big_endian
+    }
+
     pub fn is_sized(&self, ty: Type) -> bool {
         self.entries[ty].layout.is_some()
     }

@@ -4,10 +4,11 @@ use crate::calls::{builtins, check_ops, inline, library_calls, prune, stages};
 use crate::ir::{Body, Module};
 use crate::memory::{flatten, tidy, trace};
 use crate::pass::{Context, Stop, dead_code};
-use crate::resources;
 use crate::values::{leftovers, legalize, scalarize, simplify};
+use crate::{dialect, resources};
 
 pub(super) const PASSES: &[Pass] = &[
+    on_module("dialect", dialect::run),
     on_module("stages", stages::run),
     on_module("prune", prune::run),
     on_module("builtins", builtins::run),

@@ -21,3 +21,7 @@ pub(crate) use context::{Context, Settings, Stop};
 pub(crate) use dxtab_table::matcher::Refusal;
 pub(crate) use report::Report;
 pub(crate) use users::Users;
+
+/// The constant that holds 0, and on which DXC branches to keep a wave op before a `break` in its
+/// loop. No pass may fold a load of it.
+pub(crate) const BREAK_CONDITION: &str = "dx.break.cond";

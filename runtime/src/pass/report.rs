@@ -45,6 +45,14 @@ impl<'c> Report<'c> {
         }
     }
 
+    /// Reports something about the module as a whole, at the line that says it.
+    pub fn at_offset(&mut self, offset: Option<u32>, diagnostic: Diagnostic) {
+        let offset = offset.unwrap_or(Origin::NOWHERE);
+        if self.admit(offset, &diagnostic) {
+            self.push(offset, self.source.text.len(), diagnostic);
+        }
+    }
+
     pub fn at_global(&mut self, module: &Module<'_>, global: Global, diagnostic: Diagnostic) {
         let data = &module[global];
         if self.admit(data.offset, &diagnostic) {

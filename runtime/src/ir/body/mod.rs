@@ -2,8 +2,8 @@
 //! inserting or removing one moves nothing and every handle stays good.
 
 mod compact;
+mod edges;
 mod operands;
-mod phis;
 
 use std::iter::successors;
 use std::ops::{Index, IndexMut, Range};
@@ -60,7 +60,7 @@ pub(crate) struct Body {
     pub(super) names: SecondaryMap<Inst, Span>,
     pub(super) param_names: Vec<Span>,
     attachments: FxHashMap<Inst, Vec<Attachment>>,
-    phi_indices: FxHashMap<Inst, phis::PhiIndex>,
+    phi_indices: FxHashMap<Inst, edges::PhiIndex>,
 }
 
 /// Blocks.

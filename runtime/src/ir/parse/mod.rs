@@ -150,6 +150,7 @@ impl Parser<'_, '_> {
                 self.scanner.error_since(start, format!("`{part}` is not valid in a data layout"))
             })?;
             self.module.types.set_data_layout(layout);
+            self.module.data_layout_offset = Some(start as u32);
         }
         Ok(())
     }

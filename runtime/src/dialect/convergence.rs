@@ -1,0 +1,139 @@
+//! Replaces convergence tokens, which DXIL lacks, with control flow that means the same.
+//!
+//! A driver runs together the lanes that are in the same iteration of a loop, and those that have
+//! left it. In `for (;;) { if (turn) { WaveActiveSum(x); break; } }` the block of the wave op
+//! cannot reach the loop's header, so by its edges it comes after the loop, where all lanes would
+//! meet. Only its token says that it belongs to one iteration. [`super::loop_exits`] gives such a
+//! block an edge that says so. Every other token says what the edges say already.
+
+use cranelift_entity::SecondaryMap;
+use dxtab_table::Table;
+use dxtab_table::model::{BUILTIN_PREFIX, Rule};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::loop_exits::LoopExits;
+use super::tokens;
+use crate::ir::{Body, Global, Inst, Module, Op};
+use crate::pass::{Builder, Callee, Context, each_body};
+
+pub(super) fn run<'a>(module: &mut Module<'a>, cx: &mut Context<'a>) {
+    let intrinsics = tokens::intrinsics(module);
+    if intrinsics.is_empty() {
+        return;
+    }
+    let convergent = convergent_functions(module, cx, &intrinsics);
+    each_body(module, cx, |b| {
+        keep_calls_in_their_loops(b, &convergent);
+        tokens::remove(b.cursor.module, b.cursor.body, &intrinsics);
+    });
+    for function in intrinsics {
+        module.remove_global(function);
+    }
+}
+
+fn keep_calls_in_their_loops(b: &mut Builder<'_, '_>, convergent: &FxHashSet<Global>) {
+    // A loop's token is the only kind that is made from another.
+    let parent_of = |b: &Builder<'_, '_>, token| tokens::token_of(b.module, b.body, token);
+    let mut calls = FxHashMap::<Inst, Vec<Inst>>::default();
+    let order = b.body.dominance_order();
+    for &inst in &order {
+        if is_convergent(b.module, b.cx, b.body, inst, convergent)
+            && let Some(token) = tokens::token_of(b.module, b.body, inst)
+            && parent_of(b, token).is_some()
+        {
+            calls.entry(token).or_default().push(inst);
+        }
+    }
+    if calls.is_empty() {
+        return;
+    }
+
+    // Inner loops come first, since an outer loop must hold all that they have grown to.
+    let mut exits = LoopExits::new(b.body);
+    let mut places: FxHashMap<Inst, usize> = FxHashMap::default();
+    places.extend(order.iter().copied().zip(0..));
+    for &token in order.iter().rev() {
+        let Some(mut controlled) = calls.remove(&token) else { continue };
+        let Some(parent) = parent_of(b, token) else { continue };
+        controlled.sort_by_key(|call| places[call]);
+        if exits.extend_loop(b, token, &controlled) {
+            controlled = vec![token];
+        }
+        calls.entry(parent).or_default().extend(controlled);
+    }
+}
+
+fn is_convergent(
+    module: &Module<'_>,
+    cx: &Context<'_>,
+    body: &Body,
+    inst: Inst,
+    convergent: &FxHashSet<Global>,
+) -> bool {
+    match body[inst].op {
+        Op::Call { callee, .. } if matches!(cx.callee(callee), Callee::Op) => {
+            cx.called_op(module, body, inst).is_none_or(|op| op.is_convergent())
+        }
+        Op::Call { callee, .. } => convergent.contains(&callee),
+        Op::CallIndirect { .. } => true,
+        _ => false,
+    }
+}
+
+/// The functions whose result may depend on which lanes call them together. Clang's `convergent`
+/// attribute cannot tell, since nearly every function has it.
+fn convergent_functions(
+    module: &Module<'_>,
+    cx: &Context<'_>,
+    token_intrinsics: &FxHashSet<Global>,
+) -> FxHashSet<Global> {
+    let mut convergent: FxHashSet<Global> = module
+        .functions()
+        .filter(|function| !token_intrinsics.contains(function))
+        .filter(|&function| is_convergent_declaration(module, cx, function))
+        .collect();
+    let mut callers = SecondaryMap::<Global, Vec<Global>>::new();
+    let mut pending = Vec::new();
+    for (function, body) in module.bodies() {
+        for (_, callee) in body.calls() {
+            callers[callee].push(function);
+        }
+        if body.insts().any(|inst| is_convergent(module, cx, body, inst, &convergent)) {
+            pending.push(function);
+        }
+    }
+    while let Some(function) = pending.pop() {
+        if convergent.insert(function) {
+            pending.extend(&callers[function]);
+        }
+    }
+    convergent
+}
+
+fn is_convergent_declaration(module: &Module<'_>, cx: &Context<'_>, function: Global) -> bool {
+    let name = module[function].name();
+    if !module[function].is_declaration() {
+        return false;
+    }
+    if name.starts_with("llvm.") {
+        return reaches_convergent_op(cx.table, cx.table.rules_for_function(name));
+    }
+    let stem = name.split('.').next().filter(|stem| stem.starts_with(BUILTIN_PREFIX));
+    let op = stem.and_then(|stem| cx.table.builtin(stem)?.derived_from);
+    // Nothing is known of a function that is defined elsewhere.
+    op.is_none_or(|op| cx.table[op].is_convergent())
+}
+
+fn reaches_convergent_op(table: &Table, rules: &[Rule]) -> bool {
+    let mut pending: Vec<&Rule> = rules.iter().collect();
+    let mut seen = FxHashSet::default();
+    while let Some(rule) = pending.pop() {
+        if rule.ops().any(|op| table[op].is_convergent()) {
+            return true;
+        }
+        for callee in rule.callees().filter(|&callee| seen.insert(callee)) {
+            pending.extend(table.rules_for_function(&format!("llvm.{callee}")));
+        }
+    }
+    false
+}

@@ -1,0 +1,59 @@
+//! Brings the IR of clang 21, 22 and 23 into one form, so that no later pass knows a release.
+//!
+//! | The input may have | Afterwards |
+//! |---|---|
+//! | a flag on a binding call (21) | a call of `nonuniformindex` on its index, see [`bindings`] |
+//! | convergence tokens (23) | control flow that means the same, see [`convergence`] |
+//! | `@llvm.compiler.used` (23) | a private variable, which keeps nothing alive |
+//! | LLVM's three spellings of the denormal mode | DXIL's, see [`denormals`] |
+//! | constant expressions | only those that are addresses, see [`expressions`] |
+//!
+//! ```llvm
+//! define void @main() denormal_fpenv(float: preservesign) {
+//!   %token = call token @llvm.experimental.convergence.entry()
+//!   call void @f(i32 add (i32 1, i32 2)) [ "convergencectrl"(token %token) ]
+//! ```
+//!
+//! becomes
+//!
+//! ```llvm
+//! define void @main() "fp32-denorm-mode"="ftz" {
+//!   call void @f(i32 3)
+//! ```
+
+mod bindings;
+mod convergence;
+mod denormals;
+mod expressions;
+mod loop_exits;
+mod tokens;
+
+use dxtab_table::Diagnostic;
+
+use crate::ir::{Linkage, Module};
+use crate::pass::Context;
+
+pub(crate) fn run<'a>(module: &mut Module<'a>, cx: &mut Context<'a>) {
+    refuse_big_endian(module, cx);
+    release_used_list(module);
+    bindings::run(module, cx);
+    denormals::run(module, cx);
+    expressions::run(module, cx);
+    convergence::run(module, cx);
+}
+
+fn refuse_big_endian(module: &Module<'_>, cx: &mut Context<'_>) {
+    if module.types.is_big_endian() {
+        let error = Diagnostic::error("the data layout is big-endian, but DXIL is little-endian")
+            .help("compile for a DXIL target, whose layout starts with `e`");
+        cx.report.at_offset(module.data_layout_offset, error);
+    }
+}
+
+/// The list protects its members from LLVM's optimizer, which has run by now. Once it is private,
+/// it is pruned like any variable that nothing uses.
+fn release_used_list(module: &mut Module<'_>) {
+    if let Some(list) = module.find_global("llvm.compiler.used") {
+        module[list].linkage = Linkage::Private;
+    }
+}
