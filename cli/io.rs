@@ -29,10 +29,11 @@ pub fn read(path: &Path, limit: u64) -> Result<Input, Diagnostic> {
     Ok(Input { name: path.to_string_lossy().into(), text: files::read(path, limit)? })
 }
 
-/// Like [`read`], but leaves a file undecoded: for a large module, decoding twice takes time.
+/// Like [`read`], but leaves a file undecoded: it may be a container.
 pub fn read_bytes(path: &Path, limit: u64) -> Result<(String, Vec<u8>), Diagnostic> {
     if is_standard_stream(path) {
-        return read(path, limit).map(|input| (input.name, input.text.into()));
+        let name = "<stdin>";
+        return Ok((name.into(), files::read_stream_bytes(name, io::stdin().lock(), limit)?));
     }
     Ok((path.to_string_lossy().into(), files::read_bytes(path, limit)?))
 }

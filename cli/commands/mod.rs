@@ -8,6 +8,7 @@ mod explain;
 mod generate;
 mod import;
 mod init;
+mod inspect;
 mod lower;
 mod sema;
 mod tblgen;
@@ -22,6 +23,8 @@ use crate::messages::{Outcome, Reporter};
 pub enum Command {
     /// Lower LLVM IR to DXIL ops
     Lower(lower::Lower),
+    /// Show what a DXIL container holds, or disassemble it
+    Inspect(inspect::Inspect),
     /// Print the result type of a call of a builtin, or why it is refused
     Sema(sema::Sema),
     /// Show an op, intrinsic or builtin, the path between them, and a lowered example
@@ -48,6 +51,7 @@ impl Command {
     pub fn run(self, reporter: Reporter) -> Outcome {
         match self {
             Self::Lower(command) => command.run(reporter),
+            Self::Inspect(command) => command.run(),
             Self::Sema(command) => command.run(reporter),
             Self::Explain(command) => command.run(),
             Self::Init(command) => command.run(reporter),

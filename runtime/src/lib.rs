@@ -29,11 +29,19 @@ mod container;
 #[cfg(feature = "std")]
 mod dialect;
 #[cfg(feature = "std")]
+mod disassemble;
+#[cfg(feature = "std")]
 mod dxil;
+#[cfg(feature = "std")]
+mod input;
+#[cfg(feature = "std")]
+pub mod inspect;
 #[cfg(feature = "std")]
 mod ir;
 #[cfg(feature = "std")]
 mod limits;
+#[cfg(feature = "std")]
+mod llvm37;
 #[cfg(feature = "std")]
 pub mod lower;
 #[cfg(feature = "std")]

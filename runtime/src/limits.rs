@@ -39,3 +39,5 @@ pub(crate) const PART_RECORDS: u32 = 1 << 16;
 pub(crate) const PART_STRING_BYTES: usize = 4096;
 /// Bytes that the subobjects of a library take once they are read.
 pub(crate) const SUBOBJECT_BYTES: usize = 64 << 20;
+/// Fields in all the records of a module's bitcode, with a few more for each record.
+pub(crate) const BITCODE_FIELDS: usize = 80_000_000;

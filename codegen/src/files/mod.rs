@@ -5,7 +5,7 @@ mod read;
 mod write;
 
 pub use depfile::depfile;
-pub use read::{LARGEST_MODULE, LARGEST_TABLE, read, read_bytes, read_stream};
+pub use read::{LARGEST_MODULE, LARGEST_TABLE, read, read_bytes, read_stream, read_stream_bytes};
 pub use write::{Batch, create_folder, is_current, write, write_error, write_with};
 
 /// The system's words for an error, without the number that `io::Error` appends.

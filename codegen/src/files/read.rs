@@ -34,8 +34,16 @@ pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, Diagnostic> {
 
 /// Reads and decodes at most `limit` bytes from a stream, which messages call `name`.
 pub fn read_stream(name: &str, stream: impl Read, limit: u64) -> Result<String, Diagnostic> {
+    decode(name, read_stream_bytes(name, stream, limit)?, limit)
+}
+
+/// Reads at most `limit` bytes from a stream, for a caller that decodes them.
+pub fn read_stream_bytes(name: &str, stream: impl Read, limit: u64) -> Result<Vec<u8>, Diagnostic> {
     let bytes = fill(stream, 0, limit).map_err(|error| cannot_read(name, &cause(&error)))?;
-    decode(name, bytes, limit)
+    if bytes.len() as u64 > limit {
+        return Err(too_large(name, limit));
+    }
+    Ok(bytes)
 }
 
 /// Stops one byte past the limit, since a pipe or a device may never end.

@@ -34,7 +34,9 @@ pub(super) fn add(module: &mut Module, shader: &Shader) {
         ("dx.resources", resources),
         ("dx.entryPoints", entry),
     ];
-    module.named_metadata.extend(named.into_iter().filter_map(|(name, node)| Some((name, node?))));
+    module
+        .named_metadata
+        .extend(named.into_iter().filter_map(|(name, node)| Some((name, vec![node?]))));
 }
 
 fn entry_point(module: &mut Module, shader: &Shader, resources: Item) -> Item {

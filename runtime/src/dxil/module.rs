@@ -1,7 +1,11 @@
-//! The prepared module: as much of LLVM 3.7 as a compute shader needs, with typed pointers.
+//! The prepared module: as much of LLVM 3.7 as DXIL needs, with typed pointers.
 //!
 //! It is valid by construction, so the writers only walk it. Everything in it is used. A type or a
 //! constant comes after its parts, and only a phi or a branch refers to what comes later.
+
+#![allow(dead_code)]
+
+use std::ops::Range;
 
 use cranelift_entity::{EntityRef, PrimaryMap, entity_impl};
 use indexmap::IndexSet;
@@ -44,6 +48,8 @@ pub(super) enum Constant {
     /// The bits, in the type's own format.
     Float(u64),
     Aggregate(Vec<ConstantId>),
+    /// The address of a variable, as a pointer of another type.
+    Bitcast(VariableId),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -51,6 +57,7 @@ pub(super) enum Value {
     Variable(VariableId),
     Function(FunctionId),
     Constant(ConstantId),
+    Param(FunctionId, u32),
     Inst(InstId),
 }
 
@@ -66,7 +73,6 @@ pub(super) struct Variable {
     pub(super) align: u32,
 }
 
-/// The entry point, or the declaration of a class of ops.
 #[derive(Debug)]
 pub(super) struct Function {
     pub(super) name: Vec<u8>,
@@ -74,6 +80,15 @@ pub(super) struct Function {
     pub(super) pointer: TypeId,
     /// An index into [`Module::attributes`].
     pub(super) attributes: Option<usize>,
+    /// Its part of [`Module::insts`], which is empty for a declaration.
+    pub(super) body: Range<usize>,
+    pub(super) is_internal: bool,
+}
+
+impl Function {
+    pub(super) fn is_declaration(&self) -> bool {
+        self.body.is_empty()
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -91,15 +106,20 @@ pub(super) struct Word(pub(super) &'static str, pub(super) u8);
 pub(super) enum Attachment {
     Precise,
     ControlFlowHints,
+    Loop,
+    NonUniform,
 }
 
 impl Attachment {
-    pub(super) const ALL: [Self; 2] = [Self::Precise, Self::ControlFlowHints];
+    pub(super) const ALL: [Self; 4] =
+        [Self::Precise, Self::ControlFlowHints, Self::Loop, Self::NonUniform];
 
     pub(super) fn name(self) -> &'static str {
         match self {
             Self::Precise => "dx.precise",
             Self::ControlFlowHints => "dx.controlflow.hints",
+            Self::Loop => "llvm.loop",
+            Self::NonUniform => "dx.nonuniform",
         }
     }
 }
@@ -108,7 +128,7 @@ impl Attachment {
 pub(super) struct Inst {
     pub(super) ty: TypeId,
     pub(super) op: Op,
-    pub(super) attachment: Option<(Attachment, MetaId)>,
+    pub(super) attachments: Vec<(Attachment, MetaId)>,
 }
 
 /// What an instruction does. The number of each of the `flags` is a mask.
@@ -119,8 +139,11 @@ pub(super) enum Op {
     Cast { op: Word, value: Value },
     Select { condition: Value, if_true: Value, if_false: Value },
     ExtractValue { aggregate: Value, field: u32 },
+    ExtractElement { vector: Value, lane: Value },
+    InsertElement { vector: Value, element: Value, lane: Value },
+    ShuffleVector { left: Value, right: Value, mask: Value },
     Phi { inputs: Vec<(Value, BlockId)> },
-    Call { callee: FunctionId, args: Vec<Value>, op_name: String },
+    Call { callee: FunctionId, args: Vec<Value>, op_name: Option<String> },
     Alloca { content: TypeId, count: ConstantId, align: u32 },
     GetElementPtr { inbounds: bool, base: Value, indices: Vec<Value> },
     Load { pointer: Value, align: u32, volatile: bool },
@@ -130,7 +153,8 @@ pub(super) enum Op {
     Jump { to: BlockId },
     Branch { condition: Value, if_true: BlockId, if_false: BlockId },
     Switch { value: Value, default: BlockId, cases: Vec<(ConstantId, BlockId)> },
-    Return,
+    Return { value: Option<Value> },
+    Unreachable,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -138,8 +162,12 @@ pub(super) enum Meta {
     String(Vec<u8>),
     Value(Value),
     Node(Vec<Option<MetaId>>),
-    /// A distinct node: its first operand is itself, and these follow.
-    SelfNode(Vec<Option<MetaId>>),
+    /// A distinct node: its first operand is itself, and these follow. Two that have the same
+    /// operands are one node unless their `identity` differs.
+    SelfNode {
+        identity: u32,
+        operands: Vec<Option<MetaId>>,
+    },
 }
 
 #[derive(Debug, Default)]
@@ -149,17 +177,24 @@ pub(super) struct Module {
     pub(super) constants: Interner<(TypeId, Constant)>,
     pub(super) attributes: Interner<Vec<Attribute>>,
     pub(super) variables: PrimaryMap<VariableId, Variable>,
-    /// The entry point comes first, and is the only one with a body.
     pub(super) functions: PrimaryMap<FunctionId, Function>,
-    /// The body, in order. A block ends at each terminator.
+    /// The bodies, each in order. A block ends at each terminator, and blocks count from 0 in
+    /// each function.
     pub(super) insts: PrimaryMap<InstId, Inst>,
     pub(super) metadata: Interner<Meta>,
-    pub(super) named_metadata: Vec<(&'static str, MetaId)>,
+    pub(super) named_metadata: Vec<(&'static str, Vec<MetaId>)>,
 }
 
 impl Op {
     pub(super) fn ends_block(&self) -> bool {
-        matches!(self, Self::Jump { .. } | Self::Branch { .. } | Self::Switch { .. } | Self::Return)
+        matches!(
+            self,
+            Self::Jump { .. }
+                | Self::Branch { .. }
+                | Self::Switch { .. }
+                | Self::Return { .. }
+                | Self::Unreachable
+        )
     }
 }
 
@@ -213,11 +248,37 @@ impl Module {
         let pointer = self.pointer_to(signature, 0);
         let attributes =
             (!attributes.is_empty()).then(|| self.attributes.insert_full(attributes).0);
-        self.functions.push(Function { name, signature, pointer, attributes })
+        self.functions.push(Function {
+            name,
+            signature,
+            pointer,
+            attributes,
+            body: 0..0,
+            is_internal: false,
+        })
     }
 
     pub(super) fn entry(&self) -> FunctionId {
         FunctionId::new(0)
+    }
+
+    pub(super) fn body(
+        &self,
+        function: FunctionId,
+    ) -> impl Iterator<Item = (InstId, &Inst)> + Clone {
+        self.functions[function].body.clone().map(InstId::new).map(|id| (id, &self.insts[id]))
+    }
+
+    pub(super) fn definitions(&self) -> impl Iterator<Item = FunctionId> {
+        self.functions.keys().filter(|&id| !self.functions[id].is_declaration())
+    }
+
+    /// The types of a function's result and parameters.
+    pub(super) fn signature(&self, function: FunctionId) -> (TypeId, &[TypeId]) {
+        match self.ty(self.functions[function].signature) {
+            Type::Function { result, params } => (*result, params),
+            _ => unreachable!("`add_function` makes the signature"),
+        }
     }
 
     pub(super) fn type_of(&self, value: Value) -> TypeId {
@@ -225,6 +286,7 @@ impl Module {
             Value::Variable(id) => self.variables[id].pointer,
             Value::Function(id) => self.functions[id].pointer,
             Value::Constant(id) => self.constants[id.index()].0,
+            Value::Param(function, index) => self.signature(function).1[index as usize],
             Value::Inst(id) => self.insts[id].ty,
         }
     }

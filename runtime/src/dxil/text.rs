@@ -5,10 +5,10 @@ use std::fmt::{self, Display, Formatter, Write};
 use cranelift_entity::{EntityRef, SecondaryMap};
 
 use super::module::{
-    Attribute, BlockId, Constant, ConstantId, Function, Inst, InstId, Meta, MetaId, Module, Op,
+    Attribute, BlockId, Constant, ConstantId, FunctionId, Inst, InstId, Meta, MetaId, Module, Op,
     TRIPLE, Type, TypeId, Value, Variable, Word,
 };
-use crate::ir::{double_from_float, exact_decimal};
+use crate::llvm37::spelling::{self, list, name, quoted, when};
 
 pub(super) fn write(module: &Module) -> String {
     Printer::new(module).to_string()
@@ -16,19 +16,11 @@ pub(super) fn write(module: &Module) -> String {
 
 struct Printer<'m> {
     module: &'m Module,
-    /// Blocks and results count up from 0 in one sequence.
+    /// A function's parameters, blocks and results count up from 0 in one sequence.
     results: SecondaryMap<InstId, u32>,
-    labels: Vec<u32>,
+    labels: SecondaryMap<FunctionId, Vec<u32>>,
     /// Only nodes have numbers. Strings and values are written in place.
     nodes: Vec<u32>,
-}
-
-/// Displays `items` with commas between them.
-fn list<T: Display>(items: impl Iterator<Item = T> + Clone) -> impl Display {
-    fmt::from_fn(move |f| {
-        let mut items = items.clone().enumerate();
-        items.try_for_each(|(i, item)| write!(f, "{}{item}", if i == 0 { "" } else { ", " }))
-    })
 }
 
 /// Displays each keyword with a space after it.
@@ -36,56 +28,26 @@ fn words(words: &[Word]) -> impl Display {
     fmt::from_fn(move |f| words.iter().try_for_each(|word| write!(f, "{} ", word.0)))
 }
 
-fn when(condition: bool, text: &str) -> &str {
-    if condition { text } else { "" }
-}
-
-fn quoted(bytes: &[u8]) -> impl Display {
-    fmt::from_fn(move |f| {
-        f.write_char('"')?;
-        for &byte in bytes {
-            if matches!(byte, b' '..=b'~') && !matches!(byte, b'"' | b'\\') {
-                f.write_char(byte.into())?;
-            } else {
-                write!(f, "\\{byte:02X}")?;
-            }
-        }
-        f.write_char('"')
-    })
-}
-
-fn name(bytes: &[u8]) -> impl Display {
-    let is_plain = bytes.first().is_some_and(|first| !first.is_ascii_digit())
-        && bytes.iter().all(|byte| byte.is_ascii_alphanumeric() || b"-._".contains(byte));
-    fmt::from_fn(move |f| match str::from_utf8(bytes) {
-        Ok(text) if is_plain => f.write_str(text),
-        _ => quoted(bytes).fmt(f),
-    })
-}
-
-/// Writes a short decimal where that is exact, and the bits otherwise.
-fn write_double(f: &mut Formatter<'_>, bits: u64) -> fmt::Result {
-    match exact_decimal(bits) {
-        Some(decimal) => f.write_str(&decimal),
-        None => write!(f, "0x{bits:016X}"),
-    }
-}
-
 impl<'m> Printer<'m> {
     fn new(module: &'m Module) -> Self {
-        let (mut results, mut labels, mut last) = (SecondaryMap::new(), vec![0], 0);
-        for (id, inst) in &module.insts {
-            if module.has_result(inst) {
-                last += 1;
-                results[id] = last;
-            } else if inst.op.ends_block() {
-                last += 1;
-                labels.push(last);
+        let mut results = SecondaryMap::new();
+        let mut labels = SecondaryMap::<_, Vec<_>>::new();
+        for function in module.definitions() {
+            let mut last = module.signature(function).1.len() as u32;
+            labels[function].push(last);
+            for (id, inst) in module.body(function) {
+                if module.has_result(inst) {
+                    last += 1;
+                    results[id] = last;
+                } else if inst.op.ends_block() {
+                    last += 1;
+                    labels[function].push(last);
+                }
             }
         }
         let nodes = module.metadata.iter().scan(0, |next, meta| {
             let number = *next;
-            *next += u32::from(matches!(meta, Meta::Node(_) | Meta::SelfNode(_)));
+            *next += u32::from(matches!(meta, Meta::Node(_) | Meta::SelfNode { .. }));
             Some(number)
         });
         Self { module, results, labels, nodes: nodes.collect() }
@@ -127,17 +89,23 @@ impl<'m> Printer<'m> {
             (Constant::Zero, Type::Int(1)) => f.write_str("false"),
             (Constant::Zero, Type::Int(_)) => f.write_str("0"),
             (Constant::Zero, Type::Half) => f.write_str("0xH0000"),
-            (Constant::Zero, Type::Float | Type::Double) => write_double(f, 0),
+            (Constant::Zero, Type::Float | Type::Double) => f.write_str(&spelling::double(0)),
+            (Constant::Zero, Type::Pointer { .. }) => f.write_str("null"),
             (Constant::Zero, _) => f.write_str("zeroinitializer"),
             (Constant::Int(_), Type::Int(1)) => f.write_str("true"),
             (Constant::Int(value), _) => write!(f, "{value}"),
-            (Constant::Float(bits), Type::Half) => write!(f, "0xH{bits:04X}"),
-            (Constant::Float(bits), Type::Float) => write_double(f, double_from_float(*bits)),
-            (Constant::Float(bits), _) => write_double(f, *bits),
+            (Constant::Float(bits), Type::Half) => f.write_str(&spelling::half(*bits as u16)),
+            (Constant::Float(bits), Type::Float) => f.write_str(&spelling::float(*bits as u32)),
+            (Constant::Float(bits), _) => f.write_str(&spelling::double(*bits)),
+            (&Constant::Bitcast(variable), _) => {
+                let to = self.ty(self.module.type_of(Value::Constant(id)));
+                write!(f, "bitcast ({} to {to})", self.typed(Value::Variable(variable)))
+            }
             (Constant::Aggregate(parts), _) => {
                 let parts = list(parts.iter().map(|&part| self.typed(Value::Constant(part))));
                 match ty {
                     Type::Array { .. } => write!(f, "[{parts}]"),
+                    Type::Vector { .. } => write!(f, "<{parts}>"),
                     _ => write!(f, "{{ {parts} }}"),
                 }
             }
@@ -149,6 +117,7 @@ impl<'m> Printer<'m> {
             Value::Variable(id) => write!(f, "@{}", name(&self.module.variables[id].name)),
             Value::Function(id) => write!(f, "@{}", name(&self.module.functions[id].name)),
             Value::Constant(id) => self.write_constant(f, id),
+            Value::Param(_, index) => write!(f, "%{index}"),
             Value::Inst(id) => write!(f, "%{}", self.results[id]),
         })
     }
@@ -160,10 +129,6 @@ impl<'m> Printer<'m> {
 
     fn operands(&self, values: &[Value]) -> impl Display {
         list(values.iter().map(|&value| self.typed(value)))
-    }
-
-    fn label(&self, block: BlockId) -> u32 {
-        self.labels[block.index()]
     }
 
     fn write_variable(&self, f: &mut Formatter<'_>, variable: &Variable) -> fmt::Result {
@@ -180,30 +145,36 @@ impl<'m> Printer<'m> {
         writeln!(f, ", align {}", variable.align)
     }
 
-    fn head(&self, function: &Function) -> impl Display {
+    fn head(&self, id: FunctionId) -> impl Display {
+        let function = &self.module.functions[id];
+        let (result, params) = self.module.signature(id);
         fmt::from_fn(move |f| {
-            if let Type::Function { result, params } = self.module.ty(function.signature) {
-                write!(
-                    f,
-                    "{} @{}({})",
-                    self.ty(*result),
-                    name(&function.name),
-                    self.types(params)
-                )?;
+            f.write_str(when(function.is_internal, "internal "))?;
+            write!(f, "{} @{}({})", self.ty(result), name(&function.name), self.types(params))?;
+            match function.attributes {
+                Some(group) => write!(f, " #{group}"),
+                None => Ok(()),
             }
-            function.attributes.iter().try_for_each(|group| write!(f, " #{group}"))
         })
     }
 
-    fn write_op(&self, f: &mut Formatter<'_>, inst: &Inst) -> fmt::Result {
+    fn is_float(&self, ty: TypeId) -> bool {
+        match *self.module.ty(ty) {
+            Type::Vector { element, .. } => self.is_float(element),
+            ref scalar => matches!(scalar, Type::Half | Type::Float | Type::Double),
+        }
+    }
+
+    fn write_op(&self, f: &mut Formatter<'_>, function: FunctionId, inst: &Inst) -> fmt::Result {
+        let label = |block: BlockId| self.labels[function][block.index()];
         let ty = self.ty(inst.ty);
         match &inst.op {
             Op::Binary { op, flags, left, right } => {
                 write!(f, "{} {}{}, {}", op.0, words(flags), self.typed(*left), self.value(*right))
             }
             Op::Compare { predicate, flags, left, right } => {
-                let is_int = matches!(self.module.ty(self.module.type_of(*left)), Type::Int(_));
-                write!(f, "{} {}", if is_int { "icmp" } else { "fcmp" }, words(flags))?;
+                let is_float = self.is_float(self.module.type_of(*left));
+                write!(f, "{} {}", if is_float { "fcmp" } else { "icmp" }, words(flags))?;
                 write!(f, "{} {}, {}", predicate.0, self.typed(*left), self.value(*right))
             }
             Op::Cast { op, value } => write!(f, "{} {} to {ty}", op.0, self.typed(*value)),
@@ -213,11 +184,18 @@ impl<'m> Printer<'m> {
             Op::ExtractValue { aggregate, field } => {
                 write!(f, "extractvalue {}, {field}", self.typed(*aggregate))
             }
+            Op::ExtractElement { vector, lane } => {
+                write!(f, "extractelement {}", self.operands(&[*vector, *lane]))
+            }
+            Op::InsertElement { vector, element, lane } => {
+                write!(f, "insertelement {}", self.operands(&[*vector, *element, *lane]))
+            }
+            Op::ShuffleVector { left, right, mask } => {
+                write!(f, "shufflevector {}", self.operands(&[*left, *right, *mask]))
+            }
             Op::Phi { inputs } => {
                 let inputs = inputs.iter().map(|&(value, from)| {
-                    fmt::from_fn(move |f| {
-                        write!(f, "[ {}, %{} ]", self.value(value), self.label(from))
-                    })
+                    fmt::from_fn(move |f| write!(f, "[ {}, %{} ]", self.value(value), label(from)))
                 });
                 write!(f, "phi {ty} {}", list(inputs))
             }
@@ -251,27 +229,30 @@ impl<'m> Printer<'m> {
             Op::CmpXchg { pointer, expected, new } => {
                 write!(f, "cmpxchg {} seq_cst seq_cst", self.operands(&[*pointer, *expected, *new]))
             }
-            Op::Jump { to } => write!(f, "br label %{}", self.label(*to)),
+            Op::Jump { to } => write!(f, "br label %{}", label(*to)),
             Op::Branch { condition, if_true, if_false } => {
-                let (if_true, if_false) = (self.label(*if_true), self.label(*if_false));
+                let (if_true, if_false) = (label(*if_true), label(*if_false));
                 write!(f, "br {}, label %{if_true}, label %{if_false}", self.typed(*condition))
             }
             Op::Switch { value, default, cases } => {
-                writeln!(f, "switch {}, label %{} [", self.typed(*value), self.label(*default))?;
+                writeln!(f, "switch {}, label %{} [", self.typed(*value), label(*default))?;
                 for &(case, to) in cases {
                     let case = self.typed(Value::Constant(case));
-                    writeln!(f, "    {case}, label %{}", self.label(to))?;
+                    writeln!(f, "    {case}, label %{}", label(to))?;
                 }
                 f.write_str("  ]")
             }
-            Op::Return => f.write_str("ret void"),
+            Op::Return { value: None } => f.write_str("ret void"),
+            Op::Return { value: Some(value) } => write!(f, "ret {}", self.typed(*value)),
+            Op::Unreachable => f.write_str("unreachable"),
         }
     }
 
-    fn write_entry(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        writeln!(f, "\ndefine {} {{", self.head(&self.module.functions[self.module.entry()]))?;
-        let (mut labels, mut starts_block) = (self.labels.iter().skip(1), false);
-        for (id, inst) in &self.module.insts {
+    fn write_definition(&self, f: &mut Formatter<'_>, function: FunctionId) -> fmt::Result {
+        writeln!(f, "\ndefine {} {{", self.head(function))?;
+        let mut labels = self.labels[function].iter().skip(1);
+        let mut starts_block = false;
+        for (id, inst) in self.module.body(function) {
             if starts_block && let Some(label) = labels.next() {
                 writeln!(f, "\n; <label>:{label}")?;
             }
@@ -279,11 +260,11 @@ impl<'m> Printer<'m> {
             if self.module.has_result(inst) {
                 write!(f, "%{} = ", self.results[id])?;
             }
-            self.write_op(f, inst)?;
-            if let Some((kind, node)) = inst.attachment {
+            self.write_op(f, function, inst)?;
+            for &(kind, node) in &inst.attachments {
                 write!(f, ", !{} {}", kind.name(), self.meta(Some(node)))?;
             }
-            if let Op::Call { op_name, .. } = &inst.op {
+            if let Op::Call { op_name: Some(op_name), .. } = &inst.op {
                 write!(f, "  ; {op_name}")?;
             }
             f.write_char('\n')?;
@@ -298,22 +279,27 @@ impl<'m> Printer<'m> {
             match &self.module.metadata[id.index()] {
                 Meta::String(bytes) => write!(f, "!{}", quoted(bytes)),
                 Meta::Value(value) => self.typed(*value).fmt(f),
-                Meta::Node(_) | Meta::SelfNode(_) => write!(f, "!{}", self.nodes[id.index()]),
+                Meta::Node(_) | Meta::SelfNode { .. } => write!(f, "!{}", self.nodes[id.index()]),
             }
         })
     }
 
     fn write_metadata(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        for &(name, node) in &self.module.named_metadata {
-            writeln!(f, "!{name} = !{{{}}}", self.meta(Some(node)))?;
+        for (name, nodes) in &self.module.named_metadata {
+            writeln!(
+                f,
+                "!{name} = !{{{}}}",
+                list(nodes.iter().map(|&node| self.meta(Some(node))))
+            )?;
         }
         f.write_char('\n')?;
         for (meta, number) in self.module.metadata.iter().zip(&self.nodes) {
-            let (Meta::Node(operands) | Meta::SelfNode(operands)) = meta else { continue };
+            let (Meta::Node(operands) | Meta::SelfNode { operands, .. }) = meta else { continue };
+            let separator = when(!operands.is_empty(), ", ");
             let operands = list(operands.iter().map(|&operand| self.meta(operand)));
             match meta {
-                Meta::SelfNode(_) => {
-                    writeln!(f, "!{number} = distinct !{{!{number}, {operands}}}")?
+                Meta::SelfNode { .. } => {
+                    writeln!(f, "!{number} = distinct !{{!{number}{separator}{operands}}}")?
                 }
                 _ => writeln!(f, "!{number} = !{{{operands}}}")?,
             }
@@ -335,10 +321,14 @@ impl Display for Printer<'_> {
         }
         f.write_str(when(!module.variables.is_empty(), "\n"))?;
         module.variables.values().try_for_each(|variable| self.write_variable(f, variable))?;
-        self.write_entry(f)?;
-        f.write_str(when(module.functions.len() > 1, "\n"))?;
-        for function in module.functions.values().skip(1) {
-            writeln!(f, "declare {}", self.head(function))?;
+        for function in module.definitions() {
+            self.write_definition(f, function)?;
+        }
+        let mut gap = "\n";
+        for (id, function) in &module.functions {
+            if function.is_declaration() {
+                writeln!(f, "{}declare {}", std::mem::take(&mut gap), self.head(id))?;
+            }
         }
         f.write_str(when(!module.attributes.is_empty(), "\n"))?;
         for (group, attributes) in module.attributes.iter().enumerate() {

@@ -28,7 +28,7 @@ pub(super) fn translate(job: &mut Job<'_, '_>, order: &[Block]) -> (Module, Vec<
     out.layout = if job.native_16_bit { NATIVE_LAYOUT } else { MIN_PRECISION_LAYOUT };
     let void = out.intern_type(Type::Void);
     let name = translator.to.symbol(job.body.function);
-    translator.to.out.add_function(name, (void, Vec::new()), entry::attributes(job));
+    let function = translator.to.out.add_function(name, (void, Vec::new()), entry::attributes(job));
 
     let insts = || order.iter().flat_map(|&block| job.body.block_insts(block));
     let mut problems = Vec::new();
@@ -44,7 +44,8 @@ pub(super) fn translate(job: &mut Job<'_, '_>, order: &[Block]) -> (Module, Vec<
             problems.extend(translator.fill_phi(phi).err().map(|problem| (phi, problem)));
         }
     }
-    let Operands { out, groupshared, .. } = translator.to;
+    let Operands { mut out, groupshared, .. } = translator.to;
+    out.functions[function].body = 0..out.insts.len();
     problems.into_iter().for_each(|(inst, problem)| job.report(inst, problem));
     (out, groupshared)
 }
@@ -57,7 +58,11 @@ struct Translator<'j, 'c, 'a> {
 
 impl Translator<'_, '_, '_> {
     fn push(&mut self, ty: TypeId, op: Op, attachment: Option<(Attachment, MetaId)>) -> Value {
-        Value::Inst(self.to.out.insts.push(Inst { ty, op, attachment }))
+        Value::Inst(self.to.out.insts.push(Inst {
+            ty,
+            op,
+            attachments: attachment.into_iter().collect(),
+        }))
     }
 
     fn inst(&mut self, inst: ir::Inst) -> Result<(), Diagnostic> {
@@ -173,7 +178,7 @@ impl Translator<'_, '_, '_> {
                 let cases = cases.map(|case| Ok((self.to.constant(case[0])?, self.block(case[1]))));
                 Op::Switch { value, default, cases: cases.collect::<Result<_, Diagnostic>>()? }
             }
-            (ir::Op::Ret, _) => Op::Return,
+            (ir::Op::Ret, _) => Op::Return { value: None },
             (ir::Op::CallIndirect { .. }, _) => {
                 return Err(Diagnostic::error("DXIL has no function pointers or inline assembler"));
             }
@@ -210,7 +215,7 @@ impl Translator<'_, '_, '_> {
         Ok(Op::Call {
             args: args.into_iter().map(|arg| self.to.value(arg)).collect::<Result<_, _>>()?,
             callee: self.to.declaration(callee)?,
-            op_name: op.name.to_string(),
+            op_name: Some(op.name.to_string()),
         })
     }
 
@@ -256,7 +261,7 @@ impl Translator<'_, '_, '_> {
         let kind = Attachment::ControlFlowHints;
         let hint = self.control_flow_hint(inst)?;
         let items = vec![self.to.out.string(kind.name().as_bytes()), self.to.out.number(hint)];
-        Some((kind, self.to.out.intern_meta(Meta::SelfNode(items))))
+        Some((kind, self.to.out.intern_meta(Meta::SelfNode { identity: 0, operands: items })))
     }
 
     /// A call has no fast-math flags in 3.7. It is taken as `fast` unless it is marked.

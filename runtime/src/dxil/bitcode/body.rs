@@ -1,12 +1,11 @@
-//! The entry point's instructions as bitcode records.
+//! A function's instructions as bitcode records.
 
-use super::codes::{attachments, function as code};
-use super::stream::Stream;
 use super::{Writer, alignment, index, kind_number, signed};
-use crate::dxil::module::{InstId, Op, Value, Word};
+use crate::dxil::module::{FunctionId, InstId, Op, Value, Word};
+use crate::llvm37::codes::function::{ALLOCA_HAS_TYPE, CALL_HAS_TYPE};
+use crate::llvm37::codes::{attachments, function as code};
+use crate::llvm37::writer::Stream;
 
-const CALL_HAS_TYPE: u64 = 1 << 15;
-const ALLOCA_HAS_TYPE: u64 = 1 << 6;
 const NOT_VOLATILE: u64 = 0;
 const SEQ_CST: u64 = 6;
 const ACROSS_THREADS: u64 = 1;
@@ -18,25 +17,28 @@ fn flag_field(flags: &[Word]) -> Option<u64> {
 }
 
 impl Writer<'_> {
-    pub(super) fn body(&self, out: &mut Stream) {
-        let insts = &self.module.insts;
-        let blocks = insts.values().filter(|inst| inst.op.ends_block()).count();
+    pub(super) fn body(&self, function: FunctionId, out: &mut Stream) {
+        let insts = self.module.body(function);
+        let blocks = insts.clone().filter(|(_, inst)| inst.op.ends_block()).count();
         out.record(code::BLOCK_COUNT, &[blocks as u64]);
         let mut fields = Vec::new();
-        for id in insts.keys() {
+        let mut attached = Vec::new();
+        for (position, (id, inst)) in (0..).zip(insts) {
             fields.clear();
             let code = self.inst(id, &mut fields);
             out.record(code, &fields);
+            if !inst.attachments.is_empty() {
+                let mut record = vec![position];
+                for &(kind, node) in &inst.attachments {
+                    record.extend([kind_number(kind), index(node)]);
+                }
+                attached.push(record);
+            }
         }
-        if insts.values().any(|inst| inst.attachment.is_some()) {
+        if !attached.is_empty() {
             out.block(attachments::BLOCK, |out| {
-                for (id, inst) in insts {
-                    if let Some((kind, node)) = inst.attachment {
-                        out.record(
-                            attachments::ENTRY,
-                            &[index(id), kind_number(kind), index(node)],
-                        );
-                    }
+                for record in &attached {
+                    out.record(attachments::ENTRY, record);
                 }
             });
         }
@@ -69,6 +71,18 @@ impl Writer<'_> {
             Op::ExtractValue { aggregate, field } => {
                 fields.extend([back(aggregate), u64::from(*field)]);
                 code::EXTRACT_VALUE
+            }
+            Op::ExtractElement { vector, lane } => {
+                fields.extend([vector, lane].map(back));
+                code::EXTRACT_ELEMENT
+            }
+            Op::InsertElement { vector, element, lane } => {
+                fields.extend([vector, element, lane].map(back));
+                code::INSERT_ELEMENT
+            }
+            Op::ShuffleVector { left, right, mask } => {
+                fields.extend([left, right, mask].map(back));
+                code::SHUFFLE_VECTOR
             }
             Op::Phi { inputs } => {
                 fields.push(index(inst.ty));
@@ -136,7 +150,11 @@ impl Writer<'_> {
                 }
                 code::SWITCH
             }
-            Op::Return => code::RETURN,
+            Op::Return { value } => {
+                fields.extend(value.as_ref().map(back));
+                code::RETURN
+            }
+            Op::Unreachable => code::UNREACHABLE,
         }
     }
 }

@@ -1,15 +1,15 @@
 //! Writes a prepared module as LLVM 3.7 bitcode, with its blocks in the order that DXC uses.
 
 mod body;
-mod codes;
-mod stream;
 
 use cranelift_entity::{EntityRef, SecondaryMap};
 
-use self::stream::Stream;
 use super::module::{
     Attachment, Attribute, Constant, InstId, Meta, MetaId, Module, TRIPLE, Type, TypeId, Value,
 };
+use super::words;
+use crate::llvm37::codes;
+use crate::llvm37::writer::Stream;
 
 pub(super) fn write(module: &Module) -> Vec<u8> {
     let writer = Writer::new(module);
@@ -24,9 +24,11 @@ pub(super) fn write(module: &Module) -> Vec<u8> {
         writer.globals(out);
         out.block(codes::constants::BLOCK, |out| writer.constants(out));
         out.block(codes::metadata::BLOCK, |out| writer.metadata(out));
-        out.block(codes::metadata::BLOCK, attachment_kinds);
+        out.block(codes::metadata::BLOCK, |out| writer.attachment_kinds(out));
         out.block(codes::symbols::BLOCK, |out| writer.symbols(out));
-        out.block(codes::function::BLOCK, |out| writer.body(out));
+        for function in module.definitions() {
+            out.block(codes::function::BLOCK, |out| writer.body(function, out));
+        }
     });
     stream.into_bytes()
 }
@@ -55,45 +57,61 @@ fn kind_number(kind: Attachment) -> u64 {
     16 + kind as u64
 }
 
-fn attachment_kinds(out: &mut Stream) {
-    for kind in Attachment::ALL {
-        out.text_record(codes::metadata::KIND, &[kind_number(kind)], kind.name().as_bytes());
-    }
+/// The number of the first value that belongs to a function.
+fn first_local(module: &Module) -> u64 {
+    (module.variables.len() + module.functions.len() + module.constants.len()) as u64
 }
 
 impl<'m> Writer<'m> {
     fn new(module: &'m Module) -> Self {
-        let mut next = module.variables.len() + module.functions.len() + module.constants.len();
         let mut results = SecondaryMap::new();
-        for (id, inst) in &module.insts {
-            results[id] = next as u64;
-            next += usize::from(module.has_result(inst));
+        for function in module.definitions() {
+            let mut next = first_local(module) + module.signature(function).1.len() as u64;
+            for (id, inst) in module.body(function) {
+                results[id] = next;
+                next += u64::from(module.has_result(inst));
+            }
         }
         Self { module, results }
     }
 
-    /// Values count up through the variables, the functions, the constants and the results.
+    fn attachment_kinds(&self, out: &mut Stream) {
+        for kind in Attachment::ALL {
+            let mut attached = self.module.insts.values().flat_map(|inst| &inst.attachments);
+            // The first two are always declared, so that a shader's hash stays what it has been.
+            let is_constant = matches!(kind, Attachment::Precise | Attachment::ControlFlowHints);
+            if is_constant || attached.any(|attachment| attachment.0 == kind) {
+                out.text_record(
+                    codes::metadata::KIND,
+                    &[kind_number(kind)],
+                    kind.name().as_bytes(),
+                );
+            }
+        }
+    }
+
+    /// Values count up through the variables, the functions, the constants, and then the
+    /// parameters and results of one function.
     fn number(&self, value: Value) -> u64 {
         let variables = self.module.variables.len() as u64;
         match value {
             Value::Variable(id) => index(id),
             Value::Function(id) => variables + index(id),
             Value::Constant(id) => variables + self.module.functions.len() as u64 + index(id),
+            Value::Param(_, index) => first_local(self.module) + u64::from(index),
             Value::Inst(id) => self.results[id],
         }
     }
 
     fn attributes(&self, out: &mut Stream) {
-        const OF_THE_FUNCTION: u64 = u32::MAX as u64;
-        const KNOWN: u64 = 0;
-        const KEY_AND_VALUE: u64 = 4;
+        use codes::attribute_groups::{FUNCTION_SLOT, KEY_AND_VALUE, KNOWN};
         let groups = &self.module.attributes;
         if groups.is_empty() {
             return;
         }
         out.block(codes::attribute_groups::BLOCK, |out| {
             for (number, attributes) in (1..).zip(groups) {
-                let mut record = vec![number, OF_THE_FUNCTION];
+                let mut record = vec![number, FUNCTION_SLOT];
                 for attribute in attributes {
                     match attribute {
                         Attribute::Known(word) => record.extend([KNOWN, word.1.into()]),
@@ -150,13 +168,13 @@ impl<'m> Writer<'m> {
     }
 
     fn globals(&self, out: &mut Stream) {
-        const EXPLICIT_TYPE: u64 = 2;
+        use codes::module::HAS_CONTENT_TYPE;
         const EXTERNAL: u64 = 0;
         const INTERNAL: u64 = 3;
         const NO_SECTION: u64 = 0;
         for variable in self.module.variables.values() {
             let kind =
-                u64::from(variable.space) << 2 | EXPLICIT_TYPE | u64::from(variable.is_constant);
+                u64::from(variable.space) << 2 | HAS_CONTENT_TYPE | u64::from(variable.is_constant);
             let (initializer, linkage) = match variable.initializer {
                 Some(constant) => (self.number(Value::Constant(constant)) + 1, INTERNAL),
                 None => (0, EXTERNAL),
@@ -165,11 +183,12 @@ impl<'m> Writer<'m> {
             let record = [content, kind, initializer, linkage, align, NO_SECTION];
             out.record(codes::module::VARIABLE, &record);
         }
-        for (id, function) in &self.module.functions {
-            // The other fields (calling convention, linkage, section and so on) have their defaults.
+        for function in self.module.functions.values() {
+            // The other fields (calling convention, section and so on) have their defaults.
             let mut record = [0; 15];
             record[0] = index(function.signature);
-            record[2] = u64::from(id != self.module.entry());
+            record[2] = function.is_declaration().into();
+            record[3] = if function.is_internal { INTERNAL } else { EXTERNAL };
             record[4] = function.attributes.map_or(0, |group| group as u64 + 1);
             out.record(codes::module::FUNCTION, &record);
         }
@@ -187,6 +206,11 @@ impl<'m> Writer<'m> {
                 Constant::Zero => out.record(code::NULL, &[]),
                 Constant::Int(value) => out.record(code::INTEGER, &[signed(*value)]),
                 Constant::Float(bits) => out.record(code::FLOAT, &[*bits]),
+                &Constant::Bitcast(variable) => {
+                    let address = Value::Variable(variable);
+                    let from = index(self.module.type_of(address));
+                    out.record(code::CAST, &[words::BITCAST.1.into(), from, self.number(address)]);
+                }
                 Constant::Aggregate(parts) => {
                     let parts = parts.iter().map(|&part| self.number(Value::Constant(part)));
                     out.record(code::AGGREGATE, &parts.collect::<Vec<_>>());
@@ -211,14 +235,17 @@ impl<'m> Writer<'m> {
                     );
                 }
                 Meta::Node(operands) => out.record(code::NODE, &node(None, operands)),
-                Meta::SelfNode(operands) => {
+                Meta::SelfNode { operands, .. } => {
                     out.record(code::DISTINCT_NODE, &node(Some(number), operands));
                 }
             }
         }
-        for &(name, node) in &self.module.named_metadata {
+        for (name, nodes) in &self.module.named_metadata {
             out.text_record(code::NAME, &[], name.as_bytes());
-            out.record(code::NAMED_NODE, &[index(node)]);
+            out.record(
+                code::NAMED_NODE,
+                &nodes.iter().map(|&node| index(node)).collect::<Vec<_>>(),
+            );
         }
     }
 

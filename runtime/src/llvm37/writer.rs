@@ -1,29 +1,28 @@
-//! LLVM's bitstream: nested blocks of records, packed into 32-bit words.
+//! Writes LLVM's bitstream: nested blocks of records, packed into 32-bit words.
 //!
 //! No record is abbreviated. Abbreviations only save space, and every reader takes the plain form.
 
-const END_BLOCK: u32 = 0;
-const ENTER_BLOCK: u32 = 1;
-const RECORD: u32 = 3;
-/// The width of the three codes above.
+use super::codes::stream::{END_BLOCK, ENTER_BLOCK, RECORD};
+
+/// The width of the codes that start entries.
 const CODE_WIDTH: u32 = 2;
 
-pub(super) struct Stream {
+pub(crate) struct Stream {
     bytes: Vec<u8>,
     pending: u64,
     pending_width: u32,
 }
 
 impl Stream {
-    pub(super) fn new() -> Self {
-        Self { bytes: b"BC\xC0\xDE".to_vec(), pending: 0, pending_width: 0 }
+    pub(crate) fn new() -> Self {
+        Self { bytes: super::MAGIC.to_vec(), pending: 0, pending_width: 0 }
     }
 
-    pub(super) fn into_bytes(self) -> Vec<u8> {
+    pub(crate) fn into_bytes(self) -> Vec<u8> {
         self.bytes
     }
 
-    pub(super) fn block(&mut self, id: u32, write_content: impl FnOnce(&mut Self)) {
+    pub(crate) fn block(&mut self, id: u32, write_content: impl FnOnce(&mut Self)) {
         self.fixed(ENTER_BLOCK, CODE_WIDTH);
         self.variable(id.into(), 8);
         self.variable(CODE_WIDTH.into(), 4);
@@ -37,12 +36,12 @@ impl Stream {
         self.bytes[start - 4..start].copy_from_slice(&words.to_le_bytes());
     }
 
-    pub(super) fn record(&mut self, code: u32, operands: &[u64]) {
+    pub(crate) fn record(&mut self, code: u32, operands: &[u64]) {
         self.text_record(code, operands, &[]);
     }
 
     /// A record whose `operands` are followed by one more for each byte of `text`.
-    pub(super) fn text_record(&mut self, code: u32, operands: &[u64], text: &[u8]) {
+    pub(crate) fn text_record(&mut self, code: u32, operands: &[u64], text: &[u8]) {
         self.fixed(RECORD, CODE_WIDTH);
         self.variable(code.into(), 6);
         self.variable((operands.len() + text.len()) as u64, 6);

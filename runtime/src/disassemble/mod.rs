@@ -1,0 +1,76 @@
+//! Turns DXIL's bitcode, which is LLVM 3.7's, into text as DXC's disassembler prints it.
+//!
+//! Lowering parses that text, so bitcode and text share one parser and one verifier, and a
+//! message about bitcode can quote a line. This module only checks what it needs to write the
+//! text: it is the verifier that decides whether an operand suits its instruction.
+//!
+//! Debug information is left out. The input is not trusted: see [`budget`].
+
+mod attributes;
+mod budget;
+mod function;
+mod globals;
+mod instruction;
+mod keywords;
+mod metadata;
+mod types;
+mod values;
+
+use self::attributes::Attributes;
+use self::budget::Budget;
+use self::function::Context;
+use self::globals::Globals;
+use self::metadata::Metadata;
+use self::types::Types;
+use self::values::Values;
+use crate::llvm37::codes;
+use crate::llvm37::reader::{self, Block, Result};
+use crate::llvm37::spelling::quoted;
+
+pub(crate) fn disassemble(bitcode: &[u8]) -> Result<String> {
+    let module = reader::read(bitcode)?;
+    check_version(&module)?;
+    let budget = Budget::default();
+    let types = Types::read(&module, &budget)?;
+    let mut attributes = Attributes::read(&module, &budget)?;
+    let mut values = Values::new(&types, &budget);
+    let globals = Globals::read(&module, &mut values)?;
+    values.read_constants(&module)?;
+    let mut metadata = Metadata::read(&module, &values)?;
+
+    let named_metadata = metadata.named_lists()?;
+    let mut sections = vec![target(&module), types.definitions(), globals.variables(&values)?];
+    let mut bodies = module.children(codes::function::BLOCK);
+    let mut cx = Context { values, attributes: &mut attributes, metadata: &mut metadata };
+    for function in &globals.functions {
+        if function.is_defined {
+            let body = bodies.next().ok_or_else(|| module.error("a function has no body"))?;
+            sections.push(function::definition(function, body, &mut cx)?);
+        } else if !function.is_for_debugging() {
+            sections.push(function::declaration(function, &mut cx)?);
+        }
+    }
+    sections.extend([attributes.groups(), named_metadata, metadata.nodes()?]);
+    sections.retain(|section| !section.is_empty());
+    Ok(sections.join("\n"))
+}
+
+/// Later releases of LLVM open with another block, and earlier ones number operands otherwise.
+fn check_version(module: &Block) -> Result<()> {
+    let version = module.records.iter().find(|record| record.code == codes::module::VERSION);
+    if module.id != codes::module::BLOCK || version.is_none_or(|record| record.fields != [1]) {
+        return Err(module.error("this is not the bitcode of LLVM 3.7, which DXIL uses"));
+    }
+    Ok(())
+}
+
+fn target(module: &Block) -> String {
+    let mut text = String::new();
+    let lines = [(codes::module::DATA_LAYOUT, "datalayout"), (codes::module::TRIPLE, "triple")];
+    for (code, keyword) in lines {
+        if let Some(record) = module.records.iter().find(|record| record.code == code) {
+            text += &format!("target {keyword} = {}\n", quoted(&reader::text(&record.fields)));
+        }
+    }
+    text
+}

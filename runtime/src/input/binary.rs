@@ -1,0 +1,75 @@
+//! A file that is a container or bare bitcode, with errors that name the file and the part.
+
+use std::fmt::Display;
+
+use crate::container::{Container, PartName, Program, ReadError};
+use crate::disassemble::disassemble;
+use crate::{Diagnostic, limits, llvm37};
+
+pub(crate) struct Binary<'a> {
+    name: &'a str,
+    bytes: &'a [u8],
+    /// It has no parts if the file is bare bitcode.
+    pub container: Container<'a>,
+}
+
+impl<'a> Binary<'a> {
+    /// Whether `bytes` start as a container or as the bitcode of LLVM 3.7 does.
+    pub fn is_binary(bytes: &[u8]) -> bool {
+        Container::is_container(bytes) || is_dxil_bitcode(bytes)
+    }
+
+    pub fn read(name: &'a str, bytes: &'a [u8]) -> Result<Self, Diagnostic> {
+        if bytes.len() > limits::FILE_BYTES {
+            let limit = limits::FILE_BYTES >> 20;
+            let message = format!("`{name}` is larger than the limit of {limit} MiB");
+            return Err(Diagnostic::error(message));
+        }
+        if !Self::is_binary(bytes) {
+            let error = Diagnostic::error(format!("`{name}` is not a DXIL container"));
+            return Err(error.help("make one with `dxtab lower --emit dxil`, or with DXC"));
+        }
+        let mut binary = Self { name, bytes, container: Container::default() };
+        if Container::is_container(bytes) {
+            binary.container = Container::read(bytes).map_err(|it| binary.damaged("header", it))?;
+        }
+        Ok(binary)
+    }
+
+    fn damaged(&self, place: impl Display, error: impl Display) -> Diagnostic {
+        Diagnostic::error(format!("cannot read the {place} of `{}`: {error}", self.name))
+    }
+
+    /// Reads a part, if the container has it.
+    pub fn part<'p, T>(
+        &'p self,
+        name: PartName,
+        read: impl FnOnce(&'p [u8]) -> Result<T, ReadError>,
+    ) -> Result<Option<T>, Diagnostic> {
+        let part = self.container.part(name).map(read).transpose();
+        part.map_err(|error| self.damaged(format!("{name} part"), error))
+    }
+
+    /// The text of the module in a part, if the container has it.
+    pub fn text_of(&self, name: PartName) -> Result<Option<String>, Diagnostic> {
+        let program = self.part(name, Program::read)?;
+        let text = program.map(|program| disassemble(program.bitcode)).transpose();
+        text.map_err(|error| self.damaged(format!("bitcode in the {name} part"), error))
+    }
+
+    pub fn module_text(&self) -> Result<String, Diagnostic> {
+        if is_dxil_bitcode(self.bytes) {
+            return disassemble(self.bytes).map_err(|error| self.damaged("bitcode", error));
+        }
+        self.text_of(PartName::PROGRAM)?.ok_or_else(|| {
+            Diagnostic::error(format!("`{}` has no DXIL part", self.name))
+                .note("containers for shader models before 6.0 have another kind of code")
+        })
+    }
+}
+
+/// Later releases of LLVM put another block before the module, so they differ in the next byte.
+fn is_dxil_bitcode(bytes: &[u8]) -> bool {
+    const ENTERS_MODULE_BLOCK: u8 = 0x21;
+    bytes.strip_prefix(llvm37::MAGIC).and_then(<[u8]>::first) == Some(&ENTERS_MODULE_BLOCK)
+}
