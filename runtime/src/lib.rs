@@ -37,6 +37,8 @@ mod input;
 #[cfg(feature = "std")]
 pub mod inspect;
 #[cfg(feature = "std")]
+mod flow;
+#[cfg(feature = "std")]
 mod ir;
 #[cfg(feature = "std")]
 mod limits;

@@ -5,7 +5,7 @@ use crate::ir::{Body, Module};
 use crate::memory::{flatten, tidy, trace};
 use crate::pass::{Context, Stop, dead_code};
 use crate::values::{leftovers, legalize, scalarize, simplify};
-use crate::{dialect, resources};
+use crate::{dialect, flow, resources};
 
 pub(super) const PASSES: &[Pass] = &[
     on_module("dialect", dialect::run),
@@ -14,8 +14,10 @@ pub(super) const PASSES: &[Pass] = &[
     on_module("builtins", builtins::run),
     on_module("library-calls", library_calls::run),
     on_module("inline", inline::run),
+    on_module("fold-branches", flow::constants::run),
     on_module("tidy", tidy::run),
     on_module("trace-pointers", trace::run),
+    on_module("fold-promoted-branches", flow::constants::run),
     on_module("check-ops", check_ops::run),
     on_module("resources", resources::run),
     on_module("prune-variables", prune::run),
@@ -28,6 +30,10 @@ pub(super) const PASSES: &[Pass] = &[
         Ok(())
     }),
     on_function("legalize", |module, body, cx, _| legalize::run(module, body, cx)),
+    on_function("shape-flow", |module, body, _, _| {
+        flow::shapes::run(module, body);
+        Ok(())
+    }),
     on_function("dead-code", |module, body, cx, _| {
         dead_code::run(module, body, cx);
         Ok(())
