@@ -33,11 +33,11 @@ mod disassemble;
 #[cfg(feature = "std")]
 mod dxil;
 #[cfg(feature = "std")]
+mod flow;
+#[cfg(feature = "std")]
 mod input;
 #[cfg(feature = "std")]
 pub mod inspect;
-#[cfg(feature = "std")]
-mod flow;
 #[cfg(feature = "std")]
 mod ir;
 #[cfg(feature = "std")]
