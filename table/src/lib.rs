@@ -8,6 +8,8 @@
 
 extern crate alloc;
 
+#[doc(hidden)]
+pub mod condition;
 mod diagnostic;
 #[doc(hidden)]
 pub mod expand;

@@ -70,7 +70,14 @@ fn resolve(
         flags: entry.flags,
         values: values.into(),
         needs: Vec::new().into(),
+        unrestricted: None,
     };
+    if let Some(word) = &entry.unrestricted {
+        if !entry.flags {
+            cx.report(Mistake::new(word.span, "only an enum of `flags` has combinations"));
+        }
+        resolved.unrestricted = Some(cx.ok(value_of(&resolved, word.span, word))?);
+    }
     let needs = entry.needs.iter().map(|(word, need)| {
         let stages = need.stages.as_ref().map(|list| sets::stages(cx, scope, word, list));
         let value = value_of(&resolved, word.span, word)?;

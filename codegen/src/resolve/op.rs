@@ -4,11 +4,11 @@ use dxtab_table::model::{Memory, Op, OpFlag, OpId, Param, Reserved, Scalar, Type
 use dxtab_table::{StageSet, Table};
 use rustc_hash::FxHashMap;
 
+use super::class;
 use super::names::{self, Namespace};
 use super::scope::Scope;
 use super::sets::{self, History};
 use super::signature::{Kind, Signature};
-use super::{class, enums};
 use crate::catalog::words;
 use crate::mistake::{Checked, Context, Mistake, Span};
 use crate::syntax::signature::parse_signature;
@@ -146,7 +146,7 @@ impl<'a> Slots<'a> {
     }
 }
 
-/// The op, but for its opcode.
+/// The op, but for its opcode, its shader flags and its requirements.
 fn resolve(cx: &mut Context<'_>, scope: &Scope<'_>, name: &Word, entry: &OpEntry) -> Option<Op> {
     let class = match &entry.class {
         Some(class) => {
@@ -160,8 +160,6 @@ fn resolve(cx: &mut Context<'_>, scope: &Scope<'_>, name: &Word, entry: &OpEntry
         .map(|word| sets::keyword(word, "memory effect", Memory::ALL, Memory::name));
     let memory = cx.ok(memory.unwrap_or(Ok(Memory::Any)));
     let flags = cx.ok(flags(&entry.flags));
-    let shader_flags = shader_flags(cx, scope, &entry.shader_flags);
-    let shader_flags = cx.ok(shader_flags);
     let versions = cx.ok(sets::versions(entry.since.as_ref(), entry.before.as_ref()))?;
 
     let history = History { owner: name, versions, added: &entry.added, removed: &entry.removed };
@@ -191,7 +189,10 @@ fn resolve(cx: &mut Context<'_>, scope: &Scope<'_>, name: &Word, entry: &OpEntry
         max_result: max_result?,
         memory: memory?,
         flags: flags?.into(),
-        shader_flags: shader_flags?,
+        shader_flags: 0,
+        conditional_flags: Default::default(),
+        clears_shader_flags: 0,
+        requires: Default::default(),
         versions,
         stages: stages?,
     })
@@ -303,14 +304,4 @@ fn flags(words: &[Word]) -> Checked<Vec<OpFlag>> {
     let mut flags = each.collect::<Checked<Vec<_>>>()?;
     flags.sort_unstable();
     Ok(flags)
-}
-
-fn shader_flags(cx: &Context<'_>, scope: &Scope<'_>, words: &[Word]) -> Checked<u64> {
-    words.iter().try_fold(0, |bits, word| {
-        let id = scope.enums.get(Op::SHADER_FLAGS).ok_or_else(|| {
-            cx.unknown(word.span, "enum", Op::SHADER_FLAGS, [])
-                .help("`shader_flags` names its values, so define it")
-        })?;
-        Ok(bits | enums::value_of(&scope.table[*id], word.span, word)?)
-    })
 }

@@ -9,7 +9,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::value::MapAccessDeserializer;
 use serde::{Deserialize, Deserializer, de};
 
-use super::{Derive, Entries, Located, Word, Words};
+use super::{Derive, Entries, Located, RequirementEntry, ShaderFlags, TextOr, Word, Words};
 
 /// The types or lengths that each variable of a signature ranges over.
 pub(crate) type Overloads = Entries<Located<Vec<Located<NameOrNumber>>>>;
@@ -55,9 +55,16 @@ pub(crate) struct OpEntry {
     #[serde(default)]
     #[schemars(schema_with = "flags_schema")]
     pub flags: Vec<Word>,
-    /// The values of the `ShaderFlag` enum that using the op sets in a module.
+    /// The values of the `ShaderFlag` enum that using the op sets in a module: a list, or a table
+    /// with the condition under which a call sets each.
     #[serde(default)]
-    pub shader_flags: Vec<Word>,
+    pub shader_flags: ShaderFlags,
+    /// The flags of earlier calls in a function that the validator forgets at a call of the op.
+    #[serde(default)]
+    pub clears_shader_flags: Vec<Word>,
+    /// What must hold for each call: requirements, and the names of groups of them.
+    #[serde(default)]
+    pub requires: Vec<TextOr<RequirementEntry>>,
     /// The first DXIL version with the op, as a string. Default: "1.0".
     #[schemars(default, schema_with = "version_schema")]
     pub since: Option<Word>,
@@ -141,6 +148,8 @@ pub(crate) struct EnumEntry {
     /// The values that only some versions or stages may use.
     #[serde(default)]
     pub needs: Entries<NeedEntry>,
+    /// A combination of flags that may be used anywhere, whatever its bits need one by one.
+    pub unrestricted: Option<Word>,
 }
 
 /// Where one value of an enum may be used.

@@ -3,6 +3,7 @@
 
 mod builtin;
 mod clang;
+mod condition;
 mod entries;
 mod llvm;
 mod native;
@@ -19,6 +20,7 @@ use serde::Deserialize;
 
 pub(crate) use builtin::{BuiltinEntry, Derive, TextOr};
 pub(crate) use clang::*;
+pub(crate) use condition::{RequirementEntry, ShaderFlagEntry, ShaderFlags};
 pub(crate) use entries::*;
 pub(crate) use llvm::*;
 pub(crate) use native::NativeLoweringEntry;
@@ -72,6 +74,12 @@ pub(crate) struct File {
     /// What the runtime's native lowerings take and do, by the name that a rule's `native` gives.
     #[serde(default, rename = "native")]
     pub natives: Entries<NativeLoweringEntry>,
+    /// Groups of requirements on calls and resources, by the name that an op's `requires` gives.
+    #[serde(default, rename = "requirement")]
+    pub requirements: Entries<OneOrMany<RequirementEntry>>,
+    /// How shader flags are declared in a container, by their name in the `ShaderFlag` enum.
+    #[serde(default, rename = "shader_flag")]
+    pub shader_flags: Entries<ShaderFlagEntry>,
     /// Ops, by name.
     #[serde(default, rename = "op")]
     pub ops: Entries<OpEntry>,

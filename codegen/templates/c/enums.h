@@ -29,6 +29,7 @@ typedef struct dxtab_impl_enum {
     const char *name;
     uint8_t is_flags;
     uint32_t first, value_count, need_count;
+    uint64_t unrestricted; /* flags that need nothing when they come together, or 0 */
 } dxtab_impl_enum;
 
 static const dxtab_impl_value dxtab_impl_values[] = {

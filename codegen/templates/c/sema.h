@@ -252,6 +252,7 @@ DXTAB_IMPL_INLINE int dxtab_impl_check_enum(dxtab_call *call, const dxtab_impl_e
     }
     if (known->is_flags ? unknown_bits != 0 : !is_listed)
         return dxtab_impl_refuse(call, DXTAB_PROBLEM_NOT_IN_ENUM, 0);
+    if (known->is_flags && bits == known->unrestricted) return 1;
     for (; value != needs + known->need_count; ++value)
         if ((known->is_flags ? bits & value->value : bits) == value->value &&
             !dxtab_impl_reaches(call, value->since, DXTAB_NEVER, value->stages))

@@ -58,6 +58,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -115,6 +118,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -174,6 +180,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -234,6 +243,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -309,6 +321,16 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(
+                        &[
+                            RequirementId(22),
+                            RequirementId(24),
+                            RequirementId(27),
+                            RequirementId(76),
+                        ],
+                    ),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -386,6 +408,11 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(
+                        &[RequirementId(23), RequirementId(25), RequirementId(27)],
+                    ),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -433,6 +460,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -480,6 +510,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -527,6 +560,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -574,6 +610,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -621,6 +660,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -670,6 +712,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -717,6 +762,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -764,6 +812,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -811,6 +862,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -858,6 +912,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[RequirementId(53)]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -905,6 +962,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[RequirementId(53)]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -952,6 +1012,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -999,6 +1062,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -1046,6 +1112,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -1093,6 +1162,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -1140,6 +1212,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -1189,6 +1264,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -1236,6 +1314,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[RequirementId(53)]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -1283,6 +1364,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -1330,6 +1414,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -1379,6 +1466,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -1426,6 +1516,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -1473,6 +1566,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -1520,6 +1616,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -1564,6 +1663,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -1608,6 +1710,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -1654,6 +1759,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -1700,6 +1808,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -1746,6 +1857,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -1797,6 +1911,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -1846,6 +1963,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -1892,6 +2012,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -1938,6 +2061,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -1984,6 +2110,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -2030,6 +2159,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -2072,6 +2204,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -2114,6 +2249,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -2156,6 +2294,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -2198,6 +2339,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -2240,6 +2384,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -2295,6 +2442,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -2350,6 +2500,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 64,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -2400,6 +2553,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -2450,6 +2606,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -2496,6 +2655,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 128,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -2542,6 +2704,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -2588,6 +2753,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -2637,6 +2805,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -2684,6 +2855,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -2733,6 +2907,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -2786,6 +2963,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -2847,6 +3027,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[RequirementId(20), RequirementId(21)]),
                     versions: Versions {
                         since: Version::from_minor(0),
                         before: Some(Version::from_minor(6)),
@@ -2930,6 +3113,11 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(
+                        &[RequirementId(18), RequirementId(31), RequirementId(59)],
+                    ),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -2998,6 +3186,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[RequirementId(31), RequirementId(60)]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -3025,6 +3216,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                         &[
                                             (
                                                 Version::from_minor(0),
+                                                TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
+                                            ),
+                                            (
+                                                Version::from_minor(7),
                                                 TypeSet::scalars(
                                                     ScalarSet::of(
                                                         &[Scalar::F16, Scalar::F32, Scalar::I16, Scalar::I32],
@@ -3097,6 +3292,74 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[OpFlag::Gradient]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(
+                        &[
+                            ConditionalFlag {
+                                flag: 17179869184,
+                                condition: Condition {
+                                    text: Borrowed("!is_constant(@offset)"),
+                                    terms: Borrowed(
+                                        &[
+                                            Term::Test(
+                                                OperandTest::Constant,
+                                                Operands::WithRole(Role::Offset),
+                                            ),
+                                            Term::Not(0),
+                                        ],
+                                    ),
+                                },
+                            },
+                            ConditionalFlag {
+                                flag: 4096,
+                                condition: Condition {
+                                    text: Borrowed(
+                                        "validator >= \"1.8\" && is_defined(@clamp) && !is_zero(@clamp)",
+                                    ),
+                                    terms: Borrowed(
+                                        &[
+                                            Term::Validator,
+                                            Term::Int(8),
+                                            Term::Binary(TermOperator::GreaterOrEqual, 0, 1),
+                                            Term::Test(
+                                                OperandTest::Defined,
+                                                Operands::WithRole(Role::Clamp),
+                                            ),
+                                            Term::Binary(TermOperator::And, 2, 3),
+                                            Term::Test(
+                                                OperandTest::Zero,
+                                                Operands::WithRole(Role::Clamp),
+                                            ),
+                                            Term::Not(5),
+                                            Term::Binary(TermOperator::And, 4, 6),
+                                        ],
+                                    ),
+                                },
+                            },
+                            ConditionalFlag {
+                                flag: 536870912,
+                                condition: Condition {
+                                    text: Borrowed("in_stage(amplification, mesh)"),
+                                    terms: Borrowed(
+                                        &[Term::InStage(StageSet::from_bits(24576))],
+                                    ),
+                                },
+                            },
+                        ],
+                    ),
+                    clears_shader_flags: 137438953472,
+                    requires: Borrowed(
+                        &[
+                            RequirementId(14),
+                            RequirementId(39),
+                            RequirementId(40),
+                            RequirementId(41),
+                            RequirementId(42),
+                            RequirementId(36),
+                            RequirementId(37),
+                            RequirementId(38),
+                            RequirementId(52),
+                        ],
+                    ),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(
@@ -3129,6 +3392,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                         &[
                                             (
                                                 Version::from_minor(0),
+                                                TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
+                                            ),
+                                            (
+                                                Version::from_minor(7),
                                                 TypeSet::scalars(
                                                     ScalarSet::of(
                                                         &[Scalar::F16, Scalar::F32, Scalar::I16, Scalar::I32],
@@ -3206,6 +3473,75 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[OpFlag::Gradient]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(
+                        &[
+                            ConditionalFlag {
+                                flag: 17179869184,
+                                condition: Condition {
+                                    text: Borrowed("!is_constant(@offset)"),
+                                    terms: Borrowed(
+                                        &[
+                                            Term::Test(
+                                                OperandTest::Constant,
+                                                Operands::WithRole(Role::Offset),
+                                            ),
+                                            Term::Not(0),
+                                        ],
+                                    ),
+                                },
+                            },
+                            ConditionalFlag {
+                                flag: 4096,
+                                condition: Condition {
+                                    text: Borrowed(
+                                        "validator >= \"1.8\" && is_defined(@clamp) && !is_zero(@clamp)",
+                                    ),
+                                    terms: Borrowed(
+                                        &[
+                                            Term::Validator,
+                                            Term::Int(8),
+                                            Term::Binary(TermOperator::GreaterOrEqual, 0, 1),
+                                            Term::Test(
+                                                OperandTest::Defined,
+                                                Operands::WithRole(Role::Clamp),
+                                            ),
+                                            Term::Binary(TermOperator::And, 2, 3),
+                                            Term::Test(
+                                                OperandTest::Zero,
+                                                Operands::WithRole(Role::Clamp),
+                                            ),
+                                            Term::Not(5),
+                                            Term::Binary(TermOperator::And, 4, 6),
+                                        ],
+                                    ),
+                                },
+                            },
+                            ConditionalFlag {
+                                flag: 536870912,
+                                condition: Condition {
+                                    text: Borrowed("in_stage(amplification, mesh)"),
+                                    terms: Borrowed(
+                                        &[Term::InStage(StageSet::from_bits(24576))],
+                                    ),
+                                },
+                            },
+                        ],
+                    ),
+                    clears_shader_flags: 137438953472,
+                    requires: Borrowed(
+                        &[
+                            RequirementId(14),
+                            RequirementId(19),
+                            RequirementId(39),
+                            RequirementId(40),
+                            RequirementId(41),
+                            RequirementId(42),
+                            RequirementId(36),
+                            RequirementId(37),
+                            RequirementId(38),
+                            RequirementId(52),
+                        ],
+                    ),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(
@@ -3236,6 +3572,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                         &[
                                             (
                                                 Version::from_minor(0),
+                                                TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
+                                            ),
+                                            (
+                                                Version::from_minor(7),
                                                 TypeSet::scalars(
                                                     ScalarSet::of(
                                                         &[Scalar::F16, Scalar::F32, Scalar::I16, Scalar::I32],
@@ -3308,6 +3648,38 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(
+                        &[
+                            ConditionalFlag {
+                                flag: 17179869184,
+                                condition: Condition {
+                                    text: Borrowed("!is_constant(@offset)"),
+                                    terms: Borrowed(
+                                        &[
+                                            Term::Test(
+                                                OperandTest::Constant,
+                                                Operands::WithRole(Role::Offset),
+                                            ),
+                                            Term::Not(0),
+                                        ],
+                                    ),
+                                },
+                            },
+                        ],
+                    ),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(
+                        &[
+                            RequirementId(14),
+                            RequirementId(39),
+                            RequirementId(40),
+                            RequirementId(41),
+                            RequirementId(42),
+                            RequirementId(36),
+                            RequirementId(37),
+                            RequirementId(38),
+                        ],
+                    ),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -3335,6 +3707,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                         &[
                                             (
                                                 Version::from_minor(0),
+                                                TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
+                                            ),
+                                            (
+                                                Version::from_minor(7),
                                                 TypeSet::scalars(
                                                     ScalarSet::of(
                                                         &[Scalar::F16, Scalar::F32, Scalar::I16, Scalar::I32],
@@ -3437,6 +3813,64 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(
+                        &[
+                            ConditionalFlag {
+                                flag: 17179869184,
+                                condition: Condition {
+                                    text: Borrowed("!is_constant(@offset)"),
+                                    terms: Borrowed(
+                                        &[
+                                            Term::Test(
+                                                OperandTest::Constant,
+                                                Operands::WithRole(Role::Offset),
+                                            ),
+                                            Term::Not(0),
+                                        ],
+                                    ),
+                                },
+                            },
+                            ConditionalFlag {
+                                flag: 4096,
+                                condition: Condition {
+                                    text: Borrowed(
+                                        "validator >= \"1.8\" && is_defined(@clamp) && !is_zero(@clamp)",
+                                    ),
+                                    terms: Borrowed(
+                                        &[
+                                            Term::Validator,
+                                            Term::Int(8),
+                                            Term::Binary(TermOperator::GreaterOrEqual, 0, 1),
+                                            Term::Test(
+                                                OperandTest::Defined,
+                                                Operands::WithRole(Role::Clamp),
+                                            ),
+                                            Term::Binary(TermOperator::And, 2, 3),
+                                            Term::Test(
+                                                OperandTest::Zero,
+                                                Operands::WithRole(Role::Clamp),
+                                            ),
+                                            Term::Not(5),
+                                            Term::Binary(TermOperator::And, 4, 6),
+                                        ],
+                                    ),
+                                },
+                            },
+                        ],
+                    ),
+                    clears_shader_flags: 137438953472,
+                    requires: Borrowed(
+                        &[
+                            RequirementId(14),
+                            RequirementId(39),
+                            RequirementId(40),
+                            RequirementId(41),
+                            RequirementId(42),
+                            RequirementId(36),
+                            RequirementId(37),
+                            RequirementId(38),
+                        ],
+                    ),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -3537,6 +3971,74 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[OpFlag::Gradient]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(
+                        &[
+                            ConditionalFlag {
+                                flag: 17179869184,
+                                condition: Condition {
+                                    text: Borrowed("!is_constant(@offset)"),
+                                    terms: Borrowed(
+                                        &[
+                                            Term::Test(
+                                                OperandTest::Constant,
+                                                Operands::WithRole(Role::Offset),
+                                            ),
+                                            Term::Not(0),
+                                        ],
+                                    ),
+                                },
+                            },
+                            ConditionalFlag {
+                                flag: 4096,
+                                condition: Condition {
+                                    text: Borrowed(
+                                        "validator >= \"1.8\" && is_defined(@clamp) && !is_zero(@clamp)",
+                                    ),
+                                    terms: Borrowed(
+                                        &[
+                                            Term::Validator,
+                                            Term::Int(8),
+                                            Term::Binary(TermOperator::GreaterOrEqual, 0, 1),
+                                            Term::Test(
+                                                OperandTest::Defined,
+                                                Operands::WithRole(Role::Clamp),
+                                            ),
+                                            Term::Binary(TermOperator::And, 2, 3),
+                                            Term::Test(
+                                                OperandTest::Zero,
+                                                Operands::WithRole(Role::Clamp),
+                                            ),
+                                            Term::Not(5),
+                                            Term::Binary(TermOperator::And, 4, 6),
+                                        ],
+                                    ),
+                                },
+                            },
+                            ConditionalFlag {
+                                flag: 536870912,
+                                condition: Condition {
+                                    text: Borrowed("in_stage(amplification, mesh)"),
+                                    terms: Borrowed(
+                                        &[Term::InStage(StageSet::from_bits(24576))],
+                                    ),
+                                },
+                            },
+                        ],
+                    ),
+                    clears_shader_flags: 137438953472,
+                    requires: Borrowed(
+                        &[
+                            RequirementId(15),
+                            RequirementId(39),
+                            RequirementId(40),
+                            RequirementId(43),
+                            RequirementId(44),
+                            RequirementId(36),
+                            RequirementId(37),
+                            RequirementId(38),
+                            RequirementId(52),
+                        ],
+                    ),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(
@@ -3635,6 +4137,38 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(
+                        &[
+                            ConditionalFlag {
+                                flag: 17179869184,
+                                condition: Condition {
+                                    text: Borrowed("!is_constant(@offset)"),
+                                    terms: Borrowed(
+                                        &[
+                                            Term::Test(
+                                                OperandTest::Constant,
+                                                Operands::WithRole(Role::Offset),
+                                            ),
+                                            Term::Not(0),
+                                        ],
+                                    ),
+                                },
+                            },
+                        ],
+                    ),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(
+                        &[
+                            RequirementId(15),
+                            RequirementId(39),
+                            RequirementId(40),
+                            RequirementId(43),
+                            RequirementId(44),
+                            RequirementId(36),
+                            RequirementId(37),
+                            RequirementId(38),
+                        ],
+                    ),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -3724,6 +4258,63 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(
+                        &[
+                            ConditionalFlag {
+                                flag: 17179869184,
+                                condition: Condition {
+                                    text: Borrowed("!is_constant(@offset)"),
+                                    terms: Borrowed(
+                                        &[
+                                            Term::Test(
+                                                OperandTest::Constant,
+                                                Operands::WithRole(Role::Offset),
+                                            ),
+                                            Term::Not(0),
+                                        ],
+                                    ),
+                                },
+                            },
+                            ConditionalFlag {
+                                flag: 8192,
+                                condition: Condition {
+                                    text: Borrowed(
+                                        "@resource.writable && (@resource.components > 1 || validator == \"1.0\")",
+                                    ),
+                                    terms: Borrowed(
+                                        &[
+                                            Term::Fact(
+                                                Operands::WithRole(Role::Resource),
+                                                Fact::Writable,
+                                            ),
+                                            Term::Fact(
+                                                Operands::WithRole(Role::Resource),
+                                                Fact::Components,
+                                            ),
+                                            Term::Int(1),
+                                            Term::Binary(TermOperator::Greater, 1, 2),
+                                            Term::Validator,
+                                            Term::Int(0),
+                                            Term::Binary(TermOperator::Equal, 4, 5),
+                                            Term::Binary(TermOperator::Or, 3, 6),
+                                            Term::Binary(TermOperator::And, 0, 7),
+                                        ],
+                                    ),
+                                },
+                            },
+                        ],
+                    ),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(
+                        &[
+                            RequirementId(33),
+                            RequirementId(37),
+                            RequirementId(38),
+                            RequirementId(70),
+                            RequirementId(71),
+                            RequirementId(72),
+                        ],
+                    ),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -3800,6 +4391,18 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(
+                        &[
+                            RequirementId(28),
+                            RequirementId(33),
+                            RequirementId(48),
+                            RequirementId(49),
+                            RequirementId(50),
+                            RequirementId(51),
+                        ],
+                    ),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -3864,6 +4467,39 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(
+                        &[
+                            ConditionalFlag {
+                                flag: 8192,
+                                condition: Condition {
+                                    text: Borrowed(
+                                        "@resource.writable && (@resource.components > 1 || validator == \"1.0\")",
+                                    ),
+                                    terms: Borrowed(
+                                        &[
+                                            Term::Fact(
+                                                Operands::WithRole(Role::Resource),
+                                                Fact::Writable,
+                                            ),
+                                            Term::Fact(
+                                                Operands::WithRole(Role::Resource),
+                                                Fact::Components,
+                                            ),
+                                            Term::Int(1),
+                                            Term::Binary(TermOperator::Greater, 1, 2),
+                                            Term::Validator,
+                                            Term::Int(0),
+                                            Term::Binary(TermOperator::Equal, 4, 5),
+                                            Term::Binary(TermOperator::Or, 3, 6),
+                                            Term::Binary(TermOperator::And, 0, 7),
+                                        ],
+                                    ),
+                                },
+                            },
+                        ],
+                    ),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[RequirementId(29), RequirementId(35)]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -3937,6 +4573,19 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(
+                        &[
+                            RequirementId(28),
+                            RequirementId(29),
+                            RequirementId(35),
+                            RequirementId(48),
+                            RequirementId(49),
+                            RequirementId(50),
+                            RequirementId(51),
+                        ],
+                    ),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -3976,6 +4625,16 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(
+                        &[
+                            RequirementId(28),
+                            RequirementId(61),
+                            RequirementId(62),
+                            RequirementId(63),
+                        ],
+                    ),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -4016,6 +4675,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 4096,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[RequirementId(64)]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -4055,6 +4717,16 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(
+                        &[
+                            RequirementId(65),
+                            RequirementId(66),
+                            RequirementId(67),
+                            RequirementId(68),
+                        ],
+                    ),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -4149,6 +4821,18 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(
+                        &[
+                            RequirementId(14),
+                            RequirementId(45),
+                            RequirementId(39),
+                            RequirementId(40),
+                            RequirementId(36),
+                            RequirementId(37),
+                        ],
+                    ),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -4248,6 +4932,18 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(
+                        &[
+                            RequirementId(15),
+                            RequirementId(45),
+                            RequirementId(39),
+                            RequirementId(40),
+                            RequirementId(36),
+                            RequirementId(37),
+                        ],
+                    ),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -4287,6 +4983,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[RequirementId(73)]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -4311,6 +5010,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::from_bits(1))]),
@@ -4335,6 +5037,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::from_bits(1))]),
@@ -4414,6 +5119,45 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[OpFlag::Atomic]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(
+                        &[
+                            ConditionalFlag {
+                                flag: 134217728,
+                                condition: Condition {
+                                    text: Borrowed("T::BITS == 64 && @resource.typed"),
+                                    terms: Borrowed(
+                                        &[
+                                            Term::OverloadBits(0),
+                                            Term::Int(64),
+                                            Term::Binary(TermOperator::Equal, 0, 1),
+                                            Term::Fact(Operands::WithRole(Role::Resource), Fact::Typed),
+                                            Term::Binary(TermOperator::And, 2, 3),
+                                        ],
+                                    ),
+                                },
+                            },
+                            ConditionalFlag {
+                                flag: 4294967296,
+                                condition: Condition {
+                                    text: Borrowed("T::BITS == 64 && @resource.from_heap"),
+                                    terms: Borrowed(
+                                        &[
+                                            Term::OverloadBits(0),
+                                            Term::Int(64),
+                                            Term::Binary(TermOperator::Equal, 0, 1),
+                                            Term::Fact(
+                                                Operands::WithRole(Role::Resource),
+                                                Fact::FromHeap,
+                                            ),
+                                            Term::Binary(TermOperator::And, 2, 3),
+                                        ],
+                                    ),
+                                },
+                            },
+                        ],
+                    ),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[RequirementId(28), RequirementId(34)]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -4489,6 +5233,45 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[OpFlag::Atomic]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(
+                        &[
+                            ConditionalFlag {
+                                flag: 134217728,
+                                condition: Condition {
+                                    text: Borrowed("T::BITS == 64 && @resource.typed"),
+                                    terms: Borrowed(
+                                        &[
+                                            Term::OverloadBits(0),
+                                            Term::Int(64),
+                                            Term::Binary(TermOperator::Equal, 0, 1),
+                                            Term::Fact(Operands::WithRole(Role::Resource), Fact::Typed),
+                                            Term::Binary(TermOperator::And, 2, 3),
+                                        ],
+                                    ),
+                                },
+                            },
+                            ConditionalFlag {
+                                flag: 4294967296,
+                                condition: Condition {
+                                    text: Borrowed("T::BITS == 64 && @resource.from_heap"),
+                                    terms: Borrowed(
+                                        &[
+                                            Term::OverloadBits(0),
+                                            Term::Int(64),
+                                            Term::Binary(TermOperator::Equal, 0, 1),
+                                            Term::Fact(
+                                                Operands::WithRole(Role::Resource),
+                                                Fact::FromHeap,
+                                            ),
+                                            Term::Binary(TermOperator::And, 2, 3),
+                                        ],
+                                    ),
+                                },
+                            },
+                        ],
+                    ),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[RequirementId(28), RequirementId(34)]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -4525,6 +5308,11 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[OpFlag::NoDuplicate, OpFlag::Barrier]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(
+                        &[RequirementId(54), RequirementId(56), RequirementId(57)],
+                    ),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -4584,6 +5372,30 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[OpFlag::Gradient]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(
+                        &[
+                            ConditionalFlag {
+                                flag: 536870912,
+                                condition: Condition {
+                                    text: Borrowed("in_stage(amplification, mesh)"),
+                                    terms: Borrowed(
+                                        &[Term::InStage(StageSet::from_bits(24576))],
+                                    ),
+                                },
+                            },
+                        ],
+                    ),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(
+                        &[
+                            RequirementId(16),
+                            RequirementId(17),
+                            RequirementId(39),
+                            RequirementId(40),
+                            RequirementId(52),
+                            RequirementId(74),
+                        ],
+                    ),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(
@@ -4613,6 +5425,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::from_bits(1))]),
@@ -4664,6 +5479,21 @@ pub static TABLE: ::dxtab_table::Table = {
                         &[OpFlag::Convergent, OpFlag::Gradient, OpFlag::Derivative],
                     ),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(
+                        &[
+                            ConditionalFlag {
+                                flag: 536870912,
+                                condition: Condition {
+                                    text: Borrowed("in_stage(amplification, mesh)"),
+                                    terms: Borrowed(
+                                        &[Term::InStage(StageSet::from_bits(24576))],
+                                    ),
+                                },
+                            },
+                        ],
+                    ),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[RequirementId(53), RequirementId(52)]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(
@@ -4720,6 +5550,21 @@ pub static TABLE: ::dxtab_table::Table = {
                         &[OpFlag::Convergent, OpFlag::Gradient, OpFlag::Derivative],
                     ),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(
+                        &[
+                            ConditionalFlag {
+                                flag: 536870912,
+                                condition: Condition {
+                                    text: Borrowed("in_stage(amplification, mesh)"),
+                                    terms: Borrowed(
+                                        &[Term::InStage(StageSet::from_bits(24576))],
+                                    ),
+                                },
+                            },
+                        ],
+                    ),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[RequirementId(53), RequirementId(52)]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(
@@ -4776,6 +5621,21 @@ pub static TABLE: ::dxtab_table::Table = {
                         &[OpFlag::Convergent, OpFlag::Gradient, OpFlag::Derivative],
                     ),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(
+                        &[
+                            ConditionalFlag {
+                                flag: 536870912,
+                                condition: Condition {
+                                    text: Borrowed("in_stage(amplification, mesh)"),
+                                    terms: Borrowed(
+                                        &[Term::InStage(StageSet::from_bits(24576))],
+                                    ),
+                                },
+                            },
+                        ],
+                    ),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[RequirementId(53), RequirementId(52)]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(
@@ -4832,6 +5692,21 @@ pub static TABLE: ::dxtab_table::Table = {
                         &[OpFlag::Convergent, OpFlag::Gradient, OpFlag::Derivative],
                     ),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(
+                        &[
+                            ConditionalFlag {
+                                flag: 536870912,
+                                condition: Condition {
+                                    text: Borrowed("in_stage(amplification, mesh)"),
+                                    terms: Borrowed(
+                                        &[Term::InStage(StageSet::from_bits(24576))],
+                                    ),
+                                },
+                            },
+                        ],
+                    ),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[RequirementId(53), RequirementId(52)]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(
@@ -4899,6 +5774,11 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(
+                        &[RequirementId(22), RequirementId(24), RequirementId(27)],
+                    ),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::from_bits(1))]),
@@ -4960,6 +5840,11 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(
+                        &[RequirementId(22), RequirementId(24), RequirementId(27)],
+                    ),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::from_bits(1))]),
@@ -5020,6 +5905,11 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(
+                        &[RequirementId(22), RequirementId(24), RequirementId(27)],
+                    ),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::from_bits(1))]),
@@ -5058,6 +5948,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::from_bits(1))]),
@@ -5098,6 +5991,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::from_bits(1))]),
@@ -5138,6 +6034,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 1024,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::from_bits(1))]),
@@ -5180,6 +6079,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[OpFlag::Varying]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::from_bits(57376))]),
@@ -5222,6 +6124,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::from_bits(57376))]),
@@ -5262,6 +6167,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[OpFlag::Varying]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::from_bits(57376))]),
@@ -5300,6 +6208,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[OpFlag::Varying]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::from_bits(57376))]),
@@ -5326,6 +6237,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[RequirementId(55)]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::from_bits(4))]),
@@ -5350,6 +6264,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[RequirementId(55)]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::from_bits(4))]),
@@ -5376,6 +6293,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[RequirementId(55)]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::from_bits(4))]),
@@ -5414,6 +6334,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::from_bits(4))]),
@@ -5457,6 +6380,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -5495,6 +6421,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -5560,6 +6489,11 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(
+                        &[RequirementId(23), RequirementId(25), RequirementId(27)],
+                    ),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::from_bits(24))]),
@@ -5622,6 +6556,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[RequirementId(26), RequirementId(27)]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::from_bits(24))]),
@@ -5674,6 +6611,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[RequirementId(54)]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::from_bits(16))]),
@@ -5737,6 +6677,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[RequirementId(26), RequirementId(27)]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::from_bits(8))]),
@@ -5775,6 +6718,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::from_bits(8))]),
@@ -5815,6 +6761,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::from_bits(28))]),
@@ -5837,6 +6786,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -5861,6 +6813,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[OpFlag::Wave]),
                     shader_flags: 524288,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -5883,6 +6838,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[OpFlag::Wave]),
                     shader_flags: 524288,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -5905,6 +6863,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[OpFlag::Wave]),
                     shader_flags: 524288,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -5927,6 +6888,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[OpFlag::Wave]),
                     shader_flags: 524288,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -5949,6 +6913,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[OpFlag::Wave]),
                     shader_flags: 524288,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -6031,6 +6998,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[OpFlag::Wave]),
                     shader_flags: 524288,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -6055,6 +7025,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[OpFlag::Wave]),
                     shader_flags: 524288,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -6142,6 +7115,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[OpFlag::Wave]),
                     shader_flags: 524288,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -6224,6 +7200,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[OpFlag::Wave]),
                     shader_flags: 524288,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -6330,6 +7309,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[OpFlag::Wave]),
                     shader_flags: 524288,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -6398,6 +7380,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[OpFlag::Wave]),
                     shader_flags: 524288,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -6501,6 +7486,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[OpFlag::Wave]),
                     shader_flags: 524288,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -6596,6 +7584,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[OpFlag::Wave]),
                     shader_flags: 524288,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::from_bits(57441))]),
@@ -6690,6 +7681,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[OpFlag::Wave]),
                     shader_flags: 524288,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::from_bits(57441))]),
@@ -6712,6 +7706,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -6734,6 +7731,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -6756,6 +7756,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -6778,6 +7781,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -6800,6 +7806,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -6822,6 +7831,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -6846,6 +7858,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -6870,6 +7885,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -6892,6 +7910,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -6916,6 +7937,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -6940,6 +7964,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -6962,6 +7989,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[OpFlag::Wave]),
                     shader_flags: 524288,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -6990,6 +8020,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[OpFlag::Wave]),
                     shader_flags: 524288,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::ALL,
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(0), StageSet::ALL)]),
@@ -7055,6 +8088,11 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 4194304,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(
+                        &[RequirementId(22), RequirementId(24), RequirementId(27)],
+                    ),
                     versions: Versions::since(Version::from_minor(1)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(1), StageSet::from_bits(1))]),
@@ -7093,6 +8131,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 2097152,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(1)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(1), StageSet::from_bits(8223))]),
@@ -7190,6 +8231,11 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(
+                        &[RequirementId(18), RequirementId(30), RequirementId(35)],
+                    ),
                     versions: Versions::since(Version::from_minor(2)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(2), StageSet::ALL)]),
@@ -7291,6 +8337,20 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(
+                        &[
+                            RequirementId(18),
+                            RequirementId(28),
+                            RequirementId(30),
+                            RequirementId(35),
+                            RequirementId(48),
+                            RequirementId(49),
+                            RequirementId(50),
+                            RequirementId(51),
+                        ],
+                    ),
                     versions: Versions::since(Version::from_minor(2)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(2), StageSet::ALL)]),
@@ -7331,6 +8391,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(3)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(3), StageSet::from_bits(1856))]),
@@ -7371,6 +8434,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(3)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(3), StageSet::from_bits(1856))]),
@@ -7411,6 +8477,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(3)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(3), StageSet::from_bits(1856))]),
@@ -7449,6 +8518,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(3)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(3), StageSet::from_bits(3904))]),
@@ -7489,6 +8561,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(3)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(3), StageSet::from_bits(8128))]),
@@ -7527,6 +8602,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(3)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(3), StageSet::from_bits(8128))]),
@@ -7567,6 +8645,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(3)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(3), StageSet::from_bits(3904))]),
@@ -7607,6 +8688,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(3)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(3), StageSet::from_bits(3904))]),
@@ -7647,6 +8731,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(3)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(3), StageSet::from_bits(1856))]),
@@ -7687,6 +8774,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(3)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(3), StageSet::from_bits(1856))]),
@@ -7732,6 +8822,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(3)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(3), StageSet::from_bits(1856))]),
@@ -7777,6 +8870,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(3)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(3), StageSet::from_bits(1856))]),
@@ -7817,6 +8913,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(3)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(3), StageSet::from_bits(3904))]),
@@ -7857,6 +8956,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(3)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(3), StageSet::from_bits(3904))]),
@@ -7879,6 +8981,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[OpFlag::NoReturn]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(3)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(3), StageSet::from_bits(512))]),
@@ -7903,6 +9008,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[OpFlag::NoReturn]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(3)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(3), StageSet::from_bits(512))]),
@@ -7989,6 +9097,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[RequirementId(32)]),
                     versions: Versions::since(Version::from_minor(3)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(3), StageSet::from_bits(3264))]),
@@ -8040,6 +9151,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(3)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(3), StageSet::from_bits(320))]),
@@ -8088,6 +9202,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(3)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(3), StageSet::from_bits(7360))]),
@@ -8133,6 +9250,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(3)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(3), StageSet::ALL)]),
@@ -8171,6 +9291,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(3)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(3), StageSet::from_bits(1856))]),
@@ -8219,6 +9342,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(4)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(4), StageSet::ALL)]),
@@ -8265,6 +9391,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(4)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(4), StageSet::ALL)]),
@@ -8311,6 +9440,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(4)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(4), StageSet::ALL)]),
@@ -8392,6 +9524,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[OpFlag::Wave]),
                     shader_flags: 524288,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(5)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
@@ -8501,6 +9636,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[OpFlag::Wave]),
                     shader_flags: 524288,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(5)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
@@ -8535,6 +9673,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[OpFlag::Wave]),
                     shader_flags: 524288,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(5)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
@@ -8564,6 +9705,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(5)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(5), StageSet::from_bits(8192))]),
@@ -8627,6 +9771,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(5)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(5), StageSet::from_bits(8192))]),
@@ -8672,6 +9819,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(5)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(5), StageSet::from_bits(8192))]),
@@ -8756,6 +9906,11 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(
+                        &[RequirementId(23), RequirementId(25), RequirementId(27)],
+                    ),
                     versions: Versions::since(Version::from_minor(5)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(5), StageSet::from_bits(8192))]),
@@ -8842,6 +9997,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[RequirementId(26), RequirementId(27)]),
                     versions: Versions::since(Version::from_minor(5)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(5), StageSet::from_bits(8192))]),
@@ -8896,6 +10054,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(5)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(5), StageSet::from_bits(16384))]),
@@ -8963,6 +10124,11 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[OpFlag::Gradient, OpFlag::Feedback]),
                     shader_flags: 67108864,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(
+                        &[RequirementId(14), RequirementId(46), RequirementId(47)],
+                    ),
                     versions: Versions::since(Version::from_minor(5)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(5), StageSet::from_bits(65))]),
@@ -9035,6 +10201,16 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[OpFlag::Gradient, OpFlag::Feedback]),
                     shader_flags: 67108864,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(
+                        &[
+                            RequirementId(14),
+                            RequirementId(19),
+                            RequirementId(46),
+                            RequirementId(47),
+                        ],
+                    ),
                     versions: Versions::since(Version::from_minor(5)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(5), StageSet::from_bits(65))]),
@@ -9102,6 +10278,11 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[OpFlag::Feedback]),
                     shader_flags: 67108864,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(
+                        &[RequirementId(14), RequirementId(46), RequirementId(47)],
+                    ),
                     versions: Versions::since(Version::from_minor(5)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
@@ -9199,6 +10380,11 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[OpFlag::Feedback]),
                     shader_flags: 67108864,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(
+                        &[RequirementId(14), RequirementId(46), RequirementId(47)],
+                    ),
                     versions: Versions::since(Version::from_minor(5)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
@@ -9235,6 +10421,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 33554432,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(5)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
@@ -9289,6 +10478,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[RequirementId(32)]),
                     versions: Versions::since(Version::from_minor(5)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
@@ -9331,6 +10523,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(5)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
@@ -9355,6 +10550,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(5)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
@@ -9379,6 +10577,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(5)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
@@ -9408,6 +10609,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(5)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
@@ -9450,6 +10654,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(5)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
@@ -9490,6 +10697,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(5)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
@@ -9536,6 +10746,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(5)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
@@ -9582,6 +10795,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(5)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
@@ -9628,6 +10844,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(5)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
@@ -9674,6 +10893,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(5)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
@@ -9716,6 +10938,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(5)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
@@ -9758,6 +10983,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(5)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
@@ -9800,6 +11028,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(5)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
@@ -9853,6 +11084,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(5)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
@@ -9906,6 +11140,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(5)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
@@ -9946,6 +11183,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(5)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
@@ -9999,6 +11239,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(5)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
@@ -10052,6 +11295,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(5)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
@@ -10094,6 +11340,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(5)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
@@ -10136,6 +11385,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(5)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
@@ -10176,6 +11428,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(5)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
@@ -10218,6 +11473,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(5)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
@@ -10260,6 +11518,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(5)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
@@ -10302,6 +11563,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(5)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
@@ -10344,6 +11608,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(5)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
@@ -10397,6 +11664,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(5)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
@@ -10450,6 +11720,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(5)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
@@ -10492,6 +11765,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(5)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
@@ -10534,6 +11810,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(5)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
@@ -10576,6 +11855,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(5)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
@@ -10618,6 +11900,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(5)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
@@ -10671,6 +11956,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(5)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
@@ -10724,6 +12012,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(5)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
@@ -10764,6 +12055,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 33554432,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(5)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(5), StageSet::from_bits(1856))]),
@@ -10808,6 +12102,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(5)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
@@ -10852,6 +12149,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(5)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(5), StageSet::ALL)]),
@@ -10895,6 +12195,61 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(
+                        &[
+                            ConditionalFlag {
+                                flag: 8589934592,
+                                condition: Condition {
+                                    text: Borrowed("version >= \"1.7\" && @resource.writable"),
+                                    terms: Borrowed(
+                                        &[
+                                            Term::Version,
+                                            Term::Int(7),
+                                            Term::Binary(TermOperator::GreaterOrEqual, 0, 1),
+                                            Term::Fact(
+                                                Operands::WithRole(Role::Resource),
+                                                Fact::Writable,
+                                            ),
+                                            Term::Binary(TermOperator::And, 2, 3),
+                                        ],
+                                    ),
+                                },
+                            },
+                            ConditionalFlag {
+                                flag: 34359738368,
+                                condition: Condition {
+                                    text: Borrowed(
+                                        "@resource.writable && @resource.multisampled && (validator >= \"1.8\" || !@resource.from_heap)",
+                                    ),
+                                    terms: Borrowed(
+                                        &[
+                                            Term::Fact(
+                                                Operands::WithRole(Role::Resource),
+                                                Fact::Writable,
+                                            ),
+                                            Term::Fact(
+                                                Operands::WithRole(Role::Resource),
+                                                Fact::Multisampled,
+                                            ),
+                                            Term::Binary(TermOperator::And, 0, 1),
+                                            Term::Validator,
+                                            Term::Int(8),
+                                            Term::Binary(TermOperator::GreaterOrEqual, 3, 4),
+                                            Term::Fact(
+                                                Operands::WithRole(Role::Resource),
+                                                Fact::FromHeap,
+                                            ),
+                                            Term::Not(6),
+                                            Term::Binary(TermOperator::Or, 5, 7),
+                                            Term::Binary(TermOperator::And, 2, 8),
+                                        ],
+                                    ),
+                                },
+                            },
+                        ],
+                    ),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(6)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(6), StageSet::ALL)]),
@@ -10947,6 +12302,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[RequirementId(20), RequirementId(21)]),
                     versions: Versions::since(Version::from_minor(6)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(6), StageSet::ALL)]),
@@ -10999,6 +12357,40 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(
+                        &[
+                            ConditionalFlag {
+                                flag: 1073741824,
+                                condition: Condition {
+                                    text: Borrowed("@sampler_heap == 0"),
+                                    terms: Borrowed(
+                                        &[
+                                            Term::Value(Operands::WithRole(Role::SamplerHeap)),
+                                            Term::Int(0),
+                                            Term::Binary(TermOperator::Equal, 0, 1),
+                                        ],
+                                    ),
+                                },
+                            },
+                            ConditionalFlag {
+                                flag: 2147483648,
+                                condition: Condition {
+                                    text: Borrowed("@sampler_heap != 0"),
+                                    terms: Borrowed(
+                                        &[
+                                            Term::Value(Operands::WithRole(Role::SamplerHeap)),
+                                            Term::Int(0),
+                                            Term::Binary(TermOperator::NotEqual, 0, 1),
+                                        ],
+                                    ),
+                                },
+                            },
+                        ],
+                    ),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(
+                        &[RequirementId(20), RequirementId(21), RequirementId(58)],
+                    ),
                     versions: Versions::since(Version::from_minor(6)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(6), StageSet::ALL)]),
@@ -11052,6 +12444,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(6)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(6), StageSet::ALL)]),
@@ -11110,6 +12505,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(6)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(6), StageSet::ALL)]),
@@ -11150,6 +12548,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(6)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(6), StageSet::ALL)]),
@@ -11203,6 +12604,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[OpFlag::Wave]),
                     shader_flags: 524288,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(7)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(7), StageSet::from_bits(57441))]),
@@ -11285,6 +12689,18 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 17179869184,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(
+                        &[
+                            RequirementId(14),
+                            RequirementId(45),
+                            RequirementId(39),
+                            RequirementId(40),
+                            RequirementId(36),
+                            RequirementId(37),
+                        ],
+                    ),
                     versions: Versions::since(Version::from_minor(7)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(7), StageSet::ALL)]),
@@ -11383,6 +12799,20 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 17179869184,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(
+                        &[
+                            RequirementId(15),
+                            RequirementId(39),
+                            RequirementId(40),
+                            RequirementId(43),
+                            RequirementId(44),
+                            RequirementId(36),
+                            RequirementId(37),
+                            RequirementId(38),
+                        ],
+                    ),
                     versions: Versions::since(Version::from_minor(7)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(7), StageSet::ALL)]),
@@ -11470,6 +12900,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 51539607552,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[RequirementId(28), RequirementId(75)]),
                     versions: Versions::since(Version::from_minor(7)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(7), StageSet::ALL)]),
@@ -11510,6 +12943,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(8)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(8), StageSet::from_bits(32768))]),
@@ -11560,6 +12996,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(8)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(8), StageSet::from_bits(32768))]),
@@ -11598,6 +13037,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(8)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(8), StageSet::from_bits(32768))]),
@@ -11622,6 +13064,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(8)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(8), StageSet::from_bits(32768))]),
@@ -11646,6 +13091,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(8)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(8), StageSet::from_bits(32768))]),
@@ -11672,6 +13120,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(8)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(8), StageSet::from_bits(32768))]),
@@ -11717,6 +13168,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[OpFlag::NoDuplicate, OpFlag::Barrier]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[RequirementId(54)]),
                     versions: Versions::since(Version::from_minor(8)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(8), StageSet::ALL)]),
@@ -11758,6 +13212,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[OpFlag::NoDuplicate, OpFlag::Barrier]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[RequirementId(54)]),
                     versions: Versions::since(Version::from_minor(8)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(8), StageSet::ALL)]),
@@ -11797,6 +13254,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[OpFlag::NoDuplicate, OpFlag::Barrier]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[RequirementId(54)]),
                     versions: Versions::since(Version::from_minor(8)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(8), StageSet::from_bits(32768))]),
@@ -11831,6 +13291,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(8)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(8), StageSet::from_bits(32768))]),
@@ -11863,6 +13326,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(8)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(8), StageSet::from_bits(32768))]),
@@ -11900,6 +13366,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(8)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(8), StageSet::from_bits(32768))]),
@@ -11934,6 +13403,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(8)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(8), StageSet::from_bits(32768))]),
@@ -11971,6 +13443,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(8)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(8), StageSet::from_bits(32768))]),
@@ -11995,6 +13470,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(8)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(8), StageSet::from_bits(32768))]),
@@ -12019,6 +13497,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(8)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(8), StageSet::from_bits(32768))]),
@@ -12149,6 +13630,64 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 137438953472,
+                    conditional_flags: Borrowed(
+                        &[
+                            ConditionalFlag {
+                                flag: 17179869184,
+                                condition: Condition {
+                                    text: Borrowed("!is_constant(@offset)"),
+                                    terms: Borrowed(
+                                        &[
+                                            Term::Test(
+                                                OperandTest::Constant,
+                                                Operands::WithRole(Role::Offset),
+                                            ),
+                                            Term::Not(0),
+                                        ],
+                                    ),
+                                },
+                            },
+                            ConditionalFlag {
+                                flag: 4096,
+                                condition: Condition {
+                                    text: Borrowed(
+                                        "validator >= \"1.8\" && is_defined(@clamp) && !is_zero(@clamp)",
+                                    ),
+                                    terms: Borrowed(
+                                        &[
+                                            Term::Validator,
+                                            Term::Int(8),
+                                            Term::Binary(TermOperator::GreaterOrEqual, 0, 1),
+                                            Term::Test(
+                                                OperandTest::Defined,
+                                                Operands::WithRole(Role::Clamp),
+                                            ),
+                                            Term::Binary(TermOperator::And, 2, 3),
+                                            Term::Test(
+                                                OperandTest::Zero,
+                                                Operands::WithRole(Role::Clamp),
+                                            ),
+                                            Term::Not(5),
+                                            Term::Binary(TermOperator::And, 4, 6),
+                                        ],
+                                    ),
+                                },
+                            },
+                        ],
+                    ),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(
+                        &[
+                            RequirementId(15),
+                            RequirementId(39),
+                            RequirementId(40),
+                            RequirementId(43),
+                            RequirementId(44),
+                            RequirementId(36),
+                            RequirementId(37),
+                            RequirementId(38),
+                        ],
+                    ),
                     versions: Versions::since(Version::from_minor(8)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(8), StageSet::ALL)]),
@@ -12254,6 +13793,75 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[OpFlag::Gradient]),
                     shader_flags: 137438953472,
+                    conditional_flags: Borrowed(
+                        &[
+                            ConditionalFlag {
+                                flag: 17179869184,
+                                condition: Condition {
+                                    text: Borrowed("!is_constant(@offset)"),
+                                    terms: Borrowed(
+                                        &[
+                                            Term::Test(
+                                                OperandTest::Constant,
+                                                Operands::WithRole(Role::Offset),
+                                            ),
+                                            Term::Not(0),
+                                        ],
+                                    ),
+                                },
+                            },
+                            ConditionalFlag {
+                                flag: 4096,
+                                condition: Condition {
+                                    text: Borrowed(
+                                        "validator >= \"1.8\" && is_defined(@clamp) && !is_zero(@clamp)",
+                                    ),
+                                    terms: Borrowed(
+                                        &[
+                                            Term::Validator,
+                                            Term::Int(8),
+                                            Term::Binary(TermOperator::GreaterOrEqual, 0, 1),
+                                            Term::Test(
+                                                OperandTest::Defined,
+                                                Operands::WithRole(Role::Clamp),
+                                            ),
+                                            Term::Binary(TermOperator::And, 2, 3),
+                                            Term::Test(
+                                                OperandTest::Zero,
+                                                Operands::WithRole(Role::Clamp),
+                                            ),
+                                            Term::Not(5),
+                                            Term::Binary(TermOperator::And, 4, 6),
+                                        ],
+                                    ),
+                                },
+                            },
+                            ConditionalFlag {
+                                flag: 536870912,
+                                condition: Condition {
+                                    text: Borrowed("in_stage(amplification, mesh)"),
+                                    terms: Borrowed(
+                                        &[Term::InStage(StageSet::from_bits(24576))],
+                                    ),
+                                },
+                            },
+                        ],
+                    ),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(
+                        &[
+                            RequirementId(15),
+                            RequirementId(19),
+                            RequirementId(39),
+                            RequirementId(40),
+                            RequirementId(43),
+                            RequirementId(44),
+                            RequirementId(36),
+                            RequirementId(37),
+                            RequirementId(38),
+                            RequirementId(52),
+                        ],
+                    ),
                     versions: Versions::since(Version::from_minor(8)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(8), StageSet::from_bits(57441))]),
@@ -12294,6 +13902,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 274877906944,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(8)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(8), StageSet::from_bits(2))]),
@@ -12332,6 +13943,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 274877906944,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(8)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(8), StageSet::from_bits(2))]),
@@ -12379,6 +13993,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 33554432,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[RequirementId(77)]),
                     versions: Versions::since(Version::from_minor(9)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(9), StageSet::ALL)]),
@@ -12465,6 +14082,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[RequirementId(32), RequirementId(54)]),
                     versions: Versions::since(Version::from_minor(9)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(9), StageSet::from_bits(3264))]),
@@ -12489,6 +14109,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[RequirementId(54)]),
                     versions: Versions::since(Version::from_minor(9)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(9), StageSet::from_bits(3264))]),
@@ -12542,6 +14165,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[RequirementId(54)]),
                     versions: Versions::since(Version::from_minor(9)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(9), StageSet::from_bits(3264))]),
@@ -12587,6 +14213,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[RequirementId(78)]),
                     versions: Versions::since(Version::from_minor(9)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(9), StageSet::from_bits(3264))]),
@@ -12609,6 +14238,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(9)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(9), StageSet::from_bits(3264))]),
@@ -12659,6 +14291,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[RequirementId(54)]),
                     versions: Versions::since(Version::from_minor(9)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(9), StageSet::from_bits(3264))]),
@@ -12694,6 +14329,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[RequirementId(79), RequirementId(80)]),
                     versions: Versions::since(Version::from_minor(9)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(9), StageSet::from_bits(192))]),
@@ -12734,6 +14372,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[RequirementId(54)]),
                     versions: Versions::since(Version::from_minor(9)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(9), StageSet::from_bits(3264))]),
@@ -12774,6 +14415,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[RequirementId(54)]),
                     versions: Versions::since(Version::from_minor(9)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(9), StageSet::from_bits(3264))]),
@@ -12814,6 +14458,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[RequirementId(54)]),
                     versions: Versions::since(Version::from_minor(9)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(9), StageSet::from_bits(3264))]),
@@ -12854,6 +14501,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[RequirementId(54)]),
                     versions: Versions::since(Version::from_minor(9)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(9), StageSet::from_bits(3264))]),
@@ -12896,6 +14546,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[RequirementId(54)]),
                     versions: Versions::since(Version::from_minor(9)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(9), StageSet::from_bits(3264))]),
@@ -12938,6 +14591,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[RequirementId(54)]),
                     versions: Versions::since(Version::from_minor(9)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(9), StageSet::from_bits(3264))]),
@@ -12980,7 +14636,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                 unsigned: false,
                                 constant: true,
                                 values: None,
-                                max: None,
+                                max: Some(2),
                                 role: None,
                             },
                         ],
@@ -12991,6 +14647,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[RequirementId(54)]),
                     versions: Versions::since(Version::from_minor(9)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(9), StageSet::from_bits(3264))]),
@@ -13033,7 +14692,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                 unsigned: false,
                                 constant: true,
                                 values: None,
-                                max: None,
+                                max: Some(2),
                                 role: None,
                             },
                         ],
@@ -13044,6 +14703,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[RequirementId(54)]),
                     versions: Versions::since(Version::from_minor(9)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(9), StageSet::from_bits(3264))]),
@@ -13086,7 +14748,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                 unsigned: false,
                                 constant: true,
                                 values: None,
-                                max: None,
+                                max: Some(2),
                                 role: None,
                             },
                         ],
@@ -13097,6 +14759,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[RequirementId(54)]),
                     versions: Versions::since(Version::from_minor(9)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(9), StageSet::from_bits(3264))]),
@@ -13139,7 +14804,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                 unsigned: false,
                                 constant: true,
                                 values: None,
-                                max: None,
+                                max: Some(2),
                                 role: None,
                             },
                         ],
@@ -13150,6 +14815,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[RequirementId(54)]),
                     versions: Versions::since(Version::from_minor(9)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(9), StageSet::from_bits(3264))]),
@@ -13194,7 +14862,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                 unsigned: false,
                                 constant: true,
                                 values: None,
-                                max: None,
+                                max: Some(2),
                                 role: None,
                             },
                             Param {
@@ -13203,7 +14871,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                 unsigned: false,
                                 constant: true,
                                 values: None,
-                                max: None,
+                                max: Some(3),
                                 role: None,
                             },
                         ],
@@ -13214,6 +14882,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[RequirementId(54)]),
                     versions: Versions::since(Version::from_minor(9)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(9), StageSet::from_bits(3264))]),
@@ -13258,7 +14929,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                 unsigned: false,
                                 constant: true,
                                 values: None,
-                                max: None,
+                                max: Some(2),
                                 role: None,
                             },
                             Param {
@@ -13267,7 +14938,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                 unsigned: false,
                                 constant: true,
                                 values: None,
-                                max: None,
+                                max: Some(3),
                                 role: None,
                             },
                         ],
@@ -13278,6 +14949,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[RequirementId(54)]),
                     versions: Versions::since(Version::from_minor(9)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(9), StageSet::from_bits(3264))]),
@@ -13320,6 +14994,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[RequirementId(54)]),
                     versions: Versions::since(Version::from_minor(9)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(9), StageSet::from_bits(3264))]),
@@ -13362,6 +15039,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[RequirementId(54)]),
                     versions: Versions::since(Version::from_minor(9)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(9), StageSet::from_bits(3264))]),
@@ -13404,6 +15084,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[RequirementId(54)]),
                     versions: Versions::since(Version::from_minor(9)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(9), StageSet::from_bits(3264))]),
@@ -13446,6 +15129,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[RequirementId(54)]),
                     versions: Versions::since(Version::from_minor(9)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(9), StageSet::from_bits(3264))]),
@@ -13486,6 +15172,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[RequirementId(54)]),
                     versions: Versions::since(Version::from_minor(9)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(9), StageSet::from_bits(3264))]),
@@ -13528,6 +15217,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[RequirementId(54)]),
                     versions: Versions::since(Version::from_minor(9)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(9), StageSet::from_bits(3264))]),
@@ -13559,6 +15251,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[RequirementId(54)]),
                     versions: Versions::since(Version::from_minor(9)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(9), StageSet::from_bits(3264))]),
@@ -13588,6 +15283,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[RequirementId(54), RequirementId(81)]),
                     versions: Versions::since(Version::from_minor(9)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(9), StageSet::from_bits(3264))]),
@@ -13636,6 +15334,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Arguments,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[RequirementId(54)]),
                     versions: Versions::since(Version::from_minor(9)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(9), StageSet::from_bits(3264))]),
@@ -13728,6 +15429,11 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(
+                        &[RequirementId(18), RequirementId(30), RequirementId(35)],
+                    ),
                     versions: Versions::since(Version::from_minor(9)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(9), StageSet::ALL)]),
@@ -13821,6 +15527,17 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(
+                        &[
+                            RequirementId(18),
+                            RequirementId(28),
+                            RequirementId(30),
+                            RequirementId(35),
+                            RequirementId(69),
+                        ],
+                    ),
                     versions: Versions::since(Version::from_minor(9)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(9), StageSet::ALL)]),
@@ -13872,6 +15589,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(9)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(9), StageSet::ALL)]),
@@ -13923,6 +15643,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(9)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(9), StageSet::ALL)]),
@@ -13968,6 +15691,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(9)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(9), StageSet::ALL)]),
@@ -13992,6 +15718,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(10)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(10), StageSet::ALL)]),
@@ -14014,6 +15743,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[OpFlag::Wave]),
                     shader_flags: 524288,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(10)),
                     stages: Timeline(
                         Borrowed(
@@ -14038,6 +15770,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[OpFlag::Wave]),
                     shader_flags: 524288,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(10)),
                     stages: Timeline(
                         Borrowed(
@@ -14064,6 +15799,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(10)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(10), StageSet::from_bits(1600))]),
@@ -14106,6 +15844,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(10)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(10), StageSet::ALL)]),
@@ -14148,6 +15889,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(10)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(10), StageSet::ALL)]),
@@ -14190,6 +15934,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[RequirementId(54)]),
                     versions: Versions::since(Version::from_minor(10)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(10), StageSet::from_bits(3264))]),
@@ -14230,6 +15977,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(10)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(10), StageSet::from_bits(1600))]),
@@ -14272,6 +16022,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(10)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(10), StageSet::ALL)]),
@@ -14314,6 +16067,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Read,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(10)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(10), StageSet::ALL)]),
@@ -14356,6 +16112,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::None,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[RequirementId(54)]),
                     versions: Versions::since(Version::from_minor(10)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(10), StageSet::from_bits(3264))]),
@@ -14459,6 +16218,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(10)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(10), StageSet::from_bits(32))]),
@@ -14526,6 +16288,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(10)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(10), StageSet::from_bits(32))]),
@@ -14594,6 +16359,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(10)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(10), StageSet::from_bits(32))]),
@@ -14659,6 +16427,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(10)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(10), StageSet::ALL)]),
@@ -14755,6 +16526,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(10)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(10), StageSet::from_bits(32))]),
@@ -14798,6 +16572,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(10)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(10), StageSet::from_bits(32))]),
@@ -14848,6 +16625,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(10)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(10), StageSet::from_bits(32))]),
@@ -14920,6 +16700,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(10)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(10), StageSet::from_bits(32))]),
@@ -15013,6 +16796,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(10)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(10), StageSet::from_bits(32))]),
@@ -15079,6 +16865,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(10)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(10), StageSet::from_bits(32))]),
@@ -15176,6 +16965,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(10)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(10), StageSet::from_bits(32))]),
@@ -15200,6 +16992,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(10)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(10), StageSet::ALL)]),
@@ -15284,6 +17079,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(10)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(10), StageSet::from_bits(32))]),
@@ -15368,6 +17166,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(10)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(10), StageSet::from_bits(32))]),
@@ -15482,6 +17283,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(10)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(10), StageSet::ALL)]),
@@ -15626,6 +17430,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(10)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(10), StageSet::ALL)]),
@@ -15692,6 +17499,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(10)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(10), StageSet::ALL)]),
@@ -15800,6 +17610,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(10)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(10), StageSet::from_bits(32))]),
@@ -15904,6 +17717,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(10)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(10), StageSet::ALL)]),
@@ -16009,6 +17825,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(10)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(10), StageSet::ALL)]),
@@ -16074,6 +17893,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(10)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(10), StageSet::ALL)]),
@@ -16096,6 +17918,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[OpFlag::NoDuplicate]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(10)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(10), StageSet::ALL)]),
@@ -16118,6 +17943,9 @@ pub static TABLE: ::dxtab_table::Table = {
                     memory: Memory::Any,
                     flags: Borrowed(&[]),
                     shader_flags: 0,
+                    conditional_flags: Borrowed(&[]),
+                    clears_shader_flags: 0,
+                    requires: Borrowed(&[]),
                     versions: Versions::since(Version::from_minor(10)),
                     stages: Timeline(
                         Borrowed(&[(Version::from_minor(10), StageSet::ALL)]),
@@ -16284,6 +18112,7 @@ pub static TABLE: ::dxtab_table::Table = {
                         ],
                     ),
                     needs: Borrowed(&[]),
+                    unrestricted: None,
                 },
                 Enum {
                     name: Borrowed("BarrierMode"),
@@ -16320,6 +18149,7 @@ pub static TABLE: ::dxtab_table::Table = {
                             },
                         ],
                     ),
+                    unrestricted: None,
                 },
                 Enum {
                     name: Borrowed("MemoryTypeFlag"),
@@ -16357,6 +18187,7 @@ pub static TABLE: ::dxtab_table::Table = {
                             },
                         ],
                     ),
+                    unrestricted: Some(15),
                 },
                 Enum {
                     name: Borrowed("BarrierSemanticFlag"),
@@ -16393,6 +18224,7 @@ pub static TABLE: ::dxtab_table::Table = {
                             },
                         ],
                     ),
+                    unrestricted: None,
                 },
                 Enum {
                     name: Borrowed("WaveOpKind"),
@@ -16408,6 +18240,7 @@ pub static TABLE: ::dxtab_table::Table = {
                         ],
                     ),
                     needs: Borrowed(&[]),
+                    unrestricted: None,
                 },
                 Enum {
                     name: Borrowed("WaveBitOpKind"),
@@ -16422,6 +18255,7 @@ pub static TABLE: ::dxtab_table::Table = {
                         ],
                     ),
                     needs: Borrowed(&[]),
+                    unrestricted: None,
                 },
                 Enum {
                     name: Borrowed("WaveMultiPrefixOpKind"),
@@ -16438,6 +18272,7 @@ pub static TABLE: ::dxtab_table::Table = {
                         ],
                     ),
                     needs: Borrowed(&[]),
+                    unrestricted: None,
                 },
                 Enum {
                     name: Borrowed("SignedOpKind"),
@@ -16448,6 +18283,7 @@ pub static TABLE: ::dxtab_table::Table = {
                         &[EnumValue::new("Signed", 0), EnumValue::new("Unsigned", 1)],
                     ),
                     needs: Borrowed(&[]),
+                    unrestricted: None,
                 },
                 Enum {
                     name: Borrowed("QuadOpKind"),
@@ -16462,6 +18298,7 @@ pub static TABLE: ::dxtab_table::Table = {
                         ],
                     ),
                     needs: Borrowed(&[]),
+                    unrestricted: None,
                 },
                 Enum {
                     name: Borrowed("QuadVoteOpKind"),
@@ -16472,6 +18309,7 @@ pub static TABLE: ::dxtab_table::Table = {
                         &[EnumValue::new("Any", 0), EnumValue::new("All", 1)],
                     ),
                     needs: Borrowed(&[]),
+                    unrestricted: None,
                 },
                 Enum {
                     name: Borrowed("PackMode"),
@@ -16486,6 +18324,7 @@ pub static TABLE: ::dxtab_table::Table = {
                         ],
                     ),
                     needs: Borrowed(&[]),
+                    unrestricted: None,
                 },
                 Enum {
                     name: Borrowed("UnpackMode"),
@@ -16496,6 +18335,7 @@ pub static TABLE: ::dxtab_table::Table = {
                         &[EnumValue::new("Unsigned", 0), EnumValue::new("Signed", 1)],
                     ),
                     needs: Borrowed(&[]),
+                    unrestricted: None,
                 },
                 Enum {
                     name: Borrowed("ResourceClass"),
@@ -16511,6 +18351,7 @@ pub static TABLE: ::dxtab_table::Table = {
                         ],
                     ),
                     needs: Borrowed(&[]),
+                    unrestricted: None,
                 },
                 Enum {
                     name: Borrowed("ResourceKind"),
@@ -16540,6 +18381,7 @@ pub static TABLE: ::dxtab_table::Table = {
                         ],
                     ),
                     needs: Borrowed(&[]),
+                    unrestricted: None,
                 },
                 Enum {
                     name: Borrowed("ComponentType"),
@@ -16576,6 +18418,7 @@ pub static TABLE: ::dxtab_table::Table = {
                         ],
                     ),
                     needs: Borrowed(&[]),
+                    unrestricted: None,
                 },
                 Enum {
                     name: Borrowed("SamplerKind"),
@@ -16590,6 +18433,7 @@ pub static TABLE: ::dxtab_table::Table = {
                         ],
                     ),
                     needs: Borrowed(&[]),
+                    unrestricted: None,
                 },
                 Enum {
                     name: Borrowed("SamplerFeedbackType"),
@@ -16603,6 +18447,7 @@ pub static TABLE: ::dxtab_table::Table = {
                         ],
                     ),
                     needs: Borrowed(&[]),
+                    unrestricted: None,
                 },
                 Enum {
                     name: Borrowed("RayFlag"),
@@ -16626,6 +18471,7 @@ pub static TABLE: ::dxtab_table::Table = {
                         ],
                     ),
                     needs: Borrowed(&[]),
+                    unrestricted: None,
                 },
                 Enum {
                     name: Borrowed("RayQueryFlag"),
@@ -16639,6 +18485,7 @@ pub static TABLE: ::dxtab_table::Table = {
                         ],
                     ),
                     needs: Borrowed(&[]),
+                    unrestricted: None,
                 },
                 Enum {
                     name: Borrowed("HitKind"),
@@ -16653,6 +18500,7 @@ pub static TABLE: ::dxtab_table::Table = {
                         ],
                     ),
                     needs: Borrowed(&[]),
+                    unrestricted: None,
                 },
                 Enum {
                     name: Borrowed("CommittedStatus"),
@@ -16667,6 +18515,7 @@ pub static TABLE: ::dxtab_table::Table = {
                         ],
                     ),
                     needs: Borrowed(&[]),
+                    unrestricted: None,
                 },
                 Enum {
                     name: Borrowed("CandidateType"),
@@ -16680,6 +18529,7 @@ pub static TABLE: ::dxtab_table::Table = {
                         ],
                     ),
                     needs: Borrowed(&[]),
+                    unrestricted: None,
                 },
                 Enum {
                     name: Borrowed("NodeIOFlags"),
@@ -16702,6 +18552,7 @@ pub static TABLE: ::dxtab_table::Table = {
                         ],
                     ),
                     needs: Borrowed(&[]),
+                    unrestricted: None,
                 },
                 Enum {
                     name: Borrowed("MatrixUse"),
@@ -16716,6 +18567,7 @@ pub static TABLE: ::dxtab_table::Table = {
                         ],
                     ),
                     needs: Borrowed(&[]),
+                    unrestricted: None,
                 },
                 Enum {
                     name: Borrowed("MatrixScope"),
@@ -16730,6 +18582,7 @@ pub static TABLE: ::dxtab_table::Table = {
                         ],
                     ),
                     needs: Borrowed(&[]),
+                    unrestricted: None,
                 },
                 Enum {
                     name: Borrowed("MatrixLayout"),
@@ -16747,6 +18600,7 @@ pub static TABLE: ::dxtab_table::Table = {
                         ],
                     ),
                     needs: Borrowed(&[]),
+                    unrestricted: None,
                 },
                 Enum {
                     name: Borrowed("ShaderKind"),
@@ -16774,6 +18628,7 @@ pub static TABLE: ::dxtab_table::Table = {
                         ],
                     ),
                     needs: Borrowed(&[]),
+                    unrestricted: None,
                 },
                 Enum {
                     name: Borrowed("ShaderFlag"),
@@ -16826,6 +18681,7 @@ pub static TABLE: ::dxtab_table::Table = {
                         ],
                     ),
                     needs: Borrowed(&[]),
+                    unrestricted: None,
                 },
             ],
         ),
@@ -17987,6 +19843,2847 @@ pub static TABLE: ::dxtab_table::Table = {
                         ],
                     ),
                     memory: Memory::Any,
+                },
+            ],
+        ),
+        requirements: Borrowed(
+            &[
+                Requirement {
+                    group: Borrowed("Resources"),
+                    scope: RequirementScope::Resources,
+                    condition: Condition {
+                        text: Borrowed(
+                            "!@resource.rasterizer_ordered || in_stage(pixel)",
+                        ),
+                        terms: Borrowed(
+                            &[
+                                Term::Fact(
+                                    Operands::WithRole(Role::Resource),
+                                    Fact::RasterizerOrdered,
+                                ),
+                                Term::Not(0),
+                                Term::InStage(StageSet::from_bits(1)),
+                                Term::Binary(TermOperator::Or, 1, 2),
+                            ],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed(
+                            "{name} is rasterizer-ordered, which only a pixel shader allows",
+                        ),
+                        blanks: Borrowed(&[Blank::Name]),
+                    },
+                    help: None,
+                },
+                Requirement {
+                    group: Borrowed("Resources"),
+                    scope: RequirementScope::Resources,
+                    condition: Condition {
+                        text: Borrowed(
+                            "@resource.writable || !(@resource.rasterizer_ordered || @resource.has_counter)",
+                        ),
+                        terms: Borrowed(
+                            &[
+                                Term::Fact(
+                                    Operands::WithRole(Role::Resource),
+                                    Fact::Writable,
+                                ),
+                                Term::Fact(
+                                    Operands::WithRole(Role::Resource),
+                                    Fact::RasterizerOrdered,
+                                ),
+                                Term::Fact(
+                                    Operands::WithRole(Role::Resource),
+                                    Fact::HasCounter,
+                                ),
+                                Term::Binary(TermOperator::Or, 1, 2),
+                                Term::Not(3),
+                                Term::Binary(TermOperator::Or, 0, 4),
+                            ],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed(
+                            "{name} is read-only, so it cannot be rasterizer-ordered or have a counter",
+                        ),
+                        blanks: Borrowed(&[Blank::Name]),
+                    },
+                    help: None,
+                },
+                Requirement {
+                    group: Borrowed("Resources"),
+                    scope: RequirementScope::Resources,
+                    condition: Condition {
+                        text: Borrowed(
+                            "!@resource.writable || !is(@resource, TextureCube, TextureCubeArray, TBuffer, RTAccelerationStructure)",
+                        ),
+                        terms: Borrowed(
+                            &[
+                                Term::Fact(
+                                    Operands::WithRole(Role::Resource),
+                                    Fact::Writable,
+                                ),
+                                Term::Not(0),
+                                Term::IsKind(
+                                    Operands::WithRole(Role::Resource),
+                                    Borrowed(&[5, 9, 15, 16]),
+                                ),
+                                Term::Not(2),
+                                Term::Binary(TermOperator::Or, 1, 3),
+                            ],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed(
+                            "{name} is a {@resource.kind}, which cannot be writable",
+                        ),
+                        blanks: Borrowed(
+                            &[
+                                Blank::Name,
+                                Blank::Kind(Condition {
+                                    text: Borrowed("@resource.kind"),
+                                    terms: Borrowed(
+                                        &[
+                                            Term::Fact(Operands::WithRole(Role::Resource), Fact::Kind),
+                                        ],
+                                    ),
+                                }),
+                            ],
+                        ),
+                    },
+                    help: None,
+                },
+                Requirement {
+                    group: Borrowed("Resources"),
+                    scope: RequirementScope::Resources,
+                    condition: Condition {
+                        text: Borrowed(
+                            "@resource.writable || !is(@resource, FeedbackTexture2D, FeedbackTexture2DArray)",
+                        ),
+                        terms: Borrowed(
+                            &[
+                                Term::Fact(
+                                    Operands::WithRole(Role::Resource),
+                                    Fact::Writable,
+                                ),
+                                Term::IsKind(
+                                    Operands::WithRole(Role::Resource),
+                                    Borrowed(&[17, 18]),
+                                ),
+                                Term::Not(1),
+                                Term::Binary(TermOperator::Or, 0, 2),
+                            ],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed(
+                            "{name} is a feedback texture, which needs a `u` register",
+                        ),
+                        blanks: Borrowed(&[Blank::Name]),
+                    },
+                    help: None,
+                },
+                Requirement {
+                    group: Borrowed("Resources"),
+                    scope: RequirementScope::Resources,
+                    condition: Condition {
+                        text: Borrowed(
+                            "@resource.feedback <= SamplerFeedbackType::MipRegionUsed",
+                        ),
+                        terms: Borrowed(
+                            &[
+                                Term::Fact(
+                                    Operands::WithRole(Role::Resource),
+                                    Fact::Feedback,
+                                ),
+                                Term::Int(1),
+                                Term::Binary(TermOperator::LessOrEqual, 0, 1),
+                            ],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed(
+                            "{name} records feedback of type {@resource.feedback}, which DXIL does not have",
+                        ),
+                        blanks: Borrowed(
+                            &[
+                                Blank::Name,
+                                Blank::Number(Condition {
+                                    text: Borrowed("@resource.feedback"),
+                                    terms: Borrowed(
+                                        &[
+                                            Term::Fact(
+                                                Operands::WithRole(Role::Resource),
+                                                Fact::Feedback,
+                                            ),
+                                        ],
+                                    ),
+                                }),
+                            ],
+                        ),
+                    },
+                    help: None,
+                },
+                Requirement {
+                    group: Borrowed("Resources"),
+                    scope: RequirementScope::Resources,
+                    condition: Condition {
+                        text: Borrowed(
+                            "version >= \"1.7\" || !(@resource.writable && @resource.multisampled)",
+                        ),
+                        terms: Borrowed(
+                            &[
+                                Term::Version,
+                                Term::Int(7),
+                                Term::Binary(TermOperator::GreaterOrEqual, 0, 1),
+                                Term::Fact(
+                                    Operands::WithRole(Role::Resource),
+                                    Fact::Writable,
+                                ),
+                                Term::Fact(
+                                    Operands::WithRole(Role::Resource),
+                                    Fact::Multisampled,
+                                ),
+                                Term::Binary(TermOperator::And, 3, 4),
+                                Term::Not(5),
+                                Term::Binary(TermOperator::Or, 2, 6),
+                            ],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed(
+                            "{name} is a writable multisampled texture, which needs shader model 6.7, and the target is {version}",
+                        ),
+                        blanks: Borrowed(
+                            &[
+                                Blank::Name,
+                                Blank::Model(Condition {
+                                    text: Borrowed("version"),
+                                    terms: Borrowed(&[Term::Version]),
+                                }),
+                            ],
+                        ),
+                    },
+                    help: None,
+                },
+                Requirement {
+                    group: Borrowed("Resources"),
+                    scope: RequirementScope::Resources,
+                    condition: Condition {
+                        text: Borrowed(
+                            "@resource.multisampled || @resource.samples == 0",
+                        ),
+                        terms: Borrowed(
+                            &[
+                                Term::Fact(
+                                    Operands::WithRole(Role::Resource),
+                                    Fact::Multisampled,
+                                ),
+                                Term::Fact(
+                                    Operands::WithRole(Role::Resource),
+                                    Fact::Samples,
+                                ),
+                                Term::Int(0),
+                                Term::Binary(TermOperator::Equal, 1, 2),
+                                Term::Binary(TermOperator::Or, 0, 3),
+                            ],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed(
+                            "{name} is a {@resource.kind}, which cannot have a count of samples",
+                        ),
+                        blanks: Borrowed(
+                            &[
+                                Blank::Name,
+                                Blank::Kind(Condition {
+                                    text: Borrowed("@resource.kind"),
+                                    terms: Borrowed(
+                                        &[
+                                            Term::Fact(Operands::WithRole(Role::Resource), Fact::Kind),
+                                        ],
+                                    ),
+                                }),
+                            ],
+                        ),
+                    },
+                    help: None,
+                },
+                Requirement {
+                    group: Borrowed("Resources"),
+                    scope: RequirementScope::Resources,
+                    condition: Condition {
+                        text: Borrowed(
+                            "!@resource.typed || @resource.components >= 1 && @resource.components <= 4 && @resource.components * @resource.component_bits <= 128",
+                        ),
+                        terms: Borrowed(
+                            &[
+                                Term::Fact(Operands::WithRole(Role::Resource), Fact::Typed),
+                                Term::Not(0),
+                                Term::Fact(
+                                    Operands::WithRole(Role::Resource),
+                                    Fact::Components,
+                                ),
+                                Term::Int(1),
+                                Term::Binary(TermOperator::GreaterOrEqual, 2, 3),
+                                Term::Fact(
+                                    Operands::WithRole(Role::Resource),
+                                    Fact::Components,
+                                ),
+                                Term::Int(4),
+                                Term::Binary(TermOperator::LessOrEqual, 5, 6),
+                                Term::Binary(TermOperator::And, 4, 7),
+                                Term::Fact(
+                                    Operands::WithRole(Role::Resource),
+                                    Fact::Components,
+                                ),
+                                Term::Fact(
+                                    Operands::WithRole(Role::Resource),
+                                    Fact::ComponentBits,
+                                ),
+                                Term::Binary(TermOperator::Multiply, 9, 10),
+                                Term::Int(128),
+                                Term::Binary(TermOperator::LessOrEqual, 11, 12),
+                                Term::Binary(TermOperator::And, 8, 13),
+                                Term::Binary(TermOperator::Or, 1, 14),
+                            ],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed(
+                            "{name} must hold one to four 16-bit or 32-bit numbers, or one or two of 64 bits",
+                        ),
+                        blanks: Borrowed(&[Blank::Name]),
+                    },
+                    help: None,
+                },
+                Requirement {
+                    group: Borrowed("Resources"),
+                    scope: RequirementScope::Resources,
+                    condition: Condition {
+                        text: Borrowed(
+                            "!@resource.has_counter || is(@resource, StructuredBuffer)",
+                        ),
+                        terms: Borrowed(
+                            &[
+                                Term::Fact(
+                                    Operands::WithRole(Role::Resource),
+                                    Fact::HasCounter,
+                                ),
+                                Term::Not(0),
+                                Term::IsKind(
+                                    Operands::WithRole(Role::Resource),
+                                    Borrowed(&[12]),
+                                ),
+                                Term::Binary(TermOperator::Or, 1, 2),
+                            ],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed("{name} is not structured, so it has no counter"),
+                        blanks: Borrowed(&[Blank::Name]),
+                    },
+                    help: None,
+                },
+                Requirement {
+                    group: Borrowed("Resources"),
+                    scope: RequirementScope::Resources,
+                    condition: Condition {
+                        text: Borrowed(
+                            "!(@resource.has_counter && @resource.globally_coherent)",
+                        ),
+                        terms: Borrowed(
+                            &[
+                                Term::Fact(
+                                    Operands::WithRole(Role::Resource),
+                                    Fact::HasCounter,
+                                ),
+                                Term::Fact(
+                                    Operands::WithRole(Role::Resource),
+                                    Fact::GloballyCoherent,
+                                ),
+                                Term::Binary(TermOperator::And, 0, 1),
+                                Term::Not(2),
+                            ],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed(
+                            "{name} has a counter, so it cannot be `globallycoherent`",
+                        ),
+                        blanks: Borrowed(&[Blank::Name]),
+                    },
+                    help: None,
+                },
+                Requirement {
+                    group: Borrowed("Resources"),
+                    scope: RequirementScope::Resources,
+                    condition: Condition {
+                        text: Borrowed(
+                            "!is(@resource, CBuffer) || @resource.size <= 65536",
+                        ),
+                        terms: Borrowed(
+                            &[
+                                Term::IsKind(
+                                    Operands::WithRole(Role::Resource),
+                                    Borrowed(&[13]),
+                                ),
+                                Term::Not(0),
+                                Term::Fact(Operands::WithRole(Role::Resource), Fact::Size),
+                                Term::Int(65536),
+                                Term::Binary(TermOperator::LessOrEqual, 2, 3),
+                                Term::Binary(TermOperator::Or, 1, 4),
+                            ],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed(
+                            "{name} has {@resource.size} bytes, and the limit for a cbuffer is 65536",
+                        ),
+                        blanks: Borrowed(
+                            &[
+                                Blank::Name,
+                                Blank::Number(Condition {
+                                    text: Borrowed("@resource.size"),
+                                    terms: Borrowed(
+                                        &[
+                                            Term::Fact(Operands::WithRole(Role::Resource), Fact::Size),
+                                        ],
+                                    ),
+                                }),
+                            ],
+                        ),
+                    },
+                    help: None,
+                },
+                Requirement {
+                    group: Borrowed("Resources"),
+                    scope: RequirementScope::Resources,
+                    condition: Condition {
+                        text: Borrowed(
+                            "!is(@resource, StructuredBuffer) || @resource.size <= 2048",
+                        ),
+                        terms: Borrowed(
+                            &[
+                                Term::IsKind(
+                                    Operands::WithRole(Role::Resource),
+                                    Borrowed(&[12]),
+                                ),
+                                Term::Not(0),
+                                Term::Fact(Operands::WithRole(Role::Resource), Fact::Size),
+                                Term::Int(2048),
+                                Term::Binary(TermOperator::LessOrEqual, 2, 3),
+                                Term::Binary(TermOperator::Or, 1, 4),
+                            ],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed(
+                            "{name} has elements of {@resource.size} bytes, and the limit is 2048",
+                        ),
+                        blanks: Borrowed(
+                            &[
+                                Blank::Name,
+                                Blank::Number(Condition {
+                                    text: Borrowed("@resource.size"),
+                                    terms: Borrowed(
+                                        &[
+                                            Term::Fact(Operands::WithRole(Role::Resource), Fact::Size),
+                                        ],
+                                    ),
+                                }),
+                            ],
+                        ),
+                    },
+                    help: None,
+                },
+                Requirement {
+                    group: Borrowed("Resources"),
+                    scope: RequirementScope::Resources,
+                    condition: Condition {
+                        text: Borrowed(
+                            "!is(@resource, StructuredBuffer) || native_16_bit || @resource.size % 4 == 0",
+                        ),
+                        terms: Borrowed(
+                            &[
+                                Term::IsKind(
+                                    Operands::WithRole(Role::Resource),
+                                    Borrowed(&[12]),
+                                ),
+                                Term::Not(0),
+                                Term::Native16Bit,
+                                Term::Binary(TermOperator::Or, 1, 2),
+                                Term::Fact(Operands::WithRole(Role::Resource), Fact::Size),
+                                Term::Int(4),
+                                Term::Binary(TermOperator::Remainder, 4, 5),
+                                Term::Int(0),
+                                Term::Binary(TermOperator::Equal, 6, 7),
+                                Term::Binary(TermOperator::Or, 3, 8),
+                            ],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed(
+                            "{name} has elements of {@resource.size} bytes, which is not a multiple of 4",
+                        ),
+                        blanks: Borrowed(
+                            &[
+                                Blank::Name,
+                                Blank::Number(Condition {
+                                    text: Borrowed("@resource.size"),
+                                    terms: Borrowed(
+                                        &[
+                                            Term::Fact(Operands::WithRole(Role::Resource), Fact::Size),
+                                        ],
+                                    ),
+                                }),
+                            ],
+                        ),
+                    },
+                    help: None,
+                },
+                Requirement {
+                    group: Borrowed("Resources"),
+                    scope: RequirementScope::Resources,
+                    condition: Condition {
+                        text: Borrowed(
+                            "!is(@resource, StructuredBuffer) || @resource.size % 2 == 0",
+                        ),
+                        terms: Borrowed(
+                            &[
+                                Term::IsKind(
+                                    Operands::WithRole(Role::Resource),
+                                    Borrowed(&[12]),
+                                ),
+                                Term::Not(0),
+                                Term::Fact(Operands::WithRole(Role::Resource), Fact::Size),
+                                Term::Int(2),
+                                Term::Binary(TermOperator::Remainder, 2, 3),
+                                Term::Int(0),
+                                Term::Binary(TermOperator::Equal, 4, 5),
+                                Term::Binary(TermOperator::Or, 1, 6),
+                            ],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed(
+                            "{name} has elements of {@resource.size} bytes, which is not a multiple of 2",
+                        ),
+                        blanks: Borrowed(
+                            &[
+                                Blank::Name,
+                                Blank::Number(Condition {
+                                    text: Borrowed("@resource.size"),
+                                    terms: Borrowed(
+                                        &[
+                                            Term::Fact(Operands::WithRole(Role::Resource), Fact::Size),
+                                        ],
+                                    ),
+                                }),
+                            ],
+                        ),
+                    },
+                    help: None,
+                },
+                Requirement {
+                    group: Borrowed("Samplers"),
+                    scope: RequirementScope::Role(Role::Sampler),
+                    condition: Condition {
+                        text: Borrowed("is(@sampler, Sampler) && !@sampler.comparison"),
+                        terms: Borrowed(
+                            &[
+                                Term::IsKind(
+                                    Operands::WithRole(Role::Sampler),
+                                    Borrowed(&[14]),
+                                ),
+                                Term::Fact(
+                                    Operands::WithRole(Role::Sampler),
+                                    Fact::Comparison,
+                                ),
+                                Term::Not(1),
+                                Term::Binary(TermOperator::And, 0, 2),
+                            ],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed("{name} needs a sampler that does not compare"),
+                        blanks: Borrowed(&[Blank::Name]),
+                    },
+                    help: Some(
+                        Borrowed(
+                            "use a `SamplerState`; one sampler cannot serve both kinds of sampling",
+                        ),
+                    ),
+                },
+                Requirement {
+                    group: Borrowed("Samplers"),
+                    scope: RequirementScope::Role(Role::ComparisonSampler),
+                    condition: Condition {
+                        text: Borrowed(
+                            "is(@comparison_sampler, Sampler) && @comparison_sampler.comparison",
+                        ),
+                        terms: Borrowed(
+                            &[
+                                Term::IsKind(
+                                    Operands::WithRole(Role::ComparisonSampler),
+                                    Borrowed(&[14]),
+                                ),
+                                Term::Fact(
+                                    Operands::WithRole(Role::ComparisonSampler),
+                                    Fact::Comparison,
+                                ),
+                                Term::Binary(TermOperator::And, 0, 1),
+                            ],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed("{name} needs a comparison sampler"),
+                        blanks: Borrowed(&[Blank::Name]),
+                    },
+                    help: Some(Borrowed("use a `SamplerComparisonState`")),
+                },
+                Requirement {
+                    group: Borrowed("Samplers"),
+                    scope: RequirementScope::Role(Role::AnySampler),
+                    condition: Condition {
+                        text: Borrowed("is(@any_sampler, Sampler)"),
+                        terms: Borrowed(
+                            &[
+                                Term::IsKind(
+                                    Operands::WithRole(Role::AnySampler),
+                                    Borrowed(&[14]),
+                                ),
+                            ],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed(
+                            "{name} needs a sampler, not a {@any_sampler.kind}",
+                        ),
+                        blanks: Borrowed(
+                            &[
+                                Blank::Name,
+                                Blank::Kind(Condition {
+                                    text: Borrowed("@any_sampler.kind"),
+                                    terms: Borrowed(
+                                        &[
+                                            Term::Fact(Operands::WithRole(Role::AnySampler), Fact::Kind),
+                                        ],
+                                    ),
+                                }),
+                            ],
+                        ),
+                    },
+                    help: None,
+                },
+                Requirement {
+                    group: Borrowed("Samplers"),
+                    scope: RequirementScope::Role(Role::AnySampler),
+                    condition: Condition {
+                        text: Borrowed("version >= \"1.8\" || !@any_sampler.comparison"),
+                        terms: Borrowed(
+                            &[
+                                Term::Version,
+                                Term::Int(8),
+                                Term::Binary(TermOperator::GreaterOrEqual, 0, 1),
+                                Term::Fact(
+                                    Operands::WithRole(Role::AnySampler),
+                                    Fact::Comparison,
+                                ),
+                                Term::Not(3),
+                                Term::Binary(TermOperator::Or, 2, 4),
+                            ],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed(
+                            "{name} takes a comparison sampler only from shader model 6.8, and the target is {version}",
+                        ),
+                        blanks: Borrowed(
+                            &[
+                                Blank::Name,
+                                Blank::Model(Condition {
+                                    text: Borrowed("version"),
+                                    terms: Borrowed(&[Term::Version]),
+                                }),
+                            ],
+                        ),
+                    },
+                    help: None,
+                },
+                Requirement {
+                    group: Borrowed("Operands"),
+                    scope: RequirementScope::Role(Role::Alignment),
+                    condition: Condition {
+                        text: Borrowed("is_defined(@alignment)"),
+                        terms: Borrowed(
+                            &[
+                                Term::Test(
+                                    OperandTest::Defined,
+                                    Operands::WithRole(Role::Alignment),
+                                ),
+                            ],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed("the alignment of {name} must be a number"),
+                        blanks: Borrowed(&[Blank::Name]),
+                    },
+                    help: None,
+                },
+                Requirement {
+                    group: Borrowed("Operands"),
+                    scope: RequirementScope::Role(Role::Bias),
+                    condition: Condition {
+                        text: Borrowed("within(@bias, -16.0, 15.99)"),
+                        terms: Borrowed(
+                            &[
+                                Term::Float(-16.0),
+                                Term::Float(15.99),
+                                Term::Within(Operands::WithRole(Role::Bias), 0, 1),
+                            ],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed(
+                            "the bias of {name} is {@bias}, and must be from -16 to 15.99",
+                        ),
+                        blanks: Borrowed(
+                            &[
+                                Blank::Name,
+                                Blank::Number(Condition {
+                                    text: Borrowed("@bias"),
+                                    terms: Borrowed(
+                                        &[Term::Value(Operands::WithRole(Role::Bias))],
+                                    ),
+                                }),
+                            ],
+                        ),
+                    },
+                    help: None,
+                },
+                Requirement {
+                    group: Borrowed("Operands"),
+                    scope: RequirementScope::Role(Role::NonUniform),
+                    condition: Condition {
+                        text: Borrowed("is_defined(@non_uniform)"),
+                        terms: Borrowed(
+                            &[
+                                Term::Test(
+                                    OperandTest::Defined,
+                                    Operands::WithRole(Role::NonUniform),
+                                ),
+                            ],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed("{name} must say whether its index is uniform"),
+                        blanks: Borrowed(&[Blank::Name]),
+                    },
+                    help: None,
+                },
+                Requirement {
+                    group: Borrowed("Operands"),
+                    scope: RequirementScope::Role(Role::Index),
+                    condition: Condition {
+                        text: Borrowed("is_defined(@index)"),
+                        terms: Borrowed(
+                            &[
+                                Term::Test(
+                                    OperandTest::Defined,
+                                    Operands::WithRole(Role::Index),
+                                ),
+                            ],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed("the index of this resource has no value"),
+                        blanks: Borrowed(&[]),
+                    },
+                    help: None,
+                },
+                Requirement {
+                    group: Borrowed("Signatures"),
+                    scope: RequirementScope::Role(Role::Input),
+                    condition: Condition {
+                        text: Borrowed("in_stage(HasSignatures)"),
+                        terms: Borrowed(&[Term::InStage(StageSet::from_bits(8223))]),
+                    },
+                    message: Message {
+                        text: Borrowed(
+                            "a {stage} shader has no input or output signature",
+                        ),
+                        blanks: Borrowed(&[Blank::Stage]),
+                    },
+                    help: None,
+                },
+                Requirement {
+                    group: Borrowed("Signatures"),
+                    scope: RequirementScope::Role(Role::Output),
+                    condition: Condition {
+                        text: Borrowed("in_stage(HasSignatures)"),
+                        terms: Borrowed(&[Term::InStage(StageSet::from_bits(8223))]),
+                    },
+                    message: Message {
+                        text: Borrowed(
+                            "a {stage} shader has no input or output signature",
+                        ),
+                        blanks: Borrowed(&[Blank::Stage]),
+                    },
+                    help: None,
+                },
+                Requirement {
+                    group: Borrowed("Signatures"),
+                    scope: RequirementScope::Role(Role::Input),
+                    condition: Condition {
+                        text: Borrowed("is_constant(@input) && is_defined(@input)"),
+                        terms: Borrowed(
+                            &[
+                                Term::Test(
+                                    OperandTest::Constant,
+                                    Operands::WithRole(Role::Input),
+                                ),
+                                Term::Test(
+                                    OperandTest::Defined,
+                                    Operands::WithRole(Role::Input),
+                                ),
+                                Term::Binary(TermOperator::And, 0, 1),
+                            ],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed(
+                            "{name} needs a constant to say which input it reads",
+                        ),
+                        blanks: Borrowed(&[Blank::Name]),
+                    },
+                    help: None,
+                },
+                Requirement {
+                    group: Borrowed("Signatures"),
+                    scope: RequirementScope::Role(Role::Output),
+                    condition: Condition {
+                        text: Borrowed("is_constant(@output) && is_defined(@output)"),
+                        terms: Borrowed(
+                            &[
+                                Term::Test(
+                                    OperandTest::Constant,
+                                    Operands::WithRole(Role::Output),
+                                ),
+                                Term::Test(
+                                    OperandTest::Defined,
+                                    Operands::WithRole(Role::Output),
+                                ),
+                                Term::Binary(TermOperator::And, 0, 1),
+                            ],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed(
+                            "{name} needs a constant to say which output it is for",
+                        ),
+                        blanks: Borrowed(&[Blank::Name]),
+                    },
+                    help: None,
+                },
+                Requirement {
+                    group: Borrowed("Signatures"),
+                    scope: RequirementScope::Role(Role::PatchConstant),
+                    condition: Condition {
+                        text: Borrowed(
+                            "is_constant(@patch_constant) && is_defined(@patch_constant)",
+                        ),
+                        terms: Borrowed(
+                            &[
+                                Term::Test(
+                                    OperandTest::Constant,
+                                    Operands::WithRole(Role::PatchConstant),
+                                ),
+                                Term::Test(
+                                    OperandTest::Defined,
+                                    Operands::WithRole(Role::PatchConstant),
+                                ),
+                                Term::Binary(TermOperator::And, 0, 1),
+                            ],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed(
+                            "{name} needs a constant to say which element it is for",
+                        ),
+                        blanks: Borrowed(&[Blank::Name]),
+                    },
+                    help: None,
+                },
+                Requirement {
+                    group: Borrowed("Signatures"),
+                    scope: RequirementScope::Role(Role::Column),
+                    condition: Condition {
+                        text: Borrowed(
+                            "is_constant(@column) && is_defined(@column) && within(@column, 0, 3)",
+                        ),
+                        terms: Borrowed(
+                            &[
+                                Term::Test(
+                                    OperandTest::Constant,
+                                    Operands::WithRole(Role::Column),
+                                ),
+                                Term::Test(
+                                    OperandTest::Defined,
+                                    Operands::WithRole(Role::Column),
+                                ),
+                                Term::Binary(TermOperator::And, 0, 1),
+                                Term::Int(0),
+                                Term::Int(3),
+                                Term::Within(Operands::WithRole(Role::Column), 3, 4),
+                                Term::Binary(TermOperator::And, 2, 5),
+                            ],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed(
+                            "the component of {name} must be a constant from 0 to 3",
+                        ),
+                        blanks: Borrowed(&[Blank::Name]),
+                    },
+                    help: None,
+                },
+                Requirement {
+                    group: Borrowed("Writable"),
+                    scope: RequirementScope::Named,
+                    condition: Condition {
+                        text: Borrowed("@resource.writable"),
+                        terms: Borrowed(
+                            &[
+                                Term::Fact(
+                                    Operands::WithRole(Role::Resource),
+                                    Fact::Writable,
+                                ),
+                            ],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed("this writes to a resource that is read-only"),
+                        blanks: Borrowed(&[]),
+                    },
+                    help: None,
+                },
+                Requirement {
+                    group: Borrowed("Buffer"),
+                    scope: RequirementScope::Named,
+                    condition: Condition {
+                        text: Borrowed(
+                            "is(@resource, TypedBuffer, RawBuffer, StructuredBuffer, TBuffer)",
+                        ),
+                        terms: Borrowed(
+                            &[
+                                Term::IsKind(
+                                    Operands::WithRole(Role::Resource),
+                                    Borrowed(&[10, 11, 12, 15]),
+                                ),
+                            ],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed("{name} needs a buffer, not a {@resource.kind}"),
+                        blanks: Borrowed(
+                            &[
+                                Blank::Name,
+                                Blank::Kind(Condition {
+                                    text: Borrowed("@resource.kind"),
+                                    terms: Borrowed(
+                                        &[
+                                            Term::Fact(Operands::WithRole(Role::Resource), Fact::Kind),
+                                        ],
+                                    ),
+                                }),
+                            ],
+                        ),
+                    },
+                    help: None,
+                },
+                Requirement {
+                    group: Borrowed("RawBuffer"),
+                    scope: RequirementScope::Named,
+                    condition: Condition {
+                        text: Borrowed("is(@resource, RawBuffer, StructuredBuffer)"),
+                        terms: Borrowed(
+                            &[
+                                Term::IsKind(
+                                    Operands::WithRole(Role::Resource),
+                                    Borrowed(&[11, 12]),
+                                ),
+                            ],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed(
+                            "{name} needs a byte-address or structured buffer, not a {@resource.kind}",
+                        ),
+                        blanks: Borrowed(
+                            &[
+                                Blank::Name,
+                                Blank::Kind(Condition {
+                                    text: Borrowed("@resource.kind"),
+                                    terms: Borrowed(
+                                        &[
+                                            Term::Fact(Operands::WithRole(Role::Resource), Fact::Kind),
+                                        ],
+                                    ),
+                                }),
+                            ],
+                        ),
+                    },
+                    help: None,
+                },
+                Requirement {
+                    group: Borrowed("ConstantBuffer"),
+                    scope: RequirementScope::Named,
+                    condition: Condition {
+                        text: Borrowed("is(@resource, CBuffer)"),
+                        terms: Borrowed(
+                            &[
+                                Term::IsKind(
+                                    Operands::WithRole(Role::Resource),
+                                    Borrowed(&[13]),
+                                ),
+                            ],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed("{name} needs a cbuffer, not a {@resource.kind}"),
+                        blanks: Borrowed(
+                            &[
+                                Blank::Name,
+                                Blank::Kind(Condition {
+                                    text: Borrowed("@resource.kind"),
+                                    terms: Borrowed(
+                                        &[
+                                            Term::Fact(Operands::WithRole(Role::Resource), Fact::Kind),
+                                        ],
+                                    ),
+                                }),
+                            ],
+                        ),
+                    },
+                    help: None,
+                },
+                Requirement {
+                    group: Borrowed("AccelerationStructure"),
+                    scope: RequirementScope::Named,
+                    condition: Condition {
+                        text: Borrowed("is(@resource, RTAccelerationStructure)"),
+                        terms: Borrowed(
+                            &[
+                                Term::IsKind(
+                                    Operands::WithRole(Role::Resource),
+                                    Borrowed(&[16]),
+                                ),
+                            ],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed(
+                            "{name} needs an acceleration structure, not a {@resource.kind}",
+                        ),
+                        blanks: Borrowed(
+                            &[
+                                Blank::Name,
+                                Blank::Kind(Condition {
+                                    text: Borrowed("@resource.kind"),
+                                    terms: Borrowed(
+                                        &[
+                                            Term::Fact(Operands::WithRole(Role::Resource), Fact::Kind),
+                                        ],
+                                    ),
+                                }),
+                            ],
+                        ),
+                    },
+                    help: None,
+                },
+                Requirement {
+                    group: Borrowed("Texels"),
+                    scope: RequirementScope::Named,
+                    condition: Condition {
+                        text: Borrowed(
+                            "@resource.texture && @resource.typed && !is(@resource, TextureCube, TextureCubeArray)",
+                        ),
+                        terms: Borrowed(
+                            &[
+                                Term::Fact(
+                                    Operands::WithRole(Role::Resource),
+                                    Fact::Texture,
+                                ),
+                                Term::Fact(Operands::WithRole(Role::Resource), Fact::Typed),
+                                Term::Binary(TermOperator::And, 0, 1),
+                                Term::IsKind(
+                                    Operands::WithRole(Role::Resource),
+                                    Borrowed(&[5, 9]),
+                                ),
+                                Term::Not(3),
+                                Term::Binary(TermOperator::And, 2, 4),
+                            ],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed(
+                            "{name} cannot reach the texels of a {@resource.kind}",
+                        ),
+                        blanks: Borrowed(
+                            &[
+                                Blank::Name,
+                                Blank::Kind(Condition {
+                                    text: Borrowed("@resource.kind"),
+                                    terms: Borrowed(
+                                        &[
+                                            Term::Fact(Operands::WithRole(Role::Resource), Fact::Kind),
+                                        ],
+                                    ),
+                                }),
+                            ],
+                        ),
+                    },
+                    help: None,
+                },
+                Requirement {
+                    group: Borrowed("Atomic"),
+                    scope: RequirementScope::Named,
+                    condition: Condition {
+                        text: Borrowed(
+                            "@resource.typed || is(@resource, RawBuffer, StructuredBuffer)",
+                        ),
+                        terms: Borrowed(
+                            &[
+                                Term::Fact(Operands::WithRole(Role::Resource), Fact::Typed),
+                                Term::IsKind(
+                                    Operands::WithRole(Role::Resource),
+                                    Borrowed(&[11, 12]),
+                                ),
+                                Term::Binary(TermOperator::Or, 0, 1),
+                            ],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed("a {@resource.kind} has no atomic operations"),
+                        blanks: Borrowed(
+                            &[
+                                Blank::Kind(Condition {
+                                    text: Borrowed("@resource.kind"),
+                                    terms: Borrowed(
+                                        &[
+                                            Term::Fact(Operands::WithRole(Role::Resource), Fact::Kind),
+                                        ],
+                                    ),
+                                }),
+                            ],
+                        ),
+                    },
+                    help: None,
+                },
+                Requirement {
+                    group: Borrowed("BufferCoordinates"),
+                    scope: RequirementScope::Named,
+                    condition: Condition {
+                        text: Borrowed(
+                            "is_defined(@coordinate[1]) == is(@resource, StructuredBuffer)",
+                        ),
+                        terms: Borrowed(
+                            &[
+                                Term::Test(
+                                    OperandTest::Defined,
+                                    Operands::NthWithRole(Role::Coordinate, 1),
+                                ),
+                                Term::IsKind(
+                                    Operands::WithRole(Role::Resource),
+                                    Borrowed(&[12]),
+                                ),
+                                Term::Binary(TermOperator::Equal, 0, 1),
+                            ],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed(
+                            "{name} takes an offset after the index exactly if the buffer is structured",
+                        ),
+                        blanks: Borrowed(&[Blank::Name]),
+                    },
+                    help: None,
+                },
+                Requirement {
+                    group: Borrowed("Coordinates"),
+                    scope: RequirementScope::Named,
+                    condition: Condition {
+                        text: Borrowed(
+                            "defined(@coordinate) == first(@resource.coordinates)",
+                        ),
+                        terms: Borrowed(
+                            &[
+                                Term::Defined(Operands::WithRole(Role::Coordinate)),
+                                Term::Fact(
+                                    Operands::WithRole(Role::Resource),
+                                    Fact::Coordinates,
+                                ),
+                                Term::First(1),
+                                Term::Binary(TermOperator::Equal, 0, 2),
+                            ],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed(
+                            "{name} of a {@resource.kind} needs exactly {@resource.coordinates} of its coordinates",
+                        ),
+                        blanks: Borrowed(
+                            &[
+                                Blank::Name,
+                                Blank::Kind(Condition {
+                                    text: Borrowed("@resource.kind"),
+                                    terms: Borrowed(
+                                        &[
+                                            Term::Fact(Operands::WithRole(Role::Resource), Fact::Kind),
+                                        ],
+                                    ),
+                                }),
+                                Blank::Number(Condition {
+                                    text: Borrowed("@resource.coordinates"),
+                                    terms: Borrowed(
+                                        &[
+                                            Term::Fact(
+                                                Operands::WithRole(Role::Resource),
+                                                Fact::Coordinates,
+                                            ),
+                                        ],
+                                    ),
+                                }),
+                            ],
+                        ),
+                    },
+                    help: Some(Borrowed("the others must be `undef`")),
+                },
+                Requirement {
+                    group: Borrowed("Offsets"),
+                    scope: RequirementScope::Named,
+                    condition: Condition {
+                        text: Borrowed(
+                            "defined(@offset) == 0 || defined(@offset) == first(@resource.offsets)",
+                        ),
+                        terms: Borrowed(
+                            &[
+                                Term::Defined(Operands::WithRole(Role::Offset)),
+                                Term::Int(0),
+                                Term::Binary(TermOperator::Equal, 0, 1),
+                                Term::Defined(Operands::WithRole(Role::Offset)),
+                                Term::Fact(
+                                    Operands::WithRole(Role::Resource),
+                                    Fact::Offsets,
+                                ),
+                                Term::First(4),
+                                Term::Binary(TermOperator::Equal, 3, 5),
+                                Term::Binary(TermOperator::Or, 2, 6),
+                            ],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed(
+                            "{name} of a {@resource.kind} takes {@resource.offsets} texel offsets, or none",
+                        ),
+                        blanks: Borrowed(
+                            &[
+                                Blank::Name,
+                                Blank::Kind(Condition {
+                                    text: Borrowed("@resource.kind"),
+                                    terms: Borrowed(
+                                        &[
+                                            Term::Fact(Operands::WithRole(Role::Resource), Fact::Kind),
+                                        ],
+                                    ),
+                                }),
+                                Blank::Number(Condition {
+                                    text: Borrowed("@resource.offsets"),
+                                    terms: Borrowed(
+                                        &[
+                                            Term::Fact(
+                                                Operands::WithRole(Role::Resource),
+                                                Fact::Offsets,
+                                            ),
+                                        ],
+                                    ),
+                                }),
+                            ],
+                        ),
+                    },
+                    help: Some(Borrowed("the others must be `undef`")),
+                },
+                Requirement {
+                    group: Borrowed("SmallOffsets"),
+                    scope: RequirementScope::Named,
+                    condition: Condition {
+                        text: Borrowed(
+                            "version >= \"1.7\" || is_constant(@offset) && within(@offset, -8, 7)",
+                        ),
+                        terms: Borrowed(
+                            &[
+                                Term::Version,
+                                Term::Int(7),
+                                Term::Binary(TermOperator::GreaterOrEqual, 0, 1),
+                                Term::Test(
+                                    OperandTest::Constant,
+                                    Operands::WithRole(Role::Offset),
+                                ),
+                                Term::Int(-8),
+                                Term::Int(7),
+                                Term::Within(Operands::WithRole(Role::Offset), 4, 5),
+                                Term::Binary(TermOperator::And, 3, 6),
+                                Term::Binary(TermOperator::Or, 2, 7),
+                            ],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed(
+                            "before shader model 6.7 a texel offset of {name} must be a constant from -8 to 7, and the target is {version}",
+                        ),
+                        blanks: Borrowed(
+                            &[
+                                Blank::Name,
+                                Blank::Model(Condition {
+                                    text: Borrowed("version"),
+                                    terms: Borrowed(&[Term::Version]),
+                                }),
+                            ],
+                        ),
+                    },
+                    help: None,
+                },
+                Requirement {
+                    group: Borrowed("Filtered"),
+                    scope: RequirementScope::Named,
+                    condition: Condition {
+                        text: Borrowed("@resource.typed && @resource.gradients > 0"),
+                        terms: Borrowed(
+                            &[
+                                Term::Fact(Operands::WithRole(Role::Resource), Fact::Typed),
+                                Term::Fact(
+                                    Operands::WithRole(Role::Resource),
+                                    Fact::Gradients,
+                                ),
+                                Term::Int(0),
+                                Term::Binary(TermOperator::Greater, 1, 2),
+                                Term::Binary(TermOperator::And, 0, 3),
+                            ],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed("{name} cannot sample a {@resource.kind}"),
+                        blanks: Borrowed(
+                            &[
+                                Blank::Name,
+                                Blank::Kind(Condition {
+                                    text: Borrowed("@resource.kind"),
+                                    terms: Borrowed(
+                                        &[
+                                            Term::Fact(Operands::WithRole(Role::Resource), Fact::Kind),
+                                        ],
+                                    ),
+                                }),
+                            ],
+                        ),
+                    },
+                    help: None,
+                },
+                Requirement {
+                    group: Borrowed("Filtered"),
+                    scope: RequirementScope::Named,
+                    condition: Condition {
+                        text: Borrowed("!@resource.writable"),
+                        terms: Borrowed(
+                            &[
+                                Term::Fact(
+                                    Operands::WithRole(Role::Resource),
+                                    Fact::Writable,
+                                ),
+                                Term::Not(0),
+                            ],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed("{name} cannot sample a writable texture"),
+                        blanks: Borrowed(&[Blank::Name]),
+                    },
+                    help: None,
+                },
+                Requirement {
+                    group: Borrowed("Sampled"),
+                    scope: RequirementScope::Named,
+                    condition: Condition {
+                        text: Borrowed("@resource.component_bits <= 32"),
+                        terms: Borrowed(
+                            &[
+                                Term::Fact(
+                                    Operands::WithRole(Role::Resource),
+                                    Fact::ComponentBits,
+                                ),
+                                Term::Int(32),
+                                Term::Binary(TermOperator::LessOrEqual, 0, 1),
+                            ],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed(
+                            "{name} cannot sample a texture of 64-bit numbers",
+                        ),
+                        blanks: Borrowed(&[Blank::Name]),
+                    },
+                    help: None,
+                },
+                Requirement {
+                    group: Borrowed("Sampled"),
+                    scope: RequirementScope::Named,
+                    condition: Condition {
+                        text: Borrowed("version >= \"1.7\" || @resource.float"),
+                        terms: Borrowed(
+                            &[
+                                Term::Version,
+                                Term::Int(7),
+                                Term::Binary(TermOperator::GreaterOrEqual, 0, 1),
+                                Term::Fact(Operands::WithRole(Role::Resource), Fact::Float),
+                                Term::Binary(TermOperator::Or, 2, 3),
+                            ],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed(
+                            "{name} of a texture of integers needs shader model 6.7, and the target is {version}",
+                        ),
+                        blanks: Borrowed(
+                            &[
+                                Blank::Name,
+                                Blank::Model(Condition {
+                                    text: Borrowed("version"),
+                                    terms: Borrowed(&[Term::Version]),
+                                }),
+                            ],
+                        ),
+                    },
+                    help: None,
+                },
+                Requirement {
+                    group: Borrowed("Compared"),
+                    scope: RequirementScope::Named,
+                    condition: Condition {
+                        text: Borrowed("!is(@resource, Texture3D)"),
+                        terms: Borrowed(
+                            &[
+                                Term::IsKind(
+                                    Operands::WithRole(Role::Resource),
+                                    Borrowed(&[4]),
+                                ),
+                                Term::Not(0),
+                            ],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed("{name} cannot sample a Texture3D"),
+                        blanks: Borrowed(&[Blank::Name]),
+                    },
+                    help: None,
+                },
+                Requirement {
+                    group: Borrowed("Compared"),
+                    scope: RequirementScope::Named,
+                    condition: Condition {
+                        text: Borrowed(
+                            "@resource.float && @resource.component_bits <= 32",
+                        ),
+                        terms: Borrowed(
+                            &[
+                                Term::Fact(Operands::WithRole(Role::Resource), Fact::Float),
+                                Term::Fact(
+                                    Operands::WithRole(Role::Resource),
+                                    Fact::ComponentBits,
+                                ),
+                                Term::Int(32),
+                                Term::Binary(TermOperator::LessOrEqual, 1, 2),
+                                Term::Binary(TermOperator::And, 0, 3),
+                            ],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed("{name} needs a texture of `float` or `half`"),
+                        blanks: Borrowed(&[Blank::Name]),
+                    },
+                    help: None,
+                },
+                Requirement {
+                    group: Borrowed("Gathered"),
+                    scope: RequirementScope::Named,
+                    condition: Condition {
+                        text: Borrowed(
+                            "is(@resource, Texture2D, Texture2DArray, TextureCube, TextureCubeArray)",
+                        ),
+                        terms: Borrowed(
+                            &[
+                                Term::IsKind(
+                                    Operands::WithRole(Role::Resource),
+                                    Borrowed(&[2, 7, 5, 9]),
+                                ),
+                            ],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed(
+                            "{name} needs a 2D or cube texture, not a {@resource.kind}",
+                        ),
+                        blanks: Borrowed(
+                            &[
+                                Blank::Name,
+                                Blank::Kind(Condition {
+                                    text: Borrowed("@resource.kind"),
+                                    terms: Borrowed(
+                                        &[
+                                            Term::Fact(Operands::WithRole(Role::Resource), Fact::Kind),
+                                        ],
+                                    ),
+                                }),
+                            ],
+                        ),
+                    },
+                    help: None,
+                },
+                Requirement {
+                    group: Borrowed("Feedback"),
+                    scope: RequirementScope::Named,
+                    condition: Condition {
+                        text: Borrowed(
+                            "is(@resource[0], FeedbackTexture2D, FeedbackTexture2DArray)",
+                        ),
+                        terms: Borrowed(
+                            &[
+                                Term::IsKind(
+                                    Operands::NthWithRole(Role::Resource, 0),
+                                    Borrowed(&[17, 18]),
+                                ),
+                            ],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed(
+                            "{name} writes to a feedback texture, not to a {@resource[0].kind}",
+                        ),
+                        blanks: Borrowed(
+                            &[
+                                Blank::Name,
+                                Blank::Kind(Condition {
+                                    text: Borrowed("@resource[0].kind"),
+                                    terms: Borrowed(
+                                        &[
+                                            Term::Fact(
+                                                Operands::NthWithRole(Role::Resource, 0),
+                                                Fact::Kind,
+                                            ),
+                                        ],
+                                    ),
+                                }),
+                            ],
+                        ),
+                    },
+                    help: None,
+                },
+                Requirement {
+                    group: Borrowed("Feedback"),
+                    scope: RequirementScope::Named,
+                    condition: Condition {
+                        text: Borrowed("is(@resource[1], Texture2D, Texture2DArray)"),
+                        terms: Borrowed(
+                            &[
+                                Term::IsKind(
+                                    Operands::NthWithRole(Role::Resource, 1),
+                                    Borrowed(&[2, 7]),
+                                ),
+                            ],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed(
+                            "{name} records the sampling of a 2D texture, not of a {@resource[1].kind}",
+                        ),
+                        blanks: Borrowed(
+                            &[
+                                Blank::Name,
+                                Blank::Kind(Condition {
+                                    text: Borrowed("@resource[1].kind"),
+                                    terms: Borrowed(
+                                        &[
+                                            Term::Fact(
+                                                Operands::NthWithRole(Role::Resource, 1),
+                                                Fact::Kind,
+                                            ),
+                                        ],
+                                    ),
+                                }),
+                            ],
+                        ),
+                    },
+                    help: None,
+                },
+                Requirement {
+                    group: Borrowed("Store"),
+                    scope: RequirementScope::Named,
+                    condition: Condition {
+                        text: Borrowed("is_constant(@mask) && is_defined(@mask)"),
+                        terms: Borrowed(
+                            &[
+                                Term::Test(
+                                    OperandTest::Constant,
+                                    Operands::WithRole(Role::Mask),
+                                ),
+                                Term::Test(
+                                    OperandTest::Defined,
+                                    Operands::WithRole(Role::Mask),
+                                ),
+                                Term::Binary(TermOperator::And, 0, 1),
+                            ],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed("the mask of {name} must be a constant"),
+                        blanks: Borrowed(&[Blank::Name]),
+                    },
+                    help: None,
+                },
+                Requirement {
+                    group: Borrowed("Store"),
+                    scope: RequirementScope::Named,
+                    condition: Condition {
+                        text: Borrowed("@mask == 15 || !@resource.typed"),
+                        terms: Borrowed(
+                            &[
+                                Term::Value(Operands::WithRole(Role::Mask)),
+                                Term::Int(15),
+                                Term::Binary(TermOperator::Equal, 0, 1),
+                                Term::Fact(Operands::WithRole(Role::Resource), Fact::Typed),
+                                Term::Not(3),
+                                Term::Binary(TermOperator::Or, 2, 4),
+                            ],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed(
+                            "a store to a {@resource.kind} must write all four components, but the mask is {@mask}",
+                        ),
+                        blanks: Borrowed(
+                            &[
+                                Blank::Kind(Condition {
+                                    text: Borrowed("@resource.kind"),
+                                    terms: Borrowed(
+                                        &[
+                                            Term::Fact(Operands::WithRole(Role::Resource), Fact::Kind),
+                                        ],
+                                    ),
+                                }),
+                                Blank::Number(Condition {
+                                    text: Borrowed("@mask"),
+                                    terms: Borrowed(
+                                        &[Term::Value(Operands::WithRole(Role::Mask))],
+                                    ),
+                                }),
+                            ],
+                        ),
+                    },
+                    help: Some(
+                        Borrowed(
+                            "give the mask 15, and repeat the first value for the components that the resource lacks",
+                        ),
+                    ),
+                },
+                Requirement {
+                    group: Borrowed("Store"),
+                    scope: RequirementScope::Named,
+                    condition: Condition {
+                        text: Borrowed(
+                            "@mask == 1 || @mask == 3 || @mask == 7 || @mask == 15",
+                        ),
+                        terms: Borrowed(
+                            &[
+                                Term::Value(Operands::WithRole(Role::Mask)),
+                                Term::Int(1),
+                                Term::Binary(TermOperator::Equal, 0, 1),
+                                Term::Value(Operands::WithRole(Role::Mask)),
+                                Term::Int(3),
+                                Term::Binary(TermOperator::Equal, 3, 4),
+                                Term::Binary(TermOperator::Or, 2, 5),
+                                Term::Value(Operands::WithRole(Role::Mask)),
+                                Term::Int(7),
+                                Term::Binary(TermOperator::Equal, 7, 8),
+                                Term::Binary(TermOperator::Or, 6, 9),
+                                Term::Value(Operands::WithRole(Role::Mask)),
+                                Term::Int(15),
+                                Term::Binary(TermOperator::Equal, 11, 12),
+                                Term::Binary(TermOperator::Or, 10, 13),
+                            ],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed(
+                            "the mask of {name} is {@mask}, but a store writes the first one to four components",
+                        ),
+                        blanks: Borrowed(
+                            &[
+                                Blank::Name,
+                                Blank::Number(Condition {
+                                    text: Borrowed("@mask"),
+                                    terms: Borrowed(
+                                        &[Term::Value(Operands::WithRole(Role::Mask))],
+                                    ),
+                                }),
+                            ],
+                        ),
+                    },
+                    help: Some(
+                        Borrowed(
+                            "the mask is 1, 3, 7 or 15; use a store for each run of components",
+                        ),
+                    ),
+                },
+                Requirement {
+                    group: Borrowed("Store"),
+                    scope: RequirementScope::Named,
+                    condition: Condition {
+                        text: Borrowed("defined(@value) == @mask"),
+                        terms: Borrowed(
+                            &[
+                                Term::Defined(Operands::WithRole(Role::Value)),
+                                Term::Value(Operands::WithRole(Role::Mask)),
+                                Term::Binary(TermOperator::Equal, 0, 1),
+                            ],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed(
+                            "{name} must have a value for each component of its mask, and `undef` for the others",
+                        ),
+                        blanks: Borrowed(&[Blank::Name]),
+                    },
+                    help: None,
+                },
+                Requirement {
+                    group: Borrowed("Quads"),
+                    scope: RequirementScope::Named,
+                    condition: Condition {
+                        text: Borrowed(
+                            "!in_stage(Grouped) || threads.y == 1 && threads.z == 1 && threads.x % 4 == 0 || threads.x % 2 == 0 && threads.y % 2 == 0",
+                        ),
+                        terms: Borrowed(
+                            &[
+                                Term::InStage(StageSet::from_bits(57376)),
+                                Term::Not(0),
+                                Term::Threads(1),
+                                Term::Int(1),
+                                Term::Binary(TermOperator::Equal, 2, 3),
+                                Term::Threads(2),
+                                Term::Int(1),
+                                Term::Binary(TermOperator::Equal, 5, 6),
+                                Term::Binary(TermOperator::And, 4, 7),
+                                Term::Threads(0),
+                                Term::Int(4),
+                                Term::Binary(TermOperator::Remainder, 9, 10),
+                                Term::Int(0),
+                                Term::Binary(TermOperator::Equal, 11, 12),
+                                Term::Binary(TermOperator::And, 8, 13),
+                                Term::Binary(TermOperator::Or, 1, 14),
+                                Term::Threads(0),
+                                Term::Int(2),
+                                Term::Binary(TermOperator::Remainder, 16, 17),
+                                Term::Int(0),
+                                Term::Binary(TermOperator::Equal, 18, 19),
+                                Term::Threads(1),
+                                Term::Int(2),
+                                Term::Binary(TermOperator::Remainder, 21, 22),
+                                Term::Int(0),
+                                Term::Binary(TermOperator::Equal, 23, 24),
+                                Term::Binary(TermOperator::And, 20, 25),
+                                Term::Binary(TermOperator::Or, 15, 26),
+                            ],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed(
+                            "{name} takes derivatives, so its threads must form quads, which a group of {threads.x} by {threads.y} by {threads.z} does not",
+                        ),
+                        blanks: Borrowed(
+                            &[
+                                Blank::Name,
+                                Blank::Number(Condition {
+                                    text: Borrowed("threads.x"),
+                                    terms: Borrowed(&[Term::Threads(0)]),
+                                }),
+                                Blank::Number(Condition {
+                                    text: Borrowed("threads.y"),
+                                    terms: Borrowed(&[Term::Threads(1)]),
+                                }),
+                                Blank::Number(Condition {
+                                    text: Borrowed("threads.z"),
+                                    terms: Borrowed(&[Term::Threads(2)]),
+                                }),
+                            ],
+                        ),
+                    },
+                    help: Some(
+                        Borrowed(
+                            "in `numthreads`, make X and Y even, or X a multiple of 4 with Y and Z 1",
+                        ),
+                    ),
+                },
+                Requirement {
+                    group: Borrowed("Finite"),
+                    scope: RequirementScope::Named,
+                    condition: Condition {
+                        text: Borrowed("!is_infinite(operands[0])"),
+                        terms: Borrowed(
+                            &[
+                                Term::Test(OperandTest::Infinite, Operands::At(0)),
+                                Term::Not(0),
+                            ],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed(
+                            "DXIL does not allow {name} of a constant infinity",
+                        ),
+                        blanks: Borrowed(&[Blank::Name]),
+                    },
+                    help: None,
+                },
+                Requirement {
+                    group: Borrowed("Defined"),
+                    scope: RequirementScope::Named,
+                    condition: Condition {
+                        text: Borrowed("is_defined(operands)"),
+                        terms: Borrowed(
+                            &[Term::Test(OperandTest::Defined, Operands::All)],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed("an operand of {name} has no value"),
+                        blanks: Borrowed(&[Blank::Name]),
+                    },
+                    help: None,
+                },
+                Requirement {
+                    group: Borrowed("Stream"),
+                    scope: RequirementScope::Named,
+                    condition: Condition {
+                        text: Borrowed(
+                            "is_constant(operands[0]) && is_defined(operands[0]) && within(operands[0], 0, 3)",
+                        ),
+                        terms: Borrowed(
+                            &[
+                                Term::Test(OperandTest::Constant, Operands::At(0)),
+                                Term::Test(OperandTest::Defined, Operands::At(0)),
+                                Term::Binary(TermOperator::And, 0, 1),
+                                Term::Int(0),
+                                Term::Int(3),
+                                Term::Within(Operands::At(0), 3, 4),
+                                Term::Binary(TermOperator::And, 2, 5),
+                            ],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed(
+                            "the stream of {name} must be a constant from 0 to 3",
+                        ),
+                        blanks: Borrowed(&[Blank::Name]),
+                    },
+                    help: None,
+                },
+                Requirement {
+                    group: Borrowed(""),
+                    scope: RequirementScope::Named,
+                    condition: Condition {
+                        text: Borrowed("operands[0] > BarrierMode::SyncThreadGroup"),
+                        terms: Borrowed(
+                            &[
+                                Term::Value(Operands::At(0)),
+                                Term::Int(1),
+                                Term::Binary(TermOperator::Greater, 0, 1),
+                            ],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed(
+                            "a barrier must fence groupshared memory or UAVs",
+                        ),
+                        blanks: Borrowed(&[]),
+                    },
+                    help: None,
+                },
+                Requirement {
+                    group: Borrowed(""),
+                    scope: RequirementScope::Named,
+                    condition: Condition {
+                        text: Borrowed(
+                            "operands[0] & BarrierMode::UAVFenceGlobal == 0 || operands[0] & BarrierMode::UAVFenceThreadGroup == 0",
+                        ),
+                        terms: Borrowed(
+                            &[
+                                Term::Value(Operands::At(0)),
+                                Term::Int(2),
+                                Term::Binary(TermOperator::BitAnd, 0, 1),
+                                Term::Int(0),
+                                Term::Binary(TermOperator::Equal, 2, 3),
+                                Term::Value(Operands::At(0)),
+                                Term::Int(4),
+                                Term::Binary(TermOperator::BitAnd, 5, 6),
+                                Term::Int(0),
+                                Term::Binary(TermOperator::Equal, 7, 8),
+                                Term::Binary(TermOperator::Or, 4, 9),
+                            ],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed(
+                            "a barrier fences UAVs globally or in the group, not both",
+                        ),
+                        blanks: Borrowed(&[]),
+                    },
+                    help: None,
+                },
+                Requirement {
+                    group: Borrowed(""),
+                    scope: RequirementScope::Named,
+                    condition: Condition {
+                        text: Borrowed("is_defined(@sampler_heap)"),
+                        terms: Borrowed(
+                            &[
+                                Term::Test(
+                                    OperandTest::Defined,
+                                    Operands::WithRole(Role::SamplerHeap),
+                                ),
+                            ],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed("{name} must say which heap it reads"),
+                        blanks: Borrowed(&[Blank::Name]),
+                    },
+                    help: None,
+                },
+                Requirement {
+                    group: Borrowed(""),
+                    scope: RequirementScope::Named,
+                    condition: Condition {
+                        text: Borrowed(
+                            "@coordinate >= 0 && @coordinate < @resource.size",
+                        ),
+                        terms: Borrowed(
+                            &[
+                                Term::Value(Operands::WithRole(Role::Coordinate)),
+                                Term::Int(0),
+                                Term::Binary(TermOperator::GreaterOrEqual, 0, 1),
+                                Term::Value(Operands::WithRole(Role::Coordinate)),
+                                Term::Fact(Operands::WithRole(Role::Resource), Fact::Size),
+                                Term::Binary(TermOperator::Less, 3, 4),
+                                Term::Binary(TermOperator::And, 2, 5),
+                            ],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed(
+                            "byte {@coordinate} is outside a cbuffer of {@resource.size} bytes",
+                        ),
+                        blanks: Borrowed(
+                            &[
+                                Blank::Number(Condition {
+                                    text: Borrowed("@coordinate"),
+                                    terms: Borrowed(
+                                        &[Term::Value(Operands::WithRole(Role::Coordinate))],
+                                    ),
+                                }),
+                                Blank::Number(Condition {
+                                    text: Borrowed("@resource.size"),
+                                    terms: Borrowed(
+                                        &[
+                                            Term::Fact(Operands::WithRole(Role::Resource), Fact::Size),
+                                        ],
+                                    ),
+                                }),
+                            ],
+                        ),
+                    },
+                    help: None,
+                },
+                Requirement {
+                    group: Borrowed(""),
+                    scope: RequirementScope::Named,
+                    condition: Condition {
+                        text: Borrowed(
+                            "@coordinate >= 0 && @coordinate * 16 < @resource.size",
+                        ),
+                        terms: Borrowed(
+                            &[
+                                Term::Value(Operands::WithRole(Role::Coordinate)),
+                                Term::Int(0),
+                                Term::Binary(TermOperator::GreaterOrEqual, 0, 1),
+                                Term::Value(Operands::WithRole(Role::Coordinate)),
+                                Term::Int(16),
+                                Term::Binary(TermOperator::Multiply, 3, 4),
+                                Term::Fact(Operands::WithRole(Role::Resource), Fact::Size),
+                                Term::Binary(TermOperator::Less, 5, 6),
+                                Term::Binary(TermOperator::And, 2, 7),
+                            ],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed(
+                            "row {@coordinate} is outside a cbuffer of {@resource.size} bytes",
+                        ),
+                        blanks: Borrowed(
+                            &[
+                                Blank::Number(Condition {
+                                    text: Borrowed("@coordinate"),
+                                    terms: Borrowed(
+                                        &[Term::Value(Operands::WithRole(Role::Coordinate))],
+                                    ),
+                                }),
+                                Blank::Number(Condition {
+                                    text: Borrowed("@resource.size"),
+                                    terms: Borrowed(
+                                        &[
+                                            Term::Fact(Operands::WithRole(Role::Resource), Fact::Size),
+                                        ],
+                                    ),
+                                }),
+                            ],
+                        ),
+                    },
+                    help: None,
+                },
+                Requirement {
+                    group: Borrowed(""),
+                    scope: RequirementScope::Named,
+                    condition: Condition {
+                        text: Borrowed("is(@resource, StructuredBuffer)"),
+                        terms: Borrowed(
+                            &[
+                                Term::IsKind(
+                                    Operands::WithRole(Role::Resource),
+                                    Borrowed(&[12]),
+                                ),
+                            ],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed(
+                            "a {@resource.kind} is not structured, so it has no counter",
+                        ),
+                        blanks: Borrowed(
+                            &[
+                                Blank::Kind(Condition {
+                                    text: Borrowed("@resource.kind"),
+                                    terms: Borrowed(
+                                        &[
+                                            Term::Fact(Operands::WithRole(Role::Resource), Fact::Kind),
+                                        ],
+                                    ),
+                                }),
+                            ],
+                        ),
+                    },
+                    help: None,
+                },
+                Requirement {
+                    group: Borrowed(""),
+                    scope: RequirementScope::Named,
+                    condition: Condition {
+                        text: Borrowed("!@resource.globally_coherent"),
+                        terms: Borrowed(
+                            &[
+                                Term::Fact(
+                                    Operands::WithRole(Role::Resource),
+                                    Fact::GloballyCoherent,
+                                ),
+                                Term::Not(0),
+                            ],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed(
+                            "a `globallycoherent` buffer cannot have a counter",
+                        ),
+                        blanks: Borrowed(&[]),
+                    },
+                    help: None,
+                },
+                Requirement {
+                    group: Borrowed(""),
+                    scope: RequirementScope::Named,
+                    condition: Condition {
+                        text: Borrowed(
+                            "is_constant(@counter_step) && is_defined(@counter_step)",
+                        ),
+                        terms: Borrowed(
+                            &[
+                                Term::Test(
+                                    OperandTest::Constant,
+                                    Operands::WithRole(Role::CounterStep),
+                                ),
+                                Term::Test(
+                                    OperandTest::Defined,
+                                    Operands::WithRole(Role::CounterStep),
+                                ),
+                                Term::Binary(TermOperator::And, 0, 1),
+                            ],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed("the step of a counter must be a constant"),
+                        blanks: Borrowed(&[]),
+                    },
+                    help: None,
+                },
+                Requirement {
+                    group: Borrowed(""),
+                    scope: RequirementScope::Named,
+                    condition: Condition {
+                        text: Borrowed("is_status(operands[0])"),
+                        terms: Borrowed(
+                            &[Term::Test(OperandTest::Status, Operands::At(0))],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed(
+                            "{name} takes only the status that a load or a sample has just yielded",
+                        ),
+                        blanks: Borrowed(&[Blank::Name]),
+                    },
+                    help: None,
+                },
+                Requirement {
+                    group: Borrowed(""),
+                    scope: RequirementScope::Named,
+                    condition: Condition {
+                        text: Borrowed(
+                            "@resource.typed || is(@resource, RawBuffer, StructuredBuffer, TBuffer)",
+                        ),
+                        terms: Borrowed(
+                            &[
+                                Term::Fact(Operands::WithRole(Role::Resource), Fact::Typed),
+                                Term::IsKind(
+                                    Operands::WithRole(Role::Resource),
+                                    Borrowed(&[11, 12, 15]),
+                                ),
+                                Term::Binary(TermOperator::Or, 0, 1),
+                            ],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed(
+                            "a {@resource.kind} has no dimensions to ask for",
+                        ),
+                        blanks: Borrowed(
+                            &[
+                                Blank::Kind(Condition {
+                                    text: Borrowed("@resource.kind"),
+                                    terms: Borrowed(
+                                        &[
+                                            Term::Fact(Operands::WithRole(Role::Resource), Fact::Kind),
+                                        ],
+                                    ),
+                                }),
+                            ],
+                        ),
+                    },
+                    help: None,
+                },
+                Requirement {
+                    group: Borrowed(""),
+                    scope: RequirementScope::Named,
+                    condition: Condition {
+                        text: Borrowed("@resource.texture || is_undef(@level)"),
+                        terms: Borrowed(
+                            &[
+                                Term::Fact(
+                                    Operands::WithRole(Role::Resource),
+                                    Fact::Texture,
+                                ),
+                                Term::Test(
+                                    OperandTest::Undef,
+                                    Operands::WithRole(Role::Level),
+                                ),
+                                Term::Binary(TermOperator::Or, 0, 1),
+                            ],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed("a buffer has no mip levels"),
+                        blanks: Borrowed(&[]),
+                    },
+                    help: None,
+                },
+                Requirement {
+                    group: Borrowed(""),
+                    scope: RequirementScope::Named,
+                    condition: Condition {
+                        text: Borrowed("@resource.texture || result.used <= 1"),
+                        terms: Borrowed(
+                            &[
+                                Term::Fact(
+                                    Operands::WithRole(Role::Resource),
+                                    Fact::Texture,
+                                ),
+                                Term::UsedFields,
+                                Term::Int(1),
+                                Term::Binary(TermOperator::LessOrEqual, 1, 2),
+                                Term::Binary(TermOperator::Or, 0, 3),
+                            ],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed("a buffer has only one dimension"),
+                        blanks: Borrowed(&[]),
+                    },
+                    help: None,
+                },
+                Requirement {
+                    group: Borrowed(""),
+                    scope: RequirementScope::Named,
+                    condition: Condition {
+                        text: Borrowed("result.used & 7 <= first(@resource.dimensions)"),
+                        terms: Borrowed(
+                            &[
+                                Term::UsedFields,
+                                Term::Int(7),
+                                Term::Binary(TermOperator::BitAnd, 0, 1),
+                                Term::Fact(
+                                    Operands::WithRole(Role::Resource),
+                                    Fact::Dimensions,
+                                ),
+                                Term::First(3),
+                                Term::Binary(TermOperator::LessOrEqual, 2, 4),
+                            ],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed(
+                            "this reads more than the {@resource.dimensions} dimensions of a {@resource.kind}",
+                        ),
+                        blanks: Borrowed(
+                            &[
+                                Blank::Number(Condition {
+                                    text: Borrowed("@resource.dimensions"),
+                                    terms: Borrowed(
+                                        &[
+                                            Term::Fact(
+                                                Operands::WithRole(Role::Resource),
+                                                Fact::Dimensions,
+                                            ),
+                                        ],
+                                    ),
+                                }),
+                                Blank::Kind(Condition {
+                                    text: Borrowed("@resource.kind"),
+                                    terms: Borrowed(
+                                        &[
+                                            Term::Fact(Operands::WithRole(Role::Resource), Fact::Kind),
+                                        ],
+                                    ),
+                                }),
+                            ],
+                        ),
+                    },
+                    help: None,
+                },
+                Requirement {
+                    group: Borrowed(""),
+                    scope: RequirementScope::Named,
+                    condition: Condition {
+                        text: Borrowed("is_defined(@value)"),
+                        terms: Borrowed(
+                            &[
+                                Term::Test(
+                                    OperandTest::Defined,
+                                    Operands::WithRole(Role::Value),
+                                ),
+                            ],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed("{name} has no value to store"),
+                        blanks: Borrowed(&[Blank::Name]),
+                    },
+                    help: None,
+                },
+                Requirement {
+                    group: Borrowed(""),
+                    scope: RequirementScope::Named,
+                    condition: Condition {
+                        text: Borrowed("!@resource.writable || is_undef(@offset)"),
+                        terms: Borrowed(
+                            &[
+                                Term::Fact(
+                                    Operands::WithRole(Role::Resource),
+                                    Fact::Writable,
+                                ),
+                                Term::Not(0),
+                                Term::Test(
+                                    OperandTest::Undef,
+                                    Operands::WithRole(Role::Offset),
+                                ),
+                                Term::Binary(TermOperator::Or, 1, 2),
+                            ],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed(
+                            "a load from a writable texture takes no texel offset",
+                        ),
+                        blanks: Borrowed(&[]),
+                    },
+                    help: None,
+                },
+                Requirement {
+                    group: Borrowed(""),
+                    scope: RequirementScope::Named,
+                    condition: Condition {
+                        text: Borrowed(
+                            "!@resource.writable || @resource.multisampled || is_undef(@level)",
+                        ),
+                        terms: Borrowed(
+                            &[
+                                Term::Fact(
+                                    Operands::WithRole(Role::Resource),
+                                    Fact::Writable,
+                                ),
+                                Term::Not(0),
+                                Term::Fact(
+                                    Operands::WithRole(Role::Resource),
+                                    Fact::Multisampled,
+                                ),
+                                Term::Binary(TermOperator::Or, 1, 2),
+                                Term::Test(
+                                    OperandTest::Undef,
+                                    Operands::WithRole(Role::Level),
+                                ),
+                                Term::Binary(TermOperator::Or, 3, 4),
+                            ],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed("a writable texture has no mip levels"),
+                        blanks: Borrowed(&[]),
+                    },
+                    help: None,
+                },
+                Requirement {
+                    group: Borrowed(""),
+                    scope: RequirementScope::Named,
+                    condition: Condition {
+                        text: Borrowed("!@resource.multisampled || is_defined(@level)"),
+                        terms: Borrowed(
+                            &[
+                                Term::Fact(
+                                    Operands::WithRole(Role::Resource),
+                                    Fact::Multisampled,
+                                ),
+                                Term::Not(0),
+                                Term::Test(
+                                    OperandTest::Defined,
+                                    Operands::WithRole(Role::Level),
+                                ),
+                                Term::Binary(TermOperator::Or, 1, 2),
+                            ],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed(
+                            "a load from a {@resource.kind} needs the index of a sample",
+                        ),
+                        blanks: Borrowed(
+                            &[
+                                Blank::Kind(Condition {
+                                    text: Borrowed("@resource.kind"),
+                                    terms: Borrowed(
+                                        &[
+                                            Term::Fact(Operands::WithRole(Role::Resource), Fact::Kind),
+                                        ],
+                                    ),
+                                }),
+                            ],
+                        ),
+                    },
+                    help: None,
+                },
+                Requirement {
+                    group: Borrowed(""),
+                    scope: RequirementScope::Named,
+                    condition: Condition {
+                        text: Borrowed("@resource.multisampled"),
+                        terms: Borrowed(
+                            &[
+                                Term::Fact(
+                                    Operands::WithRole(Role::Resource),
+                                    Fact::Multisampled,
+                                ),
+                            ],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed(
+                            "{name} needs a multisampled texture, not a {@resource.kind}",
+                        ),
+                        blanks: Borrowed(
+                            &[
+                                Blank::Name,
+                                Blank::Kind(Condition {
+                                    text: Borrowed("@resource.kind"),
+                                    terms: Borrowed(
+                                        &[
+                                            Term::Fact(Operands::WithRole(Role::Resource), Fact::Kind),
+                                        ],
+                                    ),
+                                }),
+                            ],
+                        ),
+                    },
+                    help: None,
+                },
+                Requirement {
+                    group: Borrowed(""),
+                    scope: RequirementScope::Named,
+                    condition: Condition {
+                        text: Borrowed(
+                            "defined(@coordinate) == first(@resource.gradients)",
+                        ),
+                        terms: Borrowed(
+                            &[
+                                Term::Defined(Operands::WithRole(Role::Coordinate)),
+                                Term::Fact(
+                                    Operands::WithRole(Role::Resource),
+                                    Fact::Gradients,
+                                ),
+                                Term::First(1),
+                                Term::Binary(TermOperator::Equal, 0, 2),
+                            ],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed(
+                            "{name} of a {@resource.kind} needs exactly {@resource.gradients} of its coordinates",
+                        ),
+                        blanks: Borrowed(
+                            &[
+                                Blank::Name,
+                                Blank::Kind(Condition {
+                                    text: Borrowed("@resource.kind"),
+                                    terms: Borrowed(
+                                        &[
+                                            Term::Fact(Operands::WithRole(Role::Resource), Fact::Kind),
+                                        ],
+                                    ),
+                                }),
+                                Blank::Number(Condition {
+                                    text: Borrowed("@resource.gradients"),
+                                    terms: Borrowed(
+                                        &[
+                                            Term::Fact(
+                                                Operands::WithRole(Role::Resource),
+                                                Fact::Gradients,
+                                            ),
+                                        ],
+                                    ),
+                                }),
+                            ],
+                        ),
+                    },
+                    help: None,
+                },
+                Requirement {
+                    group: Borrowed(""),
+                    scope: RequirementScope::Named,
+                    condition: Condition {
+                        text: Borrowed("@resource.multisampled"),
+                        terms: Borrowed(
+                            &[
+                                Term::Fact(
+                                    Operands::WithRole(Role::Resource),
+                                    Fact::Multisampled,
+                                ),
+                            ],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed(
+                            "{name} needs a multisampled texture, not a {@resource.kind}",
+                        ),
+                        blanks: Borrowed(
+                            &[
+                                Blank::Name,
+                                Blank::Kind(Condition {
+                                    text: Borrowed("@resource.kind"),
+                                    terms: Borrowed(
+                                        &[
+                                            Term::Fact(Operands::WithRole(Role::Resource), Fact::Kind),
+                                        ],
+                                    ),
+                                }),
+                            ],
+                        ),
+                    },
+                    help: None,
+                },
+                Requirement {
+                    group: Borrowed(""),
+                    scope: RequirementScope::Named,
+                    condition: Condition {
+                        text: Borrowed(
+                            "!in_stage(pixel, vertex) || is_undef(operands[3])",
+                        ),
+                        terms: Borrowed(
+                            &[
+                                Term::InStage(StageSet::from_bits(3)),
+                                Term::Not(0),
+                                Term::Test(OperandTest::Undef, Operands::At(3)),
+                                Term::Binary(TermOperator::Or, 1, 2),
+                            ],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed(
+                            "a {stage} shader has one vertex, so {name} takes no vertex index",
+                        ),
+                        blanks: Borrowed(&[Blank::Stage, Blank::Name]),
+                    },
+                    help: None,
+                },
+                Requirement {
+                    group: Borrowed(""),
+                    scope: RequirementScope::Named,
+                    condition: Condition {
+                        text: Borrowed(
+                            "constRayFlags & RayFlag::ForceOMM2State == 0 || constRayQueryFlags & RayQueryFlag::AllowOpacityMicromaps != 0",
+                        ),
+                        terms: Borrowed(
+                            &[
+                                Term::Value(Operands::At(0)),
+                                Term::Int(1024),
+                                Term::Binary(TermOperator::BitAnd, 0, 1),
+                                Term::Int(0),
+                                Term::Binary(TermOperator::Equal, 2, 3),
+                                Term::Value(Operands::At(1)),
+                                Term::Int(1),
+                                Term::Binary(TermOperator::BitAnd, 5, 6),
+                                Term::Int(0),
+                                Term::Binary(TermOperator::NotEqual, 7, 8),
+                                Term::Binary(TermOperator::Or, 4, 9),
+                            ],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed(
+                            "a ray query with `ForceOMM2State` must allow opacity micromaps",
+                        ),
+                        blanks: Borrowed(&[]),
+                    },
+                    help: None,
+                },
+                Requirement {
+                    group: Borrowed(""),
+                    scope: RequirementScope::Named,
+                    condition: Condition {
+                        text: Borrowed(
+                            "is_defined(operands[0]) && is_defined(operands[1])",
+                        ),
+                        terms: Borrowed(
+                            &[
+                                Term::Test(OperandTest::Defined, Operands::At(0)),
+                                Term::Test(OperandTest::Defined, Operands::At(1)),
+                                Term::Binary(TermOperator::And, 0, 1),
+                            ],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed(
+                            "{name} needs its ray flags and its shader index",
+                        ),
+                        blanks: Borrowed(&[Blank::Name]),
+                    },
+                    help: None,
+                },
+                Requirement {
+                    group: Borrowed(""),
+                    scope: RequirementScope::Named,
+                    condition: Condition {
+                        text: Borrowed(
+                            "is_defined(operands[0]) && is_defined(operands[2])",
+                        ),
+                        terms: Borrowed(
+                            &[
+                                Term::Test(OperandTest::Defined, Operands::At(0)),
+                                Term::Test(OperandTest::Defined, Operands::At(2)),
+                                Term::Binary(TermOperator::And, 0, 1),
+                            ],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed("an operand of {name} has no value"),
+                        blanks: Borrowed(&[Blank::Name]),
+                    },
+                    help: None,
+                },
+                Requirement {
+                    group: Borrowed(""),
+                    scope: RequirementScope::Named,
+                    condition: Condition {
+                        text: Borrowed("is_defined(operands[1]) || operands[2] == 0"),
+                        terms: Borrowed(
+                            &[
+                                Term::Test(OperandTest::Defined, Operands::At(1)),
+                                Term::Value(Operands::At(2)),
+                                Term::Int(0),
+                                Term::Binary(TermOperator::Equal, 1, 2),
+                                Term::Binary(TermOperator::Or, 0, 3),
+                            ],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed("{name} counts bits of a hint that has no value"),
+                        blanks: Borrowed(&[Blank::Name]),
+                    },
+                    help: None,
+                },
+                Requirement {
+                    group: Borrowed(""),
+                    scope: RequirementScope::Named,
+                    condition: Condition {
+                        text: Borrowed("operands[1] % 4 == 0"),
+                        terms: Borrowed(
+                            &[
+                                Term::Value(Operands::At(1)),
+                                Term::Int(4),
+                                Term::Binary(TermOperator::Remainder, 0, 1),
+                                Term::Int(0),
+                                Term::Binary(TermOperator::Equal, 2, 3),
+                            ],
+                        ),
+                    },
+                    message: Message {
+                        text: Borrowed("the offset of {name} must be a multiple of 4"),
+                        blanks: Borrowed(&[Blank::Name]),
+                    },
+                    help: None,
+                },
+            ],
+        ),
+        shader_flags: Borrowed(
+            &[
+                ShaderFlagFacts {
+                    flag: 4,
+                    feature: Some(0),
+                    with: 0,
+                    unless: 0,
+                    validator: Version::from_minor(0),
+                },
+                ShaderFlagFacts {
+                    flag: 65536,
+                    feature: Some(2),
+                    with: 0,
+                    unless: 0,
+                    validator: Version::from_minor(0),
+                },
+                ShaderFlagFacts {
+                    flag: 32768,
+                    feature: Some(3),
+                    with: 0,
+                    unless: 0,
+                    validator: Version::from_minor(0),
+                },
+                ShaderFlagFacts {
+                    flag: 32,
+                    feature: Some(4),
+                    with: 0,
+                    unless: 8388608,
+                    validator: Version::from_minor(0),
+                },
+                ShaderFlagFacts {
+                    flag: 64,
+                    feature: Some(5),
+                    with: 0,
+                    unless: 0,
+                    validator: Version::from_minor(0),
+                },
+                ShaderFlagFacts {
+                    flag: 128,
+                    feature: Some(6),
+                    with: 0,
+                    unless: 0,
+                    validator: Version::from_minor(0),
+                },
+                ShaderFlagFacts {
+                    flag: 4096,
+                    feature: Some(8),
+                    with: 0,
+                    unless: 0,
+                    validator: Version::from_minor(0),
+                },
+                ShaderFlagFacts {
+                    flag: 2048,
+                    feature: Some(9),
+                    with: 0,
+                    unless: 0,
+                    validator: Version::from_minor(0),
+                },
+                ShaderFlagFacts {
+                    flag: 1024,
+                    feature: Some(10),
+                    with: 0,
+                    unless: 0,
+                    validator: Version::from_minor(0),
+                },
+                ShaderFlagFacts {
+                    flag: 8192,
+                    feature: Some(11),
+                    with: 0,
+                    unless: 0,
+                    validator: Version::from_minor(0),
+                },
+                ShaderFlagFacts {
+                    flag: 262144,
+                    feature: Some(12),
+                    with: 0,
+                    unless: 0,
+                    validator: Version::from_minor(0),
+                },
+                ShaderFlagFacts {
+                    flag: 512,
+                    feature: Some(13),
+                    with: 0,
+                    unless: 0,
+                    validator: Version::from_minor(0),
+                },
+                ShaderFlagFacts {
+                    flag: 524288,
+                    feature: Some(14),
+                    with: 0,
+                    unless: 0,
+                    validator: Version::from_minor(0),
+                },
+                ShaderFlagFacts {
+                    flag: 1048576,
+                    feature: Some(15),
+                    with: 0,
+                    unless: 0,
+                    validator: Version::from_minor(0),
+                },
+                ShaderFlagFacts {
+                    flag: 2097152,
+                    feature: Some(16),
+                    with: 0,
+                    unless: 0,
+                    validator: Version::from_minor(0),
+                },
+                ShaderFlagFacts {
+                    flag: 4194304,
+                    feature: Some(17),
+                    with: 0,
+                    unless: 0,
+                    validator: Version::from_minor(6),
+                },
+                ShaderFlagFacts {
+                    flag: 8388608,
+                    feature: Some(18),
+                    with: 32,
+                    unless: 0,
+                    validator: Version::from_minor(0),
+                },
+                ShaderFlagFacts {
+                    flag: 16777216,
+                    feature: Some(19),
+                    with: 0,
+                    unless: 0,
+                    validator: Version::from_minor(0),
+                },
+                ShaderFlagFacts {
+                    flag: 33554432,
+                    feature: Some(20),
+                    with: 0,
+                    unless: 0,
+                    validator: Version::from_minor(0),
+                },
+                ShaderFlagFacts {
+                    flag: 67108864,
+                    feature: Some(21),
+                    with: 0,
+                    unless: 0,
+                    validator: Version::from_minor(10),
+                },
+                ShaderFlagFacts {
+                    flag: 134217728,
+                    feature: Some(22),
+                    with: 0,
+                    unless: 0,
+                    validator: Version::from_minor(0),
+                },
+                ShaderFlagFacts {
+                    flag: 268435456,
+                    feature: Some(23),
+                    with: 0,
+                    unless: 0,
+                    validator: Version::from_minor(0),
+                },
+                ShaderFlagFacts {
+                    flag: 536870912,
+                    feature: Some(24),
+                    with: 0,
+                    unless: 0,
+                    validator: Version::from_minor(0),
+                },
+                ShaderFlagFacts {
+                    flag: 1073741824,
+                    feature: Some(25),
+                    with: 0,
+                    unless: 0,
+                    validator: Version::from_minor(0),
+                },
+                ShaderFlagFacts {
+                    flag: 2147483648,
+                    feature: Some(26),
+                    with: 0,
+                    unless: 0,
+                    validator: Version::from_minor(0),
+                },
+                ShaderFlagFacts {
+                    flag: 4294967296,
+                    feature: Some(28),
+                    with: 0,
+                    unless: 0,
+                    validator: Version::from_minor(0),
+                },
+                ShaderFlagFacts {
+                    flag: 17179869184,
+                    feature: Some(29),
+                    with: 0,
+                    unless: 0,
+                    validator: Version::from_minor(0),
+                },
+                ShaderFlagFacts {
+                    flag: 34359738368,
+                    feature: Some(30),
+                    with: 0,
+                    unless: 0,
+                    validator: Version::from_minor(0),
+                },
+                ShaderFlagFacts {
+                    flag: 137438953472,
+                    feature: Some(31),
+                    with: 0,
+                    unless: 0,
+                    validator: Version::from_minor(0),
+                },
+                ShaderFlagFacts {
+                    flag: 274877906944,
+                    feature: Some(32),
+                    with: 0,
+                    unless: 0,
+                    validator: Version::from_minor(0),
                 },
             ],
         ),

@@ -4,6 +4,7 @@
 //! same type and take the same path.
 
 mod builtin;
+mod condition;
 mod native;
 mod op;
 mod policy;
@@ -16,6 +17,7 @@ use alloc::borrow::Cow;
 use core::fmt;
 
 pub use builtin::*;
+pub use condition::*;
 pub use native::*;
 pub use op::*;
 pub use policy::*;
@@ -60,6 +62,10 @@ pub struct Table {
     pub handle_types: List<HandleType>,
     #[doc(hidden)]
     pub natives: List<NativeFacts>,
+    #[doc(hidden)]
+    pub requirements: List<Requirement>,
+    #[doc(hidden)]
+    pub shader_flags: List<ShaderFlagFacts>,
     /// In order of intrinsic name, so the forms of one intrinsic are together.
     #[doc(hidden)]
     pub rules: List<Rule>,
@@ -102,6 +108,7 @@ ids! {
     OpId => ops: Op,
     EnumId => enums: Enum,
     StructId => structs: Struct,
+    RequirementId => requirements: Requirement,
 }
 
 #[doc(hidden)]

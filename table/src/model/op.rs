@@ -1,9 +1,12 @@
 //! Ops, and the enums and structs that their signatures use.
 
-use super::{List, Param, Text, Timeline, Type, TypeSet, TypeVar, Versions, keywords};
+use super::{
+    ConditionalFlag, List, Param, RequirementId, Text, Timeline, Type, TypeSet, TypeVar, Versions,
+    keywords,
+};
 use crate::{StageSet, Version};
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Op {
     pub name: Text,
     pub aliases: List<Text>,
@@ -28,6 +31,11 @@ pub struct Op {
     pub flags: List<OpFlag>,
     /// The bits of a module's shader flags that using the op sets.
     pub shader_flags: u64,
+    pub conditional_flags: List<ConditionalFlag>,
+    /// The flags of earlier calls in the function that the validator forgets at this op.
+    pub clears_shader_flags: u64,
+    /// In the order in which they are checked.
+    pub requires: List<RequirementId>,
     pub versions: Versions,
     pub stages: Timeline<StageSet>,
 }
@@ -116,6 +124,8 @@ pub struct Enum {
     /// In the table's order.
     pub values: List<EnumValue>,
     pub needs: List<Need>,
+    /// A combination of flags that may be used anywhere, whatever its bits need one by one.
+    pub unrestricted: Option<u64>,
 }
 
 impl Enum {
@@ -135,7 +145,8 @@ impl Enum {
 
     /// The restrictions that an operand with this value brings.
     pub fn needs_of(&self, value: u64) -> impl Iterator<Item = &Need> {
-        self.needs.iter().filter(move |need| {
+        let needs = if self.unrestricted == Some(value) { &[] } else { &*self.needs };
+        needs.iter().filter(move |need| {
             if self.flags { value & need.value == need.value } else { value == need.value }
         })
     }

@@ -181,7 +181,8 @@ fn enum_rows<'t>(known: &'t Enum, next_row: &mut usize) -> EnumRows<'t> {
     let needs = known.needs.iter().map(|need| value_row(need.value, need.since, need.stages));
     let rows: Vec<_> = values.chain(needs).collect();
     let (name, is_flags) = (string(&known.name), u8::from(known.flags));
-    let row = row![name, is_flags, next_row, known.values.len(), known.needs.len()];
+    let unrestricted = number(known.unrestricted.unwrap_or(0));
+    let row = row![name, is_flags, next_row, known.values.len(), known.needs.len(), unrestricted];
     *next_row += rows.len();
     let values = known.values.iter().map(|v| NamedValue { name: &v.name, value: number(v.value) });
     EnumRows { name: &known.name, row, rows, values: values.collect() }

@@ -116,22 +116,28 @@ macro_rules! words {
 
 structs! {
     Table {
-        ops, reserved, enums, structs, resource_kinds, handle_types, natives, rules, builtins,
-        policies,
+        ops, reserved, enums, structs, resource_kinds, handle_types, natives, requirements,
+        shader_flags, rules, builtins, policies,
     }
     ResourceKindFacts {
         name, number, classes, contents, coordinates, offsets, gradients, dimensions, texture,
         array, multisampled,
     }
+    Condition { text, terms }
+    Requirement { group, scope, condition, message, help }
+    Message { text, blanks }
+    ConditionalFlag { flag, condition }
+    ShaderFlagFacts { flag, feature, with, unless, validator }
     HandleType { name, doc, kinds, arguments }
     NativeFacts { native, doc, signatures, memory }
     NativeSignature { text, params, result }
     Op {
         name, aliases, opcode, class, class_exception, subject, doc, sig, vars, params, result,
-        result_unsigned, max_result, memory, flags, shader_flags, versions, stages,
+        result_unsigned, max_result, memory, flags, shader_flags, conditional_flags,
+        clears_shader_flags, requires, versions, stages,
     }
     Reserved { name, opcode }
-    Enum { name, doc, bits, flags, values, needs }
+    Enum { name, doc, bits, flags, values, needs, unrestricted }
     Need { name, value, since, stages }
     Struct { name, doc, forms }
     StructForm { ir_name, types, precision, fields }
@@ -154,6 +160,14 @@ structs! {
 enums! {
     Elem { Scalar(a), Var(a) }
     Expected { Void, Scalar(a), Integer, Pointer, Resource, Coordinates, Data, DataAndStatus }
+    Term {
+        Bool(a), Int(a), Float(a), Version, Validator, Threads(a), Native16Bit, UsedFields,
+        OverloadBits(a), InStage(a), Value(a), Fact(a, b), IsKind(a, b), Test(a, b), Defined(a),
+        Within(a, b, c), First(a), Not(a), Binary(a, b, c),
+    }
+    Operands { All, At(a), WithRole(a), NthWithRole(a, b) }
+    RequirementScope { Named, Role(a), Resources }
+    Blank { Name, Stage, Number(a), Kind(a), Model(a) }
     Len { Fixed(a), Var(a) }
     Base { Element(a), Var(a) }
     Shape { Scalar, Vector(a), Call }
@@ -171,7 +185,7 @@ enums! {
 }
 
 words!(Memory, OpFlag, Precision, Native, Property, BinaryOp, Predicate, CastOp, Element, Passing);
-words!(Role, RegisterClass, Contents, HandleArgument);
+words!(Role, RegisterClass, Contents, HandleArgument, OperandTest, TermOperator, Fact);
 
 by! {
     Field<'_> => |field, out| out.list(field.0, [field.1], "");
@@ -180,6 +194,7 @@ by! {
     u16 => |value, out| out.shown(value);
     u32 => |value, out| out.shown(value);
     u64 => |value, out| out.shown(value);
+    i64 => |value, out| out.shown(value);
     u128 => |value, out| out.shown(value);
     i128 => |value, out| match *value {
         i128::MIN => out.plain("i128::MIN"),
@@ -193,6 +208,7 @@ by! {
     };
     Text => |text, out| out.call("Borrowed", &[&&**text]);
     OpId => |id, out| out.call("OpId", &[&id.0]);
+    RequirementId => |id, out| out.call("RequirementId", &[&id.0]);
     EnumId => |id, out| out.call("EnumId", &[&id.0]);
     StructId => |id, out| out.call("StructId", &[&id.0]);
     ElementSet => |set, out| out.call("ElementSet", &[&set.0]);
