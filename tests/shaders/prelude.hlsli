@@ -40,6 +40,7 @@ VECTORS(int16_t) VECTORS(uint16_t)
 
 #define GroupMemoryBarrierWithGroupSync __builtin_hlsl_group_memory_barrier_with_group_sync
 #define NonUniformResourceIndex __builtin_hlsl_resource_nonuniformindex
+#define WaveActiveMax __builtin_hlsl_wave_active_max
 #define WaveActiveSum __builtin_hlsl_wave_active_sum
 #define WaveGetLaneCount __builtin_hlsl_wave_get_lane_count
 #define WaveIsFirstLane __builtin_hlsl_wave_is_first_lane

@@ -9,6 +9,7 @@
 #![allow(dead_code, reason = "each of the two test binaries uses a part")]
 
 pub mod mutants;
+pub mod random;
 pub mod rule_calls;
 
 use std::ffi::OsStr;
@@ -72,10 +73,35 @@ pub fn lli() -> Program {
     lli
 }
 
-/// Clang 23: the program that `DXTAB_CLANG_23` names, or else `clang-23`.
-pub fn clang_23() -> Program {
-    let name = std::env::var_os("DXTAB_CLANG_23").unwrap_or_else(|| "clang-23".into());
-    program(name)
+/// The releases of clang that the compiler tests run with.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Clang {
+    V22,
+    /// The program that `DXTAB_CLANG_23` names, or else `clang-23`.
+    V23,
+}
+
+impl Clang {
+    pub const ALL: [Self; 2] = [Self::V22, Self::V23];
+    pub const NATIVE_16_BIT: [&str; 2] = ["-fnative-half-type", "-fnative-int16-type"];
+
+    /// The compiler proper, without its driver.
+    pub fn cc1(self) -> Program {
+        match self {
+            Self::V22 => program("clang-22").arg("-cc1"),
+            Self::V23 => {
+                let name = std::env::var_os("DXTAB_CLANG_23").unwrap_or_else(|| "clang-23".into());
+                // The driver passes this too. LLVM's verifier refuses some of clang's own output.
+                program(name).args(["-cc1", "-disable-llvm-verifier"])
+            }
+        }
+    }
+
+    /// Compiles HLSL for shader model 6.`minor` to IR. The entry point is `main`.
+    pub fn compute_shader(self, minor: u32) -> Program {
+        let triple = format!("dxil-pc-shadermodel6.{minor}-compute");
+        self.cc1().args(["-triple", &triple, "-x", "hlsl", "-hlsl-entry", "main", "-emit-llvm"])
+    }
 }
 
 #[must_use = "nothing has run yet"]

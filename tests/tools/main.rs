@@ -11,6 +11,7 @@ mod dxil;
 mod hlsl_header;
 mod manual;
 mod mutated_tables;
+mod random_hlsl;
 mod reference;
 mod round_trip;
 mod rules;

@@ -5,7 +5,7 @@ use std::fs;
 
 use dxtab_runtime::lower::{Options, reprint};
 
-use crate::support::{clang_23, files_in, program, read, shared};
+use crate::support::{Clang, files_in, program, read, shared};
 
 /// The module as LLVM prints it; `None` if LLVM refuses it.
 fn normalized(text: &str) -> Option<String> {
@@ -50,8 +50,8 @@ fn the_syntax_samples() {
 #[ignore = "needs clang 23"]
 fn the_syntax_of_llvm_23() {
     let normalized = |file: &str| {
-        let flags = "-cc1 -triple dxil-pc-shadermodel6.6-library -x ir -emit-llvm -o - -";
-        clang_23().args(flags.split(' ')).stdin(read(file)).succeeds().stdout
+        let flags = "-triple dxil-pc-shadermodel6.6-library -x ir -emit-llvm -o - -";
+        Clang::V23.cc1().args(flags.split(' ')).stdin(read(file)).succeeds().stdout
     };
     assert_eq!(normalized("tests/ir/llvm23.out"), normalized("tests/ir/llvm23.ll"));
 }

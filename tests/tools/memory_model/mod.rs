@@ -6,7 +6,7 @@ mod types;
 
 use std::fmt::Write;
 
-use self::types::Random;
+use crate::support::random::Random;
 use crate::support::{Scratch, dxtab, lli};
 
 /// Set `DXTAB_MEMORY_MODULES` for a longer search.

@@ -4,7 +4,8 @@
 use std::collections::BTreeSet;
 use std::fmt::Write;
 
-use super::types::{Random, Ty};
+use super::types::Ty;
+use crate::support::random::Random;
 
 pub fn module(random: &mut Random, functions: usize) -> String {
     let mut writer = Writer {
