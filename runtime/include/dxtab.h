@@ -11,13 +11,13 @@
  * Names that start with dxtab_impl_ or DXTAB_IMPL_, and fields that start with impl_, are the
  * header's own, and may change. */
 
-#if defined(DXTAB_H) && DXTAB_IMPL_TABLES != 0x05AF00EC
+#if defined(DXTAB_H) && DXTAB_IMPL_TABLES != 0xF3470B97
 #error "a dxtab header for other tables is already included; include only one"
 #endif
 
 #ifndef DXTAB_H
 #define DXTAB_H
-#define DXTAB_IMPL_TABLES 0x05AF00EC
+#define DXTAB_IMPL_TABLES 0xF3470B97
 
 #include <stddef.h>
 #include <stdint.h>
@@ -1438,6 +1438,93 @@ typedef enum dxtab_MatrixLayout {
     DXTAB_MatrixLayout_OuterProductOptimalTranspose = 5,
 } dxtab_MatrixLayout;
 
+/* What an element of a signature means. */
+typedef enum dxtab_SemanticKind {
+    DXTAB_SemanticKind_Arbitrary = 0,
+    DXTAB_SemanticKind_VertexID = 1,
+    DXTAB_SemanticKind_InstanceID = 2,
+    DXTAB_SemanticKind_Position = 3,
+    DXTAB_SemanticKind_RenderTargetArrayIndex = 4,
+    DXTAB_SemanticKind_ViewPortArrayIndex = 5,
+    DXTAB_SemanticKind_ClipDistance = 6,
+    DXTAB_SemanticKind_CullDistance = 7,
+    DXTAB_SemanticKind_OutputControlPointID = 8,
+    DXTAB_SemanticKind_DomainLocation = 9,
+    DXTAB_SemanticKind_PrimitiveID = 10,
+    DXTAB_SemanticKind_GSInstanceID = 11,
+    DXTAB_SemanticKind_SampleIndex = 12,
+    DXTAB_SemanticKind_IsFrontFace = 13,
+    DXTAB_SemanticKind_Coverage = 14,
+    DXTAB_SemanticKind_InnerCoverage = 15,
+    DXTAB_SemanticKind_Target = 16,
+    DXTAB_SemanticKind_Depth = 17,
+    DXTAB_SemanticKind_DepthLessEqual = 18,
+    DXTAB_SemanticKind_DepthGreaterEqual = 19,
+    DXTAB_SemanticKind_StencilRef = 20,
+    DXTAB_SemanticKind_DispatchThreadID = 21,
+    DXTAB_SemanticKind_GroupID = 22,
+    DXTAB_SemanticKind_GroupIndex = 23,
+    DXTAB_SemanticKind_GroupThreadID = 24,
+    DXTAB_SemanticKind_TessFactor = 25,
+    DXTAB_SemanticKind_InsideTessFactor = 26,
+    DXTAB_SemanticKind_ViewID = 27,
+    DXTAB_SemanticKind_Barycentrics = 28,
+    DXTAB_SemanticKind_ShadingRate = 29,
+    DXTAB_SemanticKind_CullPrimitive = 30,
+    DXTAB_SemanticKind_StartVertexLocation = 31,
+    DXTAB_SemanticKind_StartInstanceLocation = 32,
+} dxtab_SemanticKind;
+
+/* How a pixel shader's input is computed from its values at the vertices. */
+typedef enum dxtab_InterpolationMode {
+    DXTAB_InterpolationMode_Undefined = 0,
+    DXTAB_InterpolationMode_Constant = 1,
+    DXTAB_InterpolationMode_Linear = 2,
+    DXTAB_InterpolationMode_LinearCentroid = 3,
+    DXTAB_InterpolationMode_LinearNoperspective = 4,
+    DXTAB_InterpolationMode_LinearNoperspectiveCentroid = 5,
+    DXTAB_InterpolationMode_LinearSample = 6,
+    DXTAB_InterpolationMode_LinearNoperspectiveSample = 7,
+} dxtab_InterpolationMode;
+
+/* What a geometry shader's vertices make. */
+typedef enum dxtab_PrimitiveTopology {
+    DXTAB_PrimitiveTopology_PointList = 1,
+    DXTAB_PrimitiveTopology_LineList = 2,
+    DXTAB_PrimitiveTopology_LineStrip = 3,
+    DXTAB_PrimitiveTopology_TriangleList = 4,
+    DXTAB_PrimitiveTopology_TriangleStrip = 5,
+} dxtab_PrimitiveTopology;
+
+/* The shape of a patch. */
+typedef enum dxtab_TessellatorDomain {
+    DXTAB_TessellatorDomain_IsoLine = 1,
+    DXTAB_TessellatorDomain_Tri = 2,
+    DXTAB_TessellatorDomain_Quad = 3,
+} dxtab_TessellatorDomain;
+
+/* How tessellation factors are rounded. */
+typedef enum dxtab_TessellatorPartitioning {
+    DXTAB_TessellatorPartitioning_Integer = 1,
+    DXTAB_TessellatorPartitioning_Pow2 = 2,
+    DXTAB_TessellatorPartitioning_FractionalOdd = 3,
+    DXTAB_TessellatorPartitioning_FractionalEven = 4,
+} dxtab_TessellatorPartitioning;
+
+/* What the tessellator makes. */
+typedef enum dxtab_TessellatorOutputPrimitive {
+    DXTAB_TessellatorOutputPrimitive_Point = 1,
+    DXTAB_TessellatorOutputPrimitive_Line = 2,
+    DXTAB_TessellatorOutputPrimitive_TriangleCW = 3,
+    DXTAB_TessellatorOutputPrimitive_TriangleCCW = 4,
+} dxtab_TessellatorOutputPrimitive;
+
+/* What a mesh shader's indices make. */
+typedef enum dxtab_MeshOutputTopology {
+    DXTAB_MeshOutputTopology_Line = 1,
+    DXTAB_MeshOutputTopology_Triangle = 2,
+} dxtab_MeshOutputTopology;
+
 /* The stages, as metadata and containers number them. */
 typedef enum dxtab_ShaderKind {
     DXTAB_ShaderKind_Pixel = 0,
@@ -2182,6 +2269,65 @@ typedef enum dxtab_ShaderFlag {
     X(MatrixLayout, MulOptimalTranspose, 3) \
     X(MatrixLayout, OuterProductOptimal, 4) \
     X(MatrixLayout, OuterProductOptimalTranspose, 5) \
+    X(SemanticKind, Arbitrary, 0) \
+    X(SemanticKind, VertexID, 1) \
+    X(SemanticKind, InstanceID, 2) \
+    X(SemanticKind, Position, 3) \
+    X(SemanticKind, RenderTargetArrayIndex, 4) \
+    X(SemanticKind, ViewPortArrayIndex, 5) \
+    X(SemanticKind, ClipDistance, 6) \
+    X(SemanticKind, CullDistance, 7) \
+    X(SemanticKind, OutputControlPointID, 8) \
+    X(SemanticKind, DomainLocation, 9) \
+    X(SemanticKind, PrimitiveID, 10) \
+    X(SemanticKind, GSInstanceID, 11) \
+    X(SemanticKind, SampleIndex, 12) \
+    X(SemanticKind, IsFrontFace, 13) \
+    X(SemanticKind, Coverage, 14) \
+    X(SemanticKind, InnerCoverage, 15) \
+    X(SemanticKind, Target, 16) \
+    X(SemanticKind, Depth, 17) \
+    X(SemanticKind, DepthLessEqual, 18) \
+    X(SemanticKind, DepthGreaterEqual, 19) \
+    X(SemanticKind, StencilRef, 20) \
+    X(SemanticKind, DispatchThreadID, 21) \
+    X(SemanticKind, GroupID, 22) \
+    X(SemanticKind, GroupIndex, 23) \
+    X(SemanticKind, GroupThreadID, 24) \
+    X(SemanticKind, TessFactor, 25) \
+    X(SemanticKind, InsideTessFactor, 26) \
+    X(SemanticKind, ViewID, 27) \
+    X(SemanticKind, Barycentrics, 28) \
+    X(SemanticKind, ShadingRate, 29) \
+    X(SemanticKind, CullPrimitive, 30) \
+    X(SemanticKind, StartVertexLocation, 31) \
+    X(SemanticKind, StartInstanceLocation, 32) \
+    X(InterpolationMode, Undefined, 0) \
+    X(InterpolationMode, Constant, 1) \
+    X(InterpolationMode, Linear, 2) \
+    X(InterpolationMode, LinearCentroid, 3) \
+    X(InterpolationMode, LinearNoperspective, 4) \
+    X(InterpolationMode, LinearNoperspectiveCentroid, 5) \
+    X(InterpolationMode, LinearSample, 6) \
+    X(InterpolationMode, LinearNoperspectiveSample, 7) \
+    X(PrimitiveTopology, PointList, 1) \
+    X(PrimitiveTopology, LineList, 2) \
+    X(PrimitiveTopology, LineStrip, 3) \
+    X(PrimitiveTopology, TriangleList, 4) \
+    X(PrimitiveTopology, TriangleStrip, 5) \
+    X(TessellatorDomain, IsoLine, 1) \
+    X(TessellatorDomain, Tri, 2) \
+    X(TessellatorDomain, Quad, 3) \
+    X(TessellatorPartitioning, Integer, 1) \
+    X(TessellatorPartitioning, Pow2, 2) \
+    X(TessellatorPartitioning, FractionalOdd, 3) \
+    X(TessellatorPartitioning, FractionalEven, 4) \
+    X(TessellatorOutputPrimitive, Point, 1) \
+    X(TessellatorOutputPrimitive, Line, 2) \
+    X(TessellatorOutputPrimitive, TriangleCW, 3) \
+    X(TessellatorOutputPrimitive, TriangleCCW, 4) \
+    X(MeshOutputTopology, Line, 1) \
+    X(MeshOutputTopology, Triangle, 2) \
     X(ShaderKind, Pixel, 0) \
     X(ShaderKind, Vertex, 1) \
     X(ShaderKind, Geometry, 2) \
@@ -2427,6 +2573,72 @@ static const dxtab_impl_value dxtab_impl_values[] = {
     {3, 0, 0xFFFFu},
     {4, 0, 0xFFFFu},
     {5, 0, 0xFFFFu},
+    /* SemanticKind */
+    {0, 0, 0xFFFFu},
+    {1, 0, 0xFFFFu},
+    {2, 0, 0xFFFFu},
+    {3, 0, 0xFFFFu},
+    {4, 0, 0xFFFFu},
+    {5, 0, 0xFFFFu},
+    {6, 0, 0xFFFFu},
+    {7, 0, 0xFFFFu},
+    {8, 0, 0xFFFFu},
+    {9, 0, 0xFFFFu},
+    {10, 0, 0xFFFFu},
+    {11, 0, 0xFFFFu},
+    {12, 0, 0xFFFFu},
+    {13, 0, 0xFFFFu},
+    {14, 0, 0xFFFFu},
+    {15, 0, 0xFFFFu},
+    {16, 0, 0xFFFFu},
+    {17, 0, 0xFFFFu},
+    {18, 0, 0xFFFFu},
+    {19, 0, 0xFFFFu},
+    {20, 0, 0xFFFFu},
+    {21, 0, 0xFFFFu},
+    {22, 0, 0xFFFFu},
+    {23, 0, 0xFFFFu},
+    {24, 0, 0xFFFFu},
+    {25, 0, 0xFFFFu},
+    {26, 0, 0xFFFFu},
+    {27, 0, 0xFFFFu},
+    {28, 0, 0xFFFFu},
+    {29, 0, 0xFFFFu},
+    {30, 0, 0xFFFFu},
+    {31, 0, 0xFFFFu},
+    {32, 0, 0xFFFFu},
+    /* InterpolationMode */
+    {0, 0, 0xFFFFu},
+    {1, 0, 0xFFFFu},
+    {2, 0, 0xFFFFu},
+    {3, 0, 0xFFFFu},
+    {4, 0, 0xFFFFu},
+    {5, 0, 0xFFFFu},
+    {6, 0, 0xFFFFu},
+    {7, 0, 0xFFFFu},
+    /* PrimitiveTopology */
+    {1, 0, 0xFFFFu},
+    {2, 0, 0xFFFFu},
+    {3, 0, 0xFFFFu},
+    {4, 0, 0xFFFFu},
+    {5, 0, 0xFFFFu},
+    /* TessellatorDomain */
+    {1, 0, 0xFFFFu},
+    {2, 0, 0xFFFFu},
+    {3, 0, 0xFFFFu},
+    /* TessellatorPartitioning */
+    {1, 0, 0xFFFFu},
+    {2, 0, 0xFFFFu},
+    {3, 0, 0xFFFFu},
+    {4, 0, 0xFFFFu},
+    /* TessellatorOutputPrimitive */
+    {1, 0, 0xFFFFu},
+    {2, 0, 0xFFFFu},
+    {3, 0, 0xFFFFu},
+    {4, 0, 0xFFFFu},
+    /* MeshOutputTopology */
+    {1, 0, 0xFFFFu},
+    {2, 0, 0xFFFFu},
     /* ShaderKind */
     {0, 0, 0xFFFFu},
     {1, 0, 0xFFFFu},
@@ -2511,8 +2723,15 @@ static const dxtab_impl_enum dxtab_impl_enums[] = {
     {"MatrixUse", 0, 138, 3, 0, 0},
     {"MatrixScope", 0, 141, 3, 0, 0},
     {"MatrixLayout", 0, 144, 6, 0, 0},
-    {"ShaderKind", 0, 150, 16, 0, 0},
-    {"ShaderFlag", 1, 166, 36, 0, 0},
+    {"SemanticKind", 0, 150, 33, 0, 0},
+    {"InterpolationMode", 0, 183, 8, 0, 0},
+    {"PrimitiveTopology", 0, 191, 5, 0, 0},
+    {"TessellatorDomain", 0, 196, 3, 0, 0},
+    {"TessellatorPartitioning", 0, 199, 4, 0, 0},
+    {"TessellatorOutputPrimitive", 0, 203, 4, 0, 0},
+    {"MeshOutputTopology", 0, 207, 2, 0, 0},
+    {"ShaderKind", 0, 209, 16, 0, 0},
+    {"ShaderFlag", 1, 225, 36, 0, 0},
     DXTAB_IMPL_END
 };
 
@@ -5832,6 +6051,126 @@ DXTAB_IMPL_INLINE const dxtab_missing_function *dxtab_find_missing_function(cons
     if (!policy) return NULL;
     return (const dxtab_missing_function *)dxtab_impl_search(
         symbol, functions + policy->first_missing, policy->missing_count, sizeof *functions);
+}
+
+/* --- Semantics ------------------------------------------------------------------------------ */
+
+/* A place where a stage takes or gives values with semantics. */
+typedef enum dxtab_signature_point {
+    DXTAB_POINT_VSIn,
+    DXTAB_POINT_VSOut,
+    DXTAB_POINT_PCIn,
+    DXTAB_POINT_HSIn,
+    DXTAB_POINT_HSCPIn,
+    DXTAB_POINT_HSCPOut,
+    DXTAB_POINT_PCOut,
+    DXTAB_POINT_DSIn,
+    DXTAB_POINT_DSCPIn,
+    DXTAB_POINT_DSOut,
+    DXTAB_POINT_GSVIn,
+    DXTAB_POINT_GSIn,
+    DXTAB_POINT_GSOut,
+    DXTAB_POINT_PSIn,
+    DXTAB_POINT_PSOut,
+    DXTAB_POINT_CSIn,
+    DXTAB_POINT_MSIn,
+    DXTAB_POINT_MSOut,
+    DXTAB_POINT_MSPOut,
+    DXTAB_POINT_ASIn,
+    DXTAB_POINT_COUNT
+} dxtab_signature_point;
+
+/* What a semantic is at one signature point. */
+typedef enum dxtab_interpretation {
+    DXTAB_INTERPRETATION_NOT_ALLOWED,
+    DXTAB_INTERPRETATION_ARBITRARY,
+    DXTAB_INTERPRETATION_SYSTEM_VALUE,
+    DXTAB_INTERPRETATION_GENERATED,
+    DXTAB_INTERPRETATION_CLIP_OR_CULL,
+    DXTAB_INTERPRETATION_TESS_FACTOR,
+    DXTAB_INTERPRETATION_TARGET,
+    DXTAB_INTERPRETATION_NOT_PACKED,
+    DXTAB_INTERPRETATION_SHADOW,
+    DXTAB_INTERPRETATION_NOT_IN_SIGNATURE
+} dxtab_interpretation;
+
+typedef struct dxtab_semantic {
+    /* The usual spelling of a system value, or "" for the user's own semantics. */
+    const char *name;
+    /* A value of SemanticKind. */
+    uint8_t kind;
+    /* The first version that has it. */
+    uint8_t since;
+    /* The columns that an element must have, or 0 for any. */
+    uint8_t columns;
+    /* Bit N is set if an element may have the ComponentType numbered N. */
+    uint32_t types;
+    /* The op that reads it where it has no place in a signature, or -1. */
+    int64_t opcode;
+    /* A dxtab_interpretation for each dxtab_signature_point. */
+    uint8_t at[DXTAB_POINT_COUNT];
+} dxtab_semantic;
+
+/* Whether `text` starts with `prefix`, in any case. If so, it is moved past it. */
+DXTAB_IMPL_INLINE int dxtab_impl_skip_any_case(const char **text, const char *prefix) {
+    const char *rest = *text;
+    for (; *prefix; ++prefix, ++rest) {
+        int lower = *prefix | 0x20;
+        int is_letter = lower >= 'a' && lower <= 'z';
+        if (is_letter ? (*rest | 0x20) != lower : *rest != *prefix) return 0;
+    }
+    *text = rest;
+    return 1;
+}
+
+/* The semantic that a name without its index stands for, in any case. NULL for a name that starts
+ * with SV_ and is no system value. */
+DXTAB_IMPL_INLINE const dxtab_semantic *dxtab_find_semantic(const char *name) {
+    static const dxtab_semantic semantics[] = {
+        {"", 0, 0, 0, 0xFFFFFFFFu, -1, {1, 1, 0, 0, 1, 1, 1, 1, 1, 1, 1, 0, 1, 1, 0, 0, 0, 1, 1, 0}},
+        {"SV_VertexID", 1, 0, 1, 0x28u, -1, {2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}},
+        {"SV_InstanceID", 2, 0, 1, 0x28u, -1, {2, 1, 0, 0, 1, 1, 0, 0, 1, 1, 1, 0, 1, 1, 0, 0, 0, 0, 0, 0}},
+        {"SV_Position", 3, 0, 4, 0x300u, -1, {1, 2, 0, 0, 2, 2, 1, 1, 2, 2, 2, 0, 2, 2, 0, 0, 0, 2, 0, 0}},
+        {"SV_RenderTargetArrayIndex", 4, 0, 1, 0x28u, -1, {1, 2, 0, 0, 2, 2, 1, 1, 2, 2, 2, 0, 2, 2, 0, 0, 0, 0, 2, 0}},
+        {"SV_ViewportArrayIndex", 5, 0, 1, 0x28u, -1, {1, 2, 0, 0, 2, 2, 1, 1, 2, 2, 2, 0, 2, 2, 0, 0, 0, 0, 2, 0}},
+        {"SV_ClipDistance", 6, 0, 0, 0x300u, -1, {1, 4, 0, 0, 4, 4, 1, 1, 4, 4, 4, 0, 4, 4, 0, 0, 0, 4, 0, 0}},
+        {"SV_CullDistance", 7, 0, 0, 0x300u, -1, {1, 4, 0, 0, 4, 4, 1, 1, 4, 4, 4, 0, 4, 4, 0, 0, 0, 4, 0, 0}},
+        {"SV_OutputControlPointID", 8, 0, 0, 0xFFFFFFFFu, 107, {0, 0, 0, 9, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}},
+        {"SV_DomainLocation", 9, 0, 0, 0xFFFFFFFFu, 105, {0, 0, 0, 0, 0, 0, 0, 9, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}},
+        {"SV_PrimitiveID", 10, 0, 1, 0x28u, 108, {0, 0, 9, 9, 0, 0, 0, 9, 0, 0, 0, 8, 3, 3, 0, 0, 0, 0, 2, 0}},
+        {"SV_GSInstanceID", 11, 0, 0, 0xFFFFFFFFu, 100, {0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 9, 0, 0, 0, 0, 0, 0, 0, 0}},
+        {"SV_SampleIndex", 12, 0, 1, 0x28u, 90, {0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 8, 0, 0, 0, 0, 0, 0}},
+        {"SV_IsFrontFace", 13, 0, 1, 0x30u, -1, {0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 3, 3, 0, 0, 0, 0, 0, 0}},
+        {"SV_Coverage", 14, 0, 1, 0x20u, 91, {0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 9, 7, 0, 0, 0, 0, 0}},
+        {"SV_InnerCoverage", 15, 0, 0, 0xFFFFFFFFu, 92, {0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 9, 0, 0, 0, 0, 0, 0}},
+        {"SV_Target", 16, 0, 0, 0x33Eu, -1, {0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 6, 0, 0, 0, 0, 0}},
+        {"SV_Depth", 17, 0, 1, 0x300u, -1, {0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 7, 0, 0, 0, 0, 0}},
+        {"SV_DepthLessEqual", 18, 0, 1, 0x300u, -1, {0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 7, 0, 0, 0, 0, 0}},
+        {"SV_DepthGreaterEqual", 19, 0, 1, 0x300u, -1, {0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 7, 0, 0, 0, 0, 0}},
+        {"SV_StencilRef", 20, 0, 1, 0x28u, -1, {0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 7, 0, 0, 0, 0, 0}},
+        {"SV_DispatchThreadID", 21, 0, 0, 0xFFFFFFFFu, 93, {0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 9, 9, 0, 0, 9}},
+        {"SV_GroupID", 22, 0, 0, 0xFFFFFFFFu, 94, {0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 9, 9, 0, 0, 9}},
+        {"SV_GroupIndex", 23, 0, 0, 0xFFFFFFFFu, 96, {0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 9, 9, 0, 0, 9}},
+        {"SV_GroupThreadID", 24, 0, 0, 0xFFFFFFFFu, 95, {0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 9, 9, 0, 0, 9}},
+        {"SV_TessFactor", 25, 0, 1, 0x300u, -1, {0, 0, 0, 0, 0, 0, 5, 5, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}},
+        {"SV_InsideTessFactor", 26, 0, 1, 0x300u, -1, {0, 0, 0, 0, 0, 0, 5, 5, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}},
+        {"SV_ViewID", 27, 1, 0, 0xFFFFFFFFu, 138, {9, 0, 9, 9, 0, 0, 0, 9, 0, 0, 0, 9, 0, 9, 0, 0, 9, 0, 0, 0}},
+        {"SV_Barycentrics", 28, 1, 3, 0x300u, -1, {0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 7, 0, 0, 0, 0, 0, 0}},
+        {"SV_ShadingRate", 29, 4, 1, 0x28u, -1, {0, 2, 0, 0, 2, 2, 0, 0, 2, 2, 2, 0, 2, 2, 0, 0, 0, 0, 2, 0}},
+        {"SV_CullPrimitive", 30, 0, 1, 0x2u, -1, {0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 9, 0, 0, 0, 0, 7, 0}},
+        {"SV_StartVertexLocation", 31, 8, 0, 0xFFFFFFFFu, 256, {9, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}},
+        {"SV_StartInstanceLocation", 32, 8, 0, 0xFFFFFFFFu, 257, {9, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}},
+        DXTAB_IMPL_END
+    };
+    const dxtab_semantic *semantic;
+    const char *rest = name;
+    if (!name) return NULL;
+    if (!dxtab_impl_skip_any_case(&rest, "SV_")) name = "";
+    for (semantic = semantics; semantic->name; ++semantic) {
+        rest = name;
+        if (dxtab_impl_skip_any_case(&rest, semantic->name) && !*rest) return semantic;
+    }
+    return NULL;
 }
 
 #endif /* DXTAB_H */

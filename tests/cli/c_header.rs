@@ -44,6 +44,16 @@ fn it_compiles_for_any_table() {
 
 #[test]
 #[cfg_attr(not(unix), ignore = "needs a C compiler with gcc's flags")]
+fn it_finds_semantics_in_any_case() {
+    let scratch = Scratch::new();
+    scratch.write("dxtab.h", read("runtime/include/dxtab.h"));
+    scratch.write("main.c", read("tests/headers/semantics.c"));
+    cc(&scratch).args(["main.c", "-o", "main"]).succeeds();
+    scratch.program(scratch.path("main")).succeeds();
+}
+
+#[test]
+#[cfg_attr(not(unix), ignore = "needs a C compiler with gcc's flags")]
 fn a_header_for_other_tables_is_not_silently_skipped() {
     with_each_header(|scratch| {
         scratch.write("stock.h", read("runtime/include/dxtab.h"));

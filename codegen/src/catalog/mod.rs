@@ -5,6 +5,7 @@
 mod calls;
 mod ops;
 mod paths;
+pub(crate) mod semantics;
 pub(crate) mod words;
 
 use dxtab_table::model::{OpId, Timeline, TypeSet, TypeVar, Versions};
@@ -22,6 +23,7 @@ pub(crate) enum Item<'t> {
     Reserved(usize),
     Enum(usize),
     Struct(usize),
+    Semantic(usize),
 }
 
 impl<'t> Item<'t> {
@@ -35,6 +37,7 @@ impl<'t> Item<'t> {
             .chain((0..table.builtins.len()).map(Self::Builtin))
             .chain((0..table.enums.len()).map(Self::Enum))
             .chain((0..table.structs.len()).map(Self::Struct))
+            .chain((0..table.semantics.len()).map(Self::Semantic))
     }
 
     pub(crate) fn kind(self) -> &'static str {
@@ -45,6 +48,7 @@ impl<'t> Item<'t> {
             Self::Builtin(_) => "builtin",
             Self::Enum(_) => "enum",
             Self::Struct(_) => "struct",
+            Self::Semantic(_) => "semantic",
         }
     }
 
@@ -56,6 +60,10 @@ impl<'t> Item<'t> {
             Self::Builtin(at) => table.builtins[at].name.to_string(),
             Self::Enum(at) => table.enums[at].name.to_string(),
             Self::Struct(at) => table.structs[at].name.to_string(),
+            Self::Semantic(at) => match &table.semantics[at] {
+                own if own.hlsl.is_empty() => own.name.to_string(),
+                system_value => system_value.hlsl.to_string(),
+            },
         }
     }
 
@@ -86,6 +94,7 @@ impl<'t> Item<'t> {
             Self::Builtin(at) => calls::builtin(&table.builtins[at]),
             Self::Enum(at) => ops::enumeration(table, at),
             Self::Struct(at) => ops::structure(table, at),
+            Self::Semantic(at) => semantics::semantic(table, &table.semantics[at]),
         };
         let chain = |items: Vec<Item<'t>>| separated(items.into_iter().map(Span::Link), " → ");
         entry.list("Reached from", paths.to(self).into_iter().map(chain));

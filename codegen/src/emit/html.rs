@@ -16,10 +16,11 @@ const STYLE: &str = include_str!("../../templates/html/style.css");
 const SCRIPT: &str = include_str!("../../templates/html/script.js");
 
 /// Each section's key and title, with the kinds of item that it lists.
-const SECTIONS: [(&str, &str, &[&str]); 4] = [
+const SECTIONS: [(&str, &str, &[&str]); 5] = [
     ("ops", "Ops", &["op", "reserved"]),
     ("intrinsics", "Intrinsics", &["intrinsic"]),
     ("builtins", "Builtins", &["builtin"]),
+    ("semantics", "Semantics", &["semantic"]),
     ("types", "Types", &["enum", "struct"]),
 ];
 

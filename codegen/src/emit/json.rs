@@ -1,14 +1,14 @@
 //! The resolved table as JSON, for programs in other languages. `docs/json.md` describes it.
 
 use dxtab_table::model::{
-    Body, Builtin, Enum, Form, Lengths, Op, Param, Rule, Struct, Table, Text, Timeline, Type,
-    TypeSet, TypeVar, Versions,
+    Body, Builtin, Enum, Form, Lengths, Op, Param, Rule, Semantic, Struct, Table, Text, Timeline,
+    Type, TypeSet, TypeVar, Versions,
 };
 use dxtab_table::source_type::ElementSet;
 use dxtab_table::{StageSet, Version};
 use serde_json::{Map, Value};
 
-use crate::catalog::words;
+use crate::catalog::{semantics, words};
 use crate::resolve::signature::spell;
 
 /// The version of this JSON's layout. Fields may be added without changing it.
@@ -36,6 +36,7 @@ pub(super) fn render(table: &Table) -> String {
         ("ops", slots.into_iter().map(|(_, slot)| slot).collect()),
         ("enums", table.enums.iter().map(enumeration).collect()),
         ("structs", table.structs.iter().map(|each| structure(table, each)).collect()),
+        ("semantics", table.semantics.iter().map(|each| semantic(table, each)).collect()),
         ("rules", table.rules.iter().map(|each| rule(table, each)).collect()),
         ("builtins", table.builtins.iter().map(|each| builtin(table, each)).collect()),
     ];
@@ -47,6 +48,30 @@ pub(super) fn render(table: &Table) -> String {
         format!(",\n  \"{name}\": [{indent}{}\n  ]", lines.join(",\n    "))
     });
     format!("{{\n  \"format\": {FORMAT}{}\n}}\n", sections.concat())
+}
+
+fn semantic(table: &Table, semantic: &Semantic) -> Value {
+    let points = semantic.uses.iter().map(|known| {
+        let place = object!({
+            "interpretation": known.interpretation.name(),
+            "shader_flags": known.shader_flags,
+        });
+        (known.point.name().to_owned(), place)
+    });
+    let part_values = semantic.part_values.iter();
+    let part_values = part_values.map(|it| object!({ "domain": it.domain, "rows": &*it.rows }));
+    object!({
+        "name": &*semantic.name,
+        "kind": semantic.kind,
+        "doc": &*semantic.doc,
+        "hlsl": Some(&*semantic.hlsl).filter(|hlsl| !hlsl.is_empty()),
+        "since": semantic.since.to_string(),
+        "types": semantics::type_names(table, semantic),
+        "columns": semantic.columns,
+        "op": semantic.op.map(|op| &*table[op].name),
+        "part_values": part_values.collect::<Vec<_>>(),
+        "at": Map::from_iter(points),
+    })
 }
 
 fn op(table: &Table, op: &Op) -> Value {

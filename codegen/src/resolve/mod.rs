@@ -21,6 +21,7 @@ mod requirements;
 mod resources;
 mod rule;
 mod scope;
+mod semantics;
 mod sets;
 mod shader_flags;
 pub(crate) mod signature;
@@ -46,6 +47,7 @@ pub(crate) fn resolve(cx: &mut Context<'_>, files: &[File], released: Option<&Ta
     let ops = op::define(cx, &mut scope, files, released);
     requirements::define(cx, &mut scope, files, &ops);
     shader_flags::define(cx, &mut scope, files, &ops);
+    scope.table.semantics = semantics::define(cx, &scope, files).into();
     let rules = rule::define(cx, &mut scope, files, &ops);
     intrinsics::check(cx, &scope.table, files, &rules);
     verify::rules(cx, &scope.table, &rules);

@@ -11,6 +11,7 @@ mod parse;
 mod policy;
 mod recover;
 mod resource;
+mod semantic;
 pub(crate) mod signature;
 pub(crate) mod tokens;
 mod wrappers;
@@ -27,6 +28,7 @@ pub(crate) use native::NativeLoweringEntry;
 pub(crate) use parse::parse;
 pub(crate) use policy::{HeaderEntry, NativeEntry, TargetEntry};
 pub(crate) use resource::{HandleEntry, ResourceEntry};
+pub(crate) use semantic::SemanticEntry;
 pub(crate) use wrappers::{Entries, Located, OneOrMany};
 
 /// The version of the table format that this release writes.
@@ -71,6 +73,9 @@ pub(crate) struct File {
     /// The `target(...)` types of handles, by their name.
     #[serde(default, rename = "handle")]
     pub handles: Entries<HandleEntry>,
+    /// The semantics of inputs and outputs, by their name in the `SemanticKind` enum.
+    #[serde(default, rename = "semantic")]
+    pub semantics: Entries<SemanticEntry>,
     /// What the runtime's native lowerings take and do, by the name that a rule's `native` gives.
     #[serde(default, rename = "native")]
     pub natives: Entries<NativeLoweringEntry>,

@@ -43,4 +43,5 @@
 {% include "c/sema.h" %}
 {% include "c/messages.h" %}
 {% include "c/library.h" %}
+{% include "c/semantics.h" %}
 #endif /* DXTAB_H */

@@ -8301,6 +8301,644 @@ impl MatrixLayout {
         }
     }
 }
+/// What an element of a signature means.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[allow(
+    non_camel_case_types,
+    clippy::upper_case_acronyms,
+    clippy::enum_variant_names,
+    reason = "the names are the table's"
+)]
+#[non_exhaustive]
+#[repr(u32)]
+pub enum SemanticKind {
+    /// The value 0.
+    Arbitrary = 0,
+    /// The value 1.
+    VertexID = 1,
+    /// The value 2.
+    InstanceID = 2,
+    /// The value 3.
+    Position = 3,
+    /// The value 4.
+    RenderTargetArrayIndex = 4,
+    /// The value 5.
+    ViewPortArrayIndex = 5,
+    /// The value 6.
+    ClipDistance = 6,
+    /// The value 7.
+    CullDistance = 7,
+    /// The value 8.
+    OutputControlPointID = 8,
+    /// The value 9.
+    DomainLocation = 9,
+    /// The value 10.
+    PrimitiveID = 10,
+    /// The value 11.
+    GSInstanceID = 11,
+    /// The value 12.
+    SampleIndex = 12,
+    /// The value 13.
+    IsFrontFace = 13,
+    /// The value 14.
+    Coverage = 14,
+    /// The value 15.
+    InnerCoverage = 15,
+    /// The value 16.
+    Target = 16,
+    /// The value 17.
+    Depth = 17,
+    /// The value 18.
+    DepthLessEqual = 18,
+    /// The value 19.
+    DepthGreaterEqual = 19,
+    /// The value 20.
+    StencilRef = 20,
+    /// The value 21.
+    DispatchThreadID = 21,
+    /// The value 22.
+    GroupID = 22,
+    /// The value 23.
+    GroupIndex = 23,
+    /// The value 24.
+    GroupThreadID = 24,
+    /// The value 25.
+    TessFactor = 25,
+    /// The value 26.
+    InsideTessFactor = 26,
+    /// The value 27.
+    ViewID = 27,
+    /// The value 28.
+    Barycentrics = 28,
+    /// The value 29.
+    ShadingRate = 29,
+    /// The value 30.
+    CullPrimitive = 30,
+    /// The value 31.
+    StartVertexLocation = 31,
+    /// The value 32.
+    StartInstanceLocation = 32,
+}
+impl SemanticKind {
+    /// Every value, in the table's order.
+    pub const fn all() -> &'static [Self] {
+        &[
+            Self::Arbitrary,
+            Self::VertexID,
+            Self::InstanceID,
+            Self::Position,
+            Self::RenderTargetArrayIndex,
+            Self::ViewPortArrayIndex,
+            Self::ClipDistance,
+            Self::CullDistance,
+            Self::OutputControlPointID,
+            Self::DomainLocation,
+            Self::PrimitiveID,
+            Self::GSInstanceID,
+            Self::SampleIndex,
+            Self::IsFrontFace,
+            Self::Coverage,
+            Self::InnerCoverage,
+            Self::Target,
+            Self::Depth,
+            Self::DepthLessEqual,
+            Self::DepthGreaterEqual,
+            Self::StencilRef,
+            Self::DispatchThreadID,
+            Self::GroupID,
+            Self::GroupIndex,
+            Self::GroupThreadID,
+            Self::TessFactor,
+            Self::InsideTessFactor,
+            Self::ViewID,
+            Self::Barycentrics,
+            Self::ShadingRate,
+            Self::CullPrimitive,
+            Self::StartVertexLocation,
+            Self::StartInstanceLocation,
+        ]
+    }
+    /// The name in the table.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Arbitrary => "Arbitrary",
+            Self::VertexID => "VertexID",
+            Self::InstanceID => "InstanceID",
+            Self::Position => "Position",
+            Self::RenderTargetArrayIndex => "RenderTargetArrayIndex",
+            Self::ViewPortArrayIndex => "ViewPortArrayIndex",
+            Self::ClipDistance => "ClipDistance",
+            Self::CullDistance => "CullDistance",
+            Self::OutputControlPointID => "OutputControlPointID",
+            Self::DomainLocation => "DomainLocation",
+            Self::PrimitiveID => "PrimitiveID",
+            Self::GSInstanceID => "GSInstanceID",
+            Self::SampleIndex => "SampleIndex",
+            Self::IsFrontFace => "IsFrontFace",
+            Self::Coverage => "Coverage",
+            Self::InnerCoverage => "InnerCoverage",
+            Self::Target => "Target",
+            Self::Depth => "Depth",
+            Self::DepthLessEqual => "DepthLessEqual",
+            Self::DepthGreaterEqual => "DepthGreaterEqual",
+            Self::StencilRef => "StencilRef",
+            Self::DispatchThreadID => "DispatchThreadID",
+            Self::GroupID => "GroupID",
+            Self::GroupIndex => "GroupIndex",
+            Self::GroupThreadID => "GroupThreadID",
+            Self::TessFactor => "TessFactor",
+            Self::InsideTessFactor => "InsideTessFactor",
+            Self::ViewID => "ViewID",
+            Self::Barycentrics => "Barycentrics",
+            Self::ShadingRate => "ShadingRate",
+            Self::CullPrimitive => "CullPrimitive",
+            Self::StartVertexLocation => "StartVertexLocation",
+            Self::StartInstanceLocation => "StartInstanceLocation",
+        }
+    }
+    /// The value with this name in the table.
+    pub fn from_name(name: &str) -> Option<Self> {
+        match name {
+            "Arbitrary" => Some(Self::Arbitrary),
+            "VertexID" => Some(Self::VertexID),
+            "InstanceID" => Some(Self::InstanceID),
+            "Position" => Some(Self::Position),
+            "RenderTargetArrayIndex" => Some(Self::RenderTargetArrayIndex),
+            "ViewPortArrayIndex" => Some(Self::ViewPortArrayIndex),
+            "ClipDistance" => Some(Self::ClipDistance),
+            "CullDistance" => Some(Self::CullDistance),
+            "OutputControlPointID" => Some(Self::OutputControlPointID),
+            "DomainLocation" => Some(Self::DomainLocation),
+            "PrimitiveID" => Some(Self::PrimitiveID),
+            "GSInstanceID" => Some(Self::GSInstanceID),
+            "SampleIndex" => Some(Self::SampleIndex),
+            "IsFrontFace" => Some(Self::IsFrontFace),
+            "Coverage" => Some(Self::Coverage),
+            "InnerCoverage" => Some(Self::InnerCoverage),
+            "Target" => Some(Self::Target),
+            "Depth" => Some(Self::Depth),
+            "DepthLessEqual" => Some(Self::DepthLessEqual),
+            "DepthGreaterEqual" => Some(Self::DepthGreaterEqual),
+            "StencilRef" => Some(Self::StencilRef),
+            "DispatchThreadID" => Some(Self::DispatchThreadID),
+            "GroupID" => Some(Self::GroupID),
+            "GroupIndex" => Some(Self::GroupIndex),
+            "GroupThreadID" => Some(Self::GroupThreadID),
+            "TessFactor" => Some(Self::TessFactor),
+            "InsideTessFactor" => Some(Self::InsideTessFactor),
+            "ViewID" => Some(Self::ViewID),
+            "Barycentrics" => Some(Self::Barycentrics),
+            "ShadingRate" => Some(Self::ShadingRate),
+            "CullPrimitive" => Some(Self::CullPrimitive),
+            "StartVertexLocation" => Some(Self::StartVertexLocation),
+            "StartInstanceLocation" => Some(Self::StartInstanceLocation),
+            _ => None,
+        }
+    }
+}
+impl SemanticKind {
+    /// The number that stands for this in DXIL.
+    pub const fn number(self) -> u32 {
+        self as u32
+    }
+    /// The value that a number stands for in DXIL.
+    #[allow(unreachable_patterns, reason = "the values may take every number")]
+    pub const fn from_number(number: u32) -> Option<Self> {
+        match number {
+            0 => Some(Self::Arbitrary),
+            1 => Some(Self::VertexID),
+            2 => Some(Self::InstanceID),
+            3 => Some(Self::Position),
+            4 => Some(Self::RenderTargetArrayIndex),
+            5 => Some(Self::ViewPortArrayIndex),
+            6 => Some(Self::ClipDistance),
+            7 => Some(Self::CullDistance),
+            8 => Some(Self::OutputControlPointID),
+            9 => Some(Self::DomainLocation),
+            10 => Some(Self::PrimitiveID),
+            11 => Some(Self::GSInstanceID),
+            12 => Some(Self::SampleIndex),
+            13 => Some(Self::IsFrontFace),
+            14 => Some(Self::Coverage),
+            15 => Some(Self::InnerCoverage),
+            16 => Some(Self::Target),
+            17 => Some(Self::Depth),
+            18 => Some(Self::DepthLessEqual),
+            19 => Some(Self::DepthGreaterEqual),
+            20 => Some(Self::StencilRef),
+            21 => Some(Self::DispatchThreadID),
+            22 => Some(Self::GroupID),
+            23 => Some(Self::GroupIndex),
+            24 => Some(Self::GroupThreadID),
+            25 => Some(Self::TessFactor),
+            26 => Some(Self::InsideTessFactor),
+            27 => Some(Self::ViewID),
+            28 => Some(Self::Barycentrics),
+            29 => Some(Self::ShadingRate),
+            30 => Some(Self::CullPrimitive),
+            31 => Some(Self::StartVertexLocation),
+            32 => Some(Self::StartInstanceLocation),
+            _ => None,
+        }
+    }
+}
+/// How a pixel shader's input is computed from its values at the vertices.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[allow(
+    non_camel_case_types,
+    clippy::upper_case_acronyms,
+    clippy::enum_variant_names,
+    reason = "the names are the table's"
+)]
+#[non_exhaustive]
+#[repr(u32)]
+pub enum InterpolationMode {
+    /// The value 0.
+    Undefined = 0,
+    /// The value 1.
+    Constant = 1,
+    /// The value 2.
+    Linear = 2,
+    /// The value 3.
+    LinearCentroid = 3,
+    /// The value 4.
+    LinearNoperspective = 4,
+    /// The value 5.
+    LinearNoperspectiveCentroid = 5,
+    /// The value 6.
+    LinearSample = 6,
+    /// The value 7.
+    LinearNoperspectiveSample = 7,
+}
+impl InterpolationMode {
+    /// Every value, in the table's order.
+    pub const fn all() -> &'static [Self] {
+        &[
+            Self::Undefined,
+            Self::Constant,
+            Self::Linear,
+            Self::LinearCentroid,
+            Self::LinearNoperspective,
+            Self::LinearNoperspectiveCentroid,
+            Self::LinearSample,
+            Self::LinearNoperspectiveSample,
+        ]
+    }
+    /// The name in the table.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Undefined => "Undefined",
+            Self::Constant => "Constant",
+            Self::Linear => "Linear",
+            Self::LinearCentroid => "LinearCentroid",
+            Self::LinearNoperspective => "LinearNoperspective",
+            Self::LinearNoperspectiveCentroid => "LinearNoperspectiveCentroid",
+            Self::LinearSample => "LinearSample",
+            Self::LinearNoperspectiveSample => "LinearNoperspectiveSample",
+        }
+    }
+    /// The value with this name in the table.
+    pub fn from_name(name: &str) -> Option<Self> {
+        match name {
+            "Undefined" => Some(Self::Undefined),
+            "Constant" => Some(Self::Constant),
+            "Linear" => Some(Self::Linear),
+            "LinearCentroid" => Some(Self::LinearCentroid),
+            "LinearNoperspective" => Some(Self::LinearNoperspective),
+            "LinearNoperspectiveCentroid" => Some(Self::LinearNoperspectiveCentroid),
+            "LinearSample" => Some(Self::LinearSample),
+            "LinearNoperspectiveSample" => Some(Self::LinearNoperspectiveSample),
+            _ => None,
+        }
+    }
+}
+impl InterpolationMode {
+    /// The number that stands for this in DXIL.
+    pub const fn number(self) -> u32 {
+        self as u32
+    }
+    /// The value that a number stands for in DXIL.
+    #[allow(unreachable_patterns, reason = "the values may take every number")]
+    pub const fn from_number(number: u32) -> Option<Self> {
+        match number {
+            0 => Some(Self::Undefined),
+            1 => Some(Self::Constant),
+            2 => Some(Self::Linear),
+            3 => Some(Self::LinearCentroid),
+            4 => Some(Self::LinearNoperspective),
+            5 => Some(Self::LinearNoperspectiveCentroid),
+            6 => Some(Self::LinearSample),
+            7 => Some(Self::LinearNoperspectiveSample),
+            _ => None,
+        }
+    }
+}
+/// What a geometry shader's vertices make.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[allow(
+    non_camel_case_types,
+    clippy::upper_case_acronyms,
+    clippy::enum_variant_names,
+    reason = "the names are the table's"
+)]
+#[non_exhaustive]
+#[repr(u32)]
+pub enum PrimitiveTopology {
+    /// The value 1.
+    PointList = 1,
+    /// The value 2.
+    LineList = 2,
+    /// The value 3.
+    LineStrip = 3,
+    /// The value 4.
+    TriangleList = 4,
+    /// The value 5.
+    TriangleStrip = 5,
+}
+impl PrimitiveTopology {
+    /// Every value, in the table's order.
+    pub const fn all() -> &'static [Self] {
+        &[
+            Self::PointList,
+            Self::LineList,
+            Self::LineStrip,
+            Self::TriangleList,
+            Self::TriangleStrip,
+        ]
+    }
+    /// The name in the table.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::PointList => "PointList",
+            Self::LineList => "LineList",
+            Self::LineStrip => "LineStrip",
+            Self::TriangleList => "TriangleList",
+            Self::TriangleStrip => "TriangleStrip",
+        }
+    }
+    /// The value with this name in the table.
+    pub fn from_name(name: &str) -> Option<Self> {
+        match name {
+            "PointList" => Some(Self::PointList),
+            "LineList" => Some(Self::LineList),
+            "LineStrip" => Some(Self::LineStrip),
+            "TriangleList" => Some(Self::TriangleList),
+            "TriangleStrip" => Some(Self::TriangleStrip),
+            _ => None,
+        }
+    }
+}
+impl PrimitiveTopology {
+    /// The number that stands for this in DXIL.
+    pub const fn number(self) -> u32 {
+        self as u32
+    }
+    /// The value that a number stands for in DXIL.
+    #[allow(unreachable_patterns, reason = "the values may take every number")]
+    pub const fn from_number(number: u32) -> Option<Self> {
+        match number {
+            1 => Some(Self::PointList),
+            2 => Some(Self::LineList),
+            3 => Some(Self::LineStrip),
+            4 => Some(Self::TriangleList),
+            5 => Some(Self::TriangleStrip),
+            _ => None,
+        }
+    }
+}
+/// The shape of a patch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[allow(
+    non_camel_case_types,
+    clippy::upper_case_acronyms,
+    clippy::enum_variant_names,
+    reason = "the names are the table's"
+)]
+#[non_exhaustive]
+#[repr(u32)]
+pub enum TessellatorDomain {
+    /// The value 1.
+    IsoLine = 1,
+    /// The value 2.
+    Tri = 2,
+    /// The value 3.
+    Quad = 3,
+}
+impl TessellatorDomain {
+    /// Every value, in the table's order.
+    pub const fn all() -> &'static [Self] {
+        &[Self::IsoLine, Self::Tri, Self::Quad]
+    }
+    /// The name in the table.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::IsoLine => "IsoLine",
+            Self::Tri => "Tri",
+            Self::Quad => "Quad",
+        }
+    }
+    /// The value with this name in the table.
+    pub fn from_name(name: &str) -> Option<Self> {
+        match name {
+            "IsoLine" => Some(Self::IsoLine),
+            "Tri" => Some(Self::Tri),
+            "Quad" => Some(Self::Quad),
+            _ => None,
+        }
+    }
+}
+impl TessellatorDomain {
+    /// The number that stands for this in DXIL.
+    pub const fn number(self) -> u32 {
+        self as u32
+    }
+    /// The value that a number stands for in DXIL.
+    #[allow(unreachable_patterns, reason = "the values may take every number")]
+    pub const fn from_number(number: u32) -> Option<Self> {
+        match number {
+            1 => Some(Self::IsoLine),
+            2 => Some(Self::Tri),
+            3 => Some(Self::Quad),
+            _ => None,
+        }
+    }
+}
+/// How tessellation factors are rounded.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[allow(
+    non_camel_case_types,
+    clippy::upper_case_acronyms,
+    clippy::enum_variant_names,
+    reason = "the names are the table's"
+)]
+#[non_exhaustive]
+#[repr(u32)]
+pub enum TessellatorPartitioning {
+    /// The value 1.
+    Integer = 1,
+    /// The value 2.
+    Pow2 = 2,
+    /// The value 3.
+    FractionalOdd = 3,
+    /// The value 4.
+    FractionalEven = 4,
+}
+impl TessellatorPartitioning {
+    /// Every value, in the table's order.
+    pub const fn all() -> &'static [Self] {
+        &[Self::Integer, Self::Pow2, Self::FractionalOdd, Self::FractionalEven]
+    }
+    /// The name in the table.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Integer => "Integer",
+            Self::Pow2 => "Pow2",
+            Self::FractionalOdd => "FractionalOdd",
+            Self::FractionalEven => "FractionalEven",
+        }
+    }
+    /// The value with this name in the table.
+    pub fn from_name(name: &str) -> Option<Self> {
+        match name {
+            "Integer" => Some(Self::Integer),
+            "Pow2" => Some(Self::Pow2),
+            "FractionalOdd" => Some(Self::FractionalOdd),
+            "FractionalEven" => Some(Self::FractionalEven),
+            _ => None,
+        }
+    }
+}
+impl TessellatorPartitioning {
+    /// The number that stands for this in DXIL.
+    pub const fn number(self) -> u32 {
+        self as u32
+    }
+    /// The value that a number stands for in DXIL.
+    #[allow(unreachable_patterns, reason = "the values may take every number")]
+    pub const fn from_number(number: u32) -> Option<Self> {
+        match number {
+            1 => Some(Self::Integer),
+            2 => Some(Self::Pow2),
+            3 => Some(Self::FractionalOdd),
+            4 => Some(Self::FractionalEven),
+            _ => None,
+        }
+    }
+}
+/// What the tessellator makes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[allow(
+    non_camel_case_types,
+    clippy::upper_case_acronyms,
+    clippy::enum_variant_names,
+    reason = "the names are the table's"
+)]
+#[non_exhaustive]
+#[repr(u32)]
+pub enum TessellatorOutputPrimitive {
+    /// The value 1.
+    Point = 1,
+    /// The value 2.
+    Line = 2,
+    /// The value 3.
+    TriangleCW = 3,
+    /// The value 4.
+    TriangleCCW = 4,
+}
+impl TessellatorOutputPrimitive {
+    /// Every value, in the table's order.
+    pub const fn all() -> &'static [Self] {
+        &[Self::Point, Self::Line, Self::TriangleCW, Self::TriangleCCW]
+    }
+    /// The name in the table.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Point => "Point",
+            Self::Line => "Line",
+            Self::TriangleCW => "TriangleCW",
+            Self::TriangleCCW => "TriangleCCW",
+        }
+    }
+    /// The value with this name in the table.
+    pub fn from_name(name: &str) -> Option<Self> {
+        match name {
+            "Point" => Some(Self::Point),
+            "Line" => Some(Self::Line),
+            "TriangleCW" => Some(Self::TriangleCW),
+            "TriangleCCW" => Some(Self::TriangleCCW),
+            _ => None,
+        }
+    }
+}
+impl TessellatorOutputPrimitive {
+    /// The number that stands for this in DXIL.
+    pub const fn number(self) -> u32 {
+        self as u32
+    }
+    /// The value that a number stands for in DXIL.
+    #[allow(unreachable_patterns, reason = "the values may take every number")]
+    pub const fn from_number(number: u32) -> Option<Self> {
+        match number {
+            1 => Some(Self::Point),
+            2 => Some(Self::Line),
+            3 => Some(Self::TriangleCW),
+            4 => Some(Self::TriangleCCW),
+            _ => None,
+        }
+    }
+}
+/// What a mesh shader's indices make.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[allow(
+    non_camel_case_types,
+    clippy::upper_case_acronyms,
+    clippy::enum_variant_names,
+    reason = "the names are the table's"
+)]
+#[non_exhaustive]
+#[repr(u32)]
+pub enum MeshOutputTopology {
+    /// The value 1.
+    Line = 1,
+    /// The value 2.
+    Triangle = 2,
+}
+impl MeshOutputTopology {
+    /// Every value, in the table's order.
+    pub const fn all() -> &'static [Self] {
+        &[Self::Line, Self::Triangle]
+    }
+    /// The name in the table.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Line => "Line",
+            Self::Triangle => "Triangle",
+        }
+    }
+    /// The value with this name in the table.
+    pub fn from_name(name: &str) -> Option<Self> {
+        match name {
+            "Line" => Some(Self::Line),
+            "Triangle" => Some(Self::Triangle),
+            _ => None,
+        }
+    }
+}
+impl MeshOutputTopology {
+    /// The number that stands for this in DXIL.
+    pub const fn number(self) -> u32 {
+        self as u32
+    }
+    /// The value that a number stands for in DXIL.
+    #[allow(unreachable_patterns, reason = "the values may take every number")]
+    pub const fn from_number(number: u32) -> Option<Self> {
+        match number {
+            1 => Some(Self::Line),
+            2 => Some(Self::Triangle),
+            _ => None,
+        }
+    }
+}
 /// The stages, as metadata and containers number them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[allow(

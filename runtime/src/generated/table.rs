@@ -18603,6 +18603,148 @@ pub static TABLE: ::dxtab_table::Table = {
                     unrestricted: None,
                 },
                 Enum {
+                    name: Borrowed("SemanticKind"),
+                    doc: Borrowed("What an element of a signature means."),
+                    bits: 32,
+                    flags: false,
+                    values: Borrowed(
+                        &[
+                            EnumValue::new("Arbitrary", 0),
+                            EnumValue::new("VertexID", 1),
+                            EnumValue::new("InstanceID", 2),
+                            EnumValue::new("Position", 3),
+                            EnumValue::new("RenderTargetArrayIndex", 4),
+                            EnumValue::new("ViewPortArrayIndex", 5),
+                            EnumValue::new("ClipDistance", 6),
+                            EnumValue::new("CullDistance", 7),
+                            EnumValue::new("OutputControlPointID", 8),
+                            EnumValue::new("DomainLocation", 9),
+                            EnumValue::new("PrimitiveID", 10),
+                            EnumValue::new("GSInstanceID", 11),
+                            EnumValue::new("SampleIndex", 12),
+                            EnumValue::new("IsFrontFace", 13),
+                            EnumValue::new("Coverage", 14),
+                            EnumValue::new("InnerCoverage", 15),
+                            EnumValue::new("Target", 16),
+                            EnumValue::new("Depth", 17),
+                            EnumValue::new("DepthLessEqual", 18),
+                            EnumValue::new("DepthGreaterEqual", 19),
+                            EnumValue::new("StencilRef", 20),
+                            EnumValue::new("DispatchThreadID", 21),
+                            EnumValue::new("GroupID", 22),
+                            EnumValue::new("GroupIndex", 23),
+                            EnumValue::new("GroupThreadID", 24),
+                            EnumValue::new("TessFactor", 25),
+                            EnumValue::new("InsideTessFactor", 26),
+                            EnumValue::new("ViewID", 27),
+                            EnumValue::new("Barycentrics", 28),
+                            EnumValue::new("ShadingRate", 29),
+                            EnumValue::new("CullPrimitive", 30),
+                            EnumValue::new("StartVertexLocation", 31),
+                            EnumValue::new("StartInstanceLocation", 32),
+                        ],
+                    ),
+                    needs: Borrowed(&[]),
+                    unrestricted: None,
+                },
+                Enum {
+                    name: Borrowed("InterpolationMode"),
+                    doc: Borrowed(
+                        "How a pixel shader's input is computed from its values at the vertices.",
+                    ),
+                    bits: 32,
+                    flags: false,
+                    values: Borrowed(
+                        &[
+                            EnumValue::new("Undefined", 0),
+                            EnumValue::new("Constant", 1),
+                            EnumValue::new("Linear", 2),
+                            EnumValue::new("LinearCentroid", 3),
+                            EnumValue::new("LinearNoperspective", 4),
+                            EnumValue::new("LinearNoperspectiveCentroid", 5),
+                            EnumValue::new("LinearSample", 6),
+                            EnumValue::new("LinearNoperspectiveSample", 7),
+                        ],
+                    ),
+                    needs: Borrowed(&[]),
+                    unrestricted: None,
+                },
+                Enum {
+                    name: Borrowed("PrimitiveTopology"),
+                    doc: Borrowed("What a geometry shader's vertices make."),
+                    bits: 32,
+                    flags: false,
+                    values: Borrowed(
+                        &[
+                            EnumValue::new("PointList", 1),
+                            EnumValue::new("LineList", 2),
+                            EnumValue::new("LineStrip", 3),
+                            EnumValue::new("TriangleList", 4),
+                            EnumValue::new("TriangleStrip", 5),
+                        ],
+                    ),
+                    needs: Borrowed(&[]),
+                    unrestricted: None,
+                },
+                Enum {
+                    name: Borrowed("TessellatorDomain"),
+                    doc: Borrowed("The shape of a patch."),
+                    bits: 32,
+                    flags: false,
+                    values: Borrowed(
+                        &[
+                            EnumValue::new("IsoLine", 1),
+                            EnumValue::new("Tri", 2),
+                            EnumValue::new("Quad", 3),
+                        ],
+                    ),
+                    needs: Borrowed(&[]),
+                    unrestricted: None,
+                },
+                Enum {
+                    name: Borrowed("TessellatorPartitioning"),
+                    doc: Borrowed("How tessellation factors are rounded."),
+                    bits: 32,
+                    flags: false,
+                    values: Borrowed(
+                        &[
+                            EnumValue::new("Integer", 1),
+                            EnumValue::new("Pow2", 2),
+                            EnumValue::new("FractionalOdd", 3),
+                            EnumValue::new("FractionalEven", 4),
+                        ],
+                    ),
+                    needs: Borrowed(&[]),
+                    unrestricted: None,
+                },
+                Enum {
+                    name: Borrowed("TessellatorOutputPrimitive"),
+                    doc: Borrowed("What the tessellator makes."),
+                    bits: 32,
+                    flags: false,
+                    values: Borrowed(
+                        &[
+                            EnumValue::new("Point", 1),
+                            EnumValue::new("Line", 2),
+                            EnumValue::new("TriangleCW", 3),
+                            EnumValue::new("TriangleCCW", 4),
+                        ],
+                    ),
+                    needs: Borrowed(&[]),
+                    unrestricted: None,
+                },
+                Enum {
+                    name: Borrowed("MeshOutputTopology"),
+                    doc: Borrowed("What a mesh shader's indices make."),
+                    bits: 32,
+                    flags: false,
+                    values: Borrowed(
+                        &[EnumValue::new("Line", 1), EnumValue::new("Triangle", 2)],
+                    ),
+                    needs: Borrowed(&[]),
+                    unrestricted: None,
+                },
+                Enum {
                     name: Borrowed("ShaderKind"),
                     doc: Borrowed("The stages, as metadata and containers number them."),
                     bits: 32,
@@ -60652,6 +60794,1386 @@ pub static TABLE: ::dxtab_table::Table = {
                                 function: Borrowed("tan"),
                                 operands: 1,
                                 replacement: Replacement::Call(Borrowed("native_tan")),
+                            },
+                        ],
+                    ),
+                },
+            ],
+        ),
+        semantics: Borrowed(
+            &[
+                Semantic {
+                    name: Borrowed("Arbitrary"),
+                    kind: 0,
+                    doc: Borrowed("A semantic of the user's own, such as TEXCOORD."),
+                    hlsl: Borrowed(""),
+                    since: Version::from_minor(0),
+                    types: Borrowed(&[]),
+                    columns: None,
+                    op: None,
+                    part_values: Borrowed(&[]),
+                    uses: Borrowed(
+                        &[
+                            SemanticUse {
+                                point: SignaturePoint::VSIn,
+                                interpretation: Interpretation::Arbitrary,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::VSOut,
+                                interpretation: Interpretation::Arbitrary,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::HSCPIn,
+                                interpretation: Interpretation::Arbitrary,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::HSCPOut,
+                                interpretation: Interpretation::Arbitrary,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::PCOut,
+                                interpretation: Interpretation::Arbitrary,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::DSIn,
+                                interpretation: Interpretation::Arbitrary,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::DSCPIn,
+                                interpretation: Interpretation::Arbitrary,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::DSOut,
+                                interpretation: Interpretation::Arbitrary,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::GSVIn,
+                                interpretation: Interpretation::Arbitrary,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::GSOut,
+                                interpretation: Interpretation::Arbitrary,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::PSIn,
+                                interpretation: Interpretation::Arbitrary,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::MSOut,
+                                interpretation: Interpretation::Arbitrary,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::MSPOut,
+                                interpretation: Interpretation::Arbitrary,
+                                shader_flags: 0,
+                            },
+                        ],
+                    ),
+                },
+                Semantic {
+                    name: Borrowed("VertexID"),
+                    kind: 1,
+                    doc: Borrowed("The index of the vertex."),
+                    hlsl: Borrowed("SV_VertexID"),
+                    since: Version::from_minor(0),
+                    types: Borrowed(&[3, 5]),
+                    columns: Some(1),
+                    op: None,
+                    part_values: Borrowed(
+                        &[
+                            PartValue {
+                                domain: None,
+                                rows: Borrowed(&[6]),
+                            },
+                        ],
+                    ),
+                    uses: Borrowed(
+                        &[
+                            SemanticUse {
+                                point: SignaturePoint::VSIn,
+                                interpretation: Interpretation::SystemValue,
+                                shader_flags: 0,
+                            },
+                        ],
+                    ),
+                },
+                Semantic {
+                    name: Borrowed("InstanceID"),
+                    kind: 2,
+                    doc: Borrowed("The index of the instance."),
+                    hlsl: Borrowed("SV_InstanceID"),
+                    since: Version::from_minor(0),
+                    types: Borrowed(&[3, 5]),
+                    columns: Some(1),
+                    op: None,
+                    part_values: Borrowed(
+                        &[
+                            PartValue {
+                                domain: None,
+                                rows: Borrowed(&[8]),
+                            },
+                        ],
+                    ),
+                    uses: Borrowed(
+                        &[
+                            SemanticUse {
+                                point: SignaturePoint::VSIn,
+                                interpretation: Interpretation::SystemValue,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::VSOut,
+                                interpretation: Interpretation::Arbitrary,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::HSCPIn,
+                                interpretation: Interpretation::Arbitrary,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::HSCPOut,
+                                interpretation: Interpretation::Arbitrary,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::DSCPIn,
+                                interpretation: Interpretation::Arbitrary,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::DSOut,
+                                interpretation: Interpretation::Arbitrary,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::GSVIn,
+                                interpretation: Interpretation::Arbitrary,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::GSOut,
+                                interpretation: Interpretation::Arbitrary,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::PSIn,
+                                interpretation: Interpretation::Arbitrary,
+                                shader_flags: 0,
+                            },
+                        ],
+                    ),
+                },
+                Semantic {
+                    name: Borrowed("Position"),
+                    kind: 3,
+                    doc: Borrowed(
+                        "The position in clip space, or in a pixel shader on the screen.",
+                    ),
+                    hlsl: Borrowed("SV_Position"),
+                    since: Version::from_minor(0),
+                    types: Borrowed(&[8, 9]),
+                    columns: Some(4),
+                    op: None,
+                    part_values: Borrowed(
+                        &[
+                            PartValue {
+                                domain: None,
+                                rows: Borrowed(&[1]),
+                            },
+                        ],
+                    ),
+                    uses: Borrowed(
+                        &[
+                            SemanticUse {
+                                point: SignaturePoint::VSIn,
+                                interpretation: Interpretation::Arbitrary,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::VSOut,
+                                interpretation: Interpretation::SystemValue,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::HSCPIn,
+                                interpretation: Interpretation::SystemValue,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::HSCPOut,
+                                interpretation: Interpretation::SystemValue,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::PCOut,
+                                interpretation: Interpretation::Arbitrary,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::DSIn,
+                                interpretation: Interpretation::Arbitrary,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::DSCPIn,
+                                interpretation: Interpretation::SystemValue,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::DSOut,
+                                interpretation: Interpretation::SystemValue,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::GSVIn,
+                                interpretation: Interpretation::SystemValue,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::GSOut,
+                                interpretation: Interpretation::SystemValue,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::PSIn,
+                                interpretation: Interpretation::SystemValue,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::MSOut,
+                                interpretation: Interpretation::SystemValue,
+                                shader_flags: 0,
+                            },
+                        ],
+                    ),
+                },
+                Semantic {
+                    name: Borrowed("RenderTargetArrayIndex"),
+                    kind: 4,
+                    doc: Borrowed(
+                        "The layer of the render target that a primitive is drawn to.",
+                    ),
+                    hlsl: Borrowed("SV_RenderTargetArrayIndex"),
+                    since: Version::from_minor(0),
+                    types: Borrowed(&[3, 5]),
+                    columns: Some(1),
+                    op: None,
+                    part_values: Borrowed(
+                        &[
+                            PartValue {
+                                domain: None,
+                                rows: Borrowed(&[4]),
+                            },
+                        ],
+                    ),
+                    uses: Borrowed(
+                        &[
+                            SemanticUse {
+                                point: SignaturePoint::VSIn,
+                                interpretation: Interpretation::Arbitrary,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::VSOut,
+                                interpretation: Interpretation::SystemValue,
+                                shader_flags: 512,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::HSCPIn,
+                                interpretation: Interpretation::SystemValue,
+                                shader_flags: 512,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::HSCPOut,
+                                interpretation: Interpretation::SystemValue,
+                                shader_flags: 512,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::PCOut,
+                                interpretation: Interpretation::Arbitrary,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::DSIn,
+                                interpretation: Interpretation::Arbitrary,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::DSCPIn,
+                                interpretation: Interpretation::SystemValue,
+                                shader_flags: 512,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::DSOut,
+                                interpretation: Interpretation::SystemValue,
+                                shader_flags: 512,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::GSVIn,
+                                interpretation: Interpretation::SystemValue,
+                                shader_flags: 512,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::GSOut,
+                                interpretation: Interpretation::SystemValue,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::PSIn,
+                                interpretation: Interpretation::SystemValue,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::MSPOut,
+                                interpretation: Interpretation::SystemValue,
+                                shader_flags: 0,
+                            },
+                        ],
+                    ),
+                },
+                Semantic {
+                    name: Borrowed("ViewPortArrayIndex"),
+                    kind: 5,
+                    doc: Borrowed("The viewport that a primitive is drawn to."),
+                    hlsl: Borrowed("SV_ViewportArrayIndex"),
+                    since: Version::from_minor(0),
+                    types: Borrowed(&[3, 5]),
+                    columns: Some(1),
+                    op: None,
+                    part_values: Borrowed(
+                        &[
+                            PartValue {
+                                domain: None,
+                                rows: Borrowed(&[5]),
+                            },
+                        ],
+                    ),
+                    uses: Borrowed(
+                        &[
+                            SemanticUse {
+                                point: SignaturePoint::VSIn,
+                                interpretation: Interpretation::Arbitrary,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::VSOut,
+                                interpretation: Interpretation::SystemValue,
+                                shader_flags: 512,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::HSCPIn,
+                                interpretation: Interpretation::SystemValue,
+                                shader_flags: 512,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::HSCPOut,
+                                interpretation: Interpretation::SystemValue,
+                                shader_flags: 512,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::PCOut,
+                                interpretation: Interpretation::Arbitrary,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::DSIn,
+                                interpretation: Interpretation::Arbitrary,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::DSCPIn,
+                                interpretation: Interpretation::SystemValue,
+                                shader_flags: 512,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::DSOut,
+                                interpretation: Interpretation::SystemValue,
+                                shader_flags: 512,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::GSVIn,
+                                interpretation: Interpretation::SystemValue,
+                                shader_flags: 512,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::GSOut,
+                                interpretation: Interpretation::SystemValue,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::PSIn,
+                                interpretation: Interpretation::SystemValue,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::MSPOut,
+                                interpretation: Interpretation::SystemValue,
+                                shader_flags: 0,
+                            },
+                        ],
+                    ),
+                },
+                Semantic {
+                    name: Borrowed("ClipDistance"),
+                    kind: 6,
+                    doc: Borrowed("Distances to planes. What is negative is clipped."),
+                    hlsl: Borrowed("SV_ClipDistance"),
+                    since: Version::from_minor(0),
+                    types: Borrowed(&[8, 9]),
+                    columns: None,
+                    op: None,
+                    part_values: Borrowed(
+                        &[
+                            PartValue {
+                                domain: None,
+                                rows: Borrowed(&[2]),
+                            },
+                        ],
+                    ),
+                    uses: Borrowed(
+                        &[
+                            SemanticUse {
+                                point: SignaturePoint::VSIn,
+                                interpretation: Interpretation::Arbitrary,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::VSOut,
+                                interpretation: Interpretation::ClipOrCull,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::HSCPIn,
+                                interpretation: Interpretation::ClipOrCull,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::HSCPOut,
+                                interpretation: Interpretation::ClipOrCull,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::PCOut,
+                                interpretation: Interpretation::Arbitrary,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::DSIn,
+                                interpretation: Interpretation::Arbitrary,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::DSCPIn,
+                                interpretation: Interpretation::ClipOrCull,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::DSOut,
+                                interpretation: Interpretation::ClipOrCull,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::GSVIn,
+                                interpretation: Interpretation::ClipOrCull,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::GSOut,
+                                interpretation: Interpretation::ClipOrCull,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::PSIn,
+                                interpretation: Interpretation::ClipOrCull,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::MSOut,
+                                interpretation: Interpretation::ClipOrCull,
+                                shader_flags: 0,
+                            },
+                        ],
+                    ),
+                },
+                Semantic {
+                    name: Borrowed("CullDistance"),
+                    kind: 7,
+                    doc: Borrowed(
+                        "Distances to planes. A primitive that is wholly negative is dropped.",
+                    ),
+                    hlsl: Borrowed("SV_CullDistance"),
+                    since: Version::from_minor(0),
+                    types: Borrowed(&[8, 9]),
+                    columns: None,
+                    op: None,
+                    part_values: Borrowed(
+                        &[
+                            PartValue {
+                                domain: None,
+                                rows: Borrowed(&[3]),
+                            },
+                        ],
+                    ),
+                    uses: Borrowed(
+                        &[
+                            SemanticUse {
+                                point: SignaturePoint::VSIn,
+                                interpretation: Interpretation::Arbitrary,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::VSOut,
+                                interpretation: Interpretation::ClipOrCull,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::HSCPIn,
+                                interpretation: Interpretation::ClipOrCull,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::HSCPOut,
+                                interpretation: Interpretation::ClipOrCull,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::PCOut,
+                                interpretation: Interpretation::Arbitrary,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::DSIn,
+                                interpretation: Interpretation::Arbitrary,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::DSCPIn,
+                                interpretation: Interpretation::ClipOrCull,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::DSOut,
+                                interpretation: Interpretation::ClipOrCull,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::GSVIn,
+                                interpretation: Interpretation::ClipOrCull,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::GSOut,
+                                interpretation: Interpretation::ClipOrCull,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::PSIn,
+                                interpretation: Interpretation::ClipOrCull,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::MSOut,
+                                interpretation: Interpretation::ClipOrCull,
+                                shader_flags: 0,
+                            },
+                        ],
+                    ),
+                },
+                Semantic {
+                    name: Borrowed("OutputControlPointID"),
+                    kind: 8,
+                    doc: Borrowed("The control point that a hull shader computes."),
+                    hlsl: Borrowed("SV_OutputControlPointID"),
+                    since: Version::from_minor(0),
+                    types: Borrowed(&[]),
+                    columns: None,
+                    op: Some(OpId(107)),
+                    part_values: Borrowed(&[]),
+                    uses: Borrowed(
+                        &[
+                            SemanticUse {
+                                point: SignaturePoint::HSIn,
+                                interpretation: Interpretation::NotInSignature,
+                                shader_flags: 0,
+                            },
+                        ],
+                    ),
+                },
+                Semantic {
+                    name: Borrowed("DomainLocation"),
+                    kind: 9,
+                    doc: Borrowed("The place of a vertex in its patch."),
+                    hlsl: Borrowed("SV_DomainLocation"),
+                    since: Version::from_minor(0),
+                    types: Borrowed(&[]),
+                    columns: None,
+                    op: Some(OpId(105)),
+                    part_values: Borrowed(&[]),
+                    uses: Borrowed(
+                        &[
+                            SemanticUse {
+                                point: SignaturePoint::DSIn,
+                                interpretation: Interpretation::NotInSignature,
+                                shader_flags: 0,
+                            },
+                        ],
+                    ),
+                },
+                Semantic {
+                    name: Borrowed("PrimitiveID"),
+                    kind: 10,
+                    doc: Borrowed("The index of the primitive or patch."),
+                    hlsl: Borrowed("SV_PrimitiveID"),
+                    since: Version::from_minor(0),
+                    types: Borrowed(&[3, 5]),
+                    columns: Some(1),
+                    op: Some(OpId(108)),
+                    part_values: Borrowed(
+                        &[
+                            PartValue {
+                                domain: None,
+                                rows: Borrowed(&[7]),
+                            },
+                        ],
+                    ),
+                    uses: Borrowed(
+                        &[
+                            SemanticUse {
+                                point: SignaturePoint::PCIn,
+                                interpretation: Interpretation::NotInSignature,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::HSIn,
+                                interpretation: Interpretation::NotInSignature,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::DSIn,
+                                interpretation: Interpretation::NotInSignature,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::GSIn,
+                                interpretation: Interpretation::Shadow,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::GSOut,
+                                interpretation: Interpretation::Generated,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::PSIn,
+                                interpretation: Interpretation::Generated,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::MSPOut,
+                                interpretation: Interpretation::SystemValue,
+                                shader_flags: 0,
+                            },
+                        ],
+                    ),
+                },
+                Semantic {
+                    name: Borrowed("GSInstanceID"),
+                    kind: 11,
+                    doc: Borrowed("The instance of a geometry shader."),
+                    hlsl: Borrowed("SV_GSInstanceID"),
+                    since: Version::from_minor(0),
+                    types: Borrowed(&[]),
+                    columns: None,
+                    op: Some(OpId(100)),
+                    part_values: Borrowed(&[]),
+                    uses: Borrowed(
+                        &[
+                            SemanticUse {
+                                point: SignaturePoint::GSIn,
+                                interpretation: Interpretation::NotInSignature,
+                                shader_flags: 0,
+                            },
+                        ],
+                    ),
+                },
+                Semantic {
+                    name: Borrowed("SampleIndex"),
+                    kind: 12,
+                    doc: Borrowed(
+                        "The sample that is shaded. It makes a pixel shader run for each sample.",
+                    ),
+                    hlsl: Borrowed("SV_SampleIndex"),
+                    since: Version::from_minor(0),
+                    types: Borrowed(&[3, 5]),
+                    columns: Some(1),
+                    op: Some(OpId(90)),
+                    part_values: Borrowed(
+                        &[
+                            PartValue {
+                                domain: None,
+                                rows: Borrowed(&[10]),
+                            },
+                        ],
+                    ),
+                    uses: Borrowed(
+                        &[
+                            SemanticUse {
+                                point: SignaturePoint::PSIn,
+                                interpretation: Interpretation::Shadow,
+                                shader_flags: 0,
+                            },
+                        ],
+                    ),
+                },
+                Semantic {
+                    name: Borrowed("IsFrontFace"),
+                    kind: 13,
+                    doc: Borrowed("Whether the primitive faces the viewer."),
+                    hlsl: Borrowed("SV_IsFrontFace"),
+                    since: Version::from_minor(0),
+                    types: Borrowed(&[4, 5]),
+                    columns: Some(1),
+                    op: None,
+                    part_values: Borrowed(
+                        &[
+                            PartValue {
+                                domain: None,
+                                rows: Borrowed(&[9]),
+                            },
+                        ],
+                    ),
+                    uses: Borrowed(
+                        &[
+                            SemanticUse {
+                                point: SignaturePoint::GSOut,
+                                interpretation: Interpretation::Generated,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::PSIn,
+                                interpretation: Interpretation::Generated,
+                                shader_flags: 0,
+                            },
+                        ],
+                    ),
+                },
+                Semantic {
+                    name: Borrowed("Coverage"),
+                    kind: 14,
+                    doc: Borrowed("A bit for each sample that is covered."),
+                    hlsl: Borrowed("SV_Coverage"),
+                    since: Version::from_minor(0),
+                    types: Borrowed(&[5]),
+                    columns: Some(1),
+                    op: Some(OpId(91)),
+                    part_values: Borrowed(
+                        &[
+                            PartValue {
+                                domain: None,
+                                rows: Borrowed(&[66]),
+                            },
+                        ],
+                    ),
+                    uses: Borrowed(
+                        &[
+                            SemanticUse {
+                                point: SignaturePoint::PSIn,
+                                interpretation: Interpretation::NotInSignature,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::PSOut,
+                                interpretation: Interpretation::NotPacked,
+                                shader_flags: 0,
+                            },
+                        ],
+                    ),
+                },
+                Semantic {
+                    name: Borrowed("InnerCoverage"),
+                    kind: 15,
+                    doc: Borrowed("Whether the pixel is certain to be wholly covered."),
+                    hlsl: Borrowed("SV_InnerCoverage"),
+                    since: Version::from_minor(0),
+                    types: Borrowed(&[]),
+                    columns: None,
+                    op: Some(OpId(92)),
+                    part_values: Borrowed(
+                        &[
+                            PartValue {
+                                domain: None,
+                                rows: Borrowed(&[70]),
+                            },
+                        ],
+                    ),
+                    uses: Borrowed(
+                        &[
+                            SemanticUse {
+                                point: SignaturePoint::PSIn,
+                                interpretation: Interpretation::NotInSignature,
+                                shader_flags: 0,
+                            },
+                        ],
+                    ),
+                },
+                Semantic {
+                    name: Borrowed("Target"),
+                    kind: 16,
+                    doc: Borrowed("The colour for a render target."),
+                    hlsl: Borrowed("SV_Target"),
+                    since: Version::from_minor(0),
+                    types: Borrowed(&[1, 2, 3, 4, 5, 8, 9]),
+                    columns: None,
+                    op: None,
+                    part_values: Borrowed(
+                        &[
+                            PartValue {
+                                domain: None,
+                                rows: Borrowed(&[64]),
+                            },
+                        ],
+                    ),
+                    uses: Borrowed(
+                        &[
+                            SemanticUse {
+                                point: SignaturePoint::PSOut,
+                                interpretation: Interpretation::Target,
+                                shader_flags: 0,
+                            },
+                        ],
+                    ),
+                },
+                Semantic {
+                    name: Borrowed("Depth"),
+                    kind: 17,
+                    doc: Borrowed("The pixel's depth."),
+                    hlsl: Borrowed("SV_Depth"),
+                    since: Version::from_minor(0),
+                    types: Borrowed(&[8, 9]),
+                    columns: Some(1),
+                    op: None,
+                    part_values: Borrowed(
+                        &[
+                            PartValue {
+                                domain: None,
+                                rows: Borrowed(&[65]),
+                            },
+                        ],
+                    ),
+                    uses: Borrowed(
+                        &[
+                            SemanticUse {
+                                point: SignaturePoint::PSOut,
+                                interpretation: Interpretation::NotPacked,
+                                shader_flags: 0,
+                            },
+                        ],
+                    ),
+                },
+                Semantic {
+                    name: Borrowed("DepthLessEqual"),
+                    kind: 18,
+                    doc: Borrowed("A depth that is at most the interpolated one."),
+                    hlsl: Borrowed("SV_DepthLessEqual"),
+                    since: Version::from_minor(0),
+                    types: Borrowed(&[8, 9]),
+                    columns: Some(1),
+                    op: None,
+                    part_values: Borrowed(
+                        &[
+                            PartValue {
+                                domain: None,
+                                rows: Borrowed(&[68]),
+                            },
+                        ],
+                    ),
+                    uses: Borrowed(
+                        &[
+                            SemanticUse {
+                                point: SignaturePoint::PSOut,
+                                interpretation: Interpretation::NotPacked,
+                                shader_flags: 0,
+                            },
+                        ],
+                    ),
+                },
+                Semantic {
+                    name: Borrowed("DepthGreaterEqual"),
+                    kind: 19,
+                    doc: Borrowed("A depth that is at least the interpolated one."),
+                    hlsl: Borrowed("SV_DepthGreaterEqual"),
+                    since: Version::from_minor(0),
+                    types: Borrowed(&[8, 9]),
+                    columns: Some(1),
+                    op: None,
+                    part_values: Borrowed(
+                        &[
+                            PartValue {
+                                domain: None,
+                                rows: Borrowed(&[67]),
+                            },
+                        ],
+                    ),
+                    uses: Borrowed(
+                        &[
+                            SemanticUse {
+                                point: SignaturePoint::PSOut,
+                                interpretation: Interpretation::NotPacked,
+                                shader_flags: 0,
+                            },
+                        ],
+                    ),
+                },
+                Semantic {
+                    name: Borrowed("StencilRef"),
+                    kind: 20,
+                    doc: Borrowed("The reference value for the stencil test."),
+                    hlsl: Borrowed("SV_StencilRef"),
+                    since: Version::from_minor(0),
+                    types: Borrowed(&[3, 5]),
+                    columns: Some(1),
+                    op: None,
+                    part_values: Borrowed(
+                        &[
+                            PartValue {
+                                domain: None,
+                                rows: Borrowed(&[69]),
+                            },
+                        ],
+                    ),
+                    uses: Borrowed(
+                        &[
+                            SemanticUse {
+                                point: SignaturePoint::PSOut,
+                                interpretation: Interpretation::NotPacked,
+                                shader_flags: 2048,
+                            },
+                        ],
+                    ),
+                },
+                Semantic {
+                    name: Borrowed("DispatchThreadID"),
+                    kind: 21,
+                    doc: Borrowed("The thread's place in the dispatch."),
+                    hlsl: Borrowed("SV_DispatchThreadID"),
+                    since: Version::from_minor(0),
+                    types: Borrowed(&[]),
+                    columns: None,
+                    op: Some(OpId(93)),
+                    part_values: Borrowed(&[]),
+                    uses: Borrowed(
+                        &[
+                            SemanticUse {
+                                point: SignaturePoint::CSIn,
+                                interpretation: Interpretation::NotInSignature,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::MSIn,
+                                interpretation: Interpretation::NotInSignature,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::ASIn,
+                                interpretation: Interpretation::NotInSignature,
+                                shader_flags: 0,
+                            },
+                        ],
+                    ),
+                },
+                Semantic {
+                    name: Borrowed("GroupID"),
+                    kind: 22,
+                    doc: Borrowed("The group's place in the dispatch."),
+                    hlsl: Borrowed("SV_GroupID"),
+                    since: Version::from_minor(0),
+                    types: Borrowed(&[]),
+                    columns: None,
+                    op: Some(OpId(94)),
+                    part_values: Borrowed(&[]),
+                    uses: Borrowed(
+                        &[
+                            SemanticUse {
+                                point: SignaturePoint::CSIn,
+                                interpretation: Interpretation::NotInSignature,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::MSIn,
+                                interpretation: Interpretation::NotInSignature,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::ASIn,
+                                interpretation: Interpretation::NotInSignature,
+                                shader_flags: 0,
+                            },
+                        ],
+                    ),
+                },
+                Semantic {
+                    name: Borrowed("GroupIndex"),
+                    kind: 23,
+                    doc: Borrowed("The thread's place in its group, as one number."),
+                    hlsl: Borrowed("SV_GroupIndex"),
+                    since: Version::from_minor(0),
+                    types: Borrowed(&[]),
+                    columns: None,
+                    op: Some(OpId(96)),
+                    part_values: Borrowed(&[]),
+                    uses: Borrowed(
+                        &[
+                            SemanticUse {
+                                point: SignaturePoint::CSIn,
+                                interpretation: Interpretation::NotInSignature,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::MSIn,
+                                interpretation: Interpretation::NotInSignature,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::ASIn,
+                                interpretation: Interpretation::NotInSignature,
+                                shader_flags: 0,
+                            },
+                        ],
+                    ),
+                },
+                Semantic {
+                    name: Borrowed("GroupThreadID"),
+                    kind: 24,
+                    doc: Borrowed("The thread's place in its group."),
+                    hlsl: Borrowed("SV_GroupThreadID"),
+                    since: Version::from_minor(0),
+                    types: Borrowed(&[]),
+                    columns: None,
+                    op: Some(OpId(95)),
+                    part_values: Borrowed(&[]),
+                    uses: Borrowed(
+                        &[
+                            SemanticUse {
+                                point: SignaturePoint::CSIn,
+                                interpretation: Interpretation::NotInSignature,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::MSIn,
+                                interpretation: Interpretation::NotInSignature,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::ASIn,
+                                interpretation: Interpretation::NotInSignature,
+                                shader_flags: 0,
+                            },
+                        ],
+                    ),
+                },
+                Semantic {
+                    name: Borrowed("TessFactor"),
+                    kind: 25,
+                    doc: Borrowed("How finely each edge of a patch is divided."),
+                    hlsl: Borrowed("SV_TessFactor"),
+                    since: Version::from_minor(0),
+                    types: Borrowed(&[8, 9]),
+                    columns: Some(1),
+                    op: None,
+                    part_values: Borrowed(
+                        &[
+                            PartValue {
+                                domain: Some(1),
+                                rows: Borrowed(&[16, 15]),
+                            },
+                            PartValue {
+                                domain: Some(2),
+                                rows: Borrowed(&[13]),
+                            },
+                            PartValue {
+                                domain: Some(3),
+                                rows: Borrowed(&[11]),
+                            },
+                        ],
+                    ),
+                    uses: Borrowed(
+                        &[
+                            SemanticUse {
+                                point: SignaturePoint::PCOut,
+                                interpretation: Interpretation::TessFactor,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::DSIn,
+                                interpretation: Interpretation::TessFactor,
+                                shader_flags: 0,
+                            },
+                        ],
+                    ),
+                },
+                Semantic {
+                    name: Borrowed("InsideTessFactor"),
+                    kind: 26,
+                    doc: Borrowed("How finely the inside of a patch is divided."),
+                    hlsl: Borrowed("SV_InsideTessFactor"),
+                    since: Version::from_minor(0),
+                    types: Borrowed(&[8, 9]),
+                    columns: Some(1),
+                    op: None,
+                    part_values: Borrowed(
+                        &[
+                            PartValue {
+                                domain: Some(2),
+                                rows: Borrowed(&[14]),
+                            },
+                            PartValue {
+                                domain: Some(3),
+                                rows: Borrowed(&[12]),
+                            },
+                        ],
+                    ),
+                    uses: Borrowed(
+                        &[
+                            SemanticUse {
+                                point: SignaturePoint::PCOut,
+                                interpretation: Interpretation::TessFactor,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::DSIn,
+                                interpretation: Interpretation::TessFactor,
+                                shader_flags: 0,
+                            },
+                        ],
+                    ),
+                },
+                Semantic {
+                    name: Borrowed("ViewID"),
+                    kind: 27,
+                    doc: Borrowed("The view that is drawn."),
+                    hlsl: Borrowed("SV_ViewID"),
+                    since: Version::from_minor(1),
+                    types: Borrowed(&[]),
+                    columns: None,
+                    op: Some(OpId(138)),
+                    part_values: Borrowed(&[]),
+                    uses: Borrowed(
+                        &[
+                            SemanticUse {
+                                point: SignaturePoint::VSIn,
+                                interpretation: Interpretation::NotInSignature,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::PCIn,
+                                interpretation: Interpretation::NotInSignature,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::HSIn,
+                                interpretation: Interpretation::NotInSignature,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::DSIn,
+                                interpretation: Interpretation::NotInSignature,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::GSIn,
+                                interpretation: Interpretation::NotInSignature,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::PSIn,
+                                interpretation: Interpretation::NotInSignature,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::MSIn,
+                                interpretation: Interpretation::NotInSignature,
+                                shader_flags: 0,
+                            },
+                        ],
+                    ),
+                },
+                Semantic {
+                    name: Borrowed("Barycentrics"),
+                    kind: 28,
+                    doc: Borrowed(
+                        "The weights of the primitive's vertices at the pixel.",
+                    ),
+                    hlsl: Borrowed("SV_Barycentrics"),
+                    since: Version::from_minor(1),
+                    types: Borrowed(&[8, 9]),
+                    columns: Some(3),
+                    op: None,
+                    part_values: Borrowed(
+                        &[
+                            PartValue {
+                                domain: None,
+                                rows: Borrowed(&[23]),
+                            },
+                        ],
+                    ),
+                    uses: Borrowed(
+                        &[
+                            SemanticUse {
+                                point: SignaturePoint::PSIn,
+                                interpretation: Interpretation::NotPacked,
+                                shader_flags: 4194304,
+                            },
+                        ],
+                    ),
+                },
+                Semantic {
+                    name: Borrowed("ShadingRate"),
+                    kind: 29,
+                    doc: Borrowed("How many pixels share one run of the pixel shader."),
+                    hlsl: Borrowed("SV_ShadingRate"),
+                    since: Version::from_minor(4),
+                    types: Borrowed(&[3, 5]),
+                    columns: Some(1),
+                    op: None,
+                    part_values: Borrowed(
+                        &[
+                            PartValue {
+                                domain: None,
+                                rows: Borrowed(&[24]),
+                            },
+                        ],
+                    ),
+                    uses: Borrowed(
+                        &[
+                            SemanticUse {
+                                point: SignaturePoint::VSOut,
+                                interpretation: Interpretation::SystemValue,
+                                shader_flags: 16777216,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::HSCPIn,
+                                interpretation: Interpretation::SystemValue,
+                                shader_flags: 16777216,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::HSCPOut,
+                                interpretation: Interpretation::SystemValue,
+                                shader_flags: 16777216,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::DSCPIn,
+                                interpretation: Interpretation::SystemValue,
+                                shader_flags: 16777216,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::DSOut,
+                                interpretation: Interpretation::SystemValue,
+                                shader_flags: 16777216,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::GSVIn,
+                                interpretation: Interpretation::SystemValue,
+                                shader_flags: 16777216,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::GSOut,
+                                interpretation: Interpretation::SystemValue,
+                                shader_flags: 16777216,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::PSIn,
+                                interpretation: Interpretation::SystemValue,
+                                shader_flags: 16777216,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::MSPOut,
+                                interpretation: Interpretation::SystemValue,
+                                shader_flags: 0,
+                            },
+                        ],
+                    ),
+                },
+                Semantic {
+                    name: Borrowed("CullPrimitive"),
+                    kind: 30,
+                    doc: Borrowed("Whether a mesh's primitive is dropped."),
+                    hlsl: Borrowed("SV_CullPrimitive"),
+                    since: Version::from_minor(0),
+                    types: Borrowed(&[1]),
+                    columns: Some(1),
+                    op: None,
+                    part_values: Borrowed(
+                        &[
+                            PartValue {
+                                domain: None,
+                                rows: Borrowed(&[25]),
+                            },
+                        ],
+                    ),
+                    uses: Borrowed(
+                        &[
+                            SemanticUse {
+                                point: SignaturePoint::PSIn,
+                                interpretation: Interpretation::NotInSignature,
+                                shader_flags: 0,
+                            },
+                            SemanticUse {
+                                point: SignaturePoint::MSPOut,
+                                interpretation: Interpretation::NotPacked,
+                                shader_flags: 0,
+                            },
+                        ],
+                    ),
+                },
+                Semantic {
+                    name: Borrowed("StartVertexLocation"),
+                    kind: 31,
+                    doc: Borrowed("The first vertex that the draw call named."),
+                    hlsl: Borrowed("SV_StartVertexLocation"),
+                    since: Version::from_minor(8),
+                    types: Borrowed(&[]),
+                    columns: None,
+                    op: Some(OpId(244)),
+                    part_values: Borrowed(&[]),
+                    uses: Borrowed(
+                        &[
+                            SemanticUse {
+                                point: SignaturePoint::VSIn,
+                                interpretation: Interpretation::NotInSignature,
+                                shader_flags: 0,
+                            },
+                        ],
+                    ),
+                },
+                Semantic {
+                    name: Borrowed("StartInstanceLocation"),
+                    kind: 32,
+                    doc: Borrowed("The first instance that the draw call named."),
+                    hlsl: Borrowed("SV_StartInstanceLocation"),
+                    since: Version::from_minor(8),
+                    types: Borrowed(&[]),
+                    columns: None,
+                    op: Some(OpId(245)),
+                    part_values: Borrowed(&[]),
+                    uses: Borrowed(
+                        &[
+                            SemanticUse {
+                                point: SignaturePoint::VSIn,
+                                interpretation: Interpretation::NotInSignature,
+                                shader_flags: 0,
                             },
                         ],
                     ),

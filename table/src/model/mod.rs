@@ -11,6 +11,7 @@ mod policy;
 mod resource;
 mod role;
 mod rule;
+mod semantic;
 mod types;
 
 use alloc::borrow::Cow;
@@ -24,6 +25,7 @@ pub use policy::*;
 pub use resource::*;
 pub use role::*;
 pub use rule::*;
+pub use semantic::*;
 pub use types::*;
 
 use crate::Version;
@@ -60,6 +62,9 @@ pub struct Table {
     pub resource_kinds: List<ResourceKindFacts>,
     #[doc(hidden)]
     pub handle_types: List<HandleType>,
+    /// In order of kind.
+    #[doc(hidden)]
+    pub semantics: List<Semantic>,
     #[doc(hidden)]
     pub natives: List<NativeFacts>,
     #[doc(hidden)]

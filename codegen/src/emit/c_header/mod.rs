@@ -3,6 +3,7 @@
 mod builtins;
 mod library;
 mod ops;
+mod semantics;
 
 use dxtab_table::matcher::{MATRIX_PREFIX, OP_PREFIX};
 use dxtab_table::model::{
@@ -25,6 +26,7 @@ const TEMPLATES: &[Template] = &[
     template!("c/sema.h"),
     template!("c/messages.h"),
     template!("c/library.h"),
+    template!("c/semantics.h"),
 ];
 
 const NEVER: &str = "DXTAB_NEVER";
@@ -52,6 +54,7 @@ struct Header<'t> {
     constants: Vec<Constants>,
     enums: Vec<EnumRows<'t>>,
     library: library::Library,
+    semantics: semantics::Semantics,
     #[serde(flatten)]
     ops: ops::Ops<'t>,
     #[serde(flatten)]
@@ -138,6 +141,7 @@ pub(crate) fn render(table: &Table) -> String {
     let stages = Stage::ALL.iter().map(stage).collect();
     let ops = ops::lay_out(table, &mut shared);
     let builtins = builtins::lay_out(table, &mut shared);
+    let semantics = semantics::lay_out(table, &mut shared.names);
     let Shared { mut names, mut constants, timelines, .. } = shared;
     constants
         .extend(table.enums.iter().map(|known| Constants::of_enum(known, "DXTAB_", &mut names)));
@@ -166,6 +170,7 @@ pub(crate) fn render(table: &Table) -> String {
         constants,
         enums: table.enums.iter().map(|known| enum_rows(known, &mut first_value)).collect(),
         library: library::lay_out(table),
+        semantics,
         ops,
         builtins,
     };

@@ -117,7 +117,7 @@ macro_rules! words {
 structs! {
     Table {
         ops, reserved, enums, structs, resource_kinds, handle_types, natives, requirements,
-        shader_flags, rules, builtins, policies,
+        shader_flags, rules, builtins, policies, semantics,
     }
     ResourceKindFacts {
         name, number, classes, contents, coordinates, offsets, gradients, dimensions, texture,
@@ -129,6 +129,9 @@ structs! {
     ConditionalFlag { flag, condition }
     ShaderFlagFacts { flag, feature, with, unless, validator }
     HandleType { name, doc, kinds, arguments }
+    Semantic { name, kind, doc, hlsl, since, types, columns, op, part_values, uses }
+    PartValue { domain, rows }
+    SemanticUse { point, interpretation, shader_flags }
     NativeFacts { native, doc, signatures, memory }
     NativeSignature { text, params, result }
     Op {
@@ -185,6 +188,7 @@ enums! {
 }
 
 words!(Memory, OpFlag, Precision, Native, Property, BinaryOp, Predicate, CastOp, Element, Passing);
+words!(SignaturePoint, Interpretation);
 words!(Role, RegisterClass, Contents, HandleArgument, OperandTest, TermOperator, Fact);
 
 by! {
