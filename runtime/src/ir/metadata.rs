@@ -5,9 +5,9 @@ use std::ops::{Index, IndexMut};
 
 use cranelift_entity::{PrimaryMap, entity_impl};
 use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::{Text, Value, unescape};
+use super::{Text, Type, Value, unescape};
 
 /// A node, string or wrapped constant. These are not interned.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -57,6 +57,8 @@ pub(crate) struct Metadata<'a> {
     nodes: PrimaryMap<Md, MdData<'a>>,
     /// `!dx.valver = !{!1}`, by the name without its `!`.
     pub named: IndexMap<Text<'a>, Vec<Md>, FxBuildHasher>,
+    /// The `T` of each constant that was written with the type `T*`.
+    pub pointees: FxHashMap<Md, Type>,
 }
 
 impl<'a> Metadata<'a> {

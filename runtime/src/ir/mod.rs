@@ -14,7 +14,9 @@ mod instruction;
 mod layout;
 mod metadata;
 mod module;
+mod node;
 mod parse;
+mod post_dominators;
 mod print;
 mod text;
 mod types;
@@ -37,7 +39,11 @@ pub(crate) use instruction::{
 pub(crate) use layout::DataLayout;
 pub(crate) use metadata::{Attachment, Field, Md, MdData, Metadata};
 pub(crate) use module::{Global, GlobalData, GlobalKind, Linkage, Module};
+#[allow(unused_imports)]
+pub(crate) use node::Node;
 pub(crate) use parse::parse;
+#[allow(unused_imports)]
+pub(crate) use post_dominators::PostDominators;
 pub(crate) use print::print;
 pub(crate) use text::{Span, Text, escape, unescape};
 pub(crate) use types::{FloatKind, Type, TypeData, Types};

@@ -61,6 +61,8 @@ pub(crate) struct GlobalData<'a> {
     pub address_space: u32,
     pub align: Option<Align>,
     pub attrs: SignatureAttrs<'a>,
+    /// Each parameter that was written with a type `T*`, and its `T`.
+    pub param_pointees: Vec<(usize, Type)>,
     /// Clauses such as `section "x"` and `comdat($f)`.
     pub clauses: Vec<Text<'a>>,
     pub attachments: Vec<Attachment>,
@@ -83,6 +85,7 @@ impl<'a> GlobalData<'a> {
             address_space: 0,
             align: None,
             attrs: SignatureAttrs::default(),
+            param_pointees: Vec::new(),
             clauses: Vec::new(),
             attachments: Vec::new(),
             offset: Origin::NOWHERE,

@@ -231,7 +231,11 @@ impl<'a> Parser<'_, 'a> {
         self.list(b')', |parser| {
             variadic = parser.scanner.eat_word("...");
             if !variadic {
-                params.push(parser.value_type()?);
+                let (ty, pointee) = parser.type_and_pointee()?;
+                if let Some(pointee) = pointee {
+                    data.param_pointees.push((params.len(), pointee));
+                }
+                params.push(ty);
                 data.attrs.params.push(parser.value_attributes()?);
                 let named = parser.scanner.peek() == b'%';
                 names.push(named.then(|| parser.scanner.sigil_name()).transpose()?);

@@ -78,9 +78,19 @@ impl<'a> Parser<'_, 'a> {
             }
             (b'!', _) => return self.node(),
             _ if self.scanner.eat_word("null") => MdData::Null,
-            _ => MdData::Value(self.typed_constant()?),
+            _ => return self.wrapped_constant(),
         };
         self.add_node(data)
+    }
+
+    fn wrapped_constant(&mut self) -> Result<Md> {
+        let (ty, pointee) = self.type_and_pointee()?;
+        let value = self.constant(ty)?;
+        let node = self.add_node(MdData::Value(value))?;
+        if let Some(pointee) = pointee {
+            self.module.metadata.pointees.insert(node, pointee);
+        }
+        Ok(node)
     }
 
     fn node_contents(&mut self, distinct: bool) -> Result<MdData<'a>> {

@@ -33,6 +33,8 @@ struct Parser<'s, 'a> {
     attribute_count: usize,
     type_text_bytes: usize,
     named_types: types::NamedTypes<'a>,
+    /// The `T` of the last type that was written as `T*`.
+    last_pointee: Option<Type>,
     /// Types and constants in brackets that have been parsed, by their text.
     spelt_types: FxHashMap<&'a str, Type>,
     spelt_constants: FxHashMap<(Type, &'a str), Value>,
@@ -59,6 +61,7 @@ pub(crate) fn parse<'a>(text: &'a str, source: &Source<'_>) -> Result<Module<'a>
         attribute_count: 0,
         type_text_bytes: 0,
         named_types: types::NamedTypes::default(),
+        last_pointee: None,
         spelt_types: FxHashMap::default(),
         spelt_constants: FxHashMap::default(),
         last_flags: ("fast", Flags::FAST),

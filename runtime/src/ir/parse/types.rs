@@ -50,15 +50,28 @@ impl<'a> Parser<'_, 'a> {
             ty = match self.scanner.peek() {
                 b'(' => self.nested(|parser| parser.function_type(ty, start))?,
                 // LLVM still reads a typed pointer, as `ptr`.
-                b'*' => self.scanner.expect(b'*').map(|()| Type::PTR)?,
+                b'*' => {
+                    self.scanner.expect(b'*')?;
+                    self.last_pointee = Some(ty);
+                    Type::PTR
+                }
                 b'a' if self.scanner.at_word("addrspace") => {
                     let space = self.address_space()?;
                     self.scanner.expect(b'*')?;
+                    self.last_pointee = Some(ty);
                     self.intern(TypeData::Ptr(space), start)?
                 }
                 _ => return Ok(ty),
             };
         }
+    }
+
+    /// A type that a value can have, and its `T` if it is written as `T*`.
+    pub(super) fn type_and_pointee(&mut self) -> Result<(Type, Option<Type>)> {
+        self.last_pointee = None;
+        let ty = self.value_type()?;
+        let is_pointer = matches!(self.module.types[ty], TypeData::Ptr(_));
+        Ok((ty, self.last_pointee.filter(|_| is_pointer)))
     }
 
     /// A type that a value can have.
