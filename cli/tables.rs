@@ -47,8 +47,17 @@ impl TableArgs {
 
     /// Checks the tables, to render outputs from them.
     pub fn load(&self) -> Outcome<Tables> {
+        self.load_with(|loader| loader)
+    }
+
+    /// Checks the tables, and tries each rule with every case that could differ from another.
+    pub fn load_exhaustively(&self) -> Outcome<Tables> {
+        self.load_with(Loader::exhaustive)
+    }
+
+    fn load_with(&self, configure: fn(Loader<'static>) -> Loader<'static>) -> Outcome<Tables> {
         let inputs = self.read()?;
-        load(loader(&inputs).released(&TABLE)).map_err(|mut mistakes| {
+        load(configure(loader(&inputs).released(&TABLE))).map_err(|mut mistakes| {
             let ops = built_in().next().filter(|_| !self.table.is_empty());
             if ops.is_some_and(|ops| load(loader([&ops].into_iter().chain(&inputs))).is_ok()) {
                 let help = "`--table` replaces the built-in tables, and `--extend` adds to them";

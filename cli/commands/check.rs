@@ -31,7 +31,7 @@ impl Check {
                 Diagnostic::error(format!("`{file}` needs a flag before it")).help(help),
             ));
         }
-        let tables = self.tables.load()?;
+        let tables = self.tables.load_exhaustively()?;
         reporter.report(&tables.warnings());
         let table = tables.table();
         let (ops, rules, builtins) = (table.ops.len(), table.rules.len(), table.builtins.len());

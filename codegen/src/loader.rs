@@ -26,6 +26,7 @@ use crate::{Error, resolve, syntax};
 pub struct Loader<'a> {
     files: Vec<(String, String)>,
     released: Option<&'a Table>,
+    is_exhaustive: bool,
 }
 
 /// Tables that have no mistake, ready to render.
@@ -40,6 +41,7 @@ pub struct Tables {
     pub(crate) clang: Vec<Declaration>,
     /// The ops came from `DXIL.td`.
     pub(crate) imported: bool,
+    pub(crate) warnings: Vec<Diagnostic>,
 }
 
 impl<'a> Loader<'a> {
@@ -60,6 +62,15 @@ impl<'a> Loader<'a> {
     #[must_use]
     pub fn released(self, table: &'a Table) -> Self {
         Self { released: Some(table), ..self }
+    }
+
+    /// Tries each rule with every case that could differ from another, as `dxtab check` does.
+    ///
+    /// Otherwise a rule is tried with a sample of lengths and constants, which is quicker, and a
+    /// call that it does not work for is refused when it is lowered.
+    #[must_use]
+    pub fn exhaustive(self) -> Self {
+        Self { is_exhaustive: true, ..self }
     }
 
     /// Checks the files and resolves them into one table.
@@ -99,6 +110,7 @@ impl<'a> Loader<'a> {
         let texts = texts.collect::<Result<Vec<_>, _>>().map_err(|error| vec![error])?;
         let mut cx =
             Context::new(self.files.iter().zip(&texts).map(|((name, _), text)| (&**name, &**text)));
+        cx.is_exhaustive = self.is_exhaustive;
         let files = cx
             .files()
             .into_iter()
@@ -119,7 +131,8 @@ impl Tables {
         &self.table
     }
 
-    /// What will stop [`Output::LlvmOps`](crate::Output::LlvmOps), if the tables are meant for it.
+    /// Likely slips, and what will stop [`Output::LlvmOps`](crate::Output::LlvmOps) if the tables
+    /// are meant for it.
     #[doc(hidden)]
     pub fn warnings(&self) -> Vec<Diagnostic> {
         let misfits = self.llvm.as_ref().err().filter(|_| self.has_llvm_section);
@@ -127,6 +140,7 @@ impl Tables {
             misfit.severity = Severity::Warning;
             misfit.note("this stops only `dxtab emit llvm-ops`")
         };
-        misfits.into_iter().flatten().cloned().map(warning).collect()
+        let misfits = misfits.into_iter().flatten().cloned().map(warning);
+        self.warnings.iter().cloned().chain(misfits).collect()
     }
 }

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use dxtab_table::Diagnostic;
 use dxtab_table::matcher::Refusal;
 use dxtab_table::model::{BUILTIN_PREFIX, DERIVED_PREFIX, joined};
 use dxtab_table::source::{Source, blame_pasting};
+use dxtab_table::{Diagnostic, Severity};
 use rustc_hash::FxHashSet;
 
 use crate::syntax::Located;
@@ -110,6 +110,9 @@ pub(crate) struct Context<'a> {
     /// Each file with the offset at which its spans start.
     files: Vec<(usize, Source<'a>)>,
     mistakes: Vec<Details>,
+    warnings: Vec<Details>,
+    /// Rules are tried with every case that could differ from another, not with a sample.
+    pub is_exhaustive: bool,
     /// The names that faulty entries would have defined. Using one is not a second mistake.
     broken: FxHashSet<String>,
 }
@@ -119,7 +122,13 @@ impl<'a> Context<'a> {
         let files = files.into_iter().scan(0, |next, (name, text)| {
             Some((std::mem::replace(next, *next + text.len() + 1), Source::new(name, text)))
         });
-        Self { files: files.collect(), mistakes: Vec::new(), broken: FxHashSet::default() }
+        Self {
+            files: files.collect(),
+            mistakes: Vec::new(),
+            warnings: Vec::new(),
+            is_exhaustive: false,
+            broken: FxHashSet::default(),
+        }
     }
 
     pub fn files(&self) -> Vec<(usize, &'a str, &'a str)> {
@@ -128,6 +137,24 @@ impl<'a> Context<'a> {
 
     pub fn report(&mut self, mistake: Mistake) {
         self.mistakes.extend(mistake.0.map(|details| *details));
+    }
+
+    /// Notes something that is likely a slip, and that does not keep the tables from loading.
+    pub fn warn(&mut self, mistake: Mistake) {
+        self.warnings.extend(mistake.0.map(|details| *details));
+    }
+
+    /// The warnings so far as messages, in the order of the files.
+    pub fn take_warnings(&mut self) -> Vec<Diagnostic> {
+        let mut warnings = std::mem::take(&mut self.warnings);
+        warnings.sort_by_key(|details| details.places[0].0);
+        warnings.dedup_by(|a, b| a.places == b.places && a.message == b.message);
+        let messages = warnings.into_iter().take(MAX_MISTAKES).map(|details| {
+            let mut message = self.diagnostic(details);
+            message.severity = Severity::Warning;
+            message
+        });
+        messages.collect()
     }
 
     /// The value, or `None` after reporting the mistake.

@@ -95,6 +95,15 @@ impl StructForm {
     pub fn name_for(&self, argument: Option<&Ty>) -> String {
         self.ir_name.replace("{T}", &argument.map(Ty::suffix).unwrap_or_default())
     }
+
+    /// The inverse of `name_for`, with void for no argument.
+    fn argument_in(&self, ir_name: &str) -> Option<Ty> {
+        let Some((head, tail)) = self.ir_name.split_once("{T}") else {
+            return (self.ir_name == ir_name).then_some(Ty::Void);
+        };
+        let suffix = ir_name.strip_prefix(head)?.strip_suffix(tail)?;
+        Ty::from_suffix(suffix).filter(|ty| self.types.contains(ty))
+    }
 }
 
 #[doc(hidden)]
@@ -120,25 +129,24 @@ impl Table {
                 Ty::Named(self[id].form(argument, precision)?.name_for(argument))
             }
             Type::Pointer(_, space) => Ty::Pointer(space.into()),
+            Type::AnyPointer(_) => Ty::Pointer(0),
+            Type::Resource(..) => return None,
         })
     }
 
-    /// The fields of the table's struct with this name in IR, such as `dx.types.ResRet.f32`.
+    /// The table's struct with this name in IR, such as `dx.types.ResRet.f32`, and its type
+    /// argument. That is void if it takes none.
+    pub fn struct_form(&self, ir_name: &str) -> Option<(&StructForm, Ty)> {
+        let mut forms = self.structs.iter().flat_map(|known| known.forms.iter());
+        forms.find_map(|form| Some((form, form.argument_in(ir_name)?)))
+    }
+
+    /// The fields of the table's struct with this name in IR.
     pub fn struct_fields(&self, ir_name: &str) -> Option<Vec<Ty>> {
-        self.structs.iter().flat_map(|known| known.forms.iter()).find_map(|form| {
-            let argument = match form.ir_name.split_once("{T}") {
-                None => (form.ir_name == ir_name).then_some(Ty::Void)?,
-                Some((head, tail)) => {
-                    Ty::from_suffix(ir_name.strip_prefix(head)?.strip_suffix(tail)?)
-                        .filter(|ty| form.types.contains(ty))?
-                }
-            };
-            let argument = core::slice::from_ref(&argument);
-            form.fields
-                .iter()
-                .map(|f| self.instantiate(f.ty, argument, Precision::Native))
-                .collect()
-        })
+        let (form, argument) = self.struct_form(ir_name)?;
+        let overload = [argument];
+        let fields = form.fields.iter();
+        fields.map(|field| self.instantiate(field.ty, &overload, Precision::Native)).collect()
     }
 }
 
@@ -200,18 +208,26 @@ impl Op {
         let given = self.params.iter().map(|param| param.ty).zip(args.iter().map(Option::as_ref));
         let given = given.chain([(self.result, result)]);
         let choose = |(var, index): (&TypeVar, u8)| {
-            let shown = given.clone().find_map(|(pattern, ty)| match pattern {
+            let shown = given.clone().find_map(|(pattern, ty)| match (pattern, ty?) {
                 _ if pattern.var() != Some(index) => None,
-                Type::Var(_) => ty.cloned(),
-                Type::Vector(..) => ty?.elem().map(Ty::Scalar),
+                (Type::Var(_), ty) => Some(ty.clone()),
+                // A struct's first field has the type of its argument.
+                (Type::Struct(..), Ty::Tuple(fields)) => fields.first()?.elem().map(Ty::Scalar),
+                (Type::Vector(..) | Type::Struct(..), ty) => ty.elem().map(Ty::Scalar),
                 _ => None,
             });
             let only = || match var.ever().scalars.iter().collect::<Vec<_>>()[..] {
                 [only] => Some(Ty::Scalar(only)),
                 _ => None,
             };
-            shown.or_else(only).ok_or_else(|| {
+            // What is wanted of a struct's fields is a hint, which a single overload outweighs.
+            let only_in_struct = || match self.result {
+                Type::Struct(..) if self.params.iter().all(|p| p.ty.var() != Some(index)) => only(),
+                _ => None,
+            };
+            only_in_struct().or(shown).or_else(only).ok_or_else(|| {
                 Refusal::new(format!("nothing here chooses `{}` of `{}`", var.name, self.name))
+                    .help(format!("name the overload, like `{}::<f32>(..)`", self.name))
             })
         };
         self.vars.iter().zip(0..).map(choose).collect()

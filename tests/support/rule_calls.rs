@@ -2,7 +2,7 @@
 
 use dxtab_table::Version;
 use dxtab_table::expand::{Arg, Binding};
-use dxtab_table::model::{Node, Rule, Scalar, Table, Ty, joined};
+use dxtab_table::model::{Node, Param, Rule, Scalar, StaticValue, Table, Ty, Type, joined};
 
 /// Besides DXIL's own widths, these stand for the odd ones.
 const WIDTHS: [u8; 11] = [1, 2, 5, 8, 16, 24, 32, 33, 48, 63, 64];
@@ -16,7 +16,12 @@ pub struct RuleCall<'t> {
 }
 
 /// A call for each overload that `rule` has in `version`; if it is lane-wise, one on vectors too.
+/// A rule on resources or on memory has none, since its operands must be made first.
 pub fn calls_of<'t>(table: &Table, rule: &'t Rule, version: Version) -> Vec<RuleCall<'t>> {
+    let needs_memory = |ty| matches!(ty, Type::Resource(..) | Type::AnyPointer(_));
+    if rule.params.iter().any(|param| needs_memory(param.ty)) {
+        return Vec::new();
+    }
     let mut bindings = vec![Binding::default()];
     let mut vary = |choices: &dyn Fn(Binding) -> Vec<Binding>| {
         bindings = bindings.iter().copied().flat_map(choices).collect();
@@ -27,7 +32,7 @@ pub fn calls_of<'t>(table: &Table, rule: &'t Rule, version: Version) -> Vec<Rule
             types.clone().map(|ty| with(binding, |b| b.types[at] = Some(ty))).collect()
         });
     }
-    for (at, var) in rule.lens.iter().enumerate() {
+    for (at, var) in rule.lens.iter().enumerate().filter(|(_, var)| var.derived.is_none()) {
         let lengths = if var.lengths.is_empty() { &LENGTHS[..] } else { &var.lengths };
         vary(&|binding| lengths.iter().map(|&n| with(binding, |b| b.lens[at] = Some(n))).collect());
     }
@@ -50,42 +55,59 @@ fn calls_with<'t>(
     version: Version,
 ) -> Vec<RuleCall<'t>> {
     let mut lists = vec![Vec::new()];
-    // As in LLVM, an operand with a fixed type stays scalar beside one that is overloaded.
-    let is_overloaded = rule.params.iter().any(|param| param.ty.var().is_some());
     for param in rule.params.iter() {
-        let ty = match binding.instantiate(table, param.ty).unwrap() {
-            Ty::Scalar(scalar)
-                if !param.constant && (param.ty.var().is_some() || !is_overloaded) =>
-            {
-                Ty::shaped(scalar, binding.lanes)
-            }
-            ty => ty,
+        let values = values_of(table, rule, param, version);
+        let longer = |list: &Vec<StaticValue>| {
+            values.iter().map(|&value| [&list[..], &[value]].concat()).collect::<Vec<_>>()
         };
-        let constants: Vec<_> = match param.values {
-            _ if !param.constant => vec![None],
-            Some(id) => {
-                let usable = |value| table[id].needs_of(value).all(|need| need.since <= version);
-                table[id]
-                    .values
-                    .iter()
-                    .map(|known| known.value)
-                    .filter(|&v| usable(v))
-                    .map(Some)
-                    .collect()
-            }
-            None => {
-                let max = param.max.map_or(ty.elem().map_or(0, Scalar::mask), u64::from);
-                constants(rule).into_iter().filter(|&value| value <= max).map(Some).collect()
-            }
-        };
-        let longer = |list: &Vec<Arg>| {
-            let each = constants.iter().map(|&constant| Arg { ty: ty.clone(), constant });
-            each.map(|arg| [&list[..], &[arg]].concat()).collect::<Vec<_>>()
-        };
-        lists = lists.iter().flat_map(longer).take(64).collect();
+        lists = lists.iter().flat_map(longer).take(128).collect();
     }
-    let result = binding.result(table, rule).unwrap();
-    lists.into_iter().map(|args| RuleCall { rule, args, result: result.clone() }).collect()
+    lists.iter().filter_map(|operands| call_with(table, rule, *binding, operands)).collect()
+}
+
+fn values_of(table: &Table, rule: &Rule, param: &Param, version: Version) -> Vec<StaticValue> {
+    let values: Vec<_> = match (param.ty, param.values) {
+        (_, Some(id)) if param.constant => {
+            let usable = |&value: &u64| table[id].needs_of(value).all(|need| need.since <= version);
+            table[id].values.iter().map(|known| known.value).filter(usable).collect()
+        }
+        (Type::Scalar(ty), None) if param.constant => {
+            let max = param.max.map_or(ty.mask(), u64::from);
+            constants(rule).into_iter().filter(|&value| value <= max).collect()
+        }
+        _ => return vec![StaticValue::Unknown],
+    };
+    values.into_iter().map(StaticValue::Constant).collect()
+}
+
+/// `None` if these constants ask for a vector that cannot exist.
+fn call_with<'t>(
+    table: &Table,
+    rule: &'t Rule,
+    mut binding: Binding,
+    operands: &[StaticValue],
+) -> Option<RuleCall<'t>> {
+    if !binding.derive_lengths(table, rule, operands) {
+        return None;
+    }
+    let mut args = binding.args(table, rule, operands).unwrap();
+    let mut result = binding.result(table, rule).unwrap();
+    // As in LLVM, an operand with a fixed type stays scalar beside one that is overloaded, and a
+    // matrix is a vector even if it has one element.
+    let is_overloaded = rule.params.iter().any(|param| param.ty.var().is_some());
+    let lanes = if rule.has_derived_lengths() { Some(1) } else { binding.lanes };
+    for (param, arg) in rule.params.iter().zip(&mut args) {
+        if let Ty::Scalar(scalar) = arg.ty
+            && !param.constant
+            && (param.ty.var().is_some() || !is_overloaded)
+        {
+            arg.ty = Ty::shaped(scalar, lanes);
+        }
+    }
+    if let Ty::Scalar(scalar) = result {
+        result = Ty::shaped(scalar, lanes);
+    }
+    Some(RuleCall { rule, args, result })
 }
 
 /// Ten single bits, some mixes of them, and the values that the formula has an arm for.
@@ -95,7 +117,7 @@ fn constants(rule: &Rule) -> Vec<u64> {
         _ => Vec::new(),
     });
     let mut values: Vec<u64> =
-        (0..10).map(|bit| 1 << bit).chain((0..1024).step_by(93)).chain(arms).collect();
+        (0..10).map(|bit| 1 << bit).chain((0..1024).step_by(93)).chain([3]).chain(arms).collect();
     values.sort_unstable();
     values.dedup();
     values

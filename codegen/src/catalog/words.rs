@@ -104,6 +104,6 @@ pub(crate) fn types_by_version(
 pub(crate) fn pattern(table: &Table, ty: Type, vars: &[String], lens: &[String]) -> String {
     let var =
         |name: &String| TypeVar { name: name.clone().into(), types: Timeline(List::default()) };
-    let len = |name: &String| LenVar { name: name.clone().into(), lengths: List::default() };
+    let len = |name: &String| LenVar::new(name.clone(), List::default());
     spell(table, &Vec::from_iter(vars.iter().map(var)), &Vec::from_iter(lens.iter().map(len)), ty)
 }

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use dxtab_table::model::{Body, Node, Rule, TypeSet, joined};
+use dxtab_table::model::{
+    Body, DerivedLength, Elem, Factor, Node, Rule, Ty, Type, TypeSet, joined,
+};
 use dxtab_table::{Table, Version};
 
 use super::ops::compare_operands;
@@ -70,6 +72,7 @@ fn compare_forms(subject: &mut Subject, tables: Pair<&Table>, forms: Pair<&[Rule
         if !subject.changes[first..].iter().any(|change| change.breaking) {
             compare_combinations(subject, Pair { old, new });
         }
+        compare_resources(subject, tables, Pair { old, new });
         compare_operands(subject, tables, Pair { old: &old[0].params, new: &new[0].params });
     }
     let bodies =
@@ -173,9 +176,20 @@ fn shape(table: &Table, rule: &Rule) -> String {
     if rule.sig.is_empty() {
         return "(..)".into();
     }
-    let (vars, lens) =
-        (["T", "U", "V", "W"].map(String::from), ["N", "M", "K", "L"].map(String::from));
-    let spell = |ty| words::pattern(table, ty, &vars, &lens);
+    let vars = ["T", "U", "V", "W"].map(String::from);
+    let mut free_names = ["N", "M", "K", "L"].into_iter();
+    let lens = rule.lens.iter().map(|var| match &var.derived {
+        Some(derived) => spell_derived(derived),
+        None => free_names.next().unwrap_or_default().to_owned(),
+    });
+    let lens: Vec<_> = lens.collect();
+    // Which resources an operand takes is compared by itself, whatever their set is called.
+    let spell = |ty| match ty {
+        Type::Resource(_, None) => "Resource".to_owned(),
+        Type::Resource(_, Some(Elem::Scalar(scalar))) => format!("Resource<{scalar}>"),
+        Type::Resource(_, Some(Elem::Var(var))) => format!("Resource<{}>", vars[usize::from(var)]),
+        _ => words::pattern(table, ty, &vars, &lens),
+    };
     let results = match &*rule.results {
         [] => "void".into(),
         [only] => spell(*only),
@@ -193,5 +207,34 @@ pub(super) fn meaning(table: &Table, rule: &Rule) -> String {
         }
         Body::Native(native, _) => format!("native {}", native.name()),
         Body::Refused(why) => format!("refused: {why}"),
+    }
+}
+
+/// A derived length, with operands by their position, since their names may change.
+fn spell_derived(derived: &DerivedLength) -> String {
+    let factors = derived.factors.iter().map(|factor| match factor {
+        Factor::Number(number) => number.to_string(),
+        Factor::Operand(position) => format!("${position}"),
+        Factor::Property(position, property) => format!("${position}.{}", property.name()),
+    });
+    let product = factors.collect::<Vec<_>>().join(" * ");
+    if derived.allows_more { product + ".." } else { product }
+}
+
+/// Compares the resources that each operand takes, in forms of one shape.
+fn compare_resources(subject: &mut Subject, tables: Pair<&Table>, forms: Pair<&[&Rule]>) {
+    for (position, param) in forms.new[0].params.iter().enumerate() {
+        let resources = tables.zip(forms).map(|(table, forms)| {
+            let mut names = BTreeSet::new();
+            for rule in forms {
+                if let Type::Resource(id, _) = rule.params[position].ty {
+                    let members = table[id].members(table);
+                    names.extend(members.map(|member| table.spell(&Ty::Resource(member))));
+                }
+            }
+            names
+        });
+        let what = format!("for `{}`, the resource", param.name);
+        subject.members("overloads", &what, true, resources);
     }
 }

@@ -4,12 +4,14 @@
 
 use std::collections::BTreeSet;
 
+use dxtab_table::expand::Binding;
 use dxtab_table::model::{
-    Body, Builtin, Elem, EnumId, Len, Op, Passing, Precision, Rule, Scalar, Ty, Type, TypeSet,
-    joined,
+    Body, Builtin, EnumId, Len, Op, Param, Passing, Precision, ResourceProperty, Rule, Scalar,
+    StaticValue, Ty, Type, TypeSet, joined,
 };
 use dxtab_table::{Stage, Table, Target, Version};
 
+use super::handles;
 use crate::catalog::{Item, Paths};
 
 /// Resource intrinsics have no signature in the table, so these modules stand in for them.
@@ -17,6 +19,8 @@ const SAMPLES: &str = include_str!("../../templates/resource-examples.ll");
 const SAMPLE_SEPARATOR: &str = "\n; ---\n";
 /// The version to try first: common today, and without vector ops.
 const USUAL: Version = Version::from_minor(6);
+/// The address space of groupshared memory.
+const GROUPSHARED: u32 = 3;
 
 pub(super) struct Example {
     pub version: Version,
@@ -94,7 +98,7 @@ fn modules(table: &Table, item: Item<'_>, wanted: Option<&Ty>, version: Version)
         },
         _ => Vec::new(),
     };
-    calls.iter().map(|call: &Call| call.module(table)).collect()
+    calls.iter().filter_map(|call: &Call| call.module(table)).collect()
 }
 
 /// The members of a set, with the most ordinary first, or `wanted` alone if it is given.
@@ -135,62 +139,79 @@ fn op_call(table: &Table, op: &Op, wanted: Option<&Ty>, version: Version) -> Opt
 /// One call for each choice of the first type variable.
 fn rule_calls(table: &Table, rule: &Rule, wanted: Option<&Ty>, version: Version) -> Vec<Call> {
     let wanted_lanes = wanted.and_then(Ty::lanes);
-    let lanes = |len| match len {
-        Len::Fixed(lanes) => Some(lanes),
-        Len::Var(at) => {
-            let len = &rule.lens[usize::from(at)];
-            let tried = wanted_lanes.into_iter().chain([3]).chain(len.lengths.iter().copied());
-            tried.into_iter().find(|&lanes| len.allows(lanes))
+    let mut binding = Binding::default();
+    if rule.is_lanewise() {
+        binding.lanes = wanted_lanes;
+    }
+    for (var, slot) in rule.vars.iter().zip(&mut binding.types) {
+        *slot = choices(var.types.at(version), None).first().and_then(Ty::elem);
+    }
+    for (var, slot) in rule.lens.iter().zip(&mut binding.lens) {
+        if var.derived.is_none() {
+            let mut tried = wanted_lanes.into_iter().chain([3]).chain(var.lengths.iter().copied());
+            *slot = tried.find(|&lanes| var.allows(lanes));
         }
-    };
-    let call = |first: Option<Ty>| {
-        let others = rule
-            .vars
-            .iter()
-            .skip(1)
-            .map(|var| choices(var.types.at(version), None).into_iter().next());
-        let overload = first.into_iter().map(Some).chain(others).collect::<Option<Vec<_>>>()?;
-        let concrete = |ty| match ty {
-            Type::Vector(elem, len) => {
-                let scalar = match elem {
-                    Elem::Scalar(scalar) => scalar,
-                    Elem::Var(at) => overload[usize::from(at)].elem()?,
-                };
-                Some(Ty::Vector(scalar, lanes(len)?))
-            }
-            _ => table.instantiate(ty, &overload, Precision::Native),
-        };
-        let shaped = |ty, constant: bool| match concrete(ty)? {
-            Ty::Scalar(scalar) if rule.is_lanewise() && !constant => {
-                Some(Ty::shaped(scalar, wanted_lanes))
-            }
-            other => Some(other),
-        };
-        let operands = rule.params.iter().map(|param| {
-            Some(operand(
-                table,
-                &param.name,
-                shaped(param.ty, param.constant)?,
-                param.constant,
-                param.values,
-            ))
-        });
-        let mut results =
-            rule.results.iter().map(|&ty| shaped(ty, false)).collect::<Option<Vec<_>>>()?;
-        let result =
-            if results.len() > 1 { Ty::Tuple(results) } else { results.pop().unwrap_or_default() };
-        let suffixes =
-            overloaded_types(rule).map(|ty| Some(format!(".{}", shaped(ty, false)?.suffix())));
-        let callee = format!("llvm.{}{}", rule.intrinsic, suffixes.collect::<Option<String>>()?);
-        Some(Call { callee, operands: operands.collect::<Option<_>>()?, result })
+    }
+    let Some(first) = rule.vars.first() else {
+        return rule_call(table, rule, binding).into_iter().collect();
     };
     let wanted = wanted.and_then(Ty::elem).map(Ty::Scalar);
-    match rule.vars.first() {
-        Some(var) => choices(var.types.at(version), wanted.as_ref())
-            .into_iter()
-            .filter_map(|ty| call(Some(ty)))
-            .collect(),
-        None => call(None).into_iter().collect(),
+    let types = choices(first.types.at(version), wanted.as_ref());
+    let calls = types.iter().filter_map(|ty| {
+        binding.types[0] = ty.elem();
+        rule_call(table, rule, binding)
+    });
+    calls.collect()
+}
+
+fn rule_call(table: &Table, rule: &Rule, mut binding: Binding) -> Option<Call> {
+    let known: Vec<_> = rule.params.iter().map(|param| typical_value(table, rule, param)).collect();
+    if !binding.derive_lengths(table, rule, &known) {
+        return None;
+    }
+    let shaped = |ty| match ty {
+        Ty::Scalar(scalar) => Ty::shaped(scalar, binding.lanes),
+        other => other,
+    };
+    let mut operands = Vec::new();
+    for (param, arg) in rule.params.iter().zip(binding.args(table, rule, &known)?) {
+        let is_offset = |var: u8| {
+            let derived = rule.lens[usize::from(var)].derived.as_ref();
+            derived.is_some_and(|derived| derived.is_property(ResourceProperty::Offsets))
+        };
+        operands.push(match (param.ty, arg.constant) {
+            (_, Some(value)) => (arg.ty, value.to_string()),
+            (Type::AnyPointer(_), _) => (Ty::Pointer(GROUPSHARED), format!("@{}", param.name)),
+            // Most shader models take only constant offsets.
+            (Type::Vector(_, Len::Var(var)), _) if is_offset(var) => {
+                operand(table, &param.name, arg.ty, true, None)
+            }
+            _ if param.constant => operand(table, &param.name, arg.ty, true, param.values),
+            _ => operand(table, &param.name, shaped(arg.ty), false, param.values),
+        });
+    }
+
+    let mut callee = format!("llvm.{}", rule.intrinsic);
+    for ty in overloaded_types(rule) {
+        callee += &format!(".{}", shaped(binding.instantiate(table, ty)?).suffix());
+    }
+    Some(Call { callee, operands, result: binding.result(table, rule)? })
+}
+
+/// A value for an operand that the lengths of others may depend on.
+fn typical_value(table: &Table, rule: &Rule, param: &Param) -> StaticValue {
+    match param.ty {
+        Type::Resource(set, _) => {
+            let is_two_dimensional =
+                |resource: &_| ResourceProperty::Gradients.of(table, *resource) == 2;
+            let mut members = table[set].members(table);
+            let typical = members.find(is_two_dimensional).or(table[set].members(table).next());
+            typical.map_or(StaticValue::Unknown, StaticValue::Resource)
+        }
+        _ if param.constant && param.values.is_none() && rule.has_derived_lengths() => {
+            StaticValue::Constant(param.max.unwrap_or(2).min(2).into())
+        }
+        _ => StaticValue::Unknown,
     }
 }
 
@@ -204,7 +225,8 @@ fn overloaded_types(rule: &Rule) -> impl Iterator<Item = Type> {
         seen.insert(var) && rule.vars[usize::from(var)].ever().scalars.iter().count() != 1
     });
     vars.into_iter().filter_map(move |var| {
-        params().chain(rule.results.iter().copied()).find(|ty| ty.var() == Some(var))
+        let numbers = params().filter(|ty| !matches!(ty, Type::Resource(..) | Type::AnyPointer(_)));
+        numbers.chain(rule.results.iter().copied()).find(|ty| ty.var() == Some(var))
     })
 }
 
@@ -261,26 +283,49 @@ struct Call {
 }
 
 impl Call {
-    fn module(&self, table: &Table) -> String {
-        let mut structs = Vec::new();
-        for ty in self.operands.iter().map(|operand| &operand.0).chain([&self.result]) {
-            define_struct(table, ty, &mut structs);
+    /// A function that makes the call. It binds the resources that the call takes, and has its
+    /// other operands as parameters.
+    fn module(&self, table: &Table) -> Option<String> {
+        let mut definitions = Vec::new();
+        let mut declarations = BTreeSet::new();
+        let mut params = Vec::new();
+        let mut types = Vec::new();
+        let mut operands = Vec::new();
+        let mut body = String::new();
+        for (position, (ty, value)) in self.operands.iter().enumerate() {
+            define_struct(table, ty, &mut definitions);
+            let mut spelling = spelled(ty);
+            if let Ty::Resource(resource) = *ty {
+                let handle = handles::bind(table, resource, value, position, spelled)?;
+                body += &format!("  {}\n", handle.instruction);
+                declarations.insert(handle.declaration);
+                spelling = handle.ty;
+            } else if value.starts_with('@') {
+                let pointee = self.operands.iter().find_map(|(ty, _)| ty.elem())?;
+                let pointee = spelled(&Ty::Scalar(pointee));
+                definitions
+                    .push(format!("{value} = addrspace({GROUPSHARED}) global {pointee} undef\n"));
+            } else if value.starts_with('%') {
+                params.push(format!("{spelling} {value}"));
+            }
+            operands.push(format!("{spelling} {value}"));
+            types.push(spelling);
         }
-        let typed = |(ty, value): &(Ty, String)| format!("{} {value}", spelled(ty));
-        let params =
-            joined(self.operands.iter().filter(|operand| operand.1.starts_with('%')).map(typed));
-        let (callee, result) = (&self.callee, spelled(&self.result));
-        let call = format!("call {result} @{callee}({})", joined(self.operands.iter().map(typed)));
+        define_struct(table, &self.result, &mut definitions);
+
+        let result = spelled(&self.result);
+        let callee = format!("{result} @{}", self.callee);
+        let call = format!("call {callee}({})", joined(operands));
         // A number cannot clash with an operand's name.
-        let body = match self.result {
-            Ty::Void => format!("  {call}\n  ret void"),
-            _ => format!("  %1 = {call}\n  ret {result} %1"),
+        body += &match self.result {
+            Ty::Void => format!("  {call}\n  ret void\n"),
+            _ => format!("  %1 = {call}\n  ret {result} %1\n"),
         };
-        let types = joined(self.operands.iter().map(|operand| spelled(&operand.0)));
-        let structs = structs.concat();
-        format!(
-            "{structs}define {result} @example({params}) {{\n{body}\n}}\ndeclare {result} @{callee}({types})\n"
-        )
+        let mut module = definitions.concat();
+        module += &format!("define {result} @example({}) {{\n{body}}}\n", joined(params));
+        module += &format!("declare {callee}({})\n", joined(types));
+        module.extend(declarations);
+        Some(module)
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod example;
 mod find;
+mod handles;
 
 use std::fmt::Write;
 

@@ -2,12 +2,12 @@
 
 use dxtab_table::Table;
 use dxtab_table::model::{
-    Body, Elem, Formula, Node, NodeId, Op, OpId, Param, Rule, Timeline, Type, TypeSet, TypeVar,
-    joined,
+    Body, Elem, Formula, Node, NodeId, Op, OpId, Param, Rule, Struct, Timeline, Type, TypeArg,
+    TypeExpr, TypeSet, TypeVar, joined,
 };
 
 use super::enums;
-use super::rule::RuleSource;
+use super::rule_source::RuleSource;
 use super::signature::spell;
 use crate::mistake::{Checked, Mistake};
 use crate::syntax::{Located, NameOrNumber, Pins, Word};
@@ -29,8 +29,10 @@ pub(super) fn rule(
         Mistake::new(name.span, format!("`{}` has types that `from` cannot pass on", op.name))
             .help(format!("write a `[rule.\"{name}\"]` with its own `sig`"))
     })?;
-    let (mut params, mut nodes, mut spans, mut words) =
-        (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    let mut params = Vec::new();
+    let mut nodes = Vec::new();
+    let mut spans = Vec::new();
+    let mut words = Vec::new();
     for param in op.params.iter() {
         let pin = pins.named(&param.name);
         spans.push(pin.map_or(name.span, |pin| pin.span));
@@ -42,7 +44,7 @@ pub(super) fn rule(
         nodes.push(match pin {
             Some(pin) => pinned(table, op, param, pin)?,
             None => {
-                params.push(param.clone());
+                params.push(Param { role: None, ..param.clone() });
                 Node::Local(params.len() as u16 - 1)
             }
         });
@@ -55,7 +57,11 @@ pub(super) fn rule(
             format!("with these operands pinned, nothing chooses `{}`", var.name),
         ));
     }
-    nodes.push(Node::Op(id, (0..nodes.len() as NodeId).collect()));
+    let overload = named_overload(op);
+    let names = joined(op.vars.iter().map(|var| &var.name));
+    let callee =
+        if overload.is_empty() { op.name.to_string() } else { format!("{}::<{names}>", op.name) };
+    nodes.push(Node::Op(id, overload.into(), (0..nodes.len() as NodeId).collect()));
     spans.push(pins.first().map_or(name.span, |(_, first)| first.span));
 
     let spell = |&ty: &Type| spell(table, &op.vars, &[], ty);
@@ -67,7 +73,7 @@ pub(super) fn rule(
     let operands =
         joined(params.iter().map(|param| format!("{}: {}", param.name, spell(&param.ty))));
     let formula =
-        Formula { text: format!("{}({})", op.name, joined(words)).into(), nodes: nodes.into() };
+        Formula { text: format!("{callee}({})", joined(words)).into(), nodes: nodes.into() };
     let rule = Rule {
         intrinsic: name.value.clone().into(),
         doc: "".into(),
@@ -82,6 +88,13 @@ pub(super) fn rule(
         approximate: false,
     };
     Ok((rule, RuleSource { span: name.span, nodes: spans, domain: Vec::new() }))
+}
+
+/// The op's overload, if a call must name it because only a struct result shows a variable.
+fn named_overload(op: &Op) -> Vec<TypeArg> {
+    let Type::Struct(_, Some(_)) = op.result else { return Vec::new() };
+    let vars = 0..op.vars.len() as u8;
+    vars.map(|var| TypeArg { element: TypeExpr::Var(var), lanes: None }).collect()
 }
 
 fn pinned(table: &Table, op: &Op, param: &Param, pin: &Located<NameOrNumber>) -> Checked<Node> {
@@ -115,23 +128,36 @@ fn plain_results(table: &Table, op: &Op) -> Option<Vec<Type>> {
         !matches!(ty, Type::ElemOf(_) | Type::Struct(_, Some(_)) | Type::Pointer(Elem::Var(_), _))
     };
     let has_scalars = |var: &TypeVar| var.types.iter().all(|(_, set)| !set.scalars.is_empty());
-    if !op.params.iter().map(|param| &param.ty).chain([&op.result]).all(is_plain)
-        || !op.vars.iter().all(has_scalars)
-    {
+    if !op.params.iter().all(|param| is_plain(&param.ty)) || !op.vars.iter().all(has_scalars) {
         return None;
     }
-    Some(match op.result {
-        Type::Void => Vec::new(),
-        Type::Struct(id, _) => {
+    match op.result {
+        Type::Void => Some(Vec::new()),
+        Type::Struct(id, Some(var)) => generic_fields(&table[id], op, var),
+        Type::Struct(id, None) => {
             let fields: Vec<_> = table[id].forms[0].fields.iter().map(|field| field.ty).collect();
-            if fields.iter().all(|ty| matches!(ty, Type::Scalar(_))) {
-                fields
-            } else {
-                vec![op.result]
-            }
+            let are_scalars = fields.iter().all(|ty| matches!(ty, Type::Scalar(_)));
+            Some(if are_scalars { fields } else { vec![op.result] })
         }
-        other => vec![other],
-    })
+        other if is_plain(&other) => Some(vec![other]),
+        _ => None,
+    }
+}
+
+/// The fields of a struct whose argument is the op's variable `var`. `None` unless they are
+/// scalars, and the same ones for each of its scalar types.
+fn generic_fields(generic: &Struct, op: &Op, var: u8) -> Option<Vec<Type>> {
+    let scalars = op.vars[usize::from(var)].ever().scalars;
+    let form = generic
+        .forms
+        .iter()
+        .find(|form| form.precision.is_none() && scalars.without(form.types.scalars).is_empty())?;
+    let fields = form.fields.iter().map(|field| match field.ty {
+        Type::Var(_) => Some(Type::Var(var)),
+        Type::Scalar(_) => Some(field.ty),
+        _ => None,
+    });
+    fields.collect()
 }
 
 /// A rule for scalars reaches an op's vector overloads by itself.

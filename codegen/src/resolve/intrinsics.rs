@@ -6,7 +6,7 @@ use dxtab_table::Table;
 use dxtab_table::model::{Body, Rule, ScalarSet, Ty, Type, joined};
 use rustc_hash::FxHashMap;
 
-use super::rule::RuleSource;
+use super::rule_source::RuleSource;
 use crate::mistake::{Checked, Context, Mistake, Span};
 use crate::syntax::{File, Word};
 

@@ -15,11 +15,12 @@ mod llvm;
 pub(crate) mod names;
 mod natives;
 mod op;
-mod pattern;
 mod policy;
 mod requirements;
+mod resource_sets;
 mod resources;
 mod rule;
+mod rule_source;
 mod scope;
 mod semantics;
 mod sets;
@@ -43,6 +44,7 @@ pub(crate) fn resolve(cx: &mut Context<'_>, files: &[File], released: Option<&Ta
     enums::define(cx, &mut scope, files);
     structs::define(cx, &mut scope, files);
     resources::define(cx, &mut scope, files);
+    scope.table.resource_sets = resource_sets::define(cx, &scope.table, files).into();
     scope.table.natives = natives::define(cx, files).into();
     let ops = op::define(cx, &mut scope, files, released);
     requirements::define(cx, &mut scope, files, &ops);
@@ -58,5 +60,6 @@ pub(crate) fn resolve(cx: &mut Context<'_>, files: &[File], released: Option<&Ta
     let has_llvm_section =
         files.iter().any(|file| file.llvm.ops.is_some() || !file.llvm.overrides.is_empty());
     let imported = files.iter().any(|file| file.imported);
-    Tables { table: scope.table, llvm, has_llvm_section, clang, imported }
+    let warnings = cx.take_warnings();
+    Tables { table: scope.table, llvm, has_llvm_section, clang, imported, warnings }
 }

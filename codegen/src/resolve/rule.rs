@@ -4,6 +4,7 @@ use dxtab_table::model::{Body, Native, Rule, Type};
 
 use super::formula::{Compiled, compile};
 use super::op::{OpSource, one_line, set_maxima};
+use super::rule_source::RuleSource;
 use super::scope::Scope;
 use super::sets::{self, History};
 use super::signature::{Kind, Signature};
@@ -11,17 +12,6 @@ use super::{direct, intrinsics};
 use crate::mistake::{Checked, Context, Mistake, Span};
 use crate::syntax::signature::{TypeKind, parse_signature};
 use crate::syntax::{File, RuleEntry, Word};
-
-/// Where the parts of a rule are written.
-#[derive(Default)]
-pub(crate) struct RuleSource {
-    /// The intrinsic's name, or the signature where one name has several forms.
-    pub span: Span,
-    /// The span of each node of the formula.
-    pub nodes: Vec<Span>,
-    /// The span of each node of the domain.
-    pub domain: Vec<Span>,
-}
 
 /// Returns the source of each of the table's rules, in the table's order.
 pub(super) fn define<'a>(
@@ -111,6 +101,7 @@ fn resolve(
         });
         rule.results = results.collect::<Checked<Vec<_>>>()?.into();
         signature.check_all_used()?;
+        signature.check_factors(&rule.params)?;
         (rule.vars, rule.lens) = (signature.vars.into(), signature.lens.into());
     }
     set_maxima(cx, rule.params.to_mut(), &entry.max)?;

@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use dxtab_table::model::{
-    Elem, Len, LenVar, MAX_LANES, MAX_VARS, Param, Precision, Role, Scalar, ScalarSet, StructId,
-    Type, TypeSet, TypeVar,
+    Contents, DerivedLength, Elem, Factor, Len, LenVar, MAX_LANES, MAX_LENS, MAX_VARS, Param,
+    Precision, ResourceProperty, ResourceSetId, Role, Scalar, ScalarSet, StructId, Type, TypeSet,
+    TypeVar,
 };
 use dxtab_table::{Table, Version};
 
@@ -12,7 +13,7 @@ use super::names::{self, Namespace};
 use super::scope::{Scope, sorted};
 use super::sets::{self, COMMON_SCALARS, History};
 use crate::mistake::{Checked, Context, Mistake, Span};
-use crate::syntax::signature::{ParamSyntax, TypeKind, TypeSyntax};
+use crate::syntax::signature::{FactorSyntax, ParamSyntax, TypeKind, TypeSyntax};
 use crate::syntax::{Located, NameOrNumber, Overloads, Word, Words};
 
 const MAX_PARAMS: usize = 64;
@@ -35,6 +36,10 @@ pub(crate) struct Signature<'s> {
     pub lens: Vec<LenVar>,
     /// The declared variables that the signature has not used yet.
     unused: Vec<&'s Word>,
+    /// The names of the operands, which a length may mention.
+    operand_names: Vec<String>,
+    /// The factors of derived lengths, to be checked once all operands have their types.
+    factors: Vec<(Factor, Span)>,
 }
 
 impl<'s> Signature<'s> {
@@ -48,9 +53,18 @@ impl<'s> Signature<'s> {
         overloads: &'s Overloads,
         vectors: bool,
     ) -> Checked<Self> {
-        let (vars, lens, unused) = Default::default();
-        let mut signature =
-            Self { cx, scope, kind, owner: history.owner, text, vars, lens, unused };
+        let mut signature = Self {
+            cx,
+            scope,
+            kind,
+            owner: history.owner,
+            text,
+            vars: Vec::new(),
+            lens: Vec::new(),
+            unused: Vec::new(),
+            operand_names: Vec::new(),
+            factors: Vec::new(),
+        };
         for (name, list) in overloads.iter() {
             names::type_name(name.span, "a variable", name)?;
             if scope.type_names.contains(name) {
@@ -93,7 +107,7 @@ impl<'s> Signature<'s> {
             }
             lengths.push(lanes);
         }
-        self.lens.push(LenVar { name: name.value.clone().into(), lengths: lengths.into() });
+        self.lens.push(LenVar::new(name.value.clone(), lengths));
         Ok(())
     }
 
@@ -160,6 +174,9 @@ impl<'s> Signature<'s> {
             return Err(self
                 .mistake(&extra.range, format!("a signature has at most {MAX_PARAMS} operands")));
         }
+        if self.kind == Kind::Rule {
+            self.operand_names = params.iter().map(|param| param.name.to_owned()).collect();
+        }
         let mut taken = Namespace::with_capacity(params.len());
         let each = params.iter().map(|param| {
             let span = self.cx.within(self.text, param.range.clone());
@@ -201,6 +218,9 @@ impl<'s> Signature<'s> {
             return Ok(Param::new("", Type::Void));
         }
         let result = self.param(syntax)?;
+        if let Type::Resource(..) | Type::AnyPointer(_) = result.ty {
+            return Err(self.mistake(&syntax.range, "only an operand can have this type"));
+        }
         if result.constant || result.values.is_some() {
             return Err(self
                 .mistake(&syntax.range, "only an operand can be a constant or an enum")
@@ -229,7 +249,7 @@ impl<'s> Signature<'s> {
                 let (elem, unsigned) = self.elem(elem, true)?;
                 return Ok(Param { unsigned, ..plain(Type::Vector(elem, self.length(len)?)) });
             }
-            TypeKind::Number(_) => {
+            TypeKind::Number(_) | TypeKind::Product { .. } => {
                 return Err(self.mistake(&syntax.range, "expected a type, found a number"));
             }
             TypeKind::Tuple(_) => {
@@ -237,6 +257,7 @@ impl<'s> Signature<'s> {
             }
         };
         let is_op = self.kind == Kind::Op;
+        let is_rule = self.kind == Kind::Rule;
         Ok(match (name, args) {
             ("Imm" | "Dyn", _) if self.kind == Kind::Struct => {
                 return Err(self.mistake(&syntax.range, "a field has a plain type"));
@@ -266,9 +287,15 @@ impl<'s> Signature<'s> {
             ("Ptr", [pointee, TypeSyntax { kind: TypeKind::Number(space @ 0..=255), .. }]) => {
                 plain(Type::Pointer(self.elem(pointee, false)?.0, *space as u8))
             }
+            ("Ptr", [pointee, space]) if is_rule && space.plain_name() == Some("_") => {
+                plain(Type::AnyPointer(self.elem(pointee, false)?.0))
+            }
             _ if self.scope.enums.contains_key(name) => self.enum_param(name, args)?,
             _ if self.scope.structs.contains_key(name) => {
                 plain(self.struct_type(self.scope.structs[name], syntax, args)?)
+            }
+            _ if is_rule && let Some(set) = self.resource_set(name) => {
+                plain(self.resource_type(set, syntax, args)?)
             }
             (_, []) => {
                 let (elem, unsigned) = self.named_elem(name, &syntax.range)?;
@@ -282,7 +309,8 @@ impl<'s> Signature<'s> {
             _ => {
                 let generic = ["Imm", "Dyn", "Elem", "Ptr"]
                     .into_iter()
-                    .chain(sorted(self.scope.structs.keys()));
+                    .chain(sorted(self.scope.structs.keys()))
+                    .chain(self.resource_set_names());
                 let mistake = self
                     .mistake(&syntax.range, format!("no type `{name}` takes these arguments here"));
                 return Err(mistake.suggest(name, generic.filter(|known| *known != name)));
@@ -351,6 +379,43 @@ impl<'s> Signature<'s> {
         }
     }
 
+    /// A variable of the same name hides a set, since tables had those first.
+    fn resource_set(&self, name: &str) -> Option<ResourceSetId> {
+        if self.vars.iter().any(|var| var.name == name) {
+            return None;
+        }
+        let index = self.scope.table.resource_sets.iter().position(|set| set.name == name)?;
+        Some(ResourceSetId(index as u32))
+    }
+
+    fn resource_set_names(&self) -> impl Iterator<Item = &str> {
+        let sets = if self.kind == Kind::Rule { &*self.scope.table.resource_sets } else { &[] };
+        sets.iter().map(|set| &*set.name)
+    }
+
+    /// `Sampler`, or `Texture2D<T>` with the type of an element's components.
+    fn resource_type(
+        &mut self,
+        id: ResourceSetId,
+        syntax: &TypeSyntax<'_>,
+        args: &[TypeSyntax<'_>],
+    ) -> Checked<Type> {
+        let table = &self.scope.table;
+        let name = &table[id].name;
+        let element = match args {
+            [] => return Ok(Type::Resource(id, None)),
+            [element] => element,
+            _ => return Err(self.mistake(&syntax.range, format!("`{name}` takes one argument"))),
+        };
+        let mut kinds = table[id].members(table).filter_map(|each| table.resource_kind(each.kind));
+        if let Some(kind) = kinds.find(|kind| kind.contents != Contents::Typed) {
+            return Err(self
+                .mistake(&element.range, format!("a `{}` has no typed elements", kind.name))
+                .help(format!("write `{name}` without an argument")));
+        }
+        Ok(Type::Resource(id, Some(self.elem(element, true)?.0)))
+    }
+
     /// A variable that stands for scalars and vectors only.
     fn numeric_var(&mut self, syntax: &TypeSyntax<'_>) -> Checked<u8> {
         match self.elem(syntax, false)? {
@@ -415,12 +480,29 @@ impl<'s> Signature<'s> {
                 span,
                 "type",
                 name,
-                COMMON_SCALARS.into_iter().chain(["void"]).chain(vars).chain(named),
+                COMMON_SCALARS
+                    .into_iter()
+                    .chain(["void"])
+                    .chain(vars)
+                    .chain(named)
+                    .chain(self.resource_set_names()),
             )
         })
     }
 
     fn length(&mut self, syntax: &TypeSyntax<'_>) -> Checked<Len> {
+        if self.kind == Kind::Rule {
+            if let TypeKind::Product { factors, allows_more } = &syntax.kind {
+                return self.derived_length(syntax, factors, *allows_more);
+            }
+            if let Some(word) = syntax.plain_name()
+                && word.starts_with(char::is_lowercase)
+                && self.operand_names.iter().any(|name| name == word)
+            {
+                let factor = FactorSyntax { word, property: None, range: syntax.range.clone() };
+                return self.derived_length(syntax, &[factor], false);
+            }
+        }
         let span = || self.cx.within(self.text, syntax.range.clone());
         let is_free = |name: &&str| {
             self.kind == Kind::Rule
@@ -442,7 +524,8 @@ impl<'s> Signature<'s> {
             }
         };
         let known = self.lens.iter().position(|var| var.name == name);
-        if known.is_none() && self.lens.len() == MAX_VARS {
+        let free = self.lens.iter().filter(|var| var.derived.is_none()).count();
+        if known.is_none() && free == MAX_VARS {
             return Err(Mistake::new(
                 span(),
                 format!("a signature has at most {MAX_VARS} variables of a kind"),
@@ -450,9 +533,72 @@ impl<'s> Signature<'s> {
         }
         self.unused.retain(|unused| unused.value != name);
         Ok(Len::Var(known.unwrap_or_else(|| {
-            self.lens.push(LenVar { name: name.to_owned().into(), lengths: Vec::new().into() });
+            self.lens.push(LenVar::new(name.to_owned(), Vec::new()));
             self.lens.len() - 1
         }) as u8))
+    }
+
+    fn derived_length(
+        &mut self,
+        syntax: &TypeSyntax<'_>,
+        factors: &[FactorSyntax<'_>],
+        allows_more: bool,
+    ) -> Checked<Len> {
+        let limit = MAX_LENS - MAX_VARS;
+        if self.lens.iter().filter(|var| var.derived.is_some()).count() == limit {
+            let message =
+                format!("a signature has at most {limit} lengths that depend on operands");
+            return Err(self.mistake(&syntax.range, message));
+        }
+        let factors = factors.iter().map(|factor| self.factor(factor)).collect::<Checked<_>>()?;
+        let name = self.text[syntax.range.clone()].to_owned();
+        let derived = Some(DerivedLength { factors, allows_more });
+        self.lens.push(LenVar { derived, ..LenVar::new(name, Vec::new()) });
+        Ok(Len::Var(self.lens.len() as u8 - 1))
+    }
+
+    fn factor(&mut self, syntax: &FactorSyntax<'_>) -> Checked<Factor> {
+        let span = self.cx.within(self.text, syntax.range.clone());
+        if let (Ok(number), None) = (syntax.word.parse(), syntax.property) {
+            return lanes(span, number).map(Factor::Number);
+        }
+        let Some(position) = self.operand_names.iter().position(|name| name == syntax.word) else {
+            let known = self.operand_names.iter().map(String::as_str);
+            return Err(self.cx.unknown(span, "operand", syntax.word, known));
+        };
+        let factor = match syntax.property.map(|name| (name, ResourceProperty::from_name(name))) {
+            None => Factor::Operand(position as u8),
+            Some((_, Some(property))) => Factor::Property(position as u8, property),
+            Some((name, None)) => {
+                let known = ResourceProperty::ALL.iter().map(|property| property.name());
+                return Err(self.cx.unknown(span, "property", name, known));
+            }
+        };
+        self.factors.push((factor, span));
+        Ok(factor)
+    }
+
+    /// Refuses a length that depends on an operand which is not known before the shader runs.
+    pub fn check_factors(&self, params: &[Param]) -> Checked<()> {
+        for &(factor, span) in &self.factors {
+            match factor {
+                Factor::Operand(position) if !params[usize::from(position)].constant => {
+                    return Err(Mistake::new(
+                        span,
+                        "a length can only depend on a constant operand",
+                    )
+                    .help("give the operand a type such as `Imm<i32>`"));
+                }
+                Factor::Property(position, _)
+                    if !matches!(params[usize::from(position)].ty, Type::Resource(..)) =>
+                {
+                    return Err(Mistake::new(span, "only a resource has properties")
+                        .help("give the operand a type such as `Texture2D<T>` or `UAV`"));
+                }
+                _ => {}
+            }
+        }
+        Ok(())
     }
 
     fn mistake(&self, range: &Range<usize>, message: impl Into<String>) -> Mistake {
@@ -485,6 +631,9 @@ pub(crate) fn spell(table: &Table, vars: &[TypeVar], lens: &[LenVar], ty: Type) 
         Type::ElemOf(index) => format!("Elem<{}>", var(index)),
         Type::Struct(id, None) => table[id].name.to_string(),
         Type::Struct(id, Some(index)) => format!("{}<{}>", table[id].name, var(index)),
+        Type::Resource(id, None) => table[id].name.to_string(),
+        Type::Resource(id, Some(inner)) => format!("{}<{}>", table[id].name, elem(inner)),
+        Type::AnyPointer(inner) => format!("Ptr<{}, _>", elem(inner)),
         Type::Pointer(inner, 0) => format!("Ptr<{}>", elem(inner)),
         Type::Pointer(inner, space) => format!("Ptr<{}, {space}>", elem(inner)),
     }

@@ -49,7 +49,7 @@ pub(crate) struct File {
     /// The ops came from `DXIL.td`, so `dxtab diff` compares only what that can say of them.
     #[serde(default)]
     pub imported: bool,
-    /// Intrinsics that LLVM 22 lacks, and whose names look like slips for ones that it has.
+    /// Intrinsics that LLVM lacks, and whose names look like slips for ones that it has.
     #[serde(default)]
     pub new_intrinsics: Vec<Word>,
     /// Named sets of types, for `overloads`.
@@ -70,6 +70,9 @@ pub(crate) struct File {
     /// Kinds of resource, by their name in the `ResourceKind` enum.
     #[serde(default, rename = "resource")]
     pub resources: Entries<ResourceEntry>,
+    /// Named sets of resources, for the operands of rules. Each lists classes, kinds or both.
+    #[serde(default)]
+    pub resource_sets: Entries<Words>,
     /// The `target(...)` types of handles, by their name.
     #[serde(default, rename = "handle")]
     pub handles: Entries<HandleEntry>,

@@ -36,6 +36,19 @@ pub(crate) enum TypeKind<'t> {
     /// `[element; length]`
     Vector(Box<TypeSyntax<'t>>, Box<TypeSyntax<'t>>),
     Tuple(Vec<TypeSyntax<'t>>),
+    /// A length such as `rows * columns`, or `texture.offsets..` if it `allows_more`.
+    Product {
+        factors: Vec<FactorSyntax<'t>>,
+        allows_more: bool,
+    },
+}
+
+/// `2`, `rows` or `texture.offsets`
+#[derive(Debug)]
+pub(crate) struct FactorSyntax<'t> {
+    pub word: &'t str,
+    pub property: Option<&'t str>,
+    pub range: Range<usize>,
 }
 
 impl<'t> TypeSyntax<'t> {
@@ -103,7 +116,7 @@ fn token_at(text: &str, from: usize) -> (&str, usize) {
     let word = rest.bytes().take_while(|&byte| byte.is_ascii_alphanumeric() || byte == b'_');
     let length = match rest.chars().next() {
         None => return ("", from),
-        Some(_) if rest.starts_with("->") => 2,
+        Some(_) if rest.starts_with("->") || rest.starts_with("..") => 2,
         Some(first) => word.count().max(first.len_utf8()),
     };
     (&rest[..length], text.len() - rest.len())
@@ -202,8 +215,9 @@ impl<'c, 't> Reader<'c, 't> {
         let kind = if depth == tokens::MAX_BRACKETS {
             return Err(self.mistake(&format!("types nest more than {depth} deep")));
         } else if self.eat("[") {
-            let (element, (), length) =
-                (self.ty(depth + 1)?, self.expect(";")?, self.ty(depth + 1)?);
+            let element = self.ty(depth + 1)?;
+            self.expect(";")?;
+            let length = if self.sees_product() { self.product()? } else { self.ty(depth + 1)? };
             self.expect("]")?;
             TypeKind::Vector(element.into(), length.into())
         } else if self.eat("(") {
@@ -217,6 +231,39 @@ impl<'c, 't> Reader<'c, 't> {
             TypeKind::Number(number)
         };
         Ok(TypeSyntax { kind, range: start..self.taken })
+    }
+
+    /// Whether a length that depends on other operands comes next.
+    fn sees_product(mut self) -> bool {
+        self.take();
+        matches!(self.peek(), "." | "*" | "..")
+    }
+
+    fn product(&mut self) -> Checked<TypeSyntax<'t>> {
+        let start = self.next_range().start;
+        let mut factors = vec![self.factor()?];
+        while self.eat("*") {
+            factors.push(self.factor()?);
+        }
+        let allows_more = self.eat("..");
+        let kind = TypeKind::Product { factors, allows_more };
+        Ok(TypeSyntax { kind, range: start..self.taken })
+    }
+
+    fn factor(&mut self) -> Checked<FactorSyntax<'t>> {
+        let start = self.next_range().start;
+        if !is_name(self.peek()) && self.peek().parse::<u64>().is_err() {
+            return Err(self.mistake("expected a number, or the name of an operand"));
+        }
+        let word = self.take();
+        let mut property = None;
+        if self.eat(".") {
+            if !is_name(self.peek()) {
+                return Err(self.mistake("expected a property, such as `coordinates`"));
+            }
+            property = Some(self.take());
+        }
+        Ok(FactorSyntax { word, property, range: start..self.taken })
     }
 
     fn arguments(&mut self, depth: usize) -> Checked<Vec<TypeSyntax<'t>>> {

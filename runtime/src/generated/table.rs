@@ -19506,6 +19506,135 @@ pub static TABLE: ::dxtab_table::Table = {
                 },
             ],
         ),
+        resource_sets: Borrowed(
+            &[
+                ResourceSet {
+                    name: Borrowed("Texture1D"),
+                    classes: Borrowed(&[]),
+                    kinds: Borrowed(&[1]),
+                },
+                ResourceSet {
+                    name: Borrowed("Texture2D"),
+                    classes: Borrowed(&[]),
+                    kinds: Borrowed(&[2]),
+                },
+                ResourceSet {
+                    name: Borrowed("Texture2DMS"),
+                    classes: Borrowed(&[]),
+                    kinds: Borrowed(&[3]),
+                },
+                ResourceSet {
+                    name: Borrowed("Texture3D"),
+                    classes: Borrowed(&[]),
+                    kinds: Borrowed(&[4]),
+                },
+                ResourceSet {
+                    name: Borrowed("TextureCube"),
+                    classes: Borrowed(&[]),
+                    kinds: Borrowed(&[5]),
+                },
+                ResourceSet {
+                    name: Borrowed("Texture1DArray"),
+                    classes: Borrowed(&[]),
+                    kinds: Borrowed(&[6]),
+                },
+                ResourceSet {
+                    name: Borrowed("Texture2DArray"),
+                    classes: Borrowed(&[]),
+                    kinds: Borrowed(&[7]),
+                },
+                ResourceSet {
+                    name: Borrowed("Texture2DMSArray"),
+                    classes: Borrowed(&[]),
+                    kinds: Borrowed(&[8]),
+                },
+                ResourceSet {
+                    name: Borrowed("TextureCubeArray"),
+                    classes: Borrowed(&[]),
+                    kinds: Borrowed(&[9]),
+                },
+                ResourceSet {
+                    name: Borrowed("TypedBuffer"),
+                    classes: Borrowed(&[]),
+                    kinds: Borrowed(&[10]),
+                },
+                ResourceSet {
+                    name: Borrowed("RawBuffer"),
+                    classes: Borrowed(&[]),
+                    kinds: Borrowed(&[11]),
+                },
+                ResourceSet {
+                    name: Borrowed("StructuredBuffer"),
+                    classes: Borrowed(&[]),
+                    kinds: Borrowed(&[12]),
+                },
+                ResourceSet {
+                    name: Borrowed("CBuffer"),
+                    classes: Borrowed(&[]),
+                    kinds: Borrowed(&[13]),
+                },
+                ResourceSet {
+                    name: Borrowed("Sampler"),
+                    classes: Borrowed(&[]),
+                    kinds: Borrowed(&[14]),
+                },
+                ResourceSet {
+                    name: Borrowed("TBuffer"),
+                    classes: Borrowed(&[]),
+                    kinds: Borrowed(&[15]),
+                },
+                ResourceSet {
+                    name: Borrowed("RTAccelerationStructure"),
+                    classes: Borrowed(&[]),
+                    kinds: Borrowed(&[16]),
+                },
+                ResourceSet {
+                    name: Borrowed("FeedbackTexture2D"),
+                    classes: Borrowed(&[]),
+                    kinds: Borrowed(&[17]),
+                },
+                ResourceSet {
+                    name: Borrowed("FeedbackTexture2DArray"),
+                    classes: Borrowed(&[]),
+                    kinds: Borrowed(&[18]),
+                },
+                ResourceSet {
+                    name: Borrowed("SRV"),
+                    classes: Borrowed(&[RegisterClass::Srv]),
+                    kinds: Borrowed(&[]),
+                },
+                ResourceSet {
+                    name: Borrowed("UAV"),
+                    classes: Borrowed(&[RegisterClass::Uav]),
+                    kinds: Borrowed(&[]),
+                },
+                ResourceSet {
+                    name: Borrowed("Texture"),
+                    classes: Borrowed(&[]),
+                    kinds: Borrowed(&[1, 6, 2, 7, 3, 8, 4, 5, 9]),
+                },
+                ResourceSet {
+                    name: Borrowed("Addressed"),
+                    classes: Borrowed(&[]),
+                    kinds: Borrowed(&[1, 6, 2, 7, 3, 8, 4]),
+                },
+                ResourceSet {
+                    name: Borrowed("Sampled"),
+                    classes: Borrowed(&[RegisterClass::Srv]),
+                    kinds: Borrowed(&[1, 6, 2, 7, 4, 5, 9]),
+                },
+                ResourceSet {
+                    name: Borrowed("Compared"),
+                    classes: Borrowed(&[RegisterClass::Srv]),
+                    kinds: Borrowed(&[1, 6, 2, 7, 5, 9]),
+                },
+                ResourceSet {
+                    name: Borrowed("Gathered"),
+                    classes: Borrowed(&[RegisterClass::Srv]),
+                    kinds: Borrowed(&[2, 7, 5, 9]),
+                },
+            ],
+        ),
         handle_types: Borrowed(
             &[
                 HandleType {
@@ -22881,7 +23010,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                 Node::Local(2),
                                 Node::Local(2),
                                 Node::Neg(4),
-                                Node::Op(OpId(37), Borrowed(&[3, 5])),
+                                Node::Op(OpId(37), Borrowed(&[]), Borrowed(&[3, 5])),
                                 Node::Cast(CastOp::Trunc, None, 6),
                                 Node::Let(2, 7),
                             ],
@@ -22932,7 +23061,10 @@ pub static TABLE: ::dxtab_table::Table = {
                         Formula {
                             text: Borrowed("Acos(value)"),
                             nodes: Borrowed(
-                                &[Node::Local(0), Node::Op(OpId(15), Borrowed(&[0]))],
+                                &[
+                                    Node::Local(0),
+                                    Node::Op(OpId(15), Borrowed(&[]), Borrowed(&[0])),
+                                ],
                             ),
                         },
                     ),
@@ -22982,7 +23114,10 @@ pub static TABLE: ::dxtab_table::Table = {
                         Formula {
                             text: Borrowed("Asin(value)"),
                             nodes: Borrowed(
-                                &[Node::Local(0), Node::Op(OpId(16), Borrowed(&[0]))],
+                                &[
+                                    Node::Local(0),
+                                    Node::Op(OpId(16), Borrowed(&[]), Borrowed(&[0])),
+                                ],
                             ),
                         },
                     ),
@@ -23032,7 +23167,10 @@ pub static TABLE: ::dxtab_table::Table = {
                         Formula {
                             text: Borrowed("Atan(value)"),
                             nodes: Borrowed(
-                                &[Node::Local(0), Node::Op(OpId(17), Borrowed(&[0]))],
+                                &[
+                                    Node::Local(0),
+                                    Node::Op(OpId(17), Borrowed(&[]), Borrowed(&[0])),
+                                ],
                             ),
                         },
                     ),
@@ -23077,7 +23215,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                 Node::Local(0),
                                 Node::Local(1),
                                 Node::Binary(BinaryOp::FDiv, 0, 1),
-                                Node::Op(OpId(17), Borrowed(&[2])),
+                                Node::Op(OpId(17), Borrowed(&[]), Borrowed(&[2])),
                                 Node::Local(1),
                                 Node::Int(0),
                                 Node::Compare(Predicate::Olt, 4, 5),
@@ -23140,10 +23278,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                 Node::Compare(Predicate::Une, 3, 4),
                                 Node::Binary(BinaryOp::And, 2, 5),
                                 Node::Local(0),
-                                Node::Op(OpId(6), Borrowed(&[7])),
+                                Node::Op(OpId(6), Borrowed(&[]), Borrowed(&[7])),
                                 Node::Local(1),
-                                Node::Op(OpId(6), Borrowed(&[9])),
-                                Node::Op(OpId(36), Borrowed(&[8, 10])),
+                                Node::Op(OpId(6), Borrowed(&[]), Borrowed(&[9])),
+                                Node::Op(OpId(36), Borrowed(&[]), Borrowed(&[8, 10])),
                                 Node::Property(TypeExpr::Var(0), Property::Infinity),
                                 Node::Compare(Predicate::Une, 11, 12),
                                 Node::Binary(BinaryOp::And, 6, 13),
@@ -23179,7 +23317,10 @@ pub static TABLE: ::dxtab_table::Table = {
                         Formula {
                             text: Borrowed("Bfrev(value)"),
                             nodes: Borrowed(
-                                &[Node::Local(0), Node::Op(OpId(30), Borrowed(&[0]))],
+                                &[
+                                    Node::Local(0),
+                                    Node::Op(OpId(30), Borrowed(&[]), Borrowed(&[0])),
+                                ],
                             ),
                         },
                     ),
@@ -23219,7 +23360,7 @@ pub static TABLE: ::dxtab_table::Table = {
                             &[
                                 Node::Local(0),
                                 Node::Cast(CastOp::ZExt, Some(TypeExpr::Wide(0)), 0),
-                                Node::Op(OpId(30), Borrowed(&[1])),
+                                Node::Op(OpId(30), Borrowed(&[]), Borrowed(&[1])),
                                 Node::Property(TypeExpr::Wide(0), Property::Bits),
                                 Node::Property(TypeExpr::Var(0), Property::Bits),
                                 Node::Binary(BinaryOp::Sub, 3, 4),
@@ -23335,7 +23476,10 @@ pub static TABLE: ::dxtab_table::Table = {
                         Formula {
                             text: Borrowed("Round_pi(value)"),
                             nodes: Borrowed(
-                                &[Node::Local(0), Node::Op(OpId(28), Borrowed(&[0]))],
+                                &[
+                                    Node::Local(0),
+                                    Node::Op(OpId(28), Borrowed(&[]), Borrowed(&[0])),
+                                ],
                             ),
                         },
                     ),
@@ -23421,7 +23565,10 @@ pub static TABLE: ::dxtab_table::Table = {
                         Formula {
                             text: Borrowed("Cos(value)"),
                             nodes: Borrowed(
-                                &[Node::Local(0), Node::Op(OpId(12), Borrowed(&[0]))],
+                                &[
+                                    Node::Local(0),
+                                    Node::Op(OpId(12), Borrowed(&[]), Borrowed(&[0])),
+                                ],
                             ),
                         },
                     ),
@@ -23458,7 +23605,10 @@ pub static TABLE: ::dxtab_table::Table = {
                         Formula {
                             text: Borrowed("Hcos(value)"),
                             nodes: Borrowed(
-                                &[Node::Local(0), Node::Op(OpId(18), Borrowed(&[0]))],
+                                &[
+                                    Node::Local(0),
+                                    Node::Op(OpId(18), Borrowed(&[]), Borrowed(&[0])),
+                                ],
                             ),
                         },
                     ),
@@ -23511,7 +23661,7 @@ pub static TABLE: ::dxtab_table::Table = {
                             &[
                                 Node::Local(0),
                                 Node::Cast(CastOp::ZExt, Some(TypeExpr::Wide(0)), 0),
-                                Node::Op(OpId(33), Borrowed(&[1])),
+                                Node::Op(OpId(33), Borrowed(&[]), Borrowed(&[1])),
                                 Node::Property(TypeExpr::Wide(0), Property::Bits),
                                 Node::Property(TypeExpr::Var(0), Property::Bits),
                                 Node::Binary(BinaryOp::Sub, 3, 4),
@@ -23573,7 +23723,7 @@ pub static TABLE: ::dxtab_table::Table = {
                             &[
                                 Node::Local(0),
                                 Node::Cast(CastOp::ZExt, Some(TypeExpr::Wide(0)), 0),
-                                Node::Op(OpId(31), Borrowed(&[1])),
+                                Node::Op(OpId(31), Borrowed(&[]), Borrowed(&[1])),
                                 Node::Cast(CastOp::ZExtOrTrunc, None, 2),
                             ],
                         ),
@@ -23631,7 +23781,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                 Node::Property(TypeExpr::Var(0), Property::Bits),
                                 Node::Local(0),
                                 Node::Cast(CastOp::ZExt, Some(TypeExpr::Wide(0)), 4),
-                                Node::Op(OpId(32), Borrowed(&[5])),
+                                Node::Op(OpId(32), Borrowed(&[]), Borrowed(&[5])),
                                 Node::Cast(CastOp::ZExtOrTrunc, None, 6),
                                 Node::Select(2, 3, 7),
                             ],
@@ -23756,6 +23906,7 @@ pub static TABLE: ::dxtab_table::Table = {
                             LenVar {
                                 name: Borrowed("N"),
                                 lengths: Borrowed(&[]),
+                                derived: None,
                             },
                         ],
                     ),
@@ -23814,7 +23965,7 @@ pub static TABLE: ::dxtab_table::Table = {
                             nodes: Borrowed(
                                 &[
                                     Node::Enum(EnumId(1), 10),
-                                    Node::Op(OpId(80), Borrowed(&[0])),
+                                    Node::Op(OpId(80), Borrowed(&[]), Borrowed(&[0])),
                                 ],
                             ),
                         },
@@ -23840,7 +23991,7 @@ pub static TABLE: ::dxtab_table::Table = {
                             nodes: Borrowed(
                                 &[
                                     Node::Enum(EnumId(1), 11),
-                                    Node::Op(OpId(80), Borrowed(&[0])),
+                                    Node::Op(OpId(80), Borrowed(&[]), Borrowed(&[0])),
                                 ],
                             ),
                         },
@@ -23887,6 +24038,7 @@ pub static TABLE: ::dxtab_table::Table = {
                             LenVar {
                                 name: Borrowed("N"),
                                 lengths: Borrowed(&[]),
+                                derived: None,
                             },
                         ],
                     ),
@@ -23967,7 +24119,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                 &[
                                     Node::Local(0),
                                     Node::Local(1),
-                                    Node::Op(OpId(101), Borrowed(&[0, 1])),
+                                    Node::Op(OpId(101), Borrowed(&[]), Borrowed(&[0, 1])),
                                 ],
                             ),
                         },
@@ -24090,7 +24242,10 @@ pub static TABLE: ::dxtab_table::Table = {
                         Formula {
                             text: Borrowed("DerivCoarseX(value)"),
                             nodes: Borrowed(
-                                &[Node::Local(0), Node::Op(OpId(83), Borrowed(&[0]))],
+                                &[
+                                    Node::Local(0),
+                                    Node::Op(OpId(83), Borrowed(&[]), Borrowed(&[0])),
+                                ],
                             ),
                         },
                     ),
@@ -24127,7 +24282,10 @@ pub static TABLE: ::dxtab_table::Table = {
                         Formula {
                             text: Borrowed("DerivFineX(value)"),
                             nodes: Borrowed(
-                                &[Node::Local(0), Node::Op(OpId(85), Borrowed(&[0]))],
+                                &[
+                                    Node::Local(0),
+                                    Node::Op(OpId(85), Borrowed(&[]), Borrowed(&[0])),
+                                ],
                             ),
                         },
                     ),
@@ -24164,7 +24322,10 @@ pub static TABLE: ::dxtab_table::Table = {
                         Formula {
                             text: Borrowed("DerivCoarseY(value)"),
                             nodes: Borrowed(
-                                &[Node::Local(0), Node::Op(OpId(84), Borrowed(&[0]))],
+                                &[
+                                    Node::Local(0),
+                                    Node::Op(OpId(84), Borrowed(&[]), Borrowed(&[0])),
+                                ],
                             ),
                         },
                     ),
@@ -24201,7 +24362,10 @@ pub static TABLE: ::dxtab_table::Table = {
                         Formula {
                             text: Borrowed("DerivFineY(value)"),
                             nodes: Borrowed(
-                                &[Node::Local(0), Node::Op(OpId(86), Borrowed(&[0]))],
+                                &[
+                                    Node::Local(0),
+                                    Node::Op(OpId(86), Borrowed(&[]), Borrowed(&[0])),
+                                ],
                             ),
                         },
                     ),
@@ -24261,7 +24425,7 @@ pub static TABLE: ::dxtab_table::Table = {
                             nodes: Borrowed(
                                 &[
                                     Node::Enum(EnumId(1), 2),
-                                    Node::Op(OpId(80), Borrowed(&[0])),
+                                    Node::Op(OpId(80), Borrowed(&[]), Borrowed(&[0])),
                                 ],
                             ),
                         },
@@ -24285,7 +24449,7 @@ pub static TABLE: ::dxtab_table::Table = {
                             nodes: Borrowed(
                                 &[
                                     Node::Enum(EnumId(1), 3),
-                                    Node::Op(OpId(80), Borrowed(&[0])),
+                                    Node::Op(OpId(80), Borrowed(&[]), Borrowed(&[0])),
                                 ],
                             ),
                         },
@@ -24309,7 +24473,10 @@ pub static TABLE: ::dxtab_table::Table = {
                         Formula {
                             text: Borrowed("Discard(condition)"),
                             nodes: Borrowed(
-                                &[Node::Local(0), Node::Op(OpId(82), Borrowed(&[0]))],
+                                &[
+                                    Node::Local(0),
+                                    Node::Op(OpId(82), Borrowed(&[]), Borrowed(&[0])),
+                                ],
                             ),
                         },
                     ),
@@ -24358,7 +24525,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Node::Local(1),
                                     Node::Local(2),
                                     Node::Local(3),
-                                    Node::Op(OpId(54), Borrowed(&[0, 1, 2, 3])),
+                                    Node::Op(OpId(54), Borrowed(&[]), Borrowed(&[0, 1, 2, 3])),
                                 ],
                             ),
                         },
@@ -24404,7 +24571,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                 Node::Spread(0),
                                 Node::Local(1),
                                 Node::Spread(2),
-                                Node::Op(OpId(54), Borrowed(&[1, 3])),
+                                Node::Op(OpId(54), Borrowed(&[]), Borrowed(&[1, 3])),
                             ],
                         ),
                     }),
@@ -24455,7 +24622,11 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Node::Local(2),
                                     Node::Local(3),
                                     Node::Local(4),
-                                    Node::Op(OpId(162), Borrowed(&[0, 1, 2, 3, 4])),
+                                    Node::Op(
+                                        OpId(162),
+                                        Borrowed(&[]),
+                                        Borrowed(&[0, 1, 2, 3, 4]),
+                                    ),
                                 ],
                             ),
                         },
@@ -24495,7 +24666,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                 Node::Spread(1),
                                 Node::Local(1),
                                 Node::Spread(3),
-                                Node::Op(OpId(162), Borrowed(&[0, 2, 4])),
+                                Node::Op(OpId(162), Borrowed(&[]), Borrowed(&[0, 2, 4])),
                             ],
                         ),
                     }),
@@ -24548,7 +24719,11 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Node::Local(3),
                                     Node::Local(4),
                                     Node::Local(5),
-                                    Node::Op(OpId(55), Borrowed(&[0, 1, 2, 3, 4, 5])),
+                                    Node::Op(
+                                        OpId(55),
+                                        Borrowed(&[]),
+                                        Borrowed(&[0, 1, 2, 3, 4, 5]),
+                                    ),
                                 ],
                             ),
                         },
@@ -24594,7 +24769,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                 Node::Spread(0),
                                 Node::Local(1),
                                 Node::Spread(2),
-                                Node::Op(OpId(55), Borrowed(&[1, 3])),
+                                Node::Op(OpId(55), Borrowed(&[]), Borrowed(&[1, 3])),
                             ],
                         ),
                     }),
@@ -24653,7 +24828,11 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Node::Local(5),
                                     Node::Local(6),
                                     Node::Local(7),
-                                    Node::Op(OpId(56), Borrowed(&[0, 1, 2, 3, 4, 5, 6, 7])),
+                                    Node::Op(
+                                        OpId(56),
+                                        Borrowed(&[]),
+                                        Borrowed(&[0, 1, 2, 3, 4, 5, 6, 7]),
+                                    ),
                                 ],
                             ),
                         },
@@ -24699,7 +24878,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                 Node::Spread(0),
                                 Node::Local(1),
                                 Node::Spread(2),
-                                Node::Op(OpId(56), Borrowed(&[1, 3])),
+                                Node::Op(OpId(56), Borrowed(&[]), Borrowed(&[1, 3])),
                             ],
                         ),
                     }),
@@ -24746,7 +24925,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Node::Local(0),
                                     Node::Local(1),
                                     Node::Local(2),
-                                    Node::Op(OpId(163), Borrowed(&[0, 1, 2])),
+                                    Node::Op(OpId(163), Borrowed(&[]), Borrowed(&[0, 1, 2])),
                                 ],
                             ),
                         },
@@ -24794,7 +24973,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Node::Local(0),
                                     Node::Local(1),
                                     Node::Local(2),
-                                    Node::Op(OpId(164), Borrowed(&[0, 1, 2])),
+                                    Node::Op(OpId(164), Borrowed(&[]), Borrowed(&[0, 1, 2])),
                                 ],
                             ),
                         },
@@ -24828,6 +25007,7 @@ pub static TABLE: ::dxtab_table::Table = {
                             LenVar {
                                 name: Borrowed("N"),
                                 lengths: Borrowed(&[]),
+                                derived: None,
                             },
                         ],
                     ),
@@ -24850,24 +25030,24 @@ pub static TABLE: ::dxtab_table::Table = {
                                 Node::Spread(1),
                                 Node::Local(1),
                                 Node::Spread(3),
-                                Node::Op(OpId(54), Borrowed(&[2, 4])),
+                                Node::Op(OpId(54), Borrowed(&[]), Borrowed(&[2, 4])),
                                 Node::Local(0),
                                 Node::Spread(6),
                                 Node::Local(1),
                                 Node::Spread(8),
-                                Node::Op(OpId(55), Borrowed(&[7, 9])),
+                                Node::Op(OpId(55), Borrowed(&[]), Borrowed(&[7, 9])),
                                 Node::Local(0),
                                 Node::Spread(11),
                                 Node::Local(1),
                                 Node::Spread(13),
-                                Node::Op(OpId(56), Borrowed(&[12, 14])),
+                                Node::Op(OpId(56), Borrowed(&[]), Borrowed(&[12, 14])),
                                 Node::Local(0),
                                 Node::Local(1),
                                 Node::Binary(BinaryOp::Mul, 16, 17),
                                 Node::Version,
                                 Node::Local(0),
                                 Node::Local(1),
-                                Node::Op(OpId(279), Borrowed(&[20, 21])),
+                                Node::Op(OpId(279), Borrowed(&[]), Borrowed(&[20, 21])),
                                 Node::Local(0),
                                 Node::Int(0),
                                 Node::Index(23, 24),
@@ -24884,7 +25064,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                 Node::Local(3),
                                 Node::Local(4),
                                 Node::Local(2),
-                                Node::Op(OpId(46), Borrowed(&[36, 37, 38])),
+                                Node::Op(OpId(46), Borrowed(&[]), Borrowed(&[36, 37, 38])),
                                 Node::Fold(29, Borrowed(&[32, 35]), 39),
                                 Node::MatchValue(
                                     19,
@@ -24935,7 +25115,10 @@ pub static TABLE: ::dxtab_table::Table = {
                         Formula {
                             text: Borrowed("FirstbitLo(value)"),
                             nodes: Borrowed(
-                                &[Node::Local(0), Node::Op(OpId(32), Borrowed(&[0]))],
+                                &[
+                                    Node::Local(0),
+                                    Node::Op(OpId(32), Borrowed(&[]), Borrowed(&[0])),
+                                ],
                             ),
                         },
                     ),
@@ -24969,7 +25152,10 @@ pub static TABLE: ::dxtab_table::Table = {
                         Formula {
                             text: Borrowed("FirstbitSHi(value)"),
                             nodes: Borrowed(
-                                &[Node::Local(0), Node::Op(OpId(34), Borrowed(&[0]))],
+                                &[
+                                    Node::Local(0),
+                                    Node::Op(OpId(34), Borrowed(&[]), Borrowed(&[0])),
+                                ],
                             ),
                         },
                     ),
@@ -25003,7 +25189,10 @@ pub static TABLE: ::dxtab_table::Table = {
                         Formula {
                             text: Borrowed("FirstbitHi(value)"),
                             nodes: Borrowed(
-                                &[Node::Local(0), Node::Op(OpId(33), Borrowed(&[0]))],
+                                &[
+                                    Node::Local(0),
+                                    Node::Op(OpId(33), Borrowed(&[]), Borrowed(&[0])),
+                                ],
                             ),
                         },
                     ),
@@ -25039,7 +25228,9 @@ pub static TABLE: ::dxtab_table::Table = {
                         OpId(96),
                         Formula {
                             text: Borrowed("FlattenedThreadIdInGroup()"),
-                            nodes: Borrowed(&[Node::Op(OpId(96), Borrowed(&[]))]),
+                            nodes: Borrowed(
+                                &[Node::Op(OpId(96), Borrowed(&[]), Borrowed(&[]))],
+                            ),
                         },
                     ),
                     domain: None,
@@ -25075,7 +25266,10 @@ pub static TABLE: ::dxtab_table::Table = {
                         Formula {
                             text: Borrowed("Frc(value)"),
                             nodes: Borrowed(
-                                &[Node::Local(0), Node::Op(OpId(22), Borrowed(&[0]))],
+                                &[
+                                    Node::Local(0),
+                                    Node::Op(OpId(22), Borrowed(&[]), Borrowed(&[0])),
+                                ],
                             ),
                         },
                     ),
@@ -25114,7 +25308,10 @@ pub static TABLE: ::dxtab_table::Table = {
                         Formula {
                             text: Borrowed("GroupId(component)"),
                             nodes: Borrowed(
-                                &[Node::Local(0), Node::Op(OpId(94), Borrowed(&[0]))],
+                                &[
+                                    Node::Local(0),
+                                    Node::Op(OpId(94), Borrowed(&[]), Borrowed(&[0])),
+                                ],
                             ),
                         },
                     ),
@@ -25137,7 +25334,7 @@ pub static TABLE: ::dxtab_table::Table = {
                             nodes: Borrowed(
                                 &[
                                     Node::Enum(EnumId(1), 8),
-                                    Node::Op(OpId(80), Borrowed(&[0])),
+                                    Node::Op(OpId(80), Borrowed(&[]), Borrowed(&[0])),
                                 ],
                             ),
                         },
@@ -25161,7 +25358,7 @@ pub static TABLE: ::dxtab_table::Table = {
                             nodes: Borrowed(
                                 &[
                                     Node::Enum(EnumId(1), 9),
-                                    Node::Op(OpId(80), Borrowed(&[0])),
+                                    Node::Op(OpId(80), Borrowed(&[]), Borrowed(&[0])),
                                 ],
                             ),
                         },
@@ -25206,7 +25403,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Node::Local(0),
                                     Node::Local(1),
                                     Node::Local(2),
-                                    Node::Op(OpId(48), Borrowed(&[0, 1, 2])),
+                                    Node::Op(OpId(48), Borrowed(&[]), Borrowed(&[0, 1, 2])),
                                 ],
                             ),
                         },
@@ -25251,11 +25448,97 @@ pub static TABLE: ::dxtab_table::Table = {
                                 &[
                                     Node::Local(0),
                                     Node::Local(1),
-                                    Node::Op(OpId(41), Borrowed(&[0, 1])),
+                                    Node::Op(OpId(41), Borrowed(&[]), Borrowed(&[0, 1])),
                                 ],
                             ),
                         },
                     ),
+                    domain: None,
+                    approximate: false,
+                },
+                Rule {
+                    intrinsic: Borrowed("dx.interlocked.add"),
+                    doc: Borrowed(""),
+                    sig: Borrowed("(to: Ptr<T, _>, value: T) -> T"),
+                    vars: Borrowed(
+                        &[
+                            TypeVar {
+                                name: Borrowed("T"),
+                                types: Timeline(
+                                    Borrowed(
+                                        &[
+                                            (
+                                                Version::from_minor(0),
+                                                TypeSet::scalars(ScalarSet::of(&[Scalar::I32, Scalar::I64])),
+                                            ),
+                                        ],
+                                    ),
+                                ),
+                            },
+                        ],
+                    ),
+                    lens: Borrowed(&[]),
+                    params: Borrowed(
+                        &[
+                            Param::new("to", Type::AnyPointer(Elem::Var(0))),
+                            Param::new("value", Type::Var(0)),
+                        ],
+                    ),
+                    results: Borrowed(&[Type::Var(0)]),
+                    versions: Versions::ALL,
+                    body: Body::Formula(Formula {
+                        text: Borrowed("atomic_add(to, value)"),
+                        nodes: Borrowed(
+                            &[
+                                Node::Local(0),
+                                Node::Local(1),
+                                Node::Atomic(AtomicOp::Add, 0, 1),
+                            ],
+                        ),
+                    }),
+                    domain: None,
+                    approximate: false,
+                },
+                Rule {
+                    intrinsic: Borrowed("dx.interlocked.or"),
+                    doc: Borrowed(""),
+                    sig: Borrowed("(to: Ptr<T, _>, value: T) -> T"),
+                    vars: Borrowed(
+                        &[
+                            TypeVar {
+                                name: Borrowed("T"),
+                                types: Timeline(
+                                    Borrowed(
+                                        &[
+                                            (
+                                                Version::from_minor(0),
+                                                TypeSet::scalars(ScalarSet::of(&[Scalar::I32, Scalar::I64])),
+                                            ),
+                                        ],
+                                    ),
+                                ),
+                            },
+                        ],
+                    ),
+                    lens: Borrowed(&[]),
+                    params: Borrowed(
+                        &[
+                            Param::new("to", Type::AnyPointer(Elem::Var(0))),
+                            Param::new("value", Type::Var(0)),
+                        ],
+                    ),
+                    results: Borrowed(&[Type::Var(0)]),
+                    versions: Versions::ALL,
+                    body: Body::Formula(Formula {
+                        text: Borrowed("atomic_or(to, value)"),
+                        nodes: Borrowed(
+                            &[
+                                Node::Local(0),
+                                Node::Local(1),
+                                Node::Atomic(AtomicOp::Or, 0, 1),
+                            ],
+                        ),
+                    }),
                     domain: None,
                     approximate: false,
                 },
@@ -25293,7 +25576,10 @@ pub static TABLE: ::dxtab_table::Table = {
                         Formula {
                             text: Borrowed("IsInf(value)"),
                             nodes: Borrowed(
-                                &[Node::Local(0), Node::Op(OpId(9), Borrowed(&[0]))],
+                                &[
+                                    Node::Local(0),
+                                    Node::Op(OpId(9), Borrowed(&[]), Borrowed(&[0])),
+                                ],
                             ),
                         },
                     ),
@@ -25324,7 +25610,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Some(TypeExpr::Scalar(Scalar::F32)),
                                     0,
                                 ),
-                                Node::Op(OpId(9), Borrowed(&[1])),
+                                Node::Op(OpId(9), Borrowed(&[]), Borrowed(&[1])),
                             ],
                         ),
                     }),
@@ -25365,7 +25651,10 @@ pub static TABLE: ::dxtab_table::Table = {
                         Formula {
                             text: Borrowed("IsNaN(value)"),
                             nodes: Borrowed(
-                                &[Node::Local(0), Node::Op(OpId(8), Borrowed(&[0]))],
+                                &[
+                                    Node::Local(0),
+                                    Node::Op(OpId(8), Borrowed(&[]), Borrowed(&[0])),
+                                ],
                             ),
                         },
                     ),
@@ -25396,7 +25685,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Some(TypeExpr::Scalar(Scalar::F32)),
                                     0,
                                 ),
-                                Node::Op(OpId(8), Borrowed(&[1])),
+                                Node::Op(OpId(8), Borrowed(&[]), Borrowed(&[1])),
                             ],
                         ),
                     }),
@@ -25417,7 +25706,10 @@ pub static TABLE: ::dxtab_table::Table = {
                         Formula {
                             text: Borrowed("LegacyF16ToF32(value)"),
                             nodes: Borrowed(
-                                &[Node::Local(0), Node::Op(OpId(131), Borrowed(&[0]))],
+                                &[
+                                    Node::Local(0),
+                                    Node::Op(OpId(131), Borrowed(&[]), Borrowed(&[0])),
+                                ],
                             ),
                         },
                     ),
@@ -25438,7 +25730,10 @@ pub static TABLE: ::dxtab_table::Table = {
                         Formula {
                             text: Borrowed("LegacyF32ToF16(value)"),
                             nodes: Borrowed(
-                                &[Node::Local(0), Node::Op(OpId(130), Borrowed(&[0]))],
+                                &[
+                                    Node::Local(0),
+                                    Node::Op(OpId(130), Borrowed(&[]), Borrowed(&[0])),
+                                ],
                             ),
                         },
                     ),
@@ -25541,9 +25836,9 @@ pub static TABLE: ::dxtab_table::Table = {
                             &[
                                 Node::Local(0),
                                 Node::Local(1),
-                                Node::Op(OpId(35), Borrowed(&[0, 1])),
+                                Node::Op(OpId(35), Borrowed(&[]), Borrowed(&[0, 1])),
                                 Node::Local(2),
-                                Node::Op(OpId(36), Borrowed(&[2, 3])),
+                                Node::Op(OpId(36), Borrowed(&[]), Borrowed(&[2, 3])),
                             ],
                         ),
                     }),
@@ -25576,6 +25871,7 @@ pub static TABLE: ::dxtab_table::Table = {
                             LenVar {
                                 name: Borrowed("N"),
                                 lengths: Borrowed(&[1]),
+                                derived: None,
                             },
                         ],
                     ),
@@ -25590,7 +25886,7 @@ pub static TABLE: ::dxtab_table::Table = {
                             &[
                                 Node::Local(0),
                                 Node::Local(0),
-                                Node::Op(OpId(6), Borrowed(&[1])),
+                                Node::Op(OpId(6), Borrowed(&[]), Borrowed(&[1])),
                                 Node::Binary(BinaryOp::FDiv, 0, 2),
                             ],
                         ),
@@ -25624,6 +25920,7 @@ pub static TABLE: ::dxtab_table::Table = {
                             LenVar {
                                 name: Borrowed("N"),
                                 lengths: Borrowed(&[]),
+                                derived: None,
                             },
                         ],
                     ),
@@ -25641,13 +25938,13 @@ pub static TABLE: ::dxtab_table::Table = {
                                 Node::Len(0),
                                 Node::Local(0),
                                 Node::Local(0),
-                                Node::Op(OpId(6), Borrowed(&[2])),
+                                Node::Op(OpId(6), Borrowed(&[]), Borrowed(&[2])),
                                 Node::Binary(BinaryOp::FDiv, 1, 3),
                                 Node::Local(0),
                                 Node::Local(0),
                                 Node::Local(0),
                                 Node::Rule(Borrowed("dx.fdot"), Borrowed(&[6, 7])),
-                                Node::Op(OpId(25), Borrowed(&[8])),
+                                Node::Op(OpId(25), Borrowed(&[]), Borrowed(&[8])),
                                 Node::Binary(BinaryOp::Mul, 5, 9),
                                 Node::MatchValue(
                                     0,
@@ -25704,7 +26001,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                 &[
                                     Node::Local(0),
                                     Node::Enum(EnumId(8), 2),
-                                    Node::Op(OpId(123), Borrowed(&[0, 1])),
+                                    Node::Op(OpId(123), Borrowed(&[]), Borrowed(&[0, 1])),
                                 ],
                             ),
                         },
@@ -25734,7 +26031,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     0,
                                 ),
                                 Node::Enum(EnumId(8), 2),
-                                Node::Op(OpId(123), Borrowed(&[1, 2])),
+                                Node::Op(OpId(123), Borrowed(&[]), Borrowed(&[1, 2])),
                                 Node::Int(0),
                                 Node::Compare(Predicate::Ne, 3, 4),
                             ],
@@ -25788,7 +26085,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                 &[
                                     Node::Local(0),
                                     Node::Enum(EnumId(8), 0),
-                                    Node::Op(OpId(123), Borrowed(&[0, 1])),
+                                    Node::Op(OpId(123), Borrowed(&[]), Borrowed(&[0, 1])),
                                 ],
                             ),
                         },
@@ -25816,7 +26113,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     0,
                                 ),
                                 Node::Enum(EnumId(8), 0),
-                                Node::Op(OpId(123), Borrowed(&[1, 2])),
+                                Node::Op(OpId(123), Borrowed(&[]), Borrowed(&[1, 2])),
                                 Node::Int(0),
                                 Node::Compare(Predicate::Ne, 3, 4),
                             ],
@@ -25870,7 +26167,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                 &[
                                     Node::Local(0),
                                     Node::Enum(EnumId(8), 1),
-                                    Node::Op(OpId(123), Borrowed(&[0, 1])),
+                                    Node::Op(OpId(123), Borrowed(&[]), Borrowed(&[0, 1])),
                                 ],
                             ),
                         },
@@ -25898,7 +26195,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     0,
                                 ),
                                 Node::Enum(EnumId(8), 1),
-                                Node::Op(OpId(123), Borrowed(&[1, 2])),
+                                Node::Op(OpId(123), Borrowed(&[]), Borrowed(&[1, 2])),
                                 Node::Int(0),
                                 Node::Compare(Predicate::Ne, 3, 4),
                             ],
@@ -25945,6 +26242,126 @@ pub static TABLE: ::dxtab_table::Table = {
                     approximate: false,
                 },
                 Rule {
+                    intrinsic: Borrowed("dx.resource.calculate.lod"),
+                    doc: Borrowed(""),
+                    sig: Borrowed(
+                        "(texture: Sampled, sampler: Sampler, at: [f32; texture.gradients..]) -> f32",
+                    ),
+                    vars: Borrowed(&[]),
+                    lens: Borrowed(
+                        &[
+                            LenVar {
+                                name: Borrowed("texture.gradients.."),
+                                lengths: Borrowed(&[]),
+                                derived: Some(DerivedLength {
+                                    factors: Borrowed(
+                                        &[Factor::Property(0, ResourceProperty::Gradients)],
+                                    ),
+                                    allows_more: true,
+                                }),
+                            },
+                        ],
+                    ),
+                    params: Borrowed(
+                        &[
+                            Param::new(
+                                "texture",
+                                Type::Resource(ResourceSetId(22), None),
+                            ),
+                            Param::new(
+                                "sampler",
+                                Type::Resource(ResourceSetId(13), None),
+                            ),
+                            Param::new(
+                                "at",
+                                Type::Vector(Elem::Scalar(Scalar::F32), Len::Var(0)),
+                            ),
+                        ],
+                    ),
+                    results: Borrowed(&[Type::Scalar(Scalar::F32)]),
+                    versions: Versions::ALL,
+                    body: Body::Formula(Formula {
+                        text: Borrowed(
+                            "CalculateLOD(texture, sampler, ..pad(at, 3), true)",
+                        ),
+                        nodes: Borrowed(
+                            &[
+                                Node::Local(0),
+                                Node::Local(1),
+                                Node::Local(2),
+                                Node::Int(3),
+                                Node::Undef,
+                                Node::Pad(2, 3, 4),
+                                Node::Spread(5),
+                                Node::Bool(true),
+                                Node::Op(OpId(81), Borrowed(&[]), Borrowed(&[0, 1, 6, 7])),
+                            ],
+                        ),
+                    }),
+                    domain: None,
+                    approximate: false,
+                },
+                Rule {
+                    intrinsic: Borrowed("dx.resource.calculate.lod.unclamped"),
+                    doc: Borrowed(""),
+                    sig: Borrowed(
+                        "(texture: Sampled, sampler: Sampler, at: [f32; texture.gradients..]) -> f32",
+                    ),
+                    vars: Borrowed(&[]),
+                    lens: Borrowed(
+                        &[
+                            LenVar {
+                                name: Borrowed("texture.gradients.."),
+                                lengths: Borrowed(&[]),
+                                derived: Some(DerivedLength {
+                                    factors: Borrowed(
+                                        &[Factor::Property(0, ResourceProperty::Gradients)],
+                                    ),
+                                    allows_more: true,
+                                }),
+                            },
+                        ],
+                    ),
+                    params: Borrowed(
+                        &[
+                            Param::new(
+                                "texture",
+                                Type::Resource(ResourceSetId(22), None),
+                            ),
+                            Param::new(
+                                "sampler",
+                                Type::Resource(ResourceSetId(13), None),
+                            ),
+                            Param::new(
+                                "at",
+                                Type::Vector(Elem::Scalar(Scalar::F32), Len::Var(0)),
+                            ),
+                        ],
+                    ),
+                    results: Borrowed(&[Type::Scalar(Scalar::F32)]),
+                    versions: Versions::ALL,
+                    body: Body::Formula(Formula {
+                        text: Borrowed(
+                            "CalculateLOD(texture, sampler, ..pad(at, 3), false)",
+                        ),
+                        nodes: Borrowed(
+                            &[
+                                Node::Local(0),
+                                Node::Local(1),
+                                Node::Local(2),
+                                Node::Int(3),
+                                Node::Undef,
+                                Node::Pad(2, 3, 4),
+                                Node::Spread(5),
+                                Node::Bool(false),
+                                Node::Op(OpId(81), Borrowed(&[]), Borrowed(&[0, 1, 6, 7])),
+                            ],
+                        ),
+                    }),
+                    domain: None,
+                    approximate: false,
+                },
+                Rule {
                     intrinsic: Borrowed("dx.resource.casthandle"),
                     doc: Borrowed(""),
                     sig: Borrowed(""),
@@ -25954,6 +26371,243 @@ pub static TABLE: ::dxtab_table::Table = {
                     results: Borrowed(&[]),
                     versions: Versions::ALL,
                     body: Body::Native(Native::CastHandle, Borrowed(&[])),
+                    domain: None,
+                    approximate: false,
+                },
+                Rule {
+                    intrinsic: Borrowed("dx.resource.gather"),
+                    doc: Borrowed(""),
+                    sig: Borrowed(
+                        "(texture: Gathered<T>, sampler: Sampler, at: [f32; texture.coordinates], channel: i32, offset: [i32; texture.offsets..]) -> [T; 4]",
+                    ),
+                    vars: Borrowed(
+                        &[
+                            TypeVar {
+                                name: Borrowed("T"),
+                                types: Timeline(
+                                    Borrowed(
+                                        &[
+                                            (
+                                                Version::from_minor(0),
+                                                TypeSet::scalars(
+                                                    ScalarSet::of(
+                                                        &[Scalar::F16, Scalar::F32, Scalar::I16, Scalar::I32],
+                                                    ),
+                                                ),
+                                            ),
+                                        ],
+                                    ),
+                                ),
+                            },
+                        ],
+                    ),
+                    lens: Borrowed(
+                        &[
+                            LenVar {
+                                name: Borrowed("texture.coordinates"),
+                                lengths: Borrowed(&[]),
+                                derived: Some(DerivedLength {
+                                    factors: Borrowed(
+                                        &[Factor::Property(0, ResourceProperty::Coordinates)],
+                                    ),
+                                    allows_more: false,
+                                }),
+                            },
+                            LenVar {
+                                name: Borrowed("texture.offsets.."),
+                                lengths: Borrowed(&[]),
+                                derived: Some(DerivedLength {
+                                    factors: Borrowed(
+                                        &[Factor::Property(0, ResourceProperty::Offsets)],
+                                    ),
+                                    allows_more: true,
+                                }),
+                            },
+                        ],
+                    ),
+                    params: Borrowed(
+                        &[
+                            Param::new(
+                                "texture",
+                                Type::Resource(ResourceSetId(24), Some(Elem::Var(0))),
+                            ),
+                            Param::new(
+                                "sampler",
+                                Type::Resource(ResourceSetId(13), None),
+                            ),
+                            Param::new(
+                                "at",
+                                Type::Vector(Elem::Scalar(Scalar::F32), Len::Var(0)),
+                            ),
+                            Param::new("channel", Type::Scalar(Scalar::I32)),
+                            Param::new(
+                                "offset",
+                                Type::Vector(Elem::Scalar(Scalar::I32), Len::Var(1)),
+                            ),
+                        ],
+                    ),
+                    results: Borrowed(&[Type::Vector(Elem::Var(0), Len::Fixed(4))]),
+                    versions: Versions::ALL,
+                    body: Body::Formula(Formula {
+                        text: Borrowed(
+                            "TextureGather::<T>(texture, sampler, ..pad(at, 4), ..pad(offset, 2), channel)[..4]",
+                        ),
+                        nodes: Borrowed(
+                            &[
+                                Node::Local(0),
+                                Node::Local(1),
+                                Node::Local(2),
+                                Node::Int(4),
+                                Node::Undef,
+                                Node::Pad(2, 3, 4),
+                                Node::Spread(5),
+                                Node::Local(4),
+                                Node::Int(2),
+                                Node::Undef,
+                                Node::Pad(7, 8, 9),
+                                Node::Spread(10),
+                                Node::Local(3),
+                                Node::Op(
+                                    OpId(73),
+                                    Borrowed(
+                                        &[
+                                            TypeArg {
+                                                element: TypeExpr::Var(0),
+                                                lanes: None,
+                                            },
+                                        ],
+                                    ),
+                                    Borrowed(&[0, 1, 6, 11, 12]),
+                                ),
+                                Node::Int(4),
+                                Node::Head(13, 14),
+                            ],
+                        ),
+                    }),
+                    domain: None,
+                    approximate: false,
+                },
+                Rule {
+                    intrinsic: Borrowed("dx.resource.gather.cmp"),
+                    doc: Borrowed(""),
+                    sig: Borrowed(
+                        "(texture: Gathered<T>, sampler: Sampler, at: [f32; texture.coordinates], reference: f32, channel: i32, offset: [i32; texture.offsets..]) -> [R; 4]",
+                    ),
+                    vars: Borrowed(
+                        &[
+                            TypeVar {
+                                name: Borrowed("T"),
+                                types: Timeline(
+                                    Borrowed(
+                                        &[
+                                            (
+                                                Version::from_minor(0),
+                                                TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
+                                            ),
+                                        ],
+                                    ),
+                                ),
+                            },
+                            TypeVar {
+                                name: Borrowed("R"),
+                                types: Timeline(
+                                    Borrowed(
+                                        &[
+                                            (
+                                                Version::from_minor(0),
+                                                TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
+                                            ),
+                                        ],
+                                    ),
+                                ),
+                            },
+                        ],
+                    ),
+                    lens: Borrowed(
+                        &[
+                            LenVar {
+                                name: Borrowed("texture.coordinates"),
+                                lengths: Borrowed(&[]),
+                                derived: Some(DerivedLength {
+                                    factors: Borrowed(
+                                        &[Factor::Property(0, ResourceProperty::Coordinates)],
+                                    ),
+                                    allows_more: false,
+                                }),
+                            },
+                            LenVar {
+                                name: Borrowed("texture.offsets.."),
+                                lengths: Borrowed(&[]),
+                                derived: Some(DerivedLength {
+                                    factors: Borrowed(
+                                        &[Factor::Property(0, ResourceProperty::Offsets)],
+                                    ),
+                                    allows_more: true,
+                                }),
+                            },
+                        ],
+                    ),
+                    params: Borrowed(
+                        &[
+                            Param::new(
+                                "texture",
+                                Type::Resource(ResourceSetId(24), Some(Elem::Var(0))),
+                            ),
+                            Param::new(
+                                "sampler",
+                                Type::Resource(ResourceSetId(13), None),
+                            ),
+                            Param::new(
+                                "at",
+                                Type::Vector(Elem::Scalar(Scalar::F32), Len::Var(0)),
+                            ),
+                            Param::new("reference", Type::Scalar(Scalar::F32)),
+                            Param::new("channel", Type::Scalar(Scalar::I32)),
+                            Param::new(
+                                "offset",
+                                Type::Vector(Elem::Scalar(Scalar::I32), Len::Var(1)),
+                            ),
+                        ],
+                    ),
+                    results: Borrowed(&[Type::Vector(Elem::Var(1), Len::Fixed(4))]),
+                    versions: Versions::ALL,
+                    body: Body::Formula(Formula {
+                        text: Borrowed(
+                            "TextureGatherCmp::<R>(\n    texture, sampler, ..pad(at, 4), ..pad(offset, 2), channel, reference,\n)[..4]",
+                        ),
+                        nodes: Borrowed(
+                            &[
+                                Node::Local(0),
+                                Node::Local(1),
+                                Node::Local(2),
+                                Node::Int(4),
+                                Node::Undef,
+                                Node::Pad(2, 3, 4),
+                                Node::Spread(5),
+                                Node::Local(5),
+                                Node::Int(2),
+                                Node::Undef,
+                                Node::Pad(7, 8, 9),
+                                Node::Spread(10),
+                                Node::Local(4),
+                                Node::Local(3),
+                                Node::Op(
+                                    OpId(74),
+                                    Borrowed(
+                                        &[
+                                            TypeArg {
+                                                element: TypeExpr::Var(1),
+                                                lanes: None,
+                                            },
+                                        ],
+                                    ),
+                                    Borrowed(&[0, 1, 6, 11, 12, 13]),
+                                ),
+                                Node::Int(4),
+                                Node::Head(14, 15),
+                            ],
+                        ),
+                    }),
                     domain: None,
                     approximate: false,
                 },
@@ -25971,6 +26625,60 @@ pub static TABLE: ::dxtab_table::Table = {
                     approximate: false,
                 },
                 Rule {
+                    intrinsic: Borrowed("dx.resource.getdimensions.levels.xy"),
+                    doc: Borrowed(
+                        "The width and height at a mip level, then the number of levels.",
+                    ),
+                    sig: Borrowed("(texture: Sampled, level: i32) -> [i32; 3]"),
+                    vars: Borrowed(&[]),
+                    lens: Borrowed(&[]),
+                    params: Borrowed(
+                        &[
+                            Param::new(
+                                "texture",
+                                Type::Resource(ResourceSetId(22), None),
+                            ),
+                            Param::new("level", Type::Scalar(Scalar::I32)),
+                        ],
+                    ),
+                    results: Borrowed(
+                        &[Type::Vector(Elem::Scalar(Scalar::I32), Len::Fixed(3))],
+                    ),
+                    versions: Versions::ALL,
+                    body: Body::Formula(Formula {
+                        text: Borrowed(
+                            "require(uge(texture.dimensions, 2), \"this texture has a width, and no height\");\nlet size = GetDimensions(texture, level);\n[size.x, size.y, size.w]",
+                        ),
+                        nodes: Borrowed(
+                            &[
+                                Node::Local(0),
+                                Node::Field(0, Borrowed("dimensions")),
+                                Node::Int(2),
+                                Node::Compare(Predicate::Uge, 1, 2),
+                                Node::Refuse(
+                                    Borrowed("this texture has a width, and no height"),
+                                ),
+                                Node::Tuple(Borrowed(&[])),
+                                Node::MatchValue(3, Borrowed(&[(1, 1, 5), (0, 0, 4)])),
+                                Node::Local(0),
+                                Node::Local(1),
+                                Node::Op(OpId(72), Borrowed(&[]), Borrowed(&[7, 8])),
+                                Node::Local(3),
+                                Node::Field(10, Borrowed("x")),
+                                Node::Local(3),
+                                Node::Field(12, Borrowed("y")),
+                                Node::Local(3),
+                                Node::Field(14, Borrowed("w")),
+                                Node::Vector(Borrowed(&[11, 13, 15])),
+                                Node::Let(9, 16),
+                                Node::Let(6, 17),
+                            ],
+                        ),
+                    }),
+                    domain: None,
+                    approximate: false,
+                },
+                Rule {
                     intrinsic: Borrowed("dx.resource.getdimensions.x"),
                     doc: Borrowed(""),
                     sig: Borrowed(""),
@@ -25980,6 +26688,50 @@ pub static TABLE: ::dxtab_table::Table = {
                     results: Borrowed(&[]),
                     versions: Versions::ALL,
                     body: Body::Native(Native::GetDimensions, Borrowed(&[OpId(72)])),
+                    domain: None,
+                    approximate: false,
+                },
+                Rule {
+                    intrinsic: Borrowed("dx.resource.getdimensions.xy"),
+                    doc: Borrowed(""),
+                    sig: Borrowed("(texture: Texture) -> [i32; 2]"),
+                    vars: Borrowed(&[]),
+                    lens: Borrowed(&[]),
+                    params: Borrowed(
+                        &[Param::new("texture", Type::Resource(ResourceSetId(20), None))],
+                    ),
+                    results: Borrowed(
+                        &[Type::Vector(Elem::Scalar(Scalar::I32), Len::Fixed(2))],
+                    ),
+                    versions: Versions::ALL,
+                    body: Body::Formula(Formula {
+                        text: Borrowed(
+                            "require(uge(texture.dimensions, 2), \"this texture has a width, and no height\");\nGetDimensions(texture, match texture.multisampled { true => undef, false => 0 })[..2]",
+                        ),
+                        nodes: Borrowed(
+                            &[
+                                Node::Local(0),
+                                Node::Field(0, Borrowed("dimensions")),
+                                Node::Int(2),
+                                Node::Compare(Predicate::Uge, 1, 2),
+                                Node::Refuse(
+                                    Borrowed("this texture has a width, and no height"),
+                                ),
+                                Node::Tuple(Borrowed(&[])),
+                                Node::MatchValue(3, Borrowed(&[(1, 1, 5), (0, 0, 4)])),
+                                Node::Local(0),
+                                Node::Local(0),
+                                Node::Field(8, Borrowed("multisampled")),
+                                Node::Undef,
+                                Node::Int(0),
+                                Node::MatchValue(9, Borrowed(&[(1, 1, 10), (0, 0, 11)])),
+                                Node::Op(OpId(72), Borrowed(&[]), Borrowed(&[7, 12])),
+                                Node::Int(2),
+                                Node::Head(13, 14),
+                                Node::Let(6, 15),
+                            ],
+                        ),
+                    }),
                     domain: None,
                     approximate: false,
                 },
@@ -26100,6 +26852,230 @@ pub static TABLE: ::dxtab_table::Table = {
                     approximate: false,
                 },
                 Rule {
+                    intrinsic: Borrowed("dx.resource.load.level"),
+                    doc: Borrowed(
+                        "For a multisampled texture, `level` is the sample. The op takes no offsets for a UAV, and no mip\nlevel. It reads a 64-bit number as two words.",
+                    ),
+                    sig: Borrowed(
+                        "(texture: Addressed<T>, at: [i32; texture.coordinates], level: i32, offset: [i32; texture.offsets..]) -> [T; C]",
+                    ),
+                    vars: Borrowed(
+                        &[
+                            TypeVar {
+                                name: Borrowed("T"),
+                                types: Timeline(
+                                    Borrowed(
+                                        &[
+                                            (
+                                                Version::from_minor(0),
+                                                TypeSet::scalars(
+                                                    ScalarSet::of(
+                                                        &[
+                                                            Scalar::F16,
+                                                            Scalar::F32,
+                                                            Scalar::F64,
+                                                            Scalar::I16,
+                                                            Scalar::I32,
+                                                            Scalar::I64,
+                                                        ],
+                                                    ),
+                                                ),
+                                            ),
+                                        ],
+                                    ),
+                                ),
+                            },
+                        ],
+                    ),
+                    lens: Borrowed(
+                        &[
+                            LenVar {
+                                name: Borrowed("C"),
+                                lengths: Borrowed(&[1, 2, 3, 4]),
+                                derived: None,
+                            },
+                            LenVar {
+                                name: Borrowed("texture.coordinates"),
+                                lengths: Borrowed(&[]),
+                                derived: Some(DerivedLength {
+                                    factors: Borrowed(
+                                        &[Factor::Property(0, ResourceProperty::Coordinates)],
+                                    ),
+                                    allows_more: false,
+                                }),
+                            },
+                            LenVar {
+                                name: Borrowed("texture.offsets.."),
+                                lengths: Borrowed(&[]),
+                                derived: Some(DerivedLength {
+                                    factors: Borrowed(
+                                        &[Factor::Property(0, ResourceProperty::Offsets)],
+                                    ),
+                                    allows_more: true,
+                                }),
+                            },
+                        ],
+                    ),
+                    params: Borrowed(
+                        &[
+                            Param::new(
+                                "texture",
+                                Type::Resource(ResourceSetId(21), Some(Elem::Var(0))),
+                            ),
+                            Param::new(
+                                "at",
+                                Type::Vector(Elem::Scalar(Scalar::I32), Len::Var(1)),
+                            ),
+                            Param::new("level", Type::Scalar(Scalar::I32)),
+                            Param::new(
+                                "offset",
+                                Type::Vector(Elem::Scalar(Scalar::I32), Len::Var(2)),
+                            ),
+                        ],
+                    ),
+                    results: Borrowed(&[Type::Vector(Elem::Var(0), Len::Var(0))]),
+                    versions: Versions::ALL,
+                    body: Body::Formula(Formula {
+                        text: Borrowed(
+                            "let where_to_read = match texture.class {\n    UAV => [\n        match texture.multisampled { true => level, false => undef },\n        ..pad(at + pad(offset, texture.coordinates, 0), 6),\n    ],\n    _ => [level, ..pad(at, 3), ..pad(offset, 3)],\n};\nmatch T {\n    f64 | i64 => {\n        require(ule(C, 2), \"a texel holds at most two 64-bit numbers\");\n        let words = TextureLoad::<i32>(texture, ..where_to_read);\n        vector(C, |i| match T {\n            f64 => MakeDouble(words[2 * i], words[2 * i + 1]),\n            _ => zext(words[2 * i]) | zext(words[2 * i + 1]) << 32,\n        })\n    }\n    _ => TextureLoad::<T>(texture, ..where_to_read)[..C],\n}",
+                        ),
+                        nodes: Borrowed(
+                            &[
+                                Node::Local(0),
+                                Node::Field(0, Borrowed("class")),
+                                Node::Local(0),
+                                Node::Field(2, Borrowed("multisampled")),
+                                Node::Local(2),
+                                Node::Undef,
+                                Node::MatchValue(3, Borrowed(&[(1, 1, 4), (0, 0, 5)])),
+                                Node::Local(1),
+                                Node::Local(3),
+                                Node::Local(0),
+                                Node::Field(9, Borrowed("coordinates")),
+                                Node::Int(0),
+                                Node::Pad(8, 10, 11),
+                                Node::Binary(BinaryOp::Add, 7, 12),
+                                Node::Int(6),
+                                Node::Undef,
+                                Node::Pad(13, 14, 15),
+                                Node::Spread(16),
+                                Node::Vector(Borrowed(&[6, 17])),
+                                Node::Local(2),
+                                Node::Local(1),
+                                Node::Int(3),
+                                Node::Undef,
+                                Node::Pad(20, 21, 22),
+                                Node::Spread(23),
+                                Node::Local(3),
+                                Node::Int(3),
+                                Node::Undef,
+                                Node::Pad(25, 26, 27),
+                                Node::Spread(28),
+                                Node::Vector(Borrowed(&[19, 24, 29])),
+                                Node::MatchValue(
+                                    1,
+                                    Borrowed(&[(1, 1, 18), (i128::MIN, i128::MAX, 30)]),
+                                ),
+                                Node::Len(0),
+                                Node::Int(2),
+                                Node::Compare(Predicate::Ule, 32, 33),
+                                Node::Refuse(
+                                    Borrowed("a texel holds at most two 64-bit numbers"),
+                                ),
+                                Node::Tuple(Borrowed(&[])),
+                                Node::MatchValue(34, Borrowed(&[(1, 1, 36), (0, 0, 35)])),
+                                Node::Local(0),
+                                Node::Local(4),
+                                Node::Spread(39),
+                                Node::Op(
+                                    OpId(66),
+                                    Borrowed(
+                                        &[
+                                            TypeArg {
+                                                element: TypeExpr::Scalar(Scalar::I32),
+                                                lanes: None,
+                                            },
+                                        ],
+                                    ),
+                                    Borrowed(&[38, 40]),
+                                ),
+                                Node::Len(0),
+                                Node::Local(6),
+                                Node::Int(2),
+                                Node::Local(7),
+                                Node::Binary(BinaryOp::Mul, 44, 45),
+                                Node::Index(43, 46),
+                                Node::Local(6),
+                                Node::Int(2),
+                                Node::Local(7),
+                                Node::Binary(BinaryOp::Mul, 49, 50),
+                                Node::Int(1),
+                                Node::Binary(BinaryOp::Add, 51, 52),
+                                Node::Index(48, 53),
+                                Node::Op(OpId(101), Borrowed(&[]), Borrowed(&[47, 54])),
+                                Node::Local(6),
+                                Node::Int(2),
+                                Node::Local(7),
+                                Node::Binary(BinaryOp::Mul, 57, 58),
+                                Node::Index(56, 59),
+                                Node::Cast(CastOp::ZExt, None, 60),
+                                Node::Local(6),
+                                Node::Int(2),
+                                Node::Local(7),
+                                Node::Binary(BinaryOp::Mul, 63, 64),
+                                Node::Int(1),
+                                Node::Binary(BinaryOp::Add, 65, 66),
+                                Node::Index(62, 67),
+                                Node::Cast(CastOp::ZExt, None, 68),
+                                Node::Int(32),
+                                Node::Binary(BinaryOp::Shl, 69, 70),
+                                Node::Binary(BinaryOp::Or, 61, 71),
+                                Node::MatchType(
+                                    TypeExpr::Var(0),
+                                    Borrowed(
+                                        &[
+                                            (ScalarSet::of(&[Scalar::F64]), 55),
+                                            (ScalarSet(147573952589676412927), 72),
+                                        ],
+                                    ),
+                                ),
+                                Node::Generate(42, 73),
+                                Node::Let(41, 74),
+                                Node::Let(37, 75),
+                                Node::Local(0),
+                                Node::Local(4),
+                                Node::Spread(78),
+                                Node::Op(
+                                    OpId(66),
+                                    Borrowed(
+                                        &[
+                                            TypeArg {
+                                                element: TypeExpr::Var(0),
+                                                lanes: None,
+                                            },
+                                        ],
+                                    ),
+                                    Borrowed(&[77, 79]),
+                                ),
+                                Node::Len(0),
+                                Node::Head(80, 81),
+                                Node::MatchType(
+                                    TypeExpr::Var(0),
+                                    Borrowed(
+                                        &[
+                                            (ScalarSet::of(&[Scalar::F64, Scalar::I64]), 76),
+                                            (ScalarSet(147573952589676412927), 82),
+                                        ],
+                                    ),
+                                ),
+                                Node::Let(31, 83),
+                            ],
+                        ),
+                    }),
+                    domain: None,
+                    approximate: false,
+                },
+                Rule {
                     intrinsic: Borrowed("dx.resource.load.rawbuffer"),
                     doc: Borrowed(""),
                     sig: Borrowed(""),
@@ -26141,6 +27117,1255 @@ pub static TABLE: ::dxtab_table::Table = {
                     results: Borrowed(&[]),
                     versions: Versions::ALL,
                     body: Body::Native(Native::NonUniformIndex, Borrowed(&[])),
+                    domain: None,
+                    approximate: false,
+                },
+                Rule {
+                    intrinsic: Borrowed("dx.resource.sample"),
+                    doc: Borrowed(""),
+                    sig: Borrowed(
+                        "(texture: Sampled<T>, sampler: Sampler, at: [f32; texture.coordinates], offset: [i32; texture.offsets..]) -> [T; C]",
+                    ),
+                    vars: Borrowed(
+                        &[
+                            TypeVar {
+                                name: Borrowed("T"),
+                                types: Timeline(
+                                    Borrowed(
+                                        &[
+                                            (
+                                                Version::from_minor(0),
+                                                TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
+                                            ),
+                                            (
+                                                Version::from_minor(7),
+                                                TypeSet::scalars(
+                                                    ScalarSet::of(
+                                                        &[Scalar::F16, Scalar::F32, Scalar::I16, Scalar::I32],
+                                                    ),
+                                                ),
+                                            ),
+                                        ],
+                                    ),
+                                ),
+                            },
+                        ],
+                    ),
+                    lens: Borrowed(
+                        &[
+                            LenVar {
+                                name: Borrowed("C"),
+                                lengths: Borrowed(&[1, 2, 3, 4]),
+                                derived: None,
+                            },
+                            LenVar {
+                                name: Borrowed("texture.coordinates"),
+                                lengths: Borrowed(&[]),
+                                derived: Some(DerivedLength {
+                                    factors: Borrowed(
+                                        &[Factor::Property(0, ResourceProperty::Coordinates)],
+                                    ),
+                                    allows_more: false,
+                                }),
+                            },
+                            LenVar {
+                                name: Borrowed("texture.offsets.."),
+                                lengths: Borrowed(&[]),
+                                derived: Some(DerivedLength {
+                                    factors: Borrowed(
+                                        &[Factor::Property(0, ResourceProperty::Offsets)],
+                                    ),
+                                    allows_more: true,
+                                }),
+                            },
+                        ],
+                    ),
+                    params: Borrowed(
+                        &[
+                            Param::new(
+                                "texture",
+                                Type::Resource(ResourceSetId(22), Some(Elem::Var(0))),
+                            ),
+                            Param::new(
+                                "sampler",
+                                Type::Resource(ResourceSetId(13), None),
+                            ),
+                            Param::new(
+                                "at",
+                                Type::Vector(Elem::Scalar(Scalar::F32), Len::Var(1)),
+                            ),
+                            Param::new(
+                                "offset",
+                                Type::Vector(Elem::Scalar(Scalar::I32), Len::Var(2)),
+                            ),
+                        ],
+                    ),
+                    results: Borrowed(&[Type::Vector(Elem::Var(0), Len::Var(0))]),
+                    versions: Versions::ALL,
+                    body: Body::Formula(Formula {
+                        text: Borrowed(
+                            "dx.resource.sample.clamp(texture, sampler, at, offset, undef)",
+                        ),
+                        nodes: Borrowed(
+                            &[
+                                Node::Local(0),
+                                Node::Local(1),
+                                Node::Local(2),
+                                Node::Local(3),
+                                Node::Undef,
+                                Node::Rule(
+                                    Borrowed("dx.resource.sample.clamp"),
+                                    Borrowed(&[0, 1, 2, 3, 4]),
+                                ),
+                            ],
+                        ),
+                    }),
+                    domain: None,
+                    approximate: false,
+                },
+                Rule {
+                    intrinsic: Borrowed("dx.resource.sample.clamp"),
+                    doc: Borrowed(""),
+                    sig: Borrowed(
+                        "(texture: Sampled<T>, sampler: Sampler, at: [f32; texture.coordinates], offset: [i32; texture.offsets..], clamp: f32) -> [T; C]",
+                    ),
+                    vars: Borrowed(
+                        &[
+                            TypeVar {
+                                name: Borrowed("T"),
+                                types: Timeline(
+                                    Borrowed(
+                                        &[
+                                            (
+                                                Version::from_minor(0),
+                                                TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
+                                            ),
+                                            (
+                                                Version::from_minor(7),
+                                                TypeSet::scalars(
+                                                    ScalarSet::of(
+                                                        &[Scalar::F16, Scalar::F32, Scalar::I16, Scalar::I32],
+                                                    ),
+                                                ),
+                                            ),
+                                        ],
+                                    ),
+                                ),
+                            },
+                        ],
+                    ),
+                    lens: Borrowed(
+                        &[
+                            LenVar {
+                                name: Borrowed("C"),
+                                lengths: Borrowed(&[1, 2, 3, 4]),
+                                derived: None,
+                            },
+                            LenVar {
+                                name: Borrowed("texture.coordinates"),
+                                lengths: Borrowed(&[]),
+                                derived: Some(DerivedLength {
+                                    factors: Borrowed(
+                                        &[Factor::Property(0, ResourceProperty::Coordinates)],
+                                    ),
+                                    allows_more: false,
+                                }),
+                            },
+                            LenVar {
+                                name: Borrowed("texture.offsets.."),
+                                lengths: Borrowed(&[]),
+                                derived: Some(DerivedLength {
+                                    factors: Borrowed(
+                                        &[Factor::Property(0, ResourceProperty::Offsets)],
+                                    ),
+                                    allows_more: true,
+                                }),
+                            },
+                        ],
+                    ),
+                    params: Borrowed(
+                        &[
+                            Param::new(
+                                "texture",
+                                Type::Resource(ResourceSetId(22), Some(Elem::Var(0))),
+                            ),
+                            Param::new(
+                                "sampler",
+                                Type::Resource(ResourceSetId(13), None),
+                            ),
+                            Param::new(
+                                "at",
+                                Type::Vector(Elem::Scalar(Scalar::F32), Len::Var(1)),
+                            ),
+                            Param::new(
+                                "offset",
+                                Type::Vector(Elem::Scalar(Scalar::I32), Len::Var(2)),
+                            ),
+                            Param::new("clamp", Type::Scalar(Scalar::F32)),
+                        ],
+                    ),
+                    results: Borrowed(&[Type::Vector(Elem::Var(0), Len::Var(0))]),
+                    versions: Versions::ALL,
+                    body: Body::Formula(Formula {
+                        text: Borrowed(
+                            "Sample::<T>(texture, sampler, ..pad(at, 4), ..pad(offset, 3), clamp)[..C]",
+                        ),
+                        nodes: Borrowed(
+                            &[
+                                Node::Local(0),
+                                Node::Local(1),
+                                Node::Local(2),
+                                Node::Int(4),
+                                Node::Undef,
+                                Node::Pad(2, 3, 4),
+                                Node::Spread(5),
+                                Node::Local(3),
+                                Node::Int(3),
+                                Node::Undef,
+                                Node::Pad(7, 8, 9),
+                                Node::Spread(10),
+                                Node::Local(4),
+                                Node::Op(
+                                    OpId(60),
+                                    Borrowed(
+                                        &[
+                                            TypeArg {
+                                                element: TypeExpr::Var(0),
+                                                lanes: None,
+                                            },
+                                        ],
+                                    ),
+                                    Borrowed(&[0, 1, 6, 11, 12]),
+                                ),
+                                Node::Len(0),
+                                Node::Head(13, 14),
+                            ],
+                        ),
+                    }),
+                    domain: None,
+                    approximate: false,
+                },
+                Rule {
+                    intrinsic: Borrowed("dx.resource.samplebias"),
+                    doc: Borrowed(""),
+                    sig: Borrowed(
+                        "(texture: Sampled<T>, sampler: Sampler, at: [f32; texture.coordinates], bias: f32, offset: [i32; texture.offsets..]) -> [T; C]",
+                    ),
+                    vars: Borrowed(
+                        &[
+                            TypeVar {
+                                name: Borrowed("T"),
+                                types: Timeline(
+                                    Borrowed(
+                                        &[
+                                            (
+                                                Version::from_minor(0),
+                                                TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
+                                            ),
+                                            (
+                                                Version::from_minor(7),
+                                                TypeSet::scalars(
+                                                    ScalarSet::of(
+                                                        &[Scalar::F16, Scalar::F32, Scalar::I16, Scalar::I32],
+                                                    ),
+                                                ),
+                                            ),
+                                        ],
+                                    ),
+                                ),
+                            },
+                        ],
+                    ),
+                    lens: Borrowed(
+                        &[
+                            LenVar {
+                                name: Borrowed("C"),
+                                lengths: Borrowed(&[1, 2, 3, 4]),
+                                derived: None,
+                            },
+                            LenVar {
+                                name: Borrowed("texture.coordinates"),
+                                lengths: Borrowed(&[]),
+                                derived: Some(DerivedLength {
+                                    factors: Borrowed(
+                                        &[Factor::Property(0, ResourceProperty::Coordinates)],
+                                    ),
+                                    allows_more: false,
+                                }),
+                            },
+                            LenVar {
+                                name: Borrowed("texture.offsets.."),
+                                lengths: Borrowed(&[]),
+                                derived: Some(DerivedLength {
+                                    factors: Borrowed(
+                                        &[Factor::Property(0, ResourceProperty::Offsets)],
+                                    ),
+                                    allows_more: true,
+                                }),
+                            },
+                        ],
+                    ),
+                    params: Borrowed(
+                        &[
+                            Param::new(
+                                "texture",
+                                Type::Resource(ResourceSetId(22), Some(Elem::Var(0))),
+                            ),
+                            Param::new(
+                                "sampler",
+                                Type::Resource(ResourceSetId(13), None),
+                            ),
+                            Param::new(
+                                "at",
+                                Type::Vector(Elem::Scalar(Scalar::F32), Len::Var(1)),
+                            ),
+                            Param::new("bias", Type::Scalar(Scalar::F32)),
+                            Param::new(
+                                "offset",
+                                Type::Vector(Elem::Scalar(Scalar::I32), Len::Var(2)),
+                            ),
+                        ],
+                    ),
+                    results: Borrowed(&[Type::Vector(Elem::Var(0), Len::Var(0))]),
+                    versions: Versions::ALL,
+                    body: Body::Formula(Formula {
+                        text: Borrowed(
+                            "dx.resource.samplebias.clamp(texture, sampler, at, bias, offset, undef)",
+                        ),
+                        nodes: Borrowed(
+                            &[
+                                Node::Local(0),
+                                Node::Local(1),
+                                Node::Local(2),
+                                Node::Local(3),
+                                Node::Local(4),
+                                Node::Undef,
+                                Node::Rule(
+                                    Borrowed("dx.resource.samplebias.clamp"),
+                                    Borrowed(&[0, 1, 2, 3, 4, 5]),
+                                ),
+                            ],
+                        ),
+                    }),
+                    domain: None,
+                    approximate: false,
+                },
+                Rule {
+                    intrinsic: Borrowed("dx.resource.samplebias.clamp"),
+                    doc: Borrowed(""),
+                    sig: Borrowed(
+                        "(texture: Sampled<T>, sampler: Sampler, at: [f32; texture.coordinates], bias: f32, offset: [i32; texture.offsets..], clamp: f32) -> [T; C]",
+                    ),
+                    vars: Borrowed(
+                        &[
+                            TypeVar {
+                                name: Borrowed("T"),
+                                types: Timeline(
+                                    Borrowed(
+                                        &[
+                                            (
+                                                Version::from_minor(0),
+                                                TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
+                                            ),
+                                            (
+                                                Version::from_minor(7),
+                                                TypeSet::scalars(
+                                                    ScalarSet::of(
+                                                        &[Scalar::F16, Scalar::F32, Scalar::I16, Scalar::I32],
+                                                    ),
+                                                ),
+                                            ),
+                                        ],
+                                    ),
+                                ),
+                            },
+                        ],
+                    ),
+                    lens: Borrowed(
+                        &[
+                            LenVar {
+                                name: Borrowed("C"),
+                                lengths: Borrowed(&[1, 2, 3, 4]),
+                                derived: None,
+                            },
+                            LenVar {
+                                name: Borrowed("texture.coordinates"),
+                                lengths: Borrowed(&[]),
+                                derived: Some(DerivedLength {
+                                    factors: Borrowed(
+                                        &[Factor::Property(0, ResourceProperty::Coordinates)],
+                                    ),
+                                    allows_more: false,
+                                }),
+                            },
+                            LenVar {
+                                name: Borrowed("texture.offsets.."),
+                                lengths: Borrowed(&[]),
+                                derived: Some(DerivedLength {
+                                    factors: Borrowed(
+                                        &[Factor::Property(0, ResourceProperty::Offsets)],
+                                    ),
+                                    allows_more: true,
+                                }),
+                            },
+                        ],
+                    ),
+                    params: Borrowed(
+                        &[
+                            Param::new(
+                                "texture",
+                                Type::Resource(ResourceSetId(22), Some(Elem::Var(0))),
+                            ),
+                            Param::new(
+                                "sampler",
+                                Type::Resource(ResourceSetId(13), None),
+                            ),
+                            Param::new(
+                                "at",
+                                Type::Vector(Elem::Scalar(Scalar::F32), Len::Var(1)),
+                            ),
+                            Param::new("bias", Type::Scalar(Scalar::F32)),
+                            Param::new(
+                                "offset",
+                                Type::Vector(Elem::Scalar(Scalar::I32), Len::Var(2)),
+                            ),
+                            Param::new("clamp", Type::Scalar(Scalar::F32)),
+                        ],
+                    ),
+                    results: Borrowed(&[Type::Vector(Elem::Var(0), Len::Var(0))]),
+                    versions: Versions::ALL,
+                    body: Body::Formula(Formula {
+                        text: Borrowed(
+                            "SampleBias::<T>(texture, sampler, ..pad(at, 4), ..pad(offset, 3), bias, clamp)[..C]",
+                        ),
+                        nodes: Borrowed(
+                            &[
+                                Node::Local(0),
+                                Node::Local(1),
+                                Node::Local(2),
+                                Node::Int(4),
+                                Node::Undef,
+                                Node::Pad(2, 3, 4),
+                                Node::Spread(5),
+                                Node::Local(4),
+                                Node::Int(3),
+                                Node::Undef,
+                                Node::Pad(7, 8, 9),
+                                Node::Spread(10),
+                                Node::Local(3),
+                                Node::Local(5),
+                                Node::Op(
+                                    OpId(61),
+                                    Borrowed(
+                                        &[
+                                            TypeArg {
+                                                element: TypeExpr::Var(0),
+                                                lanes: None,
+                                            },
+                                        ],
+                                    ),
+                                    Borrowed(&[0, 1, 6, 11, 12, 13]),
+                                ),
+                                Node::Len(0),
+                                Node::Head(14, 15),
+                            ],
+                        ),
+                    }),
+                    domain: None,
+                    approximate: false,
+                },
+                Rule {
+                    intrinsic: Borrowed("dx.resource.samplecmp"),
+                    doc: Borrowed(""),
+                    sig: Borrowed(
+                        "(texture: Compared<T>, sampler: Sampler, at: [f32; texture.coordinates], reference: f32, offset: [i32; texture.offsets..]) -> [R; C]",
+                    ),
+                    vars: Borrowed(
+                        &[
+                            TypeVar {
+                                name: Borrowed("T"),
+                                types: Timeline(
+                                    Borrowed(
+                                        &[
+                                            (
+                                                Version::from_minor(0),
+                                                TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
+                                            ),
+                                        ],
+                                    ),
+                                ),
+                            },
+                            TypeVar {
+                                name: Borrowed("R"),
+                                types: Timeline(
+                                    Borrowed(
+                                        &[
+                                            (
+                                                Version::from_minor(0),
+                                                TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
+                                            ),
+                                        ],
+                                    ),
+                                ),
+                            },
+                        ],
+                    ),
+                    lens: Borrowed(
+                        &[
+                            LenVar {
+                                name: Borrowed("C"),
+                                lengths: Borrowed(&[1, 2, 3, 4]),
+                                derived: None,
+                            },
+                            LenVar {
+                                name: Borrowed("texture.coordinates"),
+                                lengths: Borrowed(&[]),
+                                derived: Some(DerivedLength {
+                                    factors: Borrowed(
+                                        &[Factor::Property(0, ResourceProperty::Coordinates)],
+                                    ),
+                                    allows_more: false,
+                                }),
+                            },
+                            LenVar {
+                                name: Borrowed("texture.offsets.."),
+                                lengths: Borrowed(&[]),
+                                derived: Some(DerivedLength {
+                                    factors: Borrowed(
+                                        &[Factor::Property(0, ResourceProperty::Offsets)],
+                                    ),
+                                    allows_more: true,
+                                }),
+                            },
+                        ],
+                    ),
+                    params: Borrowed(
+                        &[
+                            Param::new(
+                                "texture",
+                                Type::Resource(ResourceSetId(23), Some(Elem::Var(0))),
+                            ),
+                            Param::new(
+                                "sampler",
+                                Type::Resource(ResourceSetId(13), None),
+                            ),
+                            Param::new(
+                                "at",
+                                Type::Vector(Elem::Scalar(Scalar::F32), Len::Var(1)),
+                            ),
+                            Param::new("reference", Type::Scalar(Scalar::F32)),
+                            Param::new(
+                                "offset",
+                                Type::Vector(Elem::Scalar(Scalar::I32), Len::Var(2)),
+                            ),
+                        ],
+                    ),
+                    results: Borrowed(&[Type::Vector(Elem::Var(1), Len::Var(0))]),
+                    versions: Versions::ALL,
+                    body: Body::Formula(Formula {
+                        text: Borrowed(
+                            "dx.resource.samplecmp.clamp(texture, sampler, at, reference, offset, undef)",
+                        ),
+                        nodes: Borrowed(
+                            &[
+                                Node::Local(0),
+                                Node::Local(1),
+                                Node::Local(2),
+                                Node::Local(3),
+                                Node::Local(4),
+                                Node::Undef,
+                                Node::Rule(
+                                    Borrowed("dx.resource.samplecmp.clamp"),
+                                    Borrowed(&[0, 1, 2, 3, 4, 5]),
+                                ),
+                            ],
+                        ),
+                    }),
+                    domain: None,
+                    approximate: false,
+                },
+                Rule {
+                    intrinsic: Borrowed("dx.resource.samplecmp.clamp"),
+                    doc: Borrowed(
+                        "A comparison has one result, which goes to every lane.",
+                    ),
+                    sig: Borrowed(
+                        "(texture: Compared<T>, sampler: Sampler, at: [f32; texture.coordinates], reference: f32, offset: [i32; texture.offsets..], clamp: f32) -> [R; C]",
+                    ),
+                    vars: Borrowed(
+                        &[
+                            TypeVar {
+                                name: Borrowed("T"),
+                                types: Timeline(
+                                    Borrowed(
+                                        &[
+                                            (
+                                                Version::from_minor(0),
+                                                TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
+                                            ),
+                                        ],
+                                    ),
+                                ),
+                            },
+                            TypeVar {
+                                name: Borrowed("R"),
+                                types: Timeline(
+                                    Borrowed(
+                                        &[
+                                            (
+                                                Version::from_minor(0),
+                                                TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
+                                            ),
+                                        ],
+                                    ),
+                                ),
+                            },
+                        ],
+                    ),
+                    lens: Borrowed(
+                        &[
+                            LenVar {
+                                name: Borrowed("C"),
+                                lengths: Borrowed(&[1, 2, 3, 4]),
+                                derived: None,
+                            },
+                            LenVar {
+                                name: Borrowed("texture.coordinates"),
+                                lengths: Borrowed(&[]),
+                                derived: Some(DerivedLength {
+                                    factors: Borrowed(
+                                        &[Factor::Property(0, ResourceProperty::Coordinates)],
+                                    ),
+                                    allows_more: false,
+                                }),
+                            },
+                            LenVar {
+                                name: Borrowed("texture.offsets.."),
+                                lengths: Borrowed(&[]),
+                                derived: Some(DerivedLength {
+                                    factors: Borrowed(
+                                        &[Factor::Property(0, ResourceProperty::Offsets)],
+                                    ),
+                                    allows_more: true,
+                                }),
+                            },
+                        ],
+                    ),
+                    params: Borrowed(
+                        &[
+                            Param::new(
+                                "texture",
+                                Type::Resource(ResourceSetId(23), Some(Elem::Var(0))),
+                            ),
+                            Param::new(
+                                "sampler",
+                                Type::Resource(ResourceSetId(13), None),
+                            ),
+                            Param::new(
+                                "at",
+                                Type::Vector(Elem::Scalar(Scalar::F32), Len::Var(1)),
+                            ),
+                            Param::new("reference", Type::Scalar(Scalar::F32)),
+                            Param::new(
+                                "offset",
+                                Type::Vector(Elem::Scalar(Scalar::I32), Len::Var(2)),
+                            ),
+                            Param::new("clamp", Type::Scalar(Scalar::F32)),
+                        ],
+                    ),
+                    results: Borrowed(&[Type::Vector(Elem::Var(1), Len::Var(0))]),
+                    versions: Versions::ALL,
+                    body: Body::Formula(Formula {
+                        text: Borrowed(
+                            "let verdict = SampleCmp::<R>(texture, sampler, ..pad(at, 4), ..pad(offset, 3), reference, clamp);\npad(verdict.x, C, verdict.x)",
+                        ),
+                        nodes: Borrowed(
+                            &[
+                                Node::Local(0),
+                                Node::Local(1),
+                                Node::Local(2),
+                                Node::Int(4),
+                                Node::Undef,
+                                Node::Pad(2, 3, 4),
+                                Node::Spread(5),
+                                Node::Local(4),
+                                Node::Int(3),
+                                Node::Undef,
+                                Node::Pad(7, 8, 9),
+                                Node::Spread(10),
+                                Node::Local(3),
+                                Node::Local(5),
+                                Node::Op(
+                                    OpId(64),
+                                    Borrowed(
+                                        &[
+                                            TypeArg {
+                                                element: TypeExpr::Var(1),
+                                                lanes: None,
+                                            },
+                                        ],
+                                    ),
+                                    Borrowed(&[0, 1, 6, 11, 12, 13]),
+                                ),
+                                Node::Local(6),
+                                Node::Field(15, Borrowed("x")),
+                                Node::Len(0),
+                                Node::Local(6),
+                                Node::Field(18, Borrowed("x")),
+                                Node::Pad(16, 17, 19),
+                                Node::Let(14, 20),
+                            ],
+                        ),
+                    }),
+                    domain: None,
+                    approximate: false,
+                },
+                Rule {
+                    intrinsic: Borrowed("dx.resource.samplecmplevelzero"),
+                    doc: Borrowed(
+                        "A comparison has one result, which goes to every lane.",
+                    ),
+                    sig: Borrowed(
+                        "(texture: Compared<T>, sampler: Sampler, at: [f32; texture.coordinates], reference: f32, offset: [i32; texture.offsets..]) -> [R; C]",
+                    ),
+                    vars: Borrowed(
+                        &[
+                            TypeVar {
+                                name: Borrowed("T"),
+                                types: Timeline(
+                                    Borrowed(
+                                        &[
+                                            (
+                                                Version::from_minor(0),
+                                                TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
+                                            ),
+                                        ],
+                                    ),
+                                ),
+                            },
+                            TypeVar {
+                                name: Borrowed("R"),
+                                types: Timeline(
+                                    Borrowed(
+                                        &[
+                                            (
+                                                Version::from_minor(0),
+                                                TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
+                                            ),
+                                        ],
+                                    ),
+                                ),
+                            },
+                        ],
+                    ),
+                    lens: Borrowed(
+                        &[
+                            LenVar {
+                                name: Borrowed("C"),
+                                lengths: Borrowed(&[1, 2, 3, 4]),
+                                derived: None,
+                            },
+                            LenVar {
+                                name: Borrowed("texture.coordinates"),
+                                lengths: Borrowed(&[]),
+                                derived: Some(DerivedLength {
+                                    factors: Borrowed(
+                                        &[Factor::Property(0, ResourceProperty::Coordinates)],
+                                    ),
+                                    allows_more: false,
+                                }),
+                            },
+                            LenVar {
+                                name: Borrowed("texture.offsets.."),
+                                lengths: Borrowed(&[]),
+                                derived: Some(DerivedLength {
+                                    factors: Borrowed(
+                                        &[Factor::Property(0, ResourceProperty::Offsets)],
+                                    ),
+                                    allows_more: true,
+                                }),
+                            },
+                        ],
+                    ),
+                    params: Borrowed(
+                        &[
+                            Param::new(
+                                "texture",
+                                Type::Resource(ResourceSetId(23), Some(Elem::Var(0))),
+                            ),
+                            Param::new(
+                                "sampler",
+                                Type::Resource(ResourceSetId(13), None),
+                            ),
+                            Param::new(
+                                "at",
+                                Type::Vector(Elem::Scalar(Scalar::F32), Len::Var(1)),
+                            ),
+                            Param::new("reference", Type::Scalar(Scalar::F32)),
+                            Param::new(
+                                "offset",
+                                Type::Vector(Elem::Scalar(Scalar::I32), Len::Var(2)),
+                            ),
+                        ],
+                    ),
+                    results: Borrowed(&[Type::Vector(Elem::Var(1), Len::Var(0))]),
+                    versions: Versions::ALL,
+                    body: Body::Formula(Formula {
+                        text: Borrowed(
+                            "let verdict = SampleCmpLevelZero::<R>(texture, sampler, ..pad(at, 4), ..pad(offset, 3), reference);\npad(verdict.x, C, verdict.x)",
+                        ),
+                        nodes: Borrowed(
+                            &[
+                                Node::Local(0),
+                                Node::Local(1),
+                                Node::Local(2),
+                                Node::Int(4),
+                                Node::Undef,
+                                Node::Pad(2, 3, 4),
+                                Node::Spread(5),
+                                Node::Local(4),
+                                Node::Int(3),
+                                Node::Undef,
+                                Node::Pad(7, 8, 9),
+                                Node::Spread(10),
+                                Node::Local(3),
+                                Node::Op(
+                                    OpId(65),
+                                    Borrowed(
+                                        &[
+                                            TypeArg {
+                                                element: TypeExpr::Var(1),
+                                                lanes: None,
+                                            },
+                                        ],
+                                    ),
+                                    Borrowed(&[0, 1, 6, 11, 12]),
+                                ),
+                                Node::Local(5),
+                                Node::Field(14, Borrowed("x")),
+                                Node::Len(0),
+                                Node::Local(5),
+                                Node::Field(17, Borrowed("x")),
+                                Node::Pad(15, 16, 18),
+                                Node::Let(13, 19),
+                            ],
+                        ),
+                    }),
+                    domain: None,
+                    approximate: false,
+                },
+                Rule {
+                    intrinsic: Borrowed("dx.resource.samplegrad"),
+                    doc: Borrowed(""),
+                    sig: Borrowed(
+                        "(texture: Sampled<T>, sampler: Sampler, at: [f32; texture.coordinates], ddx: [f32; texture.gradients], ddy: [f32; texture.gradients], offset: [i32; texture.offsets..]) -> [T; C]",
+                    ),
+                    vars: Borrowed(
+                        &[
+                            TypeVar {
+                                name: Borrowed("T"),
+                                types: Timeline(
+                                    Borrowed(
+                                        &[
+                                            (
+                                                Version::from_minor(0),
+                                                TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
+                                            ),
+                                            (
+                                                Version::from_minor(7),
+                                                TypeSet::scalars(
+                                                    ScalarSet::of(
+                                                        &[Scalar::F16, Scalar::F32, Scalar::I16, Scalar::I32],
+                                                    ),
+                                                ),
+                                            ),
+                                        ],
+                                    ),
+                                ),
+                            },
+                        ],
+                    ),
+                    lens: Borrowed(
+                        &[
+                            LenVar {
+                                name: Borrowed("C"),
+                                lengths: Borrowed(&[1, 2, 3, 4]),
+                                derived: None,
+                            },
+                            LenVar {
+                                name: Borrowed("texture.coordinates"),
+                                lengths: Borrowed(&[]),
+                                derived: Some(DerivedLength {
+                                    factors: Borrowed(
+                                        &[Factor::Property(0, ResourceProperty::Coordinates)],
+                                    ),
+                                    allows_more: false,
+                                }),
+                            },
+                            LenVar {
+                                name: Borrowed("texture.gradients"),
+                                lengths: Borrowed(&[]),
+                                derived: Some(DerivedLength {
+                                    factors: Borrowed(
+                                        &[Factor::Property(0, ResourceProperty::Gradients)],
+                                    ),
+                                    allows_more: false,
+                                }),
+                            },
+                            LenVar {
+                                name: Borrowed("texture.gradients"),
+                                lengths: Borrowed(&[]),
+                                derived: Some(DerivedLength {
+                                    factors: Borrowed(
+                                        &[Factor::Property(0, ResourceProperty::Gradients)],
+                                    ),
+                                    allows_more: false,
+                                }),
+                            },
+                            LenVar {
+                                name: Borrowed("texture.offsets.."),
+                                lengths: Borrowed(&[]),
+                                derived: Some(DerivedLength {
+                                    factors: Borrowed(
+                                        &[Factor::Property(0, ResourceProperty::Offsets)],
+                                    ),
+                                    allows_more: true,
+                                }),
+                            },
+                        ],
+                    ),
+                    params: Borrowed(
+                        &[
+                            Param::new(
+                                "texture",
+                                Type::Resource(ResourceSetId(22), Some(Elem::Var(0))),
+                            ),
+                            Param::new(
+                                "sampler",
+                                Type::Resource(ResourceSetId(13), None),
+                            ),
+                            Param::new(
+                                "at",
+                                Type::Vector(Elem::Scalar(Scalar::F32), Len::Var(1)),
+                            ),
+                            Param::new(
+                                "ddx",
+                                Type::Vector(Elem::Scalar(Scalar::F32), Len::Var(2)),
+                            ),
+                            Param::new(
+                                "ddy",
+                                Type::Vector(Elem::Scalar(Scalar::F32), Len::Var(3)),
+                            ),
+                            Param::new(
+                                "offset",
+                                Type::Vector(Elem::Scalar(Scalar::I32), Len::Var(4)),
+                            ),
+                        ],
+                    ),
+                    results: Borrowed(&[Type::Vector(Elem::Var(0), Len::Var(0))]),
+                    versions: Versions::ALL,
+                    body: Body::Formula(Formula {
+                        text: Borrowed(
+                            "dx.resource.samplegrad.clamp(texture, sampler, at, ddx, ddy, offset, undef)",
+                        ),
+                        nodes: Borrowed(
+                            &[
+                                Node::Local(0),
+                                Node::Local(1),
+                                Node::Local(2),
+                                Node::Local(3),
+                                Node::Local(4),
+                                Node::Local(5),
+                                Node::Undef,
+                                Node::Rule(
+                                    Borrowed("dx.resource.samplegrad.clamp"),
+                                    Borrowed(&[0, 1, 2, 3, 4, 5, 6]),
+                                ),
+                            ],
+                        ),
+                    }),
+                    domain: None,
+                    approximate: false,
+                },
+                Rule {
+                    intrinsic: Borrowed("dx.resource.samplegrad.clamp"),
+                    doc: Borrowed(""),
+                    sig: Borrowed(
+                        "(texture: Sampled<T>, sampler: Sampler, at: [f32; texture.coordinates], ddx: [f32; texture.gradients], ddy: [f32; texture.gradients], offset: [i32; texture.offsets..], clamp: f32) -> [T; C]",
+                    ),
+                    vars: Borrowed(
+                        &[
+                            TypeVar {
+                                name: Borrowed("T"),
+                                types: Timeline(
+                                    Borrowed(
+                                        &[
+                                            (
+                                                Version::from_minor(0),
+                                                TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
+                                            ),
+                                            (
+                                                Version::from_minor(7),
+                                                TypeSet::scalars(
+                                                    ScalarSet::of(
+                                                        &[Scalar::F16, Scalar::F32, Scalar::I16, Scalar::I32],
+                                                    ),
+                                                ),
+                                            ),
+                                        ],
+                                    ),
+                                ),
+                            },
+                        ],
+                    ),
+                    lens: Borrowed(
+                        &[
+                            LenVar {
+                                name: Borrowed("C"),
+                                lengths: Borrowed(&[1, 2, 3, 4]),
+                                derived: None,
+                            },
+                            LenVar {
+                                name: Borrowed("texture.coordinates"),
+                                lengths: Borrowed(&[]),
+                                derived: Some(DerivedLength {
+                                    factors: Borrowed(
+                                        &[Factor::Property(0, ResourceProperty::Coordinates)],
+                                    ),
+                                    allows_more: false,
+                                }),
+                            },
+                            LenVar {
+                                name: Borrowed("texture.gradients"),
+                                lengths: Borrowed(&[]),
+                                derived: Some(DerivedLength {
+                                    factors: Borrowed(
+                                        &[Factor::Property(0, ResourceProperty::Gradients)],
+                                    ),
+                                    allows_more: false,
+                                }),
+                            },
+                            LenVar {
+                                name: Borrowed("texture.gradients"),
+                                lengths: Borrowed(&[]),
+                                derived: Some(DerivedLength {
+                                    factors: Borrowed(
+                                        &[Factor::Property(0, ResourceProperty::Gradients)],
+                                    ),
+                                    allows_more: false,
+                                }),
+                            },
+                            LenVar {
+                                name: Borrowed("texture.offsets.."),
+                                lengths: Borrowed(&[]),
+                                derived: Some(DerivedLength {
+                                    factors: Borrowed(
+                                        &[Factor::Property(0, ResourceProperty::Offsets)],
+                                    ),
+                                    allows_more: true,
+                                }),
+                            },
+                        ],
+                    ),
+                    params: Borrowed(
+                        &[
+                            Param::new(
+                                "texture",
+                                Type::Resource(ResourceSetId(22), Some(Elem::Var(0))),
+                            ),
+                            Param::new(
+                                "sampler",
+                                Type::Resource(ResourceSetId(13), None),
+                            ),
+                            Param::new(
+                                "at",
+                                Type::Vector(Elem::Scalar(Scalar::F32), Len::Var(1)),
+                            ),
+                            Param::new(
+                                "ddx",
+                                Type::Vector(Elem::Scalar(Scalar::F32), Len::Var(2)),
+                            ),
+                            Param::new(
+                                "ddy",
+                                Type::Vector(Elem::Scalar(Scalar::F32), Len::Var(3)),
+                            ),
+                            Param::new(
+                                "offset",
+                                Type::Vector(Elem::Scalar(Scalar::I32), Len::Var(4)),
+                            ),
+                            Param::new("clamp", Type::Scalar(Scalar::F32)),
+                        ],
+                    ),
+                    results: Borrowed(&[Type::Vector(Elem::Var(0), Len::Var(0))]),
+                    versions: Versions::ALL,
+                    body: Body::Formula(Formula {
+                        text: Borrowed(
+                            "SampleGrad::<T>(\n    texture, sampler, ..pad(at, 4), ..pad(offset, 3), ..pad(ddx, 3), ..pad(ddy, 3), clamp,\n)[..C]",
+                        ),
+                        nodes: Borrowed(
+                            &[
+                                Node::Local(0),
+                                Node::Local(1),
+                                Node::Local(2),
+                                Node::Int(4),
+                                Node::Undef,
+                                Node::Pad(2, 3, 4),
+                                Node::Spread(5),
+                                Node::Local(5),
+                                Node::Int(3),
+                                Node::Undef,
+                                Node::Pad(7, 8, 9),
+                                Node::Spread(10),
+                                Node::Local(3),
+                                Node::Int(3),
+                                Node::Undef,
+                                Node::Pad(12, 13, 14),
+                                Node::Spread(15),
+                                Node::Local(4),
+                                Node::Int(3),
+                                Node::Undef,
+                                Node::Pad(17, 18, 19),
+                                Node::Spread(20),
+                                Node::Local(6),
+                                Node::Op(
+                                    OpId(63),
+                                    Borrowed(
+                                        &[
+                                            TypeArg {
+                                                element: TypeExpr::Var(0),
+                                                lanes: None,
+                                            },
+                                        ],
+                                    ),
+                                    Borrowed(&[0, 1, 6, 11, 16, 21, 22]),
+                                ),
+                                Node::Len(0),
+                                Node::Head(23, 24),
+                            ],
+                        ),
+                    }),
+                    domain: None,
+                    approximate: false,
+                },
+                Rule {
+                    intrinsic: Borrowed("dx.resource.samplelevel"),
+                    doc: Borrowed(""),
+                    sig: Borrowed(
+                        "(texture: Sampled<T>, sampler: Sampler, at: [f32; texture.coordinates], level: f32, offset: [i32; texture.offsets..]) -> [T; C]",
+                    ),
+                    vars: Borrowed(
+                        &[
+                            TypeVar {
+                                name: Borrowed("T"),
+                                types: Timeline(
+                                    Borrowed(
+                                        &[
+                                            (
+                                                Version::from_minor(0),
+                                                TypeSet::scalars(ScalarSet::of(&[Scalar::F16, Scalar::F32])),
+                                            ),
+                                            (
+                                                Version::from_minor(7),
+                                                TypeSet::scalars(
+                                                    ScalarSet::of(
+                                                        &[Scalar::F16, Scalar::F32, Scalar::I16, Scalar::I32],
+                                                    ),
+                                                ),
+                                            ),
+                                        ],
+                                    ),
+                                ),
+                            },
+                        ],
+                    ),
+                    lens: Borrowed(
+                        &[
+                            LenVar {
+                                name: Borrowed("C"),
+                                lengths: Borrowed(&[1, 2, 3, 4]),
+                                derived: None,
+                            },
+                            LenVar {
+                                name: Borrowed("texture.coordinates"),
+                                lengths: Borrowed(&[]),
+                                derived: Some(DerivedLength {
+                                    factors: Borrowed(
+                                        &[Factor::Property(0, ResourceProperty::Coordinates)],
+                                    ),
+                                    allows_more: false,
+                                }),
+                            },
+                            LenVar {
+                                name: Borrowed("texture.offsets.."),
+                                lengths: Borrowed(&[]),
+                                derived: Some(DerivedLength {
+                                    factors: Borrowed(
+                                        &[Factor::Property(0, ResourceProperty::Offsets)],
+                                    ),
+                                    allows_more: true,
+                                }),
+                            },
+                        ],
+                    ),
+                    params: Borrowed(
+                        &[
+                            Param::new(
+                                "texture",
+                                Type::Resource(ResourceSetId(22), Some(Elem::Var(0))),
+                            ),
+                            Param::new(
+                                "sampler",
+                                Type::Resource(ResourceSetId(13), None),
+                            ),
+                            Param::new(
+                                "at",
+                                Type::Vector(Elem::Scalar(Scalar::F32), Len::Var(1)),
+                            ),
+                            Param::new("level", Type::Scalar(Scalar::F32)),
+                            Param::new(
+                                "offset",
+                                Type::Vector(Elem::Scalar(Scalar::I32), Len::Var(2)),
+                            ),
+                        ],
+                    ),
+                    results: Borrowed(&[Type::Vector(Elem::Var(0), Len::Var(0))]),
+                    versions: Versions::ALL,
+                    body: Body::Formula(Formula {
+                        text: Borrowed(
+                            "SampleLevel::<T>(texture, sampler, ..pad(at, 4), ..pad(offset, 3), level)[..C]",
+                        ),
+                        nodes: Borrowed(
+                            &[
+                                Node::Local(0),
+                                Node::Local(1),
+                                Node::Local(2),
+                                Node::Int(4),
+                                Node::Undef,
+                                Node::Pad(2, 3, 4),
+                                Node::Spread(5),
+                                Node::Local(4),
+                                Node::Int(3),
+                                Node::Undef,
+                                Node::Pad(7, 8, 9),
+                                Node::Spread(10),
+                                Node::Local(3),
+                                Node::Op(
+                                    OpId(62),
+                                    Borrowed(
+                                        &[
+                                            TypeArg {
+                                                element: TypeExpr::Var(0),
+                                                lanes: None,
+                                            },
+                                        ],
+                                    ),
+                                    Borrowed(&[0, 1, 6, 11, 12]),
+                                ),
+                                Node::Len(0),
+                                Node::Head(13, 14),
+                            ],
+                        ),
+                    }),
                     domain: None,
                     approximate: false,
                 },
@@ -26219,7 +28444,10 @@ pub static TABLE: ::dxtab_table::Table = {
                         Formula {
                             text: Borrowed("Rsqrt(value)"),
                             nodes: Borrowed(
-                                &[Node::Local(0), Node::Op(OpId(25), Borrowed(&[0]))],
+                                &[
+                                    Node::Local(0),
+                                    Node::Op(OpId(25), Borrowed(&[]), Borrowed(&[0])),
+                                ],
                             ),
                         },
                     ),
@@ -26253,7 +28481,10 @@ pub static TABLE: ::dxtab_table::Table = {
                         Formula {
                             text: Borrowed("Saturate(value)"),
                             nodes: Borrowed(
-                                &[Node::Local(0), Node::Op(OpId(7), Borrowed(&[0]))],
+                                &[
+                                    Node::Local(0),
+                                    Node::Op(OpId(7), Borrowed(&[]), Borrowed(&[0])),
+                                ],
                             ),
                         },
                     ),
@@ -26294,9 +28525,9 @@ pub static TABLE: ::dxtab_table::Table = {
                             &[
                                 Node::Local(0),
                                 Node::Local(1),
-                                Node::Op(OpId(37), Borrowed(&[0, 1])),
+                                Node::Op(OpId(37), Borrowed(&[]), Borrowed(&[0, 1])),
                                 Node::Local(2),
-                                Node::Op(OpId(38), Borrowed(&[2, 3])),
+                                Node::Op(OpId(38), Borrowed(&[]), Borrowed(&[2, 3])),
                             ],
                         ),
                     }),
@@ -26326,6 +28557,7 @@ pub static TABLE: ::dxtab_table::Table = {
                             LenVar {
                                 name: Borrowed("N"),
                                 lengths: Borrowed(&[]),
+                                derived: None,
                             },
                         ],
                     ),
@@ -26359,7 +28591,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                 Node::Local(3),
                                 Node::Local(4),
                                 Node::Local(2),
-                                Node::Op(OpId(48), Borrowed(&[13, 14, 15])),
+                                Node::Op(OpId(48), Borrowed(&[]), Borrowed(&[13, 14, 15])),
                                 Node::Fold(6, Borrowed(&[9, 12]), 16),
                             ],
                         ),
@@ -26476,7 +28708,10 @@ pub static TABLE: ::dxtab_table::Table = {
                         Formula {
                             text: Borrowed("SplitDouble(value)"),
                             nodes: Borrowed(
-                                &[Node::Local(0), Node::Op(OpId(102), Borrowed(&[0]))],
+                                &[
+                                    Node::Local(0),
+                                    Node::Op(OpId(102), Borrowed(&[]), Borrowed(&[0])),
+                                ],
                             ),
                         },
                     ),
@@ -26575,7 +28810,10 @@ pub static TABLE: ::dxtab_table::Table = {
                         Formula {
                             text: Borrowed("ThreadId(component)"),
                             nodes: Borrowed(
-                                &[Node::Local(0), Node::Op(OpId(93), Borrowed(&[0]))],
+                                &[
+                                    Node::Local(0),
+                                    Node::Op(OpId(93), Borrowed(&[]), Borrowed(&[0])),
+                                ],
                             ),
                         },
                     ),
@@ -26614,7 +28852,10 @@ pub static TABLE: ::dxtab_table::Table = {
                         Formula {
                             text: Borrowed("ThreadIdInGroup(component)"),
                             nodes: Borrowed(
-                                &[Node::Local(0), Node::Op(OpId(95), Borrowed(&[0]))],
+                                &[
+                                    Node::Local(0),
+                                    Node::Op(OpId(95), Borrowed(&[]), Borrowed(&[0])),
+                                ],
                             ),
                         },
                     ),
@@ -26655,9 +28896,9 @@ pub static TABLE: ::dxtab_table::Table = {
                             &[
                                 Node::Local(0),
                                 Node::Local(1),
-                                Node::Op(OpId(39), Borrowed(&[0, 1])),
+                                Node::Op(OpId(39), Borrowed(&[]), Borrowed(&[0, 1])),
                                 Node::Local(2),
-                                Node::Op(OpId(40), Borrowed(&[2, 3])),
+                                Node::Op(OpId(40), Borrowed(&[]), Borrowed(&[2, 3])),
                             ],
                         ),
                     }),
@@ -26687,6 +28928,7 @@ pub static TABLE: ::dxtab_table::Table = {
                             LenVar {
                                 name: Borrowed("N"),
                                 lengths: Borrowed(&[]),
+                                derived: None,
                             },
                         ],
                     ),
@@ -26720,7 +28962,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                 Node::Local(3),
                                 Node::Local(4),
                                 Node::Local(2),
-                                Node::Op(OpId(49), Borrowed(&[13, 14, 15])),
+                                Node::Op(OpId(49), Borrowed(&[]), Borrowed(&[13, 14, 15])),
                                 Node::Fold(6, Borrowed(&[9, 12]), 16),
                             ],
                         ),
@@ -26765,7 +29007,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Node::Local(0),
                                     Node::Local(1),
                                     Node::Local(2),
-                                    Node::Op(OpId(49), Borrowed(&[0, 1, 2])),
+                                    Node::Op(OpId(49), Borrowed(&[]), Borrowed(&[0, 1, 2])),
                                 ],
                             ),
                         },
@@ -26810,7 +29052,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                 &[
                                     Node::Local(0),
                                     Node::Local(1),
-                                    Node::Op(OpId(42), Borrowed(&[0, 1])),
+                                    Node::Op(OpId(42), Borrowed(&[]), Borrowed(&[0, 1])),
                                 ],
                             ),
                         },
@@ -26832,7 +29074,10 @@ pub static TABLE: ::dxtab_table::Table = {
                         Formula {
                             text: Borrowed("WaveAllBitCount(value)"),
                             nodes: Borrowed(
-                                &[Node::Local(0), Node::Op(OpId(135), Borrowed(&[0]))],
+                                &[
+                                    Node::Local(0),
+                                    Node::Op(OpId(135), Borrowed(&[]), Borrowed(&[0])),
+                                ],
                             ),
                         },
                     ),
@@ -26853,7 +29098,10 @@ pub static TABLE: ::dxtab_table::Table = {
                         Formula {
                             text: Borrowed("WaveAllTrue(cond)"),
                             nodes: Borrowed(
-                                &[Node::Local(0), Node::Op(OpId(114), Borrowed(&[0]))],
+                                &[
+                                    Node::Local(0),
+                                    Node::Op(OpId(114), Borrowed(&[]), Borrowed(&[0])),
+                                ],
                             ),
                         },
                     ),
@@ -26903,7 +29151,10 @@ pub static TABLE: ::dxtab_table::Table = {
                         Formula {
                             text: Borrowed("WaveActiveAllEqual(value)"),
                             nodes: Borrowed(
-                                &[Node::Local(0), Node::Op(OpId(115), Borrowed(&[0]))],
+                                &[
+                                    Node::Local(0),
+                                    Node::Op(OpId(115), Borrowed(&[]), Borrowed(&[0])),
+                                ],
                             ),
                         },
                     ),
@@ -26924,7 +29175,10 @@ pub static TABLE: ::dxtab_table::Table = {
                         Formula {
                             text: Borrowed("WaveAnyTrue(cond)"),
                             nodes: Borrowed(
-                                &[Node::Local(0), Node::Op(OpId(113), Borrowed(&[0]))],
+                                &[
+                                    Node::Local(0),
+                                    Node::Op(OpId(113), Borrowed(&[]), Borrowed(&[0])),
+                                ],
                             ),
                         },
                     ),
@@ -26947,7 +29201,7 @@ pub static TABLE: ::dxtab_table::Table = {
                         nodes: Borrowed(
                             &[
                                 Node::Local(0),
-                                Node::Op(OpId(116), Borrowed(&[0])),
+                                Node::Op(OpId(116), Borrowed(&[]), Borrowed(&[0])),
                                 Node::Spread(1),
                                 Node::Vector(Borrowed(&[2])),
                             ],
@@ -26975,7 +29229,10 @@ pub static TABLE: ::dxtab_table::Table = {
                     body: Body::Formula(Formula {
                         text: Borrowed("WaveActiveBallot(cond)"),
                         nodes: Borrowed(
-                            &[Node::Local(0), Node::Op(OpId(116), Borrowed(&[0]))],
+                            &[
+                                Node::Local(0),
+                                Node::Op(OpId(116), Borrowed(&[]), Borrowed(&[0])),
+                            ],
                         ),
                     }),
                     domain: None,
@@ -26994,7 +29251,9 @@ pub static TABLE: ::dxtab_table::Table = {
                         OpId(112),
                         Formula {
                             text: Borrowed("WaveGetLaneCount()"),
-                            nodes: Borrowed(&[Node::Op(OpId(112), Borrowed(&[]))]),
+                            nodes: Borrowed(
+                                &[Node::Op(OpId(112), Borrowed(&[]), Borrowed(&[]))],
+                            ),
                         },
                     ),
                     domain: None,
@@ -27013,7 +29272,9 @@ pub static TABLE: ::dxtab_table::Table = {
                         OpId(111),
                         Formula {
                             text: Borrowed("WaveGetLaneIndex()"),
-                            nodes: Borrowed(&[Node::Op(OpId(111), Borrowed(&[]))]),
+                            nodes: Borrowed(
+                                &[Node::Op(OpId(111), Borrowed(&[]), Borrowed(&[]))],
+                            ),
                         },
                     ),
                     domain: None,
@@ -27032,7 +29293,9 @@ pub static TABLE: ::dxtab_table::Table = {
                         OpId(110),
                         Formula {
                             text: Borrowed("WaveIsFirstLane()"),
-                            nodes: Borrowed(&[Node::Op(OpId(110), Borrowed(&[]))]),
+                            nodes: Borrowed(
+                                &[Node::Op(OpId(110), Borrowed(&[]), Borrowed(&[]))],
+                            ),
                         },
                     ),
                     domain: None,
@@ -27052,7 +29315,10 @@ pub static TABLE: ::dxtab_table::Table = {
                         Formula {
                             text: Borrowed("WavePrefixBitCount(value)"),
                             nodes: Borrowed(
-                                &[Node::Local(0), Node::Op(OpId(136), Borrowed(&[0]))],
+                                &[
+                                    Node::Local(0),
+                                    Node::Op(OpId(136), Borrowed(&[]), Borrowed(&[0])),
+                                ],
                             ),
                         },
                     ),
@@ -27105,7 +29371,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Node::Local(0),
                                     Node::Enum(EnumId(4), 1),
                                     Node::Enum(EnumId(7), 0),
-                                    Node::Op(OpId(121), Borrowed(&[0, 1, 2])),
+                                    Node::Op(OpId(121), Borrowed(&[]), Borrowed(&[0, 1, 2])),
                                 ],
                             ),
                         },
@@ -27159,7 +29425,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Node::Local(0),
                                     Node::Enum(EnumId(4), 0),
                                     Node::Enum(EnumId(7), 0),
-                                    Node::Op(OpId(121), Borrowed(&[0, 1, 2])),
+                                    Node::Op(OpId(121), Borrowed(&[]), Borrowed(&[0, 1, 2])),
                                 ],
                             ),
                         },
@@ -27213,7 +29479,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Node::Local(0),
                                     Node::Enum(EnumId(4), 1),
                                     Node::Enum(EnumId(7), 1),
-                                    Node::Op(OpId(121), Borrowed(&[0, 1, 2])),
+                                    Node::Op(OpId(121), Borrowed(&[]), Borrowed(&[0, 1, 2])),
                                 ],
                             ),
                         },
@@ -27267,7 +29533,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Node::Local(0),
                                     Node::Enum(EnumId(4), 0),
                                     Node::Enum(EnumId(7), 1),
-                                    Node::Op(OpId(121), Borrowed(&[0, 1, 2])),
+                                    Node::Op(OpId(121), Borrowed(&[]), Borrowed(&[0, 1, 2])),
                                 ],
                             ),
                         },
@@ -27322,7 +29588,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Node::Local(0),
                                     Node::Enum(EnumId(4), 1),
                                     Node::Enum(EnumId(7), 0),
-                                    Node::Op(OpId(119), Borrowed(&[0, 1, 2])),
+                                    Node::Op(OpId(119), Borrowed(&[]), Borrowed(&[0, 1, 2])),
                                 ],
                             ),
                         },
@@ -27381,7 +29647,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                 &[
                                     Node::Local(0),
                                     Node::Local(1),
-                                    Node::Op(OpId(117), Borrowed(&[0, 1])),
+                                    Node::Op(OpId(117), Borrowed(&[]), Borrowed(&[0, 1])),
                                 ],
                             ),
                         },
@@ -27426,7 +29692,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                 &[
                                     Node::Local(0),
                                     Node::Enum(EnumId(5), 0),
-                                    Node::Op(OpId(120), Borrowed(&[0, 1])),
+                                    Node::Op(OpId(120), Borrowed(&[]), Borrowed(&[0, 1])),
                                 ],
                             ),
                         },
@@ -27481,7 +29747,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Node::Local(0),
                                     Node::Enum(EnumId(4), 3),
                                     Node::Enum(EnumId(7), 0),
-                                    Node::Op(OpId(119), Borrowed(&[0, 1, 2])),
+                                    Node::Op(OpId(119), Borrowed(&[]), Borrowed(&[0, 1, 2])),
                                 ],
                             ),
                         },
@@ -27536,7 +29802,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Node::Local(0),
                                     Node::Enum(EnumId(4), 2),
                                     Node::Enum(EnumId(7), 0),
-                                    Node::Op(OpId(119), Borrowed(&[0, 1, 2])),
+                                    Node::Op(OpId(119), Borrowed(&[]), Borrowed(&[0, 1, 2])),
                                 ],
                             ),
                         },
@@ -27581,7 +29847,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                 &[
                                     Node::Local(0),
                                     Node::Enum(EnumId(5), 1),
-                                    Node::Op(OpId(120), Borrowed(&[0, 1])),
+                                    Node::Op(OpId(120), Borrowed(&[]), Borrowed(&[0, 1])),
                                 ],
                             ),
                         },
@@ -27636,7 +29902,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Node::Local(0),
                                     Node::Enum(EnumId(4), 0),
                                     Node::Enum(EnumId(7), 0),
-                                    Node::Op(OpId(119), Borrowed(&[0, 1, 2])),
+                                    Node::Op(OpId(119), Borrowed(&[]), Borrowed(&[0, 1, 2])),
                                 ],
                             ),
                         },
@@ -27691,7 +29957,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Node::Local(0),
                                     Node::Enum(EnumId(4), 3),
                                     Node::Enum(EnumId(7), 1),
-                                    Node::Op(OpId(119), Borrowed(&[0, 1, 2])),
+                                    Node::Op(OpId(119), Borrowed(&[]), Borrowed(&[0, 1, 2])),
                                 ],
                             ),
                         },
@@ -27746,7 +30012,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Node::Local(0),
                                     Node::Enum(EnumId(4), 2),
                                     Node::Enum(EnumId(7), 1),
-                                    Node::Op(OpId(119), Borrowed(&[0, 1, 2])),
+                                    Node::Op(OpId(119), Borrowed(&[]), Borrowed(&[0, 1, 2])),
                                 ],
                             ),
                         },
@@ -27801,7 +30067,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Node::Local(0),
                                     Node::Enum(EnumId(4), 0),
                                     Node::Enum(EnumId(7), 1),
-                                    Node::Op(OpId(119), Borrowed(&[0, 1, 2])),
+                                    Node::Op(OpId(119), Borrowed(&[]), Borrowed(&[0, 1, 2])),
                                 ],
                             ),
                         },
@@ -27846,7 +30112,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                 &[
                                     Node::Local(0),
                                     Node::Enum(EnumId(5), 2),
-                                    Node::Op(OpId(120), Borrowed(&[0, 1])),
+                                    Node::Op(OpId(120), Borrowed(&[]), Borrowed(&[0, 1])),
                                 ],
                             ),
                         },
@@ -27901,7 +30167,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Node::Local(0),
                                     Node::Enum(EnumId(4), 1),
                                     Node::Enum(EnumId(7), 1),
-                                    Node::Op(OpId(119), Borrowed(&[0, 1, 2])),
+                                    Node::Op(OpId(119), Borrowed(&[]), Borrowed(&[0, 1, 2])),
                                 ],
                             ),
                         },
@@ -27941,7 +30207,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                 Node::Float(1.4426950408889634),
                                 Node::Local(0),
                                 Node::Binary(BinaryOp::Mul, 0, 1),
-                                Node::Op(OpId(21), Borrowed(&[2])),
+                                Node::Op(OpId(21), Borrowed(&[]), Borrowed(&[2])),
                             ],
                         ),
                     }),
@@ -27981,7 +30247,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                 Node::Local(0),
                                 Node::Cast(CastOp::FpExt, Some(TypeExpr::Wide(0)), 1),
                                 Node::Binary(BinaryOp::Mul, 0, 2),
-                                Node::Op(OpId(21), Borrowed(&[3])),
+                                Node::Op(OpId(21), Borrowed(&[]), Borrowed(&[3])),
                                 Node::Cast(CastOp::FpTrunc, None, 4),
                             ],
                         ),
@@ -28019,7 +30285,10 @@ pub static TABLE: ::dxtab_table::Table = {
                         Formula {
                             text: Borrowed("Exp(value)"),
                             nodes: Borrowed(
-                                &[Node::Local(0), Node::Op(OpId(21), Borrowed(&[0]))],
+                                &[
+                                    Node::Local(0),
+                                    Node::Op(OpId(21), Borrowed(&[]), Borrowed(&[0])),
+                                ],
                             ),
                         },
                     ),
@@ -28131,7 +30400,10 @@ pub static TABLE: ::dxtab_table::Table = {
                         Formula {
                             text: Borrowed("FAbs(value)"),
                             nodes: Borrowed(
-                                &[Node::Local(0), Node::Op(OpId(6), Borrowed(&[0]))],
+                                &[
+                                    Node::Local(0),
+                                    Node::Op(OpId(6), Borrowed(&[]), Borrowed(&[0])),
+                                ],
                             ),
                         },
                     ),
@@ -28181,7 +30453,10 @@ pub static TABLE: ::dxtab_table::Table = {
                         Formula {
                             text: Borrowed("Round_ni(value)"),
                             nodes: Borrowed(
-                                &[Node::Local(0), Node::Op(OpId(27), Borrowed(&[0]))],
+                                &[
+                                    Node::Local(0),
+                                    Node::Op(OpId(27), Borrowed(&[]), Borrowed(&[0])),
+                                ],
                             ),
                         },
                     ),
@@ -28228,7 +30503,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Node::Local(0),
                                     Node::Local(1),
                                     Node::Local(2),
-                                    Node::Op(OpId(47), Borrowed(&[0, 1, 2])),
+                                    Node::Op(OpId(47), Borrowed(&[]), Borrowed(&[0, 1, 2])),
                                 ],
                             ),
                         },
@@ -28285,7 +30560,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                 Node::Cast(CastOp::FpExt, None, 2),
                                 Node::Local(2),
                                 Node::Cast(CastOp::FpExt, None, 4),
-                                Node::Op(OpId(46), Borrowed(&[1, 3, 5])),
+                                Node::Op(OpId(46), Borrowed(&[]), Borrowed(&[1, 3, 5])),
                                 Node::Cast(CastOp::FpTrunc, None, 6),
                             ],
                         ),
@@ -28306,7 +30581,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                 Node::Cast(CastOp::FpExt, None, 2),
                                 Node::Binary(BinaryOp::Mul, 1, 3),
                                 Node::Local(3),
-                                Node::Op(OpId(6), Borrowed(&[5])),
+                                Node::Op(OpId(6), Borrowed(&[]), Borrowed(&[5])),
                                 Node::Property(
                                     TypeExpr::Scalar(Scalar::F32),
                                     Property::Infinity,
@@ -28316,9 +30591,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                 Node::Local(2),
                                 Node::Cast(CastOp::FpExt, None, 10),
                                 Node::Binary(BinaryOp::Add, 9, 11),
-                                Node::Op(OpId(6), Borrowed(&[12])),
+                                Node::Op(OpId(6), Borrowed(&[]), Borrowed(&[12])),
                                 Node::Local(3),
-                                Node::Op(OpId(6), Borrowed(&[14])),
+                                Node::Op(OpId(6), Borrowed(&[]), Borrowed(&[14])),
                                 Node::Float(16.0),
                                 Node::Binary(BinaryOp::FDiv, 15, 16),
                                 Node::Compare(Predicate::Uge, 13, 17),
@@ -28366,7 +30641,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Node::Local(0),
                                     Node::Local(1),
                                     Node::Local(2),
-                                    Node::Op(OpId(46), Borrowed(&[0, 1, 2])),
+                                    Node::Op(OpId(46), Borrowed(&[]), Borrowed(&[0, 1, 2])),
                                 ],
                             ),
                         },
@@ -28801,13 +31076,13 @@ pub static TABLE: ::dxtab_table::Table = {
                                 Node::Int(0),
                                 Node::Select(7, 8, 9),
                                 Node::Local(0),
-                                Node::Op(OpId(8), Borrowed(&[11])),
+                                Node::Op(OpId(8), Borrowed(&[]), Borrowed(&[11])),
                                 Node::Local(0),
-                                Node::Op(OpId(9), Borrowed(&[13])),
+                                Node::Op(OpId(9), Borrowed(&[]), Borrowed(&[13])),
                                 Node::Local(0),
-                                Node::Op(OpId(10), Borrowed(&[15])),
+                                Node::Op(OpId(10), Borrowed(&[]), Borrowed(&[15])),
                                 Node::Local(0),
-                                Node::Op(OpId(11), Borrowed(&[17])),
+                                Node::Op(OpId(11), Borrowed(&[]), Borrowed(&[17])),
                                 Node::Local(0),
                                 Node::Cast(CastOp::Bitcast, None, 19),
                                 Node::Typed(20, TypeExpr::Bits(0)),
@@ -29120,7 +31395,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Some(TypeExpr::Scalar(Scalar::F32)),
                                     0,
                                 ),
-                                Node::Op(OpId(6), Borrowed(&[1])),
+                                Node::Op(OpId(6), Borrowed(&[]), Borrowed(&[1])),
                                 Node::Int(1),
                                 Node::Int(63),
                                 Node::Binary(BinaryOp::Shl, 3, 4),
@@ -29175,7 +31450,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Some(TypeExpr::Scalar(Scalar::F32)),
                                     0,
                                 ),
-                                Node::Op(OpId(6), Borrowed(&[1])),
+                                Node::Op(OpId(6), Borrowed(&[]), Borrowed(&[1])),
                                 Node::Int(1),
                                 Node::Int(63),
                                 Node::Binary(BinaryOp::Shl, 3, 4),
@@ -29216,7 +31491,7 @@ pub static TABLE: ::dxtab_table::Table = {
                             &[
                                 Node::Float(0.6931471805599453),
                                 Node::Local(0),
-                                Node::Op(OpId(23), Borrowed(&[1])),
+                                Node::Op(OpId(23), Borrowed(&[]), Borrowed(&[1])),
                                 Node::Binary(BinaryOp::Mul, 0, 2),
                             ],
                         ),
@@ -29255,7 +31530,7 @@ pub static TABLE: ::dxtab_table::Table = {
                             &[
                                 Node::Float(0.3010299956639812),
                                 Node::Local(0),
-                                Node::Op(OpId(23), Borrowed(&[1])),
+                                Node::Op(OpId(23), Borrowed(&[]), Borrowed(&[1])),
                                 Node::Binary(BinaryOp::Mul, 0, 2),
                             ],
                         ),
@@ -29293,7 +31568,10 @@ pub static TABLE: ::dxtab_table::Table = {
                         Formula {
                             text: Borrowed("Log(value)"),
                             nodes: Borrowed(
-                                &[Node::Local(0), Node::Op(OpId(23), Borrowed(&[0]))],
+                                &[
+                                    Node::Local(0),
+                                    Node::Op(OpId(23), Borrowed(&[]), Borrowed(&[0])),
+                                ],
                             ),
                         },
                     ),
@@ -29358,7 +31636,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Some(TypeExpr::Scalar(Scalar::F32)),
                                     0,
                                 ),
-                                Node::Op(OpId(6), Borrowed(&[1])),
+                                Node::Op(OpId(6), Borrowed(&[]), Borrowed(&[1])),
                                 Node::Int(1),
                                 Node::Property(TypeExpr::Var(1), Property::Bits),
                                 Node::Int(1),
@@ -29428,7 +31706,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                     Some(TypeExpr::Scalar(Scalar::F32)),
                                     0,
                                 ),
-                                Node::Op(OpId(6), Borrowed(&[1])),
+                                Node::Op(OpId(6), Borrowed(&[]), Borrowed(&[1])),
                                 Node::Int(1),
                                 Node::Property(TypeExpr::Var(1), Property::Bits),
                                 Node::Int(1),
@@ -29438,6 +31716,292 @@ pub static TABLE: ::dxtab_table::Table = {
                             ],
                         ),
                     }),
+                    approximate: false,
+                },
+                Rule {
+                    intrinsic: Borrowed("matrix.multiply"),
+                    doc: Borrowed(
+                        "As in DXC, a product and then a chain of multiply-adds, which a GPU may fuse.",
+                    ),
+                    sig: Borrowed(
+                        "(a: [T; rows * inner], b: [T; inner * columns], rows: Imm<i32>, inner: Imm<i32>, columns: Imm<i32>) -> [T; rows * columns]",
+                    ),
+                    vars: Borrowed(
+                        &[
+                            TypeVar {
+                                name: Borrowed("T"),
+                                types: Timeline(
+                                    Borrowed(
+                                        &[
+                                            (
+                                                Version::from_minor(0),
+                                                TypeSet::scalars(
+                                                    ScalarSet::of(
+                                                        &[
+                                                            Scalar::F16,
+                                                            Scalar::F32,
+                                                            Scalar::F64,
+                                                            Scalar::I16,
+                                                            Scalar::I32,
+                                                            Scalar::I64,
+                                                        ],
+                                                    ),
+                                                ),
+                                            ),
+                                        ],
+                                    ),
+                                ),
+                            },
+                        ],
+                    ),
+                    lens: Borrowed(
+                        &[
+                            LenVar {
+                                name: Borrowed("rows * inner"),
+                                lengths: Borrowed(&[]),
+                                derived: Some(DerivedLength {
+                                    factors: Borrowed(
+                                        &[Factor::Operand(2), Factor::Operand(3)],
+                                    ),
+                                    allows_more: false,
+                                }),
+                            },
+                            LenVar {
+                                name: Borrowed("inner * columns"),
+                                lengths: Borrowed(&[]),
+                                derived: Some(DerivedLength {
+                                    factors: Borrowed(
+                                        &[Factor::Operand(3), Factor::Operand(4)],
+                                    ),
+                                    allows_more: false,
+                                }),
+                            },
+                            LenVar {
+                                name: Borrowed("rows * columns"),
+                                lengths: Borrowed(&[]),
+                                derived: Some(DerivedLength {
+                                    factors: Borrowed(
+                                        &[Factor::Operand(2), Factor::Operand(4)],
+                                    ),
+                                    allows_more: false,
+                                }),
+                            },
+                        ],
+                    ),
+                    params: Borrowed(
+                        &[
+                            Param::new("a", Type::Vector(Elem::Var(0), Len::Var(0))),
+                            Param::new("b", Type::Vector(Elem::Var(0), Len::Var(1))),
+                            Param {
+                                name: Borrowed("rows"),
+                                ty: Type::Scalar(Scalar::I32),
+                                unsigned: false,
+                                constant: true,
+                                values: None,
+                                max: Some(4),
+                                role: None,
+                            },
+                            Param {
+                                name: Borrowed("inner"),
+                                ty: Type::Scalar(Scalar::I32),
+                                unsigned: false,
+                                constant: true,
+                                values: None,
+                                max: Some(4),
+                                role: None,
+                            },
+                            Param {
+                                name: Borrowed("columns"),
+                                ty: Type::Scalar(Scalar::I32),
+                                unsigned: false,
+                                constant: true,
+                                values: None,
+                                max: Some(4),
+                                role: None,
+                            },
+                        ],
+                    ),
+                    results: Borrowed(&[Type::Vector(Elem::Var(0), Len::Var(2))]),
+                    versions: Versions::ALL,
+                    body: Body::Formula(Formula {
+                        text: Borrowed(
+                            "vector(rows * columns, |i| {\n    let row = vector(inner, |k| a[k * rows + urem(i, rows)]);\n    let column = b[udiv(i, rows) * inner..][..inner];\n    fold(row[0] * column[0], row[1..], column[1..], |sum, x, y| match T {\n        Float => FMad(x, y, sum),\n        _ => IMad(x, y, sum),\n    })\n})",
+                        ),
+                        nodes: Borrowed(
+                            &[
+                                Node::Local(2),
+                                Node::Local(4),
+                                Node::Binary(BinaryOp::Mul, 0, 1),
+                                Node::Local(3),
+                                Node::Local(0),
+                                Node::Local(6),
+                                Node::Local(2),
+                                Node::Binary(BinaryOp::Mul, 5, 6),
+                                Node::Local(5),
+                                Node::Local(2),
+                                Node::Binary(BinaryOp::URem, 8, 9),
+                                Node::Binary(BinaryOp::Add, 7, 10),
+                                Node::Index(4, 11),
+                                Node::Generate(3, 12),
+                                Node::Local(1),
+                                Node::Local(5),
+                                Node::Local(2),
+                                Node::Binary(BinaryOp::UDiv, 15, 16),
+                                Node::Local(3),
+                                Node::Binary(BinaryOp::Mul, 17, 18),
+                                Node::Tail(14, 19),
+                                Node::Local(3),
+                                Node::Head(20, 21),
+                                Node::Local(6),
+                                Node::Int(0),
+                                Node::Index(23, 24),
+                                Node::Local(7),
+                                Node::Int(0),
+                                Node::Index(26, 27),
+                                Node::Binary(BinaryOp::Mul, 25, 28),
+                                Node::Local(6),
+                                Node::Int(1),
+                                Node::Tail(30, 31),
+                                Node::Local(7),
+                                Node::Int(1),
+                                Node::Tail(33, 34),
+                                Node::Local(9),
+                                Node::Local(10),
+                                Node::Local(8),
+                                Node::Op(OpId(46), Borrowed(&[]), Borrowed(&[36, 37, 38])),
+                                Node::Local(9),
+                                Node::Local(10),
+                                Node::Local(8),
+                                Node::Op(OpId(48), Borrowed(&[]), Borrowed(&[40, 41, 42])),
+                                Node::MatchType(
+                                    TypeExpr::Var(0),
+                                    Borrowed(
+                                        &[
+                                            (ScalarSet::FLOAT, 39),
+                                            (ScalarSet(147573952589676412927), 43),
+                                        ],
+                                    ),
+                                ),
+                                Node::Fold(29, Borrowed(&[32, 35]), 44),
+                                Node::Let(22, 45),
+                                Node::Let(13, 46),
+                                Node::Generate(2, 47),
+                            ],
+                        ),
+                    }),
+                    domain: None,
+                    approximate: true,
+                },
+                Rule {
+                    intrinsic: Borrowed("matrix.transpose"),
+                    doc: Borrowed(""),
+                    sig: Borrowed(
+                        "(m: [T; rows * columns], rows: Imm<i32>, columns: Imm<i32>) -> [T; rows * columns]",
+                    ),
+                    vars: Borrowed(
+                        &[
+                            TypeVar {
+                                name: Borrowed("T"),
+                                types: Timeline(
+                                    Borrowed(
+                                        &[
+                                            (
+                                                Version::from_minor(0),
+                                                TypeSet::scalars(
+                                                    ScalarSet::of(
+                                                        &[
+                                                            Scalar::F16,
+                                                            Scalar::F32,
+                                                            Scalar::F64,
+                                                            Scalar::I1,
+                                                            Scalar::I8,
+                                                            Scalar::I16,
+                                                            Scalar::I32,
+                                                            Scalar::I64,
+                                                        ],
+                                                    ),
+                                                ),
+                                            ),
+                                        ],
+                                    ),
+                                ),
+                            },
+                        ],
+                    ),
+                    lens: Borrowed(
+                        &[
+                            LenVar {
+                                name: Borrowed("rows * columns"),
+                                lengths: Borrowed(&[]),
+                                derived: Some(DerivedLength {
+                                    factors: Borrowed(
+                                        &[Factor::Operand(1), Factor::Operand(2)],
+                                    ),
+                                    allows_more: false,
+                                }),
+                            },
+                            LenVar {
+                                name: Borrowed("rows * columns"),
+                                lengths: Borrowed(&[]),
+                                derived: Some(DerivedLength {
+                                    factors: Borrowed(
+                                        &[Factor::Operand(1), Factor::Operand(2)],
+                                    ),
+                                    allows_more: false,
+                                }),
+                            },
+                        ],
+                    ),
+                    params: Borrowed(
+                        &[
+                            Param::new("m", Type::Vector(Elem::Var(0), Len::Var(0))),
+                            Param {
+                                name: Borrowed("rows"),
+                                ty: Type::Scalar(Scalar::I32),
+                                unsigned: false,
+                                constant: true,
+                                values: None,
+                                max: Some(4),
+                                role: None,
+                            },
+                            Param {
+                                name: Borrowed("columns"),
+                                ty: Type::Scalar(Scalar::I32),
+                                unsigned: false,
+                                constant: true,
+                                values: None,
+                                max: Some(4),
+                                role: None,
+                            },
+                        ],
+                    ),
+                    results: Borrowed(&[Type::Vector(Elem::Var(0), Len::Var(1))]),
+                    versions: Versions::ALL,
+                    body: Body::Formula(Formula {
+                        text: Borrowed(
+                            "vector(rows * columns, |i| m[urem(i, columns) * rows + udiv(i, columns)])",
+                        ),
+                        nodes: Borrowed(
+                            &[
+                                Node::Local(1),
+                                Node::Local(2),
+                                Node::Binary(BinaryOp::Mul, 0, 1),
+                                Node::Local(0),
+                                Node::Local(3),
+                                Node::Local(2),
+                                Node::Binary(BinaryOp::URem, 4, 5),
+                                Node::Local(1),
+                                Node::Binary(BinaryOp::Mul, 6, 7),
+                                Node::Local(3),
+                                Node::Local(2),
+                                Node::Binary(BinaryOp::UDiv, 9, 10),
+                                Node::Binary(BinaryOp::Add, 8, 11),
+                                Node::Index(3, 12),
+                                Node::Generate(2, 13),
+                            ],
+                        ),
+                    }),
+                    domain: None,
                     approximate: false,
                 },
                 Rule {
@@ -29525,7 +32089,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                 Node::Cast(CastOp::Bitcast, None, 7),
                                 Node::Local(0),
                                 Node::Local(1),
-                                Node::Op(OpId(35), Borrowed(&[9, 10])),
+                                Node::Op(OpId(35), Borrowed(&[]), Borrowed(&[9, 10])),
                                 Node::Select(2, 8, 11),
                             ],
                         ),
@@ -29565,7 +32129,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                 &[
                                     Node::Local(0),
                                     Node::Local(1),
-                                    Node::Op(OpId(35), Borrowed(&[0, 1])),
+                                    Node::Op(OpId(35), Borrowed(&[]), Borrowed(&[0, 1])),
                                 ],
                             ),
                         },
@@ -29723,7 +32287,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                 Node::Cast(CastOp::Bitcast, None, 7),
                                 Node::Local(0),
                                 Node::Local(1),
-                                Node::Op(OpId(36), Borrowed(&[9, 10])),
+                                Node::Op(OpId(36), Borrowed(&[]), Borrowed(&[9, 10])),
                                 Node::Select(2, 8, 11),
                             ],
                         ),
@@ -29763,7 +32327,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                 &[
                                     Node::Local(0),
                                     Node::Local(1),
-                                    Node::Op(OpId(36), Borrowed(&[0, 1])),
+                                    Node::Op(OpId(36), Borrowed(&[]), Borrowed(&[0, 1])),
                                 ],
                             ),
                         },
@@ -29789,7 +32353,7 @@ pub static TABLE: ::dxtab_table::Table = {
                         nodes: Borrowed(
                             &[
                                 Node::Local(0),
-                                Node::Op(OpId(29), Borrowed(&[0])),
+                                Node::Op(OpId(29), Borrowed(&[]), Borrowed(&[0])),
                                 Node::Local(0),
                                 Node::Local(1),
                                 Node::Compare(Predicate::Oeq, 2, 3),
@@ -29840,7 +32404,10 @@ pub static TABLE: ::dxtab_table::Table = {
                         Formula {
                             text: Borrowed("Round_ne(value)"),
                             nodes: Borrowed(
-                                &[Node::Local(0), Node::Op(OpId(26), Borrowed(&[0]))],
+                                &[
+                                    Node::Local(0),
+                                    Node::Op(OpId(26), Borrowed(&[]), Borrowed(&[0])),
+                                ],
                             ),
                         },
                     ),
@@ -29881,10 +32448,10 @@ pub static TABLE: ::dxtab_table::Table = {
                         nodes: Borrowed(
                             &[
                                 Node::Local(0),
-                                Node::Op(OpId(23), Borrowed(&[0])),
+                                Node::Op(OpId(23), Borrowed(&[]), Borrowed(&[0])),
                                 Node::Local(1),
                                 Node::Binary(BinaryOp::Mul, 1, 2),
-                                Node::Op(OpId(21), Borrowed(&[3])),
+                                Node::Op(OpId(21), Borrowed(&[]), Borrowed(&[3])),
                             ],
                         ),
                     }),
@@ -29902,7 +32469,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                 Node::Compare(Predicate::Olt, 3, 4),
                                 Node::Binary(BinaryOp::And, 2, 5),
                                 Node::Local(1),
-                                Node::Op(OpId(6), Borrowed(&[7])),
+                                Node::Op(OpId(6), Borrowed(&[]), Borrowed(&[7])),
                                 Node::Property(TypeExpr::Var(0), Property::Infinity),
                                 Node::Compare(Predicate::Olt, 8, 9),
                                 Node::Binary(BinaryOp::And, 6, 10),
@@ -29949,12 +32516,12 @@ pub static TABLE: ::dxtab_table::Table = {
                             &[
                                 Node::Local(0),
                                 Node::Cast(CastOp::FpExt, Some(TypeExpr::Wide(0)), 0),
-                                Node::Op(OpId(6), Borrowed(&[1])),
-                                Node::Op(OpId(23), Borrowed(&[2])),
+                                Node::Op(OpId(6), Borrowed(&[]), Borrowed(&[1])),
+                                Node::Op(OpId(23), Borrowed(&[]), Borrowed(&[2])),
                                 Node::Local(1),
                                 Node::Cast(CastOp::SiToFp, None, 4),
                                 Node::Binary(BinaryOp::Mul, 3, 5),
-                                Node::Op(OpId(21), Borrowed(&[6])),
+                                Node::Op(OpId(21), Borrowed(&[]), Borrowed(&[6])),
                                 Node::Cast(CastOp::FpTrunc, None, 7),
                                 Node::Typed(8, TypeExpr::Var(0)),
                                 Node::Local(1),
@@ -30064,7 +32631,10 @@ pub static TABLE: ::dxtab_table::Table = {
                         Formula {
                             text: Borrowed("Round_ne(value)"),
                             nodes: Borrowed(
-                                &[Node::Local(0), Node::Op(OpId(26), Borrowed(&[0]))],
+                                &[
+                                    Node::Local(0),
+                                    Node::Op(OpId(26), Borrowed(&[]), Borrowed(&[0])),
+                                ],
                             ),
                         },
                     ),
@@ -30105,11 +32675,11 @@ pub static TABLE: ::dxtab_table::Table = {
                         nodes: Borrowed(
                             &[
                                 Node::Local(0),
-                                Node::Op(OpId(29), Borrowed(&[0])),
+                                Node::Op(OpId(29), Borrowed(&[]), Borrowed(&[0])),
                                 Node::Local(0),
                                 Node::Local(1),
                                 Node::Binary(BinaryOp::Sub, 2, 3),
-                                Node::Op(OpId(6), Borrowed(&[4])),
+                                Node::Op(OpId(6), Borrowed(&[]), Borrowed(&[4])),
                                 Node::Float(0.5),
                                 Node::Compare(Predicate::Oge, 5, 6),
                                 Node::Local(1),
@@ -30161,7 +32731,10 @@ pub static TABLE: ::dxtab_table::Table = {
                         Formula {
                             text: Borrowed("Round_ne(value)"),
                             nodes: Borrowed(
-                                &[Node::Local(0), Node::Op(OpId(26), Borrowed(&[0]))],
+                                &[
+                                    Node::Local(0),
+                                    Node::Op(OpId(26), Borrowed(&[]), Borrowed(&[0])),
+                                ],
                             ),
                         },
                     ),
@@ -30393,7 +32966,10 @@ pub static TABLE: ::dxtab_table::Table = {
                         Formula {
                             text: Borrowed("Sin(value)"),
                             nodes: Borrowed(
-                                &[Node::Local(0), Node::Op(OpId(13), Borrowed(&[0]))],
+                                &[
+                                    Node::Local(0),
+                                    Node::Op(OpId(13), Borrowed(&[]), Borrowed(&[0])),
+                                ],
                             ),
                         },
                     ),
@@ -30430,9 +33006,9 @@ pub static TABLE: ::dxtab_table::Table = {
                         nodes: Borrowed(
                             &[
                                 Node::Local(0),
-                                Node::Op(OpId(13), Borrowed(&[0])),
+                                Node::Op(OpId(13), Borrowed(&[]), Borrowed(&[0])),
                                 Node::Local(0),
-                                Node::Op(OpId(12), Borrowed(&[2])),
+                                Node::Op(OpId(12), Borrowed(&[]), Borrowed(&[2])),
                                 Node::Tuple(Borrowed(&[1, 3])),
                             ],
                         ),
@@ -30470,7 +33046,10 @@ pub static TABLE: ::dxtab_table::Table = {
                         Formula {
                             text: Borrowed("Hsin(value)"),
                             nodes: Borrowed(
-                                &[Node::Local(0), Node::Op(OpId(19), Borrowed(&[0]))],
+                                &[
+                                    Node::Local(0),
+                                    Node::Op(OpId(19), Borrowed(&[]), Borrowed(&[0])),
+                                ],
                             ),
                         },
                     ),
@@ -30509,7 +33088,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                 &[
                                     Node::Local(0),
                                     Node::Local(1),
-                                    Node::Op(OpId(37), Borrowed(&[0, 1])),
+                                    Node::Op(OpId(37), Borrowed(&[]), Borrowed(&[0, 1])),
                                 ],
                             ),
                         },
@@ -30592,7 +33171,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                 &[
                                     Node::Local(0),
                                     Node::Local(1),
-                                    Node::Op(OpId(38), Borrowed(&[0, 1])),
+                                    Node::Op(OpId(38), Borrowed(&[]), Borrowed(&[0, 1])),
                                 ],
                             ),
                         },
@@ -30751,7 +33330,10 @@ pub static TABLE: ::dxtab_table::Table = {
                         Formula {
                             text: Borrowed("Sqrt(value)"),
                             nodes: Borrowed(
-                                &[Node::Local(0), Node::Op(OpId(24), Borrowed(&[0]))],
+                                &[
+                                    Node::Local(0),
+                                    Node::Op(OpId(24), Borrowed(&[]), Borrowed(&[0])),
+                                ],
                             ),
                         },
                     ),
@@ -31018,7 +33600,10 @@ pub static TABLE: ::dxtab_table::Table = {
                         Formula {
                             text: Borrowed("Tan(value)"),
                             nodes: Borrowed(
-                                &[Node::Local(0), Node::Op(OpId(14), Borrowed(&[0]))],
+                                &[
+                                    Node::Local(0),
+                                    Node::Op(OpId(14), Borrowed(&[]), Borrowed(&[0])),
+                                ],
                             ),
                         },
                     ),
@@ -31055,7 +33640,10 @@ pub static TABLE: ::dxtab_table::Table = {
                         Formula {
                             text: Borrowed("Htan(value)"),
                             nodes: Borrowed(
-                                &[Node::Local(0), Node::Op(OpId(20), Borrowed(&[0]))],
+                                &[
+                                    Node::Local(0),
+                                    Node::Op(OpId(20), Borrowed(&[]), Borrowed(&[0])),
+                                ],
                             ),
                         },
                     ),
@@ -31092,7 +33680,10 @@ pub static TABLE: ::dxtab_table::Table = {
                         Formula {
                             text: Borrowed("Round_z(value)"),
                             nodes: Borrowed(
-                                &[Node::Local(0), Node::Op(OpId(29), Borrowed(&[0]))],
+                                &[
+                                    Node::Local(0),
+                                    Node::Op(OpId(29), Borrowed(&[]), Borrowed(&[0])),
+                                ],
                             ),
                         },
                     ),
@@ -31184,7 +33775,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                 &[
                                     Node::Local(0),
                                     Node::Local(1),
-                                    Node::Op(OpId(44), Borrowed(&[0, 1])),
+                                    Node::Op(OpId(44), Borrowed(&[]), Borrowed(&[0, 1])),
                                 ],
                             ),
                         },
@@ -31339,7 +33930,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                 &[
                                     Node::Local(0),
                                     Node::Local(1),
-                                    Node::Op(OpId(39), Borrowed(&[0, 1])),
+                                    Node::Op(OpId(39), Borrowed(&[]), Borrowed(&[0, 1])),
                                 ],
                             ),
                         },
@@ -31422,7 +34013,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                 &[
                                     Node::Local(0),
                                     Node::Local(1),
-                                    Node::Op(OpId(40), Borrowed(&[0, 1])),
+                                    Node::Op(OpId(40), Borrowed(&[]), Borrowed(&[0, 1])),
                                 ],
                             ),
                         },
@@ -31733,6 +34324,7 @@ pub static TABLE: ::dxtab_table::Table = {
                             LenVar {
                                 name: Borrowed("N"),
                                 lengths: Borrowed(&[]),
+                                derived: None,
                             },
                         ],
                     ),
@@ -31797,6 +34389,7 @@ pub static TABLE: ::dxtab_table::Table = {
                             LenVar {
                                 name: Borrowed("N"),
                                 lengths: Borrowed(&[]),
+                                derived: None,
                             },
                         ],
                     ),
@@ -31825,7 +34418,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                 Node::Len(0),
                                 Node::Local(1),
                                 Node::Local(0),
-                                Node::Op(OpId(277), Borrowed(&[13])),
+                                Node::Op(OpId(277), Borrowed(&[]), Borrowed(&[13])),
                                 Node::MatchValue(
                                     11,
                                     Borrowed(&[(1, 1, 12), (i128::MIN, i128::MAX, 14)]),
@@ -31880,6 +34473,7 @@ pub static TABLE: ::dxtab_table::Table = {
                             LenVar {
                                 name: Borrowed("N"),
                                 lengths: Borrowed(&[]),
+                                derived: None,
                             },
                         ],
                     ),
@@ -31930,6 +34524,7 @@ pub static TABLE: ::dxtab_table::Table = {
                             LenVar {
                                 name: Borrowed("N"),
                                 lengths: Borrowed(&[]),
+                                derived: None,
                             },
                         ],
                     ),
@@ -31950,7 +34545,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                 Node::Tail(3, 4),
                                 Node::Local(1),
                                 Node::Local(2),
-                                Node::Op(OpId(35), Borrowed(&[6, 7])),
+                                Node::Op(OpId(35), Borrowed(&[]), Borrowed(&[6, 7])),
                                 Node::Fold(2, Borrowed(&[5]), 8),
                             ],
                         ),
@@ -31981,6 +34576,7 @@ pub static TABLE: ::dxtab_table::Table = {
                             LenVar {
                                 name: Borrowed("N"),
                                 lengths: Borrowed(&[]),
+                                derived: None,
                             },
                         ],
                     ),
@@ -32032,6 +34628,7 @@ pub static TABLE: ::dxtab_table::Table = {
                             LenVar {
                                 name: Borrowed("N"),
                                 lengths: Borrowed(&[]),
+                                derived: None,
                             },
                         ],
                     ),
@@ -32052,7 +34649,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                 Node::Tail(3, 4),
                                 Node::Local(1),
                                 Node::Local(2),
-                                Node::Op(OpId(36), Borrowed(&[6, 7])),
+                                Node::Op(OpId(36), Borrowed(&[]), Borrowed(&[6, 7])),
                                 Node::Fold(2, Borrowed(&[5]), 8),
                             ],
                         ),
@@ -32083,6 +34680,7 @@ pub static TABLE: ::dxtab_table::Table = {
                             LenVar {
                                 name: Borrowed("N"),
                                 lengths: Borrowed(&[]),
+                                derived: None,
                             },
                         ],
                     ),
@@ -32134,6 +34732,7 @@ pub static TABLE: ::dxtab_table::Table = {
                             LenVar {
                                 name: Borrowed("N"),
                                 lengths: Borrowed(&[]),
+                                derived: None,
                             },
                         ],
                     ),
@@ -32197,6 +34796,7 @@ pub static TABLE: ::dxtab_table::Table = {
                             LenVar {
                                 name: Borrowed("N"),
                                 lengths: Borrowed(&[]),
+                                derived: None,
                             },
                         ],
                     ),
@@ -32261,6 +34861,7 @@ pub static TABLE: ::dxtab_table::Table = {
                             LenVar {
                                 name: Borrowed("N"),
                                 lengths: Borrowed(&[]),
+                                derived: None,
                             },
                         ],
                     ),
@@ -32289,7 +34890,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                 Node::Len(0),
                                 Node::Local(1),
                                 Node::Local(0),
-                                Node::Op(OpId(278), Borrowed(&[13])),
+                                Node::Op(OpId(278), Borrowed(&[]), Borrowed(&[13])),
                                 Node::MatchValue(
                                     11,
                                     Borrowed(&[(1, 1, 12), (i128::MIN, i128::MAX, 14)]),
@@ -32357,6 +34958,7 @@ pub static TABLE: ::dxtab_table::Table = {
                             LenVar {
                                 name: Borrowed("N"),
                                 lengths: Borrowed(&[]),
+                                derived: None,
                             },
                         ],
                     ),
@@ -32421,6 +35023,7 @@ pub static TABLE: ::dxtab_table::Table = {
                             LenVar {
                                 name: Borrowed("N"),
                                 lengths: Borrowed(&[]),
+                                derived: None,
                             },
                         ],
                     ),
@@ -32485,6 +35088,7 @@ pub static TABLE: ::dxtab_table::Table = {
                             LenVar {
                                 name: Borrowed("N"),
                                 lengths: Borrowed(&[]),
+                                derived: None,
                             },
                         ],
                     ),
@@ -32549,6 +35153,7 @@ pub static TABLE: ::dxtab_table::Table = {
                             LenVar {
                                 name: Borrowed("N"),
                                 lengths: Borrowed(&[]),
+                                derived: None,
                             },
                         ],
                     ),
@@ -32613,6 +35218,7 @@ pub static TABLE: ::dxtab_table::Table = {
                             LenVar {
                                 name: Borrowed("N"),
                                 lengths: Borrowed(&[]),
+                                derived: None,
                             },
                         ],
                     ),
@@ -32680,6 +35286,7 @@ pub static TABLE: ::dxtab_table::Table = {
                             LenVar {
                                 name: Borrowed("N"),
                                 lengths: Borrowed(&[]),
+                                derived: None,
                             },
                         ],
                     ),
@@ -32756,7 +35363,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 versions: Versions::ALL,
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("AcceptHitAndEndSearch()"),
-                                                    nodes: Borrowed(&[Node::Op(OpId(156), Borrowed(&[]))]),
+                                                    nodes: Borrowed(
+                                                        &[Node::Op(OpId(156), Borrowed(&[]), Borrowed(&[]))],
+                                                    ),
                                                 }),
                                                 domain: None,
                                                 approximate: false,
@@ -32840,7 +35449,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("Acos(value)"),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(15), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(15), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -32913,6 +35525,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                         LenVar {
                                                             name: Borrowed("N"),
                                                             lengths: Borrowed(&[]),
+                                                            derived: None,
                                                         },
                                                     ],
                                                 ),
@@ -33034,7 +35647,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("AllocateRayQuery(constRayFlags)"),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(178), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(178), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -33138,7 +35754,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                         &[
                                                             Node::Local(0),
                                                             Node::Local(1),
-                                                            Node::Op(OpId(246), Borrowed(&[0, 1])),
+                                                            Node::Op(OpId(246), Borrowed(&[]), Borrowed(&[0, 1])),
                                                         ],
                                                     ),
                                                 }),
@@ -33224,7 +35840,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("Asin(value)"),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(16), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(16), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -33309,7 +35928,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("Atan(value)"),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(17), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(17), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -33437,7 +36059,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Some(TypeExpr::Scalar(Scalar::I8)),
                                                                 4,
                                                             ),
-                                                            Node::Op(OpId(137), Borrowed(&[0, 1, 3, 5])),
+                                                            Node::Op(OpId(137), Borrowed(&[]), Borrowed(&[0, 1, 3, 5])),
                                                         ],
                                                     ),
                                                 }),
@@ -33566,7 +36188,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Some(TypeExpr::Scalar(Scalar::I8)),
                                                                 4,
                                                             ),
-                                                            Node::Op(OpId(137), Borrowed(&[0, 1, 3, 5])),
+                                                            Node::Op(OpId(137), Borrowed(&[]), Borrowed(&[0, 1, 3, 5])),
                                                         ],
                                                     ),
                                                 }),
@@ -33695,7 +36317,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Some(TypeExpr::Scalar(Scalar::I8)),
                                                                 4,
                                                             ),
-                                                            Node::Op(OpId(137), Borrowed(&[0, 1, 3, 5])),
+                                                            Node::Op(OpId(137), Borrowed(&[]), Borrowed(&[0, 1, 3, 5])),
                                                         ],
                                                     ),
                                                 }),
@@ -33824,7 +36446,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Some(TypeExpr::Scalar(Scalar::I8)),
                                                                 4,
                                                             ),
-                                                            Node::Op(OpId(137), Borrowed(&[0, 1, 3, 5])),
+                                                            Node::Op(OpId(137), Borrowed(&[]), Borrowed(&[0, 1, 3, 5])),
                                                         ],
                                                     ),
                                                 }),
@@ -33901,7 +36523,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("Barrier(barrierMode)"),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(80), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(80), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -34001,7 +36626,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                         &[
                                                             Node::Local(0),
                                                             Node::Local(1),
-                                                            Node::Op(OpId(232), Borrowed(&[0, 1])),
+                                                            Node::Op(OpId(232), Borrowed(&[]), Borrowed(&[0, 1])),
                                                         ],
                                                     ),
                                                 }),
@@ -34120,7 +36745,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             Node::Local(1),
                                                             Node::Local(2),
                                                             Node::Local(3),
-                                                            Node::Op(OpId(53), Borrowed(&[0, 1, 2, 3])),
+                                                            Node::Op(OpId(53), Borrowed(&[]), Borrowed(&[0, 1, 2, 3])),
                                                         ],
                                                     ),
                                                 }),
@@ -34203,7 +36828,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("Bfrev(value)"),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(30), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(30), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -34266,7 +36894,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("BitcastF16toI16(value)"),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(125), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(125), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -34329,7 +36960,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("BitcastF32toI32(value)"),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(127), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(127), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -34392,7 +37026,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("BitcastF64toI64(value)"),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(129), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(129), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -34455,7 +37092,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("BitcastI16toF16(value)"),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(124), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(124), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -34518,7 +37158,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("BitcastI32toF32(value)"),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(126), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(126), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -34581,7 +37224,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("BitcastI64toF64(value)"),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(128), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(128), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -34672,7 +37318,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("CheckAccessFullyMapped(status)"),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(71), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(71), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -34726,7 +37375,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 versions: Versions::ALL,
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("ClusterID()"),
-                                                    nodes: Borrowed(&[Node::Op(OpId(283), Borrowed(&[]))]),
+                                                    nodes: Borrowed(
+                                                        &[Node::Op(OpId(283), Borrowed(&[]), Borrowed(&[]))],
+                                                    ),
                                                 }),
                                                 domain: None,
                                                 approximate: false,
@@ -34810,7 +37461,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("Cos(value)"),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(12), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(12), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -34894,7 +37548,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("Countbits(value)"),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(31), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(31), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -34948,7 +37605,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 versions: Versions::ALL,
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("Coverage()"),
-                                                    nodes: Borrowed(&[Node::Op(OpId(91), Borrowed(&[]))]),
+                                                    nodes: Borrowed(
+                                                        &[Node::Op(OpId(91), Borrowed(&[]), Borrowed(&[]))],
+                                                    ),
                                                 }),
                                                 domain: None,
                                                 approximate: false,
@@ -35028,7 +37687,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Some(TypeExpr::Scalar(Scalar::I8)),
                                                                 0,
                                                             ),
-                                                            Node::Op(OpId(98), Borrowed(&[1])),
+                                                            Node::Op(OpId(98), Borrowed(&[]), Borrowed(&[1])),
                                                         ],
                                                     ),
                                                 }),
@@ -35079,7 +37738,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 versions: Versions::ALL,
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("DebugBreak()"),
-                                                    nodes: Borrowed(&[Node::Op(OpId(312), Borrowed(&[]))]),
+                                                    nodes: Borrowed(
+                                                        &[Node::Op(OpId(312), Borrowed(&[]), Borrowed(&[]))],
+                                                    ),
                                                 }),
                                                 domain: None,
                                                 approximate: false,
@@ -35170,7 +37831,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("DerivCoarseX(value)"),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(83), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(83), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -35262,7 +37926,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("DerivCoarseY(value)"),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(84), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(84), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -35354,7 +38021,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("DerivFineX(value)"),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(85), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(85), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -35446,7 +38116,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("DerivFineY(value)"),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(86), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(86), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -35507,7 +38180,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("Discard(condition)"),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(82), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(82), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -35592,7 +38268,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Some(TypeExpr::Scalar(Scalar::I8)),
                                                                 0,
                                                             ),
-                                                            Node::Op(OpId(146), Borrowed(&[1])),
+                                                            Node::Op(OpId(146), Borrowed(&[]), Borrowed(&[1])),
                                                         ],
                                                     ),
                                                 }),
@@ -35678,7 +38354,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Some(TypeExpr::Scalar(Scalar::I8)),
                                                                 0,
                                                             ),
-                                                            Node::Op(OpId(145), Borrowed(&[1])),
+                                                            Node::Op(OpId(145), Borrowed(&[]), Borrowed(&[1])),
                                                         ],
                                                     ),
                                                 }),
@@ -35764,7 +38440,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Some(TypeExpr::Scalar(Scalar::I8)),
                                                                 0,
                                                             ),
-                                                            Node::Op(OpId(105), Borrowed(&[1])),
+                                                            Node::Op(OpId(105), Borrowed(&[]), Borrowed(&[1])),
                                                         ],
                                                     ),
                                                 }),
@@ -35879,7 +38555,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             Node::Local(1),
                                                             Node::Local(2),
                                                             Node::Local(3),
-                                                            Node::Op(OpId(54), Borrowed(&[0, 1, 2, 3])),
+                                                            Node::Op(OpId(54), Borrowed(&[]), Borrowed(&[0, 1, 2, 3])),
                                                         ],
                                                     ),
                                                 }),
@@ -36005,7 +38681,11 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             Node::Local(2),
                                                             Node::Local(3),
                                                             Node::Local(4),
-                                                            Node::Op(OpId(162), Borrowed(&[0, 1, 2, 3, 4])),
+                                                            Node::Op(
+                                                                OpId(162),
+                                                                Borrowed(&[]),
+                                                                Borrowed(&[0, 1, 2, 3, 4]),
+                                                            ),
                                                         ],
                                                     ),
                                                 }),
@@ -36230,7 +38910,11 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             Node::Local(3),
                                                             Node::Local(4),
                                                             Node::Local(5),
-                                                            Node::Op(OpId(55), Borrowed(&[0, 1, 2, 3, 4, 5])),
+                                                            Node::Op(
+                                                                OpId(55),
+                                                                Borrowed(&[]),
+                                                                Borrowed(&[0, 1, 2, 3, 4, 5]),
+                                                            ),
                                                         ],
                                                     ),
                                                 }),
@@ -36377,7 +39061,11 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             Node::Local(5),
                                                             Node::Local(6),
                                                             Node::Local(7),
-                                                            Node::Op(OpId(56), Borrowed(&[0, 1, 2, 3, 4, 5, 6, 7])),
+                                                            Node::Op(
+                                                                OpId(56),
+                                                                Borrowed(&[]),
+                                                                Borrowed(&[0, 1, 2, 3, 4, 5, 6, 7]),
+                                                            ),
                                                         ],
                                                     ),
                                                 }),
@@ -36485,7 +39173,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             Node::Local(0),
                                                             Node::Local(1),
                                                             Node::Local(2),
-                                                            Node::Op(OpId(163), Borrowed(&[0, 1, 2])),
+                                                            Node::Op(OpId(163), Borrowed(&[]), Borrowed(&[0, 1, 2])),
                                                         ],
                                                     ),
                                                 }),
@@ -36593,7 +39281,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             Node::Local(0),
                                                             Node::Local(1),
                                                             Node::Local(2),
-                                                            Node::Op(OpId(164), Borrowed(&[0, 1, 2])),
+                                                            Node::Op(OpId(164), Borrowed(&[]), Borrowed(&[0, 1, 2])),
                                                         ],
                                                     ),
                                                 }),
@@ -36686,7 +39374,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             Node::Local(1),
                                                             Node::Local(2),
                                                             Node::Local(3),
-                                                            Node::Op(OpId(169), Borrowed(&[0, 1, 2, 3])),
+                                                            Node::Op(OpId(169), Borrowed(&[]), Borrowed(&[0, 1, 2, 3])),
                                                         ],
                                                     ),
                                                 }),
@@ -36770,7 +39458,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Some(TypeExpr::Scalar(Scalar::I8)),
                                                                 0,
                                                             ),
-                                                            Node::Op(OpId(97), Borrowed(&[1])),
+                                                            Node::Op(OpId(97), Borrowed(&[]), Borrowed(&[1])),
                                                         ],
                                                     ),
                                                 }),
@@ -36854,7 +39542,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Some(TypeExpr::Scalar(Scalar::I8)),
                                                                 0,
                                                             ),
-                                                            Node::Op(OpId(99), Borrowed(&[1])),
+                                                            Node::Op(OpId(99), Borrowed(&[]), Borrowed(&[1])),
                                                         ],
                                                     ),
                                                 }),
@@ -36960,7 +39648,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Some(TypeExpr::Scalar(Scalar::I8)),
                                                                 2,
                                                             ),
-                                                            Node::Op(OpId(89), Borrowed(&[0, 1, 3])),
+                                                            Node::Op(OpId(89), Borrowed(&[]), Borrowed(&[0, 1, 3])),
                                                         ],
                                                     ),
                                                 }),
@@ -37066,7 +39754,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Some(TypeExpr::Scalar(Scalar::I8)),
                                                                 2,
                                                             ),
-                                                            Node::Op(OpId(89), Borrowed(&[0, 1, 3])),
+                                                            Node::Op(OpId(89), Borrowed(&[]), Borrowed(&[0, 1, 3])),
                                                         ],
                                                     ),
                                                 }),
@@ -37179,7 +39867,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 2,
                                                             ),
                                                             Node::Local(3),
-                                                            Node::Op(OpId(88), Borrowed(&[0, 1, 3, 4])),
+                                                            Node::Op(OpId(88), Borrowed(&[]), Borrowed(&[0, 1, 3, 4])),
                                                         ],
                                                     ),
                                                 }),
@@ -37292,7 +39980,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 2,
                                                             ),
                                                             Node::Local(3),
-                                                            Node::Op(OpId(88), Borrowed(&[0, 1, 3, 4])),
+                                                            Node::Op(OpId(88), Borrowed(&[]), Borrowed(&[0, 1, 3, 4])),
                                                         ],
                                                     ),
                                                 }),
@@ -37412,7 +40100,11 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             ),
                                                             Node::Local(3),
                                                             Node::Local(4),
-                                                            Node::Op(OpId(87), Borrowed(&[0, 1, 3, 4, 5])),
+                                                            Node::Op(
+                                                                OpId(87),
+                                                                Borrowed(&[]),
+                                                                Borrowed(&[0, 1, 3, 4, 5]),
+                                                            ),
                                                         ],
                                                     ),
                                                 }),
@@ -37532,7 +40224,11 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             ),
                                                             Node::Local(3),
                                                             Node::Local(4),
-                                                            Node::Op(OpId(87), Borrowed(&[0, 1, 3, 4, 5])),
+                                                            Node::Op(
+                                                                OpId(87),
+                                                                Borrowed(&[]),
+                                                                Borrowed(&[0, 1, 3, 4, 5]),
+                                                            ),
                                                         ],
                                                     ),
                                                 }),
@@ -37618,7 +40314,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("Exp(value)"),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(21), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(21), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -37670,7 +40369,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 versions: Versions::ALL,
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("ExperimentalNop()"),
-                                                    nodes: Borrowed(&[Node::Op(OpId(280), Borrowed(&[]))]),
+                                                    nodes: Borrowed(
+                                                        &[Node::Op(OpId(280), Borrowed(&[]), Borrowed(&[]))],
+                                                    ),
                                                 }),
                                                 domain: None,
                                                 approximate: false,
@@ -37751,7 +40452,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("FAbs(value)"),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(6), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(6), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -37839,6 +40543,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                         LenVar {
                                                             name: Borrowed("N"),
                                                             lengths: Borrowed(&[]),
+                                                            derived: None,
                                                         },
                                                     ],
                                                 ),
@@ -37856,7 +40561,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                         &[
                                                             Node::Local(0),
                                                             Node::Local(1),
-                                                            Node::Op(OpId(279), Borrowed(&[0, 1])),
+                                                            Node::Op(OpId(279), Borrowed(&[]), Borrowed(&[0, 1])),
                                                         ],
                                                     ),
                                                 }),
@@ -37961,7 +40666,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             Node::Local(0),
                                                             Node::Local(1),
                                                             Node::Local(2),
-                                                            Node::Op(OpId(46), Borrowed(&[0, 1, 2])),
+                                                            Node::Op(OpId(46), Borrowed(&[]), Borrowed(&[0, 1, 2])),
                                                         ],
                                                     ),
                                                 }),
@@ -38059,7 +40764,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                         &[
                                                             Node::Local(0),
                                                             Node::Local(1),
-                                                            Node::Op(OpId(35), Borrowed(&[0, 1])),
+                                                            Node::Op(OpId(35), Borrowed(&[]), Borrowed(&[0, 1])),
                                                         ],
                                                     ),
                                                 }),
@@ -38155,7 +40860,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                         &[
                                                             Node::Local(0),
                                                             Node::Local(1),
-                                                            Node::Op(OpId(36), Borrowed(&[0, 1])),
+                                                            Node::Op(OpId(36), Borrowed(&[]), Borrowed(&[0, 1])),
                                                         ],
                                                     ),
                                                 }),
@@ -38242,7 +40947,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("FirstbitHi(value)"),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(33), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(33), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -38328,7 +41036,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("FirstbitLo(value)"),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(32), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(32), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -38414,7 +41125,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("FirstbitSHi(value)"),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(34), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(34), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -38468,7 +41182,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 versions: Versions::ALL,
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("FlattenedThreadIdInGroup()"),
-                                                    nodes: Borrowed(&[Node::Op(OpId(96), Borrowed(&[]))]),
+                                                    nodes: Borrowed(
+                                                        &[Node::Op(OpId(96), Borrowed(&[]), Borrowed(&[]))],
+                                                    ),
                                                 }),
                                                 domain: None,
                                                 approximate: false,
@@ -38574,7 +41290,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             Node::Local(0),
                                                             Node::Local(1),
                                                             Node::Local(2),
-                                                            Node::Op(OpId(47), Borrowed(&[0, 1, 2])),
+                                                            Node::Op(OpId(47), Borrowed(&[]), Borrowed(&[0, 1, 2])),
                                                         ],
                                                     ),
                                                 }),
@@ -38662,7 +41378,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("Frc(value)"),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(22), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(22), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -38716,7 +41435,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 versions: Versions::ALL,
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("GeometryIndex()"),
-                                                    nodes: Borrowed(&[Node::Op(OpId(213), Borrowed(&[]))]),
+                                                    nodes: Borrowed(
+                                                        &[Node::Op(OpId(213), Borrowed(&[]), Borrowed(&[]))],
+                                                    ),
                                                 }),
                                                 domain: None,
                                                 approximate: false,
@@ -38769,7 +41490,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 versions: Versions::ALL,
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("GetGroupWaveCount()"),
-                                                    nodes: Borrowed(&[Node::Op(OpId(282), Borrowed(&[]))]),
+                                                    nodes: Borrowed(
+                                                        &[Node::Op(OpId(282), Borrowed(&[]), Borrowed(&[]))],
+                                                    ),
                                                 }),
                                                 domain: None,
                                                 approximate: false,
@@ -38822,7 +41545,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 versions: Versions::ALL,
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("GetGroupWaveIndex()"),
-                                                    nodes: Borrowed(&[Node::Op(OpId(281), Borrowed(&[]))]),
+                                                    nodes: Borrowed(
+                                                        &[Node::Op(OpId(281), Borrowed(&[]), Borrowed(&[]))],
+                                                    ),
                                                 }),
                                                 domain: None,
                                                 approximate: false,
@@ -38877,7 +41602,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 versions: Versions::ALL,
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("GetRemainingRecursionLevels()"),
-                                                    nodes: Borrowed(&[Node::Op(OpId(241), Borrowed(&[]))]),
+                                                    nodes: Borrowed(
+                                                        &[Node::Op(OpId(241), Borrowed(&[]), Borrowed(&[]))],
+                                                    ),
                                                 }),
                                                 domain: None,
                                                 approximate: false,
@@ -38941,7 +41668,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("GroupId(component)"),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(94), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(94), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -38993,7 +41723,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 versions: Versions::ALL,
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("GSInstanceID()"),
-                                                    nodes: Borrowed(&[Node::Op(OpId(100), Borrowed(&[]))]),
+                                                    nodes: Borrowed(
+                                                        &[Node::Op(OpId(100), Borrowed(&[]), Borrowed(&[]))],
+                                                    ),
                                                 }),
                                                 domain: None,
                                                 approximate: false,
@@ -39077,7 +41809,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("Hcos(value)"),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(18), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(18), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -39131,7 +41866,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 versions: Versions::ALL,
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("HitKind()"),
-                                                    nodes: Borrowed(&[Node::Op(OpId(143), Borrowed(&[]))]),
+                                                    nodes: Borrowed(
+                                                        &[Node::Op(OpId(143), Borrowed(&[]), Borrowed(&[]))],
+                                                    ),
                                                 }),
                                                 domain: None,
                                                 approximate: false,
@@ -39215,7 +41952,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("Hsin(value)"),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(19), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(19), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -39300,7 +42040,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("Htan(value)"),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(20), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(20), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -39402,7 +42145,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             Node::Local(0),
                                                             Node::Local(1),
                                                             Node::Local(2),
-                                                            Node::Op(OpId(48), Borrowed(&[0, 1, 2])),
+                                                            Node::Op(OpId(48), Borrowed(&[]), Borrowed(&[0, 1, 2])),
                                                         ],
                                                     ),
                                                 }),
@@ -39498,7 +42241,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                         &[
                                                             Node::Local(0),
                                                             Node::Local(1),
-                                                            Node::Op(OpId(37), Borrowed(&[0, 1])),
+                                                            Node::Op(OpId(37), Borrowed(&[]), Borrowed(&[0, 1])),
                                                         ],
                                                     ),
                                                 }),
@@ -39594,7 +42337,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                         &[
                                                             Node::Local(0),
                                                             Node::Local(1),
-                                                            Node::Op(OpId(38), Borrowed(&[0, 1])),
+                                                            Node::Op(OpId(38), Borrowed(&[]), Borrowed(&[0, 1])),
                                                         ],
                                                     ),
                                                 }),
@@ -39702,7 +42445,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             Node::Local(0),
                                                             Node::Local(1),
                                                             Node::Local(2),
-                                                            Node::Op(OpId(51), Borrowed(&[0, 1, 2])),
+                                                            Node::Op(OpId(51), Borrowed(&[]), Borrowed(&[0, 1, 2])),
                                                         ],
                                                     ),
                                                 }),
@@ -39753,7 +42496,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 versions: Versions::ALL,
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("IgnoreHit()"),
-                                                    nodes: Borrowed(&[Node::Op(OpId(155), Borrowed(&[]))]),
+                                                    nodes: Borrowed(
+                                                        &[Node::Op(OpId(155), Borrowed(&[]), Borrowed(&[]))],
+                                                    ),
                                                 }),
                                                 domain: None,
                                                 approximate: false,
@@ -39806,7 +42551,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 versions: Versions::ALL,
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("InnerCoverage()"),
-                                                    nodes: Borrowed(&[Node::Op(OpId(92), Borrowed(&[]))]),
+                                                    nodes: Borrowed(
+                                                        &[Node::Op(OpId(92), Borrowed(&[]), Borrowed(&[]))],
+                                                    ),
                                                 }),
                                                 domain: None,
                                                 approximate: false,
@@ -39859,7 +42606,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 versions: Versions::ALL,
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("InstanceID()"),
-                                                    nodes: Borrowed(&[Node::Op(OpId(141), Borrowed(&[]))]),
+                                                    nodes: Borrowed(
+                                                        &[Node::Op(OpId(141), Borrowed(&[]), Borrowed(&[]))],
+                                                    ),
                                                 }),
                                                 domain: None,
                                                 approximate: false,
@@ -39912,7 +42661,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 versions: Versions::ALL,
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("InstanceIndex()"),
-                                                    nodes: Borrowed(&[Node::Op(OpId(142), Borrowed(&[]))]),
+                                                    nodes: Borrowed(
+                                                        &[Node::Op(OpId(142), Borrowed(&[]), Borrowed(&[]))],
+                                                    ),
                                                 }),
                                                 domain: None,
                                                 approximate: false,
@@ -39963,7 +42714,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 versions: Versions::ALL,
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("IsDebuggingEnabled()"),
-                                                    nodes: Borrowed(&[Node::Op(OpId(313), Borrowed(&[]))]),
+                                                    nodes: Borrowed(
+                                                        &[Node::Op(OpId(313), Borrowed(&[]), Borrowed(&[]))],
+                                                    ),
                                                 }),
                                                 domain: None,
                                                 approximate: false,
@@ -40054,7 +42807,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("IsFinite(value)"),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(10), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(10), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -40108,7 +42864,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 versions: Versions::ALL,
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("IsHelperLane()"),
-                                                    nodes: Borrowed(&[Node::Op(OpId(221), Borrowed(&[]))]),
+                                                    nodes: Borrowed(
+                                                        &[Node::Op(OpId(221), Borrowed(&[]), Borrowed(&[]))],
+                                                    ),
                                                 }),
                                                 domain: None,
                                                 approximate: false,
@@ -40199,7 +42957,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("IsInf(value)"),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(9), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(9), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -40291,7 +43052,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("IsNaN(value)"),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(8), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(8), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -40385,7 +43149,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("IsNormal(value)"),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(11), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(11), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -40448,7 +43215,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("LegacyDoubleToFloat(value)"),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(132), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(132), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -40513,7 +43283,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("LegacyDoubleToSInt32(value)"),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(133), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(133), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -40578,7 +43351,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("LegacyDoubleToUInt32(value)"),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(134), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(134), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -40643,7 +43419,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("LegacyF16ToF32(value)"),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(131), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(131), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -40708,7 +43487,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("LegacyF32ToF16(value)"),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(130), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(130), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -40826,6 +43608,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                         LenVar {
                                                             name: Borrowed("N"),
                                                             lengths: Borrowed(&[]),
+                                                            derived: None,
                                                         },
                                                     ],
                                                 ),
@@ -40868,7 +43651,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             Node::Local(0),
                                                             Node::Local(1),
                                                             Node::Local(2),
-                                                            Node::Op(OpId(310), Borrowed(&[0, 1, 2])),
+                                                            Node::Op(OpId(310), Borrowed(&[]), Borrowed(&[0, 1, 2])),
                                                         ],
                                                     ),
                                                 }),
@@ -40987,6 +43770,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                         LenVar {
                                                             name: Borrowed("N"),
                                                             lengths: Borrowed(&[]),
+                                                            derived: None,
                                                         },
                                                     ],
                                                 ),
@@ -41029,7 +43813,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             Node::Local(0),
                                                             Node::Local(1),
                                                             Node::Local(2),
-                                                            Node::Op(OpId(310), Borrowed(&[0, 1, 2])),
+                                                            Node::Op(OpId(310), Borrowed(&[]), Borrowed(&[0, 1, 2])),
                                                         ],
                                                     ),
                                                 }),
@@ -41148,6 +43932,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                         LenVar {
                                                             name: Borrowed("N"),
                                                             lengths: Borrowed(&[]),
+                                                            derived: None,
                                                         },
                                                     ],
                                                 ),
@@ -41190,7 +43975,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             Node::Local(0),
                                                             Node::Local(1),
                                                             Node::Local(2),
-                                                            Node::Op(OpId(310), Borrowed(&[0, 1, 2])),
+                                                            Node::Op(OpId(310), Borrowed(&[]), Borrowed(&[0, 1, 2])),
                                                         ],
                                                     ),
                                                 }),
@@ -41309,6 +44094,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                         LenVar {
                                                             name: Borrowed("N"),
                                                             lengths: Borrowed(&[]),
+                                                            derived: None,
                                                         },
                                                     ],
                                                 ),
@@ -41351,7 +44137,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             Node::Local(0),
                                                             Node::Local(1),
                                                             Node::Local(2),
-                                                            Node::Op(OpId(310), Borrowed(&[0, 1, 2])),
+                                                            Node::Op(OpId(310), Borrowed(&[]), Borrowed(&[0, 1, 2])),
                                                         ],
                                                     ),
                                                 }),
@@ -41470,6 +44256,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                         LenVar {
                                                             name: Borrowed("N"),
                                                             lengths: Borrowed(&[]),
+                                                            derived: None,
                                                         },
                                                     ],
                                                 ),
@@ -41512,7 +44299,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             Node::Local(0),
                                                             Node::Local(1),
                                                             Node::Local(2),
-                                                            Node::Op(OpId(310), Borrowed(&[0, 1, 2])),
+                                                            Node::Op(OpId(310), Borrowed(&[]), Borrowed(&[0, 1, 2])),
                                                         ],
                                                     ),
                                                 }),
@@ -41631,6 +44418,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                         LenVar {
                                                             name: Borrowed("N"),
                                                             lengths: Borrowed(&[]),
+                                                            derived: None,
                                                         },
                                                     ],
                                                 ),
@@ -41673,7 +44461,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             Node::Local(0),
                                                             Node::Local(1),
                                                             Node::Local(2),
-                                                            Node::Op(OpId(310), Borrowed(&[0, 1, 2])),
+                                                            Node::Op(OpId(310), Borrowed(&[]), Borrowed(&[0, 1, 2])),
                                                         ],
                                                     ),
                                                 }),
@@ -41732,7 +44520,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 versions: Versions::ALL,
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("LinAlgMatrixQueryAccumulatorLayout()"),
-                                                    nodes: Borrowed(&[Node::Op(OpId(302), Borrowed(&[]))]),
+                                                    nodes: Borrowed(
+                                                        &[Node::Op(OpId(302), Borrowed(&[]), Borrowed(&[]))],
+                                                    ),
                                                 }),
                                                 domain: None,
                                                 approximate: false,
@@ -41841,7 +44631,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 2,
                                                             ),
                                                             Node::Local(3),
-                                                            Node::Op(OpId(4), Borrowed(&[0, 1, 3, 4])),
+                                                            Node::Op(OpId(4), Borrowed(&[]), Borrowed(&[0, 1, 3, 4])),
                                                         ],
                                                     ),
                                                 }),
@@ -41952,7 +44742,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 2,
                                                             ),
                                                             Node::Local(3),
-                                                            Node::Op(OpId(4), Borrowed(&[0, 1, 3, 4])),
+                                                            Node::Op(OpId(4), Borrowed(&[]), Borrowed(&[0, 1, 3, 4])),
                                                         ],
                                                     ),
                                                 }),
@@ -42063,7 +44853,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 2,
                                                             ),
                                                             Node::Local(3),
-                                                            Node::Op(OpId(4), Borrowed(&[0, 1, 3, 4])),
+                                                            Node::Op(OpId(4), Borrowed(&[]), Borrowed(&[0, 1, 3, 4])),
                                                         ],
                                                     ),
                                                 }),
@@ -42174,7 +44964,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 2,
                                                             ),
                                                             Node::Local(3),
-                                                            Node::Op(OpId(4), Borrowed(&[0, 1, 3, 4])),
+                                                            Node::Op(OpId(4), Borrowed(&[]), Borrowed(&[0, 1, 3, 4])),
                                                         ],
                                                     ),
                                                 }),
@@ -42289,7 +45079,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 2,
                                                             ),
                                                             Node::Local(3),
-                                                            Node::Op(OpId(103), Borrowed(&[0, 1, 3, 4])),
+                                                            Node::Op(OpId(103), Borrowed(&[]), Borrowed(&[0, 1, 3, 4])),
                                                         ],
                                                     ),
                                                 }),
@@ -42404,7 +45194,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 2,
                                                             ),
                                                             Node::Local(3),
-                                                            Node::Op(OpId(103), Borrowed(&[0, 1, 3, 4])),
+                                                            Node::Op(OpId(103), Borrowed(&[]), Borrowed(&[0, 1, 3, 4])),
                                                         ],
                                                     ),
                                                 }),
@@ -42519,7 +45309,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 2,
                                                             ),
                                                             Node::Local(3),
-                                                            Node::Op(OpId(103), Borrowed(&[0, 1, 3, 4])),
+                                                            Node::Op(OpId(103), Borrowed(&[]), Borrowed(&[0, 1, 3, 4])),
                                                         ],
                                                     ),
                                                 }),
@@ -42634,7 +45424,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 2,
                                                             ),
                                                             Node::Local(3),
-                                                            Node::Op(OpId(103), Borrowed(&[0, 1, 3, 4])),
+                                                            Node::Op(OpId(103), Borrowed(&[]), Borrowed(&[0, 1, 3, 4])),
                                                         ],
                                                     ),
                                                 }),
@@ -42738,7 +45528,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Some(TypeExpr::Scalar(Scalar::I8)),
                                                                 2,
                                                             ),
-                                                            Node::Op(OpId(104), Borrowed(&[0, 1, 3])),
+                                                            Node::Op(OpId(104), Borrowed(&[]), Borrowed(&[0, 1, 3])),
                                                         ],
                                                     ),
                                                 }),
@@ -42842,7 +45632,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Some(TypeExpr::Scalar(Scalar::I8)),
                                                                 2,
                                                             ),
-                                                            Node::Op(OpId(104), Borrowed(&[0, 1, 3])),
+                                                            Node::Op(OpId(104), Borrowed(&[]), Borrowed(&[0, 1, 3])),
                                                         ],
                                                     ),
                                                 }),
@@ -42946,7 +45736,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Some(TypeExpr::Scalar(Scalar::I8)),
                                                                 2,
                                                             ),
-                                                            Node::Op(OpId(104), Borrowed(&[0, 1, 3])),
+                                                            Node::Op(OpId(104), Borrowed(&[]), Borrowed(&[0, 1, 3])),
                                                         ],
                                                     ),
                                                 }),
@@ -43050,7 +45840,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Some(TypeExpr::Scalar(Scalar::I8)),
                                                                 2,
                                                             ),
-                                                            Node::Op(OpId(104), Borrowed(&[0, 1, 3])),
+                                                            Node::Op(OpId(104), Borrowed(&[]), Borrowed(&[0, 1, 3])),
                                                         ],
                                                     ),
                                                 }),
@@ -43136,7 +45926,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("Log(value)"),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(23), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(23), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -43210,7 +46003,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                         &[
                                                             Node::Local(0),
                                                             Node::Local(1),
-                                                            Node::Op(OpId(101), Borrowed(&[0, 1])),
+                                                            Node::Op(OpId(101), Borrowed(&[]), Borrowed(&[0, 1])),
                                                         ],
                                                     ),
                                                 }),
@@ -43318,7 +46111,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             Node::Local(0),
                                                             Node::Local(1),
                                                             Node::Local(2),
-                                                            Node::Op(OpId(50), Borrowed(&[0, 1, 2])),
+                                                            Node::Op(OpId(50), Borrowed(&[]), Borrowed(&[0, 1, 2])),
                                                         ],
                                                     ),
                                                 }),
@@ -43404,7 +46197,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Some(TypeExpr::Scalar(Scalar::I8)),
                                                                 0,
                                                             ),
-                                                            Node::Op(OpId(150), Borrowed(&[1])),
+                                                            Node::Op(OpId(150), Borrowed(&[]), Borrowed(&[1])),
                                                         ],
                                                     ),
                                                 }),
@@ -43490,7 +46283,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Some(TypeExpr::Scalar(Scalar::I8)),
                                                                 0,
                                                             ),
-                                                            Node::Op(OpId(149), Borrowed(&[1])),
+                                                            Node::Op(OpId(149), Borrowed(&[]), Borrowed(&[1])),
                                                         ],
                                                     ),
                                                 }),
@@ -43583,7 +46376,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Some(TypeExpr::Scalar(Scalar::I8)),
                                                                 1,
                                                             ),
-                                                            Node::Op(OpId(151), Borrowed(&[0, 2])),
+                                                            Node::Op(OpId(151), Borrowed(&[]), Borrowed(&[0, 2])),
                                                         ],
                                                     ),
                                                 }),
@@ -43636,7 +46429,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 versions: Versions::ALL,
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("OutputControlPointID()"),
-                                                    nodes: Borrowed(&[Node::Op(OpId(107), Borrowed(&[]))]),
+                                                    nodes: Borrowed(
+                                                        &[Node::Op(OpId(107), Borrowed(&[]), Borrowed(&[]))],
+                                                    ),
                                                 }),
                                                 domain: None,
                                                 approximate: false,
@@ -43778,7 +46573,11 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             Node::Local(2),
                                                             Node::Local(3),
                                                             Node::Local(4),
-                                                            Node::Op(OpId(220), Borrowed(&[1, 2, 3, 4, 5])),
+                                                            Node::Op(
+                                                                OpId(220),
+                                                                Borrowed(&[]),
+                                                                Borrowed(&[1, 2, 3, 4, 5]),
+                                                            ),
                                                         ],
                                                     ),
                                                 }),
@@ -43833,7 +46632,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 versions: Versions::ALL,
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("PrimitiveID()"),
-                                                    nodes: Borrowed(&[Node::Op(OpId(108), Borrowed(&[]))]),
+                                                    nodes: Borrowed(
+                                                        &[Node::Op(OpId(108), Borrowed(&[]), Borrowed(&[]))],
+                                                    ),
                                                 }),
                                                 domain: None,
                                                 approximate: false,
@@ -43884,7 +46685,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 versions: Versions::ALL,
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("PrimitiveIndex()"),
-                                                    nodes: Borrowed(&[Node::Op(OpId(161), Borrowed(&[]))]),
+                                                    nodes: Borrowed(
+                                                        &[Node::Op(OpId(161), Borrowed(&[]), Borrowed(&[]))],
+                                                    ),
                                                 }),
                                                 domain: None,
                                                 approximate: false,
@@ -44010,7 +46813,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Some(TypeExpr::Scalar(Scalar::I8)),
                                                                 1,
                                                             ),
-                                                            Node::Op(OpId(123), Borrowed(&[0, 2])),
+                                                            Node::Op(OpId(123), Borrowed(&[]), Borrowed(&[0, 2])),
                                                         ],
                                                     ),
                                                 }),
@@ -44132,7 +46935,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                         &[
                                                             Node::Local(0),
                                                             Node::Local(1),
-                                                            Node::Op(OpId(122), Borrowed(&[0, 1])),
+                                                            Node::Op(OpId(122), Borrowed(&[]), Borrowed(&[0, 1])),
                                                         ],
                                                     ),
                                                 }),
@@ -44225,7 +47028,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Some(TypeExpr::Scalar(Scalar::I8)),
                                                                 1,
                                                             ),
-                                                            Node::Op(OpId(222), Borrowed(&[0, 2])),
+                                                            Node::Op(OpId(222), Borrowed(&[]), Borrowed(&[0, 2])),
                                                         ],
                                                     ),
                                                 }),
@@ -44278,7 +47081,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 versions: Versions::ALL,
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("RayFlags()"),
-                                                    nodes: Borrowed(&[Node::Op(OpId(144), Borrowed(&[]))]),
+                                                    nodes: Borrowed(
+                                                        &[Node::Op(OpId(144), Borrowed(&[]), Borrowed(&[]))],
+                                                    ),
                                                 }),
                                                 domain: None,
                                                 approximate: false,
@@ -44338,7 +47143,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("RayQuery_Abort(rayQueryHandle)"),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(181), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(181), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -44407,7 +47215,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                         "RayQuery_CandidateClusterID(rayQueryHandle)",
                                                     ),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(284), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(284), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -44476,7 +47287,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                         "RayQuery_CandidateGeometryIndex(rayQueryHandle)",
                                                     ),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(203), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(203), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -44547,7 +47361,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                         "RayQuery_CandidateInstanceContributionToHitGroupIndex(rayQueryHandle)",
                                                     ),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(214), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(214), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -44616,7 +47433,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                         "RayQuery_CandidateInstanceID(rayQueryHandle)",
                                                     ),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(202), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(202), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -44685,7 +47505,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                         "RayQuery_CandidateInstanceIndex(rayQueryHandle)",
                                                     ),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(201), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(201), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -44787,7 +47610,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Some(TypeExpr::Scalar(Scalar::I8)),
                                                                 1,
                                                             ),
-                                                            Node::Op(OpId(206), Borrowed(&[0, 2])),
+                                                            Node::Op(OpId(206), Borrowed(&[]), Borrowed(&[0, 2])),
                                                         ],
                                                     ),
                                                 }),
@@ -44888,7 +47711,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Some(TypeExpr::Scalar(Scalar::I8)),
                                                                 1,
                                                             ),
-                                                            Node::Op(OpId(205), Borrowed(&[0, 2])),
+                                                            Node::Op(OpId(205), Borrowed(&[]), Borrowed(&[0, 2])),
                                                         ],
                                                     ),
                                                 }),
@@ -44998,7 +47821,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Some(TypeExpr::Scalar(Scalar::I8)),
                                                                 2,
                                                             ),
-                                                            Node::Op(OpId(186), Borrowed(&[0, 1, 3])),
+                                                            Node::Op(OpId(186), Borrowed(&[]), Borrowed(&[0, 1, 3])),
                                                         ],
                                                     ),
                                                 }),
@@ -45068,7 +47891,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                         "RayQuery_CandidatePrimitiveIndex(rayQueryHandle)",
                                                     ),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(204), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(204), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -45139,7 +47965,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                         "RayQuery_CandidateProceduralPrimitiveNonOpaque(rayQueryHandle)",
                                                     ),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(190), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(190), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -45241,7 +48070,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Some(TypeExpr::Scalar(Scalar::I8)),
                                                                 1,
                                                             ),
-                                                            Node::Op(OpId(193), Borrowed(&[0, 2])),
+                                                            Node::Op(OpId(193), Borrowed(&[]), Borrowed(&[0, 2])),
                                                         ],
                                                     ),
                                                 }),
@@ -45313,7 +48142,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                         "RayQuery_CandidateTriangleFrontFace(rayQueryHandle)",
                                                     ),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(191), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(191), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -45386,7 +48218,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                         "RayQuery_CandidateTriangleObjectPosition(rayQueryHandle)",
                                                     ),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(288), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(288), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -45455,7 +48290,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                         "RayQuery_CandidateTriangleRayT(rayQueryHandle)",
                                                     ),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(199), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(199), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -45520,7 +48358,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("RayQuery_CandidateType(rayQueryHandle)"),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(185), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(185), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -45629,7 +48470,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Some(TypeExpr::Scalar(Scalar::I8)),
                                                                 2,
                                                             ),
-                                                            Node::Op(OpId(187), Borrowed(&[0, 1, 3])),
+                                                            Node::Op(OpId(187), Borrowed(&[]), Borrowed(&[0, 1, 3])),
                                                         ],
                                                     ),
                                                 }),
@@ -45697,7 +48538,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                         "RayQuery_CommitNonOpaqueTriangleHit(rayQueryHandle)",
                                                     ),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(182), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(182), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -45777,7 +48621,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                         &[
                                                             Node::Local(0),
                                                             Node::Local(1),
-                                                            Node::Op(OpId(183), Borrowed(&[0, 1])),
+                                                            Node::Op(OpId(183), Borrowed(&[]), Borrowed(&[0, 1])),
                                                         ],
                                                     ),
                                                 }),
@@ -45847,7 +48691,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                         "RayQuery_CommittedClusterID(rayQueryHandle)",
                                                     ),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(285), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(285), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -45916,7 +48763,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                         "RayQuery_CommittedGeometryIndex(rayQueryHandle)",
                                                     ),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(209), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(209), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -45987,7 +48837,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                         "RayQuery_CommittedInstanceContributionToHitGroupIndex(rayQueryHandle)",
                                                     ),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(215), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(215), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -46056,7 +48909,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                         "RayQuery_CommittedInstanceID(rayQueryHandle)",
                                                     ),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(208), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(208), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -46125,7 +48981,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                         "RayQuery_CommittedInstanceIndex(rayQueryHandle)",
                                                     ),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(207), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(207), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -46227,7 +49086,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Some(TypeExpr::Scalar(Scalar::I8)),
                                                                 1,
                                                             ),
-                                                            Node::Op(OpId(212), Borrowed(&[0, 2])),
+                                                            Node::Op(OpId(212), Borrowed(&[]), Borrowed(&[0, 2])),
                                                         ],
                                                     ),
                                                 }),
@@ -46328,7 +49187,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Some(TypeExpr::Scalar(Scalar::I8)),
                                                                 1,
                                                             ),
-                                                            Node::Op(OpId(211), Borrowed(&[0, 2])),
+                                                            Node::Op(OpId(211), Borrowed(&[]), Borrowed(&[0, 2])),
                                                         ],
                                                     ),
                                                 }),
@@ -46438,7 +49297,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Some(TypeExpr::Scalar(Scalar::I8)),
                                                                 2,
                                                             ),
-                                                            Node::Op(OpId(188), Borrowed(&[0, 1, 3])),
+                                                            Node::Op(OpId(188), Borrowed(&[]), Borrowed(&[0, 1, 3])),
                                                         ],
                                                     ),
                                                 }),
@@ -46508,7 +49367,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                         "RayQuery_CommittedPrimitiveIndex(rayQueryHandle)",
                                                     ),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(210), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(210), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -46573,7 +49435,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("RayQuery_CommittedRayT(rayQueryHandle)"),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(200), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(200), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -46640,7 +49505,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("RayQuery_CommittedStatus(rayQueryHandle)"),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(184), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(184), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -46742,7 +49610,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Some(TypeExpr::Scalar(Scalar::I8)),
                                                                 1,
                                                             ),
-                                                            Node::Op(OpId(194), Borrowed(&[0, 2])),
+                                                            Node::Op(OpId(194), Borrowed(&[]), Borrowed(&[0, 2])),
                                                         ],
                                                     ),
                                                 }),
@@ -46814,7 +49682,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                         "RayQuery_CommittedTriangleFrontFace(rayQueryHandle)",
                                                     ),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(192), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(192), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -46887,7 +49758,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                         "RayQuery_CommittedTriangleObjectPosition(rayQueryHandle)",
                                                     ),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(289), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(289), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -46996,7 +49870,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Some(TypeExpr::Scalar(Scalar::I8)),
                                                                 2,
                                                             ),
-                                                            Node::Op(OpId(189), Borrowed(&[0, 1, 3])),
+                                                            Node::Op(OpId(189), Borrowed(&[]), Borrowed(&[0, 1, 3])),
                                                         ],
                                                     ),
                                                 }),
@@ -47062,7 +49936,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("RayQuery_Proceed(rayQueryHandle)"),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(180), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(180), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -47125,7 +50002,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("RayQuery_RayFlags(rayQueryHandle)"),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(195), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(195), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -47190,7 +50070,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("RayQuery_RayTMin(rayQueryHandle)"),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(198), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(198), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -47290,7 +50173,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Some(TypeExpr::Scalar(Scalar::I8)),
                                                                 1,
                                                             ),
-                                                            Node::Op(OpId(197), Borrowed(&[0, 2])),
+                                                            Node::Op(OpId(197), Borrowed(&[]), Borrowed(&[0, 2])),
                                                         ],
                                                     ),
                                                 }),
@@ -47391,7 +50274,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Some(TypeExpr::Scalar(Scalar::I8)),
                                                                 1,
                                                             ),
-                                                            Node::Op(OpId(196), Borrowed(&[0, 2])),
+                                                            Node::Op(OpId(196), Borrowed(&[]), Borrowed(&[0, 2])),
                                                         ],
                                                     ),
                                                 }),
@@ -47446,7 +50329,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 versions: Versions::ALL,
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("RayTCurrent()"),
-                                                    nodes: Borrowed(&[Node::Op(OpId(154), Borrowed(&[]))]),
+                                                    nodes: Borrowed(
+                                                        &[Node::Op(OpId(154), Borrowed(&[]), Borrowed(&[]))],
+                                                    ),
                                                 }),
                                                 domain: None,
                                                 approximate: false,
@@ -47499,7 +50384,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 versions: Versions::ALL,
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("RayTMin()"),
-                                                    nodes: Borrowed(&[Node::Op(OpId(153), Borrowed(&[]))]),
+                                                    nodes: Borrowed(
+                                                        &[Node::Op(OpId(153), Borrowed(&[]), Borrowed(&[]))],
+                                                    ),
                                                 }),
                                                 domain: None,
                                                 approximate: false,
@@ -47554,7 +50441,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 versions: Versions::ALL,
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("RenderTargetGetSampleCount()"),
-                                                    nodes: Borrowed(&[Node::Op(OpId(77), Borrowed(&[]))]),
+                                                    nodes: Borrowed(
+                                                        &[Node::Op(OpId(77), Borrowed(&[]), Borrowed(&[]))],
+                                                    ),
                                                 }),
                                                 domain: None,
                                                 approximate: false,
@@ -47640,7 +50529,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("Round_ne(value)"),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(26), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(26), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -47725,7 +50617,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("Round_ni(value)"),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(27), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(27), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -47810,7 +50705,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("Round_pi(value)"),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(28), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(28), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -47895,7 +50793,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("Round_z(value)"),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(29), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(29), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -47980,7 +50881,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("Rsqrt(value)"),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(25), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(25), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -48032,7 +50936,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 versions: Versions::ALL,
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("SampleIndex()"),
-                                                    nodes: Borrowed(&[Node::Op(OpId(90), Borrowed(&[]))]),
+                                                    nodes: Borrowed(
+                                                        &[Node::Op(OpId(90), Borrowed(&[]), Borrowed(&[]))],
+                                                    ),
                                                 }),
                                                 domain: None,
                                                 approximate: false,
@@ -48113,7 +51019,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("Saturate(value)"),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(7), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(7), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -48193,7 +51102,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                         &[
                                                             Node::Local(0),
                                                             Node::Local(1),
-                                                            Node::Op(OpId(168), Borrowed(&[0, 1])),
+                                                            Node::Op(OpId(168), Borrowed(&[]), Borrowed(&[0, 1])),
                                                         ],
                                                     ),
                                                 }),
@@ -48279,7 +51188,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("Sin(value)"),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(13), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(13), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -48364,7 +51276,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("Sqrt(value)"),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(24), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(24), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -48416,7 +51331,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 versions: Versions::ALL,
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("StartInstanceLocation()"),
-                                                    nodes: Borrowed(&[Node::Op(OpId(245), Borrowed(&[]))]),
+                                                    nodes: Borrowed(
+                                                        &[Node::Op(OpId(245), Borrowed(&[]), Borrowed(&[]))],
+                                                    ),
                                                 }),
                                                 domain: None,
                                                 approximate: false,
@@ -48469,7 +51386,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 versions: Versions::ALL,
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("StartVertexLocation()"),
-                                                    nodes: Borrowed(&[Node::Op(OpId(244), Borrowed(&[]))]),
+                                                    nodes: Borrowed(
+                                                        &[Node::Op(OpId(244), Borrowed(&[]), Borrowed(&[]))],
+                                                    ),
                                                 }),
                                                 domain: None,
                                                 approximate: false,
@@ -48608,7 +51527,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 2,
                                                             ),
                                                             Node::Local(3),
-                                                            Node::Op(OpId(5), Borrowed(&[0, 1, 3, 4])),
+                                                            Node::Op(OpId(5), Borrowed(&[]), Borrowed(&[0, 1, 3, 4])),
                                                         ],
                                                     ),
                                                 }),
@@ -48747,7 +51666,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 2,
                                                             ),
                                                             Node::Local(3),
-                                                            Node::Op(OpId(106), Borrowed(&[0, 1, 3, 4])),
+                                                            Node::Op(OpId(106), Borrowed(&[]), Borrowed(&[0, 1, 3, 4])),
                                                         ],
                                                     ),
                                                 }),
@@ -48895,7 +51814,11 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             ),
                                                             Node::Local(3),
                                                             Node::Local(4),
-                                                            Node::Op(OpId(172), Borrowed(&[0, 1, 3, 4, 5])),
+                                                            Node::Op(
+                                                                OpId(172),
+                                                                Borrowed(&[]),
+                                                                Borrowed(&[0, 1, 3, 4, 5]),
+                                                            ),
                                                         ],
                                                     ),
                                                 }),
@@ -49041,7 +51964,11 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             ),
                                                             Node::Local(3),
                                                             Node::Local(4),
-                                                            Node::Op(OpId(171), Borrowed(&[0, 1, 3, 4, 5])),
+                                                            Node::Op(
+                                                                OpId(171),
+                                                                Borrowed(&[]),
+                                                                Borrowed(&[0, 1, 3, 4, 5]),
+                                                            ),
                                                         ],
                                                     ),
                                                 }),
@@ -49127,7 +52054,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("Tan(value)"),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(14), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(14), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -49192,7 +52122,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("TempRegLoad(index)"),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(0), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(0), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -49257,7 +52190,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("TempRegLoad(index)"),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(0), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(0), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -49322,7 +52258,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("TempRegLoad(index)"),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(0), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(0), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -49387,7 +52326,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("TempRegLoad(index)"),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(0), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(0), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -49491,7 +52433,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                         &[
                                                             Node::Local(0),
                                                             Node::Local(1),
-                                                            Node::Op(OpId(1), Borrowed(&[0, 1])),
+                                                            Node::Op(OpId(1), Borrowed(&[]), Borrowed(&[0, 1])),
                                                         ],
                                                     ),
                                                 }),
@@ -49557,7 +52499,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("ThreadId(component)"),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(93), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(93), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -49620,7 +52565,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("ThreadIdInGroup(component)"),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(95), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(95), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -49678,7 +52626,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 versions: Versions::ALL,
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("TriangleObjectPosition()"),
-                                                    nodes: Borrowed(&[Node::Op(OpId(287), Borrowed(&[]))]),
+                                                    nodes: Borrowed(
+                                                        &[Node::Op(OpId(287), Borrowed(&[]), Borrowed(&[]))],
+                                                    ),
                                                 }),
                                                 domain: None,
                                                 approximate: false,
@@ -49779,7 +52729,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             Node::Local(0),
                                                             Node::Local(1),
                                                             Node::Local(2),
-                                                            Node::Op(OpId(49), Borrowed(&[0, 1, 2])),
+                                                            Node::Op(OpId(49), Borrowed(&[]), Borrowed(&[0, 1, 2])),
                                                         ],
                                                     ),
                                                 }),
@@ -49875,7 +52825,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                         &[
                                                             Node::Local(0),
                                                             Node::Local(1),
-                                                            Node::Op(OpId(39), Borrowed(&[0, 1])),
+                                                            Node::Op(OpId(39), Borrowed(&[]), Borrowed(&[0, 1])),
                                                         ],
                                                     ),
                                                 }),
@@ -49971,7 +52921,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                         &[
                                                             Node::Local(0),
                                                             Node::Local(1),
-                                                            Node::Op(OpId(40), Borrowed(&[0, 1])),
+                                                            Node::Op(OpId(40), Borrowed(&[]), Borrowed(&[0, 1])),
                                                         ],
                                                     ),
                                                 }),
@@ -50079,7 +53029,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             Node::Local(0),
                                                             Node::Local(1),
                                                             Node::Local(2),
-                                                            Node::Op(OpId(52), Borrowed(&[0, 1, 2])),
+                                                            Node::Op(OpId(52), Borrowed(&[]), Borrowed(&[0, 1, 2])),
                                                         ],
                                                     ),
                                                 }),
@@ -50167,6 +53117,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                         LenVar {
                                                             name: Borrowed("N"),
                                                             lengths: Borrowed(&[]),
+                                                            derived: None,
                                                         },
                                                     ],
                                                 ),
@@ -50178,7 +53129,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("VectorReduceAnd(a)"),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(277), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(277), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -50265,6 +53219,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                         LenVar {
                                                             name: Borrowed("N"),
                                                             lengths: Borrowed(&[]),
+                                                            derived: None,
                                                         },
                                                     ],
                                                 ),
@@ -50276,7 +53231,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("VectorReduceOr(a)"),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(278), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(278), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -50328,7 +53286,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 versions: Versions::ALL,
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("ViewID()"),
-                                                    nodes: Borrowed(&[Node::Op(OpId(138), Borrowed(&[]))]),
+                                                    nodes: Borrowed(
+                                                        &[Node::Op(OpId(138), Borrowed(&[]), Borrowed(&[]))],
+                                                    ),
                                                 }),
                                                 domain: None,
                                                 approximate: false,
@@ -50426,7 +53386,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("WaveActiveAllEqual(value)"),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(115), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(115), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -50537,7 +53500,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Some(TypeExpr::Scalar(Scalar::I8)),
                                                                 1,
                                                             ),
-                                                            Node::Op(OpId(120), Borrowed(&[0, 2])),
+                                                            Node::Op(OpId(120), Borrowed(&[]), Borrowed(&[0, 2])),
                                                         ],
                                                     ),
                                                 }),
@@ -50695,7 +53658,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Some(TypeExpr::Scalar(Scalar::I8)),
                                                                 3,
                                                             ),
-                                                            Node::Op(OpId(119), Borrowed(&[0, 2, 4])),
+                                                            Node::Op(OpId(119), Borrowed(&[]), Borrowed(&[0, 2, 4])),
                                                         ],
                                                     ),
                                                 }),
@@ -50759,7 +53722,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("WaveAllBitCount(value)"),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(135), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(135), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -50822,7 +53788,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("WaveAllTrue(cond)"),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(114), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(114), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -50885,7 +53854,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("WaveAnyTrue(cond)"),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(113), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(113), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -50937,7 +53909,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 versions: Versions::ALL,
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("WaveGetLaneCount()"),
-                                                    nodes: Borrowed(&[Node::Op(OpId(112), Borrowed(&[]))]),
+                                                    nodes: Borrowed(
+                                                        &[Node::Op(OpId(112), Borrowed(&[]), Borrowed(&[]))],
+                                                    ),
                                                 }),
                                                 domain: None,
                                                 approximate: false,
@@ -50988,7 +53962,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 versions: Versions::ALL,
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("WaveGetLaneIndex()"),
-                                                    nodes: Borrowed(&[Node::Op(OpId(111), Borrowed(&[]))]),
+                                                    nodes: Borrowed(
+                                                        &[Node::Op(OpId(111), Borrowed(&[]), Borrowed(&[]))],
+                                                    ),
                                                 }),
                                                 domain: None,
                                                 approximate: false,
@@ -51041,7 +54017,9 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 versions: Versions::ALL,
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("WaveIsFirstLane()"),
-                                                    nodes: Borrowed(&[Node::Op(OpId(110), Borrowed(&[]))]),
+                                                    nodes: Borrowed(
+                                                        &[Node::Op(OpId(110), Borrowed(&[]), Borrowed(&[]))],
+                                                    ),
                                                 }),
                                                 domain: None,
                                                 approximate: false,
@@ -51144,7 +54122,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                     nodes: Borrowed(
                                                         &[
                                                             Node::Local(0),
-                                                            Node::Op(OpId(165), Borrowed(&[0])),
+                                                            Node::Op(OpId(165), Borrowed(&[]), Borrowed(&[0])),
                                                             Node::Spread(1),
                                                             Node::Vector(Borrowed(&[2])),
                                                         ],
@@ -51252,7 +54230,11 @@ pub static TABLE: ::dxtab_table::Table = {
                                                             Node::Local(2),
                                                             Node::Local(3),
                                                             Node::Local(4),
-                                                            Node::Op(OpId(167), Borrowed(&[0, 1, 2, 3, 4])),
+                                                            Node::Op(
+                                                                OpId(167),
+                                                                Borrowed(&[]),
+                                                                Borrowed(&[0, 1, 2, 3, 4]),
+                                                            ),
                                                         ],
                                                     ),
                                                 }),
@@ -51437,7 +54419,11 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Some(TypeExpr::Scalar(Scalar::I8)),
                                                                 7,
                                                             ),
-                                                            Node::Op(OpId(166), Borrowed(&[0, 1, 2, 3, 4, 6, 8])),
+                                                            Node::Op(
+                                                                OpId(166),
+                                                                Borrowed(&[]),
+                                                                Borrowed(&[0, 1, 2, 3, 4, 6, 8]),
+                                                            ),
                                                         ],
                                                     ),
                                                 }),
@@ -51503,7 +54489,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("WavePrefixBitCount(value)"),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(136), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(136), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -51659,7 +54648,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Some(TypeExpr::Scalar(Scalar::I8)),
                                                                 3,
                                                             ),
-                                                            Node::Op(OpId(121), Borrowed(&[0, 2, 4])),
+                                                            Node::Op(OpId(121), Borrowed(&[]), Borrowed(&[0, 2, 4])),
                                                         ],
                                                     ),
                                                 }),
@@ -51770,7 +54759,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                         &[
                                                             Node::Local(0),
                                                             Node::Local(1),
-                                                            Node::Op(OpId(117), Borrowed(&[0, 1])),
+                                                            Node::Op(OpId(117), Borrowed(&[]), Borrowed(&[0, 1])),
                                                         ],
                                                     ),
                                                 }),
@@ -51868,7 +54857,10 @@ pub static TABLE: ::dxtab_table::Table = {
                                                 body: Body::Formula(Formula {
                                                     text: Borrowed("WaveReadLaneFirst(value)"),
                                                     nodes: Borrowed(
-                                                        &[Node::Local(0), Node::Op(OpId(118), Borrowed(&[0]))],
+                                                        &[
+                                                            Node::Local(0),
+                                                            Node::Op(OpId(118), Borrowed(&[]), Borrowed(&[0])),
+                                                        ],
                                                     ),
                                                 }),
                                                 domain: None,
@@ -51953,7 +54945,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Some(TypeExpr::Scalar(Scalar::I8)),
                                                                 0,
                                                             ),
-                                                            Node::Op(OpId(148), Borrowed(&[1])),
+                                                            Node::Op(OpId(148), Borrowed(&[]), Borrowed(&[1])),
                                                         ],
                                                     ),
                                                 }),
@@ -52039,7 +55031,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Some(TypeExpr::Scalar(Scalar::I8)),
                                                                 0,
                                                             ),
-                                                            Node::Op(OpId(147), Borrowed(&[1])),
+                                                            Node::Op(OpId(147), Borrowed(&[]), Borrowed(&[1])),
                                                         ],
                                                     ),
                                                 }),
@@ -52132,7 +55124,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                                 Some(TypeExpr::Scalar(Scalar::I8)),
                                                                 1,
                                                             ),
-                                                            Node::Op(OpId(152), Borrowed(&[0, 2])),
+                                                            Node::Op(OpId(152), Borrowed(&[]), Borrowed(&[0, 2])),
                                                         ],
                                                     ),
                                                 }),
@@ -55104,6 +58096,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                         LenVar {
                                                             name: Borrowed("N"),
                                                             lengths: Borrowed(&[2, 4]),
+                                                            derived: None,
                                                         },
                                                     ],
                                                 ),
@@ -55286,6 +58279,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                         LenVar {
                                                             name: Borrowed("N"),
                                                             lengths: Borrowed(&[]),
+                                                            derived: None,
                                                         },
                                                     ],
                                                 ),
@@ -55474,6 +58468,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                         LenVar {
                                                             name: Borrowed("N"),
                                                             lengths: Borrowed(&[]),
+                                                            derived: None,
                                                         },
                                                     ],
                                                 ),
@@ -55820,6 +58815,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                         LenVar {
                                                             name: Borrowed("N"),
                                                             lengths: Borrowed(&[]),
+                                                            derived: None,
                                                         },
                                                     ],
                                                 ),
@@ -55870,6 +58866,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                         LenVar {
                                                             name: Borrowed("N"),
                                                             lengths: Borrowed(&[]),
+                                                            derived: None,
                                                         },
                                                     ],
                                                 ),
@@ -55923,6 +58920,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                         LenVar {
                                                             name: Borrowed("N"),
                                                             lengths: Borrowed(&[]),
+                                                            derived: None,
                                                         },
                                                     ],
                                                 ),
@@ -56434,6 +59432,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                         LenVar {
                                                             name: Borrowed("N"),
                                                             lengths: Borrowed(&[]),
+                                                            derived: None,
                                                         },
                                                     ],
                                                 ),
@@ -58586,6 +61585,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                         LenVar {
                                                             name: Borrowed("N"),
                                                             lengths: Borrowed(&[]),
+                                                            derived: None,
                                                         },
                                                     ],
                                                 ),
@@ -58944,6 +61944,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                         LenVar {
                                                             name: Borrowed("N"),
                                                             lengths: Borrowed(&[]),
+                                                            derived: None,
                                                         },
                                                     ],
                                                 ),
@@ -59053,6 +62054,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                         LenVar {
                                                             name: Borrowed("N"),
                                                             lengths: Borrowed(&[]),
+                                                            derived: None,
                                                         },
                                                     ],
                                                 ),
@@ -59165,6 +62167,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                         LenVar {
                                                             name: Borrowed("N"),
                                                             lengths: Borrowed(&[]),
+                                                            derived: None,
                                                         },
                                                     ],
                                                 ),
@@ -59277,6 +62280,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                         LenVar {
                                                             name: Borrowed("N"),
                                                             lengths: Borrowed(&[]),
+                                                            derived: None,
                                                         },
                                                     ],
                                                 ),
@@ -60374,6 +63378,7 @@ pub static TABLE: ::dxtab_table::Table = {
                                                         LenVar {
                                                             name: Borrowed("N"),
                                                             lengths: Borrowed(&[]),
+                                                            derived: None,
                                                         },
                                                     ],
                                                 ),

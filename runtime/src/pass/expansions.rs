@@ -6,16 +6,16 @@ use std::ops::Range;
 use cranelift_entity::SecondaryMap;
 use dxtab_table::StageSet;
 use dxtab_table::expand::{self, Arg, Operand};
-use dxtab_table::matcher::Refusal;
-use dxtab_table::model::Rule;
+use dxtab_table::matcher::{Constant, Refusal};
+use dxtab_table::model::{self, Rule};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::table_types::{ir_scalar, ir_type, table_type};
+use super::table_types::{ir_scalar, ir_type, operand_type, table_type};
 use super::{Context, ops};
 use crate::ir::{
-    BinaryOp, CallSite, CastOp, Cursor, FloatPredicate, Global, Inst, IntPredicate, Module, Op,
-    Type, Value,
+    Access, AtomicOp, BinaryOp, CallSite, CastOp, Cursor, FloatPredicate, Global, Inst,
+    IntPredicate, Module, Op, Ordering, Type, Value,
 };
 
 #[derive(Clone, Copy)]
@@ -31,7 +31,7 @@ pub(crate) enum Action {
     Scalar(Op),
     /// An instruction on whole vectors.
     Vector(Op),
-    /// A call of an op.
+    /// A call of an op, or an atomic instruction. It takes its operands whole.
     Call(Op),
     Lane(u16),
     /// A vector or struct, from all its lanes or fields.
@@ -94,12 +94,15 @@ impl Expansions {
         let template =
             self.templates.entry((callee, immediates, stages)).or_insert_with_key(|key| {
                 let (result, params) = module.types.signature(module[callee].ty);
-                let plain = |&ty| Arg { ty: table_type(&module.types, ty), constant: None };
-                let (mut args, result) = (
-                    params.iter().map(plain).collect::<Vec<_>>(),
-                    table_type(&module.types, result),
-                );
-                positions.iter().zip(&key.1).for_each(|(&at, &value)| args[at].constant = value);
+                let result = table_type(&module.types, result);
+                let mut args = Vec::with_capacity(params.len());
+                for &ty in params {
+                    let ty = operand_type(&module.types, cx.table, ty)?;
+                    args.push(Arg { ty, constant: None });
+                }
+                for (&position, &value) in positions.iter().zip(&key.1) {
+                    args[position].constant = value;
+                }
                 let call =
                     expand::Call { args: &args, result: &result, version: cx.target.version };
                 let expansion =
@@ -125,9 +128,12 @@ fn translate(
         let action = match &step.action {
             expand::Action::Op(id, overload) => {
                 let callee = cx.declare_op(module, *id, overload)?;
-                let values = sources.iter().map(|source| match source {
-                    Source::Constant(value) => ops::constant(module, *value),
-                    _ => dxtab_table::matcher::Constant::No,
+                let values = sources.iter().map(|source| match *source {
+                    Source::Constant(value) => ops::constant(module, value),
+                    Source::Step(index) if packs_constants(&expansion.steps[index as usize]) => {
+                        Constant::Other
+                    }
+                    _ => Constant::No,
                 });
                 cx.check_use(&cx.table[*id], values, stages)?;
                 sources.insert(0, Source::Constant(module.i32(cx.table[*id].opcode)));
@@ -139,6 +145,12 @@ fn translate(
             }
             expand::Action::Lane(index) => Action::Lane(*index),
             expand::Action::Pack => Action::Pack,
+            expand::Action::Atomic(op) => Action::Call(Op::AtomicRmw(atomic_op(*op), relaxed())),
+            expand::Action::CompareExchange => Action::Call(Op::CmpXchg {
+                access: relaxed(),
+                failure: Ordering::Monotonic,
+                weak: false,
+            }),
             other => {
                 let op = operation(other).expect("the table and the IR use LLVM's names");
                 if step.ty.lanes().is_some() { Action::Vector(op) } else { Action::Scalar(op) }
@@ -155,6 +167,31 @@ fn translate(
     }
     template.result = expansion.result.map(|operand| source(module, operand));
     Ok(template)
+}
+
+fn packs_constants(step: &expand::Step) -> bool {
+    step.action == expand::Action::Pack
+        && step.operands.iter().all(|operand| matches!(operand, Operand::Const(..)))
+}
+
+/// An atomic access that orders no other, as HLSL's are.
+fn relaxed() -> Access {
+    Access { ordering: Some(Ordering::Monotonic), ..Access::default() }
+}
+
+fn atomic_op(op: model::AtomicOp) -> AtomicOp {
+    match op {
+        model::AtomicOp::Xchg => AtomicOp::Xchg,
+        model::AtomicOp::Add => AtomicOp::Add,
+        model::AtomicOp::Sub => AtomicOp::Sub,
+        model::AtomicOp::And => AtomicOp::And,
+        model::AtomicOp::Or => AtomicOp::Or,
+        model::AtomicOp::Xor => AtomicOp::Xor,
+        model::AtomicOp::Max => AtomicOp::Max,
+        model::AtomicOp::Min => AtomicOp::Min,
+        model::AtomicOp::UMax => AtomicOp::UMax,
+        model::AtomicOp::UMin => AtomicOp::UMin,
+    }
 }
 
 fn operation(action: &expand::Action) -> Option<Op> {

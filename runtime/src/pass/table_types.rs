@@ -1,6 +1,7 @@
 //! Between the IR's types and the table's.
 
 use dxtab_table::Table;
+use dxtab_table::matcher::Refusal;
 use dxtab_table::model::{Scalar, Ty};
 
 use crate::ir::{FloatKind, Type, TypeData, Types};
@@ -28,6 +29,17 @@ pub(crate) fn table_type(types: &Types<'_>, ty: Type) -> Ty {
             Ty::Tuple(fields.iter().map(|&field| table_type(types, field)).collect())
         }
         _ => Ty::Other(types.spelling(ty).into()),
+    }
+}
+
+/// Like [`table_type`], but a type that the table knows as a handle's is a resource.
+pub(crate) fn operand_type(types: &Types<'_>, table: &Table, ty: Type) -> Result<Ty, Refusal> {
+    match &types[ty] {
+        TypeData::Target { name, types: arguments, ints } if table.handle_type(name).is_some() => {
+            let arguments: Vec<_> = arguments.iter().map(|&ty| table_type(types, ty)).collect();
+            table.resource_facts(name, &arguments, ints).map(Ty::Resource)
+        }
+        _ => Ok(table_type(types, ty)),
     }
 }
 
@@ -61,7 +73,7 @@ pub(crate) fn ir_type(types: &mut Types<'_>, table: &Table, ty: &Ty) -> Option<T
         }
         Ty::Pointer(space) => types.ptr(*space),
         Ty::Udt(_) => Type::PTR,
-        Ty::Other(_) => return None,
+        Ty::Resource(_) | Ty::Other(_) => return None,
     })
 }
 

@@ -1,50 +1,13 @@
-//! The steps of an expansion: type-checking each one, folding constants, and dropping the unused.
+//! Appends steps to an expansion. Each is type-checked, and one on constants is folded.
 
 use alloc::format;
 use alloc::vec;
 use alloc::vec::Vec;
 
-use super::value::{Value, float_value};
+use super::step::{Action, Operand, Step};
+use super::value::{StructValue, Value};
 use crate::matcher::Refusal;
-use crate::model::{BinaryOp, CastOp, OpId, Predicate, Scalar, Table, Ty};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Operand {
-    /// An operand of the call, whole.
-    Arg(u16),
-    /// The result of an earlier step.
-    Step(u32),
-    /// The bits of a scalar, zero-extended.
-    Const(Scalar, u64),
-    Undef(Scalar),
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Step {
-    pub action: Action,
-    pub operands: Vec<Operand>,
-    /// Arithmetic and ops have vector types only from shader model 6.9.
-    pub ty: Ty,
-    /// It takes the fast-math flags of the call.
-    pub fast: bool,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Action {
-    Binary(BinaryOp),
-    IntCompare(Predicate),
-    FloatCompare(Predicate),
-    Cast(CastOp),
-    Select,
-    /// A call of an op with this overload. The operands leave out the opcode.
-    Op(OpId, Vec<Ty>),
-    /// A field of an op's struct result.
-    Field(u16),
-    /// A lane of a vector.
-    Lane(u16),
-    /// A vector or a literal struct, from all its lanes or fields.
-    Pack,
-}
+use crate::model::{AtomicOp, BinaryOp, CastOp, Predicate, Scalar, Table, Ty};
 
 #[derive(Default)]
 pub(super) struct Code {
@@ -72,6 +35,10 @@ impl Code {
         Self { steps: Some(Vec::new()), count: 0 }
     }
 
+    pub fn into_steps(self) -> Vec<Step> {
+        self.steps.unwrap_or_default()
+    }
+
     pub fn step_count(&self) -> usize {
         self.count
     }
@@ -91,59 +58,102 @@ impl Code {
 
     /// Keeps fast-math flags off the steps from `first` on.
     pub fn make_exact(&mut self, first: usize) {
-        self.steps.iter_mut().flat_map(|steps| &mut steps[first..]).for_each(|it| it.fast = false);
+        let Some(steps) = &mut self.steps else { return };
+        for step in &mut steps[first..] {
+            step.fast = false;
+        }
     }
 
     fn scalar(&mut self, action: Action, operands: &[Operand], ty: Scalar) -> Outcome {
         Ok(Value::Scalar(self.push(action, operands, Ty::Scalar(ty)), ty))
     }
 
-    /// Takes a vector, or a struct of scalars, apart. Parts that nothing uses cost nothing.
-    pub fn unpack(&mut self, table: &Table, operand: Operand, ty: &Ty) -> Value {
-        let mut part = |action, scalar| {
-            Value::Scalar(self.push(action, &[operand], Ty::Scalar(scalar)), scalar)
-        };
+    /// Takes a vector, or a struct of numbers, apart. Parts that nothing uses cost nothing.
+    pub fn unpack(&mut self, table: &Table, whole: Operand, ty: &Ty) -> Value {
+        let opaque = || Value::Opaque(whole, ty.clone().into());
         match ty {
             Ty::Void => Value::Tuple(Vec::new()),
-            &Ty::Scalar(scalar) => Value::Scalar(operand, scalar),
-            &Ty::Vector(scalar, lanes) => {
-                Value::Vector((0..lanes).map(|lane| part(Action::Lane(lane), scalar)).collect())
-            }
-            Ty::Named(name) if matches!(operand, Operand::Step(_)) => {
-                let fields = table.struct_fields(name).unwrap_or_default();
-                let scalars = fields.iter().zip(0..).map(|(field, index)| match *field {
-                    Ty::Scalar(scalar) => Some(part(Action::Field(index), scalar)),
-                    _ => None,
+            &Ty::Scalar(scalar) => Value::Scalar(whole, scalar),
+            &Ty::Vector(scalar, count) => {
+                let lanes = (0..count).map(|index| {
+                    let lane = self.push(Action::Lane(index), &[whole], Ty::Scalar(scalar));
+                    Value::Scalar(lane, scalar)
                 });
-                let scalars: Option<Vec<_>> = scalars.collect();
-                let scalars = scalars.filter(|scalars| !scalars.is_empty());
-                scalars.map_or_else(|| Value::Opaque(operand, ty.clone().into()), Value::Tuple)
+                Value::Vector(lanes.collect())
             }
-            _ => Value::Opaque(operand, ty.clone().into()),
+            Ty::Tuple(types) => Value::Tuple(self.unpack_fields(table, whole, types)),
+            Ty::Named(name) => {
+                let types = table.struct_fields(name).unwrap_or_default();
+                if types.is_empty() || types.iter().any(|field| field.elem().is_none()) {
+                    return opaque();
+                }
+                let fields = self.unpack_fields(table, whole, &types);
+                Value::Struct(StructValue { ir_name: name.clone(), whole, fields }.into())
+            }
+            _ => opaque(),
         }
     }
 
+    fn unpack_fields(&mut self, table: &Table, whole: Operand, types: &[Ty]) -> Vec<Value> {
+        let fields = types.iter().zip(0..).map(|(ty, index)| {
+            let field = self.push(Action::Field(index), &[whole], ty.clone());
+            self.unpack(table, field, ty)
+        });
+        fields.collect()
+    }
+
     /// The value as one operand of type `ty`; `None` if that is void.
-    pub fn operand(&mut self, value: &Value, ty: &Ty) -> Result<Option<Operand>, Refusal> {
-        let parts: Result<Vec<_>, _> = match (value, ty) {
+    pub fn operand(
+        &mut self,
+        table: &Table,
+        value: &Value,
+        ty: &Ty,
+    ) -> Result<Option<Operand>, Refusal> {
+        let parts = match (value, ty) {
             (Value::Tuple(fields), Ty::Void) if fields.is_empty() => return Ok(None),
-            (Value::Opaque(operand, actual), _) if **actual == *ty => return Ok(Some(*operand)),
+            (Value::Opaque(whole, actual), _) if **actual == *ty => return Ok(Some(*whole)),
+            (Value::Struct(value), Ty::Named(name)) if value.ir_name == *name => {
+                return Ok(Some(value.whole));
+            }
             (Value::Vector(lanes), &Ty::Vector(scalar, count)) if lanes.len() == count.into() => {
-                lanes.iter().map(|lane| lane.scalar(scalar)).collect()
+                lanes.iter().map(|lane| lane.scalar(scalar)).collect::<Result<_, _>>()?
             }
             // A scalar and a vector of one lane stand in for each other.
             (Value::Vector(lanes), Ty::Scalar(_)) if lanes.len() == 1 => {
-                return self.operand(&lanes[0], ty);
+                return self.operand(table, &lanes[0], ty);
             }
             (_, &Ty::Scalar(scalar)) => return value.scalar(scalar).map(Some),
-            (_, &Ty::Vector(scalar, 1)) => value.scalar(scalar).map(|lane| vec![lane]),
-            (Value::Tuple(fields), Ty::Tuple(types)) if fields.len() == types.len() => {
-                let parts = fields.iter().zip(types).map(|(field, ty)| self.operand(field, ty));
-                parts.filter_map(Result::transpose).collect()
+            (_, &Ty::Vector(scalar, 1)) => vec![value.scalar(scalar)?],
+            (_, Ty::Tuple(types)) => self.field_operands(table, value, ty, types)?,
+            // Only a struct of numbers can be built. The inside of a handle is the driver's.
+            (Value::Tuple(_), Ty::Named(name))
+                if let Some(types) = table.struct_fields(name)
+                    && types.iter().all(|field| field.elem().is_some()) =>
+            {
+                self.field_operands(table, value, ty, &types)?
             }
-            _ => Err(value.mismatch(ty)),
+            _ => return Err(value.mismatch(ty)),
         };
-        Ok(Some(self.push(Action::Pack, &parts?, ty.clone())))
+        Ok(Some(self.push(Action::Pack, &parts, ty.clone())))
+    }
+
+    /// The fields of `value`, for a struct `ty` whose fields have these `types`.
+    fn field_operands(
+        &mut self,
+        table: &Table,
+        value: &Value,
+        ty: &Ty,
+        types: &[Ty],
+    ) -> Result<Vec<Operand>, Refusal> {
+        let fields = match value.fields() {
+            Some(fields) if fields.len() == types.len() => fields,
+            _ => return Err(value.mismatch(ty)),
+        };
+        let mut operands = Vec::with_capacity(fields.len());
+        for (field, ty) in fields.iter().zip(types) {
+            operands.extend(self.operand(table, field, ty)?);
+        }
+        Ok(operands)
     }
 
     pub fn binary(&mut self, op: BinaryOp, a: &Value, b: &Value, want: Option<Scalar>) -> Outcome {
@@ -184,6 +194,15 @@ impl Code {
             (Add, Some(x), Some(y)) => x.wrapping_add(y),
             (Sub, Some(x), Some(y)) => x.wrapping_sub(y),
             (Mul, Some(x), Some(y)) => x.wrapping_mul(y),
+            (UDiv, Some(x), Some(y)) => x / y,
+            (URem, Some(x), Some(y)) => x % y,
+            (SDiv, Some(x), Some(y)) => {
+                sign_extended(x, ty).wrapping_div(sign_extended(y, ty)).cast_unsigned()
+            }
+            (SRem, Some(x), Some(y)) => {
+                sign_extended(x, ty).wrapping_rem(sign_extended(y, ty)).cast_unsigned()
+            }
+            (AShr, Some(x), Some(y)) => (sign_extended(x, ty) >> y).cast_unsigned(),
             (And, Some(x), Some(y)) => x & y,
             (Or, Some(x), Some(y)) => x | y,
             (Xor, Some(x), Some(y)) => x ^ y,
@@ -196,8 +215,10 @@ impl Code {
 
     pub fn compare(&mut self, predicate: Predicate, a: &Value, b: &Value) -> Outcome {
         use Predicate::*;
-        if let (Value::Int(x, _), Value::Int(y, _), Eq | Ne) = (a, b, predicate) {
-            return Ok(Value::constant(Scalar::I1, ((x == y) == (predicate == Eq)).into()));
+        if let (&Value::Int(x, _), &Value::Int(y, _)) = (a, b)
+            && let Some(holds) = compare_integers(predicate, x, y)
+        {
+            return Ok(Value::boolean(holds));
         }
         let ty = common(&[a, b], None)?;
         let (x, y) = (a.scalar(ty)?, b.scalar(ty)?);
@@ -214,8 +235,14 @@ impl Code {
             }
             (_, true) => Action::FloatCompare,
         };
-        if let (Operand::Const(_, x), Operand::Const(_, y), Eq | Ne) = (x, y, predicate) {
-            return Ok(Value::constant(Scalar::I1, ((x == y) == (predicate == Eq)).into()));
+        if let (Operand::Const(Scalar::Int(_), x), Operand::Const(_, y)) = (x, y) {
+            let number = |bits: u64| match predicate {
+                Slt | Sle | Sgt | Sge => i128::from(sign_extended(bits, ty)),
+                _ => i128::from(bits),
+            };
+            if let Some(holds) = compare_integers(predicate, number(x), number(y)) {
+                return Ok(Value::boolean(holds));
+            }
         }
         self.scalar(action(predicate), &[x, y], Scalar::I1)
     }
@@ -260,61 +287,66 @@ impl Code {
         }
     }
 
-    /// Drops the steps that nothing needs, and keeps fast-math flags off tests for NaN and
-    /// infinity and off what feeds them, since those flags would make the tests meaningless.
-    pub fn finish(self, table: &Table, result: Option<Operand>) -> (Vec<Step>, Option<Operand>) {
-        let mut steps = self.steps.unwrap_or_default();
-        let mut needed = vec![false; steps.len()];
-        let mut tested = needed.clone();
-        if let Some(Operand::Step(at)) = result {
-            needed[at as usize] = true;
+    /// Combines `value` into what `pointer` points to, and yields what was there.
+    pub fn atomic(
+        &mut self,
+        op: AtomicOp,
+        pointer: &Value,
+        value: &Value,
+        want: Option<Scalar>,
+    ) -> Outcome {
+        let ty = common(&[value], want)?;
+        let exchanges_float = op == AtomicOp::Xchg && ty == Scalar::F32;
+        if !exchanges_float {
+            check_atomic_type(ty)?;
         }
-        for (at, step) in steps.iter_mut().enumerate().rev() {
-            needed[at] |= matches!(step.action, Action::Op(op, _) if table[op].has_effect());
-            if !needed[at] {
-                continue;
-            }
-            tested[at] |= step.tests_float_class();
-            step.fast &= !tested[at];
-            for operand in &step.operands {
-                if let &Operand::Step(source) = operand {
-                    needed[source as usize] = true;
-                    tested[source as usize] |= tested[at];
-                }
-            }
-        }
-        let ranks = needed
-            .iter()
-            .scan(0, |kept, &needed| Some(core::mem::replace(kept, *kept + u32::from(needed))));
-        let ranks: Vec<u32> = ranks.collect();
-        let renumber = |operand| match operand {
-            Operand::Step(at) => Operand::Step(ranks[at as usize]),
-            other => other,
-        };
-        let mut needed = needed.into_iter();
-        steps.retain(|_| needed.next() == Some(true));
-        for operand in steps.iter_mut().flat_map(|step| &mut step.operands) {
-            *operand = renumber(*operand);
-        }
-        (steps, result.map(renumber))
+        self.scalar(Action::Atomic(op), &[address(pointer)?, value.scalar(ty)?], ty)
+    }
+
+    /// Yields what was there, and whether that was `expected`.
+    pub fn compare_exchange(
+        &mut self,
+        table: &Table,
+        pointer: &Value,
+        expected: &Value,
+        new: &Value,
+    ) -> Outcome {
+        let ty = common(&[expected, new], None)?;
+        check_atomic_type(ty)?;
+        let operands = [address(pointer)?, expected.scalar(ty)?, new.scalar(ty)?];
+        let result = Ty::Tuple(vec![Ty::Scalar(ty), Ty::Scalar(Scalar::I1)]);
+        let pair = self.push(Action::CompareExchange, &operands, result.clone());
+        Ok(self.unpack(table, pair, &result))
     }
 }
 
-impl Step {
-    fn tests_float_class(&self) -> bool {
-        let is_special = |operand: &Operand| matches!(*operand, Operand::Const(ty, bits) if !float_value(bits, ty).is_finite());
-        match &self.action {
-            Action::FloatCompare(Predicate::Ord | Predicate::Uno) => true,
-            Action::FloatCompare(_) => {
-                self.operands[0] == self.operands[1] || self.operands.iter().any(is_special)
-            }
-            Action::Cast(CastOp::Bitcast) => !self.ty.elem().is_some_and(Scalar::is_float),
-            Action::Op(_, overload) => {
-                self.ty.elem() == Some(Scalar::I1)
-                    && overload.iter().filter_map(Ty::elem).any(Scalar::is_float)
-            }
-            _ => false,
-        }
+fn address(pointer: &Value) -> Result<Operand, Refusal> {
+    match pointer {
+        Value::Opaque(operand, ty) if matches!(**ty, Ty::Pointer(_)) => Ok(*operand),
+        _ => Err(Refusal::new(format!("expected a pointer, found {}", pointer.describe()))),
+    }
+}
+
+fn check_atomic_type(ty: Scalar) -> Result<(), Refusal> {
+    if matches!(ty, Scalar::I32 | Scalar::I64) {
+        return Ok(());
+    }
+    Err(Refusal::new(format!("DXIL has no such atomic on `{ty}`"))
+        .help("atomics take `i32` and `i64`, and `atomic_xchg` also takes `f32`"))
+}
+
+/// `None` for a predicate of floats, and for an unsigned one on a negative number.
+fn compare_integers(predicate: Predicate, x: i128, y: i128) -> Option<bool> {
+    use Predicate::*;
+    match predicate {
+        Ult | Ule | Ugt | Uge if x < 0 || y < 0 => None,
+        Eq => Some(x == y),
+        Ne => Some(x != y),
+        Slt | Ult => Some(x < y),
+        Sle | Ule => Some(x <= y),
+        Sgt | Ugt => Some(x > y),
+        Sge | Uge => Some(x >= y),
+        _ => None,
     }
 }
 
@@ -329,6 +361,11 @@ fn fold_untyped(op: BinaryOp, a: &Value, b: &Value) -> Option<Outcome> {
                 Sub => x.checked_sub(y),
                 Mul => x.checked_mul(y),
                 FDiv => x.checked_div(y).filter(|whole| whole * y == x),
+                // With a negative number, these would depend on the width.
+                UDiv if x >= 0 && y > 0 => Some(x / y),
+                URem if x >= 0 && y > 0 => Some(x % y),
+                LShr if x >= 0 && shift.is_some() => Some(x >> y),
+                UDiv | URem if y == 0 => return Some(Err(Refusal::new("division by zero"))),
                 And => Some(x & y),
                 Or => Some(x | y),
                 Xor => Some(x ^ y),

@@ -1,64 +1,40 @@
 //! The rule interpreter. It runs a rule on the types of one call, and yields straight-line code.
 //!
+//! For a call of `llvm.dx.fdot` on two `<2 x float>`, the formula `Dot2(..a, ..b)` gives:
+//!
+//! ```text
+//! step 0: Lane(0) of operand 0        step 2: Lane(0) of operand 1
+//! step 1: Lane(1) of operand 0        step 3: Lane(1) of operand 1
+//! step 4: Op(Dot2, [f32]) of steps 0, 1, 2 and 3; this is the result
+//! ```
+//!
 //! The generator checks a rule by expanding it for every overload and version, and the runtime
 //! replays the same expansions, so the two cannot disagree.
+//!
+//! `forms` picks the rule that matches a call, and `binding` chooses its variables. The
+//! `interpreter` walks the formula. It computes with a `value`, and appends each `step` through
+//! `code`. Then `finish` drops what nothing uses, and `widen` tries to keep vectors whole.
 
-mod bind;
-mod call;
+mod binding;
 mod code;
-mod eval;
+mod error;
+mod finish;
+mod forms;
+mod interpreter;
+mod step;
 mod value;
 mod widen;
 
 use alloc::vec::Vec;
 
-pub use bind::Binding;
-pub use code::{Action, Operand, Step};
+pub use binding::Binding;
+pub use error::Error;
+pub use step::{Action, Arg, Call, Expansion, Operand, Step};
 
 use crate::Version;
-use crate::matcher::Refusal;
-use crate::model::{Formula, NodeId, Rule, Table, Ty};
+use crate::model::{Formula, Rule, Table, Ty};
 use code::Code;
-use eval::Machine;
-
-/// One operand of a call.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Arg {
-    pub ty: Ty,
-    /// Its value if it is a constant integer, zero-extended. Only [`is_immediate`] ones matter.
-    pub constant: Option<u64>,
-}
-
-/// The types of a call, and the version to lower it for.
-#[derive(Clone, Copy, Debug)]
-pub struct Call<'a> {
-    pub args: &'a [Arg],
-    pub result: &'a Ty,
-    pub version: Version,
-}
-
-/// The code that replaces a call. Every step is needed, and uses only earlier ones.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Expansion {
-    pub steps: Vec<Step>,
-    /// It has the call's result type. `None` for void.
-    pub result: Option<Operand>,
-    /// The first later version in which the expansion might differ.
-    pub next_change: Option<Version>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Error {
-    pub refusal: Refusal,
-    /// Where in the rule's own formula the expansion stopped.
-    pub node: Option<NodeId>,
-}
-
-impl From<Refusal> for Error {
-    fn from(refusal: Refusal) -> Self {
-        Self { refusal, node: None }
-    }
-}
+use interpreter::Machine;
 
 /// Whether the expansion depends on the value of operand `index`, besides its type.
 pub fn is_immediate(rules: &[Rule], index: usize) -> bool {
@@ -68,8 +44,8 @@ pub fn is_immediate(rules: &[Rule], index: usize) -> bool {
 /// Expands a call by the one of `rules` that matches it. They are the forms of one intrinsic.
 pub fn expand(table: &Table, rules: &[Rule], call: Call<'_>) -> Result<Expansion, Error> {
     let types: Vec<_> = call.args.iter().map(|arg| Some(arg.ty.clone())).collect();
-    match bind::choose(table, rules, &types, Some(call.result), call.version) {
-        Ok((rule, binding)) => run(table, rule, call::formula_of(rule)?, &binding, call),
+    match forms::choose(table, rules, &types, Some(call.result), call.version) {
+        Ok((rule, binding)) => run(table, rule, forms::formula_of(rule)?, &binding, call),
         Err(miss) => {
             let attempt =
                 |rule: &_, formula: &_, binding: &_| run(table, rule, formula, binding, call).err();
@@ -78,20 +54,31 @@ pub fn expand(table: &Table, rules: &[Rule], call: Call<'_>) -> Result<Expansion
     }
 }
 
+/// What [`check`] found out about a case in which a formula has no fault.
+#[derive(Clone, Copy, Debug)]
+pub struct Verdict {
+    /// The formula reached a `refuse`.
+    pub is_refused: bool,
+    /// The first later version in which the outcome might differ.
+    pub next_change: Option<Version>,
+}
+
 /// Expands `formula`, the body or the domain of `rule`, only to find its faults. The rule matches
 /// `call` with this binding, except that a domain yields `i1`.
-///
-/// Returns the first later version in which the outcome might differ.
 pub fn check(
     table: &Table,
     rule: &Rule,
     formula: &Formula,
     binding: &Binding,
     call: Call<'_>,
-) -> Result<Option<Version>, Error> {
+) -> Result<Verdict, Error> {
     let mut machine = Machine::new(table, call.version, Code::default());
-    machine.run(rule, formula, binding, call.args, call.result)?;
-    Ok(machine.next_change)
+    let is_refused = match machine.run(rule, formula, binding, call.args, call.result) {
+        Ok(_) => false,
+        Err(error) if error.is_deliberate => true,
+        Err(error) => return Err(error),
+    };
+    Ok(Verdict { is_refused, next_change: machine.next_change })
 }
 
 fn run(
@@ -101,45 +88,34 @@ fn run(
     binding: &Binding,
     call: Call<'_>,
 ) -> Result<Expansion, Error> {
-    let attempt = |binding: &Binding, args: &[Arg], result: &Ty| {
-        let mut machine = Machine::new(table, call.version, Code::recording());
-        let result = machine.run(rule, formula, binding, args, result)?;
-        let (steps, result) = machine.code.finish(table, result);
-        Ok::<_, Error>(Expansion { steps, result, next_change: machine.next_change })
-    };
-    let Some(lanes) = binding.lanes.filter(|&lanes| lanes > 1 && call.version >= Version::VECTORS)
-    else {
-        return attempt(binding, call.args, call.result);
-    };
-    let lane: Vec<_> = call.args.iter().map(|arg| Arg { ty: lane_of(&arg.ty), ..*arg }).collect();
-    let scalar = attempt(&Binding { lanes: None, ..*binding }, &lane, &lane_of(call.result))?;
-    widen::widen(table, &scalar, call, lanes)
-        .map_or_else(|| attempt(binding, call.args, call.result), Ok)
+    if let Some(lanes) = binding.lanes
+        && lanes > 1
+        && call.version >= Version::VECTORS
+    {
+        let args: Vec<_> =
+            call.args.iter().map(|arg| Arg { ty: arg.ty.one_lane(), ..*arg }).collect();
+        let result: Ty = call.result.one_lane();
+        let lane_call = Call { args: &args, result: &result, ..call };
+        let lane_binding = Binding { lanes: None, ..*binding };
+        let scalar = record(table, rule, formula, &lane_binding, lane_call)?;
+        if let Some(wide) = widen::widen(table, &scalar, call, lanes) {
+            return Ok(wide);
+        }
+    }
+    record(table, rule, formula, binding, call)
 }
 
-/// The type of one lane of a lane-wise call's operand or result.
-fn lane_of(ty: &Ty) -> Ty {
-    match ty {
-        Ty::Vector(scalar, _) => Ty::Scalar(*scalar),
-        Ty::Tuple(fields) => Ty::Tuple(fields.iter().map(lane_of).collect()),
-        other => other.clone(),
-    }
-}
-
-impl Machine<'_> {
-    fn run(
-        &mut self,
-        rule: &Rule,
-        formula: &Formula,
-        binding: &Binding,
-        args: &[Arg],
-        result: &Ty,
-    ) -> Result<Option<Operand>, Error> {
-        let values = self.arguments(rule, args);
-        let value = self.apply(rule, formula, binding, values, result)?;
-        self.code.operand(&value, result).map_err(|refusal| Error {
-            refusal,
-            node: formula.nodes.len().checked_sub(1).map(|root| root as NodeId),
-        })
-    }
+fn record(
+    table: &Table,
+    rule: &Rule,
+    formula: &Formula,
+    binding: &Binding,
+    call: Call<'_>,
+) -> Result<Expansion, Error> {
+    let mut machine = Machine::new(table, call.version, Code::recording());
+    let result = machine.run(rule, formula, binding, call.args, call.result)?;
+    let mut steps = machine.code.into_steps();
+    let result = finish::remove_unused(table, &mut steps, result);
+    finish::protect_float_tests(&mut steps);
+    Ok(Expansion { steps, result, next_change: machine.next_change })
 }

@@ -7,9 +7,9 @@ use alloc::vec::Vec;
 
 use half::f16;
 
-use super::Operand;
+use super::step::Operand;
 use crate::matcher::Refusal;
-use crate::model::{EnumId, Scalar, Ty, joined};
+use crate::model::{EnumId, Scalar, StaticValue, Ty, joined};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Value {
@@ -20,13 +20,26 @@ pub(super) enum Value {
     Scalar(Operand, Scalar),
     Vector(Vec<Value>),
     Tuple(Vec<Value>),
-    /// A handle or pointer, which a formula can only pass on.
+    Struct(Box<StructValue>),
+    /// A handle or pointer, whose inside a formula cannot see.
     Opaque(Operand, Box<Ty>),
+}
+
+/// One of the table's structs. A formula can read its fields, or pass it on whole.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct StructValue {
+    pub ir_name: String,
+    pub whole: Operand,
+    pub fields: Vec<Value>,
 }
 
 impl Value {
     pub fn constant(ty: Scalar, bits: u64) -> Self {
         Self::Scalar(Operand::Const(ty, bits & ty.mask()), ty)
+    }
+
+    pub fn boolean(holds: bool) -> Self {
+        Self::constant(Scalar::I1, holds.into())
     }
 
     /// `None` until every number in it has a type.
@@ -37,8 +50,10 @@ impl Value {
             Self::Vector(lanes) => Some(Ty::Vector(self.elem()?, lanes.len().try_into().ok()?)),
             Self::Tuple(fields) if fields.is_empty() => Some(Ty::Void),
             Self::Tuple(fields) => {
-                fields.iter().map(Self::ty).collect::<Option<_>>().map(Ty::Tuple)
+                let types: Option<_> = fields.iter().map(Self::ty).collect();
+                types.map(Ty::Tuple)
             }
+            Self::Struct(value) => Some(Ty::Named(value.ir_name.clone())),
             Self::Opaque(_, ty) => Some(Ty::clone(ty)),
         }
     }
@@ -52,11 +67,33 @@ impl Value {
     }
 
     /// The value of an integer that is known before the shader runs. Typed ones count as unsigned.
-    pub fn known(&self) -> Option<i128> {
+    pub fn known_integer(&self) -> Option<i128> {
         match *self {
             Self::Int(value, _) => Some(value),
             Self::Scalar(Operand::Const(Scalar::Int(_), bits), _) => Some(bits.into()),
             _ => None,
+        }
+    }
+
+    /// What a length in a signature can learn from this operand.
+    pub fn static_value(&self) -> StaticValue {
+        if let Self::Opaque(_, ty) = self
+            && let Ty::Resource(facts) = **ty
+        {
+            return StaticValue::Resource(facts);
+        }
+        match self.known_integer().map(u64::try_from) {
+            Some(Ok(value)) => StaticValue::Constant(value),
+            _ => StaticValue::Unknown,
+        }
+    }
+
+    /// Whether all of it is known before the shader runs.
+    pub fn is_constant(&self) -> bool {
+        match self {
+            Self::Int(..) | Self::Float(_) | Self::Scalar(Operand::Const(..), _) => true,
+            Self::Vector(items) | Self::Tuple(items) => items.iter().all(Self::is_constant),
+            _ => false,
         }
     }
 
@@ -68,18 +105,35 @@ impl Value {
         }
     }
 
-    pub fn scalar_count(&self) -> usize {
+    /// The fields of a tuple or a struct.
+    pub fn fields(&self) -> Option<&[Self]> {
         match self {
-            Self::Vector(lanes) => lanes.len(),
-            Self::Tuple(fields) => fields.iter().map(Self::scalar_count).sum(),
-            _ => 1,
+            Self::Tuple(fields) => Some(fields),
+            Self::Struct(value) => Some(&value.fields),
+            _ => None,
+        }
+    }
+
+    pub fn scalar_count(&self) -> usize {
+        match self.fields() {
+            Some(fields) => fields.iter().map(Self::scalar_count).sum(),
+            None => self.items().len(),
         }
     }
 
     /// The lanes or fields. A scalar counts as a vector of one lane.
+    pub fn items(&self) -> &[Self] {
+        match self {
+            Self::Vector(lanes) => lanes,
+            other => other.fields().unwrap_or(core::slice::from_ref(other)),
+        }
+    }
+
+    /// Like [`Self::items`], without copying them.
     pub fn into_items(self) -> Vec<Self> {
         match self {
             Self::Vector(items) | Self::Tuple(items) => items,
+            Self::Struct(value) => value.fields,
             scalar => alloc::vec![scalar],
         }
     }

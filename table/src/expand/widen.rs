@@ -3,7 +3,7 @@
 use alloc::vec;
 use alloc::vec::Vec;
 
-use super::{Action, Call, Expansion, Operand, Step};
+use super::step::{Action, Call, Expansion, Operand, Step};
 use crate::model::{Table, Ty, Type};
 
 struct Widener<'a> {

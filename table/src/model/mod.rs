@@ -9,6 +9,7 @@ mod native;
 mod op;
 mod policy;
 mod resource;
+mod resource_set;
 mod role;
 mod rule;
 mod semantic;
@@ -23,6 +24,7 @@ pub use native::*;
 pub use op::*;
 pub use policy::*;
 pub use resource::*;
+pub use resource_set::*;
 pub use role::*;
 pub use rule::*;
 pub use semantic::*;
@@ -60,6 +62,8 @@ pub struct Table {
     /// In order of number.
     #[doc(hidden)]
     pub resource_kinds: List<ResourceKindFacts>,
+    #[doc(hidden)]
+    pub resource_sets: List<ResourceSet>,
     #[doc(hidden)]
     pub handle_types: List<HandleType>,
     /// In order of kind.
@@ -114,6 +118,7 @@ ids! {
     EnumId => enums: Enum,
     StructId => structs: Struct,
     RequirementId => requirements: Requirement,
+    ResourceSetId => resource_sets: ResourceSet,
 }
 
 #[doc(hidden)]

@@ -33,6 +33,15 @@ impl Rule {
         types.all(|ty| matches!(ty, Type::Scalar(_) | Type::Var(_)))
     }
 
+    pub fn has_derived_lengths(&self) -> bool {
+        self.lens.iter().any(|var| var.derived.is_some())
+    }
+
+    /// Whether some operand is a pointer.
+    pub fn takes_pointers(&self) -> bool {
+        self.params.iter().any(|param| matches!(param.ty, Type::Pointer(..) | Type::AnyPointer(_)))
+    }
+
     pub fn formula(&self) -> Option<&Formula> {
         match &self.body {
             Body::Formula(formula) | Body::Direct(_, formula) => Some(formula),
@@ -44,7 +53,7 @@ impl Rule {
     pub fn ops(&self) -> impl Iterator<Item = OpId> {
         let listed = if let Body::Native(_, ops) = &self.body { &**ops } else { &[] };
         let called = self.nodes().filter_map(|node| match node {
-            Node::Op(op, _) => Some(*op),
+            Node::Op(op, ..) => Some(*op),
             _ => None,
         });
         listed.iter().copied().chain(called)
@@ -85,6 +94,12 @@ pub struct Formula {
     pub nodes: List<Node>,
 }
 
+impl Formula {
+    pub fn root(&self) -> NodeId {
+        (self.nodes.len() - 1) as NodeId
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Node {
     /// A number that takes its type from where it is used.
@@ -113,7 +128,8 @@ pub enum Node {
     Select(NodeId, NodeId, NodeId),
     /// Float arithmetic inside takes no fast-math flags.
     Exact(NodeId),
-    Op(OpId, List<NodeId>),
+    /// An op, the overload if the formula names it, and the operands.
+    Op(OpId, List<TypeArg>, List<NodeId>),
     Rule(Text, List<NodeId>),
     Vector(List<NodeId>),
     Tuple(List<NodeId>),
@@ -121,8 +137,16 @@ pub enum Node {
     Spread(NodeId),
     /// A lane of a vector or a field of a tuple, by a constant.
     Index(NodeId, NodeId),
+    /// A field of a struct or a property of a resource, by its name.
+    Field(NodeId, Text),
+    /// `v[..n]`
+    Head(NodeId, NodeId),
     /// `v[n..]`
     Tail(NodeId, NodeId),
+    /// A vector, the length to bring it to, and the value of the lanes that this adds.
+    Pad(NodeId, NodeId, NodeId),
+    /// A length, and a body that sees the index of a lane and gives its value.
+    Generate(NodeId, NodeId),
     /// The start value, the vectors, and a body that sees the running value and a lane of each.
     Fold(NodeId, List<NodeId>, NodeId),
     /// The value, then the body that sees it as the next local.
@@ -130,6 +154,19 @@ pub enum Node {
     MatchType(TypeExpr, List<(ScalarSet, NodeId)>),
     /// Each arm is for an inclusive range of a constant. The first that fits is taken.
     MatchValue(NodeId, List<(i128, i128, NodeId)>),
+    /// The call cannot be lowered, for this reason.
+    Refuse(Text),
+    /// A pointer and a value.
+    Atomic(AtomicOp, NodeId, NodeId),
+    /// A pointer, the expected value and the new one.
+    CompareExchange(NodeId, NodeId, NodeId),
+}
+
+/// The choice for a type variable of an op: the `T` or `[T; N]` of `Op::<T>(..)`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TypeArg {
+    pub element: TypeExpr,
+    pub lanes: Option<NodeId>,
 }
 
 /// A scalar type inside a formula.
@@ -185,5 +222,14 @@ keywords! {
         ZExtOrTrunc "zext_or_trunc",
         /// Only in formulas.
         SExtOrTrunc "sext_or_trunc",
+    }
+}
+
+keywords! {
+    /// The operations of LLVM's `atomicrmw` that DXIL has.
+    AtomicOp {
+        Xchg "atomic_xchg", Add "atomic_add", Sub "atomic_sub",
+        And "atomic_and", Or "atomic_or", Xor "atomic_xor",
+        Max "atomic_smax", Min "atomic_smin", UMax "atomic_umax", UMin "atomic_umin",
     }
 }

@@ -5,10 +5,14 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::fmt::{self, Write};
 
-use super::{EnumId, List, Role, StructId, Text, Timeline};
+use super::{
+    DerivedLength, EnumId, List, ResourceFacts, ResourceSetId, Role, StructId, Text, Timeline,
+};
 
 /// The most type variables, and the most length variables, of one signature.
 pub const MAX_VARS: usize = 4;
+/// The most lengths of one signature: its variables, and those that it derives from operands.
+pub const MAX_LENS: usize = MAX_VARS + 8;
 /// The most lanes of a vector in DXIL.
 pub const MAX_LANES: u16 = 1024;
 
@@ -232,9 +236,15 @@ pub struct LenVar {
     pub name: Text,
     /// Empty for any length.
     pub lengths: List<u16>,
+    /// How the length follows from other operands. The name is then that text.
+    pub derived: Option<DerivedLength>,
 }
 
 impl LenVar {
+    pub fn new(name: impl Into<Text>, lengths: impl Into<List<u16>>) -> Self {
+        Self { name: name.into(), lengths: lengths.into(), derived: None }
+    }
+
     pub fn allows(&self, lanes: u16) -> bool {
         self.lengths.is_empty() || self.lengths.contains(&lanes)
     }
@@ -268,6 +278,10 @@ pub enum Type {
     Struct(StructId, Option<u8>),
     /// `Ptr<T, 3>`, with its address space.
     Pointer(Elem, u8),
+    /// `Ptr<T, _>`, an operand of a rule: a pointer into any address space.
+    AnyPointer(Elem),
+    /// `Sampler`, or `Texture2D<T>` with the components of its elements: an operand of a rule.
+    Resource(ResourceSetId, Option<Elem>),
 }
 
 impl Type {
@@ -278,7 +292,9 @@ impl Type {
             | Self::ElemOf(var)
             | Self::Struct(_, Some(var))
             | Self::Vector(Elem::Var(var), _)
-            | Self::Pointer(Elem::Var(var), _) => Some(var),
+            | Self::Pointer(Elem::Var(var), _)
+            | Self::AnyPointer(Elem::Var(var))
+            | Self::Resource(_, Some(Elem::Var(var))) => Some(var),
             _ => None,
         }
     }
@@ -325,6 +341,8 @@ pub enum Ty {
     Named(String),
     /// An opaque pointer into an address space.
     Pointer(u32),
+    /// A `target(...)` type that stands for a resource or a sampler.
+    Resource(ResourceFacts),
     /// Only as the choice for a type variable: a pointer to the struct of this name.
     Udt(String),
     /// Any type that tables cannot name, as IR spells it.
@@ -332,6 +350,28 @@ pub enum Ty {
 }
 
 impl Ty {
+    /// The name in IR of the struct by which ops take a resource.
+    pub const HANDLE: &'static str = "dx.types.Handle";
+
+    pub fn is_handle(&self) -> bool {
+        matches!(self, Self::Named(name) if name == Self::HANDLE)
+    }
+
+    /// Whether an operand of this type takes a value of type `given`. A `Handle` takes any
+    /// resource.
+    pub fn accepts(&self, given: &Self) -> bool {
+        self == given || (self.is_handle() && matches!(given, Self::Resource(_)))
+    }
+
+    /// The type of one lane of a lane-wise call's operand or result.
+    pub fn one_lane(&self) -> Self {
+        match self {
+            Self::Vector(scalar, _) => Self::Scalar(*scalar),
+            Self::Tuple(fields) => Self::Tuple(fields.iter().map(Self::one_lane).collect()),
+            other => other.clone(),
+        }
+    }
+
     /// The scalar, or the vector's element.
     pub fn elem(&self) -> Option<Scalar> {
         match *self {
@@ -363,6 +403,7 @@ impl fmt::Display for Ty {
             Self::Named(name) => write!(f, "%{name}"),
             Self::Pointer(0) => f.write_str("ptr"),
             Self::Pointer(space) => write!(f, "ptr addrspace({space})"),
+            Self::Resource(resource) => write!(f, "{} resource", resource.class.name()),
             Self::Udt(name) => write!(f, "%{name}*"),
             Self::Other(text) => f.write_str(text),
         }

@@ -116,8 +116,8 @@ macro_rules! words {
 
 structs! {
     Table {
-        ops, reserved, enums, structs, resource_kinds, handle_types, natives, requirements,
-        shader_flags, rules, builtins, policies, semantics,
+        ops, reserved, enums, structs, resource_kinds, resource_sets, handle_types, natives,
+        requirements, shader_flags, rules, builtins, policies, semantics,
     }
     ResourceKindFacts {
         name, number, classes, contents, coordinates, offsets, gradients, dimensions, texture,
@@ -145,7 +145,10 @@ structs! {
     Struct { name, doc, forms }
     StructForm { ir_name, types, precision, fields }
     TypeVar { name, types }
-    LenVar { name, lengths }
+    LenVar { name, lengths, derived }
+    DerivedLength { factors, allows_more }
+    ResourceSet { name, classes, kinds }
+    TypeArg { element, lanes }
     Rule { intrinsic, doc, sig, vars, lens, params, results, versions, body, domain, approximate }
     Formula { text, nodes }
     Builtin {
@@ -175,21 +178,28 @@ enums! {
     Base { Element(a), Var(a) }
     Shape { Scalar, Vector(a), Call }
     Lengths { Any, Vectors, Listed(a) }
-    Type { Void, Scalar(a), Var(a), Vector(a, b), ElemOf(a), Struct(a, b), Pointer(a, b) }
+    Type {
+        Void, Scalar(a), Var(a), Vector(a, b), ElemOf(a), Struct(a, b), Pointer(a, b),
+        AnyPointer(a), Resource(a, b),
+    }
+    Factor { Number(a), Operand(a), Property(a, b) }
     TypeExpr { Scalar(a), Var(a), Bits(a), Wide(a) }
     Replacement { Call(a), Split(a, b) }
     Body { Direct(a, b), Formula(a), Native(a, b), Refused(a) }
     Node {
         Int(a), Float(a), Bool(a), Undef, Enum(a, b), Local(a), Len(a), Version, Property(a, b),
         Typed(a, b), Neg(a), Not(a), Binary(a, b, c), Compare(a, b, c), Cast(a, b, c),
-        Select(a, b, c), Exact(a), Op(a, b), Rule(a, b), Vector(a), Tuple(a), Spread(a),
-        Index(a, b), Tail(a, b), Fold(a, b, c), Let(a, b), MatchType(a, b), MatchValue(a, b),
+        Select(a, b, c), Exact(a), Op(a, b, c), Rule(a, b), Vector(a), Tuple(a), Spread(a),
+        Index(a, b), Field(a, b), Head(a, b), Tail(a, b), Pad(a, b, c), Generate(a, b),
+        Fold(a, b, c), Let(a, b), MatchType(a, b), MatchValue(a, b), Refuse(a), Atomic(a, b, c),
+        CompareExchange(a, b, c),
     }
 }
 
 words!(Memory, OpFlag, Precision, Native, Property, BinaryOp, Predicate, CastOp, Element, Passing);
 words!(SignaturePoint, Interpretation);
 words!(Role, RegisterClass, Contents, HandleArgument, OperandTest, TermOperator, Fact);
+words!(AtomicOp, ResourceProperty);
 
 by! {
     Field<'_> => |field, out| out.list(field.0, [field.1], "");
@@ -215,6 +225,7 @@ by! {
     RequirementId => |id, out| out.call("RequirementId", &[&id.0]);
     EnumId => |id, out| out.call("EnumId", &[&id.0]);
     StructId => |id, out| out.call("StructId", &[&id.0]);
+    ResourceSetId => |id, out| out.call("ResourceSetId", &[&id.0]);
     ElementSet => |set, out| out.call("ElementSet", &[&set.0]);
     Pattern => |pattern, out| out.call("Pattern", &[&pattern.0, &pattern.1]);
     Version => |version, out| out.call("Version::from_minor", &[&version.minor()]);

@@ -272,7 +272,7 @@ impl Deriver<'_> {
             }
             plain => plain,
         });
-        let call = Node::Op(self.id, args.collect());
+        let call = Node::Op(self.id, Vec::new().into(), args.collect());
         let call = push(call);
         let names = op.params.iter().map(|each| {
             if each.ty == byte { format!("trunc({})", each.name) } else { each.name.to_string() }

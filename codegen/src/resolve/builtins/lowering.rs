@@ -11,7 +11,7 @@ use dxtab_table::source_type::ElementSet;
 use super::signature::{SHAPE, elements};
 use crate::mistake::{Checked, Context, Mistake, Span};
 use crate::resolve::formula::{Compiled, compile};
-use crate::resolve::rule::RuleSource;
+use crate::resolve::rule_source::RuleSource;
 use crate::resolve::scope::Scope;
 use crate::syntax::{BuiltinEntry, TextOr, Word};
 
@@ -137,12 +137,16 @@ fn keeps_lanes_apart(table: &Table, node: &Node) -> bool {
         | Node::Vector(_)
         | Node::Spread(_)
         | Node::Index(..)
+        | Node::Field(..)
+        | Node::Head(..)
         | Node::Tail(..)
+        | Node::Pad(..)
+        | Node::Generate(..)
         | Node::Fold(..) => false,
         Node::Rule(name, args) => {
             !args.is_empty() && table.rules_named(name).iter().all(Rule::is_lanewise)
         }
-        Node::Op(id, args) => {
+        Node::Op(id, _, args) => {
             let op = &table[*id];
             let types = op.params.iter().map(|param| param.ty).chain([op.result]);
             !args.is_empty()
@@ -183,7 +187,7 @@ pub(super) fn blank_rule(name: &str, form: &Form, keys: ElementSet, is_lanewise:
     } else {
         Default::default()
     };
-    let shape = (form.is_shaped() && !is_lanewise).then(|| LenVar { name: SHAPE.into(), lengths });
+    let shape = (form.is_shaped() && !is_lanewise).then(|| LenVar::new(SHAPE, lengths));
     let (outs, ins): (Vec<_>, Vec<_>) =
         form.params.iter().partition(|param| param.passing == Passing::Out);
     let params = ins.into_iter().map(|param| Param {

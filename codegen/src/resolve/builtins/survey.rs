@@ -11,7 +11,7 @@ use dxtab_table::{Stage, StageSet, Table, Version};
 
 use super::lowering::{in_ir, keys_of};
 use crate::mistake::{Checked, Mistake};
-use crate::resolve::rule::RuleSource;
+use crate::resolve::rule_source::RuleSource;
 use crate::resolve::verify;
 use crate::syntax::BuiltinEntry;
 
@@ -160,10 +160,7 @@ fn narrowed(form: &Form, rule: &Rule, key: Element, versions: Versions) -> Rule 
         types: in_ir(if at == 0 { ElementSet::of(&[key]) } else { var.ever() }),
     });
     let lengths: Vec<_> = form.short_shapes().iter().map(|lanes| lanes.unwrap_or(1)).collect();
-    let lens = rule
-        .lens
-        .iter()
-        .map(|var| LenVar { name: var.name.clone(), lengths: lengths.clone().into() });
+    let lens = rule.lens.iter().map(|var| LenVar::new(var.name.clone(), lengths.clone()));
     Rule { vars: vars.collect(), lens: lens.collect(), versions, ..rule.clone() }
 }
 

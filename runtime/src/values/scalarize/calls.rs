@@ -5,7 +5,7 @@ use dxtab_table::matcher::Refusal;
 use dxtab_table::model::Native;
 
 use super::Scalarizer;
-use crate::ir::{Flags, Global, Inst, Operands, Type, Value};
+use crate::ir::{Flags, Global, Inst, Op, Operands, Type, Value};
 use crate::pass::Callee;
 use crate::pass::expansions::{Action, Expansions, Source, Template};
 use crate::values::parts::Splitter;
@@ -79,6 +79,10 @@ impl Scalarizer<'_, '_, '_, '_> {
 
     fn step(&mut self, action: Action, ty: Type, flags: Flags, operands: &mut [Value]) -> Value {
         match action {
+            Action::Scalar(Op::ExtractValue) => {
+                operands[0] = self.whole(operands[0]);
+                self.cursor.emit(Op::ExtractValue, ty, flags, operands)
+            }
             Action::Scalar(op) => self.cursor.emit(op, ty, flags, operands),
             Action::Vector(op)
                 if self.is_leaf(ty) && operands.iter().all(|&v| self.is_leaf_value(v)) =>

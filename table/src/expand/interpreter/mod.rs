@@ -1,15 +1,23 @@
 //! Walks a formula's nodes. The wanted type flows down, so casts and numbers need not name theirs.
 
+mod aggregate;
+mod op_call;
+mod operands;
+mod rule_call;
+
 use alloc::format;
+use alloc::string::String;
 use alloc::vec::Vec;
 
+use self::operands::lane_count;
+use super::binding::Binding;
 use super::code::Code;
+use super::error::Error;
 use super::value::{Value, float_bits};
-use super::{Binding, Error};
 use crate::Version;
 use crate::matcher::Refusal;
 use crate::model::{
-    BinaryOp, MAX_LANES, Node, NodeId, Property, Scalar, ScalarSet, Table, Ty, TypeExpr,
+    BinaryOp, CastOp, Node, NodeId, Property, Scalar, ScalarSet, Table, Ty, TypeExpr,
 };
 
 /// The most work for one expansion, in nodes visited and steps made.
@@ -20,7 +28,7 @@ const COPIES_PER_STEP: usize = 16;
 const MAX_DEPTH: usize = 128;
 
 /// Stands for "no type is wanted in particular".
-pub(super) const ANY: &Ty = &Ty::Void;
+const ANY: &Ty = &Ty::Void;
 
 pub(super) struct Machine<'t> {
     pub table: &'t Table,
@@ -32,29 +40,23 @@ pub(super) struct Machine<'t> {
 }
 
 /// One application of a formula.
-pub(super) struct Frame<'t> {
-    pub nodes: &'t [Node],
-    pub binding: Binding,
-    pub locals: Vec<Value>,
+struct Frame<'t> {
+    nodes: &'t [Node],
+    binding: Binding,
+    locals: Vec<Value>,
 }
 
-pub(super) type Outcome = Result<Value, Error>;
+type Outcome = Result<Value, Error>;
 
-pub(super) fn fail<T>(message: impl Into<alloc::string::String>) -> Result<T, Error> {
+fn fail<T>(message: impl Into<String>) -> Result<T, Error> {
     Err(Refusal::new(message).into())
-}
-
-impl Node {
-    pub(super) fn is_call(&self) -> bool {
-        matches!(self, Self::Op(..) | Self::Rule(..))
-    }
 }
 
 impl Frame<'_> {
     fn scalar(&self, ty: TypeExpr) -> Result<Scalar, Error> {
-        let chosen = |var: u8| {
-            self.binding.types[usize::from(var)]
-                .map_or_else(|| fail("nothing in the call chooses this type"), Ok)
+        let chosen = |var: u8| match self.binding.types[usize::from(var)] {
+            Some(scalar) => Ok(scalar),
+            None => fail("nothing in the call chooses this type"),
         };
         Ok(match ty {
             TypeExpr::Scalar(scalar) => scalar,
@@ -69,7 +71,7 @@ impl Frame<'_> {
     }
 
     /// Whether the node has no type unless one is wanted.
-    pub fn needs_type(&self, id: NodeId) -> bool {
+    fn needs_type(&self, id: NodeId) -> bool {
         match self.nodes[usize::from(id)] {
             Node::Int(_) | Node::Float(_) | Node::Undef | Node::Cast(_, None, _) => true,
             Node::Neg(inner) | Node::Not(inner) | Node::Exact(inner) => self.needs_type(inner),
@@ -88,7 +90,7 @@ impl<'t> Machine<'t> {
 
     /// Notes the first later version for which a choice that the expansion made does not hold.
     /// It can only be one of `changes`.
-    pub fn holds_while(
+    fn holds_while(
         &mut self,
         changes: impl Iterator<Item = Version>,
         holds: impl Fn(Version) -> bool,
@@ -97,7 +99,7 @@ impl<'t> Machine<'t> {
         self.next_change = ends.chain(self.next_change).min();
     }
 
-    pub fn eval(&mut self, frame: &mut Frame<'_>, id: NodeId, want: &Ty) -> Outcome {
+    fn eval(&mut self, frame: &mut Frame<'_>, id: NodeId, want: &Ty) -> Outcome {
         self.visited += 1;
         self.depth += 1;
         let mut outcome = if self.depth > MAX_DEPTH {
@@ -119,7 +121,7 @@ impl<'t> Machine<'t> {
         match nodes[usize::from(id)] {
             Node::Int(value) => Ok(Value::Int(value, None)),
             Node::Float(value) => Ok(Value::Float(value)),
-            Node::Bool(value) => Ok(Value::constant(Scalar::I1, value.into())),
+            Node::Bool(value) => Ok(Value::boolean(value)),
             Node::Undef => Ok(Value::Undef),
             Node::Enum(owner, value) => Ok(Value::Int(value.into(), Some(owner))),
             Node::Local(slot) => {
@@ -140,7 +142,8 @@ impl<'t> Machine<'t> {
             }
             Node::Neg(inner) => self.negate(frame, inner, want),
             Node::Not(inner) => {
-                let (value, ones) = (self.eval(frame, inner, want)?, Value::Int(-1, None));
+                let value = self.eval(frame, inner, want)?;
+                let ones = Value::Int(-1, None);
                 self.each_lane([&value], |code, [x]| {
                     code.binary(BinaryOp::Xor, x, &ones, want.elem())
                 })
@@ -153,16 +156,7 @@ impl<'t> Machine<'t> {
                 let (a, b) = self.pair(frame, a, b, ANY)?;
                 self.each_lane([&a, &b], |code, [a, b]| code.compare(predicate, a, b))
             }
-            Node::Cast(op, ty, inner) => {
-                let Some(to) = ty.map(|ty| frame.scalar(ty)).transpose()?.or(want.elem()) else {
-                    let help = format!("name it, like `{}::<i32>(x)`", op.name());
-                    return Err(Refusal::new("nothing here gives this cast a type")
-                        .help(help)
-                        .into());
-                };
-                let value = self.eval(frame, inner, ANY)?;
-                self.each_lane([&value], |code, [value]| code.cast(op, value, to))
-            }
+            Node::Cast(op, ty, inner) => self.cast(frame, op, ty, inner, want),
             Node::Select(test, a, b) => {
                 let test = self.eval(frame, test, &Ty::Scalar(Scalar::I1))?;
                 let (a, b) = self.pair(frame, a, b, want)?;
@@ -176,19 +170,17 @@ impl<'t> Machine<'t> {
                 self.code.make_exact(first);
                 Ok(value)
             }
-            Node::Op(op, ref args) => self.call_op(frame, op, args, want),
+            Node::Op(op, ref types, ref args) => self.call_op(frame, op, types, args, want),
             Node::Rule(ref name, ref args) => self.call_rule(frame, name, args, want),
             Node::Vector(ref items) => self.vector(frame, items, want),
             Node::Tuple(ref items) => self.tuple(frame, items, want),
             Node::Spread(_) => fail("`..` belongs in a list of operands or lanes"),
-            Node::Index(vector, index) => {
-                let (mut items, index) = self.indexed(frame, vector, index, 1)?;
-                Ok(items.swap_remove(index))
-            }
-            Node::Tail(vector, index) => {
-                let (mut items, index) = self.indexed(frame, vector, index, 0)?;
-                Ok(Value::Vector(items.split_off(index)))
-            }
+            Node::Index(vector, index) => self.index(frame, vector, index),
+            Node::Field(base, ref name) => self.field(frame, base, name),
+            Node::Head(vector, count) => self.head(frame, vector, count, want),
+            Node::Tail(vector, start) => self.tail(frame, vector, start),
+            Node::Pad(vector, count, filler) => self.pad(frame, vector, count, filler, want),
+            Node::Generate(count, body) => self.generate(frame, count, body, want),
             Node::Fold(start, ref vectors, body) => self.fold(frame, start, vectors, body, want),
             Node::Let(value, body) => {
                 let value = self.eval(frame, value, ANY)?;
@@ -199,22 +191,62 @@ impl<'t> Machine<'t> {
                 let arm = arms.iter().find(|(types, _)| types.contains(ty));
                 self.take_arm(frame, arm.map(|arm| arm.1), &ty, want)
             }
-            Node::MatchValue(subject, ref arms) => {
-                let value = self.known(frame, subject)?;
-                let arm_for = |value| {
-                    arms.iter().find(|arm| (arm.0..=arm.1).contains(&value)).map(|arm| arm.2)
-                };
-                let is_version = nodes[usize::from(subject)] == Node::Version;
-                if is_version {
-                    let taken = arm_for(value);
-                    self.holds_while(Version::all(), |later| {
-                        arm_for(later.minor().into()) == taken
-                    });
-                }
-                let prefix = if is_version { "1." } else { "" };
-                self.take_arm(frame, arm_for(value), &format_args!("{prefix}{value}"), want)
+            Node::MatchValue(subject, ref arms) => self.match_value(frame, subject, arms, want),
+            Node::Refuse(ref reason) => {
+                Err(Error { refusal: Refusal::new(&**reason), node: None, is_deliberate: true })
+            }
+            Node::Atomic(op, pointer, value) => {
+                let pointer = self.eval(frame, pointer, ANY)?;
+                let value = self.eval(frame, value, want)?;
+                Ok(self.code.atomic(op, &pointer, &value, want.elem())?)
+            }
+            Node::CompareExchange(pointer, expected, new) => {
+                let pointer = self.eval(frame, pointer, ANY)?;
+                let (expected, new) = self.pair(frame, expected, new, ANY)?;
+                Ok(self.code.compare_exchange(self.table, &pointer, &expected, &new)?)
             }
         }
+    }
+
+    fn cast(
+        &mut self,
+        frame: &mut Frame<'_>,
+        op: CastOp,
+        named: Option<TypeExpr>,
+        inner: NodeId,
+        want: &Ty,
+    ) -> Outcome {
+        let to = match (named, want.elem()) {
+            (Some(named), _) => frame.scalar(named)?,
+            (None, Some(wanted)) => wanted,
+            (None, None) => {
+                let help = format!("name it, like `{}::<i32>(x)`", op.name());
+                return Err(Refusal::new("nothing here gives this cast a type").help(help).into());
+            }
+        };
+        let value = self.eval(frame, inner, ANY)?;
+        self.each_lane([&value], |code, [value]| code.cast(op, value, to))
+    }
+
+    fn match_value(
+        &mut self,
+        frame: &mut Frame<'_>,
+        subject: NodeId,
+        arms: &[(i128, i128, NodeId)],
+        want: &Ty,
+    ) -> Outcome {
+        let arm_for = |value: i128| {
+            let arm = arms.iter().find(|&&(low, high, _)| (low..=high).contains(&value));
+            arm.map(|&(_, _, body)| body)
+        };
+        let value = self.known(frame, subject)?;
+        let taken = arm_for(value);
+        if frame.nodes[usize::from(subject)] != Node::Version {
+            return self.take_arm(frame, taken, &value, want);
+        }
+        self.holds_while(Version::all(), |later| arm_for(later.minor().into()) == taken);
+        let version = self.version;
+        self.take_arm(frame, taken, &version, want)
     }
 
     fn take_arm(
@@ -245,12 +277,14 @@ impl<'t> Machine<'t> {
         value
     }
 
+    /// Evaluates a node that must be an integer which is known before the shader runs.
     fn known(&mut self, frame: &mut Frame<'_>, id: NodeId) -> Result<i128, Error> {
-        self.eval(frame, id, ANY)?.known().ok_or_else(|| Error {
-            refusal: Refusal::new("this must be known before the shader runs")
-                .help("use a number, a length or an `Imm` operand; `select` chooses at run time"),
-            node: Some(id),
-        })
+        if let Some(value) = self.eval(frame, id, ANY)?.known_integer() {
+            return Ok(value);
+        }
+        let refusal = Refusal::new("this must be known before the shader runs")
+            .help("use a number, a length or an `Imm` operand; `select` chooses at run time");
+        Err(Error::at(Some(id), refusal))
     }
 
     /// Two operands of one type. One that has a type of its own goes first and lends it.
@@ -289,106 +323,6 @@ impl<'t> Machine<'t> {
         let Some(count) = lane_count(values)? else { return Ok(apply(&mut self.code, values)?) };
         let lanes = (0..count).map(|at| apply(&mut self.code, values.map(|value| value.lane(at))));
         Ok(Value::Vector(lanes.collect::<Result<_, _>>()?))
-    }
-
-    /// Evaluates a list in which `..v` stands for each lane of `v`. `wanted` gives the type for
-    /// a position, from the values before it.
-    pub fn list(
-        &mut self,
-        frame: &mut Frame<'_>,
-        items: &[NodeId],
-        wanted: impl Fn(usize, &[Value]) -> Option<Ty>,
-    ) -> Result<Vec<Value>, Error> {
-        let mut values = Vec::with_capacity(items.len());
-        for &item in items {
-            let want = wanted(values.len(), &values).unwrap_or_default();
-            match frame.nodes[usize::from(item)] {
-                Node::Spread(inner) => values.extend(self.eval(frame, inner, &want)?.into_items()),
-                _ => values.push(self.eval(frame, item, &want)?),
-            }
-        }
-        Ok(values)
-    }
-
-    fn vector(&mut self, frame: &mut Frame<'_>, items: &[NodeId], want: &Ty) -> Outcome {
-        let elem = |before: &[Value]| before.first().and_then(Value::elem).or(want.elem());
-        let lanes = self.list(frame, items, |_, before| elem(before).map(Ty::Scalar))?;
-        let ty = lanes.iter().find_map(Value::elem);
-        match lanes.iter().find(|lane| matches!(lane, Value::Vector(_) | Value::Tuple(_))) {
-            _ if lanes.len() > MAX_LANES.into() => {
-                fail(format!("a vector has at most {MAX_LANES} lanes"))
-            }
-            Some(nested) => fail(format!("a lane must be a scalar, not {}", nested.describe())),
-            None => {
-                ty.iter()
-                    .try_for_each(|&ty| lanes.iter().try_for_each(|x| x.scalar(ty).map(drop)))?;
-                Ok(Value::Vector(lanes))
-            }
-        }
-    }
-
-    /// Tuples are flat and short, or each `(a, a)` or `(..a, ..a)` could double a value.
-    fn tuple(&mut self, frame: &mut Frame<'_>, items: &[NodeId], want: &Ty) -> Outcome {
-        let wanted = if let Ty::Tuple(fields) = want { &fields[..] } else { &[] };
-        let fields = self.list(frame, items, |at, _| wanted.get(at).cloned())?;
-        if fields.len() > MAX_LANES.into() {
-            fail(format!("a tuple has at most {MAX_LANES} fields"))
-        } else if fields.iter().any(|field| matches!(field, Value::Tuple(_))) {
-            let refusal = Refusal::new("a tuple cannot hold a tuple");
-            Err(refusal.help("take one field with `pair.0`, or all with `..pair`").into())
-        } else {
-            Ok(Value::Tuple(fields))
-        }
-    }
-
-    /// The items of a vector or tuple, and an index that leaves at least `least` of them.
-    fn indexed(
-        &mut self,
-        frame: &mut Frame<'_>,
-        vector: NodeId,
-        index: NodeId,
-        least: usize,
-    ) -> Result<(Vec<Value>, usize), Error> {
-        let (items, index) =
-            (self.eval(frame, vector, ANY)?.into_items(), self.known(frame, index)?);
-        match usize::try_from(index) {
-            Ok(index) if index.saturating_add(least) <= items.len() => Ok((items, index)),
-            _ => fail(format!("index {index} is out of range for a length of {}", items.len())),
-        }
-    }
-
-    fn fold(
-        &mut self,
-        frame: &mut Frame<'_>,
-        start: NodeId,
-        vectors: &[NodeId],
-        body: NodeId,
-        want: &Ty,
-    ) -> Outcome {
-        let mut running = self.eval(frame, start, want)?;
-        let vectors = self.list(frame, vectors, |_, _| None)?;
-        for at in 0..lane_count(&vectors)?.unwrap_or(1) {
-            let want = running.ty().unwrap_or_else(|| want.clone());
-            let lanes = vectors.iter().map(|vector| vector.lane(at).clone());
-            running =
-                self.with_locals(frame, core::iter::once(running).chain(lanes), body, &want)?;
-        }
-        Ok(running)
-    }
-}
-
-/// The length that the vectors among `values` share, if there are any.
-pub(super) fn lane_count<'v>(
-    values: impl IntoIterator<Item = &'v Value>,
-) -> Result<Option<usize>, Error> {
-    let mut counts = values.into_iter().filter_map(|value| match value {
-        Value::Vector(lanes) => Some(lanes.len()),
-        _ => None,
-    });
-    let first = counts.next();
-    match first.zip(counts.find(|&count| Some(count) != first)) {
-        Some((one, other)) => fail(format!("these vectors differ in length: {one} and {other}")),
-        None => Ok(first),
     }
 }
 

@@ -1,0 +1,107 @@
+//! Picks the form of an intrinsic that matches a call, or says why none does.
+
+use alloc::format;
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+
+use super::binding::Binding;
+use super::error::Error;
+use crate::Version;
+use crate::matcher::Refusal;
+use crate::model::{Body, Formula, Node, Rule, Table, Ty, Type, joined};
+
+pub(super) fn formula_of(rule: &Rule) -> Result<&Formula, Refusal> {
+    match &rule.body {
+        Body::Direct(_, formula) | Body::Formula(formula) => Ok(formula),
+        Body::Refused(reason) => Err(Refusal::new(&**reason)),
+        Body::Native(..) => {
+            Err(Refusal::new(format!("`{}` is native, so it has no formula", rule.intrinsic)))
+        }
+    }
+}
+
+/// No form matches a call.
+pub(super) struct Miss<'t> {
+    refusal: Refusal,
+    /// The forms with the right shape, but other types or versions.
+    near: Vec<(&'t Rule, Binding)>,
+}
+
+impl Miss<'_> {
+    /// The op that lacks the overload says more than a rule's list of types, so this tries the
+    /// near forms anyway, and prefers an error that comes from a call in one.
+    pub fn explain(self, attempt: impl Fn(&Rule, &Formula, &Binding) -> Option<Error>) -> Refusal {
+        for (rule, binding) in &self.near {
+            if let Some(formula) = rule.formula()
+                && let Some(error) = attempt(rule, formula, binding)
+                && let Some(node) = error.node
+                && let Some(Node::Op(..) | Node::Rule(..)) = formula.nodes.get(usize::from(node))
+            {
+                return error.refusal;
+            }
+        }
+        self.refusal
+    }
+}
+
+/// An operand without a type fits all forms, and so does the result if there is none.
+pub(super) fn choose<'t>(
+    table: &Table,
+    rules: &'t [Rule],
+    args: &[Option<Ty>],
+    result: Option<&Ty>,
+    version: Version,
+) -> Result<(&'t Rule, Binding), Miss<'t>> {
+    let mut near = Vec::new();
+    for rule in rules {
+        let takes_any_call = rule.sig.is_empty();
+        let binding = if takes_any_call {
+            Some(Binding::default())
+        } else {
+            Binding::of(table, rule, args, result)
+        };
+        match binding {
+            Some(binding) if binding.is_overload_of(rule, version) => return Ok((rule, binding)),
+            Some(binding) => near.push((rule, binding)),
+            None => {}
+        }
+    }
+
+    let later = Version::all().find(|&later| {
+        later > version && near.iter().any(|(rule, binding)| binding.is_overload_of(rule, later))
+    });
+    let types = joined(args.iter().map(|ty| match ty {
+        Some(ty) => table.spell(ty),
+        None => "_".into(),
+    }));
+    let arrow = result.map(|ty| format!(" -> {ty}")).unwrap_or_default();
+    let name = rules.first().map_or("", |rule| &rule.intrinsic);
+    let message = match later.map(Version::shader_model) {
+        Some(model) => format!("`{name}` takes ({types}){arrow} only from shader model {model}"),
+        None => format!("`{name}` has no form for ({types}){arrow}"),
+    };
+    let forms: Vec<_> = rules.iter().map(|rule| describe(table, rule)).collect();
+    let refusal = Refusal::new(message).help(format!("it takes {}", forms.join("; or ")));
+    Err(Miss { refusal, near })
+}
+
+fn describe(table: &Table, rule: &Rule) -> String {
+    let mut text = rule.sig.to_string();
+    for var in rule.vars.iter() {
+        text += &format!(" with {} in {}", var.name, var.ever());
+    }
+    for var in rule.lens.iter().filter(|var| !var.lengths.is_empty()) {
+        text += &format!(" with {} in {}", var.name, joined(&*var.lengths));
+    }
+    if let Some(op) = rule.ops().next() {
+        text += &format!(", for `{}`", table[op].name);
+    }
+    for param in rule.params.iter() {
+        if let Type::Resource(id, _) = param.ty
+            && !table[id].is_implied(table)
+        {
+            text += &format!(", where `{}` is {}", table[id].name, table[id].describe(table));
+        }
+    }
+    text
+}
