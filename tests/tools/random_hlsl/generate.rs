@@ -6,7 +6,7 @@ use super::syntax::{
 use super::types::Ty;
 use crate::support::random::Random;
 
-const DEEPEST: u32 = 4;
+const DEEPEST: u32 = 3;
 
 pub fn program(seed: u64) -> Program {
     let mut random = Random(seed);
@@ -15,13 +15,12 @@ pub fn program(seed: u64) -> Program {
     let input = leaves.map(|scalar| scalar.leaf(random.below(u32::MAX))).collect();
     let has_wave_ops = seed % 2 == 1;
     let mut generator = Generator { random, ty: &ty, callable: 0, has_wave_ops };
-    let mut functions = Vec::new();
-    for _ in 0..2 {
-        let scope = Scope { has_wave_ops, ..Scope::default() };
-        functions.push(generator.block(scope, 5));
-        generator.callable += 1;
-    }
-    Program { ty, input, functions }
+    let scope = Scope { has_wave_ops, ..Scope::default() };
+    let helper = generator.block(scope, 3);
+    generator.callable = 1;
+    let mut last = vec![generator.call(scope, 0)];
+    last.extend(generator.block(scope, 4));
+    Program { ty, input, functions: vec![helper, last] }
 }
 
 /// What a statement may use where it stands.
@@ -67,14 +66,17 @@ impl Generator<'_> {
             }
             6 => Statement::StoreBytes(self.expression(scope, 0), self.expression(scope, 1)),
             7 if self.callable > 0 && scope.has_wave_ops == self.has_wave_ops => {
-                let args = [(); 3].map(|()| self.expression(scope, 0));
-                Statement::Call(variable, self.callable - 1, args)
+                self.call(scope, variable)
             }
             _ => {
                 let operands = [Expression::Variable(variable), self.expression(scope, 2)];
                 Statement::Assign(variable, Expression::Binary('+', operands.into()))
             }
         }
+    }
+
+    fn call(&mut self, scope: Scope, variable: usize) -> Statement {
+        Statement::Call(variable, self.callable - 1, [(); 3].map(|()| self.atom(scope)))
     }
 
     fn control_flow(&mut self, scope: Scope) -> Statement {

@@ -31,9 +31,9 @@ const OUT: usize = 4;
 pub fn run(program: &Program) -> Buffers {
     let size = program.ty.leaves().len();
     let mut machine = Machine { program, size, memory: Vec::new(), bytes: [0; LANES * OWNED] };
-    for exchange in [0, 2, 1, 0] {
+    for rotation in [0, 2, 1, 0] {
         for lane in 0..LANES {
-            machine.memory.extend(&program.input[(lane ^ exchange) * size..][..size]);
+            machine.memory.extend(&program.input[(lane + rotation) % LANES * size..][..size]);
         }
     }
     machine.memory.resize((OUT + OWNED) * LANES * size, 0);
@@ -46,7 +46,7 @@ pub fn run(program: &Program) -> Buffers {
 
     let mut last = Vec::new();
     for lane in 0..LANES {
-        for (region, index) in [(LOCAL, lane), (STATIC, lane), (SHARED, lane ^ 1)] {
+        for (region, index) in [(LOCAL, lane), (STATIC, lane), (SHARED, (lane + 1) % LANES)] {
             last.extend(&machine.memory[machine.element(region, index)]);
         }
     }

@@ -25,14 +25,14 @@ impl Display for Program {
             "
 [numthreads({LANES}, 1, 1)] void main(uint t : SV_GroupIndex) {{
   S local = In[t];
-  Static = In[t ^ 1u];
-  Shared[t] = In[t ^ 2u];
+  Static = In[(t + 1u) % {LANES}u];
+  Shared[t] = In[(t + 2u) % {LANES}u];
   uint result = f{last}(t, t * 7u + 1u, t >> 1, 11u - t, local);
   Bytes.Store(4u * ({LANES}u * {OWNED}u + t), result);
   GroupMemoryBarrierWithGroupSync();
   Last[t * 3u] = local;
   Last[t * 3u + 1u] = Static;
-  Last[t * 3u + 2u] = Shared[t ^ 1u];
+  Last[t * 3u + 2u] = Shared[(t + 1u) % {LANES}u];
 }}
 "
         )
