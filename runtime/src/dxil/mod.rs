@@ -11,6 +11,7 @@ mod flags;
 mod flow;
 mod groupshared;
 mod handles;
+mod hints;
 mod job;
 mod metadata;
 mod module;

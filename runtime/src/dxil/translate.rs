@@ -6,9 +6,9 @@ use cranelift_entity::{EntityRef, SecondaryMap};
 use dxtab_table::model::{self, Memory};
 
 use super::job::Job;
-use super::module::{Attachment, BlockId, Inst, Meta, MetaId, Module, Op, Type, TypeId, Value};
+use super::module::{Attachment, BlockId, Inst, MetaId, Module, Op, Type, TypeId, Value};
 use super::operands::{Operands, untraceable_pointer};
-use super::{entry, words};
+use super::{entry, hints, words};
 use crate::Diagnostic;
 use crate::ir::{self, Block, Flags, Global};
 
@@ -57,12 +57,8 @@ struct Translator<'j, 'c, 'a> {
 }
 
 impl Translator<'_, '_, '_> {
-    fn push(&mut self, ty: TypeId, op: Op, attachment: Option<(Attachment, MetaId)>) -> Value {
-        Value::Inst(self.to.out.insts.push(Inst {
-            ty,
-            op,
-            attachments: attachment.into_iter().collect(),
-        }))
+    fn push(&mut self, ty: TypeId, op: Op, attachments: Vec<(Attachment, MetaId)>) -> Value {
+        Value::Inst(self.to.out.insts.push(Inst { ty, op, attachments }))
     }
 
     fn inst(&mut self, inst: ir::Inst) -> Result<(), Diagnostic> {
@@ -82,8 +78,8 @@ impl Translator<'_, '_, '_> {
                 (self.to.result_type(data.ty)?, op)
             }
         };
-        let attachment = self.attachment(inst);
-        let result = self.push(ty, op, attachment);
+        let attachments = self.attachments(inst);
+        let result = self.push(ty, op, attachments);
         self.to.results[inst] = Some(result);
         Ok(())
     }
@@ -248,20 +244,22 @@ impl Translator<'_, '_, '_> {
             _ if held == wanted => Ok((value, align)),
             (Type::Float, Type::Int(32)) | (Type::Double, Type::Int(64)) => {
                 let ty = self.to.out.pointer_to(wanted, space);
-                Ok((self.push(ty, Op::Cast { op: words::BITCAST, value }, None), align))
+                Ok((self.push(ty, Op::Cast { op: words::BITCAST, value }, Vec::new()), align))
             }
             _ => Err(untraceable_pointer()),
         }
     }
 
-    fn attachment(&mut self, inst: ir::Inst) -> Option<(Attachment, MetaId)> {
-        if self.job.op(inst).is_some_and(|op| self.is_precise(inst, op)) {
-            return Some((Attachment::Precise, self.to.out.numbers(&[1])?));
+    fn attachments(&mut self, inst: ir::Inst) -> Vec<(Attachment, MetaId)> {
+        if self.job.body[inst].op.is_terminator() {
+            return hints::translate(self.job.module, &self.job.body, inst, &mut self.to.out);
         }
-        let kind = Attachment::ControlFlowHints;
-        let hint = self.control_flow_hint(inst)?;
-        let items = vec![self.to.out.string(kind.name().as_bytes()), self.to.out.number(hint)];
-        Some((kind, self.to.out.intern_meta(Meta::SelfNode { identity: 0, operands: items })))
+        if self.job.op(inst).is_some_and(|op| self.is_precise(inst, op))
+            && let Some(one) = self.to.out.numbers(&[1])
+        {
+            return vec![(Attachment::Precise, one)];
+        }
+        Vec::new()
     }
 
     /// A call has no fast-math flags in 3.7. It is taken as `fast` unless it is marked.
@@ -273,17 +271,5 @@ impl Translator<'_, '_, '_> {
             && job.body.operands(call).any(|operand| is_float(job.type_of(operand)));
         (is_arithmetic && !words::is_fast(data.flags))
             || job.attachment(call, Attachment::Precise.name()).is_some()
-    }
-
-    /// 1 for `[branch]` and 2 for `[flatten]`, in LLVM and in DXIL.
-    fn control_flow_hint(&self, inst: ir::Inst) -> Option<u32> {
-        let (body, module) = (&self.job.body, &*self.job.module);
-        if !body[inst].op.is_terminator() || body.operands(inst).len() < 2 {
-            return None;
-        }
-        let names = ["hlsl.controlflow.hint", Attachment::ControlFlowHints.name()];
-        let node = names.into_iter().find_map(|name| self.job.attachment(inst, name))?;
-        let hint = module.metadata.as_value(*module.metadata.items(node).last()?)?;
-        module.as_u64(hint).filter(|hint| matches!(hint, 1 | 2)).map(|hint| hint as u32)
     }
 }
