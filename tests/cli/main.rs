@@ -4,9 +4,11 @@
 mod support;
 
 mod c_header;
+mod conditions;
 mod diff;
 mod dxil;
 mod explain;
+mod handle_types;
 mod import;
 mod input_files;
 mod invalid_ir;

@@ -1,13 +1,16 @@
 //! `docs/tables.md` is the reference of the format, so it is held to the format.
 
 use dxtab_table::Stage;
-use dxtab_table::model::{CastOp, Memory, Native, OpFlag, Predicate, Property};
+use dxtab_table::model::{
+    CastOp, Contents, Fact, HandleArgument, Memory, Native, OpFlag, OperandTest, Predicate,
+    Property, Role,
+};
 
 use crate::support::{Scratch, dxtab, read};
 
 #[test]
 fn the_examples_extend_the_built_in_tables() {
-    let page = read("docs/tables.md");
+    let page = read("docs/tables.md") + &read("docs/conditions.md");
     let examples: Vec<_> =
         page.split("```toml\n").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
     assert!(examples.len() >= 10);
@@ -41,4 +44,17 @@ fn every_word_of_the_format_is_on_the_page() {
         .chain(Predicate::ALL.iter().map(|word| word.name()))
         .chain(Property::ALL.iter().map(|word| word.name()));
     assert_eq!(words.filter(|word| !on_page.contains(word)).collect::<Vec<_>>(), [""; 0]);
+}
+
+#[test]
+fn every_word_of_conditions_and_handles_is_documented() {
+    let pages = read("docs/tables.md") + &read("docs/conditions.md");
+    let on_pages: Vec<_> = pages.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
+    let arguments = HandleArgument::ALL.iter().filter(|&&word| word != HandleArgument::Rest);
+    let words = (Role::ALL.iter().map(|word| word.name()))
+        .chain(Fact::ALL.iter().map(|word| word.name()))
+        .chain(OperandTest::ALL.iter().map(|word| word.name()))
+        .chain(Contents::ALL.iter().map(|word| word.name()))
+        .chain(arguments.map(|word| word.name()));
+    assert_eq!(words.filter(|word| !on_pages.contains(word)).collect::<Vec<_>>(), [""; 0]);
 }

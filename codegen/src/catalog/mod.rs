@@ -5,6 +5,7 @@
 mod calls;
 mod ops;
 mod paths;
+mod resources;
 pub(crate) mod semantics;
 pub(crate) mod words;
 
@@ -24,6 +25,8 @@ pub(crate) enum Item<'t> {
     Enum(usize),
     Struct(usize),
     Semantic(usize),
+    Resource(usize),
+    Handle(usize),
 }
 
 impl<'t> Item<'t> {
@@ -38,6 +41,8 @@ impl<'t> Item<'t> {
             .chain((0..table.enums.len()).map(Self::Enum))
             .chain((0..table.structs.len()).map(Self::Struct))
             .chain((0..table.semantics.len()).map(Self::Semantic))
+            .chain((0..table.resource_kinds.len()).map(Self::Resource))
+            .chain((0..table.handle_types.len()).map(Self::Handle))
     }
 
     pub(crate) fn kind(self) -> &'static str {
@@ -49,6 +54,8 @@ impl<'t> Item<'t> {
             Self::Enum(_) => "enum",
             Self::Struct(_) => "struct",
             Self::Semantic(_) => "semantic",
+            Self::Resource(_) => "resource",
+            Self::Handle(_) => "handle",
         }
     }
 
@@ -64,6 +71,8 @@ impl<'t> Item<'t> {
                 own if own.hlsl.is_empty() => own.name.to_string(),
                 system_value => system_value.hlsl.to_string(),
             },
+            Self::Resource(at) => table.resource_kinds[at].name.to_string(),
+            Self::Handle(at) => table.handle_types[at].name.to_string(),
         }
     }
 
@@ -95,6 +104,8 @@ impl<'t> Item<'t> {
             Self::Enum(at) => ops::enumeration(table, at),
             Self::Struct(at) => ops::structure(table, at),
             Self::Semantic(at) => semantics::semantic(table, &table.semantics[at]),
+            Self::Resource(at) => resources::kind(table, at),
+            Self::Handle(at) => resources::handle(table, at),
         };
         let chain = |items: Vec<Item<'t>>| separated(items.into_iter().map(Span::Link), " → ");
         entry.list("Reached from", paths.to(self).into_iter().map(chain));

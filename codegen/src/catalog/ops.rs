@@ -27,7 +27,16 @@ pub(super) fn op<'t>(table: &'t Table, op: &'t Op) -> Entry<'t> {
     };
     entry.say("Memory", memory);
     entry.say("Flags", joined(op.flags.iter().map(|flag| flag.name())));
-    entry.say("Shader flags", joined(words::shader_flags(table, op)));
+    let always = words::flag_names(table, op.shader_flags).map(text);
+    let conditional = words::conditional_flags(table, op)
+        .map(|(name, condition)| vec![text(format!("{name} if ")), code(condition)]);
+    entry.list("Shader flags", [separated(always, ", ")].into_iter().chain(conditional));
+    entry.say("Clears flags", joined(words::flag_names(table, op.clears_shader_flags)));
+    if let Some(max) = op.max_result {
+        entry.say("Result", format!("at most {max}"));
+    }
+    entry.list("Roles", roles(op));
+    entry.list("Requires", op.requires.iter().map(|&id| vec![code(&table[id].condition.text)]));
     entry.list(
         "Operands",
         op.params.iter().map(|param| limits(&param.name, param.constant, param.values, param.max)),
@@ -36,6 +45,16 @@ pub(super) fn op<'t>(table: &'t Table, op: &'t Op) -> Entry<'t> {
     entry.list("Structs", [separated(structs.map(|at| Span::Link(Item::Struct(at))), ", ")]);
     entry.say("Unlike its class", op.class_exception.as_deref().unwrap_or_default());
     entry
+}
+
+/// A line for each role, with the operands that have it.
+fn roles(op: &Op) -> impl Iterator<Item = Line<'_>> {
+    let operands = op.params.iter().filter_map(|param| Some((param.role?, &param.name)));
+    words::grouped(operands).into_iter().map(|(role, names)| {
+        let mut line = vec![text(format!("{}: ", role.name()))];
+        line.extend(separated(names.into_iter().map(code), ", "));
+        line
+    })
 }
 
 /// What an operand's value must be. Empty if it may be anything.
@@ -78,6 +97,9 @@ pub(super) fn enumeration(table: &Table, at: usize) -> Entry<'_> {
             vec![code(&need.name), text(format!(": {}", limits.join("; ")))]
         }),
     );
+    if let Some(value) = known.values.iter().find(|each| Some(each.value) == known.unrestricted) {
+        entry.list("Unrestricted", [vec![code(&value.name)]]);
+    }
     let takes = |param: &Param| param.values == Some(EnumId(at as u32));
     entry.list("Used by", [users(table, |op| op.params.iter().any(takes))]);
     entry

@@ -1,6 +1,8 @@
 //! Sets of versions, stages and types, in words.
 
-use dxtab_table::model::{LenVar, List, Op, ScalarSet, Timeline, Type, TypeSet, TypeVar, joined};
+use dxtab_table::model::{
+    HandleType, LenVar, List, Op, ScalarSet, Timeline, Type, TypeSet, TypeVar, joined,
+};
 use dxtab_table::{StageSet, Table, Version};
 
 use crate::resolve::signature::spell;
@@ -46,10 +48,26 @@ pub(crate) fn types(types: TypeSet) -> String {
     parts.into_iter().flatten().collect::<Vec<_>>().join("; ")
 }
 
-pub(crate) fn shader_flags<'t>(table: &'t Table, op: &Op) -> impl Iterator<Item = &'t str> {
+/// The names of the shader flags among these bits.
+pub(crate) fn flag_names(table: &Table, bits: u64) -> impl Iterator<Item = &str> {
     let flags = table.enum_named(Op::SHADER_FLAGS).into_iter().flat_map(|all| all.values.iter());
-    let set = flags.filter(|flag| flag.value != 0 && op.shader_flags & flag.value == flag.value);
+    let set = flags.filter(move |flag| flag.value != 0 && bits & flag.value == flag.value);
     set.map(|flag| &*flag.name)
+}
+
+/// The name of each flag that the op sets only under a condition, and that condition.
+pub(crate) fn conditional_flags<'t>(
+    table: &'t Table,
+    op: &'t Op,
+) -> impl Iterator<Item = (&'t str, &'t str)> {
+    op.conditional_flags.iter().flat_map(move |each| {
+        flag_names(table, each.flag).map(move |name| (name, &*each.condition.text))
+    })
+}
+
+/// The names of the kinds of resource that a type of handle can stand for.
+pub(crate) fn kinds<'t>(table: &'t Table, handle: &'t HandleType) -> impl Iterator<Item = &'t str> {
+    handle.kinds.iter().filter_map(|&number| table.resource_kind(number)).map(|kind| &*kind.name)
 }
 
 /// Decimal, or hexadecimal for the experimental opcodes, whose top bit is set.

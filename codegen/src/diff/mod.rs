@@ -9,6 +9,7 @@ mod intrinsics;
 mod llvm;
 mod ops;
 mod print;
+mod resources;
 mod types;
 
 use std::collections::BTreeSet;
@@ -64,6 +65,7 @@ impl Diff {
         let mut subjects = ops::compare(tables, scope);
         if scope == Scope::Everything {
             subjects.extend(types::compare(tables));
+            subjects.extend(resources::compare(tables));
             subjects.extend(intrinsics::compare(tables));
             subjects.extend(builtins::compare(tables));
             subjects.extend(clang::compare(Pair { old, new }));

@@ -139,8 +139,9 @@ fn compare_op(subject: &mut Subject, tables: Pair<&Table>, ops: Pair<&Op>, scope
             "shader_flags",
             "the shader flag",
             false,
-            tables.zip(ops).map(|(table, op)| set(words::shader_flags(table, op))),
+            tables.zip(ops).map(|(table, op)| set(words::flag_names(table, op.shader_flags))),
         );
+        super::resources::compare_op(subject, tables, ops);
         subject.value("subject", false, ops.map(|op| &op.subject));
         subject.doc(ops.map(|op| &*op.doc));
         if old.class_exception != new.class_exception {

@@ -50,6 +50,8 @@ fn compare_enums(subject: &mut Subject, enums: Pair<&Enum>) {
             subject.say(change.field, change.breaking, format!("`{name}`: {}", change.message));
         }
     }
+    let unrestricted = enums.map(|known| set(known.unrestricted));
+    subject.members("unrestricted", "the unrestricted value", true, unrestricted);
     subject.doc(enums.map(|known| &*known.doc));
 }
 

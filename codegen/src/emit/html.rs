@@ -21,7 +21,7 @@ const SECTIONS: [(&str, &str, &[&str]); 5] = [
     ("intrinsics", "Intrinsics", &["intrinsic"]),
     ("builtins", "Builtins", &["builtin"]),
     ("semantics", "Semantics", &["semantic"]),
-    ("types", "Types", &["enum", "struct"]),
+    ("types", "Types", &["enum", "struct", "resource", "handle"]),
 ];
 
 #[derive(Serialize)]

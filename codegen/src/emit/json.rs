@@ -1,8 +1,9 @@
 //! The resolved table as JSON, for programs in other languages. `docs/json.md` describes it.
 
 use dxtab_table::model::{
-    Body, Builtin, Enum, Form, Lengths, Op, Param, Rule, Semantic, Struct, Table, Text, Timeline,
-    Type, TypeSet, TypeVar, Versions,
+    Body, Builtin, Enum, Form, HandleType, Lengths, NativeFacts, Op, Param, Requirement,
+    RequirementScope, ResourceKindFacts, Rule, Semantic, ShaderFlagFacts, Struct, Table, Text,
+    Timeline, Type, TypeSet, TypeVar, Versions,
 };
 use dxtab_table::source_type::ElementSet;
 use dxtab_table::{StageSet, Version};
@@ -37,6 +38,11 @@ pub(super) fn render(table: &Table) -> String {
         ("enums", table.enums.iter().map(enumeration).collect()),
         ("structs", table.structs.iter().map(|each| structure(table, each)).collect()),
         ("semantics", table.semantics.iter().map(|each| semantic(table, each)).collect()),
+        ("resources", table.resource_kinds.iter().map(resource_kind).collect()),
+        ("handles", table.handle_types.iter().map(|each| handle_type(table, each)).collect()),
+        ("natives", table.natives.iter().map(native).collect()),
+        ("resource_requirements", resource_requirements(table)),
+        ("shader_flags", table.shader_flags.iter().map(|each| shader_flag(table, each)).collect()),
         ("rules", table.rules.iter().map(|each| rule(table, each)).collect()),
         ("builtins", table.builtins.iter().map(|each| builtin(table, each)).collect()),
     ];
@@ -76,6 +82,8 @@ fn semantic(table: &Table, semantic: &Semantic) -> Value {
 
 fn op(table: &Table, op: &Op) -> Value {
     let spell = |ty| spell(table, &op.vars, &[], ty);
+    let conditional_flags = words::conditional_flags(table, op)
+        .map(|(name, condition)| (name.to_owned(), Value::from(condition)));
     object!({
         "name": &*op.name,
         "opcode": op.opcode,
@@ -91,7 +99,11 @@ fn op(table: &Table, op: &Op) -> Value {
         "overloads": overloads(&op.vars),
         "memory": op.memory.name(),
         "flags": op.flags.iter().map(|flag| flag.name()).collect::<Value>(),
-        "shader_flags": words::shader_flags(table, op).collect::<Value>(),
+        "shader_flags": words::flag_names(table, op.shader_flags).collect::<Value>(),
+        "conditional_shader_flags": conditional_flags.collect::<Map<_, _>>(),
+        "clears_shader_flags": words::flag_names(table, op.clears_shader_flags).collect::<Value>(),
+        "requires": op.requires.iter().map(|&id| requirement(&table[id])).collect::<Value>(),
+        "max_result": op.max_result,
         "versions": versions(op.versions),
         "stages": stage_timeline(&op.stages),
     })
@@ -105,6 +117,64 @@ fn param(table: &Table, param: &Param, spell: impl Fn(Type) -> String) -> Value 
         "constant": param.constant,
         "enum": param.values.map(|id| &*table[id].name),
         "max": param.max,
+        "role": param.role.map(|role| role.name()),
+    })
+}
+
+fn requirement(requirement: &Requirement) -> Value {
+    object!({
+        "that": &*requirement.condition.text,
+        "else": &*requirement.message.text,
+        "help": requirement.help.as_deref(),
+    })
+}
+
+fn resource_requirements(table: &Table) -> Vec<Value> {
+    let all = table.requirements.iter();
+    all.filter(|each| each.scope == RequirementScope::Resources).map(requirement).collect()
+}
+
+fn resource_kind(kind: &ResourceKindFacts) -> Value {
+    object!({
+        "name": &*kind.name,
+        "number": kind.number,
+        "classes": kind.classes.iter().map(|class| class.name()).collect::<Value>(),
+        "contents": kind.contents.name(),
+        "coordinates": kind.coordinates,
+        "offsets": kind.offsets,
+        "gradients": kind.gradients,
+        "dimensions": kind.dimensions,
+        "texture": kind.texture,
+        "array": kind.array,
+        "multisampled": kind.multisampled,
+    })
+}
+
+fn handle_type(table: &Table, handle: &HandleType) -> Value {
+    object!({
+        "name": &*handle.name,
+        "doc": &*handle.doc,
+        "kinds": words::kinds(table, handle).collect::<Value>(),
+        "arguments": handle.arguments.iter().map(|argument| argument.name()).collect::<Value>(),
+    })
+}
+
+fn native(facts: &NativeFacts) -> Value {
+    object!({
+        "name": facts.native.name(),
+        "doc": &*facts.doc,
+        "sigs": facts.signatures.iter().map(|signature| &*signature.text).collect::<Value>(),
+        "memory": facts.memory.name(),
+    })
+}
+
+fn shader_flag(table: &Table, facts: &ShaderFlagFacts) -> Value {
+    object!({
+        "name": words::flag_names(table, facts.flag).next(),
+        "feature": facts.feature,
+        "with": words::flag_names(table, facts.with).collect::<Value>(),
+        "unless": words::flag_names(table, facts.unless).collect::<Value>(),
+        "validator": version(facts.validator),
     })
 }
 
@@ -155,6 +225,7 @@ fn enumeration(each: &Enum) -> Value {
         "flags": each.flags,
         "values": each.values.iter().map(|value| (value.name.to_string(), value.value.into())).collect::<Map<_, _>>(),
         "needs": needs.collect::<Map<_, _>>(),
+        "unrestricted": each.unrestricted,
     })
 }
 

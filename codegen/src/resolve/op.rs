@@ -1,6 +1,6 @@
 //! `[op.*]` and `[reserved]`: the opcodes, and everything that an entry says about its op.
 
-use dxtab_table::model::{Memory, Op, OpFlag, OpId, Param, Reserved, Scalar, Type, TypeVar};
+use dxtab_table::model::{Memory, Op, OpFlag, OpId, Param, Reserved, Role, Scalar, Type, TypeVar};
 use dxtab_table::{StageSet, Table};
 use rustc_hash::FxHashMap;
 
@@ -181,7 +181,7 @@ fn resolve(cx: &mut Context<'_>, scope: &Scope<'_>, name: &Word, entry: &OpEntry
         class_exception: entry.class_exception.clone().map(Into::into),
         subject: entry.subject.clone().unwrap_or_else(|| "Other".into()).into(),
         doc: entry.doc.clone().unwrap_or_default().into(),
-        sig: one_line(&entry.sig).into(),
+        sig: without_roles(&one_line(&entry.sig)).into(),
         vars: vars.into(),
         params: params.into(),
         result: result.ty,
@@ -208,6 +208,17 @@ pub(crate) fn one_line(sig: &str) -> String {
     words.join(" ").replace("( ", "(").replace(", )", ")").replace(" )", ")")
 }
 
+/// The roles are facts of the operands. Readers of the text expect only names and types.
+fn without_roles(sig: &str) -> String {
+    let mut pieces = sig.split('@');
+    let mut text = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        text.truncate(text.trim_end().len());
+        text += piece.trim_start().trim_start_matches(|c: char| c.is_alphanumeric() || c == '_');
+    }
+    text
+}
+
 fn signature(
     cx: &Context<'_>,
     scope: &Scope<'_>,
@@ -228,6 +239,13 @@ fn signature(
     let (mut params, result) =
         (signature.params(&syntax.params)?, signature.result(&syntax.result)?);
     signature.check_all_used()?;
+    for param in &mut params {
+        if let Type::Struct(id, None) = param.ty
+            && scope.table[id].forms[0].ir_name == Op::HANDLE_TYPE
+        {
+            param.role.get_or_insert(Role::Resource);
+        }
+    }
     let vars = signature.vars;
     if let Some(vectors) = vectors.filter(|_| vars.iter().all(|var| var.ever().scalars.is_empty()))
     {

@@ -3690,7 +3690,7 @@ impl Ops<'_, '_, '_> {
     }
     /// Reads one component of an input signature element.
     ///
-    /// `(inputSigId: u32 @input, rowIndex: u32 @row, colIndex: u8 @column, gsVertexAxis: i32) -> T`, with `T` in `f16, f32, i16, i32`. From shader model 6.0.
+    /// `(inputSigId: u32, rowIndex: u32, colIndex: u8, gsVertexAxis: i32) -> T`, with `T` in `f16, f32, i16, i32`. From shader model 6.0.
     pub fn load_input(
         self,
         input_sig_id: impl Into<Value>,
@@ -3716,7 +3716,7 @@ impl Ops<'_, '_, '_> {
     }
     /// Writes one component of an output signature element.
     ///
-    /// `(outputSigId: u32 @output, rowIndex: u32 @row, colIndex: u8 @column, value: T @value) -> void`, with `T` in `f16, f32, i16, i32`. From shader model 6.0.
+    /// `(outputSigId: u32, rowIndex: u32, colIndex: u8, value: T) -> void`, with `T` in `f16, f32, i16, i32`. From shader model 6.0.
     pub fn store_output(
         self,
         output_sig_id: impl Into<Value>,
@@ -4327,7 +4327,7 @@ impl Ops<'_, '_, '_> {
     }
     /// Makes a handle from a resource record and a register. The validator refuses it in libraries.
     ///
-    /// `(resourceClass: ResourceClass @class, rangeId: Imm<i32> @range_id, index: i32 @index, nonUniformIndex: Imm<i1> @non_uniform) -> Handle`. From shader model 6.0.
+    /// `(resourceClass: ResourceClass, rangeId: Imm<i32>, index: i32, nonUniformIndex: Imm<i1>) -> Handle`. From shader model 6.0.
     pub fn create_handle(
         self,
         resource_class: super::enums::ResourceClass,
@@ -4352,7 +4352,7 @@ impl Ops<'_, '_, '_> {
     }
     /// Reads one value of a constant buffer at a byte offset.
     ///
-    /// `(handle: Handle @resource, byteOffset: u32 @coordinate, alignment: Imm<u32> @alignment) -> T`, with `T` in `f16, f32, f64, i8, i16, i32, i64`. From shader model 6.0.
+    /// `(handle: Handle, byteOffset: u32, alignment: Imm<u32>) -> T`, with `T` in `f16, f32, f64, i8, i16, i32, i64`. From shader model 6.0.
     pub fn c_buffer_load(
         self,
         handle: impl Into<Value>,
@@ -4372,7 +4372,7 @@ impl Ops<'_, '_, '_> {
     }
     /// Reads one 16-byte row of a constant buffer.
     ///
-    /// `(handle: Handle @resource, regIndex: u32 @coordinate) -> CBufRet<T>`, with `T` in `f16, f32, f64, i16, i32, i64`. From shader model 6.0.
+    /// `(handle: Handle, regIndex: u32) -> CBufRet<T>`, with `T` in `f16, f32, f64, i16, i32, i64`. From shader model 6.0.
     pub fn c_buffer_load_legacy(
         self,
         handle: impl Into<Value>,
@@ -4391,7 +4391,7 @@ impl Ops<'_, '_, '_> {
     }
     /// Filters a texture, at the level of detail that the quad's derivatives imply.
     ///
-    /// `(srv: Handle @resource, sampler: Handle @sampler, coord0: f32 @coordinate, coord1: f32 @coordinate, coord2: f32 @coordinate, coord3: f32 @coordinate, offset0: i32 @offset, offset1: i32 @offset, offset2: i32 @offset, clamp: f32 @clamp) -> ResRet<T>`, with `T` in `f16, f32, i16, i32`. From shader model 6.0.
+    /// `(srv: Handle, sampler: Handle, coord0: f32, coord1: f32, coord2: f32, coord3: f32, offset0: i32, offset1: i32, offset2: i32, clamp: f32) -> ResRet<T>`, with `T` in `f16, f32, i16, i32`. From shader model 6.0.
     pub fn sample(
         self,
         srv: impl Into<Value>,
@@ -4429,7 +4429,7 @@ impl Ops<'_, '_, '_> {
     }
     /// Like Sample, with a bias added to the level of detail.
     ///
-    /// `(srv: Handle @resource, sampler: Handle @sampler, coord0: f32 @coordinate, coord1: f32 @coordinate, coord2: f32 @coordinate, coord3: f32 @coordinate, offset0: i32 @offset, offset1: i32 @offset, offset2: i32 @offset, bias: f32 @bias, clamp: f32 @clamp) -> ResRet<T>`, with `T` in `f16, f32, i16, i32`. From shader model 6.0.
+    /// `(srv: Handle, sampler: Handle, coord0: f32, coord1: f32, coord2: f32, coord3: f32, offset0: i32, offset1: i32, offset2: i32, bias: f32, clamp: f32) -> ResRet<T>`, with `T` in `f16, f32, i16, i32`. From shader model 6.0.
     pub fn sample_bias(
         self,
         srv: impl Into<Value>,
@@ -4469,7 +4469,7 @@ impl Ops<'_, '_, '_> {
     }
     /// Filters a texture at a given level of detail.
     ///
-    /// `(srv: Handle @resource, sampler: Handle @sampler, coord0: f32 @coordinate, coord1: f32 @coordinate, coord2: f32 @coordinate, coord3: f32 @coordinate, offset0: i32 @offset, offset1: i32 @offset, offset2: i32 @offset, LOD: f32 @level) -> ResRet<T>`, with `T` in `f16, f32, i16, i32`. From shader model 6.0.
+    /// `(srv: Handle, sampler: Handle, coord0: f32, coord1: f32, coord2: f32, coord3: f32, offset0: i32, offset1: i32, offset2: i32, LOD: f32) -> ResRet<T>`, with `T` in `f16, f32, i16, i32`. From shader model 6.0.
     pub fn sample_level(
         self,
         srv: impl Into<Value>,
@@ -4507,7 +4507,7 @@ impl Ops<'_, '_, '_> {
     }
     /// Filters a texture, at the level of detail that given gradients imply.
     ///
-    /// `(srv: Handle @resource, sampler: Handle @sampler, coord0: f32 @coordinate, coord1: f32 @coordinate, coord2: f32 @coordinate, coord3: f32 @coordinate, offset0: i32 @offset, offset1: i32 @offset, offset2: i32 @offset, ddx0: f32 @gradient_x, ddx1: f32 @gradient_x, ddx2: f32 @gradient_x, ddy0: f32 @gradient_y, ddy1: f32 @gradient_y, ddy2: f32 @gradient_y, clamp: f32 @clamp) -> ResRet<T>`, with `T` in `f16, f32, i16, i32`. From shader model 6.0.
+    /// `(srv: Handle, sampler: Handle, coord0: f32, coord1: f32, coord2: f32, coord3: f32, offset0: i32, offset1: i32, offset2: i32, ddx0: f32, ddx1: f32, ddx2: f32, ddy0: f32, ddy1: f32, ddy2: f32, clamp: f32) -> ResRet<T>`, with `T` in `f16, f32, i16, i32`. From shader model 6.0.
     pub fn sample_grad(
         self,
         srv: impl Into<Value>,
@@ -4557,7 +4557,7 @@ impl Ops<'_, '_, '_> {
     }
     /// Compares texels with a value and filters the verdicts.
     ///
-    /// `(srv: Handle @resource, sampler: Handle @comparison_sampler, coord0: f32 @coordinate, coord1: f32 @coordinate, coord2: f32 @coordinate, coord3: f32 @coordinate, offset0: i32 @offset, offset1: i32 @offset, offset2: i32 @offset, compareValue: f32 @reference, clamp: f32 @clamp) -> ResRet<T>`, with `T` in `f16, f32`. From shader model 6.0.
+    /// `(srv: Handle, sampler: Handle, coord0: f32, coord1: f32, coord2: f32, coord3: f32, offset0: i32, offset1: i32, offset2: i32, compareValue: f32, clamp: f32) -> ResRet<T>`, with `T` in `f16, f32`. From shader model 6.0.
     pub fn sample_cmp(
         self,
         srv: impl Into<Value>,
@@ -4597,7 +4597,7 @@ impl Ops<'_, '_, '_> {
     }
     /// Like SampleCmp, always on the largest mip level.
     ///
-    /// `(srv: Handle @resource, sampler: Handle @comparison_sampler, coord0: f32 @coordinate, coord1: f32 @coordinate, coord2: f32 @coordinate, coord3: f32 @coordinate, offset0: i32 @offset, offset1: i32 @offset, offset2: i32 @offset, compareValue: f32 @reference) -> ResRet<T>`, with `T` in `f16, f32`. From shader model 6.0.
+    /// `(srv: Handle, sampler: Handle, coord0: f32, coord1: f32, coord2: f32, coord3: f32, offset0: i32, offset1: i32, offset2: i32, compareValue: f32) -> ResRet<T>`, with `T` in `f16, f32`. From shader model 6.0.
     pub fn sample_cmp_level_zero(
         self,
         srv: impl Into<Value>,
@@ -4635,7 +4635,7 @@ impl Ops<'_, '_, '_> {
     }
     /// Reads one texel by integer coordinates, with no filtering.
     ///
-    /// `(srv: Handle @resource, mipLevelOrSampleCount: i32 @level, coord0: i32 @coordinate, coord1: i32 @coordinate, coord2: i32 @coordinate, offset0: i32 @offset, offset1: i32 @offset, offset2: i32 @offset) -> ResRet<T>`, with `T` in `f16, f32, i16, i32`. From shader model 6.0.
+    /// `(srv: Handle, mipLevelOrSampleCount: i32, coord0: i32, coord1: i32, coord2: i32, offset0: i32, offset1: i32, offset2: i32) -> ResRet<T>`, with `T` in `f16, f32, i16, i32`. From shader model 6.0.
     pub fn texture_load(
         self,
         srv: impl Into<Value>,
@@ -4669,7 +4669,7 @@ impl Ops<'_, '_, '_> {
     }
     /// Writes one texel by integer coordinates.
     ///
-    /// `(srv: Handle @resource, coord0: i32 @coordinate, coord1: i32 @coordinate, coord2: i32 @coordinate, value0: T @value, value1: T @value, value2: T @value, value3: T @value, mask: i8 @mask) -> void`, with `T` in `f16, f32, i16, i32`. From shader model 6.0.
+    /// `(srv: Handle, coord0: i32, coord1: i32, coord2: i32, value0: T, value1: T, value2: T, value3: T, mask: i8) -> void`, with `T` in `f16, f32, i16, i32`. From shader model 6.0.
     pub fn texture_store(
         self,
         srv: impl Into<Value>,
@@ -4702,7 +4702,7 @@ impl Ops<'_, '_, '_> {
     }
     /// Reads four values of a typed, raw or structured buffer.
     ///
-    /// `(srv: Handle @resource, index: i32 @coordinate, wot: i32 @coordinate) -> ResRet<T>`, with `T` in `f16, f32, i16, i32`. From shader model 6.0.
+    /// `(srv: Handle, index: i32, wot: i32) -> ResRet<T>`, with `T` in `f16, f32, i16, i32`. From shader model 6.0.
     pub fn buffer_load(
         self,
         srv: impl Into<Value>,
@@ -4722,7 +4722,7 @@ impl Ops<'_, '_, '_> {
     }
     /// Writes up to four values to a typed, raw or structured buffer.
     ///
-    /// `(uav: Handle @resource, coord0: i32 @coordinate, coord1: i32 @coordinate, value0: T @value, value1: T @value, value2: T @value, value3: T @value, mask: i8 @mask) -> void`, with `T` in `f16, f32, i16, i32`. From shader model 6.0.
+    /// `(uav: Handle, coord0: i32, coord1: i32, value0: T, value1: T, value2: T, value3: T, mask: i8) -> void`, with `T` in `f16, f32, i16, i32`. From shader model 6.0.
     pub fn buffer_store(
         self,
         uav: impl Into<Value>,
@@ -4753,7 +4753,7 @@ impl Ops<'_, '_, '_> {
     }
     /// Steps a buffer's counter up or down. Up yields the old count, down the new one.
     ///
-    /// `(uav: Handle @resource, inc: i8 @counter_step) -> i32`. From shader model 6.0.
+    /// `(uav: Handle, inc: i8) -> i32`. From shader model 6.0.
     pub fn buffer_update_counter(
         self,
         uav: impl Into<Value>,
@@ -4788,7 +4788,7 @@ impl Ops<'_, '_, '_> {
     }
     /// The size of a resource; for a texture, at one mip level.
     ///
-    /// `(handle: Handle @resource, mipLevel: i32 @level) -> Dimensions`. From shader model 6.0.
+    /// `(handle: Handle, mipLevel: i32) -> Dimensions`. From shader model 6.0.
     pub fn get_dimensions(
         self,
         handle: impl Into<Value>,
@@ -4806,7 +4806,7 @@ impl Ops<'_, '_, '_> {
     }
     /// One channel of each of the four texels that bilinear filtering would blend.
     ///
-    /// `(srv: Handle @resource, sampler: Handle @sampler, coord0: f32 @coordinate, coord1: f32 @coordinate, coord2: f32 @coordinate, coord3: f32 @coordinate, offset0: i32 @offset, offset1: i32 @offset, channel: i32 @channel) -> ResRet<T>`, with `T` in `f16, f32, i16, i32`. From shader model 6.0.
+    /// `(srv: Handle, sampler: Handle, coord0: f32, coord1: f32, coord2: f32, coord3: f32, offset0: i32, offset1: i32, channel: i32) -> ResRet<T>`, with `T` in `f16, f32, i16, i32`. From shader model 6.0.
     pub fn texture_gather(
         self,
         srv: impl Into<Value>,
@@ -4842,7 +4842,7 @@ impl Ops<'_, '_, '_> {
     }
     /// Like TextureGather, with each texel compared with a value.
     ///
-    /// `(srv: Handle @resource, sampler: Handle @comparison_sampler, coord0: f32 @coordinate, coord1: f32 @coordinate, coord2: f32 @coordinate, coord3: f32 @coordinate, offset0: i32 @offset, offset1: i32 @offset, channel: i32 @channel, compareValue: f32 @reference) -> ResRet<T>`, with `T` in `f16, f32, i16, i32`. From shader model 6.0.
+    /// `(srv: Handle, sampler: Handle, coord0: f32, coord1: f32, coord2: f32, coord3: f32, offset0: i32, offset1: i32, channel: i32, compareValue: f32) -> ResRet<T>`, with `T` in `f16, f32, i16, i32`. From shader model 6.0.
     pub fn texture_gather_cmp(
         self,
         srv: impl Into<Value>,
@@ -4880,7 +4880,7 @@ impl Ops<'_, '_, '_> {
     }
     /// Where in a texel one sample of a multisampled texture lies.
     ///
-    /// `(srv: Handle @resource, index: i32 @level) -> SamplePos`. From shader model 6.0.
+    /// `(srv: Handle, index: i32) -> SamplePos`. From shader model 6.0.
     pub fn texture2_dms_get_sample_position(
         self,
         srv: impl Into<Value>,
@@ -4923,7 +4923,7 @@ impl Ops<'_, '_, '_> {
     }
     /// Combines a value into a resource in one step, and yields what was there.
     ///
-    /// `(handle: Handle @resource, atomicOp: Dyn<AtomicBinOpCode> @atomic_operation, offset0: i32 @coordinate, offset1: i32 @coordinate, offset2: i32 @coordinate, newValue: T @value) -> T`, with `T` in `i32, i64`. From shader model 6.0.
+    /// `(handle: Handle, atomicOp: Dyn<AtomicBinOpCode>, offset0: i32, offset1: i32, offset2: i32, newValue: T) -> T`, with `T` in `i32, i64`. From shader model 6.0.
     pub fn atomic_bin_op(
         self,
         handle: impl Into<Value>,
@@ -4952,7 +4952,7 @@ impl Ops<'_, '_, '_> {
     }
     /// Replaces a value of a resource if it equals compareValue, and yields what was there.
     ///
-    /// `(handle: Handle @resource, offset0: i32 @coordinate, offset1: i32 @coordinate, offset2: i32 @coordinate, compareValue: T @expected, newValue: T @value) -> T`, with `T` in `i32, i64`. From shader model 6.0.
+    /// `(handle: Handle, offset0: i32, offset1: i32, offset2: i32, compareValue: T, newValue: T) -> T`, with `T` in `i32, i64`. From shader model 6.0.
     pub fn atomic_compare_exchange(
         self,
         handle: impl Into<Value>,
@@ -4989,7 +4989,7 @@ impl Ops<'_, '_, '_> {
     }
     /// The level of detail that Sample would use at these coordinates.
     ///
-    /// `(handle: Handle @resource, sampler: Handle @any_sampler, coord0: T @coordinate, coord1: T @coordinate, coord2: T @coordinate, clamped: i1) -> f32`, with `T` in `f32`. From shader model 6.0.
+    /// `(handle: Handle, sampler: Handle, coord0: T, coord1: T, coord2: T, clamped: i1) -> f32`, with `T` in `f32`. From shader model 6.0.
     pub fn calculate_lod(
         self,
         handle: impl Into<Value>,
@@ -5058,7 +5058,7 @@ impl Ops<'_, '_, '_> {
     }
     /// Interpolates an input at an offset from the pixel's centre, in sixteenths of a pixel.
     ///
-    /// `(inputSigId: i32 @input, inputRowIndex: i32 @row, inputColIndex: i8 @column, offsetX: i32, offsetY: i32) -> T`, with `T` in `f16, f32`. From shader model 6.0.
+    /// `(inputSigId: i32, inputRowIndex: i32, inputColIndex: i8, offsetX: i32, offsetY: i32) -> T`, with `T` in `f16, f32`. From shader model 6.0.
     pub fn eval_snapped(
         self,
         input_sig_id: impl Into<Value>,
@@ -5086,7 +5086,7 @@ impl Ops<'_, '_, '_> {
     }
     /// Interpolates an input at one of the pixel's samples.
     ///
-    /// `(inputSigId: i32 @input, inputRowIndex: i32 @row, inputColIndex: i8 @column, sampleIndex: i32) -> T`, with `T` in `f16, f32`. From shader model 6.0.
+    /// `(inputSigId: i32, inputRowIndex: i32, inputColIndex: i8, sampleIndex: i32) -> T`, with `T` in `f16, f32`. From shader model 6.0.
     pub fn eval_sample_index(
         self,
         input_sig_id: impl Into<Value>,
@@ -5112,7 +5112,7 @@ impl Ops<'_, '_, '_> {
     }
     /// Interpolates an input within the covered part of the pixel.
     ///
-    /// `(inputSigId: i32 @input, inputRowIndex: i32 @row, inputColIndex: i8 @column) -> T`, with `T` in `f16, f32`. From shader model 6.0.
+    /// `(inputSigId: i32, inputRowIndex: i32, inputColIndex: i8) -> T`, with `T` in `f16, f32`. From shader model 6.0.
     pub fn eval_centroid(
         self,
         input_sig_id: impl Into<Value>,
@@ -5251,7 +5251,7 @@ impl Ops<'_, '_, '_> {
     }
     /// Reads one component of a control point that the hull shader made.
     ///
-    /// `(inputSigId: i32 @output, row: i32 @row, col: i8 @column, index: i32) -> T`, with `T` in `f16, f32, i16, i32`. From shader model 6.0.
+    /// `(inputSigId: i32, row: i32, col: i8, index: i32) -> T`, with `T` in `f16, f32, i16, i32`. From shader model 6.0.
     pub fn load_output_control_point(
         self,
         input_sig_id: impl Into<Value>,
@@ -5272,7 +5272,7 @@ impl Ops<'_, '_, '_> {
     }
     /// Reads one component of the patch's constant data.
     ///
-    /// `(inputSigId: i32 @patch_constant, row: i32 @row, col: i8 @column) -> T`, with `T` in `f16, f32, i16, i32`. From shader model 6.0.
+    /// `(inputSigId: i32, row: i32, col: i8) -> T`, with `T` in `f16, f32, i16, i32`. From shader model 6.0.
     pub fn load_patch_constant(
         self,
         input_sig_id: impl Into<Value>,
@@ -5302,7 +5302,7 @@ impl Ops<'_, '_, '_> {
     }
     /// Writes one component of the patch's constant data.
     ///
-    /// `(outputSigID: i32 @patch_constant, row: i32 @row, col: i8 @column, value: T @value) -> void`, with `T` in `f16, f32, i16, i32`. From shader model 6.0.
+    /// `(outputSigID: i32, row: i32, col: i8, value: T) -> void`, with `T` in `f16, f32, i16, i32`. From shader model 6.0.
     pub fn store_patch_constant(
         self,
         output_sig_id: impl Into<Value>,
@@ -5649,7 +5649,7 @@ impl Ops<'_, '_, '_> {
     }
     /// An input as one vertex of the primitive has it, not interpolated.
     ///
-    /// `(inputSigId: i32 @input, inputRowIndex: i32 @row, inputColIndex: i8 @column, VertexID: i8) -> T`, with `T` in `f16, f32, i16, i32`. From shader model 6.1.
+    /// `(inputSigId: i32, inputRowIndex: i32, inputColIndex: i8, VertexID: i8) -> T`, with `T` in `f16, f32, i16, i32`. From shader model 6.1.
     pub fn attribute_at_vertex(
         self,
         input_sig_id: impl Into<Value>,
@@ -5681,7 +5681,7 @@ impl Ops<'_, '_, '_> {
     }
     /// Reads the values that a mask selects from a raw or structured buffer.
     ///
-    /// `(srv: Handle @resource, index: i32 @coordinate, elementOffset: i32 @coordinate, mask: Imm<i8> @mask, alignment: Imm<i32> @alignment) -> ResRet<T>`, with `T` in `f16, f32, f64, i16, i32, i64`. From shader model 6.2.
+    /// `(srv: Handle, index: i32, elementOffset: i32, mask: Imm<i8>, alignment: Imm<i32>) -> ResRet<T>`, with `T` in `f16, f32, f64, i16, i32, i64`. From shader model 6.2.
     pub fn raw_buffer_load(
         self,
         srv: impl Into<Value>,
@@ -5709,7 +5709,7 @@ impl Ops<'_, '_, '_> {
     }
     /// Writes the values that a mask selects to a raw or structured buffer.
     ///
-    /// `(uav: Handle @resource, index: i32 @coordinate, elementOffset: i32 @coordinate, value0: T @value, value1: T @value, value2: T @value, value3: T @value, mask: Imm<i8> @mask, alignment: Imm<i32> @alignment) -> void`, with `T` in `f16, f32, f64, i16, i32, i64`. From shader model 6.2.
+    /// `(uav: Handle, index: i32, elementOffset: i32, value0: T, value1: T, value2: T, value3: T, mask: Imm<i8>, alignment: Imm<i32>) -> void`, with `T` in `f16, f32, f64, i16, i32, i64`. From shader model 6.2.
     pub fn raw_buffer_store(
         self,
         uav: impl Into<Value>,
@@ -6060,7 +6060,7 @@ impl Ops<'_, '_, '_> {
     }
     /// Writes one component of one output vertex.
     ///
-    /// `(outputSigId: u32 @output, rowIndex: u32 @row, colIndex: u8 @column, value: T @value, vertexIndex: u32) -> void`, with `T` in `f16, f32, i16, i32`. From shader model 6.5.
+    /// `(outputSigId: u32, rowIndex: u32, colIndex: u8, value: T, vertexIndex: u32) -> void`, with `T` in `f16, f32, i16, i32`. From shader model 6.5.
     pub fn store_vertex_output(
         self,
         output_sig_id: impl Into<Value>,
@@ -6085,7 +6085,7 @@ impl Ops<'_, '_, '_> {
     }
     /// Writes one component of one output primitive's attributes.
     ///
-    /// `(outputSigId: u32 @patch_constant, rowIndex: u32 @row, colIndex: u8 @column, value: T @value, primitiveIndex: u32) -> void`, with `T` in `f16, f32, i16, i32`. From shader model 6.5.
+    /// `(outputSigId: u32, rowIndex: u32, colIndex: u8, value: T, primitiveIndex: u32) -> void`, with `T` in `f16, f32, i16, i32`. From shader model 6.5.
     pub fn store_primitive_output(
         self,
         output_sig_id: impl Into<Value>,
@@ -6110,7 +6110,7 @@ impl Ops<'_, '_, '_> {
     }
     /// Records which texels Sample would read.
     ///
-    /// `(feedbackTex: Handle @resource, sampledTex: Handle @resource, sampler: Handle @sampler, c0: f32 @coordinate, c1: f32 @coordinate, c2: f32 @coordinate, c3: f32 @coordinate, clamp: f32 @clamp) -> void`. From shader model 6.5.
+    /// `(feedbackTex: Handle, sampledTex: Handle, sampler: Handle, c0: f32, c1: f32, c2: f32, c3: f32, clamp: f32) -> void`. From shader model 6.5.
     pub fn write_sampler_feedback(
         self,
         feedback_tex: impl Into<Value>,
@@ -6141,7 +6141,7 @@ impl Ops<'_, '_, '_> {
     }
     /// Records which texels SampleBias would read.
     ///
-    /// `(feedbackTex: Handle @resource, sampledTex: Handle @resource, sampler: Handle @sampler, c0: f32 @coordinate, c1: f32 @coordinate, c2: f32 @coordinate, c3: f32 @coordinate, bias: f32 @bias, clamp: f32 @clamp) -> void`. From shader model 6.5.
+    /// `(feedbackTex: Handle, sampledTex: Handle, sampler: Handle, c0: f32, c1: f32, c2: f32, c3: f32, bias: f32, clamp: f32) -> void`. From shader model 6.5.
     pub fn write_sampler_feedback_bias(
         self,
         feedback_tex: impl Into<Value>,
@@ -6174,7 +6174,7 @@ impl Ops<'_, '_, '_> {
     }
     /// Records which texels SampleLevel would read.
     ///
-    /// `(feedbackTex: Handle @resource, sampledTex: Handle @resource, sampler: Handle @sampler, c0: f32 @coordinate, c1: f32 @coordinate, c2: f32 @coordinate, c3: f32 @coordinate, lod: f32 @level) -> void`. From shader model 6.5.
+    /// `(feedbackTex: Handle, sampledTex: Handle, sampler: Handle, c0: f32, c1: f32, c2: f32, c3: f32, lod: f32) -> void`. From shader model 6.5.
     pub fn write_sampler_feedback_level(
         self,
         feedback_tex: impl Into<Value>,
@@ -6205,7 +6205,7 @@ impl Ops<'_, '_, '_> {
     }
     /// Records which texels SampleGrad would read.
     ///
-    /// `(feedbackTex: Handle @resource, sampledTex: Handle @resource, sampler: Handle @sampler, c0: f32 @coordinate, c1: f32 @coordinate, c2: f32 @coordinate, c3: f32 @coordinate, ddx0: f32 @gradient_x, ddx1: f32 @gradient_x, ddx2: f32 @gradient_x, ddy0: f32 @gradient_y, ddy1: f32 @gradient_y, ddy2: f32 @gradient_y, clamp: f32 @clamp) -> void`. From shader model 6.5.
+    /// `(feedbackTex: Handle, sampledTex: Handle, sampler: Handle, c0: f32, c1: f32, c2: f32, c3: f32, ddx0: f32, ddx1: f32, ddx2: f32, ddy0: f32, ddy1: f32, ddy2: f32, clamp: f32) -> void`. From shader model 6.5.
     pub fn write_sampler_feedback_grad(
         self,
         feedback_tex: impl Into<Value>,
@@ -6265,7 +6265,7 @@ impl Ops<'_, '_, '_> {
     }
     /// Gives a query its scene and its ray.
     ///
-    /// `(rayQueryHandle: i32, accelerationStructure: Handle @resource, rayFlags: Dyn<RayFlag>, instanceInclusionMask: i32, origin_X: f32, origin_Y: f32, origin_Z: f32, tMin: f32, direction_X: f32, direction_Y: f32, direction_Z: f32, tMax: f32) -> void`. From shader model 6.5.
+    /// `(rayQueryHandle: i32, accelerationStructure: Handle, rayFlags: Dyn<RayFlag>, instanceInclusionMask: i32, origin_X: f32, origin_Y: f32, origin_Z: f32, tMin: f32, direction_X: f32, direction_Y: f32, direction_Z: f32, tMax: f32) -> void`. From shader model 6.5.
     pub fn ray_query_trace_ray_inline(
         self,
         ray_query_handle: impl Into<Value>,
@@ -6918,7 +6918,7 @@ impl Ops<'_, '_, '_> {
     }
     /// Makes a handle from an index into the resource or sampler heap.
     ///
-    /// `(index: i32 @index, samplerHeap: Imm<i1> @sampler_heap, nonUniformIndex: Imm<i1> @non_uniform) -> Handle`. From shader model 6.6.
+    /// `(index: i32, samplerHeap: Imm<i1>, nonUniformIndex: Imm<i1>) -> Handle`. From shader model 6.6.
     pub fn create_handle_from_heap(
         self,
         index: impl Into<Value>,
@@ -7003,7 +7003,7 @@ impl Ops<'_, '_, '_> {
     }
     /// The bits of the four texels that bilinear filtering would blend, with no conversion.
     ///
-    /// `(srv: Handle @resource, sampler: Handle @sampler, coord0: f32 @coordinate, coord1: f32 @coordinate, coord2: f32 @coordinate, coord3: f32 @coordinate, offset0: i32 @offset, offset1: i32 @offset) -> ResRet<T>`, with `T` in `i16, i32, i64`. From shader model 6.7.
+    /// `(srv: Handle, sampler: Handle, coord0: f32, coord1: f32, coord2: f32, coord3: f32, offset0: i32, offset1: i32) -> ResRet<T>`, with `T` in `i16, i32, i64`. From shader model 6.7.
     pub fn texture_gather_raw(
         self,
         srv: impl Into<Value>,
@@ -7037,7 +7037,7 @@ impl Ops<'_, '_, '_> {
     }
     /// Like SampleCmp, at a given level of detail.
     ///
-    /// `(srv: Handle @resource, sampler: Handle @comparison_sampler, coord0: f32 @coordinate, coord1: f32 @coordinate, coord2: f32 @coordinate, coord3: f32 @coordinate, offset0: i32 @offset, offset1: i32 @offset, offset2: i32 @offset, compareValue: f32 @reference, lod: f32 @level) -> ResRet<T>`, with `T` in `f16, f32`. From shader model 6.7.
+    /// `(srv: Handle, sampler: Handle, coord0: f32, coord1: f32, coord2: f32, coord3: f32, offset0: i32, offset1: i32, offset2: i32, compareValue: f32, lod: f32) -> ResRet<T>`, with `T` in `f16, f32`. From shader model 6.7.
     pub fn sample_cmp_level(
         self,
         srv: impl Into<Value>,
@@ -7077,7 +7077,7 @@ impl Ops<'_, '_, '_> {
     }
     /// Writes one sample of a texel of a multisampled texture.
     ///
-    /// `(srv: Handle @resource, coord0: i32 @coordinate, coord1: i32 @coordinate, coord2: i32 @coordinate, value0: T @value, value1: T @value, value2: T @value, value3: T @value, mask: Imm<i8> @mask, sampleIdx: i32 @level) -> void`, with `T` in `f16, f32, i16, i32`. From shader model 6.7.
+    /// `(srv: Handle, coord0: i32, coord1: i32, coord2: i32, value0: T, value1: T, value2: T, value3: T, mask: Imm<i8>, sampleIdx: i32) -> void`, with `T` in `f16, f32, i16, i32`. From shader model 6.7.
     pub fn texture_store_sample(
         self,
         srv: impl Into<Value>,
@@ -7202,7 +7202,7 @@ impl Ops<'_, '_, '_> {
     }
     /// A barrier for the memory of one resource.
     ///
-    /// `(object: Handle @resource, SemanticFlags: BarrierSemanticFlag) -> void`. From shader model 6.8.
+    /// `(object: Handle, SemanticFlags: BarrierSemanticFlag) -> void`. From shader model 6.8.
     pub fn barrier_by_memory_handle(
         self,
         object: impl Into<Value>,
@@ -7304,7 +7304,7 @@ impl Ops<'_, '_, '_> {
     }
     /// Like SampleCmp, at the level of detail that given gradients imply.
     ///
-    /// `(srv: Handle @resource, sampler: Handle @comparison_sampler, coord0: f32 @coordinate, coord1: f32 @coordinate, coord2: f32 @coordinate, coord3: f32 @coordinate, offset0: i32 @offset, offset1: i32 @offset, offset2: i32 @offset, compareValue: f32 @reference, ddx0: f32 @gradient_x, ddx1: f32 @gradient_x, ddx2: f32 @gradient_x, ddy0: f32 @gradient_y, ddy1: f32 @gradient_y, ddy2: f32 @gradient_y, clamp: f32 @clamp) -> ResRet<T>`, with `T` in `f16, f32`. From shader model 6.8.
+    /// `(srv: Handle, sampler: Handle, coord0: f32, coord1: f32, coord2: f32, coord3: f32, offset0: i32, offset1: i32, offset2: i32, compareValue: f32, ddx0: f32, ddx1: f32, ddx2: f32, ddy0: f32, ddy1: f32, ddy2: f32, clamp: f32) -> ResRet<T>`, with `T` in `f16, f32`. From shader model 6.8.
     pub fn sample_cmp_grad(
         self,
         srv: impl Into<Value>,
@@ -7356,7 +7356,7 @@ impl Ops<'_, '_, '_> {
     }
     /// Like SampleCmp, with a bias added to the level of detail.
     ///
-    /// `(srv: Handle @resource, sampler: Handle @comparison_sampler, coord0: f32 @coordinate, coord1: f32 @coordinate, coord2: f32 @coordinate, coord3: f32 @coordinate, offset0: i32 @offset, offset1: i32 @offset, offset2: i32 @offset, compareValue: f32 @reference, bias: f32 @bias, clamp: f32 @clamp) -> ResRet<T>`, with `T` in `f16, f32`. From shader model 6.8.
+    /// `(srv: Handle, sampler: Handle, coord0: f32, coord1: f32, coord2: f32, coord3: f32, offset0: i32, offset1: i32, offset2: i32, compareValue: f32, bias: f32, clamp: f32) -> ResRet<T>`, with `T` in `f16, f32`. From shader model 6.8.
     pub fn sample_cmp_bias(
         self,
         srv: impl Into<Value>,
@@ -7868,7 +7868,7 @@ impl Ops<'_, '_, '_> {
     }
     /// Reads a whole vector from a raw or structured buffer.
     ///
-    /// `(buf: Handle @resource, index: i32 @coordinate, elementOffset: i32 @coordinate, alignment: Imm<i32> @alignment) -> ResRet<T>`, with `T` in `f16, f32, f64, i16, i32, i64, [f16], [f32], [f64], [i16], [i32], [i64]`. From shader model 6.9.
+    /// `(buf: Handle, index: i32, elementOffset: i32, alignment: Imm<i32>) -> ResRet<T>`, with `T` in `f16, f32, f64, i16, i32, i64, [f16], [f32], [f64], [i16], [i32], [i64]`. From shader model 6.9.
     pub fn raw_buffer_vector_load(
         self,
         buf: impl Into<Value>,
@@ -7889,7 +7889,7 @@ impl Ops<'_, '_, '_> {
     }
     /// Writes a whole vector to a raw or structured buffer.
     ///
-    /// `(uav: Handle @resource, index: i32 @coordinate, elementOffset: i32 @coordinate, value0: T @value, alignment: Imm<i32> @alignment) -> void`, with `T` in `f16, f32, f64, i16, i32, i64, [f16], [f32], [f64], [i16], [i32], [i64]`. From shader model 6.9.
+    /// `(uav: Handle, index: i32, elementOffset: i32, value0: T, alignment: Imm<i32>) -> void`, with `T` in `f16, f32, f64, i16, i32, i64, [f16], [f32], [f64], [i16], [i32], [i64]`. From shader model 6.9.
     pub fn raw_buffer_vector_store(
         self,
         uav: impl Into<Value>,
@@ -8120,7 +8120,7 @@ impl Ops<'_, '_, '_> {
     }
     /// Adds a vector to the one that a raw buffer holds.
     ///
-    /// `(handle: Handle @resource, offset: i32, align: i32, vector: T) -> void`, with `T` in `[f16], [f32], [f64], [i16], [i32], [i64]`. From shader model 6.10.
+    /// `(handle: Handle, offset: i32, align: i32, vector: T) -> void`, with `T` in `[f16], [f32], [f64], [i16], [i32], [i64]`. From shader model 6.10.
     pub fn lin_alg_vector_accumulate_to_descriptor(
         self,
         handle: impl Into<Value>,

@@ -29,11 +29,11 @@ pub enum OpCode {
     MinPrecXRegStore = 3,
     /// Reads one component of an input signature element.
     ///
-    /// `(inputSigId: u32 @input, rowIndex: u32 @row, colIndex: u8 @column, gsVertexAxis: i32) -> T`, with `T` in `f16, f32, i16, i32`. From shader model 6.0.
+    /// `(inputSigId: u32, rowIndex: u32, colIndex: u8, gsVertexAxis: i32) -> T`, with `T` in `f16, f32, i16, i32`. From shader model 6.0.
     LoadInput = 4,
     /// Writes one component of an output signature element.
     ///
-    /// `(outputSigId: u32 @output, rowIndex: u32 @row, colIndex: u8 @column, value: T @value) -> void`, with `T` in `f16, f32, i16, i32`. From shader model 6.0.
+    /// `(outputSigId: u32, rowIndex: u32, colIndex: u8, value: T) -> void`, with `T` in `f16, f32, i16, i32`. From shader model 6.0.
     StoreOutput = 5,
     /// Drops the sign of a float.
     ///
@@ -241,59 +241,59 @@ pub enum OpCode {
     Dot4 = 56,
     /// Makes a handle from a resource record and a register. The validator refuses it in libraries.
     ///
-    /// `(resourceClass: ResourceClass @class, rangeId: Imm<i32> @range_id, index: i32 @index, nonUniformIndex: Imm<i1> @non_uniform) -> Handle`. From shader model 6.0.
+    /// `(resourceClass: ResourceClass, rangeId: Imm<i32>, index: i32, nonUniformIndex: Imm<i1>) -> Handle`. From shader model 6.0.
     CreateHandle = 57,
     /// Reads one value of a constant buffer at a byte offset.
     ///
-    /// `(handle: Handle @resource, byteOffset: u32 @coordinate, alignment: Imm<u32> @alignment) -> T`, with `T` in `f16, f32, f64, i8, i16, i32, i64`. From shader model 6.0.
+    /// `(handle: Handle, byteOffset: u32, alignment: Imm<u32>) -> T`, with `T` in `f16, f32, f64, i8, i16, i32, i64`. From shader model 6.0.
     CBufferLoad = 58,
     /// Reads one 16-byte row of a constant buffer.
     ///
-    /// `(handle: Handle @resource, regIndex: u32 @coordinate) -> CBufRet<T>`, with `T` in `f16, f32, f64, i16, i32, i64`. From shader model 6.0.
+    /// `(handle: Handle, regIndex: u32) -> CBufRet<T>`, with `T` in `f16, f32, f64, i16, i32, i64`. From shader model 6.0.
     CBufferLoadLegacy = 59,
     /// Filters a texture, at the level of detail that the quad's derivatives imply.
     ///
-    /// `(srv: Handle @resource, sampler: Handle @sampler, coord0: f32 @coordinate, coord1: f32 @coordinate, coord2: f32 @coordinate, coord3: f32 @coordinate, offset0: i32 @offset, offset1: i32 @offset, offset2: i32 @offset, clamp: f32 @clamp) -> ResRet<T>`, with `T` in `f16, f32, i16, i32`. From shader model 6.0.
+    /// `(srv: Handle, sampler: Handle, coord0: f32, coord1: f32, coord2: f32, coord3: f32, offset0: i32, offset1: i32, offset2: i32, clamp: f32) -> ResRet<T>`, with `T` in `f16, f32, i16, i32`. From shader model 6.0.
     Sample = 60,
     /// Like Sample, with a bias added to the level of detail.
     ///
-    /// `(srv: Handle @resource, sampler: Handle @sampler, coord0: f32 @coordinate, coord1: f32 @coordinate, coord2: f32 @coordinate, coord3: f32 @coordinate, offset0: i32 @offset, offset1: i32 @offset, offset2: i32 @offset, bias: f32 @bias, clamp: f32 @clamp) -> ResRet<T>`, with `T` in `f16, f32, i16, i32`. From shader model 6.0.
+    /// `(srv: Handle, sampler: Handle, coord0: f32, coord1: f32, coord2: f32, coord3: f32, offset0: i32, offset1: i32, offset2: i32, bias: f32, clamp: f32) -> ResRet<T>`, with `T` in `f16, f32, i16, i32`. From shader model 6.0.
     SampleBias = 61,
     /// Filters a texture at a given level of detail.
     ///
-    /// `(srv: Handle @resource, sampler: Handle @sampler, coord0: f32 @coordinate, coord1: f32 @coordinate, coord2: f32 @coordinate, coord3: f32 @coordinate, offset0: i32 @offset, offset1: i32 @offset, offset2: i32 @offset, LOD: f32 @level) -> ResRet<T>`, with `T` in `f16, f32, i16, i32`. From shader model 6.0.
+    /// `(srv: Handle, sampler: Handle, coord0: f32, coord1: f32, coord2: f32, coord3: f32, offset0: i32, offset1: i32, offset2: i32, LOD: f32) -> ResRet<T>`, with `T` in `f16, f32, i16, i32`. From shader model 6.0.
     SampleLevel = 62,
     /// Filters a texture, at the level of detail that given gradients imply.
     ///
-    /// `(srv: Handle @resource, sampler: Handle @sampler, coord0: f32 @coordinate, coord1: f32 @coordinate, coord2: f32 @coordinate, coord3: f32 @coordinate, offset0: i32 @offset, offset1: i32 @offset, offset2: i32 @offset, ddx0: f32 @gradient_x, ddx1: f32 @gradient_x, ddx2: f32 @gradient_x, ddy0: f32 @gradient_y, ddy1: f32 @gradient_y, ddy2: f32 @gradient_y, clamp: f32 @clamp) -> ResRet<T>`, with `T` in `f16, f32, i16, i32`. From shader model 6.0.
+    /// `(srv: Handle, sampler: Handle, coord0: f32, coord1: f32, coord2: f32, coord3: f32, offset0: i32, offset1: i32, offset2: i32, ddx0: f32, ddx1: f32, ddx2: f32, ddy0: f32, ddy1: f32, ddy2: f32, clamp: f32) -> ResRet<T>`, with `T` in `f16, f32, i16, i32`. From shader model 6.0.
     SampleGrad = 63,
     /// Compares texels with a value and filters the verdicts.
     ///
-    /// `(srv: Handle @resource, sampler: Handle @comparison_sampler, coord0: f32 @coordinate, coord1: f32 @coordinate, coord2: f32 @coordinate, coord3: f32 @coordinate, offset0: i32 @offset, offset1: i32 @offset, offset2: i32 @offset, compareValue: f32 @reference, clamp: f32 @clamp) -> ResRet<T>`, with `T` in `f16, f32`. From shader model 6.0.
+    /// `(srv: Handle, sampler: Handle, coord0: f32, coord1: f32, coord2: f32, coord3: f32, offset0: i32, offset1: i32, offset2: i32, compareValue: f32, clamp: f32) -> ResRet<T>`, with `T` in `f16, f32`. From shader model 6.0.
     SampleCmp = 64,
     /// Like SampleCmp, always on the largest mip level.
     ///
-    /// `(srv: Handle @resource, sampler: Handle @comparison_sampler, coord0: f32 @coordinate, coord1: f32 @coordinate, coord2: f32 @coordinate, coord3: f32 @coordinate, offset0: i32 @offset, offset1: i32 @offset, offset2: i32 @offset, compareValue: f32 @reference) -> ResRet<T>`, with `T` in `f16, f32`. From shader model 6.0.
+    /// `(srv: Handle, sampler: Handle, coord0: f32, coord1: f32, coord2: f32, coord3: f32, offset0: i32, offset1: i32, offset2: i32, compareValue: f32) -> ResRet<T>`, with `T` in `f16, f32`. From shader model 6.0.
     SampleCmpLevelZero = 65,
     /// Reads one texel by integer coordinates, with no filtering.
     ///
-    /// `(srv: Handle @resource, mipLevelOrSampleCount: i32 @level, coord0: i32 @coordinate, coord1: i32 @coordinate, coord2: i32 @coordinate, offset0: i32 @offset, offset1: i32 @offset, offset2: i32 @offset) -> ResRet<T>`, with `T` in `f16, f32, i16, i32`. From shader model 6.0.
+    /// `(srv: Handle, mipLevelOrSampleCount: i32, coord0: i32, coord1: i32, coord2: i32, offset0: i32, offset1: i32, offset2: i32) -> ResRet<T>`, with `T` in `f16, f32, i16, i32`. From shader model 6.0.
     TextureLoad = 66,
     /// Writes one texel by integer coordinates.
     ///
-    /// `(srv: Handle @resource, coord0: i32 @coordinate, coord1: i32 @coordinate, coord2: i32 @coordinate, value0: T @value, value1: T @value, value2: T @value, value3: T @value, mask: i8 @mask) -> void`, with `T` in `f16, f32, i16, i32`. From shader model 6.0.
+    /// `(srv: Handle, coord0: i32, coord1: i32, coord2: i32, value0: T, value1: T, value2: T, value3: T, mask: i8) -> void`, with `T` in `f16, f32, i16, i32`. From shader model 6.0.
     TextureStore = 67,
     /// Reads four values of a typed, raw or structured buffer.
     ///
-    /// `(srv: Handle @resource, index: i32 @coordinate, wot: i32 @coordinate) -> ResRet<T>`, with `T` in `f16, f32, i16, i32`. From shader model 6.0.
+    /// `(srv: Handle, index: i32, wot: i32) -> ResRet<T>`, with `T` in `f16, f32, i16, i32`. From shader model 6.0.
     BufferLoad = 68,
     /// Writes up to four values to a typed, raw or structured buffer.
     ///
-    /// `(uav: Handle @resource, coord0: i32 @coordinate, coord1: i32 @coordinate, value0: T @value, value1: T @value, value2: T @value, value3: T @value, mask: i8 @mask) -> void`, with `T` in `f16, f32, i16, i32`. From shader model 6.0.
+    /// `(uav: Handle, coord0: i32, coord1: i32, value0: T, value1: T, value2: T, value3: T, mask: i8) -> void`, with `T` in `f16, f32, i16, i32`. From shader model 6.0.
     BufferStore = 69,
     /// Steps a buffer's counter up or down. Up yields the old count, down the new one.
     ///
-    /// `(uav: Handle @resource, inc: i8 @counter_step) -> i32`. From shader model 6.0.
+    /// `(uav: Handle, inc: i8) -> i32`. From shader model 6.0.
     BufferUpdateCounter = 70,
     /// Tells from a load's status whether all that it read was backed by memory.
     ///
@@ -301,19 +301,19 @@ pub enum OpCode {
     CheckAccessFullyMapped = 71,
     /// The size of a resource; for a texture, at one mip level.
     ///
-    /// `(handle: Handle @resource, mipLevel: i32 @level) -> Dimensions`. From shader model 6.0.
+    /// `(handle: Handle, mipLevel: i32) -> Dimensions`. From shader model 6.0.
     GetDimensions = 72,
     /// One channel of each of the four texels that bilinear filtering would blend.
     ///
-    /// `(srv: Handle @resource, sampler: Handle @sampler, coord0: f32 @coordinate, coord1: f32 @coordinate, coord2: f32 @coordinate, coord3: f32 @coordinate, offset0: i32 @offset, offset1: i32 @offset, channel: i32 @channel) -> ResRet<T>`, with `T` in `f16, f32, i16, i32`. From shader model 6.0.
+    /// `(srv: Handle, sampler: Handle, coord0: f32, coord1: f32, coord2: f32, coord3: f32, offset0: i32, offset1: i32, channel: i32) -> ResRet<T>`, with `T` in `f16, f32, i16, i32`. From shader model 6.0.
     TextureGather = 73,
     /// Like TextureGather, with each texel compared with a value.
     ///
-    /// `(srv: Handle @resource, sampler: Handle @comparison_sampler, coord0: f32 @coordinate, coord1: f32 @coordinate, coord2: f32 @coordinate, coord3: f32 @coordinate, offset0: i32 @offset, offset1: i32 @offset, channel: i32 @channel, compareValue: f32 @reference) -> ResRet<T>`, with `T` in `f16, f32, i16, i32`. From shader model 6.0.
+    /// `(srv: Handle, sampler: Handle, coord0: f32, coord1: f32, coord2: f32, coord3: f32, offset0: i32, offset1: i32, channel: i32, compareValue: f32) -> ResRet<T>`, with `T` in `f16, f32, i16, i32`. From shader model 6.0.
     TextureGatherCmp = 74,
     /// Where in a texel one sample of a multisampled texture lies.
     ///
-    /// `(srv: Handle @resource, index: i32 @level) -> SamplePos`. From shader model 6.0.
+    /// `(srv: Handle, index: i32) -> SamplePos`. From shader model 6.0.
     Texture2DMSGetSamplePosition = 75,
     /// Where in a pixel one sample of the render target lies.
     ///
@@ -325,11 +325,11 @@ pub enum OpCode {
     RenderTargetGetSampleCount = 77,
     /// Combines a value into a resource in one step, and yields what was there.
     ///
-    /// `(handle: Handle @resource, atomicOp: Dyn<AtomicBinOpCode> @atomic_operation, offset0: i32 @coordinate, offset1: i32 @coordinate, offset2: i32 @coordinate, newValue: T @value) -> T`, with `T` in `i32, i64`. From shader model 6.0.
+    /// `(handle: Handle, atomicOp: Dyn<AtomicBinOpCode>, offset0: i32, offset1: i32, offset2: i32, newValue: T) -> T`, with `T` in `i32, i64`. From shader model 6.0.
     AtomicBinOp = 78,
     /// Replaces a value of a resource if it equals compareValue, and yields what was there.
     ///
-    /// `(handle: Handle @resource, offset0: i32 @coordinate, offset1: i32 @coordinate, offset2: i32 @coordinate, compareValue: T @expected, newValue: T @value) -> T`, with `T` in `i32, i64`. From shader model 6.0.
+    /// `(handle: Handle, offset0: i32, offset1: i32, offset2: i32, compareValue: T, newValue: T) -> T`, with `T` in `i32, i64`. From shader model 6.0.
     AtomicCompareExchange = 79,
     /// Orders memory accesses and, if the mode says so, waits for the whole thread group.
     ///
@@ -337,7 +337,7 @@ pub enum OpCode {
     Barrier = 80,
     /// The level of detail that Sample would use at these coordinates.
     ///
-    /// `(handle: Handle @resource, sampler: Handle @any_sampler, coord0: T @coordinate, coord1: T @coordinate, coord2: T @coordinate, clamped: i1) -> f32`, with `T` in `f32`. From shader model 6.0.
+    /// `(handle: Handle, sampler: Handle, coord0: T, coord1: T, coord2: T, clamped: i1) -> f32`, with `T` in `f32`. From shader model 6.0.
     CalculateLOD = 81,
     /// Throws the pixel away if the condition holds.
     ///
@@ -361,15 +361,15 @@ pub enum OpCode {
     DerivFineY = 86,
     /// Interpolates an input at an offset from the pixel's centre, in sixteenths of a pixel.
     ///
-    /// `(inputSigId: i32 @input, inputRowIndex: i32 @row, inputColIndex: i8 @column, offsetX: i32, offsetY: i32) -> T`, with `T` in `f16, f32`. From shader model 6.0.
+    /// `(inputSigId: i32, inputRowIndex: i32, inputColIndex: i8, offsetX: i32, offsetY: i32) -> T`, with `T` in `f16, f32`. From shader model 6.0.
     EvalSnapped = 87,
     /// Interpolates an input at one of the pixel's samples.
     ///
-    /// `(inputSigId: i32 @input, inputRowIndex: i32 @row, inputColIndex: i8 @column, sampleIndex: i32) -> T`, with `T` in `f16, f32`. From shader model 6.0.
+    /// `(inputSigId: i32, inputRowIndex: i32, inputColIndex: i8, sampleIndex: i32) -> T`, with `T` in `f16, f32`. From shader model 6.0.
     EvalSampleIndex = 88,
     /// Interpolates an input within the covered part of the pixel.
     ///
-    /// `(inputSigId: i32 @input, inputRowIndex: i32 @row, inputColIndex: i8 @column) -> T`, with `T` in `f16, f32`. From shader model 6.0.
+    /// `(inputSigId: i32, inputRowIndex: i32, inputColIndex: i8) -> T`, with `T` in `f16, f32`. From shader model 6.0.
     EvalCentroid = 89,
     /// The sample that this invocation shades.
     ///
@@ -425,11 +425,11 @@ pub enum OpCode {
     SplitDouble = 102,
     /// Reads one component of a control point that the hull shader made.
     ///
-    /// `(inputSigId: i32 @output, row: i32 @row, col: i8 @column, index: i32) -> T`, with `T` in `f16, f32, i16, i32`. From shader model 6.0.
+    /// `(inputSigId: i32, row: i32, col: i8, index: i32) -> T`, with `T` in `f16, f32, i16, i32`. From shader model 6.0.
     LoadOutputControlPoint = 103,
     /// Reads one component of the patch's constant data.
     ///
-    /// `(inputSigId: i32 @patch_constant, row: i32 @row, col: i8 @column) -> T`, with `T` in `f16, f32, i16, i32`. From shader model 6.0.
+    /// `(inputSigId: i32, row: i32, col: i8) -> T`, with `T` in `f16, f32, i16, i32`. From shader model 6.0.
     LoadPatchConstant = 104,
     /// One coordinate of this vertex within the tessellated patch.
     ///
@@ -437,7 +437,7 @@ pub enum OpCode {
     DomainLocation = 105,
     /// Writes one component of the patch's constant data.
     ///
-    /// `(outputSigID: i32 @patch_constant, row: i32 @row, col: i8 @column, value: T @value) -> void`, with `T` in `f16, f32, i16, i32`. From shader model 6.0.
+    /// `(outputSigID: i32, row: i32, col: i8, value: T) -> void`, with `T` in `f16, f32, i16, i32`. From shader model 6.0.
     StorePatchConstant = 106,
     /// The control point that this invocation computes.
     ///
@@ -561,7 +561,7 @@ pub enum OpCode {
     WavePrefixBitCount = 136,
     /// An input as one vertex of the primitive has it, not interpolated.
     ///
-    /// `(inputSigId: i32 @input, inputRowIndex: i32 @row, inputColIndex: i8 @column, VertexID: i8) -> T`, with `T` in `f16, f32, i16, i32`. From shader model 6.1.
+    /// `(inputSigId: i32, inputRowIndex: i32, inputColIndex: i8, VertexID: i8) -> T`, with `T` in `f16, f32, i16, i32`. From shader model 6.1.
     AttributeAtVertex = 137,
     /// The view being drawn, under view instancing.
     ///
@@ -569,11 +569,11 @@ pub enum OpCode {
     ViewID = 138,
     /// Reads the values that a mask selects from a raw or structured buffer.
     ///
-    /// `(srv: Handle @resource, index: i32 @coordinate, elementOffset: i32 @coordinate, mask: Imm<i8> @mask, alignment: Imm<i32> @alignment) -> ResRet<T>`, with `T` in `f16, f32, f64, i16, i32, i64`. From shader model 6.2.
+    /// `(srv: Handle, index: i32, elementOffset: i32, mask: Imm<i8>, alignment: Imm<i32>) -> ResRet<T>`, with `T` in `f16, f32, f64, i16, i32, i64`. From shader model 6.2.
     RawBufferLoad = 139,
     /// Writes the values that a mask selects to a raw or structured buffer.
     ///
-    /// `(uav: Handle @resource, index: i32 @coordinate, elementOffset: i32 @coordinate, value0: T @value, value1: T @value, value2: T @value, value3: T @value, mask: Imm<i8> @mask, alignment: Imm<i32> @alignment) -> void`, with `T` in `f16, f32, f64, i16, i32, i64`. From shader model 6.2.
+    /// `(uav: Handle, index: i32, elementOffset: i32, value0: T, value1: T, value2: T, value3: T, mask: Imm<i8>, alignment: Imm<i32>) -> void`, with `T` in `f16, f32, f64, i16, i32, i64`. From shader model 6.2.
     RawBufferStore = 140,
     /// The number that the application gave the instance that was hit.
     ///
@@ -641,7 +641,7 @@ pub enum OpCode {
     AcceptHitAndEndSearch = 156,
     /// Sends a ray into a scene, and runs the hit or miss shaders on the payload.
     ///
-    /// `(AccelerationStructure: Handle @resource, RayFlags: Dyn<RayFlag>, InstanceInclusionMask: i32, RayContributionToHitGroupIndex: i32, MultiplierForGeometryContributionToShaderIndex: i32, MissShaderIndex: i32, Origin_X: f32, Origin_Y: f32, Origin_Z: f32, TMin: f32, Direction_X: f32, Direction_Y: f32, Direction_Z: f32, TMax: f32, payload: T) -> void`, with `T` in `udt`. From shader model 6.3.
+    /// `(AccelerationStructure: Handle, RayFlags: Dyn<RayFlag>, InstanceInclusionMask: i32, RayContributionToHitGroupIndex: i32, MultiplierForGeometryContributionToShaderIndex: i32, MissShaderIndex: i32, Origin_X: f32, Origin_Y: f32, Origin_Z: f32, TMin: f32, Direction_X: f32, Direction_Y: f32, Direction_Z: f32, TMax: f32, payload: T) -> void`, with `T` in `udt`. From shader model 6.3.
     TraceRay = 157,
     /// Offers a hit on a procedural primitive, and tells whether it was taken.
     ///
@@ -653,7 +653,7 @@ pub enum OpCode {
     CallShader = 159,
     /// Makes a handle from a library's resource variable.
     ///
-    /// `(Resource: T @variable) -> Handle`, with `T` in `object`. From shader model 6.3.
+    /// `(Resource: T) -> Handle`, with `T` in `object`. From shader model 6.3.
     CreateHandleForLib = 160,
     /// The place of the hit primitive within its geometry.
     ///
@@ -697,11 +697,11 @@ pub enum OpCode {
     GetMeshPayload = 170,
     /// Writes one component of one output vertex.
     ///
-    /// `(outputSigId: u32 @output, rowIndex: u32 @row, colIndex: u8 @column, value: T @value, vertexIndex: u32) -> void`, with `T` in `f16, f32, i16, i32`. From shader model 6.5.
+    /// `(outputSigId: u32, rowIndex: u32, colIndex: u8, value: T, vertexIndex: u32) -> void`, with `T` in `f16, f32, i16, i32`. From shader model 6.5.
     StoreVertexOutput = 171,
     /// Writes one component of one output primitive's attributes.
     ///
-    /// `(outputSigId: u32 @patch_constant, rowIndex: u32 @row, colIndex: u8 @column, value: T @value, primitiveIndex: u32) -> void`, with `T` in `f16, f32, i16, i32`. From shader model 6.5.
+    /// `(outputSigId: u32, rowIndex: u32, colIndex: u8, value: T, primitiveIndex: u32) -> void`, with `T` in `f16, f32, i16, i32`. From shader model 6.5.
     StorePrimitiveOutput = 172,
     /// Launches groups of the mesh shader, with a payload for them.
     ///
@@ -709,19 +709,19 @@ pub enum OpCode {
     DispatchMesh = 173,
     /// Records which texels Sample would read.
     ///
-    /// `(feedbackTex: Handle @resource, sampledTex: Handle @resource, sampler: Handle @sampler, c0: f32 @coordinate, c1: f32 @coordinate, c2: f32 @coordinate, c3: f32 @coordinate, clamp: f32 @clamp) -> void`. From shader model 6.5.
+    /// `(feedbackTex: Handle, sampledTex: Handle, sampler: Handle, c0: f32, c1: f32, c2: f32, c3: f32, clamp: f32) -> void`. From shader model 6.5.
     WriteSamplerFeedback = 174,
     /// Records which texels SampleBias would read.
     ///
-    /// `(feedbackTex: Handle @resource, sampledTex: Handle @resource, sampler: Handle @sampler, c0: f32 @coordinate, c1: f32 @coordinate, c2: f32 @coordinate, c3: f32 @coordinate, bias: f32 @bias, clamp: f32 @clamp) -> void`. From shader model 6.5.
+    /// `(feedbackTex: Handle, sampledTex: Handle, sampler: Handle, c0: f32, c1: f32, c2: f32, c3: f32, bias: f32, clamp: f32) -> void`. From shader model 6.5.
     WriteSamplerFeedbackBias = 175,
     /// Records which texels SampleLevel would read.
     ///
-    /// `(feedbackTex: Handle @resource, sampledTex: Handle @resource, sampler: Handle @sampler, c0: f32 @coordinate, c1: f32 @coordinate, c2: f32 @coordinate, c3: f32 @coordinate, lod: f32 @level) -> void`. From shader model 6.5.
+    /// `(feedbackTex: Handle, sampledTex: Handle, sampler: Handle, c0: f32, c1: f32, c2: f32, c3: f32, lod: f32) -> void`. From shader model 6.5.
     WriteSamplerFeedbackLevel = 176,
     /// Records which texels SampleGrad would read.
     ///
-    /// `(feedbackTex: Handle @resource, sampledTex: Handle @resource, sampler: Handle @sampler, c0: f32 @coordinate, c1: f32 @coordinate, c2: f32 @coordinate, c3: f32 @coordinate, ddx0: f32 @gradient_x, ddx1: f32 @gradient_x, ddx2: f32 @gradient_x, ddy0: f32 @gradient_y, ddy1: f32 @gradient_y, ddy2: f32 @gradient_y, clamp: f32 @clamp) -> void`. From shader model 6.5.
+    /// `(feedbackTex: Handle, sampledTex: Handle, sampler: Handle, c0: f32, c1: f32, c2: f32, c3: f32, ddx0: f32, ddx1: f32, ddx2: f32, ddy0: f32, ddy1: f32, ddy2: f32, clamp: f32) -> void`. From shader model 6.5.
     WriteSamplerFeedbackGrad = 177,
     /// Makes a ray query, and yields the number that the other query ops take.
     ///
@@ -729,7 +729,7 @@ pub enum OpCode {
     AllocateRayQuery = 178,
     /// Gives a query its scene and its ray.
     ///
-    /// `(rayQueryHandle: i32, accelerationStructure: Handle @resource, rayFlags: Dyn<RayFlag>, instanceInclusionMask: i32, origin_X: f32, origin_Y: f32, origin_Z: f32, tMin: f32, direction_X: f32, direction_Y: f32, direction_Z: f32, tMax: f32) -> void`. From shader model 6.5.
+    /// `(rayQueryHandle: i32, accelerationStructure: Handle, rayFlags: Dyn<RayFlag>, instanceInclusionMask: i32, origin_X: f32, origin_Y: f32, origin_Z: f32, tMin: f32, direction_X: f32, direction_Y: f32, direction_Z: f32, tMax: f32) -> void`. From shader model 6.5.
     RayQuery_TraceRayInline = 179,
     /// Searches on, and tells whether it stopped at a candidate for the shader to judge.
     ///
@@ -877,15 +877,15 @@ pub enum OpCode {
     RayQuery_CommittedInstanceContributionToHitGroupIndex = 215,
     /// Says what kind of resource a handle stands for. A handle needs this before use.
     ///
-    /// `(res: Handle @resource, props: Imm<ResourceProperties> @properties) -> Handle`. From shader model 6.6.
+    /// `(res: Handle, props: Imm<ResourceProperties>) -> Handle`. From shader model 6.6.
     AnnotateHandle = 216,
     /// Makes a handle from a range of registers and one register in it.
     ///
-    /// `(bind: Imm<ResBind> @range, index: i32 @index, nonUniformIndex: Imm<i1> @non_uniform) -> Handle`. From shader model 6.6.
+    /// `(bind: Imm<ResBind>, index: i32, nonUniformIndex: Imm<i1>) -> Handle`. From shader model 6.6.
     CreateHandleFromBinding = 217,
     /// Makes a handle from an index into the resource or sampler heap.
     ///
-    /// `(index: i32 @index, samplerHeap: Imm<i1> @sampler_heap, nonUniformIndex: Imm<i1> @non_uniform) -> Handle`. From shader model 6.6.
+    /// `(index: i32, samplerHeap: Imm<i1>, nonUniformIndex: Imm<i1>) -> Handle`. From shader model 6.6.
     CreateHandleFromHeap = 218,
     /// Widens the four bytes of a word, with or without their signs.
     ///
@@ -905,15 +905,15 @@ pub enum OpCode {
     QuadVote = 222,
     /// The bits of the four texels that bilinear filtering would blend, with no conversion.
     ///
-    /// `(srv: Handle @resource, sampler: Handle @sampler, coord0: f32 @coordinate, coord1: f32 @coordinate, coord2: f32 @coordinate, coord3: f32 @coordinate, offset0: i32 @offset, offset1: i32 @offset) -> ResRet<T>`, with `T` in `i16, i32, i64`. From shader model 6.7.
+    /// `(srv: Handle, sampler: Handle, coord0: f32, coord1: f32, coord2: f32, coord3: f32, offset0: i32, offset1: i32) -> ResRet<T>`, with `T` in `i16, i32, i64`. From shader model 6.7.
     TextureGatherRaw = 223,
     /// Like SampleCmp, at a given level of detail.
     ///
-    /// `(srv: Handle @resource, sampler: Handle @comparison_sampler, coord0: f32 @coordinate, coord1: f32 @coordinate, coord2: f32 @coordinate, coord3: f32 @coordinate, offset0: i32 @offset, offset1: i32 @offset, offset2: i32 @offset, compareValue: f32 @reference, lod: f32 @level) -> ResRet<T>`, with `T` in `f16, f32`. From shader model 6.7.
+    /// `(srv: Handle, sampler: Handle, coord0: f32, coord1: f32, coord2: f32, coord3: f32, offset0: i32, offset1: i32, offset2: i32, compareValue: f32, lod: f32) -> ResRet<T>`, with `T` in `f16, f32`. From shader model 6.7.
     SampleCmpLevel = 224,
     /// Writes one sample of a texel of a multisampled texture.
     ///
-    /// `(srv: Handle @resource, coord0: i32 @coordinate, coord1: i32 @coordinate, coord2: i32 @coordinate, value0: T @value, value1: T @value, value2: T @value, value3: T @value, mask: Imm<i8> @mask, sampleIdx: i32 @level) -> void`, with `T` in `f16, f32, i16, i32`. From shader model 6.7.
+    /// `(srv: Handle, coord0: i32, coord1: i32, coord2: i32, value0: T, value1: T, value2: T, value3: T, mask: Imm<i8>, sampleIdx: i32) -> void`, with `T` in `f16, f32, i16, i32`. From shader model 6.7.
     TextureStoreSample = 225,
     /// Reserves records to send to an output node, for each thread or for the group.
     ///
@@ -945,7 +945,7 @@ pub enum OpCode {
     BarrierByMemoryType = 244,
     /// A barrier for the memory of one resource.
     ///
-    /// `(object: Handle @resource, SemanticFlags: BarrierSemanticFlag) -> void`. From shader model 6.8.
+    /// `(object: Handle, SemanticFlags: BarrierSemanticFlag) -> void`. From shader model 6.8.
     BarrierByMemoryHandle = 245,
     /// A barrier for the memory of one set of node records.
     ///
@@ -981,11 +981,11 @@ pub enum OpCode {
     GetRemainingRecursionLevels = 253,
     /// Like SampleCmp, at the level of detail that given gradients imply.
     ///
-    /// `(srv: Handle @resource, sampler: Handle @comparison_sampler, coord0: f32 @coordinate, coord1: f32 @coordinate, coord2: f32 @coordinate, coord3: f32 @coordinate, offset0: i32 @offset, offset1: i32 @offset, offset2: i32 @offset, compareValue: f32 @reference, ddx0: f32 @gradient_x, ddx1: f32 @gradient_x, ddx2: f32 @gradient_x, ddy0: f32 @gradient_y, ddy1: f32 @gradient_y, ddy2: f32 @gradient_y, clamp: f32 @clamp) -> ResRet<T>`, with `T` in `f16, f32`. From shader model 6.8.
+    /// `(srv: Handle, sampler: Handle, coord0: f32, coord1: f32, coord2: f32, coord3: f32, offset0: i32, offset1: i32, offset2: i32, compareValue: f32, ddx0: f32, ddx1: f32, ddx2: f32, ddy0: f32, ddy1: f32, ddy2: f32, clamp: f32) -> ResRet<T>`, with `T` in `f16, f32`. From shader model 6.8.
     SampleCmpGrad = 254,
     /// Like SampleCmp, with a bias added to the level of detail.
     ///
-    /// `(srv: Handle @resource, sampler: Handle @comparison_sampler, coord0: f32 @coordinate, coord1: f32 @coordinate, coord2: f32 @coordinate, coord3: f32 @coordinate, offset0: i32 @offset, offset1: i32 @offset, offset2: i32 @offset, compareValue: f32 @reference, bias: f32 @bias, clamp: f32 @clamp) -> ResRet<T>`, with `T` in `f16, f32`. From shader model 6.8.
+    /// `(srv: Handle, sampler: Handle, coord0: f32, coord1: f32, coord2: f32, coord3: f32, offset0: i32, offset1: i32, offset2: i32, compareValue: f32, bias: f32, clamp: f32) -> ResRet<T>`, with `T` in `f16, f32`. From shader model 6.8.
     SampleCmpBias = 255,
     /// The first vertex, or the base vertex, that the draw call named.
     ///
@@ -1001,7 +1001,7 @@ pub enum OpCode {
     AllocateRayQuery2 = 258,
     /// Traces a ray and records the outcome, without running the closest-hit or miss shader.
     ///
-    /// `(accelerationStructure: Handle @resource, rayFlags: Dyn<RayFlag>, instanceInclusionMask: i32, rayContributionToHitGroupIndex: i32, multiplierForGeometryContributionToHitGroupIndex: i32, missShaderIndex: i32, Origin_X: f32, Origin_Y: f32, Origin_Z: f32, TMin: f32, Direction_X: f32, Direction_Y: f32, Direction_Z: f32, TMax: f32, payload: T) -> HitObject`, with `T` in `udt`. From shader model 6.9.
+    /// `(accelerationStructure: Handle, rayFlags: Dyn<RayFlag>, instanceInclusionMask: i32, rayContributionToHitGroupIndex: i32, multiplierForGeometryContributionToHitGroupIndex: i32, missShaderIndex: i32, Origin_X: f32, Origin_Y: f32, Origin_Z: f32, TMin: f32, Direction_X: f32, Direction_Y: f32, Direction_Z: f32, TMax: f32, payload: T) -> HitObject`, with `T` in `udt`. From shader model 6.9.
     HitObject_TraceRay = 262,
     /// Records the committed hit of a ray query.
     ///
@@ -1113,11 +1113,11 @@ pub enum OpCode {
     HitObject_Attributes = 289,
     /// Reads a whole vector from a raw or structured buffer.
     ///
-    /// `(buf: Handle @resource, index: i32 @coordinate, elementOffset: i32 @coordinate, alignment: Imm<i32> @alignment) -> ResRet<T>`, with `T` in `f16, f32, f64, i16, i32, i64, [f16], [f32], [f64], [i16], [i32], [i64]`. From shader model 6.9.
+    /// `(buf: Handle, index: i32, elementOffset: i32, alignment: Imm<i32>) -> ResRet<T>`, with `T` in `f16, f32, f64, i16, i32, i64, [f16], [f32], [f64], [i16], [i32], [i64]`. From shader model 6.9.
     RawBufferVectorLoad = 303,
     /// Writes a whole vector to a raw or structured buffer.
     ///
-    /// `(uav: Handle @resource, index: i32 @coordinate, elementOffset: i32 @coordinate, value0: T @value, alignment: Imm<i32> @alignment) -> void`, with `T` in `f16, f32, f64, i16, i32, i64, [f16], [f32], [f64], [i16], [i32], [i64]`. From shader model 6.9.
+    /// `(uav: Handle, index: i32, elementOffset: i32, value0: T, alignment: Imm<i32>) -> void`, with `T` in `f16, f32, f64, i16, i32, i64, [f16], [f32], [f64], [i16], [i32], [i64]`. From shader model 6.9.
     RawBufferVectorStore = 304,
     /// The bitwise and of all lanes of a vector.
     ///
@@ -1189,7 +1189,7 @@ pub enum OpCode {
     LinAlgCopyConvertMatrix = 0x8000000D,
     /// Reads a matrix from a raw buffer.
     ///
-    /// `(handle: Handle @resource, offset: i32, stride: i32, layout: Dyn<MatrixLayout>, align: i32) -> T`, with `T` in `object`. From shader model 6.10.
+    /// `(handle: Handle, offset: i32, stride: i32, layout: Dyn<MatrixLayout>, align: i32) -> T`, with `T` in `object`. From shader model 6.10.
     LinAlgMatrixLoadFromDescriptor = 0x8000000E,
     /// Reads a matrix from groupshared memory.
     ///
@@ -1213,7 +1213,7 @@ pub enum OpCode {
     LinAlgMatrixSetElement = 0x80000013,
     /// Writes a matrix to a raw buffer.
     ///
-    /// `(matrix: T, handle: Handle @resource, offset: i32, stride: i32, layout: Dyn<MatrixLayout>, align: i32) -> void`, with `T` in `object`. From shader model 6.10.
+    /// `(matrix: T, handle: Handle, offset: i32, stride: i32, layout: Dyn<MatrixLayout>, align: i32) -> void`, with `T` in `object`. From shader model 6.10.
     LinAlgMatrixStoreToDescriptor = 0x80000014,
     /// Writes a matrix to groupshared memory.
     ///
@@ -1241,7 +1241,7 @@ pub enum OpCode {
     LinAlgMatVecMulAdd = 0x8000001A,
     /// Adds a matrix to the one that a raw buffer holds.
     ///
-    /// `(matrix: T, handle: Handle @resource, offset: i32, stride: i32, layout: Dyn<MatrixLayout>, align: i32) -> void`, with `T` in `object`. From shader model 6.10.
+    /// `(matrix: T, handle: Handle, offset: i32, stride: i32, layout: Dyn<MatrixLayout>, align: i32) -> void`, with `T` in `object`. From shader model 6.10.
     LinAlgMatrixAccumulateToDescriptor = 0x8000001B,
     /// Adds a matrix to the one that groupshared memory holds.
     ///
@@ -1257,7 +1257,7 @@ pub enum OpCode {
     LinAlgConvert = 0x8000001E,
     /// Adds a vector to the one that a raw buffer holds.
     ///
-    /// `(handle: Handle @resource, offset: i32, align: i32, vector: T) -> void`, with `T` in `[f16], [f32], [f64], [i16], [i32], [i64]`. From shader model 6.10.
+    /// `(handle: Handle, offset: i32, align: i32, vector: T) -> void`, with `T` in `[f16], [f32], [f64], [i16], [i32], [i64]`. From shader model 6.10.
     LinAlgVectorAccumulateToDescriptor = 0x8000001F,
     /// Stops in the debugger, if one is attached.
     ///

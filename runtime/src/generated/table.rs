@@ -260,7 +260,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     subject: Borrowed("Inputs and outputs"),
                     doc: Borrowed("Reads one component of an input signature element."),
                     sig: Borrowed(
-                        "(inputSigId: u32 @input, rowIndex: u32 @row, colIndex: u8 @column, gsVertexAxis: i32) -> T",
+                        "(inputSigId: u32, rowIndex: u32, colIndex: u8, gsVertexAxis: i32) -> T",
                     ),
                     vars: Borrowed(
                         &[
@@ -347,7 +347,7 @@ pub static TABLE: ::dxtab_table::Table = {
                         "Writes one component of an output signature element.",
                     ),
                     sig: Borrowed(
-                        "(outputSigId: u32 @output, rowIndex: u32 @row, colIndex: u8 @column, value: T @value) -> void",
+                        "(outputSigId: u32, rowIndex: u32, colIndex: u8, value: T) -> void",
                     ),
                     vars: Borrowed(
                         &[
@@ -2982,7 +2982,7 @@ pub static TABLE: ::dxtab_table::Table = {
                         "Makes a handle from a resource record and a register. The validator refuses it in libraries.",
                     ),
                     sig: Borrowed(
-                        "(resourceClass: ResourceClass @class, rangeId: Imm<i32> @range_id, index: i32 @index, nonUniformIndex: Imm<i1> @non_uniform) -> Handle",
+                        "(resourceClass: ResourceClass, rangeId: Imm<i32>, index: i32, nonUniformIndex: Imm<i1>) -> Handle",
                     ),
                     vars: Borrowed(&[]),
                     params: Borrowed(
@@ -3049,7 +3049,7 @@ pub static TABLE: ::dxtab_table::Table = {
                         "Reads one value of a constant buffer at a byte offset.",
                     ),
                     sig: Borrowed(
-                        "(handle: Handle @resource, byteOffset: u32 @coordinate, alignment: Imm<u32> @alignment) -> T",
+                        "(handle: Handle, byteOffset: u32, alignment: Imm<u32>) -> T",
                     ),
                     vars: Borrowed(
                         &[
@@ -3131,9 +3131,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     class_exception: None,
                     subject: Borrowed("Buffers"),
                     doc: Borrowed("Reads one 16-byte row of a constant buffer."),
-                    sig: Borrowed(
-                        "(handle: Handle @resource, regIndex: u32 @coordinate) -> CBufRet<T>",
-                    ),
+                    sig: Borrowed("(handle: Handle, regIndex: u32) -> CBufRet<T>"),
                     vars: Borrowed(
                         &[
                             TypeVar {
@@ -3205,7 +3203,7 @@ pub static TABLE: ::dxtab_table::Table = {
                         "Filters a texture, at the level of detail that the quad's derivatives imply.",
                     ),
                     sig: Borrowed(
-                        "(srv: Handle @resource, sampler: Handle @sampler, coord0: f32 @coordinate, coord1: f32 @coordinate, coord2: f32 @coordinate, coord3: f32 @coordinate, offset0: i32 @offset, offset1: i32 @offset, offset2: i32 @offset, clamp: f32 @clamp) -> ResRet<T>",
+                        "(srv: Handle, sampler: Handle, coord0: f32, coord1: f32, coord2: f32, coord3: f32, offset0: i32, offset1: i32, offset2: i32, clamp: f32) -> ResRet<T>",
                     ),
                     vars: Borrowed(
                         &[
@@ -3381,7 +3379,7 @@ pub static TABLE: ::dxtab_table::Table = {
                         "Like Sample, with a bias added to the level of detail.",
                     ),
                     sig: Borrowed(
-                        "(srv: Handle @resource, sampler: Handle @sampler, coord0: f32 @coordinate, coord1: f32 @coordinate, coord2: f32 @coordinate, coord3: f32 @coordinate, offset0: i32 @offset, offset1: i32 @offset, offset2: i32 @offset, bias: f32 @bias, clamp: f32 @clamp) -> ResRet<T>",
+                        "(srv: Handle, sampler: Handle, coord0: f32, coord1: f32, coord2: f32, coord3: f32, offset0: i32, offset1: i32, offset2: i32, bias: f32, clamp: f32) -> ResRet<T>",
                     ),
                     vars: Borrowed(
                         &[
@@ -3561,7 +3559,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     subject: Borrowed("Textures"),
                     doc: Borrowed("Filters a texture at a given level of detail."),
                     sig: Borrowed(
-                        "(srv: Handle @resource, sampler: Handle @sampler, coord0: f32 @coordinate, coord1: f32 @coordinate, coord2: f32 @coordinate, coord3: f32 @coordinate, offset0: i32 @offset, offset1: i32 @offset, offset2: i32 @offset, LOD: f32 @level) -> ResRet<T>",
+                        "(srv: Handle, sampler: Handle, coord0: f32, coord1: f32, coord2: f32, coord3: f32, offset0: i32, offset1: i32, offset2: i32, LOD: f32) -> ResRet<T>",
                     ),
                     vars: Borrowed(
                         &[
@@ -3696,7 +3694,7 @@ pub static TABLE: ::dxtab_table::Table = {
                         "Filters a texture, at the level of detail that given gradients imply.",
                     ),
                     sig: Borrowed(
-                        "(srv: Handle @resource, sampler: Handle @sampler, coord0: f32 @coordinate, coord1: f32 @coordinate, coord2: f32 @coordinate, coord3: f32 @coordinate, offset0: i32 @offset, offset1: i32 @offset, offset2: i32 @offset, ddx0: f32 @gradient_x, ddx1: f32 @gradient_x, ddx2: f32 @gradient_x, ddy0: f32 @gradient_y, ddy1: f32 @gradient_y, ddy2: f32 @gradient_y, clamp: f32 @clamp) -> ResRet<T>",
+                        "(srv: Handle, sampler: Handle, coord0: f32, coord1: f32, coord2: f32, coord3: f32, offset0: i32, offset1: i32, offset2: i32, ddx0: f32, ddx1: f32, ddx2: f32, ddy0: f32, ddy1: f32, ddy2: f32, clamp: f32) -> ResRet<T>",
                     ),
                     vars: Borrowed(
                         &[
@@ -3887,7 +3885,7 @@ pub static TABLE: ::dxtab_table::Table = {
                         "Compares texels with a value and filters the verdicts.",
                     ),
                     sig: Borrowed(
-                        "(srv: Handle @resource, sampler: Handle @comparison_sampler, coord0: f32 @coordinate, coord1: f32 @coordinate, coord2: f32 @coordinate, coord3: f32 @coordinate, offset0: i32 @offset, offset1: i32 @offset, offset2: i32 @offset, compareValue: f32 @reference, clamp: f32 @clamp) -> ResRet<T>",
+                        "(srv: Handle, sampler: Handle, coord0: f32, coord1: f32, coord2: f32, coord3: f32, offset0: i32, offset1: i32, offset2: i32, compareValue: f32, clamp: f32) -> ResRet<T>",
                     ),
                     vars: Borrowed(
                         &[
@@ -4058,7 +4056,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     subject: Borrowed("Textures"),
                     doc: Borrowed("Like SampleCmp, always on the largest mip level."),
                     sig: Borrowed(
-                        "(srv: Handle @resource, sampler: Handle @comparison_sampler, coord0: f32 @coordinate, coord1: f32 @coordinate, coord2: f32 @coordinate, coord3: f32 @coordinate, offset0: i32 @offset, offset1: i32 @offset, offset2: i32 @offset, compareValue: f32 @reference) -> ResRet<T>",
+                        "(srv: Handle, sampler: Handle, coord0: f32, coord1: f32, coord2: f32, coord3: f32, offset0: i32, offset1: i32, offset2: i32, compareValue: f32) -> ResRet<T>",
                     ),
                     vars: Borrowed(
                         &[
@@ -4185,7 +4183,7 @@ pub static TABLE: ::dxtab_table::Table = {
                         "Reads one texel by integer coordinates, with no filtering.",
                     ),
                     sig: Borrowed(
-                        "(srv: Handle @resource, mipLevelOrSampleCount: i32 @level, coord0: i32 @coordinate, coord1: i32 @coordinate, coord2: i32 @coordinate, offset0: i32 @offset, offset1: i32 @offset, offset2: i32 @offset) -> ResRet<T>",
+                        "(srv: Handle, mipLevelOrSampleCount: i32, coord0: i32, coord1: i32, coord2: i32, offset0: i32, offset1: i32, offset2: i32) -> ResRet<T>",
                     ),
                     vars: Borrowed(
                         &[
@@ -4329,7 +4327,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     subject: Borrowed("Textures"),
                     doc: Borrowed("Writes one texel by integer coordinates."),
                     sig: Borrowed(
-                        "(srv: Handle @resource, coord0: i32 @coordinate, coord1: i32 @coordinate, coord2: i32 @coordinate, value0: T @value, value1: T @value, value2: T @value, value3: T @value, mask: i8 @mask) -> void",
+                        "(srv: Handle, coord0: i32, coord1: i32, coord2: i32, value0: T, value1: T, value2: T, value3: T, mask: i8) -> void",
                     ),
                     vars: Borrowed(
                         &[
@@ -4418,9 +4416,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     doc: Borrowed(
                         "Reads four values of a typed, raw or structured buffer.",
                     ),
-                    sig: Borrowed(
-                        "(srv: Handle @resource, index: i32 @coordinate, wot: i32 @coordinate) -> ResRet<T>",
-                    ),
+                    sig: Borrowed("(srv: Handle, index: i32, wot: i32) -> ResRet<T>"),
                     vars: Borrowed(
                         &[
                             TypeVar {
@@ -4516,7 +4512,7 @@ pub static TABLE: ::dxtab_table::Table = {
                         "Writes up to four values to a typed, raw or structured buffer.",
                     ),
                     sig: Borrowed(
-                        "(uav: Handle @resource, coord0: i32 @coordinate, coord1: i32 @coordinate, value0: T @value, value1: T @value, value2: T @value, value3: T @value, mask: i8 @mask) -> void",
+                        "(uav: Handle, coord0: i32, coord1: i32, value0: T, value1: T, value2: T, value3: T, mask: i8) -> void",
                     ),
                     vars: Borrowed(
                         &[
@@ -4601,9 +4597,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     doc: Borrowed(
                         "Steps a buffer's counter up or down. Up yields the old count, down the new one.",
                     ),
-                    sig: Borrowed(
-                        "(uav: Handle @resource, inc: i8 @counter_step) -> i32",
-                    ),
+                    sig: Borrowed("(uav: Handle, inc: i8) -> i32"),
                     vars: Borrowed(&[]),
                     params: Borrowed(
                         &[
@@ -4693,9 +4687,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     doc: Borrowed(
                         "The size of a resource; for a texture, at one mip level.",
                     ),
-                    sig: Borrowed(
-                        "(handle: Handle @resource, mipLevel: i32 @level) -> Dimensions",
-                    ),
+                    sig: Borrowed("(handle: Handle, mipLevel: i32) -> Dimensions"),
                     vars: Borrowed(&[]),
                     params: Borrowed(
                         &[
@@ -4743,7 +4735,7 @@ pub static TABLE: ::dxtab_table::Table = {
                         "One channel of each of the four texels that bilinear filtering would blend.",
                     ),
                     sig: Borrowed(
-                        "(srv: Handle @resource, sampler: Handle @sampler, coord0: f32 @coordinate, coord1: f32 @coordinate, coord2: f32 @coordinate, coord3: f32 @coordinate, offset0: i32 @offset, offset1: i32 @offset, channel: i32 @channel) -> ResRet<T>",
+                        "(srv: Handle, sampler: Handle, coord0: f32, coord1: f32, coord2: f32, coord3: f32, offset0: i32, offset1: i32, channel: i32) -> ResRet<T>",
                     ),
                     vars: Borrowed(
                         &[
@@ -4849,7 +4841,7 @@ pub static TABLE: ::dxtab_table::Table = {
                         "Like TextureGather, with each texel compared with a value.",
                     ),
                     sig: Borrowed(
-                        "(srv: Handle @resource, sampler: Handle @comparison_sampler, coord0: f32 @coordinate, coord1: f32 @coordinate, coord2: f32 @coordinate, coord3: f32 @coordinate, offset0: i32 @offset, offset1: i32 @offset, channel: i32 @channel, compareValue: f32 @reference) -> ResRet<T>",
+                        "(srv: Handle, sampler: Handle, coord0: f32, coord1: f32, coord2: f32, coord3: f32, offset0: i32, offset1: i32, channel: i32, compareValue: f32) -> ResRet<T>",
                     ),
                     vars: Borrowed(
                         &[
@@ -4959,9 +4951,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     doc: Borrowed(
                         "Where in a texel one sample of a multisampled texture lies.",
                     ),
-                    sig: Borrowed(
-                        "(srv: Handle @resource, index: i32 @level) -> SamplePos",
-                    ),
+                    sig: Borrowed("(srv: Handle, index: i32) -> SamplePos"),
                     vars: Borrowed(&[]),
                     params: Borrowed(
                         &[
@@ -5056,7 +5046,7 @@ pub static TABLE: ::dxtab_table::Table = {
                         "Combines a value into a resource in one step, and yields what was there.",
                     ),
                     sig: Borrowed(
-                        "(handle: Handle @resource, atomicOp: Dyn<AtomicBinOpCode> @atomic_operation, offset0: i32 @coordinate, offset1: i32 @coordinate, offset2: i32 @coordinate, newValue: T @value) -> T",
+                        "(handle: Handle, atomicOp: Dyn<AtomicBinOpCode>, offset0: i32, offset1: i32, offset2: i32, newValue: T) -> T",
                     ),
                     vars: Borrowed(
                         &[
@@ -5174,7 +5164,7 @@ pub static TABLE: ::dxtab_table::Table = {
                         "Replaces a value of a resource if it equals compareValue, and yields what was there.",
                     ),
                     sig: Borrowed(
-                        "(handle: Handle @resource, offset0: i32 @coordinate, offset1: i32 @coordinate, offset2: i32 @coordinate, compareValue: T @expected, newValue: T @value) -> T",
+                        "(handle: Handle, offset0: i32, offset1: i32, offset2: i32, compareValue: T, newValue: T) -> T",
                     ),
                     vars: Borrowed(
                         &[
@@ -5329,7 +5319,7 @@ pub static TABLE: ::dxtab_table::Table = {
                         "The level of detail that Sample would use at these coordinates.",
                     ),
                     sig: Borrowed(
-                        "(handle: Handle @resource, sampler: Handle @any_sampler, coord0: T @coordinate, coord1: T @coordinate, coord2: T @coordinate, clamped: i1) -> f32",
+                        "(handle: Handle, sampler: Handle, coord0: T, coord1: T, coord2: T, clamped: i1) -> f32",
                     ),
                     vars: Borrowed(
                         &[
@@ -5728,7 +5718,7 @@ pub static TABLE: ::dxtab_table::Table = {
                         "Interpolates an input at an offset from the pixel's centre, in sixteenths of a pixel.",
                     ),
                     sig: Borrowed(
-                        "(inputSigId: i32 @input, inputRowIndex: i32 @row, inputColIndex: i8 @column, offsetX: i32, offsetY: i32) -> T",
+                        "(inputSigId: i32, inputRowIndex: i32, inputColIndex: i8, offsetX: i32, offsetY: i32) -> T",
                     ),
                     vars: Borrowed(
                         &[
@@ -5795,7 +5785,7 @@ pub static TABLE: ::dxtab_table::Table = {
                         "Interpolates an input at one of the pixel's samples.",
                     ),
                     sig: Borrowed(
-                        "(inputSigId: i32 @input, inputRowIndex: i32 @row, inputColIndex: i8 @column, sampleIndex: i32) -> T",
+                        "(inputSigId: i32, inputRowIndex: i32, inputColIndex: i8, sampleIndex: i32) -> T",
                     ),
                     vars: Borrowed(
                         &[
@@ -5861,7 +5851,7 @@ pub static TABLE: ::dxtab_table::Table = {
                         "Interpolates an input within the covered part of the pixel.",
                     ),
                     sig: Borrowed(
-                        "(inputSigId: i32 @input, inputRowIndex: i32 @row, inputColIndex: i8 @column) -> T",
+                        "(inputSigId: i32, inputRowIndex: i32, inputColIndex: i8) -> T",
                     ),
                     vars: Borrowed(
                         &[
@@ -6440,7 +6430,7 @@ pub static TABLE: ::dxtab_table::Table = {
                         "Reads one component of a control point that the hull shader made.",
                     ),
                     sig: Borrowed(
-                        "(inputSigId: i32 @output, row: i32 @row, col: i8 @column, index: i32) -> T",
+                        "(inputSigId: i32, row: i32, col: i8, index: i32) -> T",
                     ),
                     vars: Borrowed(
                         &[
@@ -6507,9 +6497,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     class_exception: None,
                     subject: Borrowed("Geometry and tessellation"),
                     doc: Borrowed("Reads one component of the patch's constant data."),
-                    sig: Borrowed(
-                        "(inputSigId: i32 @patch_constant, row: i32 @row, col: i8 @column) -> T",
-                    ),
+                    sig: Borrowed("(inputSigId: i32, row: i32, col: i8) -> T"),
                     vars: Borrowed(
                         &[
                             TypeVar {
@@ -6628,7 +6616,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     subject: Borrowed("Geometry and tessellation"),
                     doc: Borrowed("Writes one component of the patch's constant data."),
                     sig: Borrowed(
-                        "(outputSigID: i32 @patch_constant, row: i32 @row, col: i8 @column, value: T @value) -> void",
+                        "(outputSigID: i32, row: i32, col: i8, value: T) -> void",
                     ),
                     vars: Borrowed(
                         &[
@@ -8039,7 +8027,7 @@ pub static TABLE: ::dxtab_table::Table = {
                         "An input as one vertex of the primitive has it, not interpolated.",
                     ),
                     sig: Borrowed(
-                        "(inputSigId: i32 @input, inputRowIndex: i32 @row, inputColIndex: i8 @column, VertexID: i8) -> T",
+                        "(inputSigId: i32, inputRowIndex: i32, inputColIndex: i8, VertexID: i8) -> T",
                     ),
                     vars: Borrowed(
                         &[
@@ -8150,7 +8138,7 @@ pub static TABLE: ::dxtab_table::Table = {
                         "Reads the values that a mask selects from a raw or structured buffer.",
                     ),
                     sig: Borrowed(
-                        "(srv: Handle @resource, index: i32 @coordinate, elementOffset: i32 @coordinate, mask: Imm<i8> @mask, alignment: Imm<i32> @alignment) -> ResRet<T>",
+                        "(srv: Handle, index: i32, elementOffset: i32, mask: Imm<i8>, alignment: Imm<i32>) -> ResRet<T>",
                     ),
                     vars: Borrowed(
                         &[
@@ -8252,7 +8240,7 @@ pub static TABLE: ::dxtab_table::Table = {
                         "Writes the values that a mask selects to a raw or structured buffer.",
                     ),
                     sig: Borrowed(
-                        "(uav: Handle @resource, index: i32 @coordinate, elementOffset: i32 @coordinate, value0: T @value, value1: T @value, value2: T @value, value3: T @value, mask: Imm<i8> @mask, alignment: Imm<i32> @alignment) -> void",
+                        "(uav: Handle, index: i32, elementOffset: i32, value0: T, value1: T, value2: T, value3: T, mask: Imm<i8>, alignment: Imm<i32>) -> void",
                     ),
                     vars: Borrowed(
                         &[
@@ -9027,7 +9015,7 @@ pub static TABLE: ::dxtab_table::Table = {
                         "Sends a ray into a scene, and runs the hit or miss shaders on the payload.",
                     ),
                     sig: Borrowed(
-                        "(AccelerationStructure: Handle @resource, RayFlags: Dyn<RayFlag>, InstanceInclusionMask: i32, RayContributionToHitGroupIndex: i32, MultiplierForGeometryContributionToShaderIndex: i32, MissShaderIndex: i32, Origin_X: f32, Origin_Y: f32, Origin_Z: f32, TMin: f32, Direction_X: f32, Direction_Y: f32, Direction_Z: f32, TMax: f32, payload: T) -> void",
+                        "(AccelerationStructure: Handle, RayFlags: Dyn<RayFlag>, InstanceInclusionMask: i32, RayContributionToHitGroupIndex: i32, MultiplierForGeometryContributionToShaderIndex: i32, MissShaderIndex: i32, Origin_X: f32, Origin_Y: f32, Origin_Z: f32, TMin: f32, Direction_X: f32, Direction_Y: f32, Direction_Z: f32, TMax: f32, payload: T) -> void",
                     ),
                     vars: Borrowed(
                         &[
@@ -9218,7 +9206,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     class_exception: None,
                     subject: Borrowed("Handles"),
                     doc: Borrowed("Makes a handle from a library's resource variable."),
-                    sig: Borrowed("(Resource: T @variable) -> Handle"),
+                    sig: Borrowed("(Resource: T) -> Handle"),
                     vars: Borrowed(
                         &[
                             TypeVar {
@@ -9836,7 +9824,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     subject: Borrowed("Mesh shaders"),
                     doc: Borrowed("Writes one component of one output vertex."),
                     sig: Borrowed(
-                        "(outputSigId: u32 @output, rowIndex: u32 @row, colIndex: u8 @column, value: T @value, vertexIndex: u32) -> void",
+                        "(outputSigId: u32, rowIndex: u32, colIndex: u8, value: T, vertexIndex: u32) -> void",
                     ),
                     vars: Borrowed(
                         &[
@@ -9927,7 +9915,7 @@ pub static TABLE: ::dxtab_table::Table = {
                         "Writes one component of one output primitive's attributes.",
                     ),
                     sig: Borrowed(
-                        "(outputSigId: u32 @patch_constant, rowIndex: u32 @row, colIndex: u8 @column, value: T @value, primitiveIndex: u32) -> void",
+                        "(outputSigId: u32, rowIndex: u32, colIndex: u8, value: T, primitiveIndex: u32) -> void",
                     ),
                     vars: Borrowed(
                         &[
@@ -10071,7 +10059,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     subject: Borrowed("Sampler feedback"),
                     doc: Borrowed("Records which texels Sample would read."),
                     sig: Borrowed(
-                        "(feedbackTex: Handle @resource, sampledTex: Handle @resource, sampler: Handle @sampler, c0: f32 @coordinate, c1: f32 @coordinate, c2: f32 @coordinate, c3: f32 @coordinate, clamp: f32 @clamp) -> void",
+                        "(feedbackTex: Handle, sampledTex: Handle, sampler: Handle, c0: f32, c1: f32, c2: f32, c3: f32, clamp: f32) -> void",
                     ),
                     vars: Borrowed(&[]),
                     params: Borrowed(
@@ -10143,7 +10131,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     subject: Borrowed("Sampler feedback"),
                     doc: Borrowed("Records which texels SampleBias would read."),
                     sig: Borrowed(
-                        "(feedbackTex: Handle @resource, sampledTex: Handle @resource, sampler: Handle @sampler, c0: f32 @coordinate, c1: f32 @coordinate, c2: f32 @coordinate, c3: f32 @coordinate, bias: f32 @bias, clamp: f32 @clamp) -> void",
+                        "(feedbackTex: Handle, sampledTex: Handle, sampler: Handle, c0: f32, c1: f32, c2: f32, c3: f32, bias: f32, clamp: f32) -> void",
                     ),
                     vars: Borrowed(&[]),
                     params: Borrowed(
@@ -10225,7 +10213,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     subject: Borrowed("Sampler feedback"),
                     doc: Borrowed("Records which texels SampleLevel would read."),
                     sig: Borrowed(
-                        "(feedbackTex: Handle @resource, sampledTex: Handle @resource, sampler: Handle @sampler, c0: f32 @coordinate, c1: f32 @coordinate, c2: f32 @coordinate, c3: f32 @coordinate, lod: f32 @level) -> void",
+                        "(feedbackTex: Handle, sampledTex: Handle, sampler: Handle, c0: f32, c1: f32, c2: f32, c3: f32, lod: f32) -> void",
                     ),
                     vars: Borrowed(&[]),
                     params: Borrowed(
@@ -10297,7 +10285,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     subject: Borrowed("Sampler feedback"),
                     doc: Borrowed("Records which texels SampleGrad would read."),
                     sig: Borrowed(
-                        "(feedbackTex: Handle @resource, sampledTex: Handle @resource, sampler: Handle @sampler, c0: f32 @coordinate, c1: f32 @coordinate, c2: f32 @coordinate, c3: f32 @coordinate, ddx0: f32 @gradient_x, ddx1: f32 @gradient_x, ddx2: f32 @gradient_x, ddy0: f32 @gradient_y, ddy1: f32 @gradient_y, ddy2: f32 @gradient_y, clamp: f32 @clamp) -> void",
+                        "(feedbackTex: Handle, sampledTex: Handle, sampler: Handle, c0: f32, c1: f32, c2: f32, c3: f32, ddx0: f32, ddx1: f32, ddx2: f32, ddy0: f32, ddy1: f32, ddy2: f32, clamp: f32) -> void",
                     ),
                     vars: Borrowed(&[]),
                     params: Borrowed(
@@ -10438,7 +10426,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     subject: Borrowed("Ray queries"),
                     doc: Borrowed("Gives a query its scene and its ray."),
                     sig: Borrowed(
-                        "(rayQueryHandle: i32, accelerationStructure: Handle @resource, rayFlags: Dyn<RayFlag>, instanceInclusionMask: i32, origin_X: f32, origin_Y: f32, origin_Z: f32, tMin: f32, direction_X: f32, direction_Y: f32, direction_Z: f32, tMax: f32) -> void",
+                        "(rayQueryHandle: i32, accelerationStructure: Handle, rayFlags: Dyn<RayFlag>, instanceInclusionMask: i32, origin_X: f32, origin_Y: f32, origin_Z: f32, tMin: f32, direction_X: f32, direction_Y: f32, direction_Z: f32, tMax: f32) -> void",
                     ),
                     vars: Borrowed(&[]),
                     params: Borrowed(
@@ -12168,7 +12156,7 @@ pub static TABLE: ::dxtab_table::Table = {
                         "Says what kind of resource a handle stands for. A handle needs this before use.",
                     ),
                     sig: Borrowed(
-                        "(res: Handle @resource, props: Imm<ResourceProperties> @properties) -> Handle",
+                        "(res: Handle, props: Imm<ResourceProperties>) -> Handle",
                     ),
                     vars: Borrowed(&[]),
                     params: Borrowed(
@@ -12266,7 +12254,7 @@ pub static TABLE: ::dxtab_table::Table = {
                         "Makes a handle from a range of registers and one register in it.",
                     ),
                     sig: Borrowed(
-                        "(bind: Imm<ResBind> @range, index: i32 @index, nonUniformIndex: Imm<i1> @non_uniform) -> Handle",
+                        "(bind: Imm<ResBind>, index: i32, nonUniformIndex: Imm<i1>) -> Handle",
                     ),
                     vars: Borrowed(&[]),
                     params: Borrowed(
@@ -12321,7 +12309,7 @@ pub static TABLE: ::dxtab_table::Table = {
                         "Makes a handle from an index into the resource or sampler heap.",
                     ),
                     sig: Borrowed(
-                        "(index: i32 @index, samplerHeap: Imm<i1> @sampler_heap, nonUniformIndex: Imm<i1> @non_uniform) -> Handle",
+                        "(index: i32, samplerHeap: Imm<i1>, nonUniformIndex: Imm<i1>) -> Handle",
                     ),
                     vars: Borrowed(&[]),
                     params: Borrowed(
@@ -12623,7 +12611,7 @@ pub static TABLE: ::dxtab_table::Table = {
                         "The bits of the four texels that bilinear filtering would blend, with no conversion.",
                     ),
                     sig: Borrowed(
-                        "(srv: Handle @resource, sampler: Handle @sampler, coord0: f32 @coordinate, coord1: f32 @coordinate, coord2: f32 @coordinate, coord3: f32 @coordinate, offset0: i32 @offset, offset1: i32 @offset) -> ResRet<T>",
+                        "(srv: Handle, sampler: Handle, coord0: f32, coord1: f32, coord2: f32, coord3: f32, offset0: i32, offset1: i32) -> ResRet<T>",
                     ),
                     vars: Borrowed(
                         &[
@@ -12715,7 +12703,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     subject: Borrowed("Textures"),
                     doc: Borrowed("Like SampleCmp, at a given level of detail."),
                     sig: Borrowed(
-                        "(srv: Handle @resource, sampler: Handle @comparison_sampler, coord0: f32 @coordinate, coord1: f32 @coordinate, coord2: f32 @coordinate, coord3: f32 @coordinate, offset0: i32 @offset, offset1: i32 @offset, offset2: i32 @offset, compareValue: f32 @reference, lod: f32 @level) -> ResRet<T>",
+                        "(srv: Handle, sampler: Handle, coord0: f32, coord1: f32, coord2: f32, coord3: f32, offset0: i32, offset1: i32, offset2: i32, compareValue: f32, lod: f32) -> ResRet<T>",
                     ),
                     vars: Borrowed(
                         &[
@@ -12829,7 +12817,7 @@ pub static TABLE: ::dxtab_table::Table = {
                         "Writes one sample of a texel of a multisampled texture.",
                     ),
                     sig: Borrowed(
-                        "(srv: Handle @resource, coord0: i32 @coordinate, coord1: i32 @coordinate, coord2: i32 @coordinate, value0: T @value, value1: T @value, value2: T @value, value3: T @value, mask: Imm<i8> @mask, sampleIdx: i32 @level) -> void",
+                        "(srv: Handle, coord0: i32, coord1: i32, coord2: i32, value0: T, value1: T, value2: T, value3: T, mask: Imm<i8>, sampleIdx: i32) -> void",
                     ),
                     vars: Borrowed(
                         &[
@@ -13185,7 +13173,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     subject: Borrowed("Barriers and atomics"),
                     doc: Borrowed("A barrier for the memory of one resource."),
                     sig: Borrowed(
-                        "(object: Handle @resource, SemanticFlags: BarrierSemanticFlag) -> void",
+                        "(object: Handle, SemanticFlags: BarrierSemanticFlag) -> void",
                     ),
                     vars: Borrowed(&[]),
                     params: Borrowed(
@@ -13516,7 +13504,7 @@ pub static TABLE: ::dxtab_table::Table = {
                         "Like SampleCmp, at the level of detail that given gradients imply.",
                     ),
                     sig: Borrowed(
-                        "(srv: Handle @resource, sampler: Handle @comparison_sampler, coord0: f32 @coordinate, coord1: f32 @coordinate, coord2: f32 @coordinate, coord3: f32 @coordinate, offset0: i32 @offset, offset1: i32 @offset, offset2: i32 @offset, compareValue: f32 @reference, ddx0: f32 @gradient_x, ddx1: f32 @gradient_x, ddx2: f32 @gradient_x, ddy0: f32 @gradient_y, ddy1: f32 @gradient_y, ddy2: f32 @gradient_y, clamp: f32 @clamp) -> ResRet<T>",
+                        "(srv: Handle, sampler: Handle, coord0: f32, coord1: f32, coord2: f32, coord3: f32, offset0: i32, offset1: i32, offset2: i32, compareValue: f32, ddx0: f32, ddx1: f32, ddx2: f32, ddy0: f32, ddy1: f32, ddy2: f32, clamp: f32) -> ResRet<T>",
                     ),
                     vars: Borrowed(
                         &[
@@ -13704,7 +13692,7 @@ pub static TABLE: ::dxtab_table::Table = {
                         "Like SampleCmp, with a bias added to the level of detail.",
                     ),
                     sig: Borrowed(
-                        "(srv: Handle @resource, sampler: Handle @comparison_sampler, coord0: f32 @coordinate, coord1: f32 @coordinate, coord2: f32 @coordinate, coord3: f32 @coordinate, offset0: i32 @offset, offset1: i32 @offset, offset2: i32 @offset, compareValue: f32 @reference, bias: f32 @bias, clamp: f32 @clamp) -> ResRet<T>",
+                        "(srv: Handle, sampler: Handle, coord0: f32, coord1: f32, coord2: f32, coord3: f32, offset0: i32, offset1: i32, offset2: i32, compareValue: f32, bias: f32, clamp: f32) -> ResRet<T>",
                     ),
                     vars: Borrowed(
                         &[
@@ -14012,7 +14000,7 @@ pub static TABLE: ::dxtab_table::Table = {
                         "Traces a ray and records the outcome, without running the closest-hit or miss shader.",
                     ),
                     sig: Borrowed(
-                        "(accelerationStructure: Handle @resource, rayFlags: Dyn<RayFlag>, instanceInclusionMask: i32, rayContributionToHitGroupIndex: i32, multiplierForGeometryContributionToHitGroupIndex: i32, missShaderIndex: i32, Origin_X: f32, Origin_Y: f32, Origin_Z: f32, TMin: f32, Direction_X: f32, Direction_Y: f32, Direction_Z: f32, TMax: f32, payload: T) -> HitObject",
+                        "(accelerationStructure: Handle, rayFlags: Dyn<RayFlag>, instanceInclusionMask: i32, rayContributionToHitGroupIndex: i32, multiplierForGeometryContributionToHitGroupIndex: i32, missShaderIndex: i32, Origin_X: f32, Origin_Y: f32, Origin_Z: f32, TMin: f32, Direction_X: f32, Direction_Y: f32, Direction_Z: f32, TMax: f32, payload: T) -> HitObject",
                     ),
                     vars: Borrowed(
                         &[
@@ -15353,7 +15341,7 @@ pub static TABLE: ::dxtab_table::Table = {
                         "Reads a whole vector from a raw or structured buffer.",
                     ),
                     sig: Borrowed(
-                        "(buf: Handle @resource, index: i32 @coordinate, elementOffset: i32 @coordinate, alignment: Imm<i32> @alignment) -> ResRet<T>",
+                        "(buf: Handle, index: i32, elementOffset: i32, alignment: Imm<i32>) -> ResRet<T>",
                     ),
                     vars: Borrowed(
                         &[
@@ -15450,7 +15438,7 @@ pub static TABLE: ::dxtab_table::Table = {
                         "Writes a whole vector to a raw or structured buffer.",
                     ),
                     sig: Borrowed(
-                        "(uav: Handle @resource, index: i32 @coordinate, elementOffset: i32 @coordinate, value0: T @value, alignment: Imm<i32> @alignment) -> void",
+                        "(uav: Handle, index: i32, elementOffset: i32, value0: T, alignment: Imm<i32>) -> void",
                     ),
                     vars: Borrowed(
                         &[
@@ -16376,7 +16364,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     subject: Borrowed("Linear algebra"),
                     doc: Borrowed("Reads a matrix from a raw buffer."),
                     sig: Borrowed(
-                        "(handle: Handle @resource, offset: i32, stride: i32, layout: Dyn<MatrixLayout>, align: i32) -> T",
+                        "(handle: Handle, offset: i32, stride: i32, layout: Dyn<MatrixLayout>, align: i32) -> T",
                     ),
                     vars: Borrowed(
                         &[
@@ -16813,7 +16801,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     subject: Borrowed("Linear algebra"),
                     doc: Borrowed("Writes a matrix to a raw buffer."),
                     sig: Borrowed(
-                        "(matrix: T, handle: Handle @resource, offset: i32, stride: i32, layout: Dyn<MatrixLayout>, align: i32) -> void",
+                        "(matrix: T, handle: Handle, offset: i32, stride: i32, layout: Dyn<MatrixLayout>, align: i32) -> void",
                     ),
                     vars: Borrowed(
                         &[
@@ -17447,7 +17435,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     subject: Borrowed("Linear algebra"),
                     doc: Borrowed("Adds a matrix to the one that a raw buffer holds."),
                     sig: Borrowed(
-                        "(matrix: T, handle: Handle @resource, offset: i32, stride: i32, layout: Dyn<MatrixLayout>, align: i32) -> void",
+                        "(matrix: T, handle: Handle, offset: i32, stride: i32, layout: Dyn<MatrixLayout>, align: i32) -> void",
                     ),
                     vars: Borrowed(
                         &[
@@ -17842,7 +17830,7 @@ pub static TABLE: ::dxtab_table::Table = {
                     subject: Borrowed("Linear algebra"),
                     doc: Borrowed("Adds a vector to the one that a raw buffer holds."),
                     sig: Borrowed(
-                        "(handle: Handle @resource, offset: i32, align: i32, vector: T) -> void",
+                        "(handle: Handle, offset: i32, align: i32, vector: T) -> void",
                     ),
                     vars: Borrowed(
                         &[

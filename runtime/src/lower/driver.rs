@@ -32,10 +32,13 @@ pub(super) fn with_parsed<T>(
 
 /// Lowers a module that was parsed or built, and writes it out. Returns the warnings.
 pub(crate) fn lower_module<'a>(
-    mut module: Module<'a>,
+    module: Module<'a>,
     options: &'a Options<'a>,
     output: &mut dyn io::Write,
 ) -> Result<Vec<Diagnostic>, Error> {
+    let table = options.table.completed_by(&crate::TABLE);
+    // The module comes to borrow names from the table, so it must not outlive it.
+    let mut module = module;
     pipeline::check_options(options)?;
     verify(&module, options)?;
     if let Some(triple) = options.triple {
@@ -52,7 +55,7 @@ pub(crate) fn lower_module<'a>(
     let target = target::of(&module, options)?;
     let settings = target::settings(&module, options, target)?;
     let report = Report::new(&module, options.file_name);
-    let mut cx = Context::new(&module, report, options.table, target, settings);
+    let mut cx = Context::new(&module, report, &table, target, settings);
     pipeline::run(&mut module, &mut cx, options);
 
     let dxil = match options.emit {

@@ -14,6 +14,7 @@ mod role;
 mod rule;
 mod semantic;
 mod types;
+mod upgrade;
 
 use alloc::borrow::Cow;
 use core::fmt;

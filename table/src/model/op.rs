@@ -17,7 +17,7 @@ pub struct Op {
     pub class_exception: Option<Text>,
     pub subject: Text,
     pub doc: Text,
-    /// The signature as the table spells it.
+    /// The signature as the table spells it, without roles.
     pub sig: Text,
     /// In the order of their suffixes in the function's name.
     pub vars: List<TypeVar>,
@@ -43,6 +43,8 @@ pub struct Op {
 impl Op {
     /// The enum whose values are the bits of `shader_flags`.
     pub const SHADER_FLAGS: &'static str = "ShaderFlag";
+    /// The name in IR of the struct that stands for a resource or a sampler.
+    pub const HANDLE_TYPE: &'static str = "dx.types.Handle";
 
     /// The name, then the aliases.
     pub fn names(&self) -> impl Iterator<Item = &str> {
