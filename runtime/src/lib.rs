@@ -33,7 +33,11 @@ mod disassemble;
 #[cfg(feature = "std")]
 mod dxil;
 #[cfg(feature = "std")]
+mod entry;
+#[cfg(feature = "std")]
 mod flow;
+#[cfg(feature = "std")]
+mod handles;
 #[cfg(feature = "std")]
 mod input;
 #[cfg(feature = "std")]

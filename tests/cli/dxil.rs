@@ -122,17 +122,15 @@ fn psv0_lists_the_resources_in_use() {
 }
 
 #[test]
-fn lowered_llvm_text_is_taken_again_where_its_handles_name_their_bindings() {
-    let again = |case: &str| {
-        let llvm = dxtab(["lower", &format!("tests/dxil/accepted/{case}.ll")]).succeeds().stdout;
-        dxtab(["lower", "-", "--emit", "dxil"]).stdin(llvm)
-    };
-    let (twice, once) =
-        (again("resources_6_6").succeeds().bytes, container("resources_6_6", "1.6"));
-    for name in ["SFI0", "PSV0"] {
-        assert_eq!(part(&twice, name), part(&once, name));
+fn a_container_made_through_llvm_text_has_the_same_bytes() {
+    let mut inputs = files_in("tests/dxil/accepted", "ll");
+    inputs.extend(files_in("tests/shaders", "ll"));
+    for input in inputs {
+        let direct = lower(&input, "dxil").succeeds().bytes;
+        let text = lower(&input, "llvm").succeeds().stdout;
+        let indirect = dxtab(["lower", "-", "--emit", "dxil"]).stdin(text).succeeds().bytes;
+        assert!(direct == indirect, "{} differs", input.display());
     }
-    again("resources_6_0").refuses().says("already lowered");
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 pub(crate) mod builtins;
 pub(crate) mod check_ops;
+pub(crate) mod entry_points;
 pub(crate) mod inline;
 pub(crate) mod library_calls;
 pub(crate) mod prune;

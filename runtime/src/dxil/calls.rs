@@ -1,45 +1,164 @@
-//! Refuses calls of ops that the table allows in a compute shader and the validator does not,
-//! and warns of those that may not mean what the input did.
+//! Holds each call of an op against what the table says that the validator asks of it, and
+//! gathers the shader flags that the calls set.
 
-use super::job::Job;
-use crate::enums::BarrierMode;
-use crate::ir::{Inst, Type};
-use crate::{Diagnostic, OpCode};
+use cranelift_entity::SecondaryMap;
+use dxtab_table::condition::{CallFacts, Known};
+use dxtab_table::model::{self, Role};
+use smallvec::SmallVec;
 
-pub(super) fn check(job: &mut Job<'_, '_>, insts: &[Inst]) {
+use super::context::FunctionContext;
+use super::resources::Handles;
+use crate::Diagnostic;
+use crate::ir::{Inst, Op, Type, Value};
+
+/// Returns the shader flags.
+pub(super) fn check(fx: &mut FunctionContext<'_, '_>, insts: &[Inst], handles: &Handles) -> u64 {
+    let used_fields = used_fields(fx, insts);
+    let mut flags = 0;
+    for &call in insts {
+        let Some(op) = fx.op(call) else {
+            continue;
+        };
+        let mut overload = Vec::new();
+        let mut operands = SmallVec::<[Known; 16]>::new();
+        if op.has_conditions() {
+            let callee = fx.body[call].op.callee().map(|callee| fx.module[callee].name());
+            overload = callee.and_then(|name| op.overload_in_name(name)).unwrap_or_default();
+            operands = known_operands(fx, call, op, handles);
+        }
+        let facts = CallFacts {
+            table: fx.cx.table,
+            target: fx.target(),
+            validator: fx.validator,
+            native_16_bit: fx.native_16_bit,
+            threads: fx.entry_point.threads,
+            overload: &overload,
+            operands: &operands,
+            used_fields: used_fields[call],
+        };
+        flags = op.apply_shader_flags(&facts, flags);
+        let outcome = check_handles(fx, call, op, handles)
+            .and_then(|()| op.check_requirements(&facts).map_err(Diagnostic::from))
+            .and_then(|()| check_min_precision(fx, call, op, handles));
+        if let Err(diagnostic) = outcome {
+            fx.report(call, diagnostic);
+        }
+    }
+    flags
+}
+
+/// For each call that yields a struct, a bit for each field that is extracted.
+fn used_fields(fx: &FunctionContext<'_, '_>, insts: &[Inst]) -> SecondaryMap<Inst, u32> {
+    let mut used = SecondaryMap::new();
     for &inst in insts {
-        if let Some(problem) = problem(job, inst) {
-            job.report(inst, Diagnostic::error(problem));
-        } else if let Some(op) = job.op(inst).filter(|_| may_not_wrap(job, inst)) {
+        if let Some((call, field)) = extracted_field(fx, inst.into()) {
+            used[call] |= 1_u32.checked_shl(field).unwrap_or(0);
+        }
+    }
+    used
+}
+
+/// The instruction that `value` is a field of, and the number of that field.
+fn extracted_field(fx: &FunctionContext<'_, '_>, value: Value) -> Option<(Inst, u32)> {
+    let (extract, Op::ExtractValue) = fx.body.definition(value)? else {
+        return None;
+    };
+    let field = fx.module.as_u64(fx.body.operand(extract, 1))?;
+    Some((fx.body.operand(extract, 0).as_inst()?, field as u32))
+}
+
+fn known_operands(
+    fx: &FunctionContext<'_, '_>,
+    call: Inst,
+    op: &model::Op,
+    handles: &Handles,
+) -> SmallVec<[Known; 16]> {
+    let is_annotation = op.operand_with(Role::Properties).is_some();
+    let operands = fx.body.operands(call).skip(1).map(|operand| {
+        if !fx.is_handle(fx.type_of(operand)) {
+            return known_number(fx, operand);
+        }
+        // The handle that is annotated is known only by that annotation.
+        let handle = handles.get(if is_annotation { call.into() } else { operand });
+        handle.map_or(Known::Unknown, |handle| Known::Resource(handle.facts()))
+    });
+    operands.collect()
+}
+
+fn known_number(fx: &FunctionContext<'_, '_>, value: Value) -> Known {
+    let float_kind = fx.module.types.float_kind(fx.type_of(value));
+    if fx.module.is_undefined(value) {
+        Known::Undef
+    } else if let (Some(kind), Some(bits)) = (float_kind, fx.module.as_bits(value)) {
+        Known::Float(kind.decode(bits as u64))
+    } else if let Some(number) = fx.module.as_i64(value) {
+        Known::Int(number)
+    } else if value.is_const() {
+        Known::Constant
+    } else if is_status(fx, value) {
+        Known::Status
+    } else {
+        Known::Unknown
+    }
+}
+
+/// Whether a value is the last field of what an op yields from a resource.
+fn is_status(fx: &FunctionContext<'_, '_>, value: Value) -> bool {
+    let Some((call, field)) = extracted_field(fx, value) else {
+        return false;
+    };
+    let Some(op) = fx.op(call) else {
+        return false;
+    };
+    let field_count = fx.module.types.member_count(fx.body[call].ty);
+    field_count == Some(u64::from(field) + 1) && op.operand_with(Role::Coordinate).is_some()
+}
+
+/// Refuses a handle whose resource nothing describes. A handle that comes from a phi, a select or
+/// memory is refused where it is translated.
+fn check_handles(
+    fx: &FunctionContext<'_, '_>,
+    call: Inst,
+    op: &model::Op,
+    handles: &Handles,
+) -> Result<(), Diagnostic> {
+    if op.operand_with(Role::Properties).is_some() {
+        return Ok(());
+    }
+    for handle in fx.body.operands(call).filter(|&operand| fx.is_handle(fx.type_of(operand))) {
+        let is_made_by_op = handle.as_inst().is_some_and(|inst| fx.op(inst).is_some());
+        if handle.is_const() || (is_made_by_op && !handles.is_described(handle)) {
+            let error = Diagnostic::error("nothing says what kind of resource this handle is for");
+            return Err(error.help("pass it through `AnnotateHandle` before it is used"));
+        }
+    }
+    Ok(())
+}
+
+/// Without native 16-bit types, such values have no fixed size and do not wrap.
+fn check_min_precision(
+    fx: &FunctionContext<'_, '_>,
+    call: Inst,
+    op: &model::Op,
+    handles: &Handles,
+) -> Result<(), Diagnostic> {
+    if fx.native_16_bit {
+        return Ok(());
+    }
+    let Some(handle) = fx.handle_operand(call) else {
+        // Lowering does all other `i16` arithmetic in 32 bits, and wraps it.
+        if fx.types_used(call).any(|ty| ty == Type::I16) {
             let message =
                 format!("`{}` on `i16` may be done in 32 bits, without wrapping", op.name);
-            job.report(inst, job.about_min_precision(Diagnostic::warning(message)));
+            return Err(fx.about_min_precision(Diagnostic::warning(message)));
         }
+        return Ok(());
+    };
+    let first_field = fx.module.types.member(fx.body[call].ty, 0);
+    let has_16_bits = fx.types_used(call).chain(first_field).any(|ty| fx.is_min_precision(ty));
+    let is_untyped = handles.get(handle).is_some_and(|it| !it.properties.contents.is_typed());
+    if has_16_bits && is_untyped {
+        return Err(fx.needs_native_16_bit("a 16-bit value in a buffer"));
     }
-}
-
-/// Lowering does all other `i16` arithmetic in 32 bits when the type is only a minimum.
-fn may_not_wrap(job: &Job<'_, '_>, call: Inst) -> bool {
-    job.is_min_precision(Type::I16)
-        && job.handle_operand(call).is_none()
-        && job.types_used(call).any(|ty| ty == Type::I16)
-}
-
-fn problem(job: &Job<'_, '_>, call: Inst) -> Option<&'static str> {
-    match job.opcode(call)? {
-        OpCode::LoadInput | OpCode::StoreOutput => {
-            Some("a compute shader has no input or output signature")
-        }
-        OpCode::Barrier => {
-            let mode = BarrierMode::from_number(job.number(job.body.operand(call, 1))?)?;
-            if BarrierMode::SyncThreadGroup.contains(mode) {
-                Some("a barrier must fence groupshared memory or UAVs")
-            } else {
-                let both = BarrierMode::UAVFenceGlobal | BarrierMode::UAVFenceThreadGroup;
-                mode.contains(both)
-                    .then_some("a barrier fences UAVs globally or in the group, not both")
-            }
-        }
-        _ => None,
-    }
+    Ok(())
 }

@@ -1,115 +1,110 @@
-//! Finds the entry point and reads its attributes, refusing what a compute shader cannot have.
+//! Picks the entry point, and refuses attributes that Direct3D does not allow.
 
-use super::job::Job;
-use super::metadata::WAVE_SIZE_RANGES;
+use super::context::FunctionContext;
 use super::module::Attribute;
-use super::shader::WaveSize;
-use crate::ir::{Global, Module, Type};
-use crate::pass::Report;
+use crate::entry::{DenormalMode, EntryPoint, WaveSize};
+use crate::ir::{Module, Type};
+use crate::pass::Context;
 use crate::{Diagnostic, Version};
 
-const MOST_THREADS: [u32; 3] = [1024, 1024, 64];
-const MOST_THREADS_IN_ALL: u64 = 1024;
+const MAX_THREADS: [u32; 3] = [1024, 1024, 64];
+const MAX_THREADS_IN_GROUP: u64 = 1024;
 const WAVE_SIZES: Version = Version::from_minor(6);
+/// The first version that can give a range of wave sizes, and then always uses that form.
+pub(super) const WAVE_SIZE_RANGES: Version = Version::from_minor(8);
 const DENORMAL_MODES: Version = Version::from_minor(2);
 
-/// The one entry point.
-pub(super) fn find(module: &Module<'_>, report: &mut Report<'_>) -> Option<Global> {
-    let functions = module.bodies().map(|(function, _)| function);
-    let mut entries = functions.filter_map(|it| Some((it, module.attribute(it, "hlsl.shader")?)));
-    let Some((entry, stage)) = entries.next() else {
+/// The one entry point. `None` if an error has been reported.
+pub(super) fn find(module: &Module<'_>, cx: &mut Context<'_>) -> Option<EntryPoint> {
+    let Some(entry_point) = cx.entry_points.first() else {
         let error = Diagnostic::error("the module has no entry point").help(
             "give clang `-hlsl-entry NAME`, or give a function the attributes \
              `\"hlsl.shader\"=\"compute\"` and `\"hlsl.numthreads\"=\"X,Y,Z\"`",
         );
-        report.add(error);
+        cx.report.add(error);
         return None;
     };
-    let name = module[entry].name();
-    if let Some((other, _)) = entries.next() {
-        let message = format!("`{name}` and `{}` are both entry points", module[other].name());
-        let error = Diagnostic::error(message).help("compile each shader on its own");
-        report.at_global(module, other, error);
+    let EntryPoint { function, stage, .. } = *entry_point;
+    let name = module[function].name();
+    if let Some(second) = cx.entry_points.get(1) {
+        let other = module[second.function].name();
+        let error = Diagnostic::error(format!("`{name}` and `{other}` are both entry points"));
+        cx.report.at_global(module, second.function, error.help("compile each shader on its own"));
         return None;
     }
-    let error = if stage != "compute" {
-        Diagnostic::error(format!("`{name}` is a {stage} shader, but the triple says compute"))
-    } else if module.types.signature(module[entry].ty) != (Type::VOID, &[]) {
-        Diagnostic::error(format!("the entry point `{name}` has parameters or a result"))
-            .help("a compute shader reads its thread ids with `llvm.dx.thread.id` and the like")
-    } else {
-        return Some(entry);
-    };
-    report.at_global(module, entry, error);
-    None
+    if stage != cx.target.stage {
+        let message =
+            format!("`{name}` is a {stage} shader, but the triple says {}", cx.target.stage);
+        cx.report.at_global(module, function, Diagnostic::error(message));
+        return None;
+    }
+    if module.types.signature(module[function].ty) != (Type::VOID, &[]) {
+        let message = format!("the entry point `{name}` has parameters or a result");
+        let help = "a compute shader reads its thread ids with `llvm.dx.thread.id` and the like";
+        cx.report.at_global(module, function, Diagnostic::error(message).help(help));
+        return None;
+    }
+    Some(entry_point.clone())
 }
 
-fn numbers(text: &str) -> Option<Vec<u32>> {
-    text.split(',').map(|number| number.trim().parse().ok()).collect()
-}
-
-pub(super) fn threads(job: &Job<'_, '_>) -> Result<[u32; 3], Diagnostic> {
-    let Some(text) = job.attribute("hlsl.numthreads") else {
+pub(super) fn checked_threads(entry_point: &EntryPoint) -> Result<[u32; 3], Diagnostic> {
+    let Some(threads @ [x, y, z]) = entry_point.threads else {
         let error = Diagnostic::error("the entry point has no thread count");
         return Err(error.help("add `[numthreads(X, Y, Z)]`, which is `\"hlsl.numthreads\"` in IR"));
     };
-    let error = |problem: &str| Diagnostic::error(format!("`numthreads({text})` {problem}"));
-    let threads = numbers(text).and_then(|numbers| <[u32; 3]>::try_from(numbers).ok());
-    let threads = threads.ok_or_else(|| error("does not give three counts"))?;
-    for ((count, most), axis) in threads.into_iter().zip(MOST_THREADS).zip(['X', 'Y', 'Z']) {
-        if !(1..=most).contains(&count) {
-            return Err(error(&format!("is out of range: {axis} must be from 1 to {most}")));
+    let error = |problem: String| Diagnostic::error(format!("`numthreads({x},{y},{z})` {problem}"));
+    for ((count, max), axis) in threads.into_iter().zip(MAX_THREADS).zip(['X', 'Y', 'Z']) {
+        if !(1..=max).contains(&count) {
+            return Err(error(format!("is out of range: {axis} must be from 1 to {max}")));
         }
     }
     let total: u64 = threads.into_iter().map(u64::from).product();
-    if total > MOST_THREADS_IN_ALL {
-        return Err(error(&format!(
-            "makes {total} threads, and the limit is {MOST_THREADS_IN_ALL}"
-        )));
+    if total > MAX_THREADS_IN_GROUP {
+        let limit = MAX_THREADS_IN_GROUP;
+        return Err(error(format!("makes {total} threads, and the limit is {limit}")));
     }
     Ok(threads)
 }
 
-pub(super) fn wave_size(job: &Job<'_, '_>) -> Result<Option<WaveSize>, Diagnostic> {
-    let Some(text) = job.attribute("hlsl.wavesize") else { return Ok(None) };
-    let written = text.trim_end_matches(",0");
-    let error = |problem: &str| Err(Diagnostic::error(format!("`WaveSize({written})` {problem}")));
-    let (min, max, preferred) = match numbers(text).as_deref() {
-        Some(&[min]) => (min, 0, 0),
-        Some(&[min, max]) => (min, max, 0),
-        Some(&[min, max, preferred]) => (min, max, preferred),
-        _ => return error("does not give one to three sizes"),
+/// The wave size, with a range of one size given as that size alone.
+pub(super) fn checked_wave_size(
+    entry_point: &EntryPoint,
+    version: Version,
+) -> Result<Option<WaveSize>, Diagnostic> {
+    let Some(stated @ WaveSize { min, max, preferred }) = entry_point.wave_size else {
+        return Ok(None);
     };
+    let error = |problem: &str| Err(Diagnostic::error(format!("`{stated}` {problem}")));
     let is_size = |size: u32| size.is_power_of_two() && (4..=128).contains(&size);
-    if !is_size(min) || [max, preferred].iter().any(|&size| size != 0 && !is_size(size)) {
+    let is_size_or_absent = |size: u32| size == 0 || is_size(size);
+    if !is_size(min) || !is_size_or_absent(max) || !is_size_or_absent(preferred) {
         return error("is out of range: a size is a power of two from 4 to 128");
     }
     if (max != 0 && max < min) || (preferred != 0 && !(min..=max).contains(&preferred)) {
         return error("must give the least size, the greatest, and then one between them");
     }
-    let (size, since) = if max > min {
-        (WaveSize { min, max, preferred }, WAVE_SIZE_RANGES)
-    } else {
-        (WaveSize { min, max: 0, preferred: 0 }, WAVE_SIZES)
-    };
-    if job.version < since {
+    let is_range = max > min;
+    let since = if is_range { WAVE_SIZE_RANGES } else { WAVE_SIZES };
+    if version < since {
         return error(&format!("needs shader model {}", since.shader_model()));
     }
-    Ok(Some(size))
+    Ok(Some(if is_range { stated } else { WaveSize { min, max: 0, preferred: 0 } }))
 }
 
-/// The attributes that DXIL has for an entry point.
-pub(super) fn attributes(job: &Job<'_, '_>) -> Vec<Attribute> {
-    const KEY: &str = "fp32-denorm-mode";
-    let value = ["preserve", "ftz"].into_iter().find(|&mode| job.attribute(KEY) == Some(mode));
-    let value = value.filter(|_| job.version >= DENORMAL_MODES);
-    value.map(|value| Attribute::Text { key: KEY, value }).into_iter().collect()
+/// The function attributes that DXIL has for an entry point.
+pub(super) fn attributes(fx: &FunctionContext<'_, '_>) -> Vec<Attribute> {
+    match fx.entry_point.denormal_mode {
+        Some(mode) if fx.version >= DENORMAL_MODES => {
+            vec![Attribute::Text { key: DenormalMode::ATTRIBUTE, value: mode.name() }]
+        }
+        _ => Vec::new(),
+    }
 }
 
-pub(super) fn warn_of_root_signature(job: &mut Job<'_, '_>) {
-    if !job.module.metadata.list("dx.rootsignatures").is_empty() {
+pub(super) fn warn_of_root_signature(fx: &mut FunctionContext<'_, '_>) {
+    if !fx.module.metadata.list("dx.rootsignatures").is_empty() {
         let warning = Diagnostic::warning("the root signature is left out of the output")
             .help("the application must supply it when it creates the pipeline");
-        job.report_global(job.body.function, warning);
+        fx.report_global(fx.body.function, warning);
     }
 }

@@ -4,7 +4,7 @@
 
 use cranelift_entity::{EntitySet, SecondaryMap};
 
-use super::job::Job;
+use super::context::FunctionContext;
 use crate::Diagnostic;
 use crate::ir::{Block, Body, Cfg, Dominators, Op};
 
@@ -16,22 +16,22 @@ pub(super) struct Flow {
     pub(super) unconditional: EntitySet<Block>,
 }
 
-pub(super) fn settle(job: &mut Job<'_, '_>) -> Flow {
-    let cfg = Cfg::new(&job.body);
+pub(super) fn settle(fx: &mut FunctionContext<'_, '_>) -> Flow {
+    let cfg = Cfg::new(&fx.body);
     let dominators = Dominators::new(&cfg);
-    job.body.remove_unreachable_blocks(&cfg);
+    fx.body.remove_unreachable_blocks(&cfg);
 
     let mut exits = Vec::new();
     for &block in cfg.reverse_postorder() {
-        if let Some(last) = job.body.terminator(block)
-            && matches!(job.body[last].op, Op::Ret | Op::Unreachable)
+        if let Some(last) = fx.body.terminator(block)
+            && matches!(fx.body[last].op, Op::Ret | Op::Unreachable)
         {
             // DXIL has no `unreachable`, and anything may stand for it.
-            job.body[last].op = Op::Ret;
+            fx.body[last].op = Op::Ret;
             exits.push(block);
         }
     }
-    refuse_bad_loops(job, &cfg, &dominators, &exits);
+    refuse_bad_loops(fx, &cfg, &dominators, &exits);
 
     // What dominates the first and the last in preorder dominates those between.
     let place = |exit: &&Block| dominators.preorder_range(**exit).start;
@@ -41,10 +41,15 @@ pub(super) fn settle(job: &mut Job<'_, '_>) -> Flow {
     let above_an_exit = std::iter::successors(exits.first().copied(), |&it| dominators.parent(it));
     let mut unconditional = EntitySet::new();
     unconditional.extend(above_an_exit.skip_while(|block| !dominates_exits(block)));
-    Flow { order: order(&job.body, &cfg, &dominators), unconditional }
+    Flow { order: order(&fx.body, &cfg, &dominators), unconditional }
 }
 
-fn refuse_bad_loops(job: &mut Job<'_, '_>, cfg: &Cfg, dominators: &Dominators, exits: &[Block]) {
+fn refuse_bad_loops(
+    fx: &mut FunctionContext<'_, '_>,
+    cfg: &Cfg,
+    dominators: &Dominators,
+    exits: &[Block],
+) {
     let mut can_return = EntitySet::new();
     can_return.extend(exits.iter().copied());
     let mut waiting = exits.to_vec();
@@ -55,7 +60,7 @@ fn refuse_bad_loops(job: &mut Job<'_, '_>, cfg: &Cfg, dominators: &Dominators, e
     let mut seen = EntitySet::new();
     for &block in cfg.reverse_postorder() {
         seen.insert(block);
-        let headers: Vec<_> = job.body.successors(block).filter(|&to| seen.contains(to)).collect();
+        let headers: Vec<_> = fx.body.successors(block).filter(|&to| seen.contains(to)).collect();
         let problem = if headers.iter().any(|&header| !dominators.dominates(header, block)) {
             Diagnostic::error("this loop can be entered in more than one place")
                 .note("DXIL needs reducible control flow")
@@ -65,8 +70,8 @@ fn refuse_bad_loops(job: &mut Job<'_, '_>, cfg: &Cfg, dominators: &Dominators, e
         } else {
             continue;
         };
-        if let Some(branch) = job.body.terminator(block) {
-            job.report(branch, problem);
+        if let Some(branch) = fx.body.terminator(block) {
+            fx.report(branch, problem);
         }
     }
 }

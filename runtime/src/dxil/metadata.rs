@@ -1,13 +1,14 @@
 //! Adds DXIL's named metadata to a prepared module: versions, resources and the entry point.
 
-use super::module::{Constant, Meta, MetaId, Module, Type, TypeId, Value};
-use super::shader::{Record, Shader, WaveSize};
-use crate::Version;
-use crate::enums::{ComponentType, ResourceClass, ResourceKind};
-use crate::resource::{Properties, tag};
+use dxtab_table::model::Scalar;
 
-/// The first version that can give a range of wave sizes, and then always uses that form.
-pub(super) const WAVE_SIZE_RANGES: Version = Version::from_minor(8);
+use super::entry::WAVE_SIZE_RANGES;
+use super::module::{Constant, Meta, MetaId, Module, Type, TypeId, Value};
+use super::shader::Shader;
+use crate::Version;
+use crate::entry::WaveSize;
+use crate::resource::record::{self, Field};
+use crate::resource::{CLASSES, Contents, Properties, Resource};
 
 mod entry_tag {
     pub(super) const FLAGS: u32 = 0;
@@ -41,8 +42,8 @@ pub(super) fn add(module: &mut Module, shader: &Shader) {
 
 fn entry_point(module: &mut Module, shader: &Shader, resources: Item) -> Item {
     let mut tags = Vec::new();
-    if shader.flags.bits() != 0 {
-        tags.extend([module.number(entry_tag::FLAGS), module.sized(64, shader.flags.bits())]);
+    if shader.flags != 0 {
+        tags.extend([module.number(entry_tag::FLAGS), module.sized(64, shader.flags)]);
     }
     tags.extend([module.number(entry_tag::THREADS), module.numbers(&shader.threads)]);
     if let Some(WaveSize { min, max, preferred }) = shader.wave_size {
@@ -60,59 +61,37 @@ fn entry_point(module: &mut Module, shader: &Shader, resources: Item) -> Item {
 }
 
 fn resources(module: &mut Module, shader: &Shader) -> Item {
-    use ResourceClass::{CBuffer, SRV, Sampler, UAV};
-    let lists = [SRV, UAV, CBuffer, Sampler].map(|class| {
-        let records = (0..).zip(shader.records_of(class));
-        let records = records.map(|(id, record)| resource(module, id, record)).collect();
+    if shader.resources.all().is_empty() {
+        return None;
+    }
+    let lists = CLASSES.map(|class| {
+        let resources = shader.resources.of_class(class).iter();
+        let records = resources.map(|it| field(module, it, &Field::List(record::write(it))));
+        let records = records.collect();
         module.node(records)
     });
-    if shader.records.is_empty() { None } else { module.node(lists.into()) }
+    module.node(lists.into())
 }
 
-fn resource(module: &mut Module, id: u32, record: &Record) -> Item {
-    let Record { range, properties, .. } = *record;
-    let mut items = vec![module.number(id), symbol(module, record), module.string(&record.name)];
-    let count = range.count().unwrap_or(u32::MAX);
-    items.extend([range.space, range.first, count].map(|number| module.number(number)));
-    match range.class {
-        ResourceClass::SRV => {
-            let samples = properties.format().map_or(0, |format| format.samples);
-            items.extend([module.number(properties.kind as u32), module.number(samples)]);
-        }
-        ResourceClass::UAV => {
-            let bits = [
-                Properties::GLOBALLY_COHERENT,
-                Properties::COUNTER,
-                Properties::RASTERIZER_ORDERED,
-            ];
-            items.push(module.number(properties.kind as u32));
-            items.extend(bits.map(|bit| module.sized(1, properties.has(bit).into())));
-        }
-        ResourceClass::CBuffer => items.push(module.number(properties.detail)),
-        ResourceClass::Sampler => {
-            items.push(module.number(properties.has(Properties::COMPARISON).into()));
+fn field(module: &mut Module, resource: &Resource, value: &Field) -> Item {
+    match value {
+        Field::Number(number) => module.number(*number),
+        Field::Flag(flag) => module.sized(1, (*flag).into()),
+        Field::Text(text) => module.string(text),
+        Field::Symbol { .. } => symbol(module, resource),
+        Field::List(values) => {
+            let items = values.iter().map(|value| field(module, resource, value)).collect();
+            module.node(items)
         }
     }
-    let is_feedback = matches!(
-        properties.kind,
-        ResourceKind::FeedbackTexture2D | ResourceKind::FeedbackTexture2DArray
-    );
-    let tags = [
-        properties.format().map(|format| [tag::COMPONENT_TYPE, format.component]),
-        properties.stride().map(|stride| [tag::STRIDE, stride]),
-        is_feedback.then_some([tag::FEEDBACK_KIND, properties.detail]),
-        record.has_wide_atomics.then_some([tag::WIDE_ATOMICS, 1]),
-    ];
-    items.push(module.numbers(&tags.into_iter().flatten().flatten().collect::<Vec<_>>()));
-    module.node(items)
 }
 
 /// The undefined pointer that stands for a resource's variable.
-fn symbol(module: &mut Module, record: &Record) -> Item {
-    let (name, field) = contents(module, record.properties);
-    let mut ty = module.intern_type(Type::Struct { name: Some(name), fields: vec![field] });
-    if record.range.count() != Some(1) {
-        let len = record.range.count().unwrap_or(0).into();
+fn symbol(module: &mut Module, resource: &Resource) -> Item {
+    let (name, contents) = contents(module, resource.properties);
+    let mut ty = module.intern_type(Type::Struct { name: Some(name), fields: vec![contents] });
+    if resource.range.count != Some(1) {
+        let len = resource.range.count.unwrap_or(0).into();
         ty = module.intern_type(Type::Array { len, element: ty });
     }
     let pointer = module.pointer_to(ty, 0);
@@ -120,34 +99,33 @@ fn symbol(module: &mut Module, record: &Record) -> Item {
     Some(module.intern_meta(Meta::Value(Value::Constant(undef))))
 }
 
-/// A name and a type for what a resource holds. The validator counts a format's components in it.
+/// A name and a type for what a resource holds. The validator counts an element's components in it.
 fn contents(module: &mut Module, properties: Properties) -> (String, TypeId) {
     let kind = properties.kind.name();
-    if let Some(format) = properties.format() {
-        use ComponentType::{F16, F32, I16, SNormF16, SNormF32, U16, UNormF16, UNormF32};
-        let (suffix, scalar) = match ComponentType::from_number(format.component) {
-            Some(F16 | SNormF16 | UNormF16) => ("f16", Type::Half),
-            Some(F32 | SNormF32 | UNormF32) => ("f32", Type::Float),
-            Some(I16 | U16) => ("i16", Type::Int(16)),
-            _ => ("i32", Type::Int(32)),
-        };
-        let element = module.intern_type(scalar);
-        return match format.count {
-            0 | 1 => (format!("{kind}.{suffix}"), element),
-            len => (
-                format!("{kind}.v{len}{suffix}"),
-                module.intern_type(Type::Vector { len, element }),
-            ),
-        };
+    match properties.contents {
+        Contents::Typed { component, count, .. } => {
+            let scalar = Contents::scalar(component);
+            let element = module.intern_type(match scalar {
+                Scalar::Int(bits) => Type::Int(bits.into()),
+                Scalar::F16 => Type::Half,
+                Scalar::Float(_) => Type::Float,
+            });
+            if count <= 1 {
+                return (format!("{kind}.{scalar}"), element);
+            }
+            let vector = module.intern_type(Type::Vector { len: count.into(), element });
+            (format!("{kind}.v{count}{scalar}"), vector)
+        }
+        Contents::Structured { stride: bytes, .. } | Contents::Constants { size: bytes } => {
+            let unit = if bytes.is_multiple_of(4) { 4 } else { 2 };
+            let element = module.intern_type(Type::Int(unit * 8));
+            let len = bytes.div_ceil(unit).into();
+            (format!("{kind}.{bytes}"), module.intern_type(Type::Array { len, element }))
+        }
+        Contents::Bytes | Contents::Feedback { .. } | Contents::Nothing => {
+            (kind.into(), module.intern_type(Type::Int(32)))
+        }
     }
-    if !matches!(properties.kind, ResourceKind::StructuredBuffer | ResourceKind::CBuffer) {
-        return (kind.into(), module.intern_type(Type::Int(32)));
-    }
-    let bytes = properties.detail;
-    let unit = if bytes.is_multiple_of(4) { 4 } else { 2 };
-    let element = module.intern_type(Type::Int(unit * 8));
-    let array = module.intern_type(Type::Array { len: bytes.div_ceil(unit).into(), element });
-    (format!("{kind}.{bytes}"), array)
 }
 
 impl Module {

@@ -6,13 +6,13 @@
 mod bitcode;
 mod calls;
 mod container;
+mod context;
+mod coordinates;
 mod entry;
 mod flags;
 mod flow;
 mod groupshared;
-mod handles;
 mod hints;
-mod job;
 mod metadata;
 mod module;
 mod operands;
@@ -23,9 +23,10 @@ mod translate;
 mod undefined;
 mod words;
 
+use self::context::FunctionContext;
 pub(crate) use self::flags::COUNTS_UAV_ARRAYS;
 use self::flow::Flow;
-use self::job::Job;
+use self::resources::Handles;
 use self::shader::Shader;
 use crate::ir::{self, Inst, unescape};
 use crate::pass::{Context, dead_code};
@@ -70,9 +71,9 @@ pub(crate) fn emit<'c>(
     if cx.report.has_errors() {
         return None;
     }
-    let entry = entry::find(module, &mut cx.report)?;
-    let body = module.take_body(entry)?;
-    let (mut prepared, shader) = prepare(&mut Job::new(module, cx, body))?;
+    let entry_point = entry::find(module, cx)?;
+    let body = module.take_body(entry_point.function)?;
+    let (mut prepared, shader) = prepare(&mut FunctionContext::new(module, cx, entry_point, body))?;
     metadata::add(&mut prepared, &shader);
     Some(match format {
         Format::Container => container::write(&shader, &bitcode::write(&prepared)),
@@ -80,43 +81,43 @@ pub(crate) fn emit<'c>(
     })
 }
 
-fn prepare(job: &mut Job<'_, '_>) -> Option<(module::Module, Shader)> {
-    let threads = job.or_report(entry::threads(job));
-    let wave_size = job.or_report(entry::wave_size(job));
-    entry::warn_of_root_signature(job);
+fn prepare(fx: &mut FunctionContext<'_, '_>) -> Option<(module::Module, Shader)> {
+    let threads = fx.or_report(entry::checked_threads(&fx.entry_point));
+    let wave_size = fx.or_report(entry::checked_wave_size(&fx.entry_point, fx.version));
+    entry::warn_of_root_signature(fx);
 
-    job.body.retain(|_, data| !data.op.is_debug());
-    let flow = flow::settle(job);
-    groupshared::legalize_atomics(job, &live_insts(job, &flow));
-    undefined::define(job, &live_insts(job, &flow));
-    dead_code::run(job.module, &mut job.body, job.cx);
+    fx.body.retain(|_, data| !data.op.is_debug());
+    let flow = flow::settle(fx);
+    groupshared::legalize_atomics(fx, &live_insts(fx, &flow));
+    undefined::define(fx, &live_insts(fx, &flow));
+    dead_code::run(fx.module, &mut fx.body, fx.cx);
 
-    let insts = live_insts(job, &flow);
-    job.or_report(check_size(job, &insts))?;
-    calls::check(job, &insts);
-    groupshared::warn_of_races(job, &flow, &insts);
-    let mut handles = handles::find(job, &insts);
-    resources::check(job, &insts, &mut handles);
-    let flags = flags::collect(job, &insts, &handles);
-    let records = handles::finish(job, &insts, handles);
+    let insts = live_insts(fx, &flow);
+    fx.or_report(check_size(fx, &insts))?;
+    groupshared::warn_of_races(fx, &flow, &insts);
+    let handles = Handles::find(fx, &insts);
+    coordinates::complete(fx, &insts, &handles);
+    let flags_of_ops = calls::check(fx, &insts, &handles);
+    let flags = flags::collect(fx, &insts, flags_of_ops);
 
-    let (prepared, variables) = translate::translate(job, &flow.order);
+    let (prepared, variables) = translate::translate(fx, &flow.order);
     let shader = Shader {
-        name: unescape(job.module[job.body.function].name()).into_owned(),
-        version: job.version,
-        validator: job.validator,
-        groupshared_bytes: groupshared::total_size(job, &variables),
+        name: unescape(fx.module[fx.body.function].name()).into_owned(),
+        version: fx.version,
+        validator: fx.validator,
+        groupshared_bytes: groupshared::total_size(fx, &variables),
         threads: threads?,
         wave_size: wave_size?,
         flags,
-        records,
+        features: fx.cx.table.features(flags),
+        resources: fx.cx.resources.clone(),
     };
-    (!job.cx.report.has_errors()).then_some((prepared, shader))
+    (!fx.cx.report.has_errors()).then_some((prepared, shader))
 }
 
-fn check_size(job: &Job<'_, '_>, insts: &[Inst]) -> Result<(), Diagnostic> {
+fn check_size(fx: &FunctionContext<'_, '_>, insts: &[Inst]) -> Result<(), Diagnostic> {
     let limit = limits::DXIL_INSTRUCTIONS;
-    let operands: usize = insts.iter().map(|&inst| job.body.operands(inst).len()).sum();
+    let operands: usize = insts.iter().map(|&inst| fx.body.operands(inst).len()).sum();
     if ir::Body::size_of(insts.len(), operands) <= limit {
         return Ok(());
     }
@@ -126,6 +127,6 @@ fn check_size(job: &Job<'_, '_>, insts: &[Inst]) -> Result<(), Diagnostic> {
 }
 
 /// The instructions, each after those that it uses unless it is a phi.
-fn live_insts(job: &Job<'_, '_>, flow: &Flow) -> Vec<Inst> {
-    flow.order.iter().flat_map(|&block| job.body.block_insts(block)).collect()
+fn live_insts(fx: &FunctionContext<'_, '_>, flow: &Flow) -> Vec<Inst> {
+    flow.order.iter().flat_map(|&block| fx.body.block_insts(block)).collect()
 }

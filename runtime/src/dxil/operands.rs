@@ -3,7 +3,7 @@
 use cranelift_entity::SecondaryMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::job::Job;
+use super::context::FunctionContext;
 use super::module::{Constant, ConstantId, FunctionId, Module, Type, TypeId, Value, Variable};
 use super::words;
 use crate::Diagnostic;
@@ -14,7 +14,7 @@ const OP_TYPE_PREFIX: &str = "dx.types.";
 const RESERVED_PREFIXES: [&[u8]; 4] = [b"dx.", b"dxil.", b"llvm.", b"\x01"];
 
 pub(super) struct Operands<'j, 'c, 'a> {
-    job: &'j Job<'c, 'a>,
+    fx: &'j FunctionContext<'c, 'a>,
     pub(super) out: Module,
     pub(super) results: SecondaryMap<ir::Inst, Option<Value>>,
     pub(super) groupshared: Vec<Global>,
@@ -32,14 +32,14 @@ pub(super) fn untraceable_pointer() -> Diagnostic {
 }
 
 impl<'j, 'c, 'a> Operands<'j, 'c, 'a> {
-    pub(super) fn new(job: &'j Job<'c, 'a>) -> Self {
+    pub(super) fn new(fx: &'j FunctionContext<'c, 'a>) -> Self {
         let (out, results, groupshared, variables, declarations, symbols) = Default::default();
-        Self { job, out, results, groupshared, variables, declarations, symbols }
+        Self { fx, out, results, groupshared, variables, declarations, symbols }
     }
 
     /// Whether nothing that `inst` uses has been refused.
     pub(super) fn has_inputs(&self, inst: ir::Inst) -> bool {
-        self.job.body.operands(inst).all(|input| match self.job.module.as_global(input) {
+        self.fx.body.operands(inst).all(|input| match self.fx.module.as_global(input) {
             Some(global) => self.variables.get(&global) != Some(&None),
             None => input.as_inst().is_none_or(|input| self.results[input].is_some()),
         })
@@ -47,14 +47,14 @@ impl<'j, 'c, 'a> Operands<'j, 'c, 'a> {
 
     /// A type that DXIL computes with.
     pub(super) fn scalar_type(&mut self, ty: ir::Type) -> Result<TypeId, Diagnostic> {
-        let types = &self.job.module.types;
+        let types = &self.fx.module.types;
         let scalar = match (ty, &types[ty]) {
             (_, &TypeData::Int(width @ (1 | 16 | 32 | 64))) => Type::Int(width),
             (ir::Type::F16, _) => Type::Half,
             (ir::Type::F32, _) => Type::Float,
             (ir::Type::F64, _) => Type::Double,
             (_, TypeData::Ptr(_)) => return Err(untraceable_pointer()),
-            _ if self.job.is_handle(ty) => {
+            _ if self.fx.is_handle(ty) => {
                 let error = Diagnostic::error("a handle is chosen at run time or kept in memory");
                 return Err(error.help("choose the index, and then create the handle"));
             }
@@ -68,21 +68,21 @@ impl<'j, 'c, 'a> Operands<'j, 'c, 'a> {
 
     /// The type of a variable: a scalar, or an array of one dimension.
     pub(super) fn memory_type(&mut self, ty: ir::Type) -> Result<TypeId, Diagnostic> {
-        let types = &self.job.module.types;
+        let types = &self.fx.module.types;
         match types[ty] {
             TypeData::Array { element, len } if !types.is_aggregate(element) => {
                 let element = self.scalar_type(element)?;
                 Ok(self.out.intern_type(Type::Array { len, element }))
             }
             // Lowering flattens every variable whose uses it can follow.
-            _ if types.is_aggregate(ty) && !self.job.is_handle(ty) => Err(untraceable_pointer()),
+            _ if types.is_aggregate(ty) && !self.fx.is_handle(ty) => Err(untraceable_pointer()),
             _ => self.scalar_type(ty),
         }
     }
 
     /// The type of an instruction that yields no pointer.
     pub(super) fn result_type(&mut self, ty: ir::Type) -> Result<TypeId, Diagnostic> {
-        match &self.job.module.types[ty] {
+        match &self.fx.module.types[ty] {
             TypeData::Void => Ok(self.out.intern_type(Type::Void)),
             TypeData::Struct { name, fields, .. }
                 if name.as_ref().is_none_or(|name| name.starts_with(OP_TYPE_PREFIX)) =>
@@ -110,19 +110,19 @@ impl<'j, 'c, 'a> Operands<'j, 'c, 'a> {
         match *self.out.ty(ty) {
             Type::Array { element, .. } => self.alignment(element),
             Type::Double | Type::Int(64) => 8,
-            Type::Half | Type::Int(16) if self.job.native_16_bit => 2,
+            Type::Half | Type::Int(16) if self.fx.native_16_bit => 2,
             _ => 4,
         }
     }
 
     pub(super) fn scalar(&mut self, value: ir::Value) -> Result<Value, Diagnostic> {
-        self.scalar_type(self.job.type_of(value))?;
+        self.scalar_type(self.fx.type_of(value))?;
         self.value(value)
     }
 
     /// Any operand but a pointer.
     pub(super) fn value(&mut self, value: ir::Value) -> Result<Value, Diagnostic> {
-        if self.job.module.types.address_space(self.job.type_of(value)).is_some() {
+        if self.fx.module.types.address_space(self.fx.type_of(value)).is_some() {
             return Err(untraceable_pointer());
         }
         let result = value.as_inst().and_then(|inst| self.results[inst]);
@@ -130,14 +130,14 @@ impl<'j, 'c, 'a> Operands<'j, 'c, 'a> {
     }
 
     pub(super) fn pointer(&mut self, value: ir::Value) -> Result<Value, Diagnostic> {
-        match self.job.module.as_global(value) {
+        match self.fx.module.as_global(value) {
             Some(global) => self.variable(global),
             None => value.as_inst().and_then(|it| self.results[it]).ok_or_else(untraceable_pointer),
         }
     }
 
     pub(super) fn constant(&mut self, value: ir::Value) -> Result<ConstantId, Diagnostic> {
-        let (module, ty) = (&*self.job.module, self.job.type_of(value));
+        let (module, ty) = (&*self.fx.module, self.fx.type_of(value));
         let is_array = matches!(module.types[ty], TypeData::Array { .. });
         let id = if is_array { self.memory_type(ty)? } else { self.op_type(ty)? };
         let constant = match module.const_data(value) {
@@ -165,7 +165,7 @@ impl<'j, 'c, 'a> Operands<'j, 'c, 'a> {
 
     /// A name for a global that is its own if DXIL allows that.
     pub(super) fn symbol(&mut self, global: Global) -> Vec<u8> {
-        let mut name = unescape(self.job.module[global].name()).into_owned();
+        let mut name = unescape(self.fx.module[global].name()).into_owned();
         name.retain(|&byte| byte != 0);
         if name.is_empty() || RESERVED_PREFIXES.iter().any(|prefix| name.starts_with(prefix)) {
             name.insert(0, b'_');
@@ -180,7 +180,7 @@ impl<'j, 'c, 'a> Operands<'j, 'c, 'a> {
         if let Some(known) = *self.variables.entry(global).or_default() {
             return Ok(known);
         }
-        let data = &self.job.module[global];
+        let data = &self.fx.module[global];
         let GlobalKind::Variable { init, constant } = data.kind else {
             return Err(untraceable_pointer());
         };
@@ -227,11 +227,11 @@ impl<'j, 'c, 'a> Operands<'j, 'c, 'a> {
         if let Some(&known) = self.declarations.get(&callee) {
             return Ok(known);
         }
-        let data = &self.job.module[callee];
-        let (result, params) = self.job.module.types.signature(data.ty);
+        let data = &self.fx.module[callee];
+        let (result, params) = self.fx.module.types.signature(data.ty);
         let params = params.iter().map(|&param| self.op_type(param)).collect::<Result<_, _>>()?;
         let signature = (self.result_type(result)?, params);
-        let attributes = words::attributes(self.job.module, callee);
+        let attributes = words::attributes(self.fx.module, callee);
         let id = self.out.add_function(data.name().into(), signature, attributes);
         self.declarations.insert(callee, id);
         Ok(id)

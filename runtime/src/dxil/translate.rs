@@ -5,7 +5,7 @@
 use cranelift_entity::{EntityRef, SecondaryMap};
 use dxtab_table::model::{self, Memory};
 
-use super::job::Job;
+use super::context::FunctionContext;
 use super::module::{Attachment, BlockId, Inst, MetaId, Module, Op, Type, TypeId, Value};
 use super::operands::{Operands, untraceable_pointer};
 use super::{entry, hints, words};
@@ -18,40 +18,43 @@ const MIN_PRECISION_LAYOUT: &str =
     "e-m:e-p:32:32-i1:32-i8:32-i16:32-i32:32-i64:64-f16:32-f32:32-f64:64-n8:16:32:64";
 
 /// The module without its named metadata, and the groupshared variables that it has.
-pub(super) fn translate(job: &mut Job<'_, '_>, order: &[Block]) -> (Module, Vec<Global>) {
+pub(super) fn translate(
+    fx: &mut FunctionContext<'_, '_>,
+    order: &[Block],
+) -> (Module, Vec<Global>) {
     let mut blocks = SecondaryMap::with_default(BlockId::new(0));
     for (index, &block) in order.iter().enumerate() {
         blocks[block] = BlockId::new(index);
     }
-    let mut translator = Translator { job, to: Operands::new(job), blocks };
+    let mut translator = Translator { fx, to: Operands::new(fx), blocks };
     let out = &mut translator.to.out;
-    out.layout = if job.native_16_bit { NATIVE_LAYOUT } else { MIN_PRECISION_LAYOUT };
+    out.layout = if fx.native_16_bit { NATIVE_LAYOUT } else { MIN_PRECISION_LAYOUT };
     let void = out.intern_type(Type::Void);
-    let name = translator.to.symbol(job.body.function);
-    let function = translator.to.out.add_function(name, (void, Vec::new()), entry::attributes(job));
+    let name = translator.to.symbol(fx.body.function);
+    let function = translator.to.out.add_function(name, (void, Vec::new()), entry::attributes(fx));
 
-    let insts = || order.iter().flat_map(|&block| job.body.block_insts(block));
+    let insts = || order.iter().flat_map(|&block| fx.body.block_insts(block));
     let mut problems = Vec::new();
     for inst in insts() {
         // One fault spoils all that is computed from it, which is not worth more messages.
-        let is_spoiled = job.body[inst].op != ir::Op::Phi && !translator.to.has_inputs(inst);
+        let is_spoiled = fx.body[inst].op != ir::Op::Phi && !translator.to.has_inputs(inst);
         if !is_spoiled && let Err(problem) = translator.inst(inst) {
             problems.push((inst, problem));
         }
     }
     if problems.is_empty() {
-        for phi in insts().filter(|&inst| job.body[inst].op == ir::Op::Phi) {
+        for phi in insts().filter(|&inst| fx.body[inst].op == ir::Op::Phi) {
             problems.extend(translator.fill_phi(phi).err().map(|problem| (phi, problem)));
         }
     }
     let Operands { mut out, groupshared, .. } = translator.to;
     out.functions[function].body = 0..out.insts.len();
-    problems.into_iter().for_each(|(inst, problem)| job.report(inst, problem));
+    problems.into_iter().for_each(|(inst, problem)| fx.report(inst, problem));
     (out, groupshared)
 }
 
 struct Translator<'j, 'c, 'a> {
-    job: &'j Job<'c, 'a>,
+    fx: &'j FunctionContext<'c, 'a>,
     to: Operands<'j, 'c, 'a>,
     blocks: SecondaryMap<Block, BlockId>,
 }
@@ -62,9 +65,9 @@ impl Translator<'_, '_, '_> {
     }
 
     fn inst(&mut self, inst: ir::Inst) -> Result<(), Diagnostic> {
-        let data = self.job.body[inst];
+        let data = self.fx.body[inst];
         let (ty, op) = match data.op {
-            ir::Op::Alloca { ty, .. } if self.job.body.operands(inst).all(|n| self.is(n, 1)) => {
+            ir::Op::Alloca { ty, .. } if self.fx.body.operands(inst).all(|n| self.is(n, 1)) => {
                 let content = self.to.memory_type(ty)?;
                 let (count, align) = (self.to.out.int(32, 1), self.to.alignment(content));
                 (self.to.out.pointer_to(content, 0), Op::Alloca { content, count, align })
@@ -85,7 +88,7 @@ impl Translator<'_, '_, '_> {
     }
 
     fn is(&self, value: ir::Value, number: u64) -> bool {
-        self.job.module.as_u64(value) == Some(number)
+        self.fx.module.as_u64(value) == Some(number)
     }
 
     fn block(&self, operand: ir::Value) -> BlockId {
@@ -93,13 +96,13 @@ impl Translator<'_, '_, '_> {
     }
 
     fn op(&mut self, inst: ir::Inst) -> Result<Op, Diagnostic> {
-        let data = self.job.body[inst];
+        let data = self.fx.body[inst];
         let volatile = |access: ir::Access| {
             // An atomic load or store must be neither dropped nor hoisted out of a loop.
             data.flags.contains(Flags::VOLATILE) || access.ordering.is_some()
         };
         let no_form = || Diagnostic::error(format!("DXIL has no `{}`", data.op.keyword()));
-        Ok(match (data.op, &self.job.body.operand_list(inst)[..]) {
+        Ok(match (data.op, &self.fx.body.operand_list(inst)[..]) {
             (ir::Op::Binary(op), &[left, right]) => Op::Binary {
                 op: words::binary(op),
                 flags: words::binary_flags(op, data.flags),
@@ -120,8 +123,8 @@ impl Translator<'_, '_, '_> {
             },
             (ir::Op::Cast(op), &[value]) => {
                 let op = words::cast(op).ok_or_else(untraceable_pointer)?;
-                if op == words::BITCAST && self.job.is_min_precision(data.ty) {
-                    return Err(self.job.needs_native_16_bit("taking the bits of a 16-bit value"));
+                if op == words::BITCAST && self.fx.is_min_precision(data.ty) {
+                    return Err(self.fx.needs_native_16_bit("taking the bits of a 16-bit value"));
                 }
                 Op::Cast { op, value: self.to.scalar(value)? }
             }
@@ -132,7 +135,7 @@ impl Translator<'_, '_, '_> {
             },
             (ir::Op::ExtractValue, &[aggregate, field]) => Op::ExtractValue {
                 aggregate: self.to.value(aggregate)?,
-                field: self.job.module.as_u64(field).ok_or_else(no_form)? as u32,
+                field: self.fx.module.as_u64(field).ok_or_else(no_form)? as u32,
             },
             (ir::Op::Phi, _) => {
                 self.to.scalar_type(data.ty)?;
@@ -144,7 +147,7 @@ impl Translator<'_, '_, '_> {
                 Op::Load { pointer, align, volatile: volatile(access) }
             }
             (ir::Op::Store(access), &[value, pointer]) => {
-                let (pointer, align) = self.pointer(pointer, self.job.type_of(value))?;
+                let (pointer, align) = self.pointer(pointer, self.fx.type_of(value))?;
                 Op::Store {
                     pointer,
                     value: self.to.scalar(value)?,
@@ -158,7 +161,7 @@ impl Translator<'_, '_, '_> {
                 value: self.to.scalar(value)?,
             },
             (ir::Op::CmpXchg { .. }, &[pointer, expected, new]) => Op::CmpXchg {
-                pointer: self.pointer(pointer, self.job.type_of(new))?.0,
+                pointer: self.pointer(pointer, self.fx.type_of(new))?.0,
                 expected: self.to.scalar(expected)?,
                 new: self.to.scalar(new)?,
             },
@@ -186,7 +189,7 @@ impl Translator<'_, '_, '_> {
     }
 
     fn fill_phi(&mut self, phi: ir::Inst) -> Result<(), Diagnostic> {
-        let incoming = self.job.body.incoming(phi);
+        let incoming = self.fx.body.incoming(phi);
         let inputs = incoming.map(|(value, from)| Ok((self.to.scalar(value)?, self.blocks[from])));
         let inputs = inputs.collect::<Result<_, Diagnostic>>()?;
         if let Some(Value::Inst(id)) = self.to.results[phi] {
@@ -196,8 +199,8 @@ impl Translator<'_, '_, '_> {
     }
 
     fn call(&mut self, inst: ir::Inst, callee: Global) -> Result<Op, Diagnostic> {
-        let Some(op) = self.job.op(inst) else {
-            let function = &self.job.module[callee];
+        let Some(op) = self.fx.op(inst) else {
+            let function = &self.fx.module[callee];
             let name = function.name();
             return Err(if function.is_declaration() {
                 Diagnostic::error(format!("`{name}` is called but not defined"))
@@ -207,7 +210,7 @@ impl Translator<'_, '_, '_> {
                     .help("a shader can have neither recursion nor variadic functions")
             });
         };
-        let args = self.job.module.call_args(&self.job.body, inst);
+        let args = self.fx.module.call_args(&self.fx.body, inst);
         Ok(Op::Call {
             args: args.into_iter().map(|arg| self.to.value(arg)).collect::<Result<_, _>>()?,
             callee: self.to.declaration(callee)?,
@@ -221,7 +224,7 @@ impl Translator<'_, '_, '_> {
         gep: ir::Inst,
         array: ir::Type,
     ) -> Result<(TypeId, Op), Diagnostic> {
-        let [base, first, index] = self.job.body.operand_list(gep)[..] else {
+        let [base, first, index] = self.fx.body.operand_list(gep)[..] else {
             return Err(untraceable_pointer());
         };
         let base = self.to.pointer(base)?;
@@ -231,7 +234,7 @@ impl Translator<'_, '_, '_> {
             return Err(untraceable_pointer());
         };
         let indices = vec![Value::Constant(self.to.out.int(32, 0)), self.to.scalar(index)?];
-        let inbounds = self.job.body[gep].flags.contains(Flags::INBOUNDS);
+        let inbounds = self.fx.body[gep].flags.contains(Flags::INBOUNDS);
         Ok((self.to.out.pointer_to(element, space), Op::GetElementPtr { inbounds, base, indices }))
     }
 
@@ -251,10 +254,10 @@ impl Translator<'_, '_, '_> {
     }
 
     fn attachments(&mut self, inst: ir::Inst) -> Vec<(Attachment, MetaId)> {
-        if self.job.body[inst].op.is_terminator() {
-            return hints::translate(self.job.module, &self.job.body, inst, &mut self.to.out);
+        if self.fx.body[inst].op.is_terminator() {
+            return hints::translate(self.fx.module, &self.fx.body, inst, &mut self.to.out);
         }
-        if self.job.op(inst).is_some_and(|op| self.is_precise(inst, op))
+        if self.fx.op(inst).is_some_and(|op| self.is_precise(inst, op))
             && let Some(one) = self.to.out.numbers(&[1])
         {
             return vec![(Attachment::Precise, one)];
@@ -264,12 +267,17 @@ impl Translator<'_, '_, '_> {
 
     /// A call has no fast-math flags in 3.7. It is taken as `fast` unless it is marked.
     fn is_precise(&self, call: ir::Inst, op: &model::Op) -> bool {
-        let (job, data) = (self.job, self.job.body[call]);
-        let is_float = |ty| job.module.types.float_kind(ty).is_some() && !job.is_min_precision(ty);
+        let fx = self.fx;
+        let data = fx.body[call];
+        // The validator refuses the mark on a call that has any value of minimum precision.
+        if fx.types_used(call).any(|ty| fx.is_min_precision(ty)) {
+            return false;
+        }
+        let is_float = |ty| fx.module.types.float_kind(ty).is_some();
         let is_arithmetic = op.memory == Memory::None
             && is_float(data.ty)
-            && job.body.operands(call).any(|operand| is_float(job.type_of(operand)));
+            && fx.body.operands(call).any(|operand| is_float(fx.type_of(operand)));
         (is_arithmetic && !words::is_fast(data.flags))
-            || job.attachment(call, Attachment::Precise.name()).is_some()
+            || fx.attachment(call, Attachment::Precise.name()).is_some()
     }
 }

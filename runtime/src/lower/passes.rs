@@ -1,14 +1,16 @@
 //! The passes, in order.
 
-use crate::calls::{builtins, check_ops, inline, library_calls, prune, stages};
+use crate::calls::{builtins, check_ops, entry_points, inline, library_calls, prune, stages};
 use crate::ir::{Body, Module};
 use crate::memory::{flatten, tidy, trace};
 use crate::pass::{Context, Stop, dead_code};
+use crate::resources::{accesses, bindings, rules};
 use crate::values::{leftovers, legalize, scalarize, simplify};
-use crate::{dialect, flow, resources};
+use crate::{dialect, flow, handles};
 
 pub(super) const PASSES: &[Pass] = &[
     on_module("dialect", dialect::run),
+    on_module("entry-points", entry_points::run),
     on_module("stages", stages::run),
     on_module("prune", prune::run),
     on_module("builtins", builtins::run),
@@ -19,7 +21,9 @@ pub(super) const PASSES: &[Pass] = &[
     on_module("trace-pointers", trace::run),
     on_module("fold-promoted-branches", flow::constants::run),
     on_module("check-ops", check_ops::run),
-    on_module("resources", resources::run),
+    on_module("access-rules", rules::run),
+    on_module("bindings", bindings::run),
+    on_module("accesses", accesses::run),
     on_module("prune-variables", prune::run),
     on_module("flatten", flatten::run),
     on_function("scalarize", |module, body, cx, caches| {
@@ -38,6 +42,8 @@ pub(super) const PASSES: &[Pass] = &[
         dead_code::run(module, body, cx);
         Ok(())
     }),
+    on_module("handles", handles::run),
+    on_module("prune-unused", prune::run),
     on_function("leftovers", |module, body, cx, _| {
         leftovers::check(module, body, cx);
         Ok(())

@@ -4,8 +4,8 @@ use dxtab_table::source::Source;
 use dxtab_table::{Diagnostic, Stage, Target, TripleError, Version};
 
 use super::options::{Emit, Exports, Inlining, Options};
-use crate::calls::prune;
 use crate::dxil;
+use crate::entry::is_entry_point;
 use crate::ir::Module;
 use crate::pass::Settings;
 
@@ -46,7 +46,7 @@ pub(super) fn settings(
     options: &Options<'_>,
     target: Target,
 ) -> Result<Settings, Diagnostic> {
-    let has_entry_point = module.functions().any(|it| prune::is_entry_point(module, it));
+    let has_entry_point = module.functions().any(|it| is_entry_point(module, it));
     let inline_all = match options.inlining {
         Inlining::Auto => has_entry_point && target.stage != Stage::Library,
         Inlining::All => true,

@@ -8,14 +8,14 @@ use smallvec::SmallVec;
 use dxtab_table::matcher::Refusal;
 use dxtab_table::model::Native;
 
-use super::{Context, dead_code};
+use super::{Arguments, Callee, Context, dead_code, shape};
 use crate::ir::{
-    BinaryOp, Block, Cursor, Global, Inst, IntPredicate, Module, Op, Position, Type, Value,
+    BinaryOp, Block, Cursor, Flags, Global, Inst, IntPredicate, Module, Op, Position, Type, Value,
 };
 use crate::{OpCode, limits};
 
 /// How many of the latest index computations are remembered.
-const MOST_SHARED: usize = 16;
+const MAX_SHARED: usize = 16;
 
 /// The outcome of work that may be refused.
 pub(crate) type Result<T> = std::result::Result<T, Refusal>;
@@ -26,7 +26,7 @@ pub(crate) struct Builder<'b, 'a> {
     pub cursor: Cursor<'b, 'a>,
     pub cx: &'b mut Context<'a>,
     /// Computations that come before the cursor, in `block`.
-    recent: SmallVec<[(Computation, Value); MOST_SHARED]>,
+    recent: SmallVec<[(Computation, Value); MAX_SHARED]>,
     block: Option<Block>,
     size_at_start: usize,
 }
@@ -39,7 +39,8 @@ pub(crate) fn edit<'a>(
     change: impl FnOnce(&mut Builder<'_, 'a>),
 ) {
     if let Some(mut body) = module.take_body(function) {
-        let (position, size_at_start) = (body.start_of(body.entry()), body.size());
+        let position = body.start_of(body.entry());
+        let size_at_start = body.size();
         let cursor = Cursor::new(module, &mut body, position);
         change(&mut Builder { cursor, cx, recent: SmallVec::new(), block: None, size_at_start });
         cx.growth += body.size() - size_at_start;
@@ -89,6 +90,21 @@ impl Builder<'_, '_> {
         self.module.types.address_space(self.type_of(value)).is_some()
     }
 
+    /// Whether a value is a handle of one of clang's types.
+    pub fn is_handle(&self, value: Value) -> bool {
+        shape::is_handle(&self.module.types, self.type_of(value))
+    }
+
+    pub fn result_type(&self, function: Global) -> Type {
+        self.module.types.signature(self.module[function].ty).0
+    }
+
+    /// Whether a value may stand for the result of an instruction that was refused. What is wrong
+    /// with a use of it is then not worth a message of its own.
+    pub fn is_result_of_error(&self, value: Value) -> bool {
+        self.cx.report.has_errors() && self.module.is_undefined(value)
+    }
+
     /// A quick test that rules out arithmetic.
     pub fn may_use_addresses(&self, inst: Inst) -> bool {
         !matches!(
@@ -101,8 +117,11 @@ impl Builder<'_, '_> {
     pub fn pointer_operands(&self, inst: Inst) -> SmallVec<[(usize, Value); 2]> {
         let mut pointers = SmallVec::new();
         if self.may_use_addresses(inst) {
-            let all = self.body.operands(inst).enumerate();
-            all.filter(|&(_, value)| self.is_pointer(value)).for_each(|found| pointers.push(found));
+            for (index, operand) in self.body.operands(inst).enumerate() {
+                if self.is_pointer(operand) {
+                    pointers.push((index, operand));
+                }
+            }
         }
         pointers
     }
@@ -111,7 +130,8 @@ impl Builder<'_, '_> {
 /// Moving, and making control flow.
 impl<'a> Builder<'_, 'a> {
     pub fn go_to(&mut self, position: Position) {
-        (self.cursor.position, self.block) = (position, None);
+        self.cursor.position = position;
+        self.block = None;
         self.recent.clear();
     }
 
@@ -139,7 +159,8 @@ impl<'a> Builder<'_, 'a> {
 
     /// Has `build` make code that runs only if `condition` holds.
     pub fn when(&mut self, condition: Value, build: impl FnOnce(&mut Self)) {
-        let (resume, (head, tail)) = (self.position, self.split());
+        let resume = self.position;
+        let (head, tail) = self.split();
         let inner = self.body.add_block_after(head);
         self.go_to(Position::End(head));
         self.branch(condition, inner, tail);
@@ -152,7 +173,8 @@ impl<'a> Builder<'_, 'a> {
 
     /// Has `build` make code that runs for each index in `0..count`.
     pub fn repeat(&mut self, count: Value, build: impl FnOnce(&mut Self, Value)) {
-        let (resume, (head, tail)) = (self.position, self.split());
+        let resume = self.position;
+        let (head, tail) = self.split();
         let inner = self.body.add_block_after(head);
         self.go_to(Position::End(head));
         let has_any = self.icmp_imm(IntPredicate::Ne, count, 0);
@@ -161,13 +183,11 @@ impl<'a> Builder<'_, 'a> {
             _ => self.branch(has_any, inner, tail),
         };
         self.go_to(Position::End(inner));
-        let (index, zero, one) = (self.phi(inner, Type::I32, &[]), self.i32(0), self.i32(1));
-        let next = self.insert(
-            Op::Binary(BinaryOp::Add),
-            Type::I32,
-            Default::default(),
-            &[index.into(), one],
-        );
+        let index = self.phi(inner, Type::I32, &[]);
+        let zero = self.i32(0);
+        let one = self.i32(1);
+        let add = Op::Binary(BinaryOp::Add);
+        let next = self.insert(add, Type::I32, Flags::NONE, &[index.into(), one]);
         let has_more = self.icmp(IntPredicate::Ult, next.into(), count);
         self.branch(has_more, inner, tail);
         self.body.set_operands(index, &[zero, head.into(), next.into(), inner.into()]);
@@ -187,7 +207,7 @@ impl Builder<'_, '_> {
         }
         let value = self.binary(op, left, right);
         if !value.is_const() && value != left && value != right {
-            if self.recent.len() == MOST_SHARED {
+            if self.recent.len() == MAX_SHARED {
                 self.recent.remove(0);
             }
             self.recent.push((key, value));
@@ -225,8 +245,42 @@ impl Builder<'_, '_> {
 
     /// Calls an op. If the target lacks it, that is reported and the result is undefined.
     pub fn op(&mut self, op: OpCode, overload: &[Type], args: &[Value]) -> Value {
-        let result = self.cx.call_op(&mut self.cursor, op, overload, args);
-        result.unwrap_or_else(|| self.module.undef(overload.first().copied().unwrap_or(Type::I32)))
+        let outcome = self.cx.try_call_op(&mut self.cursor, op as u32, overload, args);
+        self.result_or_report(outcome, overload)
+    }
+
+    /// Like [`Self::op`], with the operands given by their roles.
+    pub fn op_by_roles(&mut self, op: OpCode, overload: &[Type], arguments: &Arguments) -> Value {
+        let outcome =
+            self.cx.try_call_op_by_roles(&mut self.cursor, op as u32, overload, arguments);
+        self.result_or_report(outcome, overload)
+    }
+
+    fn result_or_report(&mut self, outcome: Result<Value>, overload: &[Type]) -> Value {
+        outcome.unwrap_or_else(|refusal| {
+            self.cx.report.at_cursor(&self.cursor, refusal.into());
+            self.module.undef(overload.first().copied().unwrap_or(Type::I32))
+        })
+    }
+
+    /// Calls an intrinsic that a later pass lowers, and declares it if that is the first call.
+    pub fn call_native(
+        &mut self,
+        native: Native,
+        name: &'static str,
+        result: Type,
+        args: &[Value],
+    ) -> Value {
+        let params: SmallVec<[Type; 4]> = args.iter().map(|&arg| self.type_of(arg)).collect();
+        let ty = self.module.types.function(result, &params);
+        let known = self.cx.declarations.natives.get(&(name, ty)).copied();
+        let function = match known.or_else(|| self.module.find_global(name)) {
+            Some(known) if self.module[known].is_live() && self.module[known].ty == ty => known,
+            _ => self.module.declare_function(name, ty),
+        };
+        self.cx.declarations.natives.insert((name, ty), function);
+        self.cx.callees[function] = Callee::Native(native);
+        self.call(function, args)
     }
 
     /// A field, of type `ty`, of what [`Self::op`] gave.

@@ -1,14 +1,16 @@
 //! What the passes share. It is apart from the module, so it is usable while a cursor holds that.
 
 use cranelift_entity::SecondaryMap;
-use dxtab_table::model::Native;
+use dxtab_table::model::{Native, OpId};
 use dxtab_table::{Diagnostic, StageSet, Table, Target, Version};
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
-use super::ops::Declarations;
 use super::{Callee, Report};
-use crate::ir::{Cursor, Global, Module};
+use crate::entry::EntryPoint;
+use crate::ir::{Cursor, Global, Module, Type};
 use crate::limits;
-use crate::resource::Resource;
+use crate::resource::Resources;
 
 /// A pass has reported an error after which no other can run.
 pub(crate) struct Stop;
@@ -26,16 +28,30 @@ pub(crate) struct Settings {
     pub validator: Version,
 }
 
+/// The functions that passes have declared, so that each is looked up once.
+#[derive(Default)]
+pub(super) struct Declarations {
+    /// The function for each opcode and overload.
+    pub ops: FxHashMap<(u32, SmallVec<[Type; 2]>), (OpId, Global)>,
+    /// The functions that have the type and attributes of their class, and so suit its other ops.
+    pub shared_by_class: FxHashSet<Global>,
+    /// The intrinsics with a native lowering, by name and function type.
+    pub natives: FxHashMap<(&'static str, Type), Global>,
+}
+
 pub(crate) struct Context<'c> {
     pub table: &'c Table,
     pub target: Target,
     pub settings: Settings,
     pub report: Report<'c>,
-    pub resources: Vec<Resource>,
+    /// Filled in by the `entry-points` pass.
+    pub entry_points: Vec<EntryPoint>,
+    /// Filled in by the `handles` pass.
+    pub resources: Resources,
     pub callees: SecondaryMap<Global, Callee<'c>>,
     /// The stages that each function's code must suit.
     pub stages: SecondaryMap<Global, StageSet>,
-    pub declarations: Declarations,
+    pub(super) declarations: Declarations,
     /// The size of the bodies that are fully lowered.
     pub finished_size: usize,
     /// How much the memory and resource passes have added to the bodies that they have put back.
@@ -59,7 +75,8 @@ impl<'c> Context<'c> {
             target,
             settings,
             report,
-            resources: Vec::new(),
+            entry_points: Vec::new(),
+            resources: Resources::default(),
             callees,
             stages: SecondaryMap::new(),
             finished_size: 0,

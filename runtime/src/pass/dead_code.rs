@@ -2,7 +2,7 @@
 //! among them. A debug record does not keep a value alive.
 
 use cranelift_entity::EntityRef;
-use dxtab_table::model::Native;
+use dxtab_table::model::{Native, NativeFacts};
 
 use super::{Callee, Context};
 use crate::ir::{Body, Flags, Inst, Module, Op};
@@ -40,12 +40,7 @@ fn has_effect(module: &Module<'_>, body: &Body, inst: Inst, cx: &Context<'_>) ->
     }
 }
 
-/// A binding is left out: it takes its registers even if nothing uses the handle.
+/// What a native lowering does is a fact of this crate, so a user's table has no say in it.
 fn is_pure(native: Native) -> bool {
-    use Native::{
-        CastHandle, GetDimensions, GetPointer, Identity, LoadCBufferRow, LoadRaw, LoadTyped,
-        NonUniformIndex,
-    };
-    matches!(native, Identity | CastHandle | NonUniformIndex | GetPointer | GetDimensions)
-        || matches!(native, LoadTyped | LoadRaw | LoadCBufferRow)
+    crate::TABLE.native(native).is_some_and(NativeFacts::is_pure)
 }

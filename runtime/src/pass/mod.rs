@@ -4,6 +4,8 @@
 //! diagnostics. It changes one function at a time through a [`Builder`]. What it cannot lower it
 //! reports, and it goes on, so that one run finds every error. Every pass leaves valid IR.
 
+mod arguments;
+pub(crate) mod atomics;
 mod builder;
 mod callee;
 mod context;
@@ -15,6 +17,7 @@ pub(crate) mod shape;
 pub(crate) mod table_types;
 mod users;
 
+pub(crate) use arguments::Arguments;
 pub(crate) use builder::{Builder, Result, each_body, edit};
 pub(crate) use callee::Callee;
 pub(crate) use context::{Context, Settings, Stop};

@@ -3,39 +3,16 @@
 use dxtab_table::matcher::{Constant, Refusal};
 use dxtab_table::model::{self, Memory, OpFlag, OpId, Precision, Ty};
 use dxtab_table::{StageSet, Table, Target};
-use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::table_types::{ir_type, ir_types, table_type};
-use super::{Callee, Context};
+use super::{Arguments, Callee, Context};
 use crate::OpCode;
 use crate::ir::{Attribute, Attrs, Body, Cursor, Global, Inst, Module, Operands, Type, Value};
 
-#[derive(Default)]
-pub(crate) struct Declarations {
-    /// The function for each opcode and overload that [`Context::call_op`] has called.
-    called: FxHashMap<(u32, Overload), (OpId, Global)>,
-    /// The functions that have the type and attributes of their class, and so suit its other ops.
-    regular: FxHashSet<Global>,
-}
-
-type Overload = SmallVec<[Type; 2]>;
+const HANDLE_TYPE: &str = "dx.types.Handle";
 
 impl<'c> Context<'c> {
-    /// Calls an op; `args` leave out the opcode. If the target or the operands do not allow
-    /// that, it reports why at the cursor.
-    pub fn call_op(
-        &mut self,
-        cursor: &mut Cursor<'_, '_>,
-        opcode: OpCode,
-        overload: &[Type],
-        args: &[Value],
-    ) -> Option<Value> {
-        self.try_call_op(cursor, opcode as u32, overload, args)
-            .map_err(|refusal| self.report.at_cursor(cursor, refusal.into()))
-            .ok()
-    }
-
     /// Calls an op; `args` leave out the opcode.
     pub fn try_call_op(
         &mut self,
@@ -44,22 +21,10 @@ impl<'c> Context<'c> {
         overload: &[Type],
         args: &[Value],
     ) -> Result<Value, Refusal> {
-        let key = (opcode, Overload::from_slice(overload));
-        let known =
-            self.declarations.called.get(&key).filter(|known| cursor.module[known.1].is_live());
-        let (id, function) = match known {
-            Some(&known) => known,
-            None => {
-                let id = find_op(self.table, opcode)?;
-                let overload = table_types(cursor.module, overload);
-                let function = self.declare_op(cursor.module, id, &overload)?;
-                self.declarations.called.insert(key, (id, function));
-                (id, function)
-            }
-        };
+        let (id, function) = self.op_function(cursor.module, opcode, overload)?;
         let op = &self.table[id];
-        let operands: Operands =
-            [cursor.i32(opcode)].into_iter().chain(args.iter().copied()).collect();
+        let mut operands = Operands::from_slice(&[cursor.i32(opcode)]);
+        operands.extend_from_slice(args);
         let (_, params) = cursor.module.types.signature(cursor.module[function].ty);
         if !operands.iter().map(|&operand| cursor.type_of(operand)).eq(params.iter().copied()) {
             let given = args.iter().map(|&arg| cursor.module.types.spelling(cursor.type_of(arg)));
@@ -69,6 +34,55 @@ impl<'c> Context<'c> {
         let values = args.iter().map(|&arg| constant(cursor.module, arg));
         self.check_use(op, values, self.stages[cursor.body.function])?;
         Ok(cursor.call(function, &operands))
+    }
+
+    /// Calls an op whose operands are given by their roles.
+    pub fn try_call_op_by_roles(
+        &mut self,
+        cursor: &mut Cursor<'_, '_>,
+        opcode: u32,
+        overload: &[Type],
+        arguments: &Arguments,
+    ) -> Result<Value, Refusal> {
+        let (id, function) = self.op_function(cursor.module, opcode, overload)?;
+        let mut args = SmallVec::<[Value; 12]>::new();
+        for (index, given) in arguments.in_order(&self.table[id])?.into_iter().enumerate() {
+            let (_, params) = cursor.module.types.signature(cursor.module[function].ty);
+            // The opcode is the function's first parameter.
+            let ty = params[index + 1];
+            args.push(given.unwrap_or_else(|| cursor.module.undef(ty)));
+        }
+        self.try_call_op(cursor, opcode, overload, &args)
+    }
+
+    /// The op with this opcode, and the function for an overload of it.
+    fn op_function(
+        &mut self,
+        module: &mut Module<'_>,
+        opcode: u32,
+        overload: &[Type],
+    ) -> Result<(OpId, Global), Refusal> {
+        let key = (opcode, SmallVec::from_slice(overload));
+        if let Some(&(id, function)) = self.declarations.ops.get(&key)
+            && module[function].is_live()
+        {
+            return Ok((id, function));
+        }
+        let id = find_op(self.table, opcode)?;
+        let overload = table_types(module, overload);
+        let function = self.declare_op(module, id, &overload)?;
+        self.declarations.ops.insert(key, (id, function));
+        Ok((id, function))
+    }
+
+    /// The type of the handles that ops take, which is added to the module if need be.
+    pub fn handle_type(&self, module: &mut Module<'_>) -> Option<Type> {
+        self.struct_type(module, HANDLE_TYPE)
+    }
+
+    /// The same type, if the module has it.
+    pub fn existing_handle_type(&self, module: &Module<'_>) -> Option<Type> {
+        module.types.find_named(HANDLE_TYPE)
     }
 
     /// Whether the target's version has this overload of an op.
@@ -119,7 +133,7 @@ impl<'c> Context<'c> {
         let is_regular = op.class_exception.is_none();
         if let Some(known) = module.find_global(&op.function_name(overload))
             && is_regular
-            && self.declarations.regular.contains(&known)
+            && self.declarations.shared_by_class.contains(&known)
         {
             return Ok(known);
         }
@@ -135,7 +149,9 @@ impl<'c> Context<'c> {
         };
         module[function].attrs.function = attributes(module, self.table, op);
         self.callees[function] = Callee::Op;
-        self.declarations.regular.extend(is_regular.then_some(function));
+        if is_regular {
+            self.declarations.shared_by_class.insert(function);
+        }
         Ok(function)
     }
 }
@@ -182,19 +198,21 @@ pub(crate) fn function_type(
 
 /// The ops of a class share a declaration, so it promises only what holds for them all.
 pub(crate) fn attributes(module: &mut Module<'_>, table: &Table, op: &model::Op) -> Attrs {
-    let members: Vec<_> = table.ops.iter().filter(|other| other.class == op.class).collect();
-    let class = || members.iter();
-    let memory = match class().map(|other| other.memory).max() {
-        Some(Memory::None) => Some("none"),
-        Some(Memory::Read) => Some("read"),
-        _ if class().all(|other| other.memory == Memory::Arguments) => Some("argmem: readwrite"),
-        _ => None,
-    };
-    let list = [
-        class().any(|other| other.has(OpFlag::NoDuplicate)).then(|| Attribute::flag("noduplicate")),
-        class().all(|other| other.has(OpFlag::NoReturn)).then(|| Attribute::flag("noreturn")),
-        Some(Attribute::flag("nounwind")),
-        memory.map(|effect| Attribute::with_arguments("memory", effect)),
-    ];
-    module.attributes.list(&list.into_iter().flatten().collect::<Vec<_>>())
+    let class: Vec<_> = table.ops.iter().filter(|other| other.class == op.class).collect();
+    let mut list = Vec::new();
+    if class.iter().any(|op| op.has(OpFlag::NoDuplicate)) {
+        list.push(Attribute::flag("noduplicate"));
+    }
+    if class.iter().all(|op| op.has(OpFlag::NoReturn)) {
+        list.push(Attribute::flag("noreturn"));
+    }
+    list.push(Attribute::flag("nounwind"));
+    let only_arguments = class.iter().all(|op| op.memory == Memory::Arguments);
+    match class.iter().map(|op| op.memory).max() {
+        Some(Memory::None) => list.push(Attribute::with_arguments("memory", "none")),
+        Some(Memory::Read) => list.push(Attribute::with_arguments("memory", "read")),
+        _ if only_arguments => list.push(Attribute::with_arguments("memory", "argmem: readwrite")),
+        _ => {}
+    }
+    module.attributes.list(&list)
 }

@@ -25,6 +25,11 @@ pub(crate) fn is_handle(types: &Types<'_>, ty: Type) -> bool {
         && as_layout(types, ty).is_none()
 }
 
+/// Whether the module has any type of handle.
+pub(crate) fn has_handles(types: &Types<'_>) -> bool {
+    types.all().any(|ty| is_handle(types, ty))
+}
+
 /// Whether this is a handle or a pointer.
 pub(crate) fn is_address(types: &Types<'_>, ty: Type) -> bool {
     types.address_space(ty).is_some() || is_handle(types, ty)

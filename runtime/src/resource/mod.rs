@@ -1,12 +1,18 @@
-//! The resources that a lowered module binds, as DXIL's metadata and handles describe them.
+//! The one model of a resource: a buffer, texture or sampler that a shader is given.
+//!
+//! The `handles` pass fills it in, from clang's intrinsics and from the input's own `dx.op` calls
+//! and metadata. Every output is written from it.
 
+mod list;
 mod properties;
+mod range;
+pub(crate) mod record;
 
-use std::fmt;
+pub(crate) use list::{Resource, Resources};
+pub(crate) use properties::{Contents, Properties};
+pub(crate) use range::Range;
 
-pub(crate) use properties::{Format, Properties};
-
-use crate::enums::{ComponentType, ResourceClass};
+use crate::enums::ResourceClass;
 use crate::ir::{Type, TypeData, Types};
 
 /// The address space of groupshared memory.
@@ -16,85 +22,18 @@ pub(crate) const CBUFFER_SPACE: u32 = 2;
 /// The bytes in a row of a cbuffer.
 pub(crate) const CBUFFER_ROW: u64 = 16;
 
-/// The keys of a record's list of extra facts, in metadata.
-pub(crate) mod tag {
-    pub const COMPONENT_TYPE: u32 = 0;
-    pub const STRIDE: u32 = 1;
-    pub const FEEDBACK_KIND: u32 = 2;
-    pub const WIDE_ATOMICS: u32 = 3;
-}
+/// The classes, in the order of their numbers and of their lists in metadata.
+pub(crate) const CLASSES: [ResourceClass; 4] =
+    [ResourceClass::SRV, ResourceClass::UAV, ResourceClass::CBuffer, ResourceClass::Sampler];
 
-/// The type in a buffer's handle, if it is the type of an element.
+/// The type in a buffer's or a texture's handle, if it is the type of an element.
 pub(crate) fn element_type(types: &Types<'_>, handle: Type) -> Option<Type> {
-    match &types[handle] {
-        TypeData::Target { name, types, .. }
-            if name == "dx.TypedBuffer" || name == "dx.RawBuffer" =>
-        {
-            types.first().copied().filter(|element| !matches!(*element, Type::I8 | Type::VOID))
-        }
-        _ => None,
+    let TypeData::Target { types: arguments, ints, .. } = &types[handle] else {
+        return None;
+    };
+    // A cbuffer has contents but no elements. It alone does not say whether it is writable.
+    if ints.is_empty() {
+        return None;
     }
-}
-
-/// What a resource holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Contents {
-    /// `Buffer<T>`: elements of one to four components.
-    Typed { component: ComponentType, count: u32 },
-    /// `ByteAddressBuffer`.
-    Raw,
-    /// `StructuredBuffer<T>`. The alignment is 1 unless `T` is a struct.
-    Structured { stride: u32, align: u32 },
-    /// A cbuffer of this many bytes.
-    Constants { size: u32 },
-}
-
-/// A resource or an array of them. A module's list is sorted by class and id, and no two
-/// of a class overlap.
-#[derive(Clone, Debug)]
-pub(crate) struct Resource {
-    /// With LLVM's escapes left in. Empty if the module gives none.
-    pub name: String,
-    pub class: ResourceClass,
-    /// The range id: counted from 0 in each class, by space and register.
-    pub id: u32,
-    pub space: u32,
-    pub register: u32,
-    /// `None` for an unbounded array.
-    pub count: Option<u32>,
-    pub contents: Contents,
-    pub rasterizer_ordered: bool,
-    pub has_counter: bool,
-}
-
-impl Resource {
-    /// Its range as HLSL names registers: `u2 to u5 in space 1`.
-    pub fn registers(&self) -> String {
-        let letter = match self.class {
-            ResourceClass::SRV => 't',
-            ResourceClass::UAV => 'u',
-            _ => 'b',
-        };
-        let rest = match self.count {
-            Some(1) => String::new(),
-            Some(_) => format!(" to {letter}{}", self.last_register()),
-            None => " and up".into(),
-        };
-        format!("{letter}{}{rest} in space {}", self.register, self.space)
-    }
-
-    /// The last register of its range.
-    pub fn last_register(&self) -> u32 {
-        self.count.map_or(u32::MAX, |count| self.register + (count - 1))
-    }
-}
-
-/// How a message refers to it.
-impl fmt::Display for Resource {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.name.as_str() {
-            "" => f.write_str("an unnamed resource"),
-            name => write!(f, "`{name}`"),
-        }
-    }
+    arguments.first().copied().filter(|element| !matches!(*element, Type::I8 | Type::VOID))
 }

@@ -1,93 +1,198 @@
-//! The two words of `%dx.types.ResourceProperties`, which annotate a handle.
+//! What sort of resource a handle is for, and how the two words of a
+//! `%dx.types.ResourceProperties` say so.
 
-use super::{Contents, Resource};
-use crate::enums::{ResourceClass, ResourceKind};
+use dxtab_table::Table;
+use dxtab_table::model::{self, RegisterClass, ResourceFacts, Scalar};
 
-/// What kind of resource a handle is for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Properties {
-    pub kind: ResourceKind,
-    /// The first word without the kind.
-    pub bits: u32,
-    /// The format of a typed resource, a stride, a cbuffer's size or a kind of feedback.
-    pub detail: u32,
-}
+use crate::enums::{ComponentType, ResourceClass, ResourceKind};
 
-impl Properties {
+/// The fields of the first word.
+mod first_word {
+    pub const KIND: u32 = 0xFF;
+    /// Four bits from here hold the logarithm of a structured buffer's alignment.
+    pub const ALIGNMENT_SHIFT: u32 = 8;
+    pub const ALIGNMENT_MASK: u32 = 0xF;
     pub const UAV: u32 = 1 << 12;
     pub const RASTERIZER_ORDERED: u32 = 1 << 13;
     pub const GLOBALLY_COHERENT: u32 = 1 << 14;
-    pub const COUNTER: u32 = 1 << 15;
-    pub const COMPARISON: u32 = Self::COUNTER;
+    /// A buffer has a counter, or a sampler compares.
+    pub const COUNTER_OR_COMPARISON: u32 = 1 << 15;
+    pub const REORDER_COHERENT: u32 = 1 << 16;
+}
 
-    pub fn from_words([first, detail]: [u32; 2]) -> Option<Self> {
-        let kind = ResourceKind::from_number(first & 0xFF)?;
-        Some(Self { kind, bits: first & !0xFF, detail })
-    }
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Properties {
+    pub class: ResourceClass,
+    pub kind: ResourceKind,
+    pub contents: Contents,
+    pub rasterizer_ordered: bool,
+    pub globally_coherent: bool,
+    pub reorder_coherent: bool,
+    pub has_counter: bool,
+    /// Whether it is a comparison sampler.
+    pub comparison: bool,
+}
 
-    pub fn of(resource: &Resource) -> Self {
-        let (kind, align, detail) = match resource.contents {
-            Contents::Typed { component, count } => {
-                let format = Format { component: component.number(), count, samples: 0 };
-                (ResourceKind::TypedBuffer, 1, format.word())
-            }
-            Contents::Raw => (ResourceKind::RawBuffer, 1, 0),
-            Contents::Structured { stride, align } => {
-                (ResourceKind::StructuredBuffer, align, stride)
-            }
-            Contents::Constants { size } => (ResourceKind::CBuffer, 1, size),
+/// What a resource holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Contents {
+    /// The elements of a typed buffer or a texture. `samples` is 0 unless the source states it.
+    Typed { component: ComponentType, count: u8, samples: u8 },
+    /// A byte-address buffer.
+    Bytes,
+    /// The alignment is 1 where it is not known.
+    Structured { stride: u32, alignment: u32 },
+    /// A cbuffer or tbuffer of this many bytes.
+    Constants { size: u32 },
+    /// A feedback texture, with its `SamplerFeedbackType`.
+    Feedback { kind: u32 },
+    /// A sampler or an acceleration structure.
+    Nothing,
+}
+
+impl Contents {
+    /// DXIL has no 64-bit components: DXC declares them as `u32`, with the same count.
+    pub fn typed(component: ComponentType, count: u8, samples: u8) -> Self {
+        use ComponentType::{F64, I64, SNormF64, U32, U64, UNormF64};
+        let component = match component {
+            I64 | U64 | F64 | SNormF64 | UNormF64 => U32,
+            narrow => narrow,
         };
-        let bit = |holds: bool, bit: u32| if holds { bit } else { 0 };
-        let bits = align.ilog2().min(15) << 8
-            | bit(resource.class == ResourceClass::UAV, Self::UAV)
-            | bit(resource.rasterizer_ordered, Self::RASTERIZER_ORDERED)
-            | bit(resource.has_counter, Self::COUNTER);
-        Self { kind, bits, detail }
+        Self::Typed { component, count, samples }
     }
 
-    pub fn words(self) -> [u32; 2] {
-        [self.kind as u32 | self.bits, self.detail]
-    }
-
-    pub fn class(self) -> ResourceClass {
-        match self.kind {
-            ResourceKind::CBuffer => ResourceClass::CBuffer,
-            ResourceKind::Sampler => ResourceClass::Sampler,
-            _ if self.has(Self::UAV) => ResourceClass::UAV,
-            _ => ResourceClass::SRV,
+    /// The type that a shader computes with, for a component that the GPU converts.
+    pub fn scalar(component: ComponentType) -> Scalar {
+        use ComponentType::{F16, F32, I16, SNormF16, SNormF32, U16, UNormF16, UNormF32};
+        match component {
+            F16 | SNormF16 | UNormF16 => Scalar::F16,
+            F32 | SNormF32 | UNormF32 => Scalar::F32,
+            I16 | U16 => Scalar::Int(16),
+            _ => Scalar::Int(32),
         }
     }
 
-    pub fn has(self, bit: u32) -> bool {
-        self.bits & bit != 0
+    pub fn is_typed(self) -> bool {
+        matches!(self, Self::Typed { .. })
     }
 
-    /// The format of a typed buffer or a texture.
-    pub fn format(self) -> Option<Format> {
-        let [component, count, samples, _] = self.detail.to_le_bytes().map(u32::from);
-        let is_typed = self.kind <= ResourceKind::TypedBuffer;
-        is_typed.then_some(Format { component, count, samples })
-    }
-
-    pub fn stride(self) -> Option<u32> {
-        (self.kind == ResourceKind::StructuredBuffer).then_some(self.detail)
-    }
-
-    pub fn is_raw_or_structured(self) -> bool {
-        matches!(self.kind, ResourceKind::RawBuffer | ResourceKind::StructuredBuffer)
+    /// Whether it is a structured or a byte-address buffer.
+    pub fn is_raw(self) -> bool {
+        matches!(self, Self::Bytes | Self::Structured { .. })
     }
 }
 
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Format {
-    /// A `ComponentType`.
-    pub component: u32,
-    pub count: u32,
-    pub samples: u32,
+impl Properties {
+    /// A resource with none of the optional traits.
+    pub fn new(class: ResourceClass, kind: ResourceKind, contents: Contents) -> Self {
+        Self {
+            class,
+            kind,
+            contents,
+            rasterizer_ordered: false,
+            globally_coherent: false,
+            reorder_coherent: false,
+            has_counter: false,
+            comparison: false,
+        }
+    }
+
+    /// `None` if the words describe no resource.
+    pub fn from_words(table: &Table, [first, second]: [u32; 2]) -> Option<Self> {
+        let kind = ResourceKind::from_number(first & first_word::KIND)?;
+        let kind_facts = table.resource_kind(kind as u8)?;
+        let has = |bit: u32| first & bit != 0;
+        let class = match kind_facts.classes[..] {
+            _ if has(first_word::UAV) => ResourceClass::UAV,
+            [RegisterClass::CBuffer] => ResourceClass::CBuffer,
+            [RegisterClass::Sampler] => ResourceClass::Sampler,
+            _ => ResourceClass::SRV,
+        };
+        if !kind_facts.classes.contains(&register_class(class)) {
+            return None;
+        }
+        let contents = match kind_facts.contents {
+            model::Contents::Typed => {
+                let [component, count, samples, _] = second.to_le_bytes();
+                Contents::typed(ComponentType::from_number(component.into())?, count, samples)
+            }
+            model::Contents::Bytes => Contents::Bytes,
+            model::Contents::Structured => {
+                let logarithm = (first >> first_word::ALIGNMENT_SHIFT) & first_word::ALIGNMENT_MASK;
+                Contents::Structured { stride: second, alignment: 1 << logarithm }
+            }
+            model::Contents::Constants => Contents::Constants { size: second },
+            model::Contents::Feedback => Contents::Feedback { kind: second },
+            model::Contents::Nothing => Contents::Nothing,
+        };
+        let is_sampler = class == ResourceClass::Sampler;
+        Some(Self {
+            rasterizer_ordered: has(first_word::RASTERIZER_ORDERED),
+            globally_coherent: has(first_word::GLOBALLY_COHERENT),
+            reorder_coherent: has(first_word::REORDER_COHERENT),
+            has_counter: has(first_word::COUNTER_OR_COMPARISON) && !is_sampler,
+            comparison: has(first_word::COUNTER_OR_COMPARISON) && is_sampler,
+            ..Self::new(class, kind, contents)
+        })
+    }
+
+    pub fn words(self) -> [u32; 2] {
+        let mut first = self.kind as u32;
+        for (is_set, bit) in [
+            (self.class == ResourceClass::UAV, first_word::UAV),
+            (self.rasterizer_ordered, first_word::RASTERIZER_ORDERED),
+            (self.globally_coherent, first_word::GLOBALLY_COHERENT),
+            (self.has_counter || self.comparison, first_word::COUNTER_OR_COMPARISON),
+            (self.reorder_coherent, first_word::REORDER_COHERENT),
+        ] {
+            if is_set {
+                first |= bit;
+            }
+        }
+        let second = match self.contents {
+            Contents::Typed { component, count, samples } => {
+                u32::from_le_bytes([component as u8, count, samples, 0])
+            }
+            Contents::Structured { stride, alignment } => {
+                let logarithm = alignment.ilog2().min(first_word::ALIGNMENT_MASK);
+                first |= logarithm << first_word::ALIGNMENT_SHIFT;
+                stride
+            }
+            Contents::Constants { size } => size,
+            Contents::Feedback { kind } => kind,
+            Contents::Bytes | Contents::Nothing => 0,
+        };
+        [first, second]
+    }
+
+    /// The same, as the table's conditions see it.
+    pub fn facts(self) -> ResourceFacts {
+        let mut facts = ResourceFacts::new(register_class(self.class), self.kind as u8);
+        facts.rasterizer_ordered = self.rasterizer_ordered;
+        facts.globally_coherent = self.globally_coherent;
+        facts.has_counter = self.has_counter;
+        facts.comparison = self.comparison;
+        match self.contents {
+            Contents::Typed { component, count, samples } => {
+                facts.element = Some((Contents::scalar(component), count));
+                facts.signed = matches!(component, ComponentType::I16 | ComponentType::I32);
+                facts.samples = samples;
+            }
+            Contents::Structured { stride: size, .. } | Contents::Constants { size } => {
+                facts.size = size;
+            }
+            Contents::Feedback { kind } => facts.feedback = kind.try_into().unwrap_or(u8::MAX),
+            Contents::Bytes | Contents::Nothing => {}
+        }
+        facts
+    }
 }
 
-impl Format {
-    pub fn word(self) -> u32 {
-        self.component | self.count << 8 | self.samples << 16
+fn register_class(class: ResourceClass) -> RegisterClass {
+    match class {
+        ResourceClass::SRV => RegisterClass::Srv,
+        ResourceClass::UAV => RegisterClass::Uav,
+        ResourceClass::CBuffer => RegisterClass::CBuffer,
+        ResourceClass::Sampler => RegisterClass::Sampler,
     }
 }

@@ -1,86 +1,89 @@
-//! Lowers `atomicrmw` and `cmpxchg` on a pointer into a buffer.
+//! Lowers `atomicrmw` and `cmpxchg` on a pointer into a buffer or a texture.
+
+use dxtab_table::model::Role;
 
 use crate::OpCode;
 use crate::enums::AtomicBinOpCode;
-use crate::ir::{AtomicOp, BinaryOp, IntPredicate, Op, Type, Value};
+use crate::ir::{AtomicOp, IntPredicate, Op, Type, Value};
 use crate::memory::access::MemoryOp;
-use crate::memory::cells::reinterpret;
-use crate::pass::{Builder, Refusal, Result};
+use crate::pass::{Arguments, Builder, Refusal, Result};
 
-pub(super) fn on_typed(
-    b: &mut Builder<'_, '_>,
-    op: &MemoryOp,
-    handle: Value,
-    index: Value,
+/// The GPU converts whole elements, so it cannot change a part of one atomically.
+pub(super) fn check_typed_element(
+    b: &Builder<'_, '_>,
+    access: &MemoryOp,
     element: Type,
-) -> Result<Value> {
-    if element != op.ty || b.module.types.int_bits(element).is_none() {
-        let refusal =
-            Refusal::new("an atomic on a typed buffer needs elements that are one integer each");
-        return Err(refusal.help("use a structured buffer"));
+) -> Result<()> {
+    if element == access.ty && b.module.types.int_bits(element).is_some() {
+        return Ok(());
     }
-    let unused = b.module.undef(Type::I32);
-    lower(b, op, handle, [index, unused])
+    let message =
+        "an atomic on a typed buffer or a texture needs elements that are one integer each";
+    Err(Refusal::new(message).help("use a structured buffer"))
 }
 
+/// Returns the result of the instruction.
 pub(super) fn lower(
     b: &mut Builder<'_, '_>,
-    op: &MemoryOp,
+    access: &MemoryOp,
     handle: Value,
-    at: [Value; 2],
+    coordinates: &[Value],
 ) -> Result<Value> {
-    let unsupported = |b: &Builder<'_, '_>, what: &str| {
-        Refusal::new(format!("DXIL has no atomic `{what}` of `{}`", b.module.types.spelling(op.ty)))
-            .help("it can add, subtract, and, or, xor, min, max, exchange and compare 32-bit and 64-bit integers")
-    };
-    let mut operand = b.body.operand(op.inst, 1);
-    let Op::AtomicRmw(operation, _) = b.body[op.inst].op else {
-        if !matches!(op.ty, Type::I32 | Type::I64) {
-            return Err(unsupported(b, "cmpxchg"));
+    let is_integer = matches!(access.ty, Type::I32 | Type::I64);
+    let operand = b.body.operand(access.inst, 1);
+    match b.body[access.inst].op {
+        Op::AtomicRmw(operation, _) => match operation_code(operation) {
+            Some(code) if is_integer => Ok(binary(b, code, handle, coordinates, operand)),
+            _ => Err(unsupported(b, operation.keyword(), access.ty)),
+        },
+        _ if is_integer => {
+            let arguments = Arguments::on(handle)
+                .with_all(Role::Coordinate, coordinates)
+                .with(Role::Expected, operand)
+                .with(Role::Value, b.body.operand(access.inst, 2));
+            let old = b.op_by_roles(OpCode::AtomicCompareExchange, &[access.ty], &arguments);
+            let is_exchanged = b.icmp(IntPredicate::Eq, old, operand);
+            let pair = b.body[access.inst].ty;
+            Ok(b.pack(pair, &[old, is_exchanged]))
         }
-        let args =
-            [handle, at[0], at[1], b.module.undef(Type::I32), operand, b.body.operand(op.inst, 2)];
-        let old = b.op(OpCode::AtomicCompareExchange, &[op.ty], &args);
-        let is_exchanged = b.icmp(IntPredicate::Eq, old, operand);
-        let pair = b.body[op.inst].ty;
-        return Ok(b.pack(pair, &[old, is_exchanged]));
-    };
-    let code = match (operation, op.ty) {
-        (AtomicOp::Xchg, Type::F32) => {
-            operand = reinterpret(b, operand, Type::I32);
-            AtomicBinOpCode::Exchange
-        }
-        (_, ty) if !matches!(ty, Type::I32 | Type::I64) => {
-            return Err(unsupported(b, operation.keyword()));
-        }
-        (AtomicOp::Sub, ty) => {
-            let zero = b.module.zero(ty);
-            operand = b.binary(BinaryOp::Sub, zero, operand);
-            AtomicBinOpCode::Add
-        }
-        (AtomicOp::Add, _) => AtomicBinOpCode::Add,
-        (AtomicOp::And, _) => AtomicBinOpCode::And,
-        (AtomicOp::Or, _) => AtomicBinOpCode::Or,
-        (AtomicOp::Xor, _) => AtomicBinOpCode::Xor,
-        (AtomicOp::Min, _) => AtomicBinOpCode::IMin,
-        (AtomicOp::Max, _) => AtomicBinOpCode::IMax,
-        (AtomicOp::UMin, _) => AtomicBinOpCode::UMin,
-        (AtomicOp::UMax, _) => AtomicBinOpCode::UMax,
-        (AtomicOp::Xchg, _) => AtomicBinOpCode::Exchange,
-        _ => return Err(unsupported(b, operation.keyword())),
-    };
-    let old = binary(b, code, handle, at, operand);
-    Ok(reinterpret(b, old, op.ty))
+        op => Err(unsupported(b, op.keyword(), access.ty)),
+    }
 }
 
-/// Gives the old value.
+fn operation_code(operation: AtomicOp) -> Option<AtomicBinOpCode> {
+    Some(match operation {
+        AtomicOp::Add => AtomicBinOpCode::Add,
+        AtomicOp::And => AtomicBinOpCode::And,
+        AtomicOp::Or => AtomicBinOpCode::Or,
+        AtomicOp::Xor => AtomicBinOpCode::Xor,
+        AtomicOp::Min => AtomicBinOpCode::IMin,
+        AtomicOp::Max => AtomicBinOpCode::IMax,
+        AtomicOp::UMin => AtomicBinOpCode::UMin,
+        AtomicOp::UMax => AtomicBinOpCode::UMax,
+        AtomicOp::Xchg => AtomicBinOpCode::Exchange,
+        _ => return None,
+    })
+}
+
+fn unsupported(b: &Builder<'_, '_>, operation: &str, ty: Type) -> Refusal {
+    let message = format!("DXIL has no atomic `{operation}` of `{}`", b.module.types.spelling(ty));
+    Refusal::new(message).help(
+        "it can add, subtract, and, or, xor, min, max, exchange and compare 32-bit and 64-bit \
+         integers",
+    )
+}
+
+/// Returns the old value.
 pub(super) fn binary(
     b: &mut Builder<'_, '_>,
     code: AtomicBinOpCode,
     handle: Value,
-    at: [Value; 2],
+    coordinates: &[Value],
     operand: Value,
 ) -> Value {
-    let args = [handle, b.i32(code as u32), at[0], at[1], b.module.undef(Type::I32), operand];
-    b.op(OpCode::AtomicBinOp, &[b.type_of(operand)], &args)
+    let arguments = Arguments::on(handle)
+        .with(Role::AtomicOperation, b.i32(code as u32))
+        .with_all(Role::Coordinate, coordinates)
+        .with(Role::Value, operand);
+    b.op_by_roles(OpCode::AtomicBinOp, &[b.type_of(operand)], &arguments)
 }

@@ -1,142 +1,46 @@
 //! Reads cbuffers, which DXIL loads in rows of sixteen bytes.
-//!
-//! Clang makes each member a variable, and lists them in `!hlsl.cbs`. From LLVM 22 the members'
-//! types carry explicit padding, so an offset into one is already right. In LLVM 21 an offset
-//! follows the plain type, and [`super::packing`] translates it.
 
-use dxtab_table::Diagnostic;
-use rustc_hash::FxHashMap;
+use dxtab_table::model::Role;
 use smallvec::SmallVec;
 
-use super::bindings::{Bindings, Handle};
-use super::globals::Slots;
 use super::packing;
 use crate::OpCode;
-use crate::ir::{BinaryOp, Global, Inst, Module, Type, TypeData, Types, Value};
-use crate::memory::access::{MemoryOp, Storage};
+use crate::ir::{BinaryOp, Inst, Type, TypeData, Value};
+use crate::memory::Offset;
+use crate::memory::access::Storage;
 use crate::memory::cells::{self, Cells, choose, join_words, reinterpret};
-use crate::memory::{Offset, Root};
-use crate::pass::{Builder, Refusal, Result, shape};
+use crate::pass::{Arguments, Builder, Refusal, Result};
 use crate::resource::CBUFFER_ROW;
 
-/// The most scalars in a member: a cbuffer has 4096 rows, and a row at most 8 scalars.
-const MOST_SCALARS: u64 = 4096 * 8;
-
-pub(super) struct Member {
-    variable: Global,
-    /// `None` if the cbuffer's variable is not given one handle.
-    handle: Option<(Handle, Value)>,
-    /// `None` if the cbuffer's type has no such member.
-    field: Option<Field>,
-}
-
-#[derive(Clone, Copy)]
-struct Field {
-    /// The variable's own type may lack the padding or the `dx.Layout` that this one has.
-    ty: Type,
-    start: u64,
-    /// Whether it is in LLVM 21's form, so that offsets into it need translating.
-    is_translated: bool,
-}
-
-pub(super) struct Members(FxHashMap<Global, Member>);
-
-impl Members {
-    /// Reads `!hlsl.cbs`, and removes it.
-    pub fn take(module: &mut Module<'_>, slots: &Slots) -> Self {
-        let mut members = FxHashMap::default();
-        for node in module.metadata.named.shift_remove("hlsl.cbs").unwrap_or_default() {
-            let items = module.metadata.items(node).iter();
-            let mut variables =
-                items.map(|&item| module.as_global(module.metadata.as_value(item)?));
-            let Some(cbuffer) = variables.next().flatten() else { continue };
-            let fields = fields_of(&module.types, module[cbuffer].ty);
-            for (index, variable) in variables.enumerate() {
-                let (handle, field) = (slots.only_handle(cbuffer), fields.get(index).copied());
-                members.extend(
-                    variable.map(|variable| (variable, Member { variable, handle, field })),
-                );
-            }
-        }
-        Self(members)
-    }
-
-    pub fn get(&self, root: Root) -> Option<&Member> {
-        if let Root::Variable(global) = root { self.0.get(&global) } else { None }
-    }
-}
-
-fn fields_of(types: &Types<'_>, handle: Type) -> Vec<Field> {
-    let Some(contents) = types[handle].parts().next() else { return Vec::new() };
-    if let Some((plain, ints)) = shape::as_layout(types, contents) {
-        let fields = types[plain].parts().zip(ints.iter().skip(1));
-        return fields
-            .map(|(ty, &start)| Field { ty, start: start.into(), is_translated: true })
-            .collect();
-    }
-    let fields = types[contents].parts().zip(types.field_offsets(contents));
-    let fields = fields.filter(|&(ty, _)| !shape::is_padding(types, ty));
-    fields.map(|(ty, &start)| Field { ty, start, is_translated: false }).collect()
-}
-
-impl Member {
-    /// Gives `None` if the fault has been reported where the cbuffer was bound.
-    pub fn load(
-        &self,
-        b: &mut Builder<'_, '_>,
-        bindings: &mut Bindings,
-        op: &MemoryOp,
-        at: &Offset,
-    ) -> Result<Option<Value>> {
-        if self.handle.is_none() && bindings.has_refused {
-            return Ok(None);
-        }
-        let name = b.module[self.variable].name();
-        let refusal = |what| Refusal::new(format!("the cbuffer of `{name}` {what}"));
-        let field = self
-            .field
-            .ok_or_else(|| refusal("has fewer members in its type than in `!hlsl.cbs`"))?;
-        let (handle, index) = self.handle.ok_or_else(|| {
-            refusal("is not bound").help("store its handle to its variable, and no other handle")
-        })?;
-        if b.module.types.leaf_count(field.ty) > 2 * MOST_SCALARS {
-            return Err(refusal("is too large")
-                .help("a cbuffer holds at most 65536 bytes; use a structured buffer"));
-        }
-
-        let types = &b.module.types;
-        let is_outside = at.as_fixed().is_some() && !at.is_within(0, types.size(field.ty));
-        let leaf =
-            u64::try_from(at.constant).ok().and_then(|at| shape::leaf_at(types, field.ty, at));
-        if is_outside || leaf.is_some_and(|(_, leaf)| shape::is_padding(types, leaf)) {
-            let place = if is_outside { "outside" } else { "in the padding of" };
-            let warning = Diagnostic::warning(format!(
-                "this load is {place} the cbuffer member `{name}`"
-            ))
-            .help(
-                "check the index; clang 22 also does this to a struct that has gaps between its \
-                 fields, so fill those with fields of your own",
-            );
-            b.cx.report.at_cursor(&b.cursor, warning);
-        }
-        if is_outside {
-            return Ok(Some(b.module.zero(op.ty)));
-        }
-        let handle = bindings.bind_for_ops(b, handle, index);
-        op.perform(b, &mut CBuffer { member: Some(field), ..CBuffer::whole(handle) }, at)
-    }
-}
+/// How many of the latest rows are looked at before one is loaded again.
+const REMEMBERED_ROWS: usize = 2;
 
 pub(super) fn read_only() -> Refusal {
     Refusal::new("cannot write to a cbuffer").help("copy the value to a local or static variable")
+}
+
+/// Where a member lies in its cbuffer.
+#[derive(Clone, Copy)]
+pub(super) struct Field {
+    /// The member's variable may lack the padding or the `dx.Layout` that this type has.
+    pub ty: Type,
+    pub start: u64,
+    /// Whether offsets into it leave out the padding, so that [`packing`] must translate them.
+    pub has_plain_offsets: bool,
 }
 
 /// A cbuffer or one member of it, as one access sees it.
 pub(super) struct CBuffer {
     handle: Value,
     member: Option<Field>,
-    /// The rows that the access has loaded lately, by the type of their lanes and their index.
-    rows: SmallVec<[(Type, Offset, Value); 2]>,
+    rows: SmallVec<[Row; REMEMBERED_ROWS]>,
+}
+
+/// A row that the access has loaded.
+struct Row {
+    lane_type: Type,
+    index: Offset,
+    value: Value,
 }
 
 impl CBuffer {
@@ -144,23 +48,31 @@ impl CBuffer {
         Self { handle, member: None, rows: SmallVec::new() }
     }
 
+    pub fn member(handle: Value, field: Field) -> Self {
+        Self { handle, member: Some(field), rows: SmallVec::new() }
+    }
+
+    fn row(&mut self, b: &mut Builder<'_, '_>, index: Offset, lane_type: Type) -> Value {
+        let mut latest = self.rows.iter().rev().take(REMEMBERED_ROWS);
+        if let Some(row) = latest.find(|row| row.lane_type == lane_type && row.index == index) {
+            return row.value;
+        }
+        let arguments = Arguments::on(self.handle).with(Role::Coordinate, index.emit(b));
+        let value = b.op_by_roles(OpCode::CBufferLoadLegacy, &[lane_type], &arguments);
+        self.rows.push(Row { lane_type, index, value });
+        value
+    }
+
     /// Reads a scalar that is aligned to its size, at an offset in the whole cbuffer.
     fn lane(&mut self, b: &mut Builder<'_, '_>, at: &Offset, ty: Type) -> Value {
         let size = b.module.types.store_size(ty);
-        let (index, within) = at.div_rem(b, CBUFFER_ROW);
-        let known =
-            self.rows.iter().rev().take(2).find(|(lane, row, _)| (*lane, row) == (ty, &index));
-        let row = known.map(|&(.., row)| row).unwrap_or_else(|| {
-            let row = index.emit(b);
-            let row = b.op(OpCode::CBufferLoadLegacy, &[ty], &[self.handle, row]);
-            self.rows.push((ty, index, row));
-            row
-        });
-        let lanes: SmallVec<[_; 4]> = within
+        let (index, within_row) = at.div_rem(b, CBUFFER_ROW);
+        let row = self.row(b, index, ty);
+        let lanes: SmallVec<[_; 4]> = within_row
             .candidates(CBUFFER_ROW)
-            .map(|at| (at, b.field(row, (at / size) as u32, ty)))
+            .map(|byte| (byte, b.field(row, (byte / size) as u32, ty)))
             .collect();
-        choose(b, &within, &lanes).expect("a remainder lies in the row")
+        choose(b, &within_row, &lanes).expect("a remainder lies in the row")
     }
 
     /// Reads a scalar that lies within one scalar of the cbuffer, or within padding-free bytes.
@@ -172,6 +84,23 @@ impl CBuffer {
         } else {
             cells::read(b, self, at, ty)
         }
+    }
+
+    /// Reads a value that spans scalars, which need not be neighbours in the cbuffer.
+    fn read_halves(&mut self, b: &mut Builder<'_, '_>, at: &Offset, ty: Type) -> Result<Value> {
+        let half_size = b.module.types.store_size(ty) / 2;
+        let half_bits = 8 * half_size as u32;
+        let half = b.module.types.int(half_bits);
+        let low = self.read(b, at, half)?;
+        let high = self.read(b, &at.plus(half_size), half)?;
+        if half == Type::I32 {
+            return Ok(join_words(b, low, high, ty));
+        }
+        let low = reinterpret(b, low, Type::I32);
+        let high = reinterpret(b, high, Type::I32);
+        let shifted = b.binary_imm(BinaryOp::Shl, high, half_bits);
+        let whole = b.binary(BinaryOp::Or, low, shifted);
+        Ok(reinterpret(b, whole, ty))
     }
 }
 
@@ -191,27 +120,19 @@ impl Cells for CBuffer {
 
 impl Storage for CBuffer {
     fn read(&mut self, b: &mut Builder<'_, '_>, at: &Offset, ty: Type) -> Result<Value> {
-        let Some(Field { ty: member, start, is_translated }) = self.member else {
+        let Some(member) = self.member else {
             return Ok(self.scalar(b, at, ty));
         };
-        if !is_translated {
-            return Ok(self.scalar(b, &at.plus(start), ty));
+        if !member.has_plain_offsets {
+            return Ok(self.scalar(b, &at.plus(member.start), ty));
         }
-        let size = b.module.types.store_size(ty);
-        let Some(place) = packing::locate(b, member, at)? else { return Ok(b.module.zero(ty)) };
-        if size <= place.size {
-            return Ok(self.scalar(b, &place.offset.plus(start), ty));
+        match packing::locate(b, member.ty, at)? {
+            None => Ok(b.module.zero(ty)),
+            Some(place) if b.module.types.store_size(ty) <= place.size => {
+                Ok(self.scalar(b, &place.offset.plus(member.start), ty))
+            }
+            Some(_) => self.read_halves(b, at, ty),
         }
-        // It spans scalars, which need not be neighbours in the cbuffer.
-        let half = b.module.types.int(4 * size as u32);
-        let (low, high) = (self.read(b, at, half)?, self.read(b, &at.plus(size / 2), half)?);
-        if size == 8 {
-            return Ok(join_words(b, low, high, ty));
-        }
-        let [low, high] = [low, high].map(|half| reinterpret(b, half, Type::I32));
-        let high = b.binary_imm(BinaryOp::Shl, high, 4 * size);
-        let whole = b.binary(BinaryOp::Or, low, high);
-        Ok(reinterpret(b, whole, ty))
     }
 
     fn write(&mut self, _: &mut Builder<'_, '_>, _: &Offset, _: Value) -> Result<()> {
@@ -226,25 +147,32 @@ pub(super) fn load_row(
     handle: Value,
     index: Value,
 ) -> Result<Value> {
-    let (types, ty) = (&b.module.types, b.body[call].ty);
-    let fields = if let TypeData::Struct { fields, .. } = &types[ty] { &**fields } else { &[] };
-    let is_lane = |lane: &Type| {
-        matches!(*lane, Type::I16 | Type::I32 | Type::I64 | Type::F16 | Type::F32 | Type::F64)
-    };
-    let is_row = |lane: &Type| {
-        fields.iter().all(|field| field == lane) && types.store_size(ty) == CBUFFER_ROW
-    };
-    let Some(lane) = fields.first().copied().filter(is_lane).filter(is_row) else {
+    let row_type = b.body[call].ty;
+    let Some(lane_type) = lane_of_row(b, row_type) else {
         let name = b.body[call].op.callee().map_or("", |callee| b.module[callee].name());
-        let refusal = Refusal::new(format!("`{name}` cannot give `{}`", types.spelling(ty)));
-        return Err(refusal.help(
+        let message = format!("`{name}` cannot give `{}`", b.module.types.spelling(row_type));
+        return Err(Refusal::new(message).help(
             "a row is sixteen bytes of one type: two 64-bit, four 32-bit or eight 16-bit numbers",
         ));
     };
-    let (size, row) = (types.store_size(lane), Offset::scaled(b, index, CBUFFER_ROW, None));
+    let lane_size = b.module.types.store_size(lane_type);
+    let start = Offset::scaled(b, index, CBUFFER_ROW, None);
     let mut cbuffer = CBuffer::whole(handle);
-    let lanes: SmallVec<[_; 8]> = (0..CBUFFER_ROW / size)
-        .map(|index| cbuffer.scalar(b, &row.plus(index * size), lane))
+    let lanes: SmallVec<[_; 8]> = (0..CBUFFER_ROW / lane_size)
+        .map(|lane| cbuffer.scalar(b, &start.plus(lane * lane_size), lane_type))
         .collect();
-    Ok(b.pack(ty, &lanes))
+    Ok(b.pack(row_type, &lanes))
+}
+
+/// The type of all the fields of a struct that fills a row.
+fn lane_of_row(b: &Builder<'_, '_>, row: Type) -> Option<Type> {
+    let TypeData::Struct { fields, .. } = &b.module.types[row] else {
+        return None;
+    };
+    let lane = *fields.first()?;
+    let is_row =
+        matches!(lane, Type::I16 | Type::I32 | Type::I64 | Type::F16 | Type::F32 | Type::F64)
+            && fields.iter().all(|&field| field == lane)
+            && b.module.types.store_size(row) == CBUFFER_ROW;
+    is_row.then_some(lane)
 }

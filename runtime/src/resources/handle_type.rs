@@ -1,92 +1,92 @@
-//! Reads what kind of resource a `target("dx.*")` type stands for.
+//! Reads what sort of resource a `target("dx.*")` type stands for. The table's `[handle.*]`
+//! entries say what the type's arguments mean, and the module's data layout gives the sizes.
 
-use crate::enums::{ComponentType, ResourceClass};
+use dxtab_table::Table;
+use dxtab_table::model::{self, ResourceFacts, Scalar};
+
+use crate::enums::{ComponentType, ResourceClass, ResourceKind};
 use crate::ir::{Type, TypeData, Types};
+use crate::pass::table_types::table_type;
 use crate::pass::{Refusal, Result, shape};
-use crate::resource::{Contents, Resource};
+use crate::resource::{Contents, Properties};
 
-/// A resource of this type, without a name or a place.
-pub(super) fn describe(types: &Types<'_>, handle: Type) -> Result<Resource> {
-    let refusal = |help: &str| {
-        Refusal::new(format!("cannot lower a resource of type `{}`", types.spelling(handle)))
-            .help(help)
-    };
-    let unknown = || {
-        refusal(
-            "typed, structured and byte-address buffers and cbuffers are supported; textures and samplers are not",
-        )
-    };
-    let TypeData::Target { name, types: inner, ints } = &types[handle] else {
-        return Err(unknown());
-    };
-    let size =
-        |bytes: u64| u32::try_from(bytes).map_err(|_| refusal("its contents take over 4 GiB"));
-    let class = |writable: u32| if writable == 0 { ResourceClass::SRV } else { ResourceClass::UAV };
-    let (class, ordered, contents) = match (&**name, &**inner, &**ints) {
-        ("dx.TypedBuffer", &[element], &[writable, ordered, signed]) => {
-            let help =
-                "a typed buffer holds up to four 16-bit or 32-bit numbers, or two of 64 bits";
-            (
-                class(writable),
-                ordered,
-                typed_contents(types, element, signed != 0).ok_or_else(|| refusal(help))?,
-            )
-        }
-        ("dx.RawBuffer", [Type::I8 | Type::VOID], &[writable, ordered, ..]) => {
-            (class(writable), ordered, Contents::Raw)
-        }
-        ("dx.RawBuffer", &[element], &[writable, ordered, ..]) => {
-            let align = match types[element] {
-                // Clang packs its structs, so LLVM says 1 where DXC goes by the widest scalar.
-                // A packed stride may allow less.
-                TypeData::Struct { .. } => {
-                    let scalars = shape::leaves(types, element).into_iter();
-                    let widest = scalars.map(|scalar| types.align(scalar)).max().unwrap_or(1);
-                    1 << (widest | types.store_size(element)).trailing_zeros()
-                }
-                _ => 1,
-            };
-            // A 3-vector has no padding here, whatever the data layout says.
-            let contents = Contents::Structured {
-                stride: size(types.store_size(element))?,
-                align: size(align)?,
-            };
-            (class(writable), ordered, contents)
-        }
-        ("dx.CBuffer", &[layout], []) => {
-            let stated =
-                shape::as_layout(types, layout).and_then(|(_, ints)| ints.first().copied());
-            let size = stated.map_or_else(|| size(types.size(layout)), Ok)?;
-            (ResourceClass::CBuffer, 0, Contents::Constants { size })
-        }
-        _ => return Err(unknown()),
-    };
-    Ok(Resource {
-        name: String::new(),
-        class,
-        id: 0,
-        space: 0,
-        register: 0,
-        count: Some(1),
-        contents,
-        rasterizer_ordered: ordered != 0,
-        has_counter: false,
+pub(crate) fn properties(table: &Table, types: &Types<'_>, handle: Type) -> Result<Properties> {
+    read(table, types, handle).map_err(|refusal| {
+        let ty = types.spelling(handle);
+        let message = format!("cannot lower a resource of type `{ty}`: {}", refusal.message);
+        Refusal { message, ..refusal }
     })
 }
 
-fn typed_contents(types: &Types<'_>, element: Type, is_signed: bool) -> Option<Contents> {
-    let component = match (types.scalar(element), is_signed) {
-        (Type::I16, true) => ComponentType::I16,
-        (Type::I16, false) => ComponentType::U16,
-        (Type::I32, true) => ComponentType::I32,
-        (Type::I32, false) => ComponentType::U32,
-        (Type::I64, true) => ComponentType::I64,
-        (Type::I64, false) => ComponentType::U64,
-        (Type::F16, _) => ComponentType::F16,
-        (Type::F32, _) => ComponentType::F32,
-        (Type::F64, _) => ComponentType::F64,
-        _ => return None,
+fn read(table: &Table, types: &Types<'_>, handle: Type) -> Result<Properties> {
+    let TypeData::Target { name, types: arguments, ints } = &types[handle] else {
+        return Err(Refusal::new("it is not a handle"));
     };
-    let count = types.vector_len(element).unwrap_or(1);
-    (count <= 4 && types.store_size(element) <= 16).then_some(Contents::Typed { component, count })
+    let table_arguments: Vec<_> = arguments.iter().map(|&ty| table_type(types, ty)).collect();
+    let facts = table.resource_facts(name, &table_arguments, ints)?;
+    let (Some(class), Some(kind), Some(kind_facts)) = (
+        ResourceClass::from_number(facts.class as u8),
+        ResourceKind::from_number(facts.kind.into()),
+        table.resource_kind(facts.kind),
+    ) else {
+        return Err(Refusal::new(format!("DXIL has no kind of resource {}", facts.kind)));
+    };
+    let contents = match (kind_facts.contents, &arguments[..]) {
+        (model::Contents::Typed, _) => typed_contents(facts)?,
+        (model::Contents::Bytes, _) => Contents::Bytes,
+        (model::Contents::Structured, &[element]) => structured_contents(types, element)?,
+        (model::Contents::Constants, &[layout]) => constant_contents(types, layout)?,
+        (model::Contents::Feedback, _) => Contents::Feedback { kind: facts.feedback.into() },
+        _ => Contents::Nothing,
+    };
+    Ok(Properties {
+        rasterizer_ordered: facts.rasterizer_ordered,
+        globally_coherent: facts.globally_coherent,
+        comparison: facts.comparison,
+        ..Properties::new(class, kind, contents)
+    })
+}
+
+fn typed_contents(facts: ResourceFacts) -> Result<Contents> {
+    let Some((scalar, count)) = facts.element else {
+        return Err(Refusal::new("it has no type of element"));
+    };
+    let component = match (scalar, facts.signed) {
+        (Scalar::Int(16), true) => ComponentType::I16,
+        (Scalar::Int(16), false) => ComponentType::U16,
+        (Scalar::Int(32), true) => ComponentType::I32,
+        (Scalar::Int(32), false) => ComponentType::U32,
+        (Scalar::Int(_), true) => ComponentType::I64,
+        (Scalar::Int(_), false) => ComponentType::U64,
+        (Scalar::F16, _) => ComponentType::F16,
+        (Scalar::F32, _) => ComponentType::F32,
+        (Scalar::Float(_), _) => ComponentType::F64,
+    };
+    Ok(Contents::typed(component, count, facts.samples))
+}
+
+fn structured_contents(types: &Types<'_>, element: Type) -> Result<Contents> {
+    // A 3-vector has no padding here, whatever the data layout says.
+    let stride = types.store_size(element);
+    let mut alignment = 1;
+    if let TypeData::Struct { .. } = types[element] {
+        // Clang packs its structs, so LLVM says 1 where DXC goes by the widest scalar. A packed
+        // stride may allow less than that.
+        let scalars = shape::leaves(types, element).into_iter();
+        let widest = scalars.map(|scalar| types.align(scalar)).max().unwrap_or(1);
+        alignment = 1 << (widest | stride).trailing_zeros();
+    }
+    Ok(Contents::Structured { stride: in_32_bits(stride)?, alignment: in_32_bits(alignment)? })
+}
+
+fn constant_contents(types: &Types<'_>, layout: Type) -> Result<Contents> {
+    let size = match shape::as_layout(types, layout) {
+        Some((_, &[stated_size, ..])) => stated_size,
+        _ => in_32_bits(types.size(layout))?,
+    };
+    Ok(Contents::Constants { size })
+}
+
+fn in_32_bits(bytes: u64) -> Result<u32> {
+    u32::try_from(bytes).map_err(|_| Refusal::new("its contents take over 4 GiB"))
 }

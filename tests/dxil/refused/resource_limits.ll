@@ -16,7 +16,11 @@ define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="8,1,1" {
   %row = call %dx.types.CBufRet.i32 @dx.op.cbufferLoadLegacy.i32(i32 59, %dx.types.Handle %constants, i32 4097)
   %x = extractvalue %dx.types.CBufRet.i32 %row, 0
   call void @dx.op.rawBufferStore.i32(i32 140, %dx.types.Handle %large, i32 0, i32 0, i32 %x, i32 undef, i32 undef, i32 undef, i8 1, i32 4)
-  call void @dx.op.rawBufferStore.i32(i32 140, %dx.types.Handle %ordered, i32 0, i32 0, i32 1, i32 undef, i32 undef, i32 undef, i8 1, i32 4)
+  %small.bound = call %dx.types.Handle @dx.op.createHandleFromBinding(i32 217, %dx.types.ResBind { i32 1, i32 1, i32 0, i8 2 }, i32 1, i1 false)
+  %small = call %dx.types.Handle @dx.op.annotateHandle(i32 216, %dx.types.Handle %small.bound, %dx.types.ResourceProperties { i32 13, i32 20 })
+  %past = call %dx.types.CBufRet.i32 @dx.op.cbufferLoadLegacy.i32(i32 59, %dx.types.Handle %small, i32 2)
+  %y = extractvalue %dx.types.CBufRet.i32 %past, 0
+  call void @dx.op.rawBufferStore.i32(i32 140, %dx.types.Handle %ordered, i32 0, i32 0, i32 %y, i32 undef, i32 undef, i32 undef, i8 1, i32 4)
   ret void
 }
 

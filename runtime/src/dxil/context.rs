@@ -1,0 +1,106 @@
+//! A function on its way to DXIL, and the questions that several steps ask about it.
+
+use dxtab_table::model;
+
+use crate::entry::EntryPoint;
+use crate::handles::creation::OpCall;
+use crate::ir::{Body, Global, Inst, Md, Module, Type, Value};
+use crate::pass::{Context, Settings};
+use crate::{Diagnostic, Target, Version};
+
+pub(super) struct FunctionContext<'j, 'c> {
+    pub module: &'j mut Module<'c>,
+    pub cx: &'j mut Context<'c>,
+    pub body: Body,
+    pub entry_point: EntryPoint,
+    pub version: Version,
+    pub validator: Version,
+    /// Whether `half` and `i16` have exactly 16 bits, rather than at least 16.
+    pub native_16_bit: bool,
+    handle_type: Option<Type>,
+}
+
+impl<'j, 'c> FunctionContext<'j, 'c> {
+    pub fn new(
+        module: &'j mut Module<'c>,
+        cx: &'j mut Context<'c>,
+        entry_point: EntryPoint,
+        body: Body,
+    ) -> Self {
+        let version = cx.target.version;
+        let Settings { validator, native_16_bit, .. } = cx.settings;
+        let handle_type = cx.existing_handle_type(module);
+        Self { module, cx, body, entry_point, version, validator, native_16_bit, handle_type }
+    }
+
+    /// The model and the stage that the function's code must suit.
+    pub fn target(&self) -> Target {
+        Target::new(self.version, self.entry_point.stage)
+    }
+
+    pub fn report(&mut self, inst: Inst, diagnostic: Diagnostic) {
+        self.cx.report.at_inst(self.module, &self.body, inst, diagnostic);
+    }
+
+    pub fn report_global(&mut self, global: Global, diagnostic: Diagnostic) {
+        self.cx.report.at_global(self.module, global, diagnostic);
+    }
+
+    /// Reports an error about the function as a whole.
+    pub fn or_report<T>(&mut self, result: Result<T, Diagnostic>) -> Option<T> {
+        result.map_err(|error| self.report_global(self.body.function, error)).ok()
+    }
+
+    pub fn type_of(&self, value: Value) -> Type {
+        self.module.type_of(&self.body, value)
+    }
+
+    pub fn attachment(&self, inst: Inst, kind: &str) -> Option<Md> {
+        let attachments = self.body.attachments(inst);
+        attachments.iter().find(|(name, _)| **name == *kind).map(|&(_, node)| node)
+    }
+
+    /// The op that an instruction calls.
+    pub fn op(&self, inst: Inst) -> Option<&'c model::Op> {
+        self.cx.called_op(self.module, &self.body, inst)
+    }
+
+    /// The call of an op that an instruction is.
+    pub fn op_call(&self, inst: Inst) -> Option<OpCall<'_>> {
+        OpCall::of(self.module, &self.body, self.cx, inst)
+    }
+
+    pub fn is_handle(&self, ty: Type) -> bool {
+        self.handle_type == Some(ty)
+    }
+
+    /// The first handle that a call takes, which is the resource that it works on.
+    pub fn handle_operand(&self, call: Inst) -> Option<Value> {
+        self.body.operands(call).find(|&operand| self.is_handle(self.type_of(operand)))
+    }
+
+    /// The types of an instruction's operands and result.
+    pub fn types_used(&self, inst: Inst) -> impl Iterator<Item = Type> {
+        self.body.operands(inst).map(|operand| self.type_of(operand)).chain([self.body[inst].ty])
+    }
+
+    pub fn is_min_precision(&self, ty: Type) -> bool {
+        matches!(ty, Type::F16 | Type::I16) && !self.native_16_bit
+    }
+
+    pub fn needs_native_16_bit(&self, what: &str) -> Diagnostic {
+        self.about_min_precision(Diagnostic::error(format!("{what} needs native 16-bit types")))
+    }
+
+    pub fn about_min_precision(&self, diagnostic: Diagnostic) -> Diagnostic {
+        let since = Version::NATIVE_16_BIT.shader_model();
+        diagnostic
+            .note(
+                "without native 16-bit types, `half` and `i16` mean at least 16 bits, stored in 32",
+            )
+            .help(format!(
+                "from shader model {since}, give clang `-fnative-half-type`, \
+                 or set the module flag `dx.nativelowprec`"
+            ))
+    }
+}

@@ -1,0 +1,54 @@
+//! Gives each load, store and atomic the integer coordinates that its kind of resource takes.
+//!
+//! The validator wants exactly those defined. LLVM gives a byte-address buffer a second one, an
+//! offset, and its optimiser may leave a coordinate undefined in code that cannot run.
+
+use dxtab_table::model::Role;
+use smallvec::SmallVec;
+
+use super::context::FunctionContext;
+use super::resources::Handles;
+use crate::ir::{BinaryOp, Cursor, Inst, Type};
+use crate::resource::Contents;
+
+pub(super) fn complete(fx: &mut FunctionContext<'_, '_>, insts: &[Inst], handles: &Handles) {
+    for &inst in insts {
+        complete_call(fx, inst, handles);
+    }
+}
+
+fn complete_call(fx: &mut FunctionContext<'_, '_>, call: Inst, handles: &Handles) -> Option<()> {
+    let op = fx.op(call)?;
+    let properties = handles.get(fx.handle_operand(call)?)?.properties;
+    let kind = fx.cx.table.resource_kind(properties.kind as u8)?;
+    // The opcode is the call's first operand.
+    let positions: SmallVec<[usize; 4]> = op
+        .operands_with(Role::Coordinate)
+        .map(|index| index + 1)
+        .filter(|&position| fx.type_of(fx.body.operand(call, position)) == Type::I32)
+        .collect();
+    let (taken, spare) = positions.split_at_checked(kind.coordinates.into())?;
+    let &first = taken.first()?;
+
+    for &position in taken {
+        if fx.module.is_undefined(fx.body.operand(call, position)) {
+            let zero = fx.module.i32(0);
+            fx.body.set_operand(call, position, zero);
+        }
+    }
+    if kind.texture {
+        return Some(());
+    }
+    for &position in spare {
+        let offset = fx.body.operand(call, position);
+        if properties.contents == Contents::Bytes && !fx.module.is_undefined(offset) {
+            let address = fx.body.operand(call, first);
+            let mut cursor = Cursor::before(fx.module, &mut fx.body, call);
+            let sum = cursor.binary(BinaryOp::Add, address, offset);
+            fx.body.set_operand(call, first, sum);
+        }
+        let undef = fx.module.undef(Type::I32);
+        fx.body.set_operand(call, position, undef);
+    }
+    Some(())
+}
