@@ -6,6 +6,8 @@
 //! | convergence tokens (23) | control flow that means the same, see [`convergence`] |
 //! | `@llvm.compiler.used` (23) | a private variable, which keeps nothing alive |
 //! | LLVM's three spellings of the denormal mode | DXIL's, see [`denormals`] |
+//! | promises that only LLVM 23 can read | none, see [`portable`] |
+//! | a sign of one of clang's own faults | a warning or an error, see [`faults`] |
 //! | constant expressions | only those that are addresses, see [`expressions`] |
 //!
 //! ```llvm
@@ -25,7 +27,9 @@ mod bindings;
 mod convergence;
 mod denormals;
 mod expressions;
+mod faults;
 mod loop_exits;
+pub(crate) mod portable;
 mod tokens;
 
 use dxtab_table::Diagnostic;
@@ -36,6 +40,8 @@ use crate::pass::Context;
 pub(crate) fn run<'a>(module: &mut Module<'a>, cx: &mut Context<'a>) {
     refuse_big_endian(module, cx);
     release_used_list(module);
+    faults::run(module, cx);
+    portable::drop_new_promises(module);
     bindings::run(module, cx);
     denormals::run(module, cx);
     expressions::run(module, cx);

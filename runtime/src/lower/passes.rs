@@ -49,6 +49,7 @@ pub(super) const PASSES: &[Pass] = &[
         Ok(())
     }),
     on_module("declarations", leftovers::drop_declarations),
+    on_module("data-layout", dialect::portable::shorten_layout),
 ];
 
 /// The names of the passes, in the order in which they run. Passes come and go between releases.
