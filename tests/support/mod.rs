@@ -85,16 +85,23 @@ impl Clang {
     pub const ALL: [Self; 2] = [Self::V22, Self::V23];
     pub const NATIVE_16_BIT: [&str; 2] = ["-fnative-half-type", "-fnative-int16-type"];
 
-    /// The compiler proper, without its driver.
-    pub fn cc1(self) -> Program {
+    pub fn driver(self) -> Program {
         match self {
-            Self::V22 => program("clang-22").arg("-cc1"),
-            Self::V23 => {
-                let name = std::env::var_os("DXTAB_CLANG_23").unwrap_or_else(|| "clang-23".into());
-                // The driver passes this too. LLVM's verifier refuses some of clang's own output.
-                program(name).args(["-cc1", "-disable-llvm-verifier"])
-            }
+            Self::V22 => program("clang-22"),
+            Self::V23 => program(std::env::var_os("DXTAB_CLANG_23").unwrap_or("clang-23".into())),
         }
+    }
+
+    /// The compiler proper. Like the driver, this turns off LLVM's verifier, which refuses some of
+    /// what clang 23 makes of valid HLSL.
+    pub fn cc1(self) -> Program {
+        self.driver().args(["-cc1", "-disable-llvm-verifier"])
+    }
+
+    /// Reads IR from standard input, verifies it, and prints it again.
+    pub fn reading_ir(self) -> Program {
+        let flags = "-cc1 -triple dxil-pc-shadermodel6.6-library -w -x ir -emit-llvm -o - -";
+        self.driver().args(flags.split(' '))
     }
 
     /// Compiles HLSL for shader model 6.`minor` to IR. The entry point is `main`.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use crate::support::{DXTAB, Program, Scratch, dxtab, files_in, program, read, shared};
+use crate::support::{Clang, DXTAB, Program, Scratch, dxtab, files_in, program, read, shared};
 
 /// The validator at hand is 1.7, and knows no later model.
 const VALIDATOR: &str = "1.7";
@@ -27,16 +27,11 @@ fn needs_16_bits(shader: &Path) -> bool {
     read(shader).contains("native 16-bit types")
 }
 
-fn clang(scratch: &Scratch, shader: &Path, minor: u32, level: &str) -> PathBuf {
+fn compile(scratch: &Scratch, clang: Clang, shader: &Path, minor: u32, level: &str) -> PathBuf {
     let name = shader.file_stem().unwrap().display();
-    let output = scratch.path(format!("{name}-6{minor}{level}.ll"));
-    let native = ["-fnative-half-type", "-fnative-int16-type"];
-    program("clang-22")
-        .args(["-cc1", "-triple", &format!("dxil-pc-shadermodel6.{minor}-compute"), level])
-        .args(["-x", "hlsl", "-hlsl-entry", "main", "-emit-llvm", "-o"])
-        .args([&output, shader])
-        .args(native.into_iter().filter(|_| needs_16_bits(shader)))
-        .succeeds();
+    let output = scratch.path(format!("{name}-{clang:?}-6{minor}{level}.ll"));
+    let native = Clang::NATIVE_16_BIT.into_iter().filter(|_| needs_16_bits(shader));
+    clang.compute_shader(minor).args(native).args([level, "-o"]).args([&output, shader]).succeeds();
     output
 }
 
@@ -55,7 +50,11 @@ fn our_shaders_and_cases_are_valid_in_both_formats() {
     for shader in files_in("tests/shaders", "hlsl") {
         let first = if needs_16_bits(&shader) { 2 } else { 0 };
         for minor in [0, 2, 5, 6, 7].into_iter().filter(|&minor| minor >= first) {
-            inputs.extend(["-O0", "-O2"].map(|level| clang(&scratch, &shader, minor, level)));
+            // Both releases meet both kinds of handle, which change at 6.6.
+            let clang = if matches!(minor, 2 | 7) { Clang::V22 } else { Clang::V23 };
+            for level in ["-O0", "-O2"] {
+                inputs.push(compile(&scratch, clang, &shader, minor, level));
+            }
         }
     }
     for format in ["dxil-text", "dxil"] {
@@ -133,8 +132,9 @@ fn the_table_has_the_overloads_and_shader_flags_that_the_validator_demands() {
 fn containers_for_earlier_validators_are_valid() {
     let scratch = Scratch::new();
     let shaders = ["resource_arrays", "histogram", "blur"];
-    let shaders = shaders
-        .map(|name| clang(&scratch, format!("tests/shaders/{name}.hlsl").as_ref(), 0, "-O2"));
+    let shaders = shaders.map(|name| {
+        compile(&scratch, Clang::V23, format!("tests/shaders/{name}.hlsl").as_ref(), 0, "-O2")
+    });
     let inputs = shaders.into_iter().chain(["tests/dxil/accepted/resources_6_0.ll".into()]);
     let mut containers = Vec::new();
     for (number, input) in inputs.enumerate() {
@@ -151,7 +151,7 @@ fn containers_for_earlier_validators_are_valid() {
 fn a_container_holds_the_same_module_as_the_text() {
     let scratch = Scratch::new();
     let shaders = files_in("tests/shaders", "hlsl");
-    let shaders = shaders.iter().map(|shader| clang(&scratch, shader, 6, "-O2"));
+    let shaders = shaders.iter().map(|shader| compile(&scratch, Clang::V23, shader, 6, "-O2"));
     for input in accepted_cases().into_iter().chain(shaders) {
         let text = scratch.write("text.ll", lower(&input, "dxil-text", VALIDATOR));
         let assembled = scratch.path("assembled.dxil");
@@ -232,10 +232,13 @@ fn flags_records_and_handle_properties_are_those_of_dxc() {
                 .args(["-T", &format!("cs_6_{minor}"), "-HV", "2021"])
                 .args(needs_16_bits(&shader).then_some("-enable-16bit-types"))
                 .succeeds();
-            let ours = lower(&clang(&scratch, &shader, minor, "-O2"), "dxil-text", VALIDATOR);
-            let ours = facts(str::from_utf8(&ours).unwrap());
-            assert_eq!(ours.annotations.len(), if minor < 6 { 0 } else { ours.records.len() });
-            assert_eq!(ours, facts(&theirs.stdout), "{} at 6.{minor}", shader.display());
+            for clang in Clang::ALL {
+                let input = compile(&scratch, clang, &shader, minor, "-O2");
+                let ours = lower(&input, "dxil-text", VALIDATOR);
+                let ours = facts(str::from_utf8(&ours).unwrap());
+                assert_eq!(ours.annotations.len(), if minor < 6 { 0 } else { ours.records.len() });
+                assert_eq!(ours, facts(&theirs.stdout), "{}", input.display());
+            }
         }
     }
 }

@@ -7,19 +7,19 @@ use dxtab_codegen::{Loader, Output};
 use dxtab_runtime::TABLE;
 use dxtab_table::{Table, Version};
 
-use crate::support::{Program, Scratch, dxtab, program, read, root, shared};
+use crate::support::{Clang, Program, Scratch, dxtab, program, read, root, shared};
 
-const HALVES: [&str; 2] = ["-fnative-half-type", "-fnative-int16-type"];
 const UNUSUAL: &str = "tests/headers/unusual.toml";
 
-fn clang(language: &str, minor: u8) -> Program {
+fn clang(release: Clang, language: &str, minor: u8) -> Program {
     let triple = format!("dxil-pc-shadermodel6.{minor}-library");
-    let flags = ["-cc1", "-triple", &triple, "-x", language, "-Wall", "-Werror", "-o", "-", "-"];
-    program("clang-22").args(flags)
+    let flags = ["-triple", &triple, "-x", language, "-Wall", "-Werror", "-o", "-", "-"];
+    release.cc1().args(flags)
 }
 
-fn compile(language: &str, source: &str, flags: &[&str]) -> String {
-    let clang = clang(language, 6).args(["-I", "runtime/include", "-emit-llvm"]).args(flags);
+fn compile(release: Clang, language: &str, source: &str, flags: &[&str]) -> String {
+    let clang =
+        clang(release, language, 6).args(["-I", "runtime/include", "-emit-llvm"]).args(flags);
     clang.stdin(format!("#include \"dxtab.hlsli\"\n{source}")).succeeds().stdout
 }
 
@@ -53,16 +53,17 @@ fn caller(
 fn call_everything(
     table: &Table,
     scratch: &Scratch,
+    release: Clang,
     language: &str,
     version: Version,
     flags: &[&str],
 ) -> BTreeSet<String> {
     let minor = version.minor();
     let clang = || {
-        // Clang 22 knows no later model, and tells C of none.
+        // Clang knows no later model, and tells C of none.
         let told = (language != "hlsl" || version > Version::NEWEST_RELEASED)
             .then(|| format!("-DDXTAB_SHADER_MINOR={minor}"));
-        clang(language, minor.min(Version::NEWEST_RELEASED.minor()))
+        clang(release, language, minor.min(Version::NEWEST_RELEASED.minor()))
             .args(told)
             .args(flags)
             .arg("-I")
@@ -92,7 +93,7 @@ fn call_everything(
 }
 
 #[test]
-#[ignore = "needs clang-22 and opt-22"]
+#[ignore = "needs clang 22 and 23, and opt-22"]
 fn every_declared_overload_compiles_and_lowers() {
     let files = ["ops.toml", "builtins.toml", UNUSUAL];
     let tables = files
@@ -102,20 +103,16 @@ fn every_declared_overload_compiles_and_lowers() {
         .unwrap();
     let (table, scratch) = (tables.table(), Scratch::new());
     scratch.write("dxtab.hlsli", tables.emit(Output::HlslHeader).unwrap());
-    for version in Version::all() {
+    let cases = Version::all().map(|version| (Clang::V23, version));
+    for (release, version) in cases.chain([(Clang::V22, Version::NEWEST)]) {
         let has_halves = version >= Version::NATIVE_16_BIT && version.minor() % 2 == 0;
-        let symbols = call_everything(
-            table,
-            &scratch,
-            "hlsl",
-            version,
-            if has_halves { &HALVES } else { &[] },
-        );
+        let flags: &[&str] = if has_halves { &Clang::NATIVE_16_BIT } else { &[] };
+        let symbols = call_everything(table, &scratch, release, "hlsl", version, flags);
         assert_eq!(symbols.contains("__builtin_dx_sin.half3"), has_halves);
         assert_eq!(symbols.contains("__builtin_dx_is_helper_lane"), version.minor() >= 6);
     }
-    for language in ["c", "c++"] {
-        let symbols = call_everything(table, &scratch, language, Version::NEWEST, &[]);
+    for (release, language) in [(Clang::V22, "c"), (Clang::V23, "c"), (Clang::V23, "c++")] {
+        let symbols = call_everything(table, &scratch, release, language, Version::NEWEST, &[]);
         let names: BTreeSet<_> =
             symbols.iter().filter_map(|symbol| symbol.split('.').next()).collect();
         assert!(TABLE.builtins.iter().all(|each| each.in_clang != names.contains(&*each.name)));
@@ -123,7 +120,7 @@ fn every_declared_overload_compiles_and_lowers() {
 }
 
 #[test]
-#[ignore = "needs clang-22"]
+#[ignore = "needs clang 22 and 23"]
 fn the_header_of_an_empty_table_compiles() {
     let header = Loader::new()
         .table("empty.toml", "format = 1")
@@ -131,84 +128,92 @@ fn the_header_of_an_empty_table_compiles() {
         .unwrap()
         .emit(Output::HlslHeader)
         .unwrap();
-    for language in ["hlsl", "c"] {
-        clang(language, 0).arg("-fsyntax-only").stdin(&header).succeeds();
+    for release in Clang::ALL {
+        for language in ["hlsl", "c"] {
+            clang(release, language, 0).arg("-fsyntax-only").stdin(&header).succeeds();
+        }
     }
 }
 
 #[test]
-#[ignore = "needs clang-22"]
+#[ignore = "needs clang 22 and 23"]
 fn c_reaches_dot2add_with_no_header() {
     let source = "typedef _Float16 half2 __attribute__((ext_vector_type(2)));
                   float f(half2 a, half2 b, float c) { return __builtin_dx_dot2add(a, b, c); }";
-    let lower = |minor| {
-        dxtab(["lower", "-"])
-            .stdin(clang("c", minor).arg("-emit-llvm").stdin(source).succeeds().stdout)
-    };
-    lower(4).succeeds().prints("call float @dx.op.dot2AddHalf.f32(i32 162, float");
-    lower(3).refuses().says("needs shader model 6.4");
+    for release in Clang::ALL {
+        let lower = |minor| {
+            dxtab(["lower", "-"])
+                .stdin(clang(release, "c", minor).arg("-emit-llvm").stdin(source).succeeds().stdout)
+        };
+        lower(4).succeeds().prints("call float @dx.op.dot2AddHalf.f32(i32 162, float");
+        lower(3).refuses().says("needs shader model 6.4");
+    }
 }
 
 #[test]
-#[ignore = "needs clang-22"]
+#[ignore = "needs clang 22 and 23"]
 fn literals_and_minimum_precision_choose_an_overload() {
     let source = "export unsigned int f(unsigned int u, half h, float x) {
         return __builtin_dx_ubfe(4, 8, u) + __builtin_dx_sin(h) + __builtin_dx_f_max(x, 0) + __builtin_dx_u_max(u, 1);
     }";
-    let module = compile("hlsl", source, &[]);
-    for symbol in ["ubfe.uint.uint.uint(", "sin.float(", "f_max.float.float(", "u_max.uint.uint("] {
-        assert!(module.contains(symbol), "no {symbol} in {module}");
+    for release in Clang::ALL {
+        let module = compile(release, "hlsl", source, &[]);
+        for symbol in
+            ["ubfe.uint.uint.uint(", "sin.float(", "f_max.float.float(", "u_max.uint.uint("]
+        {
+            assert!(module.contains(symbol), "no {symbol} in {module}");
+        }
+        let floats = "#include \"runtime/include/dxtab.hlsli\"\nexport int f(float x) { return __builtin_dx_countbits(x); }";
+        clang(release, "hlsl", 6)
+            .args(["-I", ".", "-fsyntax-only"])
+            .stdin(floats)
+            .refuses()
+            .says("ambiguous");
     }
-    let floats = "#include \"runtime/include/dxtab.hlsli\"\nexport int f(float x) { return __builtin_dx_countbits(x); }";
-    clang("hlsl", 6).args(["-I", ".", "-fsyntax-only"]).stdin(floats).refuses().says("ambiguous");
 }
 
 #[test]
-#[ignore = "needs clang-22"]
+#[ignore = "needs clang 22 and 23"]
 fn the_optimiser_merges_only_const_calls() {
     let source = "float f(float x) {
         return __builtin_dx_sin(x) * __builtin_dx_sin(x) + __builtin_dx_wave_read_lane_first(x) * __builtin_dx_wave_read_lane_first(x);
     }";
-    let module = compile("c", source, &["-O2"]);
-    let calls = |name: &str| {
-        module.lines().filter(|line| line.contains("call") && line.contains(name)).count()
-    };
-    assert_eq!((calls("dx_sin"), calls("dx_wave_read_lane_first")), (1, 2));
-    assert!(module.contains("convergent"), "{module}");
+    for release in Clang::ALL {
+        let module = compile(release, "c", source, &["-O2"]);
+        let calls = |name: &str| {
+            module.lines().filter(|line| line.contains("call") && line.contains(name)).count()
+        };
+        assert_eq!((calls("dx_sin"), calls("dx_wave_read_lane_first")), (1, 2));
+        assert!(module.contains("convergent"), "{module}");
+    }
 }
 
 #[test]
-#[ignore = "needs clang-22"]
+#[ignore = "needs clang 22 and 23"]
 fn a_users_own_function_is_left_alone() {
     let call = "float f(float x) { return __builtin_dx_sin(x); }";
     let defined = format!(
         "__attribute__((overloadable)) float __builtin_dx_sin(float x) {{ return x; }}\n{call}"
     );
-    for module in [compile("c", &defined, &[]), compile("c", call, &["-fno-builtin"])] {
-        let lowered = dxtab(["lower", "-"]).stdin(module).succeeds().stdout;
-        assert!(!lowered.contains("dx.op"), "{lowered}");
+    for release in Clang::ALL {
+        for module in
+            [compile(release, "c", &defined, &[]), compile(release, "c", call, &["-fno-builtin"])]
+        {
+            let lowered = dxtab(["lower", "-"]).stdin(module).succeeds().stdout;
+            assert!(!lowered.contains("dx.op"), "{lowered}");
+        }
+        dxtab(["lower", "-"])
+            .stdin(compile(release, "c", call, &[]))
+            .succeeds()
+            .prints("@dx.op.unary.f32(i32 13");
     }
-    dxtab(["lower", "-"])
-        .stdin(compile("c", call, &[]))
-        .succeeds()
-        .prints("@dx.op.unary.f32(i32 13");
 }
 
 #[test]
-#[ignore = "needs clang-22 and ../shared"]
+#[ignore = "needs clang 23 and ../shared"]
 fn the_validator_accepts_the_examples() {
     let scratch = Scratch::new();
-    let flags = [
-        "-cc1",
-        "-triple",
-        "dxil-pc-shadermodel6.6-compute",
-        "-x",
-        "hlsl",
-        "-hlsl-entry",
-        "main",
-        "-emit-llvm",
-    ];
-    let clang = program("clang-22").args(flags).args(["-I", "runtime/include", "-o", "-"]);
+    let clang = Clang::V23.compute_shader(6).args(["-I", "runtime/include", "-o", "-"]);
     let module = clang.arg(root().join("runtime/examples/prefix.hlsl")).succeeds().stdout;
     scratch
         .dxtab([

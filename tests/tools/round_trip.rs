@@ -10,9 +10,13 @@ use crate::support::{Clang, files_in, program, read, shared};
 /// The module as LLVM prints it; `None` if LLVM refuses it.
 fn normalized(text: &str) -> Option<String> {
     let printed = program("opt-22").arg("-S").stdin(text).run();
-    // The order of a block's predecessors follows the order of parsing.
-    let lines = printed.stdout.lines().map(|line| line.split("; preds").next().unwrap().trim_end());
-    (printed.status == Some(0)).then(|| lines.collect::<Vec<_>>().join("\n"))
+    (printed.status == Some(0)).then(|| without_comments(&printed.stdout))
+}
+
+/// The order of a block's predecessors follows the order of parsing.
+fn without_comments(module: &str) -> String {
+    let lines = module.lines().map(|line| line.split("; preds").next().unwrap().trim_end());
+    lines.collect::<Vec<_>>().join("\n")
 }
 
 /// Returns whether LLVM could judge.
@@ -49,10 +53,7 @@ fn the_syntax_samples() {
 #[test]
 #[ignore = "needs clang 23"]
 fn the_syntax_of_llvm_23() {
-    let normalized = |file: &str| {
-        let flags = "-triple dxil-pc-shadermodel6.6-library -x ir -emit-llvm -o - -";
-        Clang::V23.cc1().args(flags.split(' ')).stdin(read(file)).succeeds().stdout
-    };
+    let normalized = |file: &str| Clang::V23.reading_ir().stdin(read(file)).succeeds().stdout;
     assert_eq!(normalized("tests/ir/llvm23.out"), normalized("tests/ir/llvm23.ll"));
 }
 
@@ -79,6 +80,20 @@ fn what_clang_writes() {
                 file.display()
             );
         }
+    }
+}
+
+#[test]
+#[ignore = "needs clang 23"]
+fn what_clang_23_writes() {
+    let normalized =
+        |text: &str| without_comments(&Clang::V23.reading_ir().stdin(text).succeeds().stdout);
+    for shader in files_in("tests/shaders", "hlsl") {
+        let clang = Clang::V23.compute_shader(6).args(Clang::NATIVE_16_BIT);
+        let flags = ["-O2", "-debug-info-kind=standalone", "-o", "-"];
+        let text = clang.args(flags).arg(&shader).succeeds().stdout;
+        let printed = reprint(&text, &Options::default()).unwrap();
+        assert!(normalized(printed.text().unwrap()) == normalized(&text), "{}", shader.display());
     }
 }
 

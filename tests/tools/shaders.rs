@@ -3,18 +3,12 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::support::{Scratch, dxtab, files_in, program, read, root, shared};
+use crate::support::{Clang, Scratch, dxtab, files_in, program, read, root, shared};
 
-fn compile(scratch: &Scratch, shader: &Path, flags: &[&str]) -> PathBuf {
-    let output = scratch.path("input.ll");
-    program("clang-22")
-        .args(["-cc1", "-triple", "dxil-pc-shadermodel6.6-compute", "-x", "hlsl"])
-        .args(["-hlsl-entry", "main", "-fnative-half-type", "-fnative-int16-type", "-emit-llvm"])
-        .args(flags)
-        .arg(shader)
-        .arg("-o")
-        .arg(&output)
-        .succeeds();
+fn compile(scratch: &Scratch, clang: Clang, shader: &Path, flags: &[&str]) -> PathBuf {
+    let output = scratch.path(format!("{clang:?}.ll"));
+    let clang = clang.compute_shader(6).args(Clang::NATIVE_16_BIT).args(flags);
+    clang.arg(shader).arg("-o").arg(&output).succeeds();
     output
 }
 
@@ -51,12 +45,14 @@ fn assert_same_behaviour(scratch: &Scratch, expected: &str, actual: &str, what: 
 
 #[test]
 #[ignore = "needs clang, opt and ../shared"]
-fn optimisation_changes_nothing() {
+fn neither_the_release_of_clang_nor_optimisation_changes_anything() {
     let scratch = Scratch::new();
     for shader in files_in("tests/shaders", "hlsl") {
-        let [plain, optimised] =
-            ["-O0", "-O2"].map(|level| lower(&compile(&scratch, &shader, &[level]), "llvm"));
-        assert_same_behaviour(&scratch, &plain, &optimised, &shader);
+        let lowered = |clang, level| lower(&compile(&scratch, clang, &shader, &[level]), "llvm");
+        let expected = lowered(Clang::V22, "-O0");
+        for (clang, level) in [(Clang::V22, "-O2"), (Clang::V23, "-O0"), (Clang::V23, "-O2")] {
+            assert_same_behaviour(&scratch, &expected, &lowered(clang, level), &shader);
+        }
     }
 }
 
@@ -67,11 +63,12 @@ fn debug_information_stays_valid() {
     for shader in files_in("tests/shaders", "hlsl") {
         for level in ["-O0", "-O2"] {
             let flags = [level, "-debug-info-kind=constructor", "-dwarf-version=4"];
-            let lowered = lower(&compile(&scratch, &shader, &flags), "llvm");
+            let lowered = |clang| lower(&compile(&scratch, clang, &shader, &flags), "llvm");
             // LLVM only warns of broken debug information, and then drops it.
-            let verified =
-                program("opt-22").args(["-passes=verify", "-S"]).stdin(lowered).succeeds();
-            verified.prints("!DILocation(");
+            let opt = program("opt-22").args(["-passes=verify", "-S"]);
+            opt.stdin(lowered(Clang::V22)).succeeds().prints("!DILocation(");
+            let clang = Clang::V23.reading_ir().stdin(lowered(Clang::V23));
+            clang.succeeds().prints("!DILocation(");
         }
     }
 }
@@ -97,8 +94,11 @@ fn every_offset_is_the_one_that_dxc_computes() {
     for shader in files_in("tests/shaders", "hlsl") {
         // DXC keeps a local struct's fields apart, and so needs fewer ops than the comparison allows us.
         if !read(&shader).contains("native 16-bit types") {
-            let ours = lower(&compile(&scratch, &shader, &["-O2"]), "dxil-text");
-            assert_same_behaviour(&scratch, &compile_with_dxc(&shader), &ours, &shader);
+            let theirs = compile_with_dxc(&shader);
+            for clang in Clang::ALL {
+                let ours = lower(&compile(&scratch, clang, &shader, &["-O2"]), "dxil-text");
+                assert_same_behaviour(&scratch, &theirs, &ours, &shader);
+            }
         }
     }
     let folder = root().join("tests/shaders");
