@@ -196,6 +196,10 @@ impl<'a> Context<'a> {
         if self.has_enough() { mistake } else { mistake.suggest(name, known) }
     }
 
+    pub fn is_one_file(&self, one: Span, other: Span) -> bool {
+        self.file_of(one).0 == self.file_of(other).0
+    }
+
     /// The text of the tables at `span`.
     pub fn text(&self, span: Span) -> &'a str {
         let (base, source) = self.file_of(span);

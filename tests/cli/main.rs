@@ -8,6 +8,7 @@ mod conditions;
 mod diff;
 mod dxil;
 mod explain;
+mod formulas;
 mod handle_types;
 mod import;
 mod input_files;

@@ -15,7 +15,8 @@ const FOLDER: &str = "tests/mistakes";
 fn each_table_gets_its_message() {
     for path in files_in(FOLDER, "toml") {
         let name = path.file_name().unwrap().to_str().unwrap();
-        let loaded = Loader::new().table(name, read(&path)).released(&dxtab_runtime::TABLE).load();
+        let loader = Loader::new().table(name, read(&path)).released(&dxtab_runtime::TABLE);
+        let loaded = loader.exhaustive().load();
         let Err(mistakes) = loaded.map_err(Vec::from) else { panic!("{name} is accepted") };
         assert!(mistakes.iter().all(|mistake| !mistake.labels.is_empty()), "{name}: no place");
         let expected = Data::read_from(&path.with_extension("stderr"), None).raw();

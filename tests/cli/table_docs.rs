@@ -1,16 +1,16 @@
-//! `docs/tables.md` is the reference of the format, so it is held to the format.
+//! `docs/tables.md` and `docs/formulas.md` are the reference of the format, so they are held to it.
 
 use dxtab_table::Stage;
 use dxtab_table::model::{
-    CastOp, Contents, Fact, HandleArgument, Memory, Native, OpFlag, OperandTest, Predicate,
-    Property, Role,
+    AtomicOp, CastOp, Contents, Fact, HandleArgument, Memory, Native, OpFlag, OperandTest,
+    Predicate, Property, ResourceProperty, Role,
 };
 
 use crate::support::{Scratch, dxtab, read};
 
 #[test]
 fn the_examples_extend_the_built_in_tables() {
-    let page = read("docs/tables.md") + &read("docs/conditions.md");
+    let page = ["docs/tables.md", "docs/conditions.md", "docs/formulas.md"].map(read).concat();
     let examples: Vec<_> =
         page.split("```toml\n").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
     assert!(examples.len() >= 10);
@@ -26,7 +26,7 @@ fn the_examples_extend_the_built_in_tables() {
 
 #[test]
 fn every_word_of_the_format_is_on_the_page() {
-    let page = read("docs/tables.md");
+    let page = read("docs/tables.md") + &read("docs/formulas.md");
     let on_page: Vec<_> = page.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
     let schema = dxtab(["emit", "schema"]).succeeds().json();
     let entries = ["OpEntry", "RuleEntry", "EnumEntry", "StructEntry"]
@@ -40,6 +40,8 @@ fn every_word_of_the_format_is_on_the_page() {
         .chain(Memory::ALL.iter().map(|word| word.name()))
         .chain(OpFlag::ALL.iter().map(|word| word.name()))
         .chain(Native::ALL.iter().map(|word| word.name()))
+        .chain(AtomicOp::ALL.iter().map(|word| word.name()))
+        .chain(ResourceProperty::ALL.iter().map(|word| word.name()))
         .chain(CastOp::ALL.iter().map(|word| word.name()))
         .chain(Predicate::ALL.iter().map(|word| word.name()))
         .chain(Property::ALL.iter().map(|word| word.name()));

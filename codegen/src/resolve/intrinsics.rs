@@ -1,9 +1,9 @@
-//! Holds the names of intrinsics, and what `from` assumes of them, against LLVM's own list.
+//! Holds the names of intrinsics, and what rules assume of their operands, against LLVM's own list.
 //!
-//! A table may name intrinsics that LLVM 22 lacks, so only a near miss is a mistake.
+//! A table may name intrinsics that LLVM lacks, so only a near miss is a mistake.
 
 use dxtab_table::Table;
-use dxtab_table::model::{Body, Rule, ScalarSet, Ty, Type, joined};
+use dxtab_table::model::{Body, Elem, Param, Rule, ScalarSet, Ty, Type, joined};
 use rustc_hash::FxHashMap;
 
 use super::rule_source::RuleSource;
@@ -11,105 +11,176 @@ use crate::mistake::{Checked, Context, Mistake, Span};
 use crate::syntax::{File, Word};
 
 const KNOWN: &str = include_str!("../../data/llvm-intrinsics.txt");
+/// In that file, the line after which the intrinsics are newer than the table format.
+const NEWER: &str = "[newer]";
+
+/// What LLVM says of an intrinsic.
+#[derive(Clone, Copy)]
+struct Declaration {
+    /// A letter for each operand.
+    operands: &'static str,
+    /// A table may have been written before dxtab knew of it, so a conflict is only a warning.
+    is_newer: bool,
+}
+
+type Declarations = FxHashMap<&'static str, Declaration>;
+
+fn declarations() -> Declarations {
+    let mut known = Declarations::default();
+    let mut is_newer = false;
+    for line in KNOWN.lines().filter(|line| !line.starts_with('#')) {
+        if line == NEWER {
+            is_newer = true;
+            continue;
+        }
+        let (name, operands) = line.split_once(' ').unwrap_or((line, ""));
+        known.insert(name, Declaration { operands, is_newer });
+    }
+    known
+}
 
 pub(super) fn check_spelling(name: &Word) -> Checked<()> {
-    let refuse = |help: String| {
-        Err(Mistake::new(name.span, format!("`{name}` is not how tables name an intrinsic"))
-            .help(help))
-    };
     let is_word = |part: &str| {
         !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
     };
-    if let Some(rest) = name.strip_prefix("llvm.") {
-        refuse(format!("leave out `llvm.`: write \"{rest}\""))
+    let help = if let Some(rest) = name.strip_prefix("llvm.") {
+        format!("leave out `llvm.`: write \"{rest}\"")
     } else if let Some(rest) = name.strip_prefix("int_") {
-        refuse(format!("use its name in IR: \"{}\"", rest.replace('_', ".")))
+        format!("use its name in IR: \"{}\"", rest.replace('_', "."))
     } else if !name.split('.').all(is_word) {
-        refuse("it is words of letters, digits and `_`, joined by dots".into())
+        "it is words of letters, digits and `_`, joined by dots".into()
     } else {
-        Ok(())
-    }
+        return Ok(());
+    };
+    Err(Mistake::new(name.span, format!("`{name}` is not how tables name an intrinsic")).help(help))
 }
 
 pub(super) fn check(cx: &mut Context<'_>, table: &Table, files: &[File], sources: &[RuleSource]) {
-    let lines = KNOWN.lines().filter(|line| !line.starts_with('#'));
-    let known: FxHashMap<_, _> =
-        lines.map(|line| line.split_once(' ').unwrap_or((line, ""))).collect();
+    let known = declarations();
     let vouched: Vec<&str> =
         files.iter().flat_map(|file| &file.new_intrinsics).map(|name| name.as_str()).collect();
     for (rule, source) in table.rules.iter().zip(sources) {
         let name = &*rule.intrinsic;
-        let checked = match known.get(name) {
-            _ if vouched.contains(&name) => Ok(()),
-            Some(operands) => check_operands(table, rule, source.span, operands),
-            None => check_near_miss(table, name, source.span, &known),
+        if vouched.contains(&name) {
+            continue;
+        }
+        let (mistake, is_warning) = match (known.get(name), &rule.body) {
+            (None, _) => {
+                let Some(near) = near_miss(table, name, &known) else { continue };
+                (misspelling(name, near, source.span), known[near].is_newer)
+            }
+            (Some(declared), &Body::Direct(op, _)) => {
+                let checked = check_from(rule, &table[op].name, source.span, declared.operands);
+                let Err(mistake) = checked else { continue };
+                (mistake, declared.is_newer)
+            }
+            // A form may be for another release of LLVM, so only all of them together are judged.
+            (Some(declared), _) => {
+                let forms = table.rules_named(name);
+                if forms.iter().any(|form| can_match(form, declared.operands)) {
+                    continue;
+                }
+                (unmatched(name, declared.operands, source.span), true)
+            }
         };
-        if cx.ok(checked).is_none() {
+        if is_warning {
+            cx.warn(mistake);
+        } else {
+            cx.report(mistake);
             cx.mark_broken(name);
         }
     }
 }
 
-fn check_near_miss(
-    table: &Table,
-    name: &str,
-    span: Span,
-    known: &FxHashMap<&str, &str>,
-) -> Checked<()> {
-    let stem = name.rsplit_once('.').filter(|(_, last)| Ty::from_suffix(last).is_some());
-    let is_near = |other: &&&str| {
-        // DirectX gains intrinsics with names like its others: `dx.fmad` beside `dx.imad`.
-        let is_sibling = name.starts_with("dx.") && !table.rules_named(other).is_empty();
-        stem.is_some_and(|(stem, _)| stem == **other)
-            || other.eq_ignore_ascii_case(&name.replace('_', "."))
-            || !is_sibling
-                && other.len().abs_diff(name.len()) <= 1
-                && strsim::osa_distance(name, other) == 1
+/// The intrinsic that `name` is a slip for, if there is one.
+fn near_miss(table: &Table, name: &str, known: &Declarations) -> Option<&'static str> {
+    let without_suffix = match name.rsplit_once('.') {
+        Some((stem, last)) if Ty::from_suffix(last).is_some() => Some(stem),
+        _ => None,
     };
-    known.keys().filter(is_near).min().map_or(Ok(()), |near| {
-        Err(Mistake::new(span, format!("LLVM has no intrinsic `{name}`"))
-            .note(format!("if it is a new one, put `new_intrinsics = [\"{name}\"]` below `format`"))
-            .help(format!("did you mean `{near}`?")))
-    })
+    let dotted = name.replace('_', ".");
+    let is_near = |other: &str| {
+        if without_suffix == Some(other) || other.eq_ignore_ascii_case(&dotted) {
+            return true;
+        }
+        let is_one_edit =
+            other.len().abs_diff(name.len()) <= 1 && strsim::osa_distance(name, other) == 1;
+        // DirectX gains intrinsics with names like its others: `dx.fmad` beside `dx.imad`.
+        is_one_edit && (!name.starts_with("dx.") || table.rules_named(other).is_empty())
+    };
+    let near = known.iter().filter(|(other, _)| is_near(other));
+    near.min_by_key(|&(&other, declared)| (declared.is_newer, other)).map(|(&other, _)| other)
 }
 
-/// `operands` has a letter for each. Only a `from` is judged: a written rule states its own
-/// signature, which may be that of another LLVM release.
-fn check_operands(table: &Table, rule: &Rule, span: Span, operands: &str) -> Checked<()> {
-    let Body::Direct(op, _) = rule.body else { return Ok(()) };
-    let (name, op) = (&rule.intrinsic, &table[op].name);
+fn misspelling(name: &str, near: &str, span: Span) -> Mistake {
+    Mistake::new(span, format!("LLVM has no intrinsic `{name}`"))
+        .note(format!("if it is a new one, put `new_intrinsics = [\"{name}\"]` below `format`"))
+        .help(format!("did you mean `{near}`?"))
+}
+
+/// Whether the operands that `op` leaves open are those of the intrinsic.
+fn check_from(rule: &Rule, op: &str, span: Span, operands: &str) -> Checked<()> {
+    let name = &rule.intrinsic;
     if operands.len() != rule.params.len() {
+        let message = format!(
+            "`llvm.{name}` has {} operand(s), but `{op}` leaves {} to fill",
+            operands.len(),
+            rule.params.len()
+        );
         let open = joined(rule.params.iter().map(|param| format!("`{}`", param.name)));
-        let (given, wanted) = (operands.len(), rule.params.len());
-        return Err(Mistake::new(
-            span,
-            format!("`llvm.{name}` has {given} operand(s), but `{op}` leaves {wanted} to fill"),
-        )
-        .note(format!(
-            "the operands of `{op}` that are not pinned: {}",
-            if wanted == 0 { "none" } else { &open }
-        ))
-        .help("pin the extra operands to constants, or write a rule with a formula"));
+        let open = if open.is_empty() { "none" } else { &open };
+        return Err(Mistake::new(span, message)
+            .note(format!("the operands of `{op}` that are not pinned: {open}"))
+            .help("pin the extra operands to constants, or write a rule with a formula"));
     }
     for (letter, param) in operands.chars().zip(rule.params.iter()) {
-        let takes = match param.ty {
-            Type::Scalar(scalar) => ScalarSet::of(&[scalar]),
-            Type::Var(var) => rule.vars[usize::from(var)].ever().scalars,
-            _ => continue,
-        };
-        let (gives, kind) = match letter {
-            'f' => (ScalarSet::FLOAT, "floats"),
-            'i' => (ScalarSet::ANY_INT, "integers"),
-            _ => continue,
-        };
-        if takes.intersection(gives).is_empty() {
+        if let Some(takes) = misfit(rule, param, letter) {
+            let gives = if letter == 'f' { "floats" } else { "integers" };
+            let takes = joined(takes.names());
             return Err(Mistake::new(span, format!("no type suits both `llvm.{name}` and `{op}`"))
                 .note(format!(
-                    "the intrinsic passes {kind} for `{}`, and the op takes {}",
-                    param.name,
-                    joined(takes.names())
+                    "the intrinsic passes {gives} for `{}`, and the op takes {takes}",
+                    param.name
                 )));
         }
     }
     Ok(())
+}
+
+/// Whether a form could match a call with these operands.
+fn can_match(form: &Rule, operands: &str) -> bool {
+    let mut pairs = operands.chars().zip(form.params.iter());
+    form.sig.is_empty()
+        || (operands.len() == form.params.len()
+            && pairs.all(|(letter, param)| misfit(form, param, letter).is_none()))
+}
+
+/// The scalars that an operand takes, if LLVM passes none of them.
+fn misfit(rule: &Rule, param: &Param, letter: char) -> Option<ScalarSet> {
+    let takes = match param.ty {
+        Type::Scalar(scalar) | Type::Vector(Elem::Scalar(scalar), _) => ScalarSet::of(&[scalar]),
+        Type::Var(var) | Type::Vector(Elem::Var(var), _) => {
+            rule.vars[usize::from(var)].ever().scalars
+        }
+        _ => return None,
+    };
+    let gives = match letter {
+        'f' => ScalarSet::FLOAT,
+        'i' => ScalarSet::ANY_INT,
+        _ => return None,
+    };
+    takes.intersection(gives).is_empty().then_some(takes)
+}
+
+fn unmatched(name: &str, operands: &str, span: Span) -> Mistake {
+    let kinds = operands.chars().map(|letter| match letter {
+        'f' => "float",
+        'i' => "integer",
+        _ => "any",
+    });
+    Mistake::new(span, format!("no form of `{name}` matches the calls that LLVM makes"))
+        .note(format!("LLVM gives it these operands: ({})", joined(kinds)))
+        .help(format!(
+            "if it has changed in a later LLVM, put `new_intrinsics = [\"{name}\"]` below `format`"
+        ))
 }

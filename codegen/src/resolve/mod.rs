@@ -16,6 +16,7 @@ pub(crate) mod names;
 mod natives;
 mod op;
 mod policy;
+mod replace;
 mod requirements;
 mod resource_sets;
 mod resources;

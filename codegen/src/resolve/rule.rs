@@ -8,7 +8,7 @@ use super::rule_source::RuleSource;
 use super::scope::Scope;
 use super::sets::{self, History};
 use super::signature::{Kind, Signature};
-use super::{direct, intrinsics};
+use super::{direct, intrinsics, replace};
 use crate::mistake::{Checked, Context, Mistake, Span};
 use crate::syntax::signature::{TypeKind, parse_signature};
 use crate::syntax::{File, RuleEntry, Word};
@@ -24,7 +24,10 @@ pub(super) fn define<'a>(
         ops.iter().flat_map(|op| op.entry.from.0.iter().map(move |(name, pins)| (name, op, pins)));
     let written = files.iter().flat_map(|file| file.rules.iter());
     let names = direct.clone().map(|(name, ..)| name).chain(written.clone().map(|(name, _)| name));
-    scope.intrinsics = names.map(|name| name.as_str()).collect();
+    for name in names {
+        scope.intrinsics.insert(name);
+        scope.intrinsic_places.entry(name).or_insert(name.span);
+    }
 
     let mut rules = Vec::new();
     let mut keep = |cx: &mut Context<'_>, name: &Word, rule: Checked<_>| match cx
@@ -47,6 +50,7 @@ pub(super) fn define<'a>(
     rules.sort_by(|(a, a_source): &(Rule, RuleSource), (b, b_source)| {
         (&a.intrinsic, a_source.span).cmp(&(&b.intrinsic, b_source.span))
     });
+    replace::remove_replaced(cx, &scope.table, files, &mut rules);
     let (rules, sources): (Vec<_>, _) = rules.into_iter().unzip();
     scope.table.rules = rules.into();
     sources

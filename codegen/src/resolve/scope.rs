@@ -23,6 +23,8 @@ pub(crate) struct Scope<'a> {
     pub ops: FxHashMap<&'a str, OpId>,
     /// The intrinsics that have a rule or a `from`.
     pub intrinsics: FxHashSet<&'a str>,
+    /// Where each of those is first named.
+    pub intrinsic_places: FxHashMap<&'a str, Span>,
 }
 
 impl Scope<'_> {

@@ -52,6 +52,9 @@ pub(crate) struct File {
     /// Intrinsics that LLVM lacks, and whose names look like slips for ones that it has.
     #[serde(default)]
     pub new_intrinsics: Vec<Word>,
+    /// Intrinsics whose forms in this file give way to those of a later file.
+    #[serde(default)]
+    pub replaceable: Vec<Word>,
     /// Named sets of types, for `overloads`.
     #[serde(default)]
     pub types: Entries<Words>,

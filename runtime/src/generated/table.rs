@@ -25775,16 +25775,170 @@ pub static TABLE: ::dxtab_table::Table = {
                 },
                 Rule {
                     intrinsic: Borrowed("dx.load.input"),
+                    doc: Borrowed(
+                        "Reads one row of a signature element, from `column` on.",
+                    ),
+                    sig: Borrowed(
+                        "(id: Imm<i32>, row: i32, column: Imm<i8>, vertex: i32) -> [T; N]",
+                    ),
+                    vars: Borrowed(
+                        &[
+                            TypeVar {
+                                name: Borrowed("T"),
+                                types: Timeline(
+                                    Borrowed(
+                                        &[
+                                            (
+                                                Version::from_minor(0),
+                                                TypeSet::scalars(
+                                                    ScalarSet::of(
+                                                        &[Scalar::F16, Scalar::F32, Scalar::I16, Scalar::I32],
+                                                    ),
+                                                ),
+                                            ),
+                                        ],
+                                    ),
+                                ),
+                            },
+                        ],
+                    ),
+                    lens: Borrowed(
+                        &[
+                            LenVar {
+                                name: Borrowed("N"),
+                                lengths: Borrowed(&[1, 2, 3, 4]),
+                                derived: None,
+                            },
+                        ],
+                    ),
+                    params: Borrowed(
+                        &[
+                            Param {
+                                name: Borrowed("id"),
+                                ty: Type::Scalar(Scalar::I32),
+                                unsigned: false,
+                                constant: true,
+                                values: None,
+                                max: None,
+                                role: None,
+                            },
+                            Param::new("row", Type::Scalar(Scalar::I32)),
+                            Param {
+                                name: Borrowed("column"),
+                                ty: Type::Scalar(Scalar::I8),
+                                unsigned: false,
+                                constant: true,
+                                values: None,
+                                max: Some(3),
+                                role: None,
+                            },
+                            Param::new("vertex", Type::Scalar(Scalar::I32)),
+                        ],
+                    ),
+                    results: Borrowed(&[Type::Vector(Elem::Var(0), Len::Var(0))]),
+                    versions: Versions::ALL,
+                    body: Body::Formula(Formula {
+                        text: Borrowed(
+                            "require(ule(column + N, 4), \"a row of a signature has four columns\");\nvector(N, |i| LoadInput::<T>(id, row, column + i, vertex))",
+                        ),
+                        nodes: Borrowed(
+                            &[
+                                Node::Local(2),
+                                Node::Len(0),
+                                Node::Binary(BinaryOp::Add, 0, 1),
+                                Node::Int(4),
+                                Node::Compare(Predicate::Ule, 2, 3),
+                                Node::Refuse(
+                                    Borrowed("a row of a signature has four columns"),
+                                ),
+                                Node::Tuple(Borrowed(&[])),
+                                Node::MatchValue(4, Borrowed(&[(1, 1, 6), (0, 0, 5)])),
+                                Node::Len(0),
+                                Node::Local(0),
+                                Node::Local(1),
+                                Node::Local(2),
+                                Node::Local(5),
+                                Node::Binary(BinaryOp::Add, 11, 12),
+                                Node::Local(3),
+                                Node::Op(
+                                    OpId(4),
+                                    Borrowed(
+                                        &[
+                                            TypeArg {
+                                                element: TypeExpr::Var(0),
+                                                lanes: None,
+                                            },
+                                        ],
+                                    ),
+                                    Borrowed(&[9, 10, 13, 14]),
+                                ),
+                                Node::Generate(8, 15),
+                                Node::Let(7, 16),
+                            ],
+                        ),
+                    }),
+                    domain: None,
+                    approximate: false,
+                },
+                Rule {
+                    intrinsic: Borrowed("dx.load.input"),
                     doc: Borrowed(""),
-                    sig: Borrowed(""),
-                    vars: Borrowed(&[]),
-                    lens: Borrowed(&[]),
-                    params: Borrowed(&[]),
-                    results: Borrowed(&[]),
+                    sig: Borrowed(
+                        "(id: i32, element: i32, row: i32, column: i8, vertex: i32) -> [T; N]",
+                    ),
+                    vars: Borrowed(
+                        &[
+                            TypeVar {
+                                name: Borrowed("T"),
+                                types: Timeline(
+                                    Borrowed(
+                                        &[
+                                            (
+                                                Version::from_minor(0),
+                                                TypeSet::scalars(
+                                                    ScalarSet::of(
+                                                        &[
+                                                            Scalar::F16,
+                                                            Scalar::F32,
+                                                            Scalar::F64,
+                                                            Scalar::I1,
+                                                            Scalar::I8,
+                                                            Scalar::I16,
+                                                            Scalar::I32,
+                                                            Scalar::I64,
+                                                        ],
+                                                    ),
+                                                ),
+                                            ),
+                                        ],
+                                    ),
+                                ),
+                            },
+                        ],
+                    ),
+                    lens: Borrowed(
+                        &[
+                            LenVar {
+                                name: Borrowed("N"),
+                                lengths: Borrowed(&[]),
+                                derived: None,
+                            },
+                        ],
+                    ),
+                    params: Borrowed(
+                        &[
+                            Param::new("id", Type::Scalar(Scalar::I32)),
+                            Param::new("element", Type::Scalar(Scalar::I32)),
+                            Param::new("row", Type::Scalar(Scalar::I32)),
+                            Param::new("column", Type::Scalar(Scalar::I8)),
+                            Param::new("vertex", Type::Scalar(Scalar::I32)),
+                        ],
+                    ),
+                    results: Borrowed(&[Type::Vector(Elem::Var(0), Len::Var(0))]),
                     versions: Versions::ALL,
                     body: Body::Refused(
                         Borrowed(
-                            "clang 22 gives signature elements no ids, so shader inputs and outputs cannot be lowered",
+                            "clang 23 and older write no signature, so shader inputs and outputs cannot be lowered",
                         ),
                     ),
                     domain: None,
@@ -27192,19 +27346,37 @@ pub static TABLE: ::dxtab_table::Table = {
                     versions: Versions::ALL,
                     body: Body::Formula(Formula {
                         text: Borrowed(
-                            "dx.resource.sample.clamp(texture, sampler, at, offset, undef)",
+                            "Sample::<T>(texture, sampler, ..pad(at, 4), ..pad(offset, 3), undef)[..C]",
                         ),
                         nodes: Borrowed(
                             &[
                                 Node::Local(0),
                                 Node::Local(1),
                                 Node::Local(2),
-                                Node::Local(3),
+                                Node::Int(4),
                                 Node::Undef,
-                                Node::Rule(
-                                    Borrowed("dx.resource.sample.clamp"),
-                                    Borrowed(&[0, 1, 2, 3, 4]),
+                                Node::Pad(2, 3, 4),
+                                Node::Spread(5),
+                                Node::Local(3),
+                                Node::Int(3),
+                                Node::Undef,
+                                Node::Pad(7, 8, 9),
+                                Node::Spread(10),
+                                Node::Undef,
+                                Node::Op(
+                                    OpId(60),
+                                    Borrowed(
+                                        &[
+                                            TypeArg {
+                                                element: TypeExpr::Var(0),
+                                                lanes: None,
+                                            },
+                                        ],
+                                    ),
+                                    Borrowed(&[0, 1, 6, 11, 12]),
                                 ),
+                                Node::Len(0),
+                                Node::Head(13, 14),
                             ],
                         ),
                     }),
@@ -27418,20 +27590,38 @@ pub static TABLE: ::dxtab_table::Table = {
                     versions: Versions::ALL,
                     body: Body::Formula(Formula {
                         text: Borrowed(
-                            "dx.resource.samplebias.clamp(texture, sampler, at, bias, offset, undef)",
+                            "SampleBias::<T>(texture, sampler, ..pad(at, 4), ..pad(offset, 3), bias, undef)[..C]",
                         ),
                         nodes: Borrowed(
                             &[
                                 Node::Local(0),
                                 Node::Local(1),
                                 Node::Local(2),
-                                Node::Local(3),
-                                Node::Local(4),
+                                Node::Int(4),
                                 Node::Undef,
-                                Node::Rule(
-                                    Borrowed("dx.resource.samplebias.clamp"),
-                                    Borrowed(&[0, 1, 2, 3, 4, 5]),
+                                Node::Pad(2, 3, 4),
+                                Node::Spread(5),
+                                Node::Local(4),
+                                Node::Int(3),
+                                Node::Undef,
+                                Node::Pad(7, 8, 9),
+                                Node::Spread(10),
+                                Node::Local(3),
+                                Node::Undef,
+                                Node::Op(
+                                    OpId(61),
+                                    Borrowed(
+                                        &[
+                                            TypeArg {
+                                                element: TypeExpr::Var(0),
+                                                lanes: None,
+                                            },
+                                        ],
+                                    ),
+                                    Borrowed(&[0, 1, 6, 11, 12, 13]),
                                 ),
+                                Node::Len(0),
+                                Node::Head(14, 15),
                             ],
                         ),
                     }),
@@ -27564,7 +27754,9 @@ pub static TABLE: ::dxtab_table::Table = {
                 },
                 Rule {
                     intrinsic: Borrowed("dx.resource.samplecmp"),
-                    doc: Borrowed(""),
+                    doc: Borrowed(
+                        "A comparison has one result, which goes to every lane.",
+                    ),
                     sig: Borrowed(
                         "(texture: Compared<T>, sampler: Sampler, at: [f32; texture.coordinates], reference: f32, offset: [i32; texture.offsets..]) -> [R; C]",
                     ),
@@ -27652,20 +27844,43 @@ pub static TABLE: ::dxtab_table::Table = {
                     versions: Versions::ALL,
                     body: Body::Formula(Formula {
                         text: Borrowed(
-                            "dx.resource.samplecmp.clamp(texture, sampler, at, reference, offset, undef)",
+                            "let verdict = SampleCmp::<R>(texture, sampler, ..pad(at, 4), ..pad(offset, 3), reference, undef);\npad(verdict.x, C, verdict.x)",
                         ),
                         nodes: Borrowed(
                             &[
                                 Node::Local(0),
                                 Node::Local(1),
                                 Node::Local(2),
-                                Node::Local(3),
-                                Node::Local(4),
+                                Node::Int(4),
                                 Node::Undef,
-                                Node::Rule(
-                                    Borrowed("dx.resource.samplecmp.clamp"),
-                                    Borrowed(&[0, 1, 2, 3, 4, 5]),
+                                Node::Pad(2, 3, 4),
+                                Node::Spread(5),
+                                Node::Local(4),
+                                Node::Int(3),
+                                Node::Undef,
+                                Node::Pad(7, 8, 9),
+                                Node::Spread(10),
+                                Node::Local(3),
+                                Node::Undef,
+                                Node::Op(
+                                    OpId(64),
+                                    Borrowed(
+                                        &[
+                                            TypeArg {
+                                                element: TypeExpr::Var(1),
+                                                lanes: None,
+                                            },
+                                        ],
+                                    ),
+                                    Borrowed(&[0, 1, 6, 11, 12, 13]),
                                 ),
+                                Node::Local(5),
+                                Node::Field(15, Borrowed("x")),
+                                Node::Len(0),
+                                Node::Local(5),
+                                Node::Field(18, Borrowed("x")),
+                                Node::Pad(16, 17, 19),
+                                Node::Let(14, 20),
                             ],
                         ),
                     }),
@@ -28054,21 +28269,47 @@ pub static TABLE: ::dxtab_table::Table = {
                     versions: Versions::ALL,
                     body: Body::Formula(Formula {
                         text: Borrowed(
-                            "dx.resource.samplegrad.clamp(texture, sampler, at, ddx, ddy, offset, undef)",
+                            "SampleGrad::<T>(\n    texture, sampler, ..pad(at, 4), ..pad(offset, 3), ..pad(ddx, 3), ..pad(ddy, 3), undef,\n)[..C]",
                         ),
                         nodes: Borrowed(
                             &[
                                 Node::Local(0),
                                 Node::Local(1),
                                 Node::Local(2),
-                                Node::Local(3),
-                                Node::Local(4),
-                                Node::Local(5),
+                                Node::Int(4),
                                 Node::Undef,
-                                Node::Rule(
-                                    Borrowed("dx.resource.samplegrad.clamp"),
-                                    Borrowed(&[0, 1, 2, 3, 4, 5, 6]),
+                                Node::Pad(2, 3, 4),
+                                Node::Spread(5),
+                                Node::Local(5),
+                                Node::Int(3),
+                                Node::Undef,
+                                Node::Pad(7, 8, 9),
+                                Node::Spread(10),
+                                Node::Local(3),
+                                Node::Int(3),
+                                Node::Undef,
+                                Node::Pad(12, 13, 14),
+                                Node::Spread(15),
+                                Node::Local(4),
+                                Node::Int(3),
+                                Node::Undef,
+                                Node::Pad(17, 18, 19),
+                                Node::Spread(20),
+                                Node::Undef,
+                                Node::Op(
+                                    OpId(63),
+                                    Borrowed(
+                                        &[
+                                            TypeArg {
+                                                element: TypeExpr::Var(0),
+                                                lanes: None,
+                                            },
+                                        ],
+                                    ),
+                                    Borrowed(&[0, 1, 6, 11, 16, 21, 22]),
                                 ),
+                                Node::Len(0),
+                                Node::Head(23, 24),
                             ],
                         ),
                     }),
@@ -28751,16 +28992,168 @@ pub static TABLE: ::dxtab_table::Table = {
                 },
                 Rule {
                     intrinsic: Borrowed("dx.store.output"),
+                    doc: Borrowed(
+                        "Writes one row of a signature element, from `column` on.",
+                    ),
+                    sig: Borrowed(
+                        "(id: Imm<i32>, row: i32, column: Imm<i8>, value: [T; N]) -> void",
+                    ),
+                    vars: Borrowed(
+                        &[
+                            TypeVar {
+                                name: Borrowed("T"),
+                                types: Timeline(
+                                    Borrowed(
+                                        &[
+                                            (
+                                                Version::from_minor(0),
+                                                TypeSet::scalars(
+                                                    ScalarSet::of(
+                                                        &[Scalar::F16, Scalar::F32, Scalar::I16, Scalar::I32],
+                                                    ),
+                                                ),
+                                            ),
+                                        ],
+                                    ),
+                                ),
+                            },
+                        ],
+                    ),
+                    lens: Borrowed(
+                        &[
+                            LenVar {
+                                name: Borrowed("N"),
+                                lengths: Borrowed(&[1, 2, 3, 4]),
+                                derived: None,
+                            },
+                        ],
+                    ),
+                    params: Borrowed(
+                        &[
+                            Param {
+                                name: Borrowed("id"),
+                                ty: Type::Scalar(Scalar::I32),
+                                unsigned: false,
+                                constant: true,
+                                values: None,
+                                max: None,
+                                role: None,
+                            },
+                            Param::new("row", Type::Scalar(Scalar::I32)),
+                            Param {
+                                name: Borrowed("column"),
+                                ty: Type::Scalar(Scalar::I8),
+                                unsigned: false,
+                                constant: true,
+                                values: None,
+                                max: Some(3),
+                                role: None,
+                            },
+                            Param::new("value", Type::Vector(Elem::Var(0), Len::Var(0))),
+                        ],
+                    ),
+                    results: Borrowed(&[]),
+                    versions: Versions::ALL,
+                    body: Body::Formula(Formula {
+                        text: Borrowed(
+                            "require(ule(column + N, 4), \"a row of a signature has four columns\");\nfold((), vector(N, |i| column + i), value, |_, at, lane| StoreOutput(id, row, at, lane))",
+                        ),
+                        nodes: Borrowed(
+                            &[
+                                Node::Local(2),
+                                Node::Len(0),
+                                Node::Binary(BinaryOp::Add, 0, 1),
+                                Node::Int(4),
+                                Node::Compare(Predicate::Ule, 2, 3),
+                                Node::Refuse(
+                                    Borrowed("a row of a signature has four columns"),
+                                ),
+                                Node::Tuple(Borrowed(&[])),
+                                Node::MatchValue(4, Borrowed(&[(1, 1, 6), (0, 0, 5)])),
+                                Node::Tuple(Borrowed(&[])),
+                                Node::Len(0),
+                                Node::Local(2),
+                                Node::Local(5),
+                                Node::Binary(BinaryOp::Add, 10, 11),
+                                Node::Generate(9, 12),
+                                Node::Local(3),
+                                Node::Local(0),
+                                Node::Local(1),
+                                Node::Local(6),
+                                Node::Local(7),
+                                Node::Op(
+                                    OpId(5),
+                                    Borrowed(&[]),
+                                    Borrowed(&[15, 16, 17, 18]),
+                                ),
+                                Node::Fold(8, Borrowed(&[13, 14]), 19),
+                                Node::Let(7, 20),
+                            ],
+                        ),
+                    }),
+                    domain: None,
+                    approximate: false,
+                },
+                Rule {
+                    intrinsic: Borrowed("dx.store.output"),
                     doc: Borrowed(""),
-                    sig: Borrowed(""),
-                    vars: Borrowed(&[]),
-                    lens: Borrowed(&[]),
-                    params: Borrowed(&[]),
+                    sig: Borrowed(
+                        "(id: i32, element: i32, row: i32, column: i8, vertex: i32, value: [T; N]) -> void",
+                    ),
+                    vars: Borrowed(
+                        &[
+                            TypeVar {
+                                name: Borrowed("T"),
+                                types: Timeline(
+                                    Borrowed(
+                                        &[
+                                            (
+                                                Version::from_minor(0),
+                                                TypeSet::scalars(
+                                                    ScalarSet::of(
+                                                        &[
+                                                            Scalar::F16,
+                                                            Scalar::F32,
+                                                            Scalar::F64,
+                                                            Scalar::I1,
+                                                            Scalar::I8,
+                                                            Scalar::I16,
+                                                            Scalar::I32,
+                                                            Scalar::I64,
+                                                        ],
+                                                    ),
+                                                ),
+                                            ),
+                                        ],
+                                    ),
+                                ),
+                            },
+                        ],
+                    ),
+                    lens: Borrowed(
+                        &[
+                            LenVar {
+                                name: Borrowed("N"),
+                                lengths: Borrowed(&[]),
+                                derived: None,
+                            },
+                        ],
+                    ),
+                    params: Borrowed(
+                        &[
+                            Param::new("id", Type::Scalar(Scalar::I32)),
+                            Param::new("element", Type::Scalar(Scalar::I32)),
+                            Param::new("row", Type::Scalar(Scalar::I32)),
+                            Param::new("column", Type::Scalar(Scalar::I8)),
+                            Param::new("vertex", Type::Scalar(Scalar::I32)),
+                            Param::new("value", Type::Vector(Elem::Var(0), Len::Var(0))),
+                        ],
+                    ),
                     results: Borrowed(&[]),
                     versions: Versions::ALL,
                     body: Body::Refused(
                         Borrowed(
-                            "clang 22 gives signature elements no ids, so shader inputs and outputs cannot be lowered",
+                            "clang 23 and older write no signature, so shader inputs and outputs cannot be lowered",
                         ),
                     ),
                     domain: None,

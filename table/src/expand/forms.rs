@@ -67,6 +67,16 @@ pub(super) fn choose<'t>(
         }
     }
 
+    // A refusal is for what is wrong with all calls of a kind, also those of types that no
+    // signature can name, such as arrays.
+    let is_refusal = |rule: &&Rule| matches!(rule.body, Body::Refused(_));
+    let mut same_count = rules.iter().filter(|rule| rule.params.len() == args.len());
+    if let (Some(only), None) = (same_count.next().filter(is_refusal), same_count.next())
+        && only.versions.contains(version)
+    {
+        return Ok((only, Binding::default()));
+    }
+
     let later = Version::all().find(|&later| {
         later > version && near.iter().any(|(rule, binding)| binding.is_overload_of(rule, later))
     });

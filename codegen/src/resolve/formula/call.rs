@@ -87,7 +87,7 @@ impl Compiler<'_> {
             "exact" => self.operands(call).map(|[inner]| Node::Exact(inner)),
             "fold" => self.fold(call),
             // A table may be older than the functions below, and have a rule of the same name.
-            _ if self.scope.intrinsics.contains(name) => {
+            _ if self.sees_rule(name, call.span) => {
                 self.rule_call(name, name_span, call.args.iter().copied())
             }
             "vector" => self.generate(call),
@@ -100,9 +100,15 @@ impl Compiler<'_> {
             }
             _ => match AtomicOp::from_name(name) {
                 Some(op) => self.operands(call).map(|[to, value]| Node::Atomic(op, to, value)),
-                None => Err(self.unknown_function(name, name_span)),
+                None => self.rule_call(name, name_span, call.args.iter().copied()),
             },
         }
+    }
+
+    /// Whether a rule of this name is in the file of `call`, or in an earlier one.
+    fn sees_rule(&self, name: &str, call: Span) -> bool {
+        let place = self.scope.intrinsic_places.get(name);
+        place.is_some_and(|&place| place < call || self.cx.is_one_file(place, call))
     }
 
     fn operands<const N: usize>(&mut self, call: &CallSyntax<'_>) -> Checked<[NodeId; N]> {

@@ -11,6 +11,7 @@ use dxtab_table::model::{Node, Rule};
 use rustc_hash::FxHashMap;
 
 pub(crate) use self::cases::{MAX_OVERLOADS, all_overloads, samples};
+pub(super) use self::overlap::overlap;
 pub(crate) use self::typing::check_rule;
 use super::rule_source::RuleSource;
 use crate::mistake::{Checked, Context, Mistake, Span};

@@ -13,6 +13,11 @@ struct Clash {
     version: Version,
 }
 
+/// Whether some call matches both forms.
+pub(crate) fn overlap(table: &Table, rule: &Rule, other: &Rule) -> bool {
+    matches!(find_clash(table, rule, other, Span::default()), Ok(Some(_)))
+}
+
 pub(super) fn check(
     table: &Table,
     (rule, span): (&Rule, Span),
