@@ -1,5 +1,14 @@
-//! Checks the `dx.op` calls that the input already has against the table, as those that the
-//! passes make are checked, and gives their declarations DXC's attributes.
+//! Checks the `dx.op` calls that the input makes itself.
+//!
+//! Afterwards each of them has passed the checks that the ops made by lowering pass: its function's
+//! name and type, the overload, the shader model, the stage and the constant operands. Its
+//! declaration has the attributes that DXC gives it.
+//!
+//! ```text
+//! declare float @dx.op.unary.f32(i32, float)
+//!     =>
+//! declare float @dx.op.unary.f32(i32, float) nounwind memory(none)
+//! ```
 
 use dxtab_table::matcher::Refusal;
 use dxtab_table::model::{OpId, Precision};
@@ -8,19 +17,24 @@ use rustc_hash::FxHashSet;
 use crate::ir::{Body, Global, Inst, Module};
 use crate::pass::{Callee, Context, ops};
 
+/// The pairs of a function and an opcode that are known to fit each other.
+type Checked = FxHashSet<(Global, u32)>;
+
 pub(crate) fn run(module: &mut Module<'_>, cx: &mut Context<'_>) {
     if !module.functions().any(|function| matches!(cx.callee(function), Callee::Op)) {
         return;
     }
-    let mut checked = FxHashSet::default();
+
+    let mut checked = Checked::default();
     module.edit_bodies(|module, body| {
         for (call, callee) in body.calls() {
-            if matches!(cx.callee(callee), Callee::Op)
-                && let Err(refusal) = check_call(module, body, call, callee, cx, &mut checked)
-            {
-                let message =
-                    format!("wrong call of `{}`: {}", module[callee].name(), refusal.message);
-                cx.report.at_inst(module, body, call, Refusal { message, ..refusal }.into());
+            if !matches!(cx.callee(callee), Callee::Op) {
+                continue;
+            }
+            if let Err(mut refusal) = check_call(module, body, call, callee, cx, &mut checked) {
+                let name = module[callee].name();
+                refusal.message = format!("wrong call of `{name}`: {}", refusal.message);
+                cx.report.at_inst(module, body, call, refusal.into());
             }
         }
     });
@@ -32,20 +46,27 @@ fn check_call(
     call: Inst,
     callee: Global,
     cx: &Context<'_>,
-    checked: &mut FxHashSet<(Global, u32)>,
+    checked: &mut Checked,
 ) -> Result<(), Refusal> {
-    let opcode = body.operands(call).next().and_then(|first| module.as_u64(first)?.try_into().ok());
-    let opcode = opcode
-        .ok_or_else(|| Refusal::new("its first operand must be an opcode, a constant `i32`"))?;
+    let Some(opcode) = opcode_of(module, body, call) else {
+        return Err(Refusal::new("its first operand must be an opcode, a constant `i32`"));
+    };
     let id = ops::find_op(cx.table, opcode)?;
     if !checked.contains(&(callee, opcode)) {
         check_declaration(module, callee, id, cx)?;
+        module[callee].attrs.function = ops::attributes(module, cx.table, &cx.table[id]);
         checked.insert((callee, opcode));
     }
     let values = body.operands(call).skip(1).map(|operand| ops::constant(module, operand));
     cx.check_use(&cx.table[id], values, cx.stages[body.function])
 }
 
+fn opcode_of(module: &Module<'_>, body: &Body, call: Inst) -> Option<u32> {
+    let first = body.operands(call).next()?;
+    module.as_u64(first)?.try_into().ok()
+}
+
+/// Checks that a function has the name and the type of one of the op's overloads.
 fn check_declaration(
     module: &mut Module<'_>,
     function: Global,
@@ -56,24 +77,23 @@ fn check_declaration(
     let Some(overload) = op.overload_in_name(module[function].name()) else {
         let suffixes: String = op.vars.iter().map(|var| format!(".<{}>", var.name)).collect();
         let message = format!("opcode {} is `{}`, which has another function", op.opcode, op.name);
-        return Err(
-            Refusal::new(message).help(format!("call `{}{suffixes}`", op.function_name(&[])))
-        );
+        let help = format!("call `{}{suffixes}`", op.function_name(&[]));
+        return Err(Refusal::new(message).help(help));
     };
     op.check_overload(&overload, cx.target.version)?;
-    let mut typed = |precision| ops::function_type(module, cx.table, op, &overload, precision);
-    let ((_, native), minimum) = (typed(Precision::Native)?, typed(Precision::Minimum));
-    let ty = module[function].ty;
-    if ty != native && minimum.map(|(_, minimum)| minimum) != Ok(ty) {
-        let message =
-            format!("`{}` is not declared as `{}`", op.name, module.types.spelling(native));
-        return Err(
-            Refusal::new(message).help(format!("after the opcode, its signature is {}", op.sig))
-        );
+
+    let declared = module[function].ty;
+    let (_, native) = ops::function_type(module, cx.table, op, &overload, Precision::Native)?;
+    let minimum = ops::function_type(module, cx.table, op, &overload, Precision::Minimum);
+    if declared != native && !minimum.is_ok_and(|(_, minimum)| declared == minimum) {
+        let expected = module.types.spelling(native);
+        let message = format!("`{}` is not declared as `{expected}`", op.name);
+        let help = format!("after the opcode, its signature is {}", op.sig);
+        return Err(Refusal::new(message).help(help));
     }
+
     if !module[function].is_declaration() {
         return Err(Refusal::new("the function of an op cannot have a body"));
     }
-    module[function].attrs.function = ops::attributes(module, cx.table, op);
     Ok(())
 }

@@ -1,92 +1,131 @@
-//! Removes the functions and variables that nothing can reach.
+//! Removes the functions and variables that nothing reaches.
 //!
-//! Clang leaves the bodies of inlined helpers behind, and they may do what cannot be lowered, such
-//! as taking a handle as a parameter.
+//! Afterwards every function and variable is an entry point, is exported, or is used by one that
+//! stays. Declarations of functions stay too. This matters because clang leaves the bodies of
+//! inlined helpers behind, and they may do what cannot be lowered, such as taking a handle as a
+//! parameter. The pass runs again as `prune-variables`, once resources have left their variables.
+//!
+//! ```text
+//! @scale = internal global float 2.0
+//! define internal float @helper() { ... @scale ... }    =>
+//! define float @exported(float %x) { ... }                    define float @exported(float %x)
+//! ```
 
-use cranelift_entity::SecondaryMap;
+use cranelift_entity::{EntitySet, SecondaryMap};
 
-use crate::ir::{Const, ConstData, Global, Linkage, Module, Value};
-use crate::pass::Context;
-use crate::pass::shape;
+use crate::ir::{Const, ConstData, Global, Inst, Linkage, Module, Value};
+use crate::pass::{Context, shape};
+
+pub(crate) fn run(module: &mut Module<'_>, cx: &mut Context<'_>) {
+    let (roots, mut unused): (Vec<Global>, Vec<Global>) =
+        module.globals().partition(|&global| is_root(module, cx, global));
+    if unused.is_empty() {
+        return;
+    }
+
+    let reachable = reachable_from(module, roots);
+    unused.retain(|&global| !reachable.contains(global));
+    if unused.is_empty() {
+        return;
+    }
+
+    for global in unused {
+        module.remove_global(global);
+    }
+    remove_dangling_debug_records(module);
+}
 
 pub(crate) fn is_entry_point(module: &Module<'_>, function: Global) -> bool {
     module.has_attribute(function, "hlsl.shader")
 }
 
-/// Whether a global stays although nothing in the module uses it.
-pub(super) fn is_root(module: &Module<'_>, cx: &Context<'_>, global: Global) -> bool {
-    use Linkage::{AvailableExternally, LinkOnce, LinkOnceOdr};
-    let data = &module[global];
-    let is_optional = matches!(data.linkage, LinkOnce | LinkOnceOdr | AvailableExternally);
-    let is_exported = !data.is_local() && !data.is_hidden() && !is_optional;
-    if data.is_function() {
-        is_entry_point(module, global)
-            || data.is_declaration()
-            || is_exported && cx.settings.keep_exports
-    } else {
-        // A handle is not stored in the output, so there is nothing for others to read.
-        let leaves = || shape::leaves(&module.types, data.ty).into_iter();
-        is_exported
-            && !data.is_declaration()
-            && !leaves().all(|leaf| shape::is_handle(&module.types, leaf))
-    }
+/// The globals that some constant holds the address of. A direct call makes no such constant.
+pub(crate) fn address_taken(module: &Module<'_>) -> impl Iterator<Item = Global> {
+    module.constants.all().filter_map(|constant| module.as_global(constant.into()))
 }
 
-pub(crate) fn run(module: &mut Module<'_>, cx: &mut Context<'_>) {
-    let (mut pending, optional): (Vec<Global>, Vec<Global>) =
-        module.globals().partition(|&global| is_root(module, cx, global));
-    if optional.is_empty() {
-        return;
+/// Whether other modules can refer to a global, so that it must stay for them.
+pub(crate) fn is_exported(module: &Module<'_>, global: Global) -> bool {
+    let data = &module[global];
+    let is_discardable = matches!(
+        data.linkage,
+        Linkage::LinkOnce | Linkage::LinkOnceOdr | Linkage::AvailableExternally
+    );
+    !data.is_local() && !data.is_hidden() && !is_discardable
+}
+
+/// Whether a global stays even if nothing in the module uses it.
+pub(super) fn is_root(module: &Module<'_>, cx: &Context<'_>, global: Global) -> bool {
+    let data = &module[global];
+    if data.is_function() {
+        let is_kept_export = cx.settings.keep_exports && is_exported(module, global);
+        return is_kept_export || is_entry_point(module, global) || data.is_declaration();
     }
-    let mut is_reached = SecondaryMap::<Global, bool>::new();
-    let mut is_seen = SecondaryMap::<Const, bool>::new();
-    let mut values: Vec<Value> = Vec::new();
-    while let Some(global) = pending.pop() {
-        if std::mem::replace(&mut is_reached[global], true) {
+    if data.is_declaration() || !is_exported(module, global) {
+        return false;
+    }
+    // The output stores no handles, so a variable of them has nothing for others to read.
+    let leaves = shape::leaves(&module.types, data.ty);
+    !leaves.into_iter().all(|leaf| shape::is_handle(&module.types, leaf))
+}
+
+/// The roots, and what their code and initializers use. A debug record is not a use.
+fn reachable_from(module: &Module<'_>, roots: Vec<Global>) -> EntitySet<Global> {
+    let mut reachable = EntitySet::new();
+    let mut visited_constants = EntitySet::<Const>::new();
+    let mut globals = roots;
+    let mut constants: Vec<Const> = Vec::new();
+
+    while let Some(global) = globals.pop() {
+        if !reachable.insert(global) {
             continue;
         }
-        values.extend(module[global].initializer());
+        constants.extend(module[global].initializer().and_then(Value::as_const));
         if let Some(body) = module.body(global) {
             for inst in body.insts().filter(|&inst| !body[inst].op.is_debug()) {
-                pending.extend(body[inst].op.callee());
-                values.extend(body.operands(inst).filter(|value| value.is_const()));
+                globals.extend(body[inst].op.callee());
+                constants.extend(body.operands(inst).filter_map(Value::as_const));
             }
         }
-        while let Some(constant) = values.pop().and_then(Value::as_const) {
-            if !std::mem::replace(&mut is_seen[constant], true) {
-                match module.constants.data(constant) {
-                    ConstData::Global(used) => pending.push(*used),
-                    data => values.extend(data.parts()),
-                }
+
+        while let Some(constant) = constants.pop() {
+            if !visited_constants.insert(constant) {
+                continue;
+            }
+            match module.constants.data(constant) {
+                ConstData::Global(used) => globals.push(*used),
+                data => constants.extend(data.parts().iter().filter_map(|part| part.as_const())),
             }
         }
     }
-    let unreached: Vec<Global> =
-        optional.into_iter().filter(|&global| !is_reached[global]).collect();
-    if !unreached.is_empty() {
-        unreached.into_iter().for_each(|global| module.remove_global(global));
-        drop_debug_records_of_removed(module);
-    }
+    reachable
 }
 
-fn drop_debug_records_of_removed(module: &mut Module<'_>) {
+/// Removes the debug records that mention a global which is gone.
+fn remove_dangling_debug_records(module: &mut Module<'_>) {
     if module.metadata.list("llvm.dbg.cu").is_empty() {
         return;
     }
-    let mut is_gone = SecondaryMap::<Const, bool>::new();
+
+    // A constant comes after its parts, so one sweep is enough.
+    let mut is_dangling = SecondaryMap::<Const, bool>::new();
     for constant in module.constants.all() {
-        is_gone[constant] = match module.constants.data(constant) {
+        is_dangling[constant] = match module.constants.data(constant) {
             ConstData::Global(global) => !module[*global].is_live(),
             data => {
-                data.parts().iter().filter_map(|part| part.as_const()).any(|part| is_gone[part])
+                let mut parts = data.parts().iter().filter_map(|part| part.as_const());
+                parts.any(|part| is_dangling[part])
             }
         };
     }
+
     module.edit_bodies(|_, body| {
-        let names_removed = |&inst: &_| {
-            body.operands(inst).filter_map(Value::as_const).any(|constant| is_gone[constant])
+        let has_dangling_operand = |&inst: &Inst| {
+            let mut constants = body.operands(inst).filter_map(Value::as_const);
+            constants.any(|constant| is_dangling[constant])
         };
-        for record in body.insts().filter(names_removed).collect::<Vec<_>>() {
+        let records: Vec<Inst> = body.insts().filter(has_dangling_operand).collect();
+        for record in records {
             body.remove(record);
         }
     });

@@ -2,13 +2,17 @@
 //!
 //! It follows LLVM's `amdgpu-usenative`, but leaves a call alone wherever that would give wrong
 //! code: if either function's type is not what its name says, or inside the native form itself.
+//!
+//! ```text
+//! call float @_Z3sinf(float %x)    =>    call float @_Z10native_sinf(float %x)
+//! ```
 
 use dxtab_table::Diagnostic;
 use dxtab_table::model::{NativeForm, Policy, Replacement, joined, mangled_prefix, split_mangled};
 
 use super::library_calls::is_no_builtin;
 use crate::ir::{
-    Access, Attribute, Body, CallSiteData, Cursor, Flags, Global, Inst, Module, Op, Type,
+    Access, Attribute, Body, CallSiteData, Cursor, Flags, Global, Inst, Module, Op, Type, Value,
 };
 
 /// In `Options::use_native`, this stands for every function.
@@ -26,9 +30,12 @@ pub(crate) fn run(
     let pass = Pass { policy, names, prelink };
     pass.check_names()?;
     module.edit_bodies(|module, body| {
-        if !module.has_attribute(body.function, "optnone") {
-            for (call, callee) in body.calls().collect::<Vec<_>>() {
-                pass.replace(module, body, call, callee);
+        if module.has_attribute(body.function, "optnone") {
+            return;
+        }
+        for (call, callee) in body.calls().collect::<Vec<_>>() {
+            if let Some(form) = pass.form_for_call(module, body[call].op, callee) {
+                pass.replace(module, body, call, callee, form);
             }
         }
     });
@@ -41,137 +48,187 @@ struct Pass<'p> {
     prelink: bool,
 }
 
+/// One overload of a native form, which the module need not have declared yet.
+struct Overload {
+    symbol: String,
+    ty: Type,
+}
+
 impl<'p> Pass<'p> {
     fn check_names(&self) -> Result<(), Diagnostic> {
-        let is_known =
-            |name: &str| ["", ALL].contains(&name) || self.policy.native_form(name).is_some();
-        let Some(unknown) = self.names.iter().find(|name| !is_known(name)) else {
-            return Ok(());
-        };
-        let names = joined(self.policy.native.iter().map(|form| &form.function));
-        Err(Diagnostic::error(format!("`{unknown}` has no native form"))
-            .help(format!("name `{ALL}`, or some of {names}")))
+        for &name in self.names {
+            if name.is_empty() || name == ALL || self.policy.native_form(name).is_some() {
+                continue;
+            }
+            let known = joined(self.policy.native.iter().map(|form| &form.function));
+            let error = Diagnostic::error(format!("`{name}` has no native form"));
+            return Err(error.help(format!("name `{ALL}`, or some of {known}")));
+        }
+        Ok(())
     }
 
-    /// As in LLVM, a list that is one empty name means all.
-    fn chosen(&self, function: &str) -> Option<&'p NativeForm> {
-        let names = self.names;
-        let is_chosen = names == [""] || names.contains(&ALL) || names.contains(&function);
-        self.policy.native_form(function).filter(|_| is_chosen)
+    /// The native form of a function, if the user has asked for it.
+    fn chosen_form(&self, function: &str) -> Option<&'p NativeForm> {
+        // As in LLVM, a list that is one empty name means all.
+        let has_all = self.names == [""] || self.names.contains(&ALL);
+        if has_all || self.names.contains(&function) {
+            self.policy.native_form(function)
+        } else {
+            None
+        }
     }
 
-    /// `None` if the call stays.
+    fn form_for_call(
+        &self,
+        module: &Module<'_>,
+        call: Op,
+        callee: Global,
+    ) -> Option<&'p NativeForm> {
+        let (function, codes) = split_mangled(module[callee].name())?;
+        let form = self.chosen_form(function)?;
+        if is_no_builtin(module, call, callee) || !is_overload_of(module, callee, form, codes) {
+            return None;
+        }
+        Some(form)
+    }
+
+    /// Replaces a call, unless a native form that it needs cannot be used.
     fn replace(
         &self,
         module: &mut Module<'_>,
         body: &mut Body,
         call: Inst,
         callee: Global,
-    ) -> Option<()> {
-        let (function, codes) = split_mangled(module[callee].name())?;
-        let form = self.chosen(function)?;
-        let Op::Call { site, .. } = body[call].op else { return None };
-        if is_no_builtin(module, body[call].op, callee) || !fits(module, callee, form, codes) {
-            return None;
-        }
+        form: &NativeForm,
+    ) {
+        let caller = body.function;
         let ty = body[call].ty;
-        let Replacement::Split(returned, stored) = &form.replacement else {
-            let native = self.find(module, body.function, form, ty)?;
-            body[call].op = Op::Call { callee: declare(module, native, callee), site };
-            return Some(());
-        };
-        let returned = self.find(module, body.function, self.chosen(returned)?, ty)?;
-        let stored = self.find(module, body.function, self.chosen(stored)?, ty)?;
-        let natives = [returned, stored].map(|native| declare(module, native, callee));
-        let args = module.call_args(body, call);
-        let (&pointer, values) = args.split_last()?;
-        let mut cursor = Cursor::before(module, body, call);
-        let [returned, stored] = natives.map(|native| {
-            let mut site = CallSiteData::default();
-            site.attrs.convention = cursor.module[native].attrs.convention;
-            let op = Op::Call { callee: native, site: cursor.module.attributes.site(site) };
-            cursor.insert(op, ty, Flags::NONE, values).into()
-        });
-        cursor.store(stored, pointer, Access::default());
-        body.replace(call, returned);
-        Some(())
+        match &form.replacement {
+            Replacement::Call(_) => {
+                if let Some(overload) = self.find(module, caller, form, ty)
+                    && let Op::Call { site, .. } = body[call].op
+                {
+                    body[call].op = Op::Call { callee: declare(module, overload, callee), site };
+                }
+            }
+            Replacement::Split(returned, stored) => {
+                if let Some(returned) = self.chosen_form(returned)
+                    && let Some(stored) = self.chosen_form(stored)
+                    && let Some(returned) = self.find(module, caller, returned, ty)
+                    && let Some(stored) = self.find(module, caller, stored, ty)
+                {
+                    let returned = declare(module, returned, callee);
+                    let stored = declare(module, stored, callee);
+                    split_call(&mut Cursor::before(module, body, call), call, returned, stored);
+                }
+            }
+        }
     }
 
-    /// The name and type of the overload of a native form for `ty`, if `caller` may call it.
+    /// The overload of a native form for `ty`, if `caller` may call it.
     fn find(
         &self,
         module: &mut Module<'_>,
         caller: Global,
         form: &NativeForm,
         ty: Type,
-    ) -> Option<(String, Type)> {
+    ) -> Option<Overload> {
         let Replacement::Call(native) = &form.replacement else { return None };
-        let symbol = mangled_prefix(native) + &value_codes(module, ty, form.operands)?;
+        let symbol = mangled_prefix(native) + &operand_codes(module, ty, form.operands)?;
         let signature = module.types.function(ty, &vec![ty; form.operands.into()]);
-        let is_usable = module.find_global(&symbol).map_or(self.prelink, |known| {
-            known != caller
-                && module[known].is_function()
-                && module[known].ty == signature
-                && !module.has_attribute(known, "nobuiltin")
-                && (self.prelink || !module[known].is_declaration())
-        });
-        is_usable.then_some((symbol, signature))
+        let is_usable = match module.find_global(&symbol) {
+            None => self.prelink,
+            Some(existing) => {
+                existing != caller
+                    && module[existing].is_function()
+                    && module[existing].ty == signature
+                    && !module.has_attribute(existing, "nobuiltin")
+                    && (self.prelink || !module[existing].is_declaration())
+            }
+        };
+        if is_usable { Some(Overload { symbol, ty: signature }) } else { None }
     }
 }
 
-fn declare(
-    module: &mut Module<'_>,
-    (symbol, signature): (String, Type),
-    original: Global,
-) -> Global {
-    module.find_global(&symbol).unwrap_or_else(|| {
-        let native = module.declare_function(symbol, signature);
-        let attributes = [Attribute::flag("nounwind"), Attribute::with_arguments("memory", "read")];
-        module[native].attrs.function = module.attributes.list(&attributes);
-        module[native].attrs.convention = module[original].attrs.convention;
-        native
-    })
+/// Replaces a call such as `sincos` by one call for its result and one for what it stores.
+fn split_call(cursor: &mut Cursor<'_, '_>, call: Inst, returned: Global, stored: Global) {
+    let args = cursor.module.call_args(cursor.body, call);
+    let (&pointer, values) = args.split_last().expect("the last parameter is a pointer");
+    let returned = call_native(cursor, returned, values);
+    let stored = call_native(cursor, stored, values);
+    cursor.store(stored, pointer, Access::default());
+    cursor.body.replace(call, returned);
 }
 
-/// Whether both the type and the name of `function` are those of an overload that has a native form.
-fn fits(module: &Module<'_>, function: Global, form: &NativeForm, codes: &str) -> bool {
-    let (ty, params) = module.types.signature(module[function].ty);
-    let rest =
-        value_codes(module, ty, form.operands).and_then(|values| codes.strip_prefix(&values));
-    let Some((rest, (values, others))) = rest.zip(params.split_at_checked(form.operands.into()))
-    else {
+fn call_native(cursor: &mut Cursor<'_, '_>, callee: Global, args: &[Value]) -> Value {
+    let mut site = CallSiteData::default();
+    site.attrs.convention = cursor.module[callee].attrs.convention;
+    let site = cursor.module.attributes.site(site);
+    let (ty, _) = cursor.module.types.signature(cursor.module[callee].ty);
+    cursor.insert(Op::Call { callee, site }, ty, Flags::NONE, args).into()
+}
+
+/// Finds or declares a native form, with the calling convention of the function that it replaces.
+fn declare(module: &mut Module<'_>, overload: Overload, original: Global) -> Global {
+    if let Some(existing) = module.find_global(&overload.symbol) {
+        return existing;
+    }
+    let native = module.declare_function(overload.symbol, overload.ty);
+    let attributes = [Attribute::flag("nounwind"), Attribute::with_arguments("memory", "read")];
+    module[native].attrs.function = module.attributes.list(&attributes);
+    module[native].attrs.convention = module[original].attrs.convention;
+    native
+}
+
+/// Whether both the type of `function` and the `codes` in its name fit a native form.
+fn is_overload_of(module: &Module<'_>, function: Global, form: &NativeForm, codes: &str) -> bool {
+    let signature = module[function].ty;
+    let (ty, params) = module.types.signature(signature);
+    let Some(expected_codes) = operand_codes(module, ty, form.operands) else { return false };
+    let Some(other_codes) = codes.strip_prefix(&expected_codes) else { return false };
+    let Some((values, others)) = params.split_at_checked(form.operands.into()) else {
         return false;
     };
-    let others_fit = match (&form.replacement, others) {
-        (Replacement::Call(_), []) => rest.is_empty(),
+    if module.types.is_variadic(signature) || values.iter().any(|&value| value != ty) {
+        return false;
+    }
+    match (&form.replacement, others) {
+        (Replacement::Call(_), []) => other_codes.is_empty(),
         (Replacement::Split(..), &[pointer]) => {
-            let space = rest.strip_prefix('P').zip(repeat_code(module, ty));
-            let space = space.and_then(|(pointee, code)| pointee.strip_suffix(code));
             module.types.address_space(pointer).is_some()
-                && space.is_some_and(|space| space.is_empty() || space.starts_with('U'))
+                && is_pointer_code(module, other_codes, ty)
         }
         _ => false,
-    };
-    others_fit
-        && values.iter().all(|&value| value == ty)
-        && !module.types.is_variadic(module[function].ty)
+    }
+}
+
+/// Whether `code` is the Itanium code of a pointer to `pointee`, in any address space.
+fn is_pointer_code(module: &Module<'_>, code: &str, pointee: Type) -> bool {
+    let Some(pointee) = repeated_code(module, pointee) else { return false };
+    match code.strip_prefix('P').and_then(|rest| rest.strip_suffix(pointee)) {
+        Some(address_space) => address_space.is_empty() || address_space.starts_with('U'),
+        None => false,
+    }
 }
 
 /// The Itanium codes of `count` operands of one type. `None` unless it is made of half or float.
-fn value_codes(module: &Module<'_>, ty: Type, count: u8) -> Option<String> {
-    let element = repeat_code(module, module.types.scalar(ty))?;
+fn operand_codes(module: &Module<'_>, ty: Type, count: u8) -> Option<String> {
+    let element = repeated_code(module, module.types.scalar(ty))?;
     let first = match module.types.vector_len(ty) {
-        Some(lanes) => VECTOR_LENGTHS.contains(&lanes).then(|| format!("Dv{lanes}_{element}"))?,
+        Some(lanes) if VECTOR_LENGTHS.contains(&lanes) => format!("Dv{lanes}_{element}"),
+        Some(_) => return None,
         None => element.into(),
     };
-    Some(first + &repeat_code(module, ty)?.repeat(usize::from(count).saturating_sub(1)))
+    let others = usize::from(count).saturating_sub(1);
+    Some(first + &repeated_code(module, ty)?.repeat(others))
 }
 
-/// The code of a type that has come before.
-fn repeat_code(module: &Module<'_>, ty: Type) -> Option<&'static str> {
+/// The Itanium code of a type that has come before in the same name.
+fn repeated_code(module: &Module<'_>, ty: Type) -> Option<&'static str> {
     match ty {
         Type::F16 => Some("Dh"),
         Type::F32 => Some("f"),
-        _ => module.types.vector_len(ty).map(|_| "S_"),
+        _ if module.types.vector_len(ty).is_some() => Some("S_"),
+        _ => None,
     }
 }

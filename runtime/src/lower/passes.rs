@@ -5,7 +5,7 @@ use crate::ir::{Body, Module};
 use crate::memory::{flatten, tidy, trace};
 use crate::pass::{Context, Stop, dead_code};
 use crate::resources::{accesses, bindings, rules};
-use crate::values::{leftovers, legalize, scalarize, simplify};
+use crate::values::{declarations, leftovers, legalize, scalarize, simplify};
 use crate::{dialect, flow, handles};
 
 pub(super) const PASSES: &[Pass] = &[
@@ -48,7 +48,7 @@ pub(super) const PASSES: &[Pass] = &[
         leftovers::check(module, body, cx);
         Ok(())
     }),
-    on_module("declarations", leftovers::drop_declarations),
+    on_module("declarations", declarations::run),
     on_module("data-layout", dialect::portable::shorten_layout),
 ];
 

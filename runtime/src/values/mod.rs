@@ -1,5 +1,6 @@
 //! The passes that bring values into the types and instructions that DXIL has.
 
+pub(crate) mod declarations;
 pub(crate) mod leftovers;
 pub(crate) mod legalize;
 mod parts;

@@ -1,41 +1,44 @@
-//! Peepholes. After this there is no `fneg` or `freeze`, which DXIL's IR predates, and no pair
-//! of integer casts whose first loses nothing.
+//! Peephole rewrites.
+//!
+//! Afterwards there is no `fneg` or `freeze`, which DXIL's version of LLVM predates, and no pair of
+//! integer casts where one would do.
+//!
+//! ```text
+//! %negated = fneg float %x                %negated = fsub float -0.0, %x
+//! %short = zext i8 %byte to i16     =>
+//! %word = zext i16 %short to i32          %word = zext i8 %byte to i32
+//! ```
 
-use crate::OpCode;
 use crate::ir::{BinaryOp, Body, CastOp, ConstData, Cursor, Inst, Module, Op, Value};
 use crate::pass::Context;
 
-/// The narrowest signed integer that holds the number of bits in any operand.
-const COUNT_BITS: u32 = 8;
-
 pub(crate) fn run(module: &mut Module<'_>, body: &mut Body, cx: &Context<'_>) {
-    use CastOp::{Bitcast, SExt, Trunc, ZExt};
-    let is_candidate =
-        |op| matches!(op, Op::FNeg | Op::Freeze | Op::Cast(Trunc | ZExt | SExt | Bitcast));
-    let candidates: Vec<_> = body.insts().filter(|&inst| is_candidate(body[inst].op)).collect();
-    let has_candidates = !candidates.is_empty();
+    let candidates: Vec<Inst> = body.insts().filter(|&inst| is_candidate(body[inst].op)).collect();
+    if candidates.is_empty() {
+        return;
+    }
+
     for inst in candidates {
-        let (data, operand) = (body[inst], body.operand(inst, 0));
-        match data.op {
+        let ty = body[inst].ty;
+        let operand = body.operand(inst, 0);
+        match body[inst].op {
             Op::FNeg => {
-                let negative_zero = module.float(data.ty, -0.0);
+                let negative_zero = module.float(ty, -0.0);
                 body[inst].op = Op::Binary(BinaryOp::FSub);
                 body.set_operands(inst, &[negative_zero, operand]);
             }
             Op::Freeze => body.replace(inst, frozen(module, operand)),
-            _ if module.type_of(body, operand) == data.ty => body.replace(inst, operand),
-            _ => {
-                if let Some(value) = merge_casts(&mut Cursor::before(module, body, inst), inst, cx)
-                {
-                    body.replace(inst, value);
-                }
-            }
+            _ if module.type_of(body, operand) == ty => body.replace(inst, operand),
+            _ => merge_casts(&mut Cursor::before(module, body, inst), inst, cx),
         }
     }
-    // A chain of replacements would be walked again for each of its uses.
-    if has_candidates {
-        body.settle();
-    }
+    // A chain of replacements would otherwise be walked again for each of its uses.
+    body.settle();
+}
+
+fn is_candidate(op: Op) -> bool {
+    use CastOp::{Bitcast, SExt, Trunc, ZExt};
+    matches!(op, Op::FNeg | Op::Freeze | Op::Cast(Trunc | ZExt | SExt | Bitcast))
 }
 
 /// A GPU gives each computed value one bit pattern, so only an undefined constant needs choosing.
@@ -43,37 +46,43 @@ fn frozen(module: &mut Module<'_>, value: Value) -> Value {
     let Some(constant) = value.as_const() else { return value };
     let ty = module.constants.ty(constant);
     match module.constants.data(constant).clone() {
-        _ if module.is_undefined(value) => module.zero(ty),
+        ConstData::Undef | ConstData::Poison => module.zero(ty),
         ConstData::Aggregate(lanes) => {
-            let lanes: Vec<_> = lanes.iter().map(|&lane| frozen(module, lane)).collect();
+            let lanes: Vec<Value> = lanes.iter().map(|&lane| frozen(module, lane)).collect();
             module.aggregate(ty, &lanes)
         }
         _ => value,
     }
 }
 
-/// One cast, or none, in place of a cast of a cast. The inner one stays for its other uses.
+/// Replaces a cast of a cast by one cast, or by none. The inner one stays for its other uses.
+///
 /// A `trunc nuw` is not trusted: clang claims it for a `bool`, which a buffer holds as any number.
-fn merge_casts(cursor: &mut Cursor<'_, '_>, outer: Inst, cx: &Context<'_>) -> Option<Value> {
+fn merge_casts(cursor: &mut Cursor<'_, '_>, outer: Inst, cx: &Context<'_>) {
     use CastOp::{SExt, Trunc, ZExt};
-    let (inner, Op::Cast(first)) = cursor.body.definition(cursor.body.operand(outer, 0))? else {
-        return None;
-    };
-    let Op::Cast(second) = cursor.body[outer].op else { return None };
-    let original = cursor.body.operand(inner, 0);
-    let signed = match (first, second) {
+    let Op::Cast(second) = cursor.body[outer].op else { return };
+    let operand = cursor.body.operand(outer, 0);
+    let Some((inner, Op::Cast(first))) = cursor.body.definition(operand) else { return };
+    let is_signed = match (first, second) {
         (ZExt, ZExt | SExt | Trunc) | (Trunc, Trunc) => false,
         (SExt, SExt | Trunc) => true,
-        (Trunc, ZExt | SExt) if keeps_bit_count(cursor, inner, cx) => false,
-        _ => return None,
+        (Trunc, ZExt | SExt) if is_lossless_truncation(cursor, inner, cx) => false,
+        _ => return,
     };
-    Some(cursor.resize(original, cursor.body[outer].ty, signed))
+    let original = cursor.body.operand(inner, 0);
+    let merged = cursor.resize(original, cursor.body[outer].ty, is_signed);
+    cursor.body.replace(outer, merged);
 }
 
-/// Whether a truncation is of a bit count, and leaves room for it.
-fn keeps_bit_count(cursor: &Cursor<'_, '_>, trunc: Inst, cx: &Context<'_>) -> bool {
+/// Whether a `trunc` leaves room, and a sign bit, for the greatest result of the op before it.
+fn is_lossless_truncation(cursor: &Cursor<'_, '_>, trunc: Inst, cx: &Context<'_>) -> bool {
     let Cursor { module, body, .. } = cursor;
-    let width = module.types.int_bits(module.types.scalar(body[trunc].ty));
-    let op = body.operand(trunc, 0).as_inst().and_then(|call| cx.called_op(module, body, call));
-    width >= Some(COUNT_BITS) && op.is_some_and(|op| op.opcode == OpCode::Countbits as u32)
+    if let Some(width) = module.types.int_bits(module.types.scalar(body[trunc].ty))
+        && let Some(call) = body.operand(trunc, 0).as_inst()
+        && let Some(op) = cx.called_op(module, body, call)
+        && let Some(max_result) = op.max_result
+    {
+        return u128::from(max_result) < 1 << (width - 1);
+    }
+    false
 }

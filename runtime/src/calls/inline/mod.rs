@@ -1,105 +1,87 @@
-//! Inlines the calls that handles and pointers go through, or for DXIL output every call.
+//! Inlines the calls that handles and pointers go through, or with `inline_all` every call.
 //!
-//! Afterwards a function that touches a handle is not called from within the module, and one that
-//! takes or gives a pointer is called only if it is recursive. Outside a library, the entry points
-//! run the module's constructors.
+//! Afterwards no function that uses a handle is called from within the module, and one that takes
+//! or returns a pointer is called only if it is recursive. A function that nothing calls any more
+//! is gone. Outside a library, the entry points run the module's constructors.
+//!
+//! ```text
+//! define internal void @clear(ptr %p) {
+//!   store i32 0, ptr %p
+//! }
+//! define void @main() {                       define void @main() {
+//!   call void @clear(ptr @count)        =>      store i32 0, ptr @count
+//! }                                           }
+//! ```
 
-mod graph;
+mod constructors;
+mod locations;
+mod plan;
 mod splice;
 
-use rustc_hash::FxHashSet;
+use cranelift_entity::EntitySet;
 
-use self::graph::CallGraph;
-use crate::calls::prune;
-use crate::ir::{ConstData, Global, Module};
-use crate::pass::Context;
-use crate::pass::{Refusal, edit};
+use self::plan::Plan;
+use super::graph::CallGraph;
+use super::prune;
+use crate::ir::{Global, Inst, Module};
+use crate::pass::{Builder, Context, Refusal, edit};
 use crate::{Stage, limits};
 
-/// The passes that follow need room too.
-const MOST_GROWTH: u64 = limits::GROWTH as u64 / 2;
+/// Inlining may use half of the allowed growth, since the passes that follow need room too.
+const MAX_GROWTH: u64 = limits::GROWTH as u64 / 2;
 
 pub(crate) fn run<'a>(module: &mut Module<'a>, cx: &mut Context<'a>) {
     if cx.target.stage != Stage::Library {
-        call_constructors(module, cx);
+        constructors::call_from_entry_points(module, cx);
     }
-    let Some(graph) = CallGraph::new(module, cx) else { return };
+    let graph = CallGraph::new(module);
+    if !graph.has_calls() {
+        return;
+    }
 
-    // A function whose calls are all inlined goes away, so only the others are expanded.
-    let addressed =
-        module.constants.all().filter_map(|constant| match module.constants.data(constant) {
-            ConstData::Global(global) => Some(*global),
-            _ => None,
-        });
+    // A function whose calls are all inlined goes away, so only the others are worked on.
     let roots = module.functions().filter(|&function| prune::is_root(module, cx, function));
-    let mut pending: Vec<Global> = roots.chain(addressed).collect();
-    let (mut done, mut growth) = (FxHashSet::default(), 0_u64);
-    while let Some(function) = pending.pop() {
-        if !done.insert(function) {
-            continue;
+    let worklist = roots.chain(prune::address_taken(module)).collect();
+    let mut inliner = Inliner { plan: Plan::new(module, cx, &graph), worklist, growth: 0 };
+    let mut done = EntitySet::new();
+    while let Some(function) = inliner.worklist.pop() {
+        if done.insert(function) {
+            edit(module, cx, function, |b| inliner.inline_calls(b));
         }
-        edit(module, cx, function, |b| {
-            let mut calls: Vec<_> = b.body.calls().collect();
-            let inlined = calls
-                .iter()
-                .filter_map(|&(call, callee)| Some((call, graph.inlined_size(callee)?)));
-            let mut totals = inlined.map(|(call, size)| {
-                growth = growth.saturating_add(size);
-                (call, growth)
-            });
-            if let Some((call, _)) = totals.find(|&(_, total)| total > MOST_GROWTH) {
-                let refusal =
-                    Refusal::new(format!("inlining would add over {MOST_GROWTH} instructions"));
-                pending.clear();
-                return b.refuse(
-                    call,
-                    refusal.help("call the largest helpers from fewer places, or in a loop"),
-                );
-            }
-            // From last to first, so that splitting a block moves each instruction once.
-            while let Some((call, callee)) = calls.pop() {
-                match graph.inlined_size(callee) {
-                    Some(_) => splice::inline(b, call, callee, &mut calls),
-                    None if b.module[callee].is_declaration() => {}
-                    None => pending.push(callee),
-                }
-            }
-        });
     }
     prune::run(module, cx);
 }
 
-/// Has each entry point call `llvm.global_ctors`, which nothing else would.
-fn call_constructors<'a>(module: &mut Module<'a>, cx: &mut Context<'a>) {
-    let Some(list) = module.find_global("llvm.global_ctors") else { return };
-    let entries: Vec<_> =
-        module.functions().filter(|&function| prune::is_entry_point(module, function)).collect();
-    if entries.is_empty() {
-        return;
-    }
-    let parts = |value| module.const_data(value).map_or(&[][..], ConstData::parts);
-    let items = module[list].initializer().map_or(&[][..], parts).iter();
-    let items = items.filter_map(|&item| match *parts(item) {
-        [priority, function, ..] => Some((module.as_u64(priority)?, module.as_global(function)?)),
-        _ => None,
-    });
-    let is_callable = |function: Global| {
-        module[function].is_function() && module.types.signature(module[function].ty).1.is_empty()
-    };
-    let mut constructors: Vec<_> = items.filter(|&(_, function)| is_callable(function)).collect();
-    constructors.sort_by_key(|&(priority, _)| priority);
-    module.remove_global(list);
-    for entry in entries {
-        edit(module, cx, entry, |b| {
-            let located = b
-                .body
-                .insts()
-                .map(|inst| b.body[inst].origin)
-                .find(|origin| origin.location.is_some());
-            b.origin = located.unwrap_or_default();
-            for &(_, constructor) in &constructors {
-                b.call(constructor, &[]);
+struct Inliner {
+    plan: Plan,
+    /// Functions that stay in the module, and whose calls are still to be inlined.
+    worklist: Vec<Global>,
+    /// The instructions that inlining has added so far.
+    growth: u64,
+}
+
+impl Inliner {
+    fn inline_calls(&mut self, b: &mut Builder<'_, '_>) {
+        let mut calls: Vec<(Inst, Global)> = b.body.calls().collect();
+        for &(call, callee) in &calls {
+            let size = self.plan.inlined_size(callee).unwrap_or(0);
+            self.growth = self.growth.saturating_add(size);
+            if self.growth > MAX_GROWTH {
+                let message = format!("inlining would add over {MAX_GROWTH} instructions");
+                let help = "call the largest helpers from fewer places, or in a loop";
+                b.refuse(call, Refusal::new(message).help(help));
+                self.worklist.clear();
+                return;
             }
-        });
+        }
+
+        // Going from last to first means that splitting blocks moves each instruction only once.
+        while let Some((call, callee)) = calls.pop() {
+            if self.plan.inlined_size(callee).is_some() {
+                splice::inline(b, call, callee, &mut calls);
+            } else if !b.module[callee].is_declaration() {
+                self.worklist.push(callee);
+            }
+        }
     }
 }

@@ -1,11 +1,11 @@
 //! Puts a copy of a function's body in the place of a call.
 
 use cranelift_entity::SecondaryMap;
-use rustc_hash::FxHashMap;
 
+use super::locations::Locations;
 use crate::ir::{
-    Access, Attachment, AttributeValue, Block, Body, CallSiteData, DebugKind, Field, Global, Inst,
-    Md, MdData, Metadata, Op, Operands, Position, Type, Value, ValueKind,
+    Access, AttributeValue, Block, Body, CallSiteData, DebugKind, Global, Inst, Op, Operands,
+    Position, Type, Value, ValueKind,
 };
 use crate::pass::Builder;
 
@@ -18,77 +18,38 @@ pub(super) fn inline(
 ) {
     let Some(source) = b.module.take_body(callee) else { return };
     b.go_before(call);
-    let args = arguments(b, call, callee);
-    let mut locations = Locations::new(b, call);
-
-    let mut blocks = SecondaryMap::<Block, Option<Block>>::new();
-    let is_straight = source.next_block(source.entry()).is_none()
-        && source.terminator(source.entry()).is_some_and(|last| source[last].op == Op::Ret);
-    let tail = (!is_straight).then(|| {
-        let (head, tail) = b.split();
-        source
-            .blocks()
-            .fold(head, |previous, block| *blocks[block].insert(b.body.add_block_after(previous)));
-        b.go_to(Position::End(head));
-        b.jump(blocks[source.entry()].expect("every block has a copy"));
-        tail
-    });
-
-    let mut copies = SecondaryMap::<Inst, Option<Inst>>::with_capacity(source.inst_capacity());
-    let mut returns = Vec::new();
-    for block in source.blocks() {
-        b.go_to(blocks[block].map_or(Position::Before(call), Position::End));
-        for inst in source.block_insts(block) {
-            b.origin = source[inst].origin;
-            let location = b.origin.location.expand();
-            b.origin.location = locations.moved(&mut b.module.metadata, location).into();
-            match source[inst].op {
-                Op::Ret => {
-                    returns.extend(source.operands(inst).map(|value| (value, blocks[block])));
-                    tail.map(|tail| b.jump(tail));
-                }
-                Op::Debug { kind, .. }
-                    if kind == DebugKind::Assign || b.origin.location.is_none() => {}
-                _ => copies[inst] = Some(copy(b, &source, inst, &mut locations)),
-            }
-        }
-    }
-
-    let map = |b: &mut Builder<'_, '_>, value: Value| match value.kind() {
-        ValueKind::Inst(inst) => {
-            copies[inst].map_or_else(|| b.module.poison(source[inst].ty), Value::from)
-        }
-        ValueKind::Param(index) => args[index as usize],
-        ValueKind::Block(block) => blocks[block].map_or(value, Value::from),
-        ValueKind::Const(_) | ValueKind::Metadata(_) => value,
+    let mut splice = Splice {
+        source: &source,
+        call,
+        args: arguments(b, call, callee),
+        locations: Locations::new(b, call),
+        blocks: SecondaryMap::new(),
+        insts: SecondaryMap::with_capacity(source.inst_capacity()),
+        continuation: None,
+        returns: Vec::new(),
     };
-    for (inst, copy) in source.insts().filter_map(|inst| Some((inst, copies[inst]?))) {
-        let operands: Operands = source.operands(inst).map(|value| map(b, value)).collect();
-        b.body.set_operands(copy, &operands);
-        calls.extend(source[inst].op.callee().map(|callee| (copy, callee)));
+    if !is_straight_line(&source) {
+        splice.add_blocks(b);
     }
-    let returns: Vec<_> =
-        returns.into_iter().map(|(value, block)| (map(b, value), block)).collect();
-    b.go_before(call);
-    let result = match (&returns[..], tail) {
-        (&[(value, _)], _) => Some(value),
-        ([_, ..], Some(tail)) => {
-            let incoming: Vec<_> =
-                returns.iter().filter_map(|&(value, block)| Some((value, block?))).collect();
-            Some(b.cursor.phi(tail, b.cursor.body[call].ty, &incoming).into())
-        }
-        _ => None,
-    };
-    b.replace_or_report(call, Ok(result));
+    splice.copy_instructions(b);
+    splice.map_operands(b, calls);
+    splice.replace_call(b);
     b.module.set_body(callee, source);
+}
+
+/// Whether a body is one block that returns. Its copy needs no blocks of its own.
+fn is_straight_line(body: &Body) -> bool {
+    let entry = body.entry();
+    body.next_block(entry).is_none()
+        && body.terminator(entry).is_some_and(|last| body[last].op == Op::Ret)
 }
 
 /// The call's arguments, with a copy of each that is passed `byval`.
 fn arguments(b: &mut Builder<'_, '_>, call: Inst, callee: Global) -> Operands {
     let mut args = b.module.call_args(b.body, call);
     for (index, arg) in args.iter_mut().enumerate() {
-        let attrs = b.module[callee].attrs.param(index);
-        if let Some(&AttributeValue::Type(ty)) = b.module.attributes.get(attrs, "byval")
+        let attributes = b.module[callee].attrs.param(index);
+        if let Some(&AttributeValue::Type(ty)) = b.module.attributes.get(attributes, "byval")
             && b.type_of(*arg) == Type::PTR
         {
             let copy = b.alloca(ty, None);
@@ -100,96 +61,143 @@ fn arguments(b: &mut Builder<'_, '_>, call: Inst, callee: Global) -> Operands {
     args
 }
 
-/// Copies an instruction, with the operands that it had.
-fn copy(b: &mut Builder<'_, '_>, source: &Body, inst: Inst, locations: &mut Locations) -> Inst {
-    let mut data = source[inst];
-    // A tail call promises not to touch its caller's allocas, and the caller has changed.
-    if let Op::Call { site, .. } | Op::CallIndirect { site, .. } = &mut data.op
-        && !b.module.attributes[*site].tail.is_empty()
-    {
-        let plain = CallSiteData { tail: "", ..b.module.attributes[*site].clone() };
-        *site = b.module.attributes.site(plain);
-    }
-    let copy = b.insert(data.op, data.ty, data.flags, &source.operand_list(inst));
-    let attachments = source.attachments(inst).iter().filter_map(|(kind, node)| match &**kind {
-        // These hold for one run of the callee, and would now be shared by several.
-        "alias.scope" | "noalias" | "DIAssignID" => None,
-        "llvm.loop" => Some((kind.clone(), locations.moved_loop(&mut b.module.metadata, *node))),
-        _ => Some((kind.clone(), *node)),
-    });
-    let attachments: Vec<Attachment> = attachments.collect();
-    if !attachments.is_empty() {
-        b.body.set_attachments(copy, attachments);
-    }
-    copy
+/// The state of inlining one call.
+struct Splice<'s> {
+    /// The callee's body.
+    source: &'s Body,
+    call: Inst,
+    args: Operands,
+    locations: Locations,
+    /// The copy of each of the callee's blocks. It is empty for straight-line code.
+    blocks: SecondaryMap<Block, Option<Block>>,
+    /// The copy of each of the callee's instructions.
+    insts: SecondaryMap<Inst, Option<Inst>>,
+    /// The block with the caller's code from the call on, if the call's block was split.
+    continuation: Option<Block>,
+    /// Each value that the callee returns, with the callee's block that returns it.
+    returns: Vec<(Value, Block)>,
 }
 
-/// Gives a callee's debug locations the call as the place where they were inlined.
-struct Locations {
-    call: Option<Md>,
-    /// Whether the caller has debug information, so that every location must lead to it.
-    has_subprogram: bool,
-    moved: FxHashMap<Md, Md>,
-    loops: FxHashMap<Md, Md>,
-}
-
-impl Locations {
-    /// A chain of `inlinedAt` can form a cycle in a damaged module.
-    const LONGEST_CHAIN: usize = 1024;
-
-    fn new(b: &mut Builder<'_, '_>, call: Inst) -> Self {
-        let has_subprogram =
-            b.module[b.body.function].attachments.iter().any(|(kind, _)| &**kind == "dbg");
-        let metadata = &mut b.cursor.module.metadata;
-        // Two calls on one line must still be told apart.
-        let call = b.cursor.body[call].origin.location.map(|location| {
-            let mut data = metadata[location].clone();
-            if let MdData::Special { distinct, .. } = &mut data {
-                *distinct = true;
-            }
-            metadata.add(data)
-        });
-        Self { call, has_subprogram, moved: FxHashMap::default(), loops: FxHashMap::default() }
+impl Splice<'_> {
+    /// Splits the caller's block, and puts an empty block in the gap for each of the callee's.
+    fn add_blocks(&mut self, b: &mut Builder<'_, '_>) {
+        let (head, tail) = b.split();
+        let mut previous = head;
+        for block in self.source.blocks() {
+            previous = b.body.add_block_after(previous);
+            self.blocks[block] = Some(previous);
+        }
+        b.go_to(Position::End(head));
+        b.jump(self.block(self.source.entry()));
+        self.continuation = Some(tail);
     }
 
-    fn moved(&mut self, metadata: &mut Metadata<'_>, location: Option<Md>) -> Option<Md> {
-        let Some(call) = self.call else { return location.filter(|_| !self.has_subprogram) };
-        let (mut chain, mut outer) = (Vec::new(), call);
-        let mut next = location;
-        while let Some(link) = next.filter(|_| chain.len() < Self::LONGEST_CHAIN) {
-            if let Some(&moved) = self.moved.get(&link) {
-                outer = moved;
-                break;
-            }
-            chain.push(link);
-            next = metadata.field_node(link, "inlinedAt");
-        }
-        for link in chain.into_iter().rev() {
-            let mut data = metadata[link].clone();
-            if let MdData::Special { fields, .. } = &mut data {
-                fields.retain(|&(key, _)| key != "inlinedAt");
-                fields.push(("inlinedAt", Field::Node(outer)));
-            }
-            outer = metadata.add(data);
-            self.moved.insert(link, outer);
-        }
-        Some(outer)
+    fn block(&self, block: Block) -> Block {
+        self.blocks[block].expect("every block has a copy")
     }
 
-    /// A loop's node names itself and the loop's place in the source, so each copy needs its own.
-    fn moved_loop(&mut self, metadata: &mut Metadata<'_>, node: Md) -> Md {
-        if let Some(&moved) = self.loops.get(&node) {
-            return moved;
+    /// Copies every instruction. The copies still have the callee's operands.
+    fn copy_instructions(&mut self, b: &mut Builder<'_, '_>) {
+        let source = self.source;
+        for block in source.blocks() {
+            match self.blocks[block] {
+                Some(copy) => b.go_to(Position::End(copy)),
+                None => b.go_to(Position::Before(self.call)),
+            }
+            for inst in source.block_insts(block) {
+                b.origin = source[inst].origin;
+                let location = b.origin.location.expand();
+                let location = self.locations.inlined(&mut b.module.metadata, location);
+                b.origin.location = location.into();
+
+                match source[inst].op {
+                    Op::Ret => {
+                        if let Some(value) = source.operands(inst).next() {
+                            self.returns.push((value, block));
+                        }
+                        if let Some(continuation) = self.continuation {
+                            b.jump(continuation);
+                        }
+                    }
+                    // A `dbg_assign` refers to a `DIAssignID`, which is not copied.
+                    Op::Debug { kind: DebugKind::Assign, .. } => {}
+                    Op::Debug { .. } if location.is_none() => {}
+                    _ => self.insts[inst] = Some(self.copy_instruction(b, inst)),
+                }
+            }
         }
-        let moved = metadata.add(MdData::Null);
-        let items =
-            metadata.items(node).to_vec().into_iter().filter_map(|item| match metadata[item] {
-                _ if item == node => Some(moved),
-                MdData::Special { kind: "DILocation", .. } => self.moved(metadata, Some(item)),
-                _ => Some(item),
-            });
-        metadata[moved] = MdData::Tuple { distinct: true, items: items.collect() };
-        self.loops.insert(node, moved);
-        moved
+    }
+
+    fn copy_instruction(&mut self, b: &mut Builder<'_, '_>, inst: Inst) -> Inst {
+        let mut data = self.source[inst];
+        // A tail call promises not to touch its caller's allocas, and the caller has changed.
+        if let Op::Call { site, .. } | Op::CallIndirect { site, .. } = &mut data.op
+            && !b.module.attributes[*site].tail.is_empty()
+        {
+            let plain = CallSiteData { tail: "", ..b.module.attributes[*site].clone() };
+            *site = b.module.attributes.site(plain);
+        }
+        let copy = b.insert(data.op, data.ty, data.flags, &self.source.operand_list(inst));
+
+        let mut attachments = Vec::new();
+        for (kind, node) in self.source.attachments(inst) {
+            let node = match &**kind {
+                // These hold for one run of the callee, and would now be shared by several.
+                "alias.scope" | "noalias" | "DIAssignID" => continue,
+                "llvm.loop" => self.locations.inlined_loop(&mut b.module.metadata, *node),
+                _ => *node,
+            };
+            attachments.push((kind.clone(), node));
+        }
+        if !attachments.is_empty() {
+            b.body.set_attachments(copy, attachments);
+        }
+        copy
+    }
+
+    /// Gives the copies the caller's values as operands, and adds those that are calls to `calls`.
+    fn map_operands(&self, b: &mut Builder<'_, '_>, calls: &mut Vec<(Inst, Global)>) {
+        for inst in self.source.insts() {
+            let Some(copy) = self.insts[inst] else { continue };
+            let operands: Operands =
+                self.source.operands(inst).map(|operand| self.map_value(b, operand)).collect();
+            b.body.set_operands(copy, &operands);
+            if let Some(callee) = self.source[inst].op.callee() {
+                calls.push((copy, callee));
+            }
+        }
+    }
+
+    /// What one of the callee's values is in the caller.
+    fn map_value(&self, b: &mut Builder<'_, '_>, value: Value) -> Value {
+        match value.kind() {
+            ValueKind::Inst(inst) => match self.insts[inst] {
+                Some(copy) => copy.into(),
+                // A debug record may refer to an instruction that was removed.
+                None => b.module.poison(self.source[inst].ty),
+            },
+            ValueKind::Param(index) => self.args[index as usize],
+            ValueKind::Block(block) => self.block(block).into(),
+            ValueKind::Const(_) | ValueKind::Metadata(_) => value,
+        }
+    }
+
+    /// Replaces the call by the value that the callee returns.
+    fn replace_call(&self, b: &mut Builder<'_, '_>) {
+        b.go_before(self.call);
+        let result = match self.returns[..] {
+            [] => None,
+            [(value, _)] => Some(self.map_value(b, value)),
+            _ => {
+                let mut incoming = Vec::new();
+                for &(value, block) in &self.returns {
+                    incoming.push((self.map_value(b, value), self.block(block)));
+                }
+                let continuation = self.continuation.expect("two returns need blocks");
+                let ty = b.body[self.call].ty;
+                Some(b.phi(continuation, ty, &incoming).into())
+            }
+        };
+        b.replace_or_report(self.call, Ok(result));
     }
 }

@@ -1,112 +1,169 @@
 //! Integers of 65 to 128 bits, which LLVM makes for the sum of a loop and for wide products.
 
-use super::{HALF, Legalizer};
+use super::legalizer::{HALF_BITS, Legalizer};
 use crate::ir::BinaryOp::{self, AShr, Add, And, LShr, Mul, Or, Shl, Sub, Xor};
 use crate::ir::{Cursor, IntPredicate, Op, Operands, Type, Value};
-use crate::values::parts::Splitter;
 
-/// The low and the high half.
-type Pair = [Value; 2];
+/// The two halves of an integer.
+#[derive(Clone, Copy)]
+struct Halves {
+    low: Value,
+    high: Value,
+}
 
 impl Legalizer<'_, '_, '_, '_> {
-    /// The values that hold the result; `None` if the operation cannot be split.
+    /// The parts of an instruction's result, or `None` if the operation cannot be split.
     pub(super) fn wide_instruction(&mut self, op: Op, operands: &[Value]) -> Option<Operands> {
-        let (Op::Binary(_) | Op::ICmp(_), &[left, right]) = (op, operands) else { return None };
-        let signed = matches!(op, Op::ICmp(predicate) if predicate.is_signed());
-        let (a, b) = (self.pair(left, signed || op == Op::Binary(AShr)), self.pair(right, signed));
+        match (op, operands) {
+            (Op::Binary(op), &[left, right]) => self.wide_binary(op, left, right),
+            (Op::ICmp(predicate), &[left, right]) => {
+                let left = self.halves(left, predicate.is_signed());
+                let right = self.halves(right, predicate.is_signed());
+                let result = compare(&mut self.cursor, predicate, left, right);
+                Some(Operands::from_slice(&[result]))
+            }
+            _ => None,
+        }
+    }
+
+    fn wide_binary(&mut self, op: BinaryOp, left: Value, right: Value) -> Option<Operands> {
+        let bits = self.bits(left);
+        let left = self.halves(left, op == AShr);
+        let right = self.halves(right, false);
         let cursor = &mut self.cursor;
         let result = match op {
-            Op::ICmp(predicate) => {
-                return Some(Operands::from_slice(&[compare(cursor, predicate, a, b)]));
-            }
-            Op::Binary(op @ (And | Or | Xor)) => {
-                [0, 1].map(|half| cursor.binary(op, a[half], b[half]))
-            }
-            Op::Binary(op @ (Add | Sub)) => add_or_subtract(cursor, op, a, b),
-            Op::Binary(Mul) => multiply(cursor, a, b),
-            Op::Binary(op @ (Shl | LShr | AShr)) => shift(cursor, op, a, b[0]),
+            And | Or | Xor => each_half(cursor, op, left, right),
+            Add | Sub => add_or_subtract(cursor, op, left, right),
+            Mul => multiply(cursor, left, right),
+            Shl | LShr | AShr => shift(cursor, op, left, right.low),
             _ => return None,
         };
-        let (result, stays_clean) =
-            (Operands::from_slice(&result), matches!(op, Op::Binary(And | Or | Xor | LShr)));
-        Some(if stays_clean { result } else { self.wrapped(result, self.bits(left)) })
+
+        let mut parts = Operands::from_slice(&[result.low, result.high]);
+        if !matches!(op, And | Or | Xor | LShr) {
+            self.clear_spare_bits(&mut parts, bits);
+        }
+        Some(parts)
     }
 
-    fn pair(&mut self, value: Value, signed: bool) -> Pair {
-        let parts = if signed { self.sign_extended(value) } else { self.parts(value) };
-        [parts[0], parts[1]]
+    fn halves(&mut self, value: Value, is_signed: bool) -> Halves {
+        let parts = self.extended(value, is_signed);
+        Halves { low: parts[0], high: parts[1] }
     }
 }
 
-fn compare(cursor: &mut Cursor<'_, '_>, predicate: IntPredicate, a: Pair, b: Pair) -> Value {
-    use IntPredicate::{Eq, Sge, Sgt, Sle, Slt, Uge, Ugt, Ule, Ult};
+fn each_half(cursor: &mut Cursor<'_, '_>, op: BinaryOp, left: Halves, right: Halves) -> Halves {
+    let low = cursor.binary(op, left.low, right.low);
+    let high = cursor.binary(op, left.high, right.high);
+    Halves { low, high }
+}
+
+fn compare(
+    cursor: &mut Cursor<'_, '_>,
+    predicate: IntPredicate,
+    left: Halves,
+    right: Halves,
+) -> Value {
+    // Only the high half has a sign.
     let unsigned = match predicate {
-        Sgt => Ugt,
-        Sge => Uge,
-        Slt => Ult,
-        Sle => Ule,
+        IntPredicate::Sgt => IntPredicate::Ugt,
+        IntPredicate::Sge => IntPredicate::Uge,
+        IntPredicate::Slt => IntPredicate::Ult,
+        IntPredicate::Sle => IntPredicate::Ule,
         other => other,
     };
-    let same_high = cursor.icmp(Eq, a[1], b[1]);
-    let (by_low, by_high) = (cursor.icmp(unsigned, a[0], b[0]), cursor.icmp(predicate, a[1], b[1]));
-    cursor.select(same_high, by_low, by_high)
+    let is_same_high = cursor.icmp(IntPredicate::Eq, left.high, right.high);
+    let by_low = cursor.icmp(unsigned, left.low, right.low);
+    let by_high = cursor.icmp(predicate, left.high, right.high);
+    cursor.select(is_same_high, by_low, by_high)
 }
 
-fn add_or_subtract(cursor: &mut Cursor<'_, '_>, op: BinaryOp, a: Pair, b: Pair) -> Pair {
-    let [low, high] = [0, 1].map(|half| cursor.binary(op, a[half], b[half]));
-    let carries = cursor.icmp(IntPredicate::Ult, if op == Add { low } else { a[0] }, b[0]);
-    let carry = cursor.resize(carries, Type::I64, false);
-    [low, cursor.binary(op, high, carry)]
+fn add_or_subtract(
+    cursor: &mut Cursor<'_, '_>,
+    op: BinaryOp,
+    left: Halves,
+    right: Halves,
+) -> Halves {
+    let Halves { low, high } = each_half(cursor, op, left, right);
+    let has_carry = if op == Add {
+        cursor.icmp(IntPredicate::Ult, low, right.low)
+    } else {
+        cursor.icmp(IntPredicate::Ult, left.low, right.low)
+    };
+    let carry = cursor.resize(has_carry, Type::I64, false);
+    Halves { low, high: cursor.binary(op, high, carry) }
 }
 
-fn multiply(cursor: &mut Cursor<'_, '_>, a: Pair, b: Pair) -> Pair {
-    let mut high = high_product(cursor, a[0], b[0]);
-    for (x, y) in [(a[0], b[1]), (a[1], b[0])] {
-        let cross = cursor.binary(Mul, x, y);
-        high = cursor.binary(Add, high, cross);
+fn multiply(cursor: &mut Cursor<'_, '_>, left: Halves, right: Halves) -> Halves {
+    let high = high_product(cursor, left.low, right.low);
+    let high = multiply_add(cursor, left.low, right.high, high);
+    let high = multiply_add(cursor, left.high, right.low, high);
+    Halves { low: cursor.binary(Mul, left.low, right.low), high }
+}
+
+/// The high half of the product of two unsigned `i64`, by long multiplication of their words.
+fn high_product(cursor: &mut Cursor<'_, '_>, left: Value, right: Value) -> Value {
+    let left = words(cursor, left);
+    let right = words(cursor, right);
+    let lowest = cursor.binary(Mul, left.low, right.low);
+    let lowest = words(cursor, lowest);
+    let first_middle = multiply_add(cursor, left.high, right.low, lowest.high);
+    let first_middle = words(cursor, first_middle);
+    let second_middle = multiply_add(cursor, left.low, right.high, first_middle.low);
+    let second_middle = words(cursor, second_middle);
+    let high = multiply_add(cursor, left.high, right.high, first_middle.high);
+    cursor.binary(Add, high, second_middle.high)
+}
+
+/// The two 32-bit words of an `i64`, each still as an `i64`.
+fn words(cursor: &mut Cursor<'_, '_>, value: Value) -> Halves {
+    let low = cursor.binary_imm(And, value, u32::MAX);
+    let high = cursor.binary_imm(LShr, value, u32::BITS);
+    Halves { low, high }
+}
+
+fn multiply_add(cursor: &mut Cursor<'_, '_>, left: Value, right: Value, addend: Value) -> Value {
+    let product = cursor.binary(Mul, left, right);
+    cursor.binary(Add, product, addend)
+}
+
+fn shift(cursor: &mut Cursor<'_, '_>, op: BinaryOp, value: Halves, amount: Value) -> Halves {
+    if op == Shl {
+        let (low, high) = shift_across(cursor, op, value.low, value.high, amount);
+        Halves { low, high }
+    } else {
+        let (high, low) = shift_across(cursor, op, value.high, value.low, amount);
+        Halves { low, high }
     }
-    [cursor.binary(Mul, a[0], b[0]), high]
 }
 
-/// The high half of the product of two unsigned `i64`, by long multiplication of their halves.
-fn high_product(cursor: &mut Cursor<'_, '_>, a: Value, b: Value) -> Value {
-    let digits = |cursor: &mut Cursor<'_, '_>, value| {
-        [cursor.binary_imm(And, value, u32::MAX), cursor.binary_imm(LShr, value, u32::BITS)]
-    };
-    let multiply_add = |cursor: &mut Cursor<'_, '_>, x, y, carry| {
-        let product = cursor.binary(Mul, x, y);
-        cursor.binary(Add, product, carry)
-    };
-    let (a, b) = (digits(cursor, a), digits(cursor, b));
-    let lowest = cursor.binary(Mul, a[0], b[0]);
-    let [_, carry] = digits(cursor, lowest);
-    let middle = multiply_add(cursor, a[1], b[0], carry);
-    let [middle, first_carry] = digits(cursor, middle);
-    let middle = multiply_add(cursor, a[0], b[1], middle);
-    let [_, second_carry] = digits(cursor, middle);
-    let high = multiply_add(cursor, a[1], b[1], first_carry);
-    cursor.binary(Add, high, second_carry)
-}
+/// Shifts bits out of the half `source` and into the half `sink`. Gives the two in that order.
+fn shift_across(
+    cursor: &mut Cursor<'_, '_>,
+    op: BinaryOp,
+    source: Value,
+    sink: Value,
+    amount: Value,
+) -> (Value, Value) {
+    let forward = if op == Shl { Shl } else { LShr };
+    let backward = if op == Shl { LShr } else { Shl };
+    let within_half = cursor.binary_imm(And, amount, HALF_BITS - 1);
+    let shifted_source = cursor.binary(op, source, within_half);
 
-fn shift(cursor: &mut Cursor<'_, '_>, op: BinaryOp, [low, high]: Pair, amount: Value) -> Pair {
-    // Bits leave the `source` half and enter the `sink` half.
-    let (source, sink, onward, back) =
-        if op == Shl { (low, high, Shl, LShr) } else { (high, low, LShr, Shl) };
-    let within = cursor.binary_imm(And, amount, HALF - 1);
-    let shifted_source = cursor.binary(op, source, within);
-    // Two steps, as one shift by all 64 bits would be poison.
-    let rest = cursor.binary_imm(Xor, within, HALF - 1);
-    let crossing = cursor.binary_imm(back, source, 1);
-    let crossing = cursor.binary(back, crossing, rest);
-    let shifted_sink = cursor.binary(onward, sink, within);
+    // The bits that cross are shifted in two steps, since one shift by 64 would be poison.
+    let remainder = cursor.binary_imm(Xor, within_half, HALF_BITS - 1);
+    let crossing = cursor.binary_imm(backward, source, 1);
+    let crossing = cursor.binary(backward, crossing, remainder);
+    let shifted_sink = cursor.binary(forward, sink, within_half);
     let shifted_sink = cursor.binary(Or, shifted_sink, crossing);
+
     let fill = if op == AShr {
-        cursor.binary_imm(AShr, source, HALF - 1)
+        cursor.binary_imm(AShr, source, HALF_BITS - 1)
     } else {
         cursor.module.zero(Type::I64)
     };
-    let is_far = cursor.icmp_imm(IntPredicate::Uge, amount, HALF);
-    let new_source = cursor.select(is_far, fill, shifted_source);
-    let new_sink = cursor.select(is_far, shifted_source, shifted_sink);
-    if op == Shl { [new_source, new_sink] } else { [new_sink, new_source] }
+    let is_whole_half = cursor.icmp_imm(IntPredicate::Uge, amount, HALF_BITS);
+    let new_source = cursor.select(is_whole_half, fill, shifted_source);
+    let new_sink = cursor.select(is_whole_half, shifted_source, shifted_sink);
+    (new_source, new_sink)
 }

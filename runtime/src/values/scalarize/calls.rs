@@ -4,7 +4,7 @@ use dxtab_table::Diagnostic;
 use dxtab_table::matcher::Refusal;
 use dxtab_table::model::Native;
 
-use super::Scalarizer;
+use super::scalarizer::Scalarizer;
 use crate::ir::{Flags, Global, Inst, Op, Operands, Type, Value};
 use crate::pass::Callee;
 use crate::pass::expansions::{Action, Expansions, Source, Template};
@@ -16,7 +16,7 @@ impl Scalarizer<'_, '_, '_, '_> {
         let outcome = match self.cx.callee(callee) {
             Callee::Rules(rules) => {
                 expansions.of_call(&mut self.cursor, self.cx, call, rules).map(|template| {
-                    self.shapes.update(&self.cursor.module.types, self.cx.target.version);
+                    self.leaf_counts.update(&self.cursor.module.types, self.cx.target.version);
                     self.replay(template, call)
                 })
             }

@@ -1,64 +1,93 @@
-//! Debug records of split vectors: one for each lane, as a fragment of the variable. Any other
-//! record of a split value says from then on that the value is unknown.
+//! Debug records of split vectors. Each lane gets a record, as a fragment of the variable. Any
+//! other record of a split value says from then on that the value is unknown.
 
-use super::Scalarizer;
+use super::scalarizer::Scalarizer;
 use crate::ir::{DebugKind, Field, Flags, Inst, Md, MdData, Metadata, Op, Type, Value};
 use crate::values::parts::as_split;
 
 const FRAGMENT: &str = "DW_OP_LLVM_fragment";
-/// Typedefs and qualifiers that are followed to find a variable's size.
-const LONGEST_CHAIN: usize = 32;
+/// How many typedefs and qualifiers are followed to find a variable's size.
+const MAX_TYPE_DEPTH: usize = 32;
+
+/// A range of bits in a source variable.
+#[derive(Clone, Copy)]
+struct Fragment {
+    start: u64,
+    size: u64,
+}
 
 impl Scalarizer<'_, '_, '_, '_> {
     pub(super) fn debug_record(&mut self, record: Inst) {
         let op = self.cursor.body[record].op;
         if op == (Op::Debug { kind: DebugKind::Value, list: None })
             && let [value, variable, expression] = self.cursor.body.operand_list(record)[..]
-            && let Some(split) = as_split(self.cursor.body, value)
-            && let Some((start, width)) = self.lane_bits(value, variable, expression)
+            && let Some(holder) = as_split(self.cursor.body, value)
+            && let Some(mut fragment) = self.first_lane_fragment(value, variable, expression)
         {
-            for (at, lane) in (0..).zip(self.cursor.body.operand_list(split)) {
-                let fragment =
-                    fragment(&mut self.cursor.module.metadata, start + at * width, width);
-                self.cursor.insert(op, Type::VOID, Flags::NONE, &[lane, variable, fragment.into()]);
+            for lane in self.cursor.body.operand_list(holder) {
+                let expression = fragment.to_expression(&mut self.cursor.module.metadata);
+                let operands = [lane, variable, expression.into()];
+                self.cursor.insert(op, Type::VOID, Flags::NONE, &operands);
+                fragment.start += fragment.size;
             }
             self.cursor.body.remove(record);
         }
     }
 
-    /// Where lane 0 lies in the variable and how wide a lane is, if the vector fits in it.
-    fn lane_bits(&self, value: Value, variable: Value, expression: Value) -> Option<(u64, u64)> {
-        let (module, ty) = (&*self.cursor.module, self.cursor.type_of(value));
-        let len = module.types.vector_len(ty).filter(|&len| len > 1)?;
-        let width = module.types.bit_width(module.types.scalar(ty)).filter(|bits| bits % 8 == 0)?;
-        let metadata = &module.metadata;
-        let MdData::Special { fields, .. } = &metadata[expression.as_metadata()?] else {
+    /// Where lane 0 of a vector lies in the variable, if all the lanes fit there.
+    fn first_lane_fragment(
+        &self,
+        vector: Value,
+        variable: Value,
+        expression: Value,
+    ) -> Option<Fragment> {
+        let module = &*self.cursor.module;
+        let ty = self.cursor.type_of(vector);
+        let len = u64::from(module.types.vector_len(ty)?);
+        let width = u64::from(module.types.bit_width(module.types.scalar(ty))?);
+        let whole =
+            described_bits(&module.metadata, variable.as_metadata()?, expression.as_metadata()?)?;
+        if len == 1 || width % 8 != 0 || width * len > whole.size {
             return None;
-        };
-        let (start, size) = match &fields[..] {
-            [] => (0, variable_size(metadata, variable.as_metadata()?)?),
-            [(_, Field::Text(op)), (_, Field::Text(start)), (_, Field::Text(size))]
-                if op == FRAGMENT =>
-            {
-                (start.parse::<u32>().ok()?, size.parse().ok()?)
-            }
-            _ => return None,
-        };
-        (width * len <= size).then_some((start.into(), width.into()))
+        }
+        Some(Fragment { start: whole.start, size: width })
     }
 }
 
-fn variable_size(metadata: &Metadata<'_>, variable: Md) -> Option<u32> {
-    let base = |&ty: &Md| metadata.field_node(ty, "baseType");
-    let types = std::iter::successors(metadata.field_node(variable, "type"), base);
-    types.take(LONGEST_CHAIN).find_map(|ty| metadata.field_text(ty, "size"))?.parse().ok()
+impl Fragment {
+    fn to_expression(self, metadata: &mut Metadata<'_>) -> Md {
+        let text = Field::Text(format!("{FRAGMENT}, {}, {}", self.start, self.size).into());
+        let fields = vec![("", text)];
+        metadata.add(MdData::Special { distinct: false, kind: "DIExpression", fields })
+    }
 }
 
-fn fragment(metadata: &mut Metadata<'_>, start: u64, size: u64) -> Md {
-    let text = Field::Text(format!("{FRAGMENT}, {start}, {size}").into());
-    metadata.add(MdData::Special {
-        distinct: false,
-        kind: "DIExpression",
-        fields: vec![("", text)],
-    })
+/// The bits of the variable that a record gives, unless its expression computes something.
+fn described_bits(metadata: &Metadata<'_>, variable: Md, expression: Md) -> Option<Fragment> {
+    let MdData::Special { fields, .. } = &metadata[expression] else { return None };
+    match &fields[..] {
+        [] => Some(Fragment { start: 0, size: variable_size(metadata, variable)? }),
+        [(_, Field::Text(op)), (_, Field::Text(start)), (_, Field::Text(size))]
+            if op == FRAGMENT =>
+        {
+            Some(Fragment { start: parse_bits(start)?, size: parse_bits(size)? })
+        }
+        _ => None,
+    }
+}
+
+fn variable_size(metadata: &Metadata<'_>, variable: Md) -> Option<u64> {
+    let mut ty = metadata.field_node(variable, "type")?;
+    for _ in 0..MAX_TYPE_DEPTH {
+        if let Some(size) = metadata.field_text(ty, "size") {
+            return parse_bits(size);
+        }
+        ty = metadata.field_node(ty, "baseType")?;
+    }
+    None
+}
+
+/// Takes only numbers of 32 bits, so that adding them cannot overflow.
+fn parse_bits(text: &str) -> Option<u64> {
+    text.parse::<u32>().ok().map(u64::from)
 }

@@ -1,61 +1,74 @@
 //! Loads and stores of several leaves. They are left only where memory is not the module's to
 //! lay out, as behind a pointer parameter.
 
-use super::Scalarizer;
+use super::scalarizer::Scalarizer;
 use crate::ir::{Access, Flags, Inst, Op, Operands, Type, TypeData, Types, Value};
 use crate::values::parts::Splitter;
 
-/// Whether a type holds a vector whose lanes do not each start at a byte.
-fn has_packed_lanes(types: &Types<'_>, ty: Type) -> bool {
-    match types[ty] {
-        TypeData::Vector { element, .. } => {
-            types.bit_width(element).is_some_and(|bits| bits % 8 != 0)
-        }
-        _ => types[ty]
-            .parts()
-            .any(|part| types.leaf_count(part) > 0 && has_packed_lanes(types, part)),
-    }
+/// Where one leaf of a larger access lies.
+struct LeafAccess {
+    ty: Type,
+    offset: u64,
+    access: Access,
 }
 
 impl Scalarizer<'_, '_, '_, '_> {
-    pub(super) fn load_or_store(&mut self, inst: Inst, operands: &[Value]) {
+    pub(super) fn load(&mut self, inst: Inst, access: Access, pointer: Value) {
         let data = self.cursor.body[inst];
-        let (Op::Load(access) | Op::Store(access)) = data.op else { return };
-        let (pointer, stored) =
-            (operands[operands.len() - 1], (operands.len() == 2).then(|| operands[0]));
-        let ty = stored.map_or(data.ty, |value| self.cursor.type_of(value));
-        if access.ordering.is_some() || has_packed_lanes(&self.cursor.module.types, ty) {
+        let Some(leaves) = self.leaf_accesses(data.ty, access) else {
             return self.keep_whole(inst);
+        };
+        let mut values = Operands::new();
+        for leaf in leaves {
+            let address = self.leaf_address(pointer, &leaf);
+            let load = self.cursor.insert(Op::Load(leaf.access), leaf.ty, data.flags, &[address]);
+            values.push(load.into());
         }
-        let align = access.align.map_or(self.cursor.module.types.align(ty), |align| align.bytes());
-        let stored = stored.map(|value| self.leaves(value));
-        let mut places = Vec::new();
-        self.visit_leaves(ty, 0, &mut |leaf, offset| places.push((leaf, offset)));
-        let accesses = places.into_iter().enumerate().map(|(index, (leaf, offset))| {
-            let (address, access) =
-                (self.offset(pointer, leaf, offset), Access::aligned(align | offset));
-            Value::from(match &stored {
-                Some(leaves) => self.cursor.insert(
-                    Op::Store(access),
-                    Type::VOID,
-                    data.flags,
-                    &[leaves[index], address],
-                ),
-                None => self.cursor.insert(Op::Load(access), leaf, data.flags, &[address]),
-            })
-        });
-        let accesses: Operands = accesses.collect();
-        if stored.is_some() { self.cursor.body.remove(inst) } else { self.split(inst, &accesses) }
+        self.split(inst, &values);
     }
 
-    fn offset(&mut self, pointer: Value, leaf: Type, bytes: u64) -> Value {
-        if bytes == 0 {
+    pub(super) fn store(&mut self, inst: Inst, access: Access, value: Value, pointer: Value) {
+        let flags = self.cursor.body[inst].flags;
+        let Some(leaves) = self.leaf_accesses(self.cursor.type_of(value), access) else {
+            return self.keep_whole(inst);
+        };
+        for (leaf, value) in leaves.into_iter().zip(self.leaves(value)) {
+            let address = self.leaf_address(pointer, &leaf);
+            self.cursor.insert(Op::Store(leaf.access), Type::VOID, flags, &[value, address]);
+        }
+        self.cursor.body.remove(inst);
+    }
+
+    /// The accesses that one of type `ty` splits into, or `None` if it must stay whole.
+    fn leaf_accesses(&self, ty: Type, access: Access) -> Option<Vec<LeafAccess>> {
+        let types = &self.cursor.module.types;
+        if access.ordering.is_some() || has_packed_lanes(types, ty) {
+            return None;
+        }
+        let align = access.align.map_or(types.align(ty), |align| align.bytes());
+        let mut leaves = Vec::new();
+        self.visit_leaves(ty, 0, &mut |ty, offset| {
+            leaves.push(LeafAccess { ty, offset, access: Access::aligned(align | offset) });
+        });
+        Some(leaves)
+    }
+
+    fn leaf_address(&mut self, pointer: Value, leaf: &LeafAccess) -> Value {
+        if leaf.offset == 0 {
             return pointer;
         }
-        let size = self.cursor.module.types.size(leaf);
-        let (unit, count) =
-            if bytes.is_multiple_of(size) { (leaf, bytes / size) } else { (Type::I8, bytes) };
-        let index = self.cursor.i32(count as u32);
+        let types = &self.cursor.module.types;
+        let unit = if leaf.offset.is_multiple_of(types.size(leaf.ty)) { leaf.ty } else { Type::I8 };
+        let index = leaf.offset / types.size(unit);
+        let index = self.cursor.i32(index as u32);
         self.cursor.gep(unit, pointer, &[index], Flags::INBOUNDS)
     }
+}
+
+/// Whether a type holds a vector whose lanes do not each start at a byte.
+fn has_packed_lanes(types: &Types<'_>, ty: Type) -> bool {
+    if let TypeData::Vector { element, .. } = types[ty] {
+        return types.bit_width(element).is_some_and(|bits| bits % 8 != 0);
+    }
+    types[ty].parts().any(|part| types.leaf_count(part) > 0 && has_packed_lanes(types, part))
 }

@@ -2,19 +2,27 @@
 
 use smallvec::SmallVec;
 
-use super::Scalarizer;
-use crate::ir::{BinaryOp, CastOp, Flags, Inst, IntPredicate, Op, Operands, Type, Value};
+use super::scalarizer::Scalarizer;
+use crate::ir::{BinaryOp, CastOp, Cursor, Flags, Inst, IntPredicate, Op, Operands, Type, Value};
 use crate::values::parts::{Splitter, as_split};
+
+/// The index of an `extractelement` or `insertelement`.
+enum LaneIndex {
+    Constant(u32),
+    Variable,
+    /// It is undefined or out of range, so the result is poison.
+    Invalid,
+}
 
 impl Scalarizer<'_, '_, '_, '_> {
     /// The lanes of any vector. A scalar has one.
     pub(super) fn lanes(&mut self, value: Value) -> Operands {
-        if let Some(split) = as_split(self.cursor.body, value) {
-            return self.cursor.body.operand_list(split);
+        if let Some(holder) = as_split(self.cursor.body, value) {
+            return self.cursor.body.operand_list(holder);
         }
         match self.cursor.module.types.vector_len(self.cursor.type_of(value)) {
             Some(len) if self.is_leaf_value(value) || value.is_const() => {
-                (0..len).map(|at| self.cursor.extract(value, at)).collect()
+                (0..len).map(|index| self.cursor.extract(value, index)).collect()
             }
             _ => self.leaves(value),
         }
@@ -22,8 +30,8 @@ impl Scalarizer<'_, '_, '_, '_> {
 
     /// One lane of any vector.
     pub(super) fn lane(&mut self, vector: Value, index: u32) -> Value {
-        if let Some(split) = as_split(self.cursor.body, vector) {
-            return self.cursor.body.operand(split, index as usize);
+        if let Some(holder) = as_split(self.cursor.body, vector) {
+            return self.cursor.body.operand(holder, index as usize);
         }
         if vector.is_const() || self.is_leaf_value(vector) {
             return self.cursor.extract(vector, index);
@@ -41,6 +49,7 @@ impl Scalarizer<'_, '_, '_, '_> {
         }
     }
 
+    /// Gives an instruction's result these lanes.
     pub(super) fn define_lanes(&mut self, inst: Inst, lanes: &[Value]) {
         let ty = self.cursor.body[inst].ty;
         if self.is_leaf(ty) {
@@ -59,124 +68,167 @@ impl Scalarizer<'_, '_, '_, '_> {
         flags: Flags,
         operands: &[Value],
     ) -> Operands {
-        let types = &self.cursor.module.types;
-        let (len, lane_type) = (types.vector_len(ty).unwrap_or(1) as usize, types.scalar(ty));
-        let mut table = SmallVec::<[Value; 16]>::new();
+        let len = self.lane_count(ty) as usize;
+        let lane_type = self.cursor.module.types.scalar(ty);
+
+        // This holds the lanes of the first operand, then those of the second, and so on.
+        let mut inputs = SmallVec::<[Value; 16]>::new();
         for &operand in operands {
             match &self.lanes(operand)[..] {
-                &[scalar] => table.resize(table.len() + len, scalar),
-                lanes => table.extend_from_slice(lanes),
+                &[scalar] => inputs.resize(inputs.len() + len, scalar),
+                lanes => inputs.extend_from_slice(lanes),
             }
         }
-        let (mut row, mut lanes) = (Operands::from_slice(operands), Operands::new());
-        for at in 0..len {
-            row.iter_mut().enumerate().for_each(|(column, slot)| *slot = table[column * len + at]);
-            lanes.push(self.cursor.emit(op, lane_type, flags, &row));
+
+        let mut lane_operands = Operands::from_slice(operands);
+        let mut results = Operands::new();
+        for lane in 0..len {
+            for (index, operand) in lane_operands.iter_mut().enumerate() {
+                *operand = inputs[index * len + lane];
+            }
+            results.push(self.cursor.emit(op, lane_type, flags, &lane_operands));
         }
-        lanes
+        results
     }
 
     pub(super) fn shuffle(&mut self, inst: Inst, operands: &[Value]) {
-        let types = &self.cursor.module.types;
-        let (source, ty) = (self.cursor.type_of(operands[0]), self.cursor.body[inst].ty);
-        let (len, lane_type) = (types.vector_len(source).unwrap_or(1), types.scalar(ty));
-        let mask = self.lanes(operands[2]);
-        let lanes = mask.into_iter().map(|pick| match self.cursor.module.as_u64(pick) {
-            Some(pick) => self.lane(operands[(pick as u32 / len) as usize], pick as u32 % len),
-            None => self.cursor.module.poison(lane_type),
-        });
-        let lanes: Operands = lanes.collect();
+        let source_len = self.lane_count(self.cursor.type_of(operands[0]));
+        let lane_type = self.cursor.module.types.scalar(self.cursor.body[inst].ty);
+        let mut lanes = Operands::new();
+        for index in self.lanes(operands[2]) {
+            let lane = match self.cursor.module.as_u64(index) {
+                Some(index) => {
+                    let source = operands[(index as u32 / source_len) as usize];
+                    self.lane(source, index as u32 % source_len)
+                }
+                None => self.cursor.module.poison(lane_type),
+            };
+            lanes.push(lane);
+        }
         self.define_lanes(inst, &lanes);
     }
 
-    /// `extractelement` or `insertelement`.
-    pub(super) fn lane_access(&mut self, inst: Inst, operands: &[Value]) {
-        let (vector, index) = (operands[0], operands[operands.len() - 1]);
-        let new_lane = (operands.len() == 3).then(|| operands[1]);
-        let module = &*self.cursor.module;
-        let len = module.types.vector_len(self.cursor.type_of(vector)).unwrap_or(1);
-        let at = match module.as_bits(index) {
-            Some(at) if at < len.into() => at as u32,
-            None if !module.is_undefined(index) => {
-                return self.variable_lane(inst, vector, new_lane, index);
-            }
-            _ => {
-                let poison = self.cursor.module.poison(self.cursor.body[inst].ty);
-                return self.cursor.body.replace(inst, poison);
-            }
-        };
-        let is_whole = !vector.is_const() && as_split(self.cursor.body, vector).is_none();
-        match new_lane {
-            Some(lane) if !self.is_leaf_value(vector) => {
-                let mut lanes = self.parts(vector);
-                lanes[at as usize] = lane;
-                self.split(inst, &lanes);
-            }
-            None if !is_whole => {
-                let lane = self.lane(vector, at);
+    pub(super) fn extract_element(&mut self, inst: Inst, vector: Value, index: Value) {
+        let stays_whole = !vector.is_const() && as_split(self.cursor.body, vector).is_none();
+        match self.lane_index(vector, index) {
+            LaneIndex::Constant(index) if stays_whole => self.set_lane_index(inst, 1, index),
+            LaneIndex::Constant(index) => {
+                let lane = self.lane(vector, index);
                 self.cursor.body.replace(inst, lane);
             }
-            _ => {
-                let index = self.cursor.i32(at);
-                self.cursor.body.set_operand(inst, operands.len() - 1, index);
+            // Comparing the index with that of each lane needs no memory.
+            LaneIndex::Variable => {
+                let lanes = self.lanes(vector);
+                let index = self.cursor.resize(index, Type::I32, false);
+                let mut chosen = lanes[0];
+                for (position, &lane) in (0_u32..).zip(&lanes).skip(1) {
+                    let is_chosen = self.cursor.icmp_imm(IntPredicate::Eq, index, position);
+                    chosen = self.cursor.select(is_chosen, lane, chosen);
+                }
+                self.cursor.body.replace(inst, chosen);
             }
+            LaneIndex::Invalid => self.replace_by_poison(inst),
         }
     }
 
-    /// Chooses by comparing the index with each lane's, which needs no memory.
-    fn variable_lane(&mut self, inst: Inst, vector: Value, new_lane: Option<Value>, index: Value) {
-        let mut lanes = self.lanes(vector);
-        let index = self.cursor.resize(index, Type::I32, false);
-        let mut chosen = lanes[0];
-        for (at, lane) in (0_u32..).zip(&mut lanes).skip(usize::from(new_lane.is_none())) {
-            let is_here = self.cursor.icmp_imm(IntPredicate::Eq, index, at);
-            match new_lane {
-                Some(new_lane) => *lane = self.cursor.select(is_here, new_lane, *lane),
-                None => chosen = self.cursor.select(is_here, *lane, chosen),
+    pub(super) fn insert_element(&mut self, inst: Inst, vector: Value, new: Value, index: Value) {
+        match self.lane_index(vector, index) {
+            LaneIndex::Constant(index) if self.is_leaf_value(vector) => {
+                self.set_lane_index(inst, 2, index);
             }
+            LaneIndex::Constant(index) => {
+                let mut lanes = self.parts(vector);
+                lanes[index as usize] = new;
+                self.split(inst, &lanes);
+            }
+            LaneIndex::Variable => {
+                let mut lanes = self.lanes(vector);
+                let index = self.cursor.resize(index, Type::I32, false);
+                for (position, lane) in (0_u32..).zip(&mut lanes) {
+                    let is_chosen = self.cursor.icmp_imm(IntPredicate::Eq, index, position);
+                    *lane = self.cursor.select(is_chosen, new, *lane);
+                }
+                self.define_lanes(inst, &lanes);
+            }
+            LaneIndex::Invalid => self.replace_by_poison(inst),
         }
-        self.define_lanes(
-            inst,
-            if new_lane.is_some() { &lanes } else { std::slice::from_ref(&chosen) },
-        );
+    }
+
+    fn lane_index(&self, vector: Value, index: Value) -> LaneIndex {
+        let len = self.lane_count(self.cursor.type_of(vector));
+        match self.cursor.module.as_bits(index) {
+            Some(index) if index < len.into() => LaneIndex::Constant(index as u32),
+            None if !self.cursor.module.is_undefined(index) => LaneIndex::Variable,
+            _ => LaneIndex::Invalid,
+        }
+    }
+
+    /// Makes a constant lane index an `i32`, whatever its type was.
+    fn set_lane_index(&mut self, inst: Inst, operand: usize, index: u32) {
+        let index = self.cursor.i32(index);
+        self.cursor.body.set_operand(inst, operand, index);
+    }
+
+    fn replace_by_poison(&mut self, inst: Inst) {
+        let poison = self.cursor.module.poison(self.cursor.body[inst].ty);
+        self.cursor.body.replace(inst, poison);
+    }
+
+    fn lane_count(&self, ty: Type) -> u32 {
+        self.cursor.module.types.vector_len(ty).unwrap_or(1)
     }
 
     /// Whether a bitcast's operand and result differ in their number of lanes.
-    pub(super) fn changes_lanes(&self, value: Value, to: Type) -> bool {
+    pub(super) fn changes_lane_count(&self, value: Value, to: Type) -> bool {
         let types = &self.cursor.module.types;
         types.vector_len(self.cursor.type_of(value)) != types.vector_len(to)
     }
 
-    /// The lanes of such a bitcast. Lane 0 holds the lowest bits.
-    pub(super) fn regroup(&mut self, value: Value, to: Type) -> Operands {
-        let source = self.lanes(value);
-        let types = &mut self.cursor.module.types;
-        let (len, lane_type) = (types.vector_len(to).unwrap_or(1), types.scalar(to));
-        let Some(width) = types.bit_width(lane_type) else { return source };
-        let source_width = width * len / source.len() as u32;
-        let (int, source_int) = (types.int(width), types.int(source_width));
+    /// The lanes of a bitcast that changes their number. Lane 0 holds the lowest bits.
+    pub(super) fn regroup_lanes(&mut self, value: Value, to: Type) -> Operands {
+        let mut sources = self.lanes(value);
+        let len = self.lane_count(to);
         let cursor = &mut self.cursor;
-        let as_int = |lane| match cursor.module.is_undefined(lane) {
-            // An undefined lane must not spoil the others that share a result with it.
-            true => cursor.module.zero(source_int),
-            false => cursor.cast(CastOp::Bitcast, lane, source_int),
-        };
-        let source: Operands = source.into_iter().map(as_int).collect();
-        let lanes = (0..len).map(|lane| {
-            let (low, mut bits) = (lane * width, cursor.module.zero(int));
-            for at in low / source_width..(low + width).div_ceil(source_width) {
-                let start = at * source_width;
-                let piece = cursor.binary_imm(
-                    BinaryOp::LShr,
-                    source[at as usize],
-                    low.saturating_sub(start),
-                );
-                let piece = cursor.resize(piece, int, false);
-                let piece = cursor.binary_imm(BinaryOp::Shl, piece, start.saturating_sub(low));
-                bits = cursor.binary(BinaryOp::Or, bits, piece);
-            }
-            cursor.cast(CastOp::Bitcast, bits, lane_type)
-        });
-        lanes.collect()
+        let lane_type = cursor.module.types.scalar(to);
+        let Some(width) = cursor.module.types.bit_width(lane_type) else { return sources };
+
+        let source_width = width * len / sources.len() as u32;
+        let source_type = cursor.module.types.int(source_width);
+        for source in &mut sources {
+            *source = if cursor.module.is_undefined(*source) {
+                // An undefined lane must not spoil the others that share a result with it.
+                cursor.module.zero(source_type)
+            } else {
+                cursor.cast(CastOp::Bitcast, *source, source_type)
+            };
+        }
+
+        let mut lanes = Operands::new();
+        for lane in 0..len {
+            let bits = bit_range(cursor, &sources, source_width, lane * width, width);
+            lanes.push(cursor.cast(CastOp::Bitcast, bits, lane_type));
+        }
+        lanes
     }
+}
+
+/// The `width` bits from bit `start` on, in a row of integers that each have `source_width` bits.
+fn bit_range(
+    cursor: &mut Cursor<'_, '_>,
+    sources: &[Value],
+    source_width: u32,
+    start: u32,
+    width: u32,
+) -> Value {
+    let ty = cursor.module.types.int(width);
+    let mut bits = cursor.module.zero(ty);
+    for index in start / source_width..(start + width).div_ceil(source_width) {
+        let source = sources[index as usize];
+        let source_start = index * source_width;
+        let piece = cursor.binary_imm(BinaryOp::LShr, source, start.saturating_sub(source_start));
+        let piece = cursor.resize(piece, ty, false);
+        let piece = cursor.binary_imm(BinaryOp::Shl, piece, source_start.saturating_sub(start));
+        bits = cursor.binary(BinaryOp::Or, bits, piece);
+    }
+    bits
 }
