@@ -1,24 +1,59 @@
 //! A pointer as a root and a byte offset, whatever chain of GEPs and casts made it.
+//!
+//! ```text
+//! %row = getelementptr [4 x float], ptr @table, i32 %i    ; @table + 16 * %i
+//! %item = getelementptr i8, ptr %row, i32 8               ; @table + 16 * %i + 8
+//! ```
 
+use dxtab_table::model::Native;
 use rustc_hash::FxHashMap;
 
-use super::Offset;
+use super::offset::Offset;
 use crate::ir::{
-    BinaryOp, Body, CastOp, ConstData, Flags, Global, Inst, Module, Op, Operands, Type, TypeData,
-    Value,
+    BinaryOp, Body, CastOp, ConstData, Flags, Global, Inst, Module, Op, Operands, Position, Type,
+    TypeData, Value,
 };
 use crate::pass::{Builder, shape};
 use crate::resource::CBUFFER_SPACE;
-use dxtab_table::model::Native;
 
-/// An offset with more terms is summed, which keeps a long chain of GEPs linear.
-const MOST_TERMS: usize = 8;
+/// An offset with more terms is summed, so that a long chain of GEPs takes linear time.
+const MAX_TERMS: usize = 8;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Address {
-    /// A pointer that is not derived from another: an alloca, a global, a call, a phi...
+    /// A pointer that is not derived from another, such as an alloca, a global, a call or a phi.
     pub root: Value,
     pub offset: Offset,
+}
+
+impl Address {
+    pub fn plus(&self, offset: &Offset) -> Self {
+        Self { root: self.root, offset: self.offset.clone().sum(offset) }
+    }
+
+    /// A pointer of type `ty` in which [`Addresses::of`] finds this address again.
+    pub fn emit(&self, b: &mut Builder<'_, '_>, ty: Type) -> Value {
+        let zero = b.i32(0);
+        let mut pointer = self.root;
+        for term in &self.offset.terms {
+            let step = b.module.types.array(Type::I8, term.scale.unsigned_abs());
+            if term.scale < 0 {
+                let value = b.resize(term.value, Type::I32, true);
+                let negated = b.binary(BinaryOp::Sub, zero, value);
+                pointer = b.gep(step, pointer, &[negated], Flags::NONE);
+            } else if let Some(bound) = term.bound {
+                let array = b.module.types.array(step, bound);
+                pointer = b.gep(array, pointer, &[zero, term.value], Flags::NONE);
+            } else {
+                pointer = b.gep(step, pointer, &[term.value], Flags::NONE);
+            }
+        }
+        if self.offset.constant != 0 {
+            let bytes = b.i32(self.offset.constant as u32);
+            pointer = b.gep(Type::I8, pointer, &[bytes], Flags::NONE);
+        }
+        b.cast(CastOp::AddrSpaceCast, pointer, ty)
+    }
 }
 
 /// What a root points at.
@@ -26,7 +61,8 @@ pub(crate) struct Address {
 pub(crate) enum Root {
     Alloca(Inst, Type),
     Variable(Global),
-    /// An element of a resource: the call that takes its handle and its index.
+    /// An element of a resource, or all of a constant buffer. This is the call that gives the
+    /// pointer, whose first operand is the handle.
     Element(Inst),
     /// A parameter, or a pointer that comes out of memory, a call, a phi or a select.
     Unknown,
@@ -34,34 +70,47 @@ pub(crate) enum Root {
 
 impl Root {
     pub fn of(b: &Builder<'_, '_>, root: Value) -> Self {
-        match (b.module.as_global(root), b.body.definition(root)) {
-            (Some(global), _) if b.module[global].is_variable() => Self::Variable(global),
-            (_, Some((inst, Op::Alloca { ty, .. }))) => Self::Alloca(inst, ty),
-            (_, Some((inst, _))) if b.native(inst) == Some(Native::GetPointer) => {
-                Self::Element(inst)
-            }
+        if let Some(global) = b.module.as_global(root)
+            && b.module[global].is_variable()
+        {
+            return Self::Variable(global);
+        }
+        let Some((inst, op)) = b.body.definition(root) else { return Self::Unknown };
+        if let Op::Alloca { ty, .. } = op {
+            return Self::Alloca(inst, ty);
+        }
+        match b.native(inst) {
+            Some(Native::GetPointer | Native::GetBasePointer) => Self::Element(inst),
             _ => Self::Unknown,
         }
     }
 }
 
-/// The operation and operands of a pointer that is made from the first of them.
+/// The operation and operands of a pointer that is derived from the first of those operands.
 pub(crate) fn derivation(
     module: &Module<'_>,
     body: &Body,
     pointer: Value,
 ) -> Option<(Op, Operands)> {
     module.types.address_space(module.type_of(body, pointer))?;
-    let derives = |op| {
-        matches!(op, Op::Gep(_) | Op::Cast(CastOp::Bitcast | CastOp::AddrSpaceCast) | Op::Freeze)
-    };
-    match (module.const_data(pointer), body.definition(pointer)) {
-        (Some(ConstData::Expr { op, operands, .. }), _) if derives(*op) => {
-            Some((*op, Operands::from_slice(operands)))
-        }
-        (_, Some((inst, op))) if derives(op) => Some((op, body.operand_list(inst))),
+    if let Some(ConstData::Expr { op, operands, .. }) = module.const_data(pointer)
+        && derives_pointer(*op)
+    {
+        return Some((*op, Operands::from_slice(operands)));
+    }
+    match body.definition(pointer) {
+        Some((inst, op)) if derives_pointer(op) => Some((op, body.operand_list(inst))),
         _ => None,
     }
+}
+
+fn derives_pointer(op: Op) -> bool {
+    matches!(op, Op::Gep(_) | Op::Cast(CastOp::Bitcast | CastOp::AddrSpaceCast) | Op::Freeze)
+}
+
+/// Whether an instruction only makes a pointer from another, and so is no use of the memory.
+pub(crate) fn is_derivation(b: &Builder<'_, '_>, inst: Inst) -> bool {
+    derives_pointer(b.body[inst].op) && b.is_pointer(inst.into())
 }
 
 /// The addresses of one body's pointers, each worked out once.
@@ -70,6 +119,7 @@ pub(crate) struct Addresses(FxHashMap<Value, Address>);
 
 impl Addresses {
     pub fn of(&mut self, b: &mut Builder<'_, '_>, mut pointer: Value) -> Address {
+        // Go up the chain to the root, or to a pointer whose address is known.
         let mut chain = Vec::new();
         let mut address = loop {
             if let Some(known) = self.0.get(&pointer) {
@@ -78,17 +128,21 @@ impl Addresses {
             let Some((op, operands)) = derivation(b.module, b.body, pointer) else {
                 break Address { root: pointer, offset: Offset::default() };
             };
-            chain.push((std::mem::replace(&mut pointer, operands[0]), op, operands));
+            let base = operands[0];
+            chain.push((pointer, op, operands));
+            pointer = base;
         };
+
+        // Come back down, adding up the offsets.
         for (derived, op, operands) in chain.into_iter().rev() {
             if let Op::Gep(element) = op {
-                address.offset =
-                    address.offset.sum(&gep_offset(b, address.root, element, &operands[1..]));
+                let step = gep_offset(b, address.root, element, &operands[1..]);
+                address.offset = address.offset.sum(&step);
             }
-            if let Some(inst) =
-                derived.as_inst().filter(|_| address.offset.terms.len() > MOST_TERMS)
+            if address.offset.terms.len() > MAX_TERMS
+                && let Some(inst) = derived.as_inst()
             {
-                address.offset = summed_before(b, inst, &address.offset);
+                address.offset = sum_terms_before(b, inst, &address.offset);
             }
             self.0.insert(derived, address.clone());
         }
@@ -96,28 +150,31 @@ impl Addresses {
     }
 }
 
-fn summed_before(b: &mut Builder<'_, '_>, gep: Inst, offset: &Offset) -> Offset {
-    let (stride, resume) = (offset.stride(), b.position);
-    b.go_to(crate::ir::Position::Before(gep));
-    let units = Offset { constant: 0, ..offset.clone() }.divided(stride).emit(b);
-    b.go_to(resume);
-    Offset::scaled(b, units, stride, None).sum(&Offset::fixed(offset.constant))
+/// The same offset with one term, which is computed before `inst`.
+fn sum_terms_before(b: &mut Builder<'_, '_>, inst: Inst, offset: &Offset) -> Offset {
+    let stride = offset.stride();
+    let saved_position = b.position;
+    b.go_to(Position::Before(inst));
+    let steps = offset.variable_part().divided(stride).emit(b);
+    b.go_to(saved_position);
+    Offset::scaled(b, steps, stride, None).sum(&Offset::fixed(offset.constant))
 }
 
+/// The bytes that a GEP of source type `ty` adds to its pointer.
 fn gep_offset(b: &Builder<'_, '_>, root: Value, mut ty: Type, indices: &[Value]) -> Offset {
     let types = &b.module.types;
     let Some((&first, rest)) = indices.split_first() else { return Offset::default() };
-    let mut offset = unbounded_index(b, first).times(types.size(ty));
+    let mut offset = first_index(b, first).times(types.size(ty));
     for &index in rest {
         let field = b.module.as_u64(index).unwrap_or(0);
-        offset = if let TypeData::Struct { .. } = types[ty] {
-            offset.plus(types.member_offset(ty, field))
+        if let TypeData::Struct { .. } = types[ty] {
+            offset = offset.plus(types.member_offset(ty, field));
         } else {
             // An array of no or one element stands for one of unknown length.
             let is_bounded = |&len: &u64| len > 1 && !index.is_const() && holds_index(b, root, ty);
             let bound = types.member_count(ty).filter(is_bounded);
-            offset.sum(&Offset::scaled(b, index, types.member_offset(ty, 1), bound))
-        };
+            offset = offset.sum(&Offset::scaled(b, index, types.member_offset(ty, 1), bound));
+        }
         ty = types.member(ty, field).unwrap_or(ty);
     }
     offset
@@ -140,7 +197,7 @@ fn holds_index(b: &Builder<'_, '_>, root: Value, array: Type) -> bool {
 }
 
 /// Looks through a product that does not wrap, which is how a byte offset is often made.
-fn unbounded_index(b: &Builder<'_, '_>, index: Value) -> Offset {
+fn first_index(b: &Builder<'_, '_>, index: Value) -> Offset {
     if let Some((inst, Op::Binary(op @ (BinaryOp::Mul | BinaryOp::Shl)))) = b.body.definition(index)
         && b.body[inst].flags & (Flags::NSW | Flags::NUW) != Flags::NONE
         && let Some(n) = b.module.as_i64(b.body.operand(inst, 1)).filter(|&n| n > 0)
@@ -150,35 +207,4 @@ fn unbounded_index(b: &Builder<'_, '_>, index: Value) -> Offset {
         return Offset::scaled(b, b.body.operand(inst, 0), factor, None);
     }
     Offset::scaled(b, index, 1, None)
-}
-
-impl Address {
-    /// A pointer of type `ty` in which [`Addresses::of`] finds this address again.
-    pub fn emit(&self, b: &mut Builder<'_, '_>, ty: Type) -> Value {
-        let (mut pointer, zero) = (self.root, b.i32(0));
-        for term in &self.offset.terms {
-            let step = b.module.types.array(Type::I8, term.scale.unsigned_abs());
-            pointer = match term.bound {
-                _ if term.scale < 0 => {
-                    let value = b.resize(term.value, Type::I32, true);
-                    let negated = b.binary(BinaryOp::Sub, zero, value);
-                    b.gep(step, pointer, &[negated], Flags::NONE)
-                }
-                Some(len) => {
-                    let array = b.module.types.array(step, len);
-                    b.gep(array, pointer, &[zero, term.value], Flags::NONE)
-                }
-                None => b.gep(step, pointer, &[term.value], Flags::NONE),
-            };
-        }
-        if self.offset.constant != 0 {
-            let bytes = b.i32(self.offset.constant as u32);
-            pointer = b.gep(Type::I8, pointer, &[bytes], Flags::NONE);
-        }
-        b.cast(CastOp::AddrSpaceCast, pointer, ty)
-    }
-
-    pub fn plus(&self, offset: &Offset) -> Self {
-        Self { root: self.root, offset: self.offset.clone().sum(offset) }
-    }
 }

@@ -1,20 +1,23 @@
-//! Scalars of any type and alignment, read from and written to a row of equal cells with casts
-//! and shifts. This is what makes type punning work in memory that DXIL types strictly.
+//! Scalars of any type and alignment, read from and written to a row of equal cells.
+//!
+//! This is what makes type punning work in memory that DXIL types strictly. With cells of `i32`,
+//! the `half` at byte 6 is read as `bitcast(trunc(cells[1] >> 16))`.
 
-use super::Offset;
+use super::offset::Offset;
 use crate::OpCode;
 use crate::ir::{BinaryOp, CastOp, IntPredicate, Type, Value};
 use crate::pass::Builder;
 
 /// A row of cells. Cells of 64 bits take only accesses of a whole cell.
 pub(crate) trait Cells {
+    /// The type of a cell.
     fn cell(&self) -> Type;
 
     fn get(&mut self, b: &mut Builder<'_, '_>, index: &Offset) -> Value;
 
     fn set(&mut self, b: &mut Builder<'_, '_>, index: &Offset, value: Value);
 
-    /// Makes a cell `cell & keep | bits`. Both are `i32`.
+    /// Changes part of a cell, which becomes `cell & keep | bits`. Both operands are `i32`.
     fn patch(&mut self, b: &mut Builder<'_, '_>, index: &Offset, keep: Value, bits: Value) {
         patch_in_place(b, self, index, keep, bits);
     }
@@ -39,13 +42,14 @@ pub(crate) fn patch_in_place(
 /// A number's bits as another type, cut or extended with zeros to fit.
 pub(crate) fn reinterpret(b: &mut Builder<'_, '_>, value: Value, ty: Type) -> Value {
     let from = b.type_of(value);
-    let types = &mut b.module.types;
     if from == ty {
         return value;
     }
-    let [from_int, to_int] = [from, ty].map(|ty| types.int(types.bit_width(ty).unwrap_or(32)));
-    let bits = b.cast(CastOp::Bitcast, value, from_int);
-    let bits = b.resize(bits, to_int, false);
+    let types = &mut b.module.types;
+    let from_integer = types.int(types.bit_width(from).unwrap_or(32));
+    let to_integer = types.int(types.bit_width(ty).unwrap_or(32));
+    let bits = b.cast(CastOp::Bitcast, value, from_integer);
+    let bits = b.resize(bits, to_integer, false);
     b.cast(CastOp::Bitcast, bits, ty)
 }
 
@@ -54,7 +58,8 @@ pub(crate) fn join_words(b: &mut Builder<'_, '_>, low: Value, high: Value, ty: T
     if ty == Type::F64 {
         return b.op(OpCode::MakeDouble, &[ty], &[low, high]);
     }
-    let [low, high] = [low, high].map(|word| b.cast(CastOp::ZExt, word, ty));
+    let low = b.cast(CastOp::ZExt, low, ty);
+    let high = b.cast(CastOp::ZExt, high, ty);
     let high = b.binary_imm(BinaryOp::Shl, high, 32);
     b.binary(BinaryOp::Or, low, high)
 }
@@ -66,81 +71,110 @@ pub(crate) fn split_words(b: &mut Builder<'_, '_>, value: Value) -> [Value; 2] {
     }
     if b.type_of(value) == Type::F64 && !value.is_const() {
         let words = b.op(OpCode::SplitDouble, &[Type::F64], &[value]);
-        return [0, 1].map(|index| b.field(words, index, Type::I32));
+        return [b.field(words, 0, Type::I32), b.field(words, 1, Type::I32)];
     }
     let bits = b.cast(CastOp::Bitcast, value, Type::I64);
-    [0, 32].map(|shift| {
-        let shifted = b.binary_imm(BinaryOp::LShr, bits, shift);
-        b.cast(CastOp::Trunc, shifted, Type::I32)
-    })
+    let low = b.cast(CastOp::Trunc, bits, Type::I32);
+    let high = b.binary_imm(BinaryOp::LShr, bits, 32);
+    [low, b.cast(CastOp::Trunc, high, Type::I32)]
 }
 
-/// The sizes of a scalar and of a cell, and of the pieces of it that each lie in one cell.
-fn sizes(b: &Builder<'_, '_>, cells: &impl Cells, at: &Offset, ty: Type) -> (u64, u64, u64) {
-    let [size, cell] = [ty, cells.cell()].map(|ty| b.module.types.store_size(ty));
-    (size, cell, size.min(cell).min(at.alignment()))
+/// How one scalar lies in the cells. Each size is in bytes.
+struct Sizes {
+    scalar: u64,
+    cell: u64,
+    /// The scalar is moved in pieces of this size, each of which is sure to lie in one cell.
+    piece: u64,
 }
 
-fn mask(bytes: u64) -> u32 {
-    u32::MAX >> (32 - 8 * bytes)
+impl Sizes {
+    fn new(b: &Builder<'_, '_>, cells: &impl Cells, at: &Offset, ty: Type) -> Self {
+        let scalar = b.module.types.store_size(ty);
+        let cell = b.module.types.store_size(cells.cell());
+        Self { scalar, cell, piece: scalar.min(cell).min(at.alignment()) }
+    }
+
+    fn is_whole_cell(&self) -> bool {
+        self.piece == self.scalar && self.piece == self.cell
+    }
+
+    /// Whether the bits above the piece at `offset` must be cleared. Those above the last piece
+    /// need no clearing, as they are outside the scalar.
+    fn needs_mask(&self, offset: u64) -> bool {
+        self.piece < self.cell && offset + self.piece < self.scalar
+    }
+
+    fn piece_mask(&self) -> u32 {
+        u32::MAX >> (32 - 8 * self.piece)
+    }
 }
 
+/// Reads the scalar at byte `at`.
 pub(crate) fn read(
     b: &mut Builder<'_, '_>,
     cells: &mut impl Cells,
     at: &Offset,
     ty: Type,
 ) -> Value {
-    let (size, cell, piece) = sizes(b, cells, at, ty);
-    if piece == size && size == cell {
-        let value = cells.get(b, &at.clone().divided(cell));
+    let sizes = Sizes::new(b, cells, at, ty);
+    if sizes.is_whole_cell() {
+        let value = cells.get(b, &at.clone().divided(sizes.cell));
         return reinterpret(b, value, ty);
     }
-    if size == 8 {
-        let [low, high] = [0, 4].map(|offset| read(b, cells, &at.plus(offset), Type::I32));
+    if sizes.scalar == 8 {
+        let low = read(b, cells, at, Type::I32);
+        let high = read(b, cells, &at.plus(4), Type::I32);
         return join_words(b, low, high, ty);
     }
+
     let mut whole = b.i32(0);
-    for offset in (0..size).step_by(piece as usize) {
-        let (index, within) = at.plus(offset).div_rem(b, cell);
-        let value = cells.get(b, &index);
-        let (value, shift) = (reinterpret(b, value, Type::I32), within.times(8).emit(b));
-        let mut bits = b.binary(BinaryOp::LShr, value, shift);
-        if piece < cell && offset + piece < size {
-            bits = b.binary_imm(BinaryOp::And, bits, mask(piece));
+    for offset in (0..sizes.scalar).step_by(sizes.piece as usize) {
+        let (index, within_cell) = at.plus(offset).div_rem(b, sizes.cell);
+        let cell = cells.get(b, &index);
+        let cell = reinterpret(b, cell, Type::I32);
+        let shift = within_cell.times(8).emit(b);
+        let mut piece = b.binary(BinaryOp::LShr, cell, shift);
+        if sizes.needs_mask(offset) {
+            piece = b.binary_imm(BinaryOp::And, piece, sizes.piece_mask());
         }
-        let bits = b.binary_imm(BinaryOp::Shl, bits, offset * 8);
-        whole = b.binary(BinaryOp::Or, whole, bits);
+        let piece = b.binary_imm(BinaryOp::Shl, piece, offset * 8);
+        whole = b.binary(BinaryOp::Or, whole, piece);
     }
     reinterpret(b, whole, ty)
 }
 
+/// Writes a scalar at byte `at`.
 pub(crate) fn write(b: &mut Builder<'_, '_>, cells: &mut impl Cells, at: &Offset, value: Value) {
-    let (size, cell, piece) = sizes(b, cells, at, b.type_of(value));
-    if piece == size && size == cell {
+    let sizes = Sizes::new(b, cells, at, b.type_of(value));
+    if sizes.is_whole_cell() {
         let value = reinterpret(b, value, cells.cell());
-        return cells.set(b, &at.clone().divided(cell), value);
+        cells.set(b, &at.clone().divided(sizes.cell), value);
+        return;
     }
-    if size == 8 {
+    if sizes.scalar == 8 {
         let [low, high] = split_words(b, value);
         write(b, cells, at, low);
-        return write(b, cells, &at.plus(4), high);
+        write(b, cells, &at.plus(4), high);
+        return;
     }
+
     let whole = reinterpret(b, value, Type::I32);
-    for offset in (0..size).step_by(piece as usize) {
-        let (index, within) = at.plus(offset).div_rem(b, cell);
-        let mut bits = b.binary_imm(BinaryOp::LShr, whole, offset * 8);
-        if piece == cell {
-            let bits = reinterpret(b, bits, cells.cell());
-            cells.set(b, &index, bits);
+    for offset in (0..sizes.scalar).step_by(sizes.piece as usize) {
+        let (index, within_cell) = at.plus(offset).div_rem(b, sizes.cell);
+        let mut piece = b.binary_imm(BinaryOp::LShr, whole, offset * 8);
+        if sizes.piece == sizes.cell {
+            let cell = reinterpret(b, piece, cells.cell());
+            cells.set(b, &index, cell);
             continue;
         }
-        if offset + piece < size {
-            bits = b.binary_imm(BinaryOp::And, bits, mask(piece));
+        if sizes.needs_mask(offset) {
+            piece = b.binary_imm(BinaryOp::And, piece, sizes.piece_mask());
         }
-        let (shift, ones) = (within.times(8).emit(b), b.i32(mask(piece)));
-        let [bits, ones] = [bits, ones].map(|bits| b.binary(BinaryOp::Shl, bits, shift));
-        let keep = b.binary_imm(BinaryOp::Xor, ones, -1);
+        let shift = within_cell.times(8).emit(b);
+        let mask = b.i32(sizes.piece_mask());
+        let bits = b.binary(BinaryOp::Shl, piece, shift);
+        let mask = b.binary(BinaryOp::Shl, mask, shift);
+        let keep = b.binary_imm(BinaryOp::Xor, mask, -1);
         cells.patch(b, &index, keep, bits);
     }
 }
@@ -151,16 +185,18 @@ pub(crate) fn choose(
     at: &Offset,
     candidates: &[(u64, Value)],
 ) -> Option<Value> {
-    let (&(_, first), rest) = candidates.split_first()?;
-    Some(rest.iter().fold(first, |chosen, &(offset, value)| {
-        let is_here = is_at(b, at, offset);
-        b.select(is_here, value, chosen)
-    }))
+    let (&(_, mut chosen), others) = candidates.split_first()?;
+    for &(offset, value) in others {
+        let is_chosen = is_at(b, at, offset);
+        chosen = b.select(is_chosen, value, chosen);
+    }
+    Some(chosen)
 }
 
-/// Whether `at` is `offset`, which is one of its [`Offset::candidates`].
+/// Computes whether `at` is `offset`, which is one of its [`Offset::candidates`].
 pub(crate) fn is_at(b: &mut Builder<'_, '_>, at: &Offset, offset: u64) -> Value {
     let stride = at.stride().max(1);
-    let steps = Offset { constant: 0, ..at.clone() }.divided(stride).emit(b);
-    b.icmp_imm(IntPredicate::Eq, steps, (offset as i64 - at.constant) / stride as i64)
+    let steps = at.variable_part().divided(stride).emit(b);
+    let steps_to_offset = (offset as i64 - at.constant) / stride as i64;
+    b.icmp_imm(IntPredicate::Eq, steps, steps_to_offset)
 }

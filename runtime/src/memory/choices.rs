@@ -1,20 +1,25 @@
-//! What pointers and handles have in common where they meet in a phi or select.
+//! Phis and selects of pointers or handles, which are called *merges* here.
 //!
-//! DXIL can choose between numbers but not between pointers or handles. So each such merge is
-//! mirrored by merges of numbers: a tag that says which source it has, and its indices. Where
-//! there is more than one source, a user is repeated for each under a switch on the tag.
+//! DXIL can choose between numbers, but not between pointers or handles. So each such merge gets
+//! parallel merges of numbers: a *tag* that says which source it has, and its indices. Where there
+//! is more than one source, a user is repeated for each under a branch on the tag.
+//!
+//! ```text
+//! %p = select i1 %c, ptr @a, ptr @b          %tag = select i1 %c, i32 0, i32 1
+//! store i32 7, ptr %p                  =>    if %tag == 0 { store i32 7, ptr @a }
+//!                                            else         { store i32 7, ptr @b }
+//! ```
 
 use std::collections::VecDeque;
 use std::hash::Hash;
 
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
-use super::Offset;
-use super::offset::gcd;
-use super::ssa::{choices, drop_trivial_merges};
-use crate::ir::{Flags, Inst, Op, Position, Type, Value};
+use super::offset::{Offset, gcd};
+use super::ssa::{input_indices, inputs, remove_trivial_merges};
+use crate::ir::{Block, Flags, Inst, Op, Position, Type, Value};
 use crate::pass::Builder;
 
 /// A merge with more sources is not followed.
@@ -29,34 +34,52 @@ pub(crate) enum Input<S> {
     Unknown,
 }
 
-/// What a merge can be.
+/// The values that a merge can have.
 #[derive(Clone, Default, PartialEq)]
 pub(crate) struct Facts {
     /// The tags of its sources, in order.
     pub tags: SmallVec<[u32; 4]>,
-    /// Its offset is the first number plus a multiple of the second.
+    /// A base and a stride: its offset is the base plus a multiple of the stride.
     pub offset: Option<(i64, u64)>,
+    /// Whether it can also be something that is no source. Then it has no tags.
     pub is_unknown: bool,
 }
 
 impl Facts {
-    /// Takes in what `other` can be after `offset` is added, and gives whether that is news.
-    fn absorb(&mut self, other: &Self, offset: &Offset) -> bool {
-        let before = (self.tags.len(), self.offset, self.is_unknown);
+    fn of_source(tag: u32) -> Self {
+        Self { tags: smallvec![tag], offset: Some((0, 0)), is_unknown: false }
+    }
+
+    fn unknown() -> Self {
+        Self { is_unknown: true, ..Self::default() }
+    }
+
+    /// Adds the values of `other`, each moved by `offset`. Gives whether that changed anything.
+    fn union(&mut self, other: &Self, offset: &Offset) -> bool {
+        if self.is_unknown {
+            return false;
+        }
+        let old_count = self.tags.len();
+        let old_offset = self.offset;
+
         for &tag in &other.tags {
-            if let Err(at) = self.tags.binary_search(&tag) {
-                self.tags.insert(at, tag);
+            if let Err(position) = self.tags.binary_search(&tag) {
+                self.tags.insert(position, tag);
             }
         }
-        if let Some((base, stride)) = other.offset {
-            let (base, stride) = (offset.plus(base as u64).constant, gcd(stride, offset.stride()));
-            let (known, known_stride) = self.offset.unwrap_or((base, 0));
-            self.offset = Some((known, gcd(gcd(stride, known_stride), known.abs_diff(base))));
+        if other.is_unknown || self.tags.len() > MOST_SOURCES {
+            *self = Self::unknown();
+            return true;
         }
-        if self.is_unknown || other.is_unknown || self.tags.len() > MOST_SOURCES {
-            *self = Self { is_unknown: true, ..Self::default() };
+
+        if let Some((other_base, other_stride)) = other.offset {
+            let new_base = offset.plus(other_base as u64).constant;
+            let new_stride = gcd(other_stride, offset.stride());
+            let (base, stride) = self.offset.unwrap_or((new_base, 0));
+            let stride = gcd(gcd(stride, new_stride), base.abs_diff(new_base));
+            self.offset = Some((base, stride));
         }
-        before != (self.tags.len(), self.offset, self.is_unknown)
+        self.tags.len() != old_count || self.offset != old_offset
     }
 }
 
@@ -66,120 +89,154 @@ pub(crate) struct Choices<S> {
     pub merges: IndexMap<Inst, Facts, FxBuildHasher>,
 }
 
-/// The number that stands beside each merge.
+/// Maps each merge to the value of a parallel one.
 pub(crate) type Mirror = FxHashMap<Inst, Value>;
 
+/// For each merge, by its index: the merges that it flows into, and the offset added on the way.
+type FlowEdges = Vec<Vec<(usize, Offset)>>;
+
 impl<S: Hash + Eq> Choices<S> {
+    /// Works out what each of `merges` can be. `classify` says what one of their inputs is.
     pub fn new(
         b: &mut Builder<'_, '_>,
         merges: &[Inst],
         mut classify: impl FnMut(&mut Builder<'_, '_>, Value) -> Input<S>,
     ) -> Self {
-        let merges: IndexMap<_, _, _> =
-            merges.iter().map(|&inst| (inst, Facts::default())).collect();
-        let mut this = Self { sources: IndexSet::default(), merges };
-        let mut users = vec![Vec::new(); this.merges.len()];
-        for index in 0..this.merges.len() {
-            let (&merge, _) = this.merges.get_index(index).expect("the index is in range");
-            for value in choices(b.body, merge).collect::<Vec<_>>() {
-                let (mut facts, mut offset) = (Facts::default(), Offset::default());
+        let mut choices = Self {
+            sources: IndexSet::default(),
+            merges: merges.iter().map(|&merge| (merge, Facts::default())).collect(),
+        };
+        let mut edges: FlowEdges = vec![Vec::new(); merges.len()];
+        for (index, &merge) in merges.iter().enumerate() {
+            for value in inputs(b.body, merge).collect::<Vec<_>>() {
                 match classify(b, value) {
-                    Input::Source(source, at) => {
-                        facts.tags.push(this.sources.insert_full(source).0 as u32);
-                        (facts.offset, offset) = (Some((0, 0)), at);
+                    Input::Source(source, offset) => {
+                        let (tag, _) = choices.sources.insert_full(source);
+                        choices.merges[index].union(&Facts::of_source(tag as u32), &offset);
                     }
-                    Input::Merge(from, at) if let Some(from) = this.merges.get_index_of(&from) => {
-                        users[from].push((index, at));
-                    }
+                    Input::Merge(from, offset) => match choices.merges.get_index_of(&from) {
+                        Some(from) => edges[from].push((index, offset)),
+                        None => choices.merges[index] = Facts::unknown(),
+                    },
                     Input::Undefined => {}
-                    Input::Merge(..) | Input::Unknown => facts.is_unknown = true,
+                    Input::Unknown => choices.merges[index] = Facts::unknown(),
                 }
-                this.merges[index].absorb(&facts, &offset);
             }
         }
+        choices.propagate(&edges);
+        choices
+    }
 
-        let mut pending: VecDeque<usize> = (0..users.len()).collect();
-        let mut is_pending = vec![true; users.len()];
-        while let Some(index) = pending.pop_front() {
-            is_pending[index] = false;
-            let facts = this.merges[index].clone();
-            for (user, offset) in &users[index] {
-                if this.merges[*user].absorb(&facts, offset) && !is_pending[*user] {
-                    is_pending[*user] = true;
-                    pending.push_back(*user);
+    /// Passes the facts from merge to merge until none changes.
+    fn propagate(&mut self, edges: &FlowEdges) {
+        let mut worklist: VecDeque<usize> = (0..edges.len()).collect();
+        let mut in_worklist = vec![true; edges.len()];
+        while let Some(from) = worklist.pop_front() {
+            in_worklist[from] = false;
+            let facts = self.merges[from].clone();
+            for &(to, ref offset) in &edges[from] {
+                if self.merges[to].union(&facts, offset) && !in_worklist[to] {
+                    in_worklist[to] = true;
+                    worklist.push_back(to);
                 }
             }
         }
-        this
     }
 
     /// The facts of a merge all of whose sources are known.
     pub fn known(&self, value: Value) -> Option<(Inst, &Facts)> {
         let merge = value.as_inst()?;
-        Some((merge, self.merges.get(&merge).filter(|facts| !facts.tags.is_empty())?))
+        let facts = self.merges.get(&merge)?;
+        if facts.tags.is_empty() { None } else { Some((merge, facts)) }
     }
 
-    /// Mirrors each known merge that is `wanted` with one of type `ty`. `counterpart` gives the
-    /// number for one of a merge's inputs, or `None` if any will do.
+    /// Makes a parallel merge of type `ty` for each known merge that is `wanted`. `map_input`
+    /// gives the value for one of a merge's inputs, or `None` if any will do.
     pub fn mirror(
         &self,
         b: &mut Builder<'_, '_>,
         ty: Type,
         wanted: impl Fn(&Facts) -> bool,
-        mut counterpart: impl FnMut(&mut Builder<'_, '_>, &Facts, Value, &Mirror) -> Option<Value>,
+        mut map_input: impl FnMut(&mut Builder<'_, '_>, &Facts, Value, &Mirror) -> Option<Value>,
     ) -> Mirror {
-        let wanted =
-            self.merges.iter().filter(|(_, facts)| !facts.tags.is_empty() && wanted(facts));
-        let twins: Vec<(Inst, Inst, &Facts)> = wanted
-            .map(|(&merge, facts)| {
-                b.go_before(merge);
-                let (op, operands) = (b.body[merge].op, b.body.operand_list(merge));
-                (merge, b.insert(op, ty, Flags::NONE, &operands), facts)
-            })
-            .collect();
-        let mut mirror: Mirror =
-            twins.iter().map(|&(merge, twin, _)| (merge, twin.into())).collect();
-        for &(_, twin, facts) in &twins {
-            let is_phi = b.body[twin].op == Op::Phi;
-            let mut operands = b.body.operand_list(twin);
-            // Two edges from one block must bring the very same value.
-            let mut by_block = FxHashMap::default();
-            for index in (usize::from(!is_phi)..operands.len()).step_by(1 + usize::from(is_phi)) {
-                let block = operands.get(index + 1).and_then(|block| block.as_block());
-                let mut compute = || {
-                    b.go_before(block.and_then(|block| b.body.terminator(block)).unwrap_or(twin));
-                    counterpart(b, facts, operands[index], &mirror).unwrap_or_else(|| any(b, ty))
-                };
-                operands[index] =
-                    if is_phi { *by_block.entry(block).or_insert_with(compute) } else { compute() };
+        // Merges can form cycles, so all are made before any gets its inputs.
+        let mut parallel = Mirror::default();
+        let mut new_merges = Vec::new();
+        let mut their_facts = Vec::new();
+        for (&merge, facts) in &self.merges {
+            if facts.tags.is_empty() || !wanted(facts) {
+                continue;
             }
-            b.body.set_operands(twin, &operands);
+            b.go_before(merge);
+            let op = b.body[merge].op;
+            let operands = b.body.operand_list(merge);
+            let new_merge = b.insert(op, ty, Flags::NONE, &operands);
+            parallel.insert(merge, new_merge.into());
+            new_merges.push(new_merge);
+            their_facts.push(facts);
         }
-        drop_trivial_merges(b, &twins.iter().map(|&(_, twin, _)| twin).collect::<Vec<_>>());
-        mirror.values_mut().for_each(|twin| *twin = b.body.resolve(*twin));
-        mirror
+
+        for (&merge, facts) in new_merges.iter().zip(their_facts) {
+            map_inputs(b, merge, |b, input| {
+                map_input(b, facts, input, &parallel).unwrap_or_else(|| any_value(b, ty))
+            });
+        }
+
+        remove_trivial_merges(b, &new_merges);
+        for value in parallel.values_mut() {
+            *value = b.body.resolve(*value);
+        }
+        parallel
     }
 
-    /// Mirrors the merges of several sources with the tag of the one that is chosen.
+    /// Makes a parallel merge of tags for each merge that has several sources.
     pub fn tags(
         &self,
         b: &mut Builder<'_, '_>,
         mut classify: impl FnMut(&mut Builder<'_, '_>, Value) -> Input<S>,
     ) -> Mirror {
-        let has_several = |facts: &Facts| facts.tags.len() > 1;
-        self.mirror(b, Type::I32, has_several, |b, _, value, tags| match classify(b, value) {
-            Input::Source(source, _) => Some(b.i32(self.sources.get_index_of(&source)? as u32)),
-            Input::Merge(from, _) => {
-                let only = self.merges[&from].tags.first().map(|&tag| b.i32(tag));
-                tags.get(&from).copied().or(only)
-            }
-            Input::Undefined | Input::Unknown => None,
+        let has_several_sources = |facts: &Facts| facts.tags.len() > 1;
+        self.mirror(b, Type::I32, has_several_sources, |b, _, input, tags| {
+            let tag = match classify(b, input) {
+                Input::Source(source, _) => self.sources.get_index_of(&source)? as u32,
+                Input::Merge(from, _) => match tags.get(&from) {
+                    Some(&tag) => return Some(tag),
+                    None => *self.merges[&from].tags.first()?,
+                },
+                Input::Undefined | Input::Unknown => return None,
+            };
+            Some(b.i32(tag))
         })
     }
 }
 
+/// Replaces each input of a merge. `map` is called with the cursor where that input is needed.
+fn map_inputs(
+    b: &mut Builder<'_, '_>,
+    merge: Inst,
+    mut map: impl FnMut(&mut Builder<'_, '_>, Value) -> Value,
+) {
+    let mut operands = b.body.operand_list(merge);
+    // Two edges from one block must bring the very same value.
+    let mut by_predecessor = FxHashMap::<Block, Value>::default();
+    for index in input_indices(b.body, merge) {
+        let input = operands[index];
+        operands[index] = match operands.get(index + 1).and_then(|next| next.as_block()) {
+            Some(predecessor) => *by_predecessor.entry(predecessor).or_insert_with(|| {
+                b.go_before(b.body.terminator(predecessor).expect("a predecessor has a branch"));
+                map(b, input)
+            }),
+            None => {
+                b.go_before(merge);
+                map(b, input)
+            }
+        };
+    }
+    b.body.set_operands(merge, &operands);
+}
+
 /// A value for a path on which it does not matter. The validator refuses `undef` in a select.
-fn any(b: &mut Builder<'_, '_>, ty: Type) -> Value {
+fn any_value(b: &mut Builder<'_, '_>, ty: Type) -> Value {
     if ty == Type::I32 { b.i32(0) } else { b.module.poison(ty) }
 }
 
@@ -195,36 +252,57 @@ pub(crate) fn dispatch(
     mut make: impl FnMut(&mut Builder<'_, '_>, &[u32]) -> Value,
 ) -> Vec<Inst> {
     b.go_before(user);
-    let Some(tag) = tag.filter(|_| arms.len() > 1 && !b.is_full()) else {
-        let value = make(b, arms[0]);
-        b.body.set_operand(user, operand, value);
-        return vec![user];
+    let tag = match tag {
+        Some(tag) if arms.len() > 1 && !b.is_full() => tag,
+        _ => {
+            let value = make(b, arms[0]);
+            b.body.set_operand(user, operand, value);
+            return vec![user];
+        }
     };
+
     let (head, tail) = b.split();
-    let (data, mut operands) = (b.body[user], b.body.operand_list(user));
-    let (mut previous, mut copies) = (head, Vec::new());
+    let data = b.body[user];
+    let mut operands = b.body.operand_list(user);
+    let mut blocks: Vec<Block> = Vec::new();
+    let mut copies = Vec::new();
     for arm in arms {
-        previous = b.body.add_block_after(previous);
-        b.go_to(Position::End(previous));
+        let block = b.body.add_block_after(blocks.last().copied().unwrap_or(head));
+        b.go_to(Position::End(block));
         let jump = b.jump(tail);
         b.go_to(Position::Before(jump));
         operands[operand] = make(b, arm);
-        copies.push((b.insert(data.op, data.ty, data.flags, &operands), previous));
+        copies.push(b.insert(data.op, data.ty, data.flags, &operands));
+        blocks.push(block);
     }
 
     b.go_to(Position::End(head));
-    if let [[first], _] = arms {
-        let is_first = b.equals(tag, *first);
-        b.branch(is_first, copies[0].1, previous);
+    branch_on_tag(b, tag, arms, &blocks);
+
+    if data.ty == Type::VOID {
+        b.body.remove(user);
     } else {
-        let mut cases = vec![tag, previous.into()];
-        for (arm, &(_, block)) in arms[..arms.len() - 1].iter().zip(&copies) {
-            cases.extend(arm.iter().flat_map(|&tag| [b.i32(tag), block.into()]));
-        }
-        b.insert(Op::Switch, Type::VOID, Flags::NONE, &cases);
+        let incoming: Vec<_> = copies.iter().map(|&copy| copy.into()).zip(blocks).collect();
+        let result = b.phi(tail, data.ty, &incoming);
+        b.body.replace(user, result.into());
     }
-    let results: Vec<_> = copies.iter().map(|&(copy, block)| (copy.into(), block)).collect();
-    let result = (data.ty != Type::VOID).then(|| b.phi(tail, data.ty, &results).into());
-    b.replace_or_report(user, Ok(result));
-    copies.into_iter().map(|(copy, _)| copy).collect()
+    copies
+}
+
+/// Goes to the block of the arm that has `tag`. The last arm is the default.
+fn branch_on_tag(b: &mut Builder<'_, '_>, tag: Value, arms: &[&[u32]], blocks: &[Block]) {
+    let last = arms.len() - 1;
+    if let [&[first_tag], _] = arms {
+        let is_first = b.equals(tag, first_tag);
+        b.branch(is_first, blocks[0], blocks[last]);
+        return;
+    }
+    let mut operands = vec![tag, blocks[last].into()];
+    for (arm, &block) in arms[..last].iter().zip(blocks) {
+        for &case in *arm {
+            operands.push(b.i32(case));
+            operands.push(block.into());
+        }
+    }
+    b.insert(Op::Switch, Type::VOID, Flags::NONE, &operands);
 }

@@ -1,13 +1,68 @@
 //! Turns `memcpy`, `memmove` and `memset` into loads and stores of the types that the memory was
 //! declared with. A long or variable length becomes a loop.
+//!
+//! ```text
+//! @from = global { i32, float } ...                    %0 = load i32, ptr @from
+//! call void @llvm.memcpy(ptr @to, ptr @from, 8)  =>    store i32 %0, ptr @to
+//!                                                      %1 = load float, ptr (@from + 4)
+//!                                                      store float %1, ptr (@to + 4)
+//! ```
 
-use super::access::{Kind, MemoryOp};
-use super::offset::{alignment_of, gcd};
-use super::pieces::{Guide, Piece};
-use super::{Address, Addresses, Offset, Root};
+use dxtab_table::model::Native;
+
+use super::access::MemoryOp;
+use super::address::{Address, Addresses, Root};
+use super::offset::{Offset, alignment_of, gcd};
+use super::pieces::{Contents, Piece, bytes_to_end};
 use crate::ir::{Access, BinaryOp, CastOp, Flags, Inst, IntPredicate, Op, Type, Value};
 use crate::pass::Builder;
-use dxtab_table::model::Native;
+
+/// How many instructions deep a length is examined for factors.
+const MAX_FACTOR_DEPTH: u32 = 4;
+
+/// Which copies to expand.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Expand {
+    /// Those whose pointers have been traced to their roots. The others may yet get a type.
+    Traced,
+    All,
+}
+
+/// Gives whether a copy was expanded.
+pub(super) fn run(b: &mut Builder<'_, '_>, which: Expand) -> bool {
+    let mut addresses = Addresses::default();
+    let mut use_counts = None;
+    let mut changed = false;
+    // Going from last to first means that splitting blocks moves each instruction only once.
+    for inst in b.instructions().into_iter().rev() {
+        if b.body.block_of(inst).is_none() {
+            continue;
+        }
+        let load = copied_load(b, inst);
+        let copy = match load {
+            Some(load) if use_counts.get_or_insert_with(|| b.body.use_counts())[load] == 1 => {
+                Copy::of_load_and_store(b, &mut addresses, load, inst)
+            }
+            Some(_) => None,
+            None => Copy::of_call(b, &mut addresses, inst),
+        };
+        let Some(copy) = copy else { continue };
+        if which == Expand::Traced && !copy.is_traced(b) {
+            continue;
+        }
+
+        b.go_before(inst);
+        if !b.is_full() {
+            copy.expand(b);
+        }
+        b.body.remove(inst);
+        if let Some(load) = load {
+            b.body.remove(load);
+        }
+        changed = true;
+    }
+    changed
+}
 
 /// How many of an instruction's first operands are pointers that it copies to or from.
 pub(super) fn pointer_count(b: &Builder<'_, '_>, inst: Inst) -> usize {
@@ -21,180 +76,204 @@ pub(super) fn pointer_count(b: &Builder<'_, '_>, inst: Inst) -> usize {
 /// The load whose value a store passes straight on, if that value is just so many bytes: an
 /// aggregate, or the wide integer that LLVM copies a small struct with.
 pub(super) fn copied_load(b: &Builder<'_, '_>, store: Inst) -> Option<Inst> {
-    let Op::Store(Access { ordering: None, .. }) = b.body[store].op else { return None };
-    let (load, Op::Load(Access { ordering: None, .. })) =
-        b.body.definition(b.body.operand(store, 0))?
-    else {
-        return None;
-    };
-    let ty = b.body[load].ty;
-    (b.body.previous_inst(store) == Some(load)
-        && (ty == Type::I64 || b.module.types.is_aggregate(ty)))
-    .then_some(load)
+    if let Op::Store(Access { ordering: None, .. }) = b.body[store].op
+        && let Some((load, op)) = b.body.definition(b.body.operand(store, 0))
+        && let Op::Load(Access { ordering: None, .. }) = op
+        && b.body.previous_inst(store) == Some(load)
+        && (b.body[load].ty == Type::I64 || b.module.types.is_aggregate(b.body[load].ty))
+    {
+        return Some(load);
+    }
+    None
 }
 
-/// One end of a copy.
-#[derive(Clone)]
-struct End {
+/// The memory at one end of a copy.
+struct Region {
     address: Address,
     align: u64,
 }
 
+impl Region {
+    /// The memory behind a pointer argument of a call.
+    fn of_argument(
+        b: &mut Builder<'_, '_>,
+        addresses: &mut Addresses,
+        call: Inst,
+        index: usize,
+    ) -> Self {
+        let attributes = &b.module.attributes;
+        let mut align = 1;
+        if let Op::Call { site, .. } = b.body[call].op
+            && let Some(text) = attributes.text(attributes[site].attrs.param(index), "align")
+            && let Ok(stated) = text.parse()
+        {
+            align = alignment_of(stated);
+        }
+        Self { address: addresses.of(b, b.body.operand(call, index)), align }
+    }
+
+    fn of_access(b: &mut Builder<'_, '_>, addresses: &mut Addresses, inst: Inst) -> Option<Self> {
+        let op = MemoryOp::of(b, inst)?;
+        Some(Self { align: op.align(&b.module.types), address: addresses.of(b, op.pointer(b)) })
+    }
+
+    /// The pointer and the alignment for an access at offset `at`.
+    fn access(&self, b: &mut Builder<'_, '_>, at: &Offset) -> (Value, Access) {
+        let pointer = self.address.plus(at).emit(b, b.type_of(self.address.root));
+        (pointer, Access::aligned(self.align.min(at.alignment())))
+    }
+}
+
 enum Source {
-    Memory(End),
+    Memory(Region),
+    /// The byte that a `memset` repeats.
     Byte(Value),
 }
 
 struct Copy {
-    to: End,
-    from: Source,
+    destination: Region,
+    source: Source,
     length: Value,
     may_overlap: bool,
+    /// The flags of each load and store.
     flags: Flags,
-}
-
-/// Expands copies, and gives whether there was one. Unless it is the `last` time, this leaves
-/// those with a pointer that promotion may still trace to its object.
-pub(super) fn run(b: &mut Builder<'_, '_>, last: bool) -> bool {
-    let (mut addresses, mut changed) = (Addresses::default(), false);
-    let mut use_counts = None;
-    for inst in b.instructions().into_iter().rev() {
-        if b.body.block_of(inst).is_none() {
-            continue;
-        }
-        let load = copied_load(b, inst)
-            .filter(|&load| use_counts.get_or_insert_with(|| b.body.use_counts())[load] == 1);
-        let copy = match load {
-            Some(load) => Copy::of_pair(b, &mut addresses, load, inst),
-            None => Copy::of_call(b, &mut addresses, inst),
-        };
-        if let Some(copy) = copy.filter(|copy| last || !copy.is_pending(b)) {
-            b.go_before(inst);
-            if !b.is_full() {
-                copy.expand(b);
-            }
-            [inst].into_iter().chain(load).for_each(|inst| b.body.remove(inst));
-            changed = true;
-        }
-    }
-    changed
 }
 
 impl Copy {
     fn of_call(b: &mut Builder<'_, '_>, addresses: &mut Addresses, call: Inst) -> Option<Self> {
-        let Op::Call { site, .. } = b.body[call].op else { return None };
-        let pointers = Some(pointer_count(b, call)).filter(|&count| count > 0)?;
-        let args = b.body.operand_list(call);
-        let mut end = |index: usize| {
-            let attributes = &b.module.attributes;
-            let align = attributes.text(attributes[site].attrs.param(index), "align");
-            let align = align.and_then(|text| text.parse().ok()).map_or(1, alignment_of);
-            End { address: addresses.of(b, args[index]), align }
+        if pointer_count(b, call) == 0 {
+            return None;
+        }
+        let native = b.native(call)?;
+        let [_, source, length, is_volatile, ..] = b.body.operand_list(call)[..] else {
+            return None;
         };
-        let (to, from) =
-            (end(0), if pointers == 2 { Source::Memory(end(1)) } else { Source::Byte(args[1]) });
-        let is_volatile = b.module.as_u64(args[3]) == Some(1);
-        let flags = if is_volatile { Flags::VOLATILE } else { Flags::NONE };
+        let is_volatile = b.module.as_u64(is_volatile) == Some(1);
         Some(Self {
-            to,
-            from,
-            length: args[2],
-            may_overlap: b.native(call) == Some(Native::MemMove),
-            flags,
+            destination: Region::of_argument(b, addresses, call, 0),
+            source: match native {
+                Native::MemSet => Source::Byte(source),
+                _ => Source::Memory(Region::of_argument(b, addresses, call, 1)),
+            },
+            length,
+            may_overlap: native == Native::MemMove,
+            flags: if is_volatile { Flags::VOLATILE } else { Flags::NONE },
         })
     }
 
-    fn of_pair(
+    fn of_load_and_store(
         b: &mut Builder<'_, '_>,
         addresses: &mut Addresses,
         load: Inst,
         store: Inst,
     ) -> Option<Self> {
-        let [from, to] = [load, store].map(|inst| {
-            let op = MemoryOp::of(b, inst).filter(|op| op.kind != Kind::Atomic)?;
-            Some(End { align: op.align(&b.module.types), address: addresses.of(b, op.pointer(b)) })
-        });
-        let (from, to, ty) = (from?, to?, b.body[load].ty);
+        let source = Region::of_access(b, addresses, load)?;
+        let destination = Region::of_access(b, addresses, store)?;
+        let ty = b.body[load].ty;
         let size = b.module.types.store_size(ty);
-        // Unless a type says that the integer stands for something else, it stays as it is.
-        if ty == Type::I64
-            && !Guide::best(b, &to.address, Some(&from.address), Some(size))?.splits_integer(b)
-        {
-            return None;
+        if ty == Type::I64 {
+            // Unless a type says that the integer stands for something else, it stays as it is.
+            let contents =
+                Contents::of_copy(b, &destination.address, Some(&source.address), Some(size))?;
+            if contents.is_one_wide_number(&b.module.types) {
+                return None;
+            }
         }
-        let flags = (b.body[load].flags | b.body[store].flags) & Flags::VOLATILE;
         Some(Self {
-            to,
-            from: Source::Memory(from),
+            destination,
+            source: Source::Memory(source),
             length: b.i32(size as u32),
             may_overlap: true,
-            flags,
+            flags: (b.body[load].flags | b.body[store].flags) & Flags::VOLATILE,
         })
     }
 
-    fn source(&self) -> Option<&Address> {
-        if let Source::Memory(end) = &self.from { Some(&end.address) } else { None }
+    fn source_address(&self) -> Option<&Address> {
+        match &self.source {
+            Source::Memory(region) => Some(&region.address),
+            Source::Byte(_) => None,
+        }
     }
 
-    fn is_pending(&self, b: &Builder<'_, '_>) -> bool {
-        let mut roots = [&self.to.address].into_iter().chain(self.source()).map(|end| end.root);
-        roots.any(|root| root.as_inst().is_some() && Root::of(b, root) == Root::Unknown)
+    fn addresses(&self) -> impl Iterator<Item = &Address> {
+        [&self.destination.address].into_iter().chain(self.source_address())
+    }
+
+    /// Whether no pointer comes from an instruction that promotion may still see through.
+    fn is_traced(&self, b: &Builder<'_, '_>) -> bool {
+        self.addresses().all(|address| {
+            address.root.as_inst().is_none() || Root::of(b, address.root) != Root::Unknown
+        })
+    }
+
+    /// The length if it is a constant, cut off at the end of either object.
+    ///
+    /// Clang 22 counts 16 bytes for each `float3` of an array whose IR type gives it 12.
+    fn constant_length(&self, b: &Builder<'_, '_>) -> Option<u64> {
+        let stated = b.module.as_u64(self.length)?.min(u32::MAX.into());
+        let available = self.addresses().filter_map(|address| bytes_to_end(b, address));
+        Some(available.fold(stated, u64::min))
     }
 
     fn expand(mut self, b: &mut Builder<'_, '_>) {
-        let ends = [&self.to.address].into_iter().chain(self.source());
-        // Clang 22 counts 16 bytes for each `float3` of an array whose IR type gives it 12.
-        let room = ends.filter_map(|end| Guide::room(b, end)).min().unwrap_or(u32::MAX.into());
-        let length = b.module.as_u64(self.length).map(|length| length.min(room));
-        let guide = Guide::best(b, &self.to.address, self.source(), length).unwrap_or(Guide::WORDS);
-        self.may_overlap &= self.source().is_some_and(|from| may_alias(b, &self.to.address, from));
+        let destination = &self.destination.address;
+        let source = self.source_address();
+        let length = self.constant_length(b);
+        let contents = Contents::of_copy(b, destination, source, length).unwrap_or(Contents::WORDS);
+        self.may_overlap &= source.is_some_and(|source| may_alias(b, destination, source));
 
         if let Some(length) = length {
-            let pieces = guide.cover(&mut b.module.types, length);
+            let pieces = contents.pieces(&b.module.types, length);
+            // A loop over memory that overlaps must run in the right direction.
             if !self.may_overlap || pieces.iter().all(Piece::is_single) {
-                return self.move_pieces(b, &pieces, &Offset::default());
+                self.move_pieces(b, &pieces, &Offset::default());
+                return;
             }
         }
-        let multiple = length.unwrap_or_else(|| known_multiple(b, self.length, 0));
-        let (period, pieces) = guide.period(&mut b.module.types, multiple);
-        let bytes = length
-            .map(|n| b.i32(n as u32))
-            .unwrap_or_else(|| b.resize(self.length, Type::I32, false));
-        let count = b.index_op(BinaryOp::UDiv, bytes, period as u32);
-        let backwards = self.may_overlap.then(|| self.moves_up(b));
+        self.expand_as_loop(b, contents, length);
+    }
+
+    fn expand_as_loop(&self, b: &mut Builder<'_, '_>, contents: Contents, length: Option<u64>) {
+        let multiple = length.unwrap_or_else(|| known_factor(b, self.length, 0));
+        let (stride, pieces) = contents.loop_body(&b.module.types, multiple);
+        let bytes = match length {
+            Some(length) => b.i32(length as u32),
+            None => b.resize(self.length, Type::I32, false),
+        };
+        let count = b.index_op(BinaryOp::UDiv, bytes, stride as u32);
+        let runs_backwards = match self.source_address() {
+            Some(source) if self.may_overlap => {
+                Some(is_above(b, &self.destination.address, source))
+            }
+            _ => None,
+        };
+
         b.repeat(count, |b, mut index| {
-            if let Some(backwards) = backwards {
+            if let Some(runs_backwards) = runs_backwards {
                 let last = b.binary_imm(BinaryOp::Sub, count, 1);
                 let from_end = b.binary(BinaryOp::Sub, last, index);
-                index = b.select(backwards, from_end, index);
+                index = b.select(runs_backwards, from_end, index);
             }
-            self.move_pieces(b, &pieces, &Offset::scaled(b, index, period, None));
+            self.move_pieces(b, &pieces, &Offset::scaled(b, index, stride, None));
         });
     }
 
-    /// Whether the destination lies above the source, if the two overlap at all.
-    fn moves_up(&self, b: &mut Builder<'_, '_>) -> Value {
-        let (to, from) = (&self.to.address, self.source().expect("only memory overlaps"));
-        let is_unknown = |end: &Address| Root::of(b, end.root) == Root::Unknown;
-        if to.root != from.root && (is_unknown(to) || is_unknown(from)) {
-            let [to, from] = [to, from].map(|end| end.emit(b, b.type_of(to.root)));
-            return b.icmp(IntPredicate::Ugt, to, from);
-        }
-        let [to, from] = [to, from].map(|end| end.offset.emit(b));
-        b.icmp(IntPredicate::Sgt, to, from)
-    }
-
+    /// Moves pieces whose offsets count from `base`.
     fn move_pieces(&self, b: &mut Builder<'_, '_>, pieces: &[Piece], base: &Offset) {
-        // When the ends overlap, all is read before anything is written.
-        let mut held = Vec::new();
+        // When the two ends overlap, everything is read before anything is written.
+        let mut delayed = Vec::new();
         for piece in pieces {
+            if b.is_full() {
+                return;
+            }
             match *piece {
-                _ if b.is_full() => return,
                 Piece::Single { offset, ty } => {
                     let at = base.plus(offset);
-                    held.push((self.fetch(b, &at, ty), at));
-                    if !self.may_overlap {
-                        self.put(b, &mut held);
+                    let value = self.read(b, &at, ty);
+                    if self.may_overlap {
+                        delayed.push((at, value));
+                    } else {
+                        self.write(b, &at, value);
                     }
                 }
                 Piece::Repeat { offset, count, stride, ref body } => {
@@ -206,31 +285,24 @@ impl Copy {
                 }
             }
         }
-        self.put(b, &mut held);
+        for (at, value) in delayed {
+            self.write(b, &at, value);
+        }
     }
 
-    fn fetch(&self, b: &mut Builder<'_, '_>, at: &Offset, ty: Type) -> Value {
-        match &self.from {
-            Source::Memory(end) => {
-                let (pointer, access) = end.reach(b, at);
+    fn read(&self, b: &mut Builder<'_, '_>, at: &Offset, ty: Type) -> Value {
+        match &self.source {
+            Source::Memory(region) => {
+                let (pointer, access) = region.access(b, at);
                 b.insert(Op::Load(access), ty, self.flags, &[pointer]).into()
             }
-            Source::Byte(byte) => filled(b, *byte, ty),
+            Source::Byte(byte) => repeat_byte(b, *byte, ty),
         }
     }
 
-    fn put(&self, b: &mut Builder<'_, '_>, held: &mut Vec<(Value, Offset)>) {
-        for (value, at) in held.drain(..) {
-            let (pointer, access) = self.to.reach(b, &at);
-            b.insert(Op::Store(access), Type::VOID, self.flags, &[value, pointer]);
-        }
-    }
-}
-
-impl End {
-    fn reach(&self, b: &mut Builder<'_, '_>, at: &Offset) -> (Value, Access) {
-        let pointer = self.address.plus(at).emit(b, b.type_of(self.address.root));
-        (pointer, Access::aligned(self.align.min(at.alignment())))
+    fn write(&self, b: &mut Builder<'_, '_>, at: &Offset, value: Value) {
+        let (pointer, access) = self.destination.access(b, at);
+        b.insert(Op::Store(access), Type::VOID, self.flags, &[value, pointer]);
     }
 }
 
@@ -242,51 +314,75 @@ fn may_alias(b: &Builder<'_, '_>, first: &Address, second: &Address) -> bool {
     }
 }
 
+/// Computes whether `first` lies above `second`. That only matters if they are in one object.
+fn is_above(b: &mut Builder<'_, '_>, first: &Address, second: &Address) -> Value {
+    let has_unknown_root =
+        Root::of(b, first.root) == Root::Unknown || Root::of(b, second.root) == Root::Unknown;
+    if has_unknown_root && first.root != second.root {
+        let ty = b.type_of(first.root);
+        let first = first.emit(b, ty);
+        let second = second.emit(b, ty);
+        return b.icmp(IntPredicate::Ugt, first, second);
+    }
+    let first = first.offset.emit(b);
+    let second = second.offset.emit(b);
+    b.icmp(IntPredicate::Sgt, first, second)
+}
+
 /// A number that is sure to divide `value`.
-fn known_multiple(b: &Builder<'_, '_>, value: Value, depth: u32) -> u64 {
-    const DEEPEST: u32 = 4;
-    let Some((inst, op)) = b.body.definition(value).filter(|_| depth < DEEPEST) else {
-        return b.module.as_u64(value).map_or(1, |n| n & u64::from(u32::MAX));
+fn known_factor(b: &Builder<'_, '_>, value: Value, depth: u32) -> u64 {
+    if let Some(constant) = b.module.as_u64(value) {
+        return constant & u64::from(u32::MAX);
+    }
+    let Some((inst, op)) = b.body.definition(value) else { return 1 };
+    if depth == MAX_FACTOR_DEPTH {
+        return 1;
+    }
+
+    let of_operand = |index| known_factor(b, b.body.operand(inst, index), depth + 1);
+    // Only a power of two survives wrapping.
+    let unless_wrapped = |factor| {
+        if b.body[inst].flags.contains(Flags::NUW) { factor } else { alignment_of(factor) }
     };
-    let operand = |index| known_multiple(b, b.body.operand(inst, index), depth + 1);
-    let multiple = match op {
-        Op::Cast(CastOp::ZExt) => return operand(0),
-        Op::Select => return gcd(operand(1), operand(2)),
-        Op::Binary(BinaryOp::And) => return alignment_of(operand(0)).max(alignment_of(operand(1))),
-        Op::Binary(BinaryOp::Add | BinaryOp::Sub) => gcd(operand(0), operand(1)),
-        Op::Binary(BinaryOp::Mul) => operand(0).checked_mul(operand(1)).unwrap_or(1),
+    match op {
+        Op::Cast(CastOp::ZExt) => of_operand(0),
+        Op::Select => gcd(of_operand(1), of_operand(2)),
+        Op::Binary(BinaryOp::And) => alignment_of(of_operand(0)).max(alignment_of(of_operand(1))),
+        Op::Binary(BinaryOp::Add | BinaryOp::Sub) => {
+            unless_wrapped(gcd(of_operand(0), of_operand(1)))
+        }
+        Op::Binary(BinaryOp::Mul) => {
+            unless_wrapped(of_operand(0).checked_mul(of_operand(1)).unwrap_or(1))
+        }
         Op::Binary(BinaryOp::Shl) => match b.module.as_u64(b.body.operand(inst, 1)) {
-            Some(shift @ ..32) => operand(0).checked_mul(1 << shift).unwrap_or(1),
+            Some(shift @ ..32) => {
+                unless_wrapped(of_operand(0).checked_mul(1 << shift).unwrap_or(1))
+            }
             _ => 1,
         },
         _ => 1,
-    };
-    // Only a power of two survives wrapping.
-    if b.body[inst].flags.contains(Flags::NUW) { multiple } else { alignment_of(multiple) }
+    }
 }
 
 /// A scalar or vector with this byte in each of its bytes.
-fn filled(b: &mut Builder<'_, '_>, byte: Value, ty: Type) -> Value {
-    let lane_ty = b.module.types.scalar(ty);
-    if b.module.types.bit_width(lane_ty).is_none() && b.module.as_u64(byte) == Some(0) {
-        return if b.module.types.address_space(lane_ty).is_some() {
-            b.module.zero(ty)
-        } else {
-            b.module.poison(ty)
-        };
+fn repeat_byte(b: &mut Builder<'_, '_>, byte: Value, ty: Type) -> Value {
+    let lane_type = b.module.types.scalar(ty);
+    let is_pointer = b.module.types.address_space(lane_type).is_some();
+    if !is_pointer && b.module.types.bit_width(lane_type).is_none() {
+        // No bytes make a handle.
+        return b.module.poison(ty);
     }
-    let bytes = b.module.types.store_size(lane_ty) as u32;
-    let integer = b.module.types.int(8 * bytes);
-    let (wide, ones) =
-        (b.cast(CastOp::ZExt, byte, integer), b.module.const_bits(integer, u128::MAX / 255));
-    let bits = b.binary(BinaryOp::Mul, wide, ones);
-    let lane = match b.module.types.bit_width(lane_ty) {
-        Some(_) => b.cast(CastOp::Bitcast, bits, lane_ty),
-        None if b.module.types.address_space(lane_ty).is_some() => {
-            b.cast(CastOp::IntToPtr, bits, lane_ty)
-        }
-        None => b.module.poison(lane_ty),
-    };
+    if is_pointer && b.module.as_u64(byte) == Some(0) {
+        return b.module.zero(ty);
+    }
+
+    let lane_bits = 8 * b.module.types.store_size(lane_type) as u32;
+    let integer = b.module.types.int(lane_bits);
+    let byte = b.cast(CastOp::ZExt, byte, integer);
+    let one_in_each_byte = b.module.const_bits(integer, u128::MAX / 0xFF);
+    let bits = b.binary(BinaryOp::Mul, byte, one_in_each_byte);
+    let cast = if is_pointer { CastOp::IntToPtr } else { CastOp::Bitcast };
+    let lane = b.cast(cast, bits, lane_type);
     match b.module.types.vector_len(ty) {
         Some(len) => b.pack(ty, &vec![lane; len as usize]),
         None => lane,

@@ -1,23 +1,35 @@
 //! Takes accesses off phis and selects of pointers.
 //!
 //! Afterwards an access or copy reaches an object, a parameter or a resource's element through
-//! GEPs alone, and pointers into one object are compared as offsets. A merge stays only where
-//! its pointer is used as a value, or where it may come from memory or from a call.
+//! GEPs alone, and pointers into one object are compared as offsets. A merge stays only where its
+//! pointer is used as a value, or where it may come from memory or from a call.
+//!
+//! ```text
+//! %a = getelementptr i32, ptr @table, i32 %i
+//! %b = getelementptr i32, ptr @table, i32 %j
+//! %p = select i1 %c, ptr %a, ptr %b             =>    %k = select i1 %c, i32 %i, i32 %j
+//!                                                     %p = getelementptr i32, ptr @table, i32 %k
+//! %x = load i32, ptr %p                               %x = load i32, ptr %p
+//! ```
+
+use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::access::MemoryOp;
-use super::address::derivation;
+use super::address::{Address, Addresses, Root, is_derivation};
 use super::choices::{Choices, Facts, Input, Mirror, dispatch};
-use super::{Address, Addresses, Offset, Root, copies};
-use crate::ir::{Global, Inst, Op, Type, Value, ValueKind};
+use super::copies;
+use super::offset::Offset;
+use crate::ir::{Global, Inst, IntPredicate, Op, Operands, Type, Value, ValueKind};
 use crate::pass::Builder;
 
+/// What a merged pointer can point into.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Source {
-    /// A root that is at hand everywhere in the function.
+    /// A root that can be used anywhere in the function.
     Object(Value),
-    /// Any element that this function gives a pointer to.
+    /// Any element of a resource that this intrinsic gives a pointer to.
     Element(Global),
 }
 
@@ -36,204 +48,256 @@ pub(super) fn run(b: &mut Builder<'_, '_>) -> bool {
         insts.iter().copied().filter(|&inst| is_pointer_merge(b, inst)).collect();
     let mut addresses = Addresses::default();
     let choices = Choices::new(b, &merges, |b, value| classify(b, &mut addresses, value));
-    let mut merged = Merged { choices, addresses, mirrors: None };
+    let mut rewriter = Rewriter { choices, addresses, parallel: None };
 
     let mut changed = false;
     for &inst in insts.iter().rev() {
         if is_pointer_comparison(b, inst) {
-            changed |= merged.compare(b, inst).is_some();
+            changed |= rewriter.rewrite_comparison(b, inst);
         } else if !merges.is_empty() {
-            let operands = match MemoryOp::of(b, inst) {
-                Some(op) => op.operand..op.operand + 1,
-                None => 0..copies::pointer_count(b, inst),
-            };
-            let mut users = vec![inst];
-            for operand in operands {
-                if let Some(address) = merged.through_merge(b, (users[0], operand)) {
-                    let each =
-                        users.iter().map(|&user| merged.redirect(b, (user, operand), &address));
-                    (users, changed) = (each.flatten().collect(), true);
-                }
-            }
+            changed |= rewriter.rewrite_access(b, inst);
         }
     }
     if !merges.is_empty() {
-        changed |= remove_unused(b);
+        changed |= remove_unused_pointers(b);
     }
     changed
 }
 
 fn classify(b: &mut Builder<'_, '_>, addresses: &mut Addresses, pointer: Value) -> Input<Source> {
     let Address { root, offset } = addresses.of(b, pointer);
-    match (Root::of(b, root), root.kind()) {
-        (Root::Element(call), _) if let Some(callee) = b.body[call].op.callee() => {
-            Input::Source(Source::Element(callee), offset)
+    match Root::of(b, root) {
+        Root::Element(call) => {
+            let intrinsic = b.body[call].op.callee().expect("an element comes from a call");
+            Input::Source(Source::Element(intrinsic), offset)
         }
-        (Root::Alloca(..) | Root::Variable(_), _) | (_, ValueKind::Param(_)) => {
-            Input::Source(Source::Object(root), offset)
-        }
-        (_, ValueKind::Inst(inst)) => Input::Merge(inst, offset),
-        _ if b.module.is_undefined(root) => Input::Undefined,
-        _ => Input::Unknown,
+        Root::Alloca(..) | Root::Variable(_) => Input::Source(Source::Object(root), offset),
+        Root::Unknown => match root.kind() {
+            ValueKind::Param(_) => Input::Source(Source::Object(root), offset),
+            ValueKind::Inst(inst) => Input::Merge(inst, offset),
+            _ if b.module.is_undefined(root) => Input::Undefined,
+            _ => Input::Unknown,
+        },
     }
 }
 
-struct Mirrors {
-    tags: Mirror,
-    /// In steps of the merge's own stride.
-    offsets: Mirror,
-    /// The handle and the index that each kind of element is made from.
-    elements: FxHashMap<Global, [Mirror; 2]>,
+/// The operands that an instruction reads or writes memory through.
+fn accessed_operands(b: &Builder<'_, '_>, inst: Inst) -> Range<usize> {
+    match MemoryOp::of(b, inst) {
+        Some(op) => op.operand..op.operand + 1,
+        None => 0..copies::pointer_count(b, inst),
+    }
 }
 
-struct Merged {
+struct Rewriter {
     choices: Choices<Source>,
     addresses: Addresses,
-    /// Made when the first access needs them.
-    mirrors: Option<Mirrors>,
+    /// These are made when the first instruction needs them.
+    parallel: Option<ParallelMerges>,
 }
 
-impl Merged {
-    fn through_merge(
-        &mut self,
-        b: &mut Builder<'_, '_>,
-        (user, operand): (Inst, usize),
-    ) -> Option<Address> {
-        let address = self.addresses.of(b, b.body.operand(user, operand));
-        self.choices.known(address.root).is_some().then_some(address)
+impl Rewriter {
+    /// Gives whether the instruction accessed memory through a merge.
+    fn rewrite_access(&mut self, b: &mut Builder<'_, '_>, inst: Inst) -> bool {
+        let mut changed = false;
+        // A copy has two pointers. The first may repeat it, and then each repeat has the second.
+        let mut users = vec![inst];
+        for operand in accessed_operands(b, inst) {
+            let address = self.addresses.of(b, b.body.operand(users[0], operand));
+            if self.choices.known(address.root).is_none() {
+                continue;
+            }
+            for user in std::mem::take(&mut users) {
+                users.extend(self.rewrite_operand(b, user, operand, &address));
+            }
+            changed = true;
+        }
+        changed
     }
 
-    fn redirect(
+    /// Replaces an operand whose root is a merge. Gives the instructions that do the user's work.
+    fn rewrite_operand(
         &mut self,
         b: &mut Builder<'_, '_>,
-        user: (Inst, usize),
+        user: Inst,
+        operand: usize,
         address: &Address,
     ) -> Vec<Inst> {
-        let mirrors =
-            self.mirrors.get_or_insert_with(|| Mirrors::new(b, &self.choices, &mut self.addresses));
-        let (merge, facts) = self.choices.known(address.root).expect("the root is a known merge");
-        let offset = offset_of(b, merge, facts, &mirrors.offsets).sum(&address.offset);
-        let ty = b.type_of(b.body.operand(user.0, user.1));
+        let Self { choices, addresses, parallel } = self;
+        let parallel = parallel.get_or_insert_with(|| ParallelMerges::new(b, choices, addresses));
+        let (merge, facts) = choices.known(address.root).expect("the root is a known merge");
+        let offset = merged_offset(b, merge, facts, &parallel.offsets).sum(&address.offset);
+        let ty = b.type_of(b.body.operand(user, operand));
+        let tag = parallel.tags.get(&merge).copied();
         let arms: Vec<&[u32]> = facts.tags.chunks(1).collect();
-        dispatch(b, user, mirrors.tags.get(&merge).copied(), &arms, |b, arm| {
-            let root = match self.choices.sources[arm[0] as usize] {
+
+        dispatch(b, (user, operand), tag, &arms, |b, arm| {
+            let root = match choices.sources[arm[0] as usize] {
                 Source::Object(root) => root,
-                Source::Element(callee) => {
-                    b.call(callee, &mirrors.elements[&callee].each_ref().map(|part| part[&merge]))
+                Source::Element(intrinsic) => {
+                    let args = &parallel.element_args[&intrinsic];
+                    let args: Operands = args.iter().map(|arg| arg[&merge]).collect();
+                    b.call(intrinsic, &args)
                 }
             };
             Address { root, offset: offset.clone() }.emit(b, ty)
         })
     }
 
-    fn compare(&mut self, b: &mut Builder<'_, '_>, inst: Inst) -> Option<()> {
-        let Op::ICmp(predicate) = b.body[inst].op else { return None };
-        let sides = [0, 1].map(|index| self.addresses.of(b, b.body.operand(inst, index)));
-        let object = |side: &Address| match self.choices.known(side.root) {
-            Some((_, Facts { tags, .. })) => {
-                match (self.choices.sources[tags[0] as usize], tags.len()) {
-                    (Source::Object(root), 1) => Some(root),
-                    _ => None,
-                }
-            }
-            None => Some(side.root),
-        };
-        if object(&sides[0])? != object(&sides[1])? {
-            return None;
+    /// Compares two pointers by their offsets. Gives `false` unless they point into one object.
+    fn rewrite_comparison(&mut self, b: &mut Builder<'_, '_>, inst: Inst) -> bool {
+        let Op::ICmp(predicate) = b.body[inst].op else { return false };
+        let left = self.addresses.of(b, b.body.operand(inst, 0));
+        let right = self.addresses.of(b, b.body.operand(inst, 1));
+        let object = self.only_object(left.root);
+        if object.is_none() || object != self.only_object(right.root) {
+            return false;
         }
-        let mirrors =
-            self.mirrors.get_or_insert_with(|| Mirrors::new(b, &self.choices, &mut self.addresses));
+
+        let Self { choices, addresses, parallel } = self;
+        let parallel = parallel.get_or_insert_with(|| ParallelMerges::new(b, choices, addresses));
+        let offset_in_object = |address: Address| match choices.known(address.root) {
+            Some((merge, facts)) => {
+                merged_offset(b, merge, facts, &parallel.offsets).sum(&address.offset)
+            }
+            None => address.offset,
+        };
+        // An offset from a parameter may be negative, so only the difference has an order.
+        let difference = offset_in_object(left).sum(&offset_in_object(right).negated());
         b.go_before(inst);
-        let [left, right] = sides.map(|side| match self.choices.known(side.root) {
-            Some((merge, facts)) => offset_of(b, merge, facts, &mirrors.offsets).sum(&side.offset),
-            None => side.offset,
-        });
-        // An offset from a parameter may be negative, so only their difference has an order.
-        let difference = left.sum(&right.times(u64::MAX)).emit(b);
+        let difference = difference.emit(b);
         let result = b.icmp_imm(signed(predicate), difference, 0);
         b.body.replace(inst, result);
-        Some(())
+        true
+    }
+
+    /// The object that a root points into, unless it is a merge of several.
+    fn only_object(&self, root: Value) -> Option<Value> {
+        let Some((_, facts)) = self.choices.known(root) else { return Some(root) };
+        let [tag] = facts.tags[..] else { return None };
+        match self.choices.sources[tag as usize] {
+            Source::Object(object) => Some(object),
+            Source::Element(_) => None,
+        }
     }
 }
 
-fn signed(predicate: crate::ir::IntPredicate) -> crate::ir::IntPredicate {
-    use crate::ir::IntPredicate::{Sge, Sgt, Sle, Slt, Uge, Ugt, Ule, Ult};
+fn signed(predicate: IntPredicate) -> IntPredicate {
     match predicate {
-        Ult => Slt,
-        Ule => Sle,
-        Ugt => Sgt,
-        Uge => Sge,
+        IntPredicate::Ult => IntPredicate::Slt,
+        IntPredicate::Ule => IntPredicate::Sle,
+        IntPredicate::Ugt => IntPredicate::Sgt,
+        IntPredicate::Uge => IntPredicate::Sge,
         other => other,
     }
 }
 
-fn offset_of(b: &Builder<'_, '_>, merge: Inst, facts: &Facts, offsets: &Mirror) -> Offset {
-    let (base, stride) = facts.offset.unwrap_or_default();
-    let steps = offsets.get(&merge).map(|&steps| Offset::scaled(b, steps, stride, None));
-    steps.unwrap_or_default().sum(&Offset::fixed(base))
+/// The merges of numbers and handles that stand for the merges of pointers.
+struct ParallelMerges {
+    tags: Mirror,
+    /// The offset from the merge's base, in steps of its stride.
+    offsets: Mirror,
+    /// For each intrinsic that gives an element, each of its arguments.
+    element_args: FxHashMap<Global, Vec<Mirror>>,
 }
 
-impl Mirrors {
+impl ParallelMerges {
     fn new(b: &mut Builder<'_, '_>, choices: &Choices<Source>, addresses: &mut Addresses) -> Self {
         let tags = choices.tags(b, |b, value| classify(b, addresses, value));
-        let varies = |facts: &Facts| facts.offset.is_some_and(|(_, stride)| stride != 0);
-        let offsets = choices.mirror(b, Type::I32, varies, |b, facts, value, offsets| {
-            let offset = match classify(b, addresses, value) {
-                Input::Source(_, offset) => offset,
-                Input::Merge(from, offset) => {
-                    offset_of(b, from, choices.known(from.into())?.1, offsets).sum(&offset)
-                }
-                Input::Undefined | Input::Unknown => return None,
-            };
-            let (base, stride) = facts.offset?;
-            Some(offset.minus(base as u64).divided(stride).emit(b))
-        });
-
-        let mut elements = FxHashMap::default();
+        let offsets = merge_offsets(b, choices, addresses);
+        let mut element_args = FxHashMap::default();
         for (tag, &source) in (0..).zip(&choices.sources) {
-            let Source::Element(callee) = source else { continue };
-            let parts = [0, 1].map(|part| {
-                let ty = b.module.types.signature(b.module[callee].ty).1[part];
-                choices.mirror(
-                    b,
-                    ty,
-                    |facts| facts.tags.contains(&tag),
-                    |b, _, value, mirror| {
-                        let root = addresses.of(b, value).root.as_inst()?;
-                        let is_source = b.body[root].op.callee() == Some(callee);
-                        if is_source {
-                            Some(b.body.operand(root, part))
-                        } else {
-                            mirror.get(&root).copied()
-                        }
-                    },
-                )
-            });
-            elements.insert(callee, parts);
+            if let Source::Element(intrinsic) = source {
+                element_args.insert(intrinsic, merge_args(b, choices, addresses, tag, intrinsic));
+            }
         }
-        Self { tags, offsets, elements }
+        Self { tags, offsets, element_args }
     }
 }
 
-/// Removes the merges and GEPs that only feed each other, and gives whether there was a merge.
-fn remove_unused(b: &mut Builder<'_, '_>) -> bool {
-    let insts = b.instructions();
-    let is_link = |inst: Inst| {
-        is_pointer_merge(b, inst) || derivation(b.module, b.body, inst.into()).is_some()
-    };
-    let (links, mut pending): (Vec<Inst>, Vec<Inst>) = insts
-        .into_iter()
-        .filter(|&inst| !b.body[inst].op.is_debug())
-        .partition(|&inst| is_link(inst));
-    let mut used = FxHashSet::default();
-    while let Some(user) = pending.pop() {
-        let operands = b.body.operands(user).filter_map(Value::as_inst);
-        pending.extend(operands.filter(|&inst| is_link(inst) && used.insert(inst)));
+fn merge_offsets(
+    b: &mut Builder<'_, '_>,
+    choices: &Choices<Source>,
+    addresses: &mut Addresses,
+) -> Mirror {
+    let varies = |facts: &Facts| facts.offset.is_some_and(|(_, stride)| stride != 0);
+    choices.mirror(b, Type::I32, varies, |b, facts, input, offsets| {
+        let offset = match classify(b, addresses, input) {
+            Input::Source(_, offset) => offset,
+            Input::Merge(from, offset) => {
+                let (_, from_facts) = choices.known(from.into())?;
+                merged_offset(b, from, from_facts, offsets).sum(&offset)
+            }
+            Input::Undefined | Input::Unknown => return None,
+        };
+        let (base, stride) = facts.offset?;
+        Some(offset.minus(base as u64).divided(stride).emit(b))
+    })
+}
+
+/// Merges each argument of the calls of `intrinsic`, which is the source with this tag.
+fn merge_args(
+    b: &mut Builder<'_, '_>,
+    choices: &Choices<Source>,
+    addresses: &mut Addresses,
+    tag: u32,
+    intrinsic: Global,
+) -> Vec<Mirror> {
+    let (_, params) = b.module.types.signature(b.module[intrinsic].ty);
+    let params = params.to_vec();
+    let has_source = |facts: &Facts| facts.tags.contains(&tag);
+    let mut args = Vec::new();
+    for (index, ty) in params.into_iter().enumerate() {
+        args.push(choices.mirror(b, ty, has_source, |b, _, input, merged| {
+            let root = addresses.of(b, input).root.as_inst()?;
+            if b.body[root].op.callee() == Some(intrinsic) {
+                Some(b.body.operand(root, index))
+            } else {
+                merged.get(&root).copied()
+            }
+        }));
     }
+    args
+}
+
+/// The offset of a merged pointer within whichever source it has.
+fn merged_offset(b: &Builder<'_, '_>, merge: Inst, facts: &Facts, offsets: &Mirror) -> Offset {
+    let (base, stride) = facts.offset.unwrap_or_default();
+    let base = Offset::fixed(base);
+    match offsets.get(&merge) {
+        Some(&steps) => Offset::scaled(b, steps, stride, None).sum(&base),
+        None => base,
+    }
+}
+
+/// Removes the merges and GEPs that only feed each other. Gives whether a merge was among them.
+fn remove_unused_pointers(b: &mut Builder<'_, '_>) -> bool {
+    let is_pointer_step = |inst: Inst| is_pointer_merge(b, inst) || is_derivation(b, inst);
+    let mut steps = Vec::new();
+    let mut worklist = Vec::new();
+    for inst in b.body.insts() {
+        if is_pointer_step(inst) {
+            steps.push(inst);
+        } else if !b.body[inst].op.is_debug() {
+            worklist.push(inst);
+        }
+    }
+
+    let mut used = FxHashSet::default();
+    while let Some(user) = worklist.pop() {
+        for operand in b.body.operands(user).filter_map(Value::as_inst) {
+            if is_pointer_step(operand) && used.insert(operand) {
+                worklist.push(operand);
+            }
+        }
+    }
+
     let mut removed_merge = false;
-    for link in links.into_iter().filter(|link| !used.contains(link)) {
-        removed_merge |= is_pointer_merge(b, link);
-        b.body.remove(link);
+    for step in steps {
+        if !used.contains(&step) {
+            removed_merge |= is_pointer_merge(b, step);
+            b.body.remove(step);
+        }
     }
     removed_merge
 }

@@ -1,9 +1,14 @@
-//! The passes over allocas, variables and pointers, and the tools that the resource passes
-//! share with them.
+//! The passes over allocas, variables and pointers, and the tools that the resource passes share
+//! with them.
 //!
-//! All of them see a pointer as a root and a byte [`Offset`], and an access as reads and writes of
-//! scalars on some [`access::Storage`]. So a form of pointer or access that works for one kind of
-//! memory works for all.
+//! All of them see memory in the same three layers, so a form of pointer or access that works for
+//! one kind of memory works for all:
+//!
+//! - A pointer is an [`Address`]: a [`Root`], such as an alloca, and a byte [`Offset`] from it.
+//! - A load or store of any type is a series of reads and writes of scalars on some
+//!   [`access::Storage`].
+//! - Storage that has only one type is a row of [`cells::Cells`], which other types reach through
+//!   casts and shifts.
 
 pub(crate) mod access;
 pub(crate) mod address;
@@ -11,7 +16,6 @@ pub(crate) mod cells;
 pub(crate) mod choices;
 mod copies;
 pub(crate) mod flatten;
-mod layout;
 mod merges;
 mod offset;
 mod pieces;

@@ -1,5 +1,7 @@
-//! Byte offsets as sums of scaled values. Keeping the sum apart, rather than computing it, shows
-//! what an offset is a multiple of, so that most divisions by an element's size cost nothing.
+//! Byte offsets as sums of scaled values, such as `8 + 16 * %i + 4 * %j`.
+//!
+//! Keeping the sum apart, rather than computing it, shows what an offset is a multiple of. Most
+//! divisions by an element's size then cost nothing: in words, that offset is `2 + 4 * %i + %j`.
 
 use smallvec::{SmallVec, smallvec};
 
@@ -11,7 +13,7 @@ use crate::pass::Builder;
 pub(crate) struct Term {
     pub value: Value,
     pub scale: i64,
-    /// The value lies in `0..bound`, as when it indexes an array of that length.
+    /// If it is known, the value lies in `0..bound`.
     pub bound: Option<u64>,
 }
 
@@ -22,20 +24,22 @@ pub(crate) struct Offset {
     pub terms: SmallVec<[Term; 2]>,
 }
 
+/// The low 32 bits of `n`, read as signed.
 fn wrap(n: i64) -> i64 {
     (n as i32).into()
 }
 
-/// The greatest common divisor, where 0 divides nothing and is divided by everything.
+/// The greatest common divisor. Every number divides 0.
 pub(crate) fn gcd(a: u64, b: u64) -> u64 {
     if b == 0 { a } else { gcd(b, a % b) }
 }
 
-/// The greatest power of two that divides `n`.
+/// The greatest power of two that divides `n`, up to 2³⁰.
 pub(crate) fn alignment_of(n: u64) -> u64 {
     1 << n.trailing_zeros().min(30)
 }
 
+/// Arithmetic that needs no instructions.
 impl Offset {
     pub fn fixed(constant: i64) -> Self {
         Self { constant: wrap(constant), terms: SmallVec::new() }
@@ -43,20 +47,20 @@ impl Offset {
 
     /// `value * scale`.
     pub fn scaled(b: &Builder<'_, '_>, value: Value, scale: u64, bound: Option<u64>) -> Self {
-        let (value, scale) = (b.body.resolve(value), wrap(scale as i64));
-        match b.module.as_i64(value) {
-            Some(n) => Self::fixed(wrap(n) * scale),
-            None if scale == 0 || b.module.is_undefined(value) => Self::default(),
-            None => Self { constant: 0, terms: smallvec![Term { value, scale, bound }] },
+        let value = b.body.resolve(value);
+        let scale = wrap(scale as i64);
+        if let Some(constant) = b.module.as_i64(value) {
+            return Self::fixed(wrap(constant) * scale);
         }
-    }
-
-    pub fn as_fixed(&self) -> Option<i64> {
-        self.terms.is_empty().then_some(self.constant)
+        if scale == 0 || b.module.is_undefined(value) {
+            return Self::default();
+        }
+        Self { constant: 0, terms: smallvec![Term { value, scale, bound }] }
     }
 
     pub fn plus(&self, bytes: u64) -> Self {
-        Self { constant: wrap(self.constant.wrapping_add(bytes as i64)), terms: self.terms.clone() }
+        let constant = wrap(self.constant.wrapping_add(bytes as i64));
+        Self { constant, terms: self.terms.clone() }
     }
 
     pub fn minus(&self, bytes: u64) -> Self {
@@ -66,8 +70,8 @@ impl Offset {
     pub fn sum(mut self, other: &Self) -> Self {
         self.constant = wrap(self.constant + other.constant);
         for term in &other.terms {
-            match self.terms.iter_mut().find(|known| known.value == term.value) {
-                Some(known) => known.scale = wrap(known.scale + term.scale),
+            match self.terms.iter_mut().find(|existing| existing.value == term.value) {
+                Some(existing) => existing.scale = wrap(existing.scale + term.scale),
                 None => self.terms.push(*term),
             }
         }
@@ -78,12 +82,43 @@ impl Offset {
     pub fn times(mut self, factor: u64) -> Self {
         let factor = wrap(factor as i64);
         self.constant = wrap(self.constant * factor);
-        self.terms.iter_mut().for_each(|term| term.scale = wrap(term.scale * factor));
+        for term in &mut self.terms {
+            term.scale = wrap(term.scale * factor);
+        }
         self.terms.retain(|term| term.scale != 0);
         self
     }
 
-    /// The step between the values that it can have; 0 if it is fixed.
+    pub fn negated(self) -> Self {
+        self.times(1_u64.wrapping_neg())
+    }
+
+    /// An exact division: `divisor` must divide the constant and every scale.
+    pub fn divided(mut self, divisor: u64) -> Self {
+        self.constant /= divisor as i64;
+        for term in &mut self.terms {
+            term.scale /= divisor as i64;
+        }
+        self
+    }
+
+    /// The offset without its constant.
+    pub fn variable_part(&self) -> Self {
+        Self { constant: 0, terms: self.terms.clone() }
+    }
+}
+
+/// What is known of an offset's value.
+impl Offset {
+    pub fn is_fixed(&self) -> bool {
+        self.terms.is_empty()
+    }
+
+    pub fn as_fixed(&self) -> Option<i64> {
+        if self.is_fixed() { Some(self.constant) } else { None }
+    }
+
+    /// The step between the values that it can have, or 0 if it is fixed.
     pub fn stride(&self) -> u64 {
         self.terms.iter().fold(0, |stride, term| gcd(stride, term.scale.unsigned_abs()))
     }
@@ -95,34 +130,43 @@ impl Offset {
 
     /// How far above its constant it can be, if it cannot be below and every term is bounded.
     pub fn span(&self) -> Option<u64> {
-        self.terms.iter().try_fold(0, |span: u64, term| {
-            let reach = u64::try_from(term.scale).ok()?.checked_mul(term.bound? - 1)?;
-            span.checked_add(reach)
-        })
+        let mut span: u64 = 0;
+        for term in &self.terms {
+            let scale = u64::try_from(term.scale).ok()?;
+            let greatest = scale.checked_mul(term.bound? - 1)?;
+            span = span.checked_add(greatest)?;
+        }
+        Some(span)
     }
 
     /// Whether it is sure to lie in `start..end`.
     pub fn is_within(&self, start: u64, end: u64) -> bool {
-        let lowest = u64::try_from(self.constant).ok().filter(|&lowest| lowest >= start);
-        lowest.zip(self.span()).is_some_and(|(lowest, span)| lowest.saturating_add(span) < end)
+        let Ok(least) = u64::try_from(self.constant) else { return false };
+        let Some(span) = self.span() else { return false };
+        start <= least && least.saturating_add(span) < end
     }
 
     /// The values in `0..end` that its stride lets it have.
     pub fn candidates(&self, end: u64) -> impl Iterator<Item = u64> + use<> {
-        let (first, step) = match self.stride() {
-            0 => (self.constant as u64, end.max(1)),
-            stride => (self.constant.rem_euclid(stride as i64) as u64, stride),
-        };
-        (first..end).step_by(step as usize)
+        let stride = self.stride();
+        if stride == 0 {
+            // A step as long as the range gives the constant alone, or nothing if it is outside.
+            return (self.constant as u64..end).step_by(end.max(1) as usize);
+        }
+        let first = self.constant.rem_euclid(stride as i64) as u64;
+        (first..end).step_by(stride as usize)
     }
 
-    /// Divides by what divides the constant and every scale.
-    pub fn divided(mut self, divisor: u64) -> Self {
-        self.constant /= divisor as i64;
-        self.terms.iter_mut().for_each(|term| term.scale /= divisor as i64);
-        self
+    /// Whether an access's stated alignment says more than the offset does. Only a count of
+    /// single bytes needs it, and only there is it believed: clang overstates the alignment
+    /// of lanes inside packed structs.
+    pub fn gains_from(&self, align: u64) -> bool {
+        align > 1 && self.stride() % 2 == 1
     }
+}
 
+/// Arithmetic that may add instructions at the cursor.
+impl Offset {
     /// Computes it, as an `i32`.
     pub fn emit(&self, b: &mut Builder<'_, '_>) -> Value {
         let mut total = b.i32(0);
@@ -136,19 +180,23 @@ impl Offset {
 
     /// The quotient and remainder of an offset that is not negative.
     pub fn div_rem(&self, b: &mut Builder<'_, '_>, divisor: u64) -> (Self, Self) {
-        let n = divisor as i64;
-        let (whole, rest) = self.terms.iter().copied().partition(|term| term.scale % n == 0);
-        let remainder = Self { constant: self.constant.rem_euclid(n), terms: rest };
+        // If the terms that are not multiples of the divisor stay below it, they are the remainder.
+        let is_multiple = |term: &Term| term.scale % divisor as i64 == 0;
+        let (multiples, others) = self.terms.iter().copied().partition(is_multiple);
+        let remainder = Self { constant: self.constant.rem_euclid(divisor as i64), terms: others };
         if remainder.is_within(0, divisor) {
-            let whole = Self { constant: self.constant - remainder.constant, terms: whole };
+            let whole = Self { constant: self.constant - remainder.constant, terms: multiples };
             return (whole.divided(divisor), remainder);
         }
+
+        // Dividing in the largest possible unit keeps the remainder's alignment known.
         let unit = gcd(remainder.stride(), divisor);
-        let (residue, units) = (remainder.constant as u64 % unit, divisor / unit);
-        let total = self.minus(residue).divided(unit).emit(b);
-        let quotient = b.index_op(BinaryOp::UDiv, total, units as u32);
-        let remainder = b.index_op(BinaryOp::URem, total, units as u32);
-        let remainder = Self::scaled(b, remainder, unit, Some(units)).plus(residue);
+        let residue = remainder.constant as u64 % unit;
+        let divisor_in_units = divisor / unit;
+        let units = self.minus(residue).divided(unit).emit(b);
+        let quotient = b.index_op(BinaryOp::UDiv, units, divisor_in_units as u32);
+        let remainder = b.index_op(BinaryOp::URem, units, divisor_in_units as u32);
+        let remainder = Self::scaled(b, remainder, unit, Some(divisor_in_units)).plus(residue);
         (Self::scaled(b, quotient, 1, None), remainder)
     }
 
@@ -159,20 +207,13 @@ impl Offset {
         if_true: &Self,
         if_false: &Self,
     ) -> Self {
-        let strides = gcd(if_true.stride(), if_false.stride());
-        let unit = gcd(strides, if_true.constant.abs_diff(if_false.constant)).max(1);
+        let common_stride = gcd(if_true.stride(), if_false.stride());
+        let unit = gcd(common_stride, if_true.constant.abs_diff(if_false.constant)).max(1);
         let residue = if_true.constant.rem_euclid(unit as i64) as u64;
-        let [if_true, if_false] =
-            [if_true, if_false].map(|x| x.minus(residue).divided(unit).emit(b));
+        let if_true = if_true.minus(residue).divided(unit).emit(b);
+        let if_false = if_false.minus(residue).divided(unit).emit(b);
         let units = b.select(condition, if_true, if_false);
         Self::scaled(b, units, unit, None).plus(residue)
-    }
-
-    /// Whether an access's stated alignment says more than the offset does. Only a count of
-    /// single bytes needs it, and only there is it believed: clang overstates the alignment
-    /// of lanes inside packed structs.
-    pub fn gains_from(&self, align: u64) -> bool {
-        align > 1 && self.stride() % 2 == 1
     }
 
     /// The same offset, for an access that states this alignment.

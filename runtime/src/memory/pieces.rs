@@ -1,19 +1,22 @@
 //! Cuts a range of bytes into pieces that have the types of what is stored there.
+//!
+//! A copy that moves those types needs no casts. The 12 bytes from offset 4 of a
+//! `{ i32, float, <2 x i32> }` are a `float` and a `<2 x i32>`.
 
 use std::ops::Range;
 
-use super::{Address, Root};
+use super::address::{Address, Root};
 use crate::ir::{Type, TypeData, Types};
-use crate::limits::VALUE_SCALARS;
+use crate::limits;
 use crate::pass::{Builder, shape};
 use crate::resource::{CBUFFER_SPACE, element_type};
 
 /// An array with more scalars than this is copied by a loop.
-const MOST_UNROLLED: u64 = 64;
+const MAX_UNROLLED: u64 = 64;
 /// The same for an array that holds handles or pointers, which a loop makes harder to follow.
-const MOST_UNROLLED_ADDRESSES: u64 = 4096;
+const MAX_UNROLLED_ADDRESSES: u64 = 4096;
 
-/// Offsets count from the start of the range, or of the turn of a loop.
+/// Offsets count from the start of the range, or of one iteration of a loop.
 pub(super) enum Piece {
     Single { offset: u64, ty: Type },
     Repeat { offset: u64, count: u64, stride: u64, body: Vec<Piece> },
@@ -25,121 +28,164 @@ impl Piece {
     }
 }
 
-/// Says what a range holds: it starts at byte `start` of an endless array of `ty`.
+/// The type of the object that an address points into, if that is known and has a usable size.
+fn declared_type(b: &Builder<'_, '_>, address: &Address) -> Option<Type> {
+    let types = &b.module.types;
+    let ty = match Root::of(b, address.root) {
+        Root::Alloca(alloca, ty) if b.body.operands(alloca).len() == 0 => ty,
+        Root::Variable(global) => b.module[global].ty,
+        Root::Element(call) => element_type(types, b.type_of(b.body.operand(call, 0)))?,
+        Root::Alloca(..) | Root::Unknown => return None,
+    };
+    if (1..=i32::MAX as u64).contains(&types.size(ty)) { Some(ty) } else { None }
+}
+
+/// The bytes from a fixed address to the end of its object.
+pub(super) fn bytes_to_end(b: &Builder<'_, '_>, address: &Address) -> Option<u64> {
+    let size = b.module.types.size(declared_type(b, address)?);
+    let offset = address.offset.as_fixed()? as u64;
+    Some(size.saturating_sub(offset))
+}
+
+/// The struct inside LLVM 21's `dx.Layout`, or else the type itself.
+fn without_layout(types: &Types<'_>, ty: Type) -> Type {
+    shape::as_layout(types, ty).map_or(ty, |(inner, _)| inner)
+}
+
+/// How much it matters that an object is accessed with its declared types.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Strictness {
+    Memory,
+    Buffer,
+    CBuffer,
+}
+
+impl Strictness {
+    fn of(b: &Builder<'_, '_>, address: &Address) -> Self {
+        if b.module.types.address_space(b.type_of(address.root)) == Some(CBUFFER_SPACE) {
+            return Self::CBuffer;
+        }
+        match Root::of(b, address.root) {
+            Root::Element(_) => Self::Buffer,
+            _ => Self::Memory,
+        }
+    }
+}
+
+/// What a range of bytes holds: it starts at byte `start` of an endless array of `ty`.
 #[derive(Clone, Copy)]
-pub(super) struct Guide {
+pub(super) struct Contents {
     ty: Type,
     start: u64,
     /// If not, the type is only likely, and what looks like padding must be copied too.
-    is_sure: bool,
+    is_certain: bool,
 }
 
-fn declared_type(b: &Builder<'_, '_>, address: &Address) -> Option<Type> {
-    match Root::of(b, address.root) {
-        Root::Alloca(inst, ty) => (b.body.operands(inst).len() == 0).then_some(ty),
-        Root::Variable(global) => Some(b.module[global].ty),
-        Root::Element(call) => element_type(&b.module.types, b.type_of(b.body.operand(call, 0))),
-        Root::Unknown => None,
-    }
-    .filter(|&ty| (1..1 << 31).contains(&b.module.types.size(ty)))
-}
-
-impl Guide {
+impl Contents {
     /// For memory of which nothing is known.
-    pub const WORDS: Self = Self { ty: Type::I32, start: 0, is_sure: false };
+    pub const WORDS: Self = Self { ty: Type::I32, start: 0, is_certain: false };
 
-    /// The bytes from a fixed address to the end of its object.
-    pub fn room(b: &Builder<'_, '_>, address: &Address) -> Option<u64> {
-        let size = b.module.types.size(declared_type(b, address)?);
-        Some(size.saturating_sub(address.offset.as_fixed()? as u64))
-    }
-
-    /// The guide of the end that is strictest about types: a cbuffer, then a buffer.
-    pub fn best(
+    /// What a copy moves, according to the end that is stricter about types.
+    pub fn of_copy(
         b: &Builder<'_, '_>,
-        to: &Address,
-        from: Option<&Address>,
+        destination: &Address,
+        source: Option<&Address>,
         length: Option<u64>,
     ) -> Option<Self> {
-        let strictness = |address: &Address| match Root::of(b, address.root) {
-            Root::Variable(global) if b.module[global].address_space == CBUFFER_SPACE => 2,
-            Root::Element(_) => 1,
-            _ => 0,
-        };
-        let guides =
-            from.into_iter().chain([to]).filter_map(|end| Some((end, Self::of(b, end, length)?)));
-        guides.max_by_key(|(end, _)| strictness(end)).map(|(_, guide)| guide)
-    }
-
-    fn of(b: &Builder<'_, '_>, address: &Address, length: Option<u64>) -> Option<Self> {
-        let types = &b.module.types;
-        let (mut ty, mut at, mut is_sure) =
-            (declared_type(b, address)?, address.offset.clone(), true);
-        loop {
-            ty = shape::innermost(types, ty);
-            ty = shape::as_layout(types, ty).map_or(ty, |(inner, _)| inner);
-            if types.leaf_count(ty) > VALUE_SCALARS {
-                return None;
-            }
-            let size = Some(types.size(ty) as i64).filter(|&size| size > 0 && ty != Type::I8)?;
-            at.terms.retain(|term| term.scale % size != 0);
-            at.constant = at.constant.rem_euclid(size);
-            let start = at.constant as u64;
-            let member = shape::member_at(types, ty, start);
-            let is_array =
-                |&(_, member): &(u64, Type)| matches!(types[member], TypeData::Array { .. });
-            if at.terms.is_empty() && (length.is_some() || member.filter(is_array).is_none()) {
-                return Some(Self { ty, start, is_sure });
-            }
-            let (offset, member) = member?;
-            let last = at.plus(length.unwrap_or(u32::MAX.into()).saturating_sub(1));
-            is_sure &= length.is_some() && last.is_within(offset, offset + types.size(member));
-            (ty, at) = (member, at.minus(offset));
+        let at_destination = Self::at(b, destination, length);
+        let Some(source) = source else { return at_destination };
+        let at_source = Self::at(b, source, length);
+        if Strictness::of(b, source) > Strictness::of(b, destination) {
+            at_source.or(at_destination)
+        } else {
+            at_destination.or(at_source)
         }
     }
 
-    /// Whether eight bytes here are several things, rather than one.
-    pub fn splits_integer(self, b: &mut Builder<'_, '_>) -> bool {
-        let types = &mut b.module.types;
-        let pieces = self.cover(types, 8);
-        !matches!(pieces[..], [Piece::Single { ty: Type::I64 | Type::F64, .. }])
+    /// Goes down into the declared type until the offset within it is fixed.
+    fn at(b: &Builder<'_, '_>, address: &Address, length: Option<u64>) -> Option<Self> {
+        let types = &b.module.types;
+        let mut ty = declared_type(b, address)?;
+        let mut offset = address.offset.clone();
+        let mut is_certain = true;
+        loop {
+            ty = without_layout(types, shape::innermost(types, ty));
+            let size = types.size(ty) as i64;
+            if size == 0 || ty == Type::I8 || types.leaf_count(ty) > limits::VALUE_SCALARS {
+                return None;
+            }
+
+            // Steps over whole elements do not change what the range holds.
+            offset.terms.retain(|term| term.scale % size != 0);
+            offset.constant = offset.constant.rem_euclid(size);
+            let start = offset.constant as u64;
+            let member = shape::member_at(types, ty, start);
+
+            // A copy of variable length that starts in an array most likely stays in it.
+            let starts_in_array =
+                member.is_some_and(|(_, member)| matches!(types[member], TypeData::Array { .. }));
+            if offset.is_fixed() && (length.is_some() || !starts_in_array) {
+                return Some(Self { ty, start, is_certain });
+            }
+
+            let (member_start, member) = member?;
+            let member_end = member_start + types.size(member);
+            is_certain &= length.is_some_and(|length| {
+                offset.plus(length.saturating_sub(1)).is_within(member_start, member_end)
+            });
+            ty = member;
+            offset = offset.minus(member_start);
+        }
+    }
+
+    /// Whether the first eight bytes are one number.
+    pub fn is_one_wide_number(self, types: &Types<'_>) -> bool {
+        matches!(self.pieces(types, 8)[..], [Piece::Single { ty: Type::I64 | Type::F64, .. }])
     }
 
     /// The pieces of the first `length` bytes.
-    pub fn cover(self, types: &mut Types<'_>, length: u64) -> Vec<Piece> {
+    pub fn pieces(self, types: &Types<'_>, length: u64) -> Vec<Piece> {
         let leaves = shape::leaves(types, self.ty);
         let has_addresses = leaves.iter().any(|&leaf| shape::is_address(types, leaf));
         let mut cutter = Cutter {
-            most_unrolled: if has_addresses { MOST_UNROLLED_ADDRESSES } else { MOST_UNROLLED },
-            has_halves: leaves.iter().any(|&leaf| types.store_size(leaf) == 2),
-            skips_padding: self.is_sure,
             types,
+            max_unrolled: if has_addresses { MAX_UNROLLED_ADDRESSES } else { MAX_UNROLLED },
+            has_16_bit_values: leaves.iter().any(|&leaf| types.store_size(leaf) == 2),
+            skips_padding: self.is_certain,
             pieces: Vec::new(),
         };
         cutter.elements(self.ty, self.start..self.start + length, 0);
         cutter.pieces
     }
 
-    /// A size that divides `multiple`, and the pieces of each run of that size.
-    pub fn period(self, types: &mut Types<'_>, multiple: u64) -> (u64, Vec<Piece>) {
-        let lane = shape::leaf_at(types, self.ty, self.start).map_or(Type::I8, |(_, leaf)| leaf);
-        let fits = |ty: &Type| types.size(*ty) != 0 && multiple.is_multiple_of(types.size(*ty));
-        if fits(&self.ty) && types.leaf_count(self.ty) <= MOST_UNROLLED {
-            let size = types.size(self.ty);
-            return (size, self.cover(types, size));
+    /// The stride and the body of a loop that moves a multiple of `multiple` bytes.
+    pub fn loop_body(self, types: &Types<'_>, multiple: u64) -> (u64, Vec<Piece>) {
+        let divides_length = |ty| types.size(ty) != 0 && multiple.is_multiple_of(types.size(ty));
+        if divides_length(self.ty) && types.leaf_count(self.ty) <= MAX_UNROLLED {
+            let stride = types.size(self.ty);
+            return (stride, self.pieces(types, stride));
         }
-        let is_number = |ty: &Type| matches!(*ty, Type::I16 | Type::I32 | Type::F16 | Type::F32);
-        let ty = [lane, Type::I32].into_iter().filter(is_number).find(fits).unwrap_or(Type::I8);
+
+        let ty = match shape::leaf_at(types, self.ty, self.start) {
+            Some((_, leaf @ (Type::I16 | Type::I32 | Type::F16 | Type::F32)))
+                if divides_length(leaf) =>
+            {
+                leaf
+            }
+            _ if divides_length(Type::I32) => Type::I32,
+            _ => Type::I8,
+        };
         (types.size(ty), vec![Piece::Single { offset: 0, ty }])
     }
 }
 
-/// Each method takes a range of bytes inside a type, and the offset that its start is to have.
+/// Collects pieces. Each method takes a range of bytes inside a type, and the offset that the
+/// piece at the start of that range is to have.
 struct Cutter<'t, 'a> {
     types: &'t Types<'a>,
-    most_unrolled: u64,
+    max_unrolled: u64,
     /// Whether the memory holds 16-bit values, so that such pieces add no new type.
-    has_halves: bool,
+    has_16_bit_values: bool,
     skips_padding: bool,
     pieces: Vec<Piece>,
 }
@@ -147,75 +193,95 @@ struct Cutter<'t, 'a> {
 impl Cutter<'_, '_> {
     fn value(&mut self, ty: Type, range: Range<u64>, offset: u64) {
         let types = self.types;
-        let ty = shape::as_layout(types, ty).map_or(ty, |(inner, _)| inner);
-        let (size, lane) = (types.store_size(ty), types.scalar(ty));
-        let is_whole_bytes =
-            types.bit_width(lane).is_none_or(|bits| matches!(bits, 8 | 16 | 32 | 64));
-        let data = range.start.min(size)..range.end.min(size);
-        match types[ty] {
-            _ if range.is_empty() || shape::is_padding(types, ty) => return,
-            TypeData::Array { element: Type::I8, .. } => return self.words(range, offset),
-            TypeData::Array { element, .. } => return self.elements(element, range, offset),
-            TypeData::Struct { ref fields, .. } => return self.fields(ty, fields, range, offset),
-            _ if !is_whole_bytes => return self.words(range, offset),
-            _ if data == (0..size) => self.pieces.push(Piece::Single { offset, ty }),
-            TypeData::Vector { .. } => self.elements(lane, data.clone(), offset),
-            _ => self.words(data.clone(), offset),
+        let ty = without_layout(types, ty);
+        if range.is_empty() || shape::is_padding(types, ty) {
+            return;
         }
+        match types[ty] {
+            TypeData::Array { element: Type::I8, .. } => self.untyped(range, offset),
+            TypeData::Array { element, .. } => self.elements(element, range, offset),
+            TypeData::Struct { ref fields, .. } => self.fields(ty, fields, range, offset),
+            _ => self.scalar_or_vector(ty, range, offset),
+        }
+    }
+
+    fn scalar_or_vector(&mut self, ty: Type, range: Range<u64>, offset: u64) {
+        let lane = self.types.scalar(ty);
+        if !matches!(self.types.bit_width(lane), None | Some(8 | 16 | 32 | 64)) {
+            self.untyped(range, offset);
+            return;
+        }
+
+        let size = self.types.store_size(ty);
+        let data = range.start.min(size)..range.end.min(size);
+        if data == (0..size) {
+            self.pieces.push(Piece::Single { offset, ty });
+        } else if lane != ty {
+            self.elements(lane, data, offset);
+        } else {
+            self.untyped(data, offset);
+        }
+
         if !self.skips_padding {
-            let start = range.start.max(size);
-            self.words(start..range.end, offset + start - range.start);
+            let padding_start = range.start.max(size);
+            self.untyped(padding_start..range.end, offset + padding_start - range.start);
         }
     }
 
     fn fields(&mut self, ty: Type, fields: &[Type], range: Range<u64>, offset: u64) {
+        let offset_of = |position: u64| offset + position - range.start;
         let starts = self.types.field_offsets(ty);
         let first = starts.partition_point(|&start| start <= range.start).saturating_sub(1);
-        let mut done = range.start;
+        let mut position = range.start;
         for (&field, &start) in fields[first..].iter().zip(&starts[first..]) {
             if start >= range.end {
                 break;
             }
-            self.words(done..start, offset + done - range.start);
-            done = done.max(start);
-            let end = range.end.min(start + self.types.size(field)).max(done);
-            self.value(field, done - start..end - start, offset + done - range.start);
-            done = end;
+            // A gap is copied too, since it may hold data if the struct stands for a union.
+            self.untyped(position..start, offset_of(position));
+            position = position.max(start);
+            let end = range.end.min(start + self.types.size(field)).max(position);
+            self.value(field, position - start..end - start, offset_of(position));
+            position = end;
         }
-        self.words(done..range.end, offset + done - range.start);
+        self.untyped(position..range.end, offset_of(position));
     }
 
     fn elements(&mut self, element: Type, range: Range<u64>, offset: u64) {
-        let (stride, mut done) = (self.types.size(element), range.start);
-        while done < range.end && stride > 0 {
-            let (within, offset) = (done % stride, offset + done - range.start);
-            let count = if within == 0 { (range.end - done) / stride } else { 0 };
+        let stride = self.types.size(element);
+        if stride == 0 {
+            return;
+        }
+        let mut position = range.start;
+        while position < range.end {
+            let offset = offset + position - range.start;
+            let within_element = position % stride;
+            let count = if within_element == 0 { (range.end - position) / stride } else { 0 };
             let scalars = self.types.leaf_count(element).max(1).saturating_mul(count);
-            if count > 1 && scalars > self.most_unrolled {
-                let outer = std::mem::take(&mut self.pieces);
+            if count > 1 && scalars > self.max_unrolled {
+                let earlier = std::mem::take(&mut self.pieces);
                 self.value(element, 0..stride, 0);
-                let body = std::mem::replace(&mut self.pieces, outer);
+                let body = std::mem::replace(&mut self.pieces, earlier);
                 self.pieces.push(Piece::Repeat { offset, count, stride, body });
-                done += count * stride;
+                position += count * stride;
             } else {
-                let length = (stride - within).min(range.end - done);
-                self.value(element, within..within + length, offset);
-                done += length;
+                let length = (stride - within_element).min(range.end - position);
+                self.value(element, within_element..within_element + length, offset);
+                position += length;
             }
         }
     }
 
-    /// Cuts bytes of no known type: words, and what is left over at the end.
-    fn words(&mut self, range: Range<u64>, offset: u64) {
+    /// Cuts bytes of no known type into words, and what is left over at the end.
+    fn untyped(&mut self, range: Range<u64>, offset: u64) {
         let length = range.end.saturating_sub(range.start);
-        if length >= 4 {
-            self.elements(Type::I32, 0..length - length % 4, offset);
-        }
-        let mut done = length - length % 4;
-        while done < length {
-            let ty = if self.has_halves && length - done >= 2 { Type::I16 } else { Type::I8 };
-            self.pieces.push(Piece::Single { offset: offset + done, ty });
-            done += self.types.size(ty);
+        let mut position = length - length % 4;
+        self.elements(Type::I32, 0..position, offset);
+        while position < length {
+            let has_two_left = length - position >= 2;
+            let ty = if self.has_16_bit_values && has_two_left { Type::I16 } else { Type::I8 };
+            self.pieces.push(Piece::Single { offset: offset + position, ty });
+            position += self.types.size(ty);
         }
     }
 }

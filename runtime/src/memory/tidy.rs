@@ -1,16 +1,27 @@
-//! Establishes what the other memory passes rely on: every block is reachable, every alloca of
-//! a fixed size is in the entry block, no lifetime marker is left, and each call of an intrinsic
-//! that they lower has operands of the right kinds.
+//! Brings each function into the form that the other memory passes expect.
+//!
+//! Afterwards every block is reachable, every alloca of a fixed size is at the start of the entry
+//! block, no hint or lifetime marker is left, and each intrinsic with a native lowering is called
+//! with operands of the right kinds.
+//!
+//! ```text
+//! entry:                                        entry:
+//!   br label %body                                %pair = alloca [2 x i32]
+//! body:                                   =>      br label %body
+//!   %pair = alloca i32, i32 2                   body:
+//!   call void @llvm.lifetime.start(%pair)
+//! ```
 
+use dxtab_table::model::{Expected, Native, Ty};
 use rustc_hash::FxHashMap;
 
-use crate::ir::{Cfg, Global, Inst, Module, Op, Type, Types};
-use crate::pass::Context;
-use crate::pass::{Builder, Refusal, each_body, shape};
-use dxtab_table::model::Native;
+use crate::TABLE;
+use crate::ir::{Body, Cfg, Global, Inst, Module, Op, Type, Types};
+use crate::pass::table_types::table_type;
+use crate::pass::{Builder, Context, Refusal, each_body, shape};
 
 pub(crate) fn run<'a>(module: &mut Module<'a>, cx: &mut Context<'a>) {
-    let mut is_well_formed = FxHashMap::<Global, bool>::default();
+    let mut is_well_typed = FxHashMap::<Global, bool>::default();
     each_body(module, cx, |b| {
         if b.body.next_block(b.body.entry()).is_some() {
             let cfg = Cfg::new(b.body);
@@ -18,27 +29,16 @@ pub(crate) fn run<'a>(module: &mut Module<'a>, cx: &mut Context<'a>) {
         }
         for inst in b.instructions() {
             match (b.body[inst].op, b.native(inst)) {
-                (Op::Alloca { .. }, _) => settle_alloca(b, inst),
+                (Op::Alloca { .. }, _) => hoist_alloca(b, inst),
                 // A hint is no reason to keep an object in memory.
                 (_, Some(Native::Lifetime | Native::Drop | Native::Debug)) => {
-                    b.replace_or_report(inst, Ok(None))
+                    b.replace_or_report(inst, Ok(None));
                 }
-                (_, Some(Native::Identity))
-                    if let [(0, pointer), ..] = b.pointer_operands(inst)[..]
-                        && b.type_of(pointer) == b.body[inst].ty =>
-                {
-                    b.body.replace(inst, pointer);
-                }
+                (_, Some(Native::Identity)) => forward_pointer(b, inst),
                 (Op::Call { callee, .. }, Some(native)) => {
-                    let fits = || has_signature(&b.module.types, b.module[callee].ty, native);
-                    if !*is_well_formed.entry(callee).or_insert_with(fits) {
-                        let (name, ty) =
-                            (b.module[callee].name(), b.module.types.spelling(b.module[callee].ty));
-                        let refusal = Refusal::new(format!("`{name}` cannot have the type `{ty}`"));
-                        b.replace_or_report(
-                            inst,
-                            Err(refusal.help("declare it as LLVM 21 or 22 does")),
-                        );
+                    let check = || has_signature(&b.module.types, b.module[callee].ty, native);
+                    if !*is_well_typed.entry(callee).or_insert_with(check) {
+                        refuse_signature(b, inst, callee);
                     }
                 }
                 _ => {}
@@ -47,74 +47,66 @@ pub(crate) fn run<'a>(module: &mut Module<'a>, cx: &mut Context<'a>) {
     });
 }
 
-fn settle_alloca(b: &mut Builder<'_, '_>, inst: Inst) {
-    let Op::Alloca { ty, align } = b.body[inst].op else { return };
-    if let Some(count) = b.body.operand_list(inst).first() {
-        let Some(count) = b.module.as_u64(*count) else { return };
-        b.body[inst].op = Op::Alloca { ty: b.module.types.array(ty, count), align };
-        b.body.set_operands(inst, &[]);
+/// Gives an alloca of a constant size an array type in place of a count, and moves it to the top.
+fn hoist_alloca(b: &mut Builder<'_, '_>, alloca: Inst) {
+    let Op::Alloca { ty, align } = b.body[alloca].op else { return };
+    if let [count] = b.body.operand_list(alloca)[..] {
+        let Some(count) = b.module.as_u64(count) else { return };
+        b.body[alloca].op = Op::Alloca { ty: b.module.types.array(ty, count), align };
+        b.body.set_operands(alloca, &[]);
     }
+
     // It must come first, since a later pass may split the entry block at any other instruction.
-    let is_first = b.body.previous_inst(inst).is_none_or(|previous| {
-        matches!(b.body[previous].op, Op::Alloca { .. }) && b.body.operands(previous).len() == 0
-    });
-    if !is_first || b.body.block_of(inst) != Some(b.body.entry()) {
-        let start = b.body.start_of(b.body.entry());
-        b.body.move_to(inst, start);
+    let entry = b.body.entry();
+    let is_at_top = b.body.block_of(alloca) == Some(entry)
+        && b.body.previous_inst(alloca).is_none_or(|previous| is_static_alloca(b.body, previous));
+    if !is_at_top {
+        let start = b.body.start_of(entry);
+        b.body.move_to(alloca, start);
     }
 }
 
-#[derive(Clone, Copy)]
-enum Expected {
-    Exactly(Type),
-    Integer,
-    Pointer,
-    Handle,
-    /// A struct of some data and an `i1`.
-    DataAndStatus,
-    Data,
+/// Whether an instruction is an alloca with no count.
+pub(super) fn is_static_alloca(body: &Body, inst: Inst) -> bool {
+    matches!(body[inst].op, Op::Alloca { .. }) && body.operands(inst).len() == 0
 }
 
-fn has_signature(types: &Types<'_>, function: Type, native: Native) -> bool {
-    use Expected::{Data, DataAndStatus, Exactly, Handle, Integer, Pointer};
-    const VOID: Expected = Exactly(Type::VOID);
-    const I1: Expected = Exactly(Type::I1);
-    const I8: Expected = Exactly(Type::I8);
-    const I32: Expected = Exactly(Type::I32);
+/// Replaces a hint that returns its pointer by that pointer, so that it can be traced.
+fn forward_pointer(b: &mut Builder<'_, '_>, call: Inst) {
+    if let [(0, pointer), ..] = b.pointer_operands(call)[..]
+        && b.type_of(pointer) == b.body[call].ty
+    {
+        b.body.replace(call, pointer);
+    }
+}
 
+fn refuse_signature(b: &mut Builder<'_, '_>, call: Inst, callee: Global) {
+    let name = b.module[callee].name();
+    let ty = b.module.types.spelling(b.module[callee].ty);
+    let refusal = Refusal::new(format!("`{name}` cannot have the type `{ty}`"))
+        .help("declare it as LLVM 21, 22 or 23 does");
+    b.replace_or_report(call, Err(refusal));
+}
+
+/// The signatures describe this crate's own lowerings, so they come from the built-in table.
+fn has_signature(types: &Types<'_>, function: Type, native: Native) -> bool {
+    let Some(facts) = TABLE.native(native) else { return true };
     let (result, params) = types.signature(function);
-    // The result, then the parameters.
-    let expected: &[Expected] = match native {
-        Native::MemCopy | Native::MemMove => &[VOID, Pointer, Pointer, Integer, I1],
-        Native::MemSet => &[VOID, Pointer, I8, Integer, I1],
-        Native::HandleFromBinding | Native::HandleFromImplicitBinding => match params.len() {
-            6 => &[Handle, I32, I32, I32, I32, I1, Pointer],
-            _ => &[Handle, I32, I32, I32, I32, Pointer],
-        },
-        Native::NonUniformIndex => &[I32, I32],
-        Native::GetPointer => &[Pointer, Handle, I32],
-        Native::GetDimensions => &[I32, Handle],
-        Native::LoadTyped => &[DataAndStatus, Handle, I32],
-        Native::StoreTyped => &[VOID, Handle, I32, Data],
-        Native::LoadRaw => &[DataAndStatus, Handle, I32, I32],
-        Native::StoreRaw => &[VOID, Handle, I32, I32, Data],
-        Native::LoadCBufferRow => &[Data, Handle, I32],
-        Native::UpdateCounter => &[I32, Handle, I8],
-        _ => return true,
-    };
-    let is_data = |ty| types.is_sized(ty) && !shape::contains(types, ty, shape::is_address);
-    let fits = |(&ty, &expected): (&Type, &Expected)| match expected {
-        Exactly(exactly) => ty == exactly,
-        Integer => types.int_bits(ty).is_some(),
-        Pointer => types.address_space(ty).is_some(),
-        Handle => shape::is_handle(types, ty),
-        DataAndStatus => {
-            types.field_offsets(ty).len() == 2
-                && types.member(ty, 1) == Some(Type::I1)
-                && is_data(ty)
+    facts.accepts(result, params, |expected, ty| is_expected(types, expected, ty))
+}
+
+fn is_expected(types: &Types<'_>, expected: Expected, ty: Type) -> bool {
+    let is_data = || types.is_sized(ty) && !shape::contains(types, ty, shape::is_address);
+    match expected {
+        Expected::Void => ty == Type::VOID,
+        Expected::Scalar(scalar) => table_type(types, ty) == Ty::Scalar(scalar),
+        Expected::Integer => types.int_bits(ty).is_some(),
+        Expected::Pointer => types.address_space(ty).is_some(),
+        Expected::Resource => shape::is_handle(types, ty),
+        Expected::Coordinates => types.scalar(ty) == Type::I32,
+        Expected::Data => is_data(),
+        Expected::DataAndStatus => {
+            types.field_offsets(ty).len() == 2 && types.member(ty, 1) == Some(Type::I1) && is_data()
         }
-        Data => is_data(ty),
-    };
-    expected.len() == params.len() + 1
-        && [&result].into_iter().chain(params).zip(expected).all(fits)
+    }
 }

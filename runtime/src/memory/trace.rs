@@ -1,37 +1,55 @@
-//! Traces pointers to their objects.
+//! Traces pointers to the objects that they point into.
+//!
+//! Afterwards no alloca remains that could be a set of values, no access goes through a phi or
+//! select of known objects, and no `memcpy`, `memmove` or `memset` is left. The three steps are
+//! [`promote`], [`merges`] and [`copies`].
+//!
+//! ```text
+//! %slot = alloca ptr
+//! store ptr @count, ptr %slot
+//! %pointer = load ptr, ptr %slot      =>
+//! store i32 1, ptr %pointer                 store i32 1, ptr @count
+//! ```
 
-use super::{copies, merges, promote};
-use crate::ir::{Module, Op};
+use super::copies::{self, Expand};
+use super::{merges, promote};
+use crate::ir::{Inst, Module, Op};
 use crate::pass::{Builder, Context, each_body};
 
-/// How many pointers to pointers are followed. Unoptimised HLSL needs three rounds.
-const MOST_ROUNDS: usize = 16;
+/// How many levels of pointers to pointers are followed. Unoptimised HLSL has three.
+const MAX_ROUNDS: usize = 16;
 
-/// Traces pointers to their objects. Afterwards no `memcpy`, `memmove` or `memset` is left, no
-/// access goes through a phi or select, and no alloca remains that could be a set of values.
 pub(crate) fn run<'a>(module: &mut Module<'a>, cx: &mut Context<'a>) {
     each_body(module, cx, run_on_body);
 }
 
-/// Each of the three steps can open the way for the others, so they take turns.
 pub(crate) fn run_on_body(b: &mut Builder<'_, '_>) {
-    let has_work = b.body.insts().any(|inst| {
-        matches!(b.body[inst].op, Op::Alloca { .. })
-            || merges::is_pointer_merge(b, inst)
-            || merges::is_pointer_comparison(b, inst)
-            || copies::pointer_count(b, inst) > 0
-            || copies::copied_load(b, inst).is_some()
-    });
-    if !has_work {
+    if !b.body.insts().any(|inst| needs_work(b, inst)) {
         return;
     }
-    for _ in 0..MOST_ROUNDS {
-        if !(promote::run(b) | merges::run(b) | copies::run(b, false)) {
+
+    // Each step can open the way for the others, so they take turns until nothing changes.
+    for _ in 0..MAX_ROUNDS {
+        let mut changed = promote::run(b);
+        changed |= merges::run(b);
+        changed |= copies::run(b, Expand::Traced);
+        if !changed {
             break;
         }
     }
-    if copies::run(b, true) {
+
+    // The copies that are left have a pointer that cannot be traced. Expanding one may free the
+    // alloca at its other end.
+    if copies::run(b, Expand::All) {
         merges::run(b);
         promote::run(b);
     }
+}
+
+fn needs_work(b: &Builder<'_, '_>, inst: Inst) -> bool {
+    matches!(b.body[inst].op, Op::Alloca { .. })
+        || merges::is_pointer_merge(b, inst)
+        || merges::is_pointer_comparison(b, inst)
+        || copies::pointer_count(b, inst) > 0
+        || copies::copied_load(b, inst).is_some()
 }
