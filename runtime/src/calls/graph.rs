@@ -107,3 +107,11 @@ impl Edge {
         report.at_inst(module, body, self.call, error);
     }
 }
+
+/// Reports the recursive calls of a lowered module. LLVM's IR can hold them, and DXIL cannot.
+pub(crate) fn refuse_recursion(module: &Module<'_>, report: &mut Report<'_>) {
+    let functions = module.bodies().map(|(function, _)| function);
+    for edge in CallGraph::new(module).traverse(functions).back_edges {
+        edge.refuse_as_recursive(module, report, "every function of a DXIL shader must be inlined");
+    }
+}

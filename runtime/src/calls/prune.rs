@@ -13,6 +13,7 @@
 
 use cranelift_entity::{EntitySet, SecondaryMap};
 
+use crate::entry::is_entry_point;
 use crate::ir::{Const, ConstData, Global, Inst, Linkage, Module, Value};
 use crate::pass::{Context, shape};
 
@@ -33,10 +34,6 @@ pub(crate) fn run(module: &mut Module<'_>, cx: &mut Context<'_>) {
         module.remove_global(global);
     }
     remove_dangling_debug_records(module);
-}
-
-pub(crate) fn is_entry_point(module: &Module<'_>, function: Global) -> bool {
-    module.has_attribute(function, "hlsl.shader")
 }
 
 /// The globals that some constant holds the address of. A direct call makes no such constant.

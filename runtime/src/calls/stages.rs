@@ -10,8 +10,10 @@
 //! define void @helper()                                                   ; pixel and compute
 //! ```
 
-use dxtab_table::{Diagnostic, Stage, StageSet};
+use cranelift_entity::SecondaryMap;
+use dxtab_table::{Stage, StageSet};
 
+use crate::entry::EntryPoint;
 use crate::ir::{Global, Module};
 use crate::pass::Context;
 
@@ -23,28 +25,24 @@ pub(crate) fn run(module: &mut Module<'_>, cx: &mut Context<'_>) {
         return;
     }
 
-    for (function, _) in module.bodies() {
-        let Some(name) = module.attribute(function, "hlsl.shader") else { continue };
-        match Stage::from_name(name) {
-            Some(stage) => add_stage(module, cx, function, stage),
-            None => {
-                let error = Diagnostic::error(format!("`{name}` is not a shader stage"))
-                    .help(format!("the stages are {}", StageSet::ALL));
-                cx.report.at_global(module, function, error);
-            }
-        }
+    for entry_point in &cx.entry_points {
+        add_stage(module, &mut cx.stages, entry_point);
     }
 }
 
-/// Adds `stage` to an entry point and to every function that it reaches.
-fn add_stage(module: &Module<'_>, cx: &mut Context<'_>, entry_point: Global, stage: Stage) {
-    let mut worklist = vec![entry_point];
+/// Adds an entry point's stage to it and to every function that it reaches.
+fn add_stage(
+    module: &Module<'_>,
+    stages: &mut SecondaryMap<Global, StageSet>,
+    entry_point: &EntryPoint,
+) {
+    let mut worklist = vec![entry_point.function];
     while let Some(function) = worklist.pop() {
         let Some(body) = module.body(function) else { continue };
-        if cx.stages[function].contains(stage) {
+        if stages[function].contains(entry_point.stage) {
             continue;
         }
-        cx.stages[function] = cx.stages[function].union(stage.into());
+        stages[function] = stages[function].union(entry_point.stage.into());
         worklist.extend(body.calls().map(|(_, callee)| callee));
     }
 }

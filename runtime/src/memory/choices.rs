@@ -134,10 +134,10 @@ impl<S: Hash + Eq> Choices<S> {
         while let Some(from) = worklist.pop_front() {
             in_worklist[from] = false;
             let facts = self.merges[from].clone();
-            for &(to, ref offset) in &edges[from] {
-                if self.merges[to].union(&facts, offset) && !in_worklist[to] {
-                    in_worklist[to] = true;
-                    worklist.push_back(to);
+            for (to, offset) in &edges[from] {
+                if self.merges[*to].union(&facts, offset) && !in_worklist[*to] {
+                    in_worklist[*to] = true;
+                    worklist.push_back(*to);
                 }
             }
         }
@@ -292,8 +292,8 @@ pub(crate) fn dispatch(
 /// Goes to the block of the arm that has `tag`. The last arm is the default.
 fn branch_on_tag(b: &mut Builder<'_, '_>, tag: Value, arms: &[&[u32]], blocks: &[Block]) {
     let last = arms.len() - 1;
-    if let [&[first_tag], _] = arms {
-        let is_first = b.equals(tag, first_tag);
+    if let [[first_tag], _] = arms {
+        let is_first = b.equals(tag, *first_tag);
         b.branch(is_first, blocks[0], blocks[last]);
         return;
     }

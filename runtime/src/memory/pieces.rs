@@ -5,6 +5,8 @@
 
 use std::ops::Range;
 
+use dxtab_table::model::Native;
+
 use super::address::{Address, Root};
 use crate::ir::{Type, TypeData, Types};
 use crate::limits;
@@ -34,7 +36,13 @@ fn declared_type(b: &Builder<'_, '_>, address: &Address) -> Option<Type> {
     let ty = match Root::of(b, address.root) {
         Root::Alloca(alloca, ty) if b.body.operands(alloca).len() == 0 => ty,
         Root::Variable(global) => b.module[global].ty,
-        Root::Element(call) => element_type(types, b.type_of(b.body.operand(call, 0)))?,
+        Root::Element(call) => {
+            let handle = b.type_of(b.body.operand(call, 0));
+            match b.native(call) {
+                Some(Native::GetBasePointer) => types[handle].parts().next()?,
+                _ => element_type(types, handle)?,
+            }
+        }
         Root::Alloca(..) | Root::Unknown => return None,
     };
     if (1..=i32::MAX as u64).contains(&types.size(ty)) { Some(ty) } else { None }

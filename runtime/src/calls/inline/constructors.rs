@@ -1,13 +1,13 @@
 //! Has each entry point call the functions in `llvm.global_ctors`, since no loader will.
 
-use crate::calls::prune;
+use crate::entry::is_entry_point;
 use crate::ir::{ConstData, Global, Module, Value};
 use crate::pass::{Context, edit};
 
 pub(super) fn call_from_entry_points<'a>(module: &mut Module<'a>, cx: &mut Context<'a>) {
     let Some(list) = module.find_global("llvm.global_ctors") else { return };
     let entry_points: Vec<Global> =
-        module.functions().filter(|&function| prune::is_entry_point(module, function)).collect();
+        module.functions().filter(|&function| is_entry_point(module, function)).collect();
     if entry_points.is_empty() {
         return;
     }
