@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use dxtab_codegen::files::LARGEST_TABLE;
 use dxtab_codegen::{Loader, Tables};
 use dxtab_runtime::TABLE;
-use dxtab_table::{Diagnostic, Table};
+use dxtab_table::{Diagnostic, Table, Target};
 
 use crate::io::{self, Input};
 use crate::messages::{Failure, Outcome};
@@ -74,6 +74,13 @@ impl TableArgs {
         }
         Ok(Cow::Owned(self.load()?.table().clone()))
     }
+}
+
+/// Reads `--triple`. That must wait for the tables, since they may declare later versions.
+pub fn parse_triple(triple: &str, table: &Table) -> Outcome<Target> {
+    Target::parse_up_to(triple, table.newest_version()).map_err(|error| {
+        Failure::Usage(Diagnostic::error(format!("invalid value for `--triple`: {error}")))
+    })
 }
 
 pub fn built_in() -> impl Iterator<Item = Input> {

@@ -6,7 +6,7 @@ use dxtab_table::{Diagnostic, Table, Target};
 
 use crate::io;
 use crate::messages::{Outcome, Reporter};
-use crate::tables::TableArgs;
+use crate::tables::{TableArgs, parse_triple};
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
@@ -23,8 +23,8 @@ pub struct Sema {
     arguments: Vec<String>,
 
     /// The target
-    #[arg(long, value_name = "T", default_value_t)]
-    triple: Target,
+    #[arg(long, value_name = "T", default_value_t = Target::default().to_string())]
+    triple: String,
 
     /// The language of the caller
     #[arg(long, default_value = "hlsl", ignore_case = true)]
@@ -47,6 +47,7 @@ enum Caller {
 impl Sema {
     pub fn run(self, reporter: Reporter) -> Outcome {
         let table = self.tables.resolved()?;
+        let target = parse_triple(&self.triple, &table)?;
         let arguments = self.arguments.iter().map(|text| Argument::parse(text, &table));
         let arguments: Result<Vec<_>, _> = arguments.collect();
         let arguments = arguments.map_err(|error| Diagnostic::error(error.to_string()))?;
@@ -54,7 +55,7 @@ impl Sema {
             Caller::Hlsl => Language::Hlsl,
             Caller::C => Language::C,
         };
-        let checker = Checker::with_table(&table, self.triple).language(language);
+        let checker = Checker::with_table(&table, target).language(language);
         let call = checker.native_16_bit(!self.no_16_bit).check(&self.builtin, &arguments);
         let call = call.map_err(|error| self.explain(&table, error))?;
         reporter.report(call.warning().as_slice());

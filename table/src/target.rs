@@ -19,14 +19,19 @@ impl Version {
     pub const FIRST: Self = Self(0);
     /// The newest version that Microsoft has released. It rises with dxtab's releases.
     pub const NEWEST_RELEASED: Self = Self(9);
-    /// The newest version that tables and triples may name. It rises with dxtab's releases.
+    /// The newest version that tables and triples may name, unless a table declares a later one.
+    /// It rises with dxtab's releases.
     pub const NEWEST: Self = Self(10);
+    /// The last version that a table can declare. A container has four bits for the minor number,
+    /// and keeps the greatest value for libraries that are yet to be linked.
+    #[doc(hidden)]
+    pub const LAST: Self = Self(14);
     /// The first version with native 16-bit types.
     pub const NATIVE_16_BIT: Self = Self(2);
     /// The first version in which ops take vectors.
     pub const VECTORS: Self = Self(9);
 
-    /// DXIL 1.`minor`, which is shader model 6.`minor`. Lowering refuses one past [`Self::NEWEST`].
+    /// DXIL 1.`minor`, which is shader model 6.`minor`. Lowering refuses one that its table lacks.
     pub const fn from_minor(minor: u8) -> Self {
         Self(minor)
     }
@@ -38,12 +43,17 @@ impl Version {
 
     /// Reads a known DXIL version, such as `1.4`.
     pub fn from_dxil(text: &str) -> Option<Self> {
-        Self::read_minor(text.strip_prefix("1.")?)
+        Self::from_dxil_up_to(text, Self::NEWEST)
+    }
+
+    #[doc(hidden)]
+    pub fn from_dxil_up_to(text: &str, newest: Self) -> Option<Self> {
+        Self::read_minor(text.strip_prefix("1.")?, newest)
     }
 
     /// Reads a known shader model, such as `6.4`.
     pub fn from_shader_model(text: &str) -> Option<Self> {
-        Self::read_minor(text.strip_prefix("6.")?)
+        Self::read_minor(text.strip_prefix("6.")?, Self::NEWEST)
     }
 
     /// Displays as `6.N`.
@@ -53,12 +63,22 @@ impl Version {
 
     /// Every known version, oldest first.
     pub fn all() -> impl DoubleEndedIterator<Item = Self> + Clone {
-        (0..=Self::NEWEST.0).map(Self)
+        Self::up_to(Self::NEWEST)
     }
 
-    fn read_minor(text: &str) -> Option<Self> {
+    /// Every version that some table could declare.
+    #[doc(hidden)]
+    pub fn possible() -> impl DoubleEndedIterator<Item = Self> + Clone {
+        Self::up_to(Self::LAST)
+    }
+
+    pub(crate) fn up_to(newest: Self) -> impl DoubleEndedIterator<Item = Self> + Clone {
+        (0..=newest.0).map(Self)
+    }
+
+    fn read_minor(text: &str, newest: Self) -> Option<Self> {
         let plain = text == "0" || !text.starts_with(['0', '+']);
-        text.parse().ok().map(Self).filter(|&version| plain && version <= Self::NEWEST)
+        text.parse().ok().map(Self).filter(|&version| plain && version <= newest)
     }
 }
 
@@ -235,7 +255,8 @@ pub struct TripleError {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Problem {
     Form,
-    Model,
+    /// With the newest that is known.
+    Model(Version),
     Stage,
     Mismatch,
 }
@@ -245,8 +266,8 @@ impl fmt::Display for TripleError {
         write!(f, "the triple `{:.80}` ", self.triple)?;
         match self.problem {
             Problem::Form => f.write_str("is not of the form `dxil-pc-shadermodel6.6-compute`"),
-            Problem::Model => {
-                write!(f, "names no shader model from 6.0 to {}", Version::NEWEST.shader_model())
+            Problem::Model(newest) => {
+                write!(f, "names no shader model from 6.0 to {}", newest.shader_model())
             }
             Problem::Stage => write!(f, "ends in none of the stages: {}", StageSet::ALL),
             Problem::Mismatch => {
@@ -262,19 +283,29 @@ impl FromStr for Target {
     type Err = TripleError;
 
     fn from_str(triple: &str) -> Result<Self, TripleError> {
+        Self::parse_up_to(triple, Version::NEWEST)
+    }
+}
+
+impl Target {
+    /// Reads a triple for tables whose newest version is `newest`.
+    #[doc(hidden)]
+    pub fn parse_up_to(triple: &str, newest: Version) -> Result<Self, TripleError> {
         let error = |problem| TripleError { triple: triple.into(), problem };
         let (front, rest) =
             triple.split_once("-shadermodel").ok_or_else(|| error(Problem::Form))?;
         let arch = front.split('-').next().and_then(|arch| arch.strip_prefix("dxil"));
         let subarch = arch.ok_or_else(|| error(Problem::Form))?;
         let (model, stage) = rest.split_once('-').unwrap_or((rest, ""));
-        let version = if model == "6.x" { Some(Version::NEWEST_RELEASED) } else { None }
-            .or_else(|| Version::from_shader_model(model))
-            .ok_or_else(|| error(Problem::Model))?;
+        let version = match model.strip_prefix("6.") {
+            Some("x") => Some(Version::NEWEST_RELEASED),
+            Some(minor) => Version::read_minor(minor, newest),
+            None => None,
+        };
+        let version = version.ok_or_else(|| error(Problem::Model(newest)))?;
         let stage = Stage::from_name(stage).ok_or_else(|| error(Problem::Stage))?;
-        if !subarch.is_empty()
-            && subarch.strip_prefix('v').and_then(Version::from_dxil) != Some(version)
-        {
+        let stated = subarch.strip_prefix('v').and_then(|it| Version::from_dxil_up_to(it, newest));
+        if !subarch.is_empty() && stated != Some(version) {
             return Err(error(Problem::Mismatch));
         }
         Ok(Self { version, stage })

@@ -168,7 +168,10 @@ impl Quiz<'_> {
     fn ask_about_builtin(&mut self, builtin: &Builtin, rounds: usize) {
         for form in builtin.forms.iter() {
             let everywhere = (
-                Target::new(builtin.versions.iter().next_back().unwrap(), Stage::Library),
+                Target::new(
+                    Version::all().rfind(|&it| builtin.versions.contains(it)).unwrap(),
+                    Stage::Library,
+                ),
                 builtin.is_in_hlsl(),
                 true,
             );

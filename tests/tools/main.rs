@@ -13,9 +13,11 @@ mod manual;
 mod mutated_tables;
 mod random_hlsl;
 mod reference;
+mod released_tables;
 mod round_trip;
 mod rules;
 mod shaders;
+mod spoiled_calls;
 mod tablegen;
 mod value_passes;
 

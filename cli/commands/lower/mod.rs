@@ -8,11 +8,11 @@ use std::path::{Path, PathBuf};
 use clap::builder::PossibleValuesParser;
 use dxtab_codegen::files::LARGEST_MODULE;
 use dxtab_runtime::lower::{self, Emit, Exports, Inlining, Options};
-use dxtab_table::{Diagnostic, Target, Version};
+use dxtab_table::{Diagnostic, Version};
 
 use crate::io::{Destination, check_not_inputs, check_stdin_once, read_bytes};
 use crate::messages::{Failure, Outcome, Reporter};
-use crate::tables::TableArgs;
+use crate::tables::{TableArgs, parse_triple};
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
@@ -39,7 +39,7 @@ pub struct Lower {
     jobs: Option<u16>,
 
     /// The target, instead of the module's own, such as dxil-pc-shadermodel6.6-compute
-    #[arg(long, value_name = "T", value_parser = triple)]
+    #[arg(long, value_name = "T")]
     triple: Option<String>,
 
     /// The form of the output
@@ -110,13 +110,6 @@ enum ExportsArg {
     Drop,
 }
 
-fn triple(text: &str) -> Result<String, dxtab_table::TripleError> {
-    if !text.starts_with("amdgcn") {
-        text.parse::<Target>()?;
-    }
-    Ok(text.into())
-}
-
 fn validator_version(text: &str) -> Result<Version, String> {
     Version::from_dxil(text)
         .ok_or_else(|| format!("the versions are {} to {}", Version::FIRST, Version::NEWEST))
@@ -129,6 +122,9 @@ impl Lower {
         let use_native: Vec<_> = self.use_native.iter().map(|name| name.trim()).collect();
         let print_after: Vec<_> = self.print_after.iter().map(String::as_str).collect();
         let table = self.tables.resolved()?;
+        if let Some(triple) = self.triple.as_deref().filter(|it| !it.starts_with("amdgcn")) {
+            parse_triple(triple, &table)?;
+        }
         let mut options = Options::default();
         options.table = &table;
         options.triple = self.triple.as_deref();

@@ -46,7 +46,7 @@ pub(super) fn intrinsic<'t>(table: &'t Table, paths: &Paths<'t>, name: &'t str) 
         let usable = ops.iter().filter(|op| op.versions.contains(version));
         usable.fold(StageSet::ALL, |all, op| all.intersection(op.stages.at(version)))
     };
-    entry.availability(&Version::all().filter(lowers).collect::<Vec<_>>(), stages);
+    entry.availability(&Version::possible().filter(lowers).collect::<Vec<_>>(), stages);
     entry
 }
 

@@ -168,7 +168,7 @@ impl<'t> Entry<'t> {
     fn availability(&mut self, versions: &[Version], stages: impl Fn(Version) -> StageSet) {
         let at =
             |version| if versions.contains(&version) { stages(version) } else { StageSet::NONE };
-        self.stages = Version::all().map(at).collect();
+        self.stages = Version::possible().map(at).collect();
         self.say("Shader model", words::models(versions));
         let groups = words::grouped(versions.iter().map(|&version| (stages(version), version)));
         let line = |(stages, when): &(StageSet, Vec<Version>)| {

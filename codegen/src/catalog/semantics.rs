@@ -14,7 +14,8 @@ pub(crate) fn type_names<'t>(table: &'t Table, semantic: &Semantic) -> Vec<&'t s
 
 pub(super) fn semantic<'t>(table: &'t Table, semantic: &'t Semantic) -> Entry<'t> {
     let mut entry = Entry { doc: &semantic.doc, ..Entry::default() };
-    let versions: Vec<_> = Version::all().filter(|&version| version >= semantic.since).collect();
+    let versions: Vec<_> =
+        Version::possible().filter(|&version| version >= semantic.since).collect();
     let stages = semantic.uses.iter().map(|known| StageSet::from(known.point.stage()));
     let stages = stages.fold(StageSet::NONE, StageSet::union);
     entry.say("Kind", format!("{} ({})", semantic.name, semantic.kind));

@@ -13,7 +13,7 @@ pub(crate) fn models(versions: &[Version]) -> String {
     let words = joined(runs.map(|run| {
         let (first, last) = (run[0].shader_model(), run[run.len() - 1]);
         match run.len() {
-            _ if last == Version::NEWEST => format!("{first} and later"),
+            _ if last == Version::LAST => format!("{first} and later"),
             1 => first.to_string(),
             _ => format!("{first} to {}", last.shader_model()),
         }

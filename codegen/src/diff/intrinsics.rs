@@ -99,8 +99,8 @@ fn compare_forms(subject: &mut Subject, tables: Pair<&Table>, forms: Pair<&[Rule
 /// Compares the forms that have the same operand types, taken together.
 fn compare_shape(subject: &mut Subject, of: &str, forms: Pair<&[&Rule]>) {
     let at = |forms: &[&Rule], version| forms.iter().any(|rule| rule.versions.contains(version));
-    let versions =
-        forms.map(|forms| Version::all().filter(|&version| at(forms, version)).collect::<Vec<_>>());
+    let versions = forms
+        .map(|forms| Version::possible().filter(|&version| at(forms, version)).collect::<Vec<_>>());
     let common: Vec<_> =
         versions.old.iter().copied().filter(|version| versions.new.contains(version)).collect();
     subject.versions(versions);
@@ -140,7 +140,7 @@ fn compare_combinations(subject: &mut Subject, forms: Pair<&[&Rule]>) {
                 binding.is_overload_of(rule, version)
                     && !forms.new.iter().any(|new| binding.is_overload_of(new, version))
             };
-            if Version::all().any(is_lost) {
+            if Version::possible().any(is_lost) {
                 let types = binding.types.iter().flatten().map(ToString::to_string);
                 lost.insert(joined(types.chain(binding.lens.iter().flatten().map(u16::to_string))));
             }

@@ -16,7 +16,7 @@ use std::collections::BTreeSet;
 use std::fmt::Display;
 
 use dxtab_table::model::{Timeline, TypeSet, Versions, joined};
-use dxtab_table::{StageSet, Version};
+use dxtab_table::{StageSet, Table, Version};
 
 use crate::Tables;
 use crate::catalog::words;
@@ -64,6 +64,7 @@ impl Diff {
         let tables = Pair { old, new }.map(Tables::table);
         let mut subjects = ops::compare(tables, scope);
         if scope == Scope::Everything {
+            subjects.push(compare_versions(tables));
             subjects.extend(types::compare(tables));
             subjects.extend(resources::compare(tables));
             subjects.extend(intrinsics::compare(tables));
@@ -87,6 +88,13 @@ impl Diff {
             .iter()
             .flat_map(|subject| subject.changes.iter().map(move |change| (subject, change)))
     }
+}
+
+fn compare_versions(tables: Pair<&Table>) -> Subject {
+    let newest = tables.map(Table::newest_version);
+    let mut subject = Subject::new("DXIL", "versions", None);
+    subject.value("newest_version", newest.new < newest.old, newest);
+    subject
 }
 
 /// One thing, in the old table and in the new.

@@ -79,7 +79,7 @@ pub(crate) fn render(table: &Table) -> String {
         let guard = if is_16_bit(ty) { HAS_16_BIT } else { "" };
         Some((guard.into(), Vector { element: ty.element().name(), lanes: ty.lanes()? }))
     }));
-    let (newest, first_16_bit) = (Version::NEWEST.minor(), Version::NATIVE_16_BIT.minor());
+    let (newest, first_16_bit) = (table.newest_version().minor(), Version::NATIVE_16_BIT.minor());
     let header =
         Header { banner: super::BANNER, newest, first_16_bit, vectors, constants, builtins };
     c_text::render(TEMPLATES, &header)
@@ -185,8 +185,11 @@ fn versions_of(builtin: &Builtin, form: &Form, overload: &Overload) -> Option<Ve
         builtin.versions.contains(version)
             && vars.all(|(var, element)| var.elements.at(version).contains(element))
     };
-    let since = Version::all().find(|&version| exists(version))?;
-    Some(Versions { since, before: Version::all().find(|&later| later > since && !exists(later)) })
+    let since = Version::possible().find(|&version| exists(version))?;
+    Some(Versions {
+        since,
+        before: Version::possible().find(|&later| later > since && !exists(later)),
+    })
 }
 
 /// A call such as `ubfe(4, 8, word)` fits the `int` and the `uint` overload equally well, so

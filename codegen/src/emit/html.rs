@@ -102,7 +102,7 @@ pub(crate) fn render(table: &Table) -> Result<String, Diagnostic> {
     let page = Page {
         style: STYLE,
         script: SCRIPT,
-        models: Version::all().map(|version| version.shader_model().to_string()).collect(),
+        models: table.versions().map(|version| version.shader_model().to_string()).collect(),
         stages: Stage::ALL.iter().map(|stage| stage.name()).collect(),
         sections: sections.collect(),
         subjects: view.subjects,
@@ -140,7 +140,7 @@ impl<'t> View<'t> {
             names: spaced(item.names(table).into_iter().chain(numbers)),
             stages: spaced(entry.stages.iter().map(|stages| stages.bits())),
             subjects: spaced(subjects),
-            forms: forms(&entry),
+            forms: forms(self.table, &entry),
             facts: entry
                 .facts
                 .iter()
@@ -182,11 +182,11 @@ impl<'t> View<'t> {
     }
 }
 
-fn forms(entry: &Entry<'_>) -> Vec<Form> {
+fn forms(table: &Table, entry: &Entry<'_>) -> Vec<Form> {
     let grid_row = |row: &OverloadRow| GridRow {
         variable: row.variable.clone(),
         types: row.types.clone(),
-        cells: Version::all().map(|version| row.versions.contains(&version)).collect(),
+        cells: table.versions().map(|version| row.versions.contains(&version)).collect(),
     };
     let form = |(at, signature): (usize, &&str)| Form {
         signature: signature.trim().into(),
@@ -203,7 +203,7 @@ fn summary<'t>(entry: &Entry<'t>) -> &'t str {
 
 /// The shader models, in short. Empty if it is in all of them.
 fn badge(entry: &Entry<'_>) -> String {
-    let usable = Version::all().zip(&entry.stages).filter(|(_, stages)| !stages.is_empty());
+    let usable = Version::possible().zip(&entry.stages).filter(|(_, stages)| !stages.is_empty());
     let versions: Vec<_> = usable.map(|(version, _)| version).collect();
     match versions.len() {
         count if count == entry.stages.len() => String::new(),

@@ -53,7 +53,11 @@ pub(super) fn render(table: &Table) -> String {
         let indent = if lines.is_empty() { "" } else { "\n    " };
         format!(",\n  \"{name}\": [{indent}{}\n  ]", lines.join(",\n    "))
     });
-    format!("{{\n  \"format\": {FORMAT}{}\n}}\n", sections.concat())
+    let newest = table.newest_version();
+    format!(
+        "{{\n  \"format\": {FORMAT},\n  \"newest_version\": \"{newest}\"{}\n}}\n",
+        sections.concat()
+    )
 }
 
 fn semantic(table: &Table, semantic: &Semantic) -> Value {

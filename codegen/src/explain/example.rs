@@ -50,9 +50,9 @@ pub(super) fn make(
         line.split_once(&proof)
             .is_some_and(|(call, rest)| call.contains("@dx.op.") && rest.starts_with([',', ')']))
     };
-    let later = Version::all().filter(|&version| version >= USUAL);
+    let later = table.versions().filter(|&version| version >= USUAL);
     let versions: Vec<_> =
-        later.chain(Version::all().rev().filter(|&version| version < USUAL)).collect();
+        later.chain(table.versions().rev().filter(|&version| version < USUAL)).collect();
     let attempt = |caller, wanted, version| {
         modules(table, caller, wanted, version).into_iter().find_map(|module| {
             let module =

@@ -189,7 +189,7 @@ fn write_changes<T: Copy>(
     difference: impl Fn(T, T) -> Vec<String>,
     out: &mut Document,
 ) {
-    for version in plan.versions.iter().skip(1) {
+    for version in Version::all().filter(|&version| plan.versions.contains(version)).skip(1) {
         let at = usize::from(version.minor());
         let (old, new) = (sets[at - 1], sets[at]);
         out.strings_if_any(&format!("added.\"{version}\".{key}"), &difference(new, old));

@@ -118,7 +118,7 @@ impl<'a> Plan<'a> {
 
     pub(super) fn overrides(&self, backend: &Backend) -> Overrides<'a> {
         let op = self.op;
-        let at = |version: Version| usize::from(version.minor());
+        let at = |version: Version| usize::from(version.min(Version::NEWEST).minor());
         let overloads = match &*self.types {
             [] => Rows::new(),
             types => llvm::overload_rows(self.versions, |version| types[at(version)]),

@@ -187,7 +187,8 @@ impl<'c> Builder<'c> {
                 _ => return Err(out_of_range()),
             },
             Lit::Str(text) => {
-                let version = sets::version(self.span(literal), &text.value())?;
+                let version =
+                    sets::version(self.compiler.scope, self.span(literal), &text.value())?;
                 (Term::Int(version.minor().into()), Sort::Version)
             }
             _ => return Err(self.unsupported(literal)),

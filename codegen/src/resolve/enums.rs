@@ -88,7 +88,7 @@ fn resolve(
         Ok(Need {
             name: word.value.clone().into(),
             value,
-            since: sets::versions(need.since.as_ref(), None)?.since,
+            since: sets::versions(scope, need.since.as_ref(), None)?.since,
             stages: stages.unwrap_or(Ok(StageSet::ALL))?,
         })
     });

@@ -160,7 +160,7 @@ fn resolve(cx: &mut Context<'_>, scope: &Scope<'_>, name: &Word, entry: &OpEntry
         .map(|word| sets::keyword(word, "memory effect", Memory::ALL, Memory::name));
     let memory = cx.ok(memory.unwrap_or(Ok(Memory::Any)));
     let flags = cx.ok(flags(&entry.flags));
-    let versions = cx.ok(sets::versions(entry.since.as_ref(), entry.before.as_ref()))?;
+    let versions = cx.ok(sets::versions(scope, entry.since.as_ref(), entry.before.as_ref()))?;
 
     let history = History { owner: name, versions, added: &entry.added, removed: &entry.removed };
     let read = |list: &_| sets::stages(cx, scope, name, list);

@@ -73,7 +73,7 @@ fn resolve(
         lens: Default::default(),
         params: Default::default(),
         results: Default::default(),
-        versions: sets::versions(entry.since.as_ref(), entry.before.as_ref())?,
+        versions: sets::versions(scope, entry.since.as_ref(), entry.before.as_ref())?,
         body: Body::Refused(
             entry.refuse.as_ref().map(|reason| reason.value.clone()).unwrap_or_default().into(),
         ),

@@ -38,7 +38,8 @@ fn semantic(
     if let Some(columns) = entry.columns.as_ref().filter(|it| !(1..=4).contains(&it.value)) {
         return Err(Mistake::new(columns.span, "an element has from 1 to 4 columns"));
     }
-    let since = entry.since.as_ref().map(|since| sets::version(since.span, since)).transpose()?;
+    let since =
+        entry.since.as_ref().map(|since| sets::version(scope, since.span, since)).transpose()?;
     let types = entry.types.iter().map(|ty| byte(cx, table, "ComponentType", ty));
     Ok(Semantic {
         name: name.value.clone().into(),

@@ -10,8 +10,9 @@ use crate::syntax::{Changes, File, Word, Words};
 
 pub(super) const COMMON_SCALARS: [&str; 8] = ["f16", "f32", "f64", "i1", "i8", "i16", "i32", "i64"];
 
-/// Defines the `[types]`, `[stages]` and `[const]` of all files.
+/// Defines the versions, `[types]`, `[stages]` and `[const]` of all files.
 pub(super) fn define<'a>(cx: &mut Context<'_>, scope: &mut Scope<'a>, files: &'a [File]) {
+    scope.table.declared_version = declared_version(cx, files);
     for (name, members) in files.iter().flat_map(|file| file.types.iter()) {
         let set = names::type_name(name.span, "a set of types", name)
             .and_then(|()| scope.type_names.claim(name.span, name))
@@ -67,20 +68,48 @@ pub(crate) fn keyword<T: Copy>(
     })
 }
 
-pub(crate) fn version(span: Span, text: &str) -> Checked<Version> {
-    Version::from_dxil(text).ok_or_else(|| {
-        let help = match Version::from_shader_model(text) {
-            Some(meant) => format!("tables use DXIL versions: shader model {text} is \"{meant}\""),
-            None => {
-                format!("the known versions are \"{}\" to \"{}\"", Version::FIRST, Version::NEWEST)
-            }
-        };
-        Mistake::new(span, format!("unknown DXIL version `{text}`")).help(help)
-    })
+/// The latest of the files' `newest_version`.
+fn declared_version(cx: &mut Context<'_>, files: &[File]) -> Option<Version> {
+    let mut newest = None;
+    for word in files.iter().filter_map(|file| file.newest_version.as_ref()) {
+        let version = Version::from_dxil_up_to(word, Version::LAST).ok_or_else(|| {
+            Mistake::new(word.span, format!("`{word}` cannot be a DXIL version")).help(format!(
+                "a container can hold \"{}\" to \"{}\"",
+                Version::FIRST,
+                Version::LAST
+            ))
+        });
+        newest = newest.max(cx.ok(version));
+    }
+    newest
 }
 
-pub(crate) fn versions(since: Option<&Word>, before: Option<&Word>) -> Checked<Versions> {
-    let read = |word: Option<&Word>| word.map(|word| version(word.span, word)).transpose();
+pub(crate) fn version(scope: &Scope<'_>, span: Span, text: &str) -> Checked<Version> {
+    let newest = scope.table.newest_version();
+    if let Some(version) = Version::from_dxil_up_to(text, newest) {
+        return Ok(version);
+    }
+    let mistake = Mistake::new(span, format!("unknown DXIL version `{text}`"));
+    if let Some(meant) = Version::from_shader_model(text) {
+        return Err(
+            mistake.help(format!("tables use DXIL versions: shader model {text} is \"{meant}\""))
+        );
+    }
+    let known = format!("the known versions are \"{}\" to \"{newest}\"", Version::FIRST);
+    if Version::from_dxil_up_to(text, Version::LAST).is_none() {
+        return Err(mistake.help(known));
+    }
+    let declare =
+        format!("to declare it, put `newest_version = \"{text}\"` at the top of the file");
+    Err(mistake.note(known).help(declare))
+}
+
+pub(crate) fn versions(
+    scope: &Scope<'_>,
+    since: Option<&Word>,
+    before: Option<&Word>,
+) -> Checked<Versions> {
+    let read = |word: Option<&Word>| word.map(|word| version(scope, word.span, word)).transpose();
     let versions =
         Versions { since: read(since)?.unwrap_or(Version::FIRST), before: read(before)? };
     match before {
@@ -251,10 +280,10 @@ pub(crate) struct History<'e> {
 
 impl History<'_> {
     /// Refuses a change outside the entry's versions, or of something that is not in `keys`.
-    pub fn check(&self, keys: &[&str]) -> Checked<()> {
+    pub fn check(&self, scope: &Scope<'_>, keys: &[&str]) -> Checked<()> {
         let Self { owner, versions, .. } = self;
         for (when, changes) in self.added.iter().chain(self.removed.iter()) {
-            let version = version(when.span, when)?;
+            let version = version(scope, when.span, when)?;
             if version <= versions.since {
                 return Err(Mistake::new(when.span, format!("`{owner}` starts at {}, so {version} cannot change it", versions.since))
                     .help("`since` states the first version, and `overloads` and `stages` what holds then"));
@@ -289,8 +318,9 @@ impl History<'_> {
         let mut entries: Vec<(Version, S)> = Vec::new();
         for version in self.versions.iter() {
             let change = |changes: &Changes| -> Checked<Option<(Span, S)>> {
-                let now =
-                    changes.iter().find(|(when, _)| Version::from_dxil(when) == Some(version));
+                let now = changes.iter().find(|(when, _)| {
+                    Version::from_dxil_up_to(when, Version::LAST) == Some(version)
+                });
                 now.and_then(|(_, now)| now.named(key))
                     .map(|list| Ok((list.span, read(list)?)))
                     .transpose()

@@ -49,7 +49,7 @@ fn facts(
         feature,
         with: flags(cx, scope, &entry.with)?,
         unless: flags(cx, scope, &entry.unless)?,
-        validator: sets::versions(entry.validator.as_ref(), None)?.since,
+        validator: sets::versions(scope, entry.validator.as_ref(), None)?.since,
     })
 }
 

@@ -88,7 +88,10 @@ impl<'s> Signature<'s> {
             signature.unused.push(name);
         }
         let vars = signature.vars.iter().map(|var| &*var.name);
-        history.check(&vars.chain((kind == Kind::Op).then_some("stages")).collect::<Vec<_>>())?;
+        history.check(
+            scope,
+            &vars.chain((kind == Kind::Op).then_some("stages")).collect::<Vec<_>>(),
+        )?;
         Ok(signature)
     }
 

@@ -260,7 +260,7 @@ pub(super) fn one_of(words: impl IntoIterator<Item = impl Into<String>>) -> Sche
 }
 
 pub(crate) fn version_schema(_: &mut SchemaGenerator) -> Schema {
-    one_of(Version::all().map(|version| version.to_string()))
+    one_of(Version::possible().map(|version| version.to_string()))
 }
 
 pub(crate) fn stages_schema(_: &mut SchemaGenerator) -> Schema {

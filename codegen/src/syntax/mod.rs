@@ -46,6 +46,10 @@ pub(crate) struct File {
     #[schemars(range(min = FORMAT, max = FORMAT))]
     #[expect(dead_code, reason = "it is checked before the rest is read")]
     pub format: u32,
+    /// The newest DXIL version that entries and triples may name. Default: the newest that this
+    /// release of dxtab knows.
+    #[schemars(default, schema_with = "version_schema")]
+    pub newest_version: Option<Word>,
     /// The ops came from `DXIL.td`, so `dxtab diff` compares only what that can say of them.
     #[serde(default)]
     pub imported: bool,

@@ -155,8 +155,15 @@ fn explain(cx: &Context<'_>, span: Span, path: &Path, message: &str) -> Mistake 
     }
     if let Some(missing) = message.strip_prefix("missing field ") {
         let span = path.last().map_or(span, |(_, key)| *key);
-        return Mistake::new(span, format!("`{field}` has no {missing}"))
+        let mistake = Mistake::new(span, format!("`{field}` has no {missing}"))
             .help(format!("add a line `{} = ...` to the entry", missing.trim_matches('`')));
+        if missing == "`opcode`" {
+            return mistake.note(
+                "an entry defines a whole op; to lower one more intrinsic to an op of another \
+                 table, write a `[rule]` whose formula calls it",
+            );
+        }
+        return mistake;
     }
     if let [_, _, change @ ("added" | "removed"), major @ ("1" | "6"), minor, ..] = keys[..] {
         return Mistake::new(

@@ -5,6 +5,7 @@
 pub static TABLE: ::dxtab_table::Table = {
     use ::dxtab_table::model::generated::*;
     Table {
+        declared_version: Some(Version::from_minor(10)),
         ops: Borrowed(
             &[
                 Op {

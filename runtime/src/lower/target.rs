@@ -1,7 +1,7 @@
 //! Settles what a module is lowered for, from the module and the options.
 
 use dxtab_table::source::Source;
-use dxtab_table::{Diagnostic, Stage, Target, TripleError, Version};
+use dxtab_table::{Diagnostic, Stage, Target, Version};
 
 use super::options::{Emit, Exports, Inlining, Options};
 use crate::dxil;
@@ -22,7 +22,7 @@ pub(super) fn of(module: &Module<'_>, options: &Options<'_>) -> Result<Target, D
         }
         return Err(Diagnostic::error(format!("`{file}` has no target triple")).help(TRIPLE_HELP));
     };
-    let target = triple.parse().map_err(|error: TripleError| {
+    let target = Target::parse_up_to(triple, options.table.newest_version()).map_err(|error| {
         at_triple(module, file, Diagnostic::error(error.to_string()).help(TRIPLE_HELP))
     })?;
     if options.emit != Emit::Llvm {

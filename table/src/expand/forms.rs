@@ -77,7 +77,7 @@ pub(super) fn choose<'t>(
         return Ok((only, Binding::default()));
     }
 
-    let later = Version::all().find(|&later| {
+    let later = table.versions().find(|&later| {
         later > version && near.iter().any(|(rule, binding)| binding.is_overload_of(rule, later))
     });
     let types = joined(args.iter().map(|ty| match ty {

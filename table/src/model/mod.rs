@@ -50,6 +50,9 @@ pub type List<T> = Cow<'static, [T]>;
 /// `dxtab-runtime` has the built-in one, and `dxtab-codegen` loads others.
 #[derive(Clone, Default, PartialEq)]
 pub struct Table {
+    /// The newest version that the tables declare, if they do.
+    #[doc(hidden)]
+    pub declared_version: Option<Version>,
     /// In order of opcode.
     #[doc(hidden)]
     pub ops: List<Op>,
@@ -124,6 +127,16 @@ ids! {
 
 #[doc(hidden)]
 impl Table {
+    /// The newest version that entries and triples may name.
+    pub fn newest_version(&self) -> Version {
+        self.declared_version.map_or(Version::NEWEST, |declared| declared.max(Version::NEWEST))
+    }
+
+    /// Every version that the table knows, oldest first.
+    pub fn versions(&self) -> impl DoubleEndedIterator<Item = Version> + Clone + use<> {
+        Version::up_to(self.newest_version())
+    }
+
     pub fn op_id(&self, opcode: u32) -> Option<OpId> {
         self.ops.binary_search_by_key(&opcode, |op| op.opcode).ok().map(|at| OpId(at as u32))
     }
@@ -206,8 +219,9 @@ impl Versions {
         self.since <= version && self.before.is_none_or(|end| version < end)
     }
 
+    /// Without an end, they run on past the newest version of any one table.
     pub fn iter(self) -> impl DoubleEndedIterator<Item = Version> + Clone {
-        Version::all().filter(move |&version| self.contains(version))
+        Version::possible().filter(move |&version| self.contains(version))
     }
 }
 

@@ -155,7 +155,7 @@ pub(crate) fn render(table: &Table) -> String {
         banner: super::BANNER,
         versions: Milestones {
             newest_released: Version::NEWEST_RELEASED.minor(),
-            newest: Version::NEWEST.minor(),
+            newest: table.newest_version().minor(),
             native_16_bit: Version::NATIVE_16_BIT.minor(),
             never: u8::MAX,
         },

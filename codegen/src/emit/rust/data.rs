@@ -116,7 +116,7 @@ macro_rules! words {
 
 structs! {
     Table {
-        ops, reserved, enums, structs, resource_kinds, resource_sets, handle_types, natives,
+        declared_version, ops, reserved, enums, structs, resource_kinds, resource_sets, handle_types, natives,
         requirements, shader_flags, rules, builtins, policies, semantics,
     }
     ResourceKindFacts {

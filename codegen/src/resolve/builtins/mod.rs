@@ -61,7 +61,8 @@ fn resolve(
     entry: &BuiltinEntry,
 ) -> Checked<Builtin> {
     check_name(name.span, name)?;
-    let since = entry.since.as_ref().map(|word| sets::version(word.span, word)).transpose()?;
+    let since =
+        entry.since.as_ref().map(|word| sets::version(scope, word.span, word)).transpose()?;
     let stages =
         entry.stages.as_ref().map(|list| sets::stages(cx, scope, name, list)).transpose()?;
     let versions = since.map_or(Versions::ALL, Versions::since);

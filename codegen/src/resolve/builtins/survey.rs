@@ -15,7 +15,7 @@ use crate::resolve::rule_source::RuleSource;
 use crate::resolve::verify;
 use crate::syntax::BuiltinEntry;
 
-const VERSION_COUNT: usize = Version::NEWEST.minor() as usize + 1;
+const VERSION_COUNT: usize = Version::LAST.minor() as usize + 1;
 /// The lengths that stand for all long vectors: one odd, and one that halves evenly.
 const LONG: [Option<u16>; 2] = [Some(SHORT_LANES + 1), Some(SHORT_LANES * 2)];
 
@@ -43,8 +43,9 @@ impl Reach {
     /// The first unbroken run of versions, from `first` on.
     fn versions(&self, first: Version) -> Option<Versions> {
         let since =
-            Version::all().find(|&version| version >= first && self.at(version).is_some())?;
-        let before = Version::all().find(|&version| version > since && self.at(version).is_none());
+            Version::possible().find(|&version| version >= first && self.at(version).is_some())?;
+        let before =
+            Version::possible().find(|&version| version > since && self.at(version).is_none());
         Some(Versions { since, before })
     }
 }
@@ -136,7 +137,7 @@ fn reach_by_key(
             // The rule checker has the words for a misfit, and tries every value of a constant.
             if versions.is_none() || rule.params.iter().any(|param| param.constant) {
                 let versions =
-                    versions.unwrap_or(Versions::since(stated.unwrap_or(Version::NEWEST)));
+                    versions.unwrap_or(Versions::since(stated.unwrap_or(table.newest_version())));
                 verify::check_rule(table, &narrowed(form, rule, key, versions), source)
                     .map_err(|mistake| mistake.also(source.span, flattened(form, rule)))
                     .map_err(|mistake| later.into_iter().fold(mistake, Mistake::help))?;
@@ -203,7 +204,12 @@ fn reach_of_one(table: &Table, form: &Form, rule: &Rule, overload: &Overload) ->
     }
     let (mut reach, result) = (Reach::NOWHERE, form.rule_result(overload));
     let mut last: Option<Expansion> = None;
-    for version in Version::all() {
+    for version in Version::possible() {
+        // A formula need not cover versions that the table lacks. They go on as its newest does.
+        if version > table.newest_version() {
+            reach.0[usize::from(version.minor())] = reach.at(table.newest_version());
+            continue;
+        }
         if last.as_ref().is_none_or(|last| last.next_change.is_some_and(|next| next <= version)) {
             let inputs = form.params.iter().filter(|param| param.passing != Passing::Out);
             let args = inputs.zip(rule.params.iter()).map(|(source, param)| Arg {

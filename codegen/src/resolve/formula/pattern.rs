@@ -171,7 +171,7 @@ impl Compiler<'_> {
     fn value(&self, literal: &Lit, subject: Subject) -> Checked<i128> {
         match (literal, subject) {
             (Lit::Str(text), Subject::Version) => {
-                Ok(sets::version(self.span(text), &text.value())?.minor().into())
+                Ok(sets::version(self.scope, self.span(text), &text.value())?.minor().into())
             }
             (_, Subject::Version) => {
                 Err(self.mistake(literal, "a version is a string, such as \"1.4\""))

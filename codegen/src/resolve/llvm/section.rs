@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use dxtab_table::Version;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
 
@@ -82,7 +81,7 @@ impl<'a> Section<'a> {
                 let all = cx.all(words.into_iter().map(release)).unwrap_or_default();
                 IndexSet::<_>::from_iter(all).into_iter().collect()
             }
-            None => Version::all().map(Release::from).collect(),
+            None => scope.table.versions().map(Release::from).collect(),
         };
         let mut taken = Namespace::default();
         for (name, ty) in sections().flat_map(|section| section.structs.iter()) {

@@ -79,7 +79,7 @@ fn clash_at(table: &Table, rule: &Rule, mut binding: Binding, rival: &Rule) -> O
         let result = binding.result(table, rule)?;
         let types: Vec<Option<Ty>> = args.iter().map(|arg| Some(arg.ty.clone())).collect();
         let rival_binding = Binding::of(table, rival, &types, Some(&result))?;
-        let version = Version::all().find(|&version| {
+        let version = table.versions().find(|&version| {
             binding.is_overload_of(rule, version) && rival_binding.is_overload_of(rival, version)
         })?;
         let operands = format!("({})", joined(args.iter().map(|arg| table.spell(&arg.ty))));

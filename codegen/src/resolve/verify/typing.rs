@@ -38,7 +38,7 @@ pub(crate) fn check_rule_exhaustively(
     let Some(mut checker) = Checker::new(table, rule, source) else { return Ok(None) };
     let influence = Influence::of(table, rule);
     let operands = |version| distinct_operands(table, rule, &influence, version);
-    let per_version: Option<Vec<_>> = Version::all().map(operands).collect();
+    let per_version: Option<Vec<_>> = table.versions().map(operands).collect();
     let overloads = cases::distinct_overloads(rule, ALL_TYPES, &influence);
     let (Some(per_version), Some(overloads)) = (per_version, overloads) else {
         return Ok(Some(too_many_cases(rule, source.span)));
@@ -163,7 +163,7 @@ impl<'t> Checker<'t> {
         operands: impl Fn(Version) -> Vec<Operands>,
     ) -> Checked<()> {
         let mut next_change = Some(self.rule.versions.since);
-        for version in Version::all() {
+        for version in self.table.versions() {
             let is_due =
                 next_change.is_some_and(|next| next <= version) || self.gains_values(version);
             if !is_due || !binding.is_overload_of(self.rule, version) {
@@ -234,7 +234,7 @@ impl<'t> Checker<'t> {
             expand::check(self.table, self.rule, self.formula, binding, Call { version, ..call })
                 .is_ok_and(|verdict| !verdict.is_refused)
         };
-        match Version::all().find(|&later| later > call.version && works(later)) {
+        match self.table.versions().find(|&later| later > call.version && works(later)) {
             Some(later) => mistake.help(format!(
                 "it works from DXIL {later}: say so with `since` or `added.\"{later}\"`, or \
                  `match version`"

@@ -244,7 +244,7 @@ impl<'t> Machine<'t> {
         if frame.nodes[usize::from(subject)] != Node::Version {
             return self.take_arm(frame, taken, &value, want);
         }
-        self.holds_while(Version::all(), |later| arm_for(later.minor().into()) == taken);
+        self.holds_while(Version::possible(), |later| arm_for(later.minor().into()) == taken);
         let version = self.version;
         self.take_arm(frame, taken, &version, want)
     }
