@@ -30,6 +30,21 @@ done:
   ret i32 %skip
 }
 
+; All cases meet at one block, so this stays a switch. The edge to that block is split, since
+; the block is also reached from outside.
+define i32 @one_exit(i1 %c, i32 %n) {
+entry:
+  br i1 %c, label %choose, label %done
+choose:
+  switch i32 %n, label %done [ i32 0, label %zero
+                               i32 1, label %done ]
+zero:
+  br label %done
+done:
+  %result = phi i32 [ 0, %entry ], [ 1, %choose ], [ 1, %choose ], [ 2, %zero ]
+  ret i32 %result
+}
+
 ; A call may not return, so the edge to it stays.
 define void @stops(i1 %c) {
 entry:

@@ -157,7 +157,7 @@ fn literals_and_minimum_precision_choose_an_overload() {
         return __builtin_dx_ubfe(4, 8, u) + __builtin_dx_sin(h) + __builtin_dx_f_max(x, 0) + __builtin_dx_u_max(u, 1);
     }";
     for release in Clang::ALL {
-        let module = compile(release, "hlsl", source, &[]);
+        let module = compile(release, "hlsl", source, &["-Wno-conversion"]);
         for symbol in
             ["ubfe.uint.uint.uint(", "sin.float(", "f_max.float.float(", "u_max.uint.uint("]
         {

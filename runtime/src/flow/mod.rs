@@ -8,3 +8,4 @@ mod dead_ends;
 mod edges;
 mod propagation;
 pub(crate) mod shapes;
+mod switches;

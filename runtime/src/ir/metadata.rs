@@ -9,6 +9,9 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{Text, Type, Value, unescape};
 
+/// Scopes and calls can form a cycle in a damaged module.
+const LONGEST_CHAIN: usize = 64;
+
 /// A node, string or wrapped constant. These are not interned.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Md(u32);
@@ -113,10 +116,16 @@ impl<'a> Metadata<'a> {
         if let Field::Text(text) = self.field(node, key)? { Some(text) } else { None }
     }
 
-    /// Where a `DILocation`, `DISubprogram` or variable points.
+    /// Where a `DILocation`, `DISubprogram` or variable points. For code that was inlined from
+    /// HLSL's library, that is the user's call.
     pub fn position(&self, node: Md) -> Option<ShaderPosition> {
-        /// Scopes can form a cycle in a damaged module.
-        const LONGEST_CHAIN: usize = 64;
+        let calls = std::iter::successors(Some(node), |&inner| self.field_node(inner, "inlinedAt"));
+        let mut positions = calls.take(LONGEST_CHAIN).filter_map(|call| self.own_position(call));
+        let is_users = |at: &ShaderPosition| at.file.rsplit(['/', '\\']).next() != Some("hlsl.h");
+        positions.find(is_users).or_else(|| self.own_position(node))
+    }
+
+    fn own_position(&self, node: Md) -> Option<ShaderPosition> {
         let number = |key| self.field_text(node, key)?.parse().ok();
         let scopes = std::iter::successors(Some(node), |&inner| self.field_node(inner, "scope"));
         let file = scopes.take(LONGEST_CHAIN).find_map(|scope| self.field_node(scope, "file"))?;
