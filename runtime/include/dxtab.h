@@ -11,13 +11,13 @@
  * Names that start with dxtab_impl_ or DXTAB_IMPL_, and fields that start with impl_, are the
  * header's own, and may change. */
 
-#if defined(DXTAB_H) && DXTAB_IMPL_TABLES != 0xA8CBC30D
+#if defined(DXTAB_H) && DXTAB_IMPL_TABLES != 0x81F2B222
 #error "a dxtab header for other tables is already included; include only one"
 #endif
 
 #ifndef DXTAB_H
 #define DXTAB_H
-#define DXTAB_IMPL_TABLES 0xA8CBC30D
+#define DXTAB_IMPL_TABLES 0x81F2B222
 
 #include <stddef.h>
 #include <stdint.h>
@@ -2760,6 +2760,7 @@ enum {
     DXTAB_FLAG_FEEDBACK = 1 << 7,
     DXTAB_FLAG_VARYING = 1 << 8,
     DXTAB_FLAG_ATOMIC = 1 << 9,
+    DXTAB_FLAG_TRANSLATED = 1 << 10,
 };
 
 typedef struct dxtab_op {
@@ -2921,8 +2922,8 @@ static const dxtab_op dxtab_ops[] = {
     {"WavePrefixBitCount", 136, "wavePrefixOp", DXTAB_CLASS_wavePrefixOp, "(value: i1) -> u32", 1, DXTAB_MEMORY_ANY, DXTAB_FLAG_WAVE, 0, DXTAB_NEVER, 0, 0, {0}},
     {"AttributeAtVertex", 137, "attributeAtVertex", DXTAB_CLASS_attributeAtVertex, "(inputSigId: i32, inputRowIndex: i32, inputColIndex: i8, VertexID: i8) -> T", 4, DXTAB_MEMORY_NONE, 0, 1, DXTAB_NEVER, 1, 65, {67}},
     {"ViewID", 138, "viewID", DXTAB_CLASS_viewID, "() -> T", 0, DXTAB_MEMORY_NONE, 0, 1, DXTAB_NEVER, 1, 69, {71}},
-    {"RawBufferLoad", 139, "rawBufferLoad", DXTAB_CLASS_rawBufferLoad, "(srv: Handle, index: i32, elementOffset: i32, mask: Imm<i8>, alignment: Imm<i32>) -> ResRet<T>", 5, DXTAB_MEMORY_READ, 0, 2, DXTAB_NEVER, 1, 73, {75}},
-    {"RawBufferStore", 140, "rawBufferStore", DXTAB_CLASS_rawBufferStore, "(uav: Handle, index: i32, elementOffset: i32, value0: T, value1: T, value2: T, value3: T, mask: Imm<i8>, alignment: Imm<i32>) -> void", 9, DXTAB_MEMORY_ANY, 0, 2, DXTAB_NEVER, 1, 73, {75}},
+    {"RawBufferLoad", 139, "rawBufferLoad", DXTAB_CLASS_rawBufferLoad, "(srv: Handle, index: i32, elementOffset: i32, mask: Imm<i8>, alignment: Imm<i32>) -> ResRet<T>", 5, DXTAB_MEMORY_READ, DXTAB_FLAG_TRANSLATED, 2, DXTAB_NEVER, 1, 73, {75}},
+    {"RawBufferStore", 140, "rawBufferStore", DXTAB_CLASS_rawBufferStore, "(uav: Handle, index: i32, elementOffset: i32, value0: T, value1: T, value2: T, value3: T, mask: Imm<i8>, alignment: Imm<i32>) -> void", 9, DXTAB_MEMORY_ANY, DXTAB_FLAG_TRANSLATED, 2, DXTAB_NEVER, 1, 73, {75}},
     {"InstanceID", 141, "instanceID", DXTAB_CLASS_instanceID, "() -> T", 0, DXTAB_MEMORY_NONE, 0, 3, DXTAB_NEVER, 1, 78, {80}},
     {"InstanceIndex", 142, "instanceIndex", DXTAB_CLASS_instanceIndex, "() -> T", 0, DXTAB_MEMORY_NONE, 0, 3, DXTAB_NEVER, 1, 78, {80}},
     {"HitKind", 143, "hitKind", DXTAB_CLASS_hitKind, "() -> T", 0, DXTAB_MEMORY_NONE, 0, 3, DXTAB_NEVER, 1, 78, {80}},
@@ -2942,7 +2943,7 @@ static const dxtab_op dxtab_ops[] = {
     {"TraceRay", 157, "traceRay", DXTAB_CLASS_traceRay, "(AccelerationStructure: Handle, RayFlags: Dyn<RayFlag>, InstanceInclusionMask: i32, RayContributionToHitGroupIndex: i32, MultiplierForGeometryContributionToShaderIndex: i32, MissShaderIndex: i32, Origin_X: f32, Origin_Y: f32, Origin_Z: f32, TMin: f32, Direction_X: f32, Direction_Y: f32, Direction_Z: f32, TMax: f32, payload: T) -> void", 15, DXTAB_MEMORY_ANY, 0, 3, DXTAB_NEVER, 1, 90, {92}},
     {"ReportHit", 158, "reportHit", DXTAB_CLASS_reportHit, "(THit: f32, HitKind: i32, Attributes: T) -> i1", 3, DXTAB_MEMORY_ANY, 0, 3, DXTAB_NEVER, 1, 94, {92}},
     {"CallShader", 159, "callShader", DXTAB_CLASS_callShader, "(ShaderIndex: i32, Parameter: T) -> void", 2, DXTAB_MEMORY_ANY, 0, 3, DXTAB_NEVER, 1, 96, {92}},
-    {"CreateHandleForLib", 160, "createHandleForLib", DXTAB_CLASS_createHandleForLib, "(Resource: T) -> Handle", 1, DXTAB_MEMORY_READ, 0, 3, DXTAB_NEVER, 1, 98, {88}},
+    {"CreateHandleForLib", 160, "createHandleForLib", DXTAB_CLASS_createHandleForLib, "(Resource: T) -> Handle", 1, DXTAB_MEMORY_READ, DXTAB_FLAG_TRANSLATED, 3, DXTAB_NEVER, 1, 98, {88}},
     {"PrimitiveIndex", 161, "primitiveIndex", DXTAB_CLASS_primitiveIndex, "() -> T", 0, DXTAB_MEMORY_NONE, 0, 3, DXTAB_NEVER, 1, 78, {80}},
     {"Dot2AddHalf", 162, "dot2AddHalf", DXTAB_CLASS_dot2AddHalf, "(acc: T, ax: f16, ay: f16, bx: f16, by: f16) -> T", 5, DXTAB_MEMORY_NONE, 0, 4, DXTAB_NEVER, 1, 100, {102}},
     {"Dot4AddI8Packed", 163, "dot4AddPacked", DXTAB_CLASS_dot4AddPacked, "(acc: T, a: i32, b: i32) -> T", 3, DXTAB_MEMORY_NONE, 0, 4, DXTAB_NEVER, 1, 100, {104}},
@@ -2998,13 +2999,13 @@ static const dxtab_op dxtab_ops[] = {
     {"GeometryIndex", 213, "geometryIndex", DXTAB_CLASS_geometryIndex, "() -> T", 0, DXTAB_MEMORY_NONE, 0, 5, DXTAB_NEVER, 1, 127, {123}},
     {"RayQuery_CandidateInstanceContributionToHitGroupIndex", 214, "rayQuery_StateScalar", DXTAB_CLASS_rayQuery_StateScalar, "(rayQueryHandle: i32) -> T", 1, DXTAB_MEMORY_READ, 0, 5, DXTAB_NEVER, 1, 106, {123}},
     {"RayQuery_CommittedInstanceContributionToHitGroupIndex", 215, "rayQuery_StateScalar", DXTAB_CLASS_rayQuery_StateScalar, "(rayQueryHandle: i32) -> T", 1, DXTAB_MEMORY_READ, 0, 5, DXTAB_NEVER, 1, 106, {123}},
-    {"AnnotateHandle", 216, "annotateHandle", DXTAB_CLASS_annotateHandle, "(res: Handle, props: Imm<ResourceProperties>) -> Handle", 2, DXTAB_MEMORY_NONE, 0, 6, DXTAB_NEVER, 0, 129, {0}},
-    {"CreateHandleFromBinding", 217, "createHandleFromBinding", DXTAB_CLASS_createHandleFromBinding, "(bind: Imm<ResBind>, index: i32, nonUniformIndex: Imm<i1>) -> Handle", 3, DXTAB_MEMORY_NONE, 0, 6, DXTAB_NEVER, 0, 129, {0}},
+    {"AnnotateHandle", 216, "annotateHandle", DXTAB_CLASS_annotateHandle, "(res: Handle, props: Imm<ResourceProperties>) -> Handle", 2, DXTAB_MEMORY_NONE, DXTAB_FLAG_TRANSLATED, 6, DXTAB_NEVER, 0, 129, {0}},
+    {"CreateHandleFromBinding", 217, "createHandleFromBinding", DXTAB_CLASS_createHandleFromBinding, "(bind: Imm<ResBind>, index: i32, nonUniformIndex: Imm<i1>) -> Handle", 3, DXTAB_MEMORY_NONE, DXTAB_FLAG_TRANSLATED, 6, DXTAB_NEVER, 0, 129, {0}},
     {"CreateHandleFromHeap", 218, "createHandleFromHeap", DXTAB_CLASS_createHandleFromHeap, "(index: i32, samplerHeap: Imm<i1>, nonUniformIndex: Imm<i1>) -> Handle", 3, DXTAB_MEMORY_NONE, 0, 6, DXTAB_NEVER, 0, 129, {0}},
     {"Unpack4x8", 219, "unpack4x8", DXTAB_CLASS_unpack4x8, "(unpackMode: Dyn<UnpackMode>, pk: i32) -> Four<T>", 2, DXTAB_MEMORY_NONE, 0, 6, DXTAB_NEVER, 1, 129, {131}},
     {"Pack4x8", 220, "pack4x8", DXTAB_CLASS_pack4x8, "(packMode: Dyn<PackMode>, x: T, y: T, z: T, w: T) -> u32", 5, DXTAB_MEMORY_NONE, 0, 6, DXTAB_NEVER, 1, 129, {131}},
     {"IsHelperLane", 221, "isHelperLane", DXTAB_CLASS_isHelperLane, "() -> T", 0, DXTAB_MEMORY_READ, 0, 6, DXTAB_NEVER, 1, 129, {133}},
-    {"QuadVote", 222, "quadVote", DXTAB_CLASS_quadVote, "(cond: i1, op: QuadVoteOpKind) -> T", 2, DXTAB_MEMORY_ANY, DXTAB_FLAG_WAVE, 7, DXTAB_NEVER, 1, 135, {137}},
+    {"QuadVote", 222, "quadVote", DXTAB_CLASS_quadVote, "(cond: i1, op: QuadVoteOpKind) -> T", 2, DXTAB_MEMORY_ANY, DXTAB_FLAG_WAVE | DXTAB_FLAG_TRANSLATED, 7, DXTAB_NEVER, 1, 135, {137}},
     {"TextureGatherRaw", 223, "textureGatherRaw", DXTAB_CLASS_textureGatherRaw, "(srv: Handle, sampler: Handle, coord0: f32, coord1: f32, coord2: f32, coord3: f32, offset0: i32, offset1: i32) -> ResRet<T>", 8, DXTAB_MEMORY_READ, 0, 7, DXTAB_NEVER, 1, 139, {141}},
     {"SampleCmpLevel", 224, "sampleCmpLevel", DXTAB_CLASS_sampleCmpLevel, "(srv: Handle, sampler: Handle, coord0: f32, coord1: f32, coord2: f32, coord3: f32, offset0: i32, offset1: i32, offset2: i32, compareValue: f32, lod: f32) -> ResRet<T>", 11, DXTAB_MEMORY_READ, 0, 7, DXTAB_NEVER, 1, 139, {143}},
     {"TextureStoreSample", 225, "textureStoreSample", DXTAB_CLASS_textureStoreSample, "(srv: Handle, coord0: i32, coord1: i32, coord2: i32, value0: T, value1: T, value2: T, value3: T, mask: Imm<i8>, sampleIdx: i32) -> void", 10, DXTAB_MEMORY_ANY, 0, 7, DXTAB_NEVER, 1, 139, {145}},
@@ -3014,7 +3015,7 @@ static const dxtab_op dxtab_ops[] = {
     {"OutputComplete", 241, "outputComplete", DXTAB_CLASS_outputComplete, "(output: NodeRecordHandle) -> void", 1, DXTAB_MEMORY_ANY, 0, 8, DXTAB_NEVER, 0, 147, {0}},
     {"GetInputRecordCount", 242, "getInputRecordCount", DXTAB_CLASS_getInputRecordCount, "(input: NodeRecordHandle) -> i32", 1, DXTAB_MEMORY_READ, 0, 8, DXTAB_NEVER, 0, 147, {0}},
     {"FinishedCrossGroupSharing", 243, "finishedCrossGroupSharing", DXTAB_CLASS_finishedCrossGroupSharing, "(input: NodeRecordHandle) -> i1", 1, DXTAB_MEMORY_ANY, 0, 8, DXTAB_NEVER, 0, 147, {0}},
-    {"BarrierByMemoryType", 244, "barrierByMemoryType", DXTAB_CLASS_barrierByMemoryType, "(MemoryTypeFlags: MemoryTypeFlag, SemanticFlags: BarrierSemanticFlag) -> void", 2, DXTAB_MEMORY_ANY, DXTAB_FLAG_NODUPLICATE | DXTAB_FLAG_BARRIER, 8, DXTAB_NEVER, 0, 151, {0}},
+    {"BarrierByMemoryType", 244, "barrierByMemoryType", DXTAB_CLASS_barrierByMemoryType, "(MemoryTypeFlags: MemoryTypeFlag, SemanticFlags: BarrierSemanticFlag) -> void", 2, DXTAB_MEMORY_ANY, DXTAB_FLAG_NODUPLICATE | DXTAB_FLAG_BARRIER | DXTAB_FLAG_TRANSLATED, 8, DXTAB_NEVER, 0, 151, {0}},
     {"BarrierByMemoryHandle", 245, "barrierByMemoryHandle", DXTAB_CLASS_barrierByMemoryHandle, "(object: Handle, SemanticFlags: BarrierSemanticFlag) -> void", 2, DXTAB_MEMORY_ANY, DXTAB_FLAG_NODUPLICATE | DXTAB_FLAG_BARRIER, 8, DXTAB_NEVER, 0, 151, {0}},
     {"BarrierByNodeRecordHandle", 246, "barrierByNodeRecordHandle", DXTAB_CLASS_barrierByNodeRecordHandle, "(object: NodeRecordHandle, SemanticFlags: BarrierSemanticFlag) -> void", 2, DXTAB_MEMORY_ANY, DXTAB_FLAG_NODUPLICATE | DXTAB_FLAG_BARRIER, 8, DXTAB_NEVER, 0, 147, {0}},
     {"CreateNodeOutputHandle", 247, "createNodeOutputHandle", DXTAB_CLASS_createNodeOutputHandle, "(MetadataIdx: Imm<i32>) -> NodeHandle", 1, DXTAB_MEMORY_NONE, 0, 8, DXTAB_NEVER, 0, 147, {0}},

@@ -6,8 +6,9 @@
 //! | check a call of a builtin | [`sema`] |
 //! | lower LLVM IR, down to a container | [`lower`] |
 //! | make a module from Rust | [`builder`] |
+//! | read a container's bindings, signatures and code | [`inspect`] |
 //!
-//! The last two need the feature `std`, which is on by default.
+//! The last three need the feature `std`, which is on by default.
 //!
 //! ```
 //! use dxtab_runtime::OpCode;
@@ -55,10 +56,16 @@ mod memory;
 #[cfg(feature = "std")]
 mod pass;
 #[cfg(feature = "std")]
+mod reflection;
+#[cfg(feature = "std")]
 mod resource;
 #[cfg(feature = "std")]
 mod resources;
+#[cfg(feature = "std")]
+mod root_signature;
 pub mod sema;
+#[cfg(feature = "std")]
+mod signature;
 #[cfg(feature = "std")]
 mod values;
 

@@ -23,7 +23,7 @@ Examples:
   dxtab lower shader.ll --stop-after inline
   dxtab lower kernel.ll --use-native sin,cos --prelink")]
 pub struct Lower {
-    /// LLVM IR as text, or `-` for standard input
+    /// LLVM IR as text, DXIL as a container or as text, or `-` for standard input
     #[arg(required = true, value_name = "IN")]
     inputs: Vec<PathBuf>,
 
@@ -49,6 +49,10 @@ pub struct Lower {
     /// The validator that DXIL output is for, such as 1.8
     #[arg(long, value_name = "V", value_parser = validator_version)]
     validator_version: Option<Version>,
+
+    /// Leave the names of resources and the types of their data out of DXIL output
+    #[arg(long)]
+    strip_reflection: bool,
 
     /// Which calls to inline
     #[arg(long, value_name = "WHICH", default_value = "auto")]
@@ -146,6 +150,7 @@ impl Lower {
         };
         options.print_after = &print_after;
         options.stop_after = self.stop_after.as_deref();
+        options.strip_reflection = self.strip_reflection;
         options.use_native = &use_native;
         options.prelink = self.prelink;
 

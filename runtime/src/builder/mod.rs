@@ -259,7 +259,7 @@ impl<'t> ModuleBuilder<'t> {
         }
         let (options, mut output) =
             (Options { table: self.table, triple: None, ..*options }, Vec::new());
-        let warnings = lower::lower_module(self.module, &options, &mut output)?;
+        let warnings = lower::lower_module(self.module, Default::default(), &options, &mut output)?;
         Ok(Lowered { output, warnings })
     }
 

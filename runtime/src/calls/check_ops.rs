@@ -14,7 +14,7 @@ use dxtab_table::matcher::Refusal;
 use dxtab_table::model::{OpId, Precision};
 use rustc_hash::FxHashSet;
 
-use crate::ir::{Body, Global, Inst, Module};
+use crate::ir::{Body, Global, Inst, Module, Type};
 use crate::pass::{Callee, Context, ops};
 
 /// The pairs of a function and an opcode that are known to fit each other.
@@ -82,7 +82,7 @@ fn check_declaration(
     };
     op.check_overload(&overload, cx.target.version)?;
 
-    let declared = module[function].ty;
+    let declared = without_address_spaces(module, module[function].ty);
     let (_, native) = ops::function_type(module, cx.table, op, &overload, Precision::Native)?;
     let minimum = ops::function_type(module, cx.table, op, &overload, Precision::Minimum);
     if declared != native && !minimum.is_ok_and(|(_, minimum)| declared == minimum) {
@@ -96,4 +96,17 @@ fn check_declaration(
         return Err(Refusal::new("the function of an op cannot have a body"));
     }
     Ok(())
+}
+
+/// An op's pointer may be into any memory, as a mesh shader's payload may be groupshared.
+fn without_address_spaces(module: &mut Module<'_>, function_type: Type) -> Type {
+    let types = &module.types;
+    if types.is_variadic(function_type) {
+        return function_type;
+    }
+    let plain = |ty| if types.address_space(ty).is_some() { Type::PTR } else { ty };
+    let (result, params) = types.signature(function_type);
+    let params: Vec<Type> = params.iter().copied().map(plain).collect();
+    let result = plain(result);
+    module.types.function(result, &params)
 }

@@ -13,7 +13,7 @@
 
 use cranelift_entity::{EntitySet, SecondaryMap};
 
-use crate::entry::is_entry_point;
+use crate::entry::{EntryPoint, is_entry_point};
 use crate::ir::{Const, ConstData, Global, Inst, Linkage, Module, Value};
 use crate::pass::{Context, shape};
 
@@ -56,7 +56,12 @@ pub(super) fn is_root(module: &Module<'_>, cx: &Context<'_>, global: Global) -> 
     let data = &module[global];
     if data.is_function() {
         let is_kept_export = cx.settings.keep_exports && is_exported(module, global);
-        return is_kept_export || is_entry_point(module, global) || data.is_declaration();
+        let mut patch_constant_functions =
+            cx.entry_points.iter().filter_map(EntryPoint::patch_constant_function);
+        return is_kept_export
+            || is_entry_point(module, global)
+            || data.is_declaration()
+            || patch_constant_functions.any(|function| function == global);
     }
     if data.is_declaration() || !is_exported(module, global) {
         return false;

@@ -14,7 +14,6 @@
 //!
 //! A container that is read is not trusted. Every offset is checked, and nothing is allocated
 //! for a count before the bytes that it counts have been found.
-#![allow(dead_code, unused_imports)]
 
 mod bytes;
 mod digest;

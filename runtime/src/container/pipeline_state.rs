@@ -2,7 +2,7 @@
 //!
 //! Each version of the part appends fields, and a validator demands exactly its own version.
 
-use super::bytes::{Append, Reader, Result};
+use super::bytes::Append;
 use crate::enums::{ResourceClass, ResourceKind};
 use crate::{Stage, Version};
 
@@ -104,14 +104,6 @@ pub(crate) struct Element {
     pub stream: u8,
 }
 
-/// What reflection takes from the part. The other parts say the rest in more detail.
-#[derive(Clone, Debug)]
-pub(crate) struct Summary {
-    pub wave_lanes: Option<[u32; 2]>,
-    /// `None` before version 2.
-    pub threads: Option<[u32; 3]>,
-}
-
 impl StageInfo {
     fn stage(self) -> Stage {
         match self {
@@ -189,23 +181,6 @@ impl Tables {
 }
 
 impl PipelineState {
-    /// The state of a shader that has no resources, no signatures and no attributes.
-    pub fn new(stage: StageInfo, entry_name: Vec<u8>) -> Self {
-        Self {
-            stage,
-            wave_lanes: None,
-            uses_view_id: false,
-            threads: [0; 3],
-            entry_name,
-            groupshared_bytes: 0,
-            bindings: Vec::new(),
-            inputs: Vec::new(),
-            outputs: Vec::new(),
-            patch_constants: Vec::new(),
-            dependencies: Vec::new(),
-        }
-    }
-
     pub fn write(&self, validator: Version) -> Vec<u8> {
         let version = match validator.minor() {
             0 => 0,
@@ -304,18 +279,5 @@ impl PipelineState {
                 out.words(&[binding.kind.number(), binding.has_64_bit_atomics.into()]);
             }
         }
-    }
-}
-
-impl Summary {
-    pub fn read(data: &[u8]) -> Result<Self> {
-        let mut reader = Reader::new(data);
-        let size = reader.word()?;
-        let info = reader.section(size)?;
-        let wave_lanes = info.ahead(STAGE_INFO_SIZE as u32).words()?;
-        Ok(Self {
-            wave_lanes: Some(wave_lanes).filter(|&lanes| lanes != ANY_WAVE_SIZE),
-            threads: info.ahead(INFO_SIZES[1]).words().ok(),
-        })
     }
 }

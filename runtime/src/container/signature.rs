@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::bytes::{Append, Reader, Result};
 use crate::Version;
+use crate::enums::ComponentType;
 
 const HEADER_SIZE: u32 = 8;
 const RECORD_SIZE: u32 = 32;
@@ -34,6 +35,25 @@ pub(crate) struct Record {
     pub usage: u8,
     /// Direct3D's `D3D_MIN_PRECISION`.
     pub min_precision: u32,
+}
+
+impl Record {
+    /// What each `component_type` stands for.
+    pub const COMPONENT_TYPES: [Option<ComponentType>; 10] = {
+        use ComponentType::{F16, F32, F64, I16, I32, I64, U16, U32, U64};
+        [
+            None,
+            Some(U32),
+            Some(I32),
+            Some(F32),
+            Some(U16),
+            Some(I16),
+            Some(F16),
+            Some(U64),
+            Some(I64),
+            Some(F64),
+        ]
+    };
 }
 
 impl Signature {

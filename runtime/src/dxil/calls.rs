@@ -31,7 +31,7 @@ pub(super) fn check(fx: &mut FunctionContext<'_, '_>, insts: &[Inst], handles: &
             target: fx.target(),
             validator: fx.validator,
             native_16_bit: fx.native_16_bit,
-            threads: fx.entry_point.threads,
+            threads: fx.entry_point.as_ref().and_then(|entry_point| entry_point.threads),
             overload: &overload,
             operands: &operands,
             used_fields: used_fields[call],

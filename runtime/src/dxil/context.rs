@@ -6,13 +6,14 @@ use crate::entry::EntryPoint;
 use crate::handles::creation::OpCall;
 use crate::ir::{Body, Global, Inst, Md, Module, Type, Value};
 use crate::pass::{Context, Settings};
-use crate::{Diagnostic, Target, Version};
+use crate::{Diagnostic, Stage, Target, Version};
 
 pub(super) struct FunctionContext<'j, 'c> {
     pub module: &'j mut Module<'c>,
     pub cx: &'j mut Context<'c>,
     pub body: Body,
-    pub entry_point: EntryPoint,
+    /// The shader that the function is, or computes the patch constants of.
+    pub entry_point: Option<EntryPoint>,
     pub version: Version,
     pub validator: Version,
     /// Whether `half` and `i16` have exactly 16 bits, rather than at least 16.
@@ -24,7 +25,7 @@ impl<'j, 'c> FunctionContext<'j, 'c> {
     pub fn new(
         module: &'j mut Module<'c>,
         cx: &'j mut Context<'c>,
-        entry_point: EntryPoint,
+        entry_point: Option<EntryPoint>,
         body: Body,
     ) -> Self {
         let version = cx.target.version;
@@ -35,7 +36,21 @@ impl<'j, 'c> FunctionContext<'j, 'c> {
 
     /// The model and the stage that the function's code must suit.
     pub fn target(&self) -> Target {
-        Target::new(self.version, self.entry_point.stage)
+        let stage = self.entry_point.as_ref().map(|entry_point| entry_point.stage);
+        Target::new(self.version, stage.unwrap_or(Stage::Library))
+    }
+
+    pub fn is_entry_point(&self) -> bool {
+        self.entry_point.as_ref().is_some_and(|it| it.function == self.body.function)
+    }
+
+    pub fn is_in_library(&self) -> bool {
+        self.cx.target.stage == Stage::Library
+    }
+
+    /// Before shader model 6.9 only a library has vectors, where its functions meet.
+    pub fn allows_vectors(&self) -> bool {
+        self.version >= Version::VECTORS || self.is_in_library()
     }
 
     pub fn report(&mut self, inst: Inst, diagnostic: Diagnostic) {

@@ -6,7 +6,7 @@ use cranelift_entity::{EntitySet, SecondaryMap};
 
 use super::context::FunctionContext;
 use crate::Diagnostic;
-use crate::ir::{Block, Body, Cfg, Dominators, Op};
+use crate::ir::{Block, Body, Cfg, Dominators, Op, Type};
 
 /// The blocks of a body whose shape is settled.
 pub(super) struct Flow {
@@ -28,6 +28,11 @@ pub(super) fn settle(fx: &mut FunctionContext<'_, '_>) -> Flow {
         {
             // DXIL has no `unreachable`, and anything may stand for it.
             fx.body[last].op = Op::Ret;
+            let (result, _) = fx.module.types.signature(fx.module[fx.body.function].ty);
+            if result != Type::VOID && fx.body.operands(last).len() == 0 {
+                let zero = fx.module.zero(result);
+                fx.body.set_operands(last, &[zero]);
+            }
             exits.push(block);
         }
     }

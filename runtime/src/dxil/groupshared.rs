@@ -5,13 +5,14 @@ use dxtab_table::model::OpFlag;
 
 use super::context::FunctionContext;
 use super::flow::Flow;
-use super::words;
+use super::{structs, words};
 use crate::ir::{Cursor, Global, Inst, Op, Type, Value};
 use crate::pass::atomics;
 use crate::resource::GROUPSHARED;
-use crate::{Diagnostic, Version};
+use crate::{Diagnostic, Stage, Version};
 
 const MOST_BYTES: u64 = 32 * 1024;
+const MOST_BYTES_IN_MESH: u64 = 28 * 1024;
 const WIDE_ATOMICS: Version = Version::from_minor(6);
 
 pub(super) fn legalize_atomics(fx: &mut FunctionContext<'_, '_>, insts: &[Inst]) {
@@ -87,10 +88,16 @@ pub(super) fn total_size(fx: &mut FunctionContext<'_, '_>, variables: &[Global])
     let mut sizes: Vec<_> = variables.iter().map(|&it| (size(fx, fx.module[it].ty), it)).collect();
     sizes.sort_by_key(|&(size, _)| std::cmp::Reverse(size));
     let total = sizes.iter().fold(0, |total: u64, entry| total.saturating_add(entry.0));
-    if total > MOST_BYTES {
+    let stage = fx.target().stage;
+    let limit = match stage {
+        Stage::Mesh => MOST_BYTES_IN_MESH,
+        Stage::Compute | Stage::Amplification | Stage::Library => MOST_BYTES,
+        _ => 0,
+    };
+    if total > limit {
         let (size, largest) = sizes[0];
         let error = Diagnostic::error(format!(
-            "the shader uses {total} bytes of groupshared memory, and the limit is {MOST_BYTES}"
+            "the shader uses {total} bytes of groupshared memory, and the limit is {limit}"
         ));
         let note = format!("the largest variable is `{}`, with {size}", fx.module[largest].name());
         fx.report_global(largest, error.note(note));
@@ -101,6 +108,9 @@ pub(super) fn total_size(fx: &mut FunctionContext<'_, '_>, variables: &[Global])
 /// The size of a scalar or an array of scalars in the output's layout.
 fn size(fx: &FunctionContext<'_, '_>, ty: Type) -> u64 {
     let types = &fx.module.types;
+    if structs::is_kept(fx, ty) {
+        return structs::size(types, ty, fx.native_16_bit);
+    }
     let bits = types.bit_width(types.member(ty, 0).unwrap_or(ty)).unwrap_or(0);
     let stored = if bits == 16 && fx.native_16_bit { bits } else { bits.max(32) };
     types.leaf_count(ty).saturating_mul(u64::from(stored / 8))

@@ -1,7 +1,8 @@
 //! From a lowered module to DXIL that Microsoft's validator accepts: text, or a container.
 //!
-//! The steps in [`prepare`] make a [`module::Module`], which is plain LLVM 3.7. `text` and
-//! `bitcode` only write that out, and `container` wraps the bitcode for Direct3D.
+//! [`function`] takes each function into a [`module::Module`], which is plain LLVM 3.7, and notes
+//! in a [`program::Program`] what DXIL says besides the code. `metadata` adds that to the module.
+//! `text` and `bitcode` only write the module out, and `container` wraps the bitcode for Direct3D.
 
 mod bitcode;
 mod calls;
@@ -11,52 +12,56 @@ mod coordinates;
 mod entry;
 mod flags;
 mod flow;
+mod function;
 mod groupshared;
 mod hints;
+mod library;
+mod limits;
 mod metadata;
 mod module;
 mod operands;
+mod output;
+mod program;
+mod requirements;
 mod resources;
-mod shader;
+mod signatures;
+mod structs;
+mod symbols;
 mod text;
 mod translate;
 mod undefined;
 mod words;
 
-use self::context::FunctionContext;
 pub(crate) use self::flags::COUNTS_UAV_ARRAYS;
-use self::flow::Flow;
-use self::resources::Handles;
-use self::shader::Shader;
-use crate::ir::{self, Inst, unescape};
-use crate::pass::{Context, dead_code};
-use crate::{Diagnostic, Stage, Target, Version, limits};
-
-/// Later models keep vectors, which DXIL output does not support.
-const NEWEST_MODEL: Version = Version::from_minor(8);
+use self::output::Output;
+use self::program::Program;
+use crate::entry::{profile, subobjects};
+use crate::pass::Context;
+use crate::{Diagnostic, Stage, Target, Version, ir};
 
 /// Refuses a target that has no DXIL output, before any work is done for it.
 pub(crate) fn check_target(target: Target) -> Result<(), Diagnostic> {
-    let error = if target.stage == Stage::Library {
-        Diagnostic::error("DXIL output is for compute shaders, and this is a library")
-    } else if target.stage != Stage::Compute {
-        let stage = target.stage;
-        Diagnostic::error(format!(
-            "DXIL output is for compute shaders, and this is a {stage} shader"
-        ))
-    } else if target.version > NEWEST_MODEL {
-        let (newest, model) = (NEWEST_MODEL.shader_model(), target.version.shader_model());
+    let Target { version, stage, .. } = target;
+    let since = entry::first_version(stage);
+    let error = if version > Version::NEWEST_RELEASED {
+        let newest = Version::NEWEST_RELEASED.shader_model();
+        let model = version.shader_model();
         Diagnostic::error(format!("DXIL output is for shader models 6.0 to {newest}, not {model}"))
+    } else if stage == Stage::Node {
+        entry::work_graphs()
+    } else if profile(stage).is_none() {
+        let error = Diagnostic::error(format!("a {stage} shader can only be part of a library"));
+        return Err(error.help(format!("compile for `{}`", Target::new(version, Stage::Library))));
+    } else if version < since {
+        Diagnostic::error(format!("a {stage} target needs shader model {}", since.shader_model()))
     } else {
         return Ok(());
     };
-    let example = Target::new(target.version.min(NEWEST_MODEL), Stage::Compute);
-    Err(error
-        .help(format!("compile for `{example}`, or use `--emit llvm`, which takes any target")))
+    Err(error.help("`--emit llvm` takes any target"))
 }
 
 /// How DXIL is written.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Format {
     Text,
     Container,
@@ -72,62 +77,42 @@ pub(crate) fn emit<'c>(
     if cx.report.has_errors() {
         return None;
     }
-    let entry_point = entry::find(module, cx)?;
-    let body = module.take_body(entry_point.function)?;
-    let (mut prepared, shader) = prepare(&mut FunctionContext::new(module, cx, entry_point, body))?;
-    metadata::add(&mut prepared, &shader);
+    let mut output = Output::new(cx.settings.native_16_bit);
+    let program = translate_all(module, cx, &mut output)?;
+    metadata::add(&mut output, &program, &cx.reflection);
     Some(match format {
-        Format::Container => container::write(&shader, &bitcode::write(&prepared)),
-        Format::Text => text::write(&prepared).into_bytes(),
+        Format::Container => container::write(&program, &bitcode::write(&output.module)),
+        Format::Text => {
+            metadata::add_container_parts(&mut output.module, &program);
+            text::write(&output.module).into_bytes()
+        }
     })
 }
 
-fn prepare(fx: &mut FunctionContext<'_, '_>) -> Option<(module::Module, Shader)> {
-    let threads = fx.or_report(entry::checked_threads(&fx.entry_point));
-    let wave_size = fx.or_report(entry::checked_wave_size(&fx.entry_point, fx.version));
-    entry::warn_of_root_signature(fx);
-
-    fx.body.retain(|_, data| !data.op.is_debug());
-    let flow = flow::settle(fx);
-    groupshared::legalize_atomics(fx, &live_insts(fx, &flow));
-    undefined::define(fx, &live_insts(fx, &flow));
-    dead_code::run(fx.module, &mut fx.body, fx.cx);
-
-    let insts = live_insts(fx, &flow);
-    fx.or_report(check_size(fx, &insts))?;
-    groupshared::warn_of_races(fx, &flow, &insts);
-    let handles = Handles::find(fx, &insts);
-    coordinates::complete(fx, &insts, &handles);
-    let flags_of_ops = calls::check(fx, &insts, &handles);
-    let flags = flags::collect(fx, &insts, flags_of_ops);
-
-    let (prepared, variables) = translate::translate(fx, &flow.order);
-    let shader = Shader {
-        name: unescape(fx.module[fx.body.function].name()).into_owned(),
-        version: fx.version,
-        validator: fx.validator,
-        groupshared_bytes: groupshared::total_size(fx, &variables),
-        threads: threads?,
-        wave_size: wave_size?,
-        flags,
-        features: fx.cx.table.features(flags),
-        resources: fx.cx.resources.clone(),
-    };
-    (!fx.cx.report.has_errors()).then_some((prepared, shader))
-}
-
-fn check_size(fx: &FunctionContext<'_, '_>, insts: &[Inst]) -> Result<(), Diagnostic> {
-    let limit = limits::DXIL_INSTRUCTIONS;
-    let operands: usize = insts.iter().map(|&inst| fx.body.operands(inst).len()).sum();
-    if ir::Body::size_of(insts.len(), operands) <= limit {
-        return Ok(());
+fn translate_all<'c>(
+    module: &mut ir::Module<'c>,
+    cx: &mut Context<'c>,
+    output: &mut Output,
+) -> Option<Program<'c>> {
+    let mut program = Program::new(cx);
+    let entry_points = entry::checked(module, cx)?;
+    if program.is_library() {
+        library::declare_resources(cx, output);
+        program.subobjects = subobjects::read(module).map_err(|error| cx.report.add(error)).ok()?;
     }
-    Err(Diagnostic::error(format!(
-        "the shader would pass DXIL output's limit of {limit} instructions"
-    )))
-}
-
-/// The instructions, each after those that it uses unless it is a phi.
-fn live_insts(fx: &FunctionContext<'_, '_>, flow: &Flow) -> Vec<Inst> {
-    flow.order.iter().flat_map(|&block| fx.body.block_insts(block)).collect()
+    for entry_point in entry_points {
+        function::add_shader(module, cx, entry_point, output, &mut program)?;
+    }
+    if program.is_library() {
+        for function in module.bodies().map(|(function, _)| function).collect::<Vec<_>>() {
+            function::add_plain(module, cx, function, output, &mut program)?;
+        }
+        library::add_initializers(module, cx, output);
+    }
+    if cx.report.has_errors() {
+        return None;
+    }
+    requirements::complete(&output.module, &mut program);
+    program.flags = flags::of_module(&program);
+    Some(program)
 }

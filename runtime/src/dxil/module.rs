@@ -3,19 +3,18 @@
 //! It is valid by construction, so the writers only walk it. Everything in it is used. A type or a
 //! constant comes after its parts, and only a phi or a branch refers to what comes later.
 
-#![allow(dead_code)]
-
 use std::ops::Range;
 
 use cranelift_entity::{EntityRef, PrimaryMap, entity_impl};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-pub(super) const TRIPLE: &str = "dxil-ms-dx";
+/// An operand of a metadata node, where `None` is `null`.
+pub(super) type Item = Option<MetaId>;
 
 macro_rules! ids {
     ($($id:ident),*) => {$(
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub(super) struct $id(u32);
         entity_impl!($id);
     )*};
@@ -48,8 +47,8 @@ pub(super) enum Constant {
     /// The bits, in the type's own format.
     Float(u64),
     Aggregate(Vec<ConstantId>),
-    /// The address of a variable, as a pointer of another type.
-    Bitcast(VariableId),
+    /// The address of a variable or a function, as a pointer of any type.
+    Bitcast(Value),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -61,13 +60,13 @@ pub(super) enum Value {
     Inst(InstId),
 }
 
-/// A global variable. It is internal if it has an initializer, and external otherwise.
 #[derive(Debug)]
 pub(super) struct Variable {
     pub(super) name: Vec<u8>,
     pub(super) content: TypeId,
     pub(super) pointer: TypeId,
     pub(super) space: u32,
+    pub(super) linkage: Word,
     pub(super) initializer: Option<ConstantId>,
     pub(super) is_constant: bool,
     pub(super) align: u32,
@@ -154,7 +153,6 @@ pub(super) enum Op {
     Branch { condition: Value, if_true: BlockId, if_false: BlockId },
     Switch { value: Value, default: BlockId, cases: Vec<(ConstantId, BlockId)> },
     Return { value: Option<Value> },
-    Unreachable,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -189,11 +187,7 @@ impl Op {
     pub(super) fn ends_block(&self) -> bool {
         matches!(
             self,
-            Self::Jump { .. }
-                | Self::Branch { .. }
-                | Self::Switch { .. }
-                | Self::Return { .. }
-                | Self::Unreachable
+            Self::Jump { .. } | Self::Branch { .. } | Self::Switch { .. } | Self::Return { .. }
         )
     }
 }
@@ -234,8 +228,53 @@ impl Module {
         &self.constants[id.index()].1
     }
 
+    pub(super) fn value(&mut self, value: Value) -> Item {
+        Some(self.intern_meta(Meta::Value(value)))
+    }
+
+    pub(super) fn sized(&mut self, width: u32, bits: u64) -> Item {
+        let constant = self.int(width, bits);
+        self.value(Value::Constant(constant))
+    }
+
+    pub(super) fn number(&mut self, number: u32) -> Item {
+        self.sized(32, number.into())
+    }
+
+    pub(super) fn string(&mut self, bytes: &[u8]) -> Item {
+        Some(self.intern_meta(Meta::String(bytes.into())))
+    }
+
+    /// DXIL has `null` in place of an empty node.
+    pub(super) fn node(&mut self, items: Vec<Item>) -> Item {
+        (!items.is_empty()).then(|| self.intern_meta(Meta::Node(items)))
+    }
+
+    pub(super) fn numbers(&mut self, numbers: &[u32]) -> Item {
+        let items = numbers.iter().map(|&number| self.number(number)).collect();
+        self.node(items)
+    }
+
+    /// A node in which each key is followed by its value.
+    pub(super) fn tags(&mut self, tags: Vec<(u32, Item)>) -> Item {
+        let items = tags.into_iter().flat_map(|(key, value)| [self.number(key), value]).collect();
+        self.node(items)
+    }
+
+    /// Adds a named list of the nodes that are not `null`, if there are any.
+    pub(super) fn add_list(&mut self, name: &'static str, nodes: impl IntoIterator<Item = Item>) {
+        let nodes: Vec<_> = nodes.into_iter().flatten().collect();
+        if !nodes.is_empty() {
+            self.named_metadata.push((name, nodes));
+        }
+    }
+
     pub(super) fn intern_meta(&mut self, meta: Meta) -> MetaId {
         MetaId::new(self.metadata.insert_full(meta).0)
+    }
+
+    pub(super) fn attribute_group(&mut self, attributes: Vec<Attribute>) -> Option<usize> {
+        (!attributes.is_empty()).then(|| self.attributes.insert_full(attributes).0)
     }
 
     pub(super) fn add_function(
@@ -246,8 +285,7 @@ impl Module {
     ) -> FunctionId {
         let signature = self.intern_type(Type::Function { result, params });
         let pointer = self.pointer_to(signature, 0);
-        let attributes =
-            (!attributes.is_empty()).then(|| self.attributes.insert_full(attributes).0);
+        let attributes = self.attribute_group(attributes);
         self.functions.push(Function {
             name,
             signature,
@@ -258,8 +296,9 @@ impl Module {
         })
     }
 
-    pub(super) fn entry(&self) -> FunctionId {
-        FunctionId::new(0)
+    /// Appends an instruction to the function that is being written.
+    pub(super) fn push(&mut self, ty: TypeId, op: Op) -> Value {
+        Value::Inst(self.insts.push(Inst { ty, op, attachments: Vec::new() }))
     }
 
     pub(super) fn body(

@@ -1,27 +1,24 @@
 //! Carries types, constants, variables and declarations into a prepared module on their first use.
 
 use cranelift_entity::SecondaryMap;
-use rustc_hash::{FxHashMap, FxHashSet};
+use indexmap::IndexSet;
 
 use super::context::FunctionContext;
-use super::module::{Constant, ConstantId, FunctionId, Module, Type, TypeId, Value, Variable};
-use super::words;
+use super::module::{Constant, ConstantId, FunctionId, Type, TypeId, Value, Variable};
+use super::output::Output;
+use super::{structs, words};
 use crate::Diagnostic;
 use crate::ir::{self, ConstData, Global, GlobalKind, TypeData, unescape};
 use crate::resource::GROUPSHARED;
 
 const OP_TYPE_PREFIX: &str = "dx.types.";
-const RESERVED_PREFIXES: [&[u8]; 4] = [b"dx.", b"dxil.", b"llvm.", b"\x01"];
 
 pub(super) struct Operands<'j, 'c, 'a> {
     fx: &'j FunctionContext<'c, 'a>,
-    pub(super) out: Module,
-    pub(super) results: SecondaryMap<ir::Inst, Option<Value>>,
-    pub(super) groupshared: Vec<Global>,
-    /// `None` for a variable that has been refused.
-    variables: FxHashMap<Global, Option<Value>>,
-    declarations: FxHashMap<Global, FunctionId>,
-    symbols: FxHashSet<Vec<u8>>,
+    pub output: &'j mut Output,
+    pub results: SecondaryMap<ir::Inst, Option<Value>>,
+    /// The groupshared variables that the function uses.
+    pub groupshared: IndexSet<Global>,
 }
 
 pub(super) fn untraceable_pointer() -> Diagnostic {
@@ -32,15 +29,14 @@ pub(super) fn untraceable_pointer() -> Diagnostic {
 }
 
 impl<'j, 'c, 'a> Operands<'j, 'c, 'a> {
-    pub(super) fn new(fx: &'j FunctionContext<'c, 'a>) -> Self {
-        let (out, results, groupshared, variables, declarations, symbols) = Default::default();
-        Self { fx, out, results, groupshared, variables, declarations, symbols }
+    pub(super) fn new(fx: &'j FunctionContext<'c, 'a>, output: &'j mut Output) -> Self {
+        Self { fx, output, results: SecondaryMap::new(), groupshared: IndexSet::new() }
     }
 
     /// Whether nothing that `inst` uses has been refused.
     pub(super) fn has_inputs(&self, inst: ir::Inst) -> bool {
         self.fx.body.operands(inst).all(|input| match self.fx.module.as_global(input) {
-            Some(global) => self.variables.get(&global) != Some(&None),
+            Some(global) => self.output.variables.get(&global) != Some(&None),
             None => input.as_inst().is_none_or(|input| self.results[input].is_some()),
         })
     }
@@ -53,6 +49,10 @@ impl<'j, 'c, 'a> Operands<'j, 'c, 'a> {
             (ir::Type::F16, _) => Type::Half,
             (ir::Type::F32, _) => Type::Float,
             (ir::Type::F64, _) => Type::Double,
+            (_, &TypeData::Vector { element, len }) if self.fx.allows_vectors() => {
+                Type::Vector { len, element: self.scalar_type(element)? }
+            }
+            _ if self.is_object(ty) => return self.result_type(ty),
             (_, TypeData::Ptr(_)) => return Err(untraceable_pointer()),
             _ if self.fx.is_handle(ty) => {
                 let error = Diagnostic::error("a handle is chosen at run time or kept in memory");
@@ -63,16 +63,54 @@ impl<'j, 'c, 'a> Operands<'j, 'c, 'a> {
                 return Err(Diagnostic::error(format!("DXIL cannot compute with the type `{ty}`")));
             }
         };
-        Ok(self.out.intern_type(scalar))
+        Ok(self.output.module.intern_type(scalar))
     }
 
-    /// The type of a variable: a scalar, or an array of one dimension.
+    /// Whether this is an opaque value of an op, such as a hit object, that code may pass around.
+    fn is_object(&self, ty: ir::Type) -> bool {
+        let TypeData::Struct { name: Some(name), fields, .. } = &self.fx.module.types[ty] else {
+            return false;
+        };
+        name.starts_with(OP_TYPE_PREFIX) && fields[..] == [ir::Type::PTR] && !self.fx.is_handle(ty)
+    }
+
+    /// The type of memory that keeps its layout. See [`structs`].
+    pub(super) fn kept_type(&mut self, ty: ir::Type) -> Result<TypeId, Diagnostic> {
+        let whole = match self.fx.module.types[ty] {
+            TypeData::Array { element, len } => {
+                Type::Array { len, element: self.kept_type(element)? }
+            }
+            TypeData::Vector { element, len } => {
+                Type::Vector { len, element: self.kept_type(element)? }
+            }
+            TypeData::Struct { ref name, ref fields, .. }
+                if !self.is_object(ty) && !self.fx.is_handle(ty) =>
+            {
+                if let Some(&known) = self.output.structs.get(&ty) {
+                    return Ok(known);
+                }
+                let fields = fields.iter().map(|&field| self.kept_type(field));
+                let fields = fields.collect::<Result<_, _>>()?;
+                let name = unescape(name.as_deref().unwrap_or("struct.anon"));
+                let id = self.output.new_struct(&String::from_utf8_lossy(&name), fields);
+                self.output.structs.insert(ty, id);
+                return Ok(id);
+            }
+            // An empty struct has a byte.
+            TypeData::Int(8) => Type::Int(8),
+            _ => return self.scalar_type(ty),
+        };
+        Ok(self.output.module.intern_type(whole))
+    }
+
+    /// The type of a variable: a scalar, an array of one dimension, or what keeps its layout.
     pub(super) fn memory_type(&mut self, ty: ir::Type) -> Result<TypeId, Diagnostic> {
         let types = &self.fx.module.types;
         match types[ty] {
+            _ if structs::is_kept(self.fx, ty) => self.kept_type(ty),
             TypeData::Array { element, len } if !types.is_aggregate(element) => {
                 let element = self.scalar_type(element)?;
-                Ok(self.out.intern_type(Type::Array { len, element }))
+                Ok(self.output.module.intern_type(Type::Array { len, element }))
             }
             // Lowering flattens every variable whose uses it can follow.
             _ if types.is_aggregate(ty) && !self.fx.is_handle(ty) => Err(untraceable_pointer()),
@@ -83,15 +121,16 @@ impl<'j, 'c, 'a> Operands<'j, 'c, 'a> {
     /// The type of an instruction that yields no pointer.
     pub(super) fn result_type(&mut self, ty: ir::Type) -> Result<TypeId, Diagnostic> {
         match &self.fx.module.types[ty] {
-            TypeData::Void => Ok(self.out.intern_type(Type::Void)),
+            TypeData::Void => Ok(self.output.module.intern_type(Type::Void)),
             TypeData::Struct { name, fields, .. }
                 if name.as_ref().is_none_or(|name| name.starts_with(OP_TYPE_PREFIX)) =>
             {
                 let fields = fields.iter().map(|&field| self.op_type(field));
                 let fields = fields.collect::<Result<_, _>>()?;
-                Ok(self
-                    .out
-                    .intern_type(Type::Struct { name: name.as_deref().map(Into::into), fields }))
+                Ok(match name {
+                    Some(name) => self.output.named_struct(name, fields),
+                    None => self.output.module.intern_type(Type::Struct { name: None, fields }),
+                })
             }
             _ => self.scalar_type(ty),
         }
@@ -102,13 +141,13 @@ impl<'j, 'c, 'a> Operands<'j, 'c, 'a> {
         if !matches!(ty, ir::Type::I8 | ir::Type::PTR) {
             return self.result_type(ty);
         }
-        let byte = self.out.intern_type(Type::Int(8));
-        Ok(if ty == ir::Type::I8 { byte } else { self.out.pointer_to(byte, 0) })
+        let byte = self.output.module.intern_type(Type::Int(8));
+        Ok(if ty == ir::Type::I8 { byte } else { self.output.module.pointer_to(byte, 0) })
     }
 
     pub(super) fn alignment(&self, ty: TypeId) -> u32 {
-        match *self.out.ty(ty) {
-            Type::Array { element, .. } => self.alignment(element),
+        match *self.output.module.ty(ty) {
+            Type::Array { element, .. } | Type::Vector { element, .. } => self.alignment(element),
             Type::Double | Type::Int(64) => 8,
             Type::Half | Type::Int(16) if self.fx.native_16_bit => 2,
             _ => 4,
@@ -125,11 +164,21 @@ impl<'j, 'c, 'a> Operands<'j, 'c, 'a> {
         if self.fx.module.types.address_space(self.fx.type_of(value)).is_some() {
             return Err(untraceable_pointer());
         }
+        if let ir::ValueKind::Param(index) = value.kind() {
+            return Ok(self.parameter(index));
+        }
         let result = value.as_inst().and_then(|inst| self.results[inst]);
         result.map_or_else(|| self.constant(value).map(Value::Constant), Ok)
     }
 
+    fn parameter(&self, index: u32) -> Value {
+        Value::Param(self.output.functions[&self.fx.body.function], index)
+    }
+
     pub(super) fn pointer(&mut self, value: ir::Value) -> Result<Value, Diagnostic> {
+        if let ir::ValueKind::Param(index) = value.kind() {
+            return Ok(self.parameter(index));
+        }
         match self.fx.module.as_global(value) {
             Some(global) => self.variable(global),
             None => value.as_inst().and_then(|it| self.results[it]).ok_or_else(untraceable_pointer),
@@ -138,49 +187,49 @@ impl<'j, 'c, 'a> Operands<'j, 'c, 'a> {
 
     pub(super) fn constant(&mut self, value: ir::Value) -> Result<ConstantId, Diagnostic> {
         let (module, ty) = (&*self.fx.module, self.fx.type_of(value));
-        let is_array = matches!(module.types[ty], TypeData::Array { .. });
-        let id = if is_array { self.memory_type(ty)? } else { self.op_type(ty)? };
+        let is_in_memory = match &module.types[ty] {
+            TypeData::Struct { name: Some(name), .. } => !name.starts_with(OP_TYPE_PREFIX),
+            data => matches!(data, TypeData::Array { .. }),
+        };
+        let id = if is_in_memory { self.kept_type(ty)? } else { self.op_type(ty)? };
         let constant = match module.const_data(value) {
             Some(ConstData::Int(_)) => Constant::Int(module.as_i64(value).unwrap_or(0)),
             Some(&ConstData::Float(bits)) => Constant::Float(bits),
             Some(ConstData::Zero) => Constant::Zero,
             Some(ConstData::Undef | ConstData::Poison) => Constant::Undef,
+            Some(&ConstData::Splat(lane)) => {
+                let len = module.types.vector_len(ty).unwrap_or(0);
+                Constant::Aggregate(vec![self.defined_constant(lane)?; len as usize])
+            }
             Some(ConstData::Aggregate(parts)) => {
                 let parts = parts.iter().map(|&part| self.defined_constant(part));
                 Constant::Aggregate(parts.collect::<Result<_, _>>()?)
             }
             _ => return Err(untraceable_pointer()),
         };
-        Ok(self.out.intern_constant(id, constant))
+        Ok(self.output.module.intern_constant(id, constant))
     }
 
     /// A constant in memory or in a struct, where drivers do not expect `undef`.
     fn defined_constant(&mut self, value: ir::Value) -> Result<ConstantId, Diagnostic> {
         let constant = self.constant(value)?;
-        if *self.out.constant(constant) != Constant::Undef {
+        if *self.output.module.constant(constant) != Constant::Undef {
             return Ok(constant);
         }
-        Ok(self.out.intern_constant(self.out.type_of(Value::Constant(constant)), Constant::Zero))
-    }
-
-    /// A name for a global that is its own if DXIL allows that.
-    pub(super) fn symbol(&mut self, global: Global) -> Vec<u8> {
-        let mut name = unescape(self.fx.module[global].name()).into_owned();
-        name.retain(|&byte| byte != 0);
-        if name.is_empty() || RESERVED_PREFIXES.iter().any(|prefix| name.starts_with(prefix)) {
-            name.insert(0, b'_');
-        }
-        while !self.symbols.insert(name.clone()) {
-            name.extend(format!(".{}", self.symbols.len()).bytes());
-        }
-        name
+        Ok(self
+            .output
+            .module
+            .intern_constant(self.output.module.type_of(Value::Constant(constant)), Constant::Zero))
     }
 
     fn variable(&mut self, global: Global) -> Result<Value, Diagnostic> {
-        if let Some(known) = *self.variables.entry(global).or_default() {
+        let data = &self.fx.module[global];
+        if data.address_space == GROUPSHARED {
+            self.groupshared.insert(global);
+        }
+        if let Some(known) = *self.output.variables.entry(global).or_default() {
             return Ok(known);
         }
-        let data = &self.fx.module[global];
         let GlobalKind::Variable { init, constant } = data.kind else {
             return Err(untraceable_pointer());
         };
@@ -194,13 +243,12 @@ impl<'j, 'c, 'a> Operands<'j, 'c, 'a> {
             }
             // Clang writes a zero initializer where HLSL has none.
             (GROUPSHARED, init) => {
-                if init.is_some_and(|init| *self.out.constant(init) != Constant::Zero) {
+                if init.is_some_and(|init| *self.output.module.constant(init) != Constant::Zero) {
                     let message = format!("the groupshared variable `{name}` has an initial value");
                     let help =
                         "Direct3D does not initialize this memory: store it, then use a barrier";
                     return Err(Diagnostic::error(message).help(help));
                 }
-                self.groupshared.push(global);
                 None
             }
             _ => {
@@ -210,30 +258,96 @@ impl<'j, 'c, 'a> Operands<'j, 'c, 'a> {
             }
         };
         let variable = Variable {
-            name: self.symbol(global),
+            name: self.output.symbol(&unescape(name)),
             content,
-            pointer: self.out.pointer_to(content, space),
+            pointer: self.output.module.pointer_to(content, space),
             space,
+            linkage: if initializer.is_some() { words::INTERNAL } else { words::EXTERNAL },
             initializer,
             is_constant: constant && initializer.is_some(),
             align: self.alignment(content),
         };
-        let value = Value::Variable(self.out.variables.push(variable));
-        self.variables.insert(global, Some(value));
+        let value = Value::Variable(self.output.module.variables.push(variable));
+        self.output.variables.insert(global, Some(value));
         Ok(value)
     }
 
-    pub(super) fn declaration(&mut self, callee: Global) -> Result<FunctionId, Diagnostic> {
-        if let Some(&known) = self.declarations.get(&callee) {
+    /// The declaration of a class of ops, which is first called with `args`.
+    pub(super) fn op_declaration(
+        &mut self,
+        callee: Global,
+        args: &[Value],
+    ) -> Result<FunctionId, Diagnostic> {
+        if let Some(&known) = self.output.functions.get(&callee) {
+            let params = self.output.module.signature(known).1.iter().copied();
+            if !params.eq(args.iter().map(|&arg| self.output.module.type_of(arg))) {
+                return Err(untraceable_pointer());
+            }
             return Ok(known);
         }
-        let data = &self.fx.module[callee];
-        let (result, params) = self.fx.module.types.signature(data.ty);
-        let params = params.iter().map(|&param| self.op_type(param)).collect::<Result<_, _>>()?;
-        let signature = (self.result_type(result)?, params);
-        let attributes = words::attributes(self.fx.module, callee);
-        let id = self.out.add_function(data.name().into(), signature, attributes);
-        self.declarations.insert(callee, id);
+        let module = &*self.fx.module;
+        let (result, _) = module.types.signature(module[callee].ty);
+        let overload = structs::overload_struct(module, callee);
+        let result = match (module.types.address_space(result), overload) {
+            (Some(space), Some(pointee)) => {
+                let pointee = self.kept_type(pointee)?;
+                self.output.module.pointer_to(pointee, space)
+            }
+            _ => self.result_type(result)?,
+        };
+        let mut name = unescape(module[callee].name()).into_owned();
+        // The struct may have been renamed, and the function's name must end in its name.
+        if let Some(&id) = overload.and_then(|ty| self.output.structs.get(&ty))
+            && let Type::Struct { name: Some(new), .. } = self.output.module.ty(id)
+        {
+            let class =
+                name.splitn(4, |&byte| byte == b'.').take(3).collect::<Vec<_>>().join(&b'.');
+            name = [&class[..], b".", new.as_bytes()].concat();
+        }
+        let params = args.iter().map(|&arg| self.output.module.type_of(arg)).collect();
+        let attributes = words::attributes(module, callee);
+        let id = self.output.module.add_function(name, (result, params), attributes);
+        self.output.functions.insert(callee, id);
+        Ok(id)
+    }
+
+    /// A function that is no op. It is declared until it is given its body.
+    pub(super) fn function(&mut self, function: Global) -> Result<FunctionId, Diagnostic> {
+        if let Some(&known) = self.output.functions.get(&function) {
+            return Ok(known);
+        }
+        let module = &*self.fx.module;
+        let name = module[function].name();
+        let (result, param_types) = module.types.signature(module[function].ty);
+        if module.types.is_variadic(module[function].ty) {
+            return Err(Diagnostic::error(format!(
+                "`{name}` is variadic, and DXIL has no such functions"
+            )));
+        }
+        let mut params = Vec::new();
+        for (index, &ty) in param_types.iter().enumerate() {
+            params.push(match module.types.address_space(ty) {
+                None => self.scalar_type(ty)?,
+                Some(space) => {
+                    let pointee =
+                        structs::parameter_pointee(module, function, index).ok_or_else(|| {
+                            Diagnostic::error(format!(
+                                "nothing says what parameter {index} of `{name}` points at"
+                            ))
+                            .help("DXIL's pointers have types, so write it as `ptr byref(TYPE)`")
+                        })?;
+                    let pointee = self.kept_type(pointee)?;
+                    self.output.module.pointer_to(pointee, space)
+                }
+            });
+        }
+        let result = match result {
+            ir::Type::VOID => self.output.module.intern_type(Type::Void),
+            _ => self.scalar_type(result)?,
+        };
+        let name = self.output.symbol(&unescape(name));
+        let id = self.output.module.add_function(name, (result, params), Vec::new());
+        self.output.functions.insert(function, id);
         Ok(id)
     }
 }

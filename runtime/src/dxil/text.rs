@@ -6,8 +6,9 @@ use cranelift_entity::{EntityRef, SecondaryMap};
 
 use super::module::{
     Attribute, BlockId, Constant, ConstantId, FunctionId, Inst, InstId, Meta, MetaId, Module, Op,
-    TRIPLE, Type, TypeId, Value, Variable, Word,
+    Type, TypeId, Value, Variable, Word,
 };
+use crate::llvm37::TRIPLE;
 use crate::llvm37::spelling::{self, list, name, quoted, when};
 
 pub(super) fn write(module: &Module) -> String {
@@ -97,9 +98,18 @@ impl<'m> Printer<'m> {
             (Constant::Float(bits), Type::Half) => f.write_str(&spelling::half(*bits as u16)),
             (Constant::Float(bits), Type::Float) => f.write_str(&spelling::float(*bits as u32)),
             (Constant::Float(bits), _) => f.write_str(&spelling::double(*bits)),
-            (&Constant::Bitcast(variable), _) => {
+            (&Constant::Bitcast(address), _) => {
                 let to = self.ty(self.module.type_of(Value::Constant(id)));
-                write!(f, "bitcast ({} to {to})", self.typed(Value::Variable(variable)))
+                write!(f, "bitcast ({} to {to})", self.typed(address))
+            }
+            (Constant::Aggregate(parts), &Type::Array { element, .. })
+                if *self.module.ty(element) == Type::Int(8) =>
+            {
+                let byte = |&part| match *self.module.constant(part) {
+                    Constant::Int(value) => value as u8,
+                    _ => 0,
+                };
+                write!(f, "c{}", quoted(&parts.iter().map(byte).collect::<Vec<_>>()))
             }
             (Constant::Aggregate(parts), _) => {
                 let parts = list(parts.iter().map(|&part| self.typed(Value::Constant(part))));
@@ -132,8 +142,7 @@ impl<'m> Printer<'m> {
     }
 
     fn write_variable(&self, f: &mut Formatter<'_>, variable: &Variable) -> fmt::Result {
-        let linkage = if variable.initializer.is_some() { "internal" } else { "external" };
-        write!(f, "@{} = {linkage} ", name(&variable.name))?;
+        write!(f, "@{} = {} ", name(&variable.name), variable.linkage.0)?;
         if variable.space != 0 {
             write!(f, "addrspace({}) ", variable.space)?;
         }
@@ -244,7 +253,6 @@ impl<'m> Printer<'m> {
             }
             Op::Return { value: None } => f.write_str("ret void"),
             Op::Return { value: Some(value) } => write!(f, "ret {}", self.typed(*value)),
-            Op::Unreachable => f.write_str("unreachable"),
         }
     }
 

@@ -35,14 +35,23 @@ pub(super) fn define(fx: &mut FunctionContext<'_, '_>, insts: &[Inst]) {
 }
 
 /// Whether an operand's value matters. An op that takes a handle ignores some, which the
-/// validator then wants undefined: spare coordinates, and values outside a store's mask.
+/// validator then wants undefined: spare coordinates, and values outside a store's mask. So does an
+/// op that reads an input, where a stage has only one vertex.
 fn is_read(fx: &FunctionContext<'_, '_>, inst: Inst, position: usize) -> bool {
-    let Some(call) = fx.op_call(inst).filter(|_| fx.handle_operand(inst).is_some()) else {
-        return true;
+    let Some(call) = fx.op_call(inst) else {
+        // A vector is built up from `undef`, and a shuffle of one vector has it as the other.
+        return !matches!(
+            (fx.body[inst].op, position),
+            (Op::InsertElement, 0) | (Op::ShuffleVector, 1)
+        );
     };
+    if fx.handle_operand(inst).is_none() && call.operand(Role::Input).is_none() {
+        return true;
+    }
     // The opcode is the call's first operand.
     let has_position = |index: usize| index + 1 == position;
-    if call.op.operands_with(Role::Expected).any(has_position) {
+    if [Role::Expected, Role::Row].iter().any(|&role| call.op.operands_with(role).any(has_position))
+    {
         return true;
     }
     let Some(lane) = call.op.operands_with(Role::Value).position(has_position) else {

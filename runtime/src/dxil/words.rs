@@ -105,15 +105,22 @@ pub(super) fn atomic(op: AtomicOp) -> Option<Word> {
     Some(Word(op.keyword(), number))
 }
 
+pub(super) const EXTERNAL: Word = Word("external", 0);
+pub(super) const APPENDING: Word = Word("appending", 2);
+pub(super) const INTERNAL: Word = Word("internal", 3);
+
+pub(super) const NO_UNWIND: Word = Word("nounwind", 18);
+pub(super) const READ_ONLY: Word = Word("readonly", 21);
+
 /// The attributes of an op's declaration, in the order that LLVM keeps them.
 pub(super) fn attributes(module: &Module<'_>, function: Global) -> Vec<Attribute> {
     let memory = module.attribute(function, "memory");
     let words = [
         (module.has_attribute(function, "noduplicate"), Word("noduplicate", 12)),
         (module.has_attribute(function, "noreturn"), Word("noreturn", 17)),
-        (true, Word("nounwind", 18)),
+        (true, NO_UNWIND),
         (memory == Some("none"), Word("readnone", 20)),
-        (memory == Some("read"), Word("readonly", 21)),
+        (memory == Some("read"), READ_ONLY),
     ];
     words.into_iter().filter(|word| word.0).map(|word| Attribute::Known(word.1)).collect()
 }

@@ -6,7 +6,7 @@ use std::ops::{Index, IndexMut};
 use cranelift_entity::{PrimaryMap, entity_impl};
 use rustc_hash::FxHashMap;
 
-use crate::ir::{Global, Inst, Origin, escape};
+use crate::ir::{Global, Inst, Origin, Type, escape};
 use crate::resource::{Properties, Range, Resource, Resources};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -26,6 +26,7 @@ pub(super) struct Entry {
     pub implicit_order: Option<u32>,
     pub properties: Properties,
     pub has_wide_atomics: bool,
+    pub handle_type: Option<Type>,
     pub source: Source,
     /// The first call that makes a handle for it.
     pub first_call: Option<(Global, Origin)>,
@@ -55,6 +56,7 @@ impl Entry {
             implicit_order: None,
             properties,
             has_wide_atomics: false,
+            handle_type: None,
             source,
             first_call: None,
             counter_step: None,
@@ -69,6 +71,7 @@ impl Entry {
             range: self.range?,
             properties: self.properties,
             has_wide_atomics: self.has_wide_atomics,
+            handle_type: self.handle_type,
         })
     }
 }

@@ -97,6 +97,7 @@ impl<'c> Collector<'c> {
         }
         let properties = handle_type::properties(b.cx.table, &b.module.types, b.body[call].ty)?;
         let mut entry = Entry::new(Source::HandleType, None, properties);
+        entry.handle_type = Some(b.body[call].ty);
         entry.first_call = Some((b.body.function, b.body[call].origin));
         let Some(registers) = binding.registers else {
             return Ok(self.catalog.add(entry));

@@ -10,7 +10,7 @@ use crate::OpCode;
 use crate::enums::ResourceClass;
 use crate::ir::{BinaryOp, Inst, Position, Type, Value};
 use crate::pass::{Arguments, Builder};
-use crate::resource::Properties;
+use crate::resource::{Properties, Range};
 use crate::resources::binding::Binding;
 
 const RANGE_TYPE: &str = "dx.types.ResBind";
@@ -63,24 +63,40 @@ fn stay_in_entry_block(b: &mut Builder<'_, '_>, call: Inst) {
 }
 
 fn make_handle(b: &mut Builder<'_, '_>, entry: &Entry, index: Value, non_uniform: bool) -> Value {
-    let arguments = Arguments::default().with(Role::NonUniform, b.module.bool(non_uniform));
     let Some(range) = entry.range else {
+        let arguments = Arguments::default().with(Role::NonUniform, b.module.bool(non_uniform));
         let is_sampler = b.module.bool(entry.properties.class == ResourceClass::Sampler);
         let arguments = arguments.with(Role::Index, index).with(Role::SamplerHeap, is_sampler);
         let handle = b.op_by_roles(OpCode::CreateHandleFromHeap, &[], &arguments);
         return annotate(b, handle, entry.properties);
     };
     let register = b.binary_imm(BinaryOp::Add, index, range.first);
-    let arguments = arguments.with(Role::Index, register);
+    let handle = unannotated_handle(b, range, entry.id, register, non_uniform);
+    if b.has_op(OpCode::CreateHandleFromBinding, &[]) {
+        return annotate(b, handle, entry.properties);
+    }
+    handle
+}
+
+/// The handle of one register of a resource. From shader model 6.6 it must still be annotated.
+pub(super) fn unannotated_handle(
+    b: &mut Builder<'_, '_>,
+    range: Range,
+    id: u32,
+    register: Value,
+    non_uniform: bool,
+) -> Value {
+    let arguments = Arguments::default()
+        .with(Role::NonUniform, b.module.bool(non_uniform))
+        .with(Role::Index, register);
     if b.has_op(OpCode::CreateHandleFromBinding, &[]) {
         let arguments =
             arguments.with(Role::Range, struct_constant(b, RANGE_TYPE, &range.fields()));
-        let handle = b.op_by_roles(OpCode::CreateHandleFromBinding, &[], &arguments);
-        annotate(b, handle, entry.properties)
+        b.op_by_roles(OpCode::CreateHandleFromBinding, &[], &arguments)
     } else {
         let arguments = arguments
             .with(Role::Class, b.module.int(Type::I8, range.class as u32))
-            .with(Role::RangeId, b.i32(entry.id));
+            .with(Role::RangeId, b.i32(id));
         b.op_by_roles(OpCode::CreateHandle, &[], &arguments)
     }
 }

@@ -5,7 +5,7 @@ use dxtab_table::model::{self, Role};
 use crate::enums::ResourceClass;
 use crate::ir::{Body, ConstData, Inst, Module, Value};
 use crate::pass::{Context, Refusal, Result};
-use crate::resource::{Properties, Range};
+use crate::resource::{Properties, Range, Resource, Resources};
 
 /// How a handle that other ops can use is made.
 #[derive(Clone, Copy)]
@@ -68,6 +68,24 @@ pub(crate) fn read(
         Some(properties) => annotated(module, body, cx, call, properties),
         None => Err(Refusal::new("these are not the properties of any resource")),
     })
+}
+
+/// The resource whose register a call makes a handle for. `None` for any other call.
+pub(crate) fn bound_resource<'r>(
+    module: &Module<'_>,
+    call: OpCall<'_>,
+    resources: &'r Resources,
+) -> Option<Result<&'r Resource>> {
+    let resource = if let Some(range) = call.operand(Role::Range) {
+        fields(module, range).and_then(Range::from_fields).and_then(|range| resources.at(range))
+    } else {
+        call.operand(Role::RangeId)?;
+        match by_id(module, call) {
+            Some(Creation::ById { class, id, .. }) => resources.with_id(class, id),
+            _ => None,
+        }
+    };
+    Some(resource.ok_or_else(unknown_id))
 }
 
 pub(crate) fn unknown_id() -> Refusal {

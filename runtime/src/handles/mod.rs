@@ -22,6 +22,7 @@ mod catalog;
 mod collect;
 mod create;
 pub(crate) mod creation;
+pub(crate) mod library;
 mod metadata;
 mod registers;
 mod uses;
@@ -46,4 +47,7 @@ pub(crate) fn run<'a>(module: &mut Module<'a>, cx: &mut Context<'a>) {
     }
     cx.resources = catalog.into_resources();
     metadata::write(module, &cx.resources);
+    if cx.settings.keep_reflection {
+        cx.reflection.add_handle_types(&module.types, cx.resources.all());
+    }
 }

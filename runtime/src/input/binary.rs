@@ -2,8 +2,11 @@
 
 use std::fmt::Display;
 
+use dxtab_table::source::Source;
+
 use crate::container::{Container, PartName, Program, ReadError};
 use crate::disassemble::disassemble;
+use crate::ir::{self, Module};
 use crate::{Diagnostic, limits, llvm37};
 
 pub(crate) struct Binary<'a> {
@@ -34,6 +37,15 @@ impl<'a> Binary<'a> {
             binary.container = Container::read(bytes).map_err(|it| binary.damaged("header", it))?;
         }
         Ok(binary)
+    }
+
+    pub fn is_signed(&self) -> bool {
+        Container::is_container(self.bytes) && Container::is_signed(self.bytes)
+    }
+
+    /// Parses the text of one of its modules.
+    pub fn parse<'t>(&self, text: &'t str) -> Result<Module<'t>, Diagnostic> {
+        ir::parse(text, &Source::new(self.name, text)).map_err(|error| *error)
     }
 
     fn damaged(&self, place: impl Display, error: impl Display) -> Diagnostic {

@@ -1,5 +1,11 @@
 //! DXIL as an input: a container, bare bitcode, or the text that DXC prints.
+//!
+//! Bitcode is disassembled and parsed like any text. [`Binary::restore`] then adds what the
+//! container's other parts say, and [`restate`] makes the module look like one of clang's.
 
 mod binary;
+mod container;
+mod dialect;
 
 pub(crate) use binary::Binary;
+pub(crate) use dialect::{is_dxil, restate};

@@ -39,10 +39,8 @@ pub(crate) use instruction::{
 pub(crate) use layout::DataLayout;
 pub(crate) use metadata::{Attachment, Field, Md, MdData, Metadata};
 pub(crate) use module::{Global, GlobalData, GlobalKind, Linkage, Module};
-#[allow(unused_imports)]
 pub(crate) use node::Node;
 pub(crate) use parse::parse;
-#[allow(unused_imports)]
 pub(crate) use post_dominators::PostDominators;
 pub(crate) use print::print;
 pub(crate) use text::{Span, Text, escape, unescape};

@@ -1,8 +1,6 @@
 //! A view of a metadata item, for the code that reads what a front end states in metadata.
 
-#![allow(dead_code)]
-
-use super::{ConstData, Global, Md, MdData, Module, Op, Type, Value, unescape};
+use super::{ConstData, Global, Md, Module, Op, Type, Value, unescape};
 
 /// Each question gives `None`, or an empty list, if the item is of another sort.
 #[derive(Clone, Copy)]
@@ -23,10 +21,6 @@ impl<'a> Module<'a> {
 }
 
 impl<'m, 'a> Node<'m, 'a> {
-    pub fn is_null(self) -> bool {
-        self.module.metadata[self.id] == MdData::Null
-    }
-
     pub fn items(self) -> Vec<Self> {
         self.module.metadata.items(self.id).iter().map(|&id| self.module.node(id)).collect()
     }

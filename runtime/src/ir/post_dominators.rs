@@ -1,7 +1,5 @@
 //! The post-dominator tree: for each block, the first that every path from it to the end passes.
 
-#![allow(dead_code)]
-
 use cranelift_entity::SecondaryMap;
 
 use super::{Block, Body, Cfg};

@@ -6,3 +6,4 @@ pub(crate) mod spelling;
 pub(crate) mod writer;
 
 pub(crate) const MAGIC: &[u8; 4] = b"BC\xC0\xDE";
+pub(crate) const TRIPLE: &str = "dxil-ms-dx";

@@ -8,15 +8,17 @@ use dxtab_table::source::{Source, blame_pasting, decode};
 use super::options::{Emit, Options};
 use super::outcome::Error;
 use super::{amdgcn, pipeline, target};
+use crate::input::{self, Binary};
 use crate::ir::{self, Module};
 use crate::pass::{Context, Report};
+use crate::reflection::Reflection;
 use crate::{dxil, limits};
 
 /// Parses a module and hands it to `then`, since it borrows from the decoded text.
 pub(super) fn with_parsed<T>(
     bytes: &[u8],
     options: &Options<'_>,
-    then: impl FnOnce(Module<'_>) -> Result<T, Error>,
+    then: impl FnOnce(Module<'_>, Reflection) -> Result<T, Error>,
 ) -> Result<T, Error> {
     let name = options.file_name;
     if bytes.len() > limits::FILE_BYTES {
@@ -24,15 +26,24 @@ pub(super) fn with_parsed<T>(
         let message = format!("`{name}` is larger than the limit of {limit} MiB");
         return Err(Diagnostic::error(message).into());
     }
+    if Binary::is_binary(bytes) {
+        let binary = Binary::read(name, bytes)?;
+        let text = binary.module_text()?;
+        let mut module = binary.parse(&text)?;
+        let reflection = binary.restore(&mut module)?;
+        return then(module, reflection);
+    }
     let text = decode(name, bytes)?;
     let source = Source::new(name, &text);
     let module = ir::parse(&text, &source).map_err(|error| blame_pasting(*error))?;
-    then(module)
+    let reflection = Reflection::from_annotations(&module);
+    then(module, reflection)
 }
 
 /// Lowers a module that was parsed or built, and writes it out. Returns the warnings.
 pub(crate) fn lower_module<'a>(
     module: Module<'a>,
+    reflection: Reflection,
     options: &'a Options<'a>,
     output: &mut dyn io::Write,
 ) -> Result<Vec<Diagnostic>, Error> {
@@ -41,6 +52,9 @@ pub(crate) fn lower_module<'a>(
     let mut module = module;
     pipeline::check_options(options)?;
     verify(&module, options)?;
+    if input::is_dxil(&module) {
+        input::restate(&mut module)?;
+    }
     if let Some(triple) = options.triple {
         module.triple = Some(ir::escape(triple.as_bytes()).into());
         module.triple_offset = None;
@@ -56,6 +70,10 @@ pub(crate) fn lower_module<'a>(
     let settings = target::settings(&module, options, target)?;
     let report = Report::new(&module, options.file_name);
     let mut cx = Context::new(&module, report, &table, target, settings);
+    if settings.keep_reflection {
+        cx.reflection = reflection;
+        cx.reflection.note_cbuffer_variables(&module);
+    }
     pipeline::run(&mut module, &mut cx, options);
 
     let dxil = match options.emit {

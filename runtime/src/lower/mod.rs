@@ -18,7 +18,7 @@ pub use self::outcome::{Error, Lowered};
 pub use self::passes::pass_names;
 
 /// Lowers a module of LLVM text, in UTF-8 or UTF-16, so that it has only `dx.op` calls and
-/// code that DXIL allows.
+/// code that DXIL allows. The module may also be DXIL: a container, its bitcode, or its text.
 ///
 /// ```
 /// use dxtab_runtime::lower::{Options, lower};
@@ -58,15 +58,15 @@ pub fn lower_to(
     options: &Options<'_>,
     mut output: impl io::Write,
 ) -> Result<Vec<Diagnostic>, Error> {
-    driver::with_parsed(source.as_ref(), options, |module| {
-        driver::lower_module(module, options, &mut output)
+    driver::with_parsed(source.as_ref(), options, |module, reflection| {
+        driver::lower_module(module, reflection, options, &mut output)
     })
 }
 
 /// Parses, verifies and prints a module without lowering it, to test those three.
 #[doc(hidden)]
 pub fn reprint(source: impl AsRef<[u8]>, options: &Options<'_>) -> Result<Lowered, Error> {
-    driver::with_parsed(source.as_ref(), options, |module| {
+    driver::with_parsed(source.as_ref(), options, |module, _| {
         driver::verify(&module, options)?;
         let mut output = Vec::new();
         crate::ir::print(&module, &mut output).map_err(Error::Io)?;

@@ -65,6 +65,8 @@ pub struct Options<'a> {
     pub inlining: Inlining,
     /// What becomes of exported functions.
     pub exports: Exports,
+    /// Leaves the names of resources and the types of their data out of DXIL output.
+    pub strip_reflection: bool,
     /// Passes after which the module is printed to standard error, or `"all"`.
     /// [`pass_names`](super::pass_names) lists them.
     pub print_after: &'a [&'a str],
@@ -87,6 +89,7 @@ impl Default for Options<'_> {
             validator_version: None,
             inlining: Inlining::default(),
             exports: Exports::default(),
+            strip_reflection: false,
             print_after: &[],
             stop_after: None,
             use_native: &[],

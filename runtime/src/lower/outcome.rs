@@ -4,6 +4,8 @@ use std::{fmt, io};
 
 use dxtab_table::Diagnostic;
 
+use crate::inspect::{Summary, summarize};
+
 /// A lowered module.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -18,6 +20,11 @@ impl Lowered {
     /// The output as text; `None` for a container.
     pub fn text(&self) -> Option<&str> {
         str::from_utf8(&self.output).ok().filter(|_| !self.output.starts_with(b"DXBC"))
+    }
+
+    /// The bindings, signatures and required features of a container; `None` for text.
+    pub fn summary(&self) -> Option<Summary> {
+        summarize("<output>", &self.output).ok()
     }
 }
 

@@ -12,6 +12,7 @@ pub(super) const PASSES: &[Pass] = &[
     on_module("dialect", dialect::run),
     on_module("entry-points", entry_points::run),
     on_module("stages", stages::run),
+    on_module("library-handles", handles::library::run),
     on_module("prune", prune::run),
     on_module("builtins", builtins::run),
     on_module("library-calls", library_calls::run),

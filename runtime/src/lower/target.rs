@@ -61,7 +61,13 @@ pub(super) fn settings(
     let native_16_bit =
         module.has_flag("dx.nativelowprec") && target.version >= Version::NATIVE_16_BIT;
     let validator = validator(module, options, target.version)?;
-    Ok(Settings { inline_all, keep_exports, native_16_bit, validator })
+    Ok(Settings {
+        inline_all,
+        keep_exports,
+        native_16_bit,
+        keep_reflection: !options.strip_reflection,
+        validator,
+    })
 }
 
 /// The version that the options give, or else the module's, or else the first that knows the

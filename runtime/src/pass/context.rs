@@ -10,6 +10,7 @@ use super::{Callee, Report};
 use crate::entry::EntryPoint;
 use crate::ir::{Cursor, Global, Module, Type};
 use crate::limits;
+use crate::reflection::Reflection;
 use crate::resource::Resources;
 
 /// A pass has reported an error after which no other can run.
@@ -24,6 +25,8 @@ pub(crate) struct Settings {
     pub keep_exports: bool,
     /// Whether `half` and `i16` have exactly 16 bits, rather than at least 16.
     pub native_16_bit: bool,
+    /// Whether the names and types of resources are kept for the application.
+    pub keep_reflection: bool,
     /// The release of Microsoft's validator that the output is for.
     pub validator: Version,
 }
@@ -48,6 +51,8 @@ pub(crate) struct Context<'c> {
     pub entry_points: Vec<EntryPoint>,
     /// Filled in by the `handles` pass.
     pub resources: Resources,
+    /// From DXIL input, or filled in by the `handles` pass.
+    pub reflection: Reflection,
     pub callees: SecondaryMap<Global, Callee<'c>>,
     /// The stages that each function's code must suit.
     pub stages: SecondaryMap<Global, StageSet>,
@@ -77,6 +82,7 @@ impl<'c> Context<'c> {
             report,
             entry_points: Vec::new(),
             resources: Resources::default(),
+            reflection: Reflection::default(),
             callees,
             stages: SecondaryMap::new(),
             finished_size: 0,

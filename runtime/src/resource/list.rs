@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::{Properties, Range};
 use crate::enums::ResourceClass;
-use crate::ir::escape;
+use crate::ir::{Type, escape};
 
 /// A resource, or an array of them, that is bound to registers.
 #[derive(Clone, Debug)]
@@ -16,6 +16,8 @@ pub(crate) struct Resource {
     pub range: Range,
     pub properties: Properties,
     pub has_wide_atomics: bool,
+    /// The `target(...)` type of its handle, if clang's intrinsics made that.
+    pub handle_type: Option<Type>,
 }
 
 /// Names the resource for a message: "`Out` at u1 in space 2".

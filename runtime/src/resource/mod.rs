@@ -4,6 +4,7 @@
 //! and metadata. Every output is written from it.
 
 mod list;
+pub(crate) mod nodes;
 mod properties;
 mod range;
 pub(crate) mod record;

@@ -150,6 +150,7 @@ pub(crate) fn read(table: &Table, class: ResourceClass, fields: &[Field]) -> Opt
         range: Range::new(class, space.number()?, first.number()?, count.number()?)?,
         properties,
         has_wide_atomics: tag_value(tags, tag::WIDE_ATOMICS) == Some(1),
+        handle_type: None,
     })
 }
 

@@ -105,6 +105,8 @@ keywords! {
         Varying "varying",
         /// It reads and changes a resource in one step.
         Atomic "atomic",
+        /// A linker can rewrite it for a shader model that does not have it.
+        Translated "translated",
     }
 }
 

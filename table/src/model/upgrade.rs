@@ -70,7 +70,7 @@ fn complete_op(op: &mut Op, known: &Op, first_requirement: u32) {
     for (param, known_param) in op.params.to_mut().iter_mut().zip(&*known.params) {
         param.role = known_param.role;
     }
-    for flag in [OpFlag::Varying, OpFlag::Atomic] {
+    for flag in [OpFlag::Varying, OpFlag::Atomic, OpFlag::Translated] {
         if known.has(flag) && !op.has(flag) {
             op.flags.to_mut().push(flag);
         }

@@ -154,7 +154,6 @@ impl Writer<'_> {
                 fields.extend(value.as_ref().map(back));
                 code::RETURN
             }
-            Op::Unreachable => code::UNREACHABLE,
         }
     }
 }

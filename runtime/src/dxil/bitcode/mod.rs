@@ -5,11 +5,11 @@ mod body;
 use cranelift_entity::{EntityRef, SecondaryMap};
 
 use super::module::{
-    Attachment, Attribute, Constant, InstId, Meta, MetaId, Module, TRIPLE, Type, TypeId, Value,
+    Attachment, Attribute, Constant, InstId, Meta, MetaId, Module, Type, TypeId, Value,
 };
 use super::words;
-use crate::llvm37::codes;
 use crate::llvm37::writer::Stream;
+use crate::llvm37::{TRIPLE, codes};
 
 pub(super) fn write(module: &Module) -> Vec<u8> {
     let writer = Writer::new(module);
@@ -169,16 +169,13 @@ impl<'m> Writer<'m> {
 
     fn globals(&self, out: &mut Stream) {
         use codes::module::HAS_CONTENT_TYPE;
-        const EXTERNAL: u64 = 0;
-        const INTERNAL: u64 = 3;
         const NO_SECTION: u64 = 0;
         for variable in self.module.variables.values() {
             let kind =
                 u64::from(variable.space) << 2 | HAS_CONTENT_TYPE | u64::from(variable.is_constant);
-            let (initializer, linkage) = match variable.initializer {
-                Some(constant) => (self.number(Value::Constant(constant)) + 1, INTERNAL),
-                None => (0, EXTERNAL),
-            };
+            let initializer =
+                variable.initializer.map_or(0, |it| self.number(Value::Constant(it)) + 1);
+            let linkage = variable.linkage.1.into();
             let (content, align) = (index(variable.content), alignment(variable.align));
             let record = [content, kind, initializer, linkage, align, NO_SECTION];
             out.record(codes::module::VARIABLE, &record);
@@ -188,7 +185,8 @@ impl<'m> Writer<'m> {
             let mut record = [0; 15];
             record[0] = index(function.signature);
             record[2] = function.is_declaration().into();
-            record[3] = if function.is_internal { INTERNAL } else { EXTERNAL };
+            let linkage = if function.is_internal { words::INTERNAL } else { words::EXTERNAL };
+            record[3] = linkage.1.into();
             record[4] = function.attributes.map_or(0, |group| group as u64 + 1);
             out.record(codes::module::FUNCTION, &record);
         }
@@ -206,8 +204,7 @@ impl<'m> Writer<'m> {
                 Constant::Zero => out.record(code::NULL, &[]),
                 Constant::Int(value) => out.record(code::INTEGER, &[signed(*value)]),
                 Constant::Float(bits) => out.record(code::FLOAT, &[*bits]),
-                &Constant::Bitcast(variable) => {
-                    let address = Value::Variable(variable);
+                &Constant::Bitcast(address) => {
                     let from = index(self.module.type_of(address));
                     out.record(code::CAST, &[words::BITCAST.1.into(), from, self.number(address)]);
                 }

@@ -54,7 +54,15 @@ impl Layout {
         let mut scalars = leaves.iter().chain(&usage.scalars);
         let holds_pointers = scalars.any(|&scalar| types.address_space(scalar).is_some());
         let is_only_passed_on = usage.escapes && usage.scalars.is_empty();
-        if holds_pointers || is_only_passed_on || !(1..=i32::MAX as u64).contains(&size) {
+        // What is given such a struct, as a ray's payload is, knows it by its type.
+        let is_named =
+            matches!(types[shape::innermost(types, ty)], TypeData::Struct { name: Some(_), .. });
+        let is_shared_struct = usage.escapes && is_named;
+        if holds_pointers
+            || is_only_passed_on
+            || is_shared_struct
+            || !(1..=i32::MAX as u64).contains(&size)
+        {
             return None;
         }
 

@@ -1,67 +1,99 @@
-//! Turns the entry point into a prepared module, with a type for every pointer.
+//! Turns a function into part of a prepared module, with a type for every pointer.
 //!
-//! Only what the entry point uses is carried over. What DXIL cannot say is refused.
+//! Only what the function uses is carried over. What DXIL cannot say is refused.
+
+mod calls;
+mod pointers;
+
+use std::collections::BTreeSet;
 
 use cranelift_entity::{EntityRef, SecondaryMap};
-use dxtab_table::model::{self, Memory};
 
 use super::context::FunctionContext;
-use super::module::{Attachment, BlockId, Inst, MetaId, Module, Op, Type, TypeId, Value};
+use super::module::{Attachment, BlockId, FunctionId, Inst, MetaId, Op, Value};
 use super::operands::{Operands, untraceable_pointer};
+use super::output::Output;
+use super::structs::Address;
 use super::{entry, hints, words};
 use crate::Diagnostic;
+use crate::enums::ResourceClass;
 use crate::ir::{self, Block, Flags, Global};
 
-const NATIVE_LAYOUT: &str =
-    "e-m:e-p:32:32-i1:32-i8:8-i16:16-i32:32-i64:64-f16:16-f32:32-f64:64-n8:16:32:64";
-const MIN_PRECISION_LAYOUT: &str =
-    "e-m:e-p:32:32-i1:32-i8:32-i16:32-i32:32-i64:64-f16:32-f32:32-f64:64-n8:16:32:64";
+/// A function that is now in the module, and what it refers to.
+pub(super) struct Translated {
+    pub function: FunctionId,
+    pub groupshared: Vec<Global>,
+    pub resources: BTreeSet<(ResourceClass, u32, u32)>,
+    pub callees: BTreeSet<FunctionId>,
+}
 
-/// The module without its named metadata, and the groupshared variables that it has.
+/// `None` if the function's type has been refused.
 pub(super) fn translate(
     fx: &mut FunctionContext<'_, '_>,
     order: &[Block],
-) -> (Module, Vec<Global>) {
+    output: &mut Output,
+) -> Option<Translated> {
+    let function = Operands::new(fx, output).function(fx.body.function);
+    let function = fx.or_report(function)?;
+    let attributes = output.module.attribute_group(entry::attributes(fx));
+    let first_inst = output.module.insts.len();
+
     let mut blocks = SecondaryMap::with_default(BlockId::new(0));
     for (index, &block) in order.iter().enumerate() {
         blocks[block] = BlockId::new(index);
     }
-    let mut translator = Translator { fx, to: Operands::new(fx), blocks };
-    let out = &mut translator.to.out;
-    out.layout = if fx.native_16_bit { NATIVE_LAYOUT } else { MIN_PRECISION_LAYOUT };
-    let void = out.intern_type(Type::Void);
-    let name = translator.to.symbol(fx.body.function);
-    let function = translator.to.out.add_function(name, (void, Vec::new()), entry::attributes(fx));
+    let mut translator = Translator {
+        fx,
+        to: Operands::new(fx, output),
+        blocks,
+        resources: BTreeSet::new(),
+        callees: BTreeSet::new(),
+    };
+    let errors = translator.body(order);
+    let Translator { to: Operands { groupshared, .. }, resources, callees, .. } = translator;
+    for (inst, error) in errors {
+        fx.report(inst, error);
+    }
 
-    let insts = || order.iter().flat_map(|&block| fx.body.block_insts(block));
-    let mut problems = Vec::new();
-    for inst in insts() {
-        // One fault spoils all that is computed from it, which is not worth more messages.
-        let is_spoiled = fx.body[inst].op != ir::Op::Phi && !translator.to.has_inputs(inst);
-        if !is_spoiled && let Err(problem) = translator.inst(inst) {
-            problems.push((inst, problem));
-        }
-    }
-    if problems.is_empty() {
-        for phi in insts().filter(|&inst| fx.body[inst].op == ir::Op::Phi) {
-            problems.extend(translator.fill_phi(phi).err().map(|problem| (phi, problem)));
-        }
-    }
-    let Operands { mut out, groupshared, .. } = translator.to;
-    out.functions[function].body = 0..out.insts.len();
-    problems.into_iter().for_each(|(inst, problem)| fx.report(inst, problem));
-    (out, groupshared)
+    let global = &fx.module[fx.body.function];
+    let data = &mut output.module.functions[function];
+    data.body = first_inst..output.module.insts.len();
+    data.attributes = attributes;
+    data.is_internal = fx.entry_point.is_none() && (global.is_local() || global.is_hidden());
+    Some(Translated {
+        function,
+        groupshared: groupshared.into_iter().collect(),
+        resources,
+        callees,
+    })
 }
 
 struct Translator<'j, 'c, 'a> {
     fx: &'j FunctionContext<'c, 'a>,
     to: Operands<'j, 'c, 'a>,
     blocks: SecondaryMap<Block, BlockId>,
+    resources: BTreeSet<(ResourceClass, u32, u32)>,
+    callees: BTreeSet<FunctionId>,
 }
 
 impl Translator<'_, '_, '_> {
-    fn push(&mut self, ty: TypeId, op: Op, attachments: Vec<(Attachment, MetaId)>) -> Value {
-        Value::Inst(self.to.out.insts.push(Inst { ty, op, attachments }))
+    fn body(&mut self, order: &[Block]) -> Vec<(ir::Inst, Diagnostic)> {
+        let body = &self.fx.body;
+        let insts = || order.iter().flat_map(|&block| body.block_insts(block));
+        let mut errors = Vec::new();
+        for inst in insts() {
+            // One error spoils all that is computed from it, which is not worth more messages.
+            let is_spoiled = body[inst].op != ir::Op::Phi && !self.to.has_inputs(inst);
+            if !is_spoiled && let Err(error) = self.inst(inst) {
+                errors.push((inst, error));
+            }
+        }
+        if errors.is_empty() {
+            for phi in insts().filter(|&inst| body[inst].op == ir::Op::Phi) {
+                errors.extend(self.fill_phi(phi).err().map(|error| (phi, error)));
+            }
+        }
+        errors
     }
 
     fn inst(&mut self, inst: ir::Inst) -> Result<(), Diagnostic> {
@@ -69,20 +101,28 @@ impl Translator<'_, '_, '_> {
         let (ty, op) = match data.op {
             ir::Op::Alloca { ty, .. } if self.fx.body.operands(inst).all(|n| self.is(n, 1)) => {
                 let content = self.to.memory_type(ty)?;
-                let (count, align) = (self.to.out.int(32, 1), self.to.alignment(content));
-                (self.to.out.pointer_to(content, 0), Op::Alloca { content, count, align })
+                let (count, align) = (self.to.output.module.int(32, 1), self.to.alignment(content));
+                (self.to.output.module.pointer_to(content, 0), Op::Alloca { content, count, align })
             }
             ir::Op::Alloca { .. } => {
                 return Err(Diagnostic::error("DXIL has no local arrays of variable length"));
             }
-            ir::Op::Gep(array) => self.element_pointer(inst, array)?,
+            ir::Op::Gep(array) => match Address::of(self.fx, inst.into()) {
+                // Its path is written where it is used, since that says how deep it goes.
+                Some(address) => {
+                    self.to.results[inst] = Some(self.to.pointer(address.root)?);
+                    return Ok(());
+                }
+                None => self.element_pointer(inst, array)?,
+            },
+            ir::Op::Call { callee, .. } => self.call(inst, callee)?,
             _ => {
                 let op = self.op(inst)?;
                 (self.to.result_type(data.ty)?, op)
             }
         };
         let attachments = self.attachments(inst);
-        let result = self.push(ty, op, attachments);
+        let result = Value::Inst(self.to.output.module.insts.push(Inst { ty, op, attachments }));
         self.to.results[inst] = Some(result);
         Ok(())
     }
@@ -141,7 +181,19 @@ impl Translator<'_, '_, '_> {
                 self.to.scalar_type(data.ty)?;
                 Op::Phi { inputs: Vec::new() }
             }
-            (ir::Op::Call { callee, .. }, _) => self.call(inst, callee)?,
+            (ir::Op::ExtractElement, &[vector, lane]) => {
+                Op::ExtractElement { vector: self.to.scalar(vector)?, lane: self.to.scalar(lane)? }
+            }
+            (ir::Op::InsertElement, &[vector, element, lane]) => Op::InsertElement {
+                vector: self.to.scalar(vector)?,
+                element: self.to.scalar(element)?,
+                lane: self.to.scalar(lane)?,
+            },
+            (ir::Op::ShuffleVector, &[left, right, mask]) => Op::ShuffleVector {
+                left: self.to.scalar(left)?,
+                right: self.to.scalar(right)?,
+                mask: self.to.scalar(mask)?,
+            },
             (ir::Op::Load(access), &[pointer]) => {
                 let (pointer, align) = self.pointer(pointer, data.ty)?;
                 Op::Load { pointer, align, volatile: volatile(access) }
@@ -177,7 +229,8 @@ impl Translator<'_, '_, '_> {
                 let cases = cases.map(|case| Ok((self.to.constant(case[0])?, self.block(case[1]))));
                 Op::Switch { value, default, cases: cases.collect::<Result<_, Diagnostic>>()? }
             }
-            (ir::Op::Ret, _) => Op::Return { value: None },
+            (ir::Op::Ret, &[]) => Op::Return { value: None },
+            (ir::Op::Ret, &[value]) => Op::Return { value: Some(self.to.scalar(value)?) },
             (ir::Op::CallIndirect { .. }, _) => {
                 return Err(Diagnostic::error("DXIL has no function pointers or inline assembler"));
             }
@@ -193,91 +246,25 @@ impl Translator<'_, '_, '_> {
         let inputs = incoming.map(|(value, from)| Ok((self.to.scalar(value)?, self.blocks[from])));
         let inputs = inputs.collect::<Result<_, Diagnostic>>()?;
         if let Some(Value::Inst(id)) = self.to.results[phi] {
-            self.to.out.insts[id].op = Op::Phi { inputs };
+            self.to.output.module.insts[id].op = Op::Phi { inputs };
         }
         Ok(())
     }
 
-    fn call(&mut self, inst: ir::Inst, callee: Global) -> Result<Op, Diagnostic> {
-        let Some(op) = self.fx.op(inst) else {
-            let function = &self.fx.module[callee];
-            let name = function.name();
-            return Err(if function.is_declaration() {
-                Diagnostic::error(format!("`{name}` is called but not defined"))
-                    .help("a shader is not linked with anything: define it in this module")
-            } else {
-                Diagnostic::error(format!("`{name}` cannot be inlined, and DXIL has no calls"))
-                    .help("a shader can have neither recursion nor variadic functions")
-            });
-        };
-        let args = self.fx.module.call_args(&self.fx.body, inst);
-        Ok(Op::Call {
-            args: args.into_iter().map(|arg| self.to.value(arg)).collect::<Result<_, _>>()?,
-            callee: self.to.declaration(callee)?,
-            op_name: Some(op.name.to_string()),
-        })
-    }
-
-    /// The address of an element of a whole variable, which is the only arithmetic on pointers.
-    fn element_pointer(
-        &mut self,
-        gep: ir::Inst,
-        array: ir::Type,
-    ) -> Result<(TypeId, Op), Diagnostic> {
-        let [base, first, index] = self.fx.body.operand_list(gep)[..] else {
-            return Err(untraceable_pointer());
-        };
-        let base = self.to.pointer(base)?;
-        let (content, space) = self.to.out.pointee(base);
-        let fits = self.is(first, 0) && self.to.memory_type(array) == Ok(content);
-        let (&Type::Array { element, .. }, true) = (self.to.out.ty(content), fits) else {
-            return Err(untraceable_pointer());
-        };
-        let indices = vec![Value::Constant(self.to.out.int(32, 0)), self.to.scalar(index)?];
-        let inbounds = self.fx.body[gep].flags.contains(Flags::INBOUNDS);
-        Ok((self.to.out.pointer_to(element, space), Op::GetElementPtr { inbounds, base, indices }))
-    }
-
-    /// A pointer through which `ty` can be accessed, and its alignment.
-    fn pointer(&mut self, pointer: ir::Value, ty: ir::Type) -> Result<(Value, u32), Diagnostic> {
-        let (wanted, value) = (self.to.scalar_type(ty)?, self.to.pointer(pointer)?);
-        let (held, space) = self.to.out.pointee(value);
-        let align = self.to.alignment(wanted);
-        match (self.to.out.ty(held), self.to.out.ty(wanted)) {
-            _ if held == wanted => Ok((value, align)),
-            (Type::Float, Type::Int(32)) | (Type::Double, Type::Int(64)) => {
-                let ty = self.to.out.pointer_to(wanted, space);
-                Ok((self.push(ty, Op::Cast { op: words::BITCAST, value }, Vec::new()), align))
-            }
-            _ => Err(untraceable_pointer()),
-        }
-    }
-
     fn attachments(&mut self, inst: ir::Inst) -> Vec<(Attachment, MetaId)> {
         if self.fx.body[inst].op.is_terminator() {
-            return hints::translate(self.fx.module, &self.fx.body, inst, &mut self.to.out);
+            return hints::translate(
+                self.fx.module,
+                &self.fx.body,
+                inst,
+                &mut self.to.output.module,
+            );
         }
         if self.fx.op(inst).is_some_and(|op| self.is_precise(inst, op))
-            && let Some(one) = self.to.out.numbers(&[1])
+            && let Some(one) = self.to.output.module.numbers(&[1])
         {
             return vec![(Attachment::Precise, one)];
         }
         Vec::new()
-    }
-
-    /// A call has no fast-math flags in 3.7. It is taken as `fast` unless it is marked.
-    fn is_precise(&self, call: ir::Inst, op: &model::Op) -> bool {
-        let fx = self.fx;
-        let data = fx.body[call];
-        // The validator refuses the mark on a call that has any value of minimum precision.
-        if fx.types_used(call).any(|ty| fx.is_min_precision(ty)) {
-            return false;
-        }
-        let is_float = |ty| fx.module.types.float_kind(ty).is_some();
-        let is_arithmetic = op.memory == Memory::None
-            && is_float(data.ty)
-            && fx.body.operands(call).any(|operand| is_float(fx.type_of(operand)));
-        (is_arithmetic && !words::is_fast(data.flags))
-            || fx.attachment(call, Attachment::Precise.name()).is_some()
     }
 }

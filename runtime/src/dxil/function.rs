@@ -1,0 +1,125 @@
+//! Takes one function through the steps that make it DXIL.
+
+use super::context::FunctionContext;
+use super::flow::{self, Flow};
+use super::module::FunctionId;
+use super::output::Output;
+use super::program::{Function, Program, Shader};
+use super::resources::Handles;
+use super::{
+    calls, coordinates, flags, groupshared, requirements, signatures, translate, undefined,
+};
+use crate::entry::{EntryPoint, StageState};
+use crate::ir::{self, Global, Inst};
+use crate::pass::{Context, dead_code};
+use crate::signature::dependencies::Dependencies;
+use crate::{Diagnostic, limits};
+
+/// Adds an entry point, with its patch constant function if it has one. `None` if it is too large.
+pub(super) fn add_shader<'c>(
+    module: &mut ir::Module<'c>,
+    cx: &mut Context<'c>,
+    entry_point: EntryPoint,
+    output: &mut Output,
+    program: &mut Program<'_>,
+) -> Option<()> {
+    let mut dependencies = Dependencies::new(entry_point.stage);
+    let state = entry_point.state;
+    let body = module.take_body(entry_point.function)?;
+    let mut fx = FunctionContext::new(module, cx, Some(entry_point), body);
+    let (function, groupshared_bytes) = add(&mut fx, Some(&mut dependencies), output, program)?;
+
+    let mut patch_constant_function = None;
+    if let Some(StageState::Hull(hull)) = state {
+        let Some(body) = fx.module.take_body(hull.patch_constant_function) else {
+            let message = "the patch constant function is not defined, or has another use too";
+            fx.report_global(hull.patch_constant_function, Diagnostic::error(message));
+            return None;
+        };
+        fx.body = body;
+        patch_constant_function = Some(add(&mut fx, Some(&mut dependencies), output, program)?.0);
+    }
+
+    let entry_point = fx.entry_point?;
+    if let Err(error) = entry_point.signatures.check_written(entry_point.stage) {
+        cx.report.at_global(module, entry_point.function, error);
+    }
+    program.shaders.push(Shader {
+        entry_point,
+        name: output.module.functions[function].name.clone(),
+        function,
+        patch_constant_function,
+        dependencies,
+        groupshared_bytes,
+    });
+    Some(())
+}
+
+/// Adds a library's function that is no shader. `None` if it is too large.
+pub(super) fn add_plain<'c>(
+    module: &mut ir::Module<'c>,
+    cx: &mut Context<'c>,
+    function: Global,
+    output: &mut Output,
+    program: &mut Program<'_>,
+) -> Option<()> {
+    let body = module.take_body(function)?;
+    add(&mut FunctionContext::new(module, cx, None, body), None, output, program).map(drop)
+}
+
+/// Returns the new function, and the bytes of groupshared memory that it uses.
+fn add(
+    fx: &mut FunctionContext<'_, '_>,
+    dependencies: Option<&mut Dependencies>,
+    output: &mut Output,
+    program: &mut Program<'_>,
+) -> Option<(FunctionId, u32)> {
+    fx.body.retain(|_, data| !data.op.is_debug());
+    let flow = flow::settle(fx);
+    groupshared::legalize_atomics(fx, &live_insts(fx, &flow));
+    undefined::define(fx, &live_insts(fx, &flow));
+    dead_code::run(fx.module, &mut fx.body, fx.cx);
+
+    let insts = live_insts(fx, &flow);
+    fx.or_report(check_size(fx, &insts, output))?;
+    groupshared::warn_of_races(fx, &flow, &insts);
+    let handles = Handles::find(fx, &insts);
+    coordinates::complete(fx, &insts, &handles);
+    let flags_of_ops = calls::check(fx, &insts, &handles);
+    signatures::record_accesses(fx, &insts, dependencies);
+
+    let translated = translate::translate(fx, &flow.order, output)?;
+    let groupshared_bytes = groupshared::total_size(fx, &translated.groupshared);
+    let mut requirements = requirements::of_code(fx, &insts);
+    requirements.flags = flags::of_function(fx, &insts, flags_of_ops);
+    requirements.needs_thread_group |= !translated.groupshared.is_empty();
+    program.functions.push(Function {
+        id: translated.function,
+        name: output.module.functions[translated.function].name.clone(),
+        requirements,
+        resources: translated.resources,
+        callees: translated.callees,
+        imports: Vec::new(),
+    });
+    Some((translated.function, groupshared_bytes))
+}
+
+fn check_size(
+    fx: &FunctionContext<'_, '_>,
+    insts: &[Inst],
+    output: &Output,
+) -> Result<(), Diagnostic> {
+    let limit = limits::DXIL_INSTRUCTIONS;
+    let operands: usize = insts.iter().map(|&inst| fx.body.operands(inst).len()).sum();
+    if output.module.insts.len() + ir::Body::size_of(insts.len(), operands) <= limit {
+        return Ok(());
+    }
+    Err(Diagnostic::error(format!(
+        "the shader would pass DXIL output's limit of {limit} instructions"
+    )))
+}
+
+/// The instructions, each after those that it uses unless it is a phi.
+fn live_insts(fx: &FunctionContext<'_, '_>, flow: &Flow) -> Vec<Inst> {
+    flow.order.iter().flat_map(|&block| fx.body.block_insts(block)).collect()
+}

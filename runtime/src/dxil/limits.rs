@@ -1,0 +1,117 @@
+//! Direct3D's limits on the attributes of geometry, tessellation and mesh stages.
+
+use std::ops::RangeInclusive;
+
+use crate::Diagnostic;
+use crate::entry::{EntryPoint, Geometry, Hull, Mesh, StageState};
+use crate::enums::{
+    PrimitiveTopology, SemanticKind, TessellatorDomain, TessellatorOutputPrimitive,
+};
+use crate::signature::{Element, Side, Signatures};
+
+const CONTROL_POINTS: u32 = 32;
+const PAYLOAD_BYTES: u32 = 16 << 10;
+
+type Checked = Result<(), Diagnostic>;
+
+fn within(what: &str, value: u32, range: RangeInclusive<u32>) -> Checked {
+    if range.contains(&value) {
+        return Ok(());
+    }
+    let (least, greatest) = range.into_inner();
+    Err(Diagnostic::error(format!("{what} is {value}, and must be from {least} to {greatest}")))
+}
+
+fn scalars(elements: &[Element]) -> u32 {
+    elements.iter().map(|element| u32::from(element.row_count() * element.columns)).sum()
+}
+
+/// Checks an entry point whose signatures are packed.
+pub(super) fn check(entry_point: &EntryPoint) -> Checked {
+    let signatures = &entry_point.signatures;
+    match entry_point.state {
+        Some(StageState::Geometry(geometry)) => check_geometry(geometry, signatures),
+        Some(StageState::Hull(hull)) => check_hull(hull, signatures),
+        Some(StageState::Domain { input_points, .. }) => {
+            within("the number of input control points", input_points, 0..=CONTROL_POINTS)
+        }
+        Some(StageState::Mesh(mesh)) => check_mesh(mesh, signatures),
+        Some(StageState::Amplification { payload_bytes }) => {
+            within("the payload's size", payload_bytes, 0..=PAYLOAD_BYTES)
+        }
+        None if StageState::tag(entry_point.stage).is_some() => {
+            let message = format!("nothing gives the {} shader's attributes", entry_point.stage);
+            let help = "LLVM has no form for them, so give it a record in `!dx.entryPoints`";
+            Err(Diagnostic::error(message).help(help))
+        }
+        None => Ok(()),
+    }
+}
+
+fn check_geometry(geometry: Geometry, signatures: &Signatures) -> Checked {
+    use PrimitiveTopology::{LineList, PointList, TriangleList};
+    if geometry.input_vertices().is_none() {
+        let message = format!("{} is no input primitive", geometry.input_primitive);
+        return Err(Diagnostic::error(message));
+    }
+    within("the greatest number of vertices", geometry.max_vertices, 0..=1024)?;
+    within("the number of instances", geometry.instances, 1..=32)?;
+    within("the mask of streams", geometry.stream_mask, 0..=15)?;
+    let total = geometry.max_vertices * scalars(&signatures[Side::Output]);
+    within("the number of scalars in all output vertices", total, 0..=1024)?;
+    match geometry.topology {
+        Some(LineList | TriangleList) => Err(Diagnostic::error(
+            "a geometry shader gives points, or strips of lines or triangles",
+        )),
+        Some(topology) if topology != PointList && geometry.stream_mask > 1 => {
+            Err(Diagnostic::error("a geometry shader with several streams can only give points"))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn check_hull(hull: Hull, signatures: &Signatures) -> Checked {
+    use TessellatorOutputPrimitive::{Line, Point};
+    within("the number of input control points", hull.input_points, 0..=CONTROL_POINTS)?;
+    within("the number of output control points", hull.output_points, 0..=CONTROL_POINTS)?;
+    if !(1.0..=64.0).contains(&hull.max_factor) {
+        return Err(Diagnostic::error("the greatest tessellation factor must be from 1 to 64"));
+    }
+    let domain = hull.domain.name();
+    let is_isoline = hull.domain == TessellatorDomain::IsoLine;
+    if hull.output_primitive != Point && (hull.output_primitive == Line) != is_isoline {
+        let primitive = hull.output_primitive.name();
+        return Err(Diagnostic::error(format!("the domain {domain} cannot give {primitive}")));
+    }
+    let [edges, inside] = match hull.domain {
+        TessellatorDomain::IsoLine => [2, 0],
+        TessellatorDomain::Tri => [3, 1],
+        _ => [4, 2],
+    };
+    let rows = |kind| -> u8 {
+        let factors = signatures[Side::PatchConstant].iter().filter(|element| element.is(kind));
+        factors.map(Element::row_count).sum()
+    };
+    if [rows(SemanticKind::TessFactor), rows(SemanticKind::InsideTessFactor)] != [edges, inside] {
+        return Err(Diagnostic::error(format!(
+            "the domain {domain} needs {edges} tessellation factors for its edges, and {inside} \
+             for its inside"
+        )));
+    }
+    Ok(())
+}
+
+fn check_mesh(mesh: Mesh, signatures: &Signatures) -> Checked {
+    within("the greatest number of vertices", mesh.max_vertices, 0..=256)?;
+    within("the greatest number of primitives", mesh.max_primitives, 0..=256)?;
+    within("the payload's size", mesh.payload_bytes, 0..=PAYLOAD_BYTES)?;
+    let rows = |side: Side| signatures[side].iter().map(|it| it.rows().end).max().unwrap_or(0);
+    let rows = rows(Side::Output) + rows(Side::PatchConstant);
+    within("the number of rows in both output signatures", rows.into(), 0..=32)?;
+    let bytes =
+        |side: Side, count: u32| 4 * scalars(&signatures[side]) * count.next_multiple_of(32);
+    let outputs =
+        bytes(Side::Output, mesh.max_vertices) + bytes(Side::PatchConstant, mesh.max_primitives);
+    within("the size of the outputs", outputs, 0..=32 << 10)?;
+    within("the size of the outputs and the payload", outputs + mesh.payload_bytes, 0..=47 << 10)
+}

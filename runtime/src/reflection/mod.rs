@@ -1,0 +1,12 @@
+//! What Direct3D's reflection tells an application about the data in resources: the variables of a
+//! cbuffer, and the element of a structured buffer.
+//!
+//! No shader needs this to run. It comes from DXIL's type annotations, or from the types in
+//! clang's handles, which name a cbuffer's variables but not the members of structs.
+
+mod annotations;
+mod handle_types;
+mod model;
+
+pub(crate) use annotations::{LIST as ANNOTATIONS, field_tag};
+pub(crate) use model::{DataType, Member, Reflection, StructId};

@@ -1,0 +1,224 @@
+//! Settles what each element means, checks it as the validator would, and has it packed.
+
+use dxtab_table::model::{Interpretation, Semantic, SignaturePoint, joined};
+use rustc_hash::FxHashSet;
+
+use super::element::{Element, Side, Signatures};
+use super::packing;
+use crate::enums::{ComponentType, InterpolationMode, SemanticKind};
+use crate::{Diagnostic, Stage, Table, Target};
+
+const RENDER_TARGETS: u32 = 8;
+
+type Checked = Result<(), Diagnostic>;
+
+/// Fills in each element's kind, its interpolation if that is left open, and its place. The
+/// stage of `target` is the entry point's.
+pub(crate) fn complete(
+    signatures: &mut Signatures,
+    table: &Table,
+    target: Target,
+    native_16_bit: bool,
+) -> Checked {
+    for side in Side::ALL {
+        let elements = &mut signatures[side];
+        let Some(first) = elements.first() else { continue };
+        let noun = side.noun(target.stage);
+        let Some(point) = side.point(target.stage) else {
+            let message = format!("a {} shader cannot have the {noun} {first}", target.stage);
+            return Err(Diagnostic::error(message));
+        };
+        let place = Place { table, target, point, noun };
+        for element in elements.iter_mut() {
+            place.resolve(element)?;
+        }
+        place.check_together(elements)?;
+        place.pack(elements, native_16_bit)?;
+    }
+    Ok(())
+}
+
+/// One signature of one stage.
+struct Place<'t> {
+    table: &'t Table,
+    target: Target,
+    point: SignaturePoint,
+    noun: &'static str,
+}
+
+impl Place<'_> {
+    fn error(&self, element: &Element, problem: impl std::fmt::Display) -> Diagnostic {
+        Diagnostic::error(format!("the {} {element} {problem}", self.noun))
+    }
+
+    fn resolve(&self, element: &mut Element) -> Checked {
+        let Some(semantic) = self.table.semantic(&element.name) else {
+            let error = self.error(element, "is no system value");
+            return Err(error.help("only the names of system values may start with `SV_`"));
+        };
+        element.interpretation = self.interpretation(element, semantic)?;
+        if !semantic.hlsl.is_empty() {
+            element.name = semantic.hlsl.to_string();
+        }
+        let has_32_bits = element.is_float()
+            || matches!(
+                element.component,
+                ComponentType::I1 | ComponentType::I32 | ComponentType::U32
+            );
+        if !has_32_bits && !element.has_16_bits() {
+            let error = self.error(element, format!("has the type {}", element.component.name()));
+            return Err(error.note("a signature holds values of 16 and 32 bits"));
+        }
+        if element.stream != 0 && self.point != SignaturePoint::GSOut {
+            return Err(self.error(element, "has a stream, which only a geometry shader's may"));
+        }
+        if element.interpretation != Interpretation::Arbitrary {
+            element.kind = semantic.kind;
+            self.check_type(element, semantic)?;
+            self.check_indices(element)?;
+        }
+        element.interpolation = self.interpolation(element)?;
+        Ok(())
+    }
+
+    fn interpretation(
+        &self,
+        element: &Element,
+        semantic: &Semantic,
+    ) -> Result<Interpretation, Diagnostic> {
+        let stage = self.target.stage;
+        // What a stage takes besides its vertices is listed with them, if it is listed at all.
+        let related = match self.point {
+            SignaturePoint::GSVIn => semantic.at(SignaturePoint::GSIn),
+            SignaturePoint::HSCPIn => semantic.at(SignaturePoint::HSIn),
+            _ => None,
+        };
+        match semantic.at(self.point).or(related).map(|known| known.interpretation) {
+            None => Err(self.error(element, format!("is not one that a {stage} shader can have"))),
+            Some(_) if self.target.version < semantic.since => {
+                let model = semantic.since.shader_model();
+                Err(self.error(element, format!("needs shader model {model}")))
+            }
+            Some(Interpretation::NotInSignature) => {
+                let error = self.error(element, "does not belong in a signature");
+                Err(match semantic.op {
+                    Some(op) => error.help(format!("read it with `{}`", self.table[op].name)),
+                    None => error,
+                })
+            }
+            Some(interpretation) => Ok(interpretation),
+        }
+    }
+
+    fn check_type(&self, element: &mut Element, semantic: &Semantic) -> Checked {
+        let allows = |ty: ComponentType| {
+            semantic.types.is_empty() || semantic.types.contains(&(ty.number() as u8))
+        };
+        let plain = match element.component {
+            ComponentType::SNormF16 | ComponentType::UNormF16 => ComponentType::F16,
+            ComponentType::SNormF32 | ComponentType::UNormF32 => ComponentType::F32,
+            other => other,
+        };
+        // A `bool` is held in 32 bits anyway. DXC writes `SV_IsFrontFace` so.
+        if plain == ComponentType::I1 && !allows(plain) && allows(ComponentType::U32) {
+            element.component = ComponentType::U32;
+        } else if !allows(plain) {
+            let types =
+                semantic.types.iter().filter_map(|&ty| ComponentType::from_number(ty.into()));
+            let error = self.error(element, format!("has the type {}", plain.name()));
+            return Err(error.help(format!("it may have {}", joined(types.map(|ty| ty.name())))));
+        }
+        match semantic.columns {
+            Some(columns) if columns != element.columns => {
+                let problem =
+                    format!("has {} components, and must have {columns}", element.columns);
+                Err(self.error(element, problem))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn check_indices(&self, element: &Element) -> Checked {
+        let limit = match element.interpretation {
+            Interpretation::ClipOrCull | Interpretation::TessFactor => return Ok(()),
+            Interpretation::Target => RENDER_TARGETS,
+            // One has perspective and the other has none.
+            _ if element.is(SemanticKind::Barycentrics) => 2,
+            _ => 1,
+        };
+        match element.indices[..] {
+            [index] if index < limit => Ok(()),
+            [_] => Err(self.error(element, format!("must have an index below {limit}"))),
+            _ => Err(self.error(element, "must have one row")),
+        }
+    }
+
+    fn interpolation(&self, element: &Element) -> Result<InterpolationMode, Diagnostic> {
+        use InterpolationMode as Mode;
+        use SignaturePoint::{DSIn, MSPOut, PCOut, PSOut, VSIn};
+        let mode = match element.interpolation {
+            _ if matches!(self.point, VSIn | PSOut | PCOut | DSIn) => return Ok(Mode::Undefined),
+            Mode::Undefined if element.is_float() && self.point != MSPOut => Mode::Linear,
+            Mode::Undefined | Mode::Constant => return Ok(Mode::Constant),
+            _ if !element.is_float() || self.point == MSPOut => {
+                let error = self.error(element, "cannot be interpolated");
+                return Err(error.help("make it `nointerpolation`, which is mode 1"));
+            }
+            stated => stated,
+        };
+        Ok(match mode {
+            _ if !element.is(SemanticKind::Position) => mode,
+            Mode::Linear => Mode::LinearNoperspective,
+            Mode::LinearCentroid => Mode::LinearNoperspectiveCentroid,
+            Mode::LinearSample => Mode::LinearNoperspectiveSample,
+            _ => mode,
+        })
+    }
+
+    fn check_together(&self, elements: &[Element]) -> Checked {
+        let mut seen = FxHashSet::default();
+        for element in elements {
+            for &index in &element.indices {
+                if !seen.insert((element.stream, element.name.to_ascii_uppercase(), index)) {
+                    return Err(self.error(element, format!("repeats `{}{index}`", element.name)));
+                }
+            }
+        }
+        match elements.iter().filter(|element| element.is_depth()).nth(1) {
+            Some(second) => Err(self.error(second, "is a second depth")),
+            None => Ok(()),
+        }
+    }
+
+    /// Places that the input gives are kept, since it may have packed more tightly.
+    fn pack(&self, elements: &mut [Element], native_16_bit: bool) -> Checked {
+        for element in elements.iter_mut().filter(|element| !packing::takes_a_place(element)) {
+            element.start = None;
+        }
+        let needs_place = |it: &&Element| packing::takes_a_place(it) && it.start.is_none();
+        if elements.iter().all(|element| element.start.is_none()) {
+            return packing::pack(elements, self.point, native_16_bit).map_err(|id| {
+                let error = self.error(&elements[id], "does not fit in the signature");
+                error.note("it has 32 rows of 4 columns, and clip and cull distances share 2 rows")
+            });
+        }
+        if let Some(element) = elements.iter().find(needs_place) {
+            let error = self.error(element, "has no place, though others have");
+            return Err(error.help("give every element a row and a column, or none"));
+        }
+        if self.target.stage == Stage::Pixel {
+            let is_misplaced = |it: &&Element| {
+                it.is(SemanticKind::Target) && it.start != Some((it.indices[0] as u8, 0))
+            };
+            if let Some(element) = elements.iter().find(is_misplaced) {
+                return Err(self.error(element, "must be at the start of the row of its index"));
+            }
+        }
+        match packing::find_conflict(elements, native_16_bit) {
+            Some([first, second]) => {
+                Err(self.error(second, format!("cannot be where it is in a row with {first}")))
+            }
+            None => Ok(()),
+        }
+    }
+}
