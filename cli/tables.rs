@@ -39,6 +39,12 @@ impl TableArgs {
         self.paths().next().is_none()
     }
 
+    /// The number of the first file that is to be checked. The built-in tables under `--extend`
+    /// were checked when dxtab was built.
+    pub fn first_own_file(&self) -> usize {
+        if self.table.is_empty() && !self.extend.is_empty() { BUILT_IN.len() } else { 0 }
+    }
+
     /// The text of every table in use.
     pub fn read(&self) -> Outcome<Vec<Input>> {
         let built_in = built_in().filter(|_| self.table.is_empty());

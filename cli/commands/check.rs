@@ -34,6 +34,12 @@ impl Check {
         let tables = self.tables.load_exhaustively()?;
         reporter.report(&tables.warnings());
         let table = tables.table();
+        let found =
+            dxtab_prover::check::check(table, tables.origins(), self.tables.first_own_file());
+        if found.iter().any(Diagnostic::is_error) {
+            return Err(found.into());
+        }
+        reporter.report(&found);
         let (ops, rules, builtins) = (table.ops.len(), table.rules.len(), table.builtins.len());
         reporter.tell(&format!("no mistakes (ops: {ops}, rules: {rules}, builtins: {builtins})"))
     }

@@ -4,12 +4,14 @@ mod check;
 mod completions;
 mod diff;
 mod emit;
+mod eval;
 mod explain;
 mod generate;
 mod import;
 mod init;
 mod inspect;
 mod lower;
+mod prove;
 mod sema;
 mod tblgen;
 
@@ -33,6 +35,10 @@ pub enum Command {
     Init(init::Init),
     /// Report every mistake in the tables
     Check(check::Check),
+    /// Prove that rules compute what their intrinsics mean, with an SMT solver
+    Prove(prove::Prove),
+    /// Print the value of a formula, by what its ops mean
+    Eval(eval::Eval),
     /// Render the Rust, C, HLSL, JSON and HTML outputs into a folder
     Gen(generate::Generate),
     /// Render one output from the tables
@@ -56,6 +62,8 @@ impl Command {
             Self::Explain(command) => command.run(),
             Self::Init(command) => command.run(reporter),
             Self::Check(command) => command.run(reporter),
+            Self::Prove(command) => command.run(reporter),
+            Self::Eval(command) => command.run(),
             Self::Gen(command) => command.run(reporter),
             Self::Emit(command) => command.run(),
             Self::Diff(command) => command.run(reporter),

@@ -19,6 +19,8 @@ mod llvm;
 mod loader;
 mod mistake;
 #[doc(hidden)]
+pub mod origins;
+#[doc(hidden)]
 pub mod report;
 mod resolve;
 mod syntax;
@@ -27,3 +29,5 @@ pub use dxtab_table::{Diagnostic, Label, LibraryCall, Severity, Table};
 pub use emit::{GeneratedFile, Output, SCHEMA_FILE};
 pub use error::Error;
 pub use loader::{Loader, Tables};
+#[doc(hidden)]
+pub use {mistake::nearest, resolve::all_overloads};

@@ -6,8 +6,9 @@ use dxtab_table::{Diagnostic, Severity, Table};
 use crate::clang::Declaration;
 use crate::llvm::Backend;
 use crate::mistake::Context;
-use crate::syntax::File;
+use crate::origins::Origins;
 use crate::syntax::tokens::STACK_SIZE;
+use crate::syntax::{File, Word};
 use crate::{Error, resolve, syntax};
 
 /// Collects table files, to check them as one.
@@ -27,6 +28,7 @@ pub struct Loader<'a> {
     files: Vec<(String, String)>,
     released: Option<&'a Table>,
     is_exhaustive: bool,
+    formula: Option<String>,
 }
 
 /// Tables that have no mistake, ready to render.
@@ -42,6 +44,7 @@ pub struct Tables {
     /// The ops came from `DXIL.td`.
     pub(crate) imported: bool,
     pub(crate) warnings: Vec<Diagnostic>,
+    pub(crate) origins: Origins,
 }
 
 impl<'a> Loader<'a> {
@@ -71,6 +74,13 @@ impl<'a> Loader<'a> {
     #[must_use]
     pub fn exhaustive(self) -> Self {
         Self { is_exhaustive: true, ..self }
+    }
+
+    /// Also compiles a formula that has no operands. [`Origins::formula`] then holds it.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn formula(self, text: impl Into<String>) -> Self {
+        Self { formula: Some(text.into()), ..self }
     }
 
     /// Checks the files and resolves them into one table.
@@ -108,17 +118,23 @@ impl<'a> Loader<'a> {
     fn load_here(&self, dispose: fn(Vec<File>)) -> Result<Tables, Vec<Diagnostic>> {
         let texts = self.files.iter().map(|(name, text)| decode(name, text.as_bytes()));
         let texts = texts.collect::<Result<Vec<_>, _>>().map_err(|error| vec![error])?;
+        let tables = self.files.iter().zip(&texts).map(|((name, _), text)| (&**name, &**text));
         let mut cx =
-            Context::new(self.files.iter().zip(&texts).map(|((name, _), text)| (&**name, &**text)));
+            Context::new(tables.chain(self.formula.as_deref().map(|text| ("<formula>", text))));
         cx.is_exhaustive = self.is_exhaustive;
-        let files = cx
-            .files()
-            .into_iter()
-            .map(|(base, name, text)| syntax::parse(&mut cx, base, name, text));
+        let mut sources = cx.files();
+        let formula = sources.split_off(self.files.len()).pop().map(|(base, _, text)| Word {
+            value: text.to_owned(),
+            span: (base..base + text.len()).into(),
+        });
+        let files =
+            sources.into_iter().map(|(base, name, text)| syntax::parse(&mut cx, base, name, text));
         let files: Vec<_> = files.collect();
         // Without one of the files, the others would only seem to have mistakes.
         let files: Option<Vec<_>> = files.into_iter().collect();
-        let tables = files.as_ref().map(|files| resolve::resolve(&mut cx, files, self.released));
+        let tables = files
+            .as_ref()
+            .map(|files| resolve::resolve(&mut cx, files, self.released, formula.as_ref()));
         dispose(files.unwrap_or_default());
         cx.finish()?;
         tables.ok_or_else(|| vec![Diagnostic::error("a table cannot be read")])
@@ -129,6 +145,12 @@ impl Tables {
     /// The resolved table, which `dxtab-runtime` can lower and check calls with.
     pub fn table(&self) -> &Table {
         &self.table
+    }
+
+    /// Where the parts of the tables are written.
+    #[doc(hidden)]
+    pub fn origins(&self) -> &Origins {
+        &self.origins
     }
 
     /// Likely slips, and what will stop [`Output::LlvmOps`](crate::Output::LlvmOps) if the tables

@@ -1,5 +1,6 @@
 //! Mistakes in tables, and the places that they point at.
 
+use std::cell::RefCell;
 use std::ops::Range;
 
 use dxtab_table::matcher::Refusal;
@@ -15,7 +16,8 @@ pub(crate) const MAX_MISTAKES: usize = 200;
 
 /// Bytes of the tables, counted as if all files were laid end to end.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Span {
+#[doc(hidden)]
+pub struct Span {
     pub start: usize,
     pub end: usize,
 }
@@ -92,7 +94,7 @@ impl Mistake {
 }
 
 /// The one of `known` that `name` is most likely a slip for, if any is close.
-pub(crate) fn nearest<'k>(name: &str, known: impl IntoIterator<Item = &'k str>) -> Option<&'k str> {
+pub fn nearest<'k>(name: &str, known: impl IntoIterator<Item = &'k str>) -> Option<&'k str> {
     // Every builtin has a prefix, so that is no likeness.
     let telling =
         [DERIVED_PREFIX, BUILTIN_PREFIX].iter().find_map(|start| name.strip_prefix(start));
@@ -115,6 +117,8 @@ pub(crate) struct Context<'a> {
     pub is_exhaustive: bool,
     /// The names that faulty entries would have defined. Using one is not a second mistake.
     broken: FxHashSet<String>,
+    /// The names that a `let` of some formula binds and nothing uses.
+    pub unused_lets: RefCell<Vec<(String, Span)>>,
 }
 
 impl<'a> Context<'a> {
@@ -128,6 +132,7 @@ impl<'a> Context<'a> {
             warnings: Vec::new(),
             is_exhaustive: false,
             broken: FxHashSet::default(),
+            unused_lets: RefCell::default(),
         }
     }
 

@@ -17,6 +17,7 @@ mod large_inputs;
 mod library_calls;
 mod lower_cases;
 mod many_inputs;
+mod meaning;
 mod mistakes;
 mod mutated_tables;
 mod old_tables;

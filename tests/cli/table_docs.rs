@@ -2,7 +2,7 @@
 
 use dxtab_table::Stage;
 use dxtab_table::model::{
-    AtomicOp, CastOp, Contents, Fact, HandleArgument, Memory, Native, OpFlag, OperandTest,
+    AtomicOp, Conversion, Contents, Fact, HandleArgument, Memory, Native, OpFlag, OperandTest,
     Predicate, Property, ResourceProperty, Role,
 };
 
@@ -42,7 +42,7 @@ fn every_word_of_the_format_is_on_the_page() {
         .chain(Native::ALL.iter().map(|word| word.name()))
         .chain(AtomicOp::ALL.iter().map(|word| word.name()))
         .chain(ResourceProperty::ALL.iter().map(|word| word.name()))
-        .chain(CastOp::ALL.iter().map(|word| word.name()))
+        .chain(Conversion::ALL.iter().map(|word| word.name()))
         .chain(Predicate::ALL.iter().map(|word| word.name()))
         .chain(Property::ALL.iter().map(|word| word.name()));
     assert_eq!(words.filter(|word| !on_page.contains(word)).collect::<Vec<_>>(), [""; 0]);

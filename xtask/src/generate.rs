@@ -13,7 +13,13 @@ pub fn run(root: &Path, check: bool) -> Result<(), Vec<Diagnostic>> {
             files::read(&root.join(name), files::LARGEST_TABLE).map_err(|error| vec![error])?;
         loader = loader.table(name, text);
     }
-    let mut stale = loader.load()?.committed_files()?;
+    let tables = loader.load()?;
+    // The built-in tables may not even have warnings, since every user would get them.
+    let found = dxtab_prover::check::check(tables.table(), tables.origins(), 0);
+    if !found.is_empty() {
+        return Err(found);
+    }
+    let mut stale = tables.committed_files()?;
     stale.retain(|file| !files::is_current(&root.join(&file.path), &file.text));
     if check && !stale.is_empty() {
         let errors =

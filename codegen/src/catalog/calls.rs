@@ -25,6 +25,7 @@ pub(super) fn intrinsic<'t>(table: &'t Table, paths: &Paths<'t>, name: &'t str) 
         ))]
     };
     entry.list("Lengths", per_form(rules, |rule| lens(rule).next().map(|_| lengths(rule))));
+    entry.list("Means", table.meanings.of_intrinsic(name).iter().map(body));
     entry.list("Rule", per_form(rules, |rule| Some(body(rule))));
     entry.list("Exact when", per_form(rules, |rule| Some(vec![code(&rule.domain.as_ref()?.text)])));
     if rules.iter().any(|rule| rule.approximate) {
@@ -68,7 +69,7 @@ fn body<'t>(rule: &Rule) -> Line<'t> {
     }
 }
 
-pub(super) fn builtin(builtin: &Builtin) -> Entry<'_> {
+pub(super) fn builtin<'t>(table: &'t Table, builtin: &'t Builtin) -> Entry<'t> {
     let forms = &*builtin.forms;
     let signatures = forms.iter().map(|form| &*form.sig).collect();
     let mut entry = Entry { doc: &builtin.doc, signatures, ..Entry::default() };
@@ -110,6 +111,16 @@ pub(super) fn builtin(builtin: &Builtin) -> Entry<'_> {
             body(rule).into_iter().chain(when).collect()
         })
     });
+    let mut meanings: Vec<_> = table.meanings.of_builtin(&builtin.name).collect();
+    meanings.dedup_by_key(|meaning| meaning.definition.formula().map(|formula| &formula.text));
+    let means = meanings.iter().map(|meaning| {
+        let mut line = body(&meaning.definition);
+        if meanings.len() > 1 {
+            line.push(text(format!(" for {}", meaning.keys)));
+        }
+        line
+    });
+    entry.list("Means", means);
     entry.list("Rule", lowerings);
     entry.list(
         "No lowering",

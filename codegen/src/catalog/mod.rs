@@ -100,7 +100,7 @@ impl<'t> Item<'t> {
             Self::Op(id) => ops::op(table, &table[id]),
             Self::Reserved(_) => Entry { doc: "No op may take this opcode.", ..Entry::default() },
             Self::Intrinsic(name) => calls::intrinsic(table, paths, name),
-            Self::Builtin(at) => calls::builtin(&table.builtins[at]),
+            Self::Builtin(at) => calls::builtin(table, &table.builtins[at]),
             Self::Enum(at) => ops::enumeration(table, at),
             Self::Struct(at) => ops::structure(table, at),
             Self::Semantic(at) => semantics::semantic(table, &table.semantics[at]),

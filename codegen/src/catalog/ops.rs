@@ -25,6 +25,10 @@ pub(super) fn op<'t>(table: &'t Table, op: &'t Op) -> Entry<'t> {
         Memory::Arguments => "reads and writes through its pointer operands",
         Memory::Any => "reads and writes",
     };
+    if let Some(meaning) = table.op_id(op.opcode).and_then(|id| table.meanings.of_op(id)) {
+        entry.list("Means", meaning.formula().map(|formula| vec![code(&formula.text)]));
+        entry.say("Tolerance", meaning.tolerance.map(|each| each.to_string()).unwrap_or_default());
+    }
     entry.say("Memory", memory);
     entry.say("Flags", joined(op.flags.iter().map(|flag| flag.name())));
     let always = words::flag_names(table, op.shader_flags).map(text);

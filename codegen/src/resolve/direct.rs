@@ -86,6 +86,7 @@ pub(super) fn rule(
         body: Body::Direct(id, formula),
         domain: None,
         approximate: false,
+        tolerance: None,
     };
     Ok((rule, RuleSource { span: name.span, nodes: spans, domain: Vec::new() }))
 }

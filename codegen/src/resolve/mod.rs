@@ -12,6 +12,7 @@ mod enums;
 mod formula;
 mod intrinsics;
 mod llvm;
+mod meanings;
 pub(crate) mod names;
 mod natives;
 mod op;
@@ -34,12 +35,17 @@ use dxtab_table::Table;
 
 use crate::Tables;
 use crate::mistake::Context;
-use crate::syntax::File;
+use crate::syntax::{File, Word};
 use scope::Scope;
-pub(crate) use verify::all_overloads;
+pub use verify::all_overloads;
 
-/// `released` has the opcodes that may not move.
-pub(crate) fn resolve(cx: &mut Context<'_>, files: &[File], released: Option<&Table>) -> Tables {
+/// `released` has the opcodes that may not move. `formula` is one to compile besides.
+pub(crate) fn resolve(
+    cx: &mut Context<'_>,
+    files: &[File],
+    released: Option<&Table>,
+    formula: Option<&Word>,
+) -> Tables {
     let mut scope = Scope::default();
     sets::define(cx, &mut scope, files);
     enums::define(cx, &mut scope, files);
@@ -55,6 +61,11 @@ pub(crate) fn resolve(cx: &mut Context<'_>, files: &[File], released: Option<&Ta
     intrinsics::check(cx, &scope.table, files, &rules);
     verify::rules(cx, &scope.table, &rules);
     builtins::define(cx, &mut scope, files, &ops);
+    let mut origins = meanings::define(cx, &mut scope, files, &ops, &rules);
+    if let Some(text) = formula {
+        let formula = meanings::closed_formula(cx, &scope, text);
+        origins.formula = cx.ok(formula);
+    }
     scope.table.policies = policy::define(cx, &scope.table, files).into();
     let llvm = llvm::define(cx, &scope, files, &ops);
     let clang = clang::define(cx, &scope.table, files);
@@ -62,5 +73,5 @@ pub(crate) fn resolve(cx: &mut Context<'_>, files: &[File], released: Option<&Ta
         files.iter().any(|file| file.llvm.ops.is_some() || !file.llvm.overrides.is_empty());
     let imported = files.iter().any(|file| file.imported);
     let warnings = cx.take_warnings();
-    Tables { table: scope.table, llvm, has_llvm_section, clang, imported, warnings }
+    Tables { table: scope.table, llvm, has_llvm_section, clang, imported, warnings, origins }
 }

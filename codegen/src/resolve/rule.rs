@@ -11,7 +11,7 @@ use super::signature::{Kind, Signature};
 use super::{direct, intrinsics, replace};
 use crate::mistake::{Checked, Context, Mistake, Span};
 use crate::syntax::signature::{TypeKind, parse_signature};
-use crate::syntax::{File, RuleEntry, Word};
+use crate::syntax::{File, OneOrMany, RuleEntry, Word};
 
 /// Returns the source of each of the table's rules, in the table's order.
 pub(super) fn define<'a>(
@@ -42,8 +42,7 @@ pub(super) fn define<'a>(
     }
     for (name, forms) in written {
         for entry in &forms.0 {
-            let span = entry.sig.as_ref().filter(|_| forms.0.len() > 1).unwrap_or(name).span;
-            let rule = resolve(cx, scope, name, span, entry);
+            let rule = resolve(cx, scope, name, place(name, forms, entry), entry);
             keep(cx, name, rule);
         }
     }
@@ -56,7 +55,12 @@ pub(super) fn define<'a>(
     sources
 }
 
-fn resolve(
+/// Where messages about one of an intrinsic's forms point.
+pub(super) fn place(name: &Word, forms: &OneOrMany<RuleEntry>, entry: &RuleEntry) -> Span {
+    entry.sig.as_ref().filter(|_| forms.0.len() > 1).unwrap_or(name).span
+}
+
+pub(super) fn resolve(
     cx: &Context<'_>,
     scope: &Scope<'_>,
     name: &Word,
@@ -79,6 +83,7 @@ fn resolve(
         ),
         domain: None,
         approximate: entry.approximate,
+        tolerance: None,
     };
     if let Some(sig) = &entry.sig {
         let history = History {

@@ -8,7 +8,8 @@ use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::{Deserialize, Deserializer, de};
 
 use super::{
-    Entries, Located, Overloads, TemplateEntry, Word, Words, stages_schema, version_schema,
+    Entries, Located, Overloads, TemplateEntry, ToleranceEntry, Word, Words, stages_schema,
+    version_schema,
 };
 
 /// A function that a front end offers in source code.
@@ -35,6 +36,15 @@ pub(crate) struct BuiltinEntry {
     /// The formula that computes the result, or one for each type or set of types of the first
     /// variable: `lower.Signed = "smax(a, b)"`. The narrowest key wins.
     pub lower: Option<TextOr<Entries<Word>>>,
+    /// The formula that defines the result, which `lower` must equal. It too may be by type.
+    pub means: Option<TextOr<Entries<Word>>>,
+    /// A formula that says for which operands `lower` equals `means`. Default: all.
+    pub domain: Option<Word>,
+    /// Float results are close to those of `means` rather than equal.
+    #[serde(default)]
+    pub approximate: bool,
+    /// How close. Default: 256 units in the last place, or 32 for half.
+    pub tolerance: Option<Located<ToleranceEntry>>,
     /// The first DXIL version with the builtin. Default: the first in which it can be lowered.
     #[schemars(default, schema_with = "version_schema")]
     pub since: Option<Word>,

@@ -9,7 +9,9 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::value::MapAccessDeserializer;
 use serde::{Deserialize, Deserializer, de};
 
-use super::{Derive, Entries, Located, RequirementEntry, ShaderFlags, TextOr, Word, Words};
+use super::{
+    Derive, Entries, Located, RequirementEntry, ShaderFlags, TextOr, ToleranceEntry, Word, Words,
+};
 
 /// The types or lengths that each variable of a signature ranges over.
 pub(crate) type Overloads = Entries<Located<Vec<Located<NameOrNumber>>>>;
@@ -80,6 +82,13 @@ pub(crate) struct OpEntry {
     /// Overloads and stages that a later version takes away.
     #[serde(default)]
     pub removed: Changes,
+    /// The formula that defines the result. Calls on constants are folded by it.
+    pub means: Option<Word>,
+    /// How far a GPU's result may be from that of `means`.
+    pub tolerance: Option<Located<ToleranceEntry>>,
+    /// Calls with their results: `"Countbits(7u32) == 3"`.
+    #[serde(default)]
+    pub examples: Vec<Word>,
     /// The intrinsics that map straight to the op: a name, a list of names, or a table of names
     /// with the operands that each one pins. The other operands are passed in order.
     #[serde(default)]
@@ -90,7 +99,7 @@ pub(crate) struct OpEntry {
 }
 
 /// One form of an intrinsic. It has exactly one of `lower`, `native` and `refuse`.
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct RuleEntry {
     /// What is worth knowing about the lowering.
@@ -122,6 +131,13 @@ pub(crate) struct RuleEntry {
     /// Float results are close to LLVM's rather than equal.
     #[serde(default)]
     pub approximate: bool,
+    /// How close an `approximate` result is. Default: 256 units in the last place, or 32 for half.
+    pub tolerance: Option<Located<ToleranceEntry>>,
+    /// The formula that defines the intrinsic, which `lower` must equal.
+    pub means: Option<Word>,
+    /// Calls with their results: `"ctpop(7u32) == 3"`.
+    #[serde(default)]
+    pub examples: Vec<Word>,
     /// The lowering in the runtime that does the work, where no formula can.
     #[schemars(default, schema_with = "native_schema")]
     pub native: Option<Word>,
@@ -183,7 +199,7 @@ pub(crate) struct StructEntry {
     pub precision: Option<Word>,
 }
 
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "expected a name in quotes, or a whole number")]
 pub(crate) enum NameOrNumber {
     Name(String),

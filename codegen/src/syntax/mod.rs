@@ -6,6 +6,7 @@ mod clang;
 mod condition;
 mod entries;
 mod llvm;
+mod meaning;
 mod native;
 mod parse;
 mod policy;
@@ -24,6 +25,7 @@ pub(crate) use clang::*;
 pub(crate) use condition::{RequirementEntry, ShaderFlagEntry, ShaderFlags};
 pub(crate) use entries::*;
 pub(crate) use llvm::*;
+pub(crate) use meaning::{IntrinsicEntry, ToleranceEntry};
 pub(crate) use native::NativeLoweringEntry;
 pub(crate) use parse::parse;
 pub(crate) use policy::{HeaderEntry, NativeEntry, TargetEntry};
@@ -104,6 +106,9 @@ pub(crate) struct File {
     /// How intrinsics are lowered, by their name without `llvm.` and type suffixes.
     #[serde(default, rename = "rule")]
     pub rules: Entries<OneOrMany<RuleEntry>>,
+    /// What intrinsics compute, for those whose rules do not say.
+    #[serde(default, rename = "intrinsic")]
+    pub intrinsics: Entries<IntrinsicEntry>,
     /// Builtins, by the name that source code calls them by.
     #[serde(default, rename = "builtin")]
     pub builtins: Entries<BuiltinEntry>,

@@ -23,7 +23,7 @@ pub(super) fn binary(op: BinaryOp) -> Word {
         Or => 11,
         Xor => 12,
     };
-    Word(op.keyword(), number)
+    Word(op.name(), number)
 }
 
 pub(super) fn binary_flags(op: BinaryOp, flags: Flags) -> Vec<Word> {
@@ -60,11 +60,11 @@ fn those_set(flags: Flags, words: &[(Flags, Word)]) -> Vec<Word> {
 }
 
 pub(super) fn int_predicate(predicate: IntPredicate) -> Word {
-    Word(predicate.keyword(), 32 + predicate as u8)
+    Word(predicate.name(), 32 + predicate as u8)
 }
 
 pub(super) fn float_predicate(predicate: FloatPredicate) -> Word {
-    Word(predicate.keyword(), predicate as u8)
+    Word(predicate.name(), predicate as u8)
 }
 
 /// `None` for the casts of pointers.
@@ -83,7 +83,7 @@ pub(super) fn cast(op: CastOp) -> Option<Word> {
         Bitcast => return Some(BITCAST),
         PtrToInt | PtrToAddr | IntToPtr | AddrSpaceCast => return None,
     };
-    Some(Word(op.keyword(), number))
+    Some(Word(op.name(), number))
 }
 
 pub(super) const BITCAST: Word = Word("bitcast", 11);

@@ -1,12 +1,18 @@
-//! Folding of instructions whose result is plain without running them. Float arithmetic is
-//! never folded: how it rounds and treats denormals is the GPU's business.
+//! Folds an instruction whose result is plain without running it. The arithmetic is the
+//! evaluator's, in `dxtab_table::eval`.
+//!
+//! Nothing is folded that has a denormal float as an operand or a result, since a GPU may flush it.
 
-use super::{
-    BinaryOp, Body, CastOp, FloatKind, IntPredicate, Module, Op, Type, Value, sign_extend,
-};
+use dxtab_table::eval::{float, integer};
+use dxtab_table::model::Scalar;
+use smallvec::SmallVec;
+
+use super::{BinaryOp, Body, CastOp, ConstData, Module, Op, Type, Value};
 
 /// How many `insertelement` or `insertvalue` links an extraction looks through.
 const LONGEST_CHAIN: usize = 16;
+/// The most members of a constant that is rebuilt for each insertion into it.
+const MOST_MEMBERS: u64 = 16;
 
 #[inline(always)]
 pub(super) fn fold(
@@ -17,110 +23,173 @@ pub(super) fn fold(
     operands: &[Value],
 ) -> Option<Value> {
     match (op, operands) {
-        (Op::Binary(op), &[left, right]) if !op.is_float() => binary(module, op, ty, left, right),
-        (Op::ICmp(predicate), &[left, right]) => {
-            let (a, b) = (module.as_bits(left)?, module.as_bits(right)?);
-            let bits = module.types.int_bits(module.type_of(body, left))?;
-            Some(module.bool(compare(predicate, a, b, bits)))
-        }
-        (Op::Cast(op), &[value]) => cast(module, body, op, ty, value),
         (Op::Select, &[_, if_true, if_false]) if if_true == if_false => Some(if_true),
-        (Op::Select, &[condition, if_true, if_false]) => {
-            Some(if module.as_bits(condition)? == 1 { if_true } else { if_false })
+        (Op::Select, &[condition, if_true, if_false]) if condition.is_const() => {
+            match uniform_bits(module, condition) {
+                Some(0) => Some(if_false),
+                Some(_) => Some(if_true),
+                None => on_constants(module, body, op, ty, operands),
+            }
         }
+        (Op::Binary(binary), &[left, right]) if left.is_const() || right.is_const() => {
+            on_constants(module, body, op, ty, operands)
+                .or_else(|| identity(module, binary, left, right))
+        }
+        (Op::ICmp(_) | Op::FCmp(_), _) => on_constants(module, body, op, ty, operands),
+        (Op::Cast(cast), &[value]) => needless_cast(module, body, cast, ty, value)
+            .or_else(|| on_constants(module, body, op, ty, operands)),
+        (Op::Freeze, &[value]) => uniform_bits(module, value).map(|_| value),
         (Op::ExtractElement | Op::ExtractValue, &[whole, index]) => {
             member(module, body, whole, module.as_u64(index)?)
+        }
+        (Op::InsertElement | Op::InsertValue, &[whole, member, index]) if member.is_const() => {
+            with_member(module, ty, whole, module.as_u64(index)?, member)
+        }
+        (Op::ShuffleVector, &[first, second, mask]) if first.is_const() && second.is_const() => {
+            shuffle(module, body, ty, [first, second], mask)
         }
         _ => None,
     }
 }
 
-fn binary(
-    module: &mut Module<'_>,
-    op: BinaryOp,
-    ty: Type,
-    left: Value,
-    right: Value,
-) -> Option<Value> {
-    use BinaryOp::{AShr, Add, And, LShr, Mul, Or, SDiv, SRem, Shl, Sub, UDiv, URem, Xor};
-    let (a, b) = match (op, module.as_bits(left), module.as_bits(right)) {
-        (_, Some(a), Some(b)) => (a, b),
-        (Add | Sub | Or | Xor | Shl | LShr | AShr, _, Some(0))
-        | (Mul | UDiv, _, Some(1))
-        | (Mul | And, Some(0), _) => return Some(left),
-        (Add | Or | Xor, Some(0), _) | (Mul, Some(1), _) | (Mul | And, _, Some(0)) => {
-            return Some(right);
+/// The bits of a constant number, or of every lane of a constant vector.
+fn uniform_bits(module: &Module<'_>, value: Value) -> Option<u128> {
+    match module.const_data(value)? {
+        ConstData::Splat(lane) => module.as_bits(*lane),
+        ConstData::Aggregate(lanes) if lanes.iter().all(|&lane| lane == lanes[0]) => {
+            module.as_bits(*lanes.first()?)
         }
-        _ => return None,
-    };
-    let bits = module.types.int_bits(ty)?;
-    let (signed_a, signed_b) = (sign_extend(a, bits), sign_extend(b, bits));
-    let result = match op {
-        Add => a.wrapping_add(b),
-        Sub => a.wrapping_sub(b),
-        Mul => a.wrapping_mul(b),
-        UDiv => a.checked_div(b)?,
-        URem => a.checked_rem(b)?,
-        SDiv => signed_a.checked_div(signed_b)? as u128,
-        SRem => signed_a.checked_rem(signed_b)? as u128,
-        Shl | LShr | AShr if b >= bits.into() => return Some(module.poison(ty)),
-        Shl => a << b,
-        LShr => a >> b,
-        AShr => (signed_a >> b) as u128,
-        And => a & b,
-        Or => a | b,
-        Xor => a ^ b,
-        _ => return None,
-    };
-    Some(module.const_bits(ty, result))
-}
-
-fn compare(predicate: IntPredicate, a: u128, b: u128, bits: u32) -> bool {
-    use IntPredicate::{Eq, Ne, Sge, Sgt, Sle, Slt, Uge, Ugt, Ule, Ult};
-    let signed = sign_extend(a, bits).cmp(&sign_extend(b, bits));
-    let order = if predicate.is_signed() { signed } else { a.cmp(&b) };
-    match predicate {
-        Eq => order.is_eq(),
-        Ne => order.is_ne(),
-        Ugt | Sgt => order.is_gt(),
-        Uge | Sge => order.is_ge(),
-        Ult | Slt => order.is_lt(),
-        Ule | Sle => order.is_le(),
+        _ => module.as_bits(value),
     }
 }
 
-fn cast(module: &mut Module<'_>, body: &Body, op: CastOp, ty: Type, value: Value) -> Option<Value> {
-    let from = module.type_of(body, value);
-    if from == ty {
+/// The result of an integer operation in which a constant operand does nothing, or decides all.
+fn identity(module: &Module<'_>, op: BinaryOp, left: Value, right: Value) -> Option<Value> {
+    use BinaryOp::{AShr, Add, And, LShr, Mul, Or, Shl, Sub, UDiv, Xor};
+    match (op, module.as_bits(left), module.as_bits(right)) {
+        (Add | Sub | Or | Xor | Shl | LShr | AShr, _, Some(0)) => Some(left),
+        (Mul | UDiv, _, Some(1)) | (Mul | And, Some(0), _) => Some(left),
+        (Add | Or | Xor, Some(0), _) | (Mul, Some(1), _) | (Mul | And, _, Some(0)) => Some(right),
+        _ => None,
+    }
+}
+
+/// The result of arithmetic, a comparison, a cast or a `select`, if all operands are constants.
+fn on_constants(
+    module: &mut Module<'_>,
+    body: &Body,
+    op: Op,
+    ty: Type,
+    operands: &[Value],
+) -> Option<Value> {
+    if !operands.iter().all(|operand| operand.is_const()) {
+        return None;
+    }
+    let from = module.type_of(body, operands[0]);
+    if let Some(len) = module.types.vector_len(ty) {
+        // A bitcast may also change the number of lanes.
+        if module.types.vector_len(from) != Some(len) {
+            return None;
+        }
+        return lane_by_lane(module, body, op, ty, operands);
+    }
+    let a = module.as_bits(operands[0])?;
+    let b = module.as_bits(operands[operands.len() - 1])?;
+    let bits = match op {
+        Op::Binary(op) if op.is_float() => {
+            let ty = scalar(module, ty)?;
+            let result = float::binary(op, normal(a, ty)?, normal(b, ty)?, ty)?;
+            normal(result.into(), ty)?.into()
+        }
+        Op::Binary(op) => match integer::binary(op, a, b, module.types.int_bits(ty)?) {
+            None if op.is_shift() => return Some(module.poison(ty)),
+            result => result?,
+        },
+        Op::ICmp(predicate) => {
+            integer::compare(predicate, a, b, module.types.int_bits(from)?).into()
+        }
+        Op::FCmp(predicate) => {
+            let from = scalar(module, from)?;
+            float::compare(predicate, normal(a, from)?, normal(b, from)?, from).into()
+        }
+        Op::Cast(op) => cast(module, op, a, from, ty)?,
+        _ => return None,
+    };
+    Some(module.const_bits(ty, bits))
+}
+
+fn lane_by_lane(
+    module: &mut Module<'_>,
+    body: &Body,
+    op: Op,
+    ty: Type,
+    operands: &[Value],
+) -> Option<Value> {
+    let lane_type = module.types.scalar(ty);
+    let mut results = Vec::new();
+    for index in 0..module.types.member_count(ty)? {
+        let lanes = operands.iter().map(|&operand| module.const_member(operand, index));
+        let lanes: SmallVec<[Value; 3]> = lanes.collect::<Option<_>>()?;
+        results.push(fold(module, body, op, lane_type, &lanes)?);
+    }
+    Some(module.aggregate(ty, &results))
+}
+
+/// The type as the evaluator knows it.
+fn scalar(module: &Module<'_>, ty: Type) -> Option<Scalar> {
+    match ty {
+        Type::F16 => Some(Scalar::F16),
+        Type::F32 => Some(Scalar::F32),
+        Type::F64 => Some(Scalar::F64),
+        _ => {
+            module.types.int_bits(ty).filter(|&bits| bits <= 64).map(|bits| Scalar::Int(bits as u8))
+        }
+    }
+}
+
+/// The bits of a number, unless it is a denormal that a GPU may flush.
+fn normal(bits: u128, ty: Scalar) -> Option<u64> {
+    let bits = bits as u64;
+    if ty == Scalar::F32 && float::flush(bits, ty) != bits { None } else { Some(bits) }
+}
+
+fn cast(module: &Module<'_>, op: CastOp, bits: u128, from: Type, to: Type) -> Option<u128> {
+    // These three also serve integers of more than 64 bits.
+    match op {
+        CastOp::Trunc | CastOp::ZExt => return Some(bits),
+        CastOp::SExt => return Some(integer::signed(bits, module.types.int_bits(from)?) as u128),
+        _ => {}
+    }
+    let from = scalar(module, from)?;
+    let to = scalar(module, to)?;
+    if op == CastOp::Bitcast {
+        return Some(bits);
+    }
+    let result = float::cast(op, normal(bits, from)?, from, to)?;
+    normal(result.into(), to).map(u128::from)
+}
+
+/// The result of a cast that changes nothing, undoes another, or is of an undefined value.
+fn needless_cast(
+    module: &mut Module<'_>,
+    body: &Body,
+    op: CastOp,
+    ty: Type,
+    value: Value,
+) -> Option<Value> {
+    if module.type_of(body, value) == ty {
         return Some(value);
-    }
-    if let Some((inst, Op::Cast(inner))) = body.definition(value) {
-        let undone = matches!(
-            (inner, op),
-            (CastOp::Bitcast, CastOp::Bitcast) | (CastOp::ZExt | CastOp::SExt, CastOp::Trunc)
-        );
-        let original = body.operand(inst, 0);
-        return (undone && module.type_of(body, original) == ty).then_some(original);
     }
     if module.is_undefined(value) && matches!(op, CastOp::Bitcast | CastOp::Trunc) {
         return Some(module.undef(ty));
     }
-    let (bits, width) = (module.as_bits(value)?, module.types.bit_width(from)?);
-    let to_float = module.types.float_kind(ty);
-    if module.types.vector_len(ty).is_some() || to_float.is_some_and(|kind| kind.bits() > 64) {
-        return None;
-    }
-    let exactly = |kind: FloatKind, n: f64| {
-        Some(kind.encode(n)).filter(|&bits| kind.decode(bits) == n).map(u128::from)
-    };
-    let result = match op {
-        CastOp::Trunc | CastOp::ZExt | CastOp::Bitcast => bits,
-        CastOp::SExt => sign_extend(bits, width) as u128,
-        CastOp::UiToFp => exactly(to_float?, u32::try_from(bits).ok()?.into())?,
-        CastOp::SiToFp => exactly(to_float?, i32::try_from(sign_extend(bits, width)).ok()?.into())?,
-        _ => return None,
-    };
-    Some(module.const_bits(ty, result))
+    let (inst, Op::Cast(inner)) = body.definition(value)? else { return None };
+    let is_undone = matches!(
+        (inner, op),
+        (CastOp::Bitcast, CastOp::Bitcast) | (CastOp::ZExt | CastOp::SExt, CastOp::Trunc)
+    );
+    let original = body.operand(inst, 0);
+    if is_undone && module.type_of(body, original) == ty { Some(original) } else { None }
 }
 
 fn member(module: &mut Module<'_>, body: &Body, mut whole: Value, index: u64) -> Option<Value> {
@@ -135,4 +204,41 @@ fn member(module: &mut Module<'_>, body: &Body, mut whole: Value, index: u64) ->
         whole = rest;
     }
     None
+}
+
+fn with_member(
+    module: &mut Module<'_>,
+    ty: Type,
+    whole: Value,
+    index: u64,
+    member: Value,
+) -> Option<Value> {
+    let count =
+        module.types.member_count(ty).filter(|&count| index < count && count <= MOST_MEMBERS)?;
+    let mut members = Vec::new();
+    for position in 0..count {
+        members.push(module.const_member(whole, position)?);
+    }
+    members[index as usize] = member;
+    Some(module.aggregate(ty, &members))
+}
+
+fn shuffle(
+    module: &mut Module<'_>,
+    body: &Body,
+    ty: Type,
+    [first, second]: [Value; 2],
+    mask: Value,
+) -> Option<Value> {
+    let len = module.types.member_count(module.type_of(body, first))?;
+    let mut lanes = Vec::new();
+    for position in 0..module.types.member_count(ty)? {
+        let chosen = module.const_member(mask, position)?;
+        lanes.push(match module.as_u64(chosen) {
+            Some(index) if index < len => module.const_member(first, index)?,
+            Some(index) => module.const_member(second, index - len)?,
+            None => module.poison(module.types.scalar(ty)),
+        });
+    }
+    Some(module.aggregate(ty, &lanes))
 }

@@ -3,6 +3,7 @@
 use std::ops::{BitAnd, BitOr};
 
 use cranelift_entity::packed_option::PackedOption;
+use dxtab_table::model::{BinaryOp, CastOp, FloatPredicate, IntPredicate};
 
 use super::text::keywords;
 use super::{CallSite, Global, Md, Type, Value};
@@ -105,10 +106,10 @@ impl Op {
     /// The instruction's name in the text form.
     pub fn keyword(self) -> &'static str {
         match self {
-            Self::Binary(op) => op.keyword(),
+            Self::Binary(op) => op.name(),
             Self::ICmp(_) => "icmp",
             Self::FCmp(_) => "fcmp",
-            Self::Cast(op) => op.keyword(),
+            Self::Cast(op) => op.name(),
             Self::FNeg => "fneg",
             Self::Freeze => "freeze",
             Self::Select => "select",
@@ -134,50 +135,6 @@ impl Op {
             Self::Unreachable => "unreachable",
             Self::Replaced(_) | Self::Parts => "removed",
         }
-    }
-}
-
-keywords! {
-    BinaryOp {
-        Add "add", Sub "sub", Mul "mul", UDiv "udiv", SDiv "sdiv", URem "urem", SRem "srem",
-        Shl "shl", LShr "lshr", AShr "ashr", And "and", Or "or", Xor "xor",
-        FAdd "fadd", FSub "fsub", FMul "fmul", FDiv "fdiv", FRem "frem",
-    }
-}
-
-impl BinaryOp {
-    pub fn is_float(self) -> bool {
-        matches!(self, Self::FAdd | Self::FSub | Self::FMul | Self::FDiv | Self::FRem)
-    }
-}
-
-keywords! {
-    CastOp {
-        Trunc "trunc", ZExt "zext", SExt "sext", FpTrunc "fptrunc", FpExt "fpext",
-        FpToUi "fptoui", FpToSi "fptosi", UiToFp "uitofp", SiToFp "sitofp",
-        PtrToInt "ptrtoint", PtrToAddr "ptrtoaddr", IntToPtr "inttoptr",
-        Bitcast "bitcast", AddrSpaceCast "addrspacecast",
-    }
-}
-
-keywords! {
-    IntPredicate {
-        Eq "eq", Ne "ne", Ugt "ugt", Uge "uge", Ult "ult", Ule "ule",
-        Sgt "sgt", Sge "sge", Slt "slt", Sle "sle",
-    }
-}
-
-impl IntPredicate {
-    pub fn is_signed(self) -> bool {
-        matches!(self, Self::Sgt | Self::Sge | Self::Slt | Self::Sle)
-    }
-}
-
-keywords! {
-    /// In LLVM's order, so `as u8` is the predicate's number.
-    FloatPredicate {
-        False "false", Oeq "oeq", Ogt "ogt", Oge "oge", Olt "olt", Ole "ole", One "one", Ord "ord",
-        Uno "uno", Ueq "ueq", Ugt "ugt", Uge "uge", Ult "ult", Ule "ule", Une "une", True "true",
     }
 }
 

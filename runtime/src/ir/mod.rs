@@ -32,9 +32,9 @@ pub(crate) use constant::{
     ConstData, Constants, double_from_float, exact_decimal, sign_extend, truncate,
 };
 pub(crate) use cursor::Cursor;
+pub(crate) use dxtab_table::model::{BinaryOp, CastOp, FloatPredicate, IntPredicate};
 pub(crate) use instruction::{
-    Access, Align, AtomicOp, BinaryOp, CastOp, DebugKind, Flags, FloatPredicate, InstData,
-    IntPredicate, Op, Ordering, Origin,
+    Access, Align, AtomicOp, DebugKind, Flags, InstData, Op, Ordering, Origin,
 };
 pub(crate) use layout::DataLayout;
 pub(crate) use metadata::{Attachment, Field, Md, MdData, Metadata};

@@ -5,7 +5,7 @@ use crate::ir::{Body, Module};
 use crate::memory::{flatten, tidy, trace};
 use crate::pass::{Context, Stop, dead_code};
 use crate::resources::{accesses, bindings, rules};
-use crate::values::{declarations, leftovers, legalize, scalarize, simplify};
+use crate::values::{declarations, fold, leftovers, legalize, scalarize, simplify};
 use crate::{dialect, flow, handles};
 
 pub(super) const PASSES: &[Pass] = &[
@@ -32,6 +32,10 @@ pub(super) const PASSES: &[Pass] = &[
     }),
     on_function("simplify", |module, body, cx, _| {
         simplify::run(module, body, cx);
+        Ok(())
+    }),
+    on_function("fold", |module, body, cx, caches| {
+        fold::run(module, body, cx, &mut caches.fold);
         Ok(())
     }),
     on_function("legalize", |module, body, cx, _| legalize::run(module, body, cx)),
@@ -78,6 +82,7 @@ type FunctionPass =
 #[derive(Default)]
 pub(super) struct Caches {
     scalarize: scalarize::Cache,
+    fold: fold::Cache,
 }
 
 const fn on_module(name: &'static str, run: ModulePass) -> Pass {

@@ -14,8 +14,7 @@ use smallvec::SmallVec;
 use super::table_types::{ir_scalar, ir_type, operand_type, table_type};
 use super::{Context, ops};
 use crate::ir::{
-    Access, AtomicOp, BinaryOp, CallSite, CastOp, Cursor, FloatPredicate, Global, Inst,
-    IntPredicate, Module, Op, Ordering, Type, Value,
+    Access, AtomicOp, CallSite, Cursor, Global, Inst, Module, Op, Ordering, Type, Value,
 };
 
 #[derive(Clone, Copy)]
@@ -33,6 +32,8 @@ pub(crate) enum Action {
     Vector(Op),
     /// A call of an op, or an atomic instruction. It takes its operands whole.
     Call(Op),
+    /// Whether the operand is a constant.
+    IsConstant,
     Lane(u16),
     /// A vector or struct, from all its lanes or fields.
     Pack,
@@ -125,6 +126,8 @@ fn translate(
         let ty = ir_type(&mut module.types, cx.table, &step.ty).ok_or_else(unknown)?;
         let mut sources: Vec<_> =
             step.operands.iter().map(|&operand| source(module, operand)).collect();
+        let instruction =
+            |op| if step.ty.lanes().is_some() { Action::Vector(op) } else { Action::Scalar(op) };
         let action = match &step.action {
             expand::Action::Op(id, overload) => {
                 let callee = cx.declare_op(module, *id, overload)?;
@@ -151,9 +154,14 @@ fn translate(
                 failure: Ordering::Monotonic,
                 weak: false,
             }),
-            other => {
-                let op = operation(other).expect("the table and the IR use LLVM's names");
-                if step.ty.lanes().is_some() { Action::Vector(op) } else { Action::Scalar(op) }
+            expand::Action::Binary(op) => instruction(Op::Binary(*op)),
+            expand::Action::IntCompare(predicate) => instruction(Op::ICmp(*predicate)),
+            expand::Action::FloatCompare(predicate) => instruction(Op::FCmp(*predicate)),
+            expand::Action::Cast(op) => instruction(Op::Cast(*op)),
+            expand::Action::Select => instruction(Op::Select),
+            expand::Action::IsConstant => Action::IsConstant,
+            expand::Action::Primitive(primitive) => {
+                return Err(Refusal::new(format!("DXIL has no `{}`", primitive.name())));
             }
         };
         let start = template.sources.len() as u32;
@@ -191,19 +199,6 @@ fn atomic_op(op: model::AtomicOp) -> AtomicOp {
         model::AtomicOp::Min => AtomicOp::Min,
         model::AtomicOp::UMax => AtomicOp::UMax,
         model::AtomicOp::UMin => AtomicOp::UMin,
-    }
-}
-
-fn operation(action: &expand::Action) -> Option<Op> {
-    match action {
-        expand::Action::Binary(op) => BinaryOp::from_keyword(op.name()).map(Op::Binary),
-        expand::Action::IntCompare(test) => IntPredicate::from_keyword(test.name()).map(Op::ICmp),
-        expand::Action::FloatCompare(test) => {
-            FloatPredicate::from_keyword(test.name()).map(Op::FCmp)
-        }
-        expand::Action::Cast(op) => CastOp::from_keyword(op.name()).map(Op::Cast),
-        expand::Action::Select => Some(Op::Select),
-        _ => None,
     }
 }
 

@@ -1,6 +1,7 @@
 //! The passes that bring values into the types and instructions that DXIL has.
 
 pub(crate) mod declarations;
+pub(crate) mod fold;
 pub(crate) mod leftovers;
 pub(crate) mod legalize;
 mod parts;

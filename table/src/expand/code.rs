@@ -6,8 +6,11 @@ use alloc::vec::Vec;
 
 use super::step::{Action, Operand, Step};
 use super::value::{StructValue, Value};
+use crate::eval::{float, integer};
 use crate::matcher::Refusal;
-use crate::model::{AtomicOp, BinaryOp, CastOp, Predicate, Scalar, Table, Ty};
+use crate::model::{
+    AtomicOp, BinaryOp, CastOp, Conversion, IntPredicate, Predicate, Scalar, Table, Ty,
+};
 
 #[derive(Default)]
 pub(super) struct Code {
@@ -23,11 +26,6 @@ fn common(values: &[&Value], want: Option<Scalar>) -> Result<Scalar, Refusal> {
     values.iter().find_map(|value| value.elem()).or(want).ok_or_else(|| {
         Refusal::new("nothing here gives this number a type").help("write it like `1 as T`")
     })
-}
-
-fn sign_extended(bits: u64, ty: Scalar) -> i64 {
-    let unused = 64 - ty.bits();
-    (bits << unused).cast_signed() >> unused
 }
 
 impl Code {
@@ -171,7 +169,7 @@ impl Code {
                 return Err(Refusal::new(format!("`/` is for floats, and this is `{ty}`"))
                     .help("use `udiv` or `sdiv`"));
             }
-            (op, is_float) if is_float == matches!(op, FAdd | FSub | FMul | FDiv | FRem) => op,
+            (op, is_float) if is_float == op.is_float() => op,
             _ => return Err(Refusal::new(format!("`{}` does not apply to `{ty}`", op.name()))),
         };
         let known = |operand| if let Operand::Const(_, bits) = operand { Some(bits) } else { None };
@@ -191,60 +189,46 @@ impl Code {
             (And, Some(ones), _) if ones == ty.mask() => return Ok(Value::Scalar(y, ty)),
             (And, _, Some(ones)) if ones == ty.mask() => return Ok(Value::Scalar(x, ty)),
             (And, Some(0), _) | (And, _, Some(0)) => 0,
-            (Add, Some(x), Some(y)) => x.wrapping_add(y),
-            (Sub, Some(x), Some(y)) => x.wrapping_sub(y),
-            (Mul, Some(x), Some(y)) => x.wrapping_mul(y),
-            (UDiv, Some(x), Some(y)) => x / y,
-            (URem, Some(x), Some(y)) => x % y,
-            (SDiv, Some(x), Some(y)) => {
-                sign_extended(x, ty).wrapping_div(sign_extended(y, ty)).cast_unsigned()
+            (_, Some(x), Some(y))
+                if let Some(bits) = integer::binary(op, x.into(), y.into(), ty.bits().into()) =>
+            {
+                bits as u64
             }
-            (SRem, Some(x), Some(y)) => {
-                sign_extended(x, ty).wrapping_rem(sign_extended(y, ty)).cast_unsigned()
-            }
-            (AShr, Some(x), Some(y)) => (sign_extended(x, ty) >> y).cast_unsigned(),
-            (And, Some(x), Some(y)) => x & y,
-            (Or, Some(x), Some(y)) => x | y,
-            (Xor, Some(x), Some(y)) => x ^ y,
-            (Shl, Some(x), Some(y)) => x << y,
-            (LShr, Some(x), Some(y)) => x >> y,
             _ => return self.scalar(Action::Binary(op), &[x, y], ty),
         };
         Ok(Value::constant(ty, bits))
     }
 
     pub fn compare(&mut self, predicate: Predicate, a: &Value, b: &Value) -> Outcome {
-        use Predicate::*;
         if let (&Value::Int(x, _), &Value::Int(y, _)) = (a, b)
-            && let Some(holds) = compare_integers(predicate, x, y)
+            && let Some(holds) = compare_untyped(predicate, x, y)
         {
             return Ok(Value::boolean(holds));
         }
         let ty = common(&[a, b], None)?;
         let (x, y) = (a.scalar(ty)?, b.scalar(ty)?);
-        let action = match (predicate, ty.is_float()) {
-            (Eq | Ne | Slt | Sle | Sgt | Sge | Ult | Ule | Ugt | Uge, false) => Action::IntCompare,
-            (Eq | Ne | Slt | Sle | Sgt | Sge, true) | (_, false) => {
-                let others =
-                    if ty.is_float() { "`oeq`, `une`, `olt`" } else { "`eq`, `slt`, `ult`" };
-                return Err(Refusal::new(format!(
-                    "`{}` does not apply to `{ty}`",
-                    predicate.name()
-                ))
-                .help(format!("use one such as {others}")));
-            }
-            (_, true) => Action::FloatCompare,
+        let misfit = |others: &str| {
+            Refusal::new(format!("`{}` does not apply to `{ty}`", predicate.name()))
+                .help(format!("use one such as {others}"))
         };
-        if let (Operand::Const(Scalar::Int(_), x), Operand::Const(_, y)) = (x, y) {
-            let number = |bits: u64| match predicate {
-                Slt | Sle | Sgt | Sge => i128::from(sign_extended(bits, ty)),
-                _ => i128::from(bits),
-            };
-            if let Some(holds) = compare_integers(predicate, number(x), number(y)) {
-                return Ok(Value::boolean(holds));
-            }
+        if ty.is_float() {
+            let predicate = predicate.on_floats().ok_or_else(|| misfit("`oeq`, `une`, `olt`"))?;
+            return self.scalar(Action::FloatCompare(predicate), &[x, y], Scalar::I1);
         }
-        self.scalar(action(predicate), &[x, y], Scalar::I1)
+        let predicate = predicate.on_integers().ok_or_else(|| misfit("`eq`, `slt`, `ult`"))?;
+        if let (Operand::Const(_, x), Operand::Const(_, y)) = (x, y) {
+            let holds = integer::compare(predicate, x.into(), y.into(), ty.bits().into());
+            return Ok(Value::boolean(holds));
+        }
+        self.scalar(Action::IntCompare(predicate), &[x, y], Scalar::I1)
+    }
+
+    pub fn is_constant(&mut self, value: &Value) -> Outcome {
+        if value.is_constant() {
+            return Ok(Value::boolean(true));
+        }
+        let operand = value.scalar(common(&[value], None)?)?;
+        self.scalar(Action::IsConstant, &[operand], Scalar::I1)
     }
 
     pub fn select(&mut self, test: &Value, a: &Value, b: &Value, want: Option<Scalar>) -> Outcome {
@@ -257,17 +241,12 @@ impl Code {
         }
     }
 
-    pub fn cast(&mut self, op: CastOp, value: &Value, to: Scalar) -> Outcome {
+    pub fn cast(&mut self, conversion: Conversion, value: &Value, to: Scalar) -> Outcome {
         use CastOp::*;
         let from = common(&[value], None)?;
         let operand = value.scalar(from)?;
         let (narrows, widens) = (to.bits() < from.bits(), to.bits() > from.bits());
-        let op = match op {
-            ZExtOrTrunc | SExtOrTrunc if narrows => Trunc,
-            ZExtOrTrunc => ZExt,
-            SExtOrTrunc => SExt,
-            op => op,
-        };
+        let op = conversion.cast(narrows);
         let valid = match (op, from.is_float(), to.is_float()) {
             (Trunc, false, false) | (FpTrunc, true, true) => !widens,
             (ZExt | SExt, false, false) | (FpExt, true, true) => !narrows,
@@ -279,9 +258,10 @@ impl Code {
                 Err(Refusal::new(format!("`{}` cannot turn `{from}` into `{to}`", op.name())))
             }
             _ if from == to => Ok(value.clone()),
-            (Trunc | ZExt | Bitcast, Operand::Const(_, bits)) => Ok(Value::constant(to, bits)),
-            (SExt, Operand::Const(_, bits)) => {
-                Ok(Value::constant(to, sign_extended(bits, from).cast_unsigned()))
+            (Trunc | ZExt | SExt | Bitcast, Operand::Const(_, bits))
+                if let Some(bits) = float::cast(op, bits, from, to) =>
+            {
+                Ok(Value::constant(to, bits))
             }
             _ => self.scalar(Action::Cast(op), &[operand], to),
         }
@@ -336,18 +316,13 @@ fn check_atomic_type(ty: Scalar) -> Result<(), Refusal> {
 }
 
 /// `None` for a predicate of floats, and for an unsigned one on a negative number.
-fn compare_integers(predicate: Predicate, x: i128, y: i128) -> Option<bool> {
-    use Predicate::*;
-    match predicate {
-        Ult | Ule | Ugt | Uge if x < 0 || y < 0 => None,
-        Eq => Some(x == y),
-        Ne => Some(x != y),
-        Slt | Ult => Some(x < y),
-        Sle | Ule => Some(x <= y),
-        Sgt | Ugt => Some(x > y),
-        Sge | Uge => Some(x >= y),
-        _ => None,
+fn compare_untyped(predicate: Predicate, x: i128, y: i128) -> Option<bool> {
+    let predicate = predicate.on_integers()?;
+    let is_equality = matches!(predicate, IntPredicate::Eq | IntPredicate::Ne);
+    if (x < 0 || y < 0) && !predicate.is_signed() && !is_equality {
+        return None;
     }
+    Some(integer::compare(predicate, x.cast_unsigned(), y.cast_unsigned(), i128::BITS))
 }
 
 /// Arithmetic on two numbers that have no type yet gives another.

@@ -4,8 +4,8 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use super::step::{Action, Operand, Step};
-use super::value::float_value;
-use crate::model::{CastOp, Predicate, Scalar, Table, Ty};
+use crate::eval::float;
+use crate::model::{CastOp, FloatPredicate, Scalar, Table, Ty};
 
 /// Drops the steps that nothing needs. Returns the result, under its new number.
 pub(super) fn remove_unused(
@@ -63,11 +63,11 @@ fn mark_sources(step: &Step, marks: &mut [bool]) {
 
 fn tests_float_class(step: &Step) -> bool {
     let is_special = |operand: &Operand| match *operand {
-        Operand::Const(ty, bits) => !float_value(bits, ty).is_finite(),
+        Operand::Const(ty, bits) => ty.is_float() && !float::decode(bits, ty).is_finite(),
         _ => false,
     };
     match &step.action {
-        Action::FloatCompare(Predicate::Ord | Predicate::Uno) => true,
+        Action::FloatCompare(FloatPredicate::Ord | FloatPredicate::Uno) => true,
         Action::FloatCompare(_) => {
             step.operands[0] == step.operands[1] || step.operands.iter().any(is_special)
         }

@@ -21,6 +21,7 @@ mod error;
 mod finish;
 mod forms;
 mod interpreter;
+mod meaning;
 mod step;
 mod value;
 mod widen;
@@ -29,6 +30,8 @@ use alloc::vec::Vec;
 
 pub use binding::Binding;
 pub use error::Error;
+pub use interpreter::Calls;
+pub use meaning::{expand_closed, expand_formula, intrinsic_meaning, op_meaning};
 pub use step::{Action, Arg, Call, Expansion, Operand, Step};
 
 use crate::Version;
@@ -114,8 +117,5 @@ fn record(
 ) -> Result<Expansion, Error> {
     let mut machine = Machine::new(table, call.version, Code::recording());
     let result = machine.run(rule, formula, binding, call.args, call.result)?;
-    let mut steps = machine.code.into_steps();
-    let result = finish::remove_unused(table, &mut steps, result);
-    finish::protect_float_tests(&mut steps);
-    Ok(Expansion { steps, result, next_change: machine.next_change })
+    Ok(machine.finish(result))
 }

@@ -3,7 +3,9 @@
 use alloc::vec::Vec;
 
 use crate::Version;
-use crate::model::{AtomicOp, BinaryOp, CastOp, OpId, Predicate, Scalar, Table, Ty};
+use crate::model::{
+    AtomicOp, BinaryOp, CastOp, FloatPredicate, IntPredicate, OpId, Primitive, Scalar, Table, Ty,
+};
 
 /// One operand of a call.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -55,10 +57,14 @@ pub struct Step {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {
     Binary(BinaryOp),
-    IntCompare(Predicate),
-    FloatCompare(Predicate),
+    IntCompare(IntPredicate),
+    FloatCompare(FloatPredicate),
     Cast(CastOp),
     Select,
+    /// Whether the operand is a constant, which only each call can tell.
+    IsConstant,
+    /// Never in code for a GPU.
+    Primitive(Primitive),
     /// A call of an op with this overload. The operands leave out the opcode. Where the op takes
     /// a `Handle`, the operand may have the type of a resource.
     Op(OpId, Vec<Ty>),

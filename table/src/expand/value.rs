@@ -5,9 +5,8 @@ use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
-use half::f16;
-
 use super::step::Operand;
+use crate::eval::float;
 use crate::matcher::Refusal;
 use crate::model::{EnumId, Scalar, StaticValue, Ty, joined};
 
@@ -143,9 +142,8 @@ impl Value {
         let bits = match *self {
             Self::Scalar(operand, actual) if actual == ty => return Ok(operand),
             Self::Undef => return Ok(Operand::Undef(ty)),
-            Self::Int(value, _) if ty.is_float() => {
-                float_bits(value as f64, ty).filter(|&bits| float_value(bits, ty) as i128 == value)
-            }
+            Self::Int(value, _) if ty.is_float() => float_bits(value as f64, ty)
+                .filter(|&bits| float::decode(bits, ty) as i128 == value),
             Self::Int(value, _) => {
                 let fits = (-(1 << (ty.bits() - 1))..1 << ty.bits()).contains(&value);
                 fits.then_some(value as u64 & ty.mask())
@@ -176,20 +174,7 @@ impl Value {
 
 /// The nearest float of type `ty`, unless that turns a number into zero or infinity.
 pub(super) fn float_bits(value: f64, ty: Scalar) -> Option<u64> {
-    let bits = match ty.bits() {
-        // The software conversion rounds once, and gives the same bits on every machine.
-        16 => f16::from_f64_const(value).to_bits().into(),
-        32 => (value as f32).to_bits().into(),
-        _ => value.to_bits(),
-    };
-    let rounded = float_value(bits, ty);
+    let bits = float::encode(value, ty);
+    let rounded = float::decode(bits, ty);
     ((rounded == 0.0) == (value == 0.0) && rounded.is_finite() == value.is_finite()).then_some(bits)
-}
-
-pub(super) fn float_value(bits: u64, ty: Scalar) -> f64 {
-    match ty.bits() {
-        16 => f16::from_bits(bits as u16).to_f64_const(),
-        32 => f32::from_bits(bits as u32).into(),
-        _ => f64::from_bits(bits),
-    }
 }

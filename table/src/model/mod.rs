@@ -5,8 +5,10 @@
 
 mod builtin;
 mod condition;
+mod meaning;
 mod native;
 mod op;
+mod operator;
 mod policy;
 mod resource;
 mod resource_set;
@@ -21,8 +23,10 @@ use core::fmt;
 
 pub use builtin::*;
 pub use condition::*;
+pub use meaning::*;
 pub use native::*;
 pub use op::*;
+pub use operator::*;
 pub use policy::*;
 pub use resource::*;
 pub use resource_set::*;
@@ -87,6 +91,8 @@ pub struct Table {
     pub builtins: List<Builtin>,
     #[doc(hidden)]
     pub policies: List<Policy>,
+    #[doc(hidden)]
+    pub meanings: Meanings,
 }
 
 /// Only the sizes: options and checkers hold a table, and all of it would fill megabytes.
@@ -244,7 +250,10 @@ macro_rules! keywords {
             }
 
             pub fn from_name(name: &str) -> Option<Self> {
-                Self::ALL.iter().copied().find(|word| word.name() == name)
+                match name {
+                    $($word => Some(Self::$variant),)*
+                    _ => None,
+                }
             }
         }
     };

@@ -1,8 +1,8 @@
 //! Rules: how a call of an intrinsic, or of a builtin, becomes ops.
 
 use super::{
-    EnumId, LenVar, List, Native, OpId, Param, Scalar, ScalarSet, Text, Type, TypeVar, Versions,
-    keywords,
+    BinaryOp, Conversion, EnumId, LenVar, List, Native, OpId, Param, Predicate, Scalar, ScalarSet,
+    Text, Tolerance, Type, TypeVar, Versions, keywords,
 };
 
 /// One form of an intrinsic. No two forms match the same call.
@@ -24,6 +24,28 @@ pub struct Rule {
     pub domain: Option<Formula>,
     /// Float results are close to LLVM's rather than equal.
     pub approximate: bool,
+    /// How close, if the entry says so.
+    pub tolerance: Option<Tolerance>,
+}
+
+/// A rule with no name, no operands and no body.
+impl Default for Rule {
+    fn default() -> Self {
+        Self {
+            intrinsic: Text::default(),
+            doc: Text::default(),
+            sig: Text::default(),
+            vars: List::default(),
+            lens: List::default(),
+            params: List::default(),
+            results: List::default(),
+            versions: Versions::ALL,
+            body: Body::Refused(Text::default()),
+            domain: None,
+            approximate: false,
+            tolerance: None,
+        }
+    }
 }
 
 impl Rule {
@@ -124,10 +146,12 @@ pub enum Node {
     Binary(BinaryOp, NodeId, NodeId),
     Compare(Predicate, NodeId, NodeId),
     /// Without a type, the target comes from where the cast is used.
-    Cast(CastOp, Option<TypeExpr>, NodeId),
+    Cast(Conversion, Option<TypeExpr>, NodeId),
     Select(NodeId, NodeId, NodeId),
     /// Float arithmetic inside takes no fast-math flags.
     Exact(NodeId),
+    /// Whether the value is a constant in the call that is being lowered.
+    IsConstant(NodeId),
     /// An op, the overload if the formula names it, and the operands.
     Op(OpId, List<TypeArg>, List<NodeId>),
     Rule(Text, List<NodeId>),
@@ -191,37 +215,6 @@ keywords! {
         Mantissa "MANTISSA",
         Infinity "INFINITY",
         Nan "NAN",
-    }
-}
-
-keywords! {
-    /// Named as in LLVM.
-    BinaryOp {
-        Add "add", Sub "sub", Mul "mul", UDiv "udiv", SDiv "sdiv", URem "urem", SRem "srem",
-        Shl "shl", LShr "lshr", AShr "ashr", And "and", Or "or", Xor "xor",
-        FAdd "fadd", FSub "fsub", FMul "fmul", FDiv "fdiv", FRem "frem",
-    }
-}
-
-keywords! {
-    /// Named as in LLVM: on floats, the `u` of `ult` means unordered.
-    Predicate {
-        Eq "eq", Ne "ne", Slt "slt", Sle "sle", Sgt "sgt", Sge "sge",
-        Ult "ult", Ule "ule", Ugt "ugt", Uge "uge",
-        Oeq "oeq", One "one", Olt "olt", Ole "ole", Ogt "ogt", Oge "oge",
-        Ueq "ueq", Une "une", Ord "ord", Uno "uno",
-    }
-}
-
-keywords! {
-    /// Named as in LLVM. A cast to the same type does nothing.
-    CastOp {
-        Trunc "trunc", ZExt "zext", SExt "sext", FpTrunc "fptrunc", FpExt "fpext",
-        FpToUi "fptoui", FpToSi "fptosi", UiToFp "uitofp", SiToFp "sitofp", Bitcast "bitcast",
-        /// Only in formulas: an expansion has the one that the widths call for.
-        ZExtOrTrunc "zext_or_trunc",
-        /// Only in formulas.
-        SExtOrTrunc "sext_or_trunc",
     }
 }
 

@@ -1,21 +1,17 @@
-//! Small functions in LLVM IR that compute what the ops do, so that a lowered module can run.
+//! Writes the meanings of ops as functions in LLVM IR, so that a lowered module can run.
 
 use std::collections::BTreeMap;
 
-use dxtab_table::model::{Op, Precision, Scalar, Table, Ty, joined};
+use dxtab_table::eval::{Denormals, Operator, Program};
+use dxtab_table::expand::Arg;
+use dxtab_table::model::{OpId, Precision, Primitive, Scalar, Table, Ty, joined};
 
 use crate::support::rule_calls::llvm_type;
 
-/// Ops that are one LLVM intrinsic, as `Op=intrinsic`.
-const SAME_AS: &str = "FAbs=fabs Cos=cos Sin=sin Tan=tan Acos=acos Asin=asin Atan=atan Hcos=cosh \
-    Hsin=sinh Htan=tanh Exp=exp2 Log=log2 Sqrt=sqrt Round_ne=roundeven Round_ni=floor \
-    Round_pi=ceil Round_z=trunc Bfrev=bitreverse FMax=maxnum FMin=minnum IMax=smax IMin=smin \
-    UMax=umax UMin=umin FMad=fmuladd Fma=fma VectorReduceAnd=vector.reduce.and \
-    VectorReduceOr=vector.reduce.or";
-
 /// The module, with each call of an op sent to a stand-in for that op and overload.
 pub fn define(table: &Table, module: &str) -> String {
-    let (mut text, mut stand_ins) = (String::new(), BTreeMap::new());
+    let mut text = String::new();
+    let mut stand_ins = BTreeMap::new();
     for line in module.lines() {
         let Some((head, call)) = line.split_once("@dx.op.") else {
             text.extend([line, "\n"]);
@@ -26,54 +22,121 @@ pub fn define(table: &Table, module: &str) -> String {
         }
         let (function, operands) = call.split_once("(i32 ").unwrap();
         let (opcode, _) = operands.split_once([',', ')']).unwrap();
-        let op = table.op(opcode.parse::<i32>().unwrap().cast_unsigned()).unwrap();
-        let overload = op.overload_in_name(&format!("dx.op.{function}")).unwrap();
-        let name = format!("{}.{function}", op.name);
+        let id = table.op_id(opcode.parse::<i32>().unwrap().cast_unsigned()).unwrap();
+        let overload = table[id].overload_in_name(&format!("dx.op.{function}")).unwrap();
+        let name = format!("{}.{function}", table[id].name);
         text += &format!("{head}@{name}(i32 {operands}\n");
-        stand_ins.entry(name).or_insert_with_key(|name| stand_in(table, op, &overload, name));
+        stand_ins.entry(name).or_insert_with_key(|name| stand_in(table, id, &overload, name));
     }
     text + &stand_ins.into_values().collect::<String>()
 }
 
-fn stand_in(table: &Table, op: &Op, overload: &[Ty], name: &str) -> String {
-    let function = op.function(table, overload, Precision::Native).unwrap();
-    let operands = joined(
-        function.params.iter().enumerate().map(|(at, ty)| format!("{} %a{at}", llvm_type(ty))),
-    );
-    let (first, result) = (&function.params[0], llvm_type(&function.result));
-    let (ty, test) = (llvm_type(first), llvm_type(&Ty::shaped(Scalar::I1, first.lanes())));
-    let call =
-        |intrinsic: &str, extra: &str| format!("call {ty} @llvm.{intrinsic}({operands}{extra})");
-    let class = |mask: u32| format!("%r = call {result} @llvm.is.fpclass({operands}, i32 {mask})");
-    let cast = match first.elem().unwrap().bits() {
-        ..32 => "zext",
-        32 => "bitcast",
-        _ => "trunc",
-    };
-    let position = |intrinsic: &str| {
-        let none = if first.lanes().is_some() { "splat (i32 -1)" } else { "-1" };
-        format!(
-            "%n = {}\n%count = {cast} {ty} %n to {result}\n%zero = icmp eq {ty} %a0, zeroinitializer\n\
-             %r = select {test} %zero, {result} {none}, {result} %count",
-            call(intrinsic, ", i1 false"),
-        )
-    };
-    let same =
-        SAME_AS.split(' ').filter_map(|pair| pair.split_once('=')).find(|pair| pair.0 == op.name);
-    let body = match (&*op.name, same) {
-        (_, Some((_, intrinsic))) => format!("%r = call {result} @llvm.{intrinsic}({operands})"),
-        ("IsNaN", _) => format!("%r = fcmp uno {ty} %a0, %a0"),
-        ("IsInf", _) => class(0b10_0000_0100),
-        ("IsFinite", _) => class(0b01_1111_1000),
-        ("IsNormal", _) => class(0b01_0000_1000),
-        ("Countbits", _) => format!("%n = {}\n%r = {cast} {ty} %n to {result}", call("ctpop", "")),
-        ("FirstbitLo", _) => position("cttz"),
-        ("FirstbitHi", _) => position("ctlz"),
-        ("UAddc", _) => format!(
-            "%sum = add i32 %a0, %a1\n%carry = icmp ult i32 %sum, %a0\n\
-             %half = insertvalue {result} undef, i32 %sum, 0\n%r = insertvalue {result} %half, i1 %carry, 1"
-        ),
-        (other, _) => panic!("a rule uses `{other}`: give it a stand-in here"),
-    };
-    format!("define {result} @{name}(i32 %opcode, {operands}) {{\n{body}\nret {result} %r\n}}\n")
+fn stand_in(table: &Table, op: OpId, overload: &[Ty], name: &str) -> String {
+    let function = table[op].function(table, overload, Precision::Native).unwrap();
+    let args: Vec<_> =
+        function.params.iter().map(|ty| Arg { ty: ty.clone(), constant: None }).collect();
+    let program = Program::of_op(table, op, &args, &function.result, Denormals::Preserve).unwrap();
+
+    let mut params = Vec::new();
+    let mut inputs = Vec::new();
+    for (index, ty) in function.params.iter().enumerate() {
+        let param = format!("{} %a{index}", llvm_type(ty));
+        match ty.lanes() {
+            None => inputs.push(format!("freeze {param}")),
+            Some(lanes) => {
+                inputs.extend((0..lanes).map(|lane| format!("extractelement {param}, i32 {lane}")))
+            }
+        }
+        params.push(param);
+    }
+    let mut lines = Vec::new();
+    for register in 0..program.instructions.len() {
+        let instruction = instruction(&program, register, &inputs, &mut lines);
+        lines.push(format!("%r{register} = {instruction}"));
+    }
+    let ty = llvm_type(&function.result);
+    let mut result = "poison".to_owned();
+    for (index, &register) in program.results.iter().enumerate() {
+        let member = typed(&program, register);
+        let whole = match function.result {
+            Ty::Scalar(_) => format!("freeze {member}"),
+            Ty::Vector(..) => format!("insertelement {ty} {result}, {member}, i32 {index}"),
+            _ => format!("insertvalue {ty} {result}, {member}, {index}"),
+        };
+        result = format!("%whole{index}");
+        lines.push(format!("{result} = {whole}"));
+    }
+    let head = format!("define {ty} @{name}(i32 %opcode, {})", joined(params));
+    format!("{head} {{\n{}\nret {ty} {result}\n}}\n", lines.join("\n"))
+}
+
+fn scalar_type(ty: Scalar) -> String {
+    llvm_type(&Ty::Scalar(ty))
+}
+
+fn typed(program: &Program, register: usize) -> String {
+    format!("{} %r{register}", scalar_type(program.type_of(register)))
+}
+
+/// The instruction that yields `register`. Those that it needs first are added to `lines`.
+fn instruction(
+    program: &Program,
+    register: usize,
+    inputs: &[String],
+    lines: &mut Vec<String>,
+) -> String {
+    let instruction = &program.instructions[register];
+    let ty = scalar_type(instruction.ty);
+    let operands = &instruction.operands;
+    let all = joined(operands.iter().map(|&operand| typed(program, operand)));
+    let pair = || format!("{}, %r{}", typed(program, operands[0]), operands[1]);
+    match instruction.operator {
+        Operator::Input(index) => inputs[index].clone(),
+        Operator::Constant(bits) => format!("bitcast i{} {bits} to {ty}", instruction.ty.bits()),
+        Operator::Poison => format!("freeze {ty} poison"),
+        Operator::Binary(op) => format!("{} {}", op.name(), pair()),
+        Operator::IntCompare(predicate) => format!("icmp {} {}", predicate.name(), pair()),
+        Operator::FloatCompare(predicate) => format!("fcmp {} {}", predicate.name(), pair()),
+        Operator::Cast(op) => format!("{} {all} to {ty}", op.name()),
+        Operator::Select => format!("select {all}"),
+        Operator::Flush => unreachable!("the program preserves denormals"),
+        Operator::Primitive(Primitive::Either) => format!("freeze {}", typed(program, operands[0])),
+        Operator::Primitive(Primitive::UMulHigh) => high_product(program, register, "zext", lines),
+        Operator::Primitive(Primitive::SMulHigh) => high_product(program, register, "sext", lines),
+        Operator::Primitive(primitive) => {
+            let (name, more) = intrinsic(primitive);
+            format!("call {ty} @llvm.{name}({all}{more})")
+        }
+    }
+}
+
+fn high_product(
+    program: &Program,
+    register: usize,
+    extend: &str,
+    lines: &mut Vec<String>,
+) -> String {
+    let instruction = &program.instructions[register];
+    let width = instruction.ty.bits();
+    for (name, &operand) in ["a", "b"].iter().zip(&instruction.operands) {
+        lines.push(format!("%{name}.{register} = {extend} {} to i128", typed(program, operand)));
+    }
+    lines.push(format!("%product.{register} = mul i128 %a.{register}, %b.{register}"));
+    lines.push(format!("%high.{register} = lshr i128 %product.{register}, {width}"));
+    format!("trunc i128 %high.{register} to i{width}")
+}
+
+/// The intrinsic that computes a primitive, and the operands that it has besides.
+fn intrinsic(primitive: Primitive) -> (&'static str, &'static str) {
+    match primitive {
+        Primitive::CountOnes => ("ctpop", ""),
+        Primitive::LeadingZeros => ("ctlz", ", i1 false"),
+        Primitive::TrailingZeros => ("cttz", ", i1 false"),
+        Primitive::ReverseBits => ("bitreverse", ""),
+        Primitive::Abs => ("fabs", ""),
+        Primitive::RoundEven => ("roundeven", ""),
+        Primitive::RoundAway => ("round", ""),
+        Primitive::Scale => ("ldexp", ""),
+        other => (other.name().trim_start_matches("math."), ""),
+    }
 }

@@ -117,7 +117,7 @@ macro_rules! words {
 structs! {
     Table {
         declared_version, ops, reserved, enums, structs, resource_kinds, resource_sets, handle_types, natives,
-        requirements, shader_flags, rules, builtins, policies, semantics,
+        requirements, shader_flags, rules, builtins, policies, semantics, meanings,
     }
     ResourceKindFacts {
         name, number, classes, contents, coordinates, offsets, gradients, dimensions, texture,
@@ -149,7 +149,10 @@ structs! {
     DerivedLength { factors, allows_more }
     ResourceSet { name, classes, kinds }
     TypeArg { element, lanes }
-    Rule { intrinsic, doc, sig, vars, lens, params, results, versions, body, domain, approximate }
+    Rule { intrinsic, doc, sig, vars, lens, params, results, versions, body, domain, approximate, tolerance }
+    Meanings { ops, intrinsics, builtins }
+    BuiltinMeaning { form, keys, definition }
+    Tolerance { absolute, ulps }
     Formula { text, nodes }
     Builtin {
         name, doc, hlsl, in_clang, languages, attributes, derived_from, versions, stages,
@@ -189,14 +192,16 @@ enums! {
     Node {
         Int(a), Float(a), Bool(a), Undef, Enum(a, b), Local(a), Len(a), Version, Property(a, b),
         Typed(a, b), Neg(a), Not(a), Binary(a, b, c), Compare(a, b, c), Cast(a, b, c),
-        Select(a, b, c), Exact(a), Op(a, b, c), Rule(a, b), Vector(a), Tuple(a), Spread(a),
+        Select(a, b, c), Exact(a), IsConstant(a), Op(a, b, c), Rule(a, b), Vector(a), Tuple(a), Spread(a),
         Index(a, b), Field(a, b), Head(a, b), Tail(a, b), Pad(a, b, c), Generate(a, b),
         Fold(a, b, c), Let(a, b), MatchType(a, b), MatchValue(a, b), Refuse(a), Atomic(a, b, c),
         CompareExchange(a, b, c),
     }
 }
 
-words!(Memory, OpFlag, Precision, Native, Property, BinaryOp, Predicate, CastOp, Element, Passing);
+words!(
+    Memory, OpFlag, Precision, Native, Property, BinaryOp, Predicate, Conversion, Element, Passing
+);
 words!(SignaturePoint, Interpretation);
 words!(Role, RegisterClass, Contents, HandleArgument, OperandTest, TermOperator, Fact);
 words!(AtomicOp, ResourceProperty);

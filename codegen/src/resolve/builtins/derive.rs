@@ -2,7 +2,7 @@
 
 use dxtab_table::Table;
 use dxtab_table::model::{
-    Base, Body, Builtin, CastOp, DERIVED_PREFIX, Elem, Form, Formula, Len, Lengths,
+    Base, Body, Builtin, Conversion, DERIVED_PREFIX, Elem, Form, Formula, Len, Lengths,
     MAX_BUILTIN_OPERANDS, Node, NodeId, Op, OpFlag, OpId, Param, Passing, Pattern, Rule, Scalar,
     ScalarSet, Shape, SourceParam, SourceVar, Text, Type, TypeExpr, TypeSet, TypeVar, Versions,
     joined,
@@ -268,7 +268,7 @@ impl Deriver<'_> {
         let byte = Type::Scalar(Scalar::I8);
         let args = op.params.iter().zip(0..).map(|(param, at)| match push(Node::Local(at)) {
             word if param.ty == byte => {
-                push(Node::Cast(CastOp::Trunc, Some(TypeExpr::Scalar(Scalar::I8)), word))
+                push(Node::Cast(Conversion::Trunc, Some(TypeExpr::Scalar(Scalar::I8)), word))
             }
             plain => plain,
         });
@@ -279,7 +279,7 @@ impl Deriver<'_> {
         });
         let mut text = format!("{}({})", op.name, joined(names));
         if op.result == byte {
-            let widen = if op.result_unsigned { CastOp::ZExt } else { CastOp::SExt };
+            let widen = if op.result_unsigned { Conversion::ZExt } else { Conversion::SExt };
             push(Node::Cast(widen, Some(TypeExpr::Scalar(Scalar::I32)), call));
             text = format!("{}({text})", widen.name());
         }

@@ -157,7 +157,7 @@ fn keeps_lanes_apart(table: &Table, node: &Node) -> bool {
     }
 }
 
-pub(super) fn in_ir(elements: ElementSet) -> Timeline<TypeSet> {
+pub(crate) fn in_ir(elements: ElementSet) -> Timeline<TypeSet> {
     let scalars = elements
         .iter()
         .fold(ScalarSet::NONE, |set, each| set.union(ScalarSet::of(&[each.in_ir()])));
@@ -209,5 +209,6 @@ pub(super) fn blank_rule(name: &str, form: &Form, keys: ElementSet, is_lanewise:
         body: Body::Refused(Default::default()),
         domain: None,
         approximate: false,
+        tolerance: None,
     }
 }

@@ -12,6 +12,8 @@ use dxtab_table::model::{
 use dxtab_table::{StageSet, Table};
 use rustc_hash::FxHashSet;
 
+pub(super) use self::lowering::in_ir;
+pub(super) use self::signature::elements;
 use super::names::Namespace;
 use super::op::OpSource;
 use super::scope::Scope;

@@ -76,7 +76,7 @@ pub(super) fn forms(
 }
 
 /// The elements that a word of `overloads`, or a key of `lower`, stands for.
-pub(super) fn elements(span: Span, name: &str) -> Checked<ElementSet> {
+pub(crate) fn elements(span: Span, name: &str) -> Checked<ElementSet> {
     let set = ElementSet::NAMED.iter().find(|(known, _)| *known == name).map(|&(_, set)| set);
     set.or_else(|| Some(ElementSet::of(&[Element::from_name(name)?]))).ok_or_else(|| {
         let sets = ElementSet::NAMED.iter().map(|(name, _)| *name);

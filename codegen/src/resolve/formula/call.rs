@@ -1,6 +1,6 @@
 //! Calls: of the language's own functions, of ops, and of other rules.
 
-use dxtab_table::model::{AtomicOp, BinaryOp, CastOp, Node, NodeId, Op, Predicate, TypeArg};
+use dxtab_table::model::{AtomicOp, BinaryOp, Conversion, Node, NodeId, Op, Predicate, TypeArg};
 use syn::ext::IdentExt;
 use syn::{Expr, ExprClosure, GenericArgument, Lit, Member, PathArguments, PathSegment};
 
@@ -19,8 +19,17 @@ const NAMED_BINARY: [BinaryOp; 7] = [
     BinaryOp::AShr,
 ];
 
-const OTHER_FUNCTIONS: [&str; 8] =
-    ["select", "exact", "fold", "vector", "pad", "refuse", "require", "atomic_cmpxchg"];
+const OTHER_FUNCTIONS: [&str; 9] = [
+    "select",
+    "exact",
+    "is_constant",
+    "fold",
+    "vector",
+    "pad",
+    "refuse",
+    "require",
+    "atomic_cmpxchg",
+];
 
 /// A call of a function that has a plain name.
 struct CallSyntax<'e> {
@@ -66,7 +75,7 @@ impl Compiler<'_> {
         if name.starts_with(char::is_uppercase) {
             return self.op_call(callee, call);
         }
-        if let Some(cast) = CastOp::from_name(name) {
+        if let Some(cast) = Conversion::from_name(name) {
             let [value] = self.operands(call)?;
             return Ok(Node::Cast(cast, self.type_argument(callee)?, value));
         }
@@ -84,6 +93,7 @@ impl Compiler<'_> {
         let name_span = self.span(&callee.ident.span());
         match name {
             "select" => self.operands(call).map(|[test, a, b]| Node::Select(test, a, b)),
+            "is_constant" => self.operands(call).map(|[inner]| Node::IsConstant(inner)),
             "exact" => self.operands(call).map(|[inner]| Node::Exact(inner)),
             "fold" => self.fold(call),
             // A table may be older than the functions below, and have a rule of the same name.
@@ -170,7 +180,7 @@ impl Compiler<'_> {
 
     fn unknown_function(&self, name: &str, span: Span) -> Mistake {
         let known = sorted(self.scope.intrinsics.iter().chain(self.scope.ops.keys()))
-            .chain(CastOp::ALL.iter().map(|cast| cast.name()))
+            .chain(Conversion::ALL.iter().map(|cast| cast.name()))
             .chain(AtomicOp::ALL.iter().map(|op| op.name()))
             .chain(NAMED_BINARY.map(BinaryOp::name))
             .chain(OTHER_FUNCTIONS);

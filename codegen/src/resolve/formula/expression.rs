@@ -21,7 +21,16 @@ impl Compiler<'_> {
         };
         self.locals.push(name);
         let body = self.nested(statement, |this| this.block(rest, span))?;
-        self.locals.pop();
+        let name = self.locals.pop().unwrap_or_default();
+        let is_used =
+            self.nodes[usize::from(value) + 1..].contains(&Node::Local(self.locals.len() as u16));
+        if let Stmt::Local(local) = statement
+            && !is_used
+            && !name.is_empty()
+            && !name.starts_with('_')
+        {
+            self.cx.unused_lets.borrow_mut().push((name, self.span(&local.pat)));
+        }
         Ok(self.push(Node::Let(value, body), self.span_of(body)))
     }
 
@@ -186,7 +195,9 @@ impl Compiler<'_> {
         if suffix.is_empty() {
             return Ok(number);
         }
-        match Scalar::from_name(suffix) {
+        // An integer has no sign, so `7u32` is `7i32`.
+        let name = suffix.strip_prefix('u').map_or(suffix.to_owned(), |bits| format!("i{bits}"));
+        match Scalar::from_name(&name) {
             Some(ty) => Ok(self.push(Node::Typed(number, TypeExpr::Scalar(ty)), span)),
             None => Err(Mistake::new(span, format!("`{suffix}` is not a type"))),
         }

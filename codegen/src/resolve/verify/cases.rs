@@ -21,7 +21,7 @@ pub(super) const MAX_VALUES: u64 = 4096;
 pub(super) const ALL_TYPES: ScalarSet = ScalarSet::ANY_INT.union(ScalarSet::FLOAT);
 
 /// The overloads of a checked rule, with a few lengths to stand for any. None if they are too many.
-pub(crate) fn all_overloads(rule: &Rule) -> Vec<Binding> {
+pub fn all_overloads(rule: &Rule) -> Vec<Binding> {
     sampled_overloads(rule, ALL_TYPES, Span::default()).unwrap_or_default()
 }
 

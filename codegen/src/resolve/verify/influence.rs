@@ -168,6 +168,7 @@ impl<'t> Walk<'t> {
             Node::Typed(inner, _)
             | Node::Neg(inner)
             | Node::Not(inner)
+            | Node::IsConstant(inner)
             | Node::Cast(_, _, inner) => self.compute(&[inner]),
             Node::Binary(_, a, b) | Node::Atomic(_, a, b) => self.compute(&[a, b]),
             Node::CompareExchange(pointer, expected, new) => {

@@ -10,7 +10,8 @@ use dxtab_table::Table;
 use dxtab_table::model::{Node, Rule};
 use rustc_hash::FxHashMap;
 
-pub(crate) use self::cases::{MAX_OVERLOADS, all_overloads, samples};
+pub use self::cases::all_overloads;
+pub(crate) use self::cases::{MAX_OVERLOADS, samples};
 pub(super) use self::overlap::overlap;
 pub(crate) use self::typing::check_rule;
 use super::rule_source::RuleSource;

@@ -40,8 +40,8 @@ pub(super) fn operation(word: &str) -> Option<Op> {
         "switch" => Op::Switch,
         "unreachable" => Op::Unreachable,
         _ => {
-            let binary = BinaryOp::from_keyword(word).map(Op::Binary);
-            return binary.or_else(|| CastOp::from_keyword(word).map(Op::Cast));
+            let binary = BinaryOp::from_name(word).map(Op::Binary);
+            return binary.or_else(|| CastOp::from_name(word).map(Op::Cast));
         }
     })
 }
@@ -141,11 +141,11 @@ impl<'a> Parser<'_, 'a> {
         data.ty = match &mut data.op {
             Op::Binary(_) => self.operand_pair(f)?,
             Op::ICmp(predicate) => {
-                *predicate = self.required(IntPredicate::from_keyword, "a comparison")?;
+                *predicate = self.required(IntPredicate::from_name, "a comparison")?;
                 self.comparison(f)?
             }
             Op::FCmp(predicate) => {
-                *predicate = self.required(FloatPredicate::from_keyword, "a comparison")?;
+                *predicate = self.required(FloatPredicate::from_name, "a comparison")?;
                 self.comparison(f)?
             }
             Op::Cast(_) => {

@@ -207,8 +207,8 @@ impl Printer<'_, '_> {
         }
         self.flags(flags);
         match op {
-            Op::ICmp(predicate) => self.put_all([" ", predicate.keyword()]),
-            Op::FCmp(predicate) => self.put_all([" ", predicate.keyword()]),
+            Op::ICmp(predicate) => self.put_all([" ", predicate.name()]),
+            Op::FCmp(predicate) => self.put_all([" ", predicate.name()]),
             Op::AtomicRmw(op, _) => self.put_all([" ", op.keyword()]),
             _ => {}
         }

@@ -97,6 +97,10 @@ impl Scalarizer<'_, '_, '_, '_> {
                 operands.iter_mut().for_each(|operand| *operand = self.whole(*operand));
                 self.cursor.insert(op, ty, flags, operands).into()
             }
+            Action::IsConstant => {
+                let is_constant = self.leaves(operands[0]).iter().all(|leaf| leaf.is_const());
+                self.cursor.module.const_bits(ty, is_constant.into())
+            }
             Action::Lane(index) => self.lane(operands[0], index.into()),
             Action::Pack if self.cursor.module.types.is_aggregate(ty) => {
                 let leaves: Operands =

@@ -1,6 +1,7 @@
 //! Walks a formula's nodes. The wanted type flows down, so casts and numbers need not name theirs.
 
 mod aggregate;
+mod evaluation;
 mod op_call;
 mod operands;
 mod rule_call;
@@ -9,15 +10,19 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
+pub use self::evaluation::Calls;
 use self::operands::lane_count;
 use super::binding::Binding;
 use super::code::Code;
 use super::error::Error;
+use super::finish;
+use super::step::{Expansion, Operand};
 use super::value::{Value, float_bits};
 use crate::Version;
+use crate::eval::float;
 use crate::matcher::Refusal;
 use crate::model::{
-    BinaryOp, CastOp, Node, NodeId, Property, Scalar, ScalarSet, Table, Ty, TypeExpr,
+    BinaryOp, Conversion, Node, NodeId, Property, Scalar, ScalarSet, Table, Ty, TypeExpr,
 };
 
 /// The most work for one expansion, in nodes visited and steps made.
@@ -33,6 +38,7 @@ const ANY: &Ty = &Ty::Void;
 pub(super) struct Machine<'t> {
     pub table: &'t Table,
     pub version: Version,
+    pub calls: Calls,
     pub code: Code,
     pub next_change: Option<Version>,
     visited: usize,
@@ -85,7 +91,15 @@ impl Frame<'_> {
 
 impl<'t> Machine<'t> {
     pub fn new(table: &'t Table, version: Version, code: Code) -> Self {
-        Self { table, version, code, next_change: None, visited: 0, depth: 0 }
+        Self { table, version, calls: Calls::Code, code, next_change: None, visited: 0, depth: 0 }
+    }
+
+    /// The steps that `result` or an effect needs.
+    pub fn finish(self, result: Option<Operand>) -> Expansion {
+        let mut steps = self.code.into_steps();
+        let result = finish::remove_unused(self.table, &mut steps, result);
+        finish::protect_float_tests(&mut steps);
+        Expansion { steps, result, next_change: self.next_change }
     }
 
     /// Notes the first later version for which a choice that the expansion made does not hold.
@@ -164,6 +178,10 @@ impl<'t> Machine<'t> {
                     code.select(test, a, b, want.elem())
                 })
             }
+            Node::IsConstant(inner) => {
+                let value = self.eval(frame, inner, ANY)?;
+                self.each_lane([&value], |code, [value]| code.is_constant(value))
+            }
             Node::Exact(inner) => {
                 let first = self.code.step_count();
                 let value = self.eval(frame, inner, want)?;
@@ -211,7 +229,7 @@ impl<'t> Machine<'t> {
     fn cast(
         &mut self,
         frame: &mut Frame<'_>,
-        op: CastOp,
+        op: Conversion,
         named: Option<TypeExpr>,
         inner: NodeId,
         want: &Ty,
@@ -332,14 +350,7 @@ fn property(ty: Scalar, name: Property) -> Outcome {
         (Property::Bits, _) => Value::Int(ty.bits().into(), None),
         (Property::Min, Scalar::Int(bits)) => Value::constant(ty, 1 << (bits - 1)),
         (Property::Max, Scalar::Int(_)) => Value::constant(ty, ty.mask() >> 1),
-        (Property::Mantissa, Scalar::Float(bits)) => {
-            let digits = match bits {
-                16 => half::f16::MANTISSA_DIGITS,
-                32 => f32::MANTISSA_DIGITS,
-                _ => f64::MANTISSA_DIGITS,
-            };
-            Value::Int((digits - 1).into(), None)
-        }
+        (Property::Mantissa, Scalar::Float(_)) => Value::Int(float::mantissa_bits(ty).into(), None),
         (Property::Infinity, Scalar::Float(_)) => float(f64::INFINITY),
         (Property::Nan, Scalar::Float(_)) => float(f64::from_bits(0x7FF8 << 48)),
         _ => return fail(format!("`{ty}` has no `{}`", name.name())),

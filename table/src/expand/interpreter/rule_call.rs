@@ -121,9 +121,13 @@ impl Machine<'_> {
         args: &[NodeId],
         want: &Ty,
     ) -> Outcome {
+        if let Some(primitive) = self.primitive_named(name) {
+            return self.call_primitive(frame, primitive, args, want);
+        }
         let table = self.table;
         let version = self.version;
-        let rules = table.rules_named(name);
+        let calls = self.calls;
+        let rules = self.forms_of(name)?;
         let like = rules.iter().find(|rule| rule.params.len() == args.len()).or(rules.first());
         let args = self.list(frame, args, |position, before| {
             let result = like?.results.first().map(|&ty| (ty, want));
@@ -133,6 +137,7 @@ impl Machine<'_> {
         let types: Vec<_> = args.iter().map(Value::ty).collect();
         let attempt = |rule: &Rule, formula: &Formula, binding: &Binding| {
             let mut machine = Machine::new(table, version, Code::default());
+            machine.calls = calls;
             machine.apply(rule, formula, binding, args.clone(), want).err()
         };
         let (rule, mut binding) = forms::choose(table, rules, &types, None, version)
@@ -150,6 +155,7 @@ impl Machine<'_> {
             let ty = binding.instantiate(table, param.ty).ok_or_else(unchosen)?;
             typed_args.push(with_type(arg, &ty)?);
         }
+        self.hide_constants(rule, &mut typed_args);
         // A place inside the callee means nothing to the caller's formula.
         let value = self
             .apply(rule, formula, &binding, typed_args, &result)

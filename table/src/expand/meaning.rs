@@ -1,0 +1,83 @@
+//! Expands formulas that are only evaluated: meanings, domains, and those of `dxtab eval`.
+
+use alloc::format;
+use alloc::vec::Vec;
+
+use super::binding::Binding;
+use super::code::Code;
+use super::error::Error;
+use super::forms;
+use super::interpreter::{Calls, Machine};
+use super::step::{Arg, Call, Expansion};
+use crate::Version;
+use crate::matcher::Refusal;
+use crate::model::{Formula, OpId, Rule, Table, Ty};
+
+/// Expands `formula` over the operands of `rule`, which matches `call` with this binding.
+pub fn expand_formula(
+    table: &Table,
+    rule: &Rule,
+    formula: &Formula,
+    binding: &Binding,
+    call: Call<'_>,
+    calls: Calls,
+) -> Result<Expansion, Error> {
+    let mut machine = Machine::new(table, call.version, Code::recording());
+    machine.calls = calls;
+    let result = machine.run(rule, formula, binding, call.args, call.result)?;
+    Ok(machine.finish(result))
+}
+
+/// Expands a formula that has no operands, and returns its type too. Numbers that nothing else
+/// gives a type take that of `want`.
+pub fn expand_closed(
+    table: &Table,
+    formula: &Formula,
+    want: Option<&Ty>,
+    version: Version,
+    calls: Calls,
+) -> Result<(Expansion, Ty), Error> {
+    let mut machine = Machine::new(table, version, Code::recording());
+    machine.calls = calls;
+    let (result, ty) = machine.run_closed(formula, want)?;
+    Ok((machine.finish(result), ty))
+}
+
+/// Expands the meaning of a call of an op.
+pub fn op_meaning(
+    table: &Table,
+    op: OpId,
+    args: &[Arg],
+    result: &Ty,
+) -> Result<Expansion, Refusal> {
+    let name = &table[op].name;
+    let Some((meaning, formula)) =
+        table.meanings.of_op(op).and_then(|meaning| Some((meaning, meaning.formula()?)))
+    else {
+        return Err(Refusal::new(format!("`{name}` has no `means`")));
+    };
+    let misfit = || Refusal::new(format!("the meaning of `{name}` does not take these types"));
+    // A meaning yields the fields of a struct as a tuple.
+    let result = match result {
+        Ty::Named(name) => Ty::Tuple(table.struct_fields(name).ok_or_else(misfit)?),
+        other => other.clone(),
+    };
+    let types: Vec<_> = args.iter().map(|arg| Some(arg.ty.clone())).collect();
+    let binding = Binding::of(table, meaning, &types, Some(&result)).ok_or_else(misfit)?;
+    // In the op's last version, the meaning can call the most other ops.
+    let version = table[op].versions.iter().next_back().unwrap_or(Version::FIRST);
+    let call = Call { args, result: &result, version };
+    expand_formula(table, meaning, formula, &binding, call, Calls::Meaning)
+        .map_err(|error| error.refusal)
+}
+
+/// The one of an intrinsic's meanings that matches a call.
+pub fn intrinsic_meaning<'t>(
+    table: &'t Table,
+    name: &str,
+    call: Call<'_>,
+) -> Option<(&'t Rule, Binding)> {
+    let types: Vec<_> = call.args.iter().map(|arg| Some(arg.ty.clone())).collect();
+    let meanings = table.meanings.of_intrinsic(name);
+    forms::choose(table, meanings, &types, Some(call.result), call.version).ok()
+}
