@@ -33,8 +33,8 @@ pub struct Eval {
     flush_denormals: bool,
 
     /// The target, whose version chooses among lowerings
-    #[arg(long, value_name = "T", default_value_t)]
-    triple: Target,
+    #[arg(long, value_name = "T", default_value_t = Target::default().to_string())]
+    triple: String,
 
     #[command(flatten)]
     tables: TableArgs,
@@ -49,7 +49,7 @@ impl Eval {
         let evaluator = Evaluator {
             table,
             origins,
-            version: self.triple.version,
+            version: tables::parse_triple(&self.triple, table)?.version,
             calls: if self.means { Calls::Meaning } else { Calls::Lowering },
             denormals: if self.flush_denormals { Denormals::Flush } else { Denormals::Preserve },
         };

@@ -86,7 +86,7 @@ fn cases_with(
     let result = binding.result(table, rule)?;
     let mut cases: Vec<Case> = Vec::new();
     let mut next = Some(rule.versions.since);
-    for version in rule.versions.iter() {
+    for version in table.versions() {
         if next.is_none_or(|next| version < next) || !binding.is_overload_of(rule, version) {
             continue;
         }
@@ -138,7 +138,7 @@ fn constants(
 ) -> Vec<Vec<StaticValue>> {
     let limit = if coverage == Coverage::Every { MAX_CONSTANTS } else { MAX_SAMPLE_CONSTANTS };
     let takes_all = constant_count(table, rule, binding) <= limit;
-    let newest = rule.versions.iter().next_back().unwrap_or(Version::FIRST);
+    let newest = table.last_of(rule.versions);
     let target = Target::new(newest, Stage::Library);
     let mut lists = vec![vec![StaticValue::Unknown; rule.params.len()]];
     for (index, param) in rule.params.iter().enumerate() {

@@ -4,7 +4,7 @@ use dxtab_codegen::origins::{FormulaOrigin, Origins, Span};
 use dxtab_table::eval::{Denormals, Program};
 use dxtab_table::expand::{self, Call, Calls};
 use dxtab_table::model::Rule;
-use dxtab_table::{Diagnostic, Table, Version};
+use dxtab_table::{Diagnostic, Table};
 use rayon::prelude::*;
 
 use crate::case::{self, Coverage};
@@ -80,7 +80,7 @@ fn check_types(
             }
             refused(origins, origin.at(node), refusal).note(note)
         };
-        let version = Version::all().next_back().unwrap_or(Version::FIRST);
+        let version = table.newest_version();
         let call = Call { args: &args, result: &result, version };
         let expansion =
             expand::expand_formula(table, meaning, formula, &binding, call, Calls::Meaning)

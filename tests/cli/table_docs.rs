@@ -2,7 +2,7 @@
 
 use dxtab_table::Stage;
 use dxtab_table::model::{
-    AtomicOp, Conversion, Contents, Fact, HandleArgument, Memory, Native, OpFlag, OperandTest,
+    AtomicOp, Contents, Conversion, Fact, HandleArgument, Memory, Native, OpFlag, OperandTest,
     Predicate, Property, ResourceProperty, Role,
 };
 

@@ -83,6 +83,7 @@ fn replay(b: &mut Builder<'_, '_>, template: &Template, call: Inst) -> Result<Op
             Action::Call(op) => b.insert(op, step.ty, flags, &operands).into(),
             Action::Lane(index) => b.extract(operands[0], index.into()),
             Action::Pack => b.pack(step.ty, &operands),
+            Action::IsConstant => b.module.const_bits(step.ty, operands[0].is_const().into()),
         });
     }
     Ok(template.result.map(|source| read(source, &results)))

@@ -6,12 +6,13 @@
 //!
 //! ```text
 //! %sum = fadd fp128 %a, %b    ; error: DXIL has no `fp128`
+//! %rest = frem double %a, %b  ; error: DXIL has no remainder (`frem`) of doubles
 //! call void %pointer()        ; error: DXIL has no calls through a pointer
 //! ```
 
 use dxtab_table::Diagnostic;
 
-use crate::ir::{Body, ConstData, FloatKind, Inst, Module, Op, Type, TypeData};
+use crate::ir::{BinaryOp, Body, ConstData, FloatKind, Inst, Module, Op, Type, TypeData};
 use crate::pass::Context;
 
 pub(crate) fn check(module: &Module<'_>, body: &Body, cx: &mut Context<'_>) {
@@ -40,6 +41,11 @@ fn check_instruction(
         Op::Call { callee, .. } if cx.native(callee).is_some() && !cx.report.has_errors() => {
             let name = module[callee].name();
             Err(Diagnostic::error(format!("cannot lower this call of `{name}`")))
+        }
+        // The validator lets it pass, but DXC never emits it, so no driver need know it.
+        Op::Binary(BinaryOp::FRem) if module.types.scalar(body[inst].ty) == Type::F64 => {
+            Err(Diagnostic::error("DXIL has no remainder (`frem`) of doubles")
+                .help("take the remainder of floats, or of integers"))
         }
         Op::Cast(_) | Op::FCmp(_) | Op::Store(_) => {
             check_type(module, module.type_of(body, body.operand(inst, 0)))?;

@@ -65,7 +65,7 @@ pub fn op_meaning(
     let types: Vec<_> = args.iter().map(|arg| Some(arg.ty.clone())).collect();
     let binding = Binding::of(table, meaning, &types, Some(&result)).ok_or_else(misfit)?;
     // In the op's last version, the meaning can call the most other ops.
-    let version = table[op].versions.iter().next_back().unwrap_or(Version::FIRST);
+    let version = table.last_of(table[op].versions);
     let call = Call { args, result: &result, version };
     expand_formula(table, meaning, formula, &binding, call, Calls::Meaning)
         .map_err(|error| error.refusal)

@@ -143,6 +143,11 @@ impl Table {
         Version::up_to(self.newest_version())
     }
 
+    /// The last of `versions` that the table knows.
+    pub fn last_of(&self, versions: Versions) -> Version {
+        self.versions().rfind(|&version| versions.contains(version)).unwrap_or(versions.since)
+    }
+
     pub fn op_id(&self, opcode: u32) -> Option<OpId> {
         self.ops.binary_search_by_key(&opcode, |op| op.opcode).ok().map(|at| OpId(at as u32))
     }

@@ -7,7 +7,8 @@ use dxtab_runtime::TABLE;
 use dxtab_table::Version;
 use dxtab_table::eval::{Denormals, Program, float};
 use dxtab_table::expand::Arg;
-use dxtab_table::model::{OpFunction, OpId, Precision, Rule, Scalar, Table, Ty, joined};
+use dxtab_table::matcher::OpFunction;
+use dxtab_table::model::{OpId, Precision, Rule, Scalar, Table, Ty, joined};
 
 use super::intrinsics::quieten;
 use crate::support::rule_calls::llvm_type;
@@ -139,7 +140,7 @@ fn is_moderate(bits: u64, ty: Scalar) -> bool {
 /// Runs a shader whose buffer has, for each row of each trial, the operands and then room for the
 /// results. Returns that buffer.
 fn run(opcode: u32, trials: &[Trial]) -> Result<Vec<u64>, String> {
-    let mut words = Vec::new();
+    let mut words: Vec<u64> = Vec::new();
     let mut body = Vec::new();
     let mut declarations = Vec::new();
     for (number, trial) in trials.iter().enumerate() {
@@ -180,7 +181,7 @@ fn run(opcode: u32, trials: &[Trial]) -> Result<Vec<u64>, String> {
         finished.stdout.split_once("Data: [").filter(|_| finished.status == Some(0))
     else {
         assert_eq!(finished.status, Some(1), "{finished}");
-        return Err(finished.stdout.lines().take(2).collect());
+        return Err(finished.stdout.lines().take(2).collect::<String>());
     };
     let (data, _) = data.split_once(']').unwrap();
     Ok(data.split(',').map(|word| word.trim().parse().unwrap()).collect())

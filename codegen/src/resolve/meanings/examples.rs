@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use dxtab_table::Version;
 use dxtab_table::model::Rule;
 
 use super::formula;
@@ -49,7 +48,7 @@ fn example(cx: &Context<'_>, scope: &Scope<'_>, owner: &Rule, text: &Word) -> Ch
     Ok(Example {
         call: side(0..equals)?,
         expected: side(equals + 2..text.len())?,
-        version: owner.versions.iter().next_back().unwrap_or(Version::FIRST),
+        version: scope.table.last_of(owner.versions),
         approximate: owner.approximate,
         tolerance: owner.tolerance,
     })
