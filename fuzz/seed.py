@@ -2,6 +2,7 @@
 
 import json
 import re
+import subprocess
 import sys
 import tomllib
 from collections.abc import Iterator
@@ -48,6 +49,12 @@ def rules() -> Iterator[str]:
             yield f"{rule['sig']}\n{variables}\n{formula}"
 
 
+def containers() -> Iterator[bytes]:
+    for case in sorted(Path("tests/stages").glob("*.ll")):
+        command = ["cargo", "run", "--quiet", "--", "lower", str(case), "--emit", "dxil"]
+        yield subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout
+
+
 def main(target: str, folder: str) -> None:
     seeds = {
         "ir": files("*.ll"),
@@ -56,8 +63,9 @@ def main(target: str, folder: str) -> None:
         "import": files("*.json"),
     }
     Path(folder).mkdir(parents=True, exist_ok=True)
-    for number, seed in enumerate(sorted(set(seeds[target]))):
-        Path(folder, f"seed-{number}").write_bytes(seed.encode())
+    chosen = containers() if target == "container" else (text.encode() for text in seeds[target])
+    for number, seed in enumerate(sorted(set(chosen))):
+        Path(folder, f"seed-{number}").write_bytes(seed)
 
 
 if __name__ == "__main__":

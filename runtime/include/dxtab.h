@@ -11,13 +11,13 @@
  * Names that start with dxtab_impl_ or DXTAB_IMPL_, and fields that start with impl_, are the
  * header's own, and may change. */
 
-#if defined(DXTAB_H) && DXTAB_IMPL_TABLES != 0xD3E1137B
+#if defined(DXTAB_H) && DXTAB_IMPL_TABLES != 0x4E529FAA
 #error "a dxtab header for other tables is already included; include only one"
 #endif
 
 #ifndef DXTAB_H
 #define DXTAB_H
-#define DXTAB_IMPL_TABLES 0xD3E1137B
+#define DXTAB_IMPL_TABLES 0x4E529FAA
 
 #include <stddef.h>
 #include <stdint.h>
@@ -3060,9 +3060,9 @@ static const dxtab_op dxtab_ops[] = {
     {"HitObject_Attributes", 289, "hitObject_Attributes", DXTAB_CLASS_hitObject_Attributes, "(hitObject: HitObject, attributes: T) -> void", 2, DXTAB_MEMORY_ARGUMENTS, 0, 9, DXTAB_NEVER, 1, 163, {165}},
     {"RawBufferVectorLoad", 303, "rawBufferVectorLoad", DXTAB_CLASS_rawBufferVectorLoad, "(buf: Handle, index: i32, elementOffset: i32, alignment: Imm<i32>) -> ResRet<T>", 4, DXTAB_MEMORY_READ, 0, 9, DXTAB_NEVER, 1, 161, {175}},
     {"RawBufferVectorStore", 304, "rawBufferVectorStore", DXTAB_CLASS_rawBufferVectorStore, "(uav: Handle, index: i32, elementOffset: i32, value0: T, alignment: Imm<i32>) -> void", 5, DXTAB_MEMORY_ANY, 0, 9, DXTAB_NEVER, 1, 161, {175}},
-    {"VectorReduceAnd", 309, "vectorReduce", DXTAB_CLASS_vectorReduce, "(a: T) -> Elem<T>", 1, DXTAB_MEMORY_NONE, 0, 9, DXTAB_NEVER, 1, 161, {177}},
-    {"VectorReduceOr", 310, "vectorReduce", DXTAB_CLASS_vectorReduce, "(a: T) -> Elem<T>", 1, DXTAB_MEMORY_NONE, 0, 9, DXTAB_NEVER, 1, 161, {177}},
-    {"FDot", 311, "dot", DXTAB_CLASS_dot, "(a: T, b: T) -> Elem<T>", 2, DXTAB_MEMORY_NONE, 0, 9, DXTAB_NEVER, 1, 161, {179}},
+    {"VectorReduceAnd", 309, "vectorReduce", DXTAB_CLASS_vectorReduce, "(a: T) -> Elem<T>", 1, DXTAB_MEMORY_NONE, DXTAB_FLAG_TRANSLATED, 9, DXTAB_NEVER, 1, 161, {177}},
+    {"VectorReduceOr", 310, "vectorReduce", DXTAB_CLASS_vectorReduce, "(a: T) -> Elem<T>", 1, DXTAB_MEMORY_NONE, DXTAB_FLAG_TRANSLATED, 9, DXTAB_NEVER, 1, 161, {177}},
+    {"FDot", 311, "dot", DXTAB_CLASS_dot, "(a: T, b: T) -> Elem<T>", 2, DXTAB_MEMORY_NONE, DXTAB_FLAG_TRANSLATED, 9, DXTAB_NEVER, 1, 161, {179}},
     {"ExperimentalNop", 0x80000000u, "nop", DXTAB_CLASS_nop, "() -> void", 0, DXTAB_MEMORY_NONE, 0, 10, DXTAB_NEVER, 0, 181, {0}},
     {"GetGroupWaveIndex", 0x80000001u, "getGroupWaveIndex", DXTAB_CLASS_getGroupWaveIndex, "() -> u32", 0, DXTAB_MEMORY_NONE, DXTAB_FLAG_WAVE, 10, DXTAB_NEVER, 0, 183, {0}},
     {"GetGroupWaveCount", 0x80000002u, "getGroupWaveCount", DXTAB_CLASS_getGroupWaveCount, "() -> u32", 0, DXTAB_MEMORY_NONE, DXTAB_FLAG_WAVE, 10, DXTAB_NEVER, 0, 183, {0}},

@@ -45,13 +45,18 @@ typedef struct dxtab_options {
     uint32_t emit;
     /* For amdgcn: nonzero if the library is not linked yet, so a native_ form may be declared. */
     uint32_t prelink;
+    /* Nonzero to leave the names of resources and the types of their data out of DXIL output. */
+    uint32_t strip_reflection;
+    /* Must be 0. */
+    uint32_t reserved;
 } dxtab_options;
 
 #if defined(__GNUC__) || defined(__clang__)
 __attribute__((unused))
 #endif
 static inline dxtab_options dxtab_default_options(void) {
-    dxtab_options options = {sizeof(dxtab_options), NULL, NULL, NULL, NULL, DXTAB_EMIT_LLVM, 0};
+    dxtab_options options = {
+        sizeof(dxtab_options), NULL, NULL, NULL, NULL, DXTAB_EMIT_LLVM, 0, 0, 0};
     return options;
 }
 
@@ -78,9 +83,44 @@ typedef struct dxtab_diagnostic {
     const char *text;
 } dxtab_diagnostic;
 
+/* The count of an unbounded array, and the register of a system value that takes none. */
+#define DXTAB_NONE 0xFFFFFFFFu
+
+/* A resource, or an array of them. dxtab.h has the enums. */
+typedef struct dxtab_binding {
+    /* UTF-8, and "" if it has none. */
+    const char *name;
+    /* A ResourceClass and a ResourceKind. */
+    uint32_t resource_class, kind;
+    uint32_t space, first_register, count;
+    /* The bytes of a cbuffer or of a structured buffer's element. Otherwise 0. */
+    uint32_t size;
+} dxtab_binding;
+
+enum {
+    DXTAB_SIGNATURE_INPUT = 0,
+    DXTAB_SIGNATURE_OUTPUT = 1,
+    DXTAB_SIGNATURE_PATCH_CONSTANT = 2 /* Or a mesh shader's primitive outputs. */
+};
+
+/* One row of an element of a signature. */
+typedef struct dxtab_signature_row {
+    /* The semantic, such as "TEXCOORD", and its index. */
+    const char *semantic;
+    uint32_t index;
+    /* Direct3D's D3D_NAME, which is 0 for a user's own semantic. */
+    uint32_t system_value;
+    /* A ComponentType, or 0 if the container does not say. */
+    uint32_t component_type;
+    /* Its register, and a bit for each component that it takes there. */
+    uint32_t register_index, mask;
+    /* The stream of a geometry shader's output. Otherwise 0. */
+    uint32_t stream;
+} dxtab_signature_row;
+
 typedef struct dxtab_result dxtab_result;
 
-/* Lowers `length` bytes of LLVM text. `options` may be NULL. The result is never NULL. */
+/* Lowers `length` bytes of LLVM text or DXIL. `options` may be NULL. The result is never NULL. */
 dxtab_result *dxtab_lower(const void *source, size_t length, const dxtab_options *options);
 
 /* A DXTAB_STATUS_ constant. For NULL it is DXTAB_STATUS_BAD_ARGUMENT. */
@@ -94,6 +134,19 @@ size_t dxtab_result_diagnostic_count(const dxtab_result *result);
 
 /* The diagnostics are in the order of the input. NULL if `index` is out of range. */
 const dxtab_diagnostic *dxtab_result_diagnostic(const dxtab_result *result, size_t index);
+
+/* The next three describe a container. For any other result they give 0 or NULL. */
+
+/* The optional features that the GPU must have, as Direct3D's D3D_SHADER_REQUIRES_* bits. */
+uint64_t dxtab_result_features(const dxtab_result *result);
+
+/* The resources, from index 0 until it gives NULL. */
+const dxtab_binding *dxtab_result_binding(const dxtab_result *result, size_t index);
+
+/* The rows of the signature that a DXTAB_SIGNATURE_ constant names, from index 0 until it gives
+ * NULL. */
+const dxtab_signature_row *dxtab_result_signature_row(const dxtab_result *result,
+                                                      uint32_t signature, size_t index);
 
 /* Does nothing for NULL. */
 void dxtab_result_free(dxtab_result *result);

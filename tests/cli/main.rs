@@ -26,6 +26,7 @@ mod passes;
 mod readme;
 mod sema;
 mod shaders;
+mod stages;
 mod table_commands;
 mod table_docs;
 mod tblgen;

@@ -18,6 +18,7 @@ mod round_trip;
 mod rules;
 mod shaders;
 mod spoiled_calls;
+mod stages;
 mod tablegen;
 mod value_passes;
 

@@ -7,12 +7,14 @@
 
 mod options;
 mod outcome;
+mod summary;
 
 use std::ffi::{c_char, c_void};
 use std::{ptr, slice};
 
 use options::RawOptions;
 use outcome::{Outcome, RawDiagnostic, Status};
+use summary::{RawBinding, RawSignatureRow};
 
 /// # Safety
 ///
@@ -74,6 +76,25 @@ extern "C" fn dxtab_result_diagnostic(
     index: usize,
 ) -> Option<&RawDiagnostic> {
     Some(&result?.diagnostics.get(index)?.raw)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn dxtab_result_features(result: Option<&Outcome>) -> u64 {
+    result.map_or(0, |result| result.summary().features)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn dxtab_result_binding(result: Option<&Outcome>, index: usize) -> Option<&RawBinding> {
+    result?.summary().bindings.get(index)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn dxtab_result_signature_row(
+    result: Option<&Outcome>,
+    signature: u32,
+    index: usize,
+) -> Option<&RawSignatureRow> {
+    result?.summary().signatures.get(signature as usize)?.get(index)
 }
 
 #[unsafe(no_mangle)]

@@ -1,12 +1,13 @@
 //! Reads `dxtab_options`, which a caller may have compiled against an older or a newer header.
 
 use std::ffi::{CStr, c_char};
-use std::slice;
+use std::mem::{MaybeUninit, offset_of};
+use std::{ptr, slice};
 
 use dxtab_runtime::Version;
 use dxtab_runtime::lower::{self, Emit, Lowered, Options};
 
-/// `dxtab_options`. When it grows, [`read`] must go on taking today's size, with zeros after it.
+/// `dxtab_options`. It has no padding at its end, so that all its bytes are the caller's word.
 #[repr(C)]
 pub(crate) struct RawOptions {
     size: usize,
@@ -16,8 +17,12 @@ pub(crate) struct RawOptions {
     use_native: *const c_char,
     emit: u32,
     prelink: u32,
+    strip_reflection: u32,
+    reserved: u32,
 }
 
+/// The size that it had in the first release.
+const SMALLEST_SIZE: usize = offset_of!(RawOptions, strip_reflection);
 /// No release will have more options than fit in this, so a greater size was never set.
 const LARGEST_SIZE: usize = 4096;
 
@@ -44,17 +49,22 @@ pub(crate) unsafe fn read<'a>(pointer: *const RawOptions) -> Result<Settings<'a>
         return Ok(Settings::default());
     }
     // SAFETY: `size` is the first field in every release.
-    let (size, known) = (unsafe { pointer.cast::<usize>().read() }, size_of::<RawOptions>());
-    if !(known..=LARGEST_SIZE).contains(&size) {
+    let size = unsafe { pointer.cast::<usize>().read() };
+    if !(SMALLEST_SIZE..=LARGEST_SIZE).contains(&size) {
         return Err(
             "`size` is not that of `dxtab_options`; start from `dxtab_default_options()`".into()
         );
     }
-    // SAFETY: the caller promises `size` bytes, and those begin with the fields that we know.
-    let (raw, newer) = unsafe {
-        (&*pointer, slice::from_raw_parts(pointer.cast::<u8>().add(known), size - known))
+    // SAFETY: the caller promises `size` bytes.
+    let bytes = unsafe { slice::from_raw_parts(pointer.cast::<u8>(), size) };
+    let (known, newer) = bytes.split_at(size.min(size_of::<RawOptions>()));
+    let mut raw = MaybeUninit::<RawOptions>::zeroed();
+    // SAFETY: `known` fits, and zeros are a valid value of each field that an older caller lacks.
+    let raw = unsafe {
+        ptr::copy_nonoverlapping(known.as_ptr(), raw.as_mut_ptr().cast(), known.len());
+        raw.assume_init()
     };
-    if newer.iter().any(|&byte| byte != 0) {
+    if raw.reserved != 0 || newer.iter().any(|&byte| byte != 0) {
         return Err("an option is set that this release of the library does not have".into());
     }
     let text = |name: &str, text: *const c_char| {
@@ -67,6 +77,7 @@ pub(crate) unsafe fn read<'a>(pointer: *const RawOptions) -> Result<Settings<'a>
     options.triple = text("triple", raw.triple)?;
     options.validator_version =
         text("validator_version", raw.validator_version)?.map(version).transpose()?;
+    options.strip_reflection = raw.strip_reflection != 0;
     options.prelink = raw.prelink != 0;
     options.emit = match raw.emit {
         0 => Emit::Llvm,

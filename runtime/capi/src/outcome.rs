@@ -2,9 +2,13 @@
 
 use std::ffi::{CString, c_char};
 use std::panic::{UnwindSafe, catch_unwind};
+use std::sync::OnceLock;
 
 use dxtab_runtime::Diagnostic;
+use dxtab_runtime::inspect::summarize;
 use dxtab_runtime::lower::{Error, Lowered};
+
+use crate::summary::RawSummary;
 
 /// The `DXTAB_STATUS_` constants.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,6 +57,7 @@ pub(crate) struct Outcome {
     /// With a zero byte after it.
     pub output: Option<Vec<u8>>,
     pub diagnostics: Vec<OwnedDiagnostic>,
+    summary: OnceLock<RawSummary>,
 }
 
 impl Outcome {
@@ -65,12 +70,26 @@ impl Outcome {
         })
     }
 
+    /// Empty unless the output is a container. It is read when it is first asked for.
+    pub(crate) fn summary(&self) -> &RawSummary {
+        self.summary.get_or_init(|| {
+            let output = self.output.as_deref().unwrap_or_default();
+            let summary = catch_unwind(|| summarize("<output>", output).ok());
+            summary.ok().flatten().map(RawSummary::from).unwrap_or_default()
+        })
+    }
+
     pub(crate) fn bad_argument(message: &str) -> Self {
         Self::new(Status::BadArgument, &[Diagnostic::error(message)])
     }
 
     fn new(status: Status, diagnostics: &[Diagnostic]) -> Self {
-        Self { status, output: None, diagnostics: diagnostics.iter().map(Into::into).collect() }
+        Self {
+            status,
+            output: None,
+            diagnostics: diagnostics.iter().map(Into::into).collect(),
+            summary: OnceLock::new(),
+        }
     }
 }
 

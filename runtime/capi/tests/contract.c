@@ -100,6 +100,48 @@ static void a_newer_caller_works_until_it_sets_a_newer_option(void) {
     refuses(GOOD, &newer.known, "this release");
 }
 
+static void an_older_caller_has_no_newer_option(void) {
+    dxtab_options options = dxtab_default_options();
+    options.size = offsetof(dxtab_options, strip_reflection);
+    options.reserved = 1;
+    dxtab_result_free(lower(GOOD, &options, DXTAB_STATUS_OK));
+}
+
+static void a_container_is_described(void) {
+    static const char shader[] =
+        "target triple = \"dxil-pc-shadermodel6.0-vertex\"\n"
+        "@name = private constant [4 x i8] c\"Log\\00\"\n"
+        "define void @main() \"hlsl.shader\"=\"vertex\" {\n"
+        "  %log = call target(\"dx.RawBuffer\", float, 1, 0) @llvm.dx.resource.handlefrombinding(\n"
+        "      i32 1, i32 2, i32 1, i32 0, ptr @name)\n"
+        "  %first = call ptr @llvm.dx.resource.getpointer(\n"
+        "      target(\"dx.RawBuffer\", float, 1, 0) %log, i32 0)\n"
+        "  store float 1.0, ptr %first\n"
+        "  ret void\n"
+        "}\n"
+        "!dx.semantic.signatures = !{!{ptr @main, !{!0}, null}}\n"
+        "!0 = !{i32 0, !\"UV\", i32 9, i32 0, !{i32 5}, i32 0, i32 1, i8 2, i32 -1, i8 -1,\n"
+        "       i8 0, i8 0, i32 0}\n";
+    enum { UAVS_AT_EVERY_STAGE = 4 };
+    dxtab_options options = dxtab_default_options();
+    options.emit = DXTAB_EMIT_DXIL;
+    dxtab_result *result = lower(shader, &options, DXTAB_STATUS_OK);
+    const dxtab_binding *log = dxtab_result_binding(result, 0);
+    const dxtab_signature_row *uv = dxtab_result_signature_row(result, DXTAB_SIGNATURE_INPUT, 0);
+    assert(dxtab_result_features(result) == UAVS_AT_EVERY_STAGE);
+    assert(!strcmp(log->name, "Log") && log->space == 1 && log->first_register == 2);
+    assert(!strcmp(uv->semantic, "UV") && uv->index == 5 && uv->mask == 3);
+    assert(!dxtab_result_binding(result, 1) && !dxtab_result_binding(NULL, 0));
+    assert(!dxtab_result_signature_row(result, DXTAB_SIGNATURE_OUTPUT, 0));
+    assert(!dxtab_result_signature_row(result, 3, 0));
+    dxtab_result_free(result);
+
+    options.strip_reflection = 1;
+    result = lower(shader, &options, DXTAB_STATUS_OK);
+    assert(!strcmp(dxtab_result_binding(result, 0)->name, ""));
+    dxtab_result_free(result);
+}
+
 static void *lower_again(void *first) {
     for (int round = 0; round < 20; ++round) {
         dxtab_result *result = lower(GOOD, NULL, DXTAB_STATUS_OK);
@@ -123,6 +165,8 @@ int main(void) {
     diagnostics_have_their_places();
     bad_arguments_are_named();
     a_newer_caller_works_until_it_sets_a_newer_option();
+    an_older_caller_has_no_newer_option();
+    a_container_is_described();
     threads_agree();
     puts(dxtab_library_version());
     return 0;

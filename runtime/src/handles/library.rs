@@ -71,6 +71,10 @@ fn replace(
     }
     let handle =
         unannotated_handle(b, resource.range, resource.id, register, element.is_non_uniform);
+    // A call of another type is left for the check of ops to refuse.
+    if b.type_of(handle) != b.body[call].ty {
+        return None;
+    }
     b.body.replace(call, handle);
     Some(())
 }

@@ -8,12 +8,15 @@
 //! | shader flags that are the compiler's options | module flags |
 //! | a parameter of the type `T*` | `ptr byref(T)` |
 //! | a call without `!dx.precise` | a `fast` call |
+//! | a `seq_cst` atomic operation, which orders nothing in DXIL | a `monotonic` one |
 //!
 //! The rest of `!dx.entryPoints` stays, because LLVM has no other way to say it.
 
 use crate::entry::{self, tag};
 use crate::enums::ShaderFlag;
-use crate::ir::{Attribute, AttributeValue, Flags, Global, MdData, Module, Node};
+use crate::ir::{
+    Attribute, AttributeValue, Body, Flags, Global, MdData, Module, Node, Op, Ordering,
+};
 use crate::{Diagnostic, Stage, Target, Version, llvm37, reflection};
 
 const SHADER_MODEL: &str = "dx.shaderModel";
@@ -59,7 +62,7 @@ pub(crate) fn restate(module: &mut Module<'_>) -> Result<Target, Diagnostic> {
     for function in module.functions().collect::<Vec<_>>() {
         state_pointees(module, function);
     }
-    mark_calls_fast(module);
+    module.edit_bodies(restate_instructions);
     for name in OUTDATED {
         module.metadata.named.shift_remove(name);
     }
@@ -153,14 +156,19 @@ fn state_pointees(module: &mut Module<'_>, function: Global) {
     }
 }
 
-fn mark_calls_fast(module: &mut Module<'_>) {
-    module.edit_bodies(|module, body| {
-        for (call, _) in body.calls().collect::<Vec<_>>() {
-            let is_float = module.types.float_kind(module.types.scalar(body[call].ty)).is_some();
-            let is_precise = body.attachments(call).iter().any(|(kind, _)| &**kind == "dx.precise");
-            if is_float && !is_precise {
-                body[call].flags = Flags::FAST;
+fn restate_instructions(module: &mut Module<'_>, body: &mut Body) {
+    for inst in body.insts().collect::<Vec<_>>() {
+        let is_float = module.types.float_kind(module.types.scalar(body[inst].ty)).is_some();
+        let is_precise = body.attachments(inst).iter().any(|(kind, _)| &**kind == "dx.precise");
+        let data = &mut body[inst];
+        match &mut data.op {
+            Op::Call { .. } if is_float && !is_precise => data.flags = Flags::FAST,
+            Op::AtomicRmw(_, access) => access.ordering = Some(Ordering::Monotonic),
+            Op::CmpXchg { access, failure, .. } => {
+                access.ordering = Some(Ordering::Monotonic);
+                *failure = Ordering::Monotonic;
             }
+            _ => {}
         }
-    });
+    }
 }
