@@ -300,6 +300,10 @@ impl<'d, 'm> Decoder<'d, 'm> {
     fn cmpxchg(&mut self) -> Result<Instruction> {
         let pointer = self.operand()?;
         let expected = self.operand()?;
+        // The result's type holds this one, so a chain of these could nest types without bound.
+        if !matches!(expected.ty.shape(), Shape::Int(_)) {
+            return Err(self.record.error("`cmpxchg` is of something other than an integer"));
+        }
         let new = self.operand_of(&expected.ty)?;
         let volatile = self.volatile()?;
         let success = keywords::ordering(self.field()?, self.record)?;

@@ -147,7 +147,7 @@ fn check_min_precision(
     }
     let Some(handle) = fx.handle_operand(call) else {
         // Lowering does all other `i16` arithmetic in 32 bits, and wraps it.
-        if fx.types_used(call).any(|ty| ty == Type::I16) {
+        if !op.uses_signature() && fx.types_used(call).any(|ty| ty == Type::I16) {
             let message =
                 format!("`{}` on `i16` may be done in 32 bits, without wrapping", op.name);
             return Err(fx.about_min_precision(Diagnostic::warning(message)));
@@ -157,7 +157,9 @@ fn check_min_precision(
     let first_field = fx.module.types.member(fx.body[call].ty, 0);
     let has_16_bits = fx.types_used(call).chain(first_field).any(|ty| fx.is_min_precision(ty));
     let is_untyped = handles.get(handle).is_some_and(|it| !it.properties.contents.is_typed());
-    if has_16_bits && is_untyped {
+    // A cbuffer's row of four such values, rather than eight, gives each of them 32 bits.
+    let is_row_of_four = fx.module.types.member_count(fx.body[call].ty) == Some(4);
+    if has_16_bits && is_untyped && !is_row_of_four {
         return Err(fx.needs_native_16_bit("a 16-bit value in a buffer"));
     }
     Ok(())

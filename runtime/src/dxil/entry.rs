@@ -3,7 +3,7 @@
 use super::context::FunctionContext;
 use super::module::Attribute;
 use super::{limits, structs};
-use crate::entry::{DenormalMode, EntryPoint, WaveSize};
+use crate::entry::{DenormalMode, EntryPoint, WaveSize, profile};
 use crate::ir::{Module, Type, TypeData};
 use crate::pass::Context;
 use crate::{Diagnostic, Stage, Target, Version, root_signature, signature};
@@ -49,6 +49,7 @@ pub(super) fn checked(module: &Module<'_>, cx: &mut Context<'_>) -> Option<Vec<E
             checked_wave_size(entry_point, cx.target.version).map(|it| entry_point.wave_size = it),
             complete_signatures(cx, entry_point),
             check_root_signature(cx, entry_point),
+            warn_of_stage_tables(cx, entry_point),
         ];
         for error in outcomes.into_iter().filter_map(Result::err) {
             cx.report.at_global(module, entry_point.function, error);
@@ -164,6 +165,21 @@ fn check_root_signature(cx: &Context<'_>, entry_point: &EntryPoint) -> Result<()
     }
     root_signature::check(root)?;
     root_signature::check_bindings(root, entry_point.stage, cx.resources.all())
+}
+
+/// Two releases of validator 1.9 disagree on what a library says of a shader that is not for rays.
+fn warn_of_stage_tables(cx: &Context<'_>, entry_point: &EntryPoint) -> Result<(), Diagnostic> {
+    let stage = entry_point.stage;
+    if cx.target.stage != Stage::Library
+        || cx.settings.validator.minor() != 9
+        || profile(stage).is_none()
+    {
+        return Ok(());
+    }
+    let warning = Diagnostic::warning(format!(
+        "release 1.9.2602 of the validator refuses this library, because it has a {stage} shader"
+    ));
+    Err(warning.help("compile that shader by itself, or use `--validator-version 1.8`"))
 }
 
 fn has_threads(stage: Stage) -> bool {

@@ -50,7 +50,7 @@ pub(super) fn check(entry_point: &EntryPoint) -> Checked {
 
 fn check_geometry(geometry: Geometry, signatures: &Signatures) -> Checked {
     use PrimitiveTopology::{LineList, PointList, TriangleList};
-    if geometry.input_vertices().is_none() {
+    if !matches!(geometry.input_primitive, 0..=3 | 6..=39) {
         let message = format!("{} is no input primitive", geometry.input_primitive);
         return Err(Diagnostic::error(message));
     }

@@ -34,7 +34,8 @@ pub(crate) enum StageState {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Geometry {
-    /// 1 point, 2 line, 3 triangle, 6 and 7 those two with adjacency, or 7 + N for N control points.
+    /// 0 none, 1 point, 2 line, 3 triangle, 6 and 7 the last two with adjacency, or 7 + N for a
+    /// patch of N control points.
     pub input_primitive: u32,
     pub max_vertices: u32,
     pub stream_mask: u32,
@@ -60,19 +61,6 @@ pub(crate) struct Mesh {
     pub max_primitives: u32,
     pub topology: MeshOutputTopology,
     pub payload_bytes: u32,
-}
-
-impl Geometry {
-    /// The vertices of the input primitive, or `None` if there is no such primitive.
-    pub fn input_vertices(&self) -> Option<u32> {
-        match self.input_primitive {
-            count @ 1..=3 => Some(count),
-            6 => Some(4),
-            7 => Some(6),
-            patch @ 8..=39 => Some(patch - 7),
-            _ => None,
-        }
-    }
 }
 
 impl StageState {

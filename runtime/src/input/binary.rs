@@ -4,6 +4,7 @@ use std::fmt::Display;
 
 use dxtab_table::source::Source;
 
+use super::unbound::separate_unbound_resources;
 use crate::container::{Container, PartName, Program, ReadError};
 use crate::disassemble::disassemble;
 use crate::ir::{self, Module};
@@ -45,7 +46,9 @@ impl<'a> Binary<'a> {
 
     /// Parses the text of one of its modules.
     pub fn parse<'t>(&self, text: &'t str) -> Result<Module<'t>, Diagnostic> {
-        ir::parse(text, &Source::new(self.name, text)).map_err(|error| *error)
+        let mut module = ir::parse(text, &Source::new(self.name, text)).map_err(|error| *error)?;
+        separate_unbound_resources(&mut module);
+        Ok(module)
     }
 
     fn damaged(&self, place: impl Display, error: impl Display) -> Diagnostic {

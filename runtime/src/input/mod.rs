@@ -6,6 +6,8 @@
 mod binary;
 mod container;
 mod dialect;
+mod unbound;
 
 pub(crate) use binary::Binary;
 pub(crate) use dialect::{is_dxil, restate};
+pub(crate) use unbound::separate_unbound_resources;

@@ -41,7 +41,7 @@ fn binding(resource: &Resource, reflection: &Reflection) -> Binding {
         class: range.class,
         kind: properties.kind,
         space: range.space,
-        register: range.first,
+        register: range.stated_first(),
         count: range.count,
         size,
         variables,

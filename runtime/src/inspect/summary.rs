@@ -65,7 +65,7 @@ pub struct Binding {
     pub kind: ResourceKind,
     /// The register space.
     pub space: u32,
-    /// The first register.
+    /// The first register. It is `u32::MAX` if a library leaves it to a linker.
     pub register: u32,
     /// `None` for an unbounded array.
     pub count: Option<u32>,

@@ -136,8 +136,22 @@ impl<'c, 'a> Cursor<'c, 'a> {
         if members.iter().all(|member| member.is_const()) {
             return self.module.aggregate(ty, members);
         }
+        if let Some(vector) = self.taken_apart(members).filter(|&it| self.type_of(it) == ty) {
+            return vector;
+        }
         let empty = self.module.poison(ty);
         (0..).zip(members).fold(empty, |whole, (i, &member)| self.with_member(whole, i, member))
+    }
+
+    /// The vector from which these lanes were extracted, in their order.
+    fn taken_apart(&self, lanes: &[Value]) -> Option<Value> {
+        let mut sources = (0..).zip(lanes).map(|(index, &lane)| {
+            let (extract, Op::ExtractElement) = self.body.definition(lane)? else { return None };
+            let is_in_place = self.module.as_u64(self.body.operand(extract, 1)) == Some(index);
+            is_in_place.then(|| self.body.operand(extract, 0))
+        });
+        let first = sources.next()??;
+        sources.all(|source| source == Some(first)).then_some(first)
     }
 
     pub fn alloca(&mut self, ty: Type, align: Option<Align>) -> Value {

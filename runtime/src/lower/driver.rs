@@ -35,7 +35,8 @@ pub(super) fn with_parsed<T>(
     }
     let text = decode(name, bytes)?;
     let source = Source::new(name, &text);
-    let module = ir::parse(&text, &source).map_err(|error| blame_pasting(*error))?;
+    let mut module = ir::parse(&text, &source).map_err(|error| blame_pasting(*error))?;
+    input::separate_unbound_resources(&mut module);
     let reflection = Reflection::from_annotations(&module);
     then(module, reflection)
 }

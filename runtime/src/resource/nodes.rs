@@ -13,10 +13,10 @@ const MAX_COMPONENTS: u64 = 4;
 
 #[derive(Clone, Copy)]
 pub(crate) struct RecordNode<'m, 'a> {
-    class: ResourceClass,
+    pub class: ResourceClass,
     /// Its place in the list of its class.
     position: usize,
-    node: Node<'m, 'a>,
+    pub node: Node<'m, 'a>,
 }
 
 pub(crate) fn all<'m, 'a>(module: &'m Module<'a>) -> impl Iterator<Item = RecordNode<'m, 'a>> {

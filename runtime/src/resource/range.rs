@@ -15,6 +15,14 @@ pub(crate) struct Range {
 }
 
 impl Range {
+    /// The space and the register of a library's resource that is left for a linker to bind.
+    pub const UNBOUND: u32 = u32::MAX;
+
+    /// The first register as a module states it.
+    pub fn stated_first(self) -> u32 {
+        if self.space == Self::UNBOUND { Self::UNBOUND } else { self.first }
+    }
+
     /// Both 0 and `u32::MAX` as the count stand for an unbounded array. `None` if the range would
     /// go past the last register.
     pub fn new(class: ResourceClass, space: u32, first: u32, count: u32) -> Option<Self> {

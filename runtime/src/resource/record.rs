@@ -59,7 +59,7 @@ pub(crate) fn write(resource: &Resource) -> Vec<Field> {
         Field::Symbol { components },
         Field::Text(resource.name.clone()),
         Field::Number(range.space),
-        Field::Number(range.first),
+        Field::Number(range.stated_first()),
         Field::Number(range.count.unwrap_or(u32::MAX)),
     ];
     let kind = Field::Number(properties.kind as u32);
