@@ -11,6 +11,13 @@ Generates files from dxtab's tables during the build. Needs CMake 3.20.
 Adds the interface library ``<target>``. What links to it can include ``<file>``, which
 ``dxtab emit <kind>`` writes first, and writes again when a table or dxtab itself changes.
 
+.. code-block:: cmake
+
+  dxtab_render(<target> <template> OUTPUT <file> [TABLES <file>...] [EXTEND <file>...])
+
+The same with ``dxtab render <template>``, which also runs again when the template or a file that
+it includes changes. ``<template>`` is relative to the current source directory.
+
 ``OUTPUT``
   Relative to the current binary directory, which becomes an include directory.
   For an absolute path, the file's own directory does.
@@ -33,14 +40,24 @@ find_program(DXTAB_EXECUTABLE dxtab
   REQUIRED)
 
 function(dxtab_emit target kind)
-  cmake_parse_arguments(PARSE_ARGV 2 arg "" "OUTPUT" "TABLES;EXTEND")
+  _dxtab_generate(emit ${target} "${kind}" ${ARGN})
+endfunction()
+
+function(dxtab_render target template)
+  cmake_path(ABSOLUTE_PATH template NORMALIZE)
+  _dxtab_generate(render ${target} "${template}" ${ARGN})
+endfunction()
+
+# `subject` is the kind of output, or the template.
+function(_dxtab_generate command target subject)
+  cmake_parse_arguments(PARSE_ARGV 3 arg "" "OUTPUT" "TABLES;EXTEND")
   if(NOT arg_OUTPUT OR arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR
-      "usage: dxtab_emit(<target> <kind> OUTPUT <file> [TABLES <file>...] [EXTEND <file>...])")
+      "usage: dxtab_${command}(<target> ... OUTPUT <file> [TABLES <file>...] [EXTEND <file>...])")
   endif()
   # An unset variable would otherwise mean the built-in tables.
   if("TABLES" IN_LIST arg_KEYWORDS_MISSING_VALUES)
-    message(FATAL_ERROR "dxtab_emit(${target}): TABLES names no file")
+    message(FATAL_ERROR "dxtab_${command}(${target}): TABLES names no file")
   endif()
 
   cmake_path(ABSOLUTE_PATH arg_OUTPUT
@@ -63,6 +80,13 @@ function(dxtab_emit target kind)
     endforeach()
   endforeach()
 
+  set(depfile "")
+  if(command STREQUAL "render")
+    list(APPEND flags --depfile "${output}.d")
+    list(APPEND inputs "${subject}")
+    set(depfile DEPFILE "${output}.d")
+  endif()
+
   # dxtab leaves an unchanged file alone. Ninja remembers that the command ran; other tools go by
   # the file's time, and would run it on every build.
   set(touch "")
@@ -72,9 +96,10 @@ function(dxtab_emit target kind)
 
   add_custom_command(OUTPUT "${output}"
     COMMAND "${CMAKE_COMMAND}" -E make_directory "${output_dir}"
-    COMMAND "${DXTAB_EXECUTABLE}" emit ${kind} ${flags} -o "${output}"
+    COMMAND "${DXTAB_EXECUTABLE}" ${command} "${subject}" ${flags} -o "${output}"
     ${touch}
     DEPENDS ${inputs} "${DXTAB_EXECUTABLE}"
+    ${depfile}
     COMMENT "Generating ${arg_OUTPUT} with dxtab"
     VERBATIM)
   add_custom_target(${target}_generate DEPENDS "${output}")

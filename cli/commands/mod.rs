@@ -12,6 +12,7 @@ mod init;
 mod inspect;
 mod lower;
 mod prove;
+mod render;
 mod sema;
 mod tblgen;
 
@@ -43,6 +44,8 @@ pub enum Command {
     Gen(generate::Generate),
     /// Render one output from the tables
     Emit(emit::Emit),
+    /// Render a template of your own from the tables
+    Render(render::Render),
     /// Say how two tables differ, and fail if a difference breaks users
     Diff(diff::Diff),
     /// Turn TableGen's records of DXIL ops or of a target's builtins into a table
@@ -66,6 +69,7 @@ impl Command {
             Self::Eval(command) => command.run(),
             Self::Gen(command) => command.run(reporter),
             Self::Emit(command) => command.run(),
+            Self::Render(command) => command.run(),
             Self::Diff(command) => command.run(reporter),
             Self::Import(command) => command.run(reporter),
             Self::Tblgen(command) => command.run(),

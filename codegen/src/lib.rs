@@ -15,6 +15,7 @@ pub mod explain;
 pub mod files;
 #[doc(hidden)]
 pub mod import;
+mod json;
 mod llvm;
 mod loader;
 mod mistake;
@@ -24,9 +25,10 @@ pub mod origins;
 pub mod report;
 mod resolve;
 mod syntax;
+mod user;
 
 pub use dxtab_table::{Diagnostic, Label, LibraryCall, Severity, Table};
-pub use emit::{GeneratedFile, Output, SCHEMA_FILE};
+pub use emit::{GeneratedFile, Output, Rendering, SCHEMA_FILE};
 pub use error::Error;
 pub use loader::{Loader, Tables};
 #[doc(hidden)]

@@ -9,6 +9,7 @@ use crate::mistake::Context;
 use crate::origins::Origins;
 use crate::syntax::tokens::STACK_SIZE;
 use crate::syntax::{File, Word};
+use crate::user::UserFields;
 use crate::{Error, resolve, syntax};
 
 /// Collects table files, to check them as one.
@@ -43,6 +44,7 @@ pub struct Tables {
     pub(crate) clang: Vec<Declaration>,
     /// The ops came from `DXIL.td`.
     pub(crate) imported: bool,
+    pub(crate) user: UserFields,
     pub(crate) warnings: Vec<Diagnostic>,
     pub(crate) origins: Origins,
 }
@@ -54,7 +56,7 @@ impl<'a> Loader<'a> {
     }
 
     /// Adds a file. Its `name` is only for messages. A later file can use what an earlier one
-    /// defines, and may not clash with it.
+    /// defines, and change it only through `[amend]` or `[replace]`.
     #[must_use]
     pub fn table(mut self, name: impl Into<String>, text: impl Into<String>) -> Self {
         self.files.push((name.into(), text.into()));
@@ -127,11 +129,7 @@ impl<'a> Loader<'a> {
             value: text.to_owned(),
             span: (base..base + text.len()).into(),
         });
-        let files =
-            sources.into_iter().map(|(base, name, text)| syntax::parse(&mut cx, base, name, text));
-        let files: Vec<_> = files.collect();
-        // Without one of the files, the others would only seem to have mistakes.
-        let files: Option<Vec<_>> = files.into_iter().collect();
+        let files = syntax::parse_all(&mut cx, &sources);
         let tables = files
             .as_ref()
             .map(|files| resolve::resolve(&mut cx, files, self.released, formula.as_ref()));

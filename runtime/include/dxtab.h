@@ -11,13 +11,13 @@
  * Names that start with dxtab_impl_ or DXTAB_IMPL_, and fields that start with impl_, are the
  * header's own, and may change. */
 
-#if defined(DXTAB_H) && DXTAB_IMPL_TABLES != 0x4E529FAA
+#if defined(DXTAB_H) && DXTAB_IMPL_TABLES != 0x9516C6A3
 #error "a dxtab header for other tables is already included; include only one"
 #endif
 
 #ifndef DXTAB_H
 #define DXTAB_H
-#define DXTAB_IMPL_TABLES 0x4E529FAA
+#define DXTAB_IMPL_TABLES 0x9516C6A3
 
 #include <stddef.h>
 #include <stdint.h>
@@ -193,123 +193,244 @@ typedef struct dxtab_impl_change {
 } dxtab_impl_change;
 
 static const dxtab_impl_change dxtab_impl_changes[] = {
-    /* 0 */ {0, 0xFFFFu}, {DXTAB_NEVER, 0},
-    /* 2 */ {0, 0x63u}, {DXTAB_NEVER, 0},
-    /* 4 */ {0, 0x21u}, {DXTAB_NEVER, 0},
-    /* 6 */ {0, 0x7u}, {9, 0x70007u}, {DXTAB_NEVER, 0},
-    /* 9 */ {0, 0x2u}, {9, 0x30003u}, {DXTAB_NEVER, 0},
-    /* 12 */ {0, 0x3u}, {9, 0x30003u}, {DXTAB_NEVER, 0},
-    /* 15 */ {0, 0xE0u}, {9, 0xE000E0u}, {DXTAB_NEVER, 0},
-    /* 18 */ {0, 0x40u}, {DXTAB_NEVER, 0},
-    /* 20 */ {0, 0x4u}, {9, 0x40004u}, {DXTAB_NEVER, 0},
-    /* 23 */ {0, 0x3u}, {DXTAB_NEVER, 0},
-    /* 25 */ {0, 0xF7u}, {DXTAB_NEVER, 0},
-    /* 27 */ {0, 0xE7u}, {DXTAB_NEVER, 0},
-    /* 29 */ {0, 0x8041u}, {6, 0xE061u}, {DXTAB_NEVER, 0},
-    /* 32 */ {0, 0x3u}, {7, 0x63u}, {DXTAB_NEVER, 0},
-    /* 35 */ {0, 0x1u}, {DXTAB_NEVER, 0},
-    /* 37 */ {0, 0x40u}, {6, 0xC0u}, {DXTAB_NEVER, 0},
-    /* 40 */ {0, 0x2u}, {DXTAB_NEVER, 0},
-    /* 42 */ {0, 0xE020u}, {DXTAB_NEVER, 0},
-    /* 44 */ {0, 0x4u}, {DXTAB_NEVER, 0},
-    /* 46 */ {0, 0x18u}, {DXTAB_NEVER, 0},
-    /* 48 */ {0, 0x10u}, {DXTAB_NEVER, 0},
-    /* 50 */ {0, 0x8u}, {DXTAB_NEVER, 0},
-    /* 52 */ {0, 0x1Cu}, {DXTAB_NEVER, 0},
-    /* 54 */ {0, 0xFFu}, {9, 0xFF00FFu}, {DXTAB_NEVER, 0},
-    /* 57 */ {0, 0xF0u}, {9, 0xF000F0u}, {DXTAB_NEVER, 0},
-    /* 60 */ {0, 0xF7u}, {9, 0xF700F7u}, {DXTAB_NEVER, 0},
-    /* 63 */ {0, 0xE061u}, {DXTAB_NEVER, 0},
-    /* 65 */ {1, 0x1u}, {DXTAB_NEVER, 0},
-    /* 67 */ {1, 0x63u}, {DXTAB_NEVER, 0},
-    /* 69 */ {1, 0x201Fu}, {DXTAB_NEVER, 0},
-    /* 71 */ {1, 0x40u}, {DXTAB_NEVER, 0},
-    /* 73 */ {2, 0xFFFFu}, {DXTAB_NEVER, 0},
-    /* 75 */ {2, 0x63u}, {3, 0xE7u}, {DXTAB_NEVER, 0},
-    /* 78 */ {3, 0x740u}, {DXTAB_NEVER, 0},
-    /* 80 */ {3, 0x40u}, {DXTAB_NEVER, 0},
-    /* 82 */ {3, 0xF40u}, {DXTAB_NEVER, 0},
-    /* 84 */ {3, 0x1FC0u}, {DXTAB_NEVER, 0},
-    /* 86 */ {3, 0x2u}, {DXTAB_NEVER, 0},
-    /* 88 */ {3, 0x200u}, {DXTAB_NEVER, 0},
-    /* 90 */ {3, 0xCC0u}, {DXTAB_NEVER, 0},
-    /* 92 */ {3, 0x100u}, {DXTAB_NEVER, 0},
-    /* 94 */ {3, 0x140u}, {DXTAB_NEVER, 0},
-    /* 96 */ {3, 0x1CC0u}, {DXTAB_NEVER, 0},
-    /* 98 */ {3, 0xFFFFu}, {DXTAB_NEVER, 0},
-    /* 100 */ {4, 0xFFFFu}, {DXTAB_NEVER, 0},
-    /* 102 */ {4, 0x2u}, {DXTAB_NEVER, 0},
-    /* 104 */ {4, 0x40u}, {DXTAB_NEVER, 0},
-    /* 106 */ {5, 0xFFFFu}, {DXTAB_NEVER, 0},
-    /* 108 */ {5, 0xF7u}, {9, 0xF700F7u}, {DXTAB_NEVER, 0},
-    /* 111 */ {5, 0x2000u}, {DXTAB_NEVER, 0},
-    /* 113 */ {5, 0x100u}, {DXTAB_NEVER, 0},
-    /* 115 */ {5, 0x63u}, {DXTAB_NEVER, 0},
-    /* 117 */ {5, 0x4000u}, {DXTAB_NEVER, 0},
-    /* 119 */ {5, 0x41u}, {DXTAB_NEVER, 0},
-    /* 121 */ {5, 0x8u}, {DXTAB_NEVER, 0},
-    /* 123 */ {5, 0x40u}, {DXTAB_NEVER, 0},
-    /* 125 */ {5, 0x2u}, {DXTAB_NEVER, 0},
-    /* 127 */ {5, 0x740u}, {DXTAB_NEVER, 0},
-    /* 129 */ {6, 0xFFFFu}, {DXTAB_NEVER, 0},
-    /* 131 */ {6, 0x60u}, {DXTAB_NEVER, 0},
-    /* 133 */ {6, 0x8u}, {DXTAB_NEVER, 0},
-    /* 135 */ {7, 0xE061u}, {DXTAB_NEVER, 0},
-    /* 137 */ {7, 0x8u}, {DXTAB_NEVER, 0},
-    /* 139 */ {7, 0xFFFFu}, {DXTAB_NEVER, 0},
-    /* 141 */ {7, 0xE0u}, {DXTAB_NEVER, 0},
-    /* 143 */ {7, 0x3u}, {DXTAB_NEVER, 0},
-    /* 145 */ {7, 0x63u}, {DXTAB_NEVER, 0},
-    /* 147 */ {8, 0x8000u}, {DXTAB_NEVER, 0},
-    /* 149 */ {8, 0x100u}, {DXTAB_NEVER, 0},
-    /* 151 */ {8, 0xFFFFu}, {DXTAB_NEVER, 0},
-    /* 153 */ {8, 0x3u}, {DXTAB_NEVER, 0},
-    /* 155 */ {8, 0xE061u}, {DXTAB_NEVER, 0},
-    /* 157 */ {8, 0x2u}, {DXTAB_NEVER, 0},
-    /* 159 */ {8, 0x40u}, {DXTAB_NEVER, 0},
-    /* 161 */ {9, 0xFFFFu}, {DXTAB_NEVER, 0},
-    /* 163 */ {9, 0xCC0u}, {DXTAB_NEVER, 0},
-    /* 165 */ {9, 0x100u}, {DXTAB_NEVER, 0},
-    /* 167 */ {9, 0xC0u}, {DXTAB_NEVER, 0},
-    /* 169 */ {9, 0x8u}, {DXTAB_NEVER, 0},
-    /* 171 */ {9, 0x40u}, {DXTAB_NEVER, 0},
-    /* 173 */ {9, 0x2u}, {DXTAB_NEVER, 0},
-    /* 175 */ {9, 0xE700E7u}, {DXTAB_NEVER, 0},
-    /* 177 */ {9, 0xF80000u}, {DXTAB_NEVER, 0},
-    /* 179 */ {9, 0x30000u}, {DXTAB_NEVER, 0},
-    /* 181 */ {10, 0xFFFFu}, {DXTAB_NEVER, 0},
-    /* 183 */ {10, 0xE020u}, {DXTAB_NEVER, 0},
-    /* 185 */ {10, 0x640u}, {DXTAB_NEVER, 0},
-    /* 187 */ {10, 0x40u}, {DXTAB_NEVER, 0},
-    /* 189 */ {10, 0xCC0u}, {DXTAB_NEVER, 0},
-    /* 191 */ {10, 0x2u}, {DXTAB_NEVER, 0},
-    /* 193 */ {10, 0x20u}, {DXTAB_NEVER, 0},
-    /* 195 */ {10, 0x200u}, {DXTAB_NEVER, 0},
-    /* 197 */ {10, 0xE7u}, {DXTAB_NEVER, 0},
-    /* 199 */ {10, 0xE700E7u}, {DXTAB_NEVER, 0},
-    /* 201 */ {10, 0xE70000u}, {DXTAB_NEVER, 0},
-    /* 203 */ {0, 0x180u}, {DXTAB_NEVER, 0},
-    /* 205 */ {0, 0x24u}, {DXTAB_NEVER, 0},
-    /* 207 */ {0, 0x7Eu}, {DXTAB_NEVER, 0},
-    /* 209 */ {4, 0x100u}, {DXTAB_NEVER, 0},
-    /* 211 */ {4, 0x24u}, {DXTAB_NEVER, 0},
-    /* 213 */ {0, 0x380u}, {DXTAB_NEVER, 0},
-    /* 215 */ {9, 0x180u}, {DXTAB_NEVER, 0},
-    /* 217 */ {0, 0x200u}, {DXTAB_NEVER, 0},
-    /* 219 */ {0, 0x100u}, {9, 0x180u}, {DXTAB_NEVER, 0},
-    /* 222 */ {10, 0x3FEu}, {DXTAB_NEVER, 0},
-    /* 224 */ {6, 0x36u}, {DXTAB_NEVER, 0},
-    /* 226 */ {0, 0x3FEu}, {DXTAB_NEVER, 0},
-    /* 228 */ {0, 0x3FFu}, {DXTAB_NEVER, 0},
-    /* 230 */ {0, 0x1B6u}, {DXTAB_NEVER, 0},
-    /* 232 */ {5, 0x1B6u}, {DXTAB_NEVER, 0},
-    /* 234 */ {9, 0x7Fu}, {DXTAB_NEVER, 0},
-    /* 236 */ {5, 0x3FEu}, {DXTAB_NEVER, 0},
-    /* 238 */ {0, 0x38Eu}, {DXTAB_NEVER, 0},
-    /* 240 */ {0, 0x70u}, {DXTAB_NEVER, 0},
-    /* 242 */ {0, 0x1FEu}, {DXTAB_NEVER, 0},
-    /* 244 */ {0, 0xE060u}, {DXTAB_NEVER, 0},
+    {0, 0x1u}, {DXTAB_NEVER, 0},
+    {0, 0x10u}, {DXTAB_NEVER, 0},
+    {0, 0x100u}, {9, 0x180u}, {DXTAB_NEVER, 0},
+    {0, 0x18u}, {DXTAB_NEVER, 0},
+    {0, 0x180u}, {DXTAB_NEVER, 0},
+    {0, 0x1B6u}, {DXTAB_NEVER, 0},
+    {0, 0x1Cu}, {DXTAB_NEVER, 0},
+    {0, 0x1FEu}, {DXTAB_NEVER, 0},
+    {0, 0x2u}, {DXTAB_NEVER, 0},
+    {0, 0x200u}, {DXTAB_NEVER, 0},
+    {0, 0x21u}, {DXTAB_NEVER, 0},
+    {0, 0x24u}, {DXTAB_NEVER, 0},
+    {0, 0x2u}, {9, 0x30003u}, {DXTAB_NEVER, 0},
+    {0, 0x3u}, {DXTAB_NEVER, 0},
+    {0, 0x380u}, {DXTAB_NEVER, 0},
+    {0, 0x38Eu}, {DXTAB_NEVER, 0},
+    {0, 0x3FEu}, {DXTAB_NEVER, 0},
+    {0, 0x3FFu}, {DXTAB_NEVER, 0},
+    {0, 0x3u}, {7, 0x63u}, {DXTAB_NEVER, 0},
+    {0, 0x3u}, {9, 0x30003u}, {DXTAB_NEVER, 0},
+    {0, 0x4u}, {DXTAB_NEVER, 0},
+    {0, 0x40u}, {DXTAB_NEVER, 0},
+    {0, 0x40u}, {6, 0xC0u}, {DXTAB_NEVER, 0},
+    {0, 0x4u}, {9, 0x40004u}, {DXTAB_NEVER, 0},
+    {0, 0x63u}, {DXTAB_NEVER, 0},
+    {0, 0x70u}, {DXTAB_NEVER, 0},
+    {0, 0x7Eu}, {DXTAB_NEVER, 0},
+    {0, 0x7u}, {9, 0x70007u}, {DXTAB_NEVER, 0},
+    {0, 0x8u}, {DXTAB_NEVER, 0},
+    {0, 0x8041u}, {6, 0xE061u}, {DXTAB_NEVER, 0},
+    {0, 0xE020u}, {DXTAB_NEVER, 0},
+    {0, 0xE060u}, {DXTAB_NEVER, 0},
+    {0, 0xE061u}, {DXTAB_NEVER, 0},
+    {0, 0xE0u}, {9, 0xE000E0u}, {DXTAB_NEVER, 0},
+    {0, 0xE7u}, {DXTAB_NEVER, 0},
+    {0, 0xF0u}, {9, 0xF000F0u}, {DXTAB_NEVER, 0},
+    {0, 0xF7u}, {DXTAB_NEVER, 0},
+    {0, 0xF7u}, {9, 0xF700F7u}, {DXTAB_NEVER, 0},
+    {0, 0xFFFFu}, {DXTAB_NEVER, 0},
+    {0, 0xFFu}, {9, 0xFF00FFu}, {DXTAB_NEVER, 0},
+    {10, 0x2u}, {DXTAB_NEVER, 0},
+    {10, 0x20u}, {DXTAB_NEVER, 0},
+    {10, 0x200u}, {DXTAB_NEVER, 0},
+    {10, 0x3FEu}, {DXTAB_NEVER, 0},
+    {10, 0x40u}, {DXTAB_NEVER, 0},
+    {10, 0x640u}, {DXTAB_NEVER, 0},
+    {10, 0xCC0u}, {DXTAB_NEVER, 0},
+    {10, 0xE020u}, {DXTAB_NEVER, 0},
+    {10, 0xE7u}, {DXTAB_NEVER, 0},
+    {10, 0xE70000u}, {DXTAB_NEVER, 0},
+    {10, 0xE700E7u}, {DXTAB_NEVER, 0},
+    {10, 0xFFFFu}, {DXTAB_NEVER, 0},
+    {1, 0x1u}, {DXTAB_NEVER, 0},
+    {1, 0x201Fu}, {DXTAB_NEVER, 0},
+    {1, 0x40u}, {DXTAB_NEVER, 0},
+    {1, 0x63u}, {DXTAB_NEVER, 0},
+    {2, 0x63u}, {3, 0xE7u}, {DXTAB_NEVER, 0},
+    {2, 0xFFFFu}, {DXTAB_NEVER, 0},
+    {3, 0x100u}, {DXTAB_NEVER, 0},
+    {3, 0x140u}, {DXTAB_NEVER, 0},
+    {3, 0x1CC0u}, {DXTAB_NEVER, 0},
+    {3, 0x1FC0u}, {DXTAB_NEVER, 0},
+    {3, 0x2u}, {DXTAB_NEVER, 0},
+    {3, 0x200u}, {DXTAB_NEVER, 0},
+    {3, 0x40u}, {DXTAB_NEVER, 0},
+    {3, 0x740u}, {DXTAB_NEVER, 0},
+    {3, 0xCC0u}, {DXTAB_NEVER, 0},
+    {3, 0xF40u}, {DXTAB_NEVER, 0},
+    {3, 0xFFFFu}, {DXTAB_NEVER, 0},
+    {4, 0x100u}, {DXTAB_NEVER, 0},
+    {4, 0x2u}, {DXTAB_NEVER, 0},
+    {4, 0x24u}, {DXTAB_NEVER, 0},
+    {4, 0x40u}, {DXTAB_NEVER, 0},
+    {4, 0xFFFFu}, {DXTAB_NEVER, 0},
+    {5, 0x100u}, {DXTAB_NEVER, 0},
+    {5, 0x1B6u}, {DXTAB_NEVER, 0},
+    {5, 0x2u}, {DXTAB_NEVER, 0},
+    {5, 0x2000u}, {DXTAB_NEVER, 0},
+    {5, 0x3FEu}, {DXTAB_NEVER, 0},
+    {5, 0x40u}, {DXTAB_NEVER, 0},
+    {5, 0x4000u}, {DXTAB_NEVER, 0},
+    {5, 0x41u}, {DXTAB_NEVER, 0},
+    {5, 0x63u}, {DXTAB_NEVER, 0},
+    {5, 0x740u}, {DXTAB_NEVER, 0},
+    {5, 0x8u}, {DXTAB_NEVER, 0},
+    {5, 0xF7u}, {9, 0xF700F7u}, {DXTAB_NEVER, 0},
+    {5, 0xFFFFu}, {DXTAB_NEVER, 0},
+    {6, 0x36u}, {DXTAB_NEVER, 0},
+    {6, 0x60u}, {DXTAB_NEVER, 0},
+    {6, 0x8u}, {DXTAB_NEVER, 0},
+    {6, 0xFFFFu}, {DXTAB_NEVER, 0},
+    {7, 0x3u}, {DXTAB_NEVER, 0},
+    {7, 0x63u}, {DXTAB_NEVER, 0},
+    {7, 0x8u}, {DXTAB_NEVER, 0},
+    {7, 0xE0u}, {DXTAB_NEVER, 0},
+    {7, 0xE061u}, {DXTAB_NEVER, 0},
+    {7, 0xFFFFu}, {DXTAB_NEVER, 0},
+    {8, 0x100u}, {DXTAB_NEVER, 0},
+    {8, 0x2u}, {DXTAB_NEVER, 0},
+    {8, 0x3u}, {DXTAB_NEVER, 0},
+    {8, 0x40u}, {DXTAB_NEVER, 0},
+    {8, 0x8000u}, {DXTAB_NEVER, 0},
+    {8, 0xE061u}, {DXTAB_NEVER, 0},
+    {8, 0xFFFFu}, {DXTAB_NEVER, 0},
+    {9, 0x100u}, {DXTAB_NEVER, 0},
+    {9, 0x180u}, {DXTAB_NEVER, 0},
+    {9, 0x2u}, {DXTAB_NEVER, 0},
+    {9, 0x30000u}, {DXTAB_NEVER, 0},
+    {9, 0x40u}, {DXTAB_NEVER, 0},
+    {9, 0x7Fu}, {DXTAB_NEVER, 0},
+    {9, 0x8u}, {DXTAB_NEVER, 0},
+    {9, 0xC0u}, {DXTAB_NEVER, 0},
+    {9, 0xCC0u}, {DXTAB_NEVER, 0},
+    {9, 0xE700E7u}, {DXTAB_NEVER, 0},
+    {9, 0xF80000u}, {DXTAB_NEVER, 0},
+    {9, 0xFFFFu}, {DXTAB_NEVER, 0},
     DXTAB_IMPL_END
+};
+
+/* Where each run of those rows starts and ends. */
+enum {
+    DXTAB_IMPL_AT_0_1, DXTAB_IMPL_AT_0_1_END = DXTAB_IMPL_AT_0_1 + 1,
+    DXTAB_IMPL_AT_0_10, DXTAB_IMPL_AT_0_10_END = DXTAB_IMPL_AT_0_10 + 1,
+    DXTAB_IMPL_AT_0_100_9_180, DXTAB_IMPL_AT_0_100_9_180_END = DXTAB_IMPL_AT_0_100_9_180 + 2,
+    DXTAB_IMPL_AT_0_18, DXTAB_IMPL_AT_0_18_END = DXTAB_IMPL_AT_0_18 + 1,
+    DXTAB_IMPL_AT_0_180, DXTAB_IMPL_AT_0_180_END = DXTAB_IMPL_AT_0_180 + 1,
+    DXTAB_IMPL_AT_0_1B6, DXTAB_IMPL_AT_0_1B6_END = DXTAB_IMPL_AT_0_1B6 + 1,
+    DXTAB_IMPL_AT_0_1C, DXTAB_IMPL_AT_0_1C_END = DXTAB_IMPL_AT_0_1C + 1,
+    DXTAB_IMPL_AT_0_1FE, DXTAB_IMPL_AT_0_1FE_END = DXTAB_IMPL_AT_0_1FE + 1,
+    DXTAB_IMPL_AT_0_2, DXTAB_IMPL_AT_0_2_END = DXTAB_IMPL_AT_0_2 + 1,
+    DXTAB_IMPL_AT_0_200, DXTAB_IMPL_AT_0_200_END = DXTAB_IMPL_AT_0_200 + 1,
+    DXTAB_IMPL_AT_0_21, DXTAB_IMPL_AT_0_21_END = DXTAB_IMPL_AT_0_21 + 1,
+    DXTAB_IMPL_AT_0_24, DXTAB_IMPL_AT_0_24_END = DXTAB_IMPL_AT_0_24 + 1,
+    DXTAB_IMPL_AT_0_2_9_30003, DXTAB_IMPL_AT_0_2_9_30003_END = DXTAB_IMPL_AT_0_2_9_30003 + 2,
+    DXTAB_IMPL_AT_0_3, DXTAB_IMPL_AT_0_3_END = DXTAB_IMPL_AT_0_3 + 1,
+    DXTAB_IMPL_AT_0_380, DXTAB_IMPL_AT_0_380_END = DXTAB_IMPL_AT_0_380 + 1,
+    DXTAB_IMPL_AT_0_38E, DXTAB_IMPL_AT_0_38E_END = DXTAB_IMPL_AT_0_38E + 1,
+    DXTAB_IMPL_AT_0_3FE, DXTAB_IMPL_AT_0_3FE_END = DXTAB_IMPL_AT_0_3FE + 1,
+    DXTAB_IMPL_AT_0_3FF, DXTAB_IMPL_AT_0_3FF_END = DXTAB_IMPL_AT_0_3FF + 1,
+    DXTAB_IMPL_AT_0_3_7_63, DXTAB_IMPL_AT_0_3_7_63_END = DXTAB_IMPL_AT_0_3_7_63 + 2,
+    DXTAB_IMPL_AT_0_3_9_30003, DXTAB_IMPL_AT_0_3_9_30003_END = DXTAB_IMPL_AT_0_3_9_30003 + 2,
+    DXTAB_IMPL_AT_0_4, DXTAB_IMPL_AT_0_4_END = DXTAB_IMPL_AT_0_4 + 1,
+    DXTAB_IMPL_AT_0_40, DXTAB_IMPL_AT_0_40_END = DXTAB_IMPL_AT_0_40 + 1,
+    DXTAB_IMPL_AT_0_40_6_C0, DXTAB_IMPL_AT_0_40_6_C0_END = DXTAB_IMPL_AT_0_40_6_C0 + 2,
+    DXTAB_IMPL_AT_0_4_9_40004, DXTAB_IMPL_AT_0_4_9_40004_END = DXTAB_IMPL_AT_0_4_9_40004 + 2,
+    DXTAB_IMPL_AT_0_63, DXTAB_IMPL_AT_0_63_END = DXTAB_IMPL_AT_0_63 + 1,
+    DXTAB_IMPL_AT_0_70, DXTAB_IMPL_AT_0_70_END = DXTAB_IMPL_AT_0_70 + 1,
+    DXTAB_IMPL_AT_0_7E, DXTAB_IMPL_AT_0_7E_END = DXTAB_IMPL_AT_0_7E + 1,
+    DXTAB_IMPL_AT_0_7_9_70007, DXTAB_IMPL_AT_0_7_9_70007_END = DXTAB_IMPL_AT_0_7_9_70007 + 2,
+    DXTAB_IMPL_AT_0_8, DXTAB_IMPL_AT_0_8_END = DXTAB_IMPL_AT_0_8 + 1,
+    DXTAB_IMPL_AT_0_8041_6_E061, DXTAB_IMPL_AT_0_8041_6_E061_END = DXTAB_IMPL_AT_0_8041_6_E061 + 2,
+    DXTAB_IMPL_AT_0_E020, DXTAB_IMPL_AT_0_E020_END = DXTAB_IMPL_AT_0_E020 + 1,
+    DXTAB_IMPL_AT_0_E060, DXTAB_IMPL_AT_0_E060_END = DXTAB_IMPL_AT_0_E060 + 1,
+    DXTAB_IMPL_AT_0_E061, DXTAB_IMPL_AT_0_E061_END = DXTAB_IMPL_AT_0_E061 + 1,
+    DXTAB_IMPL_AT_0_E0_9_E000E0, DXTAB_IMPL_AT_0_E0_9_E000E0_END = DXTAB_IMPL_AT_0_E0_9_E000E0 + 2,
+    DXTAB_IMPL_AT_0_E7, DXTAB_IMPL_AT_0_E7_END = DXTAB_IMPL_AT_0_E7 + 1,
+    DXTAB_IMPL_AT_0_F0_9_F000F0, DXTAB_IMPL_AT_0_F0_9_F000F0_END = DXTAB_IMPL_AT_0_F0_9_F000F0 + 2,
+    DXTAB_IMPL_AT_0_F7, DXTAB_IMPL_AT_0_F7_END = DXTAB_IMPL_AT_0_F7 + 1,
+    DXTAB_IMPL_AT_0_F7_9_F700F7, DXTAB_IMPL_AT_0_F7_9_F700F7_END = DXTAB_IMPL_AT_0_F7_9_F700F7 + 2,
+    DXTAB_IMPL_AT_0_FFFF, DXTAB_IMPL_AT_0_FFFF_END = DXTAB_IMPL_AT_0_FFFF + 1,
+    DXTAB_IMPL_AT_0_FF_9_FF00FF, DXTAB_IMPL_AT_0_FF_9_FF00FF_END = DXTAB_IMPL_AT_0_FF_9_FF00FF + 2,
+    DXTAB_IMPL_AT_10_2, DXTAB_IMPL_AT_10_2_END = DXTAB_IMPL_AT_10_2 + 1,
+    DXTAB_IMPL_AT_10_20, DXTAB_IMPL_AT_10_20_END = DXTAB_IMPL_AT_10_20 + 1,
+    DXTAB_IMPL_AT_10_200, DXTAB_IMPL_AT_10_200_END = DXTAB_IMPL_AT_10_200 + 1,
+    DXTAB_IMPL_AT_10_3FE, DXTAB_IMPL_AT_10_3FE_END = DXTAB_IMPL_AT_10_3FE + 1,
+    DXTAB_IMPL_AT_10_40, DXTAB_IMPL_AT_10_40_END = DXTAB_IMPL_AT_10_40 + 1,
+    DXTAB_IMPL_AT_10_640, DXTAB_IMPL_AT_10_640_END = DXTAB_IMPL_AT_10_640 + 1,
+    DXTAB_IMPL_AT_10_CC0, DXTAB_IMPL_AT_10_CC0_END = DXTAB_IMPL_AT_10_CC0 + 1,
+    DXTAB_IMPL_AT_10_E020, DXTAB_IMPL_AT_10_E020_END = DXTAB_IMPL_AT_10_E020 + 1,
+    DXTAB_IMPL_AT_10_E7, DXTAB_IMPL_AT_10_E7_END = DXTAB_IMPL_AT_10_E7 + 1,
+    DXTAB_IMPL_AT_10_E70000, DXTAB_IMPL_AT_10_E70000_END = DXTAB_IMPL_AT_10_E70000 + 1,
+    DXTAB_IMPL_AT_10_E700E7, DXTAB_IMPL_AT_10_E700E7_END = DXTAB_IMPL_AT_10_E700E7 + 1,
+    DXTAB_IMPL_AT_10_FFFF, DXTAB_IMPL_AT_10_FFFF_END = DXTAB_IMPL_AT_10_FFFF + 1,
+    DXTAB_IMPL_AT_1_1, DXTAB_IMPL_AT_1_1_END = DXTAB_IMPL_AT_1_1 + 1,
+    DXTAB_IMPL_AT_1_201F, DXTAB_IMPL_AT_1_201F_END = DXTAB_IMPL_AT_1_201F + 1,
+    DXTAB_IMPL_AT_1_40, DXTAB_IMPL_AT_1_40_END = DXTAB_IMPL_AT_1_40 + 1,
+    DXTAB_IMPL_AT_1_63, DXTAB_IMPL_AT_1_63_END = DXTAB_IMPL_AT_1_63 + 1,
+    DXTAB_IMPL_AT_2_63_3_E7, DXTAB_IMPL_AT_2_63_3_E7_END = DXTAB_IMPL_AT_2_63_3_E7 + 2,
+    DXTAB_IMPL_AT_2_FFFF, DXTAB_IMPL_AT_2_FFFF_END = DXTAB_IMPL_AT_2_FFFF + 1,
+    DXTAB_IMPL_AT_3_100, DXTAB_IMPL_AT_3_100_END = DXTAB_IMPL_AT_3_100 + 1,
+    DXTAB_IMPL_AT_3_140, DXTAB_IMPL_AT_3_140_END = DXTAB_IMPL_AT_3_140 + 1,
+    DXTAB_IMPL_AT_3_1CC0, DXTAB_IMPL_AT_3_1CC0_END = DXTAB_IMPL_AT_3_1CC0 + 1,
+    DXTAB_IMPL_AT_3_1FC0, DXTAB_IMPL_AT_3_1FC0_END = DXTAB_IMPL_AT_3_1FC0 + 1,
+    DXTAB_IMPL_AT_3_2, DXTAB_IMPL_AT_3_2_END = DXTAB_IMPL_AT_3_2 + 1,
+    DXTAB_IMPL_AT_3_200, DXTAB_IMPL_AT_3_200_END = DXTAB_IMPL_AT_3_200 + 1,
+    DXTAB_IMPL_AT_3_40, DXTAB_IMPL_AT_3_40_END = DXTAB_IMPL_AT_3_40 + 1,
+    DXTAB_IMPL_AT_3_740, DXTAB_IMPL_AT_3_740_END = DXTAB_IMPL_AT_3_740 + 1,
+    DXTAB_IMPL_AT_3_CC0, DXTAB_IMPL_AT_3_CC0_END = DXTAB_IMPL_AT_3_CC0 + 1,
+    DXTAB_IMPL_AT_3_F40, DXTAB_IMPL_AT_3_F40_END = DXTAB_IMPL_AT_3_F40 + 1,
+    DXTAB_IMPL_AT_3_FFFF, DXTAB_IMPL_AT_3_FFFF_END = DXTAB_IMPL_AT_3_FFFF + 1,
+    DXTAB_IMPL_AT_4_100, DXTAB_IMPL_AT_4_100_END = DXTAB_IMPL_AT_4_100 + 1,
+    DXTAB_IMPL_AT_4_2, DXTAB_IMPL_AT_4_2_END = DXTAB_IMPL_AT_4_2 + 1,
+    DXTAB_IMPL_AT_4_24, DXTAB_IMPL_AT_4_24_END = DXTAB_IMPL_AT_4_24 + 1,
+    DXTAB_IMPL_AT_4_40, DXTAB_IMPL_AT_4_40_END = DXTAB_IMPL_AT_4_40 + 1,
+    DXTAB_IMPL_AT_4_FFFF, DXTAB_IMPL_AT_4_FFFF_END = DXTAB_IMPL_AT_4_FFFF + 1,
+    DXTAB_IMPL_AT_5_100, DXTAB_IMPL_AT_5_100_END = DXTAB_IMPL_AT_5_100 + 1,
+    DXTAB_IMPL_AT_5_1B6, DXTAB_IMPL_AT_5_1B6_END = DXTAB_IMPL_AT_5_1B6 + 1,
+    DXTAB_IMPL_AT_5_2, DXTAB_IMPL_AT_5_2_END = DXTAB_IMPL_AT_5_2 + 1,
+    DXTAB_IMPL_AT_5_2000, DXTAB_IMPL_AT_5_2000_END = DXTAB_IMPL_AT_5_2000 + 1,
+    DXTAB_IMPL_AT_5_3FE, DXTAB_IMPL_AT_5_3FE_END = DXTAB_IMPL_AT_5_3FE + 1,
+    DXTAB_IMPL_AT_5_40, DXTAB_IMPL_AT_5_40_END = DXTAB_IMPL_AT_5_40 + 1,
+    DXTAB_IMPL_AT_5_4000, DXTAB_IMPL_AT_5_4000_END = DXTAB_IMPL_AT_5_4000 + 1,
+    DXTAB_IMPL_AT_5_41, DXTAB_IMPL_AT_5_41_END = DXTAB_IMPL_AT_5_41 + 1,
+    DXTAB_IMPL_AT_5_63, DXTAB_IMPL_AT_5_63_END = DXTAB_IMPL_AT_5_63 + 1,
+    DXTAB_IMPL_AT_5_740, DXTAB_IMPL_AT_5_740_END = DXTAB_IMPL_AT_5_740 + 1,
+    DXTAB_IMPL_AT_5_8, DXTAB_IMPL_AT_5_8_END = DXTAB_IMPL_AT_5_8 + 1,
+    DXTAB_IMPL_AT_5_F7_9_F700F7, DXTAB_IMPL_AT_5_F7_9_F700F7_END = DXTAB_IMPL_AT_5_F7_9_F700F7 + 2,
+    DXTAB_IMPL_AT_5_FFFF, DXTAB_IMPL_AT_5_FFFF_END = DXTAB_IMPL_AT_5_FFFF + 1,
+    DXTAB_IMPL_AT_6_36, DXTAB_IMPL_AT_6_36_END = DXTAB_IMPL_AT_6_36 + 1,
+    DXTAB_IMPL_AT_6_60, DXTAB_IMPL_AT_6_60_END = DXTAB_IMPL_AT_6_60 + 1,
+    DXTAB_IMPL_AT_6_8, DXTAB_IMPL_AT_6_8_END = DXTAB_IMPL_AT_6_8 + 1,
+    DXTAB_IMPL_AT_6_FFFF, DXTAB_IMPL_AT_6_FFFF_END = DXTAB_IMPL_AT_6_FFFF + 1,
+    DXTAB_IMPL_AT_7_3, DXTAB_IMPL_AT_7_3_END = DXTAB_IMPL_AT_7_3 + 1,
+    DXTAB_IMPL_AT_7_63, DXTAB_IMPL_AT_7_63_END = DXTAB_IMPL_AT_7_63 + 1,
+    DXTAB_IMPL_AT_7_8, DXTAB_IMPL_AT_7_8_END = DXTAB_IMPL_AT_7_8 + 1,
+    DXTAB_IMPL_AT_7_E0, DXTAB_IMPL_AT_7_E0_END = DXTAB_IMPL_AT_7_E0 + 1,
+    DXTAB_IMPL_AT_7_E061, DXTAB_IMPL_AT_7_E061_END = DXTAB_IMPL_AT_7_E061 + 1,
+    DXTAB_IMPL_AT_7_FFFF, DXTAB_IMPL_AT_7_FFFF_END = DXTAB_IMPL_AT_7_FFFF + 1,
+    DXTAB_IMPL_AT_8_100, DXTAB_IMPL_AT_8_100_END = DXTAB_IMPL_AT_8_100 + 1,
+    DXTAB_IMPL_AT_8_2, DXTAB_IMPL_AT_8_2_END = DXTAB_IMPL_AT_8_2 + 1,
+    DXTAB_IMPL_AT_8_3, DXTAB_IMPL_AT_8_3_END = DXTAB_IMPL_AT_8_3 + 1,
+    DXTAB_IMPL_AT_8_40, DXTAB_IMPL_AT_8_40_END = DXTAB_IMPL_AT_8_40 + 1,
+    DXTAB_IMPL_AT_8_8000, DXTAB_IMPL_AT_8_8000_END = DXTAB_IMPL_AT_8_8000 + 1,
+    DXTAB_IMPL_AT_8_E061, DXTAB_IMPL_AT_8_E061_END = DXTAB_IMPL_AT_8_E061 + 1,
+    DXTAB_IMPL_AT_8_FFFF, DXTAB_IMPL_AT_8_FFFF_END = DXTAB_IMPL_AT_8_FFFF + 1,
+    DXTAB_IMPL_AT_9_100, DXTAB_IMPL_AT_9_100_END = DXTAB_IMPL_AT_9_100 + 1,
+    DXTAB_IMPL_AT_9_180, DXTAB_IMPL_AT_9_180_END = DXTAB_IMPL_AT_9_180 + 1,
+    DXTAB_IMPL_AT_9_2, DXTAB_IMPL_AT_9_2_END = DXTAB_IMPL_AT_9_2 + 1,
+    DXTAB_IMPL_AT_9_30000, DXTAB_IMPL_AT_9_30000_END = DXTAB_IMPL_AT_9_30000 + 1,
+    DXTAB_IMPL_AT_9_40, DXTAB_IMPL_AT_9_40_END = DXTAB_IMPL_AT_9_40 + 1,
+    DXTAB_IMPL_AT_9_7F, DXTAB_IMPL_AT_9_7F_END = DXTAB_IMPL_AT_9_7F + 1,
+    DXTAB_IMPL_AT_9_8, DXTAB_IMPL_AT_9_8_END = DXTAB_IMPL_AT_9_8 + 1,
+    DXTAB_IMPL_AT_9_C0, DXTAB_IMPL_AT_9_C0_END = DXTAB_IMPL_AT_9_C0 + 1,
+    DXTAB_IMPL_AT_9_CC0, DXTAB_IMPL_AT_9_CC0_END = DXTAB_IMPL_AT_9_CC0 + 1,
+    DXTAB_IMPL_AT_9_E700E7, DXTAB_IMPL_AT_9_E700E7_END = DXTAB_IMPL_AT_9_E700E7 + 1,
+    DXTAB_IMPL_AT_9_F80000, DXTAB_IMPL_AT_9_F80000_END = DXTAB_IMPL_AT_9_F80000 + 1,
+    DXTAB_IMPL_AT_9_FFFF, DXTAB_IMPL_AT_9_FFFF_END = DXTAB_IMPL_AT_9_FFFF + 1,
+    DXTAB_IMPL_CHANGE_COUNT
 };
 
 DXTAB_IMPL_INLINE uint32_t dxtab_impl_at(uint32_t timeline, unsigned version) {
@@ -671,526 +792,526 @@ typedef enum dxtab_opcode {
 
 /* The classes of ops. Their numbers change with the table. */
 typedef enum dxtab_class {
-    DXTAB_CLASS_acceptHitAndEndSearch = 0,
-    DXTAB_CLASS_allocateNodeOutputRecords = 1,
-    DXTAB_CLASS_allocateRayQuery = 2,
-    DXTAB_CLASS_allocateRayQuery2 = 3,
-    DXTAB_CLASS_annotateHandle = 4,
-    DXTAB_CLASS_annotateNodeHandle = 5,
-    DXTAB_CLASS_annotateNodeRecordHandle = 6,
-    DXTAB_CLASS_atomicBinOp = 7,
-    DXTAB_CLASS_atomicCompareExchange = 8,
-    DXTAB_CLASS_attributeAtVertex = 9,
-    DXTAB_CLASS_barrier = 10,
-    DXTAB_CLASS_barrierByMemoryHandle = 11,
-    DXTAB_CLASS_barrierByMemoryType = 12,
-    DXTAB_CLASS_barrierByNodeRecordHandle = 13,
-    DXTAB_CLASS_binary = 14,
-    DXTAB_CLASS_binaryWithCarryOrBorrow = 15,
-    DXTAB_CLASS_binaryWithTwoOuts = 16,
-    DXTAB_CLASS_bitcastF16toI16 = 17,
-    DXTAB_CLASS_bitcastF32toI32 = 18,
-    DXTAB_CLASS_bitcastF64toI64 = 19,
-    DXTAB_CLASS_bitcastI16toF16 = 20,
-    DXTAB_CLASS_bitcastI32toF32 = 21,
-    DXTAB_CLASS_bitcastI64toF64 = 22,
-    DXTAB_CLASS_bufferLoad = 23,
-    DXTAB_CLASS_bufferStore = 24,
-    DXTAB_CLASS_bufferUpdateCounter = 25,
-    DXTAB_CLASS_calculateLOD = 26,
-    DXTAB_CLASS_callShader = 27,
-    DXTAB_CLASS_cbufferLoad = 28,
-    DXTAB_CLASS_cbufferLoadLegacy = 29,
-    DXTAB_CLASS_checkAccessFullyMapped = 30,
-    DXTAB_CLASS_clusterID = 31,
-    DXTAB_CLASS_coverage = 32,
-    DXTAB_CLASS_createHandle = 33,
-    DXTAB_CLASS_createHandleForLib = 34,
-    DXTAB_CLASS_createHandleFromBinding = 35,
-    DXTAB_CLASS_createHandleFromHeap = 36,
-    DXTAB_CLASS_createNodeInputRecordHandle = 37,
-    DXTAB_CLASS_createNodeOutputHandle = 38,
-    DXTAB_CLASS_cutStream = 39,
-    DXTAB_CLASS_cycleCounterLegacy = 40,
-    DXTAB_CLASS_debugBreak = 41,
-    DXTAB_CLASS_discard = 42,
-    DXTAB_CLASS_dispatchMesh = 43,
-    DXTAB_CLASS_dispatchRaysDimensions = 44,
-    DXTAB_CLASS_dispatchRaysIndex = 45,
-    DXTAB_CLASS_domainLocation = 46,
-    DXTAB_CLASS_dot = 47,
-    DXTAB_CLASS_dot2 = 48,
-    DXTAB_CLASS_dot2AddHalf = 49,
-    DXTAB_CLASS_dot3 = 50,
-    DXTAB_CLASS_dot4 = 51,
-    DXTAB_CLASS_dot4AddPacked = 52,
-    DXTAB_CLASS_emitIndices = 53,
-    DXTAB_CLASS_emitStream = 54,
-    DXTAB_CLASS_emitThenCutStream = 55,
-    DXTAB_CLASS_evalCentroid = 56,
-    DXTAB_CLASS_evalSampleIndex = 57,
-    DXTAB_CLASS_evalSnapped = 58,
-    DXTAB_CLASS_finishedCrossGroupSharing = 59,
-    DXTAB_CLASS_flattenedThreadIdInGroup = 60,
-    DXTAB_CLASS_geometryIndex = 61,
-    DXTAB_CLASS_getDimensions = 62,
-    DXTAB_CLASS_getGroupWaveCount = 63,
-    DXTAB_CLASS_getGroupWaveIndex = 64,
-    DXTAB_CLASS_getInputRecordCount = 65,
-    DXTAB_CLASS_getMeshPayload = 66,
-    DXTAB_CLASS_getNodeRecordPtr = 67,
-    DXTAB_CLASS_getRemainingRecursionLevels = 68,
-    DXTAB_CLASS_groupId = 69,
-    DXTAB_CLASS_gsInstanceID = 70,
-    DXTAB_CLASS_hitKind = 71,
-    DXTAB_CLASS_hitObject_Attributes = 72,
-    DXTAB_CLASS_hitObject_FromRayQuery = 73,
-    DXTAB_CLASS_hitObject_FromRayQueryWithAttrs = 74,
-    DXTAB_CLASS_hitObject_Invoke = 75,
-    DXTAB_CLASS_hitObject_LoadLocalRootTableConstant = 76,
-    DXTAB_CLASS_hitObject_MakeMiss = 77,
-    DXTAB_CLASS_hitObject_MakeNop = 78,
-    DXTAB_CLASS_hitObject_SetShaderTableIndex = 79,
-    DXTAB_CLASS_hitObject_StateMatrix = 80,
-    DXTAB_CLASS_hitObject_StateScalar = 81,
-    DXTAB_CLASS_hitObject_StateVector = 82,
-    DXTAB_CLASS_hitObject_TraceRay = 83,
-    DXTAB_CLASS_hitObject_TriangleObjectPosition = 84,
-    DXTAB_CLASS_ignoreHit = 85,
-    DXTAB_CLASS_incrementOutputCount = 86,
-    DXTAB_CLASS_indexNodeHandle = 87,
-    DXTAB_CLASS_innerCoverage = 88,
-    DXTAB_CLASS_instanceID = 89,
-    DXTAB_CLASS_instanceIndex = 90,
-    DXTAB_CLASS_isDebuggingEnabled = 91,
-    DXTAB_CLASS_isHelperLane = 92,
-    DXTAB_CLASS_isSpecialFloat = 93,
-    DXTAB_CLASS_legacyDoubleToFloat = 94,
-    DXTAB_CLASS_legacyDoubleToSInt32 = 95,
-    DXTAB_CLASS_legacyDoubleToUInt32 = 96,
-    DXTAB_CLASS_legacyF16ToF32 = 97,
-    DXTAB_CLASS_legacyF32ToF16 = 98,
-    DXTAB_CLASS_linAlgConvert = 99,
-    DXTAB_CLASS_linAlgCopyConvertMatrix = 100,
-    DXTAB_CLASS_linAlgFillMatrix = 101,
-    DXTAB_CLASS_linAlgMatVecMul = 102,
-    DXTAB_CLASS_linAlgMatVecMulAdd = 103,
-    DXTAB_CLASS_linAlgMatrixAccumulate = 104,
-    DXTAB_CLASS_linAlgMatrixAccumulateToDescriptor = 105,
-    DXTAB_CLASS_linAlgMatrixAccumulateToMemory = 106,
-    DXTAB_CLASS_linAlgMatrixGetCoordinate = 107,
-    DXTAB_CLASS_linAlgMatrixGetElement = 108,
-    DXTAB_CLASS_linAlgMatrixLength = 109,
-    DXTAB_CLASS_linAlgMatrixLoadFromDescriptor = 110,
-    DXTAB_CLASS_linAlgMatrixLoadFromMemory = 111,
-    DXTAB_CLASS_linAlgMatrixMultiply = 112,
-    DXTAB_CLASS_linAlgMatrixMultiplyAccumulate = 113,
-    DXTAB_CLASS_linAlgMatrixOuterProduct = 114,
-    DXTAB_CLASS_linAlgMatrixQueryAccumulatorLayout = 115,
-    DXTAB_CLASS_linAlgMatrixSetElement = 116,
-    DXTAB_CLASS_linAlgMatrixStoreToDescriptor = 117,
-    DXTAB_CLASS_linAlgMatrixStoreToMemory = 118,
-    DXTAB_CLASS_linAlgVectorAccumulateToDescriptor = 119,
-    DXTAB_CLASS_loadInput = 120,
-    DXTAB_CLASS_loadOutputControlPoint = 121,
-    DXTAB_CLASS_loadPatchConstant = 122,
-    DXTAB_CLASS_makeDouble = 123,
-    DXTAB_CLASS_maybeReorderThread = 124,
-    DXTAB_CLASS_minPrecXRegLoad = 125,
-    DXTAB_CLASS_minPrecXRegStore = 126,
-    DXTAB_CLASS_nodeOutputIsValid = 127,
-    DXTAB_CLASS_nop = 128,
-    DXTAB_CLASS_objectRayDirection = 129,
-    DXTAB_CLASS_objectRayOrigin = 130,
-    DXTAB_CLASS_objectToWorld = 131,
-    DXTAB_CLASS_outputComplete = 132,
-    DXTAB_CLASS_outputControlPointID = 133,
-    DXTAB_CLASS_pack4x8 = 134,
-    DXTAB_CLASS_primitiveID = 135,
-    DXTAB_CLASS_primitiveIndex = 136,
-    DXTAB_CLASS_quadOp = 137,
-    DXTAB_CLASS_quadReadLaneAt = 138,
-    DXTAB_CLASS_quadVote = 139,
-    DXTAB_CLASS_quaternary = 140,
-    DXTAB_CLASS_rawBufferLoad = 141,
-    DXTAB_CLASS_rawBufferStore = 142,
-    DXTAB_CLASS_rawBufferVectorLoad = 143,
-    DXTAB_CLASS_rawBufferVectorStore = 144,
-    DXTAB_CLASS_rayFlags = 145,
-    DXTAB_CLASS_rayQuery_Abort = 146,
-    DXTAB_CLASS_rayQuery_CandidateTriangleObjectPosition = 147,
-    DXTAB_CLASS_rayQuery_CommitNonOpaqueTriangleHit = 148,
-    DXTAB_CLASS_rayQuery_CommitProceduralPrimitiveHit = 149,
-    DXTAB_CLASS_rayQuery_CommittedTriangleObjectPosition = 150,
-    DXTAB_CLASS_rayQuery_Proceed = 151,
-    DXTAB_CLASS_rayQuery_StateMatrix = 152,
-    DXTAB_CLASS_rayQuery_StateScalar = 153,
-    DXTAB_CLASS_rayQuery_StateVector = 154,
-    DXTAB_CLASS_rayQuery_TraceRayInline = 155,
-    DXTAB_CLASS_rayTCurrent = 156,
-    DXTAB_CLASS_rayTMin = 157,
-    DXTAB_CLASS_renderTargetGetSampleCount = 158,
-    DXTAB_CLASS_renderTargetGetSamplePosition = 159,
-    DXTAB_CLASS_reportHit = 160,
-    DXTAB_CLASS_sample = 161,
-    DXTAB_CLASS_sampleBias = 162,
-    DXTAB_CLASS_sampleCmp = 163,
-    DXTAB_CLASS_sampleCmpBias = 164,
-    DXTAB_CLASS_sampleCmpGrad = 165,
-    DXTAB_CLASS_sampleCmpLevel = 166,
-    DXTAB_CLASS_sampleCmpLevelZero = 167,
-    DXTAB_CLASS_sampleGrad = 168,
-    DXTAB_CLASS_sampleIndex = 169,
-    DXTAB_CLASS_sampleLevel = 170,
-    DXTAB_CLASS_setMeshOutputCounts = 171,
-    DXTAB_CLASS_splitDouble = 172,
-    DXTAB_CLASS_startInstanceLocation = 173,
-    DXTAB_CLASS_startVertexLocation = 174,
-    DXTAB_CLASS_storeOutput = 175,
-    DXTAB_CLASS_storePatchConstant = 176,
-    DXTAB_CLASS_storePrimitiveOutput = 177,
-    DXTAB_CLASS_storeVertexOutput = 178,
-    DXTAB_CLASS_tempRegLoad = 179,
-    DXTAB_CLASS_tempRegStore = 180,
-    DXTAB_CLASS_tertiary = 181,
-    DXTAB_CLASS_texture2DMSGetSamplePosition = 182,
-    DXTAB_CLASS_textureGather = 183,
-    DXTAB_CLASS_textureGatherCmp = 184,
-    DXTAB_CLASS_textureGatherRaw = 185,
-    DXTAB_CLASS_textureLoad = 186,
-    DXTAB_CLASS_textureStore = 187,
-    DXTAB_CLASS_textureStoreSample = 188,
-    DXTAB_CLASS_threadId = 189,
-    DXTAB_CLASS_threadIdInGroup = 190,
-    DXTAB_CLASS_traceRay = 191,
-    DXTAB_CLASS_triangleObjectPosition = 192,
-    DXTAB_CLASS_unary = 193,
-    DXTAB_CLASS_unaryBits = 194,
-    DXTAB_CLASS_unpack4x8 = 195,
-    DXTAB_CLASS_vectorReduce = 196,
-    DXTAB_CLASS_viewID = 197,
-    DXTAB_CLASS_waveActiveAllEqual = 198,
-    DXTAB_CLASS_waveActiveBallot = 199,
-    DXTAB_CLASS_waveActiveBit = 200,
-    DXTAB_CLASS_waveActiveOp = 201,
-    DXTAB_CLASS_waveAllOp = 202,
-    DXTAB_CLASS_waveAllTrue = 203,
-    DXTAB_CLASS_waveAnyTrue = 204,
-    DXTAB_CLASS_waveGetLaneCount = 205,
-    DXTAB_CLASS_waveGetLaneIndex = 206,
-    DXTAB_CLASS_waveIsFirstLane = 207,
-    DXTAB_CLASS_waveMatch = 208,
-    DXTAB_CLASS_waveMultiPrefixBitCount = 209,
-    DXTAB_CLASS_waveMultiPrefixOp = 210,
-    DXTAB_CLASS_wavePrefixOp = 211,
-    DXTAB_CLASS_waveReadLaneAt = 212,
-    DXTAB_CLASS_waveReadLaneFirst = 213,
-    DXTAB_CLASS_worldRayDirection = 214,
-    DXTAB_CLASS_worldRayOrigin = 215,
-    DXTAB_CLASS_worldToObject = 216,
-    DXTAB_CLASS_writeSamplerFeedback = 217,
-    DXTAB_CLASS_writeSamplerFeedbackBias = 218,
-    DXTAB_CLASS_writeSamplerFeedbackGrad = 219,
-    DXTAB_CLASS_writeSamplerFeedbackLevel = 220,
+    DXTAB_CLASS_acceptHitAndEndSearch,
+    DXTAB_CLASS_allocateNodeOutputRecords,
+    DXTAB_CLASS_allocateRayQuery,
+    DXTAB_CLASS_allocateRayQuery2,
+    DXTAB_CLASS_annotateHandle,
+    DXTAB_CLASS_annotateNodeHandle,
+    DXTAB_CLASS_annotateNodeRecordHandle,
+    DXTAB_CLASS_atomicBinOp,
+    DXTAB_CLASS_atomicCompareExchange,
+    DXTAB_CLASS_attributeAtVertex,
+    DXTAB_CLASS_barrier,
+    DXTAB_CLASS_barrierByMemoryHandle,
+    DXTAB_CLASS_barrierByMemoryType,
+    DXTAB_CLASS_barrierByNodeRecordHandle,
+    DXTAB_CLASS_binary,
+    DXTAB_CLASS_binaryWithCarryOrBorrow,
+    DXTAB_CLASS_binaryWithTwoOuts,
+    DXTAB_CLASS_bitcastF16toI16,
+    DXTAB_CLASS_bitcastF32toI32,
+    DXTAB_CLASS_bitcastF64toI64,
+    DXTAB_CLASS_bitcastI16toF16,
+    DXTAB_CLASS_bitcastI32toF32,
+    DXTAB_CLASS_bitcastI64toF64,
+    DXTAB_CLASS_bufferLoad,
+    DXTAB_CLASS_bufferStore,
+    DXTAB_CLASS_bufferUpdateCounter,
+    DXTAB_CLASS_calculateLOD,
+    DXTAB_CLASS_callShader,
+    DXTAB_CLASS_cbufferLoad,
+    DXTAB_CLASS_cbufferLoadLegacy,
+    DXTAB_CLASS_checkAccessFullyMapped,
+    DXTAB_CLASS_clusterID,
+    DXTAB_CLASS_coverage,
+    DXTAB_CLASS_createHandle,
+    DXTAB_CLASS_createHandleForLib,
+    DXTAB_CLASS_createHandleFromBinding,
+    DXTAB_CLASS_createHandleFromHeap,
+    DXTAB_CLASS_createNodeInputRecordHandle,
+    DXTAB_CLASS_createNodeOutputHandle,
+    DXTAB_CLASS_cutStream,
+    DXTAB_CLASS_cycleCounterLegacy,
+    DXTAB_CLASS_debugBreak,
+    DXTAB_CLASS_discard,
+    DXTAB_CLASS_dispatchMesh,
+    DXTAB_CLASS_dispatchRaysDimensions,
+    DXTAB_CLASS_dispatchRaysIndex,
+    DXTAB_CLASS_domainLocation,
+    DXTAB_CLASS_dot,
+    DXTAB_CLASS_dot2,
+    DXTAB_CLASS_dot2AddHalf,
+    DXTAB_CLASS_dot3,
+    DXTAB_CLASS_dot4,
+    DXTAB_CLASS_dot4AddPacked,
+    DXTAB_CLASS_emitIndices,
+    DXTAB_CLASS_emitStream,
+    DXTAB_CLASS_emitThenCutStream,
+    DXTAB_CLASS_evalCentroid,
+    DXTAB_CLASS_evalSampleIndex,
+    DXTAB_CLASS_evalSnapped,
+    DXTAB_CLASS_finishedCrossGroupSharing,
+    DXTAB_CLASS_flattenedThreadIdInGroup,
+    DXTAB_CLASS_geometryIndex,
+    DXTAB_CLASS_getDimensions,
+    DXTAB_CLASS_getGroupWaveCount,
+    DXTAB_CLASS_getGroupWaveIndex,
+    DXTAB_CLASS_getInputRecordCount,
+    DXTAB_CLASS_getMeshPayload,
+    DXTAB_CLASS_getNodeRecordPtr,
+    DXTAB_CLASS_getRemainingRecursionLevels,
+    DXTAB_CLASS_groupId,
+    DXTAB_CLASS_gsInstanceID,
+    DXTAB_CLASS_hitKind,
+    DXTAB_CLASS_hitObject_Attributes,
+    DXTAB_CLASS_hitObject_FromRayQuery,
+    DXTAB_CLASS_hitObject_FromRayQueryWithAttrs,
+    DXTAB_CLASS_hitObject_Invoke,
+    DXTAB_CLASS_hitObject_LoadLocalRootTableConstant,
+    DXTAB_CLASS_hitObject_MakeMiss,
+    DXTAB_CLASS_hitObject_MakeNop,
+    DXTAB_CLASS_hitObject_SetShaderTableIndex,
+    DXTAB_CLASS_hitObject_StateMatrix,
+    DXTAB_CLASS_hitObject_StateScalar,
+    DXTAB_CLASS_hitObject_StateVector,
+    DXTAB_CLASS_hitObject_TraceRay,
+    DXTAB_CLASS_hitObject_TriangleObjectPosition,
+    DXTAB_CLASS_ignoreHit,
+    DXTAB_CLASS_incrementOutputCount,
+    DXTAB_CLASS_indexNodeHandle,
+    DXTAB_CLASS_innerCoverage,
+    DXTAB_CLASS_instanceID,
+    DXTAB_CLASS_instanceIndex,
+    DXTAB_CLASS_isDebuggingEnabled,
+    DXTAB_CLASS_isHelperLane,
+    DXTAB_CLASS_isSpecialFloat,
+    DXTAB_CLASS_legacyDoubleToFloat,
+    DXTAB_CLASS_legacyDoubleToSInt32,
+    DXTAB_CLASS_legacyDoubleToUInt32,
+    DXTAB_CLASS_legacyF16ToF32,
+    DXTAB_CLASS_legacyF32ToF16,
+    DXTAB_CLASS_linAlgConvert,
+    DXTAB_CLASS_linAlgCopyConvertMatrix,
+    DXTAB_CLASS_linAlgFillMatrix,
+    DXTAB_CLASS_linAlgMatVecMul,
+    DXTAB_CLASS_linAlgMatVecMulAdd,
+    DXTAB_CLASS_linAlgMatrixAccumulate,
+    DXTAB_CLASS_linAlgMatrixAccumulateToDescriptor,
+    DXTAB_CLASS_linAlgMatrixAccumulateToMemory,
+    DXTAB_CLASS_linAlgMatrixGetCoordinate,
+    DXTAB_CLASS_linAlgMatrixGetElement,
+    DXTAB_CLASS_linAlgMatrixLength,
+    DXTAB_CLASS_linAlgMatrixLoadFromDescriptor,
+    DXTAB_CLASS_linAlgMatrixLoadFromMemory,
+    DXTAB_CLASS_linAlgMatrixMultiply,
+    DXTAB_CLASS_linAlgMatrixMultiplyAccumulate,
+    DXTAB_CLASS_linAlgMatrixOuterProduct,
+    DXTAB_CLASS_linAlgMatrixQueryAccumulatorLayout,
+    DXTAB_CLASS_linAlgMatrixSetElement,
+    DXTAB_CLASS_linAlgMatrixStoreToDescriptor,
+    DXTAB_CLASS_linAlgMatrixStoreToMemory,
+    DXTAB_CLASS_linAlgVectorAccumulateToDescriptor,
+    DXTAB_CLASS_loadInput,
+    DXTAB_CLASS_loadOutputControlPoint,
+    DXTAB_CLASS_loadPatchConstant,
+    DXTAB_CLASS_makeDouble,
+    DXTAB_CLASS_maybeReorderThread,
+    DXTAB_CLASS_minPrecXRegLoad,
+    DXTAB_CLASS_minPrecXRegStore,
+    DXTAB_CLASS_nodeOutputIsValid,
+    DXTAB_CLASS_nop,
+    DXTAB_CLASS_objectRayDirection,
+    DXTAB_CLASS_objectRayOrigin,
+    DXTAB_CLASS_objectToWorld,
+    DXTAB_CLASS_outputComplete,
+    DXTAB_CLASS_outputControlPointID,
+    DXTAB_CLASS_pack4x8,
+    DXTAB_CLASS_primitiveID,
+    DXTAB_CLASS_primitiveIndex,
+    DXTAB_CLASS_quadOp,
+    DXTAB_CLASS_quadReadLaneAt,
+    DXTAB_CLASS_quadVote,
+    DXTAB_CLASS_quaternary,
+    DXTAB_CLASS_rawBufferLoad,
+    DXTAB_CLASS_rawBufferStore,
+    DXTAB_CLASS_rawBufferVectorLoad,
+    DXTAB_CLASS_rawBufferVectorStore,
+    DXTAB_CLASS_rayFlags,
+    DXTAB_CLASS_rayQuery_Abort,
+    DXTAB_CLASS_rayQuery_CandidateTriangleObjectPosition,
+    DXTAB_CLASS_rayQuery_CommitNonOpaqueTriangleHit,
+    DXTAB_CLASS_rayQuery_CommitProceduralPrimitiveHit,
+    DXTAB_CLASS_rayQuery_CommittedTriangleObjectPosition,
+    DXTAB_CLASS_rayQuery_Proceed,
+    DXTAB_CLASS_rayQuery_StateMatrix,
+    DXTAB_CLASS_rayQuery_StateScalar,
+    DXTAB_CLASS_rayQuery_StateVector,
+    DXTAB_CLASS_rayQuery_TraceRayInline,
+    DXTAB_CLASS_rayTCurrent,
+    DXTAB_CLASS_rayTMin,
+    DXTAB_CLASS_renderTargetGetSampleCount,
+    DXTAB_CLASS_renderTargetGetSamplePosition,
+    DXTAB_CLASS_reportHit,
+    DXTAB_CLASS_sample,
+    DXTAB_CLASS_sampleBias,
+    DXTAB_CLASS_sampleCmp,
+    DXTAB_CLASS_sampleCmpBias,
+    DXTAB_CLASS_sampleCmpGrad,
+    DXTAB_CLASS_sampleCmpLevel,
+    DXTAB_CLASS_sampleCmpLevelZero,
+    DXTAB_CLASS_sampleGrad,
+    DXTAB_CLASS_sampleIndex,
+    DXTAB_CLASS_sampleLevel,
+    DXTAB_CLASS_setMeshOutputCounts,
+    DXTAB_CLASS_splitDouble,
+    DXTAB_CLASS_startInstanceLocation,
+    DXTAB_CLASS_startVertexLocation,
+    DXTAB_CLASS_storeOutput,
+    DXTAB_CLASS_storePatchConstant,
+    DXTAB_CLASS_storePrimitiveOutput,
+    DXTAB_CLASS_storeVertexOutput,
+    DXTAB_CLASS_tempRegLoad,
+    DXTAB_CLASS_tempRegStore,
+    DXTAB_CLASS_tertiary,
+    DXTAB_CLASS_texture2DMSGetSamplePosition,
+    DXTAB_CLASS_textureGather,
+    DXTAB_CLASS_textureGatherCmp,
+    DXTAB_CLASS_textureGatherRaw,
+    DXTAB_CLASS_textureLoad,
+    DXTAB_CLASS_textureStore,
+    DXTAB_CLASS_textureStoreSample,
+    DXTAB_CLASS_threadId,
+    DXTAB_CLASS_threadIdInGroup,
+    DXTAB_CLASS_traceRay,
+    DXTAB_CLASS_triangleObjectPosition,
+    DXTAB_CLASS_unary,
+    DXTAB_CLASS_unaryBits,
+    DXTAB_CLASS_unpack4x8,
+    DXTAB_CLASS_vectorReduce,
+    DXTAB_CLASS_viewID,
+    DXTAB_CLASS_waveActiveAllEqual,
+    DXTAB_CLASS_waveActiveBallot,
+    DXTAB_CLASS_waveActiveBit,
+    DXTAB_CLASS_waveActiveOp,
+    DXTAB_CLASS_waveAllOp,
+    DXTAB_CLASS_waveAllTrue,
+    DXTAB_CLASS_waveAnyTrue,
+    DXTAB_CLASS_waveGetLaneCount,
+    DXTAB_CLASS_waveGetLaneIndex,
+    DXTAB_CLASS_waveIsFirstLane,
+    DXTAB_CLASS_waveMatch,
+    DXTAB_CLASS_waveMultiPrefixBitCount,
+    DXTAB_CLASS_waveMultiPrefixOp,
+    DXTAB_CLASS_wavePrefixOp,
+    DXTAB_CLASS_waveReadLaneAt,
+    DXTAB_CLASS_waveReadLaneFirst,
+    DXTAB_CLASS_worldRayDirection,
+    DXTAB_CLASS_worldRayOrigin,
+    DXTAB_CLASS_worldToObject,
+    DXTAB_CLASS_writeSamplerFeedback,
+    DXTAB_CLASS_writeSamplerFeedbackBias,
+    DXTAB_CLASS_writeSamplerFeedbackGrad,
+    DXTAB_CLASS_writeSamplerFeedbackLevel,
 } dxtab_class;
 
 /* Indices in dxtab_builtins. They change with the table. */
 typedef enum dxtab_builtin_id {
-    DXTAB_BUILTIN_dx_accept_hit_and_end_search = 0, /* Takes the current hit as final and leaves the shader. */
-    DXTAB_BUILTIN_dx_acos = 1, /* The angle, in radians, that has this cosine. */
-    DXTAB_BUILTIN_dx_add_with_carry = 2, /* Adds two words, and gives the carry as 0 or 1. */
-    DXTAB_BUILTIN_dx_allocate_ray_query = 3, /* Makes a ray query, and yields the number that the other query ops take. */
-    DXTAB_BUILTIN_dx_allocate_ray_query2 = 4, /* Like AllocateRayQuery, with flags for the query itself. */
-    DXTAB_BUILTIN_dx_asin = 5, /* The angle, in radians, that has this sine. */
-    DXTAB_BUILTIN_dx_atan = 6, /* The angle, in radians, that has this tangent. */
-    DXTAB_BUILTIN_dx_attribute_at_vertex_f16 = 7, /* An input as one vertex of the primitive has it, not interpolated. */
-    DXTAB_BUILTIN_dx_attribute_at_vertex_f32 = 8, /* An input as one vertex of the primitive has it, not interpolated. */
-    DXTAB_BUILTIN_dx_attribute_at_vertex_i16 = 9, /* An input as one vertex of the primitive has it, not interpolated. */
-    DXTAB_BUILTIN_dx_attribute_at_vertex_i32 = 10, /* An input as one vertex of the primitive has it, not interpolated. */
-    DXTAB_BUILTIN_dx_barrier = 11, /* Orders memory accesses and, if the mode says so, waits for the whole thread group. */
-    DXTAB_BUILTIN_dx_barrier_by_memory_type = 12, /* A barrier for whole kinds of memory. */
-    DXTAB_BUILTIN_dx_bfi = 13, /* Overwrites a run of bits in replacedValue with the low bits of value. */
-    DXTAB_BUILTIN_dx_bfrev = 14, /* Reverses the order of the bits. */
-    DXTAB_BUILTIN_dx_bitcast_f16_to_i16 = 15, /* The bits of a half. */
-    DXTAB_BUILTIN_dx_bitcast_f32_to_i32 = 16, /* The bits of a float. */
-    DXTAB_BUILTIN_dx_bitcast_f64_to_i64 = 17, /* The bits of a double. */
-    DXTAB_BUILTIN_dx_bitcast_i16_to_f16 = 18, /* The half with these bits. */
-    DXTAB_BUILTIN_dx_bitcast_i32_to_f32 = 19, /* The float with these bits. */
-    DXTAB_BUILTIN_dx_bitcast_i64_to_f64 = 20, /* The double with these bits. */
-    DXTAB_BUILTIN_dx_check_access_fully_mapped = 21, /* Tells from a load's status whether all that it read was backed by memory. */
-    DXTAB_BUILTIN_dx_cluster_id = 22, /* The number that the application gave the cluster that was hit. */
-    DXTAB_BUILTIN_dx_cos = 23, /* The cosine of an angle in radians. */
-    DXTAB_BUILTIN_dx_countbits = 24, /* Counts the bits that are set. */
-    DXTAB_BUILTIN_dx_coverage = 25, /* A bit for each sample of the pixel that the primitive covers. */
-    DXTAB_BUILTIN_dx_cut_stream = 26, /* Ends the strip that an output stream is building. */
-    DXTAB_BUILTIN_dx_debug_break = 27, /* Stops in the debugger, if one is attached. */
-    DXTAB_BUILTIN_dx_deriv_coarse_x = 28, /* How a value changes from left to right, measured once for the quad. */
-    DXTAB_BUILTIN_dx_deriv_coarse_y = 29, /* How a value changes from top to bottom, measured once for the quad. */
-    DXTAB_BUILTIN_dx_deriv_fine_x = 30, /* How a value changes from left to right, in this pixel's row of the quad. */
-    DXTAB_BUILTIN_dx_deriv_fine_y = 31, /* How a value changes from top to bottom, in this pixel's column of the quad. */
-    DXTAB_BUILTIN_dx_discard = 32, /* Throws the pixel away if the condition holds. */
-    DXTAB_BUILTIN_dx_dispatch_rays_dimensions = 33, /* One extent of the ray dispatch. */
-    DXTAB_BUILTIN_dx_dispatch_rays_index = 34, /* One coordinate of this invocation within the ray dispatch. */
-    DXTAB_BUILTIN_dx_domain_location = 35, /* One coordinate of this vertex within the tessellated patch. */
-    DXTAB_BUILTIN_dx_dot2 = 36, /* The dot product of two vectors of two lanes, passed lane by lane. */
-    DXTAB_BUILTIN_dx_dot2_add_half = 37, /* Adds the dot product of two pairs of halves to a float. */
-    DXTAB_BUILTIN_dx_dot2add = 38, /* Adds the dot product of two pairs of halves to a float. */
-    DXTAB_BUILTIN_dx_dot3 = 39, /* The dot product of two vectors of three lanes, passed lane by lane. */
-    DXTAB_BUILTIN_dx_dot4 = 40, /* The dot product of two vectors of four lanes, passed lane by lane. */
-    DXTAB_BUILTIN_dx_dot4_add_i8_packed = 41, /* Adds the dot product of two words, each read as four signed bytes, to acc. */
-    DXTAB_BUILTIN_dx_dot4_add_u8_packed = 42, /* Adds the dot product of two words, each read as four unsigned bytes, to acc. */
-    DXTAB_BUILTIN_dx_emit_indices = 43, /* Names the vertices of one output primitive. */
-    DXTAB_BUILTIN_dx_emit_stream = 44, /* Sends the vertex written so far to an output stream. */
-    DXTAB_BUILTIN_dx_emit_then_cut_stream = 45, /* Sends a vertex to an output stream, then ends the strip. */
-    DXTAB_BUILTIN_dx_eval_centroid_f16 = 46, /* Interpolates an input within the covered part of the pixel. */
-    DXTAB_BUILTIN_dx_eval_centroid_f32 = 47, /* Interpolates an input within the covered part of the pixel. */
-    DXTAB_BUILTIN_dx_eval_sample_index_f16 = 48, /* Interpolates an input at one of the pixel's samples. */
-    DXTAB_BUILTIN_dx_eval_sample_index_f32 = 49, /* Interpolates an input at one of the pixel's samples. */
-    DXTAB_BUILTIN_dx_eval_snapped_f16 = 50, /* Interpolates an input at an offset from the pixel's centre, in sixteenths of a pixel. */
-    DXTAB_BUILTIN_dx_eval_snapped_f32 = 51, /* Interpolates an input at an offset from the pixel's centre, in sixteenths of a pixel. */
-    DXTAB_BUILTIN_dx_exp = 52, /* Two to the given power. The base is not e. */
-    DXTAB_BUILTIN_dx_experimental_nop = 53, /* Does nothing. It is the first opcode of the experimental table. */
-    DXTAB_BUILTIN_dx_f_abs = 54, /* Drops the sign of a float. */
-    DXTAB_BUILTIN_dx_f_dot = 55, /* The dot product of two vectors of any length. */
-    DXTAB_BUILTIN_dx_f_mad = 56, /* Computes a * b + c. The product may or may not be rounded first. */
-    DXTAB_BUILTIN_dx_f_max = 57, /* The greater of two floats. If one is NaN, the other. */
-    DXTAB_BUILTIN_dx_f_min = 58, /* The lesser of two floats. If one is NaN, the other. */
-    DXTAB_BUILTIN_dx_firstbit_hi = 59, /* The position of the highest set bit, counted from the top; -1 for zero. */
-    DXTAB_BUILTIN_dx_firstbit_lo = 60, /* The position of the lowest set bit, counted from the bottom; -1 for zero. */
-    DXTAB_BUILTIN_dx_firstbit_shi = 61, /* The position, from the top, of the highest bit that differs from the sign; -1 if none does. */
-    DXTAB_BUILTIN_dx_flattened_thread_id_in_group = 62, /* The thread's place within its group, as one number. */
-    DXTAB_BUILTIN_dx_fma = 63, /* Computes a * b + c on doubles, and rounds only once. */
-    DXTAB_BUILTIN_dx_frc = 64, /* What is left after taking away the floor, so never negative. */
-    DXTAB_BUILTIN_dx_geometry_index = 65, /* The place of the hit geometry within its bottom-level acceleration structure. */
-    DXTAB_BUILTIN_dx_get_group_wave_count = 66, /* How many waves the thread group has. */
-    DXTAB_BUILTIN_dx_get_group_wave_index = 67, /* This wave's index within its thread group. */
-    DXTAB_BUILTIN_dx_get_remaining_recursion_levels = 68, /* How many more times this node may send work to itself. */
-    DXTAB_BUILTIN_dx_group_id = 69, /* One coordinate of the thread group within the dispatch. */
-    DXTAB_BUILTIN_dx_gs_instance_id = 70, /* Which instance of the geometry shader this is. */
-    DXTAB_BUILTIN_dx_hcos = 71, /* The hyperbolic cosine. */
-    DXTAB_BUILTIN_dx_hit_kind = 72, /* The kind of hit: a triangle's face, or what ReportHit was told. */
-    DXTAB_BUILTIN_dx_hsin = 73, /* The hyperbolic sine. */
-    DXTAB_BUILTIN_dx_htan = 74, /* The hyperbolic tangent. */
-    DXTAB_BUILTIN_dx_i_mad = 75, /* Computes a * b + c on signed integers. */
-    DXTAB_BUILTIN_dx_i_max = 76, /* The greater of two signed integers. */
-    DXTAB_BUILTIN_dx_i_min = 77, /* The lesser of two signed integers. */
-    DXTAB_BUILTIN_dx_ibfe = 78, /* Takes a bits of c, starting at bit b, and extends their sign. */
-    DXTAB_BUILTIN_dx_ignore_hit = 79, /* Rejects the current hit and leaves the shader. */
-    DXTAB_BUILTIN_dx_inner_coverage = 80, /* Under conservative rasterization, whether the primitive surely covers the whole pixel. */
-    DXTAB_BUILTIN_dx_instance_id = 81, /* The number that the application gave the instance that was hit. */
-    DXTAB_BUILTIN_dx_instance_index = 82, /* The place of the hit instance in the top-level acceleration structure. */
-    DXTAB_BUILTIN_dx_is_debugging_enabled = 83, /* Whether a debugger is attached. */
-    DXTAB_BUILTIN_dx_is_finite = 84, /* Tests that a value is neither infinite nor NaN. */
-    DXTAB_BUILTIN_dx_is_helper_lane = 85, /* Whether this lane runs only so that its quad has derivatives. */
-    DXTAB_BUILTIN_dx_is_inf = 86, /* Tests for an infinity of either sign. */
-    DXTAB_BUILTIN_dx_is_nan = 87, /* Tests for NaN. */
-    DXTAB_BUILTIN_dx_is_normal = 88, /* Tests that a value is finite, not zero and not subnormal. */
-    DXTAB_BUILTIN_dx_legacy_double_to_float = 89, /* Converts a double to a float the way DXBC does. */
-    DXTAB_BUILTIN_dx_legacy_double_to_sint32 = 90, /* Converts a double to a signed word the way DXBC does. */
-    DXTAB_BUILTIN_dx_legacy_double_to_uint32 = 91, /* Converts a double to an unsigned word the way DXBC does. */
-    DXTAB_BUILTIN_dx_legacy_f16_to_f32 = 92, /* Converts the half in the low 16 bits of a word to a float. */
-    DXTAB_BUILTIN_dx_legacy_f32_to_f16 = 93, /* Converts a float to a half, held in the low 16 bits of a word. */
-    DXTAB_BUILTIN_dx_lin_alg_convert_f16 = 94, /* Converts a vector's lanes from one component type to another. */
-    DXTAB_BUILTIN_dx_lin_alg_convert_f32 = 95, /* Converts a vector's lanes from one component type to another. */
-    DXTAB_BUILTIN_dx_lin_alg_convert_f64 = 96, /* Converts a vector's lanes from one component type to another. */
-    DXTAB_BUILTIN_dx_lin_alg_convert_i16 = 97, /* Converts a vector's lanes from one component type to another. */
-    DXTAB_BUILTIN_dx_lin_alg_convert_i32 = 98, /* Converts a vector's lanes from one component type to another. */
-    DXTAB_BUILTIN_dx_lin_alg_convert_i64 = 99, /* Converts a vector's lanes from one component type to another. */
-    DXTAB_BUILTIN_dx_lin_alg_matrix_query_accumulator_layout = 100, /* Whether accumulators are laid out like A matrices or like B matrices. */
-    DXTAB_BUILTIN_dx_load_input_f16 = 101, /* Reads one component of an input signature element. */
-    DXTAB_BUILTIN_dx_load_input_f32 = 102, /* Reads one component of an input signature element. */
-    DXTAB_BUILTIN_dx_load_input_i16 = 103, /* Reads one component of an input signature element. */
-    DXTAB_BUILTIN_dx_load_input_i32 = 104, /* Reads one component of an input signature element. */
-    DXTAB_BUILTIN_dx_load_output_control_point_f16 = 105, /* Reads one component of a control point that the hull shader made. */
-    DXTAB_BUILTIN_dx_load_output_control_point_f32 = 106, /* Reads one component of a control point that the hull shader made. */
-    DXTAB_BUILTIN_dx_load_output_control_point_i16 = 107, /* Reads one component of a control point that the hull shader made. */
-    DXTAB_BUILTIN_dx_load_output_control_point_i32 = 108, /* Reads one component of a control point that the hull shader made. */
-    DXTAB_BUILTIN_dx_load_patch_constant_f16 = 109, /* Reads one component of the patch's constant data. */
-    DXTAB_BUILTIN_dx_load_patch_constant_f32 = 110, /* Reads one component of the patch's constant data. */
-    DXTAB_BUILTIN_dx_load_patch_constant_i16 = 111, /* Reads one component of the patch's constant data. */
-    DXTAB_BUILTIN_dx_load_patch_constant_i32 = 112, /* Reads one component of the patch's constant data. */
-    DXTAB_BUILTIN_dx_log = 113, /* The logarithm to base two. The base is not e. */
-    DXTAB_BUILTIN_dx_make_double = 114, /* The double that has these two words as its bits. */
-    DXTAB_BUILTIN_dx_msad = 115, /* Adds to c the distances between the bytes of a and b, skipping bytes that are zero in a. */
-    DXTAB_BUILTIN_dx_object_ray_direction = 116, /* One coordinate of where the ray points, in the instance's space. */
-    DXTAB_BUILTIN_dx_object_ray_origin = 117, /* One coordinate of where the ray starts, in the instance's space. */
-    DXTAB_BUILTIN_dx_object_to_world = 118, /* One entry of the matrix from the instance's space to world space. */
-    DXTAB_BUILTIN_dx_output_control_point_id = 119, /* The control point that this invocation computes. */
-    DXTAB_BUILTIN_dx_pack4x8 = 120, /* Narrows four integers to the bytes of a word, by cutting or by clamping. */
-    DXTAB_BUILTIN_dx_primitive_id = 121, /* The number of the primitive or patch being processed. */
-    DXTAB_BUILTIN_dx_primitive_index = 122, /* The place of the hit primitive within its geometry. */
-    DXTAB_BUILTIN_dx_quad_op = 123, /* The value that the lane beside, above or diagonal to this one has. */
-    DXTAB_BUILTIN_dx_quad_read_lane_at = 124, /* The value that one of the quad's four lanes has. */
-    DXTAB_BUILTIN_dx_quad_vote = 125, /* Whether the condition holds in any, or in all, of the quad's lanes. */
-    DXTAB_BUILTIN_dx_ray_flags = 126, /* The flags that the current ray was traced with. */
-    DXTAB_BUILTIN_dx_ray_query_abort = 127, /* Ends the search where it is. */
-    DXTAB_BUILTIN_dx_ray_query_candidate_cluster_id = 128, /* The number that the application gave the candidate's cluster. */
-    DXTAB_BUILTIN_dx_ray_query_candidate_geometry_index = 129, /* The place of the candidate's geometry within its bottom-level acceleration structure. */
-    DXTAB_BUILTIN_dx_ray_query_candidate_instance_contribution_to_hit_group_index = 130, /* What the candidate's instance adds to the index of the hit group. */
-    DXTAB_BUILTIN_dx_ray_query_candidate_instance_id = 131, /* The number that the application gave the candidate's instance. */
-    DXTAB_BUILTIN_dx_ray_query_candidate_instance_index = 132, /* The place of the candidate's instance in the top-level acceleration structure. */
-    DXTAB_BUILTIN_dx_ray_query_candidate_object_ray_direction = 133, /* One coordinate of where the ray points, in the space of the candidate's instance. */
-    DXTAB_BUILTIN_dx_ray_query_candidate_object_ray_origin = 134, /* One coordinate of where the ray starts, in the space of the candidate's instance. */
-    DXTAB_BUILTIN_dx_ray_query_candidate_object_to_world3x4 = 135, /* One entry of the matrix from the space of the candidate's instance to world space. */
-    DXTAB_BUILTIN_dx_ray_query_candidate_primitive_index = 136, /* The place of the candidate's primitive within its geometry. */
-    DXTAB_BUILTIN_dx_ray_query_candidate_procedural_primitive_non_opaque = 137, /* Whether the candidate procedural primitive is marked as not opaque. */
-    DXTAB_BUILTIN_dx_ray_query_candidate_triangle_barycentrics = 138, /* One barycentric coordinate of the candidate within its triangle. */
-    DXTAB_BUILTIN_dx_ray_query_candidate_triangle_front_face = 139, /* Whether the candidate is on the front of its triangle. */
-    DXTAB_BUILTIN_dx_ray_query_candidate_triangle_object_position = 140, /* The three corners of the candidate's triangle, in its instance's space. */
-    DXTAB_BUILTIN_dx_ray_query_candidate_triangle_ray_t = 141, /* The distance along the ray of the candidate, for a triangle. */
-    DXTAB_BUILTIN_dx_ray_query_candidate_type = 142, /* What the candidate is, as a CandidateType. */
-    DXTAB_BUILTIN_dx_ray_query_candidate_world_to_object3x4 = 143, /* One entry of the matrix from world space to the space of the candidate's instance. */
-    DXTAB_BUILTIN_dx_ray_query_commit_non_opaque_triangle_hit = 144, /* Accepts the candidate triangle as a hit. */
-    DXTAB_BUILTIN_dx_ray_query_commit_procedural_primitive_hit = 145, /* Accepts the candidate procedural primitive as a hit at distance t. */
-    DXTAB_BUILTIN_dx_ray_query_committed_cluster_id = 146, /* The number that the application gave the committed hit's cluster. */
-    DXTAB_BUILTIN_dx_ray_query_committed_geometry_index = 147, /* The place of the committed hit's geometry within its bottom-level acceleration structure. */
-    DXTAB_BUILTIN_dx_ray_query_committed_instance_contribution_to_hit_group_index = 148, /* What the committed hit's instance adds to the index of the hit group. */
-    DXTAB_BUILTIN_dx_ray_query_committed_instance_id = 149, /* The number that the application gave the committed hit's instance. */
-    DXTAB_BUILTIN_dx_ray_query_committed_instance_index = 150, /* The place of the committed hit's instance in the top-level acceleration structure. */
-    DXTAB_BUILTIN_dx_ray_query_committed_object_ray_direction = 151, /* One coordinate of where the ray points, in the space of the committed hit's instance. */
-    DXTAB_BUILTIN_dx_ray_query_committed_object_ray_origin = 152, /* One coordinate of where the ray starts, in the space of the committed hit's instance. */
-    DXTAB_BUILTIN_dx_ray_query_committed_object_to_world3x4 = 153, /* One entry of the matrix from the space of the committed hit's instance to world space. */
-    DXTAB_BUILTIN_dx_ray_query_committed_primitive_index = 154, /* The place of the committed hit's primitive within its geometry. */
-    DXTAB_BUILTIN_dx_ray_query_committed_ray_t = 155, /* The distance along the ray of the committed hit. */
-    DXTAB_BUILTIN_dx_ray_query_committed_status = 156, /* What the query has hit so far, as a CommittedStatus. */
-    DXTAB_BUILTIN_dx_ray_query_committed_triangle_barycentrics = 157, /* One barycentric coordinate of the committed hit within its triangle. */
-    DXTAB_BUILTIN_dx_ray_query_committed_triangle_front_face = 158, /* Whether the committed hit is on the front of its triangle. */
-    DXTAB_BUILTIN_dx_ray_query_committed_triangle_object_position = 159, /* The three corners of the committed hit's triangle, in its instance's space. */
-    DXTAB_BUILTIN_dx_ray_query_committed_world_to_object3x4 = 160, /* One entry of the matrix from world space to the space of the committed hit's instance. */
-    DXTAB_BUILTIN_dx_ray_query_proceed = 161, /* Searches on, and tells whether it stopped at a candidate for the shader to judge. */
-    DXTAB_BUILTIN_dx_ray_query_ray_flags = 162, /* The flags that the query's ray is traced with. */
-    DXTAB_BUILTIN_dx_ray_query_ray_t_min = 163, /* The distance along the query's ray at which hits start to count. */
-    DXTAB_BUILTIN_dx_ray_query_world_ray_direction = 164, /* One coordinate of where the query's ray points, in world space. */
-    DXTAB_BUILTIN_dx_ray_query_world_ray_origin = 165, /* One coordinate of where the query's ray starts, in world space. */
-    DXTAB_BUILTIN_dx_ray_t_current = 166, /* The distance along the ray of the current hit, or else of its end. */
-    DXTAB_BUILTIN_dx_ray_t_min = 167, /* The distance along the ray at which hits start to count. */
-    DXTAB_BUILTIN_dx_render_target_get_sample_count = 168, /* How many samples each pixel of the render target has. */
-    DXTAB_BUILTIN_dx_round_ne = 169, /* Rounds to the nearest whole number, and a tie to the even one. */
-    DXTAB_BUILTIN_dx_round_ni = 170, /* Rounds down to a whole number. */
-    DXTAB_BUILTIN_dx_round_pi = 171, /* Rounds up to a whole number. */
-    DXTAB_BUILTIN_dx_round_z = 172, /* Rounds toward zero to a whole number. */
-    DXTAB_BUILTIN_dx_rsqrt = 173, /* One over the square root. */
-    DXTAB_BUILTIN_dx_sample_index = 174, /* The sample that this invocation shades. */
-    DXTAB_BUILTIN_dx_saturate = 175, /* Clamps to the range 0 to 1; NaN gives 0. */
-    DXTAB_BUILTIN_dx_set_mesh_output_counts = 176, /* Says how many vertices and primitives the group will write. */
-    DXTAB_BUILTIN_dx_sin = 177, /* The sine of an angle in radians. */
-    DXTAB_BUILTIN_dx_sqrt = 178, /* The square root. */
-    DXTAB_BUILTIN_dx_start_instance_location = 179, /* The first instance that the draw call named. */
-    DXTAB_BUILTIN_dx_start_vertex_location = 180, /* The first vertex, or the base vertex, that the draw call named. */
-    DXTAB_BUILTIN_dx_store_output = 181, /* Writes one component of an output signature element. */
-    DXTAB_BUILTIN_dx_store_patch_constant = 182, /* Writes one component of the patch's constant data. */
-    DXTAB_BUILTIN_dx_store_primitive_output = 183, /* Writes one component of one output primitive's attributes. */
-    DXTAB_BUILTIN_dx_store_vertex_output = 184, /* Writes one component of one output vertex. */
-    DXTAB_BUILTIN_dx_tan = 185, /* The tangent of an angle in radians. */
-    DXTAB_BUILTIN_dx_temp_reg_load_f16 = 186, /* Reads a temporary register of a shader translated from DXBC. */
-    DXTAB_BUILTIN_dx_temp_reg_load_f32 = 187, /* Reads a temporary register of a shader translated from DXBC. */
-    DXTAB_BUILTIN_dx_temp_reg_load_i16 = 188, /* Reads a temporary register of a shader translated from DXBC. */
-    DXTAB_BUILTIN_dx_temp_reg_load_i32 = 189, /* Reads a temporary register of a shader translated from DXBC. */
-    DXTAB_BUILTIN_dx_temp_reg_store = 190, /* Writes a temporary register of a shader translated from DXBC. */
-    DXTAB_BUILTIN_dx_thread_id = 191, /* One coordinate of the thread within the whole dispatch. */
-    DXTAB_BUILTIN_dx_thread_id_in_group = 192, /* One coordinate of the thread within its group. */
-    DXTAB_BUILTIN_dx_triangle_object_position = 193, /* The three corners of the hit triangle, in the instance's space. */
-    DXTAB_BUILTIN_dx_u_mad = 194, /* Computes a * b + c on unsigned integers. */
-    DXTAB_BUILTIN_dx_u_max = 195, /* The greater of two unsigned integers. */
-    DXTAB_BUILTIN_dx_u_min = 196, /* The lesser of two unsigned integers. */
-    DXTAB_BUILTIN_dx_ubfe = 197, /* Takes a bits of c, starting at bit b, and fills the rest with zeros. */
-    DXTAB_BUILTIN_dx_vector_reduce_and = 198, /* The bitwise and of all lanes of a vector. */
-    DXTAB_BUILTIN_dx_vector_reduce_or = 199, /* The bitwise or of all lanes of a vector. */
-    DXTAB_BUILTIN_dx_view_id = 200, /* The view being drawn, under view instancing. */
-    DXTAB_BUILTIN_dx_wave_active_all_equal = 201, /* Whether all active lanes have the same value. */
-    DXTAB_BUILTIN_dx_wave_active_bit = 202, /* The bitwise and, or, or xor over the active lanes. */
-    DXTAB_BUILTIN_dx_wave_active_op = 203, /* The sum, product, minimum or maximum over the active lanes. */
-    DXTAB_BUILTIN_dx_wave_all_bit_count = 204, /* Counts the active lanes in which the value is true. */
-    DXTAB_BUILTIN_dx_wave_all_true = 205, /* Whether the condition holds in every active lane. */
-    DXTAB_BUILTIN_dx_wave_any_true = 206, /* Whether the condition holds in some active lane. */
-    DXTAB_BUILTIN_dx_wave_get_lane_count = 207, /* How many lanes a wave has. */
-    DXTAB_BUILTIN_dx_wave_get_lane_index = 208, /* This lane's index within its wave. */
-    DXTAB_BUILTIN_dx_wave_is_first_lane = 209, /* Whether this is the active lane with the lowest index. */
-    DXTAB_BUILTIN_dx_wave_match = 210, /* Returns a bit for each active lane that has the same value as this one. */
-    DXTAB_BUILTIN_dx_wave_multi_prefix_bit_count = 211, /* Counts the lower lanes, among those in a mask, in which the value is true. */
-    DXTAB_BUILTIN_dx_wave_multi_prefix_op = 212, /* Combines the values of the lower lanes among those in a mask. */
-    DXTAB_BUILTIN_dx_wave_prefix_bit_count = 213, /* Counts the active lanes below this one in which the value is true. */
-    DXTAB_BUILTIN_dx_wave_prefix_op = 214, /* The sum or product over the active lanes below this one. */
-    DXTAB_BUILTIN_dx_wave_read_lane_at = 215, /* The value that another lane has. */
-    DXTAB_BUILTIN_dx_wave_read_lane_first = 216, /* The value that the first active lane has. */
-    DXTAB_BUILTIN_dx_world_ray_direction = 217, /* One coordinate of where the ray points, in world space. */
-    DXTAB_BUILTIN_dx_world_ray_origin = 218, /* One coordinate of where the ray starts, in world space. */
-    DXTAB_BUILTIN_dx_world_to_object = 219, /* One entry of the matrix from world space to the instance's space. */
-    DXTAB_BUILTIN_elementwise_abs = 220, /* Returns the magnitude. */
-    DXTAB_BUILTIN_elementwise_acos = 221, /* Returns the angle in radians that has this cosine. */
-    DXTAB_BUILTIN_elementwise_asin = 222, /* Returns the angle in radians that has this sine. */
-    DXTAB_BUILTIN_elementwise_atan = 223, /* Returns the angle in radians that has this tangent. */
-    DXTAB_BUILTIN_elementwise_atan2 = 224, /* Returns the angle in radians of the point (x, y). */
-    DXTAB_BUILTIN_elementwise_bitreverse = 225, /* Reverses the order of the bits. */
-    DXTAB_BUILTIN_elementwise_ceil = 226, /* Rounds up to a whole number. */
-    DXTAB_BUILTIN_elementwise_cos = 227, /* Returns the cosine of an angle in radians. */
-    DXTAB_BUILTIN_elementwise_cosh = 228, /* Returns the hyperbolic cosine. */
-    DXTAB_BUILTIN_elementwise_exp = 229, /* Raises e to a power. */
-    DXTAB_BUILTIN_elementwise_exp2 = 230, /* Raises 2 to a power. */
-    DXTAB_BUILTIN_elementwise_floor = 231, /* Rounds down to a whole number. */
-    DXTAB_BUILTIN_elementwise_fmod = 232, /* Returns what is left of a after dividing by b, with the sign of a. */
-    DXTAB_BUILTIN_elementwise_log = 233, /* Returns the natural logarithm. */
-    DXTAB_BUILTIN_elementwise_log10 = 234, /* Returns the logarithm to base 10. */
-    DXTAB_BUILTIN_elementwise_log2 = 235, /* Returns the logarithm to base 2. */
-    DXTAB_BUILTIN_elementwise_max = 236, /* Returns the greater value, and of a number and a NaN the number. */
-    DXTAB_BUILTIN_elementwise_min = 237, /* Returns the lesser value, and of a number and a NaN the number. */
-    DXTAB_BUILTIN_elementwise_popcount = 238, /* Counts the bits that are set, in the operand's own type. */
-    DXTAB_BUILTIN_elementwise_pow = 239, /* Raises a positive base to a power. */
-    DXTAB_BUILTIN_elementwise_roundeven = 240, /* Rounds to the nearest whole number, and a tie to the even one. */
-    DXTAB_BUILTIN_elementwise_sin = 241, /* Returns the sine of an angle in radians. */
-    DXTAB_BUILTIN_elementwise_sinh = 242, /* Returns the hyperbolic sine. */
-    DXTAB_BUILTIN_elementwise_sqrt = 243, /* Returns the square root. */
-    DXTAB_BUILTIN_elementwise_tan = 244, /* Returns the tangent of an angle in radians. */
-    DXTAB_BUILTIN_elementwise_tanh = 245, /* Returns the hyperbolic tangent. */
-    DXTAB_BUILTIN_elementwise_trunc = 246, /* Rounds toward zero to a whole number. */
-    DXTAB_BUILTIN_hlsl_adduint64 = 247, /* Adds 64-bit integers that are each held in two lanes, low word first. */
-    DXTAB_BUILTIN_hlsl_all = 248, /* Tests whether no lane is zero. */
-    DXTAB_BUILTIN_hlsl_and = 249, /* Tests each lane for both conditions. Both are always evaluated. */
-    DXTAB_BUILTIN_hlsl_any = 250, /* Tests whether some lane is not zero. */
-    DXTAB_BUILTIN_hlsl_asdouble = 251, /* Joins two words into a double. */
-    DXTAB_BUILTIN_hlsl_crossf16 = 252, /* Returns the cross product of two vectors of half. */
-    DXTAB_BUILTIN_hlsl_crossf32 = 253, /* Returns the cross product of two vectors of float. */
-    DXTAB_BUILTIN_hlsl_dot = 254, /* Sums the products of matching lanes. */
-    DXTAB_BUILTIN_hlsl_dot4add_i8packed = 255, /* Adds the dot product of two words of four signed bytes to a sum. */
-    DXTAB_BUILTIN_hlsl_dot4add_u8packed = 256, /* Adds the dot product of two words of four unsigned bytes to a sum. */
-    DXTAB_BUILTIN_hlsl_elementwise_clamp = 257, /* Limits a value to a range. */
-    DXTAB_BUILTIN_hlsl_elementwise_clip = 258, /* Discards the pixel if any lane is below zero. */
-    DXTAB_BUILTIN_hlsl_elementwise_ddx_coarse = 259, /* Returns the rate of change across the screen, computed once for each quad. */
-    DXTAB_BUILTIN_hlsl_elementwise_ddx_fine = 260, /* Returns the rate of change across the screen, computed for each pixel. */
-    DXTAB_BUILTIN_hlsl_elementwise_ddy_coarse = 261, /* Returns the rate of change down the screen, computed once for each quad. */
-    DXTAB_BUILTIN_hlsl_elementwise_ddy_fine = 262, /* Returns the rate of change down the screen, computed for each pixel. */
-    DXTAB_BUILTIN_hlsl_elementwise_degrees = 263, /* Turns radians into degrees. */
-    DXTAB_BUILTIN_hlsl_elementwise_f16tof32 = 264, /* Reads the low 16 bits as a half, and widens it. */
-    DXTAB_BUILTIN_hlsl_elementwise_firstbithigh = 265, /* Finds the highest bit that is set, or that differs from the sign. It counts from the top. */
-    DXTAB_BUILTIN_hlsl_elementwise_firstbitlow = 266, /* Finds the lowest bit that is set. */
-    DXTAB_BUILTIN_hlsl_elementwise_frac = 267, /* Returns x - floor(x). */
-    DXTAB_BUILTIN_hlsl_elementwise_isinf = 268, /* Tests for an infinity of either sign. */
-    DXTAB_BUILTIN_hlsl_elementwise_isnan = 269, /* Tests for a NaN. */
-    DXTAB_BUILTIN_hlsl_elementwise_radians = 270, /* Turns degrees into radians. */
-    DXTAB_BUILTIN_hlsl_elementwise_rcp = 271, /* Returns 1 / x. */
-    DXTAB_BUILTIN_hlsl_elementwise_rsqrt = 272, /* Returns 1 / sqrt(x). */
-    DXTAB_BUILTIN_hlsl_elementwise_saturate = 273, /* Limits a value to the range from 0 to 1. */
-    DXTAB_BUILTIN_hlsl_elementwise_sign = 274, /* Returns -1, 0 or 1 for a value below, at or above zero. */
-    DXTAB_BUILTIN_hlsl_elementwise_splitdouble = 275, /* Splits a double into its two words. */
-    DXTAB_BUILTIN_hlsl_group_memory_barrier_with_group_sync = 276, /* Waits for the group's threads, and for their accesses to groupshared memory. */
-    DXTAB_BUILTIN_hlsl_lerp = 277, /* Blends from x to y as s goes from 0 to 1. */
-    DXTAB_BUILTIN_hlsl_mad = 278, /* Returns a * b + c, which for floats may be rounded once or twice. */
-    DXTAB_BUILTIN_hlsl_normalize = 279, /* Scales a vector to length 1. */
-    DXTAB_BUILTIN_hlsl_or = 280, /* Tests each lane for either condition. Both are always evaluated. */
-    DXTAB_BUILTIN_hlsl_resource_nonuniformindex = 281, /* Marks an index into an array of resources as differing between lanes. */
-    DXTAB_BUILTIN_hlsl_select = 282, /* Takes a where the test holds, and b elsewhere. */
-    DXTAB_BUILTIN_hlsl_step = 283, /* Returns 0 below the edge, and 1 from there on. */
-    DXTAB_BUILTIN_hlsl_wave_active_all_true = 284, /* Tests whether a condition holds in every active lane. */
-    DXTAB_BUILTIN_hlsl_wave_active_any_true = 285, /* Tests whether a condition holds in some active lane. */
-    DXTAB_BUILTIN_hlsl_wave_active_ballot = 286, /* Returns a bit for each active lane in which a condition holds. */
-    DXTAB_BUILTIN_hlsl_wave_active_count_bits = 287, /* Counts the active lanes in which a condition holds. */
-    DXTAB_BUILTIN_hlsl_wave_active_max = 288, /* Returns the greatest of the active lanes' values. */
-    DXTAB_BUILTIN_hlsl_wave_active_min = 289, /* Returns the least of the active lanes' values. */
-    DXTAB_BUILTIN_hlsl_wave_active_sum = 290, /* Returns the sum of the active lanes' values. */
-    DXTAB_BUILTIN_hlsl_wave_get_lane_count = 291, /* Returns the number of lanes in a wave. */
-    DXTAB_BUILTIN_hlsl_wave_get_lane_index = 292, /* Returns this lane's place in its wave. */
-    DXTAB_BUILTIN_hlsl_wave_is_first_lane = 293, /* Tests whether this is the lowest active lane. */
-    DXTAB_BUILTIN_hlsl_wave_read_lane_at = 294, /* Returns another lane's value. */
+    DXTAB_BUILTIN_dx_accept_hit_and_end_search, /* Takes the current hit as final and leaves the shader. */
+    DXTAB_BUILTIN_dx_acos, /* The angle, in radians, that has this cosine. */
+    DXTAB_BUILTIN_dx_add_with_carry, /* Adds two words, and gives the carry as 0 or 1. */
+    DXTAB_BUILTIN_dx_allocate_ray_query, /* Makes a ray query, and yields the number that the other query ops take. */
+    DXTAB_BUILTIN_dx_allocate_ray_query2, /* Like AllocateRayQuery, with flags for the query itself. */
+    DXTAB_BUILTIN_dx_asin, /* The angle, in radians, that has this sine. */
+    DXTAB_BUILTIN_dx_atan, /* The angle, in radians, that has this tangent. */
+    DXTAB_BUILTIN_dx_attribute_at_vertex_f16, /* An input as one vertex of the primitive has it, not interpolated. */
+    DXTAB_BUILTIN_dx_attribute_at_vertex_f32, /* An input as one vertex of the primitive has it, not interpolated. */
+    DXTAB_BUILTIN_dx_attribute_at_vertex_i16, /* An input as one vertex of the primitive has it, not interpolated. */
+    DXTAB_BUILTIN_dx_attribute_at_vertex_i32, /* An input as one vertex of the primitive has it, not interpolated. */
+    DXTAB_BUILTIN_dx_barrier, /* Orders memory accesses and, if the mode says so, waits for the whole thread group. */
+    DXTAB_BUILTIN_dx_barrier_by_memory_type, /* A barrier for whole kinds of memory. */
+    DXTAB_BUILTIN_dx_bfi, /* Overwrites a run of bits in replacedValue with the low bits of value. */
+    DXTAB_BUILTIN_dx_bfrev, /* Reverses the order of the bits. */
+    DXTAB_BUILTIN_dx_bitcast_f16_to_i16, /* The bits of a half. */
+    DXTAB_BUILTIN_dx_bitcast_f32_to_i32, /* The bits of a float. */
+    DXTAB_BUILTIN_dx_bitcast_f64_to_i64, /* The bits of a double. */
+    DXTAB_BUILTIN_dx_bitcast_i16_to_f16, /* The half with these bits. */
+    DXTAB_BUILTIN_dx_bitcast_i32_to_f32, /* The float with these bits. */
+    DXTAB_BUILTIN_dx_bitcast_i64_to_f64, /* The double with these bits. */
+    DXTAB_BUILTIN_dx_check_access_fully_mapped, /* Tells from a load's status whether all that it read was backed by memory. */
+    DXTAB_BUILTIN_dx_cluster_id, /* The number that the application gave the cluster that was hit. */
+    DXTAB_BUILTIN_dx_cos, /* The cosine of an angle in radians. */
+    DXTAB_BUILTIN_dx_countbits, /* Counts the bits that are set. */
+    DXTAB_BUILTIN_dx_coverage, /* A bit for each sample of the pixel that the primitive covers. */
+    DXTAB_BUILTIN_dx_cut_stream, /* Ends the strip that an output stream is building. */
+    DXTAB_BUILTIN_dx_debug_break, /* Stops in the debugger, if one is attached. */
+    DXTAB_BUILTIN_dx_deriv_coarse_x, /* How a value changes from left to right, measured once for the quad. */
+    DXTAB_BUILTIN_dx_deriv_coarse_y, /* How a value changes from top to bottom, measured once for the quad. */
+    DXTAB_BUILTIN_dx_deriv_fine_x, /* How a value changes from left to right, in this pixel's row of the quad. */
+    DXTAB_BUILTIN_dx_deriv_fine_y, /* How a value changes from top to bottom, in this pixel's column of the quad. */
+    DXTAB_BUILTIN_dx_discard, /* Throws the pixel away if the condition holds. */
+    DXTAB_BUILTIN_dx_dispatch_rays_dimensions, /* One extent of the ray dispatch. */
+    DXTAB_BUILTIN_dx_dispatch_rays_index, /* One coordinate of this invocation within the ray dispatch. */
+    DXTAB_BUILTIN_dx_domain_location, /* One coordinate of this vertex within the tessellated patch. */
+    DXTAB_BUILTIN_dx_dot2, /* The dot product of two vectors of two lanes, passed lane by lane. */
+    DXTAB_BUILTIN_dx_dot2_add_half, /* Adds the dot product of two pairs of halves to a float. */
+    DXTAB_BUILTIN_dx_dot2add, /* Adds the dot product of two pairs of halves to a float. */
+    DXTAB_BUILTIN_dx_dot3, /* The dot product of two vectors of three lanes, passed lane by lane. */
+    DXTAB_BUILTIN_dx_dot4, /* The dot product of two vectors of four lanes, passed lane by lane. */
+    DXTAB_BUILTIN_dx_dot4_add_i8_packed, /* Adds the dot product of two words, each read as four signed bytes, to acc. */
+    DXTAB_BUILTIN_dx_dot4_add_u8_packed, /* Adds the dot product of two words, each read as four unsigned bytes, to acc. */
+    DXTAB_BUILTIN_dx_emit_indices, /* Names the vertices of one output primitive. */
+    DXTAB_BUILTIN_dx_emit_stream, /* Sends the vertex written so far to an output stream. */
+    DXTAB_BUILTIN_dx_emit_then_cut_stream, /* Sends a vertex to an output stream, then ends the strip. */
+    DXTAB_BUILTIN_dx_eval_centroid_f16, /* Interpolates an input within the covered part of the pixel. */
+    DXTAB_BUILTIN_dx_eval_centroid_f32, /* Interpolates an input within the covered part of the pixel. */
+    DXTAB_BUILTIN_dx_eval_sample_index_f16, /* Interpolates an input at one of the pixel's samples. */
+    DXTAB_BUILTIN_dx_eval_sample_index_f32, /* Interpolates an input at one of the pixel's samples. */
+    DXTAB_BUILTIN_dx_eval_snapped_f16, /* Interpolates an input at an offset from the pixel's centre, in sixteenths of a pixel. */
+    DXTAB_BUILTIN_dx_eval_snapped_f32, /* Interpolates an input at an offset from the pixel's centre, in sixteenths of a pixel. */
+    DXTAB_BUILTIN_dx_exp, /* Two to the given power. The base is not e. */
+    DXTAB_BUILTIN_dx_experimental_nop, /* Does nothing. It is the first opcode of the experimental table. */
+    DXTAB_BUILTIN_dx_f_abs, /* Drops the sign of a float. */
+    DXTAB_BUILTIN_dx_f_dot, /* The dot product of two vectors of any length. */
+    DXTAB_BUILTIN_dx_f_mad, /* Computes a * b + c. The product may or may not be rounded first. */
+    DXTAB_BUILTIN_dx_f_max, /* The greater of two floats. If one is NaN, the other. */
+    DXTAB_BUILTIN_dx_f_min, /* The lesser of two floats. If one is NaN, the other. */
+    DXTAB_BUILTIN_dx_firstbit_hi, /* The position of the highest set bit, counted from the top; -1 for zero. */
+    DXTAB_BUILTIN_dx_firstbit_lo, /* The position of the lowest set bit, counted from the bottom; -1 for zero. */
+    DXTAB_BUILTIN_dx_firstbit_shi, /* The position, from the top, of the highest bit that differs from the sign; -1 if none does. */
+    DXTAB_BUILTIN_dx_flattened_thread_id_in_group, /* The thread's place within its group, as one number. */
+    DXTAB_BUILTIN_dx_fma, /* Computes a * b + c on doubles, and rounds only once. */
+    DXTAB_BUILTIN_dx_frc, /* What is left after taking away the floor, so never negative. */
+    DXTAB_BUILTIN_dx_geometry_index, /* The place of the hit geometry within its bottom-level acceleration structure. */
+    DXTAB_BUILTIN_dx_get_group_wave_count, /* How many waves the thread group has. */
+    DXTAB_BUILTIN_dx_get_group_wave_index, /* This wave's index within its thread group. */
+    DXTAB_BUILTIN_dx_get_remaining_recursion_levels, /* How many more times this node may send work to itself. */
+    DXTAB_BUILTIN_dx_group_id, /* One coordinate of the thread group within the dispatch. */
+    DXTAB_BUILTIN_dx_gs_instance_id, /* Which instance of the geometry shader this is. */
+    DXTAB_BUILTIN_dx_hcos, /* The hyperbolic cosine. */
+    DXTAB_BUILTIN_dx_hit_kind, /* The kind of hit: a triangle's face, or what ReportHit was told. */
+    DXTAB_BUILTIN_dx_hsin, /* The hyperbolic sine. */
+    DXTAB_BUILTIN_dx_htan, /* The hyperbolic tangent. */
+    DXTAB_BUILTIN_dx_i_mad, /* Computes a * b + c on signed integers. */
+    DXTAB_BUILTIN_dx_i_max, /* The greater of two signed integers. */
+    DXTAB_BUILTIN_dx_i_min, /* The lesser of two signed integers. */
+    DXTAB_BUILTIN_dx_ibfe, /* Takes a bits of c, starting at bit b, and extends their sign. */
+    DXTAB_BUILTIN_dx_ignore_hit, /* Rejects the current hit and leaves the shader. */
+    DXTAB_BUILTIN_dx_inner_coverage, /* Under conservative rasterization, whether the primitive surely covers the whole pixel. */
+    DXTAB_BUILTIN_dx_instance_id, /* The number that the application gave the instance that was hit. */
+    DXTAB_BUILTIN_dx_instance_index, /* The place of the hit instance in the top-level acceleration structure. */
+    DXTAB_BUILTIN_dx_is_debugging_enabled, /* Whether a debugger is attached. */
+    DXTAB_BUILTIN_dx_is_finite, /* Tests that a value is neither infinite nor NaN. */
+    DXTAB_BUILTIN_dx_is_helper_lane, /* Whether this lane runs only so that its quad has derivatives. */
+    DXTAB_BUILTIN_dx_is_inf, /* Tests for an infinity of either sign. */
+    DXTAB_BUILTIN_dx_is_nan, /* Tests for NaN. */
+    DXTAB_BUILTIN_dx_is_normal, /* Tests that a value is finite, not zero and not subnormal. */
+    DXTAB_BUILTIN_dx_legacy_double_to_float, /* Converts a double to a float the way DXBC does. */
+    DXTAB_BUILTIN_dx_legacy_double_to_sint32, /* Converts a double to a signed word the way DXBC does. */
+    DXTAB_BUILTIN_dx_legacy_double_to_uint32, /* Converts a double to an unsigned word the way DXBC does. */
+    DXTAB_BUILTIN_dx_legacy_f16_to_f32, /* Converts the half in the low 16 bits of a word to a float. */
+    DXTAB_BUILTIN_dx_legacy_f32_to_f16, /* Converts a float to a half, held in the low 16 bits of a word. */
+    DXTAB_BUILTIN_dx_lin_alg_convert_f16, /* Converts a vector's lanes from one component type to another. */
+    DXTAB_BUILTIN_dx_lin_alg_convert_f32, /* Converts a vector's lanes from one component type to another. */
+    DXTAB_BUILTIN_dx_lin_alg_convert_f64, /* Converts a vector's lanes from one component type to another. */
+    DXTAB_BUILTIN_dx_lin_alg_convert_i16, /* Converts a vector's lanes from one component type to another. */
+    DXTAB_BUILTIN_dx_lin_alg_convert_i32, /* Converts a vector's lanes from one component type to another. */
+    DXTAB_BUILTIN_dx_lin_alg_convert_i64, /* Converts a vector's lanes from one component type to another. */
+    DXTAB_BUILTIN_dx_lin_alg_matrix_query_accumulator_layout, /* Whether accumulators are laid out like A matrices or like B matrices. */
+    DXTAB_BUILTIN_dx_load_input_f16, /* Reads one component of an input signature element. */
+    DXTAB_BUILTIN_dx_load_input_f32, /* Reads one component of an input signature element. */
+    DXTAB_BUILTIN_dx_load_input_i16, /* Reads one component of an input signature element. */
+    DXTAB_BUILTIN_dx_load_input_i32, /* Reads one component of an input signature element. */
+    DXTAB_BUILTIN_dx_load_output_control_point_f16, /* Reads one component of a control point that the hull shader made. */
+    DXTAB_BUILTIN_dx_load_output_control_point_f32, /* Reads one component of a control point that the hull shader made. */
+    DXTAB_BUILTIN_dx_load_output_control_point_i16, /* Reads one component of a control point that the hull shader made. */
+    DXTAB_BUILTIN_dx_load_output_control_point_i32, /* Reads one component of a control point that the hull shader made. */
+    DXTAB_BUILTIN_dx_load_patch_constant_f16, /* Reads one component of the patch's constant data. */
+    DXTAB_BUILTIN_dx_load_patch_constant_f32, /* Reads one component of the patch's constant data. */
+    DXTAB_BUILTIN_dx_load_patch_constant_i16, /* Reads one component of the patch's constant data. */
+    DXTAB_BUILTIN_dx_load_patch_constant_i32, /* Reads one component of the patch's constant data. */
+    DXTAB_BUILTIN_dx_log, /* The logarithm to base two. The base is not e. */
+    DXTAB_BUILTIN_dx_make_double, /* The double that has these two words as its bits. */
+    DXTAB_BUILTIN_dx_msad, /* Adds to c the distances between the bytes of a and b, skipping bytes that are zero in a. */
+    DXTAB_BUILTIN_dx_object_ray_direction, /* One coordinate of where the ray points, in the instance's space. */
+    DXTAB_BUILTIN_dx_object_ray_origin, /* One coordinate of where the ray starts, in the instance's space. */
+    DXTAB_BUILTIN_dx_object_to_world, /* One entry of the matrix from the instance's space to world space. */
+    DXTAB_BUILTIN_dx_output_control_point_id, /* The control point that this invocation computes. */
+    DXTAB_BUILTIN_dx_pack4x8, /* Narrows four integers to the bytes of a word, by cutting or by clamping. */
+    DXTAB_BUILTIN_dx_primitive_id, /* The number of the primitive or patch being processed. */
+    DXTAB_BUILTIN_dx_primitive_index, /* The place of the hit primitive within its geometry. */
+    DXTAB_BUILTIN_dx_quad_op, /* The value that the lane beside, above or diagonal to this one has. */
+    DXTAB_BUILTIN_dx_quad_read_lane_at, /* The value that one of the quad's four lanes has. */
+    DXTAB_BUILTIN_dx_quad_vote, /* Whether the condition holds in any, or in all, of the quad's lanes. */
+    DXTAB_BUILTIN_dx_ray_flags, /* The flags that the current ray was traced with. */
+    DXTAB_BUILTIN_dx_ray_query_abort, /* Ends the search where it is. */
+    DXTAB_BUILTIN_dx_ray_query_candidate_cluster_id, /* The number that the application gave the candidate's cluster. */
+    DXTAB_BUILTIN_dx_ray_query_candidate_geometry_index, /* The place of the candidate's geometry within its bottom-level acceleration structure. */
+    DXTAB_BUILTIN_dx_ray_query_candidate_instance_contribution_to_hit_group_index, /* What the candidate's instance adds to the index of the hit group. */
+    DXTAB_BUILTIN_dx_ray_query_candidate_instance_id, /* The number that the application gave the candidate's instance. */
+    DXTAB_BUILTIN_dx_ray_query_candidate_instance_index, /* The place of the candidate's instance in the top-level acceleration structure. */
+    DXTAB_BUILTIN_dx_ray_query_candidate_object_ray_direction, /* One coordinate of where the ray points, in the space of the candidate's instance. */
+    DXTAB_BUILTIN_dx_ray_query_candidate_object_ray_origin, /* One coordinate of where the ray starts, in the space of the candidate's instance. */
+    DXTAB_BUILTIN_dx_ray_query_candidate_object_to_world3x4, /* One entry of the matrix from the space of the candidate's instance to world space. */
+    DXTAB_BUILTIN_dx_ray_query_candidate_primitive_index, /* The place of the candidate's primitive within its geometry. */
+    DXTAB_BUILTIN_dx_ray_query_candidate_procedural_primitive_non_opaque, /* Whether the candidate procedural primitive is marked as not opaque. */
+    DXTAB_BUILTIN_dx_ray_query_candidate_triangle_barycentrics, /* One barycentric coordinate of the candidate within its triangle. */
+    DXTAB_BUILTIN_dx_ray_query_candidate_triangle_front_face, /* Whether the candidate is on the front of its triangle. */
+    DXTAB_BUILTIN_dx_ray_query_candidate_triangle_object_position, /* The three corners of the candidate's triangle, in its instance's space. */
+    DXTAB_BUILTIN_dx_ray_query_candidate_triangle_ray_t, /* The distance along the ray of the candidate, for a triangle. */
+    DXTAB_BUILTIN_dx_ray_query_candidate_type, /* What the candidate is, as a CandidateType. */
+    DXTAB_BUILTIN_dx_ray_query_candidate_world_to_object3x4, /* One entry of the matrix from world space to the space of the candidate's instance. */
+    DXTAB_BUILTIN_dx_ray_query_commit_non_opaque_triangle_hit, /* Accepts the candidate triangle as a hit. */
+    DXTAB_BUILTIN_dx_ray_query_commit_procedural_primitive_hit, /* Accepts the candidate procedural primitive as a hit at distance t. */
+    DXTAB_BUILTIN_dx_ray_query_committed_cluster_id, /* The number that the application gave the committed hit's cluster. */
+    DXTAB_BUILTIN_dx_ray_query_committed_geometry_index, /* The place of the committed hit's geometry within its bottom-level acceleration structure. */
+    DXTAB_BUILTIN_dx_ray_query_committed_instance_contribution_to_hit_group_index, /* What the committed hit's instance adds to the index of the hit group. */
+    DXTAB_BUILTIN_dx_ray_query_committed_instance_id, /* The number that the application gave the committed hit's instance. */
+    DXTAB_BUILTIN_dx_ray_query_committed_instance_index, /* The place of the committed hit's instance in the top-level acceleration structure. */
+    DXTAB_BUILTIN_dx_ray_query_committed_object_ray_direction, /* One coordinate of where the ray points, in the space of the committed hit's instance. */
+    DXTAB_BUILTIN_dx_ray_query_committed_object_ray_origin, /* One coordinate of where the ray starts, in the space of the committed hit's instance. */
+    DXTAB_BUILTIN_dx_ray_query_committed_object_to_world3x4, /* One entry of the matrix from the space of the committed hit's instance to world space. */
+    DXTAB_BUILTIN_dx_ray_query_committed_primitive_index, /* The place of the committed hit's primitive within its geometry. */
+    DXTAB_BUILTIN_dx_ray_query_committed_ray_t, /* The distance along the ray of the committed hit. */
+    DXTAB_BUILTIN_dx_ray_query_committed_status, /* What the query has hit so far, as a CommittedStatus. */
+    DXTAB_BUILTIN_dx_ray_query_committed_triangle_barycentrics, /* One barycentric coordinate of the committed hit within its triangle. */
+    DXTAB_BUILTIN_dx_ray_query_committed_triangle_front_face, /* Whether the committed hit is on the front of its triangle. */
+    DXTAB_BUILTIN_dx_ray_query_committed_triangle_object_position, /* The three corners of the committed hit's triangle, in its instance's space. */
+    DXTAB_BUILTIN_dx_ray_query_committed_world_to_object3x4, /* One entry of the matrix from world space to the space of the committed hit's instance. */
+    DXTAB_BUILTIN_dx_ray_query_proceed, /* Searches on, and tells whether it stopped at a candidate for the shader to judge. */
+    DXTAB_BUILTIN_dx_ray_query_ray_flags, /* The flags that the query's ray is traced with. */
+    DXTAB_BUILTIN_dx_ray_query_ray_t_min, /* The distance along the query's ray at which hits start to count. */
+    DXTAB_BUILTIN_dx_ray_query_world_ray_direction, /* One coordinate of where the query's ray points, in world space. */
+    DXTAB_BUILTIN_dx_ray_query_world_ray_origin, /* One coordinate of where the query's ray starts, in world space. */
+    DXTAB_BUILTIN_dx_ray_t_current, /* The distance along the ray of the current hit, or else of its end. */
+    DXTAB_BUILTIN_dx_ray_t_min, /* The distance along the ray at which hits start to count. */
+    DXTAB_BUILTIN_dx_render_target_get_sample_count, /* How many samples each pixel of the render target has. */
+    DXTAB_BUILTIN_dx_round_ne, /* Rounds to the nearest whole number, and a tie to the even one. */
+    DXTAB_BUILTIN_dx_round_ni, /* Rounds down to a whole number. */
+    DXTAB_BUILTIN_dx_round_pi, /* Rounds up to a whole number. */
+    DXTAB_BUILTIN_dx_round_z, /* Rounds toward zero to a whole number. */
+    DXTAB_BUILTIN_dx_rsqrt, /* One over the square root. */
+    DXTAB_BUILTIN_dx_sample_index, /* The sample that this invocation shades. */
+    DXTAB_BUILTIN_dx_saturate, /* Clamps to the range 0 to 1; NaN gives 0. */
+    DXTAB_BUILTIN_dx_set_mesh_output_counts, /* Says how many vertices and primitives the group will write. */
+    DXTAB_BUILTIN_dx_sin, /* The sine of an angle in radians. */
+    DXTAB_BUILTIN_dx_sqrt, /* The square root. */
+    DXTAB_BUILTIN_dx_start_instance_location, /* The first instance that the draw call named. */
+    DXTAB_BUILTIN_dx_start_vertex_location, /* The first vertex, or the base vertex, that the draw call named. */
+    DXTAB_BUILTIN_dx_store_output, /* Writes one component of an output signature element. */
+    DXTAB_BUILTIN_dx_store_patch_constant, /* Writes one component of the patch's constant data. */
+    DXTAB_BUILTIN_dx_store_primitive_output, /* Writes one component of one output primitive's attributes. */
+    DXTAB_BUILTIN_dx_store_vertex_output, /* Writes one component of one output vertex. */
+    DXTAB_BUILTIN_dx_tan, /* The tangent of an angle in radians. */
+    DXTAB_BUILTIN_dx_temp_reg_load_f16, /* Reads a temporary register of a shader translated from DXBC. */
+    DXTAB_BUILTIN_dx_temp_reg_load_f32, /* Reads a temporary register of a shader translated from DXBC. */
+    DXTAB_BUILTIN_dx_temp_reg_load_i16, /* Reads a temporary register of a shader translated from DXBC. */
+    DXTAB_BUILTIN_dx_temp_reg_load_i32, /* Reads a temporary register of a shader translated from DXBC. */
+    DXTAB_BUILTIN_dx_temp_reg_store, /* Writes a temporary register of a shader translated from DXBC. */
+    DXTAB_BUILTIN_dx_thread_id, /* One coordinate of the thread within the whole dispatch. */
+    DXTAB_BUILTIN_dx_thread_id_in_group, /* One coordinate of the thread within its group. */
+    DXTAB_BUILTIN_dx_triangle_object_position, /* The three corners of the hit triangle, in the instance's space. */
+    DXTAB_BUILTIN_dx_u_mad, /* Computes a * b + c on unsigned integers. */
+    DXTAB_BUILTIN_dx_u_max, /* The greater of two unsigned integers. */
+    DXTAB_BUILTIN_dx_u_min, /* The lesser of two unsigned integers. */
+    DXTAB_BUILTIN_dx_ubfe, /* Takes a bits of c, starting at bit b, and fills the rest with zeros. */
+    DXTAB_BUILTIN_dx_vector_reduce_and, /* The bitwise and of all lanes of a vector. */
+    DXTAB_BUILTIN_dx_vector_reduce_or, /* The bitwise or of all lanes of a vector. */
+    DXTAB_BUILTIN_dx_view_id, /* The view being drawn, under view instancing. */
+    DXTAB_BUILTIN_dx_wave_active_all_equal, /* Whether all active lanes have the same value. */
+    DXTAB_BUILTIN_dx_wave_active_bit, /* The bitwise and, or, or xor over the active lanes. */
+    DXTAB_BUILTIN_dx_wave_active_op, /* The sum, product, minimum or maximum over the active lanes. */
+    DXTAB_BUILTIN_dx_wave_all_bit_count, /* Counts the active lanes in which the value is true. */
+    DXTAB_BUILTIN_dx_wave_all_true, /* Whether the condition holds in every active lane. */
+    DXTAB_BUILTIN_dx_wave_any_true, /* Whether the condition holds in some active lane. */
+    DXTAB_BUILTIN_dx_wave_get_lane_count, /* How many lanes a wave has. */
+    DXTAB_BUILTIN_dx_wave_get_lane_index, /* This lane's index within its wave. */
+    DXTAB_BUILTIN_dx_wave_is_first_lane, /* Whether this is the active lane with the lowest index. */
+    DXTAB_BUILTIN_dx_wave_match, /* Returns a bit for each active lane that has the same value as this one. */
+    DXTAB_BUILTIN_dx_wave_multi_prefix_bit_count, /* Counts the lower lanes, among those in a mask, in which the value is true. */
+    DXTAB_BUILTIN_dx_wave_multi_prefix_op, /* Combines the values of the lower lanes among those in a mask. */
+    DXTAB_BUILTIN_dx_wave_prefix_bit_count, /* Counts the active lanes below this one in which the value is true. */
+    DXTAB_BUILTIN_dx_wave_prefix_op, /* The sum or product over the active lanes below this one. */
+    DXTAB_BUILTIN_dx_wave_read_lane_at, /* The value that another lane has. */
+    DXTAB_BUILTIN_dx_wave_read_lane_first, /* The value that the first active lane has. */
+    DXTAB_BUILTIN_dx_world_ray_direction, /* One coordinate of where the ray points, in world space. */
+    DXTAB_BUILTIN_dx_world_ray_origin, /* One coordinate of where the ray starts, in world space. */
+    DXTAB_BUILTIN_dx_world_to_object, /* One entry of the matrix from world space to the instance's space. */
+    DXTAB_BUILTIN_elementwise_abs, /* Returns the magnitude. */
+    DXTAB_BUILTIN_elementwise_acos, /* Returns the angle in radians that has this cosine. */
+    DXTAB_BUILTIN_elementwise_asin, /* Returns the angle in radians that has this sine. */
+    DXTAB_BUILTIN_elementwise_atan, /* Returns the angle in radians that has this tangent. */
+    DXTAB_BUILTIN_elementwise_atan2, /* Returns the angle in radians of the point (x, y). */
+    DXTAB_BUILTIN_elementwise_bitreverse, /* Reverses the order of the bits. */
+    DXTAB_BUILTIN_elementwise_ceil, /* Rounds up to a whole number. */
+    DXTAB_BUILTIN_elementwise_cos, /* Returns the cosine of an angle in radians. */
+    DXTAB_BUILTIN_elementwise_cosh, /* Returns the hyperbolic cosine. */
+    DXTAB_BUILTIN_elementwise_exp, /* Raises e to a power. */
+    DXTAB_BUILTIN_elementwise_exp2, /* Raises 2 to a power. */
+    DXTAB_BUILTIN_elementwise_floor, /* Rounds down to a whole number. */
+    DXTAB_BUILTIN_elementwise_fmod, /* Returns what is left of a after dividing by b, with the sign of a. */
+    DXTAB_BUILTIN_elementwise_log, /* Returns the natural logarithm. */
+    DXTAB_BUILTIN_elementwise_log10, /* Returns the logarithm to base 10. */
+    DXTAB_BUILTIN_elementwise_log2, /* Returns the logarithm to base 2. */
+    DXTAB_BUILTIN_elementwise_max, /* Returns the greater value, and of a number and a NaN the number. */
+    DXTAB_BUILTIN_elementwise_min, /* Returns the lesser value, and of a number and a NaN the number. */
+    DXTAB_BUILTIN_elementwise_popcount, /* Counts the bits that are set, in the operand's own type. */
+    DXTAB_BUILTIN_elementwise_pow, /* Raises a positive base to a power. */
+    DXTAB_BUILTIN_elementwise_roundeven, /* Rounds to the nearest whole number, and a tie to the even one. */
+    DXTAB_BUILTIN_elementwise_sin, /* Returns the sine of an angle in radians. */
+    DXTAB_BUILTIN_elementwise_sinh, /* Returns the hyperbolic sine. */
+    DXTAB_BUILTIN_elementwise_sqrt, /* Returns the square root. */
+    DXTAB_BUILTIN_elementwise_tan, /* Returns the tangent of an angle in radians. */
+    DXTAB_BUILTIN_elementwise_tanh, /* Returns the hyperbolic tangent. */
+    DXTAB_BUILTIN_elementwise_trunc, /* Rounds toward zero to a whole number. */
+    DXTAB_BUILTIN_hlsl_adduint64, /* Adds 64-bit integers that are each held in two lanes, low word first. */
+    DXTAB_BUILTIN_hlsl_all, /* Tests whether no lane is zero. */
+    DXTAB_BUILTIN_hlsl_and, /* Tests each lane for both conditions. Both are always evaluated. */
+    DXTAB_BUILTIN_hlsl_any, /* Tests whether some lane is not zero. */
+    DXTAB_BUILTIN_hlsl_asdouble, /* Joins two words into a double. */
+    DXTAB_BUILTIN_hlsl_crossf16, /* Returns the cross product of two vectors of half. */
+    DXTAB_BUILTIN_hlsl_crossf32, /* Returns the cross product of two vectors of float. */
+    DXTAB_BUILTIN_hlsl_dot, /* Sums the products of matching lanes. */
+    DXTAB_BUILTIN_hlsl_dot4add_i8packed, /* Adds the dot product of two words of four signed bytes to a sum. */
+    DXTAB_BUILTIN_hlsl_dot4add_u8packed, /* Adds the dot product of two words of four unsigned bytes to a sum. */
+    DXTAB_BUILTIN_hlsl_elementwise_clamp, /* Limits a value to a range. */
+    DXTAB_BUILTIN_hlsl_elementwise_clip, /* Discards the pixel if any lane is below zero. */
+    DXTAB_BUILTIN_hlsl_elementwise_ddx_coarse, /* Returns the rate of change across the screen, computed once for each quad. */
+    DXTAB_BUILTIN_hlsl_elementwise_ddx_fine, /* Returns the rate of change across the screen, computed for each pixel. */
+    DXTAB_BUILTIN_hlsl_elementwise_ddy_coarse, /* Returns the rate of change down the screen, computed once for each quad. */
+    DXTAB_BUILTIN_hlsl_elementwise_ddy_fine, /* Returns the rate of change down the screen, computed for each pixel. */
+    DXTAB_BUILTIN_hlsl_elementwise_degrees, /* Turns radians into degrees. */
+    DXTAB_BUILTIN_hlsl_elementwise_f16tof32, /* Reads the low 16 bits as a half, and widens it. */
+    DXTAB_BUILTIN_hlsl_elementwise_firstbithigh, /* Finds the highest bit that is set, or that differs from the sign. It counts from the top. */
+    DXTAB_BUILTIN_hlsl_elementwise_firstbitlow, /* Finds the lowest bit that is set. */
+    DXTAB_BUILTIN_hlsl_elementwise_frac, /* Returns x - floor(x). */
+    DXTAB_BUILTIN_hlsl_elementwise_isinf, /* Tests for an infinity of either sign. */
+    DXTAB_BUILTIN_hlsl_elementwise_isnan, /* Tests for a NaN. */
+    DXTAB_BUILTIN_hlsl_elementwise_radians, /* Turns degrees into radians. */
+    DXTAB_BUILTIN_hlsl_elementwise_rcp, /* Returns 1 / x. */
+    DXTAB_BUILTIN_hlsl_elementwise_rsqrt, /* Returns 1 / sqrt(x). */
+    DXTAB_BUILTIN_hlsl_elementwise_saturate, /* Limits a value to the range from 0 to 1. */
+    DXTAB_BUILTIN_hlsl_elementwise_sign, /* Returns -1, 0 or 1 for a value below, at or above zero. */
+    DXTAB_BUILTIN_hlsl_elementwise_splitdouble, /* Splits a double into its two words. */
+    DXTAB_BUILTIN_hlsl_group_memory_barrier_with_group_sync, /* Waits for the group's threads, and for their accesses to groupshared memory. */
+    DXTAB_BUILTIN_hlsl_lerp, /* Blends from x to y as s goes from 0 to 1. */
+    DXTAB_BUILTIN_hlsl_mad, /* Returns a * b + c, which for floats may be rounded once or twice. */
+    DXTAB_BUILTIN_hlsl_normalize, /* Scales a vector to length 1. */
+    DXTAB_BUILTIN_hlsl_or, /* Tests each lane for either condition. Both are always evaluated. */
+    DXTAB_BUILTIN_hlsl_resource_nonuniformindex, /* Marks an index into an array of resources as differing between lanes. */
+    DXTAB_BUILTIN_hlsl_select, /* Takes a where the test holds, and b elsewhere. */
+    DXTAB_BUILTIN_hlsl_step, /* Returns 0 below the edge, and 1 from there on. */
+    DXTAB_BUILTIN_hlsl_wave_active_all_true, /* Tests whether a condition holds in every active lane. */
+    DXTAB_BUILTIN_hlsl_wave_active_any_true, /* Tests whether a condition holds in some active lane. */
+    DXTAB_BUILTIN_hlsl_wave_active_ballot, /* Returns a bit for each active lane in which a condition holds. */
+    DXTAB_BUILTIN_hlsl_wave_active_count_bits, /* Counts the active lanes in which a condition holds. */
+    DXTAB_BUILTIN_hlsl_wave_active_max, /* Returns the greatest of the active lanes' values. */
+    DXTAB_BUILTIN_hlsl_wave_active_min, /* Returns the least of the active lanes' values. */
+    DXTAB_BUILTIN_hlsl_wave_active_sum, /* Returns the sum of the active lanes' values. */
+    DXTAB_BUILTIN_hlsl_wave_get_lane_count, /* Returns the number of lanes in a wave. */
+    DXTAB_BUILTIN_hlsl_wave_get_lane_index, /* Returns this lane's place in its wave. */
+    DXTAB_BUILTIN_hlsl_wave_is_first_lane, /* Tests whether this is the lowest active lane. */
+    DXTAB_BUILTIN_hlsl_wave_read_lane_at, /* Returns another lane's value. */
 } dxtab_builtin_id;
 
 /* How an atomic op combines the old and the new value. */
@@ -2783,326 +2904,326 @@ typedef struct dxtab_op {
 
 /* DXTAB_OP_COUNT ops, in order of opcode. */
 static const dxtab_op dxtab_ops[] = {
-    {"TempRegLoad", 0, "tempRegLoad", DXTAB_CLASS_tempRegLoad, "(index: u32) -> T", 1, DXTAB_MEMORY_READ, 0, 0, DXTAB_NEVER, 1, 0, {2}},
-    {"TempRegStore", 1, "tempRegStore", DXTAB_CLASS_tempRegStore, "(index: u32, value: T) -> void", 2, DXTAB_MEMORY_ANY, 0, 0, DXTAB_NEVER, 1, 0, {2}},
-    {"MinPrecXRegLoad", 2, "minPrecXRegLoad", DXTAB_CLASS_minPrecXRegLoad, "(regIndex: Ptr<f32>, index: i32, component: u8) -> T", 3, DXTAB_MEMORY_READ, 0, 0, DXTAB_NEVER, 1, 0, {4}},
-    {"MinPrecXRegStore", 3, "minPrecXRegStore", DXTAB_CLASS_minPrecXRegStore, "(regIndex: Ptr<f32>, index: i32, component: u8, value: T) -> void", 4, DXTAB_MEMORY_ANY, 0, 0, DXTAB_NEVER, 1, 0, {4}},
-    {"LoadInput", 4, "loadInput", DXTAB_CLASS_loadInput, "(inputSigId: u32, rowIndex: u32, colIndex: u8, gsVertexAxis: i32) -> T", 4, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, 0, {2}},
-    {"StoreOutput", 5, "storeOutput", DXTAB_CLASS_storeOutput, "(outputSigId: u32, rowIndex: u32, colIndex: u8, value: T) -> void", 4, DXTAB_MEMORY_ANY, 0, 0, DXTAB_NEVER, 1, 0, {2}},
-    {"FAbs", 6, "unary", DXTAB_CLASS_unary, "(value: T) -> T", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, 0, {6}},
-    {"Saturate", 7, "unary", DXTAB_CLASS_unary, "(value: T) -> T", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, 0, {6}},
-    {"IsNaN", 8, "isSpecialFloat", DXTAB_CLASS_isSpecialFloat, "(value: T) -> i1", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, 0, {9}},
-    {"IsInf", 9, "isSpecialFloat", DXTAB_CLASS_isSpecialFloat, "(value: T) -> i1", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, 0, {9}},
-    {"IsFinite", 10, "isSpecialFloat", DXTAB_CLASS_isSpecialFloat, "(value: T) -> i1", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, 0, {9}},
-    {"IsNormal", 11, "isSpecialFloat", DXTAB_CLASS_isSpecialFloat, "(value: T) -> i1", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, 0, {9}},
-    {"Cos", 12, "unary", DXTAB_CLASS_unary, "(value: T) -> T", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, 0, {12}},
-    {"Sin", 13, "unary", DXTAB_CLASS_unary, "(value: T) -> T", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, 0, {12}},
-    {"Tan", 14, "unary", DXTAB_CLASS_unary, "(value: T) -> T", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, 0, {12}},
-    {"Acos", 15, "unary", DXTAB_CLASS_unary, "(value: T) -> T", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, 0, {12}},
-    {"Asin", 16, "unary", DXTAB_CLASS_unary, "(value: T) -> T", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, 0, {12}},
-    {"Atan", 17, "unary", DXTAB_CLASS_unary, "(value: T) -> T", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, 0, {12}},
-    {"Hcos", 18, "unary", DXTAB_CLASS_unary, "(value: T) -> T", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, 0, {12}},
-    {"Hsin", 19, "unary", DXTAB_CLASS_unary, "(value: T) -> T", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, 0, {12}},
-    {"Htan", 20, "unary", DXTAB_CLASS_unary, "(value: T) -> T", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, 0, {12}},
-    {"Exp", 21, "unary", DXTAB_CLASS_unary, "(value: T) -> T", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, 0, {12}},
-    {"Frc", 22, "unary", DXTAB_CLASS_unary, "(value: T) -> T", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, 0, {12}},
-    {"Log", 23, "unary", DXTAB_CLASS_unary, "(value: T) -> T", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, 0, {12}},
-    {"Sqrt", 24, "unary", DXTAB_CLASS_unary, "(value: T) -> T", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, 0, {12}},
-    {"Rsqrt", 25, "unary", DXTAB_CLASS_unary, "(value: T) -> T", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, 0, {12}},
-    {"Round_ne", 26, "unary", DXTAB_CLASS_unary, "(value: T) -> T", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, 0, {12}},
-    {"Round_ni", 27, "unary", DXTAB_CLASS_unary, "(value: T) -> T", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, 0, {12}},
-    {"Round_pi", 28, "unary", DXTAB_CLASS_unary, "(value: T) -> T", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, 0, {12}},
-    {"Round_z", 29, "unary", DXTAB_CLASS_unary, "(value: T) -> T", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, 0, {12}},
-    {"Bfrev", 30, "unary", DXTAB_CLASS_unary, "(value: T) -> T", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, 0, {15}},
-    {"Countbits", 31, "unaryBits", DXTAB_CLASS_unaryBits, "(value: T) -> u32", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, 0, {15}},
-    {"FirstbitLo", 32, "unaryBits", DXTAB_CLASS_unaryBits, "(value: T) -> u32", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, 0, {15}},
-    {"FirstbitHi", 33, "unaryBits", DXTAB_CLASS_unaryBits, "(value: T) -> u32", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, 0, {15}},
-    {"FirstbitSHi", 34, "unaryBits", DXTAB_CLASS_unaryBits, "(value: T) -> u32", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, 0, {15}},
-    {"FMax", 35, "binary", DXTAB_CLASS_binary, "(a: T, b: T) -> T", 2, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, 0, {6}},
-    {"FMin", 36, "binary", DXTAB_CLASS_binary, "(a: T, b: T) -> T", 2, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, 0, {6}},
-    {"IMax", 37, "binary", DXTAB_CLASS_binary, "(a: T, b: T) -> T", 2, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, 0, {15}},
-    {"IMin", 38, "binary", DXTAB_CLASS_binary, "(a: T, b: T) -> T", 2, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, 0, {15}},
-    {"UMax", 39, "binary", DXTAB_CLASS_binary, "(a: T, b: T) -> T", 2, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, 0, {15}},
-    {"UMin", 40, "binary", DXTAB_CLASS_binary, "(a: T, b: T) -> T", 2, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, 0, {15}},
-    {"IMul", 41, "binaryWithTwoOuts", DXTAB_CLASS_binaryWithTwoOuts, "(a: T, b: T) -> TwoWords", 2, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, 0, {18}},
-    {"UMul", 42, "binaryWithTwoOuts", DXTAB_CLASS_binaryWithTwoOuts, "(a: T, b: T) -> TwoWords", 2, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, 0, {18}},
-    {"UDiv", 43, "binaryWithTwoOuts", DXTAB_CLASS_binaryWithTwoOuts, "(a: T, b: T) -> TwoWords", 2, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, 0, {18}},
-    {"UAddc", 44, "binaryWithCarryOrBorrow", DXTAB_CLASS_binaryWithCarryOrBorrow, "(a: T, b: T) -> WithCarry", 2, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, 0, {18}},
-    {"USubb", 45, "binaryWithCarryOrBorrow", DXTAB_CLASS_binaryWithCarryOrBorrow, "(a: T, b: T) -> WithCarry", 2, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, 0, {18}},
-    {"FMad", 46, "tertiary", DXTAB_CLASS_tertiary, "(a: T, b: T, c: T) -> T", 3, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, 0, {6}},
-    {"Fma", 47, "tertiary", DXTAB_CLASS_tertiary, "(a: T, b: T, c: T) -> T", 3, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, 0, {20}},
-    {"IMad", 48, "tertiary", DXTAB_CLASS_tertiary, "(a: T, b: T, c: T) -> T", 3, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, 0, {15}},
-    {"UMad", 49, "tertiary", DXTAB_CLASS_tertiary, "(a: T, b: T, c: T) -> T", 3, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, 0, {15}},
-    {"Msad", 50, "tertiary", DXTAB_CLASS_tertiary, "(a: T, b: T, c: T) -> T", 3, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, 0, {18}},
-    {"Ibfe", 51, "tertiary", DXTAB_CLASS_tertiary, "(a: T, b: T, c: T) -> T", 3, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, 0, {18}},
-    {"Ubfe", 52, "tertiary", DXTAB_CLASS_tertiary, "(a: T, b: T, c: T) -> T", 3, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, 0, {18}},
-    {"Bfi", 53, "quaternary", DXTAB_CLASS_quaternary, "(width: T, offset: T, value: T, replacedValue: T) -> T", 4, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, 0, {18}},
-    {"Dot2", 54, "dot2", DXTAB_CLASS_dot2, "(ax: T, ay: T, bx: T, by: T) -> T", 4, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, 0, {23}},
-    {"Dot3", 55, "dot3", DXTAB_CLASS_dot3, "(ax: T, ay: T, az: T, bx: T, by: T, bz: T) -> T", 6, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, 0, {23}},
-    {"Dot4", 56, "dot4", DXTAB_CLASS_dot4, "(ax: T, ay: T, az: T, aw: T, bx: T, by: T, bz: T, bw: T) -> T", 8, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, 0, {23}},
-    {"CreateHandle", 57, "createHandle", DXTAB_CLASS_createHandle, "(resourceClass: ResourceClass, rangeId: Imm<i32>, index: i32, nonUniformIndex: Imm<i1>) -> Handle", 4, DXTAB_MEMORY_READ, 0, 0, 6, 0, 0, {0}},
-    {"CBufferLoad", 58, "cbufferLoad", DXTAB_CLASS_cbufferLoad, "(handle: Handle, byteOffset: u32, alignment: Imm<u32>) -> T", 3, DXTAB_MEMORY_READ, 0, 0, DXTAB_NEVER, 1, 0, {25}},
-    {"CBufferLoadLegacy", 59, "cbufferLoadLegacy", DXTAB_CLASS_cbufferLoadLegacy, "(handle: Handle, regIndex: u32) -> CBufRet<T>", 2, DXTAB_MEMORY_READ, 0, 0, DXTAB_NEVER, 1, 0, {27}},
-    {"Sample", 60, "sample", DXTAB_CLASS_sample, "(srv: Handle, sampler: Handle, coord0: f32, coord1: f32, coord2: f32, coord3: f32, offset0: i32, offset1: i32, offset2: i32, clamp: f32) -> ResRet<T>", 10, DXTAB_MEMORY_READ, DXTAB_FLAG_GRADIENT, 0, DXTAB_NEVER, 1, 29, {32}},
-    {"SampleBias", 61, "sampleBias", DXTAB_CLASS_sampleBias, "(srv: Handle, sampler: Handle, coord0: f32, coord1: f32, coord2: f32, coord3: f32, offset0: i32, offset1: i32, offset2: i32, bias: f32, clamp: f32) -> ResRet<T>", 11, DXTAB_MEMORY_READ, DXTAB_FLAG_GRADIENT, 0, DXTAB_NEVER, 1, 29, {32}},
-    {"SampleLevel", 62, "sampleLevel", DXTAB_CLASS_sampleLevel, "(srv: Handle, sampler: Handle, coord0: f32, coord1: f32, coord2: f32, coord3: f32, offset0: i32, offset1: i32, offset2: i32, LOD: f32) -> ResRet<T>", 10, DXTAB_MEMORY_READ, 0, 0, DXTAB_NEVER, 1, 0, {32}},
-    {"SampleGrad", 63, "sampleGrad", DXTAB_CLASS_sampleGrad, "(srv: Handle, sampler: Handle, coord0: f32, coord1: f32, coord2: f32, coord3: f32, offset0: i32, offset1: i32, offset2: i32, ddx0: f32, ddx1: f32, ddx2: f32, ddy0: f32, ddy1: f32, ddy2: f32, clamp: f32) -> ResRet<T>", 16, DXTAB_MEMORY_READ, 0, 0, DXTAB_NEVER, 1, 0, {32}},
-    {"SampleCmp", 64, "sampleCmp", DXTAB_CLASS_sampleCmp, "(srv: Handle, sampler: Handle, coord0: f32, coord1: f32, coord2: f32, coord3: f32, offset0: i32, offset1: i32, offset2: i32, compareValue: f32, clamp: f32) -> ResRet<T>", 11, DXTAB_MEMORY_READ, DXTAB_FLAG_GRADIENT, 0, DXTAB_NEVER, 1, 29, {23}},
-    {"SampleCmpLevelZero", 65, "sampleCmpLevelZero", DXTAB_CLASS_sampleCmpLevelZero, "(srv: Handle, sampler: Handle, coord0: f32, coord1: f32, coord2: f32, coord3: f32, offset0: i32, offset1: i32, offset2: i32, compareValue: f32) -> ResRet<T>", 10, DXTAB_MEMORY_READ, 0, 0, DXTAB_NEVER, 1, 0, {23}},
-    {"TextureLoad", 66, "textureLoad", DXTAB_CLASS_textureLoad, "(srv: Handle, mipLevelOrSampleCount: i32, coord0: i32, coord1: i32, coord2: i32, offset0: i32, offset1: i32, offset2: i32) -> ResRet<T>", 8, DXTAB_MEMORY_READ, 0, 0, DXTAB_NEVER, 1, 0, {2}},
-    {"TextureStore", 67, "textureStore", DXTAB_CLASS_textureStore, "(srv: Handle, coord0: i32, coord1: i32, coord2: i32, value0: T, value1: T, value2: T, value3: T, mask: i8) -> void", 9, DXTAB_MEMORY_ANY, 0, 0, DXTAB_NEVER, 1, 0, {2}},
-    {"BufferLoad", 68, "bufferLoad", DXTAB_CLASS_bufferLoad, "(srv: Handle, index: i32, wot: i32) -> ResRet<T>", 3, DXTAB_MEMORY_READ, 0, 0, DXTAB_NEVER, 1, 0, {2}},
-    {"BufferStore", 69, "bufferStore", DXTAB_CLASS_bufferStore, "(uav: Handle, coord0: i32, coord1: i32, value0: T, value1: T, value2: T, value3: T, mask: i8) -> void", 8, DXTAB_MEMORY_ANY, 0, 0, DXTAB_NEVER, 1, 0, {2}},
-    {"BufferUpdateCounter", 70, "bufferUpdateCounter", DXTAB_CLASS_bufferUpdateCounter, "(uav: Handle, inc: i8) -> i32", 2, DXTAB_MEMORY_ANY, 0, 0, DXTAB_NEVER, 0, 0, {0}},
-    {"CheckAccessFullyMapped", 71, "checkAccessFullyMapped", DXTAB_CLASS_checkAccessFullyMapped, "(status: T) -> i1", 1, DXTAB_MEMORY_READ, 0, 0, DXTAB_NEVER, 1, 0, {18}},
-    {"GetDimensions", 72, "getDimensions", DXTAB_CLASS_getDimensions, "(handle: Handle, mipLevel: i32) -> Dimensions", 2, DXTAB_MEMORY_READ, 0, 0, DXTAB_NEVER, 0, 0, {0}},
-    {"TextureGather", 73, "textureGather", DXTAB_CLASS_textureGather, "(srv: Handle, sampler: Handle, coord0: f32, coord1: f32, coord2: f32, coord3: f32, offset0: i32, offset1: i32, channel: i32) -> ResRet<T>", 9, DXTAB_MEMORY_READ, 0, 0, DXTAB_NEVER, 1, 0, {2}},
-    {"TextureGatherCmp", 74, "textureGatherCmp", DXTAB_CLASS_textureGatherCmp, "(srv: Handle, sampler: Handle, coord0: f32, coord1: f32, coord2: f32, coord3: f32, offset0: i32, offset1: i32, channel: i32, compareValue: f32) -> ResRet<T>", 10, DXTAB_MEMORY_READ, 0, 0, DXTAB_NEVER, 1, 0, {2}},
-    {"Texture2DMSGetSamplePosition", 75, "texture2DMSGetSamplePosition", DXTAB_CLASS_texture2DMSGetSamplePosition, "(srv: Handle, index: i32) -> SamplePos", 2, DXTAB_MEMORY_READ, 0, 0, DXTAB_NEVER, 0, 0, {0}},
-    {"RenderTargetGetSamplePosition", 76, "renderTargetGetSamplePosition", DXTAB_CLASS_renderTargetGetSamplePosition, "(index: i32) -> SamplePos", 1, DXTAB_MEMORY_READ, 0, 0, DXTAB_NEVER, 0, 35, {0}},
-    {"RenderTargetGetSampleCount", 77, "renderTargetGetSampleCount", DXTAB_CLASS_renderTargetGetSampleCount, "() -> u32", 0, DXTAB_MEMORY_READ, 0, 0, DXTAB_NEVER, 0, 35, {0}},
-    {"AtomicBinOp", 78, "atomicBinOp", DXTAB_CLASS_atomicBinOp, "(handle: Handle, atomicOp: Dyn<AtomicBinOpCode>, offset0: i32, offset1: i32, offset2: i32, newValue: T) -> T", 6, DXTAB_MEMORY_ANY, DXTAB_FLAG_ATOMIC, 0, DXTAB_NEVER, 1, 0, {37}},
-    {"AtomicCompareExchange", 79, "atomicCompareExchange", DXTAB_CLASS_atomicCompareExchange, "(handle: Handle, offset0: i32, offset1: i32, offset2: i32, compareValue: T, newValue: T) -> T", 6, DXTAB_MEMORY_ANY, DXTAB_FLAG_ATOMIC, 0, DXTAB_NEVER, 1, 0, {37}},
-    {"Barrier", 80, "barrier", DXTAB_CLASS_barrier, "(barrierMode: BarrierMode) -> void", 1, DXTAB_MEMORY_ANY, DXTAB_FLAG_NODUPLICATE | DXTAB_FLAG_BARRIER, 0, DXTAB_NEVER, 0, 0, {0}},
-    {"CalculateLOD", 81, "calculateLOD", DXTAB_CLASS_calculateLOD, "(handle: Handle, sampler: Handle, coord0: T, coord1: T, coord2: T, clamped: i1) -> f32", 6, DXTAB_MEMORY_READ, DXTAB_FLAG_GRADIENT, 0, DXTAB_NEVER, 1, 29, {40}},
-    {"Discard", 82, "discard", DXTAB_CLASS_discard, "(condition: i1) -> void", 1, DXTAB_MEMORY_ANY, 0, 0, DXTAB_NEVER, 0, 35, {0}},
-    {"DerivCoarseX", 83, "unary", DXTAB_CLASS_unary, "(value: T) -> T", 1, DXTAB_MEMORY_NONE, DXTAB_FLAG_CONVERGENT | DXTAB_FLAG_GRADIENT | DXTAB_FLAG_DERIVATIVE, 0, DXTAB_NEVER, 1, 29, {12}},
-    {"DerivCoarseY", 84, "unary", DXTAB_CLASS_unary, "(value: T) -> T", 1, DXTAB_MEMORY_NONE, DXTAB_FLAG_CONVERGENT | DXTAB_FLAG_GRADIENT | DXTAB_FLAG_DERIVATIVE, 0, DXTAB_NEVER, 1, 29, {12}},
-    {"DerivFineX", 85, "unary", DXTAB_CLASS_unary, "(value: T) -> T", 1, DXTAB_MEMORY_NONE, DXTAB_FLAG_CONVERGENT | DXTAB_FLAG_GRADIENT | DXTAB_FLAG_DERIVATIVE, 0, DXTAB_NEVER, 1, 29, {12}},
-    {"DerivFineY", 86, "unary", DXTAB_CLASS_unary, "(value: T) -> T", 1, DXTAB_MEMORY_NONE, DXTAB_FLAG_CONVERGENT | DXTAB_FLAG_GRADIENT | DXTAB_FLAG_DERIVATIVE, 0, DXTAB_NEVER, 1, 29, {12}},
-    {"EvalSnapped", 87, "evalSnapped", DXTAB_CLASS_evalSnapped, "(inputSigId: i32, inputRowIndex: i32, inputColIndex: i8, offsetX: i32, offsetY: i32) -> T", 5, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, 35, {23}},
-    {"EvalSampleIndex", 88, "evalSampleIndex", DXTAB_CLASS_evalSampleIndex, "(inputSigId: i32, inputRowIndex: i32, inputColIndex: i8, sampleIndex: i32) -> T", 4, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, 35, {23}},
-    {"EvalCentroid", 89, "evalCentroid", DXTAB_CLASS_evalCentroid, "(inputSigId: i32, inputRowIndex: i32, inputColIndex: i8) -> T", 3, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, 35, {23}},
-    {"SampleIndex", 90, "sampleIndex", DXTAB_CLASS_sampleIndex, "() -> T", 0, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, 35, {18}},
-    {"Coverage", 91, "coverage", DXTAB_CLASS_coverage, "() -> T", 0, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, 35, {18}},
-    {"InnerCoverage", 92, "innerCoverage", DXTAB_CLASS_innerCoverage, "() -> T", 0, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, 35, {18}},
-    {"ThreadId", 93, "threadId", DXTAB_CLASS_threadId, "(component: i32) -> T", 1, DXTAB_MEMORY_NONE, DXTAB_FLAG_VARYING, 0, DXTAB_NEVER, 1, 42, {18}},
-    {"GroupId", 94, "groupId", DXTAB_CLASS_groupId, "(component: i32) -> T", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, 42, {18}},
-    {"ThreadIdInGroup", 95, "threadIdInGroup", DXTAB_CLASS_threadIdInGroup, "(component: i32) -> T", 1, DXTAB_MEMORY_NONE, DXTAB_FLAG_VARYING, 0, DXTAB_NEVER, 1, 42, {18}},
-    {"FlattenedThreadIdInGroup", 96, "flattenedThreadIdInGroup", DXTAB_CLASS_flattenedThreadIdInGroup, "() -> T", 0, DXTAB_MEMORY_NONE, DXTAB_FLAG_VARYING, 0, DXTAB_NEVER, 1, 42, {18}},
-    {"EmitStream", 97, "emitStream", DXTAB_CLASS_emitStream, "(streamId: i8) -> void", 1, DXTAB_MEMORY_ANY, 0, 0, DXTAB_NEVER, 0, 44, {0}},
-    {"CutStream", 98, "cutStream", DXTAB_CLASS_cutStream, "(streamId: i8) -> void", 1, DXTAB_MEMORY_ANY, 0, 0, DXTAB_NEVER, 0, 44, {0}},
-    {"EmitThenCutStream", 99, "emitThenCutStream", DXTAB_CLASS_emitThenCutStream, "(streamId: i8) -> void", 1, DXTAB_MEMORY_ANY, 0, 0, DXTAB_NEVER, 0, 44, {0}},
-    {"GSInstanceID", 100, "gsInstanceID", DXTAB_CLASS_gsInstanceID, "() -> T", 0, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, 44, {18}},
-    {"MakeDouble", 101, "makeDouble", DXTAB_CLASS_makeDouble, "(lo: i32, hi: i32) -> T", 2, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, 0, {44}},
-    {"SplitDouble", 102, "splitDouble", DXTAB_CLASS_splitDouble, "(value: T) -> DoubleWords", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, 0, {44}},
-    {"LoadOutputControlPoint", 103, "loadOutputControlPoint", DXTAB_CLASS_loadOutputControlPoint, "(inputSigId: i32, row: i32, col: i8, index: i32) -> T", 4, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, 46, {2}},
-    {"LoadPatchConstant", 104, "loadPatchConstant", DXTAB_CLASS_loadPatchConstant, "(inputSigId: i32, row: i32, col: i8) -> T", 3, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, 46, {2}},
-    {"DomainLocation", 105, "domainLocation", DXTAB_CLASS_domainLocation, "(component: Imm<i8>) -> T", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, 48, {40}},
-    {"StorePatchConstant", 106, "storePatchConstant", DXTAB_CLASS_storePatchConstant, "(outputSigID: i32, row: i32, col: i8, value: T) -> void", 4, DXTAB_MEMORY_ANY, 0, 0, DXTAB_NEVER, 1, 50, {2}},
-    {"OutputControlPointID", 107, "outputControlPointID", DXTAB_CLASS_outputControlPointID, "() -> T", 0, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, 50, {18}},
-    {"PrimitiveID", 108, "primitiveID", DXTAB_CLASS_primitiveID, "() -> T", 0, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, 52, {18}},
-    {"CycleCounterLegacy", 109, "cycleCounterLegacy", DXTAB_CLASS_cycleCounterLegacy, "() -> TwoWords", 0, DXTAB_MEMORY_ANY, 0, 0, DXTAB_NEVER, 0, 0, {0}},
-    {"WaveIsFirstLane", 110, "waveIsFirstLane", DXTAB_CLASS_waveIsFirstLane, "() -> i1", 0, DXTAB_MEMORY_ANY, DXTAB_FLAG_WAVE, 0, DXTAB_NEVER, 0, 0, {0}},
-    {"WaveGetLaneIndex", 111, "waveGetLaneIndex", DXTAB_CLASS_waveGetLaneIndex, "() -> u32", 0, DXTAB_MEMORY_READ, DXTAB_FLAG_WAVE, 0, DXTAB_NEVER, 0, 0, {0}},
-    {"WaveGetLaneCount", 112, "waveGetLaneCount", DXTAB_CLASS_waveGetLaneCount, "() -> u32", 0, DXTAB_MEMORY_NONE, DXTAB_FLAG_WAVE, 0, DXTAB_NEVER, 0, 0, {0}},
-    {"WaveAnyTrue", 113, "waveAnyTrue", DXTAB_CLASS_waveAnyTrue, "(cond: i1) -> i1", 1, DXTAB_MEMORY_ANY, DXTAB_FLAG_WAVE, 0, DXTAB_NEVER, 0, 0, {0}},
-    {"WaveAllTrue", 114, "waveAllTrue", DXTAB_CLASS_waveAllTrue, "(cond: i1) -> i1", 1, DXTAB_MEMORY_ANY, DXTAB_FLAG_WAVE, 0, DXTAB_NEVER, 0, 0, {0}},
-    {"WaveActiveAllEqual", 115, "waveActiveAllEqual", DXTAB_CLASS_waveActiveAllEqual, "(value: T) -> i1", 1, DXTAB_MEMORY_ANY, DXTAB_FLAG_WAVE, 0, DXTAB_NEVER, 1, 0, {54}},
-    {"WaveActiveBallot", 116, "waveActiveBallot", DXTAB_CLASS_waveActiveBallot, "(cond: i1) -> FourWords", 1, DXTAB_MEMORY_ANY, DXTAB_FLAG_WAVE, 0, DXTAB_NEVER, 0, 0, {0}},
-    {"WaveReadLaneAt", 117, "waveReadLaneAt", DXTAB_CLASS_waveReadLaneAt, "(value: T, lane: i32) -> T", 2, DXTAB_MEMORY_ANY, DXTAB_FLAG_WAVE, 0, DXTAB_NEVER, 1, 0, {54}},
-    {"WaveReadLaneFirst", 118, "waveReadLaneFirst", DXTAB_CLASS_waveReadLaneFirst, "(value: T) -> T", 1, DXTAB_MEMORY_ANY, DXTAB_FLAG_WAVE, 0, DXTAB_NEVER, 1, 0, {54}},
-    {"WaveActiveOp", 119, "waveActiveOp", DXTAB_CLASS_waveActiveOp, "(value: T, op: WaveOpKind, sop: SignedOpKind) -> T", 3, DXTAB_MEMORY_ANY, DXTAB_FLAG_WAVE, 0, DXTAB_NEVER, 1, 0, {54}},
-    {"WaveActiveBit", 120, "waveActiveBit", DXTAB_CLASS_waveActiveBit, "(value: T, op: WaveBitOpKind) -> T", 2, DXTAB_MEMORY_ANY, DXTAB_FLAG_WAVE, 0, DXTAB_NEVER, 1, 0, {57}},
-    {"WavePrefixOp", 121, "wavePrefixOp", DXTAB_CLASS_wavePrefixOp, "(value: T, op: WaveOpKind, sop: SignedOpKind) -> T", 3, DXTAB_MEMORY_ANY, DXTAB_FLAG_WAVE, 0, DXTAB_NEVER, 1, 0, {60}},
-    {"QuadReadLaneAt", 122, "quadReadLaneAt", DXTAB_CLASS_quadReadLaneAt, "(value: T, quadLane: u32) -> T", 2, DXTAB_MEMORY_ANY, DXTAB_FLAG_WAVE, 0, DXTAB_NEVER, 1, 63, {54}},
-    {"QuadOp", 123, "quadOp", DXTAB_CLASS_quadOp, "(value: T, op: QuadOpKind) -> T", 2, DXTAB_MEMORY_ANY, DXTAB_FLAG_WAVE, 0, DXTAB_NEVER, 1, 63, {60}},
-    {"BitcastI16toF16", 124, "bitcastI16toF16", DXTAB_CLASS_bitcastI16toF16, "(value: i16) -> f16", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 0, 0, {0}},
-    {"BitcastF16toI16", 125, "bitcastF16toI16", DXTAB_CLASS_bitcastF16toI16, "(value: f16) -> i16", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 0, 0, {0}},
-    {"BitcastI32toF32", 126, "bitcastI32toF32", DXTAB_CLASS_bitcastI32toF32, "(value: i32) -> f32", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 0, 0, {0}},
-    {"BitcastF32toI32", 127, "bitcastF32toI32", DXTAB_CLASS_bitcastF32toI32, "(value: f32) -> i32", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 0, 0, {0}},
-    {"BitcastI64toF64", 128, "bitcastI64toF64", DXTAB_CLASS_bitcastI64toF64, "(value: i64) -> f64", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 0, 0, {0}},
-    {"BitcastF64toI64", 129, "bitcastF64toI64", DXTAB_CLASS_bitcastF64toI64, "(value: f64) -> i64", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 0, 0, {0}},
-    {"LegacyF32ToF16", 130, "legacyF32ToF16", DXTAB_CLASS_legacyF32ToF16, "(value: f32) -> u32", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 0, 0, {0}},
-    {"LegacyF16ToF32", 131, "legacyF16ToF32", DXTAB_CLASS_legacyF16ToF32, "(value: i32) -> f32", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 0, 0, {0}},
-    {"LegacyDoubleToFloat", 132, "legacyDoubleToFloat", DXTAB_CLASS_legacyDoubleToFloat, "(value: f64) -> f32", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 0, 0, {0}},
-    {"LegacyDoubleToSInt32", 133, "legacyDoubleToSInt32", DXTAB_CLASS_legacyDoubleToSInt32, "(value: f64) -> i32", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 0, 0, {0}},
-    {"LegacyDoubleToUInt32", 134, "legacyDoubleToUInt32", DXTAB_CLASS_legacyDoubleToUInt32, "(value: f64) -> u32", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 0, 0, {0}},
-    {"WaveAllBitCount", 135, "waveAllOp", DXTAB_CLASS_waveAllOp, "(value: i1) -> u32", 1, DXTAB_MEMORY_ANY, DXTAB_FLAG_WAVE, 0, DXTAB_NEVER, 0, 0, {0}},
-    {"WavePrefixBitCount", 136, "wavePrefixOp", DXTAB_CLASS_wavePrefixOp, "(value: i1) -> u32", 1, DXTAB_MEMORY_ANY, DXTAB_FLAG_WAVE, 0, DXTAB_NEVER, 0, 0, {0}},
-    {"AttributeAtVertex", 137, "attributeAtVertex", DXTAB_CLASS_attributeAtVertex, "(inputSigId: i32, inputRowIndex: i32, inputColIndex: i8, VertexID: i8) -> T", 4, DXTAB_MEMORY_NONE, 0, 1, DXTAB_NEVER, 1, 65, {67}},
-    {"ViewID", 138, "viewID", DXTAB_CLASS_viewID, "() -> T", 0, DXTAB_MEMORY_NONE, 0, 1, DXTAB_NEVER, 1, 69, {71}},
-    {"RawBufferLoad", 139, "rawBufferLoad", DXTAB_CLASS_rawBufferLoad, "(srv: Handle, index: i32, elementOffset: i32, mask: Imm<i8>, alignment: Imm<i32>) -> ResRet<T>", 5, DXTAB_MEMORY_READ, DXTAB_FLAG_TRANSLATED, 2, DXTAB_NEVER, 1, 73, {75}},
-    {"RawBufferStore", 140, "rawBufferStore", DXTAB_CLASS_rawBufferStore, "(uav: Handle, index: i32, elementOffset: i32, value0: T, value1: T, value2: T, value3: T, mask: Imm<i8>, alignment: Imm<i32>) -> void", 9, DXTAB_MEMORY_ANY, DXTAB_FLAG_TRANSLATED, 2, DXTAB_NEVER, 1, 73, {75}},
-    {"InstanceID", 141, "instanceID", DXTAB_CLASS_instanceID, "() -> T", 0, DXTAB_MEMORY_NONE, 0, 3, DXTAB_NEVER, 1, 78, {80}},
-    {"InstanceIndex", 142, "instanceIndex", DXTAB_CLASS_instanceIndex, "() -> T", 0, DXTAB_MEMORY_NONE, 0, 3, DXTAB_NEVER, 1, 78, {80}},
-    {"HitKind", 143, "hitKind", DXTAB_CLASS_hitKind, "() -> T", 0, DXTAB_MEMORY_NONE, 0, 3, DXTAB_NEVER, 1, 78, {80}},
-    {"RayFlags", 144, "rayFlags", DXTAB_CLASS_rayFlags, "() -> T", 0, DXTAB_MEMORY_NONE, 0, 3, DXTAB_NEVER, 1, 82, {80}},
-    {"DispatchRaysIndex", 145, "dispatchRaysIndex", DXTAB_CLASS_dispatchRaysIndex, "(col: i8) -> T", 1, DXTAB_MEMORY_NONE, 0, 3, DXTAB_NEVER, 1, 84, {80}},
-    {"DispatchRaysDimensions", 146, "dispatchRaysDimensions", DXTAB_CLASS_dispatchRaysDimensions, "(col: i8) -> T", 1, DXTAB_MEMORY_NONE, 0, 3, DXTAB_NEVER, 1, 84, {80}},
-    {"WorldRayOrigin", 147, "worldRayOrigin", DXTAB_CLASS_worldRayOrigin, "(col: i8) -> T", 1, DXTAB_MEMORY_NONE, 0, 3, DXTAB_NEVER, 1, 82, {86}},
-    {"WorldRayDirection", 148, "worldRayDirection", DXTAB_CLASS_worldRayDirection, "(col: i8) -> T", 1, DXTAB_MEMORY_NONE, 0, 3, DXTAB_NEVER, 1, 82, {86}},
-    {"ObjectRayOrigin", 149, "objectRayOrigin", DXTAB_CLASS_objectRayOrigin, "(col: i8) -> T", 1, DXTAB_MEMORY_NONE, 0, 3, DXTAB_NEVER, 1, 78, {86}},
-    {"ObjectRayDirection", 150, "objectRayDirection", DXTAB_CLASS_objectRayDirection, "(col: i8) -> T", 1, DXTAB_MEMORY_NONE, 0, 3, DXTAB_NEVER, 1, 78, {86}},
-    {"ObjectToWorld", 151, "objectToWorld", DXTAB_CLASS_objectToWorld, "(row: i32, col: i8) -> T", 2, DXTAB_MEMORY_NONE, 0, 3, DXTAB_NEVER, 1, 78, {86}},
-    {"WorldToObject", 152, "worldToObject", DXTAB_CLASS_worldToObject, "(row: i32, col: i8) -> T", 2, DXTAB_MEMORY_NONE, 0, 3, DXTAB_NEVER, 1, 78, {86}},
-    {"RayTMin", 153, "rayTMin", DXTAB_CLASS_rayTMin, "() -> T", 0, DXTAB_MEMORY_NONE, 0, 3, DXTAB_NEVER, 1, 82, {86}},
-    {"RayTCurrent", 154, "rayTCurrent", DXTAB_CLASS_rayTCurrent, "() -> T", 0, DXTAB_MEMORY_READ, 0, 3, DXTAB_NEVER, 1, 82, {86}},
-    {"IgnoreHit", 155, "ignoreHit", DXTAB_CLASS_ignoreHit, "() -> void", 0, DXTAB_MEMORY_ANY, DXTAB_FLAG_NORETURN, 3, DXTAB_NEVER, 0, 88, {0}},
-    {"AcceptHitAndEndSearch", 156, "acceptHitAndEndSearch", DXTAB_CLASS_acceptHitAndEndSearch, "() -> void", 0, DXTAB_MEMORY_ANY, DXTAB_FLAG_NORETURN, 3, DXTAB_NEVER, 0, 88, {0}},
-    {"TraceRay", 157, "traceRay", DXTAB_CLASS_traceRay, "(AccelerationStructure: Handle, RayFlags: Dyn<RayFlag>, InstanceInclusionMask: i32, RayContributionToHitGroupIndex: i32, MultiplierForGeometryContributionToShaderIndex: i32, MissShaderIndex: i32, Origin_X: f32, Origin_Y: f32, Origin_Z: f32, TMin: f32, Direction_X: f32, Direction_Y: f32, Direction_Z: f32, TMax: f32, payload: T) -> void", 15, DXTAB_MEMORY_ANY, 0, 3, DXTAB_NEVER, 1, 90, {92}},
-    {"ReportHit", 158, "reportHit", DXTAB_CLASS_reportHit, "(THit: f32, HitKind: i32, Attributes: T) -> i1", 3, DXTAB_MEMORY_ANY, 0, 3, DXTAB_NEVER, 1, 94, {92}},
-    {"CallShader", 159, "callShader", DXTAB_CLASS_callShader, "(ShaderIndex: i32, Parameter: T) -> void", 2, DXTAB_MEMORY_ANY, 0, 3, DXTAB_NEVER, 1, 96, {92}},
-    {"CreateHandleForLib", 160, "createHandleForLib", DXTAB_CLASS_createHandleForLib, "(Resource: T) -> Handle", 1, DXTAB_MEMORY_READ, DXTAB_FLAG_TRANSLATED, 3, DXTAB_NEVER, 1, 98, {88}},
-    {"PrimitiveIndex", 161, "primitiveIndex", DXTAB_CLASS_primitiveIndex, "() -> T", 0, DXTAB_MEMORY_NONE, 0, 3, DXTAB_NEVER, 1, 78, {80}},
-    {"Dot2AddHalf", 162, "dot2AddHalf", DXTAB_CLASS_dot2AddHalf, "(acc: T, ax: f16, ay: f16, bx: f16, by: f16) -> T", 5, DXTAB_MEMORY_NONE, 0, 4, DXTAB_NEVER, 1, 100, {102}},
-    {"Dot4AddI8Packed", 163, "dot4AddPacked", DXTAB_CLASS_dot4AddPacked, "(acc: T, a: i32, b: i32) -> T", 3, DXTAB_MEMORY_NONE, 0, 4, DXTAB_NEVER, 1, 100, {104}},
-    {"Dot4AddU8Packed", 164, "dot4AddPacked", DXTAB_CLASS_dot4AddPacked, "(acc: T, a: i32, b: i32) -> T", 3, DXTAB_MEMORY_NONE, 0, 4, DXTAB_NEVER, 1, 100, {104}},
-    {"WaveMatch", 165, "waveMatch", DXTAB_CLASS_waveMatch, "(value: T) -> FourWords", 1, DXTAB_MEMORY_ANY, DXTAB_FLAG_WAVE, 5, DXTAB_NEVER, 1, 106, {108}},
-    {"WaveMultiPrefixOp", 166, "waveMultiPrefixOp", DXTAB_CLASS_waveMultiPrefixOp, "(value: T, mask0: i32, mask1: i32, mask2: i32, mask3: i32, op: WaveMultiPrefixOpKind, sop: SignedOpKind) -> T", 7, DXTAB_MEMORY_ANY, DXTAB_FLAG_WAVE, 5, DXTAB_NEVER, 1, 106, {108}},
-    {"WaveMultiPrefixBitCount", 167, "waveMultiPrefixBitCount", DXTAB_CLASS_waveMultiPrefixBitCount, "(value: i1, mask0: i32, mask1: i32, mask2: i32, mask3: i32) -> u32", 5, DXTAB_MEMORY_ANY, DXTAB_FLAG_WAVE, 5, DXTAB_NEVER, 0, 106, {0}},
-    {"SetMeshOutputCounts", 168, "setMeshOutputCounts", DXTAB_CLASS_setMeshOutputCounts, "(numVertices: i32, numPrimitives: i32) -> void", 2, DXTAB_MEMORY_ANY, 0, 5, DXTAB_NEVER, 0, 111, {0}},
-    {"EmitIndices", 169, "emitIndices", DXTAB_CLASS_emitIndices, "(PrimitiveIndex: u32, VertexIndex0: u32, VertexIndex1: u32, VertexIndex2: u32) -> void", 4, DXTAB_MEMORY_ANY, 0, 5, DXTAB_NEVER, 0, 111, {0}},
-    {"GetMeshPayload", 170, "getMeshPayload", DXTAB_CLASS_getMeshPayload, "() -> T", 0, DXTAB_MEMORY_READ, 0, 5, DXTAB_NEVER, 1, 111, {113}},
-    {"StoreVertexOutput", 171, "storeVertexOutput", DXTAB_CLASS_storeVertexOutput, "(outputSigId: u32, rowIndex: u32, colIndex: u8, value: T, vertexIndex: u32) -> void", 5, DXTAB_MEMORY_ANY, 0, 5, DXTAB_NEVER, 1, 111, {115}},
-    {"StorePrimitiveOutput", 172, "storePrimitiveOutput", DXTAB_CLASS_storePrimitiveOutput, "(outputSigId: u32, rowIndex: u32, colIndex: u8, value: T, primitiveIndex: u32) -> void", 5, DXTAB_MEMORY_ANY, 0, 5, DXTAB_NEVER, 1, 111, {115}},
-    {"DispatchMesh", 173, "dispatchMesh", DXTAB_CLASS_dispatchMesh, "(threadGroupCountX: i32, threadGroupCountY: i32, threadGroupCountZ: i32, payload: T) -> void", 4, DXTAB_MEMORY_ANY, 0, 5, DXTAB_NEVER, 1, 117, {113}},
-    {"WriteSamplerFeedback", 174, "writeSamplerFeedback", DXTAB_CLASS_writeSamplerFeedback, "(feedbackTex: Handle, sampledTex: Handle, sampler: Handle, c0: f32, c1: f32, c2: f32, c3: f32, clamp: f32) -> void", 8, DXTAB_MEMORY_ANY, DXTAB_FLAG_GRADIENT | DXTAB_FLAG_FEEDBACK, 5, DXTAB_NEVER, 0, 119, {0}},
-    {"WriteSamplerFeedbackBias", 175, "writeSamplerFeedbackBias", DXTAB_CLASS_writeSamplerFeedbackBias, "(feedbackTex: Handle, sampledTex: Handle, sampler: Handle, c0: f32, c1: f32, c2: f32, c3: f32, bias: f32, clamp: f32) -> void", 9, DXTAB_MEMORY_ANY, DXTAB_FLAG_GRADIENT | DXTAB_FLAG_FEEDBACK, 5, DXTAB_NEVER, 0, 119, {0}},
-    {"WriteSamplerFeedbackLevel", 176, "writeSamplerFeedbackLevel", DXTAB_CLASS_writeSamplerFeedbackLevel, "(feedbackTex: Handle, sampledTex: Handle, sampler: Handle, c0: f32, c1: f32, c2: f32, c3: f32, lod: f32) -> void", 8, DXTAB_MEMORY_ANY, DXTAB_FLAG_FEEDBACK, 5, DXTAB_NEVER, 0, 106, {0}},
-    {"WriteSamplerFeedbackGrad", 177, "writeSamplerFeedbackGrad", DXTAB_CLASS_writeSamplerFeedbackGrad, "(feedbackTex: Handle, sampledTex: Handle, sampler: Handle, c0: f32, c1: f32, c2: f32, c3: f32, ddx0: f32, ddx1: f32, ddx2: f32, ddy0: f32, ddy1: f32, ddy2: f32, clamp: f32) -> void", 14, DXTAB_MEMORY_ANY, DXTAB_FLAG_FEEDBACK, 5, DXTAB_NEVER, 0, 106, {0}},
-    {"AllocateRayQuery", 178, "allocateRayQuery", DXTAB_CLASS_allocateRayQuery, "(constRayFlags: RayFlag<u32>) -> i32", 1, DXTAB_MEMORY_ANY, 0, 5, DXTAB_NEVER, 0, 106, {0}},
-    {"RayQuery_TraceRayInline", 179, "rayQuery_TraceRayInline", DXTAB_CLASS_rayQuery_TraceRayInline, "(rayQueryHandle: i32, accelerationStructure: Handle, rayFlags: Dyn<RayFlag>, instanceInclusionMask: i32, origin_X: f32, origin_Y: f32, origin_Z: f32, tMin: f32, direction_X: f32, direction_Y: f32, direction_Z: f32, tMax: f32) -> void", 12, DXTAB_MEMORY_ANY, 0, 5, DXTAB_NEVER, 0, 106, {0}},
-    {"RayQuery_Proceed", 180, "rayQuery_Proceed", DXTAB_CLASS_rayQuery_Proceed, "(rayQueryHandle: i32) -> T", 1, DXTAB_MEMORY_ANY, 0, 5, DXTAB_NEVER, 1, 106, {121}},
-    {"RayQuery_Abort", 181, "rayQuery_Abort", DXTAB_CLASS_rayQuery_Abort, "(rayQueryHandle: i32) -> void", 1, DXTAB_MEMORY_ANY, 0, 5, DXTAB_NEVER, 0, 106, {0}},
-    {"RayQuery_CommitNonOpaqueTriangleHit", 182, "rayQuery_CommitNonOpaqueTriangleHit", DXTAB_CLASS_rayQuery_CommitNonOpaqueTriangleHit, "(rayQueryHandle: i32) -> void", 1, DXTAB_MEMORY_ANY, 0, 5, DXTAB_NEVER, 0, 106, {0}},
-    {"RayQuery_CommitProceduralPrimitiveHit", 183, "rayQuery_CommitProceduralPrimitiveHit", DXTAB_CLASS_rayQuery_CommitProceduralPrimitiveHit, "(rayQueryHandle: i32, t: f32) -> void", 2, DXTAB_MEMORY_ANY, 0, 5, DXTAB_NEVER, 0, 106, {0}},
-    {"RayQuery_CommittedStatus", 184, "rayQuery_StateScalar", DXTAB_CLASS_rayQuery_StateScalar, "(rayQueryHandle: i32) -> T", 1, DXTAB_MEMORY_READ, 0, 5, DXTAB_NEVER, 1, 106, {123}},
-    {"RayQuery_CandidateType", 185, "rayQuery_StateScalar", DXTAB_CLASS_rayQuery_StateScalar, "(rayQueryHandle: i32) -> T", 1, DXTAB_MEMORY_READ, 0, 5, DXTAB_NEVER, 1, 106, {123}},
-    {"RayQuery_CandidateObjectToWorld3x4", 186, "rayQuery_StateMatrix", DXTAB_CLASS_rayQuery_StateMatrix, "(rayQueryHandle: i32, row: i32, col: i8) -> T", 3, DXTAB_MEMORY_READ, 0, 5, DXTAB_NEVER, 1, 106, {125}},
-    {"RayQuery_CandidateWorldToObject3x4", 187, "rayQuery_StateMatrix", DXTAB_CLASS_rayQuery_StateMatrix, "(rayQueryHandle: i32, row: i32, col: i8) -> T", 3, DXTAB_MEMORY_READ, 0, 5, DXTAB_NEVER, 1, 106, {125}},
-    {"RayQuery_CommittedObjectToWorld3x4", 188, "rayQuery_StateMatrix", DXTAB_CLASS_rayQuery_StateMatrix, "(rayQueryHandle: i32, row: i32, col: i8) -> T", 3, DXTAB_MEMORY_READ, 0, 5, DXTAB_NEVER, 1, 106, {125}},
-    {"RayQuery_CommittedWorldToObject3x4", 189, "rayQuery_StateMatrix", DXTAB_CLASS_rayQuery_StateMatrix, "(rayQueryHandle: i32, row: i32, col: i8) -> T", 3, DXTAB_MEMORY_READ, 0, 5, DXTAB_NEVER, 1, 106, {125}},
-    {"RayQuery_CandidateProceduralPrimitiveNonOpaque", 190, "rayQuery_StateScalar", DXTAB_CLASS_rayQuery_StateScalar, "(rayQueryHandle: i32) -> T", 1, DXTAB_MEMORY_READ, 0, 5, DXTAB_NEVER, 1, 106, {121}},
-    {"RayQuery_CandidateTriangleFrontFace", 191, "rayQuery_StateScalar", DXTAB_CLASS_rayQuery_StateScalar, "(rayQueryHandle: i32) -> T", 1, DXTAB_MEMORY_READ, 0, 5, DXTAB_NEVER, 1, 106, {121}},
-    {"RayQuery_CommittedTriangleFrontFace", 192, "rayQuery_StateScalar", DXTAB_CLASS_rayQuery_StateScalar, "(rayQueryHandle: i32) -> T", 1, DXTAB_MEMORY_READ, 0, 5, DXTAB_NEVER, 1, 106, {121}},
-    {"RayQuery_CandidateTriangleBarycentrics", 193, "rayQuery_StateVector", DXTAB_CLASS_rayQuery_StateVector, "(rayQueryHandle: i32, component: Imm<i8>) -> T", 2, DXTAB_MEMORY_READ, 0, 5, DXTAB_NEVER, 1, 106, {125}},
-    {"RayQuery_CommittedTriangleBarycentrics", 194, "rayQuery_StateVector", DXTAB_CLASS_rayQuery_StateVector, "(rayQueryHandle: i32, component: Imm<i8>) -> T", 2, DXTAB_MEMORY_READ, 0, 5, DXTAB_NEVER, 1, 106, {125}},
-    {"RayQuery_RayFlags", 195, "rayQuery_StateScalar", DXTAB_CLASS_rayQuery_StateScalar, "(rayQueryHandle: i32) -> T", 1, DXTAB_MEMORY_READ, 0, 5, DXTAB_NEVER, 1, 106, {123}},
-    {"RayQuery_WorldRayOrigin", 196, "rayQuery_StateVector", DXTAB_CLASS_rayQuery_StateVector, "(rayQueryHandle: i32, component: Imm<i8>) -> T", 2, DXTAB_MEMORY_READ, 0, 5, DXTAB_NEVER, 1, 106, {125}},
-    {"RayQuery_WorldRayDirection", 197, "rayQuery_StateVector", DXTAB_CLASS_rayQuery_StateVector, "(rayQueryHandle: i32, component: Imm<i8>) -> T", 2, DXTAB_MEMORY_READ, 0, 5, DXTAB_NEVER, 1, 106, {125}},
-    {"RayQuery_RayTMin", 198, "rayQuery_StateScalar", DXTAB_CLASS_rayQuery_StateScalar, "(rayQueryHandle: i32) -> T", 1, DXTAB_MEMORY_READ, 0, 5, DXTAB_NEVER, 1, 106, {125}},
-    {"RayQuery_CandidateTriangleRayT", 199, "rayQuery_StateScalar", DXTAB_CLASS_rayQuery_StateScalar, "(rayQueryHandle: i32) -> T", 1, DXTAB_MEMORY_READ, 0, 5, DXTAB_NEVER, 1, 106, {125}},
-    {"RayQuery_CommittedRayT", 200, "rayQuery_StateScalar", DXTAB_CLASS_rayQuery_StateScalar, "(rayQueryHandle: i32) -> T", 1, DXTAB_MEMORY_READ, 0, 5, DXTAB_NEVER, 1, 106, {125}},
-    {"RayQuery_CandidateInstanceIndex", 201, "rayQuery_StateScalar", DXTAB_CLASS_rayQuery_StateScalar, "(rayQueryHandle: i32) -> T", 1, DXTAB_MEMORY_READ, 0, 5, DXTAB_NEVER, 1, 106, {123}},
-    {"RayQuery_CandidateInstanceID", 202, "rayQuery_StateScalar", DXTAB_CLASS_rayQuery_StateScalar, "(rayQueryHandle: i32) -> T", 1, DXTAB_MEMORY_READ, 0, 5, DXTAB_NEVER, 1, 106, {123}},
-    {"RayQuery_CandidateGeometryIndex", 203, "rayQuery_StateScalar", DXTAB_CLASS_rayQuery_StateScalar, "(rayQueryHandle: i32) -> T", 1, DXTAB_MEMORY_READ, 0, 5, DXTAB_NEVER, 1, 106, {123}},
-    {"RayQuery_CandidatePrimitiveIndex", 204, "rayQuery_StateScalar", DXTAB_CLASS_rayQuery_StateScalar, "(rayQueryHandle: i32) -> T", 1, DXTAB_MEMORY_READ, 0, 5, DXTAB_NEVER, 1, 106, {123}},
-    {"RayQuery_CandidateObjectRayOrigin", 205, "rayQuery_StateVector", DXTAB_CLASS_rayQuery_StateVector, "(rayQueryHandle: i32, component: Imm<i8>) -> T", 2, DXTAB_MEMORY_READ, 0, 5, DXTAB_NEVER, 1, 106, {125}},
-    {"RayQuery_CandidateObjectRayDirection", 206, "rayQuery_StateVector", DXTAB_CLASS_rayQuery_StateVector, "(rayQueryHandle: i32, component: Imm<i8>) -> T", 2, DXTAB_MEMORY_READ, 0, 5, DXTAB_NEVER, 1, 106, {125}},
-    {"RayQuery_CommittedInstanceIndex", 207, "rayQuery_StateScalar", DXTAB_CLASS_rayQuery_StateScalar, "(rayQueryHandle: i32) -> T", 1, DXTAB_MEMORY_READ, 0, 5, DXTAB_NEVER, 1, 106, {123}},
-    {"RayQuery_CommittedInstanceID", 208, "rayQuery_StateScalar", DXTAB_CLASS_rayQuery_StateScalar, "(rayQueryHandle: i32) -> T", 1, DXTAB_MEMORY_READ, 0, 5, DXTAB_NEVER, 1, 106, {123}},
-    {"RayQuery_CommittedGeometryIndex", 209, "rayQuery_StateScalar", DXTAB_CLASS_rayQuery_StateScalar, "(rayQueryHandle: i32) -> T", 1, DXTAB_MEMORY_READ, 0, 5, DXTAB_NEVER, 1, 106, {123}},
-    {"RayQuery_CommittedPrimitiveIndex", 210, "rayQuery_StateScalar", DXTAB_CLASS_rayQuery_StateScalar, "(rayQueryHandle: i32) -> T", 1, DXTAB_MEMORY_READ, 0, 5, DXTAB_NEVER, 1, 106, {123}},
-    {"RayQuery_CommittedObjectRayOrigin", 211, "rayQuery_StateVector", DXTAB_CLASS_rayQuery_StateVector, "(rayQueryHandle: i32, component: Imm<i8>) -> T", 2, DXTAB_MEMORY_READ, 0, 5, DXTAB_NEVER, 1, 106, {125}},
-    {"RayQuery_CommittedObjectRayDirection", 212, "rayQuery_StateVector", DXTAB_CLASS_rayQuery_StateVector, "(rayQueryHandle: i32, component: Imm<i8>) -> T", 2, DXTAB_MEMORY_READ, 0, 5, DXTAB_NEVER, 1, 106, {125}},
-    {"GeometryIndex", 213, "geometryIndex", DXTAB_CLASS_geometryIndex, "() -> T", 0, DXTAB_MEMORY_NONE, 0, 5, DXTAB_NEVER, 1, 127, {123}},
-    {"RayQuery_CandidateInstanceContributionToHitGroupIndex", 214, "rayQuery_StateScalar", DXTAB_CLASS_rayQuery_StateScalar, "(rayQueryHandle: i32) -> T", 1, DXTAB_MEMORY_READ, 0, 5, DXTAB_NEVER, 1, 106, {123}},
-    {"RayQuery_CommittedInstanceContributionToHitGroupIndex", 215, "rayQuery_StateScalar", DXTAB_CLASS_rayQuery_StateScalar, "(rayQueryHandle: i32) -> T", 1, DXTAB_MEMORY_READ, 0, 5, DXTAB_NEVER, 1, 106, {123}},
-    {"AnnotateHandle", 216, "annotateHandle", DXTAB_CLASS_annotateHandle, "(res: Handle, props: Imm<ResourceProperties>) -> Handle", 2, DXTAB_MEMORY_NONE, DXTAB_FLAG_TRANSLATED, 6, DXTAB_NEVER, 0, 129, {0}},
-    {"CreateHandleFromBinding", 217, "createHandleFromBinding", DXTAB_CLASS_createHandleFromBinding, "(bind: Imm<ResBind>, index: i32, nonUniformIndex: Imm<i1>) -> Handle", 3, DXTAB_MEMORY_NONE, DXTAB_FLAG_TRANSLATED, 6, DXTAB_NEVER, 0, 129, {0}},
-    {"CreateHandleFromHeap", 218, "createHandleFromHeap", DXTAB_CLASS_createHandleFromHeap, "(index: i32, samplerHeap: Imm<i1>, nonUniformIndex: Imm<i1>) -> Handle", 3, DXTAB_MEMORY_NONE, 0, 6, DXTAB_NEVER, 0, 129, {0}},
-    {"Unpack4x8", 219, "unpack4x8", DXTAB_CLASS_unpack4x8, "(unpackMode: Dyn<UnpackMode>, pk: i32) -> Four<T>", 2, DXTAB_MEMORY_NONE, 0, 6, DXTAB_NEVER, 1, 129, {131}},
-    {"Pack4x8", 220, "pack4x8", DXTAB_CLASS_pack4x8, "(packMode: Dyn<PackMode>, x: T, y: T, z: T, w: T) -> u32", 5, DXTAB_MEMORY_NONE, 0, 6, DXTAB_NEVER, 1, 129, {131}},
-    {"IsHelperLane", 221, "isHelperLane", DXTAB_CLASS_isHelperLane, "() -> T", 0, DXTAB_MEMORY_READ, 0, 6, DXTAB_NEVER, 1, 129, {133}},
-    {"QuadVote", 222, "quadVote", DXTAB_CLASS_quadVote, "(cond: i1, op: QuadVoteOpKind) -> T", 2, DXTAB_MEMORY_ANY, DXTAB_FLAG_WAVE | DXTAB_FLAG_TRANSLATED, 7, DXTAB_NEVER, 1, 135, {137}},
-    {"TextureGatherRaw", 223, "textureGatherRaw", DXTAB_CLASS_textureGatherRaw, "(srv: Handle, sampler: Handle, coord0: f32, coord1: f32, coord2: f32, coord3: f32, offset0: i32, offset1: i32) -> ResRet<T>", 8, DXTAB_MEMORY_READ, 0, 7, DXTAB_NEVER, 1, 139, {141}},
-    {"SampleCmpLevel", 224, "sampleCmpLevel", DXTAB_CLASS_sampleCmpLevel, "(srv: Handle, sampler: Handle, coord0: f32, coord1: f32, coord2: f32, coord3: f32, offset0: i32, offset1: i32, offset2: i32, compareValue: f32, lod: f32) -> ResRet<T>", 11, DXTAB_MEMORY_READ, 0, 7, DXTAB_NEVER, 1, 139, {143}},
-    {"TextureStoreSample", 225, "textureStoreSample", DXTAB_CLASS_textureStoreSample, "(srv: Handle, coord0: i32, coord1: i32, coord2: i32, value0: T, value1: T, value2: T, value3: T, mask: Imm<i8>, sampleIdx: i32) -> void", 10, DXTAB_MEMORY_ANY, 0, 7, DXTAB_NEVER, 1, 139, {145}},
-    {"AllocateNodeOutputRecords", 238, "allocateNodeOutputRecords", DXTAB_CLASS_allocateNodeOutputRecords, "(output: NodeHandle, numRecords: i32, perThread: Imm<i1>) -> NodeRecordHandle", 3, DXTAB_MEMORY_ANY, 0, 8, DXTAB_NEVER, 0, 147, {0}},
-    {"GetNodeRecordPtr", 239, "getNodeRecordPtr", DXTAB_CLASS_getNodeRecordPtr, "(recordhandle: NodeRecordHandle, arrayIndex: i32) -> T", 2, DXTAB_MEMORY_NONE, 0, 8, DXTAB_NEVER, 1, 147, {149}},
-    {"IncrementOutputCount", 240, "incrementOutputCount", DXTAB_CLASS_incrementOutputCount, "(output: NodeHandle, count: i32, perThread: Imm<i1>) -> void", 3, DXTAB_MEMORY_ANY, 0, 8, DXTAB_NEVER, 0, 147, {0}},
-    {"OutputComplete", 241, "outputComplete", DXTAB_CLASS_outputComplete, "(output: NodeRecordHandle) -> void", 1, DXTAB_MEMORY_ANY, 0, 8, DXTAB_NEVER, 0, 147, {0}},
-    {"GetInputRecordCount", 242, "getInputRecordCount", DXTAB_CLASS_getInputRecordCount, "(input: NodeRecordHandle) -> i32", 1, DXTAB_MEMORY_READ, 0, 8, DXTAB_NEVER, 0, 147, {0}},
-    {"FinishedCrossGroupSharing", 243, "finishedCrossGroupSharing", DXTAB_CLASS_finishedCrossGroupSharing, "(input: NodeRecordHandle) -> i1", 1, DXTAB_MEMORY_ANY, 0, 8, DXTAB_NEVER, 0, 147, {0}},
-    {"BarrierByMemoryType", 244, "barrierByMemoryType", DXTAB_CLASS_barrierByMemoryType, "(MemoryTypeFlags: MemoryTypeFlag, SemanticFlags: BarrierSemanticFlag) -> void", 2, DXTAB_MEMORY_ANY, DXTAB_FLAG_NODUPLICATE | DXTAB_FLAG_BARRIER | DXTAB_FLAG_TRANSLATED, 8, DXTAB_NEVER, 0, 151, {0}},
-    {"BarrierByMemoryHandle", 245, "barrierByMemoryHandle", DXTAB_CLASS_barrierByMemoryHandle, "(object: Handle, SemanticFlags: BarrierSemanticFlag) -> void", 2, DXTAB_MEMORY_ANY, DXTAB_FLAG_NODUPLICATE | DXTAB_FLAG_BARRIER, 8, DXTAB_NEVER, 0, 151, {0}},
-    {"BarrierByNodeRecordHandle", 246, "barrierByNodeRecordHandle", DXTAB_CLASS_barrierByNodeRecordHandle, "(object: NodeRecordHandle, SemanticFlags: BarrierSemanticFlag) -> void", 2, DXTAB_MEMORY_ANY, DXTAB_FLAG_NODUPLICATE | DXTAB_FLAG_BARRIER, 8, DXTAB_NEVER, 0, 147, {0}},
-    {"CreateNodeOutputHandle", 247, "createNodeOutputHandle", DXTAB_CLASS_createNodeOutputHandle, "(MetadataIdx: Imm<i32>) -> NodeHandle", 1, DXTAB_MEMORY_NONE, 0, 8, DXTAB_NEVER, 0, 147, {0}},
-    {"IndexNodeHandle", 248, "indexNodeHandle", DXTAB_CLASS_indexNodeHandle, "(NodeOutputHandle: NodeHandle, ArrayIndex: i32) -> NodeHandle", 2, DXTAB_MEMORY_NONE, 0, 8, DXTAB_NEVER, 0, 147, {0}},
-    {"AnnotateNodeHandle", 249, "annotateNodeHandle", DXTAB_CLASS_annotateNodeHandle, "(node: NodeHandle, props: Imm<NodeInfo>) -> NodeHandle", 2, DXTAB_MEMORY_NONE, 0, 8, DXTAB_NEVER, 0, 147, {0}},
-    {"CreateNodeInputRecordHandle", 250, "createNodeInputRecordHandle", DXTAB_CLASS_createNodeInputRecordHandle, "(MetadataIdx: Imm<i32>) -> NodeRecordHandle", 1, DXTAB_MEMORY_NONE, 0, 8, DXTAB_NEVER, 0, 147, {0}},
-    {"AnnotateNodeRecordHandle", 251, "annotateNodeRecordHandle", DXTAB_CLASS_annotateNodeRecordHandle, "(noderecord: NodeRecordHandle, props: Imm<NodeRecordInfo>) -> NodeRecordHandle", 2, DXTAB_MEMORY_NONE, 0, 8, DXTAB_NEVER, 0, 147, {0}},
-    {"NodeOutputIsValid", 252, "nodeOutputIsValid", DXTAB_CLASS_nodeOutputIsValid, "(output: NodeHandle) -> i1", 1, DXTAB_MEMORY_READ, 0, 8, DXTAB_NEVER, 0, 147, {0}},
-    {"GetRemainingRecursionLevels", 253, "getRemainingRecursionLevels", DXTAB_CLASS_getRemainingRecursionLevels, "() -> u32", 0, DXTAB_MEMORY_READ, 0, 8, DXTAB_NEVER, 0, 147, {0}},
-    {"SampleCmpGrad", 254, "sampleCmpGrad", DXTAB_CLASS_sampleCmpGrad, "(srv: Handle, sampler: Handle, coord0: f32, coord1: f32, coord2: f32, coord3: f32, offset0: i32, offset1: i32, offset2: i32, compareValue: f32, ddx0: f32, ddx1: f32, ddx2: f32, ddy0: f32, ddy1: f32, ddy2: f32, clamp: f32) -> ResRet<T>", 17, DXTAB_MEMORY_READ, 0, 8, DXTAB_NEVER, 1, 151, {153}},
-    {"SampleCmpBias", 255, "sampleCmpBias", DXTAB_CLASS_sampleCmpBias, "(srv: Handle, sampler: Handle, coord0: f32, coord1: f32, coord2: f32, coord3: f32, offset0: i32, offset1: i32, offset2: i32, compareValue: f32, bias: f32, clamp: f32) -> ResRet<T>", 12, DXTAB_MEMORY_READ, DXTAB_FLAG_GRADIENT, 8, DXTAB_NEVER, 1, 155, {153}},
-    {"StartVertexLocation", 256, "startVertexLocation", DXTAB_CLASS_startVertexLocation, "() -> T", 0, DXTAB_MEMORY_NONE, 0, 8, DXTAB_NEVER, 1, 157, {159}},
-    {"StartInstanceLocation", 257, "startInstanceLocation", DXTAB_CLASS_startInstanceLocation, "() -> T", 0, DXTAB_MEMORY_NONE, 0, 8, DXTAB_NEVER, 1, 157, {159}},
-    {"AllocateRayQuery2", 258, "allocateRayQuery2", DXTAB_CLASS_allocateRayQuery2, "(constRayFlags: RayFlag<u32>, constRayQueryFlags: RayQueryFlag<u32>) -> i32", 2, DXTAB_MEMORY_ANY, 0, 9, DXTAB_NEVER, 0, 161, {0}},
-    {"HitObject_TraceRay", 262, "hitObject_TraceRay", DXTAB_CLASS_hitObject_TraceRay, "(accelerationStructure: Handle, rayFlags: Dyn<RayFlag>, instanceInclusionMask: i32, rayContributionToHitGroupIndex: i32, multiplierForGeometryContributionToHitGroupIndex: i32, missShaderIndex: i32, Origin_X: f32, Origin_Y: f32, Origin_Z: f32, TMin: f32, Direction_X: f32, Direction_Y: f32, Direction_Z: f32, TMax: f32, payload: T) -> HitObject", 15, DXTAB_MEMORY_ANY, 0, 9, DXTAB_NEVER, 1, 163, {165}},
-    {"HitObject_FromRayQuery", 263, "hitObject_FromRayQuery", DXTAB_CLASS_hitObject_FromRayQuery, "(rayQueryHandle: i32) -> HitObject", 1, DXTAB_MEMORY_READ, 0, 9, DXTAB_NEVER, 0, 163, {0}},
-    {"HitObject_FromRayQueryWithAttrs", 264, "hitObject_FromRayQueryWithAttrs", DXTAB_CLASS_hitObject_FromRayQueryWithAttrs, "(rayQueryHandle: i32, HitKind: i32, CommittedAttribs: T) -> HitObject", 3, DXTAB_MEMORY_READ, 0, 9, DXTAB_NEVER, 1, 163, {165}},
-    {"HitObject_MakeMiss", 265, "hitObject_MakeMiss", DXTAB_CLASS_hitObject_MakeMiss, "(RayFlags: Dyn<RayFlag>, MissShaderIndex: i32, Origin_X: f32, Origin_Y: f32, Origin_Z: f32, TMin: f32, Direction_X: f32, Direction_Y: f32, Direction_Z: f32, TMax: f32) -> HitObject", 10, DXTAB_MEMORY_NONE, 0, 9, DXTAB_NEVER, 0, 163, {0}},
-    {"HitObject_MakeNop", 266, "hitObject_MakeNop", DXTAB_CLASS_hitObject_MakeNop, "() -> HitObject", 0, DXTAB_MEMORY_NONE, 0, 9, DXTAB_NEVER, 0, 163, {0}},
-    {"HitObject_Invoke", 267, "hitObject_Invoke", DXTAB_CLASS_hitObject_Invoke, "(hitObject: HitObject, payload: T) -> void", 2, DXTAB_MEMORY_ANY, 0, 9, DXTAB_NEVER, 1, 163, {165}},
-    {"MaybeReorderThread", 268, "maybeReorderThread", DXTAB_CLASS_maybeReorderThread, "(hitObject: HitObject, coherenceHint: i32, numCoherenceHintBitsFromLSB: i32) -> void", 3, DXTAB_MEMORY_ANY, 0, 9, DXTAB_NEVER, 0, 167, {0}},
-    {"HitObject_IsMiss", 269, "hitObject_StateScalar", DXTAB_CLASS_hitObject_StateScalar, "(hitObject: HitObject) -> T", 1, DXTAB_MEMORY_NONE, 0, 9, DXTAB_NEVER, 1, 163, {169}},
-    {"HitObject_IsHit", 270, "hitObject_StateScalar", DXTAB_CLASS_hitObject_StateScalar, "(hitObject: HitObject) -> T", 1, DXTAB_MEMORY_NONE, 0, 9, DXTAB_NEVER, 1, 163, {169}},
-    {"HitObject_IsNop", 271, "hitObject_StateScalar", DXTAB_CLASS_hitObject_StateScalar, "(hitObject: HitObject) -> T", 1, DXTAB_MEMORY_NONE, 0, 9, DXTAB_NEVER, 1, 163, {169}},
-    {"HitObject_RayFlags", 272, "hitObject_StateScalar", DXTAB_CLASS_hitObject_StateScalar, "(hitObject: HitObject) -> T", 1, DXTAB_MEMORY_NONE, 0, 9, DXTAB_NEVER, 1, 163, {171}},
-    {"HitObject_RayTMin", 273, "hitObject_StateScalar", DXTAB_CLASS_hitObject_StateScalar, "(hitObject: HitObject) -> T", 1, DXTAB_MEMORY_NONE, 0, 9, DXTAB_NEVER, 1, 163, {173}},
-    {"HitObject_RayTCurrent", 274, "hitObject_StateScalar", DXTAB_CLASS_hitObject_StateScalar, "(hitObject: HitObject) -> T", 1, DXTAB_MEMORY_NONE, 0, 9, DXTAB_NEVER, 1, 163, {173}},
-    {"HitObject_WorldRayOrigin", 275, "hitObject_StateVector", DXTAB_CLASS_hitObject_StateVector, "(hitObject: HitObject, component: Imm<i32>) -> T", 2, DXTAB_MEMORY_NONE, 0, 9, DXTAB_NEVER, 1, 163, {173}},
-    {"HitObject_WorldRayDirection", 276, "hitObject_StateVector", DXTAB_CLASS_hitObject_StateVector, "(hitObject: HitObject, component: Imm<i32>) -> T", 2, DXTAB_MEMORY_NONE, 0, 9, DXTAB_NEVER, 1, 163, {173}},
-    {"HitObject_ObjectRayOrigin", 277, "hitObject_StateVector", DXTAB_CLASS_hitObject_StateVector, "(hitObject: HitObject, component: Imm<i32>) -> T", 2, DXTAB_MEMORY_NONE, 0, 9, DXTAB_NEVER, 1, 163, {173}},
-    {"HitObject_ObjectRayDirection", 278, "hitObject_StateVector", DXTAB_CLASS_hitObject_StateVector, "(hitObject: HitObject, component: Imm<i32>) -> T", 2, DXTAB_MEMORY_NONE, 0, 9, DXTAB_NEVER, 1, 163, {173}},
-    {"HitObject_ObjectToWorld3x4", 279, "hitObject_StateMatrix", DXTAB_CLASS_hitObject_StateMatrix, "(hitObject: HitObject, row: Imm<i32>, col: Imm<i32>) -> T", 3, DXTAB_MEMORY_NONE, 0, 9, DXTAB_NEVER, 1, 163, {173}},
-    {"HitObject_WorldToObject3x4", 280, "hitObject_StateMatrix", DXTAB_CLASS_hitObject_StateMatrix, "(hitObject: HitObject, row: Imm<i32>, col: Imm<i32>) -> T", 3, DXTAB_MEMORY_NONE, 0, 9, DXTAB_NEVER, 1, 163, {173}},
-    {"HitObject_GeometryIndex", 281, "hitObject_StateScalar", DXTAB_CLASS_hitObject_StateScalar, "(hitObject: HitObject) -> T", 1, DXTAB_MEMORY_NONE, 0, 9, DXTAB_NEVER, 1, 163, {171}},
-    {"HitObject_InstanceIndex", 282, "hitObject_StateScalar", DXTAB_CLASS_hitObject_StateScalar, "(hitObject: HitObject) -> T", 1, DXTAB_MEMORY_NONE, 0, 9, DXTAB_NEVER, 1, 163, {171}},
-    {"HitObject_InstanceID", 283, "hitObject_StateScalar", DXTAB_CLASS_hitObject_StateScalar, "(hitObject: HitObject) -> T", 1, DXTAB_MEMORY_NONE, 0, 9, DXTAB_NEVER, 1, 163, {171}},
-    {"HitObject_PrimitiveIndex", 284, "hitObject_StateScalar", DXTAB_CLASS_hitObject_StateScalar, "(hitObject: HitObject) -> T", 1, DXTAB_MEMORY_NONE, 0, 9, DXTAB_NEVER, 1, 163, {171}},
-    {"HitObject_HitKind", 285, "hitObject_StateScalar", DXTAB_CLASS_hitObject_StateScalar, "(hitObject: HitObject) -> T", 1, DXTAB_MEMORY_NONE, 0, 9, DXTAB_NEVER, 1, 163, {171}},
-    {"HitObject_ShaderTableIndex", 286, "hitObject_StateScalar", DXTAB_CLASS_hitObject_StateScalar, "(hitObject: HitObject) -> T", 1, DXTAB_MEMORY_NONE, 0, 9, DXTAB_NEVER, 1, 163, {171}},
-    {"HitObject_SetShaderTableIndex", 287, "hitObject_SetShaderTableIndex", DXTAB_CLASS_hitObject_SetShaderTableIndex, "(hitObject: HitObject, shaderTableIndex: i32) -> HitObject", 2, DXTAB_MEMORY_NONE, 0, 9, DXTAB_NEVER, 0, 163, {0}},
-    {"HitObject_LoadLocalRootTableConstant", 288, "hitObject_LoadLocalRootTableConstant", DXTAB_CLASS_hitObject_LoadLocalRootTableConstant, "(hitObject: HitObject, offset: i32) -> i32", 2, DXTAB_MEMORY_READ, 0, 9, DXTAB_NEVER, 0, 163, {0}},
-    {"HitObject_Attributes", 289, "hitObject_Attributes", DXTAB_CLASS_hitObject_Attributes, "(hitObject: HitObject, attributes: T) -> void", 2, DXTAB_MEMORY_ARGUMENTS, 0, 9, DXTAB_NEVER, 1, 163, {165}},
-    {"RawBufferVectorLoad", 303, "rawBufferVectorLoad", DXTAB_CLASS_rawBufferVectorLoad, "(buf: Handle, index: i32, elementOffset: i32, alignment: Imm<i32>) -> ResRet<T>", 4, DXTAB_MEMORY_READ, 0, 9, DXTAB_NEVER, 1, 161, {175}},
-    {"RawBufferVectorStore", 304, "rawBufferVectorStore", DXTAB_CLASS_rawBufferVectorStore, "(uav: Handle, index: i32, elementOffset: i32, value0: T, alignment: Imm<i32>) -> void", 5, DXTAB_MEMORY_ANY, 0, 9, DXTAB_NEVER, 1, 161, {175}},
-    {"VectorReduceAnd", 309, "vectorReduce", DXTAB_CLASS_vectorReduce, "(a: T) -> Elem<T>", 1, DXTAB_MEMORY_NONE, DXTAB_FLAG_TRANSLATED, 9, DXTAB_NEVER, 1, 161, {177}},
-    {"VectorReduceOr", 310, "vectorReduce", DXTAB_CLASS_vectorReduce, "(a: T) -> Elem<T>", 1, DXTAB_MEMORY_NONE, DXTAB_FLAG_TRANSLATED, 9, DXTAB_NEVER, 1, 161, {177}},
-    {"FDot", 311, "dot", DXTAB_CLASS_dot, "(a: T, b: T) -> Elem<T>", 2, DXTAB_MEMORY_NONE, DXTAB_FLAG_TRANSLATED, 9, DXTAB_NEVER, 1, 161, {179}},
-    {"ExperimentalNop", 0x80000000u, "nop", DXTAB_CLASS_nop, "() -> void", 0, DXTAB_MEMORY_NONE, 0, 10, DXTAB_NEVER, 0, 181, {0}},
-    {"GetGroupWaveIndex", 0x80000001u, "getGroupWaveIndex", DXTAB_CLASS_getGroupWaveIndex, "() -> u32", 0, DXTAB_MEMORY_NONE, DXTAB_FLAG_WAVE, 10, DXTAB_NEVER, 0, 183, {0}},
-    {"GetGroupWaveCount", 0x80000002u, "getGroupWaveCount", DXTAB_CLASS_getGroupWaveCount, "() -> u32", 0, DXTAB_MEMORY_NONE, DXTAB_FLAG_WAVE, 10, DXTAB_NEVER, 0, 183, {0}},
-    {"ClusterID", 0x80000003u, "clusterID", DXTAB_CLASS_clusterID, "() -> u32", 0, DXTAB_MEMORY_NONE, 0, 10, DXTAB_NEVER, 0, 185, {0}},
-    {"RayQuery_CandidateClusterID", 0x80000004u, "rayQuery_StateScalar", DXTAB_CLASS_rayQuery_StateScalar, "(rayQueryHandle: i32) -> T", 1, DXTAB_MEMORY_READ, 0, 10, DXTAB_NEVER, 1, 181, {187}},
-    {"RayQuery_CommittedClusterID", 0x80000005u, "rayQuery_StateScalar", DXTAB_CLASS_rayQuery_StateScalar, "(rayQueryHandle: i32) -> T", 1, DXTAB_MEMORY_READ, 0, 10, DXTAB_NEVER, 1, 181, {187}},
-    {"HitObject_ClusterID", 0x80000006u, "hitObject_StateScalar", DXTAB_CLASS_hitObject_StateScalar, "(hitObject: HitObject) -> T", 1, DXTAB_MEMORY_NONE, 0, 10, DXTAB_NEVER, 1, 189, {187}},
-    {"TriangleObjectPosition", 0x80000007u, "triangleObjectPosition", DXTAB_CLASS_triangleObjectPosition, "() -> [T; 9]", 0, DXTAB_MEMORY_NONE, 0, 10, DXTAB_NEVER, 1, 185, {191}},
-    {"RayQuery_CandidateTriangleObjectPosition", 0x80000008u, "rayQuery_CandidateTriangleObjectPosition", DXTAB_CLASS_rayQuery_CandidateTriangleObjectPosition, "(rayQueryHandle: i32) -> [T; 9]", 1, DXTAB_MEMORY_READ, 0, 10, DXTAB_NEVER, 1, 181, {191}},
-    {"RayQuery_CommittedTriangleObjectPosition", 0x80000009u, "rayQuery_CommittedTriangleObjectPosition", DXTAB_CLASS_rayQuery_CommittedTriangleObjectPosition, "(rayQueryHandle: i32) -> [T; 9]", 1, DXTAB_MEMORY_READ, 0, 10, DXTAB_NEVER, 1, 181, {191}},
-    {"HitObject_TriangleObjectPosition", 0x8000000Au, "hitObject_TriangleObjectPosition", DXTAB_CLASS_hitObject_TriangleObjectPosition, "(hitObject: HitObject) -> [T; 9]", 1, DXTAB_MEMORY_NONE, 0, 10, DXTAB_NEVER, 1, 189, {191}},
-    {"LinAlgMatrixMultiplyAccumulate", 0x8000000Bu, "linAlgMatrixMultiplyAccumulate", DXTAB_CLASS_linAlgMatrixMultiplyAccumulate, "(matrixA: U, matrixB: V, matrixC: W) -> T", 3, DXTAB_MEMORY_ANY, 0, 10, DXTAB_NEVER, 4, 193, {195, 195, 195, 195}},
-    {"LinAlgFillMatrix", 0x8000000Cu, "linAlgFillMatrix", DXTAB_CLASS_linAlgFillMatrix, "(value: U) -> T", 1, DXTAB_MEMORY_ANY, 0, 10, DXTAB_NEVER, 2, 193, {195, 197}},
-    {"LinAlgCopyConvertMatrix", 0x8000000Du, "linAlgCopyConvertMatrix", DXTAB_CLASS_linAlgCopyConvertMatrix, "(srcMatrix: U, transpose: i1) -> T", 2, DXTAB_MEMORY_ANY, 0, 10, DXTAB_NEVER, 2, 193, {195, 195}},
-    {"LinAlgMatrixLoadFromDescriptor", 0x8000000Eu, "linAlgMatrixLoadFromDescriptor", DXTAB_CLASS_linAlgMatrixLoadFromDescriptor, "(handle: Handle, offset: i32, stride: i32, layout: Dyn<MatrixLayout>, align: i32) -> T", 5, DXTAB_MEMORY_ANY, 0, 10, DXTAB_NEVER, 1, 181, {195}},
-    {"LinAlgMatrixLoadFromMemory", 0x8000000Fu, "linAlgMatrixLoadFromMemory", DXTAB_CLASS_linAlgMatrixLoadFromMemory, "(memory: Ptr<U, 3>, offset: i32, stride: i32, layout: Dyn<MatrixLayout>) -> T", 4, DXTAB_MEMORY_ANY, 0, 10, DXTAB_NEVER, 2, 193, {195, 199}},
-    {"LinAlgMatrixLength", 0x80000010u, "linAlgMatrixLength", DXTAB_CLASS_linAlgMatrixLength, "(matrix: T) -> i32", 1, DXTAB_MEMORY_ANY, 0, 10, DXTAB_NEVER, 1, 193, {195}},
-    {"LinAlgMatrixGetCoordinate", 0x80000011u, "linAlgMatrixGetCoordinate", DXTAB_CLASS_linAlgMatrixGetCoordinate, "(matrix: T, threadLocalIndex: i32) -> [i32; 2]", 2, DXTAB_MEMORY_ANY, 0, 10, DXTAB_NEVER, 1, 193, {195}},
-    {"LinAlgMatrixGetElement", 0x80000012u, "linAlgMatrixGetElement", DXTAB_CLASS_linAlgMatrixGetElement, "(matrix: U, threadLocalIndex: i32) -> T", 2, DXTAB_MEMORY_ANY, 0, 10, DXTAB_NEVER, 2, 193, {197, 195}},
-    {"LinAlgMatrixSetElement", 0x80000013u, "linAlgMatrixSetElement", DXTAB_CLASS_linAlgMatrixSetElement, "(matrix: U, threadLocalIndex: i32, value: V) -> T", 3, DXTAB_MEMORY_ANY, 0, 10, DXTAB_NEVER, 3, 193, {195, 195, 197}},
-    {"LinAlgMatrixStoreToDescriptor", 0x80000014u, "linAlgMatrixStoreToDescriptor", DXTAB_CLASS_linAlgMatrixStoreToDescriptor, "(matrix: T, handle: Handle, offset: i32, stride: i32, layout: Dyn<MatrixLayout>, align: i32) -> void", 6, DXTAB_MEMORY_ANY, 0, 10, DXTAB_NEVER, 1, 193, {195}},
-    {"LinAlgMatrixStoreToMemory", 0x80000015u, "linAlgMatrixStoreToMemory", DXTAB_CLASS_linAlgMatrixStoreToMemory, "(matrix: T, memory: Ptr<U, 3>, offset: i32, stride: i32, layout: Dyn<MatrixLayout>) -> void", 5, DXTAB_MEMORY_ANY, 0, 10, DXTAB_NEVER, 2, 193, {195, 199}},
-    {"LinAlgMatrixQueryAccumulatorLayout", 0x80000016u, "linAlgMatrixQueryAccumulatorLayout", DXTAB_CLASS_linAlgMatrixQueryAccumulatorLayout, "() -> i32", 0, DXTAB_MEMORY_ANY, 0, 10, DXTAB_NEVER, 0, 181, {0}},
-    {"LinAlgMatrixMultiply", 0x80000017u, "linAlgMatrixMultiply", DXTAB_CLASS_linAlgMatrixMultiply, "(matrixA: U, matrixB: V) -> T", 2, DXTAB_MEMORY_ANY, 0, 10, DXTAB_NEVER, 3, 193, {195, 195, 195}},
-    {"LinAlgMatrixAccumulate", 0x80000018u, "linAlgMatrixAccumulate", DXTAB_CLASS_linAlgMatrixAccumulate, "(matrixLHS: U, matrixRHS: V) -> T", 2, DXTAB_MEMORY_ANY, 0, 10, DXTAB_NEVER, 3, 193, {195, 195, 195}},
-    {"LinAlgMatVecMul", 0x80000019u, "linAlgMatVecMul", DXTAB_CLASS_linAlgMatVecMul, "(matrix: U, isOutputSigned: i1, inputVector: V, interpretation: Dyn<ComponentType>) -> T", 4, DXTAB_MEMORY_ANY, 0, 10, DXTAB_NEVER, 3, 181, {201, 195, 201}},
-    {"LinAlgMatVecMulAdd", 0x8000001Au, "linAlgMatVecMulAdd", DXTAB_CLASS_linAlgMatVecMulAdd, "(matrix: U, isOutputSigned: i1, inputVector: V, inputInterpretation: Dyn<ComponentType>, biasVector: W) -> T", 5, DXTAB_MEMORY_ANY, 0, 10, DXTAB_NEVER, 4, 181, {201, 195, 201, 201}},
-    {"LinAlgMatrixAccumulateToDescriptor", 0x8000001Bu, "linAlgMatrixAccumulateToDescriptor", DXTAB_CLASS_linAlgMatrixAccumulateToDescriptor, "(matrix: T, handle: Handle, offset: i32, stride: i32, layout: Dyn<MatrixLayout>, align: i32) -> void", 6, DXTAB_MEMORY_ANY, 0, 10, DXTAB_NEVER, 1, 181, {195}},
-    {"LinAlgMatrixAccumulateToMemory", 0x8000001Cu, "linAlgMatrixAccumulateToMemory", DXTAB_CLASS_linAlgMatrixAccumulateToMemory, "(matrix: T, memory: Ptr<U, 3>, targetType: Dyn<ComponentType>, offset: i32, stride: i32, layout: Dyn<MatrixLayout>) -> void", 6, DXTAB_MEMORY_ANY, 0, 10, DXTAB_NEVER, 2, 193, {195, 199}},
-    {"LinAlgMatrixOuterProduct", 0x8000001Du, "linAlgMatrixOuterProduct", DXTAB_CLASS_linAlgMatrixOuterProduct, "(vectorA: U, vectorB: V) -> T", 2, DXTAB_MEMORY_ANY, 0, 10, DXTAB_NEVER, 3, 181, {195, 201, 201}},
-    {"LinAlgConvert", 0x8000001Eu, "linAlgConvert", DXTAB_CLASS_linAlgConvert, "(inputVector: U, inputInterpretation: Dyn<ComponentType>, outputInterpretation: Dyn<ComponentType>) -> T", 3, DXTAB_MEMORY_ANY, 0, 10, DXTAB_NEVER, 2, 181, {201, 201}},
-    {"LinAlgVectorAccumulateToDescriptor", 0x8000001Fu, "linAlgVectorAccumulateToDescriptor", DXTAB_CLASS_linAlgVectorAccumulateToDescriptor, "(handle: Handle, offset: i32, align: i32, vector: T) -> void", 4, DXTAB_MEMORY_ANY, 0, 10, DXTAB_NEVER, 1, 181, {201}},
-    {"DebugBreak", 0x80000021u, "debugBreak", DXTAB_CLASS_debugBreak, "() -> void", 0, DXTAB_MEMORY_ANY, DXTAB_FLAG_NODUPLICATE, 10, DXTAB_NEVER, 0, 181, {0}},
-    {"IsDebuggingEnabled", 0x80000022u, "isDebuggingEnabled", DXTAB_CLASS_isDebuggingEnabled, "() -> i1", 0, DXTAB_MEMORY_ANY, 0, 10, DXTAB_NEVER, 0, 181, {0}},
+    {"TempRegLoad", 0, "tempRegLoad", DXTAB_CLASS_tempRegLoad, "(index: u32) -> T", 1, DXTAB_MEMORY_READ, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_63}},
+    {"TempRegStore", 1, "tempRegStore", DXTAB_CLASS_tempRegStore, "(index: u32, value: T) -> void", 2, DXTAB_MEMORY_ANY, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_63}},
+    {"MinPrecXRegLoad", 2, "minPrecXRegLoad", DXTAB_CLASS_minPrecXRegLoad, "(regIndex: Ptr<f32>, index: i32, component: u8) -> T", 3, DXTAB_MEMORY_READ, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_21}},
+    {"MinPrecXRegStore", 3, "minPrecXRegStore", DXTAB_CLASS_minPrecXRegStore, "(regIndex: Ptr<f32>, index: i32, component: u8, value: T) -> void", 4, DXTAB_MEMORY_ANY, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_21}},
+    {"LoadInput", 4, "loadInput", DXTAB_CLASS_loadInput, "(inputSigId: u32, rowIndex: u32, colIndex: u8, gsVertexAxis: i32) -> T", 4, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_63}},
+    {"StoreOutput", 5, "storeOutput", DXTAB_CLASS_storeOutput, "(outputSigId: u32, rowIndex: u32, colIndex: u8, value: T) -> void", 4, DXTAB_MEMORY_ANY, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_63}},
+    {"FAbs", 6, "unary", DXTAB_CLASS_unary, "(value: T) -> T", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_7_9_70007}},
+    {"Saturate", 7, "unary", DXTAB_CLASS_unary, "(value: T) -> T", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_7_9_70007}},
+    {"IsNaN", 8, "isSpecialFloat", DXTAB_CLASS_isSpecialFloat, "(value: T) -> i1", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_2_9_30003}},
+    {"IsInf", 9, "isSpecialFloat", DXTAB_CLASS_isSpecialFloat, "(value: T) -> i1", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_2_9_30003}},
+    {"IsFinite", 10, "isSpecialFloat", DXTAB_CLASS_isSpecialFloat, "(value: T) -> i1", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_2_9_30003}},
+    {"IsNormal", 11, "isSpecialFloat", DXTAB_CLASS_isSpecialFloat, "(value: T) -> i1", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_2_9_30003}},
+    {"Cos", 12, "unary", DXTAB_CLASS_unary, "(value: T) -> T", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_3_9_30003}},
+    {"Sin", 13, "unary", DXTAB_CLASS_unary, "(value: T) -> T", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_3_9_30003}},
+    {"Tan", 14, "unary", DXTAB_CLASS_unary, "(value: T) -> T", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_3_9_30003}},
+    {"Acos", 15, "unary", DXTAB_CLASS_unary, "(value: T) -> T", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_3_9_30003}},
+    {"Asin", 16, "unary", DXTAB_CLASS_unary, "(value: T) -> T", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_3_9_30003}},
+    {"Atan", 17, "unary", DXTAB_CLASS_unary, "(value: T) -> T", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_3_9_30003}},
+    {"Hcos", 18, "unary", DXTAB_CLASS_unary, "(value: T) -> T", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_3_9_30003}},
+    {"Hsin", 19, "unary", DXTAB_CLASS_unary, "(value: T) -> T", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_3_9_30003}},
+    {"Htan", 20, "unary", DXTAB_CLASS_unary, "(value: T) -> T", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_3_9_30003}},
+    {"Exp", 21, "unary", DXTAB_CLASS_unary, "(value: T) -> T", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_3_9_30003}},
+    {"Frc", 22, "unary", DXTAB_CLASS_unary, "(value: T) -> T", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_3_9_30003}},
+    {"Log", 23, "unary", DXTAB_CLASS_unary, "(value: T) -> T", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_3_9_30003}},
+    {"Sqrt", 24, "unary", DXTAB_CLASS_unary, "(value: T) -> T", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_3_9_30003}},
+    {"Rsqrt", 25, "unary", DXTAB_CLASS_unary, "(value: T) -> T", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_3_9_30003}},
+    {"Round_ne", 26, "unary", DXTAB_CLASS_unary, "(value: T) -> T", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_3_9_30003}},
+    {"Round_ni", 27, "unary", DXTAB_CLASS_unary, "(value: T) -> T", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_3_9_30003}},
+    {"Round_pi", 28, "unary", DXTAB_CLASS_unary, "(value: T) -> T", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_3_9_30003}},
+    {"Round_z", 29, "unary", DXTAB_CLASS_unary, "(value: T) -> T", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_3_9_30003}},
+    {"Bfrev", 30, "unary", DXTAB_CLASS_unary, "(value: T) -> T", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_E0_9_E000E0}},
+    {"Countbits", 31, "unaryBits", DXTAB_CLASS_unaryBits, "(value: T) -> u32", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_E0_9_E000E0}},
+    {"FirstbitLo", 32, "unaryBits", DXTAB_CLASS_unaryBits, "(value: T) -> u32", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_E0_9_E000E0}},
+    {"FirstbitHi", 33, "unaryBits", DXTAB_CLASS_unaryBits, "(value: T) -> u32", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_E0_9_E000E0}},
+    {"FirstbitSHi", 34, "unaryBits", DXTAB_CLASS_unaryBits, "(value: T) -> u32", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_E0_9_E000E0}},
+    {"FMax", 35, "binary", DXTAB_CLASS_binary, "(a: T, b: T) -> T", 2, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_7_9_70007}},
+    {"FMin", 36, "binary", DXTAB_CLASS_binary, "(a: T, b: T) -> T", 2, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_7_9_70007}},
+    {"IMax", 37, "binary", DXTAB_CLASS_binary, "(a: T, b: T) -> T", 2, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_E0_9_E000E0}},
+    {"IMin", 38, "binary", DXTAB_CLASS_binary, "(a: T, b: T) -> T", 2, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_E0_9_E000E0}},
+    {"UMax", 39, "binary", DXTAB_CLASS_binary, "(a: T, b: T) -> T", 2, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_E0_9_E000E0}},
+    {"UMin", 40, "binary", DXTAB_CLASS_binary, "(a: T, b: T) -> T", 2, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_E0_9_E000E0}},
+    {"IMul", 41, "binaryWithTwoOuts", DXTAB_CLASS_binaryWithTwoOuts, "(a: T, b: T) -> TwoWords", 2, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_40}},
+    {"UMul", 42, "binaryWithTwoOuts", DXTAB_CLASS_binaryWithTwoOuts, "(a: T, b: T) -> TwoWords", 2, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_40}},
+    {"UDiv", 43, "binaryWithTwoOuts", DXTAB_CLASS_binaryWithTwoOuts, "(a: T, b: T) -> TwoWords", 2, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_40}},
+    {"UAddc", 44, "binaryWithCarryOrBorrow", DXTAB_CLASS_binaryWithCarryOrBorrow, "(a: T, b: T) -> WithCarry", 2, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_40}},
+    {"USubb", 45, "binaryWithCarryOrBorrow", DXTAB_CLASS_binaryWithCarryOrBorrow, "(a: T, b: T) -> WithCarry", 2, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_40}},
+    {"FMad", 46, "tertiary", DXTAB_CLASS_tertiary, "(a: T, b: T, c: T) -> T", 3, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_7_9_70007}},
+    {"Fma", 47, "tertiary", DXTAB_CLASS_tertiary, "(a: T, b: T, c: T) -> T", 3, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_4_9_40004}},
+    {"IMad", 48, "tertiary", DXTAB_CLASS_tertiary, "(a: T, b: T, c: T) -> T", 3, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_E0_9_E000E0}},
+    {"UMad", 49, "tertiary", DXTAB_CLASS_tertiary, "(a: T, b: T, c: T) -> T", 3, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_E0_9_E000E0}},
+    {"Msad", 50, "tertiary", DXTAB_CLASS_tertiary, "(a: T, b: T, c: T) -> T", 3, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_40}},
+    {"Ibfe", 51, "tertiary", DXTAB_CLASS_tertiary, "(a: T, b: T, c: T) -> T", 3, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_40}},
+    {"Ubfe", 52, "tertiary", DXTAB_CLASS_tertiary, "(a: T, b: T, c: T) -> T", 3, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_40}},
+    {"Bfi", 53, "quaternary", DXTAB_CLASS_quaternary, "(width: T, offset: T, value: T, replacedValue: T) -> T", 4, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_40}},
+    {"Dot2", 54, "dot2", DXTAB_CLASS_dot2, "(ax: T, ay: T, bx: T, by: T) -> T", 4, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_3}},
+    {"Dot3", 55, "dot3", DXTAB_CLASS_dot3, "(ax: T, ay: T, az: T, bx: T, by: T, bz: T) -> T", 6, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_3}},
+    {"Dot4", 56, "dot4", DXTAB_CLASS_dot4, "(ax: T, ay: T, az: T, aw: T, bx: T, by: T, bz: T, bw: T) -> T", 8, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_3}},
+    {"CreateHandle", 57, "createHandle", DXTAB_CLASS_createHandle, "(resourceClass: ResourceClass, rangeId: Imm<i32>, index: i32, nonUniformIndex: Imm<i1>) -> Handle", 4, DXTAB_MEMORY_READ, 0, 0, 6, 0, DXTAB_IMPL_AT_0_FFFF, {0}},
+    {"CBufferLoad", 58, "cbufferLoad", DXTAB_CLASS_cbufferLoad, "(handle: Handle, byteOffset: u32, alignment: Imm<u32>) -> T", 3, DXTAB_MEMORY_READ, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_F7}},
+    {"CBufferLoadLegacy", 59, "cbufferLoadLegacy", DXTAB_CLASS_cbufferLoadLegacy, "(handle: Handle, regIndex: u32) -> CBufRet<T>", 2, DXTAB_MEMORY_READ, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_E7}},
+    {"Sample", 60, "sample", DXTAB_CLASS_sample, "(srv: Handle, sampler: Handle, coord0: f32, coord1: f32, coord2: f32, coord3: f32, offset0: i32, offset1: i32, offset2: i32, clamp: f32) -> ResRet<T>", 10, DXTAB_MEMORY_READ, DXTAB_FLAG_GRADIENT, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_8041_6_E061, {DXTAB_IMPL_AT_0_3_7_63}},
+    {"SampleBias", 61, "sampleBias", DXTAB_CLASS_sampleBias, "(srv: Handle, sampler: Handle, coord0: f32, coord1: f32, coord2: f32, coord3: f32, offset0: i32, offset1: i32, offset2: i32, bias: f32, clamp: f32) -> ResRet<T>", 11, DXTAB_MEMORY_READ, DXTAB_FLAG_GRADIENT, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_8041_6_E061, {DXTAB_IMPL_AT_0_3_7_63}},
+    {"SampleLevel", 62, "sampleLevel", DXTAB_CLASS_sampleLevel, "(srv: Handle, sampler: Handle, coord0: f32, coord1: f32, coord2: f32, coord3: f32, offset0: i32, offset1: i32, offset2: i32, LOD: f32) -> ResRet<T>", 10, DXTAB_MEMORY_READ, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_3_7_63}},
+    {"SampleGrad", 63, "sampleGrad", DXTAB_CLASS_sampleGrad, "(srv: Handle, sampler: Handle, coord0: f32, coord1: f32, coord2: f32, coord3: f32, offset0: i32, offset1: i32, offset2: i32, ddx0: f32, ddx1: f32, ddx2: f32, ddy0: f32, ddy1: f32, ddy2: f32, clamp: f32) -> ResRet<T>", 16, DXTAB_MEMORY_READ, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_3_7_63}},
+    {"SampleCmp", 64, "sampleCmp", DXTAB_CLASS_sampleCmp, "(srv: Handle, sampler: Handle, coord0: f32, coord1: f32, coord2: f32, coord3: f32, offset0: i32, offset1: i32, offset2: i32, compareValue: f32, clamp: f32) -> ResRet<T>", 11, DXTAB_MEMORY_READ, DXTAB_FLAG_GRADIENT, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_8041_6_E061, {DXTAB_IMPL_AT_0_3}},
+    {"SampleCmpLevelZero", 65, "sampleCmpLevelZero", DXTAB_CLASS_sampleCmpLevelZero, "(srv: Handle, sampler: Handle, coord0: f32, coord1: f32, coord2: f32, coord3: f32, offset0: i32, offset1: i32, offset2: i32, compareValue: f32) -> ResRet<T>", 10, DXTAB_MEMORY_READ, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_3}},
+    {"TextureLoad", 66, "textureLoad", DXTAB_CLASS_textureLoad, "(srv: Handle, mipLevelOrSampleCount: i32, coord0: i32, coord1: i32, coord2: i32, offset0: i32, offset1: i32, offset2: i32) -> ResRet<T>", 8, DXTAB_MEMORY_READ, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_63}},
+    {"TextureStore", 67, "textureStore", DXTAB_CLASS_textureStore, "(srv: Handle, coord0: i32, coord1: i32, coord2: i32, value0: T, value1: T, value2: T, value3: T, mask: i8) -> void", 9, DXTAB_MEMORY_ANY, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_63}},
+    {"BufferLoad", 68, "bufferLoad", DXTAB_CLASS_bufferLoad, "(srv: Handle, index: i32, wot: i32) -> ResRet<T>", 3, DXTAB_MEMORY_READ, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_63}},
+    {"BufferStore", 69, "bufferStore", DXTAB_CLASS_bufferStore, "(uav: Handle, coord0: i32, coord1: i32, value0: T, value1: T, value2: T, value3: T, mask: i8) -> void", 8, DXTAB_MEMORY_ANY, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_63}},
+    {"BufferUpdateCounter", 70, "bufferUpdateCounter", DXTAB_CLASS_bufferUpdateCounter, "(uav: Handle, inc: i8) -> i32", 2, DXTAB_MEMORY_ANY, 0, 0, DXTAB_NEVER, 0, DXTAB_IMPL_AT_0_FFFF, {0}},
+    {"CheckAccessFullyMapped", 71, "checkAccessFullyMapped", DXTAB_CLASS_checkAccessFullyMapped, "(status: T) -> i1", 1, DXTAB_MEMORY_READ, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_40}},
+    {"GetDimensions", 72, "getDimensions", DXTAB_CLASS_getDimensions, "(handle: Handle, mipLevel: i32) -> Dimensions", 2, DXTAB_MEMORY_READ, 0, 0, DXTAB_NEVER, 0, DXTAB_IMPL_AT_0_FFFF, {0}},
+    {"TextureGather", 73, "textureGather", DXTAB_CLASS_textureGather, "(srv: Handle, sampler: Handle, coord0: f32, coord1: f32, coord2: f32, coord3: f32, offset0: i32, offset1: i32, channel: i32) -> ResRet<T>", 9, DXTAB_MEMORY_READ, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_63}},
+    {"TextureGatherCmp", 74, "textureGatherCmp", DXTAB_CLASS_textureGatherCmp, "(srv: Handle, sampler: Handle, coord0: f32, coord1: f32, coord2: f32, coord3: f32, offset0: i32, offset1: i32, channel: i32, compareValue: f32) -> ResRet<T>", 10, DXTAB_MEMORY_READ, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_63}},
+    {"Texture2DMSGetSamplePosition", 75, "texture2DMSGetSamplePosition", DXTAB_CLASS_texture2DMSGetSamplePosition, "(srv: Handle, index: i32) -> SamplePos", 2, DXTAB_MEMORY_READ, 0, 0, DXTAB_NEVER, 0, DXTAB_IMPL_AT_0_FFFF, {0}},
+    {"RenderTargetGetSamplePosition", 76, "renderTargetGetSamplePosition", DXTAB_CLASS_renderTargetGetSamplePosition, "(index: i32) -> SamplePos", 1, DXTAB_MEMORY_READ, 0, 0, DXTAB_NEVER, 0, DXTAB_IMPL_AT_0_1, {0}},
+    {"RenderTargetGetSampleCount", 77, "renderTargetGetSampleCount", DXTAB_CLASS_renderTargetGetSampleCount, "() -> u32", 0, DXTAB_MEMORY_READ, 0, 0, DXTAB_NEVER, 0, DXTAB_IMPL_AT_0_1, {0}},
+    {"AtomicBinOp", 78, "atomicBinOp", DXTAB_CLASS_atomicBinOp, "(handle: Handle, atomicOp: Dyn<AtomicBinOpCode>, offset0: i32, offset1: i32, offset2: i32, newValue: T) -> T", 6, DXTAB_MEMORY_ANY, DXTAB_FLAG_ATOMIC, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_40_6_C0}},
+    {"AtomicCompareExchange", 79, "atomicCompareExchange", DXTAB_CLASS_atomicCompareExchange, "(handle: Handle, offset0: i32, offset1: i32, offset2: i32, compareValue: T, newValue: T) -> T", 6, DXTAB_MEMORY_ANY, DXTAB_FLAG_ATOMIC, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_40_6_C0}},
+    {"Barrier", 80, "barrier", DXTAB_CLASS_barrier, "(barrierMode: BarrierMode) -> void", 1, DXTAB_MEMORY_ANY, DXTAB_FLAG_NODUPLICATE | DXTAB_FLAG_BARRIER, 0, DXTAB_NEVER, 0, DXTAB_IMPL_AT_0_FFFF, {0}},
+    {"CalculateLOD", 81, "calculateLOD", DXTAB_CLASS_calculateLOD, "(handle: Handle, sampler: Handle, coord0: T, coord1: T, coord2: T, clamped: i1) -> f32", 6, DXTAB_MEMORY_READ, DXTAB_FLAG_GRADIENT, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_8041_6_E061, {DXTAB_IMPL_AT_0_2}},
+    {"Discard", 82, "discard", DXTAB_CLASS_discard, "(condition: i1) -> void", 1, DXTAB_MEMORY_ANY, 0, 0, DXTAB_NEVER, 0, DXTAB_IMPL_AT_0_1, {0}},
+    {"DerivCoarseX", 83, "unary", DXTAB_CLASS_unary, "(value: T) -> T", 1, DXTAB_MEMORY_NONE, DXTAB_FLAG_CONVERGENT | DXTAB_FLAG_GRADIENT | DXTAB_FLAG_DERIVATIVE, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_8041_6_E061, {DXTAB_IMPL_AT_0_3_9_30003}},
+    {"DerivCoarseY", 84, "unary", DXTAB_CLASS_unary, "(value: T) -> T", 1, DXTAB_MEMORY_NONE, DXTAB_FLAG_CONVERGENT | DXTAB_FLAG_GRADIENT | DXTAB_FLAG_DERIVATIVE, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_8041_6_E061, {DXTAB_IMPL_AT_0_3_9_30003}},
+    {"DerivFineX", 85, "unary", DXTAB_CLASS_unary, "(value: T) -> T", 1, DXTAB_MEMORY_NONE, DXTAB_FLAG_CONVERGENT | DXTAB_FLAG_GRADIENT | DXTAB_FLAG_DERIVATIVE, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_8041_6_E061, {DXTAB_IMPL_AT_0_3_9_30003}},
+    {"DerivFineY", 86, "unary", DXTAB_CLASS_unary, "(value: T) -> T", 1, DXTAB_MEMORY_NONE, DXTAB_FLAG_CONVERGENT | DXTAB_FLAG_GRADIENT | DXTAB_FLAG_DERIVATIVE, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_8041_6_E061, {DXTAB_IMPL_AT_0_3_9_30003}},
+    {"EvalSnapped", 87, "evalSnapped", DXTAB_CLASS_evalSnapped, "(inputSigId: i32, inputRowIndex: i32, inputColIndex: i8, offsetX: i32, offsetY: i32) -> T", 5, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_1, {DXTAB_IMPL_AT_0_3}},
+    {"EvalSampleIndex", 88, "evalSampleIndex", DXTAB_CLASS_evalSampleIndex, "(inputSigId: i32, inputRowIndex: i32, inputColIndex: i8, sampleIndex: i32) -> T", 4, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_1, {DXTAB_IMPL_AT_0_3}},
+    {"EvalCentroid", 89, "evalCentroid", DXTAB_CLASS_evalCentroid, "(inputSigId: i32, inputRowIndex: i32, inputColIndex: i8) -> T", 3, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_1, {DXTAB_IMPL_AT_0_3}},
+    {"SampleIndex", 90, "sampleIndex", DXTAB_CLASS_sampleIndex, "() -> T", 0, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_1, {DXTAB_IMPL_AT_0_40}},
+    {"Coverage", 91, "coverage", DXTAB_CLASS_coverage, "() -> T", 0, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_1, {DXTAB_IMPL_AT_0_40}},
+    {"InnerCoverage", 92, "innerCoverage", DXTAB_CLASS_innerCoverage, "() -> T", 0, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_1, {DXTAB_IMPL_AT_0_40}},
+    {"ThreadId", 93, "threadId", DXTAB_CLASS_threadId, "(component: i32) -> T", 1, DXTAB_MEMORY_NONE, DXTAB_FLAG_VARYING, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_E020, {DXTAB_IMPL_AT_0_40}},
+    {"GroupId", 94, "groupId", DXTAB_CLASS_groupId, "(component: i32) -> T", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_E020, {DXTAB_IMPL_AT_0_40}},
+    {"ThreadIdInGroup", 95, "threadIdInGroup", DXTAB_CLASS_threadIdInGroup, "(component: i32) -> T", 1, DXTAB_MEMORY_NONE, DXTAB_FLAG_VARYING, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_E020, {DXTAB_IMPL_AT_0_40}},
+    {"FlattenedThreadIdInGroup", 96, "flattenedThreadIdInGroup", DXTAB_CLASS_flattenedThreadIdInGroup, "() -> T", 0, DXTAB_MEMORY_NONE, DXTAB_FLAG_VARYING, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_E020, {DXTAB_IMPL_AT_0_40}},
+    {"EmitStream", 97, "emitStream", DXTAB_CLASS_emitStream, "(streamId: i8) -> void", 1, DXTAB_MEMORY_ANY, 0, 0, DXTAB_NEVER, 0, DXTAB_IMPL_AT_0_4, {0}},
+    {"CutStream", 98, "cutStream", DXTAB_CLASS_cutStream, "(streamId: i8) -> void", 1, DXTAB_MEMORY_ANY, 0, 0, DXTAB_NEVER, 0, DXTAB_IMPL_AT_0_4, {0}},
+    {"EmitThenCutStream", 99, "emitThenCutStream", DXTAB_CLASS_emitThenCutStream, "(streamId: i8) -> void", 1, DXTAB_MEMORY_ANY, 0, 0, DXTAB_NEVER, 0, DXTAB_IMPL_AT_0_4, {0}},
+    {"GSInstanceID", 100, "gsInstanceID", DXTAB_CLASS_gsInstanceID, "() -> T", 0, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_4, {DXTAB_IMPL_AT_0_40}},
+    {"MakeDouble", 101, "makeDouble", DXTAB_CLASS_makeDouble, "(lo: i32, hi: i32) -> T", 2, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_4}},
+    {"SplitDouble", 102, "splitDouble", DXTAB_CLASS_splitDouble, "(value: T) -> DoubleWords", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_4}},
+    {"LoadOutputControlPoint", 103, "loadOutputControlPoint", DXTAB_CLASS_loadOutputControlPoint, "(inputSigId: i32, row: i32, col: i8, index: i32) -> T", 4, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_18, {DXTAB_IMPL_AT_0_63}},
+    {"LoadPatchConstant", 104, "loadPatchConstant", DXTAB_CLASS_loadPatchConstant, "(inputSigId: i32, row: i32, col: i8) -> T", 3, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_18, {DXTAB_IMPL_AT_0_63}},
+    {"DomainLocation", 105, "domainLocation", DXTAB_CLASS_domainLocation, "(component: Imm<i8>) -> T", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_10, {DXTAB_IMPL_AT_0_2}},
+    {"StorePatchConstant", 106, "storePatchConstant", DXTAB_CLASS_storePatchConstant, "(outputSigID: i32, row: i32, col: i8, value: T) -> void", 4, DXTAB_MEMORY_ANY, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_8, {DXTAB_IMPL_AT_0_63}},
+    {"OutputControlPointID", 107, "outputControlPointID", DXTAB_CLASS_outputControlPointID, "() -> T", 0, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_8, {DXTAB_IMPL_AT_0_40}},
+    {"PrimitiveID", 108, "primitiveID", DXTAB_CLASS_primitiveID, "() -> T", 0, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_1C, {DXTAB_IMPL_AT_0_40}},
+    {"CycleCounterLegacy", 109, "cycleCounterLegacy", DXTAB_CLASS_cycleCounterLegacy, "() -> TwoWords", 0, DXTAB_MEMORY_ANY, 0, 0, DXTAB_NEVER, 0, DXTAB_IMPL_AT_0_FFFF, {0}},
+    {"WaveIsFirstLane", 110, "waveIsFirstLane", DXTAB_CLASS_waveIsFirstLane, "() -> i1", 0, DXTAB_MEMORY_ANY, DXTAB_FLAG_WAVE, 0, DXTAB_NEVER, 0, DXTAB_IMPL_AT_0_FFFF, {0}},
+    {"WaveGetLaneIndex", 111, "waveGetLaneIndex", DXTAB_CLASS_waveGetLaneIndex, "() -> u32", 0, DXTAB_MEMORY_READ, DXTAB_FLAG_WAVE, 0, DXTAB_NEVER, 0, DXTAB_IMPL_AT_0_FFFF, {0}},
+    {"WaveGetLaneCount", 112, "waveGetLaneCount", DXTAB_CLASS_waveGetLaneCount, "() -> u32", 0, DXTAB_MEMORY_NONE, DXTAB_FLAG_WAVE, 0, DXTAB_NEVER, 0, DXTAB_IMPL_AT_0_FFFF, {0}},
+    {"WaveAnyTrue", 113, "waveAnyTrue", DXTAB_CLASS_waveAnyTrue, "(cond: i1) -> i1", 1, DXTAB_MEMORY_ANY, DXTAB_FLAG_WAVE, 0, DXTAB_NEVER, 0, DXTAB_IMPL_AT_0_FFFF, {0}},
+    {"WaveAllTrue", 114, "waveAllTrue", DXTAB_CLASS_waveAllTrue, "(cond: i1) -> i1", 1, DXTAB_MEMORY_ANY, DXTAB_FLAG_WAVE, 0, DXTAB_NEVER, 0, DXTAB_IMPL_AT_0_FFFF, {0}},
+    {"WaveActiveAllEqual", 115, "waveActiveAllEqual", DXTAB_CLASS_waveActiveAllEqual, "(value: T) -> i1", 1, DXTAB_MEMORY_ANY, DXTAB_FLAG_WAVE, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_FF_9_FF00FF}},
+    {"WaveActiveBallot", 116, "waveActiveBallot", DXTAB_CLASS_waveActiveBallot, "(cond: i1) -> FourWords", 1, DXTAB_MEMORY_ANY, DXTAB_FLAG_WAVE, 0, DXTAB_NEVER, 0, DXTAB_IMPL_AT_0_FFFF, {0}},
+    {"WaveReadLaneAt", 117, "waveReadLaneAt", DXTAB_CLASS_waveReadLaneAt, "(value: T, lane: i32) -> T", 2, DXTAB_MEMORY_ANY, DXTAB_FLAG_WAVE, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_FF_9_FF00FF}},
+    {"WaveReadLaneFirst", 118, "waveReadLaneFirst", DXTAB_CLASS_waveReadLaneFirst, "(value: T) -> T", 1, DXTAB_MEMORY_ANY, DXTAB_FLAG_WAVE, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_FF_9_FF00FF}},
+    {"WaveActiveOp", 119, "waveActiveOp", DXTAB_CLASS_waveActiveOp, "(value: T, op: WaveOpKind, sop: SignedOpKind) -> T", 3, DXTAB_MEMORY_ANY, DXTAB_FLAG_WAVE, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_FF_9_FF00FF}},
+    {"WaveActiveBit", 120, "waveActiveBit", DXTAB_CLASS_waveActiveBit, "(value: T, op: WaveBitOpKind) -> T", 2, DXTAB_MEMORY_ANY, DXTAB_FLAG_WAVE, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_F0_9_F000F0}},
+    {"WavePrefixOp", 121, "wavePrefixOp", DXTAB_CLASS_wavePrefixOp, "(value: T, op: WaveOpKind, sop: SignedOpKind) -> T", 3, DXTAB_MEMORY_ANY, DXTAB_FLAG_WAVE, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_F7_9_F700F7}},
+    {"QuadReadLaneAt", 122, "quadReadLaneAt", DXTAB_CLASS_quadReadLaneAt, "(value: T, quadLane: u32) -> T", 2, DXTAB_MEMORY_ANY, DXTAB_FLAG_WAVE, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_E061, {DXTAB_IMPL_AT_0_FF_9_FF00FF}},
+    {"QuadOp", 123, "quadOp", DXTAB_CLASS_quadOp, "(value: T, op: QuadOpKind) -> T", 2, DXTAB_MEMORY_ANY, DXTAB_FLAG_WAVE, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_E061, {DXTAB_IMPL_AT_0_F7_9_F700F7}},
+    {"BitcastI16toF16", 124, "bitcastI16toF16", DXTAB_CLASS_bitcastI16toF16, "(value: i16) -> f16", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 0, DXTAB_IMPL_AT_0_FFFF, {0}},
+    {"BitcastF16toI16", 125, "bitcastF16toI16", DXTAB_CLASS_bitcastF16toI16, "(value: f16) -> i16", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 0, DXTAB_IMPL_AT_0_FFFF, {0}},
+    {"BitcastI32toF32", 126, "bitcastI32toF32", DXTAB_CLASS_bitcastI32toF32, "(value: i32) -> f32", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 0, DXTAB_IMPL_AT_0_FFFF, {0}},
+    {"BitcastF32toI32", 127, "bitcastF32toI32", DXTAB_CLASS_bitcastF32toI32, "(value: f32) -> i32", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 0, DXTAB_IMPL_AT_0_FFFF, {0}},
+    {"BitcastI64toF64", 128, "bitcastI64toF64", DXTAB_CLASS_bitcastI64toF64, "(value: i64) -> f64", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 0, DXTAB_IMPL_AT_0_FFFF, {0}},
+    {"BitcastF64toI64", 129, "bitcastF64toI64", DXTAB_CLASS_bitcastF64toI64, "(value: f64) -> i64", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 0, DXTAB_IMPL_AT_0_FFFF, {0}},
+    {"LegacyF32ToF16", 130, "legacyF32ToF16", DXTAB_CLASS_legacyF32ToF16, "(value: f32) -> u32", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 0, DXTAB_IMPL_AT_0_FFFF, {0}},
+    {"LegacyF16ToF32", 131, "legacyF16ToF32", DXTAB_CLASS_legacyF16ToF32, "(value: i32) -> f32", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 0, DXTAB_IMPL_AT_0_FFFF, {0}},
+    {"LegacyDoubleToFloat", 132, "legacyDoubleToFloat", DXTAB_CLASS_legacyDoubleToFloat, "(value: f64) -> f32", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 0, DXTAB_IMPL_AT_0_FFFF, {0}},
+    {"LegacyDoubleToSInt32", 133, "legacyDoubleToSInt32", DXTAB_CLASS_legacyDoubleToSInt32, "(value: f64) -> i32", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 0, DXTAB_IMPL_AT_0_FFFF, {0}},
+    {"LegacyDoubleToUInt32", 134, "legacyDoubleToUInt32", DXTAB_CLASS_legacyDoubleToUInt32, "(value: f64) -> u32", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 0, DXTAB_IMPL_AT_0_FFFF, {0}},
+    {"WaveAllBitCount", 135, "waveAllOp", DXTAB_CLASS_waveAllOp, "(value: i1) -> u32", 1, DXTAB_MEMORY_ANY, DXTAB_FLAG_WAVE, 0, DXTAB_NEVER, 0, DXTAB_IMPL_AT_0_FFFF, {0}},
+    {"WavePrefixBitCount", 136, "wavePrefixOp", DXTAB_CLASS_wavePrefixOp, "(value: i1) -> u32", 1, DXTAB_MEMORY_ANY, DXTAB_FLAG_WAVE, 0, DXTAB_NEVER, 0, DXTAB_IMPL_AT_0_FFFF, {0}},
+    {"AttributeAtVertex", 137, "attributeAtVertex", DXTAB_CLASS_attributeAtVertex, "(inputSigId: i32, inputRowIndex: i32, inputColIndex: i8, VertexID: i8) -> T", 4, DXTAB_MEMORY_NONE, 0, 1, DXTAB_NEVER, 1, DXTAB_IMPL_AT_1_1, {DXTAB_IMPL_AT_1_63}},
+    {"ViewID", 138, "viewID", DXTAB_CLASS_viewID, "() -> T", 0, DXTAB_MEMORY_NONE, 0, 1, DXTAB_NEVER, 1, DXTAB_IMPL_AT_1_201F, {DXTAB_IMPL_AT_1_40}},
+    {"RawBufferLoad", 139, "rawBufferLoad", DXTAB_CLASS_rawBufferLoad, "(srv: Handle, index: i32, elementOffset: i32, mask: Imm<i8>, alignment: Imm<i32>) -> ResRet<T>", 5, DXTAB_MEMORY_READ, DXTAB_FLAG_TRANSLATED, 2, DXTAB_NEVER, 1, DXTAB_IMPL_AT_2_FFFF, {DXTAB_IMPL_AT_2_63_3_E7}},
+    {"RawBufferStore", 140, "rawBufferStore", DXTAB_CLASS_rawBufferStore, "(uav: Handle, index: i32, elementOffset: i32, value0: T, value1: T, value2: T, value3: T, mask: Imm<i8>, alignment: Imm<i32>) -> void", 9, DXTAB_MEMORY_ANY, DXTAB_FLAG_TRANSLATED, 2, DXTAB_NEVER, 1, DXTAB_IMPL_AT_2_FFFF, {DXTAB_IMPL_AT_2_63_3_E7}},
+    {"InstanceID", 141, "instanceID", DXTAB_CLASS_instanceID, "() -> T", 0, DXTAB_MEMORY_NONE, 0, 3, DXTAB_NEVER, 1, DXTAB_IMPL_AT_3_740, {DXTAB_IMPL_AT_3_40}},
+    {"InstanceIndex", 142, "instanceIndex", DXTAB_CLASS_instanceIndex, "() -> T", 0, DXTAB_MEMORY_NONE, 0, 3, DXTAB_NEVER, 1, DXTAB_IMPL_AT_3_740, {DXTAB_IMPL_AT_3_40}},
+    {"HitKind", 143, "hitKind", DXTAB_CLASS_hitKind, "() -> T", 0, DXTAB_MEMORY_NONE, 0, 3, DXTAB_NEVER, 1, DXTAB_IMPL_AT_3_740, {DXTAB_IMPL_AT_3_40}},
+    {"RayFlags", 144, "rayFlags", DXTAB_CLASS_rayFlags, "() -> T", 0, DXTAB_MEMORY_NONE, 0, 3, DXTAB_NEVER, 1, DXTAB_IMPL_AT_3_F40, {DXTAB_IMPL_AT_3_40}},
+    {"DispatchRaysIndex", 145, "dispatchRaysIndex", DXTAB_CLASS_dispatchRaysIndex, "(col: i8) -> T", 1, DXTAB_MEMORY_NONE, 0, 3, DXTAB_NEVER, 1, DXTAB_IMPL_AT_3_1FC0, {DXTAB_IMPL_AT_3_40}},
+    {"DispatchRaysDimensions", 146, "dispatchRaysDimensions", DXTAB_CLASS_dispatchRaysDimensions, "(col: i8) -> T", 1, DXTAB_MEMORY_NONE, 0, 3, DXTAB_NEVER, 1, DXTAB_IMPL_AT_3_1FC0, {DXTAB_IMPL_AT_3_40}},
+    {"WorldRayOrigin", 147, "worldRayOrigin", DXTAB_CLASS_worldRayOrigin, "(col: i8) -> T", 1, DXTAB_MEMORY_NONE, 0, 3, DXTAB_NEVER, 1, DXTAB_IMPL_AT_3_F40, {DXTAB_IMPL_AT_3_2}},
+    {"WorldRayDirection", 148, "worldRayDirection", DXTAB_CLASS_worldRayDirection, "(col: i8) -> T", 1, DXTAB_MEMORY_NONE, 0, 3, DXTAB_NEVER, 1, DXTAB_IMPL_AT_3_F40, {DXTAB_IMPL_AT_3_2}},
+    {"ObjectRayOrigin", 149, "objectRayOrigin", DXTAB_CLASS_objectRayOrigin, "(col: i8) -> T", 1, DXTAB_MEMORY_NONE, 0, 3, DXTAB_NEVER, 1, DXTAB_IMPL_AT_3_740, {DXTAB_IMPL_AT_3_2}},
+    {"ObjectRayDirection", 150, "objectRayDirection", DXTAB_CLASS_objectRayDirection, "(col: i8) -> T", 1, DXTAB_MEMORY_NONE, 0, 3, DXTAB_NEVER, 1, DXTAB_IMPL_AT_3_740, {DXTAB_IMPL_AT_3_2}},
+    {"ObjectToWorld", 151, "objectToWorld", DXTAB_CLASS_objectToWorld, "(row: i32, col: i8) -> T", 2, DXTAB_MEMORY_NONE, 0, 3, DXTAB_NEVER, 1, DXTAB_IMPL_AT_3_740, {DXTAB_IMPL_AT_3_2}},
+    {"WorldToObject", 152, "worldToObject", DXTAB_CLASS_worldToObject, "(row: i32, col: i8) -> T", 2, DXTAB_MEMORY_NONE, 0, 3, DXTAB_NEVER, 1, DXTAB_IMPL_AT_3_740, {DXTAB_IMPL_AT_3_2}},
+    {"RayTMin", 153, "rayTMin", DXTAB_CLASS_rayTMin, "() -> T", 0, DXTAB_MEMORY_NONE, 0, 3, DXTAB_NEVER, 1, DXTAB_IMPL_AT_3_F40, {DXTAB_IMPL_AT_3_2}},
+    {"RayTCurrent", 154, "rayTCurrent", DXTAB_CLASS_rayTCurrent, "() -> T", 0, DXTAB_MEMORY_READ, 0, 3, DXTAB_NEVER, 1, DXTAB_IMPL_AT_3_F40, {DXTAB_IMPL_AT_3_2}},
+    {"IgnoreHit", 155, "ignoreHit", DXTAB_CLASS_ignoreHit, "() -> void", 0, DXTAB_MEMORY_ANY, DXTAB_FLAG_NORETURN, 3, DXTAB_NEVER, 0, DXTAB_IMPL_AT_3_200, {0}},
+    {"AcceptHitAndEndSearch", 156, "acceptHitAndEndSearch", DXTAB_CLASS_acceptHitAndEndSearch, "() -> void", 0, DXTAB_MEMORY_ANY, DXTAB_FLAG_NORETURN, 3, DXTAB_NEVER, 0, DXTAB_IMPL_AT_3_200, {0}},
+    {"TraceRay", 157, "traceRay", DXTAB_CLASS_traceRay, "(AccelerationStructure: Handle, RayFlags: Dyn<RayFlag>, InstanceInclusionMask: i32, RayContributionToHitGroupIndex: i32, MultiplierForGeometryContributionToShaderIndex: i32, MissShaderIndex: i32, Origin_X: f32, Origin_Y: f32, Origin_Z: f32, TMin: f32, Direction_X: f32, Direction_Y: f32, Direction_Z: f32, TMax: f32, payload: T) -> void", 15, DXTAB_MEMORY_ANY, 0, 3, DXTAB_NEVER, 1, DXTAB_IMPL_AT_3_CC0, {DXTAB_IMPL_AT_3_100}},
+    {"ReportHit", 158, "reportHit", DXTAB_CLASS_reportHit, "(THit: f32, HitKind: i32, Attributes: T) -> i1", 3, DXTAB_MEMORY_ANY, 0, 3, DXTAB_NEVER, 1, DXTAB_IMPL_AT_3_140, {DXTAB_IMPL_AT_3_100}},
+    {"CallShader", 159, "callShader", DXTAB_CLASS_callShader, "(ShaderIndex: i32, Parameter: T) -> void", 2, DXTAB_MEMORY_ANY, 0, 3, DXTAB_NEVER, 1, DXTAB_IMPL_AT_3_1CC0, {DXTAB_IMPL_AT_3_100}},
+    {"CreateHandleForLib", 160, "createHandleForLib", DXTAB_CLASS_createHandleForLib, "(Resource: T) -> Handle", 1, DXTAB_MEMORY_READ, DXTAB_FLAG_TRANSLATED, 3, DXTAB_NEVER, 1, DXTAB_IMPL_AT_3_FFFF, {DXTAB_IMPL_AT_3_200}},
+    {"PrimitiveIndex", 161, "primitiveIndex", DXTAB_CLASS_primitiveIndex, "() -> T", 0, DXTAB_MEMORY_NONE, 0, 3, DXTAB_NEVER, 1, DXTAB_IMPL_AT_3_740, {DXTAB_IMPL_AT_3_40}},
+    {"Dot2AddHalf", 162, "dot2AddHalf", DXTAB_CLASS_dot2AddHalf, "(acc: T, ax: f16, ay: f16, bx: f16, by: f16) -> T", 5, DXTAB_MEMORY_NONE, 0, 4, DXTAB_NEVER, 1, DXTAB_IMPL_AT_4_FFFF, {DXTAB_IMPL_AT_4_2}},
+    {"Dot4AddI8Packed", 163, "dot4AddPacked", DXTAB_CLASS_dot4AddPacked, "(acc: T, a: i32, b: i32) -> T", 3, DXTAB_MEMORY_NONE, 0, 4, DXTAB_NEVER, 1, DXTAB_IMPL_AT_4_FFFF, {DXTAB_IMPL_AT_4_40}},
+    {"Dot4AddU8Packed", 164, "dot4AddPacked", DXTAB_CLASS_dot4AddPacked, "(acc: T, a: i32, b: i32) -> T", 3, DXTAB_MEMORY_NONE, 0, 4, DXTAB_NEVER, 1, DXTAB_IMPL_AT_4_FFFF, {DXTAB_IMPL_AT_4_40}},
+    {"WaveMatch", 165, "waveMatch", DXTAB_CLASS_waveMatch, "(value: T) -> FourWords", 1, DXTAB_MEMORY_ANY, DXTAB_FLAG_WAVE, 5, DXTAB_NEVER, 1, DXTAB_IMPL_AT_5_FFFF, {DXTAB_IMPL_AT_5_F7_9_F700F7}},
+    {"WaveMultiPrefixOp", 166, "waveMultiPrefixOp", DXTAB_CLASS_waveMultiPrefixOp, "(value: T, mask0: i32, mask1: i32, mask2: i32, mask3: i32, op: WaveMultiPrefixOpKind, sop: SignedOpKind) -> T", 7, DXTAB_MEMORY_ANY, DXTAB_FLAG_WAVE, 5, DXTAB_NEVER, 1, DXTAB_IMPL_AT_5_FFFF, {DXTAB_IMPL_AT_5_F7_9_F700F7}},
+    {"WaveMultiPrefixBitCount", 167, "waveMultiPrefixBitCount", DXTAB_CLASS_waveMultiPrefixBitCount, "(value: i1, mask0: i32, mask1: i32, mask2: i32, mask3: i32) -> u32", 5, DXTAB_MEMORY_ANY, DXTAB_FLAG_WAVE, 5, DXTAB_NEVER, 0, DXTAB_IMPL_AT_5_FFFF, {0}},
+    {"SetMeshOutputCounts", 168, "setMeshOutputCounts", DXTAB_CLASS_setMeshOutputCounts, "(numVertices: i32, numPrimitives: i32) -> void", 2, DXTAB_MEMORY_ANY, 0, 5, DXTAB_NEVER, 0, DXTAB_IMPL_AT_5_2000, {0}},
+    {"EmitIndices", 169, "emitIndices", DXTAB_CLASS_emitIndices, "(PrimitiveIndex: u32, VertexIndex0: u32, VertexIndex1: u32, VertexIndex2: u32) -> void", 4, DXTAB_MEMORY_ANY, 0, 5, DXTAB_NEVER, 0, DXTAB_IMPL_AT_5_2000, {0}},
+    {"GetMeshPayload", 170, "getMeshPayload", DXTAB_CLASS_getMeshPayload, "() -> T", 0, DXTAB_MEMORY_READ, 0, 5, DXTAB_NEVER, 1, DXTAB_IMPL_AT_5_2000, {DXTAB_IMPL_AT_5_100}},
+    {"StoreVertexOutput", 171, "storeVertexOutput", DXTAB_CLASS_storeVertexOutput, "(outputSigId: u32, rowIndex: u32, colIndex: u8, value: T, vertexIndex: u32) -> void", 5, DXTAB_MEMORY_ANY, 0, 5, DXTAB_NEVER, 1, DXTAB_IMPL_AT_5_2000, {DXTAB_IMPL_AT_5_63}},
+    {"StorePrimitiveOutput", 172, "storePrimitiveOutput", DXTAB_CLASS_storePrimitiveOutput, "(outputSigId: u32, rowIndex: u32, colIndex: u8, value: T, primitiveIndex: u32) -> void", 5, DXTAB_MEMORY_ANY, 0, 5, DXTAB_NEVER, 1, DXTAB_IMPL_AT_5_2000, {DXTAB_IMPL_AT_5_63}},
+    {"DispatchMesh", 173, "dispatchMesh", DXTAB_CLASS_dispatchMesh, "(threadGroupCountX: i32, threadGroupCountY: i32, threadGroupCountZ: i32, payload: T) -> void", 4, DXTAB_MEMORY_ANY, 0, 5, DXTAB_NEVER, 1, DXTAB_IMPL_AT_5_4000, {DXTAB_IMPL_AT_5_100}},
+    {"WriteSamplerFeedback", 174, "writeSamplerFeedback", DXTAB_CLASS_writeSamplerFeedback, "(feedbackTex: Handle, sampledTex: Handle, sampler: Handle, c0: f32, c1: f32, c2: f32, c3: f32, clamp: f32) -> void", 8, DXTAB_MEMORY_ANY, DXTAB_FLAG_GRADIENT | DXTAB_FLAG_FEEDBACK, 5, DXTAB_NEVER, 0, DXTAB_IMPL_AT_5_41, {0}},
+    {"WriteSamplerFeedbackBias", 175, "writeSamplerFeedbackBias", DXTAB_CLASS_writeSamplerFeedbackBias, "(feedbackTex: Handle, sampledTex: Handle, sampler: Handle, c0: f32, c1: f32, c2: f32, c3: f32, bias: f32, clamp: f32) -> void", 9, DXTAB_MEMORY_ANY, DXTAB_FLAG_GRADIENT | DXTAB_FLAG_FEEDBACK, 5, DXTAB_NEVER, 0, DXTAB_IMPL_AT_5_41, {0}},
+    {"WriteSamplerFeedbackLevel", 176, "writeSamplerFeedbackLevel", DXTAB_CLASS_writeSamplerFeedbackLevel, "(feedbackTex: Handle, sampledTex: Handle, sampler: Handle, c0: f32, c1: f32, c2: f32, c3: f32, lod: f32) -> void", 8, DXTAB_MEMORY_ANY, DXTAB_FLAG_FEEDBACK, 5, DXTAB_NEVER, 0, DXTAB_IMPL_AT_5_FFFF, {0}},
+    {"WriteSamplerFeedbackGrad", 177, "writeSamplerFeedbackGrad", DXTAB_CLASS_writeSamplerFeedbackGrad, "(feedbackTex: Handle, sampledTex: Handle, sampler: Handle, c0: f32, c1: f32, c2: f32, c3: f32, ddx0: f32, ddx1: f32, ddx2: f32, ddy0: f32, ddy1: f32, ddy2: f32, clamp: f32) -> void", 14, DXTAB_MEMORY_ANY, DXTAB_FLAG_FEEDBACK, 5, DXTAB_NEVER, 0, DXTAB_IMPL_AT_5_FFFF, {0}},
+    {"AllocateRayQuery", 178, "allocateRayQuery", DXTAB_CLASS_allocateRayQuery, "(constRayFlags: RayFlag<u32>) -> i32", 1, DXTAB_MEMORY_ANY, 0, 5, DXTAB_NEVER, 0, DXTAB_IMPL_AT_5_FFFF, {0}},
+    {"RayQuery_TraceRayInline", 179, "rayQuery_TraceRayInline", DXTAB_CLASS_rayQuery_TraceRayInline, "(rayQueryHandle: i32, accelerationStructure: Handle, rayFlags: Dyn<RayFlag>, instanceInclusionMask: i32, origin_X: f32, origin_Y: f32, origin_Z: f32, tMin: f32, direction_X: f32, direction_Y: f32, direction_Z: f32, tMax: f32) -> void", 12, DXTAB_MEMORY_ANY, 0, 5, DXTAB_NEVER, 0, DXTAB_IMPL_AT_5_FFFF, {0}},
+    {"RayQuery_Proceed", 180, "rayQuery_Proceed", DXTAB_CLASS_rayQuery_Proceed, "(rayQueryHandle: i32) -> T", 1, DXTAB_MEMORY_ANY, 0, 5, DXTAB_NEVER, 1, DXTAB_IMPL_AT_5_FFFF, {DXTAB_IMPL_AT_5_8}},
+    {"RayQuery_Abort", 181, "rayQuery_Abort", DXTAB_CLASS_rayQuery_Abort, "(rayQueryHandle: i32) -> void", 1, DXTAB_MEMORY_ANY, 0, 5, DXTAB_NEVER, 0, DXTAB_IMPL_AT_5_FFFF, {0}},
+    {"RayQuery_CommitNonOpaqueTriangleHit", 182, "rayQuery_CommitNonOpaqueTriangleHit", DXTAB_CLASS_rayQuery_CommitNonOpaqueTriangleHit, "(rayQueryHandle: i32) -> void", 1, DXTAB_MEMORY_ANY, 0, 5, DXTAB_NEVER, 0, DXTAB_IMPL_AT_5_FFFF, {0}},
+    {"RayQuery_CommitProceduralPrimitiveHit", 183, "rayQuery_CommitProceduralPrimitiveHit", DXTAB_CLASS_rayQuery_CommitProceduralPrimitiveHit, "(rayQueryHandle: i32, t: f32) -> void", 2, DXTAB_MEMORY_ANY, 0, 5, DXTAB_NEVER, 0, DXTAB_IMPL_AT_5_FFFF, {0}},
+    {"RayQuery_CommittedStatus", 184, "rayQuery_StateScalar", DXTAB_CLASS_rayQuery_StateScalar, "(rayQueryHandle: i32) -> T", 1, DXTAB_MEMORY_READ, 0, 5, DXTAB_NEVER, 1, DXTAB_IMPL_AT_5_FFFF, {DXTAB_IMPL_AT_5_40}},
+    {"RayQuery_CandidateType", 185, "rayQuery_StateScalar", DXTAB_CLASS_rayQuery_StateScalar, "(rayQueryHandle: i32) -> T", 1, DXTAB_MEMORY_READ, 0, 5, DXTAB_NEVER, 1, DXTAB_IMPL_AT_5_FFFF, {DXTAB_IMPL_AT_5_40}},
+    {"RayQuery_CandidateObjectToWorld3x4", 186, "rayQuery_StateMatrix", DXTAB_CLASS_rayQuery_StateMatrix, "(rayQueryHandle: i32, row: i32, col: i8) -> T", 3, DXTAB_MEMORY_READ, 0, 5, DXTAB_NEVER, 1, DXTAB_IMPL_AT_5_FFFF, {DXTAB_IMPL_AT_5_2}},
+    {"RayQuery_CandidateWorldToObject3x4", 187, "rayQuery_StateMatrix", DXTAB_CLASS_rayQuery_StateMatrix, "(rayQueryHandle: i32, row: i32, col: i8) -> T", 3, DXTAB_MEMORY_READ, 0, 5, DXTAB_NEVER, 1, DXTAB_IMPL_AT_5_FFFF, {DXTAB_IMPL_AT_5_2}},
+    {"RayQuery_CommittedObjectToWorld3x4", 188, "rayQuery_StateMatrix", DXTAB_CLASS_rayQuery_StateMatrix, "(rayQueryHandle: i32, row: i32, col: i8) -> T", 3, DXTAB_MEMORY_READ, 0, 5, DXTAB_NEVER, 1, DXTAB_IMPL_AT_5_FFFF, {DXTAB_IMPL_AT_5_2}},
+    {"RayQuery_CommittedWorldToObject3x4", 189, "rayQuery_StateMatrix", DXTAB_CLASS_rayQuery_StateMatrix, "(rayQueryHandle: i32, row: i32, col: i8) -> T", 3, DXTAB_MEMORY_READ, 0, 5, DXTAB_NEVER, 1, DXTAB_IMPL_AT_5_FFFF, {DXTAB_IMPL_AT_5_2}},
+    {"RayQuery_CandidateProceduralPrimitiveNonOpaque", 190, "rayQuery_StateScalar", DXTAB_CLASS_rayQuery_StateScalar, "(rayQueryHandle: i32) -> T", 1, DXTAB_MEMORY_READ, 0, 5, DXTAB_NEVER, 1, DXTAB_IMPL_AT_5_FFFF, {DXTAB_IMPL_AT_5_8}},
+    {"RayQuery_CandidateTriangleFrontFace", 191, "rayQuery_StateScalar", DXTAB_CLASS_rayQuery_StateScalar, "(rayQueryHandle: i32) -> T", 1, DXTAB_MEMORY_READ, 0, 5, DXTAB_NEVER, 1, DXTAB_IMPL_AT_5_FFFF, {DXTAB_IMPL_AT_5_8}},
+    {"RayQuery_CommittedTriangleFrontFace", 192, "rayQuery_StateScalar", DXTAB_CLASS_rayQuery_StateScalar, "(rayQueryHandle: i32) -> T", 1, DXTAB_MEMORY_READ, 0, 5, DXTAB_NEVER, 1, DXTAB_IMPL_AT_5_FFFF, {DXTAB_IMPL_AT_5_8}},
+    {"RayQuery_CandidateTriangleBarycentrics", 193, "rayQuery_StateVector", DXTAB_CLASS_rayQuery_StateVector, "(rayQueryHandle: i32, component: Imm<i8>) -> T", 2, DXTAB_MEMORY_READ, 0, 5, DXTAB_NEVER, 1, DXTAB_IMPL_AT_5_FFFF, {DXTAB_IMPL_AT_5_2}},
+    {"RayQuery_CommittedTriangleBarycentrics", 194, "rayQuery_StateVector", DXTAB_CLASS_rayQuery_StateVector, "(rayQueryHandle: i32, component: Imm<i8>) -> T", 2, DXTAB_MEMORY_READ, 0, 5, DXTAB_NEVER, 1, DXTAB_IMPL_AT_5_FFFF, {DXTAB_IMPL_AT_5_2}},
+    {"RayQuery_RayFlags", 195, "rayQuery_StateScalar", DXTAB_CLASS_rayQuery_StateScalar, "(rayQueryHandle: i32) -> T", 1, DXTAB_MEMORY_READ, 0, 5, DXTAB_NEVER, 1, DXTAB_IMPL_AT_5_FFFF, {DXTAB_IMPL_AT_5_40}},
+    {"RayQuery_WorldRayOrigin", 196, "rayQuery_StateVector", DXTAB_CLASS_rayQuery_StateVector, "(rayQueryHandle: i32, component: Imm<i8>) -> T", 2, DXTAB_MEMORY_READ, 0, 5, DXTAB_NEVER, 1, DXTAB_IMPL_AT_5_FFFF, {DXTAB_IMPL_AT_5_2}},
+    {"RayQuery_WorldRayDirection", 197, "rayQuery_StateVector", DXTAB_CLASS_rayQuery_StateVector, "(rayQueryHandle: i32, component: Imm<i8>) -> T", 2, DXTAB_MEMORY_READ, 0, 5, DXTAB_NEVER, 1, DXTAB_IMPL_AT_5_FFFF, {DXTAB_IMPL_AT_5_2}},
+    {"RayQuery_RayTMin", 198, "rayQuery_StateScalar", DXTAB_CLASS_rayQuery_StateScalar, "(rayQueryHandle: i32) -> T", 1, DXTAB_MEMORY_READ, 0, 5, DXTAB_NEVER, 1, DXTAB_IMPL_AT_5_FFFF, {DXTAB_IMPL_AT_5_2}},
+    {"RayQuery_CandidateTriangleRayT", 199, "rayQuery_StateScalar", DXTAB_CLASS_rayQuery_StateScalar, "(rayQueryHandle: i32) -> T", 1, DXTAB_MEMORY_READ, 0, 5, DXTAB_NEVER, 1, DXTAB_IMPL_AT_5_FFFF, {DXTAB_IMPL_AT_5_2}},
+    {"RayQuery_CommittedRayT", 200, "rayQuery_StateScalar", DXTAB_CLASS_rayQuery_StateScalar, "(rayQueryHandle: i32) -> T", 1, DXTAB_MEMORY_READ, 0, 5, DXTAB_NEVER, 1, DXTAB_IMPL_AT_5_FFFF, {DXTAB_IMPL_AT_5_2}},
+    {"RayQuery_CandidateInstanceIndex", 201, "rayQuery_StateScalar", DXTAB_CLASS_rayQuery_StateScalar, "(rayQueryHandle: i32) -> T", 1, DXTAB_MEMORY_READ, 0, 5, DXTAB_NEVER, 1, DXTAB_IMPL_AT_5_FFFF, {DXTAB_IMPL_AT_5_40}},
+    {"RayQuery_CandidateInstanceID", 202, "rayQuery_StateScalar", DXTAB_CLASS_rayQuery_StateScalar, "(rayQueryHandle: i32) -> T", 1, DXTAB_MEMORY_READ, 0, 5, DXTAB_NEVER, 1, DXTAB_IMPL_AT_5_FFFF, {DXTAB_IMPL_AT_5_40}},
+    {"RayQuery_CandidateGeometryIndex", 203, "rayQuery_StateScalar", DXTAB_CLASS_rayQuery_StateScalar, "(rayQueryHandle: i32) -> T", 1, DXTAB_MEMORY_READ, 0, 5, DXTAB_NEVER, 1, DXTAB_IMPL_AT_5_FFFF, {DXTAB_IMPL_AT_5_40}},
+    {"RayQuery_CandidatePrimitiveIndex", 204, "rayQuery_StateScalar", DXTAB_CLASS_rayQuery_StateScalar, "(rayQueryHandle: i32) -> T", 1, DXTAB_MEMORY_READ, 0, 5, DXTAB_NEVER, 1, DXTAB_IMPL_AT_5_FFFF, {DXTAB_IMPL_AT_5_40}},
+    {"RayQuery_CandidateObjectRayOrigin", 205, "rayQuery_StateVector", DXTAB_CLASS_rayQuery_StateVector, "(rayQueryHandle: i32, component: Imm<i8>) -> T", 2, DXTAB_MEMORY_READ, 0, 5, DXTAB_NEVER, 1, DXTAB_IMPL_AT_5_FFFF, {DXTAB_IMPL_AT_5_2}},
+    {"RayQuery_CandidateObjectRayDirection", 206, "rayQuery_StateVector", DXTAB_CLASS_rayQuery_StateVector, "(rayQueryHandle: i32, component: Imm<i8>) -> T", 2, DXTAB_MEMORY_READ, 0, 5, DXTAB_NEVER, 1, DXTAB_IMPL_AT_5_FFFF, {DXTAB_IMPL_AT_5_2}},
+    {"RayQuery_CommittedInstanceIndex", 207, "rayQuery_StateScalar", DXTAB_CLASS_rayQuery_StateScalar, "(rayQueryHandle: i32) -> T", 1, DXTAB_MEMORY_READ, 0, 5, DXTAB_NEVER, 1, DXTAB_IMPL_AT_5_FFFF, {DXTAB_IMPL_AT_5_40}},
+    {"RayQuery_CommittedInstanceID", 208, "rayQuery_StateScalar", DXTAB_CLASS_rayQuery_StateScalar, "(rayQueryHandle: i32) -> T", 1, DXTAB_MEMORY_READ, 0, 5, DXTAB_NEVER, 1, DXTAB_IMPL_AT_5_FFFF, {DXTAB_IMPL_AT_5_40}},
+    {"RayQuery_CommittedGeometryIndex", 209, "rayQuery_StateScalar", DXTAB_CLASS_rayQuery_StateScalar, "(rayQueryHandle: i32) -> T", 1, DXTAB_MEMORY_READ, 0, 5, DXTAB_NEVER, 1, DXTAB_IMPL_AT_5_FFFF, {DXTAB_IMPL_AT_5_40}},
+    {"RayQuery_CommittedPrimitiveIndex", 210, "rayQuery_StateScalar", DXTAB_CLASS_rayQuery_StateScalar, "(rayQueryHandle: i32) -> T", 1, DXTAB_MEMORY_READ, 0, 5, DXTAB_NEVER, 1, DXTAB_IMPL_AT_5_FFFF, {DXTAB_IMPL_AT_5_40}},
+    {"RayQuery_CommittedObjectRayOrigin", 211, "rayQuery_StateVector", DXTAB_CLASS_rayQuery_StateVector, "(rayQueryHandle: i32, component: Imm<i8>) -> T", 2, DXTAB_MEMORY_READ, 0, 5, DXTAB_NEVER, 1, DXTAB_IMPL_AT_5_FFFF, {DXTAB_IMPL_AT_5_2}},
+    {"RayQuery_CommittedObjectRayDirection", 212, "rayQuery_StateVector", DXTAB_CLASS_rayQuery_StateVector, "(rayQueryHandle: i32, component: Imm<i8>) -> T", 2, DXTAB_MEMORY_READ, 0, 5, DXTAB_NEVER, 1, DXTAB_IMPL_AT_5_FFFF, {DXTAB_IMPL_AT_5_2}},
+    {"GeometryIndex", 213, "geometryIndex", DXTAB_CLASS_geometryIndex, "() -> T", 0, DXTAB_MEMORY_NONE, 0, 5, DXTAB_NEVER, 1, DXTAB_IMPL_AT_5_740, {DXTAB_IMPL_AT_5_40}},
+    {"RayQuery_CandidateInstanceContributionToHitGroupIndex", 214, "rayQuery_StateScalar", DXTAB_CLASS_rayQuery_StateScalar, "(rayQueryHandle: i32) -> T", 1, DXTAB_MEMORY_READ, 0, 5, DXTAB_NEVER, 1, DXTAB_IMPL_AT_5_FFFF, {DXTAB_IMPL_AT_5_40}},
+    {"RayQuery_CommittedInstanceContributionToHitGroupIndex", 215, "rayQuery_StateScalar", DXTAB_CLASS_rayQuery_StateScalar, "(rayQueryHandle: i32) -> T", 1, DXTAB_MEMORY_READ, 0, 5, DXTAB_NEVER, 1, DXTAB_IMPL_AT_5_FFFF, {DXTAB_IMPL_AT_5_40}},
+    {"AnnotateHandle", 216, "annotateHandle", DXTAB_CLASS_annotateHandle, "(res: Handle, props: Imm<ResourceProperties>) -> Handle", 2, DXTAB_MEMORY_NONE, DXTAB_FLAG_TRANSLATED, 6, DXTAB_NEVER, 0, DXTAB_IMPL_AT_6_FFFF, {0}},
+    {"CreateHandleFromBinding", 217, "createHandleFromBinding", DXTAB_CLASS_createHandleFromBinding, "(bind: Imm<ResBind>, index: i32, nonUniformIndex: Imm<i1>) -> Handle", 3, DXTAB_MEMORY_NONE, DXTAB_FLAG_TRANSLATED, 6, DXTAB_NEVER, 0, DXTAB_IMPL_AT_6_FFFF, {0}},
+    {"CreateHandleFromHeap", 218, "createHandleFromHeap", DXTAB_CLASS_createHandleFromHeap, "(index: i32, samplerHeap: Imm<i1>, nonUniformIndex: Imm<i1>) -> Handle", 3, DXTAB_MEMORY_NONE, 0, 6, DXTAB_NEVER, 0, DXTAB_IMPL_AT_6_FFFF, {0}},
+    {"Unpack4x8", 219, "unpack4x8", DXTAB_CLASS_unpack4x8, "(unpackMode: Dyn<UnpackMode>, pk: i32) -> Four<T>", 2, DXTAB_MEMORY_NONE, 0, 6, DXTAB_NEVER, 1, DXTAB_IMPL_AT_6_FFFF, {DXTAB_IMPL_AT_6_60}},
+    {"Pack4x8", 220, "pack4x8", DXTAB_CLASS_pack4x8, "(packMode: Dyn<PackMode>, x: T, y: T, z: T, w: T) -> u32", 5, DXTAB_MEMORY_NONE, 0, 6, DXTAB_NEVER, 1, DXTAB_IMPL_AT_6_FFFF, {DXTAB_IMPL_AT_6_60}},
+    {"IsHelperLane", 221, "isHelperLane", DXTAB_CLASS_isHelperLane, "() -> T", 0, DXTAB_MEMORY_READ, 0, 6, DXTAB_NEVER, 1, DXTAB_IMPL_AT_6_FFFF, {DXTAB_IMPL_AT_6_8}},
+    {"QuadVote", 222, "quadVote", DXTAB_CLASS_quadVote, "(cond: i1, op: QuadVoteOpKind) -> T", 2, DXTAB_MEMORY_ANY, DXTAB_FLAG_WAVE | DXTAB_FLAG_TRANSLATED, 7, DXTAB_NEVER, 1, DXTAB_IMPL_AT_7_E061, {DXTAB_IMPL_AT_7_8}},
+    {"TextureGatherRaw", 223, "textureGatherRaw", DXTAB_CLASS_textureGatherRaw, "(srv: Handle, sampler: Handle, coord0: f32, coord1: f32, coord2: f32, coord3: f32, offset0: i32, offset1: i32) -> ResRet<T>", 8, DXTAB_MEMORY_READ, 0, 7, DXTAB_NEVER, 1, DXTAB_IMPL_AT_7_FFFF, {DXTAB_IMPL_AT_7_E0}},
+    {"SampleCmpLevel", 224, "sampleCmpLevel", DXTAB_CLASS_sampleCmpLevel, "(srv: Handle, sampler: Handle, coord0: f32, coord1: f32, coord2: f32, coord3: f32, offset0: i32, offset1: i32, offset2: i32, compareValue: f32, lod: f32) -> ResRet<T>", 11, DXTAB_MEMORY_READ, 0, 7, DXTAB_NEVER, 1, DXTAB_IMPL_AT_7_FFFF, {DXTAB_IMPL_AT_7_3}},
+    {"TextureStoreSample", 225, "textureStoreSample", DXTAB_CLASS_textureStoreSample, "(srv: Handle, coord0: i32, coord1: i32, coord2: i32, value0: T, value1: T, value2: T, value3: T, mask: Imm<i8>, sampleIdx: i32) -> void", 10, DXTAB_MEMORY_ANY, 0, 7, DXTAB_NEVER, 1, DXTAB_IMPL_AT_7_FFFF, {DXTAB_IMPL_AT_7_63}},
+    {"AllocateNodeOutputRecords", 238, "allocateNodeOutputRecords", DXTAB_CLASS_allocateNodeOutputRecords, "(output: NodeHandle, numRecords: i32, perThread: Imm<i1>) -> NodeRecordHandle", 3, DXTAB_MEMORY_ANY, 0, 8, DXTAB_NEVER, 0, DXTAB_IMPL_AT_8_8000, {0}},
+    {"GetNodeRecordPtr", 239, "getNodeRecordPtr", DXTAB_CLASS_getNodeRecordPtr, "(recordhandle: NodeRecordHandle, arrayIndex: i32) -> T", 2, DXTAB_MEMORY_NONE, 0, 8, DXTAB_NEVER, 1, DXTAB_IMPL_AT_8_8000, {DXTAB_IMPL_AT_8_100}},
+    {"IncrementOutputCount", 240, "incrementOutputCount", DXTAB_CLASS_incrementOutputCount, "(output: NodeHandle, count: i32, perThread: Imm<i1>) -> void", 3, DXTAB_MEMORY_ANY, 0, 8, DXTAB_NEVER, 0, DXTAB_IMPL_AT_8_8000, {0}},
+    {"OutputComplete", 241, "outputComplete", DXTAB_CLASS_outputComplete, "(output: NodeRecordHandle) -> void", 1, DXTAB_MEMORY_ANY, 0, 8, DXTAB_NEVER, 0, DXTAB_IMPL_AT_8_8000, {0}},
+    {"GetInputRecordCount", 242, "getInputRecordCount", DXTAB_CLASS_getInputRecordCount, "(input: NodeRecordHandle) -> i32", 1, DXTAB_MEMORY_READ, 0, 8, DXTAB_NEVER, 0, DXTAB_IMPL_AT_8_8000, {0}},
+    {"FinishedCrossGroupSharing", 243, "finishedCrossGroupSharing", DXTAB_CLASS_finishedCrossGroupSharing, "(input: NodeRecordHandle) -> i1", 1, DXTAB_MEMORY_ANY, 0, 8, DXTAB_NEVER, 0, DXTAB_IMPL_AT_8_8000, {0}},
+    {"BarrierByMemoryType", 244, "barrierByMemoryType", DXTAB_CLASS_barrierByMemoryType, "(MemoryTypeFlags: MemoryTypeFlag, SemanticFlags: BarrierSemanticFlag) -> void", 2, DXTAB_MEMORY_ANY, DXTAB_FLAG_NODUPLICATE | DXTAB_FLAG_BARRIER | DXTAB_FLAG_TRANSLATED, 8, DXTAB_NEVER, 0, DXTAB_IMPL_AT_8_FFFF, {0}},
+    {"BarrierByMemoryHandle", 245, "barrierByMemoryHandle", DXTAB_CLASS_barrierByMemoryHandle, "(object: Handle, SemanticFlags: BarrierSemanticFlag) -> void", 2, DXTAB_MEMORY_ANY, DXTAB_FLAG_NODUPLICATE | DXTAB_FLAG_BARRIER, 8, DXTAB_NEVER, 0, DXTAB_IMPL_AT_8_FFFF, {0}},
+    {"BarrierByNodeRecordHandle", 246, "barrierByNodeRecordHandle", DXTAB_CLASS_barrierByNodeRecordHandle, "(object: NodeRecordHandle, SemanticFlags: BarrierSemanticFlag) -> void", 2, DXTAB_MEMORY_ANY, DXTAB_FLAG_NODUPLICATE | DXTAB_FLAG_BARRIER, 8, DXTAB_NEVER, 0, DXTAB_IMPL_AT_8_8000, {0}},
+    {"CreateNodeOutputHandle", 247, "createNodeOutputHandle", DXTAB_CLASS_createNodeOutputHandle, "(MetadataIdx: Imm<i32>) -> NodeHandle", 1, DXTAB_MEMORY_NONE, 0, 8, DXTAB_NEVER, 0, DXTAB_IMPL_AT_8_8000, {0}},
+    {"IndexNodeHandle", 248, "indexNodeHandle", DXTAB_CLASS_indexNodeHandle, "(NodeOutputHandle: NodeHandle, ArrayIndex: i32) -> NodeHandle", 2, DXTAB_MEMORY_NONE, 0, 8, DXTAB_NEVER, 0, DXTAB_IMPL_AT_8_8000, {0}},
+    {"AnnotateNodeHandle", 249, "annotateNodeHandle", DXTAB_CLASS_annotateNodeHandle, "(node: NodeHandle, props: Imm<NodeInfo>) -> NodeHandle", 2, DXTAB_MEMORY_NONE, 0, 8, DXTAB_NEVER, 0, DXTAB_IMPL_AT_8_8000, {0}},
+    {"CreateNodeInputRecordHandle", 250, "createNodeInputRecordHandle", DXTAB_CLASS_createNodeInputRecordHandle, "(MetadataIdx: Imm<i32>) -> NodeRecordHandle", 1, DXTAB_MEMORY_NONE, 0, 8, DXTAB_NEVER, 0, DXTAB_IMPL_AT_8_8000, {0}},
+    {"AnnotateNodeRecordHandle", 251, "annotateNodeRecordHandle", DXTAB_CLASS_annotateNodeRecordHandle, "(noderecord: NodeRecordHandle, props: Imm<NodeRecordInfo>) -> NodeRecordHandle", 2, DXTAB_MEMORY_NONE, 0, 8, DXTAB_NEVER, 0, DXTAB_IMPL_AT_8_8000, {0}},
+    {"NodeOutputIsValid", 252, "nodeOutputIsValid", DXTAB_CLASS_nodeOutputIsValid, "(output: NodeHandle) -> i1", 1, DXTAB_MEMORY_READ, 0, 8, DXTAB_NEVER, 0, DXTAB_IMPL_AT_8_8000, {0}},
+    {"GetRemainingRecursionLevels", 253, "getRemainingRecursionLevels", DXTAB_CLASS_getRemainingRecursionLevels, "() -> u32", 0, DXTAB_MEMORY_READ, 0, 8, DXTAB_NEVER, 0, DXTAB_IMPL_AT_8_8000, {0}},
+    {"SampleCmpGrad", 254, "sampleCmpGrad", DXTAB_CLASS_sampleCmpGrad, "(srv: Handle, sampler: Handle, coord0: f32, coord1: f32, coord2: f32, coord3: f32, offset0: i32, offset1: i32, offset2: i32, compareValue: f32, ddx0: f32, ddx1: f32, ddx2: f32, ddy0: f32, ddy1: f32, ddy2: f32, clamp: f32) -> ResRet<T>", 17, DXTAB_MEMORY_READ, 0, 8, DXTAB_NEVER, 1, DXTAB_IMPL_AT_8_FFFF, {DXTAB_IMPL_AT_8_3}},
+    {"SampleCmpBias", 255, "sampleCmpBias", DXTAB_CLASS_sampleCmpBias, "(srv: Handle, sampler: Handle, coord0: f32, coord1: f32, coord2: f32, coord3: f32, offset0: i32, offset1: i32, offset2: i32, compareValue: f32, bias: f32, clamp: f32) -> ResRet<T>", 12, DXTAB_MEMORY_READ, DXTAB_FLAG_GRADIENT, 8, DXTAB_NEVER, 1, DXTAB_IMPL_AT_8_E061, {DXTAB_IMPL_AT_8_3}},
+    {"StartVertexLocation", 256, "startVertexLocation", DXTAB_CLASS_startVertexLocation, "() -> T", 0, DXTAB_MEMORY_NONE, 0, 8, DXTAB_NEVER, 1, DXTAB_IMPL_AT_8_2, {DXTAB_IMPL_AT_8_40}},
+    {"StartInstanceLocation", 257, "startInstanceLocation", DXTAB_CLASS_startInstanceLocation, "() -> T", 0, DXTAB_MEMORY_NONE, 0, 8, DXTAB_NEVER, 1, DXTAB_IMPL_AT_8_2, {DXTAB_IMPL_AT_8_40}},
+    {"AllocateRayQuery2", 258, "allocateRayQuery2", DXTAB_CLASS_allocateRayQuery2, "(constRayFlags: RayFlag<u32>, constRayQueryFlags: RayQueryFlag<u32>) -> i32", 2, DXTAB_MEMORY_ANY, 0, 9, DXTAB_NEVER, 0, DXTAB_IMPL_AT_9_FFFF, {0}},
+    {"HitObject_TraceRay", 262, "hitObject_TraceRay", DXTAB_CLASS_hitObject_TraceRay, "(accelerationStructure: Handle, rayFlags: Dyn<RayFlag>, instanceInclusionMask: i32, rayContributionToHitGroupIndex: i32, multiplierForGeometryContributionToHitGroupIndex: i32, missShaderIndex: i32, Origin_X: f32, Origin_Y: f32, Origin_Z: f32, TMin: f32, Direction_X: f32, Direction_Y: f32, Direction_Z: f32, TMax: f32, payload: T) -> HitObject", 15, DXTAB_MEMORY_ANY, 0, 9, DXTAB_NEVER, 1, DXTAB_IMPL_AT_9_CC0, {DXTAB_IMPL_AT_9_100}},
+    {"HitObject_FromRayQuery", 263, "hitObject_FromRayQuery", DXTAB_CLASS_hitObject_FromRayQuery, "(rayQueryHandle: i32) -> HitObject", 1, DXTAB_MEMORY_READ, 0, 9, DXTAB_NEVER, 0, DXTAB_IMPL_AT_9_CC0, {0}},
+    {"HitObject_FromRayQueryWithAttrs", 264, "hitObject_FromRayQueryWithAttrs", DXTAB_CLASS_hitObject_FromRayQueryWithAttrs, "(rayQueryHandle: i32, HitKind: i32, CommittedAttribs: T) -> HitObject", 3, DXTAB_MEMORY_READ, 0, 9, DXTAB_NEVER, 1, DXTAB_IMPL_AT_9_CC0, {DXTAB_IMPL_AT_9_100}},
+    {"HitObject_MakeMiss", 265, "hitObject_MakeMiss", DXTAB_CLASS_hitObject_MakeMiss, "(RayFlags: Dyn<RayFlag>, MissShaderIndex: i32, Origin_X: f32, Origin_Y: f32, Origin_Z: f32, TMin: f32, Direction_X: f32, Direction_Y: f32, Direction_Z: f32, TMax: f32) -> HitObject", 10, DXTAB_MEMORY_NONE, 0, 9, DXTAB_NEVER, 0, DXTAB_IMPL_AT_9_CC0, {0}},
+    {"HitObject_MakeNop", 266, "hitObject_MakeNop", DXTAB_CLASS_hitObject_MakeNop, "() -> HitObject", 0, DXTAB_MEMORY_NONE, 0, 9, DXTAB_NEVER, 0, DXTAB_IMPL_AT_9_CC0, {0}},
+    {"HitObject_Invoke", 267, "hitObject_Invoke", DXTAB_CLASS_hitObject_Invoke, "(hitObject: HitObject, payload: T) -> void", 2, DXTAB_MEMORY_ANY, 0, 9, DXTAB_NEVER, 1, DXTAB_IMPL_AT_9_CC0, {DXTAB_IMPL_AT_9_100}},
+    {"MaybeReorderThread", 268, "maybeReorderThread", DXTAB_CLASS_maybeReorderThread, "(hitObject: HitObject, coherenceHint: i32, numCoherenceHintBitsFromLSB: i32) -> void", 3, DXTAB_MEMORY_ANY, 0, 9, DXTAB_NEVER, 0, DXTAB_IMPL_AT_9_C0, {0}},
+    {"HitObject_IsMiss", 269, "hitObject_StateScalar", DXTAB_CLASS_hitObject_StateScalar, "(hitObject: HitObject) -> T", 1, DXTAB_MEMORY_NONE, 0, 9, DXTAB_NEVER, 1, DXTAB_IMPL_AT_9_CC0, {DXTAB_IMPL_AT_9_8}},
+    {"HitObject_IsHit", 270, "hitObject_StateScalar", DXTAB_CLASS_hitObject_StateScalar, "(hitObject: HitObject) -> T", 1, DXTAB_MEMORY_NONE, 0, 9, DXTAB_NEVER, 1, DXTAB_IMPL_AT_9_CC0, {DXTAB_IMPL_AT_9_8}},
+    {"HitObject_IsNop", 271, "hitObject_StateScalar", DXTAB_CLASS_hitObject_StateScalar, "(hitObject: HitObject) -> T", 1, DXTAB_MEMORY_NONE, 0, 9, DXTAB_NEVER, 1, DXTAB_IMPL_AT_9_CC0, {DXTAB_IMPL_AT_9_8}},
+    {"HitObject_RayFlags", 272, "hitObject_StateScalar", DXTAB_CLASS_hitObject_StateScalar, "(hitObject: HitObject) -> T", 1, DXTAB_MEMORY_NONE, 0, 9, DXTAB_NEVER, 1, DXTAB_IMPL_AT_9_CC0, {DXTAB_IMPL_AT_9_40}},
+    {"HitObject_RayTMin", 273, "hitObject_StateScalar", DXTAB_CLASS_hitObject_StateScalar, "(hitObject: HitObject) -> T", 1, DXTAB_MEMORY_NONE, 0, 9, DXTAB_NEVER, 1, DXTAB_IMPL_AT_9_CC0, {DXTAB_IMPL_AT_9_2}},
+    {"HitObject_RayTCurrent", 274, "hitObject_StateScalar", DXTAB_CLASS_hitObject_StateScalar, "(hitObject: HitObject) -> T", 1, DXTAB_MEMORY_NONE, 0, 9, DXTAB_NEVER, 1, DXTAB_IMPL_AT_9_CC0, {DXTAB_IMPL_AT_9_2}},
+    {"HitObject_WorldRayOrigin", 275, "hitObject_StateVector", DXTAB_CLASS_hitObject_StateVector, "(hitObject: HitObject, component: Imm<i32>) -> T", 2, DXTAB_MEMORY_NONE, 0, 9, DXTAB_NEVER, 1, DXTAB_IMPL_AT_9_CC0, {DXTAB_IMPL_AT_9_2}},
+    {"HitObject_WorldRayDirection", 276, "hitObject_StateVector", DXTAB_CLASS_hitObject_StateVector, "(hitObject: HitObject, component: Imm<i32>) -> T", 2, DXTAB_MEMORY_NONE, 0, 9, DXTAB_NEVER, 1, DXTAB_IMPL_AT_9_CC0, {DXTAB_IMPL_AT_9_2}},
+    {"HitObject_ObjectRayOrigin", 277, "hitObject_StateVector", DXTAB_CLASS_hitObject_StateVector, "(hitObject: HitObject, component: Imm<i32>) -> T", 2, DXTAB_MEMORY_NONE, 0, 9, DXTAB_NEVER, 1, DXTAB_IMPL_AT_9_CC0, {DXTAB_IMPL_AT_9_2}},
+    {"HitObject_ObjectRayDirection", 278, "hitObject_StateVector", DXTAB_CLASS_hitObject_StateVector, "(hitObject: HitObject, component: Imm<i32>) -> T", 2, DXTAB_MEMORY_NONE, 0, 9, DXTAB_NEVER, 1, DXTAB_IMPL_AT_9_CC0, {DXTAB_IMPL_AT_9_2}},
+    {"HitObject_ObjectToWorld3x4", 279, "hitObject_StateMatrix", DXTAB_CLASS_hitObject_StateMatrix, "(hitObject: HitObject, row: Imm<i32>, col: Imm<i32>) -> T", 3, DXTAB_MEMORY_NONE, 0, 9, DXTAB_NEVER, 1, DXTAB_IMPL_AT_9_CC0, {DXTAB_IMPL_AT_9_2}},
+    {"HitObject_WorldToObject3x4", 280, "hitObject_StateMatrix", DXTAB_CLASS_hitObject_StateMatrix, "(hitObject: HitObject, row: Imm<i32>, col: Imm<i32>) -> T", 3, DXTAB_MEMORY_NONE, 0, 9, DXTAB_NEVER, 1, DXTAB_IMPL_AT_9_CC0, {DXTAB_IMPL_AT_9_2}},
+    {"HitObject_GeometryIndex", 281, "hitObject_StateScalar", DXTAB_CLASS_hitObject_StateScalar, "(hitObject: HitObject) -> T", 1, DXTAB_MEMORY_NONE, 0, 9, DXTAB_NEVER, 1, DXTAB_IMPL_AT_9_CC0, {DXTAB_IMPL_AT_9_40}},
+    {"HitObject_InstanceIndex", 282, "hitObject_StateScalar", DXTAB_CLASS_hitObject_StateScalar, "(hitObject: HitObject) -> T", 1, DXTAB_MEMORY_NONE, 0, 9, DXTAB_NEVER, 1, DXTAB_IMPL_AT_9_CC0, {DXTAB_IMPL_AT_9_40}},
+    {"HitObject_InstanceID", 283, "hitObject_StateScalar", DXTAB_CLASS_hitObject_StateScalar, "(hitObject: HitObject) -> T", 1, DXTAB_MEMORY_NONE, 0, 9, DXTAB_NEVER, 1, DXTAB_IMPL_AT_9_CC0, {DXTAB_IMPL_AT_9_40}},
+    {"HitObject_PrimitiveIndex", 284, "hitObject_StateScalar", DXTAB_CLASS_hitObject_StateScalar, "(hitObject: HitObject) -> T", 1, DXTAB_MEMORY_NONE, 0, 9, DXTAB_NEVER, 1, DXTAB_IMPL_AT_9_CC0, {DXTAB_IMPL_AT_9_40}},
+    {"HitObject_HitKind", 285, "hitObject_StateScalar", DXTAB_CLASS_hitObject_StateScalar, "(hitObject: HitObject) -> T", 1, DXTAB_MEMORY_NONE, 0, 9, DXTAB_NEVER, 1, DXTAB_IMPL_AT_9_CC0, {DXTAB_IMPL_AT_9_40}},
+    {"HitObject_ShaderTableIndex", 286, "hitObject_StateScalar", DXTAB_CLASS_hitObject_StateScalar, "(hitObject: HitObject) -> T", 1, DXTAB_MEMORY_NONE, 0, 9, DXTAB_NEVER, 1, DXTAB_IMPL_AT_9_CC0, {DXTAB_IMPL_AT_9_40}},
+    {"HitObject_SetShaderTableIndex", 287, "hitObject_SetShaderTableIndex", DXTAB_CLASS_hitObject_SetShaderTableIndex, "(hitObject: HitObject, shaderTableIndex: i32) -> HitObject", 2, DXTAB_MEMORY_NONE, 0, 9, DXTAB_NEVER, 0, DXTAB_IMPL_AT_9_CC0, {0}},
+    {"HitObject_LoadLocalRootTableConstant", 288, "hitObject_LoadLocalRootTableConstant", DXTAB_CLASS_hitObject_LoadLocalRootTableConstant, "(hitObject: HitObject, offset: i32) -> i32", 2, DXTAB_MEMORY_READ, 0, 9, DXTAB_NEVER, 0, DXTAB_IMPL_AT_9_CC0, {0}},
+    {"HitObject_Attributes", 289, "hitObject_Attributes", DXTAB_CLASS_hitObject_Attributes, "(hitObject: HitObject, attributes: T) -> void", 2, DXTAB_MEMORY_ARGUMENTS, 0, 9, DXTAB_NEVER, 1, DXTAB_IMPL_AT_9_CC0, {DXTAB_IMPL_AT_9_100}},
+    {"RawBufferVectorLoad", 303, "rawBufferVectorLoad", DXTAB_CLASS_rawBufferVectorLoad, "(buf: Handle, index: i32, elementOffset: i32, alignment: Imm<i32>) -> ResRet<T>", 4, DXTAB_MEMORY_READ, 0, 9, DXTAB_NEVER, 1, DXTAB_IMPL_AT_9_FFFF, {DXTAB_IMPL_AT_9_E700E7}},
+    {"RawBufferVectorStore", 304, "rawBufferVectorStore", DXTAB_CLASS_rawBufferVectorStore, "(uav: Handle, index: i32, elementOffset: i32, value0: T, alignment: Imm<i32>) -> void", 5, DXTAB_MEMORY_ANY, 0, 9, DXTAB_NEVER, 1, DXTAB_IMPL_AT_9_FFFF, {DXTAB_IMPL_AT_9_E700E7}},
+    {"VectorReduceAnd", 309, "vectorReduce", DXTAB_CLASS_vectorReduce, "(a: T) -> Elem<T>", 1, DXTAB_MEMORY_NONE, DXTAB_FLAG_TRANSLATED, 9, DXTAB_NEVER, 1, DXTAB_IMPL_AT_9_FFFF, {DXTAB_IMPL_AT_9_F80000}},
+    {"VectorReduceOr", 310, "vectorReduce", DXTAB_CLASS_vectorReduce, "(a: T) -> Elem<T>", 1, DXTAB_MEMORY_NONE, DXTAB_FLAG_TRANSLATED, 9, DXTAB_NEVER, 1, DXTAB_IMPL_AT_9_FFFF, {DXTAB_IMPL_AT_9_F80000}},
+    {"FDot", 311, "dot", DXTAB_CLASS_dot, "(a: T, b: T) -> Elem<T>", 2, DXTAB_MEMORY_NONE, DXTAB_FLAG_TRANSLATED, 9, DXTAB_NEVER, 1, DXTAB_IMPL_AT_9_FFFF, {DXTAB_IMPL_AT_9_30000}},
+    {"ExperimentalNop", 0x80000000u, "nop", DXTAB_CLASS_nop, "() -> void", 0, DXTAB_MEMORY_NONE, 0, 10, DXTAB_NEVER, 0, DXTAB_IMPL_AT_10_FFFF, {0}},
+    {"GetGroupWaveIndex", 0x80000001u, "getGroupWaveIndex", DXTAB_CLASS_getGroupWaveIndex, "() -> u32", 0, DXTAB_MEMORY_NONE, DXTAB_FLAG_WAVE, 10, DXTAB_NEVER, 0, DXTAB_IMPL_AT_10_E020, {0}},
+    {"GetGroupWaveCount", 0x80000002u, "getGroupWaveCount", DXTAB_CLASS_getGroupWaveCount, "() -> u32", 0, DXTAB_MEMORY_NONE, DXTAB_FLAG_WAVE, 10, DXTAB_NEVER, 0, DXTAB_IMPL_AT_10_E020, {0}},
+    {"ClusterID", 0x80000003u, "clusterID", DXTAB_CLASS_clusterID, "() -> u32", 0, DXTAB_MEMORY_NONE, 0, 10, DXTAB_NEVER, 0, DXTAB_IMPL_AT_10_640, {0}},
+    {"RayQuery_CandidateClusterID", 0x80000004u, "rayQuery_StateScalar", DXTAB_CLASS_rayQuery_StateScalar, "(rayQueryHandle: i32) -> T", 1, DXTAB_MEMORY_READ, 0, 10, DXTAB_NEVER, 1, DXTAB_IMPL_AT_10_FFFF, {DXTAB_IMPL_AT_10_40}},
+    {"RayQuery_CommittedClusterID", 0x80000005u, "rayQuery_StateScalar", DXTAB_CLASS_rayQuery_StateScalar, "(rayQueryHandle: i32) -> T", 1, DXTAB_MEMORY_READ, 0, 10, DXTAB_NEVER, 1, DXTAB_IMPL_AT_10_FFFF, {DXTAB_IMPL_AT_10_40}},
+    {"HitObject_ClusterID", 0x80000006u, "hitObject_StateScalar", DXTAB_CLASS_hitObject_StateScalar, "(hitObject: HitObject) -> T", 1, DXTAB_MEMORY_NONE, 0, 10, DXTAB_NEVER, 1, DXTAB_IMPL_AT_10_CC0, {DXTAB_IMPL_AT_10_40}},
+    {"TriangleObjectPosition", 0x80000007u, "triangleObjectPosition", DXTAB_CLASS_triangleObjectPosition, "() -> [T; 9]", 0, DXTAB_MEMORY_NONE, 0, 10, DXTAB_NEVER, 1, DXTAB_IMPL_AT_10_640, {DXTAB_IMPL_AT_10_2}},
+    {"RayQuery_CandidateTriangleObjectPosition", 0x80000008u, "rayQuery_CandidateTriangleObjectPosition", DXTAB_CLASS_rayQuery_CandidateTriangleObjectPosition, "(rayQueryHandle: i32) -> [T; 9]", 1, DXTAB_MEMORY_READ, 0, 10, DXTAB_NEVER, 1, DXTAB_IMPL_AT_10_FFFF, {DXTAB_IMPL_AT_10_2}},
+    {"RayQuery_CommittedTriangleObjectPosition", 0x80000009u, "rayQuery_CommittedTriangleObjectPosition", DXTAB_CLASS_rayQuery_CommittedTriangleObjectPosition, "(rayQueryHandle: i32) -> [T; 9]", 1, DXTAB_MEMORY_READ, 0, 10, DXTAB_NEVER, 1, DXTAB_IMPL_AT_10_FFFF, {DXTAB_IMPL_AT_10_2}},
+    {"HitObject_TriangleObjectPosition", 0x8000000Au, "hitObject_TriangleObjectPosition", DXTAB_CLASS_hitObject_TriangleObjectPosition, "(hitObject: HitObject) -> [T; 9]", 1, DXTAB_MEMORY_NONE, 0, 10, DXTAB_NEVER, 1, DXTAB_IMPL_AT_10_CC0, {DXTAB_IMPL_AT_10_2}},
+    {"LinAlgMatrixMultiplyAccumulate", 0x8000000Bu, "linAlgMatrixMultiplyAccumulate", DXTAB_CLASS_linAlgMatrixMultiplyAccumulate, "(matrixA: U, matrixB: V, matrixC: W) -> T", 3, DXTAB_MEMORY_ANY, 0, 10, DXTAB_NEVER, 4, DXTAB_IMPL_AT_10_20, {DXTAB_IMPL_AT_10_200, DXTAB_IMPL_AT_10_200, DXTAB_IMPL_AT_10_200, DXTAB_IMPL_AT_10_200}},
+    {"LinAlgFillMatrix", 0x8000000Cu, "linAlgFillMatrix", DXTAB_CLASS_linAlgFillMatrix, "(value: U) -> T", 1, DXTAB_MEMORY_ANY, 0, 10, DXTAB_NEVER, 2, DXTAB_IMPL_AT_10_20, {DXTAB_IMPL_AT_10_200, DXTAB_IMPL_AT_10_E7}},
+    {"LinAlgCopyConvertMatrix", 0x8000000Du, "linAlgCopyConvertMatrix", DXTAB_CLASS_linAlgCopyConvertMatrix, "(srcMatrix: U, transpose: i1) -> T", 2, DXTAB_MEMORY_ANY, 0, 10, DXTAB_NEVER, 2, DXTAB_IMPL_AT_10_20, {DXTAB_IMPL_AT_10_200, DXTAB_IMPL_AT_10_200}},
+    {"LinAlgMatrixLoadFromDescriptor", 0x8000000Eu, "linAlgMatrixLoadFromDescriptor", DXTAB_CLASS_linAlgMatrixLoadFromDescriptor, "(handle: Handle, offset: i32, stride: i32, layout: Dyn<MatrixLayout>, align: i32) -> T", 5, DXTAB_MEMORY_ANY, 0, 10, DXTAB_NEVER, 1, DXTAB_IMPL_AT_10_FFFF, {DXTAB_IMPL_AT_10_200}},
+    {"LinAlgMatrixLoadFromMemory", 0x8000000Fu, "linAlgMatrixLoadFromMemory", DXTAB_CLASS_linAlgMatrixLoadFromMemory, "(memory: Ptr<U, 3>, offset: i32, stride: i32, layout: Dyn<MatrixLayout>) -> T", 4, DXTAB_MEMORY_ANY, 0, 10, DXTAB_NEVER, 2, DXTAB_IMPL_AT_10_20, {DXTAB_IMPL_AT_10_200, DXTAB_IMPL_AT_10_E700E7}},
+    {"LinAlgMatrixLength", 0x80000010u, "linAlgMatrixLength", DXTAB_CLASS_linAlgMatrixLength, "(matrix: T) -> i32", 1, DXTAB_MEMORY_ANY, 0, 10, DXTAB_NEVER, 1, DXTAB_IMPL_AT_10_20, {DXTAB_IMPL_AT_10_200}},
+    {"LinAlgMatrixGetCoordinate", 0x80000011u, "linAlgMatrixGetCoordinate", DXTAB_CLASS_linAlgMatrixGetCoordinate, "(matrix: T, threadLocalIndex: i32) -> [i32; 2]", 2, DXTAB_MEMORY_ANY, 0, 10, DXTAB_NEVER, 1, DXTAB_IMPL_AT_10_20, {DXTAB_IMPL_AT_10_200}},
+    {"LinAlgMatrixGetElement", 0x80000012u, "linAlgMatrixGetElement", DXTAB_CLASS_linAlgMatrixGetElement, "(matrix: U, threadLocalIndex: i32) -> T", 2, DXTAB_MEMORY_ANY, 0, 10, DXTAB_NEVER, 2, DXTAB_IMPL_AT_10_20, {DXTAB_IMPL_AT_10_E7, DXTAB_IMPL_AT_10_200}},
+    {"LinAlgMatrixSetElement", 0x80000013u, "linAlgMatrixSetElement", DXTAB_CLASS_linAlgMatrixSetElement, "(matrix: U, threadLocalIndex: i32, value: V) -> T", 3, DXTAB_MEMORY_ANY, 0, 10, DXTAB_NEVER, 3, DXTAB_IMPL_AT_10_20, {DXTAB_IMPL_AT_10_200, DXTAB_IMPL_AT_10_200, DXTAB_IMPL_AT_10_E7}},
+    {"LinAlgMatrixStoreToDescriptor", 0x80000014u, "linAlgMatrixStoreToDescriptor", DXTAB_CLASS_linAlgMatrixStoreToDescriptor, "(matrix: T, handle: Handle, offset: i32, stride: i32, layout: Dyn<MatrixLayout>, align: i32) -> void", 6, DXTAB_MEMORY_ANY, 0, 10, DXTAB_NEVER, 1, DXTAB_IMPL_AT_10_20, {DXTAB_IMPL_AT_10_200}},
+    {"LinAlgMatrixStoreToMemory", 0x80000015u, "linAlgMatrixStoreToMemory", DXTAB_CLASS_linAlgMatrixStoreToMemory, "(matrix: T, memory: Ptr<U, 3>, offset: i32, stride: i32, layout: Dyn<MatrixLayout>) -> void", 5, DXTAB_MEMORY_ANY, 0, 10, DXTAB_NEVER, 2, DXTAB_IMPL_AT_10_20, {DXTAB_IMPL_AT_10_200, DXTAB_IMPL_AT_10_E700E7}},
+    {"LinAlgMatrixQueryAccumulatorLayout", 0x80000016u, "linAlgMatrixQueryAccumulatorLayout", DXTAB_CLASS_linAlgMatrixQueryAccumulatorLayout, "() -> i32", 0, DXTAB_MEMORY_ANY, 0, 10, DXTAB_NEVER, 0, DXTAB_IMPL_AT_10_FFFF, {0}},
+    {"LinAlgMatrixMultiply", 0x80000017u, "linAlgMatrixMultiply", DXTAB_CLASS_linAlgMatrixMultiply, "(matrixA: U, matrixB: V) -> T", 2, DXTAB_MEMORY_ANY, 0, 10, DXTAB_NEVER, 3, DXTAB_IMPL_AT_10_20, {DXTAB_IMPL_AT_10_200, DXTAB_IMPL_AT_10_200, DXTAB_IMPL_AT_10_200}},
+    {"LinAlgMatrixAccumulate", 0x80000018u, "linAlgMatrixAccumulate", DXTAB_CLASS_linAlgMatrixAccumulate, "(matrixLHS: U, matrixRHS: V) -> T", 2, DXTAB_MEMORY_ANY, 0, 10, DXTAB_NEVER, 3, DXTAB_IMPL_AT_10_20, {DXTAB_IMPL_AT_10_200, DXTAB_IMPL_AT_10_200, DXTAB_IMPL_AT_10_200}},
+    {"LinAlgMatVecMul", 0x80000019u, "linAlgMatVecMul", DXTAB_CLASS_linAlgMatVecMul, "(matrix: U, isOutputSigned: i1, inputVector: V, interpretation: Dyn<ComponentType>) -> T", 4, DXTAB_MEMORY_ANY, 0, 10, DXTAB_NEVER, 3, DXTAB_IMPL_AT_10_FFFF, {DXTAB_IMPL_AT_10_E70000, DXTAB_IMPL_AT_10_200, DXTAB_IMPL_AT_10_E70000}},
+    {"LinAlgMatVecMulAdd", 0x8000001Au, "linAlgMatVecMulAdd", DXTAB_CLASS_linAlgMatVecMulAdd, "(matrix: U, isOutputSigned: i1, inputVector: V, inputInterpretation: Dyn<ComponentType>, biasVector: W) -> T", 5, DXTAB_MEMORY_ANY, 0, 10, DXTAB_NEVER, 4, DXTAB_IMPL_AT_10_FFFF, {DXTAB_IMPL_AT_10_E70000, DXTAB_IMPL_AT_10_200, DXTAB_IMPL_AT_10_E70000, DXTAB_IMPL_AT_10_E70000}},
+    {"LinAlgMatrixAccumulateToDescriptor", 0x8000001Bu, "linAlgMatrixAccumulateToDescriptor", DXTAB_CLASS_linAlgMatrixAccumulateToDescriptor, "(matrix: T, handle: Handle, offset: i32, stride: i32, layout: Dyn<MatrixLayout>, align: i32) -> void", 6, DXTAB_MEMORY_ANY, 0, 10, DXTAB_NEVER, 1, DXTAB_IMPL_AT_10_FFFF, {DXTAB_IMPL_AT_10_200}},
+    {"LinAlgMatrixAccumulateToMemory", 0x8000001Cu, "linAlgMatrixAccumulateToMemory", DXTAB_CLASS_linAlgMatrixAccumulateToMemory, "(matrix: T, memory: Ptr<U, 3>, targetType: Dyn<ComponentType>, offset: i32, stride: i32, layout: Dyn<MatrixLayout>) -> void", 6, DXTAB_MEMORY_ANY, 0, 10, DXTAB_NEVER, 2, DXTAB_IMPL_AT_10_20, {DXTAB_IMPL_AT_10_200, DXTAB_IMPL_AT_10_E700E7}},
+    {"LinAlgMatrixOuterProduct", 0x8000001Du, "linAlgMatrixOuterProduct", DXTAB_CLASS_linAlgMatrixOuterProduct, "(vectorA: U, vectorB: V) -> T", 2, DXTAB_MEMORY_ANY, 0, 10, DXTAB_NEVER, 3, DXTAB_IMPL_AT_10_FFFF, {DXTAB_IMPL_AT_10_200, DXTAB_IMPL_AT_10_E70000, DXTAB_IMPL_AT_10_E70000}},
+    {"LinAlgConvert", 0x8000001Eu, "linAlgConvert", DXTAB_CLASS_linAlgConvert, "(inputVector: U, inputInterpretation: Dyn<ComponentType>, outputInterpretation: Dyn<ComponentType>) -> T", 3, DXTAB_MEMORY_ANY, 0, 10, DXTAB_NEVER, 2, DXTAB_IMPL_AT_10_FFFF, {DXTAB_IMPL_AT_10_E70000, DXTAB_IMPL_AT_10_E70000}},
+    {"LinAlgVectorAccumulateToDescriptor", 0x8000001Fu, "linAlgVectorAccumulateToDescriptor", DXTAB_CLASS_linAlgVectorAccumulateToDescriptor, "(handle: Handle, offset: i32, align: i32, vector: T) -> void", 4, DXTAB_MEMORY_ANY, 0, 10, DXTAB_NEVER, 1, DXTAB_IMPL_AT_10_FFFF, {DXTAB_IMPL_AT_10_E70000}},
+    {"DebugBreak", 0x80000021u, "debugBreak", DXTAB_CLASS_debugBreak, "() -> void", 0, DXTAB_MEMORY_ANY, DXTAB_FLAG_NODUPLICATE, 10, DXTAB_NEVER, 0, DXTAB_IMPL_AT_10_FFFF, {0}},
+    {"IsDebuggingEnabled", 0x80000022u, "isDebuggingEnabled", DXTAB_CLASS_isDebuggingEnabled, "() -> i1", 0, DXTAB_MEMORY_ANY, 0, 10, DXTAB_NEVER, 0, DXTAB_IMPL_AT_10_FFFF, {0}},
     DXTAB_IMPL_END
 };
 
 typedef struct dxtab_impl_op_name {
     const char *name;
-    uint32_t index;
+    uint32_t opcode;
 } dxtab_impl_op_name;
 
 static const dxtab_impl_op_name dxtab_impl_op_names[] = {
@@ -3112,21 +3233,21 @@ static const dxtab_impl_op_name dxtab_impl_op_names[] = {
     {"Abs", 6},
     {"AcceptHitAndEndSearch", 156},
     {"Acos", 15},
-    {"AllocateNodeOutputRecords", 226},
+    {"AllocateNodeOutputRecords", 238},
     {"AllocateRayQuery", 178},
-    {"AllocateRayQuery2", 246},
+    {"AllocateRayQuery2", 258},
     {"AnnotateHandle", 216},
-    {"AnnotateNodeHandle", 237},
-    {"AnnotateNodeRecordHandle", 239},
+    {"AnnotateNodeHandle", 249},
+    {"AnnotateNodeRecordHandle", 251},
     {"Asin", 16},
     {"Atan", 17},
     {"AtomicBinOp", 78},
     {"AtomicCompareExchange", 79},
     {"AttributeAtVertex", 137},
     {"Barrier", 80},
-    {"BarrierByMemoryHandle", 233},
-    {"BarrierByMemoryType", 232},
-    {"BarrierByNodeRecordHandle", 234},
+    {"BarrierByMemoryHandle", 245},
+    {"BarrierByMemoryType", 244},
+    {"BarrierByNodeRecordHandle", 246},
     {"Bfi", 53},
     {"Bfrev", 30},
     {"BitcastF16toI16", 125},
@@ -3145,7 +3266,7 @@ static const dxtab_impl_op_name dxtab_impl_op_names[] = {
     {"CallShader", 159},
     {"Ceil", 28},
     {"CheckAccessFullyMapped", 71},
-    {"ClusterID", 283},
+    {"ClusterID", 0x80000003u},
     {"Cos", 12},
     {"CountBits", 31},
     {"Countbits", 31},
@@ -3154,11 +3275,11 @@ static const dxtab_impl_op_name dxtab_impl_op_names[] = {
     {"CreateHandleForLib", 160},
     {"CreateHandleFromBinding", 217},
     {"CreateHandleFromHeap", 218},
-    {"CreateNodeInputRecordHandle", 238},
-    {"CreateNodeOutputHandle", 235},
+    {"CreateNodeInputRecordHandle", 250},
+    {"CreateNodeOutputHandle", 247},
     {"CutStream", 98},
     {"CycleCounterLegacy", 109},
-    {"DebugBreak", 312},
+    {"DebugBreak", 0x80000021u},
     {"DerivCoarseX", 83},
     {"DerivCoarseY", 84},
     {"DerivFineX", 85},
@@ -3182,13 +3303,13 @@ static const dxtab_impl_op_name dxtab_impl_op_names[] = {
     {"EvalSnapped", 87},
     {"Exp", 21},
     {"Exp2", 21},
-    {"ExperimentalNop", 280},
+    {"ExperimentalNop", 0x80000000u},
     {"FAbs", 6},
-    {"FDot", 279},
+    {"FDot", 311},
     {"FMad", 46},
     {"FMax", 35},
     {"FMin", 36},
-    {"FinishedCrossGroupSharing", 231},
+    {"FinishedCrossGroupSharing", 243},
     {"FirstbitHi", 33},
     {"FirstbitLo", 32},
     {"FirstbitSHi", 34},
@@ -3200,47 +3321,47 @@ static const dxtab_impl_op_name dxtab_impl_op_names[] = {
     {"GSInstanceID", 100},
     {"GeometryIndex", 213},
     {"GetDimensions", 72},
-    {"GetGroupWaveCount", 282},
-    {"GetGroupWaveIndex", 281},
-    {"GetInputRecordCount", 230},
+    {"GetGroupWaveCount", 0x80000002u},
+    {"GetGroupWaveIndex", 0x80000001u},
+    {"GetInputRecordCount", 242},
     {"GetMeshPayload", 170},
-    {"GetNodeRecordPtr", 227},
-    {"GetRemainingRecursionLevels", 241},
+    {"GetNodeRecordPtr", 239},
+    {"GetRemainingRecursionLevels", 253},
     {"GroupId", 94},
     {"HCos", 18},
     {"HSin", 19},
     {"HTan", 20},
     {"Hcos", 18},
     {"HitKind", 143},
-    {"HitObject_Attributes", 274},
-    {"HitObject_ClusterID", 286},
-    {"HitObject_FromRayQuery", 248},
-    {"HitObject_FromRayQueryWithAttrs", 249},
-    {"HitObject_GeometryIndex", 266},
-    {"HitObject_HitKind", 270},
-    {"HitObject_InstanceID", 268},
-    {"HitObject_InstanceIndex", 267},
-    {"HitObject_Invoke", 252},
-    {"HitObject_IsHit", 255},
-    {"HitObject_IsMiss", 254},
-    {"HitObject_IsNop", 256},
-    {"HitObject_LoadLocalRootTableConstant", 273},
-    {"HitObject_MakeMiss", 250},
-    {"HitObject_MakeNop", 251},
-    {"HitObject_ObjectRayDirection", 263},
-    {"HitObject_ObjectRayOrigin", 262},
-    {"HitObject_ObjectToWorld3x4", 264},
-    {"HitObject_PrimitiveIndex", 269},
-    {"HitObject_RayFlags", 257},
-    {"HitObject_RayTCurrent", 259},
-    {"HitObject_RayTMin", 258},
-    {"HitObject_SetShaderTableIndex", 272},
-    {"HitObject_ShaderTableIndex", 271},
-    {"HitObject_TraceRay", 247},
-    {"HitObject_TriangleObjectPosition", 290},
-    {"HitObject_WorldRayDirection", 261},
-    {"HitObject_WorldRayOrigin", 260},
-    {"HitObject_WorldToObject3x4", 265},
+    {"HitObject_Attributes", 289},
+    {"HitObject_ClusterID", 0x80000006u},
+    {"HitObject_FromRayQuery", 263},
+    {"HitObject_FromRayQueryWithAttrs", 264},
+    {"HitObject_GeometryIndex", 281},
+    {"HitObject_HitKind", 285},
+    {"HitObject_InstanceID", 283},
+    {"HitObject_InstanceIndex", 282},
+    {"HitObject_Invoke", 267},
+    {"HitObject_IsHit", 270},
+    {"HitObject_IsMiss", 269},
+    {"HitObject_IsNop", 271},
+    {"HitObject_LoadLocalRootTableConstant", 288},
+    {"HitObject_MakeMiss", 265},
+    {"HitObject_MakeNop", 266},
+    {"HitObject_ObjectRayDirection", 278},
+    {"HitObject_ObjectRayOrigin", 277},
+    {"HitObject_ObjectToWorld3x4", 279},
+    {"HitObject_PrimitiveIndex", 284},
+    {"HitObject_RayFlags", 272},
+    {"HitObject_RayTCurrent", 274},
+    {"HitObject_RayTMin", 273},
+    {"HitObject_SetShaderTableIndex", 287},
+    {"HitObject_ShaderTableIndex", 286},
+    {"HitObject_TraceRay", 262},
+    {"HitObject_TriangleObjectPosition", 0x8000000Au},
+    {"HitObject_WorldRayDirection", 276},
+    {"HitObject_WorldRayOrigin", 275},
+    {"HitObject_WorldToObject3x4", 280},
     {"Hsin", 19},
     {"Htan", 20},
     {"IMad", 48},
@@ -3249,12 +3370,12 @@ static const dxtab_impl_op_name dxtab_impl_op_names[] = {
     {"IMul", 41},
     {"Ibfe", 51},
     {"IgnoreHit", 155},
-    {"IncrementOutputCount", 228},
-    {"IndexNodeHandle", 236},
+    {"IncrementOutputCount", 240},
+    {"IndexNodeHandle", 248},
     {"InnerCoverage", 92},
     {"InstanceID", 141},
     {"InstanceIndex", 142},
-    {"IsDebuggingEnabled", 313},
+    {"IsDebuggingEnabled", 0x80000022u},
     {"IsFinite", 10},
     {"IsHelperLane", 221},
     {"IsInf", 9},
@@ -3265,42 +3386,42 @@ static const dxtab_impl_op_name dxtab_impl_op_names[] = {
     {"LegacyDoubleToUInt32", 134},
     {"LegacyF16ToF32", 131},
     {"LegacyF32ToF16", 130},
-    {"LinAlgConvert", 310},
-    {"LinAlgCopyConvertMatrix", 293},
-    {"LinAlgFillMatrix", 292},
-    {"LinAlgMatVecMul", 305},
-    {"LinAlgMatVecMulAdd", 306},
-    {"LinAlgMatrixAccumulate", 304},
-    {"LinAlgMatrixAccumulateToDescriptor", 307},
-    {"LinAlgMatrixAccumulateToMemory", 308},
-    {"LinAlgMatrixGetCoordinate", 297},
-    {"LinAlgMatrixGetElement", 298},
-    {"LinAlgMatrixLength", 296},
-    {"LinAlgMatrixLoadFromDescriptor", 294},
-    {"LinAlgMatrixLoadFromMemory", 295},
-    {"LinAlgMatrixMultiply", 303},
-    {"LinAlgMatrixMultiplyAccumulate", 291},
-    {"LinAlgMatrixOuterProduct", 309},
-    {"LinAlgMatrixQueryAccumulatorLayout", 302},
-    {"LinAlgMatrixSetElement", 299},
-    {"LinAlgMatrixStoreToDescriptor", 300},
-    {"LinAlgMatrixStoreToMemory", 301},
-    {"LinAlgVectorAccumulateToDescriptor", 311},
+    {"LinAlgConvert", 0x8000001Eu},
+    {"LinAlgCopyConvertMatrix", 0x8000000Du},
+    {"LinAlgFillMatrix", 0x8000000Cu},
+    {"LinAlgMatVecMul", 0x80000019u},
+    {"LinAlgMatVecMulAdd", 0x8000001Au},
+    {"LinAlgMatrixAccumulate", 0x80000018u},
+    {"LinAlgMatrixAccumulateToDescriptor", 0x8000001Bu},
+    {"LinAlgMatrixAccumulateToMemory", 0x8000001Cu},
+    {"LinAlgMatrixGetCoordinate", 0x80000011u},
+    {"LinAlgMatrixGetElement", 0x80000012u},
+    {"LinAlgMatrixLength", 0x80000010u},
+    {"LinAlgMatrixLoadFromDescriptor", 0x8000000Eu},
+    {"LinAlgMatrixLoadFromMemory", 0x8000000Fu},
+    {"LinAlgMatrixMultiply", 0x80000017u},
+    {"LinAlgMatrixMultiplyAccumulate", 0x8000000Bu},
+    {"LinAlgMatrixOuterProduct", 0x8000001Du},
+    {"LinAlgMatrixQueryAccumulatorLayout", 0x80000016u},
+    {"LinAlgMatrixSetElement", 0x80000013u},
+    {"LinAlgMatrixStoreToDescriptor", 0x80000014u},
+    {"LinAlgMatrixStoreToMemory", 0x80000015u},
+    {"LinAlgVectorAccumulateToDescriptor", 0x8000001Fu},
     {"LoadInput", 4},
     {"LoadOutputControlPoint", 103},
     {"LoadPatchConstant", 104},
     {"Log", 23},
     {"Log2", 23},
     {"MakeDouble", 101},
-    {"MaybeReorderThread", 253},
+    {"MaybeReorderThread", 268},
     {"MinPrecXRegLoad", 2},
     {"MinPrecXRegStore", 3},
     {"Msad", 50},
-    {"NodeOutputIsValid", 240},
+    {"NodeOutputIsValid", 252},
     {"ObjectRayDirection", 150},
     {"ObjectRayOrigin", 149},
     {"ObjectToWorld", 151},
-    {"OutputComplete", 229},
+    {"OutputComplete", 241},
     {"OutputControlPointID", 107},
     {"Pack4x8", 220},
     {"PrimitiveID", 108},
@@ -3311,11 +3432,11 @@ static const dxtab_impl_op_name dxtab_impl_op_names[] = {
     {"RSqrt", 25},
     {"RawBufferLoad", 139},
     {"RawBufferStore", 140},
-    {"RawBufferVectorLoad", 275},
-    {"RawBufferVectorStore", 276},
+    {"RawBufferVectorLoad", 303},
+    {"RawBufferVectorStore", 304},
     {"RayFlags", 144},
     {"RayQuery_Abort", 181},
-    {"RayQuery_CandidateClusterID", 284},
+    {"RayQuery_CandidateClusterID", 0x80000004u},
     {"RayQuery_CandidateGeometryIndex", 203},
     {"RayQuery_CandidateInstanceContributionToHitGroupIndex", 214},
     {"RayQuery_CandidateInstanceID", 202},
@@ -3327,13 +3448,13 @@ static const dxtab_impl_op_name dxtab_impl_op_names[] = {
     {"RayQuery_CandidateProceduralPrimitiveNonOpaque", 190},
     {"RayQuery_CandidateTriangleBarycentrics", 193},
     {"RayQuery_CandidateTriangleFrontFace", 191},
-    {"RayQuery_CandidateTriangleObjectPosition", 288},
+    {"RayQuery_CandidateTriangleObjectPosition", 0x80000008u},
     {"RayQuery_CandidateTriangleRayT", 199},
     {"RayQuery_CandidateType", 185},
     {"RayQuery_CandidateWorldToObject3x4", 187},
     {"RayQuery_CommitNonOpaqueTriangleHit", 182},
     {"RayQuery_CommitProceduralPrimitiveHit", 183},
-    {"RayQuery_CommittedClusterID", 285},
+    {"RayQuery_CommittedClusterID", 0x80000005u},
     {"RayQuery_CommittedGeometryIndex", 209},
     {"RayQuery_CommittedInstanceContributionToHitGroupIndex", 215},
     {"RayQuery_CommittedInstanceID", 208},
@@ -3346,7 +3467,7 @@ static const dxtab_impl_op_name dxtab_impl_op_names[] = {
     {"RayQuery_CommittedStatus", 184},
     {"RayQuery_CommittedTriangleBarycentrics", 194},
     {"RayQuery_CommittedTriangleFrontFace", 192},
-    {"RayQuery_CommittedTriangleObjectPosition", 289},
+    {"RayQuery_CommittedTriangleObjectPosition", 0x80000009u},
     {"RayQuery_CommittedWorldToObject3x4", 189},
     {"RayQuery_Proceed", 180},
     {"RayQuery_RayFlags", 195},
@@ -3371,8 +3492,8 @@ static const dxtab_impl_op_name dxtab_impl_op_names[] = {
     {"Sample", 60},
     {"SampleBias", 61},
     {"SampleCmp", 64},
-    {"SampleCmpBias", 243},
-    {"SampleCmpGrad", 242},
+    {"SampleCmpBias", 255},
+    {"SampleCmpGrad", 254},
     {"SampleCmpLevel", 224},
     {"SampleCmpLevelZero", 65},
     {"SampleGrad", 63},
@@ -3383,8 +3504,8 @@ static const dxtab_impl_op_name dxtab_impl_op_names[] = {
     {"Sin", 13},
     {"SplitDouble", 102},
     {"Sqrt", 24},
-    {"StartInstanceLocation", 245},
-    {"StartVertexLocation", 244},
+    {"StartInstanceLocation", 257},
+    {"StartVertexLocation", 256},
     {"StoreOutput", 5},
     {"StorePatchConstant", 106},
     {"StorePrimitiveOutput", 172},
@@ -3402,7 +3523,7 @@ static const dxtab_impl_op_name dxtab_impl_op_names[] = {
     {"ThreadId", 93},
     {"ThreadIdInGroup", 95},
     {"TraceRay", 157},
-    {"TriangleObjectPosition", 287},
+    {"TriangleObjectPosition", 0x80000007u},
     {"Trunc", 29},
     {"UAddc", 44},
     {"UDiv", 43},
@@ -3414,8 +3535,8 @@ static const dxtab_impl_op_name dxtab_impl_op_names[] = {
     {"Ubfe", 52},
     {"Unpack4x8", 219},
     {"UpdateCounter", 70},
-    {"VectorReduceAnd", 277},
-    {"VectorReduceOr", 278},
+    {"VectorReduceAnd", 309},
+    {"VectorReduceOr", 310},
     {"ViewID", 138},
     {"WaveActiveAllEqual", 115},
     {"WaveActiveAllTrue", 114},
@@ -3461,8 +3582,9 @@ DXTAB_IMPL_INLINE const dxtab_op *dxtab_find_op(uint32_t opcode) {
 /* The op with this name or alias, or NULL. */
 DXTAB_IMPL_INLINE const dxtab_op *dxtab_find_op_named(const char *name) {
     const dxtab_impl_op_name *row = (const dxtab_impl_op_name *)dxtab_impl_search(
-        name, dxtab_impl_op_names, 337, sizeof *dxtab_impl_op_names);
-    return row ? dxtab_ops + row->index : NULL;
+        name, dxtab_impl_op_names, sizeof dxtab_impl_op_names / sizeof *dxtab_impl_op_names - 1,
+        sizeof *dxtab_impl_op_names);
+    return row ? dxtab_find_op(row->opcode) : NULL;
 }
 
 DXTAB_IMPL_INLINE int dxtab_impl_op_exists(const dxtab_op *op, unsigned version) {
@@ -3917,76 +4039,148 @@ typedef struct dxtab_operand {
     int32_t impl_enum;
 } dxtab_operand;
 
-static const dxtab_operand dxtab_impl_operands[] = {
+static const dxtab_operand dxtab_impl_operands_dx_acos[] = {
     {"value", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_add_with_carry[] = {
     {"a", {DXTAB_UINT, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
     {"b", {DXTAB_UINT, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
     {"carry", {DXTAB_UINT, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_OUT, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_allocate_ray_query[] = {
     {"constRayFlags", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 1, -1, 17},
+};
+static const dxtab_operand dxtab_impl_operands_dx_allocate_ray_query2[] = {
     {"constRayFlags", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 1, -1, 17},
     {"constRayQueryFlags", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 1, -1, 18},
+};
+static const dxtab_operand dxtab_impl_operands_dx_asin[] = {
     {"value", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_atan[] = {
     {"value", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_attribute_at_vertex_f16[] = {
     {"inputSigId", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"inputRowIndex", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"inputColIndex", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 1, 255, -1},
     {"VertexID", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 1, 255, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_attribute_at_vertex_f32[] = {
     {"inputSigId", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"inputRowIndex", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"inputColIndex", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 1, 255, -1},
     {"VertexID", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 1, 255, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_attribute_at_vertex_i16[] = {
     {"inputSigId", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"inputRowIndex", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"inputColIndex", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 1, 255, -1},
     {"VertexID", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 1, 255, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_attribute_at_vertex_i32[] = {
     {"inputSigId", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"inputRowIndex", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"inputColIndex", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 1, 255, -1},
     {"VertexID", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 1, 255, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_barrier[] = {
     {"barrierMode", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 1, -1, 1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_barrier_by_memory_type[] = {
     {"MemoryTypeFlags", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 1, -1, 2},
     {"SemanticFlags", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 1, -1, 3},
+};
+static const dxtab_operand dxtab_impl_operands_dx_bfi[] = {
     {"width", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
     {"offset", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
     {"value", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
     {"replacedValue", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_bfrev[] = {
     {"value", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_bitcast_f16_to_i16[] = {
     {"value", {DXTAB_HALF, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_bitcast_f32_to_i32[] = {
     {"value", {DXTAB_FLOAT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_bitcast_f64_to_i64[] = {
     {"value", {DXTAB_DOUBLE, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_bitcast_i16_to_f16[] = {
     {"value", {DXTAB_INT16, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_bitcast_i32_to_f32[] = {
     {"value", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_bitcast_i64_to_f64[] = {
     {"value", {DXTAB_INT64, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_check_access_fully_mapped[] = {
     {"status", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_cos[] = {
     {"value", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_countbits[] = {
     {"value", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_cut_stream[] = {
     {"streamId", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 1, 255, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_deriv_coarse_x[] = {
     {"value", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_deriv_coarse_y[] = {
     {"value", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_deriv_fine_x[] = {
     {"value", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_deriv_fine_y[] = {
     {"value", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_discard[] = {
     {"condition", {DXTAB_BOOL, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_dispatch_rays_dimensions[] = {
     {"col", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 1, 255, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_dispatch_rays_index[] = {
     {"col", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 1, 255, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_domain_location[] = {
     {"component", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 1, 255, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_dot2[] = {
     {"ax", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
     {"ay", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
     {"bx", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
     {"by", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_dot2_add_half[] = {
     {"acc", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
     {"ax", {DXTAB_HALF, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"ay", {DXTAB_HALF, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"bx", {DXTAB_HALF, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"by", {DXTAB_HALF, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_dot2add[] = {
     {"a", {DXTAB_HALF, 2}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"b", {DXTAB_HALF, 2}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"acc", {DXTAB_FLOAT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_dot3[] = {
     {"ax", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
     {"ay", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
     {"az", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
     {"bx", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
     {"by", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
     {"bz", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_dot4[] = {
     {"ax", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
     {"ay", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
     {"az", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
@@ -3995,286 +4189,570 @@ static const dxtab_operand dxtab_impl_operands[] = {
     {"by", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
     {"bz", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
     {"bw", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_dot4_add_i8_packed[] = {
     {"acc", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
     {"a", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"b", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_dot4_add_u8_packed[] = {
     {"acc", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
     {"a", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"b", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_emit_indices[] = {
     {"PrimitiveIndex", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"VertexIndex0", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"VertexIndex1", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"VertexIndex2", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_emit_stream[] = {
     {"streamId", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 1, 255, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_emit_then_cut_stream[] = {
     {"streamId", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 1, 255, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_eval_centroid_f16[] = {
     {"inputSigId", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"inputRowIndex", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"inputColIndex", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 1, 255, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_eval_centroid_f32[] = {
     {"inputSigId", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"inputRowIndex", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"inputColIndex", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 1, 255, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_eval_sample_index_f16[] = {
     {"inputSigId", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"inputRowIndex", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"inputColIndex", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 1, 255, -1},
     {"sampleIndex", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_eval_sample_index_f32[] = {
     {"inputSigId", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"inputRowIndex", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"inputColIndex", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 1, 255, -1},
     {"sampleIndex", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_eval_snapped_f16[] = {
     {"inputSigId", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"inputRowIndex", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"inputColIndex", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 1, 255, -1},
     {"offsetX", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"offsetY", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_eval_snapped_f32[] = {
     {"inputSigId", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"inputRowIndex", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"inputColIndex", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 1, 255, -1},
     {"offsetX", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"offsetY", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_exp[] = {
     {"value", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_f_abs[] = {
     {"value", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_f_dot[] = {
     {"a", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
     {"b", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_f_mad[] = {
     {"a", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
     {"b", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
     {"c", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_f_max[] = {
     {"a", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
     {"b", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_f_min[] = {
     {"a", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
     {"b", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_firstbit_hi[] = {
     {"value", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_firstbit_lo[] = {
     {"value", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_firstbit_shi[] = {
     {"value", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_fma[] = {
     {"a", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
     {"b", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
     {"c", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_frc[] = {
     {"value", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_group_id[] = {
     {"component", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_hcos[] = {
     {"value", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_hsin[] = {
     {"value", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_htan[] = {
     {"value", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_i_mad[] = {
     {"a", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
     {"b", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
     {"c", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_i_max[] = {
     {"a", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
     {"b", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_i_min[] = {
     {"a", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
     {"b", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_ibfe[] = {
     {"a", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
     {"b", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
     {"c", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_is_finite[] = {
     {"value", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_is_inf[] = {
     {"value", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_is_nan[] = {
     {"value", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_is_normal[] = {
     {"value", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_legacy_double_to_float[] = {
     {"value", {DXTAB_DOUBLE, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_legacy_double_to_sint32[] = {
     {"value", {DXTAB_DOUBLE, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_legacy_double_to_uint32[] = {
     {"value", {DXTAB_DOUBLE, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_legacy_f16_to_f32[] = {
     {"value", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_legacy_f32_to_f16[] = {
     {"value", {DXTAB_FLOAT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_lin_alg_convert_f16[] = {
     {"inputVector", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
     {"inputInterpretation", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, 14},
     {"outputInterpretation", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, 14},
+};
+static const dxtab_operand dxtab_impl_operands_dx_lin_alg_convert_f32[] = {
     {"inputVector", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
     {"inputInterpretation", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, 14},
     {"outputInterpretation", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, 14},
+};
+static const dxtab_operand dxtab_impl_operands_dx_lin_alg_convert_f64[] = {
     {"inputVector", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
     {"inputInterpretation", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, 14},
     {"outputInterpretation", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, 14},
+};
+static const dxtab_operand dxtab_impl_operands_dx_lin_alg_convert_i16[] = {
     {"inputVector", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
     {"inputInterpretation", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, 14},
     {"outputInterpretation", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, 14},
+};
+static const dxtab_operand dxtab_impl_operands_dx_lin_alg_convert_i32[] = {
     {"inputVector", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
     {"inputInterpretation", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, 14},
     {"outputInterpretation", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, 14},
+};
+static const dxtab_operand dxtab_impl_operands_dx_lin_alg_convert_i64[] = {
     {"inputVector", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
     {"inputInterpretation", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, 14},
     {"outputInterpretation", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, 14},
+};
+static const dxtab_operand dxtab_impl_operands_dx_load_input_f16[] = {
     {"inputSigId", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"rowIndex", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"colIndex", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 1, 255, -1},
     {"gsVertexAxis", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_load_input_f32[] = {
     {"inputSigId", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"rowIndex", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"colIndex", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 1, 255, -1},
     {"gsVertexAxis", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_load_input_i16[] = {
     {"inputSigId", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"rowIndex", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"colIndex", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 1, 255, -1},
     {"gsVertexAxis", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_load_input_i32[] = {
     {"inputSigId", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"rowIndex", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"colIndex", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 1, 255, -1},
     {"gsVertexAxis", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_load_output_control_point_f16[] = {
     {"inputSigId", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"row", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"col", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 1, 255, -1},
     {"index", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_load_output_control_point_f32[] = {
     {"inputSigId", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"row", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"col", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 1, 255, -1},
     {"index", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_load_output_control_point_i16[] = {
     {"inputSigId", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"row", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"col", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 1, 255, -1},
     {"index", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_load_output_control_point_i32[] = {
     {"inputSigId", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"row", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"col", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 1, 255, -1},
     {"index", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_load_patch_constant_f16[] = {
     {"inputSigId", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"row", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"col", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 1, 255, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_load_patch_constant_f32[] = {
     {"inputSigId", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"row", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"col", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 1, 255, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_load_patch_constant_i16[] = {
     {"inputSigId", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"row", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"col", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 1, 255, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_load_patch_constant_i32[] = {
     {"inputSigId", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"row", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"col", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 1, 255, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_log[] = {
     {"value", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_make_double[] = {
     {"lo", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"hi", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_msad[] = {
     {"a", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
     {"b", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
     {"c", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_object_ray_direction[] = {
     {"col", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 1, 255, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_object_ray_origin[] = {
     {"col", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 1, 255, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_object_to_world[] = {
     {"row", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"col", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 1, 255, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_pack4x8[] = {
     {"packMode", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 1, -1, 10},
     {"x", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
     {"y", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
     {"z", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
     {"w", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_quad_op[] = {
     {"value", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
     {"op", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 1, -1, 8},
+};
+static const dxtab_operand dxtab_impl_operands_dx_quad_read_lane_at[] = {
     {"value", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
     {"quadLane", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 0, 3, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_quad_vote[] = {
     {"cond", {DXTAB_BOOL, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"op", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 1, -1, 9},
+};
+static const dxtab_operand dxtab_impl_operands_dx_ray_query_abort[] = {
     {"rayQueryHandle", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_ray_query_candidate_cluster_id[] = {
     {"rayQueryHandle", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_ray_query_candidate_geometry_index[] = {
     {"rayQueryHandle", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_ray_query_candidate_instance_contribution_to_hit_group_index[] = {
     {"rayQueryHandle", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_ray_query_candidate_instance_id[] = {
     {"rayQueryHandle", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_ray_query_candidate_instance_index[] = {
     {"rayQueryHandle", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_ray_query_candidate_object_ray_direction[] = {
     {"rayQueryHandle", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"component", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 1, 255, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_ray_query_candidate_object_ray_origin[] = {
     {"rayQueryHandle", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"component", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 1, 255, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_ray_query_candidate_object_to_world3x4[] = {
     {"rayQueryHandle", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"row", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"col", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 1, 255, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_ray_query_candidate_primitive_index[] = {
     {"rayQueryHandle", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_ray_query_candidate_procedural_primitive_non_opaque[] = {
     {"rayQueryHandle", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_ray_query_candidate_triangle_barycentrics[] = {
     {"rayQueryHandle", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"component", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 1, 255, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_ray_query_candidate_triangle_front_face[] = {
     {"rayQueryHandle", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_ray_query_candidate_triangle_object_position[] = {
     {"rayQueryHandle", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_ray_query_candidate_triangle_ray_t[] = {
     {"rayQueryHandle", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_ray_query_candidate_type[] = {
     {"rayQueryHandle", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_ray_query_candidate_world_to_object3x4[] = {
     {"rayQueryHandle", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"row", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"col", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 1, 255, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_ray_query_commit_non_opaque_triangle_hit[] = {
     {"rayQueryHandle", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_ray_query_commit_procedural_primitive_hit[] = {
     {"rayQueryHandle", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"t", {DXTAB_FLOAT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_ray_query_committed_cluster_id[] = {
     {"rayQueryHandle", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_ray_query_committed_geometry_index[] = {
     {"rayQueryHandle", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_ray_query_committed_instance_contribution_to_hit_group_index[] = {
     {"rayQueryHandle", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_ray_query_committed_instance_id[] = {
     {"rayQueryHandle", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_ray_query_committed_instance_index[] = {
     {"rayQueryHandle", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_ray_query_committed_object_ray_direction[] = {
     {"rayQueryHandle", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"component", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 1, 255, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_ray_query_committed_object_ray_origin[] = {
     {"rayQueryHandle", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"component", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 1, 255, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_ray_query_committed_object_to_world3x4[] = {
     {"rayQueryHandle", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"row", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"col", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 1, 255, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_ray_query_committed_primitive_index[] = {
     {"rayQueryHandle", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_ray_query_committed_ray_t[] = {
     {"rayQueryHandle", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_ray_query_committed_status[] = {
     {"rayQueryHandle", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_ray_query_committed_triangle_barycentrics[] = {
     {"rayQueryHandle", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"component", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 1, 255, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_ray_query_committed_triangle_front_face[] = {
     {"rayQueryHandle", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_ray_query_committed_triangle_object_position[] = {
     {"rayQueryHandle", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_ray_query_committed_world_to_object3x4[] = {
     {"rayQueryHandle", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"row", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"col", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 1, 255, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_ray_query_proceed[] = {
     {"rayQueryHandle", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_ray_query_ray_flags[] = {
     {"rayQueryHandle", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_ray_query_ray_t_min[] = {
     {"rayQueryHandle", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_ray_query_world_ray_direction[] = {
     {"rayQueryHandle", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"component", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 1, 255, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_ray_query_world_ray_origin[] = {
     {"rayQueryHandle", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"component", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 1, 255, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_round_ne[] = {
     {"value", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_round_ni[] = {
     {"value", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_round_pi[] = {
     {"value", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_round_z[] = {
     {"value", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_rsqrt[] = {
     {"value", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_saturate[] = {
     {"value", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_set_mesh_output_counts[] = {
     {"numVertices", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"numPrimitives", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_sin[] = {
     {"value", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_sqrt[] = {
     {"value", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_store_output[] = {
     {"outputSigId", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"rowIndex", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"colIndex", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 1, 255, -1},
     {"value", {DXTAB_ELEMENT_COUNT + 0, 0}, DXTAB_PASSING_LITERAL, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_store_patch_constant[] = {
     {"outputSigID", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"row", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"col", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 1, 255, -1},
     {"value", {DXTAB_ELEMENT_COUNT + 0, 0}, DXTAB_PASSING_LITERAL, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_store_primitive_output[] = {
     {"outputSigId", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"rowIndex", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"colIndex", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 1, 255, -1},
     {"value", {DXTAB_ELEMENT_COUNT + 0, 0}, DXTAB_PASSING_LITERAL, 0, -1, -1},
     {"primitiveIndex", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_store_vertex_output[] = {
     {"outputSigId", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"rowIndex", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"colIndex", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 1, 255, -1},
     {"value", {DXTAB_ELEMENT_COUNT + 0, 0}, DXTAB_PASSING_LITERAL, 0, -1, -1},
     {"vertexIndex", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_tan[] = {
     {"value", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_temp_reg_load_f16[] = {
     {"index", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_temp_reg_load_f32[] = {
     {"index", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_temp_reg_load_i16[] = {
     {"index", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_temp_reg_load_i32[] = {
     {"index", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_temp_reg_store[] = {
     {"index", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"value", {DXTAB_ELEMENT_COUNT + 0, 0}, DXTAB_PASSING_LITERAL, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_thread_id[] = {
     {"component", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_thread_id_in_group[] = {
     {"component", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_u_mad[] = {
     {"a", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
     {"b", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
     {"c", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_u_max[] = {
     {"a", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
     {"b", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_u_min[] = {
     {"a", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
     {"b", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_ubfe[] = {
     {"a", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
     {"b", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
     {"c", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_vector_reduce_and[] = {
     {"a", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_vector_reduce_or[] = {
     {"a", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_wave_active_all_equal[] = {
     {"value", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_wave_active_bit[] = {
     {"value", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
     {"op", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 1, -1, 5},
+};
+static const dxtab_operand dxtab_impl_operands_dx_wave_active_op[] = {
     {"value", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
     {"op", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 1, -1, 4},
     {"sop", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 1, -1, 7},
+};
+static const dxtab_operand dxtab_impl_operands_dx_wave_all_bit_count[] = {
     {"value", {DXTAB_BOOL, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_wave_all_true[] = {
     {"cond", {DXTAB_BOOL, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_wave_any_true[] = {
     {"cond", {DXTAB_BOOL, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_wave_match[] = {
     {"x", {DXTAB_ELEMENT_COUNT + 0, 0}, DXTAB_PASSING_LITERAL, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_wave_multi_prefix_bit_count[] = {
     {"value", {DXTAB_BOOL, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"mask0", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"mask1", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"mask2", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"mask3", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_wave_multi_prefix_op[] = {
     {"value", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
     {"mask0", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"mask1", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
@@ -4282,131 +4760,296 @@ static const dxtab_operand dxtab_impl_operands[] = {
     {"mask3", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"op", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 1, -1, 6},
     {"sop", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 1, -1, 7},
+};
+static const dxtab_operand dxtab_impl_operands_dx_wave_prefix_bit_count[] = {
     {"value", {DXTAB_BOOL, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_wave_prefix_op[] = {
     {"value", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
     {"op", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 1, -1, 4},
     {"sop", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 1, -1, 7},
+};
+static const dxtab_operand dxtab_impl_operands_dx_wave_read_lane_at[] = {
     {"value", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
     {"lane", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_wave_read_lane_first[] = {
     {"value", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_world_ray_direction[] = {
     {"col", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 1, 255, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_world_ray_origin[] = {
     {"col", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 1, 255, -1},
+};
+static const dxtab_operand dxtab_impl_operands_dx_world_to_object[] = {
     {"row", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"col", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 1, 255, -1},
+};
+static const dxtab_operand dxtab_impl_operands_elementwise_abs[] = {
     {"x", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_elementwise_acos[] = {
     {"x", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_elementwise_asin[] = {
     {"x", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_elementwise_atan[] = {
     {"x", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_elementwise_atan2[] = {
     {"y", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
     {"x", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_elementwise_bitreverse[] = {
     {"x", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_elementwise_ceil[] = {
     {"x", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_elementwise_cos[] = {
     {"x", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_elementwise_cosh[] = {
     {"x", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_elementwise_exp[] = {
     {"x", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_elementwise_exp2[] = {
     {"x", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_elementwise_floor[] = {
     {"x", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_elementwise_fmod[] = {
     {"a", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
     {"b", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_elementwise_log[] = {
     {"x", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_elementwise_log10[] = {
     {"x", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_elementwise_log2[] = {
     {"x", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_elementwise_max[] = {
     {"a", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
     {"b", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_elementwise_min[] = {
     {"a", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
     {"b", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_elementwise_popcount[] = {
     {"x", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_elementwise_pow[] = {
     {"base", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
     {"power", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_elementwise_roundeven[] = {
     {"x", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_elementwise_sin[] = {
     {"x", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_elementwise_sinh[] = {
     {"x", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_elementwise_sqrt[] = {
     {"x", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_elementwise_tan[] = {
     {"x", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_elementwise_tanh[] = {
     {"x", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_elementwise_trunc[] = {
     {"x", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_hlsl_adduint64[] = {
     {"a", {DXTAB_UINT, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
     {"b", {DXTAB_UINT, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_hlsl_all[] = {
     {"x", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_hlsl_and[] = {
     {"a", {DXTAB_BOOL, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
     {"b", {DXTAB_BOOL, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_hlsl_any[] = {
     {"x", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_hlsl_asdouble[] = {
     {"low", {DXTAB_UINT, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
     {"high", {DXTAB_UINT, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_hlsl_crossf16[] = {
     {"a", {DXTAB_HALF, 3}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"b", {DXTAB_HALF, 3}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_hlsl_crossf32[] = {
     {"a", {DXTAB_FLOAT, 3}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"b", {DXTAB_FLOAT, 3}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_hlsl_dot[] = {
     {"a", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
     {"b", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_hlsl_dot_[] = {
     {"a", {DXTAB_DOUBLE, 0}, DXTAB_PASSING_EXACT, 0, -1, -1},
     {"b", {DXTAB_DOUBLE, 0}, DXTAB_PASSING_EXACT, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_hlsl_dot4add_i8packed[] = {
     {"a", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"b", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"acc", {DXTAB_INT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_hlsl_dot4add_u8packed[] = {
     {"a", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"b", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
     {"acc", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_hlsl_elementwise_clamp[] = {
     {"x", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
     {"low", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
     {"high", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_hlsl_elementwise_clip[] = {
     {"x", {DXTAB_FLOAT, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_hlsl_elementwise_ddx_coarse[] = {
     {"x", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_hlsl_elementwise_ddx_fine[] = {
     {"x", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_hlsl_elementwise_ddy_coarse[] = {
     {"x", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_hlsl_elementwise_ddy_fine[] = {
     {"x", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_hlsl_elementwise_degrees[] = {
     {"x", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_hlsl_elementwise_f16tof32[] = {
     {"bits", {DXTAB_UINT, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_hlsl_elementwise_firstbithigh[] = {
     {"x", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_hlsl_elementwise_firstbitlow[] = {
     {"x", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_hlsl_elementwise_frac[] = {
     {"x", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_hlsl_elementwise_isinf[] = {
     {"x", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_hlsl_elementwise_isnan[] = {
     {"x", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_hlsl_elementwise_radians[] = {
     {"x", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_hlsl_elementwise_rcp[] = {
     {"x", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_hlsl_elementwise_rsqrt[] = {
     {"x", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_hlsl_elementwise_saturate[] = {
     {"x", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_hlsl_elementwise_sign[] = {
     {"x", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_hlsl_elementwise_splitdouble[] = {
     {"x", {DXTAB_DOUBLE, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
     {"low", {DXTAB_UINT, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_OUT, 0, -1, -1},
     {"high", {DXTAB_UINT, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_OUT, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_hlsl_lerp[] = {
     {"x", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
     {"y", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
     {"s", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_hlsl_mad[] = {
     {"a", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
     {"b", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
     {"c", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_hlsl_normalize[] = {
     {"x", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_hlsl_or[] = {
     {"a", {DXTAB_BOOL, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
     {"b", {DXTAB_BOOL, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_hlsl_resource_nonuniformindex[] = {
     {"index", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_hlsl_select[] = {
     {"test", {DXTAB_BOOL, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
     {"a", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
     {"b", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_hlsl_select_[] = {
     {"test", {DXTAB_BOOL, 0}, DXTAB_PASSING_EXACT, 0, -1, -1},
     {"a", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
     {"b", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_hlsl_select__[] = {
     {"test", {DXTAB_BOOL, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
     {"a", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
     {"b", {DXTAB_ELEMENT_COUNT + 0, 0}, DXTAB_PASSING_EXACT, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_hlsl_select___[] = {
     {"test", {DXTAB_BOOL, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
     {"a", {DXTAB_ELEMENT_COUNT + 0, 0}, DXTAB_PASSING_EXACT, 0, -1, -1},
     {"b", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_hlsl_select____[] = {
     {"test", {DXTAB_BOOL, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
     {"a", {DXTAB_ELEMENT_COUNT + 0, 0}, DXTAB_PASSING_EXACT, 0, -1, -1},
     {"b", {DXTAB_ELEMENT_COUNT + 0, 0}, DXTAB_PASSING_EXACT, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_hlsl_step[] = {
     {"edge", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
     {"x", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_hlsl_wave_active_all_true[] = {
     {"test", {DXTAB_BOOL, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_hlsl_wave_active_any_true[] = {
     {"test", {DXTAB_BOOL, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_hlsl_wave_active_ballot[] = {
     {"test", {DXTAB_BOOL, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_hlsl_wave_active_count_bits[] = {
     {"test", {DXTAB_BOOL, 0}, DXTAB_PASSING_CONVERTED, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_hlsl_wave_active_max[] = {
     {"x", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_hlsl_wave_active_min[] = {
     {"x", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_hlsl_wave_active_sum[] = {
     {"x", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
+};
+static const dxtab_operand dxtab_impl_operands_hlsl_wave_read_lane_at[] = {
     {"x", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
     {"lane", {DXTAB_ELEMENT_COUNT + 1, 0}, DXTAB_PASSING_EXACT, 0, -1, -1},
-    DXTAB_IMPL_END
 };
 
 /* Runs of vector lengths that each end in 0. A scalar counts as one lane. */
@@ -4460,308 +5103,895 @@ typedef struct dxtab_form {
     uint32_t impl_first_gap, impl_gap_count;
 } dxtab_form;
 
-static const dxtab_form dxtab_impl_forms[] = {
-    {"() -> void", dxtab_impl_operands + 0, 0, 0, {0, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(value: T) -> T with T in half, float", dxtab_impl_operands + 0, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {203}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(a: uintN, b: uintN, carry: Out<uintN>) -> uintN", dxtab_impl_operands + 1, 3, 1, {DXTAB_UINT, DXTAB_IMPL_CALL_SHAPE}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(constRayFlags: RayFlag) -> int", dxtab_impl_operands + 4, 1, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(constRayFlags: RayFlag, constRayQueryFlags: RayQueryFlag) -> int", dxtab_impl_operands + 5, 2, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(value: T) -> T with T in half, float", dxtab_impl_operands + 7, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {203}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(value: T) -> T with T in half, float", dxtab_impl_operands + 8, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {203}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(inputSigId: int, inputRowIndex: int, inputColIndex: Imm<int>, VertexID: Imm<int>) -> half", dxtab_impl_operands + 9, 4, 1, {DXTAB_HALF, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(inputSigId: int, inputRowIndex: int, inputColIndex: Imm<int>, VertexID: Imm<int>) -> float", dxtab_impl_operands + 13, 4, 1, {DXTAB_FLOAT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(inputSigId: int, inputRowIndex: int, inputColIndex: Imm<int>, VertexID: Imm<int>) -> int16_t", dxtab_impl_operands + 17, 4, 1, {DXTAB_INT16, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(inputSigId: int, inputRowIndex: int, inputColIndex: Imm<int>, VertexID: Imm<int>) -> int", dxtab_impl_operands + 21, 4, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(barrierMode: BarrierMode) -> void", dxtab_impl_operands + 25, 1, 0, {0, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(MemoryTypeFlags: MemoryTypeFlag, SemanticFlags: BarrierSemanticFlag) -> void", dxtab_impl_operands + 26, 2, 0, {0, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(width: T, offset: T, value: T, replacedValue: T) -> T with T in int, uint", dxtab_impl_operands + 28, 4, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {205}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(value: T) -> T with T in int16_t, int, int64_t, uint16_t, uint, uint64_t", dxtab_impl_operands + 32, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {207}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(value: half) -> int16_t", dxtab_impl_operands + 33, 1, 1, {DXTAB_INT16, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(value: float) -> int", dxtab_impl_operands + 34, 1, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(value: double) -> int64_t", dxtab_impl_operands + 35, 1, 1, {DXTAB_INT64, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(value: int16_t) -> half", dxtab_impl_operands + 36, 1, 1, {DXTAB_HALF, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(value: int) -> float", dxtab_impl_operands + 37, 1, 1, {DXTAB_FLOAT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(value: int64_t) -> double", dxtab_impl_operands + 38, 1, 1, {DXTAB_DOUBLE, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(status: T) -> boolN with T in int, uint", dxtab_impl_operands + 39, 1, 1, {DXTAB_BOOL, DXTAB_IMPL_CALL_SHAPE}, 1, {205}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"() -> uint", dxtab_impl_operands + 40, 0, 1, {DXTAB_UINT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(value: T) -> T with T in half, float", dxtab_impl_operands + 40, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {203}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(value: T) -> uintN with T in int16_t, int, int64_t, uint16_t, uint, uint64_t", dxtab_impl_operands + 41, 1, 1, {DXTAB_UINT, DXTAB_IMPL_CALL_SHAPE}, 1, {207}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"() -> int", dxtab_impl_operands + 42, 0, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(streamId: Imm<int>) -> void", dxtab_impl_operands + 42, 1, 0, {0, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"() -> void", dxtab_impl_operands + 43, 0, 0, {0, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(value: T) -> T with T in half, float", dxtab_impl_operands + 43, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {203}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(value: T) -> T with T in half, float", dxtab_impl_operands + 44, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {203}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(value: T) -> T with T in half, float", dxtab_impl_operands + 45, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {203}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(value: T) -> T with T in half, float", dxtab_impl_operands + 46, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {203}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(condition: bool) -> void", dxtab_impl_operands + 47, 1, 0, {0, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(col: Imm<int>) -> int", dxtab_impl_operands + 48, 1, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(col: Imm<int>) -> int", dxtab_impl_operands + 49, 1, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(component: Imm<int>) -> float", dxtab_impl_operands + 50, 1, 1, {DXTAB_FLOAT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(ax: T, ay: T, bx: T, by: T) -> T with T in half, float", dxtab_impl_operands + 51, 4, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {203}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(acc: T, ax: half, ay: half, bx: half, by: half) -> T with T in float", dxtab_impl_operands + 55, 5, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {209}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(a: half2, b: half2, acc: float) -> float", dxtab_impl_operands + 60, 3, 1, {DXTAB_FLOAT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(ax: T, ay: T, az: T, bx: T, by: T, bz: T) -> T with T in half, float", dxtab_impl_operands + 63, 6, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {203}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(ax: T, ay: T, az: T, aw: T, bx: T, by: T, bz: T, bw: T) -> T with T in half, float", dxtab_impl_operands + 69, 8, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {203}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(acc: T, a: int, b: int) -> T with T in int, uint", dxtab_impl_operands + 77, 3, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {211}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(acc: T, a: int, b: int) -> T with T in int, uint", dxtab_impl_operands + 80, 3, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {211}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(PrimitiveIndex: uint, VertexIndex0: uint, VertexIndex1: uint, VertexIndex2: uint) -> void", dxtab_impl_operands + 83, 4, 0, {0, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(streamId: Imm<int>) -> void", dxtab_impl_operands + 87, 1, 0, {0, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(streamId: Imm<int>) -> void", dxtab_impl_operands + 88, 1, 0, {0, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(inputSigId: int, inputRowIndex: int, inputColIndex: Imm<int>) -> half", dxtab_impl_operands + 89, 3, 1, {DXTAB_HALF, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(inputSigId: int, inputRowIndex: int, inputColIndex: Imm<int>) -> float", dxtab_impl_operands + 92, 3, 1, {DXTAB_FLOAT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(inputSigId: int, inputRowIndex: int, inputColIndex: Imm<int>, sampleIndex: int) -> half", dxtab_impl_operands + 95, 4, 1, {DXTAB_HALF, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(inputSigId: int, inputRowIndex: int, inputColIndex: Imm<int>, sampleIndex: int) -> float", dxtab_impl_operands + 99, 4, 1, {DXTAB_FLOAT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(inputSigId: int, inputRowIndex: int, inputColIndex: Imm<int>, offsetX: int, offsetY: int) -> half", dxtab_impl_operands + 103, 5, 1, {DXTAB_HALF, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(inputSigId: int, inputRowIndex: int, inputColIndex: Imm<int>, offsetX: int, offsetY: int) -> float", dxtab_impl_operands + 108, 5, 1, {DXTAB_FLOAT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(value: T) -> T with T in half, float", dxtab_impl_operands + 113, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {203}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"() -> void", dxtab_impl_operands + 114, 0, 0, {0, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(value: T) -> T with T in half, float, double", dxtab_impl_operands + 114, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {213}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(a: T, b: T) -> Elem<T> with T in half, float; vectors only", dxtab_impl_operands + 115, 2, 1, {DXTAB_ELEMENT_COUNT + 0, 0}, 1, {215}, {0}, DXTAB_IMPL_ANY_VECTOR, 0, 0},
-    {"(a: T, b: T, c: T) -> T with T in half, float, double", dxtab_impl_operands + 117, 3, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {213}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(a: T, b: T) -> T with T in half, float, double", dxtab_impl_operands + 120, 2, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {213}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(a: T, b: T) -> T with T in half, float, double", dxtab_impl_operands + 122, 2, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {213}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(value: T) -> uintN with T in int16_t, int, int64_t, uint16_t, uint, uint64_t", dxtab_impl_operands + 124, 1, 1, {DXTAB_UINT, DXTAB_IMPL_CALL_SHAPE}, 1, {207}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(value: T) -> uintN with T in int16_t, int, int64_t, uint16_t, uint, uint64_t", dxtab_impl_operands + 125, 1, 1, {DXTAB_UINT, DXTAB_IMPL_CALL_SHAPE}, 1, {207}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(value: T) -> uintN with T in int16_t, int, int64_t, uint16_t, uint, uint64_t", dxtab_impl_operands + 126, 1, 1, {DXTAB_UINT, DXTAB_IMPL_CALL_SHAPE}, 1, {207}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"() -> int", dxtab_impl_operands + 127, 0, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(a: T, b: T, c: T) -> T with T in double", dxtab_impl_operands + 127, 3, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {217}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(value: T) -> T with T in half, float", dxtab_impl_operands + 130, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {203}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"() -> int", dxtab_impl_operands + 131, 0, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"() -> uint", dxtab_impl_operands + 131, 0, 1, {DXTAB_UINT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"() -> uint", dxtab_impl_operands + 131, 0, 1, {DXTAB_UINT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"() -> uint", dxtab_impl_operands + 131, 0, 1, {DXTAB_UINT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(component: int) -> int", dxtab_impl_operands + 131, 1, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"() -> int", dxtab_impl_operands + 132, 0, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(value: T) -> T with T in half, float", dxtab_impl_operands + 132, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {203}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"() -> int", dxtab_impl_operands + 133, 0, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(value: T) -> T with T in half, float", dxtab_impl_operands + 133, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {203}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(value: T) -> T with T in half, float", dxtab_impl_operands + 134, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {203}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(a: T, b: T, c: T) -> T with T in int16_t, int, int64_t, uint16_t, uint, uint64_t", dxtab_impl_operands + 135, 3, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {207}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(a: T, b: T) -> T with T in int16_t, int, int64_t, uint16_t, uint, uint64_t", dxtab_impl_operands + 138, 2, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {207}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(a: T, b: T) -> T with T in int16_t, int, int64_t, uint16_t, uint, uint64_t", dxtab_impl_operands + 140, 2, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {207}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(a: T, b: T, c: T) -> T with T in int, uint", dxtab_impl_operands + 142, 3, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {205}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"() -> void", dxtab_impl_operands + 145, 0, 0, {0, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"() -> int", dxtab_impl_operands + 145, 0, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"() -> int", dxtab_impl_operands + 145, 0, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"() -> int", dxtab_impl_operands + 145, 0, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"() -> bool", dxtab_impl_operands + 145, 0, 1, {DXTAB_BOOL, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(value: T) -> boolN with T in half, float", dxtab_impl_operands + 145, 1, 1, {DXTAB_BOOL, DXTAB_IMPL_CALL_SHAPE}, 1, {219}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"() -> bool", dxtab_impl_operands + 146, 0, 1, {DXTAB_BOOL, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(value: T) -> boolN with T in half, float", dxtab_impl_operands + 146, 1, 1, {DXTAB_BOOL, DXTAB_IMPL_CALL_SHAPE}, 1, {219}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(value: T) -> boolN with T in half, float", dxtab_impl_operands + 147, 1, 1, {DXTAB_BOOL, DXTAB_IMPL_CALL_SHAPE}, 1, {219}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(value: T) -> boolN with T in half, float", dxtab_impl_operands + 148, 1, 1, {DXTAB_BOOL, DXTAB_IMPL_CALL_SHAPE}, 1, {219}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(value: double) -> float", dxtab_impl_operands + 149, 1, 1, {DXTAB_FLOAT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(value: double) -> int", dxtab_impl_operands + 150, 1, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(value: double) -> uint", dxtab_impl_operands + 151, 1, 1, {DXTAB_UINT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(value: int) -> float", dxtab_impl_operands + 152, 1, 1, {DXTAB_FLOAT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(value: float) -> uint", dxtab_impl_operands + 153, 1, 1, {DXTAB_UINT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(inputVector: U, inputInterpretation: ComponentType, outputInterpretation: ComponentType) -> halfN with U in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double; vectors only", dxtab_impl_operands + 154, 3, 1, {DXTAB_HALF, DXTAB_IMPL_CALL_SHAPE}, 1, {222}, {0}, DXTAB_IMPL_ANY_VECTOR, 0, 0},
-    {"(inputVector: U, inputInterpretation: ComponentType, outputInterpretation: ComponentType) -> floatN with U in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double; vectors only", dxtab_impl_operands + 157, 3, 1, {DXTAB_FLOAT, DXTAB_IMPL_CALL_SHAPE}, 1, {222}, {0}, DXTAB_IMPL_ANY_VECTOR, 0, 0},
-    {"(inputVector: U, inputInterpretation: ComponentType, outputInterpretation: ComponentType) -> doubleN with U in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double; vectors only", dxtab_impl_operands + 160, 3, 1, {DXTAB_DOUBLE, DXTAB_IMPL_CALL_SHAPE}, 1, {222}, {0}, DXTAB_IMPL_ANY_VECTOR, 0, 0},
-    {"(inputVector: U, inputInterpretation: ComponentType, outputInterpretation: ComponentType) -> int16_tN with U in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double; vectors only", dxtab_impl_operands + 163, 3, 1, {DXTAB_INT16, DXTAB_IMPL_CALL_SHAPE}, 1, {222}, {0}, DXTAB_IMPL_ANY_VECTOR, 0, 0},
-    {"(inputVector: U, inputInterpretation: ComponentType, outputInterpretation: ComponentType) -> intN with U in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double; vectors only", dxtab_impl_operands + 166, 3, 1, {DXTAB_INT, DXTAB_IMPL_CALL_SHAPE}, 1, {222}, {0}, DXTAB_IMPL_ANY_VECTOR, 0, 0},
-    {"(inputVector: U, inputInterpretation: ComponentType, outputInterpretation: ComponentType) -> int64_tN with U in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double; vectors only", dxtab_impl_operands + 169, 3, 1, {DXTAB_INT64, DXTAB_IMPL_CALL_SHAPE}, 1, {222}, {0}, DXTAB_IMPL_ANY_VECTOR, 0, 0},
-    {"() -> int", dxtab_impl_operands + 172, 0, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(inputSigId: uint, rowIndex: uint, colIndex: Imm<uint>, gsVertexAxis: int) -> half", dxtab_impl_operands + 172, 4, 1, {DXTAB_HALF, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(inputSigId: uint, rowIndex: uint, colIndex: Imm<uint>, gsVertexAxis: int) -> float", dxtab_impl_operands + 176, 4, 1, {DXTAB_FLOAT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(inputSigId: uint, rowIndex: uint, colIndex: Imm<uint>, gsVertexAxis: int) -> int16_t", dxtab_impl_operands + 180, 4, 1, {DXTAB_INT16, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(inputSigId: uint, rowIndex: uint, colIndex: Imm<uint>, gsVertexAxis: int) -> int", dxtab_impl_operands + 184, 4, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(inputSigId: int, row: int, col: Imm<int>, index: int) -> half", dxtab_impl_operands + 188, 4, 1, {DXTAB_HALF, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(inputSigId: int, row: int, col: Imm<int>, index: int) -> float", dxtab_impl_operands + 192, 4, 1, {DXTAB_FLOAT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(inputSigId: int, row: int, col: Imm<int>, index: int) -> int16_t", dxtab_impl_operands + 196, 4, 1, {DXTAB_INT16, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(inputSigId: int, row: int, col: Imm<int>, index: int) -> int", dxtab_impl_operands + 200, 4, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(inputSigId: int, row: int, col: Imm<int>) -> half", dxtab_impl_operands + 204, 3, 1, {DXTAB_HALF, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(inputSigId: int, row: int, col: Imm<int>) -> float", dxtab_impl_operands + 207, 3, 1, {DXTAB_FLOAT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(inputSigId: int, row: int, col: Imm<int>) -> int16_t", dxtab_impl_operands + 210, 3, 1, {DXTAB_INT16, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(inputSigId: int, row: int, col: Imm<int>) -> int", dxtab_impl_operands + 213, 3, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(value: T) -> T with T in half, float", dxtab_impl_operands + 216, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {203}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(lo: int, hi: int) -> double", dxtab_impl_operands + 217, 2, 1, {DXTAB_DOUBLE, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(a: T, b: T, c: T) -> T with T in int, uint", dxtab_impl_operands + 219, 3, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {205}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(col: Imm<int>) -> float", dxtab_impl_operands + 222, 1, 1, {DXTAB_FLOAT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(col: Imm<int>) -> float", dxtab_impl_operands + 223, 1, 1, {DXTAB_FLOAT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(row: int, col: Imm<int>) -> float", dxtab_impl_operands + 224, 2, 1, {DXTAB_FLOAT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"() -> int", dxtab_impl_operands + 226, 0, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(packMode: PackMode, x: T, y: T, z: T, w: T) -> uintN with T in int16_t, int, uint16_t, uint", dxtab_impl_operands + 226, 5, 1, {DXTAB_UINT, DXTAB_IMPL_CALL_SHAPE}, 1, {224}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"() -> int", dxtab_impl_operands + 231, 0, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"() -> int", dxtab_impl_operands + 231, 0, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(value: T, op: QuadOpKind) -> T with T in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double", dxtab_impl_operands + 231, 2, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {226}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(value: T, quadLane: uint) -> T with T in bool, int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double", dxtab_impl_operands + 233, 2, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {228}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(cond: bool, op: QuadVoteOpKind) -> bool", dxtab_impl_operands + 235, 2, 1, {DXTAB_BOOL, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"() -> int", dxtab_impl_operands + 237, 0, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(rayQueryHandle: int) -> void", dxtab_impl_operands + 237, 1, 0, {0, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(rayQueryHandle: int) -> int", dxtab_impl_operands + 238, 1, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(rayQueryHandle: int) -> int", dxtab_impl_operands + 239, 1, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(rayQueryHandle: int) -> int", dxtab_impl_operands + 240, 1, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(rayQueryHandle: int) -> int", dxtab_impl_operands + 241, 1, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(rayQueryHandle: int) -> int", dxtab_impl_operands + 242, 1, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(rayQueryHandle: int, component: Imm<int>) -> float", dxtab_impl_operands + 243, 2, 1, {DXTAB_FLOAT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(rayQueryHandle: int, component: Imm<int>) -> float", dxtab_impl_operands + 245, 2, 1, {DXTAB_FLOAT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(rayQueryHandle: int, row: int, col: Imm<int>) -> float", dxtab_impl_operands + 247, 3, 1, {DXTAB_FLOAT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(rayQueryHandle: int) -> int", dxtab_impl_operands + 250, 1, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(rayQueryHandle: int) -> bool", dxtab_impl_operands + 251, 1, 1, {DXTAB_BOOL, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(rayQueryHandle: int, component: Imm<int>) -> float", dxtab_impl_operands + 252, 2, 1, {DXTAB_FLOAT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(rayQueryHandle: int) -> bool", dxtab_impl_operands + 254, 1, 1, {DXTAB_BOOL, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(rayQueryHandle: int) -> float9", dxtab_impl_operands + 255, 1, 1, {DXTAB_FLOAT, 9}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(rayQueryHandle: int) -> float", dxtab_impl_operands + 256, 1, 1, {DXTAB_FLOAT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(rayQueryHandle: int) -> int", dxtab_impl_operands + 257, 1, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(rayQueryHandle: int, row: int, col: Imm<int>) -> float", dxtab_impl_operands + 258, 3, 1, {DXTAB_FLOAT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(rayQueryHandle: int) -> void", dxtab_impl_operands + 261, 1, 0, {0, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(rayQueryHandle: int, t: float) -> void", dxtab_impl_operands + 262, 2, 0, {0, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(rayQueryHandle: int) -> int", dxtab_impl_operands + 264, 1, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(rayQueryHandle: int) -> int", dxtab_impl_operands + 265, 1, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(rayQueryHandle: int) -> int", dxtab_impl_operands + 266, 1, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(rayQueryHandle: int) -> int", dxtab_impl_operands + 267, 1, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(rayQueryHandle: int) -> int", dxtab_impl_operands + 268, 1, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(rayQueryHandle: int, component: Imm<int>) -> float", dxtab_impl_operands + 269, 2, 1, {DXTAB_FLOAT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(rayQueryHandle: int, component: Imm<int>) -> float", dxtab_impl_operands + 271, 2, 1, {DXTAB_FLOAT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(rayQueryHandle: int, row: int, col: Imm<int>) -> float", dxtab_impl_operands + 273, 3, 1, {DXTAB_FLOAT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(rayQueryHandle: int) -> int", dxtab_impl_operands + 276, 1, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(rayQueryHandle: int) -> float", dxtab_impl_operands + 277, 1, 1, {DXTAB_FLOAT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(rayQueryHandle: int) -> int", dxtab_impl_operands + 278, 1, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(rayQueryHandle: int, component: Imm<int>) -> float", dxtab_impl_operands + 279, 2, 1, {DXTAB_FLOAT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(rayQueryHandle: int) -> bool", dxtab_impl_operands + 281, 1, 1, {DXTAB_BOOL, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(rayQueryHandle: int) -> float9", dxtab_impl_operands + 282, 1, 1, {DXTAB_FLOAT, 9}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(rayQueryHandle: int, row: int, col: Imm<int>) -> float", dxtab_impl_operands + 283, 3, 1, {DXTAB_FLOAT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(rayQueryHandle: int) -> bool", dxtab_impl_operands + 286, 1, 1, {DXTAB_BOOL, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(rayQueryHandle: int) -> int", dxtab_impl_operands + 287, 1, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(rayQueryHandle: int) -> float", dxtab_impl_operands + 288, 1, 1, {DXTAB_FLOAT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(rayQueryHandle: int, component: Imm<int>) -> float", dxtab_impl_operands + 289, 2, 1, {DXTAB_FLOAT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(rayQueryHandle: int, component: Imm<int>) -> float", dxtab_impl_operands + 291, 2, 1, {DXTAB_FLOAT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"() -> float", dxtab_impl_operands + 293, 0, 1, {DXTAB_FLOAT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"() -> float", dxtab_impl_operands + 293, 0, 1, {DXTAB_FLOAT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"() -> uint", dxtab_impl_operands + 293, 0, 1, {DXTAB_UINT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(value: T) -> T with T in half, float", dxtab_impl_operands + 293, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {203}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(value: T) -> T with T in half, float", dxtab_impl_operands + 294, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {203}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(value: T) -> T with T in half, float", dxtab_impl_operands + 295, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {203}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(value: T) -> T with T in half, float", dxtab_impl_operands + 296, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {203}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(value: T) -> T with T in half, float", dxtab_impl_operands + 297, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {203}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"() -> int", dxtab_impl_operands + 298, 0, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(value: T) -> T with T in half, float, double", dxtab_impl_operands + 298, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {213}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(numVertices: int, numPrimitives: int) -> void", dxtab_impl_operands + 299, 2, 0, {0, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(value: T) -> T with T in half, float", dxtab_impl_operands + 301, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {203}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(value: T) -> T with T in half, float", dxtab_impl_operands + 302, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {203}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"() -> int", dxtab_impl_operands + 303, 0, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"() -> int", dxtab_impl_operands + 303, 0, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(outputSigId: uint, rowIndex: uint, colIndex: Imm<uint>, value: Elem<T>) -> void with T in int16_t, int, uint16_t, uint, half, float", dxtab_impl_operands + 303, 4, 0, {0, 0}, 1, {230}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(outputSigID: int, row: int, col: Imm<int>, value: Elem<T>) -> void with T in int16_t, int, uint16_t, uint, half, float", dxtab_impl_operands + 307, 4, 0, {0, 0}, 1, {230}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(outputSigId: uint, rowIndex: uint, colIndex: Imm<uint>, value: Elem<T>, primitiveIndex: uint) -> void with T in int16_t, int, uint16_t, uint, half, float", dxtab_impl_operands + 311, 5, 0, {0, 0}, 1, {232}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(outputSigId: uint, rowIndex: uint, colIndex: Imm<uint>, value: Elem<T>, vertexIndex: uint) -> void with T in int16_t, int, uint16_t, uint, half, float", dxtab_impl_operands + 316, 5, 0, {0, 0}, 1, {232}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(value: T) -> T with T in half, float", dxtab_impl_operands + 321, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {203}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(index: uint) -> half", dxtab_impl_operands + 322, 1, 1, {DXTAB_HALF, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(index: uint) -> float", dxtab_impl_operands + 323, 1, 1, {DXTAB_FLOAT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(index: uint) -> int16_t", dxtab_impl_operands + 324, 1, 1, {DXTAB_INT16, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(index: uint) -> int", dxtab_impl_operands + 325, 1, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(index: uint, value: Elem<T>) -> void with T in int16_t, int, uint16_t, uint, half, float", dxtab_impl_operands + 326, 2, 0, {0, 0}, 1, {230}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(component: int) -> int", dxtab_impl_operands + 328, 1, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(component: int) -> int", dxtab_impl_operands + 329, 1, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"() -> float9", dxtab_impl_operands + 330, 0, 1, {DXTAB_FLOAT, 9}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(a: T, b: T, c: T) -> T with T in int16_t, int, int64_t, uint16_t, uint, uint64_t", dxtab_impl_operands + 330, 3, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {207}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(a: T, b: T) -> T with T in int16_t, int, int64_t, uint16_t, uint, uint64_t", dxtab_impl_operands + 333, 2, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {207}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(a: T, b: T) -> T with T in int16_t, int, int64_t, uint16_t, uint, uint64_t", dxtab_impl_operands + 335, 2, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {207}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(a: T, b: T, c: T) -> T with T in int, uint", dxtab_impl_operands + 337, 3, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {205}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(a: T) -> Elem<T> with T in bool, int16_t, int, int64_t, uint16_t, uint, uint64_t; vectors only", dxtab_impl_operands + 340, 1, 1, {DXTAB_ELEMENT_COUNT + 0, 0}, 1, {234}, {0}, DXTAB_IMPL_ANY_VECTOR, 0, 0},
-    {"(a: T) -> Elem<T> with T in bool, int16_t, int, int64_t, uint16_t, uint, uint64_t; vectors only", dxtab_impl_operands + 341, 1, 1, {DXTAB_ELEMENT_COUNT + 0, 0}, 1, {234}, {0}, DXTAB_IMPL_ANY_VECTOR, 0, 0},
-    {"() -> int", dxtab_impl_operands + 342, 0, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(value: T) -> boolN with T in bool, int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double", dxtab_impl_operands + 342, 1, 1, {DXTAB_BOOL, DXTAB_IMPL_CALL_SHAPE}, 1, {228}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(value: T, op: WaveBitOpKind) -> T with T in int16_t, int, int64_t, uint16_t, uint, uint64_t", dxtab_impl_operands + 343, 2, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {207}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(value: T, op: WaveOpKind, sop: SignedOpKind) -> T with T in bool, int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double", dxtab_impl_operands + 345, 3, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {228}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(value: bool) -> uint", dxtab_impl_operands + 348, 1, 1, {DXTAB_UINT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(cond: bool) -> bool", dxtab_impl_operands + 349, 1, 1, {DXTAB_BOOL, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(cond: bool) -> bool", dxtab_impl_operands + 350, 1, 1, {DXTAB_BOOL, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"() -> uint", dxtab_impl_operands + 351, 0, 1, {DXTAB_UINT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"() -> uint", dxtab_impl_operands + 351, 0, 1, {DXTAB_UINT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"() -> bool", dxtab_impl_operands + 351, 0, 1, {DXTAB_BOOL, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(x: Elem<T>) -> uint4 with T in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double", dxtab_impl_operands + 351, 1, 1, {DXTAB_UINT, 4}, 1, {236}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(value: bool, mask0: int, mask1: int, mask2: int, mask3: int) -> uint", dxtab_impl_operands + 352, 5, 1, {DXTAB_UINT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(value: T, mask0: int, mask1: int, mask2: int, mask3: int, op: WaveMultiPrefixOpKind, sop: SignedOpKind) -> T with T in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double", dxtab_impl_operands + 357, 7, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {236}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(value: bool) -> uint", dxtab_impl_operands + 364, 1, 1, {DXTAB_UINT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(value: T, op: WaveOpKind, sop: SignedOpKind) -> T with T in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double", dxtab_impl_operands + 365, 3, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {226}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(value: T, lane: int) -> T with T in bool, int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double", dxtab_impl_operands + 368, 2, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {228}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(value: T) -> T with T in bool, int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double", dxtab_impl_operands + 370, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {228}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(col: Imm<int>) -> float", dxtab_impl_operands + 371, 1, 1, {DXTAB_FLOAT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(col: Imm<int>) -> float", dxtab_impl_operands + 372, 1, 1, {DXTAB_FLOAT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(row: int, col: Imm<int>) -> float", dxtab_impl_operands + 373, 2, 1, {DXTAB_FLOAT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(x: T) -> T with T in int16_t, int, int64_t, half, float, double", dxtab_impl_operands + 375, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {238}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
-    {"(x: T) -> T with T in half, float", dxtab_impl_operands + 376, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {203}, {512}, DXTAB_IMPL_ANY_LENGTH, 0, 1},
-    {"(x: T) -> T with T in half, float", dxtab_impl_operands + 377, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {203}, {512}, DXTAB_IMPL_ANY_LENGTH, 1, 1},
-    {"(x: T) -> T with T in half, float", dxtab_impl_operands + 378, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {203}, {512}, DXTAB_IMPL_ANY_LENGTH, 2, 1},
-    {"(y: T, x: T) -> T with T in half, float", dxtab_impl_operands + 379, 2, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {203}, {512}, DXTAB_IMPL_ANY_LENGTH, 3, 1},
-    {"(x: T) -> T with T in uint16_t, uint, uint64_t", dxtab_impl_operands + 381, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {240}, {14}, DXTAB_IMPL_ANY_LENGTH, 4, 0},
-    {"(x: T) -> T with T in half, float", dxtab_impl_operands + 382, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {203}, {512}, DXTAB_IMPL_ANY_LENGTH, 4, 1},
-    {"(x: T) -> T with T in half, float", dxtab_impl_operands + 383, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {203}, {512}, DXTAB_IMPL_ANY_LENGTH, 5, 1},
-    {"(x: T) -> T with T in half, float", dxtab_impl_operands + 384, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {203}, {512}, DXTAB_IMPL_ANY_LENGTH, 6, 1},
-    {"(x: T) -> T with T in half, float", dxtab_impl_operands + 385, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {203}, {512}, DXTAB_IMPL_ANY_LENGTH, 7, 1},
-    {"(x: T) -> T with T in half, float", dxtab_impl_operands + 386, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {203}, {512}, DXTAB_IMPL_ANY_LENGTH, 8, 1},
-    {"(x: T) -> T with T in half, float", dxtab_impl_operands + 387, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {203}, {512}, DXTAB_IMPL_ANY_LENGTH, 9, 1},
-    {"(a: T, b: T) -> T with T in half, float", dxtab_impl_operands + 388, 2, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {203}, {512}, DXTAB_IMPL_ANY_LENGTH, 10, 1},
-    {"(x: T) -> T with T in half, float", dxtab_impl_operands + 390, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {203}, {512}, DXTAB_IMPL_ANY_LENGTH, 11, 1},
-    {"(x: T) -> T with T in half, float", dxtab_impl_operands + 391, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {203}, {512}, DXTAB_IMPL_ANY_LENGTH, 12, 1},
-    {"(x: T) -> T with T in half, float", dxtab_impl_operands + 392, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {203}, {512}, DXTAB_IMPL_ANY_LENGTH, 13, 1},
-    {"(a: T, b: T) -> T with T in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double", dxtab_impl_operands + 393, 2, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {226}, {0}, DXTAB_IMPL_ANY_LENGTH, 14, 0},
-    {"(a: T, b: T) -> T with T in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double", dxtab_impl_operands + 395, 2, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {226}, {0}, DXTAB_IMPL_ANY_LENGTH, 14, 0},
-    {"(x: T) -> T with T in int16_t, int, int64_t, uint16_t, uint, uint64_t", dxtab_impl_operands + 397, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {207}, {0}, DXTAB_IMPL_ANY_LENGTH, 14, 0},
-    {"(base: T, power: T) -> T with T in half, float", dxtab_impl_operands + 398, 2, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {203}, {512}, DXTAB_IMPL_ANY_LENGTH, 14, 1},
-    {"(x: T) -> T with T in half, float", dxtab_impl_operands + 400, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {203}, {512}, DXTAB_IMPL_ANY_LENGTH, 15, 1},
-    {"(x: T) -> T with T in half, float", dxtab_impl_operands + 401, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {203}, {512}, DXTAB_IMPL_ANY_LENGTH, 16, 1},
-    {"(x: T) -> T with T in half, float", dxtab_impl_operands + 402, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {203}, {512}, DXTAB_IMPL_ANY_LENGTH, 17, 1},
-    {"(x: T) -> T with T in half, float", dxtab_impl_operands + 403, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {203}, {512}, DXTAB_IMPL_ANY_LENGTH, 18, 1},
-    {"(x: T) -> T with T in half, float", dxtab_impl_operands + 404, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {203}, {512}, DXTAB_IMPL_ANY_LENGTH, 19, 1},
-    {"(x: T) -> T with T in half, float", dxtab_impl_operands + 405, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {203}, {512}, DXTAB_IMPL_ANY_LENGTH, 20, 1},
-    {"(x: T) -> T with T in half, float", dxtab_impl_operands + 406, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {203}, {512}, DXTAB_IMPL_ANY_LENGTH, 21, 1},
-    {"(a: uintN, b: uintN) -> uintN with N in 2, 4", dxtab_impl_operands + 407, 2, 1, {DXTAB_UINT, DXTAB_IMPL_CALL_SHAPE}, 0, {0}, {0}, 0, 22, 0},
-    {"(x: T) -> bool with T in bool, int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double", dxtab_impl_operands + 409, 1, 1, {DXTAB_BOOL, 0}, 1, {228}, {0}, DXTAB_IMPL_ANY_LENGTH, 22, 0},
-    {"(a: boolN, b: boolN) -> boolN", dxtab_impl_operands + 410, 2, 1, {DXTAB_BOOL, DXTAB_IMPL_CALL_SHAPE}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 22, 0},
-    {"(x: T) -> bool with T in bool, int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double", dxtab_impl_operands + 412, 1, 1, {DXTAB_BOOL, 0}, 1, {228}, {0}, DXTAB_IMPL_ANY_LENGTH, 22, 0},
-    {"(low: uintN, high: uintN) -> doubleN", dxtab_impl_operands + 413, 2, 1, {DXTAB_DOUBLE, DXTAB_IMPL_CALL_SHAPE}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 22, 0},
-    {"(a: half3, b: half3) -> half3", dxtab_impl_operands + 415, 2, 1, {DXTAB_HALF, 3}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 22, 0},
-    {"(a: float3, b: float3) -> float3", dxtab_impl_operands + 417, 2, 1, {DXTAB_FLOAT, 3}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 22, 0},
-    {"(a: T, b: T) -> Elem<T> with T in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float", dxtab_impl_operands + 419, 2, 1, {DXTAB_ELEMENT_COUNT + 0, 0}, 1, {242}, {0}, DXTAB_IMPL_ANY_LENGTH, 22, 0},
-    {"(a: double, b: double) -> double", dxtab_impl_operands + 421, 2, 1, {DXTAB_DOUBLE, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 22, 0},
-    {"(a: uint, b: uint, acc: int) -> int", dxtab_impl_operands + 423, 3, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 22, 0},
-    {"(a: uint, b: uint, acc: uint) -> uint", dxtab_impl_operands + 426, 3, 1, {DXTAB_UINT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 22, 0},
-    {"(x: T, low: T, high: T) -> T with T in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double", dxtab_impl_operands + 429, 3, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {226}, {0}, DXTAB_IMPL_ANY_LENGTH, 22, 0},
-    {"(x: floatN) -> void", dxtab_impl_operands + 432, 1, 0, {0, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 22, 0},
-    {"(x: T) -> T with T in half, float", dxtab_impl_operands + 433, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {203}, {0}, DXTAB_IMPL_ANY_LENGTH, 22, 0},
-    {"(x: T) -> T with T in half, float", dxtab_impl_operands + 434, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {203}, {0}, DXTAB_IMPL_ANY_LENGTH, 22, 0},
-    {"(x: T) -> T with T in half, float", dxtab_impl_operands + 435, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {203}, {0}, DXTAB_IMPL_ANY_LENGTH, 22, 0},
-    {"(x: T) -> T with T in half, float", dxtab_impl_operands + 436, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {203}, {0}, DXTAB_IMPL_ANY_LENGTH, 22, 0},
-    {"(x: T) -> T with T in half, float", dxtab_impl_operands + 437, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {203}, {0}, DXTAB_IMPL_ANY_LENGTH, 22, 0},
-    {"(bits: uintN) -> floatN", dxtab_impl_operands + 438, 1, 1, {DXTAB_FLOAT, DXTAB_IMPL_CALL_SHAPE}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 22, 0},
-    {"(x: T) -> uintN with T in int16_t, int, int64_t, uint16_t, uint, uint64_t", dxtab_impl_operands + 439, 1, 1, {DXTAB_UINT, DXTAB_IMPL_CALL_SHAPE}, 1, {207}, {0}, DXTAB_IMPL_ANY_LENGTH, 22, 0},
-    {"(x: T) -> uintN with T in int16_t, int, int64_t, uint16_t, uint, uint64_t", dxtab_impl_operands + 440, 1, 1, {DXTAB_UINT, DXTAB_IMPL_CALL_SHAPE}, 1, {207}, {0}, DXTAB_IMPL_ANY_LENGTH, 22, 0},
-    {"(x: T) -> T with T in half, float", dxtab_impl_operands + 441, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {203}, {0}, DXTAB_IMPL_ANY_LENGTH, 22, 0},
-    {"(x: T) -> boolN with T in half, float", dxtab_impl_operands + 442, 1, 1, {DXTAB_BOOL, DXTAB_IMPL_CALL_SHAPE}, 1, {203}, {0}, DXTAB_IMPL_ANY_LENGTH, 22, 0},
-    {"(x: T) -> boolN with T in half, float", dxtab_impl_operands + 443, 1, 1, {DXTAB_BOOL, DXTAB_IMPL_CALL_SHAPE}, 1, {203}, {0}, DXTAB_IMPL_ANY_LENGTH, 22, 0},
-    {"(x: T) -> T with T in half, float", dxtab_impl_operands + 444, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {203}, {0}, DXTAB_IMPL_ANY_LENGTH, 22, 0},
-    {"(x: T) -> T with T in half, float, double", dxtab_impl_operands + 445, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {213}, {0}, DXTAB_IMPL_ANY_LENGTH, 22, 0},
-    {"(x: T) -> T with T in half, float", dxtab_impl_operands + 446, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {203}, {0}, DXTAB_IMPL_ANY_LENGTH, 22, 0},
-    {"(x: T) -> T with T in half, float, double", dxtab_impl_operands + 447, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {213}, {0}, DXTAB_IMPL_ANY_LENGTH, 22, 0},
-    {"(x: T) -> intN with T in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double", dxtab_impl_operands + 448, 1, 1, {DXTAB_INT, DXTAB_IMPL_CALL_SHAPE}, 1, {226}, {0}, DXTAB_IMPL_ANY_LENGTH, 22, 0},
-    {"(x: doubleN, low: Out<uintN>, high: Out<uintN>) -> void", dxtab_impl_operands + 449, 3, 0, {0, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 22, 0},
-    {"() -> void", dxtab_impl_operands + 452, 0, 0, {0, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 22, 0},
-    {"(x: T, y: T, s: T) -> T with T in half, float", dxtab_impl_operands + 452, 3, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {203}, {0}, DXTAB_IMPL_ANY_LENGTH, 22, 0},
-    {"(a: T, b: T, c: T) -> T with T in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double", dxtab_impl_operands + 455, 3, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {226}, {0}, DXTAB_IMPL_ANY_LENGTH, 22, 0},
-    {"(x: T) -> T with T in half, float", dxtab_impl_operands + 458, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {203}, {0}, DXTAB_IMPL_ANY_LENGTH, 22, 0},
-    {"(a: boolN, b: boolN) -> boolN", dxtab_impl_operands + 459, 2, 1, {DXTAB_BOOL, DXTAB_IMPL_CALL_SHAPE}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 22, 0},
-    {"(index: uint) -> uint", dxtab_impl_operands + 461, 1, 1, {DXTAB_UINT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 22, 0},
-    {"(test: boolN, a: T, b: T) -> T with T in bool, int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double", dxtab_impl_operands + 462, 3, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {228}, {0}, DXTAB_IMPL_ANY_LENGTH, 22, 0},
-    {"(test: bool, a: T, b: T) -> T with T in bool, int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double", dxtab_impl_operands + 465, 3, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {228}, {0}, DXTAB_IMPL_ANY_LENGTH, 22, 0},
-    {"(test: boolN, a: T, b: Elem<T>) -> T with T in bool, int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double", dxtab_impl_operands + 468, 3, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {228}, {0}, DXTAB_IMPL_ANY_LENGTH, 22, 0},
-    {"(test: boolN, a: Elem<T>, b: T) -> T with T in bool, int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double", dxtab_impl_operands + 471, 3, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {228}, {0}, DXTAB_IMPL_ANY_LENGTH, 22, 0},
-    {"(test: boolN, a: Elem<T>, b: Elem<T>) -> T with T in bool, int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double", dxtab_impl_operands + 474, 3, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {228}, {0}, DXTAB_IMPL_ANY_LENGTH, 22, 0},
-    {"(edge: T, x: T) -> T with T in half, float", dxtab_impl_operands + 477, 2, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {203}, {0}, DXTAB_IMPL_ANY_LENGTH, 22, 0},
-    {"(test: bool) -> bool", dxtab_impl_operands + 479, 1, 1, {DXTAB_BOOL, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 22, 0},
-    {"(test: bool) -> bool", dxtab_impl_operands + 480, 1, 1, {DXTAB_BOOL, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 22, 0},
-    {"(test: bool) -> uint4", dxtab_impl_operands + 481, 1, 1, {DXTAB_UINT, 4}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 22, 0},
-    {"(test: bool) -> uint", dxtab_impl_operands + 482, 1, 1, {DXTAB_UINT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 22, 0},
-    {"(x: T) -> T with T in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double", dxtab_impl_operands + 483, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {226}, {0}, DXTAB_IMPL_ANY_LENGTH, 22, 0},
-    {"(x: T) -> T with T in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double", dxtab_impl_operands + 484, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {226}, {0}, DXTAB_IMPL_ANY_LENGTH, 22, 0},
-    {"(x: T) -> T with T in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double", dxtab_impl_operands + 485, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {226}, {0}, DXTAB_IMPL_ANY_LENGTH, 22, 0},
-    {"() -> uint", dxtab_impl_operands + 486, 0, 1, {DXTAB_UINT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 22, 0},
-    {"() -> uint", dxtab_impl_operands + 486, 0, 1, {DXTAB_UINT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 22, 0},
-    {"() -> bool", dxtab_impl_operands + 486, 0, 1, {DXTAB_BOOL, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 22, 0},
-    {"(x: T, lane: Elem<I>) -> T with T in bool, int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double; I in int, uint", dxtab_impl_operands + 486, 2, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 2, {228, 205}, {0, 0}, DXTAB_IMPL_ANY_LENGTH, 22, 0},
-    DXTAB_IMPL_END
+static const dxtab_form dxtab_impl_forms_dx_accept_hit_and_end_search[] = {
+    {"() -> void", NULL, 0, 0, {0, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_acos[] = {
+    {"(value: T) -> T with T in half, float", dxtab_impl_operands_dx_acos, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_180}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_add_with_carry[] = {
+    {"(a: uintN, b: uintN, carry: Out<uintN>) -> uintN", dxtab_impl_operands_dx_add_with_carry, 3, 1, {DXTAB_UINT, DXTAB_IMPL_CALL_SHAPE}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_allocate_ray_query[] = {
+    {"(constRayFlags: RayFlag) -> int", dxtab_impl_operands_dx_allocate_ray_query, 1, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_allocate_ray_query2[] = {
+    {"(constRayFlags: RayFlag, constRayQueryFlags: RayQueryFlag) -> int", dxtab_impl_operands_dx_allocate_ray_query2, 2, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_asin[] = {
+    {"(value: T) -> T with T in half, float", dxtab_impl_operands_dx_asin, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_180}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_atan[] = {
+    {"(value: T) -> T with T in half, float", dxtab_impl_operands_dx_atan, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_180}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_attribute_at_vertex_f16[] = {
+    {"(inputSigId: int, inputRowIndex: int, inputColIndex: Imm<int>, VertexID: Imm<int>) -> half", dxtab_impl_operands_dx_attribute_at_vertex_f16, 4, 1, {DXTAB_HALF, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_attribute_at_vertex_f32[] = {
+    {"(inputSigId: int, inputRowIndex: int, inputColIndex: Imm<int>, VertexID: Imm<int>) -> float", dxtab_impl_operands_dx_attribute_at_vertex_f32, 4, 1, {DXTAB_FLOAT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_attribute_at_vertex_i16[] = {
+    {"(inputSigId: int, inputRowIndex: int, inputColIndex: Imm<int>, VertexID: Imm<int>) -> int16_t", dxtab_impl_operands_dx_attribute_at_vertex_i16, 4, 1, {DXTAB_INT16, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_attribute_at_vertex_i32[] = {
+    {"(inputSigId: int, inputRowIndex: int, inputColIndex: Imm<int>, VertexID: Imm<int>) -> int", dxtab_impl_operands_dx_attribute_at_vertex_i32, 4, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_barrier[] = {
+    {"(barrierMode: BarrierMode) -> void", dxtab_impl_operands_dx_barrier, 1, 0, {0, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_barrier_by_memory_type[] = {
+    {"(MemoryTypeFlags: MemoryTypeFlag, SemanticFlags: BarrierSemanticFlag) -> void", dxtab_impl_operands_dx_barrier_by_memory_type, 2, 0, {0, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_bfi[] = {
+    {"(width: T, offset: T, value: T, replacedValue: T) -> T with T in int, uint", dxtab_impl_operands_dx_bfi, 4, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_24}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_bfrev[] = {
+    {"(value: T) -> T with T in int16_t, int, int64_t, uint16_t, uint, uint64_t", dxtab_impl_operands_dx_bfrev, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_7E}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_bitcast_f16_to_i16[] = {
+    {"(value: half) -> int16_t", dxtab_impl_operands_dx_bitcast_f16_to_i16, 1, 1, {DXTAB_INT16, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_bitcast_f32_to_i32[] = {
+    {"(value: float) -> int", dxtab_impl_operands_dx_bitcast_f32_to_i32, 1, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_bitcast_f64_to_i64[] = {
+    {"(value: double) -> int64_t", dxtab_impl_operands_dx_bitcast_f64_to_i64, 1, 1, {DXTAB_INT64, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_bitcast_i16_to_f16[] = {
+    {"(value: int16_t) -> half", dxtab_impl_operands_dx_bitcast_i16_to_f16, 1, 1, {DXTAB_HALF, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_bitcast_i32_to_f32[] = {
+    {"(value: int) -> float", dxtab_impl_operands_dx_bitcast_i32_to_f32, 1, 1, {DXTAB_FLOAT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_bitcast_i64_to_f64[] = {
+    {"(value: int64_t) -> double", dxtab_impl_operands_dx_bitcast_i64_to_f64, 1, 1, {DXTAB_DOUBLE, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_check_access_fully_mapped[] = {
+    {"(status: T) -> boolN with T in int, uint", dxtab_impl_operands_dx_check_access_fully_mapped, 1, 1, {DXTAB_BOOL, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_24}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_cluster_id[] = {
+    {"() -> uint", NULL, 0, 1, {DXTAB_UINT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_cos[] = {
+    {"(value: T) -> T with T in half, float", dxtab_impl_operands_dx_cos, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_180}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_countbits[] = {
+    {"(value: T) -> uintN with T in int16_t, int, int64_t, uint16_t, uint, uint64_t", dxtab_impl_operands_dx_countbits, 1, 1, {DXTAB_UINT, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_7E}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_coverage[] = {
+    {"() -> int", NULL, 0, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_cut_stream[] = {
+    {"(streamId: Imm<int>) -> void", dxtab_impl_operands_dx_cut_stream, 1, 0, {0, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_debug_break[] = {
+    {"() -> void", NULL, 0, 0, {0, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_deriv_coarse_x[] = {
+    {"(value: T) -> T with T in half, float", dxtab_impl_operands_dx_deriv_coarse_x, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_180}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_deriv_coarse_y[] = {
+    {"(value: T) -> T with T in half, float", dxtab_impl_operands_dx_deriv_coarse_y, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_180}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_deriv_fine_x[] = {
+    {"(value: T) -> T with T in half, float", dxtab_impl_operands_dx_deriv_fine_x, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_180}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_deriv_fine_y[] = {
+    {"(value: T) -> T with T in half, float", dxtab_impl_operands_dx_deriv_fine_y, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_180}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_discard[] = {
+    {"(condition: bool) -> void", dxtab_impl_operands_dx_discard, 1, 0, {0, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_dispatch_rays_dimensions[] = {
+    {"(col: Imm<int>) -> int", dxtab_impl_operands_dx_dispatch_rays_dimensions, 1, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_dispatch_rays_index[] = {
+    {"(col: Imm<int>) -> int", dxtab_impl_operands_dx_dispatch_rays_index, 1, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_domain_location[] = {
+    {"(component: Imm<int>) -> float", dxtab_impl_operands_dx_domain_location, 1, 1, {DXTAB_FLOAT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_dot2[] = {
+    {"(ax: T, ay: T, bx: T, by: T) -> T with T in half, float", dxtab_impl_operands_dx_dot2, 4, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_180}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_dot2_add_half[] = {
+    {"(acc: T, ax: half, ay: half, bx: half, by: half) -> T with T in float", dxtab_impl_operands_dx_dot2_add_half, 5, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_4_100}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_dot2add[] = {
+    {"(a: half2, b: half2, acc: float) -> float", dxtab_impl_operands_dx_dot2add, 3, 1, {DXTAB_FLOAT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_dot3[] = {
+    {"(ax: T, ay: T, az: T, bx: T, by: T, bz: T) -> T with T in half, float", dxtab_impl_operands_dx_dot3, 6, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_180}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_dot4[] = {
+    {"(ax: T, ay: T, az: T, aw: T, bx: T, by: T, bz: T, bw: T) -> T with T in half, float", dxtab_impl_operands_dx_dot4, 8, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_180}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_dot4_add_i8_packed[] = {
+    {"(acc: T, a: int, b: int) -> T with T in int, uint", dxtab_impl_operands_dx_dot4_add_i8_packed, 3, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_4_24}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_dot4_add_u8_packed[] = {
+    {"(acc: T, a: int, b: int) -> T with T in int, uint", dxtab_impl_operands_dx_dot4_add_u8_packed, 3, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_4_24}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_emit_indices[] = {
+    {"(PrimitiveIndex: uint, VertexIndex0: uint, VertexIndex1: uint, VertexIndex2: uint) -> void", dxtab_impl_operands_dx_emit_indices, 4, 0, {0, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_emit_stream[] = {
+    {"(streamId: Imm<int>) -> void", dxtab_impl_operands_dx_emit_stream, 1, 0, {0, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_emit_then_cut_stream[] = {
+    {"(streamId: Imm<int>) -> void", dxtab_impl_operands_dx_emit_then_cut_stream, 1, 0, {0, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_eval_centroid_f16[] = {
+    {"(inputSigId: int, inputRowIndex: int, inputColIndex: Imm<int>) -> half", dxtab_impl_operands_dx_eval_centroid_f16, 3, 1, {DXTAB_HALF, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_eval_centroid_f32[] = {
+    {"(inputSigId: int, inputRowIndex: int, inputColIndex: Imm<int>) -> float", dxtab_impl_operands_dx_eval_centroid_f32, 3, 1, {DXTAB_FLOAT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_eval_sample_index_f16[] = {
+    {"(inputSigId: int, inputRowIndex: int, inputColIndex: Imm<int>, sampleIndex: int) -> half", dxtab_impl_operands_dx_eval_sample_index_f16, 4, 1, {DXTAB_HALF, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_eval_sample_index_f32[] = {
+    {"(inputSigId: int, inputRowIndex: int, inputColIndex: Imm<int>, sampleIndex: int) -> float", dxtab_impl_operands_dx_eval_sample_index_f32, 4, 1, {DXTAB_FLOAT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_eval_snapped_f16[] = {
+    {"(inputSigId: int, inputRowIndex: int, inputColIndex: Imm<int>, offsetX: int, offsetY: int) -> half", dxtab_impl_operands_dx_eval_snapped_f16, 5, 1, {DXTAB_HALF, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_eval_snapped_f32[] = {
+    {"(inputSigId: int, inputRowIndex: int, inputColIndex: Imm<int>, offsetX: int, offsetY: int) -> float", dxtab_impl_operands_dx_eval_snapped_f32, 5, 1, {DXTAB_FLOAT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_exp[] = {
+    {"(value: T) -> T with T in half, float", dxtab_impl_operands_dx_exp, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_180}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_experimental_nop[] = {
+    {"() -> void", NULL, 0, 0, {0, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_f_abs[] = {
+    {"(value: T) -> T with T in half, float, double", dxtab_impl_operands_dx_f_abs, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_380}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_f_dot[] = {
+    {"(a: T, b: T) -> Elem<T> with T in half, float; vectors only", dxtab_impl_operands_dx_f_dot, 2, 1, {DXTAB_ELEMENT_COUNT + 0, 0}, 1, {DXTAB_IMPL_AT_9_180}, {0}, DXTAB_IMPL_ANY_VECTOR, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_f_mad[] = {
+    {"(a: T, b: T, c: T) -> T with T in half, float, double", dxtab_impl_operands_dx_f_mad, 3, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_380}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_f_max[] = {
+    {"(a: T, b: T) -> T with T in half, float, double", dxtab_impl_operands_dx_f_max, 2, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_380}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_f_min[] = {
+    {"(a: T, b: T) -> T with T in half, float, double", dxtab_impl_operands_dx_f_min, 2, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_380}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_firstbit_hi[] = {
+    {"(value: T) -> uintN with T in int16_t, int, int64_t, uint16_t, uint, uint64_t", dxtab_impl_operands_dx_firstbit_hi, 1, 1, {DXTAB_UINT, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_7E}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_firstbit_lo[] = {
+    {"(value: T) -> uintN with T in int16_t, int, int64_t, uint16_t, uint, uint64_t", dxtab_impl_operands_dx_firstbit_lo, 1, 1, {DXTAB_UINT, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_7E}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_firstbit_shi[] = {
+    {"(value: T) -> uintN with T in int16_t, int, int64_t, uint16_t, uint, uint64_t", dxtab_impl_operands_dx_firstbit_shi, 1, 1, {DXTAB_UINT, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_7E}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_flattened_thread_id_in_group[] = {
+    {"() -> int", NULL, 0, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_fma[] = {
+    {"(a: T, b: T, c: T) -> T with T in double", dxtab_impl_operands_dx_fma, 3, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_200}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_frc[] = {
+    {"(value: T) -> T with T in half, float", dxtab_impl_operands_dx_frc, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_180}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_geometry_index[] = {
+    {"() -> int", NULL, 0, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_get_group_wave_count[] = {
+    {"() -> uint", NULL, 0, 1, {DXTAB_UINT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_get_group_wave_index[] = {
+    {"() -> uint", NULL, 0, 1, {DXTAB_UINT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_get_remaining_recursion_levels[] = {
+    {"() -> uint", NULL, 0, 1, {DXTAB_UINT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_group_id[] = {
+    {"(component: int) -> int", dxtab_impl_operands_dx_group_id, 1, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_gs_instance_id[] = {
+    {"() -> int", NULL, 0, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_hcos[] = {
+    {"(value: T) -> T with T in half, float", dxtab_impl_operands_dx_hcos, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_180}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_hit_kind[] = {
+    {"() -> int", NULL, 0, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_hsin[] = {
+    {"(value: T) -> T with T in half, float", dxtab_impl_operands_dx_hsin, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_180}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_htan[] = {
+    {"(value: T) -> T with T in half, float", dxtab_impl_operands_dx_htan, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_180}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_i_mad[] = {
+    {"(a: T, b: T, c: T) -> T with T in int16_t, int, int64_t, uint16_t, uint, uint64_t", dxtab_impl_operands_dx_i_mad, 3, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_7E}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_i_max[] = {
+    {"(a: T, b: T) -> T with T in int16_t, int, int64_t, uint16_t, uint, uint64_t", dxtab_impl_operands_dx_i_max, 2, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_7E}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_i_min[] = {
+    {"(a: T, b: T) -> T with T in int16_t, int, int64_t, uint16_t, uint, uint64_t", dxtab_impl_operands_dx_i_min, 2, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_7E}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_ibfe[] = {
+    {"(a: T, b: T, c: T) -> T with T in int, uint", dxtab_impl_operands_dx_ibfe, 3, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_24}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_ignore_hit[] = {
+    {"() -> void", NULL, 0, 0, {0, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_inner_coverage[] = {
+    {"() -> int", NULL, 0, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_instance_id[] = {
+    {"() -> int", NULL, 0, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_instance_index[] = {
+    {"() -> int", NULL, 0, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_is_debugging_enabled[] = {
+    {"() -> bool", NULL, 0, 1, {DXTAB_BOOL, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_is_finite[] = {
+    {"(value: T) -> boolN with T in half, float", dxtab_impl_operands_dx_is_finite, 1, 1, {DXTAB_BOOL, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_100_9_180}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_is_helper_lane[] = {
+    {"() -> bool", NULL, 0, 1, {DXTAB_BOOL, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_is_inf[] = {
+    {"(value: T) -> boolN with T in half, float", dxtab_impl_operands_dx_is_inf, 1, 1, {DXTAB_BOOL, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_100_9_180}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_is_nan[] = {
+    {"(value: T) -> boolN with T in half, float", dxtab_impl_operands_dx_is_nan, 1, 1, {DXTAB_BOOL, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_100_9_180}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_is_normal[] = {
+    {"(value: T) -> boolN with T in half, float", dxtab_impl_operands_dx_is_normal, 1, 1, {DXTAB_BOOL, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_100_9_180}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_legacy_double_to_float[] = {
+    {"(value: double) -> float", dxtab_impl_operands_dx_legacy_double_to_float, 1, 1, {DXTAB_FLOAT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_legacy_double_to_sint32[] = {
+    {"(value: double) -> int", dxtab_impl_operands_dx_legacy_double_to_sint32, 1, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_legacy_double_to_uint32[] = {
+    {"(value: double) -> uint", dxtab_impl_operands_dx_legacy_double_to_uint32, 1, 1, {DXTAB_UINT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_legacy_f16_to_f32[] = {
+    {"(value: int) -> float", dxtab_impl_operands_dx_legacy_f16_to_f32, 1, 1, {DXTAB_FLOAT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_legacy_f32_to_f16[] = {
+    {"(value: float) -> uint", dxtab_impl_operands_dx_legacy_f32_to_f16, 1, 1, {DXTAB_UINT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_lin_alg_convert_f16[] = {
+    {"(inputVector: U, inputInterpretation: ComponentType, outputInterpretation: ComponentType) -> halfN with U in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double; vectors only", dxtab_impl_operands_dx_lin_alg_convert_f16, 3, 1, {DXTAB_HALF, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_10_3FE}, {0}, DXTAB_IMPL_ANY_VECTOR, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_lin_alg_convert_f32[] = {
+    {"(inputVector: U, inputInterpretation: ComponentType, outputInterpretation: ComponentType) -> floatN with U in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double; vectors only", dxtab_impl_operands_dx_lin_alg_convert_f32, 3, 1, {DXTAB_FLOAT, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_10_3FE}, {0}, DXTAB_IMPL_ANY_VECTOR, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_lin_alg_convert_f64[] = {
+    {"(inputVector: U, inputInterpretation: ComponentType, outputInterpretation: ComponentType) -> doubleN with U in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double; vectors only", dxtab_impl_operands_dx_lin_alg_convert_f64, 3, 1, {DXTAB_DOUBLE, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_10_3FE}, {0}, DXTAB_IMPL_ANY_VECTOR, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_lin_alg_convert_i16[] = {
+    {"(inputVector: U, inputInterpretation: ComponentType, outputInterpretation: ComponentType) -> int16_tN with U in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double; vectors only", dxtab_impl_operands_dx_lin_alg_convert_i16, 3, 1, {DXTAB_INT16, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_10_3FE}, {0}, DXTAB_IMPL_ANY_VECTOR, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_lin_alg_convert_i32[] = {
+    {"(inputVector: U, inputInterpretation: ComponentType, outputInterpretation: ComponentType) -> intN with U in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double; vectors only", dxtab_impl_operands_dx_lin_alg_convert_i32, 3, 1, {DXTAB_INT, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_10_3FE}, {0}, DXTAB_IMPL_ANY_VECTOR, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_lin_alg_convert_i64[] = {
+    {"(inputVector: U, inputInterpretation: ComponentType, outputInterpretation: ComponentType) -> int64_tN with U in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double; vectors only", dxtab_impl_operands_dx_lin_alg_convert_i64, 3, 1, {DXTAB_INT64, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_10_3FE}, {0}, DXTAB_IMPL_ANY_VECTOR, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_lin_alg_matrix_query_accumulator_layout[] = {
+    {"() -> int", NULL, 0, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_load_input_f16[] = {
+    {"(inputSigId: uint, rowIndex: uint, colIndex: Imm<uint>, gsVertexAxis: int) -> half", dxtab_impl_operands_dx_load_input_f16, 4, 1, {DXTAB_HALF, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_load_input_f32[] = {
+    {"(inputSigId: uint, rowIndex: uint, colIndex: Imm<uint>, gsVertexAxis: int) -> float", dxtab_impl_operands_dx_load_input_f32, 4, 1, {DXTAB_FLOAT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_load_input_i16[] = {
+    {"(inputSigId: uint, rowIndex: uint, colIndex: Imm<uint>, gsVertexAxis: int) -> int16_t", dxtab_impl_operands_dx_load_input_i16, 4, 1, {DXTAB_INT16, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_load_input_i32[] = {
+    {"(inputSigId: uint, rowIndex: uint, colIndex: Imm<uint>, gsVertexAxis: int) -> int", dxtab_impl_operands_dx_load_input_i32, 4, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_load_output_control_point_f16[] = {
+    {"(inputSigId: int, row: int, col: Imm<int>, index: int) -> half", dxtab_impl_operands_dx_load_output_control_point_f16, 4, 1, {DXTAB_HALF, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_load_output_control_point_f32[] = {
+    {"(inputSigId: int, row: int, col: Imm<int>, index: int) -> float", dxtab_impl_operands_dx_load_output_control_point_f32, 4, 1, {DXTAB_FLOAT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_load_output_control_point_i16[] = {
+    {"(inputSigId: int, row: int, col: Imm<int>, index: int) -> int16_t", dxtab_impl_operands_dx_load_output_control_point_i16, 4, 1, {DXTAB_INT16, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_load_output_control_point_i32[] = {
+    {"(inputSigId: int, row: int, col: Imm<int>, index: int) -> int", dxtab_impl_operands_dx_load_output_control_point_i32, 4, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_load_patch_constant_f16[] = {
+    {"(inputSigId: int, row: int, col: Imm<int>) -> half", dxtab_impl_operands_dx_load_patch_constant_f16, 3, 1, {DXTAB_HALF, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_load_patch_constant_f32[] = {
+    {"(inputSigId: int, row: int, col: Imm<int>) -> float", dxtab_impl_operands_dx_load_patch_constant_f32, 3, 1, {DXTAB_FLOAT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_load_patch_constant_i16[] = {
+    {"(inputSigId: int, row: int, col: Imm<int>) -> int16_t", dxtab_impl_operands_dx_load_patch_constant_i16, 3, 1, {DXTAB_INT16, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_load_patch_constant_i32[] = {
+    {"(inputSigId: int, row: int, col: Imm<int>) -> int", dxtab_impl_operands_dx_load_patch_constant_i32, 3, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_log[] = {
+    {"(value: T) -> T with T in half, float", dxtab_impl_operands_dx_log, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_180}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_make_double[] = {
+    {"(lo: int, hi: int) -> double", dxtab_impl_operands_dx_make_double, 2, 1, {DXTAB_DOUBLE, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_msad[] = {
+    {"(a: T, b: T, c: T) -> T with T in int, uint", dxtab_impl_operands_dx_msad, 3, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_24}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_object_ray_direction[] = {
+    {"(col: Imm<int>) -> float", dxtab_impl_operands_dx_object_ray_direction, 1, 1, {DXTAB_FLOAT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_object_ray_origin[] = {
+    {"(col: Imm<int>) -> float", dxtab_impl_operands_dx_object_ray_origin, 1, 1, {DXTAB_FLOAT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_object_to_world[] = {
+    {"(row: int, col: Imm<int>) -> float", dxtab_impl_operands_dx_object_to_world, 2, 1, {DXTAB_FLOAT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_output_control_point_id[] = {
+    {"() -> int", NULL, 0, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_pack4x8[] = {
+    {"(packMode: PackMode, x: T, y: T, z: T, w: T) -> uintN with T in int16_t, int, uint16_t, uint", dxtab_impl_operands_dx_pack4x8, 5, 1, {DXTAB_UINT, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_6_36}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_primitive_id[] = {
+    {"() -> int", NULL, 0, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_primitive_index[] = {
+    {"() -> int", NULL, 0, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_quad_op[] = {
+    {"(value: T, op: QuadOpKind) -> T with T in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double", dxtab_impl_operands_dx_quad_op, 2, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_3FE}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_quad_read_lane_at[] = {
+    {"(value: T, quadLane: uint) -> T with T in bool, int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double", dxtab_impl_operands_dx_quad_read_lane_at, 2, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_3FF}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_quad_vote[] = {
+    {"(cond: bool, op: QuadVoteOpKind) -> bool", dxtab_impl_operands_dx_quad_vote, 2, 1, {DXTAB_BOOL, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_ray_flags[] = {
+    {"() -> int", NULL, 0, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_ray_query_abort[] = {
+    {"(rayQueryHandle: int) -> void", dxtab_impl_operands_dx_ray_query_abort, 1, 0, {0, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_ray_query_candidate_cluster_id[] = {
+    {"(rayQueryHandle: int) -> int", dxtab_impl_operands_dx_ray_query_candidate_cluster_id, 1, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_ray_query_candidate_geometry_index[] = {
+    {"(rayQueryHandle: int) -> int", dxtab_impl_operands_dx_ray_query_candidate_geometry_index, 1, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_ray_query_candidate_instance_contribution_to_hit_group_index[] = {
+    {"(rayQueryHandle: int) -> int", dxtab_impl_operands_dx_ray_query_candidate_instance_contribution_to_hit_group_index, 1, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_ray_query_candidate_instance_id[] = {
+    {"(rayQueryHandle: int) -> int", dxtab_impl_operands_dx_ray_query_candidate_instance_id, 1, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_ray_query_candidate_instance_index[] = {
+    {"(rayQueryHandle: int) -> int", dxtab_impl_operands_dx_ray_query_candidate_instance_index, 1, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_ray_query_candidate_object_ray_direction[] = {
+    {"(rayQueryHandle: int, component: Imm<int>) -> float", dxtab_impl_operands_dx_ray_query_candidate_object_ray_direction, 2, 1, {DXTAB_FLOAT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_ray_query_candidate_object_ray_origin[] = {
+    {"(rayQueryHandle: int, component: Imm<int>) -> float", dxtab_impl_operands_dx_ray_query_candidate_object_ray_origin, 2, 1, {DXTAB_FLOAT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_ray_query_candidate_object_to_world3x4[] = {
+    {"(rayQueryHandle: int, row: int, col: Imm<int>) -> float", dxtab_impl_operands_dx_ray_query_candidate_object_to_world3x4, 3, 1, {DXTAB_FLOAT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_ray_query_candidate_primitive_index[] = {
+    {"(rayQueryHandle: int) -> int", dxtab_impl_operands_dx_ray_query_candidate_primitive_index, 1, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_ray_query_candidate_procedural_primitive_non_opaque[] = {
+    {"(rayQueryHandle: int) -> bool", dxtab_impl_operands_dx_ray_query_candidate_procedural_primitive_non_opaque, 1, 1, {DXTAB_BOOL, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_ray_query_candidate_triangle_barycentrics[] = {
+    {"(rayQueryHandle: int, component: Imm<int>) -> float", dxtab_impl_operands_dx_ray_query_candidate_triangle_barycentrics, 2, 1, {DXTAB_FLOAT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_ray_query_candidate_triangle_front_face[] = {
+    {"(rayQueryHandle: int) -> bool", dxtab_impl_operands_dx_ray_query_candidate_triangle_front_face, 1, 1, {DXTAB_BOOL, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_ray_query_candidate_triangle_object_position[] = {
+    {"(rayQueryHandle: int) -> float9", dxtab_impl_operands_dx_ray_query_candidate_triangle_object_position, 1, 1, {DXTAB_FLOAT, 9}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_ray_query_candidate_triangle_ray_t[] = {
+    {"(rayQueryHandle: int) -> float", dxtab_impl_operands_dx_ray_query_candidate_triangle_ray_t, 1, 1, {DXTAB_FLOAT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_ray_query_candidate_type[] = {
+    {"(rayQueryHandle: int) -> int", dxtab_impl_operands_dx_ray_query_candidate_type, 1, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_ray_query_candidate_world_to_object3x4[] = {
+    {"(rayQueryHandle: int, row: int, col: Imm<int>) -> float", dxtab_impl_operands_dx_ray_query_candidate_world_to_object3x4, 3, 1, {DXTAB_FLOAT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_ray_query_commit_non_opaque_triangle_hit[] = {
+    {"(rayQueryHandle: int) -> void", dxtab_impl_operands_dx_ray_query_commit_non_opaque_triangle_hit, 1, 0, {0, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_ray_query_commit_procedural_primitive_hit[] = {
+    {"(rayQueryHandle: int, t: float) -> void", dxtab_impl_operands_dx_ray_query_commit_procedural_primitive_hit, 2, 0, {0, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_ray_query_committed_cluster_id[] = {
+    {"(rayQueryHandle: int) -> int", dxtab_impl_operands_dx_ray_query_committed_cluster_id, 1, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_ray_query_committed_geometry_index[] = {
+    {"(rayQueryHandle: int) -> int", dxtab_impl_operands_dx_ray_query_committed_geometry_index, 1, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_ray_query_committed_instance_contribution_to_hit_group_index[] = {
+    {"(rayQueryHandle: int) -> int", dxtab_impl_operands_dx_ray_query_committed_instance_contribution_to_hit_group_index, 1, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_ray_query_committed_instance_id[] = {
+    {"(rayQueryHandle: int) -> int", dxtab_impl_operands_dx_ray_query_committed_instance_id, 1, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_ray_query_committed_instance_index[] = {
+    {"(rayQueryHandle: int) -> int", dxtab_impl_operands_dx_ray_query_committed_instance_index, 1, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_ray_query_committed_object_ray_direction[] = {
+    {"(rayQueryHandle: int, component: Imm<int>) -> float", dxtab_impl_operands_dx_ray_query_committed_object_ray_direction, 2, 1, {DXTAB_FLOAT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_ray_query_committed_object_ray_origin[] = {
+    {"(rayQueryHandle: int, component: Imm<int>) -> float", dxtab_impl_operands_dx_ray_query_committed_object_ray_origin, 2, 1, {DXTAB_FLOAT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_ray_query_committed_object_to_world3x4[] = {
+    {"(rayQueryHandle: int, row: int, col: Imm<int>) -> float", dxtab_impl_operands_dx_ray_query_committed_object_to_world3x4, 3, 1, {DXTAB_FLOAT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_ray_query_committed_primitive_index[] = {
+    {"(rayQueryHandle: int) -> int", dxtab_impl_operands_dx_ray_query_committed_primitive_index, 1, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_ray_query_committed_ray_t[] = {
+    {"(rayQueryHandle: int) -> float", dxtab_impl_operands_dx_ray_query_committed_ray_t, 1, 1, {DXTAB_FLOAT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_ray_query_committed_status[] = {
+    {"(rayQueryHandle: int) -> int", dxtab_impl_operands_dx_ray_query_committed_status, 1, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_ray_query_committed_triangle_barycentrics[] = {
+    {"(rayQueryHandle: int, component: Imm<int>) -> float", dxtab_impl_operands_dx_ray_query_committed_triangle_barycentrics, 2, 1, {DXTAB_FLOAT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_ray_query_committed_triangle_front_face[] = {
+    {"(rayQueryHandle: int) -> bool", dxtab_impl_operands_dx_ray_query_committed_triangle_front_face, 1, 1, {DXTAB_BOOL, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_ray_query_committed_triangle_object_position[] = {
+    {"(rayQueryHandle: int) -> float9", dxtab_impl_operands_dx_ray_query_committed_triangle_object_position, 1, 1, {DXTAB_FLOAT, 9}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_ray_query_committed_world_to_object3x4[] = {
+    {"(rayQueryHandle: int, row: int, col: Imm<int>) -> float", dxtab_impl_operands_dx_ray_query_committed_world_to_object3x4, 3, 1, {DXTAB_FLOAT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_ray_query_proceed[] = {
+    {"(rayQueryHandle: int) -> bool", dxtab_impl_operands_dx_ray_query_proceed, 1, 1, {DXTAB_BOOL, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_ray_query_ray_flags[] = {
+    {"(rayQueryHandle: int) -> int", dxtab_impl_operands_dx_ray_query_ray_flags, 1, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_ray_query_ray_t_min[] = {
+    {"(rayQueryHandle: int) -> float", dxtab_impl_operands_dx_ray_query_ray_t_min, 1, 1, {DXTAB_FLOAT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_ray_query_world_ray_direction[] = {
+    {"(rayQueryHandle: int, component: Imm<int>) -> float", dxtab_impl_operands_dx_ray_query_world_ray_direction, 2, 1, {DXTAB_FLOAT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_ray_query_world_ray_origin[] = {
+    {"(rayQueryHandle: int, component: Imm<int>) -> float", dxtab_impl_operands_dx_ray_query_world_ray_origin, 2, 1, {DXTAB_FLOAT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_ray_t_current[] = {
+    {"() -> float", NULL, 0, 1, {DXTAB_FLOAT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_ray_t_min[] = {
+    {"() -> float", NULL, 0, 1, {DXTAB_FLOAT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_render_target_get_sample_count[] = {
+    {"() -> uint", NULL, 0, 1, {DXTAB_UINT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_round_ne[] = {
+    {"(value: T) -> T with T in half, float", dxtab_impl_operands_dx_round_ne, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_180}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_round_ni[] = {
+    {"(value: T) -> T with T in half, float", dxtab_impl_operands_dx_round_ni, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_180}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_round_pi[] = {
+    {"(value: T) -> T with T in half, float", dxtab_impl_operands_dx_round_pi, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_180}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_round_z[] = {
+    {"(value: T) -> T with T in half, float", dxtab_impl_operands_dx_round_z, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_180}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_rsqrt[] = {
+    {"(value: T) -> T with T in half, float", dxtab_impl_operands_dx_rsqrt, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_180}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_sample_index[] = {
+    {"() -> int", NULL, 0, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_saturate[] = {
+    {"(value: T) -> T with T in half, float, double", dxtab_impl_operands_dx_saturate, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_380}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_set_mesh_output_counts[] = {
+    {"(numVertices: int, numPrimitives: int) -> void", dxtab_impl_operands_dx_set_mesh_output_counts, 2, 0, {0, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_sin[] = {
+    {"(value: T) -> T with T in half, float", dxtab_impl_operands_dx_sin, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_180}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_sqrt[] = {
+    {"(value: T) -> T with T in half, float", dxtab_impl_operands_dx_sqrt, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_180}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_start_instance_location[] = {
+    {"() -> int", NULL, 0, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_start_vertex_location[] = {
+    {"() -> int", NULL, 0, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_store_output[] = {
+    {"(outputSigId: uint, rowIndex: uint, colIndex: Imm<uint>, value: Elem<T>) -> void with T in int16_t, int, uint16_t, uint, half, float", dxtab_impl_operands_dx_store_output, 4, 0, {0, 0}, 1, {DXTAB_IMPL_AT_0_1B6}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_store_patch_constant[] = {
+    {"(outputSigID: int, row: int, col: Imm<int>, value: Elem<T>) -> void with T in int16_t, int, uint16_t, uint, half, float", dxtab_impl_operands_dx_store_patch_constant, 4, 0, {0, 0}, 1, {DXTAB_IMPL_AT_0_1B6}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_store_primitive_output[] = {
+    {"(outputSigId: uint, rowIndex: uint, colIndex: Imm<uint>, value: Elem<T>, primitiveIndex: uint) -> void with T in int16_t, int, uint16_t, uint, half, float", dxtab_impl_operands_dx_store_primitive_output, 5, 0, {0, 0}, 1, {DXTAB_IMPL_AT_5_1B6}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_store_vertex_output[] = {
+    {"(outputSigId: uint, rowIndex: uint, colIndex: Imm<uint>, value: Elem<T>, vertexIndex: uint) -> void with T in int16_t, int, uint16_t, uint, half, float", dxtab_impl_operands_dx_store_vertex_output, 5, 0, {0, 0}, 1, {DXTAB_IMPL_AT_5_1B6}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_tan[] = {
+    {"(value: T) -> T with T in half, float", dxtab_impl_operands_dx_tan, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_180}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_temp_reg_load_f16[] = {
+    {"(index: uint) -> half", dxtab_impl_operands_dx_temp_reg_load_f16, 1, 1, {DXTAB_HALF, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_temp_reg_load_f32[] = {
+    {"(index: uint) -> float", dxtab_impl_operands_dx_temp_reg_load_f32, 1, 1, {DXTAB_FLOAT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_temp_reg_load_i16[] = {
+    {"(index: uint) -> int16_t", dxtab_impl_operands_dx_temp_reg_load_i16, 1, 1, {DXTAB_INT16, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_temp_reg_load_i32[] = {
+    {"(index: uint) -> int", dxtab_impl_operands_dx_temp_reg_load_i32, 1, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_temp_reg_store[] = {
+    {"(index: uint, value: Elem<T>) -> void with T in int16_t, int, uint16_t, uint, half, float", dxtab_impl_operands_dx_temp_reg_store, 2, 0, {0, 0}, 1, {DXTAB_IMPL_AT_0_1B6}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_thread_id[] = {
+    {"(component: int) -> int", dxtab_impl_operands_dx_thread_id, 1, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_thread_id_in_group[] = {
+    {"(component: int) -> int", dxtab_impl_operands_dx_thread_id_in_group, 1, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_triangle_object_position[] = {
+    {"() -> float9", NULL, 0, 1, {DXTAB_FLOAT, 9}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_u_mad[] = {
+    {"(a: T, b: T, c: T) -> T with T in int16_t, int, int64_t, uint16_t, uint, uint64_t", dxtab_impl_operands_dx_u_mad, 3, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_7E}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_u_max[] = {
+    {"(a: T, b: T) -> T with T in int16_t, int, int64_t, uint16_t, uint, uint64_t", dxtab_impl_operands_dx_u_max, 2, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_7E}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_u_min[] = {
+    {"(a: T, b: T) -> T with T in int16_t, int, int64_t, uint16_t, uint, uint64_t", dxtab_impl_operands_dx_u_min, 2, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_7E}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_ubfe[] = {
+    {"(a: T, b: T, c: T) -> T with T in int, uint", dxtab_impl_operands_dx_ubfe, 3, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_24}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_vector_reduce_and[] = {
+    {"(a: T) -> Elem<T> with T in bool, int16_t, int, int64_t, uint16_t, uint, uint64_t; vectors only", dxtab_impl_operands_dx_vector_reduce_and, 1, 1, {DXTAB_ELEMENT_COUNT + 0, 0}, 1, {DXTAB_IMPL_AT_9_7F}, {0}, DXTAB_IMPL_ANY_VECTOR, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_vector_reduce_or[] = {
+    {"(a: T) -> Elem<T> with T in bool, int16_t, int, int64_t, uint16_t, uint, uint64_t; vectors only", dxtab_impl_operands_dx_vector_reduce_or, 1, 1, {DXTAB_ELEMENT_COUNT + 0, 0}, 1, {DXTAB_IMPL_AT_9_7F}, {0}, DXTAB_IMPL_ANY_VECTOR, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_view_id[] = {
+    {"() -> int", NULL, 0, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_wave_active_all_equal[] = {
+    {"(value: T) -> boolN with T in bool, int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double", dxtab_impl_operands_dx_wave_active_all_equal, 1, 1, {DXTAB_BOOL, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_3FF}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_wave_active_bit[] = {
+    {"(value: T, op: WaveBitOpKind) -> T with T in int16_t, int, int64_t, uint16_t, uint, uint64_t", dxtab_impl_operands_dx_wave_active_bit, 2, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_7E}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_wave_active_op[] = {
+    {"(value: T, op: WaveOpKind, sop: SignedOpKind) -> T with T in bool, int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double", dxtab_impl_operands_dx_wave_active_op, 3, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_3FF}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_wave_all_bit_count[] = {
+    {"(value: bool) -> uint", dxtab_impl_operands_dx_wave_all_bit_count, 1, 1, {DXTAB_UINT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_wave_all_true[] = {
+    {"(cond: bool) -> bool", dxtab_impl_operands_dx_wave_all_true, 1, 1, {DXTAB_BOOL, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_wave_any_true[] = {
+    {"(cond: bool) -> bool", dxtab_impl_operands_dx_wave_any_true, 1, 1, {DXTAB_BOOL, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_wave_get_lane_count[] = {
+    {"() -> uint", NULL, 0, 1, {DXTAB_UINT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_wave_get_lane_index[] = {
+    {"() -> uint", NULL, 0, 1, {DXTAB_UINT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_wave_is_first_lane[] = {
+    {"() -> bool", NULL, 0, 1, {DXTAB_BOOL, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_wave_match[] = {
+    {"(x: Elem<T>) -> uint4 with T in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double", dxtab_impl_operands_dx_wave_match, 1, 1, {DXTAB_UINT, 4}, 1, {DXTAB_IMPL_AT_5_3FE}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_wave_multi_prefix_bit_count[] = {
+    {"(value: bool, mask0: int, mask1: int, mask2: int, mask3: int) -> uint", dxtab_impl_operands_dx_wave_multi_prefix_bit_count, 5, 1, {DXTAB_UINT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_wave_multi_prefix_op[] = {
+    {"(value: T, mask0: int, mask1: int, mask2: int, mask3: int, op: WaveMultiPrefixOpKind, sop: SignedOpKind) -> T with T in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double", dxtab_impl_operands_dx_wave_multi_prefix_op, 7, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_5_3FE}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_wave_prefix_bit_count[] = {
+    {"(value: bool) -> uint", dxtab_impl_operands_dx_wave_prefix_bit_count, 1, 1, {DXTAB_UINT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_wave_prefix_op[] = {
+    {"(value: T, op: WaveOpKind, sop: SignedOpKind) -> T with T in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double", dxtab_impl_operands_dx_wave_prefix_op, 3, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_3FE}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_wave_read_lane_at[] = {
+    {"(value: T, lane: int) -> T with T in bool, int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double", dxtab_impl_operands_dx_wave_read_lane_at, 2, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_3FF}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_wave_read_lane_first[] = {
+    {"(value: T) -> T with T in bool, int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double", dxtab_impl_operands_dx_wave_read_lane_first, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_3FF}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_world_ray_direction[] = {
+    {"(col: Imm<int>) -> float", dxtab_impl_operands_dx_world_ray_direction, 1, 1, {DXTAB_FLOAT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_world_ray_origin[] = {
+    {"(col: Imm<int>) -> float", dxtab_impl_operands_dx_world_ray_origin, 1, 1, {DXTAB_FLOAT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_world_to_object[] = {
+    {"(row: int, col: Imm<int>) -> float", dxtab_impl_operands_dx_world_to_object, 2, 1, {DXTAB_FLOAT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_elementwise_abs[] = {
+    {"(x: T) -> T with T in int16_t, int, int64_t, half, float, double", dxtab_impl_operands_elementwise_abs, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_38E}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_elementwise_acos[] = {
+    {"(x: T) -> T with T in half, float", dxtab_impl_operands_elementwise_acos, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_180}, {512}, DXTAB_IMPL_ANY_LENGTH, 0, 1},
+};
+static const dxtab_form dxtab_impl_forms_elementwise_asin[] = {
+    {"(x: T) -> T with T in half, float", dxtab_impl_operands_elementwise_asin, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_180}, {512}, DXTAB_IMPL_ANY_LENGTH, 1, 1},
+};
+static const dxtab_form dxtab_impl_forms_elementwise_atan[] = {
+    {"(x: T) -> T with T in half, float", dxtab_impl_operands_elementwise_atan, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_180}, {512}, DXTAB_IMPL_ANY_LENGTH, 2, 1},
+};
+static const dxtab_form dxtab_impl_forms_elementwise_atan2[] = {
+    {"(y: T, x: T) -> T with T in half, float", dxtab_impl_operands_elementwise_atan2, 2, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_180}, {512}, DXTAB_IMPL_ANY_LENGTH, 3, 1},
+};
+static const dxtab_form dxtab_impl_forms_elementwise_bitreverse[] = {
+    {"(x: T) -> T with T in uint16_t, uint, uint64_t", dxtab_impl_operands_elementwise_bitreverse, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_70}, {14}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_elementwise_ceil[] = {
+    {"(x: T) -> T with T in half, float", dxtab_impl_operands_elementwise_ceil, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_180}, {512}, DXTAB_IMPL_ANY_LENGTH, 4, 1},
+};
+static const dxtab_form dxtab_impl_forms_elementwise_cos[] = {
+    {"(x: T) -> T with T in half, float", dxtab_impl_operands_elementwise_cos, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_180}, {512}, DXTAB_IMPL_ANY_LENGTH, 5, 1},
+};
+static const dxtab_form dxtab_impl_forms_elementwise_cosh[] = {
+    {"(x: T) -> T with T in half, float", dxtab_impl_operands_elementwise_cosh, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_180}, {512}, DXTAB_IMPL_ANY_LENGTH, 6, 1},
+};
+static const dxtab_form dxtab_impl_forms_elementwise_exp[] = {
+    {"(x: T) -> T with T in half, float", dxtab_impl_operands_elementwise_exp, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_180}, {512}, DXTAB_IMPL_ANY_LENGTH, 7, 1},
+};
+static const dxtab_form dxtab_impl_forms_elementwise_exp2[] = {
+    {"(x: T) -> T with T in half, float", dxtab_impl_operands_elementwise_exp2, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_180}, {512}, DXTAB_IMPL_ANY_LENGTH, 8, 1},
+};
+static const dxtab_form dxtab_impl_forms_elementwise_floor[] = {
+    {"(x: T) -> T with T in half, float", dxtab_impl_operands_elementwise_floor, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_180}, {512}, DXTAB_IMPL_ANY_LENGTH, 9, 1},
+};
+static const dxtab_form dxtab_impl_forms_elementwise_fmod[] = {
+    {"(a: T, b: T) -> T with T in half, float", dxtab_impl_operands_elementwise_fmod, 2, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_180}, {512}, DXTAB_IMPL_ANY_LENGTH, 10, 1},
+};
+static const dxtab_form dxtab_impl_forms_elementwise_log[] = {
+    {"(x: T) -> T with T in half, float", dxtab_impl_operands_elementwise_log, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_180}, {512}, DXTAB_IMPL_ANY_LENGTH, 11, 1},
+};
+static const dxtab_form dxtab_impl_forms_elementwise_log10[] = {
+    {"(x: T) -> T with T in half, float", dxtab_impl_operands_elementwise_log10, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_180}, {512}, DXTAB_IMPL_ANY_LENGTH, 12, 1},
+};
+static const dxtab_form dxtab_impl_forms_elementwise_log2[] = {
+    {"(x: T) -> T with T in half, float", dxtab_impl_operands_elementwise_log2, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_180}, {512}, DXTAB_IMPL_ANY_LENGTH, 13, 1},
+};
+static const dxtab_form dxtab_impl_forms_elementwise_max[] = {
+    {"(a: T, b: T) -> T with T in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double", dxtab_impl_operands_elementwise_max, 2, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_3FE}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_elementwise_min[] = {
+    {"(a: T, b: T) -> T with T in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double", dxtab_impl_operands_elementwise_min, 2, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_3FE}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_elementwise_popcount[] = {
+    {"(x: T) -> T with T in int16_t, int, int64_t, uint16_t, uint, uint64_t", dxtab_impl_operands_elementwise_popcount, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_7E}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_elementwise_pow[] = {
+    {"(base: T, power: T) -> T with T in half, float", dxtab_impl_operands_elementwise_pow, 2, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_180}, {512}, DXTAB_IMPL_ANY_LENGTH, 14, 1},
+};
+static const dxtab_form dxtab_impl_forms_elementwise_roundeven[] = {
+    {"(x: T) -> T with T in half, float", dxtab_impl_operands_elementwise_roundeven, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_180}, {512}, DXTAB_IMPL_ANY_LENGTH, 15, 1},
+};
+static const dxtab_form dxtab_impl_forms_elementwise_sin[] = {
+    {"(x: T) -> T with T in half, float", dxtab_impl_operands_elementwise_sin, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_180}, {512}, DXTAB_IMPL_ANY_LENGTH, 16, 1},
+};
+static const dxtab_form dxtab_impl_forms_elementwise_sinh[] = {
+    {"(x: T) -> T with T in half, float", dxtab_impl_operands_elementwise_sinh, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_180}, {512}, DXTAB_IMPL_ANY_LENGTH, 17, 1},
+};
+static const dxtab_form dxtab_impl_forms_elementwise_sqrt[] = {
+    {"(x: T) -> T with T in half, float", dxtab_impl_operands_elementwise_sqrt, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_180}, {512}, DXTAB_IMPL_ANY_LENGTH, 18, 1},
+};
+static const dxtab_form dxtab_impl_forms_elementwise_tan[] = {
+    {"(x: T) -> T with T in half, float", dxtab_impl_operands_elementwise_tan, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_180}, {512}, DXTAB_IMPL_ANY_LENGTH, 19, 1},
+};
+static const dxtab_form dxtab_impl_forms_elementwise_tanh[] = {
+    {"(x: T) -> T with T in half, float", dxtab_impl_operands_elementwise_tanh, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_180}, {512}, DXTAB_IMPL_ANY_LENGTH, 20, 1},
+};
+static const dxtab_form dxtab_impl_forms_elementwise_trunc[] = {
+    {"(x: T) -> T with T in half, float", dxtab_impl_operands_elementwise_trunc, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_180}, {512}, DXTAB_IMPL_ANY_LENGTH, 21, 1},
+};
+static const dxtab_form dxtab_impl_forms_hlsl_adduint64[] = {
+    {"(a: uintN, b: uintN) -> uintN with N in 2, 4", dxtab_impl_operands_hlsl_adduint64, 2, 1, {DXTAB_UINT, DXTAB_IMPL_CALL_SHAPE}, 0, {0}, {0}, 0, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_hlsl_all[] = {
+    {"(x: T) -> bool with T in bool, int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double", dxtab_impl_operands_hlsl_all, 1, 1, {DXTAB_BOOL, 0}, 1, {DXTAB_IMPL_AT_0_3FF}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_hlsl_and[] = {
+    {"(a: boolN, b: boolN) -> boolN", dxtab_impl_operands_hlsl_and, 2, 1, {DXTAB_BOOL, DXTAB_IMPL_CALL_SHAPE}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_hlsl_any[] = {
+    {"(x: T) -> bool with T in bool, int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double", dxtab_impl_operands_hlsl_any, 1, 1, {DXTAB_BOOL, 0}, 1, {DXTAB_IMPL_AT_0_3FF}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_hlsl_asdouble[] = {
+    {"(low: uintN, high: uintN) -> doubleN", dxtab_impl_operands_hlsl_asdouble, 2, 1, {DXTAB_DOUBLE, DXTAB_IMPL_CALL_SHAPE}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_hlsl_crossf16[] = {
+    {"(a: half3, b: half3) -> half3", dxtab_impl_operands_hlsl_crossf16, 2, 1, {DXTAB_HALF, 3}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_hlsl_crossf32[] = {
+    {"(a: float3, b: float3) -> float3", dxtab_impl_operands_hlsl_crossf32, 2, 1, {DXTAB_FLOAT, 3}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_hlsl_dot[] = {
+    {"(a: T, b: T) -> Elem<T> with T in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float", dxtab_impl_operands_hlsl_dot, 2, 1, {DXTAB_ELEMENT_COUNT + 0, 0}, 1, {DXTAB_IMPL_AT_0_1FE}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+    {"(a: double, b: double) -> double", dxtab_impl_operands_hlsl_dot_, 2, 1, {DXTAB_DOUBLE, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_hlsl_dot4add_i8packed[] = {
+    {"(a: uint, b: uint, acc: int) -> int", dxtab_impl_operands_hlsl_dot4add_i8packed, 3, 1, {DXTAB_INT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_hlsl_dot4add_u8packed[] = {
+    {"(a: uint, b: uint, acc: uint) -> uint", dxtab_impl_operands_hlsl_dot4add_u8packed, 3, 1, {DXTAB_UINT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_hlsl_elementwise_clamp[] = {
+    {"(x: T, low: T, high: T) -> T with T in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double", dxtab_impl_operands_hlsl_elementwise_clamp, 3, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_3FE}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_hlsl_elementwise_clip[] = {
+    {"(x: floatN) -> void", dxtab_impl_operands_hlsl_elementwise_clip, 1, 0, {0, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_hlsl_elementwise_ddx_coarse[] = {
+    {"(x: T) -> T with T in half, float", dxtab_impl_operands_hlsl_elementwise_ddx_coarse, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_180}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_hlsl_elementwise_ddx_fine[] = {
+    {"(x: T) -> T with T in half, float", dxtab_impl_operands_hlsl_elementwise_ddx_fine, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_180}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_hlsl_elementwise_ddy_coarse[] = {
+    {"(x: T) -> T with T in half, float", dxtab_impl_operands_hlsl_elementwise_ddy_coarse, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_180}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_hlsl_elementwise_ddy_fine[] = {
+    {"(x: T) -> T with T in half, float", dxtab_impl_operands_hlsl_elementwise_ddy_fine, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_180}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_hlsl_elementwise_degrees[] = {
+    {"(x: T) -> T with T in half, float", dxtab_impl_operands_hlsl_elementwise_degrees, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_180}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_hlsl_elementwise_f16tof32[] = {
+    {"(bits: uintN) -> floatN", dxtab_impl_operands_hlsl_elementwise_f16tof32, 1, 1, {DXTAB_FLOAT, DXTAB_IMPL_CALL_SHAPE}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_hlsl_elementwise_firstbithigh[] = {
+    {"(x: T) -> uintN with T in int16_t, int, int64_t, uint16_t, uint, uint64_t", dxtab_impl_operands_hlsl_elementwise_firstbithigh, 1, 1, {DXTAB_UINT, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_7E}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_hlsl_elementwise_firstbitlow[] = {
+    {"(x: T) -> uintN with T in int16_t, int, int64_t, uint16_t, uint, uint64_t", dxtab_impl_operands_hlsl_elementwise_firstbitlow, 1, 1, {DXTAB_UINT, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_7E}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_hlsl_elementwise_frac[] = {
+    {"(x: T) -> T with T in half, float", dxtab_impl_operands_hlsl_elementwise_frac, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_180}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_hlsl_elementwise_isinf[] = {
+    {"(x: T) -> boolN with T in half, float", dxtab_impl_operands_hlsl_elementwise_isinf, 1, 1, {DXTAB_BOOL, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_180}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_hlsl_elementwise_isnan[] = {
+    {"(x: T) -> boolN with T in half, float", dxtab_impl_operands_hlsl_elementwise_isnan, 1, 1, {DXTAB_BOOL, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_180}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_hlsl_elementwise_radians[] = {
+    {"(x: T) -> T with T in half, float", dxtab_impl_operands_hlsl_elementwise_radians, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_180}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_hlsl_elementwise_rcp[] = {
+    {"(x: T) -> T with T in half, float, double", dxtab_impl_operands_hlsl_elementwise_rcp, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_380}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_hlsl_elementwise_rsqrt[] = {
+    {"(x: T) -> T with T in half, float", dxtab_impl_operands_hlsl_elementwise_rsqrt, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_180}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_hlsl_elementwise_saturate[] = {
+    {"(x: T) -> T with T in half, float, double", dxtab_impl_operands_hlsl_elementwise_saturate, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_380}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_hlsl_elementwise_sign[] = {
+    {"(x: T) -> intN with T in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double", dxtab_impl_operands_hlsl_elementwise_sign, 1, 1, {DXTAB_INT, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_3FE}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_hlsl_elementwise_splitdouble[] = {
+    {"(x: doubleN, low: Out<uintN>, high: Out<uintN>) -> void", dxtab_impl_operands_hlsl_elementwise_splitdouble, 3, 0, {0, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_hlsl_group_memory_barrier_with_group_sync[] = {
+    {"() -> void", NULL, 0, 0, {0, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_hlsl_lerp[] = {
+    {"(x: T, y: T, s: T) -> T with T in half, float", dxtab_impl_operands_hlsl_lerp, 3, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_180}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_hlsl_mad[] = {
+    {"(a: T, b: T, c: T) -> T with T in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double", dxtab_impl_operands_hlsl_mad, 3, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_3FE}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_hlsl_normalize[] = {
+    {"(x: T) -> T with T in half, float", dxtab_impl_operands_hlsl_normalize, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_180}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_hlsl_or[] = {
+    {"(a: boolN, b: boolN) -> boolN", dxtab_impl_operands_hlsl_or, 2, 1, {DXTAB_BOOL, DXTAB_IMPL_CALL_SHAPE}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_hlsl_resource_nonuniformindex[] = {
+    {"(index: uint) -> uint", dxtab_impl_operands_hlsl_resource_nonuniformindex, 1, 1, {DXTAB_UINT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_hlsl_select[] = {
+    {"(test: boolN, a: T, b: T) -> T with T in bool, int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double", dxtab_impl_operands_hlsl_select, 3, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_3FF}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+    {"(test: bool, a: T, b: T) -> T with T in bool, int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double", dxtab_impl_operands_hlsl_select_, 3, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_3FF}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+    {"(test: boolN, a: T, b: Elem<T>) -> T with T in bool, int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double", dxtab_impl_operands_hlsl_select__, 3, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_3FF}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+    {"(test: boolN, a: Elem<T>, b: T) -> T with T in bool, int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double", dxtab_impl_operands_hlsl_select___, 3, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_3FF}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+    {"(test: boolN, a: Elem<T>, b: Elem<T>) -> T with T in bool, int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double", dxtab_impl_operands_hlsl_select____, 3, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_3FF}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_hlsl_step[] = {
+    {"(edge: T, x: T) -> T with T in half, float", dxtab_impl_operands_hlsl_step, 2, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_180}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_hlsl_wave_active_all_true[] = {
+    {"(test: bool) -> bool", dxtab_impl_operands_hlsl_wave_active_all_true, 1, 1, {DXTAB_BOOL, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_hlsl_wave_active_any_true[] = {
+    {"(test: bool) -> bool", dxtab_impl_operands_hlsl_wave_active_any_true, 1, 1, {DXTAB_BOOL, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_hlsl_wave_active_ballot[] = {
+    {"(test: bool) -> uint4", dxtab_impl_operands_hlsl_wave_active_ballot, 1, 1, {DXTAB_UINT, 4}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_hlsl_wave_active_count_bits[] = {
+    {"(test: bool) -> uint", dxtab_impl_operands_hlsl_wave_active_count_bits, 1, 1, {DXTAB_UINT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_hlsl_wave_active_max[] = {
+    {"(x: T) -> T with T in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double", dxtab_impl_operands_hlsl_wave_active_max, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_3FE}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_hlsl_wave_active_min[] = {
+    {"(x: T) -> T with T in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double", dxtab_impl_operands_hlsl_wave_active_min, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_3FE}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_hlsl_wave_active_sum[] = {
+    {"(x: T) -> T with T in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double", dxtab_impl_operands_hlsl_wave_active_sum, 1, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_0_3FE}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_hlsl_wave_get_lane_count[] = {
+    {"() -> uint", NULL, 0, 1, {DXTAB_UINT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_hlsl_wave_get_lane_index[] = {
+    {"() -> uint", NULL, 0, 1, {DXTAB_UINT, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_hlsl_wave_is_first_lane[] = {
+    {"() -> bool", NULL, 0, 1, {DXTAB_BOOL, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_hlsl_wave_read_lane_at[] = {
+    {"(x: T, lane: Elem<I>) -> T with T in bool, int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double; I in int, uint", dxtab_impl_operands_hlsl_wave_read_lane_at, 2, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 2, {DXTAB_IMPL_AT_0_3FF, DXTAB_IMPL_AT_0_24}, {0, 0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
 };
 
 typedef struct dxtab_builtin {
@@ -4781,301 +6011,301 @@ typedef struct dxtab_builtin {
 
 /* DXTAB_BUILTIN_COUNT builtins, in order of name. */
 static const dxtab_builtin dxtab_builtins[] = {
-    {"__builtin_dx_accept_hit_and_end_search", "", "NoThrow NoReturn", 1, 1, 0, 0, 3, DXTAB_NEVER, dxtab_impl_forms + 0, 1, 88},
-    {"__builtin_dx_acos", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 1, 1, 0},
-    {"__builtin_dx_add_with_carry", "", "NoThrow", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 2, 1, 0},
-    {"__builtin_dx_allocate_ray_query", "", "NoThrow", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms + 3, 1, 106},
-    {"__builtin_dx_allocate_ray_query2", "", "NoThrow", 1, 1, 0, 0, 9, DXTAB_NEVER, dxtab_impl_forms + 4, 1, 161},
-    {"__builtin_dx_asin", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 5, 1, 0},
-    {"__builtin_dx_atan", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 6, 1, 0},
-    {"__builtin_dx_attribute_at_vertex_f16", "", "NoThrow Const", 1, 1, 0, 0, 1, DXTAB_NEVER, dxtab_impl_forms + 7, 1, 65},
-    {"__builtin_dx_attribute_at_vertex_f32", "", "NoThrow Const", 1, 1, 0, 0, 1, DXTAB_NEVER, dxtab_impl_forms + 8, 1, 65},
-    {"__builtin_dx_attribute_at_vertex_i16", "", "NoThrow Const", 1, 1, 0, 0, 1, DXTAB_NEVER, dxtab_impl_forms + 9, 1, 65},
-    {"__builtin_dx_attribute_at_vertex_i32", "", "NoThrow Const", 1, 1, 0, 0, 1, DXTAB_NEVER, dxtab_impl_forms + 10, 1, 65},
-    {"__builtin_dx_barrier", "", "NoThrow", 1, 1, 0, 1, 0, DXTAB_NEVER, dxtab_impl_forms + 11, 1, 0},
-    {"__builtin_dx_barrier_by_memory_type", "", "NoThrow", 1, 1, 0, 1, 8, DXTAB_NEVER, dxtab_impl_forms + 12, 1, 151},
-    {"__builtin_dx_bfi", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 13, 1, 0},
-    {"__builtin_dx_bfrev", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 14, 1, 0},
-    {"__builtin_dx_bitcast_f16_to_i16", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 15, 1, 0},
-    {"__builtin_dx_bitcast_f32_to_i32", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 16, 1, 0},
-    {"__builtin_dx_bitcast_f64_to_i64", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 17, 1, 0},
-    {"__builtin_dx_bitcast_i16_to_f16", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 18, 1, 0},
-    {"__builtin_dx_bitcast_i32_to_f32", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 19, 1, 0},
-    {"__builtin_dx_bitcast_i64_to_f64", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 20, 1, 0},
-    {"__builtin_dx_check_access_fully_mapped", "", "NoThrow Pure", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 21, 1, 0},
-    {"__builtin_dx_cluster_id", "", "NoThrow Const", 1, 1, 0, 0, 10, DXTAB_NEVER, dxtab_impl_forms + 22, 1, 185},
-    {"__builtin_dx_cos", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 23, 1, 0},
-    {"__builtin_dx_countbits", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 24, 1, 0},
-    {"__builtin_dx_coverage", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 25, 1, 35},
-    {"__builtin_dx_cut_stream", "", "NoThrow", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 26, 1, 44},
-    {"__builtin_dx_debug_break", "", "NoThrow", 1, 1, 0, 0, 10, DXTAB_NEVER, dxtab_impl_forms + 27, 1, 181},
-    {"__builtin_dx_deriv_coarse_x", "", "NoThrow Const", 1, 1, 0, 1, 0, DXTAB_NEVER, dxtab_impl_forms + 28, 1, 29},
-    {"__builtin_dx_deriv_coarse_y", "", "NoThrow Const", 1, 1, 0, 1, 0, DXTAB_NEVER, dxtab_impl_forms + 29, 1, 29},
-    {"__builtin_dx_deriv_fine_x", "", "NoThrow Const", 1, 1, 0, 1, 0, DXTAB_NEVER, dxtab_impl_forms + 30, 1, 29},
-    {"__builtin_dx_deriv_fine_y", "", "NoThrow Const", 1, 1, 0, 1, 0, DXTAB_NEVER, dxtab_impl_forms + 31, 1, 29},
-    {"__builtin_dx_discard", "", "NoThrow", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 32, 1, 35},
-    {"__builtin_dx_dispatch_rays_dimensions", "", "NoThrow Const", 1, 1, 0, 0, 3, DXTAB_NEVER, dxtab_impl_forms + 33, 1, 84},
-    {"__builtin_dx_dispatch_rays_index", "", "NoThrow Const", 1, 1, 0, 0, 3, DXTAB_NEVER, dxtab_impl_forms + 34, 1, 84},
-    {"__builtin_dx_domain_location", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 35, 1, 48},
-    {"__builtin_dx_dot2", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 36, 1, 0},
-    {"__builtin_dx_dot2_add_half", "", "NoThrow Const", 1, 1, 0, 0, 4, DXTAB_NEVER, dxtab_impl_forms + 37, 1, 100},
-    {"__builtin_dx_dot2add", "dot2add", "NoThrow Const", 1, 1, 1, 0, 4, DXTAB_NEVER, dxtab_impl_forms + 38, 1, 100},
-    {"__builtin_dx_dot3", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 39, 1, 0},
-    {"__builtin_dx_dot4", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 40, 1, 0},
-    {"__builtin_dx_dot4_add_i8_packed", "", "NoThrow Const", 1, 1, 0, 0, 4, DXTAB_NEVER, dxtab_impl_forms + 41, 1, 100},
-    {"__builtin_dx_dot4_add_u8_packed", "", "NoThrow Const", 1, 1, 0, 0, 4, DXTAB_NEVER, dxtab_impl_forms + 42, 1, 100},
-    {"__builtin_dx_emit_indices", "", "NoThrow", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms + 43, 1, 111},
-    {"__builtin_dx_emit_stream", "", "NoThrow", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 44, 1, 44},
-    {"__builtin_dx_emit_then_cut_stream", "", "NoThrow", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 45, 1, 44},
-    {"__builtin_dx_eval_centroid_f16", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 46, 1, 35},
-    {"__builtin_dx_eval_centroid_f32", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 47, 1, 35},
-    {"__builtin_dx_eval_sample_index_f16", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 48, 1, 35},
-    {"__builtin_dx_eval_sample_index_f32", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 49, 1, 35},
-    {"__builtin_dx_eval_snapped_f16", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 50, 1, 35},
-    {"__builtin_dx_eval_snapped_f32", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 51, 1, 35},
-    {"__builtin_dx_exp", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 52, 1, 0},
-    {"__builtin_dx_experimental_nop", "", "NoThrow", 1, 1, 0, 0, 10, DXTAB_NEVER, dxtab_impl_forms + 53, 1, 181},
-    {"__builtin_dx_f_abs", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 54, 1, 0},
-    {"__builtin_dx_f_dot", "", "NoThrow Const", 1, 1, 0, 0, 9, DXTAB_NEVER, dxtab_impl_forms + 55, 1, 161},
-    {"__builtin_dx_f_mad", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 56, 1, 0},
-    {"__builtin_dx_f_max", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 57, 1, 0},
-    {"__builtin_dx_f_min", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 58, 1, 0},
-    {"__builtin_dx_firstbit_hi", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 59, 1, 0},
-    {"__builtin_dx_firstbit_lo", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 60, 1, 0},
-    {"__builtin_dx_firstbit_shi", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 61, 1, 0},
-    {"__builtin_dx_flattened_thread_id_in_group", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 62, 1, 42},
-    {"__builtin_dx_fma", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 63, 1, 0},
-    {"__builtin_dx_frc", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 64, 1, 0},
-    {"__builtin_dx_geometry_index", "", "NoThrow Const", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms + 65, 1, 127},
-    {"__builtin_dx_get_group_wave_count", "", "NoThrow Const", 1, 1, 0, 1, 10, DXTAB_NEVER, dxtab_impl_forms + 66, 1, 183},
-    {"__builtin_dx_get_group_wave_index", "", "NoThrow Const", 1, 1, 0, 1, 10, DXTAB_NEVER, dxtab_impl_forms + 67, 1, 183},
-    {"__builtin_dx_get_remaining_recursion_levels", "", "NoThrow Pure", 1, 1, 0, 0, 8, DXTAB_NEVER, dxtab_impl_forms + 68, 1, 147},
-    {"__builtin_dx_group_id", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 69, 1, 42},
-    {"__builtin_dx_gs_instance_id", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 70, 1, 44},
-    {"__builtin_dx_hcos", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 71, 1, 0},
-    {"__builtin_dx_hit_kind", "", "NoThrow Const", 1, 1, 0, 0, 3, DXTAB_NEVER, dxtab_impl_forms + 72, 1, 78},
-    {"__builtin_dx_hsin", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 73, 1, 0},
-    {"__builtin_dx_htan", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 74, 1, 0},
-    {"__builtin_dx_i_mad", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 75, 1, 0},
-    {"__builtin_dx_i_max", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 76, 1, 0},
-    {"__builtin_dx_i_min", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 77, 1, 0},
-    {"__builtin_dx_ibfe", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 78, 1, 0},
-    {"__builtin_dx_ignore_hit", "", "NoThrow NoReturn", 1, 1, 0, 0, 3, DXTAB_NEVER, dxtab_impl_forms + 79, 1, 88},
-    {"__builtin_dx_inner_coverage", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 80, 1, 35},
-    {"__builtin_dx_instance_id", "", "NoThrow Const", 1, 1, 0, 0, 3, DXTAB_NEVER, dxtab_impl_forms + 81, 1, 78},
-    {"__builtin_dx_instance_index", "", "NoThrow Const", 1, 1, 0, 0, 3, DXTAB_NEVER, dxtab_impl_forms + 82, 1, 78},
-    {"__builtin_dx_is_debugging_enabled", "", "NoThrow", 1, 1, 0, 0, 10, DXTAB_NEVER, dxtab_impl_forms + 83, 1, 181},
-    {"__builtin_dx_is_finite", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 84, 1, 0},
-    {"__builtin_dx_is_helper_lane", "", "NoThrow Pure", 1, 1, 0, 0, 6, DXTAB_NEVER, dxtab_impl_forms + 85, 1, 129},
-    {"__builtin_dx_is_inf", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 86, 1, 0},
-    {"__builtin_dx_is_nan", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 87, 1, 0},
-    {"__builtin_dx_is_normal", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 88, 1, 0},
-    {"__builtin_dx_legacy_double_to_float", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 89, 1, 0},
-    {"__builtin_dx_legacy_double_to_sint32", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 90, 1, 0},
-    {"__builtin_dx_legacy_double_to_uint32", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 91, 1, 0},
-    {"__builtin_dx_legacy_f16_to_f32", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 92, 1, 0},
-    {"__builtin_dx_legacy_f32_to_f16", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 93, 1, 0},
-    {"__builtin_dx_lin_alg_convert_f16", "", "NoThrow", 1, 1, 0, 0, 10, DXTAB_NEVER, dxtab_impl_forms + 94, 1, 181},
-    {"__builtin_dx_lin_alg_convert_f32", "", "NoThrow", 1, 1, 0, 0, 10, DXTAB_NEVER, dxtab_impl_forms + 95, 1, 181},
-    {"__builtin_dx_lin_alg_convert_f64", "", "NoThrow", 1, 1, 0, 0, 10, DXTAB_NEVER, dxtab_impl_forms + 96, 1, 181},
-    {"__builtin_dx_lin_alg_convert_i16", "", "NoThrow", 1, 1, 0, 0, 10, DXTAB_NEVER, dxtab_impl_forms + 97, 1, 181},
-    {"__builtin_dx_lin_alg_convert_i32", "", "NoThrow", 1, 1, 0, 0, 10, DXTAB_NEVER, dxtab_impl_forms + 98, 1, 181},
-    {"__builtin_dx_lin_alg_convert_i64", "", "NoThrow", 1, 1, 0, 0, 10, DXTAB_NEVER, dxtab_impl_forms + 99, 1, 181},
-    {"__builtin_dx_lin_alg_matrix_query_accumulator_layout", "", "NoThrow", 1, 1, 0, 0, 10, DXTAB_NEVER, dxtab_impl_forms + 100, 1, 181},
-    {"__builtin_dx_load_input_f16", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 101, 1, 0},
-    {"__builtin_dx_load_input_f32", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 102, 1, 0},
-    {"__builtin_dx_load_input_i16", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 103, 1, 0},
-    {"__builtin_dx_load_input_i32", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 104, 1, 0},
-    {"__builtin_dx_load_output_control_point_f16", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 105, 1, 46},
-    {"__builtin_dx_load_output_control_point_f32", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 106, 1, 46},
-    {"__builtin_dx_load_output_control_point_i16", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 107, 1, 46},
-    {"__builtin_dx_load_output_control_point_i32", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 108, 1, 46},
-    {"__builtin_dx_load_patch_constant_f16", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 109, 1, 46},
-    {"__builtin_dx_load_patch_constant_f32", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 110, 1, 46},
-    {"__builtin_dx_load_patch_constant_i16", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 111, 1, 46},
-    {"__builtin_dx_load_patch_constant_i32", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 112, 1, 46},
-    {"__builtin_dx_log", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 113, 1, 0},
-    {"__builtin_dx_make_double", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 114, 1, 0},
-    {"__builtin_dx_msad", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 115, 1, 0},
-    {"__builtin_dx_object_ray_direction", "", "NoThrow Const", 1, 1, 0, 0, 3, DXTAB_NEVER, dxtab_impl_forms + 116, 1, 78},
-    {"__builtin_dx_object_ray_origin", "", "NoThrow Const", 1, 1, 0, 0, 3, DXTAB_NEVER, dxtab_impl_forms + 117, 1, 78},
-    {"__builtin_dx_object_to_world", "", "NoThrow Const", 1, 1, 0, 0, 3, DXTAB_NEVER, dxtab_impl_forms + 118, 1, 78},
-    {"__builtin_dx_output_control_point_id", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 119, 1, 50},
-    {"__builtin_dx_pack4x8", "", "NoThrow Const", 1, 1, 0, 0, 6, DXTAB_NEVER, dxtab_impl_forms + 120, 1, 129},
-    {"__builtin_dx_primitive_id", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 121, 1, 52},
-    {"__builtin_dx_primitive_index", "", "NoThrow Const", 1, 1, 0, 0, 3, DXTAB_NEVER, dxtab_impl_forms + 122, 1, 78},
-    {"__builtin_dx_quad_op", "", "NoThrow", 1, 1, 0, 1, 0, DXTAB_NEVER, dxtab_impl_forms + 123, 1, 63},
-    {"__builtin_dx_quad_read_lane_at", "", "NoThrow", 1, 1, 0, 1, 0, DXTAB_NEVER, dxtab_impl_forms + 124, 1, 63},
-    {"__builtin_dx_quad_vote", "", "NoThrow", 1, 1, 0, 1, 7, DXTAB_NEVER, dxtab_impl_forms + 125, 1, 135},
-    {"__builtin_dx_ray_flags", "", "NoThrow Const", 1, 1, 0, 0, 3, DXTAB_NEVER, dxtab_impl_forms + 126, 1, 82},
-    {"__builtin_dx_ray_query_abort", "", "NoThrow", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms + 127, 1, 106},
-    {"__builtin_dx_ray_query_candidate_cluster_id", "", "NoThrow Pure", 1, 1, 0, 0, 10, DXTAB_NEVER, dxtab_impl_forms + 128, 1, 181},
-    {"__builtin_dx_ray_query_candidate_geometry_index", "", "NoThrow Pure", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms + 129, 1, 106},
-    {"__builtin_dx_ray_query_candidate_instance_contribution_to_hit_group_index", "", "NoThrow Pure", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms + 130, 1, 106},
-    {"__builtin_dx_ray_query_candidate_instance_id", "", "NoThrow Pure", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms + 131, 1, 106},
-    {"__builtin_dx_ray_query_candidate_instance_index", "", "NoThrow Pure", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms + 132, 1, 106},
-    {"__builtin_dx_ray_query_candidate_object_ray_direction", "", "NoThrow Pure", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms + 133, 1, 106},
-    {"__builtin_dx_ray_query_candidate_object_ray_origin", "", "NoThrow Pure", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms + 134, 1, 106},
-    {"__builtin_dx_ray_query_candidate_object_to_world3x4", "", "NoThrow Pure", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms + 135, 1, 106},
-    {"__builtin_dx_ray_query_candidate_primitive_index", "", "NoThrow Pure", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms + 136, 1, 106},
-    {"__builtin_dx_ray_query_candidate_procedural_primitive_non_opaque", "", "NoThrow Pure", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms + 137, 1, 106},
-    {"__builtin_dx_ray_query_candidate_triangle_barycentrics", "", "NoThrow Pure", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms + 138, 1, 106},
-    {"__builtin_dx_ray_query_candidate_triangle_front_face", "", "NoThrow Pure", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms + 139, 1, 106},
-    {"__builtin_dx_ray_query_candidate_triangle_object_position", "", "NoThrow Pure", 1, 1, 0, 0, 10, DXTAB_NEVER, dxtab_impl_forms + 140, 1, 181},
-    {"__builtin_dx_ray_query_candidate_triangle_ray_t", "", "NoThrow Pure", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms + 141, 1, 106},
-    {"__builtin_dx_ray_query_candidate_type", "", "NoThrow Pure", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms + 142, 1, 106},
-    {"__builtin_dx_ray_query_candidate_world_to_object3x4", "", "NoThrow Pure", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms + 143, 1, 106},
-    {"__builtin_dx_ray_query_commit_non_opaque_triangle_hit", "", "NoThrow", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms + 144, 1, 106},
-    {"__builtin_dx_ray_query_commit_procedural_primitive_hit", "", "NoThrow", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms + 145, 1, 106},
-    {"__builtin_dx_ray_query_committed_cluster_id", "", "NoThrow Pure", 1, 1, 0, 0, 10, DXTAB_NEVER, dxtab_impl_forms + 146, 1, 181},
-    {"__builtin_dx_ray_query_committed_geometry_index", "", "NoThrow Pure", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms + 147, 1, 106},
-    {"__builtin_dx_ray_query_committed_instance_contribution_to_hit_group_index", "", "NoThrow Pure", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms + 148, 1, 106},
-    {"__builtin_dx_ray_query_committed_instance_id", "", "NoThrow Pure", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms + 149, 1, 106},
-    {"__builtin_dx_ray_query_committed_instance_index", "", "NoThrow Pure", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms + 150, 1, 106},
-    {"__builtin_dx_ray_query_committed_object_ray_direction", "", "NoThrow Pure", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms + 151, 1, 106},
-    {"__builtin_dx_ray_query_committed_object_ray_origin", "", "NoThrow Pure", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms + 152, 1, 106},
-    {"__builtin_dx_ray_query_committed_object_to_world3x4", "", "NoThrow Pure", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms + 153, 1, 106},
-    {"__builtin_dx_ray_query_committed_primitive_index", "", "NoThrow Pure", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms + 154, 1, 106},
-    {"__builtin_dx_ray_query_committed_ray_t", "", "NoThrow Pure", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms + 155, 1, 106},
-    {"__builtin_dx_ray_query_committed_status", "", "NoThrow Pure", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms + 156, 1, 106},
-    {"__builtin_dx_ray_query_committed_triangle_barycentrics", "", "NoThrow Pure", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms + 157, 1, 106},
-    {"__builtin_dx_ray_query_committed_triangle_front_face", "", "NoThrow Pure", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms + 158, 1, 106},
-    {"__builtin_dx_ray_query_committed_triangle_object_position", "", "NoThrow Pure", 1, 1, 0, 0, 10, DXTAB_NEVER, dxtab_impl_forms + 159, 1, 181},
-    {"__builtin_dx_ray_query_committed_world_to_object3x4", "", "NoThrow Pure", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms + 160, 1, 106},
-    {"__builtin_dx_ray_query_proceed", "", "NoThrow", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms + 161, 1, 106},
-    {"__builtin_dx_ray_query_ray_flags", "", "NoThrow Pure", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms + 162, 1, 106},
-    {"__builtin_dx_ray_query_ray_t_min", "", "NoThrow Pure", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms + 163, 1, 106},
-    {"__builtin_dx_ray_query_world_ray_direction", "", "NoThrow Pure", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms + 164, 1, 106},
-    {"__builtin_dx_ray_query_world_ray_origin", "", "NoThrow Pure", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms + 165, 1, 106},
-    {"__builtin_dx_ray_t_current", "", "NoThrow Pure", 1, 1, 0, 0, 3, DXTAB_NEVER, dxtab_impl_forms + 166, 1, 82},
-    {"__builtin_dx_ray_t_min", "", "NoThrow Const", 1, 1, 0, 0, 3, DXTAB_NEVER, dxtab_impl_forms + 167, 1, 82},
-    {"__builtin_dx_render_target_get_sample_count", "", "NoThrow Pure", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 168, 1, 35},
-    {"__builtin_dx_round_ne", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 169, 1, 0},
-    {"__builtin_dx_round_ni", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 170, 1, 0},
-    {"__builtin_dx_round_pi", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 171, 1, 0},
-    {"__builtin_dx_round_z", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 172, 1, 0},
-    {"__builtin_dx_rsqrt", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 173, 1, 0},
-    {"__builtin_dx_sample_index", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 174, 1, 35},
-    {"__builtin_dx_saturate", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 175, 1, 0},
-    {"__builtin_dx_set_mesh_output_counts", "", "NoThrow", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms + 176, 1, 111},
-    {"__builtin_dx_sin", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 177, 1, 0},
-    {"__builtin_dx_sqrt", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 178, 1, 0},
-    {"__builtin_dx_start_instance_location", "", "NoThrow Const", 1, 1, 0, 0, 8, DXTAB_NEVER, dxtab_impl_forms + 179, 1, 157},
-    {"__builtin_dx_start_vertex_location", "", "NoThrow Const", 1, 1, 0, 0, 8, DXTAB_NEVER, dxtab_impl_forms + 180, 1, 157},
-    {"__builtin_dx_store_output", "", "NoThrow", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 181, 1, 0},
-    {"__builtin_dx_store_patch_constant", "", "NoThrow", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 182, 1, 50},
-    {"__builtin_dx_store_primitive_output", "", "NoThrow", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms + 183, 1, 111},
-    {"__builtin_dx_store_vertex_output", "", "NoThrow", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms + 184, 1, 111},
-    {"__builtin_dx_tan", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 185, 1, 0},
-    {"__builtin_dx_temp_reg_load_f16", "", "NoThrow Pure", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 186, 1, 0},
-    {"__builtin_dx_temp_reg_load_f32", "", "NoThrow Pure", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 187, 1, 0},
-    {"__builtin_dx_temp_reg_load_i16", "", "NoThrow Pure", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 188, 1, 0},
-    {"__builtin_dx_temp_reg_load_i32", "", "NoThrow Pure", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 189, 1, 0},
-    {"__builtin_dx_temp_reg_store", "", "NoThrow", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 190, 1, 0},
-    {"__builtin_dx_thread_id", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 191, 1, 42},
-    {"__builtin_dx_thread_id_in_group", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 192, 1, 42},
-    {"__builtin_dx_triangle_object_position", "", "NoThrow Const", 1, 1, 0, 0, 10, DXTAB_NEVER, dxtab_impl_forms + 193, 1, 185},
-    {"__builtin_dx_u_mad", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 194, 1, 0},
-    {"__builtin_dx_u_max", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 195, 1, 0},
-    {"__builtin_dx_u_min", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 196, 1, 0},
-    {"__builtin_dx_ubfe", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 197, 1, 0},
-    {"__builtin_dx_vector_reduce_and", "", "NoThrow Const", 1, 1, 0, 0, 9, DXTAB_NEVER, dxtab_impl_forms + 198, 1, 161},
-    {"__builtin_dx_vector_reduce_or", "", "NoThrow Const", 1, 1, 0, 0, 9, DXTAB_NEVER, dxtab_impl_forms + 199, 1, 161},
-    {"__builtin_dx_view_id", "", "NoThrow Const", 1, 1, 0, 0, 1, DXTAB_NEVER, dxtab_impl_forms + 200, 1, 69},
-    {"__builtin_dx_wave_active_all_equal", "", "NoThrow", 1, 1, 0, 1, 0, DXTAB_NEVER, dxtab_impl_forms + 201, 1, 0},
-    {"__builtin_dx_wave_active_bit", "", "NoThrow", 1, 1, 0, 1, 0, DXTAB_NEVER, dxtab_impl_forms + 202, 1, 0},
-    {"__builtin_dx_wave_active_op", "", "NoThrow", 1, 1, 0, 1, 0, DXTAB_NEVER, dxtab_impl_forms + 203, 1, 0},
-    {"__builtin_dx_wave_all_bit_count", "", "NoThrow", 1, 1, 0, 1, 0, DXTAB_NEVER, dxtab_impl_forms + 204, 1, 0},
-    {"__builtin_dx_wave_all_true", "", "NoThrow", 1, 1, 0, 1, 0, DXTAB_NEVER, dxtab_impl_forms + 205, 1, 0},
-    {"__builtin_dx_wave_any_true", "", "NoThrow", 1, 1, 0, 1, 0, DXTAB_NEVER, dxtab_impl_forms + 206, 1, 0},
-    {"__builtin_dx_wave_get_lane_count", "", "NoThrow Const", 1, 1, 0, 1, 0, DXTAB_NEVER, dxtab_impl_forms + 207, 1, 0},
-    {"__builtin_dx_wave_get_lane_index", "", "NoThrow Pure", 1, 1, 0, 1, 0, DXTAB_NEVER, dxtab_impl_forms + 208, 1, 0},
-    {"__builtin_dx_wave_is_first_lane", "", "NoThrow", 1, 1, 0, 1, 0, DXTAB_NEVER, dxtab_impl_forms + 209, 1, 0},
-    {"__builtin_dx_wave_match", "", "NoThrow", 1, 1, 0, 1, 5, DXTAB_NEVER, dxtab_impl_forms + 210, 1, 106},
-    {"__builtin_dx_wave_multi_prefix_bit_count", "", "NoThrow", 1, 1, 0, 1, 5, DXTAB_NEVER, dxtab_impl_forms + 211, 1, 106},
-    {"__builtin_dx_wave_multi_prefix_op", "", "NoThrow", 1, 1, 0, 1, 5, DXTAB_NEVER, dxtab_impl_forms + 212, 1, 106},
-    {"__builtin_dx_wave_prefix_bit_count", "", "NoThrow", 1, 1, 0, 1, 0, DXTAB_NEVER, dxtab_impl_forms + 213, 1, 0},
-    {"__builtin_dx_wave_prefix_op", "", "NoThrow", 1, 1, 0, 1, 0, DXTAB_NEVER, dxtab_impl_forms + 214, 1, 0},
-    {"__builtin_dx_wave_read_lane_at", "", "NoThrow", 1, 1, 0, 1, 0, DXTAB_NEVER, dxtab_impl_forms + 215, 1, 0},
-    {"__builtin_dx_wave_read_lane_first", "", "NoThrow", 1, 1, 0, 1, 0, DXTAB_NEVER, dxtab_impl_forms + 216, 1, 0},
-    {"__builtin_dx_world_ray_direction", "", "NoThrow Const", 1, 1, 0, 0, 3, DXTAB_NEVER, dxtab_impl_forms + 217, 1, 82},
-    {"__builtin_dx_world_ray_origin", "", "NoThrow Const", 1, 1, 0, 0, 3, DXTAB_NEVER, dxtab_impl_forms + 218, 1, 82},
-    {"__builtin_dx_world_to_object", "", "NoThrow Const", 1, 1, 0, 0, 3, DXTAB_NEVER, dxtab_impl_forms + 219, 1, 78},
-    {"__builtin_elementwise_abs", "abs", "NoThrow Const CustomTypeChecking Constexpr", 1, 1, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 220, 1, 0},
-    {"__builtin_elementwise_acos", "acos", "NoThrow Const CustomTypeChecking", 1, 1, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 221, 1, 0},
-    {"__builtin_elementwise_asin", "asin", "NoThrow Const CustomTypeChecking", 1, 1, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 222, 1, 0},
-    {"__builtin_elementwise_atan", "atan", "NoThrow Const CustomTypeChecking", 1, 1, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 223, 1, 0},
-    {"__builtin_elementwise_atan2", "atan2", "NoThrow Const CustomTypeChecking", 1, 1, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 224, 1, 0},
-    {"__builtin_elementwise_bitreverse", "reversebits", "NoThrow Const CustomTypeChecking Constexpr", 1, 1, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 225, 1, 0},
-    {"__builtin_elementwise_ceil", "ceil", "NoThrow Const CustomTypeChecking", 1, 1, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 226, 1, 0},
-    {"__builtin_elementwise_cos", "cos", "NoThrow Const CustomTypeChecking", 1, 1, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 227, 1, 0},
-    {"__builtin_elementwise_cosh", "cosh", "NoThrow Const CustomTypeChecking", 1, 1, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 228, 1, 0},
-    {"__builtin_elementwise_exp", "exp", "NoThrow Const CustomTypeChecking", 1, 1, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 229, 1, 0},
-    {"__builtin_elementwise_exp2", "exp2", "NoThrow Const CustomTypeChecking", 1, 1, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 230, 1, 0},
-    {"__builtin_elementwise_floor", "floor", "NoThrow Const CustomTypeChecking", 1, 1, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 231, 1, 0},
-    {"__builtin_elementwise_fmod", "fmod", "NoThrow Const CustomTypeChecking", 1, 1, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 232, 1, 0},
-    {"__builtin_elementwise_log", "log", "NoThrow Const CustomTypeChecking", 1, 1, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 233, 1, 0},
-    {"__builtin_elementwise_log10", "log10", "NoThrow Const CustomTypeChecking", 1, 1, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 234, 1, 0},
-    {"__builtin_elementwise_log2", "log2", "NoThrow Const CustomTypeChecking", 1, 1, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 235, 1, 0},
-    {"__builtin_elementwise_max", "max", "NoThrow Const CustomTypeChecking Constexpr", 1, 1, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 236, 1, 0},
-    {"__builtin_elementwise_min", "min", "NoThrow Const CustomTypeChecking Constexpr", 1, 1, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 237, 1, 0},
-    {"__builtin_elementwise_popcount", "countbits", "NoThrow Const CustomTypeChecking Constexpr", 1, 1, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 238, 1, 0},
-    {"__builtin_elementwise_pow", "pow", "NoThrow Const CustomTypeChecking", 1, 1, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 239, 1, 0},
-    {"__builtin_elementwise_roundeven", "round", "NoThrow Const CustomTypeChecking", 1, 1, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 240, 1, 0},
-    {"__builtin_elementwise_sin", "sin", "NoThrow Const CustomTypeChecking", 1, 1, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 241, 1, 0},
-    {"__builtin_elementwise_sinh", "sinh", "NoThrow Const CustomTypeChecking", 1, 1, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 242, 1, 0},
-    {"__builtin_elementwise_sqrt", "sqrt", "NoThrow Const CustomTypeChecking", 1, 1, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 243, 1, 0},
-    {"__builtin_elementwise_tan", "tan", "NoThrow Const CustomTypeChecking", 1, 1, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 244, 1, 0},
-    {"__builtin_elementwise_tanh", "tanh", "NoThrow Const CustomTypeChecking", 1, 1, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 245, 1, 0},
-    {"__builtin_elementwise_trunc", "trunc", "NoThrow Const CustomTypeChecking", 1, 1, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 246, 1, 0},
-    {"__builtin_hlsl_adduint64", "AddUint64", "NoThrow Const", 1, 0, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 247, 1, 0},
-    {"__builtin_hlsl_all", "all", "NoThrow Const", 1, 0, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 248, 1, 0},
-    {"__builtin_hlsl_and", "and", "NoThrow Const", 1, 0, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 249, 1, 0},
-    {"__builtin_hlsl_any", "any", "NoThrow Const", 1, 0, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 250, 1, 0},
-    {"__builtin_hlsl_asdouble", "asdouble", "NoThrow Const", 1, 0, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 251, 1, 0},
-    {"__builtin_hlsl_crossf16", "cross", "NoThrow Const", 1, 0, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 252, 1, 0},
-    {"__builtin_hlsl_crossf32", "cross", "NoThrow Const", 1, 0, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 253, 1, 0},
-    {"__builtin_hlsl_dot", "dot", "NoThrow Const CustomTypeChecking", 1, 0, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 254, 2, 0},
-    {"__builtin_hlsl_dot4add_i8packed", "dot4add_i8packed", "NoThrow Const", 1, 0, 1, 0, 4, DXTAB_NEVER, dxtab_impl_forms + 256, 1, 100},
-    {"__builtin_hlsl_dot4add_u8packed", "dot4add_u8packed", "NoThrow Const", 1, 0, 1, 0, 4, DXTAB_NEVER, dxtab_impl_forms + 257, 1, 100},
-    {"__builtin_hlsl_elementwise_clamp", "clamp", "NoThrow Const CustomTypeChecking", 1, 0, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 258, 1, 0},
-    {"__builtin_hlsl_elementwise_clip", "clip", "NoThrow Const CustomTypeChecking", 1, 0, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 259, 1, 35},
-    {"__builtin_hlsl_elementwise_ddx_coarse", "ddx_coarse", "NoThrow Const CustomTypeChecking", 1, 0, 1, 1, 0, DXTAB_NEVER, dxtab_impl_forms + 260, 1, 29},
-    {"__builtin_hlsl_elementwise_ddx_fine", "ddx_fine", "NoThrow Const CustomTypeChecking", 1, 0, 1, 1, 0, DXTAB_NEVER, dxtab_impl_forms + 261, 1, 29},
-    {"__builtin_hlsl_elementwise_ddy_coarse", "ddy_coarse", "NoThrow Const CustomTypeChecking", 1, 0, 1, 1, 0, DXTAB_NEVER, dxtab_impl_forms + 262, 1, 29},
-    {"__builtin_hlsl_elementwise_ddy_fine", "ddy_fine", "NoThrow Const CustomTypeChecking", 1, 0, 1, 1, 0, DXTAB_NEVER, dxtab_impl_forms + 263, 1, 29},
-    {"__builtin_hlsl_elementwise_degrees", "degrees", "NoThrow Const CustomTypeChecking", 1, 0, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 264, 1, 0},
-    {"__builtin_hlsl_elementwise_f16tof32", "f16tof32", "NoThrow Const CustomTypeChecking", 1, 0, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 265, 1, 0},
-    {"__builtin_hlsl_elementwise_firstbithigh", "firstbithigh", "NoThrow Const", 1, 0, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 266, 1, 0},
-    {"__builtin_hlsl_elementwise_firstbitlow", "firstbitlow", "NoThrow Const", 1, 0, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 267, 1, 0},
-    {"__builtin_hlsl_elementwise_frac", "frac", "NoThrow Const CustomTypeChecking", 1, 0, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 268, 1, 0},
-    {"__builtin_hlsl_elementwise_isinf", "isinf", "NoThrow Const", 1, 0, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 269, 1, 0},
-    {"__builtin_hlsl_elementwise_isnan", "isnan", "NoThrow Const", 1, 0, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 270, 1, 0},
-    {"__builtin_hlsl_elementwise_radians", "radians", "NoThrow Const CustomTypeChecking", 1, 0, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 271, 1, 0},
-    {"__builtin_hlsl_elementwise_rcp", "rcp", "NoThrow Const CustomTypeChecking", 1, 0, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 272, 1, 0},
-    {"__builtin_hlsl_elementwise_rsqrt", "rsqrt", "NoThrow Const CustomTypeChecking", 1, 0, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 273, 1, 0},
-    {"__builtin_hlsl_elementwise_saturate", "saturate", "NoThrow Const CustomTypeChecking", 1, 0, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 274, 1, 0},
-    {"__builtin_hlsl_elementwise_sign", "sign", "NoThrow Const", 1, 0, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 275, 1, 0},
-    {"__builtin_hlsl_elementwise_splitdouble", "asuint", "NoThrow Const", 1, 0, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 276, 1, 0},
-    {"__builtin_hlsl_group_memory_barrier_with_group_sync", "GroupMemoryBarrierWithGroupSync", "NoThrow Const", 1, 0, 1, 1, 0, DXTAB_NEVER, dxtab_impl_forms + 277, 1, 244},
-    {"__builtin_hlsl_lerp", "lerp", "NoThrow Const CustomTypeChecking", 1, 0, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 278, 1, 0},
-    {"__builtin_hlsl_mad", "mad", "NoThrow Const CustomTypeChecking", 1, 0, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 279, 1, 0},
-    {"__builtin_hlsl_normalize", "normalize", "NoThrow Const CustomTypeChecking", 1, 0, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 280, 1, 0},
-    {"__builtin_hlsl_or", "or", "NoThrow Const", 1, 0, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 281, 1, 0},
-    {"__builtin_hlsl_resource_nonuniformindex", "NonUniformResourceIndex", "NoThrow", 1, 0, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 282, 1, 0},
-    {"__builtin_hlsl_select", "select", "NoThrow Const", 1, 0, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 283, 5, 0},
-    {"__builtin_hlsl_step", "step", "NoThrow Const", 1, 0, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms + 288, 1, 0},
-    {"__builtin_hlsl_wave_active_all_true", "WaveActiveAllTrue", "NoThrow Const", 1, 0, 1, 1, 0, DXTAB_NEVER, dxtab_impl_forms + 289, 1, 0},
-    {"__builtin_hlsl_wave_active_any_true", "WaveActiveAnyTrue", "NoThrow Const", 1, 0, 1, 1, 0, DXTAB_NEVER, dxtab_impl_forms + 290, 1, 0},
-    {"__builtin_hlsl_wave_active_ballot", "WaveActiveBallot", "NoThrow Const", 1, 0, 1, 1, 0, DXTAB_NEVER, dxtab_impl_forms + 291, 1, 0},
-    {"__builtin_hlsl_wave_active_count_bits", "WaveActiveCountBits", "NoThrow Const", 1, 0, 1, 1, 0, DXTAB_NEVER, dxtab_impl_forms + 292, 1, 0},
-    {"__builtin_hlsl_wave_active_max", "WaveActiveMax", "NoThrow Const", 1, 0, 1, 1, 0, DXTAB_NEVER, dxtab_impl_forms + 293, 1, 0},
-    {"__builtin_hlsl_wave_active_min", "WaveActiveMin", "NoThrow Const", 1, 0, 1, 1, 0, DXTAB_NEVER, dxtab_impl_forms + 294, 1, 0},
-    {"__builtin_hlsl_wave_active_sum", "WaveActiveSum", "NoThrow Const", 1, 0, 1, 1, 0, DXTAB_NEVER, dxtab_impl_forms + 295, 1, 0},
-    {"__builtin_hlsl_wave_get_lane_count", "WaveGetLaneCount", "NoThrow Const", 1, 0, 1, 1, 0, DXTAB_NEVER, dxtab_impl_forms + 296, 1, 0},
-    {"__builtin_hlsl_wave_get_lane_index", "WaveGetLaneIndex", "NoThrow Const", 1, 0, 1, 1, 0, DXTAB_NEVER, dxtab_impl_forms + 297, 1, 0},
-    {"__builtin_hlsl_wave_is_first_lane", "WaveIsFirstLane", "NoThrow Const", 1, 0, 1, 1, 0, DXTAB_NEVER, dxtab_impl_forms + 298, 1, 0},
-    {"__builtin_hlsl_wave_read_lane_at", "WaveReadLaneAt", "NoThrow Const", 1, 0, 1, 1, 0, DXTAB_NEVER, dxtab_impl_forms + 299, 1, 0},
+    {"__builtin_dx_accept_hit_and_end_search", "", "NoThrow NoReturn", 1, 1, 0, 0, 3, DXTAB_NEVER, dxtab_impl_forms_dx_accept_hit_and_end_search, 1, DXTAB_IMPL_AT_3_200},
+    {"__builtin_dx_acos", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_acos, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_add_with_carry", "", "NoThrow", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_add_with_carry, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_allocate_ray_query", "", "NoThrow", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms_dx_allocate_ray_query, 1, DXTAB_IMPL_AT_5_FFFF},
+    {"__builtin_dx_allocate_ray_query2", "", "NoThrow", 1, 1, 0, 0, 9, DXTAB_NEVER, dxtab_impl_forms_dx_allocate_ray_query2, 1, DXTAB_IMPL_AT_9_FFFF},
+    {"__builtin_dx_asin", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_asin, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_atan", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_atan, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_attribute_at_vertex_f16", "", "NoThrow Const", 1, 1, 0, 0, 1, DXTAB_NEVER, dxtab_impl_forms_dx_attribute_at_vertex_f16, 1, DXTAB_IMPL_AT_1_1},
+    {"__builtin_dx_attribute_at_vertex_f32", "", "NoThrow Const", 1, 1, 0, 0, 1, DXTAB_NEVER, dxtab_impl_forms_dx_attribute_at_vertex_f32, 1, DXTAB_IMPL_AT_1_1},
+    {"__builtin_dx_attribute_at_vertex_i16", "", "NoThrow Const", 1, 1, 0, 0, 1, DXTAB_NEVER, dxtab_impl_forms_dx_attribute_at_vertex_i16, 1, DXTAB_IMPL_AT_1_1},
+    {"__builtin_dx_attribute_at_vertex_i32", "", "NoThrow Const", 1, 1, 0, 0, 1, DXTAB_NEVER, dxtab_impl_forms_dx_attribute_at_vertex_i32, 1, DXTAB_IMPL_AT_1_1},
+    {"__builtin_dx_barrier", "", "NoThrow", 1, 1, 0, 1, 0, DXTAB_NEVER, dxtab_impl_forms_dx_barrier, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_barrier_by_memory_type", "", "NoThrow", 1, 1, 0, 1, 8, DXTAB_NEVER, dxtab_impl_forms_dx_barrier_by_memory_type, 1, DXTAB_IMPL_AT_8_FFFF},
+    {"__builtin_dx_bfi", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_bfi, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_bfrev", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_bfrev, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_bitcast_f16_to_i16", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_bitcast_f16_to_i16, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_bitcast_f32_to_i32", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_bitcast_f32_to_i32, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_bitcast_f64_to_i64", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_bitcast_f64_to_i64, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_bitcast_i16_to_f16", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_bitcast_i16_to_f16, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_bitcast_i32_to_f32", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_bitcast_i32_to_f32, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_bitcast_i64_to_f64", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_bitcast_i64_to_f64, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_check_access_fully_mapped", "", "NoThrow Pure", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_check_access_fully_mapped, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_cluster_id", "", "NoThrow Const", 1, 1, 0, 0, 10, DXTAB_NEVER, dxtab_impl_forms_dx_cluster_id, 1, DXTAB_IMPL_AT_10_640},
+    {"__builtin_dx_cos", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_cos, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_countbits", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_countbits, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_coverage", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_coverage, 1, DXTAB_IMPL_AT_0_1},
+    {"__builtin_dx_cut_stream", "", "NoThrow", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_cut_stream, 1, DXTAB_IMPL_AT_0_4},
+    {"__builtin_dx_debug_break", "", "NoThrow", 1, 1, 0, 0, 10, DXTAB_NEVER, dxtab_impl_forms_dx_debug_break, 1, DXTAB_IMPL_AT_10_FFFF},
+    {"__builtin_dx_deriv_coarse_x", "", "NoThrow Const", 1, 1, 0, 1, 0, DXTAB_NEVER, dxtab_impl_forms_dx_deriv_coarse_x, 1, DXTAB_IMPL_AT_0_8041_6_E061},
+    {"__builtin_dx_deriv_coarse_y", "", "NoThrow Const", 1, 1, 0, 1, 0, DXTAB_NEVER, dxtab_impl_forms_dx_deriv_coarse_y, 1, DXTAB_IMPL_AT_0_8041_6_E061},
+    {"__builtin_dx_deriv_fine_x", "", "NoThrow Const", 1, 1, 0, 1, 0, DXTAB_NEVER, dxtab_impl_forms_dx_deriv_fine_x, 1, DXTAB_IMPL_AT_0_8041_6_E061},
+    {"__builtin_dx_deriv_fine_y", "", "NoThrow Const", 1, 1, 0, 1, 0, DXTAB_NEVER, dxtab_impl_forms_dx_deriv_fine_y, 1, DXTAB_IMPL_AT_0_8041_6_E061},
+    {"__builtin_dx_discard", "", "NoThrow", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_discard, 1, DXTAB_IMPL_AT_0_1},
+    {"__builtin_dx_dispatch_rays_dimensions", "", "NoThrow Const", 1, 1, 0, 0, 3, DXTAB_NEVER, dxtab_impl_forms_dx_dispatch_rays_dimensions, 1, DXTAB_IMPL_AT_3_1FC0},
+    {"__builtin_dx_dispatch_rays_index", "", "NoThrow Const", 1, 1, 0, 0, 3, DXTAB_NEVER, dxtab_impl_forms_dx_dispatch_rays_index, 1, DXTAB_IMPL_AT_3_1FC0},
+    {"__builtin_dx_domain_location", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_domain_location, 1, DXTAB_IMPL_AT_0_10},
+    {"__builtin_dx_dot2", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_dot2, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_dot2_add_half", "", "NoThrow Const", 1, 1, 0, 0, 4, DXTAB_NEVER, dxtab_impl_forms_dx_dot2_add_half, 1, DXTAB_IMPL_AT_4_FFFF},
+    {"__builtin_dx_dot2add", "dot2add", "NoThrow Const", 1, 1, 1, 0, 4, DXTAB_NEVER, dxtab_impl_forms_dx_dot2add, 1, DXTAB_IMPL_AT_4_FFFF},
+    {"__builtin_dx_dot3", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_dot3, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_dot4", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_dot4, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_dot4_add_i8_packed", "", "NoThrow Const", 1, 1, 0, 0, 4, DXTAB_NEVER, dxtab_impl_forms_dx_dot4_add_i8_packed, 1, DXTAB_IMPL_AT_4_FFFF},
+    {"__builtin_dx_dot4_add_u8_packed", "", "NoThrow Const", 1, 1, 0, 0, 4, DXTAB_NEVER, dxtab_impl_forms_dx_dot4_add_u8_packed, 1, DXTAB_IMPL_AT_4_FFFF},
+    {"__builtin_dx_emit_indices", "", "NoThrow", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms_dx_emit_indices, 1, DXTAB_IMPL_AT_5_2000},
+    {"__builtin_dx_emit_stream", "", "NoThrow", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_emit_stream, 1, DXTAB_IMPL_AT_0_4},
+    {"__builtin_dx_emit_then_cut_stream", "", "NoThrow", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_emit_then_cut_stream, 1, DXTAB_IMPL_AT_0_4},
+    {"__builtin_dx_eval_centroid_f16", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_eval_centroid_f16, 1, DXTAB_IMPL_AT_0_1},
+    {"__builtin_dx_eval_centroid_f32", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_eval_centroid_f32, 1, DXTAB_IMPL_AT_0_1},
+    {"__builtin_dx_eval_sample_index_f16", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_eval_sample_index_f16, 1, DXTAB_IMPL_AT_0_1},
+    {"__builtin_dx_eval_sample_index_f32", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_eval_sample_index_f32, 1, DXTAB_IMPL_AT_0_1},
+    {"__builtin_dx_eval_snapped_f16", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_eval_snapped_f16, 1, DXTAB_IMPL_AT_0_1},
+    {"__builtin_dx_eval_snapped_f32", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_eval_snapped_f32, 1, DXTAB_IMPL_AT_0_1},
+    {"__builtin_dx_exp", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_exp, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_experimental_nop", "", "NoThrow", 1, 1, 0, 0, 10, DXTAB_NEVER, dxtab_impl_forms_dx_experimental_nop, 1, DXTAB_IMPL_AT_10_FFFF},
+    {"__builtin_dx_f_abs", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_f_abs, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_f_dot", "", "NoThrow Const", 1, 1, 0, 0, 9, DXTAB_NEVER, dxtab_impl_forms_dx_f_dot, 1, DXTAB_IMPL_AT_9_FFFF},
+    {"__builtin_dx_f_mad", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_f_mad, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_f_max", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_f_max, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_f_min", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_f_min, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_firstbit_hi", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_firstbit_hi, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_firstbit_lo", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_firstbit_lo, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_firstbit_shi", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_firstbit_shi, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_flattened_thread_id_in_group", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_flattened_thread_id_in_group, 1, DXTAB_IMPL_AT_0_E020},
+    {"__builtin_dx_fma", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_fma, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_frc", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_frc, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_geometry_index", "", "NoThrow Const", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms_dx_geometry_index, 1, DXTAB_IMPL_AT_5_740},
+    {"__builtin_dx_get_group_wave_count", "", "NoThrow Const", 1, 1, 0, 1, 10, DXTAB_NEVER, dxtab_impl_forms_dx_get_group_wave_count, 1, DXTAB_IMPL_AT_10_E020},
+    {"__builtin_dx_get_group_wave_index", "", "NoThrow Const", 1, 1, 0, 1, 10, DXTAB_NEVER, dxtab_impl_forms_dx_get_group_wave_index, 1, DXTAB_IMPL_AT_10_E020},
+    {"__builtin_dx_get_remaining_recursion_levels", "", "NoThrow Pure", 1, 1, 0, 0, 8, DXTAB_NEVER, dxtab_impl_forms_dx_get_remaining_recursion_levels, 1, DXTAB_IMPL_AT_8_8000},
+    {"__builtin_dx_group_id", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_group_id, 1, DXTAB_IMPL_AT_0_E020},
+    {"__builtin_dx_gs_instance_id", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_gs_instance_id, 1, DXTAB_IMPL_AT_0_4},
+    {"__builtin_dx_hcos", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_hcos, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_hit_kind", "", "NoThrow Const", 1, 1, 0, 0, 3, DXTAB_NEVER, dxtab_impl_forms_dx_hit_kind, 1, DXTAB_IMPL_AT_3_740},
+    {"__builtin_dx_hsin", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_hsin, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_htan", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_htan, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_i_mad", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_i_mad, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_i_max", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_i_max, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_i_min", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_i_min, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_ibfe", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_ibfe, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_ignore_hit", "", "NoThrow NoReturn", 1, 1, 0, 0, 3, DXTAB_NEVER, dxtab_impl_forms_dx_ignore_hit, 1, DXTAB_IMPL_AT_3_200},
+    {"__builtin_dx_inner_coverage", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_inner_coverage, 1, DXTAB_IMPL_AT_0_1},
+    {"__builtin_dx_instance_id", "", "NoThrow Const", 1, 1, 0, 0, 3, DXTAB_NEVER, dxtab_impl_forms_dx_instance_id, 1, DXTAB_IMPL_AT_3_740},
+    {"__builtin_dx_instance_index", "", "NoThrow Const", 1, 1, 0, 0, 3, DXTAB_NEVER, dxtab_impl_forms_dx_instance_index, 1, DXTAB_IMPL_AT_3_740},
+    {"__builtin_dx_is_debugging_enabled", "", "NoThrow", 1, 1, 0, 0, 10, DXTAB_NEVER, dxtab_impl_forms_dx_is_debugging_enabled, 1, DXTAB_IMPL_AT_10_FFFF},
+    {"__builtin_dx_is_finite", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_is_finite, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_is_helper_lane", "", "NoThrow Pure", 1, 1, 0, 0, 6, DXTAB_NEVER, dxtab_impl_forms_dx_is_helper_lane, 1, DXTAB_IMPL_AT_6_FFFF},
+    {"__builtin_dx_is_inf", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_is_inf, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_is_nan", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_is_nan, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_is_normal", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_is_normal, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_legacy_double_to_float", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_legacy_double_to_float, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_legacy_double_to_sint32", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_legacy_double_to_sint32, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_legacy_double_to_uint32", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_legacy_double_to_uint32, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_legacy_f16_to_f32", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_legacy_f16_to_f32, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_legacy_f32_to_f16", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_legacy_f32_to_f16, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_lin_alg_convert_f16", "", "NoThrow", 1, 1, 0, 0, 10, DXTAB_NEVER, dxtab_impl_forms_dx_lin_alg_convert_f16, 1, DXTAB_IMPL_AT_10_FFFF},
+    {"__builtin_dx_lin_alg_convert_f32", "", "NoThrow", 1, 1, 0, 0, 10, DXTAB_NEVER, dxtab_impl_forms_dx_lin_alg_convert_f32, 1, DXTAB_IMPL_AT_10_FFFF},
+    {"__builtin_dx_lin_alg_convert_f64", "", "NoThrow", 1, 1, 0, 0, 10, DXTAB_NEVER, dxtab_impl_forms_dx_lin_alg_convert_f64, 1, DXTAB_IMPL_AT_10_FFFF},
+    {"__builtin_dx_lin_alg_convert_i16", "", "NoThrow", 1, 1, 0, 0, 10, DXTAB_NEVER, dxtab_impl_forms_dx_lin_alg_convert_i16, 1, DXTAB_IMPL_AT_10_FFFF},
+    {"__builtin_dx_lin_alg_convert_i32", "", "NoThrow", 1, 1, 0, 0, 10, DXTAB_NEVER, dxtab_impl_forms_dx_lin_alg_convert_i32, 1, DXTAB_IMPL_AT_10_FFFF},
+    {"__builtin_dx_lin_alg_convert_i64", "", "NoThrow", 1, 1, 0, 0, 10, DXTAB_NEVER, dxtab_impl_forms_dx_lin_alg_convert_i64, 1, DXTAB_IMPL_AT_10_FFFF},
+    {"__builtin_dx_lin_alg_matrix_query_accumulator_layout", "", "NoThrow", 1, 1, 0, 0, 10, DXTAB_NEVER, dxtab_impl_forms_dx_lin_alg_matrix_query_accumulator_layout, 1, DXTAB_IMPL_AT_10_FFFF},
+    {"__builtin_dx_load_input_f16", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_load_input_f16, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_load_input_f32", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_load_input_f32, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_load_input_i16", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_load_input_i16, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_load_input_i32", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_load_input_i32, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_load_output_control_point_f16", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_load_output_control_point_f16, 1, DXTAB_IMPL_AT_0_18},
+    {"__builtin_dx_load_output_control_point_f32", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_load_output_control_point_f32, 1, DXTAB_IMPL_AT_0_18},
+    {"__builtin_dx_load_output_control_point_i16", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_load_output_control_point_i16, 1, DXTAB_IMPL_AT_0_18},
+    {"__builtin_dx_load_output_control_point_i32", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_load_output_control_point_i32, 1, DXTAB_IMPL_AT_0_18},
+    {"__builtin_dx_load_patch_constant_f16", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_load_patch_constant_f16, 1, DXTAB_IMPL_AT_0_18},
+    {"__builtin_dx_load_patch_constant_f32", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_load_patch_constant_f32, 1, DXTAB_IMPL_AT_0_18},
+    {"__builtin_dx_load_patch_constant_i16", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_load_patch_constant_i16, 1, DXTAB_IMPL_AT_0_18},
+    {"__builtin_dx_load_patch_constant_i32", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_load_patch_constant_i32, 1, DXTAB_IMPL_AT_0_18},
+    {"__builtin_dx_log", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_log, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_make_double", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_make_double, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_msad", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_msad, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_object_ray_direction", "", "NoThrow Const", 1, 1, 0, 0, 3, DXTAB_NEVER, dxtab_impl_forms_dx_object_ray_direction, 1, DXTAB_IMPL_AT_3_740},
+    {"__builtin_dx_object_ray_origin", "", "NoThrow Const", 1, 1, 0, 0, 3, DXTAB_NEVER, dxtab_impl_forms_dx_object_ray_origin, 1, DXTAB_IMPL_AT_3_740},
+    {"__builtin_dx_object_to_world", "", "NoThrow Const", 1, 1, 0, 0, 3, DXTAB_NEVER, dxtab_impl_forms_dx_object_to_world, 1, DXTAB_IMPL_AT_3_740},
+    {"__builtin_dx_output_control_point_id", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_output_control_point_id, 1, DXTAB_IMPL_AT_0_8},
+    {"__builtin_dx_pack4x8", "", "NoThrow Const", 1, 1, 0, 0, 6, DXTAB_NEVER, dxtab_impl_forms_dx_pack4x8, 1, DXTAB_IMPL_AT_6_FFFF},
+    {"__builtin_dx_primitive_id", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_primitive_id, 1, DXTAB_IMPL_AT_0_1C},
+    {"__builtin_dx_primitive_index", "", "NoThrow Const", 1, 1, 0, 0, 3, DXTAB_NEVER, dxtab_impl_forms_dx_primitive_index, 1, DXTAB_IMPL_AT_3_740},
+    {"__builtin_dx_quad_op", "", "NoThrow", 1, 1, 0, 1, 0, DXTAB_NEVER, dxtab_impl_forms_dx_quad_op, 1, DXTAB_IMPL_AT_0_E061},
+    {"__builtin_dx_quad_read_lane_at", "", "NoThrow", 1, 1, 0, 1, 0, DXTAB_NEVER, dxtab_impl_forms_dx_quad_read_lane_at, 1, DXTAB_IMPL_AT_0_E061},
+    {"__builtin_dx_quad_vote", "", "NoThrow", 1, 1, 0, 1, 7, DXTAB_NEVER, dxtab_impl_forms_dx_quad_vote, 1, DXTAB_IMPL_AT_7_E061},
+    {"__builtin_dx_ray_flags", "", "NoThrow Const", 1, 1, 0, 0, 3, DXTAB_NEVER, dxtab_impl_forms_dx_ray_flags, 1, DXTAB_IMPL_AT_3_F40},
+    {"__builtin_dx_ray_query_abort", "", "NoThrow", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms_dx_ray_query_abort, 1, DXTAB_IMPL_AT_5_FFFF},
+    {"__builtin_dx_ray_query_candidate_cluster_id", "", "NoThrow Pure", 1, 1, 0, 0, 10, DXTAB_NEVER, dxtab_impl_forms_dx_ray_query_candidate_cluster_id, 1, DXTAB_IMPL_AT_10_FFFF},
+    {"__builtin_dx_ray_query_candidate_geometry_index", "", "NoThrow Pure", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms_dx_ray_query_candidate_geometry_index, 1, DXTAB_IMPL_AT_5_FFFF},
+    {"__builtin_dx_ray_query_candidate_instance_contribution_to_hit_group_index", "", "NoThrow Pure", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms_dx_ray_query_candidate_instance_contribution_to_hit_group_index, 1, DXTAB_IMPL_AT_5_FFFF},
+    {"__builtin_dx_ray_query_candidate_instance_id", "", "NoThrow Pure", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms_dx_ray_query_candidate_instance_id, 1, DXTAB_IMPL_AT_5_FFFF},
+    {"__builtin_dx_ray_query_candidate_instance_index", "", "NoThrow Pure", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms_dx_ray_query_candidate_instance_index, 1, DXTAB_IMPL_AT_5_FFFF},
+    {"__builtin_dx_ray_query_candidate_object_ray_direction", "", "NoThrow Pure", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms_dx_ray_query_candidate_object_ray_direction, 1, DXTAB_IMPL_AT_5_FFFF},
+    {"__builtin_dx_ray_query_candidate_object_ray_origin", "", "NoThrow Pure", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms_dx_ray_query_candidate_object_ray_origin, 1, DXTAB_IMPL_AT_5_FFFF},
+    {"__builtin_dx_ray_query_candidate_object_to_world3x4", "", "NoThrow Pure", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms_dx_ray_query_candidate_object_to_world3x4, 1, DXTAB_IMPL_AT_5_FFFF},
+    {"__builtin_dx_ray_query_candidate_primitive_index", "", "NoThrow Pure", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms_dx_ray_query_candidate_primitive_index, 1, DXTAB_IMPL_AT_5_FFFF},
+    {"__builtin_dx_ray_query_candidate_procedural_primitive_non_opaque", "", "NoThrow Pure", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms_dx_ray_query_candidate_procedural_primitive_non_opaque, 1, DXTAB_IMPL_AT_5_FFFF},
+    {"__builtin_dx_ray_query_candidate_triangle_barycentrics", "", "NoThrow Pure", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms_dx_ray_query_candidate_triangle_barycentrics, 1, DXTAB_IMPL_AT_5_FFFF},
+    {"__builtin_dx_ray_query_candidate_triangle_front_face", "", "NoThrow Pure", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms_dx_ray_query_candidate_triangle_front_face, 1, DXTAB_IMPL_AT_5_FFFF},
+    {"__builtin_dx_ray_query_candidate_triangle_object_position", "", "NoThrow Pure", 1, 1, 0, 0, 10, DXTAB_NEVER, dxtab_impl_forms_dx_ray_query_candidate_triangle_object_position, 1, DXTAB_IMPL_AT_10_FFFF},
+    {"__builtin_dx_ray_query_candidate_triangle_ray_t", "", "NoThrow Pure", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms_dx_ray_query_candidate_triangle_ray_t, 1, DXTAB_IMPL_AT_5_FFFF},
+    {"__builtin_dx_ray_query_candidate_type", "", "NoThrow Pure", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms_dx_ray_query_candidate_type, 1, DXTAB_IMPL_AT_5_FFFF},
+    {"__builtin_dx_ray_query_candidate_world_to_object3x4", "", "NoThrow Pure", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms_dx_ray_query_candidate_world_to_object3x4, 1, DXTAB_IMPL_AT_5_FFFF},
+    {"__builtin_dx_ray_query_commit_non_opaque_triangle_hit", "", "NoThrow", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms_dx_ray_query_commit_non_opaque_triangle_hit, 1, DXTAB_IMPL_AT_5_FFFF},
+    {"__builtin_dx_ray_query_commit_procedural_primitive_hit", "", "NoThrow", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms_dx_ray_query_commit_procedural_primitive_hit, 1, DXTAB_IMPL_AT_5_FFFF},
+    {"__builtin_dx_ray_query_committed_cluster_id", "", "NoThrow Pure", 1, 1, 0, 0, 10, DXTAB_NEVER, dxtab_impl_forms_dx_ray_query_committed_cluster_id, 1, DXTAB_IMPL_AT_10_FFFF},
+    {"__builtin_dx_ray_query_committed_geometry_index", "", "NoThrow Pure", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms_dx_ray_query_committed_geometry_index, 1, DXTAB_IMPL_AT_5_FFFF},
+    {"__builtin_dx_ray_query_committed_instance_contribution_to_hit_group_index", "", "NoThrow Pure", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms_dx_ray_query_committed_instance_contribution_to_hit_group_index, 1, DXTAB_IMPL_AT_5_FFFF},
+    {"__builtin_dx_ray_query_committed_instance_id", "", "NoThrow Pure", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms_dx_ray_query_committed_instance_id, 1, DXTAB_IMPL_AT_5_FFFF},
+    {"__builtin_dx_ray_query_committed_instance_index", "", "NoThrow Pure", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms_dx_ray_query_committed_instance_index, 1, DXTAB_IMPL_AT_5_FFFF},
+    {"__builtin_dx_ray_query_committed_object_ray_direction", "", "NoThrow Pure", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms_dx_ray_query_committed_object_ray_direction, 1, DXTAB_IMPL_AT_5_FFFF},
+    {"__builtin_dx_ray_query_committed_object_ray_origin", "", "NoThrow Pure", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms_dx_ray_query_committed_object_ray_origin, 1, DXTAB_IMPL_AT_5_FFFF},
+    {"__builtin_dx_ray_query_committed_object_to_world3x4", "", "NoThrow Pure", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms_dx_ray_query_committed_object_to_world3x4, 1, DXTAB_IMPL_AT_5_FFFF},
+    {"__builtin_dx_ray_query_committed_primitive_index", "", "NoThrow Pure", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms_dx_ray_query_committed_primitive_index, 1, DXTAB_IMPL_AT_5_FFFF},
+    {"__builtin_dx_ray_query_committed_ray_t", "", "NoThrow Pure", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms_dx_ray_query_committed_ray_t, 1, DXTAB_IMPL_AT_5_FFFF},
+    {"__builtin_dx_ray_query_committed_status", "", "NoThrow Pure", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms_dx_ray_query_committed_status, 1, DXTAB_IMPL_AT_5_FFFF},
+    {"__builtin_dx_ray_query_committed_triangle_barycentrics", "", "NoThrow Pure", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms_dx_ray_query_committed_triangle_barycentrics, 1, DXTAB_IMPL_AT_5_FFFF},
+    {"__builtin_dx_ray_query_committed_triangle_front_face", "", "NoThrow Pure", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms_dx_ray_query_committed_triangle_front_face, 1, DXTAB_IMPL_AT_5_FFFF},
+    {"__builtin_dx_ray_query_committed_triangle_object_position", "", "NoThrow Pure", 1, 1, 0, 0, 10, DXTAB_NEVER, dxtab_impl_forms_dx_ray_query_committed_triangle_object_position, 1, DXTAB_IMPL_AT_10_FFFF},
+    {"__builtin_dx_ray_query_committed_world_to_object3x4", "", "NoThrow Pure", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms_dx_ray_query_committed_world_to_object3x4, 1, DXTAB_IMPL_AT_5_FFFF},
+    {"__builtin_dx_ray_query_proceed", "", "NoThrow", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms_dx_ray_query_proceed, 1, DXTAB_IMPL_AT_5_FFFF},
+    {"__builtin_dx_ray_query_ray_flags", "", "NoThrow Pure", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms_dx_ray_query_ray_flags, 1, DXTAB_IMPL_AT_5_FFFF},
+    {"__builtin_dx_ray_query_ray_t_min", "", "NoThrow Pure", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms_dx_ray_query_ray_t_min, 1, DXTAB_IMPL_AT_5_FFFF},
+    {"__builtin_dx_ray_query_world_ray_direction", "", "NoThrow Pure", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms_dx_ray_query_world_ray_direction, 1, DXTAB_IMPL_AT_5_FFFF},
+    {"__builtin_dx_ray_query_world_ray_origin", "", "NoThrow Pure", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms_dx_ray_query_world_ray_origin, 1, DXTAB_IMPL_AT_5_FFFF},
+    {"__builtin_dx_ray_t_current", "", "NoThrow Pure", 1, 1, 0, 0, 3, DXTAB_NEVER, dxtab_impl_forms_dx_ray_t_current, 1, DXTAB_IMPL_AT_3_F40},
+    {"__builtin_dx_ray_t_min", "", "NoThrow Const", 1, 1, 0, 0, 3, DXTAB_NEVER, dxtab_impl_forms_dx_ray_t_min, 1, DXTAB_IMPL_AT_3_F40},
+    {"__builtin_dx_render_target_get_sample_count", "", "NoThrow Pure", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_render_target_get_sample_count, 1, DXTAB_IMPL_AT_0_1},
+    {"__builtin_dx_round_ne", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_round_ne, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_round_ni", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_round_ni, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_round_pi", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_round_pi, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_round_z", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_round_z, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_rsqrt", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_rsqrt, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_sample_index", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_sample_index, 1, DXTAB_IMPL_AT_0_1},
+    {"__builtin_dx_saturate", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_saturate, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_set_mesh_output_counts", "", "NoThrow", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms_dx_set_mesh_output_counts, 1, DXTAB_IMPL_AT_5_2000},
+    {"__builtin_dx_sin", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_sin, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_sqrt", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_sqrt, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_start_instance_location", "", "NoThrow Const", 1, 1, 0, 0, 8, DXTAB_NEVER, dxtab_impl_forms_dx_start_instance_location, 1, DXTAB_IMPL_AT_8_2},
+    {"__builtin_dx_start_vertex_location", "", "NoThrow Const", 1, 1, 0, 0, 8, DXTAB_NEVER, dxtab_impl_forms_dx_start_vertex_location, 1, DXTAB_IMPL_AT_8_2},
+    {"__builtin_dx_store_output", "", "NoThrow", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_store_output, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_store_patch_constant", "", "NoThrow", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_store_patch_constant, 1, DXTAB_IMPL_AT_0_8},
+    {"__builtin_dx_store_primitive_output", "", "NoThrow", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms_dx_store_primitive_output, 1, DXTAB_IMPL_AT_5_2000},
+    {"__builtin_dx_store_vertex_output", "", "NoThrow", 1, 1, 0, 0, 5, DXTAB_NEVER, dxtab_impl_forms_dx_store_vertex_output, 1, DXTAB_IMPL_AT_5_2000},
+    {"__builtin_dx_tan", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_tan, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_temp_reg_load_f16", "", "NoThrow Pure", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_temp_reg_load_f16, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_temp_reg_load_f32", "", "NoThrow Pure", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_temp_reg_load_f32, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_temp_reg_load_i16", "", "NoThrow Pure", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_temp_reg_load_i16, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_temp_reg_load_i32", "", "NoThrow Pure", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_temp_reg_load_i32, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_temp_reg_store", "", "NoThrow", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_temp_reg_store, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_thread_id", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_thread_id, 1, DXTAB_IMPL_AT_0_E020},
+    {"__builtin_dx_thread_id_in_group", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_thread_id_in_group, 1, DXTAB_IMPL_AT_0_E020},
+    {"__builtin_dx_triangle_object_position", "", "NoThrow Const", 1, 1, 0, 0, 10, DXTAB_NEVER, dxtab_impl_forms_dx_triangle_object_position, 1, DXTAB_IMPL_AT_10_640},
+    {"__builtin_dx_u_mad", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_u_mad, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_u_max", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_u_max, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_u_min", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_u_min, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_ubfe", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_ubfe, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_vector_reduce_and", "", "NoThrow Const", 1, 1, 0, 0, 9, DXTAB_NEVER, dxtab_impl_forms_dx_vector_reduce_and, 1, DXTAB_IMPL_AT_9_FFFF},
+    {"__builtin_dx_vector_reduce_or", "", "NoThrow Const", 1, 1, 0, 0, 9, DXTAB_NEVER, dxtab_impl_forms_dx_vector_reduce_or, 1, DXTAB_IMPL_AT_9_FFFF},
+    {"__builtin_dx_view_id", "", "NoThrow Const", 1, 1, 0, 0, 1, DXTAB_NEVER, dxtab_impl_forms_dx_view_id, 1, DXTAB_IMPL_AT_1_201F},
+    {"__builtin_dx_wave_active_all_equal", "", "NoThrow", 1, 1, 0, 1, 0, DXTAB_NEVER, dxtab_impl_forms_dx_wave_active_all_equal, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_wave_active_bit", "", "NoThrow", 1, 1, 0, 1, 0, DXTAB_NEVER, dxtab_impl_forms_dx_wave_active_bit, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_wave_active_op", "", "NoThrow", 1, 1, 0, 1, 0, DXTAB_NEVER, dxtab_impl_forms_dx_wave_active_op, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_wave_all_bit_count", "", "NoThrow", 1, 1, 0, 1, 0, DXTAB_NEVER, dxtab_impl_forms_dx_wave_all_bit_count, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_wave_all_true", "", "NoThrow", 1, 1, 0, 1, 0, DXTAB_NEVER, dxtab_impl_forms_dx_wave_all_true, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_wave_any_true", "", "NoThrow", 1, 1, 0, 1, 0, DXTAB_NEVER, dxtab_impl_forms_dx_wave_any_true, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_wave_get_lane_count", "", "NoThrow Const", 1, 1, 0, 1, 0, DXTAB_NEVER, dxtab_impl_forms_dx_wave_get_lane_count, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_wave_get_lane_index", "", "NoThrow Pure", 1, 1, 0, 1, 0, DXTAB_NEVER, dxtab_impl_forms_dx_wave_get_lane_index, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_wave_is_first_lane", "", "NoThrow", 1, 1, 0, 1, 0, DXTAB_NEVER, dxtab_impl_forms_dx_wave_is_first_lane, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_wave_match", "", "NoThrow", 1, 1, 0, 1, 5, DXTAB_NEVER, dxtab_impl_forms_dx_wave_match, 1, DXTAB_IMPL_AT_5_FFFF},
+    {"__builtin_dx_wave_multi_prefix_bit_count", "", "NoThrow", 1, 1, 0, 1, 5, DXTAB_NEVER, dxtab_impl_forms_dx_wave_multi_prefix_bit_count, 1, DXTAB_IMPL_AT_5_FFFF},
+    {"__builtin_dx_wave_multi_prefix_op", "", "NoThrow", 1, 1, 0, 1, 5, DXTAB_NEVER, dxtab_impl_forms_dx_wave_multi_prefix_op, 1, DXTAB_IMPL_AT_5_FFFF},
+    {"__builtin_dx_wave_prefix_bit_count", "", "NoThrow", 1, 1, 0, 1, 0, DXTAB_NEVER, dxtab_impl_forms_dx_wave_prefix_bit_count, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_wave_prefix_op", "", "NoThrow", 1, 1, 0, 1, 0, DXTAB_NEVER, dxtab_impl_forms_dx_wave_prefix_op, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_wave_read_lane_at", "", "NoThrow", 1, 1, 0, 1, 0, DXTAB_NEVER, dxtab_impl_forms_dx_wave_read_lane_at, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_wave_read_lane_first", "", "NoThrow", 1, 1, 0, 1, 0, DXTAB_NEVER, dxtab_impl_forms_dx_wave_read_lane_first, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_dx_world_ray_direction", "", "NoThrow Const", 1, 1, 0, 0, 3, DXTAB_NEVER, dxtab_impl_forms_dx_world_ray_direction, 1, DXTAB_IMPL_AT_3_F40},
+    {"__builtin_dx_world_ray_origin", "", "NoThrow Const", 1, 1, 0, 0, 3, DXTAB_NEVER, dxtab_impl_forms_dx_world_ray_origin, 1, DXTAB_IMPL_AT_3_F40},
+    {"__builtin_dx_world_to_object", "", "NoThrow Const", 1, 1, 0, 0, 3, DXTAB_NEVER, dxtab_impl_forms_dx_world_to_object, 1, DXTAB_IMPL_AT_3_740},
+    {"__builtin_elementwise_abs", "abs", "NoThrow Const CustomTypeChecking Constexpr", 1, 1, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms_elementwise_abs, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_elementwise_acos", "acos", "NoThrow Const CustomTypeChecking", 1, 1, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms_elementwise_acos, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_elementwise_asin", "asin", "NoThrow Const CustomTypeChecking", 1, 1, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms_elementwise_asin, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_elementwise_atan", "atan", "NoThrow Const CustomTypeChecking", 1, 1, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms_elementwise_atan, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_elementwise_atan2", "atan2", "NoThrow Const CustomTypeChecking", 1, 1, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms_elementwise_atan2, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_elementwise_bitreverse", "reversebits", "NoThrow Const CustomTypeChecking Constexpr", 1, 1, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms_elementwise_bitreverse, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_elementwise_ceil", "ceil", "NoThrow Const CustomTypeChecking", 1, 1, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms_elementwise_ceil, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_elementwise_cos", "cos", "NoThrow Const CustomTypeChecking", 1, 1, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms_elementwise_cos, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_elementwise_cosh", "cosh", "NoThrow Const CustomTypeChecking", 1, 1, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms_elementwise_cosh, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_elementwise_exp", "exp", "NoThrow Const CustomTypeChecking", 1, 1, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms_elementwise_exp, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_elementwise_exp2", "exp2", "NoThrow Const CustomTypeChecking", 1, 1, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms_elementwise_exp2, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_elementwise_floor", "floor", "NoThrow Const CustomTypeChecking", 1, 1, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms_elementwise_floor, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_elementwise_fmod", "fmod", "NoThrow Const CustomTypeChecking", 1, 1, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms_elementwise_fmod, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_elementwise_log", "log", "NoThrow Const CustomTypeChecking", 1, 1, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms_elementwise_log, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_elementwise_log10", "log10", "NoThrow Const CustomTypeChecking", 1, 1, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms_elementwise_log10, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_elementwise_log2", "log2", "NoThrow Const CustomTypeChecking", 1, 1, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms_elementwise_log2, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_elementwise_max", "max", "NoThrow Const CustomTypeChecking Constexpr", 1, 1, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms_elementwise_max, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_elementwise_min", "min", "NoThrow Const CustomTypeChecking Constexpr", 1, 1, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms_elementwise_min, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_elementwise_popcount", "countbits", "NoThrow Const CustomTypeChecking Constexpr", 1, 1, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms_elementwise_popcount, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_elementwise_pow", "pow", "NoThrow Const CustomTypeChecking", 1, 1, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms_elementwise_pow, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_elementwise_roundeven", "round", "NoThrow Const CustomTypeChecking", 1, 1, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms_elementwise_roundeven, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_elementwise_sin", "sin", "NoThrow Const CustomTypeChecking", 1, 1, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms_elementwise_sin, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_elementwise_sinh", "sinh", "NoThrow Const CustomTypeChecking", 1, 1, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms_elementwise_sinh, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_elementwise_sqrt", "sqrt", "NoThrow Const CustomTypeChecking", 1, 1, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms_elementwise_sqrt, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_elementwise_tan", "tan", "NoThrow Const CustomTypeChecking", 1, 1, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms_elementwise_tan, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_elementwise_tanh", "tanh", "NoThrow Const CustomTypeChecking", 1, 1, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms_elementwise_tanh, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_elementwise_trunc", "trunc", "NoThrow Const CustomTypeChecking", 1, 1, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms_elementwise_trunc, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_hlsl_adduint64", "AddUint64", "NoThrow Const", 1, 0, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms_hlsl_adduint64, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_hlsl_all", "all", "NoThrow Const", 1, 0, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms_hlsl_all, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_hlsl_and", "and", "NoThrow Const", 1, 0, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms_hlsl_and, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_hlsl_any", "any", "NoThrow Const", 1, 0, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms_hlsl_any, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_hlsl_asdouble", "asdouble", "NoThrow Const", 1, 0, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms_hlsl_asdouble, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_hlsl_crossf16", "cross", "NoThrow Const", 1, 0, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms_hlsl_crossf16, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_hlsl_crossf32", "cross", "NoThrow Const", 1, 0, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms_hlsl_crossf32, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_hlsl_dot", "dot", "NoThrow Const CustomTypeChecking", 1, 0, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms_hlsl_dot, 2, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_hlsl_dot4add_i8packed", "dot4add_i8packed", "NoThrow Const", 1, 0, 1, 0, 4, DXTAB_NEVER, dxtab_impl_forms_hlsl_dot4add_i8packed, 1, DXTAB_IMPL_AT_4_FFFF},
+    {"__builtin_hlsl_dot4add_u8packed", "dot4add_u8packed", "NoThrow Const", 1, 0, 1, 0, 4, DXTAB_NEVER, dxtab_impl_forms_hlsl_dot4add_u8packed, 1, DXTAB_IMPL_AT_4_FFFF},
+    {"__builtin_hlsl_elementwise_clamp", "clamp", "NoThrow Const CustomTypeChecking", 1, 0, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms_hlsl_elementwise_clamp, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_hlsl_elementwise_clip", "clip", "NoThrow Const CustomTypeChecking", 1, 0, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms_hlsl_elementwise_clip, 1, DXTAB_IMPL_AT_0_1},
+    {"__builtin_hlsl_elementwise_ddx_coarse", "ddx_coarse", "NoThrow Const CustomTypeChecking", 1, 0, 1, 1, 0, DXTAB_NEVER, dxtab_impl_forms_hlsl_elementwise_ddx_coarse, 1, DXTAB_IMPL_AT_0_8041_6_E061},
+    {"__builtin_hlsl_elementwise_ddx_fine", "ddx_fine", "NoThrow Const CustomTypeChecking", 1, 0, 1, 1, 0, DXTAB_NEVER, dxtab_impl_forms_hlsl_elementwise_ddx_fine, 1, DXTAB_IMPL_AT_0_8041_6_E061},
+    {"__builtin_hlsl_elementwise_ddy_coarse", "ddy_coarse", "NoThrow Const CustomTypeChecking", 1, 0, 1, 1, 0, DXTAB_NEVER, dxtab_impl_forms_hlsl_elementwise_ddy_coarse, 1, DXTAB_IMPL_AT_0_8041_6_E061},
+    {"__builtin_hlsl_elementwise_ddy_fine", "ddy_fine", "NoThrow Const CustomTypeChecking", 1, 0, 1, 1, 0, DXTAB_NEVER, dxtab_impl_forms_hlsl_elementwise_ddy_fine, 1, DXTAB_IMPL_AT_0_8041_6_E061},
+    {"__builtin_hlsl_elementwise_degrees", "degrees", "NoThrow Const CustomTypeChecking", 1, 0, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms_hlsl_elementwise_degrees, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_hlsl_elementwise_f16tof32", "f16tof32", "NoThrow Const CustomTypeChecking", 1, 0, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms_hlsl_elementwise_f16tof32, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_hlsl_elementwise_firstbithigh", "firstbithigh", "NoThrow Const", 1, 0, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms_hlsl_elementwise_firstbithigh, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_hlsl_elementwise_firstbitlow", "firstbitlow", "NoThrow Const", 1, 0, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms_hlsl_elementwise_firstbitlow, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_hlsl_elementwise_frac", "frac", "NoThrow Const CustomTypeChecking", 1, 0, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms_hlsl_elementwise_frac, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_hlsl_elementwise_isinf", "isinf", "NoThrow Const", 1, 0, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms_hlsl_elementwise_isinf, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_hlsl_elementwise_isnan", "isnan", "NoThrow Const", 1, 0, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms_hlsl_elementwise_isnan, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_hlsl_elementwise_radians", "radians", "NoThrow Const CustomTypeChecking", 1, 0, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms_hlsl_elementwise_radians, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_hlsl_elementwise_rcp", "rcp", "NoThrow Const CustomTypeChecking", 1, 0, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms_hlsl_elementwise_rcp, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_hlsl_elementwise_rsqrt", "rsqrt", "NoThrow Const CustomTypeChecking", 1, 0, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms_hlsl_elementwise_rsqrt, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_hlsl_elementwise_saturate", "saturate", "NoThrow Const CustomTypeChecking", 1, 0, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms_hlsl_elementwise_saturate, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_hlsl_elementwise_sign", "sign", "NoThrow Const", 1, 0, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms_hlsl_elementwise_sign, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_hlsl_elementwise_splitdouble", "asuint", "NoThrow Const", 1, 0, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms_hlsl_elementwise_splitdouble, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_hlsl_group_memory_barrier_with_group_sync", "GroupMemoryBarrierWithGroupSync", "NoThrow Const", 1, 0, 1, 1, 0, DXTAB_NEVER, dxtab_impl_forms_hlsl_group_memory_barrier_with_group_sync, 1, DXTAB_IMPL_AT_0_E060},
+    {"__builtin_hlsl_lerp", "lerp", "NoThrow Const CustomTypeChecking", 1, 0, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms_hlsl_lerp, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_hlsl_mad", "mad", "NoThrow Const CustomTypeChecking", 1, 0, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms_hlsl_mad, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_hlsl_normalize", "normalize", "NoThrow Const CustomTypeChecking", 1, 0, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms_hlsl_normalize, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_hlsl_or", "or", "NoThrow Const", 1, 0, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms_hlsl_or, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_hlsl_resource_nonuniformindex", "NonUniformResourceIndex", "NoThrow", 1, 0, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms_hlsl_resource_nonuniformindex, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_hlsl_select", "select", "NoThrow Const", 1, 0, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms_hlsl_select, 5, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_hlsl_step", "step", "NoThrow Const", 1, 0, 1, 0, 0, DXTAB_NEVER, dxtab_impl_forms_hlsl_step, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_hlsl_wave_active_all_true", "WaveActiveAllTrue", "NoThrow Const", 1, 0, 1, 1, 0, DXTAB_NEVER, dxtab_impl_forms_hlsl_wave_active_all_true, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_hlsl_wave_active_any_true", "WaveActiveAnyTrue", "NoThrow Const", 1, 0, 1, 1, 0, DXTAB_NEVER, dxtab_impl_forms_hlsl_wave_active_any_true, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_hlsl_wave_active_ballot", "WaveActiveBallot", "NoThrow Const", 1, 0, 1, 1, 0, DXTAB_NEVER, dxtab_impl_forms_hlsl_wave_active_ballot, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_hlsl_wave_active_count_bits", "WaveActiveCountBits", "NoThrow Const", 1, 0, 1, 1, 0, DXTAB_NEVER, dxtab_impl_forms_hlsl_wave_active_count_bits, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_hlsl_wave_active_max", "WaveActiveMax", "NoThrow Const", 1, 0, 1, 1, 0, DXTAB_NEVER, dxtab_impl_forms_hlsl_wave_active_max, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_hlsl_wave_active_min", "WaveActiveMin", "NoThrow Const", 1, 0, 1, 1, 0, DXTAB_NEVER, dxtab_impl_forms_hlsl_wave_active_min, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_hlsl_wave_active_sum", "WaveActiveSum", "NoThrow Const", 1, 0, 1, 1, 0, DXTAB_NEVER, dxtab_impl_forms_hlsl_wave_active_sum, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_hlsl_wave_get_lane_count", "WaveGetLaneCount", "NoThrow Const", 1, 0, 1, 1, 0, DXTAB_NEVER, dxtab_impl_forms_hlsl_wave_get_lane_count, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_hlsl_wave_get_lane_index", "WaveGetLaneIndex", "NoThrow Const", 1, 0, 1, 1, 0, DXTAB_NEVER, dxtab_impl_forms_hlsl_wave_get_lane_index, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_hlsl_wave_is_first_lane", "WaveIsFirstLane", "NoThrow Const", 1, 0, 1, 1, 0, DXTAB_NEVER, dxtab_impl_forms_hlsl_wave_is_first_lane, 1, DXTAB_IMPL_AT_0_FFFF},
+    {"__builtin_hlsl_wave_read_lane_at", "WaveReadLaneAt", "NoThrow Const", 1, 0, 1, 1, 0, DXTAB_NEVER, dxtab_impl_forms_hlsl_wave_read_lane_at, 1, DXTAB_IMPL_AT_0_FFFF},
     DXTAB_IMPL_END
 };
 

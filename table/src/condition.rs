@@ -330,6 +330,8 @@ impl Evaluator<'_> {
             Fact::Dimensions => Value::int(kind?.dimensions),
             Fact::Components => Value::int(element.map_or(0, |(_, count)| count)),
             Fact::ComponentBits => Value::int(element.map_or(0, |(scalar, _)| scalar.bits())),
+            Fact::Format if resource.format == 0 => Value::Unknown,
+            Fact::Format => Value::int(resource.format),
             Fact::Samples => Value::int(resource.samples),
             Fact::Feedback => Value::int(resource.feedback),
             Fact::Size => Value::int(resource.size),

@@ -3,6 +3,7 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod amend;
 mod c_header;
 mod conditions;
 mod diff;
@@ -24,8 +25,10 @@ mod old_tables;
 mod output_files;
 mod passes;
 mod readme;
+mod render;
 mod sema;
 mod shaders;
+mod small_diffs;
 mod stages;
 mod table_commands;
 mod table_docs;

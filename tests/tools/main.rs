@@ -20,6 +20,7 @@ mod shaders;
 mod spoiled_calls;
 mod stages;
 mod tablegen;
+mod templates;
 mod value_passes;
 
 mod amdgcn;

@@ -1,6 +1,6 @@
 //! The schema, judged by Python's `jsonschema`.
 
-use crate::support::{Finished, program, read};
+use crate::support::{Finished, Scratch, dxtab, program, read};
 
 const VALIDATE: &str = "
 import json, sys, tomllib, jsonschema
@@ -40,4 +40,17 @@ fn mistakes_are_violations() {
         found,
         ["$.format", "$.op.A.memory", "$.op.A.opcode", "$.op.A.since", "$.op.B", "$.op.C"]
     );
+}
+
+#[test]
+#[ignore = "needs Python 3.11 with jsonschema"]
+fn the_json_model_fits_its_schema() {
+    let scratch = Scratch::new();
+    scratch.write("schema.json", dxtab(["emit", "json-schema"]).succeeds().stdout);
+    let script = "import json, sys, jsonschema\n\
+        jsonschema.validate(json.load(sys.stdin), json.load(open('schema.json', encoding='utf-8')))";
+    let validate = |model: &str| scratch.program("python3").args(["-c", script]).stdin(model);
+    let model = dxtab(["emit", "json"]).succeeds().stdout;
+    validate(&model).succeeds();
+    validate(&model.replacen("\"opcode\":13,", "\"opcode\":\"13\",", 1)).exits(1);
 }

@@ -9,7 +9,8 @@ pub(super) fn op<'t>(table: &'t Table, op: &'t Op) -> Entry<'t> {
     let mut entry = Entry { doc: &op.doc, signatures: vec![&op.sig], ..Entry::default() };
     entry.overloads_of(0, &op.vars, op.versions);
     let suffixes: String = op.vars.iter().map(|var| format!(".<{}>", var.name)).collect();
-    entry.list("Function", [vec![code(op.function_name(&[]) + &suffixes)]]);
+    entry
+        .list("Function", [vec![code(format!("{}.op.{}{suffixes}", table.namespace(), op.class))]]);
     if op.is_experimental() {
         entry.say(
             "Experimental",

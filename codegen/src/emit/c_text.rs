@@ -103,6 +103,7 @@ pub(super) struct Constants {
 #[derive(Serialize)]
 struct Constant {
     id: String,
+    /// Empty for one more than the constant before.
     value: String,
     doc: String,
 }
@@ -125,6 +126,12 @@ impl Constants {
             );
         }
         group
+    }
+
+    /// Adds a constant whose value is its place in the group. That is left to C, so that a new
+    /// constant changes no other line.
+    pub(super) fn push_next(&mut self, id: String, doc: &str) {
+        self.small.push(Constant { id, value: String::new(), doc: comment(doc) });
     }
 
     pub(super) fn push(&mut self, id: String, value: u64, doc: &str) {

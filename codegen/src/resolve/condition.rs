@@ -275,7 +275,7 @@ impl<'c> Builder<'c> {
         let sort = match fact {
             Fact::Kind => Sort::Kind,
             Fact::Coordinates | Fact::Offsets | Fact::Gradients | Fact::Dimensions => Sort::Number,
-            Fact::Components | Fact::ComponentBits => Sort::Number,
+            Fact::Components | Fact::ComponentBits | Fact::Format => Sort::Number,
             Fact::Samples | Fact::Feedback | Fact::Size => Sort::Number,
             _ => Sort::Truth,
         };

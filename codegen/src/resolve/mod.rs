@@ -3,6 +3,7 @@
 //! Each step reports its mistakes and leaves the faulty entries out, so later steps still run.
 //! The table is only handed on if there was no mistake.
 
+mod architecture;
 mod builtins;
 mod clang;
 mod class;
@@ -36,6 +37,8 @@ use dxtab_table::Table;
 use crate::Tables;
 use crate::mistake::Context;
 use crate::syntax::{File, Word};
+use crate::user::UserFields;
+pub(crate) use op::one_line;
 use scope::Scope;
 pub use verify::all_overloads;
 
@@ -47,6 +50,8 @@ pub(crate) fn resolve(
     formula: Option<&Word>,
 ) -> Tables {
     let mut scope = Scope::default();
+    scope.table.architecture = architecture::define(cx, files);
+    let released = released.filter(|_| scope.table.is_dxil());
     sets::define(cx, &mut scope, files);
     enums::define(cx, &mut scope, files);
     structs::define(cx, &mut scope, files);
@@ -73,5 +78,6 @@ pub(crate) fn resolve(
         files.iter().any(|file| file.llvm.ops.is_some() || !file.llvm.overrides.is_empty());
     let imported = files.iter().any(|file| file.imported);
     let warnings = cx.take_warnings();
-    Tables { table: scope.table, llvm, has_llvm_section, clang, imported, warnings, origins }
+    let user = UserFields::collect(files);
+    Tables { user, table: scope.table, llvm, has_llvm_section, clang, imported, warnings, origins }
 }

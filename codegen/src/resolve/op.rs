@@ -14,6 +14,9 @@ use crate::mistake::{Checked, Context, Mistake, Span};
 use crate::syntax::signature::parse_signature;
 use crate::syntax::{Entries, File, Located, OpEntry, Word};
 
+const OTHER_TARGET: &str =
+    "if this table is not for DXIL, say so with `architecture = \"NAME\"` at its top";
+
 /// An op of the table, with the entry that it came from.
 #[derive(Clone, Copy)]
 pub(crate) struct OpSource<'a> {
@@ -125,10 +128,10 @@ impl<'a> Slots<'a> {
                 (Some((other, first, _)), _) => {
                     mistake.also(first, format!("opcode {shown} is already taken by `{other}`"))
                 }
-                (None, Some(other)) => {
-                    mistake.note(format!("in DXIL, opcode {shown} is taken by `{other}`"))
-                }
-                (None, None) => mistake,
+                (None, Some(other)) => mistake
+                    .note(format!("in DXIL, opcode {shown} is taken by `{other}`"))
+                    .note(OTHER_TARGET),
+                (None, None) => mistake.note(OTHER_TARGET),
             }
             .help(format!("write `opcode = {released}`, or give a new op a new name")));
         }

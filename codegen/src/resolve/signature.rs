@@ -130,10 +130,12 @@ impl<'s> Signature<'s> {
         });
         let first = self.types(list.span, members.collect::<Checked<Vec<_>>>()?.into_iter())?;
         let read = |list: &Words| self.types(list.span, sets::words(list));
+        let first_with_vectors =
+            if self.scope.table.is_dxil() { Version::VECTORS } else { Version::FIRST };
         let types = history.timeline(name, (list.span, first), read, |version, set| {
             let all = if vectors { set.vectors.union(set.scalars) } else { set.vectors };
             TypeSet {
-                vectors: if version >= Version::VECTORS { all } else { ScalarSet::NONE },
+                vectors: if version >= first_with_vectors { all } else { ScalarSet::NONE },
                 ..set
             }
         })?;

@@ -84,7 +84,11 @@ fn form(
     }
     let is_generic = !types.is_empty();
     let ir_name = match &entry.name {
-        None => format!("dx.types.{name}{}", if is_generic { ".{T}" } else { "" }),
+        None => format!(
+            "{}.types.{name}{}",
+            scope.table.namespace(),
+            if is_generic { ".{T}" } else { "" }
+        ),
         Some(given) => {
             names::identifier(
                 given.span,

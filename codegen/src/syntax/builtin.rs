@@ -8,8 +8,8 @@ use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::{Deserialize, Deserializer, de};
 
 use super::{
-    Entries, Located, Overloads, TemplateEntry, ToleranceEntry, Word, Words, stages_schema,
-    version_schema,
+    Entries, Located, Overloads, TemplateEntry, ToleranceEntry, Word, Words, any_table_schema,
+    stages_schema, version_schema,
 };
 
 /// A function that a front end offers in source code.
@@ -91,6 +91,10 @@ pub(crate) struct BuiltinEntry {
     pub undef: bool,
     /// Why `prototype` or `attributes` may have an oddity that TableGen lets through.
     pub exception: Option<String>,
+    /// Fields of your own. dxtab passes them on to its JSON and to templates.
+    #[serde(default)]
+    #[schemars(schema_with = "any_table_schema")]
+    pub user: toml::Table,
 }
 
 /// A string, or else a list or a table.

@@ -96,6 +96,10 @@ pub(crate) struct OpEntry {
     /// `true` derives the builtin `__builtin_dx_<name in snake case>`. A string stands in for the
     /// name in snake case, where that would read badly.
     pub builtin: Option<Located<Derive>>,
+    /// Fields of your own. dxtab passes them on to its JSON and to templates.
+    #[serde(default)]
+    #[schemars(schema_with = "any_table_schema")]
+    pub user: toml::Table,
 }
 
 /// One form of an intrinsic. It has exactly one of `lower`, `native` and `refuse`.
@@ -145,6 +149,10 @@ pub(crate) struct RuleEntry {
     pub ops: Option<Words>,
     /// Why the intrinsic cannot be lowered. A call gets this message.
     pub refuse: Option<Word>,
+    /// Fields of your own. dxtab passes them on to its JSON and to templates.
+    #[serde(default)]
+    #[schemars(schema_with = "any_table_schema")]
+    pub user: toml::Table,
 }
 
 /// The named values of an operand.
@@ -166,6 +174,10 @@ pub(crate) struct EnumEntry {
     pub needs: Entries<NeedEntry>,
     /// A combination of flags that may be used anywhere, whatever its bits need one by one.
     pub unrestricted: Option<Word>,
+    /// Fields of your own. dxtab passes them on to its JSON and to templates.
+    #[serde(default)]
+    #[schemars(schema_with = "any_table_schema")]
+    pub user: toml::Table,
 }
 
 /// Where one value of an enum may be used.
@@ -197,6 +209,10 @@ pub(crate) struct StructEntry {
     /// Limits the form to modules whose 16-bit types are `native`, or of `minimum` precision.
     #[schemars(default, schema_with = "precision_schema")]
     pub precision: Option<Word>,
+    /// Fields of your own. dxtab passes them on to its JSON and to templates.
+    #[serde(default)]
+    #[schemars(schema_with = "any_table_schema")]
+    pub user: toml::Table,
 }
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -277,6 +293,10 @@ pub(super) fn one_of(words: impl IntoIterator<Item = impl Into<String>>) -> Sche
 
 pub(crate) fn version_schema(_: &mut SchemaGenerator) -> Schema {
     one_of(Version::possible().map(|version| version.to_string()))
+}
+
+pub(crate) fn any_table_schema(_: &mut SchemaGenerator) -> Schema {
+    json_schema!({ "type": "object" })
 }
 
 pub(crate) fn stages_schema(_: &mut SchemaGenerator) -> Schema {

@@ -1,6 +1,7 @@
 //! The table format as written: serde types with spans. Their doc comments are the schema's
 //! descriptions, so they speak to a table's author.
 
+mod amend;
 mod builtin;
 mod clang;
 mod condition;
@@ -19,6 +20,7 @@ mod wrappers;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 
 pub(crate) use builtin::{BuiltinEntry, Derive, TextOr};
 pub(crate) use clang::*;
@@ -27,7 +29,7 @@ pub(crate) use entries::*;
 pub(crate) use llvm::*;
 pub(crate) use meaning::{IntrinsicEntry, ToleranceEntry};
 pub(crate) use native::NativeLoweringEntry;
-pub(crate) use parse::parse;
+pub(crate) use parse::parse_all;
 pub(crate) use policy::{HeaderEntry, NativeEntry, TargetEntry};
 pub(crate) use resource::{HandleEntry, ResourceEntry};
 pub(crate) use semantic::SemanticEntry;
@@ -48,6 +50,9 @@ pub(crate) struct File {
     #[schemars(range(min = FORMAT, max = FORMAT))]
     #[expect(dead_code, reason = "it is checked before the rest is read")]
     pub format: u32,
+    /// The target that the tables describe, if it is not DXIL. It takes the place of `dx` in
+    /// names, and no rule of DXIL applies.
+    pub architecture: Option<Word>,
     /// The newest DXIL version that entries and triples may name. Default: the newest that this
     /// release of dxtab knows.
     #[schemars(default, schema_with = "version_schema")]
@@ -121,4 +126,15 @@ pub(crate) struct File {
     /// Types and attributes that are newer in clang than in dxtab.
     #[serde(default)]
     pub clang: ClangSection,
+    /// Fields of your own. dxtab passes them on to its JSON and to templates.
+    #[serde(default)]
+    #[schemars(schema_with = "any_table_schema")]
+    pub user: toml::Table,
+    /// Additions to entries of earlier files: `[amend.op.Cos]`. Tables gain keys, lists gain
+    /// items, and any other field is set.
+    #[schemars(default, schema_with = "any_table_schema")]
+    pub amend: Option<Located<IgnoredAny>>,
+    /// Entries that take the place of those in earlier files: `[replace.rule.pow]`.
+    #[schemars(default, schema_with = "any_table_schema")]
+    pub replace: Option<Located<IgnoredAny>>,
 }

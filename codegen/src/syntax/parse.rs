@@ -6,22 +6,66 @@ use serde::Deserialize;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+use super::amend::{self, Change};
 use super::{FORMAT, File, recover};
 use crate::mistake::{Checked, Context, MAX_MISTAKES, Mistake, Span};
 
 /// The most marks that can start a key or a value, in one file.
 const MAX_MARKS: usize = 500_000;
 
-/// The file without its faulty entries, or `None` if it cannot be read at all.
-pub(crate) fn parse(cx: &mut Context<'_>, base: usize, name: &str, text: &str) -> Option<File> {
+/// Reads files, each given by the start of its spans, its name and its text. `None` if one cannot
+/// be read at all, since without it the others would only seem to have mistakes.
+pub(crate) fn parse_all(
+    cx: &mut Context<'_>,
+    sources: &[(usize, &str, &str)],
+) -> Option<Vec<File>> {
+    let mut with_changes = Vec::new();
+    for (index, &(base, name, text)) in sources.iter().enumerate().skip(1) {
+        if amend::may_have_changes(text) && check_size(base, name, text).is_ok() {
+            with_changes.push((index, padded(base, text)));
+        }
+    }
+    let mut changes = Vec::new();
+    for (index, text) in &with_changes {
+        if let Ok(root) = DeTable::parse(text) {
+            changes.extend(amend::changes_in(cx, *index, root.get_ref()));
+        }
+    }
+
+    let mut files = Vec::new();
+    for (index, &source) in sources.iter().enumerate() {
+        files.push(parse(cx, index, source, &mut changes));
+    }
+    let files: Vec<File> = files.into_iter().collect::<Option<_>>()?;
+    amend::check_applied(cx, &changes);
+    for section in files.iter().take(1).flat_map(|first| first.amend.iter().chain(&first.replace)) {
+        let mistake = Mistake::new(section.span, "there is no earlier table to change");
+        cx.report(mistake.help("give this file with `--extend`"));
+    }
+    Some(files)
+}
+
+/// With this padding the parser's own offsets are spans among all the files.
+fn padded(base: usize, text: &str) -> String {
+    " ".repeat(base) + text
+}
+
+/// The file with the changes that later ones make, and without its faulty entries.
+fn parse(
+    cx: &mut Context<'_>,
+    index: usize,
+    (base, name, text): (usize, &str, &str),
+    changes: &mut [Change<'_>],
+) -> Option<File> {
     cx.ok(check_size(base, name, text))?;
-    // With this padding the parser's own offsets are spans among all the files.
-    let mut padded = " ".repeat(base) + text;
-    if let Ok(root) = DeTable::parse(&padded)
+    let mut padded = padded(base, text);
+    if let Ok(mut root) = DeTable::parse(&padded)
         && check_format(cx, root.get_ref(), base).is_ok()
-        && let Ok(file) = File::deserialize(toml::de::Deserializer::from(root))
     {
-        return Some(file);
+        amend::apply(cx, index, root.get_mut(), changes);
+        if let Ok(file) = File::deserialize(toml::de::Deserializer::from(root)) {
+            return Some(file);
+        }
     }
     if let Some((kind, help)) = other_kind_of_file(name, text) {
         let message = format!("`{name}` is {kind}, not a dxtab table");
@@ -30,9 +74,10 @@ pub(crate) fn parse(cx: &mut Context<'_>, base: usize, name: &str, text: &str) -
     }
     let repeats = hide_repeated_keys(cx, &mut padded, base);
     let repeats = cx.ok(repeats)?;
-    let root = DeTable::parse(&padded).ok()?.into_inner();
+    let mut root = DeTable::parse(&padded).ok()?.into_inner();
     let format = check_format(cx, &root, base);
     cx.ok(format)?;
+    amend::apply(cx, index, &mut root, changes);
     recover::deserialize(cx, root, &repeats)
 }
 

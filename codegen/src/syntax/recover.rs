@@ -158,10 +158,8 @@ fn explain(cx: &Context<'_>, span: Span, path: &Path, message: &str) -> Mistake 
         let mistake = Mistake::new(span, format!("`{field}` has no {missing}"))
             .help(format!("add a line `{} = ...` to the entry", missing.trim_matches('`')));
         if missing == "`opcode`" {
-            return mistake.note(
-                "an entry defines a whole op; to lower one more intrinsic to an op of another \
-                 table, write a `[rule]` whose formula calls it",
-            );
+            return mistake
+                .note(format!("to add to an op of an earlier table, write `[amend.op.{field}]`"));
         }
         return mistake;
     }

@@ -62,13 +62,13 @@ typedef struct dxtab_operand {
     int64_t max;
     int32_t impl_enum;
 } dxtab_operand;
-
-static const dxtab_operand dxtab_impl_operands[] = {
-{%- for row in operands %}
+{% for array in operands %}
+static const dxtab_operand {{ array.id }}[] = {
+{%- for row in array.rows %}
     {{ row }},
 {%- endfor %}
-    DXTAB_IMPL_END
 };
+{%- endfor %}
 
 /* Runs of vector lengths that each end in 0. A scalar counts as one lane. */
 static const uint16_t dxtab_impl_lengths[] = { {% for length in lengths %}{{ length }}, {% endfor %}0 };
@@ -101,13 +101,13 @@ typedef struct dxtab_form {
     int32_t impl_lengths;
     uint32_t impl_first_gap, impl_gap_count;
 } dxtab_form;
-
-static const dxtab_form dxtab_impl_forms[] = {
-{%- for row in forms %}
+{% for array in forms %}
+static const dxtab_form {{ array.id }}[] = {
+{%- for row in array.rows %}
     {{ row }},
 {%- endfor %}
-    DXTAB_IMPL_END
 };
+{%- endfor %}
 
 typedef struct dxtab_builtin {
     const char *name;

@@ -1,6 +1,6 @@
 /* {{ banner }} */
 
-/* DXIL's ops and the builtins that reach them, for C99 and C++. It needs no library, allocates
+/* {{ target_name }}'s ops and the builtins that reach them, for C99 and C++. It needs no library, allocates
  * nothing and keeps no state, so any thread may call anything.
  *
  * A version is the N of shader model 6.N, which is also the N of DXIL 1.N.

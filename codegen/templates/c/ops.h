@@ -45,7 +45,7 @@ static const dxtab_op dxtab_ops[] = {
 
 typedef struct dxtab_impl_op_name {
     const char *name;
-    uint32_t index;
+    uint32_t opcode;
 } dxtab_impl_op_name;
 
 static const dxtab_impl_op_name dxtab_impl_op_names[] = {
@@ -70,8 +70,9 @@ DXTAB_IMPL_INLINE const dxtab_op *dxtab_find_op(uint32_t opcode) {
 /* The op with this name or alias, or NULL. */
 DXTAB_IMPL_INLINE const dxtab_op *dxtab_find_op_named(const char *name) {
     const dxtab_impl_op_name *row = (const dxtab_impl_op_name *)dxtab_impl_search(
-        name, dxtab_impl_op_names, {{ op_names | length }}, sizeof *dxtab_impl_op_names);
-    return row ? dxtab_ops + row->index : NULL;
+        name, dxtab_impl_op_names, sizeof dxtab_impl_op_names / sizeof *dxtab_impl_op_names - 1,
+        sizeof *dxtab_impl_op_names);
+    return row ? dxtab_find_op(row->opcode) : NULL;
 }
 
 DXTAB_IMPL_INLINE int dxtab_impl_op_exists(const dxtab_op *op, unsigned version) {
@@ -121,7 +122,7 @@ DXTAB_IMPL_INLINE int dxtab_op_has_overload(const dxtab_op *op, const dxtab_ir_t
     return 1;
 }
 
-/* Writes the name of the function that calls an overload, such as dx.op.unary.v4f32.
+/* Writes the name of the function that calls an overload, such as {{ namespace }}.op.unary.v4f32.
  * Returns 0 if `types` are not one type for each of the op's variables. */
 DXTAB_IMPL_INLINE size_t dxtab_op_function_name(const dxtab_op *op, const dxtab_ir_type *types,
                                            size_t count, char *buffer, size_t size) {

@@ -57,9 +57,17 @@ typedef struct dxtab_impl_change {
 
 static const dxtab_impl_change dxtab_impl_changes[] = {
 {%- for timeline in timelines %}
-    /* {{ timeline.start }} */ {{ timeline.rows }},
+    {{ timeline.rows }},
 {%- endfor %}
     DXTAB_IMPL_END
+};
+
+/* Where each run of those rows starts and ends. */
+enum {
+{%- for timeline in timelines %}
+    {{ timeline.id }}, {{ timeline.id }}_END = {{ timeline.id }} + {{ timeline.changes }},
+{%- endfor %}
+    DXTAB_IMPL_CHANGE_COUNT
 };
 
 DXTAB_IMPL_INLINE uint32_t dxtab_impl_at(uint32_t timeline, unsigned version) {

@@ -76,6 +76,9 @@ pub(crate) fn lower_module<'a>(
         cx.reflection.note_cbuffer_variables(&module);
     }
     pipeline::run(&mut module, &mut cx, options);
+    if options.emit != Emit::Llvm {
+        target::fit_validator_to_derivatives(&module, &mut cx, options);
+    }
 
     let dxil = match options.emit {
         Emit::Llvm => None,

@@ -1,5 +1,6 @@
 //! Settles what a module is lowered for, from the module and the options.
 
+use dxtab_table::model::OpFlag;
 use dxtab_table::source::Source;
 use dxtab_table::{Diagnostic, Stage, Target, Version};
 
@@ -7,14 +8,21 @@ use super::options::{Emit, Exports, Inlining, Options};
 use crate::dxil;
 use crate::entry::is_entry_point;
 use crate::ir::Module;
-use crate::pass::Settings;
+use crate::pass::{Context, Settings};
 
+const KNOWS_DERIVATIVES_IN_GROUPS: Version = Version::from_minor(8);
 const TRIPLE_HELP: &str = "name the target with a triple such as \
     `dxil-pc-shadermodel6.6-compute`: give it to clang, or to `dxtab lower --triple`";
 
 /// The module's target. One that the output format cannot hold is refused before any work is done.
 pub(super) fn of(module: &Module<'_>, options: &Options<'_>) -> Result<Target, Diagnostic> {
     let file = options.file_name;
+    if !options.table.is_dxil() {
+        let architecture = options.table.architecture();
+        let message =
+            format!("the tables describe `{architecture}`, and dxtab lowers only to DXIL");
+        return Err(Diagnostic::error(message));
+    }
     let Some(triple) = &module.triple else {
         if module.source.trim().is_empty() && module.globals().next().is_none() {
             let error = Diagnostic::error(format!("`{file}` is empty"));
@@ -94,6 +102,35 @@ fn validator(
         return Err(Diagnostic::error(message).help(help));
     }
     Ok(validator)
+}
+
+/// Validator 1.9 refuses derivatives in a thread group if the module is for a validator before 1.8.
+pub(super) fn fit_validator_to_derivatives(
+    module: &Module<'_>,
+    cx: &mut Context<'_>,
+    options: &Options<'_>,
+) {
+    let validator = cx.settings.validator;
+    let has_group = cx.entry_points.iter().any(|entry| entry.threads.is_some());
+    if validator >= KNOWS_DERIVATIVES_IN_GROUPS || !has_group || !takes_derivatives(module, cx) {
+        return;
+    }
+    if options.validator_version.or(stated_validator(module)).is_none() {
+        cx.settings.validator = KNOWS_DERIVATIVES_IN_GROUPS;
+        return;
+    }
+    let message = format!(
+        "later validators refuse derivatives in a thread group in a module for validator {validator}"
+    );
+    let help = format!("use `--validator-version {KNOWS_DERIVATIVES_IN_GROUPS}` or later");
+    cx.report.add(Diagnostic::warning(message).help(help));
+}
+
+fn takes_derivatives(module: &Module<'_>, cx: &Context<'_>) -> bool {
+    module.functions().filter_map(|function| module.body(function)).any(|body| {
+        let mut ops = body.unordered().filter_map(|(inst, _)| cx.called_op(module, body, inst));
+        ops.any(|op| op.has(OpFlag::Gradient) || op.has(OpFlag::Derivative))
+    })
 }
 
 fn stated_validator(module: &Module<'_>) -> Option<Version> {

@@ -176,6 +176,7 @@ impl Properties {
             Contents::Typed { component, count, samples } => {
                 facts.element = Some((Contents::scalar(component), count));
                 facts.signed = matches!(component, ComponentType::I16 | ComponentType::I32);
+                facts.format = component as u8;
                 facts.samples = samples;
             }
             Contents::Structured { stride: size, .. } | Contents::Constants { size } => {

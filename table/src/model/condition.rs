@@ -94,6 +94,8 @@ keywords! {
         /// The components in an element; 0 unless the contents are typed.
         Components "components",
         ComponentBits "component_bits",
+        /// The `ComponentType` that it is declared with.
+        Format "format",
         Samples "samples",
         Feedback "feedback",
         Size "size",

@@ -5,6 +5,7 @@
 
 mod builtin;
 mod condition;
+pub mod generated;
 mod meaning;
 mod native;
 mod op;
@@ -37,15 +38,6 @@ pub use types::*;
 
 use crate::Version;
 
-/// The names that a generated `static` table is written in.
-pub mod generated {
-    pub use alloc::borrow::Cow::Borrowed;
-
-    pub use super::*;
-    pub use crate::source_type::{Element, ElementSet};
-    pub use crate::{StageSet, Version};
-}
-
 pub type Text = Cow<'static, str>;
 pub type List<T> = Cow<'static, [T]>;
 
@@ -54,6 +46,9 @@ pub type List<T> = Cow<'static, [T]>;
 /// `dxtab-runtime` has the built-in one, and `dxtab-codegen` loads others.
 #[derive(Clone, Default, PartialEq)]
 pub struct Table {
+    /// The target that the tables describe, if it is not DXIL.
+    #[doc(hidden)]
+    pub architecture: Option<Text>,
     /// The newest version that the tables declare, if they do.
     #[doc(hidden)]
     pub declared_version: Option<Version>,
@@ -133,6 +128,19 @@ ids! {
 
 #[doc(hidden)]
 impl Table {
+    pub fn architecture(&self) -> &str {
+        self.architecture.as_deref().unwrap_or("dxil")
+    }
+
+    pub fn is_dxil(&self) -> bool {
+        self.architecture.is_none()
+    }
+
+    /// What the names of the target's functions, types and builtins have where DXIL's have `dx`.
+    pub fn namespace(&self) -> &str {
+        self.architecture.as_deref().unwrap_or("dx")
+    }
+
     /// The newest version that entries and triples may name.
     pub fn newest_version(&self) -> Version {
         self.declared_version.map_or(Version::NEWEST, |declared| declared.max(Version::NEWEST))

@@ -110,6 +110,8 @@ pub struct ResourceFacts {
     pub kind: u8,
     /// The type and the number of the components in an element, if the contents are typed.
     pub element: Option<(Scalar, u8)>,
+    /// The `ComponentType` that the resource is declared with, or 0 if that is not known yet.
+    pub format: u8,
     /// The element's integers have a sign.
     pub signed: bool,
     pub rasterizer_ordered: bool,
@@ -134,6 +136,7 @@ impl ResourceFacts {
             class,
             kind,
             element: None,
+            format: 0,
             signed: false,
             rasterizer_ordered: false,
             globally_coherent: false,

@@ -11,11 +11,11 @@ use dxtab_table::{Stage, Version};
 
 use crate::support::random::Random;
 
-const STAGES: [Stage; 1] = [Stage::Compute];
+const STAGES: [Stage; 3] = [Stage::Compute, Stage::Pixel, Stage::Vertex];
 const HANDLE: &str = "%dx.types.Handle";
 /// The first version with annotated handles.
 const ANNOTATIONS: Version = Version::from_minor(6);
-const NEWEST: Version = Version::from_minor(8);
+const NEWEST: Version = Version::NEWEST_RELEASED;
 const F32: u32 = 9;
 
 #[derive(Clone)]

@@ -16,8 +16,10 @@ pub(super) struct Builtins {
     float_elements: u16,
     narrow_elements: u16,
     builtins: Vec<BuiltinRow>,
-    forms: Vec<String>,
-    operands: Vec<String>,
+    /// One for each builtin that has forms.
+    forms: Vec<Array>,
+    /// One for each form that has operands.
+    operands: Vec<Array>,
     gaps: Vec<String>,
     lengths: Vec<u16>,
 }
@@ -27,6 +29,22 @@ struct BuiltinRow {
     id: String,
     text: String,
     row: String,
+}
+
+/// An array with a name of its own. Offsets into a shared one would move with each new builtin.
+#[derive(Serialize)]
+struct Array {
+    id: String,
+    rows: Vec<String>,
+}
+
+/// Adds an array, and returns what points to it. C has no empty arrays.
+fn add_array(arrays: &mut Vec<Array>, id: String, rows: Vec<String>) -> String {
+    if rows.is_empty() {
+        return "NULL".into();
+    }
+    arrays.push(Array { id: id.clone(), rows });
+    id
 }
 
 fn element_name(element: Element) -> String {
@@ -69,11 +87,11 @@ pub(super) fn lay_out(table: &Table, shared: &mut Shared) -> Builtins {
     };
     let doc = "Indices in dxtab_builtins. They change with the table.";
     let mut ids = Constants::new(shared.names.fresh("dxtab_builtin_id".into()), doc);
-    for (builtin, index) in table.builtins.iter().zip(0..) {
+    for builtin in table.builtins.iter() {
         let short = builtin.name.strip_prefix(BUILTIN_PREFIX).unwrap_or(&builtin.name);
         let id = shared.names.fresh(format!("DXTAB_BUILTIN_{short}"));
-        ids.push(id.clone(), index, &builtin.doc);
-        let row = tables.builtin(builtin, shared);
+        ids.push_next(id.clone(), &builtin.doc);
+        let row = tables.builtin(builtin, short, shared);
         tables.builtins.push(BuiltinRow { id, text: string(&builtin.name), row });
     }
     shared.constants.push(ids);
@@ -81,9 +99,10 @@ pub(super) fn lay_out(table: &Table, shared: &mut Shared) -> Builtins {
 }
 
 impl Builtins {
-    fn builtin(&mut self, builtin: &Builtin, shared: &mut Shared) -> String {
-        let first_form = format!("dxtab_impl_forms + {}", self.forms.len());
-        builtin.forms.iter().for_each(|form| self.add_form(form, shared));
+    fn builtin(&mut self, builtin: &Builtin, short_name: &str, shared: &mut Shared) -> String {
+        let forms = builtin.forms.iter().map(|form| self.form(form, short_name, shared)).collect();
+        let id = shared.names.fresh(format!("dxtab_impl_forms_{short_name}"));
+        let first_form = add_array(&mut self.forms, id, forms);
         row![
             string(&builtin.name),
             string(builtin.hlsl.as_deref().unwrap_or_default()),
@@ -100,7 +119,7 @@ impl Builtins {
         ]
     }
 
-    fn add_form(&mut self, form: &Form, shared: &mut Shared) {
+    fn form(&mut self, form: &Form, short_name: &str, shared: &mut Shared) -> String {
         let lengths = match &form.lengths {
             Lengths::Any => "DXTAB_IMPL_ANY_LENGTH".into(),
             Lengths::Vectors => "DXTAB_IMPL_ANY_VECTOR".into(),
@@ -110,9 +129,15 @@ impl Builtins {
                 start.to_string()
             }
         };
-        self.forms.push(row![
+        let id = shared.names.fresh(format!("dxtab_impl_operands_{short_name}"));
+        let operands = add_array(&mut self.operands, id, form.params.iter().map(operand).collect());
+        let first_gap = if form.gaps.is_empty() { 0 } else { self.gaps.len() };
+        for gap in form.gaps.iter() {
+            self.gaps.push(row![gap.keys.0, u8::from(gap.long_only), version(gap.before)]);
+        }
+        row![
             string(&form.describe()),
-            format!("dxtab_impl_operands + {}", self.operands.len()),
+            operands,
             form.params.len(),
             u8::from(form.result.is_some()),
             form.result.map_or(row![0, 0], pattern),
@@ -120,12 +145,8 @@ impl Builtins {
             array(form.vars.iter().map(|var| shared.timeline(&var.elements, |set| set.0.into()))),
             array(form.vars.iter().map(|var| var.also_in_c.0)),
             lengths,
-            self.gaps.len(),
+            first_gap,
             form.gaps.len(),
-        ]);
-        self.operands.extend(form.params.iter().map(operand));
-        let gaps = form.gaps.iter();
-        self.gaps
-            .extend(gaps.map(|gap| row![gap.keys.0, u8::from(gap.long_only), version(gap.before)]));
+        ]
     }
 }

@@ -5,12 +5,13 @@ mod library;
 mod ops;
 mod semantics;
 
-use dxtab_table::matcher::{MATRIX_PREFIX, OP_PREFIX};
+use std::collections::BTreeMap;
+
+use dxtab_table::matcher::MATRIX_PREFIX;
 use dxtab_table::model::{
     Enum, MAX_BUILTIN_OPERANDS, MAX_LANES, MAX_VARS, SHORT_LANES, Timeline, joined,
 };
 use dxtab_table::{Stage, StageSet, Table, Version};
-use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::c_text::{self, Constants, Names, Template, number, string, template};
@@ -47,6 +48,8 @@ struct Header<'t> {
     max_operands: usize,
     max_lanes: u16,
     short_lanes: u16,
+    target_name: &'t str,
+    namespace: &'t str,
     op_prefix: String,
     matrix_prefix: String,
     stages: Vec<Word>,
@@ -82,15 +85,15 @@ struct Word {
 struct Shared {
     names: Names,
     constants: Vec<Constants>,
-    /// Each distinct timeline, with where its rows start.
-    timelines: IndexMap<Vec<(Version, u32)>, usize>,
-    next_row: usize,
+    /// The rows of each distinct timeline, by the constant for where they start.
+    timelines: BTreeMap<String, Vec<(Version, u32)>>,
 }
 
 #[derive(Serialize)]
 struct TimelineRows {
-    start: usize,
+    id: String,
     rows: String,
+    changes: usize,
 }
 
 #[derive(Serialize)]
@@ -112,14 +115,20 @@ impl Shared {
         Word { id: self.names.claim(format!("{prefix}{name}")), name, text: string(text) }
     }
 
-    /// Where the rows of a timeline of sets start.
-    fn timeline<T: Copy + Default>(&mut self, timeline: &Timeline<T>, bits: fn(T) -> u32) -> usize {
+    /// The constant for where the rows of a timeline of sets start. It is named after the rows, so
+    /// that no other timeline can change it.
+    fn timeline<T: Copy + Default>(
+        &mut self,
+        timeline: &Timeline<T>,
+        bits: fn(T) -> u32,
+    ) -> String {
         let changes: Vec<_> = timeline.iter().map(|(since, set)| (since, bits(set))).collect();
-        let rows = changes.len() + 1;
-        *self.timelines.entry(changes).or_insert_with(|| {
-            self.next_row += rows;
-            self.next_row - rows
-        })
+        let mut id = String::from("DXTAB_IMPL_AT");
+        for (since, bits) in &changes {
+            id += &format!("_{}_{bits:X}", since.minor());
+        }
+        self.timelines.insert(id.clone(), changes);
+        id
     }
 }
 
@@ -135,20 +144,20 @@ fn array<T: std::fmt::Display>(items: impl IntoIterator<Item = T>) -> String {
 }
 
 pub(crate) fn render(table: &Table) -> String {
-    let (names, timelines) = (Names::new(TEMPLATES), IndexMap::new());
-    let mut shared = Shared { names, constants: Vec::new(), timelines, next_row: 0 };
+    let mut shared =
+        Shared { names: Names::new(TEMPLATES), constants: Vec::new(), timelines: BTreeMap::new() };
     let stage = |stage: &Stage| shared.word("DXTAB_STAGE_", format!("{stage:?}"), stage.name());
     let stages = Stage::ALL.iter().map(stage).collect();
     let ops = ops::lay_out(table, &mut shared);
     let builtins = builtins::lay_out(table, &mut shared);
     let semantics = semantics::lay_out(table, &mut shared.names);
-    let Shared { mut names, mut constants, timelines, .. } = shared;
+    let Shared { mut names, mut constants, timelines } = shared;
     constants
         .extend(table.enums.iter().map(|known| Constants::of_enum(known, "DXTAB_", &mut names)));
 
-    let timelines = timelines.into_iter().map(|(changes, start)| {
+    let timelines = timelines.into_iter().map(|(id, changes)| {
         let rows = changes.iter().map(|(since, bits)| row![since.minor(), format!("{bits:#X}u")]);
-        TimelineRows { start, rows: joined(rows.chain([row![NEVER, 0]])) }
+        TimelineRows { id, rows: joined(rows.chain([row![NEVER, 0]])), changes: changes.len() }
     });
     let mut first_value = 0;
     let header = Header {
@@ -163,8 +172,10 @@ pub(crate) fn render(table: &Table) -> String {
         max_operands: MAX_BUILTIN_OPERANDS,
         max_lanes: MAX_LANES,
         short_lanes: SHORT_LANES,
-        op_prefix: string(OP_PREFIX),
-        matrix_prefix: string(MATRIX_PREFIX),
+        target_name: if table.is_dxil() { "DXIL" } else { table.architecture() },
+        namespace: table.namespace(),
+        op_prefix: string(&format!("{}.op.", table.namespace())),
+        matrix_prefix: string(&MATRIX_PREFIX.replacen("dx", table.namespace(), 1)),
         stages,
         timelines: timelines.collect(),
         constants,

@@ -58,11 +58,11 @@ pub(super) fn lay_out<'t>(table: &'t Table, shared: &mut Shared) -> Ops<'t> {
 
     let mut opcodes = Constants::new(shared.names.fresh("dxtab_opcode".into()), "Opcodes.");
     let mut names = Vec::new();
-    for (index, op) in table.ops.iter().enumerate() {
+    for op in table.ops.iter() {
         for name in op.names() {
             let doc = if name == op.name { &op.doc } else { "" };
             opcodes.push(shared.names.fresh(format!("DXTAB_OP_{name}")), op.opcode.into(), doc);
-            names.push((name, index));
+            names.push((name, op.opcode));
         }
     }
     names.sort_unstable();
@@ -71,16 +71,19 @@ pub(super) fn lay_out<'t>(table: &'t Table, shared: &mut Shared) -> Ops<'t> {
     let doc = "The classes of ops. Their numbers change with the table.";
     let mut class_constants = Constants::new(shared.names.fresh("dxtab_class".into()), doc);
     let mut class_ids = FxHashMap::default();
-    for (&class, number) in classes.iter().zip(0..) {
+    for &class in &classes {
         let id = shared.names.fresh(format!("DXTAB_CLASS_{class}"));
-        class_constants.push(id.clone(), number, "");
+        class_constants.push_next(id.clone(), "");
         class_ids.insert(class, id);
     }
     shared.constants.extend([opcodes, class_constants]);
 
     Ops {
         ops: table.ops.iter().map(|op| op_row(op, &class_ids[&*op.class], shared)).collect(),
-        op_names: names.iter().map(|(name, index)| row![string(name), index]).collect(),
+        op_names: names
+            .iter()
+            .map(|&(name, opcode)| row![string(name), number(opcode.into())])
+            .collect(),
         classes,
         memories,
         flags,

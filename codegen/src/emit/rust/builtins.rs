@@ -211,7 +211,7 @@ fn op_method(table: &Table, op: &Op, methods: &mut Identifiers) -> Option<TokenS
         quote!(self.0.call_op(super::enums::OpCode::#name, &[#(#args),*], &[#(#types.into()),*]));
     Some(method(
         &methods.snake_case(&op.name),
-        &op_docs(op),
+        &op_docs(table, op),
         &params,
         &call,
         op.result == Type::Void,

@@ -6,21 +6,98 @@ use dxtab_table::model::*;
 use dxtab_table::source_type::{Element, ElementSet};
 use dxtab_table::{StageSet, Version};
 use proc_macro2::Literal;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::layout::{self, Item};
 
 const HEAD: &str = r#"
 /// The ops, lowering rules and builtins of the tables that this file was generated from.
-#[allow(unused_imports, clippy::approx_constant, reason = "it depends on the tables")]
+#[allow(
+    unused_imports, unused_macros, dead_code, non_camel_case_types, clippy::approx_constant,
+    clippy::enum_variant_names, clippy::upper_case_acronyms,
+    reason = "it depends on the tables"
+)]
 pub static TABLE: ::dxtab_table::Table = {
     use ::dxtab_table::model::generated::*;
-    "#;
-/// A line that is longer ends at its next comma.
-const LONG_LINE: usize = 400;
+"#;
 
-/// Appends the item to `text`, not yet laid out for reading.
+/// The kinds of node that `dxtab_table::model::generated` imports.
+const IMPORTED_NODES: [&str; 6] = ["Binary", "Cast", "Compare", "Let", "Local", "Select"];
+
+/// Appends the item to `text`.
 pub(super) fn render(text: String, table: &Table) -> String {
-    let mut out = Writer { line_start: text.len(), text: text + HEAD };
-    table.write(&mut out);
-    out.text + "\n};\n"
+    let mut out =
+        Writer { text: String::new(), items: Vec::new(), depth: 0, names: Names::of(table) };
+    out.named_list(&OPS, &table.ops, |names| &names.ops);
+    out.named_list(&ENUMS, &table.enums, |names| &names.enums);
+    out.named_list(&STRUCTS, &table.structs, |names| &names.structs);
+    out.named_list(&RESOURCE_SETS, &table.resource_sets, |names| &names.resource_sets);
+    out.named_list(&REQUIREMENTS, &table.requirements, |names| &names.requirements);
+    out.item(true, |out| table.write(out));
+    text + HEAD + &layout::fill(&out.text, &out.items) + "\n};\n"
+}
+
+/// A list whose entries others refer to. They do so by name, so that a new entry moves no number.
+struct NamedList {
+    /// The enum of the names.
+    names: &'static str,
+    id: &'static str,
+    entry: &'static str,
+    /// The static that holds the entries.
+    list: &'static str,
+}
+
+const OPS: NamedList = NamedList { names: "Ops", id: "OpId", entry: "Op", list: "OPS" };
+const ENUMS: NamedList = NamedList { names: "Enums", id: "EnumId", entry: "Enum", list: "ENUMS" };
+const STRUCTS: NamedList =
+    NamedList { names: "Structs", id: "StructId", entry: "Struct", list: "STRUCTS" };
+const RESOURCE_SETS: NamedList =
+    NamedList { names: "Sets", id: "ResourceSetId", entry: "ResourceSet", list: "SETS" };
+const REQUIREMENTS: NamedList =
+    NamedList { names: "Requires", id: "RequirementId", entry: "Requirement", list: "REQUIRES" };
+
+/// An identifier for each entry of those lists.
+struct Names {
+    ops: Vec<String>,
+    enums: Vec<String>,
+    structs: Vec<String>,
+    resource_sets: Vec<String>,
+    requirements: Vec<String>,
+}
+
+impl Names {
+    fn of(table: &Table) -> Self {
+        let mut owners: Vec<&str> = table.requirements.iter().map(|each| &*each.group).collect();
+        for op in table.ops.iter() {
+            for id in op.requires.iter().filter(|&&id| table[id].group.is_empty()) {
+                owners[id.0 as usize] = &op.name;
+            }
+        }
+        Self {
+            ops: distinct(table.ops.iter().map(|op| &*op.name)),
+            enums: distinct(table.enums.iter().map(|known| &*known.name)),
+            structs: distinct(table.structs.iter().map(|known| &*known.name)),
+            resource_sets: distinct(table.resource_sets.iter().map(|set| &*set.name)),
+            requirements: distinct(owners),
+        }
+    }
+}
+
+/// The names, with a number after each that is taken already.
+fn distinct<'n>(names: impl IntoIterator<Item = &'n str>) -> Vec<String> {
+    let mut taken = FxHashSet::default();
+    let mut counts = FxHashMap::<&str, u32>::default();
+    let mut list = Vec::new();
+    for name in names {
+        let mut identifier = name.to_owned();
+        while !taken.insert(identifier.clone()) {
+            let count = counts.entry(name).or_insert(1);
+            *count += 1;
+            identifier = format!("{name}_{count}");
+        }
+        list.push(identifier);
+    }
+    list
 }
 
 /// A value of the model, as a constant expression over `dxtab_table::model::generated`.
@@ -29,8 +106,11 @@ trait Expr {
 }
 
 struct Writer {
+    /// On one line.
     text: String,
-    line_start: usize,
+    items: Vec<Item>,
+    depth: usize,
+    names: Names,
 }
 
 impl Writer {
@@ -43,19 +123,80 @@ impl Writer {
         let _ = write!(self.text, "{value}");
     }
 
-    /// The items between `open` and `close`, with commas.
+    /// Writes something that a line may start with.
+    fn item(&mut self, starts_line: bool, write: impl FnOnce(&mut Self)) {
+        let index = self.items.len();
+        let start = self.text.len();
+        self.depth += 1;
+        self.items.push(Item { range: start..start, depth: self.depth, starts_line });
+        write(self);
+        self.depth -= 1;
+        self.items[index].range.end = self.text.len();
+    }
+
+    /// The items between `open` and `close`, with commas. No line starts with the first.
     fn list(&mut self, open: &str, items: impl IntoIterator<Item: Expr>, close: &str) {
         self.plain(open);
-        for (at, item) in items.into_iter().enumerate() {
-            if at > 0 && self.text.len() - self.line_start > LONG_LINE {
-                self.plain(",\n        ");
-                self.line_start = self.text.len();
-            } else if at > 0 {
-                self.plain(", ");
-            }
-            item.write(self);
+        let mut items = items.into_iter();
+        if let Some(first) = items.next() {
+            first.write(self);
+        }
+        for item in items {
+            self.plain(", ");
+            self.item(false, |out| item.write(out));
         }
         self.plain(close);
+    }
+
+    /// A list with each entry on lines of its own.
+    fn entries(&mut self, entries: &[impl Expr]) {
+        self.plain("B(&[");
+        for entry in entries {
+            self.item(true, |out| entry.write(out));
+            self.plain(",");
+        }
+        self.item(true, |out| out.plain("])"));
+    }
+
+    fn named_list(
+        &mut self,
+        kind: &NamedList,
+        entries: &[impl Expr],
+        names: fn(&Names) -> &[String],
+    ) {
+        let NamedList { names: enumeration, id, entry, list } = kind;
+        self.item(true, |out| {
+            out.shown(format_args!("named! {{ {enumeration}: {id}, {list}: [{entry}] ="));
+            for (index, entry) in entries.iter().enumerate() {
+                out.item(true, |out| {
+                    let name = names(&out.names)[index].clone();
+                    out.shown(format_args!("{name} => "));
+                    entry.write(out);
+                });
+                out.plain(",");
+            }
+        });
+        self.item(true, |out| out.plain("}"));
+    }
+
+    fn id(&mut self, kind: &NamedList, names: fn(&Names) -> &[String], index: u32) {
+        let name = &names(&self.names)[index as usize];
+        self.text.extend([kind.names, "::", name, ".id()"]);
+    }
+
+    /// A variant of an enum. The most frequent have short names.
+    fn variant(&mut self, path: &str, args: &[&dyn Expr]) {
+        let start = self.text.len();
+        let is_imported = |name: &&str| IMPORTED_NODES.contains(name);
+        self.call(path.strip_prefix("Node::").filter(is_imported).unwrap_or(path), args);
+
+        let written = &self.text[start..];
+        let short = match written.strip_prefix("Type::Scalar(Scalar::") {
+            Some(scalar) if !scalar.contains('(') => scalar.trim_end_matches(')').to_owned(),
+            _ if written == "Type::Var(0)" => "T".into(),
+            _ => return,
+        };
+        self.text.replace_range(start.., &short);
     }
 
     /// `function(args)`, or a constant if there are no `args`.
@@ -101,7 +242,7 @@ macro_rules! enums {
     ($($name:ident { $($variant:ident $(($($part:ident),*))?),* $(,)? })*) => {
         by!($($name => |value, out| match value {$(
             Self::$variant $(($($part),*))? => {
-                out.call(concat!(stringify!($name), "::", stringify!($variant)), &[$($($part),*)?])
+                out.variant(concat!(stringify!($name), "::", stringify!($variant)), &[$($($part),*)?])
             }
         )*};)*);
     };
@@ -114,11 +255,72 @@ macro_rules! words {
     };
 }
 
-structs! {
-    Table {
-        declared_version, ops, reserved, enums, structs, resource_kinds, resource_sets, handle_types, natives,
-        requirements, shader_flags, rules, builtins, policies, semantics, meanings,
+impl Expr for Table {
+    fn write(&self, out: &mut Writer) {
+        let Self {
+            architecture,
+            declared_version,
+            ops: _,
+            reserved,
+            enums: _,
+            structs: _,
+            resource_kinds,
+            resource_sets: _,
+            handle_types,
+            natives,
+            requirements: _,
+            shader_flags,
+            rules,
+            builtins,
+            policies,
+            semantics,
+            meanings,
+        } = self;
+        let fields = [
+            Field("architecture: ", architecture),
+            Field("declared_version: ", declared_version),
+            Field("ops: ", &OPS),
+            Field("enums: ", &ENUMS),
+            Field("structs: ", &STRUCTS),
+            Field("resource_sets: ", &RESOURCE_SETS),
+            Field("requirements: ", &REQUIREMENTS),
+            Field("reserved: ", &Entries(reserved)),
+            Field("resource_kinds: ", &Entries(resource_kinds)),
+            Field("handle_types: ", &Entries(handle_types)),
+            Field("natives: ", &Entries(natives)),
+            Field("shader_flags: ", &Entries(shader_flags)),
+            Field("semantics: ", &Entries(semantics)),
+            Field("rules: ", &Entries(rules)),
+            Field("builtins: ", &Entries(builtins)),
+            Field("policies: ", &Entries(policies)),
+            Field("meanings: ", meanings),
+        ];
+        out.list("Table { ", fields, " }");
     }
+}
+
+impl Expr for Meanings {
+    fn write(&self, out: &mut Writer) {
+        let Self { ops, intrinsics, builtins } = self;
+        let fields = [
+            Field("ops: ", &Entries(ops)),
+            Field("intrinsics: ", &Entries(intrinsics)),
+            Field("builtins: ", &Entries(builtins)),
+        ];
+        out.list("Meanings { ", fields, " }");
+    }
+}
+
+/// A list of the table's entries, as opposed to one inside an entry.
+struct Entries<'v, T>(&'v [T]);
+
+impl<T: Expr> Expr for Entries<'_, T> {
+    fn write(&self, out: &mut Writer) {
+        out.entries(self.0);
+    }
+}
+
+structs! {
     ResourceKindFacts {
         name, number, classes, contents, coordinates, offsets, gradients, dimensions, texture,
         array, multisampled,
@@ -144,13 +346,11 @@ structs! {
     Need { name, value, since, stages }
     Struct { name, doc, forms }
     StructForm { ir_name, types, precision, fields }
-    TypeVar { name, types }
     LenVar { name, lengths, derived }
     DerivedLength { factors, allows_more }
     ResourceSet { name, classes, kinds }
     TypeArg { element, lanes }
     Rule { intrinsic, doc, sig, vars, lens, params, results, versions, body, domain, approximate, tolerance }
-    Meanings { ops, intrinsics, builtins }
     BuiltinMeaning { form, keys, definition }
     Tolerance { absolute, ulps }
     Formula { text, nodes }
@@ -225,15 +425,16 @@ by! {
         true => out.text.extend(["\"", text, "\""]),
         false => out.shown(Literal::string(text)),
     };
-    Text => |text, out| out.call("Borrowed", &[&&**text]);
-    OpId => |id, out| out.call("OpId", &[&id.0]);
-    RequirementId => |id, out| out.call("RequirementId", &[&id.0]);
-    EnumId => |id, out| out.call("EnumId", &[&id.0]);
-    StructId => |id, out| out.call("StructId", &[&id.0]);
-    ResourceSetId => |id, out| out.call("ResourceSetId", &[&id.0]);
+    Text => |text, out| out.call("B", &[&&**text]);
+    NamedList => |kind, out| out.shown(format_args!("B({})", kind.list));
+    OpId => |id, out| out.id(&OPS, |names| &names.ops, id.0);
+    RequirementId => |id, out| out.id(&REQUIREMENTS, |names| &names.requirements, id.0);
+    EnumId => |id, out| out.id(&ENUMS, |names| &names.enums, id.0);
+    StructId => |id, out| out.id(&STRUCTS, |names| &names.structs, id.0);
+    ResourceSetId => |id, out| out.id(&RESOURCE_SETS, |names| &names.resource_sets, id.0);
     ElementSet => |set, out| out.call("ElementSet", &[&set.0]);
     Pattern => |pattern, out| out.call("Pattern", &[&pattern.0, &pattern.1]);
-    Version => |version, out| out.call("Version::from_minor", &[&version.minor()]);
+    Version => |version, out| out.call("v1", &[&version.minor()]);
     EnumValue => |value, out| out.call("EnumValue::new", &[&&*value.name, &value.value]);
     StageSet => |set, out| match *set {
         StageSet::ALL => out.plain("StageSet::ALL"),
@@ -248,12 +449,22 @@ by! {
         ScalarSet::NONE => out.plain("ScalarSet::NONE"),
         ScalarSet::FLOAT => out.plain("ScalarSet::FLOAT"),
         ScalarSet::INT => out.plain("ScalarSet::INT"),
+        set if set.without(ScalarSet::OVERLOADS).is_empty() => {
+            let names = set.iter().map(|scalar| scalar.to_string().to_uppercase());
+            out.shown(format_args!("scalars![{}]", joined(names)));
+        }
         set if set.0.count_ones() > 8 => out.call("ScalarSet", &[&set.0]),
         set => out.list("ScalarSet::of(&[", set.iter(), "])"),
     };
     TypeSet => |set, out| match set {
         _ if *set == TypeSet::scalars(set.scalars) => out.call("TypeSet::scalars", &[&set.scalars]),
         _ => fields!(out, set, TypeSet { scalars, vectors, udt, object }),
+    };
+    TypeVar => |var, out| match *var.types.0 {
+        [(Version::FIRST, set)] if set == TypeSet::scalars(set.scalars) => {
+            out.call("var!", &[&&*var.name, &set.scalars])
+        }
+        _ => fields!(out, var, TypeVar { name, types }),
     };
     Versions => |versions, out| match *versions {
         Versions::ALL => out.plain("Versions::ALL"),
@@ -289,13 +500,16 @@ impl<T: Expr + ?Sized> Expr for &T {
 
 impl<T: Expr + Clone> Expr for List<T> {
     fn write(&self, out: &mut Writer) {
-        out.list("Borrowed(&[", self.iter(), "])");
+        out.list("B(&[", self.iter(), "])");
     }
 }
 
 impl<T: Expr + Clone> Expr for Timeline<T> {
     fn write(&self, out: &mut Writer) {
-        out.call("Timeline", &[&self.0]);
+        match &*self.0 {
+            [(Version::FIRST, value)] => out.call("always!", &[value]),
+            _ => out.call("Timeline", &[&self.0]),
+        }
     }
 }
 

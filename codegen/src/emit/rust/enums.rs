@@ -85,12 +85,12 @@ fn numbering(name: &str, repr: &str, variants: &[Variant<'_>]) -> TokenStream {
     let value = if variants.is_empty() { quote!(match self {}) } else { quote!(self as #repr) };
     quote! {
         impl #name {
-            /// The number that stands for this in DXIL.
+            /// The number that stands for this in code.
             pub const fn number(self) -> #repr {
                 #value
             }
 
-            /// The value that a number stands for in DXIL.
+            /// The value that a number stands for in code.
             #[allow(unreachable_patterns, reason = "the values may take every number")]
             pub const fn from_number(number: #repr) -> Option<Self> {
                 match number { #(#numbers => Some(Self::#idents),)* _ => None, }
@@ -99,22 +99,25 @@ fn numbering(name: &str, repr: &str, variants: &[Variant<'_>]) -> TokenStream {
     }
 }
 
-pub(super) fn op_docs(op: &Op) -> Vec<String> {
+pub(super) fn op_docs(table: &Table, op: &Op) -> Vec<String> {
     let vars = op.vars.iter().map(|var| format!(", with `{}` in `{}`", var.name, var.ever()));
-    let (sig, since) = (format!("`{}`{}.", op.sig, vars.collect::<String>()), op.versions.since);
-    vec![op.doc.to_string(), format!("{sig} From shader model {}.", since.shader_model())]
+    let mut facts = format!("`{}`{}.", op.sig, vars.collect::<String>());
+    if table.is_dxil() {
+        facts += &format!(" From shader model {}.", op.versions.since.shader_model());
+    }
+    vec![op.doc.to_string(), facts]
 }
 
 fn opcodes(table: &Table) -> TokenStream {
     let variants = table.ops.iter().map(|op| Variant {
         ident: op.name.to_string(),
         names: op.names().collect(),
-        docs: op_docs(op),
+        docs: op_docs(table, op),
         number: Some(op.opcode.into()),
     });
     let variants: Vec<_> = variants.collect();
     let items =
-        named_enum("OpCode", "A DXIL op. `from_name` takes aliases too.", Some("u32"), &variants);
+        named_enum("OpCode", "An op. `from_name` takes aliases too.", Some("u32"), &variants);
     let numbering = numbering("OpCode", "u32", &variants);
     let aliases =
         table.ops.iter().flat_map(|op| op.aliases.iter().map(move |alias| (alias, op))).map(
@@ -166,13 +169,13 @@ fn classes(table: &Table) -> TokenStream {
         ident: upper_first(class),
         names: vec![class],
         docs: vec![format!(
-            "`dx.op.{class}`, for {}.",
+            "`{}.op.{class}`, for {}.",
+            table.namespace(),
             joined(members.iter().map(|op| format!("`{op}`")))
         )],
         number: None,
     });
-    let docs =
-        "A class of ops, which share their `dx.op` functions. DXIL gives classes no numbers.";
+    let docs = "A class of ops, which share their functions. Classes have no fixed numbers.";
     named_enum("OpClass", docs, None, &variants.collect::<Vec<_>>())
 }
 
@@ -219,7 +222,7 @@ fn flags(each: &Enum) -> TokenStream {
         impl #name {
             #(#[doc = #value_docs] pub const #idents: Self = Self(#numbers);)*
 
-            /// The number that stands for this in DXIL.
+            /// The number that stands for this in code.
             pub const fn number(self) -> #repr {
                 self.0
             }

@@ -3,6 +3,7 @@
 mod builtins;
 mod data;
 mod enums;
+mod layout;
 
 use std::fmt::Write;
 
@@ -15,7 +16,6 @@ use crate::report::changes_direction;
 
 /// The enums and the table, as items to `include!` or to use as a module.
 pub(super) fn whole(table: &Table) -> Rendered {
-    // Laying the table out would take three times as long as all other outputs together.
     Ok(data::render(enums_file(table)?, table))
 }
 
@@ -23,9 +23,8 @@ pub(super) fn enums_file(table: &Table) -> Rendered {
     laid_out(enums::render(table).map(syn::parse2))
 }
 
-/// The table alone, laid out so that a change to it can be reviewed.
 pub(super) fn table_file(table: &Table) -> Rendered {
-    laid_out([syn::parse_str(&data::render(String::new(), table))])
+    Ok(data::render(format!("// {BANNER}\n"), table))
 }
 
 pub(super) fn builder_file(table: &Table) -> Rendered {

@@ -2,7 +2,7 @@
 
 use dxtab_table::Table;
 use dxtab_table::model::{
-    Base, Body, Builtin, Conversion, DERIVED_PREFIX, Elem, Form, Formula, Len, Lengths,
+    BUILTIN_PREFIX, Base, Body, Builtin, Conversion, Elem, Form, Formula, Len, Lengths,
     MAX_BUILTIN_OPERANDS, Node, NodeId, Op, OpFlag, OpId, Param, Passing, Pattern, Rule, Scalar,
     ScalarSet, Shape, SourceParam, SourceVar, Text, Type, TypeExpr, TypeSet, TypeVar, Versions,
     joined,
@@ -22,16 +22,17 @@ type Obstacle = String;
 /// One builtin, or one for each result type if no operand chooses among them.
 pub(super) fn builtins(table: &Table, id: OpId, wish: &Located<Derive>) -> Checked<Vec<Builtin>> {
     let op = &table[id];
+    let prefix = format!("{BUILTIN_PREFIX}{}_", table.namespace());
     let name = match &wish.value {
         Derive::Wanted(false) => return Ok(Vec::new()),
-        Derive::Wanted(true) => [DERIVED_PREFIX, &op.name.to_snake_case()].concat(),
+        Derive::Wanted(true) => prefix + &op.name.to_snake_case(),
         Derive::Named(name) if name.is_empty() || name.starts_with('_') => {
             return Err(Mistake::new(
                 wish.span,
-                format!("write only what follows `{DERIVED_PREFIX}` in the name"),
+                format!("write only what follows `{prefix}` in the name"),
             ));
         }
-        Derive::Named(name) => [DERIVED_PREFIX, name].concat(),
+        Derive::Named(name) => prefix + name,
     };
     super::check_name(wish.span, &name)?;
     let free =
