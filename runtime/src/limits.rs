@@ -11,6 +11,12 @@ pub(crate) const VECTOR_LANES: u64 = 4096;
 pub(crate) const INTEGER_BITS: u64 = 128;
 /// Bytes in one global or alloca.
 pub(crate) const OBJECT_BYTES: u64 = 16 << 20;
+/// Bytes in all the variables whose initial values are neither zero nor undefined.
+pub(crate) const INITIALIZED_BYTES: u64 = 64 << 20;
+/// Objects or resources that one phi or select of pointers or handles chooses among.
+pub(crate) const MERGE_SOURCES: usize = 65_536;
+/// Steps in finding those for one function. A chain of N selects takes N² / 2.
+pub(crate) const MERGE_STEPS: usize = 256_000_000;
 /// Scalars in one array or struct that is held as a value rather than in memory.
 pub(crate) const VALUE_SCALARS: u64 = 1 << 16;
 /// Instructions in a module, before or after any pass.

@@ -26,7 +26,7 @@ define i32 @atomics(i32 %i, i32 %n) {
   %element = call ptr @llvm.dx.resource.getpointer.p0.tdx.RawBuffer_s_Bodys_1_0t(target("dx.RawBuffer", %Body, 1, 0) %h, i32 %i)
   %p = getelementptr i8, ptr %element, i32 20
   %old = atomicrmw sub ptr %p, i32 %n monotonic
-  %pair = cmpxchg ptr %p, i32 %old, i32 0 seq_cst seq_cst
+  %pair = cmpxchg ptr %p, i32 %old, i32 0 monotonic monotonic
   %v = extractvalue { i32, i1 } %pair, 0
   ret i32 %v
 }

@@ -5,13 +5,12 @@
 //! that is `nobuiltin`, is the user's own and stays.
 //!
 //! ```text
-//! call void @__builtin_dx_split_double.double.uint.uint(double %x, ptr %low, ptr %high)
+//! %sum = call i32 @__builtin_dx_add_with_carry.uint.uint.uint(i32 %a, i32 %b, ptr %carry)
 //!     =>
-//! %words = call { i32, i32 } @__builtin_dx_split_double(double %x)
-//! %0 = extractvalue { i32, i32 } %words, 0
-//! store i32 %0, ptr %low
-//! %1 = extractvalue { i32, i32 } %words, 1
-//! store i32 %1, ptr %high
+//! %0 = call { i32, i32 } @__builtin_dx_add_with_carry(i32 %a, i32 %b)
+//! %sum = extractvalue { i32, i32 } %0, 0
+//! %1 = extractvalue { i32, i32 } %0, 1
+//! store i32 %1, ptr %carry
 //! ```
 
 use dxtab_table::model::{BUILTIN_PREFIX, Body as RuleBody, Passing, Ty};

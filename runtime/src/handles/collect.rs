@@ -73,6 +73,10 @@ impl<'c> Collector<'c> {
         let Some(handle) = b.body.operands(cast).next() else {
             return;
         };
+        if b.is_result_of_error(handle) {
+            b.replace_or_report(cast, Ok(None));
+            return;
+        }
         let (Some(call), Some((binding, _))) = (handle.as_inst(), Binding::of(b, handle)) else {
             return;
         };
@@ -82,7 +86,10 @@ impl<'c> Collector<'c> {
         };
         match outcome {
             Ok(id) => calls.extend([(call, id), (cast, id)]),
-            Err(refusal) => b.refuse(call, refusal),
+            Err(refusal) => {
+                b.replace_or_report(call, Err(refusal));
+                b.replace_or_report(cast, Ok(None));
+            }
         }
     }
 

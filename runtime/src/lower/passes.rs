@@ -2,10 +2,10 @@
 
 use crate::calls::{builtins, check_ops, entry_points, inline, library_calls, prune, stages};
 use crate::ir::{Body, Module};
-use crate::memory::{flatten, tidy, trace};
+use crate::memory::{flatten, orderings, statics, tidy, trace, wide_fields};
 use crate::pass::{Context, Stop, dead_code};
 use crate::resources::{accesses, bindings, rules};
-use crate::values::{declarations, fold, leftovers, legalize, scalarize, simplify};
+use crate::values::{common, declarations, fold, freeze, leftovers, legalize, scalarize, simplify};
 use crate::{dialect, flow, handles};
 
 pub(super) const PASSES: &[Pass] = &[
@@ -20,15 +20,22 @@ pub(super) const PASSES: &[Pass] = &[
     on_module("fold-branches", flow::constants::run),
     on_module("tidy", tidy::run),
     on_module("trace-pointers", trace::run),
+    on_module("promote-statics", statics::run),
     on_module("fold-promoted-branches", flow::constants::run),
     on_module("check-ops", check_ops::run),
+    on_module("orderings", orderings::run),
     on_module("access-rules", rules::run),
     on_module("bindings", bindings::run),
     on_module("accesses", accesses::run),
     on_module("prune-variables", prune::run),
+    on_module("split-wide-fields", wide_fields::run),
     on_module("flatten", flatten::run),
     on_function("scalarize", |module, body, cx, caches| {
         scalarize::run(module, body, cx, &mut caches.scalarize)
+    }),
+    on_function("freeze", |module, body, _, _| {
+        freeze::run(module, body);
+        Ok(())
     }),
     on_function("simplify", |module, body, cx, _| {
         simplify::run(module, body, cx);
@@ -43,11 +50,19 @@ pub(super) const PASSES: &[Pass] = &[
         flow::shapes::run(module, body);
         Ok(())
     }),
+    on_function("join-blocks", |_, body, _, _| {
+        flow::chains::run(body);
+        Ok(())
+    }),
     on_function("dead-code", |module, body, cx, _| {
         dead_code::run(module, body, cx);
         Ok(())
     }),
     on_module("handles", handles::run),
+    on_function("common-subexpressions", |module, body, cx, _| {
+        common::run(module, body, cx);
+        Ok(())
+    }),
     on_module("prune-unused", prune::run),
     on_function("leftovers", |module, body, cx, _| {
         leftovers::check(module, body, cx);

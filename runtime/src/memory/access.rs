@@ -8,6 +8,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::cells::reinterpret;
 use super::offset::Offset;
+use super::ranges::alignment_of;
 use crate::ir::{Access, BinaryOp, CastOp, Flags, Inst, Op, Type, TypeData, Types, Value};
 use crate::limits;
 use crate::pass::{Builder, Refusal, Result, shape};
@@ -66,6 +67,38 @@ impl MemoryOp {
     pub fn align(&self, types: &Types<'_>) -> u64 {
         let stated = self.access.align.map_or(types.align(self.ty), |align| align.bytes());
         stated.min(MAX_ALIGN)
+    }
+
+    /// An alignment of the offset `at` that its scales do not show, if the access needs one.
+    ///
+    /// `object` is the type of the memory. Clang overstates the alignment of a lane in a packed
+    /// struct, so what the instruction states is believed only if there is no such struct.
+    pub fn hidden_alignment(&self, b: &Builder<'_, '_>, at: &Offset, object: Type) -> Option<u64> {
+        let types = &b.module.types;
+        let is_wide = types.bit_width(types.scalar(self.ty)) == Some(64);
+        let needed = if is_wide { 8 } else { types.store_size(self.ty).min(4) };
+        let shown = alignment_of(at.stride());
+        // A constant that breaks the stride's alignment shows that the offset has no more.
+        if shown >= needed || at.alignment() < shown {
+            return None;
+        }
+
+        let is_packed = |part| matches!(types[part], TypeData::Struct { packed: true, .. });
+        let mut align = at.known_alignment(b).min(MAX_ALIGN);
+        if !shape::parts(types, object).any(is_packed) {
+            align = align.max(self.align(types));
+        }
+        if align > shown { Some(align) } else { None }
+    }
+
+    /// The offset `at`, in a form that shows its [`Self::hidden_alignment`].
+    pub fn aligned_offset(&self, b: &mut Builder<'_, '_>, at: Offset, object: Type) -> Offset {
+        let Some(align) = self.hidden_alignment(b, &at, object) else { return at };
+        if at.known_alignment(b) >= align {
+            at.with_known_factors(b)
+        } else {
+            at.in_units_of(b, align)
+        }
     }
 
     /// Does a load or store on `storage`, and gives the value that was loaded.

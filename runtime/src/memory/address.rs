@@ -9,11 +9,12 @@ use dxtab_table::model::Native;
 use rustc_hash::FxHashMap;
 
 use super::offset::Offset;
+use super::ranges::upper_bound;
 use crate::ir::{
     BinaryOp, Body, CastOp, ConstData, Flags, Global, Inst, Module, Op, Operands, Position, Type,
     TypeData, Value,
 };
-use crate::pass::{Builder, shape};
+use crate::pass::Builder;
 use crate::resource::CBUFFER_SPACE;
 
 /// An offset with more terms is summed, so that a long chain of GEPs takes linear time.
@@ -41,7 +42,9 @@ impl Address {
                 let value = b.resize(term.value, Type::I32, true);
                 let negated = b.binary(BinaryOp::Sub, zero, value);
                 pointer = b.gep(step, pointer, &[negated], Flags::NONE);
-            } else if let Some(bound) = term.bound {
+            } else if let Some(bound) = term.bound
+                && is_in_cbuffer(b, self.root)
+            {
                 let array = b.module.types.array(step, bound);
                 pointer = b.gep(array, pointer, &[zero, term.value], Flags::NONE);
             } else {
@@ -136,7 +139,14 @@ impl Addresses {
         // Come back down, adding up the offsets.
         for (derived, op, operands) in chain.into_iter().rev() {
             if let Op::Gep(element) = op {
-                let step = gep_offset(b, address.root, element, &operands[1..]);
+                let flags = derived.as_inst().map_or(Flags::NONE, |gep| b.body[gep].flags);
+                let step = gep_offset(b, address.root, element, flags, &operands[1..]);
+                if step.constant < 0 || step.span().is_none() {
+                    // The pointer may be stepping back from the end of an array in a cbuffer.
+                    for term in &mut address.offset.terms {
+                        term.bound = upper_bound(b, term.value);
+                    }
+                }
                 address.offset = address.offset.sum(&step);
             }
             if address.offset.terms.len() > MAX_TERMS
@@ -161,50 +171,65 @@ fn sum_terms_before(b: &mut Builder<'_, '_>, inst: Inst, offset: &Offset) -> Off
 }
 
 /// The bytes that a GEP of source type `ty` adds to its pointer.
-fn gep_offset(b: &Builder<'_, '_>, root: Value, mut ty: Type, indices: &[Value]) -> Offset {
+fn gep_offset(
+    b: &Builder<'_, '_>,
+    root: Value,
+    mut ty: Type,
+    flags: Flags,
+    indices: &[Value],
+) -> Offset {
     let types = &b.module.types;
     let Some((&first, rest)) = indices.split_first() else { return Offset::default() };
-    let mut offset = first_index(b, first).times(types.size(ty));
+    let mut offset = index_offset(b, first, flags).times(types.size(ty));
     for &index in rest {
         let field = b.module.as_u64(index).unwrap_or(0);
-        if let TypeData::Struct { .. } = types[ty] {
-            offset = offset.plus(types.member_offset(ty, field));
-        } else {
+        let stride = || types.member_offset(ty, 1);
+        offset = match types.member_count(ty) {
+            _ if matches!(types[ty], TypeData::Struct { .. }) => {
+                offset.plus(types.member_offset(ty, field))
+            }
             // An array of no or one element stands for one of unknown length.
-            let is_bounded = |&len: &u64| len > 1 && !index.is_const() && holds_index(b, root, ty);
-            let bound = types.member_count(ty).filter(is_bounded);
-            offset = offset.sum(&Offset::scaled(b, index, types.member_offset(ty, 1), bound));
-        }
+            Some(len @ 2..) if is_in_cbuffer(b, root) => {
+                offset.sum(&Offset::scaled(b, index, stride(), Some(len)))
+            }
+            _ => offset.sum(&Offset::scaled(b, index, stride(), upper_bound(b, index))),
+        };
         ty = types.member(ty, field).unwrap_or(ty);
     }
     offset
 }
 
-/// Whether an index into `array` stays inside it. LLVM lets it leave, so that is only believed of
-/// an array that the source declared, and not of one that a GEP lays over an object of other shape.
-fn holds_index(b: &Builder<'_, '_>, root: Value, array: Type) -> bool {
-    let types = &b.module.types;
-    let object = match Root::of(b, root) {
-        Root::Alloca(_, ty) => ty,
-        Root::Variable(global) if b.module[global].address_space != CBUFFER_SPACE => {
-            b.module[global].ty
-        }
-        _ => return true,
-    };
-    // `Address::emit` writes a known bound as an array of arrays of bytes.
-    let is_ours = types.member(array, 0).and_then(|step| types.member(step, 0)) == Some(Type::I8);
-    is_ours || shape::parts(types, object).any(|part| part == array)
+/// An index into an array of a cbuffer stays inside that array. The bytes around it are laid out
+/// otherwise than the IR's types say, so leaving it would have no meaning.
+fn is_in_cbuffer(b: &Builder<'_, '_>, root: Value) -> bool {
+    b.module.types.address_space(b.type_of(root)) == Some(CBUFFER_SPACE)
 }
 
-/// Looks through a product that does not wrap, which is how a byte offset is often made.
-fn first_index(b: &Builder<'_, '_>, index: Value) -> Offset {
-    if let Some((inst, Op::Binary(op @ (BinaryOp::Mul | BinaryOp::Shl)))) = b.body.definition(index)
-        && b.body[inst].flags & (Flags::NSW | Flags::NUW) != Flags::NONE
-        && let Some(n) = b.module.as_i64(b.body.operand(inst, 1)).filter(|&n| n > 0)
-        && (op == BinaryOp::Mul || n < 31)
-    {
-        let factor = if op == BinaryOp::Mul { n as u64 } else { 1 << n };
-        return Offset::scaled(b, b.body.operand(inst, 0), factor, None);
+/// The first index of a GEP with these flags. It looks through a product with a constant, which is
+/// how a byte offset is often made.
+fn index_offset(b: &Builder<'_, '_>, index: Value, gep_flags: Flags) -> Offset {
+    let (value, factor) = as_exact_product(b, index, gep_flags).unwrap_or((index, 1));
+    Offset::scaled(b, value, factor, upper_bound(b, value))
+}
+
+/// The operand and the constant factor of a product that does not wrap as a GEP's index.
+fn as_exact_product(b: &Builder<'_, '_>, index: Value, gep_flags: Flags) -> Option<(Value, u64)> {
+    let (product, Op::Binary(op)) = b.body.definition(index)? else { return None };
+    let constant = b.module.as_i64(b.body.operand(product, 1))?;
+    let factor = match op {
+        BinaryOp::Mul if constant > 0 => constant as u64,
+        BinaryOp::Shl if (1..31).contains(&constant) => 1 << constant,
+        _ => return None,
+    };
+
+    // An index is signed, so `nuw` alone lets a product become negative. But a `nuw` GEP cannot
+    // add a negative number, unless that was narrower than an address.
+    let flags = b.body[product].flags;
+    let is_full_width = b.module.types.int_bits(b.body[product].ty) >= Some(u32::BITS);
+    let is_unsigned = flags.contains(Flags::NUW) && gep_flags.contains(Flags::NUW) && is_full_width;
+    if flags.contains(Flags::NSW) || is_unsigned {
+        Some((b.body.operand(product, 0), factor))
+    } else {
+        None
     }
-    Offset::scaled(b, index, 1, None)
 }

@@ -17,13 +17,12 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::{SmallVec, smallvec};
 
-use super::offset::{Offset, gcd};
+use super::offset::Offset;
+use super::ranges::gcd;
 use super::ssa::{input_indices, inputs, remove_trivial_merges};
 use crate::ir::{Block, Flags, Inst, Op, Position, Type, Value};
-use crate::pass::Builder;
-
-/// A merge with more sources is not followed.
-pub(crate) const MOST_SOURCES: usize = 256;
+use crate::limits;
+use crate::pass::{Builder, Refusal};
 
 /// One of the values that a merge chooses among, with the offset that is added to it.
 pub(crate) enum Input<S> {
@@ -36,7 +35,7 @@ pub(crate) enum Input<S> {
 
 /// The values that a merge can have.
 #[derive(Clone, Default, PartialEq)]
-pub(crate) struct Facts {
+pub(crate) struct MergeFacts {
     /// The tags of its sources, in order.
     pub tags: SmallVec<[u32; 4]>,
     /// A base and a stride: its offset is the base plus a multiple of the stride.
@@ -45,7 +44,7 @@ pub(crate) struct Facts {
     pub is_unknown: bool,
 }
 
-impl Facts {
+impl MergeFacts {
     fn of_source(tag: u32) -> Self {
         Self { tags: smallvec![tag], offset: Some((0, 0)), is_unknown: false }
     }
@@ -63,11 +62,15 @@ impl Facts {
         let old_offset = self.offset;
 
         for &tag in &other.tags {
+            // One past the limit is enough to have it reported.
+            if self.tags.len() > limits::MERGE_SOURCES {
+                break;
+            }
             if let Err(position) = self.tags.binary_search(&tag) {
                 self.tags.insert(position, tag);
             }
         }
-        if other.is_unknown || self.tags.len() > MOST_SOURCES {
+        if other.is_unknown {
             *self = Self::unknown();
             return true;
         }
@@ -86,11 +89,11 @@ impl Facts {
 /// The merges of one body, and their sources. A source's tag is its index.
 pub(crate) struct Choices<S> {
     pub sources: IndexSet<S, FxBuildHasher>,
-    pub merges: IndexMap<Inst, Facts, FxBuildHasher>,
+    pub merges: IndexMap<Inst, MergeFacts, FxBuildHasher>,
 }
 
 /// Maps each merge to the value of a parallel one.
-pub(crate) type Mirror = FxHashMap<Inst, Value>;
+pub(crate) type ParallelValues = FxHashMap<Inst, Value>;
 
 /// For each merge, by its index: the merges that it flows into, and the offset added on the way.
 type FlowEdges = Vec<Vec<(usize, Offset)>>;
@@ -104,7 +107,7 @@ impl<S: Hash + Eq> Choices<S> {
     ) -> Self {
         let mut choices = Self {
             sources: IndexSet::default(),
-            merges: merges.iter().map(|&merge| (merge, Facts::default())).collect(),
+            merges: merges.iter().map(|&merge| (merge, MergeFacts::default())).collect(),
         };
         let mut edges: FlowEdges = vec![Vec::new(); merges.len()];
         for (index, &merge) in merges.iter().enumerate() {
@@ -112,28 +115,48 @@ impl<S: Hash + Eq> Choices<S> {
                 match classify(b, value) {
                     Input::Source(source, offset) => {
                         let (tag, _) = choices.sources.insert_full(source);
-                        choices.merges[index].union(&Facts::of_source(tag as u32), &offset);
+                        choices.merges[index].union(&MergeFacts::of_source(tag as u32), &offset);
                     }
                     Input::Merge(from, offset) => match choices.merges.get_index_of(&from) {
                         Some(from) => edges[from].push((index, offset)),
-                        None => choices.merges[index] = Facts::unknown(),
+                        None => choices.merges[index] = MergeFacts::unknown(),
                     },
                     Input::Undefined => {}
-                    Input::Unknown => choices.merges[index] = Facts::unknown(),
+                    Input::Unknown => choices.merges[index] = MergeFacts::unknown(),
                 }
             }
         }
-        choices.propagate(&edges);
+        if let Err(merge) = choices.propagate(&edges) {
+            let message = format!(
+                "this `{}` chooses among too many variables or resources",
+                b.body[merge].op.keyword()
+            );
+            let help = format!(
+                "the limit is {}, and less for a long chain of choices; index one array instead",
+                limits::MERGE_SOURCES
+            );
+            b.refuse(merge, Refusal::new(message).help(help));
+            for facts in choices.merges.values_mut() {
+                *facts = MergeFacts::unknown();
+            }
+        }
         choices
     }
 
-    /// Passes the facts from merge to merge until none changes.
-    fn propagate(&mut self, edges: &FlowEdges) {
+    /// Passes the facts from merge to merge until none changes. Fails with the merge at which a
+    /// limit is passed.
+    fn propagate(&mut self, edges: &FlowEdges) -> Result<(), Inst> {
         let mut worklist: VecDeque<usize> = (0..edges.len()).collect();
         let mut in_worklist = vec![true; edges.len()];
+        let mut steps = 0;
         while let Some(from) = worklist.pop_front() {
             in_worklist[from] = false;
-            let facts = self.merges[from].clone();
+            let (&merge, facts) = self.merges.get_index(from).expect("the index is a merge's");
+            let facts = facts.clone();
+            steps += facts.tags.len() * edges[from].len();
+            if facts.tags.len() > limits::MERGE_SOURCES || steps > limits::MERGE_STEPS {
+                return Err(merge);
+            }
             for (to, offset) in &edges[from] {
                 if self.merges[*to].union(&facts, offset) && !in_worklist[*to] {
                     in_worklist[*to] = true;
@@ -141,10 +164,11 @@ impl<S: Hash + Eq> Choices<S> {
                 }
             }
         }
+        Ok(())
     }
 
     /// The facts of a merge all of whose sources are known.
-    pub fn known(&self, value: Value) -> Option<(Inst, &Facts)> {
+    pub fn known(&self, value: Value) -> Option<(Inst, &MergeFacts)> {
         let merge = value.as_inst()?;
         let facts = self.merges.get(&merge)?;
         if facts.tags.is_empty() { None } else { Some((merge, facts)) }
@@ -152,15 +176,20 @@ impl<S: Hash + Eq> Choices<S> {
 
     /// Makes a parallel merge of type `ty` for each known merge that is `wanted`. `map_input`
     /// gives the value for one of a merge's inputs, or `None` if any will do.
-    pub fn mirror(
+    pub fn merge_in_parallel(
         &self,
         b: &mut Builder<'_, '_>,
         ty: Type,
-        wanted: impl Fn(&Facts) -> bool,
-        mut map_input: impl FnMut(&mut Builder<'_, '_>, &Facts, Value, &Mirror) -> Option<Value>,
-    ) -> Mirror {
+        wanted: impl Fn(&MergeFacts) -> bool,
+        mut map_input: impl FnMut(
+            &mut Builder<'_, '_>,
+            &MergeFacts,
+            Value,
+            &ParallelValues,
+        ) -> Option<Value>,
+    ) -> ParallelValues {
         // Merges can form cycles, so all are made before any gets its inputs.
-        let mut parallel = Mirror::default();
+        let mut parallel = ParallelValues::default();
         let mut new_merges = Vec::new();
         let mut their_facts = Vec::new();
         for (&merge, facts) in &self.merges {
@@ -194,9 +223,9 @@ impl<S: Hash + Eq> Choices<S> {
         &self,
         b: &mut Builder<'_, '_>,
         mut classify: impl FnMut(&mut Builder<'_, '_>, Value) -> Input<S>,
-    ) -> Mirror {
-        let has_several_sources = |facts: &Facts| facts.tags.len() > 1;
-        self.mirror(b, Type::I32, has_several_sources, |b, _, input, tags| {
+    ) -> ParallelValues {
+        let has_several_sources = |facts: &MergeFacts| facts.tags.len() > 1;
+        self.merge_in_parallel(b, Type::I32, has_several_sources, |b, _, input, tags| {
             let tag = match classify(b, input) {
                 Input::Source(source, _) => self.sources.get_index_of(&source)? as u32,
                 Input::Merge(from, _) => match tags.get(&from) {

@@ -12,13 +12,11 @@ use dxtab_table::model::Native;
 
 use super::access::MemoryOp;
 use super::address::{Address, Addresses, Root};
-use super::offset::{Offset, alignment_of, gcd};
+use super::offset::Offset;
 use super::pieces::{Contents, Piece, bytes_to_end};
+use super::ranges::{alignment_of, known_factor};
 use crate::ir::{Access, BinaryOp, CastOp, Flags, Inst, IntPredicate, Op, Type, Value};
 use crate::pass::Builder;
-
-/// How many instructions deep a length is examined for factors.
-const MAX_FACTOR_DEPTH: u32 = 4;
 
 /// Which copies to expand.
 #[derive(Clone, Copy, PartialEq)]
@@ -234,7 +232,7 @@ impl Copy {
     }
 
     fn expand_as_loop(&self, b: &mut Builder<'_, '_>, contents: Contents, length: Option<u64>) {
-        let multiple = length.unwrap_or_else(|| known_factor(b, self.length, 0));
+        let multiple = length.unwrap_or_else(|| known_factor(b, self.length));
         let (stride, pieces) = contents.loop_body(&b.module.types, multiple);
         let bytes = match length {
             Some(length) => b.i32(length as u32),
@@ -327,41 +325,6 @@ fn is_above(b: &mut Builder<'_, '_>, first: &Address, second: &Address) -> Value
     let first = first.offset.emit(b);
     let second = second.offset.emit(b);
     b.icmp(IntPredicate::Sgt, first, second)
-}
-
-/// A number that is sure to divide `value`.
-fn known_factor(b: &Builder<'_, '_>, value: Value, depth: u32) -> u64 {
-    if let Some(constant) = b.module.as_u64(value) {
-        return constant & u64::from(u32::MAX);
-    }
-    let Some((inst, op)) = b.body.definition(value) else { return 1 };
-    if depth == MAX_FACTOR_DEPTH {
-        return 1;
-    }
-
-    let of_operand = |index| known_factor(b, b.body.operand(inst, index), depth + 1);
-    // Only a power of two survives wrapping.
-    let unless_wrapped = |factor| {
-        if b.body[inst].flags.contains(Flags::NUW) { factor } else { alignment_of(factor) }
-    };
-    match op {
-        Op::Cast(CastOp::ZExt) => of_operand(0),
-        Op::Select => gcd(of_operand(1), of_operand(2)),
-        Op::Binary(BinaryOp::And) => alignment_of(of_operand(0)).max(alignment_of(of_operand(1))),
-        Op::Binary(BinaryOp::Add | BinaryOp::Sub) => {
-            unless_wrapped(gcd(of_operand(0), of_operand(1)))
-        }
-        Op::Binary(BinaryOp::Mul) => {
-            unless_wrapped(of_operand(0).checked_mul(of_operand(1)).unwrap_or(1))
-        }
-        Op::Binary(BinaryOp::Shl) => match b.module.as_u64(b.body.operand(inst, 1)) {
-            Some(shift @ ..32) => {
-                unless_wrapped(of_operand(0).checked_mul(1 << shift).unwrap_or(1))
-            }
-            _ => 1,
-        },
-        _ => 1,
-    }
 }
 
 /// A scalar or vector with this byte in each of its bytes.

@@ -18,7 +18,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::access::MemoryOp;
 use super::address::{Address, Addresses, Root, is_derivation};
-use super::choices::{Choices, Facts, Input, Mirror, dispatch};
+use super::choices::{Choices, Input, MergeFacts, ParallelValues, dispatch};
 use super::copies;
 use super::offset::Offset;
 use crate::ir::{Global, Inst, IntPredicate, Op, Operands, Type, Value, ValueKind};
@@ -194,11 +194,11 @@ fn signed(predicate: IntPredicate) -> IntPredicate {
 
 /// The merges of numbers and handles that stand for the merges of pointers.
 struct ParallelMerges {
-    tags: Mirror,
+    tags: ParallelValues,
     /// The offset from the merge's base, in steps of its stride.
-    offsets: Mirror,
+    offsets: ParallelValues,
     /// For each intrinsic that gives an element, each of its arguments.
-    element_args: FxHashMap<Global, Vec<Mirror>>,
+    element_args: FxHashMap<Global, Vec<ParallelValues>>,
 }
 
 impl ParallelMerges {
@@ -219,9 +219,9 @@ fn merge_offsets(
     b: &mut Builder<'_, '_>,
     choices: &Choices<Source>,
     addresses: &mut Addresses,
-) -> Mirror {
-    let varies = |facts: &Facts| facts.offset.is_some_and(|(_, stride)| stride != 0);
-    choices.mirror(b, Type::I32, varies, |b, facts, input, offsets| {
+) -> ParallelValues {
+    let varies = |facts: &MergeFacts| facts.offset.is_some_and(|(_, stride)| stride != 0);
+    choices.merge_in_parallel(b, Type::I32, varies, |b, facts, input, offsets| {
         let offset = match classify(b, addresses, input) {
             Input::Source(_, offset) => offset,
             Input::Merge(from, offset) => {
@@ -242,13 +242,13 @@ fn merge_args(
     addresses: &mut Addresses,
     tag: u32,
     intrinsic: Global,
-) -> Vec<Mirror> {
+) -> Vec<ParallelValues> {
     let (_, params) = b.module.types.signature(b.module[intrinsic].ty);
     let params = params.to_vec();
-    let has_source = |facts: &Facts| facts.tags.contains(&tag);
+    let has_source = |facts: &MergeFacts| facts.tags.contains(&tag);
     let mut args = Vec::new();
     for (index, ty) in params.into_iter().enumerate() {
-        args.push(choices.mirror(b, ty, has_source, |b, _, input, merged| {
+        args.push(choices.merge_in_parallel(b, ty, has_source, |b, _, input, merged| {
             let root = addresses.of(b, input).root.as_inst()?;
             if b.body[root].op.callee() == Some(intrinsic) {
                 Some(b.body.operand(root, index))
@@ -261,7 +261,12 @@ fn merge_args(
 }
 
 /// The offset of a merged pointer within whichever source it has.
-fn merged_offset(b: &Builder<'_, '_>, merge: Inst, facts: &Facts, offsets: &Mirror) -> Offset {
+fn merged_offset(
+    b: &Builder<'_, '_>,
+    merge: Inst,
+    facts: &MergeFacts,
+    offsets: &ParallelValues,
+) -> Offset {
     let (base, stride) = facts.offset.unwrap_or_default();
     let base = Offset::fixed(base);
     match offsets.get(&merge) {

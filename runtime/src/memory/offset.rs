@@ -5,6 +5,7 @@
 
 use smallvec::{SmallVec, smallvec};
 
+use super::ranges::{alignment_of, gcd, known_factor};
 use crate::ir::{BinaryOp, Type, Value};
 use crate::pass::Builder;
 
@@ -27,16 +28,6 @@ pub(crate) struct Offset {
 /// The low 32 bits of `n`, read as signed.
 fn wrap(n: i64) -> i64 {
     (n as i32).into()
-}
-
-/// The greatest common divisor. Every number divides 0.
-pub(crate) fn gcd(a: u64, b: u64) -> u64 {
-    if b == 0 { a } else { gcd(b, a % b) }
-}
-
-/// The greatest power of two that divides `n`, up to 2³⁰.
-pub(crate) fn alignment_of(n: u64) -> u64 {
-    1 << n.trailing_zeros().min(30)
 }
 
 /// Arithmetic that needs no instructions.
@@ -157,11 +148,13 @@ impl Offset {
         (first..end).step_by(stride as usize)
     }
 
-    /// Whether an access's stated alignment says more than the offset does. Only a count of
-    /// single bytes needs it, and only there is it believed: clang overstates the alignment
-    /// of lanes inside packed structs.
-    pub fn gains_from(&self, align: u64) -> bool {
-        align > 1 && self.stride() % 2 == 1
+    /// Like [`Self::alignment`], but it also looks at how each term's value is computed.
+    pub fn known_alignment(&self, b: &Builder<'_, '_>) -> u64 {
+        let mut multiples = self.constant as u64;
+        for term in &self.terms {
+            multiples |= alignment_of(known_factor(b, term.value)) * term.scale.unsigned_abs();
+        }
+        alignment_of(multiples)
     }
 }
 
@@ -216,11 +209,20 @@ impl Offset {
         Self::scaled(b, units, unit, None).plus(residue)
     }
 
-    /// The same offset, for an access that states this alignment.
-    pub fn aligned(self, b: &mut Builder<'_, '_>, align: u64) -> Self {
-        if !self.gains_from(align) {
-            return self;
+    /// The same offset, with scales that show its [`Self::known_alignment`].
+    pub fn with_known_factors(&self, b: &mut Builder<'_, '_>) -> Self {
+        let mut offset = Self::fixed(self.constant);
+        for term in &self.terms {
+            let factor = alignment_of(known_factor(b, term.value));
+            let value = b.resize(term.value, Type::I32, true);
+            let value = b.index_op(BinaryOp::AShr, value, factor.ilog2());
+            offset = offset.sum(&Self::scaled(b, value, term.scale as u64, None).times(factor));
         }
+        offset
+    }
+
+    /// The same offset as a multiple of `align`, which must divide its value.
+    pub fn in_units_of(&self, b: &mut Builder<'_, '_>, align: u64) -> Self {
         let bytes = self.emit(b);
         let units = b.index_op(BinaryOp::UDiv, bytes, align as u32);
         Self::scaled(b, units, align, None)

@@ -8,6 +8,7 @@ use std::ops::Range;
 use dxtab_table::model::Native;
 
 use super::address::{Address, Root};
+use super::extent::has_known_size;
 use crate::ir::{Type, TypeData, Types};
 use crate::limits;
 use crate::pass::{Builder, shape};
@@ -48,8 +49,16 @@ fn declared_type(b: &Builder<'_, '_>, address: &Address) -> Option<Type> {
     if (1..=i32::MAX as u64).contains(&types.size(ty)) { Some(ty) } else { None }
 }
 
+/// Whether the object may be larger than its declared type.
+fn may_be_larger(b: &Builder<'_, '_>, address: &Address) -> bool {
+    matches!(Root::of(b, address.root), Root::Variable(it) if !has_known_size(b.module, it))
+}
+
 /// The bytes from a fixed address to the end of its object.
 pub(super) fn bytes_to_end(b: &Builder<'_, '_>, address: &Address) -> Option<u64> {
+    if may_be_larger(b, address) {
+        return None;
+    }
     let size = b.module.types.size(declared_type(b, address)?);
     let offset = address.offset.as_fixed()? as u64;
     Some(size.saturating_sub(offset))
@@ -115,7 +124,7 @@ impl Contents {
         let types = &b.module.types;
         let mut ty = declared_type(b, address)?;
         let mut offset = address.offset.clone();
-        let mut is_certain = true;
+        let mut is_certain = !may_be_larger(b, address);
         loop {
             ty = without_layout(types, shape::innermost(types, ty));
             let size = types.size(ty) as i64;

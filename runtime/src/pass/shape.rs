@@ -64,16 +64,21 @@ pub(crate) fn contains(types: &Types<'_>, ty: Type, test: fn(&Types<'_>, Type) -
     leaves(types, ty).into_iter().any(|leaf| test(types, leaf))
 }
 
-/// The start and type of the last member that starts at or before byte `at`.
-pub(crate) fn member_at(types: &Types<'_>, ty: Type, at: u64) -> Option<(u64, Type)> {
+/// The index of the last member that starts at or before byte `at`.
+pub(crate) fn member_index_at(types: &Types<'_>, ty: Type, at: u64) -> Option<u64> {
     let index = match types[ty] {
         TypeData::Struct { .. } => {
             types.field_offsets(ty).partition_point(|&start| start <= at).checked_sub(1)? as u64
         }
         _ => at.checked_div(types.member_offset(ty, 1))?,
     };
-    let member = types.member(ty, index).filter(|_| Some(index) < types.member_count(ty))?;
-    Some((types.member_offset(ty, index), member))
+    if index < types.member_count(ty)? { Some(index) } else { None }
+}
+
+/// The start and type of the last member that starts at or before byte `at`.
+pub(crate) fn member_at(types: &Types<'_>, ty: Type, at: u64) -> Option<(u64, Type)> {
+    let index = member_index_at(types, ty, at)?;
+    Some((types.member_offset(ty, index), types.member(ty, index)?))
 }
 
 /// The start and type of the scalar that byte `at` belongs to; `None` in a gap.

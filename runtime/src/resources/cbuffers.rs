@@ -4,6 +4,7 @@ use dxtab_table::model::Role;
 use smallvec::SmallVec;
 
 use super::packing;
+use super::raw::declares_16_bit;
 use crate::OpCode;
 use crate::ir::{BinaryOp, Inst, Type, TypeData, Value};
 use crate::memory::Offset;
@@ -32,6 +33,8 @@ pub(super) struct Field {
 /// A cbuffer or one member of it, as one access sees it.
 pub(super) struct CBuffer {
     handle: Value,
+    /// The type of the cbuffer, or of the member.
+    contents: Type,
     member: Option<Field>,
     rows: SmallVec<[Row; REMEMBERED_ROWS]>,
 }
@@ -44,12 +47,12 @@ struct Row {
 }
 
 impl CBuffer {
-    pub fn whole(handle: Value) -> Self {
-        Self { handle, member: None, rows: SmallVec::new() }
+    pub fn whole(handle: Value, contents: Type) -> Self {
+        Self { handle, contents, member: None, rows: SmallVec::new() }
     }
 
     pub fn member(handle: Value, field: Field) -> Self {
-        Self { handle, member: Some(field), rows: SmallVec::new() }
+        Self { handle, contents: field.ty, member: Some(field), rows: SmallVec::new() }
     }
 
     fn row(&mut self, b: &mut Builder<'_, '_>, index: Offset, lane_type: Type) -> Value {
@@ -78,8 +81,13 @@ impl CBuffer {
     /// Reads a scalar that lies within one scalar of the cbuffer, or within padding-free bytes.
     fn scalar(&mut self, b: &mut Builder<'_, '_>, at: &Offset, ty: Type) -> Value {
         let size = b.module.types.store_size(ty);
-        // A row has no lanes of single bytes.
-        if size > 1 && at.alignment() >= size {
+        // A row has no lanes of single bytes. LLVM narrows loads to 16 bits in any shader.
+        let has_lanes = match size {
+            1 => false,
+            2 => b.cx.settings.native_16_bit || declares_16_bit(&b.module.types, self.contents, ty),
+            _ => true,
+        };
+        if has_lanes && at.alignment() >= size {
             self.lane(b, at, ty)
         } else {
             cells::read(b, self, at, ty)
@@ -157,7 +165,7 @@ pub(super) fn load_row(
     };
     let lane_size = b.module.types.store_size(lane_type);
     let start = Offset::scaled(b, index, CBUFFER_ROW, None);
-    let mut cbuffer = CBuffer::whole(handle);
+    let mut cbuffer = CBuffer::whole(handle, lane_type);
     let lanes: SmallVec<[_; 8]> = (0..CBUFFER_ROW / lane_size)
         .map(|lane| cbuffer.scalar(b, &start.plus(lane * lane_size), lane_type))
         .collect();

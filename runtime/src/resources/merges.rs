@@ -16,7 +16,7 @@ use super::binding::Binding;
 use super::op_handle;
 use crate::ir::{BinaryOp, Inst, Op, Type, Value};
 use crate::memory::access::MemoryOp;
-use crate::memory::choices::{Choices, Input, Mirror, dispatch};
+use crate::memory::choices::{Choices, Input, ParallelValues, dispatch};
 use crate::memory::{Address, Addresses, Offset, Root};
 use crate::pass::{Builder, Refusal};
 
@@ -55,13 +55,14 @@ pub(super) fn run(b: &mut Builder<'_, '_>) {
         }
     }
     let tags = choices.tags(b, |b, value| classify(b, value));
-    let index_of = |b: &mut Builder<'_, '_>, _: &_, value: Value, indices: &Mirror| {
-        match Binding::of(b, value) {
+    let index_of =
+        |b: &mut Builder<'_, '_>, _: &_, value: Value, indices: &ParallelValues| match Binding::of(
+            b, value,
+        ) {
             Some((_, index)) => Some(index),
             None => indices.get(&value.as_inst()?).copied(),
-        }
-    };
-    let indices = choices.mirror(b, Type::I32, |_| true, index_of);
+        };
+    let indices = choices.merge_in_parallel(b, Type::I32, |_| true, index_of);
 
     let mut rewriter = Rewriter { choices, tags, indices, addresses: Addresses::default() };
     // Last to first, so that splitting a block moves few instructions.
@@ -93,9 +94,9 @@ struct Use {
 struct Rewriter {
     choices: Choices<Source>,
     /// For each merge, the number of the source that it has chosen.
-    tags: Mirror,
+    tags: ParallelValues,
     /// For each merge, the index of that source.
-    indices: Mirror,
+    indices: ParallelValues,
     addresses: Addresses,
 }
 

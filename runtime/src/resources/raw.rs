@@ -6,20 +6,25 @@ use smallvec::smallvec;
 use super::atomics;
 use crate::OpCode;
 use crate::enums::AtomicBinOpCode;
-use crate::ir::{Type, Value};
-use crate::memory::access::{Lanes, Storage, from_lanes, to_lanes};
+use crate::ir::{Type, Types, Value};
+use crate::memory::access::{Lanes, MemoryOp, Storage, from_lanes, to_lanes};
 use crate::memory::cells::{self, Cells, join_words, split_words};
 use crate::memory::{Offset, alignment_of};
-use crate::pass::{Arguments, Builder, Result};
+use crate::pass::{Arguments, Builder, Result, shape};
 use crate::resource::Contents;
 
 /// The scalars that one load gives or one store takes.
 pub(super) const LANES: usize = 4;
 
+/// The bytes in a word. An address in a byte-address buffer is a multiple of no more than this.
+const WORD: u64 = 4;
+
 pub(super) struct RawBuffer {
     handle: Value,
     /// `None` in a byte-address buffer.
     element: Option<Element>,
+    /// `None` for an intrinsic, which names the type that is there and promises its alignment.
+    pointer_access: Option<PointerAccess>,
     /// What each load returned, for its status.
     pub loaded: Lanes,
 }
@@ -30,6 +35,18 @@ struct Element {
     index: Value,
     /// What divides the address of every element.
     alignment: u64,
+}
+
+/// A load or store through a pointer. LLVM may have narrowed or widened it, or merged several, so
+/// its type and offset need not be those of a field.
+#[derive(Clone, Copy)]
+struct PointerAccess {
+    /// The type of the buffer's elements.
+    declared: Type,
+    /// The constant part of the access's offset.
+    start: i64,
+    /// The alignment at `start`, if that is more than the offset shows.
+    hidden_alignment: Option<u64>,
 }
 
 impl RawBuffer {
@@ -47,7 +64,7 @@ impl RawBuffer {
         } else {
             offset = Offset::scaled(b, index, 1, None).sum(&offset);
         }
-        (Self { handle, element, loaded: Lanes::new() }, offset)
+        (Self { handle, element, pointer_access: None, loaded: Lanes::new() }, offset)
     }
 
     pub fn coordinates(&self, b: &mut Builder<'_, '_>, at: &Offset) -> Lanes {
@@ -58,13 +75,58 @@ impl RawBuffer {
         }
     }
 
+    /// Says that the buffer is reached by a load or store at `at`, and not by an intrinsic.
+    pub fn set_pointer_access(
+        &mut self,
+        b: &Builder<'_, '_>,
+        access: &MemoryOp,
+        at: &Offset,
+        declared: Type,
+    ) {
+        let hidden_alignment = access.hidden_alignment(b, at, declared);
+        self.pointer_access =
+            Some(PointerAccess { declared, start: at.constant, hidden_alignment });
+    }
+
+    /// What divides the address of a scalar of `size` bytes, up to that size.
+    fn alignment(&self, at: &Offset, size: u64) -> u64 {
+        let Some(element) = self.element else { return size.min(WORD) };
+        let within_element = match self.pointer_access {
+            Some(PointerAccess { start, hidden_alignment: Some(align), .. }) => {
+                at.alignment().max(alignment_of(align | at.constant.abs_diff(start)))
+            }
+            None if !at.is_fixed() => size,
+            _ => at.alignment(),
+        };
+        size.min(element.alignment).min(within_element)
+    }
+
+    /// Whether a scalar must be made from the words that it lies in, as the GPU cannot move it.
+    fn is_part_of_words(&self, b: &Builder<'_, '_>, at: &Offset, ty: Type) -> bool {
+        let types = &b.module.types;
+        let size = types.store_size(ty);
+        if size == 1 {
+            return true;
+        }
+        let Some(access) = self.pointer_access else { return false };
+        if self.element.is_some_and(|element| element.alignment < WORD) {
+            return false;
+        }
+        let needs_16_bit_types = size == 2 && !b.cx.settings.native_16_bit;
+        self.alignment(at, size) < size.min(WORD)
+            || needs_16_bit_types && !declares_16_bit(types, access.declared, ty)
+    }
+
+    /// Whether a 64-bit scalar is moved as two words, although the target has an op for it.
+    fn is_two_words(&self, b: &Builder<'_, '_>, at: &Offset) -> bool {
+        let (Some(access), Some(_)) = (self.pointer_access, self.element) else { return false };
+        let is_wide = |types: &Types<'_>, leaf| types.bit_width(leaf) == Some(64);
+        self.alignment(at, 8) < 8 || !shape::contains(&b.module.types, access.declared, is_wide)
+    }
+
     /// The operands that say where scalars of `size` bytes are.
     fn arguments(&self, b: &mut Builder<'_, '_>, at: &Offset, size: u64) -> Arguments {
-        // A field of one of clang's packed structs may be less aligned than its size.
-        let alignment = match self.element {
-            Some(element) => size.min(element.alignment).min(at.alignment()),
-            None => size,
-        };
+        let alignment = self.alignment(at, size);
         Arguments::on(self.handle)
             .with_all(Role::Coordinate, &self.coordinates(b, at))
             .with_optional(Role::Alignment, b.i32(alignment as u32))
@@ -73,7 +135,7 @@ impl RawBuffer {
     fn load(&mut self, b: &mut Builder<'_, '_>, at: &Offset, ty: Type, count: usize) -> Lanes {
         let size = b.module.types.store_size(ty);
         let has_raw_op = b.has_op(OpCode::RawBufferLoad, &[ty]);
-        if size == 8 && !has_raw_op {
+        if size == 8 && (!has_raw_op || self.is_two_words(b, at)) {
             let words = self.load(b, at, Type::I32, 2 * count);
             return words.chunks(2).map(|pair| join_words(b, pair[0], pair[1], ty)).collect();
         }
@@ -93,7 +155,7 @@ impl RawBuffer {
     fn store(&self, b: &mut Builder<'_, '_>, at: &Offset, ty: Type, lanes: &[Value]) {
         let size = b.module.types.store_size(ty);
         let has_raw_op = b.has_op(OpCode::RawBufferStore, &[ty]);
-        if size == 8 && !has_raw_op {
+        if size == 8 && (!has_raw_op || self.is_two_words(b, at)) {
             let words: Lanes = lanes.iter().flat_map(|&lane| split_words(b, lane)).collect();
             return self.store(b, at, Type::I32, &words);
         }
@@ -132,6 +194,15 @@ pub(super) fn mask(b: &mut Builder<'_, '_>, count: usize) -> Value {
     b.module.int(Type::I8, (1 << count) - 1)
 }
 
+/// Whether memory of type `declared` is meant to hold the 16-bit type `ty`, in a shader that has
+/// not asked for such types. An `i16` in a struct is then how clang keeps bit-fields.
+pub(super) fn declares_16_bit(types: &Types<'_>, declared: Type, ty: Type) -> bool {
+    match ty {
+        Type::I16 => types.scalar(shape::innermost(types, declared)) == ty,
+        _ => shape::parts(types, declared).any(|part| part == ty),
+    }
+}
+
 fn lane_size(b: &Builder<'_, '_>, ty: Type) -> u64 {
     b.module.types.store_size(b.module.types.scalar(ty))
 }
@@ -144,7 +215,7 @@ fn is_moved_whole(b: &Builder<'_, '_>, op: OpCode, ty: Type) -> bool {
 
 impl Storage for RawBuffer {
     fn read(&mut self, b: &mut Builder<'_, '_>, at: &Offset, ty: Type) -> Result<Value> {
-        if lane_size(b, ty) == 1 {
+        if self.is_part_of_words(b, at, ty) {
             return Ok(cells::read(b, self, at, ty));
         }
         Ok(self.load(b, at, ty, 1)[0])
@@ -152,7 +223,7 @@ impl Storage for RawBuffer {
 
     fn write(&mut self, b: &mut Builder<'_, '_>, at: &Offset, value: Value) -> Result<()> {
         let ty = b.type_of(value);
-        if lane_size(b, ty) == 1 {
+        if self.is_part_of_words(b, at, ty) {
             cells::write(b, self, at, value);
         } else {
             self.store(b, at, ty, &[value]);
@@ -162,7 +233,7 @@ impl Storage for RawBuffer {
 
     fn read_run(&mut self, b: &mut Builder<'_, '_>, at: &Offset, ty: Type) -> Result<Value> {
         let size = lane_size(b, ty);
-        if size == 1 {
+        if self.is_part_of_words(b, at, b.module.types.scalar(ty)) {
             return self.read_lanes(b, at, ty);
         }
         if is_moved_whole(b, OpCode::RawBufferVectorLoad, ty) {
@@ -179,7 +250,7 @@ impl Storage for RawBuffer {
     fn write_run(&mut self, b: &mut Builder<'_, '_>, at: &Offset, value: Value) -> Result<()> {
         let ty = b.type_of(value);
         let size = lane_size(b, ty);
-        if size == 1 {
+        if self.is_part_of_words(b, at, b.module.types.scalar(ty)) {
             return self.write_lanes(b, at, value);
         }
         if is_moved_whole(b, OpCode::RawBufferVectorStore, ty) {
@@ -193,7 +264,7 @@ impl Storage for RawBuffer {
     }
 }
 
-/// Single bytes are parts of words.
+/// Bytes, and scalars that the GPU cannot move as they are, are parts of words.
 impl Cells for RawBuffer {
     fn cell(&self) -> Type {
         Type::I32

@@ -38,7 +38,7 @@ fn check_instruction(
         Op::VaArg => {
             Err(Diagnostic::error("DXIL has no functions with a variable number of arguments"))
         }
-        Op::Call { callee, .. } if cx.native(callee).is_some() && !cx.report.has_errors() => {
+        Op::Call { callee, .. } if cx.native(callee).is_some() => {
             let name = module[callee].name();
             Err(Diagnostic::error(format!("cannot lower this call of `{name}`")))
         }

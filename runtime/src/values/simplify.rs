@@ -1,6 +1,6 @@
 //! Peephole rewrites.
 //!
-//! Afterwards there is no `fneg` or `freeze`, which DXIL's version of LLVM predates, and no pair of
+//! Afterwards there is no `fneg`, which DXIL's version of LLVM predates, and no pair of
 //! integer casts where one would do.
 //!
 //! ```text
@@ -9,7 +9,7 @@
 //! %word = zext i16 %short to i32          %word = zext i8 %byte to i32
 //! ```
 
-use crate::ir::{BinaryOp, Body, CastOp, ConstData, Cursor, Inst, Module, Op, Value};
+use crate::ir::{BinaryOp, Body, CastOp, Cursor, Inst, Module, Op};
 use crate::pass::Context;
 
 pub(crate) fn run(module: &mut Module<'_>, body: &mut Body, cx: &Context<'_>) {
@@ -27,7 +27,6 @@ pub(crate) fn run(module: &mut Module<'_>, body: &mut Body, cx: &Context<'_>) {
                 body[inst].op = Op::Binary(BinaryOp::FSub);
                 body.set_operands(inst, &[negative_zero, operand]);
             }
-            Op::Freeze => body.replace(inst, frozen(module, operand)),
             _ if module.type_of(body, operand) == ty => body.replace(inst, operand),
             _ => merge_casts(&mut Cursor::before(module, body, inst), inst, cx),
         }
@@ -38,21 +37,7 @@ pub(crate) fn run(module: &mut Module<'_>, body: &mut Body, cx: &Context<'_>) {
 
 fn is_candidate(op: Op) -> bool {
     use CastOp::{Bitcast, SExt, Trunc, ZExt};
-    matches!(op, Op::FNeg | Op::Freeze | Op::Cast(Trunc | ZExt | SExt | Bitcast))
-}
-
-/// A GPU gives each computed value one bit pattern, so only an undefined constant needs choosing.
-fn frozen(module: &mut Module<'_>, value: Value) -> Value {
-    let Some(constant) = value.as_const() else { return value };
-    let ty = module.constants.ty(constant);
-    match module.constants.data(constant).clone() {
-        ConstData::Undef | ConstData::Poison => module.zero(ty),
-        ConstData::Aggregate(lanes) => {
-            let lanes: Vec<Value> = lanes.iter().map(|&lane| frozen(module, lane)).collect();
-            module.aggregate(ty, &lanes)
-        }
-        _ => value,
-    }
+    matches!(op, Op::FNeg | Op::Cast(Trunc | ZExt | SExt | Bitcast))
 }
 
 /// Replaces a cast of a cast by one cast, or by none. The inner one stays for its other uses.

@@ -7,6 +7,5 @@ target triple = "dxil-pc-shadermodel6.5-compute"
 define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="8,1,1" {
   %a = atomicrmw nand ptr addrspace(3) @word, i32 1 seq_cst
   %b = atomicrmw add ptr addrspace(3) @wide, i64 1 seq_cst
-  fence seq_cst
   ret void
 }

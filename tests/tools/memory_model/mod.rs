@@ -1,6 +1,7 @@
 //! Random programs that use memory and buffers in every way give the same results in `lli`
 //! before and after lowering.
 
+mod cases;
 mod program;
 mod types;
 

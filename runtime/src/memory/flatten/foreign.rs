@@ -4,7 +4,8 @@
 use crate::ir::{Access, Align, Flags, Op, Type, Value};
 use crate::memory::access::{MemoryOp, Storage};
 use crate::memory::address::Address;
-use crate::memory::offset::{Offset, alignment_of};
+use crate::memory::offset::Offset;
+use crate::memory::ranges::alignment_of;
 use crate::pass::{Builder, Result};
 
 /// Such memory, as one access sees it.

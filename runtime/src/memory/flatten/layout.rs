@@ -3,7 +3,8 @@
 use super::usage::Usage;
 use crate::ir::{Type, TypeData, Types};
 use crate::memory::access::is_number;
-use crate::memory::offset::{Offset, alignment_of};
+use crate::memory::offset::Offset;
+use crate::memory::ranges::alignment_of;
 use crate::pass::shape;
 
 /// The bytes in the largest cell.
@@ -12,6 +13,8 @@ const MAX_CELL_SIZE: u64 = 8;
 /// An object as a row of cells, each of which stands for as many of its bytes as its type has.
 #[derive(Clone, Copy)]
 pub(super) struct Layout {
+    /// The type that the object had.
+    pub declared: Type,
     /// The object's new type: `element`, or an array of it.
     pub ty: Type,
     pub cell: Type,
@@ -92,8 +95,8 @@ impl Layout {
             && usage.scalars == [Type::I1]
             && !usage.is_misaligned
             && types.size(Type::I1) == cell_size;
-        let ty = if is_array { types.array(element, len) } else { element };
-        Some(Self { ty, cell, element, len, packing, holds_bools })
+        let flat = if is_array { types.array(element, len) } else { element };
+        Some(Self { declared: ty, ty: flat, cell, element, len, packing, holds_bools })
     }
 
     pub fn is_array(&self) -> bool {

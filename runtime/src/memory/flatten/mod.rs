@@ -26,7 +26,9 @@ use self::object::Object;
 use self::usage::{FunctionUsage, Usage};
 use super::access::{Kind, MemoryOp};
 use super::address::Address;
-use crate::ir::{Align, Global, GlobalKind, Inst, Module, Op, Type, Types, Value};
+use super::extent::{ends_in_flexible_array, has_known_size};
+use crate::ir::{Align, ConstData, Global, GlobalKind, Inst, Module, Op, Type, Types, Value};
+use crate::limits;
 use crate::pass::{Builder, Context, Refusal, Result, each_body, edit, shape};
 use crate::resource::GROUPSHARED;
 
@@ -34,6 +36,14 @@ use crate::resource::GROUPSHARED;
 type Layouts = FxHashMap<Value, Layout>;
 
 pub(crate) fn run<'a>(module: &mut Module<'a>, cx: &mut Context<'a>) {
+    if let Some(variable) = first_variable_past_limit(module) {
+        let limit = limits::INITIALIZED_BYTES >> 20;
+        let message = format!("the variables with initial values pass the limit of {limit} MiB");
+        let refusal = Refusal::new(message).help("keep large data in a buffer");
+        cx.report.at_global(module, variable, refusal.into());
+        return;
+    }
+
     // A variable's layout depends on the accesses in all functions, so those are found first.
     let mut variables = usage::of_variables(module);
     let mut functions = Vec::new();
@@ -56,6 +66,24 @@ pub(crate) fn run<'a>(module: &mut Module<'a>, cx: &mut Context<'a>) {
     for (function, usage) in functions {
         edit(module, cx, function, |b| flatten_function(b, usage, &layouts));
     }
+}
+
+/// A short initializer can stand for many bytes, and a flat one spells them all out.
+fn first_variable_past_limit(module: &Module<'_>) -> Option<Global> {
+    let mut total: u64 = 0;
+    for variable in module.variables() {
+        let initializer = module[variable].initializer().and_then(|it| module.const_data(it));
+        if !matches!(
+            initializer,
+            None | Some(ConstData::Zero | ConstData::Undef | ConstData::Poison)
+        ) {
+            total = total.saturating_add(module.types.size(module[variable].ty));
+        }
+        if total > limits::INITIALIZED_BYTES {
+            return Some(variable);
+        }
+    }
+    None
 }
 
 fn flatten_function(b: &mut Builder<'_, '_>, usage: FunctionUsage, variables: &Layouts) {
@@ -109,6 +137,11 @@ fn check_handles(types: &Types<'_>, ty: Type, usage: &Usage) -> Result<()> {
 fn reshape_variable(module: &mut Module<'_>, global: Global, usage: &Usage) -> Option<Layout> {
     let data = &module[global];
     let old_type = data.ty;
+    let may_use_more = usage.goes_past_end || ends_in_flexible_array(&module.types, old_type);
+    if may_use_more && !has_known_size(module, global) {
+        return None;
+    }
+
     let is_shared = data.address_space == GROUPSHARED;
     let constraints = Constraints {
         keeps_bytes: !data.is_local() && !data.is_hidden() && !is_shared,
@@ -154,7 +187,7 @@ fn alignment(types: &Types<'_>, stated: Option<Align>, old: Type, new: Type) -> 
 }
 
 fn rewrite_access(b: &mut Builder<'_, '_>, op: &MemoryOp, address: Address, layout: Layout) {
-    let at = address.offset.aligned(b, op.align(&b.module.types));
+    let at = op.aligned_offset(b, address.offset, layout.declared);
     let mut object = Object::new(b, op, address.root, layout);
     if op.kind == Kind::Atomic {
         match object.atomic_pointer(b, op.ty, &at) {

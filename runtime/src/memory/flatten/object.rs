@@ -67,9 +67,7 @@ impl Object {
         }
 
         if index.is_fixed() && !index.is_within(0, self.layout.len) {
-            if self.layout.is_array() {
-                self.warn_of_index(b, index.constant);
-            }
+            self.warn_of_index(b, index.constant);
             return None;
         }
         if !self.layout.is_array() {
@@ -82,9 +80,13 @@ impl Object {
 
     fn warn_of_index(&self, b: &mut Builder<'_, '_>, index: i64) {
         let len = self.layout.len;
+        let message = if self.layout.is_array() {
+            format!("index {index} is outside an array of {len} elements")
+        } else {
+            "this access is outside its variable".to_string()
+        };
         let warning =
-            Diagnostic::warning(format!("index {index} is outside an array of {len} elements"))
-                .note("a read gives zero, and a write is left out");
+            Diagnostic::warning(message).note("a read gives zero, and a write is left out");
         b.cx.report.at_cursor(&b.cursor, warning);
     }
 
@@ -130,7 +132,7 @@ impl Cells for Object {
             return;
         }
         // Another thread may be writing the rest of the cell.
-        let access = Access { ordering: Some(Ordering::SeqCst), ..self.access };
+        let access = Access { ordering: Some(Ordering::Monotonic), ..self.access };
         for (op, operand) in [(AtomicOp::And, keep), (AtomicOp::Or, bits)] {
             self.write_cell(b, index, |b, pointer| {
                 b.insert(Op::AtomicRmw(op, access), Type::I32, self.flags, &[pointer, operand]);

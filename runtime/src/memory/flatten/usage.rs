@@ -3,10 +3,12 @@
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use crate::ir::{ConstData, Global, Inst, Module, Op, Type, Types, Value};
+use crate::ir::{Global, Inst, Module, Op, Type};
 use crate::memory::access::{Kind, MemoryOp, scalars};
 use crate::memory::address::{Address, Addresses, Root, is_derivation};
-use crate::memory::offset::{Offset, alignment_of};
+use crate::memory::escapes::escaping_through_constants;
+use crate::memory::offset::Offset;
+use crate::memory::ranges::alignment_of;
 use crate::pass::Builder;
 
 pub(super) type Usages<K> = IndexMap<K, Usage, FxBuildHasher>;
@@ -23,19 +25,24 @@ pub(super) struct Usage {
     /// Whether a store is made of 16-bit halves.
     pub stores_halves: bool,
     pub has_atomics: bool,
+    /// Whether an access at a fixed offset goes beyond the object's type.
+    pub goes_past_end: bool,
     /// Whether its address is used as a value, so that unseen code may rely on its bytes.
     pub escapes: bool,
 }
 
 impl Usage {
-    fn add_access(&mut self, types: &Types<'_>, op: &MemoryOp, at: &Offset) {
-        let stated = op.align(types);
+    /// `object` is the type of the alloca or variable.
+    fn add_access(&mut self, b: &Builder<'_, '_>, op: &MemoryOp, at: &Offset, object: Type) {
+        let types = &b.module.types;
+        let hidden_alignment = op.hidden_alignment(b, at, object);
+        let last_byte = at.plus(types.store_size(op.ty).saturating_sub(1));
+        self.goes_past_end |= at.is_fixed() && !last_byte.is_within(0, types.size(object));
         self.has_atomics |= op.kind == Kind::Atomic;
         for (offset, ty) in scalars(types, op.ty).unwrap_or_default() {
-            let align = if at.gains_from(stated) {
-                alignment_of(stated | offset)
-            } else {
-                at.plus(offset).alignment()
+            let align = match hidden_alignment {
+                Some(align) => alignment_of(align | offset),
+                None => at.plus(offset).alignment(),
             };
             self.is_misaligned |= align < types.size(ty);
             if op.kind != Kind::Load {
@@ -66,30 +73,6 @@ pub(super) fn of_variables(module: &Module<'_>) -> Usages<Global> {
     variables
 }
 
-/// The globals whose addresses are in an initializer, or in a constant that is not a pointer.
-pub(in crate::memory) fn escaping_through_constants(module: &Module<'_>) -> Vec<Global> {
-    let constants = &module.constants;
-    let mut escaping = Vec::new();
-    for constant in constants.all() {
-        if module.types.address_space(constants.ty(constant)).is_none() {
-            let parts = constants.data(constant).parts();
-            escaping.extend(parts.iter().filter_map(|&part| base_global(module, part)));
-        }
-    }
-    for initializer in module.globals().filter_map(|global| module[global].initializer()) {
-        escaping.extend(base_global(module, initializer));
-    }
-    escaping
-}
-
-/// The global that a constant expression starts from.
-fn base_global(module: &Module<'_>, mut value: Value) -> Option<Global> {
-    while let Some(ConstData::Expr { operands, .. }) = module.const_data(value) {
-        value = operands[0];
-    }
-    module.as_global(value)
-}
-
 /// The allocas and the accesses of one function.
 #[derive(Default)]
 pub(super) struct FunctionUsage {
@@ -112,14 +95,18 @@ impl FunctionUsage {
             for (operand, pointer) in b.pointer_operands(inst) {
                 let address = addresses.of(b, pointer);
                 let access = MemoryOp::of(b, inst).filter(|op| op.operand == operand);
-                let usage = match Root::of(b, address.root) {
-                    Root::Alloca(alloca, _) => Some(function.allocas.entry(alloca).or_default()),
-                    Root::Variable(global) => variables.get_mut(&global),
+                let object = match Root::of(b, address.root) {
+                    Root::Alloca(alloca, ty) => {
+                        Some((function.allocas.entry(alloca).or_default(), ty))
+                    }
+                    Root::Variable(global) => {
+                        variables.get_mut(&global).zip(Some(b.module[global].ty))
+                    }
                     Root::Element(_) | Root::Unknown => None,
                 };
-                if let Some(usage) = usage {
+                if let Some((usage, ty)) = object {
                     match &access {
-                        Some(op) => usage.add_access(&b.module.types, op, &address.offset),
+                        Some(op) => usage.add_access(b, op, &address.offset, ty),
                         None => usage.escapes = true,
                     }
                 }

@@ -8,29 +8,42 @@ use crate::ir::{
 use crate::pass::Context;
 use crate::values::parts::{SplitState, Splitter, as_split};
 
-/// The bits in each half of a wide integer.
-pub(super) const HALF_BITS: u32 = 64;
-
-pub(super) fn is_illegal(types: &Types<'_>, ty: Type, cx: &Context<'_>) -> bool {
-    match ty {
-        Type::I1 | Type::I32 | Type::I64 | Type::F32 | Type::VOID => false,
-        Type::I16 => !cx.settings.native_16_bit,
-        _ => matches!(types[ty], TypeData::Int(_)),
-    }
+/// The integers that a function may compute with.
+#[derive(Clone, Copy)]
+pub(super) struct LegalTypes {
+    pub has_i16: bool,
+    /// `i32` or `i64`. A wider integer is held in two of these.
+    pub widest: Type,
 }
 
-/// The types that hold an integer of an illegal width.
-pub(super) fn part_types(bits: u32) -> &'static [Type] {
-    match bits {
-        ..=32 => &[Type::I32],
-        33..=HALF_BITS => &[Type::I64],
-        _ => &[Type::I64; 2],
+impl LegalTypes {
+    pub fn is_illegal(self, types: &Types<'_>, ty: Type) -> bool {
+        match ty {
+            Type::I1 | Type::I32 | Type::F32 | Type::VOID => false,
+            Type::I16 => !self.has_i16,
+            _ => ty != self.widest && matches!(types[ty], TypeData::Int(_)),
+        }
+    }
+
+    pub fn widest_bits(self) -> u32 {
+        if self.widest == Type::I32 { 32 } else { 64 }
+    }
+
+    /// The types that hold an integer of an illegal width.
+    pub fn part_types(self, bits: u32) -> &'static [Type] {
+        match (bits, self.widest) {
+            (..=32, _) => &[Type::I32],
+            (_, Type::I32) => &[Type::I32; 2],
+            (..=64, _) => &[Type::I64],
+            _ => &[Type::I64; 2],
+        }
     }
 }
 
 pub(super) struct Legalizer<'s, 'c, 'a, 'x> {
     pub cursor: Cursor<'c, 'a>,
     pub cx: &'s mut Context<'x>,
+    pub legal: LegalTypes,
     state: SplitState,
 }
 
@@ -45,18 +58,18 @@ impl<'c, 'a> Splitter<'c, 'a> for Legalizer<'_, 'c, 'a, '_> {
 
     fn take_apart(&mut self, whole: Value) -> Operands {
         let bits = self.bits(whole);
-        let types = part_types(bits);
+        let types = self.legal.part_types(bits);
         if self.cursor.module.is_undefined(whole) {
             // Undefined parts would break the rule that the spare bits are zero.
             return types.iter().map(|&ty| self.cursor.module.zero(ty)).collect();
         }
 
         let is_number = self.cursor.module.as_bits(whole).is_some();
-        if bits > HALF_BITS && whole.as_inst().is_none() && !is_number {
+        if types.len() > 1 && whole.as_inst().is_none() && !is_number {
             self.refuse(bits, "a parameter or an address");
         }
         let mut parts = Operands::new();
-        for (&ty, shift) in types.iter().zip([0, HALF_BITS]) {
+        for (&ty, shift) in types.iter().zip([0, self.legal.widest_bits()]) {
             let shifted = self.cursor.binary_imm(BinaryOp::LShr, whole, shift);
             parts.push(self.cursor.resize(shifted, ty, false));
         }
@@ -65,8 +78,8 @@ impl<'c, 'a> Splitter<'c, 'a> for Legalizer<'_, 'c, 'a, '_> {
 }
 
 impl<'s, 'c, 'a, 'x> Legalizer<'s, 'c, 'a, 'x> {
-    pub fn new(cursor: Cursor<'c, 'a>, cx: &'s mut Context<'x>) -> Self {
-        Self { cursor, cx, state: SplitState::default() }
+    pub fn new(cursor: Cursor<'c, 'a>, cx: &'s mut Context<'x>, legal: LegalTypes) -> Self {
+        Self { cursor, cx, legal, state: SplitState::default() }
     }
 
     /// The width of an integer, or 0 for any other value.
@@ -75,7 +88,7 @@ impl<'s, 'c, 'a, 'x> Legalizer<'s, 'c, 'a, 'x> {
     }
 
     pub fn is_illegal(&self, value: Value) -> bool {
-        is_illegal(&self.cursor.module.types, self.cursor.type_of(value), self.cx)
+        self.legal.is_illegal(&self.cursor.module.types, self.cursor.type_of(value))
     }
 
     /// Gives an instruction's result these parts.

@@ -3,8 +3,9 @@
 //! Afterwards nothing computes with such an integer. One is left only where the function's
 //! surroundings force it, as for a parameter or the mask of an op, with a cast at that place.
 //!
-//! An integer of up to 64 bits is held in the next legal width, and a wider one in two `i64`, low
-//! half first. The bits above the integer's own, its *spare* bits, are always zero.
+//! An integer is held in the next legal width. If there is none, it is held in two of the widest,
+//! low half first. That is `i32` in a function that can do without `i64`. The bits above the
+//! integer's own, its *spare* bits, are always zero.
 //!
 //! ```text
 //! %a = trunc i32 %x to i8              %a = and i32 %x, 255
@@ -15,12 +16,11 @@
 mod legalizer;
 mod narrow;
 mod wide;
+mod word_size;
 
-use self::legalizer::{HALF_BITS, Legalizer, is_illegal, part_types};
+use self::legalizer::{LegalTypes, Legalizer};
 use super::parts::{Splitter, as_split};
-use crate::ir::{
-    BinaryOp, Body, CastOp, Cursor, Inst, Module, Op, Operands, Position, Type, Value,
-};
+use crate::ir::{BinaryOp, Body, CastOp, Cursor, Inst, Module, Op, Operands, Position, Value};
 use crate::pass::{Context, Stop};
 
 pub(crate) fn run(
@@ -28,16 +28,18 @@ pub(crate) fn run(
     body: &mut Body,
     cx: &mut Context<'_>,
 ) -> Result<(), Stop> {
-    if !body.unordered().any(|(inst, _)| needs_work(module, body, inst, cx)) {
+    let widest = word_size::choose(module, body, cx);
+    let legal = LegalTypes { has_i16: cx.settings.native_16_bit, widest };
+    if !body.unordered().any(|(inst, _)| needs_work(module, body, inst, legal)) {
         return Ok(());
     }
     let order = body.dominance_order();
     let start = Position::End(body.entry());
-    let mut pass = Legalizer::new(Cursor::new(module, body, start), cx);
+    let mut pass = Legalizer::new(Cursor::new(module, body, start), cx, legal);
     for inst in order {
         pass.cursor.move_before(inst);
         pass.cx.check_room(&pass.cursor, 0)?;
-        if needs_work(pass.cursor.module, pass.cursor.body, inst, pass.cx) {
+        if needs_work(pass.cursor.module, pass.cursor.body, inst, legal) {
             pass.instruction(inst);
         } else {
             pass.keep_whole(inst);
@@ -49,8 +51,8 @@ pub(crate) fn run(
 
 /// Whether an instruction gives an illegal integer, or computes with one.
 #[inline(always)]
-fn needs_work(module: &Module<'_>, body: &Body, inst: Inst, cx: &Context<'_>) -> bool {
-    let is_illegal = |ty| is_illegal(&module.types, ty, cx);
+fn needs_work(module: &Module<'_>, body: &Body, inst: Inst, legal: LegalTypes) -> bool {
+    let is_illegal = |ty| legal.is_illegal(&module.types, ty);
     match body[inst].op {
         Op::Cast(_) | Op::ICmp(_) | Op::Switch | Op::Gep(_) => {
             is_illegal(body[inst].ty)
@@ -66,12 +68,12 @@ impl Legalizer<'_, '_, '_, '_> {
         let bits = self.bits(inst.into());
         let widest = operands.iter().map(|&value| self.bits(value)).fold(bits, u32::max);
         match self.cursor.body[inst].op {
-            Op::Phi => self.split_phi(inst, part_types(bits)),
+            Op::Phi => self.split_phi(inst, self.legal.part_types(bits)),
             Op::Select => self.select(inst, &operands),
             Op::Cast(CastOp::ZExt | CastOp::SExt) if self.is_boundary_cast(inst, operands[0]) => {}
             Op::Cast(CastOp::Trunc | CastOp::ZExt) => self.resize(inst, operands[0], false),
             Op::Cast(CastOp::SExt) => self.resize(inst, operands[0], true),
-            op if widest > HALF_BITS => match self.wide_instruction(op, &operands) {
+            op if widest > self.legal.widest_bits() => match self.wide_instruction(op, &operands) {
                 Some(parts) => self.define(inst, &parts),
                 None => self.refuse(widest, &format!("this `{}`", op.keyword())),
             },
@@ -103,15 +105,16 @@ impl Legalizer<'_, '_, '_, '_> {
         let from_bits = self.bits(operand);
         let to_bits = self.bits(cast.into());
         let own_type = [self.cursor.body[cast].ty];
-        let types = if self.is_illegal(cast.into()) { part_types(to_bits) } else { &own_type };
+        let types =
+            if self.is_illegal(cast.into()) { self.legal.part_types(to_bits) } else { &own_type };
 
         let mut parts = self.extended(operand, is_signed);
         parts[0] = self.cursor.resize(parts[0], types[0], is_signed);
         if parts.len() < types.len() {
             let high = if is_signed {
-                self.cursor.binary_imm(BinaryOp::AShr, parts[0], HALF_BITS - 1)
+                self.cursor.binary_imm(BinaryOp::AShr, parts[0], self.legal.widest_bits() - 1)
             } else {
-                self.cursor.module.zero(Type::I64)
+                self.cursor.module.zero(self.legal.widest)
             };
             parts.push(high);
         }

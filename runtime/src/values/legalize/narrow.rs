@@ -1,6 +1,6 @@
-//! Integers of up to 64 bits, which fit in one legal integer.
+//! Integers that fit in one legal integer.
 
-use super::legalizer::{Legalizer, part_types};
+use super::legalizer::Legalizer;
 use crate::ir::{BinaryOp, CastOp, Inst, Op, Operands, Value};
 
 impl Legalizer<'_, '_, '_, '_> {
@@ -14,7 +14,7 @@ impl Legalizer<'_, '_, '_, '_> {
                 self.cursor.icmp(predicate, left, right)
             }
             Op::Cast(cast @ (CastOp::FpToUi | CastOp::FpToSi)) => {
-                let result = self.cursor.cast(cast, operands[0], part_types(bits)[0]);
+                let result = self.cursor.cast(cast, operands[0], self.legal.part_types(bits)[0]);
                 self.wrapped(result, bits)
             }
             Op::Cast(cast @ (CastOp::UiToFp | CastOp::SiToFp)) => {

@@ -1,8 +1,9 @@
-//! Integers of 65 to 128 bits, which LLVM makes for the sum of a loop and for wide products.
+//! Integers that are held in two halves.
 
-use super::legalizer::{HALF_BITS, Legalizer};
+use super::legalizer::Legalizer;
+use crate::OpCode;
 use crate::ir::BinaryOp::{self, AShr, Add, And, LShr, Mul, Or, Shl, Sub, Xor};
-use crate::ir::{Cursor, IntPredicate, Op, Operands, Type, Value};
+use crate::ir::{CastOp, Cursor, IntPredicate, Op, Operands, Type, Value};
 
 /// The two halves of an integer.
 #[derive(Clone, Copy)]
@@ -22,8 +23,26 @@ impl Legalizer<'_, '_, '_, '_> {
                 let result = compare(&mut self.cursor, predicate, left, right);
                 Some(Operands::from_slice(&[result]))
             }
+            (Op::Cast(CastOp::Bitcast), &[value]) if self.legal.widest == Type::I32 => {
+                self.bitcast_double(value)
+            }
             _ => None,
         }
+    }
+
+    /// A bitcast of a `double` to an `i64` that is held in two words, or the reverse.
+    fn bitcast_double(&mut self, value: Value) -> Option<Operands> {
+        if !self.is_illegal(value) {
+            let words = self.call_op(OpCode::SplitDouble, &[value])?;
+            return Some((0..2).map(|index| self.cursor.extract(words, index)).collect());
+        }
+        let words = self.halves(value, false);
+        let double = self.call_op(OpCode::MakeDouble, &[words.low, words.high])?;
+        Some(Operands::from_slice(&[double]))
+    }
+
+    fn call_op(&mut self, op: OpCode, args: &[Value]) -> Option<Value> {
+        self.cx.try_call_op(&mut self.cursor, op as u32, &[Type::F64], args).ok()
     }
 
     fn wide_binary(&mut self, op: BinaryOp, left: Value, right: Value) -> Option<Operands> {
@@ -90,7 +109,7 @@ fn add_or_subtract(
     } else {
         cursor.icmp(IntPredicate::Ult, left.low, right.low)
     };
-    let carry = cursor.resize(has_carry, Type::I64, false);
+    let carry = cursor.resize(has_carry, cursor.type_of(low), false);
     Halves { low, high: cursor.binary(op, high, carry) }
 }
 
@@ -101,24 +120,29 @@ fn multiply(cursor: &mut Cursor<'_, '_>, left: Halves, right: Halves) -> Halves 
     Halves { low: cursor.binary(Mul, left.low, right.low), high }
 }
 
-/// The high half of the product of two unsigned `i64`, by long multiplication of their words.
+/// The high half of the product of two unsigned numbers, by long multiplication.
 fn high_product(cursor: &mut Cursor<'_, '_>, left: Value, right: Value) -> Value {
-    let left = words(cursor, left);
-    let right = words(cursor, right);
+    let left = digits(cursor, left);
+    let right = digits(cursor, right);
     let lowest = cursor.binary(Mul, left.low, right.low);
-    let lowest = words(cursor, lowest);
+    let lowest = digits(cursor, lowest);
     let first_middle = multiply_add(cursor, left.high, right.low, lowest.high);
-    let first_middle = words(cursor, first_middle);
+    let first_middle = digits(cursor, first_middle);
     let second_middle = multiply_add(cursor, left.low, right.high, first_middle.low);
-    let second_middle = words(cursor, second_middle);
+    let second_middle = digits(cursor, second_middle);
     let high = multiply_add(cursor, left.high, right.high, first_middle.high);
     cursor.binary(Add, high, second_middle.high)
 }
 
-/// The two 32-bit words of an `i64`, each still as an `i64`.
-fn words(cursor: &mut Cursor<'_, '_>, value: Value) -> Halves {
-    let low = cursor.binary_imm(And, value, u32::MAX);
-    let high = cursor.binary_imm(LShr, value, u32::BITS);
+fn width(cursor: &Cursor<'_, '_>, value: Value) -> u32 {
+    cursor.module.types.int_bits(cursor.type_of(value)).expect("a half is an integer")
+}
+
+/// The two halves of a number, each still of the number's type, so that their products fit.
+fn digits(cursor: &mut Cursor<'_, '_>, value: Value) -> Halves {
+    let bits = width(cursor, value) / 2;
+    let low = cursor.binary_imm(And, value, (1_u64 << bits) - 1);
+    let high = cursor.binary_imm(LShr, value, bits);
     Halves { low, high }
 }
 
@@ -145,24 +169,25 @@ fn shift_across(
     sink: Value,
     amount: Value,
 ) -> (Value, Value) {
+    let bits = width(cursor, source);
     let forward = if op == Shl { Shl } else { LShr };
     let backward = if op == Shl { LShr } else { Shl };
-    let within_half = cursor.binary_imm(And, amount, HALF_BITS - 1);
+    let within_half = cursor.binary_imm(And, amount, bits - 1);
     let shifted_source = cursor.binary(op, source, within_half);
 
-    // The bits that cross are shifted in two steps, since one shift by 64 would be poison.
-    let remainder = cursor.binary_imm(Xor, within_half, HALF_BITS - 1);
+    // The bits that cross are shifted in two steps, since one shift by the whole width would be poison.
+    let remainder = cursor.binary_imm(Xor, within_half, bits - 1);
     let crossing = cursor.binary_imm(backward, source, 1);
     let crossing = cursor.binary(backward, crossing, remainder);
     let shifted_sink = cursor.binary(forward, sink, within_half);
     let shifted_sink = cursor.binary(Or, shifted_sink, crossing);
 
     let fill = if op == AShr {
-        cursor.binary_imm(AShr, source, HALF_BITS - 1)
+        cursor.binary_imm(AShr, source, bits - 1)
     } else {
-        cursor.module.zero(Type::I64)
+        cursor.module.zero(cursor.type_of(source))
     };
-    let is_whole_half = cursor.icmp_imm(IntPredicate::Uge, amount, HALF_BITS);
+    let is_whole_half = cursor.icmp_imm(IntPredicate::Uge, amount, bits);
     let new_source = cursor.select(is_whole_half, fill, shifted_source);
     let new_sink = cursor.select(is_whole_half, shifted_source, shifted_sink);
     (new_source, new_sink)

@@ -43,7 +43,12 @@ impl Scalarizer<'_, '_, '_, '_> {
             Ok(None) => self.cursor.body.remove(call),
             Err(refusal) => {
                 self.refuse(callee, refusal);
-                self.keep_whole(call);
+                if ty == Type::VOID {
+                    self.cursor.body.remove(call);
+                } else {
+                    let poison = self.cursor.module.poison(ty);
+                    self.cursor.body.replace(call, poison);
+                }
             }
         }
     }
