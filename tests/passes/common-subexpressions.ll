@@ -24,8 +24,8 @@ define void @kept(i32 %x) {
   %first = call i32 @llvm.dx.wave.reduce.sum.i32(i32 %x)
   %second = call i32 @llvm.dx.wave.reduce.sum.i32(i32 %x)
   call void @use(i32 %first, i32 %second)
-  %buffer = call target("dx.RawBuffer", i32, 1, 0) @llvm.dx.resource.handlefrombinding.rw(i32 0, i32 0, i32 1, i32 0, ptr null)
-  %element = call ptr @llvm.dx.resource.getpointer.rw(target("dx.RawBuffer", i32, 1, 0) %buffer, i32 %x)
+  %buffer = call target("dx.RawBuffer", i32, 1, 0) @llvm.dx.resource.handlefrombinding.tdx.RawBuffer_i32_1_0t(i32 0, i32 0, i32 1, i32 0, ptr null)
+  %element = call ptr @llvm.dx.resource.getpointer.tdx.RawBuffer_i32_1_0t(target("dx.RawBuffer", i32, 1, 0) %buffer, i32 %x)
   %before = load i32, ptr %element
   store i32 0, ptr %element
   %after = load i32, ptr %element
@@ -34,8 +34,8 @@ define void @kept(i32 %x) {
 }
 
 define void @read_only(i32 %x) {
-  %buffer = call target("dx.RawBuffer", i32, 0, 0) @llvm.dx.resource.handlefrombinding.ro(i32 0, i32 0, i32 1, i32 0, ptr null)
-  %element = call ptr @llvm.dx.resource.getpointer.ro(target("dx.RawBuffer", i32, 0, 0) %buffer, i32 %x)
+  %buffer = call target("dx.RawBuffer", i32, 0, 0) @llvm.dx.resource.handlefrombinding.tdx.RawBuffer_i32_0_0t(i32 0, i32 0, i32 1, i32 0, ptr null)
+  %element = call ptr @llvm.dx.resource.getpointer.tdx.RawBuffer_i32_0_0t(target("dx.RawBuffer", i32, 0, 0) %buffer, i32 %x)
   %before = load i32, ptr %element
   call void @use(i32 %before, i32 0)
   %after = load i32, ptr %element

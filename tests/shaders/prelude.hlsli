@@ -44,7 +44,7 @@ VECTORS(int16_t) VECTORS(uint16_t)
 #define WaveActiveSum __builtin_hlsl_wave_active_sum
 #define WaveGetLaneCount __builtin_hlsl_wave_get_lane_count
 #define WaveIsFirstLane __builtin_hlsl_wave_is_first_lane
-#define InterlockedAdd(place, n) __sync_fetch_and_add(__builtin_addressof(place), n)
-#define InterlockedOr(place, n) __sync_fetch_and_or(__builtin_addressof(place), n)
+#define InterlockedAdd(place, n) __atomic_fetch_add(__builtin_addressof(place), n, __ATOMIC_RELAXED)
+#define InterlockedOr(place, n) __atomic_fetch_or(__builtin_addressof(place), n, __ATOMIC_RELAXED)
 
 #endif

@@ -25,7 +25,9 @@ fn interpretable(module: &str) -> String {
     let module = module.replace("{ i32 36876,", "{ i32 4108,");
     let line = |line: &str| match line.split_once("atomicrmw add ") {
         Some((result, rest)) => {
-            format!("{result}call i32 @shared_add({})\n", rest.split(" seq_cst").next().unwrap())
+            let operands = rest.replace(" seq_cst", " monotonic");
+            let operands = operands.split(" monotonic").next().unwrap();
+            format!("{result}call i32 @shared_add({operands})\n")
         }
         None => format!("{line}\n"),
     };

@@ -73,7 +73,9 @@ fn lower_access(b: &mut Builder<'_, '_>, addresses: &mut Addresses, op: &MemoryO
 
     set_ordering(b, op.inst, Some(Ordering::Monotonic));
     if (releases || acquires) && !is_single_thread(b, op.access) {
-        if is_resource && op.access.scope == 0 {
+        // `seq_cst` is what C's read-modify-write builtins give by default, so it states no intent.
+        let is_default = op.kind == Kind::Atomic && ordering == Some(SeqCst);
+        if is_resource && op.access.scope == 0 && !is_default {
             warn_of_coherence(b);
         }
         if releases {

@@ -96,11 +96,14 @@ pub(super) struct Contents {
     start: u64,
     /// If not, the type is only likely, and what looks like padding must be copied too.
     is_certain: bool,
+    /// Whether the range is copied into a buffer, where the store of a byte takes two atomics.
+    prefers_words: bool,
 }
 
 impl Contents {
     /// For memory of which nothing is known.
-    pub const WORDS: Self = Self { ty: Type::I32, start: 0, is_certain: false };
+    pub const WORDS: Self =
+        Self { ty: Type::I32, start: 0, is_certain: false, prefers_words: false };
 
     /// What a copy moves, according to the end that is stricter about types.
     pub fn of_copy(
@@ -110,13 +113,14 @@ impl Contents {
         length: Option<u64>,
     ) -> Option<Self> {
         let at_destination = Self::at(b, destination, length);
-        let Some(source) = source else { return at_destination };
-        let at_source = Self::at(b, source, length);
-        if Strictness::of(b, source) > Strictness::of(b, destination) {
+        let at_source = source.and_then(|source| Self::at(b, source, length));
+        let strictness = Strictness::of(b, destination);
+        let contents = if source.is_some_and(|source| Strictness::of(b, source) > strictness) {
             at_source.or(at_destination)
         } else {
             at_destination.or(at_source)
-        }
+        };
+        Some(Self { prefers_words: strictness == Strictness::Buffer, ..contents? })
     }
 
     /// Goes down into the declared type until the offset within it is fixed.
@@ -142,7 +146,7 @@ impl Contents {
             let starts_in_array =
                 member.is_some_and(|(_, member)| matches!(types[member], TypeData::Array { .. }));
             if offset.is_fixed() && (length.is_some() || !starts_in_array) {
-                return Some(Self { ty, start, is_certain });
+                return Some(Self { ty, start, is_certain, prefers_words: false });
             }
 
             let (member_start, member) = member?;
@@ -172,7 +176,34 @@ impl Contents {
             pieces: Vec::new(),
         };
         cutter.elements(self.ty, self.start..self.start + length, 0);
-        cutter.pieces
+        if self.prefers_words { self.join_bytes(types, cutter.pieces) } else { cutter.pieces }
+    }
+
+    /// Replaces the pieces of each word that has a byte among them by that word.
+    fn join_bytes(self, types: &Types<'_>, pieces: Vec<Piece>) -> Vec<Piece> {
+        let mut joined: Vec<Piece> = Vec::new();
+        for piece in pieces {
+            joined.push(piece);
+            // Look back for pieces that fill the word which this one ends.
+            let mut size = 0;
+            let mut end = None;
+            let mut has_byte = false;
+            for index in (0..joined.len()).rev() {
+                let Piece::Single { offset, ty } = joined[index] else { break };
+                size += types.store_size(ty);
+                has_byte |= ty == Type::I8;
+                let is_adjacent = *end.get_or_insert(offset + size) == offset + size;
+                if !is_adjacent || size > 4 {
+                    break;
+                }
+                if size == 4 && has_byte && (self.start + offset).is_multiple_of(4) {
+                    joined.truncate(index);
+                    joined.push(Piece::Single { offset, ty: Type::I32 });
+                    break;
+                }
+            }
+        }
+        joined
     }
 
     /// The stride and the body of a loop that moves a multiple of `multiple` bytes.
