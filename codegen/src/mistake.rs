@@ -260,6 +260,10 @@ impl<'a> Context<'a> {
         blame_pasting(details.help.into_iter().fold(diagnostic, Diagnostic::help))
     }
 
+    pub fn are_in_one_file(&self, a: Span, b: Span) -> bool {
+        self.file_of(a).0 == self.file_of(b).0
+    }
+
     fn file_of(&self, span: Span) -> &(usize, Source<'a>) {
         &self.files[self.files.partition_point(|(base, _)| *base <= span.start) - 1]
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use dxtab_table::eval::{Denormals, Instruction, Operator, Program, Value, float};
-use dxtab_table::model::{Scalar, Tolerance};
+use dxtab_table::model::{Primitive, Scalar, Tolerance};
 
 /// How close two floats must be to count as one result. Any NaN counts as any other.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -136,17 +136,30 @@ impl Comparison {
         })
     }
 
-    /// Whether the lowering computes each result by the very instructions of the meaning.
+    /// Whether the lowering computes each result by the very instructions of the meaning. If that
+    /// is one `either`, then one of its two ways will do.
     pub fn is_identical(&self) -> bool {
+        if !self.lowering.divisions.is_empty() {
+            return false;
+        }
         let mut numbers = BTreeMap::new();
-        self.lowering.divisions.is_empty()
-            && number_results(&self.lowering, &mut numbers)
-                == number_results(&self.meaning, &mut numbers)
+        let lowered = number_values(&self.lowering, &mut numbers);
+        let meant = number_values(&self.meaning, &mut numbers);
+        if let (&[lowering], &[meaning]) = (&self.lowering.results[..], &self.meaning.results[..]) {
+            let Instruction { operator, operands, .. } = &self.meaning.instructions[meaning];
+            if *operator == Operator::Primitive(Primitive::Either)
+                && operands[..2].iter().any(|&way| meant[way] == lowered[lowering])
+            {
+                return true;
+            }
+        }
+        let mut results = self.lowering.results.iter().zip(&self.meaning.results);
+        results.all(|(&lowering, &meaning)| lowered[lowering] == meant[meaning])
     }
 }
 
 /// Value numbering, with `numbers` shared between programs.
-fn number_results(program: &Program, numbers: &mut BTreeMap<Instruction, usize>) -> Vec<usize> {
+fn number_values(program: &Program, numbers: &mut BTreeMap<Instruction, usize>) -> Vec<usize> {
     let mut numbered = Vec::with_capacity(program.instructions.len());
     for instruction in &program.instructions {
         let mut operands: Vec<usize> =
@@ -157,5 +170,5 @@ fn number_results(program: &Program, numbers: &mut BTreeMap<Instruction, usize>)
         let next = numbers.len();
         numbered.push(*numbers.entry(Instruction { operands, ..*instruction }).or_insert(next));
     }
-    program.results.iter().map(|&result| numbered[result]).collect()
+    numbered
 }

@@ -2,7 +2,8 @@
 
 use dxtab_prover::case::{self, Coverage};
 use dxtab_runtime::TABLE;
-use dxtab_table::model::{Scalar, Ty};
+use dxtab_table::eval::{Denormals, Program};
+use dxtab_table::model::{Rule, Scalar, Ty};
 use snapbox::{Data, assert_data_eq};
 
 use crate::support::{Scratch, dxtab, files_in, read};
@@ -69,6 +70,26 @@ fn prove_says_what_it_lacks() {
     not_a_solver.refuses().says("does not work as a solver");
     dxtab(["prove", "fshll"]).refuses().says("did you mean `fshl`?");
     dxtab(["prove", "--timeout", "0"]).exits(2);
+}
+
+/// Only a call that depends on other threads, on memory or on the pipeline may lack a meaning.
+#[test]
+fn every_lowering_that_can_be_evaluated_has_a_meaning() {
+    let can_be_evaluated = |rule: &Rule| {
+        let bindings = case::bindings(rule, Coverage::Sample);
+        let cases =
+            bindings.first().map(|first| case::cases(&TABLE, rule, first, Coverage::Sample));
+        cases.unwrap_or_default().iter().any(|case| {
+            Program::of_code(&TABLE, &case.lowering, &case.args, Denormals::Preserve).is_ok()
+        })
+    };
+    for rule in TABLE.rules.iter().filter(|rule| can_be_evaluated(rule)) {
+        assert!(!TABLE.meanings.of_intrinsic(&rule.intrinsic).is_empty(), "{}", rule.intrinsic);
+    }
+    for builtin in TABLE.builtins.iter().filter(|builtin| builtin.derived_from.is_none()) {
+        let has_meaning = TABLE.meanings.of_builtin(&builtin.name).next().is_some();
+        assert!(has_meaning || !builtin.rules().any(can_be_evaluated), "{}", builtin.name);
+    }
 }
 
 /// 64-bit integers are an optional feature, which a shader with doubles need not ask for.

@@ -18,3 +18,9 @@ define float @fused() {
   %rest = call float @llvm.fmuladd.f32(float 4097.0, float 4097.0, float -16785408.0)
   ret float %rest
 }
+
+; A GPU may round each sum to half, which loses both ones, or only the last.
+define half @dot() {
+  %dot = call half @llvm.dx.fdot.v3f16(<3 x half> <half 2048.0, half 1.0, half 1.0>, <3 x half> splat (half 1.0))
+  ret half %dot
+}

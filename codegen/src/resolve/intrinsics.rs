@@ -6,6 +6,7 @@ use dxtab_table::Table;
 use dxtab_table::model::{Body, Elem, Param, Rule, ScalarSet, Ty, Type, joined};
 use rustc_hash::FxHashMap;
 
+use super::llvm_signature::Signature;
 use super::rule_source::RuleSource;
 use crate::mistake::{Checked, Context, Mistake, Span};
 use crate::syntax::{File, Word};
@@ -17,8 +18,7 @@ const NEWER: &str = "[newer]";
 /// What LLVM says of an intrinsic.
 #[derive(Clone, Copy)]
 struct Declaration {
-    /// A letter for each operand.
-    operands: &'static str,
+    signature: &'static str,
     /// A table may have been written before dxtab knew of it, so a conflict is only a warning.
     is_newer: bool,
 }
@@ -33,8 +33,8 @@ fn declarations() -> Declarations {
             is_newer = true;
             continue;
         }
-        let (name, operands) = line.split_once(' ').unwrap_or((line, ""));
-        known.insert(name, Declaration { operands, is_newer });
+        let (name, signature) = line.split_once(' ').unwrap_or((line, ""));
+        known.insert(name, Declaration { signature, is_newer });
     }
     known
 }
@@ -70,17 +70,23 @@ pub(super) fn check(cx: &mut Context<'_>, table: &Table, files: &[File], sources
                 (misspelling(name, near, source.span), known[near].is_newer)
             }
             (Some(declared), &Body::Direct(op, _)) => {
-                let checked = check_from(rule, &table[op].name, source.span, declared.operands);
+                let operands = Signature::new(declared.signature).operands;
+                let checked = check_from(rule, &table[op].name, source.span, &operands);
                 let Err(mistake) = checked else { continue };
                 (mistake, declared.is_newer)
             }
-            // A form may be for another release of LLVM, so only all of them together are judged.
+            // Only `dxtab check` shows this warning, so no other command looks for it.
+            (Some(_), _) if !cx.is_exhaustive || rule.formula().is_none() => continue,
+            // A form may be for another release of LLVM, so those of one file are judged together.
             (Some(declared), _) => {
-                let forms = table.rules_named(name);
-                if forms.iter().any(|form| can_match(form, declared.operands)) {
+                let signature = Signature::new(declared.signature);
+                let mut forms = table.rules.iter().zip(sources).filter(|(form, other)| {
+                    form.intrinsic == name && cx.are_in_one_file(other.span, source.span)
+                });
+                if forms.any(|(form, _)| form.sig.is_empty() || signature.fits(form)) {
                     continue;
                 }
-                (unmatched(name, declared.operands, source.span), true)
+                (unmatched(name, &signature, source.span), true)
             }
         };
         if is_warning {
@@ -119,7 +125,7 @@ fn misspelling(name: &str, near: &str, span: Span) -> Mistake {
 }
 
 /// Whether the operands that `op` leaves open are those of the intrinsic.
-fn check_from(rule: &Rule, op: &str, span: Span, operands: &str) -> Checked<()> {
+fn check_from(rule: &Rule, op: &str, span: Span, operands: &[&str]) -> Checked<()> {
     let name = &rule.intrinsic;
     if operands.len() != rule.params.len() {
         let message = format!(
@@ -133,7 +139,8 @@ fn check_from(rule: &Rule, op: &str, span: Span, operands: &str) -> Checked<()> 
             .note(format!("the operands of `{op}` that are not pinned: {open}"))
             .help("pin the extra operands to constants, or write a rule with a formula"));
     }
-    for (letter, param) in operands.chars().zip(rule.params.iter()) {
+    for (operand, param) in operands.iter().zip(rule.params.iter()) {
+        let letter = char::from(operand.as_bytes()[0].to_ascii_lowercase());
         if let Some(takes) = misfit(rule, param, letter) {
             let gives = if letter == 'f' { "floats" } else { "integers" };
             let takes = joined(takes.names());
@@ -145,14 +152,6 @@ fn check_from(rule: &Rule, op: &str, span: Span, operands: &str) -> Checked<()> 
         }
     }
     Ok(())
-}
-
-/// Whether a form could match a call with these operands.
-fn can_match(form: &Rule, operands: &str) -> bool {
-    let mut pairs = operands.chars().zip(form.params.iter());
-    form.sig.is_empty()
-        || (operands.len() == form.params.len()
-            && pairs.all(|(letter, param)| misfit(form, param, letter).is_none()))
 }
 
 /// The scalars that an operand takes, if LLVM passes none of them.
@@ -172,14 +171,9 @@ fn misfit(rule: &Rule, param: &Param, letter: char) -> Option<ScalarSet> {
     takes.intersection(gives).is_empty().then_some(takes)
 }
 
-fn unmatched(name: &str, operands: &str, span: Span) -> Mistake {
-    let kinds = operands.chars().map(|letter| match letter {
-        'f' => "float",
-        'i' => "integer",
-        _ => "any",
-    });
+fn unmatched(name: &str, signature: &Signature<'_>, span: Span) -> Mistake {
     Mistake::new(span, format!("no form of `{name}` matches the calls that LLVM makes"))
-        .note(format!("LLVM gives it these operands: ({})", joined(kinds)))
+        .note(format!("LLVM declares it as {signature}"))
         .help(format!(
             "if it has changed in a later LLVM, put `new_intrinsics = [\"{name}\"]` below `format`"
         ))

@@ -13,6 +13,7 @@ mod enums;
 mod formula;
 mod intrinsics;
 mod llvm;
+mod llvm_signature;
 mod meanings;
 pub(crate) mod names;
 mod natives;

@@ -20,14 +20,14 @@ use crate::support::{Scratch, lli};
 const INPUTS: usize = 256;
 
 #[test]
-#[ignore = "needs lli-22"]
+#[ignore = "needs lli-22 and opt-22"]
 fn meanings_agree_with_llvm() {
     let faults = judge_meanings(&TABLE);
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 
 #[test]
-#[ignore = "needs lli-22"]
+#[ignore = "needs lli-22 and opt-22"]
 fn lowered_modules_compute_their_meanings() {
     let mut faults = judge_lowerings(&TABLE, Version::from_minor(6));
     faults.extend(judge_lowerings(&TABLE, Version::VECTORS));
@@ -35,7 +35,7 @@ fn lowered_modules_compute_their_meanings() {
 }
 
 #[test]
-#[ignore = "needs lli-22"]
+#[ignore = "needs lli-22 and opt-22"]
 fn a_rule_and_a_meaning_that_are_wrong_together_are_found() {
     let wrong = "let sum = sext::<i32>(a) + sext(b); \
                  trunc(select(sgt(sum, 127), 127, select(slt(sum, -127), -127, sum)))";
@@ -200,7 +200,10 @@ fn run(module: &str, trials: &[Trial<'_>]) -> Vec<u64> {
     let scratch = Scratch::new();
     let words = trials.iter().flat_map(|trial| &trial.rows).flatten();
     let bytes: Vec<u8> = words.flat_map(|word| word.to_ne_bytes()).collect();
-    let judge = lli().args(["-O1", "-fp-contract=off"]).arg(scratch.write("run.ll", text));
+    // `lli` cannot compile the intrinsics for matrices by itself.
+    let expand = ["-passes=lower-matrix-intrinsics", "-o", "run.bc"];
+    scratch.program("opt-22").args(expand).stdin(text).succeeds();
+    let judge = lli().args(["-O1", "-fp-contract=off"]).arg(scratch.path("run.bc"));
     let output = judge.stdin(bytes).succeeds().bytes;
     output.as_chunks().0.iter().copied().map(u64::from_ne_bytes).collect()
 }

@@ -109,6 +109,8 @@ fn trials(table: &Table, op: OpId, meaning: &Rule) -> Vec<Trial> {
         let types = &programs[0].inputs;
         let mut rows = inputs::sample(types, [&programs[0]], INPUTS);
         rows.iter_mut().for_each(|row| quieten(row, types));
+        // Direct3D keeps denormal doubles, but the Vulkan driver under `dxrun` need not.
+        rows.retain(|row| !row.iter().zip(types).any(|(&bits, &ty)| is_denormal_double(bits, ty)));
         if meaning.tolerance.is_some() {
             rows.retain(|row| row.iter().zip(types).all(|(&bits, &ty)| is_moderate(bits, ty)));
         }
@@ -130,6 +132,10 @@ fn trials(table: &Table, op: OpId, meaning: &Rule) -> Vec<Trial> {
         }
     }
     trials
+}
+
+fn is_denormal_double(bits: u64, ty: Scalar) -> bool {
+    ty == Scalar::F64 && float::flush(bits, ty) != bits
 }
 
 /// A tolerance is promised only for such numbers.

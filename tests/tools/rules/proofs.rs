@@ -15,7 +15,7 @@ fn prove(table: String) -> crate::support::Program {
 #[ignore = "needs z3 and cvc5"]
 fn both_solvers_prove_and_refute() {
     for solver in ["z3", "cvc5"] {
-        dxtab(["prove", "round", "dx.sign", "--solver", solver]).succeeds().prints("proved: 2,");
+        dxtab(["prove", "bswap", "dx.sign", "--solver", solver]).succeeds().prints("proved: 2,");
         // No test would hit on this input.
         let needle = table("(x: i32) -> i32", "x + zext(eq(x * 77, 1234567))", "x");
         dxtab(["check", "--extend", "-"]).stdin(&needle).succeeds();
