@@ -1,5 +1,6 @@
 //! `dxtab explain`
 
+use dxtab_codegen::explain::{explain, explain_hlsl};
 use dxtab_runtime::lower::{Options, lower};
 
 use crate::io;
@@ -12,9 +13,10 @@ Examples:
   dxtab explain Countbits
   dxtab explain 162
   dxtab explain llvm.ctpop.v2i64
+  dxtab explain Texture2D.Sample
   dxtab explain __builtin_dx_dot2add")]
 pub struct Explain {
-    /// An op, alias, intrinsic, builtin, HLSL function, enum or struct; or an opcode in decimal or hexadecimal
+    /// An op, alias, intrinsic, builtin, HLSL function or method, enum or struct; or an opcode in decimal or hexadecimal
     #[arg(value_name = "NAME|OPCODE", allow_negative_numbers = true)]
     query: String,
 
@@ -28,6 +30,11 @@ impl Explain {
         let mut options = Options::default();
         options.table = &table;
         let lowered = |module: &str| String::from_utf8(lower(module, &options).ok()?.output).ok();
-        Ok(io::print_styled(&dxtab_codegen::explain::explain(&table, &self.query, &lowered)?)?)
+        let text = match explain(&table, &self.query, &lowered) {
+            Ok(text) => text,
+            // HLSL's library is no part of the static table, so only this needs the tables' text.
+            Err(unknown) => explain_hlsl(&self.tables.load()?, &self.query).ok_or(unknown)?,
+        };
+        Ok(io::print_styled(&text)?)
     }
 }

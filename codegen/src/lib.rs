@@ -16,6 +16,7 @@ pub mod files;
 #[doc(hidden)]
 pub mod import;
 mod json;
+mod library;
 mod llvm;
 mod loader;
 mod mistake;

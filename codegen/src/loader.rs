@@ -4,6 +4,7 @@ use dxtab_table::source::decode;
 use dxtab_table::{Diagnostic, Severity, Table};
 
 use crate::clang::Declaration;
+use crate::library::Library;
 use crate::llvm::Backend;
 use crate::mistake::Context;
 use crate::origins::Origins;
@@ -36,6 +37,7 @@ pub struct Loader<'a> {
 #[derive(Clone, Debug)]
 pub struct Tables {
     pub(crate) table: Table,
+    pub(crate) library: Library,
     /// The ops as LLVM wants them, or why they do not fit its table.
     pub(crate) llvm: Result<Backend, Vec<Diagnostic>>,
     /// Some file chooses LLVM's ops or their rows, so a misfit deserves a warning.

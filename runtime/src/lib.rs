@@ -84,3 +84,7 @@ pub use dxtab_table::{
 };
 pub use generated::enums::{self, Builtin, OpClass, OpCode};
 pub use generated::table::TABLE;
+
+/// HLSL's standard library for clang 23, as the built-in tables give it.
+#[doc(hidden)]
+pub const HLSL_LIBRARY: &str = include_str!("../include/hlsl.h");

@@ -17,6 +17,8 @@ pub mod eval;
 pub mod expand;
 mod library;
 #[doc(hidden)]
+pub mod library_name;
+#[doc(hidden)]
 pub mod matcher;
 #[doc(hidden)]
 pub mod model;

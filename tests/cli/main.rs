@@ -11,6 +11,7 @@ mod dxil;
 mod explain;
 mod formulas;
 mod handle_types;
+mod hlsl_library;
 mod import;
 mod input_files;
 mod invalid_ir;

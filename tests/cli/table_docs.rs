@@ -10,7 +10,9 @@ use crate::support::{Scratch, dxtab, read};
 
 #[test]
 fn the_examples_extend_the_built_in_tables() {
-    let page = ["docs/tables.md", "docs/conditions.md", "docs/formulas.md"].map(read).concat();
+    let page = ["docs/tables.md", "docs/conditions.md", "docs/formulas.md", "docs/hlsl-library.md"]
+        .map(read)
+        .concat();
     let examples: Vec<_> =
         page.split("```toml\n").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
     assert!(examples.len() >= 10);

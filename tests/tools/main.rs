@@ -9,6 +9,7 @@ mod support;
 mod builtins;
 mod dxil;
 mod hlsl_header;
+mod hlsl_library;
 mod manual;
 mod mutated_tables;
 mod random_hlsl;

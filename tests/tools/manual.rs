@@ -6,9 +6,10 @@
 use std::path::Path;
 use std::{env, fs};
 
-use crate::support::{DXTAB, Scratch, program, read, root};
+use crate::support::{DXTAB, Scratch, program, read, root, shared};
 
 const PASTING: &str = "## In the built-in table";
+const ON_A_TEXTURE: &str = "## An intrinsic on a texture";
 
 /// Follows a text in a folder, and returns the number of commands.
 fn follow(text: &str, folder: &Path, variables: &[(&str, &Path)]) -> usize {
@@ -54,6 +55,16 @@ fn one_entry_works_through_extend() {
     assert_eq!(follow(page.split_once(PASTING).unwrap().0, &scratch.path(""), &[]), 6);
 }
 
+#[test]
+#[ignore = "needs sh, Wine and ../shared"]
+fn a_sampling_intrinsic_from_an_extension_gives_a_valid_container() {
+    let page = read("docs/adding-an-op.md");
+    let scratch = Scratch::new();
+    assert_eq!(follow(page.split_once(ON_A_TEXTURE).unwrap().1, &scratch.path(""), &[]), 3);
+    let validator = program(shared("tools/dxcheck")).args(["--dxc", "1.9", "validate"]);
+    validator.arg(scratch.path("shadow.dxil")).succeeds();
+}
+
 /// Copies what differs, so that a second run rebuilds little.
 fn mirror(from: &Path, to: &Path) {
     if from.is_dir() {
@@ -76,6 +87,7 @@ fn one_entry_works_pasted_into_the_table() {
     mirror(root(), &copy);
     let (files, pasting) =
         (page.split_once("```console").unwrap().0, page.split_once(PASTING).unwrap().1);
+    let pasting = pasting.split_once(ON_A_TEXTURE).unwrap().0;
     // The copy shares our dependencies' build. A wrapper for the workspace's own crates gives
     // them other hashes, so that they do not replace ours.
     let variables = [

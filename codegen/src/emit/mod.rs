@@ -4,6 +4,7 @@ mod c_header;
 mod c_text;
 mod clang_builtins;
 mod hlsl_header;
+mod hlsl_library;
 mod html;
 mod llvm_ops;
 mod rust;
@@ -43,6 +44,8 @@ pub enum Output {
     ClangBuiltins,
     /// A JSON Schema of [`Output::Json`]. It does not depend on the tables.
     JsonSchema,
+    /// `hlsl.h`, HLSL's standard library for clang 23.
+    HlslLibrary,
 }
 
 impl Output {
@@ -57,6 +60,7 @@ impl Output {
         Self::LlvmOps,
         Self::ClangBuiltins,
         Self::JsonSchema,
+        Self::HlslLibrary,
     ];
 
     /// The name that `dxtab emit` takes.
@@ -65,6 +69,7 @@ impl Output {
             Self::Rust => "rust",
             Self::CHeader => "c-header",
             Self::HlslHeader => "hlsl-header",
+            Self::HlslLibrary => "hlsl-library",
             Self::Json => "json",
             Self::Schema => "schema",
             Self::Html => "html",
@@ -102,6 +107,7 @@ impl Tables {
             Output::HlslHeader => Ok(hlsl_header::render(&self.table)),
             Output::Json => Ok(json::render(self)),
             Output::JsonSchema => Ok(json::schema()),
+            Output::HlslLibrary => Ok(hlsl_library::render(&self.table, &self.library)),
             Output::Schema => Ok(schema::render()),
             Output::Html => html::render(&self.table).map_err(|error| vec![error]),
             Output::LlvmOps if !self.table.is_dxil() => {
@@ -142,6 +148,7 @@ impl Tables {
             ("runtime/src/generated/builder.rs", rust::builder_file(&self.table)),
             ("runtime/include/dxtab.h", self.render(Output::CHeader)),
             ("runtime/include/dxtab.hlsli", self.render(Output::HlslHeader)),
+            ("runtime/include/hlsl.h", self.render(Output::HlslLibrary)),
             (SCHEMA_FILE, self.render(Output::Schema)),
         ])
     }

@@ -1,9 +1,7 @@
 //! The IR that binds a resource, for an example whose call takes one.
 
 use dxtab_table::Table;
-use dxtab_table::model::{
-    Body, Contents, HandleArgument, Native, RegisterClass, ResourceFacts, Scalar, Ty,
-};
+use dxtab_table::model::{Body, Contents, Native, ResourceFacts, Scalar, Ty};
 
 /// An instruction that makes a handle.
 pub(super) struct BoundHandle {
@@ -21,20 +19,14 @@ pub(super) fn bind(
     register: usize,
     spell: fn(&Ty) -> String,
 ) -> Option<BoundHandle> {
-    let handle = table.handle_types.iter().find(|handle| handle.kinds.contains(&resource.kind))?;
+    let (handle, integers) = table.handle_type_for(resource)?;
     let mut arguments = vec![format!("\"{}\"", handle.name)];
     let mut suffix = format!("t{}", handle.name);
     if let Some(contents) = contents(table, resource) {
         arguments.push(spell(&contents));
         suffix += &format!("_{}", contents.suffix());
     }
-    for argument in handle.arguments.iter() {
-        let value = match argument {
-            HandleArgument::Rest => continue,
-            HandleArgument::Writable => (resource.class == RegisterClass::Uav).into(),
-            HandleArgument::Kind => resource.kind,
-            _ => 0,
-        };
+    for value in integers {
         arguments.push(value.to_string());
         suffix += &format!("_{value}");
     }

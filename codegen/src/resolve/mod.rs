@@ -12,6 +12,7 @@ mod direct;
 mod enums;
 mod formula;
 mod intrinsics;
+mod library;
 mod llvm;
 mod llvm_signature;
 mod meanings;
@@ -73,6 +74,7 @@ pub(crate) fn resolve(
         origins.formula = cx.ok(formula);
     }
     scope.table.policies = policy::define(cx, &scope.table, files).into();
+    let library = library::define(cx, &scope, files);
     let llvm = llvm::define(cx, &scope, files, &ops);
     let clang = clang::define(cx, &scope.table, files);
     let has_llvm_section =
@@ -80,5 +82,15 @@ pub(crate) fn resolve(
     let imported = files.iter().any(|file| file.imported);
     let warnings = cx.take_warnings();
     let user = UserFields::collect(files);
-    Tables { user, table: scope.table, llvm, has_llvm_section, clang, imported, warnings, origins }
+    Tables {
+        user,
+        table: scope.table,
+        library,
+        llvm,
+        has_llvm_section,
+        clang,
+        imported,
+        warnings,
+        origins,
+    }
 }

@@ -6,6 +6,7 @@ mod builtin;
 mod clang;
 mod condition;
 mod entries;
+mod library;
 mod llvm;
 mod meaning;
 mod native;
@@ -26,6 +27,7 @@ pub(crate) use builtin::{BuiltinEntry, Derive, TextOr};
 pub(crate) use clang::*;
 pub(crate) use condition::{RequirementEntry, ShaderFlagEntry, ShaderFlags};
 pub(crate) use entries::*;
+pub(crate) use library::{DeclarationEntry, FunctionEntry, ObjectEntry};
 pub(crate) use llvm::*;
 pub(crate) use meaning::{IntrinsicEntry, ToleranceEntry};
 pub(crate) use native::NativeLoweringEntry;
@@ -117,6 +119,18 @@ pub(crate) struct File {
     /// Builtins, by the name that source code calls them by.
     #[serde(default, rename = "builtin")]
     pub builtins: Entries<BuiltinEntry>,
+    /// The functions of HLSL's library, by their names.
+    #[serde(default, rename = "function")]
+    pub functions: Entries<OneOrMany<FunctionEntry>>,
+    /// The types of HLSL's library that have methods.
+    #[serde(default, rename = "object")]
+    pub objects: Entries<ObjectEntry>,
+    /// The methods of those types, by their names.
+    #[serde(default, rename = "method")]
+    pub methods: Entries<OneOrMany<FunctionEntry>>,
+    /// The structs and constants of HLSL's library.
+    #[serde(default, rename = "declaration")]
+    pub declarations: Entries<DeclarationEntry>,
     /// Library-call policies, by the architecture that a triple starts with.
     #[serde(default, rename = "target")]
     pub targets: Entries<TargetEntry>,

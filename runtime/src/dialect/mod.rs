@@ -8,6 +8,7 @@
 //! | LLVM's three spellings of the denormal mode | DXIL's, see [`denormals`] |
 //! | promises that only LLVM 23 can read | none, see [`portable`] |
 //! | a sign of one of clang's own faults | a warning or an error, see [`faults`] |
+//! | calls and handles of dxtab's `hlsl.h` | intrinsics and LLVM's types of handle, see [`library`] |
 //! | constant expressions | only those that are addresses, see [`expressions`] |
 //!
 //! ```llvm
@@ -28,6 +29,7 @@ mod convergence;
 mod denormals;
 mod expressions;
 mod faults;
+mod library;
 mod loop_exits;
 pub(crate) mod portable;
 mod tokens;
@@ -40,6 +42,7 @@ use crate::pass::Context;
 pub(crate) fn run<'a>(module: &mut Module<'a>, cx: &mut Context<'a>) {
     refuse_big_endian(module, cx);
     release_used_list(module);
+    library::run(module, cx);
     faults::run(module, cx);
     portable::drop_new_promises(module);
     bindings::run(module, cx);

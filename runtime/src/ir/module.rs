@@ -201,6 +201,14 @@ impl<'a> Module<'a> {
         (data.live, data.body) = (false, None);
     }
 
+    /// Gives a named global another name. If that is taken, it gets a suffix.
+    pub fn rename(&mut self, global: Global, name: impl Into<Text<'a>>) {
+        let name = self.free_name(name.into());
+        let old = core::mem::replace(&mut self.globals[global].name, name.clone());
+        self.by_name.remove(&old);
+        self.by_name.insert(name, global);
+    }
+
     fn free_name(&self, name: Text<'a>) -> Text<'a> {
         let (mut free, mut suffix) = (name.clone(), self.globals.len());
         while self.by_name.contains_key(&free) {

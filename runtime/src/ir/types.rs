@@ -3,7 +3,7 @@
 
 use std::ops::Index;
 
-use cranelift_entity::{PrimaryMap, entity_impl};
+use cranelift_entity::{EntityRef, PrimaryMap, entity_impl};
 use rustc_hash::FxHashMap;
 
 use super::layout::{DataLayout, Layout};
@@ -217,6 +217,17 @@ impl<'a> Types<'a> {
     /// `scalar`, or a vector of it if `shape` is a vector.
     pub fn shaped_like(&mut self, shape: Type, scalar: Type) -> Type {
         self.vector_len(shape).map_or(scalar, |len| self.vector(scalar, len))
+    }
+
+    /// Makes every use of a `target(...)` type a use of another, which has the same layout.
+    pub fn redefine_target(&mut self, ty: Type, data: TypeData<'a>) {
+        self.interned.remove(&self.entries[ty].data);
+        self.interned.entry(data.clone()).or_insert(ty);
+        self.entries[ty].data = data;
+        // A type is made after those that its spelling holds.
+        for later in self.entries.keys().filter(|later| later.index() >= ty.index()) {
+            self.entries[later].spelling = self.spell(&self[later]).into();
+        }
     }
 
     pub fn set_data_layout(&mut self, data_layout: DataLayout) {

@@ -5,6 +5,7 @@
 //! one as a read-only `Texture2D` of four floats.
 
 use alloc::format;
+use alloc::vec::Vec;
 
 use super::{List, Scalar, Table, Text, Ty, joined, keywords};
 use crate::matcher::Refusal;
@@ -163,6 +164,23 @@ impl Table {
     /// The meaning of `target("NAME", ...)`, if that is the type of a handle.
     pub fn handle_type(&self, name: &str) -> Option<&HandleType> {
         self.handle_types.iter().find(|handle| handle.name == name)
+    }
+
+    /// The type of handle that can stand for a resource, and the integer arguments that say so.
+    pub fn handle_type_for(&self, resource: ResourceFacts) -> Option<(&HandleType, Vec<u32>)> {
+        let handle = self.handle_types.iter().find(|each| each.kinds.contains(&resource.kind))?;
+        let integers = handle.arguments.iter().filter_map(|argument| match argument {
+            HandleArgument::Writable => Some((resource.class == RegisterClass::Uav).into()),
+            HandleArgument::RasterizerOrdered => Some(resource.rasterizer_ordered.into()),
+            HandleArgument::GloballyCoherent => Some(resource.globally_coherent.into()),
+            HandleArgument::Signed => Some(resource.signed.into()),
+            HandleArgument::Kind => Some(resource.kind.into()),
+            HandleArgument::Samples => Some(resource.samples.into()),
+            HandleArgument::Feedback => Some(resource.feedback.into()),
+            HandleArgument::Comparison => Some(resource.comparison.into()),
+            HandleArgument::Rest => None::<u32>,
+        });
+        Some((handle, integers.collect()))
     }
 
     /// Reads `target("name", types..., integers...)`.

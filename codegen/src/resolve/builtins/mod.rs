@@ -6,6 +6,7 @@ mod lowering;
 mod signature;
 mod survey;
 
+pub(super) use self::signature::elements;
 use dxtab_table::model::{
     BUILTIN_PREFIX, Builtin, Form, Memory, Op, Passing, Rule, Text, Timeline, Versions,
 };
@@ -13,7 +14,6 @@ use dxtab_table::{StageSet, Table};
 use rustc_hash::FxHashSet;
 
 pub(super) use self::lowering::in_ir;
-pub(super) use self::signature::elements;
 use super::names::Namespace;
 use super::op::OpSource;
 use super::scope::Scope;

@@ -1,0 +1,201 @@
+//! Writes one function or method.
+//!
+//! A function with `overloads.T` is one template that takes each argument as it is and converts it
+//! inside. Unlike a list of overloads, that is never ambiguous. For `(x: T, y: T) -> T`:
+//!
+//! ```hlsl
+//! template <class A0, class A1, class T = Common<Among<float, half>, A0, A1> >
+//! T pow(A0 x_, A1 y_) {
+//!   typedef Flat<T> V; typedef Elem<T> E;
+//!   Flat<T> x = (Flat<T>)(T)x_;
+//!   Flat<T> y = (Flat<T>)(T)y_;
+//!   return (T)(__builtin_elementwise_pow(x, y));
+//! }
+//! ```
+
+use dxtab_table::model::joined;
+use dxtab_table::{Element, Stage, StageSet, Version};
+
+use crate::library::{Body, Function, Param, Passing, is_name_character, mentions_t};
+
+/// The type of an operand that takes any argument.
+const ANY: &str = "Any";
+/// The type of an operand that is left out if a kind of texture has no offsets.
+const OFFSETS: &str = "Offsets";
+
+/// The parts of a function's text.
+#[derive(Default)]
+struct Definition {
+    template: Vec<String>,
+    params: Vec<String>,
+    result: String,
+    /// Statements before the entry's own.
+    before: Vec<String>,
+    /// Statements between the value and the return.
+    after: Vec<String>,
+}
+
+/// What a method's object is like.
+#[derive(Clone, Copy)]
+pub(super) struct Owner {
+    pub is_const: bool,
+    pub has_offsets: bool,
+}
+
+pub(super) fn free(function: &Function) -> String {
+    if function.params.iter().any(|param| param.passing == Passing::Ref) {
+        return by_reference(function);
+    }
+    if function.elements.is_empty() {
+        return write(function, &plain(function, true), "");
+    }
+    write(function, &converting(function), "")
+}
+
+pub(super) fn method(function: &Function, owner: Owner) -> String {
+    let qualifier = if owner.is_const { " const" } else { "" };
+    write(function, &plain(function, owner.has_offsets), qualifier)
+}
+
+/// A function whose operands have the types that its signature names.
+fn plain(function: &Function, has_offsets: bool) -> Definition {
+    let mut definition = Definition { result: function.result.clone(), ..Definition::default() };
+    definition.template.extend(function.template.clone());
+    for (position, param) in function.params.iter().enumerate() {
+        if param.ty == OFFSETS && !has_offsets {
+            definition.before.push(format!("{OFFSETS} {} = 0;", param.name));
+        } else if param.ty == ANY {
+            definition.template.push(format!("class A{position}"));
+            definition.params.push(declare(param, &format!("A{position}"), &param.name));
+        } else {
+            definition.params.push(declare(param, &param.ty, &param.name));
+        }
+    }
+    definition
+}
+
+fn converting(function: &Function) -> Definition {
+    let mut definition = Definition { result: function.result.clone(), ..Definition::default() };
+    definition.before.push("typedef Flat<T> V; typedef Elem<T> E;".into());
+    let mut shapes = Vec::new();
+    for (position, param) in function.params.iter().enumerate() {
+        let Param { name, ty, .. } = param;
+        if ty == ANY {
+            definition.template.push(format!("class A{position}"));
+            definition.params.push(declare(param, &format!("A{position}"), name));
+            continue;
+        }
+        if !mentions_t(ty) {
+            definition.params.push(declare(param, ty, name));
+            continue;
+        }
+        let given = format!("A{position}");
+        definition.template.push(format!("class {given}"));
+        definition.params.push(declare(param, &given, &format!("{name}_")));
+        if param.passing == Passing::Out {
+            definition.before.push(format!("Flat<{ty}> {name};"));
+            definition.after.push(format!("{name}_ = ({given})({ty}){name};"));
+            continue;
+        }
+        definition.before.push(format!("Flat<{ty}> {name} = (Flat<{ty}>)({ty}){name}_;"));
+        if ty == "T" {
+            shapes.push(given);
+        } else if ty.starts_with("Like<") {
+            // Any other element outranks `bool`, so this lends only its shape.
+            shapes.push(format!("Like<{given}, bool>"));
+        }
+    }
+    let elements = joined(function.elements.iter().map(|element| element.name()));
+    definition.template.push(format!("class T = Common<Among<{elements}>, {}>", joined(shapes)));
+    definition
+}
+
+/// A reference cannot be deduced, so there is an overload for each element and kind of memory.
+fn by_reference(function: &Function) -> String {
+    let mut overloads = Vec::new();
+    for &element in &function.elements {
+        for memory in ["InGroup", "InResource"] {
+            let params = function.params.iter().map(|param| {
+                let ty = with_element(&param.ty, element);
+                match param.passing {
+                    Passing::Ref => Param { ty: format!("{memory}<{ty}>"), ..param.clone() },
+                    _ => Param { ty, ..param.clone() },
+                }
+            });
+            let overload = Function {
+                // Clang then looks at the body only if it is called.
+                template: Some(format!("class T = {}", element.name())),
+                params: params.collect(),
+                ..function.clone()
+            };
+            overloads.push(write(&overload, &plain(&overload, true), ""));
+        }
+    }
+    overloads.join("\n")
+}
+
+fn with_element(ty: &str, element: Element) -> String {
+    let pieces = ty.split_inclusive(|character| !is_name_character(character));
+    let replaced = pieces.map(|piece| match piece.strip_prefix('T') {
+        Some(rest) if !rest.starts_with(is_name_character) => [element.name(), rest].concat(),
+        _ => piece.to_owned(),
+    });
+    replaced.collect()
+}
+
+fn declare(param: &Param, ty: &str, name: &str) -> String {
+    let mode = if param.passing == Passing::Out { "out " } else { "" };
+    match &param.default {
+        Some(default) => format!("{mode}{ty} {name} = {default}"),
+        None => format!("{mode}{ty} {name}"),
+    }
+}
+
+fn write(function: &Function, definition: &Definition, qualifier: &str) -> String {
+    let Definition { template, params, result, before, after } = definition;
+    let mut text = String::new();
+    if !template.is_empty() {
+        text += &format!("template <{}>\n", joined(template));
+    }
+    text += &availability(function.since, function.stages);
+    let head = format!("{result} {}({}){qualifier}", function.name, joined(params));
+    let code = match &function.body {
+        Body::Code(code) => code,
+        Body::Alias(builtin) => {
+            return text + &format!("__attribute__((clang_builtin_alias({builtin})))\n{head};");
+        }
+    };
+
+    let mut statements = before.clone();
+    statements.push(code.statements.clone());
+    let value = &code.value;
+    if result == "void" {
+        statements.push(format!("{value};"));
+        statements.extend_from_slice(after);
+    } else if after.is_empty() {
+        statements.push(format!("return ({result})({value});"));
+    } else {
+        statements.push(format!("{result} result_ = ({result})({value});"));
+        statements.extend_from_slice(after);
+        statements.push("return result_;".into());
+    }
+    text += &format!("inline {head} {{\n");
+    for line in statements.iter().flat_map(|statement| statement.lines()) {
+        text += &format!("  {line}\n");
+    }
+    text + "}"
+}
+
+/// The attributes by which clang refuses a call in another model or stage, and names the function.
+pub(super) fn availability(since: Version, stages: StageSet) -> String {
+    let introduced = format!("availability(shadermodel, introduced = {}", since.shader_model());
+    if stages == StageSet::ALL {
+        if since == Version::FIRST {
+            return String::new();
+        }
+        return format!("__attribute__(({introduced})))\n");
+    }
+    // Clang 23 has no node stage.
+    let known = stages.iter().filter(|&stage| stage != Stage::Node);
+    known.map(|stage| format!("__attribute__(({introduced}, environment = {stage})))\n")).collect()
+}
