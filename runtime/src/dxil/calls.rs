@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 use super::context::FunctionContext;
 use super::resources::Handles;
 use crate::Diagnostic;
+use crate::enums::ShaderFlag;
 use crate::ir::{Inst, Op, Type, Value};
 
 /// Returns the shader flags.
@@ -36,7 +37,7 @@ pub(super) fn check(fx: &mut FunctionContext<'_, '_>, insts: &[Inst], handles: &
             operands: &operands,
             used_fields: used_fields[call],
         };
-        flags = op.apply_shader_flags(&facts, flags);
+        flags = op.apply_shader_flags(&facts, flags) & !overlooked_flags(fx, call, handles, flags);
         let outcome = check_handles(fx, call, op, handles)
             .and_then(|()| op.check_requirements(&facts).map_err(Diagnostic::from))
             .and_then(|()| check_min_precision(fx, call, op, handles));
@@ -45,6 +46,20 @@ pub(super) fn check(fx: &mut FunctionContext<'_, '_>, insts: &[Inst], handles: &
         }
     }
     flags
+}
+
+/// The flags that the validator does not give this call. `earlier` are those of the calls before it.
+fn overlooked_flags(
+    fx: &FunctionContext<'_, '_>,
+    call: Inst,
+    handles: &Handles,
+    earlier: u64,
+) -> u64 {
+    let handle = fx.handle_operand(call).and_then(|handle| handles.get(handle));
+    if handle.is_some_and(|handle| handle.is_opaque_to_flags) {
+        return ShaderFlag::TypedUavLoadAdditionalFormats.number() & !earlier;
+    }
+    0
 }
 
 /// For each call that yields a struct, a bit for each field that is extracted.

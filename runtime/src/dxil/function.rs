@@ -7,7 +7,8 @@ use super::output::Output;
 use super::program::{Function, Program, Shader};
 use super::resources::Handles;
 use super::{
-    calls, coordinates, flags, groupshared, requirements, signatures, translate, undefined,
+    calls, coordinates, flags, groupshared, requirements, signatures, struct_values, translate,
+    undefined,
 };
 use crate::entry::{EntryPoint, StageState};
 use crate::ir::{self, Global, Inst};
@@ -77,6 +78,9 @@ fn add(
     fx.body.retain(|_, data| !data.op.is_debug());
     let flow = flow::settle(fx);
     groupshared::legalize_atomics(fx, &live_insts(fx, &flow));
+    if fx.is_in_library() {
+        struct_values::pass_through_memory(fx, &live_insts(fx, &flow));
+    }
     undefined::define(fx, &live_insts(fx, &flow));
     dead_code::run(fx.module, &mut fx.body, fx.cx);
 

@@ -25,6 +25,7 @@ mod program;
 mod requirements;
 mod resources;
 mod signatures;
+mod struct_values;
 mod structs;
 mod symbols;
 mod text;

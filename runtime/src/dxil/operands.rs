@@ -53,6 +53,11 @@ impl<'j, 'c, 'a> Operands<'j, 'c, 'a> {
                 Type::Vector { len, element: self.scalar_type(element)? }
             }
             _ if self.is_object(ty) => return self.result_type(ty),
+            (_, TypeData::Struct { name: Some(name), .. })
+                if self.fx.is_in_library() && !name.starts_with(OP_TYPE_PREFIX) =>
+            {
+                return self.kept_type(ty);
+            }
             (_, TypeData::Ptr(_)) => return Err(untraceable_pointer()),
             _ if self.fx.is_handle(ty) => {
                 let error = Diagnostic::error("a handle is chosen at run time or kept in memory");

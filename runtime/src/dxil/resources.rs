@@ -14,6 +14,8 @@ use crate::resource::{Properties, Range};
 pub(super) struct Handle {
     pub properties: Properties,
     pub is_from_heap: bool,
+    /// Whether the validator fails to see its resource when it works out the shader flags.
+    pub is_opaque_to_flags: bool,
 }
 
 impl Handle {
@@ -67,7 +69,7 @@ fn check_creation(
             (resources.at(range), register, Some(properties))
         }
         Creation::FromHeap { properties } => {
-            let handle = Handle { properties, is_from_heap: true };
+            let handle = Handle { properties, is_from_heap: true, is_opaque_to_flags: false };
             check_resource(fx, "this resource from a descriptor heap", handle)?;
             return Ok(handle);
         }
@@ -75,7 +77,9 @@ fn check_creation(
     let resource = resource.ok_or_else(creation::unknown_id)?;
     let range = resource.range;
     let properties = annotation.unwrap_or(resource.properties);
-    let handle = Handle { properties, is_from_heap: false };
+    // Without an annotation, it follows a library's handle only to a whole variable.
+    let is_opaque_to_flags = fx.is_in_library() && annotation.is_none() && range.count != Some(1);
+    let handle = Handle { properties, is_from_heap: false, is_opaque_to_flags };
     if checked.insert(range) {
         check_resource(fx, &resource.to_string(), handle)?;
     }

@@ -29,7 +29,10 @@ pub(crate) fn from_bytes(node: Node<'_, '_>) -> Result<RootSignature, Diagnostic
 
 /// Reads a node of LLVM's list.
 pub(crate) fn from_elements(node: Node<'_, '_>) -> Result<RootSignature, Diagnostic> {
-    let version = node.item(2).and_then(Node::number).and_then(RootVersion::from_number);
+    let version = match node.item(2) {
+        Some(stated) => stated.number().and_then(RootVersion::from_number),
+        None => Some(RootVersion::V1_1),
+    };
     let version = version.ok_or_else(|| {
         Diagnostic::error("the root signature has no known version")
             .help("it is 1, 2 or 3, which stand for 1.0, 1.1 and 1.2")

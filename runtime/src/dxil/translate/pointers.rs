@@ -4,7 +4,7 @@ use super::Translator;
 use crate::Diagnostic;
 use crate::dxil::module::{Op, Type, TypeId, Value};
 use crate::dxil::operands::untraceable_pointer;
-use crate::dxil::structs::{Address, Step};
+use crate::dxil::structs::{self, Address, Step};
 use crate::dxil::words;
 use crate::ir::{self, BinaryOp, Flags};
 
@@ -64,11 +64,26 @@ impl Translator<'_, '_, '_> {
         ty: ir::Type,
     ) -> Result<Value, Diagnostic> {
         let value = self.address(pointer, ty)?;
-        if self.to.output.module.pointee(value).0 != self.to.kept_type(ty)? {
-            let ty = self.fx.module.types.spelling(ty);
-            return Err(Diagnostic::error(format!("this call needs the address of a `{ty}`")));
+        let wanted = self.to.kept_type(ty)?;
+        let module = &mut self.to.output.module;
+        let (held, space) = module.pointee(value);
+        if held == wanted {
+            return Ok(value);
         }
-        Ok(value)
+        // A local that has been flattened still has its bytes where the callee expects them.
+        let types = &self.fx.module.types;
+        let size = |ty| structs::size(types, ty, self.fx.native_16_bit);
+        let is_alike = |local| [size(local), size(ty), types.size(ty)] == [types.size(local); 3];
+        match self.fx.body.definition(pointer) {
+            Some((_, ir::Op::Alloca { ty: local, .. })) if is_alike(local) => {
+                let pointer_type = module.pointer_to(wanted, space);
+                Ok(module.push(pointer_type, Op::Cast { op: words::BITCAST, value }))
+            }
+            _ => {
+                let ty = types.spelling(ty);
+                Err(Diagnostic::error(format!("this call needs the address of a `{ty}`")))
+            }
+        }
     }
 
     /// The address as a pointer to `wanted` if that is there, and otherwise to what is.
