@@ -73,6 +73,21 @@ fn stripping_leaves_the_bindings_without_their_names() {
     assert!(!disassemble("", &stripped).unwrap().contains("Settings"));
 }
 
+#[test]
+fn a_vector_in_dxil_is_as_tight_as_its_lanes() {
+    let library = r#"target triple = "dxil-ms-dx"
+        %Rows = type { [2 x <3 x float>] }
+        define float @first_of_second_row(%Rows* %rows) {
+          %floats = bitcast %Rows* %rows to float*
+          %fourth = getelementptr float, float* %floats, i32 3
+          %value = load float, float* %fourth
+          ret float %value
+        }
+        !dx.shaderModel = !{!{!"lib", i32 6, i32 3}}"#;
+    let text = String::from_utf8(emit(library, Emit::DxilText).unwrap()).unwrap();
+    assert!(text.contains("%Rows* %0, i32 0, i32 0, i32 1, i32 0"), "{text}");
+}
+
 /// Each is a case, a text in it, what replaces that, and part of the error.
 #[rustfmt::skip]
 const MISTAKES: &[[&str; 4]] = &[

@@ -243,7 +243,10 @@ fn checked_wave_size(
 pub(super) fn attributes(fx: &FunctionContext<'_, '_>) -> Vec<Attribute> {
     const HELPER_LANES: &str = "waveops-include-helper-lanes";
     let mut attributes = Vec::new();
-    let mode = fx.entry_point.as_ref().and_then(|entry_point| entry_point.denormal_mode);
+    let mode = match &fx.entry_point {
+        Some(entry_point) => entry_point.denormal_mode,
+        None => DenormalMode::of(fx.module, fx.body.function),
+    };
     if let Some(mode) = mode.filter(|_| fx.version >= DENORMAL_MODES) {
         attributes.push(Attribute::Text { key: DenormalMode::ATTRIBUTE, value: mode.name() });
     }

@@ -91,7 +91,9 @@ impl DenormalMode {
         }
     }
 
-    fn from_name(name: &str) -> Option<Self> {
+    /// The mode that a function states.
+    pub fn of(module: &Module<'_>, function: Global) -> Option<Self> {
+        let name = module.attribute(function, Self::ATTRIBUTE)?;
         [Self::Preserve, Self::FlushToZero].into_iter().find(|mode| mode.name() == name)
     }
 }
@@ -188,7 +190,7 @@ impl EntryPoint {
             stage: read_stage(attribute(STAGE).unwrap_or_default())?,
             threads: attribute(THREADS).map(read_threads).transpose()?,
             wave_size: attribute(WAVE_SIZE).map(read_wave_size).transpose()?,
-            denormal_mode: attribute(DenormalMode::ATTRIBUTE).and_then(DenormalMode::from_name),
+            denormal_mode: DenormalMode::of(module, function),
             signatures: Signatures::default(),
             state: None,
             root_signature: None,

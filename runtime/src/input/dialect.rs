@@ -6,6 +6,7 @@
 //! | `!dx.shaderModel` | the triple |
 //! | a stage, thread counts and a wave size in `!dx.entryPoints` | the function's `hlsl.*` attributes |
 //! | shader flags that are the compiler's options | module flags |
+//! | vectors that are aligned as their lanes are | `ve` in the data layout |
 //! | a parameter of the type `T*` | `ptr byref(T)` |
 //! | a call without `!dx.precise` | a `fast` call |
 //! | a `seq_cst` atomic operation, which orders nothing in DXIL | a `monotonic` one |
@@ -15,7 +16,7 @@
 use crate::entry::{self, tag};
 use crate::enums::ShaderFlag;
 use crate::ir::{
-    Attribute, AttributeValue, Body, Flags, Global, MdData, Module, Node, Op, Ordering,
+    Attribute, AttributeValue, Body, DataLayout, Flags, Global, MdData, Module, Node, Op, Ordering,
 };
 use crate::{Diagnostic, Stage, Target, Version, llvm37, reflection};
 
@@ -53,6 +54,7 @@ pub(crate) fn restate(module: &mut Module<'_>) -> Result<Target, Diagnostic> {
     })?;
     module.triple = Some(target.to_string().into());
     module.triple_offset = None;
+    state_vector_alignment(module);
 
     let first = module.nodes(entry::RECORDS).next();
     let flags = first.and_then(|record| record.item(4)?.tag(tag::FLAGS)?.value());
@@ -74,6 +76,16 @@ fn target(node: Node<'_, '_>) -> Option<Target> {
     let stage = Stage::ALL.iter().find(|&&stage| entry::profile(stage) == Some(profile))?;
     let model = format!("{}.{}", node.item(1)?.number()?, node.item(2)?.number()?);
     Some(Target::new(Version::from_shader_model(&model)?, *stage))
+}
+
+/// DXC's data layout does not say so, but no vector has padding in DXIL.
+fn state_vector_alignment(module: &mut Module<'_>) {
+    let stated = module.data_layout.as_deref().filter(|layout| !layout.is_empty());
+    let text = format!("{}-ve", stated.unwrap_or("e-p:32:32-i64:64"));
+    if let Ok(layout) = DataLayout::parse(&text) {
+        module.types.set_data_layout(layout);
+        module.data_layout = Some(text.into());
+    }
 }
 
 fn state_options(module: &mut Module<'_>, flags: Options, target: Target) {
