@@ -7,11 +7,11 @@
 //! block an edge that says so. Every other token says what the edges say already.
 
 use cranelift_entity::SecondaryMap;
-use dxtab_table::Table;
 use dxtab_table::model::{BUILTIN_PREFIX, Rule};
+use dxtab_table::{Diagnostic, Table};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::loop_exits::LoopExits;
+use super::loop_exits::{Blocks, LoopExits};
 use super::tokens;
 use crate::ir::{Body, Global, Inst, Module, Op};
 use crate::pass::{Builder, Callee, Context, each_body};
@@ -35,13 +35,16 @@ fn keep_calls_in_their_loops(b: &mut Builder<'_, '_>, convergent: &FxHashSet<Glo
     // A loop's token is the only kind that is made from another.
     let parent_of = |b: &Builder<'_, '_>, token| tokens::token_of(b.module, b.body, token);
     let mut calls = FxHashMap::<Inst, Vec<Inst>>::default();
+    let mut is_controlled = FxHashSet::default();
     let order = b.body.dominance_order();
     for &inst in &order {
         if is_convergent(b.module, b.cx, b.body, inst, convergent)
             && let Some(token) = tokens::token_of(b.module, b.body, inst)
-            && parent_of(b, token).is_some()
         {
-            calls.entry(token).or_default().push(inst);
+            is_controlled.insert(inst);
+            if parent_of(b, token).is_some() {
+                calls.entry(token).or_default().push(inst);
+            }
         }
     }
     if calls.is_empty() {
@@ -56,10 +59,35 @@ fn keep_calls_in_their_loops(b: &mut Builder<'_, '_>, convergent: &FxHashSet<Glo
         let Some(mut controlled) = calls.remove(&token) else { continue };
         let Some(parent) = parent_of(b, token) else { continue };
         controlled.sort_by_key(|call| places[call]);
-        if exits.extend_loop(b, token, &controlled) {
+        if let Some(added) = exits.extend_loop(b, token, &controlled) {
+            warn_of_crossed_regions(b, token, &added, &is_controlled);
             controlled = vec![token];
+            is_controlled.insert(token);
         }
         calls.entry(parent).or_default().extend(controlled);
+    }
+}
+
+/// LLVM's rules forbid a call that belongs after a loop to come before one that belongs inside it,
+/// since no control flow can say that. Clang's optimizer still moves calls so.
+fn warn_of_crossed_regions(
+    b: &mut Builder<'_, '_>,
+    token: Inst,
+    added: &Blocks,
+    is_controlled: &FxHashSet<Inst>,
+) {
+    let is_inside = |other: Inst| {
+        other == token || b.body.block_of(other).is_some_and(|block| added.contains(&block))
+    };
+    let crossing = added.iter().flat_map(|&block| b.body.block_insts(block)).find(|&call| {
+        is_controlled.contains(&call)
+            && tokens::token_of(b.module, b.body, call).is_some_and(|other| !is_inside(other))
+    });
+    if let Some(call) = crossing {
+        let warning = Diagnostic::warning("fewer lanes may meet here than the source says")
+            .note("clang has moved a wave op from before a `break` to after this")
+            .help("compile with `-O0`, or with `dxtab compile`");
+        b.cx.report.at_inst(b.cursor.module, b.cursor.body, call, warning);
     }
 }
 

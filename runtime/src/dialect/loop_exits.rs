@@ -27,7 +27,7 @@ use crate::ir::{
 };
 use crate::pass::{BREAK_CONDITION, Builder};
 
-type Blocks = IndexSet<Block, FxBuildHasher>;
+pub(super) type Blocks = IndexSet<Block, FxBuildHasher>;
 
 /// The edges of one body, which are kept up to date so that each loop costs only its own size.
 pub(super) struct LoopExits {
@@ -51,14 +51,19 @@ impl LoopExits {
     }
 
     /// Extends the loop whose header makes `token` over `calls`, which come in the order in which
-    /// they run. Returns whether there is such a loop.
-    pub fn extend_loop(&mut self, b: &mut Builder<'_, '_>, token: Inst, calls: &[Inst]) -> bool {
+    /// they run. Returns the blocks that this adds, or `None` if there is no such loop.
+    pub fn extend_loop(
+        &mut self,
+        b: &mut Builder<'_, '_>,
+        token: Inst,
+        calls: &[Inst],
+    ) -> Option<Blocks> {
         let block_of = |inst| b.body.block_of(inst).expect("the call is in a block");
         let header = block_of(token);
         let mut latches = self.predecessors[header].clone();
         latches.retain(|&from| self.dominators.dominates(header, self.stand_in(from)));
         if latches.is_empty() || self.stand_ins.contains_key(&header) {
-            return false;
+            return None;
         }
 
         let mut members = Blocks::from_iter([header]);
@@ -68,7 +73,7 @@ impl LoopExits {
             calls.iter().map(|&call| (block_of(call), call)).collect();
         self.add_with_predecessors(&mut members, last_calls.keys().copied());
         if members.len() == natural_size {
-            return true;
+            return Some(Blocks::default());
         }
 
         // What follows the last call in its block may belong after the loop.
@@ -94,7 +99,7 @@ impl LoopExits {
         latches.extend(guards);
         let latch = b.body.merge_latches(&latches, header);
         self.note_funnel(&latches, latch, header, header);
-        true
+        Some(members.split_off(natural_size))
     }
 
     fn stand_in(&self, block: Block) -> Block {

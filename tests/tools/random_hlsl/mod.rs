@@ -1,8 +1,9 @@
 //! Random HLSL goes through clang at `-O0` and `-O2`, dxtab, Microsoft's validator and a software
 //! GPU. It must leave the buffers that an interpreter of the program works out.
 //!
-//! DXC's code for each program runs beside ours. If that fails too, the fault may be the GPU's or
-//! its translator's, so the program is counted as undecided.
+//! DXC's code for each program runs beside ours. If that fails in the same way, the fault may be the
+//! GPU's or its translator's, so the run is counted as undecided. So is one that clang is known to
+//! have spoiled.
 //!
 //! `DXTAB_HLSL_SEEDS=100..200` runs other programs, and `DXTAB_HLSL_KEEP=FOLDER` keeps the files of
 //! those that fail.
@@ -40,7 +41,7 @@ fn random_programs_compute_what_their_source_says() {
             let fault_of = |compiler: &str| faults.get(&format!("{seed}{compiler}.dxil"));
             for level in LEVELS {
                 let Some(fault) = fault_of(level) else { continue };
-                if fault.step == "run" && fault_of("-dxc").is_some_and(|it| it.step == "run") {
+                if is_not_ours(fault, fault_of("-dxc")) {
                     println!("undecided {seed}{level}");
                     undecided += 1;
                 } else {
@@ -58,6 +59,17 @@ fn random_programs_compute_what_their_source_says() {
     }
     assert!(failed.is_empty(), "{failed:?}");
     assert!(undecided * 4 <= seeds.len() * LEVELS.len(), "too many runs are undecided");
+}
+
+fn is_not_ours(fault: &Fault, with_dxc: Option<&Fault>) -> bool {
+    if fault.step == "lower" {
+        return fault.message.starts_with("warning: fewer lanes may meet");
+    }
+    let is_translators = |fault: &Fault| fault.message.trim_start().starts_with("the translator");
+    with_dxc.is_some_and(|theirs| {
+        fault.step == "run"
+            && (theirs.message == fault.message || is_translators(fault) && is_translators(theirs))
+    })
 }
 
 fn seeds() -> Range<u64> {
