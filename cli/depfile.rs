@@ -16,6 +16,10 @@ pub struct Depfile {
 }
 
 impl Depfile {
+    pub fn is_wanted(&self) -> bool {
+        self.depfile.is_some()
+    }
+
     /// Stages the rule beside its outputs, so that they change together.
     pub fn stage<'a>(
         &'a self,

@@ -1,6 +1,7 @@
 //! The `dxtab` command: arguments, files and printing. The work is done by the library crates.
 
 mod commands;
+mod compile;
 mod depfile;
 mod io;
 mod messages;

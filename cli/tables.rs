@@ -73,6 +73,16 @@ impl TableArgs {
         })
     }
 
+    /// The resolved table, and the text of its `hlsl.h`.
+    pub fn resolved_with_library(&self) -> Outcome<(Cow<'static, Table>, Cow<'static, str>)> {
+        if self.are_built_in() {
+            return Ok((Cow::Borrowed(&TABLE), Cow::Borrowed(dxtab_runtime::HLSL_LIBRARY)));
+        }
+        let tables = self.load()?;
+        let library = tables.emit(dxtab_codegen::Output::HlslLibrary)?;
+        Ok((Cow::Owned(tables.table().clone()), Cow::Owned(library)))
+    }
+
     /// The resolved table. The built-in one is static data, so no TOML is parsed for it.
     pub fn resolved(&self) -> Outcome<Cow<'static, Table>> {
         if self.are_built_in() {

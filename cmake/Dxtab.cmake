@@ -2,7 +2,7 @@
 Dxtab
 -----
 
-Generates files from dxtab's tables during the build. Needs CMake 3.20.
+Generates files from dxtab's tables, and compiles shaders, during the build. Needs CMake 3.20.
 
 .. code-block:: cmake
 
@@ -25,6 +25,15 @@ it includes changes. ``<template>`` is relative to the current source directory.
   Tables that replace the built-in ones. Relative to the current source directory.
 ``EXTEND``
   Tables that add to those in use. Relative to the current source directory.
+
+.. code-block:: cmake
+
+  dxtab_compile(<target> SOURCE <file> PROFILE <profile> OUTPUT <file> [ENTRY <name>]
+                [DEFINES <macro>...] [INCLUDE_DIRECTORIES <dir>...] [OPTIONS <flag>...])
+
+Adds the custom target ``<target>``, which is built by default. It compiles HLSL to a container with
+``dxtab compile``, and again when the source, a file that it includes, or dxtab changes.
+``OUTPUT`` is relative to the current binary directory, and the other paths to the source directory.
 
 Set ``DXTAB_EXECUTABLE`` if ``dxtab`` is not on the ``PATH`` or in Cargo's ``bin`` directory.
 #]=======================================================================]
@@ -106,4 +115,45 @@ function(_dxtab_generate command target subject)
   add_library(${target} INTERFACE)
   add_dependencies(${target} ${target}_generate)
   target_include_directories(${target} INTERFACE "$<BUILD_INTERFACE:${include_dir}>")
+endfunction()
+
+function(dxtab_compile target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg ""
+    "SOURCE;PROFILE;OUTPUT;ENTRY" "DEFINES;INCLUDE_DIRECTORIES;OPTIONS")
+  if(NOT arg_SOURCE OR NOT arg_PROFILE OR NOT arg_OUTPUT OR arg_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR
+      "usage: dxtab_compile(<target> SOURCE <file> PROFILE <profile> OUTPUT <file> ...)")
+  endif()
+
+  cmake_path(ABSOLUTE_PATH arg_SOURCE NORMALIZE OUTPUT_VARIABLE source)
+  cmake_path(ABSOLUTE_PATH arg_OUTPUT
+    BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}" OUTPUT_VARIABLE output)
+  cmake_path(GET output PARENT_PATH output_dir)
+
+  set(flags -T "${arg_PROFILE}" ${arg_OPTIONS})
+  if(DEFINED arg_ENTRY)
+    list(APPEND flags -E "${arg_ENTRY}")
+  endif()
+  foreach(define IN LISTS arg_DEFINES)
+    list(APPEND flags -D "${define}")
+  endforeach()
+  foreach(folder IN LISTS arg_INCLUDE_DIRECTORIES)
+    cmake_path(ABSOLUTE_PATH folder NORMALIZE)
+    list(APPEND flags -I "${folder}")
+  endforeach()
+
+  set(touch "")
+  if(NOT CMAKE_GENERATOR MATCHES "Ninja")
+    set(touch COMMAND "${CMAKE_COMMAND}" -E touch "${output}")
+  endif()
+
+  add_custom_command(OUTPUT "${output}"
+    COMMAND "${CMAKE_COMMAND}" -E make_directory "${output_dir}"
+    COMMAND "${DXTAB_EXECUTABLE}" compile "${source}" ${flags} -Fo "${output}" -MF "${output}.d"
+    ${touch}
+    DEPENDS "${source}" "${DXTAB_EXECUTABLE}"
+    DEPFILE "${output}.d"
+    COMMENT "Compiling ${arg_SOURCE} with dxtab"
+    VERBATIM)
+  add_custom_target(${target} ALL DEPENDS "${output}")
 endfunction()

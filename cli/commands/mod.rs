@@ -1,6 +1,7 @@
 //! The commands. Each module has its arguments, its help and a `run`.
 
 mod check;
+mod compile;
 mod completions;
 mod diff;
 mod emit;
@@ -16,7 +17,8 @@ mod render;
 mod sema;
 mod tblgen;
 
-pub use self::tblgen::respell;
+use std::ffi::OsString;
+
 use crate::messages::{Outcome, Reporter};
 
 // Only the chosen command's arguments are built. A doc comment on one of their structs would then
@@ -24,6 +26,8 @@ use crate::messages::{Outcome, Reporter};
 #[derive(Debug, clap::Subcommand)]
 #[command(defer = true)]
 pub enum Command {
+    /// Compile HLSL to a DXIL container, with clang
+    Compile(Box<compile::Compile>),
     /// Lower LLVM IR to DXIL ops
     Lower(lower::Lower),
     /// Show what a DXIL container holds, or disassemble it
@@ -59,6 +63,7 @@ pub enum Command {
 impl Command {
     pub fn run(self, reporter: Reporter) -> Outcome {
         match self {
+            Self::Compile(command) => command.run(reporter),
             Self::Lower(command) => command.run(reporter),
             Self::Inspect(command) => command.run(),
             Self::Sema(command) => command.run(reporter),
@@ -76,4 +81,23 @@ impl Command {
             Self::Completions(command) => command.run(),
         }
     }
+}
+
+/// Two commands take another tool's flags, which clap can read only in a spelling of its own.
+pub fn respell(arguments: impl IntoIterator<Item = OsString>) -> Vec<OsString> {
+    let mut arguments: Vec<_> = arguments.into_iter().collect();
+    // Only the global flag, with its value, can come before the command.
+    let is_global = |word: &OsString| {
+        word == "human"
+            || word == "json"
+            || word.as_encoded_bytes().starts_with(b"--message-format")
+    };
+    if let Some(start) = (1..arguments.len()).find(|&at| !is_global(&arguments[at])) {
+        match arguments[start].to_str() {
+            Some("tblgen") => tblgen::respell(&mut arguments[start..]),
+            Some("compile") => compile::respell(&mut arguments[start..]),
+            _ => {}
+        }
+    }
+    arguments
 }

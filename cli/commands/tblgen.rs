@@ -70,17 +70,8 @@ struct Ignored {
 }
 
 /// The command line with LLVM's spellings of `tblgen`'s flags put as clap reads them.
-pub fn respell(arguments: impl IntoIterator<Item = OsString>) -> Vec<OsString> {
-    let mut arguments: Vec<_> = arguments.into_iter().collect();
-    // Only the global flag, with its value, can come before the command.
-    let is_global = |word: &OsString| {
-        word == "human"
-            || word == "json"
-            || word.as_encoded_bytes().starts_with(b"--message-format")
-    };
-    let command = (1..arguments.len()).find(|&at| !is_global(&arguments[at]));
-    let Some(start) = command.filter(|&at| arguments[at] == "tblgen") else { return arguments };
-    for argument in arguments[start..].iter_mut().take_while(|argument| *argument != "--") {
+pub fn respell(arguments: &mut [OsString]) {
+    for argument in arguments.iter_mut().take_while(|argument| *argument != "--") {
         let Some(flag) = argument.to_str().and_then(|text| text.strip_prefix('-')) else {
             continue;
         };
@@ -94,7 +85,6 @@ pub fn respell(arguments: impl IntoIterator<Item = OsString>) -> Vec<OsString> {
         }
         .into();
     }
-    arguments
 }
 
 impl Tblgen {

@@ -5,6 +5,7 @@ mod support;
 
 mod amend;
 mod c_header;
+mod compile;
 mod conditions;
 mod diff;
 mod dxil;

@@ -7,6 +7,7 @@ mod memory_model;
 mod support;
 
 mod builtins;
+mod compile;
 mod dxil;
 mod hlsl_header;
 mod hlsl_library;

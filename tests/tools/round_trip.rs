@@ -86,8 +86,14 @@ fn what_clang_writes() {
 #[test]
 #[ignore = "needs clang 23"]
 fn what_clang_23_writes() {
-    let normalized =
-        |text: &str| without_comments(&Clang::V23.reading_ir().stdin(text).succeeds().stdout);
+    let normalized = |text: &str| {
+        let clang = Clang::V23.reading_ir().args([
+            "-disable-llvm-verifier",
+            "-mllvm",
+            "-disable-auto-upgrade-debug-info",
+        ]);
+        without_comments(&clang.stdin(text).succeeds().stdout)
+    };
     for shader in files_in("tests/shaders", "hlsl") {
         let clang = Clang::V23.compute_shader(6).args(Clang::NATIVE_16_BIT);
         let flags = ["-O2", "-debug-info-kind=standalone", "-o", "-"];

@@ -114,7 +114,7 @@ enum ExportsArg {
     Drop,
 }
 
-fn validator_version(text: &str) -> Result<Version, String> {
+pub(super) fn validator_version(text: &str) -> Result<Version, String> {
     Version::from_dxil(text)
         .ok_or_else(|| format!("the versions are {} to {}", Version::FIRST, Version::NEWEST))
 }

@@ -1,0 +1,49 @@
+//! Has clang optimize IR that it made earlier.
+//!
+//! Clang verifies the IR that it reads, though not what it makes itself, and LLVM's verifier is
+//! stricter than clang 23's front end.
+
+use std::ffi::OsString;
+
+use dxtab_table::Diagnostic;
+
+use super::{Clang, Result};
+
+/// How the names of the library's own functions start. Those that are never defined take handles,
+/// which the verifier allows only if a name starts with `llvm.`.
+const LIBRARY: &str = "@_ZN7__dxtab";
+const AS_INTRINSIC: &str = "@llvm._ZN7__dxtab";
+
+pub(super) fn run(
+    clang: &Clang,
+    ir: String,
+    triple: &str,
+    level: &str,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<String> {
+    let mut flags = vec!["-triple", triple, "-x", "ir", "-w", "-emit-llvm", level];
+    // That upgrade would end the program where the verifier fails.
+    flags.extend(["-mllvm", "-disable-auto-upgrade-debug-info"]);
+    let errors = match clang.run(flags.into_iter().map(OsString::from).collect(), &disguise(&ir)) {
+        Ok(output) => return Ok(output.text.replace(AS_INTRINSIC, LIBRARY)),
+        Err(errors) => errors,
+    };
+    let Some(reason) = errors[0].message.strip_prefix("invalid LLVM IR input: ") else {
+        let blame = |error: Diagnostic| error.note("clang cannot read the IR that it has made");
+        return Err(errors.into_iter().map(blame).collect());
+    };
+    let warning = Diagnostic::warning("clang cannot optimize this shader, so it is as with `-Od`");
+    warnings.push(warning.note(format!("its verifier refuses its own IR: {reason}")));
+    Ok(ir)
+}
+
+fn disguise(ir: &str) -> String {
+    let mut pieces = ir.split(LIBRARY);
+    let mut disguised = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let name = piece.trim_start_matches(|it: char| it.is_ascii_digit());
+        disguised += if name.starts_with("llvm__") { AS_INTRINSIC } else { LIBRARY };
+        disguised += piece;
+    }
+    disguised
+}

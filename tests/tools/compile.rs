@@ -1,0 +1,229 @@
+//! `dxtab compile` with a real clang. Each workaround's test also shows that clang still needs it.
+
+use std::fs;
+
+use crate::support::{Clang, DXTAB, Program, Scratch, program, read, root, shared};
+
+const OUT: &str = "RWStructuredBuffer<float> Out : register(u0);";
+const MAIN: &str = "[numthreads(1, 1, 1)] void main()";
+
+fn compile(scratch: &Scratch, source: &str, flags: &str) -> Program {
+    scratch.write("a.hlsl", source);
+    scratch.dxtab(["compile", "a.hlsl", "-Fo", "a.dxil"]).args(flags.split(' '))
+}
+
+/// What clang makes of a shader by itself.
+fn clangs_ir(source: &str) -> String {
+    let clang = Clang::V23.compute_shader(6).args(["-include", "runtime/include/hlsl.h"]);
+    clang.args(["-w", "-o", "-", "-"]).stdin(source).succeeds().stdout
+}
+
+/// Runs a compute shader on a buffer of floats, at both ends of optimization.
+#[track_caller]
+fn assert_computes(source: &str, flags: &str, before: &str, after: &str) {
+    let scratch = Scratch::new();
+    let pipeline = format!(
+        "Shaders: [{{Stage: Compute, Entry: main}}]
+Buffers:
+  - {{Name: Out, Format: Float32, Stride: 4, Data: [{before}]}}
+  - {{Name: Want, Format: Float32, Data: [{after}]}}
+Results: [{{Result: Out, Rule: BufferExact, Actual: Out, Expected: Want}}]
+DescriptorSets:
+  - Resources: [{{Name: Out, Kind: RWStructuredBuffer, DirectXBinding: {{Register: 0, Space: 0}}}}]"
+    );
+    scratch.write("a.yaml", pipeline);
+    for level in ["-Od", "-O3"] {
+        compile(&scratch, source, flags).arg(level).succeeds();
+        scratch.program(shared("tools/dxrun")).args(["a.yaml", "a.dxil"]).succeeds();
+    }
+}
+
+#[test]
+#[ignore = "needs clang 23, Wine and ../shared"]
+fn our_shaders_are_valid_and_have_the_interface_that_dxc_gives_them() {
+    let judge = program(shared("tools/check-shaders")).args(["--from", "hlsl"]);
+    judge.args(["--list", "tests/hlsl/list.tsv", "--root", "tests/hlsl", DXTAB]).succeeds();
+}
+
+#[test]
+#[ignore = "needs clang 23"]
+fn a_vertex_shader_needs_the_bridge() {
+    let flags = "-triple dxil-pc-shadermodel6.6-vertex -x hlsl -hlsl-entry main -emit-llvm -o - -";
+    let clang = Clang::V23.cc1().args(flags.split(' '));
+    let ir = clang.stdin("float main(float x : X) : Y { return x; }").succeeds().stdout;
+    assert!(ir.contains("@llvm.dx.load.input") && !ir.contains("dx.semantic.signatures"), "{ir}");
+}
+
+#[test]
+#[ignore = "needs clang 23 and ../shared"]
+fn a_true_vector_comparison_is_one() {
+    let source = format!(
+        "{OUT} {MAIN} {{
+          float2 v = float2(Out[0], Out[1]);
+          float2 scaled = (v > 0) * 2.0;
+          float2 chosen = v > 0 ? float2(5, 6) : float2(7, 8);
+          Out[0] = scaled.x; Out[1] = scaled.y; Out[2] = chosen.x; Out[3] = chosen.y;
+        }}"
+    );
+    assert!(clangs_ir(&source).contains("sext <2 x i1>"));
+    assert_computes(&source, "-T cs_6_6", "3, -3, 0, 0", "2, 0, 5, 8");
+}
+
+#[test]
+#[ignore = "needs clang 23 and ../shared"]
+fn a_nan_can_be_passed_to_a_function() {
+    let source = format!(
+        "{OUT} float test(float x) {{ return (asuint(x) & 0x7FFFFFFF) > 0x7F800000; }}
+        {MAIN} {{ Out[0] = test(asfloat(0x7FC00000u)); }}"
+    );
+    assert!(clangs_ir(&source).contains("nofpclass(nan inf)"));
+    assert_computes(&source, "-T cs_6_6", "0", "1");
+}
+
+#[test]
+#[ignore = "needs clang 23"]
+fn a_shader_that_llvms_verifier_refuses_is_compiled_without_optimization() {
+    let source = format!("{OUT} {MAIN} {{ do {{ Out[0] = 1; }} while (0); }}");
+    compile(&Scratch::new(), &source, "-T cs_6_6").succeeds().says("cannot optimize");
+}
+
+#[test]
+#[ignore = "needs clang 23"]
+fn strict_floats_are_not_fast() {
+    let source = format!("{OUT} {MAIN} {{ Out[0] = Out[1] * Out[2]; }}");
+    assert!(clangs_ir(&source).contains("fmul reassoc"));
+    let scratch = Scratch::new();
+    compile(&scratch, &source, "-T cs_6_6 -Fc fast.txt").succeeds();
+    compile(&scratch, &source, "-T cs_6_6 -Fc strict.txt -Gis").succeeds();
+    assert!(scratch.read("fast.txt").contains("fmul fast float"));
+    assert!(scratch.read("strict.txt").contains("fmul float"));
+}
+
+#[test]
+#[ignore = "needs clang 23"]
+fn the_pragma_for_matrices_is_obeyed_or_refused() {
+    const PRAGMA: &str = "#pragma pack_matrix(row_major)\n";
+    let source = format!("{OUT} cbuffer C {{ float2x3 m; }}\n{MAIN} {{ Out[0] = m[1][2]; }}\n");
+    let with_pragma = format!("{PRAGMA}{source}");
+    assert_eq!(clangs_ir(&with_pragma), clangs_ir(&source));
+
+    let scratch = Scratch::new();
+    let container = |source: &str, flags| {
+        compile(&scratch, source, flags).succeeds();
+        fs::read(scratch.path("a.dxil")).unwrap()
+    };
+    assert!(container(&with_pragma, "-T cs_6_6") == container(&source, "-T cs_6_6 -Zpr"));
+    assert!(container(&with_pragma, "-T cs_6_6") != container(&source, "-T cs_6_6"));
+    compile(&scratch, &(source + PRAGMA), "-T cs_6_6").refuses().says("a.hlsl:3:1").says("midway");
+}
+
+#[test]
+#[ignore = "needs clang 23"]
+fn a_copy_of_a_row_major_matrix_is_mended_or_refused() {
+    let shader = |statement: &str| {
+        format!(
+            "{OUT} cbuffer C {{ row_major float2x3 m; float2x3 other; }}\n{MAIN} {{\n{statement} }}"
+        )
+    };
+    let copy = shader("float2x3 plain = m; Out[0] = plain[1][0];");
+    let ir = clangs_ir(&copy);
+    assert!(!ir.contains("transpose") && !ir.contains("shufflevector"), "{ir}");
+
+    let scratch = Scratch::new();
+    compile(&scratch, &copy, "-T cs_6_6").refuses().says("a.hlsl:3:18").says("`row_major`");
+    compile(&scratch, &copy, "-T cs_6_6 -Zpr").succeeds();
+    compile(&scratch, &shader("Out[0] = m[0][1] + m[1][2];"), "-T cs_6_6").succeeds();
+
+    // With no matrix in the default order, the default can be changed.
+    let alone = copy.replace("float2x3 other;", "");
+    compile(&scratch, &alone, "-T cs_6_6 -Fc plain.txt").succeeds();
+    compile(&scratch, &alone, "-T cs_6_6 -Fc flag.txt -Zpr").succeeds();
+    assert_eq!(scratch.read("plain.txt"), scratch.read("flag.txt"));
+}
+
+#[test]
+#[ignore = "needs clang 23"]
+fn a_struct_that_clang_packs_is_refused() {
+    let source = format!(
+        "struct S {{ float a; double d; }}; RWStructuredBuffer<S> B; {MAIN} {{ B[0].d = 1; }}"
+    );
+    assert!(clangs_ir(&source).contains("<{ float, double }>"));
+    let scratch = Scratch::new();
+    compile(&scratch, &source, "-T cs_6_6").refuses().says("its stride is 12, and DXC's 16");
+    compile(&scratch, &source.replace("float a;", "float a, gap;"), "-T cs_6_6").succeeds();
+}
+
+#[test]
+#[ignore = "needs clang 23"]
+fn messages_point_into_the_users_source() {
+    let cases = [
+        ("cs_6_6", format!("{MAIN} {{\n  missing = 1;\n}}"), "a.hlsl:2:3", "undeclared"),
+        ("cs_6_6", "void other() {}".into(), "`main`", "-E"),
+        (
+            "ps_6_6",
+            "float4 main(\n  float x) : SV_Target { return x; }".into(),
+            "a.hlsl:2:9",
+            "no semantic",
+        ),
+        (
+            "ps_6_6",
+            "float main(\n  uint x : SV_Colour) : SV_Target { return x; }".into(),
+            "a.hlsl:2:8",
+            "SV_Colour",
+        ),
+        ("vs_6_6", "float main() : SV_Depth { return 0; }".into(), "a.hlsl:1:7", "vertex shader"),
+        // This one comes from lowering.
+        (
+            "cs_6_6",
+            format!("RWBuffer<int> B[2]; {MAIN} {{\n  int n = 2;\n  B[n][0] = 1;\n}}"),
+            "a.hlsl:3:",
+            "error",
+        ),
+    ];
+    let scratch = Scratch::new();
+    for (profile, source, place, message) in cases {
+        compile(&scratch, &source, &format!("-T {profile}")).refuses().says(place).says(message);
+    }
+    assert_eq!(scratch.list(""), ["a.hlsl"]);
+}
+
+#[test]
+#[ignore = "needs clang 23"]
+fn macros_and_included_files_reach_clang_and_the_dependency_file() {
+    let scratch = Scratch::new();
+    scratch.write("my größe/size.hlsli", "#define SIZE (N * T)");
+    let source =
+        "#include \"size.hlsli\"\n[numthreads(SIZE, __HLSL_VERSION - 2017, 1)] void run() {}";
+    let command = compile(&scratch, source, "/T cs_6_0 -Erun -D N=4 -DT=3 -HV 2018 -MF a.d");
+    command.args(["-I", "my größe"]).succeeds();
+    scratch
+        .dxtab(["inspect", "a.dxil", "--disassemble"])
+        .succeeds()
+        .prints("{i32 12, i32 1, i32 1}");
+    let rule = scratch.read("a.d");
+    assert!(rule.starts_with("a.dxil:") && rule.contains("a.hlsl"), "{rule}");
+    assert!(rule.contains("my\\ größe/size.hlsli") && !rule.contains("hlsl.h"), "{rule}");
+}
+
+#[test]
+#[ignore = "needs clang 23, CMake and Ninja"]
+fn cmake_compiles_again_when_an_included_file_changes() {
+    let scratch = Scratch::new();
+    let module = root().join("cmake/Dxtab.cmake");
+    let project = format!(
+        "cmake_minimum_required(VERSION 3.20)\nproject(shaders NONE)\ninclude(\"{}\")\n\
+         dxtab_compile(mesh SOURCE mesh.hlsl PROFILE vs_6_0 ENTRY transform OUTPUT out/mesh.dxil)",
+        module.display()
+    );
+    scratch.write("source/CMakeLists.txt", project);
+    scratch.write("source/mesh.hlsl", "#include \"shared.hlsli\"");
+    scratch.write("source/shared.hlsli", read("tests/hlsl/textured.hlsl"));
+    let configure = scratch.program("cmake").args(["-S", "source", "-B", "build", "-G", "Ninja"]);
+    configure.arg(format!("-DDXTAB_EXECUTABLE={DXTAB}")).succeeds();
+    let build = || scratch.program("cmake").args(["--build", "build"]).succeeds();
+    build().prints("Compiling mesh.hlsl");
+    build().prints("no work to do");
+    scratch.write("source/shared.hlsli", read("tests/hlsl/textured.hlsl").replace("NORMAL", "UP"));
+    build().prints("Compiling mesh.hlsl");
+    scratch.dxtab(["inspect", "build/out/mesh.dxil"]).succeeds().prints("UP0");
+}
