@@ -3,6 +3,9 @@
  * Threads: the library has no shared state. Any number of threads may lower at once, and may read
  * one result at once.
  *
+ * Stack: call dxtab_lower with 512 KiB of stack free. No input makes it use more. Some systems give
+ * a new thread less than that, so set its size.
+ *
  * Memory: you own what you pass, and dxtab_lower keeps none of it. You own the result that it
  * returns, and free it with dxtab_result_free. Every pointer that you get from a result belongs
  * to the result and lasts as long as it does.

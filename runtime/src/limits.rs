@@ -1,5 +1,5 @@
 //! The limits on the size of the input. Each is far above what a real shader needs, and
-//! together they keep any input within a small stack and two gigabytes of memory.
+//! together they keep any input within 512 KiB of stack and two gigabytes of memory.
 
 /// Bytes in an input file.
 pub(crate) const FILE_BYTES: usize = 256 << 20;

@@ -125,3 +125,22 @@ fn every_fault_in_a_long_section_is_found_and_the_rest_is_checked() {
     let clash = "`Op299` cannot have opcode 0: it is already taken by `Op0`";
     assert_eq!(mistakes(&lines(300, op)), [&faults[..], &[clash.into()]].concat());
 }
+
+/// `dxtab_lower.h` promises this much. An overflow ends the whole test program.
+#[test]
+fn the_deepest_nesting_fits_in_the_promised_stack() {
+    let mut ty = String::from("float");
+    let mut constant = String::from("float 1.0");
+    let mut address = String::from("@from");
+    for _ in 0..60 {
+        ty = format!("{{ {ty} }}");
+        constant = format!("{ty} {{ {constant} }}");
+        address = format!("getelementptr (i8, ptr {address}, i32 0)");
+    }
+    let body = format!("%v = load {ty}, ptr {address}\nstore {ty} %v, ptr addrspace(3) @out");
+    let rest = format!("@from = global {constant}");
+    let thread = std::thread::Builder::new().stack_size(512 << 10);
+    let running = thread.spawn(move || lowered(&body, &rest, Emit::DxilText)).unwrap();
+    let output = running.join().unwrap().unwrap();
+    assert!(output.contains("store "), "{output}");
+}

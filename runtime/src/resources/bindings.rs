@@ -18,11 +18,12 @@
 //! ```
 
 use dxtab_table::model::Native;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::binding::{Binding, index_operand, mark_non_uniform};
 use super::{handle_type, merged_bindings};
 use crate::ir::{Inst, Module, Op, Value};
+use crate::memory::{Addresses, Root};
 use crate::pass::{Builder, Context, Refusal, Result, Users, each_body, shape};
 
 pub(crate) fn run<'a>(module: &mut Module<'a>, cx: &mut Context<'a>) {
@@ -78,17 +79,36 @@ fn replace_with_operand(b: &mut Builder<'_, '_>, inst: Inst) {
     b.body.replace(inst, operand);
 }
 
-/// These instructions, and the numbers that are computed from them.
-fn values_computed_from(b: &Builder<'_, '_>, sources: &[Inst]) -> FxHashSet<Value> {
+/// These instructions, and the numbers that are computed from them. If one is stored in an alloca
+/// or variable, that includes all that is loaded from there.
+fn values_computed_from(b: &mut Builder<'_, '_>, sources: &[Inst]) -> FxHashSet<Value> {
     let mut found: FxHashSet<Value> = sources.iter().map(|&inst| inst.into()).collect();
     if sources.is_empty() {
         return found;
     }
     let is_number = |&inst: &Inst| !shape::is_address(&b.module.types, b.body[inst].ty);
-    let users = Users::among(b.body, b.body.insts().filter(is_number));
+    let numbers: Vec<Inst> = b.body.insts().filter(is_number).collect();
+    let users = Users::among(b.body, numbers.iter().copied());
+
+    let mut addresses = Addresses::default();
+    let mut loads_by_object = FxHashMap::<Value, Vec<Inst>>::default();
+    for &inst in &numbers {
+        if let Op::Load(_) = b.body[inst].op {
+            let root = addresses.of(b, b.body.operand(inst, 0)).root;
+            if let Root::Alloca(..) | Root::Variable(_) = Root::of(b, root) {
+                loads_by_object.entry(root).or_default().push(inst);
+            }
+        }
+    }
+
     let mut pending = sources.to_vec();
     while let Some(inst) = pending.pop() {
-        for &user in users.of(inst) {
+        let mut affected = users.of(inst).to_vec();
+        if let Op::Store(_) = b.body[inst].op {
+            let root = addresses.of(b, b.body.operand(inst, 1)).root;
+            affected.extend(loads_by_object.remove(&root).unwrap_or_default());
+        }
+        for user in affected {
             if found.insert(user.into()) {
                 pending.push(user);
             }

@@ -234,9 +234,6 @@ impl Translator<'_, '_, '_> {
             (ir::Op::CallIndirect { .. }, _) => {
                 return Err(Diagnostic::error("DXIL has no function pointers or inline assembler"));
             }
-            (ir::Op::Fence(_), _) => {
-                return Err(no_form().help("use a barrier, such as `GroupMemoryBarrier`"));
-            }
             _ => return Err(no_form()),
         })
     }

@@ -2,7 +2,7 @@
 
 use dxtab_table::Diagnostic;
 use dxtab_table::matcher::Refusal;
-use dxtab_table::model::Native;
+use dxtab_table::model::{Native, Rule};
 
 use super::scalarizer::Scalarizer;
 use crate::ir::{Flags, Global, Inst, Op, Operands, Type, Value};
@@ -14,43 +14,38 @@ impl Scalarizer<'_, '_, '_, '_> {
     pub(super) fn call(&mut self, call: Inst, callee: Global, expansions: &mut Expansions) {
         let ty = self.cursor.body[call].ty;
         let outcome = match self.cx.callee(callee) {
-            Callee::Rules(rules) => {
-                expansions.of_call(&mut self.cursor, self.cx, call, rules).map(|template| {
-                    self.leaf_counts.update(&self.cursor.module.types, self.cx.target.version);
-                    self.replay(template, call)
-                })
-            }
-            Callee::Native(Native::Drop | Native::Debug) => {
-                Ok((ty != Type::VOID).then(|| self.cursor.module.undef(ty)))
-            }
-            Callee::Native(Native::Identity) => {
-                let first = self
-                    .cursor
-                    .body
-                    .operands(call)
-                    .next()
-                    .filter(|&arg| self.cursor.type_of(arg) == ty);
-                first.map(Some).ok_or_else(|| {
-                    Refusal::new("its result must have the type of its first operand")
-                })
-            }
+            Callee::Rules(rules) => self.expand(call, rules, expansions),
+            Callee::Native(Native::Drop | Native::Debug) => Ok(None),
+            Callee::Native(Native::Identity) => match self.cursor.body.operands(call).next() {
+                Some(first) if self.cursor.type_of(first) == ty => Ok(Some(first)),
+                _ => Err(Refusal::new("its result must have the type of its first operand")),
+            },
             Callee::UnknownIntrinsic => Err(Refusal::new("the table has no rule for it")
                 .help("avoid what makes the compiler use it, or add a rule with `--extend`")),
             Callee::Native(_) | Callee::Op | Callee::Other => return self.keep_whole(call),
         };
-        match outcome {
-            Ok(Some(result)) => self.cursor.body.replace(call, result),
-            Ok(None) => self.cursor.body.remove(call),
-            Err(refusal) => {
-                self.refuse(callee, refusal);
-                if ty == Type::VOID {
-                    self.cursor.body.remove(call);
-                } else {
-                    let poison = self.cursor.module.poison(ty);
-                    self.cursor.body.replace(call, poison);
-                }
-            }
+        let result = outcome.unwrap_or_else(|refusal| {
+            self.refuse(callee, refusal);
+            None
+        });
+        if ty == Type::VOID {
+            self.cursor.body.remove(call);
+        } else {
+            let result = result.unwrap_or_else(|| self.cursor.module.undef(ty));
+            self.cursor.body.replace(call, result);
         }
+    }
+
+    fn expand(
+        &mut self,
+        call: Inst,
+        rules: &[Rule],
+        expansions: &mut Expansions,
+    ) -> Result<Option<Value>, Refusal> {
+        let template = expansions.of_call(&mut self.cursor, self.cx, call, rules)?;
+        // The expansion may have made new types.
+        self.leaf_counts.update(&self.cursor.module.types, self.cx.target.version);
+        Ok(self.replay(template, call))
     }
 
     #[cold]
@@ -58,9 +53,8 @@ impl Scalarizer<'_, '_, '_, '_> {
         let module = &*self.cursor.module;
         let message = format!("cannot lower `{}`: {}", module[callee].name(), refusal.message);
         let note = format!("it is called as `{}`", module.types.spelling(module[callee].ty));
-        self.cx
-            .report
-            .at_cursor(&self.cursor, Diagnostic::from(Refusal { message, ..refusal }).note(note));
+        let error = Diagnostic::from(Refusal { message, ..refusal }).note(note);
+        self.cx.report.at_cursor(&self.cursor, error);
     }
 
     fn replay(&mut self, template: &Template, call: Inst) -> Option<Value> {
