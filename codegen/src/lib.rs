@@ -28,7 +28,7 @@ mod resolve;
 mod syntax;
 mod user;
 
-pub use dxtab_table::{Diagnostic, Label, LibraryCall, Severity, Table};
+pub use dxtab_table::{Diagnostic, Label, LibraryCall, Severity, Table, info};
 pub use emit::{GeneratedFile, Output, Rendering, SCHEMA_FILE};
 pub use error::Error;
 pub use loader::{Loader, Tables};

@@ -65,6 +65,16 @@ impl<'a> Loader<'a> {
         self
     }
 
+    /// Adds several files, each as its name and text. `dxtab_runtime::TABLE_FILES` has the built-in
+    /// ones.
+    #[must_use]
+    pub fn tables<'t>(mut self, files: impl IntoIterator<Item = (&'t str, &'t str)>) -> Self {
+        for (name, text) in files {
+            self = self.table(name, text);
+        }
+        self
+    }
+
     /// Makes it a mistake to give an op of `table` another opcode, unless it is experimental.
     #[must_use]
     pub fn released(self, table: &'a Table) -> Self {

@@ -11,13 +11,13 @@
  * Names that start with dxtab_impl_ or DXTAB_IMPL_, and fields that start with impl_, are the
  * header's own, and may change. */
 
-#if defined(DXTAB_H) && DXTAB_IMPL_TABLES != 0x9516C6A3
+#if defined(DXTAB_H) && DXTAB_IMPL_TABLES != 0x19A2AD14
 #error "a dxtab header for other tables is already included; include only one"
 #endif
 
 #ifndef DXTAB_H
 #define DXTAB_H
-#define DXTAB_IMPL_TABLES 0x9516C6A3
+#define DXTAB_IMPL_TABLES 0x19A2AD14
 
 #include <stddef.h>
 #include <stdint.h>
@@ -26,6 +26,14 @@
 #define DXTAB_IMPL_INLINE static inline __attribute__((unused))
 #else
 #define DXTAB_IMPL_INLINE static inline
+#endif
+
+/* Tables are inside the functions that read them, so a file gains only the data that it uses. Two
+ * are arrays that you may name: dxtab_ops and dxtab_builtins. Unless it optimises, GCC keeps every
+ * array at file scope, so there they become macros. Their addresses are then no constants; if you
+ * need that, define DXTAB_STATIC_TABLES. */
+#if defined(__GNUC__) && !defined(__clang__) && !defined(__OPTIMIZE__) && !defined(DXTAB_STATIC_TABLES)
+#define DXTAB_IMPL_TABLES_IN_FUNCTIONS
 #endif
 
 /* Each table ends in a row of zeros, because C has no empty arrays. */
@@ -192,125 +200,128 @@ typedef struct dxtab_impl_change {
     uint32_t bits;
 } dxtab_impl_change;
 
-static const dxtab_impl_change dxtab_impl_changes[] = {
-    {0, 0x1u}, {DXTAB_NEVER, 0},
-    {0, 0x10u}, {DXTAB_NEVER, 0},
-    {0, 0x100u}, {9, 0x180u}, {DXTAB_NEVER, 0},
-    {0, 0x18u}, {DXTAB_NEVER, 0},
-    {0, 0x180u}, {DXTAB_NEVER, 0},
-    {0, 0x1B6u}, {DXTAB_NEVER, 0},
-    {0, 0x1Cu}, {DXTAB_NEVER, 0},
-    {0, 0x1FEu}, {DXTAB_NEVER, 0},
-    {0, 0x2u}, {DXTAB_NEVER, 0},
-    {0, 0x200u}, {DXTAB_NEVER, 0},
-    {0, 0x21u}, {DXTAB_NEVER, 0},
-    {0, 0x24u}, {DXTAB_NEVER, 0},
-    {0, 0x2u}, {9, 0x30003u}, {DXTAB_NEVER, 0},
-    {0, 0x3u}, {DXTAB_NEVER, 0},
-    {0, 0x380u}, {DXTAB_NEVER, 0},
-    {0, 0x38Eu}, {DXTAB_NEVER, 0},
-    {0, 0x3FEu}, {DXTAB_NEVER, 0},
-    {0, 0x3FFu}, {DXTAB_NEVER, 0},
-    {0, 0x3u}, {7, 0x63u}, {DXTAB_NEVER, 0},
-    {0, 0x3u}, {9, 0x30003u}, {DXTAB_NEVER, 0},
-    {0, 0x4u}, {DXTAB_NEVER, 0},
-    {0, 0x40u}, {DXTAB_NEVER, 0},
-    {0, 0x40u}, {6, 0xC0u}, {DXTAB_NEVER, 0},
-    {0, 0x4u}, {9, 0x40004u}, {DXTAB_NEVER, 0},
-    {0, 0x63u}, {DXTAB_NEVER, 0},
-    {0, 0x70u}, {DXTAB_NEVER, 0},
-    {0, 0x7Eu}, {DXTAB_NEVER, 0},
-    {0, 0x7u}, {9, 0x70007u}, {DXTAB_NEVER, 0},
-    {0, 0x8u}, {DXTAB_NEVER, 0},
-    {0, 0x8041u}, {6, 0xE061u}, {DXTAB_NEVER, 0},
-    {0, 0xE020u}, {DXTAB_NEVER, 0},
-    {0, 0xE060u}, {DXTAB_NEVER, 0},
-    {0, 0xE061u}, {DXTAB_NEVER, 0},
-    {0, 0xE0u}, {9, 0xE000E0u}, {DXTAB_NEVER, 0},
-    {0, 0xE7u}, {DXTAB_NEVER, 0},
-    {0, 0xF0u}, {9, 0xF000F0u}, {DXTAB_NEVER, 0},
-    {0, 0xF7u}, {DXTAB_NEVER, 0},
-    {0, 0xF7u}, {9, 0xF700F7u}, {DXTAB_NEVER, 0},
-    {0, 0xFFFFu}, {DXTAB_NEVER, 0},
-    {0, 0xFFu}, {9, 0xFF00FFu}, {DXTAB_NEVER, 0},
-    {10, 0x2u}, {DXTAB_NEVER, 0},
-    {10, 0x20u}, {DXTAB_NEVER, 0},
-    {10, 0x200u}, {DXTAB_NEVER, 0},
-    {10, 0x3FEu}, {DXTAB_NEVER, 0},
-    {10, 0x40u}, {DXTAB_NEVER, 0},
-    {10, 0x640u}, {DXTAB_NEVER, 0},
-    {10, 0xCC0u}, {DXTAB_NEVER, 0},
-    {10, 0xE020u}, {DXTAB_NEVER, 0},
-    {10, 0xE7u}, {DXTAB_NEVER, 0},
-    {10, 0xE70000u}, {DXTAB_NEVER, 0},
-    {10, 0xE700E7u}, {DXTAB_NEVER, 0},
-    {10, 0xFFFFu}, {DXTAB_NEVER, 0},
-    {1, 0x1u}, {DXTAB_NEVER, 0},
-    {1, 0x201Fu}, {DXTAB_NEVER, 0},
-    {1, 0x40u}, {DXTAB_NEVER, 0},
-    {1, 0x63u}, {DXTAB_NEVER, 0},
-    {2, 0x63u}, {3, 0xE7u}, {DXTAB_NEVER, 0},
-    {2, 0xFFFFu}, {DXTAB_NEVER, 0},
-    {3, 0x100u}, {DXTAB_NEVER, 0},
-    {3, 0x140u}, {DXTAB_NEVER, 0},
-    {3, 0x1CC0u}, {DXTAB_NEVER, 0},
-    {3, 0x1FC0u}, {DXTAB_NEVER, 0},
-    {3, 0x2u}, {DXTAB_NEVER, 0},
-    {3, 0x200u}, {DXTAB_NEVER, 0},
-    {3, 0x40u}, {DXTAB_NEVER, 0},
-    {3, 0x740u}, {DXTAB_NEVER, 0},
-    {3, 0xCC0u}, {DXTAB_NEVER, 0},
-    {3, 0xF40u}, {DXTAB_NEVER, 0},
-    {3, 0xFFFFu}, {DXTAB_NEVER, 0},
-    {4, 0x100u}, {DXTAB_NEVER, 0},
-    {4, 0x2u}, {DXTAB_NEVER, 0},
-    {4, 0x24u}, {DXTAB_NEVER, 0},
-    {4, 0x40u}, {DXTAB_NEVER, 0},
-    {4, 0xFFFFu}, {DXTAB_NEVER, 0},
-    {5, 0x100u}, {DXTAB_NEVER, 0},
-    {5, 0x1B6u}, {DXTAB_NEVER, 0},
-    {5, 0x2u}, {DXTAB_NEVER, 0},
-    {5, 0x2000u}, {DXTAB_NEVER, 0},
-    {5, 0x3FEu}, {DXTAB_NEVER, 0},
-    {5, 0x40u}, {DXTAB_NEVER, 0},
-    {5, 0x4000u}, {DXTAB_NEVER, 0},
-    {5, 0x41u}, {DXTAB_NEVER, 0},
-    {5, 0x63u}, {DXTAB_NEVER, 0},
-    {5, 0x740u}, {DXTAB_NEVER, 0},
-    {5, 0x8u}, {DXTAB_NEVER, 0},
-    {5, 0xF7u}, {9, 0xF700F7u}, {DXTAB_NEVER, 0},
-    {5, 0xFFFFu}, {DXTAB_NEVER, 0},
-    {6, 0x36u}, {DXTAB_NEVER, 0},
-    {6, 0x60u}, {DXTAB_NEVER, 0},
-    {6, 0x8u}, {DXTAB_NEVER, 0},
-    {6, 0xFFFFu}, {DXTAB_NEVER, 0},
-    {7, 0x3u}, {DXTAB_NEVER, 0},
-    {7, 0x63u}, {DXTAB_NEVER, 0},
-    {7, 0x8u}, {DXTAB_NEVER, 0},
-    {7, 0xE0u}, {DXTAB_NEVER, 0},
-    {7, 0xE061u}, {DXTAB_NEVER, 0},
-    {7, 0xFFFFu}, {DXTAB_NEVER, 0},
-    {8, 0x100u}, {DXTAB_NEVER, 0},
-    {8, 0x2u}, {DXTAB_NEVER, 0},
-    {8, 0x3u}, {DXTAB_NEVER, 0},
-    {8, 0x40u}, {DXTAB_NEVER, 0},
-    {8, 0x8000u}, {DXTAB_NEVER, 0},
-    {8, 0xE061u}, {DXTAB_NEVER, 0},
-    {8, 0xFFFFu}, {DXTAB_NEVER, 0},
-    {9, 0x100u}, {DXTAB_NEVER, 0},
-    {9, 0x180u}, {DXTAB_NEVER, 0},
-    {9, 0x2u}, {DXTAB_NEVER, 0},
-    {9, 0x30000u}, {DXTAB_NEVER, 0},
-    {9, 0x40u}, {DXTAB_NEVER, 0},
-    {9, 0x7Fu}, {DXTAB_NEVER, 0},
-    {9, 0x8u}, {DXTAB_NEVER, 0},
-    {9, 0xC0u}, {DXTAB_NEVER, 0},
-    {9, 0xCC0u}, {DXTAB_NEVER, 0},
-    {9, 0xE700E7u}, {DXTAB_NEVER, 0},
-    {9, 0xF80000u}, {DXTAB_NEVER, 0},
-    {9, 0xFFFFu}, {DXTAB_NEVER, 0},
-    DXTAB_IMPL_END
-};
+DXTAB_IMPL_INLINE const dxtab_impl_change *dxtab_impl_changes(void) {
+    static const dxtab_impl_change rows[] = {
+        {0, 0x1u}, {DXTAB_NEVER, 0},
+        {0, 0x10u}, {DXTAB_NEVER, 0},
+        {0, 0x100u}, {9, 0x180u}, {DXTAB_NEVER, 0},
+        {0, 0x18u}, {DXTAB_NEVER, 0},
+        {0, 0x180u}, {DXTAB_NEVER, 0},
+        {0, 0x1B6u}, {DXTAB_NEVER, 0},
+        {0, 0x1Cu}, {DXTAB_NEVER, 0},
+        {0, 0x1FEu}, {DXTAB_NEVER, 0},
+        {0, 0x2u}, {DXTAB_NEVER, 0},
+        {0, 0x200u}, {DXTAB_NEVER, 0},
+        {0, 0x21u}, {DXTAB_NEVER, 0},
+        {0, 0x24u}, {DXTAB_NEVER, 0},
+        {0, 0x2u}, {9, 0x30003u}, {DXTAB_NEVER, 0},
+        {0, 0x3u}, {DXTAB_NEVER, 0},
+        {0, 0x380u}, {DXTAB_NEVER, 0},
+        {0, 0x38Eu}, {DXTAB_NEVER, 0},
+        {0, 0x3FEu}, {DXTAB_NEVER, 0},
+        {0, 0x3FFu}, {DXTAB_NEVER, 0},
+        {0, 0x3u}, {7, 0x63u}, {DXTAB_NEVER, 0},
+        {0, 0x3u}, {9, 0x30003u}, {DXTAB_NEVER, 0},
+        {0, 0x4u}, {DXTAB_NEVER, 0},
+        {0, 0x40u}, {DXTAB_NEVER, 0},
+        {0, 0x40u}, {6, 0xC0u}, {DXTAB_NEVER, 0},
+        {0, 0x4u}, {9, 0x40004u}, {DXTAB_NEVER, 0},
+        {0, 0x63u}, {DXTAB_NEVER, 0},
+        {0, 0x70u}, {DXTAB_NEVER, 0},
+        {0, 0x7Eu}, {DXTAB_NEVER, 0},
+        {0, 0x7u}, {9, 0x70007u}, {DXTAB_NEVER, 0},
+        {0, 0x8u}, {DXTAB_NEVER, 0},
+        {0, 0x8041u}, {6, 0xE061u}, {DXTAB_NEVER, 0},
+        {0, 0xE020u}, {DXTAB_NEVER, 0},
+        {0, 0xE060u}, {DXTAB_NEVER, 0},
+        {0, 0xE061u}, {DXTAB_NEVER, 0},
+        {0, 0xE0u}, {9, 0xE000E0u}, {DXTAB_NEVER, 0},
+        {0, 0xE7u}, {DXTAB_NEVER, 0},
+        {0, 0xF0u}, {9, 0xF000F0u}, {DXTAB_NEVER, 0},
+        {0, 0xF7u}, {DXTAB_NEVER, 0},
+        {0, 0xF7u}, {9, 0xF700F7u}, {DXTAB_NEVER, 0},
+        {0, 0xFFFFu}, {DXTAB_NEVER, 0},
+        {0, 0xFFu}, {9, 0xFF00FFu}, {DXTAB_NEVER, 0},
+        {10, 0x2u}, {DXTAB_NEVER, 0},
+        {10, 0x20u}, {DXTAB_NEVER, 0},
+        {10, 0x200u}, {DXTAB_NEVER, 0},
+        {10, 0x3FEu}, {DXTAB_NEVER, 0},
+        {10, 0x40u}, {DXTAB_NEVER, 0},
+        {10, 0x640u}, {DXTAB_NEVER, 0},
+        {10, 0xCC0u}, {DXTAB_NEVER, 0},
+        {10, 0xE020u}, {DXTAB_NEVER, 0},
+        {10, 0xE7u}, {DXTAB_NEVER, 0},
+        {10, 0xE70000u}, {DXTAB_NEVER, 0},
+        {10, 0xE700E7u}, {DXTAB_NEVER, 0},
+        {10, 0xFFFFu}, {DXTAB_NEVER, 0},
+        {1, 0x1u}, {DXTAB_NEVER, 0},
+        {1, 0x201Fu}, {DXTAB_NEVER, 0},
+        {1, 0x40u}, {DXTAB_NEVER, 0},
+        {1, 0x63u}, {DXTAB_NEVER, 0},
+        {2, 0x63u}, {3, 0xE7u}, {DXTAB_NEVER, 0},
+        {2, 0xFFFFu}, {DXTAB_NEVER, 0},
+        {3, 0x100u}, {DXTAB_NEVER, 0},
+        {3, 0x140u}, {DXTAB_NEVER, 0},
+        {3, 0x1CC0u}, {DXTAB_NEVER, 0},
+        {3, 0x1FC0u}, {DXTAB_NEVER, 0},
+        {3, 0x2u}, {DXTAB_NEVER, 0},
+        {3, 0x200u}, {DXTAB_NEVER, 0},
+        {3, 0x40u}, {DXTAB_NEVER, 0},
+        {3, 0x740u}, {DXTAB_NEVER, 0},
+        {3, 0xCC0u}, {DXTAB_NEVER, 0},
+        {3, 0xF40u}, {DXTAB_NEVER, 0},
+        {3, 0xFFFFu}, {DXTAB_NEVER, 0},
+        {4, 0x100u}, {DXTAB_NEVER, 0},
+        {4, 0x2u}, {DXTAB_NEVER, 0},
+        {4, 0x24u}, {DXTAB_NEVER, 0},
+        {4, 0x40u}, {DXTAB_NEVER, 0},
+        {4, 0xFFFFu}, {DXTAB_NEVER, 0},
+        {5, 0x100u}, {DXTAB_NEVER, 0},
+        {5, 0x1B6u}, {DXTAB_NEVER, 0},
+        {5, 0x2u}, {DXTAB_NEVER, 0},
+        {5, 0x2000u}, {DXTAB_NEVER, 0},
+        {5, 0x3FEu}, {DXTAB_NEVER, 0},
+        {5, 0x40u}, {DXTAB_NEVER, 0},
+        {5, 0x4000u}, {DXTAB_NEVER, 0},
+        {5, 0x41u}, {DXTAB_NEVER, 0},
+        {5, 0x63u}, {DXTAB_NEVER, 0},
+        {5, 0x740u}, {DXTAB_NEVER, 0},
+        {5, 0x8u}, {DXTAB_NEVER, 0},
+        {5, 0xF7u}, {9, 0xF700F7u}, {DXTAB_NEVER, 0},
+        {5, 0xFFFFu}, {DXTAB_NEVER, 0},
+        {6, 0x36u}, {DXTAB_NEVER, 0},
+        {6, 0x60u}, {DXTAB_NEVER, 0},
+        {6, 0x8u}, {DXTAB_NEVER, 0},
+        {6, 0xFFFFu}, {DXTAB_NEVER, 0},
+        {7, 0x3u}, {DXTAB_NEVER, 0},
+        {7, 0x63u}, {DXTAB_NEVER, 0},
+        {7, 0x8u}, {DXTAB_NEVER, 0},
+        {7, 0xE0u}, {DXTAB_NEVER, 0},
+        {7, 0xE061u}, {DXTAB_NEVER, 0},
+        {7, 0xFFFFu}, {DXTAB_NEVER, 0},
+        {8, 0x100u}, {DXTAB_NEVER, 0},
+        {8, 0x2u}, {DXTAB_NEVER, 0},
+        {8, 0x3u}, {DXTAB_NEVER, 0},
+        {8, 0x40u}, {DXTAB_NEVER, 0},
+        {8, 0x8000u}, {DXTAB_NEVER, 0},
+        {8, 0xE061u}, {DXTAB_NEVER, 0},
+        {8, 0xFFFFu}, {DXTAB_NEVER, 0},
+        {9, 0x100u}, {DXTAB_NEVER, 0},
+        {9, 0x180u}, {DXTAB_NEVER, 0},
+        {9, 0x2u}, {DXTAB_NEVER, 0},
+        {9, 0x30000u}, {DXTAB_NEVER, 0},
+        {9, 0x40u}, {DXTAB_NEVER, 0},
+        {9, 0x7Fu}, {DXTAB_NEVER, 0},
+        {9, 0x8u}, {DXTAB_NEVER, 0},
+        {9, 0xC0u}, {DXTAB_NEVER, 0},
+        {9, 0xCC0u}, {DXTAB_NEVER, 0},
+        {9, 0xE700E7u}, {DXTAB_NEVER, 0},
+        {9, 0xF80000u}, {DXTAB_NEVER, 0},
+        {9, 0xFFFFu}, {DXTAB_NEVER, 0},
+        DXTAB_IMPL_END
+    };
+    return rows;
+}
 
 /* Where each run of those rows starts and ends. */
 enum {
@@ -434,7 +445,7 @@ enum {
 };
 
 DXTAB_IMPL_INLINE uint32_t dxtab_impl_at(uint32_t timeline, unsigned version) {
-    const dxtab_impl_change *change = dxtab_impl_changes + timeline;
+    const dxtab_impl_change *change = dxtab_impl_changes() + timeline;
     uint32_t bits = 0;
     for (; change->since != DXTAB_NEVER && change->since <= version; ++change) bits = change->bits;
     return bits;
@@ -2517,344 +2528,375 @@ typedef struct dxtab_impl_enum {
     uint64_t unrestricted; /* flags that need nothing when they come together, or 0 */
 } dxtab_impl_enum;
 
-static const dxtab_impl_value dxtab_impl_values[] = {
-    /* AtomicBinOpCode */
-    {0, 0, 0xFFFFu},
-    {1, 0, 0xFFFFu},
-    {2, 0, 0xFFFFu},
-    {3, 0, 0xFFFFu},
-    {4, 0, 0xFFFFu},
-    {5, 0, 0xFFFFu},
-    {6, 0, 0xFFFFu},
-    {7, 0, 0xFFFFu},
-    {8, 0, 0xFFFFu},
-    /* BarrierMode */
-    {1, 0, 0xFFFFu},
-    {2, 0, 0xFFFFu},
-    {4, 0, 0xFFFFu},
-    {8, 0, 0xFFFFu},
-    {1, 0, 0xE060u},
-    {4, 0, 0xE060u},
-    {8, 0, 0xE060u},
-    /* MemoryTypeFlag */
-    {1, 0, 0xFFFFu},
-    {2, 0, 0xFFFFu},
-    {4, 0, 0xFFFFu},
-    {8, 0, 0xFFFFu},
-    {15, 0, 0xFFFFu},
-    {2, 0, 0xE060u},
-    {4, 0, 0x8040u},
-    {8, 0, 0x8040u},
-    /* BarrierSemanticFlag */
-    {1, 0, 0xFFFFu},
-    {2, 0, 0xFFFFu},
-    {4, 0, 0xFFFFu},
-    {8, 0, 0xFFFFu},
-    {1, 0, 0xE060u},
-    {2, 0, 0xE060u},
-    {8, 9, 0xC0u},
-    /* WaveOpKind */
-    {0, 0, 0xFFFFu},
-    {1, 0, 0xFFFFu},
-    {2, 0, 0xFFFFu},
-    {3, 0, 0xFFFFu},
-    /* WaveBitOpKind */
-    {0, 0, 0xFFFFu},
-    {1, 0, 0xFFFFu},
-    {2, 0, 0xFFFFu},
-    /* WaveMultiPrefixOpKind */
-    {0, 0, 0xFFFFu},
-    {1, 0, 0xFFFFu},
-    {2, 0, 0xFFFFu},
-    {3, 0, 0xFFFFu},
-    {4, 0, 0xFFFFu},
-    /* SignedOpKind */
-    {0, 0, 0xFFFFu},
-    {1, 0, 0xFFFFu},
-    /* QuadOpKind */
-    {0, 0, 0xFFFFu},
-    {1, 0, 0xFFFFu},
-    {2, 0, 0xFFFFu},
-    /* QuadVoteOpKind */
-    {0, 0, 0xFFFFu},
-    {1, 0, 0xFFFFu},
-    /* PackMode */
-    {0, 0, 0xFFFFu},
-    {1, 0, 0xFFFFu},
-    {2, 0, 0xFFFFu},
-    /* UnpackMode */
-    {0, 0, 0xFFFFu},
-    {1, 0, 0xFFFFu},
-    /* ResourceClass */
-    {0, 0, 0xFFFFu},
-    {1, 0, 0xFFFFu},
-    {2, 0, 0xFFFFu},
-    {3, 0, 0xFFFFu},
-    /* ResourceKind */
-    {1, 0, 0xFFFFu},
-    {2, 0, 0xFFFFu},
-    {3, 0, 0xFFFFu},
-    {4, 0, 0xFFFFu},
-    {5, 0, 0xFFFFu},
-    {6, 0, 0xFFFFu},
-    {7, 0, 0xFFFFu},
-    {8, 0, 0xFFFFu},
-    {9, 0, 0xFFFFu},
-    {10, 0, 0xFFFFu},
-    {11, 0, 0xFFFFu},
-    {12, 0, 0xFFFFu},
-    {13, 0, 0xFFFFu},
-    {14, 0, 0xFFFFu},
-    {15, 0, 0xFFFFu},
-    {16, 0, 0xFFFFu},
-    {17, 0, 0xFFFFu},
-    {18, 0, 0xFFFFu},
-    /* ComponentType */
-    {1, 0, 0xFFFFu},
-    {2, 0, 0xFFFFu},
-    {3, 0, 0xFFFFu},
-    {4, 0, 0xFFFFu},
-    {5, 0, 0xFFFFu},
-    {6, 0, 0xFFFFu},
-    {7, 0, 0xFFFFu},
-    {8, 0, 0xFFFFu},
-    {9, 0, 0xFFFFu},
-    {10, 0, 0xFFFFu},
-    {11, 0, 0xFFFFu},
-    {12, 0, 0xFFFFu},
-    {13, 0, 0xFFFFu},
-    {14, 0, 0xFFFFu},
-    {15, 0, 0xFFFFu},
-    {16, 0, 0xFFFFu},
-    {17, 0, 0xFFFFu},
-    {18, 0, 0xFFFFu},
-    {19, 0, 0xFFFFu},
-    {20, 0, 0xFFFFu},
-    {21, 0, 0xFFFFu},
-    {22, 0, 0xFFFFu},
-    {23, 0, 0xFFFFu},
-    /* SamplerKind */
-    {0, 0, 0xFFFFu},
-    {1, 0, 0xFFFFu},
-    {2, 0, 0xFFFFu},
-    /* SamplerFeedbackType */
-    {0, 0, 0xFFFFu},
-    {1, 0, 0xFFFFu},
-    /* RayFlag */
-    {0, 0, 0xFFFFu},
-    {1, 0, 0xFFFFu},
-    {2, 0, 0xFFFFu},
-    {4, 0, 0xFFFFu},
-    {8, 0, 0xFFFFu},
-    {16, 0, 0xFFFFu},
-    {32, 0, 0xFFFFu},
-    {64, 0, 0xFFFFu},
-    {128, 0, 0xFFFFu},
-    {256, 0, 0xFFFFu},
-    {512, 0, 0xFFFFu},
-    {1024, 0, 0xFFFFu},
-    /* RayQueryFlag */
-    {0, 0, 0xFFFFu},
-    {1, 0, 0xFFFFu},
-    /* HitKind */
-    {0, 0, 0xFFFFu},
-    {254, 0, 0xFFFFu},
-    {255, 0, 0xFFFFu},
-    /* CommittedStatus */
-    {0, 0, 0xFFFFu},
-    {1, 0, 0xFFFFu},
-    {2, 0, 0xFFFFu},
-    /* CandidateType */
-    {0, 0, 0xFFFFu},
-    {1, 0, 0xFFFFu},
-    /* NodeIOFlags */
-    {0, 0, 0xFFFFu},
-    {1, 0, 0xFFFFu},
-    {2, 0, 0xFFFFu},
-    {4, 0, 0xFFFFu},
-    {8, 0, 0xFFFFu},
-    {16, 0, 0xFFFFu},
-    {32, 0, 0xFFFFu},
-    {64, 0, 0xFFFFu},
-    {96, 0, 0xFFFFu},
-    {256, 0, 0xFFFFu},
-    {512, 0, 0xFFFFu},
-    /* MatrixUse */
-    {0, 0, 0xFFFFu},
-    {1, 0, 0xFFFFu},
-    {2, 0, 0xFFFFu},
-    /* MatrixScope */
-    {0, 0, 0xFFFFu},
-    {1, 0, 0xFFFFu},
-    {2, 0, 0xFFFFu},
-    /* MatrixLayout */
-    {0, 0, 0xFFFFu},
-    {1, 0, 0xFFFFu},
-    {2, 0, 0xFFFFu},
-    {3, 0, 0xFFFFu},
-    {4, 0, 0xFFFFu},
-    {5, 0, 0xFFFFu},
-    /* SemanticKind */
-    {0, 0, 0xFFFFu},
-    {1, 0, 0xFFFFu},
-    {2, 0, 0xFFFFu},
-    {3, 0, 0xFFFFu},
-    {4, 0, 0xFFFFu},
-    {5, 0, 0xFFFFu},
-    {6, 0, 0xFFFFu},
-    {7, 0, 0xFFFFu},
-    {8, 0, 0xFFFFu},
-    {9, 0, 0xFFFFu},
-    {10, 0, 0xFFFFu},
-    {11, 0, 0xFFFFu},
-    {12, 0, 0xFFFFu},
-    {13, 0, 0xFFFFu},
-    {14, 0, 0xFFFFu},
-    {15, 0, 0xFFFFu},
-    {16, 0, 0xFFFFu},
-    {17, 0, 0xFFFFu},
-    {18, 0, 0xFFFFu},
-    {19, 0, 0xFFFFu},
-    {20, 0, 0xFFFFu},
-    {21, 0, 0xFFFFu},
-    {22, 0, 0xFFFFu},
-    {23, 0, 0xFFFFu},
-    {24, 0, 0xFFFFu},
-    {25, 0, 0xFFFFu},
-    {26, 0, 0xFFFFu},
-    {27, 0, 0xFFFFu},
-    {28, 0, 0xFFFFu},
-    {29, 0, 0xFFFFu},
-    {30, 0, 0xFFFFu},
-    {31, 0, 0xFFFFu},
-    {32, 0, 0xFFFFu},
-    /* InterpolationMode */
-    {0, 0, 0xFFFFu},
-    {1, 0, 0xFFFFu},
-    {2, 0, 0xFFFFu},
-    {3, 0, 0xFFFFu},
-    {4, 0, 0xFFFFu},
-    {5, 0, 0xFFFFu},
-    {6, 0, 0xFFFFu},
-    {7, 0, 0xFFFFu},
-    /* PrimitiveTopology */
-    {1, 0, 0xFFFFu},
-    {2, 0, 0xFFFFu},
-    {3, 0, 0xFFFFu},
-    {4, 0, 0xFFFFu},
-    {5, 0, 0xFFFFu},
-    /* TessellatorDomain */
-    {1, 0, 0xFFFFu},
-    {2, 0, 0xFFFFu},
-    {3, 0, 0xFFFFu},
-    /* TessellatorPartitioning */
-    {1, 0, 0xFFFFu},
-    {2, 0, 0xFFFFu},
-    {3, 0, 0xFFFFu},
-    {4, 0, 0xFFFFu},
-    /* TessellatorOutputPrimitive */
-    {1, 0, 0xFFFFu},
-    {2, 0, 0xFFFFu},
-    {3, 0, 0xFFFFu},
-    {4, 0, 0xFFFFu},
-    /* MeshOutputTopology */
-    {1, 0, 0xFFFFu},
-    {2, 0, 0xFFFFu},
-    /* ShaderKind */
-    {0, 0, 0xFFFFu},
-    {1, 0, 0xFFFFu},
-    {2, 0, 0xFFFFu},
-    {3, 0, 0xFFFFu},
-    {4, 0, 0xFFFFu},
-    {5, 0, 0xFFFFu},
-    {6, 0, 0xFFFFu},
-    {7, 0, 0xFFFFu},
-    {8, 0, 0xFFFFu},
-    {9, 0, 0xFFFFu},
-    {10, 0, 0xFFFFu},
-    {11, 0, 0xFFFFu},
-    {12, 0, 0xFFFFu},
-    {13, 0, 0xFFFFu},
-    {14, 0, 0xFFFFu},
-    {15, 0, 0xFFFFu},
-    /* ShaderFlag */
-    {1, 0, 0xFFFFu},
-    {2, 0, 0xFFFFu},
-    {4, 0, 0xFFFFu},
-    {8, 0, 0xFFFFu},
-    {16, 0, 0xFFFFu},
-    {32, 0, 0xFFFFu},
-    {64, 0, 0xFFFFu},
-    {128, 0, 0xFFFFu},
-    {256, 0, 0xFFFFu},
-    {512, 0, 0xFFFFu},
-    {1024, 0, 0xFFFFu},
-    {2048, 0, 0xFFFFu},
-    {4096, 0, 0xFFFFu},
-    {8192, 0, 0xFFFFu},
-    {32768, 0, 0xFFFFu},
-    {65536, 0, 0xFFFFu},
-    {262144, 0, 0xFFFFu},
-    {524288, 0, 0xFFFFu},
-    {1048576, 0, 0xFFFFu},
-    {2097152, 0, 0xFFFFu},
-    {4194304, 0, 0xFFFFu},
-    {8388608, 0, 0xFFFFu},
-    {16777216, 0, 0xFFFFu},
-    {33554432, 0, 0xFFFFu},
-    {67108864, 0, 0xFFFFu},
-    {134217728, 0, 0xFFFFu},
-    {268435456, 0, 0xFFFFu},
-    {536870912, 0, 0xFFFFu},
-    {1073741824, 0, 0xFFFFu},
-    {0x80000000u, 0, 0xFFFFu},
-    {0x100000000u, 0, 0xFFFFu},
-    {0x200000000u, 0, 0xFFFFu},
-    {0x400000000u, 0, 0xFFFFu},
-    {0x800000000u, 0, 0xFFFFu},
-    {0x2000000000u, 0, 0xFFFFu},
-    {0x4000000000u, 0, 0xFFFFu},
-    DXTAB_IMPL_END
-};
+DXTAB_IMPL_INLINE const dxtab_impl_value *dxtab_impl_values(void) {
+    static const dxtab_impl_value rows[] = {
+        /* AtomicBinOpCode */
+        {0, 0, 0xFFFFu},
+        {1, 0, 0xFFFFu},
+        {2, 0, 0xFFFFu},
+        {3, 0, 0xFFFFu},
+        {4, 0, 0xFFFFu},
+        {5, 0, 0xFFFFu},
+        {6, 0, 0xFFFFu},
+        {7, 0, 0xFFFFu},
+        {8, 0, 0xFFFFu},
+        /* BarrierMode */
+        {1, 0, 0xFFFFu},
+        {2, 0, 0xFFFFu},
+        {4, 0, 0xFFFFu},
+        {8, 0, 0xFFFFu},
+        {1, 0, 0xE060u},
+        {4, 0, 0xE060u},
+        {8, 0, 0xE060u},
+        /* MemoryTypeFlag */
+        {1, 0, 0xFFFFu},
+        {2, 0, 0xFFFFu},
+        {4, 0, 0xFFFFu},
+        {8, 0, 0xFFFFu},
+        {15, 0, 0xFFFFu},
+        {2, 0, 0xE060u},
+        {4, 0, 0x8040u},
+        {8, 0, 0x8040u},
+        /* BarrierSemanticFlag */
+        {1, 0, 0xFFFFu},
+        {2, 0, 0xFFFFu},
+        {4, 0, 0xFFFFu},
+        {8, 0, 0xFFFFu},
+        {1, 0, 0xE060u},
+        {2, 0, 0xE060u},
+        {8, 9, 0xC0u},
+        /* WaveOpKind */
+        {0, 0, 0xFFFFu},
+        {1, 0, 0xFFFFu},
+        {2, 0, 0xFFFFu},
+        {3, 0, 0xFFFFu},
+        /* WaveBitOpKind */
+        {0, 0, 0xFFFFu},
+        {1, 0, 0xFFFFu},
+        {2, 0, 0xFFFFu},
+        /* WaveMultiPrefixOpKind */
+        {0, 0, 0xFFFFu},
+        {1, 0, 0xFFFFu},
+        {2, 0, 0xFFFFu},
+        {3, 0, 0xFFFFu},
+        {4, 0, 0xFFFFu},
+        /* SignedOpKind */
+        {0, 0, 0xFFFFu},
+        {1, 0, 0xFFFFu},
+        /* QuadOpKind */
+        {0, 0, 0xFFFFu},
+        {1, 0, 0xFFFFu},
+        {2, 0, 0xFFFFu},
+        /* QuadVoteOpKind */
+        {0, 0, 0xFFFFu},
+        {1, 0, 0xFFFFu},
+        /* PackMode */
+        {0, 0, 0xFFFFu},
+        {1, 0, 0xFFFFu},
+        {2, 0, 0xFFFFu},
+        /* UnpackMode */
+        {0, 0, 0xFFFFu},
+        {1, 0, 0xFFFFu},
+        /* ResourceClass */
+        {0, 0, 0xFFFFu},
+        {1, 0, 0xFFFFu},
+        {2, 0, 0xFFFFu},
+        {3, 0, 0xFFFFu},
+        /* ResourceKind */
+        {1, 0, 0xFFFFu},
+        {2, 0, 0xFFFFu},
+        {3, 0, 0xFFFFu},
+        {4, 0, 0xFFFFu},
+        {5, 0, 0xFFFFu},
+        {6, 0, 0xFFFFu},
+        {7, 0, 0xFFFFu},
+        {8, 0, 0xFFFFu},
+        {9, 0, 0xFFFFu},
+        {10, 0, 0xFFFFu},
+        {11, 0, 0xFFFFu},
+        {12, 0, 0xFFFFu},
+        {13, 0, 0xFFFFu},
+        {14, 0, 0xFFFFu},
+        {15, 0, 0xFFFFu},
+        {16, 0, 0xFFFFu},
+        {17, 0, 0xFFFFu},
+        {18, 0, 0xFFFFu},
+        /* ComponentType */
+        {1, 0, 0xFFFFu},
+        {2, 0, 0xFFFFu},
+        {3, 0, 0xFFFFu},
+        {4, 0, 0xFFFFu},
+        {5, 0, 0xFFFFu},
+        {6, 0, 0xFFFFu},
+        {7, 0, 0xFFFFu},
+        {8, 0, 0xFFFFu},
+        {9, 0, 0xFFFFu},
+        {10, 0, 0xFFFFu},
+        {11, 0, 0xFFFFu},
+        {12, 0, 0xFFFFu},
+        {13, 0, 0xFFFFu},
+        {14, 0, 0xFFFFu},
+        {15, 0, 0xFFFFu},
+        {16, 0, 0xFFFFu},
+        {17, 0, 0xFFFFu},
+        {18, 0, 0xFFFFu},
+        {19, 0, 0xFFFFu},
+        {20, 0, 0xFFFFu},
+        {21, 0, 0xFFFFu},
+        {22, 0, 0xFFFFu},
+        {23, 0, 0xFFFFu},
+        /* SamplerKind */
+        {0, 0, 0xFFFFu},
+        {1, 0, 0xFFFFu},
+        {2, 0, 0xFFFFu},
+        /* SamplerFeedbackType */
+        {0, 0, 0xFFFFu},
+        {1, 0, 0xFFFFu},
+        /* RayFlag */
+        {0, 0, 0xFFFFu},
+        {1, 0, 0xFFFFu},
+        {2, 0, 0xFFFFu},
+        {4, 0, 0xFFFFu},
+        {8, 0, 0xFFFFu},
+        {16, 0, 0xFFFFu},
+        {32, 0, 0xFFFFu},
+        {64, 0, 0xFFFFu},
+        {128, 0, 0xFFFFu},
+        {256, 0, 0xFFFFu},
+        {512, 0, 0xFFFFu},
+        {1024, 0, 0xFFFFu},
+        /* RayQueryFlag */
+        {0, 0, 0xFFFFu},
+        {1, 0, 0xFFFFu},
+        /* HitKind */
+        {0, 0, 0xFFFFu},
+        {254, 0, 0xFFFFu},
+        {255, 0, 0xFFFFu},
+        /* CommittedStatus */
+        {0, 0, 0xFFFFu},
+        {1, 0, 0xFFFFu},
+        {2, 0, 0xFFFFu},
+        /* CandidateType */
+        {0, 0, 0xFFFFu},
+        {1, 0, 0xFFFFu},
+        /* NodeIOFlags */
+        {0, 0, 0xFFFFu},
+        {1, 0, 0xFFFFu},
+        {2, 0, 0xFFFFu},
+        {4, 0, 0xFFFFu},
+        {8, 0, 0xFFFFu},
+        {16, 0, 0xFFFFu},
+        {32, 0, 0xFFFFu},
+        {64, 0, 0xFFFFu},
+        {96, 0, 0xFFFFu},
+        {256, 0, 0xFFFFu},
+        {512, 0, 0xFFFFu},
+        /* MatrixUse */
+        {0, 0, 0xFFFFu},
+        {1, 0, 0xFFFFu},
+        {2, 0, 0xFFFFu},
+        /* MatrixScope */
+        {0, 0, 0xFFFFu},
+        {1, 0, 0xFFFFu},
+        {2, 0, 0xFFFFu},
+        /* MatrixLayout */
+        {0, 0, 0xFFFFu},
+        {1, 0, 0xFFFFu},
+        {2, 0, 0xFFFFu},
+        {3, 0, 0xFFFFu},
+        {4, 0, 0xFFFFu},
+        {5, 0, 0xFFFFu},
+        /* SemanticKind */
+        {0, 0, 0xFFFFu},
+        {1, 0, 0xFFFFu},
+        {2, 0, 0xFFFFu},
+        {3, 0, 0xFFFFu},
+        {4, 0, 0xFFFFu},
+        {5, 0, 0xFFFFu},
+        {6, 0, 0xFFFFu},
+        {7, 0, 0xFFFFu},
+        {8, 0, 0xFFFFu},
+        {9, 0, 0xFFFFu},
+        {10, 0, 0xFFFFu},
+        {11, 0, 0xFFFFu},
+        {12, 0, 0xFFFFu},
+        {13, 0, 0xFFFFu},
+        {14, 0, 0xFFFFu},
+        {15, 0, 0xFFFFu},
+        {16, 0, 0xFFFFu},
+        {17, 0, 0xFFFFu},
+        {18, 0, 0xFFFFu},
+        {19, 0, 0xFFFFu},
+        {20, 0, 0xFFFFu},
+        {21, 0, 0xFFFFu},
+        {22, 0, 0xFFFFu},
+        {23, 0, 0xFFFFu},
+        {24, 0, 0xFFFFu},
+        {25, 0, 0xFFFFu},
+        {26, 0, 0xFFFFu},
+        {27, 0, 0xFFFFu},
+        {28, 0, 0xFFFFu},
+        {29, 0, 0xFFFFu},
+        {30, 0, 0xFFFFu},
+        {31, 0, 0xFFFFu},
+        {32, 0, 0xFFFFu},
+        /* InterpolationMode */
+        {0, 0, 0xFFFFu},
+        {1, 0, 0xFFFFu},
+        {2, 0, 0xFFFFu},
+        {3, 0, 0xFFFFu},
+        {4, 0, 0xFFFFu},
+        {5, 0, 0xFFFFu},
+        {6, 0, 0xFFFFu},
+        {7, 0, 0xFFFFu},
+        /* PrimitiveTopology */
+        {1, 0, 0xFFFFu},
+        {2, 0, 0xFFFFu},
+        {3, 0, 0xFFFFu},
+        {4, 0, 0xFFFFu},
+        {5, 0, 0xFFFFu},
+        /* TessellatorDomain */
+        {1, 0, 0xFFFFu},
+        {2, 0, 0xFFFFu},
+        {3, 0, 0xFFFFu},
+        /* TessellatorPartitioning */
+        {1, 0, 0xFFFFu},
+        {2, 0, 0xFFFFu},
+        {3, 0, 0xFFFFu},
+        {4, 0, 0xFFFFu},
+        /* TessellatorOutputPrimitive */
+        {1, 0, 0xFFFFu},
+        {2, 0, 0xFFFFu},
+        {3, 0, 0xFFFFu},
+        {4, 0, 0xFFFFu},
+        /* MeshOutputTopology */
+        {1, 0, 0xFFFFu},
+        {2, 0, 0xFFFFu},
+        /* ShaderKind */
+        {0, 0, 0xFFFFu},
+        {1, 0, 0xFFFFu},
+        {2, 0, 0xFFFFu},
+        {3, 0, 0xFFFFu},
+        {4, 0, 0xFFFFu},
+        {5, 0, 0xFFFFu},
+        {6, 0, 0xFFFFu},
+        {7, 0, 0xFFFFu},
+        {8, 0, 0xFFFFu},
+        {9, 0, 0xFFFFu},
+        {10, 0, 0xFFFFu},
+        {11, 0, 0xFFFFu},
+        {12, 0, 0xFFFFu},
+        {13, 0, 0xFFFFu},
+        {14, 0, 0xFFFFu},
+        {15, 0, 0xFFFFu},
+        /* ShaderFlag */
+        {1, 0, 0xFFFFu},
+        {2, 0, 0xFFFFu},
+        {4, 0, 0xFFFFu},
+        {8, 0, 0xFFFFu},
+        {16, 0, 0xFFFFu},
+        {32, 0, 0xFFFFu},
+        {64, 0, 0xFFFFu},
+        {128, 0, 0xFFFFu},
+        {256, 0, 0xFFFFu},
+        {512, 0, 0xFFFFu},
+        {1024, 0, 0xFFFFu},
+        {2048, 0, 0xFFFFu},
+        {4096, 0, 0xFFFFu},
+        {8192, 0, 0xFFFFu},
+        {32768, 0, 0xFFFFu},
+        {65536, 0, 0xFFFFu},
+        {262144, 0, 0xFFFFu},
+        {524288, 0, 0xFFFFu},
+        {1048576, 0, 0xFFFFu},
+        {2097152, 0, 0xFFFFu},
+        {4194304, 0, 0xFFFFu},
+        {8388608, 0, 0xFFFFu},
+        {16777216, 0, 0xFFFFu},
+        {33554432, 0, 0xFFFFu},
+        {67108864, 0, 0xFFFFu},
+        {134217728, 0, 0xFFFFu},
+        {268435456, 0, 0xFFFFu},
+        {536870912, 0, 0xFFFFu},
+        {1073741824, 0, 0xFFFFu},
+        {0x80000000u, 0, 0xFFFFu},
+        {0x100000000u, 0, 0xFFFFu},
+        {0x200000000u, 0, 0xFFFFu},
+        {0x400000000u, 0, 0xFFFFu},
+        {0x800000000u, 0, 0xFFFFu},
+        {0x2000000000u, 0, 0xFFFFu},
+        {0x4000000000u, 0, 0xFFFFu},
+        DXTAB_IMPL_END
+    };
+    return rows;
+}
 
-static const dxtab_impl_enum dxtab_impl_enums[] = {
-    {"AtomicBinOpCode", 0, 0, 9, 0, 0},
-    {"BarrierMode", 1, 9, 4, 3, 0},
-    {"MemoryTypeFlag", 1, 16, 5, 3, 15},
-    {"BarrierSemanticFlag", 1, 24, 4, 3, 0},
-    {"WaveOpKind", 0, 31, 4, 0, 0},
-    {"WaveBitOpKind", 0, 35, 3, 0, 0},
-    {"WaveMultiPrefixOpKind", 0, 38, 5, 0, 0},
-    {"SignedOpKind", 0, 43, 2, 0, 0},
-    {"QuadOpKind", 0, 45, 3, 0, 0},
-    {"QuadVoteOpKind", 0, 48, 2, 0, 0},
-    {"PackMode", 0, 50, 3, 0, 0},
-    {"UnpackMode", 0, 53, 2, 0, 0},
-    {"ResourceClass", 0, 55, 4, 0, 0},
-    {"ResourceKind", 0, 59, 18, 0, 0},
-    {"ComponentType", 0, 77, 23, 0, 0},
-    {"SamplerKind", 0, 100, 3, 0, 0},
-    {"SamplerFeedbackType", 0, 103, 2, 0, 0},
-    {"RayFlag", 1, 105, 12, 0, 0},
-    {"RayQueryFlag", 1, 117, 2, 0, 0},
-    {"HitKind", 0, 119, 3, 0, 0},
-    {"CommittedStatus", 0, 122, 3, 0, 0},
-    {"CandidateType", 0, 125, 2, 0, 0},
-    {"NodeIOFlags", 1, 127, 11, 0, 0},
-    {"MatrixUse", 0, 138, 3, 0, 0},
-    {"MatrixScope", 0, 141, 3, 0, 0},
-    {"MatrixLayout", 0, 144, 6, 0, 0},
-    {"SemanticKind", 0, 150, 33, 0, 0},
-    {"InterpolationMode", 0, 183, 8, 0, 0},
-    {"PrimitiveTopology", 0, 191, 5, 0, 0},
-    {"TessellatorDomain", 0, 196, 3, 0, 0},
-    {"TessellatorPartitioning", 0, 199, 4, 0, 0},
-    {"TessellatorOutputPrimitive", 0, 203, 4, 0, 0},
-    {"MeshOutputTopology", 0, 207, 2, 0, 0},
-    {"ShaderKind", 0, 209, 16, 0, 0},
-    {"ShaderFlag", 1, 225, 36, 0, 0},
-    DXTAB_IMPL_END
-};
+DXTAB_IMPL_INLINE const dxtab_impl_enum *dxtab_impl_enums(void) {
+    static const dxtab_impl_enum rows[] = {
+        {"AtomicBinOpCode", 0, 0, 9, 0, 0},
+        {"BarrierMode", 1, 9, 4, 3, 0},
+        {"MemoryTypeFlag", 1, 16, 5, 3, 15},
+        {"BarrierSemanticFlag", 1, 24, 4, 3, 0},
+        {"WaveOpKind", 0, 31, 4, 0, 0},
+        {"WaveBitOpKind", 0, 35, 3, 0, 0},
+        {"WaveMultiPrefixOpKind", 0, 38, 5, 0, 0},
+        {"SignedOpKind", 0, 43, 2, 0, 0},
+        {"QuadOpKind", 0, 45, 3, 0, 0},
+        {"QuadVoteOpKind", 0, 48, 2, 0, 0},
+        {"PackMode", 0, 50, 3, 0, 0},
+        {"UnpackMode", 0, 53, 2, 0, 0},
+        {"ResourceClass", 0, 55, 4, 0, 0},
+        {"ResourceKind", 0, 59, 18, 0, 0},
+        {"ComponentType", 0, 77, 23, 0, 0},
+        {"SamplerKind", 0, 100, 3, 0, 0},
+        {"SamplerFeedbackType", 0, 103, 2, 0, 0},
+        {"RayFlag", 1, 105, 12, 0, 0},
+        {"RayQueryFlag", 1, 117, 2, 0, 0},
+        {"HitKind", 0, 119, 3, 0, 0},
+        {"CommittedStatus", 0, 122, 3, 0, 0},
+        {"CandidateType", 0, 125, 2, 0, 0},
+        {"NodeIOFlags", 1, 127, 11, 0, 0},
+        {"MatrixUse", 0, 138, 3, 0, 0},
+        {"MatrixScope", 0, 141, 3, 0, 0},
+        {"MatrixLayout", 0, 144, 6, 0, 0},
+        {"SemanticKind", 0, 150, 33, 0, 0},
+        {"InterpolationMode", 0, 183, 8, 0, 0},
+        {"PrimitiveTopology", 0, 191, 5, 0, 0},
+        {"TessellatorDomain", 0, 196, 3, 0, 0},
+        {"TessellatorPartitioning", 0, 199, 4, 0, 0},
+        {"TessellatorOutputPrimitive", 0, 203, 4, 0, 0},
+        {"MeshOutputTopology", 0, 207, 2, 0, 0},
+        {"ShaderKind", 0, 209, 16, 0, 0},
+        {"ShaderFlag", 1, 225, 36, 0, 0},
+        DXTAB_IMPL_END
+    };
+    return rows;
+}
+DXTAB_IMPL_INLINE int dxtab_impl_is_in_enum(const dxtab_impl_enum *known, uint64_t bits) {
+    const dxtab_impl_value *values = dxtab_impl_values() + known->first;
+    uint64_t unknown_bits = bits;
+    uint32_t at;
+    for (at = 0; at < known->value_count; ++at) {
+        if (values[at].value == bits) return 1;
+        unknown_bits &= ~values[at].value;
+    }
+    return known->is_flags && unknown_bits == 0;
+}
+
+/* The first restriction on a value that the target does not meet, or NULL. */
+DXTAB_IMPL_INLINE const dxtab_impl_value *dxtab_impl_unmet_need(const dxtab_impl_enum *known, uint64_t bits,
+                                                                dxtab_target target) {
+    const dxtab_impl_value *need = dxtab_impl_values() + known->first + known->value_count;
+    const dxtab_impl_value *end = need + known->need_count;
+    if (known->is_flags && bits == known->unrestricted) return NULL;
+    for (; need != end; ++need) {
+        int applies = (known->is_flags ? bits & need->value : bits) == need->value;
+        if (applies && (target.version < need->since || !dxtab_impl_allows_stage(need->stages, target.stage)))
+            return need;
+    }
+    return NULL;
+}
+
 
 /* --- Ops ------------------------------------------------------------------------------------ */
 
@@ -2902,6 +2944,9 @@ typedef struct dxtab_op {
     uint32_t impl_stages, impl_types[DXTAB_MAX_VARIABLES];
 } dxtab_op;
 
+#ifdef DXTAB_IMPL_TABLES_IN_FUNCTIONS
+DXTAB_IMPL_INLINE const dxtab_op (*dxtab_impl_ops(void))[DXTAB_OP_COUNT + 1] {
+#endif
 /* DXTAB_OP_COUNT ops, in order of opcode. */
 static const dxtab_op dxtab_ops[] = {
     {"TempRegLoad", 0, "tempRegLoad", DXTAB_CLASS_tempRegLoad, "(index: u32) -> T", 1, DXTAB_MEMORY_READ, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_63}},
@@ -3220,352 +3265,16 @@ static const dxtab_op dxtab_ops[] = {
     {"IsDebuggingEnabled", 0x80000022u, "isDebuggingEnabled", DXTAB_CLASS_isDebuggingEnabled, "() -> i1", 0, DXTAB_MEMORY_ANY, 0, 10, DXTAB_NEVER, 0, DXTAB_IMPL_AT_10_FFFF, {0}},
     DXTAB_IMPL_END
 };
+#ifdef DXTAB_IMPL_TABLES_IN_FUNCTIONS
+    return &dxtab_ops;
+}
+#define dxtab_ops (*dxtab_impl_ops())
+#endif
 
 typedef struct dxtab_impl_op_name {
     const char *name;
     uint32_t opcode;
 } dxtab_impl_op_name;
-
-static const dxtab_impl_op_name dxtab_impl_op_names[] = {
-    {"ACos", 15},
-    {"ASin", 16},
-    {"ATan", 17},
-    {"Abs", 6},
-    {"AcceptHitAndEndSearch", 156},
-    {"Acos", 15},
-    {"AllocateNodeOutputRecords", 238},
-    {"AllocateRayQuery", 178},
-    {"AllocateRayQuery2", 258},
-    {"AnnotateHandle", 216},
-    {"AnnotateNodeHandle", 249},
-    {"AnnotateNodeRecordHandle", 251},
-    {"Asin", 16},
-    {"Atan", 17},
-    {"AtomicBinOp", 78},
-    {"AtomicCompareExchange", 79},
-    {"AttributeAtVertex", 137},
-    {"Barrier", 80},
-    {"BarrierByMemoryHandle", 245},
-    {"BarrierByMemoryType", 244},
-    {"BarrierByNodeRecordHandle", 246},
-    {"Bfi", 53},
-    {"Bfrev", 30},
-    {"BitcastF16toI16", 125},
-    {"BitcastF32toI32", 127},
-    {"BitcastF64toI64", 129},
-    {"BitcastI16toF16", 124},
-    {"BitcastI32toF32", 126},
-    {"BitcastI64toF64", 128},
-    {"BufferLoad", 68},
-    {"BufferStore", 69},
-    {"BufferUpdateCounter", 70},
-    {"CBits", 31},
-    {"CBufferLoad", 58},
-    {"CBufferLoadLegacy", 59},
-    {"CalculateLOD", 81},
-    {"CallShader", 159},
-    {"Ceil", 28},
-    {"CheckAccessFullyMapped", 71},
-    {"ClusterID", 0x80000003u},
-    {"Cos", 12},
-    {"CountBits", 31},
-    {"Countbits", 31},
-    {"Coverage", 91},
-    {"CreateHandle", 57},
-    {"CreateHandleForLib", 160},
-    {"CreateHandleFromBinding", 217},
-    {"CreateHandleFromHeap", 218},
-    {"CreateNodeInputRecordHandle", 250},
-    {"CreateNodeOutputHandle", 247},
-    {"CutStream", 98},
-    {"CycleCounterLegacy", 109},
-    {"DebugBreak", 0x80000021u},
-    {"DerivCoarseX", 83},
-    {"DerivCoarseY", 84},
-    {"DerivFineX", 85},
-    {"DerivFineY", 86},
-    {"Discard", 82},
-    {"DispatchMesh", 173},
-    {"DispatchRaysDimensions", 146},
-    {"DispatchRaysIndex", 145},
-    {"DomainLocation", 105},
-    {"Dot2", 54},
-    {"Dot2AddHalf", 162},
-    {"Dot3", 55},
-    {"Dot4", 56},
-    {"Dot4AddI8Packed", 163},
-    {"Dot4AddU8Packed", 164},
-    {"EmitIndices", 169},
-    {"EmitStream", 97},
-    {"EmitThenCutStream", 99},
-    {"EvalCentroid", 89},
-    {"EvalSampleIndex", 88},
-    {"EvalSnapped", 87},
-    {"Exp", 21},
-    {"Exp2", 21},
-    {"ExperimentalNop", 0x80000000u},
-    {"FAbs", 6},
-    {"FDot", 311},
-    {"FMad", 46},
-    {"FMax", 35},
-    {"FMin", 36},
-    {"FinishedCrossGroupSharing", 243},
-    {"FirstbitHi", 33},
-    {"FirstbitLo", 32},
-    {"FirstbitSHi", 34},
-    {"FlattenedThreadIdInGroup", 96},
-    {"Floor", 27},
-    {"Fma", 47},
-    {"Frac", 22},
-    {"Frc", 22},
-    {"GSInstanceID", 100},
-    {"GeometryIndex", 213},
-    {"GetDimensions", 72},
-    {"GetGroupWaveCount", 0x80000002u},
-    {"GetGroupWaveIndex", 0x80000001u},
-    {"GetInputRecordCount", 242},
-    {"GetMeshPayload", 170},
-    {"GetNodeRecordPtr", 239},
-    {"GetRemainingRecursionLevels", 253},
-    {"GroupId", 94},
-    {"HCos", 18},
-    {"HSin", 19},
-    {"HTan", 20},
-    {"Hcos", 18},
-    {"HitKind", 143},
-    {"HitObject_Attributes", 289},
-    {"HitObject_ClusterID", 0x80000006u},
-    {"HitObject_FromRayQuery", 263},
-    {"HitObject_FromRayQueryWithAttrs", 264},
-    {"HitObject_GeometryIndex", 281},
-    {"HitObject_HitKind", 285},
-    {"HitObject_InstanceID", 283},
-    {"HitObject_InstanceIndex", 282},
-    {"HitObject_Invoke", 267},
-    {"HitObject_IsHit", 270},
-    {"HitObject_IsMiss", 269},
-    {"HitObject_IsNop", 271},
-    {"HitObject_LoadLocalRootTableConstant", 288},
-    {"HitObject_MakeMiss", 265},
-    {"HitObject_MakeNop", 266},
-    {"HitObject_ObjectRayDirection", 278},
-    {"HitObject_ObjectRayOrigin", 277},
-    {"HitObject_ObjectToWorld3x4", 279},
-    {"HitObject_PrimitiveIndex", 284},
-    {"HitObject_RayFlags", 272},
-    {"HitObject_RayTCurrent", 274},
-    {"HitObject_RayTMin", 273},
-    {"HitObject_SetShaderTableIndex", 287},
-    {"HitObject_ShaderTableIndex", 286},
-    {"HitObject_TraceRay", 262},
-    {"HitObject_TriangleObjectPosition", 0x8000000Au},
-    {"HitObject_WorldRayDirection", 276},
-    {"HitObject_WorldRayOrigin", 275},
-    {"HitObject_WorldToObject3x4", 280},
-    {"Hsin", 19},
-    {"Htan", 20},
-    {"IMad", 48},
-    {"IMax", 37},
-    {"IMin", 38},
-    {"IMul", 41},
-    {"Ibfe", 51},
-    {"IgnoreHit", 155},
-    {"IncrementOutputCount", 240},
-    {"IndexNodeHandle", 248},
-    {"InnerCoverage", 92},
-    {"InstanceID", 141},
-    {"InstanceIndex", 142},
-    {"IsDebuggingEnabled", 0x80000022u},
-    {"IsFinite", 10},
-    {"IsHelperLane", 221},
-    {"IsInf", 9},
-    {"IsNaN", 8},
-    {"IsNormal", 11},
-    {"LegacyDoubleToFloat", 132},
-    {"LegacyDoubleToSInt32", 133},
-    {"LegacyDoubleToUInt32", 134},
-    {"LegacyF16ToF32", 131},
-    {"LegacyF32ToF16", 130},
-    {"LinAlgConvert", 0x8000001Eu},
-    {"LinAlgCopyConvertMatrix", 0x8000000Du},
-    {"LinAlgFillMatrix", 0x8000000Cu},
-    {"LinAlgMatVecMul", 0x80000019u},
-    {"LinAlgMatVecMulAdd", 0x8000001Au},
-    {"LinAlgMatrixAccumulate", 0x80000018u},
-    {"LinAlgMatrixAccumulateToDescriptor", 0x8000001Bu},
-    {"LinAlgMatrixAccumulateToMemory", 0x8000001Cu},
-    {"LinAlgMatrixGetCoordinate", 0x80000011u},
-    {"LinAlgMatrixGetElement", 0x80000012u},
-    {"LinAlgMatrixLength", 0x80000010u},
-    {"LinAlgMatrixLoadFromDescriptor", 0x8000000Eu},
-    {"LinAlgMatrixLoadFromMemory", 0x8000000Fu},
-    {"LinAlgMatrixMultiply", 0x80000017u},
-    {"LinAlgMatrixMultiplyAccumulate", 0x8000000Bu},
-    {"LinAlgMatrixOuterProduct", 0x8000001Du},
-    {"LinAlgMatrixQueryAccumulatorLayout", 0x80000016u},
-    {"LinAlgMatrixSetElement", 0x80000013u},
-    {"LinAlgMatrixStoreToDescriptor", 0x80000014u},
-    {"LinAlgMatrixStoreToMemory", 0x80000015u},
-    {"LinAlgVectorAccumulateToDescriptor", 0x8000001Fu},
-    {"LoadInput", 4},
-    {"LoadOutputControlPoint", 103},
-    {"LoadPatchConstant", 104},
-    {"Log", 23},
-    {"Log2", 23},
-    {"MakeDouble", 101},
-    {"MaybeReorderThread", 268},
-    {"MinPrecXRegLoad", 2},
-    {"MinPrecXRegStore", 3},
-    {"Msad", 50},
-    {"NodeOutputIsValid", 252},
-    {"ObjectRayDirection", 150},
-    {"ObjectRayOrigin", 149},
-    {"ObjectToWorld", 151},
-    {"OutputComplete", 241},
-    {"OutputControlPointID", 107},
-    {"Pack4x8", 220},
-    {"PrimitiveID", 108},
-    {"PrimitiveIndex", 161},
-    {"QuadOp", 123},
-    {"QuadReadLaneAt", 122},
-    {"QuadVote", 222},
-    {"RSqrt", 25},
-    {"RawBufferLoad", 139},
-    {"RawBufferStore", 140},
-    {"RawBufferVectorLoad", 303},
-    {"RawBufferVectorStore", 304},
-    {"RayFlags", 144},
-    {"RayQuery_Abort", 181},
-    {"RayQuery_CandidateClusterID", 0x80000004u},
-    {"RayQuery_CandidateGeometryIndex", 203},
-    {"RayQuery_CandidateInstanceContributionToHitGroupIndex", 214},
-    {"RayQuery_CandidateInstanceID", 202},
-    {"RayQuery_CandidateInstanceIndex", 201},
-    {"RayQuery_CandidateObjectRayDirection", 206},
-    {"RayQuery_CandidateObjectRayOrigin", 205},
-    {"RayQuery_CandidateObjectToWorld3x4", 186},
-    {"RayQuery_CandidatePrimitiveIndex", 204},
-    {"RayQuery_CandidateProceduralPrimitiveNonOpaque", 190},
-    {"RayQuery_CandidateTriangleBarycentrics", 193},
-    {"RayQuery_CandidateTriangleFrontFace", 191},
-    {"RayQuery_CandidateTriangleObjectPosition", 0x80000008u},
-    {"RayQuery_CandidateTriangleRayT", 199},
-    {"RayQuery_CandidateType", 185},
-    {"RayQuery_CandidateWorldToObject3x4", 187},
-    {"RayQuery_CommitNonOpaqueTriangleHit", 182},
-    {"RayQuery_CommitProceduralPrimitiveHit", 183},
-    {"RayQuery_CommittedClusterID", 0x80000005u},
-    {"RayQuery_CommittedGeometryIndex", 209},
-    {"RayQuery_CommittedInstanceContributionToHitGroupIndex", 215},
-    {"RayQuery_CommittedInstanceID", 208},
-    {"RayQuery_CommittedInstanceIndex", 207},
-    {"RayQuery_CommittedObjectRayDirection", 212},
-    {"RayQuery_CommittedObjectRayOrigin", 211},
-    {"RayQuery_CommittedObjectToWorld3x4", 188},
-    {"RayQuery_CommittedPrimitiveIndex", 210},
-    {"RayQuery_CommittedRayT", 200},
-    {"RayQuery_CommittedStatus", 184},
-    {"RayQuery_CommittedTriangleBarycentrics", 194},
-    {"RayQuery_CommittedTriangleFrontFace", 192},
-    {"RayQuery_CommittedTriangleObjectPosition", 0x80000009u},
-    {"RayQuery_CommittedWorldToObject3x4", 189},
-    {"RayQuery_Proceed", 180},
-    {"RayQuery_RayFlags", 195},
-    {"RayQuery_RayTMin", 198},
-    {"RayQuery_TraceRayInline", 179},
-    {"RayQuery_WorldRayDirection", 197},
-    {"RayQuery_WorldRayOrigin", 196},
-    {"RayTCurrent", 154},
-    {"RayTMin", 153},
-    {"Rbits", 30},
-    {"RenderTargetGetSampleCount", 77},
-    {"RenderTargetGetSamplePosition", 76},
-    {"ReportHit", 158},
-    {"Round", 26},
-    {"Round_ne", 26},
-    {"Round_ni", 27},
-    {"Round_pi", 28},
-    {"Round_z", 29},
-    {"Rsqrt", 25},
-    {"SMax", 37},
-    {"SMin", 38},
-    {"Sample", 60},
-    {"SampleBias", 61},
-    {"SampleCmp", 64},
-    {"SampleCmpBias", 255},
-    {"SampleCmpGrad", 254},
-    {"SampleCmpLevel", 224},
-    {"SampleCmpLevelZero", 65},
-    {"SampleGrad", 63},
-    {"SampleIndex", 90},
-    {"SampleLevel", 62},
-    {"Saturate", 7},
-    {"SetMeshOutputCounts", 168},
-    {"Sin", 13},
-    {"SplitDouble", 102},
-    {"Sqrt", 24},
-    {"StartInstanceLocation", 257},
-    {"StartVertexLocation", 256},
-    {"StoreOutput", 5},
-    {"StorePatchConstant", 106},
-    {"StorePrimitiveOutput", 172},
-    {"StoreVertexOutput", 171},
-    {"Tan", 14},
-    {"TempRegLoad", 0},
-    {"TempRegStore", 1},
-    {"Texture2DMSGetSamplePosition", 75},
-    {"TextureGather", 73},
-    {"TextureGatherCmp", 74},
-    {"TextureGatherRaw", 223},
-    {"TextureLoad", 66},
-    {"TextureStore", 67},
-    {"TextureStoreSample", 225},
-    {"ThreadId", 93},
-    {"ThreadIdInGroup", 95},
-    {"TraceRay", 157},
-    {"TriangleObjectPosition", 0x80000007u},
-    {"Trunc", 29},
-    {"UAddc", 44},
-    {"UDiv", 43},
-    {"UMad", 49},
-    {"UMax", 39},
-    {"UMin", 40},
-    {"UMul", 42},
-    {"USubb", 45},
-    {"Ubfe", 52},
-    {"Unpack4x8", 219},
-    {"UpdateCounter", 70},
-    {"VectorReduceAnd", 309},
-    {"VectorReduceOr", 310},
-    {"ViewID", 138},
-    {"WaveActiveAllEqual", 115},
-    {"WaveActiveAllTrue", 114},
-    {"WaveActiveAnyTrue", 113},
-    {"WaveActiveBallot", 116},
-    {"WaveActiveBit", 120},
-    {"WaveActiveOp", 119},
-    {"WaveAllBitCount", 135},
-    {"WaveAllTrue", 114},
-    {"WaveAnyTrue", 113},
-    {"WaveGetLaneCount", 112},
-    {"WaveGetLaneIndex", 111},
-    {"WaveIsFirstLane", 110},
-    {"WaveMatch", 165},
-    {"WaveMultiPrefixBitCount", 167},
-    {"WaveMultiPrefixOp", 166},
-    {"WavePrefixBitCount", 136},
-    {"WavePrefixOp", 121},
-    {"WaveReadLaneAt", 117},
-    {"WaveReadLaneFirst", 118},
-    {"WorldRayDirection", 148},
-    {"WorldRayOrigin", 147},
-    {"WorldToObject", 152},
-    {"WriteSamplerFeedback", 174},
-    {"WriteSamplerFeedbackBias", 175},
-    {"WriteSamplerFeedbackGrad", 177},
-    {"WriteSamplerFeedbackLevel", 176},
-    DXTAB_IMPL_END
-};
 
 /* The op with this opcode, or NULL. */
 DXTAB_IMPL_INLINE const dxtab_op *dxtab_find_op(uint32_t opcode) {
@@ -3581,9 +3290,348 @@ DXTAB_IMPL_INLINE const dxtab_op *dxtab_find_op(uint32_t opcode) {
 
 /* The op with this name or alias, or NULL. */
 DXTAB_IMPL_INLINE const dxtab_op *dxtab_find_op_named(const char *name) {
-    const dxtab_impl_op_name *row = (const dxtab_impl_op_name *)dxtab_impl_search(
-        name, dxtab_impl_op_names, sizeof dxtab_impl_op_names / sizeof *dxtab_impl_op_names - 1,
-        sizeof *dxtab_impl_op_names);
+    static const dxtab_impl_op_name names[] = {
+        {"ACos", 15},
+        {"ASin", 16},
+        {"ATan", 17},
+        {"Abs", 6},
+        {"AcceptHitAndEndSearch", 156},
+        {"Acos", 15},
+        {"AllocateNodeOutputRecords", 238},
+        {"AllocateRayQuery", 178},
+        {"AllocateRayQuery2", 258},
+        {"AnnotateHandle", 216},
+        {"AnnotateNodeHandle", 249},
+        {"AnnotateNodeRecordHandle", 251},
+        {"Asin", 16},
+        {"Atan", 17},
+        {"AtomicBinOp", 78},
+        {"AtomicCompareExchange", 79},
+        {"AttributeAtVertex", 137},
+        {"Barrier", 80},
+        {"BarrierByMemoryHandle", 245},
+        {"BarrierByMemoryType", 244},
+        {"BarrierByNodeRecordHandle", 246},
+        {"Bfi", 53},
+        {"Bfrev", 30},
+        {"BitcastF16toI16", 125},
+        {"BitcastF32toI32", 127},
+        {"BitcastF64toI64", 129},
+        {"BitcastI16toF16", 124},
+        {"BitcastI32toF32", 126},
+        {"BitcastI64toF64", 128},
+        {"BufferLoad", 68},
+        {"BufferStore", 69},
+        {"BufferUpdateCounter", 70},
+        {"CBits", 31},
+        {"CBufferLoad", 58},
+        {"CBufferLoadLegacy", 59},
+        {"CalculateLOD", 81},
+        {"CallShader", 159},
+        {"Ceil", 28},
+        {"CheckAccessFullyMapped", 71},
+        {"ClusterID", 0x80000003u},
+        {"Cos", 12},
+        {"CountBits", 31},
+        {"Countbits", 31},
+        {"Coverage", 91},
+        {"CreateHandle", 57},
+        {"CreateHandleForLib", 160},
+        {"CreateHandleFromBinding", 217},
+        {"CreateHandleFromHeap", 218},
+        {"CreateNodeInputRecordHandle", 250},
+        {"CreateNodeOutputHandle", 247},
+        {"CutStream", 98},
+        {"CycleCounterLegacy", 109},
+        {"DebugBreak", 0x80000021u},
+        {"DerivCoarseX", 83},
+        {"DerivCoarseY", 84},
+        {"DerivFineX", 85},
+        {"DerivFineY", 86},
+        {"Discard", 82},
+        {"DispatchMesh", 173},
+        {"DispatchRaysDimensions", 146},
+        {"DispatchRaysIndex", 145},
+        {"DomainLocation", 105},
+        {"Dot2", 54},
+        {"Dot2AddHalf", 162},
+        {"Dot3", 55},
+        {"Dot4", 56},
+        {"Dot4AddI8Packed", 163},
+        {"Dot4AddU8Packed", 164},
+        {"EmitIndices", 169},
+        {"EmitStream", 97},
+        {"EmitThenCutStream", 99},
+        {"EvalCentroid", 89},
+        {"EvalSampleIndex", 88},
+        {"EvalSnapped", 87},
+        {"Exp", 21},
+        {"Exp2", 21},
+        {"ExperimentalNop", 0x80000000u},
+        {"FAbs", 6},
+        {"FDot", 311},
+        {"FMad", 46},
+        {"FMax", 35},
+        {"FMin", 36},
+        {"FinishedCrossGroupSharing", 243},
+        {"FirstbitHi", 33},
+        {"FirstbitLo", 32},
+        {"FirstbitSHi", 34},
+        {"FlattenedThreadIdInGroup", 96},
+        {"Floor", 27},
+        {"Fma", 47},
+        {"Frac", 22},
+        {"Frc", 22},
+        {"GSInstanceID", 100},
+        {"GeometryIndex", 213},
+        {"GetDimensions", 72},
+        {"GetGroupWaveCount", 0x80000002u},
+        {"GetGroupWaveIndex", 0x80000001u},
+        {"GetInputRecordCount", 242},
+        {"GetMeshPayload", 170},
+        {"GetNodeRecordPtr", 239},
+        {"GetRemainingRecursionLevels", 253},
+        {"GroupId", 94},
+        {"HCos", 18},
+        {"HSin", 19},
+        {"HTan", 20},
+        {"Hcos", 18},
+        {"HitKind", 143},
+        {"HitObject_Attributes", 289},
+        {"HitObject_ClusterID", 0x80000006u},
+        {"HitObject_FromRayQuery", 263},
+        {"HitObject_FromRayQueryWithAttrs", 264},
+        {"HitObject_GeometryIndex", 281},
+        {"HitObject_HitKind", 285},
+        {"HitObject_InstanceID", 283},
+        {"HitObject_InstanceIndex", 282},
+        {"HitObject_Invoke", 267},
+        {"HitObject_IsHit", 270},
+        {"HitObject_IsMiss", 269},
+        {"HitObject_IsNop", 271},
+        {"HitObject_LoadLocalRootTableConstant", 288},
+        {"HitObject_MakeMiss", 265},
+        {"HitObject_MakeNop", 266},
+        {"HitObject_ObjectRayDirection", 278},
+        {"HitObject_ObjectRayOrigin", 277},
+        {"HitObject_ObjectToWorld3x4", 279},
+        {"HitObject_PrimitiveIndex", 284},
+        {"HitObject_RayFlags", 272},
+        {"HitObject_RayTCurrent", 274},
+        {"HitObject_RayTMin", 273},
+        {"HitObject_SetShaderTableIndex", 287},
+        {"HitObject_ShaderTableIndex", 286},
+        {"HitObject_TraceRay", 262},
+        {"HitObject_TriangleObjectPosition", 0x8000000Au},
+        {"HitObject_WorldRayDirection", 276},
+        {"HitObject_WorldRayOrigin", 275},
+        {"HitObject_WorldToObject3x4", 280},
+        {"Hsin", 19},
+        {"Htan", 20},
+        {"IMad", 48},
+        {"IMax", 37},
+        {"IMin", 38},
+        {"IMul", 41},
+        {"Ibfe", 51},
+        {"IgnoreHit", 155},
+        {"IncrementOutputCount", 240},
+        {"IndexNodeHandle", 248},
+        {"InnerCoverage", 92},
+        {"InstanceID", 141},
+        {"InstanceIndex", 142},
+        {"IsDebuggingEnabled", 0x80000022u},
+        {"IsFinite", 10},
+        {"IsHelperLane", 221},
+        {"IsInf", 9},
+        {"IsNaN", 8},
+        {"IsNormal", 11},
+        {"LegacyDoubleToFloat", 132},
+        {"LegacyDoubleToSInt32", 133},
+        {"LegacyDoubleToUInt32", 134},
+        {"LegacyF16ToF32", 131},
+        {"LegacyF32ToF16", 130},
+        {"LinAlgConvert", 0x8000001Eu},
+        {"LinAlgCopyConvertMatrix", 0x8000000Du},
+        {"LinAlgFillMatrix", 0x8000000Cu},
+        {"LinAlgMatVecMul", 0x80000019u},
+        {"LinAlgMatVecMulAdd", 0x8000001Au},
+        {"LinAlgMatrixAccumulate", 0x80000018u},
+        {"LinAlgMatrixAccumulateToDescriptor", 0x8000001Bu},
+        {"LinAlgMatrixAccumulateToMemory", 0x8000001Cu},
+        {"LinAlgMatrixGetCoordinate", 0x80000011u},
+        {"LinAlgMatrixGetElement", 0x80000012u},
+        {"LinAlgMatrixLength", 0x80000010u},
+        {"LinAlgMatrixLoadFromDescriptor", 0x8000000Eu},
+        {"LinAlgMatrixLoadFromMemory", 0x8000000Fu},
+        {"LinAlgMatrixMultiply", 0x80000017u},
+        {"LinAlgMatrixMultiplyAccumulate", 0x8000000Bu},
+        {"LinAlgMatrixOuterProduct", 0x8000001Du},
+        {"LinAlgMatrixQueryAccumulatorLayout", 0x80000016u},
+        {"LinAlgMatrixSetElement", 0x80000013u},
+        {"LinAlgMatrixStoreToDescriptor", 0x80000014u},
+        {"LinAlgMatrixStoreToMemory", 0x80000015u},
+        {"LinAlgVectorAccumulateToDescriptor", 0x8000001Fu},
+        {"LoadInput", 4},
+        {"LoadOutputControlPoint", 103},
+        {"LoadPatchConstant", 104},
+        {"Log", 23},
+        {"Log2", 23},
+        {"MakeDouble", 101},
+        {"MaybeReorderThread", 268},
+        {"MinPrecXRegLoad", 2},
+        {"MinPrecXRegStore", 3},
+        {"Msad", 50},
+        {"NodeOutputIsValid", 252},
+        {"ObjectRayDirection", 150},
+        {"ObjectRayOrigin", 149},
+        {"ObjectToWorld", 151},
+        {"OutputComplete", 241},
+        {"OutputControlPointID", 107},
+        {"Pack4x8", 220},
+        {"PrimitiveID", 108},
+        {"PrimitiveIndex", 161},
+        {"QuadOp", 123},
+        {"QuadReadLaneAt", 122},
+        {"QuadVote", 222},
+        {"RSqrt", 25},
+        {"RawBufferLoad", 139},
+        {"RawBufferStore", 140},
+        {"RawBufferVectorLoad", 303},
+        {"RawBufferVectorStore", 304},
+        {"RayFlags", 144},
+        {"RayQuery_Abort", 181},
+        {"RayQuery_CandidateClusterID", 0x80000004u},
+        {"RayQuery_CandidateGeometryIndex", 203},
+        {"RayQuery_CandidateInstanceContributionToHitGroupIndex", 214},
+        {"RayQuery_CandidateInstanceID", 202},
+        {"RayQuery_CandidateInstanceIndex", 201},
+        {"RayQuery_CandidateObjectRayDirection", 206},
+        {"RayQuery_CandidateObjectRayOrigin", 205},
+        {"RayQuery_CandidateObjectToWorld3x4", 186},
+        {"RayQuery_CandidatePrimitiveIndex", 204},
+        {"RayQuery_CandidateProceduralPrimitiveNonOpaque", 190},
+        {"RayQuery_CandidateTriangleBarycentrics", 193},
+        {"RayQuery_CandidateTriangleFrontFace", 191},
+        {"RayQuery_CandidateTriangleObjectPosition", 0x80000008u},
+        {"RayQuery_CandidateTriangleRayT", 199},
+        {"RayQuery_CandidateType", 185},
+        {"RayQuery_CandidateWorldToObject3x4", 187},
+        {"RayQuery_CommitNonOpaqueTriangleHit", 182},
+        {"RayQuery_CommitProceduralPrimitiveHit", 183},
+        {"RayQuery_CommittedClusterID", 0x80000005u},
+        {"RayQuery_CommittedGeometryIndex", 209},
+        {"RayQuery_CommittedInstanceContributionToHitGroupIndex", 215},
+        {"RayQuery_CommittedInstanceID", 208},
+        {"RayQuery_CommittedInstanceIndex", 207},
+        {"RayQuery_CommittedObjectRayDirection", 212},
+        {"RayQuery_CommittedObjectRayOrigin", 211},
+        {"RayQuery_CommittedObjectToWorld3x4", 188},
+        {"RayQuery_CommittedPrimitiveIndex", 210},
+        {"RayQuery_CommittedRayT", 200},
+        {"RayQuery_CommittedStatus", 184},
+        {"RayQuery_CommittedTriangleBarycentrics", 194},
+        {"RayQuery_CommittedTriangleFrontFace", 192},
+        {"RayQuery_CommittedTriangleObjectPosition", 0x80000009u},
+        {"RayQuery_CommittedWorldToObject3x4", 189},
+        {"RayQuery_Proceed", 180},
+        {"RayQuery_RayFlags", 195},
+        {"RayQuery_RayTMin", 198},
+        {"RayQuery_TraceRayInline", 179},
+        {"RayQuery_WorldRayDirection", 197},
+        {"RayQuery_WorldRayOrigin", 196},
+        {"RayTCurrent", 154},
+        {"RayTMin", 153},
+        {"Rbits", 30},
+        {"RenderTargetGetSampleCount", 77},
+        {"RenderTargetGetSamplePosition", 76},
+        {"ReportHit", 158},
+        {"Round", 26},
+        {"Round_ne", 26},
+        {"Round_ni", 27},
+        {"Round_pi", 28},
+        {"Round_z", 29},
+        {"Rsqrt", 25},
+        {"SMax", 37},
+        {"SMin", 38},
+        {"Sample", 60},
+        {"SampleBias", 61},
+        {"SampleCmp", 64},
+        {"SampleCmpBias", 255},
+        {"SampleCmpGrad", 254},
+        {"SampleCmpLevel", 224},
+        {"SampleCmpLevelZero", 65},
+        {"SampleGrad", 63},
+        {"SampleIndex", 90},
+        {"SampleLevel", 62},
+        {"Saturate", 7},
+        {"SetMeshOutputCounts", 168},
+        {"Sin", 13},
+        {"SplitDouble", 102},
+        {"Sqrt", 24},
+        {"StartInstanceLocation", 257},
+        {"StartVertexLocation", 256},
+        {"StoreOutput", 5},
+        {"StorePatchConstant", 106},
+        {"StorePrimitiveOutput", 172},
+        {"StoreVertexOutput", 171},
+        {"Tan", 14},
+        {"TempRegLoad", 0},
+        {"TempRegStore", 1},
+        {"Texture2DMSGetSamplePosition", 75},
+        {"TextureGather", 73},
+        {"TextureGatherCmp", 74},
+        {"TextureGatherRaw", 223},
+        {"TextureLoad", 66},
+        {"TextureStore", 67},
+        {"TextureStoreSample", 225},
+        {"ThreadId", 93},
+        {"ThreadIdInGroup", 95},
+        {"TraceRay", 157},
+        {"TriangleObjectPosition", 0x80000007u},
+        {"Trunc", 29},
+        {"UAddc", 44},
+        {"UDiv", 43},
+        {"UMad", 49},
+        {"UMax", 39},
+        {"UMin", 40},
+        {"UMul", 42},
+        {"USubb", 45},
+        {"Ubfe", 52},
+        {"Unpack4x8", 219},
+        {"UpdateCounter", 70},
+        {"VectorReduceAnd", 309},
+        {"VectorReduceOr", 310},
+        {"ViewID", 138},
+        {"WaveActiveAllEqual", 115},
+        {"WaveActiveAllTrue", 114},
+        {"WaveActiveAnyTrue", 113},
+        {"WaveActiveBallot", 116},
+        {"WaveActiveBit", 120},
+        {"WaveActiveOp", 119},
+        {"WaveAllBitCount", 135},
+        {"WaveAllTrue", 114},
+        {"WaveAnyTrue", 113},
+        {"WaveGetLaneCount", 112},
+        {"WaveGetLaneIndex", 111},
+        {"WaveIsFirstLane", 110},
+        {"WaveMatch", 165},
+        {"WaveMultiPrefixBitCount", 167},
+        {"WaveMultiPrefixOp", 166},
+        {"WavePrefixBitCount", 136},
+        {"WavePrefixOp", 121},
+        {"WaveReadLaneAt", 117},
+        {"WaveReadLaneFirst", 118},
+        {"WorldRayDirection", 148},
+        {"WorldRayOrigin", 147},
+        {"WorldToObject", 152},
+        {"WriteSamplerFeedback", 174},
+        {"WriteSamplerFeedbackBias", 175},
+        {"WriteSamplerFeedbackGrad", 177},
+        {"WriteSamplerFeedbackLevel", 176},
+        DXTAB_IMPL_END
+    };
+    const dxtab_impl_op_name *row =
+        (const dxtab_impl_op_name *)dxtab_impl_search(name, names, sizeof names / sizeof *names - 1, sizeof *names);
     return row ? dxtab_find_op(row->opcode) : NULL;
 }
 
@@ -3626,16 +3674,36 @@ typedef struct dxtab_ir_type {
     const char *name;
 } dxtab_ir_type;
 
+/* Whether a type is in a set of them. */
+DXTAB_IMPL_INLINE int dxtab_impl_has_type(uint32_t set, dxtab_ir_type type) {
+    unsigned kind = (unsigned)type.kind;
+    if (kind > (unsigned)DXTAB_IR_OBJECT || type.lanes > 1024) return 0;
+    return set >> (kind + (type.lanes ? 16 : 0)) & 1;
+}
+
 /* Whether the op has the overload with these `count` types in a version. */
 DXTAB_IMPL_INLINE int dxtab_op_has_overload(const dxtab_op *op, const dxtab_ir_type *types, size_t count,
                                        unsigned version) {
     size_t at;
     if (!dxtab_impl_op_exists(op, version) || count != op->variable_count) return 0;
-    for (at = 0; at < count; ++at) {
-        unsigned kind = (unsigned)types[at].kind, lanes = types[at].lanes;
-        if (kind > (unsigned)DXTAB_IR_OBJECT || lanes > 1024) return 0;
-        if (!(dxtab_impl_at(op->impl_types[at], version) >> (kind + (lanes ? 16 : 0)) & 1)) return 0;
+    for (at = 0; at < count; ++at)
+        if (!dxtab_impl_has_type(dxtab_impl_at(op->impl_types[at], version), types[at])) return 0;
+    return 1;
+}
+
+/* Writes what stands for a type in the name of a function or struct. Fails for a struct with no name. */
+DXTAB_IMPL_INLINE int dxtab_impl_put_suffix(dxtab_impl_text *text, dxtab_ir_type type) {
+    static const char *const scalars[] = { "f16", "f32", "f64", "i1", "i8", "i16", "i32", "i64", };
+    const char *matrix;
+    if ((unsigned)type.kind < (unsigned)DXTAB_IR_UDT) {
+        if (type.lanes) dxtab_impl_put_number(text, "v", type.lanes);
+        dxtab_impl_put(text, scalars[type.kind]);
+        return 1;
     }
+    if (!type.name) return 0;
+    matrix = dxtab_impl_after(type.name, "dx.types.LinAlgMatrix");
+    dxtab_impl_put(text, matrix ? "m" : type.name);
+    dxtab_impl_put(text, matrix ? matrix : "");
     return 1;
 }
 
@@ -3643,28 +3711,776 @@ DXTAB_IMPL_INLINE int dxtab_op_has_overload(const dxtab_op *op, const dxtab_ir_t
  * Returns 0 if `types` are not one type for each of the op's variables. */
 DXTAB_IMPL_INLINE size_t dxtab_op_function_name(const dxtab_op *op, const dxtab_ir_type *types,
                                            size_t count, char *buffer, size_t size) {
-    static const char *const scalars[] = { "f16", "f32", "f64", "i1", "i8", "i16", "i32", "i64", };
     dxtab_impl_text text = dxtab_impl_open(buffer, size);
     size_t at;
     if (!op || count != op->variable_count) return 0;
     dxtab_impl_put(&text, "dx.op.");
     dxtab_impl_put(&text, op->class_name);
     for (at = 0; at < count; ++at) {
-        const char *name = types[at].name;
         dxtab_impl_put(&text, ".");
-        if ((unsigned)types[at].kind < (unsigned)DXTAB_IR_UDT) {
-            if (types[at].lanes) dxtab_impl_put_number(&text, "v", types[at].lanes);
-            dxtab_impl_put(&text, scalars[types[at].kind]);
-        } else if (name) {
-            const char *matrix = dxtab_impl_after(name, "dx.types.LinAlgMatrix");
-            dxtab_impl_put(&text, matrix ? "m" : name);
-            dxtab_impl_put(&text, matrix ? matrix : "");
-        } else {
-            return dxtab_impl_open(buffer, size).length;
-        }
+        if (!dxtab_impl_put_suffix(&text, types[at])) return dxtab_impl_open(buffer, size).length;
     }
     return text.length;
 }
+
+/* --- The functions of ops ------------------------------------------------------------------- */
+
+/* The attributes of an op's functions, as bits. */
+enum {
+    DXTAB_ATTRIBUTE_NODUPLICATE = 1 << 0,
+    DXTAB_ATTRIBUTE_NORETURN = 1 << 1,
+    DXTAB_ATTRIBUTE_NOUNWIND = 1 << 2,
+    DXTAB_ATTRIBUTE_READNONE = 1 << 3,
+    DXTAB_ATTRIBUTE_READONLY = 1 << 4,
+    DXTAB_ATTRIBUTE_ARGMEMONLY = 1 << 5,
+};
+
+/* How today's LLVM spells one of those bits, such as "memory(none)". NULL for any other number. */
+DXTAB_IMPL_INLINE const char *dxtab_attribute_name(uint32_t attribute) {
+    switch (attribute) {
+    case DXTAB_ATTRIBUTE_NODUPLICATE: return "noduplicate";
+    case DXTAB_ATTRIBUTE_NORETURN: return "noreturn";
+    case DXTAB_ATTRIBUTE_NOUNWIND: return "nounwind";
+    case DXTAB_ATTRIBUTE_READNONE: return "memory(none)";
+    case DXTAB_ATTRIBUTE_READONLY: return "memory(read)";
+    case DXTAB_ATTRIBUTE_ARGMEMONLY: return "memory(argmem: readwrite)";
+    default: return NULL;
+    }
+}
+
+/* The forms that a type has in a signature. */
+enum {
+    DXTAB_IMPL_VOID,
+    DXTAB_IMPL_PLAIN,   /* A scalar, or what a variable stands for. */
+    DXTAB_IMPL_VECTOR,  /* A vector of that, with `impl_detail` lanes. */
+    DXTAB_IMPL_ELEMENT, /* The element of what a variable stands for. */
+    DXTAB_IMPL_POINTER, /* A pointer to it, in the address space `impl_detail`. */
+    DXTAB_IMPL_STRUCT   /* The struct `impl_detail`, with the variable as its argument. */
+};
+
+enum {
+    DXTAB_IMPL_STRUCT_Handle,
+    DXTAB_IMPL_STRUCT_NodeHandle,
+    DXTAB_IMPL_STRUCT_NodeRecordHandle,
+    DXTAB_IMPL_STRUCT_HitObject,
+    DXTAB_IMPL_STRUCT_ResourceProperties,
+    DXTAB_IMPL_STRUCT_ResBind,
+    DXTAB_IMPL_STRUCT_NodeInfo,
+    DXTAB_IMPL_STRUCT_NodeRecordInfo,
+    DXTAB_IMPL_STRUCT_Dimensions,
+    DXTAB_IMPL_STRUCT_SamplePos,
+    DXTAB_IMPL_STRUCT_WithCarry,
+    DXTAB_IMPL_STRUCT_TwoWords,
+    DXTAB_IMPL_STRUCT_DoubleWords,
+    DXTAB_IMPL_STRUCT_FourWords,
+    DXTAB_IMPL_STRUCT_Four,
+    DXTAB_IMPL_STRUCT_ResRet,
+    DXTAB_IMPL_STRUCT_CBufRet,
+    DXTAB_IMPL_STRUCT_COUNT
+};
+
+/* An operand of an op, or a field of a struct. */
+typedef struct dxtab_slot {
+    const char *name;
+    /* What an operand is for, such as "coordinate" or "sampler", or "". */
+    const char *role;
+    uint8_t is_constant;
+    /* The greatest value that it may have, or -1. */
+    int64_t max;
+    int32_t impl_enum;
+    uint8_t impl_form;
+    int8_t impl_variable; /* or -1 */
+    int8_t impl_bits;     /* of a scalar, negated for a float */
+    uint16_t impl_detail;
+} dxtab_slot;
+
+typedef struct dxtab_impl_signature {
+    const dxtab_slot *slots; /* the result, then the operands */
+    uint32_t attributes;
+} dxtab_impl_signature;
+
+DXTAB_IMPL_INLINE dxtab_impl_signature dxtab_impl_make_signature(const dxtab_slot *slots, uint32_t attributes) {
+    dxtab_impl_signature signature;
+    signature.slots = slots;
+    signature.attributes = attributes;
+    return signature;
+}
+
+DXTAB_IMPL_INLINE dxtab_impl_signature dxtab_impl_signature_of(const dxtab_op *op) {
+    if (!op) return dxtab_impl_make_signature(NULL, 0);
+    switch (op->opcode) {
+    case 0: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"index", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 20); }
+    case 1: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_VOID, -1, 0, 0}, {"index", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"value", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 2: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"regIndex", "", 0, -1, -1, DXTAB_IMPL_POINTER, -1, -32, 0}, {"index", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"component", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 8, 0}}; return dxtab_impl_make_signature(slots, 20); }
+    case 3: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_VOID, -1, 0, 0}, {"regIndex", "", 0, -1, -1, DXTAB_IMPL_POINTER, -1, -32, 0}, {"index", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"component", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 8, 0}, {"value", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 4: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"inputSigId", "input", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"rowIndex", "row", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"colIndex", "column", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 8, 0}, {"gsVertexAxis", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 5: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_VOID, -1, 0, 0}, {"outputSigId", "output", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"rowIndex", "row", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"colIndex", "column", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 8, 0}, {"value", "value", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 6: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"value", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 7: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"value", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 8: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 1, 0}, {"value", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 9: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 1, 0}, {"value", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 10: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 1, 0}, {"value", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 11: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 1, 0}, {"value", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 12: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"value", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 13: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"value", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 14: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"value", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 15: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"value", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 16: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"value", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 17: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"value", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 18: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"value", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 19: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"value", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 20: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"value", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 21: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"value", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 22: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"value", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 23: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"value", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 24: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"value", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 25: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"value", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 26: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"value", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 27: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"value", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 28: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"value", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 29: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"value", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 30: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"value", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 31: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"value", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 32: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"value", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 33: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"value", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 34: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"value", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 35: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"a", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"b", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 36: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"a", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"b", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 37: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"a", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"b", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 38: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"a", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"b", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 39: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"a", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"b", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 40: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"a", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"b", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 41: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_TwoWords}, {"a", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"b", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 42: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_TwoWords}, {"a", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"b", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 43: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_TwoWords}, {"a", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"b", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 44: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_WithCarry}, {"a", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"b", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 45: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_WithCarry}, {"a", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"b", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 46: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"a", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"b", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"c", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 47: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"a", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"b", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"c", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 48: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"a", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"b", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"c", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 49: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"a", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"b", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"c", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 50: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"a", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"b", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"c", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 51: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"a", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"b", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"c", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 52: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"a", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"b", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"c", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 53: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"width", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"offset", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"value", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"replacedValue", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 54: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"ax", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"ay", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"bx", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"by", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 55: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"ax", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"ay", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"az", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"bx", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"by", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"bz", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 56: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"ax", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"ay", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"az", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"aw", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"bx", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"by", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"bz", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"bw", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 57: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_Handle}, {"resourceClass", "class", 1, -1, 12, DXTAB_IMPL_PLAIN, -1, 8, 0}, {"rangeId", "range_id", 1, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"index", "index", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"nonUniformIndex", "non_uniform", 1, -1, -1, DXTAB_IMPL_PLAIN, -1, 1, 0}}; return dxtab_impl_make_signature(slots, 20); }
+    case 58: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"handle", "resource", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_Handle}, {"byteOffset", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"alignment", "alignment", 1, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 20); }
+    case 59: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_STRUCT, 0, 0, DXTAB_IMPL_STRUCT_CBufRet}, {"handle", "resource", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_Handle}, {"regIndex", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 20); }
+    case 60: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_STRUCT, 0, 0, DXTAB_IMPL_STRUCT_ResRet}, {"srv", "resource", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_Handle}, {"sampler", "sampler", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_Handle}, {"coord0", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"coord1", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"coord2", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"coord3", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"offset0", "offset", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"offset1", "offset", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"offset2", "offset", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"clamp", "clamp", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}}; return dxtab_impl_make_signature(slots, 20); }
+    case 61: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_STRUCT, 0, 0, DXTAB_IMPL_STRUCT_ResRet}, {"srv", "resource", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_Handle}, {"sampler", "sampler", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_Handle}, {"coord0", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"coord1", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"coord2", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"coord3", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"offset0", "offset", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"offset1", "offset", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"offset2", "offset", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"bias", "bias", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"clamp", "clamp", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}}; return dxtab_impl_make_signature(slots, 20); }
+    case 62: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_STRUCT, 0, 0, DXTAB_IMPL_STRUCT_ResRet}, {"srv", "resource", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_Handle}, {"sampler", "sampler", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_Handle}, {"coord0", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"coord1", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"coord2", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"coord3", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"offset0", "offset", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"offset1", "offset", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"offset2", "offset", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"LOD", "level", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}}; return dxtab_impl_make_signature(slots, 20); }
+    case 63: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_STRUCT, 0, 0, DXTAB_IMPL_STRUCT_ResRet}, {"srv", "resource", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_Handle}, {"sampler", "sampler", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_Handle}, {"coord0", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"coord1", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"coord2", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"coord3", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"offset0", "offset", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"offset1", "offset", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"offset2", "offset", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"ddx0", "gradient_x", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"ddx1", "gradient_x", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"ddx2", "gradient_x", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"ddy0", "gradient_y", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"ddy1", "gradient_y", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"ddy2", "gradient_y", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"clamp", "clamp", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}}; return dxtab_impl_make_signature(slots, 20); }
+    case 64: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_STRUCT, 0, 0, DXTAB_IMPL_STRUCT_ResRet}, {"srv", "resource", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_Handle}, {"sampler", "comparison_sampler", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_Handle}, {"coord0", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"coord1", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"coord2", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"coord3", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"offset0", "offset", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"offset1", "offset", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"offset2", "offset", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"compareValue", "reference", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"clamp", "clamp", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}}; return dxtab_impl_make_signature(slots, 20); }
+    case 65: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_STRUCT, 0, 0, DXTAB_IMPL_STRUCT_ResRet}, {"srv", "resource", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_Handle}, {"sampler", "comparison_sampler", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_Handle}, {"coord0", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"coord1", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"coord2", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"coord3", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"offset0", "offset", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"offset1", "offset", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"offset2", "offset", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"compareValue", "reference", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}}; return dxtab_impl_make_signature(slots, 20); }
+    case 66: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_STRUCT, 0, 0, DXTAB_IMPL_STRUCT_ResRet}, {"srv", "resource", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_Handle}, {"mipLevelOrSampleCount", "level", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"coord0", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"coord1", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"coord2", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"offset0", "offset", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"offset1", "offset", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"offset2", "offset", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 20); }
+    case 67: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_VOID, -1, 0, 0}, {"srv", "resource", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_Handle}, {"coord0", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"coord1", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"coord2", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"value0", "value", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"value1", "value", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"value2", "value", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"value3", "value", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"mask", "mask", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 8, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 68: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_STRUCT, 0, 0, DXTAB_IMPL_STRUCT_ResRet}, {"srv", "resource", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_Handle}, {"index", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"wot", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 20); }
+    case 69: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_VOID, -1, 0, 0}, {"uav", "resource", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_Handle}, {"coord0", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"coord1", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"value0", "value", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"value1", "value", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"value2", "value", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"value3", "value", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"mask", "mask", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 8, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 70: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"uav", "resource", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_Handle}, {"inc", "counter_step", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 8, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 71: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 1, 0}, {"status", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 20); }
+    case 72: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_Dimensions}, {"handle", "resource", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_Handle}, {"mipLevel", "level", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 20); }
+    case 73: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_STRUCT, 0, 0, DXTAB_IMPL_STRUCT_ResRet}, {"srv", "resource", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_Handle}, {"sampler", "sampler", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_Handle}, {"coord0", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"coord1", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"coord2", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"coord3", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"offset0", "offset", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"offset1", "offset", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"channel", "channel", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 20); }
+    case 74: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_STRUCT, 0, 0, DXTAB_IMPL_STRUCT_ResRet}, {"srv", "resource", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_Handle}, {"sampler", "comparison_sampler", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_Handle}, {"coord0", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"coord1", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"coord2", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"coord3", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"offset0", "offset", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"offset1", "offset", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"channel", "channel", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"compareValue", "reference", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}}; return dxtab_impl_make_signature(slots, 20); }
+    case 75: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_SamplePos}, {"srv", "resource", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_Handle}, {"index", "level", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 20); }
+    case 76: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_SamplePos}, {"index", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 20); }
+    case 77: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 20); }
+    case 78: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"handle", "resource", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_Handle}, {"atomicOp", "atomic_operation", 0, -1, 0, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"offset0", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"offset1", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"offset2", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"newValue", "value", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 79: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"handle", "resource", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_Handle}, {"offset0", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"offset1", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"offset2", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"compareValue", "expected", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"newValue", "value", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 80: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_VOID, -1, 0, 0}, {"barrierMode", "", 1, -1, 1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 5); }
+    case 81: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"handle", "resource", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_Handle}, {"sampler", "any_sampler", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_Handle}, {"coord0", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"coord1", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"coord2", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"clamped", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 1, 0}}; return dxtab_impl_make_signature(slots, 20); }
+    case 82: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_VOID, -1, 0, 0}, {"condition", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 1, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 83: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"value", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 84: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"value", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 85: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"value", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 86: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"value", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 87: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"inputSigId", "input", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"inputRowIndex", "row", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"inputColIndex", "column", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 8, 0}, {"offsetX", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"offsetY", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 88: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"inputSigId", "input", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"inputRowIndex", "row", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"inputColIndex", "column", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 8, 0}, {"sampleIndex", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 89: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"inputSigId", "input", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"inputRowIndex", "row", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"inputColIndex", "column", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 8, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 90: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 91: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 92: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 93: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"component", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 94: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"component", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 95: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"component", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 96: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 97: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_VOID, -1, 0, 0}, {"streamId", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 8, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 98: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_VOID, -1, 0, 0}, {"streamId", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 8, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 99: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_VOID, -1, 0, 0}, {"streamId", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 8, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 100: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 101: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"lo", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"hi", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 102: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_DoubleWords}, {"value", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 103: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"inputSigId", "output", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"row", "row", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"col", "column", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 8, 0}, {"index", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 104: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"inputSigId", "patch_constant", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"row", "row", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"col", "column", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 8, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 105: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"component", "", 1, -1, -1, DXTAB_IMPL_PLAIN, -1, 8, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 106: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_VOID, -1, 0, 0}, {"outputSigID", "patch_constant", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"row", "row", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"col", "column", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 8, 0}, {"value", "value", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 107: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 108: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 109: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_TwoWords}}; return dxtab_impl_make_signature(slots, 4); }
+    case 110: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 1, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 111: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 20); }
+    case 112: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 113: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 1, 0}, {"cond", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 1, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 114: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 1, 0}, {"cond", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 1, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 115: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 1, 0}, {"value", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 116: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_FourWords}, {"cond", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 1, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 117: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"value", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"lane", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 118: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"value", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 119: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"value", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"op", "", 1, -1, 4, DXTAB_IMPL_PLAIN, -1, 8, 0}, {"sop", "", 1, -1, 7, DXTAB_IMPL_PLAIN, -1, 8, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 120: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"value", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"op", "", 1, -1, 5, DXTAB_IMPL_PLAIN, -1, 8, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 121: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"value", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"op", "", 1, -1, 4, DXTAB_IMPL_PLAIN, -1, 8, 0}, {"sop", "", 1, -1, 7, DXTAB_IMPL_PLAIN, -1, 8, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 122: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"value", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"quadLane", "", 0, 3, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 123: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"value", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"op", "", 1, -1, 8, DXTAB_IMPL_PLAIN, -1, 8, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 124: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -16, 0}, {"value", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 16, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 125: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 16, 0}, {"value", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -16, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 126: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"value", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 127: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"value", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 128: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -64, 0}, {"value", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 64, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 129: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 64, 0}, {"value", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -64, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 130: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"value", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 131: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"value", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 132: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"value", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -64, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 133: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"value", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -64, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 134: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"value", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -64, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 135: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"value", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 1, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 136: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"value", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 1, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 137: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"inputSigId", "input", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"inputRowIndex", "row", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"inputColIndex", "column", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 8, 0}, {"VertexID", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 8, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 138: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 139: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_STRUCT, 0, 0, DXTAB_IMPL_STRUCT_ResRet}, {"srv", "resource", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_Handle}, {"index", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"elementOffset", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"mask", "mask", 1, -1, -1, DXTAB_IMPL_PLAIN, -1, 8, 0}, {"alignment", "alignment", 1, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 20); }
+    case 140: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_VOID, -1, 0, 0}, {"uav", "resource", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_Handle}, {"index", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"elementOffset", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"value0", "value", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"value1", "value", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"value2", "value", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"value3", "value", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"mask", "mask", 1, -1, -1, DXTAB_IMPL_PLAIN, -1, 8, 0}, {"alignment", "alignment", 1, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 141: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 142: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 143: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 144: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 145: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"col", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 8, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 146: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"col", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 8, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 147: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"col", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 8, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 148: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"col", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 8, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 149: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"col", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 8, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 150: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"col", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 8, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 151: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"row", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"col", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 8, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 152: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"row", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"col", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 8, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 153: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 154: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 20); }
+    case 155: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_VOID, -1, 0, 0}}; return dxtab_impl_make_signature(slots, 6); }
+    case 156: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_VOID, -1, 0, 0}}; return dxtab_impl_make_signature(slots, 6); }
+    case 157: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_VOID, -1, 0, 0}, {"AccelerationStructure", "resource", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_Handle}, {"RayFlags", "", 0, -1, 17, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"InstanceInclusionMask", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"RayContributionToHitGroupIndex", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"MultiplierForGeometryContributionToShaderIndex", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"MissShaderIndex", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"Origin_X", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"Origin_Y", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"Origin_Z", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"TMin", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"Direction_X", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"Direction_Y", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"Direction_Z", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"TMax", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"payload", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 158: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 1, 0}, {"THit", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"HitKind", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"Attributes", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 159: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_VOID, -1, 0, 0}, {"ShaderIndex", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"Parameter", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 160: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_Handle}, {"Resource", "variable", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 20); }
+    case 161: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 162: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"acc", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"ax", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -16, 0}, {"ay", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -16, 0}, {"bx", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -16, 0}, {"by", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -16, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 163: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"acc", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"a", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"b", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 164: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"acc", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"a", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"b", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 165: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_FourWords}, {"value", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 166: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"value", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"mask0", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"mask1", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"mask2", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"mask3", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"op", "", 1, -1, 6, DXTAB_IMPL_PLAIN, -1, 8, 0}, {"sop", "", 1, -1, 7, DXTAB_IMPL_PLAIN, -1, 8, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 167: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"value", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 1, 0}, {"mask0", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"mask1", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"mask2", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"mask3", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 168: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_VOID, -1, 0, 0}, {"numVertices", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"numPrimitives", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 169: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_VOID, -1, 0, 0}, {"PrimitiveIndex", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"VertexIndex0", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"VertexIndex1", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"VertexIndex2", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 170: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 20); }
+    case 171: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_VOID, -1, 0, 0}, {"outputSigId", "output", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"rowIndex", "row", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"colIndex", "column", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 8, 0}, {"value", "value", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"vertexIndex", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 172: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_VOID, -1, 0, 0}, {"outputSigId", "patch_constant", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"rowIndex", "row", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"colIndex", "column", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 8, 0}, {"value", "value", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"primitiveIndex", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 173: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_VOID, -1, 0, 0}, {"threadGroupCountX", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"threadGroupCountY", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"threadGroupCountZ", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"payload", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 174: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_VOID, -1, 0, 0}, {"feedbackTex", "resource", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_Handle}, {"sampledTex", "resource", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_Handle}, {"sampler", "sampler", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_Handle}, {"c0", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"c1", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"c2", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"c3", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"clamp", "clamp", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 175: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_VOID, -1, 0, 0}, {"feedbackTex", "resource", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_Handle}, {"sampledTex", "resource", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_Handle}, {"sampler", "sampler", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_Handle}, {"c0", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"c1", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"c2", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"c3", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"bias", "bias", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"clamp", "clamp", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 176: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_VOID, -1, 0, 0}, {"feedbackTex", "resource", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_Handle}, {"sampledTex", "resource", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_Handle}, {"sampler", "sampler", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_Handle}, {"c0", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"c1", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"c2", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"c3", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"lod", "level", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 177: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_VOID, -1, 0, 0}, {"feedbackTex", "resource", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_Handle}, {"sampledTex", "resource", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_Handle}, {"sampler", "sampler", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_Handle}, {"c0", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"c1", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"c2", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"c3", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"ddx0", "gradient_x", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"ddx1", "gradient_x", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"ddx2", "gradient_x", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"ddy0", "gradient_y", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"ddy1", "gradient_y", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"ddy2", "gradient_y", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"clamp", "clamp", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 178: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"constRayFlags", "", 1, -1, 17, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 179: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_VOID, -1, 0, 0}, {"rayQueryHandle", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"accelerationStructure", "resource", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_Handle}, {"rayFlags", "", 0, -1, 17, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"instanceInclusionMask", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"origin_X", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"origin_Y", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"origin_Z", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"tMin", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"direction_X", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"direction_Y", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"direction_Z", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"tMax", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 180: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"rayQueryHandle", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 181: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_VOID, -1, 0, 0}, {"rayQueryHandle", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 182: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_VOID, -1, 0, 0}, {"rayQueryHandle", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 183: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_VOID, -1, 0, 0}, {"rayQueryHandle", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"t", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 184: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"rayQueryHandle", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 20); }
+    case 185: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"rayQueryHandle", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 20); }
+    case 186: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"rayQueryHandle", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"row", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"col", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 8, 0}}; return dxtab_impl_make_signature(slots, 20); }
+    case 187: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"rayQueryHandle", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"row", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"col", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 8, 0}}; return dxtab_impl_make_signature(slots, 20); }
+    case 188: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"rayQueryHandle", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"row", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"col", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 8, 0}}; return dxtab_impl_make_signature(slots, 20); }
+    case 189: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"rayQueryHandle", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"row", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"col", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 8, 0}}; return dxtab_impl_make_signature(slots, 20); }
+    case 190: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"rayQueryHandle", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 20); }
+    case 191: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"rayQueryHandle", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 20); }
+    case 192: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"rayQueryHandle", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 20); }
+    case 193: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"rayQueryHandle", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"component", "", 1, -1, -1, DXTAB_IMPL_PLAIN, -1, 8, 0}}; return dxtab_impl_make_signature(slots, 20); }
+    case 194: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"rayQueryHandle", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"component", "", 1, -1, -1, DXTAB_IMPL_PLAIN, -1, 8, 0}}; return dxtab_impl_make_signature(slots, 20); }
+    case 195: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"rayQueryHandle", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 20); }
+    case 196: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"rayQueryHandle", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"component", "", 1, -1, -1, DXTAB_IMPL_PLAIN, -1, 8, 0}}; return dxtab_impl_make_signature(slots, 20); }
+    case 197: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"rayQueryHandle", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"component", "", 1, -1, -1, DXTAB_IMPL_PLAIN, -1, 8, 0}}; return dxtab_impl_make_signature(slots, 20); }
+    case 198: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"rayQueryHandle", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 20); }
+    case 199: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"rayQueryHandle", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 20); }
+    case 200: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"rayQueryHandle", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 20); }
+    case 201: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"rayQueryHandle", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 20); }
+    case 202: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"rayQueryHandle", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 20); }
+    case 203: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"rayQueryHandle", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 20); }
+    case 204: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"rayQueryHandle", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 20); }
+    case 205: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"rayQueryHandle", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"component", "", 1, -1, -1, DXTAB_IMPL_PLAIN, -1, 8, 0}}; return dxtab_impl_make_signature(slots, 20); }
+    case 206: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"rayQueryHandle", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"component", "", 1, -1, -1, DXTAB_IMPL_PLAIN, -1, 8, 0}}; return dxtab_impl_make_signature(slots, 20); }
+    case 207: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"rayQueryHandle", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 20); }
+    case 208: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"rayQueryHandle", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 20); }
+    case 209: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"rayQueryHandle", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 20); }
+    case 210: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"rayQueryHandle", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 20); }
+    case 211: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"rayQueryHandle", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"component", "", 1, -1, -1, DXTAB_IMPL_PLAIN, -1, 8, 0}}; return dxtab_impl_make_signature(slots, 20); }
+    case 212: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"rayQueryHandle", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"component", "", 1, -1, -1, DXTAB_IMPL_PLAIN, -1, 8, 0}}; return dxtab_impl_make_signature(slots, 20); }
+    case 213: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 214: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"rayQueryHandle", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 20); }
+    case 215: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"rayQueryHandle", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 20); }
+    case 216: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_Handle}, {"res", "resource", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_Handle}, {"props", "properties", 1, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_ResourceProperties}}; return dxtab_impl_make_signature(slots, 12); }
+    case 217: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_Handle}, {"bind", "range", 1, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_ResBind}, {"index", "index", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"nonUniformIndex", "non_uniform", 1, -1, -1, DXTAB_IMPL_PLAIN, -1, 1, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 218: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_Handle}, {"index", "index", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"samplerHeap", "sampler_heap", 1, -1, -1, DXTAB_IMPL_PLAIN, -1, 1, 0}, {"nonUniformIndex", "non_uniform", 1, -1, -1, DXTAB_IMPL_PLAIN, -1, 1, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 219: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_STRUCT, 0, 0, DXTAB_IMPL_STRUCT_Four}, {"unpackMode", "", 0, -1, 11, DXTAB_IMPL_PLAIN, -1, 8, 0}, {"pk", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 220: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"packMode", "", 0, -1, 10, DXTAB_IMPL_PLAIN, -1, 8, 0}, {"x", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"y", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"z", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"w", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 221: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 20); }
+    case 222: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"cond", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 1, 0}, {"op", "", 1, -1, 9, DXTAB_IMPL_PLAIN, -1, 8, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 223: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_STRUCT, 0, 0, DXTAB_IMPL_STRUCT_ResRet}, {"srv", "resource", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_Handle}, {"sampler", "sampler", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_Handle}, {"coord0", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"coord1", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"coord2", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"coord3", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"offset0", "offset", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"offset1", "offset", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 20); }
+    case 224: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_STRUCT, 0, 0, DXTAB_IMPL_STRUCT_ResRet}, {"srv", "resource", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_Handle}, {"sampler", "comparison_sampler", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_Handle}, {"coord0", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"coord1", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"coord2", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"coord3", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"offset0", "offset", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"offset1", "offset", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"offset2", "offset", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"compareValue", "reference", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"lod", "level", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}}; return dxtab_impl_make_signature(slots, 20); }
+    case 225: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_VOID, -1, 0, 0}, {"srv", "resource", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_Handle}, {"coord0", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"coord1", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"coord2", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"value0", "value", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"value1", "value", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"value2", "value", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"value3", "value", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"mask", "mask", 1, -1, -1, DXTAB_IMPL_PLAIN, -1, 8, 0}, {"sampleIdx", "level", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 238: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_NodeRecordHandle}, {"output", "", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_NodeHandle}, {"numRecords", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"perThread", "", 1, -1, -1, DXTAB_IMPL_PLAIN, -1, 1, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 239: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"recordhandle", "", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_NodeRecordHandle}, {"arrayIndex", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 240: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_VOID, -1, 0, 0}, {"output", "", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_NodeHandle}, {"count", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"perThread", "", 1, -1, -1, DXTAB_IMPL_PLAIN, -1, 1, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 241: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_VOID, -1, 0, 0}, {"output", "", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_NodeRecordHandle}}; return dxtab_impl_make_signature(slots, 4); }
+    case 242: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"input", "", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_NodeRecordHandle}}; return dxtab_impl_make_signature(slots, 20); }
+    case 243: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 1, 0}, {"input", "", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_NodeRecordHandle}}; return dxtab_impl_make_signature(slots, 4); }
+    case 244: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_VOID, -1, 0, 0}, {"MemoryTypeFlags", "", 1, -1, 2, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"SemanticFlags", "", 1, -1, 3, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 5); }
+    case 245: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_VOID, -1, 0, 0}, {"object", "resource", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_Handle}, {"SemanticFlags", "", 1, -1, 3, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 5); }
+    case 246: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_VOID, -1, 0, 0}, {"object", "", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_NodeRecordHandle}, {"SemanticFlags", "", 1, -1, 3, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 5); }
+    case 247: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_NodeHandle}, {"MetadataIdx", "", 1, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 248: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_NodeHandle}, {"NodeOutputHandle", "", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_NodeHandle}, {"ArrayIndex", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 249: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_NodeHandle}, {"node", "", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_NodeHandle}, {"props", "", 1, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_NodeInfo}}; return dxtab_impl_make_signature(slots, 12); }
+    case 250: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_NodeRecordHandle}, {"MetadataIdx", "", 1, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 251: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_NodeRecordHandle}, {"noderecord", "", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_NodeRecordHandle}, {"props", "", 1, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_NodeRecordInfo}}; return dxtab_impl_make_signature(slots, 12); }
+    case 252: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 1, 0}, {"output", "", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_NodeHandle}}; return dxtab_impl_make_signature(slots, 20); }
+    case 253: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 20); }
+    case 254: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_STRUCT, 0, 0, DXTAB_IMPL_STRUCT_ResRet}, {"srv", "resource", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_Handle}, {"sampler", "comparison_sampler", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_Handle}, {"coord0", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"coord1", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"coord2", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"coord3", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"offset0", "offset", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"offset1", "offset", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"offset2", "offset", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"compareValue", "reference", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"ddx0", "gradient_x", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"ddx1", "gradient_x", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"ddx2", "gradient_x", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"ddy0", "gradient_y", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"ddy1", "gradient_y", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"ddy2", "gradient_y", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"clamp", "clamp", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}}; return dxtab_impl_make_signature(slots, 20); }
+    case 255: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_STRUCT, 0, 0, DXTAB_IMPL_STRUCT_ResRet}, {"srv", "resource", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_Handle}, {"sampler", "comparison_sampler", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_Handle}, {"coord0", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"coord1", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"coord2", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"coord3", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"offset0", "offset", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"offset1", "offset", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"offset2", "offset", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"compareValue", "reference", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"bias", "bias", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"clamp", "clamp", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}}; return dxtab_impl_make_signature(slots, 20); }
+    case 256: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 257: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 258: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"constRayFlags", "", 1, -1, 17, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"constRayQueryFlags", "", 1, -1, 18, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 262: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_HitObject}, {"accelerationStructure", "resource", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_Handle}, {"rayFlags", "", 0, -1, 17, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"instanceInclusionMask", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"rayContributionToHitGroupIndex", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"multiplierForGeometryContributionToHitGroupIndex", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"missShaderIndex", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"Origin_X", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"Origin_Y", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"Origin_Z", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"TMin", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"Direction_X", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"Direction_Y", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"Direction_Z", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"TMax", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"payload", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 263: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_HitObject}, {"rayQueryHandle", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 20); }
+    case 264: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_HitObject}, {"rayQueryHandle", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"HitKind", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"CommittedAttribs", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 20); }
+    case 265: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_HitObject}, {"RayFlags", "", 0, -1, 17, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"MissShaderIndex", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"Origin_X", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"Origin_Y", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"Origin_Z", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"TMin", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"Direction_X", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"Direction_Y", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"Direction_Z", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"TMax", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 266: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_HitObject}}; return dxtab_impl_make_signature(slots, 12); }
+    case 267: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_VOID, -1, 0, 0}, {"hitObject", "", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_HitObject}, {"payload", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 268: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_VOID, -1, 0, 0}, {"hitObject", "", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_HitObject}, {"coherenceHint", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"numCoherenceHintBitsFromLSB", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 269: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"hitObject", "", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_HitObject}}; return dxtab_impl_make_signature(slots, 12); }
+    case 270: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"hitObject", "", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_HitObject}}; return dxtab_impl_make_signature(slots, 12); }
+    case 271: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"hitObject", "", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_HitObject}}; return dxtab_impl_make_signature(slots, 12); }
+    case 272: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"hitObject", "", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_HitObject}}; return dxtab_impl_make_signature(slots, 12); }
+    case 273: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"hitObject", "", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_HitObject}}; return dxtab_impl_make_signature(slots, 12); }
+    case 274: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"hitObject", "", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_HitObject}}; return dxtab_impl_make_signature(slots, 12); }
+    case 275: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"hitObject", "", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_HitObject}, {"component", "", 1, 2, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 276: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"hitObject", "", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_HitObject}, {"component", "", 1, 2, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 277: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"hitObject", "", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_HitObject}, {"component", "", 1, 2, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 278: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"hitObject", "", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_HitObject}, {"component", "", 1, 2, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 279: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"hitObject", "", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_HitObject}, {"row", "", 1, 2, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"col", "", 1, 3, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 280: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"hitObject", "", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_HitObject}, {"row", "", 1, 2, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"col", "", 1, 3, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 281: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"hitObject", "", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_HitObject}}; return dxtab_impl_make_signature(slots, 12); }
+    case 282: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"hitObject", "", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_HitObject}}; return dxtab_impl_make_signature(slots, 12); }
+    case 283: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"hitObject", "", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_HitObject}}; return dxtab_impl_make_signature(slots, 12); }
+    case 284: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"hitObject", "", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_HitObject}}; return dxtab_impl_make_signature(slots, 12); }
+    case 285: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"hitObject", "", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_HitObject}}; return dxtab_impl_make_signature(slots, 12); }
+    case 286: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"hitObject", "", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_HitObject}}; return dxtab_impl_make_signature(slots, 12); }
+    case 287: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_HitObject}, {"hitObject", "", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_HitObject}, {"shaderTableIndex", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 288: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"hitObject", "", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_HitObject}, {"offset", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 20); }
+    case 289: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_VOID, -1, 0, 0}, {"hitObject", "", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_HitObject}, {"attributes", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 36); }
+    case 303: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_STRUCT, 0, 0, DXTAB_IMPL_STRUCT_ResRet}, {"buf", "resource", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_Handle}, {"index", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"elementOffset", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"alignment", "alignment", 1, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 20); }
+    case 304: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_VOID, -1, 0, 0}, {"uav", "resource", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_Handle}, {"index", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"elementOffset", "coordinate", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"value0", "value", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"alignment", "alignment", 1, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 309: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_ELEMENT, 0, 0, 0}, {"a", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 310: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_ELEMENT, 0, 0, 0}, {"a", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 311: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_ELEMENT, 0, 0, 0}, {"a", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"b", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 0x80000000u: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_VOID, -1, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 0x80000001u: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 0x80000002u: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 0x80000003u: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 0x80000004u: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"rayQueryHandle", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 20); }
+    case 0x80000005u: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"rayQueryHandle", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 20); }
+    case 0x80000006u: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"hitObject", "", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_HitObject}}; return dxtab_impl_make_signature(slots, 12); }
+    case 0x80000007u: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_VECTOR, 0, 0, 9}}; return dxtab_impl_make_signature(slots, 12); }
+    case 0x80000008u: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_VECTOR, 0, 0, 9}, {"rayQueryHandle", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 20); }
+    case 0x80000009u: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_VECTOR, 0, 0, 9}, {"rayQueryHandle", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 20); }
+    case 0x8000000Au: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_VECTOR, 0, 0, 9}, {"hitObject", "", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_HitObject}}; return dxtab_impl_make_signature(slots, 12); }
+    case 0x8000000Bu: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"matrixA", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 1, 0, 0}, {"matrixB", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 2, 0, 0}, {"matrixC", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 3, 0, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 0x8000000Cu: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"value", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 1, 0, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 0x8000000Du: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"srcMatrix", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 1, 0, 0}, {"transpose", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 1, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 0x8000000Eu: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"handle", "resource", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_Handle}, {"offset", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"stride", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"layout", "", 0, -1, 25, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"align", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 0x8000000Fu: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"memory", "", 0, -1, -1, DXTAB_IMPL_POINTER, 1, 0, 3}, {"offset", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"stride", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"layout", "", 0, -1, 25, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 0x80000010u: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"matrix", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 0x80000011u: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_VECTOR, -1, 32, 2}, {"matrix", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"threadLocalIndex", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 0x80000012u: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"matrix", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 1, 0, 0}, {"threadLocalIndex", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 0x80000013u: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"matrix", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 1, 0, 0}, {"threadLocalIndex", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"value", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 2, 0, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 0x80000014u: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_VOID, -1, 0, 0}, {"matrix", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"handle", "resource", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_Handle}, {"offset", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"stride", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"layout", "", 0, -1, 25, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"align", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 0x80000015u: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_VOID, -1, 0, 0}, {"matrix", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"memory", "", 0, -1, -1, DXTAB_IMPL_POINTER, 1, 0, 3}, {"offset", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"stride", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"layout", "", 0, -1, 25, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 0x80000016u: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 0x80000017u: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"matrixA", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 1, 0, 0}, {"matrixB", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 2, 0, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 0x80000018u: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"matrixLHS", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 1, 0, 0}, {"matrixRHS", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 2, 0, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 0x80000019u: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"matrix", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 1, 0, 0}, {"isOutputSigned", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 1, 0}, {"inputVector", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 2, 0, 0}, {"interpretation", "", 0, -1, 14, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 0x8000001Au: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"matrix", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 1, 0, 0}, {"isOutputSigned", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 1, 0}, {"inputVector", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 2, 0, 0}, {"inputInterpretation", "", 0, -1, 14, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"biasVector", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 3, 0, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 0x8000001Bu: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_VOID, -1, 0, 0}, {"matrix", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"handle", "resource", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_Handle}, {"offset", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"stride", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"layout", "", 0, -1, 25, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"align", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 0x8000001Cu: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_VOID, -1, 0, 0}, {"matrix", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"memory", "", 0, -1, -1, DXTAB_IMPL_POINTER, 1, 0, 3}, {"targetType", "", 0, -1, 14, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"offset", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"stride", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"layout", "", 0, -1, 25, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 0x8000001Du: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"vectorA", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 1, 0, 0}, {"vectorB", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 2, 0, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 0x8000001Eu: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"inputVector", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 1, 0, 0}, {"inputInterpretation", "", 0, -1, 14, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"outputInterpretation", "", 0, -1, 14, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 0x8000001Fu: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_VOID, -1, 0, 0}, {"handle", "resource", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_Handle}, {"offset", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"align", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"vector", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 0x80000021u: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_VOID, -1, 0, 0}}; return dxtab_impl_make_signature(slots, 5); }
+    case 0x80000022u: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 1, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    default: return dxtab_impl_make_signature(NULL, 0);
+    }
+}
+
+/* The DXTAB_ATTRIBUTE_ bits of the op's functions. */
+DXTAB_IMPL_INLINE uint32_t dxtab_op_attributes(const dxtab_op *op) {
+    return dxtab_impl_signature_of(op).attributes;
+}
+
+/* An operand, counted without the opcode. NULL if `index` is out of range. */
+DXTAB_IMPL_INLINE const dxtab_slot *dxtab_op_operand(const dxtab_op *op, size_t index) {
+    const dxtab_slot *slots = dxtab_impl_signature_of(op).slots;
+    return slots && index < op->operand_count ? slots + 1 + index : NULL;
+}
+
+/* A struct for some of its type arguments. Its name is `head`, the argument's suffix, and `tail`. */
+typedef struct dxtab_impl_layout {
+    const char *head, *tail; /* `tail` is NULL if the name has no suffix */
+    uint32_t id, types;
+    int8_t native_16_bit; /* or -1 for either */
+    uint32_t field_count;
+    const dxtab_slot *fields;
+} dxtab_impl_layout;
+
+DXTAB_IMPL_INLINE const dxtab_impl_layout *dxtab_impl_layouts(void) {
+    static const dxtab_slot dxtab_impl_fields_Handle[] = {{"ptr", "", 0, -1, -1, DXTAB_IMPL_POINTER, -1, 8, 0}, DXTAB_IMPL_END};
+    static const dxtab_slot dxtab_impl_fields_NodeHandle[] = {{"ptr", "", 0, -1, -1, DXTAB_IMPL_POINTER, -1, 8, 0}, DXTAB_IMPL_END};
+    static const dxtab_slot dxtab_impl_fields_NodeRecordHandle[] = {{"ptr", "", 0, -1, -1, DXTAB_IMPL_POINTER, -1, 8, 0}, DXTAB_IMPL_END};
+    static const dxtab_slot dxtab_impl_fields_HitObject[] = {{"ptr", "", 0, -1, -1, DXTAB_IMPL_POINTER, -1, 8, 0}, DXTAB_IMPL_END};
+    static const dxtab_slot dxtab_impl_fields_ResourceProperties[] = {{"word0", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"word1", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, DXTAB_IMPL_END};
+    static const dxtab_slot dxtab_impl_fields_ResBind[] = {{"lower_bound", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"upper_bound", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"space", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"resource_class", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 8, 0}, DXTAB_IMPL_END};
+    static const dxtab_slot dxtab_impl_fields_NodeInfo[] = {{"io_flags", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"record_size", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, DXTAB_IMPL_END};
+    static const dxtab_slot dxtab_impl_fields_NodeRecordInfo[] = {{"io_flags", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"record_size", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, DXTAB_IMPL_END};
+    static const dxtab_slot dxtab_impl_fields_Dimensions[] = {{"x", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"y", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"z", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"w", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, DXTAB_IMPL_END};
+    static const dxtab_slot dxtab_impl_fields_SamplePos[] = {{"x", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, {"y", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, -32, 0}, DXTAB_IMPL_END};
+    static const dxtab_slot dxtab_impl_fields_WithCarry[] = {{"value", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"carry", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 1, 0}, DXTAB_IMPL_END};
+    static const dxtab_slot dxtab_impl_fields_TwoWords[] = {{"first", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"second", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, DXTAB_IMPL_END};
+    static const dxtab_slot dxtab_impl_fields_DoubleWords[] = {{"lo", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"hi", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, DXTAB_IMPL_END};
+    static const dxtab_slot dxtab_impl_fields_FourWords[] = {{"x", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"y", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"z", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"w", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, DXTAB_IMPL_END};
+    static const dxtab_slot dxtab_impl_fields_Four[] = {{"x", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"y", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"z", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"w", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, DXTAB_IMPL_END};
+    static const dxtab_slot dxtab_impl_fields_ResRet[] = {{"x", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"y", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"z", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"w", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"status", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, DXTAB_IMPL_END};
+    static const dxtab_slot dxtab_impl_fields_ResRet_[] = {{"value", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"status", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, DXTAB_IMPL_END};
+    static const dxtab_slot dxtab_impl_fields_CBufRet[] = {{"e0", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"e1", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"e2", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"e3", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, DXTAB_IMPL_END};
+    static const dxtab_slot dxtab_impl_fields_CBufRet_[] = {{"e0", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"e1", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, DXTAB_IMPL_END};
+    static const dxtab_slot dxtab_impl_fields_CBufRet__[] = {{"e0", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"e1", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"e2", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"e3", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"e4", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"e5", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"e6", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"e7", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, DXTAB_IMPL_END};
+    static const dxtab_slot dxtab_impl_fields_CBufRet___[] = {{"e0", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"e1", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"e2", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"e3", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, DXTAB_IMPL_END};
+    static const dxtab_impl_layout layouts[] = {
+        {"dx.types.Handle", NULL, DXTAB_IMPL_STRUCT_Handle, 0x0u, -1, 1, dxtab_impl_fields_Handle},
+        {"dx.types.NodeHandle", NULL, DXTAB_IMPL_STRUCT_NodeHandle, 0x0u, -1, 1, dxtab_impl_fields_NodeHandle},
+        {"dx.types.NodeRecordHandle", NULL, DXTAB_IMPL_STRUCT_NodeRecordHandle, 0x0u, -1, 1, dxtab_impl_fields_NodeRecordHandle},
+        {"dx.types.HitObject", NULL, DXTAB_IMPL_STRUCT_HitObject, 0x0u, -1, 1, dxtab_impl_fields_HitObject},
+        {"dx.types.ResourceProperties", NULL, DXTAB_IMPL_STRUCT_ResourceProperties, 0x0u, -1, 2, dxtab_impl_fields_ResourceProperties},
+        {"dx.types.ResBind", NULL, DXTAB_IMPL_STRUCT_ResBind, 0x0u, -1, 4, dxtab_impl_fields_ResBind},
+        {"dx.types.NodeInfo", NULL, DXTAB_IMPL_STRUCT_NodeInfo, 0x0u, -1, 2, dxtab_impl_fields_NodeInfo},
+        {"dx.types.NodeRecordInfo", NULL, DXTAB_IMPL_STRUCT_NodeRecordInfo, 0x0u, -1, 2, dxtab_impl_fields_NodeRecordInfo},
+        {"dx.types.Dimensions", NULL, DXTAB_IMPL_STRUCT_Dimensions, 0x0u, -1, 4, dxtab_impl_fields_Dimensions},
+        {"dx.types.SamplePos", NULL, DXTAB_IMPL_STRUCT_SamplePos, 0x0u, -1, 2, dxtab_impl_fields_SamplePos},
+        {"dx.types.i32c", NULL, DXTAB_IMPL_STRUCT_WithCarry, 0x0u, -1, 2, dxtab_impl_fields_WithCarry},
+        {"dx.types.twoi32", NULL, DXTAB_IMPL_STRUCT_TwoWords, 0x0u, -1, 2, dxtab_impl_fields_TwoWords},
+        {"dx.types.splitdouble", NULL, DXTAB_IMPL_STRUCT_DoubleWords, 0x0u, -1, 2, dxtab_impl_fields_DoubleWords},
+        {"dx.types.fouri32", NULL, DXTAB_IMPL_STRUCT_FourWords, 0x0u, -1, 4, dxtab_impl_fields_FourWords},
+        {"dx.types.four", "", DXTAB_IMPL_STRUCT_Four, 0x60u, -1, 4, dxtab_impl_fields_Four},
+        {"dx.types.ResRet.", "", DXTAB_IMPL_STRUCT_ResRet, 0xE7u, -1, 5, dxtab_impl_fields_ResRet},
+        {"dx.types.ResRet.", "", DXTAB_IMPL_STRUCT_ResRet, 0xE70000u, -1, 2, dxtab_impl_fields_ResRet_},
+        {"dx.types.CBufRet.", "", DXTAB_IMPL_STRUCT_CBufRet, 0x42u, -1, 4, dxtab_impl_fields_CBufRet},
+        {"dx.types.CBufRet.", "", DXTAB_IMPL_STRUCT_CBufRet, 0x84u, -1, 2, dxtab_impl_fields_CBufRet_},
+        {"dx.types.CBufRet.", ".8", DXTAB_IMPL_STRUCT_CBufRet, 0x21u, 1, 8, dxtab_impl_fields_CBufRet__},
+        {"dx.types.CBufRet.", "", DXTAB_IMPL_STRUCT_CBufRet, 0x21u, 0, 4, dxtab_impl_fields_CBufRet___},
+        DXTAB_IMPL_END
+    };
+    return layouts;
+}
+
+typedef enum dxtab_value_kind {
+    DXTAB_VALUE_INVALID, /* There is no such overload, operand or field. */
+    DXTAB_VALUE_VOID,
+    DXTAB_VALUE_INTEGER,
+    DXTAB_VALUE_FLOAT,
+    DXTAB_VALUE_STRUCT
+} dxtab_value_kind;
+
+/* The type of an operand, a result or a field. */
+typedef struct dxtab_value_type {
+    dxtab_value_kind kind;
+    /* The width of an integer or a float, and the length of a vector of them or 0. */
+    unsigned bits, lanes;
+    /* If this is set, the type is a pointer to what the other fields describe. */
+    int is_pointer;
+    unsigned address_space;
+    /* The fields of one of the table's structs. It is 0 for a struct that the caller named. */
+    unsigned field_count;
+    const dxtab_impl_layout *impl_layout;
+    dxtab_ir_type impl_argument;
+} dxtab_value_type;
+
+DXTAB_IMPL_INLINE dxtab_value_type dxtab_impl_value_type(dxtab_value_kind kind) {
+    static const dxtab_value_type blank = DXTAB_IMPL_END;
+    dxtab_value_type type = blank;
+    type.kind = kind;
+    return type;
+}
+
+DXTAB_IMPL_INLINE dxtab_value_type dxtab_impl_scalar_type(int bits) {
+    dxtab_value_type type = dxtab_impl_value_type(bits < 0 ? DXTAB_VALUE_FLOAT : DXTAB_VALUE_INTEGER);
+    type.bits = (unsigned)(bits < 0 ? -bits : bits);
+    return type;
+}
+
+DXTAB_IMPL_INLINE dxtab_value_type dxtab_impl_chosen_type(dxtab_ir_type chosen) {
+    static const int8_t bits[] = { -16, -32, -64, 1, 8, 16, 32, 64, };
+    dxtab_value_type type = dxtab_impl_value_type(DXTAB_VALUE_STRUCT);
+    if ((unsigned)chosen.kind < (unsigned)DXTAB_IR_UDT) {
+        type = dxtab_impl_scalar_type(bits[chosen.kind]);
+        type.lanes = chosen.lanes;
+    } else {
+        type.is_pointer = chosen.kind == DXTAB_IR_UDT;
+        type.impl_argument = chosen;
+    }
+    return type;
+}
+
+DXTAB_IMPL_INLINE dxtab_value_type dxtab_impl_struct_type(uint32_t id, const dxtab_ir_type *argument,
+                                                          int native_16_bit) {
+    const dxtab_impl_layout *layout;
+    for (layout = dxtab_impl_layouts(); layout->head; ++layout) {
+        dxtab_value_type type = dxtab_impl_value_type(DXTAB_VALUE_STRUCT);
+        if (layout->id != id || (layout->native_16_bit >= 0 && layout->native_16_bit != native_16_bit)) continue;
+        if (argument && !dxtab_impl_has_type(layout->types, *argument)) continue;
+        if (argument) type.impl_argument = *argument;
+        type.impl_layout = layout;
+        type.field_count = layout->field_count;
+        return type;
+    }
+    return dxtab_impl_value_type(DXTAB_VALUE_INVALID);
+}
+
+DXTAB_IMPL_INLINE dxtab_value_type dxtab_impl_slot_type(const dxtab_slot *slot, const dxtab_ir_type *types,
+                                                        int native_16_bit) {
+    const dxtab_ir_type *chosen = slot->impl_variable < 0 ? NULL : types + slot->impl_variable;
+    dxtab_value_type type = chosen ? dxtab_impl_chosen_type(*chosen) : dxtab_impl_scalar_type(slot->impl_bits);
+    switch (slot->impl_form) {
+    case DXTAB_IMPL_VOID: return dxtab_impl_value_type(DXTAB_VALUE_VOID);
+    case DXTAB_IMPL_STRUCT: return dxtab_impl_struct_type(slot->impl_detail, chosen, native_16_bit);
+    case DXTAB_IMPL_VECTOR: type.lanes = slot->impl_detail; break;
+    case DXTAB_IMPL_ELEMENT: type.lanes = 0; break;
+    case DXTAB_IMPL_POINTER:
+        type.is_pointer = 1;
+        type.address_space = slot->impl_detail;
+        break;
+    default: break;
+    }
+    return type;
+}
+
+/* Slot 0 is the result. */
+DXTAB_IMPL_INLINE dxtab_value_type dxtab_impl_op_type(const dxtab_op *op, const dxtab_ir_type *types,
+                                                      size_t count, dxtab_target target, size_t slot) {
+    const dxtab_slot *slots = dxtab_impl_signature_of(op).slots;
+    if (!slots || slot > op->operand_count || !dxtab_op_has_overload(op, types, count, target.version))
+        return dxtab_impl_value_type(DXTAB_VALUE_INVALID);
+    return dxtab_impl_slot_type(slots + slot, types, target.native_16_bit && target.version >= DXTAB_FIRST_16_BIT);
+}
+
+/* The type of the result of the overload with these `count` types. */
+DXTAB_IMPL_INLINE dxtab_value_type dxtab_op_result(const dxtab_op *op, const dxtab_ir_type *types, size_t count,
+                                                   dxtab_target target) {
+    dxtab_value_type type = dxtab_impl_op_type(op, types, count, target, 0);
+    if (type.kind != DXTAB_VALUE_INVALID && count == 1) {
+        /* A result that is written as a scalar has a lane for each of the overload's. */
+        const dxtab_slot *result = dxtab_impl_signature_of(op).slots;
+        if (result->impl_form == DXTAB_IMPL_PLAIN && result->impl_variable < 0) type.lanes = types[0].lanes;
+    }
+    return type;
+}
+
+/* The type of an operand, counted without the opcode. That comes first in a call, as an i32. */
+DXTAB_IMPL_INLINE dxtab_value_type dxtab_op_param(const dxtab_op *op, const dxtab_ir_type *types, size_t count,
+                                                  dxtab_target target, size_t index) {
+    if (!dxtab_op_operand(op, index)) return dxtab_impl_value_type(DXTAB_VALUE_INVALID);
+    return dxtab_impl_op_type(op, types, count, target, index + 1);
+}
+
+/* A field of a struct. NULL if `index` is out of range. */
+DXTAB_IMPL_INLINE const dxtab_slot *dxtab_field(dxtab_value_type type, size_t index) {
+    return type.impl_layout && index < type.field_count ? type.impl_layout->fields + index : NULL;
+}
+
+DXTAB_IMPL_INLINE dxtab_value_type dxtab_field_type(dxtab_value_type type, size_t index) {
+    const dxtab_slot *field = dxtab_field(type, index);
+    if (!field) return dxtab_impl_value_type(DXTAB_VALUE_INVALID);
+    return dxtab_impl_slot_type(field, &type.impl_argument, 1);
+}
+
+/* Writes the name of a struct without its %, such as dx.types.ResRet.f32. Returns 0 for any
+ * other type. */
+DXTAB_IMPL_INLINE size_t dxtab_struct_name(dxtab_value_type type, char *buffer, size_t size) {
+    dxtab_impl_text text = dxtab_impl_open(buffer, size);
+    const dxtab_impl_layout *layout = type.impl_layout;
+    if (layout) {
+        dxtab_impl_put(&text, layout->head);
+        if (layout->tail && dxtab_impl_put_suffix(&text, type.impl_argument)) dxtab_impl_put(&text, layout->tail);
+    } else if (type.kind == DXTAB_VALUE_STRUCT && type.impl_argument.name) {
+        dxtab_impl_put(&text, type.impl_argument.name);
+    }
+    return text.length;
+}
+
+/* What is known of an operand's value. */
+typedef struct dxtab_op_argument {
+    int is_constant;
+    /* The bits of a constant, extended with zeros. */
+    uint64_t value;
+} dxtab_op_argument;
+
+typedef enum dxtab_op_problem {
+    DXTAB_OP_CALL_OK,
+    DXTAB_OP_CALL_NO_OP,
+    DXTAB_OP_CALL_NO_OVERLOAD,
+    DXTAB_OP_CALL_WRONG_STAGE,
+    DXTAB_OP_CALL_WRONG_COUNT,
+    DXTAB_OP_CALL_NOT_CONSTANT,
+    DXTAB_OP_CALL_TOO_GREAT,
+    DXTAB_OP_CALL_NOT_IN_ENUM,
+    DXTAB_OP_CALL_VALUE_NOT_IN_TARGET
+} dxtab_op_problem;
+
+typedef struct dxtab_op_verdict {
+    dxtab_op_problem problem;
+    /* The operand at fault, or NULL. */
+    const dxtab_slot *operand;
+    /* What is wrong, or "". */
+    const char *message;
+} dxtab_op_verdict;
+
+DXTAB_IMPL_INLINE dxtab_op_verdict dxtab_impl_op_verdict(dxtab_op_problem problem, const dxtab_slot *operand) {
+    static const char *const messages[] = {
+        "",
+        "the shader model does not have this op",
+        "the op does not have this overload in this shader model",
+        "the op is not allowed in this stage",
+        "the op has another number of operands",
+        "the operand must be a constant",
+        "the operand is too great",
+        "the operand is not a value of its enum",
+        "the operand's value is not allowed in this shader model or stage",
+    };
+    dxtab_op_verdict verdict;
+    verdict.problem = problem;
+    verdict.operand = operand;
+    verdict.message = messages[problem];
+    return verdict;
+}
+
+DXTAB_IMPL_INLINE dxtab_op_problem dxtab_impl_check_operand(const dxtab_slot *operand, dxtab_op_argument argument,
+                                                            dxtab_target target) {
+    const dxtab_impl_enum *known;
+    if (!argument.is_constant) return operand->is_constant ? DXTAB_OP_CALL_NOT_CONSTANT : DXTAB_OP_CALL_OK;
+    if (operand->max >= 0 && argument.value > (uint64_t)operand->max) return DXTAB_OP_CALL_TOO_GREAT;
+    if (operand->impl_enum < 0) return DXTAB_OP_CALL_OK;
+    known = dxtab_impl_enums() + operand->impl_enum;
+    if (!dxtab_impl_is_in_enum(known, argument.value)) return DXTAB_OP_CALL_NOT_IN_ENUM;
+    return dxtab_impl_unmet_need(known, argument.value, target) ? DXTAB_OP_CALL_VALUE_NOT_IN_TARGET : DXTAB_OP_CALL_OK;
+}
+
+/* Checks the version, stage, overload and constant operands of a call. `arguments` leave out the
+ * opcode. What an op asks of its resources, such as the coordinates of a kind of texture, is
+ * checked when dxtab lowers the module. */
+DXTAB_IMPL_INLINE dxtab_op_verdict dxtab_check_op(const dxtab_op *op, const dxtab_ir_type *types, size_t count,
+                                                  const dxtab_op_argument *arguments, size_t argument_count,
+                                                  dxtab_target target) {
+    size_t at;
+    if (!dxtab_impl_op_exists(op, target.version)) return dxtab_impl_op_verdict(DXTAB_OP_CALL_NO_OP, NULL);
+    if (!dxtab_op_has_overload(op, types, count, target.version))
+        return dxtab_impl_op_verdict(DXTAB_OP_CALL_NO_OVERLOAD, NULL);
+    if (!dxtab_has_op(op, target)) return dxtab_impl_op_verdict(DXTAB_OP_CALL_WRONG_STAGE, NULL);
+    if (argument_count != op->operand_count) return dxtab_impl_op_verdict(DXTAB_OP_CALL_WRONG_COUNT, NULL);
+    for (at = 0; at < argument_count; ++at) {
+        const dxtab_slot *operand = dxtab_op_operand(op, at);
+        dxtab_op_problem problem = dxtab_impl_check_operand(operand, arguments[at], target);
+        if (problem != DXTAB_OP_CALL_OK) return dxtab_impl_op_verdict(problem, operand);
+    }
+    return dxtab_impl_op_verdict(DXTAB_OP_CALL_OK, NULL);
+}
+
+
+/* --- Resources ------------------------------------------------------------------------------ */
+
+/* What AnnotateHandle says of a resource. Start from zeros, and fill in what its kind has. */
+typedef struct dxtab_resource {
+    /* A ResourceClass and a ResourceKind. */
+    uint32_t resource_class, kind;
+    /* A typed buffer or a texture: a ComponentType, the components in an element, and the samples
+     * in a texel if they are stated. DXIL declares 64-bit components as U32. */
+    uint8_t component_type, component_count, sample_count;
+    /* The stride of a structured buffer, or the size of a cbuffer, in bytes. */
+    uint32_t size;
+    /* The alignment of a structured buffer's element, or 0 if it is not known. */
+    uint32_t alignment;
+    /* A feedback texture's SamplerFeedbackType. */
+    uint32_t feedback_type;
+    /* For a UAV. */
+    uint8_t is_rasterizer_ordered, is_globally_coherent, is_reorder_coherent, has_counter;
+    /* For a sampler. */
+    uint8_t is_comparison;
+} dxtab_resource;
+
+/* Writes the two fields of the %dx.types.ResourceProperties that AnnotateHandle takes.
+ * Returns 0, and writes nothing, if the class has no resources of the kind. */
+DXTAB_IMPL_INLINE int dxtab_resource_properties(const dxtab_resource *resource, uint32_t words[2]) {
+    enum { DXTAB_IMPL_NOTHING, DXTAB_IMPL_TYPED, DXTAB_IMPL_STRUCTURED, DXTAB_IMPL_CONSTANTS, DXTAB_IMPL_FEEDBACK } contents = DXTAB_IMPL_NOTHING;
+    uint32_t classes = 0, first = resource->kind, second = 0, logarithm = 0;
+    switch (resource->kind) {
+    case 1: classes = 3; contents = DXTAB_IMPL_TYPED; break;
+    case 2: classes = 3; contents = DXTAB_IMPL_TYPED; break;
+    case 3: classes = 3; contents = DXTAB_IMPL_TYPED; break;
+    case 4: classes = 3; contents = DXTAB_IMPL_TYPED; break;
+    case 5: classes = 1; contents = DXTAB_IMPL_TYPED; break;
+    case 6: classes = 3; contents = DXTAB_IMPL_TYPED; break;
+    case 7: classes = 3; contents = DXTAB_IMPL_TYPED; break;
+    case 8: classes = 3; contents = DXTAB_IMPL_TYPED; break;
+    case 9: classes = 1; contents = DXTAB_IMPL_TYPED; break;
+    case 10: classes = 3; contents = DXTAB_IMPL_TYPED; break;
+    case 11: classes = 3; contents = DXTAB_IMPL_NOTHING; break;
+    case 12: classes = 3; contents = DXTAB_IMPL_STRUCTURED; break;
+    case 13: classes = 4; contents = DXTAB_IMPL_CONSTANTS; break;
+    case 14: classes = 8; contents = DXTAB_IMPL_NOTHING; break;
+    case 15: classes = 1; contents = DXTAB_IMPL_CONSTANTS; break;
+    case 16: classes = 1; contents = DXTAB_IMPL_NOTHING; break;
+    case 17: classes = 2; contents = DXTAB_IMPL_FEEDBACK; break;
+    case 18: classes = 2; contents = DXTAB_IMPL_FEEDBACK; break;
+    default: break;
+    }
+    if (resource->resource_class > 31 || !(classes >> resource->resource_class & 1)) return 0;
+
+    if (resource->resource_class == 1) first |= 0x1000u;
+    if (resource->is_rasterizer_ordered) first |= 0x2000u;
+    if (resource->is_globally_coherent) first |= 0x4000u;
+    if (resource->has_counter || resource->is_comparison) first |= 0x8000u;
+    if (resource->is_reorder_coherent) first |= 0x10000u;
+    switch (contents) {
+    case DXTAB_IMPL_TYPED:
+        second = resource->component_type | (uint32_t)resource->component_count << 8 |
+                 (uint32_t)resource->sample_count << 16;
+        break;
+    case DXTAB_IMPL_STRUCTURED:
+        while (logarithm < 15 && resource->alignment >> (logarithm + 1)) ++logarithm;
+        first |= logarithm << 8;
+        second = resource->size;
+        break;
+    case DXTAB_IMPL_CONSTANTS: second = resource->size; break;
+    case DXTAB_IMPL_FEEDBACK: second = resource->feedback_type; break;
+    case DXTAB_IMPL_NOTHING: break;
+    }
+    words[0] = first;
+    words[1] = second;
+    return 1;
+}
+
 
 /* --- Builtins ------------------------------------------------------------------------------- */
 
@@ -3984,18 +4800,21 @@ typedef enum dxtab_element {
     DXTAB_ELEMENT_COUNT
 } dxtab_element;
 
-static const char *const dxtab_impl_element_names[] = {
-    "bool",
-    "int16_t",
-    "int",
-    "int64_t",
-    "uint16_t",
-    "uint",
-    "uint64_t",
-    "half",
-    "float",
-    "double",
-};
+DXTAB_IMPL_INLINE const char *const *dxtab_impl_element_names(void) {
+    static const char *const rows[] = {
+        "bool",
+        "int16_t",
+        "int",
+        "int64_t",
+        "uint16_t",
+        "uint",
+        "uint64_t",
+        "half",
+        "float",
+        "double",
+    };
+    return rows;
+}
 #define DXTAB_IMPL_FLOATS 896u
 #define DXTAB_IMPL_16_BIT 146u
 
@@ -4039,6 +4858,81 @@ typedef struct dxtab_operand {
     int32_t impl_enum;
 } dxtab_operand;
 
+/* Runs of vector lengths that each end in 0. A scalar counts as one lane. */
+DXTAB_IMPL_INLINE const uint16_t *dxtab_impl_lengths(void) {
+    static const uint16_t rows[] = { 2, 4, 0, 0 };
+    return rows;
+}
+#define DXTAB_IMPL_ANY_LENGTH (-1)
+#define DXTAB_IMPL_ANY_VECTOR (-2)
+
+/* Calls that are accepted and cannot be lowered. */
+typedef struct dxtab_impl_gap {
+    uint16_t keys;
+    uint8_t long_only, before;
+} dxtab_impl_gap;
+
+DXTAB_IMPL_INLINE const dxtab_impl_gap *dxtab_impl_gaps(void) {
+    static const dxtab_impl_gap rows[] = {
+        {512, 0, DXTAB_NEVER},
+        {512, 0, DXTAB_NEVER},
+        {512, 0, DXTAB_NEVER},
+        {512, 0, DXTAB_NEVER},
+        {512, 0, DXTAB_NEVER},
+        {512, 0, DXTAB_NEVER},
+        {512, 0, DXTAB_NEVER},
+        {512, 0, DXTAB_NEVER},
+        {512, 0, DXTAB_NEVER},
+        {512, 0, DXTAB_NEVER},
+        {512, 0, DXTAB_NEVER},
+        {512, 0, DXTAB_NEVER},
+        {512, 0, DXTAB_NEVER},
+        {512, 0, DXTAB_NEVER},
+        {512, 0, DXTAB_NEVER},
+        {512, 0, DXTAB_NEVER},
+        {512, 0, DXTAB_NEVER},
+        {512, 0, DXTAB_NEVER},
+        {512, 0, DXTAB_NEVER},
+        {512, 0, DXTAB_NEVER},
+        {512, 0, DXTAB_NEVER},
+        {512, 0, DXTAB_NEVER},
+        DXTAB_IMPL_END
+    };
+    return rows;
+}
+
+/* One signature of a builtin. */
+typedef struct dxtab_form {
+    /* As in "(x: T) -> T with T in half, float". */
+    const char *prototype;
+    const dxtab_operand *operands;
+    uint8_t operand_count, has_result;
+    dxtab_impl_pattern impl_result;
+    uint8_t impl_variable_count;
+    uint32_t impl_elements[DXTAB_MAX_VARIABLES];
+    uint16_t impl_also_in_c[DXTAB_MAX_VARIABLES];
+    int32_t impl_lengths;
+    uint32_t impl_first_gap, impl_gap_count;
+} dxtab_form;
+
+typedef struct dxtab_builtin {
+    const char *name;
+    /* The HLSL function that calls it, or "". */
+    const char *hlsl_name;
+    /* As clang spells them, with spaces between. */
+    const char *attributes;
+    uint8_t in_hlsl, in_c, in_clang, is_convergent;
+    /* It exists from `since` and before `before`, which is mostly DXTAB_NEVER. */
+    uint8_t since, before;
+    /* A call takes the first form that fits. */
+    const dxtab_form *forms;
+    uint32_t form_count;
+    uint32_t impl_stages;
+} dxtab_builtin;
+
+#ifdef DXTAB_IMPL_TABLES_IN_FUNCTIONS
+DXTAB_IMPL_INLINE const dxtab_builtin (*dxtab_impl_builtins(void))[DXTAB_BUILTIN_COUNT + 1] {
+#endif
 static const dxtab_operand dxtab_impl_operands_dx_acos[] = {
     {"value", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
 };
@@ -5051,58 +5945,6 @@ static const dxtab_operand dxtab_impl_operands_hlsl_wave_read_lane_at[] = {
     {"x", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_EXACT, 0, -1, -1},
     {"lane", {DXTAB_ELEMENT_COUNT + 1, 0}, DXTAB_PASSING_EXACT, 0, -1, -1},
 };
-
-/* Runs of vector lengths that each end in 0. A scalar counts as one lane. */
-static const uint16_t dxtab_impl_lengths[] = { 2, 4, 0, 0 };
-#define DXTAB_IMPL_ANY_LENGTH (-1)
-#define DXTAB_IMPL_ANY_VECTOR (-2)
-
-/* Calls that are accepted and cannot be lowered. */
-typedef struct dxtab_impl_gap {
-    uint16_t keys;
-    uint8_t long_only, before;
-} dxtab_impl_gap;
-
-static const dxtab_impl_gap dxtab_impl_gaps[] = {
-    {512, 0, DXTAB_NEVER},
-    {512, 0, DXTAB_NEVER},
-    {512, 0, DXTAB_NEVER},
-    {512, 0, DXTAB_NEVER},
-    {512, 0, DXTAB_NEVER},
-    {512, 0, DXTAB_NEVER},
-    {512, 0, DXTAB_NEVER},
-    {512, 0, DXTAB_NEVER},
-    {512, 0, DXTAB_NEVER},
-    {512, 0, DXTAB_NEVER},
-    {512, 0, DXTAB_NEVER},
-    {512, 0, DXTAB_NEVER},
-    {512, 0, DXTAB_NEVER},
-    {512, 0, DXTAB_NEVER},
-    {512, 0, DXTAB_NEVER},
-    {512, 0, DXTAB_NEVER},
-    {512, 0, DXTAB_NEVER},
-    {512, 0, DXTAB_NEVER},
-    {512, 0, DXTAB_NEVER},
-    {512, 0, DXTAB_NEVER},
-    {512, 0, DXTAB_NEVER},
-    {512, 0, DXTAB_NEVER},
-    DXTAB_IMPL_END
-};
-
-/* One signature of a builtin. */
-typedef struct dxtab_form {
-    /* As in "(x: T) -> T with T in half, float". */
-    const char *prototype;
-    const dxtab_operand *operands;
-    uint8_t operand_count, has_result;
-    dxtab_impl_pattern impl_result;
-    uint8_t impl_variable_count;
-    uint32_t impl_elements[DXTAB_MAX_VARIABLES];
-    uint16_t impl_also_in_c[DXTAB_MAX_VARIABLES];
-    int32_t impl_lengths;
-    uint32_t impl_first_gap, impl_gap_count;
-} dxtab_form;
-
 static const dxtab_form dxtab_impl_forms_dx_accept_hit_and_end_search[] = {
     {"() -> void", NULL, 0, 0, {0, 0}, 0, {0}, {0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
 };
@@ -5993,22 +6835,6 @@ static const dxtab_form dxtab_impl_forms_hlsl_wave_is_first_lane[] = {
 static const dxtab_form dxtab_impl_forms_hlsl_wave_read_lane_at[] = {
     {"(x: T, lane: Elem<I>) -> T with T in bool, int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double; I in int, uint", dxtab_impl_operands_hlsl_wave_read_lane_at, 2, 1, {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, 2, {DXTAB_IMPL_AT_0_3FF, DXTAB_IMPL_AT_0_24}, {0, 0}, DXTAB_IMPL_ANY_LENGTH, 0, 0},
 };
-
-typedef struct dxtab_builtin {
-    const char *name;
-    /* The HLSL function that calls it, or "". */
-    const char *hlsl_name;
-    /* As clang spells them, with spaces between. */
-    const char *attributes;
-    uint8_t in_hlsl, in_c, in_clang, is_convergent;
-    /* It exists from `since` and before `before`, which is mostly DXTAB_NEVER. */
-    uint8_t since, before;
-    /* A call takes the first form that fits. */
-    const dxtab_form *forms;
-    uint32_t form_count;
-    uint32_t impl_stages;
-} dxtab_builtin;
-
 /* DXTAB_BUILTIN_COUNT builtins, in order of name. */
 static const dxtab_builtin dxtab_builtins[] = {
     {"__builtin_dx_accept_hit_and_end_search", "", "NoThrow NoReturn", 1, 1, 0, 0, 3, DXTAB_NEVER, dxtab_impl_forms_dx_accept_hit_and_end_search, 1, DXTAB_IMPL_AT_3_200},
@@ -6308,6 +7134,11 @@ static const dxtab_builtin dxtab_builtins[] = {
     {"__builtin_hlsl_wave_read_lane_at", "WaveReadLaneAt", "NoThrow Const", 1, 0, 1, 1, 0, DXTAB_NEVER, dxtab_impl_forms_hlsl_wave_read_lane_at, 1, DXTAB_IMPL_AT_0_FFFF},
     DXTAB_IMPL_END
 };
+#ifdef DXTAB_IMPL_TABLES_IN_FUNCTIONS
+    return &dxtab_builtins;
+}
+#define dxtab_builtins (*dxtab_impl_builtins())
+#endif
 
 /* The builtin with this name, or NULL. */
 DXTAB_IMPL_INLINE const dxtab_builtin *dxtab_find_builtin(const char *name) {
@@ -6493,7 +7324,7 @@ DXTAB_IMPL_INLINE dxtab_type dxtab_impl_adapt(const dxtab_call *call, dxtab_impl
 DXTAB_IMPL_INLINE int dxtab_impl_allows_lanes(const dxtab_form *form, unsigned lanes) {
     const uint16_t *length;
     if (form->impl_lengths < 0) return form->impl_lengths == DXTAB_IMPL_ANY_LENGTH || lanes > 1;
-    for (length = dxtab_impl_lengths + form->impl_lengths; *length; ++length)
+    for (length = dxtab_impl_lengths() + form->impl_lengths; *length; ++length)
         if (*length == (lanes ? lanes : 1)) return 1;
     return 0;
 }
@@ -6517,7 +7348,7 @@ DXTAB_IMPL_INLINE int dxtab_impl_take(dxtab_call *call, const dxtab_operand *ope
         return 1;
     }
     if (shape_fits && chosen < 0) {
-        const dxtab_impl_change *change = dxtab_impl_changes + form->impl_elements[variable];
+        const dxtab_impl_change *change = dxtab_impl_changes() + form->impl_elements[variable];
         for (; change->since != DXTAB_NEVER; ++change)
             if (change->since > call->target.version && dxtab_impl_is_in(change->bits, element))
                 return dxtab_impl_refuse(call, DXTAB_PROBLEM_SHADER_MODEL, change->since);
@@ -6559,22 +7390,9 @@ DXTAB_IMPL_INLINE int dxtab_impl_fit(dxtab_call *call, const dxtab_argument *arg
 }
 
 DXTAB_IMPL_INLINE int dxtab_impl_check_enum(dxtab_call *call, const dxtab_impl_enum *known, uint64_t bits) {
-    const dxtab_impl_value *value = dxtab_impl_values + known->first;
-    const dxtab_impl_value *needs = value + known->value_count;
-    uint64_t unknown_bits = bits;
-    int is_listed = 0;
-    for (; value != needs; ++value) {
-        unknown_bits &= ~value->value;
-        is_listed |= value->value == bits;
-    }
-    if (known->is_flags ? unknown_bits != 0 : !is_listed)
-        return dxtab_impl_refuse(call, DXTAB_PROBLEM_NOT_IN_ENUM, 0);
-    if (known->is_flags && bits == known->unrestricted) return 1;
-    for (; value != needs + known->need_count; ++value)
-        if ((known->is_flags ? bits & value->value : bits) == value->value &&
-            !dxtab_impl_reaches(call, value->since, DXTAB_NEVER, value->stages))
-            return 0;
-    return 1;
+    const dxtab_impl_value *need = dxtab_impl_unmet_need(known, bits, call->target);
+    if (!dxtab_impl_is_in_enum(known, bits)) return dxtab_impl_refuse(call, DXTAB_PROBLEM_NOT_IN_ENUM, 0);
+    return !need || dxtab_impl_reaches(call, need->since, DXTAB_NEVER, need->stages);
 }
 
 /* Checks what the type of call->found does not say. */
@@ -6591,7 +7409,7 @@ DXTAB_IMPL_INLINE int dxtab_impl_check_value(dxtab_call *call, const dxtab_opera
     if (operand->max >= 0 && (found->value < 0 || found->value > operand->max))
         return dxtab_impl_refuse(call, DXTAB_PROBLEM_OUT_OF_RANGE, (uint32_t)operand->max);
     return operand->impl_enum < 0 ||
-           dxtab_impl_check_enum(call, dxtab_impl_enums + operand->impl_enum, (uint64_t)found->value);
+           dxtab_impl_check_enum(call, dxtab_impl_enums() + operand->impl_enum, (uint64_t)found->value);
 }
 
 /* Finishes the verdict on a call whose types fit. */
@@ -6608,7 +7426,7 @@ DXTAB_IMPL_INLINE int dxtab_impl_accept(dxtab_call *call, const dxtab_argument *
     if (form->has_result) call->result = dxtab_impl_type_of(call, form->impl_result);
     call->impl_key = form->impl_variable_count ? call->impl_elements[0] : (int)call->operands[0].element;
     for (at = 0; at < form->impl_gap_count && !call->has_warning; ++at) {
-        const dxtab_impl_gap *gap = call->impl_gap = dxtab_impl_gaps + form->impl_first_gap + at;
+        const dxtab_impl_gap *gap = call->impl_gap = dxtab_impl_gaps() + form->impl_first_gap + at;
         call->has_warning = dxtab_impl_is_in(gap->keys, call->impl_key) &&
                             (!gap->long_only || call->impl_lanes > 4) &&
                             (gap->before == DXTAB_NEVER || call->target.version < gap->before);
@@ -6652,7 +7470,7 @@ DXTAB_IMPL_INLINE int dxtab_check(const dxtab_builtin *builtin, const dxtab_argu
 DXTAB_IMPL_INLINE void dxtab_impl_put_type(dxtab_impl_text *text, const char *before, dxtab_type type) {
     dxtab_impl_put(text, before);
     if ((unsigned)type.element < (unsigned)DXTAB_ELEMENT_COUNT)
-        dxtab_impl_put(text, dxtab_impl_element_names[type.element]);
+        dxtab_impl_put(text, dxtab_impl_element_names()[type.element]);
     if (type.lanes) dxtab_impl_put_number(text, "", type.lanes);
 }
 
@@ -6690,8 +7508,8 @@ DXTAB_IMPL_INLINE void dxtab_impl_put_expected(dxtab_impl_text *text, const dxta
     }
     if (lanes > 0) dxtab_impl_put_number(text, is_one_type ? "" : " with ", lanes);
     if (lanes < 0 && lengths >= 0) {
-        for (length = dxtab_impl_lengths + lengths; *length; ++length) {
-            int is_first = length == dxtab_impl_lengths + lengths;
+        for (length = dxtab_impl_lengths() + lengths; *length; ++length) {
+            int is_first = length == dxtab_impl_lengths() + lengths;
             dxtab_impl_put_number(text, is_first ? " with " : length[1] ? ", " : " or ", *length);
         }
     }
@@ -6758,7 +7576,7 @@ DXTAB_IMPL_INLINE void dxtab_impl_put_problem(dxtab_impl_text *text, const dxtab
     case DXTAB_PROBLEM_NOT_IN_ENUM:
         dxtab_impl_put_number(text, "is ", call->found.value);
         dxtab_impl_put(text, ", which is not a value of `");
-        dxtab_impl_put(text, dxtab_impl_enums[call->form->operands[call->argument].impl_enum].name);
+        dxtab_impl_put(text, dxtab_impl_enums()[call->form->operands[call->argument].impl_enum].name);
         dxtab_impl_put(text, "`");
         break;
     case DXTAB_PROBLEM_NOT_ASSIGNABLE:

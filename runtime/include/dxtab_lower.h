@@ -25,6 +25,15 @@
 extern "C" {
 #endif
 
+/* The release that this header is from. dxtab_library_version() gives the library's. */
+#define DXTAB_VERSION "0.1.0"
+#define DXTAB_VERSION_MAJOR 0
+#define DXTAB_VERSION_MINOR 1
+#define DXTAB_VERSION_PATCH 0
+
+/* Tables that dxtab_load_tables has checked. */
+typedef struct dxtab_tables dxtab_tables;
+
 /* The form of the output. */
 enum {
     DXTAB_EMIT_LLVM = 0,      /* The text that today's LLVM reads. */
@@ -52,6 +61,8 @@ typedef struct dxtab_options {
     uint32_t strip_reflection;
     /* Must be 0. */
     uint32_t reserved;
+    /* The tables to lower with, from dxtab_result_tables, instead of the built-in ones. */
+    const dxtab_tables *tables;
 } dxtab_options;
 
 #if defined(__GNUC__) || defined(__clang__)
@@ -59,7 +70,7 @@ __attribute__((unused))
 #endif
 static inline dxtab_options dxtab_default_options(void) {
     dxtab_options options = {
-        sizeof(dxtab_options), NULL, NULL, NULL, NULL, DXTAB_EMIT_LLVM, 0, 0, 0};
+        sizeof(dxtab_options), NULL, NULL, NULL, NULL, DXTAB_EMIT_LLVM, 0, 0, 0, NULL};
     return options;
 }
 
@@ -125,6 +136,24 @@ typedef struct dxtab_result dxtab_result;
 
 /* Lowers `length` bytes of LLVM text or DXIL. `options` may be NULL. The result is never NULL. */
 dxtab_result *dxtab_lower(const void *source, size_t length, const dxtab_options *options);
+
+/* A table in TOML. Both texts are UTF-8, and the name is only for messages. */
+typedef struct dxtab_table_file {
+    const char *name, *text;
+} dxtab_table_file;
+
+enum {
+    DXTAB_TABLES_EXTEND = 0, /* The files add to the built-in tables, as with --extend. */
+    DXTAB_TABLES_REPLACE = 1 /* They are used instead, as with --table. */
+};
+
+/* Checks `count` files. `mode` is a DXTAB_TABLES_ constant. The result is never NULL, and its
+ * diagnostics are the files' mistakes. This starts a thread and waits for it, and takes far longer
+ * than lowering a shader does, so load once and keep the result. */
+dxtab_result *dxtab_load_tables(const dxtab_table_file *files, size_t count, uint32_t mode);
+
+/* The tables that were loaded, or NULL. Any number of threads may lower with them at once. */
+const dxtab_tables *dxtab_result_tables(const dxtab_result *result);
 
 /* A DXTAB_STATUS_ constant. For NULL it is DXTAB_STATUS_BAD_ARGUMENT. */
 uint32_t dxtab_result_status(const dxtab_result *result);

@@ -3,6 +3,7 @@
 //! | To | Use |
 //! |---|---|
 //! | name ops and the values of their operands | [`OpCode`], [`OpClass`], [`enums`] |
+//! | ask for an op's types, overloads, stages, attributes and meaning | [`OpCode::info`], [`info`] |
 //! | check a call of a builtin | [`sema`] |
 //! | lower LLVM IR, down to a container | [`lower`] |
 //! | make a module from Rust | [`builder`] |
@@ -79,6 +80,7 @@ mod generated {
     pub mod table;
 }
 
+pub use dxtab_table::info;
 pub use dxtab_table::{
     Diagnostic, Label, LibraryCall, Severity, Stage, StageSet, Table, Target, TripleError, Version,
 };
@@ -88,3 +90,28 @@ pub use generated::table::TABLE;
 /// HLSL's standard library for clang 23, as the built-in tables give it.
 #[doc(hidden)]
 pub const HLSL_LIBRARY: &str = include_str!("../include/hlsl.h");
+
+/// The name and text of each file that [`TABLE`] was generated from. To extend the built-in tables,
+/// give these to `dxtab_codegen::Loader::tables`, and then add your own.
+pub const TABLE_FILES: [(&str, &str); 2] = [
+    ("<built-in ops.toml>", include_str!("../tables/ops.toml")),
+    ("<built-in builtins.toml>", include_str!("../tables/builtins.toml")),
+];
+
+impl OpCode {
+    /// All that the built-in table says about the op.
+    ///
+    /// ```
+    /// use dxtab_runtime::info::IrType;
+    /// use dxtab_runtime::{OpCode, Version};
+    ///
+    /// let sin = OpCode::Sin.info();
+    /// let function = sin.function(&[IrType::F32], Version::NEWEST_RELEASED, true).unwrap();
+    /// assert_eq!(function.name, "dx.op.unary.f32");
+    /// assert_eq!(function.params, [IrType::I32, IrType::F32]);
+    /// assert!(sin.function(&[IrType::I32], Version::NEWEST_RELEASED, true).is_err());
+    /// ```
+    pub fn info(self) -> info::OpInfo<'static> {
+        TABLE.op_numbered(self.number()).expect("the enum is generated from the table")
+    }
+}

@@ -15,6 +15,7 @@ mod diagnostic;
 pub mod eval;
 #[doc(hidden)]
 pub mod expand;
+pub mod info;
 mod library;
 #[doc(hidden)]
 pub mod library_name;

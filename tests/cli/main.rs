@@ -24,6 +24,7 @@ mod meaning;
 mod mistakes;
 mod mutated_tables;
 mod old_tables;
+mod op_info;
 mod output_files;
 mod passes;
 mod readme;

@@ -288,3 +288,25 @@ fn vkd3d_agrees_with_the_digest() {
     }
     assert_eq!(remainders.len(), 16);
 }
+
+#[test]
+#[ignore = "needs LLVM 22's library, a C++ compiler and ../shared"]
+fn the_cpp_example_samples_a_texture_in_a_valid_container() {
+    let scratch = Scratch::new();
+    let flags =
+        program("llvm-config-22").args(["--cflags", "--ldflags", "--libs"]).succeeds().stdout;
+    let runtime = crate::support::root().join("runtime");
+    let compiler =
+        scratch.program("c++").args(["-std=c++17", "-Wall", "-Werror", "-o", "sample", "-I"]);
+    let compiler = compiler.arg(runtime.join("include")).arg(runtime.join("examples/sample.cpp"));
+    compiler.args(flags.split_whitespace()).succeeds();
+
+    let module = scratch.program(scratch.path("sample")).succeeds().stdout;
+    let input = scratch.write("sample.ll", module);
+    let text = String::from_utf8(lower(&input, "dxil-text", VALIDATOR)).unwrap();
+    for expected in ["@dx.op.sampleLevel.f32(i32 62", "{ i32 2, i32 1033 }", "{ i32 4108, i32 4 }"]
+    {
+        assert!(text.contains(expected), "{expected} is not in {text}");
+    }
+    assert_eq!(check_dxil("dxil", &[input]), "1 passed, 0 failed\n");
+}

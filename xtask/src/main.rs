@@ -3,6 +3,7 @@
 
 mod bench;
 mod generate;
+mod install_c;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -18,6 +19,14 @@ enum Task {
         /// Write nothing, and fail if a file is stale
         #[arg(long)]
         check: bool,
+    },
+    /// Build the C libraries, and install them with their headers and package files
+    InstallC {
+        /// The folder that gets `include` and `lib`
+        prefix: PathBuf,
+        /// Cargo's profile for the build
+        #[arg(long, default_value = "release")]
+        profile: String,
     },
     /// Measure dxtab beside LLVM 22's tools, and at ten times the size
     Bench {
@@ -40,6 +49,8 @@ fn root() -> PathBuf {
 fn main() -> ExitCode {
     let outcome = match Task::parse() {
         Task::Gen { check } => generate::run(&root(), check),
+        Task::InstallC { prefix, profile } => install_c::run(&root(), &prefix, &profile)
+            .map_err(|error| vec![Diagnostic::error(error.to_string())]),
         Task::Bench { dxtab, rounds } => bench::run(&root(), dxtab, rounds.into())
             .map_err(|error| vec![Diagnostic::error(error.to_string())]),
     };

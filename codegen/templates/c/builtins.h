@@ -15,11 +15,14 @@ typedef enum dxtab_element {
     DXTAB_ELEMENT_COUNT
 } dxtab_element;
 
-static const char *const dxtab_impl_element_names[] = {
+DXTAB_IMPL_INLINE const char *const *dxtab_impl_element_names(void) {
+    static const char *const rows[] = {
 {%- for element in elements %}
-    {{ element.text }},
+        {{ element.text }},
 {%- endfor %}
-};
+    };
+    return rows;
+}
 #define DXTAB_IMPL_FLOATS {{ float_elements }}u
 #define DXTAB_IMPL_16_BIT {{ narrow_elements }}u
 
@@ -62,16 +65,12 @@ typedef struct dxtab_operand {
     int64_t max;
     int32_t impl_enum;
 } dxtab_operand;
-{% for array in operands %}
-static const dxtab_operand {{ array.id }}[] = {
-{%- for row in array.rows %}
-    {{ row }},
-{%- endfor %}
-};
-{%- endfor %}
 
 /* Runs of vector lengths that each end in 0. A scalar counts as one lane. */
-static const uint16_t dxtab_impl_lengths[] = { {% for length in lengths %}{{ length }}, {% endfor %}0 };
+DXTAB_IMPL_INLINE const uint16_t *dxtab_impl_lengths(void) {
+    static const uint16_t rows[] = { {% for length in lengths %}{{ length }}, {% endfor %}0 };
+    return rows;
+}
 #define DXTAB_IMPL_ANY_LENGTH (-1)
 #define DXTAB_IMPL_ANY_VECTOR (-2)
 
@@ -81,12 +80,15 @@ typedef struct dxtab_impl_gap {
     uint8_t long_only, before;
 } dxtab_impl_gap;
 
-static const dxtab_impl_gap dxtab_impl_gaps[] = {
+DXTAB_IMPL_INLINE const dxtab_impl_gap *dxtab_impl_gaps(void) {
+    static const dxtab_impl_gap rows[] = {
 {%- for row in gaps %}
-    {{ row }},
+        {{ row }},
 {%- endfor %}
-    DXTAB_IMPL_END
-};
+        DXTAB_IMPL_END
+    };
+    return rows;
+}
 
 /* One signature of a builtin. */
 typedef struct dxtab_form {
@@ -101,13 +103,6 @@ typedef struct dxtab_form {
     int32_t impl_lengths;
     uint32_t impl_first_gap, impl_gap_count;
 } dxtab_form;
-{% for array in forms %}
-static const dxtab_form {{ array.id }}[] = {
-{%- for row in array.rows %}
-    {{ row }},
-{%- endfor %}
-};
-{%- endfor %}
 
 typedef struct dxtab_builtin {
     const char *name;
@@ -124,6 +119,23 @@ typedef struct dxtab_builtin {
     uint32_t impl_stages;
 } dxtab_builtin;
 
+#ifdef DXTAB_IMPL_TABLES_IN_FUNCTIONS
+DXTAB_IMPL_INLINE const dxtab_builtin (*dxtab_impl_builtins(void))[DXTAB_BUILTIN_COUNT + 1] {
+#endif
+{%- for array in operands %}
+static const dxtab_operand {{ array.id }}[] = {
+{%- for row in array.rows %}
+    {{ row }},
+{%- endfor %}
+};
+{%- endfor %}
+{%- for array in forms %}
+static const dxtab_form {{ array.id }}[] = {
+{%- for row in array.rows %}
+    {{ row }},
+{%- endfor %}
+};
+{%- endfor %}
 /* DXTAB_BUILTIN_COUNT builtins, in order of name. */
 static const dxtab_builtin dxtab_builtins[] = {
 {%- for builtin in builtins %}
@@ -131,6 +143,11 @@ static const dxtab_builtin dxtab_builtins[] = {
 {%- endfor %}
     DXTAB_IMPL_END
 };
+#ifdef DXTAB_IMPL_TABLES_IN_FUNCTIONS
+    return &dxtab_builtins;
+}
+#define dxtab_builtins (*dxtab_impl_builtins())
+#endif
 
 /* The builtin with this name, or NULL. */
 DXTAB_IMPL_INLINE const dxtab_builtin *dxtab_find_builtin(const char *name) {

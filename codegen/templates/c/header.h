@@ -28,6 +28,14 @@
 #define DXTAB_IMPL_INLINE static inline
 #endif
 
+/* Tables are inside the functions that read them, so a file gains only the data that it uses. Two
+ * are arrays that you may name: dxtab_ops and dxtab_builtins. Unless it optimises, GCC keeps every
+ * array at file scope, so there they become macros. Their addresses are then no constants; if you
+ * need that, define DXTAB_STATIC_TABLES. */
+#if defined(__GNUC__) && !defined(__clang__) && !defined(__OPTIMIZE__) && !defined(DXTAB_STATIC_TABLES)
+#define DXTAB_IMPL_TABLES_IN_FUNCTIONS
+#endif
+
 /* Each table ends in a row of zeros, because C has no empty arrays. */
 #ifdef __cplusplus
 #define DXTAB_IMPL_END {}
@@ -39,6 +47,8 @@
 {% include "c/target.h" %}
 {% include "c/enums.h" %}
 {% include "c/ops.h" %}
+{% include "c/signatures.h" %}
+{% include "c/resources.h" %}
 {% include "c/builtins.h" %}
 {% include "c/sema.h" %}
 {% include "c/messages.h" %}

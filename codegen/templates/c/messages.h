@@ -3,7 +3,7 @@
 DXTAB_IMPL_INLINE void dxtab_impl_put_type(dxtab_impl_text *text, const char *before, dxtab_type type) {
     dxtab_impl_put(text, before);
     if ((unsigned)type.element < (unsigned)DXTAB_ELEMENT_COUNT)
-        dxtab_impl_put(text, dxtab_impl_element_names[type.element]);
+        dxtab_impl_put(text, dxtab_impl_element_names()[type.element]);
     if (type.lanes) dxtab_impl_put_number(text, "", type.lanes);
 }
 
@@ -41,8 +41,8 @@ DXTAB_IMPL_INLINE void dxtab_impl_put_expected(dxtab_impl_text *text, const dxta
     }
     if (lanes > 0) dxtab_impl_put_number(text, is_one_type ? "" : " with ", lanes);
     if (lanes < 0 && lengths >= 0) {
-        for (length = dxtab_impl_lengths + lengths; *length; ++length) {
-            int is_first = length == dxtab_impl_lengths + lengths;
+        for (length = dxtab_impl_lengths() + lengths; *length; ++length) {
+            int is_first = length == dxtab_impl_lengths() + lengths;
             dxtab_impl_put_number(text, is_first ? " with " : length[1] ? ", " : " or ", *length);
         }
     }
@@ -109,7 +109,7 @@ DXTAB_IMPL_INLINE void dxtab_impl_put_problem(dxtab_impl_text *text, const dxtab
     case DXTAB_PROBLEM_NOT_IN_ENUM:
         dxtab_impl_put_number(text, "is ", call->found.value);
         dxtab_impl_put(text, ", which is not a value of `");
-        dxtab_impl_put(text, dxtab_impl_enums[call->form->operands[call->argument].impl_enum].name);
+        dxtab_impl_put(text, dxtab_impl_enums()[call->form->operands[call->argument].impl_enum].name);
         dxtab_impl_put(text, "`");
         break;
     case DXTAB_PROBLEM_NOT_ASSIGNABLE:

@@ -35,6 +35,9 @@ typedef struct dxtab_op {
     uint32_t impl_stages, impl_types[DXTAB_MAX_VARIABLES];
 } dxtab_op;
 
+#ifdef DXTAB_IMPL_TABLES_IN_FUNCTIONS
+DXTAB_IMPL_INLINE const dxtab_op (*dxtab_impl_ops(void))[DXTAB_OP_COUNT + 1] {
+#endif
 /* DXTAB_OP_COUNT ops, in order of opcode. */
 static const dxtab_op dxtab_ops[] = {
 {%- for op in ops %}
@@ -42,18 +45,16 @@ static const dxtab_op dxtab_ops[] = {
 {%- endfor %}
     DXTAB_IMPL_END
 };
+#ifdef DXTAB_IMPL_TABLES_IN_FUNCTIONS
+    return &dxtab_ops;
+}
+#define dxtab_ops (*dxtab_impl_ops())
+#endif
 
 typedef struct dxtab_impl_op_name {
     const char *name;
     uint32_t opcode;
 } dxtab_impl_op_name;
-
-static const dxtab_impl_op_name dxtab_impl_op_names[] = {
-{%- for row in op_names %}
-    {{ row }},
-{%- endfor %}
-    DXTAB_IMPL_END
-};
 
 /* The op with this opcode, or NULL. */
 DXTAB_IMPL_INLINE const dxtab_op *dxtab_find_op(uint32_t opcode) {
@@ -69,9 +70,14 @@ DXTAB_IMPL_INLINE const dxtab_op *dxtab_find_op(uint32_t opcode) {
 
 /* The op with this name or alias, or NULL. */
 DXTAB_IMPL_INLINE const dxtab_op *dxtab_find_op_named(const char *name) {
-    const dxtab_impl_op_name *row = (const dxtab_impl_op_name *)dxtab_impl_search(
-        name, dxtab_impl_op_names, sizeof dxtab_impl_op_names / sizeof *dxtab_impl_op_names - 1,
-        sizeof *dxtab_impl_op_names);
+    static const dxtab_impl_op_name names[] = {
+{%- for row in op_names %}
+        {{ row }},
+{%- endfor %}
+        DXTAB_IMPL_END
+    };
+    const dxtab_impl_op_name *row =
+        (const dxtab_impl_op_name *)dxtab_impl_search(name, names, sizeof names / sizeof *names - 1, sizeof *names);
     return row ? dxtab_find_op(row->opcode) : NULL;
 }
 
@@ -109,16 +115,36 @@ typedef struct dxtab_ir_type {
     const char *name;
 } dxtab_ir_type;
 
+/* Whether a type is in a set of them. */
+DXTAB_IMPL_INLINE int dxtab_impl_has_type(uint32_t set, dxtab_ir_type type) {
+    unsigned kind = (unsigned)type.kind;
+    if (kind > (unsigned)DXTAB_IR_OBJECT || type.lanes > {{ max_lanes }}) return 0;
+    return set >> (kind + (type.lanes ? {{ vector_shift }} : 0)) & 1;
+}
+
 /* Whether the op has the overload with these `count` types in a version. */
 DXTAB_IMPL_INLINE int dxtab_op_has_overload(const dxtab_op *op, const dxtab_ir_type *types, size_t count,
                                        unsigned version) {
     size_t at;
     if (!dxtab_impl_op_exists(op, version) || count != op->variable_count) return 0;
-    for (at = 0; at < count; ++at) {
-        unsigned kind = (unsigned)types[at].kind, lanes = types[at].lanes;
-        if (kind > (unsigned)DXTAB_IR_OBJECT || lanes > {{ max_lanes }}) return 0;
-        if (!(dxtab_impl_at(op->impl_types[at], version) >> (kind + (lanes ? {{ vector_shift }} : 0)) & 1)) return 0;
+    for (at = 0; at < count; ++at)
+        if (!dxtab_impl_has_type(dxtab_impl_at(op->impl_types[at], version), types[at])) return 0;
+    return 1;
+}
+
+/* Writes what stands for a type in the name of a function or struct. Fails for a struct with no name. */
+DXTAB_IMPL_INLINE int dxtab_impl_put_suffix(dxtab_impl_text *text, dxtab_ir_type type) {
+    static const char *const scalars[] = { {% for scalar in scalars %}{{ scalar.text }}, {% endfor %}};
+    const char *matrix;
+    if ((unsigned)type.kind < (unsigned)DXTAB_IR_UDT) {
+        if (type.lanes) dxtab_impl_put_number(text, "v", type.lanes);
+        dxtab_impl_put(text, scalars[type.kind]);
+        return 1;
     }
+    if (!type.name) return 0;
+    matrix = dxtab_impl_after(type.name, {{ matrix_prefix }});
+    dxtab_impl_put(text, matrix ? "m" : type.name);
+    dxtab_impl_put(text, matrix ? matrix : "");
     return 1;
 }
 
@@ -126,25 +152,14 @@ DXTAB_IMPL_INLINE int dxtab_op_has_overload(const dxtab_op *op, const dxtab_ir_t
  * Returns 0 if `types` are not one type for each of the op's variables. */
 DXTAB_IMPL_INLINE size_t dxtab_op_function_name(const dxtab_op *op, const dxtab_ir_type *types,
                                            size_t count, char *buffer, size_t size) {
-    static const char *const scalars[] = { {% for scalar in scalars %}{{ scalar.text }}, {% endfor %}};
     dxtab_impl_text text = dxtab_impl_open(buffer, size);
     size_t at;
     if (!op || count != op->variable_count) return 0;
     dxtab_impl_put(&text, {{ op_prefix }});
     dxtab_impl_put(&text, op->class_name);
     for (at = 0; at < count; ++at) {
-        const char *name = types[at].name;
         dxtab_impl_put(&text, ".");
-        if ((unsigned)types[at].kind < (unsigned)DXTAB_IR_UDT) {
-            if (types[at].lanes) dxtab_impl_put_number(&text, "v", types[at].lanes);
-            dxtab_impl_put(&text, scalars[types[at].kind]);
-        } else if (name) {
-            const char *matrix = dxtab_impl_after(name, {{ matrix_prefix }});
-            dxtab_impl_put(&text, matrix ? "m" : name);
-            dxtab_impl_put(&text, matrix ? matrix : "");
-        } else {
-            return dxtab_impl_open(buffer, size).length;
-        }
+        if (!dxtab_impl_put_suffix(&text, types[at])) return dxtab_impl_open(buffer, size).length;
     }
     return text.length;
 }

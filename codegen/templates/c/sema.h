@@ -176,7 +176,7 @@ DXTAB_IMPL_INLINE dxtab_type dxtab_impl_adapt(const dxtab_call *call, dxtab_impl
 DXTAB_IMPL_INLINE int dxtab_impl_allows_lanes(const dxtab_form *form, unsigned lanes) {
     const uint16_t *length;
     if (form->impl_lengths < 0) return form->impl_lengths == DXTAB_IMPL_ANY_LENGTH || lanes > 1;
-    for (length = dxtab_impl_lengths + form->impl_lengths; *length; ++length)
+    for (length = dxtab_impl_lengths() + form->impl_lengths; *length; ++length)
         if (*length == (lanes ? lanes : 1)) return 1;
     return 0;
 }
@@ -200,7 +200,7 @@ DXTAB_IMPL_INLINE int dxtab_impl_take(dxtab_call *call, const dxtab_operand *ope
         return 1;
     }
     if (shape_fits && chosen < 0) {
-        const dxtab_impl_change *change = dxtab_impl_changes + form->impl_elements[variable];
+        const dxtab_impl_change *change = dxtab_impl_changes() + form->impl_elements[variable];
         for (; change->since != DXTAB_NEVER; ++change)
             if (change->since > call->target.version && dxtab_impl_is_in(change->bits, element))
                 return dxtab_impl_refuse(call, DXTAB_PROBLEM_SHADER_MODEL, change->since);
@@ -242,22 +242,9 @@ DXTAB_IMPL_INLINE int dxtab_impl_fit(dxtab_call *call, const dxtab_argument *arg
 }
 
 DXTAB_IMPL_INLINE int dxtab_impl_check_enum(dxtab_call *call, const dxtab_impl_enum *known, uint64_t bits) {
-    const dxtab_impl_value *value = dxtab_impl_values + known->first;
-    const dxtab_impl_value *needs = value + known->value_count;
-    uint64_t unknown_bits = bits;
-    int is_listed = 0;
-    for (; value != needs; ++value) {
-        unknown_bits &= ~value->value;
-        is_listed |= value->value == bits;
-    }
-    if (known->is_flags ? unknown_bits != 0 : !is_listed)
-        return dxtab_impl_refuse(call, DXTAB_PROBLEM_NOT_IN_ENUM, 0);
-    if (known->is_flags && bits == known->unrestricted) return 1;
-    for (; value != needs + known->need_count; ++value)
-        if ((known->is_flags ? bits & value->value : bits) == value->value &&
-            !dxtab_impl_reaches(call, value->since, DXTAB_NEVER, value->stages))
-            return 0;
-    return 1;
+    const dxtab_impl_value *need = dxtab_impl_unmet_need(known, bits, call->target);
+    if (!dxtab_impl_is_in_enum(known, bits)) return dxtab_impl_refuse(call, DXTAB_PROBLEM_NOT_IN_ENUM, 0);
+    return !need || dxtab_impl_reaches(call, need->since, DXTAB_NEVER, need->stages);
 }
 
 /* Checks what the type of call->found does not say. */
@@ -274,7 +261,7 @@ DXTAB_IMPL_INLINE int dxtab_impl_check_value(dxtab_call *call, const dxtab_opera
     if (operand->max >= 0 && (found->value < 0 || found->value > operand->max))
         return dxtab_impl_refuse(call, DXTAB_PROBLEM_OUT_OF_RANGE, (uint32_t)operand->max);
     return operand->impl_enum < 0 ||
-           dxtab_impl_check_enum(call, dxtab_impl_enums + operand->impl_enum, (uint64_t)found->value);
+           dxtab_impl_check_enum(call, dxtab_impl_enums() + operand->impl_enum, (uint64_t)found->value);
 }
 
 /* Finishes the verdict on a call whose types fit. */
@@ -291,7 +278,7 @@ DXTAB_IMPL_INLINE int dxtab_impl_accept(dxtab_call *call, const dxtab_argument *
     if (form->has_result) call->result = dxtab_impl_type_of(call, form->impl_result);
     call->impl_key = form->impl_variable_count ? call->impl_elements[0] : (int)call->operands[0].element;
     for (at = 0; at < form->impl_gap_count && !call->has_warning; ++at) {
-        const dxtab_impl_gap *gap = call->impl_gap = dxtab_impl_gaps + form->impl_first_gap + at;
+        const dxtab_impl_gap *gap = call->impl_gap = dxtab_impl_gaps() + form->impl_first_gap + at;
         call->has_warning = dxtab_impl_is_in(gap->keys, call->impl_key) &&
                             (!gap->long_only || call->impl_lanes > {{ short_lanes }}) &&
                             (gap->before == DXTAB_NEVER || call->target.version < gap->before);

@@ -55,12 +55,15 @@ typedef struct dxtab_impl_change {
     uint32_t bits;
 } dxtab_impl_change;
 
-static const dxtab_impl_change dxtab_impl_changes[] = {
+DXTAB_IMPL_INLINE const dxtab_impl_change *dxtab_impl_changes(void) {
+    static const dxtab_impl_change rows[] = {
 {%- for timeline in timelines %}
-    {{ timeline.rows }},
+        {{ timeline.rows }},
 {%- endfor %}
-    DXTAB_IMPL_END
-};
+        DXTAB_IMPL_END
+    };
+    return rows;
+}
 
 /* Where each run of those rows starts and ends. */
 enum {
@@ -71,7 +74,7 @@ enum {
 };
 
 DXTAB_IMPL_INLINE uint32_t dxtab_impl_at(uint32_t timeline, unsigned version) {
-    const dxtab_impl_change *change = dxtab_impl_changes + timeline;
+    const dxtab_impl_change *change = dxtab_impl_changes() + timeline;
     uint32_t bits = 0;
     for (; change->since != DXTAB_NEVER && change->since <= version; ++change) bits = change->bits;
     return bits;

@@ -8,13 +8,16 @@
 mod options;
 mod outcome;
 mod summary;
+mod tables;
 
 use std::ffi::{c_char, c_void};
 use std::{ptr, slice};
 
+use dxtab_runtime::Table;
 use options::RawOptions;
 use outcome::{Outcome, RawDiagnostic, Status};
 use summary::{RawBinding, RawSignatureRow};
+use tables::RawTableFile;
 
 /// # Safety
 ///
@@ -42,6 +45,25 @@ unsafe extern "C" fn dxtab_lower(
         }
     });
     Box::into_raw(Box::new(outcome))
+}
+
+/// # Safety
+///
+/// `files` is null or points to `count` files, as the header says.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn dxtab_load_tables(
+    files: *const RawTableFile,
+    count: usize,
+    mode: u32,
+) -> *mut Outcome {
+    // SAFETY: the caller promises valid files.
+    let outcome = Outcome::guarded(|| unsafe { tables::load(files, count, mode) });
+    Box::into_raw(Box::new(outcome))
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn dxtab_result_tables(result: Option<&Outcome>) -> Option<&Table> {
+    result?.table.as_ref()
 }
 
 #[unsafe(no_mangle)]

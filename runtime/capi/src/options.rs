@@ -4,8 +4,8 @@ use std::ffi::{CStr, c_char};
 use std::mem::{MaybeUninit, offset_of};
 use std::{ptr, slice};
 
-use dxtab_runtime::Version;
 use dxtab_runtime::lower::{self, Emit, Lowered, Options};
+use dxtab_runtime::{Table, Version};
 
 /// `dxtab_options`. It has no padding at its end, so that all its bytes are the caller's word.
 #[repr(C)]
@@ -19,6 +19,7 @@ pub(crate) struct RawOptions {
     prelink: u32,
     strip_reflection: u32,
     reserved: u32,
+    tables: *const Table,
 }
 
 /// The size that it had in the first release.
@@ -43,7 +44,8 @@ impl Settings<'_> {
 /// # Safety
 ///
 /// `pointer` is null, or points to as many bytes as its `size` says, whose texts are null or C
-/// strings. They all last for `'a`.
+/// strings, and whose tables are null or from a result. They all last
+/// for `'a`.
 pub(crate) unsafe fn read<'a>(pointer: *const RawOptions) -> Result<Settings<'a>, String> {
     if pointer.is_null() {
         return Ok(Settings::default());
@@ -77,6 +79,10 @@ pub(crate) unsafe fn read<'a>(pointer: *const RawOptions) -> Result<Settings<'a>
     options.triple = text("triple", raw.triple)?;
     options.validator_version =
         text("validator_version", raw.validator_version)?.map(version).transpose()?;
+    // SAFETY: the caller promises tables whose result is not freed yet.
+    if let Some(table) = unsafe { raw.tables.as_ref() } {
+        options.table = table;
+    }
     options.strip_reflection = raw.strip_reflection != 0;
     options.prelink = raw.prelink != 0;
     options.emit = match raw.emit {

@@ -4,9 +4,10 @@ use std::ffi::{CString, c_char};
 use std::panic::{UnwindSafe, catch_unwind};
 use std::sync::OnceLock;
 
-use dxtab_runtime::Diagnostic;
+use dxtab_codegen::Tables;
 use dxtab_runtime::inspect::summarize;
 use dxtab_runtime::lower::{Error, Lowered};
+use dxtab_runtime::{Diagnostic, Table};
 
 use crate::summary::RawSummary;
 
@@ -57,6 +58,8 @@ pub(crate) struct Outcome {
     /// With a zero byte after it.
     pub output: Option<Vec<u8>>,
     pub diagnostics: Vec<OwnedDiagnostic>,
+    /// What `dxtab_load_tables` has loaded.
+    pub table: Option<Table>,
     summary: OnceLock<RawSummary>,
 }
 
@@ -88,6 +91,7 @@ impl Outcome {
             status,
             output: None,
             diagnostics: diagnostics.iter().map(Into::into).collect(),
+            table: None,
             summary: OnceLock::new(),
         }
     }
@@ -100,6 +104,18 @@ impl From<Result<Lowered, Error>> for Outcome {
                 output.push(0);
                 Self { output: Some(output), ..Self::new(Status::Ok, &warnings) }
             }
+            Err(error) => Self::new(Status::Refused, error.diagnostics()),
+        }
+    }
+}
+
+impl From<Result<Tables, dxtab_codegen::Error>> for Outcome {
+    fn from(result: Result<Tables, dxtab_codegen::Error>) -> Self {
+        match result {
+            Ok(tables) => Self {
+                table: Some(tables.table().clone()),
+                ..Self::new(Status::Ok, &tables.warnings())
+            },
             Err(error) => Self::new(Status::Refused, error.diagnostics()),
         }
     }

@@ -142,6 +142,39 @@ static void a_container_is_described(void) {
     dxtab_result_free(result);
 }
 
+static void loaded_tables_are_used(void) {
+    dxtab_table_file file = {"mine.toml", "format = 1\n"
+                                          "[rule.\"dx.unheard.of\"]\n"
+                                          "sig = \"() -> void\"\n"
+                                          "lower = \"Barrier(BarrierMode::TGSMFence)\"\n"};
+    dxtab_options options = dxtab_default_options();
+    dxtab_result *result, *loaded = dxtab_load_tables(&file, 1, DXTAB_TABLES_EXTEND);
+    assert(dxtab_result_status(loaded) == DXTAB_STATUS_OK);
+    options.tables = dxtab_result_tables(loaded);
+    result = lower(BAD, &options, DXTAB_STATUS_OK);
+    assert(strstr(dxtab_result_output(result, NULL), "@dx.op.barrier(i32 80, i32 8)"));
+    assert(!dxtab_result_tables(result) && !dxtab_result_tables(NULL));
+    dxtab_result_free(result);
+    dxtab_result_free(loaded);
+
+    /* Without the built-in tables there is no `Barrier`. */
+    loaded = dxtab_load_tables(&file, 1, DXTAB_TABLES_REPLACE);
+    assert(dxtab_result_status(loaded) == DXTAB_STATUS_REFUSED && !dxtab_result_tables(loaded));
+    assert(!strcmp(dxtab_result_diagnostic(loaded, 0)->file, "mine.toml"));
+    assert(dxtab_result_diagnostic(loaded, 0)->line == 4);
+    dxtab_result_free(loaded);
+
+    loaded = dxtab_load_tables(NULL, 1, DXTAB_TABLES_EXTEND);
+    assert(dxtab_result_status(loaded) == DXTAB_STATUS_BAD_ARGUMENT);
+    dxtab_result_free(loaded);
+}
+
+static void the_version_macros_are_the_librarys(void) {
+    char numbers[32];
+    snprintf(numbers, sizeof numbers, "%d.%d.%d", DXTAB_VERSION_MAJOR, DXTAB_VERSION_MINOR, DXTAB_VERSION_PATCH);
+    assert(!strcmp(numbers, DXTAB_VERSION) && !strcmp(dxtab_library_version(), DXTAB_VERSION));
+}
+
 static void *lower_again(void *first) {
     for (int round = 0; round < 20; ++round) {
         dxtab_result *result = lower(GOOD, NULL, DXTAB_STATUS_OK);
@@ -167,6 +200,8 @@ int main(void) {
     a_newer_caller_works_until_it_sets_a_newer_option();
     an_older_caller_has_no_newer_option();
     a_container_is_described();
+    loaded_tables_are_used();
+    the_version_macros_are_the_librarys();
     threads_agree();
     puts(dxtab_library_version());
     return 0;

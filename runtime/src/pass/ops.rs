@@ -1,7 +1,7 @@
 //! Declaring and calling `dx.op` functions, with DXC's names, types and attributes.
 
 use dxtab_table::matcher::{Constant, Refusal};
-use dxtab_table::model::{self, Memory, OpFlag, OpId, Precision, Ty};
+use dxtab_table::model::{self, OpId, Precision, Ty};
 use dxtab_table::{StageSet, Table, Target};
 use smallvec::SmallVec;
 
@@ -198,21 +198,14 @@ pub(crate) fn function_type(
 
 /// The ops of a class share a declaration, so it promises only what holds for them all.
 pub(crate) fn attributes(module: &mut Module<'_>, table: &Table, op: &model::Op) -> Attrs {
-    let class: Vec<_> = table.ops.iter().filter(|other| other.class == op.class).collect();
     let mut list = Vec::new();
-    if class.iter().any(|op| op.has(OpFlag::NoDuplicate)) {
-        list.push(Attribute::flag("noduplicate"));
-    }
-    if class.iter().all(|op| op.has(OpFlag::NoReturn)) {
-        list.push(Attribute::flag("noreturn"));
-    }
-    list.push(Attribute::flag("nounwind"));
-    let only_arguments = class.iter().all(|op| op.memory == Memory::Arguments);
-    match class.iter().map(|op| op.memory).max() {
-        Some(Memory::None) => list.push(Attribute::with_arguments("memory", "none")),
-        Some(Memory::Read) => list.push(Attribute::with_arguments("memory", "read")),
-        _ if only_arguments => list.push(Attribute::with_arguments("memory", "argmem: readwrite")),
-        _ => {}
+    for attribute in op.attributes(&table.ops) {
+        list.push(match attribute.spelling().split_once('(') {
+            Some((name, arguments)) => {
+                Attribute::with_arguments(name, arguments.trim_end_matches(')'))
+            }
+            None => Attribute::flag(attribute.spelling()),
+        });
     }
     module.attributes.list(&list)
 }

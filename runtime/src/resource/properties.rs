@@ -2,23 +2,9 @@
 //! `%dx.types.ResourceProperties` say so.
 
 use dxtab_table::Table;
-use dxtab_table::model::{self, RegisterClass, ResourceFacts, Scalar};
+use dxtab_table::model::{self, RegisterClass, ResourceFacts, Scalar, property_word};
 
 use crate::enums::{ComponentType, ResourceClass, ResourceKind};
-
-/// The fields of the first word.
-mod first_word {
-    pub const KIND: u32 = 0xFF;
-    /// Four bits from here hold the logarithm of a structured buffer's alignment.
-    pub const ALIGNMENT_SHIFT: u32 = 8;
-    pub const ALIGNMENT_MASK: u32 = 0xF;
-    pub const UAV: u32 = 1 << 12;
-    pub const RASTERIZER_ORDERED: u32 = 1 << 13;
-    pub const GLOBALLY_COHERENT: u32 = 1 << 14;
-    /// A buffer has a counter, or a sampler compares.
-    pub const COUNTER_OR_COMPARISON: u32 = 1 << 15;
-    pub const REORDER_COHERENT: u32 = 1 << 16;
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Properties {
@@ -99,11 +85,11 @@ impl Properties {
 
     /// `None` if the words describe no resource.
     pub fn from_words(table: &Table, [first, second]: [u32; 2]) -> Option<Self> {
-        let kind = ResourceKind::from_number(first & first_word::KIND)?;
+        let kind = ResourceKind::from_number(first & property_word::KIND)?;
         let kind_facts = table.resource_kind(kind as u8)?;
         let has = |bit: u32| first & bit != 0;
         let class = match kind_facts.classes[..] {
-            _ if has(first_word::UAV) => ResourceClass::UAV,
+            _ if has(property_word::UAV) => ResourceClass::UAV,
             [RegisterClass::CBuffer] => ResourceClass::CBuffer,
             [RegisterClass::Sampler] => ResourceClass::Sampler,
             _ => ResourceClass::SRV,
@@ -118,7 +104,8 @@ impl Properties {
             }
             model::Contents::Bytes => Contents::Bytes,
             model::Contents::Structured => {
-                let logarithm = (first >> first_word::ALIGNMENT_SHIFT) & first_word::ALIGNMENT_MASK;
+                let logarithm =
+                    (first >> property_word::ALIGNMENT_SHIFT) & property_word::ALIGNMENT_MASK;
                 Contents::Structured { stride: second, alignment: 1 << logarithm }
             }
             model::Contents::Constants => Contents::Constants { size: second },
@@ -127,11 +114,11 @@ impl Properties {
         };
         let is_sampler = class == ResourceClass::Sampler;
         Some(Self {
-            rasterizer_ordered: has(first_word::RASTERIZER_ORDERED),
-            globally_coherent: has(first_word::GLOBALLY_COHERENT),
-            reorder_coherent: has(first_word::REORDER_COHERENT),
-            has_counter: has(first_word::COUNTER_OR_COMPARISON) && !is_sampler,
-            comparison: has(first_word::COUNTER_OR_COMPARISON) && is_sampler,
+            rasterizer_ordered: has(property_word::RASTERIZER_ORDERED),
+            globally_coherent: has(property_word::GLOBALLY_COHERENT),
+            reorder_coherent: has(property_word::REORDER_COHERENT),
+            has_counter: has(property_word::COUNTER_OR_COMPARISON) && !is_sampler,
+            comparison: has(property_word::COUNTER_OR_COMPARISON) && is_sampler,
             ..Self::new(class, kind, contents)
         })
     }
@@ -139,11 +126,11 @@ impl Properties {
     pub fn words(self) -> [u32; 2] {
         let mut first = self.kind as u32;
         for (is_set, bit) in [
-            (self.class == ResourceClass::UAV, first_word::UAV),
-            (self.rasterizer_ordered, first_word::RASTERIZER_ORDERED),
-            (self.globally_coherent, first_word::GLOBALLY_COHERENT),
-            (self.has_counter || self.comparison, first_word::COUNTER_OR_COMPARISON),
-            (self.reorder_coherent, first_word::REORDER_COHERENT),
+            (self.class == ResourceClass::UAV, property_word::UAV),
+            (self.rasterizer_ordered, property_word::RASTERIZER_ORDERED),
+            (self.globally_coherent, property_word::GLOBALLY_COHERENT),
+            (self.has_counter || self.comparison, property_word::COUNTER_OR_COMPARISON),
+            (self.reorder_coherent, property_word::REORDER_COHERENT),
         ] {
             if is_set {
                 first |= bit;
@@ -154,8 +141,8 @@ impl Properties {
                 u32::from_le_bytes([component as u8, count, samples, 0])
             }
             Contents::Structured { stride, alignment } => {
-                let logarithm = alignment.ilog2().min(first_word::ALIGNMENT_MASK);
-                first |= logarithm << first_word::ALIGNMENT_SHIFT;
+                let logarithm = alignment.ilog2().min(property_word::ALIGNMENT_MASK);
+                first |= logarithm << property_word::ALIGNMENT_SHIFT;
                 stride
             }
             Contents::Constants { size } => size,

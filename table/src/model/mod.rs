@@ -3,6 +3,7 @@
 //! Lists and texts are `Cow`s, so a generated `static` and a table loaded at run time are the
 //! same type and take the same path.
 
+mod attribute;
 mod builtin;
 mod condition;
 pub mod generated;
@@ -22,6 +23,7 @@ mod upgrade;
 use alloc::borrow::Cow;
 use core::fmt;
 
+pub use attribute::*;
 pub use builtin::*;
 pub use condition::*;
 pub use meaning::*;

@@ -315,3 +315,17 @@ fn typed_element(element: &Ty) -> Result<(Scalar, u8), Refusal> {
         "a typed buffer or a texture holds up to four 16-bit or 32-bit numbers, or two of 64 bits",
     ))
 }
+
+/// The fields of the first word of a `%dx.types.ResourceProperties`.
+pub mod property_word {
+    pub const KIND: u32 = 0xFF;
+    /// Four bits from here hold the logarithm of a structured buffer's alignment.
+    pub const ALIGNMENT_SHIFT: u32 = 8;
+    pub const ALIGNMENT_MASK: u32 = 0xF;
+    pub const UAV: u32 = 1 << 12;
+    pub const RASTERIZER_ORDERED: u32 = 1 << 13;
+    pub const GLOBALLY_COHERENT: u32 = 1 << 14;
+    /// A buffer has a counter, or a sampler compares.
+    pub const COUNTER_OR_COMPARISON: u32 = 1 << 15;
+    pub const REORDER_COHERENT: u32 = 1 << 16;
+}

@@ -3,7 +3,9 @@
 mod builtins;
 mod library;
 mod ops;
+mod resources;
 mod semantics;
+mod signatures;
 
 use std::collections::BTreeMap;
 
@@ -23,6 +25,8 @@ const TEMPLATES: &[Template] = &[
     template!("c/constants.h"),
     template!("c/enums.h"),
     template!("c/ops.h"),
+    template!("c/signatures.h"),
+    template!("c/resources.h"),
     template!("c/builtins.h"),
     template!("c/sema.h"),
     template!("c/messages.h"),
@@ -58,6 +62,8 @@ struct Header<'t> {
     enums: Vec<EnumRows<'t>>,
     library: library::Library,
     semantics: semantics::Semantics,
+    signatures: signatures::Signatures,
+    resources: resources::Resources,
     #[serde(flatten)]
     ops: ops::Ops<'t>,
     #[serde(flatten)]
@@ -151,6 +157,7 @@ pub(crate) fn render(table: &Table) -> String {
     let ops = ops::lay_out(table, &mut shared);
     let builtins = builtins::lay_out(table, &mut shared);
     let semantics = semantics::lay_out(table, &mut shared.names);
+    let signatures = signatures::lay_out(table, &mut shared);
     let Shared { mut names, mut constants, timelines } = shared;
     constants
         .extend(table.enums.iter().map(|known| Constants::of_enum(known, "DXTAB_", &mut names)));
@@ -182,6 +189,8 @@ pub(crate) fn render(table: &Table) -> String {
         enums: table.enums.iter().map(|known| enum_rows(known, &mut first_value)).collect(),
         library: library::lay_out(table),
         semantics,
+        signatures,
+        resources: resources::lay_out(table),
         ops,
         builtins,
     };

@@ -41,7 +41,7 @@ fn flag_id(flag: OpFlag) -> String {
 }
 
 /// A bit for each `dxtab_ir_kind` in the set.
-fn type_bits(types: TypeSet) -> u32 {
+pub(super) fn type_bits(types: TypeSet) -> u32 {
     let bits = |set: ScalarSet, others: [bool; 2]| {
         let members = ScalarSet::OVERLOADS.iter().map(|scalar| set.contains(scalar)).chain(others);
         members.zip(0..).map(|(is_in, bit)| u32::from(is_in) << bit).sum::<u32>()
