@@ -1,5 +1,8 @@
 //! The way in: table files become checked [`Tables`], or a list of their mistakes.
 
+use std::collections::BTreeMap;
+
+use dxtab_table::model::OpId;
 use dxtab_table::source::decode;
 use dxtab_table::{Diagnostic, Severity, Table};
 
@@ -47,6 +50,8 @@ pub struct Tables {
     /// The ops came from `DXIL.td`.
     pub(crate) imported: bool,
     pub(crate) user: UserFields,
+    /// The reason of each op that states one.
+    pub(crate) no_way_in: BTreeMap<OpId, String>,
     pub(crate) warnings: Vec<Diagnostic>,
     pub(crate) origins: Origins,
 }

@@ -117,3 +117,22 @@ define half @example() {
 }
 declare target("dx.CBuffer", target("dx.Layout", %Constants, 2, 0)) @llvm.dx.resource.handlefrombinding.tdx.CBuffer_tdx.Layout_s_Constantss_2_0tt(i32, i32, i32, i32, ptr)
 declare { half, half, half, half, half, half, half, half } @llvm.dx.resource.load.cbufferrow.8.f16.f16.f16.f16.f16.f16.f16.f16.tdx.CBuffer_tdx.Layout_s_Constantss_2_0tt(target("dx.CBuffer", target("dx.Layout", %Constants, 2, 0)), i32)
+; ---
+define float @example(i32 %descriptor, i32 %index) {
+  %buffer = call target("dx.RawBuffer", float, 1, 0) @llvm.dx.resource.handlefromheap.tdx.RawBuffer_f32_1_0t(i32 %descriptor)
+  %element = call ptr @llvm.dx.resource.getpointer.p0.tdx.RawBuffer_f32_1_0t(target("dx.RawBuffer", float, 1, 0) %buffer, i32 %index)
+  %value = load float, ptr %element
+  ret float %value
+}
+declare target("dx.RawBuffer", float, 1, 0) @llvm.dx.resource.handlefromheap.tdx.RawBuffer_f32_1_0t(i32)
+declare ptr @llvm.dx.resource.getpointer.p0.tdx.RawBuffer_f32_1_0t(target("dx.RawBuffer", float, 1, 0), i32)
+; ---
+%Constants = type <{ float }>
+define float @example() {
+  %buffer = call target("dx.CBuffer", %Constants) @llvm.dx.resource.handlefrombinding.tdx.CBuffer_s_Constantsst(i32 0, i32 2, i32 1, i32 0, ptr null)
+  %constants = call ptr addrspace(2) @llvm.dx.resource.getbasepointer.p2.tdx.CBuffer_s_Constantsst(target("dx.CBuffer", %Constants) %buffer)
+  %value = load float, ptr addrspace(2) %constants
+  ret float %value
+}
+declare target("dx.CBuffer", %Constants) @llvm.dx.resource.handlefrombinding.tdx.CBuffer_s_Constantsst(i32, i32, i32, i32, ptr)
+declare ptr addrspace(2) @llvm.dx.resource.getbasepointer.p2.tdx.CBuffer_s_Constantsst(target("dx.CBuffer", %Constants))

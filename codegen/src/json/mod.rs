@@ -65,7 +65,7 @@ impl<'t> Model<'t> {
             architecture: table.architecture(),
             newest_version: table.newest_version().to_string(),
             user: &user.top_level,
-            ops: ops::slots(table, user),
+            ops: ops::slots(tables),
             enums: table.enums.iter().map(|each| types::Enum::new(each, user)).collect(),
             structs: table.structs.iter().map(|it| types::Struct::new(table, it, user)).collect(),
             semantics: table

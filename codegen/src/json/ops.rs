@@ -1,6 +1,5 @@
 //! Ops, and reserved opcodes.
 
-use dxtab_table::Table;
 use dxtab_table::model::{self, OpId};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -8,9 +7,10 @@ use serde::Serialize;
 use super::common::{Named, Overload, Param, StagesSince, Versions, texts};
 use super::formula::Formula;
 use super::resources::Requirement;
+use crate::Tables;
 use crate::catalog::words;
 use crate::resolve::signature::spell;
-use crate::user::{Fields, UserFields};
+use crate::user::Fields;
 
 #[derive(Serialize, JsonSchema)]
 #[serde(untagged)]
@@ -62,13 +62,16 @@ pub(super) struct Op<'t> {
     stages: Vec<StagesSince>,
     /// What it computes, if the table says.
     means: Option<Formula<'t>>,
+    /// Why no rule, builtin or method of the builder can call it, if that is so.
+    no_way_in: Option<&'t str>,
     user: &'t Fields,
 }
 
-pub(super) fn slots<'t>(table: &'t Table, user: &'t UserFields) -> Vec<Slot<'t>> {
+pub(super) fn slots(tables: &Tables) -> Vec<Slot<'_>> {
+    let table = &tables.table;
     let mut slots = Vec::new();
     for (op, index) in table.ops.iter().zip(0..) {
-        slots.push((op.opcode, Slot::Op(Box::new(Op::new(table, OpId(index), user)))));
+        slots.push((op.opcode, Slot::Op(Box::new(Op::new(tables, OpId(index))))));
     }
     for model::Reserved { name, opcode } in table.reserved.iter() {
         let reserved = Reserved { name, opcode: *opcode, class: "reserved", reserved: true };
@@ -79,7 +82,8 @@ pub(super) fn slots<'t>(table: &'t Table, user: &'t UserFields) -> Vec<Slot<'t>>
 }
 
 impl<'t> Op<'t> {
-    fn new(table: &'t Table, id: OpId, user: &'t UserFields) -> Self {
+    fn new(tables: &'t Tables, id: OpId) -> Self {
+        let table = &tables.table;
         let op = &table[id];
         let spell = |ty| spell(table, &op.vars, &[], ty);
         Self {
@@ -105,7 +109,8 @@ impl<'t> Op<'t> {
             versions: op.versions.into(),
             stages: StagesSince::list(&op.stages),
             means: table.meanings.of_op(id).and_then(|meaning| Formula::of(table, meaning)),
-            user: user.of_op(&op.name),
+            no_way_in: tables.no_way_in.get(&id).map(String::as_str),
+            user: tables.user.of_op(&op.name),
         }
     }
 }

@@ -82,8 +82,11 @@ pub(crate) fn resolve(
     let imported = files.iter().any(|file| file.imported);
     let warnings = cx.take_warnings();
     let user = UserFields::collect(files);
+    let reasons = ops.iter().filter_map(|op| Some((op.id, op.entry.no_way_in.clone()?)));
+    let no_way_in = reasons.collect();
     Tables {
         user,
+        no_way_in,
         table: scope.table,
         library,
         llvm,

@@ -93,6 +93,8 @@ pub(crate) struct OpEntry {
     /// with the operands that each one pins. The other operands are passed in order.
     #[serde(default)]
     pub from: Sources,
+    /// Why no rule, builtin or method of the builder can call the op. Only IR that calls it can.
+    pub no_way_in: Option<String>,
     /// `true` derives the builtin `__builtin_dx_<name in snake case>`. A string stands in for the
     /// name in snake case, where that would read badly.
     pub builtin: Option<Located<Derive>>,
