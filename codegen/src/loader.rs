@@ -49,6 +49,9 @@ pub struct Tables {
     pub(crate) clang: Vec<Declaration>,
     /// The ops came from `DXIL.td`.
     pub(crate) imported: bool,
+    /// The ops came from `hctdb.py`.
+    pub(crate) is_dxc_database: bool,
+    pub(crate) dxc_differences: BTreeMap<OpId, resolve::dxc_differences::Reasons>,
     pub(crate) user: UserFields,
     /// The reason of each op that states one.
     pub(crate) no_way_in: BTreeMap<OpId, String>,

@@ -8,6 +8,7 @@ mod c_header;
 mod compile;
 mod conditions;
 mod diff;
+mod dxc_database;
 mod dxil;
 mod explain;
 mod formulas;

@@ -8,6 +8,7 @@ mod support;
 
 mod builtins;
 mod compile;
+mod dxc_database;
 mod dxil;
 mod hlsl_header;
 mod hlsl_library;

@@ -63,6 +63,11 @@ fn overloads_in(op: &Value, dimension: &Value, version: u32) -> BTreeSet<String>
     let since = |ty: &String| match ty.as_str() {
         "f16" if class == "isSpecialFloat" => 9,
         "f64" | "i64" if matches!(class, "rawBufferLoad" | "rawBufferStore") => 3,
+        "i16" | "i32"
+            if matches!(class, "sample" | "sampleBias" | "sampleLevel" | "sampleGrad") =>
+        {
+            7
+        }
         "i64" if op["note"] == "the i64 overload needs 6.6" => 6,
         vector if vector.starts_with('[') => 9,
         _ => 0,
@@ -115,7 +120,13 @@ fn ops_equal_the_database() {
                 .filter(|flag| *flag == attribute)
                 .map(String::from),
         );
-        assert_eq!(set(&op["flags"]), flags, "{name}");
+        if theirs.get("min_sm_translated").is_some() {
+            flags.insert("translated".into());
+        }
+        let mut own_flags = set(&op["flags"]);
+        // The database has no such properties.
+        own_flags.retain(|flag| !["varying", "atomic"].contains(&flag.as_str()));
+        assert_eq!(own_flags != flags, op["differs_from_dxc"]["flags"].is_string(), "{name}");
         let memory = match attribute {
             "readnone" => "none",
             "readonly" => "read",
@@ -126,12 +137,9 @@ fn ops_equal_the_database() {
         assert_eq!(set(&op["shader_flags"]).contains("WaveOps"), flags.contains("wave"), "{name}");
 
         let since = minor(&theirs["min_sm"]).max(theirs.get("since_dxil").map_or(0, minor));
-        let before = (name == "CreateHandle").then_some("1.6");
-        assert_eq!(
-            op["versions"],
-            json!({ "since": format!("1.{since}"), "before": before }),
-            "{name}"
-        );
+        assert_eq!(op["versions"]["since"], format!("1.{since}"), "{name}");
+        let has_last_version = op["versions"]["before"].is_string();
+        assert_eq!(op["differs_from_dxc"]["versions"].is_string(), has_last_version, "{name}");
         assert_eq!(list(&op["overloads"]).len(), list(&theirs["overloads"]).len(), "{name}");
         for version in since..=minor(&reference["source"]["dxil_version"]) {
             let case = format!("{name} in 1.{version}");
@@ -155,14 +163,7 @@ fn check_signature(ours: &Value, op: &Value, theirs: &Value) {
     let vars: Vec<_> = list(&op["overloads"]).iter().map(|var| text(&var["name"])).collect();
     let params = list(&op["params"]).iter().map(|param| {
         let ty = their_type(ours, text(&param["type"]), &vars);
-        json!([
-            param["name"],
-            ty,
-            param["unsigned"],
-            param["constant"],
-            param["enum"],
-            param["max"]
-        ])
+        json!([param["name"], ty, param["unsigned"], param["constant"], param["enum"]])
     });
     let wanted = list(&theirs["params"]).iter().map(|param| {
         let values = param.get("enum").unwrap_or(&param["enum_hint"]);
@@ -171,11 +172,14 @@ fn check_signature(ours: &Value, op: &Value, theirs: &Value) {
             param["type"],
             param["unsigned"] == true,
             param["const"] == true,
-            values,
-            param["max"]
+            values
         ])
     });
     assert_eq!(params.collect::<Value>(), wanted.collect::<Value>(), "{}", op["name"]);
+    let limits =
+        |op: &Value| Value::from_iter(list(&op["params"]).iter().map(|p| p["max"].clone()));
+    let is_declared = op["differs_from_dxc"]["operands"].is_string();
+    assert_eq!(limits(op) != limits(theirs), is_declared, "{}", op["name"]);
 
     // Our scalar results always take the shape of a vector overload.
     let mut result = their_type(ours, text(&op["result"]), &vars);
@@ -199,7 +203,9 @@ fn check_signature(ours: &Value, op: &Value, theirs: &Value) {
 #[ignore = "needs ../shared"]
 fn enums_and_structs_equal_the_database() {
     let (ours, reference) = both();
-    let enums = list(&ours["enums"]).iter().filter(|each| each["name"] != "ShaderFlag");
+    // The others describe containers and signatures, and no op takes them.
+    let is_listed = |each: &&Value| reference["enums"].get(text(&each["name"])).is_some();
+    let enums = list(&ours["enums"]).iter().filter(is_listed);
     let enums = enums.map(|each| (text(&each["name"]), json!([each["flags"], each["values"]])));
     let wanted = reference["enums"].as_object().unwrap().iter();
     let wanted =

@@ -5,6 +5,7 @@
 
 mod builtins;
 mod clang;
+mod dxc;
 mod intrinsics;
 mod llvm;
 mod ops;
@@ -34,6 +35,10 @@ enum Scope {
     Everything,
     /// One was imported from `DXIL.td`, whose silence on most things is not a difference.
     WhatLlvmSays,
+    /// One was imported from `hctdb.py`, which has only ops, as they are in the newest version.
+    WhatDxcSays {
+        database_is_new: bool,
+    },
 }
 
 /// An op, intrinsic or other entry, with what changed in it.
@@ -43,6 +48,8 @@ struct Subject {
     name: String,
     opcode: Option<u32>,
     changes: Vec<Change>,
+    /// The text to paste, if DXC's database has the subject and the old table lacks it.
+    entry: Option<String>,
 }
 
 #[derive(Debug)]
@@ -51,6 +58,8 @@ struct Change {
     field: &'static str,
     breaking: bool,
     message: String,
+    /// Why the table means to differ from DXC's database in this.
+    reason: Option<String>,
 }
 
 const ADDED: &str = "added";
@@ -58,21 +67,32 @@ const ADDED: &str = "added";
 impl Diff {
     /// Compares ops by opcode, and everything else by name.
     pub fn new(old: &Tables, new: &Tables) -> Self {
-        let is_import = [old, new].map(|tables| tables.imported);
-        let scope =
-            if is_import[0] == is_import[1] { Scope::Everything } else { Scope::WhatLlvmSays };
-        let tables = Pair { old, new }.map(Tables::table);
-        let mut subjects = ops::compare(tables, scope);
-        if scope == Scope::Everything {
-            subjects.push(compare_versions(tables));
-            subjects.extend(types::compare(tables));
-            subjects.extend(resources::compare(tables));
-            subjects.extend(intrinsics::compare(tables));
-            subjects.extend(builtins::compare(tables));
-            subjects.extend(clang::compare(Pair { old, new }));
-            subjects.extend(llvm::compare(Pair { old, new }, &subjects));
+        let both = Pair { old, new };
+        let scope = if old.imported != new.imported {
+            Scope::WhatLlvmSays
+        } else if old.is_dxc_database != new.is_dxc_database {
+            Scope::WhatDxcSays { database_is_new: new.is_dxc_database }
         } else {
-            subjects.extend(intrinsics::compare_mappings(tables, is_import[0]));
+            Scope::Everything
+        };
+        let tables = both.map(Tables::table);
+        let mut subjects = ops::compare(tables, scope);
+        match scope {
+            Scope::Everything => {
+                subjects.push(compare_versions(tables));
+                subjects.extend(types::compare(tables));
+                subjects.extend(resources::compare(tables));
+                subjects.extend(intrinsics::compare(tables));
+                subjects.extend(builtins::compare(tables));
+                subjects.extend(clang::compare(both));
+                subjects.extend(llvm::compare(both, &subjects));
+            }
+            Scope::WhatLlvmSays => {
+                subjects.extend(intrinsics::compare_mappings(tables, old.imported));
+            }
+            Scope::WhatDxcSays { database_is_new } => {
+                dxc::complete(&mut subjects, both, database_is_new);
+            }
         }
         subjects.retain(|subject| !subject.changes.is_empty());
         Self { subjects, scope }
@@ -150,11 +170,11 @@ fn by_name<'t, T>(
 
 impl Subject {
     fn new(kind: &'static str, name: &str, opcode: Option<u32>) -> Self {
-        Self { kind, name: name.into(), opcode, changes: Vec::new() }
+        Self { kind, name: name.into(), opcode, changes: Vec::new(), entry: None }
     }
 
     fn say(&mut self, field: &'static str, breaking: bool, message: impl Into<String>) {
-        self.changes.push(Change { field, breaking, message: message.into() });
+        self.changes.push(Change { field, breaking, message: message.into(), reason: None });
     }
 
     fn value(

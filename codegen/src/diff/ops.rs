@@ -40,7 +40,7 @@ pub(super) fn compare(tables: Pair<&Table>, scope: Scope) -> Vec<Subject> {
         }
         subjects.push(subject);
     }
-    if scope == Scope::Everything {
+    if scope != Scope::WhatLlvmSays {
         subjects.extend(compare_reserved(tables, &reserved));
     }
     subjects.sort_by_key(|subject| subject.opcode);
@@ -100,7 +100,10 @@ fn compare_op(subject: &mut Subject, tables: Pair<&Table>, ops: Pair<&Op>, scope
     compare_signatures(subject, tables.zip(ops));
     let versions = ops.map(|op| op.versions);
     subject.versions(versions.map(|versions| versions.iter().collect()));
-    let common = versions.common();
+    let mut common = versions.common();
+    if matches!(scope, Scope::WhatDxcSays { .. }) {
+        common = Vec::from_iter(common.pop());
+    }
     if old.vars.len() == new.vars.len() {
         for (was, var) in old.vars.iter().zip(&*new.vars) {
             let of = if new.vars.len() > 1 { format!(" of `{}`", var.name) } else { String::new() };
@@ -111,8 +114,10 @@ fn compare_op(subject: &mut Subject, tables: Pair<&Table>, ops: Pair<&Op>, scope
         }
     }
     subject.stages(&common, ops.map(|op| &op.stages));
-    let is_compared = |flag: &&OpFlag| {
-        scope == Scope::Everything || matches!(flag, OpFlag::NoDuplicate | OpFlag::NoReturn)
+    let is_compared = |flag: &&OpFlag| match scope {
+        Scope::Everything => true,
+        Scope::WhatLlvmSays => matches!(flag, OpFlag::NoDuplicate | OpFlag::NoReturn),
+        Scope::WhatDxcSays { .. } => !matches!(flag, OpFlag::Varying | OpFlag::Atomic),
     };
     let memory = |op: &Op| {
         if scope == Scope::WhatLlvmSays && op.memory == Memory::Arguments {
@@ -128,6 +133,11 @@ fn compare_op(subject: &mut Subject, tables: Pair<&Table>, ops: Pair<&Op>, scope
         false,
         ops.map(|op| set(op.flags.iter().filter(is_compared).map(|flag| flag.name()))),
     );
+    if let Scope::WhatDxcSays { database_is_new } = scope {
+        let database = if database_is_new { new } else { old };
+        let params = ops.map(|op| without_other_enums(op, database));
+        compare_operands(subject, tables, Pair { old: &params.old, new: &params.new });
+    }
     if scope == Scope::Everything {
         compare_operands(subject, tables, ops.map(|op| &*op.params));
         subject.value(
@@ -154,14 +164,25 @@ fn compare_op(subject: &mut Subject, tables: Pair<&Table>, ops: Pair<&Op>, scope
     }
 }
 
+/// DXC keeps most enums in C++, so an operand for which its database names none may still have one.
+fn without_other_enums(op: &Op, in_database: &Op) -> Vec<Param> {
+    let mut params = op.params.to_vec();
+    for (param, theirs) in params.iter_mut().zip(&*in_database.params) {
+        if theirs.values.is_none() {
+            param.values = None;
+        }
+    }
+    params
+}
+
 fn compare_names(subject: &mut Subject, ops: Pair<&Op>, scope: Scope) {
     let Pair { old, new } = ops;
     if old.name != new.name {
         let is_kept = new.aliases.contains(&old.name);
         let fate =
             if is_kept { "which stays as an alias" } else { "which is not kept as an alias" };
-        // Against LLVM's table, an alias on either side records the other's name.
-        let is_known = is_kept || scope == Scope::WhatLlvmSays && old.aliases.contains(&new.name);
+        // Against an imported table, an alias on either side records the other's name.
+        let is_known = is_kept || scope != Scope::Everything && old.aliases.contains(&new.name);
         let fate = if is_known && !is_kept { "of which it was an alias" } else { fate };
         subject.say("name", !is_known, format!("renamed from `{}`, {fate}", old.name));
     }

@@ -3,7 +3,7 @@
 use annotate_snippets::renderer::{AnsiColor, Style};
 use serde_json::json;
 
-use super::{ADDED, Diff, Scope, Subject};
+use super::{ADDED, Change, Diff, Scope, Subject};
 use crate::catalog::words;
 use crate::report::printable;
 
@@ -17,20 +17,14 @@ const WIDTH: usize = 96;
 impl Diff {
     /// The differences in words, with ANSI colours. Plain additions are listed last, in short.
     pub fn to_text(&self) -> String {
-        let is_plain_addition =
-            |subject: &&Subject| subject.changes.iter().all(|change| change.message == ADDED);
+        let is_plain_addition = |subject: &&Subject| {
+            subject.changes.iter().all(|change| change.message == ADDED && change.reason.is_none())
+        };
         let (added, changed): (Vec<_>, Vec<_>) = self.subjects.iter().partition(is_plain_addition);
         let mut lines = Vec::new();
         for subject in changed {
             lines.push(format!("{HEADING}{} {}{HEADING:#}", subject.kind, subject.title()));
-            lines.extend(subject.changes.iter().map(|change| {
-                let mark = if change.breaking {
-                    format!("{BREAKING}breaking:{BREAKING:#} ")
-                } else {
-                    String::new()
-                };
-                format!("  {mark}{}", printable(&change.message))
-            }));
+            lines.extend(subject.changes.iter().flat_map(Change::lines));
         }
         for (kind, subjects) in
             words::grouped(added.into_iter().map(|subject| (subject.kind, subject)))
@@ -39,40 +33,88 @@ impl Diff {
             lines.push(format!("{HEADING}{} added{HEADING:#}", counted(subjects.len(), noun)));
             lines.extend(filled(subjects.into_iter().map(Subject::title)));
         }
-        lines.extend((!lines.is_empty()).then(String::new));
-        if self.scope == Scope::WhatLlvmSays {
-            lines.push(
-                "One table was imported from DXIL.td, so only what that can say was compared."
-                    .into(),
-            );
+        lines.extend(self.entries());
+        if !lines.is_empty() {
+            lines.push(String::new());
         }
-        lines.push(match (self.changes().count(), self.breaks()) {
+        let source = match self.scope {
+            Scope::Everything => None,
+            Scope::WhatLlvmSays => Some("DXIL.td"),
+            Scope::WhatDxcSays { .. } => Some("hctdb.py"),
+        };
+        lines.extend(source.map(|source| {
+            format!("One table was imported from {source}, so only what that can say was compared.")
+        }));
+        lines.push(self.summary());
+        lines.join("\n") + "\n"
+    }
+
+    /// The lines of the entries to paste, under a heading.
+    fn entries(&self) -> Vec<String> {
+        let mut lines = Vec::new();
+        for entry in self.subjects.iter().filter_map(|subject| subject.entry.as_ref()) {
+            if lines.is_empty() {
+                lines.extend([String::new(), format!("{HEADING}# Entries to paste{HEADING:#}")]);
+            }
+            lines.push(String::new());
+            lines.extend(entry.lines().map(|line| printable(line).to_string()));
+        }
+        lines
+    }
+
+    fn summary(&self) -> String {
+        let declared = self.changes().filter(|(_, change)| change.reason.is_some()).count();
+        let count = self.changes().count() - declared;
+        let mut summary = match (count, self.breaks()) {
             (0, _) => "no differences".into(),
             (count, 0) => format!("{}, all compatible", counted(count, "difference")),
             (count, breaks) => {
                 format!("{}, {BREAKING}{breaks} breaking{BREAKING:#}", counted(count, "difference"))
             }
-        });
-        lines.join("\n") + "\n"
+        };
+        if declared > 0 {
+            summary += &format!(", besides {declared} that the table declares");
+        }
+        summary
     }
 
     /// The differences as one JSON object.
     pub fn to_json(&self) -> String {
         let changes = self.changes().map(|(subject, change)| {
-            json!({
+            let mut object = json!({
                 "kind": subject.kind,
                 "name": subject.name,
                 "opcode": subject.opcode,
                 "field": change.field,
                 "breaking": change.breaking,
                 "message": change.message,
-            })
+            });
+            if let Some(reason) = &change.reason {
+                object["reason"] = json!(reason);
+            }
+            if let Some(entry) = &subject.entry {
+                object["entry"] = json!(entry);
+            }
+            object
         });
         let changes: Vec<_> = changes.collect();
         format!(
             "{}\n",
             json!({ "format": FORMAT, "breaking": self.breaks() > 0, "changes": changes })
         )
+    }
+}
+
+impl Change {
+    fn lines(&self) -> Vec<String> {
+        let message = printable(&self.message);
+        match &self.reason {
+            Some(reason) => {
+                vec![format!("  declared: {message}"), format!("    {}", printable(reason))]
+            }
+            None if self.breaking => vec![format!("  {BREAKING}breaking:{BREAKING:#} {message}")],
+            None => vec![format!("  {message}")],
+        }
     }
 }
 

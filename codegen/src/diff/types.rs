@@ -20,7 +20,7 @@ pub(super) fn compare(tables: Pair<&Table>) -> Vec<Subject> {
     subjects
 }
 
-fn compare_enums(subject: &mut Subject, enums: Pair<&Enum>) {
+pub(super) fn compare_enums(subject: &mut Subject, enums: Pair<&Enum>) {
     subject.value("type", true, enums.map(|known| format!("i{}", known.bits)));
     if enums.old.flags != enums.new.flags {
         subject.say(

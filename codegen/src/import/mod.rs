@@ -1,12 +1,15 @@
-//! Turns TableGen's records into a table that gives the same `.inc` file.
+//! Turns TableGen's records into a table that gives the same `.inc` file, and DXC's database into
+//! one to compare with.
 //!
 //! The table is faithful even where the records are wrong. It is loaded before it is handed over,
 //! and whatever it could not carry over, or `dxtab check` would refuse, is named in a warning.
 
 mod builtins;
 mod document;
+mod dxc;
 mod ops;
 mod plan;
+mod program;
 mod read_ops;
 mod records;
 mod run;
@@ -54,6 +57,17 @@ pub fn from_td(
     let mut imported = imported.map_err(|error| *error)?;
     imported.warnings.splice(..0, warning);
     Ok(imported)
+}
+
+/// Imports DXC's `hctdb.py` by running it with `python`, or else with the Python on the `PATH`.
+///
+/// `reference` lends the fields of structs, which the database lacks.
+pub fn from_hctdb(
+    file: &Path,
+    python: Option<&Path>,
+    reference: &Table,
+) -> Result<Imported, Diagnostic> {
+    dxc::import(file, python, reference).map_err(|error| *error)
 }
 
 fn import(name: &str, json: &[u8], shown: bool, reference: &Table) -> Read<Imported> {

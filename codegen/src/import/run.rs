@@ -2,16 +2,13 @@
 
 use std::env;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use dxtab_table::Diagnostic;
 
 use super::records::Read;
 
 const PROGRAM: &str = "llvm-tblgen";
-
-/// The most lines of TableGen's complaints that a message repeats.
-const MOST_LINES: usize = 30;
 
 /// How to run `llvm-tblgen`.
 #[derive(Clone, Debug, Default)]
@@ -39,18 +36,7 @@ impl TableGen {
         for dir in self.include_dirs.iter().cloned().chain(beside).chain(headers(&program)) {
             command.arg("-I").arg(dir);
         }
-        let shown = program.display();
-        let output = command.arg("--").arg(file).stdin(Stdio::null()).output();
-        let output =
-            output.map_err(|error| Diagnostic::error(format!("cannot run `{shown}`: {error}")))?;
-        let said = String::from_utf8_lossy(&output.stderr);
-        let quoting = |diagnostic| said.lines().take(MOST_LINES).fold(diagnostic, Diagnostic::note);
-        if !output.status.success() {
-            let message = format!("`{shown}` refused `{}` ({})", file.display(), output.status);
-            return Err(quoting(Diagnostic::error(message)).into());
-        }
-        let warning = Diagnostic::warning(format!("`{shown}` warned of `{}`", file.display()));
-        Ok((output.stdout, (!said.trim().is_empty()).then(|| quoting(warning))))
+        super::program::run(command.arg("--").arg(file), file)
     }
 }
 

@@ -97,7 +97,7 @@ impl<'a> Structs<'a> {
             if let Some(known) = known {
                 self.write_known(known, out);
             } else {
-                let comment = "LLVM defines the fields in C++. This one stands in for them.";
+                let comment = "The fields are defined in C++. This one stands in for them.";
                 out.section(&["struct", name], Some(comment));
                 out.string("fields", "(unknown: i32)");
             }

@@ -64,6 +64,8 @@ pub(super) struct Op<'t> {
     means: Option<Formula<'t>>,
     /// Why no rule, builtin or method of the builder can call it, if that is so.
     no_way_in: Option<&'t str>,
+    /// Why it departs from DXC's database, by the field that differs.
+    differs_from_dxc: Named<'t, &'t str>,
     user: &'t Fields,
 }
 
@@ -86,6 +88,7 @@ impl<'t> Op<'t> {
         let table = &tables.table;
         let op = &table[id];
         let spell = |ty| spell(table, &op.vars, &[], ty);
+        let reasons = tables.dxc_differences.get(&id).into_iter().flatten();
         Self {
             name: &op.name,
             opcode: op.opcode,
@@ -110,6 +113,7 @@ impl<'t> Op<'t> {
             stages: StagesSince::list(&op.stages),
             means: table.meanings.of_op(id).and_then(|meaning| Formula::of(table, meaning)),
             no_way_in: tables.no_way_in.get(&id).map(String::as_str),
+            differs_from_dxc: reasons.map(|(field, reason)| (*field, &**reason)).collect(),
             user: tables.user.of_op(&op.name),
         }
     }

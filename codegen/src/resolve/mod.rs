@@ -9,6 +9,7 @@ mod clang;
 mod class;
 mod condition;
 mod direct;
+pub(crate) mod dxc_differences;
 mod enums;
 mod formula;
 mod intrinsics;
@@ -38,7 +39,7 @@ use dxtab_table::Table;
 
 use crate::Tables;
 use crate::mistake::Context;
-use crate::syntax::{File, Word};
+use crate::syntax::{Database, File, Word};
 use crate::user::UserFields;
 pub(crate) use op::one_line;
 use scope::Scope;
@@ -80,6 +81,8 @@ pub(crate) fn resolve(
     let has_llvm_section =
         files.iter().any(|file| file.llvm.ops.is_some() || !file.llvm.overrides.is_empty());
     let imported = files.iter().any(|file| file.imported);
+    let is_dxc_database = files.iter().any(|file| file.imported_from == Some(Database::Dxc));
+    let dxc_differences = dxc_differences::define(cx, &ops);
     let warnings = cx.take_warnings();
     let user = UserFields::collect(files);
     let reasons = ops.iter().filter_map(|op| Some((op.id, op.entry.no_way_in.clone()?)));
@@ -93,6 +96,8 @@ pub(crate) fn resolve(
         has_llvm_section,
         clang,
         imported,
+        is_dxc_database,
+        dxc_differences,
         warnings,
         origins,
     }

@@ -95,6 +95,9 @@ pub(crate) struct OpEntry {
     pub from: Sources,
     /// Why no rule, builtin or method of the builder can call the op. Only IR that calls it can.
     pub no_way_in: Option<String>,
+    /// Why the entry departs from DXC's database, by the field that `dxtab diff` names.
+    #[serde(default)]
+    pub differs_from_dxc: Entries<String>,
     /// `true` derives the builtin `__builtin_dx_<name in snake case>`. A string stands in for the
     /// name in snake case, where that would read badly.
     pub builtin: Option<Located<Derive>>,

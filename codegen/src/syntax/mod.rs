@@ -43,6 +43,14 @@ pub(crate) const FORMAT: u32 = 1;
 pub(crate) type Word = Located<String>;
 pub(crate) type Words = Located<Vec<Word>>;
 
+/// A database of ops that `dxtab import` reads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Database {
+    /// DXC's `hctdb.py`.
+    Dxc,
+}
+
 /// A dxtab table: DXIL ops, the rules that lower LLVM intrinsics to them, and builtins.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -62,6 +70,8 @@ pub(crate) struct File {
     /// The ops came from `DXIL.td`, so `dxtab diff` compares only what that can say of them.
     #[serde(default)]
     pub imported: bool,
+    /// The database that the ops came from, so `dxtab diff` compares only what that says of them.
+    pub imported_from: Option<Database>,
     /// Intrinsics that LLVM lacks, and whose names look like slips for ones that it has.
     #[serde(default)]
     pub new_intrinsics: Vec<Word>,
