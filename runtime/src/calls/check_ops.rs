@@ -82,10 +82,11 @@ fn check_declaration(
     };
     op.check_overload(&overload, cx.target.version)?;
 
-    let declared = without_address_spaces(module, module[function].ty);
+    let declared = [module[function].ty, without_address_spaces(module, module[function].ty)];
     let (_, native) = ops::function_type(module, cx.table, op, &overload, Precision::Native)?;
     let minimum = ops::function_type(module, cx.table, op, &overload, Precision::Minimum);
-    if declared != native && !minimum.is_ok_and(|(_, minimum)| declared == minimum) {
+    if !declared.contains(&native) && !minimum.is_ok_and(|(_, minimum)| declared.contains(&minimum))
+    {
         let expected = module.types.spelling(native);
         let message = format!("`{}` is not declared as `{expected}`", op.name);
         let help = format!("after the opcode, its signature is {}", op.sig);
@@ -98,7 +99,8 @@ fn check_declaration(
     Ok(())
 }
 
-/// An op's pointer may be into any memory, as a mesh shader's payload may be groupshared.
+/// A pointer for which the op names no address space may be into any memory, as a mesh shader's
+/// payload may be groupshared.
 fn without_address_spaces(module: &mut Module<'_>, function_type: Type) -> Type {
     let types = &module.types;
     if types.is_variadic(function_type) {
