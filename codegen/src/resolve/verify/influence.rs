@@ -183,7 +183,11 @@ impl<'t> Walk<'t> {
             Node::Op(_, ref types, ref args) => {
                 let mut sources = self.compute(args);
                 for lanes in types.iter().filter_map(|ty| ty.lanes) {
-                    sources.lanes |= self.decides_shape(lanes);
+                    sources.lanes |= match nodes[usize::from(lanes)] {
+                        // An op takes vectors of any length.
+                        Node::Len(index) => Variables::of(Variable::Length(index.into())),
+                        _ => self.decides_shape(lanes),
+                    };
                 }
                 sources
             }
