@@ -84,7 +84,7 @@ class db_dxil:
         signs = [Record(name="Signed", value=0), Record(name="Unsigned", value=1)]
         self.enums = [Record(name="SignedOpKind", values=signs), Record(name="Unused", values=[])]
         counts = {(1, 0): 137, (1, 1): 139}
-        self.core_table = Record(op_enum=Record(dxil_version_info=counts))
+        self.enum_idx = {"OpCode": Record(dxil_version_info=counts)}
 
     def populate_extended_docs(self):
         raise FileNotFoundError("the second file is not here")

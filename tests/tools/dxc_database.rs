@@ -28,10 +28,9 @@ fn the_database_becomes_a_table() {
 #[test]
 #[ignore = "needs Python"]
 fn the_older_layout_gives_the_same_table() {
-    let table = "self.core_table = Record(op_enum=Record(dxil_version_info=counts))";
-    let list = "self.instr = OPS; \
-                self.dxil_version_info = {key: {'NumOpCodes': counts[key]} for key in counts}";
-    let import = import_changed(table, list);
+    let counts = "dxil_version_info = {(1, 0): {'NumOpCodes': 137}, (1, 1): {'NumOpCodes': 139}}";
+    let older = format!("instr = OPS\n    {counts}\n    def unused(self)");
+    let import = import_changed("def get_dxil_ops(self)", &older);
     assert_eq!(import.stdout, read("tests/dxc/imported.toml"));
 }
 

@@ -52,15 +52,20 @@ def describe_op(op: Any, counts: "dict[tuple[int, int], int]") -> "dict[str, Any
     }
 
 
+def opcode_counts(database: Any) -> "dict[tuple[int, int], int]":
+    """How many opcodes each version has. Older databases keep this outside the enum."""
+    if hasattr(database, "dxil_version_info"):
+        versions = database.dxil_version_info.items()
+        return {version: info["NumOpCodes"] for version, info in versions}
+    return dict(database.enum_idx["OpCode"].dxil_version_info)
+
+
 def describe(database: Any) -> "dict[str, Any]":
-    # Before it had experimental ops, the database kept one list.
-    if hasattr(database, "core_table"):
+    if hasattr(database, "get_dxil_ops"):
         ops = list(database.get_dxil_ops())
-        counts = database.core_table.op_enum.dxil_version_info
     else:
         ops = [op for op in database.instr if op.is_dxil_op]
-        versions = database.dxil_version_info.items()
-        counts = {version: info["NumOpCodes"] for version, info in versions}
+    counts = opcode_counts(database)
     return {
         "ops": [describe_op(op, counts) for op in ops],
         "enums": {
