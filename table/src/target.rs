@@ -135,6 +135,22 @@ impl Stage {
     pub fn from_name(name: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|stage| stage.name() == name)
     }
+
+    /// The first version that has the stage.
+    #[doc(hidden)]
+    pub fn first_version(self) -> Version {
+        match self {
+            Self::Pixel
+            | Self::Vertex
+            | Self::Geometry
+            | Self::Hull
+            | Self::Domain
+            | Self::Compute => Version::FIRST,
+            Self::Mesh | Self::Amplification => Version::from_minor(5),
+            Self::Node => Version::from_minor(8),
+            _ => Version::from_minor(3),
+        }
+    }
 }
 
 impl fmt::Display for Stage {

@@ -72,6 +72,18 @@ fn prove_says_what_it_lacks() {
     dxtab(["prove", "--timeout", "0"]).exits(2);
 }
 
+#[test]
+fn every_intrinsic_has_a_description_of_its_own() {
+    let mut seen = Vec::new();
+    for forms in TABLE.rules.chunk_by(|a, b| a.intrinsic == b.intrinsic) {
+        let name = &forms[0].intrinsic;
+        let doc = TABLE.meanings.doc_of_intrinsic(name);
+        assert!(doc.is_some(), "`{name}` needs a `doc` under `[intrinsic]` in ops.toml");
+        assert!(!seen.contains(&doc), "`{name}` has the description of another");
+        seen.push(doc);
+    }
+}
+
 /// Only a call that depends on other threads, on memory or on the pipeline may lack a meaning.
 #[test]
 fn every_lowering_that_can_be_evaluated_has_a_meaning() {

@@ -17,7 +17,7 @@ fn search_filters_links_and_escaping_work_in_a_browser() {
         "--host-resolver-rules=MAP * ~NOTFOUND",
         "--user-data-dir=profile",
         "--window-size=500,800",
-        "--virtual-time-budget=10000",
+        "--virtual-time-budget=60000",
         "--dump-dom",
     ]);
     let dom =

@@ -9,11 +9,7 @@ use super::{Entry, Item, Line, OverloadRow, Paths, Span, code, text, words};
 pub(super) fn intrinsic<'t>(table: &'t Table, paths: &Paths<'t>, name: &'t str) -> Entry<'t> {
     let rules = table.rules_named(name);
     let mut entry = Entry::default();
-    let direct = |rule: &Rule| {
-        if let Body::Direct(op, _) = rule.body { Some(&*table[op].doc) } else { None }
-    };
-    let written = rules.iter().map(|rule| &*rule.doc).find(|doc| !doc.is_empty());
-    entry.doc = written.or_else(|| rules.iter().find_map(direct)).unwrap_or_default();
+    entry.doc = description(table, name, rules);
     for (form, rule) in rules.iter().enumerate().filter(|(_, rule)| !rule.sig.is_empty()) {
         entry.signatures.push(&rule.sig);
         entry.overloads_of(form, &rule.vars, rule.versions);
@@ -25,6 +21,15 @@ pub(super) fn intrinsic<'t>(table: &'t Table, paths: &Paths<'t>, name: &'t str) 
         ))]
     };
     entry.list("Lengths", per_form(rules, |rule| lens(rule).next().map(|_| lengths(rule))));
+    let description = entry.doc;
+    let note = |rule: &Rule| {
+        if rule.doc.is_empty() || rule.doc == description {
+            None
+        } else {
+            Some(vec![text(&rule.doc)])
+        }
+    };
+    entry.list("Note", per_form(rules, note));
     entry.list("Means", table.meanings.of_intrinsic(name).iter().map(body));
     entry.list("Rule", per_form(rules, |rule| Some(body(rule))));
     entry.list("Exact when", per_form(rules, |rule| Some(vec![code(&rule.domain.as_ref()?.text)])));
@@ -49,6 +54,24 @@ pub(super) fn intrinsic<'t>(table: &'t Table, paths: &Paths<'t>, name: &'t str) 
     };
     entry.availability(&Version::possible().filter(lowers).collect::<Vec<_>>(), stages);
     entry
+}
+
+/// The intrinsic's own description. Without one, what is said of its only form will do, or else
+/// what is said of an op that it maps to.
+fn description<'t>(table: &'t Table, name: &str, rules: &'t [Rule]) -> &'t str {
+    if let Some(doc) = table.meanings.doc_of_intrinsic(name) {
+        return doc;
+    }
+    if let [only] = rules
+        && !only.doc.is_empty()
+    {
+        return &only.doc;
+    }
+    let of_op = rules.iter().find_map(|rule| match rule.body {
+        Body::Direct(op, _) => Some(&*table[op].doc),
+        _ => None,
+    });
+    of_op.unwrap_or_default()
 }
 
 /// A line for each form that has one, numbered if there are several forms.

@@ -3,6 +3,7 @@
 //! `dxtab explain` prints one entry and the HTML reference shows them all, so the two agree.
 
 mod calls;
+pub(crate) mod library;
 mod ops;
 mod paths;
 mod resources;

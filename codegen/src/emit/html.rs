@@ -5,10 +5,12 @@
 
 use std::collections::BTreeSet;
 
+use dxtab_table::model::OpId;
 use dxtab_table::{Diagnostic, Stage, Table, Version};
 use serde::Serialize;
 
-use crate::catalog::{Entry, Item, OverloadRow, Paths, Span, words};
+use crate::catalog::{self, Entry, Item, OverloadRow, Paths, Span, words};
+use crate::library::Library;
 use crate::report::printable;
 
 const TEMPLATE: &str = include_str!("../../templates/html/page.html");
@@ -28,10 +30,19 @@ const SECTIONS: [(&str, &str, &[&str]); 5] = [
 struct Page<'t> {
     style: &'static str,
     script: &'static str,
+    /// What the name of each op's function starts with.
+    architecture: &'t str,
     models: Vec<String>,
-    stages: Vec<&'static str>,
+    stages: Vec<StageOption>,
     subjects: Vec<&'t str>,
     sections: Vec<Section>,
+}
+
+#[derive(Serialize)]
+struct StageOption {
+    name: &'static str,
+    /// The position in `Page::models` of the first that has it.
+    since: u8,
 }
 
 #[derive(Serialize)]
@@ -53,6 +64,8 @@ struct Row {
     badge: String,
     /// Every name and number that finds it, with spaces between.
     names: String,
+    /// Empty for what is no op.
+    class: String,
     /// The bits of its stages, for each model.
     stages: String,
     /// Positions in `Page::subjects`.
@@ -87,7 +100,7 @@ struct Piece {
     anchor: Option<String>,
 }
 
-pub(crate) fn render(table: &Table) -> Result<String, Diagnostic> {
+pub(crate) fn render(table: &Table, library: &Library) -> Result<String, Diagnostic> {
     let subjects: BTreeSet<_> =
         table.ops.iter().map(|op| &*op.subject).filter(|name| !name.is_empty()).collect();
     let view = View { table, paths: Paths::new(table), subjects: subjects.into_iter().collect() };
@@ -99,12 +112,21 @@ pub(crate) fn render(table: &Table) -> Result<String, Diagnostic> {
         let rows: Vec<_> = items.into_iter().map(|item| view.row(item)).collect();
         (!rows.is_empty()).then_some(Section { key, title, count, rows })
     });
+    let mut sections: Vec<_> = sections.collect();
+    let rows = view.library_rows(library);
+    if !rows.is_empty() {
+        sections.push(Section { key: "hlsl", title: "HLSL", count: rows.len(), rows });
+    }
     let page = Page {
         style: STYLE,
         script: SCRIPT,
+        architecture: table.architecture.as_deref().unwrap_or("dx"),
         models: table.versions().map(|version| version.shader_model().to_string()).collect(),
-        stages: Stage::ALL.iter().map(|stage| stage.name()).collect(),
-        sections: sections.collect(),
+        stages: Stage::ALL
+            .iter()
+            .map(|stage| StageOption { name: stage.name(), since: stage.first_version().minor() })
+            .collect(),
+        sections,
         subjects: view.subjects,
     };
     tera::Context::from_serialize(&page)
@@ -128,31 +150,74 @@ impl<'t> View<'t> {
         });
         let own = if let Item::Op(id) = item { Some(id) } else { None };
         let ops = own.into_iter().chain(self.paths.ops(item));
-        let subjects: BTreeSet<_> =
-            ops.filter_map(|id| self.subjects.binary_search(&&*table[id].subject).ok()).collect();
         Row {
-            kind: item.kind(),
-            anchor: self.anchor(item),
-            name: item.name(table),
             opcode: opcode.map(words::opcode).unwrap_or_default(),
-            doc: printable(summary(&entry)).into(),
-            badge: badge(&entry),
             names: spaced(item.names(table).into_iter().chain(numbers)),
-            stages: spaced(entry.stages.iter().map(|stages| stages.bits())),
-            subjects: spaced(subjects),
-            forms: forms(self.table, &entry),
-            facts: entry
-                .facts
-                .iter()
-                .map(|fact| {
-                    let lines = fact
-                        .lines
-                        .iter()
-                        .map(|line| line.iter().map(|span| self.piece(span)).collect());
-                    Fact { label: fact.label, lines: lines.collect() }
-                })
-                .collect(),
+            class: own.map(|id| table[id].class.to_string()).unwrap_or_default(),
+            subjects: self.subjects_of(ops),
+            ..self.plain_row(item.kind(), self.anchor(item), &item.name(table), &entry)
         }
+    }
+
+    fn library_rows(&self, library: &'t Library) -> Vec<Row> {
+        let mut rows = Vec::new();
+        for forms in catalog::library::forms_by_name(library) {
+            let (object, function) = forms[0];
+            let kind = if object.is_some() { "method" } else { "function" };
+            let name = &function.name;
+            let entry = catalog::library::function(self.table, &self.paths, &forms);
+            let mut row =
+                self.plain_row(kind, format!("{kind}-{}", anchor_text(name)), name, &entry);
+            let owners: BTreeSet<_> = forms.iter().filter_map(|form| Some(&form.0?.name)).collect();
+            for owner in owners {
+                row.names += &format!(" {owner}.{}", name.replace(' ', ""));
+            }
+            let spans = entry.facts.iter().flat_map(|fact| &fact.lines).flatten();
+            row.subjects = self.subjects_of(spans.filter_map(|span| match span {
+                Span::Link(Item::Op(op)) => Some(*op),
+                _ => None,
+            }));
+            rows.push(row);
+        }
+        for object in catalog::library::objects(library) {
+            let entry = catalog::library::object(object);
+            rows.push(self.plain_row(
+                "object",
+                format!("object-{}", object.name),
+                &object.name,
+                &entry,
+            ));
+        }
+        rows
+    }
+
+    /// The row of an entry that has no opcode, no other name and no subject.
+    fn plain_row(&self, kind: &'static str, anchor: String, name: &str, entry: &Entry<'_>) -> Row {
+        let mut facts = Vec::new();
+        for fact in &entry.facts {
+            let lines =
+                fact.lines.iter().map(|line| line.iter().map(|span| self.piece(span)).collect());
+            facts.push(Fact { label: fact.label, lines: lines.collect() });
+        }
+        Row {
+            kind,
+            anchor,
+            name: name.to_owned(),
+            opcode: String::new(),
+            doc: printable(summary(entry)).into(),
+            badge: badge(entry),
+            names: name.to_owned(),
+            class: String::new(),
+            stages: spaced(entry.stages.iter().map(|stages| stages.bits())),
+            subjects: String::new(),
+            forms: forms(self.table, entry),
+            facts,
+        }
+    }
+
+    fn subjects_of(&self, ops: impl Iterator<Item = OpId>) -> String {
+        let position = |op: OpId| self.subjects.binary_search(&&*self.table[op].subject).ok();
+        spaced(ops.filter_map(position).collect::<BTreeSet<_>>())
     }
 
     fn piece(&self, span: &Span<'_>) -> Piece {
@@ -180,6 +245,11 @@ impl<'t> View<'t> {
             _ => format!("{}-{name}", item.kind()),
         }
     }
+}
+
+/// An operator's brackets cannot stand in an address.
+fn anchor_text(name: &str) -> String {
+    name.replace("[]", "-at").replace(' ', "-")
 }
 
 fn forms(table: &Table, entry: &Entry<'_>) -> Vec<Form> {

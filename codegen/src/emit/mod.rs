@@ -109,7 +109,7 @@ impl Tables {
             Output::JsonSchema => Ok(json::schema()),
             Output::HlslLibrary => Ok(hlsl_library::render(&self.table, &self.library)),
             Output::Schema => Ok(schema::render()),
-            Output::Html => html::render(&self.table).map_err(|error| vec![error]),
+            Output::Html => html::render(&self.table, &self.library).map_err(|error| vec![error]),
             Output::LlvmOps if !self.table.is_dxil() => {
                 let architecture = self.table.architecture();
                 Err(vec![Diagnostic::error(format!(

@@ -9,7 +9,7 @@ use super::example;
 use crate::catalog::{Entry, Item, Line, Span, words};
 use crate::report::printable;
 
-pub(super) const HEADING: Style = Style::new().bold();
+const HEADING: Style = Style::new().bold();
 const NAME: Style = AnsiColor::Cyan.on_default();
 const LABEL_WIDTH: usize = 14;
 /// Longer lines of words are broken.
@@ -30,14 +30,15 @@ impl<'t> Page<'t> {
     }
 
     pub fn entry(&mut self, item: Item<'_>, entry: &Entry<'_>) {
-        let (name, kind) = (item.name(self.table), item.kind());
-        let opcode =
-            item.opcode(self.table).map(|opcode| format!(", opcode {}", words::opcode(opcode)));
-        self.line(format_args!(
-            "{HEADING}{}{HEADING:#} ({kind}{})",
-            printable(&name),
-            opcode.unwrap_or_default()
-        ));
+        let mut kind = item.kind().to_owned();
+        if let Some(opcode) = item.opcode(self.table) {
+            kind += &format!(", opcode {}", words::opcode(opcode));
+        }
+        self.titled_entry(&item.name(self.table), &kind, entry);
+    }
+
+    pub fn titled_entry(&mut self, name: &str, kind: &str, entry: &Entry<'_>) {
+        self.line(format_args!("{HEADING}{}{HEADING:#} ({kind})", printable(name)));
         if !entry.doc.is_empty() {
             self.line(format_args!("{}", printable(entry.doc.trim())));
         }

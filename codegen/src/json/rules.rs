@@ -15,6 +15,9 @@ use crate::user::{Fields, UserFields};
 pub(super) struct Rule<'t> {
     /// Without `llvm.` and type suffixes.
     intrinsic: &'t str,
+    /// What the intrinsic does, in a line.
+    intrinsic_doc: &'t str,
+    /// A note on this form.
     doc: &'t str,
     #[serde(flatten)]
     signature: Signature<'t>,
@@ -88,6 +91,7 @@ impl<'t> Rule<'t> {
         };
         Self {
             intrinsic: &rule.intrinsic,
+            intrinsic_doc: table.meanings.doc_of_intrinsic(&rule.intrinsic).unwrap_or_default(),
             doc: &rule.doc,
             signature: Signature::new(table, rule),
             versions: rule.versions.into(),

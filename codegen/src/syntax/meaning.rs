@@ -5,20 +5,20 @@ use serde::Deserialize;
 
 use super::{Located, Overloads, Word};
 
-/// What an intrinsic computes. It holds for each `from` of that name, and for each rule that has
-/// no `means` of its own.
+/// What an intrinsic does. Its `means` holds for each `from` of that name, and for each rule that
+/// has none of its own.
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct IntrinsicEntry {
-    /// What is worth knowing about the meaning.
+    /// What the intrinsic does, in a line.
     pub doc: Option<String>,
     /// The intrinsic's operands and result: `(x: T, y: T) -> T`.
-    pub sig: Word,
+    pub sig: Option<Word>,
     /// The types, or vector lengths, that each variable of `sig` stands for.
     #[serde(default)]
     pub overloads: Overloads,
     /// The formula that defines the result.
-    pub means: Word,
+    pub means: Option<Word>,
     /// Calls with their results: `"ctpop(7u32) == 3"`.
     #[serde(default)]
     pub examples: Vec<Word>,

@@ -16,21 +16,6 @@ pub(super) const WAVE_SIZES: Version = Version::from_minor(6);
 pub(super) const WAVE_SIZE_RANGES: Version = Version::from_minor(8);
 const DENORMAL_MODES: Version = Version::from_minor(2);
 
-/// The first shader model that has a stage.
-pub(super) fn first_version(stage: Stage) -> Version {
-    match stage {
-        Stage::Pixel
-        | Stage::Vertex
-        | Stage::Geometry
-        | Stage::Hull
-        | Stage::Domain
-        | Stage::Compute => Version::FIRST,
-        Stage::Mesh | Stage::Amplification => Version::from_minor(5),
-        Stage::Node => Version::from_minor(8),
-        _ => Version::from_minor(3),
-    }
-}
-
 pub(super) fn work_graphs() -> Diagnostic {
     Diagnostic::error("DXIL output does not support the node shaders of work graphs")
 }
@@ -88,7 +73,7 @@ fn check_stage(
 ) -> Result<(), Diagnostic> {
     let name = module[entry_point.function].name();
     let stage = entry_point.stage;
-    let since = first_version(stage);
+    let since = stage.first_version();
     let problem = if stage == Stage::Node {
         return Err(work_graphs());
     } else if stage == Stage::Library {

@@ -43,7 +43,7 @@ use crate::{Diagnostic, Stage, Target, Version, ir};
 /// Refuses a target that has no DXIL output, before any work is done for it.
 pub(crate) fn check_target(target: Target) -> Result<(), Diagnostic> {
     let Target { version, stage, .. } = target;
-    let since = entry::first_version(stage);
+    let since = stage.first_version();
     let error = if version > Version::NEWEST_RELEASED {
         let newest = Version::NEWEST_RELEASED.shader_model();
         let model = version.shader_model();

@@ -6,7 +6,7 @@ use dxtab_table::model::{self, OpFlag};
 use rustc_hash::FxHashMap;
 
 use super::context::FunctionContext;
-use super::entry::{WAVE_SIZE_RANGES, WAVE_SIZES, first_version};
+use super::entry::{WAVE_SIZE_RANGES, WAVE_SIZES};
 use super::module::{FunctionId, Module};
 use super::program::{Program, Requirements, Shader};
 use crate::enums::ShaderFlag;
@@ -200,7 +200,7 @@ fn add_for_flags(requirements: &mut Requirements, is_full: bool) {
 
 fn add_for_shader(requirements: &mut Requirements, shader: &Shader) {
     let stage = shader.entry_point.stage;
-    requirements.need(first_version(stage));
+    requirements.need(stage.first_version());
     if requirements.uses_derivatives && shader.entry_point.threads.is_some() {
         requirements.need(DERIVATIVES_IN_GROUPS);
         if stage != Stage::Compute {

@@ -6,7 +6,7 @@ pub use alloc::borrow::Cow::Borrowed as B;
 pub use super::Node::{Binary, Cast, Compare, Let, Local, Select};
 pub use super::*;
 pub use crate::source_type::{Element, ElementSet};
-pub use crate::{StageSet, Version, always, named, scalars, var};
+pub use crate::{StageSet, Version, always, exact_rule, named, scalars, var};
 
 pub const I1: Type = Type::Scalar(Scalar::I1);
 pub const I8: Type = Type::Scalar(Scalar::I8);
@@ -48,6 +48,15 @@ macro_rules! scalars {
 macro_rules! var {
     ($name:literal, $scalars:expr) => {
         TypeVar { name: B($name), types: always!(TypeSet::scalars($scalars)) }
+    };
+}
+
+/// A rule that has no domain and is not approximate.
+#[macro_export]
+#[doc(hidden)]
+macro_rules! exact_rule {
+    ($($field:ident: $value:expr),* $(,)?) => {
+        Rule { $($field: $value,)* domain: None, approximate: false, tolerance: None }
     };
 }
 

@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use super::{List, OpId, Rule, keywords};
+use super::{List, OpId, Rule, Text, keywords};
 use crate::source_type::ElementSet;
 
 /// Each meaning is a [`Rule`] whose formula is the entry's `means`.
@@ -13,6 +13,8 @@ pub struct Meanings {
     /// In order of name.
     pub intrinsics: List<Rule>,
     pub builtins: List<BuiltinMeaning>,
+    /// What intrinsics do, in words, in order of name.
+    pub docs: List<(Text, Text)>,
 }
 
 impl Meanings {
@@ -25,6 +27,11 @@ impl Meanings {
         let start = self.intrinsics.partition_point(|rule| &*rule.intrinsic < name);
         let count = self.intrinsics[start..].partition_point(|rule| rule.intrinsic == name);
         &self.intrinsics[start..start + count]
+    }
+
+    pub fn doc_of_intrinsic(&self, name: &str) -> Option<&str> {
+        let at = self.docs.binary_search_by_key(&name, |(intrinsic, _)| intrinsic).ok()?;
+        Some(&self.docs[at].1)
     }
 
     pub fn of_builtin(&self, name: &str) -> impl Iterator<Item = &BuiltinMeaning> {

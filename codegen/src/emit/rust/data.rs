@@ -301,11 +301,12 @@ impl Expr for Table {
 
 impl Expr for Meanings {
     fn write(&self, out: &mut Writer) {
-        let Self { ops, intrinsics, builtins } = self;
+        let Self { ops, intrinsics, builtins, docs } = self;
         let fields = [
             Field("ops: ", &Entries(ops)),
             Field("intrinsics: ", &Entries(intrinsics)),
             Field("builtins: ", &Entries(builtins)),
+            Field("docs: ", &Entries(docs)),
         ];
         out.list("Meanings { ", fields, " }");
     }
@@ -350,7 +351,6 @@ structs! {
     DerivedLength { factors, allows_more }
     ResourceSet { name, classes, kinds }
     TypeArg { element, lanes }
-    Rule { intrinsic, doc, sig, vars, lens, params, results, versions, body, domain, approximate, tolerance }
     BuiltinMeaning { form, keys, definition }
     Tolerance { absolute, ulps }
     Formula { text, nodes }
@@ -470,6 +470,29 @@ by! {
         Versions::ALL => out.plain("Versions::ALL"),
         Versions { since, before: None } => out.call("Versions::since", &[&since]),
         _ => fields!(out, versions, Versions { since, before }),
+    };
+    Rule => |rule, out| match rule {
+        Rule {
+            intrinsic, doc, sig, vars, lens, params, results, versions, body,
+            domain: None, approximate: false, tolerance: None,
+        } => {
+            let fields = [
+                Field("intrinsic: ", intrinsic),
+                Field("doc: ", doc),
+                Field("sig: ", sig),
+                Field("vars: ", vars),
+                Field("lens: ", lens),
+                Field("params: ", params),
+                Field("results: ", results),
+                Field("versions: ", versions),
+                Field("body: ", body),
+            ];
+            out.list("exact_rule! { ", fields, " }")
+        }
+        _ => fields!(out, rule, Rule {
+            intrinsic, doc, sig, vars, lens, params, results, versions, body, domain, approximate,
+            tolerance
+        }),
     };
     Param => |param, out| match param {
         Param { name, ty, unsigned: false, constant: false, values: None, max: None, role } => {

@@ -46,10 +46,19 @@ pub(super) fn define(
     let mut names = Namespace::default();
     for (name, entry) in files.iter().flat_map(|file| file.intrinsics.iter()) {
         let meaning = names.claim(name.span, name).and_then(|()| of_entry(cx, scope, name, entry));
-        let Some((meaning, origin)) = cx.ok(meaning) else { continue };
+        if let Some(doc) = &entry.doc {
+            scope
+                .table
+                .meanings
+                .docs
+                .to_mut()
+                .push((name.value.clone().into(), doc.clone().into()));
+        }
+        let Some(Some((meaning, origin))) = cx.ok(meaning) else { continue };
         examples::define(cx, scope, &meaning, &entry.examples, origins);
         meanings.push((meaning, origin));
     }
+    scope.table.meanings.docs.to_mut().sort();
     // The sort is stable, so a rule's own meaning is found before that of its intrinsic.
     meanings.sort_by(|(a, _), (b, _)| a.intrinsic.cmp(&b.intrinsic));
     for (meaning, origin) in meanings {
@@ -87,22 +96,33 @@ fn of_rule(
     definition(cx, scope, rule, means)
 }
 
+/// `None` if the entry only describes its intrinsic.
 fn of_entry(
     cx: &Context<'_>,
     scope: &Scope<'_>,
     name: &Word,
     entry: &IntrinsicEntry,
-) -> Checked<(Rule, FormulaOrigin)> {
+) -> Checked<Option<(Rule, FormulaOrigin)>> {
     intrinsics::check_spelling(name)?;
+    let lacks = |field: &str| Mistake::new(name.span, format!("`{name}` needs a `{field}` too"));
+    if entry.means.is_none() {
+        if entry.sig.is_some() || !entry.overloads.is_empty() || !entry.examples.is_empty() {
+            return Err(lacks("means"));
+        }
+        if scope.table.rules_named(name).is_empty() {
+            let known = scope.table.rules.iter().map(|rule| &*rule.intrinsic);
+            return Err(cx.unknown(name.span, "intrinsic", name, known));
+        }
+        return Ok(None);
+    }
     let as_rule = RuleEntry {
-        doc: entry.doc.clone(),
-        sig: Some(entry.sig.clone()),
+        sig: Some(entry.sig.clone().ok_or_else(|| lacks("sig"))?),
         overloads: entry.overloads.clone(),
-        lower: Some(entry.means.clone()),
+        lower: entry.means.clone(),
         ..RuleEntry::default()
     };
     let (meaning, source) = rule::resolve(cx, scope, name, name.span, &as_rule)?;
-    Ok((meaning, origin(&source, Some(&as_rule)).lower))
+    Ok(Some((meaning, origin(&source, Some(&as_rule)).lower)))
 }
 
 /// What an intrinsic computes does not depend on the types that DXIL can lower it for. So a
