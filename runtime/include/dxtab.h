@@ -11,13 +11,13 @@
  * Names that start with dxtab_impl_ or DXTAB_IMPL_, and fields that start with impl_, are the
  * header's own, and may change. */
 
-#if defined(DXTAB_H) && DXTAB_IMPL_TABLES != 0x19A2AD14
+#if defined(DXTAB_H) && DXTAB_IMPL_TABLES != 0x785C58A8
 #error "a dxtab header for other tables is already included; include only one"
 #endif
 
 #ifndef DXTAB_H
 #define DXTAB_H
-#define DXTAB_IMPL_TABLES 0x19A2AD14
+#define DXTAB_IMPL_TABLES 0x785C58A8
 
 #include <stddef.h>
 #include <stdint.h>
@@ -2924,6 +2924,8 @@ enum {
     DXTAB_FLAG_VARYING = 1 << 8,
     DXTAB_FLAG_ATOMIC = 1 << 9,
     DXTAB_FLAG_TRANSLATED = 1 << 10,
+    DXTAB_FLAG_PER_CONTROL_POINT = 1 << 11,
+    DXTAB_FLAG_PER_PATCH = 1 << 12,
 };
 
 typedef struct dxtab_op {
@@ -3052,11 +3054,11 @@ static const dxtab_op dxtab_ops[] = {
     {"GSInstanceID", 100, "gsInstanceID", DXTAB_CLASS_gsInstanceID, "() -> T", 0, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_4, {DXTAB_IMPL_AT_0_40}},
     {"MakeDouble", 101, "makeDouble", DXTAB_CLASS_makeDouble, "(lo: i32, hi: i32) -> T", 2, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_4}},
     {"SplitDouble", 102, "splitDouble", DXTAB_CLASS_splitDouble, "(value: T) -> DoubleWords", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_4}},
-    {"LoadOutputControlPoint", 103, "loadOutputControlPoint", DXTAB_CLASS_loadOutputControlPoint, "(inputSigId: i32, row: i32, col: i8, index: i32) -> T", 4, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_18, {DXTAB_IMPL_AT_0_63}},
+    {"LoadOutputControlPoint", 103, "loadOutputControlPoint", DXTAB_CLASS_loadOutputControlPoint, "(inputSigId: i32, row: i32, col: i8, index: i32) -> T", 4, DXTAB_MEMORY_NONE, DXTAB_FLAG_PER_PATCH, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_18, {DXTAB_IMPL_AT_0_63}},
     {"LoadPatchConstant", 104, "loadPatchConstant", DXTAB_CLASS_loadPatchConstant, "(inputSigId: i32, row: i32, col: i8) -> T", 3, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_18, {DXTAB_IMPL_AT_0_63}},
     {"DomainLocation", 105, "domainLocation", DXTAB_CLASS_domainLocation, "(component: Imm<i8>) -> T", 1, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_10, {DXTAB_IMPL_AT_0_2}},
-    {"StorePatchConstant", 106, "storePatchConstant", DXTAB_CLASS_storePatchConstant, "(outputSigID: i32, row: i32, col: i8, value: T) -> void", 4, DXTAB_MEMORY_ANY, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_8, {DXTAB_IMPL_AT_0_63}},
-    {"OutputControlPointID", 107, "outputControlPointID", DXTAB_CLASS_outputControlPointID, "() -> T", 0, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_8, {DXTAB_IMPL_AT_0_40}},
+    {"StorePatchConstant", 106, "storePatchConstant", DXTAB_CLASS_storePatchConstant, "(outputSigID: i32, row: i32, col: i8, value: T) -> void", 4, DXTAB_MEMORY_ANY, DXTAB_FLAG_PER_PATCH, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_8, {DXTAB_IMPL_AT_0_63}},
+    {"OutputControlPointID", 107, "outputControlPointID", DXTAB_CLASS_outputControlPointID, "() -> T", 0, DXTAB_MEMORY_NONE, DXTAB_FLAG_PER_CONTROL_POINT, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_8, {DXTAB_IMPL_AT_0_40}},
     {"PrimitiveID", 108, "primitiveID", DXTAB_CLASS_primitiveID, "() -> T", 0, DXTAB_MEMORY_NONE, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_1C, {DXTAB_IMPL_AT_0_40}},
     {"CycleCounterLegacy", 109, "cycleCounterLegacy", DXTAB_CLASS_cycleCounterLegacy, "() -> TwoWords", 0, DXTAB_MEMORY_ANY, 0, 0, DXTAB_NEVER, 0, DXTAB_IMPL_AT_0_FFFF, {0}},
     {"WaveIsFirstLane", 110, "waveIsFirstLane", DXTAB_CLASS_waveIsFirstLane, "() -> i1", 0, DXTAB_MEMORY_ANY, DXTAB_FLAG_WAVE, 0, DXTAB_NEVER, 0, DXTAB_IMPL_AT_0_FFFF, {0}},

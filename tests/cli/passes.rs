@@ -3,7 +3,7 @@
 
 use snapbox::{Data, assert_data_eq};
 
-use crate::support::{dxtab, files_in};
+use crate::support::{dxtab, files_in, read};
 
 #[test]
 fn each_case_gives_its_expected_module() {
@@ -14,6 +14,16 @@ fn each_case_gives_its_expected_module() {
         assert!(matches!(finished.status, Some(0 | 1)), "{finished}");
         let expected = Data::read_from(&path.with_extension("out"), None);
         assert_data_eq!(finished.stderr + &finished.stdout, expected.raw());
+    }
+}
+
+#[test]
+fn each_pass_has_a_case_and_a_line_in_the_manual() {
+    let cases = files_in("tests/passes", "ll");
+    let manual = read("docs/lowering.md");
+    for pass in dxtab_runtime::lower::pass_names() {
+        assert!(cases.iter().any(|case| case.file_prefix().unwrap() == pass), "no case for {pass}");
+        assert!(manual.contains(&format!("`{pass}`")), "docs/lowering.md lacks {pass}");
     }
 }
 

@@ -6,6 +6,7 @@ mod memory_model;
 #[path = "../support/mod.rs"]
 mod support;
 
+mod builder;
 mod builtins;
 mod compile;
 mod dxc_database;

@@ -145,7 +145,7 @@ impl Tables {
         collect([
             ("runtime/src/generated/enums.rs", rust::enums_file(&self.table)),
             ("runtime/src/generated/table.rs", rust::table_file(&self.table)),
-            ("runtime/src/generated/builder.rs", rust::builder_file(&self.table)),
+            ("runtime/src/generated/builder.rs", rust::builder_file(&self.table, &self.no_way_in)),
             ("runtime/include/dxtab.h", self.render(Output::CHeader)),
             ("runtime/include/dxtab.hlsli", self.render(Output::HlslHeader)),
             ("runtime/include/hlsl.h", self.render(Output::HlslLibrary)),

@@ -86,8 +86,10 @@ fn named_files(text: &str) -> impl Iterator<Item = &str> {
     })
 }
 
+type TextFilter = fn(&str) -> String;
+
 fn add_filters(tera: &mut Tera) {
-    let text_filters: [(_, fn(&str) -> String); _] = [
+    let text_filters: [(&str, TextFilter); _] = [
         ("snake_case", str::to_snake_case),
         ("upper_snake_case", str::to_shouty_snake_case),
         ("kebab_case", str::to_kebab_case),

@@ -1,10 +1,8 @@
-//! Operators, conversions and vectors. The operands' types choose the signed, unsigned or float
-//! instruction, and floats get no fast-math flags.
+//! Operators and conversions. The operands' types choose the signed, unsigned or float instruction.
 
-use super::flow::numeric;
-use super::value::Source;
+use super::value::{Source, numeric};
 use super::{Error, FunctionBuilder, Value};
-use crate::ir::{self, CastOp, FloatPredicate, IntPredicate};
+use crate::ir::{self, CastOp, FloatPredicate, IntPredicate, Op};
 use crate::sema::{Element, Type};
 
 /// An operator of HLSL that takes two operands of one type.
@@ -102,15 +100,24 @@ impl FunctionBuilder<'_, '_> {
         left: impl Into<Value>,
         right: impl Into<Value>,
     ) -> Result<Value, Error> {
-        let (ty, left, mut right) = self.pair(left.into(), right.into(), None)?;
-        let instruction = op
-            .instruction(ty.element())
-            .ok_or_else(|| Error::new(format!("`{op:?}` does not apply to `{ty}`")))?;
-        if matches!(op, BinaryOp::Shl | BinaryOp::Shr) {
+        let left = left.into();
+        let mut right = right.into();
+        let is_shift = matches!(op, BinaryOp::Shl | BinaryOp::Shr);
+        if is_shift && !right.is_constant() && is_integer(left) && is_integer(right) {
+            // A distance may be any integer.
+            right = self.convert(right, numeric(right)?.with_element(numeric(left)?.element()))?;
+        }
+        let (ty, left, mut right) = self.pair(left, right, None)?;
+        let Some(instruction) = op.instruction(ty.element()) else {
+            return Err(Error::new(format!("`{op:?}` does not apply to `{ty}`")));
+        };
+        if is_shift {
             right = self.cursor().binary_imm(ir::BinaryOp::And, right, ty.element().bits() - 1);
         }
-        let result = self.cursor().binary(instruction, left, right);
-        Ok(self.result(Some(ty), result))
+        let in_ir = self.parent.source_type(ty)?;
+        let flags = self.flags_for(in_ir);
+        let result = self.cursor().emit(Op::Binary(instruction), in_ir, flags, &[left, right]);
+        Ok(self.value(ty, result))
     }
 
     /// Compares each lane.
@@ -122,20 +129,45 @@ impl FunctionBuilder<'_, '_> {
     ) -> Result<Value, Error> {
         let (ty, left, right) = self.pair(left.into(), right.into(), None)?;
         let result = self.test(test, ty.element(), left, right);
-        Ok(self.result(Some(ty.with_element(Element::Bool)), result))
+        Ok(self.value(ty.with_element(Element::Bool), result))
     }
 
     /// `-value`
     pub fn negate(&mut self, value: impl Into<Value>) -> Result<Value, Error> {
         let value = value.into();
+        let element = numeric(value)?.element();
         // Only -0.0 - x flips the sign of a zero.
-        let zero =
-            if numeric(value)?.element().is_float() { Value::from(-0.0) } else { Value::from(0) };
-        self.binary(
-            BinaryOp::Sub,
-            Value { ty: value.ty.map(|ty| ty.element().into()), ..zero },
-            value,
-        )
+        let source = if element.is_float() { Source::Float(-0.0) } else { Source::Int(0) };
+        self.binary(BinaryOp::Sub, Value { ty: Some(element.into()), source }, value)
+    }
+
+    /// `~value` of an integer, and `!value` of a `bool`.
+    pub fn not(&mut self, value: impl Into<Value>) -> Result<Value, Error> {
+        let value = value.into();
+        let ones = self.convert(-1, numeric(value)?.element())?;
+        self.binary(BinaryOp::Xor, value, ones)
+    }
+
+    /// The same bits as another type of the same size, as with `asuint` and `asfloat`.
+    pub fn bitcast(
+        &mut self,
+        value: impl Into<Value>,
+        ty: impl Into<Type>,
+    ) -> Result<Value, Error> {
+        let value = value.into();
+        let from = numeric(value)?;
+        let to = ty.into();
+        let bits = |ty: Type| u32::from(ty.element().bits()) * u32::from(ty.lanes().unwrap_or(1));
+        if bits(from) != bits(to)
+            || from.element() == Element::Bool
+            || to.element() == Element::Bool
+        {
+            return Err(Error::new(format!("`{from}` does not have the bits of a `{to}`")));
+        }
+        let operand = self.operand(value)?;
+        let in_ir = self.parent.source_type(to)?;
+        let result = self.cursor().cast(CastOp::Bitcast, operand, in_ir);
+        Ok(self.value(to, result))
     }
 
     /// Takes `if_true` where the condition holds, and `if_false` elsewhere.
@@ -150,7 +182,7 @@ impl FunctionBuilder<'_, '_> {
         let (ty, if_true, if_false) = self.pair(if_true.into(), if_false.into(), test.lanes())?;
         let condition = self.expect(condition, test, "the condition")?;
         let result = self.cursor().select(condition, if_true, if_false);
-        Ok(self.result(Some(ty), result))
+        Ok(self.value(ty, result))
     }
 
     /// Converts as a cast in HLSL does: a scalar fills a vector, and a longer vector is cut down.
@@ -161,38 +193,7 @@ impl FunctionBuilder<'_, '_> {
     ) -> Result<Value, Error> {
         let ty = ty.into();
         let result = self.converted(value.into(), ty)?;
-        Ok(self.result(Some(ty), result))
-    }
-
-    /// Makes a vector of scalars of one type.
-    pub fn vector(&mut self, lanes: &[Value]) -> Result<Value, Error> {
-        let leader = lanes.iter().find(|lane| !lane.is_constant()).or(lanes.first());
-        let element = leader.map(|&lane| numeric(lane)).transpose()?.map(Type::element);
-        let ty = element
-            .zip(u16::try_from(lanes.len()).ok())
-            .and_then(|(element, count)| Type::vector(element, count));
-        let ty =
-            ty.ok_or_else(|| Error::new(format!("a vector cannot have {} lanes", lanes.len())))?;
-        let lanes = lanes.iter().map(|&lane| self.expect(lane, ty.element().into(), "a lane"));
-        let (lanes, in_ir) = (lanes.collect::<Result<Vec<_>, _>>()?, self.parent.source_type(ty)?);
-        let result = self.cursor().pack(in_ir, &lanes);
-        Ok(self.result(Some(ty), result))
-    }
-
-    /// A lane of a vector, or a field of a struct that an op yields. An integer field is signed.
-    pub fn member(&mut self, whole: impl Into<Value>, index: u32) -> Result<Value, Error> {
-        let whole = whole.into();
-        let in_ir = self.read(whole)?;
-        let mut cursor = self.cursor();
-        let count = cursor.module.types.member_count(cursor.type_of(in_ir)).unwrap_or(0);
-        if u64::from(index) >= count {
-            return Err(Error::new(format!(
-                "there is no member {index} in a value of {count} members"
-            )));
-        }
-        let member = cursor.extract(in_ir, index);
-        let ty = whole.ty.map(|ty| ty.element().into()).or(self.type_in_source(member, false));
-        Ok(self.result(ty, member))
+        Ok(self.value(ty, result))
     }
 
     /// Two operands with one type, which has `lanes` if they are given.
@@ -202,10 +203,10 @@ impl FunctionBuilder<'_, '_> {
         right: Value,
         lanes: Option<u16>,
     ) -> Result<(Type, ir::Value, ir::Value), Error> {
-        let (left_type, right_type) = (numeric(left)?, numeric(right)?);
-        let element =
-            if left.is_constant() && !right.is_constant() { right_type } else { left_type }
-                .element();
+        let left_type = numeric(left)?;
+        let right_type = numeric(right)?;
+        let right_decides = left.is_constant() && !right.is_constant();
+        let element = if right_decides { right_type.element() } else { left_type.element() };
         let ty = Type::shaped(element, lanes.or(left_type.lanes()).or(right_type.lanes()));
         let mut operand = |value: Value, own: Type| {
             let is_splat = own == element.into();
@@ -223,15 +224,22 @@ impl FunctionBuilder<'_, '_> {
     ) -> ir::Value {
         let (signed, unsigned, float) = test.predicates();
         match element {
-            _ if element.is_float() => self.cursor().fcmp(float, left, right),
+            _ if element.is_float() => {
+                let flags = self.float_flags;
+                let mut cursor = self.cursor();
+                let ty = cursor.module.types.shaped_like(cursor.type_of(left), ir::Type::I1);
+                cursor.emit(Op::FCmp(float), ty, flags, &[left, right])
+            }
             _ if element.is_signed() => self.cursor().icmp(signed, left, right),
             _ => self.cursor().icmp(unsigned, left, right),
         }
     }
 
     pub(super) fn converted(&mut self, value: Value, to: Type) -> Result<ir::Value, Error> {
-        let (from, in_ir) = (numeric(value)?, self.parent.source_type(to)?);
-        let (module, element) = (&mut self.parent.module, to.element());
+        let from = numeric(value)?;
+        let in_ir = self.parent.source_type(to)?;
+        let element = to.element();
+        let module = &mut self.parent.module;
         // Constants stay constants, since some operands must be.
         match value.source {
             Source::Int(number) if element == Element::Bool => {
@@ -247,10 +255,11 @@ impl FunctionBuilder<'_, '_> {
             }
             _ => {}
         }
-        let mut result = self.read(value)?;
+        let mut result = self.operand(value)?;
         let kept = Type::shaped(from.element(), from.lanes().min(to.lanes()));
         if kept != from {
-            let (shorter, mut cursor) = (self.parent.source_type(kept)?, self.cursor());
+            let shorter = self.parent.source_type(kept)?;
+            let mut cursor = self.cursor();
             let lanes: Vec<_> = (0..kept.lanes().unwrap_or(1))
                 .map(|at| cursor.extract(result, at.into()))
                 .collect();
@@ -269,7 +278,8 @@ impl FunctionBuilder<'_, '_> {
         from: Type,
         to: Element,
     ) -> Result<ir::Value, Error> {
-        let (own, ty) = (from.element(), self.parent.source_type(from.with_element(to))?);
+        let own = from.element();
+        let ty = self.parent.source_type(from.with_element(to))?;
         let cast = match (own.is_float(), to.is_float()) {
             _ if own == to => return Ok(value),
             _ if to == Element::Bool => {
@@ -287,4 +297,8 @@ impl FunctionBuilder<'_, '_> {
         };
         Ok(self.cursor().cast(cast, value, ty))
     }
+}
+
+fn is_integer(value: Value) -> bool {
+    value.ty().is_some_and(|ty| !ty.element().is_float() && ty.element() != Element::Bool)
 }

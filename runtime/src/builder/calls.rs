@@ -3,10 +3,9 @@
 use dxtab_table::matcher::Constant;
 use dxtab_table::model::{self, Op, Passing, Precision, Ty, joined};
 
-use super::flow::numeric;
-use super::value::Source;
-use super::{Error, Function, FunctionBuilder, Value, refused};
-use crate::ir;
+use super::value::{Source, numeric};
+use super::{Error, Function, FunctionBuilder, Value};
+use crate::ir::{self, CallSite};
 use crate::pass::table_types::table_type;
 use crate::sema::{Checker, Element, Type};
 
@@ -39,15 +38,15 @@ impl<'m, 't> FunctionBuilder<'m, 't> {
             return Err(Error::new("the function belongs to another module"));
         }
         if args.len() != function.params.len() {
-            return Err(Error::new(format!("the function takes ({})", joined(&function.params))));
+            let params = self.parent.describe_all(&function.params);
+            return Err(Error::new(format!("the function takes ({params})")));
         }
-        let args = args
-            .iter()
-            .zip(&function.params)
-            .map(|(&arg, &ty)| self.expect(arg, ty, "an argument"));
-        let args = args.collect::<Result<Vec<_>, _>>()?;
-        let result = self.cursor().call(function.global, &args);
-        Ok(function.result.map(|ty| self.result(Some(ty), result)))
+        let mut operands = Vec::with_capacity(args.len());
+        for (&arg, &ty) in args.iter().zip(&function.params) {
+            operands.push(self.expect(arg, ty, "an argument")?);
+        }
+        let result = self.cursor().call(function.global, &operands);
+        Ok(function.result.map(|ty| self.value(ty, result)))
     }
 
     /// Calls a builtin by its name or as a [`Builtin`](crate::Builtin), also one that has no method
@@ -61,27 +60,28 @@ impl<'m, 't> FunctionBuilder<'m, 't> {
         builtin: impl AsRef<str>,
         args: &[Value],
     ) -> Result<Option<Value>, Error> {
-        args.iter().try_for_each(|&arg| numeric(arg).map(drop))?;
-        let arguments: Vec<_> = args.iter().filter_map(|arg| arg.argument()).collect();
+        let mut arguments = Vec::with_capacity(args.len());
+        for &arg in args {
+            numeric(arg)?;
+            arguments.extend(arg.argument());
+        }
         let call =
             Checker::with_table(self.parent.table, self.target).check(builtin, &arguments)?;
         if let Some(warning) = call.warning() {
             return Err(Error::new(warning.message));
         }
-        let each = args.iter().zip(call.operands()).zip(call.form.params.iter());
-        let operands = each.map(|((&arg, ty), param)| match (arg.source, param.passing) {
-            (Source::Variable(owner, address), Passing::Out) => {
-                self.check_open(owner).map(|()| address)
+        let mut operands = Vec::with_capacity(args.len());
+        for ((&arg, ty), param) in args.iter().zip(call.operands()).zip(call.form.params.iter()) {
+            if let (Source::Variable(owner, address), Passing::Out) = (arg.source, param.passing) {
+                self.check_scope(owner)?;
+                operands.push(address);
+            } else {
+                operands.push(self.converted(arg, ty)?);
             }
-            _ => self.converted(arg, ty),
-        });
-        let operands = operands.collect::<Result<Vec<_>, _>>()?;
-        let result = self.call_named(
-            call.symbol(),
-            &call.result().map_or(Ty::Void, Type::in_ir),
-            &operands,
-        )?;
-        Ok(call.result().map(|ty| self.result(Some(ty), result)))
+        }
+        let result_type = call.result().map_or(Ty::Void, Type::in_ir);
+        let result = self.call_named(call.symbol(), &result_type, &operands)?;
+        Ok(call.result().map(|ty| self.value(ty, result)))
     }
 
     /// Calls an op by its opcode, also one that has no method because it is from another table.
@@ -96,10 +96,7 @@ impl<'m, 't> FunctionBuilder<'m, 't> {
         args: &[Value],
         overload: &[Type],
     ) -> Result<Option<Value>, Error> {
-        let (table, opcode) = (self.parent.table, opcode.into());
-        let op = table
-            .op(opcode)
-            .ok_or_else(|| Error::new(format!("the opcode {opcode} is not in the table")))?;
+        let op = self.parent.op(opcode.into())?;
         if args.len() != op.params.len() {
             return Err(Error::new(format!(
                 "`{}` takes {}, but gets {} operands",
@@ -108,17 +105,45 @@ impl<'m, 't> FunctionBuilder<'m, 't> {
                 args.len()
             )));
         }
+        for &arg in args {
+            // An op that takes a struct by its address has no other type variable.
+            if let Some(overload) = self.pointer_overload(arg)? {
+                let result = self.emit_op(op, args, &[overload])?;
+                return Ok(self.result_of(op, result, op.result_unsigned));
+            }
+        }
         let chosen = choose_types(op, args, overload)?;
-        let in_ir: Vec<_> = chosen.iter().map(|ty| ty.in_ir()).collect();
-        op.check_overload(&in_ir, self.target.version)
-            .and(op.check_stage(self.target))
-            .map_err(refused)?;
-        let function = op.function(table, &in_ir, Precision::Native);
-        let function = function.ok_or_else(|| {
-            Error::new(format!("`{}` has no overload for {}", op.name, joined(&chosen)))
-        })?;
+        let in_ir: Vec<Ty> = chosen.iter().map(|ty| ty.in_ir()).collect();
+        let result = self.emit_op(op, args, &in_ir)?;
+        let is_unsigned = |var: u8| !chosen[usize::from(var)].element().is_signed();
+        let is_unsigned = op.result_unsigned || op.result.var().is_some_and(is_unsigned);
+        Ok(self.result_of(op, result, is_unsigned))
+    }
 
-        let mut operands = vec![self.parent.module.i32(opcode)];
+    fn result_of(&mut self, op: &Op, result: ir::Value, is_unsigned: bool) -> Option<Value> {
+        if op.result == model::Type::Void {
+            return None;
+        }
+        let ty = self.type_in_source(result, is_unsigned);
+        Some(self.op_result(ty, result))
+    }
+
+    /// Checks a call of one overload of an op, and adds it.
+    pub(super) fn emit_op(
+        &mut self,
+        op: &Op,
+        args: &[Value],
+        overload: &[Ty],
+    ) -> Result<ir::Value, Error> {
+        let table = self.parent.table;
+        op.check_overload(overload, self.target.version).map_err(Error::refused)?;
+        op.check_stage(self.target).map_err(Error::refused)?;
+        let Some(function) = op.function(table, overload, Precision::Native) else {
+            let message = format!("`{}` has no overload for {}", op.name, joined(overload));
+            return Err(Error::new(message));
+        };
+
+        let mut operands = vec![self.parent.module.i32(op.opcode)];
         for ((param, wanted), &arg) in op.params.iter().zip(&function.params).zip(args) {
             let constant = match (arg.source, wanted.elem()) {
                 (Source::Int(value), Some(ty)) if !ty.is_float() => {
@@ -127,23 +152,36 @@ impl<'m, 't> FunctionBuilder<'m, 't> {
                 _ if arg.is_constant() => Constant::Other,
                 _ => Constant::No,
             };
-            let what = format!("operand `{}` of `{}`", param.name, op.name);
-            operands.push(self.op_operand(arg, wanted, &what)?);
-            param.check_value(table, &op.name, constant, self.target).map_err(refused)?;
+            let what = || format!("operand `{}` of `{}`", param.name, op.name);
+            let is_payload = matches!(overload, [Ty::Udt(_)]) && param.ty.var().is_some();
+            if is_payload {
+                operands.push(self.payload_operand(arg)?);
+            } else {
+                operands.push(self.op_operand(arg, wanted, what)?);
+            }
+            param.check_value(table, &op.name, constant, self.target).map_err(Error::refused)?;
         }
-        let result = self.call_named(function.name, &function.result, &operands)?;
-        let follows = op.result.var().map(|var| !chosen[usize::from(var)].element().is_signed());
-        let ty = self.type_in_source(result, op.result_unsigned || follows == Some(true));
-        Ok((function.result != Ty::Void).then(|| self.result(ty, result)))
+        self.call_named(function.name, &function.result, &operands)
     }
 
     /// The operand in IR. Its sign does not matter, and a constant takes any type that holds it.
-    fn op_operand(&mut self, arg: Value, wanted: &Ty, what: &str) -> Result<ir::Value, Error> {
+    fn op_operand(
+        &mut self,
+        arg: Value,
+        wanted: &Ty,
+        what: impl Fn() -> String,
+    ) -> Result<ir::Value, Error> {
+        if let Some(handle) = self.handle_for_op(arg, wanted)? {
+            return Ok(handle);
+        }
         let ty = self.parent.table_type(wanted)?;
         let module = &mut self.parent.module;
         let element = wanted.elem().and_then(|scalar| Element::from_ir(scalar, false));
         if element.is_some_and(|element| element.is_float() && !arg.source.fits(element)) {
-            return Err(Error::new(format!("{what} is a constant that does not fit `{wanted}`")));
+            return Err(Error::new(format!(
+                "{} is a constant that does not fit `{wanted}`",
+                what()
+            )));
         }
         let value = match (arg.source, wanted.elem()) {
             (Source::Int(value), Some(scalar)) if scalar.is_float() => {
@@ -155,14 +193,15 @@ impl<'m, 't> FunctionBuilder<'m, 't> {
             {
                 module.int(ty, value)
             }
-            _ => self.read(arg)?,
+            (Source::Unused, _) => module.undef(ty),
+            _ => self.operand(arg)?,
         };
         let cursor = self.cursor();
         let given = table_type(&cursor.module.types, cursor.type_of(value));
         if given == *wanted {
             Ok(value)
         } else {
-            Err(Error::new(format!("{what} is `{given}`, but must be `{wanted}`")))
+            Err(Error::new(format!("{} is `{given}`, but must be `{wanted}`", what())))
         }
     }
 
@@ -172,10 +211,13 @@ impl<'m, 't> FunctionBuilder<'m, 't> {
         result: &Ty,
         operands: &[ir::Value],
     ) -> Result<ir::Value, Error> {
-        let (result, cursor) = (self.parent.table_type(result)?, self.cursor());
+        let result = self.parent.table_type(result)?;
+        let flags = self.flags_for(result);
+        let cursor = self.cursor();
         let params: Vec<_> = operands.iter().map(|&operand| cursor.type_of(operand)).collect();
-        let function = self.parent.declaration(name, result, &params);
-        Ok(self.cursor().call(function, operands))
+        let callee = self.parent.declaration(name, result, &params);
+        let call = ir::Op::Call { callee, site: CallSite::PLAIN };
+        Ok(self.cursor().insert(call, result, flags, operands).into())
     }
 
     /// The type of HLSL that a value in IR has, if there is one.
@@ -186,27 +228,36 @@ impl<'m, 't> FunctionBuilder<'m, 't> {
     }
 }
 
-/// The type for each variable of an op: an operand's, the next of `given`, or its only one.
+/// The type for each variable of an op: an operand's, its only one, or the next of `given`.
 fn choose_types(op: &Op, args: &[Value], given: &[Type]) -> Result<Vec<Type>, Error> {
     let mut given = given.iter().copied();
-    let chosen = op.vars.iter().zip(0..).map(|(var, index)| {
-        let mut shown = op.params.iter().zip(args).filter_map(|(param, arg)| match param.ty {
-            model::Type::Var(of) if of == index => Some((arg.is_constant(), arg.ty?)),
-            model::Type::Vector(..) if param.ty.var() == Some(index) => {
-                Some((arg.is_constant(), arg.ty?.element().into()))
-            }
-            _ => None,
-        });
-        // A constant only has a say if nothing else does.
-        let firm = shown.clone().find(|(is_constant, _)| !is_constant).map(|(_, ty)| ty);
+    let mut chosen = Vec::with_capacity(op.vars.len());
+    for (index, var) in (0..).zip(op.vars.iter()) {
         let only = || Element::from_ir(var.only()?, false).map(Type::from);
-        let ty =
-            firm.or_else(only).or_else(|| shown.next().map(|(_, ty)| ty)).or_else(|| given.next());
-        ty.ok_or_else(|| Error::new(format!("nothing chooses `{}` of `{}`", var.name, op.name)))
-    });
-    let chosen = chosen.collect::<Result<_, _>>()?;
-    given.next().map_or(Ok(chosen), |extra| {
-        Err(Error::new(format!("`{}` has no type variable left for `{extra}`", op.name)))
+        // A constant only has a say if nothing else does.
+        let ty = shown_type(op, args, index, false)
+            .or_else(only)
+            .or_else(|| shown_type(op, args, index, true))
+            .or_else(|| given.next());
+        let Some(ty) = ty else {
+            return Err(Error::new(format!("nothing chooses `{}` of `{}`", var.name, op.name)));
+        };
+        chosen.push(ty);
+    }
+    if let Some(extra) = given.next() {
+        return Err(Error::new(format!("`{}` has no type variable left for `{extra}`", op.name)));
+    }
+    Ok(chosen)
+}
+
+/// The type that the first constant operand, or the first other one, gives a variable.
+fn shown_type(op: &Op, args: &[Value], var: u8, by_constant: bool) -> Option<Type> {
+    let operands = op.params.iter().zip(args);
+    let mut operands = operands.filter(|(_, arg)| arg.is_constant() == by_constant);
+    operands.find_map(|(param, arg)| match param.ty {
+        model::Type::Var(of) if of == var => arg.ty(),
+        model::Type::Vector(..) if param.ty.var() == Some(var) => Some(arg.ty()?.element().into()),
+        _ => None,
     })
 }
 

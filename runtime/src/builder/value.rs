@@ -1,6 +1,7 @@
 //! The handles that a front end holds: values, constants and variables.
 
-use super::Owner;
+use super::module::Owner;
+use super::{DataType, Error};
 use crate::ir;
 use crate::sema::{Argument, Element, Type};
 
@@ -12,7 +13,8 @@ use crate::sema::{Argument, Element, Type};
 /// A result can be used until the block of code that made it ends.
 #[derive(Clone, Copy, Debug)]
 pub struct Value {
-    pub(super) ty: Option<Type>,
+    /// `None` for a struct or a handle that an op yields.
+    pub(super) ty: Option<DataType>,
     pub(super) source: Source,
 }
 
@@ -23,12 +25,13 @@ pub(super) enum Source {
     Result(Owner, ir::Value),
     /// What the variable at this address holds when the value is used.
     Variable(Owner, ir::Value),
+    Unused,
 }
 
 impl Source {
     /// False for a constant beyond the range of `element`.
     pub(super) fn fits(self, element: Element) -> bool {
-        let (bits, sign) = (element.in_ir().bits(), u8::from(element.is_signed()));
+        let bits = element.in_ir().bits();
         let is_in_range = |number: f64| match bits {
             16 => half::f16::from_f64(number).is_finite(),
             32 => (number as f32).is_finite(),
@@ -36,19 +39,33 @@ impl Source {
         };
         match self {
             Self::Int(number) if element.is_float() => is_in_range(number as f64),
-            Self::Int(number) => {
-                (-i128::from(sign) << (bits - 1)..1 << (bits - sign)).contains(&number)
+            Self::Int(number) if element.is_signed() => {
+                (-1 << (bits - 1)..1 << (bits - 1)).contains(&number)
             }
+            Self::Int(number) => (0..1 << bits).contains(&number),
             Self::Float(number) => !number.is_finite() || is_in_range(number),
-            Self::Result(..) | Self::Variable(..) => true,
+            Self::Result(..) | Self::Variable(..) | Self::Unused => true,
         }
     }
 }
 
 impl Value {
-    /// Its type; `None` for a struct or a handle that an op yields.
+    /// Stands for an operand that an op ignores, such as the third coordinate in a 2D texture. The
+    /// validator wants exactly those undefined.
+    pub const UNUSED: Self = Self { ty: None, source: Source::Unused };
+
+    /// Its type, if it is a scalar or a vector.
     pub fn ty(self) -> Option<Type> {
+        self.ty?.as_numeric()
+    }
+
+    /// Its type; `None` for a struct or a handle that an op yields.
+    pub fn data_type(self) -> Option<DataType> {
         self.ty
+    }
+
+    pub(super) fn known_type(self) -> Result<DataType, Error> {
+        self.ty.ok_or_else(not_numeric)
     }
 
     pub(super) fn is_constant(self) -> bool {
@@ -57,14 +74,23 @@ impl Value {
 
     /// What sema knows about it.
     pub(super) fn argument(self) -> Option<Argument> {
-        let ty = self.ty?;
+        let ty = self.ty()?;
         Some(match self.source {
             Source::Int(value) => Argument::constant(ty.element(), value as i64),
             Source::Float(_) => Argument::constant(ty.element(), 0),
-            Source::Result(..) => Argument::value(ty),
+            Source::Result(..) | Source::Unused => Argument::value(ty),
             Source::Variable(..) => Argument::variable(ty),
         })
     }
+}
+
+/// The type of a value that must be a scalar or a vector.
+pub(super) fn numeric(value: Value) -> Result<Type, Error> {
+    value.ty().ok_or_else(not_numeric)
+}
+
+fn not_numeric() -> Error {
+    Error::new("expected a scalar or a vector, but this is a struct or a handle")
 }
 
 macro_rules! constants {
@@ -101,6 +127,7 @@ pub struct Variable {
 
 impl From<Variable> for Value {
     fn from(variable: Variable) -> Self {
-        Self { ty: Some(variable.ty), source: Source::Variable(variable.owner, variable.address) }
+        let source = Source::Variable(variable.owner, variable.address);
+        Self { ty: Some(variable.ty.into()), source }
     }
 }

@@ -3,7 +3,7 @@
 
 use cranelift_entity::SecondaryMap;
 use dxtab_table::condition::{CallFacts, Known};
-use dxtab_table::model::{self, Role};
+use dxtab_table::model::{self, OpFlag, Role};
 use smallvec::SmallVec;
 
 use super::context::FunctionContext;
@@ -40,12 +40,30 @@ pub(super) fn check(fx: &mut FunctionContext<'_, '_>, insts: &[Inst], handles: &
         flags = op.apply_shader_flags(&facts, flags) & !overlooked_flags(fx, call, handles, flags);
         let outcome = check_handles(fx, call, op, handles)
             .and_then(|()| op.check_requirements(&facts).map_err(Diagnostic::from))
-            .and_then(|()| check_min_precision(fx, call, op, handles));
+            .and_then(|()| check_min_precision(fx, call, op, handles))
+            .and_then(|()| check_hull_function(fx, op));
         if let Err(diagnostic) = outcome {
             fx.report(call, diagnostic);
         }
     }
     flags
+}
+
+/// A hull shader has two functions, and some ops belong in just one of them.
+fn check_hull_function(fx: &FunctionContext<'_, '_>, op: &model::Op) -> Result<(), Diagnostic> {
+    let Some(entry_point) = &fx.entry_point else {
+        return Ok(());
+    };
+    let is_per_patch = entry_point.patch_constant_function() == Some(fx.body.function);
+    let name = &op.name;
+    if is_per_patch && op.has(OpFlag::PerControlPoint) {
+        return Err(Diagnostic::error(format!("a patch constant function cannot call `{name}`")));
+    }
+    if !is_per_patch && op.has(OpFlag::PerPatch) {
+        let message = format!("only a hull shader's patch constant function can call `{name}`");
+        return Err(Diagnostic::error(message));
+    }
+    Ok(())
 }
 
 /// The flags that the validator does not give this call. `earlier` are those of the calls before it.

@@ -3756,6 +3756,13 @@ impl Ops<'_, '_, '_> {
     /// Tests for NaN.
     ///
     /// `(value: T) -> i1`, with `T` in `f16, f32, [f16], [f32]`. From shader model 6.0.
+    pub fn is_nan(self, value: impl Into<Value>) -> Result<Value, Error> {
+        crate::builder::promised(
+            self.0.call_op(super::enums::OpCode::IsNaN, &[value.into()], &[]),
+        )
+    }
+    #[deprecated(note = "use `is_nan`")]
+    /// The earlier name of \[`is_nan`\](Self::is_nan).
     pub fn is_na_n(self, value: impl Into<Value>) -> Result<Value, Error> {
         crate::builder::promised(
             self.0.call_op(super::enums::OpCode::IsNaN, &[value.into()], &[]),
@@ -3964,6 +3971,13 @@ impl Ops<'_, '_, '_> {
     /// The position, from the top, of the highest bit that differs from the sign; -1 if none does.
     ///
     /// `(value: T) -> u32`, with `T` in `i16, i32, i64, [i16], [i32], [i64]`. From shader model 6.0.
+    pub fn firstbit_shi(self, value: impl Into<Value>) -> Result<Value, Error> {
+        crate::builder::promised(
+            self.0.call_op(super::enums::OpCode::FirstbitSHi, &[value.into()], &[]),
+        )
+    }
+    #[deprecated(note = "use `firstbit_shi`")]
+    /// The earlier name of \[`firstbit_shi`\](Self::firstbit_shi).
     pub fn firstbit_s_hi(self, value: impl Into<Value>) -> Result<Value, Error> {
         crate::builder::promised(
             self.0.call_op(super::enums::OpCode::FirstbitSHi, &[value.into()], &[]),
@@ -4325,6 +4339,7 @@ impl Ops<'_, '_, '_> {
                 ),
         )
     }
+    #[deprecated(note = "use `FunctionBuilder::handle` or `handle_from_heap`")]
     /// Makes a handle from a resource record and a register. The validator refuses it in libraries.
     ///
     /// `(resourceClass: ResourceClass, rangeId: Imm<i32>, index: i32, nonUniformIndex: Imm<i1>) -> Handle`. From shader model 6.0.
@@ -4353,6 +4368,25 @@ impl Ops<'_, '_, '_> {
     /// Reads one value of a constant buffer at a byte offset.
     ///
     /// `(handle: Handle, byteOffset: u32, alignment: Imm<u32>) -> T`, with `T` in `f16, f32, f64, i8, i16, i32, i64`. From shader model 6.0.
+    pub fn cbuffer_load(
+        self,
+        handle: impl Into<Value>,
+        byte_offset: impl Into<Value>,
+        alignment: impl Into<Value>,
+        type_t: impl Into<crate::sema::Type>,
+    ) -> Result<Value, Error> {
+        crate::builder::promised(
+            self
+                .0
+                .call_op(
+                    super::enums::OpCode::CBufferLoad,
+                    &[handle.into(), byte_offset.into(), alignment.into()],
+                    &[type_t.into()],
+                ),
+        )
+    }
+    #[deprecated(note = "use `cbuffer_load`")]
+    /// The earlier name of \[`cbuffer_load`\](Self::cbuffer_load).
     pub fn c_buffer_load(
         self,
         handle: impl Into<Value>,
@@ -4373,6 +4407,24 @@ impl Ops<'_, '_, '_> {
     /// Reads one 16-byte row of a constant buffer.
     ///
     /// `(handle: Handle, regIndex: u32) -> CBufRet<T>`, with `T` in `f16, f32, f64, i16, i32, i64`. From shader model 6.0.
+    pub fn cbuffer_load_legacy(
+        self,
+        handle: impl Into<Value>,
+        reg_index: impl Into<Value>,
+        type_t: impl Into<crate::sema::Type>,
+    ) -> Result<Value, Error> {
+        crate::builder::promised(
+            self
+                .0
+                .call_op(
+                    super::enums::OpCode::CBufferLoadLegacy,
+                    &[handle.into(), reg_index.into()],
+                    &[type_t.into()],
+                ),
+        )
+    }
+    #[deprecated(note = "use `cbuffer_load_legacy`")]
+    /// The earlier name of \[`cbuffer_load_legacy`\](Self::cbuffer_load_legacy).
     pub fn c_buffer_load_legacy(
         self,
         handle: impl Into<Value>,
@@ -4881,6 +4933,23 @@ impl Ops<'_, '_, '_> {
     /// Where in a texel one sample of a multisampled texture lies.
     ///
     /// `(srv: Handle, index: i32) -> SamplePos`. From shader model 6.0.
+    pub fn texture_2dms_get_sample_position(
+        self,
+        srv: impl Into<Value>,
+        index: impl Into<Value>,
+    ) -> Result<Value, Error> {
+        crate::builder::promised(
+            self
+                .0
+                .call_op(
+                    super::enums::OpCode::Texture2DMSGetSamplePosition,
+                    &[srv.into(), index.into()],
+                    &[],
+                ),
+        )
+    }
+    #[deprecated(note = "use `texture_2dms_get_sample_position`")]
+    /// The earlier name of \[`texture_2dms_get_sample_position`\](Self::texture_2dms_get_sample_position).
     pub fn texture2_dms_get_sample_position(
         self,
         srv: impl Into<Value>,
@@ -5521,6 +5590,13 @@ impl Ops<'_, '_, '_> {
     /// The half with these bits.
     ///
     /// `(value: i16) -> f16`. From shader model 6.0.
+    pub fn bitcast_i16_to_f16(self, value: impl Into<Value>) -> Result<Value, Error> {
+        crate::builder::promised(
+            self.0.call_op(super::enums::OpCode::BitcastI16toF16, &[value.into()], &[]),
+        )
+    }
+    #[deprecated(note = "use `bitcast_i16_to_f16`")]
+    /// The earlier name of \[`bitcast_i16_to_f16`\](Self::bitcast_i16_to_f16).
     pub fn bitcast_i16to_f16(self, value: impl Into<Value>) -> Result<Value, Error> {
         crate::builder::promised(
             self.0.call_op(super::enums::OpCode::BitcastI16toF16, &[value.into()], &[]),
@@ -5529,6 +5605,13 @@ impl Ops<'_, '_, '_> {
     /// The bits of a half.
     ///
     /// `(value: f16) -> i16`. From shader model 6.0.
+    pub fn bitcast_f16_to_i16(self, value: impl Into<Value>) -> Result<Value, Error> {
+        crate::builder::promised(
+            self.0.call_op(super::enums::OpCode::BitcastF16toI16, &[value.into()], &[]),
+        )
+    }
+    #[deprecated(note = "use `bitcast_f16_to_i16`")]
+    /// The earlier name of \[`bitcast_f16_to_i16`\](Self::bitcast_f16_to_i16).
     pub fn bitcast_f16to_i16(self, value: impl Into<Value>) -> Result<Value, Error> {
         crate::builder::promised(
             self.0.call_op(super::enums::OpCode::BitcastF16toI16, &[value.into()], &[]),
@@ -5537,6 +5620,13 @@ impl Ops<'_, '_, '_> {
     /// The float with these bits.
     ///
     /// `(value: i32) -> f32`. From shader model 6.0.
+    pub fn bitcast_i32_to_f32(self, value: impl Into<Value>) -> Result<Value, Error> {
+        crate::builder::promised(
+            self.0.call_op(super::enums::OpCode::BitcastI32toF32, &[value.into()], &[]),
+        )
+    }
+    #[deprecated(note = "use `bitcast_i32_to_f32`")]
+    /// The earlier name of \[`bitcast_i32_to_f32`\](Self::bitcast_i32_to_f32).
     pub fn bitcast_i32to_f32(self, value: impl Into<Value>) -> Result<Value, Error> {
         crate::builder::promised(
             self.0.call_op(super::enums::OpCode::BitcastI32toF32, &[value.into()], &[]),
@@ -5545,6 +5635,13 @@ impl Ops<'_, '_, '_> {
     /// The bits of a float.
     ///
     /// `(value: f32) -> i32`. From shader model 6.0.
+    pub fn bitcast_f32_to_i32(self, value: impl Into<Value>) -> Result<Value, Error> {
+        crate::builder::promised(
+            self.0.call_op(super::enums::OpCode::BitcastF32toI32, &[value.into()], &[]),
+        )
+    }
+    #[deprecated(note = "use `bitcast_f32_to_i32`")]
+    /// The earlier name of \[`bitcast_f32_to_i32`\](Self::bitcast_f32_to_i32).
     pub fn bitcast_f32to_i32(self, value: impl Into<Value>) -> Result<Value, Error> {
         crate::builder::promised(
             self.0.call_op(super::enums::OpCode::BitcastF32toI32, &[value.into()], &[]),
@@ -5553,6 +5650,13 @@ impl Ops<'_, '_, '_> {
     /// The double with these bits.
     ///
     /// `(value: i64) -> f64`. From shader model 6.0.
+    pub fn bitcast_i64_to_f64(self, value: impl Into<Value>) -> Result<Value, Error> {
+        crate::builder::promised(
+            self.0.call_op(super::enums::OpCode::BitcastI64toF64, &[value.into()], &[]),
+        )
+    }
+    #[deprecated(note = "use `bitcast_i64_to_f64`")]
+    /// The earlier name of \[`bitcast_i64_to_f64`\](Self::bitcast_i64_to_f64).
     pub fn bitcast_i64to_f64(self, value: impl Into<Value>) -> Result<Value, Error> {
         crate::builder::promised(
             self.0.call_op(super::enums::OpCode::BitcastI64toF64, &[value.into()], &[]),
@@ -5561,6 +5665,13 @@ impl Ops<'_, '_, '_> {
     /// The bits of a double.
     ///
     /// `(value: f64) -> i64`. From shader model 6.0.
+    pub fn bitcast_f64_to_i64(self, value: impl Into<Value>) -> Result<Value, Error> {
+        crate::builder::promised(
+            self.0.call_op(super::enums::OpCode::BitcastF64toI64, &[value.into()], &[]),
+        )
+    }
+    #[deprecated(note = "use `bitcast_f64_to_i64`")]
+    /// The earlier name of \[`bitcast_f64_to_i64`\](Self::bitcast_f64_to_i64).
     pub fn bitcast_f64to_i64(self, value: impl Into<Value>) -> Result<Value, Error> {
         crate::builder::promised(
             self.0.call_op(super::enums::OpCode::BitcastF64toI64, &[value.into()], &[]),
@@ -5598,6 +5709,22 @@ impl Ops<'_, '_, '_> {
     /// Converts a double to a signed word the way DXBC does.
     ///
     /// `(value: f64) -> i32`. From shader model 6.0.
+    pub fn legacy_double_to_sint32(
+        self,
+        value: impl Into<Value>,
+    ) -> Result<Value, Error> {
+        crate::builder::promised(
+            self
+                .0
+                .call_op(
+                    super::enums::OpCode::LegacyDoubleToSInt32,
+                    &[value.into()],
+                    &[],
+                ),
+        )
+    }
+    #[deprecated(note = "use `legacy_double_to_sint32`")]
+    /// The earlier name of \[`legacy_double_to_sint32`\](Self::legacy_double_to_sint32).
     pub fn legacy_double_to_s_int32(
         self,
         value: impl Into<Value>,
@@ -5615,6 +5742,22 @@ impl Ops<'_, '_, '_> {
     /// Converts a double to an unsigned word the way DXBC does.
     ///
     /// `(value: f64) -> u32`. From shader model 6.0.
+    pub fn legacy_double_to_uint32(
+        self,
+        value: impl Into<Value>,
+    ) -> Result<Value, Error> {
+        crate::builder::promised(
+            self
+                .0
+                .call_op(
+                    super::enums::OpCode::LegacyDoubleToUInt32,
+                    &[value.into()],
+                    &[],
+                ),
+        )
+    }
+    #[deprecated(note = "use `legacy_double_to_uint32`")]
+    /// The earlier name of \[`legacy_double_to_uint32`\](Self::legacy_double_to_uint32).
     pub fn legacy_double_to_u_int32(
         self,
         value: impl Into<Value>,
@@ -5886,6 +6029,86 @@ impl Ops<'_, '_, '_> {
     pub fn accept_hit_and_end_search(self) -> Result<(), Error> {
         self.0.call_op(super::enums::OpCode::AcceptHitAndEndSearch, &[], &[]).map(|_| ())
     }
+    /// Sends a ray into a scene, and runs the hit or miss shaders on the payload.
+    ///
+    /// `(AccelerationStructure: Handle, RayFlags: Dyn<RayFlag>, InstanceInclusionMask: i32, RayContributionToHitGroupIndex: i32, MultiplierForGeometryContributionToShaderIndex: i32, MissShaderIndex: i32, Origin_X: f32, Origin_Y: f32, Origin_Z: f32, TMin: f32, Direction_X: f32, Direction_Y: f32, Direction_Z: f32, TMax: f32, payload: T) -> void`, with `T` in `udt`. From shader model 6.3.
+    pub fn trace_ray(
+        self,
+        acceleration_structure: impl Into<Value>,
+        ray_flags: impl Into<Value>,
+        instance_inclusion_mask: impl Into<Value>,
+        ray_contribution_to_hit_group_index: impl Into<Value>,
+        multiplier_for_geometry_contribution_to_shader_index: impl Into<Value>,
+        miss_shader_index: impl Into<Value>,
+        origin_x: impl Into<Value>,
+        origin_y: impl Into<Value>,
+        origin_z: impl Into<Value>,
+        t_min: impl Into<Value>,
+        direction_x: impl Into<Value>,
+        direction_y: impl Into<Value>,
+        direction_z: impl Into<Value>,
+        t_max: impl Into<Value>,
+        payload: impl Into<Value>,
+    ) -> Result<(), Error> {
+        self.0
+            .call_op(
+                super::enums::OpCode::TraceRay,
+                &[
+                    acceleration_structure.into(),
+                    ray_flags.into(),
+                    instance_inclusion_mask.into(),
+                    ray_contribution_to_hit_group_index.into(),
+                    multiplier_for_geometry_contribution_to_shader_index.into(),
+                    miss_shader_index.into(),
+                    origin_x.into(),
+                    origin_y.into(),
+                    origin_z.into(),
+                    t_min.into(),
+                    direction_x.into(),
+                    direction_y.into(),
+                    direction_z.into(),
+                    t_max.into(),
+                    payload.into(),
+                ],
+                &[],
+            )
+            .map(|_| ())
+    }
+    /// Offers a hit on a procedural primitive, and tells whether it was taken.
+    ///
+    /// `(THit: f32, HitKind: i32, Attributes: T) -> i1`, with `T` in `udt`. From shader model 6.3.
+    pub fn report_hit(
+        self,
+        t_hit: impl Into<Value>,
+        hit_kind: impl Into<Value>,
+        attributes: impl Into<Value>,
+    ) -> Result<Value, Error> {
+        crate::builder::promised(
+            self
+                .0
+                .call_op(
+                    super::enums::OpCode::ReportHit,
+                    &[t_hit.into(), hit_kind.into(), attributes.into()],
+                    &[],
+                ),
+        )
+    }
+    /// Runs a callable shader from the shader table.
+    ///
+    /// `(ShaderIndex: i32, Parameter: T) -> void`, with `T` in `udt`. From shader model 6.3.
+    pub fn call_shader(
+        self,
+        shader_index: impl Into<Value>,
+        parameter: impl Into<Value>,
+    ) -> Result<(), Error> {
+        self.0
+            .call_op(
+                super::enums::OpCode::CallShader,
+                &[shader_index.into(), parameter.into()],
+                &[],
+            )
+            .map(|_| ())
+    }
     /// The place of the hit primitive within its geometry.
     ///
     /// `() -> T`, with `T` in `i32`. From shader model 6.3.
@@ -6103,6 +6326,29 @@ impl Ops<'_, '_, '_> {
                     col_index.into(),
                     value.into(),
                     primitive_index.into(),
+                ],
+                &[],
+            )
+            .map(|_| ())
+    }
+    /// Launches groups of the mesh shader, with a payload for them.
+    ///
+    /// `(threadGroupCountX: i32, threadGroupCountY: i32, threadGroupCountZ: i32, payload: T) -> void`, with `T` in `udt`. From shader model 6.5.
+    pub fn dispatch_mesh(
+        self,
+        thread_group_count_x: impl Into<Value>,
+        thread_group_count_y: impl Into<Value>,
+        thread_group_count_z: impl Into<Value>,
+        payload: impl Into<Value>,
+    ) -> Result<(), Error> {
+        self.0
+            .call_op(
+                super::enums::OpCode::DispatchMesh,
+                &[
+                    thread_group_count_x.into(),
+                    thread_group_count_y.into(),
+                    thread_group_count_z.into(),
+                    payload.into(),
                 ],
                 &[],
             )
@@ -6916,6 +7162,7 @@ impl Ops<'_, '_, '_> {
                 ),
         )
     }
+    #[deprecated(note = "use `FunctionBuilder::handle` or `handle_from_heap`")]
     /// Makes a handle from an index into the resource or sampler heap.
     ///
     /// `(index: i32, samplerHeap: Imm<i1>, nonUniformIndex: Imm<i1>) -> Handle`. From shader model 6.6.
@@ -7110,6 +7357,9 @@ impl Ops<'_, '_, '_> {
             )
             .map(|_| ())
     }
+    #[deprecated(
+        note = "Work graphs are not supported: nothing describes a node or its records."
+    )]
     /// Reserves records to send to an output node, for each thread or for the group.
     ///
     /// `(output: NodeHandle, numRecords: i32, perThread: Imm<i1>) -> NodeRecordHandle`. From shader model 6.8.
@@ -7129,6 +7379,9 @@ impl Ops<'_, '_, '_> {
                 ),
         )
     }
+    #[deprecated(
+        note = "Work graphs are not supported: nothing describes a node or its records."
+    )]
     /// Sends a number of empty records to an output node.
     ///
     /// `(output: NodeHandle, count: i32, perThread: Imm<i1>) -> void`. From shader model 6.8.
@@ -7146,6 +7399,9 @@ impl Ops<'_, '_, '_> {
             )
             .map(|_| ())
     }
+    #[deprecated(
+        note = "Work graphs are not supported: nothing describes a node or its records."
+    )]
     /// Hands over output records that are fully written.
     ///
     /// `(output: NodeRecordHandle) -> void`. From shader model 6.8.
@@ -7154,6 +7410,9 @@ impl Ops<'_, '_, '_> {
             .call_op(super::enums::OpCode::OutputComplete, &[output.into()], &[])
             .map(|_| ())
     }
+    #[deprecated(
+        note = "Work graphs are not supported: nothing describes a node or its records."
+    )]
     /// How many records this node received.
     ///
     /// `(input: NodeRecordHandle) -> i32`. From shader model 6.8.
@@ -7167,6 +7426,9 @@ impl Ops<'_, '_, '_> {
                 .call_op(super::enums::OpCode::GetInputRecordCount, &[input.into()], &[]),
         )
     }
+    #[deprecated(
+        note = "Work graphs are not supported: nothing describes a node or its records."
+    )]
     /// Tells whether this is the last group to finish with a shared input record.
     ///
     /// `(input: NodeRecordHandle) -> i1`. From shader model 6.8.
@@ -7216,6 +7478,9 @@ impl Ops<'_, '_, '_> {
             )
             .map(|_| ())
     }
+    #[deprecated(
+        note = "Work graphs are not supported: nothing describes a node or its records."
+    )]
     /// A barrier for the memory of one set of node records.
     ///
     /// `(object: NodeRecordHandle, SemanticFlags: BarrierSemanticFlag) -> void`. From shader model 6.8.
@@ -7232,6 +7497,9 @@ impl Ops<'_, '_, '_> {
             )
             .map(|_| ())
     }
+    #[deprecated(
+        note = "Work graphs are not supported: nothing describes a node or its records."
+    )]
     /// Makes a handle for one of the node's outputs.
     ///
     /// `(MetadataIdx: Imm<i32>) -> NodeHandle`. From shader model 6.8.
@@ -7249,6 +7517,9 @@ impl Ops<'_, '_, '_> {
                 ),
         )
     }
+    #[deprecated(
+        note = "Work graphs are not supported: nothing describes a node or its records."
+    )]
     /// Picks one output node from an array of them.
     ///
     /// `(NodeOutputHandle: NodeHandle, ArrayIndex: i32) -> NodeHandle`. From shader model 6.8.
@@ -7267,6 +7538,9 @@ impl Ops<'_, '_, '_> {
                 ),
         )
     }
+    #[deprecated(
+        note = "Work graphs are not supported: nothing describes a node or its records."
+    )]
     /// Makes a handle for the node's input records.
     ///
     /// `(MetadataIdx: Imm<i32>) -> NodeRecordHandle`. From shader model 6.8.
@@ -7284,6 +7558,9 @@ impl Ops<'_, '_, '_> {
                 ),
         )
     }
+    #[deprecated(
+        note = "Work graphs are not supported: nothing describes a node or its records."
+    )]
     /// Whether the work graph has a node at this output.
     ///
     /// `(output: NodeHandle) -> i1`. From shader model 6.8.
@@ -7294,6 +7571,9 @@ impl Ops<'_, '_, '_> {
                 .call_op(super::enums::OpCode::NodeOutputIsValid, &[output.into()], &[]),
         )
     }
+    #[deprecated(
+        note = "Work graphs are not supported: nothing describes a node or its records."
+    )]
     /// How many more times this node may send work to itself.
     ///
     /// `() -> u32`. From shader model 6.8.
@@ -7433,6 +7713,53 @@ impl Ops<'_, '_, '_> {
                 ),
         )
     }
+    /// Traces a ray and records the outcome, without running the closest-hit or miss shader.
+    ///
+    /// `(accelerationStructure: Handle, rayFlags: Dyn<RayFlag>, instanceInclusionMask: i32, rayContributionToHitGroupIndex: i32, multiplierForGeometryContributionToHitGroupIndex: i32, missShaderIndex: i32, Origin_X: f32, Origin_Y: f32, Origin_Z: f32, TMin: f32, Direction_X: f32, Direction_Y: f32, Direction_Z: f32, TMax: f32, payload: T) -> HitObject`, with `T` in `udt`. From shader model 6.9.
+    pub fn hit_object_trace_ray(
+        self,
+        acceleration_structure: impl Into<Value>,
+        ray_flags: impl Into<Value>,
+        instance_inclusion_mask: impl Into<Value>,
+        ray_contribution_to_hit_group_index: impl Into<Value>,
+        multiplier_for_geometry_contribution_to_hit_group_index: impl Into<Value>,
+        miss_shader_index: impl Into<Value>,
+        origin_x: impl Into<Value>,
+        origin_y: impl Into<Value>,
+        origin_z: impl Into<Value>,
+        t_min: impl Into<Value>,
+        direction_x: impl Into<Value>,
+        direction_y: impl Into<Value>,
+        direction_z: impl Into<Value>,
+        t_max: impl Into<Value>,
+        payload: impl Into<Value>,
+    ) -> Result<Value, Error> {
+        crate::builder::promised(
+            self
+                .0
+                .call_op(
+                    super::enums::OpCode::HitObject_TraceRay,
+                    &[
+                        acceleration_structure.into(),
+                        ray_flags.into(),
+                        instance_inclusion_mask.into(),
+                        ray_contribution_to_hit_group_index.into(),
+                        multiplier_for_geometry_contribution_to_hit_group_index.into(),
+                        miss_shader_index.into(),
+                        origin_x.into(),
+                        origin_y.into(),
+                        origin_z.into(),
+                        t_min.into(),
+                        direction_x.into(),
+                        direction_y.into(),
+                        direction_z.into(),
+                        t_max.into(),
+                        payload.into(),
+                    ],
+                    &[],
+                ),
+        )
+    }
     /// Records the committed hit of a ray query.
     ///
     /// `(rayQueryHandle: i32) -> HitObject`. From shader model 6.9.
@@ -7446,6 +7773,29 @@ impl Ops<'_, '_, '_> {
                 .call_op(
                     super::enums::OpCode::HitObject_FromRayQuery,
                     &[ray_query_handle.into()],
+                    &[],
+                ),
+        )
+    }
+    /// Records the committed hit of a ray query, with a hit kind and attributes.
+    ///
+    /// `(rayQueryHandle: i32, HitKind: i32, CommittedAttribs: T) -> HitObject`, with `T` in `udt`. From shader model 6.9.
+    pub fn hit_object_from_ray_query_with_attrs(
+        self,
+        ray_query_handle: impl Into<Value>,
+        hit_kind: impl Into<Value>,
+        committed_attribs: impl Into<Value>,
+    ) -> Result<Value, Error> {
+        crate::builder::promised(
+            self
+                .0
+                .call_op(
+                    super::enums::OpCode::HitObject_FromRayQueryWithAttrs,
+                    &[
+                        ray_query_handle.into(),
+                        hit_kind.into(),
+                        committed_attribs.into(),
+                    ],
                     &[],
                 ),
         )
@@ -7494,6 +7844,22 @@ impl Ops<'_, '_, '_> {
         crate::builder::promised(
             self.0.call_op(super::enums::OpCode::HitObject_MakeNop, &[], &[]),
         )
+    }
+    /// Runs the closest-hit or miss shader that a record calls for.
+    ///
+    /// `(hitObject: HitObject, payload: T) -> void`, with `T` in `udt`. From shader model 6.9.
+    pub fn hit_object_invoke(
+        self,
+        hit_object: impl Into<Value>,
+        payload: impl Into<Value>,
+    ) -> Result<(), Error> {
+        self.0
+            .call_op(
+                super::enums::OpCode::HitObject_Invoke,
+                &[hit_object.into(), payload.into()],
+                &[],
+            )
+            .map(|_| ())
     }
     /// Lets the GPU regroup threads whose records and hints are alike.
     ///
@@ -7866,6 +8232,22 @@ impl Ops<'_, '_, '_> {
                 ),
         )
     }
+    /// Copies the recorded hit's attributes into a struct.
+    ///
+    /// `(hitObject: HitObject, attributes: T) -> void`, with `T` in `udt`. From shader model 6.9.
+    pub fn hit_object_attributes(
+        self,
+        hit_object: impl Into<Value>,
+        attributes: impl Into<Value>,
+    ) -> Result<(), Error> {
+        self.0
+            .call_op(
+                super::enums::OpCode::HitObject_Attributes,
+                &[hit_object.into(), attributes.into()],
+                &[],
+            )
+            .map(|_| ())
+    }
     /// Reads a whole vector from a raw or structured buffer.
     ///
     /// `(buf: Handle, index: i32, elementOffset: i32, alignment: Imm<i32>) -> ResRet<T>`, with `T` in `f16, f32, f64, i16, i32, i64, [f16], [f32], [f64], [i16], [i32], [i64]`. From shader model 6.9.
@@ -8149,5 +8531,35 @@ impl Ops<'_, '_, '_> {
         crate::builder::promised(
             self.0.call_op(super::enums::OpCode::IsDebuggingEnabled, &[], &[]),
         )
+    }
+}
+impl From<super::enums::AtomicBinOpCode> for Value {
+    fn from(value: super::enums::AtomicBinOpCode) -> Self {
+        value.number().into()
+    }
+}
+impl From<super::enums::ComponentType> for Value {
+    fn from(value: super::enums::ComponentType) -> Self {
+        value.number().into()
+    }
+}
+impl From<super::enums::MatrixLayout> for Value {
+    fn from(value: super::enums::MatrixLayout) -> Self {
+        value.number().into()
+    }
+}
+impl From<super::enums::PackMode> for Value {
+    fn from(value: super::enums::PackMode) -> Self {
+        value.number().into()
+    }
+}
+impl From<super::enums::RayFlag> for Value {
+    fn from(value: super::enums::RayFlag) -> Self {
+        value.number().into()
+    }
+}
+impl From<super::enums::UnpackMode> for Value {
+    fn from(value: super::enums::UnpackMode) -> Self {
+        value.number().into()
     }
 }

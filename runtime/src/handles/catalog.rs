@@ -43,7 +43,7 @@ pub(super) enum Source {
     Record,
     /// A handle's type. Clang's types do not say whether a sampler compares.
     HandleType,
-    /// The input's own annotation of a handle.
+    /// The input's own annotation of a handle, or a type that says as much.
     Annotation,
 }
 

@@ -2,8 +2,8 @@
 //! returns a [`Value`] may give a constant or one of its own operands.
 
 use super::{
-    Access, Align, BinaryOp, Block, Body, CallSite, CastOp, Flags, FloatPredicate, Global, Inst,
-    InstData, IntPredicate, Module, Op, Operands, Origin, Position, Type, Value, fold,
+    Access, Align, BinaryOp, Block, Body, CallSite, CastOp, Flags, Global, Inst, InstData,
+    IntPredicate, Module, Op, Operands, Origin, Position, Type, Value, fold,
 };
 
 /// Inserts instructions, in the order of the calls, at one position. It trusts its caller to
@@ -82,10 +82,6 @@ impl<'c, 'a> Cursor<'c, 'a> {
     ) -> Value {
         let right = self.module.int(self.type_of(left), right);
         self.icmp(predicate, left, right)
-    }
-
-    pub fn fcmp(&mut self, predicate: FloatPredicate, left: Value, right: Value) -> Value {
-        self.compare(Op::FCmp(predicate), left, right)
     }
 
     fn compare(&mut self, op: Op, left: Value, right: Value) -> Value {
@@ -190,9 +186,5 @@ impl<'c, 'a> Cursor<'c, 'a> {
 
     pub fn branch(&mut self, condition: Value, if_true: Block, if_false: Block) -> Inst {
         self.insert(Op::Br, Type::VOID, Flags::NONE, &[condition, if_true.into(), if_false.into()])
-    }
-
-    pub fn ret(&mut self, value: Option<Value>) -> Inst {
-        self.insert(Op::Ret, Type::VOID, Flags::NONE, value.as_slice())
     }
 }

@@ -6,6 +6,9 @@ use dxtab_table::model::{Body, Native, Rule};
 
 use crate::ir::GlobalData;
 
+/// What the name of every intrinsic starts with.
+pub(crate) const INTRINSIC_PREFIX: &str = "llvm.";
+
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) enum Callee<'t> {
     /// An intrinsic that the table expands or refuses, with its forms.
@@ -27,7 +30,7 @@ impl<'t> Callee<'t> {
         if name.starts_with(OP_PREFIX) {
             return Self::Op;
         }
-        if !name.starts_with("llvm.") {
+        if !name.starts_with(INTRINSIC_PREFIX) {
             return Self::Other;
         }
         match table.rules_for_function(name) {

@@ -31,11 +31,14 @@ pub(crate) struct Settings {
     pub validator: Version,
 }
 
+/// The type for each variable of an op.
+type Overload = SmallVec<[Type; 2]>;
+
 /// The functions that passes have declared, so that each is looked up once.
 #[derive(Default)]
 pub(super) struct Declarations {
     /// The function for each opcode and overload.
-    pub ops: FxHashMap<(u32, SmallVec<[Type; 2]>), (OpId, Global)>,
+    pub ops: FxHashMap<(u32, Overload), (OpId, Global)>,
     /// The functions that have the type and attributes of their class, and so suit its other ops.
     pub shared_by_class: FxHashSet<Global>,
     /// The intrinsics with a native lowering, by name and function type.

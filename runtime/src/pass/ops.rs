@@ -10,7 +10,8 @@ use super::{Arguments, Callee, Context};
 use crate::OpCode;
 use crate::ir::{Attribute, Attrs, Body, Cursor, Global, Inst, Module, Operands, Type, Value};
 
-const HANDLE_TYPE: &str = "dx.types.Handle";
+/// The type of the handles that ops take.
+pub(crate) const HANDLE_TYPE: &str = "dx.types.Handle";
 
 impl<'c> Context<'c> {
     /// Calls an op; `args` leave out the opcode.

@@ -10,6 +10,26 @@ use crate::pass::table_types::table_type;
 use crate::pass::{Refusal, Result, shape};
 use crate::resource::{Contents, Properties};
 
+/// The name of the type of the builder's handles, whose integers are the two words of properties.
+/// It can say all that DXIL can, which clang's types do not.
+const STATED: &str = "dxtab.Resource";
+
+/// The type of a handle for a resource with exactly these properties.
+pub(crate) fn stating(
+    types: &mut Types<'_>,
+    properties: Properties,
+    element: Option<Type>,
+) -> Type {
+    let arguments = element.into_iter().collect();
+    let ints = properties.words().into();
+    types.intern(TypeData::Target { name: STATED.into(), types: arguments, ints })
+}
+
+/// Whether a type comes from [`stating`], so that nothing is left to be learnt from its uses.
+pub(crate) fn is_stated(types: &Types<'_>, handle: Type) -> bool {
+    matches!(&types[handle], TypeData::Target { name, .. } if name == STATED)
+}
+
 pub(crate) fn properties(table: &Table, types: &Types<'_>, handle: Type) -> Result<Properties> {
     read(table, types, handle).map_err(|refusal| {
         let ty = types.spelling(handle);
@@ -22,6 +42,10 @@ fn read(table: &Table, types: &Types<'_>, handle: Type) -> Result<Properties> {
     let TypeData::Target { name, types: arguments, ints } = &types[handle] else {
         return Err(Refusal::new("it is not a handle"));
     };
+    if let (STATED, &[first, second]) = (&**name, &ints[..]) {
+        return Properties::from_words(table, [first, second])
+            .ok_or_else(|| Refusal::new("these are not the properties of any resource"));
+    }
     let table_arguments: Vec<_> = arguments.iter().map(|&ty| table_type(types, ty)).collect();
     let facts = table.resource_facts(name, &table_arguments, ints)?;
     let (Some(class), Some(kind), Some(kind_facts)) = (
@@ -65,7 +89,7 @@ fn typed_contents(facts: ResourceFacts) -> Result<Contents> {
     Ok(Contents::typed(component, count, facts.samples))
 }
 
-fn structured_contents(types: &Types<'_>, element: Type) -> Result<Contents> {
+pub(crate) fn structured_contents(types: &Types<'_>, element: Type) -> Result<Contents> {
     // A 3-vector has no padding here, whatever the data layout says.
     let stride = types.store_size(element);
     let mut alignment = 1;

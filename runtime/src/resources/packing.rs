@@ -15,22 +15,27 @@ pub(super) struct Place {
 /// Where byte `at` of a value of type `ty` is. `None` if that is padding.
 pub(super) fn locate(b: &mut Builder<'_, '_>, ty: Type, at: &Offset) -> Result<Option<Place>> {
     let types = &b.module.types;
-    if let Some((plain, ints)) = shape::as_layout(types, ty) {
-        let starts = types.field_offsets(plain).iter().zip(ints.iter().skip(1));
-        let fields = types[plain].parts().zip(starts).map(|(ty, (&plain, &packed))| Field {
-            ty,
-            plain,
-            packed: packed.into(),
-        });
-        let fields = fields.filter(|field| field.may_hold(types, at)).collect();
+    if let Some((plain, layout)) = shape::as_layout(types, ty) {
+        // The first number of a layout is its size, and the others are the offsets of its fields.
+        let offsets = types.field_offsets(plain).iter().zip(layout.iter().skip(1));
+        let mut fields = Vec::new();
+        for (ty, (&plain, &packed)) in types[plain].parts().zip(offsets) {
+            let field = Field { ty, plain, packed: packed.into() };
+            if field.may_hold(types, at) {
+                fields.push(field);
+            }
+        }
         return locate_in_fields(b, fields, at);
     }
     match types[ty] {
         TypeData::Array { element, .. } if types.size(element) > 0 => {
             let stride = packed_size(types, element).next_multiple_of(CBUFFER_ROW);
             let (index, within) = at.div_rem(b, types.size(element));
-            let place = locate(b, element, &within)?;
-            Ok(place.map(|place| Place { offset: index.times(stride).sum(&place.offset), ..place }))
+            let Some(mut place) = locate(b, element, &within)? else {
+                return Ok(None);
+            };
+            place.offset = index.times(stride).sum(&place.offset);
+            Ok(Some(place))
         }
         TypeData::Struct { .. } => {
             let message = format!(
@@ -40,16 +45,21 @@ pub(super) fn locate(b: &mut Builder<'_, '_>, ty: Type, at: &Offset) -> Result<O
             Err(Refusal::new(message))
         }
         _ => {
-            let is_data = at.candidates(types.store_size(ty)).next().is_some();
-            Ok(is_data
-                .then(|| Place { offset: at.clone(), size: types.store_size(types.scalar(ty)) }))
+            let is_padding = at.candidates(types.store_size(ty)).next().is_none();
+            if is_padding {
+                return Ok(None);
+            }
+            let size = types.store_size(types.scalar(ty));
+            Ok(Some(Place { offset: at.clone(), size }))
         }
     }
 }
 
 struct Field {
     ty: Type,
+    /// Its offset in LLVM's layout.
     plain: u64,
+    /// Its offset in the cbuffer's layout.
     packed: u64,
 }
 

@@ -6,8 +6,7 @@ use core::fmt;
 
 use dxtab_table::Table;
 use dxtab_table::model::joined;
-
-use super::{Element, Type};
+use dxtab_table::{Element, Type};
 
 /// One argument of a call. A [`Type`] or an [`Element`] converts into a variable of that type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -8,9 +8,9 @@ use core::fmt;
 
 use dxtab_table::model::{EnumId, Form, Lengths, joined};
 use dxtab_table::source_type::ElementSet;
-use dxtab_table::{Diagnostic, StageSet, Target, Version};
+use dxtab_table::{Diagnostic, Element, StageSet, Table, Target, Type, Version};
 
-use super::{Checker, Element, Language, Type};
+use super::language::Language;
 
 /// What is wrong with a call. [`Error::argument`] says whether it is about one argument.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -177,8 +177,14 @@ struct Details {
 }
 
 impl Error {
-    pub(super) fn new(checker: &Checker<'_>, name: &str, forms: &[Form], fault: Fault) -> Self {
-        let Checker { table, target, language, .. } = *checker;
+    pub(super) fn new(
+        table: &Table,
+        target: Target,
+        language: Language,
+        name: &str,
+        forms: &[Form],
+        fault: Fault,
+    ) -> Self {
         let candidates = forms.iter().map(|form| format!("{name}{}", form.describe())).collect();
         let values = fault.values.map(|id| &table[id]).map(|known| {
             let each =

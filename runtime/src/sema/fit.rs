@@ -4,14 +4,16 @@ use dxtab_table::model::{
     Base, Form, MAX_VARS, Overload, Passing, Pattern, Shape, SourceParam, Versions,
 };
 use dxtab_table::source_type::ElementSet;
+use dxtab_table::{Element, Type};
 
 use super::argument::Kind;
+use super::context::Context;
 use super::error::{ExpectedShape, Fault};
-use super::{Argument, Checker, Element, Expected, Language, Problem, Type};
+use super::{Argument, Expected, Language, Problem};
 
 /// What the arguments so far have chosen.
 struct Choices<'a> {
-    checker: &'a Checker<'a>,
+    context: &'a Context<'a>,
     form: &'a Form,
     elements: [Option<Element>; MAX_VARS],
     lanes: Option<Option<u16>>,
@@ -19,17 +21,17 @@ struct Choices<'a> {
 
 /// The overload of `form` that takes the types of `args`.
 pub(super) fn fit(
-    checker: &Checker<'_>,
+    context: &Context<'_>,
     form: &Form,
     args: &[Argument],
 ) -> Result<Overload, Fault> {
     if args.len() != form.params.len() {
         return Err(Problem::Arity { expected: form.params.len(), given: args.len() }.into());
     }
-    if !checker.has_types_of(form) {
+    if !context.has_types_of(form) {
         return Err(Problem::Needs16Bit.into());
     }
-    let mut choices = Choices { checker, form, elements: [None; MAX_VARS], lanes: None };
+    let mut choices = Choices { context, form, elements: [None; MAX_VARS], lanes: None };
     // Literals go last, so that they follow the other arguments.
     for literals in [false, true] {
         for (at, (param, arg)) in form.params.iter().zip(args).enumerate() {
@@ -71,7 +73,7 @@ impl Choices<'_> {
 
     /// `written` is the argument's own type, which differs from `found` for a literal.
     fn take(&mut self, param: &SourceParam, found: Type, written: Type) -> Result<(), Problem> {
-        let (Pattern(base, shape), Checker { target, language, .. }) = (param.ty, *self.checker);
+        let (Pattern(base, shape), Context { target, language, .. }) = (param.ty, *self.context);
         let mut later = None;
         let elements = match base {
             Base::Element(element) => ElementSet::of(&[element]),
@@ -119,7 +121,7 @@ impl Choices<'_> {
 
 /// Checks what the types do not say: constants, their ranges, and variables to write to.
 pub(super) fn check_values(
-    checker: &Checker<'_>,
+    context: &Context<'_>,
     form: &Form,
     overload: &Overload,
     args: &[Argument],
@@ -127,13 +129,13 @@ pub(super) fn check_values(
     let mut pairs = form.params.iter().zip(args).enumerate();
     pairs.try_for_each(|(at, (param, arg))| {
         let values = param.values;
-        check_value(checker, param, overload.instantiate(param.ty), arg)
+        check_value(context, param, overload.instantiate(param.ty), arg)
             .map_err(|problem| Fault { values, ..problem.at(at) })
     })
 }
 
 fn check_value(
-    checker: &Checker<'_>,
+    context: &Context<'_>,
     param: &SourceParam,
     ty: Type,
     arg: &Argument,
@@ -150,11 +152,11 @@ fn check_value(
     if let Some(max) = param.max.filter(|&max| bits > max.into()) {
         return Err(Problem::OutOfRange { value, max });
     }
-    let Some(known) = param.values.map(|id| &checker.table[id]) else { return Ok(()) };
+    let Some(known) = param.values.map(|id| &context.table[id]) else { return Ok(()) };
     if !known.allows(bits) {
         return Err(Problem::NotInEnum { value });
     }
     known
         .needs_of(bits)
-        .try_for_each(|need| checker.reaches(Versions::since(need.since), need.stages))
+        .try_for_each(|need| context.reaches(Versions::since(need.since), need.stages))
 }

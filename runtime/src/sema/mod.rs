@@ -20,8 +20,10 @@
 //! The C header has the same checker, in `codegen/templates/c/sema.h`. A test holds them equal.
 
 mod argument;
+mod context;
 mod error;
 mod fit;
+mod language;
 
 use alloc::format;
 use alloc::vec::Vec;
@@ -30,40 +32,17 @@ use core::fmt;
 pub use argument::Argument;
 #[doc(hidden)]
 pub use argument::ArgumentError;
-use dxtab_table::model::{Builtin, Form, Overload, SHORT_LANES, Versions};
-use dxtab_table::{Diagnostic, Stage, StageSet, Table, Target, Version};
+use context::Context;
+use dxtab_table::model::{Builtin, Form, Overload, SHORT_LANES};
+use dxtab_table::{Diagnostic, Table, Target, Version};
 pub use dxtab_table::{Element, Type, TypeError};
 use error::Fault;
 pub use error::{Error, Expected, Problem};
-
-/// The language of the code that makes a call.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Language {
-    /// HLSL, in which any scalar or long enough vector converts to an operand of a fixed type.
-    #[default]
-    Hlsl,
-    /// C or C++, in which vectors do not convert.
-    C,
-}
-
-impl fmt::Display for Language {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Hlsl => "HLSL",
-            Self::C => "C",
-        })
-    }
-}
+pub use language::Language;
 
 /// Checks calls for one target.
 #[derive(Clone, Copy, Debug)]
-pub struct Checker<'t> {
-    table: &'t Table,
-    target: Target,
-    language: Language,
-    native_16_bit: bool,
-}
+pub struct Checker<'t>(Context<'t>);
 
 impl<'t> Checker<'t> {
     /// Checks HLSL against the built-in table, with 16-bit types if the target can have them.
@@ -73,31 +52,31 @@ impl<'t> Checker<'t> {
 
     /// Like [`new`](Self::new), with another table.
     pub fn with_table(table: &'t Table, target: Target) -> Self {
-        Self { table, target, language: Language::Hlsl, native_16_bit: true }
+        Self(Context { table, target, language: Language::Hlsl, native_16_bit: true })
     }
 
     /// Sets the caller's language.
     #[must_use]
     pub fn language(self, language: Language) -> Self {
-        Self { language, ..self }
+        Self(Context { language, ..self.0 })
     }
 
     /// Sets whether `half`, `int16_t` and `uint16_t` exist. They never do before shader model 6.2.
     #[must_use]
     pub fn native_16_bit(self, native_16_bit: bool) -> Self {
-        Self { native_16_bit, ..self }
+        Self(Context { native_16_bit, ..self.0 })
     }
 
     /// Whether the target and language have the builtin, as `__has_builtin` would ask.
     pub fn has_builtin(&self, builtin: impl AsRef<str>) -> bool {
-        self.table.builtin(builtin.as_ref()).is_some_and(|known| self.available(known).is_ok())
+        self.0.table.builtin(builtin.as_ref()).is_some_and(|known| self.0.available(known).is_ok())
     }
 
     /// Checks a call of the builtin with this name, or of a [`Builtin`](crate::Builtin).
     pub fn check(&self, builtin: impl AsRef<str>, args: &[Argument]) -> Result<Call<'t>, Error> {
         self.judge(builtin.as_ref(), |builtin| {
             let call = self.choose(builtin, args)?;
-            fit::check_values(self, call.form, &call.overload, args).map(|()| call)
+            fit::check_values(&self.0, call.form, &call.overload, args).map(|()| call)
         })
     }
 
@@ -116,23 +95,25 @@ impl<'t> Checker<'t> {
         name: &str,
         verdict: impl FnOnce(&'t Builtin) -> Result<Call<'t>, Fault>,
     ) -> Result<Call<'t>, Error> {
-        let builtin = self.table.builtin(name);
+        let builtin = self.0.table.builtin(name);
         let forms = builtin.map_or(&[][..], |builtin| &builtin.forms);
         let call = builtin.ok_or(Problem::UnknownBuiltin.into()).and_then(verdict);
-        call.map_err(|fault| Error::new(self, name, forms, fault))
+        call.map_err(|fault| {
+            Error::new(self.0.table, self.0.target, self.0.language, name, forms, fault)
+        })
     }
 
     fn choose(&self, builtin: &'t Builtin, args: &[Argument]) -> Result<Call<'t>, Fault> {
-        self.available(builtin)?;
-        if let Some(at) = args.iter().position(|arg| !self.has_type(arg.ty())) {
+        self.0.available(builtin)?;
+        if let Some(at) = args.iter().position(|arg| !self.0.has_type(arg.ty())) {
             return Err(Problem::Needs16Bit.at(at));
         }
         let mut nearest: Option<Fault> = None;
         for form in builtin.forms.iter() {
-            match fit::fit(self, form, args) {
+            match fit::fit(&self.0, form, args) {
                 Ok(overload) => {
                     let given = args.iter().map(Argument::ty).collect();
-                    let version = self.target.version;
+                    let version = self.0.target.version;
                     return Ok(Call { builtin, form, overload, given, version });
                 }
                 // The form that got furthest is most likely the one that was meant.
@@ -143,44 +124,6 @@ impl<'t> Checker<'t> {
             }
         }
         Err(nearest.unwrap_or(Problem::NoSignature.into()))
-    }
-
-    fn available(&self, builtin: &Builtin) -> Result<(), Problem> {
-        let known = match self.language {
-            Language::Hlsl => builtin.is_in_hlsl(),
-            Language::C => builtin.is_in_c(),
-        };
-        if !known {
-            return Err(Problem::Language);
-        }
-        self.reaches(builtin.versions, builtin.stages.at(self.target.version))?;
-        let is_usable = |form| self.has_types_of(form);
-        if builtin.forms.is_empty() || builtin.forms.iter().any(is_usable) {
-            Ok(())
-        } else {
-            Err(Problem::Needs16Bit)
-        }
-    }
-
-    /// Whether the target is one of `versions` and `stages`. A library has no stage of its own.
-    fn reaches(&self, versions: Versions, stages: StageSet) -> Result<(), Problem> {
-        let Target { version, stage, .. } = self.target;
-        match versions.before {
-            _ if version < versions.since => Err(Problem::ShaderModel { needs: versions.since }),
-            Some(before) if version >= before => Err(Problem::Removed { since: before }),
-            _ if stage == Stage::Library || stages.contains(stage) => Ok(()),
-            _ => Err(Problem::Stage { allowed: stages }),
-        }
-    }
-
-    fn has_type(&self, ty: Type) -> bool {
-        ty.element().bits() != 16
-            || self.native_16_bit && self.target.version >= Version::NATIVE_16_BIT
-    }
-
-    /// Whether the types that the form names outright all exist.
-    fn has_types_of(&self, form: &Form) -> bool {
-        form.patterns().all(|pattern| self.has_type(Overload::NONE.instantiate(pattern)))
     }
 }
 

@@ -1,7 +1,8 @@
 //! The builder: what it makes lowers, and what it refuses is an error value.
 
 use dxtab_runtime::builder::{
-    Access, BinaryOp, Comparison, Error, FunctionBuilder, ModuleBuilder, Value,
+    Access, BinaryOp, Comparison, Error, FunctionBuilder, ModuleBuilder, Registers, ResourceType,
+    Value,
 };
 use dxtab_runtime::enums::{BarrierMode, QuadOpKind, UnpackMode};
 use dxtab_runtime::lower::{Emit, Options};
@@ -231,4 +232,72 @@ fn a_shader_with_a_helper_and_halves_becomes_a_container() {
     let mut options = Options::default();
     options.emit = Emit::Dxil;
     assert!(module.lower(&options).unwrap().output.starts_with(b"DXBC"));
+}
+
+#[test]
+fn a_function_that_fails_leaves_no_16_bit_flag() {
+    let mut module = module(6, Stage::Compute);
+    let failed = module.compute_shader("first", [1, 1, 1], |f| {
+        f.convert(1.0, Element::Half)?;
+        Err(Error::new("the front end gives up"))
+    });
+    assert_eq!(failed.unwrap_err().to_string(), "the front end gives up");
+    module.compute_shader("main", [1, 1, 1], |_| Ok(())).unwrap();
+    assert!(!module.to_text().contains("nativelowprec"));
+}
+
+#[test]
+fn an_error_of_lowering_points_into_the_source() {
+    let mut module = module(0, Stage::Compute);
+    let built = module.compute_shader("main", [1, 1, 1], |f| {
+        let ty = ResourceType::ByteAddressBuffer(Access::Read);
+        let buffer = f.module().resource("input", ty, Registers::single(0, 0))?;
+        let buffer = f.handle(buffer)?;
+        f.set_position("blur.slang", 12, 5);
+        let none = Value::UNUSED;
+        f.ops().buffer_store(buffer, 0, none, 1, none, none, none, 1)
+    });
+    built.unwrap();
+    let mut options = Options::default();
+    options.emit = Emit::Dxil;
+    let error = module.lower(&options).unwrap_err().to_string();
+    assert!(error.contains("blur.slang:12:5"), "{error}");
+}
+
+#[test]
+fn the_text_of_a_module_has_its_names_and_lowers_alike() {
+    let mut module = module(6, Stage::Library);
+    let float = Type::from(Element::Float);
+    let built = module.function("f", &[float], Some(float), |f, args| {
+        let square = f.binary(BinaryOp::Mul, args[0], args[0])?;
+        f.set_name(square, "square")?;
+        f.set_fast_math(true);
+        f.binary(BinaryOp::Add, square, 1.0).map(Some)
+    });
+    built.unwrap();
+    let before = module.to_text();
+    let lowered = dxtab_runtime::lower::lower(&before, &Options::default()).unwrap();
+    let lowered = lowered.text().unwrap();
+    assert!(lowered.contains("%square = fmul float") && lowered.contains("fadd fast"), "{lowered}");
+    assert_eq!(lowered, text(module));
+}
+
+#[test]
+fn a_jump_must_fit_its_block() {
+    let mut module = module(0, Stage::Compute);
+    let built = module.compute_shader("main", [1, 1, 1], |f| {
+        let block = f.create_block(&[Element::UInt.into()])?;
+        assert!(f.jump(block, &[]).is_err());
+        assert!(f.jump(block, &[true.into()]).is_err());
+        assert!(f.break_().is_err());
+        f.jump(block, &[1_u32.into()])
+    });
+    assert_eq!(built.unwrap_err().to_string(), "a jump goes to a block that has no code");
+}
+
+#[test]
+#[allow(deprecated, reason = "the earlier names must keep working")]
+fn an_op_keeps_its_earlier_name() {
+    builds(&["float"], "bool", &["@dx.op.isSpecialFloat.f32(i32 8"], |f, x| f.ops().is_na_n(x[0]));
+    builds(&["float"], "bool", &["@dx.op.isSpecialFloat.f32(i32 8"], |f, x| f.ops().is_nan(x[0]));
 }

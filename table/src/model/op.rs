@@ -107,6 +107,10 @@ keywords! {
         Atomic "atomic",
         /// A linker can rewrite it for a shader model that does not have it.
         Translated "translated",
+        /// In a hull shader, only the function for each control point may call it.
+        PerControlPoint "per_control_point",
+        /// Only a hull shader's patch constant function may call it.
+        PerPatch "per_patch",
     }
 }
 

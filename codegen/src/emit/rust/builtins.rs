@@ -1,8 +1,10 @@
 //! The enum of builtins, and the methods that the runtime's builder has for builtins and ops.
 
+use std::collections::BTreeMap;
+
 use dxtab_table::Table;
 use dxtab_table::model::{
-    BUILTIN_PREFIX, Builtin, EnumId, Op, Param, Passing, Scalar, SourceParam, Type,
+    BUILTIN_PREFIX, Builtin, EnumId, Op, OpId, Param, Passing, Scalar, SourceParam, Type,
 };
 use heck::{ToSnakeCase, ToUpperCamelCase};
 use proc_macro2::{Ident, TokenStream};
@@ -34,6 +36,29 @@ impl Identifiers {
     fn snake_case(&mut self, name: &str) -> Ident {
         ident(&self.fresh(name.to_snake_case()))
     }
+}
+
+/// Words that a split at each capital would tear apart, each with the word that stands for it.
+const WHOLE_WORDS: [(&str, &str); 6] = [
+    ("NaN", "Nan"),
+    ("CBuffer", "Cbuffer"),
+    ("2DMS", "_2dms_"),
+    ("SHi", "Shi"),
+    ("SInt", "Sint"),
+    ("UInt", "Uint"),
+];
+
+/// An op's name, spelt so that its words come out right in snake case.
+fn with_whole_words(name: &str) -> String {
+    let mut name = name.to_owned();
+    for (word, replacement) in WHOLE_WORDS {
+        name = name.replace(word, replacement);
+    }
+    // A `to` that follows a type's width is a word of its own, as in `BitcastF32toI32`.
+    for digit in '0'..='9' {
+        name = name.replace(&format!("{digit}to"), &format!("{digit}To"));
+    }
+    name
 }
 
 fn short_name(builtin: &Builtin) -> &str {
@@ -108,13 +133,19 @@ fn method(
     }
 }
 
-pub(super) fn builder_methods(table: &Table) -> TokenStream {
+pub(super) fn builder_methods(table: &Table, no_way_in: &BTreeMap<OpId, String>) -> TokenStream {
     let (mut builtin_names, mut op_names) = (Identifiers::default(), Identifiers::default());
     let builtins = table
         .builtins
         .iter()
         .filter_map(|builtin| builtin_method(table, builtin, &mut builtin_names));
-    let ops = table.ops.iter().filter_map(|op| op_method(table, op, &mut op_names));
+    let ops = table.ops.iter().filter_map(|op| {
+        let reason = table.op_id(op.opcode).and_then(|id| no_way_in.get(&id));
+        // The first release had methods for ops that lead to no container.
+        let warning = reason.map(String::as_str).or(handle_warning(table, op));
+        op_method(table, op, warning, &mut op_names)
+    });
+    let conversions = enum_conversions(table);
     let allow = quote! {
         #[allow(
             non_snake_case, clippy::too_many_arguments, clippy::wrong_self_convention,
@@ -130,6 +161,8 @@ pub(super) fn builder_methods(table: &Table) -> TokenStream {
 
         #allow
         impl Ops<'_, '_, '_> { #(#ops)* }
+
+        #conversions
     }
 }
 
@@ -180,8 +213,14 @@ fn op_operand(table: &Table, param: &Param, name: &Ident) -> Operand {
 
 /// An op has a method unless it needs a pointer, a struct of the user's or a struct that no op
 /// yields, which the builder cannot make.
-fn op_method(table: &Table, op: &Op, methods: &mut Identifiers) -> Option<TokenStream> {
-    let is_foreign = op.vars.iter().any(|var| var.ever().udt || var.ever().object);
+fn op_method(
+    table: &Table,
+    op: &Op,
+    warning: Option<&str>,
+    methods: &mut Identifiers,
+) -> Option<TokenStream> {
+    let yields_pointer = op.result.var().is_some_and(|var| op.vars[usize::from(var)].ever().udt);
+    let is_foreign = yields_pointer || op.vars.iter().any(|var| var.ever().object);
     let cannot_be_made = |param: &Param| match param.ty {
         Type::Struct(id, _) => {
             !table.ops.iter().any(|op| matches!(op.result, Type::Struct(made, _) if made == id))
@@ -209,11 +248,48 @@ fn op_method(table: &Table, op: &Op, methods: &mut Identifiers) -> Option<TokenS
     let name = ident(&op.name);
     let call =
         quote!(self.0.call_op(super::enums::OpCode::#name, &[#(#args),*], &[#(#types.into()),*]));
-    Some(method(
-        &methods.snake_case(&op.name),
-        &op_docs(table, op),
-        &params,
-        &call,
-        op.result == Type::Void,
-    ))
+    let is_void = op.result == Type::Void;
+    let warning = warning.map(|note| quote!(#[deprecated(note = #note)]));
+    let plain_name = methods.snake_case(&op.name);
+    let better_name = with_whole_words(&op.name);
+    if better_name.to_snake_case() == op.name.to_snake_case() {
+        let method = method(&plain_name, &op_docs(table, op), &params, &call, is_void);
+        return Some(quote!(#warning #method));
+    }
+    // The first release had only the plain split.
+    let better_name = methods.snake_case(&better_name);
+    let current = method(&better_name, &op_docs(table, op), &params, &call, is_void);
+    let note = format!("use `{better_name}`");
+    let old_docs = [format!("The earlier name of [`{better_name}`](Self::{better_name}).")];
+    let old = method(&plain_name, &old_docs, &params, &call, is_void);
+    Some(quote!(#warning #current #[deprecated(note = #note)] #old))
+}
+
+/// A handle that an op yields has no type, so nothing can use it.
+fn handle_warning(table: &Table, op: &Op) -> Option<&'static str> {
+    match op.result {
+        Type::Struct(id, _) if table[id].forms.iter().any(|it| it.ir_name == Op::HANDLE_TYPE) => {
+            Some("use `FunctionBuilder::handle` or `handle_from_heap`")
+        }
+        _ => None,
+    }
+}
+
+/// An enum that an op may be given at run time converts into a `Value`.
+fn enum_conversions(table: &Table) -> TokenStream {
+    let params = table.ops.iter().flat_map(|op| op.params.iter());
+    let mut enums: Vec<EnumId> =
+        params.filter(|param| !param.constant).filter_map(|param| param.values).collect();
+    enums.sort_by_key(|&id| &table[id].name);
+    enums.dedup();
+    let conversions = enums.into_iter().map(|id| {
+        let ty = ident(&table[id].name);
+        let Operand(_, value) = Operand::of_enum(&ident("value"), table, id);
+        quote! {
+            impl From<super::enums::#ty> for Value {
+                fn from(value: super::enums::#ty) -> Self { #value }
+            }
+        }
+    });
+    conversions.collect()
 }

@@ -7,6 +7,9 @@ mod layout;
 
 use std::fmt::Write;
 
+use std::collections::BTreeMap;
+
+use dxtab_table::model::OpId;
 use dxtab_table::{Diagnostic, Table};
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::quote;
@@ -27,8 +30,8 @@ pub(super) fn table_file(table: &Table) -> Rendered {
     Ok(data::render(format!("// {BANNER}\n"), table))
 }
 
-pub(super) fn builder_file(table: &Table) -> Rendered {
-    laid_out([syn::parse2(builtins::builder_methods(table))])
+pub(super) fn builder_file(table: &Table, no_way_in: &BTreeMap<OpId, String>) -> Rendered {
+    laid_out([syn::parse2(builtins::builder_methods(table, no_way_in))])
 }
 
 /// One part at a time, since syn's tree is a hundred times the size of its text.

@@ -112,8 +112,13 @@ impl Body {
         block
     }
 
-    pub(super) fn reserve_block(&mut self) -> Block {
+    /// Makes a block that branches can name before [`Self::append_block`] places it.
+    pub fn reserve_block(&mut self) -> Block {
         self.blocks.push(BlockNode::default())
+    }
+
+    pub fn append_block(&mut self, block: Block) {
+        self.place_block(block, Span::default());
     }
 
     pub(super) fn place_block(&mut self, block: Block, name: Span) {
@@ -395,6 +400,11 @@ impl Body {
     pub(super) fn reserve_like(&mut self, size: usize) {
         self.reserve(2 * size);
         self.names = SecondaryMap::with_capacity(size);
+    }
+
+    /// The caller sees to it that no two values have one name.
+    pub fn set_name(&mut self, inst: Inst, name: Span) {
+        self.names[inst] = name;
     }
 
     /// Metadata other than `!dbg`, which is in the instruction's origin.

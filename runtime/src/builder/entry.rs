@@ -1,0 +1,294 @@
+//! What an entry point states besides its code, and the metadata that says so in the module.
+
+use super::resource::component_type;
+use super::{Error, Function, FunctionBuilder, Semantic};
+use crate::Stage;
+use crate::entry::{self, StageState, tag};
+use crate::enums::{
+    MeshOutputTopology, PrimitiveTopology, ShaderFlag, TessellatorDomain,
+    TessellatorOutputPrimitive, TessellatorPartitioning,
+};
+use crate::ir::{self, Attribute, Global, Md, MdData, Module};
+
+/// What a stage needs to be told, as HLSL's attributes tell it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum StageSettings {
+    /// `[earlydepthstencil]` on a pixel shader.
+    EarlyDepthStencil,
+    /// For a geometry shader.
+    Geometry {
+        /// As Direct3D numbers it: 1 point, 2 line, 3 triangle, 6 and 7 those two with adjacency.
+        input_primitive: u32,
+        /// The most vertices that one run gives.
+        max_vertices: u32,
+        /// A bit for each stream that it writes.
+        stream_mask: u32,
+        /// What those vertices make.
+        topology: PrimitiveTopology,
+        /// How often it runs for each primitive.
+        instances: u32,
+    },
+    /// For a hull shader.
+    Hull {
+        /// The function that gives the patch constants. It has no parameters and no result.
+        patch_constant_function: Function,
+        /// The control points that it takes.
+        input_points: u32,
+        /// The control points that it gives.
+        output_points: u32,
+        /// The shape of a patch.
+        domain: TessellatorDomain,
+        /// How the patch is divided.
+        partitioning: TessellatorPartitioning,
+        /// What the tessellator makes of it.
+        output_primitive: TessellatorOutputPrimitive,
+        /// The greatest factor of tessellation, up to 64.
+        max_factor: f32,
+    },
+    /// For a domain shader.
+    Domain {
+        /// The shape of a patch.
+        domain: TessellatorDomain,
+        /// The control points that it takes.
+        input_points: u32,
+    },
+    /// For a mesh shader, which also needs [`set_threads`](FunctionBuilder::set_threads).
+    Mesh {
+        /// The most vertices that a group gives.
+        max_vertices: u32,
+        /// The most primitives that a group gives.
+        max_primitives: u32,
+        /// What those primitives are.
+        topology: MeshOutputTopology,
+    },
+}
+
+impl StageSettings {
+    fn stage(&self) -> Stage {
+        match self {
+            Self::EarlyDepthStencil => Stage::Pixel,
+            Self::Geometry { .. } => Stage::Geometry,
+            Self::Hull { .. } => Stage::Hull,
+            Self::Domain { .. } => Stage::Domain,
+            Self::Mesh { .. } => Stage::Mesh,
+        }
+    }
+}
+
+/// All that an entry point has stated so far.
+#[derive(Debug)]
+pub(super) struct Interface {
+    pub stage: Stage,
+    /// The inputs, the outputs and the patch constants.
+    pub signatures: [Vec<Semantic>; 3],
+    pub payload_bytes: u32,
+    threads: Option<[u32; 3]>,
+    wave_size: Option<u32>,
+    settings: Option<StageSettings>,
+}
+
+/// Each of these is an [`Error`] in a function that is no entry point.
+impl FunctionBuilder<'_, '_> {
+    /// Says how many threads a group has along X, Y and Z.
+    pub fn set_threads(&mut self, threads: [u32; 3]) -> Result<(), Error> {
+        self.interface()?.threads = Some(threads);
+        Ok(())
+    }
+
+    /// Asks for waves of this many lanes, which needs shader model 6.6.
+    pub fn set_wave_size(&mut self, lanes: u32) -> Result<(), Error> {
+        self.interface()?.wave_size = Some(lanes);
+        Ok(())
+    }
+
+    /// Gives the settings of the entry point's stage.
+    pub fn set_stage_settings(&mut self, settings: StageSettings) -> Result<(), Error> {
+        if let StageSettings::Hull { patch_constant_function, .. } = &settings
+            && patch_constant_function.owner != self.parent.owner
+        {
+            return Err(Error::new("the function belongs to another module"));
+        }
+        let interface = self.interface()?;
+        if settings.stage() != interface.stage {
+            let message = format!("these settings are not for a {} shader", interface.stage);
+            return Err(Error::new(message));
+        }
+        interface.settings = Some(settings);
+        Ok(())
+    }
+
+    pub(super) fn interface(&mut self) -> Result<&mut Interface, Error> {
+        self.interface.as_mut().ok_or_else(|| Error::new("the function is no entry point"))
+    }
+}
+
+impl Interface {
+    pub fn new(stage: Stage) -> Self {
+        Self {
+            stage,
+            signatures: Default::default(),
+            payload_bytes: 0,
+            threads: None,
+            wave_size: None,
+            settings: None,
+        }
+    }
+
+    /// Makes `function` an entry point. Signatures and settings go in a record as DXIL has them.
+    pub fn write(&self, module: &mut Module<'static>, function: Global) {
+        let mut attributes = Vec::new();
+        if let Some([x, y, z]) = self.threads {
+            attributes.push(Attribute::string(entry::THREADS, format!("{x},{y},{z}")));
+        }
+        attributes.push(Attribute::string(entry::STAGE, self.stage.name()));
+        if let Some(lanes) = self.wave_size {
+            attributes.push(Attribute::string(entry::WAVE_SIZE, lanes.to_string()));
+        }
+        module[function].attrs.function = module.attributes.list(&attributes);
+        let has_state = self.settings.is_some() || self.stage == Stage::Amplification;
+        if !has_state && self.signatures.iter().all(Vec::is_empty) {
+            return;
+        }
+
+        let mut nodes = Nodes(module);
+        let signatures = self.signatures.each_ref().map(|semantics| {
+            let elements = (0..).zip(semantics).map(|(id, semantic)| nodes.element(id, semantic));
+            let elements = elements.collect();
+            nodes.tuple(elements)
+        });
+        let name = nodes.0[function].name().to_owned();
+        let record = vec![
+            nodes.function(function),
+            nodes.text(name),
+            nodes.tuple(signatures.into()),
+            nodes.tuple(Vec::new()),
+            self.properties(&mut nodes),
+        ];
+        let record = nodes.tuple(record);
+        module.metadata.named.entry(entry::RECORDS.into()).or_default().push(record);
+    }
+
+    fn properties(&self, nodes: &mut Nodes<'_>) -> Md {
+        let state = match self.settings {
+            None if self.stage == Stage::Amplification => {
+                let threads = nodes.numbers(self.threads.unwrap_or_default());
+                vec![nodes.tuple(threads), nodes.number(self.payload_bytes)]
+            }
+            None => return nodes.tuple(Vec::new()),
+            Some(StageSettings::EarlyDepthStencil) => {
+                let flag = ShaderFlag::ForceEarlyDepthStencil.number();
+                let tags = vec![nodes.number(tag::FLAGS), nodes.integer(ir::Type::I64, flag)];
+                return nodes.tuple(tags);
+            }
+            Some(StageSettings::Geometry {
+                input_primitive,
+                max_vertices,
+                stream_mask,
+                topology,
+                instances,
+            }) => nodes.numbers([
+                input_primitive,
+                max_vertices,
+                stream_mask,
+                topology as u32,
+                instances,
+            ]),
+            Some(StageSettings::Hull {
+                ref patch_constant_function,
+                input_points,
+                output_points,
+                domain,
+                partitioning,
+                output_primitive,
+                max_factor,
+            }) => {
+                let mut state = vec![nodes.function(patch_constant_function.global)];
+                state.extend(nodes.numbers([input_points, output_points]));
+                state.extend(nodes.numbers([
+                    domain as u32,
+                    partitioning as u32,
+                    output_primitive as u32,
+                ]));
+                let max_factor = nodes.0.float(ir::Type::F32, max_factor.into());
+                state.push(nodes.value(max_factor));
+                state
+            }
+            Some(StageSettings::Domain { domain, input_points }) => {
+                nodes.numbers([domain as u32, input_points])
+            }
+            Some(StageSettings::Mesh { max_vertices, max_primitives, topology }) => {
+                let threads = nodes.numbers(self.threads.unwrap_or_default());
+                let mut state = vec![nodes.tuple(threads)];
+                state.extend(nodes.numbers([
+                    max_vertices,
+                    max_primitives,
+                    topology as u32,
+                    self.payload_bytes,
+                ]));
+                state
+            }
+        };
+        let tag = StageState::tag(self.stage).expect("a stage with settings has a tag for them");
+        let tags = vec![nodes.number(tag), nodes.tuple(state)];
+        nodes.tuple(tags)
+    }
+}
+
+/// Makes metadata.
+struct Nodes<'m>(&'m mut Module<'static>);
+
+impl Nodes<'_> {
+    /// An element of a signature, in the form that leaves the packing to lowering.
+    fn element(&mut self, id: u32, semantic: &Semantic) -> Md {
+        const UNKNOWN: u32 = 0;
+        const NOT_PLACED: u32 = u32::MAX;
+        let rows = u32::from(semantic.rows);
+        let columns = semantic.ty.lanes().map_or(1, u32::from);
+        let indices = self.numbers((0..rows).map(|row| semantic.index.wrapping_add(row)));
+        let mut items = vec![self.number(id), self.text(ir::escape(semantic.name.as_bytes()))];
+        let kind = UNKNOWN;
+        items.extend(self.numbers([component_type(semantic.ty.element()) as u32, kind]));
+        items.push(self.tuple(indices));
+        items.extend(self.numbers([semantic.interpolation as u32, rows, columns]));
+        items.extend(self.numbers([NOT_PLACED, NOT_PLACED]));
+        let [used_mask, dynamic_mask] = [UNKNOWN; 2];
+        items.extend(self.numbers([used_mask, dynamic_mask, semantic.stream.into()]));
+        self.tuple(items)
+    }
+
+    fn value(&mut self, value: ir::Value) -> Md {
+        self.0.metadata.add(MdData::Value(value))
+    }
+
+    fn integer(&mut self, ty: ir::Type, number: u64) -> Md {
+        let value = self.0.int(ty, number);
+        self.value(value)
+    }
+
+    fn number(&mut self, number: u32) -> Md {
+        self.integer(ir::Type::I32, number.into())
+    }
+
+    fn numbers(&mut self, numbers: impl IntoIterator<Item = u32>) -> Vec<Md> {
+        numbers.into_iter().map(|number| self.number(number)).collect()
+    }
+
+    fn function(&mut self, function: Global) -> Md {
+        let address = self.0.address_of(function);
+        self.value(address)
+    }
+
+    fn text(&mut self, escaped: String) -> Md {
+        self.0.metadata.add(MdData::String(escaped.into()))
+    }
+
+    /// An empty list is `null`.
+    fn tuple(&mut self, items: Vec<Md>) -> Md {
+        if items.is_empty() {
+            self.0.metadata.add(MdData::Null)
+        } else {
+            self.0.metadata.tuple(items)
+        }
+    }
+}
