@@ -13,8 +13,10 @@ mod ast;
 mod bridge;
 mod clang;
 mod matrices;
+mod matrix_uses;
 pub mod messages;
 mod optimizer;
+mod orientation;
 mod preprocessed;
 mod workarounds;
 
@@ -28,7 +30,7 @@ use dxtab_table::{Diagnostic, Stage, Table, Target};
 use self::ast::Ast;
 use self::bridge::Bridge;
 pub use self::clang::Clang;
-pub use self::matrices::Orientation;
+pub use self::orientation::Orientation;
 use self::preprocessed::Preprocessed;
 pub use self::workarounds::refuse_packed_structs;
 
@@ -70,7 +72,7 @@ pub fn compile(clang: &Clang, job: &Job<'_>) -> Result<Compiled> {
 
     let has_signature = job.target.stage != Stage::Compute;
     let mut bridge = None;
-    if has_signature || matrices::needs_syntax_tree(&preprocessed) {
+    if has_signature || matrices::are_used(&preprocessed) {
         let macros = bridge::macros(&preprocessed, job.target.stage, bridge::Purpose::Reading);
         let dump = front_end.run(NO_ENTRY, &macros, &["-ast-dump"], "")?.text;
         let ast = Ast::parse(&dump);
@@ -93,9 +95,8 @@ pub fn compile(clang: &Clang, job: &Job<'_>) -> Result<Compiled> {
         return Err(vec![messages::no_entry_point(job.entry)]);
     }
     let mut ir = workarounds::mend(&output.text, job.strict_floats);
-    let mut warnings = output.warnings;
     if job.optimization > 0 {
-        ir = optimizer::run(clang, ir, &front_end.triple, &level, &mut warnings)?;
+        ir = optimizer::run(clang, &ir, &front_end.triple, &level)?;
     }
     if let Some(bridge) = &bridge {
         ir = bridge.complete(&ir);
@@ -103,7 +104,7 @@ pub fn compile(clang: &Clang, job: &Job<'_>) -> Result<Compiled> {
 
     let mut inputs = preprocessed.files();
     inputs.retain(|file| !file.starts_with(front_end.folder.path()));
-    Ok(Compiled { ir, inputs, warnings })
+    Ok(Compiled { ir, inputs, warnings: output.warnings })
 }
 
 /// Runs clang on the library, some macros, the user's source and a text of ours, in that order.

@@ -14,27 +14,15 @@ use super::{Clang, Result};
 const LIBRARY: &str = "@_ZN7__dxtab";
 const AS_INTRINSIC: &str = "@llvm._ZN7__dxtab";
 
-pub(super) fn run(
-    clang: &Clang,
-    ir: String,
-    triple: &str,
-    level: &str,
-    warnings: &mut Vec<Diagnostic>,
-) -> Result<String> {
+pub(super) fn run(clang: &Clang, ir: &str, triple: &str, level: &str) -> Result<String> {
     let mut flags = vec!["-triple", triple, "-x", "ir", "-w", "-emit-llvm", level];
     // That upgrade would end the program where the verifier fails.
     flags.extend(["-mllvm", "-disable-auto-upgrade-debug-info"]);
-    let errors = match clang.run(flags.into_iter().map(OsString::from).collect(), &disguise(&ir)) {
-        Ok(output) => return Ok(output.text.replace(AS_INTRINSIC, LIBRARY)),
-        Err(errors) => errors,
-    };
-    let Some(reason) = errors[0].message.strip_prefix("invalid LLVM IR input: ") else {
-        let blame = |error: Diagnostic| error.note("clang cannot read the IR that it has made");
-        return Err(errors.into_iter().map(blame).collect());
-    };
-    let warning = Diagnostic::warning("clang cannot optimize this shader, so it is as with `-Od`");
-    warnings.push(warning.note(format!("its verifier refuses its own IR: {reason}")));
-    Ok(ir)
+    let blame = |error: Diagnostic| error.note("this is clang's fault: it refuses its own IR");
+    match clang.run(flags.into_iter().map(OsString::from).collect(), &disguise(ir)) {
+        Ok(output) => Ok(output.text.replace(AS_INTRINSIC, LIBRARY)),
+        Err(errors) => Err(errors.into_iter().map(blame).collect()),
+    }
 }
 
 fn disguise(ir: &str) -> String {

@@ -48,10 +48,6 @@ impl Preprocessed {
     pub fn words(&self) -> impl Iterator<Item = (&str, &str)> {
         self.lines().flat_map(|line| line.words())
     }
-
-    pub fn has_word(&self, wanted: &str) -> bool {
-        self.words().any(|(word, _)| word == wanted)
-    }
 }
 
 impl<'t> Line<'t> {

@@ -1,6 +1,8 @@
-// The little of HLSL's library that these shaders use, for a clang that comes without hlsl.h.
-// DXC has all of it built in, and skips this file.
-#if __clang_major__ >= 21
+// The little of HLSL's library that these shaders use, for clang 21 and 22, which dxtab's hlsl.h is
+// not for. DXC has all of it built in, and skips this file.
+#if __clang_major__ >= 23
+#include "../../runtime/include/hlsl.h"
+#elif __clang_major__ >= 21
 
 typedef unsigned int uint;
 typedef long int64_t;
@@ -40,7 +42,6 @@ VECTORS(int16_t) VECTORS(uint16_t)
 
 #define GroupMemoryBarrierWithGroupSync __builtin_hlsl_group_memory_barrier_with_group_sync
 #define NonUniformResourceIndex __builtin_hlsl_resource_nonuniformindex
-#define WaveActiveMax __builtin_hlsl_wave_active_max
 #define WaveActiveSum __builtin_hlsl_wave_active_sum
 #define WaveGetLaneCount __builtin_hlsl_wave_get_lane_count
 #define WaveIsFirstLane __builtin_hlsl_wave_is_first_lane

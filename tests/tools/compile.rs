@@ -82,13 +82,6 @@ fn a_nan_can_be_passed_to_a_function() {
 
 #[test]
 #[ignore = "needs clang 23"]
-fn a_shader_that_llvms_verifier_refuses_is_compiled_without_optimization() {
-    let source = format!("{OUT} {MAIN} {{ do {{ Out[0] = 1; }} while (0); }}");
-    compile(&Scratch::new(), &source, "-T cs_6_6").succeeds().says("cannot optimize");
-}
-
-#[test]
-#[ignore = "needs clang 23"]
 fn strict_floats_are_not_fast() {
     let source = format!("{OUT} {MAIN} {{ Out[0] = Out[1] * Out[2]; }}");
     assert!(clangs_ir(&source).contains("fmul reassoc"));
@@ -132,6 +125,12 @@ fn a_copy_of_a_row_major_matrix_is_mended_or_refused() {
     let scratch = Scratch::new();
     compile(&scratch, &copy, "-T cs_6_6").refuses().says("a.hlsl:3:18").says("`row_major`");
     compile(&scratch, &copy, "-T cs_6_6 -Zpr").succeeds();
+    let helper = "float f(int row, row_major float2x3 p) { return p[row][1]; }";
+    let call = |argument| format!("{helper} {}", shader(&format!("Out[0] = f(1, {argument});")));
+    compile(&scratch, &call("m"), "-T cs_6_6").succeeds();
+    compile(&scratch, &call("other"), "-T cs_6_6").refuses().says("mix up");
+    let built = shader("row_major float2x3 n = float2x3(1, 2, 3, 4, 5, 6); Out[0] = n[0][1];");
+    compile(&scratch, &built, "-T cs_6_6").refuses().says("mix up");
     compile(&scratch, &shader("Out[0] = m[0][1] + m[1][2];"), "-T cs_6_6").succeeds();
 
     // With no matrix in the default order, the default can be changed.
@@ -139,6 +138,42 @@ fn a_copy_of_a_row_major_matrix_is_mended_or_refused() {
     compile(&scratch, &alone, "-T cs_6_6 -Fc plain.txt").succeeds();
     compile(&scratch, &alone, "-T cs_6_6 -Fc flag.txt -Zpr").succeeds();
     assert_eq!(scratch.read("plain.txt"), scratch.read("flag.txt"));
+}
+
+#[test]
+#[ignore = "needs clang 23"]
+fn a_swizzle_of_a_row_major_row_is_refused() {
+    let source = format!(
+        "{OUT} cbuffer C {{ row_major float2x3 m; }} {MAIN} {{ float2 v = m[0].yz; Out[0] = v.x; }}"
+    );
+    // By rows, these are elements 1 and 2.
+    assert!(clangs_ir(&source).contains("<2 x i32> <i32 2, i32 4>"));
+    let scratch = Scratch::new();
+    let plain = source.replace("row_major ", "");
+    compile(&scratch, &source, "-T cs_6_6").refuses().says("swizzle a row");
+    compile(&scratch, &plain, "-T cs_6_6 -Zpr").refuses().says("swizzle a row");
+    compile(&scratch, &plain, "-T cs_6_6").succeeds();
+}
+
+#[test]
+#[ignore = "needs clang 23"]
+fn a_cast_of_an_integer_to_a_matrix_of_floats_is_refused() {
+    let shader = |cast| format!("{OUT} {MAIN} {{ float2x3 m = {cast}; Out[0] = m[1][1]; }}");
+    assert!(clangs_ir(&shader("(float2x3)1")).contains("store <6 x i32> splat (i32 1)"));
+    let scratch = Scratch::new();
+    compile(&scratch, &shader("(float2x3)1"), "-T cs_6_6").refuses().says("the scalar's bits");
+    for cast in ["(float2x3)0", "(float2x3)1.0", "(float2x3)Out[1]", "1"] {
+        compile(&scratch, &shader(cast), "-T cs_6_6").succeeds();
+    }
+}
+
+#[test]
+#[ignore = "needs clang 23"]
+fn templates_may_lack_their_arguments() {
+    let source = format!(
+        "{OUT} Buffer In; cbuffer C {{ matrix m; }} {MAIN} {{ vector v = In[0]; Out[0] = mul(m, v).w; }}"
+    );
+    compile(&Scratch::new(), &source, "-T cs_6_6").succeeds();
 }
 
 #[test]

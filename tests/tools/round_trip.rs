@@ -86,21 +86,22 @@ fn what_clang_writes() {
 #[test]
 #[ignore = "needs clang 23"]
 fn what_clang_23_writes() {
-    let normalized = |text: &str| {
-        let clang = Clang::V23.reading_ir().args([
-            "-disable-llvm-verifier",
-            "-mllvm",
-            "-disable-auto-upgrade-debug-info",
-        ]);
-        without_comments(&clang.stdin(text).succeeds().stdout)
-    };
+    let mut judged = 0;
     for shader in files_in("tests/shaders", "hlsl") {
         let clang = Clang::V23.compute_shader(6).args(Clang::NATIVE_16_BIT);
         let flags = ["-O2", "-debug-info-kind=standalone", "-o", "-"];
         let text = clang.args(flags).arg(&shader).succeeds().stdout;
         let printed = reprint(&text, &Options::default()).unwrap();
-        assert!(normalized(printed.text().unwrap()) == normalized(&text), "{}", shader.display());
+        // LLVM's verifier refuses some of what clang writes.
+        let expected = Clang::V23.reading_ir().stdin(&text).run();
+        if expected.status == Some(0) {
+            let actual = Clang::V23.reading_ir().stdin(printed.text().unwrap()).succeeds();
+            let is_same = without_comments(&actual.stdout) == without_comments(&expected.stdout);
+            assert!(is_same, "{}", shader.display());
+            judged += 1;
+        }
     }
+    assert!(judged >= 5, "LLVM accepted only {judged} shaders");
 }
 
 #[test]

@@ -13,6 +13,13 @@ pub(super) const RENAMED: &str = "DXTAB_";
 const ANNOTATION: &str = "dxtab.";
 
 const MODIFIERS: [&str; 5] = ["linear", "centroid", "sample", "noperspective", "nointerpolation"];
+/// The templates that HLSL allows without `<...>`, and what they then mean.
+const DEFAULTS: [(&str, &str); 4] = [
+    ("vector", "vector<float, 4>"),
+    ("matrix", "matrix<float, 4, 4>"),
+    ("Buffer", "Buffer<float4>"),
+    ("RWBuffer", "RWBuffer<float4>"),
+];
 /// Clang handles a compute shader's inputs itself.
 const COMPUTE_INPUTS: [&str; 4] =
     ["sv_dispatchthreadid", "sv_groupid", "sv_groupindex", "sv_groupthreadid"];
@@ -44,6 +51,17 @@ pub fn macros(source: &Preprocessed, stage: Stage, purpose: Purpose) -> String {
 
     // The profile names the stage, and clang would take a function with this for an entry point.
     let mut text = String::from("#define shader(stage) dxtab_shader\n");
+    for (name, meaning) in DEFAULTS {
+        // A macro will do only if the word is always a type without arguments.
+        let mut uses = source.words().filter(|&(word, _)| word == name).peekable();
+        if uses.peek().is_some()
+            && uses.all(|(_, rest)| {
+                rest.trim_start().starts_with(|it: char| it.is_alphabetic() || it == '_')
+            })
+        {
+            writeln!(text, "#undef {name}\n#define {name} {meaning}").ok();
+        }
+    }
     for name in system_values {
         writeln!(text, "#define {name} {RENAMED}{name}").ok();
     }

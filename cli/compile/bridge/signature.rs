@@ -7,7 +7,7 @@ use dxtab_table::{Diagnostic, Table};
 use super::macros::{RENAMED, annotations};
 use super::types::{Ty, Types};
 use crate::compile::ast::Node;
-use crate::compile::matrices::Orientation;
+use crate::compile::orientation::Orientation;
 
 /// The registers of a signature.
 const MOST_ROWS: usize = 32;

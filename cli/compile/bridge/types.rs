@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use dxtab_runtime::enums::ComponentType;
 
 use crate::compile::ast::{Ast, Node};
-use crate::compile::matrices::Orientation;
+use crate::compile::orientation::Orientation;
 
 #[derive(Clone)]
 pub(super) enum Ty<'n> {

@@ -11,7 +11,7 @@ use super::macros::annotations;
 use super::signature::{Element, Signature};
 use super::types::{Types, plain};
 use crate::compile::ast::{Ast, Node};
-use crate::compile::matrices::Orientation;
+use crate::compile::orientation::Orientation;
 use crate::compile::{Job, Result, messages};
 
 /// The name of the wrapper, until the IR is complete.

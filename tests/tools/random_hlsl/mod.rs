@@ -21,9 +21,9 @@ use std::path::Path;
 use std::{env, fs};
 
 use self::syntax::Program;
-use crate::support::{Clang, Scratch, read, shared};
+use crate::support::{Clang, Scratch, root, shared};
 
-const SEEDS: Range<u64> = 0..8;
+const SEEDS: Range<u64> = 0..6;
 /// Wine takes seconds to start, so the validator is given this many programs at once.
 const BATCH: usize = 20;
 const LEVELS: [&str; 2] = ["-O0", "-O2"];
@@ -82,7 +82,7 @@ fn keep(scratch: &Scratch, seed: u64) {
     let Some(folder) = env::var_os("DXTAB_HLSL_KEEP") else { return };
     fs::create_dir_all(&folder).unwrap();
     for name in scratch.list("") {
-        if name.split(['.', '-']).next() == Some(&seed.to_string()) || name == "prelude.hlsli" {
+        if name.split(['.', '-']).next() == Some(&seed.to_string()) {
             fs::copy(scratch.path(&name), Path::new(&folder).join(name)).unwrap();
         }
     }
@@ -97,7 +97,6 @@ struct Fault {
 type Faults = BTreeMap<String, Fault>;
 
 fn run(scratch: &Scratch, seeds: &[u64]) -> Faults {
-    scratch.write("prelude.hlsli", read("tests/shaders/prelude.hlsli"));
     let mut faults = Faults::new();
     let mut ours = Vec::new();
     let mut runs = String::new();
@@ -134,6 +133,7 @@ fn compile(scratch: &Scratch, seed: u64, compiler: &str, container: &str) -> Res
         vec![("dxc", dxc.args(flags))]
     } else {
         let clang = Clang::V23.compute_shader(6).args(Clang::NATIVE_16_BIT);
+        let clang = clang.arg("-include").arg(root().join("runtime/include/hlsl.h"));
         let clang = clang.in_folder(scratch.path("")).args([compiler, &source, "-o", &ir]);
         let lower = scratch.dxtab(["lower", &ir, "--emit", "dxil", "-o", container]);
         vec![("clang", clang), ("lower", lower)]

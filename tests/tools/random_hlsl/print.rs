@@ -8,7 +8,7 @@ use super::syntax::{
 
 impl Display for Program {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        writeln!(f, "#include \"prelude.hlsli\"\n\n{}", self.ty.definitions())?;
+        writeln!(f, "{}", self.ty.definitions())?;
         writeln!(f, "StructuredBuffer<S> In : register(t0);")?;
         writeln!(f, "RWStructuredBuffer<S> Out : register(u0);")?;
         writeln!(f, "RWStructuredBuffer<S> Last : register(u1);")?;
