@@ -73,10 +73,14 @@ template <bool Test, class Yes, class No> struct Choose { typedef Yes Type; };
 template <class Yes, class No> struct Choose<false, Yes, No> { typedef No Type; };
 
 /* The element and the size of a number. A vector has no rows, and a scalar no columns either. Any
- * other type has no parts, so that a function of the library does not take it. */
-template <class T, bool = __is_arithmetic(T), bool = __is_enum(T)> struct Parts {};
+ * other type has no element, so that a function of the library does not take it. */
+template <class T, bool = __is_arithmetic(T), bool = __is_enum(T)> struct Parts {
+  static const bool is_number = false;
+  static const int rows = 0, columns = 0;
+};
 template <class E, int R, int C> struct Sized {
   typedef E Element;
+  static const bool is_number = true;
   static const int rows = R, columns = C, count = (R ? R : 1) * (C ? C : 1);
 };
 template <class T> struct Parts<T, true, false> : Sized<T, 0, 0> {};
@@ -88,12 +92,17 @@ template <class E, int R, int C> struct Build { typedef matrix<E, R, C> Type; };
 template <class E, int N> struct Build<E, 0, N> { typedef vector<E, N> Type; };
 template <class E> struct Build<E, 0, 0> { typedef E Type; };
 
+/* Clang substitutes an alias at each use, even in a template that nothing calls. So these only
+ * name a member of a class, which is not looked at until it is needed. */
+template <class T, class E> struct Reshaped : Build<E, Parts<T>::rows, Parts<T>::columns> {};
+template <class T> struct Flattened
+    : Build<typename Parts<T>::Element, 0, Parts<T>::count == 1 ? 0 : Parts<T>::count> {};
+
 template <class T> using Elem = typename Parts<T>::Element;
 /* The shape of T, with another element. */
-template <class T, class E> using Like = typename Build<E, Parts<T>::rows, Parts<T>::columns>::Type;
+template <class T, class E> using Like = typename Reshaped<T, E>::Type;
 /* All the numbers of T as one vector, or as a scalar if there is only one. */
-template <class T>
-using Flat = typename Build<Elem<T>, 0, Parts<T>::count == 1 ? 0 : Parts<T>::count>::Type;
+template <class T> using Flat = typename Flattened<T>::Type;
 template <class T, class Yes, class No>
 using Signed = typename Choose<__is_signed(Elem<T>), Yes, No>::Type;
 
@@ -117,14 +126,19 @@ template <class A, class B, class... Rest> struct Join<A, B, Rest...> {
 template <class Default, class... Others> struct Among {
   template <class E> using Pick = typename Choose<(__is_same(E, Others) || ...), E, Default>::Type;
 };
-template <class Elements, class... Arguments> struct Converted {
+/* It has a `Type` only if all arguments are numbers. */
+template <bool AreNumbers, class Elements, class... Arguments> struct Converted {};
+template <class Elements, class... Arguments> struct Converted<true, Elements, Arguments...> {
   typedef Join<Arguments...> Joined;
   typedef typename Elements::template Pick<typename Joined::Element> Element;
   typedef typename Build<Element, Joined::rows, Joined::columns>::Type Type;
 };
-template <class T> using Number = typename Build<Elem<T>, Parts<T>::rows, Parts<T>::columns>::Type;
 template <class Elements, class... Arguments>
-using Common = typename Converted<Elements, Number<Arguments>...>::Type;
+struct Common : Converted<(Parts<Arguments>::is_number && ...), Elements, Arguments...> {};
+/* An argument that lends only its shape, since any other element outranks `bool`. */
+template <class T> struct Shape {};
+template <class T>
+struct Parts<Shape<T>, false, false> : Sized<bool, Parts<T>::rows, Parts<T>::columns> {};
 
 /* The operands and the result of `mul`. A vector is a row on the left and a column on the right. */
 template <class A, class B, class = Elem<A>, class = Elem<B> > struct Product {
@@ -140,6 +154,11 @@ template <class A, class B, class = Elem<A>, class = Elem<B> > struct Product {
   typedef typename Build<E, L::rows && R::rows ? L::rows : 0, R::rows ? R::columns : L::rows>::Type Sum;
   typedef typename Choose<scales, typename Choose<L::columns == 0, Right, Left>::Type, Sum>::Type Result;
 };
+
+/* What `Load` reads of a byte-address buffer: for a matrix, its numbers row by row. */
+template <class T> struct InBytes { typedef T Type; };
+template <class E, int R, int C> struct InBytes<matrix<E, R, C> > : Flattened<matrix<E, R, C> > {};
+template <class T> using Loaded = typename InBytes<T>::Type;
 
 /* HLSL cannot spell a reference or a pointer, but `__decltype` can name one. */
 template <class T> struct Places {
@@ -183,6 +202,7 @@ template <class R, class... A> __attribute__((__const__)) R llvm__dx__legacyf32t
 template <class R, class... A> R llvm__dx__quad__read__across__diagonal(A...);
 template <class R, class... A> R llvm__dx__quad__read__across__x(A...);
 template <class R, class... A> R llvm__dx__quad__read__across__y(A...);
+template <class R, class... A> R llvm__dx__resource__barrier(A...);
 template <class R, class... A> __attribute__((__pure__)) R llvm__dx__resource__calculate__lod(A...);
 template <class R, class... A> __attribute__((__pure__)) R llvm__dx__resource__calculate__lod__unclamped(A...);
 template <class R, class... A> __attribute__((__pure__)) R llvm__dx__resource__gather(A...);
@@ -200,6 +220,10 @@ template <class R, class... A> __attribute__((__pure__)) R llvm__dx__resource__s
 template <class R, class... A> __attribute__((__pure__)) R llvm__dx__resource__samplegrad(A...);
 template <class R, class... A> __attribute__((__pure__)) R llvm__dx__resource__samplegrad__clamp(A...);
 template <class R, class... A> __attribute__((__pure__)) R llvm__dx__resource__samplelevel(A...);
+template <class R, class... A> R llvm__dx__resource__write__feedback(A...);
+template <class R, class... A> R llvm__dx__resource__write__feedback__bias(A...);
+template <class R, class... A> R llvm__dx__resource__write__feedback__grad(A...);
+template <class R, class... A> R llvm__dx__resource__write__feedback__level(A...);
 template <class R, class... A> __attribute__((__const__)) R llvm__dx__umad(A...);
 template <class R, class... A> R llvm__dx__wave__active__countbits(A...);
 template <class R, class... A> R llvm__dx__wave__all(A...);
@@ -225,6 +249,7 @@ template <class R, class... A> R llvm__dx__wave__reduce__xor(A...);
 template <class R, class... A> R llvm__dx__wave__uproduct(A...);
 template <class R, class... A> __attribute__((__const__)) R llvm__fmuladd(A...);
 template <class R, class... A> __attribute__((__pure__)) R llvm__hlsl__bytes__are__mapped(A...);
+template <class R, class... A> R llvm__hlsl__call__other__shader(A...);
 template <class R, class... A> R llvm__hlsl__compare__exchange(A...);
 template <class R, class... A> __attribute__((__pure__)) R llvm__hlsl__dimensions(A...);
 template <class R, class... A> __attribute__((__const__)) R llvm__hlsl__double__word(A...);
@@ -323,214 +348,214 @@ namespace library {
 
 
 /* The angle whose cosine is x. */
-template <class A0, class T = Common<Among<float, half>, A0>>
+template <class A0, class T = typename Common<Among<float, half>, A0>::Type>
 inline T acos(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
+  V x = (V)(T)(Like<A0, E>)x_;
   return (T)(__builtin_elementwise_acos(x));
 }
 
 /* The angle whose sine is x. */
-template <class A0, class T = Common<Among<float, half>, A0>>
+template <class A0, class T = typename Common<Among<float, half>, A0>::Type>
 inline T asin(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
+  V x = (V)(T)(Like<A0, E>)x_;
   return (T)(__builtin_elementwise_asin(x));
 }
 
 /* The angle whose tangent is x. */
-template <class A0, class T = Common<Among<float, half>, A0>>
+template <class A0, class T = typename Common<Among<float, half>, A0>::Type>
 inline T atan(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
+  V x = (V)(T)(Like<A0, E>)x_;
   return (T)(__builtin_elementwise_atan(x));
 }
 
 /* The cosine. */
-template <class A0, class T = Common<Among<float, half>, A0>>
+template <class A0, class T = typename Common<Among<float, half>, A0>::Type>
 inline T cos(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
+  V x = (V)(T)(Like<A0, E>)x_;
   return (T)(__builtin_elementwise_cos(x));
 }
 
 /* The hyperbolic cosine. */
-template <class A0, class T = Common<Among<float, half>, A0>>
+template <class A0, class T = typename Common<Among<float, half>, A0>::Type>
 inline T cosh(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
+  V x = (V)(T)(Like<A0, E>)x_;
   return (T)(__builtin_elementwise_cosh(x));
 }
 
 /* The sine. */
-template <class A0, class T = Common<Among<float, half>, A0>>
+template <class A0, class T = typename Common<Among<float, half>, A0>::Type>
 inline T sin(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
+  V x = (V)(T)(Like<A0, E>)x_;
   return (T)(__builtin_elementwise_sin(x));
 }
 
 /* The hyperbolic sine. */
-template <class A0, class T = Common<Among<float, half>, A0>>
+template <class A0, class T = typename Common<Among<float, half>, A0>::Type>
 inline T sinh(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
+  V x = (V)(T)(Like<A0, E>)x_;
   return (T)(__builtin_elementwise_sinh(x));
 }
 
 /* The tangent. */
-template <class A0, class T = Common<Among<float, half>, A0>>
+template <class A0, class T = typename Common<Among<float, half>, A0>::Type>
 inline T tan(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
+  V x = (V)(T)(Like<A0, E>)x_;
   return (T)(__builtin_elementwise_tan(x));
 }
 
 /* The hyperbolic tangent. */
-template <class A0, class T = Common<Among<float, half>, A0>>
+template <class A0, class T = typename Common<Among<float, half>, A0>::Type>
 inline T tanh(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
+  V x = (V)(T)(Like<A0, E>)x_;
   return (T)(__builtin_elementwise_tanh(x));
 }
 
 /* e to the power of x. */
-template <class A0, class T = Common<Among<float, half>, A0>>
+template <class A0, class T = typename Common<Among<float, half>, A0>::Type>
 inline T exp(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
+  V x = (V)(T)(Like<A0, E>)x_;
   return (T)(__builtin_elementwise_exp(x));
 }
 
 /* 2 to the power of x. */
-template <class A0, class T = Common<Among<float, half>, A0>>
+template <class A0, class T = typename Common<Among<float, half>, A0>::Type>
 inline T exp2(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
+  V x = (V)(T)(Like<A0, E>)x_;
   return (T)(__builtin_elementwise_exp2(x));
 }
 
 /* The natural logarithm. */
-template <class A0, class T = Common<Among<float, half>, A0>>
+template <class A0, class T = typename Common<Among<float, half>, A0>::Type>
 inline T log(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
+  V x = (V)(T)(Like<A0, E>)x_;
   return (T)(__builtin_elementwise_log(x));
 }
 
 /* The logarithm to base 2. */
-template <class A0, class T = Common<Among<float, half>, A0>>
+template <class A0, class T = typename Common<Among<float, half>, A0>::Type>
 inline T log2(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
+  V x = (V)(T)(Like<A0, E>)x_;
   return (T)(__builtin_elementwise_log2(x));
 }
 
 /* The logarithm to base 10. */
-template <class A0, class T = Common<Among<float, half>, A0>>
+template <class A0, class T = typename Common<Among<float, half>, A0>::Type>
 inline T log10(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
+  V x = (V)(T)(Like<A0, E>)x_;
   return (T)(__builtin_elementwise_log10(x));
 }
 
 /* The square root. */
-template <class A0, class T = Common<Among<float, half>, A0>>
+template <class A0, class T = typename Common<Among<float, half>, A0>::Type>
 inline T sqrt(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
+  V x = (V)(T)(Like<A0, E>)x_;
   return (T)(__builtin_elementwise_sqrt(x));
 }
 
 /* Rounds up. */
-template <class A0, class T = Common<Among<float, half>, A0>>
+template <class A0, class T = typename Common<Among<float, half>, A0>::Type>
 inline T ceil(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
+  V x = (V)(T)(Like<A0, E>)x_;
   return (T)(__builtin_elementwise_ceil(x));
 }
 
 /* Rounds down. */
-template <class A0, class T = Common<Among<float, half>, A0>>
+template <class A0, class T = typename Common<Among<float, half>, A0>::Type>
 inline T floor(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
+  V x = (V)(T)(Like<A0, E>)x_;
   return (T)(__builtin_elementwise_floor(x));
 }
 
 /* Rounds to the nearest whole number, and a tie to the even one. */
-template <class A0, class T = Common<Among<float, half>, A0>>
+template <class A0, class T = typename Common<Among<float, half>, A0>::Type>
 inline T round(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
+  V x = (V)(T)(Like<A0, E>)x_;
   return (T)(__builtin_elementwise_roundeven(x));
 }
 
 /* Rounds towards zero. */
-template <class A0, class T = Common<Among<float, half>, A0>>
+template <class A0, class T = typename Common<Among<float, half>, A0>::Type>
 inline T trunc(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
+  V x = (V)(T)(Like<A0, E>)x_;
   return (T)(__builtin_elementwise_trunc(x));
 }
 
 /* What is left after rounding down. */
-template <class A0, class T = Common<Among<float, half>, A0>>
+template <class A0, class T = typename Common<Among<float, half>, A0>::Type>
 inline T frac(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
+  V x = (V)(T)(Like<A0, E>)x_;
   return (T)(__builtin_hlsl_elementwise_frac(x));
 }
 
 /* One over the square root. */
-template <class A0, class T = Common<Among<float, half>, A0>>
+template <class A0, class T = typename Common<Among<float, half>, A0>::Type>
 inline T rsqrt(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
+  V x = (V)(T)(Like<A0, E>)x_;
   return (T)(__builtin_hlsl_elementwise_rsqrt(x));
 }
 
 /* Radians as degrees. */
-template <class A0, class T = Common<Among<float, half>, A0>>
+template <class A0, class T = typename Common<Among<float, half>, A0>::Type>
 inline T degrees(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
+  V x = (V)(T)(Like<A0, E>)x_;
   return (T)(__builtin_hlsl_elementwise_degrees(x));
 }
 
 /* Degrees as radians. */
-template <class A0, class T = Common<Among<float, half>, A0>>
+template <class A0, class T = typename Common<Among<float, half>, A0>::Type>
 inline T radians(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
+  V x = (V)(T)(Like<A0, E>)x_;
   return (T)(__builtin_hlsl_elementwise_radians(x));
 }
 
 /* The angle of the point (x, y). */
-template <class A0, class A1, class T = Common<Among<float, half>, A0, A1>>
+template <class A0, class A1, class T = typename Common<Among<float, half>, A0, A1>::Type>
 inline T atan2(A0 y_, A1 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> y = (Flat<T>)(T)y_;
-  Flat<T> x = (Flat<T>)(T)x_;
+  V y = (V)(T)(Like<A0, E>)y_;
+  V x = (V)(T)(Like<A1, E>)x_;
   return (T)(__builtin_elementwise_atan2(y, x));
 }
 
 /* x to the power of y. */
-template <class A0, class A1, class T = Common<Among<float, half>, A0, A1>>
+template <class A0, class A1, class T = typename Common<Among<float, half>, A0, A1>::Type>
 inline T pow(A0 x_, A1 y_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
-  Flat<T> y = (Flat<T>)(T)y_;
+  V x = (V)(T)(Like<A0, E>)x_;
+  V y = (V)(T)(Like<A1, E>)y_;
   return (T)(__builtin_elementwise_pow(x, y));
 }
 
 /* The sine and the cosine. */
-template <class A0, class A1, class A2, class T = Common<Among<float, half>, A0>>
+template <class A0, class A1, class A2, class T = typename Common<Among<float, half>, A0>::Type>
 inline void sincos(A0 x_, out A1 sine_, out A2 cosine_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
-  Flat<T> sine;
-  Flat<T> cosine;
+  V x = (V)(T)(Like<A0, E>)x_;
+  V sine;
+  V cosine;
   sine = sin(x);
   cosine = cos(x);
   sine_ = (A1)(T)sine;
@@ -538,97 +563,97 @@ inline void sincos(A0 x_, out A1 sine_, out A2 cosine_) {
 }
 
 /* One over x. */
-template <class A0, class T = Common<Among<float, half, double>, A0>>
+template <class A0, class T = typename Common<Among<float, half, double>, A0>::Type>
 inline T rcp(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
+  V x = (V)(T)(Like<A0, E>)x_;
   return (T)((E)1 / x);
 }
 
 /* Limits a value to the range from 0 to 1. */
-template <class A0, class T = Common<Among<float, half, double>, A0>>
+template <class A0, class T = typename Common<Among<float, half, double>, A0>::Type>
 inline T saturate(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
+  V x = (V)(T)(Like<A0, E>)x_;
   return (T)(__builtin_hlsl_elementwise_saturate(x));
 }
 
 /* The magnitude. */
-template <class A0, class T = Common<Among<int, int16_t, int64_t, uint16_t, uint, uint64_t, half, float, double>, A0>>
+template <class A0, class T = typename Common<Among<int, int16_t, int64_t, uint16_t, uint, uint64_t, half, float, double>, A0>::Type>
 inline T abs(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
+  V x = (V)(T)(Like<A0, E>)x_;
   if constexpr (__is_signed(E)) { x = __builtin_elementwise_abs(x); }
   return (T)(x);
 }
 
 /* The lesser value. */
-template <class A0, class A1, class T = Common<Among<int, int16_t, int64_t, uint16_t, uint, uint64_t, half, float, double>, A0, A1>>
+template <class A0, class A1, class T = typename Common<Among<int, int16_t, int64_t, uint16_t, uint, uint64_t, half, float, double>, A0, A1>::Type>
 inline T min(A0 a_, A1 b_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> a = (Flat<T>)(T)a_;
-  Flat<T> b = (Flat<T>)(T)b_;
+  V a = (V)(T)(Like<A0, E>)a_;
+  V b = (V)(T)(Like<A1, E>)b_;
   return (T)(__builtin_elementwise_min(a, b));
 }
 
 /* The greater value. */
-template <class A0, class A1, class T = Common<Among<int, int16_t, int64_t, uint16_t, uint, uint64_t, half, float, double>, A0, A1>>
+template <class A0, class A1, class T = typename Common<Among<int, int16_t, int64_t, uint16_t, uint, uint64_t, half, float, double>, A0, A1>::Type>
 inline T max(A0 a_, A1 b_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> a = (Flat<T>)(T)a_;
-  Flat<T> b = (Flat<T>)(T)b_;
+  V a = (V)(T)(Like<A0, E>)a_;
+  V b = (V)(T)(Like<A1, E>)b_;
   return (T)(__builtin_elementwise_max(a, b));
 }
 
 /* Limits a value to a range. */
-template <class A0, class A1, class A2, class T = Common<Among<int, int16_t, int64_t, uint16_t, uint, uint64_t, half, float, double>, A0, A1, A2>>
+template <class A0, class A1, class A2, class T = typename Common<Among<int, int16_t, int64_t, uint16_t, uint, uint64_t, half, float, double>, A0, A1, A2>::Type>
 inline T clamp(A0 x_, A1 low_, A2 high_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
-  Flat<T> low = (Flat<T>)(T)low_;
-  Flat<T> high = (Flat<T>)(T)high_;
+  V x = (V)(T)(Like<A0, E>)x_;
+  V low = (V)(T)(Like<A1, E>)low_;
+  V high = (V)(T)(Like<A2, E>)high_;
   return (T)(min(max(x, low), high));
 }
 
 /* a * b + c, which a GPU may fuse. */
-template <class A0, class A1, class A2, class T = Common<Among<int, int16_t, int64_t, uint16_t, uint, uint64_t, half, float, double>, A0, A1, A2>>
+template <class A0, class A1, class A2, class T = typename Common<Among<int, int16_t, int64_t, uint16_t, uint, uint64_t, half, float, double>, A0, A1, A2>::Type>
 inline T mad(A0 a_, A1 b_, A2 c_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> a = (Flat<T>)(T)a_;
-  Flat<T> b = (Flat<T>)(T)b_;
-  Flat<T> c = (Flat<T>)(T)c_;
+  V a = (V)(T)(Like<A0, E>)a_;
+  V b = (V)(T)(Like<A1, E>)b_;
+  V c = (V)(T)(Like<A2, E>)c_;
   return (T)(__is_floating_point(E) ? llvm__fmuladd<V>(a, b, c)
   : __is_signed(E) ? llvm__dx__imad<V>(a, b, c)
   : llvm__dx__umad<V>(a, b, c));
 }
 
 /* a * b + c with one rounding. */
-template <class A0, class A1, class A2, class T = Common<Among<double>, A0, A1, A2>>
+template <class A0, class A1, class A2, class T = typename Common<Among<double>, A0, A1, A2>::Type>
 inline T fma(A0 a_, A1 b_, A2 c_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> a = (Flat<T>)(T)a_;
-  Flat<T> b = (Flat<T>)(T)b_;
-  Flat<T> c = (Flat<T>)(T)c_;
+  V a = (V)(T)(Like<A0, E>)a_;
+  V b = (V)(T)(Like<A1, E>)b_;
+  V c = (V)(T)(Like<A2, E>)c_;
   return (T)(__builtin_elementwise_fma(a, b, c));
 }
 
 /* Goes from x to y as s goes from 0 to 1. */
-template <class A0, class A1, class A2, class T = Common<Among<float, half>, A0, A1, A2>>
+template <class A0, class A1, class A2, class T = typename Common<Among<float, half>, A0, A1, A2>::Type>
 inline T lerp(A0 x_, A1 y_, A2 s_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
-  Flat<T> y = (Flat<T>)(T)y_;
-  Flat<T> s = (Flat<T>)(T)s_;
+  V x = (V)(T)(Like<A0, E>)x_;
+  V y = (V)(T)(Like<A1, E>)y_;
+  V s = (V)(T)(Like<A2, E>)s_;
   return (T)(x + s * (y - x));
 }
 
 /* Chooses lane by lane. */
-template <class A0, class A1, class A2, class T = Common<Among<bool, int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double>, Like<A0, bool>, A1, A2>>
+template <class A0, class A1, class A2, class T = typename Common<Among<bool, int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double>, Shape<A0>, A1, A2>::Type>
 inline T select(A0 test_, A1 a_, A2 b_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<Like<T, bool>> test = (Flat<Like<T, bool>>)(Like<T, bool>)test_;
-  Flat<T> a = (Flat<T>)(T)a_;
-  Flat<T> b = (Flat<T>)(T)b_;
+  Flat<Like<T, bool>> test = (Flat<Like<T, bool>>)(Like<T, bool>)(Like<A0, Elem<Like<T, bool>>>)test_;
+  V a = (V)(T)(Like<A1, E>)a_;
+  V b = (V)(T)(Like<A2, E>)b_;
   V chosen;
   if constexpr (__is_same(V, E)) {
     chosen = test ? a : b;
@@ -639,20 +664,20 @@ inline T select(A0 test_, A1 a_, A2 b_) {
 }
 
 /* Whether both are true, lane by lane. */
-template <class A0, class A1, class T = Common<Among<bool>, A0, A1>>
+template <class A0, class A1, class T = typename Common<Among<bool>, A0, A1>::Type>
 inline T and(A0 a_, A1 b_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> a = (Flat<T>)(T)a_;
-  Flat<T> b = (Flat<T>)(T)b_;
+  V a = (V)(T)(Like<A0, E>)a_;
+  V b = (V)(T)(Like<A1, E>)b_;
   return (T)((Like<V, uint>)a & (Like<V, uint>)b);
 }
 
 /* Whether either is true, lane by lane. */
-template <class A0, class A1, class T = Common<Among<bool>, A0, A1>>
+template <class A0, class A1, class T = typename Common<Among<bool>, A0, A1>::Type>
 inline T or(A0 a_, A1 b_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> a = (Flat<T>)(T)a_;
-  Flat<T> b = (Flat<T>)(T)b_;
+  V a = (V)(T)(Like<A0, E>)a_;
+  V b = (V)(T)(Like<A1, E>)b_;
   return (T)((Like<V, uint>)a | (Like<V, uint>)b);
 }
 template <int R, int C>
@@ -663,66 +688,66 @@ __attribute__((clang_builtin_alias(__builtin_hlsl_or)))
 matrix<bool, R, C> or(matrix<bool, R, C> a, matrix<bool, R, C> b);
 
 /* Whether no lane is zero. */
-template <class A0, class T = Common<Among<bool>, A0>>
+template <class A0, class T = typename Common<Among<bool>, A0>::Type>
 inline bool all(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
+  V x = (V)(T)(Like<A0, E>)x_;
   return (bool)(llvm__dx__all<bool>(x));
 }
 
 /* Whether some lane is not zero. */
-template <class A0, class T = Common<Among<bool>, A0>>
+template <class A0, class T = typename Common<Among<bool>, A0>::Type>
 inline bool any(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
+  V x = (V)(T)(Like<A0, E>)x_;
   return (bool)(llvm__dx__any<bool>(x));
 }
 
 /* 0 where x is below the edge, and 1 elsewhere. */
-template <class A0, class A1, class T = Common<Among<float, half>, A0, A1>>
+template <class A0, class A1, class T = typename Common<Among<float, half>, A0, A1>::Type>
 inline T step(A0 edge_, A1 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> edge = (Flat<T>)(T)edge_;
-  Flat<T> x = (Flat<T>)(T)x_;
+  V edge = (V)(T)(Like<A0, E>)edge_;
+  V x = (V)(T)(Like<A1, E>)x_;
   return (T)(select(x < edge, (V)0, (V)1));
 }
 
 /* A smooth step from 0 at low to 1 at high. */
-template <class A0, class A1, class A2, class T = Common<Among<float, half>, A0, A1, A2>>
+template <class A0, class A1, class A2, class T = typename Common<Among<float, half>, A0, A1, A2>::Type>
 inline T smoothstep(A0 low_, A1 high_, A2 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> low = (Flat<T>)(T)low_;
-  Flat<T> high = (Flat<T>)(T)high_;
-  Flat<T> x = (Flat<T>)(T)x_;
+  V low = (V)(T)(Like<A0, E>)low_;
+  V high = (V)(T)(Like<A1, E>)high_;
+  V x = (V)(T)(Like<A2, E>)x_;
   V t = saturate((x - low) / (high - low));
   return (T)(t * t * ((E)3 - (E)2 * t));
 }
 
 /* -1, 0 or 1. */
-template <class A0, class T = Common<Among<int, int16_t, int64_t, uint16_t, uint, uint64_t, half, float, double>, A0>>
+template <class A0, class T = typename Common<Among<int, int16_t, int64_t, uint16_t, uint, uint64_t, half, float, double>, A0>::Type>
 inline Like<T, int> sign(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
+  V x = (V)(T)(Like<A0, E>)x_;
   return (Like<T, int>)(select(x > (E)0, 1, 0) - select(x < (E)0, 1, 0));
 }
 
 /* The remainder of x / y, with the sign of x. */
-template <class A0, class A1, class T = Common<Among<float, half>, A0, A1>>
+template <class A0, class A1, class T = typename Common<Among<float, half>, A0, A1>::Type>
 inline T fmod(A0 x_, A1 y_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
-  Flat<T> y = (Flat<T>)(T)y_;
+  V x = (V)(T)(Like<A0, E>)x_;
+  V y = (V)(T)(Like<A1, E>)y_;
   V ratio = x / y;
   V part = frac(abs(ratio));
   return (T)(select(ratio >= -ratio, part, -part) * y);
 }
 
 /* Splits a value into its fraction and its whole part. */
-template <class A0, class A1, class T = Common<Among<float, half>, A0>>
+template <class A0, class A1, class T = typename Common<Among<float, half>, A0>::Type>
 inline T modf(A0 x_, out A1 whole_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
-  Flat<T> whole;
+  V x = (V)(T)(Like<A0, E>)x_;
+  V whole;
   whole = trunc(x);
   T result_ = (T)(x - whole);
   whole_ = (A1)(T)whole;
@@ -730,75 +755,75 @@ inline T modf(A0 x_, out A1 whole_) {
 }
 
 /* x times 2 to the power of exponent. */
-template <class A0, class A1, class T = Common<Among<float, half>, A0, A1>>
+template <class A0, class A1, class T = typename Common<Among<float, half>, A0, A1>::Type>
 inline T ldexp(A0 x_, A1 exponent_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
-  Flat<T> exponent = (Flat<T>)(T)exponent_;
+  V x = (V)(T)(Like<A0, E>)x_;
+  V exponent = (V)(T)(Like<A1, E>)exponent_;
   return (T)(x * exp2(exponent));
 }
 
 /* Whether a value is NaN. */
-template <class A0, class T = Common<Among<float, half>, A0>>
+template <class A0, class T = typename Common<Among<float, half>, A0>::Type>
 inline Like<T, bool> isnan(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
+  V x = (V)(T)(Like<A0, E>)x_;
   return (Like<T, bool>)(llvm__dx__isnan<Like<V, bool> >(x));
 }
 
 /* Whether a value is infinite. */
-template <class A0, class T = Common<Among<float, half>, A0>>
+template <class A0, class T = typename Common<Among<float, half>, A0>::Type>
 inline Like<T, bool> isinf(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
+  V x = (V)(T)(Like<A0, E>)x_;
   return (Like<T, bool>)(llvm__dx__isinf<Like<V, bool> >(x));
 }
 
 /* Whether a value is neither infinite nor NaN. */
-template <class A0, class T = Common<Among<float, half>, A0>>
+template <class A0, class T = typename Common<Among<float, half>, A0>::Type>
 inline Like<T, bool> isfinite(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
+  V x = (V)(T)(Like<A0, E>)x_;
   return (Like<T, bool>)(llvm__is__fpclass<Like<V, bool> >(x, 504));
 }
 
 /* Whether a value is finite, and neither zero nor denormal. */
-template <class A0, class T = Common<Among<float, half>, A0>>
+template <class A0, class T = typename Common<Among<float, half>, A0>::Type>
 inline Like<T, bool> isnormal(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
+  V x = (V)(T)(Like<A0, E>)x_;
   return (Like<T, bool>)(llvm__is__fpclass<Like<V, bool> >(x, 264));
 }
 
 /* The same bits as a float. */
-template <class A0, class T = Common<Among<float, int, uint>, A0>>
+template <class A0, class T = typename Common<Among<float, int, uint>, A0>::Type>
 inline Like<T, float> asfloat(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
+  V x = (V)(T)(Like<A0, E>)x_;
   return (Like<T, float>)(__builtin_bit_cast(Like<V, float>, x));
 }
 
 /* The same bits as an int. */
-template <class A0, class T = Common<Among<float, int, uint>, A0>>
+template <class A0, class T = typename Common<Among<float, int, uint>, A0>::Type>
 inline Like<T, int> asint(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
+  V x = (V)(T)(Like<A0, E>)x_;
   return (Like<T, int>)(__builtin_bit_cast(Like<V, int>, x));
 }
 
 /* The same bits as a uint. */
-template <class A0, class T = Common<Among<float, int, uint>, A0>>
+template <class A0, class T = typename Common<Among<float, int, uint>, A0>::Type>
 inline Like<T, uint> asuint(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
+  V x = (V)(T)(Like<A0, E>)x_;
   return (Like<T, uint>)(__builtin_bit_cast(Like<V, uint>, x));
 }
 
 /* The low and the high word of a double. */
-template <class A0, class A1, class A2, class T = Common<Among<double>, A0>>
+template <class A0, class A1, class A2, class T = typename Common<Among<double>, A0>::Type>
 inline void asuint(A0 x_, out A1 low_, out A2 high_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
+  V x = (V)(T)(Like<A0, E>)x_;
   Flat<Like<T, uint>> low;
   Flat<Like<T, uint>> high;
   low = llvm__hlsl__double__word<Like<V, uint> >(x, false);
@@ -808,63 +833,63 @@ inline void asuint(A0 x_, out A1 low_, out A2 high_) {
 }
 
 /* The same bits as a half. */
-template <class A0, class T = Common<Among<half, int16_t, uint16_t>, A0>>
+template <class A0, class T = typename Common<Among<half, int16_t, uint16_t>, A0>::Type>
 __attribute__((availability(shadermodel, introduced = 6.2)))
 inline Like<T, half> asfloat16(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
+  V x = (V)(T)(Like<A0, E>)x_;
   return (Like<T, half>)(__builtin_bit_cast(Like<V, half>, x));
 }
 
 /* The same bits as an int16_t. */
-template <class A0, class T = Common<Among<half, int16_t, uint16_t>, A0>>
+template <class A0, class T = typename Common<Among<half, int16_t, uint16_t>, A0>::Type>
 __attribute__((availability(shadermodel, introduced = 6.2)))
 inline Like<T, int16_t> asint16(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
+  V x = (V)(T)(Like<A0, E>)x_;
   return (Like<T, int16_t>)(__builtin_bit_cast(Like<V, int16_t>, x));
 }
 
 /* The same bits as a uint16_t. */
-template <class A0, class T = Common<Among<half, int16_t, uint16_t>, A0>>
+template <class A0, class T = typename Common<Among<half, int16_t, uint16_t>, A0>::Type>
 __attribute__((availability(shadermodel, introduced = 6.2)))
 inline Like<T, uint16_t> asuint16(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
+  V x = (V)(T)(Like<A0, E>)x_;
   return (Like<T, uint16_t>)(__builtin_bit_cast(Like<V, uint16_t>, x));
 }
 
 /* The double with this low and high word. */
-template <class A0, class A1, class T = Common<Among<uint>, A0, A1>>
+template <class A0, class A1, class T = typename Common<Among<uint>, A0, A1>::Type>
 inline Like<T, double> asdouble(A0 low_, A1 high_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> low = (Flat<T>)(T)low_;
-  Flat<T> high = (Flat<T>)(T)high_;
+  V low = (V)(T)(Like<A0, E>)low_;
+  V high = (V)(T)(Like<A1, E>)high_;
   return (Like<T, double>)(llvm__dx__asdouble<Like<V, double> >(low, high));
 }
 
 /* The half in the low 16 bits, as a float. */
-template <class A0, class T = Common<Among<uint>, A0>>
+template <class A0, class T = typename Common<Among<uint>, A0>::Type>
 inline Like<T, float> f16tof32(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
+  V x = (V)(T)(Like<A0, E>)x_;
   return (Like<T, float>)(llvm__dx__legacyf16tof32<Like<V, float> >(x));
 }
 
 /* A float as a half, in the low 16 bits. */
-template <class A0, class T = Common<Among<float>, A0>>
+template <class A0, class T = typename Common<Among<float>, A0>::Type>
 inline Like<T, uint> f32tof16(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
+  V x = (V)(T)(Like<A0, E>)x_;
   return (Like<T, uint>)(llvm__dx__legacyf32tof16<Like<V, uint> >(x));
 }
 
 /* Splits the magnitude into a fraction from 0.5 up to 1, and an exponent. */
-template <class A0, class A1, class T = Common<Among<float>, A0>>
+template <class A0, class A1, class T = typename Common<Among<float>, A0>::Type>
 inline T frexp(A0 x_, out A1 exponent_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
-  Flat<T> exponent;
+  V x = (V)(T)(Like<A0, E>)x_;
+  V exponent;
   Like<V, uint> bits = asuint(x);
   exponent = select(x != 0.0f, (V)(bits >> 23u & 0xFFu) - 126.0f, 0.0f);
   T result_ = (T)(select(x != 0.0f, asfloat(bits & 0x007FFFFFu | 0x3F000000u), 0.0f));
@@ -873,45 +898,45 @@ inline T frexp(A0 x_, out A1 exponent_) {
 }
 
 /* The number of bits that are set. */
-template <class A0, class T = Common<Among<int, int16_t, int64_t, uint16_t, uint, uint64_t>, A0>>
+template <class A0, class T = typename Common<Among<int, int16_t, int64_t, uint16_t, uint, uint64_t>, A0>::Type>
 inline Like<T, uint> countbits(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
+  V x = (V)(T)(Like<A0, E>)x_;
   return (Like<T, uint>)(__builtin_elementwise_popcount(x));
 }
 
 /* The bits in the opposite order. */
-template <class A0, class T = Common<Among<int, int16_t, int64_t, uint16_t, uint, uint64_t>, A0>>
+template <class A0, class T = typename Common<Among<int, int16_t, int64_t, uint16_t, uint, uint64_t>, A0>::Type>
 inline T reversebits(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
+  V x = (V)(T)(Like<A0, E>)x_;
   return (T)(llvm__bitreverse<V>(x));
 }
 
 /* The place of the lowest set bit, or -1. */
-template <class A0, class T = Common<Among<int, int16_t, int64_t, uint16_t, uint, uint64_t>, A0>>
+template <class A0, class T = typename Common<Among<int, int16_t, int64_t, uint16_t, uint, uint64_t>, A0>::Type>
 inline Like<T, uint> firstbitlow(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
+  V x = (V)(T)(Like<A0, E>)x_;
   return (Like<T, uint>)(llvm__dx__firstbitlow<Like<V, uint> >(x));
 }
 
 /* The place of the highest bit that is set, or that differs from the sign, or -1. */
-template <class A0, class T = Common<Among<int, int16_t, int64_t, uint16_t, uint, uint64_t>, A0>>
+template <class A0, class T = typename Common<Among<int, int16_t, int64_t, uint16_t, uint, uint64_t>, A0>::Type>
 inline Like<T, uint> firstbithigh(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
+  V x = (V)(T)(Like<A0, E>)x_;
   typedef Like<V, uint> Places;
   Places above = __is_signed(E) ? llvm__dx__firstbitshigh<Places>(x) : llvm__dx__firstbituhigh<Places>(x);
   return (Like<T, uint>)(select(above == ~0u, above, (uint)sizeof(E) * 8u - 1u - above));
 }
 
 /* Adds 64-bit integers that are held as pairs of words. */
-template <class A0, class A1, class T = Common<Among<uint>, A0, A1>>
+template <class A0, class A1, class T = typename Common<Among<uint>, A0, A1>::Type>
 inline T AddUint64(A0 a_, A1 b_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> a = (Flat<T>)(T)a_;
-  Flat<T> b = (Flat<T>)(T)b_;
+  V a = (V)(T)(Like<A0, E>)a_;
+  V b = (V)(T)(Like<A1, E>)b_;
   return (T)(__builtin_hlsl_adduint64(a, b));
 }
 
@@ -963,38 +988,38 @@ inline uint4 unpack_u8u32(uint packed) {
 }
 
 /* Keeps the low byte of each of four integers. */
-template <class A0, class T = Common<Among<int, uint, int16_t, uint16_t>, A0>>
+template <class A0, class T = typename Common<Among<int, uint, int16_t, uint16_t>, A0>::Type>
 __attribute__((availability(shadermodel, introduced = 6.6)))
 inline uint pack_s8(A0 v_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> v = (Flat<T>)(T)v_;
+  V v = (V)(T)(Like<A0, E>)v_;
   return (uint)(llvm__hlsl__pack<uint>((vector<E, 4>)v, false, true));
 }
 
 /* Limits four integers to signed bytes. */
-template <class A0, class T = Common<Among<int, int16_t>, A0>>
+template <class A0, class T = typename Common<Among<int, int16_t>, A0>::Type>
 __attribute__((availability(shadermodel, introduced = 6.6)))
 inline uint pack_clamp_s8(A0 v_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> v = (Flat<T>)(T)v_;
+  V v = (V)(T)(Like<A0, E>)v_;
   return (uint)(llvm__hlsl__pack<uint>((vector<E, 4>)v, true, true));
 }
 
 /* Keeps the low byte of each of four integers. */
-template <class A0, class T = Common<Among<int, uint, int16_t, uint16_t>, A0>>
+template <class A0, class T = typename Common<Among<int, uint, int16_t, uint16_t>, A0>::Type>
 __attribute__((availability(shadermodel, introduced = 6.6)))
 inline uint pack_u8(A0 v_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> v = (Flat<T>)(T)v_;
+  V v = (V)(T)(Like<A0, E>)v_;
   return (uint)(llvm__hlsl__pack<uint>((vector<E, 4>)v, false, false));
 }
 
 /* Limits four integers to unsigned bytes. */
-template <class A0, class T = Common<Among<int, int16_t>, A0>>
+template <class A0, class T = typename Common<Among<int, int16_t>, A0>::Type>
 __attribute__((availability(shadermodel, introduced = 6.6)))
 inline uint pack_clamp_u8(A0 v_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> v = (Flat<T>)(T)v_;
+  V v = (V)(T)(Like<A0, E>)v_;
   return (uint)(llvm__hlsl__pack<uint>((vector<E, 4>)v, true, false));
 }
 
@@ -1004,11 +1029,11 @@ inline int4 D3DCOLORtoUBYTE4(float4 color) {
 }
 
 /* The sum of the products of the lanes. */
-template <class A0, class A1, class T = Common<Among<int, int16_t, int64_t, uint16_t, uint, uint64_t, half, float, double>, A0, A1>>
+template <class A0, class A1, class T = typename Common<Among<int, int16_t, int64_t, uint16_t, uint, uint64_t, half, float, double>, A0, A1>::Type>
 inline Elem<T> dot(A0 a_, A1 b_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> a = (Flat<T>)(T)a_;
-  Flat<T> b = (Flat<T>)(T)b_;
+  V a = (V)(T)(Like<A0, E>)a_;
+  V b = (V)(T)(Like<A1, E>)b_;
   E sum;
   if constexpr (__is_same(V, E)) {
     sum = a * b;
@@ -1021,87 +1046,87 @@ inline Elem<T> dot(A0 a_, A1 b_) {
 }
 
 /* The length of a vector. */
-template <class A0, class T = Common<Among<float, half>, A0>>
+template <class A0, class T = typename Common<Among<float, half>, A0>::Type>
 inline Elem<T> length(A0 v_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> v = (Flat<T>)(T)v_;
+  V v = (V)(T)(Like<A0, E>)v_;
   return (Elem<T>)(__is_same(V, E) ? abs((E)v) : sqrt(dot(v, v)));
 }
 
 /* The distance between two points. */
-template <class A0, class A1, class T = Common<Among<float, half>, A0, A1>>
+template <class A0, class A1, class T = typename Common<Among<float, half>, A0, A1>::Type>
 inline Elem<T> distance(A0 a_, A1 b_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> a = (Flat<T>)(T)a_;
-  Flat<T> b = (Flat<T>)(T)b_;
+  V a = (V)(T)(Like<A0, E>)a_;
+  V b = (V)(T)(Like<A1, E>)b_;
   return (Elem<T>)(length(a - b));
 }
 
 /* The vector of length 1 with the same direction. */
-template <class A0, class T = Common<Among<float, half>, A0>>
+template <class A0, class T = typename Common<Among<float, half>, A0>::Type>
 inline T normalize(A0 v_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> v = (Flat<T>)(T)v_;
+  V v = (V)(T)(Like<A0, E>)v_;
   return (T)(__builtin_hlsl_normalize(v));
 }
 
 /* The vector at right angles to two others. */
-template <class A0, class A1, class T = Common<Among<float, half>, A0, A1>>
+template <class A0, class A1, class T = typename Common<Among<float, half>, A0, A1>::Type>
 inline vector<Elem<T>, 3> cross(A0 a_, A1 b_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> a = (Flat<T>)(T)a_;
-  Flat<T> b = (Flat<T>)(T)b_;
+  V a = (V)(T)(Like<A0, E>)a_;
+  V b = (V)(T)(Like<A1, E>)b_;
   vector<E, 3> u = (vector<E, 3>)a, v = (vector<E, 3>)b;
   return (vector<Elem<T>, 3>)(u.yzx * v.zxy - u.zxy * v.yzx);
 }
 
 /* The direction of a ray that a surface has mirrored. */
-template <class A0, class A1, class T = Common<Among<float, half>, A0, A1>>
+template <class A0, class A1, class T = typename Common<Among<float, half>, A0, A1>::Type>
 inline T reflect(A0 ray_, A1 normal_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> ray = (Flat<T>)(T)ray_;
-  Flat<T> normal = (Flat<T>)(T)normal_;
+  V ray = (V)(T)(Like<A0, E>)ray_;
+  V normal = (V)(T)(Like<A1, E>)normal_;
   return (T)(ray - (E)2 * dot(ray, normal) * normal);
 }
 
 /* The direction of a ray that has entered a surface, or 0 if it cannot. */
-template <class A0, class A1, class A2, class T = Common<Among<float, half>, A0, A1>>
+template <class A0, class A1, class A2, class T = typename Common<Among<float, half>, A0, A1>::Type>
 inline T refract(A0 ray_, A1 normal_, A2 ratio_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> ray = (Flat<T>)(T)ray_;
-  Flat<T> normal = (Flat<T>)(T)normal_;
-  Flat<Elem<T>> ratio = (Flat<Elem<T>>)(Elem<T>)ratio_;
+  V ray = (V)(T)(Like<A0, E>)ray_;
+  V normal = (V)(T)(Like<A1, E>)normal_;
+  Flat<Elem<T>> ratio = (Flat<Elem<T>>)(Elem<T>)(Like<A2, Elem<Elem<T>>>)ratio_;
   E cosine = dot(ray, normal);
   E k = (E)1 - ratio * ratio * ((E)1 - cosine * cosine);
   return (T)(select(k >= (E)0, ratio * ray - (ratio * cosine + sqrt(k)) * normal, (V)0));
 }
 
 /* The normal, turned round if `reference` faces the way of the ray. */
-template <class A0, class A1, class A2, class T = Common<Among<float, half>, A0, A1, A2>>
+template <class A0, class A1, class A2, class T = typename Common<Among<float, half>, A0, A1, A2>::Type>
 inline T faceforward(A0 normal_, A1 ray_, A2 reference_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> normal = (Flat<T>)(T)normal_;
-  Flat<T> ray = (Flat<T>)(T)ray_;
-  Flat<T> reference = (Flat<T>)(T)reference_;
+  V normal = (V)(T)(Like<A0, E>)normal_;
+  V ray = (V)(T)(Like<A1, E>)ray_;
+  V reference = (V)(T)(Like<A2, E>)reference_;
   return (T)(select(dot(ray, reference) < (E)0, normal, -normal));
 }
 
 /* The distance vector of fixed-function lighting. */
-template <class A0, class A1, class T = Common<Among<int, int16_t, int64_t, uint16_t, uint, uint64_t, half, float, double>, A0, A1>>
+template <class A0, class A1, class T = typename Common<Among<int, int16_t, int64_t, uint16_t, uint, uint64_t, half, float, double>, A0, A1>::Type>
 inline T dst(A0 a_, A1 b_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> a = (Flat<T>)(T)a_;
-  Flat<T> b = (Flat<T>)(T)b_;
+  V a = (V)(T)(Like<A0, E>)a_;
+  V b = (V)(T)(Like<A1, E>)b_;
   return (T)(V(1, a.y * b.y, a.z, b.w));
 }
 
 /* The ambient, diffuse and specular factors of fixed-function lighting. */
-template <class A0, class A1, class A2, class T = Common<Among<float, half>, A0, A1, A2>>
+template <class A0, class A1, class A2, class T = typename Common<Among<float, half>, A0, A1, A2>::Type>
 inline vector<Elem<T>, 4> lit(A0 n_dot_l_, A1 n_dot_h_, A2 power_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> n_dot_l = (Flat<T>)(T)n_dot_l_;
-  Flat<T> n_dot_h = (Flat<T>)(T)n_dot_h_;
-  Flat<T> power = (Flat<T>)(T)power_;
+  V n_dot_l = (V)(T)(Like<A0, E>)n_dot_l_;
+  V n_dot_h = (V)(T)(Like<A1, E>)n_dot_h_;
+  V power = (V)(T)(Like<A2, E>)power_;
   E diffuse = select(n_dot_l < (E)0, (E)0, n_dot_l);
   E specular = select(or(n_dot_l < (E)0, n_dot_h < (E)0), (E)0, pow(n_dot_h, power));
   return (vector<Elem<T>, 4>)(vector<E, 4>(1, diffuse, specular, 1));
@@ -1159,7 +1184,7 @@ inline E determinant(matrix<E, 4, 4> m) {
 }
 
 /* How much a value changes to the right. */
-template <class A0, class T = Common<Among<float, half>, A0>>
+template <class A0, class T = typename Common<Among<float, half>, A0>::Type>
 __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
 __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
 __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
@@ -1167,12 +1192,12 @@ __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
 __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
 inline T ddx(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
+  V x = (V)(T)(Like<A0, E>)x_;
   return (T)(llvm__dx__ddx__coarse<V>(x));
 }
 
 /* How much a value changes downwards. */
-template <class A0, class T = Common<Among<float, half>, A0>>
+template <class A0, class T = typename Common<Among<float, half>, A0>::Type>
 __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
 __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
 __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
@@ -1180,12 +1205,12 @@ __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
 __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
 inline T ddy(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
+  V x = (V)(T)(Like<A0, E>)x_;
   return (T)(llvm__dx__ddy__coarse<V>(x));
 }
 
 /* Like ddx, once for the quad. */
-template <class A0, class T = Common<Among<float, half>, A0>>
+template <class A0, class T = typename Common<Among<float, half>, A0>::Type>
 __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
 __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
 __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
@@ -1193,12 +1218,12 @@ __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
 __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
 inline T ddx_coarse(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
+  V x = (V)(T)(Like<A0, E>)x_;
   return (T)(llvm__dx__ddx__coarse<V>(x));
 }
 
 /* Like ddy, once for the quad. */
-template <class A0, class T = Common<Among<float, half>, A0>>
+template <class A0, class T = typename Common<Among<float, half>, A0>::Type>
 __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
 __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
 __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
@@ -1206,12 +1231,12 @@ __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
 __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
 inline T ddy_coarse(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
+  V x = (V)(T)(Like<A0, E>)x_;
   return (T)(llvm__dx__ddy__coarse<V>(x));
 }
 
 /* Like ddx, for each row of the quad. */
-template <class A0, class T = Common<Among<float, half>, A0>>
+template <class A0, class T = typename Common<Among<float, half>, A0>::Type>
 __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
 __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
 __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
@@ -1219,12 +1244,12 @@ __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
 __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
 inline T ddx_fine(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
+  V x = (V)(T)(Like<A0, E>)x_;
   return (T)(llvm__dx__ddx__fine<V>(x));
 }
 
 /* Like ddy, for each column of the quad. */
-template <class A0, class T = Common<Among<float, half>, A0>>
+template <class A0, class T = typename Common<Among<float, half>, A0>::Type>
 __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
 __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
 __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
@@ -1232,12 +1257,12 @@ __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
 __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
 inline T ddy_fine(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
+  V x = (V)(T)(Like<A0, E>)x_;
   return (T)(llvm__dx__ddy__fine<V>(x));
 }
 
 /* How much a value changes from pixel to pixel. */
-template <class A0, class T = Common<Among<float, half>, A0>>
+template <class A0, class T = typename Common<Among<float, half>, A0>::Type>
 __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
 __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
 __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
@@ -1245,17 +1270,17 @@ __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
 __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
 inline T fwidth(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
+  V x = (V)(T)(Like<A0, E>)x_;
   return (T)(abs(ddx(x)) + abs(ddy(x)));
 }
 
 /* Discards the pixel if some lane is below zero. */
-template <class A0, class T = Common<Among<float>, A0>>
+template <class A0, class T = typename Common<Among<float>, A0>::Type>
 __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
 __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
 inline void clip(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
+  V x = (V)(T)(Like<A0, E>)x_;
   llvm__dx__discard<void>(any(x < 0.0f));
 }
 
@@ -1320,152 +1345,152 @@ inline uint WavePrefixCountBits(bool test) {
 }
 
 /* Whether all active lanes have the same value. */
-template <class A0, class T = Common<Among<bool, int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double>, A0>>
+template <class A0, class T = typename Common<Among<bool, int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double>, A0>::Type>
 inline Like<T, bool> WaveActiveAllEqual(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
+  V x = (V)(T)(Like<A0, E>)x_;
   return (Like<T, bool>)(llvm__dx__wave__all__equal<Like<V, bool> >(x));
 }
 
 /* The value that another lane has. */
-template <class A0, class T = Common<Among<bool, int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double>, A0>>
+template <class A0, class T = typename Common<Among<bool, int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double>, A0>::Type>
 inline T WaveReadLaneAt(A0 x_, uint lane) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
+  V x = (V)(T)(Like<A0, E>)x_;
   return (T)(llvm__dx__wave__readlane<V>(x, lane));
 }
 
 /* The value that the first active lane has. */
-template <class A0, class T = Common<Among<bool, int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double>, A0>>
+template <class A0, class T = typename Common<Among<bool, int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double>, A0>::Type>
 inline T WaveReadLaneFirst(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
+  V x = (V)(T)(Like<A0, E>)x_;
   return (T)(llvm__hlsl__wave__read__first<V>(x));
 }
 
 /* The sum over the active lanes. */
-template <class A0, class T = Common<Among<int, int16_t, int64_t, uint16_t, uint, uint64_t, half, float, double>, A0>>
+template <class A0, class T = typename Common<Among<int, int16_t, int64_t, uint16_t, uint, uint64_t, half, float, double>, A0>::Type>
 inline T WaveActiveSum(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
+  V x = (V)(T)(Like<A0, E>)x_;
   return (T)(__is_signed(E) ? llvm__dx__wave__reduce__sum<V>(x) : llvm__dx__wave__reduce__usum<V>(x));
 }
 
 /* The product over the active lanes. */
-template <class A0, class T = Common<Among<int, int16_t, int64_t, uint16_t, uint, uint64_t, half, float, double>, A0>>
+template <class A0, class T = typename Common<Among<int, int16_t, int64_t, uint16_t, uint, uint64_t, half, float, double>, A0>::Type>
 inline T WaveActiveProduct(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
+  V x = (V)(T)(Like<A0, E>)x_;
   return (T)(__is_signed(E) ? llvm__dx__wave__product<V>(x) : llvm__dx__wave__uproduct<V>(x));
 }
 
 /* The least value in an active lane. */
-template <class A0, class T = Common<Among<int, int16_t, int64_t, uint16_t, uint, uint64_t, half, float, double>, A0>>
+template <class A0, class T = typename Common<Among<int, int16_t, int64_t, uint16_t, uint, uint64_t, half, float, double>, A0>::Type>
 inline T WaveActiveMin(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
+  V x = (V)(T)(Like<A0, E>)x_;
   return (T)(__is_signed(E) ? llvm__dx__wave__reduce__min<V>(x) : llvm__dx__wave__reduce__umin<V>(x));
 }
 
 /* The greatest value in an active lane. */
-template <class A0, class T = Common<Among<int, int16_t, int64_t, uint16_t, uint, uint64_t, half, float, double>, A0>>
+template <class A0, class T = typename Common<Among<int, int16_t, int64_t, uint16_t, uint, uint64_t, half, float, double>, A0>::Type>
 inline T WaveActiveMax(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
+  V x = (V)(T)(Like<A0, E>)x_;
   return (T)(__is_signed(E) ? llvm__dx__wave__reduce__max<V>(x) : llvm__dx__wave__reduce__umax<V>(x));
 }
 
 /* The sum over the active lanes below this one. */
-template <class A0, class T = Common<Among<int, int16_t, int64_t, uint16_t, uint, uint64_t, half, float, double>, A0>>
+template <class A0, class T = typename Common<Among<int, int16_t, int64_t, uint16_t, uint, uint64_t, half, float, double>, A0>::Type>
 inline T WavePrefixSum(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
+  V x = (V)(T)(Like<A0, E>)x_;
   return (T)(__is_signed(E) ? llvm__dx__wave__prefix__sum<V>(x) : llvm__dx__wave__prefix__usum<V>(x));
 }
 
 /* The product over the active lanes below this one. */
-template <class A0, class T = Common<Among<int, int16_t, int64_t, uint16_t, uint, uint64_t, half, float, double>, A0>>
+template <class A0, class T = typename Common<Among<int, int16_t, int64_t, uint16_t, uint, uint64_t, half, float, double>, A0>::Type>
 inline T WavePrefixProduct(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
+  V x = (V)(T)(Like<A0, E>)x_;
   return (T)(__is_signed(E) ? llvm__dx__wave__prefix__product<V>(x) : llvm__dx__wave__prefix__uproduct<V>(x));
 }
 
 /* The bitwise and over the active lanes. */
-template <class A0, class T = Common<Among<uint, int16_t, int, int64_t, uint16_t, uint64_t>, A0>>
+template <class A0, class T = typename Common<Among<uint, int16_t, int, int64_t, uint16_t, uint64_t>, A0>::Type>
 inline T WaveActiveBitAnd(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
+  V x = (V)(T)(Like<A0, E>)x_;
   return (T)(llvm__dx__wave__reduce__and<V>(x));
 }
 
 /* The bitwise or over the active lanes. */
-template <class A0, class T = Common<Among<uint, int16_t, int, int64_t, uint16_t, uint64_t>, A0>>
+template <class A0, class T = typename Common<Among<uint, int16_t, int, int64_t, uint16_t, uint64_t>, A0>::Type>
 inline T WaveActiveBitOr(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
+  V x = (V)(T)(Like<A0, E>)x_;
   return (T)(llvm__dx__wave__reduce__or<V>(x));
 }
 
 /* The bitwise xor over the active lanes. */
-template <class A0, class T = Common<Among<uint, int16_t, int, int64_t, uint16_t, uint64_t>, A0>>
+template <class A0, class T = typename Common<Among<uint, int16_t, int, int64_t, uint16_t, uint64_t>, A0>::Type>
 inline T WaveActiveBitXor(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
+  V x = (V)(T)(Like<A0, E>)x_;
   return (T)(llvm__dx__wave__reduce__xor<V>(x));
 }
 
 /* A bit for each active lane that has the same value. */
-template <class A0, class T = Common<Among<int, int16_t, int64_t, uint16_t, uint, uint64_t, half, float, double>, A0>>
+template <class A0, class T = typename Common<Among<int, int16_t, int64_t, uint16_t, uint, uint64_t, half, float, double>, A0>::Type>
 __attribute__((availability(shadermodel, introduced = 6.5)))
 inline uint4 WaveMatch(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
+  V x = (V)(T)(Like<A0, E>)x_;
   return (uint4)(llvm__hlsl__wave__match<uint4>(x));
 }
 
 /* The sum over the lanes of a mask that are below this one. */
-template <class A0, class T = Common<Among<int, int16_t, int64_t, uint16_t, uint, uint64_t, half, float, double>, A0>>
+template <class A0, class T = typename Common<Among<int, int16_t, int64_t, uint16_t, uint, uint64_t, half, float, double>, A0>::Type>
 __attribute__((availability(shadermodel, introduced = 6.5)))
 inline T WaveMultiPrefixSum(A0 x_, uint4 mask) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
+  V x = (V)(T)(Like<A0, E>)x_;
   return (T)(llvm__hlsl__wave__multi__prefix__sum<V>(x, mask));
 }
 
 /* The product over the lanes of a mask that are below this one. */
-template <class A0, class T = Common<Among<int, int16_t, int64_t, uint16_t, uint, uint64_t, half, float, double>, A0>>
+template <class A0, class T = typename Common<Among<int, int16_t, int64_t, uint16_t, uint, uint64_t, half, float, double>, A0>::Type>
 __attribute__((availability(shadermodel, introduced = 6.5)))
 inline T WaveMultiPrefixProduct(A0 x_, uint4 mask) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
+  V x = (V)(T)(Like<A0, E>)x_;
   return (T)(llvm__hlsl__wave__multi__prefix__product<V>(x, mask));
 }
 
 /* The bitwise and over the lanes of a mask that are below this one. */
-template <class A0, class T = Common<Among<int, int16_t, int64_t, uint16_t, uint, uint64_t>, A0>>
+template <class A0, class T = typename Common<Among<int, int16_t, int64_t, uint16_t, uint, uint64_t>, A0>::Type>
 __attribute__((availability(shadermodel, introduced = 6.5)))
 inline T WaveMultiPrefixBitAnd(A0 x_, uint4 mask) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
+  V x = (V)(T)(Like<A0, E>)x_;
   return (T)(llvm__hlsl__wave__multi__prefix__and<V>(x, mask));
 }
 
 /* The bitwise or over the lanes of a mask that are below this one. */
-template <class A0, class T = Common<Among<int, int16_t, int64_t, uint16_t, uint, uint64_t>, A0>>
+template <class A0, class T = typename Common<Among<int, int16_t, int64_t, uint16_t, uint, uint64_t>, A0>::Type>
 __attribute__((availability(shadermodel, introduced = 6.5)))
 inline T WaveMultiPrefixBitOr(A0 x_, uint4 mask) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
+  V x = (V)(T)(Like<A0, E>)x_;
   return (T)(llvm__hlsl__wave__multi__prefix__or<V>(x, mask));
 }
 
 /* The bitwise xor over the lanes of a mask that are below this one. */
-template <class A0, class T = Common<Among<int, int16_t, int64_t, uint16_t, uint, uint64_t>, A0>>
+template <class A0, class T = typename Common<Among<int, int16_t, int64_t, uint16_t, uint, uint64_t>, A0>::Type>
 __attribute__((availability(shadermodel, introduced = 6.5)))
 inline T WaveMultiPrefixBitXor(A0 x_, uint4 mask) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
+  V x = (V)(T)(Like<A0, E>)x_;
   return (T)(llvm__hlsl__wave__multi__prefix__xor<V>(x, mask));
 }
 
@@ -1476,7 +1501,7 @@ inline uint WaveMultiPrefixCountBits(bool test, uint4 mask) {
 }
 
 /* The value that one of the quad's four lanes has. */
-template <class A0, class T = Common<Among<bool, int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double>, A0>>
+template <class A0, class T = typename Common<Among<bool, int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double>, A0>::Type>
 __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
 __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
 __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
@@ -1484,12 +1509,12 @@ __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
 __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
 inline T QuadReadLaneAt(A0 x_, uint lane) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
+  V x = (V)(T)(Like<A0, E>)x_;
   return (T)(llvm__hlsl__quad__read<V>(x, lane));
 }
 
 /* The value that the lane beside this one has. */
-template <class A0, class T = Common<Among<bool, int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double>, A0>>
+template <class A0, class T = typename Common<Among<bool, int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double>, A0>::Type>
 __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
 __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
 __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
@@ -1497,12 +1522,12 @@ __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
 __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
 inline T QuadReadAcrossX(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
+  V x = (V)(T)(Like<A0, E>)x_;
   return (T)(llvm__dx__quad__read__across__x<V>(x));
 }
 
 /* The value that the lane above or below this one has. */
-template <class A0, class T = Common<Among<bool, int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double>, A0>>
+template <class A0, class T = typename Common<Among<bool, int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double>, A0>::Type>
 __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
 __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
 __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
@@ -1510,12 +1535,12 @@ __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
 __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
 inline T QuadReadAcrossY(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
+  V x = (V)(T)(Like<A0, E>)x_;
   return (T)(llvm__dx__quad__read__across__y<V>(x));
 }
 
 /* The value that the lane diagonal to this one has. */
-template <class A0, class T = Common<Among<bool, int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double>, A0>>
+template <class A0, class T = typename Common<Among<bool, int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double>, A0>::Type>
 __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
 __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
 __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
@@ -1523,7 +1548,7 @@ __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
 __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
 inline T QuadReadAcrossDiagonal(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  Flat<T> x = (Flat<T>)(T)x_;
+  V x = (V)(T)(Like<A0, E>)x_;
   return (T)(llvm__dx__quad__read__across__diagonal<V>(x));
 }
 
@@ -1606,6 +1631,11 @@ static const uint GROUP_SYNC = 1, GROUP_SCOPE = 2, DEVICE_SCOPE = 4;
 __attribute__((availability(shadermodel, introduced = 6.8)))
 inline void Barrier(uint memory, uint semantics) {
   __builtin_dx_barrier_by_memory_type(memory, semantics);
+}
+template <class R, class = typename R::Handle>
+__attribute__((availability(shadermodel, introduced = 6.8)))
+inline void Barrier(R resource, uint semantics) {
+  llvm__dx__resource__barrier<void>(resource.__handle, semantics);
 }
 
 /* Adds to an integer in memory, in one step. */
@@ -2217,6 +2247,8 @@ template <class T = float4> struct __RWTexture1D {
     bound.__handle = __builtin_hlsl_resource_handlefromimplicitbinding(bound.__handle, order, space, count, index, name);
     return bound;
   }
+  typedef vector<Elem<T>, 4> Four;
+  typedef vector<Elem<T>, 5> Five;
   static const int COORDINATES = 1;
   typedef float Coordinates;
   typedef int Position;
@@ -2258,6 +2290,8 @@ template <class T = float4> struct __RasterizerOrderedTexture1D {
     bound.__handle = __builtin_hlsl_resource_handlefromimplicitbinding(bound.__handle, order, space, count, index, name);
     return bound;
   }
+  typedef vector<Elem<T>, 4> Four;
+  typedef vector<Elem<T>, 5> Five;
   static const int COORDINATES = 1;
   typedef float Coordinates;
   typedef int Position;
@@ -2301,6 +2335,8 @@ template <class T = float4> struct __Texture1D {
     bound.mips.__handle = bound.__handle;
     return bound;
   }
+  typedef vector<Elem<T>, 4> Four;
+  typedef vector<Elem<T>, 5> Five;
   static const int COORDINATES = 1;
   typedef float Coordinates;
   typedef int Position;
@@ -2331,7 +2367,7 @@ template <class T = float4> struct __Texture1D {
   __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
   __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
   inline T Sample(SamplerState sampler, Coordinates at, Offsets offset, float clamp, out uint status) const {
-    auto texel = llvm__hlsl__sample<vector<Elem<T>, 5> >(__handle, sampler.__handle, at, offset, clamp);
+    auto texel = llvm__hlsl__sample<Five>(__handle, sampler.__handle, at, offset, clamp);
     status = texel[4] != 0;
     return (T)(texel);
   }
@@ -2358,8 +2394,7 @@ template <class T = float4> struct __Texture1D {
   __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
   __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
   inline T SampleBias(SamplerState sampler, Coordinates at, float bias, Offsets offset, float clamp, out uint status) const {
-    auto texel = llvm__hlsl__samplebias<vector<Elem<T>, 5> >(
-        __handle, sampler.__handle, at, bias, offset, clamp);
+    auto texel = llvm__hlsl__samplebias<Five>(__handle, sampler.__handle, at, bias, offset, clamp);
     status = texel[4] != 0;
     return (T)(texel);
   }
@@ -2368,8 +2403,7 @@ template <class T = float4> struct __Texture1D {
     return (T)(llvm__dx__resource__samplelevel<T>(__handle, sampler.__handle, at, level, offset));
   }
   inline T SampleLevel(SamplerState sampler, Coordinates at, float level, Offsets offset, out uint status) const {
-    auto texel = llvm__hlsl__samplelevel<vector<Elem<T>, 5> >(
-        __handle, sampler.__handle, at, level, offset);
+    auto texel = llvm__hlsl__samplelevel<Five>(__handle, sampler.__handle, at, level, offset);
     status = texel[4] != 0;
     return (T)(texel);
   }
@@ -2381,8 +2415,7 @@ template <class T = float4> struct __Texture1D {
     return (T)(llvm__dx__resource__samplegrad__clamp<T>(__handle, sampler.__handle, at, dx, dy, offset, clamp));
   }
   inline T SampleGrad(SamplerState sampler, Coordinates at, Gradient dx, Gradient dy, Offsets offset, float clamp, out uint status) const {
-    auto texel = llvm__hlsl__samplegrad<vector<Elem<T>, 5> >(
-        __handle, sampler.__handle, at, dx, dy, offset, clamp);
+    auto texel = llvm__hlsl__samplegrad<Five>(__handle, sampler.__handle, at, dx, dy, offset, clamp);
     status = texel[4] != 0;
     return (T)(texel);
   }
@@ -2551,6 +2584,8 @@ template <class T = float4> struct __RWTexture1DArray {
     bound.__handle = __builtin_hlsl_resource_handlefromimplicitbinding(bound.__handle, order, space, count, index, name);
     return bound;
   }
+  typedef vector<Elem<T>, 4> Four;
+  typedef vector<Elem<T>, 5> Five;
   static const int COORDINATES = 2;
   typedef vector<float, 2> Coordinates;
   typedef vector<int, 2> Position;
@@ -2592,6 +2627,8 @@ template <class T = float4> struct __RasterizerOrderedTexture1DArray {
     bound.__handle = __builtin_hlsl_resource_handlefromimplicitbinding(bound.__handle, order, space, count, index, name);
     return bound;
   }
+  typedef vector<Elem<T>, 4> Four;
+  typedef vector<Elem<T>, 5> Five;
   static const int COORDINATES = 2;
   typedef vector<float, 2> Coordinates;
   typedef vector<int, 2> Position;
@@ -2635,6 +2672,8 @@ template <class T = float4> struct __Texture1DArray {
     bound.mips.__handle = bound.__handle;
     return bound;
   }
+  typedef vector<Elem<T>, 4> Four;
+  typedef vector<Elem<T>, 5> Five;
   static const int COORDINATES = 2;
   typedef vector<float, 2> Coordinates;
   typedef vector<int, 2> Position;
@@ -2665,7 +2704,7 @@ template <class T = float4> struct __Texture1DArray {
   __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
   __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
   inline T Sample(SamplerState sampler, Coordinates at, Offsets offset, float clamp, out uint status) const {
-    auto texel = llvm__hlsl__sample<vector<Elem<T>, 5> >(__handle, sampler.__handle, at, offset, clamp);
+    auto texel = llvm__hlsl__sample<Five>(__handle, sampler.__handle, at, offset, clamp);
     status = texel[4] != 0;
     return (T)(texel);
   }
@@ -2692,8 +2731,7 @@ template <class T = float4> struct __Texture1DArray {
   __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
   __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
   inline T SampleBias(SamplerState sampler, Coordinates at, float bias, Offsets offset, float clamp, out uint status) const {
-    auto texel = llvm__hlsl__samplebias<vector<Elem<T>, 5> >(
-        __handle, sampler.__handle, at, bias, offset, clamp);
+    auto texel = llvm__hlsl__samplebias<Five>(__handle, sampler.__handle, at, bias, offset, clamp);
     status = texel[4] != 0;
     return (T)(texel);
   }
@@ -2702,8 +2740,7 @@ template <class T = float4> struct __Texture1DArray {
     return (T)(llvm__dx__resource__samplelevel<T>(__handle, sampler.__handle, at, level, offset));
   }
   inline T SampleLevel(SamplerState sampler, Coordinates at, float level, Offsets offset, out uint status) const {
-    auto texel = llvm__hlsl__samplelevel<vector<Elem<T>, 5> >(
-        __handle, sampler.__handle, at, level, offset);
+    auto texel = llvm__hlsl__samplelevel<Five>(__handle, sampler.__handle, at, level, offset);
     status = texel[4] != 0;
     return (T)(texel);
   }
@@ -2715,8 +2752,7 @@ template <class T = float4> struct __Texture1DArray {
     return (T)(llvm__dx__resource__samplegrad__clamp<T>(__handle, sampler.__handle, at, dx, dy, offset, clamp));
   }
   inline T SampleGrad(SamplerState sampler, Coordinates at, Gradient dx, Gradient dy, Offsets offset, float clamp, out uint status) const {
-    auto texel = llvm__hlsl__samplegrad<vector<Elem<T>, 5> >(
-        __handle, sampler.__handle, at, dx, dy, offset, clamp);
+    auto texel = llvm__hlsl__samplegrad<Five>(__handle, sampler.__handle, at, dx, dy, offset, clamp);
     status = texel[4] != 0;
     return (T)(texel);
   }
@@ -2885,6 +2921,8 @@ template <class T = float4> struct __RWTexture2D {
     bound.__handle = __builtin_hlsl_resource_handlefromimplicitbinding(bound.__handle, order, space, count, index, name);
     return bound;
   }
+  typedef vector<Elem<T>, 4> Four;
+  typedef vector<Elem<T>, 5> Five;
   static const int COORDINATES = 2;
   typedef vector<float, 2> Coordinates;
   typedef vector<int, 2> Position;
@@ -2926,6 +2964,8 @@ template <class T = float4> struct __RasterizerOrderedTexture2D {
     bound.__handle = __builtin_hlsl_resource_handlefromimplicitbinding(bound.__handle, order, space, count, index, name);
     return bound;
   }
+  typedef vector<Elem<T>, 4> Four;
+  typedef vector<Elem<T>, 5> Five;
   static const int COORDINATES = 2;
   typedef vector<float, 2> Coordinates;
   typedef vector<int, 2> Position;
@@ -2969,6 +3009,8 @@ template <class T = float4> struct __Texture2D {
     bound.mips.__handle = bound.__handle;
     return bound;
   }
+  typedef vector<Elem<T>, 4> Four;
+  typedef vector<Elem<T>, 5> Five;
   static const int COORDINATES = 2;
   typedef vector<float, 2> Coordinates;
   typedef vector<int, 2> Position;
@@ -2999,7 +3041,7 @@ template <class T = float4> struct __Texture2D {
   __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
   __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
   inline T Sample(SamplerState sampler, Coordinates at, Offsets offset, float clamp, out uint status) const {
-    auto texel = llvm__hlsl__sample<vector<Elem<T>, 5> >(__handle, sampler.__handle, at, offset, clamp);
+    auto texel = llvm__hlsl__sample<Five>(__handle, sampler.__handle, at, offset, clamp);
     status = texel[4] != 0;
     return (T)(texel);
   }
@@ -3026,8 +3068,7 @@ template <class T = float4> struct __Texture2D {
   __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
   __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
   inline T SampleBias(SamplerState sampler, Coordinates at, float bias, Offsets offset, float clamp, out uint status) const {
-    auto texel = llvm__hlsl__samplebias<vector<Elem<T>, 5> >(
-        __handle, sampler.__handle, at, bias, offset, clamp);
+    auto texel = llvm__hlsl__samplebias<Five>(__handle, sampler.__handle, at, bias, offset, clamp);
     status = texel[4] != 0;
     return (T)(texel);
   }
@@ -3036,8 +3077,7 @@ template <class T = float4> struct __Texture2D {
     return (T)(llvm__dx__resource__samplelevel<T>(__handle, sampler.__handle, at, level, offset));
   }
   inline T SampleLevel(SamplerState sampler, Coordinates at, float level, Offsets offset, out uint status) const {
-    auto texel = llvm__hlsl__samplelevel<vector<Elem<T>, 5> >(
-        __handle, sampler.__handle, at, level, offset);
+    auto texel = llvm__hlsl__samplelevel<Five>(__handle, sampler.__handle, at, level, offset);
     status = texel[4] != 0;
     return (T)(texel);
   }
@@ -3049,8 +3089,7 @@ template <class T = float4> struct __Texture2D {
     return (T)(llvm__dx__resource__samplegrad__clamp<T>(__handle, sampler.__handle, at, dx, dy, offset, clamp));
   }
   inline T SampleGrad(SamplerState sampler, Coordinates at, Gradient dx, Gradient dy, Offsets offset, float clamp, out uint status) const {
-    auto texel = llvm__hlsl__samplegrad<vector<Elem<T>, 5> >(
-        __handle, sampler.__handle, at, dx, dy, offset, clamp);
+    auto texel = llvm__hlsl__samplegrad<Five>(__handle, sampler.__handle, at, dx, dy, offset, clamp);
     status = texel[4] != 0;
     return (T)(texel);
   }
@@ -3160,251 +3199,225 @@ template <class T = float4> struct __Texture2D {
     return (float)(llvm__dx__resource__calculate__lod__unclamped<float>(__handle, sampler.__handle, at));
   }
   /* The red channel of the four texels that bilinear filtering would blend. */
-  inline vector<Elem<T>, 4> GatherRed(SamplerState sampler, Coordinates at, Offsets offset = 0) const {
-    return (vector<Elem<T>, 4>)(llvm__dx__resource__gather<vector<Elem<T>, 4> >(__handle, sampler.__handle, at, 0, offset));
+  inline Four GatherRed(SamplerState sampler, Coordinates at, Offsets offset = 0) const {
+    return (Four)(llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 0, offset));
   }
-  inline vector<Elem<T>, 4> GatherRed(SamplerState sampler, Coordinates at, Offsets offset, out uint status) const {
-    auto texel = llvm__hlsl__gather<vector<Elem<T>, 5> >(__handle, sampler.__handle, at, 0, offset);
+  inline Four GatherRed(SamplerState sampler, Coordinates at, Offsets offset, out uint status) const {
+    auto texel = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 0, offset);
     status = texel[4] != 0;
-    return (vector<Elem<T>, 4>)(texel);
+    return (Four)(texel);
   }
-  inline vector<Elem<T>, 4> GatherRed(SamplerState sampler, Coordinates at, int2 o1, int2 o2, int2 o3, int2 o4) const {
-    typedef vector<Elem<T>, 4> Texels;
-    return (vector<Elem<T>, 4>)(Texels(
-        llvm__dx__resource__gather<Texels>(__handle, sampler.__handle, at, 0, o1).x,
-        llvm__dx__resource__gather<Texels>(__handle, sampler.__handle, at, 0, o2).y,
-        llvm__dx__resource__gather<Texels>(__handle, sampler.__handle, at, 0, o3).z,
-        llvm__dx__resource__gather<Texels>(__handle, sampler.__handle, at, 0, o4).w));
+  inline Four GatherRed(SamplerState sampler, Coordinates at, int2 o1, int2 o2, int2 o3, int2 o4) const {
+    return (Four)(Four(
+        llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 0, o1).x,
+        llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 0, o2).y,
+        llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 0, o3).z,
+        llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 0, o4).w));
   }
-  inline vector<Elem<T>, 4> GatherRed(SamplerState sampler, Coordinates at, int2 o1, int2 o2, int2 o3, int2 o4, out uint status) const {
-    typedef vector<Elem<T>, 5> Texels;
-    Texels a = llvm__hlsl__gather<Texels>(__handle, sampler.__handle, at, 0, o1);
-    Texels b = llvm__hlsl__gather<Texels>(__handle, sampler.__handle, at, 0, o2);
-    Texels c = llvm__hlsl__gather<Texels>(__handle, sampler.__handle, at, 0, o3);
-    Texels d = llvm__hlsl__gather<Texels>(__handle, sampler.__handle, at, 0, o4);
+  inline Four GatherRed(SamplerState sampler, Coordinates at, int2 o1, int2 o2, int2 o3, int2 o4, out uint status) const {
+    Five a = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 0, o1);
+    Five b = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 0, o2);
+    Five c = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 0, o3);
+    Five d = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 0, o4);
     status = a[4] * b[4] * c[4] * d[4] != 0;
-    return (vector<Elem<T>, 4>)(vector<Elem<T>, 4>(a[0], b[1], c[2], d[3]));
+    return (Four)(Four(a[0], b[1], c[2], d[3]));
   }
   /* The green channel of the four texels that bilinear filtering would blend. */
-  inline vector<Elem<T>, 4> GatherGreen(SamplerState sampler, Coordinates at, Offsets offset = 0) const {
-    return (vector<Elem<T>, 4>)(llvm__dx__resource__gather<vector<Elem<T>, 4> >(__handle, sampler.__handle, at, 1, offset));
+  inline Four GatherGreen(SamplerState sampler, Coordinates at, Offsets offset = 0) const {
+    return (Four)(llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 1, offset));
   }
-  inline vector<Elem<T>, 4> GatherGreen(SamplerState sampler, Coordinates at, Offsets offset, out uint status) const {
-    auto texel = llvm__hlsl__gather<vector<Elem<T>, 5> >(__handle, sampler.__handle, at, 1, offset);
+  inline Four GatherGreen(SamplerState sampler, Coordinates at, Offsets offset, out uint status) const {
+    auto texel = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 1, offset);
     status = texel[4] != 0;
-    return (vector<Elem<T>, 4>)(texel);
+    return (Four)(texel);
   }
-  inline vector<Elem<T>, 4> GatherGreen(SamplerState sampler, Coordinates at, int2 o1, int2 o2, int2 o3, int2 o4) const {
-    typedef vector<Elem<T>, 4> Texels;
-    return (vector<Elem<T>, 4>)(Texels(
-        llvm__dx__resource__gather<Texels>(__handle, sampler.__handle, at, 1, o1).x,
-        llvm__dx__resource__gather<Texels>(__handle, sampler.__handle, at, 1, o2).y,
-        llvm__dx__resource__gather<Texels>(__handle, sampler.__handle, at, 1, o3).z,
-        llvm__dx__resource__gather<Texels>(__handle, sampler.__handle, at, 1, o4).w));
+  inline Four GatherGreen(SamplerState sampler, Coordinates at, int2 o1, int2 o2, int2 o3, int2 o4) const {
+    return (Four)(Four(
+        llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 1, o1).x,
+        llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 1, o2).y,
+        llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 1, o3).z,
+        llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 1, o4).w));
   }
-  inline vector<Elem<T>, 4> GatherGreen(SamplerState sampler, Coordinates at, int2 o1, int2 o2, int2 o3, int2 o4, out uint status) const {
-    typedef vector<Elem<T>, 5> Texels;
-    Texels a = llvm__hlsl__gather<Texels>(__handle, sampler.__handle, at, 1, o1);
-    Texels b = llvm__hlsl__gather<Texels>(__handle, sampler.__handle, at, 1, o2);
-    Texels c = llvm__hlsl__gather<Texels>(__handle, sampler.__handle, at, 1, o3);
-    Texels d = llvm__hlsl__gather<Texels>(__handle, sampler.__handle, at, 1, o4);
+  inline Four GatherGreen(SamplerState sampler, Coordinates at, int2 o1, int2 o2, int2 o3, int2 o4, out uint status) const {
+    Five a = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 1, o1);
+    Five b = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 1, o2);
+    Five c = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 1, o3);
+    Five d = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 1, o4);
     status = a[4] * b[4] * c[4] * d[4] != 0;
-    return (vector<Elem<T>, 4>)(vector<Elem<T>, 4>(a[0], b[1], c[2], d[3]));
+    return (Four)(Four(a[0], b[1], c[2], d[3]));
   }
   /* The blue channel of the four texels that bilinear filtering would blend. */
-  inline vector<Elem<T>, 4> GatherBlue(SamplerState sampler, Coordinates at, Offsets offset = 0) const {
-    return (vector<Elem<T>, 4>)(llvm__dx__resource__gather<vector<Elem<T>, 4> >(__handle, sampler.__handle, at, 2, offset));
+  inline Four GatherBlue(SamplerState sampler, Coordinates at, Offsets offset = 0) const {
+    return (Four)(llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 2, offset));
   }
-  inline vector<Elem<T>, 4> GatherBlue(SamplerState sampler, Coordinates at, Offsets offset, out uint status) const {
-    auto texel = llvm__hlsl__gather<vector<Elem<T>, 5> >(__handle, sampler.__handle, at, 2, offset);
+  inline Four GatherBlue(SamplerState sampler, Coordinates at, Offsets offset, out uint status) const {
+    auto texel = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 2, offset);
     status = texel[4] != 0;
-    return (vector<Elem<T>, 4>)(texel);
+    return (Four)(texel);
   }
-  inline vector<Elem<T>, 4> GatherBlue(SamplerState sampler, Coordinates at, int2 o1, int2 o2, int2 o3, int2 o4) const {
-    typedef vector<Elem<T>, 4> Texels;
-    return (vector<Elem<T>, 4>)(Texels(
-        llvm__dx__resource__gather<Texels>(__handle, sampler.__handle, at, 2, o1).x,
-        llvm__dx__resource__gather<Texels>(__handle, sampler.__handle, at, 2, o2).y,
-        llvm__dx__resource__gather<Texels>(__handle, sampler.__handle, at, 2, o3).z,
-        llvm__dx__resource__gather<Texels>(__handle, sampler.__handle, at, 2, o4).w));
+  inline Four GatherBlue(SamplerState sampler, Coordinates at, int2 o1, int2 o2, int2 o3, int2 o4) const {
+    return (Four)(Four(
+        llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 2, o1).x,
+        llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 2, o2).y,
+        llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 2, o3).z,
+        llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 2, o4).w));
   }
-  inline vector<Elem<T>, 4> GatherBlue(SamplerState sampler, Coordinates at, int2 o1, int2 o2, int2 o3, int2 o4, out uint status) const {
-    typedef vector<Elem<T>, 5> Texels;
-    Texels a = llvm__hlsl__gather<Texels>(__handle, sampler.__handle, at, 2, o1);
-    Texels b = llvm__hlsl__gather<Texels>(__handle, sampler.__handle, at, 2, o2);
-    Texels c = llvm__hlsl__gather<Texels>(__handle, sampler.__handle, at, 2, o3);
-    Texels d = llvm__hlsl__gather<Texels>(__handle, sampler.__handle, at, 2, o4);
+  inline Four GatherBlue(SamplerState sampler, Coordinates at, int2 o1, int2 o2, int2 o3, int2 o4, out uint status) const {
+    Five a = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 2, o1);
+    Five b = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 2, o2);
+    Five c = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 2, o3);
+    Five d = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 2, o4);
     status = a[4] * b[4] * c[4] * d[4] != 0;
-    return (vector<Elem<T>, 4>)(vector<Elem<T>, 4>(a[0], b[1], c[2], d[3]));
+    return (Four)(Four(a[0], b[1], c[2], d[3]));
   }
   /* The alpha channel of the four texels that bilinear filtering would blend. */
-  inline vector<Elem<T>, 4> GatherAlpha(SamplerState sampler, Coordinates at, Offsets offset = 0) const {
-    return (vector<Elem<T>, 4>)(llvm__dx__resource__gather<vector<Elem<T>, 4> >(__handle, sampler.__handle, at, 3, offset));
+  inline Four GatherAlpha(SamplerState sampler, Coordinates at, Offsets offset = 0) const {
+    return (Four)(llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 3, offset));
   }
-  inline vector<Elem<T>, 4> GatherAlpha(SamplerState sampler, Coordinates at, Offsets offset, out uint status) const {
-    auto texel = llvm__hlsl__gather<vector<Elem<T>, 5> >(__handle, sampler.__handle, at, 3, offset);
+  inline Four GatherAlpha(SamplerState sampler, Coordinates at, Offsets offset, out uint status) const {
+    auto texel = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 3, offset);
     status = texel[4] != 0;
-    return (vector<Elem<T>, 4>)(texel);
+    return (Four)(texel);
   }
-  inline vector<Elem<T>, 4> GatherAlpha(SamplerState sampler, Coordinates at, int2 o1, int2 o2, int2 o3, int2 o4) const {
-    typedef vector<Elem<T>, 4> Texels;
-    return (vector<Elem<T>, 4>)(Texels(
-        llvm__dx__resource__gather<Texels>(__handle, sampler.__handle, at, 3, o1).x,
-        llvm__dx__resource__gather<Texels>(__handle, sampler.__handle, at, 3, o2).y,
-        llvm__dx__resource__gather<Texels>(__handle, sampler.__handle, at, 3, o3).z,
-        llvm__dx__resource__gather<Texels>(__handle, sampler.__handle, at, 3, o4).w));
+  inline Four GatherAlpha(SamplerState sampler, Coordinates at, int2 o1, int2 o2, int2 o3, int2 o4) const {
+    return (Four)(Four(
+        llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 3, o1).x,
+        llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 3, o2).y,
+        llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 3, o3).z,
+        llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 3, o4).w));
   }
-  inline vector<Elem<T>, 4> GatherAlpha(SamplerState sampler, Coordinates at, int2 o1, int2 o2, int2 o3, int2 o4, out uint status) const {
-    typedef vector<Elem<T>, 5> Texels;
-    Texels a = llvm__hlsl__gather<Texels>(__handle, sampler.__handle, at, 3, o1);
-    Texels b = llvm__hlsl__gather<Texels>(__handle, sampler.__handle, at, 3, o2);
-    Texels c = llvm__hlsl__gather<Texels>(__handle, sampler.__handle, at, 3, o3);
-    Texels d = llvm__hlsl__gather<Texels>(__handle, sampler.__handle, at, 3, o4);
+  inline Four GatherAlpha(SamplerState sampler, Coordinates at, int2 o1, int2 o2, int2 o3, int2 o4, out uint status) const {
+    Five a = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 3, o1);
+    Five b = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 3, o2);
+    Five c = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 3, o3);
+    Five d = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 3, o4);
     status = a[4] * b[4] * c[4] * d[4] != 0;
-    return (vector<Elem<T>, 4>)(vector<Elem<T>, 4>(a[0], b[1], c[2], d[3]));
+    return (Four)(Four(a[0], b[1], c[2], d[3]));
   }
   /* The same as GatherRed. */
-  inline vector<Elem<T>, 4> Gather(SamplerState sampler, Coordinates at, Offsets offset = 0) const {
-    return (vector<Elem<T>, 4>)(llvm__dx__resource__gather<vector<Elem<T>, 4> >(__handle, sampler.__handle, at, 0, offset));
+  inline Four Gather(SamplerState sampler, Coordinates at, Offsets offset = 0) const {
+    return (Four)(llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 0, offset));
   }
-  inline vector<Elem<T>, 4> Gather(SamplerState sampler, Coordinates at, Offsets offset, out uint status) const {
-    auto texel = llvm__hlsl__gather<vector<Elem<T>, 5> >(__handle, sampler.__handle, at, 0, offset);
+  inline Four Gather(SamplerState sampler, Coordinates at, Offsets offset, out uint status) const {
+    auto texel = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 0, offset);
     status = texel[4] != 0;
-    return (vector<Elem<T>, 4>)(texel);
+    return (Four)(texel);
   }
   /* Compares the red channel of four neighbouring texels with a value. */
-  inline vector<Elem<T>, 4> GatherCmpRed(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset = 0) const {
-    return (vector<Elem<T>, 4>)(llvm__dx__resource__gather__cmp<vector<Elem<T>, 4> >(
-        __handle, sampler.__handle, at, reference, 0, offset));
+  inline Four GatherCmpRed(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset = 0) const {
+    return (Four)(llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 0, offset));
   }
-  inline vector<Elem<T>, 4> GatherCmpRed(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset, out uint status) const {
-    auto texel = llvm__hlsl__gather__cmp<vector<Elem<T>, 5> >(
-        __handle, sampler.__handle, at, reference, 0, offset);
+  inline Four GatherCmpRed(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset, out uint status) const {
+    auto texel = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 0, offset);
     status = texel[4] != 0;
-    return (vector<Elem<T>, 4>)(texel);
+    return (Four)(texel);
   }
-  inline vector<Elem<T>, 4> GatherCmpRed(SamplerComparisonState sampler, Coordinates at, float reference, int2 o1, int2 o2, int2 o3, int2 o4) const {
-    typedef vector<Elem<T>, 4> Texels;
-    return (vector<Elem<T>, 4>)(Texels(
-        llvm__dx__resource__gather__cmp<Texels>(__handle, sampler.__handle, at, reference, 0, o1).x,
-        llvm__dx__resource__gather__cmp<Texels>(__handle, sampler.__handle, at, reference, 0, o2).y,
-        llvm__dx__resource__gather__cmp<Texels>(__handle, sampler.__handle, at, reference, 0, o3).z,
-        llvm__dx__resource__gather__cmp<Texels>(__handle, sampler.__handle, at, reference, 0, o4).w));
+  inline Four GatherCmpRed(SamplerComparisonState sampler, Coordinates at, float reference, int2 o1, int2 o2, int2 o3, int2 o4) const {
+    return (Four)(Four(
+        llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 0, o1).x,
+        llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 0, o2).y,
+        llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 0, o3).z,
+        llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 0, o4).w));
   }
-  inline vector<Elem<T>, 4> GatherCmpRed(SamplerComparisonState sampler, Coordinates at, float reference, int2 o1, int2 o2, int2 o3, int2 o4, out uint status) const {
-    typedef vector<Elem<T>, 5> Texels;
-    Texels a = llvm__hlsl__gather__cmp<Texels>(__handle, sampler.__handle, at, reference, 0, o1);
-    Texels b = llvm__hlsl__gather__cmp<Texels>(__handle, sampler.__handle, at, reference, 0, o2);
-    Texels c = llvm__hlsl__gather__cmp<Texels>(__handle, sampler.__handle, at, reference, 0, o3);
-    Texels d = llvm__hlsl__gather__cmp<Texels>(__handle, sampler.__handle, at, reference, 0, o4);
+  inline Four GatherCmpRed(SamplerComparisonState sampler, Coordinates at, float reference, int2 o1, int2 o2, int2 o3, int2 o4, out uint status) const {
+    Five a = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 0, o1);
+    Five b = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 0, o2);
+    Five c = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 0, o3);
+    Five d = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 0, o4);
     status = a[4] * b[4] * c[4] * d[4] != 0;
-    return (vector<Elem<T>, 4>)(vector<Elem<T>, 4>(a[0], b[1], c[2], d[3]));
+    return (Four)(Four(a[0], b[1], c[2], d[3]));
   }
   /* Compares the green channel of four neighbouring texels with a value. */
-  inline vector<Elem<T>, 4> GatherCmpGreen(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset = 0) const {
-    return (vector<Elem<T>, 4>)(llvm__dx__resource__gather__cmp<vector<Elem<T>, 4> >(
-        __handle, sampler.__handle, at, reference, 1, offset));
+  inline Four GatherCmpGreen(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset = 0) const {
+    return (Four)(llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 1, offset));
   }
-  inline vector<Elem<T>, 4> GatherCmpGreen(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset, out uint status) const {
-    auto texel = llvm__hlsl__gather__cmp<vector<Elem<T>, 5> >(
-        __handle, sampler.__handle, at, reference, 1, offset);
+  inline Four GatherCmpGreen(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset, out uint status) const {
+    auto texel = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 1, offset);
     status = texel[4] != 0;
-    return (vector<Elem<T>, 4>)(texel);
+    return (Four)(texel);
   }
-  inline vector<Elem<T>, 4> GatherCmpGreen(SamplerComparisonState sampler, Coordinates at, float reference, int2 o1, int2 o2, int2 o3, int2 o4) const {
-    typedef vector<Elem<T>, 4> Texels;
-    return (vector<Elem<T>, 4>)(Texels(
-        llvm__dx__resource__gather__cmp<Texels>(__handle, sampler.__handle, at, reference, 1, o1).x,
-        llvm__dx__resource__gather__cmp<Texels>(__handle, sampler.__handle, at, reference, 1, o2).y,
-        llvm__dx__resource__gather__cmp<Texels>(__handle, sampler.__handle, at, reference, 1, o3).z,
-        llvm__dx__resource__gather__cmp<Texels>(__handle, sampler.__handle, at, reference, 1, o4).w));
+  inline Four GatherCmpGreen(SamplerComparisonState sampler, Coordinates at, float reference, int2 o1, int2 o2, int2 o3, int2 o4) const {
+    return (Four)(Four(
+        llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 1, o1).x,
+        llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 1, o2).y,
+        llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 1, o3).z,
+        llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 1, o4).w));
   }
-  inline vector<Elem<T>, 4> GatherCmpGreen(SamplerComparisonState sampler, Coordinates at, float reference, int2 o1, int2 o2, int2 o3, int2 o4, out uint status) const {
-    typedef vector<Elem<T>, 5> Texels;
-    Texels a = llvm__hlsl__gather__cmp<Texels>(__handle, sampler.__handle, at, reference, 1, o1);
-    Texels b = llvm__hlsl__gather__cmp<Texels>(__handle, sampler.__handle, at, reference, 1, o2);
-    Texels c = llvm__hlsl__gather__cmp<Texels>(__handle, sampler.__handle, at, reference, 1, o3);
-    Texels d = llvm__hlsl__gather__cmp<Texels>(__handle, sampler.__handle, at, reference, 1, o4);
+  inline Four GatherCmpGreen(SamplerComparisonState sampler, Coordinates at, float reference, int2 o1, int2 o2, int2 o3, int2 o4, out uint status) const {
+    Five a = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 1, o1);
+    Five b = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 1, o2);
+    Five c = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 1, o3);
+    Five d = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 1, o4);
     status = a[4] * b[4] * c[4] * d[4] != 0;
-    return (vector<Elem<T>, 4>)(vector<Elem<T>, 4>(a[0], b[1], c[2], d[3]));
+    return (Four)(Four(a[0], b[1], c[2], d[3]));
   }
   /* Compares the blue channel of four neighbouring texels with a value. */
-  inline vector<Elem<T>, 4> GatherCmpBlue(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset = 0) const {
-    return (vector<Elem<T>, 4>)(llvm__dx__resource__gather__cmp<vector<Elem<T>, 4> >(
-        __handle, sampler.__handle, at, reference, 2, offset));
+  inline Four GatherCmpBlue(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset = 0) const {
+    return (Four)(llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 2, offset));
   }
-  inline vector<Elem<T>, 4> GatherCmpBlue(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset, out uint status) const {
-    auto texel = llvm__hlsl__gather__cmp<vector<Elem<T>, 5> >(
-        __handle, sampler.__handle, at, reference, 2, offset);
+  inline Four GatherCmpBlue(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset, out uint status) const {
+    auto texel = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 2, offset);
     status = texel[4] != 0;
-    return (vector<Elem<T>, 4>)(texel);
+    return (Four)(texel);
   }
-  inline vector<Elem<T>, 4> GatherCmpBlue(SamplerComparisonState sampler, Coordinates at, float reference, int2 o1, int2 o2, int2 o3, int2 o4) const {
-    typedef vector<Elem<T>, 4> Texels;
-    return (vector<Elem<T>, 4>)(Texels(
-        llvm__dx__resource__gather__cmp<Texels>(__handle, sampler.__handle, at, reference, 2, o1).x,
-        llvm__dx__resource__gather__cmp<Texels>(__handle, sampler.__handle, at, reference, 2, o2).y,
-        llvm__dx__resource__gather__cmp<Texels>(__handle, sampler.__handle, at, reference, 2, o3).z,
-        llvm__dx__resource__gather__cmp<Texels>(__handle, sampler.__handle, at, reference, 2, o4).w));
+  inline Four GatherCmpBlue(SamplerComparisonState sampler, Coordinates at, float reference, int2 o1, int2 o2, int2 o3, int2 o4) const {
+    return (Four)(Four(
+        llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 2, o1).x,
+        llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 2, o2).y,
+        llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 2, o3).z,
+        llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 2, o4).w));
   }
-  inline vector<Elem<T>, 4> GatherCmpBlue(SamplerComparisonState sampler, Coordinates at, float reference, int2 o1, int2 o2, int2 o3, int2 o4, out uint status) const {
-    typedef vector<Elem<T>, 5> Texels;
-    Texels a = llvm__hlsl__gather__cmp<Texels>(__handle, sampler.__handle, at, reference, 2, o1);
-    Texels b = llvm__hlsl__gather__cmp<Texels>(__handle, sampler.__handle, at, reference, 2, o2);
-    Texels c = llvm__hlsl__gather__cmp<Texels>(__handle, sampler.__handle, at, reference, 2, o3);
-    Texels d = llvm__hlsl__gather__cmp<Texels>(__handle, sampler.__handle, at, reference, 2, o4);
+  inline Four GatherCmpBlue(SamplerComparisonState sampler, Coordinates at, float reference, int2 o1, int2 o2, int2 o3, int2 o4, out uint status) const {
+    Five a = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 2, o1);
+    Five b = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 2, o2);
+    Five c = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 2, o3);
+    Five d = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 2, o4);
     status = a[4] * b[4] * c[4] * d[4] != 0;
-    return (vector<Elem<T>, 4>)(vector<Elem<T>, 4>(a[0], b[1], c[2], d[3]));
+    return (Four)(Four(a[0], b[1], c[2], d[3]));
   }
   /* Compares the alpha channel of four neighbouring texels with a value. */
-  inline vector<Elem<T>, 4> GatherCmpAlpha(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset = 0) const {
-    return (vector<Elem<T>, 4>)(llvm__dx__resource__gather__cmp<vector<Elem<T>, 4> >(
-        __handle, sampler.__handle, at, reference, 3, offset));
+  inline Four GatherCmpAlpha(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset = 0) const {
+    return (Four)(llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 3, offset));
   }
-  inline vector<Elem<T>, 4> GatherCmpAlpha(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset, out uint status) const {
-    auto texel = llvm__hlsl__gather__cmp<vector<Elem<T>, 5> >(
-        __handle, sampler.__handle, at, reference, 3, offset);
+  inline Four GatherCmpAlpha(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset, out uint status) const {
+    auto texel = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 3, offset);
     status = texel[4] != 0;
-    return (vector<Elem<T>, 4>)(texel);
+    return (Four)(texel);
   }
-  inline vector<Elem<T>, 4> GatherCmpAlpha(SamplerComparisonState sampler, Coordinates at, float reference, int2 o1, int2 o2, int2 o3, int2 o4) const {
-    typedef vector<Elem<T>, 4> Texels;
-    return (vector<Elem<T>, 4>)(Texels(
-        llvm__dx__resource__gather__cmp<Texels>(__handle, sampler.__handle, at, reference, 3, o1).x,
-        llvm__dx__resource__gather__cmp<Texels>(__handle, sampler.__handle, at, reference, 3, o2).y,
-        llvm__dx__resource__gather__cmp<Texels>(__handle, sampler.__handle, at, reference, 3, o3).z,
-        llvm__dx__resource__gather__cmp<Texels>(__handle, sampler.__handle, at, reference, 3, o4).w));
+  inline Four GatherCmpAlpha(SamplerComparisonState sampler, Coordinates at, float reference, int2 o1, int2 o2, int2 o3, int2 o4) const {
+    return (Four)(Four(
+        llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 3, o1).x,
+        llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 3, o2).y,
+        llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 3, o3).z,
+        llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 3, o4).w));
   }
-  inline vector<Elem<T>, 4> GatherCmpAlpha(SamplerComparisonState sampler, Coordinates at, float reference, int2 o1, int2 o2, int2 o3, int2 o4, out uint status) const {
-    typedef vector<Elem<T>, 5> Texels;
-    Texels a = llvm__hlsl__gather__cmp<Texels>(__handle, sampler.__handle, at, reference, 3, o1);
-    Texels b = llvm__hlsl__gather__cmp<Texels>(__handle, sampler.__handle, at, reference, 3, o2);
-    Texels c = llvm__hlsl__gather__cmp<Texels>(__handle, sampler.__handle, at, reference, 3, o3);
-    Texels d = llvm__hlsl__gather__cmp<Texels>(__handle, sampler.__handle, at, reference, 3, o4);
+  inline Four GatherCmpAlpha(SamplerComparisonState sampler, Coordinates at, float reference, int2 o1, int2 o2, int2 o3, int2 o4, out uint status) const {
+    Five a = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 3, o1);
+    Five b = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 3, o2);
+    Five c = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 3, o3);
+    Five d = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 3, o4);
     status = a[4] * b[4] * c[4] * d[4] != 0;
-    return (vector<Elem<T>, 4>)(vector<Elem<T>, 4>(a[0], b[1], c[2], d[3]));
+    return (Four)(Four(a[0], b[1], c[2], d[3]));
   }
   /* The same as GatherCmpRed. */
-  inline vector<Elem<T>, 4> GatherCmp(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset = 0) const {
-    return (vector<Elem<T>, 4>)(llvm__dx__resource__gather__cmp<vector<Elem<T>, 4> >(
-        __handle, sampler.__handle, at, reference, 0, offset));
+  inline Four GatherCmp(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset = 0) const {
+    return (Four)(llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 0, offset));
   }
-  inline vector<Elem<T>, 4> GatherCmp(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset, out uint status) const {
-    auto texel = llvm__hlsl__gather__cmp<vector<Elem<T>, 5> >(
-        __handle, sampler.__handle, at, reference, 0, offset);
+  inline Four GatherCmp(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset, out uint status) const {
+    auto texel = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 0, offset);
     status = texel[4] != 0;
-    return (vector<Elem<T>, 4>)(texel);
+    return (Four)(texel);
   }
   /* The bits of four neighbouring texels, with no conversion. */
   __attribute__((availability(shadermodel, introduced = 6.7)))
-  inline vector<Elem<T>, 4> GatherRaw(SamplerState sampler, Coordinates at, Offsets offset = 0) const {
-    return (vector<Elem<T>, 4>)(llvm__hlsl__gather__raw<vector<Elem<T>, 5> >(__handle, sampler.__handle, at, offset));
+  inline Four GatherRaw(SamplerState sampler, Coordinates at, Offsets offset = 0) const {
+    return (Four)(llvm__hlsl__gather__raw<Five>(__handle, sampler.__handle, at, offset));
   }
   __attribute__((availability(shadermodel, introduced = 6.7)))
-  inline vector<Elem<T>, 4> GatherRaw(SamplerState sampler, Coordinates at, Offsets offset, out uint status) const {
-    auto texel = llvm__hlsl__gather__raw<vector<Elem<T>, 5> >(__handle, sampler.__handle, at, offset);
+  inline Four GatherRaw(SamplerState sampler, Coordinates at, Offsets offset, out uint status) const {
+    auto texel = llvm__hlsl__gather__raw<Five>(__handle, sampler.__handle, at, offset);
     status = texel[4] != 0;
-    return (vector<Elem<T>, 4>)(texel);
+    return (Four)(texel);
   }
   /* Reads one texel, with no filtering. For a read-only texture the last coordinate is the mip level. */
   inline T Load(MipPosition at, Offsets offset = 0) const {
@@ -3466,6 +3479,8 @@ template <class T = float4> struct __TextureCube {
     bound.__handle = __builtin_hlsl_resource_handlefromimplicitbinding(bound.__handle, order, space, count, index, name);
     return bound;
   }
+  typedef vector<Elem<T>, 4> Four;
+  typedef vector<Elem<T>, 5> Five;
   static const int COORDINATES = 3;
   typedef vector<float, 3> Coordinates;
   typedef vector<int, 3> Position;
@@ -3499,7 +3514,7 @@ template <class T = float4> struct __TextureCube {
   __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
   inline T Sample(SamplerState sampler, Coordinates at, float clamp, out uint status) const {
     Offsets offset = 0;
-    auto texel = llvm__hlsl__sample<vector<Elem<T>, 5> >(__handle, sampler.__handle, at, offset, clamp);
+    auto texel = llvm__hlsl__sample<Five>(__handle, sampler.__handle, at, offset, clamp);
     status = texel[4] != 0;
     return (T)(texel);
   }
@@ -3529,8 +3544,7 @@ template <class T = float4> struct __TextureCube {
   __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
   inline T SampleBias(SamplerState sampler, Coordinates at, float bias, float clamp, out uint status) const {
     Offsets offset = 0;
-    auto texel = llvm__hlsl__samplebias<vector<Elem<T>, 5> >(
-        __handle, sampler.__handle, at, bias, offset, clamp);
+    auto texel = llvm__hlsl__samplebias<Five>(__handle, sampler.__handle, at, bias, offset, clamp);
     status = texel[4] != 0;
     return (T)(texel);
   }
@@ -3541,8 +3555,7 @@ template <class T = float4> struct __TextureCube {
   }
   inline T SampleLevel(SamplerState sampler, Coordinates at, float level, out uint status) const {
     Offsets offset = 0;
-    auto texel = llvm__hlsl__samplelevel<vector<Elem<T>, 5> >(
-        __handle, sampler.__handle, at, level, offset);
+    auto texel = llvm__hlsl__samplelevel<Five>(__handle, sampler.__handle, at, level, offset);
     status = texel[4] != 0;
     return (T)(texel);
   }
@@ -3557,8 +3570,7 @@ template <class T = float4> struct __TextureCube {
   }
   inline T SampleGrad(SamplerState sampler, Coordinates at, Gradient dx, Gradient dy, float clamp, out uint status) const {
     Offsets offset = 0;
-    auto texel = llvm__hlsl__samplegrad<vector<Elem<T>, 5> >(
-        __handle, sampler.__handle, at, dx, dy, offset, clamp);
+    auto texel = llvm__hlsl__samplegrad<Five>(__handle, sampler.__handle, at, dx, dy, offset, clamp);
     status = texel[4] != 0;
     return (T)(texel);
   }
@@ -3679,124 +3691,114 @@ template <class T = float4> struct __TextureCube {
     return (float)(llvm__dx__resource__calculate__lod__unclamped<float>(__handle, sampler.__handle, at));
   }
   /* The red channel of the four texels that bilinear filtering would blend. */
-  inline vector<Elem<T>, 4> GatherRed(SamplerState sampler, Coordinates at) const {
+  inline Four GatherRed(SamplerState sampler, Coordinates at) const {
     Offsets offset = 0;
-    return (vector<Elem<T>, 4>)(llvm__dx__resource__gather<vector<Elem<T>, 4> >(__handle, sampler.__handle, at, 0, offset));
+    return (Four)(llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 0, offset));
   }
-  inline vector<Elem<T>, 4> GatherRed(SamplerState sampler, Coordinates at, out uint status) const {
+  inline Four GatherRed(SamplerState sampler, Coordinates at, out uint status) const {
     Offsets offset = 0;
-    auto texel = llvm__hlsl__gather<vector<Elem<T>, 5> >(__handle, sampler.__handle, at, 0, offset);
+    auto texel = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 0, offset);
     status = texel[4] != 0;
-    return (vector<Elem<T>, 4>)(texel);
+    return (Four)(texel);
   }
   /* The green channel of the four texels that bilinear filtering would blend. */
-  inline vector<Elem<T>, 4> GatherGreen(SamplerState sampler, Coordinates at) const {
+  inline Four GatherGreen(SamplerState sampler, Coordinates at) const {
     Offsets offset = 0;
-    return (vector<Elem<T>, 4>)(llvm__dx__resource__gather<vector<Elem<T>, 4> >(__handle, sampler.__handle, at, 1, offset));
+    return (Four)(llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 1, offset));
   }
-  inline vector<Elem<T>, 4> GatherGreen(SamplerState sampler, Coordinates at, out uint status) const {
+  inline Four GatherGreen(SamplerState sampler, Coordinates at, out uint status) const {
     Offsets offset = 0;
-    auto texel = llvm__hlsl__gather<vector<Elem<T>, 5> >(__handle, sampler.__handle, at, 1, offset);
+    auto texel = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 1, offset);
     status = texel[4] != 0;
-    return (vector<Elem<T>, 4>)(texel);
+    return (Four)(texel);
   }
   /* The blue channel of the four texels that bilinear filtering would blend. */
-  inline vector<Elem<T>, 4> GatherBlue(SamplerState sampler, Coordinates at) const {
+  inline Four GatherBlue(SamplerState sampler, Coordinates at) const {
     Offsets offset = 0;
-    return (vector<Elem<T>, 4>)(llvm__dx__resource__gather<vector<Elem<T>, 4> >(__handle, sampler.__handle, at, 2, offset));
+    return (Four)(llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 2, offset));
   }
-  inline vector<Elem<T>, 4> GatherBlue(SamplerState sampler, Coordinates at, out uint status) const {
+  inline Four GatherBlue(SamplerState sampler, Coordinates at, out uint status) const {
     Offsets offset = 0;
-    auto texel = llvm__hlsl__gather<vector<Elem<T>, 5> >(__handle, sampler.__handle, at, 2, offset);
+    auto texel = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 2, offset);
     status = texel[4] != 0;
-    return (vector<Elem<T>, 4>)(texel);
+    return (Four)(texel);
   }
   /* The alpha channel of the four texels that bilinear filtering would blend. */
-  inline vector<Elem<T>, 4> GatherAlpha(SamplerState sampler, Coordinates at) const {
+  inline Four GatherAlpha(SamplerState sampler, Coordinates at) const {
     Offsets offset = 0;
-    return (vector<Elem<T>, 4>)(llvm__dx__resource__gather<vector<Elem<T>, 4> >(__handle, sampler.__handle, at, 3, offset));
+    return (Four)(llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 3, offset));
   }
-  inline vector<Elem<T>, 4> GatherAlpha(SamplerState sampler, Coordinates at, out uint status) const {
+  inline Four GatherAlpha(SamplerState sampler, Coordinates at, out uint status) const {
     Offsets offset = 0;
-    auto texel = llvm__hlsl__gather<vector<Elem<T>, 5> >(__handle, sampler.__handle, at, 3, offset);
+    auto texel = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 3, offset);
     status = texel[4] != 0;
-    return (vector<Elem<T>, 4>)(texel);
+    return (Four)(texel);
   }
   /* The same as GatherRed. */
-  inline vector<Elem<T>, 4> Gather(SamplerState sampler, Coordinates at) const {
+  inline Four Gather(SamplerState sampler, Coordinates at) const {
     Offsets offset = 0;
-    return (vector<Elem<T>, 4>)(llvm__dx__resource__gather<vector<Elem<T>, 4> >(__handle, sampler.__handle, at, 0, offset));
+    return (Four)(llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 0, offset));
   }
-  inline vector<Elem<T>, 4> Gather(SamplerState sampler, Coordinates at, out uint status) const {
+  inline Four Gather(SamplerState sampler, Coordinates at, out uint status) const {
     Offsets offset = 0;
-    auto texel = llvm__hlsl__gather<vector<Elem<T>, 5> >(__handle, sampler.__handle, at, 0, offset);
+    auto texel = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 0, offset);
     status = texel[4] != 0;
-    return (vector<Elem<T>, 4>)(texel);
+    return (Four)(texel);
   }
   /* Compares the red channel of four neighbouring texels with a value. */
-  inline vector<Elem<T>, 4> GatherCmpRed(SamplerComparisonState sampler, Coordinates at, float reference) const {
+  inline Four GatherCmpRed(SamplerComparisonState sampler, Coordinates at, float reference) const {
     Offsets offset = 0;
-    return (vector<Elem<T>, 4>)(llvm__dx__resource__gather__cmp<vector<Elem<T>, 4> >(
-        __handle, sampler.__handle, at, reference, 0, offset));
+    return (Four)(llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 0, offset));
   }
-  inline vector<Elem<T>, 4> GatherCmpRed(SamplerComparisonState sampler, Coordinates at, float reference, out uint status) const {
+  inline Four GatherCmpRed(SamplerComparisonState sampler, Coordinates at, float reference, out uint status) const {
     Offsets offset = 0;
-    auto texel = llvm__hlsl__gather__cmp<vector<Elem<T>, 5> >(
-        __handle, sampler.__handle, at, reference, 0, offset);
+    auto texel = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 0, offset);
     status = texel[4] != 0;
-    return (vector<Elem<T>, 4>)(texel);
+    return (Four)(texel);
   }
   /* Compares the green channel of four neighbouring texels with a value. */
-  inline vector<Elem<T>, 4> GatherCmpGreen(SamplerComparisonState sampler, Coordinates at, float reference) const {
+  inline Four GatherCmpGreen(SamplerComparisonState sampler, Coordinates at, float reference) const {
     Offsets offset = 0;
-    return (vector<Elem<T>, 4>)(llvm__dx__resource__gather__cmp<vector<Elem<T>, 4> >(
-        __handle, sampler.__handle, at, reference, 1, offset));
+    return (Four)(llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 1, offset));
   }
-  inline vector<Elem<T>, 4> GatherCmpGreen(SamplerComparisonState sampler, Coordinates at, float reference, out uint status) const {
+  inline Four GatherCmpGreen(SamplerComparisonState sampler, Coordinates at, float reference, out uint status) const {
     Offsets offset = 0;
-    auto texel = llvm__hlsl__gather__cmp<vector<Elem<T>, 5> >(
-        __handle, sampler.__handle, at, reference, 1, offset);
+    auto texel = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 1, offset);
     status = texel[4] != 0;
-    return (vector<Elem<T>, 4>)(texel);
+    return (Four)(texel);
   }
   /* Compares the blue channel of four neighbouring texels with a value. */
-  inline vector<Elem<T>, 4> GatherCmpBlue(SamplerComparisonState sampler, Coordinates at, float reference) const {
+  inline Four GatherCmpBlue(SamplerComparisonState sampler, Coordinates at, float reference) const {
     Offsets offset = 0;
-    return (vector<Elem<T>, 4>)(llvm__dx__resource__gather__cmp<vector<Elem<T>, 4> >(
-        __handle, sampler.__handle, at, reference, 2, offset));
+    return (Four)(llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 2, offset));
   }
-  inline vector<Elem<T>, 4> GatherCmpBlue(SamplerComparisonState sampler, Coordinates at, float reference, out uint status) const {
+  inline Four GatherCmpBlue(SamplerComparisonState sampler, Coordinates at, float reference, out uint status) const {
     Offsets offset = 0;
-    auto texel = llvm__hlsl__gather__cmp<vector<Elem<T>, 5> >(
-        __handle, sampler.__handle, at, reference, 2, offset);
+    auto texel = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 2, offset);
     status = texel[4] != 0;
-    return (vector<Elem<T>, 4>)(texel);
+    return (Four)(texel);
   }
   /* Compares the alpha channel of four neighbouring texels with a value. */
-  inline vector<Elem<T>, 4> GatherCmpAlpha(SamplerComparisonState sampler, Coordinates at, float reference) const {
+  inline Four GatherCmpAlpha(SamplerComparisonState sampler, Coordinates at, float reference) const {
     Offsets offset = 0;
-    return (vector<Elem<T>, 4>)(llvm__dx__resource__gather__cmp<vector<Elem<T>, 4> >(
-        __handle, sampler.__handle, at, reference, 3, offset));
+    return (Four)(llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 3, offset));
   }
-  inline vector<Elem<T>, 4> GatherCmpAlpha(SamplerComparisonState sampler, Coordinates at, float reference, out uint status) const {
+  inline Four GatherCmpAlpha(SamplerComparisonState sampler, Coordinates at, float reference, out uint status) const {
     Offsets offset = 0;
-    auto texel = llvm__hlsl__gather__cmp<vector<Elem<T>, 5> >(
-        __handle, sampler.__handle, at, reference, 3, offset);
+    auto texel = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 3, offset);
     status = texel[4] != 0;
-    return (vector<Elem<T>, 4>)(texel);
+    return (Four)(texel);
   }
   /* The same as GatherCmpRed. */
-  inline vector<Elem<T>, 4> GatherCmp(SamplerComparisonState sampler, Coordinates at, float reference) const {
+  inline Four GatherCmp(SamplerComparisonState sampler, Coordinates at, float reference) const {
     Offsets offset = 0;
-    return (vector<Elem<T>, 4>)(llvm__dx__resource__gather__cmp<vector<Elem<T>, 4> >(
-        __handle, sampler.__handle, at, reference, 0, offset));
+    return (Four)(llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 0, offset));
   }
-  inline vector<Elem<T>, 4> GatherCmp(SamplerComparisonState sampler, Coordinates at, float reference, out uint status) const {
+  inline Four GatherCmp(SamplerComparisonState sampler, Coordinates at, float reference, out uint status) const {
     Offsets offset = 0;
-    auto texel = llvm__hlsl__gather__cmp<vector<Elem<T>, 5> >(
-        __handle, sampler.__handle, at, reference, 0, offset);
+    auto texel = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 0, offset);
     status = texel[4] != 0;
-    return (vector<Elem<T>, 4>)(texel);
+    return (Four)(texel);
   }
   template <class A0, class A1>
   inline void GetDimensions(out A0 width, out A1 height) const {
@@ -3828,6 +3830,8 @@ template <class T = float4> struct __RWTexture2DArray {
     bound.__handle = __builtin_hlsl_resource_handlefromimplicitbinding(bound.__handle, order, space, count, index, name);
     return bound;
   }
+  typedef vector<Elem<T>, 4> Four;
+  typedef vector<Elem<T>, 5> Five;
   static const int COORDINATES = 3;
   typedef vector<float, 3> Coordinates;
   typedef vector<int, 3> Position;
@@ -3869,6 +3873,8 @@ template <class T = float4> struct __RWTexture3D {
     bound.__handle = __builtin_hlsl_resource_handlefromimplicitbinding(bound.__handle, order, space, count, index, name);
     return bound;
   }
+  typedef vector<Elem<T>, 4> Four;
+  typedef vector<Elem<T>, 5> Five;
   static const int COORDINATES = 3;
   typedef vector<float, 3> Coordinates;
   typedef vector<int, 3> Position;
@@ -3910,6 +3916,8 @@ template <class T = float4> struct __RasterizerOrderedTexture2DArray {
     bound.__handle = __builtin_hlsl_resource_handlefromimplicitbinding(bound.__handle, order, space, count, index, name);
     return bound;
   }
+  typedef vector<Elem<T>, 4> Four;
+  typedef vector<Elem<T>, 5> Five;
   static const int COORDINATES = 3;
   typedef vector<float, 3> Coordinates;
   typedef vector<int, 3> Position;
@@ -3951,6 +3959,8 @@ template <class T = float4> struct __RasterizerOrderedTexture3D {
     bound.__handle = __builtin_hlsl_resource_handlefromimplicitbinding(bound.__handle, order, space, count, index, name);
     return bound;
   }
+  typedef vector<Elem<T>, 4> Four;
+  typedef vector<Elem<T>, 5> Five;
   static const int COORDINATES = 3;
   typedef vector<float, 3> Coordinates;
   typedef vector<int, 3> Position;
@@ -3994,6 +4004,8 @@ template <class T = float4> struct __Texture2DArray {
     bound.mips.__handle = bound.__handle;
     return bound;
   }
+  typedef vector<Elem<T>, 4> Four;
+  typedef vector<Elem<T>, 5> Five;
   static const int COORDINATES = 3;
   typedef vector<float, 3> Coordinates;
   typedef vector<int, 3> Position;
@@ -4024,7 +4036,7 @@ template <class T = float4> struct __Texture2DArray {
   __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
   __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
   inline T Sample(SamplerState sampler, Coordinates at, Offsets offset, float clamp, out uint status) const {
-    auto texel = llvm__hlsl__sample<vector<Elem<T>, 5> >(__handle, sampler.__handle, at, offset, clamp);
+    auto texel = llvm__hlsl__sample<Five>(__handle, sampler.__handle, at, offset, clamp);
     status = texel[4] != 0;
     return (T)(texel);
   }
@@ -4051,8 +4063,7 @@ template <class T = float4> struct __Texture2DArray {
   __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
   __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
   inline T SampleBias(SamplerState sampler, Coordinates at, float bias, Offsets offset, float clamp, out uint status) const {
-    auto texel = llvm__hlsl__samplebias<vector<Elem<T>, 5> >(
-        __handle, sampler.__handle, at, bias, offset, clamp);
+    auto texel = llvm__hlsl__samplebias<Five>(__handle, sampler.__handle, at, bias, offset, clamp);
     status = texel[4] != 0;
     return (T)(texel);
   }
@@ -4061,8 +4072,7 @@ template <class T = float4> struct __Texture2DArray {
     return (T)(llvm__dx__resource__samplelevel<T>(__handle, sampler.__handle, at, level, offset));
   }
   inline T SampleLevel(SamplerState sampler, Coordinates at, float level, Offsets offset, out uint status) const {
-    auto texel = llvm__hlsl__samplelevel<vector<Elem<T>, 5> >(
-        __handle, sampler.__handle, at, level, offset);
+    auto texel = llvm__hlsl__samplelevel<Five>(__handle, sampler.__handle, at, level, offset);
     status = texel[4] != 0;
     return (T)(texel);
   }
@@ -4074,8 +4084,7 @@ template <class T = float4> struct __Texture2DArray {
     return (T)(llvm__dx__resource__samplegrad__clamp<T>(__handle, sampler.__handle, at, dx, dy, offset, clamp));
   }
   inline T SampleGrad(SamplerState sampler, Coordinates at, Gradient dx, Gradient dy, Offsets offset, float clamp, out uint status) const {
-    auto texel = llvm__hlsl__samplegrad<vector<Elem<T>, 5> >(
-        __handle, sampler.__handle, at, dx, dy, offset, clamp);
+    auto texel = llvm__hlsl__samplegrad<Five>(__handle, sampler.__handle, at, dx, dy, offset, clamp);
     status = texel[4] != 0;
     return (T)(texel);
   }
@@ -4185,251 +4194,225 @@ template <class T = float4> struct __Texture2DArray {
     return (float)(llvm__dx__resource__calculate__lod__unclamped<float>(__handle, sampler.__handle, at));
   }
   /* The red channel of the four texels that bilinear filtering would blend. */
-  inline vector<Elem<T>, 4> GatherRed(SamplerState sampler, Coordinates at, Offsets offset = 0) const {
-    return (vector<Elem<T>, 4>)(llvm__dx__resource__gather<vector<Elem<T>, 4> >(__handle, sampler.__handle, at, 0, offset));
+  inline Four GatherRed(SamplerState sampler, Coordinates at, Offsets offset = 0) const {
+    return (Four)(llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 0, offset));
   }
-  inline vector<Elem<T>, 4> GatherRed(SamplerState sampler, Coordinates at, Offsets offset, out uint status) const {
-    auto texel = llvm__hlsl__gather<vector<Elem<T>, 5> >(__handle, sampler.__handle, at, 0, offset);
+  inline Four GatherRed(SamplerState sampler, Coordinates at, Offsets offset, out uint status) const {
+    auto texel = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 0, offset);
     status = texel[4] != 0;
-    return (vector<Elem<T>, 4>)(texel);
+    return (Four)(texel);
   }
-  inline vector<Elem<T>, 4> GatherRed(SamplerState sampler, Coordinates at, int2 o1, int2 o2, int2 o3, int2 o4) const {
-    typedef vector<Elem<T>, 4> Texels;
-    return (vector<Elem<T>, 4>)(Texels(
-        llvm__dx__resource__gather<Texels>(__handle, sampler.__handle, at, 0, o1).x,
-        llvm__dx__resource__gather<Texels>(__handle, sampler.__handle, at, 0, o2).y,
-        llvm__dx__resource__gather<Texels>(__handle, sampler.__handle, at, 0, o3).z,
-        llvm__dx__resource__gather<Texels>(__handle, sampler.__handle, at, 0, o4).w));
+  inline Four GatherRed(SamplerState sampler, Coordinates at, int2 o1, int2 o2, int2 o3, int2 o4) const {
+    return (Four)(Four(
+        llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 0, o1).x,
+        llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 0, o2).y,
+        llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 0, o3).z,
+        llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 0, o4).w));
   }
-  inline vector<Elem<T>, 4> GatherRed(SamplerState sampler, Coordinates at, int2 o1, int2 o2, int2 o3, int2 o4, out uint status) const {
-    typedef vector<Elem<T>, 5> Texels;
-    Texels a = llvm__hlsl__gather<Texels>(__handle, sampler.__handle, at, 0, o1);
-    Texels b = llvm__hlsl__gather<Texels>(__handle, sampler.__handle, at, 0, o2);
-    Texels c = llvm__hlsl__gather<Texels>(__handle, sampler.__handle, at, 0, o3);
-    Texels d = llvm__hlsl__gather<Texels>(__handle, sampler.__handle, at, 0, o4);
+  inline Four GatherRed(SamplerState sampler, Coordinates at, int2 o1, int2 o2, int2 o3, int2 o4, out uint status) const {
+    Five a = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 0, o1);
+    Five b = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 0, o2);
+    Five c = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 0, o3);
+    Five d = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 0, o4);
     status = a[4] * b[4] * c[4] * d[4] != 0;
-    return (vector<Elem<T>, 4>)(vector<Elem<T>, 4>(a[0], b[1], c[2], d[3]));
+    return (Four)(Four(a[0], b[1], c[2], d[3]));
   }
   /* The green channel of the four texels that bilinear filtering would blend. */
-  inline vector<Elem<T>, 4> GatherGreen(SamplerState sampler, Coordinates at, Offsets offset = 0) const {
-    return (vector<Elem<T>, 4>)(llvm__dx__resource__gather<vector<Elem<T>, 4> >(__handle, sampler.__handle, at, 1, offset));
+  inline Four GatherGreen(SamplerState sampler, Coordinates at, Offsets offset = 0) const {
+    return (Four)(llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 1, offset));
   }
-  inline vector<Elem<T>, 4> GatherGreen(SamplerState sampler, Coordinates at, Offsets offset, out uint status) const {
-    auto texel = llvm__hlsl__gather<vector<Elem<T>, 5> >(__handle, sampler.__handle, at, 1, offset);
+  inline Four GatherGreen(SamplerState sampler, Coordinates at, Offsets offset, out uint status) const {
+    auto texel = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 1, offset);
     status = texel[4] != 0;
-    return (vector<Elem<T>, 4>)(texel);
+    return (Four)(texel);
   }
-  inline vector<Elem<T>, 4> GatherGreen(SamplerState sampler, Coordinates at, int2 o1, int2 o2, int2 o3, int2 o4) const {
-    typedef vector<Elem<T>, 4> Texels;
-    return (vector<Elem<T>, 4>)(Texels(
-        llvm__dx__resource__gather<Texels>(__handle, sampler.__handle, at, 1, o1).x,
-        llvm__dx__resource__gather<Texels>(__handle, sampler.__handle, at, 1, o2).y,
-        llvm__dx__resource__gather<Texels>(__handle, sampler.__handle, at, 1, o3).z,
-        llvm__dx__resource__gather<Texels>(__handle, sampler.__handle, at, 1, o4).w));
+  inline Four GatherGreen(SamplerState sampler, Coordinates at, int2 o1, int2 o2, int2 o3, int2 o4) const {
+    return (Four)(Four(
+        llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 1, o1).x,
+        llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 1, o2).y,
+        llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 1, o3).z,
+        llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 1, o4).w));
   }
-  inline vector<Elem<T>, 4> GatherGreen(SamplerState sampler, Coordinates at, int2 o1, int2 o2, int2 o3, int2 o4, out uint status) const {
-    typedef vector<Elem<T>, 5> Texels;
-    Texels a = llvm__hlsl__gather<Texels>(__handle, sampler.__handle, at, 1, o1);
-    Texels b = llvm__hlsl__gather<Texels>(__handle, sampler.__handle, at, 1, o2);
-    Texels c = llvm__hlsl__gather<Texels>(__handle, sampler.__handle, at, 1, o3);
-    Texels d = llvm__hlsl__gather<Texels>(__handle, sampler.__handle, at, 1, o4);
+  inline Four GatherGreen(SamplerState sampler, Coordinates at, int2 o1, int2 o2, int2 o3, int2 o4, out uint status) const {
+    Five a = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 1, o1);
+    Five b = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 1, o2);
+    Five c = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 1, o3);
+    Five d = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 1, o4);
     status = a[4] * b[4] * c[4] * d[4] != 0;
-    return (vector<Elem<T>, 4>)(vector<Elem<T>, 4>(a[0], b[1], c[2], d[3]));
+    return (Four)(Four(a[0], b[1], c[2], d[3]));
   }
   /* The blue channel of the four texels that bilinear filtering would blend. */
-  inline vector<Elem<T>, 4> GatherBlue(SamplerState sampler, Coordinates at, Offsets offset = 0) const {
-    return (vector<Elem<T>, 4>)(llvm__dx__resource__gather<vector<Elem<T>, 4> >(__handle, sampler.__handle, at, 2, offset));
+  inline Four GatherBlue(SamplerState sampler, Coordinates at, Offsets offset = 0) const {
+    return (Four)(llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 2, offset));
   }
-  inline vector<Elem<T>, 4> GatherBlue(SamplerState sampler, Coordinates at, Offsets offset, out uint status) const {
-    auto texel = llvm__hlsl__gather<vector<Elem<T>, 5> >(__handle, sampler.__handle, at, 2, offset);
+  inline Four GatherBlue(SamplerState sampler, Coordinates at, Offsets offset, out uint status) const {
+    auto texel = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 2, offset);
     status = texel[4] != 0;
-    return (vector<Elem<T>, 4>)(texel);
+    return (Four)(texel);
   }
-  inline vector<Elem<T>, 4> GatherBlue(SamplerState sampler, Coordinates at, int2 o1, int2 o2, int2 o3, int2 o4) const {
-    typedef vector<Elem<T>, 4> Texels;
-    return (vector<Elem<T>, 4>)(Texels(
-        llvm__dx__resource__gather<Texels>(__handle, sampler.__handle, at, 2, o1).x,
-        llvm__dx__resource__gather<Texels>(__handle, sampler.__handle, at, 2, o2).y,
-        llvm__dx__resource__gather<Texels>(__handle, sampler.__handle, at, 2, o3).z,
-        llvm__dx__resource__gather<Texels>(__handle, sampler.__handle, at, 2, o4).w));
+  inline Four GatherBlue(SamplerState sampler, Coordinates at, int2 o1, int2 o2, int2 o3, int2 o4) const {
+    return (Four)(Four(
+        llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 2, o1).x,
+        llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 2, o2).y,
+        llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 2, o3).z,
+        llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 2, o4).w));
   }
-  inline vector<Elem<T>, 4> GatherBlue(SamplerState sampler, Coordinates at, int2 o1, int2 o2, int2 o3, int2 o4, out uint status) const {
-    typedef vector<Elem<T>, 5> Texels;
-    Texels a = llvm__hlsl__gather<Texels>(__handle, sampler.__handle, at, 2, o1);
-    Texels b = llvm__hlsl__gather<Texels>(__handle, sampler.__handle, at, 2, o2);
-    Texels c = llvm__hlsl__gather<Texels>(__handle, sampler.__handle, at, 2, o3);
-    Texels d = llvm__hlsl__gather<Texels>(__handle, sampler.__handle, at, 2, o4);
+  inline Four GatherBlue(SamplerState sampler, Coordinates at, int2 o1, int2 o2, int2 o3, int2 o4, out uint status) const {
+    Five a = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 2, o1);
+    Five b = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 2, o2);
+    Five c = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 2, o3);
+    Five d = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 2, o4);
     status = a[4] * b[4] * c[4] * d[4] != 0;
-    return (vector<Elem<T>, 4>)(vector<Elem<T>, 4>(a[0], b[1], c[2], d[3]));
+    return (Four)(Four(a[0], b[1], c[2], d[3]));
   }
   /* The alpha channel of the four texels that bilinear filtering would blend. */
-  inline vector<Elem<T>, 4> GatherAlpha(SamplerState sampler, Coordinates at, Offsets offset = 0) const {
-    return (vector<Elem<T>, 4>)(llvm__dx__resource__gather<vector<Elem<T>, 4> >(__handle, sampler.__handle, at, 3, offset));
+  inline Four GatherAlpha(SamplerState sampler, Coordinates at, Offsets offset = 0) const {
+    return (Four)(llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 3, offset));
   }
-  inline vector<Elem<T>, 4> GatherAlpha(SamplerState sampler, Coordinates at, Offsets offset, out uint status) const {
-    auto texel = llvm__hlsl__gather<vector<Elem<T>, 5> >(__handle, sampler.__handle, at, 3, offset);
+  inline Four GatherAlpha(SamplerState sampler, Coordinates at, Offsets offset, out uint status) const {
+    auto texel = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 3, offset);
     status = texel[4] != 0;
-    return (vector<Elem<T>, 4>)(texel);
+    return (Four)(texel);
   }
-  inline vector<Elem<T>, 4> GatherAlpha(SamplerState sampler, Coordinates at, int2 o1, int2 o2, int2 o3, int2 o4) const {
-    typedef vector<Elem<T>, 4> Texels;
-    return (vector<Elem<T>, 4>)(Texels(
-        llvm__dx__resource__gather<Texels>(__handle, sampler.__handle, at, 3, o1).x,
-        llvm__dx__resource__gather<Texels>(__handle, sampler.__handle, at, 3, o2).y,
-        llvm__dx__resource__gather<Texels>(__handle, sampler.__handle, at, 3, o3).z,
-        llvm__dx__resource__gather<Texels>(__handle, sampler.__handle, at, 3, o4).w));
+  inline Four GatherAlpha(SamplerState sampler, Coordinates at, int2 o1, int2 o2, int2 o3, int2 o4) const {
+    return (Four)(Four(
+        llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 3, o1).x,
+        llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 3, o2).y,
+        llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 3, o3).z,
+        llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 3, o4).w));
   }
-  inline vector<Elem<T>, 4> GatherAlpha(SamplerState sampler, Coordinates at, int2 o1, int2 o2, int2 o3, int2 o4, out uint status) const {
-    typedef vector<Elem<T>, 5> Texels;
-    Texels a = llvm__hlsl__gather<Texels>(__handle, sampler.__handle, at, 3, o1);
-    Texels b = llvm__hlsl__gather<Texels>(__handle, sampler.__handle, at, 3, o2);
-    Texels c = llvm__hlsl__gather<Texels>(__handle, sampler.__handle, at, 3, o3);
-    Texels d = llvm__hlsl__gather<Texels>(__handle, sampler.__handle, at, 3, o4);
+  inline Four GatherAlpha(SamplerState sampler, Coordinates at, int2 o1, int2 o2, int2 o3, int2 o4, out uint status) const {
+    Five a = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 3, o1);
+    Five b = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 3, o2);
+    Five c = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 3, o3);
+    Five d = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 3, o4);
     status = a[4] * b[4] * c[4] * d[4] != 0;
-    return (vector<Elem<T>, 4>)(vector<Elem<T>, 4>(a[0], b[1], c[2], d[3]));
+    return (Four)(Four(a[0], b[1], c[2], d[3]));
   }
   /* The same as GatherRed. */
-  inline vector<Elem<T>, 4> Gather(SamplerState sampler, Coordinates at, Offsets offset = 0) const {
-    return (vector<Elem<T>, 4>)(llvm__dx__resource__gather<vector<Elem<T>, 4> >(__handle, sampler.__handle, at, 0, offset));
+  inline Four Gather(SamplerState sampler, Coordinates at, Offsets offset = 0) const {
+    return (Four)(llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 0, offset));
   }
-  inline vector<Elem<T>, 4> Gather(SamplerState sampler, Coordinates at, Offsets offset, out uint status) const {
-    auto texel = llvm__hlsl__gather<vector<Elem<T>, 5> >(__handle, sampler.__handle, at, 0, offset);
+  inline Four Gather(SamplerState sampler, Coordinates at, Offsets offset, out uint status) const {
+    auto texel = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 0, offset);
     status = texel[4] != 0;
-    return (vector<Elem<T>, 4>)(texel);
+    return (Four)(texel);
   }
   /* Compares the red channel of four neighbouring texels with a value. */
-  inline vector<Elem<T>, 4> GatherCmpRed(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset = 0) const {
-    return (vector<Elem<T>, 4>)(llvm__dx__resource__gather__cmp<vector<Elem<T>, 4> >(
-        __handle, sampler.__handle, at, reference, 0, offset));
+  inline Four GatherCmpRed(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset = 0) const {
+    return (Four)(llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 0, offset));
   }
-  inline vector<Elem<T>, 4> GatherCmpRed(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset, out uint status) const {
-    auto texel = llvm__hlsl__gather__cmp<vector<Elem<T>, 5> >(
-        __handle, sampler.__handle, at, reference, 0, offset);
+  inline Four GatherCmpRed(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset, out uint status) const {
+    auto texel = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 0, offset);
     status = texel[4] != 0;
-    return (vector<Elem<T>, 4>)(texel);
+    return (Four)(texel);
   }
-  inline vector<Elem<T>, 4> GatherCmpRed(SamplerComparisonState sampler, Coordinates at, float reference, int2 o1, int2 o2, int2 o3, int2 o4) const {
-    typedef vector<Elem<T>, 4> Texels;
-    return (vector<Elem<T>, 4>)(Texels(
-        llvm__dx__resource__gather__cmp<Texels>(__handle, sampler.__handle, at, reference, 0, o1).x,
-        llvm__dx__resource__gather__cmp<Texels>(__handle, sampler.__handle, at, reference, 0, o2).y,
-        llvm__dx__resource__gather__cmp<Texels>(__handle, sampler.__handle, at, reference, 0, o3).z,
-        llvm__dx__resource__gather__cmp<Texels>(__handle, sampler.__handle, at, reference, 0, o4).w));
+  inline Four GatherCmpRed(SamplerComparisonState sampler, Coordinates at, float reference, int2 o1, int2 o2, int2 o3, int2 o4) const {
+    return (Four)(Four(
+        llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 0, o1).x,
+        llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 0, o2).y,
+        llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 0, o3).z,
+        llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 0, o4).w));
   }
-  inline vector<Elem<T>, 4> GatherCmpRed(SamplerComparisonState sampler, Coordinates at, float reference, int2 o1, int2 o2, int2 o3, int2 o4, out uint status) const {
-    typedef vector<Elem<T>, 5> Texels;
-    Texels a = llvm__hlsl__gather__cmp<Texels>(__handle, sampler.__handle, at, reference, 0, o1);
-    Texels b = llvm__hlsl__gather__cmp<Texels>(__handle, sampler.__handle, at, reference, 0, o2);
-    Texels c = llvm__hlsl__gather__cmp<Texels>(__handle, sampler.__handle, at, reference, 0, o3);
-    Texels d = llvm__hlsl__gather__cmp<Texels>(__handle, sampler.__handle, at, reference, 0, o4);
+  inline Four GatherCmpRed(SamplerComparisonState sampler, Coordinates at, float reference, int2 o1, int2 o2, int2 o3, int2 o4, out uint status) const {
+    Five a = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 0, o1);
+    Five b = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 0, o2);
+    Five c = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 0, o3);
+    Five d = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 0, o4);
     status = a[4] * b[4] * c[4] * d[4] != 0;
-    return (vector<Elem<T>, 4>)(vector<Elem<T>, 4>(a[0], b[1], c[2], d[3]));
+    return (Four)(Four(a[0], b[1], c[2], d[3]));
   }
   /* Compares the green channel of four neighbouring texels with a value. */
-  inline vector<Elem<T>, 4> GatherCmpGreen(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset = 0) const {
-    return (vector<Elem<T>, 4>)(llvm__dx__resource__gather__cmp<vector<Elem<T>, 4> >(
-        __handle, sampler.__handle, at, reference, 1, offset));
+  inline Four GatherCmpGreen(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset = 0) const {
+    return (Four)(llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 1, offset));
   }
-  inline vector<Elem<T>, 4> GatherCmpGreen(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset, out uint status) const {
-    auto texel = llvm__hlsl__gather__cmp<vector<Elem<T>, 5> >(
-        __handle, sampler.__handle, at, reference, 1, offset);
+  inline Four GatherCmpGreen(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset, out uint status) const {
+    auto texel = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 1, offset);
     status = texel[4] != 0;
-    return (vector<Elem<T>, 4>)(texel);
+    return (Four)(texel);
   }
-  inline vector<Elem<T>, 4> GatherCmpGreen(SamplerComparisonState sampler, Coordinates at, float reference, int2 o1, int2 o2, int2 o3, int2 o4) const {
-    typedef vector<Elem<T>, 4> Texels;
-    return (vector<Elem<T>, 4>)(Texels(
-        llvm__dx__resource__gather__cmp<Texels>(__handle, sampler.__handle, at, reference, 1, o1).x,
-        llvm__dx__resource__gather__cmp<Texels>(__handle, sampler.__handle, at, reference, 1, o2).y,
-        llvm__dx__resource__gather__cmp<Texels>(__handle, sampler.__handle, at, reference, 1, o3).z,
-        llvm__dx__resource__gather__cmp<Texels>(__handle, sampler.__handle, at, reference, 1, o4).w));
+  inline Four GatherCmpGreen(SamplerComparisonState sampler, Coordinates at, float reference, int2 o1, int2 o2, int2 o3, int2 o4) const {
+    return (Four)(Four(
+        llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 1, o1).x,
+        llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 1, o2).y,
+        llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 1, o3).z,
+        llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 1, o4).w));
   }
-  inline vector<Elem<T>, 4> GatherCmpGreen(SamplerComparisonState sampler, Coordinates at, float reference, int2 o1, int2 o2, int2 o3, int2 o4, out uint status) const {
-    typedef vector<Elem<T>, 5> Texels;
-    Texels a = llvm__hlsl__gather__cmp<Texels>(__handle, sampler.__handle, at, reference, 1, o1);
-    Texels b = llvm__hlsl__gather__cmp<Texels>(__handle, sampler.__handle, at, reference, 1, o2);
-    Texels c = llvm__hlsl__gather__cmp<Texels>(__handle, sampler.__handle, at, reference, 1, o3);
-    Texels d = llvm__hlsl__gather__cmp<Texels>(__handle, sampler.__handle, at, reference, 1, o4);
+  inline Four GatherCmpGreen(SamplerComparisonState sampler, Coordinates at, float reference, int2 o1, int2 o2, int2 o3, int2 o4, out uint status) const {
+    Five a = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 1, o1);
+    Five b = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 1, o2);
+    Five c = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 1, o3);
+    Five d = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 1, o4);
     status = a[4] * b[4] * c[4] * d[4] != 0;
-    return (vector<Elem<T>, 4>)(vector<Elem<T>, 4>(a[0], b[1], c[2], d[3]));
+    return (Four)(Four(a[0], b[1], c[2], d[3]));
   }
   /* Compares the blue channel of four neighbouring texels with a value. */
-  inline vector<Elem<T>, 4> GatherCmpBlue(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset = 0) const {
-    return (vector<Elem<T>, 4>)(llvm__dx__resource__gather__cmp<vector<Elem<T>, 4> >(
-        __handle, sampler.__handle, at, reference, 2, offset));
+  inline Four GatherCmpBlue(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset = 0) const {
+    return (Four)(llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 2, offset));
   }
-  inline vector<Elem<T>, 4> GatherCmpBlue(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset, out uint status) const {
-    auto texel = llvm__hlsl__gather__cmp<vector<Elem<T>, 5> >(
-        __handle, sampler.__handle, at, reference, 2, offset);
+  inline Four GatherCmpBlue(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset, out uint status) const {
+    auto texel = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 2, offset);
     status = texel[4] != 0;
-    return (vector<Elem<T>, 4>)(texel);
+    return (Four)(texel);
   }
-  inline vector<Elem<T>, 4> GatherCmpBlue(SamplerComparisonState sampler, Coordinates at, float reference, int2 o1, int2 o2, int2 o3, int2 o4) const {
-    typedef vector<Elem<T>, 4> Texels;
-    return (vector<Elem<T>, 4>)(Texels(
-        llvm__dx__resource__gather__cmp<Texels>(__handle, sampler.__handle, at, reference, 2, o1).x,
-        llvm__dx__resource__gather__cmp<Texels>(__handle, sampler.__handle, at, reference, 2, o2).y,
-        llvm__dx__resource__gather__cmp<Texels>(__handle, sampler.__handle, at, reference, 2, o3).z,
-        llvm__dx__resource__gather__cmp<Texels>(__handle, sampler.__handle, at, reference, 2, o4).w));
+  inline Four GatherCmpBlue(SamplerComparisonState sampler, Coordinates at, float reference, int2 o1, int2 o2, int2 o3, int2 o4) const {
+    return (Four)(Four(
+        llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 2, o1).x,
+        llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 2, o2).y,
+        llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 2, o3).z,
+        llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 2, o4).w));
   }
-  inline vector<Elem<T>, 4> GatherCmpBlue(SamplerComparisonState sampler, Coordinates at, float reference, int2 o1, int2 o2, int2 o3, int2 o4, out uint status) const {
-    typedef vector<Elem<T>, 5> Texels;
-    Texels a = llvm__hlsl__gather__cmp<Texels>(__handle, sampler.__handle, at, reference, 2, o1);
-    Texels b = llvm__hlsl__gather__cmp<Texels>(__handle, sampler.__handle, at, reference, 2, o2);
-    Texels c = llvm__hlsl__gather__cmp<Texels>(__handle, sampler.__handle, at, reference, 2, o3);
-    Texels d = llvm__hlsl__gather__cmp<Texels>(__handle, sampler.__handle, at, reference, 2, o4);
+  inline Four GatherCmpBlue(SamplerComparisonState sampler, Coordinates at, float reference, int2 o1, int2 o2, int2 o3, int2 o4, out uint status) const {
+    Five a = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 2, o1);
+    Five b = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 2, o2);
+    Five c = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 2, o3);
+    Five d = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 2, o4);
     status = a[4] * b[4] * c[4] * d[4] != 0;
-    return (vector<Elem<T>, 4>)(vector<Elem<T>, 4>(a[0], b[1], c[2], d[3]));
+    return (Four)(Four(a[0], b[1], c[2], d[3]));
   }
   /* Compares the alpha channel of four neighbouring texels with a value. */
-  inline vector<Elem<T>, 4> GatherCmpAlpha(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset = 0) const {
-    return (vector<Elem<T>, 4>)(llvm__dx__resource__gather__cmp<vector<Elem<T>, 4> >(
-        __handle, sampler.__handle, at, reference, 3, offset));
+  inline Four GatherCmpAlpha(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset = 0) const {
+    return (Four)(llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 3, offset));
   }
-  inline vector<Elem<T>, 4> GatherCmpAlpha(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset, out uint status) const {
-    auto texel = llvm__hlsl__gather__cmp<vector<Elem<T>, 5> >(
-        __handle, sampler.__handle, at, reference, 3, offset);
+  inline Four GatherCmpAlpha(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset, out uint status) const {
+    auto texel = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 3, offset);
     status = texel[4] != 0;
-    return (vector<Elem<T>, 4>)(texel);
+    return (Four)(texel);
   }
-  inline vector<Elem<T>, 4> GatherCmpAlpha(SamplerComparisonState sampler, Coordinates at, float reference, int2 o1, int2 o2, int2 o3, int2 o4) const {
-    typedef vector<Elem<T>, 4> Texels;
-    return (vector<Elem<T>, 4>)(Texels(
-        llvm__dx__resource__gather__cmp<Texels>(__handle, sampler.__handle, at, reference, 3, o1).x,
-        llvm__dx__resource__gather__cmp<Texels>(__handle, sampler.__handle, at, reference, 3, o2).y,
-        llvm__dx__resource__gather__cmp<Texels>(__handle, sampler.__handle, at, reference, 3, o3).z,
-        llvm__dx__resource__gather__cmp<Texels>(__handle, sampler.__handle, at, reference, 3, o4).w));
+  inline Four GatherCmpAlpha(SamplerComparisonState sampler, Coordinates at, float reference, int2 o1, int2 o2, int2 o3, int2 o4) const {
+    return (Four)(Four(
+        llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 3, o1).x,
+        llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 3, o2).y,
+        llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 3, o3).z,
+        llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 3, o4).w));
   }
-  inline vector<Elem<T>, 4> GatherCmpAlpha(SamplerComparisonState sampler, Coordinates at, float reference, int2 o1, int2 o2, int2 o3, int2 o4, out uint status) const {
-    typedef vector<Elem<T>, 5> Texels;
-    Texels a = llvm__hlsl__gather__cmp<Texels>(__handle, sampler.__handle, at, reference, 3, o1);
-    Texels b = llvm__hlsl__gather__cmp<Texels>(__handle, sampler.__handle, at, reference, 3, o2);
-    Texels c = llvm__hlsl__gather__cmp<Texels>(__handle, sampler.__handle, at, reference, 3, o3);
-    Texels d = llvm__hlsl__gather__cmp<Texels>(__handle, sampler.__handle, at, reference, 3, o4);
+  inline Four GatherCmpAlpha(SamplerComparisonState sampler, Coordinates at, float reference, int2 o1, int2 o2, int2 o3, int2 o4, out uint status) const {
+    Five a = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 3, o1);
+    Five b = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 3, o2);
+    Five c = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 3, o3);
+    Five d = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 3, o4);
     status = a[4] * b[4] * c[4] * d[4] != 0;
-    return (vector<Elem<T>, 4>)(vector<Elem<T>, 4>(a[0], b[1], c[2], d[3]));
+    return (Four)(Four(a[0], b[1], c[2], d[3]));
   }
   /* The same as GatherCmpRed. */
-  inline vector<Elem<T>, 4> GatherCmp(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset = 0) const {
-    return (vector<Elem<T>, 4>)(llvm__dx__resource__gather__cmp<vector<Elem<T>, 4> >(
-        __handle, sampler.__handle, at, reference, 0, offset));
+  inline Four GatherCmp(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset = 0) const {
+    return (Four)(llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 0, offset));
   }
-  inline vector<Elem<T>, 4> GatherCmp(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset, out uint status) const {
-    auto texel = llvm__hlsl__gather__cmp<vector<Elem<T>, 5> >(
-        __handle, sampler.__handle, at, reference, 0, offset);
+  inline Four GatherCmp(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset, out uint status) const {
+    auto texel = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 0, offset);
     status = texel[4] != 0;
-    return (vector<Elem<T>, 4>)(texel);
+    return (Four)(texel);
   }
   /* The bits of four neighbouring texels, with no conversion. */
   __attribute__((availability(shadermodel, introduced = 6.7)))
-  inline vector<Elem<T>, 4> GatherRaw(SamplerState sampler, Coordinates at, Offsets offset = 0) const {
-    return (vector<Elem<T>, 4>)(llvm__hlsl__gather__raw<vector<Elem<T>, 5> >(__handle, sampler.__handle, at, offset));
+  inline Four GatherRaw(SamplerState sampler, Coordinates at, Offsets offset = 0) const {
+    return (Four)(llvm__hlsl__gather__raw<Five>(__handle, sampler.__handle, at, offset));
   }
   __attribute__((availability(shadermodel, introduced = 6.7)))
-  inline vector<Elem<T>, 4> GatherRaw(SamplerState sampler, Coordinates at, Offsets offset, out uint status) const {
-    auto texel = llvm__hlsl__gather__raw<vector<Elem<T>, 5> >(__handle, sampler.__handle, at, offset);
+  inline Four GatherRaw(SamplerState sampler, Coordinates at, Offsets offset, out uint status) const {
+    auto texel = llvm__hlsl__gather__raw<Five>(__handle, sampler.__handle, at, offset);
     status = texel[4] != 0;
-    return (vector<Elem<T>, 4>)(texel);
+    return (Four)(texel);
   }
   /* Reads one texel, with no filtering. For a read-only texture the last coordinate is the mip level. */
   inline T Load(MipPosition at, Offsets offset = 0) const {
@@ -4493,6 +4476,8 @@ template <class T = float4> struct __Texture3D {
     bound.mips.__handle = bound.__handle;
     return bound;
   }
+  typedef vector<Elem<T>, 4> Four;
+  typedef vector<Elem<T>, 5> Five;
   static const int COORDINATES = 3;
   typedef vector<float, 3> Coordinates;
   typedef vector<int, 3> Position;
@@ -4523,7 +4508,7 @@ template <class T = float4> struct __Texture3D {
   __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
   __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
   inline T Sample(SamplerState sampler, Coordinates at, Offsets offset, float clamp, out uint status) const {
-    auto texel = llvm__hlsl__sample<vector<Elem<T>, 5> >(__handle, sampler.__handle, at, offset, clamp);
+    auto texel = llvm__hlsl__sample<Five>(__handle, sampler.__handle, at, offset, clamp);
     status = texel[4] != 0;
     return (T)(texel);
   }
@@ -4550,8 +4535,7 @@ template <class T = float4> struct __Texture3D {
   __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
   __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
   inline T SampleBias(SamplerState sampler, Coordinates at, float bias, Offsets offset, float clamp, out uint status) const {
-    auto texel = llvm__hlsl__samplebias<vector<Elem<T>, 5> >(
-        __handle, sampler.__handle, at, bias, offset, clamp);
+    auto texel = llvm__hlsl__samplebias<Five>(__handle, sampler.__handle, at, bias, offset, clamp);
     status = texel[4] != 0;
     return (T)(texel);
   }
@@ -4560,8 +4544,7 @@ template <class T = float4> struct __Texture3D {
     return (T)(llvm__dx__resource__samplelevel<T>(__handle, sampler.__handle, at, level, offset));
   }
   inline T SampleLevel(SamplerState sampler, Coordinates at, float level, Offsets offset, out uint status) const {
-    auto texel = llvm__hlsl__samplelevel<vector<Elem<T>, 5> >(
-        __handle, sampler.__handle, at, level, offset);
+    auto texel = llvm__hlsl__samplelevel<Five>(__handle, sampler.__handle, at, level, offset);
     status = texel[4] != 0;
     return (T)(texel);
   }
@@ -4573,8 +4556,7 @@ template <class T = float4> struct __Texture3D {
     return (T)(llvm__dx__resource__samplegrad__clamp<T>(__handle, sampler.__handle, at, dx, dy, offset, clamp));
   }
   inline T SampleGrad(SamplerState sampler, Coordinates at, Gradient dx, Gradient dy, Offsets offset, float clamp, out uint status) const {
-    auto texel = llvm__hlsl__samplegrad<vector<Elem<T>, 5> >(
-        __handle, sampler.__handle, at, dx, dy, offset, clamp);
+    auto texel = llvm__hlsl__samplegrad<Five>(__handle, sampler.__handle, at, dx, dy, offset, clamp);
     status = texel[4] != 0;
     return (T)(texel);
   }
@@ -4658,6 +4640,8 @@ template <class T = float4> struct __TextureCubeArray {
     bound.__handle = __builtin_hlsl_resource_handlefromimplicitbinding(bound.__handle, order, space, count, index, name);
     return bound;
   }
+  typedef vector<Elem<T>, 4> Four;
+  typedef vector<Elem<T>, 5> Five;
   static const int COORDINATES = 4;
   typedef vector<float, 4> Coordinates;
   typedef vector<int, 4> Position;
@@ -4691,7 +4675,7 @@ template <class T = float4> struct __TextureCubeArray {
   __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
   inline T Sample(SamplerState sampler, Coordinates at, float clamp, out uint status) const {
     Offsets offset = 0;
-    auto texel = llvm__hlsl__sample<vector<Elem<T>, 5> >(__handle, sampler.__handle, at, offset, clamp);
+    auto texel = llvm__hlsl__sample<Five>(__handle, sampler.__handle, at, offset, clamp);
     status = texel[4] != 0;
     return (T)(texel);
   }
@@ -4721,8 +4705,7 @@ template <class T = float4> struct __TextureCubeArray {
   __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
   inline T SampleBias(SamplerState sampler, Coordinates at, float bias, float clamp, out uint status) const {
     Offsets offset = 0;
-    auto texel = llvm__hlsl__samplebias<vector<Elem<T>, 5> >(
-        __handle, sampler.__handle, at, bias, offset, clamp);
+    auto texel = llvm__hlsl__samplebias<Five>(__handle, sampler.__handle, at, bias, offset, clamp);
     status = texel[4] != 0;
     return (T)(texel);
   }
@@ -4733,8 +4716,7 @@ template <class T = float4> struct __TextureCubeArray {
   }
   inline T SampleLevel(SamplerState sampler, Coordinates at, float level, out uint status) const {
     Offsets offset = 0;
-    auto texel = llvm__hlsl__samplelevel<vector<Elem<T>, 5> >(
-        __handle, sampler.__handle, at, level, offset);
+    auto texel = llvm__hlsl__samplelevel<Five>(__handle, sampler.__handle, at, level, offset);
     status = texel[4] != 0;
     return (T)(texel);
   }
@@ -4749,8 +4731,7 @@ template <class T = float4> struct __TextureCubeArray {
   }
   inline T SampleGrad(SamplerState sampler, Coordinates at, Gradient dx, Gradient dy, float clamp, out uint status) const {
     Offsets offset = 0;
-    auto texel = llvm__hlsl__samplegrad<vector<Elem<T>, 5> >(
-        __handle, sampler.__handle, at, dx, dy, offset, clamp);
+    auto texel = llvm__hlsl__samplegrad<Five>(__handle, sampler.__handle, at, dx, dy, offset, clamp);
     status = texel[4] != 0;
     return (T)(texel);
   }
@@ -4871,124 +4852,114 @@ template <class T = float4> struct __TextureCubeArray {
     return (float)(llvm__dx__resource__calculate__lod__unclamped<float>(__handle, sampler.__handle, at));
   }
   /* The red channel of the four texels that bilinear filtering would blend. */
-  inline vector<Elem<T>, 4> GatherRed(SamplerState sampler, Coordinates at) const {
+  inline Four GatherRed(SamplerState sampler, Coordinates at) const {
     Offsets offset = 0;
-    return (vector<Elem<T>, 4>)(llvm__dx__resource__gather<vector<Elem<T>, 4> >(__handle, sampler.__handle, at, 0, offset));
+    return (Four)(llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 0, offset));
   }
-  inline vector<Elem<T>, 4> GatherRed(SamplerState sampler, Coordinates at, out uint status) const {
+  inline Four GatherRed(SamplerState sampler, Coordinates at, out uint status) const {
     Offsets offset = 0;
-    auto texel = llvm__hlsl__gather<vector<Elem<T>, 5> >(__handle, sampler.__handle, at, 0, offset);
+    auto texel = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 0, offset);
     status = texel[4] != 0;
-    return (vector<Elem<T>, 4>)(texel);
+    return (Four)(texel);
   }
   /* The green channel of the four texels that bilinear filtering would blend. */
-  inline vector<Elem<T>, 4> GatherGreen(SamplerState sampler, Coordinates at) const {
+  inline Four GatherGreen(SamplerState sampler, Coordinates at) const {
     Offsets offset = 0;
-    return (vector<Elem<T>, 4>)(llvm__dx__resource__gather<vector<Elem<T>, 4> >(__handle, sampler.__handle, at, 1, offset));
+    return (Four)(llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 1, offset));
   }
-  inline vector<Elem<T>, 4> GatherGreen(SamplerState sampler, Coordinates at, out uint status) const {
+  inline Four GatherGreen(SamplerState sampler, Coordinates at, out uint status) const {
     Offsets offset = 0;
-    auto texel = llvm__hlsl__gather<vector<Elem<T>, 5> >(__handle, sampler.__handle, at, 1, offset);
+    auto texel = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 1, offset);
     status = texel[4] != 0;
-    return (vector<Elem<T>, 4>)(texel);
+    return (Four)(texel);
   }
   /* The blue channel of the four texels that bilinear filtering would blend. */
-  inline vector<Elem<T>, 4> GatherBlue(SamplerState sampler, Coordinates at) const {
+  inline Four GatherBlue(SamplerState sampler, Coordinates at) const {
     Offsets offset = 0;
-    return (vector<Elem<T>, 4>)(llvm__dx__resource__gather<vector<Elem<T>, 4> >(__handle, sampler.__handle, at, 2, offset));
+    return (Four)(llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 2, offset));
   }
-  inline vector<Elem<T>, 4> GatherBlue(SamplerState sampler, Coordinates at, out uint status) const {
+  inline Four GatherBlue(SamplerState sampler, Coordinates at, out uint status) const {
     Offsets offset = 0;
-    auto texel = llvm__hlsl__gather<vector<Elem<T>, 5> >(__handle, sampler.__handle, at, 2, offset);
+    auto texel = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 2, offset);
     status = texel[4] != 0;
-    return (vector<Elem<T>, 4>)(texel);
+    return (Four)(texel);
   }
   /* The alpha channel of the four texels that bilinear filtering would blend. */
-  inline vector<Elem<T>, 4> GatherAlpha(SamplerState sampler, Coordinates at) const {
+  inline Four GatherAlpha(SamplerState sampler, Coordinates at) const {
     Offsets offset = 0;
-    return (vector<Elem<T>, 4>)(llvm__dx__resource__gather<vector<Elem<T>, 4> >(__handle, sampler.__handle, at, 3, offset));
+    return (Four)(llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 3, offset));
   }
-  inline vector<Elem<T>, 4> GatherAlpha(SamplerState sampler, Coordinates at, out uint status) const {
+  inline Four GatherAlpha(SamplerState sampler, Coordinates at, out uint status) const {
     Offsets offset = 0;
-    auto texel = llvm__hlsl__gather<vector<Elem<T>, 5> >(__handle, sampler.__handle, at, 3, offset);
+    auto texel = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 3, offset);
     status = texel[4] != 0;
-    return (vector<Elem<T>, 4>)(texel);
+    return (Four)(texel);
   }
   /* The same as GatherRed. */
-  inline vector<Elem<T>, 4> Gather(SamplerState sampler, Coordinates at) const {
+  inline Four Gather(SamplerState sampler, Coordinates at) const {
     Offsets offset = 0;
-    return (vector<Elem<T>, 4>)(llvm__dx__resource__gather<vector<Elem<T>, 4> >(__handle, sampler.__handle, at, 0, offset));
+    return (Four)(llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 0, offset));
   }
-  inline vector<Elem<T>, 4> Gather(SamplerState sampler, Coordinates at, out uint status) const {
+  inline Four Gather(SamplerState sampler, Coordinates at, out uint status) const {
     Offsets offset = 0;
-    auto texel = llvm__hlsl__gather<vector<Elem<T>, 5> >(__handle, sampler.__handle, at, 0, offset);
+    auto texel = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 0, offset);
     status = texel[4] != 0;
-    return (vector<Elem<T>, 4>)(texel);
+    return (Four)(texel);
   }
   /* Compares the red channel of four neighbouring texels with a value. */
-  inline vector<Elem<T>, 4> GatherCmpRed(SamplerComparisonState sampler, Coordinates at, float reference) const {
+  inline Four GatherCmpRed(SamplerComparisonState sampler, Coordinates at, float reference) const {
     Offsets offset = 0;
-    return (vector<Elem<T>, 4>)(llvm__dx__resource__gather__cmp<vector<Elem<T>, 4> >(
-        __handle, sampler.__handle, at, reference, 0, offset));
+    return (Four)(llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 0, offset));
   }
-  inline vector<Elem<T>, 4> GatherCmpRed(SamplerComparisonState sampler, Coordinates at, float reference, out uint status) const {
+  inline Four GatherCmpRed(SamplerComparisonState sampler, Coordinates at, float reference, out uint status) const {
     Offsets offset = 0;
-    auto texel = llvm__hlsl__gather__cmp<vector<Elem<T>, 5> >(
-        __handle, sampler.__handle, at, reference, 0, offset);
+    auto texel = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 0, offset);
     status = texel[4] != 0;
-    return (vector<Elem<T>, 4>)(texel);
+    return (Four)(texel);
   }
   /* Compares the green channel of four neighbouring texels with a value. */
-  inline vector<Elem<T>, 4> GatherCmpGreen(SamplerComparisonState sampler, Coordinates at, float reference) const {
+  inline Four GatherCmpGreen(SamplerComparisonState sampler, Coordinates at, float reference) const {
     Offsets offset = 0;
-    return (vector<Elem<T>, 4>)(llvm__dx__resource__gather__cmp<vector<Elem<T>, 4> >(
-        __handle, sampler.__handle, at, reference, 1, offset));
+    return (Four)(llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 1, offset));
   }
-  inline vector<Elem<T>, 4> GatherCmpGreen(SamplerComparisonState sampler, Coordinates at, float reference, out uint status) const {
+  inline Four GatherCmpGreen(SamplerComparisonState sampler, Coordinates at, float reference, out uint status) const {
     Offsets offset = 0;
-    auto texel = llvm__hlsl__gather__cmp<vector<Elem<T>, 5> >(
-        __handle, sampler.__handle, at, reference, 1, offset);
+    auto texel = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 1, offset);
     status = texel[4] != 0;
-    return (vector<Elem<T>, 4>)(texel);
+    return (Four)(texel);
   }
   /* Compares the blue channel of four neighbouring texels with a value. */
-  inline vector<Elem<T>, 4> GatherCmpBlue(SamplerComparisonState sampler, Coordinates at, float reference) const {
+  inline Four GatherCmpBlue(SamplerComparisonState sampler, Coordinates at, float reference) const {
     Offsets offset = 0;
-    return (vector<Elem<T>, 4>)(llvm__dx__resource__gather__cmp<vector<Elem<T>, 4> >(
-        __handle, sampler.__handle, at, reference, 2, offset));
+    return (Four)(llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 2, offset));
   }
-  inline vector<Elem<T>, 4> GatherCmpBlue(SamplerComparisonState sampler, Coordinates at, float reference, out uint status) const {
+  inline Four GatherCmpBlue(SamplerComparisonState sampler, Coordinates at, float reference, out uint status) const {
     Offsets offset = 0;
-    auto texel = llvm__hlsl__gather__cmp<vector<Elem<T>, 5> >(
-        __handle, sampler.__handle, at, reference, 2, offset);
+    auto texel = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 2, offset);
     status = texel[4] != 0;
-    return (vector<Elem<T>, 4>)(texel);
+    return (Four)(texel);
   }
   /* Compares the alpha channel of four neighbouring texels with a value. */
-  inline vector<Elem<T>, 4> GatherCmpAlpha(SamplerComparisonState sampler, Coordinates at, float reference) const {
+  inline Four GatherCmpAlpha(SamplerComparisonState sampler, Coordinates at, float reference) const {
     Offsets offset = 0;
-    return (vector<Elem<T>, 4>)(llvm__dx__resource__gather__cmp<vector<Elem<T>, 4> >(
-        __handle, sampler.__handle, at, reference, 3, offset));
+    return (Four)(llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 3, offset));
   }
-  inline vector<Elem<T>, 4> GatherCmpAlpha(SamplerComparisonState sampler, Coordinates at, float reference, out uint status) const {
+  inline Four GatherCmpAlpha(SamplerComparisonState sampler, Coordinates at, float reference, out uint status) const {
     Offsets offset = 0;
-    auto texel = llvm__hlsl__gather__cmp<vector<Elem<T>, 5> >(
-        __handle, sampler.__handle, at, reference, 3, offset);
+    auto texel = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 3, offset);
     status = texel[4] != 0;
-    return (vector<Elem<T>, 4>)(texel);
+    return (Four)(texel);
   }
   /* The same as GatherCmpRed. */
-  inline vector<Elem<T>, 4> GatherCmp(SamplerComparisonState sampler, Coordinates at, float reference) const {
+  inline Four GatherCmp(SamplerComparisonState sampler, Coordinates at, float reference) const {
     Offsets offset = 0;
-    return (vector<Elem<T>, 4>)(llvm__dx__resource__gather__cmp<vector<Elem<T>, 4> >(
-        __handle, sampler.__handle, at, reference, 0, offset));
+    return (Four)(llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 0, offset));
   }
-  inline vector<Elem<T>, 4> GatherCmp(SamplerComparisonState sampler, Coordinates at, float reference, out uint status) const {
+  inline Four GatherCmp(SamplerComparisonState sampler, Coordinates at, float reference, out uint status) const {
     Offsets offset = 0;
-    auto texel = llvm__hlsl__gather__cmp<vector<Elem<T>, 5> >(
-        __handle, sampler.__handle, at, reference, 0, offset);
+    auto texel = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 0, offset);
     status = texel[4] != 0;
-    return (vector<Elem<T>, 4>)(texel);
+    return (Four)(texel);
   }
   template <class A0, class A1, class A2>
   inline void GetDimensions(out A0 width, out A1 height, out A2 depth) const {
@@ -5022,6 +4993,8 @@ template <class T = float4, int SAMPLES = 0> struct __Texture2DMS {
     bound.sample.__handle = bound.__handle;
     return bound;
   }
+  typedef vector<Elem<T>, 4> Four;
+  typedef vector<Elem<T>, 5> Five;
   static const int COORDINATES = 2;
   typedef vector<float, 2> Coordinates;
   typedef vector<int, 2> Position;
@@ -5088,6 +5061,8 @@ template <class T = float4, int SAMPLES = 0> struct __Texture2DMSArray {
     bound.sample.__handle = bound.__handle;
     return bound;
   }
+  typedef vector<Elem<T>, 4> Four;
+  typedef vector<Elem<T>, 5> Five;
   static const int COORDINATES = 3;
   typedef vector<float, 3> Coordinates;
   typedef vector<int, 3> Position;
@@ -5145,13 +5120,17 @@ template <class T = float4, int SAMPLES = 0> struct __RWTexture2DMS {
   static __RWTexture2DMS __createFromBinding(uint slot, uint space, int count, uint index, Name name) {
     __RWTexture2DMS bound;
     bound.__handle = __builtin_hlsl_resource_handlefrombinding(bound.__handle, slot, space, count, index, name);
+    bound.sample.__handle = bound.__handle;
     return bound;
   }
   static __RWTexture2DMS __createFromImplicitBinding(uint order, uint space, int count, uint index, Name name) {
     __RWTexture2DMS bound;
     bound.__handle = __builtin_hlsl_resource_handlefromimplicitbinding(bound.__handle, order, space, count, index, name);
+    bound.sample.__handle = bound.__handle;
     return bound;
   }
+  typedef vector<Elem<T>, 4> Four;
+  typedef vector<Elem<T>, 5> Five;
   static const int COORDINATES = 2;
   typedef vector<float, 2> Coordinates;
   typedef vector<int, 2> Position;
@@ -5169,6 +5148,24 @@ template <class T = float4, int SAMPLES = 0> struct __RWTexture2DMS {
   inline InResource<T> operator[](Index at) const {
     return (InResource<T>)(llvm__dx__resource__getpointer<InResource<T> >(__handle, at));
   }
+  /* One sample of the texel at a position. */
+  struct __sample_slice {
+    Handle __handle;
+    uint __padding[2];
+    uint index;
+    inline T operator[](Index at) const {
+      return (T)(llvm__dx__resource__load__level<T>(__handle, at, index, (Offsets)0));
+    }
+  };
+  struct __sample {
+    Handle __handle;
+    __sample_slice operator[](uint index) const {
+      __sample_slice slice;
+      slice.__handle = __handle;
+      slice.index = index;
+      return slice;
+    }
+  } sample;
   template <class A0, class A1, class A2>
   inline void GetDimensions(out A0 width, out A1 height, out A2 samples) const {
     uint4 size = llvm__hlsl__dimensions<uint4>(__handle, 0);
@@ -5190,13 +5187,17 @@ template <class T = float4, int SAMPLES = 0> struct __RWTexture2DMSArray {
   static __RWTexture2DMSArray __createFromBinding(uint slot, uint space, int count, uint index, Name name) {
     __RWTexture2DMSArray bound;
     bound.__handle = __builtin_hlsl_resource_handlefrombinding(bound.__handle, slot, space, count, index, name);
+    bound.sample.__handle = bound.__handle;
     return bound;
   }
   static __RWTexture2DMSArray __createFromImplicitBinding(uint order, uint space, int count, uint index, Name name) {
     __RWTexture2DMSArray bound;
     bound.__handle = __builtin_hlsl_resource_handlefromimplicitbinding(bound.__handle, order, space, count, index, name);
+    bound.sample.__handle = bound.__handle;
     return bound;
   }
+  typedef vector<Elem<T>, 4> Four;
+  typedef vector<Elem<T>, 5> Five;
   static const int COORDINATES = 3;
   typedef vector<float, 3> Coordinates;
   typedef vector<int, 3> Position;
@@ -5214,6 +5215,24 @@ template <class T = float4, int SAMPLES = 0> struct __RWTexture2DMSArray {
   inline InResource<T> operator[](Index at) const {
     return (InResource<T>)(llvm__dx__resource__getpointer<InResource<T> >(__handle, at));
   }
+  /* One sample of the texel at a position. */
+  struct __sample_slice {
+    Handle __handle;
+    uint __padding[2];
+    uint index;
+    inline T operator[](Index at) const {
+      return (T)(llvm__dx__resource__load__level<T>(__handle, at, index, (Offsets)0));
+    }
+  };
+  struct __sample {
+    Handle __handle;
+    __sample_slice operator[](uint index) const {
+      __sample_slice slice;
+      slice.__handle = __handle;
+      slice.index = index;
+      return slice;
+    }
+  } sample;
   template <class A0, class A1, class A2, class A3>
   inline void GetDimensions(out A0 width, out A1 height, out A2 layers, out A3 samples) const {
     uint4 size = llvm__hlsl__dimensions<uint4>(__handle, 0);
@@ -5226,9 +5245,181 @@ template <class T = float4, int SAMPLES = 0> struct __RWTexture2DMSArray {
   }
 };
 
+/* What a feedback texture records. */
+static const uint SAMPLER_FEEDBACK_MIN_MIP = 0, SAMPLER_FEEDBACK_MIP_REGION_USED = 1;
+
+/* A record of where a Texture2D would be sampled. */
+template <int TYPE> struct __FeedbackTexture2D {
+  typedef uint Contents[1 + 17][1][1 + TYPE];
+  __hlsl_resource_t [[hlsl::resource_class(UAV)]] [[hlsl::dimension("2D")]] [[hlsl::contained_type(Contents)]] __handle;
+  uint __padding[2];
+  typedef __decltype(__handle) Handle;
+  static __FeedbackTexture2D __createFromBinding(uint slot, uint space, int count, uint index, Name name) {
+    __FeedbackTexture2D bound;
+    bound.__handle = __builtin_hlsl_resource_handlefrombinding(bound.__handle, slot, space, count, index, name);
+    return bound;
+  }
+  static __FeedbackTexture2D __createFromImplicitBinding(uint order, uint space, int count, uint index, Name name) {
+    __FeedbackTexture2D bound;
+    bound.__handle = __builtin_hlsl_resource_handlefromimplicitbinding(bound.__handle, order, space, count, index, name);
+    return bound;
+  }
+  static const int COORDINATES = 2;
+  typedef vector<float, 2> Coordinates;
+  typedef vector<int, 2> Position;
+  typedef vector<int, 3> MipPosition;
+  typedef vector<uint, 2> Index;
+  typedef vector<int, 2> Offsets;
+  typedef vector<float, 2> Gradient;
+  /* Records what Sample would read of a texture. */
+  template <class A0>
+  __attribute__((availability(shadermodel, introduced = 6.5, environment = pixel)))
+  __attribute__((availability(shadermodel, introduced = 6.5, environment = library)))
+  inline void WriteSamplerFeedback(A0 texture, SamplerState sampler, Coordinates at, float clamp = 0) const {
+    llvm__dx__resource__write__feedback<void>(
+        __handle, texture.__handle, sampler.__handle, at, clamp);
+  }
+  /* Records what SampleBias would read of a texture. */
+  template <class A0>
+  __attribute__((availability(shadermodel, introduced = 6.5, environment = pixel)))
+  __attribute__((availability(shadermodel, introduced = 6.5, environment = library)))
+  inline void WriteSamplerFeedbackBias(A0 texture, SamplerState sampler, Coordinates at, float bias, float clamp = 0) const {
+    llvm__dx__resource__write__feedback__bias<void>(
+        __handle, texture.__handle, sampler.__handle, at, bias, clamp);
+  }
+  /* Records what SampleLevel would read of a texture. */
+  template <class A0>
+  __attribute__((availability(shadermodel, introduced = 6.5)))
+  inline void WriteSamplerFeedbackLevel(A0 texture, SamplerState sampler, Coordinates at, float level) const {
+    llvm__dx__resource__write__feedback__level<void>(
+        __handle, texture.__handle, sampler.__handle, at, level);
+  }
+  /* Records what SampleGrad would read of a texture. */
+  template <class A0>
+  __attribute__((availability(shadermodel, introduced = 6.5)))
+  inline void WriteSamplerFeedbackGrad(A0 texture, SamplerState sampler, Coordinates at, float2 dx, float2 dy, float clamp = 0) const {
+    llvm__dx__resource__write__feedback__grad<void>(
+        __handle, texture.__handle, sampler.__handle, at, dx, dy, clamp);
+  }
+};
+#define FeedbackTexture2D __FeedbackTexture2D
+
+/* A record of where a Texture2DArray would be sampled. */
+template <int TYPE> struct __FeedbackTexture2DArray {
+  typedef uint Contents[1 + 18][1][1 + TYPE];
+  __hlsl_resource_t [[hlsl::resource_class(UAV)]] [[hlsl::dimension("2D")]] [[hlsl::contained_type(Contents)]] __handle;
+  uint __padding[2];
+  typedef __decltype(__handle) Handle;
+  static __FeedbackTexture2DArray __createFromBinding(uint slot, uint space, int count, uint index, Name name) {
+    __FeedbackTexture2DArray bound;
+    bound.__handle = __builtin_hlsl_resource_handlefrombinding(bound.__handle, slot, space, count, index, name);
+    return bound;
+  }
+  static __FeedbackTexture2DArray __createFromImplicitBinding(uint order, uint space, int count, uint index, Name name) {
+    __FeedbackTexture2DArray bound;
+    bound.__handle = __builtin_hlsl_resource_handlefromimplicitbinding(bound.__handle, order, space, count, index, name);
+    return bound;
+  }
+  static const int COORDINATES = 3;
+  typedef vector<float, 3> Coordinates;
+  typedef vector<int, 3> Position;
+  typedef vector<int, 4> MipPosition;
+  typedef vector<uint, 3> Index;
+  typedef vector<int, 2> Offsets;
+  typedef vector<float, 2> Gradient;
+  /* Records what Sample would read of a texture. */
+  template <class A0>
+  __attribute__((availability(shadermodel, introduced = 6.5, environment = pixel)))
+  __attribute__((availability(shadermodel, introduced = 6.5, environment = library)))
+  inline void WriteSamplerFeedback(A0 texture, SamplerState sampler, Coordinates at, float clamp = 0) const {
+    llvm__dx__resource__write__feedback<void>(
+        __handle, texture.__handle, sampler.__handle, at, clamp);
+  }
+  /* Records what SampleBias would read of a texture. */
+  template <class A0>
+  __attribute__((availability(shadermodel, introduced = 6.5, environment = pixel)))
+  __attribute__((availability(shadermodel, introduced = 6.5, environment = library)))
+  inline void WriteSamplerFeedbackBias(A0 texture, SamplerState sampler, Coordinates at, float bias, float clamp = 0) const {
+    llvm__dx__resource__write__feedback__bias<void>(
+        __handle, texture.__handle, sampler.__handle, at, bias, clamp);
+  }
+  /* Records what SampleLevel would read of a texture. */
+  template <class A0>
+  __attribute__((availability(shadermodel, introduced = 6.5)))
+  inline void WriteSamplerFeedbackLevel(A0 texture, SamplerState sampler, Coordinates at, float level) const {
+    llvm__dx__resource__write__feedback__level<void>(
+        __handle, texture.__handle, sampler.__handle, at, level);
+  }
+  /* Records what SampleGrad would read of a texture. */
+  template <class A0>
+  __attribute__((availability(shadermodel, introduced = 6.5)))
+  inline void WriteSamplerFeedbackGrad(A0 texture, SamplerState sampler, Coordinates at, float2 dx, float2 dy, float clamp = 0) const {
+    llvm__dx__resource__write__feedback__grad<void>(
+        __handle, texture.__handle, sampler.__handle, at, dx, dy, clamp);
+  }
+};
+#define FeedbackTexture2DArray __FeedbackTexture2DArray
+
+/* Bytes. */
+template <int ZERO = 0> struct __ByteAddressBuffer {
+  typedef uint Contents[1 + 11][1][1 + ZERO];
+  __hlsl_resource_t [[hlsl::resource_class(SRV)]] [[hlsl::dimension("2D")]] [[hlsl::contained_type(Contents)]] __handle;
+  uint __padding[2];
+  typedef __decltype(__handle) Handle;
+  static __ByteAddressBuffer __createFromBinding(uint slot, uint space, int count, uint index, Name name) {
+    __ByteAddressBuffer bound;
+    bound.__handle = __builtin_hlsl_resource_handlefrombinding(bound.__handle, slot, space, count, index, name);
+    return bound;
+  }
+  static __ByteAddressBuffer __createFromImplicitBinding(uint order, uint space, int count, uint index, Name name) {
+    __ByteAddressBuffer bound;
+    bound.__handle = __builtin_hlsl_resource_handlefromimplicitbinding(bound.__handle, order, space, count, index, name);
+    return bound;
+  }
+  /* Reads a value at a byte offset. As in DXC, a matrix is read row by row, though Store writes its columns. */
+  template <class U = uint>
+  inline U Load(uint at) const {
+    return (U)(llvm__dx__resource__getpointer<InResource<Loaded<U> > >(__handle, at));
+  }
+  template <class U = uint>
+  inline U Load(uint at, out uint status) const {
+    status = llvm__hlsl__bytes__are__mapped<bool>(__handle, at);
+    return (U)(llvm__dx__resource__getpointer<InResource<Loaded<U> > >(__handle, at));
+  }
+  template <class A0>
+  inline void GetDimensions(out A0 bytes) const {
+    bytes = llvm__dx__resource__getdimensions__x<uint>(__handle);
+  }
+  /* Reads two words at a byte offset. */
+  inline uint2 Load2(uint at) const {
+    return (uint2)(llvm__dx__resource__getpointer<InResource<uint2> >(__handle, at));
+  }
+  inline uint2 Load2(uint at, out uint status) const {
+    status = llvm__hlsl__bytes__are__mapped<bool>(__handle, at);
+    return (uint2)(llvm__dx__resource__getpointer<InResource<uint2> >(__handle, at));
+  }
+  /* Reads three words at a byte offset. */
+  inline uint3 Load3(uint at) const {
+    return (uint3)(llvm__dx__resource__getpointer<InResource<uint3> >(__handle, at));
+  }
+  inline uint3 Load3(uint at, out uint status) const {
+    status = llvm__hlsl__bytes__are__mapped<bool>(__handle, at);
+    return (uint3)(llvm__dx__resource__getpointer<InResource<uint3> >(__handle, at));
+  }
+  /* Reads four words at a byte offset. */
+  inline uint4 Load4(uint at) const {
+    return (uint4)(llvm__dx__resource__getpointer<InResource<uint4> >(__handle, at));
+  }
+  inline uint4 Load4(uint at, out uint status) const {
+    status = llvm__hlsl__bytes__are__mapped<bool>(__handle, at);
+    return (uint4)(llvm__dx__resource__getpointer<InResource<uint4> >(__handle, at));
+  }
+};
+#define ByteAddressBuffer __ByteAddressBuffer<>
+
 /* Writable bytes. */
-struct __RWByteAddressBuffer {
-  typedef uint Contents[1 + 11][1][1];
+template <int ZERO = 0> struct __RWByteAddressBuffer {
+  typedef uint Contents[1 + 11][1][1 + ZERO];
   __hlsl_resource_t [[hlsl::resource_class(UAV)]] [[hlsl::dimension("2D")]] [[hlsl::contained_type(Contents)]] __handle;
   uint __padding[2];
   typedef __decltype(__handle) Handle;
@@ -5242,14 +5433,15 @@ struct __RWByteAddressBuffer {
     bound.__handle = __builtin_hlsl_resource_handlefromimplicitbinding(bound.__handle, order, space, count, index, name);
     return bound;
   }
+  /* Reads a value at a byte offset. As in DXC, a matrix is read row by row, though Store writes its columns. */
   template <class U = uint>
   inline U Load(uint at) const {
-    return (U)(llvm__dx__resource__getpointer<InResource<U> >(__handle, at));
+    return (U)(llvm__dx__resource__getpointer<InResource<Loaded<U> > >(__handle, at));
   }
   template <class U = uint>
   inline U Load(uint at, out uint status) const {
     status = llvm__hlsl__bytes__are__mapped<bool>(__handle, at);
-    return (U)(llvm__dx__resource__getpointer<InResource<U> >(__handle, at));
+    return (U)(llvm__dx__resource__getpointer<InResource<Loaded<U> > >(__handle, at));
   }
   template <class A0>
   inline void GetDimensions(out A0 bytes) const {
@@ -5262,36 +5454,39 @@ struct __RWByteAddressBuffer {
   }
   /* Reads two words at a byte offset. */
   inline uint2 Load2(uint at) const {
-    return (uint2)(Load<uint2>(at));
+    return (uint2)(llvm__dx__resource__getpointer<InResource<uint2> >(__handle, at));
   }
   inline uint2 Load2(uint at, out uint status) const {
-    return (uint2)(Load<uint2>(at, status));
+    status = llvm__hlsl__bytes__are__mapped<bool>(__handle, at);
+    return (uint2)(llvm__dx__resource__getpointer<InResource<uint2> >(__handle, at));
   }
   /* Writes two words at a byte offset. */
   inline void Store2(uint at, uint2 value) const {
-    Store(at, value);
+    llvm__dx__resource__getpointer<InResource<uint2> >(__handle, at) = value;
   }
   /* Reads three words at a byte offset. */
   inline uint3 Load3(uint at) const {
-    return (uint3)(Load<uint3>(at));
+    return (uint3)(llvm__dx__resource__getpointer<InResource<uint3> >(__handle, at));
   }
   inline uint3 Load3(uint at, out uint status) const {
-    return (uint3)(Load<uint3>(at, status));
+    status = llvm__hlsl__bytes__are__mapped<bool>(__handle, at);
+    return (uint3)(llvm__dx__resource__getpointer<InResource<uint3> >(__handle, at));
   }
   /* Writes three words at a byte offset. */
   inline void Store3(uint at, uint3 value) const {
-    Store(at, value);
+    llvm__dx__resource__getpointer<InResource<uint3> >(__handle, at) = value;
   }
   /* Reads four words at a byte offset. */
   inline uint4 Load4(uint at) const {
-    return (uint4)(Load<uint4>(at));
+    return (uint4)(llvm__dx__resource__getpointer<InResource<uint4> >(__handle, at));
   }
   inline uint4 Load4(uint at, out uint status) const {
-    return (uint4)(Load<uint4>(at, status));
+    status = llvm__hlsl__bytes__are__mapped<bool>(__handle, at);
+    return (uint4)(llvm__dx__resource__getpointer<InResource<uint4> >(__handle, at));
   }
   /* Writes four words at a byte offset. */
   inline void Store4(uint at, uint4 value) const {
-    Store(at, value);
+    llvm__dx__resource__getpointer<InResource<uint4> >(__handle, at) = value;
   }
   /* Adds to a 32-bit integer at a byte offset, in one step. */
   template <class A2>
@@ -5480,11 +5675,11 @@ struct __RWByteAddressBuffer {
         llvm__dx__resource__getpointer<InResource<float> >(__handle, at), expected, value);
   }
 };
-#define RWByteAddressBuffer __RWByteAddressBuffer
+#define RWByteAddressBuffer __RWByteAddressBuffer<>
 
 /* A RWByteAddressBuffer that pixels access in the order of their triangles. */
-struct __RasterizerOrderedByteAddressBuffer {
-  typedef uint Contents[1 + 11][1][1];
+template <int ZERO = 0> struct __RasterizerOrderedByteAddressBuffer {
+  typedef uint Contents[1 + 11][1][1 + ZERO];
   __hlsl_resource_t [[hlsl::resource_class(UAV)]] [[hlsl::is_rov]] [[hlsl::dimension("2D")]] [[hlsl::contained_type(Contents)]] __handle;
   uint __padding[2];
   typedef __decltype(__handle) Handle;
@@ -5498,14 +5693,15 @@ struct __RasterizerOrderedByteAddressBuffer {
     bound.__handle = __builtin_hlsl_resource_handlefromimplicitbinding(bound.__handle, order, space, count, index, name);
     return bound;
   }
+  /* Reads a value at a byte offset. As in DXC, a matrix is read row by row, though Store writes its columns. */
   template <class U = uint>
   inline U Load(uint at) const {
-    return (U)(llvm__dx__resource__getpointer<InResource<U> >(__handle, at));
+    return (U)(llvm__dx__resource__getpointer<InResource<Loaded<U> > >(__handle, at));
   }
   template <class U = uint>
   inline U Load(uint at, out uint status) const {
     status = llvm__hlsl__bytes__are__mapped<bool>(__handle, at);
-    return (U)(llvm__dx__resource__getpointer<InResource<U> >(__handle, at));
+    return (U)(llvm__dx__resource__getpointer<InResource<Loaded<U> > >(__handle, at));
   }
   template <class A0>
   inline void GetDimensions(out A0 bytes) const {
@@ -5518,36 +5714,39 @@ struct __RasterizerOrderedByteAddressBuffer {
   }
   /* Reads two words at a byte offset. */
   inline uint2 Load2(uint at) const {
-    return (uint2)(Load<uint2>(at));
+    return (uint2)(llvm__dx__resource__getpointer<InResource<uint2> >(__handle, at));
   }
   inline uint2 Load2(uint at, out uint status) const {
-    return (uint2)(Load<uint2>(at, status));
+    status = llvm__hlsl__bytes__are__mapped<bool>(__handle, at);
+    return (uint2)(llvm__dx__resource__getpointer<InResource<uint2> >(__handle, at));
   }
   /* Writes two words at a byte offset. */
   inline void Store2(uint at, uint2 value) const {
-    Store(at, value);
+    llvm__dx__resource__getpointer<InResource<uint2> >(__handle, at) = value;
   }
   /* Reads three words at a byte offset. */
   inline uint3 Load3(uint at) const {
-    return (uint3)(Load<uint3>(at));
+    return (uint3)(llvm__dx__resource__getpointer<InResource<uint3> >(__handle, at));
   }
   inline uint3 Load3(uint at, out uint status) const {
-    return (uint3)(Load<uint3>(at, status));
+    status = llvm__hlsl__bytes__are__mapped<bool>(__handle, at);
+    return (uint3)(llvm__dx__resource__getpointer<InResource<uint3> >(__handle, at));
   }
   /* Writes three words at a byte offset. */
   inline void Store3(uint at, uint3 value) const {
-    Store(at, value);
+    llvm__dx__resource__getpointer<InResource<uint3> >(__handle, at) = value;
   }
   /* Reads four words at a byte offset. */
   inline uint4 Load4(uint at) const {
-    return (uint4)(Load<uint4>(at));
+    return (uint4)(llvm__dx__resource__getpointer<InResource<uint4> >(__handle, at));
   }
   inline uint4 Load4(uint at, out uint status) const {
-    return (uint4)(Load<uint4>(at, status));
+    status = llvm__hlsl__bytes__are__mapped<bool>(__handle, at);
+    return (uint4)(llvm__dx__resource__getpointer<InResource<uint4> >(__handle, at));
   }
   /* Writes four words at a byte offset. */
   inline void Store4(uint at, uint4 value) const {
-    Store(at, value);
+    llvm__dx__resource__getpointer<InResource<uint4> >(__handle, at) = value;
   }
   /* Adds to a 32-bit integer at a byte offset, in one step. */
   template <class A2>
@@ -5736,7 +5935,7 @@ struct __RasterizerOrderedByteAddressBuffer {
         llvm__dx__resource__getpointer<InResource<float> >(__handle, at), expected, value);
   }
 };
-#define RasterizerOrderedByteAddressBuffer __RasterizerOrderedByteAddressBuffer
+#define RasterizerOrderedByteAddressBuffer __RasterizerOrderedByteAddressBuffer<>
 
 /* A ray, and the part of it in which hits count. */
 struct RayDesc { float3 Origin; float TMin; float3 Direction; float TMax; };
@@ -5955,6 +6154,28 @@ template <uint FLAGS> struct RayQuery {
     return (float4x3)(transpose(CommittedWorldToObject3x4()));
   }
 };
+
+/* What a hit on a triangle says of itself. */
+struct BuiltInTriangleIntersectionAttributes { float2 barycentrics; };
+static const uint HIT_KIND_TRIANGLE_FRONT_FACE = 254, HIT_KIND_TRIANGLE_BACK_FACE = 255;
+
+/* Traces a ray, and runs the shaders of what it hits. Lowering refuses a call. */
+template <class A7>
+inline void TraceRay(RaytracingAccelerationStructure scene, uint flags, uint mask, uint group, uint stride, uint miss, RayDesc ray, A7 payload) {
+  llvm__hlsl__call__other__shader<void>();
+}
+
+/* Reports a hit on a procedural primitive. Lowering refuses a call. */
+template <class A2>
+inline bool ReportHit(float t, uint kind, A2 attributes) {
+  return (bool)(llvm__hlsl__call__other__shader<bool>());
+}
+
+/* Runs a callable shader. Lowering refuses a call. */
+template <class A1>
+inline void CallShader(uint index, A1 parameter) {
+  llvm__hlsl__call__other__shader<void>();
+}
 
 /* Where the ray starts to count. */
 __attribute__((availability(shadermodel, introduced = 6.3, environment = library)))

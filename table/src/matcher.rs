@@ -205,32 +205,41 @@ impl Op {
     /// Chooses each variable from the first operand that shows it, else from the wanted result,
     /// else as its only overload.
     pub fn infer(&self, args: &[Option<Ty>], result: Option<&Ty>) -> Result<Vec<Ty>, Refusal> {
-        let given = self.params.iter().map(|param| param.ty).zip(args.iter().map(Option::as_ref));
-        let given = given.chain([(self.result, result)]);
-        let choose = |(var, index): (&TypeVar, u8)| {
-            let shown = given.clone().find_map(|(pattern, ty)| match (pattern, ty?) {
-                _ if pattern.var() != Some(index) => None,
-                (Type::Var(_), ty) => Some(ty.clone()),
-                // A struct's first field has the type of its argument.
-                (Type::Struct(..), Ty::Tuple(fields)) => fields.first()?.elem().map(Ty::Scalar),
-                (Type::Vector(..) | Type::Struct(..), ty) => ty.elem().map(Ty::Scalar),
-                _ => None,
-            });
-            let only = || match var.ever().scalars.iter().collect::<Vec<_>>()[..] {
-                [only] => Some(Ty::Scalar(only)),
-                _ => None,
-            };
-            // What is wanted of a struct's fields is a hint, which a single overload outweighs.
-            let only_in_struct = || match self.result {
-                Type::Struct(..) if self.params.iter().all(|p| p.ty.var() != Some(index)) => only(),
-                _ => None,
-            };
-            only_in_struct().or(shown).or_else(only).ok_or_else(|| {
+        let chosen = self.vars.iter().zip(0..).map(|(var, index)| {
+            self.choose(var, index, args, result).ok_or_else(|| {
                 Refusal::new(format!("nothing here chooses `{}` of `{}`", var.name, self.name))
                     .help(format!("name the overload, like `{}::<f32>(..)`", self.name))
             })
+        });
+        chosen.collect()
+    }
+
+    fn choose(
+        &self,
+        var: &TypeVar,
+        index: u8,
+        args: &[Option<Ty>],
+        result: Option<&Ty>,
+    ) -> Option<Ty> {
+        let shown_by = |pattern: Type, ty: Option<&Ty>| match (pattern, ty?) {
+            _ if pattern.var() != Some(index) => None,
+            (Type::Var(_), ty) => Some(ty.clone()),
+            // A struct's first field has the type of its argument.
+            (Type::Struct(..), Ty::Tuple(fields)) => fields.first()?.elem().map(Ty::Scalar),
+            (Type::Vector(..) | Type::Struct(..), ty) => ty.elem().map(Ty::Scalar),
+            _ => None,
         };
-        self.vars.iter().zip(0..).map(choose).collect()
+        let mut operands = self.params.iter().zip(args);
+        if let Some(ty) = operands.find_map(|(param, ty)| shown_by(param.ty, ty.as_ref())) {
+            return Some(ty);
+        }
+        let mut scalars = var.ever().scalars.iter();
+        let only = scalars.next().filter(|_| scalars.next().is_none()).map(Ty::Scalar);
+        match self.result {
+            // What is wanted of a struct's fields is a hint, which a single overload outweighs.
+            Type::Struct(..) => only.or_else(|| shown_by(self.result, result)),
+            _ => shown_by(self.result, result).or(only),
+        }
     }
 
     /// The function for an overload. It fails only for one that the op has in no version.

@@ -83,8 +83,6 @@ fn everything_that_lowers_to_code_has_an_example() {
     };
     let rules = TABLE.rules.iter().filter(|rule| match &rule.body {
         Body::Native(native, ops) => !ops.is_empty() || *native == Native::NonUniformIndex,
-        // The runtime does not replay rules on resources yet.
-        _ if rule.params.iter().any(|param| matches!(param.ty, Type::Resource(..))) => false,
         body => !matches!(body, Body::Refused(_)),
     });
     let builtins = TABLE.builtins.iter().filter(|builtin| builtin.rules().next().is_some());

@@ -4,6 +4,7 @@
 //! validator, except those that `docs/hlsl-library.md` lists as missing.
 
 use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
@@ -12,12 +13,13 @@ use crate::support::{Clang, Scratch, dxtab, program, read, root, shared};
 /// The objects that compute, vertex and pixel shaders do not have, by the start of their names.
 const OF_OTHER_STAGES: [&str; 9] =
     ["Stream", "HitObject", "dx", "Node", "Empty", "Group", "Thread", "Dispatch", "RWDispatch"];
-/// Calls that only a pixel shader may make.
-const FOR_PIXELS: [&str; 3] =
-    ["clip", "GetRenderTargetSampleCount", "GetRenderTargetSamplePosition"];
+/// The calls to make from a pixel shader, by the start of their names.
+const FOR_PIXELS: [&str; 3] = ["clip", "GetRenderTarget", "WriteSamplerFeedback"];
 
 const PRELUDE: &str = "
 RWStructuredBuffer<float> Numbers;
+Texture2D Flat;
+Texture2DArray Layered;
 SamplerState Plain;
 SamplerComparisonState Comparing;
 RaytracingAccelerationStructure Scene;
@@ -99,6 +101,8 @@ fn call(reference: &Value, entry: &Value, shape: &str, number: usize) -> String 
             ("SamplerState", _) => "Plain".to_owned(),
             ("SamplerComparisonState", _) => "Comparing".to_owned(),
             ("RaytracingAccelerationStructure", _) => "Scene".to_owned(),
+            ("Texture2D", _) => "Flat".to_owned(),
+            ("Texture2DArray", _) => "Layered".to_owned(),
             ("RayDesc", _) => "ray".to_owned(),
             (_, Some("ref")) => format!("{ty}_place"),
             (_, Some("out")) => {
@@ -135,6 +139,7 @@ fn shader(reference: &Value, namespace: &str, entries: &[&Value], is_pixel: bool
     match namespace {
         "global" => {}
         "RayQuery" => body += "RayQuery<0> Object; Object.TraceRayInline(Scene, 0, 1, ray);\n",
+        _ if namespace.starts_with("Feedback") => globals += &format!("{namespace}<1> Object;\n"),
         _ if namespace.contains("ByteAddress") => globals += &format!("{namespace} Object;\n"),
         _ => globals += &format!("{namespace}<float4> Object;\n"),
     }
@@ -147,6 +152,17 @@ fn shader(reference: &Value, namespace: &str, entries: &[&Value], is_pixel: bool
     }
     let threads = if is_pixel { "" } else { "[numthreads(8, 8, 1)]" };
     format!("{globals}{threads} void main() {{\n{body}}}\n")
+}
+
+/// Compiles a shader with the header, to a container beside it.
+fn compile(source: &Path, triple: &str, level: &str) -> PathBuf {
+    let flags = "-x hlsl -hlsl-entry main -finclude-default-header -emit-llvm -w -o - -I";
+    let compiler = Clang::V23.cc1().args(["-triple", triple, level]).args(Clang::NATIVE_16_BIT);
+    let compiler = compiler.args(flags.split(' ')).arg(root().join("runtime/include"));
+    let module = compiler.arg(source).succeeds().stdout;
+    let container = source.with_extension(format!("{level}.dxil"));
+    dxtab(["lower", "-", "--emit", "dxil", "-o"]).arg(&container).stdin(module).succeeds();
+    container
 }
 
 #[test]
@@ -162,7 +178,8 @@ fn every_function_and_method_compiles_and_is_valid() {
     assert!(wanted.len() >= 680, "{} calls", wanted.len());
 
     let group = |entry: &Value| {
-        let is_pixel = FOR_PIXELS.iter().any(|&name| entry["name"] == name);
+        let is_pixel =
+            FOR_PIXELS.iter().any(|start| entry["name"].as_str().unwrap().starts_with(start));
         (entry["namespace"].as_str().unwrap().to_owned(), is_pixel)
     };
     let groups: BTreeSet<_> = wanted.iter().map(|entry| group(entry)).collect();
@@ -173,15 +190,45 @@ fn every_function_and_method_compiles_and_is_valid() {
         let stage = if *is_pixel { "pixel" } else { "compute" };
         let text = shader(&reference, namespace, &entries, *is_pixel);
         let source = scratch.write(format!("{namespace}-{stage}.hlsl"), text);
-        let triple = format!("dxil-pc-shadermodel6.8-{stage}");
-        let flags = "-x hlsl -hlsl-entry main -finclude-default-header -emit-llvm -w -O2 -o - -I";
-        let compiler = Clang::V23.cc1().args(["-triple", &triple]).args(Clang::NATIVE_16_BIT);
-        let compiler = compiler.args(flags.split(' ')).arg(root().join("runtime/include"));
-        let module = compiler.arg(&source).succeeds().stdout;
-
-        let container = source.with_extension("dxil");
-        dxtab(["lower", "-", "--emit", "dxil", "-o"]).arg(&container).stdin(module).succeeds();
+        let container = compile(&source, &format!("dxil-pc-shadermodel6.8-{stage}"), "-O2");
         containers.push(container);
     }
     program(shared("tools/dxcheck")).args(["--dxc", "1.9", "validate"]).args(containers).succeeds();
+}
+
+/// The numbers that a container leaves in the buffer `Out` of `tests/hlsl_library/values.yaml`.
+fn run(container: &Path) -> Vec<f64> {
+    let pipeline = root().join("tests/hlsl_library/values.yaml");
+    let gpu = program(shared("tools/dxrun")).arg("--print").arg(pipeline).arg(container);
+    let printed = gpu.succeeds().stdout;
+    let buffer = printed.split_once("Out").unwrap().1;
+    let numbers = buffer.split_once('[').unwrap().1.split_once(']').unwrap().0;
+    numbers.split(',').map(|number| number.trim().parse().unwrap()).collect()
+}
+
+#[test]
+#[ignore = "needs clang 23, Wine and ../shared"]
+fn the_functions_compute_what_they_do_in_dxc() {
+    let scratch = Scratch::new();
+    let text = read("tests/hlsl_library/values.hlsl");
+    let source = scratch.write("values.hlsl", &text);
+    let theirs = scratch.path("dxc.dxil");
+    let dxc = program(shared("tools/dxcheck")).args(["--dxc", "1.9", "compile"]).arg(&source);
+    dxc.args(["-T", "cs_6_6", "-enable-16bit-types", "-o"]).arg(&theirs).succeeds();
+    let expected = run(&theirs);
+    assert!(expected.iter().filter(|&&number| number != 0.0).count() > 250);
+
+    // Each `put` fills four numbers.
+    let calls: Vec<_> = text.lines().filter(|line| line.starts_with("  put(")).collect();
+    for level in ["-O0", "-O2"] {
+        let actual = run(&compile(&source, "dxil-pc-shadermodel6.6-compute", level));
+        let pairs = actual.chunks(4).zip(expected.chunks(4));
+        let differs = |(ours, theirs): &(&[f64], &[f64])| {
+            ours.iter()
+                .zip(*theirs)
+                .any(|(a, b)| (a - b).abs() > 1e-4 * b.abs().max(1.0) || a.is_nan())
+        };
+        let wrong: Vec<_> = calls.iter().zip(pairs).filter(|(_, pair)| differs(pair)).collect();
+        assert!(wrong.is_empty(), "at {level}: {wrong:#?}");
+    }
 }

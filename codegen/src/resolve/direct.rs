@@ -19,11 +19,12 @@ pub(super) fn rule(
     pins: &Pins,
 ) -> Checked<(Rule, RuleSource)> {
     let op = &table[id];
-    if let Some((pinned, _)) =
-        pins.iter().find(|(pinned, _)| op.params.iter().all(|param| param.name != pinned.value))
-    {
-        return Err(Mistake::new(pinned.span, format!("`{}` has no operand `{pinned}`", op.name))
-            .suggest(pinned, op.params.iter().map(|param| &*param.name)));
+    for (pinned, _) in pins.iter() {
+        let names = op.params.iter().map(|param| &*param.name);
+        if names.clone().all(|name| name != pinned.value) {
+            let message = format!("`{}` has no operand `{pinned}`", op.name);
+            return Err(Mistake::new(pinned.span, message).suggest(pinned, names));
+        }
     }
     let results = plain_results(table, op).ok_or_else(|| {
         Mistake::new(name.span, format!("`{}` has types that `from` cannot pass on", op.name))
@@ -49,13 +50,12 @@ pub(super) fn rule(
             }
         });
     }
-    let shown =
-        |var| params.iter().map(|param| &param.ty).chain(&results).any(|ty| ty.var() == Some(var));
-    if let Some((var, _)) = op.vars.iter().zip(0..).find(|&(_, index)| !shown(index)) {
-        return Err(Mistake::new(
-            name.span,
-            format!("with these operands pinned, nothing chooses `{}`", var.name),
-        ));
+    for (var, index) in op.vars.iter().zip(0..) {
+        let mut types = params.iter().map(|param| &param.ty).chain(&results);
+        if !types.any(|ty| ty.var() == Some(index)) {
+            let message = format!("with these operands pinned, nothing chooses `{}`", var.name);
+            return Err(Mistake::new(name.span, message));
+        }
     }
     let overload = named_overload(op);
     let names = joined(op.vars.iter().map(|var| &var.name));
@@ -64,20 +64,12 @@ pub(super) fn rule(
     nodes.push(Node::Op(id, overload.into(), (0..nodes.len() as NodeId).collect()));
     spans.push(pins.first().map_or(name.span, |(_, first)| first.span));
 
-    let spell = |&ty: &Type| spell(table, &op.vars, &[], ty);
-    let result = match &results[..] {
-        [] => "void".into(),
-        [only] => spell(only),
-        fields => format!("({})", joined(fields.iter().map(spell))),
-    };
-    let operands =
-        joined(params.iter().map(|param| format!("{}: {}", param.name, spell(&param.ty))));
     let formula =
         Formula { text: format!("{callee}({})", joined(words)).into(), nodes: nodes.into() };
     let rule = Rule {
         intrinsic: name.value.clone().into(),
         doc: "".into(),
-        sig: format!("({operands}) -> {result}").into(),
+        sig: spell_signature(table, op, &params, &results).into(),
         vars: op.vars.iter().map(scalars_of).collect(),
         lens: Vec::new().into(),
         params: params.into(),
@@ -89,6 +81,17 @@ pub(super) fn rule(
         tolerance: None,
     };
     Ok((rule, RuleSource { span: name.span, nodes: spans, domain: Vec::new() }))
+}
+
+fn spell_signature(table: &Table, op: &Op, params: &[Param], results: &[Type]) -> String {
+    let spell = |&ty: &Type| spell(table, &op.vars, &[], ty);
+    let operands = params.iter().map(|param| format!("{}: {}", param.name, spell(&param.ty)));
+    let result = match results {
+        [] => "void".into(),
+        [only] => spell(only),
+        fields => format!("({})", joined(fields.iter().map(spell))),
+    };
+    format!("({}) -> {result}", joined(operands))
 }
 
 /// The op's overload, if a call must name it because only a struct result shows a variable.

@@ -30,11 +30,12 @@ pub(super) fn define<'a>(
     }
 
     let mut rules = Vec::new();
-    let mut keep = |cx: &mut Context<'_>, name: &Word, rule: Checked<_>| match cx
-        .ok(intrinsics::check_spelling(name).and(rule))
-    {
-        Some(rule) => rules.push(rule),
-        None => cx.mark_broken(name),
+    let mut keep = |cx: &mut Context<'_>, name: &Word, rule: Checked<_>| {
+        let rule = intrinsics::check_spelling(name).and(rule);
+        match cx.ok(rule) {
+            Some(rule) => rules.push(rule),
+            None => cx.mark_broken(name),
+        }
     };
     for (name, op, pins) in direct {
         let rule = direct::rule(&scope.table, op.id, name, pins);
@@ -86,41 +87,18 @@ pub(super) fn resolve(
         tolerance: None,
     };
     if let Some(sig) = &entry.sig {
-        let history = History {
-            owner: name,
-            versions: rule.versions,
-            added: &entry.added,
-            removed: &entry.removed,
-        };
-        let syntax = parse_signature(cx, name, sig)?;
-        let mut signature =
-            Signature::new(cx, scope, Kind::Rule, sig, &history, &entry.overloads, false)?;
-        rule.params = signature.params(&syntax.params)?.into();
-        let fields = match &syntax.result.kind {
-            _ if syntax.result.is_void() => &[],
-            TypeKind::Tuple(fields) => &fields[..],
-            _ => std::slice::from_ref(&syntax.result),
-        };
-        let results = fields.iter().map(|field| match signature.result(field)?.ty {
-            Type::Void => Err(Mistake::new(
-                cx.within(sig, field.range.clone()),
-                "a field of a tuple cannot be void",
-            )),
-            ty => Ok(ty),
-        });
-        rule.results = results.collect::<Checked<Vec<_>>>()?.into();
-        signature.check_all_used()?;
-        signature.check_factors(&rule.params)?;
-        (rule.vars, rule.lens) = (signature.vars.into(), signature.lens.into());
+        set_signature(cx, scope, name, sig, entry, &mut rule)?;
     }
     set_maxima(cx, rule.params.to_mut(), &entry.max)?;
     if let Some(text) = &entry.lower {
         let Compiled { formula, spans } = compile(cx, scope, &rule, text)?;
-        (rule.body, source.nodes) = (Body::Formula(formula), spans);
+        rule.body = Body::Formula(formula);
+        source.nodes = spans;
     }
     if let Some(text) = &entry.domain {
         let Compiled { formula, spans } = compile(cx, scope, &rule, text)?;
-        (rule.domain, source.domain) = (Some(formula), spans);
+        rule.domain = Some(formula);
+        source.domain = spans;
     }
     if let Some(native) = &entry.native {
         let ops = entry.ops.iter().flat_map(|ops| ops.iter()).map(|op| scope.op(cx, op.span, op));
@@ -130,50 +108,74 @@ pub(super) fn resolve(
     Ok((rule, source))
 }
 
+fn set_signature(
+    cx: &Context<'_>,
+    scope: &Scope<'_>,
+    name: &Word,
+    sig: &Word,
+    entry: &RuleEntry,
+    rule: &mut Rule,
+) -> Checked<()> {
+    let history = History {
+        owner: name,
+        versions: rule.versions,
+        added: &entry.added,
+        removed: &entry.removed,
+    };
+    let syntax = parse_signature(cx, name, sig)?;
+    let mut signature =
+        Signature::new(cx, scope, Kind::Rule, sig, &history, &entry.overloads, false)?;
+    rule.params = signature.params(&syntax.params)?.into();
+    let fields = match &syntax.result.kind {
+        _ if syntax.result.is_void() => &[],
+        TypeKind::Tuple(fields) => &fields[..],
+        _ => std::slice::from_ref(&syntax.result),
+    };
+    let results = fields.iter().map(|field| match signature.result(field)?.ty {
+        Type::Void => Err(Mistake::new(
+            cx.within(sig, field.range.clone()),
+            "a field of a tuple cannot be void",
+        )),
+        ty => Ok(ty),
+    });
+    rule.results = results.collect::<Checked<Vec<_>>>()?.into();
+    signature.check_all_used()?;
+    signature.check_factors(&rule.params)?;
+    rule.vars = signature.vars.into();
+    rule.lens = signature.lens.into();
+    Ok(())
+}
+
 /// Refuses fields that contradict each other or would do nothing.
 fn check_fields(name: &Word, span: Span, entry: &RuleEntry) -> Checked<()> {
-    match [&entry.lower, &entry.native, &entry.refuse].into_iter().flatten().collect::<Vec<_>>()[..]
-    {
-        [_] => {}
-        [] => {
-            return Err(Mistake::new(
-                span,
-                format!("the rule for `{name}` does not say how to lower it"),
-            )
-            .help("add `lower = \"FORMULA\"`"));
-        }
-        [first, second, ..] => {
-            return Err(Mistake::new(
-                second.span,
-                "a rule has only one of `lower`, `native` and `refuse`",
-            )
-            .also(first.span, "it has this too"));
-        }
+    let mut bodies = [&entry.lower, &entry.native, &entry.refuse].into_iter().flatten();
+    let Some(first) = bodies.next() else {
+        let message = format!("the rule for `{name}` does not say how to lower it");
+        return Err(Mistake::new(span, message).help("add `lower = \"FORMULA\"`"));
+    };
+    if let Some(second) = bodies.next() {
+        let message = "a rule has only one of `lower`, `native` and `refuse`";
+        return Err(Mistake::new(second.span, message).also(first.span, "it has this too"));
     }
-    let keys = entry
-        .overloads
-        .iter()
-        .map(|(key, _)| key)
-        .chain(entry.added.iter().chain(entry.removed.iter()).map(|(key, _)| key));
-    let needs = [
-        (entry.lower.as_ref().map(|lower| lower.span), entry.sig.is_some(), "`sig`"),
-        (keys.map(|key| key.span).next(), entry.sig.is_some(), "`sig`"),
-        (entry.domain.as_ref().map(|domain| domain.span), entry.lower.is_some(), "`lower`"),
-        (entry.ops.as_ref().map(|ops| ops.span), entry.native.is_some(), "`native`"),
-    ];
-    if let Some((span, field)) =
-        needs.into_iter().find_map(|(span, met, field)| Some((span.filter(|_| !met)?, field)))
-    {
-        return Err(Mistake::new(
-            span,
-            format!("this needs the rule for `{name}` to have a {field}"),
-        ));
+
+    let needs = |span: Span, field: &str| {
+        Err(Mistake::new(span, format!("this needs the rule for `{name}` to have a `{field}`")))
+    };
+    let variables = entry.overloads.iter().map(|(key, _)| key);
+    let versions = entry.added.iter().chain(entry.removed.iter()).map(|(key, _)| key);
+    let typed = entry.lower.iter().chain(variables).chain(versions).next();
+    if let (Some(field), None) = (typed, &entry.sig) {
+        return needs(field.span, "sig");
     }
-    match (&entry.native, &entry.sig) {
-        (Some(_), Some(sig)) => Err(Mistake::new(
-            sig.span,
-            "a native lowering checks its own operands, so it has no `sig`",
-        )),
-        _ => Ok(()),
+    if let (Some(domain), None) = (&entry.domain, &entry.lower) {
+        return needs(domain.span, "lower");
     }
+    if let (Some(ops), None) = (&entry.ops, &entry.native) {
+        return needs(ops.span, "native");
+    }
+    if let (Some(sig), Some(_)) = (&entry.sig, &entry.native) {
+        let message = "a native lowering checks its own operands, so it has no `sig`";
+        return Err(Mistake::new(sig.span, message));
+    }
+    Ok(())
 }

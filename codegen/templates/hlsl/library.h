@@ -73,10 +73,14 @@ template <bool Test, class Yes, class No> struct Choose { typedef Yes Type; };
 template <class Yes, class No> struct Choose<false, Yes, No> { typedef No Type; };
 
 /* The element and the size of a number. A vector has no rows, and a scalar no columns either. Any
- * other type has no parts, so that a function of the library does not take it. */
-template <class T, bool = __is_arithmetic(T), bool = __is_enum(T)> struct Parts {};
+ * other type has no element, so that a function of the library does not take it. */
+template <class T, bool = __is_arithmetic(T), bool = __is_enum(T)> struct Parts {
+  static const bool is_number = false;
+  static const int rows = 0, columns = 0;
+};
 template <class E, int R, int C> struct Sized {
   typedef E Element;
+  static const bool is_number = true;
   static const int rows = R, columns = C, count = (R ? R : 1) * (C ? C : 1);
 };
 template <class T> struct Parts<T, true, false> : Sized<T, 0, 0> {};
@@ -88,12 +92,17 @@ template <class E, int R, int C> struct Build { typedef matrix<E, R, C> Type; };
 template <class E, int N> struct Build<E, 0, N> { typedef vector<E, N> Type; };
 template <class E> struct Build<E, 0, 0> { typedef E Type; };
 
+/* Clang substitutes an alias at each use, even in a template that nothing calls. So these only
+ * name a member of a class, which is not looked at until it is needed. */
+template <class T, class E> struct Reshaped : Build<E, Parts<T>::rows, Parts<T>::columns> {};
+template <class T> struct Flattened
+    : Build<typename Parts<T>::Element, 0, Parts<T>::count == 1 ? 0 : Parts<T>::count> {};
+
 template <class T> using Elem = typename Parts<T>::Element;
 /* The shape of T, with another element. */
-template <class T, class E> using Like = typename Build<E, Parts<T>::rows, Parts<T>::columns>::Type;
+template <class T, class E> using Like = typename Reshaped<T, E>::Type;
 /* All the numbers of T as one vector, or as a scalar if there is only one. */
-template <class T>
-using Flat = typename Build<Elem<T>, 0, Parts<T>::count == 1 ? 0 : Parts<T>::count>::Type;
+template <class T> using Flat = typename Flattened<T>::Type;
 template <class T, class Yes, class No>
 using Signed = typename Choose<__is_signed(Elem<T>), Yes, No>::Type;
 
@@ -117,14 +126,19 @@ template <class A, class B, class... Rest> struct Join<A, B, Rest...> {
 template <class Default, class... Others> struct Among {
   template <class E> using Pick = typename Choose<(__is_same(E, Others) || ...), E, Default>::Type;
 };
-template <class Elements, class... Arguments> struct Converted {
+/* It has a `Type` only if all arguments are numbers. */
+template <bool AreNumbers, class Elements, class... Arguments> struct Converted {};
+template <class Elements, class... Arguments> struct Converted<true, Elements, Arguments...> {
   typedef Join<Arguments...> Joined;
   typedef typename Elements::template Pick<typename Joined::Element> Element;
   typedef typename Build<Element, Joined::rows, Joined::columns>::Type Type;
 };
-template <class T> using Number = typename Build<Elem<T>, Parts<T>::rows, Parts<T>::columns>::Type;
 template <class Elements, class... Arguments>
-using Common = typename Converted<Elements, Number<Arguments>...>::Type;
+struct Common : Converted<(Parts<Arguments>::is_number && ...), Elements, Arguments...> {};
+/* An argument that lends only its shape, since any other element outranks `bool`. */
+template <class T> struct Shape {};
+template <class T>
+struct Parts<Shape<T>, false, false> : Sized<bool, Parts<T>::rows, Parts<T>::columns> {};
 
 /* The operands and the result of `mul`. A vector is a row on the left and a column on the right. */
 template <class A, class B, class = Elem<A>, class = Elem<B> > struct Product {
@@ -140,6 +154,11 @@ template <class A, class B, class = Elem<A>, class = Elem<B> > struct Product {
   typedef typename Build<E, L::rows && R::rows ? L::rows : 0, R::rows ? R::columns : L::rows>::Type Sum;
   typedef typename Choose<scales, typename Choose<L::columns == 0, Right, Left>::Type, Sum>::Type Result;
 };
+
+/* What `Load` reads of a byte-address buffer: for a matrix, its numbers row by row. */
+template <class T> struct InBytes { typedef T Type; };
+template <class E, int R, int C> struct InBytes<matrix<E, R, C> > : Flattened<matrix<E, R, C> > {};
+template <class T> using Loaded = typename InBytes<T>::Type;
 
 /* HLSL cannot spell a reference or a pointer, but `__decltype` can name one. */
 template <class T> struct Places {

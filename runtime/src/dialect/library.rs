@@ -2,7 +2,7 @@
 //!
 //! The header calls a rule through a function template that is never defined. Clang 23 cannot give
 //! a handle most kinds of texture, so the header wraps the element in three arrays. Their lengths
-//! are one more than the kind, the sign and the samples.
+//! are one more than the kind, the sign, and the samples or the type of feedback.
 //!
 //! ```llvm
 //! %size = call <2 x i32> @_ZN7__dxtab37llvm__dx__resource__getdimensions__xyI...(
@@ -58,12 +58,13 @@ fn meant_handle<'a>(types: &Types<'a>, table: &Table, ty: Type) -> Option<TypeDa
     if !table.resource_kind(carrier.kind)?.texture {
         return None;
     }
-    let resource = ResourceFacts { kind, signed: signed != 0, samples, ..carrier };
+    let resource =
+        ResourceFacts { kind, signed: signed != 0, samples, feedback: samples, ..carrier };
     let (handle, ints) = table.handle_type_for(resource)?;
     let arguments = match table.resource_kind(kind)?.contents {
         Contents::Typed => vec![element],
         Contents::Bytes => vec![Type::I8],
-        Contents::Nothing => Vec::new(),
+        Contents::Feedback | Contents::Nothing => Vec::new(),
         _ => return None,
     };
     let name = handle.name.to_string().into();

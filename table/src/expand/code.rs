@@ -160,7 +160,8 @@ impl Code {
             return folded;
         }
         let ty = common(&[a, b], want)?;
-        let (x, y) = (a.scalar(ty)?, b.scalar(ty)?);
+        let x = a.scalar(ty)?;
+        let y = b.scalar(ty)?;
         let op = match (op, ty.is_float()) {
             (Add, true) => FAdd,
             (Sub, true) => FSub,
@@ -206,7 +207,8 @@ impl Code {
             return Ok(Value::boolean(holds));
         }
         let ty = common(&[a, b], None)?;
-        let (x, y) = (a.scalar(ty)?, b.scalar(ty)?);
+        let x = a.scalar(ty)?;
+        let y = b.scalar(ty)?;
         let misfit = |others: &str| {
             Refusal::new(format!("`{}` does not apply to `{ty}`", predicate.name()))
                 .help(format!("use one such as {others}"))
@@ -233,7 +235,9 @@ impl Code {
 
     pub fn select(&mut self, test: &Value, a: &Value, b: &Value, want: Option<Scalar>) -> Outcome {
         let ty = common(&[a, b], want)?;
-        let (test, x, y) = (test.scalar(Scalar::I1)?, a.scalar(ty)?, b.scalar(ty)?);
+        let test = test.scalar(Scalar::I1)?;
+        let x = a.scalar(ty)?;
+        let y = b.scalar(ty)?;
         match test {
             Operand::Const(_, holds) => Ok(Value::Scalar(if holds == 1 { x } else { y }, ty)),
             _ if x == y => Ok(Value::Scalar(x, ty)),
@@ -245,7 +249,8 @@ impl Code {
         use CastOp::*;
         let from = common(&[value], None)?;
         let operand = value.scalar(from)?;
-        let (narrows, widens) = (to.bits() < from.bits(), to.bits() > from.bits());
+        let narrows = to.bits() < from.bits();
+        let widens = to.bits() > from.bits();
         let op = conversion.cast(narrows);
         let valid = match (op, from.is_float(), to.is_float()) {
             (Trunc, false, false) | (FpTrunc, true, true) => !widens,

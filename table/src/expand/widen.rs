@@ -4,7 +4,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use super::step::{Action, Call, Expansion, Operand, Step};
-use crate::model::{Table, Ty, Type};
+use crate::model::{OpId, Scalar, Table, Ty, Type};
 
 struct Widener<'a> {
     call: Call<'a>,
@@ -27,34 +27,29 @@ pub(super) fn widen(
         wide.moved.push(wide.steps.len() as u32);
         wide.steps.push(step);
     }
-    let result = wide.renumbered(scalar.result?);
-    let result =
-        Some(if matches!(call.result, Ty::Tuple(_)) { result } else { wide.vector(result)? });
-    Some(Expansion { steps: wide.steps, result, ..*scalar })
+    let mut result = wide.renumbered(scalar.result?);
+    if !matches!(call.result, Ty::Tuple(_)) {
+        result = wide.vector(result)?;
+    }
+    Some(Expansion { steps: wide.steps, result: Some(result), ..*scalar })
 }
 
 impl Widener<'_> {
+    /// A step whose operands are the same in every lane stays scalar.
     fn step(&mut self, table: &Table, step: &Step) -> Option<Step> {
         let mut wide = step.clone();
-        wide.operands.iter_mut().for_each(|operand| *operand = self.renumbered(*operand));
-        let varies = wide.operands.iter().any(|&operand| self.ty(operand).lanes().is_some());
-        match (&mut wide.action, &step.ty) {
+        for operand in &mut wide.operands {
+            *operand = self.renumbered(*operand);
+        }
+        let varies = wide.operands.iter().any(|&operand| self.is_vector(operand));
+        match (&step.action, &step.ty) {
             (Action::Pack, Ty::Tuple(_)) => wide.ty = self.call.result.clone(),
-            (Action::Op(op, _), _) if !varies => return (!table[*op].has_effect()).then_some(wide),
             (Action::Pack | Action::Lane(_), _) => return None,
+            // An effect must happen once for each lane.
+            (action, _) if !varies && action.has_effect(table) => return None,
             _ if !varies => return Some(wide),
             (Action::Op(op, overload), &Ty::Scalar(result)) => {
-                let (op, [chosen]) = (&table[*op], &mut overload[..]) else { return None };
-                *chosen = Ty::Vector(chosen.elem()?, self.lanes);
-                op.has_overload(overload, self.call.version).then_some(())?;
-                for (param, operand) in op.params.iter().zip(&mut wide.operands) {
-                    match param.ty {
-                        Type::Var(_) => *operand = self.vector(*operand)?,
-                        _ if self.ty(*operand).lanes().is_some() => return None,
-                        _ => {}
-                    }
-                }
-                return Some(Step { ty: Ty::Vector(result, self.lanes), ..wide });
+                return self.op_call(table, *op, overload, result, wide);
             }
             (_, &Ty::Scalar(result)) => wide.ty = Ty::Vector(result, self.lanes),
             _ => return None,
@@ -63,6 +58,35 @@ impl Widener<'_> {
             *operand = self.vector(*operand)?;
         }
         Some(wide)
+    }
+
+    /// Only the operands that have the op's one type variable can be vectors.
+    fn op_call(
+        &mut self,
+        table: &Table,
+        id: OpId,
+        overload: &[Ty],
+        result: Scalar,
+        mut step: Step,
+    ) -> Option<Step> {
+        let op = &table[id];
+        let [chosen] = overload else { return None };
+        let overload = vec![Ty::Vector(chosen.elem()?, self.lanes)];
+        if !op.has_overload(&overload, self.call.version) {
+            return None;
+        }
+        for (param, operand) in op.params.iter().zip(&mut step.operands) {
+            if let Type::Var(_) = param.ty {
+                *operand = self.vector(*operand)?;
+            } else if self.is_vector(*operand) {
+                return None;
+            }
+        }
+        Some(Step { action: Action::Op(id, overload), ty: Ty::Vector(result, self.lanes), ..step })
+    }
+
+    fn is_vector(&self, operand: Operand) -> bool {
+        self.ty(operand).lanes().is_some()
     }
 
     fn renumbered(&self, operand: Operand) -> Operand {
@@ -86,7 +110,8 @@ impl Widener<'_> {
         if ty.lanes().is_some() {
             return Some(operand);
         }
-        let (operands, ty) = (vec![operand; self.lanes.into()], Ty::Vector(ty.elem()?, self.lanes));
+        let operands = vec![operand; self.lanes.into()];
+        let ty = Ty::Vector(ty.elem()?, self.lanes);
         self.steps.push(Step { action: Action::Pack, operands, ty, fast: false });
         Some(Operand::Step(self.steps.len() as u32 - 1))
     }

@@ -4,11 +4,11 @@
 //! inside. Unlike a list of overloads, that is never ambiguous. For `(x: T, y: T) -> T`:
 //!
 //! ```hlsl
-//! template <class A0, class A1, class T = Common<Among<float, half>, A0, A1> >
+//! template <class A0, class A1, class T = typename Common<Among<float, half>, A0, A1>::Type>
 //! T pow(A0 x_, A1 y_) {
 //!   typedef Flat<T> V; typedef Elem<T> E;
-//!   Flat<T> x = (Flat<T>)(T)x_;
-//!   Flat<T> y = (Flat<T>)(T)y_;
+//!   V x = (V)(T)(Like<A0, E>)x_;
+//!   V y = (V)(T)(Like<A1, E>)y_;
 //!   return (T)(__builtin_elementwise_pow(x, y));
 //! }
 //! ```
@@ -90,23 +90,28 @@ fn converting(function: &Function) -> Definition {
             continue;
         }
         let given = format!("A{position}");
+        let flat = if ty == "T" { "V".to_owned() } else { format!("Flat<{ty}>") };
         definition.template.push(format!("class {given}"));
         definition.params.push(declare(param, &given, &format!("{name}_")));
         if param.passing == Passing::Out {
-            definition.before.push(format!("Flat<{ty}> {name};"));
+            definition.before.push(format!("{flat} {name};"));
             definition.after.push(format!("{name}_ = ({given})({ty}){name};"));
             continue;
         }
-        definition.before.push(format!("Flat<{ty}> {name} = (Flat<{ty}>)({ty}){name}_;"));
+        // Clang 23 does not convert a scalar that it spreads over a matrix, so that comes first.
+        let element = if ty == "T" { "E".to_owned() } else { format!("Elem<{ty}>") };
+        let converted = format!("({ty})(Like<{given}, {element}>){name}_");
+        definition.before.push(format!("{flat} {name} = ({flat}){converted};"));
         if ty == "T" {
             shapes.push(given);
         } else if ty.starts_with("Like<") {
-            // Any other element outranks `bool`, so this lends only its shape.
-            shapes.push(format!("Like<{given}, bool>"));
+            shapes.push(format!("Shape<{given}>"));
         }
     }
     let elements = joined(function.elements.iter().map(|element| element.name()));
-    definition.template.push(format!("class T = Common<Among<{elements}>, {}>", joined(shapes)));
+    definition
+        .template
+        .push(format!("class T = typename Common<Among<{elements}>, {}>::Type", joined(shapes)));
     definition
 }
 

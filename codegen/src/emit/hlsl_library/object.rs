@@ -41,6 +41,9 @@ pub(super) fn definition(table: &Table, object: &Object) -> String {
     let template = match kind {
         Some(kind) if kind.multisampled => Some("class T = float4, int SAMPLES = 0"),
         Some(kind) if kind.contents == Contents::Typed => Some("class T = float4"),
+        Some(kind) if kind.contents == Contents::Feedback => Some("int TYPE"),
+        // Clang then looks at the bodies of its methods only if they are called.
+        Some(_) if !object.methods.is_empty() => Some("int ZERO = 0"),
         _ => object.template.as_deref(),
     };
     let mut members = match object.resource.zip(kind) {
@@ -65,8 +68,13 @@ pub(super) fn definition(table: &Table, object: &Object) -> String {
         text += &format!("  {line}\n");
     }
     text += "};";
-    if kind.is_some() && template.is_none() {
-        text += &format!("\n#define {} {name}", object.name);
+    match kind.map(|kind| kind.contents) {
+        None | Some(Contents::Typed) => {}
+        Some(Contents::Feedback) => text += &format!("\n#define {} {name}", object.name),
+        Some(_) => {
+            let arguments = if template.is_some() { "<>" } else { "" };
+            text += &format!("\n#define {} {name}{arguments}", object.name);
+        }
     }
     text
 }
@@ -102,12 +110,19 @@ fn resource_members(
     kind: &ResourceKindFacts,
 ) -> Vec<String> {
     let name = inner_name(object);
-    // Lowering reads the kind, the sign and the samples back from the lengths of these arrays.
+    // Lowering reads the kind, the sign, and the samples or the type of feedback back from the
+    // lengths of these arrays.
     let (element, sign) = match kind.contents {
         Contents::Typed => ("T", "1 + (__is_integral(Elem<T>) && __is_signed(Elem<T>))"),
         _ => ("uint", "1"),
     };
-    let samples = if kind.multisampled { "1 + SAMPLES" } else { "1" };
+    let samples = match kind.contents {
+        Contents::Typed if kind.multisampled => "1 + SAMPLES",
+        Contents::Typed => "1",
+        Contents::Feedback => "1 + TYPE",
+        _ if object.methods.is_empty() => "1",
+        _ => "1 + ZERO",
+    };
     let mut members =
         vec![format!("typedef {element} Contents[1 + {}][{sign}][{samples}];", kind.number)];
 
@@ -138,6 +153,10 @@ fn resource_members(
         ));
     }
     if kind.contents == Contents::Typed {
+        members.push("typedef vector<Elem<T>, 4> Four;".into());
+        members.push("typedef vector<Elem<T>, 5> Five;".into());
+    }
+    if matches!(kind.contents, Contents::Typed | Contents::Feedback) {
         members.extend(coordinate_types(kind));
     }
     members

@@ -102,11 +102,12 @@ fn resource_of(
         rasterizer_ordered: entry.rasterizer_ordered,
         ..ResourceFacts::new(class, kind.number)
     };
-    let is_supported =
-        matches!(kind.contents, Contents::Typed | Contents::Bytes | Contents::Nothing);
+    let is_supported = !matches!(kind.contents, Contents::Structured | Contents::Constants);
     if !is_supported || table.handle_type_for(resource).is_none() {
         return Err(Mistake::new(kind_name.span, format!("an object cannot be a `{kind_name}`"))
-            .help("its kind needs a type of handle, and holds typed elements, bytes or nothing"));
+            .help(
+                "its kind needs a type of handle; structured and constant buffers are clang's own",
+            ));
     }
     Ok(Some(resource))
 }

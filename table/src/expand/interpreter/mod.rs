@@ -22,7 +22,8 @@ use crate::Version;
 use crate::eval::float;
 use crate::matcher::Refusal;
 use crate::model::{
-    BinaryOp, Conversion, Node, NodeId, Property, Scalar, ScalarSet, Table, Ty, TypeExpr,
+    BinaryOp, Conversion, Node, NodeId, Property, ResourceProperty, Scalar, ScalarSet, Table, Ty,
+    TypeExpr,
 };
 
 /// The most work for one expansion, in nodes visited and steps made.
@@ -259,6 +260,12 @@ impl<'t> Machine<'t> {
         };
         let value = self.known(frame, subject)?;
         let taken = arm_for(value);
+        if taken.is_none()
+            && let Node::Field(_, property) = &frame.nodes[usize::from(subject)]
+            && let Some(name) = name_of_value(self.table, property, value)
+        {
+            return self.take_arm(frame, None, &name, want);
+        }
         if frame.nodes[usize::from(subject)] != Node::Version {
             return self.take_arm(frame, taken, &value, want);
         }
@@ -342,6 +349,13 @@ impl<'t> Machine<'t> {
         let lanes = (0..count).map(|at| apply(&mut self.code, values.map(|value| value.lane(at))));
         Ok(Value::Vector(lanes.collect::<Result<_, _>>()?))
     }
+}
+
+/// The name of a resource's kind or class.
+fn name_of_value<'t>(table: &'t Table, property: &str, value: i128) -> Option<&'t str> {
+    let values = table.enum_named(ResourceProperty::from_name(property)?.values()?)?;
+    let named = values.values.iter().find(|known| i128::from(known.value) == value)?;
+    Some(&named.name)
 }
 
 fn property(ty: Scalar, name: Property) -> Outcome {
