@@ -22,7 +22,7 @@ fn run() {
                     default: { put_word(1u); }
                 }
             }
-            case 2u: { if thread == 3u { return; } }
+            case 2u: { if thread == 3u { break; } put_word(3u); }
             default: { put_word(2u); }
         }
         put_word(100u + i);
