@@ -11,13 +11,13 @@
  * Names that start with dxtab_impl_ or DXTAB_IMPL_, and fields that start with impl_, are the
  * header's own, and may change. */
 
-#if defined(DXTAB_H) && DXTAB_IMPL_TABLES != 0x785C58A8
+#if defined(DXTAB_H) && DXTAB_IMPL_TABLES != 0x9E656B6E
 #error "a dxtab header for other tables is already included; include only one"
 #endif
 
 #ifndef DXTAB_H
 #define DXTAB_H
-#define DXTAB_IMPL_TABLES 0x785C58A8
+#define DXTAB_IMPL_TABLES 0x9E656B6E
 
 #include <stddef.h>
 #include <stdint.h>
@@ -28,12 +28,14 @@
 #define DXTAB_IMPL_INLINE static inline
 #endif
 
-/* Tables are inside the functions that read them, so a file gains only the data that it uses. Two
- * are arrays that you may name: dxtab_ops and dxtab_builtins. Unless it optimises, GCC keeps every
- * array at file scope, so there they become macros. Their addresses are then no constants; if you
- * need that, define DXTAB_STATIC_TABLES. */
-#if defined(__GNUC__) && !defined(__clang__) && !defined(__OPTIMIZE__) && !defined(DXTAB_STATIC_TABLES)
-#define DXTAB_IMPL_TABLES_IN_FUNCTIONS
+/* A file gains only the data that it uses. Unless it optimises, GCC keeps every array at file scope
+ * in order, used or not; these two lift that from the arrays between them. */
+#if defined(__GNUC__) && !defined(__clang__) && !defined(__OPTIMIZE__)
+#define DXTAB_IMPL_TABLES_BEGIN _Pragma("GCC push_options") _Pragma("GCC optimize(\"toplevel-reorder\")")
+#define DXTAB_IMPL_TABLES_END _Pragma("GCC pop_options")
+#else
+#define DXTAB_IMPL_TABLES_BEGIN
+#define DXTAB_IMPL_TABLES_END
 #endif
 
 /* Each table ends in a row of zeros, because C has no empty arrays. */
@@ -2946,9 +2948,7 @@ typedef struct dxtab_op {
     uint32_t impl_stages, impl_types[DXTAB_MAX_VARIABLES];
 } dxtab_op;
 
-#ifdef DXTAB_IMPL_TABLES_IN_FUNCTIONS
-DXTAB_IMPL_INLINE const dxtab_op (*dxtab_impl_ops(void))[DXTAB_OP_COUNT + 1] {
-#endif
+DXTAB_IMPL_TABLES_BEGIN
 /* DXTAB_OP_COUNT ops, in order of opcode. */
 static const dxtab_op dxtab_ops[] = {
     {"TempRegLoad", 0, "tempRegLoad", DXTAB_CLASS_tempRegLoad, "(index: u32) -> T", 1, DXTAB_MEMORY_READ, 0, 0, DXTAB_NEVER, 1, DXTAB_IMPL_AT_0_FFFF, {DXTAB_IMPL_AT_0_63}},
@@ -3267,11 +3267,7 @@ static const dxtab_op dxtab_ops[] = {
     {"IsDebuggingEnabled", 0x80000022u, "isDebuggingEnabled", DXTAB_CLASS_isDebuggingEnabled, "() -> i1", 0, DXTAB_MEMORY_ANY, 0, 10, DXTAB_NEVER, 0, DXTAB_IMPL_AT_10_FFFF, {0}},
     DXTAB_IMPL_END
 };
-#ifdef DXTAB_IMPL_TABLES_IN_FUNCTIONS
-    return &dxtab_ops;
-}
-#define dxtab_ops (*dxtab_impl_ops())
-#endif
+DXTAB_IMPL_TABLES_END
 
 typedef struct dxtab_impl_op_name {
     const char *name;
@@ -4932,9 +4928,7 @@ typedef struct dxtab_builtin {
     uint32_t impl_stages;
 } dxtab_builtin;
 
-#ifdef DXTAB_IMPL_TABLES_IN_FUNCTIONS
-DXTAB_IMPL_INLINE const dxtab_builtin (*dxtab_impl_builtins(void))[DXTAB_BUILTIN_COUNT + 1] {
-#endif
+DXTAB_IMPL_TABLES_BEGIN
 static const dxtab_operand dxtab_impl_operands_dx_acos[] = {
     {"value", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
 };
@@ -7136,11 +7130,7 @@ static const dxtab_builtin dxtab_builtins[] = {
     {"__builtin_hlsl_wave_read_lane_at", "WaveReadLaneAt", "NoThrow Const", 1, 0, 1, 1, 0, DXTAB_NEVER, dxtab_impl_forms_hlsl_wave_read_lane_at, 1, DXTAB_IMPL_AT_0_FFFF},
     DXTAB_IMPL_END
 };
-#ifdef DXTAB_IMPL_TABLES_IN_FUNCTIONS
-    return &dxtab_builtins;
-}
-#define dxtab_builtins (*dxtab_impl_builtins())
-#endif
+DXTAB_IMPL_TABLES_END
 
 /* The builtin with this name, or NULL. */
 DXTAB_IMPL_INLINE const dxtab_builtin *dxtab_find_builtin(const char *name) {

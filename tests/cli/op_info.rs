@@ -75,8 +75,7 @@ fn a_file_that_uses_nothing_of_the_header_gains_no_data() {
     for level in ["-O0", "-O2"] {
         assert_eq!(size("#include \"dxtab.h\"\nint x;\n", level), size("int x;\n", level));
     }
-    let constant =
-        "#define DXTAB_STATIC_TABLES\n#include \"dxtab.h\"\nconst dxtab_op *first = dxtab_ops;\n";
+    let constant = "#include \"dxtab.h\"\nconst dxtab_op *first = dxtab_ops;\n";
     assert!(size(constant, "-O0") > size("int x;\n", "-O0"));
 }
 

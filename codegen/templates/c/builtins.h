@@ -119,9 +119,7 @@ typedef struct dxtab_builtin {
     uint32_t impl_stages;
 } dxtab_builtin;
 
-#ifdef DXTAB_IMPL_TABLES_IN_FUNCTIONS
-DXTAB_IMPL_INLINE const dxtab_builtin (*dxtab_impl_builtins(void))[DXTAB_BUILTIN_COUNT + 1] {
-#endif
+DXTAB_IMPL_TABLES_BEGIN
 {%- for array in operands %}
 static const dxtab_operand {{ array.id }}[] = {
 {%- for row in array.rows %}
@@ -143,11 +141,7 @@ static const dxtab_builtin dxtab_builtins[] = {
 {%- endfor %}
     DXTAB_IMPL_END
 };
-#ifdef DXTAB_IMPL_TABLES_IN_FUNCTIONS
-    return &dxtab_builtins;
-}
-#define dxtab_builtins (*dxtab_impl_builtins())
-#endif
+DXTAB_IMPL_TABLES_END
 
 /* The builtin with this name, or NULL. */
 DXTAB_IMPL_INLINE const dxtab_builtin *dxtab_find_builtin(const char *name) {

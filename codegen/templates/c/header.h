@@ -28,12 +28,14 @@
 #define DXTAB_IMPL_INLINE static inline
 #endif
 
-/* Tables are inside the functions that read them, so a file gains only the data that it uses. Two
- * are arrays that you may name: dxtab_ops and dxtab_builtins. Unless it optimises, GCC keeps every
- * array at file scope, so there they become macros. Their addresses are then no constants; if you
- * need that, define DXTAB_STATIC_TABLES. */
-#if defined(__GNUC__) && !defined(__clang__) && !defined(__OPTIMIZE__) && !defined(DXTAB_STATIC_TABLES)
-#define DXTAB_IMPL_TABLES_IN_FUNCTIONS
+/* A file gains only the data that it uses. Unless it optimises, GCC keeps every array at file scope
+ * in order, used or not; these two lift that from the arrays between them. */
+#if defined(__GNUC__) && !defined(__clang__) && !defined(__OPTIMIZE__)
+#define DXTAB_IMPL_TABLES_BEGIN _Pragma("GCC push_options") _Pragma("GCC optimize(\"toplevel-reorder\")")
+#define DXTAB_IMPL_TABLES_END _Pragma("GCC pop_options")
+#else
+#define DXTAB_IMPL_TABLES_BEGIN
+#define DXTAB_IMPL_TABLES_END
 #endif
 
 /* Each table ends in a row of zeros, because C has no empty arrays. */

@@ -35,9 +35,7 @@ typedef struct dxtab_op {
     uint32_t impl_stages, impl_types[DXTAB_MAX_VARIABLES];
 } dxtab_op;
 
-#ifdef DXTAB_IMPL_TABLES_IN_FUNCTIONS
-DXTAB_IMPL_INLINE const dxtab_op (*dxtab_impl_ops(void))[DXTAB_OP_COUNT + 1] {
-#endif
+DXTAB_IMPL_TABLES_BEGIN
 /* DXTAB_OP_COUNT ops, in order of opcode. */
 static const dxtab_op dxtab_ops[] = {
 {%- for op in ops %}
@@ -45,11 +43,7 @@ static const dxtab_op dxtab_ops[] = {
 {%- endfor %}
     DXTAB_IMPL_END
 };
-#ifdef DXTAB_IMPL_TABLES_IN_FUNCTIONS
-    return &dxtab_ops;
-}
-#define dxtab_ops (*dxtab_impl_ops())
-#endif
+DXTAB_IMPL_TABLES_END
 
 typedef struct dxtab_impl_op_name {
     const char *name;
