@@ -8,8 +8,7 @@ use super::{Entry, Item, Line, OverloadRow, Paths, Span, code, text, words};
 
 pub(super) fn intrinsic<'t>(table: &'t Table, paths: &Paths<'t>, name: &'t str) -> Entry<'t> {
     let rules = table.rules_named(name);
-    let mut entry = Entry::default();
-    entry.doc = description(table, name, rules);
+    let mut entry = Entry { doc: description(table, name, rules), ..Entry::default() };
     for (form, rule) in rules.iter().enumerate().filter(|(_, rule)| !rule.sig.is_empty()) {
         entry.signatures.push(&rule.sig);
         entry.overloads_of(form, &rule.vars, rule.versions);
