@@ -47,6 +47,8 @@ pub struct Tables {
     pub(crate) has_llvm_section: bool,
     /// The written builtins as clang wants them.
     pub(crate) clang: Vec<Declaration>,
+    /// The table equals the one that was given to [`Loader::released`].
+    pub(crate) is_built_in: bool,
     /// The ops came from `DXIL.td`.
     pub(crate) imported: bool,
     /// The ops came from `hctdb.py`.

@@ -11,13 +11,13 @@
  * Names that start with dxtab_impl_ or DXTAB_IMPL_, and fields that start with impl_, are the
  * header's own, and may change. */
 
-#if defined(DXTAB_H) && DXTAB_IMPL_TABLES != 0x9E656B6E
+#if defined(DXTAB_H) && DXTAB_IMPL_TABLES != 0x02BA0EF5
 #error "a dxtab header for other tables is already included; include only one"
 #endif
 
 #ifndef DXTAB_H
 #define DXTAB_H
-#define DXTAB_IMPL_TABLES 0x9E656B6E
+#define DXTAB_IMPL_TABLES 0x02BA0EF5
 
 #include <stddef.h>
 #include <stdint.h>
@@ -1125,10 +1125,19 @@ typedef enum dxtab_builtin_id {
     DXTAB_BUILTIN_dx_legacy_f16_to_f32, /* Converts the half in the low 16 bits of a word to a float. */
     DXTAB_BUILTIN_dx_legacy_f32_to_f16, /* Converts a float to a half, held in the low 16 bits of a word. */
     DXTAB_BUILTIN_dx_lin_alg_convert_f16, /* Converts a vector's lanes from one component type to another. */
+    DXTAB_BUILTIN_dx_lin_alg_convert_f16x16, /* Converts a vector's lanes from one component type to another. */
+    DXTAB_BUILTIN_dx_lin_alg_convert_f16x8, /* Converts a vector's lanes from one component type to another. */
     DXTAB_BUILTIN_dx_lin_alg_convert_f32, /* Converts a vector's lanes from one component type to another. */
+    DXTAB_BUILTIN_dx_lin_alg_convert_f32x16, /* Converts a vector's lanes from one component type to another. */
+    DXTAB_BUILTIN_dx_lin_alg_convert_f32x8, /* Converts a vector's lanes from one component type to another. */
     DXTAB_BUILTIN_dx_lin_alg_convert_f64, /* Converts a vector's lanes from one component type to another. */
     DXTAB_BUILTIN_dx_lin_alg_convert_i16, /* Converts a vector's lanes from one component type to another. */
     DXTAB_BUILTIN_dx_lin_alg_convert_i32, /* Converts a vector's lanes from one component type to another. */
+    DXTAB_BUILTIN_dx_lin_alg_convert_i32x16, /* Converts a vector's lanes from one component type to another. */
+    DXTAB_BUILTIN_dx_lin_alg_convert_i32x2, /* Converts a vector's lanes from one component type to another. */
+    DXTAB_BUILTIN_dx_lin_alg_convert_i32x3, /* Converts a vector's lanes from one component type to another. */
+    DXTAB_BUILTIN_dx_lin_alg_convert_i32x4, /* Converts a vector's lanes from one component type to another. */
+    DXTAB_BUILTIN_dx_lin_alg_convert_i32x8, /* Converts a vector's lanes from one component type to another. */
     DXTAB_BUILTIN_dx_lin_alg_convert_i64, /* Converts a vector's lanes from one component type to another. */
     DXTAB_BUILTIN_dx_lin_alg_matrix_query_accumulator_layout, /* Whether accumulators are laid out like A matrices or like B matrices. */
     DXTAB_BUILTIN_dx_load_input_f16, /* Reads one component of an input signature element. */
@@ -2902,7 +2911,323 @@ DXTAB_IMPL_INLINE const dxtab_impl_value *dxtab_impl_unmet_need(const dxtab_impl
 
 /* --- Ops ------------------------------------------------------------------------------------ */
 
-#define DXTAB_OP_COUNT 314u
+/* A sum, so that changes that each add an op can be merged. */
+#define DXTAB_OP_COUNT (0u \
+    + 1u /* TempRegLoad */ \
+    + 1u /* TempRegStore */ \
+    + 1u /* MinPrecXRegLoad */ \
+    + 1u /* MinPrecXRegStore */ \
+    + 1u /* LoadInput */ \
+    + 1u /* StoreOutput */ \
+    + 1u /* FAbs */ \
+    + 1u /* Saturate */ \
+    + 1u /* IsNaN */ \
+    + 1u /* IsInf */ \
+    + 1u /* IsFinite */ \
+    + 1u /* IsNormal */ \
+    + 1u /* Cos */ \
+    + 1u /* Sin */ \
+    + 1u /* Tan */ \
+    + 1u /* Acos */ \
+    + 1u /* Asin */ \
+    + 1u /* Atan */ \
+    + 1u /* Hcos */ \
+    + 1u /* Hsin */ \
+    + 1u /* Htan */ \
+    + 1u /* Exp */ \
+    + 1u /* Frc */ \
+    + 1u /* Log */ \
+    + 1u /* Sqrt */ \
+    + 1u /* Rsqrt */ \
+    + 1u /* Round_ne */ \
+    + 1u /* Round_ni */ \
+    + 1u /* Round_pi */ \
+    + 1u /* Round_z */ \
+    + 1u /* Bfrev */ \
+    + 1u /* Countbits */ \
+    + 1u /* FirstbitLo */ \
+    + 1u /* FirstbitHi */ \
+    + 1u /* FirstbitSHi */ \
+    + 1u /* FMax */ \
+    + 1u /* FMin */ \
+    + 1u /* IMax */ \
+    + 1u /* IMin */ \
+    + 1u /* UMax */ \
+    + 1u /* UMin */ \
+    + 1u /* IMul */ \
+    + 1u /* UMul */ \
+    + 1u /* UDiv */ \
+    + 1u /* UAddc */ \
+    + 1u /* USubb */ \
+    + 1u /* FMad */ \
+    + 1u /* Fma */ \
+    + 1u /* IMad */ \
+    + 1u /* UMad */ \
+    + 1u /* Msad */ \
+    + 1u /* Ibfe */ \
+    + 1u /* Ubfe */ \
+    + 1u /* Bfi */ \
+    + 1u /* Dot2 */ \
+    + 1u /* Dot3 */ \
+    + 1u /* Dot4 */ \
+    + 1u /* CreateHandle */ \
+    + 1u /* CBufferLoad */ \
+    + 1u /* CBufferLoadLegacy */ \
+    + 1u /* Sample */ \
+    + 1u /* SampleBias */ \
+    + 1u /* SampleLevel */ \
+    + 1u /* SampleGrad */ \
+    + 1u /* SampleCmp */ \
+    + 1u /* SampleCmpLevelZero */ \
+    + 1u /* TextureLoad */ \
+    + 1u /* TextureStore */ \
+    + 1u /* BufferLoad */ \
+    + 1u /* BufferStore */ \
+    + 1u /* BufferUpdateCounter */ \
+    + 1u /* CheckAccessFullyMapped */ \
+    + 1u /* GetDimensions */ \
+    + 1u /* TextureGather */ \
+    + 1u /* TextureGatherCmp */ \
+    + 1u /* Texture2DMSGetSamplePosition */ \
+    + 1u /* RenderTargetGetSamplePosition */ \
+    + 1u /* RenderTargetGetSampleCount */ \
+    + 1u /* AtomicBinOp */ \
+    + 1u /* AtomicCompareExchange */ \
+    + 1u /* Barrier */ \
+    + 1u /* CalculateLOD */ \
+    + 1u /* Discard */ \
+    + 1u /* DerivCoarseX */ \
+    + 1u /* DerivCoarseY */ \
+    + 1u /* DerivFineX */ \
+    + 1u /* DerivFineY */ \
+    + 1u /* EvalSnapped */ \
+    + 1u /* EvalSampleIndex */ \
+    + 1u /* EvalCentroid */ \
+    + 1u /* SampleIndex */ \
+    + 1u /* Coverage */ \
+    + 1u /* InnerCoverage */ \
+    + 1u /* ThreadId */ \
+    + 1u /* GroupId */ \
+    + 1u /* ThreadIdInGroup */ \
+    + 1u /* FlattenedThreadIdInGroup */ \
+    + 1u /* EmitStream */ \
+    + 1u /* CutStream */ \
+    + 1u /* EmitThenCutStream */ \
+    + 1u /* GSInstanceID */ \
+    + 1u /* MakeDouble */ \
+    + 1u /* SplitDouble */ \
+    + 1u /* LoadOutputControlPoint */ \
+    + 1u /* LoadPatchConstant */ \
+    + 1u /* DomainLocation */ \
+    + 1u /* StorePatchConstant */ \
+    + 1u /* OutputControlPointID */ \
+    + 1u /* PrimitiveID */ \
+    + 1u /* CycleCounterLegacy */ \
+    + 1u /* WaveIsFirstLane */ \
+    + 1u /* WaveGetLaneIndex */ \
+    + 1u /* WaveGetLaneCount */ \
+    + 1u /* WaveAnyTrue */ \
+    + 1u /* WaveAllTrue */ \
+    + 1u /* WaveActiveAllEqual */ \
+    + 1u /* WaveActiveBallot */ \
+    + 1u /* WaveReadLaneAt */ \
+    + 1u /* WaveReadLaneFirst */ \
+    + 1u /* WaveActiveOp */ \
+    + 1u /* WaveActiveBit */ \
+    + 1u /* WavePrefixOp */ \
+    + 1u /* QuadReadLaneAt */ \
+    + 1u /* QuadOp */ \
+    + 1u /* BitcastI16toF16 */ \
+    + 1u /* BitcastF16toI16 */ \
+    + 1u /* BitcastI32toF32 */ \
+    + 1u /* BitcastF32toI32 */ \
+    + 1u /* BitcastI64toF64 */ \
+    + 1u /* BitcastF64toI64 */ \
+    + 1u /* LegacyF32ToF16 */ \
+    + 1u /* LegacyF16ToF32 */ \
+    + 1u /* LegacyDoubleToFloat */ \
+    + 1u /* LegacyDoubleToSInt32 */ \
+    + 1u /* LegacyDoubleToUInt32 */ \
+    + 1u /* WaveAllBitCount */ \
+    + 1u /* WavePrefixBitCount */ \
+    + 1u /* AttributeAtVertex */ \
+    + 1u /* ViewID */ \
+    + 1u /* RawBufferLoad */ \
+    + 1u /* RawBufferStore */ \
+    + 1u /* InstanceID */ \
+    + 1u /* InstanceIndex */ \
+    + 1u /* HitKind */ \
+    + 1u /* RayFlags */ \
+    + 1u /* DispatchRaysIndex */ \
+    + 1u /* DispatchRaysDimensions */ \
+    + 1u /* WorldRayOrigin */ \
+    + 1u /* WorldRayDirection */ \
+    + 1u /* ObjectRayOrigin */ \
+    + 1u /* ObjectRayDirection */ \
+    + 1u /* ObjectToWorld */ \
+    + 1u /* WorldToObject */ \
+    + 1u /* RayTMin */ \
+    + 1u /* RayTCurrent */ \
+    + 1u /* IgnoreHit */ \
+    + 1u /* AcceptHitAndEndSearch */ \
+    + 1u /* TraceRay */ \
+    + 1u /* ReportHit */ \
+    + 1u /* CallShader */ \
+    + 1u /* CreateHandleForLib */ \
+    + 1u /* PrimitiveIndex */ \
+    + 1u /* Dot2AddHalf */ \
+    + 1u /* Dot4AddI8Packed */ \
+    + 1u /* Dot4AddU8Packed */ \
+    + 1u /* WaveMatch */ \
+    + 1u /* WaveMultiPrefixOp */ \
+    + 1u /* WaveMultiPrefixBitCount */ \
+    + 1u /* SetMeshOutputCounts */ \
+    + 1u /* EmitIndices */ \
+    + 1u /* GetMeshPayload */ \
+    + 1u /* StoreVertexOutput */ \
+    + 1u /* StorePrimitiveOutput */ \
+    + 1u /* DispatchMesh */ \
+    + 1u /* WriteSamplerFeedback */ \
+    + 1u /* WriteSamplerFeedbackBias */ \
+    + 1u /* WriteSamplerFeedbackLevel */ \
+    + 1u /* WriteSamplerFeedbackGrad */ \
+    + 1u /* AllocateRayQuery */ \
+    + 1u /* RayQuery_TraceRayInline */ \
+    + 1u /* RayQuery_Proceed */ \
+    + 1u /* RayQuery_Abort */ \
+    + 1u /* RayQuery_CommitNonOpaqueTriangleHit */ \
+    + 1u /* RayQuery_CommitProceduralPrimitiveHit */ \
+    + 1u /* RayQuery_CommittedStatus */ \
+    + 1u /* RayQuery_CandidateType */ \
+    + 1u /* RayQuery_CandidateObjectToWorld3x4 */ \
+    + 1u /* RayQuery_CandidateWorldToObject3x4 */ \
+    + 1u /* RayQuery_CommittedObjectToWorld3x4 */ \
+    + 1u /* RayQuery_CommittedWorldToObject3x4 */ \
+    + 1u /* RayQuery_CandidateProceduralPrimitiveNonOpaque */ \
+    + 1u /* RayQuery_CandidateTriangleFrontFace */ \
+    + 1u /* RayQuery_CommittedTriangleFrontFace */ \
+    + 1u /* RayQuery_CandidateTriangleBarycentrics */ \
+    + 1u /* RayQuery_CommittedTriangleBarycentrics */ \
+    + 1u /* RayQuery_RayFlags */ \
+    + 1u /* RayQuery_WorldRayOrigin */ \
+    + 1u /* RayQuery_WorldRayDirection */ \
+    + 1u /* RayQuery_RayTMin */ \
+    + 1u /* RayQuery_CandidateTriangleRayT */ \
+    + 1u /* RayQuery_CommittedRayT */ \
+    + 1u /* RayQuery_CandidateInstanceIndex */ \
+    + 1u /* RayQuery_CandidateInstanceID */ \
+    + 1u /* RayQuery_CandidateGeometryIndex */ \
+    + 1u /* RayQuery_CandidatePrimitiveIndex */ \
+    + 1u /* RayQuery_CandidateObjectRayOrigin */ \
+    + 1u /* RayQuery_CandidateObjectRayDirection */ \
+    + 1u /* RayQuery_CommittedInstanceIndex */ \
+    + 1u /* RayQuery_CommittedInstanceID */ \
+    + 1u /* RayQuery_CommittedGeometryIndex */ \
+    + 1u /* RayQuery_CommittedPrimitiveIndex */ \
+    + 1u /* RayQuery_CommittedObjectRayOrigin */ \
+    + 1u /* RayQuery_CommittedObjectRayDirection */ \
+    + 1u /* GeometryIndex */ \
+    + 1u /* RayQuery_CandidateInstanceContributionToHitGroupIndex */ \
+    + 1u /* RayQuery_CommittedInstanceContributionToHitGroupIndex */ \
+    + 1u /* AnnotateHandle */ \
+    + 1u /* CreateHandleFromBinding */ \
+    + 1u /* CreateHandleFromHeap */ \
+    + 1u /* Unpack4x8 */ \
+    + 1u /* Pack4x8 */ \
+    + 1u /* IsHelperLane */ \
+    + 1u /* QuadVote */ \
+    + 1u /* TextureGatherRaw */ \
+    + 1u /* SampleCmpLevel */ \
+    + 1u /* TextureStoreSample */ \
+    + 1u /* AllocateNodeOutputRecords */ \
+    + 1u /* GetNodeRecordPtr */ \
+    + 1u /* IncrementOutputCount */ \
+    + 1u /* OutputComplete */ \
+    + 1u /* GetInputRecordCount */ \
+    + 1u /* FinishedCrossGroupSharing */ \
+    + 1u /* BarrierByMemoryType */ \
+    + 1u /* BarrierByMemoryHandle */ \
+    + 1u /* BarrierByNodeRecordHandle */ \
+    + 1u /* CreateNodeOutputHandle */ \
+    + 1u /* IndexNodeHandle */ \
+    + 1u /* AnnotateNodeHandle */ \
+    + 1u /* CreateNodeInputRecordHandle */ \
+    + 1u /* AnnotateNodeRecordHandle */ \
+    + 1u /* NodeOutputIsValid */ \
+    + 1u /* GetRemainingRecursionLevels */ \
+    + 1u /* SampleCmpGrad */ \
+    + 1u /* SampleCmpBias */ \
+    + 1u /* StartVertexLocation */ \
+    + 1u /* StartInstanceLocation */ \
+    + 1u /* AllocateRayQuery2 */ \
+    + 1u /* HitObject_TraceRay */ \
+    + 1u /* HitObject_FromRayQuery */ \
+    + 1u /* HitObject_FromRayQueryWithAttrs */ \
+    + 1u /* HitObject_MakeMiss */ \
+    + 1u /* HitObject_MakeNop */ \
+    + 1u /* HitObject_Invoke */ \
+    + 1u /* MaybeReorderThread */ \
+    + 1u /* HitObject_IsMiss */ \
+    + 1u /* HitObject_IsHit */ \
+    + 1u /* HitObject_IsNop */ \
+    + 1u /* HitObject_RayFlags */ \
+    + 1u /* HitObject_RayTMin */ \
+    + 1u /* HitObject_RayTCurrent */ \
+    + 1u /* HitObject_WorldRayOrigin */ \
+    + 1u /* HitObject_WorldRayDirection */ \
+    + 1u /* HitObject_ObjectRayOrigin */ \
+    + 1u /* HitObject_ObjectRayDirection */ \
+    + 1u /* HitObject_ObjectToWorld3x4 */ \
+    + 1u /* HitObject_WorldToObject3x4 */ \
+    + 1u /* HitObject_GeometryIndex */ \
+    + 1u /* HitObject_InstanceIndex */ \
+    + 1u /* HitObject_InstanceID */ \
+    + 1u /* HitObject_PrimitiveIndex */ \
+    + 1u /* HitObject_HitKind */ \
+    + 1u /* HitObject_ShaderTableIndex */ \
+    + 1u /* HitObject_SetShaderTableIndex */ \
+    + 1u /* HitObject_LoadLocalRootTableConstant */ \
+    + 1u /* HitObject_Attributes */ \
+    + 1u /* RawBufferVectorLoad */ \
+    + 1u /* RawBufferVectorStore */ \
+    + 1u /* VectorReduceAnd */ \
+    + 1u /* VectorReduceOr */ \
+    + 1u /* FDot */ \
+    + 1u /* ExperimentalNop */ \
+    + 1u /* GetGroupWaveIndex */ \
+    + 1u /* GetGroupWaveCount */ \
+    + 1u /* ClusterID */ \
+    + 1u /* RayQuery_CandidateClusterID */ \
+    + 1u /* RayQuery_CommittedClusterID */ \
+    + 1u /* HitObject_ClusterID */ \
+    + 1u /* TriangleObjectPosition */ \
+    + 1u /* RayQuery_CandidateTriangleObjectPosition */ \
+    + 1u /* RayQuery_CommittedTriangleObjectPosition */ \
+    + 1u /* HitObject_TriangleObjectPosition */ \
+    + 1u /* LinAlgMatrixMultiplyAccumulate */ \
+    + 1u /* LinAlgFillMatrix */ \
+    + 1u /* LinAlgCopyConvertMatrix */ \
+    + 1u /* LinAlgMatrixLoadFromDescriptor */ \
+    + 1u /* LinAlgMatrixLoadFromMemory */ \
+    + 1u /* LinAlgMatrixLength */ \
+    + 1u /* LinAlgMatrixGetCoordinate */ \
+    + 1u /* LinAlgMatrixGetElement */ \
+    + 1u /* LinAlgMatrixSetElement */ \
+    + 1u /* LinAlgMatrixStoreToDescriptor */ \
+    + 1u /* LinAlgMatrixStoreToMemory */ \
+    + 1u /* LinAlgMatrixQueryAccumulatorLayout */ \
+    + 1u /* LinAlgMatrixMultiply */ \
+    + 1u /* LinAlgMatrixAccumulate */ \
+    + 1u /* LinAlgMatVecMul */ \
+    + 1u /* LinAlgMatVecMulAdd */ \
+    + 1u /* LinAlgMatrixAccumulateToDescriptor */ \
+    + 1u /* LinAlgMatrixAccumulateToMemory */ \
+    + 1u /* LinAlgMatrixOuterProduct */ \
+    + 1u /* LinAlgConvert */ \
+    + 1u /* LinAlgVectorAccumulateToDescriptor */ \
+    + 1u /* DebugBreak */ \
+    + 1u /* IsDebuggingEnabled */ \
+    )
 #define DXTAB_MAX_VARIABLES 4
 
 /* What an op may do to memory. */
@@ -4482,7 +4807,312 @@ DXTAB_IMPL_INLINE int dxtab_resource_properties(const dxtab_resource *resource, 
 
 /* --- Builtins ------------------------------------------------------------------------------- */
 
-#define DXTAB_BUILTIN_COUNT 295u
+#define DXTAB_BUILTIN_COUNT (0u \
+    + 1u /* DXTAB_BUILTIN_dx_accept_hit_and_end_search */ \
+    + 1u /* DXTAB_BUILTIN_dx_acos */ \
+    + 1u /* DXTAB_BUILTIN_dx_add_with_carry */ \
+    + 1u /* DXTAB_BUILTIN_dx_allocate_ray_query */ \
+    + 1u /* DXTAB_BUILTIN_dx_allocate_ray_query2 */ \
+    + 1u /* DXTAB_BUILTIN_dx_asin */ \
+    + 1u /* DXTAB_BUILTIN_dx_atan */ \
+    + 1u /* DXTAB_BUILTIN_dx_attribute_at_vertex_f16 */ \
+    + 1u /* DXTAB_BUILTIN_dx_attribute_at_vertex_f32 */ \
+    + 1u /* DXTAB_BUILTIN_dx_attribute_at_vertex_i16 */ \
+    + 1u /* DXTAB_BUILTIN_dx_attribute_at_vertex_i32 */ \
+    + 1u /* DXTAB_BUILTIN_dx_barrier */ \
+    + 1u /* DXTAB_BUILTIN_dx_barrier_by_memory_type */ \
+    + 1u /* DXTAB_BUILTIN_dx_bfi */ \
+    + 1u /* DXTAB_BUILTIN_dx_bfrev */ \
+    + 1u /* DXTAB_BUILTIN_dx_bitcast_f16_to_i16 */ \
+    + 1u /* DXTAB_BUILTIN_dx_bitcast_f32_to_i32 */ \
+    + 1u /* DXTAB_BUILTIN_dx_bitcast_f64_to_i64 */ \
+    + 1u /* DXTAB_BUILTIN_dx_bitcast_i16_to_f16 */ \
+    + 1u /* DXTAB_BUILTIN_dx_bitcast_i32_to_f32 */ \
+    + 1u /* DXTAB_BUILTIN_dx_bitcast_i64_to_f64 */ \
+    + 1u /* DXTAB_BUILTIN_dx_check_access_fully_mapped */ \
+    + 1u /* DXTAB_BUILTIN_dx_cluster_id */ \
+    + 1u /* DXTAB_BUILTIN_dx_cos */ \
+    + 1u /* DXTAB_BUILTIN_dx_countbits */ \
+    + 1u /* DXTAB_BUILTIN_dx_coverage */ \
+    + 1u /* DXTAB_BUILTIN_dx_cut_stream */ \
+    + 1u /* DXTAB_BUILTIN_dx_debug_break */ \
+    + 1u /* DXTAB_BUILTIN_dx_deriv_coarse_x */ \
+    + 1u /* DXTAB_BUILTIN_dx_deriv_coarse_y */ \
+    + 1u /* DXTAB_BUILTIN_dx_deriv_fine_x */ \
+    + 1u /* DXTAB_BUILTIN_dx_deriv_fine_y */ \
+    + 1u /* DXTAB_BUILTIN_dx_discard */ \
+    + 1u /* DXTAB_BUILTIN_dx_dispatch_rays_dimensions */ \
+    + 1u /* DXTAB_BUILTIN_dx_dispatch_rays_index */ \
+    + 1u /* DXTAB_BUILTIN_dx_domain_location */ \
+    + 1u /* DXTAB_BUILTIN_dx_dot2 */ \
+    + 1u /* DXTAB_BUILTIN_dx_dot2_add_half */ \
+    + 1u /* DXTAB_BUILTIN_dx_dot2add */ \
+    + 1u /* DXTAB_BUILTIN_dx_dot3 */ \
+    + 1u /* DXTAB_BUILTIN_dx_dot4 */ \
+    + 1u /* DXTAB_BUILTIN_dx_dot4_add_i8_packed */ \
+    + 1u /* DXTAB_BUILTIN_dx_dot4_add_u8_packed */ \
+    + 1u /* DXTAB_BUILTIN_dx_emit_indices */ \
+    + 1u /* DXTAB_BUILTIN_dx_emit_stream */ \
+    + 1u /* DXTAB_BUILTIN_dx_emit_then_cut_stream */ \
+    + 1u /* DXTAB_BUILTIN_dx_eval_centroid_f16 */ \
+    + 1u /* DXTAB_BUILTIN_dx_eval_centroid_f32 */ \
+    + 1u /* DXTAB_BUILTIN_dx_eval_sample_index_f16 */ \
+    + 1u /* DXTAB_BUILTIN_dx_eval_sample_index_f32 */ \
+    + 1u /* DXTAB_BUILTIN_dx_eval_snapped_f16 */ \
+    + 1u /* DXTAB_BUILTIN_dx_eval_snapped_f32 */ \
+    + 1u /* DXTAB_BUILTIN_dx_exp */ \
+    + 1u /* DXTAB_BUILTIN_dx_experimental_nop */ \
+    + 1u /* DXTAB_BUILTIN_dx_f_abs */ \
+    + 1u /* DXTAB_BUILTIN_dx_f_dot */ \
+    + 1u /* DXTAB_BUILTIN_dx_f_mad */ \
+    + 1u /* DXTAB_BUILTIN_dx_f_max */ \
+    + 1u /* DXTAB_BUILTIN_dx_f_min */ \
+    + 1u /* DXTAB_BUILTIN_dx_firstbit_hi */ \
+    + 1u /* DXTAB_BUILTIN_dx_firstbit_lo */ \
+    + 1u /* DXTAB_BUILTIN_dx_firstbit_shi */ \
+    + 1u /* DXTAB_BUILTIN_dx_flattened_thread_id_in_group */ \
+    + 1u /* DXTAB_BUILTIN_dx_fma */ \
+    + 1u /* DXTAB_BUILTIN_dx_frc */ \
+    + 1u /* DXTAB_BUILTIN_dx_geometry_index */ \
+    + 1u /* DXTAB_BUILTIN_dx_get_group_wave_count */ \
+    + 1u /* DXTAB_BUILTIN_dx_get_group_wave_index */ \
+    + 1u /* DXTAB_BUILTIN_dx_get_remaining_recursion_levels */ \
+    + 1u /* DXTAB_BUILTIN_dx_group_id */ \
+    + 1u /* DXTAB_BUILTIN_dx_gs_instance_id */ \
+    + 1u /* DXTAB_BUILTIN_dx_hcos */ \
+    + 1u /* DXTAB_BUILTIN_dx_hit_kind */ \
+    + 1u /* DXTAB_BUILTIN_dx_hsin */ \
+    + 1u /* DXTAB_BUILTIN_dx_htan */ \
+    + 1u /* DXTAB_BUILTIN_dx_i_mad */ \
+    + 1u /* DXTAB_BUILTIN_dx_i_max */ \
+    + 1u /* DXTAB_BUILTIN_dx_i_min */ \
+    + 1u /* DXTAB_BUILTIN_dx_ibfe */ \
+    + 1u /* DXTAB_BUILTIN_dx_ignore_hit */ \
+    + 1u /* DXTAB_BUILTIN_dx_inner_coverage */ \
+    + 1u /* DXTAB_BUILTIN_dx_instance_id */ \
+    + 1u /* DXTAB_BUILTIN_dx_instance_index */ \
+    + 1u /* DXTAB_BUILTIN_dx_is_debugging_enabled */ \
+    + 1u /* DXTAB_BUILTIN_dx_is_finite */ \
+    + 1u /* DXTAB_BUILTIN_dx_is_helper_lane */ \
+    + 1u /* DXTAB_BUILTIN_dx_is_inf */ \
+    + 1u /* DXTAB_BUILTIN_dx_is_nan */ \
+    + 1u /* DXTAB_BUILTIN_dx_is_normal */ \
+    + 1u /* DXTAB_BUILTIN_dx_legacy_double_to_float */ \
+    + 1u /* DXTAB_BUILTIN_dx_legacy_double_to_sint32 */ \
+    + 1u /* DXTAB_BUILTIN_dx_legacy_double_to_uint32 */ \
+    + 1u /* DXTAB_BUILTIN_dx_legacy_f16_to_f32 */ \
+    + 1u /* DXTAB_BUILTIN_dx_legacy_f32_to_f16 */ \
+    + 1u /* DXTAB_BUILTIN_dx_lin_alg_convert_f16 */ \
+    + 1u /* DXTAB_BUILTIN_dx_lin_alg_convert_f16x16 */ \
+    + 1u /* DXTAB_BUILTIN_dx_lin_alg_convert_f16x8 */ \
+    + 1u /* DXTAB_BUILTIN_dx_lin_alg_convert_f32 */ \
+    + 1u /* DXTAB_BUILTIN_dx_lin_alg_convert_f32x16 */ \
+    + 1u /* DXTAB_BUILTIN_dx_lin_alg_convert_f32x8 */ \
+    + 1u /* DXTAB_BUILTIN_dx_lin_alg_convert_f64 */ \
+    + 1u /* DXTAB_BUILTIN_dx_lin_alg_convert_i16 */ \
+    + 1u /* DXTAB_BUILTIN_dx_lin_alg_convert_i32 */ \
+    + 1u /* DXTAB_BUILTIN_dx_lin_alg_convert_i32x16 */ \
+    + 1u /* DXTAB_BUILTIN_dx_lin_alg_convert_i32x2 */ \
+    + 1u /* DXTAB_BUILTIN_dx_lin_alg_convert_i32x3 */ \
+    + 1u /* DXTAB_BUILTIN_dx_lin_alg_convert_i32x4 */ \
+    + 1u /* DXTAB_BUILTIN_dx_lin_alg_convert_i32x8 */ \
+    + 1u /* DXTAB_BUILTIN_dx_lin_alg_convert_i64 */ \
+    + 1u /* DXTAB_BUILTIN_dx_lin_alg_matrix_query_accumulator_layout */ \
+    + 1u /* DXTAB_BUILTIN_dx_load_input_f16 */ \
+    + 1u /* DXTAB_BUILTIN_dx_load_input_f32 */ \
+    + 1u /* DXTAB_BUILTIN_dx_load_input_i16 */ \
+    + 1u /* DXTAB_BUILTIN_dx_load_input_i32 */ \
+    + 1u /* DXTAB_BUILTIN_dx_load_output_control_point_f16 */ \
+    + 1u /* DXTAB_BUILTIN_dx_load_output_control_point_f32 */ \
+    + 1u /* DXTAB_BUILTIN_dx_load_output_control_point_i16 */ \
+    + 1u /* DXTAB_BUILTIN_dx_load_output_control_point_i32 */ \
+    + 1u /* DXTAB_BUILTIN_dx_load_patch_constant_f16 */ \
+    + 1u /* DXTAB_BUILTIN_dx_load_patch_constant_f32 */ \
+    + 1u /* DXTAB_BUILTIN_dx_load_patch_constant_i16 */ \
+    + 1u /* DXTAB_BUILTIN_dx_load_patch_constant_i32 */ \
+    + 1u /* DXTAB_BUILTIN_dx_log */ \
+    + 1u /* DXTAB_BUILTIN_dx_make_double */ \
+    + 1u /* DXTAB_BUILTIN_dx_msad */ \
+    + 1u /* DXTAB_BUILTIN_dx_object_ray_direction */ \
+    + 1u /* DXTAB_BUILTIN_dx_object_ray_origin */ \
+    + 1u /* DXTAB_BUILTIN_dx_object_to_world */ \
+    + 1u /* DXTAB_BUILTIN_dx_output_control_point_id */ \
+    + 1u /* DXTAB_BUILTIN_dx_pack4x8 */ \
+    + 1u /* DXTAB_BUILTIN_dx_primitive_id */ \
+    + 1u /* DXTAB_BUILTIN_dx_primitive_index */ \
+    + 1u /* DXTAB_BUILTIN_dx_quad_op */ \
+    + 1u /* DXTAB_BUILTIN_dx_quad_read_lane_at */ \
+    + 1u /* DXTAB_BUILTIN_dx_quad_vote */ \
+    + 1u /* DXTAB_BUILTIN_dx_ray_flags */ \
+    + 1u /* DXTAB_BUILTIN_dx_ray_query_abort */ \
+    + 1u /* DXTAB_BUILTIN_dx_ray_query_candidate_cluster_id */ \
+    + 1u /* DXTAB_BUILTIN_dx_ray_query_candidate_geometry_index */ \
+    + 1u /* DXTAB_BUILTIN_dx_ray_query_candidate_instance_contribution_to_hit_group_index */ \
+    + 1u /* DXTAB_BUILTIN_dx_ray_query_candidate_instance_id */ \
+    + 1u /* DXTAB_BUILTIN_dx_ray_query_candidate_instance_index */ \
+    + 1u /* DXTAB_BUILTIN_dx_ray_query_candidate_object_ray_direction */ \
+    + 1u /* DXTAB_BUILTIN_dx_ray_query_candidate_object_ray_origin */ \
+    + 1u /* DXTAB_BUILTIN_dx_ray_query_candidate_object_to_world3x4 */ \
+    + 1u /* DXTAB_BUILTIN_dx_ray_query_candidate_primitive_index */ \
+    + 1u /* DXTAB_BUILTIN_dx_ray_query_candidate_procedural_primitive_non_opaque */ \
+    + 1u /* DXTAB_BUILTIN_dx_ray_query_candidate_triangle_barycentrics */ \
+    + 1u /* DXTAB_BUILTIN_dx_ray_query_candidate_triangle_front_face */ \
+    + 1u /* DXTAB_BUILTIN_dx_ray_query_candidate_triangle_object_position */ \
+    + 1u /* DXTAB_BUILTIN_dx_ray_query_candidate_triangle_ray_t */ \
+    + 1u /* DXTAB_BUILTIN_dx_ray_query_candidate_type */ \
+    + 1u /* DXTAB_BUILTIN_dx_ray_query_candidate_world_to_object3x4 */ \
+    + 1u /* DXTAB_BUILTIN_dx_ray_query_commit_non_opaque_triangle_hit */ \
+    + 1u /* DXTAB_BUILTIN_dx_ray_query_commit_procedural_primitive_hit */ \
+    + 1u /* DXTAB_BUILTIN_dx_ray_query_committed_cluster_id */ \
+    + 1u /* DXTAB_BUILTIN_dx_ray_query_committed_geometry_index */ \
+    + 1u /* DXTAB_BUILTIN_dx_ray_query_committed_instance_contribution_to_hit_group_index */ \
+    + 1u /* DXTAB_BUILTIN_dx_ray_query_committed_instance_id */ \
+    + 1u /* DXTAB_BUILTIN_dx_ray_query_committed_instance_index */ \
+    + 1u /* DXTAB_BUILTIN_dx_ray_query_committed_object_ray_direction */ \
+    + 1u /* DXTAB_BUILTIN_dx_ray_query_committed_object_ray_origin */ \
+    + 1u /* DXTAB_BUILTIN_dx_ray_query_committed_object_to_world3x4 */ \
+    + 1u /* DXTAB_BUILTIN_dx_ray_query_committed_primitive_index */ \
+    + 1u /* DXTAB_BUILTIN_dx_ray_query_committed_ray_t */ \
+    + 1u /* DXTAB_BUILTIN_dx_ray_query_committed_status */ \
+    + 1u /* DXTAB_BUILTIN_dx_ray_query_committed_triangle_barycentrics */ \
+    + 1u /* DXTAB_BUILTIN_dx_ray_query_committed_triangle_front_face */ \
+    + 1u /* DXTAB_BUILTIN_dx_ray_query_committed_triangle_object_position */ \
+    + 1u /* DXTAB_BUILTIN_dx_ray_query_committed_world_to_object3x4 */ \
+    + 1u /* DXTAB_BUILTIN_dx_ray_query_proceed */ \
+    + 1u /* DXTAB_BUILTIN_dx_ray_query_ray_flags */ \
+    + 1u /* DXTAB_BUILTIN_dx_ray_query_ray_t_min */ \
+    + 1u /* DXTAB_BUILTIN_dx_ray_query_world_ray_direction */ \
+    + 1u /* DXTAB_BUILTIN_dx_ray_query_world_ray_origin */ \
+    + 1u /* DXTAB_BUILTIN_dx_ray_t_current */ \
+    + 1u /* DXTAB_BUILTIN_dx_ray_t_min */ \
+    + 1u /* DXTAB_BUILTIN_dx_render_target_get_sample_count */ \
+    + 1u /* DXTAB_BUILTIN_dx_round_ne */ \
+    + 1u /* DXTAB_BUILTIN_dx_round_ni */ \
+    + 1u /* DXTAB_BUILTIN_dx_round_pi */ \
+    + 1u /* DXTAB_BUILTIN_dx_round_z */ \
+    + 1u /* DXTAB_BUILTIN_dx_rsqrt */ \
+    + 1u /* DXTAB_BUILTIN_dx_sample_index */ \
+    + 1u /* DXTAB_BUILTIN_dx_saturate */ \
+    + 1u /* DXTAB_BUILTIN_dx_set_mesh_output_counts */ \
+    + 1u /* DXTAB_BUILTIN_dx_sin */ \
+    + 1u /* DXTAB_BUILTIN_dx_sqrt */ \
+    + 1u /* DXTAB_BUILTIN_dx_start_instance_location */ \
+    + 1u /* DXTAB_BUILTIN_dx_start_vertex_location */ \
+    + 1u /* DXTAB_BUILTIN_dx_store_output */ \
+    + 1u /* DXTAB_BUILTIN_dx_store_patch_constant */ \
+    + 1u /* DXTAB_BUILTIN_dx_store_primitive_output */ \
+    + 1u /* DXTAB_BUILTIN_dx_store_vertex_output */ \
+    + 1u /* DXTAB_BUILTIN_dx_tan */ \
+    + 1u /* DXTAB_BUILTIN_dx_temp_reg_load_f16 */ \
+    + 1u /* DXTAB_BUILTIN_dx_temp_reg_load_f32 */ \
+    + 1u /* DXTAB_BUILTIN_dx_temp_reg_load_i16 */ \
+    + 1u /* DXTAB_BUILTIN_dx_temp_reg_load_i32 */ \
+    + 1u /* DXTAB_BUILTIN_dx_temp_reg_store */ \
+    + 1u /* DXTAB_BUILTIN_dx_thread_id */ \
+    + 1u /* DXTAB_BUILTIN_dx_thread_id_in_group */ \
+    + 1u /* DXTAB_BUILTIN_dx_triangle_object_position */ \
+    + 1u /* DXTAB_BUILTIN_dx_u_mad */ \
+    + 1u /* DXTAB_BUILTIN_dx_u_max */ \
+    + 1u /* DXTAB_BUILTIN_dx_u_min */ \
+    + 1u /* DXTAB_BUILTIN_dx_ubfe */ \
+    + 1u /* DXTAB_BUILTIN_dx_vector_reduce_and */ \
+    + 1u /* DXTAB_BUILTIN_dx_vector_reduce_or */ \
+    + 1u /* DXTAB_BUILTIN_dx_view_id */ \
+    + 1u /* DXTAB_BUILTIN_dx_wave_active_all_equal */ \
+    + 1u /* DXTAB_BUILTIN_dx_wave_active_bit */ \
+    + 1u /* DXTAB_BUILTIN_dx_wave_active_op */ \
+    + 1u /* DXTAB_BUILTIN_dx_wave_all_bit_count */ \
+    + 1u /* DXTAB_BUILTIN_dx_wave_all_true */ \
+    + 1u /* DXTAB_BUILTIN_dx_wave_any_true */ \
+    + 1u /* DXTAB_BUILTIN_dx_wave_get_lane_count */ \
+    + 1u /* DXTAB_BUILTIN_dx_wave_get_lane_index */ \
+    + 1u /* DXTAB_BUILTIN_dx_wave_is_first_lane */ \
+    + 1u /* DXTAB_BUILTIN_dx_wave_match */ \
+    + 1u /* DXTAB_BUILTIN_dx_wave_multi_prefix_bit_count */ \
+    + 1u /* DXTAB_BUILTIN_dx_wave_multi_prefix_op */ \
+    + 1u /* DXTAB_BUILTIN_dx_wave_prefix_bit_count */ \
+    + 1u /* DXTAB_BUILTIN_dx_wave_prefix_op */ \
+    + 1u /* DXTAB_BUILTIN_dx_wave_read_lane_at */ \
+    + 1u /* DXTAB_BUILTIN_dx_wave_read_lane_first */ \
+    + 1u /* DXTAB_BUILTIN_dx_world_ray_direction */ \
+    + 1u /* DXTAB_BUILTIN_dx_world_ray_origin */ \
+    + 1u /* DXTAB_BUILTIN_dx_world_to_object */ \
+    + 1u /* DXTAB_BUILTIN_elementwise_abs */ \
+    + 1u /* DXTAB_BUILTIN_elementwise_acos */ \
+    + 1u /* DXTAB_BUILTIN_elementwise_asin */ \
+    + 1u /* DXTAB_BUILTIN_elementwise_atan */ \
+    + 1u /* DXTAB_BUILTIN_elementwise_atan2 */ \
+    + 1u /* DXTAB_BUILTIN_elementwise_bitreverse */ \
+    + 1u /* DXTAB_BUILTIN_elementwise_ceil */ \
+    + 1u /* DXTAB_BUILTIN_elementwise_cos */ \
+    + 1u /* DXTAB_BUILTIN_elementwise_cosh */ \
+    + 1u /* DXTAB_BUILTIN_elementwise_exp */ \
+    + 1u /* DXTAB_BUILTIN_elementwise_exp2 */ \
+    + 1u /* DXTAB_BUILTIN_elementwise_floor */ \
+    + 1u /* DXTAB_BUILTIN_elementwise_fmod */ \
+    + 1u /* DXTAB_BUILTIN_elementwise_log */ \
+    + 1u /* DXTAB_BUILTIN_elementwise_log10 */ \
+    + 1u /* DXTAB_BUILTIN_elementwise_log2 */ \
+    + 1u /* DXTAB_BUILTIN_elementwise_max */ \
+    + 1u /* DXTAB_BUILTIN_elementwise_min */ \
+    + 1u /* DXTAB_BUILTIN_elementwise_popcount */ \
+    + 1u /* DXTAB_BUILTIN_elementwise_pow */ \
+    + 1u /* DXTAB_BUILTIN_elementwise_roundeven */ \
+    + 1u /* DXTAB_BUILTIN_elementwise_sin */ \
+    + 1u /* DXTAB_BUILTIN_elementwise_sinh */ \
+    + 1u /* DXTAB_BUILTIN_elementwise_sqrt */ \
+    + 1u /* DXTAB_BUILTIN_elementwise_tan */ \
+    + 1u /* DXTAB_BUILTIN_elementwise_tanh */ \
+    + 1u /* DXTAB_BUILTIN_elementwise_trunc */ \
+    + 1u /* DXTAB_BUILTIN_hlsl_adduint64 */ \
+    + 1u /* DXTAB_BUILTIN_hlsl_all */ \
+    + 1u /* DXTAB_BUILTIN_hlsl_and */ \
+    + 1u /* DXTAB_BUILTIN_hlsl_any */ \
+    + 1u /* DXTAB_BUILTIN_hlsl_asdouble */ \
+    + 1u /* DXTAB_BUILTIN_hlsl_crossf16 */ \
+    + 1u /* DXTAB_BUILTIN_hlsl_crossf32 */ \
+    + 1u /* DXTAB_BUILTIN_hlsl_dot */ \
+    + 1u /* DXTAB_BUILTIN_hlsl_dot4add_i8packed */ \
+    + 1u /* DXTAB_BUILTIN_hlsl_dot4add_u8packed */ \
+    + 1u /* DXTAB_BUILTIN_hlsl_elementwise_clamp */ \
+    + 1u /* DXTAB_BUILTIN_hlsl_elementwise_clip */ \
+    + 1u /* DXTAB_BUILTIN_hlsl_elementwise_ddx_coarse */ \
+    + 1u /* DXTAB_BUILTIN_hlsl_elementwise_ddx_fine */ \
+    + 1u /* DXTAB_BUILTIN_hlsl_elementwise_ddy_coarse */ \
+    + 1u /* DXTAB_BUILTIN_hlsl_elementwise_ddy_fine */ \
+    + 1u /* DXTAB_BUILTIN_hlsl_elementwise_degrees */ \
+    + 1u /* DXTAB_BUILTIN_hlsl_elementwise_f16tof32 */ \
+    + 1u /* DXTAB_BUILTIN_hlsl_elementwise_firstbithigh */ \
+    + 1u /* DXTAB_BUILTIN_hlsl_elementwise_firstbitlow */ \
+    + 1u /* DXTAB_BUILTIN_hlsl_elementwise_frac */ \
+    + 1u /* DXTAB_BUILTIN_hlsl_elementwise_isinf */ \
+    + 1u /* DXTAB_BUILTIN_hlsl_elementwise_isnan */ \
+    + 1u /* DXTAB_BUILTIN_hlsl_elementwise_radians */ \
+    + 1u /* DXTAB_BUILTIN_hlsl_elementwise_rcp */ \
+    + 1u /* DXTAB_BUILTIN_hlsl_elementwise_rsqrt */ \
+    + 1u /* DXTAB_BUILTIN_hlsl_elementwise_saturate */ \
+    + 1u /* DXTAB_BUILTIN_hlsl_elementwise_sign */ \
+    + 1u /* DXTAB_BUILTIN_hlsl_elementwise_splitdouble */ \
+    + 1u /* DXTAB_BUILTIN_hlsl_group_memory_barrier_with_group_sync */ \
+    + 1u /* DXTAB_BUILTIN_hlsl_lerp */ \
+    + 1u /* DXTAB_BUILTIN_hlsl_mad */ \
+    + 1u /* DXTAB_BUILTIN_hlsl_normalize */ \
+    + 1u /* DXTAB_BUILTIN_hlsl_or */ \
+    + 1u /* DXTAB_BUILTIN_hlsl_resource_nonuniformindex */ \
+    + 1u /* DXTAB_BUILTIN_hlsl_select */ \
+    + 1u /* DXTAB_BUILTIN_hlsl_step */ \
+    + 1u /* DXTAB_BUILTIN_hlsl_wave_active_all_true */ \
+    + 1u /* DXTAB_BUILTIN_hlsl_wave_active_any_true */ \
+    + 1u /* DXTAB_BUILTIN_hlsl_wave_active_ballot */ \
+    + 1u /* DXTAB_BUILTIN_hlsl_wave_active_count_bits */ \
+    + 1u /* DXTAB_BUILTIN_hlsl_wave_active_max */ \
+    + 1u /* DXTAB_BUILTIN_hlsl_wave_active_min */ \
+    + 1u /* DXTAB_BUILTIN_hlsl_wave_active_sum */ \
+    + 1u /* DXTAB_BUILTIN_hlsl_wave_get_lane_count */ \
+    + 1u /* DXTAB_BUILTIN_hlsl_wave_get_lane_index */ \
+    + 1u /* DXTAB_BUILTIN_hlsl_wave_is_first_lane */ \
+    + 1u /* DXTAB_BUILTIN_hlsl_wave_read_lane_at */ \
+    )
 #define DXTAB_MAX_OPERANDS 32
 
 /* X(index in dxtab_builtins, "name") */
@@ -4582,10 +5212,19 @@ DXTAB_IMPL_INLINE int dxtab_resource_properties(const dxtab_resource *resource, 
     X(DXTAB_BUILTIN_dx_legacy_f16_to_f32, "__builtin_dx_legacy_f16_to_f32") \
     X(DXTAB_BUILTIN_dx_legacy_f32_to_f16, "__builtin_dx_legacy_f32_to_f16") \
     X(DXTAB_BUILTIN_dx_lin_alg_convert_f16, "__builtin_dx_lin_alg_convert_f16") \
+    X(DXTAB_BUILTIN_dx_lin_alg_convert_f16x16, "__builtin_dx_lin_alg_convert_f16x16") \
+    X(DXTAB_BUILTIN_dx_lin_alg_convert_f16x8, "__builtin_dx_lin_alg_convert_f16x8") \
     X(DXTAB_BUILTIN_dx_lin_alg_convert_f32, "__builtin_dx_lin_alg_convert_f32") \
+    X(DXTAB_BUILTIN_dx_lin_alg_convert_f32x16, "__builtin_dx_lin_alg_convert_f32x16") \
+    X(DXTAB_BUILTIN_dx_lin_alg_convert_f32x8, "__builtin_dx_lin_alg_convert_f32x8") \
     X(DXTAB_BUILTIN_dx_lin_alg_convert_f64, "__builtin_dx_lin_alg_convert_f64") \
     X(DXTAB_BUILTIN_dx_lin_alg_convert_i16, "__builtin_dx_lin_alg_convert_i16") \
     X(DXTAB_BUILTIN_dx_lin_alg_convert_i32, "__builtin_dx_lin_alg_convert_i32") \
+    X(DXTAB_BUILTIN_dx_lin_alg_convert_i32x16, "__builtin_dx_lin_alg_convert_i32x16") \
+    X(DXTAB_BUILTIN_dx_lin_alg_convert_i32x2, "__builtin_dx_lin_alg_convert_i32x2") \
+    X(DXTAB_BUILTIN_dx_lin_alg_convert_i32x3, "__builtin_dx_lin_alg_convert_i32x3") \
+    X(DXTAB_BUILTIN_dx_lin_alg_convert_i32x4, "__builtin_dx_lin_alg_convert_i32x4") \
+    X(DXTAB_BUILTIN_dx_lin_alg_convert_i32x8, "__builtin_dx_lin_alg_convert_i32x8") \
     X(DXTAB_BUILTIN_dx_lin_alg_convert_i64, "__builtin_dx_lin_alg_convert_i64") \
     X(DXTAB_BUILTIN_dx_lin_alg_matrix_query_accumulator_layout, "__builtin_dx_lin_alg_matrix_query_accumulator_layout") \
     X(DXTAB_BUILTIN_dx_load_input_f16, "__builtin_dx_load_input_f16") \
@@ -5240,7 +5879,27 @@ static const dxtab_operand dxtab_impl_operands_dx_lin_alg_convert_f16[] = {
     {"inputInterpretation", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, 14},
     {"outputInterpretation", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, 14},
 };
+static const dxtab_operand dxtab_impl_operands_dx_lin_alg_convert_f16x16[] = {
+    {"inputVector", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
+    {"inputInterpretation", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, 14},
+    {"outputInterpretation", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, 14},
+};
+static const dxtab_operand dxtab_impl_operands_dx_lin_alg_convert_f16x8[] = {
+    {"inputVector", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
+    {"inputInterpretation", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, 14},
+    {"outputInterpretation", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, 14},
+};
 static const dxtab_operand dxtab_impl_operands_dx_lin_alg_convert_f32[] = {
+    {"inputVector", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
+    {"inputInterpretation", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, 14},
+    {"outputInterpretation", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, 14},
+};
+static const dxtab_operand dxtab_impl_operands_dx_lin_alg_convert_f32x16[] = {
+    {"inputVector", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
+    {"inputInterpretation", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, 14},
+    {"outputInterpretation", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, 14},
+};
+static const dxtab_operand dxtab_impl_operands_dx_lin_alg_convert_f32x8[] = {
     {"inputVector", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
     {"inputInterpretation", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, 14},
     {"outputInterpretation", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, 14},
@@ -5256,6 +5915,31 @@ static const dxtab_operand dxtab_impl_operands_dx_lin_alg_convert_i16[] = {
     {"outputInterpretation", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, 14},
 };
 static const dxtab_operand dxtab_impl_operands_dx_lin_alg_convert_i32[] = {
+    {"inputVector", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
+    {"inputInterpretation", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, 14},
+    {"outputInterpretation", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, 14},
+};
+static const dxtab_operand dxtab_impl_operands_dx_lin_alg_convert_i32x16[] = {
+    {"inputVector", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
+    {"inputInterpretation", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, 14},
+    {"outputInterpretation", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, 14},
+};
+static const dxtab_operand dxtab_impl_operands_dx_lin_alg_convert_i32x2[] = {
+    {"inputVector", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
+    {"inputInterpretation", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, 14},
+    {"outputInterpretation", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, 14},
+};
+static const dxtab_operand dxtab_impl_operands_dx_lin_alg_convert_i32x3[] = {
+    {"inputVector", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
+    {"inputInterpretation", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, 14},
+    {"outputInterpretation", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, 14},
+};
+static const dxtab_operand dxtab_impl_operands_dx_lin_alg_convert_i32x4[] = {
+    {"inputVector", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
+    {"inputInterpretation", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, 14},
+    {"outputInterpretation", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, 14},
+};
+static const dxtab_operand dxtab_impl_operands_dx_lin_alg_convert_i32x8[] = {
     {"inputVector", {DXTAB_ELEMENT_COUNT + 0, DXTAB_IMPL_CALL_SHAPE}, DXTAB_PASSING_LITERAL, 0, -1, -1},
     {"inputInterpretation", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, 14},
     {"outputInterpretation", {DXTAB_UINT, 0}, DXTAB_PASSING_CONVERTED, 0, -1, 14},
@@ -6226,8 +6910,20 @@ static const dxtab_form dxtab_impl_forms_dx_legacy_f32_to_f16[] = {
 static const dxtab_form dxtab_impl_forms_dx_lin_alg_convert_f16[] = {
     {"(inputVector: U, inputInterpretation: ComponentType, outputInterpretation: ComponentType) -> halfN with U in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double; vectors only", dxtab_impl_operands_dx_lin_alg_convert_f16, 3, 1, {DXTAB_HALF, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_10_3FE}, {0}, DXTAB_IMPL_ANY_VECTOR, 0, 0},
 };
+static const dxtab_form dxtab_impl_forms_dx_lin_alg_convert_f16x16[] = {
+    {"(inputVector: U, inputInterpretation: ComponentType, outputInterpretation: ComponentType) -> half16 with U in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double; vectors only", dxtab_impl_operands_dx_lin_alg_convert_f16x16, 3, 1, {DXTAB_HALF, 16}, 1, {DXTAB_IMPL_AT_10_3FE}, {0}, DXTAB_IMPL_ANY_VECTOR, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_lin_alg_convert_f16x8[] = {
+    {"(inputVector: U, inputInterpretation: ComponentType, outputInterpretation: ComponentType) -> half8 with U in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double; vectors only", dxtab_impl_operands_dx_lin_alg_convert_f16x8, 3, 1, {DXTAB_HALF, 8}, 1, {DXTAB_IMPL_AT_10_3FE}, {0}, DXTAB_IMPL_ANY_VECTOR, 0, 0},
+};
 static const dxtab_form dxtab_impl_forms_dx_lin_alg_convert_f32[] = {
     {"(inputVector: U, inputInterpretation: ComponentType, outputInterpretation: ComponentType) -> floatN with U in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double; vectors only", dxtab_impl_operands_dx_lin_alg_convert_f32, 3, 1, {DXTAB_FLOAT, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_10_3FE}, {0}, DXTAB_IMPL_ANY_VECTOR, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_lin_alg_convert_f32x16[] = {
+    {"(inputVector: U, inputInterpretation: ComponentType, outputInterpretation: ComponentType) -> float16 with U in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double; vectors only", dxtab_impl_operands_dx_lin_alg_convert_f32x16, 3, 1, {DXTAB_FLOAT, 16}, 1, {DXTAB_IMPL_AT_10_3FE}, {0}, DXTAB_IMPL_ANY_VECTOR, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_lin_alg_convert_f32x8[] = {
+    {"(inputVector: U, inputInterpretation: ComponentType, outputInterpretation: ComponentType) -> float8 with U in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double; vectors only", dxtab_impl_operands_dx_lin_alg_convert_f32x8, 3, 1, {DXTAB_FLOAT, 8}, 1, {DXTAB_IMPL_AT_10_3FE}, {0}, DXTAB_IMPL_ANY_VECTOR, 0, 0},
 };
 static const dxtab_form dxtab_impl_forms_dx_lin_alg_convert_f64[] = {
     {"(inputVector: U, inputInterpretation: ComponentType, outputInterpretation: ComponentType) -> doubleN with U in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double; vectors only", dxtab_impl_operands_dx_lin_alg_convert_f64, 3, 1, {DXTAB_DOUBLE, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_10_3FE}, {0}, DXTAB_IMPL_ANY_VECTOR, 0, 0},
@@ -6237,6 +6933,21 @@ static const dxtab_form dxtab_impl_forms_dx_lin_alg_convert_i16[] = {
 };
 static const dxtab_form dxtab_impl_forms_dx_lin_alg_convert_i32[] = {
     {"(inputVector: U, inputInterpretation: ComponentType, outputInterpretation: ComponentType) -> intN with U in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double; vectors only", dxtab_impl_operands_dx_lin_alg_convert_i32, 3, 1, {DXTAB_INT, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_10_3FE}, {0}, DXTAB_IMPL_ANY_VECTOR, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_lin_alg_convert_i32x16[] = {
+    {"(inputVector: U, inputInterpretation: ComponentType, outputInterpretation: ComponentType) -> int16 with U in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double; vectors only", dxtab_impl_operands_dx_lin_alg_convert_i32x16, 3, 1, {DXTAB_INT, 16}, 1, {DXTAB_IMPL_AT_10_3FE}, {0}, DXTAB_IMPL_ANY_VECTOR, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_lin_alg_convert_i32x2[] = {
+    {"(inputVector: U, inputInterpretation: ComponentType, outputInterpretation: ComponentType) -> int2 with U in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double; vectors only", dxtab_impl_operands_dx_lin_alg_convert_i32x2, 3, 1, {DXTAB_INT, 2}, 1, {DXTAB_IMPL_AT_10_3FE}, {0}, DXTAB_IMPL_ANY_VECTOR, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_lin_alg_convert_i32x3[] = {
+    {"(inputVector: U, inputInterpretation: ComponentType, outputInterpretation: ComponentType) -> int3 with U in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double; vectors only", dxtab_impl_operands_dx_lin_alg_convert_i32x3, 3, 1, {DXTAB_INT, 3}, 1, {DXTAB_IMPL_AT_10_3FE}, {0}, DXTAB_IMPL_ANY_VECTOR, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_lin_alg_convert_i32x4[] = {
+    {"(inputVector: U, inputInterpretation: ComponentType, outputInterpretation: ComponentType) -> int4 with U in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double; vectors only", dxtab_impl_operands_dx_lin_alg_convert_i32x4, 3, 1, {DXTAB_INT, 4}, 1, {DXTAB_IMPL_AT_10_3FE}, {0}, DXTAB_IMPL_ANY_VECTOR, 0, 0},
+};
+static const dxtab_form dxtab_impl_forms_dx_lin_alg_convert_i32x8[] = {
+    {"(inputVector: U, inputInterpretation: ComponentType, outputInterpretation: ComponentType) -> int8 with U in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double; vectors only", dxtab_impl_operands_dx_lin_alg_convert_i32x8, 3, 1, {DXTAB_INT, 8}, 1, {DXTAB_IMPL_AT_10_3FE}, {0}, DXTAB_IMPL_ANY_VECTOR, 0, 0},
 };
 static const dxtab_form dxtab_impl_forms_dx_lin_alg_convert_i64[] = {
     {"(inputVector: U, inputInterpretation: ComponentType, outputInterpretation: ComponentType) -> int64_tN with U in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double; vectors only", dxtab_impl_operands_dx_lin_alg_convert_i64, 3, 1, {DXTAB_INT64, DXTAB_IMPL_CALL_SHAPE}, 1, {DXTAB_IMPL_AT_10_3FE}, {0}, DXTAB_IMPL_ANY_VECTOR, 0, 0},
@@ -6928,10 +7639,19 @@ static const dxtab_builtin dxtab_builtins[] = {
     {"__builtin_dx_legacy_f16_to_f32", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_legacy_f16_to_f32, 1, DXTAB_IMPL_AT_0_FFFF},
     {"__builtin_dx_legacy_f32_to_f16", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_legacy_f32_to_f16, 1, DXTAB_IMPL_AT_0_FFFF},
     {"__builtin_dx_lin_alg_convert_f16", "", "NoThrow", 1, 1, 0, 0, 10, DXTAB_NEVER, dxtab_impl_forms_dx_lin_alg_convert_f16, 1, DXTAB_IMPL_AT_10_FFFF},
+    {"__builtin_dx_lin_alg_convert_f16x16", "", "NoThrow", 1, 1, 0, 0, 10, DXTAB_NEVER, dxtab_impl_forms_dx_lin_alg_convert_f16x16, 1, DXTAB_IMPL_AT_10_FFFF},
+    {"__builtin_dx_lin_alg_convert_f16x8", "", "NoThrow", 1, 1, 0, 0, 10, DXTAB_NEVER, dxtab_impl_forms_dx_lin_alg_convert_f16x8, 1, DXTAB_IMPL_AT_10_FFFF},
     {"__builtin_dx_lin_alg_convert_f32", "", "NoThrow", 1, 1, 0, 0, 10, DXTAB_NEVER, dxtab_impl_forms_dx_lin_alg_convert_f32, 1, DXTAB_IMPL_AT_10_FFFF},
+    {"__builtin_dx_lin_alg_convert_f32x16", "", "NoThrow", 1, 1, 0, 0, 10, DXTAB_NEVER, dxtab_impl_forms_dx_lin_alg_convert_f32x16, 1, DXTAB_IMPL_AT_10_FFFF},
+    {"__builtin_dx_lin_alg_convert_f32x8", "", "NoThrow", 1, 1, 0, 0, 10, DXTAB_NEVER, dxtab_impl_forms_dx_lin_alg_convert_f32x8, 1, DXTAB_IMPL_AT_10_FFFF},
     {"__builtin_dx_lin_alg_convert_f64", "", "NoThrow", 1, 1, 0, 0, 10, DXTAB_NEVER, dxtab_impl_forms_dx_lin_alg_convert_f64, 1, DXTAB_IMPL_AT_10_FFFF},
     {"__builtin_dx_lin_alg_convert_i16", "", "NoThrow", 1, 1, 0, 0, 10, DXTAB_NEVER, dxtab_impl_forms_dx_lin_alg_convert_i16, 1, DXTAB_IMPL_AT_10_FFFF},
     {"__builtin_dx_lin_alg_convert_i32", "", "NoThrow", 1, 1, 0, 0, 10, DXTAB_NEVER, dxtab_impl_forms_dx_lin_alg_convert_i32, 1, DXTAB_IMPL_AT_10_FFFF},
+    {"__builtin_dx_lin_alg_convert_i32x16", "", "NoThrow", 1, 1, 0, 0, 10, DXTAB_NEVER, dxtab_impl_forms_dx_lin_alg_convert_i32x16, 1, DXTAB_IMPL_AT_10_FFFF},
+    {"__builtin_dx_lin_alg_convert_i32x2", "", "NoThrow", 1, 1, 0, 0, 10, DXTAB_NEVER, dxtab_impl_forms_dx_lin_alg_convert_i32x2, 1, DXTAB_IMPL_AT_10_FFFF},
+    {"__builtin_dx_lin_alg_convert_i32x3", "", "NoThrow", 1, 1, 0, 0, 10, DXTAB_NEVER, dxtab_impl_forms_dx_lin_alg_convert_i32x3, 1, DXTAB_IMPL_AT_10_FFFF},
+    {"__builtin_dx_lin_alg_convert_i32x4", "", "NoThrow", 1, 1, 0, 0, 10, DXTAB_NEVER, dxtab_impl_forms_dx_lin_alg_convert_i32x4, 1, DXTAB_IMPL_AT_10_FFFF},
+    {"__builtin_dx_lin_alg_convert_i32x8", "", "NoThrow", 1, 1, 0, 0, 10, DXTAB_NEVER, dxtab_impl_forms_dx_lin_alg_convert_i32x8, 1, DXTAB_IMPL_AT_10_FFFF},
     {"__builtin_dx_lin_alg_convert_i64", "", "NoThrow", 1, 1, 0, 0, 10, DXTAB_NEVER, dxtab_impl_forms_dx_lin_alg_convert_i64, 1, DXTAB_IMPL_AT_10_FFFF},
     {"__builtin_dx_lin_alg_matrix_query_accumulator_layout", "", "NoThrow", 1, 1, 0, 0, 10, DXTAB_NEVER, dxtab_impl_forms_dx_lin_alg_matrix_query_accumulator_layout, 1, DXTAB_IMPL_AT_10_FFFF},
     {"__builtin_dx_load_input_f16", "", "NoThrow Const", 1, 1, 0, 0, 0, DXTAB_NEVER, dxtab_impl_forms_dx_load_input_f16, 1, DXTAB_IMPL_AT_0_FFFF},

@@ -6,13 +6,13 @@
  * Only HLSL tells the preprocessor the shader model. Other languages see every builtin, unless
  * DXTAB_SHADER_MINOR is defined as the N of shader model 6.N. */
 
-#if defined(DXTAB_HLSLI) && DXTAB_IMPL_HLSL_TABLES != 0x4E43F03B
+#if defined(DXTAB_HLSLI) && DXTAB_IMPL_HLSL_TABLES != 0x02BA0EF5
 #error "a dxtab header for other tables is already included; include only one"
 #endif
 
 #ifndef DXTAB_HLSLI
 #define DXTAB_HLSLI
-#define DXTAB_IMPL_HLSL_TABLES 0x4E43F03B
+#define DXTAB_IMPL_HLSL_TABLES 0x02BA0EF5
 
 #ifndef DXTAB_SHADER_MINOR
 #ifdef __SHADER_TARGET_MINOR
@@ -63,6 +63,8 @@ typedef dxtab_bool dxtab_bool4 __attribute__((__ext_vector_type__(4)));
 typedef dxtab_int dxtab_int2 __attribute__((__ext_vector_type__(2)));
 typedef dxtab_int dxtab_int3 __attribute__((__ext_vector_type__(3)));
 typedef dxtab_int dxtab_int4 __attribute__((__ext_vector_type__(4)));
+typedef dxtab_int dxtab_int8 __attribute__((__ext_vector_type__(8)));
+typedef dxtab_int dxtab_int16 __attribute__((__ext_vector_type__(16)));
 typedef dxtab_int64_t dxtab_int64_t2 __attribute__((__ext_vector_type__(2)));
 typedef dxtab_int64_t dxtab_int64_t3 __attribute__((__ext_vector_type__(3)));
 typedef dxtab_int64_t dxtab_int64_t4 __attribute__((__ext_vector_type__(4)));
@@ -75,7 +77,9 @@ typedef dxtab_uint64_t dxtab_uint64_t4 __attribute__((__ext_vector_type__(4)));
 typedef dxtab_float dxtab_float2 __attribute__((__ext_vector_type__(2)));
 typedef dxtab_float dxtab_float3 __attribute__((__ext_vector_type__(3)));
 typedef dxtab_float dxtab_float4 __attribute__((__ext_vector_type__(4)));
+typedef dxtab_float dxtab_float8 __attribute__((__ext_vector_type__(8)));
 typedef dxtab_float dxtab_float9 __attribute__((__ext_vector_type__(9)));
+typedef dxtab_float dxtab_float16 __attribute__((__ext_vector_type__(16)));
 typedef dxtab_double dxtab_double2 __attribute__((__ext_vector_type__(2)));
 typedef dxtab_double dxtab_double3 __attribute__((__ext_vector_type__(3)));
 typedef dxtab_double dxtab_double4 __attribute__((__ext_vector_type__(4)));
@@ -89,6 +93,8 @@ typedef dxtab_uint16_t dxtab_uint16_t4 __attribute__((__ext_vector_type__(4)));
 typedef dxtab_half dxtab_half2 __attribute__((__ext_vector_type__(2)));
 typedef dxtab_half dxtab_half3 __attribute__((__ext_vector_type__(3)));
 typedef dxtab_half dxtab_half4 __attribute__((__ext_vector_type__(4)));
+typedef dxtab_half dxtab_half8 __attribute__((__ext_vector_type__(8)));
+typedef dxtab_half dxtab_half16 __attribute__((__ext_vector_type__(16)));
 #endif
 
 /* What a barrier waits for. */
@@ -1337,6 +1343,74 @@ dxtab_half4 __builtin_dx_lin_alg_convert_f16(dxtab_double4, dxtab_uint, dxtab_ui
 #endif
 
 /* Converts a vector's lanes from one component type to another. */
+/* (inputVector: U, inputInterpretation: ComponentType, outputInterpretation: ComponentType) -> half16 with U in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double; vectors only */
+#if !__has_builtin(__builtin_dx_lin_alg_convert_f16x16) && DXTAB_SHADER_MINOR >= 10
+#if DXTAB_HAS_16_BIT
+dxtab_half16 __builtin_dx_lin_alg_convert_f16x16(dxtab_int16_t2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f16x16.int16_t2.uint.uint", __nothrow__);
+dxtab_half16 __builtin_dx_lin_alg_convert_f16x16(dxtab_int16_t3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f16x16.int16_t3.uint.uint", __nothrow__);
+dxtab_half16 __builtin_dx_lin_alg_convert_f16x16(dxtab_int16_t4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f16x16.int16_t4.uint.uint", __nothrow__);
+dxtab_half16 __builtin_dx_lin_alg_convert_f16x16(dxtab_int2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f16x16.int2.uint.uint", __nothrow__);
+dxtab_half16 __builtin_dx_lin_alg_convert_f16x16(dxtab_int3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f16x16.int3.uint.uint", __nothrow__);
+dxtab_half16 __builtin_dx_lin_alg_convert_f16x16(dxtab_int4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f16x16.int4.uint.uint", __nothrow__);
+dxtab_half16 __builtin_dx_lin_alg_convert_f16x16(dxtab_int64_t2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f16x16.int64_t2.uint.uint", __nothrow__);
+dxtab_half16 __builtin_dx_lin_alg_convert_f16x16(dxtab_int64_t3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f16x16.int64_t3.uint.uint", __nothrow__);
+dxtab_half16 __builtin_dx_lin_alg_convert_f16x16(dxtab_int64_t4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f16x16.int64_t4.uint.uint", __nothrow__);
+dxtab_half16 __builtin_dx_lin_alg_convert_f16x16(dxtab_uint16_t2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f16x16.uint16_t2.uint.uint", __nothrow__);
+dxtab_half16 __builtin_dx_lin_alg_convert_f16x16(dxtab_uint16_t3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f16x16.uint16_t3.uint.uint", __nothrow__);
+dxtab_half16 __builtin_dx_lin_alg_convert_f16x16(dxtab_uint16_t4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f16x16.uint16_t4.uint.uint", __nothrow__);
+dxtab_half16 __builtin_dx_lin_alg_convert_f16x16(dxtab_uint2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f16x16.uint2.uint.uint", __nothrow__);
+dxtab_half16 __builtin_dx_lin_alg_convert_f16x16(dxtab_uint3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f16x16.uint3.uint.uint", __nothrow__);
+dxtab_half16 __builtin_dx_lin_alg_convert_f16x16(dxtab_uint4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f16x16.uint4.uint.uint", __nothrow__);
+dxtab_half16 __builtin_dx_lin_alg_convert_f16x16(dxtab_uint64_t2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f16x16.uint64_t2.uint.uint", __nothrow__);
+dxtab_half16 __builtin_dx_lin_alg_convert_f16x16(dxtab_uint64_t3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f16x16.uint64_t3.uint.uint", __nothrow__);
+dxtab_half16 __builtin_dx_lin_alg_convert_f16x16(dxtab_uint64_t4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f16x16.uint64_t4.uint.uint", __nothrow__);
+dxtab_half16 __builtin_dx_lin_alg_convert_f16x16(dxtab_half2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f16x16.half2.uint.uint", __nothrow__);
+dxtab_half16 __builtin_dx_lin_alg_convert_f16x16(dxtab_half3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f16x16.half3.uint.uint", __nothrow__);
+dxtab_half16 __builtin_dx_lin_alg_convert_f16x16(dxtab_half4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f16x16.half4.uint.uint", __nothrow__);
+dxtab_half16 __builtin_dx_lin_alg_convert_f16x16(dxtab_float2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f16x16.float2.uint.uint", __nothrow__);
+dxtab_half16 __builtin_dx_lin_alg_convert_f16x16(dxtab_float3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f16x16.float3.uint.uint", __nothrow__);
+dxtab_half16 __builtin_dx_lin_alg_convert_f16x16(dxtab_float4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f16x16.float4.uint.uint", __nothrow__);
+dxtab_half16 __builtin_dx_lin_alg_convert_f16x16(dxtab_double2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f16x16.double2.uint.uint", __nothrow__);
+dxtab_half16 __builtin_dx_lin_alg_convert_f16x16(dxtab_double3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f16x16.double3.uint.uint", __nothrow__);
+dxtab_half16 __builtin_dx_lin_alg_convert_f16x16(dxtab_double4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f16x16.double4.uint.uint", __nothrow__);
+#endif
+#endif
+
+/* Converts a vector's lanes from one component type to another. */
+/* (inputVector: U, inputInterpretation: ComponentType, outputInterpretation: ComponentType) -> half8 with U in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double; vectors only */
+#if !__has_builtin(__builtin_dx_lin_alg_convert_f16x8) && DXTAB_SHADER_MINOR >= 10
+#if DXTAB_HAS_16_BIT
+dxtab_half8 __builtin_dx_lin_alg_convert_f16x8(dxtab_int16_t2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f16x8.int16_t2.uint.uint", __nothrow__);
+dxtab_half8 __builtin_dx_lin_alg_convert_f16x8(dxtab_int16_t3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f16x8.int16_t3.uint.uint", __nothrow__);
+dxtab_half8 __builtin_dx_lin_alg_convert_f16x8(dxtab_int16_t4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f16x8.int16_t4.uint.uint", __nothrow__);
+dxtab_half8 __builtin_dx_lin_alg_convert_f16x8(dxtab_int2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f16x8.int2.uint.uint", __nothrow__);
+dxtab_half8 __builtin_dx_lin_alg_convert_f16x8(dxtab_int3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f16x8.int3.uint.uint", __nothrow__);
+dxtab_half8 __builtin_dx_lin_alg_convert_f16x8(dxtab_int4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f16x8.int4.uint.uint", __nothrow__);
+dxtab_half8 __builtin_dx_lin_alg_convert_f16x8(dxtab_int64_t2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f16x8.int64_t2.uint.uint", __nothrow__);
+dxtab_half8 __builtin_dx_lin_alg_convert_f16x8(dxtab_int64_t3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f16x8.int64_t3.uint.uint", __nothrow__);
+dxtab_half8 __builtin_dx_lin_alg_convert_f16x8(dxtab_int64_t4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f16x8.int64_t4.uint.uint", __nothrow__);
+dxtab_half8 __builtin_dx_lin_alg_convert_f16x8(dxtab_uint16_t2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f16x8.uint16_t2.uint.uint", __nothrow__);
+dxtab_half8 __builtin_dx_lin_alg_convert_f16x8(dxtab_uint16_t3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f16x8.uint16_t3.uint.uint", __nothrow__);
+dxtab_half8 __builtin_dx_lin_alg_convert_f16x8(dxtab_uint16_t4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f16x8.uint16_t4.uint.uint", __nothrow__);
+dxtab_half8 __builtin_dx_lin_alg_convert_f16x8(dxtab_uint2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f16x8.uint2.uint.uint", __nothrow__);
+dxtab_half8 __builtin_dx_lin_alg_convert_f16x8(dxtab_uint3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f16x8.uint3.uint.uint", __nothrow__);
+dxtab_half8 __builtin_dx_lin_alg_convert_f16x8(dxtab_uint4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f16x8.uint4.uint.uint", __nothrow__);
+dxtab_half8 __builtin_dx_lin_alg_convert_f16x8(dxtab_uint64_t2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f16x8.uint64_t2.uint.uint", __nothrow__);
+dxtab_half8 __builtin_dx_lin_alg_convert_f16x8(dxtab_uint64_t3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f16x8.uint64_t3.uint.uint", __nothrow__);
+dxtab_half8 __builtin_dx_lin_alg_convert_f16x8(dxtab_uint64_t4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f16x8.uint64_t4.uint.uint", __nothrow__);
+dxtab_half8 __builtin_dx_lin_alg_convert_f16x8(dxtab_half2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f16x8.half2.uint.uint", __nothrow__);
+dxtab_half8 __builtin_dx_lin_alg_convert_f16x8(dxtab_half3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f16x8.half3.uint.uint", __nothrow__);
+dxtab_half8 __builtin_dx_lin_alg_convert_f16x8(dxtab_half4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f16x8.half4.uint.uint", __nothrow__);
+dxtab_half8 __builtin_dx_lin_alg_convert_f16x8(dxtab_float2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f16x8.float2.uint.uint", __nothrow__);
+dxtab_half8 __builtin_dx_lin_alg_convert_f16x8(dxtab_float3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f16x8.float3.uint.uint", __nothrow__);
+dxtab_half8 __builtin_dx_lin_alg_convert_f16x8(dxtab_float4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f16x8.float4.uint.uint", __nothrow__);
+dxtab_half8 __builtin_dx_lin_alg_convert_f16x8(dxtab_double2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f16x8.double2.uint.uint", __nothrow__);
+dxtab_half8 __builtin_dx_lin_alg_convert_f16x8(dxtab_double3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f16x8.double3.uint.uint", __nothrow__);
+dxtab_half8 __builtin_dx_lin_alg_convert_f16x8(dxtab_double4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f16x8.double4.uint.uint", __nothrow__);
+#endif
+#endif
+
+/* Converts a vector's lanes from one component type to another. */
 /* (inputVector: U, inputInterpretation: ComponentType, outputInterpretation: ComponentType) -> floatN with U in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double; vectors only */
 #if !__has_builtin(__builtin_dx_lin_alg_convert_f32) && DXTAB_SHADER_MINOR >= 10
 dxtab_float2 __builtin_dx_lin_alg_convert_f32(dxtab_int2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f32.int2.uint.uint", __nothrow__);
@@ -1367,6 +1441,74 @@ dxtab_float4 __builtin_dx_lin_alg_convert_f32(dxtab_uint16_t4, dxtab_uint, dxtab
 dxtab_float2 __builtin_dx_lin_alg_convert_f32(dxtab_half2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f32.half2.uint.uint", __nothrow__);
 dxtab_float3 __builtin_dx_lin_alg_convert_f32(dxtab_half3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f32.half3.uint.uint", __nothrow__);
 dxtab_float4 __builtin_dx_lin_alg_convert_f32(dxtab_half4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f32.half4.uint.uint", __nothrow__);
+#endif
+#endif
+
+/* Converts a vector's lanes from one component type to another. */
+/* (inputVector: U, inputInterpretation: ComponentType, outputInterpretation: ComponentType) -> float16 with U in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double; vectors only */
+#if !__has_builtin(__builtin_dx_lin_alg_convert_f32x16) && DXTAB_SHADER_MINOR >= 10
+dxtab_float16 __builtin_dx_lin_alg_convert_f32x16(dxtab_int2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f32x16.int2.uint.uint", __nothrow__);
+dxtab_float16 __builtin_dx_lin_alg_convert_f32x16(dxtab_int3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f32x16.int3.uint.uint", __nothrow__);
+dxtab_float16 __builtin_dx_lin_alg_convert_f32x16(dxtab_int4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f32x16.int4.uint.uint", __nothrow__);
+dxtab_float16 __builtin_dx_lin_alg_convert_f32x16(dxtab_int64_t2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f32x16.int64_t2.uint.uint", __nothrow__);
+dxtab_float16 __builtin_dx_lin_alg_convert_f32x16(dxtab_int64_t3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f32x16.int64_t3.uint.uint", __nothrow__);
+dxtab_float16 __builtin_dx_lin_alg_convert_f32x16(dxtab_int64_t4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f32x16.int64_t4.uint.uint", __nothrow__);
+dxtab_float16 __builtin_dx_lin_alg_convert_f32x16(dxtab_uint2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f32x16.uint2.uint.uint", __nothrow__);
+dxtab_float16 __builtin_dx_lin_alg_convert_f32x16(dxtab_uint3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f32x16.uint3.uint.uint", __nothrow__);
+dxtab_float16 __builtin_dx_lin_alg_convert_f32x16(dxtab_uint4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f32x16.uint4.uint.uint", __nothrow__);
+dxtab_float16 __builtin_dx_lin_alg_convert_f32x16(dxtab_uint64_t2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f32x16.uint64_t2.uint.uint", __nothrow__);
+dxtab_float16 __builtin_dx_lin_alg_convert_f32x16(dxtab_uint64_t3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f32x16.uint64_t3.uint.uint", __nothrow__);
+dxtab_float16 __builtin_dx_lin_alg_convert_f32x16(dxtab_uint64_t4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f32x16.uint64_t4.uint.uint", __nothrow__);
+dxtab_float16 __builtin_dx_lin_alg_convert_f32x16(dxtab_float2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f32x16.float2.uint.uint", __nothrow__);
+dxtab_float16 __builtin_dx_lin_alg_convert_f32x16(dxtab_float3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f32x16.float3.uint.uint", __nothrow__);
+dxtab_float16 __builtin_dx_lin_alg_convert_f32x16(dxtab_float4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f32x16.float4.uint.uint", __nothrow__);
+dxtab_float16 __builtin_dx_lin_alg_convert_f32x16(dxtab_double2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f32x16.double2.uint.uint", __nothrow__);
+dxtab_float16 __builtin_dx_lin_alg_convert_f32x16(dxtab_double3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f32x16.double3.uint.uint", __nothrow__);
+dxtab_float16 __builtin_dx_lin_alg_convert_f32x16(dxtab_double4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f32x16.double4.uint.uint", __nothrow__);
+#if DXTAB_HAS_16_BIT
+dxtab_float16 __builtin_dx_lin_alg_convert_f32x16(dxtab_int16_t2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f32x16.int16_t2.uint.uint", __nothrow__);
+dxtab_float16 __builtin_dx_lin_alg_convert_f32x16(dxtab_int16_t3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f32x16.int16_t3.uint.uint", __nothrow__);
+dxtab_float16 __builtin_dx_lin_alg_convert_f32x16(dxtab_int16_t4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f32x16.int16_t4.uint.uint", __nothrow__);
+dxtab_float16 __builtin_dx_lin_alg_convert_f32x16(dxtab_uint16_t2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f32x16.uint16_t2.uint.uint", __nothrow__);
+dxtab_float16 __builtin_dx_lin_alg_convert_f32x16(dxtab_uint16_t3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f32x16.uint16_t3.uint.uint", __nothrow__);
+dxtab_float16 __builtin_dx_lin_alg_convert_f32x16(dxtab_uint16_t4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f32x16.uint16_t4.uint.uint", __nothrow__);
+dxtab_float16 __builtin_dx_lin_alg_convert_f32x16(dxtab_half2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f32x16.half2.uint.uint", __nothrow__);
+dxtab_float16 __builtin_dx_lin_alg_convert_f32x16(dxtab_half3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f32x16.half3.uint.uint", __nothrow__);
+dxtab_float16 __builtin_dx_lin_alg_convert_f32x16(dxtab_half4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f32x16.half4.uint.uint", __nothrow__);
+#endif
+#endif
+
+/* Converts a vector's lanes from one component type to another. */
+/* (inputVector: U, inputInterpretation: ComponentType, outputInterpretation: ComponentType) -> float8 with U in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double; vectors only */
+#if !__has_builtin(__builtin_dx_lin_alg_convert_f32x8) && DXTAB_SHADER_MINOR >= 10
+dxtab_float8 __builtin_dx_lin_alg_convert_f32x8(dxtab_int2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f32x8.int2.uint.uint", __nothrow__);
+dxtab_float8 __builtin_dx_lin_alg_convert_f32x8(dxtab_int3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f32x8.int3.uint.uint", __nothrow__);
+dxtab_float8 __builtin_dx_lin_alg_convert_f32x8(dxtab_int4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f32x8.int4.uint.uint", __nothrow__);
+dxtab_float8 __builtin_dx_lin_alg_convert_f32x8(dxtab_int64_t2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f32x8.int64_t2.uint.uint", __nothrow__);
+dxtab_float8 __builtin_dx_lin_alg_convert_f32x8(dxtab_int64_t3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f32x8.int64_t3.uint.uint", __nothrow__);
+dxtab_float8 __builtin_dx_lin_alg_convert_f32x8(dxtab_int64_t4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f32x8.int64_t4.uint.uint", __nothrow__);
+dxtab_float8 __builtin_dx_lin_alg_convert_f32x8(dxtab_uint2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f32x8.uint2.uint.uint", __nothrow__);
+dxtab_float8 __builtin_dx_lin_alg_convert_f32x8(dxtab_uint3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f32x8.uint3.uint.uint", __nothrow__);
+dxtab_float8 __builtin_dx_lin_alg_convert_f32x8(dxtab_uint4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f32x8.uint4.uint.uint", __nothrow__);
+dxtab_float8 __builtin_dx_lin_alg_convert_f32x8(dxtab_uint64_t2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f32x8.uint64_t2.uint.uint", __nothrow__);
+dxtab_float8 __builtin_dx_lin_alg_convert_f32x8(dxtab_uint64_t3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f32x8.uint64_t3.uint.uint", __nothrow__);
+dxtab_float8 __builtin_dx_lin_alg_convert_f32x8(dxtab_uint64_t4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f32x8.uint64_t4.uint.uint", __nothrow__);
+dxtab_float8 __builtin_dx_lin_alg_convert_f32x8(dxtab_float2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f32x8.float2.uint.uint", __nothrow__);
+dxtab_float8 __builtin_dx_lin_alg_convert_f32x8(dxtab_float3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f32x8.float3.uint.uint", __nothrow__);
+dxtab_float8 __builtin_dx_lin_alg_convert_f32x8(dxtab_float4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f32x8.float4.uint.uint", __nothrow__);
+dxtab_float8 __builtin_dx_lin_alg_convert_f32x8(dxtab_double2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f32x8.double2.uint.uint", __nothrow__);
+dxtab_float8 __builtin_dx_lin_alg_convert_f32x8(dxtab_double3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f32x8.double3.uint.uint", __nothrow__);
+dxtab_float8 __builtin_dx_lin_alg_convert_f32x8(dxtab_double4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f32x8.double4.uint.uint", __nothrow__);
+#if DXTAB_HAS_16_BIT
+dxtab_float8 __builtin_dx_lin_alg_convert_f32x8(dxtab_int16_t2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f32x8.int16_t2.uint.uint", __nothrow__);
+dxtab_float8 __builtin_dx_lin_alg_convert_f32x8(dxtab_int16_t3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f32x8.int16_t3.uint.uint", __nothrow__);
+dxtab_float8 __builtin_dx_lin_alg_convert_f32x8(dxtab_int16_t4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f32x8.int16_t4.uint.uint", __nothrow__);
+dxtab_float8 __builtin_dx_lin_alg_convert_f32x8(dxtab_uint16_t2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f32x8.uint16_t2.uint.uint", __nothrow__);
+dxtab_float8 __builtin_dx_lin_alg_convert_f32x8(dxtab_uint16_t3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f32x8.uint16_t3.uint.uint", __nothrow__);
+dxtab_float8 __builtin_dx_lin_alg_convert_f32x8(dxtab_uint16_t4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f32x8.uint16_t4.uint.uint", __nothrow__);
+dxtab_float8 __builtin_dx_lin_alg_convert_f32x8(dxtab_half2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f32x8.half2.uint.uint", __nothrow__);
+dxtab_float8 __builtin_dx_lin_alg_convert_f32x8(dxtab_half3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f32x8.half3.uint.uint", __nothrow__);
+dxtab_float8 __builtin_dx_lin_alg_convert_f32x8(dxtab_half4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_f32x8.half4.uint.uint", __nothrow__);
 #endif
 #endif
 
@@ -1469,6 +1611,176 @@ dxtab_int4 __builtin_dx_lin_alg_convert_i32(dxtab_uint16_t4, dxtab_uint, dxtab_u
 dxtab_int2 __builtin_dx_lin_alg_convert_i32(dxtab_half2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32.half2.uint.uint", __nothrow__);
 dxtab_int3 __builtin_dx_lin_alg_convert_i32(dxtab_half3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32.half3.uint.uint", __nothrow__);
 dxtab_int4 __builtin_dx_lin_alg_convert_i32(dxtab_half4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32.half4.uint.uint", __nothrow__);
+#endif
+#endif
+
+/* Converts a vector's lanes from one component type to another. */
+/* (inputVector: U, inputInterpretation: ComponentType, outputInterpretation: ComponentType) -> int16 with U in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double; vectors only */
+#if !__has_builtin(__builtin_dx_lin_alg_convert_i32x16) && DXTAB_SHADER_MINOR >= 10
+dxtab_int16 __builtin_dx_lin_alg_convert_i32x16(dxtab_int2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x16.int2.uint.uint", __nothrow__);
+dxtab_int16 __builtin_dx_lin_alg_convert_i32x16(dxtab_int3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x16.int3.uint.uint", __nothrow__);
+dxtab_int16 __builtin_dx_lin_alg_convert_i32x16(dxtab_int4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x16.int4.uint.uint", __nothrow__);
+dxtab_int16 __builtin_dx_lin_alg_convert_i32x16(dxtab_int64_t2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x16.int64_t2.uint.uint", __nothrow__);
+dxtab_int16 __builtin_dx_lin_alg_convert_i32x16(dxtab_int64_t3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x16.int64_t3.uint.uint", __nothrow__);
+dxtab_int16 __builtin_dx_lin_alg_convert_i32x16(dxtab_int64_t4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x16.int64_t4.uint.uint", __nothrow__);
+dxtab_int16 __builtin_dx_lin_alg_convert_i32x16(dxtab_uint2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x16.uint2.uint.uint", __nothrow__);
+dxtab_int16 __builtin_dx_lin_alg_convert_i32x16(dxtab_uint3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x16.uint3.uint.uint", __nothrow__);
+dxtab_int16 __builtin_dx_lin_alg_convert_i32x16(dxtab_uint4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x16.uint4.uint.uint", __nothrow__);
+dxtab_int16 __builtin_dx_lin_alg_convert_i32x16(dxtab_uint64_t2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x16.uint64_t2.uint.uint", __nothrow__);
+dxtab_int16 __builtin_dx_lin_alg_convert_i32x16(dxtab_uint64_t3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x16.uint64_t3.uint.uint", __nothrow__);
+dxtab_int16 __builtin_dx_lin_alg_convert_i32x16(dxtab_uint64_t4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x16.uint64_t4.uint.uint", __nothrow__);
+dxtab_int16 __builtin_dx_lin_alg_convert_i32x16(dxtab_float2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x16.float2.uint.uint", __nothrow__);
+dxtab_int16 __builtin_dx_lin_alg_convert_i32x16(dxtab_float3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x16.float3.uint.uint", __nothrow__);
+dxtab_int16 __builtin_dx_lin_alg_convert_i32x16(dxtab_float4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x16.float4.uint.uint", __nothrow__);
+dxtab_int16 __builtin_dx_lin_alg_convert_i32x16(dxtab_double2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x16.double2.uint.uint", __nothrow__);
+dxtab_int16 __builtin_dx_lin_alg_convert_i32x16(dxtab_double3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x16.double3.uint.uint", __nothrow__);
+dxtab_int16 __builtin_dx_lin_alg_convert_i32x16(dxtab_double4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x16.double4.uint.uint", __nothrow__);
+#if DXTAB_HAS_16_BIT
+dxtab_int16 __builtin_dx_lin_alg_convert_i32x16(dxtab_int16_t2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x16.int16_t2.uint.uint", __nothrow__);
+dxtab_int16 __builtin_dx_lin_alg_convert_i32x16(dxtab_int16_t3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x16.int16_t3.uint.uint", __nothrow__);
+dxtab_int16 __builtin_dx_lin_alg_convert_i32x16(dxtab_int16_t4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x16.int16_t4.uint.uint", __nothrow__);
+dxtab_int16 __builtin_dx_lin_alg_convert_i32x16(dxtab_uint16_t2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x16.uint16_t2.uint.uint", __nothrow__);
+dxtab_int16 __builtin_dx_lin_alg_convert_i32x16(dxtab_uint16_t3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x16.uint16_t3.uint.uint", __nothrow__);
+dxtab_int16 __builtin_dx_lin_alg_convert_i32x16(dxtab_uint16_t4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x16.uint16_t4.uint.uint", __nothrow__);
+dxtab_int16 __builtin_dx_lin_alg_convert_i32x16(dxtab_half2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x16.half2.uint.uint", __nothrow__);
+dxtab_int16 __builtin_dx_lin_alg_convert_i32x16(dxtab_half3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x16.half3.uint.uint", __nothrow__);
+dxtab_int16 __builtin_dx_lin_alg_convert_i32x16(dxtab_half4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x16.half4.uint.uint", __nothrow__);
+#endif
+#endif
+
+/* Converts a vector's lanes from one component type to another. */
+/* (inputVector: U, inputInterpretation: ComponentType, outputInterpretation: ComponentType) -> int2 with U in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double; vectors only */
+#if !__has_builtin(__builtin_dx_lin_alg_convert_i32x2) && DXTAB_SHADER_MINOR >= 10
+dxtab_int2 __builtin_dx_lin_alg_convert_i32x2(dxtab_int2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x2.int2.uint.uint", __nothrow__);
+dxtab_int2 __builtin_dx_lin_alg_convert_i32x2(dxtab_int3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x2.int3.uint.uint", __nothrow__);
+dxtab_int2 __builtin_dx_lin_alg_convert_i32x2(dxtab_int4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x2.int4.uint.uint", __nothrow__);
+dxtab_int2 __builtin_dx_lin_alg_convert_i32x2(dxtab_int64_t2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x2.int64_t2.uint.uint", __nothrow__);
+dxtab_int2 __builtin_dx_lin_alg_convert_i32x2(dxtab_int64_t3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x2.int64_t3.uint.uint", __nothrow__);
+dxtab_int2 __builtin_dx_lin_alg_convert_i32x2(dxtab_int64_t4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x2.int64_t4.uint.uint", __nothrow__);
+dxtab_int2 __builtin_dx_lin_alg_convert_i32x2(dxtab_uint2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x2.uint2.uint.uint", __nothrow__);
+dxtab_int2 __builtin_dx_lin_alg_convert_i32x2(dxtab_uint3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x2.uint3.uint.uint", __nothrow__);
+dxtab_int2 __builtin_dx_lin_alg_convert_i32x2(dxtab_uint4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x2.uint4.uint.uint", __nothrow__);
+dxtab_int2 __builtin_dx_lin_alg_convert_i32x2(dxtab_uint64_t2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x2.uint64_t2.uint.uint", __nothrow__);
+dxtab_int2 __builtin_dx_lin_alg_convert_i32x2(dxtab_uint64_t3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x2.uint64_t3.uint.uint", __nothrow__);
+dxtab_int2 __builtin_dx_lin_alg_convert_i32x2(dxtab_uint64_t4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x2.uint64_t4.uint.uint", __nothrow__);
+dxtab_int2 __builtin_dx_lin_alg_convert_i32x2(dxtab_float2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x2.float2.uint.uint", __nothrow__);
+dxtab_int2 __builtin_dx_lin_alg_convert_i32x2(dxtab_float3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x2.float3.uint.uint", __nothrow__);
+dxtab_int2 __builtin_dx_lin_alg_convert_i32x2(dxtab_float4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x2.float4.uint.uint", __nothrow__);
+dxtab_int2 __builtin_dx_lin_alg_convert_i32x2(dxtab_double2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x2.double2.uint.uint", __nothrow__);
+dxtab_int2 __builtin_dx_lin_alg_convert_i32x2(dxtab_double3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x2.double3.uint.uint", __nothrow__);
+dxtab_int2 __builtin_dx_lin_alg_convert_i32x2(dxtab_double4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x2.double4.uint.uint", __nothrow__);
+#if DXTAB_HAS_16_BIT
+dxtab_int2 __builtin_dx_lin_alg_convert_i32x2(dxtab_int16_t2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x2.int16_t2.uint.uint", __nothrow__);
+dxtab_int2 __builtin_dx_lin_alg_convert_i32x2(dxtab_int16_t3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x2.int16_t3.uint.uint", __nothrow__);
+dxtab_int2 __builtin_dx_lin_alg_convert_i32x2(dxtab_int16_t4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x2.int16_t4.uint.uint", __nothrow__);
+dxtab_int2 __builtin_dx_lin_alg_convert_i32x2(dxtab_uint16_t2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x2.uint16_t2.uint.uint", __nothrow__);
+dxtab_int2 __builtin_dx_lin_alg_convert_i32x2(dxtab_uint16_t3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x2.uint16_t3.uint.uint", __nothrow__);
+dxtab_int2 __builtin_dx_lin_alg_convert_i32x2(dxtab_uint16_t4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x2.uint16_t4.uint.uint", __nothrow__);
+dxtab_int2 __builtin_dx_lin_alg_convert_i32x2(dxtab_half2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x2.half2.uint.uint", __nothrow__);
+dxtab_int2 __builtin_dx_lin_alg_convert_i32x2(dxtab_half3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x2.half3.uint.uint", __nothrow__);
+dxtab_int2 __builtin_dx_lin_alg_convert_i32x2(dxtab_half4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x2.half4.uint.uint", __nothrow__);
+#endif
+#endif
+
+/* Converts a vector's lanes from one component type to another. */
+/* (inputVector: U, inputInterpretation: ComponentType, outputInterpretation: ComponentType) -> int3 with U in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double; vectors only */
+#if !__has_builtin(__builtin_dx_lin_alg_convert_i32x3) && DXTAB_SHADER_MINOR >= 10
+dxtab_int3 __builtin_dx_lin_alg_convert_i32x3(dxtab_int2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x3.int2.uint.uint", __nothrow__);
+dxtab_int3 __builtin_dx_lin_alg_convert_i32x3(dxtab_int3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x3.int3.uint.uint", __nothrow__);
+dxtab_int3 __builtin_dx_lin_alg_convert_i32x3(dxtab_int4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x3.int4.uint.uint", __nothrow__);
+dxtab_int3 __builtin_dx_lin_alg_convert_i32x3(dxtab_int64_t2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x3.int64_t2.uint.uint", __nothrow__);
+dxtab_int3 __builtin_dx_lin_alg_convert_i32x3(dxtab_int64_t3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x3.int64_t3.uint.uint", __nothrow__);
+dxtab_int3 __builtin_dx_lin_alg_convert_i32x3(dxtab_int64_t4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x3.int64_t4.uint.uint", __nothrow__);
+dxtab_int3 __builtin_dx_lin_alg_convert_i32x3(dxtab_uint2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x3.uint2.uint.uint", __nothrow__);
+dxtab_int3 __builtin_dx_lin_alg_convert_i32x3(dxtab_uint3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x3.uint3.uint.uint", __nothrow__);
+dxtab_int3 __builtin_dx_lin_alg_convert_i32x3(dxtab_uint4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x3.uint4.uint.uint", __nothrow__);
+dxtab_int3 __builtin_dx_lin_alg_convert_i32x3(dxtab_uint64_t2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x3.uint64_t2.uint.uint", __nothrow__);
+dxtab_int3 __builtin_dx_lin_alg_convert_i32x3(dxtab_uint64_t3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x3.uint64_t3.uint.uint", __nothrow__);
+dxtab_int3 __builtin_dx_lin_alg_convert_i32x3(dxtab_uint64_t4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x3.uint64_t4.uint.uint", __nothrow__);
+dxtab_int3 __builtin_dx_lin_alg_convert_i32x3(dxtab_float2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x3.float2.uint.uint", __nothrow__);
+dxtab_int3 __builtin_dx_lin_alg_convert_i32x3(dxtab_float3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x3.float3.uint.uint", __nothrow__);
+dxtab_int3 __builtin_dx_lin_alg_convert_i32x3(dxtab_float4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x3.float4.uint.uint", __nothrow__);
+dxtab_int3 __builtin_dx_lin_alg_convert_i32x3(dxtab_double2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x3.double2.uint.uint", __nothrow__);
+dxtab_int3 __builtin_dx_lin_alg_convert_i32x3(dxtab_double3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x3.double3.uint.uint", __nothrow__);
+dxtab_int3 __builtin_dx_lin_alg_convert_i32x3(dxtab_double4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x3.double4.uint.uint", __nothrow__);
+#if DXTAB_HAS_16_BIT
+dxtab_int3 __builtin_dx_lin_alg_convert_i32x3(dxtab_int16_t2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x3.int16_t2.uint.uint", __nothrow__);
+dxtab_int3 __builtin_dx_lin_alg_convert_i32x3(dxtab_int16_t3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x3.int16_t3.uint.uint", __nothrow__);
+dxtab_int3 __builtin_dx_lin_alg_convert_i32x3(dxtab_int16_t4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x3.int16_t4.uint.uint", __nothrow__);
+dxtab_int3 __builtin_dx_lin_alg_convert_i32x3(dxtab_uint16_t2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x3.uint16_t2.uint.uint", __nothrow__);
+dxtab_int3 __builtin_dx_lin_alg_convert_i32x3(dxtab_uint16_t3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x3.uint16_t3.uint.uint", __nothrow__);
+dxtab_int3 __builtin_dx_lin_alg_convert_i32x3(dxtab_uint16_t4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x3.uint16_t4.uint.uint", __nothrow__);
+dxtab_int3 __builtin_dx_lin_alg_convert_i32x3(dxtab_half2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x3.half2.uint.uint", __nothrow__);
+dxtab_int3 __builtin_dx_lin_alg_convert_i32x3(dxtab_half3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x3.half3.uint.uint", __nothrow__);
+dxtab_int3 __builtin_dx_lin_alg_convert_i32x3(dxtab_half4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x3.half4.uint.uint", __nothrow__);
+#endif
+#endif
+
+/* Converts a vector's lanes from one component type to another. */
+/* (inputVector: U, inputInterpretation: ComponentType, outputInterpretation: ComponentType) -> int4 with U in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double; vectors only */
+#if !__has_builtin(__builtin_dx_lin_alg_convert_i32x4) && DXTAB_SHADER_MINOR >= 10
+dxtab_int4 __builtin_dx_lin_alg_convert_i32x4(dxtab_int2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x4.int2.uint.uint", __nothrow__);
+dxtab_int4 __builtin_dx_lin_alg_convert_i32x4(dxtab_int3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x4.int3.uint.uint", __nothrow__);
+dxtab_int4 __builtin_dx_lin_alg_convert_i32x4(dxtab_int4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x4.int4.uint.uint", __nothrow__);
+dxtab_int4 __builtin_dx_lin_alg_convert_i32x4(dxtab_int64_t2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x4.int64_t2.uint.uint", __nothrow__);
+dxtab_int4 __builtin_dx_lin_alg_convert_i32x4(dxtab_int64_t3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x4.int64_t3.uint.uint", __nothrow__);
+dxtab_int4 __builtin_dx_lin_alg_convert_i32x4(dxtab_int64_t4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x4.int64_t4.uint.uint", __nothrow__);
+dxtab_int4 __builtin_dx_lin_alg_convert_i32x4(dxtab_uint2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x4.uint2.uint.uint", __nothrow__);
+dxtab_int4 __builtin_dx_lin_alg_convert_i32x4(dxtab_uint3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x4.uint3.uint.uint", __nothrow__);
+dxtab_int4 __builtin_dx_lin_alg_convert_i32x4(dxtab_uint4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x4.uint4.uint.uint", __nothrow__);
+dxtab_int4 __builtin_dx_lin_alg_convert_i32x4(dxtab_uint64_t2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x4.uint64_t2.uint.uint", __nothrow__);
+dxtab_int4 __builtin_dx_lin_alg_convert_i32x4(dxtab_uint64_t3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x4.uint64_t3.uint.uint", __nothrow__);
+dxtab_int4 __builtin_dx_lin_alg_convert_i32x4(dxtab_uint64_t4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x4.uint64_t4.uint.uint", __nothrow__);
+dxtab_int4 __builtin_dx_lin_alg_convert_i32x4(dxtab_float2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x4.float2.uint.uint", __nothrow__);
+dxtab_int4 __builtin_dx_lin_alg_convert_i32x4(dxtab_float3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x4.float3.uint.uint", __nothrow__);
+dxtab_int4 __builtin_dx_lin_alg_convert_i32x4(dxtab_float4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x4.float4.uint.uint", __nothrow__);
+dxtab_int4 __builtin_dx_lin_alg_convert_i32x4(dxtab_double2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x4.double2.uint.uint", __nothrow__);
+dxtab_int4 __builtin_dx_lin_alg_convert_i32x4(dxtab_double3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x4.double3.uint.uint", __nothrow__);
+dxtab_int4 __builtin_dx_lin_alg_convert_i32x4(dxtab_double4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x4.double4.uint.uint", __nothrow__);
+#if DXTAB_HAS_16_BIT
+dxtab_int4 __builtin_dx_lin_alg_convert_i32x4(dxtab_int16_t2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x4.int16_t2.uint.uint", __nothrow__);
+dxtab_int4 __builtin_dx_lin_alg_convert_i32x4(dxtab_int16_t3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x4.int16_t3.uint.uint", __nothrow__);
+dxtab_int4 __builtin_dx_lin_alg_convert_i32x4(dxtab_int16_t4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x4.int16_t4.uint.uint", __nothrow__);
+dxtab_int4 __builtin_dx_lin_alg_convert_i32x4(dxtab_uint16_t2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x4.uint16_t2.uint.uint", __nothrow__);
+dxtab_int4 __builtin_dx_lin_alg_convert_i32x4(dxtab_uint16_t3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x4.uint16_t3.uint.uint", __nothrow__);
+dxtab_int4 __builtin_dx_lin_alg_convert_i32x4(dxtab_uint16_t4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x4.uint16_t4.uint.uint", __nothrow__);
+dxtab_int4 __builtin_dx_lin_alg_convert_i32x4(dxtab_half2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x4.half2.uint.uint", __nothrow__);
+dxtab_int4 __builtin_dx_lin_alg_convert_i32x4(dxtab_half3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x4.half3.uint.uint", __nothrow__);
+dxtab_int4 __builtin_dx_lin_alg_convert_i32x4(dxtab_half4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x4.half4.uint.uint", __nothrow__);
+#endif
+#endif
+
+/* Converts a vector's lanes from one component type to another. */
+/* (inputVector: U, inputInterpretation: ComponentType, outputInterpretation: ComponentType) -> int8 with U in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double; vectors only */
+#if !__has_builtin(__builtin_dx_lin_alg_convert_i32x8) && DXTAB_SHADER_MINOR >= 10
+dxtab_int8 __builtin_dx_lin_alg_convert_i32x8(dxtab_int2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x8.int2.uint.uint", __nothrow__);
+dxtab_int8 __builtin_dx_lin_alg_convert_i32x8(dxtab_int3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x8.int3.uint.uint", __nothrow__);
+dxtab_int8 __builtin_dx_lin_alg_convert_i32x8(dxtab_int4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x8.int4.uint.uint", __nothrow__);
+dxtab_int8 __builtin_dx_lin_alg_convert_i32x8(dxtab_int64_t2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x8.int64_t2.uint.uint", __nothrow__);
+dxtab_int8 __builtin_dx_lin_alg_convert_i32x8(dxtab_int64_t3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x8.int64_t3.uint.uint", __nothrow__);
+dxtab_int8 __builtin_dx_lin_alg_convert_i32x8(dxtab_int64_t4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x8.int64_t4.uint.uint", __nothrow__);
+dxtab_int8 __builtin_dx_lin_alg_convert_i32x8(dxtab_uint2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x8.uint2.uint.uint", __nothrow__);
+dxtab_int8 __builtin_dx_lin_alg_convert_i32x8(dxtab_uint3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x8.uint3.uint.uint", __nothrow__);
+dxtab_int8 __builtin_dx_lin_alg_convert_i32x8(dxtab_uint4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x8.uint4.uint.uint", __nothrow__);
+dxtab_int8 __builtin_dx_lin_alg_convert_i32x8(dxtab_uint64_t2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x8.uint64_t2.uint.uint", __nothrow__);
+dxtab_int8 __builtin_dx_lin_alg_convert_i32x8(dxtab_uint64_t3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x8.uint64_t3.uint.uint", __nothrow__);
+dxtab_int8 __builtin_dx_lin_alg_convert_i32x8(dxtab_uint64_t4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x8.uint64_t4.uint.uint", __nothrow__);
+dxtab_int8 __builtin_dx_lin_alg_convert_i32x8(dxtab_float2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x8.float2.uint.uint", __nothrow__);
+dxtab_int8 __builtin_dx_lin_alg_convert_i32x8(dxtab_float3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x8.float3.uint.uint", __nothrow__);
+dxtab_int8 __builtin_dx_lin_alg_convert_i32x8(dxtab_float4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x8.float4.uint.uint", __nothrow__);
+dxtab_int8 __builtin_dx_lin_alg_convert_i32x8(dxtab_double2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x8.double2.uint.uint", __nothrow__);
+dxtab_int8 __builtin_dx_lin_alg_convert_i32x8(dxtab_double3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x8.double3.uint.uint", __nothrow__);
+dxtab_int8 __builtin_dx_lin_alg_convert_i32x8(dxtab_double4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x8.double4.uint.uint", __nothrow__);
+#if DXTAB_HAS_16_BIT
+dxtab_int8 __builtin_dx_lin_alg_convert_i32x8(dxtab_int16_t2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x8.int16_t2.uint.uint", __nothrow__);
+dxtab_int8 __builtin_dx_lin_alg_convert_i32x8(dxtab_int16_t3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x8.int16_t3.uint.uint", __nothrow__);
+dxtab_int8 __builtin_dx_lin_alg_convert_i32x8(dxtab_int16_t4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x8.int16_t4.uint.uint", __nothrow__);
+dxtab_int8 __builtin_dx_lin_alg_convert_i32x8(dxtab_uint16_t2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x8.uint16_t2.uint.uint", __nothrow__);
+dxtab_int8 __builtin_dx_lin_alg_convert_i32x8(dxtab_uint16_t3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x8.uint16_t3.uint.uint", __nothrow__);
+dxtab_int8 __builtin_dx_lin_alg_convert_i32x8(dxtab_uint16_t4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x8.uint16_t4.uint.uint", __nothrow__);
+dxtab_int8 __builtin_dx_lin_alg_convert_i32x8(dxtab_half2, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x8.half2.uint.uint", __nothrow__);
+dxtab_int8 __builtin_dx_lin_alg_convert_i32x8(dxtab_half3, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x8.half3.uint.uint", __nothrow__);
+dxtab_int8 __builtin_dx_lin_alg_convert_i32x8(dxtab_half4, dxtab_uint, dxtab_uint) DXTAB_OVERLOAD("__builtin_dx_lin_alg_convert_i32x8.half4.uint.uint", __nothrow__);
 #endif
 #endif
 

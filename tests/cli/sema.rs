@@ -91,3 +91,26 @@ fn the_reference_of_the_format_is_right_and_whole() {
         assert!(described.contains(&format!("`{field}")), "no page has `{field}`");
     }
 }
+
+#[test]
+fn a_derived_builtin_may_yield_a_length_of_its_own() {
+    let module = "target triple = \"dxil-pc-shadermodel6.10-library\"
+define <2 x i32> @pack(<8 x float> %x) {
+  %packed = call <2 x i32> @__builtin_dx_lin_alg_convert_i32x2.float8.uint.uint(<8 x float> %x, i32 9, i32 21)
+  ret <2 x i32> %packed
+}
+declare <2 x i32> @__builtin_dx_lin_alg_convert_i32x2.float8.uint.uint(<8 x float>, i32, i32)";
+    dxtab(["lower", "-"]).stdin(module).succeeds().prints("@dx.op.linAlgConvert.v2i32.v8f32(");
+
+    for (lengths, message) in [
+        ("builtin = true\nbuiltin_lengths.f32 = [2]", "yields no vector of `f32`"),
+        ("builtin = true\nbuiltin_lengths.i32 = [1]", "expected 2 to 1024 lanes"),
+        ("builtin_lengths.i32 = [2]", "needs `builtin`"),
+    ] {
+        let table = format!(
+            "format = 1\n[op.Squeeze]\nopcode = 0x8000_0100\nsince = \"1.9\"\nsig = \"(x: U) -> T\"\n\
+             overloads = {{ T = [\"[i32]\"], U = [\"[f32]\"] }}\n{lengths}"
+        );
+        dxtab(["check", "--extend", "-"]).stdin(table).refuses().says(message);
+    }
+}

@@ -14,6 +14,7 @@ mod dxil;
 mod hlsl_header;
 mod hlsl_library;
 mod manual;
+mod merges;
 mod mutated_tables;
 mod random_hlsl;
 mod reference;

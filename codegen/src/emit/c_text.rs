@@ -24,11 +24,16 @@ pub(super) fn render(templates: &[Template], context: &impl Serialize) -> String
     let mut tera = Tera::new();
     tera.add_raw_templates(templates.iter().copied()).expect("the built-in templates parse");
     let context = Context::from_serialize(context).expect("the context is plain data");
-    let text =
-        tera.render(templates[0].0, &context).expect("the context has what the templates use");
-    // It tells the include guard a second copy from a header for other tables.
+    tera.render(templates[0].0, &context).expect("the context has what the templates use")
+}
+
+/// Fills in the number by which the include guard tells a second copy from a header for other
+/// tables. For the built-in tables it follows from the release alone, so that the committed headers
+/// have no line that every change to the tables rewrites.
+pub(super) fn fingerprinted(text: &str, is_built_in: bool) -> String {
+    let source = if is_built_in { env!("CARGO_PKG_VERSION") } else { text };
     let hash =
-        text.bytes().fold(0_u32, |hash, byte| hash.wrapping_mul(31).wrapping_add(byte.into()));
+        source.bytes().fold(0_u32, |hash, byte| hash.wrapping_mul(31).wrapping_add(byte.into()));
     text.replacen("@FINGERPRINT@", &format!("{hash:#010X}"), 2)
 }
 

@@ -103,8 +103,12 @@ impl Tables {
     fn render(&self, output: Output) -> Rendered {
         match output {
             Output::Rust => rust::whole(&self.table),
-            Output::CHeader => Ok(c_header::render(&self.table)),
-            Output::HlslHeader => Ok(hlsl_header::render(&self.table)),
+            Output::CHeader => {
+                Ok(c_text::fingerprinted(&c_header::render(&self.table), self.is_built_in))
+            }
+            Output::HlslHeader => {
+                Ok(c_text::fingerprinted(&hlsl_header::render(&self.table), self.is_built_in))
+            }
             Output::Json => Ok(json::render(self)),
             Output::JsonSchema => Ok(json::schema()),
             Output::HlslLibrary => Ok(hlsl_library::render(&self.table, &self.library)),
@@ -142,12 +146,13 @@ impl Tables {
     /// Renders the files that dxtab's own repository commits, by their paths in it.
     #[doc(hidden)]
     pub fn committed_files(&self) -> Result<Vec<GeneratedFile>, Error> {
+        let built_in = Self { is_built_in: true, ..self.clone() };
         collect([
             ("runtime/src/generated/enums.rs", rust::enums_file(&self.table)),
             ("runtime/src/generated/table.rs", rust::table_file(&self.table)),
             ("runtime/src/generated/builder.rs", rust::builder_file(&self.table, &self.no_way_in)),
-            ("runtime/include/dxtab.h", self.render(Output::CHeader)),
-            ("runtime/include/dxtab.hlsli", self.render(Output::HlslHeader)),
+            ("runtime/include/dxtab.h", built_in.render(Output::CHeader)),
+            ("runtime/include/dxtab.hlsli", built_in.render(Output::HlslHeader)),
             ("runtime/include/hlsl.h", self.render(Output::HlslLibrary)),
             (SCHEMA_FILE, self.render(Output::Schema)),
         ])

@@ -88,6 +88,7 @@ pub(crate) fn resolve(
     let reasons = ops.iter().filter_map(|op| Some((op.id, op.entry.no_way_in.clone()?)));
     let no_way_in = reasons.collect();
     Tables {
+        is_built_in: released == Some(&scope.table),
         user,
         no_way_in,
         table: scope.table,

@@ -101,6 +101,10 @@ pub(crate) struct OpEntry {
     /// `true` derives the builtin `__builtin_dx_<name in snake case>`. A string stands in for the
     /// name in snake case, where that would read badly.
     pub builtin: Option<Located<Derive>>,
+    /// For a result that is a vector of a length of its own: by its element, the lengths that
+    /// each get one more builtin, such as `__builtin_dx_lin_alg_convert_i32x2`.
+    #[serde(default)]
+    pub builtin_lengths: Entries<Vec<Located<i64>>>,
     /// Fields of your own. dxtab passes them on to its JSON and to templates.
     #[serde(default)]
     #[schemars(schema_with = "any_table_schema")]

@@ -1,6 +1,10 @@
 /* --- Builtins ------------------------------------------------------------------------------- */
 
-#define DXTAB_BUILTIN_COUNT {{ builtins | length }}u
+#define DXTAB_BUILTIN_COUNT (0u \
+{%- for builtin in builtins %}
+    + 1u /* {{ builtin.id }} */ \
+{%- endfor %}
+    )
 #define DXTAB_MAX_OPERANDS {{ max_operands }}
 
 /* X(index in dxtab_builtins, "name") */

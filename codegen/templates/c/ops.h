@@ -1,6 +1,11 @@
 /* --- Ops ------------------------------------------------------------------------------------ */
 
-#define DXTAB_OP_COUNT {{ ops | length }}u
+/* A sum, so that changes that each add an op can be merged. */
+#define DXTAB_OP_COUNT (0u \
+{%- for op in ops %}
+    + 1u /* {{ op.name }} */ \
+{%- endfor %}
+    )
 #define DXTAB_MAX_VARIABLES {{ max_variables }}
 
 /* What an op may do to memory. */

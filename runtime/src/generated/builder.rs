@@ -1129,6 +1129,50 @@ impl Builtins<'_, '_, '_> {
     }
     /// Converts a vector's lanes from one component type to another.
     ///
+    /// `__builtin_dx_lin_alg_convert_f16x16(inputVector: U, inputInterpretation: ComponentType, outputInterpretation: ComponentType) -> half16 with U in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double; vectors only`
+    pub fn dx_lin_alg_convert_f16x16(
+        self,
+        input_vector: impl Into<Value>,
+        input_interpretation: impl Into<Value>,
+        output_interpretation: impl Into<Value>,
+    ) -> Result<Value, Error> {
+        crate::builder::promised(
+            self
+                .0
+                .call_builtin(
+                    "__builtin_dx_lin_alg_convert_f16x16",
+                    &[
+                        input_vector.into(),
+                        input_interpretation.into(),
+                        output_interpretation.into(),
+                    ],
+                ),
+        )
+    }
+    /// Converts a vector's lanes from one component type to another.
+    ///
+    /// `__builtin_dx_lin_alg_convert_f16x8(inputVector: U, inputInterpretation: ComponentType, outputInterpretation: ComponentType) -> half8 with U in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double; vectors only`
+    pub fn dx_lin_alg_convert_f16x8(
+        self,
+        input_vector: impl Into<Value>,
+        input_interpretation: impl Into<Value>,
+        output_interpretation: impl Into<Value>,
+    ) -> Result<Value, Error> {
+        crate::builder::promised(
+            self
+                .0
+                .call_builtin(
+                    "__builtin_dx_lin_alg_convert_f16x8",
+                    &[
+                        input_vector.into(),
+                        input_interpretation.into(),
+                        output_interpretation.into(),
+                    ],
+                ),
+        )
+    }
+    /// Converts a vector's lanes from one component type to another.
+    ///
     /// `__builtin_dx_lin_alg_convert_f32(inputVector: U, inputInterpretation: ComponentType, outputInterpretation: ComponentType) -> floatN with U in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double; vectors only`
     pub fn dx_lin_alg_convert_f32(
         self,
@@ -1141,6 +1185,50 @@ impl Builtins<'_, '_, '_> {
                 .0
                 .call_builtin(
                     "__builtin_dx_lin_alg_convert_f32",
+                    &[
+                        input_vector.into(),
+                        input_interpretation.into(),
+                        output_interpretation.into(),
+                    ],
+                ),
+        )
+    }
+    /// Converts a vector's lanes from one component type to another.
+    ///
+    /// `__builtin_dx_lin_alg_convert_f32x16(inputVector: U, inputInterpretation: ComponentType, outputInterpretation: ComponentType) -> float16 with U in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double; vectors only`
+    pub fn dx_lin_alg_convert_f32x16(
+        self,
+        input_vector: impl Into<Value>,
+        input_interpretation: impl Into<Value>,
+        output_interpretation: impl Into<Value>,
+    ) -> Result<Value, Error> {
+        crate::builder::promised(
+            self
+                .0
+                .call_builtin(
+                    "__builtin_dx_lin_alg_convert_f32x16",
+                    &[
+                        input_vector.into(),
+                        input_interpretation.into(),
+                        output_interpretation.into(),
+                    ],
+                ),
+        )
+    }
+    /// Converts a vector's lanes from one component type to another.
+    ///
+    /// `__builtin_dx_lin_alg_convert_f32x8(inputVector: U, inputInterpretation: ComponentType, outputInterpretation: ComponentType) -> float8 with U in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double; vectors only`
+    pub fn dx_lin_alg_convert_f32x8(
+        self,
+        input_vector: impl Into<Value>,
+        input_interpretation: impl Into<Value>,
+        output_interpretation: impl Into<Value>,
+    ) -> Result<Value, Error> {
+        crate::builder::promised(
+            self
+                .0
+                .call_builtin(
+                    "__builtin_dx_lin_alg_convert_f32x8",
                     &[
                         input_vector.into(),
                         input_interpretation.into(),
@@ -1207,6 +1295,116 @@ impl Builtins<'_, '_, '_> {
                 .0
                 .call_builtin(
                     "__builtin_dx_lin_alg_convert_i32",
+                    &[
+                        input_vector.into(),
+                        input_interpretation.into(),
+                        output_interpretation.into(),
+                    ],
+                ),
+        )
+    }
+    /// Converts a vector's lanes from one component type to another.
+    ///
+    /// `__builtin_dx_lin_alg_convert_i32x16(inputVector: U, inputInterpretation: ComponentType, outputInterpretation: ComponentType) -> int16 with U in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double; vectors only`
+    pub fn dx_lin_alg_convert_i32x16(
+        self,
+        input_vector: impl Into<Value>,
+        input_interpretation: impl Into<Value>,
+        output_interpretation: impl Into<Value>,
+    ) -> Result<Value, Error> {
+        crate::builder::promised(
+            self
+                .0
+                .call_builtin(
+                    "__builtin_dx_lin_alg_convert_i32x16",
+                    &[
+                        input_vector.into(),
+                        input_interpretation.into(),
+                        output_interpretation.into(),
+                    ],
+                ),
+        )
+    }
+    /// Converts a vector's lanes from one component type to another.
+    ///
+    /// `__builtin_dx_lin_alg_convert_i32x2(inputVector: U, inputInterpretation: ComponentType, outputInterpretation: ComponentType) -> int2 with U in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double; vectors only`
+    pub fn dx_lin_alg_convert_i32x2(
+        self,
+        input_vector: impl Into<Value>,
+        input_interpretation: impl Into<Value>,
+        output_interpretation: impl Into<Value>,
+    ) -> Result<Value, Error> {
+        crate::builder::promised(
+            self
+                .0
+                .call_builtin(
+                    "__builtin_dx_lin_alg_convert_i32x2",
+                    &[
+                        input_vector.into(),
+                        input_interpretation.into(),
+                        output_interpretation.into(),
+                    ],
+                ),
+        )
+    }
+    /// Converts a vector's lanes from one component type to another.
+    ///
+    /// `__builtin_dx_lin_alg_convert_i32x3(inputVector: U, inputInterpretation: ComponentType, outputInterpretation: ComponentType) -> int3 with U in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double; vectors only`
+    pub fn dx_lin_alg_convert_i32x3(
+        self,
+        input_vector: impl Into<Value>,
+        input_interpretation: impl Into<Value>,
+        output_interpretation: impl Into<Value>,
+    ) -> Result<Value, Error> {
+        crate::builder::promised(
+            self
+                .0
+                .call_builtin(
+                    "__builtin_dx_lin_alg_convert_i32x3",
+                    &[
+                        input_vector.into(),
+                        input_interpretation.into(),
+                        output_interpretation.into(),
+                    ],
+                ),
+        )
+    }
+    /// Converts a vector's lanes from one component type to another.
+    ///
+    /// `__builtin_dx_lin_alg_convert_i32x4(inputVector: U, inputInterpretation: ComponentType, outputInterpretation: ComponentType) -> int4 with U in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double; vectors only`
+    pub fn dx_lin_alg_convert_i32x4(
+        self,
+        input_vector: impl Into<Value>,
+        input_interpretation: impl Into<Value>,
+        output_interpretation: impl Into<Value>,
+    ) -> Result<Value, Error> {
+        crate::builder::promised(
+            self
+                .0
+                .call_builtin(
+                    "__builtin_dx_lin_alg_convert_i32x4",
+                    &[
+                        input_vector.into(),
+                        input_interpretation.into(),
+                        output_interpretation.into(),
+                    ],
+                ),
+        )
+    }
+    /// Converts a vector's lanes from one component type to another.
+    ///
+    /// `__builtin_dx_lin_alg_convert_i32x8(inputVector: U, inputInterpretation: ComponentType, outputInterpretation: ComponentType) -> int8 with U in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double; vectors only`
+    pub fn dx_lin_alg_convert_i32x8(
+        self,
+        input_vector: impl Into<Value>,
+        input_interpretation: impl Into<Value>,
+        output_interpretation: impl Into<Value>,
+    ) -> Result<Value, Error> {
+        crate::builder::promised(
+            self
+                .0
+                .call_builtin(
+                    "__builtin_dx_lin_alg_convert_i32x8",
                     &[
                         input_vector.into(),
                         input_interpretation.into(),

@@ -4631,8 +4631,24 @@ pub enum Builtin {
     DxLinAlgConvertF16,
     /// Converts a vector's lanes from one component type to another.
     ///
+    /// `__builtin_dx_lin_alg_convert_f16x16(inputVector: U, inputInterpretation: ComponentType, outputInterpretation: ComponentType) -> half16 with U in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double; vectors only`
+    DxLinAlgConvertF16x16,
+    /// Converts a vector's lanes from one component type to another.
+    ///
+    /// `__builtin_dx_lin_alg_convert_f16x8(inputVector: U, inputInterpretation: ComponentType, outputInterpretation: ComponentType) -> half8 with U in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double; vectors only`
+    DxLinAlgConvertF16x8,
+    /// Converts a vector's lanes from one component type to another.
+    ///
     /// `__builtin_dx_lin_alg_convert_f32(inputVector: U, inputInterpretation: ComponentType, outputInterpretation: ComponentType) -> floatN with U in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double; vectors only`
     DxLinAlgConvertF32,
+    /// Converts a vector's lanes from one component type to another.
+    ///
+    /// `__builtin_dx_lin_alg_convert_f32x16(inputVector: U, inputInterpretation: ComponentType, outputInterpretation: ComponentType) -> float16 with U in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double; vectors only`
+    DxLinAlgConvertF32x16,
+    /// Converts a vector's lanes from one component type to another.
+    ///
+    /// `__builtin_dx_lin_alg_convert_f32x8(inputVector: U, inputInterpretation: ComponentType, outputInterpretation: ComponentType) -> float8 with U in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double; vectors only`
+    DxLinAlgConvertF32x8,
     /// Converts a vector's lanes from one component type to another.
     ///
     /// `__builtin_dx_lin_alg_convert_f64(inputVector: U, inputInterpretation: ComponentType, outputInterpretation: ComponentType) -> doubleN with U in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double; vectors only`
@@ -4645,6 +4661,26 @@ pub enum Builtin {
     ///
     /// `__builtin_dx_lin_alg_convert_i32(inputVector: U, inputInterpretation: ComponentType, outputInterpretation: ComponentType) -> intN with U in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double; vectors only`
     DxLinAlgConvertI32,
+    /// Converts a vector's lanes from one component type to another.
+    ///
+    /// `__builtin_dx_lin_alg_convert_i32x16(inputVector: U, inputInterpretation: ComponentType, outputInterpretation: ComponentType) -> int16 with U in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double; vectors only`
+    DxLinAlgConvertI32x16,
+    /// Converts a vector's lanes from one component type to another.
+    ///
+    /// `__builtin_dx_lin_alg_convert_i32x2(inputVector: U, inputInterpretation: ComponentType, outputInterpretation: ComponentType) -> int2 with U in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double; vectors only`
+    DxLinAlgConvertI32x2,
+    /// Converts a vector's lanes from one component type to another.
+    ///
+    /// `__builtin_dx_lin_alg_convert_i32x3(inputVector: U, inputInterpretation: ComponentType, outputInterpretation: ComponentType) -> int3 with U in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double; vectors only`
+    DxLinAlgConvertI32x3,
+    /// Converts a vector's lanes from one component type to another.
+    ///
+    /// `__builtin_dx_lin_alg_convert_i32x4(inputVector: U, inputInterpretation: ComponentType, outputInterpretation: ComponentType) -> int4 with U in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double; vectors only`
+    DxLinAlgConvertI32x4,
+    /// Converts a vector's lanes from one component type to another.
+    ///
+    /// `__builtin_dx_lin_alg_convert_i32x8(inputVector: U, inputInterpretation: ComponentType, outputInterpretation: ComponentType) -> int8 with U in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double; vectors only`
+    DxLinAlgConvertI32x8,
     /// Converts a vector's lanes from one component type to another.
     ///
     /// `__builtin_dx_lin_alg_convert_i64(inputVector: U, inputInterpretation: ComponentType, outputInterpretation: ComponentType) -> int64_tN with U in int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double; vectors only`
@@ -5539,10 +5575,19 @@ impl Builtin {
             Self::DxLegacyF16ToF32,
             Self::DxLegacyF32ToF16,
             Self::DxLinAlgConvertF16,
+            Self::DxLinAlgConvertF16x16,
+            Self::DxLinAlgConvertF16x8,
             Self::DxLinAlgConvertF32,
+            Self::DxLinAlgConvertF32x16,
+            Self::DxLinAlgConvertF32x8,
             Self::DxLinAlgConvertF64,
             Self::DxLinAlgConvertI16,
             Self::DxLinAlgConvertI32,
+            Self::DxLinAlgConvertI32x16,
+            Self::DxLinAlgConvertI32x2,
+            Self::DxLinAlgConvertI32x3,
+            Self::DxLinAlgConvertI32x4,
+            Self::DxLinAlgConvertI32x8,
             Self::DxLinAlgConvertI64,
             Self::DxLinAlgMatrixQueryAccumulatorLayout,
             Self::DxLoadInputF16,
@@ -5843,10 +5888,19 @@ impl Builtin {
             Self::DxLegacyF16ToF32 => "__builtin_dx_legacy_f16_to_f32",
             Self::DxLegacyF32ToF16 => "__builtin_dx_legacy_f32_to_f16",
             Self::DxLinAlgConvertF16 => "__builtin_dx_lin_alg_convert_f16",
+            Self::DxLinAlgConvertF16x16 => "__builtin_dx_lin_alg_convert_f16x16",
+            Self::DxLinAlgConvertF16x8 => "__builtin_dx_lin_alg_convert_f16x8",
             Self::DxLinAlgConvertF32 => "__builtin_dx_lin_alg_convert_f32",
+            Self::DxLinAlgConvertF32x16 => "__builtin_dx_lin_alg_convert_f32x16",
+            Self::DxLinAlgConvertF32x8 => "__builtin_dx_lin_alg_convert_f32x8",
             Self::DxLinAlgConvertF64 => "__builtin_dx_lin_alg_convert_f64",
             Self::DxLinAlgConvertI16 => "__builtin_dx_lin_alg_convert_i16",
             Self::DxLinAlgConvertI32 => "__builtin_dx_lin_alg_convert_i32",
+            Self::DxLinAlgConvertI32x16 => "__builtin_dx_lin_alg_convert_i32x16",
+            Self::DxLinAlgConvertI32x2 => "__builtin_dx_lin_alg_convert_i32x2",
+            Self::DxLinAlgConvertI32x3 => "__builtin_dx_lin_alg_convert_i32x3",
+            Self::DxLinAlgConvertI32x4 => "__builtin_dx_lin_alg_convert_i32x4",
+            Self::DxLinAlgConvertI32x8 => "__builtin_dx_lin_alg_convert_i32x8",
             Self::DxLinAlgConvertI64 => "__builtin_dx_lin_alg_convert_i64",
             Self::DxLinAlgMatrixQueryAccumulatorLayout => {
                 "__builtin_dx_lin_alg_matrix_query_accumulator_layout"
@@ -6233,10 +6287,19 @@ impl Builtin {
             "__builtin_dx_legacy_f16_to_f32" => Some(Self::DxLegacyF16ToF32),
             "__builtin_dx_legacy_f32_to_f16" => Some(Self::DxLegacyF32ToF16),
             "__builtin_dx_lin_alg_convert_f16" => Some(Self::DxLinAlgConvertF16),
+            "__builtin_dx_lin_alg_convert_f16x16" => Some(Self::DxLinAlgConvertF16x16),
+            "__builtin_dx_lin_alg_convert_f16x8" => Some(Self::DxLinAlgConvertF16x8),
             "__builtin_dx_lin_alg_convert_f32" => Some(Self::DxLinAlgConvertF32),
+            "__builtin_dx_lin_alg_convert_f32x16" => Some(Self::DxLinAlgConvertF32x16),
+            "__builtin_dx_lin_alg_convert_f32x8" => Some(Self::DxLinAlgConvertF32x8),
             "__builtin_dx_lin_alg_convert_f64" => Some(Self::DxLinAlgConvertF64),
             "__builtin_dx_lin_alg_convert_i16" => Some(Self::DxLinAlgConvertI16),
             "__builtin_dx_lin_alg_convert_i32" => Some(Self::DxLinAlgConvertI32),
+            "__builtin_dx_lin_alg_convert_i32x16" => Some(Self::DxLinAlgConvertI32x16),
+            "__builtin_dx_lin_alg_convert_i32x2" => Some(Self::DxLinAlgConvertI32x2),
+            "__builtin_dx_lin_alg_convert_i32x3" => Some(Self::DxLinAlgConvertI32x3),
+            "__builtin_dx_lin_alg_convert_i32x4" => Some(Self::DxLinAlgConvertI32x4),
+            "__builtin_dx_lin_alg_convert_i32x8" => Some(Self::DxLinAlgConvertI32x8),
             "__builtin_dx_lin_alg_convert_i64" => Some(Self::DxLinAlgConvertI64),
             "__builtin_dx_lin_alg_matrix_query_accumulator_layout" => {
                 Some(Self::DxLinAlgMatrixQueryAccumulatorLayout)

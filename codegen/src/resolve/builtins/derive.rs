@@ -3,9 +3,9 @@
 use dxtab_table::Table;
 use dxtab_table::model::{
     BUILTIN_PREFIX, Base, Body, Builtin, Conversion, Elem, Form, Formula, Len, Lengths,
-    MAX_BUILTIN_OPERANDS, Node, NodeId, Op, OpFlag, OpId, Param, Passing, Pattern, Rule, Scalar,
-    ScalarSet, Shape, SourceParam, SourceVar, Text, Type, TypeExpr, TypeSet, TypeVar, Versions,
-    joined,
+    MAX_BUILTIN_OPERANDS, MAX_LANES, Node, NodeId, Op, OpFlag, OpId, Param, Passing, Pattern, Rule,
+    Scalar, ScalarSet, Shape, SourceParam, SourceVar, Text, Type, TypeExpr, TypeSet, TypeVar,
+    Versions, joined,
 };
 use dxtab_table::source_type::{Element, ElementSet};
 use heck::ToSnakeCase;
@@ -14,13 +14,21 @@ use super::lowering::{blank_rule, keys_of};
 use super::signature::enum_element;
 use super::survey::timeline;
 use crate::mistake::{Checked, Mistake};
-use crate::syntax::{Derive, Located};
+use crate::syntax::{Derive, Entries, Located};
 
 /// Why an op can have no derived builtin.
 type Obstacle = String;
 
+/// By the result's element, the lengths that get a builtin of their own.
+type ResultLengths = Entries<Vec<Located<i64>>>;
+
 /// One builtin, or one for each result type if no operand chooses among them.
-pub(super) fn builtins(table: &Table, id: OpId, wish: &Located<Derive>) -> Checked<Vec<Builtin>> {
+pub(super) fn builtins(
+    table: &Table,
+    id: OpId,
+    wish: &Located<Derive>,
+    lengths: &ResultLengths,
+) -> Checked<Vec<Builtin>> {
     let op = &table[id];
     let prefix = format!("{BUILTIN_PREFIX}{}_", table.namespace());
     let name = match &wish.value {
@@ -51,17 +59,53 @@ pub(super) fn builtins(table: &Table, id: OpId, wish: &Located<Derive>) -> Check
     let each = results.iter().map(|&result| {
         let suffix =
             result.filter(|_| results.len() > 1).map(|ty| format!("_{ty}")).unwrap_or_default();
-        Deriver { table, id, op, chosen: free.zip(result) }.builtin(name.clone() + &suffix)
+        let deriver = Deriver { table, id, op, chosen: free.zip(result), result_lanes: None };
+        deriver.builtin(name.clone() + &suffix)
+    });
+    let fixed = fixed_results(op, free, lengths)?.into_iter().map(|(element, lanes)| {
+        let chosen = free.zip(Some(element));
+        let deriver = Deriver { table, id, op, chosen, result_lanes: Some(lanes) };
+        deriver.builtin(format!("{name}_{element}x{lanes}"))
     });
     let all = if results.is_empty() {
         Err("its result has no type in HLSL".into())
     } else {
-        each.collect()
+        each.chain(fixed).collect()
     };
     all.map_err(|why: Obstacle| {
         Mistake::new(wish.span, format!("`{}` cannot derive a builtin: {why}", op.name))
             .help("remove this line, and write a `[builtin.NAME]` whose formula calls the op")
     })
+}
+
+/// The vectors that `builtin_lengths` lists. `free` is the variable that only the result has.
+fn fixed_results(
+    op: &Op,
+    free: Option<u8>,
+    lengths: &ResultLengths,
+) -> Checked<Vec<(Scalar, u16)>> {
+    let var = free.filter(|&var| op.result == Type::Var(var)).map(|var| &op.vars[usize::from(var)]);
+    let offered = var.filter(|var| is_vector_only(var)).map(|var| var.ever().vectors);
+    let mut results = Vec::new();
+    for (name, list) in lengths.iter() {
+        let element = Scalar::from_name(name).filter(|&element| {
+            offered.is_some_and(|offered| offered.contains(element))
+                && Element::from_ir(element, false).is_some()
+        });
+        let Some(element) = element else {
+            let message =
+                format!("`{}` yields no vector of `{name}` with a length of its own", op.name);
+            return Err(Mistake::new(name.span, message));
+        };
+        for length in list {
+            let lanes = u16::try_from(length.value).ok();
+            let Some(lanes) = lanes.filter(|lanes| (2..=MAX_LANES).contains(lanes)) else {
+                return Err(Mistake::new(length.span, format!("expected 2 to {MAX_LANES} lanes")));
+            };
+            results.push((element, lanes));
+        }
+    }
+    Ok(results)
 }
 
 fn is_vector_only(var: &TypeVar) -> bool {
@@ -79,6 +123,8 @@ struct Deriver<'t> {
     op: &'t Op,
     /// A variable that only the result has, and this builtin's type for it.
     chosen: Option<(u8, Scalar)>,
+    /// The result's length, if it is not that of the call.
+    result_lanes: Option<u16>,
 }
 
 impl Deriver<'_> {
@@ -251,6 +297,9 @@ impl Deriver<'_> {
         let ty = self
             .pattern(op.result, op.result_unsigned)
             .ok_or("its result is not a scalar or vector of HLSL")?;
+        if let Some(lanes) = self.result_lanes {
+            return Ok(Pattern(ty.0, Shape::Vector(lanes)));
+        }
         let follows = self.is_lanewise() || matches!(&*op.vars, [only] if is_vector_only(only));
         Ok(if follows && matches!(op.result, Type::Scalar(_)) {
             Pattern(ty.0, Shape::Call)

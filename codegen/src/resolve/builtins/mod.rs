@@ -31,8 +31,15 @@ pub(super) fn define(
 ) {
     let mut builtins: Vec<(Span, Builtin)> = Vec::new();
     for source in ops {
-        let Some(wish) = &source.entry.builtin else { continue };
-        let derived = cx.ok(derive::builtins(&scope.table, source.id, wish));
+        let Some(wish) = &source.entry.builtin else {
+            if let Some((element, _)) = source.entry.builtin_lengths.first() {
+                let mistake = Mistake::new(element.span, "`builtin_lengths` needs `builtin`");
+                cx.ok::<()>(Err(mistake));
+            }
+            continue;
+        };
+        let lengths = &source.entry.builtin_lengths;
+        let derived = cx.ok(derive::builtins(&scope.table, source.id, wish, lengths));
         builtins.extend(derived.into_iter().flatten().map(|builtin| (wish.span, builtin)));
     }
     for (name, entry) in files.iter().flat_map(|file| file.builtins.iter()) {
