@@ -61,7 +61,10 @@ impl TableArgs {
         self.load_with(Loader::exhaustive)
     }
 
-    fn load_with(&self, configure: fn(Loader<'static>) -> Loader<'static>) -> Outcome<Tables> {
+    pub fn load_with(
+        &self,
+        configure: impl FnOnce(Loader<'static>) -> Loader<'static>,
+    ) -> Outcome<Tables> {
         let inputs = self.read()?;
         load(configure(loader(&inputs).released(&TABLE))).map_err(|mut mistakes| {
             let ops = built_in().next().filter(|_| !self.table.is_empty());
@@ -124,4 +127,21 @@ pub fn load(loader: Loader<'_>) -> Result<Tables, Vec<Diagnostic>> {
 
 pub fn loader<'a>(inputs: impl IntoIterator<Item = &'a Input>) -> Loader<'static> {
     inputs.into_iter().fold(Loader::new(), |loader, input| loader.table(&*input.name, &*input.text))
+}
+
+// The `--llvm` flag.
+#[derive(Debug, clap::Args)]
+pub struct LlvmRelease {
+    /// The major release of LLVM that its outputs are for [default: 21]
+    #[arg(long = "llvm", value_name = "N", value_parser = clap::value_parser!(u32).range(21..))]
+    release: Option<u32>,
+}
+
+impl LlvmRelease {
+    pub fn apply<'a>(&self, loader: Loader<'a>) -> Loader<'a> {
+        match self.release {
+            Some(release) => loader.llvm_release(release),
+            None => loader,
+        }
+    }
 }

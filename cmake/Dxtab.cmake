@@ -48,6 +48,15 @@ find_program(DXTAB_EXECUTABLE dxtab
   DOC "The dxtab command"
   REQUIRED)
 
+# A bare name is a command to look for. As a dependency it would be taken for a file.
+if(NOT IS_ABSOLUTE "${DXTAB_EXECUTABLE}" AND NOT TARGET "${DXTAB_EXECUTABLE}"
+    AND NOT DXTAB_EXECUTABLE MATCHES "^\\$<")
+  unset(_dxtab_found CACHE)
+  find_program(_dxtab_found "${DXTAB_EXECUTABLE}" NO_CMAKE_FIND_ROOT_PATH REQUIRED)
+  set(DXTAB_EXECUTABLE "${_dxtab_found}" CACHE FILEPATH "The dxtab command" FORCE)
+  unset(_dxtab_found CACHE)
+endif()
+
 function(dxtab_emit target kind)
   _dxtab_generate(emit ${target} "${kind}" ${ARGN})
 endfunction()

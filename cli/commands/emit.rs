@@ -6,12 +6,13 @@ use dxtab_codegen::Output;
 use crate::depfile::Depfile;
 use crate::io::{Destination, check_not_inputs};
 use crate::messages::Outcome;
-use crate::tables::TableArgs;
+use crate::tables::{LlvmRelease, TableArgs};
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Examples:
   dxtab emit html -o reference.html
+  dxtab emit llvm-ops --llvm 23 -o DXILOperation.inc
   dxtab emit c-header --extend my-ops.toml -o dxtab.h")]
 pub struct Emit {
     /// The output
@@ -23,6 +24,9 @@ pub struct Emit {
 
     #[command(flatten)]
     depfile: Depfile,
+
+    #[command(flatten)]
+    llvm: LlvmRelease,
 
     #[command(flatten)]
     tables: TableArgs,
@@ -38,7 +42,9 @@ impl Emit {
     pub fn run(self) -> Outcome {
         check_not_inputs(self.destination.file(), self.tables.paths())?;
         // The process ends next, so taking the tables apart would be wasted time.
-        let text = std::mem::ManuallyDrop::new(self.tables.load()?).emit(self.kind)?;
+        let text =
+            std::mem::ManuallyDrop::new(self.tables.load_with(|loader| self.llvm.apply(loader))?)
+                .emit(self.kind)?;
         self.depfile.write_beside(&self.destination, &text, self.tables.paths())
     }
 }

@@ -94,7 +94,10 @@ pub fn respell(arguments: impl IntoIterator<Item = OsString>) -> Vec<OsString> {
     };
     if let Some(start) = (1..arguments.len()).find(|&at| !is_global(&arguments[at])) {
         match arguments[start].to_str() {
-            Some("tblgen") => tblgen::respell(&mut arguments[start..]),
+            Some("tblgen") => {
+                tblgen::expand_response_files(&mut arguments, start);
+                tblgen::respell(&mut arguments[start..]);
+            }
             Some("compile") => compile::respell(&mut arguments[start..]),
             _ => {}
         }

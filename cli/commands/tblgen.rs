@@ -3,25 +3,36 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use dxtab_codegen::{Output, Tables};
+use dxtab_codegen::{Output, Tables, files};
 use dxtab_runtime::TABLE;
 use dxtab_table::Diagnostic;
 
 use crate::depfile::Depfile;
 use crate::io::{Destination, Input, check_not_inputs};
 use crate::messages::{Failure, Outcome};
-use crate::tables::{self, built_in, loader, read_all};
+use crate::tables::{self, LlvmRelease, built_in, loader, read_all};
 
-const GENERATORS: [(&str, Output); 2] =
-    [("dxil-operation", Output::LlvmOps), ("clang-builtins", Output::ClangBuiltins)];
+const GENERATORS: [(&str, Output); 5] = [
+    ("dxil-operation", Output::LlvmOps),
+    ("llvm-intrinsics", Output::LlvmIntrinsics),
+    ("clang-builtins", Output::ClangBuiltins),
+    ("hlsl-alias-intrinsics", Output::HlslAliasIntrinsics),
+    ("hlsl-inline-intrinsics", Output::HlslInlineIntrinsics),
+];
+/// A response file may name others, and could name itself.
+const MOST_RESPONSE_FILES: usize = 100;
 
 #[derive(Debug, clap::Args)]
 #[command(
+    version,
+    display_name = "dxtab",
     args_override_self = true,
-    override_usage = "dxtab tblgen <-gen-dxil-operation|-gen-clang-builtins> [OPTIONS] [TABLE]...",
+    override_usage = "dxtab tblgen -gen-NAME [OPTIONS] [TABLE]...",
     after_help = "\
-Flags take one dash or two. Those that LLVM's build passes and that mean nothing for a table are
-accepted and ignored: -I, -D, --long-string-literals, --no-warn-on-unused-template-args and others.
+NAME is dxil-operation, llvm-intrinsics, clang-builtins, hlsl-alias-intrinsics or
+hlsl-inline-intrinsics. Flags take one dash or two, and @FILE stands for the words in FILE. The flags
+that LLVM's build passes and that mean nothing for a table are accepted and ignored: -I, -D,
+--long-string-literals, --no-warn-on-unused-template-args and others.
 
 Examples:
   dxtab tblgen -gen-dxil-operation DXIL.toml -o DXILOperation.inc -d DXILOperation.inc.d
@@ -37,6 +48,9 @@ pub struct Tblgen {
 
     #[command(flatten)]
     depfile: Depfile,
+
+    #[command(flatten)]
+    llvm: LlvmRelease,
 
     /// `-gen-NAME` arrives as `--gen=NAME`.
     #[arg(long = "gen", hide = true)]
@@ -87,17 +101,35 @@ pub fn respell(arguments: &mut [OsString]) {
     }
 }
 
+/// As in LLVM, an `@FILE` that cannot be read stays, and is then reported as an input.
+pub fn expand_response_files(arguments: &mut Vec<OsString>, start: usize) {
+    let words_in = |argument: &OsString| {
+        let path = argument.to_str()?.strip_prefix('@')?;
+        shlex::split(&files::read(path.as_ref(), files::LARGEST_TABLE).ok()?)
+    };
+    let mut at = start;
+    let mut expanded = 0;
+    while at < arguments.len() && expanded < MOST_RESPONSE_FILES {
+        if let Some(words) = words_in(&arguments[at]) {
+            arguments.splice(at..=at, words.into_iter().map(OsString::from));
+            expanded += 1;
+        } else {
+            at += 1;
+        }
+    }
+}
+
 impl Tblgen {
     pub fn run(self) -> Outcome {
         let output = self.output().map_err(Failure::Usage)?;
         let paths = || self.tables.iter().map(PathBuf::as_path);
         check_not_inputs(self.destination.file(), paths())?;
-        let tables = load(&read_all(paths())?, output)?;
+        let tables = load(&read_all(paths())?, output, &self.llvm)?;
         self.depfile.write_beside(&self.destination, &tables.emit(output)?, paths())
     }
 
     fn output(&self) -> Result<Output, Diagnostic> {
-        let known = GENERATORS.map(|(name, _)| format!("`-gen-{name}`")).join(" and ");
+        let known = GENERATORS.map(|(name, _)| format!("`-gen-{name}`")).join(", ");
         let refuse =
             |message: String| Diagnostic::error(message).help(format!("dxtab has {known}"));
         let [name] = &self.generators[..] else {
@@ -109,10 +141,13 @@ impl Tblgen {
 }
 
 /// A build names one input, so builtins that lower to ops of another file get the built-in ops.
-fn load(inputs: &[Input], output: Output) -> Result<Tables, Vec<Diagnostic>> {
-    let load = |ops: Option<Input>| tables::load(loader(ops.iter().chain(inputs)).released(&TABLE));
+fn load(inputs: &[Input], output: Output, llvm: &LlvmRelease) -> Result<Tables, Vec<Diagnostic>> {
+    let load = |ops: Option<Input>| {
+        tables::load(llvm.apply(loader(ops.iter().chain(inputs)).released(&TABLE)))
+    };
+    let is_for_clang = !matches!(output, Output::LlvmOps | Output::LlvmIntrinsics);
     match load(None) {
-        Err(alone) if output == Output::ClangBuiltins => load(built_in().next())
+        Err(alone) if is_for_clang => load(built_in().next())
             .map_err(|with_ops| std::cmp::min_by_key(alone, with_ops, Vec::len)),
         loaded => loaded,
     }

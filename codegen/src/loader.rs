@@ -7,8 +7,9 @@ use dxtab_table::source::decode;
 use dxtab_table::{Diagnostic, Severity, Table};
 
 use crate::clang::Declaration;
+use crate::clang::overloads::Overloads;
 use crate::library::Library;
-use crate::llvm::Backend;
+use crate::llvm::{Backend, Intrinsic};
 use crate::mistake::Context;
 use crate::origins::Origins;
 use crate::syntax::tokens::STACK_SIZE;
@@ -33,6 +34,7 @@ pub struct Loader<'a> {
     files: Vec<(String, String)>,
     released: Option<&'a Table>,
     is_exhaustive: bool,
+    llvm_release: Option<u32>,
     formula: Option<String>,
 }
 
@@ -43,6 +45,9 @@ pub struct Tables {
     pub(crate) library: Library,
     /// The ops as LLVM wants them, or why they do not fit its table.
     pub(crate) llvm: Result<Backend, Vec<Diagnostic>>,
+    /// The intrinsics that the tables declare for LLVM themselves, by name.
+    pub(crate) llvm_intrinsics: BTreeMap<String, Intrinsic>,
+    pub(crate) hlsl_overloads: Vec<Overloads>,
     /// Some file chooses LLVM's ops or their rows, so a misfit deserves a warning.
     pub(crate) has_llvm_section: bool,
     /// The written builtins as clang wants them.
@@ -89,6 +94,13 @@ impl<'a> Loader<'a> {
     #[must_use]
     pub fn released(self, table: &'a Table) -> Self {
         Self { released: Some(table), ..self }
+    }
+
+    /// Makes the outputs for LLVM suit this major release: each `[llvm_release.N]` up to it
+    /// applies. Without this none does, and the built-in table then suits LLVM 21.
+    #[must_use]
+    pub fn llvm_release(self, release: u32) -> Self {
+        Self { llvm_release: Some(release), ..self }
     }
 
     /// Tries each rule with every case that could differ from another, as `dxtab check` does.
@@ -146,6 +158,7 @@ impl<'a> Loader<'a> {
         let mut cx =
             Context::new(tables.chain(self.formula.as_deref().map(|text| ("<formula>", text))));
         cx.is_exhaustive = self.is_exhaustive;
+        cx.llvm_release = self.llvm_release;
         let mut sources = cx.files();
         let formula = sources.split_off(self.files.len()).pop().map(|(base, _, text)| Word {
             value: text.to_owned(),

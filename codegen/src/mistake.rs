@@ -115,6 +115,8 @@ pub(crate) struct Context<'a> {
     warnings: Vec<Details>,
     /// Rules are tried with every case that could differ from another, not with a sample.
     pub is_exhaustive: bool,
+    /// The release of LLVM that outputs are for, if one is chosen.
+    pub llvm_release: Option<u32>,
     /// The names that faulty entries would have defined. Using one is not a second mistake.
     broken: FxHashSet<String>,
     /// The names that a `let` of some formula binds and nothing uses.
@@ -131,6 +133,7 @@ impl<'a> Context<'a> {
             mistakes: Vec::new(),
             warnings: Vec::new(),
             is_exhaustive: false,
+            llvm_release: None,
             broken: FxHashSet::default(),
             unused_lets: RefCell::default(),
         }

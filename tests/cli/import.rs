@@ -111,7 +111,7 @@ fn malformed_records_are_refused_and_write_nothing() {
         ("{\n  \"a\": [1,,]\n}".into(), "in.json:2:11"),
         ("[]".into(), "not a JSON dump"),
         ("{}".into(), "no `!instanceof`"),
-        (r#"{"!instanceof": {}}"#.into(), "no `DXILOp` records"),
+        (r#"{"!instanceof": {}}"#.into(), "no records of DXIL ops"),
         (with("/!tablegen_json_version", json!(2)), "version 2"),
         (with("/Sine", json!(7)), "\"Sine\", which is not a record"),
         (with("/Sine/OpCode", json!(-13)), "`Sine` has the opcode -13"),
@@ -123,6 +123,28 @@ fn malformed_records_are_refused_and_write_nothing() {
         scratch.write("in.json", text);
         scratch.dxtab(["import", "in.json", "-o", "out.toml"]).refuses().says(message);
         assert_eq!(scratch.list(""), ["in.json"]);
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn the_newest_tablegen_on_the_path_is_run() {
+    use std::os::unix::fs::PermissionsExt;
+
+    for (plain, newest) in [("14.0.6", "22"), ("23.1.0", "23.1.0")] {
+        let bin = Scratch::new();
+        for (name, version) in
+            [("llvm-tblgen", plain), ("llvm-tblgen-9", "9"), ("llvm-tblgen-22", "22")]
+        {
+            let script = format!(
+                "#!/bin/sh\n[ \"$1\" = --version ] && echo 'LLVM version {version}' && exit\n\
+                 echo 'ran {version}' >&2\nexit 1\n"
+            );
+            let file = bin.write(name, script);
+            std::fs::set_permissions(file, PermissionsExt::from_mode(0o755)).unwrap();
+        }
+        let import = dxtab(["import", "tests/tablegen/ops.td"]).env("PATH", bin.path(""));
+        import.refuses().says(&format!("ran {newest}"));
     }
 }
 

@@ -1,4 +1,4 @@
-//! The two `.inc` outputs, `dxtab tblgen`, and dependency files.
+//! The outputs for LLVM and clang, `dxtab tblgen`, and dependency files.
 
 use crate::support::{Scratch, dxtab, read};
 
@@ -71,6 +71,113 @@ fn an_extension_can_give_llvm_an_op() {
     let emit = |table: String| dxtab(["emit", "llvm-ops", "--extend", "-"]).stdin(table).succeeds();
     assert!(!emit(NOP.into()).stdout.contains("Nop"));
     emit(format!("{NOP}[llvm]\nops = [\"Nop\"]")).prints("DXIL_OPCODE(1000, Nop)");
+}
+
+const MEDIAN: &str = r#"
+format = 1
+[op.Median]
+opcode = 1000
+sig = "(a: T, b: T, c: T) -> T"
+overloads.T = ["f16", "f32"]
+memory = "none"
+from = "dx.median"
+"#;
+
+#[test]
+fn naming_an_op_brings_its_rows_unless_they_are_listed() {
+    let has_row = |lists: &str| {
+        let emit = dxtab(["emit", "llvm-ops", "--extend", "-"]);
+        let inc = emit.stdin(format!("{MEDIAN}[llvm]\n{lists}")).succeeds().stdout;
+        inc.contains("Intrinsic::dx_median")
+    };
+    assert!(has_row("ops = [\"Median\"]"));
+    assert!(!has_row("ops = [\"Median\"]\nintrinsics = []"));
+}
+
+#[test]
+fn a_flag_chooses_the_release_of_llvm() {
+    for (flags, ops, rows) in
+        [(&[][..], 70, 59), (&["--llvm", "22"], 70, 59), (&["--llvm", "23"], 93, 91)]
+    {
+        let inc = dxtab(["emit", "llvm-ops"]).args(flags).succeeds().stdout;
+        let count = |start: &str| inc.lines().filter(|line| line.starts_with(start)).count();
+        assert_eq!((count("DXIL_OPCODE("), count("DXIL_OP_INTRINSIC(")), (ops, rows));
+    }
+    dxtab(["tblgen", "-gen-dxil-operation", "-llvm=23", "ops.toml"]).succeeds().prints("QuadOp");
+    dxtab(["emit", "llvm-ops", "--llvm", "20"]).exits(2);
+}
+
+#[test]
+fn an_intrinsic_is_declared_as_its_rule_implies_or_as_stated() {
+    let emit = |rest: &str| {
+        let command = dxtab(["tblgen", "-gen-llvm-intrinsics", "-"]);
+        command.stdin(format!("{MEDIAN}{rest}")).succeeds()
+    };
+    emit("").prints("def int_dx_median\n").prints(
+        "<[llvm_anyfloat_ty], [LLVMMatchType<0>, LLVMMatchType<0>, LLVMMatchType<0>], [IntrNoMem]>",
+    );
+    emit("[llvm.intrinsic.'dx.median']\nresults = ['shape(T0, i1)']\noperands = ['any']")
+        .prints("<[LLVMScalarOrSameVectorWidth<0, llvm_i1_ty>], [llvm_any_ty], []>");
+}
+
+#[test]
+fn overloads_go_to_the_file_of_their_kind() {
+    let table = r#"
+        format = 1
+        [[clang.hlsl.odd]]
+        builtin = "__builtin_odd"
+        sig = "(x: T) -> boolN"
+        types = ["int16_t"]
+        shapes = ["2x3"]
+        convergent = true
+        [[clang.hlsl.odd]]
+        detail = "odd_float"
+        sig = "(x: T, y: Elem<T>) -> uint"
+        types = ["float"]
+        shapes = ["3"]
+        since = "1.4"
+    "#;
+    let emit = |kind: &str| dxtab(["tblgen", kind, "-"]).stdin(table).succeeds().stdout;
+    let aliases = "\n\n#ifdef __HLSL_ENABLE_16_BIT\n_HLSL_AVAILABILITY(shadermodel, 6.2)\n\
+                   _HLSL_BUILTIN_ALIAS(__builtin_odd)\n\
+                   __attribute__((convergent)) bool2x3 odd(int16_t2x3 x);\n#endif\n";
+    assert!(emit("-gen-hlsl-alias-intrinsics").ends_with(aliases));
+    let inline = "\n\n_HLSL_AVAILABILITY(shadermodel, 6.4)\ninline uint odd(float3 x, float y) {\n  \
+                  return __detail::odd_float(x, y);\n}\n";
+    assert!(emit("-gen-hlsl-inline-intrinsics").ends_with(inline));
+}
+
+#[test]
+fn mistakes_in_declarations_and_overloads_are_refused() {
+    let overloads = |rest: &str| format!("[clang.hlsl.f]\nbuiltin = 'b'\n{rest}");
+    for (rest, message) in [
+        ("[llvm_release.next]".into(), "`next` is no release"),
+        ("[llvm.intrinsic.'dx.f']\nresults = ['T0']".into(), "has no overloaded type 0"),
+        ("[llvm.intrinsic.'dx.f']\nresults = ['a b']".into(), "`a b` is no type"),
+        ("[llvm.intrinsic.'dx.f']\nproperties = ['A>']".into(), "cannot name a property"),
+        (overloads("sig = '(x: T) -> T'"), "no `types` are given"),
+        (overloads("sig = '() -> int'\ntypes = ['int']"), "nothing in the signature varies"),
+        (overloads("sig = '() -> int5'"), "unknown type `int5`"),
+        (overloads("sig = 'int'"), "not a signature"),
+        (overloads("sig = '() -> int'\nbody = ''"), "exactly one of"),
+        (overloads("sig = '() -> T'\ntypes = ['flaot']"), "did you mean `float`"),
+        (overloads("sig = '() -> T'\ntypes = ['int']\nshapes = ['vectors', '2']"), "repeats"),
+    ] {
+        let check = dxtab(["check", "--table", "-"]).stdin(format!("format = 1\n{rest}"));
+        check.refuses().says(message);
+    }
+}
+
+#[test]
+fn takes_a_version_flag_and_response_files() {
+    dxtab(["tblgen", "-version"]).succeeds().prints(env!("CARGO_PKG_VERSION"));
+    let scratch = Scratch::new();
+    scratch.write("a b.toml", NOP);
+    scratch.write("outer", "@inner\n'a b.toml'\n");
+    scratch.write("inner", "-gen-dxil-operation");
+    scratch.dxtab(["tblgen", "@outer"]).succeeds().prints("DXIL_OPCODE(1000, Nop)");
+    scratch.write("inner", "-gen-dxil-operation @inner");
+    assert!(!scratch.dxtab(["tblgen", "@outer"]).run().stderr.is_empty());
 }
 
 #[test]

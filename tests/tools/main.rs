@@ -13,6 +13,7 @@ mod dxc_database;
 mod dxil;
 mod hlsl_header;
 mod hlsl_library;
+mod llvm_releases;
 mod manual;
 mod merges;
 mod mutated_tables;

@@ -92,10 +92,18 @@ fn the_built_in_builtins_compile_in_clang() {
 #[test]
 #[ignore = "needs ../shared, Python and a C++ compiler"]
 fn the_built_in_ops_differ_from_llvms_only_where_dxc_does() {
+    let listed = snapbox::file!["../tablegen/corrections.txt"];
+    snapbox::assert_data_eq!(corrections("21"), listed.raw());
+    let listed = snapbox::file!["../tablegen/corrections-23.txt"];
+    snapbox::assert_data_eq!(corrections("23"), listed.raw());
+}
+
+/// The facts of the built-in table that a release of LLVM does not have.
+fn corrections(release: &str) -> String {
     let scratch = Scratch::new();
-    scratch.dxtab(["emit", "llvm-ops", "-o", "out.inc"]).succeeds();
-    let (ours, theirs) =
-        (facts(scratch.path("out.inc")), read(shared("reference/llvm21/DXILOperation.facts")));
+    scratch.dxtab(["emit", "llvm-ops", "--llvm", release, "-o", "out.inc"]).succeeds();
+    let ours = facts(scratch.path("out.inc"));
+    let theirs = read(shared(&format!("reference/llvm{release}/DXILOperation.facts")));
     let only = |a: &str, b: &str| -> Vec<String> {
         a.lines().filter(|line| b.lines().all(|other| other != *line)).map(String::from).collect()
     };
@@ -106,10 +114,7 @@ fn the_built_in_ops_differ_from_llvms_only_where_dxc_does() {
             .any(|start| line.starts_with(start))
     };
     assert!(gone.iter().chain(&new).all(is_about_an_op), "{gone:#?}\n{new:#?}");
-    snapbox::assert_data_eq!(
-        new.join("\n") + "\n",
-        snapbox::file!["../tablegen/corrections.txt"].raw()
-    );
+    new.join("\n") + "\n"
 }
 
 #[test]
@@ -176,6 +181,39 @@ fn cmake_builds_rebuilds_and_rests() {
         scratch.write("my source/own ops.toml", table(1001) + "# The header stays the same.\n");
         assert!(build().contains("Generating"));
         assert!(rests());
+    }
+}
+
+#[test]
+#[ignore = "needs CMake and Ninja"]
+fn cmake_looks_for_a_bare_name_on_the_path() {
+    let scratch = Scratch::new();
+    scratch.write("Dxtab.cmake", read("cmake/Dxtab.cmake"));
+    let lines = [
+        "cmake_minimum_required(VERSION 3.20)",
+        "project(bare NONE)",
+        "include(./Dxtab.cmake)",
+        "dxtab_emit(ops json OUTPUT ops.json)",
+    ];
+    scratch.write("CMakeLists.txt", lines.join("\n"));
+    let mut folders = vec![Path::new(DXTAB).parent().unwrap().to_owned()];
+    folders.extend(std::env::split_paths(&std::env::var_os("PATH").unwrap()));
+    let cmake = scratch.program("cmake").env("PATH", std::env::join_paths(folders).unwrap());
+    cmake.args(["-S", ".", "-B", "build", "-G", "Ninja", "-DDXTAB_EXECUTABLE=dxtab"]).succeeds();
+    scratch.program("ninja").args(["-C", "build", "ops_generate"]).succeeds();
+    assert!(scratch.read("build/ops.json").contains("WaveActiveOp"));
+}
+
+#[test]
+#[ignore = "needs Make"]
+fn make_reads_a_depfile_that_names_a_table_with_an_equals_sign() {
+    let scratch = Scratch::new();
+    let command = format!("'{DXTAB}' tblgen -gen-clang-builtins a=b.toml -o out.inc -d out.d");
+    scratch.write("Makefile", format!("out.inc:\n\t{command}\n-include out.d\n"));
+    for name in ["first", "second"] {
+        scratch.write("a=b.toml", format!("format = 1\n[builtin.{name}]\nprototype = \"int()\""));
+        scratch.program("make").args(["--what-if", "a=b.toml"]).succeeds();
+        assert!(scratch.read("out.inc").contains(name));
     }
 }
 

@@ -2,6 +2,7 @@
 
 pub(crate) mod attribute;
 pub(crate) mod derived;
+pub(crate) mod overloads;
 pub(crate) mod prototype;
 
 use std::ops::Range;

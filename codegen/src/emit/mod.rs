@@ -4,8 +4,10 @@ mod c_header;
 mod c_text;
 mod clang_builtins;
 mod hlsl_header;
+mod hlsl_intrinsics;
 mod hlsl_library;
 mod html;
+mod llvm_intrinsics;
 mod llvm_ops;
 mod rust;
 mod schema;
@@ -46,6 +48,12 @@ pub enum Output {
     JsonSchema,
     /// `hlsl.h`, HLSL's standard library for clang 23.
     HlslLibrary,
+    /// `IntrinsicsDirectX.td`, for LLVM's `Intrinsics.td` to include.
+    LlvmIntrinsics,
+    /// The overloads of HLSL's functions that stand for a builtin, for clang's own header.
+    HlslAliasIntrinsics,
+    /// The overloads of HLSL's functions that have a body, for clang's own header.
+    HlslInlineIntrinsics,
 }
 
 impl Output {
@@ -61,6 +69,9 @@ impl Output {
         Self::ClangBuiltins,
         Self::JsonSchema,
         Self::HlslLibrary,
+        Self::LlvmIntrinsics,
+        Self::HlslAliasIntrinsics,
+        Self::HlslInlineIntrinsics,
     ];
 
     /// The name that `dxtab emit` takes.
@@ -74,6 +85,9 @@ impl Output {
             Self::Schema => "schema",
             Self::Html => "html",
             Self::LlvmOps => "llvm-ops",
+            Self::LlvmIntrinsics => "llvm-intrinsics",
+            Self::HlslAliasIntrinsics => "hlsl-alias-intrinsics",
+            Self::HlslInlineIntrinsics => "hlsl-inline-intrinsics",
             Self::ClangBuiltins => "clang-builtins",
             Self::JsonSchema => "json-schema",
         }
@@ -114,13 +128,19 @@ impl Tables {
             Output::HlslLibrary => Ok(hlsl_library::render(&self.table, &self.library)),
             Output::Schema => Ok(schema::render()),
             Output::Html => html::render(&self.table, &self.library).map_err(|error| vec![error]),
-            Output::LlvmOps if !self.table.is_dxil() => {
+            Output::LlvmOps | Output::LlvmIntrinsics if !self.table.is_dxil() => {
                 let architecture = self.table.architecture();
                 Err(vec![Diagnostic::error(format!(
-                    "`llvm-ops` is for DXIL, not `{architecture}`"
+                    "`{}` is for DXIL, not `{architecture}`",
+                    output.name()
                 ))])
             }
             Output::LlvmOps => self.llvm.as_ref().map(llvm_ops::render).map_err(Clone::clone),
+            Output::LlvmIntrinsics => llvm_intrinsics::render(&self.table, &self.llvm_intrinsics),
+            Output::HlslAliasIntrinsics => Ok(hlsl_intrinsics::aliases(&self.hlsl_overloads)),
+            Output::HlslInlineIntrinsics => {
+                Ok(hlsl_intrinsics::inline_functions(&self.hlsl_overloads))
+            }
             Output::ClangBuiltins => {
                 let all = self.clang.iter().cloned().chain(derived::from_ops(&self.table));
                 Ok(clang_builtins::render(&all.collect::<Vec<_>>()))

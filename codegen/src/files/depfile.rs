@@ -1,6 +1,6 @@
 //! Dependency files in the syntax that Make, Ninja and CMake share.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use dxtab_table::Diagnostic;
 
@@ -12,7 +12,14 @@ pub fn depfile<'a>(
     let outputs: Vec<_> = outputs.into_iter().map(escaped).collect::<Result<_, _>>()?;
     let mut rule = outputs.join(&b' ');
     rule.push(b':');
-    for input in inputs {
+    // Make reads `output: a=b` as an assignment, unless another name comes first. The program
+    // itself can be that name, since the output does depend on it.
+    let has_equals = |path: &Path| path.as_os_str().as_encoded_bytes().contains(&b'=');
+    let mut inputs: Vec<PathBuf> = inputs.into_iter().map(PathBuf::from).collect();
+    if inputs.first().is_some_and(|first| has_equals(first)) {
+        inputs.splice(..0, std::env::current_exe());
+    }
+    for input in &inputs {
         rule.push(b' ');
         rule.extend(escaped(input)?);
     }

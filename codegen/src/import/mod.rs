@@ -7,7 +7,9 @@
 mod builtins;
 mod document;
 mod dxc;
+mod intrinsics;
 mod ops;
+mod overloads;
 mod plan;
 mod program;
 mod read_ops;
@@ -76,15 +78,21 @@ fn import(name: &str, json: &[u8], shown: bool, reference: &Table) -> Read<Impor
     let mut warnings = Vec::new();
     let builtins = builtins::records(&records)?;
     let has_ops = !records.of_class("DXILOp")?.is_empty();
-    if !has_ops && builtins.is_empty() {
-        let message = format!("`{name}` has no `DXILOp` records and no `Builtin` records");
-        let help = "import LLVM's `DXIL.td`, or one of clang's `Builtins*.td`";
+    let functions = records.of_class(overloads::CLASS)?;
+    // `DXIL.td` includes the intrinsics too, and then they are not what is being imported.
+    let intrinsics = if has_ops { Vec::new() } else { intrinsics::records(&records)? };
+    if !has_ops && builtins.is_empty() && functions.is_empty() && intrinsics.is_empty() {
+        let message = format!("`{name}` has no records of DXIL ops, intrinsics or builtins");
+        let help = "import LLVM's `DXIL.td` or `Intrinsics.td`, or clang's `Builtins*.td` or \
+                    `HLSLIntrinsics.td`";
         return Err(Diagnostic::error(message).help(help).into());
     }
     let ops = has_ops.then(|| read_ops::read(&records, &mut warnings)).transpose()?;
     let mut writer = ops.as_ref().map(|ops| ops::Writer::new(ops, reference));
     let mut tail = Document::default();
     builtins::write(&builtins, &mut tail, &mut warnings)?;
+    intrinsics::write(&records, &intrinsics, &mut tail)?;
+    overloads::write(&functions, &mut tail)?;
 
     // The loader alone knows which intrinsics can be a `from`, so its refusals guide the writer.
     let (table, loaded) = loop {

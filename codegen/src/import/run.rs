@@ -2,7 +2,7 @@
 
 use std::env;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use dxtab_table::Diagnostic;
 
@@ -13,7 +13,7 @@ const PROGRAM: &str = "llvm-tblgen";
 /// How to run `llvm-tblgen`.
 #[derive(Clone, Debug, Default)]
 pub struct TableGen {
-    /// The program. Without it, the one on the `PATH`.
+    /// The program. Without it, the newest on the `PATH`.
     pub program: Option<PathBuf>,
     /// Its `-I` folders.
     pub include_dirs: Vec<PathBuf>,
@@ -40,20 +40,30 @@ impl TableGen {
     }
 }
 
-/// `llvm-tblgen`, or else the newest of those that distributions name like `llvm-tblgen-22`.
+/// The newest of `llvm-tblgen` and those that distributions name like `llvm-tblgen-22`.
 fn find() -> Option<PathBuf> {
-    which::which(PROGRAM).ok().or_else(|| {
-        let path = env::var_os("PATH")?;
-        let files = env::split_paths(&path).flat_map(|dir| dir.read_dir()).flatten().flatten();
-        let versioned = files.filter_map(|file| {
-            let name = file.file_name().into_string().ok()?;
-            let stem = name.strip_suffix(env::consts::EXE_SUFFIX)?;
-            let version = stem.strip_prefix(PROGRAM)?.strip_prefix('-')?.split('.');
-            let version: Vec<u32> = version.map(|part| part.parse().ok()).collect::<Option<_>>()?;
-            Some((version, which::which(name).ok()?))
-        });
-        versioned.max().map(|(_, program)| program)
-    })
+    let path = env::var_os("PATH")?;
+    let files = env::split_paths(&path).flat_map(|dir| dir.read_dir()).flatten().flatten();
+    let versioned = files.filter_map(|file| {
+        let name = file.file_name().into_string().ok()?;
+        let stem = name.strip_suffix(env::consts::EXE_SUFFIX)?;
+        let version = numbers(stem.strip_prefix(PROGRAM)?.strip_prefix('-')?)?;
+        Some((version, which::which(name).ok()?))
+    });
+    let plain = which::which(PROGRAM).ok().map(|it| (version_of(&it).unwrap_or_default(), it));
+    versioned.chain(plain).max().map(|(_, program)| program)
+}
+
+fn numbers(version: &str) -> Option<Vec<u32>> {
+    version.split('.').map(|part| part.parse().ok()).collect()
+}
+
+/// What follows "LLVM version" in the answer to `--version`.
+fn version_of(program: &Path) -> Option<Vec<u32>> {
+    let output = Command::new(program).arg("--version").stdin(Stdio::null()).output().ok()?;
+    let text = String::from_utf8_lossy(&output.stdout);
+    let (_, rest) = text.split_once("LLVM version ")?;
+    numbers(rest.split(|it: char| !it.is_ascii_digit() && it != '.').next()?)
 }
 
 /// The `include` folder of the installation that `program` belongs to.

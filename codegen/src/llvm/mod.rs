@@ -3,6 +3,7 @@
 //! TableGen's records and a table's `[llvm]` section both become a [`Backend`], so an import is
 //! faithful when the two are equal.
 
+mod intrinsic;
 mod rows;
 mod words;
 
@@ -13,6 +14,7 @@ use std::fmt;
 use dxtab_table::Version;
 use dxtab_table::model::Scalar;
 
+pub(crate) use intrinsic::{Intrinsic, IntrinsicType};
 pub(crate) use rows::*;
 pub(crate) use words::*;
 

@@ -76,7 +76,10 @@ pub(crate) fn resolve(
     }
     scope.table.policies = policy::define(cx, &scope.table, files).into();
     let library = library::define(cx, &scope, files);
-    let llvm = llvm::define(cx, &scope, files, &ops);
+    let llvm_sections = llvm::sections(cx, files);
+    let llvm = llvm::define(cx, &scope, &llvm_sections, &ops);
+    let llvm_intrinsics = llvm::declarations::read(cx, &llvm_sections);
+    let hlsl_overloads = clang::overloads::define(cx, files);
     let clang = clang::define(cx, &scope.table, files);
     let has_llvm_section =
         files.iter().any(|file| file.llvm.ops.is_some() || !file.llvm.overrides.is_empty());
@@ -94,6 +97,8 @@ pub(crate) fn resolve(
         table: scope.table,
         library,
         llvm,
+        llvm_intrinsics,
+        hlsl_overloads,
         has_llvm_section,
         clang,
         imported,

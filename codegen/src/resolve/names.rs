@@ -30,6 +30,15 @@ pub(crate) fn identifier(span: Span, what: &str, name: &str) -> Checked<()> {
     }
 }
 
+pub(crate) fn c_identifier(span: Span, name: &str) -> Checked<()> {
+    let is_word = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+    if is_word && name.starts_with(|first: char| !first.is_ascii_digit()) {
+        return Ok(());
+    }
+    Err(Mistake::new(span, format!("`{name}` is not a C identifier"))
+        .help("use letters, digits and `_`, and do not start with a digit"))
+}
+
 /// An identifier with a capital first, which keeps it clear of every keyword but one.
 pub(crate) fn capitalised(span: Span, what: &str, name: &str) -> Checked<()> {
     identifier(span, what, name)?;

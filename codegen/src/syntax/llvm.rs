@@ -5,13 +5,13 @@ use serde::Deserialize;
 
 use super::{Entries, Located, Word};
 
-/// What only `dxtab emit llvm-ops` needs: the names and lists of LLVM's DirectX back end.
+/// What only LLVM's generated files need: the names and lists of its DirectX back end.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct LlvmSection {
     /// The ops that LLVM has, each by the name or alias that LLVM uses. Default: all.
     pub ops: Option<Vec<Word>>,
-    /// The intrinsics of ops' `from` that get a row. Default: all.
+    /// The intrinsics of ops' `from` that get a row. Default: all those of the `ops` beside it.
     pub intrinsics: Option<Vec<Word>>,
     /// The DXIL versions that LLVM knows. Default: those that dxtab knows.
     pub versions: Option<Vec<Word>>,
@@ -30,6 +30,22 @@ pub(crate) struct LlvmSection {
     /// By op: where LLVM's rows differ from what the op's entry gives.
     #[serde(rename = "op")]
     pub overrides: Entries<LlvmOverride>,
+    /// By intrinsic: how LLVM declares it, where its rules do not imply that.
+    #[serde(rename = "intrinsic")]
+    pub declarations: Entries<LlvmIntrinsic>,
+}
+
+/// An intrinsic's declaration. A type is one of LLVM's, such as `i32` or `anyfloat`; or `T0`,
+/// `elem(T0)` or `shape(T0, i1)`, where `T0` is the first that starts with `any`.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct LlvmIntrinsic {
+    /// The types of its results.
+    pub results: Vec<Word>,
+    /// The types of its operands.
+    pub operands: Vec<Word>,
+    /// Its properties, such as `IntrNoMem`.
+    pub properties: Vec<Word>,
 }
 
 /// Each key replaces what the op's own entry would give.

@@ -147,6 +147,9 @@ pub(crate) struct File {
     /// What only LLVM's `DXILOperation.inc` needs.
     #[serde(default)]
     pub llvm: LlvmSection,
+    /// What a later release of LLVM adds to `[llvm]`, by its number. `--llvm` chooses one.
+    #[serde(default, rename = "llvm_release")]
+    pub llvm_releases: Entries<LlvmSection>,
     /// Types and attributes that are newer in clang than in dxtab.
     #[serde(default)]
     pub clang: ClangSection,

@@ -7,6 +7,7 @@ use crate::clang::attribute::Attribute;
 use crate::clang::prototype::{Dialect, Encoded};
 use crate::clang::{Declaration, Fault, derived};
 use crate::mistake::{Checked, Context, Mistake, Span};
+use crate::resolve::names::c_identifier;
 use crate::syntax::{BuiltinEntry, Located, Word};
 
 /// Far above any real entry, and low enough that a small table cannot fill the memory.
@@ -254,7 +255,7 @@ impl<'r> Reader<'r, '_> {
 /// `objc/objc-auto.h` is `OBJC_OBJC_AUTO_H` in clang's `HeaderDesc`.
 fn header(file: &Word) -> Checked<String> {
     let name = file.to_ascii_uppercase().replace(['.', '/', '-'], "_");
-    super::c_identifier(file.span, &name).map(|()| name).map_err(|_| {
+    c_identifier(file.span, &name).map(|()| name).map_err(|_| {
         Mistake::new(file.span, format!("`{file}` is not the name of a header"))
             .help("write it like \"stdio.h\"")
     })
@@ -262,9 +263,7 @@ fn header(file: &Word) -> Checked<String> {
 
 /// They become C++ as they are written.
 fn check_languages(languages: &Word) -> Checked<()> {
-    if languages
-        .split('|')
-        .all(|name| super::c_identifier(languages.span, name.trim_matches(' ')).is_ok())
+    if languages.split('|').all(|name| c_identifier(languages.span, name.trim_matches(' ')).is_ok())
     {
         return Ok(());
     }

@@ -3,6 +3,7 @@
 //! Afterwards every name that clang would get is a C identifier, and no two are the same.
 
 mod entry;
+pub(super) mod overloads;
 
 use dxtab_table::Table;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -10,6 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::clang::attribute::Attribute;
 use crate::clang::{Declaration, Fault};
 use crate::mistake::{Checked, Context, Mistake, Span};
+use crate::resolve::names::c_identifier;
 use crate::syntax::{BuiltinEntry, ClangSection, Entries, File, Word};
 
 /// The words of `[clang]`, with their codes.
@@ -110,15 +112,6 @@ impl Names {
 fn inside(cx: &Context<'_>, string: &Word, fault: Fault) -> Mistake {
     let span = if string.is_empty() { string.span } else { cx.within(string, fault.span) };
     fault.help.into_iter().fold(Mistake::new(span, fault.message), Mistake::help)
-}
-
-fn c_identifier(span: Span, name: &str) -> Checked<()> {
-    let is_word = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
-    if is_word && name.starts_with(|first: char| !first.is_ascii_digit()) {
-        return Ok(());
-    }
-    Err(Mistake::new(span, format!("`{name}` is not a C identifier"))
-        .help("use letters, digits and `_`, and do not start with a digit"))
 }
 
 /// Clang's string table ends each string with a zero.

@@ -4,6 +4,7 @@
 //! section is held back until that output is asked for, so that no other use of a table depends
 //! on LLVM's view of it.
 
+pub(super) mod declarations;
 mod operation;
 mod section;
 
@@ -18,16 +19,34 @@ use super::op::OpSource;
 use super::scope::Scope;
 use crate::llvm::{Backend, intrinsic_enumerator, record_order};
 use crate::mistake::{Context, MAX_MISTAKES, Mistake};
-use crate::syntax::{File, Word};
+use crate::syntax::{File, LlvmSection, Word};
 use section::Section;
+
+/// The sections that hold for the chosen release of LLVM, with those of later releases last.
+pub(super) fn sections<'f>(cx: &mut Context<'_>, files: &'f [File]) -> Vec<&'f LlvmSection> {
+    let mut sections: Vec<(u32, _)> = files.iter().map(|file| (0, &file.llvm)).collect();
+    for (release, section) in files.iter().flat_map(|file| file.llvm_releases.iter()) {
+        match release.parse() {
+            Ok(number) if Some(number) <= cx.llvm_release => sections.push((number, section)),
+            Ok(_) => {}
+            Err(_) => {
+                let error =
+                    Mistake::new(release.span, format!("`{release}` is no release of LLVM"));
+                cx.report(error.help("write its major number, such as 23"));
+            }
+        }
+    }
+    sections.sort_by_key(|&(release, _)| release);
+    sections.into_iter().map(|(_, section)| section).collect()
+}
 
 pub(super) fn define(
     cx: &mut Context<'_>,
     scope: &Scope<'_>,
-    files: &[File],
+    sections: &[&LlvmSection],
     sources: &[OpSource<'_>],
 ) -> Result<Backend, Vec<Diagnostic>> {
-    let mut section = Section::read(cx, scope, files);
+    let mut section = Section::read(cx, scope, sections);
     let mut misfits = std::mem::take(&mut section.misfits);
     let mut find = |name: &Word| scope.op(cx, name.span, name).map_err(|m| misfits.push(m)).ok();
     let listed: Option<Vec<_>> = section

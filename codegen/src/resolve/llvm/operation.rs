@@ -94,8 +94,12 @@ fn intrinsics(
 ) -> Checked<Vec<Mapping>> {
     let mut names: Vec<&Word> = source.entry.from.0.iter().map(|(name, _)| name).collect();
     if let Some(listed) = &section.intrinsics {
-        names.retain(|name| listed.contains_key(name.as_str()));
-        names.sort_by_key(|name| listed.get_index_of(name.as_str()));
+        let has_all_rows =
+            table[source.id].names().any(|name| section.ops_with_all_rows.contains(name));
+        let is_implied =
+            |name: &Word| has_all_rows && selectors(table, section, source.id, name).is_ok();
+        names.retain(|name| listed.contains_key(name.as_str()) || is_implied(name));
+        names.sort_by_key(|name| listed.get_index_of(name.as_str()).unwrap_or(listed.len()));
     }
     let mut rows = given.to_vec();
     for name in names {

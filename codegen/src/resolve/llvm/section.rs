@@ -10,7 +10,7 @@ use crate::mistake::{Checked, Context, Mistake};
 use crate::resolve::intrinsics;
 use crate::resolve::names::{self, Namespace};
 use crate::resolve::scope::{Scope, sorted};
-use crate::syntax::{File, LlvmMapping, LlvmOverride, LlvmRow, LlvmSection, Word};
+use crate::syntax::{LlvmMapping, LlvmOverride, LlvmRow, LlvmSection, Word};
 
 /// Each has a bit of a 64-bit mask, whose lowest is not used.
 const MAX_STAGES: usize = 63;
@@ -20,6 +20,8 @@ pub(super) struct Section<'a> {
     pub ops: Option<Vec<&'a Word>>,
     /// In the order of their rows.
     pub intrinsics: Option<IndexMap<&'a str, &'a Word>>,
+    /// The ops of the sections that list no intrinsics. Each gets all its rows.
+    pub ops_with_all_rows: BTreeSet<&'a str>,
     pub versions: Vec<Release>,
     pub stages: BTreeSet<String>,
     pub attributes: Vec<String>,
@@ -46,8 +48,8 @@ pub(super) struct Override<'a> {
 type List<'a> = fn(&'a LlvmSection) -> Option<&'a Vec<Word>>;
 
 impl<'a> Section<'a> {
-    pub(super) fn read(cx: &mut Context<'_>, scope: &Scope<'_>, files: &'a [File]) -> Self {
-        let sections = || files.iter().map(|file| &file.llvm);
+    pub(super) fn read(cx: &mut Context<'_>, scope: &Scope<'_>, all: &[&'a LlvmSection]) -> Self {
+        let sections = || all.iter().copied();
         let joined = |list: List<'a>| {
             let mut lists = sections().filter_map(list).peekable();
             lists.peek().is_some().then(|| lists.flatten().collect::<Vec<_>>())
@@ -65,6 +67,10 @@ impl<'a> Section<'a> {
             ops: joined(|section| section.ops.as_ref()),
             intrinsics: joined(|section| section.intrinsics.as_ref())
                 .map(|words| words.into_iter().map(|word| (word.as_str(), word)).collect()),
+            ops_with_all_rows: sections()
+                .filter(|section| section.intrinsics.is_none())
+                .flat_map(|section| section.ops.iter().flatten().map(|op| op.as_str()))
+                .collect(),
             stages: BTreeSet::from_iter(names(|s| s.stages.as_ref(), "a stage", &llvm::STAGES)),
             attributes: names(|s| s.attributes.as_ref(), "an attribute", &llvm::ATTRIBUTES),
             selectors: names(|s| s.selectors.as_ref(), "a selector", &llvm::SELECTORS),
