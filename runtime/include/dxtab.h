@@ -3253,6 +3253,10 @@ enum {
     DXTAB_FLAG_TRANSLATED = 1 << 10,
     DXTAB_FLAG_PER_CONTROL_POINT = 1 << 11,
     DXTAB_FLAG_PER_PATCH = 1 << 12,
+    DXTAB_FLAG_ONCE = 1 << 13,
+    DXTAB_FLAG_MANDATORY = 1 << 14,
+    DXTAB_FLAG_ALLOCATES = 1 << 15,
+    DXTAB_FLAG_EMITS = 1 << 16,
 };
 
 typedef struct dxtab_op {
@@ -3444,12 +3448,12 @@ static const dxtab_op dxtab_ops[] = {
     {"WaveMatch", 165, "waveMatch", DXTAB_CLASS_waveMatch, "(value: T) -> FourWords", 1, DXTAB_MEMORY_ANY, DXTAB_FLAG_WAVE, 5, DXTAB_NEVER, 1, DXTAB_IMPL_AT_5_FFFF, {DXTAB_IMPL_AT_5_F7_9_F700F7}},
     {"WaveMultiPrefixOp", 166, "waveMultiPrefixOp", DXTAB_CLASS_waveMultiPrefixOp, "(value: T, mask0: i32, mask1: i32, mask2: i32, mask3: i32, op: WaveMultiPrefixOpKind, sop: SignedOpKind) -> T", 7, DXTAB_MEMORY_ANY, DXTAB_FLAG_WAVE, 5, DXTAB_NEVER, 1, DXTAB_IMPL_AT_5_FFFF, {DXTAB_IMPL_AT_5_F7_9_F700F7}},
     {"WaveMultiPrefixBitCount", 167, "waveMultiPrefixBitCount", DXTAB_CLASS_waveMultiPrefixBitCount, "(value: i1, mask0: i32, mask1: i32, mask2: i32, mask3: i32) -> u32", 5, DXTAB_MEMORY_ANY, DXTAB_FLAG_WAVE, 5, DXTAB_NEVER, 0, DXTAB_IMPL_AT_5_FFFF, {0}},
-    {"SetMeshOutputCounts", 168, "setMeshOutputCounts", DXTAB_CLASS_setMeshOutputCounts, "(numVertices: i32, numPrimitives: i32) -> void", 2, DXTAB_MEMORY_ANY, 0, 5, DXTAB_NEVER, 0, DXTAB_IMPL_AT_5_2000, {0}},
-    {"EmitIndices", 169, "emitIndices", DXTAB_CLASS_emitIndices, "(PrimitiveIndex: u32, VertexIndex0: u32, VertexIndex1: u32, VertexIndex2: u32) -> void", 4, DXTAB_MEMORY_ANY, 0, 5, DXTAB_NEVER, 0, DXTAB_IMPL_AT_5_2000, {0}},
-    {"GetMeshPayload", 170, "getMeshPayload", DXTAB_CLASS_getMeshPayload, "() -> T", 0, DXTAB_MEMORY_READ, 0, 5, DXTAB_NEVER, 1, DXTAB_IMPL_AT_5_2000, {DXTAB_IMPL_AT_5_100}},
-    {"StoreVertexOutput", 171, "storeVertexOutput", DXTAB_CLASS_storeVertexOutput, "(outputSigId: u32, rowIndex: u32, colIndex: u8, value: T, vertexIndex: u32) -> void", 5, DXTAB_MEMORY_ANY, 0, 5, DXTAB_NEVER, 1, DXTAB_IMPL_AT_5_2000, {DXTAB_IMPL_AT_5_63}},
-    {"StorePrimitiveOutput", 172, "storePrimitiveOutput", DXTAB_CLASS_storePrimitiveOutput, "(outputSigId: u32, rowIndex: u32, colIndex: u8, value: T, primitiveIndex: u32) -> void", 5, DXTAB_MEMORY_ANY, 0, 5, DXTAB_NEVER, 1, DXTAB_IMPL_AT_5_2000, {DXTAB_IMPL_AT_5_63}},
-    {"DispatchMesh", 173, "dispatchMesh", DXTAB_CLASS_dispatchMesh, "(threadGroupCountX: i32, threadGroupCountY: i32, threadGroupCountZ: i32, payload: T) -> void", 4, DXTAB_MEMORY_ANY, 0, 5, DXTAB_NEVER, 1, DXTAB_IMPL_AT_5_4000, {DXTAB_IMPL_AT_5_100}},
+    {"SetMeshOutputCounts", 168, "setMeshOutputCounts", DXTAB_CLASS_setMeshOutputCounts, "(numVertices: i32, numPrimitives: i32) -> void", 2, DXTAB_MEMORY_ANY, DXTAB_FLAG_ONCE | DXTAB_FLAG_ALLOCATES, 5, DXTAB_NEVER, 0, DXTAB_IMPL_AT_5_2000, {0}},
+    {"EmitIndices", 169, "emitIndices", DXTAB_CLASS_emitIndices, "(PrimitiveIndex: u32, VertexIndex0: u32, VertexIndex1: u32, VertexIndex2: u32) -> void", 4, DXTAB_MEMORY_ANY, DXTAB_FLAG_EMITS, 5, DXTAB_NEVER, 0, DXTAB_IMPL_AT_5_2000, {0}},
+    {"GetMeshPayload", 170, "getMeshPayload", DXTAB_CLASS_getMeshPayload, "() -> T", 0, DXTAB_MEMORY_READ, DXTAB_FLAG_ONCE, 5, DXTAB_NEVER, 1, DXTAB_IMPL_AT_5_2000, {DXTAB_IMPL_AT_5_100}},
+    {"StoreVertexOutput", 171, "storeVertexOutput", DXTAB_CLASS_storeVertexOutput, "(outputSigId: u32, rowIndex: u32, colIndex: u8, value: T, vertexIndex: u32) -> void", 5, DXTAB_MEMORY_ANY, DXTAB_FLAG_EMITS, 5, DXTAB_NEVER, 1, DXTAB_IMPL_AT_5_2000, {DXTAB_IMPL_AT_5_63}},
+    {"StorePrimitiveOutput", 172, "storePrimitiveOutput", DXTAB_CLASS_storePrimitiveOutput, "(outputSigId: u32, rowIndex: u32, colIndex: u8, value: T, primitiveIndex: u32) -> void", 5, DXTAB_MEMORY_ANY, DXTAB_FLAG_EMITS, 5, DXTAB_NEVER, 1, DXTAB_IMPL_AT_5_2000, {DXTAB_IMPL_AT_5_63}},
+    {"DispatchMesh", 173, "dispatchMesh", DXTAB_CLASS_dispatchMesh, "(threadGroupCountX: i32, threadGroupCountY: i32, threadGroupCountZ: i32, payload: T) -> void", 4, DXTAB_MEMORY_ANY, DXTAB_FLAG_ONCE | DXTAB_FLAG_MANDATORY, 5, DXTAB_NEVER, 1, DXTAB_IMPL_AT_5_4000, {DXTAB_IMPL_AT_5_100}},
     {"WriteSamplerFeedback", 174, "writeSamplerFeedback", DXTAB_CLASS_writeSamplerFeedback, "(feedbackTex: Handle, sampledTex: Handle, sampler: Handle, c0: f32, c1: f32, c2: f32, c3: f32, clamp: f32) -> void", 8, DXTAB_MEMORY_ANY, DXTAB_FLAG_GRADIENT | DXTAB_FLAG_FEEDBACK, 5, DXTAB_NEVER, 0, DXTAB_IMPL_AT_5_41, {0}},
     {"WriteSamplerFeedbackBias", 175, "writeSamplerFeedbackBias", DXTAB_CLASS_writeSamplerFeedbackBias, "(feedbackTex: Handle, sampledTex: Handle, sampler: Handle, c0: f32, c1: f32, c2: f32, c3: f32, bias: f32, clamp: f32) -> void", 9, DXTAB_MEMORY_ANY, DXTAB_FLAG_GRADIENT | DXTAB_FLAG_FEEDBACK, 5, DXTAB_NEVER, 0, DXTAB_IMPL_AT_5_41, {0}},
     {"WriteSamplerFeedbackLevel", 176, "writeSamplerFeedbackLevel", DXTAB_CLASS_writeSamplerFeedbackLevel, "(feedbackTex: Handle, sampledTex: Handle, sampler: Handle, c0: f32, c1: f32, c2: f32, c3: f32, lod: f32) -> void", 8, DXTAB_MEMORY_ANY, DXTAB_FLAG_FEEDBACK, 5, DXTAB_NEVER, 0, DXTAB_IMPL_AT_5_FFFF, {0}},
@@ -4136,7 +4140,7 @@ DXTAB_IMPL_INLINE dxtab_impl_signature dxtab_impl_signature_of(const dxtab_op *o
     case 1: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_VOID, -1, 0, 0}, {"index", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"value", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 4); }
     case 2: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"regIndex", "", 0, -1, -1, DXTAB_IMPL_POINTER, -1, -32, 0}, {"index", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"component", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 8, 0}}; return dxtab_impl_make_signature(slots, 20); }
     case 3: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_VOID, -1, 0, 0}, {"regIndex", "", 0, -1, -1, DXTAB_IMPL_POINTER, -1, -32, 0}, {"index", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"component", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 8, 0}, {"value", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 4); }
-    case 4: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"inputSigId", "input", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"rowIndex", "row", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"colIndex", "column", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 8, 0}, {"gsVertexAxis", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 12); }
+    case 4: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"inputSigId", "input", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"rowIndex", "row", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"colIndex", "column", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 8, 0}, {"gsVertexAxis", "vertex", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 12); }
     case 5: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_VOID, -1, 0, 0}, {"outputSigId", "output", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"rowIndex", "row", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"colIndex", "column", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 8, 0}, {"value", "value", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 4); }
     case 6: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"value", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
     case 7: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"value", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
@@ -4229,9 +4233,9 @@ DXTAB_IMPL_INLINE dxtab_impl_signature dxtab_impl_signature_of(const dxtab_op *o
     case 94: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"component", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 12); }
     case 95: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"component", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 12); }
     case 96: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
-    case 97: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_VOID, -1, 0, 0}, {"streamId", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 8, 0}}; return dxtab_impl_make_signature(slots, 4); }
-    case 98: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_VOID, -1, 0, 0}, {"streamId", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 8, 0}}; return dxtab_impl_make_signature(slots, 4); }
-    case 99: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_VOID, -1, 0, 0}, {"streamId", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 8, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 97: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_VOID, -1, 0, 0}, {"streamId", "stream", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 8, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 98: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_VOID, -1, 0, 0}, {"streamId", "stream", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 8, 0}}; return dxtab_impl_make_signature(slots, 4); }
+    case 99: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_VOID, -1, 0, 0}, {"streamId", "stream", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 8, 0}}; return dxtab_impl_make_signature(slots, 4); }
     case 100: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }
     case 101: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}, {"lo", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}, {"hi", "", 0, -1, -1, DXTAB_IMPL_PLAIN, -1, 32, 0}}; return dxtab_impl_make_signature(slots, 12); }
     case 102: { static const dxtab_slot slots[] = {{"", "", 0, -1, -1, DXTAB_IMPL_STRUCT, -1, 0, DXTAB_IMPL_STRUCT_DoubleWords}, {"value", "", 0, -1, -1, DXTAB_IMPL_PLAIN, 0, 0, 0}}; return dxtab_impl_make_signature(slots, 12); }

@@ -126,13 +126,9 @@ fn a_container_made_through_llvm_text_has_the_same_bytes() {
     let mut inputs = files_in("tests/dxil/accepted", "ll");
     inputs.extend(files_in("tests/shaders", "ll"));
     for input in inputs {
-        // LLVM text has no place for the types of resources' data.
-        let direct = lower(&input, "dxil").arg("--strip-reflection").succeeds().bytes;
+        let direct = lower(&input, "dxil").succeeds().bytes;
         let text = lower(&input, "llvm").succeeds().stdout;
-        let indirect = dxtab(["lower", "-", "--emit", "dxil", "--strip-reflection"])
-            .stdin(text)
-            .succeeds()
-            .bytes;
+        let indirect = dxtab(["lower", "-", "--emit", "dxil"]).stdin(text).succeeds().bytes;
         assert!(direct == indirect, "{} differs", input.display());
     }
 }

@@ -55,6 +55,15 @@ fn a_container_and_its_text_lower_to_what_it_describes() {
 }
 
 #[test]
+fn llvm_output_carries_reflection() {
+    for input in files_in("tests/stages", "ll") {
+        let direct = emit(read(&input), Emit::Dxil).unwrap();
+        let text = emit(read(&input), Emit::Llvm).unwrap();
+        assert!(direct == emit(text, Emit::Dxil).unwrap(), "{} differs", input.display());
+    }
+}
+
+#[test]
 fn the_json_has_what_an_application_binds() {
     let json = dxtab(["inspect", "-", "--json"]).stdin(container("reflection")).succeeds().json();
     assert_eq!(json["entry_points"][0]["threads"], json!([8, 1, 1]));
@@ -113,11 +122,24 @@ const MISTAKES: &[[&str; 4]] = &[
     ["hull", "call void @llvm.dx.store.output.f32(", "call void @dx.op.storePatchConstant.f32(i32 106, ", "only the patch constant function"],
     ["mesh", "\"2,1,1\"", "\"16,16,1\"", "the limit is 128"],
     ["mesh", "6.5-mesh", "6.4-mesh", "needs shader model 6.5"],
+    ["mesh", "i32 1, i32 20}", "i32 1, i32 16}", "the payload needs 20 bytes"],
+    ["mesh", "call void @dx.op.setMeshOutputCounts(", "; ", "`SetMeshOutputCounts` must come before"],
+    ["mesh", "call void @dx.op.setMeshOutputCounts(i32 168, i32 2, i32 1)", "%c = icmp eq i32 %thread, 0 br i1 %c, label %a, label %b a: call void @dx.op.setMeshOutputCounts(i32 168, i32 2, i32 1) br label %b b:", "must come before"],
+    ["mesh", "ret void", "call void @dx.op.setMeshOutputCounts(i32 168, i32 1, i32 1) ret void", "in only one place"],
+    ["mesh", "(i32 138)", "(i32 139)", "wrong call"],
+    ["amplification", "call void @dx.op.dispatchMesh", "; ", "must call `DispatchMesh`"],
+    ["amplification", "store i32 4,", "%c = icmp eq i32 %thread, 0 br i1 %c, label %a, label %b a: ret void b: store i32 4,", "on every path"],
+    ["amplification", "i32 20}", "i32 16}", "the payload needs 20 bytes"],
+    ["geometry", "i32 3, i32 1, i32 1}", "i32 1, i32 1, i32 1}", "stream 1 is not in"],
+    ["geometry", "i32 3, i32 1, i32 1}", "i32 3, i32 0, i32 1}", "need a topology"],
+    ["domain", "!{i32 2, !{i32 1, i32 2}}", "!{i32 2, !{i32 3, i32 2}}", "needs 4 tessellation factors"],
+    ["domain", "!{i32 2, !{i32 1, i32 2}}", "!{i32 2, !{i32 1, i32 1}}", "has no vertex 1"],
     ["library", "ptr byref(%Payload) %payload", "ptr %payload", "must take a payload"],
     ["library", "6.6-library", "6.6-callable", "can only be part of a library"],
     ["reflection", "\"RootCBV\", i32 0, i32 3", "\"RootCBV\", i32 0, i32 4", "does not bind `Settings` at b3"],
     ["reflection", "\"RootCBV\", i32 0", "\"RootCBV\", i32 5", "does not bind `Settings` at b3"],
     ["reflection", "\"UAV\", i32 2", "\"UAV\", i32 1", "does not bind `Out` at u1"],
+    ["reflection", "\"UAV\", i32 2", "\"UAV\", i32 0", "a range of no descriptors"],
     ["reflection", "!{!0, !1, !3}", "!{!0, !1, !0}", "binds b3 in space 0 twice"],
     ["reflection", "i32 -1, i32 2}", "i32 -1, i32 6}", "the flags 0x6"],
     ["reflection", "float 0.0, i32 16", "float 0.0, i32 17", "an invalid anisotropy"],

@@ -1,9 +1,12 @@
 //! Containers of every stage, judged by Microsoft's current validator and reflection, and by
 //! drawing with them.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use crate::support::{Program, Scratch, dxtab, files_in, program, root, shared};
+use dxtab_runtime::lower::{self, Emit, Options};
+
+use crate::support::{Program, Scratch, dxtab, files_in, program, read, root, shared};
 
 fn dxcheck(command: &str) -> Program {
     program(shared("tools/dxcheck")).args(["--dxc", "1.9", command])
@@ -24,6 +27,45 @@ fn every_case_is_valid_in_both_formats() {
         outputs.extend(["dxil", "dxil-text"].map(|format| lower(&scratch, case, format)));
     }
     dxcheck("validate").args(outputs).succeeds();
+}
+
+/// The text with each call dropped or repeated, and with each number changed in turn.
+fn variants(text: &str) -> Vec<String> {
+    let mut variants = Vec::new();
+    for line in text.lines().filter(|line| line.starts_with("  call void")) {
+        variants.push(text.replacen(line, "", 1));
+        variants.push(text.replacen(line, &format!("{line}\n{line}"), 1));
+    }
+    for (at, ty) in text.match_indices("i32 ").chain(text.match_indices("i8 ")) {
+        let (before, rest) = text.split_at(at + ty.len());
+        let after = rest.trim_start_matches(|it: char| it.is_ascii_digit());
+        if after.len() < rest.len() {
+            variants.extend([0, 1, 3, 5].map(|number| format!("{before}{number}{after}")));
+        }
+    }
+    variants
+}
+
+#[test]
+#[ignore = "needs Wine and ../shared"]
+fn every_changed_case_is_refused_or_valid() {
+    let mut options = Options::default();
+    options.emit = Emit::Dxil;
+    let scratch = Scratch::new();
+    let mut seen = BTreeSet::new();
+    let mut accepted = Vec::new();
+    for input in files_in("tests/stages", "ll") {
+        let case = input.file_stem().unwrap().to_str().unwrap();
+        for (number, text) in variants(&read(&input)).iter().enumerate() {
+            if let Ok(lowered) = lower::lower(text, &options)
+                && seen.insert(lowered.output.clone())
+            {
+                accepted.push(scratch.write(format!("{case}-{number}"), lowered.output));
+            }
+        }
+    }
+    assert!(accepted.len() > 300);
+    dxcheck("validate").args(accepted).succeeds();
 }
 
 #[test]

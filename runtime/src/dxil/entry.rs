@@ -3,6 +3,7 @@
 use super::context::FunctionContext;
 use super::module::Attribute;
 use super::{limits, structs};
+use crate::container::root_signature::RootVersion;
 use crate::entry::{DenormalMode, EntryPoint, WaveSize, profile};
 use crate::ir::{Module, Type, TypeData};
 use crate::pass::Context;
@@ -34,7 +35,7 @@ pub(super) fn checked(module: &Module<'_>, cx: &mut Context<'_>) -> Option<Vec<E
             checked_wave_size(entry_point, cx.target.version).map(|it| entry_point.wave_size = it),
             complete_signatures(cx, entry_point),
             check_root_signature(cx, entry_point),
-            warn_of_stage_tables(cx, entry_point),
+            check_stage_tables(cx, entry_point),
         ];
         for error in outcomes.into_iter().filter_map(Result::err) {
             cx.report.at_global(module, entry_point.function, error);
@@ -140,8 +141,8 @@ fn complete_signatures(cx: &Context<'_>, entry_point: &mut EntryPoint) -> Result
     limits::check(entry_point)
 }
 
-fn check_root_signature(cx: &Context<'_>, entry_point: &EntryPoint) -> Result<(), Diagnostic> {
-    let Some(root) = &entry_point.root_signature else {
+fn check_root_signature(cx: &Context<'_>, entry_point: &mut EntryPoint) -> Result<(), Diagnostic> {
+    let Some(root) = &mut entry_point.root_signature else {
         return Ok(());
     };
     if cx.target.stage == Stage::Library {
@@ -149,11 +150,17 @@ fn check_root_signature(cx: &Context<'_>, entry_point: &EntryPoint) -> Result<()
         return Err(warning.help("the application must supply it when it creates the pipeline"));
     }
     root_signature::check(root)?;
+    // The validator knows no later version, which adds nothing but the flags of samplers.
+    if root.samplers.iter().any(|sampler| sampler.flags != 0) {
+        let error = Diagnostic::error("the validator does not know the flags of static samplers");
+        return Err(error.help("let the application make this root signature"));
+    }
+    root.version = root.version.min(RootVersion::V1_1);
     root_signature::check_bindings(root, entry_point.stage, cx.resources.all())
 }
 
 /// Two releases of validator 1.9 disagree on what a library says of a shader that is not for rays.
-fn warn_of_stage_tables(cx: &Context<'_>, entry_point: &EntryPoint) -> Result<(), Diagnostic> {
+fn check_stage_tables(cx: &Context<'_>, entry_point: &EntryPoint) -> Result<(), Diagnostic> {
     let stage = entry_point.stage;
     if cx.target.stage != Stage::Library
         || cx.settings.validator.minor() != 9
@@ -161,10 +168,11 @@ fn warn_of_stage_tables(cx: &Context<'_>, entry_point: &EntryPoint) -> Result<()
     {
         return Ok(());
     }
-    let warning = Diagnostic::warning(format!(
-        "release 1.9.2602 of the validator refuses this library, because it has a {stage} shader"
-    ));
-    Err(warning.help("compile that shader by itself, or use `--validator-version 1.8`"))
+    let error =
+        Diagnostic::error(format!("a library for validator 1.9 cannot hold a {stage} shader"));
+    Err(error
+        .note("releases of that validator disagree on what the container must say of it")
+        .help("compile that shader by itself, or use model 6.8 and `--validator-version 1.8`"))
 }
 
 fn has_threads(stage: Stage) -> bool {

@@ -14,6 +14,7 @@ pub(super) struct Flow {
     pub(super) order: Vec<Block>,
     /// The blocks that every thread runs.
     pub(super) unconditional: EntitySet<Block>,
+    pub(super) dominators: Dominators,
 }
 
 pub(super) fn settle(fx: &mut FunctionContext<'_, '_>) -> Flow {
@@ -46,7 +47,7 @@ pub(super) fn settle(fx: &mut FunctionContext<'_, '_>) -> Flow {
     let above_an_exit = std::iter::successors(exits.first().copied(), |&it| dominators.parent(it));
     let mut unconditional = EntitySet::new();
     unconditional.extend(above_an_exit.skip_while(|block| !dominates_exits(block)));
-    Flow { order: order(&fx.body, &cfg, &dominators), unconditional }
+    Flow { order: order(&fx.body, &cfg, &dominators), unconditional, dominators }
 }
 
 fn refuse_bad_loops(

@@ -7,8 +7,8 @@ use super::output::Output;
 use super::program::{Function, Program, Shader};
 use super::resources::Handles;
 use super::{
-    calls, coordinates, flags, groupshared, requirements, signatures, struct_values, translate,
-    undefined,
+    calls, coordinates, flags, groupshared, requirements, signatures, stage_calls, struct_values,
+    translate, undefined,
 };
 use crate::entry::{EntryPoint, StageState};
 use crate::ir::{self, Global, Inst};
@@ -90,6 +90,7 @@ fn add(
     let handles = Handles::find(fx, &insts);
     coordinates::complete(fx, &insts, &handles);
     let flags_of_ops = calls::check(fx, &insts, &handles);
+    stage_calls::check(fx, &flow);
     signatures::record_accesses(fx, &insts, dependencies);
 
     let translated = translate::translate(fx, &flow.order, output)?;

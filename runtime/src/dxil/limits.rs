@@ -32,8 +32,9 @@ pub(super) fn check(entry_point: &EntryPoint) -> Checked {
     match entry_point.state {
         Some(StageState::Geometry(geometry)) => check_geometry(geometry, signatures),
         Some(StageState::Hull(hull)) => check_hull(hull, signatures),
-        Some(StageState::Domain { input_points, .. }) => {
-            within("the number of input control points", input_points, 0..=CONTROL_POINTS)
+        Some(StageState::Domain { domain, input_points }) => {
+            within("the number of input control points", input_points, 0..=CONTROL_POINTS)?;
+            check_factors(domain, signatures)
         }
         Some(StageState::Mesh(mesh)) => check_mesh(mesh, signatures),
         Some(StageState::Amplification { payload_bytes }) => {
@@ -60,6 +61,9 @@ fn check_geometry(geometry: Geometry, signatures: &Signatures) -> Checked {
     let total = geometry.max_vertices * scalars(&signatures[Side::Output]);
     within("the number of scalars in all output vertices", total, 0..=1024)?;
     match geometry.topology {
+        None if geometry.stream_mask != 0 => {
+            Err(Diagnostic::error("a geometry shader's streams need a topology"))
+        }
         Some(LineList | TriangleList) => Err(Diagnostic::error(
             "a geometry shader gives points, or strips of lines or triangles",
         )),
@@ -73,7 +77,10 @@ fn check_geometry(geometry: Geometry, signatures: &Signatures) -> Checked {
 fn check_hull(hull: Hull, signatures: &Signatures) -> Checked {
     use TessellatorOutputPrimitive::{Line, Point};
     within("the number of input control points", hull.input_points, 0..=CONTROL_POINTS)?;
-    within("the number of output control points", hull.output_points, 0..=CONTROL_POINTS)?;
+    within("the number of output control points", hull.output_points, 1..=CONTROL_POINTS)?;
+    if hull.input_points == 0 && !signatures[Side::Input].is_empty() {
+        return Err(Diagnostic::error("a hull shader without input control points has no inputs"));
+    }
     if !(1.0..=64.0).contains(&hull.max_factor) {
         return Err(Diagnostic::error("the greatest tessellation factor must be from 1 to 64"));
     }
@@ -83,7 +90,11 @@ fn check_hull(hull: Hull, signatures: &Signatures) -> Checked {
         let primitive = hull.output_primitive.name();
         return Err(Diagnostic::error(format!("the domain {domain} cannot give {primitive}")));
     }
-    let [edges, inside] = match hull.domain {
+    check_factors(hull.domain, signatures)
+}
+
+fn check_factors(domain: TessellatorDomain, signatures: &Signatures) -> Checked {
+    let [edges, inside] = match domain {
         TessellatorDomain::IsoLine => [2, 0],
         TessellatorDomain::Tri => [3, 1],
         _ => [4, 2],
@@ -94,8 +105,9 @@ fn check_hull(hull: Hull, signatures: &Signatures) -> Checked {
     };
     if [rows(SemanticKind::TessFactor), rows(SemanticKind::InsideTessFactor)] != [edges, inside] {
         return Err(Diagnostic::error(format!(
-            "the domain {domain} needs {edges} tessellation factors for its edges, and {inside} \
-             for its inside"
+            "the domain {} needs {edges} tessellation factors for its edges, and {inside} for its \
+             inside",
+            domain.name()
         )));
     }
     Ok(())

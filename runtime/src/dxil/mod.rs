@@ -25,6 +25,7 @@ mod program;
 mod requirements;
 mod resources;
 mod signatures;
+mod stage_calls;
 mod struct_values;
 mod structs;
 mod symbols;

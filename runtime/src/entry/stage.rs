@@ -64,6 +64,23 @@ pub(crate) struct Mesh {
 }
 
 impl StageState {
+    /// How many vertices or control points the shader reads, if it is of a stage that has several.
+    pub fn input_vertices(self) -> Option<u32> {
+        match self {
+            Self::Geometry(geometry) => Some(match geometry.input_primitive {
+                // A line and a triangle with their neighbours, and then patches.
+                6 => 4,
+                7 => 6,
+                patch @ 8.. => patch - 7,
+                simple => simple,
+            }),
+            Self::Hull(Hull { input_points, .. }) | Self::Domain { input_points, .. } => {
+                Some(input_points)
+            }
+            _ => None,
+        }
+    }
+
     /// The key of a stage's state, if it has one.
     pub fn tag(stage: Stage) -> Option<u32> {
         match stage {

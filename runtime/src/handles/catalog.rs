@@ -117,6 +117,13 @@ impl Catalog {
         self.entries.iter()
     }
 
+    /// Takes its registers from each entry that no call makes a handle for, so it is no resource.
+    pub fn forget_unused(&mut self) {
+        for entry in self.entries.values_mut().filter(|entry| entry.first_call.is_none()) {
+            entry.range = None;
+        }
+    }
+
     pub fn into_resources(self) -> Resources {
         Resources::new(self.entries.values().filter_map(Entry::to_resource).collect())
     }

@@ -7,7 +7,7 @@ use crate::pass::table_types::ir_scalar;
 use crate::resource::record::{self, Field};
 use crate::resource::{CLASSES, Contents, Resource, Resources, nodes};
 
-/// Enters the resources that the input lists. They stay, whether they are used or not.
+/// Enters the resources that the input lists. In a shader they stay, used or not.
 pub(super) fn read(module: &Module<'_>, cx: &mut Context<'_>, catalog: &mut Catalog) {
     for record in nodes::all(module) {
         let Some(resource) = record.resource(cx.table) else {
@@ -25,6 +25,7 @@ pub(super) fn read(module: &Module<'_>, cx: &mut Context<'_>, catalog: &mut Cata
 
 pub(super) fn write(module: &mut Module<'_>, resources: &Resources) {
     if resources.all().is_empty() {
+        module.metadata.named.shift_remove(nodes::LIST);
         return;
     }
     let lists = CLASSES.map(|class| {

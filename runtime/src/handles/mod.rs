@@ -28,6 +28,7 @@ mod registers;
 mod uses;
 
 use self::catalog::Catalog;
+use crate::Stage;
 use crate::ir::Module;
 use crate::pass::{Context, edit};
 
@@ -37,6 +38,10 @@ pub(crate) fn run<'a>(module: &mut Module<'a>, cx: &mut Context<'a>) {
     let functions = collect::run(module, cx, &mut catalog);
     if catalog.is_empty() {
         return;
+    }
+    // The validator refuses a library that has a variable for a resource that it does not use.
+    if cx.target.stage == Stage::Library {
+        catalog.forget_unused();
     }
     registers::assign(module, cx, &mut catalog);
     for (function, calls) in &functions {
@@ -50,4 +55,5 @@ pub(crate) fn run<'a>(module: &mut Module<'a>, cx: &mut Context<'a>) {
     if cx.settings.keep_reflection {
         cx.reflection.add_handle_types(&module.types, cx.resources.all());
     }
+    cx.reflection.write_lists(module, cx.resources.all());
 }

@@ -37,7 +37,7 @@ pub(super) fn with_parsed<T>(
     let source = Source::new(name, &text);
     let mut module = ir::parse(&text, &source).map_err(|error| blame_pasting(*error))?;
     input::separate_unbound_resources(&mut module);
-    let reflection = Reflection::from_annotations(&module);
+    let reflection = Reflection::of_text(&module);
     then(module, reflection)
 }
 

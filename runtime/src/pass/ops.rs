@@ -96,7 +96,9 @@ impl<'c> Context<'c> {
     /// The op that an instruction calls, if it calls one.
     pub fn called_op(&self, module: &Module<'_>, body: &Body, inst: Inst) -> Option<&'c model::Op> {
         let Callee::Op = self.callee(body[inst].op.callee()?) else { return None };
-        self.table.op(module.as_u64(body.operands(inst).next()?)?.try_into().ok()?)
+        let op = self.table.op(module.as_u64(body.operands(inst).next()?)?.try_into().ok()?)?;
+        // A call with another op's opcode is refused, but passes go on to find more mistakes.
+        (body.operands(inst).len() == op.params.len() + 1).then_some(op)
     }
 
     /// The table's struct with this name in IR, such as `dx.types.Handle`.

@@ -2,10 +2,12 @@
 //! cbuffer, and the element of a structured buffer.
 //!
 //! No shader needs this to run. It comes from DXIL's type annotations, or from the types in
-//! clang's handles, which name a cbuffer's variables but not the members of structs.
+//! clang's handles, which name a cbuffer's variables but not the members of structs. LLVM output
+//! carries it in lists of its own.
 
 mod annotations;
 mod handle_types;
+mod lists;
 mod model;
 
 pub(crate) use annotations::{LIST as ANNOTATIONS, field_tag};

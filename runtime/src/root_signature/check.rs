@@ -123,6 +123,9 @@ fn check_table(ranges: &[TableRange], has_flags: bool) -> Checked {
     // `None` after an unbounded range.
     let mut end = Some(0);
     for range in ranges {
+        if range.count == 0 {
+            return Err(error("has a range of no descriptors"));
+        }
         if has_flags {
             let data = if is_sampler(range) { 0 } else { flag::DATA };
             check_flags(range.flags, flag::DESCRIPTORS | data)?;

@@ -140,6 +140,9 @@ impl Place<'_> {
 
     fn check_indices(&self, element: &Element) -> Checked {
         let limit = match element.interpretation {
+            Interpretation::TessFactor if element.indices.first() != Some(&0) => {
+                return Err(self.error(element, "must start at the index 0"));
+            }
             Interpretation::ClipOrCull | Interpretation::TessFactor => return Ok(()),
             Interpretation::Target => RENDER_TARGETS,
             // One has perspective and the other has none.

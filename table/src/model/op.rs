@@ -111,6 +111,14 @@ keywords! {
         PerControlPoint "per_control_point",
         /// Only a hull shader's patch constant function may call it.
         PerPatch "per_patch",
+        /// A function may have only one call of it.
+        Once "once",
+        /// A shader of its stage must call it on every path.
+        Mandatory "mandatory",
+        /// It makes room for a mesh shader's outputs.
+        Allocates "allocates",
+        /// It writes to that room, so the op that allocates must come before it on every path.
+        Emits "emits",
     }
 }
 

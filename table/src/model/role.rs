@@ -67,6 +67,10 @@ keywords! {
         Row "row",
         /// A column of a signature's element.
         Column "column",
+        /// Which of a primitive's vertices, or of a patch's control points, an input is read from.
+        Vertex "vertex",
+        /// One of a geometry shader's streams.
+        Stream "stream",
     }
 }
 

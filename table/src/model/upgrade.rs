@@ -65,12 +65,23 @@ fn is_called_alike((table, op): (&Table, &Op), (other_table, other): (&Table, &O
             .all(|(ours, theirs)| is_same_type(ours.ty, theirs.ty))
 }
 
+/// The flags that the first tables could not state.
+const LATER_FLAGS: [OpFlag; 7] = [
+    OpFlag::Varying,
+    OpFlag::Atomic,
+    OpFlag::Translated,
+    OpFlag::Once,
+    OpFlag::Mandatory,
+    OpFlag::Allocates,
+    OpFlag::Emits,
+];
+
 /// `first_requirement` is where the requirements of `known`'s table start in that of `op`.
 fn complete_op(op: &mut Op, known: &Op, first_requirement: u32) {
     for (param, known_param) in op.params.to_mut().iter_mut().zip(&*known.params) {
         param.role = known_param.role;
     }
-    for flag in [OpFlag::Varying, OpFlag::Atomic, OpFlag::Translated] {
+    for flag in LATER_FLAGS {
         if known.has(flag) && !op.has(flag) {
             op.flags.to_mut().push(flag);
         }

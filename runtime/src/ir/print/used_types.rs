@@ -28,6 +28,10 @@ pub(super) fn named_types(module: &Module<'_>) -> Vec<Type> {
     let mut sites = EntitySet::<CallSite>::new();
     for global in module.globals() {
         types.insert(module[global].ty);
+        // An op that takes a pointer to a struct has the struct only in its name.
+        let class_and_overload = module[global].name().strip_prefix("dx.op.");
+        let overload = class_and_overload.and_then(|rest| rest.split_once('.'));
+        types.extend(overload.and_then(|(_, name)| module.types.find_named(name)));
         types.extend(attribute_types(module, &module[global].attrs));
         constants.extend(module[global].initializer().and_then(|init| init.as_const()));
     }
