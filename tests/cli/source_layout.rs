@@ -41,8 +41,8 @@ const LAYERS: &[&str] = &[
 /// The parts of these are one data structure each, whose types refer to each other.
 const MAY_HAVE_CIRCLES: &[&str] = &["ir", "builder", "generated"];
 
-/// What Rust emits for an ordering, and for the builder's `mesh_payload`.
-const OTHER_OPS: [&str; 2] = ["Barrier", "GetMeshPayload"];
+/// What Rust emits for an ordering, for the builder's `mesh_payload`, and for a wide product.
+const OTHER_OPS: [&str; 3] = ["Barrier", "GetMeshPayload", "UMul"];
 
 /// The path of a module or an item from the crate's root.
 type ItemPath = Vec<String>;

@@ -165,6 +165,12 @@ fn op_body(class: &str, ty: &str, result: &str) -> String {
         "splitDouble" => format!(
             "%p = alloca double\nstore double %1, ptr %p\n%r = load {result}, ptr %p\nret {result} %r"
         ),
+        "binaryWithTwoOuts" => format!(
+            "%a = zext i32 %1 to i64\n%b = zext i32 %2 to i64\n%product = mul i64 %a, %b\n\
+             %shifted = lshr i64 %product, 32\n%high = trunc i64 %shifted to i32\n\
+             %low = trunc i64 %product to i32\n%first = insertvalue {result} poison, i32 %high, 0\n\
+             %both = insertvalue {result} %first, i32 %low, 1\nret {result} %both"
+        ),
         _ => panic!("no stand-in for {class}"),
     }
 }

@@ -33,16 +33,36 @@ impl Legalizer<'_, '_, '_, '_> {
     /// A bitcast of a `double` to an `i64` that is held in two words, or the reverse.
     fn bitcast_double(&mut self, value: Value) -> Option<Operands> {
         if !self.is_illegal(value) {
-            let words = self.call_op(OpCode::SplitDouble, &[value])?;
+            let words = self.call_op(OpCode::SplitDouble, Type::F64, &[value])?;
             return Some((0..2).map(|index| self.cursor.extract(words, index)).collect());
         }
         let words = self.halves(value, false);
-        let double = self.call_op(OpCode::MakeDouble, &[words.low, words.high])?;
+        let double = self.call_op(OpCode::MakeDouble, Type::F64, &[words.low, words.high])?;
         Some(Operands::from_slice(&[double]))
     }
 
-    fn call_op(&mut self, op: OpCode, args: &[Value]) -> Option<Value> {
-        self.cx.try_call_op(&mut self.cursor, op as u32, &[Type::F64], args).ok()
+    fn call_op(&mut self, op: OpCode, overload: Type, args: &[Value]) -> Option<Value> {
+        self.cx.try_call_op(&mut self.cursor, op as u32, &[overload], args).ok()
+    }
+
+    fn multiply(&mut self, left: Halves, right: Halves) -> Halves {
+        let Halves { low, high } = self.full_product(left.low, right.low);
+        let high = multiply_add(&mut self.cursor, left.low, right.high, high);
+        let high = multiply_add(&mut self.cursor, left.high, right.low, high);
+        Halves { low, high }
+    }
+
+    /// The product of two unsigned numbers, which is twice as wide as they are.
+    fn full_product(&mut self, left: Value, right: Value) -> Halves {
+        if self.legal.widest == Type::I32
+            && let Some(words) = self.call_op(OpCode::UMul, Type::I32, &[left, right])
+        {
+            let high = self.cursor.extract(words, 0);
+            let low = self.cursor.extract(words, 1);
+            return Halves { low, high };
+        }
+        let high = high_product(&mut self.cursor, left, right);
+        Halves { low: self.cursor.binary(Mul, left, right), high }
     }
 
     fn wide_binary(&mut self, op: BinaryOp, left: Value, right: Value) -> Option<Operands> {
@@ -53,7 +73,7 @@ impl Legalizer<'_, '_, '_, '_> {
         let result = match op {
             And | Or | Xor => each_half(cursor, op, left, right),
             Add | Sub => add_or_subtract(cursor, op, left, right),
-            Mul => multiply(cursor, left, right),
+            Mul => self.multiply(left, right),
             Shl | LShr | AShr => shift(cursor, op, left, right.low),
             _ => return None,
         };
@@ -111,13 +131,6 @@ fn add_or_subtract(
     };
     let carry = cursor.resize(has_carry, cursor.type_of(low), false);
     Halves { low, high: cursor.binary(op, high, carry) }
-}
-
-fn multiply(cursor: &mut Cursor<'_, '_>, left: Halves, right: Halves) -> Halves {
-    let high = high_product(cursor, left.low, right.low);
-    let high = multiply_add(cursor, left.low, right.high, high);
-    let high = multiply_add(cursor, left.high, right.low, high);
-    Halves { low: cursor.binary(Mul, left.low, right.low), high }
 }
 
 /// The high half of the product of two unsigned numbers, by long multiplication.
