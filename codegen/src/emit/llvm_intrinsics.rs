@@ -195,7 +195,7 @@ impl Translator<'_> {
 
 /// What holds for all the ops that the intrinsic lowers to.
 fn properties<'t>(table: &'t Table, paths: &Paths<'t>, rule: &'t Rule) -> Vec<String> {
-    let ops = paths.ops(Item::Intrinsic(&rule.intrinsic)).into_iter().map(|id| &table[id]);
+    let ops = paths.ops(Item::Intrinsic(&rule.intrinsic)).map(|id| &table[id]);
     let ops: Vec<_> = ops.collect();
     let mut properties = Vec::new();
     // LLVM leaves derivatives out, and clang gives their calls no convergence token.
