@@ -115,8 +115,8 @@ impl Destination {
         if self.file().is_some() || !io::stdout().is_terminal() {
             return Ok(());
         }
-        let refusal = Diagnostic::error("binary output cannot be written to a terminal");
-        Err(Failure::Usage(refusal.help("name a file with `-o`, or redirect standard output")))
+        let error = Diagnostic::error("binary output cannot be written to a terminal");
+        Err(Failure::Usage(error.help("name a file with `-o`, or redirect standard output")))
     }
 }
 

@@ -108,7 +108,7 @@ impl Reporter {
     }
 }
 
-/// Ends a run that clap stopped: with help or the version, or with a mistake in the arguments.
+/// Ends a run that clap stopped: with help or the version, or with an error in the arguments.
 pub fn finish_parsing(error: &clap::Error) -> ExitCode {
     if !error.use_stderr() {
         let printed = crate::io::print_styled(&error.render().ansi().to_string());
@@ -122,9 +122,9 @@ pub fn finish_parsing(error: &clap::Error) -> ExitCode {
     let mut paragraphs =
         text.split("\n\n").map(|part| part.split_whitespace().collect::<Vec<_>>().join(" "));
     let message = paragraphs.next().unwrap_or_default();
-    let mistake = Diagnostic::error(message.trim_start_matches("error: "));
+    let error = Diagnostic::error(message.trim_start_matches("error: "));
     Reporter::new(Format::Json)
-        .finish(Err(Failure::Usage(paragraphs.fold(mistake, Diagnostic::note))))
+        .finish(Err(Failure::Usage(paragraphs.fold(error, Diagnostic::note))))
 }
 
 /// Looks at the raw arguments, since parsing them failed.

@@ -66,13 +66,13 @@ impl TableArgs {
         configure: impl FnOnce(Loader<'static>) -> Loader<'static>,
     ) -> Outcome<Tables> {
         let inputs = self.read()?;
-        load(configure(loader(&inputs).released(&TABLE))).map_err(|mut mistakes| {
+        load(configure(loader(&inputs).released(&TABLE))).map_err(|mut errors| {
             let ops = built_in().next().filter(|_| !self.table.is_empty());
             if ops.is_some_and(|ops| load(loader([&ops].into_iter().chain(&inputs))).is_ok()) {
                 let help = "`--table` replaces the built-in tables, and `--extend` adds to them";
-                mistakes.push(Diagnostic::error("these tables need the built-in ops").help(help));
+                errors.push(Diagnostic::error("these tables need the built-in ops").help(help));
             }
-            mistakes.into()
+            errors.into()
         })
     }
 

@@ -16,7 +16,7 @@ pub struct Check {
     #[command(flatten)]
     tables: TableArgs,
 
-    /// Only here to answer a natural mistake with the way out.
+    /// Only here to answer a natural error with the way out.
     #[arg(hide = true)]
     bare_files: Vec<PathBuf>,
 }

@@ -62,14 +62,14 @@ fn read_side(path: &Path) -> Outcome<Vec<Input>> {
 }
 
 /// Tries no base, then the built-in ops, then the builtins too. If none will do, the base that
-/// gives the fewest mistakes is most likely the one that was meant.
+/// gives the fewest errors is most likely the one that was meant.
 fn load_on_least_base(sides: &[Vec<Input>; 2]) -> Result<[Tables; 2], Vec<Diagnostic>> {
     let built_in: Vec<_> = tables::built_in().collect();
     let mut failures = Vec::new();
     for count in 0..=built_in.len() {
         match load_on(&built_in[..count], sides) {
             Ok(loaded) => return Ok(loaded),
-            Err(mistakes) => failures.push(mistakes),
+            Err(errors) => failures.push(errors),
         }
     }
     Err(failures.into_iter().min_by_key(Vec::len).unwrap_or_default())

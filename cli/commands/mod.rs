@@ -38,7 +38,7 @@ pub enum Command {
     Explain(explain::Explain),
     /// Write the built-in tables and their schema into a folder, to edit
     Init(init::Init),
-    /// Report every mistake in the tables
+    /// Report every error in the tables
     Check(check::Check),
     /// Prove that rules compute what their intrinsics mean, with an SMT solver
     Prove(prove::Prove),

@@ -9,7 +9,7 @@ use dxtab_table::Diagnostic;
 pub struct Error(pub(crate) Vec<Diagnostic>);
 
 impl Error {
-    /// Every independent mistake, in the order of the files. There is at least one.
+    /// Every independent error, in the order of the files. There is at least one.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.0
     }

@@ -5,6 +5,7 @@
 
 mod catalog;
 mod clang;
+mod diagnostic;
 #[doc(hidden)]
 pub mod diff;
 mod emit;
@@ -19,7 +20,6 @@ mod json;
 mod library;
 mod llvm;
 mod loader;
-mod mistake;
 #[doc(hidden)]
 pub mod origins;
 #[doc(hidden)]
@@ -33,4 +33,4 @@ pub use emit::{GeneratedFile, Output, Rendering, SCHEMA_FILE};
 pub use error::Error;
 pub use loader::{Loader, Tables};
 #[doc(hidden)]
-pub use {mistake::nearest, resolve::all_overloads};
+pub use {diagnostic::nearest, resolve::all_overloads};

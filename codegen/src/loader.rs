@@ -1,4 +1,4 @@
-//! The way in: table files become checked [`Tables`], or a list of their mistakes.
+//! The way in: table files become checked [`Tables`], or a list of their errors.
 
 use std::collections::BTreeMap;
 
@@ -8,9 +8,9 @@ use dxtab_table::{Diagnostic, Severity, Table};
 
 use crate::clang::Declaration;
 use crate::clang::overloads::Overloads;
+use crate::diagnostic::Context;
 use crate::library::Library;
 use crate::llvm::{Backend, Intrinsic};
-use crate::mistake::Context;
 use crate::origins::Origins;
 use crate::syntax::tokens::STACK_SIZE;
 use crate::syntax::{File, Word};
@@ -38,7 +38,7 @@ pub struct Loader<'a> {
     formula: Option<String>,
 }
 
-/// Tables that have no mistake, ready to render.
+/// Tables that have no error, ready to render.
 #[derive(Clone, Debug)]
 pub struct Tables {
     pub(crate) table: Table,
@@ -90,7 +90,7 @@ impl<'a> Loader<'a> {
         self
     }
 
-    /// Makes it a mistake to give an op of `table` another opcode, unless it is experimental.
+    /// Makes it an error to give an op of `table` another opcode, unless it is experimental.
     #[must_use]
     pub fn released(self, table: &'a Table) -> Self {
         Self { released: Some(table), ..self }
@@ -123,7 +123,7 @@ impl<'a> Loader<'a> {
     ///
     /// # Errors
     ///
-    /// Every independent mistake, in the order of the files.
+    /// Every independent error, in the order of the files.
     pub fn load(&self) -> Result<Tables, Error> {
         // On its own thread, syn has the stack that it may need, and frees its source map.
         std::thread::scope(|scope| {

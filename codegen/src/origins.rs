@@ -4,7 +4,7 @@ use dxtab_table::model::{Formula, NodeId, Tolerance};
 use dxtab_table::source::Source;
 use dxtab_table::{Label, Version};
 
-pub use crate::mistake::Span;
+pub use crate::diagnostic::Span;
 
 /// Where a formula is written.
 #[derive(Clone, Debug, Default)]

@@ -8,7 +8,7 @@ use dxtab_table::{Diagnostic, Table};
 use rayon::prelude::*;
 
 use crate::case::{self, Coverage};
-use crate::claim::{Claim, Obstacle, claims, refused};
+use crate::claim::{Claim, Obstacle, claims, diagnostic_at};
 use crate::{examples, inputs, lints, show};
 
 /// The number of seeded inputs for each case.
@@ -72,21 +72,21 @@ fn check_types(
     let Some(formula) = meaning.formula() else { return Ok(()) };
     for binding in case::bindings(meaning, Coverage::Sample) {
         let Some((args, result)) = case::types(table, meaning, &binding) else { continue };
-        let mistake = |node, refusal| {
+        let error = |node, error| {
             let mut note = format!("in the meaning of `{}`", meaning.intrinsic);
             let choices = show::binding(meaning, &binding);
             if !choices.is_empty() {
                 note += &format!(" with {}", choices.join(", "));
             }
-            refused(origins, origin.at(node), refusal).note(note)
+            diagnostic_at(origins, origin.at(node), error).note(note)
         };
         let version = table.newest_version();
         let call = Call { args: &args, result: &result, version };
         let expansion =
             expand::expand_formula(table, meaning, formula, &binding, call, Calls::Meaning)
-                .map_err(|error| mistake(error.node, error.refusal))?;
+                .map_err(|error| error(error.node, error.error))?;
         Program::of_meaning(table, &expansion, &args, Denormals::Preserve)
-            .map_err(|refusal| mistake(None, refusal))?;
+            .map_err(|error| error(None, error))?;
     }
     Ok(())
 }
@@ -104,7 +104,7 @@ pub fn test(claim: &Claim<'_>) -> Result<(), Diagnostic> {
             let comparisons = match claim.comparisons(&case) {
                 Ok(comparisons) => comparisons,
                 Err(Obstacle::NoMeaning(_)) => continue,
-                Err(Obstacle::Mistake(mistake)) => return Err(mistake),
+                Err(Obstacle::Error(error)) => return Err(error),
             };
             for comparison in comparisons.iter().filter(|comparison| !comparison.is_identical()) {
                 let inputs = inputs::sample(comparison.inputs(), comparison.programs(), INPUTS);

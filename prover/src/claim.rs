@@ -1,9 +1,9 @@
 //! What is to be shown: that a form of an intrinsic or a builtin is lowered to what it means.
 
 use dxtab_codegen::origins::{FormulaOrigin, Origins, RuleOrigin, Span};
+use dxtab_table::error::Error;
 use dxtab_table::eval::{Denormals, Program, scalars_of};
 use dxtab_table::expand::{self, Binding, Calls};
-use dxtab_table::matcher::Refusal;
 use dxtab_table::model::{Body, OpId, Rule, Scalar, Ty};
 use dxtab_table::{Diagnostic, Severity, Table};
 
@@ -28,7 +28,7 @@ pub enum Obstacle {
     /// The intrinsic, or an op that its lowering calls, has no meaning.
     NoMeaning(String),
     /// The meaning is ill-formed.
-    Mistake(Diagnostic),
+    Error(Diagnostic),
 }
 
 /// A claim for each form that has a formula: those of intrinsics, then those of builtins.
@@ -62,8 +62,8 @@ pub fn claims<'t>(table: &'t Table, origins: &'t Origins) -> Vec<Claim<'t>> {
 }
 
 /// The message for a formula that cannot be expanded.
-pub(crate) fn refused(origins: &Origins, span: Span, refusal: Refusal) -> Diagnostic {
-    Diagnostic::from(refusal).label(origins.label(span, ""))
+pub(crate) fn diagnostic_at(origins: &Origins, span: Span, error: Error) -> Diagnostic {
+    Diagnostic::from(error).label(origins.label(span, ""))
 }
 
 impl<'t> Claim<'t> {
@@ -119,15 +119,15 @@ impl<'t> Claim<'t> {
             Calls::Lowering,
         );
         let domain = domain.map_err(|error| {
-            Obstacle::Mistake(refused(
+            Obstacle::Error(diagnostic_at(
                 self.origins,
                 self.origin.domain.at(error.node),
-                error.refusal,
+                error.error,
             ))
         })?;
         match Program::of_meaning(self.table, &domain, &case.args, denormals) {
             Ok(program) => Ok(Some(program)),
-            Err(refusal) => Err(Obstacle::NoMeaning(refusal.message)),
+            Err(error) => Err(Obstacle::NoMeaning(error.message)),
         }
     }
 
@@ -141,14 +141,14 @@ impl<'t> Claim<'t> {
         else {
             return Err(Obstacle::NoMeaning(format!("`{}` has no `means`", self.name())));
         };
-        let mistake = |node, refusal| {
-            let mut mistake = refused(self.origins, origin.at(node), refusal).note(format!(
+        let error = |node, error| {
+            let mut error = diagnostic_at(self.origins, origin.at(node), error).note(format!(
                 "in the meaning of `{}` with {}",
                 self.name(),
                 self.describe(case)
             ));
-            mistake.severity = self.severity(origin);
-            Obstacle::Mistake(mistake)
+            error.severity = self.severity(origin);
+            Obstacle::Error(error)
         };
         let meant = expand::expand_formula(
             self.table,
@@ -158,14 +158,14 @@ impl<'t> Claim<'t> {
             case.call(),
             Calls::Meaning,
         )
-        .map_err(|error| mistake(error.node, error.refusal))?;
+        .map_err(|error| error(error.node, error.error))?;
         let closeness = Closeness::of(self.rule.approximate, self.rule.tolerance);
         let mut comparisons: Vec<Comparison> = Vec::new();
         for denormals in [Denormals::Preserve, Denormals::Flush] {
             let meaning = Program::of_meaning(self.table, &meant, &case.args, denormals)
-                .map_err(|refusal| mistake(None, refusal))?;
+                .map_err(|error| error(None, error))?;
             let lowering = Program::of_code(self.table, &case.lowering, &case.args, denormals)
-                .map_err(|refusal| Obstacle::NoMeaning(refusal.message))?;
+                .map_err(|error| Obstacle::NoMeaning(error.message))?;
             let domain = self.domain(case, denormals)?;
             let comparison = Comparison { lowering, meaning, domain, denormals, closeness };
             let has_floats = comparison.computes_with(Scalar::F32);

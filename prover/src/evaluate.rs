@@ -1,9 +1,9 @@
 //! Evaluates a formula that has no operands.
 
 use dxtab_codegen::origins::{ClosedFormula, Origins};
+use dxtab_table::error::Error;
 use dxtab_table::eval::{Denormals, MAX_OUTCOMES, Program, Value};
 use dxtab_table::expand::{self, Action, Calls, Expansion, Operand};
-use dxtab_table::matcher::Refusal;
 use dxtab_table::model::{CastOp, Scalar, Ty};
 use dxtab_table::{Diagnostic, Table, Version};
 
@@ -54,16 +54,17 @@ impl Evaluator<'_> {
                     expanded.or_else(|first| expand(Some(&Ty::Scalar(usual))).or(Err(first)));
             }
         }
-        let (expansion, ty) = expanded
-            .map_err(|error| refused(self.origins, closed.origin.at(error.node), error.refusal))?;
-        let whole = |refusal| refused(self.origins, closed.origin.whole, refusal);
+        let (expansion, ty) = expanded.map_err(|error| {
+            diagnostic_at(self.origins, closed.origin.at(error.node), error.error)
+        })?;
+        let whole = |error| diagnostic_at(self.origins, closed.origin.whole, error);
         let program = match self.calls {
             Calls::Meaning => Program::of_meaning(self.table, &expansion, &[], self.denormals),
             _ => Program::of_code(self.table, &expansion, &[], self.denormals),
         };
         let program = program.map_err(whole)?;
         let outcomes = program.run(&[]).ok_or_else(|| {
-            whole(Refusal::new(format!("this leaves more than {MAX_OUTCOMES} results open")))
+            whole(Error::new(format!("this leaves more than {MAX_OUTCOMES} results open")))
         })?;
         Ok(Evaluation { ty: plain(self.table, &ty), outcomes, expansion, program })
     }

@@ -113,7 +113,7 @@ impl Prover<'_> {
             let comparisons = match self.claim.comparisons(case) {
                 Ok(comparisons) => comparisons,
                 Err(Obstacle::NoMeaning(reason)) => return Ok(Verdict::NoMeaning(reason)),
-                Err(Obstacle::Mistake(mistake)) => return Ok(Verdict::Refuted(mistake)),
+                Err(Obstacle::Error(error)) => return Ok(Verdict::Refuted(error)),
             };
             let open = comparisons.into_iter().filter(|comparison| !comparison.is_identical());
             goals.extend(open.map(|comparison| Goal { case, comparison }));

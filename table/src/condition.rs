@@ -8,7 +8,7 @@ use alloc::format;
 use alloc::string::{String, ToString};
 use core::cmp::Ordering;
 
-use crate::matcher::Refusal;
+use crate::error::Error;
 use crate::model::{
     Blank, Condition, Contents, Fact, Op, OperandTest, Operands, Param, RegisterClass, Requirement,
     RequirementScope, ResourceFacts, Role, Term, TermId, TermOperator, Ty, Type,
@@ -56,12 +56,12 @@ impl Op {
     }
 
     /// Refuses a call with the message of the first requirement that it breaks.
-    pub fn check_requirements(&self, call: &CallFacts<'_>) -> Result<(), Refusal> {
+    pub fn check_requirements(&self, call: &CallFacts<'_>) -> Result<(), Error> {
         let evaluator = Evaluator { call, params: &self.params };
         for &id in self.requires.iter() {
             let requirement = &call.table[id];
             if evaluator.is_broken(requirement) {
-                return Err(evaluator.refusal(requirement, &format!("`{}`", self.name)));
+                return Err(evaluator.error(requirement, &format!("`{}`", self.name)));
             }
         }
         Ok(())
@@ -91,7 +91,7 @@ impl Table {
         resource: &ResourceFacts,
         target: Target,
         native_16_bit: bool,
-    ) -> Result<(), Refusal> {
+    ) -> Result<(), Error> {
         let call = CallFacts {
             table: self,
             target,
@@ -107,7 +107,7 @@ impl Table {
         for requirement in self.requirements.iter() {
             if requirement.scope == RequirementScope::Resources && evaluator.is_broken(requirement)
             {
-                return Err(evaluator.refusal(requirement, name));
+                return Err(evaluator.error(requirement, name));
             }
         }
         Ok(())
@@ -190,7 +190,7 @@ impl Evaluator<'_> {
         self.condition(&requirement.condition) == Value::Bool(false)
     }
 
-    fn refusal(&self, requirement: &Requirement, name: &str) -> Refusal {
+    fn error(&self, requirement: &Requirement, name: &str) -> Error {
         let mut message = String::new();
         let mut rest = &*requirement.message.text;
         for blank in requirement.message.blanks.iter() {
@@ -199,7 +199,7 @@ impl Evaluator<'_> {
             message += &self.fill(blank, name);
             rest = opened.split_once('}').map_or("", |(_, after)| after);
         }
-        Refusal { message: message + rest, help: requirement.help.as_deref().map(String::from) }
+        Error { message: message + rest, help: requirement.help.as_deref().map(String::from) }
     }
 
     fn fill(&self, blank: &Blank, name: &str) -> String {

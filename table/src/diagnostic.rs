@@ -52,9 +52,9 @@ pub struct Diagnostic {
     pub severity: Severity,
     /// What is wrong, in one line.
     pub message: String,
-    /// The place of the fault first, then related places. Empty if it has no place.
+    /// The place of the error first, then related places. Empty if it has no place.
     pub labels: Vec<Label>,
-    /// Facts that explain the fault.
+    /// Facts that explain the error.
     pub notes: Vec<String>,
     /// What to do about it.
     pub help: Option<String>,

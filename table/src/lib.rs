@@ -12,6 +12,8 @@ extern crate alloc;
 pub mod condition;
 mod diagnostic;
 #[doc(hidden)]
+pub mod error;
+#[doc(hidden)]
 pub mod eval;
 #[doc(hidden)]
 pub mod expand;

@@ -6,47 +6,17 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::fmt;
 
+use crate::error::Error;
 use crate::model::{
     Elem, Len, Op, Param, Precision, Scalar, Struct, StructForm, Table, Ty, Type, TypeVar,
     Versions, joined,
 };
-use crate::{Diagnostic, Stage, Target, Version};
+use crate::{Stage, Target, Version};
 
 /// What every op's function name starts with.
 pub const OP_PREFIX: &str = "dx.op.";
 /// Objects named like this have a short suffix: `m` and the rest of the name.
 pub const MATRIX_PREFIX: &str = "dx.types.LinAlgMatrix";
-
-/// Why something cannot be used, and what would be allowed.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Refusal {
-    pub message: String,
-    pub help: Option<String>,
-}
-
-impl Refusal {
-    pub fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), help: None }
-    }
-
-    #[must_use]
-    pub fn help(self, help: impl Into<String>) -> Self {
-        Self { help: Some(help.into()), ..self }
-    }
-}
-
-impl fmt::Display for Refusal {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.message)?;
-        self.help.iter().try_for_each(|help| write!(f, "; {help}"))
-    }
-}
-
-impl From<Refusal> for Diagnostic {
-    fn from(refusal: Refusal) -> Self {
-        refusal.help.into_iter().fold(Self::error(refusal.message), Self::help)
-    }
-}
 
 /// What is known of an operand's value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -161,7 +131,7 @@ pub struct OpFunction {
 
 impl Versions {
     /// Refuses `what` outside the range.
-    pub fn check(self, what: impl fmt::Display, version: Version) -> Result<(), Refusal> {
+    pub fn check(self, what: impl fmt::Display, version: Version) -> Result<(), Error> {
         if self.contains(version) {
             return Ok(());
         }
@@ -170,9 +140,7 @@ impl Versions {
             _ => ("needs", self.since),
         };
         let (model, target) = (edge.shader_model(), version.shader_model());
-        Err(Refusal::new(format!(
-            "{what} {limit} shader model {model}, and the target is {target}"
-        )))
+        Err(Error::new(format!("{what} {limit} shader model {model}, and the target is {target}")))
     }
 }
 
@@ -204,10 +172,10 @@ impl Op {
 
     /// Chooses each variable from the first operand that shows it, else from the wanted result,
     /// else as its only overload.
-    pub fn infer(&self, args: &[Option<Ty>], result: Option<&Ty>) -> Result<Vec<Ty>, Refusal> {
+    pub fn infer(&self, args: &[Option<Ty>], result: Option<&Ty>) -> Result<Vec<Ty>, Error> {
         let chosen = self.vars.iter().zip(0..).map(|(var, index)| {
             self.choose(var, index, args, result).ok_or_else(|| {
-                Refusal::new(format!("nothing here chooses `{}` of `{}`", var.name, self.name))
+                Error::new(format!("nothing here chooses `{}` of `{}`", var.name, self.name))
                     .help(format!("name the overload, like `{}::<f32>(..)`", self.name))
             })
         });
@@ -271,14 +239,12 @@ impl Op {
     }
 
     /// Like `has_overload`, with the reason if not.
-    pub fn check_overload(&self, overload: &[Ty], version: Version) -> Result<(), Refusal> {
+    pub fn check_overload(&self, overload: &[Ty], version: Version) -> Result<(), Error> {
         let name = &self.name;
         self.versions.check(format_args!("`{name}`"), version)?;
         if overload.len() != self.vars.len() {
             let (wanted, given) = (self.vars.len(), overload.len());
-            return Err(Refusal::new(format!(
-                "`{name}` has {wanted} overloaded types, not {given}"
-            )));
+            return Err(Error::new(format!("`{name}` has {wanted} overloaded types, not {given}")));
         }
         for (var, ty) in self.vars.iter().zip(overload) {
             let allowed = var.types.at(version);
@@ -294,13 +260,13 @@ impl Op {
                 ),
                 None => format!("`{name}` has no overload for `{ty}`"),
             };
-            return Err(Refusal::new(message).help(format!("it accepts {allowed}")));
+            return Err(Error::new(message).help(format!("it accepts {allowed}")));
         }
         Ok(())
     }
 
     /// Whether code of this stage may use the op. Library code has no stage of its own, so passes.
-    pub fn check_stage(&self, target: Target) -> Result<(), Refusal> {
+    pub fn check_stage(&self, target: Target) -> Result<(), Error> {
         let Target { version, stage, .. } = target;
         let allowed = self.stages.at(version);
         if stage == Stage::Library || allowed.contains(stage) || !self.versions.contains(version) {
@@ -309,7 +275,7 @@ impl Op {
         let later = self.stages.iter().find(|(since, set)| *since > version && set.contains(stage));
         let when = later.map(|(since, _)| format!(" before shader model {}", since.shader_model()));
         let when = when.unwrap_or_default();
-        Err(Refusal::new(format!("`{}` is not allowed in the {stage} stage{when}", self.name))
+        Err(Error::new(format!("`{}` is not allowed in the {stage} stage{when}", self.name))
             .help(format!("it is allowed in these stages: {allowed}")))
     }
 }
@@ -323,29 +289,29 @@ impl Param {
         owner: &str,
         value: Constant,
         target: Target,
-    ) -> Result<(), Refusal> {
+    ) -> Result<(), Error> {
         let operand = fmt::from_fn(|f| write!(f, "operand `{}` of `{owner}`", self.name));
         let value = match value {
             Constant::Int(value) => value,
             Constant::No if self.constant => {
-                return Err(Refusal::new(format!("{operand} must be a constant")));
+                return Err(Error::new(format!("{operand} must be a constant")));
             }
             Constant::No | Constant::Other => return Ok(()),
         };
         if let Some(max) = self.max.filter(|&max| value > max.into()) {
-            return Err(Refusal::new(format!("{operand} is {value}, but may be at most {max}")));
+            return Err(Error::new(format!("{operand} is {value}, but may be at most {max}")));
         }
         let Some(known) = self.values.map(|id| &table[id]) else { return Ok(()) };
         if !known.allows(value) {
             let values = known.values.iter().map(|each| format!("{} = {}", each.name, each.value));
             let message = format!("{operand} is {value}, which is not a value of `{}`", known.name);
-            return Err(Refusal::new(message).help(format!("its values are {}", joined(values))));
+            return Err(Error::new(message).help(format!("its values are {}", joined(values))));
         }
         for need in known.needs_of(value) {
             let what = fmt::from_fn(|f| write!(f, "`{owner}` with `{}`", need.name));
             Versions::since(need.since).check(&what, target.version)?;
             if target.stage != Stage::Library && !need.stages.contains(target.stage) {
-                return Err(Refusal::new(format!(
+                return Err(Error::new(format!(
                     "{what} is not allowed in the {} stage",
                     target.stage
                 ))

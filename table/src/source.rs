@@ -91,24 +91,24 @@ pub fn blame_pasting(error: Diagnostic) -> Diagnostic {
 
 /// Decodes UTF-8, or UTF-16 with a byte-order mark. The result has no mark and no CRLF.
 pub fn decode<'a>(name: &str, bytes: &'a [u8]) -> Result<Cow<'a, str>, Diagnostic> {
-    let refuse = |what: &str, help: &str| Diagnostic::error(format!("`{name}` {what}")).help(help);
+    let error = |what: &str, help: &str| Diagnostic::error(format!("`{name}` {what}")).help(help);
     let text = match bytes {
         [b'B', b'C', 0xC0, 0xDE, ..] | [0xDE, 0xC0, 0x17, 0x0B, ..] => {
             let help = "for text IR, run `llvm-dis` on it, or give clang `-S -emit-llvm`";
-            return Err(refuse("is LLVM bitcode, not text", help));
+            return Err(error("is LLVM bitcode, not text", help));
         }
         [b'D', b'X', b'B', b'C', ..] if bytes.contains(&0) => {
             let help = "dxtab reads tables and the text IR that clang writes with `-S -emit-llvm`";
-            return Err(refuse("is a compiled DXIL container, not text", help));
+            return Err(error("is a compiled DXIL container, not text", help));
         }
         [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] => {
-            return Err(refuse("is encoded as UTF-32", "save it as UTF-8"));
+            return Err(error("is encoded as UTF-32", "save it as UTF-8"));
         }
         [0xFF, 0xFE, rest @ ..] => Cow::Owned(utf16(name, rest, u16::from_le_bytes)?),
         [0xFE, 0xFF, rest @ ..] => Cow::Owned(utf16(name, rest, u16::from_be_bytes)?),
         [0, _, 0, ..] | [_, 0, _, 0, ..] => {
             let what = "is binary, or UTF-16 without a byte-order mark";
-            return Err(refuse(what, "save it as UTF-8 text"));
+            return Err(error(what, "save it as UTF-8 text"));
         }
         [0xEF, 0xBB, 0xBF, rest @ ..] | rest => Cow::Borrowed(utf8(name, rest)?),
     };

@@ -265,11 +265,11 @@ impl fmt::Display for Target {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TripleError {
     triple: String,
-    problem: Problem,
+    kind: TripleErrorKind,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Problem {
+enum TripleErrorKind {
     Form,
     /// With the newest that is known.
     Model(Version),
@@ -280,13 +280,15 @@ enum Problem {
 impl fmt::Display for TripleError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "the triple `{:.80}` ", self.triple)?;
-        match self.problem {
-            Problem::Form => f.write_str("is not of the form `dxil-pc-shadermodel6.6-compute`"),
-            Problem::Model(newest) => {
+        match self.kind {
+            TripleErrorKind::Form => {
+                f.write_str("is not of the form `dxil-pc-shadermodel6.6-compute`")
+            }
+            TripleErrorKind::Model(newest) => {
                 write!(f, "names no shader model from 6.0 to {}", newest.shader_model())
             }
-            Problem::Stage => write!(f, "ends in none of the stages: {}", StageSet::ALL),
-            Problem::Mismatch => {
+            TripleErrorKind::Stage => write!(f, "ends in none of the stages: {}", StageSet::ALL),
+            TripleErrorKind::Mismatch => {
                 f.write_str("has a DXIL version 1.N and a shader model 6.N that differ in N")
             }
         }
@@ -307,22 +309,22 @@ impl Target {
     /// Reads a triple for tables whose newest version is `newest`.
     #[doc(hidden)]
     pub fn parse_up_to(triple: &str, newest: Version) -> Result<Self, TripleError> {
-        let error = |problem| TripleError { triple: triple.into(), problem };
+        let error = |kind| TripleError { triple: triple.into(), kind };
         let (front, rest) =
-            triple.split_once("-shadermodel").ok_or_else(|| error(Problem::Form))?;
+            triple.split_once("-shadermodel").ok_or_else(|| error(TripleErrorKind::Form))?;
         let arch = front.split('-').next().and_then(|arch| arch.strip_prefix("dxil"));
-        let subarch = arch.ok_or_else(|| error(Problem::Form))?;
+        let subarch = arch.ok_or_else(|| error(TripleErrorKind::Form))?;
         let (model, stage) = rest.split_once('-').unwrap_or((rest, ""));
         let version = match model.strip_prefix("6.") {
             Some("x") => Some(Version::NEWEST_RELEASED),
             Some(minor) => Version::read_minor(minor, newest),
             None => None,
         };
-        let version = version.ok_or_else(|| error(Problem::Model(newest)))?;
-        let stage = Stage::from_name(stage).ok_or_else(|| error(Problem::Stage))?;
+        let version = version.ok_or_else(|| error(TripleErrorKind::Model(newest)))?;
+        let stage = Stage::from_name(stage).ok_or_else(|| error(TripleErrorKind::Stage))?;
         let stated = subarch.strip_prefix('v').and_then(|it| Version::from_dxil_up_to(it, newest));
         if !subarch.is_empty() && stated != Some(version) {
-            return Err(error(Problem::Mismatch));
+            return Err(error(TripleErrorKind::Mismatch));
         }
         Ok(Self { version, stage })
     }

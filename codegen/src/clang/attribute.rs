@@ -4,8 +4,8 @@
 
 use rustc_hash::FxHashSet;
 
-use super::Fault;
-use crate::mistake::nearest;
+use super::ParseError;
+use crate::diagnostic::nearest;
 
 /// What follows an attribute's name.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -52,11 +52,11 @@ pub(crate) struct Attribute {
 
 impl Attribute {
     /// Reads an attribute. `own` has the table's own names, with their codes.
-    pub(crate) fn parse(text: &str, own: &[(String, String)]) -> Result<Self, Fault> {
+    pub(crate) fn parse(text: &str, own: &[(String, String)]) -> Result<Self, ParseError> {
         let (name, rest) = text.split_at(text.find('<').unwrap_or(text.len()));
         let argument = Argument::parse(rest);
         let wrong = |message: String| {
-            Fault::new(if rest.is_empty() { 0 } else { name.len() }..text.len(), message)
+            ParseError::new(if rest.is_empty() { 0 } else { name.len() }..text.len(), message)
         };
         let code = match (own.iter().find(|own| own.0 == name), KNOWN.iter().find(|k| k.0 == name))
         {
@@ -138,11 +138,11 @@ fn list(indices: &[i64], separator: &str) -> String {
     indices.iter().map(i64::to_string).collect::<Vec<_>>().join(separator)
 }
 
-fn unknown(name: &str, own: &[(String, String)]) -> Fault {
+fn unknown(name: &str, own: &[(String, String)]) -> ParseError {
     let names = KNOWN.iter().map(|known| known.0).chain(own.iter().map(|own| &*own.0));
     let help = nearest(name, names).map_or_else(
         || "an attribute that is new in clang is declared in `[clang.attributes]`".into(),
         |nearest| format!("did you mean `{nearest}`?"),
     );
-    Fault::new(0..name.len(), format!("unknown attribute `{name}`")).help(help)
+    ParseError::new(0..name.len(), format!("unknown attribute `{name}`")).help(help)
 }

@@ -43,16 +43,16 @@ impl Declaration {
     }
 }
 
-/// A mistake inside one string of a table.
+/// An error inside one string of a table.
 #[derive(Debug)]
-pub(crate) struct Fault {
+pub(crate) struct ParseError {
     /// Bytes of the string's value.
     pub span: Range<usize>,
     pub message: String,
     pub help: Option<String>,
 }
 
-impl Fault {
+impl ParseError {
     fn new(span: Range<usize>, message: impl Into<String>) -> Self {
         Self { span, message: message.into(), help: None }
     }

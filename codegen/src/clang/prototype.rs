@@ -5,8 +5,8 @@
 
 use std::ops::Range;
 
-use super::Fault;
-use crate::mistake::nearest;
+use super::ParseError;
+use crate::diagnostic::nearest;
 
 const TYPES: &[(&str, &str)] = &[
     ("void", "v"),
@@ -78,19 +78,19 @@ pub(crate) struct Dialect<'a> {
     pub template: Option<&'a str>,
 }
 
-/// A type string, and the faults that clang's own generator lets through.
+/// A type string, and the errors that clang's own generator lets through.
 #[derive(Debug, Default)]
 pub(crate) struct Encoded {
     pub code: String,
-    pub slips: Vec<Fault>,
+    pub slips: Vec<ParseError>,
 }
 
 impl Dialect<'_> {
-    pub(crate) fn prototype(self, text: &str) -> Result<Encoded, Fault> {
+    pub(crate) fn prototype(self, text: &str) -> Result<Encoded, ParseError> {
         let mut parser = Parser::new(self, text);
         if parser.token.is_empty() {
             let help = "write the result and the parameters, as in `float(float, int)`";
-            parser.slip(Fault::new(0..text.len(), "the prototype is empty").help(help));
+            parser.slip(ParseError::new(0..text.len(), "the prototype is empty").help(help));
         } else {
             parser.function()?;
         }
@@ -98,7 +98,7 @@ impl Dialect<'_> {
     }
 
     /// One type, as a template lists them.
-    pub(crate) fn lone_type(self, text: &str) -> Result<Encoded, Fault> {
+    pub(crate) fn lone_type(self, text: &str) -> Result<Encoded, ParseError> {
         let mut parser = Parser::new(self, text);
         parser.ty(false)?;
         parser.finish()
@@ -155,35 +155,35 @@ impl<'a> Parser<'a> {
         true
     }
 
-    fn fault(&self, message: impl Into<String>) -> Fault {
-        Fault::new(self.span(), message)
+    fn error(&self, message: impl Into<String>) -> ParseError {
+        ParseError::new(self.span(), message)
     }
 
-    fn slip(&mut self, fault: Fault) {
-        self.out.slips.push(fault);
+    fn slip(&mut self, error: ParseError) {
+        self.out.slips.push(error);
     }
 
-    fn finish(self) -> Result<Encoded, Fault> {
+    fn finish(self) -> Result<Encoded, ParseError> {
         if self.token.is_empty() {
             return Ok(self.out);
         }
-        Err(self.fault(format!("unexpected `{}` after the end of the type", self.token)))
+        Err(self.error(format!("unexpected `{}` after the end of the type", self.token)))
     }
 
-    fn function(&mut self) -> Result<(), Fault> {
+    fn function(&mut self) -> Result<(), ParseError> {
         self.ty(false)?;
         if !self.eat("(") {
             let help = "write `()` after it if there are no parameters";
-            return Err(self.fault("a parameter list must follow the result type").help(help));
+            return Err(self.error("a parameter list must follow the result type").help(help));
         }
         let params = self.parameters()?;
         let count = params.len();
         for (at, span) in params.into_iter().enumerate() {
             match &self.text[span.clone()] {
                 "void" if count > 1 => {
-                    self.slip(Fault::new(span, "`void` is a parameter only when alone"))
+                    self.slip(ParseError::new(span, "`void` is a parameter only when alone"))
                 }
-                "..." if at + 1 < count => self.slip(Fault::new(span, "`...` must come last")),
+                "..." if at + 1 < count => self.slip(ParseError::new(span, "`...` must come last")),
                 _ => {}
             }
         }
@@ -191,20 +191,20 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads through the closing parenthesis, and gives the place of each parameter.
-    fn parameters(&mut self) -> Result<Vec<Range<usize>>, Fault> {
+    fn parameters(&mut self) -> Result<Vec<Range<usize>>, ParseError> {
         let mut params = Vec::new();
         // The comma that the next parameter follows.
         let mut comma = None;
         loop {
             match self.token {
                 "" => {
-                    let fault = self.fault("the parameter list is not closed");
-                    return Err(fault.help("end the prototype with `)`"));
+                    let error = self.error("the parameter list is not closed");
+                    return Err(error.help("end the prototype with `)`"));
                 }
                 ")" => break,
                 "," => {
                     if params.is_empty() || comma.is_some() {
-                        self.slip(self.fault("a parameter is missing before this comma"));
+                        self.slip(self.error("a parameter is missing before this comma"));
                     }
                     comma = Some(self.span());
                     self.advance();
@@ -222,22 +222,22 @@ impl<'a> Parser<'a> {
             }
         }
         if let Some(comma) = comma {
-            self.slip(Fault::new(comma, "a parameter is missing after this comma"));
+            self.slip(ParseError::new(comma, "a parameter is missing after this comma"));
         }
         self.advance();
         Ok(params)
     }
 
-    fn missing_comma(&mut self) -> Result<(), Fault> {
-        let fault = self.fault(format!("expected `,` or `)` before `{}`", self.token));
+    fn missing_comma(&mut self) -> Result<(), ParseError> {
+        let error = self.error(format!("expected `,` or `)` before `{}`", self.token));
         if self.text[..self.previous_end].ends_with('>') {
-            self.slip(fault.help("put a comma between the parameters"));
+            self.slip(error.help("put a comma between the parameters"));
             return Ok(());
         }
-        Err(fault.help("parameters are types without names, with commas between them"))
+        Err(error.help("parameters are types without names, with commas between them"))
     }
 
-    fn ty(&mut self, in_vector: bool) -> Result<(), Fault> {
+    fn ty(&mut self, in_vector: bool) -> Result<(), ParseError> {
         while self.eat_word(PREFIXES) {
             if self.dialect.opencl_long && self.out.code.ends_with('L') && self.eat("long") {
                 self.out.code.pop();
@@ -245,14 +245,14 @@ impl<'a> Parser<'a> {
             }
         }
         match code_of(VECTORS, self.token) {
-            Some(_) if in_vector => return Err(self.fault("a vector cannot hold vectors")),
+            Some(_) if in_vector => return Err(self.error("a vector cannot hold vectors")),
             Some(_) => self.vector()?,
             None => self.named_type()?,
         }
         self.suffixes()
     }
 
-    fn named_type(&mut self) -> Result<(), Fault> {
+    fn named_type(&mut self) -> Result<(), ParseError> {
         let own = self.dialect.types.iter().find(|own| own.0 == self.token).map(|own| &*own.1);
         let template = self.dialect.template.filter(|_| self.token == "T");
         let code = template.or(own).or(code_of(TYPES, self.token));
@@ -261,69 +261,72 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    fn not_a_type(&self) -> Fault {
+    fn not_a_type(&self) -> ParseError {
         let word = self.token;
         if word == "T" {
             let help = "list its types in `template`";
-            return self.fault("`T` stands for nothing here").help(help);
+            return self.error("`T` stands for nothing here").help(help);
         }
         if code_of(QUALIFIERS, word).is_some() {
             let help = format!("write it after the type, as in `char {word}*`");
-            return self.fault(format!("`{word}` cannot start a type")).help(help);
+            return self.error(format!("`{word}` cannot start a type")).help(help);
         }
         if !word.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_') {
             let help = "`long`, `signed` and `unsigned` need a type after them, such as `int`";
             let before = self.text[..self.previous_end].rsplit([' ', ',', '(']).next();
             let prefixed = before.is_some_and(|before| code_of(PREFIXES, before).is_some());
-            return Fault { help: prefixed.then(|| help.into()), ..self.fault("expected a type") };
+            return ParseError {
+                help: prefixed.then(|| help.into()),
+                ..self.error("expected a type")
+            };
         }
-        let fault = self.fault(format!("unknown type `{word}`"));
+        let error = self.error(format!("unknown type `{word}`"));
         let known = [TYPES, PREFIXES, VECTORS].into_iter().flatten().map(|known| known.0);
         let own = self.dialect.types.iter().map(|own| &*own.0);
         match c_spelling(word).or_else(|| nearest(word, known.chain(own)).map(String::from)) {
-            Some(spelling) => fault.help(format!("did you mean `{spelling}`?")),
-            None => fault.help("a type that is new in clang is declared in `[clang.types]`"),
+            Some(spelling) => error.help(format!("did you mean `{spelling}`?")),
+            None => error.help("a type that is new in clang is declared in `[clang.types]`"),
         }
     }
 
-    fn vector(&mut self) -> Result<(), Fault> {
+    fn vector(&mut self) -> Result<(), ParseError> {
         let help = format!("a vector is written `{}<4, float>`", self.token);
         self.eat_word(VECTORS);
         let open = self.span();
         if !self.eat("<") {
-            return Err(self.fault("expected `<`").help(help));
+            return Err(self.error("expected `<`").help(help));
         }
         let span = self.span();
         if !(1..=MAX_LANES).contains(&self.number("a number of lanes")?) {
-            self.slip(Fault::new(span, format!("a vector has from 1 to {MAX_LANES} lanes")));
+            self.slip(ParseError::new(span, format!("a vector has from 1 to {MAX_LANES} lanes")));
         }
         if !self.eat(",") {
-            return Err(self.fault("expected `,` after the number of lanes").help(help));
+            return Err(self.error("expected `,` after the number of lanes").help(help));
         }
         self.ty(true)?;
         if !self.eat(">") {
             let help = "put `>` after the type of the lanes";
-            return Err(Fault::new(open, "this `<` is not closed").help(help));
+            return Err(ParseError::new(open, "this `<` is not closed").help(help));
         }
         Ok(())
     }
 
     /// Reads a number and encodes it.
-    fn number(&mut self, what: &str) -> Result<u32, Fault> {
-        let found = |_| self.fault(format!("expected {what}, found `{}`", self.token));
+    fn number(&mut self, what: &str) -> Result<u32, ParseError> {
+        let found = |_| self.error(format!("expected {what}, found `{}`", self.token));
         let number: u32 = self.token.parse().map_err(found)?;
         self.out.code += &number.to_string();
         self.advance();
         Ok(number)
     }
 
-    fn suffixes(&mut self) -> Result<(), Fault> {
+    fn suffixes(&mut self) -> Result<(), ParseError> {
         loop {
             let rest = self.text[self.span().end..].trim_start();
             if self.token == "address_space" {
                 self.address_space()?;
             } else if self.token == ")" && rest.starts_with([')', ',']) {
-                self.slip(self.fault("stray `)`, which clang's generator reads as `&`"));
+                self.slip(self.error("stray `)`, which clang's generator reads as `&`"));
                 self.eat_word(&[(")", "&")]);
             } else if !self.eat_word(QUALIFIERS) && !self.eat_word(&[("*", "*"), ("&", "&")]) {
                 return Ok(());
@@ -332,8 +335,8 @@ impl<'a> Parser<'a> {
     }
 
     /// The space is written before its pointer, and encoded after it.
-    fn address_space(&mut self) -> Result<(), Fault> {
-        let malformed = self.fault("an address space is written `address_space<3>*`");
+    fn address_space(&mut self) -> Result<(), ParseError> {
+        let malformed = self.error("an address space is written `address_space<3>*`");
         let at = self.out.code.len();
         self.advance();
         if !self.eat("<") {

@@ -37,7 +37,7 @@ impl Tables {
     ///
     /// # Errors
     ///
-    /// If a file cannot be read, or a template has a mistake.
+    /// If a file cannot be read, or a template has an error.
     pub fn render_template(&self, path: impl AsRef<Path>) -> Result<Rendering, Error> {
         let templates = read_with_includes(path.as_ref()).map_err(|error| Error(vec![error]))?;
         let text = run(self, &templates).map_err(|error| Error(explain(&error, &templates)))?;

@@ -12,7 +12,7 @@ use dxtab_table::{Diagnostic, Table};
 pub use self::library::explain_hlsl;
 use self::page::Page;
 use crate::catalog::Paths;
-use crate::mistake::nearest;
+use crate::diagnostic::nearest;
 
 /// Explains everything that `query` names. The text has ANSI colours.
 ///

@@ -94,7 +94,7 @@ fn import(name: &str, json: &[u8], shown: bool, reference: &Table) -> Read<Impor
     intrinsics::write(&records, &intrinsics, &mut tail)?;
     overloads::write(&functions, &mut tail)?;
 
-    // The loader alone knows which intrinsics can be a `from`, so its refusals guide the writer.
+    // The loader alone knows which intrinsics can be a `from`, so its errors guide the writer.
     let (table, loaded) = loop {
         let mut out = Document::default();
         out.comment("Imported from TableGen's records by `dxtab import`. Edit it freely.");
@@ -103,19 +103,19 @@ fn import(name: &str, json: &[u8], shown: bool, reference: &Table) -> Read<Impor
         let table = out.text + &tail.text;
         let loaded =
             Loader::new().table(TABLE_NAME, &table).released(reference).load().map_err(Vec::from);
-        let mistakes = loaded.as_ref().err().into_iter().flatten();
-        let avoided = mistakes.filter(|mistake| {
-            writer.as_mut().is_some_and(|writer| writer.avoid(mistake, &mut warnings))
+        let errors = loaded.as_ref().err().into_iter().flatten();
+        let avoided = errors.filter(|error| {
+            writer.as_mut().is_some_and(|writer| writer.avoid(error, &mut warnings))
         });
         if avoided.count() == 0 {
             break (table, loaded);
         }
     };
     warnings.extend(writer.iter().flat_map(ops::Writer::warnings));
-    let faults = loaded.and_then(|tables| compare(&tables, ops.as_ref().map(|ops| &ops.backend)));
-    warnings.extend(faults.err().into_iter().flatten().map(|mut fault| {
-        fault.severity = dxtab_table::Severity::Warning;
-        fault.note("the table has this from the records; mend it there before you emit")
+    let errors = loaded.and_then(|tables| compare(&tables, ops.as_ref().map(|ops| &ops.backend)));
+    warnings.extend(errors.err().into_iter().flatten().map(|mut error| {
+        error.severity = dxtab_table::Severity::Warning;
+        error.note("the table has this from the records; mend it there before you emit")
     }));
     Ok(Imported { table, warnings })
 }

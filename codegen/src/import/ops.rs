@@ -31,14 +31,14 @@ impl<'a> Writer<'a> {
         Self { backend: &ops.backend, reference, plans, structs, sources_at: <_>::default() }
     }
 
-    /// Writes a `from` that `dxtab check` refused in another way. False if the mistake is elsewhere.
-    pub(super) fn avoid(&mut self, mistake: &Diagnostic, warnings: &mut Vec<Diagnostic>) -> bool {
-        let place = mistake.labels.first().and_then(|label| self.sources_at.remove(&label.line));
+    /// Writes a `from` that `dxtab check` refused in another way. False if the error is elsewhere.
+    pub(super) fn avoid(&mut self, error: &Diagnostic, warnings: &mut Vec<Diagnostic>) -> bool {
+        let place = error.labels.first().and_then(|label| self.sources_at.remove(&label.line));
         let Some((plan, source)) = place else { return false };
         let plan = &mut self.plans[plan];
         match &mut plan.sources[source] {
             Source::From { is_new: is_new @ false, .. }
-                if mistake.notes.iter().any(|note| note.contains("new_intrinsics")) =>
+                if error.notes.iter().any(|note| note.contains("new_intrinsics")) =>
             {
                 *is_new = true;
             }
@@ -47,7 +47,7 @@ impl<'a> Writer<'a> {
                 let name = plan.intrinsic(&plan.op.intrinsics[source]);
                 let warning =
                     plan.details.record.warning(format!("cannot have `{name}` as a `from`"));
-                warnings.push(warning.note(&mistake.message));
+                warnings.push(warning.note(&error.message));
             }
         }
         true

@@ -70,7 +70,7 @@ impl<'a> Records<'a> {
 
     /// The records of a class, in the order in which TableGen's generators meet them.
     pub(super) fn of_class(&'a self, class: &str) -> Read<Vec<Record<'a>>> {
-        let fault = |what: String| {
+        let error = |what: String| {
             let message = format!("the list of `{class}` records in `!instanceof` {what}");
             Box::new(self.locate("!instanceof", Diagnostic::error(message)))
         };
@@ -79,9 +79,9 @@ impl<'a> Records<'a> {
         };
         let record = |name: &'a Value| {
             let found = name.as_str().and_then(|name| self.get(name));
-            found.ok_or_else(|| fault(format!("has {name}, which is not a record")))
+            found.ok_or_else(|| error(format!("has {name}, which is not a record")))
         };
-        let names = names.as_array().ok_or_else(|| fault("is not a list".into()))?;
+        let names = names.as_array().ok_or_else(|| error("is not a list".into()))?;
         let mut records = names.iter().map(record).collect::<Read<Vec<_>>>()?;
         records.sort_by(|a, b| record_order(a.name, b.name));
         records.dedup_by_key(|record| record.name);

@@ -24,7 +24,7 @@ pub(super) struct Rule<'t> {
     versions: Versions,
     /// `op`, `formula`, `native` or `refused`.
     kind: &'static str,
-    /// The formula, the name of the native lowering, or the reason for the refusal.
+    /// The formula, the name of the native lowering, or the reason for the error.
     lower: &'t str,
     /// The formula, if the kind is `op` or `formula`.
     formula: Option<Formula<'t>>,

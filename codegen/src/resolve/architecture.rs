@@ -3,7 +3,7 @@
 use dxtab_table::model::Text;
 
 use super::names;
-use crate::mistake::{Context, Mistake};
+use crate::diagnostic::{Context, Diagnostic};
 use crate::syntax::File;
 
 const DXIL: &str = "dxil";
@@ -15,7 +15,9 @@ pub(super) fn define(cx: &mut Context<'_>, files: &[File]) -> Option<Text> {
     for word in later.iter().filter_map(|file| file.architecture.as_ref()) {
         if word.value != name {
             let message = format!("this table is for `{word}`, but the first is for `{name}`");
-            cx.report(Mistake::new(word.span, message).help("give it with `--table`, on its own"));
+            cx.report(
+                Diagnostic::new(word.span, message).help("give it with `--table`, on its own"),
+            );
         }
     }
     let word = first.architecture.as_ref().filter(|word| word.value != DXIL)?;

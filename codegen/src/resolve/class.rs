@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::names::{self, Namespace};
-use crate::mistake::{Checked, Context, Mistake};
+use crate::diagnostic::{Checked, Context, Diagnostic};
 use crate::syntax::{OpEntry, Word};
 
 type Member<'a> = (Op, &'a Word, &'a OpEntry);
@@ -83,7 +83,7 @@ fn compare(
         let fitting =
             fitting.map(|(other, ..)| format!("class `{}` has this signature; ", other.class));
         let span = entry.class.as_ref().map_or(entry.sig.span, |class| class.span);
-        return Err(Mistake::new(
+        return Err(Diagnostic::new(
             span,
             format!("`{name}` does not have the signature of its class `{class}`"),
         )
@@ -98,7 +98,7 @@ fn compare(
             "its memory effect"
         };
         let span = entry.memory.as_ref().filter(|_| op.memory != usual.memory).unwrap_or(name).span;
-        return Err(Mistake::new(
+        return Err(Diagnostic::new(
             span,
             format!("`{name}` differs from its class `{class}` in {what}"),
         )

@@ -14,7 +14,7 @@ use syn::{Expr, Lit, UnOp};
 
 use super::scope::{Scope, sorted};
 use super::{enums, sets};
-use crate::mistake::{Checked, Context, Mistake, Span};
+use crate::diagnostic::{Checked, Context, Diagnostic, Span};
 use crate::syntax::{Located, Word, tokens};
 
 /// It bounds how deep the evaluator recurses.
@@ -66,7 +66,7 @@ impl Compiler<'_> {
             start += distance + 1;
             let Some(length) = text[start..].find('}') else {
                 let span = self.cx.within(text, start - 1..start);
-                return Err(Mistake::new(span, "this `{` is not closed"));
+                return Err(Diagnostic::new(span, "this `{` is not closed"));
             };
             let range = start..start + length;
             let value = text[range.clone()].to_owned();
@@ -119,8 +119,11 @@ pub(super) fn roles_of(condition: &Condition) -> impl Iterator<Item = (Role, usi
     })
 }
 
-fn wrong_sort(span: Span, wanted: Sort, found: Sort) -> Mistake {
-    Mistake::new(span, format!("expected {}, found {}", wanted.description(), found.description()))
+fn wrong_sort(span: Span, wanted: Sort, found: Sort) -> Diagnostic {
+    Diagnostic::new(
+        span,
+        format!("expected {}, found {}", wanted.description(), found.description()),
+    )
 }
 
 struct Builder<'c> {
@@ -141,7 +144,7 @@ impl<'c> Builder<'c> {
     fn expression(&mut self, syntax: &Expr, depth: usize) -> Checked<(TermId, Sort)> {
         if depth == MAX_DEPTH {
             let message = format!("a condition nests at most {MAX_DEPTH} deep");
-            return Err(Mistake::new(self.text.span, message));
+            return Err(Diagnostic::new(self.text.span, message));
         }
         let depth = depth + 1;
         let (term, sort) = match syntax {
@@ -176,7 +179,7 @@ impl<'c> Builder<'c> {
     }
 
     fn literal(&self, literal: &Lit) -> Checked<(Term, Sort)> {
-        let out_of_range = || self.mistake(literal, "this number is out of range");
+        let out_of_range = || self.error(literal, "this number is out of range");
         Ok(match literal {
             Lit::Bool(truth) => (Term::Bool(truth.value), Sort::Truth),
             Lit::Int(number) => {
@@ -248,7 +251,7 @@ impl<'c> Builder<'c> {
             }
             _ if FUNCTIONS.contains(&name) || OperandTest::from_name(name).is_some() => {
                 let message = format!("`{name}` cannot take {} arguments", arguments.len());
-                return Err(self.mistake(call, message));
+                return Err(self.error(call, message));
             }
             _ => {
                 let known = OperandTest::ALL.iter().map(|test| test.name()).chain(FUNCTIONS);
@@ -308,31 +311,31 @@ impl<'c> Builder<'c> {
             && let Expr::Path(_) = *indexed.expr
         {
             let Ok(position) = self.source(&indexed.index).parse::<u8>() else {
-                return Err(self.mistake(&indexed.index, "expected an operand's place, from 0"));
+                return Err(self.error(&indexed.index, "expected an operand's place, from 0"));
             };
             return match self.operands(&indexed.expr)? {
                 Operands::WithRole(role) => Ok(Operands::NthWithRole(role, position)),
                 Operands::All if op.is_none_or(|op| usize::from(position) < op.params.len()) => {
                     Ok(Operands::At(position))
                 }
-                _ => Err(self.mistake(syntax, "there is no such operand")),
+                _ => Err(self.error(syntax, "there is no such operand")),
             };
         }
         let Expr::Path(_) = syntax else {
-            return Err(self.mistake(syntax, "expected an operand, or a role such as `@offset`"));
+            return Err(self.error(syntax, "expected an operand, or a role such as `@offset`"));
         };
         let name = self.source(syntax);
         if let Some(role) = name.strip_prefix('@') {
             return Role::from_name(role).map(Operands::WithRole).ok_or_else(|| {
                 let known = Role::ALL.iter().map(|role| role.name());
-                self.mistake(syntax, format!("unknown role `{role}`")).suggest(role, known)
+                self.error(syntax, format!("unknown role `{role}`")).suggest(role, known)
             });
         }
         if name == "operands" {
             return Ok(Operands::All);
         }
         let Some(op) = op else {
-            return Err(self.mistake(syntax, format!("unknown name `{name}`")).help(
+            return Err(self.error(syntax, format!("unknown name `{name}`")).help(
                 "ops share this condition, so it finds operands by roles, such as `@offset`",
             ));
         };
@@ -352,7 +355,7 @@ impl<'c> Builder<'c> {
             _ => None,
         };
         if !role.is_some_and(Role::is_handle) {
-            return Err(self.mistake(syntax, "expected an operand with the role of a handle"));
+            return Err(self.error(syntax, "expected an operand with the role of a handle"));
         }
         Ok(operands)
     }
@@ -393,12 +396,12 @@ impl<'c> Builder<'c> {
         self.compiler.cx.within(self.text, self.range(syntax))
     }
 
-    fn mistake(&self, syntax: &impl Spanned, message: impl Into<String>) -> Mistake {
-        Mistake::new(self.span(syntax), message)
+    fn error(&self, syntax: &impl Spanned, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(self.span(syntax), message)
     }
 
-    fn unsupported(&self, syntax: &impl Spanned) -> Mistake {
-        self.mistake(syntax, "a condition cannot have this")
+    fn unsupported(&self, syntax: &impl Spanned) -> Diagnostic {
+        self.error(syntax, "a condition cannot have this")
     }
 
     fn unknown<'k>(
@@ -406,7 +409,7 @@ impl<'c> Builder<'c> {
         syntax: &impl Spanned,
         what: &str,
         known: impl IntoIterator<Item = &'k str>,
-    ) -> Mistake {
+    ) -> Diagnostic {
         self.compiler.cx.unknown(self.span(syntax), what, self.source(syntax), known)
     }
 }

@@ -9,7 +9,7 @@ use dxtab_table::model::{
 use super::enums;
 use super::rule_source::RuleSource;
 use super::signature::spell;
-use crate::mistake::{Checked, Mistake};
+use crate::diagnostic::{Checked, Diagnostic};
 use crate::syntax::{Located, NameOrNumber, Pins, Word};
 
 pub(super) fn rule(
@@ -23,11 +23,11 @@ pub(super) fn rule(
         let names = op.params.iter().map(|param| &*param.name);
         if names.clone().all(|name| name != pinned.value) {
             let message = format!("`{}` has no operand `{pinned}`", op.name);
-            return Err(Mistake::new(pinned.span, message).suggest(pinned, names));
+            return Err(Diagnostic::new(pinned.span, message).suggest(pinned, names));
         }
     }
     let results = plain_results(table, op).ok_or_else(|| {
-        Mistake::new(name.span, format!("`{}` has types that `from` cannot pass on", op.name))
+        Diagnostic::new(name.span, format!("`{}` has types that `from` cannot pass on", op.name))
             .help(format!("write a `[rule.\"{name}\"]` with its own `sig`"))
     })?;
     let mut params = Vec::new();
@@ -54,7 +54,7 @@ pub(super) fn rule(
         let mut types = params.iter().map(|param| &param.ty).chain(&results);
         if !types.any(|ty| ty.var() == Some(index)) {
             let message = format!("with these operands pinned, nothing chooses `{}`", var.name);
-            return Err(Mistake::new(name.span, message));
+            return Err(Diagnostic::new(name.span, message));
         }
     }
     let overload = named_overload(op);
@@ -110,11 +110,11 @@ fn pinned(table: &Table, op: &Op, param: &Param, pin: &Located<NameOrNumber>) ->
                 names.split('|').map(|name| enums::value_of(&table[id], pin.span, name.trim()));
             values.try_fold(0, |all, value| Ok(all | value?)).map(|value| Node::Enum(id, value))
         }
-        (NameOrNumber::Name(_), Some(id)) => Err(Mistake::new(
+        (NameOrNumber::Name(_), Some(id)) => Err(Diagnostic::new(
             pin.span,
             format!("the values of `{}` are not flags, so they do not combine", table[id].name),
         )),
-        (NameOrNumber::Name(name), None) => Err(Mistake::new(
+        (NameOrNumber::Name(name), None) => Err(Diagnostic::new(
             pin.span,
             format!(
                 "operand `{}` of `{}` is not an enum, so `{name}` means nothing",

@@ -6,7 +6,7 @@ use dxtab_table::model::OpId;
 
 use super::op::OpSource;
 use super::sets;
-use crate::mistake::Context;
+use crate::diagnostic::Context;
 
 /// The reasons of one op, by the `field` that `dxtab diff` gives a difference.
 pub(crate) type Reasons = BTreeMap<&'static str, String>;

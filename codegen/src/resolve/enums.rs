@@ -6,7 +6,7 @@ use dxtab_table::model::{Enum, EnumId, EnumValue, Need, Scalar};
 use super::names::{self, Namespace};
 use super::scope::Scope;
 use super::sets;
-use crate::mistake::{Checked, Context, Mistake, Span};
+use crate::diagnostic::{Checked, Context, Diagnostic, Span};
 use crate::syntax::{EnumEntry, File, Word};
 
 pub(super) fn define<'a>(cx: &mut Context<'_>, scope: &mut Scope<'a>, files: &'a [File]) {
@@ -34,11 +34,11 @@ fn resolve(
     let ty =
         cx.ok(entry.ty.as_ref().map_or(Ok(Scalar::I32), |ty| match Scalar::from_name(ty) {
             Some(scalar @ Scalar::Int(8 | 16 | 32 | 64)) => Ok(scalar),
-            _ => Err(Mistake::new(ty.span, format!("an enum cannot have the type `{ty}`"))
+            _ => Err(Diagnostic::new(ty.span, format!("an enum cannot have the type `{ty}`"))
                 .help("use i8, i16, i32 or i64")),
         }))?;
     if entry.values.is_empty() {
-        cx.report(Mistake::new(name.span, format!("`{name}` has no values")));
+        cx.report(Diagnostic::new(name.span, format!("`{name}` has no values")));
         return None;
     }
     let mut taken = Namespace::default();
@@ -50,16 +50,16 @@ fn resolve(
             .ok()
             .filter(|&value| value <= ty.mask())
             .ok_or_else(|| {
-                Mistake::new(number.span, format!("{number} does not fit `{name}`")).help(format!(
-                    "its values are `{ty}`, from 0 to {}",
-                    ty.mask().min(i64::MAX as u64)
-                ))
+                Diagnostic::new(number.span, format!("{number} does not fit `{name}`")).help(
+                    format!("its values are `{ty}`, from 0 to {}", ty.mask().min(i64::MAX as u64)),
+                )
             })?;
         match numbers.insert(value, (word, number.span)) {
-            Some((other, first)) => {
-                Err(Mistake::new(number.span, format!("`{word}` has the same value as `{other}`"))
-                    .also(first, "first used here"))
-            }
+            Some((other, first)) => Err(Diagnostic::new(
+                number.span,
+                format!("`{word}` has the same value as `{other}`"),
+            )
+            .also(first, "first used here")),
             None => Ok(EnumValue { name: word.value.clone().into(), value }),
         }
     }))?;
@@ -74,7 +74,7 @@ fn resolve(
     };
     if let Some(word) = &entry.unrestricted {
         if !entry.flags {
-            cx.report(Mistake::new(word.span, "only an enum of `flags` has combinations"));
+            cx.report(Diagnostic::new(word.span, "only an enum of `flags` has combinations"));
         }
         resolved.unrestricted = Some(cx.ok(value_of(&resolved, word.span, word))?);
     }
@@ -83,7 +83,7 @@ fn resolve(
         let value = value_of(&resolved, word.span, word)?;
         if entry.flags && value == 0 {
             let why = format!("`{word}` has no bits, so what it needs would hold for every value");
-            return Err(Mistake::new(word.span, why).help("restrict the op instead"));
+            return Err(Diagnostic::new(word.span, why).help("restrict the op instead"));
         }
         Ok(Need {
             name: word.value.clone().into(),
@@ -99,7 +99,7 @@ fn resolve(
 
 pub(crate) fn value_of(owner: &Enum, span: Span, name: &str) -> Checked<u64> {
     owner.value(name).ok_or_else(|| {
-        Mistake::new(span, format!("`{}` has no value `{name}`", owner.name))
+        Diagnostic::new(span, format!("`{}` has no value `{name}`", owner.name))
             .suggest(name, owner.values.iter().map(|known| &*known.name))
     })
 }

@@ -1,6 +1,6 @@
 //! Holds the names of intrinsics, and what rules assume of their operands, against LLVM's own list.
 //!
-//! A table may name intrinsics that LLVM lacks, so only a near miss is a mistake.
+//! A table may name intrinsics that LLVM lacks, so only a near miss is an error.
 
 use dxtab_table::Table;
 use dxtab_table::model::{Body, Elem, Param, Rule, ScalarSet, Ty, Type, joined};
@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::llvm_signature::Signature;
 use super::rule_source::RuleSource;
-use crate::mistake::{Checked, Context, Mistake, Span};
+use crate::diagnostic::{Checked, Context, Diagnostic, Span};
 use crate::syntax::{File, Word};
 
 const KNOWN: &str = include_str!("../../data/llvm-intrinsics.txt");
@@ -52,7 +52,8 @@ pub(super) fn check_spelling(name: &Word) -> Checked<()> {
     } else {
         return Ok(());
     };
-    Err(Mistake::new(name.span, format!("`{name}` is not how tables name an intrinsic")).help(help))
+    Err(Diagnostic::new(name.span, format!("`{name}` is not how tables name an intrinsic"))
+        .help(help))
 }
 
 pub(super) fn check(cx: &mut Context<'_>, table: &Table, files: &[File], sources: &[RuleSource]) {
@@ -64,7 +65,7 @@ pub(super) fn check(cx: &mut Context<'_>, table: &Table, files: &[File], sources
         if vouched.contains(&name) {
             continue;
         }
-        let (mistake, is_warning) = match (known.get(name), &rule.body) {
+        let (error, is_warning) = match (known.get(name), &rule.body) {
             (None, _) => {
                 let Some(near) = near_miss(table, name, &known) else { continue };
                 (misspelling(name, near, source.span), known[near].is_newer)
@@ -72,8 +73,8 @@ pub(super) fn check(cx: &mut Context<'_>, table: &Table, files: &[File], sources
             (Some(declared), &Body::Direct(op, _)) => {
                 let operands = Signature::new(declared.signature).operands;
                 let checked = check_from(rule, &table[op].name, source.span, &operands);
-                let Err(mistake) = checked else { continue };
-                (mistake, declared.is_newer)
+                let Err(error) = checked else { continue };
+                (error, declared.is_newer)
             }
             // Only `dxtab check` shows this warning, so no other command looks for it.
             (Some(_), _) if !cx.is_exhaustive || rule.formula().is_none() => continue,
@@ -90,9 +91,9 @@ pub(super) fn check(cx: &mut Context<'_>, table: &Table, files: &[File], sources
             }
         };
         if is_warning {
-            cx.warn(mistake);
+            cx.warn(error);
         } else {
-            cx.report(mistake);
+            cx.report(error);
             cx.mark_broken(name);
         }
     }
@@ -118,8 +119,8 @@ fn near_miss(table: &Table, name: &str, known: &Declarations) -> Option<&'static
     near.min_by_key(|&(&other, declared)| (declared.is_newer, other)).map(|(&other, _)| other)
 }
 
-fn misspelling(name: &str, near: &str, span: Span) -> Mistake {
-    Mistake::new(span, format!("LLVM has no intrinsic `{name}`"))
+fn misspelling(name: &str, near: &str, span: Span) -> Diagnostic {
+    Diagnostic::new(span, format!("LLVM has no intrinsic `{name}`"))
         .note(format!("if it is a new one, put `new_intrinsics = [\"{name}\"]` below `format`"))
         .help(format!("did you mean `{near}`?"))
 }
@@ -135,7 +136,7 @@ fn check_from(rule: &Rule, op: &str, span: Span, operands: &[&str]) -> Checked<(
         );
         let open = joined(rule.params.iter().map(|param| format!("`{}`", param.name)));
         let open = if open.is_empty() { "none" } else { &open };
-        return Err(Mistake::new(span, message)
+        return Err(Diagnostic::new(span, message)
             .note(format!("the operands of `{op}` that are not pinned: {open}"))
             .help("pin the extra operands to constants, or write a rule with a formula"));
     }
@@ -144,11 +145,14 @@ fn check_from(rule: &Rule, op: &str, span: Span, operands: &[&str]) -> Checked<(
         if let Some(takes) = misfit(rule, param, letter) {
             let gives = if letter == 'f' { "floats" } else { "integers" };
             let takes = joined(takes.names());
-            return Err(Mistake::new(span, format!("no type suits both `llvm.{name}` and `{op}`"))
-                .note(format!(
-                    "the intrinsic passes {gives} for `{}`, and the op takes {takes}",
-                    param.name
-                )));
+            return Err(Diagnostic::new(
+                span,
+                format!("no type suits both `llvm.{name}` and `{op}`"),
+            )
+            .note(format!(
+                "the intrinsic passes {gives} for `{}`, and the op takes {takes}",
+                param.name
+            )));
         }
     }
     Ok(())
@@ -171,8 +175,8 @@ fn misfit(rule: &Rule, param: &Param, letter: char) -> Option<ScalarSet> {
     takes.intersection(gives).is_empty().then_some(takes)
 }
 
-fn unmatched(name: &str, signature: &Signature<'_>, span: Span) -> Mistake {
-    Mistake::new(span, format!("no form of `{name}` matches the calls that LLVM makes"))
+fn unmatched(name: &str, signature: &Signature<'_>, span: Span) -> Diagnostic {
+    Diagnostic::new(span, format!("no form of `{name}` matches the calls that LLVM makes"))
         .note(format!("LLVM declares it as {signature}"))
         .help(format!(
             "if it has changed in a later LLVM, put `new_intrinsics = [\"{name}\"]` below `format`"

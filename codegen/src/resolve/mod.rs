@@ -1,7 +1,7 @@
 //! Checks the syntax of all files and resolves it into one table.
 //!
-//! Each step reports its mistakes and leaves the faulty entries out, so later steps still run.
-//! The table is only handed on if there was no mistake.
+//! Each step reports its errors and leaves the invalid entries out, so later steps still run.
+//! The table is only handed on if there was no error.
 
 mod architecture;
 mod builtins;
@@ -38,7 +38,7 @@ mod verify;
 use dxtab_table::Table;
 
 use crate::Tables;
-use crate::mistake::Context;
+use crate::diagnostic::Context;
 use crate::syntax::{Database, File, Word};
 use crate::user::UserFields;
 pub(crate) use op::one_line;

@@ -6,7 +6,7 @@ use heck::ToSnakeCase;
 use rustc_hash::{FxHashMap, FxHasher};
 use smallvec::SmallVec;
 
-use crate::mistake::{Checked, Mistake, Span};
+use crate::diagnostic::{Checked, Diagnostic, Span};
 
 const MAX_LENGTH: usize = 128;
 
@@ -18,13 +18,14 @@ const TAKEN_TYPE_NAMES: &[&str] = &[
 
 /// Refuses what is not a letter followed by letters, digits and underscores.
 pub(crate) fn identifier(span: Span, what: &str, name: &str) -> Checked<()> {
-    let refuse = |why: &str| Err(Mistake::new(span, format!("`{name}` cannot name {what}: {why}")));
+    let error =
+        |why: &str| Err(Diagnostic::new(span, format!("`{name}` cannot name {what}: {why}")));
     if !name.starts_with(|first: char| first.is_ascii_alphabetic()) {
-        refuse("it must start with a letter from A to Z")
+        error("it must start with a letter from A to Z")
     } else if !name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_') {
-        refuse("it may only have letters from A to Z, digits and `_`")
+        error("it may only have letters from A to Z, digits and `_`")
     } else if name.len() > MAX_LENGTH {
-        refuse(&format!("it is longer than {MAX_LENGTH} characters"))
+        error(&format!("it is longer than {MAX_LENGTH} characters"))
     } else {
         Ok(())
     }
@@ -35,19 +36,19 @@ pub(crate) fn c_identifier(span: Span, name: &str) -> Checked<()> {
     if is_word && name.starts_with(|first: char| !first.is_ascii_digit()) {
         return Ok(());
     }
-    Err(Mistake::new(span, format!("`{name}` is not a C identifier"))
+    Err(Diagnostic::new(span, format!("`{name}` is not a C identifier"))
         .help("use letters, digits and `_`, and do not start with a digit"))
 }
 
 /// An identifier with a capital first, which keeps it clear of every keyword but one.
 pub(crate) fn capitalised(span: Span, what: &str, name: &str) -> Checked<()> {
     identifier(span, what, name)?;
-    let refuse = |why| Mistake::new(span, format!("`{name}` cannot name {what}: {why}"));
+    let error = |why| Diagnostic::new(span, format!("`{name}` cannot name {what}: {why}"));
     match name {
-        "Self" => Err(refuse("it is a keyword in Rust")),
+        "Self" => Err(error("it is a keyword in Rust")),
         _ if name.starts_with(|first: char| first.is_ascii_uppercase()) => Ok(()),
         _ => {
-            Err(refuse("it must start with a capital")
+            Err(error("it must start with a capital")
                 .help(format!("write `{}`", upper_first(name))))
         }
     }
@@ -56,7 +57,7 @@ pub(crate) fn capitalised(span: Span, what: &str, name: &str) -> Checked<()> {
 pub(crate) fn type_name(span: Span, what: &str, name: &str) -> Checked<()> {
     capitalised(span, what, name)?;
     if TAKEN_TYPE_NAMES.contains(&name) {
-        return Err(Mistake::new(
+        return Err(Diagnostic::new(
             span,
             format!("`{name}` cannot name {what}: dxtab uses that name"),
         ));
@@ -118,11 +119,11 @@ impl Namespace {
             return Ok(());
         };
         Err(if other == name {
-            Mistake::new(span, format!("`{name}` is defined twice"))
+            Diagnostic::new(span, format!("`{name}` is defined twice"))
                 .also(*first, "first defined here")
         } else {
             let both = name.to_snake_case();
-            Mistake::new(
+            Diagnostic::new(
                 span,
                 format!("`{name}` and `{other}` would both be `{both}` in generated code"),
             )

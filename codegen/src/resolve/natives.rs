@@ -5,7 +5,7 @@ use dxtab_table::model::{Expected, Memory, Native, NativeFacts, NativeSignature,
 use super::names::Namespace;
 use super::op::one_line;
 use super::sets;
-use crate::mistake::{Checked, Context, Mistake};
+use crate::diagnostic::{Checked, Context, Diagnostic};
 use crate::syntax::signature::{TypeKind, TypeSyntax, parse_signature};
 use crate::syntax::{File, NativeLoweringEntry, Word};
 
@@ -70,6 +70,6 @@ fn expected(cx: &Context<'_>, text: &Word, syntax: &TypeSyntax<'_>) -> Checked<E
     }
     let span = cx.within(text, syntax.range.clone());
     let names = NAMED_TYPES.map(|(name, _)| name).join(", ");
-    Err(Mistake::new(span, format!("a native lowering has no type `{}`", cx.text(span)))
+    Err(Diagnostic::new(span, format!("a native lowering has no type `{}`", cx.text(span)))
         .help(format!("its types are the scalars, {names} and (Data, i1)")))
 }

@@ -10,7 +10,7 @@ use super::scope::Scope;
 use super::sets::{self, History};
 use super::signature::{Kind, Signature};
 use crate::catalog::words;
-use crate::mistake::{Checked, Context, Mistake, Span};
+use crate::diagnostic::{Checked, Context, Diagnostic, Span};
 use crate::syntax::signature::parse_signature;
 use crate::syntax::{Entries, File, Located, OpEntry, Word};
 
@@ -25,7 +25,7 @@ pub(crate) struct OpSource<'a> {
     pub entry: &'a OpEntry,
 }
 
-/// Returns the ops that have no mistake, in the order of the files.
+/// Returns the ops that have no error, in the order of the files.
 pub(super) fn define<'a>(
     cx: &mut Context<'_>,
     scope: &mut Scope<'a>,
@@ -105,7 +105,7 @@ impl<'a> Slots<'a> {
         reserved: bool,
     ) -> Checked<u32> {
         let opcode = u32::try_from(number.value).ok().filter(|&opcode| opcode != u32::MAX).ok_or_else(|| {
-            Mistake::new(number.span, format!("the opcode of `{name}` is out of range"))
+            Diagnostic::new(number.span, format!("the opcode of `{name}` is out of range"))
                 .help("opcodes are unsigned, from 0 to 0xFFFF_FFFE; experimental ones start at 0x8000_0000")
         })?;
         let shown = || words::opcode(opcode);
@@ -114,7 +114,7 @@ impl<'a> Slots<'a> {
             self.released.get(name.as_str()).filter(|&&released| released != opcode)
         {
             let (released, shown) = (words::opcode(released), shown());
-            let mistake = Mistake::new(
+            let error = Diagnostic::new(
                 number.span,
                 format!("`{name}` is released as opcode {released}, and cannot move to {shown}"),
             );
@@ -126,18 +126,18 @@ impl<'a> Slots<'a> {
                 .min();
             return Err(match (holder, owner) {
                 (Some((other, first, _)), _) => {
-                    mistake.also(first, format!("opcode {shown} is already taken by `{other}`"))
+                    error.also(first, format!("opcode {shown} is already taken by `{other}`"))
                 }
-                (None, Some(other)) => mistake
+                (None, Some(other)) => error
                     .note(format!("in DXIL, opcode {shown} is taken by `{other}`"))
                     .note(OTHER_TARGET),
-                (None, None) => mistake.note(OTHER_TARGET),
+                (None, None) => error.note(OTHER_TARGET),
             }
             .help(format!("write `opcode = {released}`, or give a new op a new name")));
         }
         if let Some((other, first, is_reserved)) = holder {
             let how = if is_reserved { "reserved as" } else { "already taken by" };
-            return Err(Mistake::new(
+            return Err(Diagnostic::new(
                 number.span,
                 format!("`{name}` cannot have opcode {}: it is {how} `{other}`", shown()),
             )
@@ -252,7 +252,7 @@ fn signature(
     let vars = signature.vars;
     if let Some(vectors) = vectors.filter(|_| vars.iter().all(|var| var.ever().scalars.is_empty()))
     {
-        return Err(Mistake::new(
+        return Err(Diagnostic::new(
             vectors.span,
             format!("`{}` has no scalar overloads to make vectors of", history.owner),
         ));
@@ -260,7 +260,7 @@ fn signature(
     if let Some(early) = vars.iter().position(|var| var.ever().udt).filter(|at| at + 1 < vars.len())
     {
         let (name, _) = &entry.overloads[early];
-        return Err(Mistake::new(
+        return Err(Diagnostic::new(
             name.span,
             "only the last variable may be `udt`, as a struct's name has dots",
         ));
@@ -285,14 +285,14 @@ pub(super) fn set_maxima(
             ));
         };
         let Type::Scalar(ty @ Scalar::Int(_)) = params[at].ty else {
-            return Err(Mistake::new(
+            return Err(Diagnostic::new(
                 name.span,
                 format!("`{name}` is not an integer, so it has no `max`"),
             ));
         };
         let fits = u32::try_from(max.value).ok().filter(|&max| u64::from(max) <= ty.mask());
         params[at].max = Some(fits.ok_or_else(|| {
-            Mistake::new(max.span, format!("{max} is out of range for `{name}`"))
+            Diagnostic::new(max.span, format!("{max} is out of range for `{name}`"))
         })?);
     }
     Ok(())
@@ -301,24 +301,24 @@ pub(super) fn set_maxima(
 fn max_result(entry: &OpEntry, result: Type) -> Checked<Option<u32>> {
     let Some(max) = &entry.max_result else { return Ok(None) };
     let Type::Scalar(ty @ Scalar::Int(_)) = result else {
-        return Err(Mistake::new(max.span, "only an integer result has a `max_result`"));
+        return Err(Diagnostic::new(max.span, "only an integer result has a `max_result`"));
     };
     match u32::try_from(max.value) {
         Ok(value) if u64::from(value) <= ty.mask() => Ok(Some(value)),
-        _ => Err(Mistake::new(max.span, format!("{max} is out of range for the result"))),
+        _ => Err(Diagnostic::new(max.span, format!("{max} is out of range for the result"))),
     }
 }
 
 fn flags(words: &[Word]) -> Checked<Vec<OpFlag>> {
     let mut taken = Namespace::default();
     let each = words.iter().map(|word| {
-        taken.claim(word.span, word).map_err(|mistake| mistake.help("list it once"))?;
-        sets::keyword(word, "flag", OpFlag::ALL, OpFlag::name).map_err(|mistake| {
+        taken.claim(word.span, word).map_err(|error| error.help("list it once"))?;
+        sets::keyword(word, "flag", OpFlag::ALL, OpFlag::name).map_err(|error| {
             match word.to_ascii_lowercase().as_str() {
-                "readnone" | "readonly" => mistake.help(
+                "readnone" | "readonly" => error.help(
                     "an op has one memory effect: `memory = \"none\"` or `memory = \"read\"`",
                 ),
-                _ => mistake,
+                _ => error,
             }
         })
     });

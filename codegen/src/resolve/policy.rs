@@ -5,7 +5,7 @@ use dxtab_table::model::{Body, Header, NativeForm, Policy, Replacement, Text};
 
 use super::names::{self, Namespace};
 use crate::catalog::words::grouped;
-use crate::mistake::{Checked, Context, Mistake};
+use crate::diagnostic::{Checked, Context, Diagnostic};
 use crate::syntax::{File, HeaderEntry, NativeEntry, TargetEntry, Word};
 
 pub(super) fn define(cx: &mut Context<'_>, table: &Table, files: &[File]) -> Vec<Policy> {
@@ -24,7 +24,7 @@ pub(super) fn define(cx: &mut Context<'_>, table: &Table, files: &[File]) -> Vec
 fn check_near_miss<'w>(name: &Word, earlier: impl Iterator<Item = &'w Word>) -> Checked<()> {
     let nearest = earlier.map(|other| (strsim::osa_distance(name, other), &other.value)).min();
     match nearest {
-        Some((1, meant)) => Err(Mistake::new(name.span, format!("unknown target `{name}`"))
+        Some((1, meant)) => Err(Diagnostic::new(name.span, format!("unknown target `{name}`"))
             .note(format!("if it is another target, define it in the file that has `{meant}`"))
             .help(format!("did you mean `{meant}`?"))),
         _ => Ok(()),
@@ -64,7 +64,7 @@ fn header(
     let is_plain = |c: char| c.is_ascii_alphanumeric() || "_-./".contains(c);
     if name.is_empty() || !name.chars().all(is_plain) {
         cx.report(
-            Mistake::new(name.span, format!("`{name}` cannot name a header"))
+            Diagnostic::new(name.span, format!("`{name}` cannot name a header"))
                 .help("write it like \"math.h\""),
         );
     }
@@ -102,10 +102,10 @@ fn lowered_intrinsic(cx: &Context<'_>, table: &Table, name: &Word) -> Checked<Te
             name,
             table.rules.iter().map(|rule| &*rule.intrinsic),
         )),
-        forms if forms.iter().all(|rule| matches!(rule.body, Body::Refused(_))) => {
-            Err(Mistake::new(name.span, format!("`llvm.{name}` is refused, so it is no way out"))
-                .help("move the function to `functions`"))
-        }
+        forms if forms.iter().all(|rule| matches!(rule.body, Body::Refused(_))) => Err(
+            Diagnostic::new(name.span, format!("`llvm.{name}` is refused, so it is no way out"))
+                .help("move the function to `functions`"),
+        ),
         _ => Ok(text(name)),
     }
 }
@@ -119,11 +119,12 @@ fn native_form(
     let part = |part: &Word| {
         let others = || all.iter().filter(|(_, other)| other.split.is_none());
         let Some((_, other)) = others().find(|(known, _)| known.value == part.value) else {
-            let unknown = Mistake::new(part.span, format!("`{part}` has no native form to `call`"));
+            let unknown =
+                Diagnostic::new(part.span, format!("`{part}` has no native form to `call`"));
             return Err(unknown.suggest(part, others().map(|(known, _)| known.as_str())));
         };
-        if operands(other).map_err(|_| Mistake::FOLLOW_ON)? != count {
-            return Err(Mistake::new(
+        if operands(other).map_err(|_| Diagnostic::FOLLOW_ON)? != count {
+            return Err(Diagnostic::new(
                 part.span,
                 format!("`{part}` and `{name}` differ in their `operands`"),
             ));
@@ -132,15 +133,15 @@ fn native_form(
     };
     let replacement = match (&entry.call, &entry.split) {
         (Some(call), None) if call.value == name.value => {
-            return Err(Mistake::new(call.span, format!("`{name}` cannot replace itself")));
+            return Err(Diagnostic::new(call.span, format!("`{name}` cannot replace itself")));
         }
         (Some(call), None) => Replacement::Call(symbol(call).map(|()| text(call))?),
         (None, Some(split)) => match &split[..] {
             [returned, stored] => Replacement::Split(part(returned)?, part(stored)?),
-            _ => return Err(Mistake::new(split.span, "`split` names exactly two functions")),
+            _ => return Err(Diagnostic::new(split.span, "`split` names exactly two functions")),
         },
         _ => {
-            return Err(Mistake::new(
+            return Err(Diagnostic::new(
                 name.span,
                 format!("`{name}` needs exactly one of `call` and `split`"),
             ));
@@ -154,7 +155,7 @@ fn operands(entry: &NativeEntry) -> Checked<u8> {
     let most = NativeEntry::MAX_OPERANDS;
     let fitting = u8::try_from(count.value).ok().filter(|count| (1..=most).contains(count));
     fitting.ok_or_else(|| {
-        Mistake::new(count.span, format!("a function has 1 to {most} operands, not {count}"))
+        Diagnostic::new(count.span, format!("a function has 1 to {most} operands, not {count}"))
     })
 }
 
@@ -168,7 +169,7 @@ fn lower_case(target: &Word) -> Checked<()> {
     if lower == target.value {
         return Ok(());
     }
-    Err(Mistake::new(target.span, format!("no triple starts with `{target}`"))
+    Err(Diagnostic::new(target.span, format!("no triple starts with `{target}`"))
         .help(format!("letter case matters: write `{lower}`")))
 }
 

@@ -8,7 +8,7 @@ use dxtab_table::model::Rule;
 
 use super::rule_source::RuleSource;
 use super::verify;
-use crate::mistake::{Context, Mistake};
+use crate::diagnostic::{Context, Diagnostic};
 use crate::syntax::File;
 
 /// Removes each replaceable form that matches a call which a form in a later file matches too.
@@ -22,7 +22,10 @@ pub(super) fn remove_replaced(
     for name in files.iter().flat_map(|file| &file.replaceable) {
         let mut index = rules.partition_point(|(rule, _)| *rule.intrinsic < *name.as_str());
         if rules.get(index).is_none_or(|(rule, _)| rule.intrinsic != name.as_str()) {
-            cx.warn(Mistake::new(name.span, format!("there is no rule for `{name}` to replace")));
+            cx.warn(Diagnostic::new(
+                name.span,
+                format!("there is no rule for `{name}` to replace"),
+            ));
         }
         while let Some((rule, source)) = rules.get(index)
             && rule.intrinsic == name.as_str()
@@ -39,7 +42,7 @@ pub(super) fn remove_replaced(
                 continue;
             };
             cx.warn(
-                Mistake::new(replacement.span, format!("this replaces a form of `{name}`"))
+                Diagnostic::new(replacement.span, format!("this replaces a form of `{name}`"))
                     .note("an earlier table lowers the same calls")
                     .help("remove your rule, unless it is meant to differ"),
             );

@@ -8,7 +8,7 @@ use super::condition::{Compiler, roles_of};
 use super::names::{self, Namespace};
 use super::op::OpSource;
 use super::scope::Scope;
-use crate::mistake::{Checked, Context, Mistake, Span};
+use crate::diagnostic::{Checked, Context, Diagnostic, Span};
 use crate::syntax::{File, RequirementEntry, TextOr, Word};
 
 pub(super) fn define(
@@ -65,7 +65,7 @@ fn own(
     entry: &RequirementEntry,
 ) -> Checked<Requirement> {
     if let Some(word) = &entry.scope {
-        return Err(Mistake::new(word.span, "an op's own requirement applies to that op alone")
+        return Err(Diagnostic::new(word.span, "an op's own requirement applies to that op alone")
             .help("remove `for`, or move this to a `[[requirement.Name]]`"));
     }
     let requirement = resolve(Compiler { cx, scope, op: Some(op) }, "", entry)?;
@@ -88,7 +88,7 @@ fn resolve(compiler: Compiler<'_>, group: &str, entry: &RequirementEntry) -> Che
     };
     if conditions(&requirement).flat_map(roles_of).any(|used| used != (only_role, 1)) {
         let message = format!("this can only ask about `@{}`", only_role.name());
-        return Err(Mistake::new(entry.that.span, message)
+        return Err(Diagnostic::new(entry.that.span, message)
             .note("nothing else is sure to be there wherever its `for` applies it"));
     }
     Ok(requirement)
@@ -99,7 +99,7 @@ fn requirement_scope(word: &Word) -> Checked<RequirementScope> {
         return Ok(RequirementScope::Resources);
     }
     word.strip_prefix('@').and_then(Role::from_name).map(RequirementScope::Role).ok_or_else(|| {
-        Mistake::new(word.span, format!("a requirement cannot be for `{word}`"))
+        Diagnostic::new(word.span, format!("a requirement cannot be for `{word}`"))
             .help("write a role, such as \"@sampler\", or \"resources\"")
     })
 }
@@ -159,7 +159,7 @@ pub(super) fn check_roles<'c>(
             if op.operands_with(role).count() < count {
                 let message =
                     format!("`{}` has too few operands with the role `@{}`", op.name, role.name());
-                return Err(Mistake::new(span, message)
+                return Err(Diagnostic::new(span, message)
                     .note(format!("the condition is `{}`", condition.text)));
             }
         }

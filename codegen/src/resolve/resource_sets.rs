@@ -4,7 +4,7 @@ use dxtab_table::Table;
 use dxtab_table::model::{RegisterClass, ResourceSet};
 
 use super::names::{self, Namespace};
-use crate::mistake::{Checked, Context, Mistake};
+use crate::diagnostic::{Checked, Context, Diagnostic};
 use crate::syntax::{File, Word, Words};
 
 /// The sets of all files, after a set for each kind and each class.
@@ -63,10 +63,13 @@ fn resolve(cx: &Context<'_>, table: &Table, name: &Word, members: &Words) -> Che
         kinds: kinds.into(),
     };
     if set.is_implied(table) {
-        return Err(Mistake::new(name.span, format!("`{name}` names a class or a kind already")));
+        return Err(Diagnostic::new(
+            name.span,
+            format!("`{name}` names a class or a kind already"),
+        ));
     }
     if members.is_empty() || set.members(table).next().is_none() {
-        return Err(Mistake::new(members.span, format!("no resource is in `{name}`"))
+        return Err(Diagnostic::new(members.span, format!("no resource is in `{name}`"))
             .help("list classes, kinds or both; a resource needs one of each"));
     }
     Ok(set)

@@ -6,7 +6,7 @@ use dxtab_table::model::{Contents, HandleArgument, HandleType, RegisterClass, Re
 use super::names::{self, Namespace};
 use super::scope::Scope;
 use super::{enums, sets};
-use crate::mistake::{Checked, Context, Mistake};
+use crate::diagnostic::{Checked, Context, Diagnostic};
 use crate::syntax::{File, HandleEntry, Located, ResourceEntry, Word};
 
 /// No op has more coordinates, offsets or components of a gradient.
@@ -46,10 +46,10 @@ fn kind(
     };
     let number = enums::value_of(kinds, name.span, name)?;
     let number = u8::try_from(number).map_err(|_| {
-        Mistake::new(name.span, format!("`{name}` is {number}, but a kind must fit in a byte"))
+        Diagnostic::new(name.span, format!("`{name}` is {number}, but a kind must fit in a byte"))
     })?;
     if entry.classes.is_empty() {
-        return Err(Mistake::new(entry.classes.span, format!("`{name}` has no class")));
+        return Err(Diagnostic::new(entry.classes.span, format!("`{name}` has no class")));
     }
     Ok(ResourceKindFacts {
         name: name.value.clone().into(),
@@ -70,7 +70,7 @@ fn count(number: Option<&Located<i64>>) -> Checked<u8> {
     let Some(number) = number else { return Ok(0) };
     match u8::try_from(number.value) {
         Ok(count) if count <= MAX_COUNT => Ok(count),
-        _ => Err(Mistake::new(number.span, format!("{number} is not from 0 to {MAX_COUNT}"))),
+        _ => Err(Diagnostic::new(number.span, format!("{number} is not from 0 to {MAX_COUNT}"))),
     }
 }
 
@@ -82,7 +82,7 @@ fn handle(
 ) -> Checked<HandleType> {
     names::identifier(name.span, "a type of handle", &name.replace('.', "_"))?;
     if entry.kinds.is_empty() {
-        return Err(Mistake::new(entry.kinds.span, format!("`{name}` has no kind")));
+        return Err(Diagnostic::new(entry.kinds.span, format!("`{name}` has no kind")));
     }
     let mut kinds = Vec::new();
     for word in entry.kinds.iter() {
@@ -98,7 +98,7 @@ fn handle(
     if let Some(rest) = arguments.iter().position(|&argument| argument == HandleArgument::Rest)
         && rest + 1 < arguments.len()
     {
-        return Err(Mistake::new(entry.arguments[rest].span, "`..` must be the last argument"));
+        return Err(Diagnostic::new(entry.arguments[rest].span, "`..` must be the last argument"));
     }
     Ok(HandleType {
         name: name.value.clone().into(),
@@ -118,7 +118,7 @@ fn distinct<T: Copy>(
     let mut taken = Namespace::default();
     let mut list = Vec::new();
     for word in words {
-        taken.claim(word.span, word).map_err(|mistake| mistake.help("list it once"))?;
+        taken.claim(word.span, word).map_err(|error| error.help("list it once"))?;
         list.push(sets::keyword(word, what, all, name)?);
     }
     Ok(list)

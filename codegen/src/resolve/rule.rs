@@ -9,7 +9,7 @@ use super::scope::Scope;
 use super::sets::{self, History};
 use super::signature::{Kind, Signature};
 use super::{direct, intrinsics, replace};
-use crate::mistake::{Checked, Context, Mistake, Span};
+use crate::diagnostic::{Checked, Context, Diagnostic, Span};
 use crate::syntax::signature::{TypeKind, parse_signature};
 use crate::syntax::{File, OneOrMany, RuleEntry, Word};
 
@@ -132,7 +132,7 @@ fn set_signature(
         _ => std::slice::from_ref(&syntax.result),
     };
     let results = fields.iter().map(|field| match signature.result(field)?.ty {
-        Type::Void => Err(Mistake::new(
+        Type::Void => Err(Diagnostic::new(
             cx.within(sig, field.range.clone()),
             "a field of a tuple cannot be void",
         )),
@@ -151,15 +151,15 @@ fn check_fields(name: &Word, span: Span, entry: &RuleEntry) -> Checked<()> {
     let mut bodies = [&entry.lower, &entry.native, &entry.refuse].into_iter().flatten();
     let Some(first) = bodies.next() else {
         let message = format!("the rule for `{name}` does not say how to lower it");
-        return Err(Mistake::new(span, message).help("add `lower = \"FORMULA\"`"));
+        return Err(Diagnostic::new(span, message).help("add `lower = \"FORMULA\"`"));
     };
     if let Some(second) = bodies.next() {
         let message = "a rule has only one of `lower`, `native` and `refuse`";
-        return Err(Mistake::new(second.span, message).also(first.span, "it has this too"));
+        return Err(Diagnostic::new(second.span, message).also(first.span, "it has this too"));
     }
 
     let needs = |span: Span, field: &str| {
-        Err(Mistake::new(span, format!("this needs the rule for `{name}` to have a `{field}`")))
+        Err(Diagnostic::new(span, format!("this needs the rule for `{name}` to have a `{field}`")))
     };
     let variables = entry.overloads.iter().map(|(key, _)| key);
     let versions = entry.added.iter().chain(entry.removed.iter()).map(|(key, _)| key);
@@ -175,7 +175,7 @@ fn check_fields(name: &Word, span: Span, entry: &RuleEntry) -> Checked<()> {
     }
     if let (Some(sig), Some(_)) = (&entry.sig, &entry.native) {
         let message = "a native lowering checks its own operands, so it has no `sig`";
-        return Err(Mistake::new(sig.span, message));
+        return Err(Diagnostic::new(sig.span, message));
     }
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! Where the parts of a rule are written, for the messages of the checks that come later.
 
-use crate::mistake::Span;
+use crate::diagnostic::Span;
 
 #[derive(Default)]
 pub(crate) struct RuleSource {

@@ -7,7 +7,7 @@ use dxtab_table::{StageSet, Table};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::names::Namespace;
-use crate::mistake::{Checked, Context, Span};
+use crate::diagnostic::{Checked, Context, Span};
 
 #[derive(Default)]
 pub(crate) struct Scope<'a> {

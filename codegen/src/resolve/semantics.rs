@@ -6,7 +6,7 @@ use dxtab_table::{Table, Version};
 use super::names::{self, Namespace};
 use super::scope::Scope;
 use super::{enums, sets};
-use crate::mistake::{Checked, Context, Mistake};
+use crate::diagnostic::{Checked, Context, Diagnostic};
 use crate::syntax::{File, SemanticEntry, Word};
 
 pub(super) fn define(cx: &mut Context<'_>, scope: &Scope<'_>, files: &[File]) -> Vec<Semantic> {
@@ -36,7 +36,7 @@ fn semantic(
         check_spelling(hlsl)?;
     }
     if let Some(columns) = entry.columns.as_ref().filter(|it| !(1..=4).contains(&it.value)) {
-        return Err(Mistake::new(columns.span, "an element has from 1 to 4 columns"));
+        return Err(Diagnostic::new(columns.span, "an element has from 1 to 4 columns"));
     }
     let since =
         entry.since.as_ref().map(|since| sets::version(scope, since.span, since)).transpose()?;
@@ -58,7 +58,7 @@ fn semantic(
 fn check_spelling(hlsl: &Word) -> Checked<()> {
     names::identifier(hlsl.span, "semantic", hlsl)?;
     if !hlsl.starts_with(Semantic::PREFIX) || hlsl.ends_with(|last: char| last.is_ascii_digit()) {
-        let error = Mistake::new(hlsl.span, format!("`{hlsl}` is no name for a system value"));
+        let error = Diagnostic::new(hlsl.span, format!("`{hlsl}` is no name for a system value"));
         return Err(error.help("it must start with `SV_`, and digits at its end would be an index"));
     }
     Ok(())
@@ -76,7 +76,7 @@ fn number(cx: &Context<'_>, table: &Table, of: &str, value: &Word) -> Checked<u6
 fn byte(cx: &Context<'_>, table: &Table, of: &str, value: &Word) -> Checked<u8> {
     let number = number(cx, table, of, value)?;
     let message = || format!("`{value}` is {number}, but a signature has a byte for it");
-    u8::try_from(number).map_err(|_| Mistake::new(value.span, message()))
+    u8::try_from(number).map_err(|_| Diagnostic::new(value.span, message()))
 }
 
 fn part_values(cx: &Context<'_>, table: &Table, entry: &SemanticEntry) -> Checked<Vec<PartValue>> {
@@ -103,7 +103,7 @@ fn uses(cx: &Context<'_>, table: &Table, entry: &SemanticEntry) -> Checked<Vec<S
         for word in points.iter() {
             let point = point(word)?;
             if uses.iter().any(|known| known.point == point) {
-                return Err(Mistake::new(word.span, format!("`{word}` is listed twice")));
+                return Err(Diagnostic::new(word.span, format!("`{word}` is listed twice")));
             }
             uses.push(SemanticUse { point, interpretation, shader_flags: 0 });
         }
@@ -113,7 +113,7 @@ fn uses(cx: &Context<'_>, table: &Table, entry: &SemanticEntry) -> Checked<Vec<S
         for word in points.iter() {
             let point = point(word)?;
             let Some(known) = uses.iter_mut().find(|known| known.point == point) else {
-                return Err(Mistake::new(word.span, format!("`at` does not list `{word}`")));
+                return Err(Diagnostic::new(word.span, format!("`at` does not list `{word}`")));
             };
             known.shader_flags |= flag;
         }

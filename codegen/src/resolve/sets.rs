@@ -5,7 +5,7 @@ use dxtab_table::{Stage, StageSet, Version};
 
 use super::names::{self, Namespace};
 use super::scope::{Scope, sorted};
-use crate::mistake::{Checked, Context, Mistake, Span};
+use crate::diagnostic::{Checked, Context, Diagnostic, Span};
 use crate::syntax::{Changes, File, Word, Words};
 
 pub(super) const COMMON_SCALARS: [&str; 8] = ["f16", "f32", "f64", "i1", "i8", "i16", "i32", "i64"];
@@ -32,7 +32,7 @@ pub(super) fn define<'a>(cx: &mut Context<'_>, scope: &mut Scope<'a>, files: &'a
             .and_then(|()| taken.claim(name.span, name))
             .and_then(|()| {
                 Some(number.value).filter(|value| value.is_finite()).ok_or_else(|| {
-                    Mistake::new(number.span, format!("`{name}` is not a finite number"))
+                    Diagnostic::new(number.span, format!("`{name}` is not a finite number"))
                         .help("formulas have `T::INFINITY` and `T::NAN`")
                 })
             });
@@ -63,7 +63,7 @@ pub(crate) fn keyword<T: Copy>(
     name: fn(T) -> &'static str,
 ) -> Checked<T> {
     all.iter().copied().find(|&known| name(known) == word.value).ok_or_else(|| {
-        Mistake::new(word.span, format!("unknown {what} `{word}`"))
+        Diagnostic::new(word.span, format!("unknown {what} `{word}`"))
             .suggest(word, all.iter().copied().map(name))
     })
 }
@@ -72,13 +72,12 @@ pub(crate) fn keyword<T: Copy>(
 fn declared_version(cx: &mut Context<'_>, files: &[File]) -> Option<Version> {
     let mut newest = None;
     for word in files.iter().filter_map(|file| file.newest_version.as_ref()) {
-        let version = Version::from_dxil_up_to(word, Version::LAST).ok_or_else(|| {
-            Mistake::new(word.span, format!("`{word}` cannot be a DXIL version")).help(format!(
-                "a container can hold \"{}\" to \"{}\"",
-                Version::FIRST,
-                Version::LAST
-            ))
-        });
+        let version =
+            Version::from_dxil_up_to(word, Version::LAST).ok_or_else(|| {
+                Diagnostic::new(word.span, format!("`{word}` cannot be a DXIL version")).help(
+                    format!("a container can hold \"{}\" to \"{}\"", Version::FIRST, Version::LAST),
+                )
+            });
         newest = newest.max(cx.ok(version));
     }
     newest
@@ -89,19 +88,19 @@ pub(crate) fn version(scope: &Scope<'_>, span: Span, text: &str) -> Checked<Vers
     if let Some(version) = Version::from_dxil_up_to(text, newest) {
         return Ok(version);
     }
-    let mistake = Mistake::new(span, format!("unknown DXIL version `{text}`"));
+    let error = Diagnostic::new(span, format!("unknown DXIL version `{text}`"));
     if let Some(meant) = Version::from_shader_model(text) {
         return Err(
-            mistake.help(format!("tables use DXIL versions: shader model {text} is \"{meant}\""))
+            error.help(format!("tables use DXIL versions: shader model {text} is \"{meant}\""))
         );
     }
     let known = format!("the known versions are \"{}\" to \"{newest}\"", Version::FIRST);
     if Version::from_dxil_up_to(text, Version::LAST).is_none() {
-        return Err(mistake.help(known));
+        return Err(error.help(known));
     }
     let declare =
         format!("to declare it, put `newest_version = \"{text}\"` at the top of the file");
-    Err(mistake.note(known).help(declare))
+    Err(error.note(known).help(declare))
 }
 
 pub(crate) fn versions(
@@ -115,7 +114,7 @@ pub(crate) fn versions(
     match before {
         Some(before) if !versions.contains(versions.since) => {
             let since = versions.since;
-            Err(Mistake::new(
+            Err(Diagnostic::new(
                 before.span,
                 format!("no version is both from {since} and before {before}"),
             )
@@ -163,7 +162,7 @@ pub(super) fn union<S: Set>(members: impl Iterator<Item = Checked<(Span, S)>>) -
         if let Some((first, shared)) =
             seen.iter().find_map(|&(at, other)| Some((at, set.shared(other)?)))
         {
-            return Err(Mistake::new(span, format!("`{shared}` is listed twice"))
+            return Err(Diagnostic::new(span, format!("`{shared}` is listed twice"))
                 .also(first, "first listed here"));
         }
         seen.push((span, set));
@@ -192,7 +191,7 @@ pub(crate) fn types<'n>(
 ) -> Checked<TypeSet> {
     let set = union(members.map(|(span, name)| Ok((span, type_member(cx, scope, span, name)?))))?;
     if set.is_empty() {
-        return Err(Mistake::new(list, "this list of types is empty")
+        return Err(Diagnostic::new(list, "this list of types is empty")
             .help("list at least one, such as \"f32\""));
     }
     Ok(set)
@@ -214,7 +213,7 @@ pub(super) fn type_member(
         (Some(set), Some(_)) if set == TypeSet::scalars(set.scalars) => {
             Ok(TypeSet { vectors: set.scalars, ..TypeSet::NONE })
         }
-        (Some(_), Some(_)) => Err(Mistake::new(
+        (Some(_), Some(_)) => Err(Diagnostic::new(
             span,
             format!("`{word}` holds more than scalars, so it makes no vectors"),
         )),
@@ -224,16 +223,16 @@ pub(super) fn type_member(
             || word == "void"
             || word.len() == 1 =>
         {
-            Err(Mistake::new(span, format!("`{word}` cannot be an overload")).help(format!(
+            Err(Diagnostic::new(span, format!("`{word}` cannot be an overload")).help(format!(
                 "an overload is a concrete type or a set: {}",
                 known().collect::<Vec<_>>().join(", ")
             )))
         }
         _ => {
-            let mistake = cx.unknown(span, "type", word, known());
+            let error = cx.unknown(span, "type", word, known());
             Err(match usual_spelling(word) {
-                Some(usual) => mistake.help(format!("write `{}`", usual.replace('u', "i"))),
-                None => mistake,
+                Some(usual) => error.help(format!("write `{}`", usual.replace('u', "i"))),
+                None => error,
             })
         }
     }
@@ -247,8 +246,11 @@ pub(crate) fn stages(
     list: &Words,
 ) -> Checked<StageSet> {
     if list.is_empty() {
-        return Err(Mistake::new(list.span, format!("this list of stages of `{owner}` is empty"))
-            .help("list at least one, or leave the line out"));
+        return Err(Diagnostic::new(
+            list.span,
+            format!("this list of stages of `{owner}` is empty"),
+        )
+        .help("list at least one, or leave the line out"));
     }
     union(words(list).map(|(span, name)| {
         let set = Stage::from_name(name)
@@ -257,14 +259,14 @@ pub(crate) fn stages(
         set.map(|set| (span, set)).ok_or_else(|| {
             let known =
                 Stage::ALL.iter().map(|stage| stage.name()).chain(sorted(scope.stage_sets.keys()));
-            let mistake = cx.unknown(span, "stage", name, known);
+            let error = cx.unknown(span, "stage", name, known);
             match name {
-                "fragment" => mistake
+                "fragment" => error
                     .note(format!("the stages are {}", StageSet::ALL))
                     .help("did you mean `pixel`?"),
-                "removed" => mistake.help("to end an op, give it `before = \"VERSION\"`"),
-                "all" | "all_stages" => mistake.help("leave `stages` out to allow all"),
-                _ => mistake,
+                "removed" => error.help("to end an op, give it `before = \"VERSION\"`"),
+                "all" | "all_stages" => error.help("leave `stages` out to allow all"),
+                _ => error,
             }
         })
     }))
@@ -285,17 +287,17 @@ impl History<'_> {
         for (when, changes) in self.added.iter().chain(self.removed.iter()) {
             let version = version(scope, when.span, when)?;
             if version <= versions.since {
-                return Err(Mistake::new(when.span, format!("`{owner}` starts at {}, so {version} cannot change it", versions.since))
+                return Err(Diagnostic::new(when.span, format!("`{owner}` starts at {}, so {version} cannot change it", versions.since))
                     .help("`since` states the first version, and `overloads` and `stages` what holds then"));
             }
             if !versions.contains(version) {
-                return Err(Mistake::new(
+                return Err(Diagnostic::new(
                     when.span,
                     format!("`{owner}` is gone by {version}, so that version cannot change it"),
                 ));
             }
             if let Some((key, _)) = changes.iter().find(|(key, _)| !keys.contains(&key.as_str())) {
-                return Err(Mistake::new(
+                return Err(Diagnostic::new(
                     key.span,
                     format!("`{owner}` has no `{key}` that could change"),
                 )
@@ -329,7 +331,7 @@ impl History<'_> {
             if let Some((span, again)) =
                 added.and_then(|(span, added)| Some((span, added.shared(set)?)))
             {
-                return Err(Mistake::new(
+                return Err(Diagnostic::new(
                     span,
                     format!("`{owner}` has `{again}` before {version} already"),
                 ));
@@ -337,13 +339,13 @@ impl History<'_> {
             if let Some((span, absent)) = removed.map(|(span, gone)| (span, gone.minus(set)))
                 && absent != S::default()
             {
-                let mistake = Mistake::new(
+                let error = Diagnostic::new(
                     span,
                     format!("`{owner}` has no `{absent}` that {version} could remove"),
                 );
                 return Err(added
                     .into_iter()
-                    .fold(mistake, |m, (at, _)| m.also(at, "the same version adds this")));
+                    .fold(error, |m, (at, _)| m.also(at, "the same version adds this")));
             }
             last_change = removed.map_or(last_change, |(span, _)| span);
             set = set.plus(added.unwrap_or_default().1).minus(removed.unwrap_or_default().1);
@@ -354,7 +356,7 @@ impl History<'_> {
                 } else {
                     format!("vectors come with DXIL {0}: add `since = \"{0}\"`", Version::VECTORS)
                 };
-                return Err(Mistake::new(
+                return Err(Diagnostic::new(
                     last_change,
                     format!("`{owner}` has nothing in `{key}` in DXIL {version}"),
                 )

@@ -8,7 +8,7 @@ use super::op::OpSource;
 use super::requirements::check_roles;
 use super::scope::Scope;
 use super::{enums, sets};
-use crate::mistake::{Checked, Context, Mistake};
+use crate::diagnostic::{Checked, Context, Diagnostic};
 use crate::syntax::{File, OpEntry, ShaderFlagEntry, ShaderFlags, Word};
 
 pub(super) fn define(
@@ -42,7 +42,7 @@ fn facts(
     let feature = match &entry.feature {
         None => None,
         Some(bit) if (0..64).contains(&bit.value) => Some(bit.value as u8),
-        Some(bit) => return Err(Mistake::new(bit.span, "a feature is a bit from 0 to 63")),
+        Some(bit) => return Err(Diagnostic::new(bit.span, "a feature is a bit from 0 to 63")),
     };
     Ok(ShaderFlagFacts {
         flag: flag(cx, scope, name)?,

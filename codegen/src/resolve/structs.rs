@@ -8,7 +8,7 @@ use super::names;
 use super::scope::Scope;
 use super::sets::{self, History};
 use super::signature::{Kind, Signature};
-use crate::mistake::{Checked, Context, Mistake, Span};
+use crate::diagnostic::{Checked, Context, Diagnostic, Span};
 use crate::syntax::signature::parse_fields;
 use crate::syntax::{Changes, File, StructEntry, Word};
 
@@ -45,7 +45,7 @@ fn resolve(
                 || !apart && !form.types.intersection(other.types).is_empty()
         };
         if let Some(other) = forms.iter().position(clashes) {
-            return Err(Mistake::new(
+            return Err(Diagnostic::new(
                 entry.fields.span,
                 format!("two forms of `{name}` apply at once"),
             )
@@ -66,7 +66,10 @@ fn form(
     entry: &StructEntry,
 ) -> Checked<StructForm> {
     if let Some((var, _)) = entry.overloads.iter().find(|(var, _)| var.value != "T") {
-        return Err(Mistake::new(var.span, "a struct has at most one type argument, called `T`"));
+        return Err(Diagnostic::new(
+            var.span,
+            "a struct has at most one type argument, called `T`",
+        ));
     }
     let none = Changes::default();
     let history = History {
@@ -80,7 +83,7 @@ fn form(
     let fields = signature.params(&parse_fields(cx, &entry.fields)?)?;
     let types = signature.vars.first().map_or(TypeSet::NONE, |var| var.ever());
     if fields.is_empty() {
-        return Err(Mistake::new(entry.fields.span, format!("`{name}` has no fields")));
+        return Err(Diagnostic::new(entry.fields.span, format!("`{name}` has no fields")));
     }
     let is_generic = !types.is_empty();
     let ir_name = match &entry.name {
@@ -96,7 +99,7 @@ fn form(
                 &given.replacen("{T}", "T", 1).replace('.', "_"),
             )?;
             if given.contains("{T}") != is_generic {
-                return Err(Mistake::new(
+                return Err(Diagnostic::new(
                     given.span,
                     "the name must have `{T}` exactly if the struct has `overloads.T`",
                 ));
@@ -109,7 +112,7 @@ fn form(
         .as_ref()
         .map(|word| sets::keyword(word, "precision", Precision::ALL, Precision::name));
     if let Some(word) = entry.precision.as_ref().filter(|_| !is_generic) {
-        return Err(Mistake::new(word.span, "`precision` is for a struct with `overloads.T`"));
+        return Err(Diagnostic::new(word.span, "`precision` is for a struct with `overloads.T`"));
     }
     Ok(StructForm {
         ir_name: ir_name.into(),
@@ -134,7 +137,7 @@ impl IrNames {
             let fields: Vec<_> = form.fields.iter().map(|field| filled(field.ty)).collect();
             let (known, first) = self.0.entry(name.clone()).or_insert((fields.clone(), span));
             if *known != fields {
-                return Err(Mistake::new(
+                return Err(Diagnostic::new(
                     span,
                     format!("`%{name}` would have two different lists of fields"),
                 )

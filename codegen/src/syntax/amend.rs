@@ -2,12 +2,12 @@
 //!
 //! The change is made to the earlier file's TOML, before that is read as a table. So it works for
 //! every section, and the result is checked like any entry. Each key and value keeps its span, so
-//! a mistake is shown in the file that has it.
+//! an error is shown in the file that has it.
 
 use toml::Spanned;
 use toml::de::{DeArray, DeString, DeTable, DeValue};
 
-use crate::mistake::{Checked, Context, Mistake};
+use crate::diagnostic::{Checked, Context, Diagnostic};
 
 type Key<'t> = Spanned<DeString<'t>>;
 type Value<'t> = Spanned<DeValue<'t>>;
@@ -57,7 +57,7 @@ pub(super) fn changes_in<'t>(
 
 fn as_table<'v, 't>(verb: &str, value: &'v Value<'t>) -> Checked<&'v DeTable<'t>> {
     value.get_ref().as_table().ok_or_else(|| {
-        Mistake::new(value.span().into(), format!("`{verb}` needs a section and an entry"))
+        Diagnostic::new(value.span().into(), format!("`{verb}` needs a section and an entry"))
             .help(format!("write it like `[{verb}.op.Cos]`"))
     })
 }
@@ -79,7 +79,7 @@ pub(super) fn apply<'r, 't: 'r>(
         let Some(DeValue::Table(entries)) = section.map(Spanned::get_mut) else { continue };
         let Some(entry) = entries.get_mut(name) else { continue };
         if change.replaces && (entry.get_ref().is_table() || change.value.get_ref().is_table()) {
-            // With its own key, a mistake in the whole entry is shown in the file that has it.
+            // With its own key, an error in the whole entry is shown in the file that has it.
             entries.remove(name);
             entries.insert(change.name.clone(), change.value.clone());
         } else if change.replaces {
@@ -99,7 +99,7 @@ pub(super) fn check_applied(cx: &mut Context<'_>, changes: &[Change<'_>]) {
         let name = change.name.get_ref();
         let message = format!("no earlier table has an entry `{name}` in `[{section}]` to {verb}");
         let help = format!("check its spelling; for a new entry, leave out `{verb}.`");
-        cx.report(Mistake::new(change.name.span().into(), message).help(help));
+        cx.report(Diagnostic::new(change.name.span().into(), message).help(help));
     }
 }
 
@@ -135,7 +135,7 @@ fn amend_entry<'t>(name: &str, entry: &mut Value<'t>, addition: Value<'t>) -> Ch
         (DeValue::Table(_), DeValue::Array(_)) => *entry = as_list(entry.clone()),
         (DeValue::Array(forms), DeValue::Table(_)) => {
             let message = format!("`{name}` has {} forms, and this names none", forms.len());
-            return Err(Mistake::new(addition.span().into(), message)
+            return Err(Diagnostic::new(addition.span().into(), message)
                 .help("add a form with `[[amend...]]`, or write them all with `[[replace...]]`"));
         }
         _ => {}

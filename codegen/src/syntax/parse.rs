@@ -8,13 +8,13 @@ use toml::de::{DeTable, DeValue};
 
 use super::amend::{self, Change};
 use super::{FORMAT, File, recover};
-use crate::mistake::{Checked, Context, MAX_MISTAKES, Mistake, Span};
+use crate::diagnostic::{Checked, Context, Diagnostic, MAX_DIAGNOSTICS, Span};
 
 /// The most marks that can start a key or a value, in one file.
 const MAX_MARKS: usize = 500_000;
 
 /// Reads files, each given by the start of its spans, its name and its text. `None` if one cannot
-/// be read at all, since without it the others would only seem to have mistakes.
+/// be read at all, since without it the others would only seem to have errors.
 pub(crate) fn parse_all(
     cx: &mut Context<'_>,
     sources: &[(usize, &str, &str)],
@@ -39,8 +39,8 @@ pub(crate) fn parse_all(
     let files: Vec<File> = files.into_iter().collect::<Option<_>>()?;
     amend::check_applied(cx, &changes);
     for section in files.iter().take(1).flat_map(|first| first.amend.iter().chain(&first.replace)) {
-        let mistake = Mistake::new(section.span, "there is no earlier table to change");
-        cx.report(mistake.help("give this file with `--extend`"));
+        let error = Diagnostic::new(section.span, "there is no earlier table to change");
+        cx.report(error.help("give this file with `--extend`"));
     }
     Some(files)
 }
@@ -50,7 +50,7 @@ fn padded(base: usize, text: &str) -> String {
     " ".repeat(base) + text
 }
 
-/// The file with the changes that later ones make, and without its faulty entries.
+/// The file with the changes that later ones make, and without its invalid entries.
 fn parse(
     cx: &mut Context<'_>,
     index: usize,
@@ -69,7 +69,7 @@ fn parse(
     }
     if let Some((kind, help)) = other_kind_of_file(name, text) {
         let message = format!("`{name}` is {kind}, not a dxtab table");
-        cx.report(Mistake::new((base..base).into(), message).help(help));
+        cx.report(Diagnostic::new((base..base).into(), message).help(help));
         return None;
     }
     let repeats = hide_repeated_keys(cx, &mut padded, base);
@@ -85,7 +85,7 @@ fn parse(
 fn check_size(base: usize, name: &str, text: &str) -> Checked<()> {
     let mut marks = text.bytes().enumerate().filter(|(_, byte)| b"=.,[{".contains(byte));
     match (text.len() > MAX_MARKS).then(|| marks.nth(MAX_MARKS)).flatten() {
-        Some((at, _)) => Err(Mistake::new(
+        Some((at, _)) => Err(Diagnostic::new(
             (base + at..base + at + 1).into(),
             format!("`{name}` has too many keys and values"),
         )
@@ -99,17 +99,17 @@ fn check_format(cx: &Context<'_>, root: &DeTable<'_>, base: usize) -> Checked<()
     let Some(format): Option<&Spanned<DeValue<'_>>> = root.get("format") else {
         let miscased = root.keys().find(|key| key.get_ref().eq_ignore_ascii_case("format"));
         let span = miscased.map_or(base..base, Spanned::span).into();
-        return Err(Mistake::new(span, "the table does not state its `format`").help(first_line));
+        return Err(Diagnostic::new(span, "the table does not state its `format`").help(first_line));
     };
     let span = format.span().into();
     let number = format.get_ref().as_integer();
     match number.and_then(|number| u32::from_str_radix(number.as_str(), number.radix()).ok()) {
         Some(FORMAT) => Ok(()),
         Some(newer) if newer > FORMAT => {
-            Err(Mistake::new(span, format!("format {newer} is newer than this dxtab can read"))
+            Err(Diagnostic::new(span, format!("format {newer} is newer than this dxtab can read"))
                 .help(format!("upgrade dxtab; this one reads format {FORMAT}")))
         }
-        _ => Err(Mistake::new(span, format!("`{}` is not a table format", cx.text(span)))
+        _ => Err(Diagnostic::new(span, format!("`{}` is not a table format", cx.text(span)))
             .help(first_line)),
     }
 }
@@ -157,15 +157,15 @@ fn hide_repeated_keys(cx: &mut Context<'_>, text: &mut String, base: usize) -> C
         if !error.message().starts_with("duplicate key") {
             return Err(syntax_error(cx, span, error.message()));
         }
-        if range.is_empty() || hidden.contains(&span) || hidden.len() == MAX_MISTAKES {
-            return Err(Mistake::FOLLOW_ON);
+        if range.is_empty() || hidden.contains(&span) || hidden.len() == MAX_DIAGNOSTICS {
+            return Err(Diagnostic::FOLLOW_ON);
         }
         let key = cx.text(span).trim_matches(['"', '\'']);
-        let mistake = Mistake::new(span, format!("`{key}` is defined twice"))
+        let error = Diagnostic::new(span, format!("`{key}` is defined twice"))
             .help("merge the two, or rename one");
         cx.report(match earlier_definition(text, span) {
-            Some(first) => mistake.also(first, "first defined here"),
-            None => mistake,
+            Some(first) => error.also(first, "first defined here"),
+            None => error,
         });
         let fresh = format!("{:->width$}", hidden.len(), width = range.len());
         text.replace_range(range.clone(), &fresh[fresh.len() - range.len()..]);
@@ -185,12 +185,12 @@ fn earlier_definition(text: &str, key: Span) -> Option<Span> {
     Some((end - name.len()..end).into())
 }
 
-fn syntax_error(cx: &Context<'_>, span: Span, message: &str) -> Mistake {
-    let mistake = Mistake::new(span, format!("not valid TOML: {message}"));
+fn syntax_error(cx: &Context<'_>, span: Span, message: &str) -> Diagnostic {
+    let error = Diagnostic::new(span, format!("not valid TOML: {message}"));
     match cx.text(span) {
         text if text.eq_ignore_ascii_case("true") || text.eq_ignore_ascii_case("false") => {
-            mistake.help(format!("letter case matters: write `{}`", text.to_ascii_lowercase()))
+            error.help(format!("letter case matters: write `{}`", text.to_ascii_lowercase()))
         }
-        _ => mistake,
+        _ => error,
     }
 }

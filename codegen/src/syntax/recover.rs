@@ -1,4 +1,4 @@
-//! Serde stops at the first fault. To report them all, this cuts each faulty field out and
+//! Serde stops at the first error. To report them all, this cuts each invalid field out and
 //! tries again, then drops the entries that lost a field.
 
 use serde::Deserialize;
@@ -6,7 +6,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::File;
-use crate::mistake::{Context, Mistake, Span};
+use crate::diagnostic::{Context, Diagnostic, Span};
 
 /// The keys that lead to a place, each with its span: section, entry, field and so on.
 type Path = Vec<(String, Span)>;
@@ -57,24 +57,24 @@ fn read(root: &DeTable<'_>) -> Result<File, toml::de::Error> {
     File::deserialize(toml::de::Deserializer::from(Spanned::new(0..0, root.clone())))
 }
 
-/// Reports the faults and cuts their entries out. `None` if reading must end.
+/// Reports the errors and cuts their entries out. `None` if reading must end.
 fn mend(cx: &mut Context<'_>, root: &mut DeTable<'_>) -> Option<()> {
-    let mut faulty: Vec<Path> = Vec::new();
+    let mut invalid: Vec<Path> = Vec::new();
     while let Err(error) = read(root) {
         let span = Span::from(error.span().unwrap_or_default());
         let mut path = path_to(root, span).unwrap_or_default();
         let entry = path[..path.len().min(ENTRY)].to_vec();
-        if !(faulty.contains(&entry) && error.message().starts_with("missing field")) {
-            let mistake = explain(cx, span, &path, error.message());
-            cx.report(mistake);
+        if !(invalid.contains(&entry) && error.message().starts_with("missing field")) {
+            let error = explain(cx, span, &path, error.message());
+            cx.report(error);
         }
         path.truncate(FIELD);
         if !cut(cx, root, &path) || cx.has_enough() {
             return None;
         }
-        faulty.push(entry);
+        invalid.push(entry);
     }
-    for entry in &faulty {
+    for entry in &invalid {
         cut(cx, root, entry);
     }
     Some(())
@@ -142,7 +142,7 @@ fn mark_names(cx: &mut Context<'_>, value: &DeValue<'_>) {
 }
 
 /// Puts serde's message in the terms of a table, with the way out.
-fn explain(cx: &Context<'_>, span: Span, path: &Path, message: &str) -> Mistake {
+fn explain(cx: &Context<'_>, span: Span, path: &Path, message: &str) -> Diagnostic {
     let keys: Vec<&str> = path.iter().map(|(key, _)| key.as_str()).collect();
     let owner = keys.get(1).map(|entry| format!(" of `{entry}`")).unwrap_or_default();
     let field = keys.last().copied().unwrap_or_default();
@@ -150,21 +150,21 @@ fn explain(cx: &Context<'_>, span: Span, path: &Path, message: &str) -> Mistake 
         let expected = message.rsplit_once(", expected").map_or("", |(_, expected)| expected);
         let what = if keys.len() == 1 { "section" } else { "field" };
         let owner = if keys.len() > ENTRY { &owner } else { "" };
-        return Mistake::new(span, format!("unknown {what} `{field}`{owner}"))
+        return Diagnostic::new(span, format!("unknown {what} `{field}`{owner}"))
             .suggest(field, expected.split('`').skip(1).step_by(2));
     }
     if let Some(missing) = message.strip_prefix("missing field ") {
         let span = path.last().map_or(span, |(_, key)| *key);
-        let mistake = Mistake::new(span, format!("`{field}` has no {missing}"))
+        let error = Diagnostic::new(span, format!("`{field}` has no {missing}"))
             .help(format!("add a line `{} = ...` to the entry", missing.trim_matches('`')));
         if missing == "`opcode`" {
-            return mistake
+            return error
                 .note(format!("to add to an op of an earlier table, write `[amend.op.{field}]`"));
         }
-        return mistake;
+        return error;
     }
     if let [_, _, change @ ("added" | "removed"), major @ ("1" | "6"), minor, ..] = keys[..] {
-        return Mistake::new(
+        return Diagnostic::new(
             path[FIELD].1,
             "a version must be in quotes, or its dot splits the key",
         )
@@ -184,24 +184,24 @@ fn explain(cx: &Context<'_>, span: Span, path: &Path, message: &str) -> Mistake 
         .map_or(plain.clone(), |(found, _)| format!("{found}expected a table"));
     let subject =
         if keys.len() > ENTRY { format!("`{field}`{owner}") } else { format!("`{field}`") };
-    let mistake = Mistake::new(span, format!("{subject}: {plain}"));
+    let error = Diagnostic::new(span, format!("{subject}: {plain}"));
     let is_number = written.starts_with(|c: char| c.is_ascii_digit());
     match message.rsplit_once("expected ").map(|(_, expected)| expected) {
         Some("a string") if is_number && matches!(field, "since" | "before") => {
-            Mistake::new(span, format!("{subject} is a number, but a version is a string"))
+            Diagnostic::new(span, format!("{subject} is a number, but a version is a string"))
                 .note("as a number, 1.10 would be the same as 1.1")
                 .help(format!("write `{field} = \"{written}\"`"))
         }
-        Some("a string") if is_number => mistake.help(format!("put it in quotes: `\"{written}\"`")),
+        Some("a string") if is_number => error.help(format!("put it in quotes: `\"{written}\"`")),
         Some("a sequence") if written.starts_with(['"', '\'']) => {
-            mistake.help(format!("write `[{written}]`"))
+            error.help(format!("write `[{written}]`"))
         }
         Some("i64" | "a boolean") if written.starts_with(['"', '\'']) => {
-            mistake.help("leave out the quotes")
+            error.help("leave out the quotes")
         }
         Some("a table") if field == "overloads" => {
-            mistake.help("name the variable: `overloads.T = [...]`")
+            error.help("name the variable: `overloads.T = [...]`")
         }
-        _ => mistake,
+        _ => error,
     }
 }

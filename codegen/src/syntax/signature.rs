@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Word, tokens};
-use crate::mistake::{Checked, Context, Mistake, Span};
+use crate::diagnostic::{Checked, Context, Diagnostic, Span};
 
 /// Ranges are bytes of the string's value; `Context::within` turns them into spans.
 #[derive(Debug)]
@@ -76,7 +76,7 @@ pub(crate) fn parse_signature<'t>(
     let mut reader = Reader::new(cx, text, "signature")?;
     let params = reader.params()?;
     if reader.peek().is_empty() {
-        return Err(Mistake::new(reader.here(), format!("`{owner}` has no result type"))
+        return Err(Diagnostic::new(reader.here(), format!("`{owner}` has no result type"))
             .help("add `-> TYPE`, or `-> void` if it yields nothing"));
     }
     reader.expect("->")?;
@@ -154,16 +154,16 @@ impl<'c, 't> Reader<'c, 't> {
         self.cx.within(self.text, self.next_range())
     }
 
-    fn mistake(&self, message: &str) -> Mistake {
-        Mistake::new(self.here(), format!("in the {}: {message}", self.what))
+    fn error(&self, message: &str) -> Diagnostic {
+        Diagnostic::new(self.here(), format!("in the {}: {message}", self.what))
     }
 
     fn expect(&mut self, token: &str) -> Checked<()> {
-        if self.eat(token) { Ok(()) } else { Err(self.mistake(&format!("expected `{token}`"))) }
+        if self.eat(token) { Ok(()) } else { Err(self.error(&format!("expected `{token}`"))) }
     }
 
     fn finish<T>(self, parsed: T) -> Checked<T> {
-        if self.peek().is_empty() { Ok(parsed) } else { Err(self.mistake("unexpected token")) }
+        if self.peek().is_empty() { Ok(parsed) } else { Err(self.error("unexpected token")) }
     }
 
     /// Whether a name and a colon come next.
@@ -185,13 +185,13 @@ impl<'c, 't> Reader<'c, 't> {
 
     fn params(&mut self) -> Checked<Vec<ParamSyntax<'t>>> {
         if !self.eat("(") {
-            return Err(self.mistake("expected a list in parentheses first, such as `(x: i32)`"));
+            return Err(self.error("expected a list in parentheses first, such as `(x: i32)`"));
         }
         self.list(|reader| {
             let start = *reader;
             let name = reader.take();
             if !is_name(name) || !reader.eat(":") {
-                return Err(start.mistake("expected a name and its type, such as `x: i32`"));
+                return Err(start.error("expected a name and its type, such as `x: i32`"));
             }
             let ty = reader.ty(0)?;
             let role = reader.role()?;
@@ -204,7 +204,7 @@ impl<'c, 't> Reader<'c, 't> {
             return Ok(None);
         }
         if !is_name(self.peek()) {
-            return Err(self.mistake("expected a role, such as `@coordinate`"));
+            return Err(self.error("expected a role, such as `@coordinate`"));
         }
         let range = self.next_range();
         Ok(Some((self.take(), range)))
@@ -213,7 +213,7 @@ impl<'c, 't> Reader<'c, 't> {
     fn ty(&mut self, depth: usize) -> Checked<TypeSyntax<'t>> {
         let (start, token) = (self.next_range().start, self.peek());
         let kind = if depth == tokens::MAX_BRACKETS {
-            return Err(self.mistake(&format!("types nest more than {depth} deep")));
+            return Err(self.error(&format!("types nest more than {depth} deep")));
         } else if self.eat("[") {
             let element = self.ty(depth + 1)?;
             self.expect(";")?;
@@ -226,7 +226,7 @@ impl<'c, 't> Reader<'c, 't> {
             self.take();
             TypeKind::Named(token, self.arguments(depth + 1)?)
         } else {
-            let number = token.parse().map_err(|_| self.mistake("expected a type"))?;
+            let number = token.parse().map_err(|_| self.error("expected a type"))?;
             self.take();
             TypeKind::Number(number)
         };
@@ -253,13 +253,13 @@ impl<'c, 't> Reader<'c, 't> {
     fn factor(&mut self) -> Checked<FactorSyntax<'t>> {
         let start = self.next_range().start;
         if !is_name(self.peek()) && self.peek().parse::<u64>().is_err() {
-            return Err(self.mistake("expected a number, or the name of an operand"));
+            return Err(self.error("expected a number, or the name of an operand"));
         }
         let word = self.take();
         let mut property = None;
         if self.eat(".") {
             if !is_name(self.peek()) {
-                return Err(self.mistake("expected a property, such as `coordinates`"));
+                return Err(self.error("expected a property, such as `coordinates`"));
             }
             property = Some(self.take());
         }
@@ -275,7 +275,7 @@ impl<'c, 't> Reader<'c, 't> {
             more = self.eat(",");
             let is_unclosed = if more { self.sees_param() } else { !self.eat(">") };
             if is_unclosed {
-                return Err(opening.mistake("this `<` is not closed"));
+                return Err(opening.error("this `<` is not closed"));
             }
         }
         Ok(arguments)

@@ -6,7 +6,7 @@ use proc_macro2::{LineColumn, Span};
 use syn::parse::{ParseStream, Parser};
 
 use super::Word;
-use crate::mistake::{Checked, Context, Mistake};
+use crate::diagnostic::{Checked, Context, Diagnostic};
 
 /// The longest signature or formula, in bytes. It bounds how deep syn can recurse.
 const MAX_LENGTH: usize = 4096;
@@ -18,10 +18,10 @@ pub(crate) const STACK_SIZE: usize = 256 << 20;
 /// Refuses a text that no parser should start on. `what` is "signature" or "formula".
 pub(super) fn check_text(cx: &Context<'_>, text: &Word, what: &str) -> Checked<()> {
     if text.trim().is_empty() {
-        return Err(Mistake::new(text.span, format!("the {what} is empty")));
+        return Err(Diagnostic::new(text.span, format!("the {what} is empty")));
     }
     if text.len() > MAX_LENGTH {
-        return Err(Mistake::new(
+        return Err(Diagnostic::new(
             text.span,
             format!("the {what} is longer than {MAX_LENGTH} bytes"),
         ));
@@ -45,7 +45,7 @@ pub(crate) fn parse<T>(
             Some(list) if list.len() > 60 => "this is not expected here",
             _ => &message,
         };
-        Mistake::new(
+        Diagnostic::new(
             cx.within(text, range.unwrap_or(end..end)),
             format!("in the {what}: {message}"),
         )
@@ -87,7 +87,7 @@ fn check_characters(cx: &Context<'_>, text: &Word) -> Checked<()> {
         match next {
             _ if in_comment => {}
             '(' | '[' | '{' if open.len() == MAX_BRACKETS => {
-                return Err(Mistake::new(
+                return Err(Diagnostic::new(
                     here(),
                     format!("brackets nest more than {MAX_BRACKETS} deep"),
                 ));
@@ -98,17 +98,19 @@ fn check_characters(cx: &Context<'_>, text: &Word) -> Checked<()> {
             ')' | ']' | '}' => match open.pop() {
                 Some((_, closing)) if closing == next => {}
                 Some((start, closing)) => {
-                    return Err(Mistake::new(
+                    return Err(Diagnostic::new(
                         here(),
                         format!("expected `{closing}`, found `{next}`"),
                     )
                     .also(at(start..start + 1), "to close this"));
                 }
-                None => return Err(Mistake::new(here(), format!("this `{next}` closes nothing"))),
+                None => {
+                    return Err(Diagnostic::new(here(), format!("this `{next}` closes nothing")));
+                }
             },
             _ if !next.is_ascii() || matches!(next, '\\' | '`' | '\'') => {
                 let code = u32::from(next);
-                return Err(Mistake::new(
+                return Err(Diagnostic::new(
                     here(),
                     format!("the character `{next}` (U+{code:04X}) has no meaning here"),
                 ));
@@ -118,7 +120,7 @@ fn check_characters(cx: &Context<'_>, text: &Word) -> Checked<()> {
     }
     open.pop().map_or(Ok(()), |(start, closing)| {
         let end = text.trim_end().len();
-        Err(Mistake::new(at(end..end), format!("expected `{closing}`"))
+        Err(Diagnostic::new(at(end..end), format!("expected `{closing}`"))
             .also(at(start..start + 1), "to close this"))
     })
 }

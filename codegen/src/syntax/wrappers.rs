@@ -11,7 +11,7 @@ use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::{Deserialize, Deserializer, de};
 
 use super::Word;
-use crate::mistake::Span;
+use crate::diagnostic::Span;
 
 /// A value and where it is written. The span of a string includes its quotes.
 #[derive(Clone, Debug)]

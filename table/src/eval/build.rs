@@ -6,8 +6,8 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use super::program::{Denormals, Instruction, Operator, Program, Register, scalars_of};
+use crate::error::Error;
 use crate::expand::{self, Action, Arg, Expansion, Operand, Step};
-use crate::matcher::Refusal;
 use crate::model::{CastOp, OpId, Primitive, Scalar, Table, Ty};
 
 /// The longest chain of ops whose meanings call each other.
@@ -43,7 +43,7 @@ impl Program {
         code: &Expansion,
         args: &[Arg],
         denormals: Denormals,
-    ) -> Result<Self, Refusal> {
+    ) -> Result<Self, Error> {
         let mut builder = Builder::new(table, denormals);
         let args = builder.arguments(args)?;
         let (steps, results) = builder.expansion(code, &args)?;
@@ -58,7 +58,7 @@ impl Program {
         meaning: &Expansion,
         args: &[Arg],
         denormals: Denormals,
-    ) -> Result<Self, Refusal> {
+    ) -> Result<Self, Error> {
         let program = Self::of_code(table, meaning, args, denormals)?;
         Ok(Self { divisions: Vec::new(), ..program })
     }
@@ -70,13 +70,13 @@ impl Program {
         args: &[Arg],
         result: &Ty,
         denormals: Denormals,
-    ) -> Result<Self, Refusal> {
+    ) -> Result<Self, Error> {
         Self::of_meaning(table, &expand::op_meaning(table, op, args, result)?, args, denormals)
     }
 }
 
-fn not_numbers(ty: &Ty) -> Refusal {
-    Refusal::new(format!("`{ty}` is not made of numbers"))
+fn not_numbers(ty: &Ty) -> Error {
+    Error::new(format!("`{ty}` is not made of numbers"))
 }
 
 impl<'t> Builder<'t> {
@@ -93,7 +93,7 @@ impl<'t> Builder<'t> {
         }
     }
 
-    fn arguments(&mut self, args: &[Arg]) -> Result<Vec<Parts>, Refusal> {
+    fn arguments(&mut self, args: &[Arg]) -> Result<Vec<Parts>, Error> {
         let mut all = Vec::new();
         for arg in args {
             let mut registers = Vec::new();
@@ -117,10 +117,10 @@ impl<'t> Builder<'t> {
         &mut self,
         code: &Expansion,
         args: &[Parts],
-    ) -> Result<(Vec<Parts>, Vec<Register>), Refusal> {
+    ) -> Result<(Vec<Parts>, Vec<Register>), Error> {
         self.step_count += code.steps.len();
         if self.step_count > MAX_STEPS {
-            return Err(Refusal::new(format!("the meaning takes more than {MAX_STEPS} steps")));
+            return Err(Error::new(format!("the meaning takes more than {MAX_STEPS} steps")));
         }
         let mut steps = Vec::with_capacity(code.steps.len());
         for step in &code.steps {
@@ -146,7 +146,7 @@ impl<'t> Builder<'t> {
         Parts { ty: Ty::Scalar(ty), registers: vec![self.push(operator, Vec::new(), ty)] }
     }
 
-    fn step(&mut self, step: &Step, operands: &[Parts]) -> Result<Vec<Register>, Refusal> {
+    fn step(&mut self, step: &Step, operands: &[Parts]) -> Result<Vec<Register>, Error> {
         let operator = match step.action {
             Action::Binary(op) => Operator::Binary(op),
             Action::IntCompare(predicate) => Operator::IntCompare(predicate),
@@ -162,7 +162,7 @@ impl<'t> Builder<'t> {
                     .collect());
             }
             Action::Atomic(_) | Action::CompareExchange => {
-                return Err(Refusal::new("an atomic depends on more than its operands"));
+                return Err(Error::new("an atomic depends on more than its operands"));
             }
             Action::Op(op, _) => return self.op(op, operands, &step.ty),
             Action::Lane(index) | Action::Field(index) => {
@@ -184,10 +184,10 @@ impl<'t> Builder<'t> {
         Ok(registers)
     }
 
-    fn op(&mut self, op: OpId, operands: &[Parts], ty: &Ty) -> Result<Vec<Register>, Refusal> {
+    fn op(&mut self, op: OpId, operands: &[Parts], ty: &Ty) -> Result<Vec<Register>, Error> {
         if self.depth == MAX_DEPTH {
             let name = &self.table[op].name;
-            return Err(Refusal::new(format!("the meaning of `{name}` depends on itself")));
+            return Err(Error::new(format!("the meaning of `{name}` depends on itself")));
         }
         let args = operands.iter().map(|parts| Arg { ty: parts.ty.clone(), constant: None });
         let args: Vec<_> = args.collect();
@@ -256,7 +256,7 @@ impl<'t> Builder<'t> {
 }
 
 /// A lane of a vector, or a field of a struct.
-fn member(whole: &Parts, index: usize) -> Result<Vec<Register>, Refusal> {
+fn member(whole: &Parts, index: usize) -> Result<Vec<Register>, Error> {
     let Ty::Tuple(fields) = &whole.ty else {
         let register = whole.registers.get(index).ok_or_else(|| not_numbers(&whole.ty))?;
         return Ok(vec![*register]);

@@ -6,25 +6,25 @@ use alloc::vec::Vec;
 
 use super::step::{Action, Operand, Step};
 use super::value::{StructValue, Value};
+use crate::error::Error;
 use crate::eval::{float, integer};
-use crate::matcher::Refusal;
 use crate::model::{
     AtomicOp, BinaryOp, CastOp, Conversion, IntPredicate, Predicate, Scalar, Table, Ty,
 };
 
 #[derive(Default)]
 pub(super) struct Code {
-    /// `None` if only the faults matter. Steps are then counted, but not kept.
+    /// `None` if only the errors matter. Steps are then counted, but not kept.
     steps: Option<Vec<Step>>,
     count: usize,
 }
 
-type Outcome = Result<Value, Refusal>;
+type Outcome = Result<Value, Error>;
 
 /// The type that the values share: that of the first that has one, else the wanted one.
-fn common(values: &[&Value], want: Option<Scalar>) -> Result<Scalar, Refusal> {
+fn common(values: &[&Value], want: Option<Scalar>) -> Result<Scalar, Error> {
     values.iter().find_map(|value| value.elem()).or(want).ok_or_else(|| {
-        Refusal::new("nothing here gives this number a type").help("write it like `1 as T`")
+        Error::new("nothing here gives this number a type").help("write it like `1 as T`")
     })
 }
 
@@ -106,7 +106,7 @@ impl Code {
         table: &Table,
         value: &Value,
         ty: &Ty,
-    ) -> Result<Option<Operand>, Refusal> {
+    ) -> Result<Option<Operand>, Error> {
         let parts = match (value, ty) {
             (Value::Tuple(fields), Ty::Void) if fields.is_empty() => return Ok(None),
             (Value::Opaque(whole, actual), _) if **actual == *ty => return Ok(Some(*whole)),
@@ -142,7 +142,7 @@ impl Code {
         value: &Value,
         ty: &Ty,
         types: &[Ty],
-    ) -> Result<Vec<Operand>, Refusal> {
+    ) -> Result<Vec<Operand>, Error> {
         let fields = match value.fields() {
             Some(fields) if fields.len() == types.len() => fields,
             _ => return Err(value.mismatch(ty)),
@@ -167,21 +167,19 @@ impl Code {
             (Sub, true) => FSub,
             (Mul, true) => FMul,
             (FDiv, false) => {
-                return Err(Refusal::new(format!("`/` is for floats, and this is `{ty}`"))
+                return Err(Error::new(format!("`/` is for floats, and this is `{ty}`"))
                     .help("use `udiv` or `sdiv`"));
             }
             (op, is_float) if is_float == op.is_float() => op,
-            _ => return Err(Refusal::new(format!("`{}` does not apply to `{ty}`", op.name()))),
+            _ => return Err(Error::new(format!("`{}` does not apply to `{ty}`", op.name()))),
         };
         let known = |operand| if let Operand::Const(_, bits) = operand { Some(bits) } else { None };
         let bits = match (op, known(x), known(y)) {
             (Shl | LShr | AShr, _, Some(by)) if by >= ty.bits().into() => {
-                return Err(Refusal::new(format!(
-                    "a shift of `{ty}` by {by} has no defined result"
-                )));
+                return Err(Error::new(format!("a shift of `{ty}` by {by} has no defined result")));
             }
             (UDiv | SDiv | URem | SRem, _, Some(0)) => {
-                return Err(Refusal::new("division by zero"));
+                return Err(Error::new("division by zero"));
             }
             (Add | Sub | Or | Xor | Shl | LShr | AShr, _, Some(0)) => {
                 return Ok(Value::Scalar(x, ty));
@@ -210,7 +208,7 @@ impl Code {
         let x = a.scalar(ty)?;
         let y = b.scalar(ty)?;
         let misfit = |others: &str| {
-            Refusal::new(format!("`{}` does not apply to `{ty}`", predicate.name()))
+            Error::new(format!("`{}` does not apply to `{ty}`", predicate.name()))
                 .help(format!("use one such as {others}"))
         };
         if ty.is_float() {
@@ -260,7 +258,7 @@ impl Code {
         };
         match (op, operand) {
             _ if !valid => {
-                Err(Refusal::new(format!("`{}` cannot turn `{from}` into `{to}`", op.name())))
+                Err(Error::new(format!("`{}` cannot turn `{from}` into `{to}`", op.name())))
             }
             _ if from == to => Ok(value.clone()),
             (Trunc | ZExt | SExt | Bitcast, Operand::Const(_, bits))
@@ -305,18 +303,18 @@ impl Code {
     }
 }
 
-fn address(pointer: &Value) -> Result<Operand, Refusal> {
+fn address(pointer: &Value) -> Result<Operand, Error> {
     match pointer {
         Value::Opaque(operand, ty) if matches!(**ty, Ty::Pointer(_)) => Ok(*operand),
-        _ => Err(Refusal::new(format!("expected a pointer, found {}", pointer.describe()))),
+        _ => Err(Error::new(format!("expected a pointer, found {}", pointer.describe()))),
     }
 }
 
-fn check_atomic_type(ty: Scalar) -> Result<(), Refusal> {
+fn check_atomic_type(ty: Scalar) -> Result<(), Error> {
     if matches!(ty, Scalar::I32 | Scalar::I64) {
         return Ok(());
     }
-    Err(Refusal::new(format!("DXIL has no such atomic on `{ty}`"))
+    Err(Error::new(format!("DXIL has no such atomic on `{ty}`"))
         .help("atomics take `i32` and `i64`, and `atomic_xchg` also takes `f32`"))
 }
 
@@ -345,7 +343,7 @@ fn fold_untyped(op: BinaryOp, a: &Value, b: &Value) -> Option<Outcome> {
                 UDiv if x >= 0 && y > 0 => Some(x / y),
                 URem if x >= 0 && y > 0 => Some(x % y),
                 LShr if x >= 0 && shift.is_some() => Some(x >> y),
-                UDiv | URem if y == 0 => return Some(Err(Refusal::new("division by zero"))),
+                UDiv | URem if y == 0 => return Some(Err(Error::new("division by zero"))),
                 And => Some(x & y),
                 Or => Some(x | y),
                 Xor => Some(x ^ y),
@@ -366,5 +364,5 @@ fn fold_untyped(op: BinaryOp, a: &Value, b: &Value) -> Option<Outcome> {
         }
         _ => return None,
     };
-    Some(folded.ok_or_else(|| Refusal::new("this constant overflows, or is not exact")))
+    Some(folded.ok_or_else(|| Error::new("this constant overflows, or is not exact")))
 }

@@ -5,24 +5,24 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
 use super::binding::Binding;
-use super::error::Error;
+use super::error::FormulaError;
 use crate::Version;
-use crate::matcher::Refusal;
+use crate::error::Error;
 use crate::model::{Body, Formula, Node, Rule, Table, Ty, Type, joined};
 
-pub(super) fn formula_of(rule: &Rule) -> Result<&Formula, Refusal> {
+pub(super) fn formula_of(rule: &Rule) -> Result<&Formula, Error> {
     match &rule.body {
         Body::Direct(_, formula) | Body::Formula(formula) => Ok(formula),
-        Body::Refused(reason) => Err(Refusal::new(&**reason)),
+        Body::Refused(reason) => Err(Error::new(&**reason)),
         Body::Native(..) => {
-            Err(Refusal::new(format!("`{}` is native, so it has no formula", rule.intrinsic)))
+            Err(Error::new(format!("`{}` is native, so it has no formula", rule.intrinsic)))
         }
     }
 }
 
 /// No form matches a call.
 pub(super) struct Miss<'t> {
-    refusal: Refusal,
+    error: Error,
     /// The forms with the right shape, but other types or versions.
     near: Vec<(&'t Rule, Binding)>,
 }
@@ -30,17 +30,20 @@ pub(super) struct Miss<'t> {
 impl Miss<'_> {
     /// The op that lacks the overload says more than a rule's list of types, so this tries the
     /// near forms anyway, and prefers an error that comes from a call in one.
-    pub fn explain(self, attempt: impl Fn(&Rule, &Formula, &Binding) -> Option<Error>) -> Refusal {
+    pub fn explain(
+        self,
+        attempt: impl Fn(&Rule, &Formula, &Binding) -> Option<FormulaError>,
+    ) -> Error {
         for (rule, binding) in &self.near {
             if let Some(formula) = rule.formula()
                 && let Some(error) = attempt(rule, formula, binding)
                 && let Some(node) = error.node
                 && let Some(Node::Op(..) | Node::Rule(..)) = formula.nodes.get(usize::from(node))
             {
-                return error.refusal;
+                return error.error;
             }
         }
-        self.refusal
+        self.error
     }
 }
 
@@ -67,11 +70,11 @@ pub(super) fn choose<'t>(
         }
     }
 
-    // A refusal is for what is wrong with all calls of a kind, also those of types that no
+    // An error is for what is wrong with all calls of a kind, also those of types that no
     // signature can name, such as arrays.
-    let is_refusal = |rule: &&Rule| matches!(rule.body, Body::Refused(_));
+    let is_refused = |rule: &&Rule| matches!(rule.body, Body::Refused(_));
     let mut same_count = rules.iter().filter(|rule| rule.params.len() == args.len());
-    if let (Some(only), None) = (same_count.next().filter(is_refusal), same_count.next())
+    if let (Some(only), None) = (same_count.next().filter(is_refused), same_count.next())
         && only.versions.contains(version)
     {
         return Ok((only, Binding::default()));
@@ -91,8 +94,8 @@ pub(super) fn choose<'t>(
         None => format!("`{name}` has no form for ({types}){arrow}"),
     };
     let forms: Vec<_> = rules.iter().map(|rule| describe(table, rule)).collect();
-    let refusal = Refusal::new(message).help(format!("it takes {}", forms.join("; or ")));
-    Err(Miss { refusal, near })
+    let error = Error::new(message).help(format!("it takes {}", forms.join("; or ")));
+    Err(Miss { error, near })
 }
 
 fn describe(table: &Table, rule: &Rule) -> String {

@@ -5,12 +5,12 @@ use alloc::vec::Vec;
 
 use super::binding::Binding;
 use super::code::Code;
-use super::error::Error;
+use super::error::FormulaError;
 use super::forms;
 use super::interpreter::{Calls, Machine};
 use super::step::{Arg, Call, Expansion};
 use crate::Version;
-use crate::matcher::Refusal;
+use crate::error::Error;
 use crate::model::{Formula, OpId, Rule, Table, Ty};
 
 /// Expands `formula` over the operands of `rule`, which matches `call` with this binding.
@@ -21,7 +21,7 @@ pub fn expand_formula(
     binding: &Binding,
     call: Call<'_>,
     calls: Calls,
-) -> Result<Expansion, Error> {
+) -> Result<Expansion, FormulaError> {
     let mut machine = Machine::new(table, call.version, Code::recording());
     machine.calls = calls;
     let result = machine.run(rule, formula, binding, call.args, call.result)?;
@@ -36,7 +36,7 @@ pub fn expand_closed(
     want: Option<&Ty>,
     version: Version,
     calls: Calls,
-) -> Result<(Expansion, Ty), Error> {
+) -> Result<(Expansion, Ty), FormulaError> {
     let mut machine = Machine::new(table, version, Code::recording());
     machine.calls = calls;
     let (result, ty) = machine.run_closed(formula, want)?;
@@ -44,19 +44,14 @@ pub fn expand_closed(
 }
 
 /// Expands the meaning of a call of an op.
-pub fn op_meaning(
-    table: &Table,
-    op: OpId,
-    args: &[Arg],
-    result: &Ty,
-) -> Result<Expansion, Refusal> {
+pub fn op_meaning(table: &Table, op: OpId, args: &[Arg], result: &Ty) -> Result<Expansion, Error> {
     let name = &table[op].name;
     let Some((meaning, formula)) =
         table.meanings.of_op(op).and_then(|meaning| Some((meaning, meaning.formula()?)))
     else {
-        return Err(Refusal::new(format!("`{name}` has no `means`")));
+        return Err(Error::new(format!("`{name}` has no `means`")));
     };
-    let misfit = || Refusal::new(format!("the meaning of `{name}` does not take these types"));
+    let misfit = || Error::new(format!("the meaning of `{name}` does not take these types"));
     // A meaning yields the fields of a struct as a tuple.
     let result = match result {
         Ty::Named(name) => Ty::Tuple(table.struct_fields(name).ok_or_else(misfit)?),
@@ -68,7 +63,7 @@ pub fn op_meaning(
     let version = table.last_of(table[op].versions);
     let call = Call { args, result: &result, version };
     expand_formula(table, meaning, formula, &binding, call, Calls::Meaning)
-        .map_err(|error| error.refusal)
+        .map_err(|error| error.error)
 }
 
 /// The one of an intrinsic's meanings that matches a call.

@@ -29,7 +29,7 @@ mod widen;
 use alloc::vec::Vec;
 
 pub use binding::Binding;
-pub use error::Error;
+pub use error::FormulaError;
 pub use interpreter::Calls;
 pub use meaning::{expand_closed, expand_formula, intrinsic_meaning, op_meaning};
 pub use step::{Action, Arg, Call, Expansion, Operand, Step};
@@ -45,7 +45,7 @@ pub fn is_immediate(rules: &[Rule], index: usize) -> bool {
 }
 
 /// Expands a call by the one of `rules` that matches it. They are the forms of one intrinsic.
-pub fn expand(table: &Table, rules: &[Rule], call: Call<'_>) -> Result<Expansion, Error> {
+pub fn expand(table: &Table, rules: &[Rule], call: Call<'_>) -> Result<Expansion, FormulaError> {
     let types: Vec<_> = call.args.iter().map(|arg| Some(arg.ty.clone())).collect();
     match forms::choose(table, rules, &types, Some(call.result), call.version) {
         Ok((rule, binding)) => run(table, rule, forms::formula_of(rule)?, &binding, call),
@@ -57,7 +57,7 @@ pub fn expand(table: &Table, rules: &[Rule], call: Call<'_>) -> Result<Expansion
     }
 }
 
-/// What [`check`] found out about a case in which a formula has no fault.
+/// What [`check`] found out about a case in which a formula has no error.
 #[derive(Clone, Copy, Debug)]
 pub struct Verdict {
     /// The formula reached a `refuse`.
@@ -66,7 +66,7 @@ pub struct Verdict {
     pub next_change: Option<Version>,
 }
 
-/// Expands `formula`, the body or the domain of `rule`, only to find its faults. The rule matches
+/// Expands `formula`, the body or the domain of `rule`, only to find its errors. The rule matches
 /// `call` with this binding, except that a domain yields `i1`.
 pub fn check(
     table: &Table,
@@ -74,7 +74,7 @@ pub fn check(
     formula: &Formula,
     binding: &Binding,
     call: Call<'_>,
-) -> Result<Verdict, Error> {
+) -> Result<Verdict, FormulaError> {
     let mut machine = Machine::new(table, call.version, Code::default());
     let is_refused = match machine.run(rule, formula, binding, call.args, call.result) {
         Ok(_) => false,
@@ -90,7 +90,7 @@ fn run(
     formula: &Formula,
     binding: &Binding,
     call: Call<'_>,
-) -> Result<Expansion, Error> {
+) -> Result<Expansion, FormulaError> {
     if let Some(lanes) = binding.lanes
         && lanes > 1
         && call.version >= Version::VECTORS
@@ -114,7 +114,7 @@ fn record(
     formula: &Formula,
     binding: &Binding,
     call: Call<'_>,
-) -> Result<Expansion, Error> {
+) -> Result<Expansion, FormulaError> {
     let mut machine = Machine::new(table, call.version, Code::recording());
     let result = machine.run(rule, formula, binding, call.args, call.result)?;
     Ok(machine.finish(result))

@@ -6,8 +6,8 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
 use super::step::Operand;
+use crate::error::Error;
 use crate::eval::float;
-use crate::matcher::Refusal;
 use crate::model::{EnumId, Scalar, StaticValue, Ty, joined};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -138,7 +138,7 @@ impl Value {
     }
 
     /// The value as a scalar of type `ty`.
-    pub fn scalar(&self, ty: Scalar) -> Result<Operand, Refusal> {
+    pub fn scalar(&self, ty: Scalar) -> Result<Operand, Error> {
         let bits = match *self {
             Self::Scalar(operand, actual) if actual == ty => return Ok(operand),
             Self::Undef => return Ok(Operand::Undef(ty)),
@@ -152,11 +152,11 @@ impl Value {
             _ => return Err(self.mismatch(&Ty::Scalar(ty))),
         };
         bits.map(|bits| Operand::Const(ty, bits))
-            .ok_or_else(|| Refusal::new(format!("{} does not fit `{ty}`", self.describe())))
+            .ok_or_else(|| Error::new(format!("{} does not fit `{ty}`", self.describe())))
     }
 
-    pub fn mismatch(&self, wanted: &Ty) -> Refusal {
-        Refusal::new(format!("expected `{wanted}`, found {}", self.describe()))
+    pub fn mismatch(&self, wanted: &Ty) -> Error {
+        Error::new(format!("expected `{wanted}`, found {}", self.describe()))
     }
 
     pub fn describe(&self) -> String {

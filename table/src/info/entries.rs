@@ -58,7 +58,7 @@ impl<'t> RuleInfo<'t> {
     }
 
     /// Why the intrinsic cannot be lowered, if it cannot.
-    pub fn refusal(self) -> Option<&'t str> {
+    pub fn error(self) -> Option<&'t str> {
         match &self.0.body {
             Body::Refused(reason) => Some(reason),
             _ => None,

@@ -8,7 +8,7 @@ use alloc::format;
 use alloc::vec::Vec;
 
 use super::{List, Scalar, Table, Text, Ty, joined, keywords};
-use crate::matcher::Refusal;
+use crate::error::Error;
 
 /// The most components in an element of a typed buffer or a texture.
 const MAX_COMPONENTS: u16 = 4;
@@ -191,10 +191,10 @@ impl Table {
         name: &str,
         types: &[Ty],
         integers: &[u32],
-    ) -> Result<ResourceFacts, Refusal> {
+    ) -> Result<ResourceFacts, Error> {
         let Some(handle) = self.handle_type(name) else {
             let known = joined(self.handle_types.iter().map(|handle| &handle.name));
-            return Err(Refusal::new(format!("`{name}` is not a type of handle"))
+            return Err(Error::new(format!("`{name}` is not a type of handle"))
                 .help(format!("the types of handles are {known}")));
         };
         handle.check_count(integers)?;
@@ -208,7 +208,7 @@ impl Table {
         };
         if !kind.classes.contains(&class) {
             let adjective = if class == RegisterClass::Uav { "writable" } else { "read-only" };
-            return Err(Refusal::new(format!("a `{}` cannot be {adjective}", kind.name)));
+            return Err(Error::new(format!("a `{}` cannot be {adjective}", kind.name)));
         }
         let element = match (kind.contents, types) {
             (Contents::Typed, [element]) => Some(typed_element(element)?),
@@ -239,11 +239,11 @@ impl HandleType {
         wanted: HandleArgument,
         integers: &[u32],
         max: u8,
-    ) -> Result<u8, Refusal> {
+    ) -> Result<u8, Error> {
         let value = self.argument(wanted, integers).unwrap_or(0);
         match u8::try_from(value) {
             Ok(value) if value <= max => Ok(value),
-            _ => Err(Refusal::new(format!(
+            _ => Err(Error::new(format!(
                 "`{}` of `{}` is {value}, but may be at most {max}",
                 wanted.name(),
                 self.name
@@ -251,7 +251,7 @@ impl HandleType {
         }
     }
 
-    fn check_count(&self, integers: &[u32]) -> Result<(), Refusal> {
+    fn check_count(&self, integers: &[u32]) -> Result<(), Error> {
         let (named, fits) = match &*self.arguments {
             [named @ .., HandleArgument::Rest] => (named, integers.len() >= named.len()),
             named => (named, integers.len() == named.len()),
@@ -260,7 +260,7 @@ impl HandleType {
             return Ok(());
         }
         let names = joined(named.iter().map(|argument| argument.name()));
-        Err(Refusal::new(format!(
+        Err(Error::new(format!(
             "`{}` takes these integer arguments: ({names}), and here it has {}",
             self.name,
             integers.len()
@@ -272,7 +272,7 @@ impl HandleType {
         table: &'t Table,
         types: &[Ty],
         integers: &[u32],
-    ) -> Result<&'t ResourceKindFacts, Refusal> {
+    ) -> Result<&'t ResourceKindFacts, Error> {
         let name = &self.name;
         let stated = self.argument(HandleArgument::Kind, integers);
         let kinds = self.kinds.iter().filter_map(|&number| table.resource_kind(number));
@@ -282,11 +282,11 @@ impl HandleType {
             .peekable();
         if let (Some(stated), None) = (stated, candidates.peek()) {
             let known = joined(kinds.map(|kind| format!("{} = {}", kind.name, kind.number)));
-            return Err(Refusal::new(format!("`{name}` cannot have the kind {stated}"))
+            return Err(Error::new(format!("`{name}` cannot have the kind {stated}"))
                 .help(format!("its kinds are {known}")));
         }
         candidates.find(|kind| kind.contents.fits(types)).ok_or_else(|| {
-            Refusal::new(format!("`{name}` cannot have the type arguments ({})", joined(types)))
+            Error::new(format!("`{name}` cannot have the type arguments ({})", joined(types)))
         })
     }
 }
@@ -302,7 +302,7 @@ impl Contents {
     }
 }
 
-fn typed_element(element: &Ty) -> Result<(Scalar, u8), Refusal> {
+fn typed_element(element: &Ty) -> Result<(Scalar, u8), Error> {
     let lanes = element.lanes().unwrap_or(1);
     if let Some(scalar) = element.elem()
         && matches!(scalar.bits(), 16 | 32 | 64)
@@ -311,7 +311,7 @@ fn typed_element(element: &Ty) -> Result<(Scalar, u8), Refusal> {
     {
         return Ok((scalar, lanes as u8));
     }
-    Err(Refusal::new(
+    Err(Error::new(
         "a typed buffer or a texture holds up to four 16-bit or 32-bit numbers, or two of 64 bits",
     ))
 }

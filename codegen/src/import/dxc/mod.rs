@@ -47,9 +47,9 @@ pub(super) fn import(file: &Path, python: Option<&Path>, reference: &Table) -> R
     Ok(Imported { table: out.text, warnings })
 }
 
-fn as_warning(mut mistake: Diagnostic) -> Diagnostic {
-    mistake.severity = Severity::Warning;
-    mistake.note("the table has this from the database; mend it there before you compare")
+fn as_warning(mut error: Diagnostic) -> Diagnostic {
+    error.severity = Severity::Warning;
+    error.note("the table has this from the database; mend it there before you compare")
 }
 
 fn write_ops(entries: &[Entry<'_>], reference: &Table, out: &mut Document) {

@@ -13,7 +13,7 @@ use heck::ToSnakeCase;
 use super::lowering::{blank_rule, keys_of};
 use super::signature::enum_element;
 use super::survey::timeline;
-use crate::mistake::{Checked, Mistake};
+use crate::diagnostic::{Checked, Diagnostic};
 use crate::syntax::{Derive, Entries, Located};
 
 /// Why an op can have no derived builtin.
@@ -35,7 +35,7 @@ pub(super) fn builtins(
         Derive::Wanted(false) => return Ok(Vec::new()),
         Derive::Wanted(true) => prefix + &op.name.to_snake_case(),
         Derive::Named(name) if name.is_empty() || name.starts_with('_') => {
-            return Err(Mistake::new(
+            return Err(Diagnostic::new(
                 wish.span,
                 format!("write only what follows `{prefix}` in the name"),
             ));
@@ -73,7 +73,7 @@ pub(super) fn builtins(
         each.chain(fixed).collect()
     };
     all.map_err(|why: Obstacle| {
-        Mistake::new(wish.span, format!("`{}` cannot derive a builtin: {why}", op.name))
+        Diagnostic::new(wish.span, format!("`{}` cannot derive a builtin: {why}", op.name))
             .help("remove this line, and write a `[builtin.NAME]` whose formula calls the op")
     })
 }
@@ -95,12 +95,15 @@ fn fixed_results(
         let Some(element) = element else {
             let message =
                 format!("`{}` yields no vector of `{name}` with a length of its own", op.name);
-            return Err(Mistake::new(name.span, message));
+            return Err(Diagnostic::new(name.span, message));
         };
         for length in list {
             let lanes = u16::try_from(length.value).ok();
             let Some(lanes) = lanes.filter(|lanes| (2..=MAX_LANES).contains(lanes)) else {
-                return Err(Mistake::new(length.span, format!("expected 2 to {MAX_LANES} lanes")));
+                return Err(Diagnostic::new(
+                    length.span,
+                    format!("expected 2 to {MAX_LANES} lanes"),
+                ));
             };
             results.push((element, lanes));
         }

@@ -9,7 +9,7 @@ use dxtab_table::model::{
 use dxtab_table::source_type::ElementSet;
 
 use super::signature::{SHAPE, elements};
-use crate::mistake::{Checked, Context, Mistake, Span};
+use crate::diagnostic::{Checked, Context, Diagnostic, Span};
 use crate::resolve::formula::{Compiled, compile};
 use crate::resolve::rule_source::RuleSource;
 use crate::resolve::scope::Scope;
@@ -47,7 +47,7 @@ pub(super) fn attach(
         }
         let only_in_c = form.vars.first().map_or(ElementSet::NONE, |var| var.also_in_c);
         if let Some(missing) = left.iter().find(|&key| !only_in_c.contains(key)) {
-            return Err(Mistake::new(
+            return Err(Diagnostic::new(
                 sig.span,
                 format!("`{name}` takes `{missing}`, and has no lowering for it"),
             )
@@ -56,9 +56,10 @@ pub(super) fn attach(
         sources.push(places);
     }
     match arms.iter().find(|arm| !arm.is_used) {
-        Some(arm) => {
-            Err(Mistake::new(arm.text.span, format!("no overload of `{name}` uses this formula")))
-        }
+        Some(arm) => Err(Diagnostic::new(
+            arm.text.span,
+            format!("no overload of `{name}` uses this formula"),
+        )),
         None => Ok(sources),
     }
 }
@@ -73,8 +74,11 @@ fn arms<'e>(name: &Word, entry: &'e BuiltinEntry) -> Checked<Vec<Arm<'e>>> {
             .map(|(key, text)| Ok(arm(elements(key.span, key)?, text)))
             .collect::<Checked<_>>()?,
         None => {
-            return Err(Mistake::new(name.span, format!("`{name}` does not say how to lower it"))
-                .help("add `lower = \"FORMULA\"`"));
+            return Err(Diagnostic::new(
+                name.span,
+                format!("`{name}` does not say how to lower it"),
+            )
+            .help("add `lower = \"FORMULA\"`"));
         }
     };
     arms.sort_by_key(|arm| arm.keys.0.count_ones());
@@ -102,7 +106,7 @@ fn rule(
         .iter()
         .filter_map(|node| if let Node::Rule(name, _) = node { Some(name) } else { None });
     if callees.into_iter().any(|callee| cx.is_broken(callee)) {
-        return Err(Mistake::FOLLOW_ON);
+        return Err(Diagnostic::FOLLOW_ON);
     }
     if let Some(marker) = index_marker(&scope.table, &whole, &formula) {
         return Ok((

@@ -18,7 +18,7 @@ use super::names::Namespace;
 use super::op::OpSource;
 use super::scope::Scope;
 use super::sets;
-use crate::mistake::{Checked, Context, Mistake, Span};
+use crate::diagnostic::{Checked, Context, Diagnostic, Span};
 use crate::syntax::{BuiltinEntry, File, TextOr, Word};
 
 const MAX_NAME_LENGTH: usize = 200;
@@ -33,8 +33,8 @@ pub(super) fn define(
     for source in ops {
         let Some(wish) = &source.entry.builtin else {
             if let Some((element, _)) = source.entry.builtin_lengths.first() {
-                let mistake = Mistake::new(element.span, "`builtin_lengths` needs `builtin`");
-                cx.ok::<()>(Err(mistake));
+                let error = Diagnostic::new(element.span, "`builtin_lengths` needs `builtin`");
+                cx.ok::<()>(Err(error));
             }
             continue;
         };
@@ -60,7 +60,7 @@ fn check_name(span: Span, name: &str) -> Checked<()> {
         0..=MAX_NAME_LENGTH => return Ok(()),
         _ => format!("it is longer than {MAX_NAME_LENGTH} characters"),
     };
-    Err(Mistake::new(span, format!("`{name}` cannot name a builtin: {why}")))
+    Err(Diagnostic::new(span, format!("`{name}` cannot name a builtin: {why}")))
 }
 
 fn resolve(
@@ -122,12 +122,12 @@ fn signatures<'e>(name: &Word, entry: &'e BuiltinEntry) -> Checked<&'e [Word]> {
         Some(TextOr::Text(sig)) => std::slice::from_ref(sig),
         Some(TextOr::Other(list)) if !list.is_empty() => list,
         _ => {
-            return Err(Mistake::new(name.span, format!("`{name}` needs a signature"))
+            return Err(Diagnostic::new(name.span, format!("`{name}` needs a signature"))
                 .help("add one such as `sig = \"(a: half2, b: half2) -> float\"`"));
         }
     };
     if name.strip_prefix(BUILTIN_PREFIX).is_none_or(str::is_empty) {
-        return Err(Mistake::new(
+        return Err(Diagnostic::new(
             name.span,
             format!("the name of a builtin with a `sig` starts with `{BUILTIN_PREFIX}`"),
         )
@@ -141,7 +141,7 @@ fn signatures<'e>(name: &Word, entry: &'e BuiltinEntry) -> Checked<&'e [Word]> {
 
 fn check_language(builtin: &Builtin, entry: &BuiltinEntry) -> Checked<()> {
     match &entry.languages {
-        Some(word) if !builtin.is_in_hlsl() && !builtin.is_in_c() => Err(Mistake::new(
+        Some(word) if !builtin.is_in_hlsl() && !builtin.is_in_c() => Err(Diagnostic::new(
             word.span,
             format!("sema knows only HLSL and C, and `{word}` has neither"),
         )
@@ -185,7 +185,7 @@ fn check_purity(name: &str, attributes: &[Word], purity: Option<&str>) -> Checke
     };
     attributes.iter().find(is_untrue).map_or(Ok(()), |word| {
         let does = if purity.is_some() { "reads memory" } else { "has effects" };
-        Err(Mistake::new(word.span, format!("`{name}` {does}, so it is not `{word}`"))
+        Err(Diagnostic::new(word.span, format!("`{name}` {does}, so it is not `{word}`"))
             .note("clang would merge or remove its calls")
             .help("leave `attributes` out, and they follow from the lowering"))
     })

@@ -7,7 +7,7 @@ use dxtab_table::model::{
 };
 use dxtab_table::source_type::{Element, ElementSet, Type};
 
-use crate::mistake::{Checked, Context, Mistake, Span};
+use crate::diagnostic::{Checked, Context, Diagnostic, Span};
 use crate::resolve::names::{self, Namespace};
 use crate::resolve::op::one_line;
 use crate::resolve::scope::{Scope, sorted};
@@ -28,7 +28,7 @@ pub(super) fn forms(
     entry: &BuiltinEntry,
 ) -> Checked<Vec<Form>> {
     if let Some(extra) = sigs.get(MAX_FORMS) {
-        return Err(Mistake::new(
+        return Err(Diagnostic::new(
             extra.span,
             format!("`{name}` has more than {MAX_FORMS} signatures"),
         ));
@@ -41,7 +41,7 @@ pub(super) fn forms(
         let form = reader.form(&lengths)?;
         let choices = form.vars.iter().map(|var| var.ever().union(var.also_in_c).iter().count());
         if choices.product::<usize>() * form.short_shapes().len() > MAX_OVERLOADS {
-            return Err(Mistake::new(
+            return Err(Diagnostic::new(
                 text.span,
                 format!("`{name}` has more than {MAX_OVERLOADS} overloads"),
             ));
@@ -51,7 +51,7 @@ pub(super) fn forms(
             .iter()
             .position(|other| other.vars == form.vars && operands(other) == operands(&form))
         {
-            return Err(Mistake::new(text.span, "no call can reach this signature")
+            return Err(Diagnostic::new(text.span, "no call can reach this signature")
                 .also(sigs[at].span, "this one takes the same arguments"));
         }
         forms.push(form);
@@ -62,7 +62,7 @@ pub(super) fn forms(
         })
     };
     if let Some((unused, _)) = entry.overloads.iter().find(|(name, _)| !is_used(name)) {
-        return Err(Mistake::new(
+        return Err(Diagnostic::new(
             unused.span,
             format!("nothing in the signature of `{name}` uses `{unused}`"),
         )
@@ -84,7 +84,7 @@ pub(crate) fn elements(span: Span, name: &str) -> Checked<ElementSet> {
     })
 }
 
-fn unknown_type<'k>(span: Span, name: &str, known: impl Iterator<Item = &'k str>) -> Mistake {
+fn unknown_type<'k>(span: Span, name: &str, known: impl Iterator<Item = &'k str>) -> Diagnostic {
     let in_ir = Scalar::from_name(&name.replacen('u', "i", 1));
     let like = Element::ALL.iter().find(|element| {
         Some(element.in_ir()) == in_ir
@@ -97,17 +97,17 @@ fn unknown_type<'k>(span: Span, name: &str, known: impl Iterator<Item = &'k str>
         "long" => Some(Element::Int64),
         _ => None,
     });
-    let mistake = Mistake::new(span, format!("unknown type `{name}`"));
+    let error = Diagnostic::new(span, format!("unknown type `{name}`"));
     match usual {
-        Some(usual) => mistake.help(format!("builtins use HLSL's types: write `{usual}`")),
-        None => mistake.suggest(name, known),
+        Some(usual) => error.help(format!("builtins use HLSL's types: write `{usual}`")),
+        None => error.suggest(name, known),
     }
 }
 
 fn union<'w>(list: Span, words: impl Iterator<Item = (Span, &'w str)>) -> Checked<ElementSet> {
     let set = sets::union(words.map(|(span, name)| Ok((span, elements(span, name)?))))?;
     let empty = || {
-        Mistake::new(list, "this list of types is empty")
+        Diagnostic::new(list, "this list of types is empty")
             .help("list at least one, such as \"float\"")
     };
     Some(set).filter(|set| !set.is_empty()).ok_or_else(empty)
@@ -133,14 +133,14 @@ fn declare(entry: &BuiltinEntry) -> Checked<(Vec<SourceVar>, Lengths)> {
         }
         names::type_name(name.span, "a variable", name)?;
         if vars.len() == MAX_VARS {
-            return Err(Mistake::new(
+            return Err(Diagnostic::new(
                 name.span,
                 format!("a builtin has at most {MAX_VARS} type variables"),
             ));
         }
         let words = list.iter().map(|member| match &member.value {
             NameOrNumber::Name(word) => Ok((member.span, word.as_str())),
-            NameOrNumber::Number(_) => Err(Mistake::new(
+            NameOrNumber::Number(_) => Err(Diagnostic::new(
                 member.span,
                 format!("expected a type; lengths belong to `{SHAPE}`"),
             )),
@@ -160,7 +160,7 @@ fn declare(entry: &BuiltinEntry) -> Checked<(Vec<SourceVar>, Lengths)> {
     }
     match entry.also_in_c.iter().find(|(key, _)| vars.iter().all(|var| var.name != key.value)) {
         Some((key, _)) => {
-            Err(Mistake::new(key.span, format!("`overloads` has no type variable `{key}`")))
+            Err(Diagnostic::new(key.span, format!("`overloads` has no type variable `{key}`")))
         }
         None => Ok((vars, lengths)),
     }
@@ -179,13 +179,13 @@ fn read_lengths(list: &Located<Vec<Located<NameOrNumber>>>) -> Checked<Vec<u16>>
     lengths.sort_unstable();
     lengths.dedup();
     if lengths.is_empty() || lengths.len() < list.len() {
-        return Err(Mistake::new(list.span, "list at least one length, and each only once"));
+        return Err(Diagnostic::new(list.span, "list at least one length, and each only once"));
     }
     Ok(lengths)
 }
 
-fn bad_lanes(span: Span) -> Mistake {
-    Mistake::new(span, format!("a vector has from 1 to {MAX_LANES} lanes, written as a number"))
+fn bad_lanes(span: Span) -> Diagnostic {
+    Diagnostic::new(span, format!("a vector has from 1 to {MAX_LANES} lanes, written as a number"))
 }
 
 /// The type of an operand whose values come from an enum of this width.
@@ -220,7 +220,7 @@ impl Reader<'_> {
             names::identifier(span, "an operand", param.name)?;
             taken.claim_snake_case(span, param.name)?;
             if params.len() == MAX_BUILTIN_OPERANDS {
-                return Err(Mistake::new(
+                return Err(Diagnostic::new(
                     span,
                     format!("a builtin has at most {MAX_BUILTIN_OPERANDS} operands"),
                 ));
@@ -233,7 +233,7 @@ impl Reader<'_> {
             && params.iter().all(|param| param.ty.1 != Shape::Call)
         {
             return Err(self
-                .mistake(&syntax.result, "no operand gives the result its shape")
+                .error(&syntax.result, "no operand gives the result its shape")
                 .help("name a length, or use `Elem<T>` for a scalar"));
         }
         let is_shaped = params.iter().any(|param| param.ty.1 == Shape::Call);
@@ -271,7 +271,7 @@ impl Reader<'_> {
         let passing = match wrapper {
             "Out" if self.may_be_bool(ty) => {
                 return Err(self
-                    .mistake(
+                    .error(
                         inner,
                         "an `Out` operand cannot be `bool`, which HLSL and C store differently",
                     )
@@ -279,7 +279,7 @@ impl Reader<'_> {
             }
             "Imm" if !is_fixed || ty.1 != Shape::Scalar || fixed_element.is_float() => {
                 return Err(
-                    self.mistake(inner, "a constant operand is a scalar integer of a fixed type")
+                    self.error(inner, "a constant operand is a scalar integer of a fixed type")
                 );
             }
             "Out" => Passing::Out,
@@ -293,7 +293,7 @@ impl Reader<'_> {
                 .ok()
                 .filter(|&max| constant && u64::from(max) <= fixed_element.in_ir().mask());
             fits.ok_or_else(|| {
-                Mistake::new(
+                Diagnostic::new(
                     max.span,
                     format!("`{name}` must be an `Imm` operand that can hold {max}"),
                 )
@@ -322,7 +322,7 @@ impl Reader<'_> {
     fn pattern(&self, syntax: &TypeSyntax<'_>) -> Checked<Pattern> {
         let TypeKind::Named(name, args) = &syntax.kind else {
             return Err(self
-                .mistake(syntax, "expected a type of HLSL")
+                .error(syntax, "expected a type of HLSL")
                 .help("write a vector like `half2`, `floatN` or `vector<T, 3>`"));
         };
         match (*name, &args[..]) {
@@ -335,11 +335,11 @@ impl Reader<'_> {
                 };
                 match self.pattern(inner)? {
                     Pattern(base @ Base::Var(_), _) | Pattern(base, Shape::Scalar) => Ok(Pattern(base, shape)),
-                    _ => Err(self.mistake(inner, "the element of a vector is a scalar")),
+                    _ => Err(self.error(inner, "the element of a vector is a scalar")),
                 }
             }
             (_, []) => self.named(name, syntax),
-            _ => Err(self.mistake(syntax, format!("no type `{name}` takes these arguments here"))
+            _ => Err(self.error(syntax, format!("no type `{name}` takes these arguments here"))
                 .help("there are `vector<T, 3>` and `Elem<T>`, and for operands `Imm<uint>` and `Out<T>`")),
         }
     }
@@ -359,19 +359,19 @@ impl Reader<'_> {
         }
         let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
         Err(match name {
-            _ if self.cx.is_broken(name) => Mistake::FOLLOW_ON,
+            _ if self.cx.is_broken(name) => Diagnostic::FOLLOW_ON,
             _ if Element::from_name(stem).is_some() => bad_lanes(self.span(syntax)),
             "void" => self
-                .mistake(syntax, "only the result can be `void`")
+                .error(syntax, "only the result can be `void`")
                 .help("a builtin with no operands has `()`"),
             _ if self.scope.enums.contains_key(name) => {
-                self.mistake(syntax, "an enum can only be the whole type of an operand")
+                self.error(syntax, "an enum can only be the whole type of an operand")
             }
             _ if self.declared.iter().any(|var| var.name == name) => self
-                .mistake(syntax, format!("no operand chooses `{name}`"))
+                .error(syntax, format!("no operand chooses `{name}`"))
                 .help("write one builtin for each result type"),
             _ if name.len() == 1 && name.starts_with(char::is_uppercase) => self
-                .mistake(
+                .error(
                     syntax,
                     format!(
                         "`{}` uses the type variable `{name}`, but lists no types for it",
@@ -394,7 +394,7 @@ impl Reader<'_> {
         self.cx.within(self.text, syntax.range.clone())
     }
 
-    fn mistake(&self, syntax: &TypeSyntax<'_>, message: impl Into<String>) -> Mistake {
-        Mistake::new(self.span(syntax), message)
+    fn error(&self, syntax: &TypeSyntax<'_>, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(self.span(syntax), message)
     }
 }

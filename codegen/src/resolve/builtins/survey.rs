@@ -10,7 +10,7 @@ use dxtab_table::source_type::{Element, ElementSet};
 use dxtab_table::{Stage, StageSet, Table, Version};
 
 use super::lowering::{in_ir, keys_of};
-use crate::mistake::{Checked, Mistake};
+use crate::diagnostic::{Checked, Diagnostic};
 use crate::resolve::rule_source::RuleSource;
 use crate::resolve::verify;
 use crate::syntax::BuiltinEntry;
@@ -80,7 +80,10 @@ pub(super) fn settle(
     let place = sources[0][0].span;
     let versions = reach.versions(builtin.versions.since);
     builtin.versions = versions.ok_or_else(|| {
-        Mistake::new(place, format!("no version can lower every signature of `{}`", builtin.name))
+        Diagnostic::new(
+            place,
+            format!("no version can lower every signature of `{}`", builtin.name),
+        )
     })?;
 
     let wanted = builtin.stages.at(builtin.versions.since);
@@ -92,7 +95,7 @@ pub(super) fn settle(
         .iter()
         .fold(StageSet::from(Stage::Library), |all, (_, stages)| all.union(stages));
     if let Some(list) = entry.stages.as_ref().filter(|_| !wanted.without(possible).is_empty()) {
-        return Err(Mistake::new(
+        return Err(Diagnostic::new(
             list.span,
             format!(
                 "`{}` cannot be lowered in these stages: {}",
@@ -139,11 +142,11 @@ fn reach_by_key(
                 let versions =
                     versions.unwrap_or(Versions::since(stated.unwrap_or(table.newest_version())));
                 verify::check_rule(table, &narrowed(form, rule, key, versions), source)
-                    .map_err(|mistake| mistake.also(source.span, flattened(form, rule)))
-                    .map_err(|mistake| later.into_iter().fold(mistake, Mistake::help))?;
+                    .map_err(|error| error.also(source.span, flattened(form, rule)))
+                    .map_err(|error| later.into_iter().fold(error, Diagnostic::help))?;
             }
             let unfit = || {
-                Mistake::new(
+                Diagnostic::new(
                     source.span,
                     format!("no version can lower every call of `{}` with `{key}`", rule.intrinsic),
                 )

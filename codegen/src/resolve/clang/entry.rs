@@ -5,8 +5,8 @@ use dxtab_table::model::Builtin;
 use super::{Vocabulary, inside, text_without_zero};
 use crate::clang::attribute::Attribute;
 use crate::clang::prototype::{Dialect, Encoded};
-use crate::clang::{Declaration, Fault, derived};
-use crate::mistake::{Checked, Context, Mistake, Span};
+use crate::clang::{Declaration, ParseError, derived};
+use crate::diagnostic::{Checked, Context, Diagnostic, Span};
 use crate::resolve::names::c_identifier;
 use crate::syntax::{BuiltinEntry, Located, Word};
 
@@ -20,7 +20,7 @@ struct Instance<'a> {
     type_code: String,
 }
 
-/// Each comes with the place that spells it. Reports the entry's mistakes.
+/// Each comes with the place that spells it. Reports the entry's errors.
 pub(super) fn declarations(
     cx: &mut Context<'_>,
     vocabulary: &Vocabulary,
@@ -48,7 +48,7 @@ pub(super) fn declarations(
         return Vec::new();
     };
     if instances.len() * spellings.len() > MAX_NAMES {
-        cx.report(Mistake::new(
+        cx.report(Diagnostic::new(
             name.span,
             format!("`{name}` makes more than {MAX_NAMES} builtins"),
         ));
@@ -92,8 +92,8 @@ struct Reader<'r, 'c> {
     builtin: &'r Builtin,
     name: &'r Word,
     entry: &'r BuiltinEntry,
-    /// Mistakes that do not stop the reading.
-    slips: Vec<Mistake>,
+    /// Errors that do not stop the reading.
+    slips: Vec<Diagnostic>,
 }
 
 impl<'r> Reader<'r, '_> {
@@ -102,7 +102,7 @@ impl<'r> Reader<'r, '_> {
         let plain = |type_code| Ok(vec![Instance { before: "", after: "", type_code }]);
         let Some(prototype) = &entry.prototype else {
             if self.builtin.forms.is_empty() {
-                return Err(Mistake::new(
+                return Err(Diagnostic::new(
                     name.span,
                     format!("`{name}` needs a `prototype` or a `sig`"),
                 )
@@ -121,7 +121,7 @@ impl<'r> Reader<'r, '_> {
             (Some(suffixes), None) => (suffixes, false),
             (None, Some(prefixes)) => (prefixes, true),
             _ => {
-                return Err(Mistake::new(
+                return Err(Diagnostic::new(
                     template.types.span,
                     "a template has either `suffixes` or `prefixes`",
                 ));
@@ -130,7 +130,7 @@ impl<'r> Reader<'r, '_> {
         if template.types.is_empty() || affixes.len() != template.types.len() {
             let counts =
                 format!("{} type(s) and {} affix(es)", template.types.len(), affixes.len());
-            return Err(Mistake::new(
+            return Err(Diagnostic::new(
                 affixes.span,
                 format!("the template of `{name}` has {counts}"),
             )
@@ -152,9 +152,9 @@ impl<'r> Reader<'r, '_> {
         template.types.iter().zip(affixes.iter()).take(MAX_NAMES + 1).map(instance).collect()
     }
 
-    fn code(&mut self, text: &Word, encoded: Result<Encoded, Fault>) -> Checked<String> {
-        let locate = |fault| {
-            inside(self.cx, text, fault).note(format!("in the prototype of `{}`", self.name))
+    fn code(&mut self, text: &Word, encoded: Result<Encoded, ParseError>) -> Checked<String> {
+        let locate = |error| {
+            inside(self.cx, text, error).note(format!("in the prototype of `{}`", self.name))
         };
         let Encoded { code, slips } = encoded.map_err(locate)?;
         if self.entry.exception.is_none() {
@@ -165,7 +165,7 @@ impl<'r> Reader<'r, '_> {
 
     fn check_against_sig(&self, prototype: &Word, code: &str) -> Checked<()> {
         match derived::prototype(self.builtin).filter(|_| self.entry.exception.is_none()) {
-            Some(implied) if derived::type_code(&implied) != code => Err(Mistake::new(
+            Some(implied) if derived::type_code(&implied) != code => Err(Diagnostic::new(
                 prototype.span,
                 format!("the prototype of `{}` does not fit its `sig`", self.name),
             )
@@ -181,12 +181,15 @@ impl<'r> Reader<'r, '_> {
         let several = entry.spellings.as_ref().map(|all| all.span);
         let several = several.or(entry.template.as_ref().map(|template| template.types.span));
         if let Some(span) = several.filter(|_| !self.builtin.forms.is_empty()) {
-            return Err(Mistake::new(span, format!("`{name}` has a `sig`, so it has one name"))
+            return Err(Diagnostic::new(span, format!("`{name}` has a `sig`, so it has one name"))
                 .help("write an entry for each name; `spellings` and `template` go with `prototype` alone"));
         }
         if let Some(none) = entry.spellings.as_ref().filter(|all| all.is_empty()) {
-            return Err(Mistake::new(none.span, format!("`{name}` needs at least one spelling"))
-                .help("list its names, or leave the line out to use the entry's own"));
+            return Err(Diagnostic::new(
+                none.span,
+                format!("`{name}` needs at least one spelling"),
+            )
+            .help("list its names, or leave the line out to use the entry's own"));
         }
         let all = entry.spellings.as_deref().map_or(std::slice::from_ref(name), Vec::as_slice);
         let rest = |spelling: &'r Word| match &entry.prefix {
@@ -195,7 +198,7 @@ impl<'r> Reader<'r, '_> {
                 .strip_prefix(prefix.as_str())
                 .map(|rest| (spelling.span, rest))
                 .ok_or_else(|| {
-                    Mistake::new(
+                    Diagnostic::new(
                         spelling.span,
                         format!("`{spelling}` does not start with its prefix"),
                     )
@@ -223,11 +226,11 @@ impl<'r> Reader<'r, '_> {
             (&entry.atomic, entry.prefix.is_none(), "an atomic builtin cannot have a `prefix`"),
         ] {
             if let Some(flag) = flag.as_ref().filter(|flag| flag.value && !is_allowed) {
-                return Err(Mistake::new(flag.span, message));
+                return Err(Diagnostic::new(flag.span, message));
             }
         }
         if let Some(other) = entry.namespace.as_ref().filter(|name| name.value != "std") {
-            return Err(Mistake::new(
+            return Err(Diagnostic::new(
                 other.span,
                 "the only namespace that clang's builtins have is `std`",
             ));
@@ -256,7 +259,7 @@ impl<'r> Reader<'r, '_> {
 fn header(file: &Word) -> Checked<String> {
     let name = file.to_ascii_uppercase().replace(['.', '/', '-'], "_");
     c_identifier(file.span, &name).map(|()| name).map_err(|_| {
-        Mistake::new(file.span, format!("`{file}` is not the name of a header"))
+        Diagnostic::new(file.span, format!("`{file}` is not the name of a header"))
             .help("write it like \"stdio.h\"")
     })
 }
@@ -267,6 +270,6 @@ fn check_languages(languages: &Word) -> Checked<()> {
     {
         return Ok(());
     }
-    Err(Mistake::new(languages.span, format!("`{languages}` does not name languages"))
+    Err(Diagnostic::new(languages.span, format!("`{languages}` does not name languages"))
         .help("write names from clang's `LanguageID` with `|` between them, such as \"C_LANG\""))
 }

@@ -9,8 +9,8 @@ use dxtab_table::Table;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::clang::attribute::Attribute;
-use crate::clang::{Declaration, Fault};
-use crate::mistake::{Checked, Context, Mistake, Span};
+use crate::clang::{Declaration, ParseError};
+use crate::diagnostic::{Checked, Context, Diagnostic, Span};
 use crate::resolve::names::c_identifier;
 use crate::syntax::{BuiltinEntry, ClangSection, Entries, File, Word};
 
@@ -38,12 +38,12 @@ impl Vocabulary {
     fn check_attributes(&self, cx: &mut Context<'_>, entry: &BuiltinEntry) {
         let words = entry.attributes.as_deref().map_or(&[][..], Vec::as_slice);
         let parse = |word: &Word| {
-            Attribute::parse(word, &self.attributes).map_err(|fault| inside(cx, word, fault))
+            Attribute::parse(word, &self.attributes).map_err(|error| inside(cx, word, error))
         };
         let parsed: Vec<_> = words.iter().map(parse).collect();
         let all = cx.all(parsed).unwrap_or_default();
         for (at, why) in Attribute::clashes(&all).filter(|_| entry.exception.is_none()) {
-            cx.report(Mistake::new(words[at].span, why).help("keep one of the two"));
+            cx.report(Diagnostic::new(words[at].span, why).help("keep one of the two"));
         }
     }
 }
@@ -55,7 +55,7 @@ pub(super) fn define(cx: &mut Context<'_>, table: &Table, files: &[File]) -> Vec
     let (mut all, mut seen) = (Names::default(), FxHashSet::default());
     for (name, entry) in files.iter().flat_map(|file| file.builtins.iter()) {
         vocabulary.check_attributes(cx, entry);
-        // An entry that is faulty, or whose name is taken, has been reported.
+        // An entry that is invalid, or whose name is taken, has been reported.
         let builtin = table.builtin(name).filter(|builtin| builtin.derived_from.is_none());
         let Some(builtin) = builtin.filter(|_| seen.insert(name.as_str())) else { continue };
         for (span, declaration) in entry::declarations(cx, &vocabulary, builtin, name, entry) {
@@ -84,7 +84,7 @@ impl Names {
     fn claim(&mut self, span: Span, name: &str) -> Checked<()> {
         c_identifier(span, name)?;
         self.places.insert(name.into(), span).map_or(Ok(()), |first| {
-            let twice = Mistake::new(span, format!("two builtins are spelled `{name}`"));
+            let twice = Diagnostic::new(span, format!("two builtins are spelled `{name}`"));
             Err(twice.also(first, "the other one").help("rename one of them"))
         })
     }
@@ -95,7 +95,7 @@ impl Names {
         if let Some(prefix) = &declaration.prefix {
             let (first, place) = self.prefix.get_or_insert_with(|| (prefix.clone(), span));
             if first != prefix {
-                return Err(Mistake::new(
+                return Err(Diagnostic::new(
                     span,
                     format!("`{name}` has a second `prefix`, `{prefix}`"),
                 )
@@ -108,16 +108,16 @@ impl Names {
     }
 }
 
-/// A fault in a string, at its place in the file.
-fn inside(cx: &Context<'_>, string: &Word, fault: Fault) -> Mistake {
-    let span = if string.is_empty() { string.span } else { cx.within(string, fault.span) };
-    fault.help.into_iter().fold(Mistake::new(span, fault.message), Mistake::help)
+/// An error in a string, at its place in the file.
+fn inside(cx: &Context<'_>, string: &Word, error: ParseError) -> Diagnostic {
+    let span = if string.is_empty() { string.span } else { cx.within(string, error.span) };
+    error.help.into_iter().fold(Diagnostic::new(span, error.message), Diagnostic::help)
 }
 
 /// Clang's string table ends each string with a zero.
 fn text_without_zero(word: &Word) -> Checked<String> {
     if word.contains('\0') {
-        return Err(Mistake::new(word.span, "clang's tables cannot hold a zero byte"));
+        return Err(Diagnostic::new(word.span, "clang's tables cannot hold a zero byte"));
     }
     Ok(word.value.clone())
 }

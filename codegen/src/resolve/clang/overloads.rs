@@ -3,7 +3,7 @@
 use dxtab_table::Version;
 
 use crate::clang::overloads::{Definition, ELEMENTS, Overloads, Pattern, Shape};
-use crate::mistake::{Checked, Context, Mistake};
+use crate::diagnostic::{Checked, Context, Diagnostic};
 use crate::resolve::names::c_identifier;
 use crate::syntax::{File, OverloadsEntry, Word};
 
@@ -31,11 +31,11 @@ fn group(name: &Word, entry: &OverloadsEntry) -> Checked<Overloads> {
             true => "`types` is given, but nothing in the signature varies",
             false => "the signature varies, but no `types` are given",
         };
-        return Err(Mistake::new(entry.sig.span, message));
+        return Err(Diagnostic::new(entry.sig.span, message));
     }
     let since = entry.since.as_ref().map(|word| {
         let version = Version::from_dxil(word).map(Version::minor);
-        version.ok_or_else(|| Mistake::new(word.span, format!("unknown DXIL version `{word}`")))
+        version.ok_or_else(|| Diagnostic::new(word.span, format!("unknown DXIL version `{word}`")))
     });
     Ok(Overloads {
         name: name.value.clone(),
@@ -63,20 +63,21 @@ fn definition(entry: &OverloadsEntry, params: &[(String, Pattern)]) -> Checked<D
             Ok(Definition::Body(format!("return __detail::{helper}({});", names.join(", "))))
         }
         (None, None, Some(body)) => Ok(Definition::Body(body.trim().into())),
-        _ => {
-            Err(Mistake::new(entry.sig.span, "give exactly one of `builtin`, `detail` and `body`"))
-        }
+        _ => Err(Diagnostic::new(
+            entry.sig.span,
+            "give exactly one of `builtin`, `detail` and `body`",
+        )),
     }
 }
 
 fn signature(sig: &Word) -> Checked<(Vec<(String, Pattern)>, Pattern)> {
     let malformed = || {
-        Mistake::new(sig.span, "this is not a signature")
+        Diagnostic::new(sig.span, "this is not a signature")
             .help("write it like `(x: T, n: uint) -> boolN`")
     };
     let pattern = |text: &str| {
         Pattern::parse(text.trim()).ok_or_else(|| {
-            Mistake::new(sig.span, format!("unknown type `{}`", text.trim())).help(
+            Diagnostic::new(sig.span, format!("unknown type `{}`", text.trim())).help(
                 "write `T`, `Elem<T>`, or a type of HLSL, in which `N` may stand for T's shape",
             )
         })
@@ -102,7 +103,7 @@ fn elements(words: &[Word]) -> Checked<Vec<&'static str>> {
         } else {
             let known = ELEMENTS.into_iter().chain(SETS.map(|(name, _)| name));
             return Err(
-                Mistake::new(word.span, format!("unknown type `{word}`")).suggest(word, known)
+                Diagnostic::new(word.span, format!("unknown type `{word}`")).suggest(word, known)
             );
         }
     }
@@ -116,11 +117,11 @@ fn shapes(words: Option<&[Word]>) -> Checked<Vec<Shape>> {
     let mut shapes = Vec::new();
     for word in words {
         let named = Shape::parse(word).ok_or_else(|| {
-            Mistake::new(word.span, format!("unknown shape `{word}`"))
+            Diagnostic::new(word.span, format!("unknown shape `{word}`"))
                 .help("write `scalar`, `vectors`, `matrices`, or a size such as `3` or `4x4`")
         })?;
         if named.iter().any(|shape| shapes.contains(shape)) {
-            return Err(Mistake::new(word.span, format!("`{word}` repeats a shape")));
+            return Err(Diagnostic::new(word.span, format!("`{word}` repeats a shape")));
         }
         shapes.extend(named);
     }

@@ -5,7 +5,7 @@ use syn::ext::IdentExt;
 use syn::{Expr, ExprClosure, GenericArgument, Lit, Member, PathArguments, PathSegment};
 
 use super::compiler::Compiler;
-use crate::mistake::{Checked, Mistake, Span};
+use crate::diagnostic::{Checked, Diagnostic, Span};
 use crate::resolve::scope::sorted;
 
 /// The operations that have no operator, besides casts and comparisons.
@@ -44,7 +44,7 @@ impl Compiler<'_> {
             Expr::Path(callee) if callee.qself.is_none() && callee.path.segments.len() == 1 => {
                 &callee.path
             }
-            other => return Err(self.mistake(other, "expected the name of an op or an intrinsic")),
+            other => return Err(self.error(other, "expected the name of an op or an intrinsic")),
         };
         let callee = &path.segments[0];
         let end = self.span(&call.paren_token.span.close()).end;
@@ -60,7 +60,7 @@ impl Compiler<'_> {
     /// To syn, `dx.wave.all(x)` is a method of a field of a variable.
     pub(super) fn dotted_call(&mut self, call: &syn::ExprMethodCall) -> Checked<NodeId> {
         let Some(prefix) = dotted_name(&call.receiver) else {
-            return Err(self.mistake(&call.method, "formulas have no methods"));
+            return Err(self.error(&call.method, "formulas have no methods"));
         };
         let name = format!("{prefix}.{}", call.method.unraw());
         let name = name.strip_prefix("llvm.").unwrap_or(&name);
@@ -81,7 +81,7 @@ impl Compiler<'_> {
         }
         if !callee.arguments.is_none() {
             return Err(self
-                .mistake(&callee.arguments, format!("`{name}` takes no type"))
+                .error(&callee.arguments, format!("`{name}` takes no type"))
                 .help("only casts and ops do; elsewhere write `VALUE as TYPE`"));
         }
         if let Some(predicate) = Predicate::from_name(name) {
@@ -125,7 +125,10 @@ impl Compiler<'_> {
         let nodes = call.args.iter().map(|arg| self.expr(arg)).collect::<Checked<Vec<_>>>()?;
         nodes.try_into().map_err(|_| {
             let CallSyntax { name, args, span } = call;
-            Mistake::new(*span, format!("`{name}` takes {N} operand(s), but gets {}", args.len()))
+            Diagnostic::new(
+                *span,
+                format!("`{name}` takes {N} operand(s), but gets {}", args.len()),
+            )
         })
     }
 
@@ -152,7 +155,7 @@ impl Compiler<'_> {
             other => {
                 let message = format!("`{}` has {} overloaded type(s)", op.name, op.vars.len());
                 let help = format!("its signature is {}", op.sig);
-                return Err(self.mistake(other, message).help(help));
+                return Err(self.error(other, message).help(help));
             }
         };
         let types = list.args.iter().map(|argument| match argument {
@@ -161,7 +164,7 @@ impl Compiler<'_> {
                 Ok(TypeArg { element, lanes: Some(self.expr(&vector.len)?) })
             }
             GenericArgument::Type(scalar) => Ok(TypeArg { element: self.ty(scalar)?, lanes: None }),
-            other => Err(self.mistake(other, "expected a type")),
+            other => Err(self.error(other, "expected a type")),
         });
         types.collect()
     }
@@ -178,7 +181,7 @@ impl Compiler<'_> {
         Ok(Node::Rule(name.to_owned().into(), self.list(args)?.into()))
     }
 
-    fn unknown_function(&self, name: &str, span: Span) -> Mistake {
+    fn unknown_function(&self, name: &str, span: Span) -> Diagnostic {
         let known = sorted(self.scope.intrinsics.iter().chain(self.scope.ops.keys()))
             .chain(Conversion::ALL.iter().map(|cast| cast.name()))
             .chain(AtomicOp::ALL.iter().map(|op| op.name()))
@@ -191,7 +194,7 @@ impl Compiler<'_> {
         let usage = || {
             let message = "`fold` takes a start, vectors, and a closure over the running value \
                            and a lane of each";
-            Mistake::new(call.span, message).help("for example `fold(0, v, |sum, x| sum + x)`")
+            Diagnostic::new(call.span, message).help("for example `fold(0, v, |sum, x| sum + x)`")
         };
         let [start, vectors @ .., Expr::Closure(step)] = &call.args[..] else {
             return Err(usage());
@@ -209,10 +212,11 @@ impl Compiler<'_> {
             [count, Expr::Closure(lane)] if lane.inputs.len() == 1 => {
                 Ok(Node::Generate(self.expr(count)?, self.closure(lane)?))
             }
-            _ => {
-                Err(Mistake::new(call.span, "`vector` takes a length, and a closure over an index")
-                    .help("for example `vector(N, |i| v[N - 1 - i])`"))
-            }
+            _ => Err(Diagnostic::new(
+                call.span,
+                "`vector` takes a length, and a closure over an index",
+            )
+            .help("for example `vector(N, |i| v[N - 1 - i])`")),
         }
     }
 
@@ -238,8 +242,8 @@ impl Compiler<'_> {
 
     fn refuse(&self, call: &CallSyntax<'_>) -> Checked<Node> {
         match call.args[..] {
-            [reason] => self.refusal(reason),
-            _ => Err(Mistake::new(call.span, "`refuse` takes a reason")
+            [reason] => self.error(reason),
+            _ => Err(Diagnostic::new(call.span, "`refuse` takes a reason")
                 .help("for example `refuse(\"a cube has no texels to address\")`")),
         }
     }
@@ -247,22 +251,22 @@ impl Compiler<'_> {
     /// `require(test, reason)` is `match test { true => (), false => refuse(reason) }`.
     fn require(&mut self, call: &CallSyntax<'_>) -> Checked<Node> {
         let [test, reason] = call.args[..] else {
-            return Err(Mistake::new(call.span, "`require` takes a test and a reason")
+            return Err(Diagnostic::new(call.span, "`require` takes a test and a reason")
                 .help("for example `require(ule(N, 2), \"at most two doubles fit\")`"));
         };
         let test = self.expr(test)?;
-        let refusal = self.refusal(reason)?;
-        let refusal = self.push(refusal, call.span);
+        let error = self.error(reason)?;
+        let error = self.push(error, call.span);
         let nothing = self.push(Node::Tuple(Vec::new().into()), call.span);
-        Ok(Node::MatchValue(test, vec![(1, 1, nothing), (0, 0, refusal)].into()))
+        Ok(Node::MatchValue(test, vec![(1, 1, nothing), (0, 0, error)].into()))
     }
 
-    fn refusal(&self, reason: &Expr) -> Checked<Node> {
+    fn error(&self, reason: &Expr) -> Checked<Node> {
         match reason {
             Expr::Lit(syn::ExprLit { lit: Lit::Str(text), .. }) if !text.value().is_empty() => {
                 Ok(Node::Refuse(text.value().into()))
             }
-            _ => Err(self.mistake(reason, "expected the reason, as words in quotes")),
+            _ => Err(self.error(reason, "expected the reason, as words in quotes")),
         }
     }
 }

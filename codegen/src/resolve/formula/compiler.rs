@@ -4,7 +4,7 @@ use dxtab_table::model::{EnumId, Node, NodeId, Rule};
 use syn::Path;
 use syn::spanned::Spanned;
 
-use crate::mistake::{Checked, Context, Mistake, Span};
+use crate::diagnostic::{Checked, Context, Diagnostic, Span};
 use crate::resolve::scope::Scope;
 use crate::syntax::Word;
 use crate::syntax::tokens::Places;
@@ -64,8 +64,8 @@ impl<'c> Compiler<'c> {
         Span { end: self.spans[self.spans.len() - 1].end, ..self.span_of(first) }
     }
 
-    pub fn mistake(&self, syntax: &impl Spanned, message: impl Into<String>) -> Mistake {
-        Mistake::new(self.span(syntax), message)
+    pub fn error(&self, syntax: &impl Spanned, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(self.span(syntax), message)
     }
 
     pub fn push(&mut self, node: Node, span: Span) -> NodeId {
@@ -82,7 +82,7 @@ impl<'c> Compiler<'c> {
     ) -> Checked<T> {
         if self.depth == MAX_DEPTH {
             return Err(self
-                .mistake(at, format!("the formula nests more than {MAX_DEPTH} deep"))
+                .error(at, format!("the formula nests more than {MAX_DEPTH} deep"))
                 .help("move a part into a rule of its own"));
         }
         self.depth += 1;

@@ -5,7 +5,7 @@ use syn::ext::IdentExt;
 use syn::{BinOp, Expr, ExprRange, Lit, Member, Pat, RangeLimits, Stmt, UnOp};
 
 use super::compiler::Compiler;
-use crate::mistake::{Checked, Mistake, Span};
+use crate::diagnostic::{Checked, Diagnostic, Span};
 
 impl Compiler<'_> {
     /// A statement that is not the last becomes a `let` without a name.
@@ -17,7 +17,7 @@ impl Compiler<'_> {
             Stmt::Expr(last, None) if rest.is_empty() => return self.expr(last),
             Stmt::Expr(value, _) => (String::new(), self.expr(value)?),
             Stmt::Local(local) => self.definition(local)?,
-            other => return Err(self.mistake(other, "a formula has only `let` and expressions")),
+            other => return Err(self.error(other, "a formula has only `let` and expressions")),
         };
         self.locals.push(name);
         let body = self.nested(statement, |this| this.block(rest, span))?;
@@ -37,7 +37,7 @@ impl Compiler<'_> {
     /// The name and the value of a `let`.
     fn definition(&mut self, local: &syn::Local) -> Checked<(String, NodeId)> {
         let Some(init) = local.init.as_ref().filter(|init| init.diverge.is_none()) else {
-            return Err(self.mistake(local, "expected `let NAME = VALUE;`"));
+            return Err(self.error(local, "expected `let NAME = VALUE;`"));
         };
         let value = self.expr(&init.expr)?;
         let Pat::Type(typed) = &local.pat else { return Ok((self.binding(&local.pat)?, value)) };
@@ -52,7 +52,7 @@ impl Compiler<'_> {
             Pat::Ident(name) if name.subpat.is_none() => Ok(name.ident.unraw().to_string()),
             Pat::Wild(_) => Ok(String::new()),
             _ => Err(self
-                .mistake(pattern, "expected a name")
+                .error(pattern, "expected a name")
                 .help("take a tuple apart with `.0` and `.1`")),
         }
     }
@@ -77,7 +77,7 @@ impl Compiler<'_> {
                 let node = match unary.op {
                     UnOp::Neg(_) => Node::Neg(self.expr(&unary.expr)?),
                     UnOp::Not(_) => Node::Not(self.expr(&unary.expr)?),
-                    _ => return Err(self.mistake(&unary.op, "formulas have no such operator")),
+                    _ => return Err(self.error(&unary.op, "formulas have no such operator")),
                 };
                 Ok(self.push(node, self.span(unary)))
             }
@@ -107,10 +107,10 @@ impl Compiler<'_> {
                 let node = self.matching(matching)?;
                 Ok(self.push(node, self.span(&matching.match_token)))
             }
-            Expr::If(_) => Err(self.mistake(expr, "formulas have no `if`").help(
+            Expr::If(_) => Err(self.error(expr, "formulas have no `if`").help(
                 "`select(test, a, b)` chooses at run time, and `match` by type, version or constant",
             )),
-            _ => Err(self.mistake(expr, "this is not part of the formula language")),
+            _ => Err(self.error(expr, "this is not part of the formula language")),
         }
     }
 
@@ -172,7 +172,7 @@ impl Compiler<'_> {
             }
             _ => "bind a new name with `let`",
         };
-        Err(self.mistake(op, "formulas have no such operator").help(help))
+        Err(self.error(op, "formulas have no such operator").help(help))
     }
 
     fn literal(&mut self, literal: &Lit) -> Checked<NodeId> {
@@ -184,11 +184,11 @@ impl Compiler<'_> {
             Lit::Float(value) => {
                 value.base10_parse().ok().filter(|value: &f64| value.is_finite()).map(Node::Float)
             }
-            _ => return Err(self.mistake(literal, "expected a number")),
+            _ => return Err(self.error(literal, "expected a number")),
         };
         let span = self.span(&literal.span());
         let Some(number) = number else {
-            return Err(Mistake::new(span, "this number fits no type"));
+            return Err(Diagnostic::new(span, "this number fits no type"));
         };
         let number = self.push(number, span);
         let suffix = literal.suffix();
@@ -199,7 +199,7 @@ impl Compiler<'_> {
         let name = suffix.strip_prefix('u').map_or(suffix.to_owned(), |bits| format!("i{bits}"));
         match Scalar::from_name(&name) {
             Some(ty) => Ok(self.push(Node::Typed(number, TypeExpr::Scalar(ty)), span)),
-            None => Err(Mistake::new(span, format!("`{suffix}` is not a type"))),
+            None => Err(Diagnostic::new(span, format!("`{suffix}` is not a type"))),
         }
     }
 

@@ -19,7 +19,7 @@ use syn::Block;
 
 use self::compiler::Compiler;
 use super::scope::Scope;
-use crate::mistake::{Checked, Context, Span};
+use crate::diagnostic::{Checked, Context, Span};
 use crate::syntax::{Word, tokens};
 
 pub(crate) struct Compiled {

@@ -5,7 +5,7 @@ use syn::ext::IdentExt;
 use syn::{GenericArgument, Path, PathArguments, PathSegment};
 
 use super::compiler::Compiler;
-use crate::mistake::{Checked, Mistake, Span};
+use crate::diagnostic::{Checked, Diagnostic, Span};
 use crate::resolve::enums;
 use crate::resolve::scope::sorted;
 use crate::resolve::sets::COMMON_SCALARS;
@@ -18,7 +18,7 @@ impl Compiler<'_> {
         match segments[..] {
             [only] if only.arguments.is_none() => self.name(&only.ident.unraw().to_string(), span),
             [owner, item] => self.member(owner, &item.ident.to_string(), span),
-            _ => Err(Mistake::new(span, "expected a name, `Enum::Value` or `T::BITS`")),
+            _ => Err(Diagnostic::new(span, "expected a name, `Enum::Value` or `T::BITS`")),
         }
     }
 
@@ -48,7 +48,7 @@ impl Compiler<'_> {
         let mut values = self.enums.iter().filter_map(|&id| Some((id, table[id].value(name)?)));
         if let Some((id, value)) = values.next() {
             if values.next().is_some() {
-                return Err(Mistake::new(
+                return Err(Diagnostic::new(
                     span,
                     format!("`{name}` is a value of several enums here"),
                 )
@@ -65,7 +65,7 @@ impl Compiler<'_> {
         Err(self.unknown_name(name, span))
     }
 
-    fn unknown_name(&self, name: &str, span: Span) -> Mistake {
+    fn unknown_name(&self, name: &str, span: Span) -> Diagnostic {
         let table = &self.scope.table;
         let locals = self.locals.iter().map(String::as_str).filter(|local| !local.is_empty());
         let values = self.enums.iter().flat_map(|&id| table[id].values.iter());
@@ -82,7 +82,7 @@ impl Compiler<'_> {
                 self.type_named(&path.path.segments[0])
             }
             _ => Err(self
-                .mistake(ty, "expected a scalar type")
+                .error(ty, "expected a scalar type")
                 .help("a vector takes its length from the value")),
         }
     }
@@ -93,7 +93,7 @@ impl Compiler<'_> {
             ("Bits", Some(TypeExpr::Var(var))) => Ok(TypeExpr::Bits(var)),
             ("Wide", Some(TypeExpr::Var(var))) => Ok(TypeExpr::Wide(var)),
             (_, Some(_)) => {
-                Err(self.mistake(segment, "expected `Bits<T>` or `Wide<T>`, of a type variable"))
+                Err(self.error(segment, "expected `Bits<T>` or `Wide<T>`, of a type variable"))
             }
             (name, None) => self.plain_type(name, self.span(&segment.ident)),
         }
@@ -117,9 +117,9 @@ impl Compiler<'_> {
             PathArguments::None => Ok(None),
             PathArguments::AngleBracketed(list) if list.args.len() == 1 => match &list.args[0] {
                 GenericArgument::Type(ty) => self.ty(ty).map(Some),
-                other => Err(self.mistake(other, "expected a type")),
+                other => Err(self.error(other, "expected a type")),
             },
-            other => Err(self.mistake(other, "expected one type")),
+            other => Err(self.error(other, "expected one type")),
         }
     }
 }

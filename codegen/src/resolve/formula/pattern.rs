@@ -4,7 +4,7 @@ use dxtab_table::model::{EnumId, Node, NodeId, ResourceProperty, ScalarSet, Type
 use syn::{Expr, ExprMatch, Lit, Pat, RangeLimits};
 
 use super::compiler::Compiler;
-use crate::mistake::{Checked, Mistake};
+use crate::diagnostic::{Checked, Diagnostic};
 use crate::resolve::{enums, sets};
 
 /// An inclusive range of values.
@@ -97,8 +97,8 @@ impl Compiler<'_> {
         Ok(Node::MatchValue(value, arms.into()))
     }
 
-    fn unreachable(&self, pattern: &Pat) -> Mistake {
-        self.mistake(pattern, "this arm can never be taken")
+    fn unreachable(&self, pattern: &Pat) -> Diagnostic {
+        self.error(pattern, "this arm can never be taken")
             .help("it is empty, or the arms above it cover all its cases")
     }
 
@@ -110,7 +110,7 @@ impl Compiler<'_> {
                 let set = sets::type_member(self.cx, self.scope, span, &name.ident.to_string())?;
                 Ok(set.scalars)
             }
-            _ => Err(self.mistake(pattern, "expected a type, a set of types or `_`")),
+            _ => Err(self.error(pattern, "expected a type, a set of types or `_`")),
         }
     }
 
@@ -120,7 +120,7 @@ impl Compiler<'_> {
             (Pat::Range(range), _) => return self.range(range, subject),
             (Pat::Lit(literal), _) => self.value(&literal.lit, subject)?,
             (_, Subject::Version) => {
-                return Err(self.mistake(
+                return Err(self.error(
                     pattern,
                     "expected a version such as \"1.4\", a range such as \"1.4\".., or `_`",
                 ));
@@ -132,7 +132,7 @@ impl Compiler<'_> {
             }
             _ => {
                 let message = "expected a number, a range, `Enum::Value` or `_`";
-                return Err(self.mistake(pattern, message));
+                return Err(self.error(pattern, message));
             }
         };
         Ok((value, value))
@@ -141,7 +141,7 @@ impl Compiler<'_> {
     fn range(&self, range: &syn::PatRange, subject: Subject) -> Checked<Values> {
         let bound = |expr: &Expr| match expr {
             Expr::Lit(literal) => self.value(&literal.lit, subject),
-            other => Err(self.mistake(other, "expected a number that is not negative")),
+            other => Err(self.error(other, "expected a number that is not negative")),
         };
         let low = match &range.start {
             Some(start) => bound(start)?,
@@ -174,14 +174,14 @@ impl Compiler<'_> {
                 Ok(sets::version(self.scope, self.span(text), &text.value())?.minor().into())
             }
             (_, Subject::Version) => {
-                Err(self.mistake(literal, "a version is a string, such as \"1.4\""))
+                Err(self.error(literal, "a version is a string, such as \"1.4\""))
             }
             (Lit::Bool(value), _) => Ok(value.value.into()),
             (Lit::Int(number), _) if let Ok(number) = number.base10_parse::<u64>() => {
                 Ok(number.into())
             }
             _ => Err(self
-                .mistake(literal, "expected a number that is not negative")
+                .error(literal, "expected a number that is not negative")
                 .note("a constant is matched by its bits")),
         }
     }

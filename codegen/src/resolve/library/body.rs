@@ -3,8 +3,8 @@
 use dxtab_table::library_name;
 use dxtab_table::model::BUILTIN_PREFIX;
 
+use crate::diagnostic::{Checked, Context, Diagnostic};
 use crate::library::{Code, is_name_character};
-use crate::mistake::{Checked, Context, Mistake};
 use crate::resolve::scope::{Scope, sorted};
 use crate::syntax::Word;
 
@@ -21,7 +21,7 @@ pub(super) fn compile(cx: &Context<'_>, scope: &Scope<'_>, body: &Word) -> Check
                 return Err(cx.unknown(span, "intrinsic", intrinsic, sorted(&scope.intrinsics)));
             }
             let Some(function) = library_name::function_for(intrinsic) else {
-                return Err(Mistake::new(span, format!("HLSL cannot call `{intrinsic}`")).help(
+                return Err(Diagnostic::new(span, format!("HLSL cannot call `{intrinsic}`")).help(
                     "in the name of its rule, `_` must stand between two letters or digits",
                 ));
             };
@@ -38,7 +38,7 @@ pub(super) fn compile(cx: &Context<'_>, scope: &Scope<'_>, body: &Word) -> Check
     }
 
     let Some(start) = start_of_value(&text) else {
-        return Err(Mistake::new(body.span, "the brackets of this body do not pair up"));
+        return Err(Diagnostic::new(body.span, "the brackets of this body do not pair up"));
     };
     code.statements = text[..start].trim().to_owned();
     code.value = text[start..].trim().to_owned();

@@ -3,8 +3,8 @@
 use dxtab_table::{Element, StageSet};
 
 use super::{body, signature};
+use crate::diagnostic::{Checked, Context, Diagnostic};
 use crate::library::{Body, Function, Passing, is_name_character};
-use crate::mistake::{Checked, Context, Mistake};
 use crate::resolve::op::one_line;
 use crate::resolve::scope::Scope;
 use crate::resolve::{builtins, names, sets};
@@ -39,7 +39,7 @@ pub(super) fn resolve(
         && code.value.is_empty()
         && function.result != "void"
     {
-        return Err(Mistake::new(text.span, format!("the body of `{name}` has no result"))
+        return Err(Diagnostic::new(text.span, format!("the body of `{name}` has no result"))
             .help("end it with an expression, without `return` and without `;`"));
     }
     Ok(function)
@@ -49,9 +49,10 @@ fn check_name(function: &Function, name: &Word, entry: &FunctionEntry) -> Checke
     let is_method = entry.on.is_some();
     match function.subscripted_member() {
         _ if is_method && name.value == "operator[]" => Ok(()),
-        Some(_) if is_method && function.params.len() != 2 => {
-            Err(Mistake::new(entry.sig.span, format!("`{name}` takes one operand for each `[]`")))
-        }
+        Some(_) if is_method && function.params.len() != 2 => Err(Diagnostic::new(
+            entry.sig.span,
+            format!("`{name}` takes one operand for each `[]`"),
+        )),
         Some(member) if is_method => names::identifier(name.span, "a member", member),
         _ => names::identifier(name.span, "a function", name),
     }
@@ -66,13 +67,16 @@ fn resolve_body(
     match (&entry.body, &entry.alias) {
         (Some(text), None) => body::compile(cx, scope, text).map(Body::Code),
         (None, Some(alias)) if entry.on.is_some() || !entry.overloads.is_empty() => {
-            Err(Mistake::new(alias.span, "an alias is no method, and has no `overloads`"))
+            Err(Diagnostic::new(alias.span, "an alias is no method, and has no `overloads`"))
         }
         (None, Some(alias)) if alias.is_empty() || !alias.chars().all(is_name_character) => {
-            Err(Mistake::new(alias.span, "expected the name of a builtin"))
+            Err(Diagnostic::new(alias.span, "expected the name of a builtin"))
         }
         (None, Some(alias)) => Ok(Body::Alias(alias.value.clone())),
-        _ => Err(Mistake::new(entry.sig.span, format!("`{name}` needs one of `body` and `alias`"))),
+        _ => Err(Diagnostic::new(
+            entry.sig.span,
+            format!("`{name}` needs one of `body` and `alias`"),
+        )),
     }
 }
 
@@ -81,14 +85,14 @@ fn elements(entry: &FunctionEntry) -> Checked<Vec<Element>> {
     let mut elements = Vec::new();
     for (variable, list) in entry.overloads.iter() {
         if variable.value != "T" || entry.on.is_some() || entry.template.is_some() {
-            return Err(Mistake::new(
+            return Err(Diagnostic::new(
                 variable.span,
                 format!("`{variable}` cannot have overloads here"),
             )
             .help("only `T` can, in a function without a `template`"));
         }
         if list.is_empty() {
-            return Err(Mistake::new(list.span, "`T` needs at least one type"));
+            return Err(Diagnostic::new(list.span, "`T` needs at least one type"));
         }
         for member in list.iter() {
             for element in builtins::elements(member.span, member)?.iter() {
@@ -107,18 +111,18 @@ fn check_variable(function: &Function, entry: &FunctionEntry) -> Checked<()> {
     let has_overloads = !function.elements.is_empty();
     let mut inputs = function.params.iter().filter(|param| param.passing != Passing::Out);
     if has_overloads && !inputs.any(|param| param.ty == "T") {
-        return Err(Mistake::new(span, format!("no operand of `{}` is a `T`", function.name))
+        return Err(Diagnostic::new(span, format!("no operand of `{}` is a `T`", function.name))
             .help("a call chooses `T` by its arguments"));
     }
     let is_method = entry.on.is_some();
     let names_t = function.params.iter().any(|param| param.ty == "T") || function.result == "T";
     if names_t && !has_overloads && !is_method && function.template.is_none() {
-        return Err(Mistake::new(span, format!("`{}` lists no types for `T`", function.name))
+        return Err(Diagnostic::new(span, format!("`{}` lists no types for `T`", function.name))
             .help("add a line such as `overloads.T = [\"float\", \"half\"]`"));
     }
     let mut references = function.params.iter().filter(|param| param.passing == Passing::Ref);
     if references.any(|param| param.ty != "T" || !has_overloads) {
-        return Err(Mistake::new(span, "`Ref` takes `T`, in a function that has `overloads.T`"));
+        return Err(Diagnostic::new(span, "`Ref` takes `T`, in a function that has `overloads.T`"));
     }
     Ok(())
 }

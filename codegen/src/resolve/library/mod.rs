@@ -10,8 +10,8 @@ use dxtab_table::model::{Contents, RegisterClass, ResourceFacts};
 use super::names::{self, Namespace};
 use super::scope::Scope;
 use super::sets;
+use crate::diagnostic::{Checked, Context, Diagnostic, Span};
 use crate::library::{Function, Item, Library, Object};
-use crate::mistake::{Checked, Context, Mistake, Span};
 use crate::syntax::{File, FunctionEntry, ObjectEntry, Word, Words};
 
 pub(super) fn define(cx: &mut Context<'_>, scope: &Scope<'_>, files: &[File]) -> Library {
@@ -23,7 +23,7 @@ pub(super) fn define(cx: &mut Context<'_>, scope: &Scope<'_>, files: &[File]) ->
     for (name, forms) in files.iter().flat_map(|file| file.functions.iter()) {
         for entry in &forms.0 {
             let function = match &entry.on {
-                Some(on) => Err(Mistake::new(on.span, "only a method has `on`")
+                Some(on) => Err(Diagnostic::new(on.span, "only a method has `on`")
                     .help(format!("write `[method.{name}]`"))),
                 None => function::resolve(cx, scope, name, entry),
             };
@@ -80,7 +80,7 @@ fn resource_of(
 ) -> Checked<Option<ResourceFacts>> {
     let Some(kind_name) = &entry.kind else {
         if entry.class.is_some() || entry.rasterizer_ordered {
-            return Err(Mistake::new(
+            return Err(Diagnostic::new(
                 name.span,
                 format!("`{name}` needs a `kind` to be a resource"),
             ));
@@ -88,7 +88,7 @@ fn resource_of(
         return Ok(None);
     };
     if let Some(extra) = entry.template.as_ref().or(entry.fields.as_ref()) {
-        return Err(Mistake::new(extra.span, "a resource has no `template` and no `fields`"));
+        return Err(Diagnostic::new(extra.span, "a resource has no `template` and no `fields`"));
     }
     let Some(kind) = table.resource_kind_named(kind_name) else {
         let known = table.resource_kinds.iter().map(|kind| &*kind.name);
@@ -104,10 +104,11 @@ fn resource_of(
     };
     let is_supported = !matches!(kind.contents, Contents::Structured | Contents::Constants);
     if !is_supported || table.handle_type_for(resource).is_none() {
-        return Err(Mistake::new(kind_name.span, format!("an object cannot be a `{kind_name}`"))
-            .help(
-                "its kind needs a type of handle; structured and constant buffers are clang's own",
-            ));
+        return Err(Diagnostic::new(
+            kind_name.span,
+            format!("an object cannot be a `{kind_name}`"),
+        )
+        .help("its kind needs a type of handle; structured and constant buffers are clang's own"));
     }
     Ok(Some(resource))
 }
@@ -120,14 +121,14 @@ fn add_method(
     entry: &FunctionEntry,
 ) -> Checked<()> {
     let Some(on) = &entry.on else {
-        return Err(Mistake::new(entry.sig.span, format!("`{name}` is a method of no object"))
+        return Err(Diagnostic::new(entry.sig.span, format!("`{name}` is a method of no object"))
             .help("add a line such as `on = [\"Texture2D\"]`"));
     };
     let method: Function = function::resolve(cx, scope, name, entry)?;
     for index in owners(cx, &scope.table, objects, on)? {
         let (place, object) = &mut objects[index];
         if method.subscripted_member().is_some() && object.resource.is_none() {
-            return Err(Mistake::new(on.span, format!("only a resource can have `{name}`")));
+            return Err(Diagnostic::new(on.span, format!("only a resource can have `{name}`")));
         }
         *place = entry.sig.span.max(*place);
         object.methods.push(method.clone());
@@ -160,7 +161,7 @@ fn owners(
         }
     }
     if owners.is_empty() {
-        return Err(Mistake::new(on.span, "no object is among these"));
+        return Err(Diagnostic::new(on.span, "no object is among these"));
     }
     owners.sort_unstable();
     owners.dedup();

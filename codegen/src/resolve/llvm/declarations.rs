@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use crate::diagnostic::{Checked, Context, Diagnostic};
 use crate::llvm::{Intrinsic, IntrinsicType};
-use crate::mistake::{Checked, Context, Mistake};
 use crate::resolve::{intrinsics, names};
 use crate::syntax::{LlvmIntrinsic, LlvmSection, Word};
 
@@ -22,7 +22,7 @@ fn intrinsic(name: &Word, entry: &LlvmIntrinsic) -> Checked<Intrinsic> {
     for (word, ty) in words().zip(&types) {
         if let Some(number) = ty.last_reference().filter(|&number| number >= overloaded) {
             let error =
-                Mistake::new(word.span, format!("`{name}` has no overloaded type {number}"));
+                Diagnostic::new(word.span, format!("`{name}` has no overloaded type {number}"));
             return Err(error.note("they are those that start with `any`, counted from 0"));
         }
     }
@@ -36,7 +36,7 @@ fn intrinsic(name: &Word, entry: &LlvmIntrinsic) -> Checked<Intrinsic> {
 
 fn ty(word: &Word) -> Checked<IntrinsicType> {
     IntrinsicType::parse(word).ok_or_else(|| {
-        Mistake::new(word.span, format!("`{word}` is no type of an intrinsic"))
+        Diagnostic::new(word.span, format!("`{word}` is no type of an intrinsic"))
             .help("write one like `i32`, `anyfloat`, `T0`, `elem(T0)` or `shape(T0, i1)`")
     })
 }

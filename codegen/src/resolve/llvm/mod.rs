@@ -1,6 +1,6 @@
 //! `[llvm]`: the table's ops as LLVM's DirectX back end wants them.
 //!
-//! A mistake inside the section is reported like any other. What keeps the ops from fitting the
+//! An error inside the section is reported like any other. What keeps the ops from fitting the
 //! section is held back until that output is asked for, so that no other use of a table depends
 //! on LLVM's view of it.
 
@@ -10,15 +10,14 @@ mod section;
 
 use std::collections::BTreeSet;
 
-use dxtab_table::Diagnostic;
 use dxtab_table::model::OpId;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::names::Namespace;
 use super::op::OpSource;
 use super::scope::Scope;
+use crate::diagnostic::{Context, Diagnostic, MAX_DIAGNOSTICS};
 use crate::llvm::{Backend, intrinsic_enumerator, record_order};
-use crate::mistake::{Context, MAX_MISTAKES, Mistake};
 use crate::syntax::{File, LlvmSection, Word};
 use section::Section;
 
@@ -31,7 +30,7 @@ pub(super) fn sections<'f>(cx: &mut Context<'_>, files: &'f [File]) -> Vec<&'f L
             Ok(_) => {}
             Err(_) => {
                 let error =
-                    Mistake::new(release.span, format!("`{release}` is no release of LLVM"));
+                    Diagnostic::new(release.span, format!("`{release}` is no release of LLVM"));
                 cx.report(error.help("write its major number, such as 23"));
             }
         }
@@ -45,7 +44,7 @@ pub(super) fn define(
     scope: &Scope<'_>,
     sections: &[&LlvmSection],
     sources: &[OpSource<'_>],
-) -> Result<Backend, Vec<Diagnostic>> {
+) -> Result<Backend, Vec<dxtab_table::Diagnostic>> {
     let mut section = Section::read(cx, scope, sections);
     let mut misfits = std::mem::take(&mut section.misfits);
     let mut find = |name: &Word| scope.op(cx, name.span, name).map_err(|m| misfits.push(m)).ok();
@@ -64,7 +63,7 @@ pub(super) fn define(
         let name = listed.as_ref().map_or(Some(&source.name), |listed| listed.get(&source.id));
         let Some(name) = name else {
             misfits.extend(own.map(|own| {
-                Mistake::new(own.key.span, format!("`{}` is not in `llvm.ops`", own.key))
+                Diagnostic::new(own.key.span, format!("`{}` is not in `llvm.ops`", own.key))
             }));
             continue;
         };
@@ -83,19 +82,24 @@ pub(super) fn define(
     if misfits.is_empty() {
         return Ok(backend);
     }
-    Err(misfits.into_iter().take(MAX_MISTAKES).filter_map(|misfit| cx.held_back(misfit)).collect())
+    Err(misfits
+        .into_iter()
+        .take(MAX_DIAGNOSTICS)
+        .filter_map(|misfit| cx.held_back(misfit))
+        .collect())
 }
 
 /// An op has several names, so TOML alone does not keep it from being named twice.
 fn by_op<'a, T: Copy>(
     items: Vec<(OpId, T)>,
     name: impl Fn(T) -> &'a Word,
-    misfits: &mut Vec<Mistake>,
+    misfits: &mut Vec<Diagnostic>,
 ) -> FxHashMap<OpId, T> {
     let mut all = FxHashMap::default();
     for (id, item) in items {
         if let Some(first) = all.insert(id, item) {
-            let twice = Mistake::new(name(item).span, format!("`{}` is named twice", name(item)));
+            let twice =
+                Diagnostic::new(name(item).span, format!("`{}` is named twice", name(item)));
             misfits.push(twice.also(name(first).span, "this is the same op"));
         }
     }
@@ -125,14 +129,14 @@ fn with_lists(section: &Section<'_>, backend: Backend) -> Backend {
 }
 
 /// Without its row, the back end would build and then fail to lower the intrinsic.
-fn intrinsics_without_rows(section: &Section<'_>, backend: &Backend) -> Vec<Mistake> {
+fn intrinsics_without_rows(section: &Section<'_>, backend: &Backend) -> Vec<Diagnostic> {
     let rows = backend.ops.iter().flat_map(|op| &op.intrinsics);
     let rows: FxHashSet<_> = rows.map(|row| &row.intrinsic).collect();
     let listed = section.intrinsics.iter().flat_map(|listed| listed.values());
     let missing = listed.filter(|name| !rows.contains(&intrinsic_enumerator(name)));
-    let mistake = |name: &&Word| {
-        Mistake::new(name.span, format!("none of LLVM's ops has `{name}` in its `from`"))
+    let error = |name: &&Word| {
+        Diagnostic::new(name.span, format!("none of LLVM's ops has `{name}` in its `from`"))
             .help("take it off this list, or give it a row in `intrinsics` of `[llvm.op.NAME]`")
     };
-    missing.map(mistake).collect()
+    missing.map(error).collect()
 }

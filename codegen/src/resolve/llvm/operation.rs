@@ -4,8 +4,8 @@ use dxtab_table::Table;
 use dxtab_table::model::{Body, Node, Op, OpId, Type};
 
 use super::section::{Override, Section};
+use crate::diagnostic::{Checked, Diagnostic};
 use crate::llvm::{self, Mapping, Operation, Rows, Selector};
-use crate::mistake::{Checked, Mistake};
 use crate::resolve::op::OpSource;
 use crate::resolve::signature::spell;
 use crate::syntax::Word;
@@ -19,7 +19,7 @@ pub(super) fn resolve(
 ) -> Checked<Operation> {
     let op = &table[source.id];
     let misfit = |why: String| {
-        Mistake::new(source.name.span, format!("LLVM's table cannot hold `{}`: {why}", op.name))
+        Diagnostic::new(source.name.span, format!("LLVM's table cannot hold `{}`: {why}", op.name))
             .help("list the ops that LLVM should get in `ops` of `[llvm]`, without this one")
     };
     if llvm::is_cpp_keyword(&op.class) {
@@ -121,7 +121,7 @@ fn selectors(
         Body::Direct(op, formula) if *op == id => formula.nodes.split_last(),
         _ => None,
     });
-    let (_call, operands) = direct.ok_or(Mistake::FOLLOW_ON)?;
+    let (_call, operands) = direct.ok_or(Diagnostic::FOLLOW_ON)?;
     if operands.iter().all(|node| matches!(node, Node::Local(_))) {
         return Ok(Vec::new());
     }
@@ -133,9 +133,12 @@ fn selectors(
             _ => None,
         };
         selector.filter(|selector| section.selectors.contains(&selector.kind)).ok_or_else(|| {
-            Mistake::new(name.span, format!("LLVM's row for `{name}` cannot fill `{}`", param.name))
-                .note(format!("its operands can be {}", section.selectors.join(", ")))
-                .help("list the intrinsics that get a row in `intrinsics` of `[llvm]`")
+            Diagnostic::new(
+                name.span,
+                format!("LLVM's row for `{name}` cannot fill `{}`", param.name),
+            )
+            .note(format!("its operands can be {}", section.selectors.join(", ")))
+            .help("list the intrinsics that get a row in `intrinsics` of `[llvm]`")
         })
     });
     each.collect()

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
 
+use crate::diagnostic::{Checked, Context, Diagnostic};
 use crate::llvm::{self, Mapping, Release, Rows, Selector};
-use crate::mistake::{Checked, Context, Mistake};
 use crate::resolve::intrinsics;
 use crate::resolve::names::{self, Namespace};
 use crate::resolve::scope::{Scope, sorted};
@@ -31,7 +31,7 @@ pub(super) struct Section<'a> {
     pub structs: FxHashMap<&'a str, &'a str>,
     pub overrides: Vec<Override<'a>>,
     /// What the section names and the other entries lack.
-    pub misfits: Vec<Mistake>,
+    pub misfits: Vec<Diagnostic>,
 }
 
 pub(super) struct Override<'a> {
@@ -80,7 +80,7 @@ impl<'a> Section<'a> {
         };
         let last_stage = joined(|s| s.stages.as_ref()).unwrap_or_default().pop();
         if let Some(word) = last_stage.filter(|_| section.stages.len() > MAX_STAGES) {
-            cx.report(Mistake::new(word.span, format!("LLVM's masks hold {MAX_STAGES} stages")));
+            cx.report(Diagnostic::new(word.span, format!("LLVM's masks hold {MAX_STAGES} stages")));
         }
         section.versions = match joined(|section| section.versions.as_ref()) {
             Some(words) => {
@@ -109,13 +109,13 @@ impl<'a> Section<'a> {
     fn override_of(&self, key: &'a Word, entry: &LlvmOverride) -> Checked<Override<'a>> {
         if let Some(since) = entry.attributes.as_ref().and(entry.attributes_since.as_ref()) {
             let message = "`attributes` states its own versions";
-            return Err(Mistake::new(since.span, message).help("remove `attributes_since`"));
+            return Err(Diagnostic::new(since.span, message).help("remove `attributes_since`"));
         }
         if let Some(empty) = entry.signature.as_ref().filter(|types| types.is_empty()) {
-            return Err(Mistake::new(empty.span, "a signature starts with its result"));
+            return Err(Diagnostic::new(empty.span, "a signature starts with its result"));
         }
         if let Some(empty) = entry.stages.as_ref().filter(|rows| rows.is_empty()) {
-            return Err(Mistake::new(empty.span, "an op needs at least one row of stages"));
+            return Err(Diagnostic::new(empty.span, "an op needs at least one row of stages"));
         }
         let scalars = llvm::SCALARS.map(|known| known.0.to_string());
         let signature =
@@ -141,7 +141,7 @@ impl<'a> Section<'a> {
         let selector = |word: &Word| {
             let is_possible = |it: &Selector| it.kind != llvm::INDEX || it.value >= 0;
             let selector = Selector::parse(word).filter(is_possible).ok_or_else(|| {
-                Mistake::new(word.span, format!("`{word}` selects no operand"))
+                Diagnostic::new(word.span, format!("`{word}` selects no operand"))
                     .help("write `Index<0>` for the intrinsic's first, or `I32<7>` for a constant")
             })?;
             member(word, &selector.kind, "selector", &self.selectors).map(|_| selector)
@@ -162,7 +162,7 @@ fn identifiers(cx: &mut Context<'_>, what: &str, words: &[Word]) -> Vec<String> 
 }
 
 fn release(word: &Word) -> Checked<Release> {
-    let wrong = || Mistake::new(word.span, format!("`{word}` is not a version"));
+    let wrong = || Diagnostic::new(word.span, format!("`{word}` is not a version"));
     Release::parse(word).ok_or_else(|| wrong().help("write it like \"1.6\""))
 }
 
@@ -176,7 +176,7 @@ fn member<'k>(
     if known.clone().any(|known| known == name) {
         return Ok(name.into());
     }
-    Err(Mistake::new(word.span, format!("LLVM has no {what} `{name}`")).suggest(name, known))
+    Err(Diagnostic::new(word.span, format!("LLVM has no {what} `{name}`")).suggest(name, known))
 }
 
 fn rows<'k>(

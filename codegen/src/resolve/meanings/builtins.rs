@@ -4,7 +4,7 @@ use dxtab_table::model::{Builtin, BuiltinMeaning, Rule};
 use dxtab_table::source_type::ElementSet;
 
 use super::{definition, formula, tolerance_of_lowering};
-use crate::mistake::{Checked, Context, Mistake};
+use crate::diagnostic::{Checked, Context, Diagnostic};
 use crate::origins::{FormulaOrigin, Origins, RuleOrigin};
 use crate::resolve::builtins::{elements, in_ir};
 use crate::resolve::scope::Scope;
@@ -57,7 +57,7 @@ fn meanings(
     let tolerance = tolerance_of_lowering(entry.tolerance.as_ref(), entry.approximate)?;
     if arms_of_means.is_empty() && (entry.approximate || entry.domain.is_some()) {
         let message = format!("`{name}` has a `domain` or is `approximate`, so it needs a `means`");
-        return Err(Mistake::new(name.span, message));
+        return Err(Diagnostic::new(name.span, message));
     }
     let arms_of_lower = arms(entry.lower.as_ref())?;
     let mut meanings: Vec<Meaning> = Vec::new();
@@ -90,7 +90,7 @@ fn meanings(
     for (_, means) in arms_of_means {
         if !meanings.iter().any(|(_, (_, origin))| origin.whole == means.span) {
             let message = format!("no overload of `{name}` uses this formula");
-            return Err(Mistake::new(means.span, message));
+            return Err(Diagnostic::new(means.span, message));
         }
     }
     Ok(meanings)

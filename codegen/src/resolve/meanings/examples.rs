@@ -5,7 +5,7 @@ use std::ops::Range;
 use dxtab_table::model::Rule;
 
 use super::formula;
-use crate::mistake::{Checked, Context, Mistake};
+use crate::diagnostic::{Checked, Context, Diagnostic};
 use crate::origins::{ClosedFormula, Example, Origins};
 use crate::resolve::scope::Scope;
 use crate::syntax::Word;
@@ -35,7 +35,7 @@ pub(super) fn define(
 
 fn example(cx: &Context<'_>, scope: &Scope<'_>, owner: &Rule, text: &Word) -> Checked<Example> {
     let Some(equals) = text.rfind("==") else {
-        return Err(Mistake::new(text.span, "an example is a call, `==` and its result")
+        return Err(Diagnostic::new(text.span, "an example is a call, `==` and its result")
             .help("for example \"ctpop(7u32) == 3\""));
     };
     let side = |range: Range<usize>| {

@@ -5,7 +5,7 @@ use dxtab_table::model::{Rule, ScalarSet, Timeline, TypeSet, Versions};
 use rustc_hash::FxHashMap;
 
 use super::{definition, examples, tolerance_of_lowering};
-use crate::mistake::{Checked, Context, Mistake};
+use crate::diagnostic::{Checked, Context, Diagnostic};
 use crate::origins::{FormulaOrigin, Origins, RuleOrigin};
 use crate::resolve::intrinsics;
 use crate::resolve::names::Namespace;
@@ -91,7 +91,7 @@ fn of_rule(
 ) -> Checked<(Rule, FormulaOrigin)> {
     if rule.formula().is_none() {
         let message = format!("this needs the rule for `{}` to have a `lower`", rule.intrinsic);
-        return Err(Mistake::new(means.span, message));
+        return Err(Diagnostic::new(means.span, message));
     }
     definition(cx, scope, rule, means)
 }
@@ -104,7 +104,7 @@ fn of_entry(
     entry: &IntrinsicEntry,
 ) -> Checked<Option<(Rule, FormulaOrigin)>> {
     intrinsics::check_spelling(name)?;
-    let lacks = |field: &str| Mistake::new(name.span, format!("`{name}` needs a `{field}` too"));
+    let lacks = |field: &str| Diagnostic::new(name.span, format!("`{name}` needs a `{field}` too"));
     if entry.means.is_none() {
         if entry.sig.is_some() || !entry.overloads.is_empty() || !entry.examples.is_empty() {
             return Err(lacks("means"));

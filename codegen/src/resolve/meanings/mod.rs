@@ -14,7 +14,7 @@ use super::formula::compile;
 use super::op::OpSource;
 use super::rule_source::RuleSource;
 use super::scope::Scope;
-use crate::mistake::{Checked, Context, Mistake};
+use crate::diagnostic::{Checked, Context, Diagnostic};
 use crate::origins::{FormulaOrigin, Origins};
 use crate::syntax::{File, Located, ToleranceEntry, Word};
 
@@ -77,7 +77,9 @@ fn tolerance(entry: Option<&Located<ToleranceEntry>>) -> Checked<Option<Toleranc
     let part = |number: &Option<Located<f64>>| match number {
         None => Ok(0.0),
         Some(number) if number.is_finite() && number.value >= 0.0 => Ok(number.value),
-        Some(number) => Err(Mistake::new(number.span, "a tolerance is finite, and not negative")),
+        Some(number) => {
+            Err(Diagnostic::new(number.span, "a tolerance is finite, and not negative"))
+        }
     };
     Ok(Some(Tolerance { absolute: part(&entry.absolute)?, ulps: part(&entry.ulps)? }))
 }
@@ -89,7 +91,7 @@ fn tolerance_of_lowering(
 ) -> Checked<Option<Tolerance>> {
     match entry {
         Some(entry) if !approximate => {
-            Err(Mistake::new(entry.span, "only an approximate lowering has a tolerance")
+            Err(Diagnostic::new(entry.span, "only an approximate lowering has a tolerance")
                 .help("add `approximate = true`"))
         }
         _ => tolerance(entry),

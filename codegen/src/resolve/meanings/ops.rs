@@ -6,7 +6,7 @@ use dxtab_table::model::{
 use dxtab_table::{Table, Version};
 
 use super::{definition, examples, tolerance};
-use crate::mistake::{Checked, Context, Mistake, Span};
+use crate::diagnostic::{Checked, Context, Diagnostic, Span};
 use crate::origins::{FormulaOrigin, Origins};
 use crate::resolve::op::OpSource;
 use crate::resolve::scope::Scope;
@@ -41,14 +41,14 @@ fn meaning(
         let example = entry.examples.first().map(|example| example.span);
         return match example.or(entry.tolerance.as_ref().map(|tolerance| tolerance.span)) {
             Some(span) => {
-                Err(Mistake::new(span, format!("this needs `{}` to have a `means`", op.name)))
+                Err(Diagnostic::new(span, format!("this needs `{}` to have a `means`", op.name)))
             }
             None => Ok(None),
         };
     };
     if op.has_effect() || op.memory != Memory::None || op.is_convergent() {
         let message = format!("`{}` depends on more than its operands, or has an effect", op.name);
-        return Err(Mistake::new(means.span, message)
+        return Err(Diagnostic::new(means.span, message)
             .note("a call of an op with a meaning is folded if its operands are constants")
             .help("only an op with `memory = \"none\"` that needs no other thread has a `means`"));
     }
@@ -64,7 +64,7 @@ fn meaning(
 fn signature(table: &Table, op: &Op, span: Span) -> Checked<Rule> {
     let is_vector = |var: u8| op.vars[usize::from(var)].ever().scalars.is_empty();
     let not_numbers = || {
-        Mistake::new(span, format!("`{}` has types that are not made of numbers", op.name))
+        Diagnostic::new(span, format!("`{}` has types that are not made of numbers", op.name))
             .help("a `means` is for an op on scalars and vectors")
     };
     let plain = |ty: Type| match ty {

@@ -6,7 +6,7 @@ use dxtab_table::model::{
 };
 
 use super::{Kind, Signature};
-use crate::mistake::{Checked, Mistake, Span};
+use crate::diagnostic::{Checked, Diagnostic, Span};
 use crate::syntax::signature::{FactorSyntax, TypeKind, TypeSyntax};
 use crate::syntax::{Located, NameOrNumber, Word};
 
@@ -19,14 +19,14 @@ impl Signature<'_> {
         let mut lengths = Vec::new();
         for member in list {
             let NameOrNumber::Number(number) = member.value else {
-                return Err(Mistake::new(
+                return Err(Diagnostic::new(
                     member.span,
                     format!("`{name}` is a length, so it takes only numbers"),
                 ));
             };
             let lanes = lanes(member.span, number.try_into().unwrap_or(0))?;
             if lengths.contains(&lanes) {
-                return Err(Mistake::new(member.span, format!("`{lanes}` is listed twice")));
+                return Err(Diagnostic::new(member.span, format!("`{lanes}` is listed twice")));
             }
             lengths.push(lanes);
         }
@@ -57,20 +57,20 @@ impl Signature<'_> {
             (&TypeKind::Number(number), _) => return lanes(span(), number).map(Len::Fixed),
             (_, Some(name)) => name,
             _ if self.kind == Kind::Rule => {
-                return Err(Mistake::new(
+                return Err(Diagnostic::new(
                     span(),
                     "expected a number of lanes, or a length variable such as `N`",
                 ));
             }
             _ => {
-                return Err(Mistake::new(span(), "expected a number of lanes")
+                return Err(Diagnostic::new(span(), "expected a number of lanes")
                     .help("for vectors of any length, give `T` an overload such as \"[f32]\""));
             }
         };
         let known = self.lens.iter().position(|var| var.name == name);
         let free = self.lens.iter().filter(|var| var.derived.is_none()).count();
         if known.is_none() && free == MAX_VARS {
-            return Err(Mistake::new(
+            return Err(Diagnostic::new(
                 span(),
                 format!("a signature has at most {MAX_VARS} variables of a kind"),
             ));
@@ -93,7 +93,7 @@ impl Signature<'_> {
         if self.lens.iter().filter(|var| var.derived.is_some()).count() == limit {
             let message =
                 format!("a signature has at most {limit} lengths that depend on operands");
-            return Err(self.mistake(&syntax.range, message));
+            return Err(self.error(&syntax.range, message));
         }
         let factors = factors.iter().map(|factor| self.factor(factor)).collect::<Checked<_>>()?;
         let name = self.text[syntax.range.clone()].to_owned();
@@ -128,7 +128,7 @@ impl Signature<'_> {
         for &(factor, span) in &self.factors {
             match factor {
                 Factor::Operand(position) if !params[usize::from(position)].constant => {
-                    return Err(Mistake::new(
+                    return Err(Diagnostic::new(
                         span,
                         "a length can only depend on a constant operand",
                     )
@@ -137,7 +137,7 @@ impl Signature<'_> {
                 Factor::Property(position, _)
                     if !matches!(params[usize::from(position)].ty, Type::Resource(..)) =>
                 {
-                    return Err(Mistake::new(span, "only a resource has properties")
+                    return Err(Diagnostic::new(span, "only a resource has properties")
                         .help("give the operand a type such as `Texture2D<T>` or `UAV`"));
                 }
                 _ => {}
@@ -151,5 +151,5 @@ fn lanes(span: Span, number: u64) -> Checked<u16> {
     u16::try_from(number)
         .ok()
         .filter(|lanes| (1..=MAX_LANES).contains(lanes))
-        .ok_or_else(|| Mistake::new(span, format!("a vector has from 1 to {MAX_LANES} lanes")))
+        .ok_or_else(|| Diagnostic::new(span, format!("a vector has from 1 to {MAX_LANES} lanes")))
 }

@@ -12,7 +12,7 @@ use dxtab_table::model::{Elem, Factor, Len, LenVar, MAX_VARS, Param, Role, Type,
 use super::names::{self, Namespace};
 use super::scope::Scope;
 use super::sets::History;
-use crate::mistake::{Checked, Context, Mistake, Span};
+use crate::diagnostic::{Checked, Context, Diagnostic, Span};
 use crate::syntax::signature::{ParamSyntax, TypeSyntax};
 use crate::syntax::{NameOrNumber, Overloads, Word};
 
@@ -68,7 +68,7 @@ impl<'s> Signature<'s> {
         for (name, list) in overloads.iter() {
             names::type_name(name.span, "a variable", name)?;
             if scope.type_names.contains(name) {
-                return Err(Mistake::new(
+                return Err(Diagnostic::new(
                     name.span,
                     format!("`{name}` names a type, so it cannot name a variable"),
                 ));
@@ -80,7 +80,7 @@ impl<'s> Signature<'s> {
                 _ => signature.declare_type(name, list, history, vectors)?,
             }
             if signature.vars.len().max(signature.lens.len()) > MAX_VARS {
-                return Err(Mistake::new(
+                return Err(Diagnostic::new(
                     name.span,
                     format!("a signature has at most {MAX_VARS} variables of a kind"),
                 ));
@@ -97,8 +97,9 @@ impl<'s> Signature<'s> {
 
     pub fn params(&mut self, params: &[ParamSyntax<'_>]) -> Checked<Vec<Param>> {
         if let Some(extra) = params.get(MAX_PARAMS) {
-            return Err(self
-                .mistake(&extra.range, format!("a signature has at most {MAX_PARAMS} operands")));
+            return Err(
+                self.error(&extra.range, format!("a signature has at most {MAX_PARAMS} operands"))
+            );
         }
         if self.kind == Kind::Rule {
             self.operand_names = params.iter().map(|param| param.name.to_owned()).collect();
@@ -110,7 +111,7 @@ impl<'s> Signature<'s> {
             taken.claim_snake_case(span, param.name)?;
             if param.ty.is_void() {
                 return Err(self
-                    .mistake(
+                    .error(
                         &param.ty.range,
                         format!("`{}` of `{}` cannot be void", param.name, self.owner),
                     )
@@ -126,14 +127,14 @@ impl<'s> Signature<'s> {
     fn role(&self, param: &ParamSyntax<'_>, ty: Type) -> Checked<Option<Role>> {
         let Some((name, range)) = &param.role else { return Ok(None) };
         if self.kind != Kind::Op {
-            return Err(self.mistake(range, "only an operand of an op has a role"));
+            return Err(self.error(range, "only an operand of an op has a role"));
         }
         let Some(role) = Role::from_name(name) else {
             let known = Role::ALL.iter().map(|role| role.name());
-            return Err(self.mistake(range, format!("unknown role `{name}`")).suggest(name, known));
+            return Err(self.error(range, format!("unknown role `{name}`")).suggest(name, known));
         };
         if role.is_handle() && !matches!(ty, Type::Struct(_, None)) {
-            return Err(self.mistake(range, format!("`@{name}` is the role of a `Handle`")));
+            return Err(self.error(range, format!("`@{name}` is the role of a `Handle`")));
         }
         Ok(Some(role))
     }
@@ -145,11 +146,11 @@ impl<'s> Signature<'s> {
         }
         let result = self.param(syntax)?;
         if let Type::Resource(..) | Type::AnyPointer(_) = result.ty {
-            return Err(self.mistake(&syntax.range, "only an operand can have this type"));
+            return Err(self.error(&syntax.range, "only an operand can have this type"));
         }
         if result.constant || result.values.is_some() {
             return Err(self
-                .mistake(&syntax.range, "only an operand can be a constant or an enum")
+                .error(&syntax.range, "only an operand can be a constant or an enum")
                 .help("write its integer type"));
         }
         Ok(result)
@@ -159,13 +160,13 @@ impl<'s> Signature<'s> {
     pub fn check_all_used(&self) -> Checked<()> {
         let Some(name) = self.unused.first() else { return Ok(()) };
         let message = format!("nothing in the signature of `{}` uses `{name}`", self.owner);
-        Err(Mistake::new(name.span, message)
+        Err(Diagnostic::new(name.span, message)
             .also(self.text.span, "the signature")
             .help(format!("use `{name}` for an operand or the result, or remove its overloads")))
     }
 
-    fn mistake(&self, range: &Range<usize>, message: impl Into<String>) -> Mistake {
-        Mistake::new(self.cx.within(self.text, range.clone()), message)
+    fn error(&self, range: &Range<usize>, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(self.cx.within(self.text, range.clone()), message)
     }
 }
 

@@ -7,7 +7,7 @@ use dxtab_table::model::{
 };
 
 use super::{Kind, Signature};
-use crate::mistake::{Checked, Mistake};
+use crate::diagnostic::{Checked, Diagnostic};
 use crate::resolve::scope::sorted;
 use crate::resolve::sets::{self, COMMON_SCALARS};
 use crate::syntax::signature::{TypeKind, TypeSyntax};
@@ -22,17 +22,17 @@ impl Signature<'_> {
                 return Ok(Param { unsigned, ..plain(Type::Vector(elem, self.length(len)?)) });
             }
             TypeKind::Number(_) | TypeKind::Product { .. } => {
-                return Err(self.mistake(&syntax.range, "expected a type, found a number"));
+                return Err(self.error(&syntax.range, "expected a type, found a number"));
             }
             TypeKind::Tuple(_) => {
-                return Err(self.mistake(&syntax.range, "only the result of a rule can be a tuple"));
+                return Err(self.error(&syntax.range, "only the result of a rule can be a tuple"));
             }
         };
         let is_op = self.kind == Kind::Op;
         let is_rule = self.kind == Kind::Rule;
         Ok(match (name, args) {
             ("Imm" | "Dyn", _) if self.kind == Kind::Struct => {
-                return Err(self.mistake(&syntax.range, "a field has a plain type"));
+                return Err(self.error(&syntax.range, "a field has a plain type"));
             }
             ("Imm", [inner]) => match self.param(inner)? {
                 inner @ Param { ty: Type::Scalar(Scalar::Int(_)), .. } => {
@@ -40,7 +40,7 @@ impl Signature<'_> {
                 }
                 inner if is_op => Param { constant: true, ..inner },
                 _ => {
-                    return Err(self.mistake(
+                    return Err(self.error(
                         &inner.range,
                         "a rule's constant operand is an integer of a fixed type",
                     ));
@@ -50,7 +50,7 @@ impl Signature<'_> {
                 inner @ Param { values: Some(_), .. } => Param { constant: false, ..inner },
                 _ => {
                     return Err(self
-                        .mistake(&inner.range, "`Dyn` takes an enum")
+                        .error(&inner.range, "`Dyn` takes an enum")
                         .help("other types need no mark"));
                 }
             },
@@ -77,15 +77,15 @@ impl Signature<'_> {
                 };
                 Param { unsigned, ..plain(ty) }
             }
-            _ if self.cx.is_broken(name) => return Err(Mistake::FOLLOW_ON),
+            _ if self.cx.is_broken(name) => return Err(Diagnostic::FOLLOW_ON),
             _ => {
                 let generic = ["Imm", "Dyn", "Elem", "Ptr"]
                     .into_iter()
                     .chain(sorted(self.scope.structs.keys()))
                     .chain(self.resource_set_names());
-                let mistake = self
-                    .mistake(&syntax.range, format!("no type `{name}` takes these arguments here"));
-                return Err(mistake.suggest(name, generic.filter(|known| *known != name)));
+                let error = self
+                    .error(&syntax.range, format!("no type `{name}` takes these arguments here"));
+                return Err(error.suggest(name, generic.filter(|known| *known != name)));
             }
         })
     }
@@ -97,7 +97,7 @@ impl Signature<'_> {
             [] => false,
             [only] if only.plain_name() == Some(&format!("u{}", scalar.bits())) => true,
             [first, ..] => {
-                return Err(self.mistake(&first.range, format!("`{name}` is `{scalar}`")).help(
+                return Err(self.error(&first.range, format!("`{name}` is `{scalar}`")).help(
                     format!(
                         "its only argument is `u{}`, to mark the operand unsigned",
                         scalar.bits()
@@ -123,10 +123,10 @@ impl Signature<'_> {
         let name = &known.name;
         match (known.is_generic(), args) {
             _ if self.kind == Kind::Struct => {
-                Err(self.mistake(&syntax.range, "a field cannot be a struct"))
+                Err(self.error(&syntax.range, "a field cannot be a struct"))
             }
             (false, []) => Ok(Type::Struct(id, None)),
-            (false, _) => Err(self.mistake(&syntax.range, format!("`{name}` takes no argument"))),
+            (false, _) => Err(self.error(&syntax.range, format!("`{name}` takes no argument"))),
             (true, [arg]) if self.kind == Kind::Op => {
                 let var = self.numeric_var(arg)?;
                 let missing = |&precision| {
@@ -139,12 +139,14 @@ impl Signature<'_> {
                     })
                 };
                 match Precision::ALL.iter().map(missing).find(|missing| !missing.is_empty()) {
-                    Some(missing) => Err(self
-                        .mistake(&syntax.range, format!("`{name}` has no form for `{missing}`"))),
+                    Some(missing) => {
+                        Err(self
+                            .error(&syntax.range, format!("`{name}` has no form for `{missing}`")))
+                    }
                     None => Ok(Type::Struct(id, Some(var))),
                 }
             }
-            (true, _) => Err(self.mistake(
+            (true, _) => Err(self.error(
                 &syntax.range,
                 format!("`{name}` takes one type variable of an op: `{name}<T>`"),
             )),
@@ -177,12 +179,12 @@ impl Signature<'_> {
         let element = match args {
             [] => return Ok(Type::Resource(id, None)),
             [element] => element,
-            _ => return Err(self.mistake(&syntax.range, format!("`{name}` takes one argument"))),
+            _ => return Err(self.error(&syntax.range, format!("`{name}` takes one argument"))),
         };
         let mut kinds = table[id].members(table).filter_map(|each| table.resource_kind(each.kind));
         if let Some(kind) = kinds.find(|kind| kind.contents != Contents::Typed) {
             return Err(self
-                .mistake(&element.range, format!("a `{}` has no typed elements", kind.name))
+                .error(&element.range, format!("a `{}` has no typed elements", kind.name))
                 .help(format!("write `{name}` without an argument")));
         }
         Ok(Type::Resource(id, Some(self.elem(element, true)?.0)))
@@ -193,7 +195,7 @@ impl Signature<'_> {
         match self.elem(syntax, false)? {
             (Elem::Var(var), _) => Ok(var),
             _ => Err(self
-                .mistake(&syntax.range, "expected a type variable")
+                .error(&syntax.range, "expected a type variable")
                 .help("even one overload has one: `overloads.T = [\"f32\"]`")),
         }
     }
@@ -201,15 +203,15 @@ impl Signature<'_> {
     /// What a vector holds or a pointer points to, and whether it is unsigned.
     fn elem(&mut self, syntax: &TypeSyntax<'_>, scalars_only: bool) -> Checked<(Elem, bool)> {
         let name = syntax.plain_name().filter(|name| !self.scope.type_names.contains(name));
-        let name = name
-            .ok_or_else(|| self.mistake(&syntax.range, "expected a scalar type or a variable"))?;
+        let name =
+            name.ok_or_else(|| self.error(&syntax.range, "expected a scalar type or a variable"))?;
         let (elem, unsigned) = self.named_elem(name, &syntax.range)?;
         if let Elem::Var(var) = elem {
             let types = self.vars[usize::from(var)].ever();
             let vectors = if scalars_only { ScalarSet::NONE } else { types.vectors };
             let extra = types.without(TypeSet { vectors, ..TypeSet::scalars(types.scalars) });
             if !extra.is_empty() {
-                return Err(self.mistake(
+                return Err(self.error(
                     &syntax.range,
                     format!("`{name}` may be `{extra}`, which cannot stand here"),
                 ));
@@ -224,7 +226,7 @@ impl Signature<'_> {
         if let Some(scalar) = unsigned.or_else(|| Scalar::from_name(name)) {
             if self.kind != Kind::Rule && !ScalarSet::OVERLOADS.contains(scalar) {
                 return Err(self
-                    .mistake(range, format!("DXIL has no type `{name}`"))
+                    .error(range, format!("DXIL has no type `{name}`"))
                     .help(format!("it has {}", COMMON_SCALARS.join(", "))));
             }
             return Ok((Elem::Scalar(scalar), unsigned.is_some()));
@@ -236,16 +238,16 @@ impl Signature<'_> {
         Err(self.unknown_type(name, range))
     }
 
-    fn unknown_type(&self, name: &str, range: &Range<usize>) -> Mistake {
+    fn unknown_type(&self, name: &str, range: &Range<usize>) -> Diagnostic {
         let owner = self.owner;
         let span = self.cx.within(self.text, range.clone());
         if self.scope.type_set(name).is_some() {
-            Mistake::new(span, format!("`{name}` is a set of types, not one"))
+            Diagnostic::new(span, format!("`{name}` is a set of types, not one"))
                 .help(format!("write `T` here, and add `overloads.T = [\"{name}\"]`"))
         } else if let Some(usual) = sets::usual_spelling(name) {
-            Mistake::new(span, format!("unknown type `{name}`")).help(format!("write `{usual}`"))
+            Diagnostic::new(span, format!("unknown type `{name}`")).help(format!("write `{usual}`"))
         } else if name.len() == 1 && name.starts_with(char::is_uppercase) {
-            Mistake::new(
+            Diagnostic::new(
                 span,
                 format!("`{owner}` uses the type variable `{name}`, but lists no types for it"),
             )

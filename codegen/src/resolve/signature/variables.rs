@@ -4,7 +4,7 @@ use dxtab_table::Version;
 use dxtab_table::model::{ScalarSet, TypeSet, TypeVar};
 
 use super::{Kind, Signature};
-use crate::mistake::{Checked, Mistake, Span};
+use crate::diagnostic::{Checked, Diagnostic, Span};
 use crate::resolve::sets::{self, History};
 use crate::syntax::{Located, NameOrNumber, Word, Words};
 
@@ -19,7 +19,7 @@ impl Signature<'_> {
         let members = list.iter().map(|member| match &member.value {
             NameOrNumber::Name(name) => Ok((member.span, name.as_str())),
             NameOrNumber::Number(number) => {
-                Err(Mistake::new(member.span, format!("`{number}` is not a type"))
+                Err(Diagnostic::new(member.span, format!("`{number}` is not a type"))
                     .help("only a rule has lengths, and in a list of their own"))
             }
         });
@@ -61,7 +61,7 @@ impl Signature<'_> {
         };
         match set.without(allowed) {
             extra if extra.is_empty() => Ok(set),
-            extra => Err(Mistake::new(
+            extra => Err(Diagnostic::new(
                 list,
                 format!("`{}` cannot have the overload `{extra}`", self.owner),
             )

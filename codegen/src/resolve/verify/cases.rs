@@ -9,7 +9,7 @@ use dxtab_table::model::{
 use dxtab_table::{Stage, Table, Target, Version};
 
 use super::influence::{Influence, Variable};
-use crate::mistake::{Checked, Mistake, Span};
+use crate::diagnostic::{Checked, Diagnostic, Span};
 
 /// The most combinations of types and lengths that one rule may have.
 pub(crate) const MAX_OVERLOADS: usize = 20_000;
@@ -33,7 +33,10 @@ pub(super) fn sampled_overloads(
 ) -> Checked<Vec<Binding>> {
     let lengths = lengths_near(arm_ends(rule), 1);
     overloads(rule, types, |_| lengths.clone()).ok_or_else(|| {
-        Mistake::new(span, format!("`{}` has more than {MAX_OVERLOADS} overloads", rule.intrinsic))
+        Diagnostic::new(
+            span,
+            format!("`{}` has more than {MAX_OVERLOADS} overloads", rule.intrinsic),
+        )
     })
 }
 

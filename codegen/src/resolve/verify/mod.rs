@@ -15,7 +15,7 @@ pub(crate) use self::cases::{MAX_OVERLOADS, samples};
 pub(super) use self::overlap::overlap;
 pub(crate) use self::typing::check_rule;
 use super::rule_source::RuleSource;
-use crate::mistake::{Checked, Context, Mistake, Span};
+use crate::diagnostic::{Checked, Context, Diagnostic, Span};
 
 /// The most forms of one intrinsic or builtin. Each is compared with every other.
 pub(super) const MAX_FORMS: usize = 256;
@@ -29,19 +29,19 @@ pub(super) fn rules(cx: &mut Context<'_>, table: &Table, sources: &[RuleSource])
     }
 }
 
-/// Visits callees before callers, so that a fault is reported once, where it is.
+/// Visits callees before callers, so that an error is reported once, where it is.
 struct Walk<'w, 'c> {
     cx: &'w mut Context<'c>,
     table: &'w Table,
     sources: &'w [RuleSource],
-    /// The length of the longest chain of calls from each intrinsic; `None` if it is faulty.
+    /// The length of the longest chain of calls from each intrinsic; `None` if it is invalid.
     heights: FxHashMap<&'w str, Option<usize>>,
     /// The intrinsics whose callees are being visited.
     path: Vec<&'w str>,
 }
 
 impl<'w> Walk<'w, '_> {
-    /// Checks the forms of an intrinsic. Returns its height, or `None` if it is faulty.
+    /// Checks the forms of an intrinsic. Returns its height, or `None` if it is invalid.
     fn intrinsic(&mut self, name: &'w str) -> Option<usize> {
         if let Some(&known) = self.heights.get(name) {
             return known;
@@ -51,23 +51,23 @@ impl<'w> Walk<'w, '_> {
         let sources = &self.sources[first..first + forms.len()];
         if let Some(extra) = sources.get(MAX_FORMS) {
             let message = format!("`{name}` has more than {MAX_FORMS} forms");
-            self.cx.report(Mistake::new(extra.span, message));
+            self.cx.report(Diagnostic::new(extra.span, message));
             self.cx.mark_broken(name);
         }
 
-        let mut is_faulty = self.cx.is_broken(name);
+        let mut has_error = self.cx.is_broken(name);
         let mut height = 0;
         self.path.push(name);
         for index in 0..forms.len().min(MAX_FORMS) {
             let checked = self.form(forms, sources, index);
             match self.cx.ok(checked) {
                 Some(own) => height = height.max(own),
-                None => is_faulty = true,
+                None => has_error = true,
             }
         }
         self.path.pop();
 
-        if is_faulty {
+        if has_error {
             self.cx.mark_broken(name);
             self.heights.insert(name, None);
             return None;
@@ -113,15 +113,15 @@ impl<'w> Walk<'w, '_> {
             let names = self.path[start..].iter().chain([&callee]);
             let cycle: Vec<_> = names.map(|name| format!("`{name}`")).collect();
             let message = format!("rules call each other in a cycle: {}", cycle.join(" -> "));
-            return Err(Mistake::new(span, message)
+            return Err(Diagnostic::new(span, message)
                 .help("a rule is expanded in place, so it must end in ops"));
         }
         let too_long =
-            || Mistake::new(span, format!("rules call each other more than {MAX_CHAIN} deep"));
+            || Diagnostic::new(span, format!("rules call each other more than {MAX_CHAIN} deep"));
         if self.path.len() > MAX_CHAIN {
             return Err(too_long());
         }
-        let height = self.intrinsic(callee).ok_or(Mistake::FOLLOW_ON)? + 1;
+        let height = self.intrinsic(callee).ok_or(Diagnostic::FOLLOW_ON)? + 1;
         if height > MAX_CHAIN {
             return Err(too_long());
         }

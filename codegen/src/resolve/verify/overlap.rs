@@ -5,7 +5,7 @@ use dxtab_table::model::{Body, Rule, StaticValue, Ty, Type, joined};
 use dxtab_table::{Table, Version};
 
 use super::cases::{ALL_TYPES, sampled_overloads};
-use crate::mistake::{Checked, Mistake, Span};
+use crate::diagnostic::{Checked, Diagnostic, Span};
 
 /// A call that two forms match.
 struct Clash {
@@ -36,7 +36,7 @@ pub(super) fn check(
         whose(rule),
         whose(other)
     );
-    Err(Mistake::new(span, message)
+    Err(Diagnostic::new(span, message)
         .also(other_span, "the other one")
         .note(format!("both match a call with {operands} in DXIL {version}"))
         .help("remove one, or keep them apart by their types or versions"))

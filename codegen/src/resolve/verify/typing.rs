@@ -1,6 +1,6 @@
 //! Shows that a rule is well typed, by expanding it with the interpreter that lowering uses.
 //!
-//! Every load tries a sample of cases, which is quick and finds most mistakes. `dxtab check` then
+//! Every load tries a sample of cases, which is quick and finds most errors. `dxtab check` then
 //! tries enough cases to stand for all.
 
 use dxtab_table::expand::{self, Arg, Binding, Call};
@@ -9,7 +9,7 @@ use dxtab_table::{Table, Version};
 
 use super::cases::{self, ALL_TYPES, MAX_OVERLOADS, MAX_VALUES};
 use super::influence::{Influence, Variable};
-use crate::mistake::{Checked, Mistake, Span};
+use crate::diagnostic::{Checked, Diagnostic, Span};
 use crate::resolve::rule_source::RuleSource;
 
 /// An address space besides the default one, to try for a pointer that may be in any.
@@ -34,7 +34,7 @@ pub(crate) fn check_rule_exhaustively(
     table: &Table,
     rule: &Rule,
     source: &RuleSource,
-) -> Checked<Option<Mistake>> {
+) -> Checked<Option<Diagnostic>> {
     let Some(mut checker) = Checker::new(table, rule, source) else { return Ok(None) };
     let influence = Influence::of(table, rule);
     let operands = |version| distinct_operands(table, rule, &influence, version);
@@ -52,15 +52,15 @@ pub(crate) fn check_rule_exhaustively(
             .each_version(binding, |version| per_version[usize::from(version.minor())].clone())?;
     }
     if !checker.lowers_some_call {
-        return Err(Mistake::new(source.span, format!("`{}` lowers no call", rule.intrinsic))
+        return Err(Diagnostic::new(source.span, format!("`{}` lowers no call", rule.intrinsic))
             .note("each call is refused, or needs a vector that cannot exist")
             .help("to refuse every call, write `refuse = \"REASON\"` in place of `lower`"));
     }
     Ok(None)
 }
 
-fn too_many_cases(rule: &Rule, span: Span) -> Mistake {
-    Mistake::new(span, format!("`{}` has too many cases to check them all", rule.intrinsic))
+fn too_many_cases(rule: &Rule, span: Span) -> Diagnostic {
+    Diagnostic::new(span, format!("`{}` has too many cases to check them all", rule.intrinsic))
         .note("a call is refused if the formula turns out not to work for it")
         .help(format!(
             "limit a constant with `max.NAME`, to less than {MAX_VALUES}, and a length with \
@@ -198,7 +198,7 @@ impl<'t> Checker<'t> {
         let (Some(mut args), Some(result)) =
             (binding.args(table, rule, operands), binding.result(table, rule))
         else {
-            return Err(Mistake::new(self.source.span, "a rule cannot have these types"));
+            return Err(Diagnostic::new(self.source.span, "a rule cannot have these types"));
         };
         let change = self.try_call(&binding, Call { args: &args, result: &result, version })?;
         if move_pointers(rule, &mut args) {
@@ -222,24 +222,24 @@ impl<'t> Checker<'t> {
 
     fn explain(
         &self,
-        error: expand::Error,
+        error: expand::FormulaError,
         spans: &[Span],
         binding: &Binding,
         call: Call<'_>,
-    ) -> Mistake {
+    ) -> Diagnostic {
         let place = error.node.and_then(|node| spans.get(usize::from(node)));
         let span = place.copied().unwrap_or(self.source.span);
-        let mistake = Mistake::refused(span, error.refusal).note(self.describe(binding, call));
+        let error = Diagnostic::from_error(span, error.error).note(self.describe(binding, call));
         let works = |version| {
             expand::check(self.table, self.rule, self.formula, binding, Call { version, ..call })
                 .is_ok_and(|verdict| !verdict.is_refused)
         };
         match self.table.versions().find(|&later| later > call.version && works(later)) {
-            Some(later) => mistake.help(format!(
+            Some(later) => error.help(format!(
                 "it works from DXIL {later}: say so with `since` or `added.\"{later}\"`, or \
                  `match version`"
             )),
-            None => mistake,
+            None => error,
         }
     }
 

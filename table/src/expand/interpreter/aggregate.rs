@@ -7,9 +7,9 @@ use alloc::vec::Vec;
 
 use super::operands::lane_count;
 use super::{ANY, Frame, Machine, Outcome, fail};
-use crate::expand::error::Error;
+use crate::error::Error;
+use crate::expand::error::FormulaError;
 use crate::expand::value::Value;
-use crate::matcher::Refusal;
 use crate::model::{MAX_LANES, Node, NodeId, ResourceProperty, StaticValue, Ty, joined};
 
 impl Machine<'_> {
@@ -20,7 +20,7 @@ impl Machine<'_> {
         frame: &mut Frame<'_>,
         items: &[NodeId],
         wanted: impl Fn(usize, &[Value]) -> Option<Ty>,
-    ) -> Result<Vec<Value>, Error> {
+    ) -> Result<Vec<Value>, FormulaError> {
         let mut values = Vec::with_capacity(items.len());
         for &item in items {
             let want = wanted(values.len(), &values).unwrap_or_default();
@@ -75,7 +75,11 @@ impl Machine<'_> {
         vector_of(lanes)
     }
 
-    pub(super) fn length(&mut self, frame: &mut Frame<'_>, count: NodeId) -> Result<usize, Error> {
+    pub(super) fn length(
+        &mut self,
+        frame: &mut Frame<'_>,
+        count: NodeId,
+    ) -> Result<usize, FormulaError> {
         let count = self.known(frame, count)?;
         match u16::try_from(count) {
             Ok(count) if count <= MAX_LANES => Ok(count.into()),
@@ -94,8 +98,8 @@ impl Machine<'_> {
             return fail(format!("a tuple has at most {MAX_LANES} fields"));
         }
         if fields.iter().any(|field| matches!(field, Value::Tuple(_))) {
-            let refusal = Refusal::new("a tuple cannot hold a tuple");
-            return Err(refusal.help("take one field with `pair.0`, or all with `..pair`").into());
+            let error = Error::new("a tuple cannot hold a tuple");
+            return Err(error.help("take one field with `pair.0`, or all with `..pair`").into());
         }
         Ok(Value::Tuple(fields))
     }
@@ -144,7 +148,7 @@ impl Machine<'_> {
         frame: &mut Frame<'_>,
         index: NodeId,
         length: usize,
-    ) -> Result<usize, Error> {
+    ) -> Result<usize, FormulaError> {
         let index = self.known(frame, index)?;
         match usize::try_from(index) {
             Ok(index) if index <= length => Ok(index),
@@ -158,8 +162,8 @@ impl Machine<'_> {
         if let StaticValue::Resource(facts) = base.static_value() {
             let Some(property) = ResourceProperty::from_name(name) else {
                 let names = joined(ResourceProperty::ALL.iter().map(|known| known.name()));
-                let refusal = Refusal::new(format!("a resource has no property `{name}`"));
-                return Err(refusal.help(format!("it has {names}")).into());
+                let error = Error::new(format!("a resource has no property `{name}`"));
+                return Err(error.help(format!("it has {names}")).into());
             };
             let value = property.of(self.table, facts);
             if property.is_flag() {
@@ -174,15 +178,15 @@ impl Machine<'_> {
                 return Ok(value.fields[index].clone());
             }
             let names = joined(form.fields.iter().map(|field| &field.name));
-            let refusal = Refusal::new(format!("{} has no field `{name}`", base.describe()));
-            return Err(refusal.help(format!("it has {names}")).into());
+            let error = Error::new(format!("{} has no field `{name}`", base.describe()));
+            return Err(error.help(format!("it has {names}")).into());
         }
         let help = if base.ty().is_some_and(|ty| ty.is_handle()) {
             "to ask about a resource, give the operand a type such as `Texture2D<T>` or `UAV`"
         } else {
             "write `v[0]` for a lane, or `pair.0` for a field of a tuple"
         };
-        Err(Refusal::new(format!("{} has no field `{name}`", base.describe())).help(help).into())
+        Err(Error::new(format!("{} has no field `{name}`", base.describe())).help(help).into())
     }
 
     /// `fold(start, vectors..., |running, lanes...| body)`
@@ -238,6 +242,6 @@ fn item_at(items: &[Value], index: i128) -> Outcome {
     }
 }
 
-fn out_of_range<T>(index: i128, length: usize) -> Result<T, Error> {
+fn out_of_range<T>(index: i128, length: usize) -> Result<T, FormulaError> {
     fail(format!("index {index} is out of range for a length of {length}"))
 }

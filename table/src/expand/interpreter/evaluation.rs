@@ -5,11 +5,11 @@ use alloc::vec::Vec;
 
 use super::operands::lane_count;
 use super::{ANY, Frame, Machine, Outcome, fail};
+use crate::error::Error;
 use crate::expand::binding::Binding;
-use crate::expand::error::Error;
+use crate::expand::error::FormulaError;
 use crate::expand::step::{Action, Operand};
 use crate::expand::value::Value;
-use crate::matcher::Refusal;
 use crate::model::{CastOp, Formula, NodeId, Primitive, Rule, Scalar, Ty};
 
 /// What a call of an intrinsic stands for.
@@ -29,29 +29,29 @@ impl<'t> Machine<'t> {
         &mut self,
         formula: &Formula,
         want: Option<&Ty>,
-    ) -> Result<(Option<Operand>, Ty), Error> {
+    ) -> Result<(Option<Operand>, Ty), FormulaError> {
         let root = formula.root();
         let mut frame =
             Frame { nodes: &formula.nodes, binding: Binding::default(), locals: Vec::new() };
         let value = self.eval(&mut frame, root, want.unwrap_or(ANY))?;
-        let at_root = |refusal| Error::at(Some(root), refusal);
+        let at_root = |error| FormulaError::at(Some(root), error);
         let Some(ty) = value.ty().or_else(|| want.cloned()) else {
-            let refusal = Refusal::new("nothing here gives this number a type");
-            return Err(at_root(refusal.help("write it like `1u32` or `1.0f32`")));
+            let error = Error::new("nothing here gives this number a type");
+            return Err(at_root(error.help("write it like `1u32` or `1.0f32`")));
         };
         let result = self.code.operand(self.table, &value, &ty).map_err(at_root)?;
         Ok((result, ty))
     }
 
     /// The forms that a call of the intrinsic may stand for.
-    pub(super) fn forms_of(&self, name: &str) -> Result<&'t [Rule], Refusal> {
+    pub(super) fn forms_of(&self, name: &str) -> Result<&'t [Rule], Error> {
         let forms = match self.calls {
             Calls::Code | Calls::Lowering => self.table.rules_named(name),
             Calls::Meaning => self.table.meanings.of_intrinsic(name),
         };
         match (forms, self.calls) {
-            ([], Calls::Meaning) => Err(Refusal::new(format!("`{name}` has no `means`"))),
-            ([], Calls::Lowering) => Err(Refusal::new(format!("`{name}` has no rule"))),
+            ([], Calls::Meaning) => Err(Error::new(format!("`{name}` has no `means`"))),
+            ([], Calls::Lowering) => Err(Error::new(format!("`{name}` has no rule"))),
             _ => Ok(forms),
         }
     }

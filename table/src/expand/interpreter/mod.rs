@@ -14,13 +14,13 @@ pub use self::evaluation::Calls;
 use self::operands::lane_count;
 use super::binding::Binding;
 use super::code::Code;
-use super::error::Error;
+use super::error::FormulaError;
 use super::finish;
 use super::step::{Expansion, Operand};
 use super::value::{Value, float_bits};
 use crate::Version;
+use crate::error::Error;
 use crate::eval::float;
-use crate::matcher::Refusal;
 use crate::model::{
     BinaryOp, Conversion, Node, NodeId, Property, ResourceProperty, Scalar, ScalarSet, Table, Ty,
     TypeExpr,
@@ -53,14 +53,14 @@ struct Frame<'t> {
     locals: Vec<Value>,
 }
 
-type Outcome = Result<Value, Error>;
+type Outcome = Result<Value, FormulaError>;
 
-fn fail<T>(message: impl Into<String>) -> Result<T, Error> {
-    Err(Refusal::new(message).into())
+fn fail<T>(message: impl Into<String>) -> Result<T, FormulaError> {
+    Err(Error::new(message).into())
 }
 
 impl Frame<'_> {
-    fn scalar(&self, ty: TypeExpr) -> Result<Scalar, Error> {
+    fn scalar(&self, ty: TypeExpr) -> Result<Scalar, FormulaError> {
         let chosen = |var: u8| match self.binding.types[usize::from(var)] {
             Some(scalar) => Ok(scalar),
             None => fail("nothing in the call chooses this type"),
@@ -212,7 +212,7 @@ impl<'t> Machine<'t> {
             }
             Node::MatchValue(subject, ref arms) => self.match_value(frame, subject, arms, want),
             Node::Refuse(ref reason) => {
-                Err(Error { refusal: Refusal::new(&**reason), node: None, is_deliberate: true })
+                Err(FormulaError { error: Error::new(&**reason), node: None, is_deliberate: true })
             }
             Node::Atomic(op, pointer, value) => {
                 let pointer = self.eval(frame, pointer, ANY)?;
@@ -240,7 +240,7 @@ impl<'t> Machine<'t> {
             (None, Some(wanted)) => wanted,
             (None, None) => {
                 let help = format!("name it, like `{}::<i32>(x)`", op.name());
-                return Err(Refusal::new("nothing here gives this cast a type").help(help).into());
+                return Err(Error::new("nothing here gives this cast a type").help(help).into());
             }
         };
         let value = self.eval(frame, inner, ANY)?;
@@ -282,8 +282,8 @@ impl<'t> Machine<'t> {
         want: &Ty,
     ) -> Outcome {
         let Some(body) = body else {
-            let refusal = Refusal::new(format!("this `match` has no arm for `{case}`"));
-            return Err(refusal.help("add one, or end with `_ => ...`").into());
+            let error = Error::new(format!("this `match` has no arm for `{case}`"));
+            return Err(error.help("add one, or end with `_ => ...`").into());
         };
         self.eval(frame, body, want)
     }
@@ -303,13 +303,13 @@ impl<'t> Machine<'t> {
     }
 
     /// Evaluates a node that must be an integer which is known before the shader runs.
-    fn known(&mut self, frame: &mut Frame<'_>, id: NodeId) -> Result<i128, Error> {
+    fn known(&mut self, frame: &mut Frame<'_>, id: NodeId) -> Result<i128, FormulaError> {
         if let Some(value) = self.eval(frame, id, ANY)?.known_integer() {
             return Ok(value);
         }
-        let refusal = Refusal::new("this must be known before the shader runs")
+        let error = Error::new("this must be known before the shader runs")
             .help("use a number, a length or an `Imm` operand; `select` chooses at run time");
-        Err(Error::at(Some(id), refusal))
+        Err(FormulaError::at(Some(id), error))
     }
 
     /// Two operands of one type. One that has a type of its own goes first and lends it.
@@ -319,7 +319,7 @@ impl<'t> Machine<'t> {
         a: NodeId,
         b: NodeId,
         want: &Ty,
-    ) -> Result<(Value, Value), Error> {
+    ) -> Result<(Value, Value), FormulaError> {
         if frame.needs_type(a) && !frame.needs_type(b) {
             return self.pair(frame, b, a, want).map(|(b, a)| (a, b));
         }
@@ -343,7 +343,7 @@ impl<'t> Machine<'t> {
     fn each_lane<const N: usize>(
         &mut self,
         values: [&Value; N],
-        mut apply: impl FnMut(&mut Code, [&Value; N]) -> Result<Value, Refusal>,
+        mut apply: impl FnMut(&mut Code, [&Value; N]) -> Result<Value, Error>,
     ) -> Outcome {
         let Some(count) = lane_count(values)? else { return Ok(apply(&mut self.code, values)?) };
         let lanes = (0..count).map(|at| apply(&mut self.code, values.map(|value| value.lane(at))));

@@ -5,10 +5,10 @@ use alloc::vec::Vec;
 
 use super::operands::{check_value, gather, lane_count, version_changes, wanted_type};
 use super::{ANY, Frame, Machine, Outcome};
-use crate::expand::error::Error;
+use crate::error::Error;
+use crate::expand::error::FormulaError;
 use crate::expand::step::{Action, Operand};
 use crate::expand::value::Value;
-use crate::matcher::Refusal;
 use crate::model::{NodeId, Op, OpId, Param, Precision, Ty, Type, TypeArg, joined};
 
 /// What the calls for all lanes share.
@@ -62,7 +62,7 @@ impl Machine<'_> {
         &mut self,
         frame: &mut Frame<'_>,
         types: &[TypeArg],
-    ) -> Result<Vec<Ty>, Error> {
+    ) -> Result<Vec<Ty>, FormulaError> {
         let mut overload = Vec::with_capacity(types.len());
         for ty in types {
             let element = frame.scalar(ty.element)?;
@@ -89,10 +89,10 @@ impl Machine<'_> {
         });
 
         let missing =
-            || Refusal::new(format!("`{}` has no overload for {}", op.name, joined(&overload)));
+            || Error::new(format!("`{}` has no overload for {}", op.name, joined(&overload)));
         let mut operands = Vec::with_capacity(args.len());
         for (position, (param, arg)) in op.params.iter().zip(args).enumerate() {
-            let placed = |refusal| Error::at(call.nodes.get(position).copied(), refusal);
+            let placed = |error| FormulaError::at(call.nodes.get(position).copied(), error);
             let ty = table.instantiate(param.ty, &overload, Precision::Native);
             let ty = ty.ok_or_else(missing)?;
             operands.extend(self.op_operand(op, param, arg, &ty).map_err(placed)?);
@@ -109,25 +109,25 @@ impl Machine<'_> {
         param: &Param,
         arg: &Value,
         ty: &Ty,
-    ) -> Result<Option<Operand>, Refusal> {
+    ) -> Result<Option<Operand>, Error> {
         if let Value::Opaque(operand, given) = arg
             && ty.accepts(given)
         {
             return Ok(Some(*operand));
         }
         let table = self.table;
-        self.code.operand(table, arg, ty).map_err(|refusal| {
-            let message = format!("operand `{}` of `{}`: {}", param.name, op.name, refusal.message);
+        self.code.operand(table, arg, ty).map_err(|error| {
+            let message = format!("operand `{}` of `{}`: {}", param.name, op.name, error.message);
             let help = param.values.map(|id| {
                 let names = table[id].values.iter().map(|value| &value.name);
                 format!("its values are {}", joined(names))
             });
-            Refusal { message, help }
+            Error { message, help }
         })
     }
 }
 
-fn check_count(op: &Op, given: usize) -> Result<(), Refusal> {
+fn check_count(op: &Op, given: usize) -> Result<(), Error> {
     let wanted = op.params.len();
     if given == wanted {
         return Ok(());
@@ -141,5 +141,5 @@ fn check_count(op: &Op, given: usize) -> Result<(), Refusal> {
         }
         None => format!("its signature is {}", op.sig),
     };
-    Err(Refusal::new(message).help(help))
+    Err(Error::new(message).help(help))
 }

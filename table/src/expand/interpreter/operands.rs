@@ -3,8 +3,9 @@
 use alloc::vec::Vec;
 use alloc::{format, vec};
 
+use crate::error::Error;
 use crate::expand::value::Value;
-use crate::matcher::{Constant, Refusal};
+use crate::matcher::Constant;
 use crate::model::{Elem, Param, Table, Ty, Type, TypeVar, Versions};
 use crate::{Stage, Target, Version};
 
@@ -35,11 +36,11 @@ pub(super) fn check_value(
     owner: &str,
     param: &Param,
     arg: &Value,
-) -> Result<(), Refusal> {
+) -> Result<(), Error> {
     if let (&Value::Int(_, Some(given)), Some(wanted)) = (arg, param.values)
         && given != wanted
     {
-        return Err(Refusal::new(format!(
+        return Err(Error::new(format!(
             "operand `{}` of `{owner}` takes `{}`, not `{}`",
             param.name, table[wanted].name, table[given].name
         )));
@@ -71,14 +72,14 @@ pub(super) fn version_changes(
 /// The length that the vectors among `values` share, if there are any.
 pub(super) fn lane_count<'v>(
     values: impl IntoIterator<Item = &'v Value>,
-) -> Result<Option<usize>, Refusal> {
+) -> Result<Option<usize>, Error> {
     let mut shared = None;
     for value in values {
         let Value::Vector(lanes) = value else { continue };
         let first = *shared.get_or_insert(lanes.len());
         if first != lanes.len() {
             let message = format!("these vectors differ in length: {first} and {}", lanes.len());
-            return Err(Refusal::new(message));
+            return Err(Error::new(message));
         }
     }
     Ok(shared)

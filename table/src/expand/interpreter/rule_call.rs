@@ -6,13 +6,13 @@ use alloc::vec::Vec;
 
 use super::operands::{check_value, gather, version_changes, wanted_type};
 use super::{Frame, Machine, Outcome};
+use crate::error::Error;
 use crate::expand::binding::Binding;
 use crate::expand::code::Code;
-use crate::expand::error::Error;
+use crate::expand::error::FormulaError;
 use crate::expand::forms;
 use crate::expand::step::{Arg, Operand};
 use crate::expand::value::Value;
-use crate::matcher::Refusal;
 use crate::model::{Body, Formula, Len, NodeId, Rule, StaticValue, Ty, Type};
 
 /// Room for the names that most formulas bind.
@@ -27,7 +27,7 @@ impl Machine<'_> {
         binding: &Binding,
         args: &[Arg],
         result: &Ty,
-    ) -> Result<Option<Operand>, Error> {
+    ) -> Result<Option<Operand>, FormulaError> {
         let mut values = Vec::with_capacity(args.len() + USUAL_LETS);
         for ((param, arg), index) in rule.params.iter().zip(args).zip(0..) {
             values.push(match (&arg.ty, arg.constant) {
@@ -38,7 +38,7 @@ impl Machine<'_> {
         let value = self.apply(rule, formula, binding, values, result)?;
         self.code
             .operand(self.table, &value, result)
-            .map_err(|refusal| Error::at(Some(formula.root()), refusal))
+            .map_err(|error| FormulaError::at(Some(formula.root()), error))
     }
 
     fn apply(
@@ -78,7 +78,7 @@ impl Machine<'_> {
         rule: &Rule,
         binding: &Binding,
         args: &mut [Value],
-    ) -> Result<(), Refusal> {
+    ) -> Result<(), Error> {
         if !rule.has_derived_lengths() {
             return Ok(());
         }
@@ -86,7 +86,7 @@ impl Machine<'_> {
         for ((var, bound), index) in rule.lens.iter().zip(binding.lens).zip(0..) {
             let Some(derived) = &var.derived else { continue };
             let Some(wanted) = derived.value(self.table, &known) else {
-                return Err(Refusal::new(format!("the length `{}` is not known", var.name)));
+                return Err(Error::new(format!("the length `{}` is not known", var.name)));
             };
             let has_length = |ty| matches!(ty, Type::Vector(_, Len::Var(var)) if var == index);
             let position = rule.params.iter().position(|param| has_length(param.ty));
@@ -99,7 +99,7 @@ impl Machine<'_> {
                     Some(position) => format!("operand `{}`", rule.params[position].name),
                     None => "the result".into(),
                 };
-                return Err(Refusal::new(format!(
+                return Err(Error::new(format!(
                     "{subject} of `{}` has {given} lane(s), but `{}` is {wanted}",
                     rule.intrinsic,
                     var.name.trim_end_matches('.')
@@ -148,7 +148,7 @@ impl Machine<'_> {
         let formula = forms::formula_of(rule)?;
         self.choose_result(rule, &mut binding, &args, want);
 
-        let unchosen = || Refusal::new(format!("nothing here chooses the types of `{name}`"));
+        let unchosen = || Error::new(format!("nothing here chooses the types of `{name}`"));
         let result = binding.result(table, rule).ok_or_else(unchosen)?;
         let mut typed_args = Vec::with_capacity(args.len());
         for (param, arg) in rule.params.iter().zip(args) {
@@ -159,7 +159,7 @@ impl Machine<'_> {
         // A place inside the callee means nothing to the caller's formula.
         let value = self
             .apply(rule, formula, &binding, typed_args, &result)
-            .map_err(|error| Error { node: None, ..error })?;
+            .map_err(|error| FormulaError { node: None, ..error })?;
         Ok(with_type(value, &result)?)
     }
 
@@ -189,7 +189,7 @@ impl Machine<'_> {
 }
 
 /// Gives the numbers in a value the type of the place that it goes to.
-fn with_type(value: Value, ty: &Ty) -> Result<Value, Refusal> {
+fn with_type(value: Value, ty: &Ty) -> Result<Value, Error> {
     if let (Some(fields), Ty::Tuple(types)) = (value.fields(), ty)
         && fields.len() == types.len()
     {

@@ -1,18 +1,18 @@
-//! Mistakes in tables, and the places that they point at.
+//! Errors in tables, and the places that they point at.
 
 use std::cell::RefCell;
 use std::ops::Range;
 
-use dxtab_table::matcher::Refusal;
+use dxtab_table::Severity;
+use dxtab_table::error::Error;
 use dxtab_table::model::{BUILTIN_PREFIX, DERIVED_PREFIX, joined};
 use dxtab_table::source::{Source, blame_pasting};
-use dxtab_table::{Diagnostic, Severity};
 use rustc_hash::FxHashSet;
 
 use crate::syntax::Located;
 
 /// More than this many messages help nobody.
-pub(crate) const MAX_MISTAKES: usize = 200;
+pub(crate) const MAX_DIAGNOSTICS: usize = 200;
 
 /// Bytes of the tables, counted as if all files were laid end to end.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -34,11 +34,11 @@ impl Span {
     }
 }
 
-pub(crate) type Checked<T> = Result<T, Mistake>;
+pub(crate) type Checked<T> = Result<T, Diagnostic>;
 
-/// `None` is a mistake that follows from one that is reported already.
+/// `None` is an error that follows from one that is reported already.
 #[derive(Debug)]
-pub(crate) struct Mistake(Option<Box<Details>>);
+pub(crate) struct Diagnostic(Option<Box<Details>>);
 
 #[derive(Debug)]
 struct Details {
@@ -48,7 +48,7 @@ struct Details {
     help: Option<String>,
 }
 
-impl Mistake {
+impl Diagnostic {
     pub const FOLLOW_ON: Self = Self(None);
 
     pub fn new(span: Span, message: impl Into<String>) -> Self {
@@ -56,8 +56,8 @@ impl Mistake {
         Self(Some(Box::new(Details { message, places, notes: Vec::new(), help: None })))
     }
 
-    pub fn refused(span: Span, refusal: Refusal) -> Self {
-        refusal.help.into_iter().fold(Self::new(span, refusal.message), Self::help)
+    pub fn from_error(span: Span, error: Error) -> Self {
+        error.help.into_iter().fold(Self::new(span, error.message), Self::help)
     }
 
     /// Adds the other place of a conflict.
@@ -107,17 +107,17 @@ pub fn nearest<'k>(name: &str, known: impl IntoIterator<Item = &'k str>) -> Opti
         .map(|(_, known)| known)
 }
 
-/// The table files, and the mistakes found in them so far.
+/// The table files, and the errors found in them so far.
 pub(crate) struct Context<'a> {
     /// Each file with the offset at which its spans start.
     files: Vec<(usize, Source<'a>)>,
-    mistakes: Vec<Details>,
+    errors: Vec<Details>,
     warnings: Vec<Details>,
     /// Rules are tried with every case that could differ from another, not with a sample.
     pub is_exhaustive: bool,
     /// The release of LLVM that outputs are for, if one is chosen.
     pub llvm_release: Option<u32>,
-    /// The names that faulty entries would have defined. Using one is not a second mistake.
+    /// The names that faulty entries would have defined. Using one is not a second error.
     broken: FxHashSet<String>,
     /// The names that a `let` of some formula binds and nothing uses.
     pub unused_lets: RefCell<Vec<(String, Span)>>,
@@ -130,7 +130,7 @@ impl<'a> Context<'a> {
         });
         Self {
             files: files.collect(),
-            mistakes: Vec::new(),
+            errors: Vec::new(),
             warnings: Vec::new(),
             is_exhaustive: false,
             llvm_release: None,
@@ -143,21 +143,21 @@ impl<'a> Context<'a> {
         self.files.iter().map(|(base, source)| (*base, source.name, source.text)).collect()
     }
 
-    pub fn report(&mut self, mistake: Mistake) {
-        self.mistakes.extend(mistake.0.map(|details| *details));
+    pub fn report(&mut self, error: Diagnostic) {
+        self.errors.extend(error.0.map(|details| *details));
     }
 
     /// Notes something that is likely a slip, and that does not keep the tables from loading.
-    pub fn warn(&mut self, mistake: Mistake) {
-        self.warnings.extend(mistake.0.map(|details| *details));
+    pub fn warn(&mut self, error: Diagnostic) {
+        self.warnings.extend(error.0.map(|details| *details));
     }
 
     /// The warnings so far as messages, in the order of the files.
-    pub fn take_warnings(&mut self) -> Vec<Diagnostic> {
+    pub fn take_warnings(&mut self) -> Vec<dxtab_table::Diagnostic> {
         let mut warnings = std::mem::take(&mut self.warnings);
         warnings.sort_by_key(|details| details.places[0].0);
         warnings.dedup_by(|a, b| a.places == b.places && a.message == b.message);
-        let messages = warnings.into_iter().take(MAX_MISTAKES).map(|details| {
+        let messages = warnings.into_iter().take(MAX_DIAGNOSTICS).map(|details| {
             let mut message = self.diagnostic(details);
             message.severity = Severity::Warning;
             message
@@ -165,20 +165,20 @@ impl<'a> Context<'a> {
         messages.collect()
     }
 
-    /// The value, or `None` after reporting the mistake.
+    /// The value, or `None` after reporting the error.
     pub fn ok<T>(&mut self, result: Checked<T>) -> Option<T> {
-        result.map_err(|mistake| self.report(mistake)).ok()
+        result.map_err(|error| self.report(error)).ok()
     }
 
-    /// Every value, or `None` after reporting every mistake.
+    /// Every value, or `None` after reporting every error.
     pub fn all<T>(&mut self, results: impl IntoIterator<Item = Checked<T>>) -> Option<Vec<T>> {
         let each: Vec<_> = results.into_iter().map(|result| self.ok(result)).collect();
         each.into_iter().collect()
     }
 
-    /// Whether more mistakes would only be counted, so that no work on their help is repaid.
+    /// Whether more errors would only be counted, so that no work on their help is repaid.
     pub fn has_enough(&self) -> bool {
-        self.mistakes.len() > MAX_MISTAKES
+        self.errors.len() > MAX_DIAGNOSTICS
     }
 
     pub fn mark_broken(&mut self, name: &str) {
@@ -196,12 +196,12 @@ impl<'a> Context<'a> {
         what: &str,
         name: &str,
         known: impl IntoIterator<Item = &'k str>,
-    ) -> Mistake {
+    ) -> Diagnostic {
         if self.is_broken(name) {
-            return Mistake::FOLLOW_ON;
+            return Diagnostic::FOLLOW_ON;
         }
-        let mistake = Mistake::new(span, format!("unknown {what} `{name}`"));
-        if self.has_enough() { mistake } else { mistake.suggest(name, known) }
+        let error = Diagnostic::new(span, format!("unknown {what} `{name}`"));
+        if self.has_enough() { error } else { error.suggest(name, known) }
     }
 
     pub fn is_one_file(&self, one: Span, other: Span) -> bool {
@@ -233,34 +233,36 @@ impl<'a> Context<'a> {
         Span { start: offset(range.start), end: offset(range.end) }
     }
 
-    /// The mistakes as messages, in the order of the files.
-    pub fn finish(mut self) -> Result<(), Vec<Diagnostic>> {
-        let mut mistakes = std::mem::take(&mut self.mistakes);
-        if mistakes.is_empty() {
+    /// The errors as messages, in the order of the files.
+    pub fn finish(mut self) -> Result<(), Vec<dxtab_table::Diagnostic>> {
+        let mut errors = std::mem::take(&mut self.errors);
+        if errors.is_empty() {
             return Ok(());
         }
-        mistakes.sort_by_key(|details| details.places[0].0);
-        mistakes.dedup_by(|a, b| a.places == b.places && a.message == b.message);
-        let left_out = mistakes.len().saturating_sub(MAX_MISTAKES);
-        let shown = mistakes.into_iter().take(MAX_MISTAKES).map(|details| self.diagnostic(details));
-        let rest =
-            (left_out > 0).then(|| Diagnostic::error(format!("and {left_out} more mistakes")));
+        errors.sort_by_key(|details| details.places[0].0);
+        errors.dedup_by(|a, b| a.places == b.places && a.message == b.message);
+        let left_out = errors.len().saturating_sub(MAX_DIAGNOSTICS);
+        let shown =
+            errors.into_iter().take(MAX_DIAGNOSTICS).map(|details| self.diagnostic(details));
+        let rest = (left_out > 0)
+            .then(|| dxtab_table::Diagnostic::error(format!("and {left_out} more mistakes")));
         Err(shown.chain(rest).collect())
     }
 
-    /// The message for a mistake that stops one output, rather than the loading.
-    pub fn held_back(&self, mistake: Mistake) -> Option<Diagnostic> {
-        mistake.0.map(|details| self.diagnostic(*details))
+    /// The message for an error that stops one output, rather than the loading.
+    pub fn held_back(&self, error: Diagnostic) -> Option<dxtab_table::Diagnostic> {
+        error.0.map(|details| self.diagnostic(*details))
     }
 
-    fn diagnostic(&self, details: Details) -> Diagnostic {
+    fn diagnostic(&self, details: Details) -> dxtab_table::Diagnostic {
         let labels = details.places.into_iter().map(|(span, message)| {
             let (base, source) = self.file_of(span);
             source.label(span.start - base..span.end - base, message)
         });
-        let diagnostic = labels.fold(Diagnostic::error(details.message), Diagnostic::label);
-        let diagnostic = details.notes.into_iter().fold(diagnostic, Diagnostic::note);
-        blame_pasting(details.help.into_iter().fold(diagnostic, Diagnostic::help))
+        let diagnostic = labels
+            .fold(dxtab_table::Diagnostic::error(details.message), dxtab_table::Diagnostic::label);
+        let diagnostic = details.notes.into_iter().fold(diagnostic, dxtab_table::Diagnostic::note);
+        blame_pasting(details.help.into_iter().fold(diagnostic, dxtab_table::Diagnostic::help))
     }
 
     pub fn are_in_one_file(&self, a: Span, b: Span) -> bool {
