@@ -136,8 +136,8 @@ impl<'m, 't> FunctionBuilder<'m, 't> {
         overload: &[Ty],
     ) -> Result<ir::Value, Error> {
         let table = self.parent.table;
-        op.check_overload(overload, self.target.version).map_err(Error::refused)?;
-        op.check_stage(self.target).map_err(Error::refused)?;
+        op.check_overload(overload, self.target.version).map_err(Error::invalid)?;
+        op.check_stage(self.target).map_err(Error::invalid)?;
         let Some(function) = op.function(table, overload, Precision::Native) else {
             let message = format!("`{}` has no overload for {}", op.name, joined(overload));
             return Err(Error::new(message));
@@ -159,7 +159,7 @@ impl<'m, 't> FunctionBuilder<'m, 't> {
             } else {
                 operands.push(self.op_operand(arg, wanted, what)?);
             }
-            param.check_value(table, &op.name, constant, self.target).map_err(Error::refused)?;
+            param.check_value(table, &op.name, constant, self.target).map_err(Error::invalid)?;
         }
         self.call_named(function.name, &function.result, &operands)
     }

@@ -3,7 +3,6 @@
 use std::fmt;
 
 use dxtab_table::Diagnostic;
-use dxtab_table::matcher::Refusal;
 
 use crate::sema;
 
@@ -23,8 +22,8 @@ impl Error {
         Self::Invalid(Diagnostic::error(message))
     }
 
-    pub(super) fn refused(refusal: Refusal) -> Self {
-        Self::Invalid(refusal.into())
+    pub(super) fn invalid(error: crate::pass::Error) -> Self {
+        Self::Invalid(error.into())
     }
 }
 

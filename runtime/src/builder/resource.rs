@@ -194,7 +194,7 @@ impl ModuleBuilder<'_> {
             ResourceType::StructuredBuffer(access, element) => {
                 let stored = self.stored_type(element)?;
                 let contents = handle_type::structured_contents(&self.module.types, stored);
-                let contents = contents.map_err(Error::refused)?;
+                let contents = contents.map_err(Error::invalid)?;
                 return Ok((view(access, ResourceKind::StructuredBuffer, contents), Some(stored)));
             }
             ResourceType::Typed { kind, access, element, normalization } => {

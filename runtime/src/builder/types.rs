@@ -196,7 +196,7 @@ impl ModuleBuilder<'_> {
     pub(super) fn table_type(&mut self, ty: &Ty) -> Result<ir::Type, Error> {
         if ty.elem().is_some_and(|scalar| scalar.bits() == 16) {
             let versions = Versions::since(Version::NATIVE_16_BIT);
-            versions.check("a 16-bit type", self.target.version).map_err(Error::refused)?;
+            versions.check("a 16-bit type", self.target.version).map_err(Error::invalid)?;
             self.has_16_bit = true;
         }
         ir_type(&mut self.module.types, self.table, ty)

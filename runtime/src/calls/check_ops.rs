@@ -10,12 +10,11 @@
 //! declare float @dx.op.unary.f32(i32, float) nounwind memory(none)
 //! ```
 
-use dxtab_table::matcher::Refusal;
 use dxtab_table::model::{OpId, Precision};
 use rustc_hash::FxHashSet;
 
 use crate::ir::{Body, Global, Inst, Module, Type};
-use crate::pass::{Callee, Context, ops};
+use crate::pass::{Callee, Context, Error, ops};
 
 /// The pairs of a function and an opcode that are known to fit each other.
 type Checked = FxHashSet<(Global, u32)>;
@@ -31,10 +30,10 @@ pub(crate) fn run(module: &mut Module<'_>, cx: &mut Context<'_>) {
             if !matches!(cx.callee(callee), Callee::Op) {
                 continue;
             }
-            if let Err(mut refusal) = check_call(module, body, call, callee, cx, &mut checked) {
+            if let Err(mut error) = check_call(module, body, call, callee, cx, &mut checked) {
                 let name = module[callee].name();
-                refusal.message = format!("wrong call of `{name}`: {}", refusal.message);
-                cx.report.at_inst(module, body, call, refusal.into());
+                error.message = format!("wrong call of `{name}`: {}", error.message);
+                cx.report.at_inst(module, body, call, error.into());
             }
         }
     });
@@ -47,9 +46,9 @@ fn check_call(
     callee: Global,
     cx: &Context<'_>,
     checked: &mut Checked,
-) -> Result<(), Refusal> {
+) -> Result<(), Error> {
     let Some(opcode) = opcode_of(module, body, call) else {
-        return Err(Refusal::new("its first operand must be an opcode, a constant `i32`"));
+        return Err(Error::new("its first operand must be an opcode, a constant `i32`"));
     };
     let id = ops::find_op(cx.table, opcode)?;
     if !checked.contains(&(callee, opcode)) {
@@ -72,13 +71,13 @@ fn check_declaration(
     function: Global,
     id: OpId,
     cx: &Context<'_>,
-) -> Result<(), Refusal> {
+) -> Result<(), Error> {
     let op = &cx.table[id];
     let Some(overload) = op.overload_in_name(module[function].name()) else {
         let suffixes: String = op.vars.iter().map(|var| format!(".<{}>", var.name)).collect();
         let message = format!("opcode {} is `{}`, which has another function", op.opcode, op.name);
         let help = format!("call `{}{suffixes}`", op.function_name(&[]));
-        return Err(Refusal::new(message).help(help));
+        return Err(Error::new(message).help(help));
     };
     op.check_overload(&overload, cx.target.version)?;
 
@@ -90,11 +89,11 @@ fn check_declaration(
         let expected = module.types.spelling(native);
         let message = format!("`{}` is not declared as `{expected}`", op.name);
         let help = format!("after the opcode, its signature is {}", op.sig);
-        return Err(Refusal::new(message).help(help));
+        return Err(Error::new(message).help(help));
     }
 
     if !module[function].is_declaration() {
-        return Err(Refusal::new("the function of an op cannot have a body"));
+        return Err(Error::new("the function of an op cannot have a body"));
     }
     Ok(())
 }

@@ -99,7 +99,7 @@ impl CallGraph {
 
 impl Edge {
     /// Reports this call as recursive. `reason` says why that cannot be lowered.
-    pub fn refuse_as_recursive(self, module: &Module<'_>, report: &mut Report<'_>, reason: &str) {
+    pub fn report_recursion(self, module: &Module<'_>, report: &mut Report<'_>, reason: &str) {
         let name = module[self.callee].name();
         let error = Diagnostic::error(format!("this call of `{name}` is recursive"))
             .help(format!("{reason}; turn the recursion into a loop"));
@@ -109,9 +109,9 @@ impl Edge {
 }
 
 /// Reports the recursive calls of a lowered module. LLVM's IR can hold them, and DXIL cannot.
-pub(crate) fn refuse_recursion(module: &Module<'_>, report: &mut Report<'_>) {
+pub(crate) fn check_recursion(module: &Module<'_>, report: &mut Report<'_>) {
     let functions = module.bodies().map(|(function, _)| function);
     for edge in CallGraph::new(module).traverse(functions).back_edges {
-        edge.refuse_as_recursive(module, report, "every function of a DXIL shader must be inlined");
+        edge.report_recursion(module, report, "every function of a DXIL shader must be inlined");
     }
 }

@@ -7,7 +7,7 @@
 //! | `@llvm.compiler.used` (23) | a private variable, which keeps nothing alive |
 //! | LLVM's three spellings of the denormal mode | DXIL's, see [`denormals`] |
 //! | promises that only LLVM 23 can read | none, see [`portable`] |
-//! | a sign of one of clang's own faults | a warning or an error, see [`faults`] |
+//! | a sign of one of clang's own bugs | a warning or an error, see [`clang_bugs`] |
 //! | calls and handles of dxtab's `hlsl.h` | intrinsics and LLVM's types of handle, see [`library`] |
 //! | constant expressions | only those that are addresses, see [`expressions`] |
 //!
@@ -25,10 +25,10 @@
 //! ```
 
 mod bindings;
+mod clang_bugs;
 mod convergence;
 mod denormals;
 mod expressions;
-mod faults;
 mod library;
 mod loop_exits;
 pub(crate) mod portable;
@@ -40,10 +40,10 @@ use crate::ir::{Linkage, Module};
 use crate::pass::Context;
 
 pub(crate) fn run<'a>(module: &mut Module<'a>, cx: &mut Context<'a>) {
-    refuse_big_endian(module, cx);
+    check_endianness(module, cx);
     release_used_list(module);
     library::run(module, cx);
-    faults::run(module, cx);
+    clang_bugs::run(module, cx);
     portable::drop_new_promises(module);
     bindings::run(module, cx);
     denormals::run(module, cx);
@@ -51,7 +51,7 @@ pub(crate) fn run<'a>(module: &mut Module<'a>, cx: &mut Context<'a>) {
     convergence::run(module, cx);
 }
 
-fn refuse_big_endian(module: &Module<'_>, cx: &mut Context<'_>) {
+fn check_endianness(module: &Module<'_>, cx: &mut Context<'_>) {
     if module.types.is_big_endian() {
         let error = Diagnostic::error("the data layout is big-endian, but DXIL is little-endian")
             .help("compile for a DXIL target, whose layout starts with `e`");

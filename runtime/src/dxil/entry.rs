@@ -75,7 +75,7 @@ fn check_stage(
     let name = module[entry_point.function].name();
     let stage = entry_point.stage;
     let since = stage.first_version();
-    let problem = if stage == Stage::Node {
+    let reason = if stage == Stage::Node {
         return Err(work_graphs());
     } else if stage == Stage::Library {
         "which is no stage of an entry point".into()
@@ -86,7 +86,7 @@ fn check_stage(
     } else {
         return Ok(());
     };
-    Err(Diagnostic::error(format!("`{name}` is a {stage} shader, {problem}")))
+    Err(Diagnostic::error(format!("`{name}` is a {stage} shader, {reason}")))
 }
 
 /// Also fills in the sizes of a ray shader's structs.
@@ -187,7 +187,7 @@ fn checked_threads(entry_point: &EntryPoint) -> Result<Option<[u32; 3]>, Diagnos
         let error = Diagnostic::error("the entry point has no thread count");
         return Err(error.help("add `[numthreads(X, Y, Z)]`, which is `\"hlsl.numthreads\"` in IR"));
     };
-    let error = |problem: String| Diagnostic::error(format!("`numthreads({x},{y},{z})` {problem}"));
+    let error = |reason: String| Diagnostic::error(format!("`numthreads({x},{y},{z})` {reason}"));
     let (maxima, limit) = match entry_point.stage {
         Stage::Compute => (MAX_THREADS, MAX_THREADS_IN_GROUP),
         _ => ([MAX_THREADS_IN_MESH_GROUP as u32; 3], MAX_THREADS_IN_MESH_GROUP),
@@ -212,7 +212,7 @@ fn checked_wave_size(
     let Some(stated @ WaveSize { min, max, preferred }) = entry_point.wave_size else {
         return Ok(None);
     };
-    let error = |problem: &str| Err(Diagnostic::error(format!("`{stated}` {problem}")));
+    let error = |reason: &str| Err(Diagnostic::error(format!("`{stated}` {reason}")));
     if entry_point.stage != Stage::Compute {
         return error("is only for compute shaders");
     }

@@ -37,7 +37,7 @@ pub(super) fn settle(fx: &mut FunctionContext<'_, '_>) -> Flow {
             exits.push(block);
         }
     }
-    refuse_bad_loops(fx, &cfg, &dominators, &exits);
+    check_loops(fx, &cfg, &dominators, &exits);
 
     // What dominates the first and the last in preorder dominates those between.
     let place = |exit: &&Block| dominators.preorder_range(**exit).start;
@@ -50,7 +50,7 @@ pub(super) fn settle(fx: &mut FunctionContext<'_, '_>) -> Flow {
     Flow { order: order(&fx.body, &cfg, &dominators), unconditional, dominators }
 }
 
-fn refuse_bad_loops(
+fn check_loops(
     fx: &mut FunctionContext<'_, '_>,
     cfg: &Cfg,
     dominators: &Dominators,
@@ -67,7 +67,7 @@ fn refuse_bad_loops(
     for &block in cfg.reverse_postorder() {
         seen.insert(block);
         let headers: Vec<_> = fx.body.successors(block).filter(|&to| seen.contains(to)).collect();
-        let problem = if headers.iter().any(|&header| !dominators.dominates(header, block)) {
+        let error = if headers.iter().any(|&header| !dominators.dominates(header, block)) {
             Diagnostic::error("this loop can be entered in more than one place")
                 .note("DXIL needs reducible control flow")
                 .help("remove the `goto` or the `case` label that jumps into the loop")
@@ -77,7 +77,7 @@ fn refuse_bad_loops(
             continue;
         };
         if let Some(branch) = fx.body.terminator(block) {
-            fx.report(branch, problem);
+            fx.report(branch, error);
         }
     }
 }

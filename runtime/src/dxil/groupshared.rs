@@ -20,8 +20,8 @@ pub(super) fn legalize_atomics(fx: &mut FunctionContext<'_, '_>, insts: &[Inst])
         if let Op::AtomicRmw(..) | Op::CmpXchg { .. } = fx.body[inst].op {
             let mut cursor = Cursor::before(fx.module, &mut fx.body, inst);
             let inst = atomics::canonicalize(&mut cursor, inst);
-            if let Some(problem) = atomic_problem(fx, inst) {
-                fx.report(inst, problem);
+            if let Some(error) = atomic_error(fx, inst) {
+                fx.report(inst, error);
                 let stand_in = fx.module.zero(fx.body[inst].ty);
                 fx.body.replace(inst, stand_in);
             }
@@ -29,7 +29,7 @@ pub(super) fn legalize_atomics(fx: &mut FunctionContext<'_, '_>, insts: &[Inst])
     }
 }
 
-fn atomic_problem(fx: &FunctionContext<'_, '_>, inst: Inst) -> Option<Diagnostic> {
+fn atomic_error(fx: &FunctionContext<'_, '_>, inst: Inst) -> Option<Diagnostic> {
     let ty = fx.type_of(fx.body.operand(inst, 1));
     let message = match (fx.body[inst].op, fx.module.types.bit_width(ty)) {
         _ if !is_groupshared(fx, fx.body.operand(inst, 0)) => {

@@ -75,7 +75,7 @@ pub(crate) fn emit<'c>(
     cx: &mut Context<'c>,
     format: Format,
 ) -> Option<Vec<u8>> {
-    crate::calls::graph::refuse_recursion(module, &mut cx.report);
+    crate::calls::graph::check_recursion(module, &mut cx.report);
     if cx.report.has_errors() {
         return None;
     }

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::context::FunctionContext;
 use crate::handles::creation::{self, Creation};
 use crate::ir::{Inst, Value};
-use crate::pass::{Refusal, Result};
+use crate::pass::{Error, Result};
 use crate::resource::{Properties, Range};
 
 /// What a handle leads to.
@@ -39,7 +39,7 @@ impl Handles {
                 continue;
             };
             let handle = creation.and_then(|it| check_creation(fx, call, it, &mut checked));
-            let handle = handle.map_err(|refusal| fx.report(call, refusal.into())).ok();
+            let handle = handle.map_err(|error| fx.report(call, error.into())).ok();
             handles.insert(call, handle);
         }
         Self(handles)
@@ -86,7 +86,7 @@ fn check_creation(
     match fx.module.as_u64(register) {
         Some(register) if !range.contains(register as u32) => {
             let message = format!("this handle is for register {register}, outside {resource}");
-            return Err(Refusal::new(message).help("check the index into the array of resources"));
+            return Err(Error::new(message).help("check the index into the array of resources"));
         }
         None if range.count == Some(1) && annotation.is_none() => {
             use_only_register(fx, call, range)

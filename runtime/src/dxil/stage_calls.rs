@@ -41,7 +41,7 @@ pub(super) fn check(fx: &mut FunctionContext<'_, '_>, flow: &Flow) {
         }
         let is_allocated = allocation.is_some_and(|it| flow.dominators.dominates(it, call.block));
         let is_on_every_path = flow.unconditional.contains(call.block);
-        let problem = if call.op.has(OpFlag::Once) && !is_first {
+        let message = if call.op.has(OpFlag::Once) && !is_first {
             Some(format!("`{name}` may be called in only one place"))
         } else if is_entry_point && call.op.has(OpFlag::Mandatory) && !is_on_every_path {
             Some(format!("`{name}` must be called on every path"))
@@ -49,10 +49,10 @@ pub(super) fn check(fx: &mut FunctionContext<'_, '_>, flow: &Flow) {
             let first = ops_with(fx, OpFlag::Allocates).next().map_or("", |op| &op.name);
             Some(format!("`{first}` must come before `{name}` on every path"))
         } else {
-            operand_problem(fx, call)
+            operand_error(fx, call)
         };
-        if let Some(problem) = problem {
-            fx.report(call.inst, Diagnostic::error(problem));
+        if let Some(message) = message {
+            fx.report(call.inst, Diagnostic::error(message));
         }
     }
 
@@ -76,7 +76,7 @@ fn ops_with<'c>(
     ops.filter(move |op| op.stages.at(target.version).contains(target.stage))
 }
 
-fn operand_problem(fx: &FunctionContext<'_, '_>, call: Call<'_>) -> Option<String> {
+fn operand_error(fx: &FunctionContext<'_, '_>, call: Call<'_>) -> Option<String> {
     let state = fx.entry_point.as_ref()?.state?;
     let constant = |role| fx.module.as_u64(fx.op_call(call.inst)?.operand(role)?);
     if let (Some(vertex), Some(count)) = (constant(Role::Vertex), state.input_vertices())

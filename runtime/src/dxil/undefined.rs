@@ -73,14 +73,17 @@ fn divide(fx: &mut FunctionContext<'_, '_>, inst: Inst) {
 
 fn access(fx: &mut FunctionContext<'_, '_>, inst: Inst, pointer: usize) {
     let pointer = fx.body.operand(inst, pointer);
-    let fault = match outside_index(fx, pointer) {
+    let message = match outside_index(fx, pointer) {
         Some((index, len)) => format!("index {index} is outside an array of {len} elements"),
         None if fx.module.const_data(pointer) == Some(&ConstData::Zero) => {
             "a null or undefined pointer is used".into()
         }
         None => return,
     };
-    fx.report(inst, Diagnostic::warning(fault).note("a read gives zero, and a write is left out"));
+    fx.report(
+        inst,
+        Diagnostic::warning(message).note("a read gives zero, and a write is left out"),
+    );
     let zero = fx.module.zero(fx.body[inst].ty);
     fx.body.replace(inst, zero);
 }

@@ -10,7 +10,7 @@ use super::catalog::{Catalog, Entry, EntryId, HandleCalls, Source};
 use super::creation::{self, Creation};
 use crate::enums::ResourceClass;
 use crate::ir::{ConstData, Global, Inst, Module, Value};
-use crate::pass::{Builder, Callee, Context, Refusal, Result, each_body, edit};
+use crate::pass::{Builder, Callee, Context, Error, Result, each_body, edit};
 use crate::resource::{Contents, Properties, Range};
 use crate::resources::binding::{Binding, FirstRegister};
 use crate::resources::handle_type;
@@ -86,8 +86,8 @@ impl<'c> Collector<'c> {
         };
         match outcome {
             Ok(id) => calls.extend([(call, id), (cast, id)]),
-            Err(refusal) => {
-                b.replace_or_report(call, Err(refusal));
+            Err(error) => {
+                b.replace_or_report(call, Err(error));
                 b.replace_or_report(cast, Ok(None));
             }
         }
@@ -121,7 +121,7 @@ impl<'c> Collector<'c> {
         let Some(range) = Range::new(properties.class, registers.space, first, registers.count)
         else {
             let last = u32::MAX;
-            return Err(Refusal::new(format!(
+            return Err(Error::new(format!(
                 "this resource's range goes past the last register, {last}"
             )));
         };
@@ -153,7 +153,7 @@ impl<'c> Collector<'c> {
                 self.catalog[id].first_call.get_or_insert((b.body.function, b.body[call].origin));
                 calls.insert(call, id);
             }
-            Err(refusal) => b.refuse(call, refusal),
+            Err(error) => b.report_error(call, error),
         }
     }
 
@@ -167,7 +167,7 @@ impl<'c> Collector<'c> {
             entry.properties.contents = stated.contents;
         }
         if !is_same_type(entry.properties, stated) {
-            return Err(Refusal::new(format!("{entry} is used as two types of resource")));
+            return Err(Error::new(format!("{entry} is used as two types of resource")));
         }
         entry.properties.has_counter |= stated.has_counter;
         Ok(id)

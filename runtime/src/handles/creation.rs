@@ -4,7 +4,7 @@ use dxtab_table::model::{self, Role};
 
 use crate::enums::ResourceClass;
 use crate::ir::{Body, ConstData, Inst, Module, Value};
-use crate::pass::{Context, Refusal, Result};
+use crate::pass::{Context, Error, Result};
 use crate::resource::{Properties, Range, Resource, Resources};
 
 /// How a handle that other ops can use is made.
@@ -66,7 +66,7 @@ pub(crate) fn read(
     let properties = fields(module, words).and_then(|it| Properties::from_words(cx.table, it));
     Some(match properties {
         Some(properties) => annotated(module, body, cx, call, properties),
-        None => Err(Refusal::new("these are not the properties of any resource")),
+        None => Err(Error::new("these are not the properties of any resource")),
     })
 }
 
@@ -88,8 +88,8 @@ pub(crate) fn bound_resource<'r>(
     Some(resource.ok_or_else(unknown_id))
 }
 
-pub(crate) fn unknown_id() -> Refusal {
-    Refusal::new("nothing says which resource this handle is for").help(
+pub(crate) fn unknown_id() -> Error {
+    Error::new("nothing says which resource this handle is for").help(
         "list the resource in `!dx.resources`, or make the handle with \
          `llvm.dx.resource.handlefrombinding`",
     )
@@ -121,20 +121,20 @@ fn annotated(
     if let Some(heap) = source.operand(Role::SamplerHeap) {
         let is_sampler_heap = module.as_u64(heap) == Some(1);
         if is_sampler_heap != (properties.class == ResourceClass::Sampler) {
-            return Err(Refusal::new("these properties are for the other descriptor heap"));
+            return Err(Error::new("these properties are for the other descriptor heap"));
         }
         return Ok(Creation::FromHeap { properties });
     }
     let (Some(range), Some(register)) = (source.operand(Role::Range), source.operand(Role::Index))
     else {
-        let refusal = Refusal::new("this handle does not come straight from its creation");
-        return Err(refusal.help("choose the index, and then create and annotate the handle"));
+        let error = Error::new("this handle does not come straight from its creation");
+        return Err(error.help("choose the index, and then create and annotate the handle"));
     };
     let Some(range) = fields(module, range).and_then(Range::from_fields) else {
-        return Err(Refusal::new("this handle's binding is not a range of registers"));
+        return Err(Error::new("this handle's binding is not a range of registers"));
     };
     if range.class != properties.class {
-        return Err(Refusal::new("these properties are for another class of register"));
+        return Err(Error::new("these properties are for another class of register"));
     }
     Ok(Creation::ByRange { range, register, properties })
 }

@@ -7,12 +7,12 @@ use rustc_hash::FxHashMap;
 use super::catalog::{Catalog, Entry, EntryId};
 use crate::enums::ResourceClass;
 use crate::ir::Module;
-use crate::pass::{Context, Refusal};
+use crate::pass::{Context, Error};
 use crate::resource::Range;
 
 pub(super) fn assign(module: &Module<'_>, cx: &mut Context<'_>, catalog: &mut Catalog) {
     let explicit = sorted_ranges(catalog);
-    refuse_overlaps(module, cx, catalog, &explicit);
+    check_overlaps(module, cx, catalog, &explicit);
 
     let mut free = FxHashMap::<(ResourceClass, u32), FreeRegisters>::default();
     for (_, range) in explicit {
@@ -33,7 +33,7 @@ pub(super) fn assign(module: &Module<'_>, cx: &mut Context<'_>, catalog: &mut Ca
                     format!("cannot allocate registers for {entry} in space {}", range.space);
                 let help =
                     "an unbounded array takes the rest of its space; give it a space of its own";
-                refuse(module, cx, entry, Refusal::new(message).help(help));
+                report_error(module, cx, entry, Error::new(message).help(help));
             }
         }
     }
@@ -54,7 +54,7 @@ fn sorted_ranges(catalog: &Catalog) -> Vec<(EntryId, Range)> {
     ranges
 }
 
-fn refuse_overlaps(
+fn check_overlaps(
     module: &Module<'_>,
     cx: &mut Context<'_>,
     catalog: &Catalog,
@@ -67,8 +67,8 @@ fn refuse_overlaps(
             && earlier.overlaps(range)
         {
             let message = format!("{} overlaps {}", catalog[id], catalog[earlier_id]);
-            let refusal = Refusal::new(message).help("give one of them another register or space");
-            refuse(module, cx, &catalog[id], refusal);
+            let error = Error::new(message).help("give one of them another register or space");
+            report_error(module, cx, &catalog[id], error);
             if earlier.last() >= range.last() {
                 continue;
             }
@@ -77,10 +77,10 @@ fn refuse_overlaps(
     }
 }
 
-fn refuse(module: &Module<'_>, cx: &mut Context<'_>, entry: &Entry, refusal: Refusal) {
+fn report_error(module: &Module<'_>, cx: &mut Context<'_>, entry: &Entry, error: Error) {
     match entry.first_call {
-        Some((function, origin)) => cx.report.at_origin(module, function, origin, refusal.into()),
-        None => cx.report.add(refusal.into()),
+        Some((function, origin)) => cx.report.at_origin(module, function, origin, error.into()),
+        None => cx.report.add(error.into()),
     }
 }
 

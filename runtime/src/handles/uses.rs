@@ -7,18 +7,18 @@ use super::catalog::{Catalog, Entry, HandleCalls, Source};
 use super::creation::OpCall;
 use crate::enums::ResourceClass;
 use crate::ir::{Inst, Type};
-use crate::pass::{Builder, Refusal, Result};
+use crate::pass::{Builder, Error, Result};
 use crate::resource::Contents;
 
 pub(super) fn record(b: &mut Builder<'_, '_>, calls: &HandleCalls, catalog: &mut Catalog) {
-    let mut refusals = Vec::new();
+    let mut errors = Vec::new();
     for (inst, _) in b.body.calls() {
-        if let Err(refusal) = record_call(b, inst, calls, catalog) {
-            refusals.push((inst, refusal));
+        if let Err(error) = record_call(b, inst, calls, catalog) {
+            errors.push((inst, error));
         }
     }
-    for (inst, refusal) in refusals {
-        b.refuse(inst, refusal);
+    for (inst, error) in errors {
+        b.report_error(inst, error);
     }
 }
 
@@ -62,7 +62,7 @@ fn record_sampling(entry: &mut Entry, compares: bool) -> Result<()> {
     if entry.properties.comparison && entry.is_sampled_plainly {
         let message = format!("{entry} is used both as a comparison sampler and as a plain one");
         let help = "declare a `SamplerComparisonState` and a `SamplerState`";
-        return Err(Refusal::new(message).help(help));
+        return Err(Error::new(message).help(help));
     }
     Ok(())
 }
@@ -80,7 +80,7 @@ fn record_access(
     let holds_data = contents.is_typed() || contents.is_raw();
     if call.op.has_effect() && holds_data && entry.properties.class != ResourceClass::UAV {
         let message = format!("cannot write to {entry}, which is read-only");
-        return Err(Refusal::new(message).help("declare it as an `RW` resource"));
+        return Err(Error::new(message).help("declare it as an `RW` resource"));
     }
     if call.op.has(OpFlag::Atomic) && b.body[inst].ty == Type::I64 {
         entry.has_wide_atomics = true;
@@ -90,18 +90,18 @@ fn record_access(
 
 fn record_counter(entry: &mut Entry, step: Option<i64>) -> Result<()> {
     let Some(step @ (1 | -1)) = step else {
-        return Err(Refusal::new("a counter's step must be the constant 1 or -1"));
+        return Err(Error::new("a counter's step must be the constant 1 or -1"));
     };
     let is_structured = matches!(entry.properties.contents, Contents::Structured { .. });
     if !is_structured || entry.properties.class != ResourceClass::UAV {
-        let refusal = Refusal::new(format!("{entry} has no counter"));
-        return Err(refusal.help("only a writable structured buffer has one"));
+        let error = Error::new(format!("{entry} has no counter"));
+        return Err(error.help("only a writable structured buffer has one"));
     }
     entry.properties.has_counter = true;
     if *entry.counter_step.get_or_insert(step) != step {
         let message = format!("the counter of {entry} is both incremented and decremented");
         let help = "a shader may move a counter in one direction only; use two buffers";
-        return Err(Refusal::new(message).help(help));
+        return Err(Error::new(message).help(help));
     }
     Ok(())
 }

@@ -46,4 +46,4 @@ pub(crate) use print::print;
 pub(crate) use text::{Span, Text, escape, unescape};
 pub(crate) use types::{FloatKind, Type, TypeData, Types};
 pub(crate) use value::{Block, Const, Inst, Value, ValueKind};
-pub(crate) use verify::{Fault, verify, verify_body};
+pub(crate) use verify::{VerifyError, verify, verify_body};

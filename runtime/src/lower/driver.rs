@@ -95,12 +95,12 @@ pub(crate) fn lower_module<'a>(
 }
 
 pub(super) fn verify(module: &Module<'_>, options: &Options<'_>) -> Result<(), Error> {
-    let faults = ir::verify(module);
-    if faults.is_empty() {
+    let errors = ir::verify(module);
+    if errors.is_empty() {
         return Ok(());
     }
     let mut report = Report::new(module, options.file_name);
-    for ir::Fault { global, inst, message } in faults {
+    for ir::VerifyError { global, inst, message } in errors {
         let error = Diagnostic::error(message);
         match (inst, module.body(global)) {
             (Some(inst), Some(body)) => report.at_inst(module, body, inst, error),

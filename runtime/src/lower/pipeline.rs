@@ -7,7 +7,7 @@ use dxtab_table::model::joined;
 
 use super::options::{Emit, Options};
 use super::passes::{Caches, PASSES, Pass, Work, pass_names};
-use crate::ir::{self, Fault, Module};
+use crate::ir::{self, Module, VerifyError};
 use crate::pass::{Context, Stop};
 
 /// In [`Options::print_after`], this stands for every pass.
@@ -87,14 +87,14 @@ fn assert_valid(
     module: &Module<'_>,
     cx: &Context<'_>,
     pass: &Pass,
-    verify: impl FnOnce() -> Vec<Fault>,
+    verify: impl FnOnce() -> Vec<VerifyError>,
 ) {
     if cfg!(debug_assertions)
         && !cx.report.has_errors()
-        && let Some(fault) = verify().first()
+        && let Some(error) = verify().first()
     {
-        let global = module[fault.global].name();
-        panic!("the pass `{}` left `{global}` invalid: {}", pass.name, fault.message);
+        let global = module[error.global].name();
+        panic!("the pass `{}` left `{global}` invalid: {}", pass.name, error.message);
     }
 }
 

@@ -11,7 +11,7 @@ use super::offset::Offset;
 use super::ranges::alignment_of;
 use crate::ir::{Access, BinaryOp, CastOp, Flags, Inst, Op, Type, TypeData, Types, Value};
 use crate::limits;
-use crate::pass::{Builder, Refusal, Result, shape};
+use crate::pass::{Builder, Error, Result, shape};
 
 /// A greater alignment is of no use to any pass.
 const MAX_ALIGN: u64 = 4096;
@@ -200,7 +200,7 @@ enum Form {
 impl Form {
     fn of(types: &Types<'_>, ty: Type) -> Result<Self> {
         let refuse =
-            |why| Refusal::new(format!("cannot load or store `{}`", types.spelling(ty))).help(why);
+            |why| Error::new(format!("cannot load or store `{}`", types.spelling(ty))).help(why);
         if types.leaf_count(ty) == 0 || shape::is_padding(types, ty) {
             return Ok(Self::Empty);
         }

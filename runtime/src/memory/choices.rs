@@ -22,7 +22,7 @@ use super::ranges::gcd;
 use super::ssa::{input_indices, inputs, remove_trivial_merges};
 use crate::ir::{Block, Flags, Inst, Op, Position, Type, Value};
 use crate::limits;
-use crate::pass::{Builder, Refusal};
+use crate::pass::{Builder, Error};
 
 /// One of the values that a merge chooses among, with the offset that is added to it.
 pub(crate) enum Input<S> {
@@ -135,7 +135,7 @@ impl<S: Hash + Eq> Choices<S> {
                 "the limit is {}, and less for a long chain of choices; index one array instead",
                 limits::MERGE_SOURCES
             );
-            b.refuse(merge, Refusal::new(message).help(help));
+            b.report_error(merge, Error::new(message).help(help));
             for facts in choices.merges.values_mut() {
                 *facts = MergeFacts::unknown();
             }

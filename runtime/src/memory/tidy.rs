@@ -18,7 +18,7 @@ use rustc_hash::FxHashMap;
 use crate::TABLE;
 use crate::ir::{Body, Cfg, Global, Inst, Module, Op, Type, Types};
 use crate::pass::table_types::table_type;
-use crate::pass::{Builder, Context, Refusal, each_body, shape};
+use crate::pass::{Builder, Context, Error, each_body, shape};
 
 pub(crate) fn run<'a>(module: &mut Module<'a>, cx: &mut Context<'a>) {
     let mut is_well_typed = FxHashMap::<Global, bool>::default();
@@ -38,7 +38,7 @@ pub(crate) fn run<'a>(module: &mut Module<'a>, cx: &mut Context<'a>) {
                 (Op::Call { callee, .. }, Some(native)) => {
                     let check = || has_signature(&b.module.types, b.module[callee].ty, native);
                     if !*is_well_typed.entry(callee).or_insert_with(check) {
-                        refuse_signature(b, inst, callee);
+                        report_wrong_signature(b, inst, callee);
                     }
                 }
                 _ => {}
@@ -80,12 +80,12 @@ fn forward_pointer(b: &mut Builder<'_, '_>, call: Inst) {
     }
 }
 
-fn refuse_signature(b: &mut Builder<'_, '_>, call: Inst, callee: Global) {
+fn report_wrong_signature(b: &mut Builder<'_, '_>, call: Inst, callee: Global) {
     let name = b.module[callee].name();
     let ty = b.module.types.spelling(b.module[callee].ty);
-    let refusal = Refusal::new(format!("`{name}` cannot have the type `{ty}`"))
+    let error = Error::new(format!("`{name}` cannot have the type `{ty}`"))
         .help("declare it as LLVM 21, 22 or 23 does");
-    b.replace_or_report(call, Err(refusal));
+    b.replace_or_report(call, Err(error));
 }
 
 /// The signatures describe this crate's own lowerings, so they come from the built-in table.

@@ -24,7 +24,7 @@ use crate::ir::{
     Inst, IntPredicate, Module, Op, Ordering, Type, Types, Value,
 };
 use crate::limits;
-use crate::pass::{Builder, Context, Refusal, Result, each_body, edit, shape};
+use crate::pass::{Builder, Context, Error, Result, each_body, edit, shape};
 use crate::resource::GROUPSHARED;
 
 const WIDE: u64 = 8;
@@ -266,8 +266,8 @@ fn pointer(b: &mut Builder<'_, '_>, root: Value, offset: Offset) -> Value {
     Address { root, offset }.emit(b, b.type_of(root))
 }
 
-fn not_a_field() -> Refusal {
-    Refusal::new("this access does not match the fields of a struct that has a 64-bit atomic")
+fn not_a_field() -> Error {
+    Error::new("this access does not match the fields of a struct that has a 64-bit atomic")
         .help("keep 64-bit atomics in an array of their own")
 }
 

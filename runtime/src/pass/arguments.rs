@@ -1,9 +1,9 @@
 //! The operands of an op, given by their roles. Where each goes is the table's business.
 
-use dxtab_table::matcher::Refusal;
 use dxtab_table::model::{self, Role};
 use smallvec::{SmallVec, smallvec};
 
+use super::Error;
 use crate::ir::Value;
 
 /// Values of one role fill the op's operands of that role in order. An operand that gets no value
@@ -40,10 +40,7 @@ impl Arguments {
     }
 
     /// The value for each of the op's operands.
-    pub(super) fn in_order(
-        &self,
-        op: &model::Op,
-    ) -> Result<SmallVec<[Option<Value>; 12]>, Refusal> {
+    pub(super) fn in_order(&self, op: &model::Op) -> Result<SmallVec<[Option<Value>; 12]>, Error> {
         let mut operands: SmallVec<[Option<Value>; 12]> = smallvec![None; op.params.len()];
         for argument in &self.0 {
             match op.operands_with(argument.role).find(|&index| operands[index].is_none()) {
@@ -53,7 +50,7 @@ impl Arguments {
                     let role = argument.role.name();
                     let message =
                         format!("`{}` has too few operands with the role `{role}`", op.name);
-                    return Err(Refusal::new(message).help(format!("its signature is {}", op.sig)));
+                    return Err(Error::new(message).help(format!("its signature is {}", op.sig)));
                 }
             }
         }

@@ -5,9 +5,9 @@ use std::ops::{Deref, DerefMut};
 
 use smallvec::SmallVec;
 
-use dxtab_table::matcher::Refusal;
 use dxtab_table::model::Native;
 
+use super::Error;
 use super::{Arguments, Callee, Context, dead_code, shape};
 use crate::ir::{
     BinaryOp, Block, Cursor, Flags, Global, Inst, IntPredicate, Module, Op, Position, Type, Value,
@@ -18,7 +18,7 @@ use crate::{OpCode, limits};
 const MAX_SHARED: usize = 16;
 
 /// The outcome of work that may be refused.
-pub(crate) type Result<T> = std::result::Result<T, Refusal>;
+pub(crate) type Result<T> = std::result::Result<T, Error>;
 
 type Computation = (BinaryOp, Value, Value);
 
@@ -257,8 +257,8 @@ impl Builder<'_, '_> {
     }
 
     fn result_or_report(&mut self, outcome: Result<Value>, overload: &[Type]) -> Value {
-        outcome.unwrap_or_else(|refusal| {
-            self.cx.report.at_cursor(&self.cursor, refusal.into());
+        outcome.unwrap_or_else(|error| {
+            self.cx.report.at_cursor(&self.cursor, error.into());
             self.module.undef(overload.first().copied().unwrap_or(Type::I32))
         })
     }
@@ -299,22 +299,20 @@ impl Builder<'_, '_> {
         let is_full = self.cx.growth + (self.body.size() - self.size_at_start) > limits::GROWTH;
         if is_full && !self.cx.report.has_errors() {
             let limit = limits::GROWTH;
-            let refusal = Refusal::new(format!("lowering would add over {limit} instructions"));
-            self.cx
-                .report
-                .at_cursor(&self.cursor, refusal.help("move large data with loops").into());
+            let error = Error::new(format!("lowering would add over {limit} instructions"));
+            self.cx.report.at_cursor(&self.cursor, error.help("move large data with loops").into());
         }
         is_full
     }
 
-    pub fn refuse(&mut self, inst: Inst, refusal: Refusal) {
-        self.cx.report.at_inst(self.cursor.module, self.cursor.body, inst, refusal.into());
+    pub fn report_error(&mut self, inst: Inst, error: Error) {
+        self.cx.report.at_inst(self.cursor.module, self.cursor.body, inst, error.into());
     }
 
     /// Removes an instruction whose work is done or refused. Its result is undefined unless given.
     pub fn replace_or_report(&mut self, inst: Inst, outcome: Result<Option<Value>>) {
-        let result = outcome.unwrap_or_else(|refusal| {
-            self.refuse(inst, refusal);
+        let result = outcome.unwrap_or_else(|error| {
+            self.report_error(inst, error);
             None
         });
         match self.body[inst].ty {

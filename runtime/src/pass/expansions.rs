@@ -6,11 +6,12 @@ use std::ops::Range;
 use cranelift_entity::SecondaryMap;
 use dxtab_table::StageSet;
 use dxtab_table::expand::{self, Arg, Operand};
-use dxtab_table::matcher::{Constant, Refusal};
+use dxtab_table::matcher::Constant;
 use dxtab_table::model::{self, Rule};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::Error;
 use super::table_types::{ir_scalar, ir_type, operand_type, table_type};
 use super::{Context, ops};
 use crate::ir::{
@@ -69,7 +70,7 @@ pub(crate) struct Expansions {
     /// Which operands of each callee are immediates.
     immediates: SecondaryMap<Global, Option<SmallVec<[usize; 2]>>>,
     /// The stages are those that the template's ops were checked for.
-    templates: FxHashMap<(Global, Immediates, StageSet), Result<Template, Refusal>>,
+    templates: FxHashMap<(Global, Immediates, StageSet), Result<Template, Error>>,
 }
 
 impl Expansions {
@@ -79,12 +80,12 @@ impl Expansions {
         cx: &mut Context<'_>,
         call: Inst,
         rules: &[Rule],
-    ) -> Result<&Template, Refusal> {
+    ) -> Result<&Template, Error> {
         let Cursor { module, body, .. } = cursor;
         let callee = body[call].op.callee().expect("only a direct call has rules");
         let count = module.types.signature(module[callee].ty).1.len();
         if module.types.is_variadic(module[callee].ty) {
-            return Err(Refusal::new("it is declared with `...`"));
+            return Err(Error::new("it is declared with `...`"));
         }
         let positions = &*self.immediates[callee].get_or_insert_with(|| {
             (0..count).filter(|&at| expand::is_immediate(rules, at)).collect()
@@ -110,7 +111,7 @@ impl Expansions {
                     expand::expand(cx.table, rules, call).map_err(|error| error.refusal)?;
                 translate(&expansion, module, cx, stages)
             });
-        template.as_ref().map_err(Refusal::clone)
+        template.as_ref().map_err(Error::clone)
     }
 }
 
@@ -119,10 +120,10 @@ fn translate(
     module: &mut Module<'_>,
     cx: &mut Context<'_>,
     stages: StageSet,
-) -> Result<Template, Refusal> {
+) -> Result<Template, Error> {
     let mut template = Template::default();
     for step in &expansion.steps {
-        let unknown = || Refusal::new(format!("the module has no type `{}`", step.ty));
+        let unknown = || Error::new(format!("the module has no type `{}`", step.ty));
         let ty = ir_type(&mut module.types, cx.table, &step.ty).ok_or_else(unknown)?;
         let mut sources: Vec<_> =
             step.operands.iter().map(|&operand| source(module, operand)).collect();
@@ -161,7 +162,7 @@ fn translate(
             expand::Action::Select => instruction(Op::Select),
             expand::Action::IsConstant => Action::IsConstant,
             expand::Action::Primitive(primitive) => {
-                return Err(Refusal::new(format!("DXIL has no `{}`", primitive.name())));
+                return Err(Error::new(format!("DXIL has no `{}`", primitive.name())));
             }
         };
         let start = template.sources.len() as u32;

@@ -1,10 +1,11 @@
 //! Declaring and calling `dx.op` functions, with DXC's names, types and attributes.
 
-use dxtab_table::matcher::{Constant, Refusal};
+use dxtab_table::matcher::Constant;
 use dxtab_table::model::{self, OpId, Precision, Ty};
 use dxtab_table::{StageSet, Table, Target};
 use smallvec::SmallVec;
 
+use super::Error;
 use super::table_types::{ir_type, ir_types, table_type};
 use super::{Arguments, Callee, Context};
 use crate::OpCode;
@@ -21,7 +22,7 @@ impl<'c> Context<'c> {
         opcode: u32,
         overload: &[Type],
         args: &[Value],
-    ) -> Result<Value, Refusal> {
+    ) -> Result<Value, Error> {
         let (id, function) = self.op_function(cursor.module, opcode, overload)?;
         let op = &self.table[id];
         let mut operands = Operands::from_slice(&[cursor.i32(opcode)]);
@@ -30,7 +31,7 @@ impl<'c> Context<'c> {
         if !operands.iter().map(|&operand| cursor.type_of(operand)).eq(params.iter().copied()) {
             let given = args.iter().map(|&arg| cursor.module.types.spelling(cursor.type_of(arg)));
             let message = format!("`{}` cannot take ({})", op.name, model::joined(given));
-            return Err(Refusal::new(message).help(format!("its signature is {}", op.sig)));
+            return Err(Error::new(message).help(format!("its signature is {}", op.sig)));
         }
         let values = args.iter().map(|&arg| constant(cursor.module, arg));
         self.check_use(op, values, self.stages[cursor.body.function])?;
@@ -44,7 +45,7 @@ impl<'c> Context<'c> {
         opcode: u32,
         overload: &[Type],
         arguments: &Arguments,
-    ) -> Result<Value, Refusal> {
+    ) -> Result<Value, Error> {
         let (id, function) = self.op_function(cursor.module, opcode, overload)?;
         let mut args = SmallVec::<[Value; 12]>::new();
         for (index, given) in arguments.in_order(&self.table[id])?.into_iter().enumerate() {
@@ -62,7 +63,7 @@ impl<'c> Context<'c> {
         module: &mut Module<'_>,
         opcode: u32,
         overload: &[Type],
-    ) -> Result<(OpId, Global), Refusal> {
+    ) -> Result<(OpId, Global), Error> {
         let key = (opcode, SmallVec::from_slice(overload));
         if let Some(&(id, function)) = self.declarations.ops.get(&key)
             && module[function].is_live()
@@ -97,7 +98,7 @@ impl<'c> Context<'c> {
     pub fn called_op(&self, module: &Module<'_>, body: &Body, inst: Inst) -> Option<&'c model::Op> {
         let Callee::Op = self.callee(body[inst].op.callee()?) else { return None };
         let op = self.table.op(module.as_u64(body.operands(inst).next()?)?.try_into().ok()?)?;
-        // A call with another op's opcode is refused, but passes go on to find more mistakes.
+        // A call with another op's opcode is refused, but passes go on to find more errors.
         (body.operands(inst).len() == op.params.len() + 1).then_some(op)
     }
 
@@ -112,7 +113,7 @@ impl<'c> Context<'c> {
         op: &model::Op,
         values: impl Iterator<Item = Constant> + Clone,
         stages: StageSet,
-    ) -> Result<(), Refusal> {
+    ) -> Result<(), Error> {
         let check = |stage| {
             let target = Target::new(self.target.version, stage);
             op.check_stage(target)?;
@@ -130,7 +131,7 @@ impl<'c> Context<'c> {
         module: &mut Module<'_>,
         id: OpId,
         overload: &[Ty],
-    ) -> Result<Global, Refusal> {
+    ) -> Result<Global, Error> {
         let op = &self.table[id];
         op.check_overload(overload, self.target.version)?;
         let is_regular = op.class_exception.is_none();
@@ -146,7 +147,7 @@ impl<'c> Context<'c> {
             None => module.declare_function(name, ty),
             known => known.filter(fits).ok_or_else(|| {
                 let wanted = module.types.spelling(ty);
-                Refusal::new(format!("the module has a `@{name}` that is not the op's function"))
+                Error::new(format!("the module has a `@{name}` that is not the op's function"))
                     .help(format!("`{}` needs that name for a declaration of `{wanted}`", op.name))
             })?,
         };
@@ -159,11 +160,11 @@ impl<'c> Context<'c> {
     }
 }
 
-pub(crate) fn find_op(table: &Table, opcode: u32) -> Result<OpId, Refusal> {
+pub(crate) fn find_op(table: &Table, opcode: u32) -> Result<OpId, Error> {
     table.op_id(opcode).ok_or_else(|| {
         let is_reserved = table.reserved.iter().any(|slot| slot.opcode == opcode);
         let what = if is_reserved { "is reserved" } else { "is not in the table" };
-        Refusal::new(format!("the opcode {opcode} {what}"))
+        Error::new(format!("the opcode {opcode} {what}"))
     })
 }
 
@@ -187,7 +188,7 @@ pub(crate) fn function_type(
     op: &model::Op,
     overload: &[Ty],
     precision: Precision,
-) -> Result<(String, Type), Refusal> {
+) -> Result<(String, Type), Error> {
     let types = &mut module.types;
     let typed = op.function(table, overload, precision).and_then(|function| {
         let mut params = ir_types(types, table, &function.params)?;
@@ -196,7 +197,7 @@ pub(crate) fn function_type(
         Some((function.name, types.function(result, &params)))
     });
     let missing = || format!("`{}` has no overload for {}", op.name, model::joined(overload));
-    typed.ok_or_else(|| Refusal::new(missing()))
+    typed.ok_or_else(|| Error::new(missing()))
 }
 
 /// The ops of a class share a declaration, so it promises only what holds for them all.

@@ -1,9 +1,9 @@
 //! Between the IR's types and the table's.
 
 use dxtab_table::Table;
-use dxtab_table::matcher::Refusal;
 use dxtab_table::model::{Scalar, Ty};
 
+use super::Error;
 use crate::ir::{FloatKind, Type, TypeData, Types};
 
 fn table_scalar(types: &Types<'_>, ty: Type) -> Option<Scalar> {
@@ -33,7 +33,7 @@ pub(crate) fn table_type(types: &Types<'_>, ty: Type) -> Ty {
 }
 
 /// Like [`table_type`], but a type that the table knows as a handle's is a resource.
-pub(crate) fn operand_type(types: &Types<'_>, table: &Table, ty: Type) -> Result<Ty, Refusal> {
+pub(crate) fn operand_type(types: &Types<'_>, table: &Table, ty: Type) -> Result<Ty, Error> {
     match &types[ty] {
         TypeData::Target { name, types: arguments, ints } if table.handle_type(name).is_some() => {
             let arguments: Vec<_> = arguments.iter().map(|&ty| table_type(types, ty)).collect();

@@ -29,7 +29,7 @@ use crate::ir::{Inst, Module};
 use crate::memory::access::MemoryOp;
 use crate::memory::address::derivation;
 use crate::memory::{Addresses, Root};
-use crate::pass::{Builder, Callee, Context, Refusal, each_body, shape};
+use crate::pass::{Builder, Callee, Context, Error, each_body, shape};
 
 pub(crate) fn run<'a>(module: &mut Module<'a>, cx: &mut Context<'a>) {
     if !shape::has_handles(&module.types) {
@@ -43,7 +43,7 @@ pub(crate) fn run<'a>(module: &mut Module<'a>, cx: &mut Context<'a>) {
     });
     // A parameter that is used has had its message at the use.
     if !cx.report.has_errors() {
-        refuse_handle_parameters(module, cx);
+        check_handle_parameters(module, cx);
     }
 }
 
@@ -78,7 +78,7 @@ impl<'m> Lowering<'m> {
             }
         }
         if !self.escapes.is_empty() {
-            refuse_first_escape(b, &self.escapes);
+            report_first_escape(b, &self.escapes);
         }
         for inst in self.intermediates {
             b.replace_or_report(inst, Ok(None));
@@ -140,7 +140,7 @@ fn touches_handle(b: &Builder<'_, '_>, inst: Inst) -> bool {
 }
 
 /// One escape leads to the next, so the first is the one to mend.
-fn refuse_first_escape(b: &mut Builder<'_, '_>, escapes: &[Inst]) {
+fn report_first_escape(b: &mut Builder<'_, '_>, escapes: &[Inst]) {
     b.remove_dead_code();
     let Some(inst) = escapes.iter().copied().find(|&inst| b.body.block_of(inst).is_some()) else {
         return;
@@ -153,17 +153,16 @@ fn refuse_first_escape(b: &mut Builder<'_, '_>, escapes: &[Inst]) {
         return;
     }
     let keyword = op.keyword();
-    let refusal = if touches_handle(b, inst) {
-        Refusal::new(format!("a handle cannot pass through this `{keyword}`"))
-            .help(UNTRACEABLE_HELP)
+    let error = if touches_handle(b, inst) {
+        Error::new(format!("a handle cannot pass through this `{keyword}`")).help(UNTRACEABLE_HELP)
     } else {
-        Refusal::new(format!("a pointer into a resource cannot pass through this `{keyword}`"))
+        Error::new(format!("a pointer into a resource cannot pass through this `{keyword}`"))
             .help("DXIL has no such pointers; load the value, pass that, and store the result")
     };
-    b.refuse(inst, refusal);
+    b.report_error(inst, error);
 }
 
-fn refuse_handle_parameters(module: &Module<'_>, cx: &mut Context<'_>) {
+fn check_handle_parameters(module: &Module<'_>, cx: &mut Context<'_>) {
     for (function, _) in module.bodies() {
         let mut parts = module.types[module[function].ty].parts();
         if parts.any(|ty| shape::contains(&module.types, ty, shape::is_handle)) {

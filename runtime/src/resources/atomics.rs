@@ -6,7 +6,7 @@ use crate::OpCode;
 use crate::enums::AtomicBinOpCode;
 use crate::ir::{AtomicOp, IntPredicate, Op, Type, Value};
 use crate::memory::access::MemoryOp;
-use crate::pass::{Arguments, Builder, Refusal, Result};
+use crate::pass::{Arguments, Builder, Error, Result};
 
 /// The GPU converts whole elements, so it cannot change a part of one atomically.
 pub(super) fn check_typed_element(
@@ -19,7 +19,7 @@ pub(super) fn check_typed_element(
     }
     let message =
         "an atomic on a typed buffer or a texture needs elements that are one integer each";
-    Err(Refusal::new(message).help("use a structured buffer"))
+    Err(Error::new(message).help("use a structured buffer"))
 }
 
 /// Returns the result of the instruction.
@@ -65,9 +65,9 @@ fn operation_code(operation: AtomicOp) -> Option<AtomicBinOpCode> {
     })
 }
 
-fn unsupported(b: &Builder<'_, '_>, operation: &str, ty: Type) -> Refusal {
+fn unsupported(b: &Builder<'_, '_>, operation: &str, ty: Type) -> Error {
     let message = format!("DXIL has no atomic `{operation}` of `{}`", b.module.types.spelling(ty));
-    Refusal::new(message).help(
+    Error::new(message).help(
         "it can add, subtract, and, or, xor, min, max, exchange and compare 32-bit and 64-bit \
          integers",
     )

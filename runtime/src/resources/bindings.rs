@@ -24,7 +24,7 @@ use super::binding::{Binding, index_operand, mark_non_uniform};
 use super::{handle_type, merged_bindings};
 use crate::ir::{Inst, Module, Op, Value};
 use crate::memory::{Addresses, Root};
-use crate::pass::{Builder, Context, Refusal, Result, Users, each_body, shape};
+use crate::pass::{Builder, Context, Error, Result, Users, each_body, shape};
 
 pub(crate) fn run<'a>(module: &mut Module<'a>, cx: &mut Context<'a>) {
     let has_marks = module.functions().any(|it| cx.native(it) == Some(Native::NonUniformIndex));
@@ -50,8 +50,8 @@ fn run_on_body(b: &mut Builder<'_, '_>) {
     for (merged, operand) in calls {
         for call in merged_bindings::separate(b, merged, operand) {
             let index = b.body.operand(call, operand);
-            if let Err(refusal) = check(b, call) {
-                b.replace_or_report(call, Err(refusal));
+            if let Err(error) = check(b, call) {
+                b.replace_or_report(call, Err(error));
             } else if non_uniform.contains(&index) {
                 b.go_before(call);
                 let marked = mark_non_uniform(b, index);
@@ -68,7 +68,7 @@ fn check(b: &Builder<'_, '_>, call: Inst) -> Result<()> {
     if Binding::of(b, call.into()).is_none() {
         let message = "the register, space, count or name of this resource is not a constant";
         let help = "to choose a resource at run time, declare an array of them and index it";
-        return Err(Refusal::new(message).help(help));
+        return Err(Error::new(message).help(help));
     }
     handle_type::properties(b.cx.table, &b.module.types, b.body[call].ty)?;
     Ok(())

@@ -10,14 +10,14 @@ use crate::ir::{BinaryOp, Inst, Type, TypeData, Value};
 use crate::memory::Offset;
 use crate::memory::access::Storage;
 use crate::memory::cells::{self, Cells, choose, join_words, reinterpret};
-use crate::pass::{Arguments, Builder, Refusal, Result};
+use crate::pass::{Arguments, Builder, Error, Result};
 use crate::resource::CBUFFER_ROW;
 
 /// How many of the latest rows are looked at before one is loaded again.
 const REMEMBERED_ROWS: usize = 2;
 
-pub(super) fn read_only() -> Refusal {
-    Refusal::new("cannot write to a cbuffer").help("copy the value to a local or static variable")
+pub(super) fn read_only() -> Error {
+    Error::new("cannot write to a cbuffer").help("copy the value to a local or static variable")
 }
 
 /// Where a member lies in its cbuffer.
@@ -159,7 +159,7 @@ pub(super) fn load_row(
     let Some(lane_type) = lane_of_row(b, row_type) else {
         let name = b.body[call].op.callee().map_or("", |callee| b.module[callee].name());
         let message = format!("`{name}` cannot give `{}`", b.module.types.spelling(row_type));
-        return Err(Refusal::new(message).help(
+        return Err(Error::new(message).help(
             "a row is sixteen bytes of one type: two 64-bit, four 32-bit or eight 16-bit numbers",
         ));
     };

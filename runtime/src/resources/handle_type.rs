@@ -7,7 +7,7 @@ use dxtab_table::model::{self, ResourceFacts, Scalar};
 use crate::enums::{ComponentType, ResourceClass, ResourceKind};
 use crate::ir::{Type, TypeData, Types};
 use crate::pass::table_types::table_type;
-use crate::pass::{Refusal, Result, shape};
+use crate::pass::{Error, Result, shape};
 use crate::resource::{Contents, Properties};
 
 /// The name of the type of the builder's handles, whose integers are the two words of properties.
@@ -31,20 +31,20 @@ pub(crate) fn is_stated(types: &Types<'_>, handle: Type) -> bool {
 }
 
 pub(crate) fn properties(table: &Table, types: &Types<'_>, handle: Type) -> Result<Properties> {
-    read(table, types, handle).map_err(|refusal| {
+    read(table, types, handle).map_err(|error| {
         let ty = types.spelling(handle);
-        let message = format!("cannot lower a resource of type `{ty}`: {}", refusal.message);
-        Refusal { message, ..refusal }
+        let message = format!("cannot lower a resource of type `{ty}`: {}", error.message);
+        Error { message, ..error }
     })
 }
 
 fn read(table: &Table, types: &Types<'_>, handle: Type) -> Result<Properties> {
     let TypeData::Target { name, types: arguments, ints } = &types[handle] else {
-        return Err(Refusal::new("it is not a handle"));
+        return Err(Error::new("it is not a handle"));
     };
     if let (STATED, &[first, second]) = (&**name, &ints[..]) {
         return Properties::from_words(table, [first, second])
-            .ok_or_else(|| Refusal::new("these are not the properties of any resource"));
+            .ok_or_else(|| Error::new("these are not the properties of any resource"));
     }
     let table_arguments: Vec<_> = arguments.iter().map(|&ty| table_type(types, ty)).collect();
     let facts = table.resource_facts(name, &table_arguments, ints)?;
@@ -53,7 +53,7 @@ fn read(table: &Table, types: &Types<'_>, handle: Type) -> Result<Properties> {
         ResourceKind::from_number(facts.kind.into()),
         table.resource_kind(facts.kind),
     ) else {
-        return Err(Refusal::new(format!("DXIL has no kind of resource {}", facts.kind)));
+        return Err(Error::new(format!("DXIL has no kind of resource {}", facts.kind)));
     };
     let contents = match (kind_facts.contents, &arguments[..]) {
         (model::Contents::Typed, _) => typed_contents(facts)?,
@@ -73,7 +73,7 @@ fn read(table: &Table, types: &Types<'_>, handle: Type) -> Result<Properties> {
 
 fn typed_contents(facts: ResourceFacts) -> Result<Contents> {
     let Some((scalar, count)) = facts.element else {
-        return Err(Refusal::new("it has no type of element"));
+        return Err(Error::new("it has no type of element"));
     };
     let component = match (scalar, facts.signed) {
         (Scalar::Int(16), true) => ComponentType::I16,
@@ -112,5 +112,5 @@ fn constant_contents(types: &Types<'_>, layout: Type) -> Result<Contents> {
 }
 
 fn in_32_bits(bytes: u64) -> Result<u32> {
-    u32::try_from(bytes).map_err(|_| Refusal::new("its contents take over 4 GiB"))
+    u32::try_from(bytes).map_err(|_| Error::new("its contents take over 4 GiB"))
 }

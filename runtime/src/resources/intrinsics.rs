@@ -10,7 +10,7 @@ use super::{cbuffers, handle_type, op_handle};
 use crate::OpCode;
 use crate::ir::{BinaryOp, Inst, Type, Value};
 use crate::memory::{Offset, access};
-use crate::pass::{Arguments, Builder, Refusal, Result};
+use crate::pass::{Arguments, Builder, Error, Result};
 use crate::resource::Contents;
 
 /// Returns the result of the call, if it has one.
@@ -73,9 +73,9 @@ pub(super) fn lower(b: &mut Builder<'_, '_>, call: Inst, native: Native) -> Resu
     }
 }
 
-pub(super) fn does_not_apply(b: &Builder<'_, '_>, call: Inst, handle: Type) -> Refusal {
+pub(super) fn does_not_apply(b: &Builder<'_, '_>, call: Inst, handle: Type) -> Error {
     let name = b.body[call].op.callee().map_or("", |callee| b.module[callee].name());
-    Refusal::new(format!("`{name}` does not apply to a `{}`", b.module.types.spelling(handle)))
+    Error::new(format!("`{name}` does not apply to a `{}`", b.module.types.spelling(handle)))
 }
 
 /// Pairs the data with whether all of the `loads` that it came from hit mapped memory.

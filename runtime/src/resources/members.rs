@@ -13,7 +13,7 @@ use super::slots::Slots;
 use crate::ir::{Global, Module, Type, Types, Value};
 use crate::memory::access::MemoryOp;
 use crate::memory::{Offset, Root};
-use crate::pass::{Builder, Refusal, Result, shape};
+use crate::pass::{Builder, Error, Result, shape};
 
 /// The most scalars and gaps in a member. A cbuffer has 4096 rows, each of at most 8 scalars, and
 /// any of those may be followed by padding.
@@ -85,21 +85,21 @@ impl Member {
         at: &Offset,
     ) -> Result<Option<Value>> {
         let name = b.module[self.variable].name();
-        let refusal = |problem| Refusal::new(format!("the cbuffer of `{name}` {problem}"));
+        let error = |reason| Error::new(format!("the cbuffer of `{name}` {reason}"));
         let Some((binding, index)) = self.binding else {
             // A binding call that was refused leaves its cbuffer unbound.
             if b.cx.report.has_errors() {
                 return Ok(None);
             }
             let help = "store its handle to its variable, and no other handle";
-            return Err(refusal("is not bound").help(help));
+            return Err(error("is not bound").help(help));
         };
         let Some(field) = self.field else {
-            return Err(refusal("has fewer members in its type than in `!hlsl.cbs`"));
+            return Err(error("has fewer members in its type than in `!hlsl.cbs`"));
         };
         if b.module.types.leaf_count(field.ty) > MAX_LEAVES {
             let help = "a cbuffer holds at most 65536 bytes; use a structured buffer";
-            return Err(refusal("is too large").help(help));
+            return Err(error("is too large").help(help));
         }
 
         let types = &b.module.types;

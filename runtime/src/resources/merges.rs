@@ -18,7 +18,7 @@ use crate::ir::{BinaryOp, Inst, Op, Type, Value};
 use crate::memory::access::MemoryOp;
 use crate::memory::choices::{Choices, Input, ParallelValues, dispatch};
 use crate::memory::{Address, Addresses, Offset, Root};
-use crate::pass::{Builder, Refusal};
+use crate::pass::{Builder, Error};
 
 /// The most elements of one array of resources that each get a branch.
 const MAX_BRANCHES: usize = 4;
@@ -114,7 +114,7 @@ impl Rewriter {
             (Some(op), Some(_)) if arms.len() > 1 && op.has_effect() => {
                 let message = format!("`{}` cannot be given one of several resources", op.name);
                 let help = "put them in an array of resources, and choose the index";
-                b.replace_or_report(user, Err(Refusal::new(message).help(help)));
+                b.replace_or_report(user, Err(Error::new(message).help(help)));
                 Vec::new()
             }
             (Some(_), Some(tag)) if arms.len() > 1 => self.speculate(b, user, &found, tag, &arms),

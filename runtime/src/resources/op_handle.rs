@@ -4,7 +4,7 @@ use dxtab_table::model::Native;
 
 use super::binding::Binding;
 use crate::ir::Value;
-use crate::pass::{Builder, Refusal, Result};
+use crate::pass::{Builder, Error, Result};
 
 const CAST_HANDLE: &str = "llvm.dx.resource.casthandle.s_dx.types.Handles";
 
@@ -18,7 +18,7 @@ const UNBOUND_HELP: &str = "assign a resource to the variable first; and index a
 /// Inserts a `casthandle`, whatever the handle comes from.
 pub(super) fn cast(b: &mut Builder<'_, '_>, handle: Value) -> Result<Value> {
     let Some(ty) = b.cx.handle_type(b.cursor.module) else {
-        return Err(Refusal::new("the tables in use have no struct `Handle`"));
+        return Err(Error::new("the tables in use have no struct `Handle`"));
     };
     Ok(b.call_native(Native::CastHandle, CAST_HANDLE, ty, &[handle]))
 }
@@ -53,9 +53,9 @@ pub(super) fn check_is_bound(b: &Builder<'_, '_>, handle: Value) -> Result<()> {
     if Binding::of(b, handle).is_some() || b.is_result_of_error(handle) {
         Ok(())
     } else if handle.is_const() {
-        Err(Refusal::new("this handle is not bound to any resource").help(UNBOUND_HELP))
+        Err(Error::new("this handle is not bound to any resource").help(UNBOUND_HELP))
     } else {
         let message = "cannot tell which resource this handle stands for";
-        Err(Refusal::new(message).help(UNTRACEABLE_HELP))
+        Err(Error::new(message).help(UNTRACEABLE_HELP))
     }
 }

@@ -3,7 +3,7 @@
 
 use crate::ir::{IntPredicate, Type, TypeData, Types};
 use crate::memory::Offset;
-use crate::pass::{Builder, Refusal, Result, shape};
+use crate::pass::{Builder, Error, Result, shape};
 use crate::resource::CBUFFER_ROW;
 
 pub(super) struct Place {
@@ -42,7 +42,7 @@ pub(super) fn locate(b: &mut Builder<'_, '_>, ty: Type, at: &Offset) -> Result<O
                 "`{}` is in a cbuffer, but no `dx.Layout` says where its fields are",
                 types.spelling(ty)
             );
-            Err(Refusal::new(message))
+            Err(Error::new(message))
         }
         _ => {
             let is_padding = at.candidates(types.store_size(ty)).next().is_none();

@@ -10,7 +10,7 @@ use crate::enums::ResourceClass;
 use crate::ir::{Inst, Type, Value};
 use crate::memory::access::{Kind, MemoryOp};
 use crate::memory::{Address, Offset, Root};
-use crate::pass::{self, Builder, Refusal, Result, shape};
+use crate::pass::{self, Builder, Error, Result, shape};
 use crate::resource::{Contents, element_type};
 
 /// Replaces the access. Its address is in `member` of a cbuffer, or else in what a `getpointer` or
@@ -23,12 +23,12 @@ pub(super) fn lower(
 ) {
     let inst = match make_atomic_if_needed(b, &access, &address) {
         Ok(inst) => pass::atomics::canonicalize(b, inst),
-        Err(refusal) => return b.replace_or_report(access.inst, Err(refusal)),
+        Err(error) => return b.replace_or_report(access.inst, Err(error)),
     };
     let access = MemoryOp::of(b, inst).unwrap_or(access);
     let outcome = match (member, Root::of(b, address.root)) {
         _ if shape::contains(&b.module.types, access.ty, shape::is_address) => {
-            Err(Refusal::new("a resource cannot hold a pointer or a handle"))
+            Err(Error::new("a resource cannot hold a pointer or a handle"))
         }
         (Some(_), _) if access.kind != Kind::Load => Err(cbuffers::read_only()),
         (Some(member), _) => {
@@ -69,7 +69,7 @@ fn make_atomic_if_needed(
         return Ok(atomic);
     }
     let ty = b.module.types.spelling(access.ty);
-    Err(Refusal::new(format!("DXIL cannot make {kind} access of `{ty}` to this resource")).help(
+    Err(Error::new(format!("DXIL cannot make {kind} access of `{ty}` to this resource")).help(
         "it needs one number of 32 or 64 bits, in a raw buffer or as a whole integer element",
     ))
 }

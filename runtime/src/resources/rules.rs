@@ -19,7 +19,7 @@ use super::op_handle;
 use crate::ir::{Flags, Global, Inst, Module, Operands, Value};
 use crate::memory::trace;
 use crate::pass::expansions::{Action, Expansions, Source, Template};
-use crate::pass::{Builder, Callee, Context, Refusal, Result, each_body, shape};
+use crate::pass::{Builder, Callee, Context, Error, Result, each_body, shape};
 
 pub(crate) fn run<'a>(module: &mut Module<'a>, cx: &mut Context<'a>) {
     if module.functions().all(|function| access_rules(module, cx, function).is_none()) {
@@ -34,10 +34,10 @@ pub(crate) fn run<'a>(module: &mut Module<'a>, cx: &mut Context<'a>) {
                 b.go_before(call);
                 let template = expansions.of_call(&mut b.cursor, b.cx, call, rules);
                 let outcome = template.and_then(|template| replay(b, template, call));
-                let outcome = outcome.map_err(|refusal| {
+                let outcome = outcome.map_err(|error| {
                     let name = b.module[callee].name();
-                    let message = format!("cannot lower `{name}`: {}", refusal.message);
-                    Refusal { message, ..refusal }
+                    let message = format!("cannot lower `{name}`: {}", error.message);
+                    Error { message, ..error }
                 });
                 b.replace_or_report(call, outcome);
             }

@@ -13,7 +13,7 @@ use crate::ir::{Type, Value};
 use crate::memory::Offset;
 use crate::memory::access::{Lanes, Storage, lanes_of, to_lanes};
 use crate::memory::cells::{self, Cells, choose, is_at};
-use crate::pass::{Arguments, Builder, Refusal, Result};
+use crate::pass::{Arguments, Builder, Error, Result};
 use crate::resource::Properties;
 
 pub(super) struct TypedElement {
@@ -46,14 +46,14 @@ impl TypedElement {
         let is_component = matches!(lane_type, Type::I16 | Type::I32 | Type::F16 | Type::F32);
         if !is_component || lane_count > LANES as u64 {
             let ty = types.spelling(ty);
-            return Err(Refusal::new(format!("`{ty}` cannot be the element of a typed buffer")));
+            return Err(Error::new(format!("`{ty}` cannot be the element of a typed buffer")));
         }
 
         let coordinates = to_lanes(b, position);
         let kind = b.cx.table.resource_kind(properties.kind as u8);
         let kind = kind.expect("properties are made from the table's kinds");
         if coordinates.len() != usize::from(kind.coordinates) {
-            return Err(Refusal::new(format!(
+            return Err(Error::new(format!(
                 "a `{}` takes {} coordinates, and here it has {}",
                 kind.name,
                 kind.coordinates,

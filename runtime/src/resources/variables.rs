@@ -13,7 +13,7 @@ use super::slots::{Held, Slots};
 use crate::ir::{Access, Global, Inst, Module, Op, Value};
 use crate::memory::access::{Kind, MemoryOp};
 use crate::memory::{Address, Addresses, Offset, Root, trace};
-use crate::pass::{Builder, Context, Refusal, each_body, edit, shape};
+use crate::pass::{Builder, Context, Error, each_body, edit, shape};
 
 /// The most handles of one array that are copied for an access with a variable index.
 const MAX_COPIED: usize = 1 << 16;
@@ -168,7 +168,7 @@ fn replace_loads(b: &mut Builder<'_, '_>, slots: &Slots, early_loads: &FxHashSet
             }
             Held::Nothing if early_loads.contains(&op.inst) => {
                 let message = format!("the handle in `{name}` is loaded before it is stored");
-                Err(Refusal::new(message).help("bind the resource before its first use"))
+                Err(Error::new(message).help("bind the resource before its first use"))
             }
             Held::Nothing => Ok(None),
             _ if use_counts[op.inst] == 0 => Ok(None),
@@ -177,7 +177,7 @@ fn replace_loads(b: &mut Builder<'_, '_>, slots: &Slots, early_loads: &FxHashSet
                     format!("cannot tell which resource the handle in `{name}` stands for");
                 let help =
                     "assign a static resource variable only once, or in the function that uses it";
-                Err(Refusal::new(message).help(help))
+                Err(Error::new(message).help(help))
             }
         };
         b.replace_or_report(op.inst, outcome);

@@ -33,8 +33,8 @@ mod flag {
 
 type Checked<T = ()> = Result<T, Diagnostic>;
 
-fn error(problem: impl std::fmt::Display) -> Diagnostic {
-    Diagnostic::error(format!("the root signature {problem}"))
+fn error(reason: impl std::fmt::Display) -> Diagnostic {
+    Diagnostic::error(format!("the root signature {reason}"))
 }
 
 /// Registers that the root signature fills.

@@ -79,21 +79,21 @@ pub enum Problem {
 }
 
 impl Problem {
-    pub(super) fn at(self, argument: usize) -> Fault {
-        Fault { argument: Some(argument), ..self.into() }
+    pub(super) fn at(self, argument: usize) -> Mismatch {
+        Mismatch { argument: Some(argument), ..self.into() }
     }
 }
 
 /// A problem and its place.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Fault {
+pub(super) struct Mismatch {
     pub problem: Problem,
     pub argument: Option<usize>,
-    /// The enum of the operand at fault.
+    /// The enum of the operand that is wrong.
     pub values: Option<EnumId>,
 }
 
-impl From<Problem> for Fault {
+impl From<Problem> for Mismatch {
     fn from(problem: Problem) -> Self {
         Self { problem, argument: None, values: None }
     }
@@ -168,7 +168,7 @@ pub struct Error(Box<Details>);
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Details {
     builtin: String,
-    fault: Fault,
+    mismatch: Mismatch,
     target: Target,
     language: Language,
     candidates: Vec<String>,
@@ -183,17 +183,17 @@ impl Error {
         language: Language,
         name: &str,
         forms: &[Form],
-        fault: Fault,
+        mismatch: Mismatch,
     ) -> Self {
         let candidates = forms.iter().map(|form| format!("{name}{}", form.describe())).collect();
-        let values = fault.values.map(|id| &table[id]).map(|known| {
+        let values = mismatch.values.map(|id| &table[id]).map(|known| {
             let each =
                 known.values.iter().map(|v| format!("{}::{} = {}", known.name, v.name, v.value));
             (String::from(&*known.name), joined(each))
         });
         Self(Box::new(Details {
             builtin: name.into(),
-            fault,
+            mismatch,
             target,
             language,
             candidates,
@@ -203,12 +203,12 @@ impl Error {
 
     /// What is wrong.
     pub fn problem(&self) -> &Problem {
-        &self.0.fault.problem
+        &self.0.mismatch.problem
     }
 
-    /// The position from 0 of the argument at fault; `None` if it is the call as a whole.
+    /// The position from 0 of the argument that is wrong; `None` if it is the call as a whole.
     pub fn argument(&self) -> Option<usize> {
-        self.0.fault.argument
+        self.0.mismatch.argument
     }
 
     /// The builtin's signatures, each with the types that its variables stand for.

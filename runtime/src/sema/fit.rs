@@ -8,7 +8,7 @@ use dxtab_table::{Element, Type};
 
 use super::argument::Kind;
 use super::context::Context;
-use super::error::{ExpectedShape, Fault};
+use super::error::{ExpectedShape, Mismatch};
 use super::{Argument, Expected, Language, Problem};
 
 /// What the arguments so far have chosen.
@@ -24,7 +24,7 @@ pub(super) fn fit(
     context: &Context<'_>,
     form: &Form,
     args: &[Argument],
-) -> Result<Overload, Fault> {
+) -> Result<Overload, Mismatch> {
     if args.len() != form.params.len() {
         return Err(Problem::Arity { expected: form.params.len(), given: args.len() }.into());
     }
@@ -125,12 +125,12 @@ pub(super) fn check_values(
     form: &Form,
     overload: &Overload,
     args: &[Argument],
-) -> Result<(), Fault> {
+) -> Result<(), Mismatch> {
     let mut pairs = form.params.iter().zip(args).enumerate();
     pairs.try_for_each(|(at, (param, arg))| {
         let values = param.values;
         check_value(context, param, overload.instantiate(param.ty), arg)
-            .map_err(|problem| Fault { values, ..problem.at(at) })
+            .map_err(|problem| Mismatch { values, ..problem.at(at) })
     })
 }
 

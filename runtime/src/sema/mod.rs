@@ -36,7 +36,7 @@ use context::Context;
 use dxtab_table::model::{Builtin, Form, Overload, SHORT_LANES};
 use dxtab_table::{Diagnostic, Table, Target, Version};
 pub use dxtab_table::{Element, Type, TypeError};
-use error::Fault;
+use error::Mismatch;
 pub use error::{Error, Expected, Problem};
 pub use language::Language;
 
@@ -93,22 +93,22 @@ impl<'t> Checker<'t> {
     fn judge(
         &self,
         name: &str,
-        verdict: impl FnOnce(&'t Builtin) -> Result<Call<'t>, Fault>,
+        verdict: impl FnOnce(&'t Builtin) -> Result<Call<'t>, Mismatch>,
     ) -> Result<Call<'t>, Error> {
         let builtin = self.0.table.builtin(name);
         let forms = builtin.map_or(&[][..], |builtin| &builtin.forms);
         let call = builtin.ok_or(Problem::UnknownBuiltin.into()).and_then(verdict);
-        call.map_err(|fault| {
-            Error::new(self.0.table, self.0.target, self.0.language, name, forms, fault)
+        call.map_err(|mismatch| {
+            Error::new(self.0.table, self.0.target, self.0.language, name, forms, mismatch)
         })
     }
 
-    fn choose(&self, builtin: &'t Builtin, args: &[Argument]) -> Result<Call<'t>, Fault> {
+    fn choose(&self, builtin: &'t Builtin, args: &[Argument]) -> Result<Call<'t>, Mismatch> {
         self.0.available(builtin)?;
         if let Some(at) = args.iter().position(|arg| !self.0.has_type(arg.ty())) {
             return Err(Problem::Needs16Bit.at(at));
         }
-        let mut nearest: Option<Fault> = None;
+        let mut nearest: Option<Mismatch> = None;
         for form in builtin.forms.iter() {
             match fit::fit(&self.0, form, args) {
                 Ok(overload) => {
@@ -117,8 +117,10 @@ impl<'t> Checker<'t> {
                     return Ok(Call { builtin, form, overload, given, version });
                 }
                 // The form that got furthest is most likely the one that was meant.
-                Err(fault) if nearest.as_ref().is_none_or(|old| old.argument < fault.argument) => {
-                    nearest = Some(fault);
+                Err(mismatch)
+                    if nearest.as_ref().is_none_or(|old| old.argument < mismatch.argument) =>
+                {
+                    nearest = Some(mismatch);
                 }
                 Err(_) => {}
             }

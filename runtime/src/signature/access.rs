@@ -51,7 +51,7 @@ impl Call<'_, '_> {
             let error = Diagnostic::error(format!("the entry point has no {noun} {id}"));
             return Err(error.help(format!("list it in `!{}`", super::read::LLVM_LIST)));
         };
-        let error = |problem: String| Diagnostic::error(format!("the {noun} {element} {problem}"));
+        let error = |reason: String| Diagnostic::error(format!("the {noun} {element} {reason}"));
         if column >= element.columns.into() {
             return Err(error(format!("has no column {column}")));
         }

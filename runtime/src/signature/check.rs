@@ -47,8 +47,8 @@ struct Place<'t> {
 }
 
 impl Place<'_> {
-    fn error(&self, element: &Element, problem: impl std::fmt::Display) -> Diagnostic {
-        Diagnostic::error(format!("the {} {element} {problem}", self.noun))
+    fn error(&self, element: &Element, reason: impl std::fmt::Display) -> Diagnostic {
+        Diagnostic::error(format!("the {} {element} {reason}", self.noun))
     }
 
     fn resolve(&self, element: &mut Element) -> Checked {
@@ -130,9 +130,8 @@ impl Place<'_> {
         }
         match semantic.columns {
             Some(columns) if columns != element.columns => {
-                let problem =
-                    format!("has {} components, and must have {columns}", element.columns);
-                Err(self.error(element, problem))
+                let reason = format!("has {} components, and must have {columns}", element.columns);
+                Err(self.error(element, reason))
             }
             _ => Ok(()),
         }

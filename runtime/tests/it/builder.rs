@@ -156,7 +156,7 @@ fn every_overload_of_every_builtin_lowers() {
 }
 
 #[test]
-fn mistakes_are_values_and_leave_the_builder_usable() {
+fn errors_are_values_and_leave_the_builder_usable() {
     let mut other = module(0, Stage::Compute);
     let foreign = other.structured_buffer("Foreign", Element::Int, Access::Read, 0, 0).unwrap();
     let mut module = module(0, Stage::Compute);
@@ -165,7 +165,7 @@ fn mistakes_are_values_and_leave_the_builder_usable() {
         let (real, whole) = (f.load(input, 0)?, f.ops().flattened_thread_id_in_group()?);
         let (pair, mut inner) = (f.vector(&[real, real])?, None);
         f.if_then(true, |f| f.ops().sin(real).map(|value| inner = Some(value)))?;
-        let refusals = [
+        let errors = [
             (f.ops().sin(whole).err(), "`Sin` has no overload for `i32`"),
             (f.ops().sin(pair).err(), "only from shader model 6.9"),
             (f.ops().f_max(real, whole).err(), "operand `b` of `FMax` is `i32`, but must be `f32`"),
@@ -185,7 +185,7 @@ fn mistakes_are_values_and_leave_the_builder_usable() {
             (f.if_then(whole, |_| Ok(())).err(), "must be `bool`"),
             (f.while_loop(|_| Ok(true.into()), |f| f.ops().discard(true)).err(), "compute stage"),
         ];
-        for (error, words) in refusals {
+        for (error, words) in errors {
             assert!(
                 error.as_ref().is_some_and(|error| error.to_string().contains(words)),
                 "{error:?} lacks {words}"

@@ -24,7 +24,7 @@ use self::plan::Plan;
 use super::graph::CallGraph;
 use super::prune;
 use crate::ir::{Global, Inst, Module};
-use crate::pass::{Builder, Context, Refusal, edit};
+use crate::pass::{Builder, Context, Error, edit};
 use crate::{Stage, limits};
 
 /// Inlining may use half of the allowed growth, since the passes that follow need room too.
@@ -69,7 +69,7 @@ impl Inliner {
             if self.growth > MAX_GROWTH {
                 let message = format!("inlining would add over {MAX_GROWTH} instructions");
                 let help = "call the largest helpers from fewer places, or in a loop";
-                b.refuse(call, Refusal::new(message).help(help));
+                b.report_error(call, Error::new(message).help(help));
                 self.worklist.clear();
                 return;
             }

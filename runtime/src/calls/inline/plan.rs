@@ -21,7 +21,7 @@ impl Plan {
             recursive.insert(edge.callee);
             if uses_handles.contains(edge.callee) {
                 let reason = "a function that uses a resource must be inlined";
-                edge.refuse_as_recursive(module, &mut cx.report, reason);
+                edge.report_recursion(module, &mut cx.report, reason);
             }
         }
 

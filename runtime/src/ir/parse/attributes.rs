@@ -34,7 +34,7 @@ const AFTER_FUNCTION_ATTRIBUTES: [&str; 14] = [
 ];
 
 /// The function attributes of LLVM 21 to 23. Only these are taken for one at the start of a line,
-/// where any other word is more likely a mistake than an attribute of a later release.
+/// where any other word is more likely a typo than an attribute of a later release.
 const FUNCTION_ATTRIBUTES: &str = "\
     alignstack allockind allocsize alwaysinline builtin cold convergent \
     coro_elide_safe coro_only_destroy_when_complete denormal_fpenv \

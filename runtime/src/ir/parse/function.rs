@@ -143,8 +143,8 @@ impl<'a> Parser<'_, 'a> {
         let in_order = !matches!(key, Key::Number(number) if number < function.next_number);
         let is_new = function.defined.insert(key.clone(), value).is_none();
         if let Some(name) = name.filter(|_| !is_new || !in_order) {
-            let problem = if is_new { "is numbered out of order" } else { "is defined twice" };
-            return Err(self.scanner.error(name.range(), format!("`%{}` {problem}", name.text)));
+            let reason = if is_new { "is numbered out of order" } else { "is defined twice" };
+            return Err(self.scanner.error(name.range(), format!("`%{}` {reason}", name.text)));
         }
         if !function.awaited.is_empty()
             && let Some((stand_in, first_use)) = function.awaited.remove(&key)

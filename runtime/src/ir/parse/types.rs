@@ -259,7 +259,7 @@ impl<'a> Parser<'_, 'a> {
         if !self.named_types.definitions.contains_key(&key) {
             self.find_type_definitions();
         }
-        let problem = match self.named_types.definitions.get(&key) {
+        let reason = match self.named_types.definitions.get(&key) {
             Some(&Definition::Parsed(ty, ..)) => return Ok(ty),
             Some(&Definition::At(start)) => {
                 self.elsewhere(start, |parser| parser.nested(Self::type_definition))?;
@@ -268,7 +268,7 @@ impl<'a> Parser<'_, 'a> {
             Some(Definition::Parsing) => "contains itself",
             None => "is not defined",
         };
-        Err(self.scanner.error(name.range(), format!("the type `%{}` {problem}", name.text)))
+        Err(self.scanner.error(name.range(), format!("the type `%{}` {reason}", name.text)))
     }
 
     /// Notes each line that starts with `%name = type`.

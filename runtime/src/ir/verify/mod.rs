@@ -14,37 +14,37 @@ use super::{
 use crate::limits;
 
 /// Something that makes a module invalid.
-pub(crate) struct Fault {
+pub(crate) struct VerifyError {
     pub global: Global,
     pub inst: Option<Inst>,
     pub message: String,
 }
 
-/// The faults of a module, up to a little more than a run reports.
-pub(crate) fn verify(module: &Module<'_>) -> Vec<Fault> {
-    let mut faults = Vec::new();
+/// The errors of a module, up to a little more than a run reports.
+pub(crate) fn verify(module: &Module<'_>) -> Vec<VerifyError> {
+    let mut errors = Vec::new();
     for global in module.globals() {
         if let Err(message) = check_global(module, global) {
-            faults.push(Fault { global, inst: None, message });
+            errors.push(VerifyError { global, inst: None, message });
         }
         if let Some(body) = module.body(global) {
-            faults.extend(verify_body(module, body));
+            errors.extend(verify_body(module, body));
         }
-        if faults.len() > limits::MESSAGES {
+        if errors.len() > limits::MESSAGES {
             break;
         }
     }
-    faults
+    errors
 }
 
-/// The faults of one body, which need not be in the module at the time.
-pub(crate) fn verify_body(module: &Module<'_>, body: &Body) -> Vec<Fault> {
+/// The errors of one body, which need not be in the module at the time.
+pub(crate) fn verify_body(module: &Module<'_>, body: &Body) -> Vec<VerifyError> {
     let mut checker = Checker::new(module, body);
-    let faults = body.insts().filter_map(|inst| {
+    let errors = body.insts().filter_map(|inst| {
         let message = checker.check(inst).err()?;
-        Some(Fault { global: body.function, inst: Some(inst), message })
+        Some(VerifyError { global: body.function, inst: Some(inst), message })
     });
-    faults.take(limits::MESSAGES + 1).collect()
+    errors.take(limits::MESSAGES + 1).collect()
 }
 
 fn check_global(module: &Module<'_>, global: Global) -> Result<(), String> {

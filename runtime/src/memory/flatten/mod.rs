@@ -29,7 +29,7 @@ use super::address::Address;
 use super::extent::{ends_in_flexible_array, has_known_size};
 use crate::ir::{Align, ConstData, Global, GlobalKind, Inst, Module, Op, Type, Types, Value};
 use crate::limits;
-use crate::pass::{Builder, Context, Refusal, Result, each_body, edit, shape};
+use crate::pass::{Builder, Context, Error, Result, each_body, edit, shape};
 use crate::resource::GROUPSHARED;
 
 /// The new layouts of some objects, by their addresses.
@@ -39,8 +39,8 @@ pub(crate) fn run<'a>(module: &mut Module<'a>, cx: &mut Context<'a>) {
     if let Some(variable) = first_variable_past_limit(module) {
         let limit = limits::INITIALIZED_BYTES >> 20;
         let message = format!("the variables with initial values pass the limit of {limit} MiB");
-        let refusal = Refusal::new(message).help("keep large data in a buffer");
-        cx.report.at_global(module, variable, refusal.into());
+        let error = Error::new(message).help("keep large data in a buffer");
+        cx.report.at_global(module, variable, error.into());
         return;
     }
 
@@ -56,8 +56,8 @@ pub(crate) fn run<'a>(module: &mut Module<'a>, cx: &mut Context<'a>) {
 
     let mut layouts = Layouts::default();
     for (&global, usage) in &variables {
-        if let Err(refusal) = check_handles(&module.types, module[global].ty, usage) {
-            cx.report.at_global(module, global, refusal.into());
+        if let Err(error) = check_handles(&module.types, module[global].ty, usage) {
+            cx.report.at_global(module, global, error.into());
         } else if let Some(layout) = reshape_variable(module, global, usage) {
             layouts.insert(module.address_of(global), layout);
         }
@@ -92,7 +92,7 @@ fn flatten_function(b: &mut Builder<'_, '_>, usage: FunctionUsage, variables: &L
         match reshape_alloca(b, alloca, usage) {
             Ok(Some(layout)) => _ = allocas.insert(alloca.into(), layout),
             Ok(None) => {}
-            Err(refusal) => b.refuse(alloca, refusal),
+            Err(error) => b.report_error(alloca, error),
         }
     }
     let layout_of = |root| allocas.get(&root).or_else(|| variables.get(&root)).copied();
@@ -128,7 +128,7 @@ fn check_handles(types: &Types<'_>, ty: Type, usage: &Usage) -> Result<()> {
     if usage.escapes && shape::contains(types, ty, shape::is_handle) {
         let message = "this variable holds a handle, and its address cannot be followed";
         let help = "pass a resource only to functions that this module defines";
-        return Err(Refusal::new(message).help(help));
+        return Err(Error::new(message).help(help));
     }
     Ok(())
 }
@@ -167,8 +167,8 @@ fn reshape_variable(module: &mut Module<'_>, global: Global, usage: &Usage) -> O
 fn reshape_alloca(b: &mut Builder<'_, '_>, alloca: Inst, usage: &Usage) -> Result<Option<Layout>> {
     let Op::Alloca { ty, align } = b.body[alloca].op else { return Ok(None) };
     if b.body.operands(alloca).len() > 0 {
-        let refusal = Refusal::new("the size of this `alloca` is not a constant");
-        return Err(refusal.help("DXIL has no stack; give the array a fixed length"));
+        let error = Error::new("the size of this `alloca` is not a constant");
+        return Err(error.help("DXIL has no stack; give the array a fixed length"));
     }
     check_handles(&b.module.types, ty, usage)?;
 
@@ -192,7 +192,7 @@ fn rewrite_access(b: &mut Builder<'_, '_>, op: &MemoryOp, address: Address, layo
     if op.kind == Kind::Atomic {
         match object.atomic_pointer(b, op.ty, &at) {
             Ok(pointer) => b.body.set_operand(op.inst, op.operand, pointer),
-            Err(refusal) => b.replace_or_report(op.inst, Err(refusal)),
+            Err(error) => b.replace_or_report(op.inst, Err(error)),
         }
     } else {
         let outcome = op.perform(b, &mut object, &at);

@@ -7,7 +7,7 @@ use crate::ir::{Access, Align, AtomicOp, Flags, IntPredicate, Op, Ordering, Type
 use crate::memory::access::{MemoryOp, Storage};
 use crate::memory::cells::{self, Cells, patch_in_place, reinterpret};
 use crate::memory::offset::Offset;
-use crate::pass::{Builder, Refusal, Result};
+use crate::pass::{Builder, Error, Result};
 use crate::resource::GROUPSHARED;
 
 /// An alloca or variable, as one access sees it.
@@ -47,7 +47,7 @@ impl Object {
         let message =
             format!("this atomic `{ty}` is not one whole element of its array of `{element}`");
         let help = "keep atomics in an array of 32-bit or 64-bit integers of their own";
-        Err(Refusal::new(message).help(help))
+        Err(Error::new(message).help(help))
     }
 
     /// Where the cell with this index is kept. `None` if it is padding, or outside the object.

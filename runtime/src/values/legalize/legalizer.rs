@@ -66,7 +66,7 @@ impl<'c, 'a> Splitter<'c, 'a> for Legalizer<'_, 'c, 'a, '_> {
 
         let is_number = self.cursor.module.as_bits(whole).is_some();
         if types.len() > 1 && whole.as_inst().is_none() && !is_number {
-            self.refuse(bits, "a parameter or an address");
+            self.report_error(bits, "a parameter or an address");
         }
         let mut parts = Operands::new();
         for (&ty, shift) in types.iter().zip([0, self.legal.widest_bits()]) {
@@ -141,7 +141,10 @@ impl<'s, 'c, 'a, 'x> Legalizer<'s, 'c, 'a, 'x> {
                 [part] if op.is_debug() => part,
                 [part] => self.truncate_to(part, self.cursor.body[holder].ty),
                 _ if op.is_debug() => continue,
-                _ => return self.refuse(self.bits(operand), &format!("this `{}`", op.keyword())),
+                _ => {
+                    return self
+                        .report_error(self.bits(operand), &format!("this `{}`", op.keyword()));
+                }
             };
             self.cursor.body.set_operand(inst, index, whole);
         }
@@ -160,7 +163,7 @@ impl<'s, 'c, 'a, 'x> Legalizer<'s, 'c, 'a, 'x> {
     }
 
     /// Reports that `what` has an integer of over 64 bits which cannot be lowered.
-    pub fn refuse(&mut self, bits: u32, what: &str) {
+    pub fn report_error(&mut self, bits: u32, what: &str) {
         let message = format!("DXIL has no `i{bits}`, and {what} cannot be split in two");
         let help = "integers of over 64 bits can be added, subtracted, multiplied, shifted, \
                     compared and combined bitwise inside a function; use 64 bits for anything else";

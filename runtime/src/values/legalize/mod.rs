@@ -75,7 +75,7 @@ impl Legalizer<'_, '_, '_, '_> {
             Op::Cast(CastOp::SExt) => self.resize(inst, operands[0], true),
             op if widest > self.legal.widest_bits() => match self.wide_instruction(op, &operands) {
                 Some(parts) => self.define(inst, &parts),
-                None => self.refuse(widest, &format!("this `{}`", op.keyword())),
+                None => self.report_error(widest, &format!("this `{}`", op.keyword())),
             },
             _ => self.narrow_instruction(inst, &operands),
         }

@@ -1,12 +1,12 @@
 //! Calls: replaying the expansion of a rule, and the natives that need no work.
 
 use dxtab_table::Diagnostic;
-use dxtab_table::matcher::Refusal;
 use dxtab_table::model::{Native, Rule};
 
 use super::scalarizer::Scalarizer;
 use crate::ir::{Flags, Global, Inst, Op, Operands, Type, Value};
 use crate::pass::Callee;
+use crate::pass::Error;
 use crate::pass::expansions::{Action, Expansions, Source, Template};
 use crate::values::parts::Splitter;
 
@@ -18,14 +18,14 @@ impl Scalarizer<'_, '_, '_, '_> {
             Callee::Native(Native::Drop | Native::Debug) => Ok(None),
             Callee::Native(Native::Identity) => match self.cursor.body.operands(call).next() {
                 Some(first) if self.cursor.type_of(first) == ty => Ok(Some(first)),
-                _ => Err(Refusal::new("its result must have the type of its first operand")),
+                _ => Err(Error::new("its result must have the type of its first operand")),
             },
-            Callee::UnknownIntrinsic => Err(Refusal::new("the table has no rule for it")
+            Callee::UnknownIntrinsic => Err(Error::new("the table has no rule for it")
                 .help("avoid what makes the compiler use it, or add a rule with `--extend`")),
             Callee::Native(_) | Callee::Op | Callee::Other => return self.keep_whole(call),
         };
-        let result = outcome.unwrap_or_else(|refusal| {
-            self.refuse(callee, refusal);
+        let result = outcome.unwrap_or_else(|error| {
+            self.report_error(callee, error);
             None
         });
         if ty == Type::VOID {
@@ -41,7 +41,7 @@ impl Scalarizer<'_, '_, '_, '_> {
         call: Inst,
         rules: &[Rule],
         expansions: &mut Expansions,
-    ) -> Result<Option<Value>, Refusal> {
+    ) -> Result<Option<Value>, Error> {
         let template = expansions.of_call(&mut self.cursor, self.cx, call, rules)?;
         // The expansion may have made new types.
         self.leaf_counts.update(&self.cursor.module.types, self.cx.target.version);
@@ -49,11 +49,11 @@ impl Scalarizer<'_, '_, '_, '_> {
     }
 
     #[cold]
-    fn refuse(&mut self, callee: Global, refusal: Refusal) {
+    fn report_error(&mut self, callee: Global, error: Error) {
         let module = &*self.cursor.module;
-        let message = format!("cannot lower `{}`: {}", module[callee].name(), refusal.message);
+        let message = format!("cannot lower `{}`: {}", module[callee].name(), error.message);
         let note = format!("it is called as `{}`", module.types.spelling(module[callee].ty));
-        let error = Diagnostic::from(Refusal { message, ..refusal }).note(note);
+        let error = Diagnostic::from(Error { message, ..error }).note(note);
         self.cx.report.at_cursor(&self.cursor, error);
     }
 

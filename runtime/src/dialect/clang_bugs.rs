@@ -1,4 +1,4 @@
-//! Reports the faults of clang's that show in its IR. The IR is valid and dxtab would follow it,
+//! Reports the bugs of clang that show in its IR. The IR is valid and dxtab would follow it,
 //! but the shader would not do what its source says. `docs/clang.md` lists those that do not show.
 
 use dxtab_table::Diagnostic;
