@@ -29,7 +29,8 @@ fn the_commands_print_what_is_shown() {
 
 #[test]
 fn links_lead_to_files() {
-    for page in files_in("docs", "md").into_iter().chain([root().join("README.md")]) {
+    let pages = ["docs", "docs/guides", "docs/reference"].map(|folder| files_in(folder, "md"));
+    for page in pages.concat().into_iter().chain([root().join("README.md")]) {
         let text = read(&page);
         let prose = text.split("```").step_by(2);
         let links = prose.flat_map(|part| part.split("](").skip(1));

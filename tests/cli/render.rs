@@ -113,7 +113,7 @@ fn the_markdown_example_has_a_row_for_each_op() {
 }
 
 fn examples(language: &str) -> Vec<String> {
-    let page = read("docs/templates.md");
+    let page = read("docs/guides/templates.md");
     let blocks =
         page.split(&format!("```{language}\n")).skip(1).map(String::from).collect::<Vec<_>>();
     blocks.iter().map(|rest| rest.split("```").next().unwrap().into()).collect()

@@ -46,7 +46,7 @@ fn examples(page: &str) -> Vec<String> {
 #[test]
 fn one_entry_is_checked_and_lowered_without_a_rebuild() {
     let scratch = Scratch::new();
-    scratch.write("median3.toml", &examples(&read("docs/adding-an-op.md"))[0]);
+    scratch.write("median3.toml", &examples(&read("docs/guides/adding-an-op.md"))[0]);
     let extended = |args: &[&str]| scratch.dxtab(args).args(["--extend", "median3.toml"]);
     assert_eq!(
         extended(&["sema", "__builtin_dx_median3", "half2", "half2", "half2"]).succeeds().stdout,
@@ -75,7 +75,7 @@ fn one_entry_is_checked_and_lowered_without_a_rebuild() {
 
 #[test]
 fn the_reference_of_the_format_is_right_and_whole() {
-    let (page, scratch) = (read("docs/builtins.md"), Scratch::new());
+    let (page, scratch) = (read("docs/reference/builtins.md"), Scratch::new());
     scratch.write("all.toml", format!("format = 1\n{}", examples(&page).concat()));
     let calls =
         page.split("$ dxtab sema ").skip(1).map(|rest| rest.lines().take(2).collect::<Vec<_>>());
@@ -86,7 +86,7 @@ fn the_reference_of_the_format_is_right_and_whole() {
     assert!(checked.count() >= 5);
 
     let schema = dxtab(["emit", "schema"]).succeeds().json();
-    let described = page + &read("docs/from-tablegen.md");
+    let described = page + &read("docs/guides/from-tablegen.md");
     for field in schema["definitions"]["BuiltinEntry"]["properties"].as_object().unwrap().keys() {
         assert!(described.contains(&format!("`{field}")), "no page has `{field}`");
     }

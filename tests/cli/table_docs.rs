@@ -1,4 +1,4 @@
-//! `docs/tables.md` and `docs/formulas.md` are the reference of the format, so they are held to it.
+//! The reference of the table format names every field, and its examples are valid.
 
 use dxtab_table::Stage;
 use dxtab_table::model::{
@@ -10,9 +10,14 @@ use crate::support::{Scratch, dxtab, read};
 
 #[test]
 fn the_examples_extend_the_built_in_tables() {
-    let page = ["docs/tables.md", "docs/conditions.md", "docs/formulas.md", "docs/hlsl-library.md"]
-        .map(read)
-        .concat();
+    let page = [
+        "docs/reference/tables.md",
+        "docs/reference/conditions.md",
+        "docs/reference/formulas.md",
+        "docs/reference/hlsl-library.md",
+    ]
+    .map(read)
+    .concat();
     let examples: Vec<_> =
         page.split("```toml\n").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
     assert!(examples.len() >= 10);
@@ -28,7 +33,7 @@ fn the_examples_extend_the_built_in_tables() {
 
 #[test]
 fn every_word_of_the_format_is_on_the_page() {
-    let page = read("docs/tables.md") + &read("docs/formulas.md");
+    let page = read("docs/reference/tables.md") + &read("docs/reference/formulas.md");
     let on_page: Vec<_> = page.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
     let schema = dxtab(["emit", "schema"]).succeeds().json();
     let entries = ["OpEntry", "RuleEntry", "EnumEntry", "StructEntry"]
@@ -52,7 +57,7 @@ fn every_word_of_the_format_is_on_the_page() {
 
 #[test]
 fn every_word_of_conditions_and_handles_is_documented() {
-    let pages = read("docs/tables.md") + &read("docs/conditions.md");
+    let pages = read("docs/reference/tables.md") + &read("docs/reference/conditions.md");
     let on_pages: Vec<_> = pages.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
     let arguments = HandleArgument::ALL.iter().filter(|&&word| word != HandleArgument::Rest);
     let words = (Role::ALL.iter().map(|word| word.name()))

@@ -1,7 +1,7 @@
 //! `hlsl.h` against DXC's list of HLSL's functions and methods.
 //!
 //! Each entry of that list becomes a call. All calls must compile, lower, and pass Microsoft's
-//! validator, except those that `docs/hlsl-library.md` lists as missing.
+//! validator, except those that `docs/reference/hlsl-library.md` lists as missing.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -34,7 +34,7 @@ fn reference() -> Value {
 
 /// The names that the manual says are missing. One that ends in `*` stands for all that start so.
 fn missing() -> Vec<String> {
-    let page = read("docs/hlsl-library.md");
+    let page = read("docs/reference/hlsl-library.md");
     let section = page.split_once("## What is missing").unwrap().1;
     let section = section.split("\n## ").next().unwrap();
     section.split('`').skip(1).step_by(2).map(String::from).collect()

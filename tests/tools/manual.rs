@@ -45,20 +45,22 @@ fn follow(text: &str, folder: &Path, variables: &[(&str, &Path)]) -> usize {
 fn each_way_in_works() {
     let target = root().join("target");
     fs::create_dir_all(&target).unwrap();
-    assert!(follow(&read("docs/front-ends.md"), root(), &[("CARGO_TARGET_DIR", &target)]) >= 10);
+    assert!(
+        follow(&read("docs/guides/front-ends.md"), root(), &[("CARGO_TARGET_DIR", &target)]) >= 10
+    );
 }
 
 #[test]
 #[ignore = "needs clang-22 and sh"]
 fn one_entry_works_through_extend() {
-    let (page, scratch) = (read("docs/adding-an-op.md"), Scratch::new());
+    let (page, scratch) = (read("docs/guides/adding-an-op.md"), Scratch::new());
     assert_eq!(follow(page.split_once(PASTING).unwrap().0, &scratch.path(""), &[]), 6);
 }
 
 #[test]
 #[ignore = "needs sh, Wine and ../shared"]
 fn a_sampling_intrinsic_from_an_extension_gives_a_valid_container() {
-    let page = read("docs/adding-an-op.md");
+    let page = read("docs/guides/adding-an-op.md");
     let scratch = Scratch::new();
     assert_eq!(follow(page.split_once(ON_A_TEXTURE).unwrap().1, &scratch.path(""), &[]), 3);
     let validator = program(shared("tools/dxcheck")).args(["--dxc", "1.9", "validate"]);
@@ -83,7 +85,7 @@ fn mirror(from: &Path, to: &Path) {
 #[ignore = "needs clang-22 and sh, and builds a copy of the workspace"]
 fn one_entry_works_pasted_into_the_table() {
     let temporary = Path::new(env!("CARGO_TARGET_TMPDIR"));
-    let (page, copy) = (read("docs/adding-an-op.md"), temporary.join("one-entry"));
+    let (page, copy) = (read("docs/guides/adding-an-op.md"), temporary.join("one-entry"));
     mirror(root(), &copy);
     let (files, pasting) =
         (page.split_once("```console").unwrap().0, page.split_once(PASTING).unwrap().1);

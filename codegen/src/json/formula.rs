@@ -13,7 +13,7 @@ pub(super) struct Formula<'t> {
     nodes: Vec<Node<'t>>,
 }
 
-/// One step of a formula. `docs/json.md` says which fields each kind has.
+/// One step of a formula. `docs/reference/json.md` says which fields each kind has.
 #[derive(Default, Serialize, JsonSchema)]
 struct Node<'t> {
     kind: &'static str,

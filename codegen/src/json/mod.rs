@@ -1,7 +1,7 @@
 //! The resolved tables as JSON, for programs in other languages and for users' templates.
 //!
 //! Each object of the JSON is a serde type here, whose doc comments become the descriptions in its
-//! schema. `docs/json.md` describes the same for a reader.
+//! schema. `docs/reference/json.md` describes the same for a reader.
 
 mod builtins;
 mod common;

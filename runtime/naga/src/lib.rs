@@ -52,5 +52,5 @@ pub use writer::{Writer, supported_capabilities};
 
 /// Runs the example in the builder's page of the manual, which lies outside every crate.
 #[cfg(doctest)]
-#[doc = include_str!("../../../docs/builder.md")]
+#[doc = include_str!("../../../docs/guides/builder.md")]
 struct BuilderManual;

@@ -1,5 +1,6 @@
 //! Reports the bugs of clang that show in its IR. The IR is valid and dxtab would follow it,
-//! but the shader would not do what its source says. `docs/clang.md` lists those that do not show.
+//! but the shader would not do what its source says. `docs/reference/clang.md` lists those that
+//! do not show.
 
 use dxtab_table::Diagnostic;
 use rustc_hash::{FxHashMap, FxHashSet};

@@ -71,7 +71,7 @@ fn the_written_queries_are_unsatisfiable() {
 #[test]
 #[ignore = "needs z3 or cvc5"]
 fn the_manual_takes_a_wrong_rule_to_a_proof() {
-    let page = read("docs/meaning.md");
+    let page = read("docs/guides/meaning.md");
     let blocks: Vec<_> = page.split("```").skip(1).step_by(2).collect();
     let scratch = Scratch::new();
     let mut table = String::new();
