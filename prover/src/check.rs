@@ -72,7 +72,7 @@ fn check_types(
     let Some(formula) = meaning.formula() else { return Ok(()) };
     for binding in case::bindings(meaning, Coverage::Sample) {
         let Some((args, result)) = case::types(table, meaning, &binding) else { continue };
-        let error = |node, error| {
+        let at = |node, error| {
             let mut note = format!("in the meaning of `{}`", meaning.intrinsic);
             let choices = show::binding(meaning, &binding);
             if !choices.is_empty() {
@@ -84,9 +84,9 @@ fn check_types(
         let call = Call { args: &args, result: &result, version };
         let expansion =
             expand::expand_formula(table, meaning, formula, &binding, call, Calls::Meaning)
-                .map_err(|error| error(error.node, error.error))?;
+                .map_err(|error| at(error.node, error.error))?;
         Program::of_meaning(table, &expansion, &args, Denormals::Preserve)
-            .map_err(|error| error(None, error))?;
+            .map_err(|error| at(None, error))?;
     }
     Ok(())
 }

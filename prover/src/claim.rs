@@ -141,7 +141,7 @@ impl<'t> Claim<'t> {
         else {
             return Err(Obstacle::NoMeaning(format!("`{}` has no `means`", self.name())));
         };
-        let error = |node, error| {
+        let at = |node, error| {
             let mut error = diagnostic_at(self.origins, origin.at(node), error).note(format!(
                 "in the meaning of `{}` with {}",
                 self.name(),
@@ -158,12 +158,12 @@ impl<'t> Claim<'t> {
             case.call(),
             Calls::Meaning,
         )
-        .map_err(|error| error(error.node, error.error))?;
+        .map_err(|error| at(error.node, error.error))?;
         let closeness = Closeness::of(self.rule.approximate, self.rule.tolerance);
         let mut comparisons: Vec<Comparison> = Vec::new();
         for denormals in [Denormals::Preserve, Denormals::Flush] {
             let meaning = Program::of_meaning(self.table, &meant, &case.args, denormals)
-                .map_err(|error| error(None, error))?;
+                .map_err(|error| at(None, error))?;
             let lowering = Program::of_code(self.table, &case.lowering, &case.args, denormals)
                 .map_err(|error| Obstacle::NoMeaning(error.message))?;
             let domain = self.domain(case, denormals)?;

@@ -7,7 +7,7 @@ use dxtab_table::expand::{self, Action, Calls, Expansion, Operand};
 use dxtab_table::model::{CastOp, Scalar, Ty};
 use dxtab_table::{Diagnostic, Table, Version};
 
-use crate::claim::refused;
+use crate::claim::diagnostic_at;
 use crate::show;
 
 /// How to evaluate formulas.

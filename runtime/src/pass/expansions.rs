@@ -108,7 +108,7 @@ impl Expansions {
                 let call =
                     expand::Call { args: &args, result: &result, version: cx.target.version };
                 let expansion =
-                    expand::expand(cx.table, rules, call).map_err(|error| error.refusal)?;
+                    expand::expand(cx.table, rules, call).map_err(|error| error.error)?;
                 translate(&expansion, module, cx, stages)
             });
         template.as_ref().map_err(Error::clone)

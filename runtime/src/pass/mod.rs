@@ -21,7 +21,7 @@ pub(crate) use arguments::Arguments;
 pub(crate) use builder::{Builder, Result, each_body, edit};
 pub(crate) use callee::{Callee, INTRINSIC_PREFIX};
 pub(crate) use context::{Context, Settings, Stop};
-pub(crate) use dxtab_table::matcher::Refusal as Error;
+pub(crate) use dxtab_table::error::Error;
 pub(crate) use report::Report;
 pub(crate) use users::Users;
 

@@ -242,7 +242,7 @@ impl Compiler<'_> {
 
     fn refuse(&self, call: &CallSyntax<'_>) -> Checked<Node> {
         match call.args[..] {
-            [reason] => self.error(reason),
+            [reason] => self.refuse_node(reason),
             _ => Err(Diagnostic::new(call.span, "`refuse` takes a reason")
                 .help("for example `refuse(\"a cube has no texels to address\")`")),
         }
@@ -255,13 +255,13 @@ impl Compiler<'_> {
                 .help("for example `require(ule(N, 2), \"at most two doubles fit\")`"));
         };
         let test = self.expr(test)?;
-        let error = self.error(reason)?;
+        let error = self.refuse_node(reason)?;
         let error = self.push(error, call.span);
         let nothing = self.push(Node::Tuple(Vec::new().into()), call.span);
         Ok(Node::MatchValue(test, vec![(1, 1, nothing), (0, 0, error)].into()))
     }
 
-    fn error(&self, reason: &Expr) -> Checked<Node> {
+    fn refuse_node(&self, reason: &Expr) -> Checked<Node> {
         match reason {
             Expr::Lit(syn::ExprLit { lit: Lit::Str(text), .. }) if !text.value().is_empty() => {
                 Ok(Node::Refuse(text.value().into()))
