@@ -1,0 +1,1 @@
+"""Drives Microsoft's compiler and validator for dxcheck."""
