@@ -57,10 +57,10 @@ typedef struct dxtab_options {
     uint32_t emit;
     /* For amdgcn: nonzero if the library is not linked yet, so a native_ form may be declared. */
     uint32_t prelink;
-    /* Nonzero to leave the names of resources and the types of their data out of DXIL output. */
-    uint32_t strip_reflection;
     /* Must be 0. */
     uint32_t reserved;
+    /* Nonzero to leave the names of resources and the types of their data out of DXIL output. */
+    uint32_t strip_reflection;
     /* The tables to lower with, from dxtab_result_tables, instead of the built-in ones. */
     const dxtab_tables *tables;
 } dxtab_options;

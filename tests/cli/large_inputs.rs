@@ -87,12 +87,16 @@ fn the_phis_of_many_locals_stop_at_the_limit() {
 #[test]
 #[ignore = "is slow without optimisation"]
 fn dxil_output_has_a_limit_of_its_own() {
+    // The lanes differ, or lowering would compute only one of them.
+    let lanes: Vec<_> = (0..1000).map(|lane| format!("i32 {lane}")).collect();
     let body = format!(
         "%one = insertelement <1000 x i32> poison, i32 %t, i32 0
-        %v0 = shufflevector <1000 x i32> %one, <1000 x i32> poison, <1000 x i32> zeroinitializer
+        %all = shufflevector <1000 x i32> %one, <1000 x i32> poison, <1000 x i32> zeroinitializer
+        %v0 = xor <1000 x i32> %all, <{}>
         {}
         %x = extractelement <1000 x i32> %v4100, i32 %t
         store i32 %x, ptr addrspace(3) @out",
+        lanes.join(", "),
         lines(4100, |n| format!("%v{} = add <1000 x i32> %v{n}, %v0", n + 1))
     );
     refused(&body, "", Emit::Dxil, "limit of 4000000 instructions");

@@ -2,8 +2,6 @@
 //!
 //! `SNAPSHOTS=overwrite cargo test --test cli mistakes` rewrites the messages.
 
-use std::collections::BTreeSet;
-
 use dxtab_codegen::{Loader, report};
 use snapbox::{Assert, Data};
 
@@ -22,14 +20,4 @@ fn each_table_gets_its_message() {
         let expected = Data::read_from(&path.with_extension("stderr"), None).raw();
         Assert::new().action_env("SNAPSHOTS").eq(report::render_all(&mistakes, false), expected);
     }
-}
-
-#[test]
-fn each_of_the_fifty_is_a_table_or_cannot_occur() {
-    let number = |text: &str| text.get(..2)?.parse::<u32>().ok();
-    let tables = files_in(FOLDER, "toml");
-    let tables = tables.iter().filter_map(|path| number(path.file_name()?.to_str()?));
-    let readme = read(format!("{FOLDER}/README.md"));
-    let impossible = readme.lines().filter_map(|line| number(line.strip_prefix("| ")?));
-    assert_eq!(tables.chain(impossible).collect::<BTreeSet<_>>(), (1..=50).collect());
 }

@@ -21,8 +21,6 @@ fn lower(input: &Path, format: &str) -> String {
 /// The interpreter knows no atomics or dimensions, but compares the calls of external functions.
 fn interpretable(module: &str) -> String {
     let module = module.replace("@dx.op.atomicBinOp", "@atomic").replace("@dx.op.getDim", "@dim");
-    // DXC says that a buffer has a counter only on the handles that update it.
-    let module = module.replace("{ i32 36876,", "{ i32 4108,");
     let line = |line: &str| match line.split_once("atomicrmw add ") {
         Some((result, rest)) => {
             let operands = rest.replace(" seq_cst", " monotonic");

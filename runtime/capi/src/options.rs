@@ -17,8 +17,8 @@ pub(crate) struct RawOptions {
     use_native: *const c_char,
     emit: u32,
     prelink: u32,
-    strip_reflection: u32,
     reserved: u32,
+    strip_reflection: u32,
     tables: *const Table,
 }
 

@@ -102,7 +102,7 @@ static void a_newer_caller_works_until_it_sets_a_newer_option(void) {
 
 static void an_older_caller_has_no_newer_option(void) {
     dxtab_options options = dxtab_default_options();
-    options.size = offsetof(dxtab_options, strip_reflection);
+    options.size = offsetof(dxtab_options, reserved);
     options.reserved = 1;
     dxtab_result_free(lower(GOOD, &options, DXTAB_STATUS_OK));
 }
