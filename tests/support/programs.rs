@@ -46,6 +46,16 @@ pub fn program(name: impl AsRef<OsStr>) -> Program {
     Program { command, input: Vec::new() }
 }
 
+/// Microsoft's compiler and validator, release 1.9. For ignored tests only.
+pub fn dxcheck(command: &str) -> Program {
+    program(root().join("tests/judges/dxcheck")).arg(command)
+}
+
+/// A software GPU. For ignored tests only.
+pub fn dxrun() -> Program {
+    program(root().join("tests/judges/dxrun"))
+}
+
 /// LLVM's interpreter, as the judge of what IR computes.
 pub fn lli() -> Program {
     let lli = program("lli-22");

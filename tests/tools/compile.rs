@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::support::{Clang, DXTAB, Program, Scratch, program, read, root, shared};
+use crate::support::{Clang, DXTAB, Program, Scratch, dxrun, program, read, root, shared};
 
 const OUT: &str = "RWStructuredBuffer<float> Out : register(u0);";
 const MAIN: &str = "[numthreads(1, 1, 1)] void main()";
@@ -34,7 +34,7 @@ DescriptorSets:
     scratch.write("a.yaml", pipeline);
     for level in ["-Od", "-O3"] {
         compile(&scratch, source, flags).arg(level).succeeds();
-        scratch.program(shared("tools/dxrun")).args(["a.yaml", "a.dxil"]).succeeds();
+        dxrun().in_folder(scratch.path("")).args(["a.yaml", "a.dxil"]).succeeds();
     }
 }
 
@@ -55,7 +55,7 @@ fn a_vertex_shader_needs_the_bridge() {
 }
 
 #[test]
-#[ignore = "needs clang 23 and ../shared"]
+#[ignore = "needs clang 23 and a software GPU"]
 fn a_true_vector_comparison_is_one() {
     let source = format!(
         "{OUT} {MAIN} {{
@@ -70,7 +70,7 @@ fn a_true_vector_comparison_is_one() {
 }
 
 #[test]
-#[ignore = "needs clang 23 and ../shared"]
+#[ignore = "needs clang 23 and a software GPU"]
 fn a_nan_can_be_passed_to_a_function() {
     let source = format!(
         "{OUT} float test(float x) {{ return (asuint(x) & 0x7FFFFFFF) > 0x7F800000; }}

@@ -5,17 +5,21 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use crate::support::{Clang, DXTAB, Program, Scratch, dxtab, files_in, program, read, shared};
+use crate::support::{Clang, Scratch, dxcheck, dxtab, files_in, program, read};
 
-/// The validator at hand is 1.7, and knows no later model.
-const VALIDATOR: &str = "1.7";
+const VALIDATOR: &str = "1.9";
 
-fn dxcheck(command: &str) -> Program {
-    program(shared("tools/dxcheck")).arg(command)
-}
-
-fn check_dxil(format: &str, inputs: &[PathBuf]) -> String {
-    program(shared("tools/check-dxil")).args([DXTAB, format]).args(inputs).succeeds().stdout
+/// Lowers each input, and has the validator judge the results.
+fn assert_valid(format: &str, inputs: &[PathBuf]) {
+    let scratch = Scratch::new();
+    let mut outputs = Vec::new();
+    for input in inputs {
+        let lowered = dxtab(["lower", "--emit", format]).arg(input).succeeds();
+        outputs.push(scratch.write(input.file_name().unwrap(), lowered.bytes));
+    }
+    let verdict = dxcheck("validate").args(outputs).run().stdout;
+    let failures: Vec<_> = verdict.lines().filter(|line| !line.starts_with("PASS")).collect();
+    assert_eq!(failures, [format!("{} passed, 0 failed", inputs.len())]);
 }
 
 fn lower(input: &Path, format: &str, validator: &str) -> Vec<u8> {
@@ -35,18 +39,11 @@ fn compile(scratch: &Scratch, clang: Clang, shader: &Path, minor: u32, level: &s
     output
 }
 
-/// The cases in tests/dxil that the validator at hand can judge.
-fn accepted_cases() -> Vec<PathBuf> {
-    let mut cases = files_in("tests/dxil/accepted", "ll");
-    cases.retain(|case| !read(case).contains("shadermodel6.8"));
-    cases
-}
-
 #[test]
-#[ignore = "needs clang and ../shared"]
+#[ignore = "needs clang and Wine"]
 fn our_shaders_and_cases_are_valid_in_both_formats() {
     let scratch = Scratch::new();
-    let mut inputs = accepted_cases();
+    let mut inputs = files_in("tests/dxil/accepted", "ll");
     for shader in files_in("tests/shaders", "hlsl") {
         let first = if needs_16_bits(&shader) { 2 } else { 0 };
         for minor in [0, 2, 5, 6, 7].into_iter().filter(|&minor| minor >= first) {
@@ -58,7 +55,7 @@ fn our_shaders_and_cases_are_valid_in_both_formats() {
         }
     }
     for format in ["dxil-text", "dxil"] {
-        assert_eq!(check_dxil(format, &inputs), format!("{} passed, 0 failed\n", inputs.len()));
+        assert_valid(format, &inputs);
     }
 }
 
@@ -95,7 +92,7 @@ fn shader_calling(op: &Value, overload: &str) -> Option<String> {
 }
 
 #[test]
-#[ignore = "needs ../shared"]
+#[ignore = "needs Wine"]
 fn the_table_has_the_overloads_and_shader_flags_that_the_validator_demands() {
     // The entry of a timeline that holds at 6.6.
     fn at_6_6(timeline: &Value) -> Option<&Value> {
@@ -124,11 +121,11 @@ fn the_table_has_the_overloads_and_shader_flags_that_the_validator_demands() {
         }
     }
     assert!(inputs.len() > 150, "only {} calls", inputs.len());
-    assert_eq!(check_dxil("dxil", &inputs), format!("{} passed, 0 failed\n", inputs.len()));
+    assert_valid("dxil", &inputs);
 }
 
 #[test]
-#[ignore = "needs clang and ../shared"]
+#[ignore = "needs clang and Wine"]
 fn containers_for_earlier_validators_are_valid() {
     let scratch = Scratch::new();
     let shaders = ["resource_arrays", "histogram", "blur"];
@@ -138,7 +135,7 @@ fn containers_for_earlier_validators_are_valid() {
     let inputs = shaders.into_iter().chain(["tests/dxil/accepted/resources_6_0.ll".into()]);
     let mut containers = Vec::new();
     for (number, input) in inputs.enumerate() {
-        for validator in (0..7).map(|minor| format!("1.{minor}")) {
+        for validator in (0..9).map(|minor| format!("1.{minor}")) {
             let bytes = lower(&input, "dxil", &validator);
             containers.push(scratch.write(format!("{number}-{validator}.dxil"), bytes));
         }
@@ -147,12 +144,12 @@ fn containers_for_earlier_validators_are_valid() {
 }
 
 #[test]
-#[ignore = "needs clang and ../shared"]
+#[ignore = "needs clang and Wine"]
 fn a_container_holds_the_same_module_as_the_text() {
     let scratch = Scratch::new();
     let shaders = files_in("tests/shaders", "hlsl");
     let shaders = shaders.iter().map(|shader| compile(&scratch, Clang::V23, shader, 6, "-O2"));
-    for input in accepted_cases().into_iter().chain(shaders) {
+    for input in files_in("tests/dxil/accepted", "ll").into_iter().chain(shaders) {
         let text = scratch.write("text.ll", lower(&input, "dxil-text", VALIDATOR));
         let assembled = scratch.path("assembled.dxil");
         dxcheck("assemble").arg(text).arg("-o").arg(&assembled).succeeds();
@@ -222,7 +219,7 @@ fn facts(text: &str) -> Facts {
 }
 
 #[test]
-#[ignore = "needs clang and ../shared"]
+#[ignore = "needs clang and Wine"]
 fn flags_records_and_handle_properties_are_those_of_dxc() {
     let scratch = Scratch::new();
     for shader in [files_in("tests/shaders", "hlsl"), files_in("tests/dxil", "hlsl")].concat() {
@@ -290,7 +287,7 @@ fn vkd3d_agrees_with_the_digest() {
 }
 
 #[test]
-#[ignore = "needs LLVM 22's library, a C++ compiler and ../shared"]
+#[ignore = "needs LLVM 22's library, a C++ compiler and Wine"]
 fn the_cpp_example_samples_a_texture_in_a_valid_container() {
     let scratch = Scratch::new();
     let flags =
@@ -308,5 +305,5 @@ fn the_cpp_example_samples_a_texture_in_a_valid_container() {
     {
         assert!(text.contains(expected), "{expected} is not in {text}");
     }
-    assert_eq!(check_dxil("dxil", &[input]), "1 passed, 0 failed\n");
+    assert_valid("dxil", &[input]);
 }

@@ -7,7 +7,7 @@ use dxtab_codegen::{Loader, Output};
 use dxtab_runtime::TABLE;
 use dxtab_table::{Table, Version};
 
-use crate::support::{Clang, Program, Scratch, dxtab, program, read, root, shared};
+use crate::support::{Clang, Program, Scratch, dxcheck, dxtab, program, read, root};
 
 const UNUSUAL: &str = "tests/headers/unusual.toml";
 
@@ -210,22 +210,13 @@ fn a_users_own_function_is_left_alone() {
 }
 
 #[test]
-#[ignore = "needs clang 23 and ../shared"]
+#[ignore = "needs clang 23 and Wine"]
 fn the_validator_accepts_the_examples() {
     let scratch = Scratch::new();
     let clang = Clang::V23.compute_shader(6).args(["-I", "runtime/include", "-o", "-"]);
     let module = clang.arg(root().join("runtime/examples/prefix.hlsl")).succeeds().stdout;
     scratch
-        .dxtab([
-            "lower",
-            "-",
-            "--emit",
-            "dxil-text",
-            "--validator-version",
-            "1.7",
-            "-o",
-            "prefix.ll",
-        ])
+        .dxtab(["lower", "-", "--emit", "dxil-text", "-o", "prefix.ll"])
         .stdin(module)
         .succeeds();
     let built = program(env!("CARGO"))
@@ -233,6 +224,6 @@ fn the_validator_accepts_the_examples() {
         .succeeds();
     scratch.write("built.ll", built.stdout);
     for file in ["prefix.ll", "built.ll"] {
-        program(shared("tools/dxcheck")).arg("validate").arg(scratch.path(file)).succeeds();
+        dxcheck("validate").arg(scratch.path(file)).succeeds();
     }
 }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use crate::support::{Clang, Scratch, dxtab, program, read, root, shared};
+use crate::support::{Clang, Scratch, dxcheck, dxrun, dxtab, read, root, shared};
 
 /// The objects that compute, vertex and pixel shaders do not have, by the start of their names.
 const OF_OTHER_STAGES: [&str; 9] =
@@ -193,13 +193,13 @@ fn every_function_and_method_compiles_and_is_valid() {
         let container = compile(&source, &format!("dxil-pc-shadermodel6.8-{stage}"), "-O2");
         containers.push(container);
     }
-    program(shared("tools/dxcheck")).args(["--dxc", "1.9", "validate"]).args(containers).succeeds();
+    dxcheck("validate").args(containers).succeeds();
 }
 
 /// The numbers that a container leaves in the buffer `Out` of `tests/hlsl_library/values.yaml`.
 fn run(container: &Path) -> Vec<f64> {
     let pipeline = root().join("tests/hlsl_library/values.yaml");
-    let gpu = program(shared("tools/dxrun")).arg("--print").arg(pipeline).arg(container);
+    let gpu = dxrun().arg("--print").arg(pipeline).arg(container);
     let printed = gpu.succeeds().stdout;
     let buffer = printed.split_once("Out").unwrap().1;
     let numbers = buffer.split_once('[').unwrap().1.split_once(']').unwrap().0;
@@ -213,7 +213,7 @@ fn the_functions_compute_what_they_do_in_dxc() {
     let text = read("tests/hlsl_library/values.hlsl");
     let source = scratch.write("values.hlsl", &text);
     let theirs = scratch.path("dxc.dxil");
-    let dxc = program(shared("tools/dxcheck")).args(["--dxc", "1.9", "compile"]).arg(&source);
+    let dxc = dxcheck("compile").arg(&source);
     dxc.args(["-T", "cs_6_6", "-enable-16bit-types", "-o"]).arg(&theirs).succeeds();
     let expected = run(&theirs);
     assert!(expected.iter().filter(|&&number| number != 0.0).count() > 250);

@@ -13,6 +13,7 @@ mod dxc_database;
 mod dxil;
 mod hlsl_header;
 mod hlsl_library;
+mod late_overloads;
 mod llvm_releases;
 mod manual;
 mod merges;

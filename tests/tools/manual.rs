@@ -6,7 +6,7 @@
 use std::path::Path;
 use std::{env, fs};
 
-use crate::support::{DXTAB, Scratch, program, read, root, shared};
+use crate::support::{DXTAB, Scratch, dxcheck, program, read, root};
 
 const PASTING: &str = "## In the built-in table";
 const ON_A_TEXTURE: &str = "## An intrinsic on a texture";
@@ -58,12 +58,12 @@ fn one_entry_works_through_extend() {
 }
 
 #[test]
-#[ignore = "needs sh, Wine and ../shared"]
+#[ignore = "needs sh and Wine"]
 fn a_sampling_intrinsic_from_an_extension_gives_a_valid_container() {
     let page = read("docs/guides/adding-an-op.md");
     let scratch = Scratch::new();
     assert_eq!(follow(page.split_once(ON_A_TEXTURE).unwrap().1, &scratch.path(""), &[]), 3);
-    let validator = program(shared("tools/dxcheck")).args(["--dxc", "1.9", "validate"]);
+    let validator = dxcheck("validate");
     validator.arg(scratch.path("shadow.dxil")).succeeds();
 }
 

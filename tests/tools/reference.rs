@@ -57,30 +57,12 @@ fn their_type(ours: &Value, ty: &str, vars: &[&str]) -> String {
     }
 }
 
-/// The overloads of the database, less what the rules that it lacks hold back until later.
-fn overloads_in(op: &Value, dimension: &Value, version: u32) -> BTreeSet<String> {
-    let class = text(&op["class"]);
-    let since = |ty: &String| match ty.as_str() {
-        "f16" if class == "isSpecialFloat" => 9,
-        "f64" | "i64" if matches!(class, "rawBufferLoad" | "rawBufferStore") => 3,
-        "i16" | "i32"
-            if matches!(class, "sample" | "sampleBias" | "sampleLevel" | "sampleGrad") =>
-        {
-            7
-        }
-        "i64" if op["note"] == "the i64 overload needs 6.6" => 6,
-        vector if vector.starts_with('[') => 9,
-        _ => 0,
-    };
+/// The database does not say from which version an overload exists. `late_overloads` asks DXC.
+fn overloads_of(dimension: &Value) -> BTreeSet<String> {
     let vectors = set(&dimension["vector"]).into_iter().map(|ty| format!("[{ty}]"));
     let others =
         ["udt", "object"].into_iter().filter(|kind| dimension[kind] == true).map(String::from);
-    set(&dimension["scalar"])
-        .into_iter()
-        .chain(vectors)
-        .chain(others)
-        .filter(|ty| since(ty) <= version)
-        .collect()
+    set(&dimension["scalar"]).into_iter().chain(vectors).chain(others).collect()
 }
 
 fn stages_in(reference: &Value, op: &Value, version: u32) -> BTreeSet<String> {
@@ -148,13 +130,10 @@ fn ops_equal_the_database() {
                 stages_in(&reference, theirs, version),
                 "{case}"
             );
-            for (var, dimension) in list(&op["overloads"]).iter().zip(list(&theirs["overloads"])) {
-                assert_eq!(
-                    set(at(&var["versions"], version, "types")),
-                    overloads_in(theirs, dimension, version),
-                    "{case}"
-                );
-            }
+        }
+        for (var, dimension) in list(&op["overloads"]).iter().zip(list(&theirs["overloads"])) {
+            let newest = list(&var["versions"]).last().unwrap();
+            assert_eq!(set(&newest["types"]), overloads_of(dimension), "{name}");
         }
     }
 }

@@ -3,7 +3,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::support::{Clang, Scratch, dxtab, files_in, program, read, root, shared};
+use crate::support::{Clang, Scratch, dxcheck, dxtab, files_in, program, read, root, shared};
 
 fn compile(scratch: &Scratch, clang: Clang, shader: &Path, flags: &[&str]) -> PathBuf {
     let output = scratch.path(format!("{clang:?}.ll"));
@@ -75,7 +75,7 @@ fn debug_information_stays_valid() {
 
 /// DXC's module, with the plain names of its groupshared variables.
 fn compile_with_dxc(shader: &Path) -> String {
-    let compile = program(shared("tools/dxcheck")).arg("compile").arg(shader);
+    let compile = dxcheck("compile").arg(shader);
     let mut module = compile.args(["-T", "cs_6_6"]).succeeds().stdout;
     const MANGLED: &str = "@\"\\01?";
     while let Some(start) = module.find(MANGLED) {

@@ -6,11 +6,7 @@ use std::path::PathBuf;
 
 use dxtab_runtime::lower::{self, Emit, Options};
 
-use crate::support::{Program, Scratch, dxtab, files_in, program, read, root, shared};
-
-fn dxcheck(command: &str) -> Program {
-    program(shared("tools/dxcheck")).args(["--dxc", "1.9", command])
-}
+use crate::support::{Scratch, dxcheck, dxrun, dxtab, files_in, read, root};
 
 fn lower(scratch: &Scratch, case: &str, format: &str) -> PathBuf {
     let lowered = dxtab(["lower", &format!("tests/stages/{case}.ll"), "--emit", format]).succeeds();
@@ -18,7 +14,7 @@ fn lower(scratch: &Scratch, case: &str, format: &str) -> PathBuf {
 }
 
 #[test]
-#[ignore = "needs Wine and ../shared"]
+#[ignore = "needs Wine"]
 fn every_case_is_valid_in_both_formats() {
     let scratch = Scratch::new();
     let mut outputs = Vec::new();
@@ -47,7 +43,7 @@ fn variants(text: &str) -> Vec<String> {
 }
 
 #[test]
-#[ignore = "needs Wine and ../shared"]
+#[ignore = "needs Wine"]
 fn every_changed_case_is_refused_or_valid() {
     let mut options = Options::default();
     options.emit = Emit::Dxil;
@@ -69,7 +65,7 @@ fn every_changed_case_is_refused_or_valid() {
 }
 
 #[test]
-#[ignore = "needs Wine and ../shared"]
+#[ignore = "needs Wine"]
 fn direct3d_reflects_the_variables_of_a_cbuffer() {
     let scratch = Scratch::new();
     dxcheck("reflect")
@@ -82,7 +78,7 @@ fn direct3d_reflects_the_variables_of_a_cbuffer() {
 }
 
 #[test]
-#[ignore = "needs Wine and ../shared"]
+#[ignore = "needs Wine"]
 fn each_stage_of_a_pair_draws_with_ours_and_with_that_of_dxc() {
     let scratch = Scratch::new();
     let [vertex, pixel] = ["vertex", "pixel"].map(|case| lower(&scratch, case, "dxil"));
@@ -95,6 +91,6 @@ fn each_stage_of_a_pair_draws_with_ours_and_with_that_of_dxc() {
         });
     for pair in [[&vertex, &pixel], [&vertex, &their_pixel], [&their_vertex, &pixel]] {
         let pipeline = root().join("tests/stages/pair.yaml");
-        program(shared("tools/dxrun")).arg(pipeline).args(pair).succeeds();
+        dxrun().arg(pipeline).args(pair).succeeds();
     }
 }

@@ -15,7 +15,7 @@ use dxtab_naga::Writer;
 use dxtab_runtime::inspect::disassemble;
 use dxtab_runtime::lower::Emit;
 
-use support::{Hlsl, compile, crate_folder, output_of, shared, wgsl_files};
+use support::{Hlsl, compile, judge, output_of, shared, wgsl_files};
 
 const TIME_TARGET: f64 = 0.05;
 const INSTRUCTIONS_TARGET: f64 = 1.25;
@@ -74,8 +74,8 @@ fn main() {
     }
 
     let mut python = Command::new("python3");
-    python.arg(crate_folder().join("benches/time_dxc.py"));
-    output_of(python.arg(folder.path()).env("PYTHONPATH", shared("tools")));
+    python.arg(judge("time_dxc.py"));
+    output_of(python.arg(folder.path()));
 
     let mut ours = Cost::default();
     let mut theirs = Cost::default();

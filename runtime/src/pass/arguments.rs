@@ -1,9 +1,9 @@
 //! The operands of an op, given by their roles. Where each goes is the table's business.
 
+use dxtab_table::error::Error;
 use dxtab_table::model::{self, Role};
 use smallvec::{SmallVec, smallvec};
 
-use super::Error;
 use crate::ir::Value;
 
 /// Values of one role fill the op's operands of that role in order. An operand that gets no value

@@ -5,9 +5,9 @@ use std::ops::{Deref, DerefMut};
 
 use smallvec::SmallVec;
 
+use dxtab_table::error::Error;
 use dxtab_table::model::Native;
 
-use super::Error;
 use super::{Arguments, Callee, Context, dead_code, shape};
 use crate::ir::{
     BinaryOp, Block, Cursor, Flags, Global, Inst, IntPredicate, Module, Op, Position, Type, Value,

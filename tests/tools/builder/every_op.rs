@@ -15,7 +15,7 @@ use dxtab_table::model::{self, Op, Param, Precision, Role, Scalar, Ty};
 
 use super::stages::{Function, Site, payload_type, shader};
 use crate::support::random::Random;
-use crate::support::{Scratch, dxtab, shared};
+use crate::support::{Scratch, dxcheck, dxtab};
 
 const TRIES: u64 = 3000;
 
@@ -295,7 +295,7 @@ fn containers_with_handles() -> Vec<Vec<u8>> {
 }
 
 #[test]
-#[ignore = "needs Wine and ../shared"]
+#[ignore = "needs Wine"]
 fn every_released_op_reaches_a_valid_container_or_says_why_not() {
     let scratch = Scratch::new();
     let with_handles = containers_with_handles();
@@ -321,7 +321,7 @@ fn every_released_op_reaches_a_valid_container_or_says_why_not() {
             Err(reason) => unreached.push(format!("{}: {reason}", op.name)),
         }
     }
-    let validator = scratch.program(shared("tools/dxcheck")).args(["--dxc", "1.9", "validate"]);
+    let validator = dxcheck("validate").in_folder(scratch.path(""));
     let verdict = validator.args(&files).run();
     let failures: Vec<&str> = verdict.stdout.lines().filter(|it| !it.starts_with("PASS")).collect();
     assert_eq!(verdict.status, Some(0), "{}", failures.join("\n"));

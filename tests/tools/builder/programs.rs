@@ -12,7 +12,7 @@ use dxtab_runtime::sema::Element;
 use dxtab_runtime::{Stage, Target, Version};
 
 use super::stages::Function;
-use crate::support::{Scratch, program, shared};
+use crate::support::{Scratch, dxcheck, dxrun};
 
 const THREADS: u32 = 8;
 
@@ -45,10 +45,10 @@ fn computes(
         options.emit = Emit::Dxil;
         let container =
             scratch.write(format!("{minor}.dxil"), module.lower(&options).unwrap().output);
-        program(shared("tools/dxrun")).arg(&pipeline).arg(&container).succeeds();
+        dxrun().arg(&pipeline).arg(&container).succeeds();
         containers.push(container);
     }
-    program(shared("tools/dxcheck")).args(["--dxc", "1.9", "validate"]).args(containers).succeeds();
+    dxcheck("validate").args(containers).succeeds();
 }
 
 const PIPELINE: &str = "
@@ -65,7 +65,7 @@ DescriptorSets:
 ";
 
 #[test]
-#[ignore = "needs Wine and ../shared"]
+#[ignore = "needs Wine"]
 fn a_loop_with_a_switch_and_exits() {
     let expected = |thread: u32| {
         let mut sum = 0;
@@ -107,7 +107,7 @@ fn a_loop_with_a_switch_and_exits() {
 }
 
 #[test]
-#[ignore = "needs Wine and ../shared"]
+#[ignore = "needs Wine"]
 fn plain_blocks_with_parameters() {
     let fibonacci = |thread: u32| (0..thread).fold((0, 1), |(a, b), _| (b, a + b)).0;
     computes(fibonacci, |f, thread| {
@@ -132,7 +132,7 @@ fn plain_blocks_with_parameters() {
 }
 
 #[test]
-#[ignore = "needs Wine and ../shared"]
+#[ignore = "needs Wine"]
 fn a_function_with_a_pointer_a_struct_and_an_early_return() {
     let expected =
         |thread: u32| if thread < 3 { 5 } else { 5 + thread * [1, 2, 3][thread as usize % 3] };
@@ -168,7 +168,7 @@ fn a_function_with_a_pointer_a_struct_and_an_early_return() {
 }
 
 #[test]
-#[ignore = "needs Wine and ../shared"]
+#[ignore = "needs Wine"]
 fn an_array_of_structured_buffers_and_a_groupshared_sum() {
     let own = |thread: u32| 10 * (1 + thread % 2) + 1 + thread % 3;
     let expected = |thread| own(thread) + (0..THREADS).map(own).sum::<u32>();

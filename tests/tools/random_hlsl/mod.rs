@@ -21,7 +21,7 @@ use std::path::Path;
 use std::{env, fs};
 
 use self::syntax::Program;
-use crate::support::{Clang, Scratch, root, shared};
+use crate::support::{Clang, Scratch, dxcheck, dxrun, root};
 
 const SEEDS: Range<u64> = 0..6;
 /// Wine takes seconds to start, so the validator is given this many programs at once.
@@ -29,7 +29,7 @@ const BATCH: usize = 20;
 const LEVELS: [&str; 2] = ["-O0", "-O2"];
 
 #[test]
-#[ignore = "needs clang 23, Wine and ../shared"]
+#[ignore = "needs clang 23 and Wine"]
 fn random_programs_compute_what_their_source_says() {
     let seeds: Vec<u64> = seeds().collect();
     let mut failed = Vec::new();
@@ -116,10 +116,10 @@ fn run(scratch: &Scratch, seeds: &[u64]) -> Faults {
             }
         }
     }
-    let validator = scratch.program(shared("tools/dxcheck")).args(["--dxc", "1.9", "validate"]);
+    let validator = dxcheck("validate").in_folder(scratch.path(""));
     note_verdicts(&mut faults, "validate", &validator.args(ours).run().stdout);
     scratch.write("runs", runs);
-    let gpu = scratch.program(shared("tools/dxrun")).args(["--batch", "runs"]);
+    let gpu = dxrun().in_folder(scratch.path("")).args(["--batch", "runs"]);
     note_verdicts(&mut faults, "run", &gpu.run().stdout);
     faults
 }
@@ -128,7 +128,7 @@ fn compile(scratch: &Scratch, seed: u64, compiler: &str, container: &str) -> Res
     let source = format!("{seed}.hlsl");
     let ir = format!("{seed}{compiler}.ll");
     let steps = if compiler == "-dxc" {
-        let dxc = scratch.program(shared("tools/dxcheck")).args(["compile", &source]);
+        let dxc = dxcheck("compile").in_folder(scratch.path("")).arg(&source);
         let flags = ["-T", "cs_6_6", "-HV", "2021", "-enable-16bit-types", "-o", container];
         vec![("dxc", dxc.args(flags))]
     } else {

@@ -12,7 +12,7 @@ use dxtab_table::model::{OpId, Precision, Rule, Scalar, Table, Ty, joined};
 
 use super::intrinsics::quieten;
 use crate::support::rule_calls::llvm_type;
-use crate::support::{Scratch, shared};
+use crate::support::{Scratch, dxrun};
 
 /// The newest version that `dxrun` takes in full.
 const VERSION: Version = Version::from_minor(6);
@@ -21,7 +21,7 @@ const INPUTS: usize = 64;
 const BUFFER: &str = r#"target("dx.RawBuffer", i64, 1, 0)"#;
 
 #[test]
-#[ignore = "needs ../shared/tools/dxrun"]
+#[ignore = "needs a software GPU"]
 fn meanings_of_ops_agree_with_a_driver() {
     let mut faults = Vec::new();
     let mut judged = 0;
@@ -40,7 +40,7 @@ fn meanings_of_ops_agree_with_a_driver() {
 }
 
 #[test]
-#[ignore = "needs ../shared/tools/dxrun"]
+#[ignore = "needs a software GPU"]
 fn a_wrong_meaning_of_an_op_is_found() {
     let mut table = TABLE.clone();
     let named =
@@ -182,7 +182,7 @@ fn run(opcode: u32, trials: &[Trial]) -> Result<Vec<u64>, String> {
     scratch.write("pipeline.yaml", pipeline);
     scratch.dxtab(["lower", "-", "--emit", "dxil", "-o", "op.dxil"]).stdin(shader).succeeds();
     let finished =
-        scratch.program(shared("tools/dxrun")).args(["--print", "pipeline.yaml", "op.dxil"]).run();
+        dxrun().in_folder(scratch.path("")).args(["--print", "pipeline.yaml", "op.dxil"]).run();
     let Some((_, data)) =
         finished.stdout.split_once("Data: [").filter(|_| finished.status == Some(0))
     else {

@@ -15,7 +15,7 @@ use dxtab_table::model::Op;
 
 use self::shader::Shader;
 use crate::support::random::Random;
-use crate::support::{Finished, Scratch, shared};
+use crate::support::{Finished, Scratch, dxcheck};
 
 /// An op with two resources needs many tries until both are of the right kinds.
 const TRIES: usize = 2000;
@@ -51,12 +51,12 @@ fn validate(table: &Table, shaders: &[Shader]) -> (usize, Finished, Scratch) {
             names.push(format!("{name}.dxil"));
         }
     }
-    let validator = scratch.program(shared("tools/dxcheck")).args(["--dxc", "1.9", "validate"]);
+    let validator = dxcheck("validate").in_folder(scratch.path(""));
     (names.len(), validator.args(&names).run(), scratch)
 }
 
 #[test]
-#[ignore = "needs Wine and ../shared"]
+#[ignore = "needs Wine"]
 fn the_validator_accepts_what_dxtab_does() {
     for seed in seeds() {
         let mut random = Random(seed);
@@ -83,7 +83,7 @@ fn the_validator_accepts_what_dxtab_does() {
 }
 
 #[test]
-#[ignore = "needs Wine and ../shared"]
+#[ignore = "needs Wine"]
 fn without_the_requirements_the_validator_refuses_some() {
     let mut careless = TABLE.clone();
     for op in careless.ops.to_mut() {

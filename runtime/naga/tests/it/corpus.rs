@@ -5,7 +5,7 @@ use std::process::Command;
 
 use dxtab_runtime::lower::Emit;
 
-use crate::support::{compile, output_of, shared, wgsl_files};
+use crate::support::{compile, judge, output_of, shared, wgsl_files};
 
 #[test]
 #[ignore = "needs Wine and ../shared"]
@@ -22,7 +22,7 @@ fn every_entry_point_is_valid_at_its_lowest_model() {
             containers.push(path);
         }
     }
-    let mut validator = Command::new(shared("tools/dxcheck"));
-    let verdict = output_of(validator.args(["--dxc", "1.9", "validate"]).args(containers));
+    let mut validator = Command::new(judge("dxcheck"));
+    let verdict = output_of(validator.arg("validate").args(containers));
     assert!(verdict.ends_with("117 passed, 0 failed\n"), "{verdict}");
 }

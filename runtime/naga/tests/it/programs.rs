@@ -6,7 +6,7 @@ use std::process::Command;
 
 use dxtab_runtime::lower::Emit;
 
-use crate::support::{Hlsl, compile, crate_folder, output_of, shared, wgsl_files};
+use crate::support::{Hlsl, compile, crate_folder, judge, output_of, wgsl_files};
 
 /// Two compilers may order a sum differently, or expand a function in different ways.
 const FLOAT_TOLERANCE: f64 = 2e-4;
@@ -32,8 +32,8 @@ fn programs(kind: &str) -> Vec<Program> {
 }
 
 fn dxcheck(command: &str) -> Command {
-    let mut dxcheck = Command::new(shared("tools/dxcheck"));
-    dxcheck.args(["--dxc", "1.9", command]);
+    let mut dxcheck = Command::new(judge("dxcheck"));
+    dxcheck.arg(command);
     dxcheck
 }
 
@@ -95,7 +95,7 @@ fn write_pipeline(kind: &str, program: &Program, folder: &Path) -> PathBuf {
 }
 
 fn run(pipeline: &Path, containers: &[PathBuf]) -> Vec<Output> {
-    let mut dxrun = Command::new(shared("tools/dxrun"));
+    let mut dxrun = Command::new(judge("dxrun"));
     let printed = output_of(dxrun.arg("--print").arg(pipeline).args(containers));
 
     let mut outputs = Vec::new();
@@ -147,13 +147,13 @@ fn every_program_compiles_for_the_first_model() {
 }
 
 #[test]
-#[ignore = "needs Wine and ../shared"]
+#[ignore = "needs Wine and a software GPU"]
 fn compute_shaders_agree_with_dxc() {
     assert_all_agree_with_dxc("compute");
 }
 
 #[test]
-#[ignore = "needs Wine and ../shared"]
+#[ignore = "needs Wine and a software GPU"]
 fn draws_agree_with_dxc() {
     assert_all_agree_with_dxc("draw");
 }

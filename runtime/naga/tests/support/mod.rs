@@ -24,6 +24,11 @@ pub fn shared(path: &str) -> PathBuf {
     path
 }
 
+/// One of the programs in the workspace's `tests/judges`.
+pub fn judge(name: &str) -> PathBuf {
+    crate_folder().join("../../tests/judges").join(name)
+}
+
 /// The WGSL files of a folder, in order. There must be some.
 pub fn wgsl_files(folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
