@@ -210,6 +210,9 @@ fn newest_version(op: &Op) -> Version {
 fn sites(op: &Op) -> Vec<Site> {
     let stages = op.stages.at(newest_version(op));
     if Stage::ALL.iter().all(|&stage| stages.contains(stage)) {
+        if op.uses_signature() {
+            return [Stage::Vertex, Stage::Pixel].map(Site::entry_point).into();
+        }
         return [Stage::Compute, Stage::Miss].map(Site::entry_point).into();
     }
     let written = stages.iter().filter(|stage| ![Stage::Library, Stage::Node].contains(stage));

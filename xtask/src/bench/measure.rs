@@ -18,7 +18,7 @@ pub struct Job {
 #[derive(Clone, Copy)]
 pub struct Cost {
     /// User and system time together.
-    time: Duration,
+    pub time: Duration,
     peak_bytes: u64,
 }
 
@@ -41,16 +41,18 @@ pub fn compare(job: &Job, baseline: &Job, rounds: usize) -> io::Result<Ratio> {
         costs[0].push(job.run()?);
         costs[1].push(baseline.run()?);
     }
-    let sides @ [ours, theirs] = costs.map(|mut costs| {
-        costs.sort_by_key(|cost| cost.time);
-        costs[costs.len() / 2]
-    });
+    let sides @ [ours, theirs] = costs.map(median);
     let memory = ours.peak_bytes as f64 / theirs.peak_bytes as f64;
     Ok(Ratio { time: ours.time.div_duration_f64(theirs.time), memory, sides })
 }
 
+pub fn median(mut costs: Vec<Cost>) -> Cost {
+    costs.sort_by_key(|cost| cost.time);
+    costs[costs.len() / 2]
+}
+
 impl Job {
-    fn run(&self) -> io::Result<Cost> {
+    pub fn run(&self) -> io::Result<Cost> {
         // dxtab would not write an output that is already there.
         match fs::metadata(&self.output) {
             Ok(found) if found.is_dir() => fs::remove_dir_all(&self.output)?,

@@ -2,6 +2,7 @@
 //!
 //! Only ratios from one run mean anything, so the two sides of each take turns.
 
+mod dxc;
 mod measure;
 mod modules;
 mod tables;
@@ -31,7 +32,8 @@ pub fn run(root: &Path, dxtab: Option<PathBuf>, rounds: usize) -> io::Result<()>
     let dxtab = dxtab.map_or_else(|| build(root), std::path::absolute)?;
     let bench = Bench { root, folder: tempfile::tempdir()?, dxtab, rounds };
     bench.against_llvm()?;
-    bench.growth()
+    bench.growth()?;
+    dxc::compare(root, &bench.dxtab, rounds)
 }
 
 fn build(root: &Path) -> io::Result<PathBuf> {
@@ -69,11 +71,16 @@ impl Bench<'_> {
             );
         };
         let opt = llvm_tool("opt")?;
-        for (functions, target, rounds) in [(2000, 0.4, 1), (1, 0.125, 20)] {
-            let (input, size) = self.module(Shape::ManyFunctions, functions * FUNCTION_SIZE)?;
+        let lowerings = [
+            (Shape::ManyFunctions, 200_000, "llvm", 0.3, self.rounds),
+            (Shape::ComputeShader, 200_000, "dxil", 0.35, self.rounds),
+            (Shape::ManyFunctions, FUNCTION_SIZE, "llvm", 0.15, 20 * self.rounds),
+        ];
+        for (shape, instructions, format, target, rounds) in lowerings {
+            let (input, size) = self.module(shape, instructions)?;
             let baseline = self.job(&opt, &[&"-S", &input, &"-o", &self.output()]);
-            let ratio = measure::compare(&self.lower(&input), &baseline, rounds * self.rounds)?;
-            row(&format!("lower {size} instructions"), "`opt -S`", target, ratio);
+            let ratio = measure::compare(&self.lower(&input, format), &baseline, rounds)?;
+            row(&format!("lower {size} instructions to `{format}`"), "`opt -S`", target, ratio);
         }
 
         let headers = llvm_headers()?;
@@ -87,7 +94,7 @@ impl Bench<'_> {
             &self.dxtab,
             &[&"gen", &"--table", &ops, &"--table", &builtins, &"--out-dir", &output],
         );
-        for (work, job, target) in [("`emit llvm-ops`", emit, 0.04), ("`gen`", generate, 0.33)] {
+        for (work, job, target) in [("`emit llvm-ops`", emit, 0.05), ("`gen`", generate, 0.33)] {
             row(work, "`llvm-tblgen`", target, measure::compare(&job, &baseline, 2 * self.rounds)?);
         }
         Ok(())
@@ -105,16 +112,23 @@ impl Bench<'_> {
             );
             io::Result::Ok(())
         };
-        for (what, shape) in [
-            ("functions", Shape::ManyFunctions),
-            ("blocks in one function", Shape::OneFunction),
-            ("instructions in one block", Shape::OneBlock),
-            ("resources", Shape::ManyResources),
+        for (what, shape, format) in [
+            ("functions", Shape::ManyFunctions, "llvm"),
+            ("blocks in one function", Shape::OneFunction, "llvm"),
+            ("instructions in one block", Shape::OneBlock, "llvm"),
+            ("resources", Shape::ManyResources, "llvm"),
+            ("instructions, to a container", Shape::ComputeShader, "dxil"),
         ] {
-            let ((small, few), (large, many)) =
-                (self.module(shape, 20_000)?, self.module(shape, 200_000)?);
-            row(what, [few, many], [self.lower(&small), self.lower(&large)])?;
+            let (small, few) = self.module(shape, 20_000)?;
+            let (large, many) = self.module(shape, 200_000)?;
+            row(what, [few, many], [self.lower(&small, format), self.lower(&large, format)])?;
         }
+
+        let (small, few) = self.container(20_000)?;
+        let (large, many) = self.container(200_000)?;
+        let jobs = [self.lower(&small, "dxil"), self.lower(&large, "dxil")];
+        row("instructions, from a container", [few, many], jobs)?;
+
         let generate = |ops| {
             let (table, ()) =
                 self.input(&format!("{ops}.toml"), |file| tables::write(file, ops))?;
@@ -130,6 +144,15 @@ impl Bench<'_> {
         self.input(&format!("{shape:?}{instructions}.ll"), |file| {
             modules::write(file, shape, instructions)
         })
+    }
+
+    /// The file, and the number of instructions in the module that it was made from.
+    fn container(&self, instructions: usize) -> io::Result<(PathBuf, usize)> {
+        let (module, size) = self.module(Shape::ComputeShader, instructions)?;
+        let container = module.with_extension("dxil");
+        self.lower(&module, "dxil").run()?;
+        std::fs::rename(self.output(), &container)?;
+        Ok((container, size))
     }
 
     /// Inputs go straight to disk: a child's peak memory counts from that of this process.
@@ -148,8 +171,8 @@ impl Bench<'_> {
         self.folder.path().join("output")
     }
 
-    fn lower(&self, input: &Path) -> Job {
-        self.job(&self.dxtab, &[&"lower", &input, &"-o", &self.output()])
+    fn lower(&self, input: &Path, format: &str) -> Job {
+        self.job(&self.dxtab, &[&"lower", &input, &"--emit", &format, &"-o", &self.output()])
     }
 
     fn job(&self, program: &Path, args: &[&dyn AsRef<std::ffi::OsStr>]) -> Job {

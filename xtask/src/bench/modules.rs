@@ -38,15 +38,20 @@ pub enum Shape {
     OneFunction,
     OneBlock,
     ManyResources,
+    /// Like `OneFunction`, but that is the entry point of a compute shader.
+    ComputeShader,
 }
 
 /// Writes at least `instructions`, and returns how many.
 pub fn write(out: &mut dyn Write, shape: Shape, instructions: usize) -> io::Result<usize> {
-    writeln!(out, "target triple = \"dxilv1.6-pc-shadermodel6.6-library\"")?;
+    let stage = if shape == Shape::ComputeShader { "compute" } else { "library" };
+    writeln!(out, "target triple = \"dxilv1.6-pc-shadermodel6.6-{stage}\"")?;
     writeln!(out, "%Settings = type <{{ {FLOATS}, {FLOATS} }}>")?;
     let mut writer = Writer { rng: Rng::with_seed(1), ..Writer::default() };
     for part in 0.. {
-        if part == 0 || shape == Shape::ManyFunctions {
+        if part == 0 && shape == Shape::ComputeShader {
+            writer.begin_entry_point();
+        } else if part == 0 || shape == Shape::ManyFunctions {
             writer.text += &format!("define void @f{part}(i32 %thread, i32 %taps) {{\n");
             writer.block("entry");
         }
@@ -78,6 +83,16 @@ struct Writer {
 }
 
 impl Writer {
+    /// Defines the two values that the other functions have as parameters.
+    fn begin_entry_point(&mut self) {
+        self.text +=
+            "define void @main() \"hlsl.shader\"=\"compute\" \"hlsl.numthreads\"=\"8,8,1\" {\n";
+        self.block("entry");
+        self.declarations.insert("declare i32 @llvm.dx.thread.id(i32)".into());
+        self.line("%thread = call i32 @llvm.dx.thread.id(i32 0)");
+        self.line("%taps = call i32 @llvm.dx.thread.id(i32 1)");
+    }
+
     /// Loads, computes and stores, in about a hundred instructions.
     fn part(&mut self, part: usize, shape: Shape) {
         let register = if shape == Shape::ManyResources { 2 * part } else { 0 };
