@@ -20,10 +20,10 @@ fn each_case_gives_its_expected_module() {
 #[test]
 fn each_pass_has_a_case_and_a_line_in_the_manual() {
     let cases = files_in("tests/passes", "ll");
-    let manual = read("docs/guides/lowering.md");
+    let manual = read("docs/reference/passes.md");
     for pass in dxtab_runtime::lower::pass_names() {
         assert!(cases.iter().any(|case| case.file_prefix().unwrap() == pass), "no case for {pass}");
-        assert!(manual.contains(&format!("`{pass}`")), "docs/guides/lowering.md lacks {pass}");
+        assert!(manual.contains(&format!("`{pass}`")), "docs/reference/passes.md lacks {pass}");
     }
 }
 

@@ -86,7 +86,7 @@ fn the_reference_of_the_format_is_right_and_whole() {
     assert!(checked.count() >= 5);
 
     let schema = dxtab(["emit", "schema"]).succeeds().json();
-    let described = page + &read("docs/guides/from-tablegen.md");
+    let described = page + &read("docs/reference/llvm-tables.md");
     for field in schema["definitions"]["BuiltinEntry"]["properties"].as_object().unwrap().keys() {
         assert!(described.contains(&format!("`{field}")), "no page has `{field}`");
     }

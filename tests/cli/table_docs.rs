@@ -8,16 +8,18 @@ use dxtab_table::model::{
 
 use crate::support::{Scratch, dxtab, read};
 
+/// The pages that describe the format, as one text.
+fn reference() -> String {
+    let names = ["tables", "ops", "rules", "resources", "formulas", "meanings", "conditions"];
+    names.map(|name| read(format!("docs/reference/{name}.md"))).concat()
+}
+
 #[test]
 fn the_examples_extend_the_built_in_tables() {
-    let page = [
-        "docs/reference/tables.md",
-        "docs/reference/conditions.md",
-        "docs/reference/formulas.md",
-        "docs/reference/hlsl-library.md",
-    ]
-    .map(read)
-    .concat();
+    let page = reference()
+        + &read("docs/reference/hlsl-library.md")
+        + &read("docs/reference/llvm-tables.md")
+        + &read("docs/guides/changing-tables.md");
     let examples: Vec<_> =
         page.split("```toml\n").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
     assert!(examples.len() >= 10);
@@ -33,7 +35,7 @@ fn the_examples_extend_the_built_in_tables() {
 
 #[test]
 fn every_word_of_the_format_is_on_the_page() {
-    let page = read("docs/reference/tables.md") + &read("docs/reference/formulas.md");
+    let page = reference();
     let on_page: Vec<_> = page.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
     let schema = dxtab(["emit", "schema"]).succeeds().json();
     let entries = ["OpEntry", "RuleEntry", "EnumEntry", "StructEntry"]
@@ -57,7 +59,7 @@ fn every_word_of_the_format_is_on_the_page() {
 
 #[test]
 fn every_word_of_conditions_and_handles_is_documented() {
-    let pages = read("docs/reference/tables.md") + &read("docs/reference/conditions.md");
+    let pages = reference();
     let on_pages: Vec<_> = pages.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
     let arguments = HandleArgument::ALL.iter().filter(|&&word| word != HandleArgument::Rest);
     let words = (Role::ALL.iter().map(|word| word.name()))

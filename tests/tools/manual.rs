@@ -18,22 +18,27 @@ fn follow(text: &str, folder: &Path, variables: &[(&str, &Path)]) -> usize {
         env::join_paths([own].into_iter().chain(env::split_paths(&env::var_os("PATH").unwrap())))
             .unwrap();
     let mut count = 0;
-    for (fence, block) in
-        text.split("```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap())
-    {
+    for fenced in text.split("```").skip(1).step_by(2) {
+        let (fence, block) = fenced.split_once('\n').unwrap();
         if let Some((_, name)) = fence.split_once("file=") {
             fs::write(folder.join(name), block).unwrap();
         }
-        let commands = format!("\n{block}");
-        for step in commands.split("\n$ ").skip(1).filter(|_| fence == "console") {
+        if fence != "console" {
+            continue;
+        }
+        for step in format!("\n{block}").split("\n$ ").skip(1) {
             let (command, expected) = step.split_once('\n').unwrap_or((step, ""));
-            let shell = program("sh").args(["-c", command]).in_folder(folder).env("PATH", &path);
-            let shell = variables.iter().fold(shell, |shell, (name, value)| shell.env(name, value));
-            let run = shell.exits(expected.starts_with("error").into());
-            let printed = [&*run.stderr, &run.stdout].concat();
-            expected
-                .lines()
-                .for_each(|line| assert!(printed.contains(line), "no `{line}` in {run}"));
+            let mut shell =
+                program("sh").args(["-c", command]).in_folder(folder).env("PATH", &path);
+            for (name, value) in variables {
+                shell = shell.env(name, value);
+            }
+            let status = if expected.starts_with("error") { 1 } else { 0 };
+            let run = shell.exits(status);
+            let printed = format!("{}{}", run.stderr, run.stdout);
+            for line in expected.lines() {
+                assert!(printed.contains(line), "no `{line}` in {run}");
+            }
             count += 1;
         }
     }
@@ -62,6 +67,7 @@ fn one_entry_works_through_extend() {
 fn a_sampling_intrinsic_from_an_extension_gives_a_valid_container() {
     let page = read("docs/guides/adding-an-op.md");
     let scratch = Scratch::new();
+    scratch.write("shadow.ll", read("examples/shadow.ll"));
     assert_eq!(follow(page.split_once(ON_A_TEXTURE).unwrap().1, &scratch.path(""), &[]), 3);
     let validator = dxcheck("validate");
     validator.arg(scratch.path("shadow.dxil")).succeeds();
