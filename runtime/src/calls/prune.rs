@@ -18,14 +18,14 @@ use crate::ir::{Const, ConstData, Global, Inst, Linkage, Module, Value};
 use crate::pass::{Context, shape};
 
 pub(crate) fn run(module: &mut Module<'_>, cx: &mut Context<'_>) {
-    let (roots, mut unused): (Vec<Global>, Vec<Global>) =
-        module.globals().partition(|&global| is_root(module, cx, global));
-    if unused.is_empty() {
+    let roots = roots(module, cx);
+    if roots.len() == module.globals().count() {
         return;
     }
 
     let reachable = reachable_from(module, roots);
-    unused.retain(|&global| !reachable.contains(global));
+    let unused: Vec<Global> =
+        module.globals().filter(|&global| !reachable.contains(global)).collect();
     if unused.is_empty() {
         return;
     }
@@ -51,17 +51,21 @@ pub(crate) fn is_exported(module: &Module<'_>, global: Global) -> bool {
     !data.is_local() && !data.is_hidden() && !is_discardable
 }
 
-/// Whether a global stays even if nothing in the module uses it.
-pub(super) fn is_root(module: &Module<'_>, cx: &Context<'_>, global: Global) -> bool {
+/// The globals that stay even if nothing in the module uses them.
+pub(super) fn roots(module: &Module<'_>, cx: &Context<'_>) -> Vec<Global> {
+    let patch_constant_functions: EntitySet<Global> =
+        cx.entry_points.iter().filter_map(EntryPoint::patch_constant_function).collect();
+    let is_root = |&global: &Global| {
+        patch_constant_functions.contains(global) || is_needed_outside(module, cx, global)
+    };
+    module.globals().filter(is_root).collect()
+}
+
+fn is_needed_outside(module: &Module<'_>, cx: &Context<'_>, global: Global) -> bool {
     let data = &module[global];
     if data.is_function() {
         let is_kept_export = cx.settings.keep_exports && is_exported(module, global);
-        let mut patch_constant_functions =
-            cx.entry_points.iter().filter_map(EntryPoint::patch_constant_function);
-        return is_kept_export
-            || is_entry_point(module, global)
-            || data.is_declaration()
-            || patch_constant_functions.any(|function| function == global);
+        return is_kept_export || is_entry_point(module, global) || data.is_declaration();
     }
     if data.is_declaration() || !is_exported(module, global) {
         return false;
@@ -82,10 +86,16 @@ fn reachable_from(module: &Module<'_>, roots: Vec<Global>) -> EntitySet<Global> 
         if !reachable.insert(global) {
             continue;
         }
-        constants.extend(module[global].initializer().and_then(Value::as_const));
+        if let Some(init) = module[global].initializer().and_then(Value::as_const) {
+            constants.push(init);
+        }
         if let Some(body) = module.body(global) {
-            for inst in body.insts().filter(|&inst| !body[inst].op.is_debug()) {
-                globals.extend(body[inst].op.callee());
+            for (inst, data) in body.unordered().filter(|(_, data)| !data.op.is_debug()) {
+                if let Some(callee) = data.op.callee()
+                    && !reachable.contains(callee)
+                {
+                    globals.push(callee);
+                }
                 constants.extend(body.operands(inst).filter_map(Value::as_const));
             }
         }

@@ -18,6 +18,7 @@ use rustc_hash::FxHashSet;
 use crate::ir::{CallSite, Global, Inst, Module, Op, Type};
 use crate::pass::{Builder, Callee, Context, each_body};
 
+/// The positions of two operands of a binding call.
 const INDEX: usize = 3;
 const FLAG: usize = 4;
 

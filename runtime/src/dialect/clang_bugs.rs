@@ -124,13 +124,10 @@ fn handles_with_misplaced_fields(types: &Types<'_>) -> FxHashMap<Type, Diagnosti
         {
             let name = types.spelling(element);
             let sizes = format!("its stride is {}, and DXC's {}", types.size(element), layout.size);
-            let warning =
-                Diagnostic::warning(format!("clang lays out `{name}` otherwise than DXC does"))
-                    .note(sizes)
-                    .help(
-                        "fill each gap before a wider field, or at the end, with a field; with \
-                           clang 21 or 22, also spell a 3-vector as three scalars",
-                    );
+            let message = format!("clang lays out `{name}` otherwise than DXC does");
+            let help = "fill each gap before a wider field, or at the end, with a field; with \
+                        clang 21 or 22, also spell a 3-vector as three scalars";
+            let warning = Diagnostic::warning(message).note(sizes).help(help);
             handles.insert(ty, warning);
         }
     }

@@ -4,7 +4,8 @@
 //! left it. In `for (;;) { if (turn) { WaveActiveSum(x); break; } }` the block of the wave op
 //! cannot reach the loop's header, so by its edges it comes after the loop, where all lanes would
 //! meet. Only its token says that it belongs to one iteration. [`super::loop_exits`] gives such a
-//! block an edge that says so. Every other token says what the edges say already.
+//! block an edge back to the header, which says the same. All other tokens add nothing to what the
+//! edges say, and are dropped.
 
 use cranelift_entity::SecondaryMap;
 use dxtab_table::model::{BUILTIN_PREFIX, Rule};
@@ -34,6 +35,7 @@ pub(super) fn run<'a>(module: &mut Module<'a>, cx: &mut Context<'a>) {
 fn keep_calls_in_their_loops(b: &mut Builder<'_, '_>, convergent: &FxHashSet<Global>) {
     // A loop's token is the only kind that is made from another.
     let parent_of = |b: &Builder<'_, '_>, token| tokens::token_of(b.module, b.body, token);
+    // For the token of each loop, the convergent calls that it controls.
     let mut calls = FxHashMap::<Inst, Vec<Inst>>::default();
     let mut is_controlled = FxHashSet::default();
     let order = b.body.dominance_order();
@@ -53,8 +55,7 @@ fn keep_calls_in_their_loops(b: &mut Builder<'_, '_>, convergent: &FxHashSet<Glo
 
     // Inner loops come first, since an outer loop must hold all that they have grown to.
     let mut exits = LoopExits::new(b.body);
-    let mut places: FxHashMap<Inst, usize> = FxHashMap::default();
-    places.extend(order.iter().copied().zip(0..));
+    let places: FxHashMap<Inst, usize> = order.iter().copied().zip(0..).collect();
     for &token in order.iter().rev() {
         let Some(mut controlled) = calls.remove(&token) else { continue };
         let Some(parent) = parent_of(b, token) else { continue };

@@ -1,4 +1,5 @@
-//! Says in DXIL's words whether a function flushes denormal floats to zero.
+//! Translates a function's denormal mode, which says whether tiny floats are flushed to zero, from
+//! LLVM's attributes to DXIL's.
 //!
 //! | LLVM 21 and 22 | LLVM 23 | `"fp32-denorm-mode"` |
 //! |---|---|---|
@@ -22,6 +23,15 @@ const ENVIRONMENT: &str = "denormal_fpenv";
 /// Earlier versions cannot state a mode, and flush.
 const STATED_SINCE: Version = Version::from_minor(2);
 
+/// A denormal mode that DXIL can express.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Mode {
+    /// The driver chooses.
+    Any,
+    Flush,
+    Preserve,
+}
+
 pub(super) fn run(module: &mut Module<'_>, cx: &mut Context<'_>) {
     let mut has_modes = false;
     for function in module.functions().collect::<Vec<_>>() {
@@ -40,8 +50,9 @@ fn respell(module: &mut Module<'_>, cx: &mut Context<'_>, function: Global) {
     attributes.retain(|attribute| ![ALL_TYPES, FLOAT, ENVIRONMENT].contains(&&*attribute.name));
     if !module[function].is_declaration() && !module.has_attribute(function, DXIL) {
         match dxil_mode(module, cx, function) {
-            Ok(Some(mode)) => attributes.push(Attribute::string(DXIL, mode)),
-            Ok(None) => {}
+            Ok(Mode::Flush) => attributes.push(Attribute::string(DXIL, "ftz")),
+            Ok(Mode::Preserve) => attributes.push(Attribute::string(DXIL, "preserve")),
+            Ok(Mode::Any) => {}
             Err(error) => cx.report.at_global(module, function, error),
         }
     }
@@ -52,7 +63,7 @@ fn dxil_mode(
     module: &Module<'_>,
     cx: &mut Context<'_>,
     function: Global,
-) -> Result<Option<&'static str>, Diagnostic> {
+) -> Result<Mode, Diagnostic> {
     let mut all_types = module.attribute(function, ALL_TYPES);
     let mut float = module.attribute(function, FLOAT);
     for part in module.attribute(function, ENVIRONMENT).iter().flat_map(|text| text.split(',')) {
@@ -61,18 +72,18 @@ fn dxil_mode(
             None => all_types = Some(part),
         }
     }
-    let Some(stated) = float.or(all_types) else { return Ok(None) };
+    let Some(stated) = float.or(all_types) else { return Ok(Mode::Any) };
     let mode = translate(stated).ok_or_else(|| {
         Diagnostic::error(format!("DXIL cannot express the denormal mode `{}`", stated.trim()))
             .help("it can keep denormal floats (`ieee`), or flush them all (`preserve-sign`)")
     })?;
 
-    if mode == Some("preserve") && cx.target.version < STATED_SINCE {
+    if mode == Mode::Preserve && cx.target.version < STATED_SINCE {
         let model = STATED_SINCE.shader_model();
         let message = format!("denormal floats are flushed to zero before shader model {model}");
         cx.report.at_global(module, function, Diagnostic::warning(message));
     }
-    let flushes_other_types = all_types.and_then(translate) == Some(Some("ftz"));
+    let flushes_other_types = all_types.and_then(translate) == Some(Mode::Flush);
     if flushes_other_types && computes_with_half_or_double(module, function) {
         let warning = Diagnostic::warning("denormals of `half` and `double` are not flushed")
             .note("DXIL has a denormal mode for `float` alone");
@@ -81,16 +92,16 @@ fn dxil_mode(
     Ok(mode)
 }
 
-/// `None` if DXIL has no such mode, and `Some(None)` if any will do.
-fn translate(mode: &str) -> Option<Option<&'static str>> {
+/// `None` if DXIL has no such mode.
+fn translate(mode: &str) -> Option<Mode> {
     let mode = mode.replace(['-', ' '], "");
     let (results, operands) = mode.split_once([',', '|']).unwrap_or((&mode, &mode));
     match (results, operands) {
-        ("preservesign" | "dynamic", "preservesign") => Some(Some("ftz")),
-        ("preservesign" | "dynamic", "dynamic") => Some(None),
+        ("preservesign" | "dynamic", "preservesign") => Some(Mode::Flush),
+        ("preservesign" | "dynamic", "dynamic") => Some(Mode::Any),
         // LLVM allows results to be flushed, but does not demand it.
         ("ieee" | "preservesign" | "positivezero" | "dynamic", "ieee" | "dynamic") => {
-            Some(Some("preserve"))
+            Some(Mode::Preserve)
         }
         _ => None,
     }

@@ -175,12 +175,13 @@ fn rewrite_operands(b: &mut Builder<'_, '_>, inst: Inst, simplified: &Simplifica
     }
 }
 
-/// The parser limits how deeply constants nest, and with it this recursion.
+/// Makes instructions for a constant. The parser limits how deeply constants nest, which bounds
+/// this recursion.
 fn expand(b: &mut Builder<'_, '_>, value: Value, simplified: &Simplifications) -> Value {
-    let needs_instructions = simplified.get(&value).is_some_and(|it| it.needs_instructions);
-    let Some(data) = b.module.const_data(value).filter(|_| needs_instructions).cloned() else {
+    if !simplified.get(&value).is_some_and(|known| known.needs_instructions) {
         return value;
-    };
+    }
+    let Some(data) = b.module.const_data(value).cloned() else { return value };
     let ty = b.type_of(value);
     if b.is_full() {
         return b.module.poison(ty);

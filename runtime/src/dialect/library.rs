@@ -1,4 +1,4 @@
-//! Turns what dxtab's `hlsl.h` has to spell in its own way into LLVM's forms.
+//! Undoes two encodings that dxtab's `hlsl.h` needs to get past clang.
 //!
 //! The header calls a rule through a function template that is never defined. Clang 23 cannot give
 //! a handle most kinds of texture, so the header wraps the element in three arrays. Their lengths
@@ -25,19 +25,19 @@ use crate::pass::{Callee, Context};
 pub(super) fn run(module: &mut Module<'_>, cx: &mut Context<'_>) {
     rename_calls(module, cx);
     for ty in module.types.all() {
-        if let Some(meant) = meant_handle(&module.types, cx.table, ty) {
-            module.types.redefine_target(ty, meant);
+        if let Some(decoded) = decode_handle_type(&module.types, cx.table, ty) {
+            module.types.redefine_target(ty, decoded);
         }
     }
 }
 
 fn rename_calls(module: &mut Module<'_>, cx: &mut Context<'_>) {
-    let declarations = module.functions().filter(|&function| module[function].is_declaration());
-    let calls: Vec<_> = declarations
-        .filter_map(|function| {
-            Some((function, library_name::intrinsic_in(module[function].name())?))
-        })
-        .collect();
+    let mut calls = Vec::new();
+    for function in module.functions().filter(|&function| module[function].is_declaration()) {
+        if let Some(intrinsic) = library_name::intrinsic_in(module[function].name()) {
+            calls.push((function, intrinsic));
+        }
+    }
     for (number, (function, intrinsic)) in calls.into_iter().enumerate() {
         // Rules go by the types of a call, so any suffix that keeps the names apart will do.
         module.rename(function, format!("{intrinsic}.i{number}"));
@@ -46,14 +46,14 @@ fn rename_calls(module: &mut Module<'_>, cx: &mut Context<'_>) {
 }
 
 /// The type of handle that `ty` stands for, if it is one of the header's.
-fn meant_handle<'a>(types: &Types<'a>, table: &Table, ty: Type) -> Option<TypeData<'a>> {
+fn decode_handle_type<'a>(types: &Types<'a>, table: &Table, ty: Type) -> Option<TypeData<'a>> {
     let TypeData::Target { name, types: arguments, ints } = &types[ty] else { return None };
     let &[wrapped] = &**arguments else { return None };
-    let (kind, wrapped) = unwrap(types, wrapped)?;
-    let (signed, wrapped) = unwrap(types, wrapped)?;
-    let (samples, element) = unwrap(types, wrapped)?;
+    let (kind, wrapped) = decode_number(types, wrapped)?;
+    let (signed, wrapped) = decode_number(types, wrapped)?;
+    let (samples, element) = decode_number(types, wrapped)?;
 
-    // Only a texture cannot have arrays as its elements, so any other type means what it says.
+    // No texture has arrays as its elements. For any other resource, the arrays are real.
     let carrier = table.resource_facts(name, &[Ty::Scalar(Scalar::F32)], ints).ok()?;
     if !table.resource_kind(carrier.kind)?.texture {
         return None;
@@ -72,7 +72,7 @@ fn meant_handle<'a>(types: &Types<'a>, table: &Table, ty: Type) -> Option<TypeDa
 }
 
 /// The number that an array stands for, and its element.
-fn unwrap(types: &Types<'_>, ty: Type) -> Option<(u8, Type)> {
+fn decode_number(types: &Types<'_>, ty: Type) -> Option<(u8, Type)> {
     let TypeData::Array { element, len } = types[ty] else { return None };
     Some((len.checked_sub(1)?.try_into().ok()?, element))
 }

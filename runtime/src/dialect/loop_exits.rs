@@ -35,6 +35,7 @@ pub(super) struct LoopExits {
     dominators: Dominators,
     /// For each new block, an old one that the same loop headers dominate.
     stand_ins: FxHashMap<Block, Block>,
+    /// The condition that is always true, once it has been loaded.
     always: Option<Value>,
 }
 
@@ -90,15 +91,15 @@ impl LoopExits {
         }
         let mut guards = Vec::new();
         for (target, sources) in exits {
-            let guard = b.body.funnel(&sources, target);
-            self.note_funnel(&sources, guard, target, header);
+            let guard = b.body.split_predecessors(&sources, target);
+            self.note_new_block(&sources, guard, target, header);
             self.add_edge_to_header(b, guard, target, header);
             guards.push(guard);
         }
         add_unchanged_values(b.body, header, &guards);
         latches.extend(guards);
         let latch = b.body.merge_latches(&latches, header);
-        self.note_funnel(&latches, latch, header, header);
+        self.note_new_block(&latches, latch, header, header);
         Some(members.split_off(natural_size))
     }
 
@@ -132,7 +133,7 @@ impl LoopExits {
     }
 
     /// Records that the edges from `sources` to `target` now pass `block`, in `header`'s loop.
-    fn note_funnel(&mut self, sources: &[Block], block: Block, target: Block, header: Block) {
+    fn note_new_block(&mut self, sources: &[Block], block: Block, target: Block, header: Block) {
         let moved: Blocks = sources.iter().copied().collect();
         self.predecessors[target].retain(|from| !moved.contains(from));
         self.predecessors[target].push(block);
@@ -147,7 +148,7 @@ impl LoopExits {
         target: Block,
         header: Block,
     ) {
-        let jump = b.body.terminator(guard).expect("a funnel ends in a jump");
+        let jump = b.body.terminator(guard).expect("a guard ends in a jump");
         let always = *self.always.get_or_insert_with(|| load_break_condition(b));
         b.body.set_operands(jump, &[always, target.into(), header.into()]);
         self.predecessors[header].push(guard);

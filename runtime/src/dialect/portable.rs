@@ -1,12 +1,15 @@
-//! Drops what only LLVM 23 can read, wherever that changes no meaning. LLVM 22 then reads the
+//! Drops what only LLVM 23 can read, wherever that changes no meaning. LLVM 22 can then read the
 //! lowered module, unless it still has vectors in memory.
+
+use cranelift_entity::SecondaryMap;
 
 use crate::ir::{
     Attribute, AttributeValue, CastOp, ConstData, Flags, Module, Op, Type, TypeData, Value,
 };
 use crate::pass::Context;
 
-/// Drops the promises that are new in LLVM 23. Code is always right without a promise.
+/// Drops the attributes and flags that are new in LLVM 23. They only promise something to an
+/// optimizer, so the code is right without them.
 pub(super) fn drop_new_promises(module: &mut Module<'_>) {
     for function in module.functions().collect::<Vec<_>>() {
         let attributes = &module.attributes[module[function].attrs.function];
@@ -17,13 +20,9 @@ pub(super) fn drop_new_promises(module: &mut Module<'_>) {
         }
     }
     module.edit_bodies(|_, body| {
-        let is_flagged = |op, flags: Flags| {
-            matches!(op, Op::Cast(CastOp::UiToFp | CastOp::SiToFp))
-                && flags & Flags::FAST != Flags::NONE
-        };
-        let flagged = body.unordered().filter(|(_, data)| is_flagged(data.op, data.flags));
-        for inst in flagged.map(|(inst, _)| inst).collect::<Vec<_>>() {
-            body[inst].flags = body[inst].flags.without(Flags::FAST);
+        let is_conversion = |op| matches!(op, Op::Cast(CastOp::UiToFp | CastOp::SiToFp));
+        for inst in body.find_all(is_conversion) {
+            body[inst].flags -= Flags::FAST;
         }
     });
 }
@@ -54,12 +53,11 @@ pub(crate) fn shorten_layout<'a>(module: &mut Module<'a>, _: &mut Context<'a>) {
 }
 
 fn has_vectors_in_memory(module: &Module<'_>) -> bool {
-    let mut has_vector = vec![false; module.types.all().len()];
-    let index = |ty: Type| ty.as_u32() as usize;
+    let mut has_vector = SecondaryMap::<Type, bool>::new();
     for ty in module.types.all() {
         let data = &module.types[ty];
-        has_vector[index(ty)] = matches!(data, TypeData::Vector { .. })
-            || data.parts().any(|part| has_vector[index(part)]);
+        has_vector[ty] =
+            matches!(data, TypeData::Vector { .. }) || data.parts().any(|part| has_vector[part]);
     }
 
     let mut in_memory: Vec<Type> = module.variables().map(|variable| module[variable].ty).collect();
@@ -80,22 +78,24 @@ fn has_vectors_in_memory(module: &Module<'_>) -> bool {
                 Op::Store(_) => in_memory.push(module.type_of(body, body.operand(inst, 0))),
                 _ => {}
             }
-            in_memory.extend(body.operands(inst).flat_map(|it| indexed_types(module, it)));
+            for operand in body.operands(inst) {
+                add_indexed_types(module, operand, &mut in_memory);
+            }
         }
     }
     for init in module.variables().filter_map(|variable| module[variable].initializer()) {
-        in_memory.extend(indexed_types(module, init));
+        add_indexed_types(module, init, &mut in_memory);
     }
-    in_memory.into_iter().any(|ty| has_vector[index(ty)])
+    in_memory.into_iter().any(|ty| has_vector[ty])
 }
 
-/// The element types of the `getelementptr`s in a constant.
-fn indexed_types(module: &Module<'_>, value: Value) -> Vec<Type> {
-    let Some(data) = module.const_data(value) else { return Vec::new() };
-    let mut types: Vec<Type> =
-        data.parts().iter().flat_map(|&part| indexed_types(module, part)).collect();
+/// Adds the element types of the `getelementptr`s in a constant.
+fn add_indexed_types(module: &Module<'_>, value: Value, types: &mut Vec<Type>) {
+    let Some(data) = module.const_data(value) else { return };
     if let ConstData::Expr { op: Op::Gep(element), .. } = *data {
         types.push(element);
     }
-    types
+    for &part in data.parts() {
+        add_indexed_types(module, part, types);
+    }
 }

@@ -13,16 +13,20 @@ pub(super) fn remove(body: &mut Body) {
     if dead_ends.is_empty() {
         return;
     }
-    for block in body.blocks().collect::<Vec<_>>() {
-        let leads_there = body.successors(block).any(|next| dead_ends.contains(next));
-        let way_on = body.successors(block).find(|&next| !dead_ends.contains(next));
-        if let (true, Some(way_on), Some(terminator)) =
-            (leads_there, way_on, body.terminator(block))
+    // Each terminator that has both kinds of successor, with one that is no dead end.
+    let mut edits = Vec::new();
+    for block in body.blocks() {
+        if body.successors(block).any(|next| dead_ends.contains(next))
+            && let Some(live) = body.successors(block).find(|&next| !dead_ends.contains(next))
+            && let Some(terminator) = body.terminator(block)
         {
-            match body[terminator].op {
-                Op::Switch => remove_cases(body, terminator, &dead_ends),
-                _ => make_jump(body, terminator, way_on),
-            }
+            edits.push((terminator, live));
+        }
+    }
+    for (terminator, live) in edits {
+        match body[terminator].op {
+            Op::Switch => remove_cases(body, terminator, &dead_ends),
+            _ => make_jump(body, terminator, live),
         }
     }
     remove_lost_edges(body);
@@ -39,9 +43,9 @@ fn find(body: &Body) -> EntitySet<Block> {
         return dead_ends;
     }
     let cfg = Cfg::new(body);
-    let mut ways_on = SecondaryMap::<Block, usize>::new();
+    let mut live_successors = SecondaryMap::<Block, usize>::new();
     for block in body.blocks() {
-        ways_on[block] = body.successors(block).count();
+        live_successors[block] = body.successors(block).count();
     }
     let is_call = |inst: Inst| matches!(body[inst].op, Op::Call { .. } | Op::CallIndirect { .. });
     while let Some(block) = pending.pop() {
@@ -50,8 +54,8 @@ fn find(body: &Body) -> EntitySet<Block> {
         }
         dead_ends.insert(block);
         for &from in cfg.predecessors(block) {
-            ways_on[from] -= 1;
-            if ways_on[from] == 0 {
+            live_successors[from] -= 1;
+            if live_successors[from] == 0 {
                 pending.push(from);
             }
         }
@@ -61,7 +65,8 @@ fn find(body: &Body) -> EntitySet<Block> {
 
 /// If the default is a dead end, the last case takes its place.
 fn remove_cases(body: &mut Body, switch: Inst, dead_ends: &EntitySet<Block>) {
-    let is_dead_end = |target: Value| target.as_block().is_some_and(|it| dead_ends.contains(it));
+    let is_dead_end =
+        |target: Value| target.as_block().is_some_and(|block| dead_ends.contains(block));
     let operands = body.operand_list(switch);
     let mut cases: Vec<&[Value]> =
         operands[2..].chunks(2).filter(|case| !is_dead_end(case[1])).collect();
@@ -69,8 +74,11 @@ fn remove_cases(body: &mut Body, switch: Inst, dead_ends: &EntitySet<Block>) {
     if is_dead_end(default) {
         default = cases.pop().expect("some edge is no dead end")[1];
     }
-    match default.as_block() {
-        Some(target) if cases.is_empty() => make_jump(body, switch, target),
-        _ => body.set_operands(switch, &[&[operands[0], default], &cases.concat()[..]].concat()),
+    if cases.is_empty() {
+        make_jump(body, switch, default.as_block().expect("a switch names blocks"));
+        return;
     }
+    let mut kept = vec![operands[0], default];
+    kept.extend(cases.concat());
+    body.set_operands(switch, &kept);
 }

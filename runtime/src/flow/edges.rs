@@ -9,7 +9,7 @@ pub(super) fn make_jump(body: &mut Body, terminator: Inst, target: Block) {
     body[terminator].op = Op::Br;
     body.set_operands(terminator, &[target.into()]);
     let mut attachments = body.attachments(terminator).to_vec();
-    // The other kinds are about a choice.
+    // The other kinds, such as branch weights, describe a choice that is no longer made.
     attachments.retain(|(kind, _)| &**kind == "llvm.loop");
     body.set_attachments(terminator, attachments);
 }

@@ -63,10 +63,13 @@ pub(super) fn chosen_target(cursor: &Cursor<'_, '_>, branch: Inst, value: Value)
     target.as_block()
 }
 
-/// What a conditional branch or a switch chooses by.
+/// The condition of a conditional branch, or the value of a switch.
 pub(super) fn condition(body: &Body, terminator: Inst) -> Option<Value> {
-    let chooses = matches!(body[terminator].op, Op::Br | Op::Switch);
-    body.operands(terminator).next().filter(|first| chooses && first.as_block().is_none())
+    if !matches!(body[terminator].op, Op::Br | Op::Switch) {
+        return None;
+    }
+    let first = body.operand(terminator, 0);
+    if first.as_block().is_some() { None } else { Some(first) }
 }
 
 /// The terminators, and the instructions that may fold on the way to their conditions.
@@ -88,9 +91,22 @@ fn condition_slice(body: &Body) -> (Vec<Inst>, EntitySet<Inst>) {
 }
 
 fn may_fold(op: Op) -> bool {
-    matches!(op, Op::Phi | Op::Select | Op::Freeze | Op::FNeg | Op::Binary(_) | Op::Cast(_))
-        || matches!(op, Op::ICmp(_) | Op::FCmp(_) | Op::ShuffleVector)
-        || matches!(op, Op::ExtractElement | Op::InsertElement | Op::ExtractValue | Op::InsertValue)
+    matches!(
+        op,
+        Op::Phi
+            | Op::Select
+            | Op::Freeze
+            | Op::FNeg
+            | Op::Binary(_)
+            | Op::Cast(_)
+            | Op::ICmp(_)
+            | Op::FCmp(_)
+            | Op::ShuffleVector
+            | Op::ExtractElement
+            | Op::InsertElement
+            | Op::ExtractValue
+            | Op::InsertValue
+    )
 }
 
 struct Solver {
@@ -138,7 +154,8 @@ impl Solver {
             _ => self.evaluate(cursor, inst),
         };
         let state = state.meet(self.states[inst]);
-        if std::mem::replace(&mut self.states[inst], state) != state {
+        if self.states[inst] != state {
+            self.states[inst] = state;
             for index in 0..self.users.of(inst).len() {
                 self.enqueue(self.users.of(inst)[index]);
             }
@@ -146,7 +163,8 @@ impl Solver {
     }
 
     fn enqueue(&mut self, inst: Inst) {
-        if !std::mem::replace(&mut self.is_pending[inst], true) {
+        if !self.is_pending[inst] {
+            self.is_pending[inst] = true;
             self.pending_insts.push(inst);
         }
     }
@@ -188,14 +206,18 @@ impl Solver {
             _ => None,
         };
         for target in cursor.body.successors(block) {
-            if chosen.is_some_and(|chosen| chosen != target) || !self.taken.insert((block, target))
-            {
+            if chosen.is_some_and(|chosen| chosen != target) {
+                continue;
+            }
+            if !self.taken.insert((block, target)) {
                 continue;
             }
             if self.reached.insert(target) {
                 self.pending_blocks.push(target);
             } else {
-                cursor.body.phis(target).for_each(|phi| self.enqueue(phi));
+                for phi in cursor.body.phis(target) {
+                    self.enqueue(phi);
+                }
             }
         }
     }

@@ -70,6 +70,7 @@ fn has_one_exit(body: &Body, cfg: &Cfg, dominators: &Dominators, switch: Block) 
     exits.len() + usize::from(returns) <= 1
 }
 
+/// Replaces a switch by one conditional branch for each of its targets.
 fn make_chain(cursor: &mut Cursor<'_, '_>, block: Block, switch: Inst, sources: &mut NewSources) {
     let operands = cursor.body.operand_list(switch);
     let target_of = |operand: Value| operand.as_block().expect("a switch names blocks");
@@ -105,6 +106,7 @@ fn make_chain(cursor: &mut Cursor<'_, '_>, block: Block, switch: Inst, sources: 
     sources.insert((block, default), test);
 }
 
+/// Puts an empty block on each edge to a target that is also reached from outside the switch.
 fn split_exits(
     body: &mut Body,
     dominators: &Dominators,

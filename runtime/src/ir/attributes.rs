@@ -104,8 +104,10 @@ impl Default for Attributes<'_> {
 
 impl<'a> Attributes<'a> {
     pub fn list(&mut self, attributes: &[Attribute<'a>]) -> Attrs {
-        let known = self.lists.get_index_of(attributes);
-        Attrs::new(known.unwrap_or_else(|| self.lists.insert_full(attributes.into()).0))
+        match self.lists.get_index_of(attributes) {
+            Some(index) => Attrs::new(index),
+            None => Attrs::new(self.lists.insert_full(attributes.into()).0),
+        }
     }
 
     pub fn site(&mut self, site: CallSiteData<'a>) -> CallSite {

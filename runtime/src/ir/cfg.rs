@@ -4,7 +4,7 @@ use cranelift_entity::SecondaryMap;
 use cranelift_entity::packed_option::PackedOption;
 use smallvec::SmallVec;
 
-use super::{Block, Body, Inst, Operands};
+use super::{Block, Body, Inst};
 
 type Blocks = SmallVec<[Block; 4]>;
 
@@ -21,7 +21,9 @@ impl Cfg {
     pub fn new(body: &Body) -> Self {
         let mut predecessors = SecondaryMap::<_, Blocks>::with_capacity(body.block_capacity());
         for block in body.blocks() {
-            body.successors(block).for_each(|next| predecessors[next].push(block));
+            for successor in body.successors(block) {
+                predecessors[successor].push(block);
+            }
         }
         let entry = body.entry();
         let mut preorder = vec![(entry, 0)];
@@ -67,9 +69,10 @@ impl Cfg {
             path: Vec::new(),
         };
         let mut idom = vec![0; count];
-        let mut waiting = vec![SmallVec::<[usize; 2]>::new(); count];
+        // The nodes that have each node as their semidominator.
+        let mut buckets = vec![SmallVec::<[usize; 2]>::new(); count];
         for node in (0..count).rev() {
-            for other in std::mem::take(&mut waiting[node]) {
+            for other in std::mem::take(&mut buckets[node]) {
                 let best = forest.evaluate(other, node);
                 idom[other] = if forest.semi[best] < node { best } else { node };
             }
@@ -78,7 +81,7 @@ impl Cfg {
                 let best = forest.evaluate(from as usize, node);
                 forest.semi[node] = forest.semi[node].min(forest.semi[best]);
             }
-            waiting[forest.semi[node]].push(node);
+            buckets[forest.semi[node]].push(node);
         }
         for node in 1..count {
             if idom[node] != forest.semi[node] {
@@ -96,11 +99,14 @@ impl Body {
         if dead.is_empty() {
             return;
         }
-        dead.into_iter().for_each(|block| self.remove_block(block));
-        for phi in self.blocks().flat_map(|block| self.phis(block)).collect::<Vec<_>>() {
-            let live = self.incoming(phi).filter(|&(_, from)| cfg.is_reachable(from));
-            let operands: Operands = live.flat_map(|(value, from)| [value, from.into()]).collect();
-            self.set_operands(phi, &operands);
+        for block in dead {
+            self.remove_block(block);
+        }
+        let phis: Vec<_> = self.blocks().flat_map(|block| self.phis(block)).collect();
+        for phi in phis {
+            let live: Vec<_> =
+                self.incoming(phi).filter(|&(_, from)| cfg.is_reachable(from)).collect();
+            self.set_incoming(phi, live);
         }
     }
 
@@ -110,7 +116,9 @@ impl Body {
         let cfg = Cfg::new(self);
         self.remove_unreachable_blocks(&cfg);
         let mut order = Vec::with_capacity(self.inst_capacity());
-        cfg.reverse_postorder().iter().for_each(|&block| order.extend(self.block_insts(block)));
+        for &block in cfg.reverse_postorder() {
+            order.extend(self.block_insts(block));
+        }
         order
     }
 }
@@ -118,8 +126,11 @@ impl Body {
 /// The depth-first tree with compressed paths, over preorder indices.
 struct Forest {
     ancestor: Vec<usize>,
+    /// The node of least semidominator on the compressed path up to `ancestor`.
     best: Vec<usize>,
+    /// Each node's semidominator.
     semi: Vec<usize>,
+    /// The stack of [`Self::evaluate`], kept for its allocation.
     path: Vec<usize>,
 }
 
@@ -158,15 +169,18 @@ impl Dominators {
         let idom = cfg.immediate_dominators();
         let block = |index: usize| cfg.preorder[index].0;
         let mut nodes = SecondaryMap::<Block, Node>::new();
+        // From the leaves up, find each subtree's size and its place relative to its parent.
         for index in (0..idom.len()).rev() {
             nodes[block(index)].size += 1;
             if index > 0 {
-                let (child, parent) = (block(index), block(idom[index]));
+                let child = block(index);
+                let parent = block(idom[index]);
                 nodes[child].parent = parent.into();
                 nodes[child].first = nodes[parent].size + 1;
                 nodes[parent].size += nodes[child].size;
             }
         }
+        // From the root down, make those places absolute.
         for index in 1..idom.len() {
             nodes[block(index)].first += nodes[block(idom[index])].first;
         }
@@ -183,9 +197,10 @@ impl Dominators {
         self.0[block].first..self.0[block].first + self.0[block].size
     }
 
-    /// Whether every path to `inner` passes `outer`. A block dominates itself.
+    /// Whether every path to `inner` passes `outer`. A block dominates itself, and every block
+    /// dominates an unreachable one.
     pub fn dominates(&self, outer: Block, inner: Block) -> bool {
-        let (outer, inner) = (&self.0[outer], &self.0[inner]);
-        inner.size == 0 || (outer.first..outer.first + outer.size).contains(&inner.first)
+        let inner = &self.0[inner];
+        inner.size == 0 || self.preorder_range(outer).contains(&inner.first)
     }
 }

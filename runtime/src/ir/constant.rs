@@ -64,6 +64,7 @@ pub(crate) struct Constants<'a> {
     small: Vec<Option<Value>>,
 }
 
+/// The `i32`s below this are in [`Constants::small`].
 const SMALL: usize = 512;
 
 impl<'a> Constants<'a> {
@@ -186,8 +187,10 @@ impl<'a> Module<'a> {
     pub fn const_member(&mut self, value: Value, index: u64) -> Option<Value> {
         let constant = value.as_const()?;
         let whole = self.constants.ty(constant);
-        let in_range = index < self.types.member_count(whole)?;
-        let ty = self.types.member(whole, index).filter(|_| in_range)?;
+        if index >= self.types.member_count(whole)? {
+            return None;
+        }
+        let ty = self.types.member(whole, index)?;
         Some(match self.constants.data(constant) {
             ConstData::Aggregate(members) => members[index as usize],
             ConstData::Splat(lane) => *lane,
@@ -247,7 +250,9 @@ pub(crate) fn double_from_float(bits: u64) -> u64 {
     if !value.is_nan() {
         return f64::from(value).to_bits();
     }
-    bits >> 31 << 63 | f64::INFINITY.to_bits() | (bits & FLOAT_FRACTION) << EXTRA_FRACTION_BITS
+    let sign = (bits >> 31) << 63;
+    let payload = (bits & FLOAT_FRACTION) << EXTRA_FRACTION_BITS;
+    sign | f64::INFINITY.to_bits() | payload
 }
 
 /// A double in the seven digits of LLVM's text, if they are exact.
@@ -255,16 +260,22 @@ pub(crate) fn exact_decimal(bits: u64) -> Option<String> {
     let decimal = format!("{:.6e}", f64::from_bits(bits));
     let (digits, exponent) = decimal.split_once('e')?;
     let exponent: i32 = exponent.parse().ok()?;
-    (decimal.parse().map(f64::to_bits) == Ok(bits)).then(|| format!("{digits}e{exponent:+03}"))
+    if decimal.parse::<f64>().ok()?.to_bits() != bits {
+        return None;
+    }
+    Some(format!("{digits}e{exponent:+03}"))
 }
 
 /// The bits of a double as a float of another kind, if that holds it exactly.
 pub(super) fn float_from_double(bits: u64, kind: FloatKind) -> Option<u64> {
     let value = f64::from_bits(bits);
     if kind == FloatKind::Float && value.is_nan() {
-        let fraction = bits >> EXTRA_FRACTION_BITS & FLOAT_FRACTION;
-        let narrow = bits >> 63 << 31 | u64::from(f32::INFINITY.to_bits()) | fraction;
+        let sign = (bits >> 63) << 31;
+        let payload = (bits >> EXTRA_FRACTION_BITS) & FLOAT_FRACTION;
+        let narrow = sign | u64::from(f32::INFINITY.to_bits()) | payload;
         return (double_from_float(narrow) == bits).then_some(narrow);
     }
-    Some(kind.encode(value)).filter(|&narrow| value.is_nan() || kind.decode(narrow) == value)
+    let narrow = kind.encode(value);
+    let is_exact = value.is_nan() || kind.decode(narrow) == value;
+    is_exact.then_some(narrow)
 }

@@ -28,9 +28,10 @@ impl<'c, 'a> Cursor<'c, 'a> {
         Self { module, body, position: Position::Before(inst), origin }
     }
 
-    /// Goes on as [`Self::before`] would.
+    /// Inserts before `inst` from now on, with its origin.
     pub fn move_before(&mut self, inst: Inst) {
-        (self.position, self.origin) = (Position::Before(inst), self.body[inst].origin);
+        self.position = Position::Before(inst);
+        self.origin = self.body[inst].origin;
     }
 
     #[inline]
@@ -98,8 +99,14 @@ impl<'c, 'a> Cursor<'c, 'a> {
     pub fn resize(&mut self, value: Value, ty: Type, signed: bool) -> Value {
         let types = &self.module.types;
         let narrows = types.bit_width(ty) < types.bit_width(self.type_of(value));
-        let extend = if signed { CastOp::SExt } else { CastOp::ZExt };
-        self.cast(if narrows { CastOp::Trunc } else { extend }, value, ty)
+        let op = if narrows {
+            CastOp::Trunc
+        } else if signed {
+            CastOp::SExt
+        } else {
+            CastOp::ZExt
+        };
+        self.cast(op, value, ty)
     }
 
     pub fn select(&mut self, condition: Value, if_true: Value, if_false: Value) -> Value {
@@ -111,7 +118,8 @@ impl<'c, 'a> Cursor<'c, 'a> {
         if let Some(member) = self.module.const_member(whole, index.into()) {
             return member;
         }
-        let (types, ty) = (&self.module.types, self.type_of(whole));
+        let types = &self.module.types;
+        let ty = self.type_of(whole);
         let op = if types.is_aggregate(ty) { Op::ExtractValue } else { Op::ExtractElement };
         let member = types.member(ty, index.into()).expect("the value has this member");
         let index = self.i32(index);
@@ -132,22 +140,31 @@ impl<'c, 'a> Cursor<'c, 'a> {
         if members.iter().all(|member| member.is_const()) {
             return self.module.aggregate(ty, members);
         }
-        if let Some(vector) = self.taken_apart(members).filter(|&it| self.type_of(it) == ty) {
+        if let Some(vector) = self.source_vector(members)
+            && self.type_of(vector) == ty
+        {
             return vector;
         }
-        let empty = self.module.poison(ty);
-        (0..).zip(members).fold(empty, |whole, (i, &member)| self.with_member(whole, i, member))
+        let mut whole = self.module.poison(ty);
+        for (index, &member) in members.iter().enumerate() {
+            whole = self.with_member(whole, index as u32, member);
+        }
+        whole
     }
 
     /// The vector from which these lanes were extracted, in their order.
-    fn taken_apart(&self, lanes: &[Value]) -> Option<Value> {
-        let mut sources = (0..).zip(lanes).map(|(index, &lane)| {
+    fn source_vector(&self, lanes: &[Value]) -> Option<Value> {
+        let mut source = None;
+        for (index, &lane) in lanes.iter().enumerate() {
             let (extract, Op::ExtractElement) = self.body.definition(lane)? else { return None };
-            let is_in_place = self.module.as_u64(self.body.operand(extract, 1)) == Some(index);
-            is_in_place.then(|| self.body.operand(extract, 0))
-        });
-        let first = sources.next()??;
-        sources.all(|source| source == Some(first)).then_some(first)
+            let vector = self.body.operand(extract, 0);
+            let position = self.module.as_u64(self.body.operand(extract, 1))?;
+            if position != index as u64 || source.is_some_and(|source| source != vector) {
+                return None;
+            }
+            source = Some(vector);
+        }
+        source
     }
 
     pub fn alloca(&mut self, ty: Type, align: Option<Align>) -> Value {
@@ -164,7 +181,8 @@ impl<'c, 'a> Cursor<'c, 'a> {
 
     /// Always an instruction, also when every operand is a constant.
     pub fn gep(&mut self, element: Type, pointer: Value, indices: &[Value], flags: Flags) -> Value {
-        let operands: Operands = [pointer].into_iter().chain(indices.iter().copied()).collect();
+        let mut operands = Operands::from_slice(&[pointer]);
+        operands.extend_from_slice(indices);
         self.insert(Op::Gep(element), self.type_of(pointer), flags, &operands).into()
     }
 

@@ -1,5 +1,5 @@
-//! Folds an instruction whose result is plain without running it. The arithmetic is the
-//! evaluator's, in `dxtab_table::eval`.
+//! Constant folding, and the simplest identities, such as `x + 0`. The arithmetic is that of
+//! `dxtab_table::eval`, so that rules and IR compute alike.
 //!
 //! Nothing is folded that has a denormal float as an operand or a result, since a GPU may flush it.
 
@@ -14,6 +14,7 @@ const LONGEST_CHAIN: usize = 16;
 /// The most members of a constant that is rebuilt for each insertion into it.
 const MOST_MEMBERS: u64 = 16;
 
+/// The value that an instruction would compute, if that is a constant or exists already.
 #[inline(always)]
 pub(super) fn fold(
     module: &mut Module<'_>,
@@ -142,7 +143,8 @@ fn scalar(module: &Module<'_>, ty: Type) -> Option<Scalar> {
         Type::F32 => Some(Scalar::F32),
         Type::F64 => Some(Scalar::F64),
         _ => {
-            module.types.int_bits(ty).filter(|&bits| bits <= 64).map(|bits| Scalar::Int(bits as u8))
+            let bits = module.types.int_bits(ty)?;
+            if bits <= 64 { Some(Scalar::Int(bits as u8)) } else { None }
         }
     }
 }
@@ -192,6 +194,7 @@ fn needless_cast(
     if is_undone && module.type_of(body, original) == ty { Some(original) } else { None }
 }
 
+/// A member of a constant, or one that a chain of insertions has put into `whole`.
 fn member(module: &mut Module<'_>, body: &Body, mut whole: Value, index: u64) -> Option<Value> {
     for _ in 0..LONGEST_CHAIN {
         let Some((inst, Op::InsertElement | Op::InsertValue)) = body.definition(whole) else {
@@ -206,6 +209,7 @@ fn member(module: &mut Module<'_>, body: &Body, mut whole: Value, index: u64) ->
     None
 }
 
+/// A small constant with one member changed.
 fn with_member(
     module: &mut Module<'_>,
     ty: Type,
@@ -213,8 +217,10 @@ fn with_member(
     index: u64,
     member: Value,
 ) -> Option<Value> {
-    let count =
-        module.types.member_count(ty).filter(|&count| index < count && count <= MOST_MEMBERS)?;
+    let count = module.types.member_count(ty)?;
+    if index >= count || count > MOST_MEMBERS {
+        return None;
+    }
     let mut members = Vec::new();
     for position in 0..count {
         members.push(module.const_member(whole, position)?);

@@ -1,7 +1,6 @@
 //! What an instruction is. All of its inputs, blocks too, are in one flat list of operands.
 
-use std::ops::{BitAnd, BitOr};
-
+use bitflags::bitflags;
 use cranelift_entity::packed_option::PackedOption;
 use dxtab_table::model::{BinaryOp, CastOp, FloatPredicate, IntPredicate};
 
@@ -83,9 +82,9 @@ pub(crate) enum Op {
     /// `value, default, case, block, case, block...`
     Switch,
     Unreachable,
-    /// Not an instruction any more: [`Body::replace`](super::Body::replace) left this note.
+    /// No instruction, but an alias of this value, left by [`Body::replace`](super::Body::replace).
     Replaced(Value),
-    /// Not an instruction any more: a value that a pass holds as these operands.
+    /// No instruction, but a value that a pass has split: its operands are the parts.
     Parts,
 }
 
@@ -192,70 +191,69 @@ impl Access {
     }
 }
 
-/// The one-word modifiers of an instruction.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Flags(u16);
-
-macro_rules! flags {
-    ($($bit:literal $name:ident $word:literal,)*) => {
-        impl Flags {
-            $(pub const $name: Self = Self(1 << $bit);)*
-
-            /// Each flag's word, by its bit. This is also the order that LLVM writes them in.
-            const KEYWORDS: [&'static str; 16] = [$($word),*];
-
-            pub fn from_keyword(word: &str) -> Option<Self> {
-                match word {
-                    $($word => Some(Self::$name),)*
-                    "fast" => Some(Self::FAST),
-                    _ => None,
-                }
-            }
-        }
-    };
-}
-
-flags! {
-    0 REASSOC "reassoc", 1 NNAN "nnan", 2 NINF "ninf", 3 NSZ "nsz", 4 ARCP "arcp",
-    5 CONTRACT "contract", 6 AFN "afn", 7 INBOUNDS "inbounds", 8 NUSW "nusw", 9 NUW "nuw",
-    10 NSW "nsw", 11 EXACT "exact", 12 DISJOINT "disjoint", 13 NNEG "nneg",
-    14 SAMESIGN "samesign", 15 VOLATILE "volatile",
+bitflags! {
+    /// The one-word modifiers of an instruction.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    pub(crate) struct Flags: u16 {
+        const REASSOC = 1 << 0;
+        const NNAN = 1 << 1;
+        const NINF = 1 << 2;
+        const NSZ = 1 << 3;
+        const ARCP = 1 << 4;
+        const CONTRACT = 1 << 5;
+        const AFN = 1 << 6;
+        /// The seven fast-math flags above.
+        const FAST = (1 << 7) - 1;
+        const INBOUNDS = 1 << 7;
+        const NUSW = 1 << 8;
+        const NUW = 1 << 9;
+        const NSW = 1 << 10;
+        const EXACT = 1 << 11;
+        const DISJOINT = 1 << 12;
+        const NNEG = 1 << 13;
+        const SAMESIGN = 1 << 14;
+        const VOLATILE = 1 << 15;
+    }
 }
 
 impl Flags {
-    pub const NONE: Self = Self(0);
-    /// All the fast-math flags.
-    pub const FAST: Self = Self(0x7F);
+    pub const NONE: Self = Self::empty();
 
-    pub fn contains(self, other: Self) -> bool {
-        self & other == other
+    /// In the order in which LLVM writes them.
+    const KEYWORDS: [(&str, Self); 17] = [
+        ("fast", Self::FAST),
+        ("reassoc", Self::REASSOC),
+        ("nnan", Self::NNAN),
+        ("ninf", Self::NINF),
+        ("nsz", Self::NSZ),
+        ("arcp", Self::ARCP),
+        ("contract", Self::CONTRACT),
+        ("afn", Self::AFN),
+        ("inbounds", Self::INBOUNDS),
+        ("nusw", Self::NUSW),
+        ("nuw", Self::NUW),
+        ("nsw", Self::NSW),
+        ("exact", Self::EXACT),
+        ("disjoint", Self::DISJOINT),
+        ("nneg", Self::NNEG),
+        ("samesign", Self::SAMESIGN),
+        ("volatile", Self::VOLATILE),
+    ];
+
+    pub fn from_keyword(word: &str) -> Option<Self> {
+        Self::KEYWORDS.iter().find(|(keyword, _)| *keyword == word).map(|&(_, flags)| flags)
     }
 
-    pub fn without(self, other: Self) -> Self {
-        Self(self.0 & !other.0)
-    }
-
-    pub fn keywords(self) -> impl Iterator<Item = &'static str> {
-        let fast = self.contains(Self::FAST);
-        let rest = if fast { self.without(Self::FAST) } else { self };
-        let set = (0..Self::KEYWORDS.len()).filter(move |bit| rest.0 >> bit & 1 != 0);
-        fast.then_some("fast").into_iter().chain(set.map(|bit| Self::KEYWORDS[bit]))
-    }
-}
-
-impl BitOr for Flags {
-    type Output = Self;
-
-    fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-}
-
-impl BitAnd for Flags {
-    type Output = Self;
-
-    fn bitand(self, other: Self) -> Self {
-        Self(self.0 & other.0)
+    /// The words that spell these flags. `fast` stands for all the fast-math flags.
+    pub fn keywords(mut self) -> Vec<&'static str> {
+        let mut words = Vec::new();
+        for (word, flags) in Self::KEYWORDS {
+            if self.contains(flags) {
+                words.push(word);
+                self.remove(flags);
+            }
+        }
+        words
     }
 }
 

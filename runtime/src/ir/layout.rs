@@ -1,30 +1,41 @@
 //! The `target datalayout` string, and the sizes and offsets that follow from it.
 
-use super::{TypeData, Types};
+use std::collections::BTreeMap;
+
+use super::{Type, TypeData, Types};
 
 /// What LLVM 21 assumes for a DXIL module that states no layout.
 const DXIL: &str = "e-p:32:32-i1:32-i8:8-i16:16-i32:32-i64:64-f16:16-f32:32-f64:64";
 
-/// Alignments in bytes, by width in bits.
-type Alignments = Vec<(u32, u64)>;
+/// The alignments in bytes that a layout lists, by width in bits.
+type Alignments = BTreeMap<u64, u64>;
+
+/// The size and the alignment of a pointer, in bytes.
+#[derive(Clone, Copy, Debug)]
+struct PointerLayout {
+    size: u64,
+    align: u64,
+}
 
 #[derive(Clone, Debug)]
 pub(crate) struct DataLayout {
     ints: Alignments,
     floats: Alignments,
     vectors: Alignments,
-    /// Address space, size and alignment. Later entries win, and the first is for space 0.
-    pointers: Vec<(u32, u64, u64)>,
+    /// By address space. Space 0 is always listed, and stands for those that are not.
+    pointers: BTreeMap<u32, PointerLayout>,
     aggregate_align: u64,
     /// `ve`: a vector that is not listed has its element's alignment, not that of its size.
     vectors_align_as_elements: bool,
     pub is_big_endian: bool,
 }
 
+/// How one type lies in memory, in bytes.
 #[derive(Clone, Debug)]
 pub(super) struct Layout {
     pub store_size: u64,
     pub align: u64,
+    /// Where each field starts, if the type is a struct.
     pub offsets: Box<[u64]>,
 }
 
@@ -37,11 +48,12 @@ impl Default for DataLayout {
 impl DataLayout {
     /// On failure, gives the part of `text` that is wrong.
     pub fn parse(text: &str) -> Result<Self, &str> {
+        // LLVM's defaults, which the text overrides.
         let mut layout = Self {
-            ints: vec![(1, 1), (8, 1), (16, 2), (32, 4), (64, 4)],
-            floats: Vec::new(),
-            vectors: Vec::new(),
-            pointers: vec![(0, 8, 8)],
+            ints: Alignments::from([(1, 1), (8, 1), (16, 2), (32, 4), (64, 4)]),
+            floats: Alignments::new(),
+            vectors: Alignments::new(),
+            pointers: BTreeMap::from([(0, PointerLayout { size: 8, align: 8 })]),
             aggregate_align: 1,
             vectors_align_as_elements: false,
             is_big_endian: false,
@@ -52,60 +64,61 @@ impl DataLayout {
         Ok(layout)
     }
 
+    /// Takes in one part of the string, such as `i64:64`. `None` if it is malformed.
     fn apply(&mut self, part: &str) -> Option<()> {
         let (letter, rest) = part.split_at_checked(1)?;
-        let mut numbers =
-            rest.split(':').map(|n| if n.is_empty() { Some(0) } else { n.parse::<u32>().ok() });
-        let mut next = || numbers.next().flatten();
-        let align = |bits: u32| Some(u64::from(bits / 8).max(1)).filter(|n| n.is_power_of_two());
-        let table = match letter {
-            "i" => &mut self.ints,
-            "f" => &mut self.floats,
-            "v" if rest == "e" => {
-                self.vectors_align_as_elements = true;
-                return Some(());
-            }
-            "v" => &mut self.vectors,
-            "p" => {
-                let (space, bits) = (next()?, next().filter(|&bits| bits > 0)?);
-                self.pointers.push((space, bits.div_ceil(8).into(), align(next()?)?));
-                return Some(());
-            }
-            "a" => {
-                self.aggregate_align = align(next().and(next())?)?;
-                return Some(());
-            }
-            "e" | "E" => {
-                self.is_big_endian = letter == "E";
-                return Some(());
-            }
-            _ => return "mnSPAGF".contains(letter).then_some(()),
+        // An empty field is 0, as the address space in `p:32:32` is.
+        let field = |index: usize| match rest.split(':').nth(index)? {
+            "" => Some(0),
+            digits => digits.parse::<u32>().ok(),
         };
-        let entry = (next()?, align(next()?)?);
-        table.retain(|&(bits, _)| bits != entry.0);
-        table.insert(table.partition_point(|&(bits, _)| bits < entry.0), entry);
+        let alignment = |index: usize| {
+            let bytes = u64::from(field(index)? / 8).max(1);
+            bytes.is_power_of_two().then_some(bytes)
+        };
+        match letter {
+            "v" if rest == "e" => self.vectors_align_as_elements = true,
+            "i" | "f" | "v" => {
+                let alignments = match letter {
+                    "i" => &mut self.ints,
+                    "f" => &mut self.floats,
+                    _ => &mut self.vectors,
+                };
+                alignments.insert(field(0)?.into(), alignment(1)?);
+            }
+            "p" => {
+                let bits = field(1).filter(|&bits| bits > 0)?;
+                let pointer = PointerLayout { size: bits.div_ceil(8).into(), align: alignment(2)? };
+                self.pointers.insert(field(0)?, pointer);
+            }
+            "a" if field(0).is_some() => self.aggregate_align = alignment(1)?,
+            "e" | "E" => self.is_big_endian = letter == "E",
+            // These parts change no size.
+            "m" | "n" | "S" | "P" | "A" | "G" | "F" => {}
+            _ => return None,
+        }
         Some(())
     }
 
     fn pointer(&self, space: u32) -> (u64, u64) {
-        let find = |space| self.pointers.iter().rfind(|entry| entry.0 == space);
-        find(space).or_else(|| find(0)).map_or((8, 8), |&(_, size, align)| (size, align))
+        let pointer = self.pointers.get(&space).unwrap_or(&self.pointers[&0]);
+        (pointer.size, pointer.align)
     }
 
+    /// The layout of a type whose parts are in `types`; `None` if it has no size.
     pub(super) fn lay_out(&self, types: &Types<'_>, data: &TypeData<'_>) -> Option<Layout> {
-        let natural = |bits: u64| bits.div_ceil(8).next_power_of_two();
-        let listed_or = |table: &Alignments, bits: u64, default: u64| {
-            let listed = table.iter().find(|entry| u64::from(entry.0) == bits);
-            (bits.div_ceil(8), listed.map_or(default, |entry| entry.1))
-        };
+        let natural_align = |bits: u64| bits.div_ceil(8).next_power_of_two();
         let (store_size, align) = match *data {
             TypeData::Int(bits) => {
-                let wider = self.ints.iter().find(|entry| entry.0 >= bits);
-                (bits.div_ceil(8).into(), wider.or(self.ints.last())?.1)
+                // A width that is not listed is aligned as the next wider, or else as the widest.
+                let bits = u64::from(bits);
+                let (_, &align) = self.ints.range(bits..).next().or(self.ints.last_key_value())?;
+                (bits.div_ceil(8), align)
             }
             TypeData::Float(kind) => {
-                let bits = kind.bits().into();
-                listed_or(&self.floats, bits, natural(bits))
+                let bits = u64::from(kind.bits());
+                let align = self.floats.get(&bits).copied().unwrap_or(natural_align(bits));
+                (bits.div_ceil(8), align)
             }
             TypeData::Ptr(space) => self.pointer(space),
             TypeData::Target { ref name, ref ints, .. } if name == "dx.Padding" => {
@@ -113,17 +126,19 @@ impl DataLayout {
             }
             // LLVM gives it a pointer's size, but clang indexes it as the struct inside.
             TypeData::Target { ref name, types: ref inner, .. } if name == "dx.Layout" => {
-                inner.first().map(|&inner| (types.size(inner), types.align(inner)))?
+                let inner = *inner.first()?;
+                (types.size(inner), types.align(inner))
             }
             TypeData::Target { .. } => self.pointer(0),
             TypeData::Vector { element, len } => {
-                let lane = types.bit_width(element).map_or(types.size(element) * 8, u64::from);
-                let bits = lane * u64::from(len);
-                if self.vectors_align_as_elements {
-                    listed_or(&self.vectors, bits, types.align(element))
-                } else {
-                    listed_or(&self.vectors, bits, natural(bits))
-                }
+                let lane_bits = types.bit_width(element).map_or(types.size(element) * 8, u64::from);
+                let bits = lane_bits * u64::from(len);
+                let align = match self.vectors.get(&bits) {
+                    Some(&listed) => listed,
+                    None if self.vectors_align_as_elements => types.align(element),
+                    None => natural_align(bits),
+                };
+                (bits.div_ceil(8), align)
             }
             TypeData::Array { element, len } if types.is_sized(element) => {
                 (types.size(element).saturating_mul(len), types.align(element))
@@ -136,23 +151,22 @@ impl DataLayout {
         Some(Layout { store_size, align, offsets: Box::default() })
     }
 
-    fn lay_out_struct(
-        &self,
-        types: &Types<'_>,
-        fields: &[super::Type],
-        packed: bool,
-    ) -> Option<Layout> {
-        let round = |n: u64, align| n.checked_next_multiple_of(align).unwrap_or(u64::MAX);
-        let (mut end, mut align) = (0, if packed { 1 } else { self.aggregate_align });
-        let offsets = fields.iter().map(|&field| {
+    fn lay_out_struct(&self, types: &Types<'_>, fields: &[Type], packed: bool) -> Option<Layout> {
+        let round_up = |n: u64, align| n.checked_next_multiple_of(align).unwrap_or(u64::MAX);
+        let mut offsets = Vec::with_capacity(fields.len());
+        let mut end = 0;
+        let mut align = if packed { 1 } else { self.aggregate_align };
+        for &field in fields {
+            if !types.is_sized(field) {
+                return None;
+            }
             let field_align = if packed { 1 } else { types.align(field) };
-            let offset = round(end, field_align);
+            let offset = round_up(end, field_align);
+            offsets.push(offset);
             end = offset.saturating_add(types.size(field));
             align = align.max(field_align);
-            types.is_sized(field).then_some(offset)
-        });
-        let offsets = offsets.collect::<Option<_>>()?;
-        Some(Layout { store_size: round(end, align), align, offsets })
+        }
+        Some(Layout { store_size: round_up(end, align), align, offsets: offsets.into() })
     }
 }
 

@@ -9,7 +9,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{Text, Type, Value, unescape};
 
-/// Scopes and calls can form a cycle in a damaged module.
+/// How many scopes or inlined calls are followed, since a damaged module can have a cycle of them.
 const LONGEST_CHAIN: usize = 64;
 
 /// A node, string or wrapped constant. These are not interned.
@@ -105,7 +105,7 @@ impl<'a> Metadata<'a> {
 
     pub fn field(&self, node: Md, key: &str) -> Option<&Field<'a>> {
         let MdData::Special { fields, .. } = &self[node] else { return None };
-        fields.iter().find(|field| field.0 == key).map(|field| &field.1)
+        fields.iter().find(|(name, _)| *name == key).map(|(_, field)| field)
     }
 
     pub fn field_node(&self, node: Md, key: &str) -> Option<Md> {

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::text::keywords;
 use super::{
     Align, Attachment, Attributes, Body, Constants, Inst, Metadata, Op, Operands, Origin,
-    SignatureAttrs, Text, Type, Types, Value, ValueKind,
+    SignatureAttrs, Text, Type, Types, Value, ValueKind, escape,
 };
 
 /// A variable, function or alias.
@@ -162,6 +162,12 @@ pub(crate) struct Module<'a> {
 }
 
 impl<'a> Module<'a> {
+    /// Replaces the target triple by one that is not in the source.
+    pub fn set_triple(&mut self, triple: &str) {
+        self.triple = Some(escape(triple.as_bytes()).into());
+        self.triple_offset = None;
+    }
+
     /// Adds a global after the others. If its name is taken, it gets a suffix.
     pub fn add_global(&mut self, mut data: GlobalData<'a>) -> Global {
         data.name = self.free_name(data.name);
@@ -198,7 +204,8 @@ impl<'a> Module<'a> {
         if data.live && !data.numbered {
             self.by_name.remove(&data.name);
         }
-        (data.live, data.body) = (false, None);
+        data.live = false;
+        data.body = None;
     }
 
     /// Gives a named global another name. If that is taken, it gets a suffix.
@@ -210,7 +217,8 @@ impl<'a> Module<'a> {
     }
 
     fn free_name(&self, name: Text<'a>) -> Text<'a> {
-        let (mut free, mut suffix) = (name.clone(), self.globals.len());
+        let mut free = name.clone();
+        let mut suffix = self.globals.len();
         while self.by_name.contains_key(&free) {
             free = format!("{name}.{suffix}").into();
             suffix += 1;
@@ -251,7 +259,7 @@ impl<'a> Module<'a> {
     }
 
     pub fn set_body(&mut self, function: Global, mut body: Body) {
-        body.settle();
+        body.resolve_operands();
         self[function].kind = GlobalKind::Function { defined: true };
         self[function].body = Some(Box::new(body));
     }
@@ -306,14 +314,19 @@ impl<'a> Module<'a> {
     /// An instruction's operands, less a call's bundles and indirect callee.
     pub(super) fn without_extras<'o>(&self, op: Op, operands: &'o [Value]) -> &'o [Value] {
         let (Op::Call { site, .. } | Op::CallIndirect { site, .. }) = op else { return operands };
-        let bundled: u32 = self.attributes[site].bundles.iter().map(|bundle| bundle.1).sum();
-        &operands[..operands.len() - bundled as usize - usize::from(op.callee().is_none())]
+        let bundled: u32 = self.attributes[site].bundles.iter().map(|(_, count)| count).sum();
+        let mut extras = bundled as usize;
+        if matches!(op, Op::CallIndirect { .. }) {
+            extras += 1;
+        }
+        &operands[..operands.len() - extras]
     }
 
     /// Whether an entry of `!llvm.module.flags` is there and not zero.
     pub fn has_flag(&self, name: &str) -> bool {
-        let value = self.metadata.module_flag(name).and_then(|node| self.metadata.as_value(node));
-        value.and_then(|value| self.as_u64(value)).is_some_and(|value| value != 0)
+        let Some(flag) = self.metadata.module_flag(name) else { return false };
+        let number = self.metadata.as_value(flag).and_then(|value| self.as_u64(value));
+        number.is_some_and(|number| number != 0)
     }
 
     /// Whether a function has a function attribute, such as `optnone`.

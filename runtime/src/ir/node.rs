@@ -2,7 +2,8 @@
 
 use super::{ConstData, Global, Md, Module, Op, Type, Value, unescape};
 
-/// Each question gives `None`, or an empty list, if the item is of another sort.
+/// An item together with its module. A method gives `None`, or an empty list, if the item is not of
+/// the kind that it reads.
 #[derive(Clone, Copy)]
 pub(crate) struct Node<'m, 'a> {
     pub module: &'m Module<'a>,

@@ -11,6 +11,7 @@ pub(crate) struct PostDominators {
     /// The end, and then the blocks that reach it, each after those that post-dominate it.
     order: Vec<Option<Block>>,
     positions: SecondaryMap<Block, Option<usize>>,
+    /// The position of each one's immediate post-dominator, once that is known.
     parents: Vec<Option<usize>>,
 }
 
@@ -31,12 +32,16 @@ impl PostDominators {
             changed = false;
             for position in 1..tree.order.len() {
                 let parent = tree.order[position].map(|block| tree.meet_successors(body, block));
-                changed |= std::mem::replace(&mut tree.parents[position], parent) != parent;
+                if tree.parents[position] != parent {
+                    tree.parents[position] = parent;
+                    changed = true;
+                }
             }
         }
         tree
     }
 
+    /// The nearest common post-dominator of the successors that are in the tree so far.
     fn meet_successors(&self, body: &Body, block: Block) -> usize {
         let successors = body.successors(block).filter_map(|successor| self.positions[successor]);
         let known = successors.filter(|&position| self.parents[position].is_some());
@@ -45,15 +50,20 @@ impl PostDominators {
 
     fn common_ancestor(&self, mut a: usize, mut b: usize) -> usize {
         while a != b {
-            let deeper = if a > b { &mut a } else { &mut b };
-            *deeper = self.parents[*deeper].unwrap_or(END);
+            if a > b {
+                a = self.parents[a].unwrap_or(END);
+            } else {
+                b = self.parents[b].unwrap_or(END);
+            }
         }
         a
     }
 
     /// The immediate post-dominator. `None` if that is the end, or the block never reaches it.
     pub fn parent(&self, block: Block) -> Option<Block> {
-        self.order[self.parents[self.positions[block]?]?]
+        let position = self.positions[block]?;
+        let parent = self.parents[position]?;
+        self.order[parent]
     }
 }
 

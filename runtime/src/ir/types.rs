@@ -148,23 +148,11 @@ impl<'a> Types<'a> {
         if let Some(&ty) = self.interned.get(&data) {
             return ty;
         }
-        let leaves = |ty: &Type| self.leaf_count(*ty);
         let entry = Entry {
             spelling: self.spell(&data).into(),
             layout: self.data_layout.lay_out(self, &data),
             depth: data.parts().map(|part| self.depth(part) + 1).max().unwrap_or(0),
-            leaves: match &data {
-                TypeData::Void => 0,
-                TypeData::Vector { len, .. } => u64::from(*len),
-                TypeData::Array { element, len } => leaves(element).saturating_mul(*len),
-                TypeData::Struct { fields, .. } => {
-                    fields.iter().map(leaves).fold(0, u64::saturating_add)
-                }
-                TypeData::Target { name, types, .. } if name == "dx.Layout" => {
-                    types.first().map_or(0, leaves)
-                }
-                _ => 1,
-            },
+            leaves: self.count_leaves(&data),
             data: data.clone(),
         };
         let ty = self.entries.push(entry);
@@ -173,6 +161,21 @@ impl<'a> Types<'a> {
         }
         self.interned.insert(data, ty);
         ty
+    }
+
+    fn count_leaves(&self, data: &TypeData<'_>) -> u64 {
+        match data {
+            TypeData::Void => 0,
+            TypeData::Vector { len, .. } => u64::from(*len),
+            TypeData::Array { element, len } => self.leaf_count(*element).saturating_mul(*len),
+            TypeData::Struct { fields, .. } => {
+                fields.iter().map(|&field| self.leaf_count(field)).fold(0, u64::saturating_add)
+            }
+            TypeData::Target { name, types, .. } if name == "dx.Layout" => {
+                types.first().map_or(0, |&inner| self.leaf_count(inner))
+            }
+            _ => 1,
+        }
     }
 
     pub fn int(&mut self, bits: u32) -> Type {
@@ -224,7 +227,7 @@ impl<'a> Types<'a> {
         self.interned.remove(&self.entries[ty].data);
         self.interned.entry(data.clone()).or_insert(ty);
         self.entries[ty].data = data;
-        // A type is made after those that its spelling holds.
+        // Only the types that were made later can mention this one.
         for later in self.entries.keys().filter(|later| later.index() >= ty.index()) {
             self.entries[later].spelling = self.spell(&self[later]).into();
         }
@@ -258,13 +261,16 @@ impl<'a> Types<'a> {
             TypeData::Struct { name: None, fields, packed } => self.spell_fields(fields, *packed),
             TypeData::Function { result, params, variadic } => {
                 let mut params = list(params);
-                params.extend(variadic.then_some("..."));
+                if *variadic {
+                    params.push("...");
+                }
                 format!("{} ({})", self.spelling(*result), params.join(", "))
             }
             TypeData::Target { name, types, ints } => {
-                let types = list(types).into_iter().map(|ty| format!(", {ty}"));
-                let rest: String = types.chain(ints.iter().map(|n| format!(", {n}"))).collect();
-                format!("target(\"{name}\"{rest})")
+                let mut parts = vec![format!("\"{name}\"")];
+                parts.extend(list(types).into_iter().map(String::from));
+                parts.extend(ints.iter().map(u32::to_string));
+                format!("target({})", parts.join(", "))
             }
         }
     }
@@ -368,8 +374,10 @@ impl Types<'_> {
 
     /// The type that `extractvalue` finds at an index, if it finds one.
     pub fn checked_member(&self, ty: Type, index: u64) -> Option<Type> {
-        let in_range = self.is_aggregate(ty) && index < self.member_count(ty)?;
-        self.member(ty, index).filter(|_| in_range)
+        if !self.is_aggregate(ty) || index >= self.member_count(ty)? {
+            return None;
+        }
+        self.member(ty, index)
     }
 
     /// Whether this is an array or a struct.

@@ -37,6 +37,7 @@ pub(crate) enum ValueKind {
 }
 
 const TAG_BITS: u32 = 3;
+const TAG_MASK: u32 = (1 << TAG_BITS) - 1;
 const INST: u32 = 0;
 const CONST: u32 = 1;
 const PARAM: u32 = 2;
@@ -49,7 +50,7 @@ impl Value {
     }
 
     fn index_if(self, tag: u32) -> Option<u32> {
-        (self.0 & ((1 << TAG_BITS) - 1) == tag).then_some(self.0 >> TAG_BITS)
+        (self.0 & TAG_MASK == tag).then_some(self.0 >> TAG_BITS)
     }
 
     pub fn param(index: usize) -> Self {
@@ -58,7 +59,7 @@ impl Value {
 
     pub fn kind(self) -> ValueKind {
         let index = self.0 >> TAG_BITS;
-        match self.0 & ((1 << TAG_BITS) - 1) {
+        match self.0 & TAG_MASK {
             INST => ValueKind::Inst(Inst(index)),
             CONST => ValueKind::Const(Const(index)),
             PARAM => ValueKind::Param(index),

@@ -7,7 +7,7 @@ use dxtab_table::source::{Source, blame_pasting, decode};
 
 use super::options::{Emit, Options};
 use super::outcome::Error;
-use super::{amdgcn, pipeline, target};
+use super::{pipeline, target};
 use crate::input::{self, Binary};
 use crate::ir::{self, Module};
 use crate::pass::{Context, Report};
@@ -17,10 +17,9 @@ use crate::{dxil, limits};
 /// Parses a module and hands it to `then`, since it borrows from the decoded text.
 pub(super) fn with_parsed<T>(
     bytes: &[u8],
-    options: &Options<'_>,
+    name: &str,
     then: impl FnOnce(Module<'_>, Reflection) -> Result<T, Error>,
 ) -> Result<T, Error> {
-    let name = options.file_name;
     if bytes.len() > limits::FILE_BYTES {
         let limit = limits::FILE_BYTES >> 20;
         let message = format!("`{name}` is larger than the limit of {limit} MiB");
@@ -52,20 +51,13 @@ pub(crate) fn lower_module<'a>(
     // The module comes to borrow names from the table, so it must not outlive it.
     let mut module = module;
     pipeline::check_options(options)?;
-    verify(&module, options)?;
+    verify(&module, options.file_name)?;
     if input::is_dxil(&module) {
         input::restate(&mut module)?;
     }
     if let Some(triple) = options.triple {
-        module.triple = Some(ir::escape(triple.as_bytes()).into());
-        module.triple_offset = None;
+        module.set_triple(triple);
     }
-    if amdgcn::is_target_of(&module) {
-        amdgcn::run(&mut module, options)?;
-        ir::print(&module, output).map_err(Error::Io)?;
-        return Ok(Vec::new());
-    }
-    amdgcn::check_not_asked_for(options)?;
 
     let target = target::of(&module, options)?;
     let settings = target::settings(&module, options, target)?;
@@ -94,12 +86,12 @@ pub(crate) fn lower_module<'a>(
     Ok(warnings)
 }
 
-pub(super) fn verify(module: &Module<'_>, options: &Options<'_>) -> Result<(), Error> {
+pub(super) fn verify(module: &Module<'_>, file_name: &str) -> Result<(), Error> {
     let errors = ir::verify(module);
     if errors.is_empty() {
         return Ok(());
     }
-    let mut report = Report::new(module, options.file_name);
+    let mut report = Report::new(module, file_name);
     for ir::VerifyError { global, inst, message } in errors {
         let error = Diagnostic::error(message);
         match (inst, module.body(global)) {
@@ -107,5 +99,6 @@ pub(super) fn verify(module: &Module<'_>, options: &Options<'_>) -> Result<(), E
             _ => report.at_global(module, global, error),
         }
     }
-    report.finish().map(drop).map_err(Error::Refused)
+    report.finish().map_err(Error::Refused)?;
+    Ok(())
 }

@@ -1,6 +1,12 @@
 //! Lowering: from the LLVM IR that clang writes to `dx.op` calls and the code that DXIL allows.
+//!
+//! [`lower`] parses a module, verifies it, runs the passes that [`pass_names`] lists, and writes
+//! the result in the form that [`Options::emit`] chooses. What cannot be lowered is refused, with
+//! a diagnostic for each place.
+//!
+//! Modules for AMD's GPUs are not lowered to DXIL. [`amdgcn`] has the one pass for them.
 
-mod amdgcn;
+pub mod amdgcn;
 mod driver;
 mod options;
 mod outcome;
@@ -19,6 +25,8 @@ pub use self::passes::pass_names;
 
 /// Lowers a module of LLVM text, in UTF-8 or UTF-16, so that it has only `dx.op` calls and
 /// code that DXIL allows. The module may also be DXIL: a container, its bitcode, or its text.
+///
+/// A module whose target is `amdgcn` is handed to [`amdgcn::use_native`] instead.
 ///
 /// ```
 /// use dxtab_runtime::lower::{Options, lower};
@@ -58,7 +66,12 @@ pub fn lower_to(
     options: &Options<'_>,
     mut output: impl io::Write,
 ) -> Result<Vec<Diagnostic>, Error> {
-    driver::with_parsed(source.as_ref(), options, |module, reflection| {
+    driver::with_parsed(source.as_ref(), options.file_name, |module, reflection| {
+        if amdgcn::is_target(options.triple.or(module.triple.as_deref())) {
+            pipeline::check_options(options)?;
+            amdgcn::rewrite(module, &amdgcn::Options::from_lowering(options)?, &mut output)?;
+            return Ok(Vec::new());
+        }
         driver::lower_module(module, reflection, options, &mut output)
     })
 }
@@ -66,8 +79,8 @@ pub fn lower_to(
 /// Parses, verifies and prints a module without lowering it, to test those three.
 #[doc(hidden)]
 pub fn reprint(source: impl AsRef<[u8]>, options: &Options<'_>) -> Result<Lowered, Error> {
-    driver::with_parsed(source.as_ref(), options, |module, _| {
-        driver::verify(&module, options)?;
+    driver::with_parsed(source.as_ref(), options.file_name, |module, _| {
+        driver::verify(&module, options.file_name)?;
         let mut output = Vec::new();
         crate::ir::print(&module, &mut output).map_err(Error::Io)?;
         Ok(Lowered { output, warnings: Vec::new() })

@@ -72,10 +72,10 @@ pub struct Options<'a> {
     pub print_after: &'a [&'a str],
     /// A pass after which the module is the output, which must be [`Emit::Llvm`].
     pub stop_after: Option<&'a str>,
-    /// For `amdgcn`: the OpenCL functions to replace by their `native_` forms, or `"all"`. As
-    /// in LLVM, one empty name means all too.
+    /// For an `amdgcn` module: [`amdgcn::Options::functions`](super::amdgcn::Options::functions).
+    /// As in LLVM, one empty name means all.
     pub use_native: &'a [&'a str],
-    /// For `amdgcn`: the library is not linked yet, so a `native_` form may be declared.
+    /// For an `amdgcn` module: [`amdgcn::Options::prelink`](super::amdgcn::Options::prelink).
     pub prelink: bool,
 }
 

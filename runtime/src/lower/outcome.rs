@@ -19,7 +19,10 @@ pub struct Lowered {
 impl Lowered {
     /// The output as text; `None` for a container.
     pub fn text(&self) -> Option<&str> {
-        str::from_utf8(&self.output).ok().filter(|_| !self.output.starts_with(b"DXBC"))
+        if self.output.starts_with(b"DXBC") {
+            return None;
+        }
+        str::from_utf8(&self.output).ok()
     }
 
     /// The bindings, signatures and required features of a container; `None` for text.

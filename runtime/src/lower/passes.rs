@@ -1,4 +1,4 @@
-//! The passes, in order.
+//! The passes, in order. The head of each one's module says what holds after it.
 
 use crate::calls::{builtins, check_ops, entry_points, inline, library_calls, prune, stages};
 use crate::ir::{Body, Module};
@@ -9,27 +9,33 @@ use crate::values::{common, declarations, fold, freeze, leftovers, legalize, sca
 use crate::{dialect, flow, handles};
 
 pub(super) const PASSES: &[Pass] = &[
+    // Bring the input into one form, and find out what it is.
     on_module("dialect", dialect::run),
     on_module("entry-points", entry_points::run),
     on_module("stages", stages::run),
     on_module("library-handles", handles::library::run),
     on_module("prune", prune::run),
+    // Remove calls, until each handle and pointer stays within one function.
     on_module("builtins", builtins::run),
     on_module("library-calls", library_calls::run),
     on_module("inline", inline::run),
     on_module("fold-branches", flow::constants::run),
+    // Turn local memory into values, and each pointer into an object and an offset.
     on_module("tidy", tidy::run),
     on_module("trace-pointers", trace::run),
     on_module("promote-statics", statics::run),
     on_module("fold-promoted-branches", flow::constants::run),
+    // Turn the use of resources into ops.
     on_module("check-ops", check_ops::run),
     on_module("orderings", orderings::run),
     on_module("access-rules", rules::run),
     on_module("bindings", bindings::run),
     on_module("accesses", accesses::run),
+    // Lay out the memory that is left as arrays of scalars.
     on_module("prune-variables", prune::run),
     on_module("split-wide-fields", wide_fields::run),
     on_module("flatten", flatten::run),
+    // Bring values and control flow into the forms that DXIL has.
     on_function("scalarize", |module, body, cx, caches| {
         scalarize::run(module, body, cx, &mut caches.scalarize)
     }),
@@ -58,6 +64,7 @@ pub(super) const PASSES: &[Pass] = &[
         dead_code::run(module, body, cx);
         Ok(())
     }),
+    // Give the resources that are still used their registers, and clean up.
     on_module("handles", handles::run),
     on_function("common-subexpressions", |module, body, cx, _| {
         common::run(module, body, cx);
@@ -85,7 +92,8 @@ pub(super) struct Pass {
 #[derive(Clone, Copy)]
 pub(super) enum Work {
     Module(ModulePass),
-    /// Neighbours of this kind run together on one function, while it is in the processor's cache.
+    /// Neighbouring passes of this kind all run on one function before the next function is taken,
+    /// so that it stays in the processor's cache.
     Function(FunctionPass),
 }
 

@@ -1,4 +1,4 @@
-//! Settles what a module is lowered for, from the module and the options.
+//! Decides what a module is lowered for, from the module and the options.
 
 use dxtab_table::model::OpFlag;
 use dxtab_table::source::Source;
@@ -10,6 +10,7 @@ use crate::entry::is_entry_point;
 use crate::ir::Module;
 use crate::pass::{Context, Settings};
 
+/// The first validator that allows derivatives in a thread group.
 const KNOWS_DERIVATIVES_IN_GROUPS: Version = Version::from_minor(8);
 const TRIPLE_HELP: &str = "name the target with a triple such as \
     `dxil-pc-shadermodel6.6-compute`: give it to clang, or to `dxtab lower --triple`";
@@ -17,6 +18,11 @@ const TRIPLE_HELP: &str = "name the target with a triple such as \
 /// The module's target. One that the output format cannot hold is refused before any work is done.
 pub(super) fn of(module: &Module<'_>, options: &Options<'_>) -> Result<Target, Diagnostic> {
     let file = options.file_name;
+    if !options.use_native.is_empty() {
+        let message = format!("native forms are for `amdgcn`, which is not the target of `{file}`");
+        let help = "leave out `--use-native`, or give `--triple amdgcn--`";
+        return Err(Diagnostic::error(message).help(help));
+    }
     if !options.table.is_dxil() {
         let architecture = options.table.architecture();
         let message =
@@ -54,7 +60,7 @@ pub(super) fn settings(
     options: &Options<'_>,
     target: Target,
 ) -> Result<Settings, Diagnostic> {
-    let has_entry_point = module.functions().any(|it| is_entry_point(module, it));
+    let has_entry_point = module.functions().any(|function| is_entry_point(module, function));
     let inline_all = match options.inlining {
         Inlining::Auto => has_entry_point && target.stage != Stage::Library,
         Inlining::All => true,
@@ -78,8 +84,8 @@ pub(super) fn settings(
     })
 }
 
-/// The version that the options give, or else the module's, or else the first that knows the
-/// model and whose flags do not understate what a shader needs.
+/// The validator's version, from the options or else from the module. The default is the oldest
+/// that knows the shader model and that counts each element of an array of UAVs.
 fn validator(
     module: &Module<'_>,
     options: &Options<'_>,
@@ -127,7 +133,7 @@ pub(super) fn fit_validator_to_derivatives(
 }
 
 fn takes_derivatives(module: &Module<'_>, cx: &Context<'_>) -> bool {
-    module.functions().filter_map(|function| module.body(function)).any(|body| {
+    module.bodies().any(|(_, body)| {
         let mut ops = body.unordered().filter_map(|(inst, _)| cx.called_op(module, body, inst));
         ops.any(|op| op.has(OpFlag::Gradient) || op.has(OpFlag::Derivative))
     })

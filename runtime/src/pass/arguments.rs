@@ -1,4 +1,4 @@
-//! The operands of an op, given by their roles. Where each goes is the table's business.
+//! The operands of an op, given by their roles, so that only the table knows their positions.
 
 use dxtab_table::error::Error;
 use dxtab_table::model::{self, Role};

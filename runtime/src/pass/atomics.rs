@@ -37,12 +37,12 @@ pub(crate) fn canonicalize(cursor: &mut Cursor<'_, '_>, atomic: Inst) -> Inst {
 /// atomic load or store. Returns the new instruction, or `None` unless the access is a load or
 /// store of one number of 32 or 64 bits.
 pub(crate) fn load_or_store_as_atomic(cursor: &mut Cursor<'_, '_>, inst: Inst) -> Option<Inst> {
-    let (access, stored, pointer) =
-        match (cursor.body[inst].op, &cursor.body.operand_list(inst)[..]) {
-            (Op::Load(access), &[pointer]) => (access, None, pointer),
-            (Op::Store(access), &[value, pointer]) => (access, Some(value), pointer),
-            _ => return None,
-        };
+    let operands = cursor.body.operand_list(inst);
+    let (access, stored, pointer) = match (cursor.body[inst].op, &operands[..]) {
+        (Op::Load(access), &[pointer]) => (access, None, pointer),
+        (Op::Store(access), &[value, pointer]) => (access, Some(value), pointer),
+        _ => return None,
+    };
     let ty = cursor.type_of(stored.unwrap_or(inst.into()));
     let integer = match ty {
         Type::I32 | Type::F32 => Type::I32,

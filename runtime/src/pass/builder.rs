@@ -1,12 +1,13 @@
-//! A cursor with what the memory and resource passes need besides: ops, errors, loops, and the
-//! sharing of index arithmetic.
+//! [`Builder`], through which a pass changes one function.
+//!
+//! It is a [`Cursor`] together with the [`Context`]. So besides inserting instructions it can call
+//! the table's ops, report errors, make loops and conditionals, and reuse index arithmetic.
 
 use std::ops::{Deref, DerefMut};
 
-use smallvec::SmallVec;
-
 use dxtab_table::error::Error;
 use dxtab_table::model::Native;
+use smallvec::SmallVec;
 
 use super::{Arguments, Callee, Context, dead_code, shape};
 use crate::ir::{
@@ -25,13 +26,14 @@ type Computation = (BinaryOp, Value, Value);
 pub(crate) struct Builder<'b, 'a> {
     pub cursor: Cursor<'b, 'a>,
     pub cx: &'b mut Context<'a>,
-    /// Computations that come before the cursor, in `block`.
+    /// The latest results of [`Self::shared`], all in `block` and before the cursor.
     recent: SmallVec<[(Computation, Value); MAX_SHARED]>,
     block: Option<Block>,
+    /// The body's size when the pass took it, to measure its growth by.
     size_at_start: usize,
 }
 
-/// Has `change` work on a function's body, if it has one, from the start of its entry block.
+/// Calls `change` with a builder at the start of a function. Does nothing for a declaration.
 pub(crate) fn edit<'a>(
     module: &mut Module<'a>,
     cx: &mut Context<'a>,
@@ -48,6 +50,7 @@ pub(crate) fn edit<'a>(
     }
 }
 
+/// [`edit`]s each function in turn.
 pub(crate) fn each_body<'a>(
     module: &mut Module<'a>,
     cx: &mut Context<'a>,
@@ -99,13 +102,13 @@ impl Builder<'_, '_> {
         self.module.types.signature(self.module[function].ty).0
     }
 
-    /// Whether a value may stand for the result of an instruction that was refused. What is wrong
-    /// with a use of it is then not worth a message of its own.
+    /// Whether a value may stand for the result of an instruction that was refused. A use of it then
+    /// needs no error of its own.
     pub fn is_result_of_error(&self, value: Value) -> bool {
         self.cx.report.has_errors() && self.module.is_undefined(value)
     }
 
-    /// A quick test that rules out arithmetic.
+    /// False for the instructions that cannot have a pointer or a handle as an operand.
     pub fn may_use_addresses(&self, inst: Inst) -> bool {
         !matches!(
             self.body[inst].op,
@@ -141,10 +144,12 @@ impl<'a> Builder<'_, 'a> {
         self.advance_to(inst);
     }
 
-    /// Like [`Self::go_before`], for a pass that takes the instructions of a block in order.
+    /// Like [`Self::go_before`], but keeps the arithmetic for [`Self::shared`] to reuse. So within
+    /// a block, `inst` must not come before the last place.
     pub fn advance_to(&mut self, inst: Inst) {
         let block = self.body.block_of(inst);
-        if std::mem::replace(&mut self.block, block) != block {
+        if self.block != block {
+            self.block = block;
             self.recent.clear();
         }
         self.cursor.move_before(inst);
@@ -157,7 +162,7 @@ impl<'a> Builder<'_, 'a> {
         (head, self.body.split_block(next))
     }
 
-    /// Has `build` make code that runs only if `condition` holds.
+    /// Inserts an `if`: the code that `build` makes runs only if `condition` holds.
     pub fn when(&mut self, condition: Value, build: impl FnOnce(&mut Self)) {
         let resume = self.position;
         let (head, tail) = self.split();
@@ -171,7 +176,7 @@ impl<'a> Builder<'_, 'a> {
         self.go_to(resume);
     }
 
-    /// Has `build` make code that runs for each index in `0..count`.
+    /// Inserts a loop: the code that `build` makes runs for each index in `0..count`.
     pub fn repeat(&mut self, count: Value, build: impl FnOnce(&mut Self, Value)) {
         let resume = self.position;
         let (head, tail) = self.split();
@@ -199,7 +204,7 @@ impl<'a> Builder<'_, 'a> {
 
 /// Making instructions.
 impl Builder<'_, '_> {
-    /// An integer operation, or the same one from a little earlier.
+    /// An integer operation. If the same one was made a little earlier, that result is reused.
     pub fn shared(&mut self, op: BinaryOp, left: Value, right: Value) -> Value {
         let key = (op, left, right);
         if let Some(&(_, value)) = self.recent.iter().find(|(known, _)| *known == key) {
@@ -227,16 +232,16 @@ impl Builder<'_, '_> {
         self.shared(op, left, right)
     }
 
-    /// Whether a tag is `number`. For a select of tags, that may be the select's own condition.
-    pub fn equals(&mut self, tag: Value, number: u32) -> Value {
+    /// Compares an `i32` with a number. For `select c, number, other`, the result is just `c`.
+    pub fn equals(&mut self, value: Value, number: u32) -> Value {
         let number = self.i32(number);
-        if let Some((select, Op::Select)) = self.body.definition(tag)
+        if let Some((select, Op::Select)) = self.body.definition(value)
             && let [condition, if_true, if_false] = self.body.operand_list(select)[..]
             && (if_true == number && if_false != number && if_false.is_const())
         {
             return condition;
         }
-        self.icmp(IntPredicate::Eq, tag, number)
+        self.icmp(IntPredicate::Eq, value, number)
     }
 
     pub fn has_op(&self, op: OpCode, overload: &[Type]) -> bool {
@@ -283,7 +288,7 @@ impl Builder<'_, '_> {
         self.call(function, args)
     }
 
-    /// A field, of type `ty`, of what [`Self::op`] gave.
+    /// A field, of type `ty`, of the result of [`Self::op`]. It is undefined if the op was refused.
     pub fn field(&mut self, result: Value, index: u32, ty: Type) -> Value {
         let whole = self.type_of(result);
         if self.module.types.member(whole, index.into()) == Some(ty) && !result.is_const() {
@@ -293,8 +298,8 @@ impl Builder<'_, '_> {
         }
     }
 
-    /// Whether the module has grown to its limit, which is reported the first time. What
-    /// multiplies instructions asks this, and then leaves out the rest of its work.
+    /// Whether the module has grown to its limit, which is reported the first time. Code that
+    /// multiplies instructions checks this, and stops early.
     pub fn is_full(&mut self) -> bool {
         let is_full = self.cx.growth + (self.body.size() - self.size_at_start) > limits::GROWTH;
         if is_full && !self.cx.report.has_errors() {

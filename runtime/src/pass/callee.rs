@@ -1,4 +1,4 @@
-//! What kind of thing a function is to lowering. It is settled once for each declaration.
+//! What kind of function a call calls. It is worked out once for each declaration.
 
 use dxtab_table::Table;
 use dxtab_table::matcher::OP_PREFIX;

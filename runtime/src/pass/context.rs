@@ -1,4 +1,5 @@
-//! What the passes share. It is apart from the module, so it is usable while a cursor holds that.
+//! The state that the passes share. It is kept apart from the module, so that a pass can use it
+//! while a cursor borrows the module.
 
 use cranelift_entity::SecondaryMap;
 use dxtab_table::model::{Native, OpId};
@@ -60,7 +61,7 @@ pub(crate) struct Context<'c> {
     /// The stages that each function's code must suit.
     pub stages: SecondaryMap<Global, StageSet>,
     pub(super) declarations: Declarations,
-    /// The size of the bodies that are fully lowered.
+    /// The size of the bodies that the running group of function passes has finished.
     pub finished_size: usize,
     /// How much the memory and resource passes have added to the bodies that they have put back.
     pub growth: usize,

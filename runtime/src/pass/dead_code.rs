@@ -17,7 +17,8 @@ pub(crate) fn run(module: &Module<'_>, body: &mut Body, cx: &Context<'_>) {
         }
         while let Some(inst) = work.pop() {
             for used in body.operands(inst).filter_map(|operand| operand.as_inst()) {
-                if !std::mem::replace(&mut needed[used.index()], true) {
+                if !needed[used.index()] {
+                    needed[used.index()] = true;
                     work.push(used);
                 }
             }

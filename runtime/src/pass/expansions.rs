@@ -18,6 +18,7 @@ use crate::ir::{
     Access, AtomicOp, CallSite, Cursor, Global, Inst, Module, Op, Ordering, Type, Value,
 };
 
+/// Where a step takes an operand from.
 #[derive(Clone, Copy)]
 pub(crate) enum Source {
     Arg(u16),
@@ -35,6 +36,7 @@ pub(crate) enum Action {
     Call(Op),
     /// Whether the operand is a constant.
     IsConstant,
+    /// One lane of a vector.
     Lane(u16),
     /// A vector or struct, from all its lanes or fields.
     Pack,
@@ -74,6 +76,7 @@ pub(crate) struct Expansions {
 }
 
 impl Expansions {
+    /// The template for a call whose callee has these rules.
     pub fn of_call(
         &mut self,
         cursor: &mut Cursor<'_, '_>,
@@ -93,28 +96,27 @@ impl Expansions {
         let value_at = |at: usize| module.as_bits(body.operand(call, at))?.try_into().ok();
         let immediates: Immediates = positions.iter().copied().map(value_at).collect();
         let stages = cx.stages[body.function];
-        let template =
-            self.templates.entry((callee, immediates, stages)).or_insert_with_key(|key| {
-                let (result, params) = module.types.signature(module[callee].ty);
-                let result = table_type(&module.types, result);
-                let mut args = Vec::with_capacity(params.len());
-                for &ty in params {
-                    let ty = operand_type(&module.types, cx.table, ty)?;
-                    args.push(Arg { ty, constant: None });
-                }
-                for (&position, &value) in positions.iter().zip(&key.1) {
-                    args[position].constant = value;
-                }
-                let call =
-                    expand::Call { args: &args, result: &result, version: cx.target.version };
-                let expansion =
-                    expand::expand(cx.table, rules, call).map_err(|error| error.error)?;
-                translate(&expansion, module, cx, stages)
-            });
+        let key = (callee, immediates, stages);
+        let template = self.templates.entry(key).or_insert_with_key(|(_, immediates, _)| {
+            let (result, params) = module.types.signature(module[callee].ty);
+            let result = table_type(&module.types, result);
+            let mut args = Vec::with_capacity(params.len());
+            for &ty in params {
+                let ty = operand_type(&module.types, cx.table, ty)?;
+                args.push(Arg { ty, constant: None });
+            }
+            for (&position, &value) in positions.iter().zip(immediates) {
+                args[position].constant = value;
+            }
+            let call = expand::Call { args: &args, result: &result, version: cx.target.version };
+            let expansion = expand::expand(cx.table, rules, call).map_err(|error| error.error)?;
+            translate(&expansion, module, cx, stages)
+        });
         template.as_ref().map_err(Error::clone)
     }
 }
 
+/// Restates an expansion with the IR's types and operations, and declares the ops that it calls.
 fn translate(
     expansion: &expand::Expansion,
     module: &mut Module<'_>,
@@ -204,15 +206,16 @@ fn atomic_op(op: model::AtomicOp) -> AtomicOp {
 }
 
 fn source(module: &mut Module<'_>, operand: Operand) -> Source {
-    let (scalar, bits) = match operand {
-        Operand::Arg(index) => return Source::Arg(index),
-        Operand::Step(index) => return Source::Step(index),
-        Operand::Const(scalar, bits) => (scalar, Some(bits)),
-        Operand::Undef(scalar) => (scalar, None),
-    };
-    let ty = ir_scalar(&mut module.types, scalar);
-    Source::Constant(match bits {
-        Some(bits) => module.const_bits(ty, bits.into()),
-        None => module.undef(ty),
-    })
+    match operand {
+        Operand::Arg(index) => Source::Arg(index),
+        Operand::Step(index) => Source::Step(index),
+        Operand::Const(scalar, bits) => {
+            let ty = ir_scalar(&mut module.types, scalar);
+            Source::Constant(module.const_bits(ty, bits.into()))
+        }
+        Operand::Undef(scalar) => {
+            let ty = ir_scalar(&mut module.types, scalar);
+            Source::Constant(module.undef(ty))
+        }
+    }
 }

@@ -97,8 +97,9 @@ impl<'c> Context<'c> {
     /// The op that an instruction calls, if it calls one.
     pub fn called_op(&self, module: &Module<'_>, body: &Body, inst: Inst) -> Option<&'c model::Op> {
         let Callee::Op = self.callee(body[inst].op.callee()?) else { return None };
-        let op = self.table.op(module.as_u64(body.operands(inst).next()?)?.try_into().ok()?)?;
-        // A call with another op's opcode is refused, but passes go on to find more errors.
+        let opcode = module.as_u64(body.operands(inst).next()?)?;
+        let op = self.table.op(opcode.try_into().ok()?)?;
+        // A call with another op's opcode has been reported, but the passes still run.
         (body.operands(inst).len() == op.params.len() + 1).then_some(op)
     }
 
@@ -117,12 +118,16 @@ impl<'c> Context<'c> {
         let check = |stage| {
             let target = Target::new(self.target.version, stage);
             op.check_stage(target)?;
-            let mut operands = op.params.iter().zip(values.clone());
-            operands.try_for_each(|(param, value)| {
-                param.check_value(self.table, &op.name, value, target)
-            })
+            for (param, value) in op.params.iter().zip(values.clone()) {
+                param.check_value(self.table, &op.name, value, target)?;
+            }
+            Ok(())
         };
-        if stages.is_empty() { check(self.target.stage) } else { stages.iter().try_for_each(check) }
+        // No entry point reaches the function, as with an export of a library.
+        if stages.is_empty() {
+            return check(self.target.stage);
+        }
+        stages.iter().try_for_each(check)
     }
 
     /// The function for an overload of an op: the module's own if it fits, or a new one.
@@ -142,14 +147,15 @@ impl<'c> Context<'c> {
             return Ok(known);
         }
         let (name, ty) = function_type(module, self.table, op, overload, Precision::Native)?;
-        let fits = |&known: &Global| module[known].ty == ty && module[known].is_declaration();
         let function = match module.find_global(&name) {
             None => module.declare_function(name, ty),
-            known => known.filter(fits).ok_or_else(|| {
+            Some(known) if module[known].ty == ty && module[known].is_declaration() => known,
+            Some(_) => {
                 let wanted = module.types.spelling(ty);
-                Error::new(format!("the module has a `@{name}` that is not the op's function"))
-                    .help(format!("`{}` needs that name for a declaration of `{wanted}`", op.name))
-            })?,
+                let message = format!("the module has a `@{name}` that is not the op's function");
+                let help = format!("`{}` needs that name for a declaration of `{wanted}`", op.name);
+                return Err(Error::new(message).help(help));
+            }
         };
         module[function].attrs.function = attributes(module, self.table, op);
         self.callees[function] = Callee::Op;
@@ -190,14 +196,14 @@ pub(crate) fn function_type(
     precision: Precision,
 ) -> Result<(String, Type), Error> {
     let types = &mut module.types;
-    let typed = op.function(table, overload, precision).and_then(|function| {
-        let mut params = ir_types(types, table, &function.params)?;
-        params.insert(0, Type::I32);
-        let result = ir_type(types, table, &function.result)?;
-        Some((function.name, types.function(result, &params)))
-    });
-    let missing = || format!("`{}` has no overload for {}", op.name, model::joined(overload));
-    typed.ok_or_else(|| Error::new(missing()))
+    let missing =
+        || Error::new(format!("`{}` has no overload for {}", op.name, model::joined(overload)));
+    let function = op.function(table, overload, precision).ok_or_else(missing)?;
+    let mut params = ir_types(types, table, &function.params).ok_or_else(missing)?;
+    // The opcode comes first.
+    params.insert(0, Type::I32);
+    let result = ir_type(types, table, &function.result).ok_or_else(missing)?;
+    Ok((function.name, types.function(result, &params)))
 }
 
 /// The ops of a class share a declaration, so it promises only what holds for them all.

@@ -13,7 +13,9 @@ pub(crate) struct Report<'c> {
     source: Source<'c>,
     /// The functions that the input defines, by where they start.
     functions: Vec<(u32, Global)>,
+    /// Each diagnostic with its offset in the input, by which they are sorted at the end.
     entries: Vec<(u32, Diagnostic)>,
+    /// The offset and the message of each diagnostic so far.
     seen: FxHashSet<(u32, String)>,
     errors: usize,
     warnings: usize,
@@ -86,12 +88,9 @@ impl<'c> Report<'c> {
         if !self.admit(origin.offset, &diagnostic) {
             return;
         }
-        let before = self.functions.partition_point(|&(start, _)| start <= origin.offset);
-        let written_in =
-            self.functions[..before].last().filter(|_| origin.offset != Origin::NOWHERE);
         let name = module[function].name();
-        let mut diagnostic = diagnostic.note(match written_in {
-            Some(&(_, inner)) if inner != function => {
+        let mut diagnostic = diagnostic.note(match self.function_at(origin.offset) {
+            Some(inner) if inner != function => {
                 format!("in function `{}`, called from `{name}`", module[inner].name())
             }
             _ => format!("in function `{name}`"),
@@ -104,14 +103,26 @@ impl<'c> Report<'c> {
         self.push(origin.offset, self.source.text.len(), diagnostic);
     }
 
-    fn admit(&mut self, offset: u32, diagnostic: &Diagnostic) -> bool {
-        let count = if diagnostic.is_error() { &mut self.errors } else { &mut self.warnings };
-        let is_new =
-            *count <= limits::MESSAGES && self.seen.insert((offset, diagnostic.message.clone()));
-        *count += usize::from(is_new);
-        is_new && *count <= limits::MESSAGES
+    /// The function whose text has this offset. After inlining, the code may be in another.
+    fn function_at(&self, offset: u32) -> Option<Global> {
+        if offset == Origin::NOWHERE {
+            return None;
+        }
+        let before = self.functions.partition_point(|&(start, _)| start <= offset);
+        self.functions[..before].last().map(|&(_, function)| function)
     }
 
+    /// Counts a diagnostic, and tells whether it is new and within the limit.
+    fn admit(&mut self, offset: u32, diagnostic: &Diagnostic) -> bool {
+        let count = if diagnostic.is_error() { &mut self.errors } else { &mut self.warnings };
+        if *count > limits::MESSAGES || !self.seen.insert((offset, diagnostic.message.clone())) {
+            return false;
+        }
+        *count += 1;
+        *count <= limits::MESSAGES
+    }
+
+    /// Adds a diagnostic, with a label on `length` bytes or the rest of the line, if that is shorter.
     fn push(&mut self, offset: u32, length: usize, mut diagnostic: Diagnostic) {
         if offset != Origin::NOWHERE {
             let start = offset as usize;
@@ -125,10 +136,12 @@ impl<'c> Report<'c> {
         self.entries.sort_by_key(|&(offset, _)| offset);
         let mut all: Vec<_> = self.entries.drain(..).map(|(_, diagnostic)| diagnostic).collect();
         let more = |what| format!("only the first {} {what} are shown", limits::MESSAGES);
-        all.extend(
-            (self.warnings > limits::MESSAGES).then(|| Diagnostic::warning(more("warnings"))),
-        );
-        all.extend((self.errors > limits::MESSAGES).then(|| Diagnostic::error(more("errors"))));
+        if self.warnings > limits::MESSAGES {
+            all.push(Diagnostic::warning(more("warnings")));
+        }
+        if self.errors > limits::MESSAGES {
+            all.push(Diagnostic::error(more("errors")));
+        }
         if self.has_errors() { Err(all) } else { Ok(all) }
     }
 }

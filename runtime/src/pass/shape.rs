@@ -19,6 +19,7 @@ pub(crate) fn is_padding(types: &Types<'_>, ty: Type) -> bool {
     matches!(&types[ty], TypeData::Target { name, .. } if name == "dx.Padding")
 }
 
+/// Whether this is the type of one of clang's handles, such as `target("dx.RawBuffer", ...)`.
 pub(crate) fn is_handle(types: &Types<'_>, ty: Type) -> bool {
     matches!(&types[ty], TypeData::Target { .. })
         && !is_padding(types, ty)
@@ -37,7 +38,8 @@ pub(crate) fn is_address(types: &Types<'_>, ty: Type) -> bool {
 
 /// `ty`, and each different type that it is made of at any depth.
 pub(crate) fn parts(types: &Types<'_>, ty: Type) -> impl Iterator<Item = Type> {
-    let (mut pending, mut seen) = (vec![ty], FxHashSet::default());
+    let mut pending = vec![ty];
+    let mut seen = FxHashSet::default();
     std::iter::from_fn(move || {
         loop {
             let ty = pending.pop()?;
@@ -57,6 +59,7 @@ pub(crate) fn leaves(types: &Types<'_>, ty: Type) -> Vec<Type> {
     parts(types, ty).filter(|&part| types.member_count(part).is_none()).collect()
 }
 
+/// Whether one of the [`leaves`] of `ty` passes `test`.
 pub(crate) fn contains(types: &Types<'_>, ty: Type, test: fn(&Types<'_>, Type) -> bool) -> bool {
     if types.depth(ty) == 0 {
         return test(types, ty);
@@ -86,7 +89,8 @@ pub(crate) fn leaf_at(types: &Types<'_>, mut ty: Type, at: u64) -> Option<(u64, 
     let mut start = 0;
     while types.member_count(ty).is_some() {
         let (offset, member) = member_at(types, ty, at - start)?;
-        (start, ty) = (start + offset, member);
+        start += offset;
+        ty = member;
     }
     (at - start < types.store_size(ty)).then_some((start, ty))
 }

@@ -61,14 +61,18 @@ pub(crate) fn run(module: &mut Module<'_>, body: &mut Body, cx: &Context<'_>) {
                 Entry::Occupied(entry) if dominators.dominates(entry.get().1, block) => {
                     let (earlier, _) = *entry.get();
                     // It may promise only what both did.
-                    body[earlier].flags = body[earlier].flags & body[inst].flags;
+                    // The one that stays may keep only the flags, such as `nsw`, that both have.
+                    let flags = body[inst].flags;
+                    body[earlier].flags &= flags;
                     body.replace(inst, earlier.into());
                 }
-                entry => _ = entry.insert_entry((inst, block)),
+                entry => {
+                    entry.insert_entry((inst, block));
+                }
             }
         }
     }
-    body.settle();
+    body.resolve_operands();
     if has_folded {
         dead_code::run(module, body, cx);
     }
@@ -155,7 +159,8 @@ fn class_of(
     cx: &Context<'_>,
     handle: Value,
 ) -> Option<ResourceClass> {
-    match creation::read(module, body, cx, handle.as_inst()?)?.ok()? {
+    let creation = creation::read(module, body, cx, handle.as_inst()?)?;
+    match creation.ok()? {
         Creation::ById { class, .. } => Some(class),
         Creation::ByRange { properties, .. } | Creation::FromHeap { properties } => {
             Some(properties.class)

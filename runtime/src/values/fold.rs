@@ -27,7 +27,8 @@ use crate::pass::table_types::table_type;
 pub(crate) struct Cache(FxHashMap<(Global, OpId), Option<[Program; 2]>>);
 
 pub(crate) fn run(module: &mut Module<'_>, body: &mut Body, cx: &Context<'_>, cache: &mut Cache) {
-    if !body.calls().any(|(call, _)| op_on_constants(module, body, cx, call).is_some()) {
+    // Most functions have nothing to fold, and are spared the ordered walk.
+    if !body.unordered().any(|(inst, _)| op_on_constants(module, body, cx, inst).is_some()) {
         return;
     }
     for inst in body.dominance_order() {
@@ -44,12 +45,12 @@ pub(crate) fn run(module: &mut Module<'_>, body: &mut Body, cx: &Context<'_>, ca
             body.replace(inst, result);
         }
     }
-    body.settle();
+    body.resolve_operands();
 }
 
 /// The op that `inst` calls, if all operands are constants and the op is one that may fold.
 fn op_on_constants(module: &Module<'_>, body: &Body, cx: &Context<'_>, inst: Inst) -> Option<OpId> {
-    if !body.operands(inst).all(Value::is_const) {
+    if body[inst].op.callee().is_none() || !body.operands(inst).all(Value::is_const) {
         return None;
     }
     let op = cx.called_op(module, body, inst)?;

@@ -15,22 +15,19 @@ use cranelift_entity::EntitySet;
 use crate::ir::{Body, ConstData, Flags, Inst, Module, Op, Value};
 
 /// The flags that make a result poison when what they state is untrue.
-const POISON_FLAGS: [Flags; 10] = [
-    Flags::NSW,
-    Flags::NUW,
-    Flags::NUSW,
-    Flags::EXACT,
-    Flags::DISJOINT,
-    Flags::NNEG,
-    Flags::SAMESIGN,
-    Flags::INBOUNDS,
-    Flags::NNAN,
-    Flags::NINF,
-];
+const POISON_FLAGS: Flags = Flags::NSW
+    .union(Flags::NUW)
+    .union(Flags::NUSW)
+    .union(Flags::EXACT)
+    .union(Flags::DISJOINT)
+    .union(Flags::NNEG)
+    .union(Flags::SAMESIGN)
+    .union(Flags::INBOUNDS)
+    .union(Flags::NNAN)
+    .union(Flags::NINF);
 
 pub(crate) fn run(module: &mut Module<'_>, body: &mut Body) {
-    let freezes: Vec<Inst> =
-        body.unordered().filter(|(_, data)| data.op == Op::Freeze).map(|(inst, _)| inst).collect();
+    let freezes = body.find_all(|op| op == Op::Freeze);
     if freezes.is_empty() {
         return;
     }
@@ -57,7 +54,7 @@ pub(crate) fn run(module: &mut Module<'_>, body: &mut Body) {
     for freeze in freezes {
         body.replace(freeze, body.operand(freeze, 0));
     }
-    body.settle();
+    body.resolve_operands();
 }
 
 fn stored_values(body: &Body) -> impl Iterator<Item = Inst> {
@@ -67,9 +64,7 @@ fn stored_values(body: &Body) -> impl Iterator<Item = Inst> {
 
 /// Makes sure that an instruction gives a defined result if its computed operands are defined.
 fn make_defined(module: &mut Module<'_>, body: &mut Body, inst: Inst) {
-    for flag in POISON_FLAGS {
-        body[inst].flags = body[inst].flags.without(flag);
-    }
+    body[inst].flags -= POISON_FLAGS;
     // An op needs `undef` for the operands that it ignores.
     if body[inst].op.callee().is_some() {
         return;

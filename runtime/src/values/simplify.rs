@@ -32,7 +32,7 @@ pub(crate) fn run(module: &mut Module<'_>, body: &mut Body, cx: &Context<'_>) {
         }
     }
     // A chain of replacements would otherwise be walked again for each of its uses.
-    body.settle();
+    body.resolve_operands();
 }
 
 fn is_candidate(op: Op) -> bool {

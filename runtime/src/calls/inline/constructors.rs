@@ -17,11 +17,9 @@ pub(super) fn call_from_entry_points<'a>(module: &mut Module<'a>, cx: &mut Conte
     for entry_point in entry_points {
         edit(module, cx, entry_point, |b| {
             // In a function with debug information, a call needs a location.
-            let origin = b
-                .body
-                .insts()
-                .map(|inst| b.body[inst].origin)
-                .find(|origin| origin.location.is_some());
+            let mut origins = b.body.insts().map(|inst| b.body[inst].origin);
+            let origin = origins.find(|origin| origin.location.is_some());
+            drop(origins);
             b.origin = origin.unwrap_or_default();
             for &(_, constructor) in &constructors {
                 b.call(constructor, &[]);

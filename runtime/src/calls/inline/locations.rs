@@ -77,7 +77,9 @@ impl Locations {
             if item == node {
                 items.push(copy);
             } else if let MdData::Special { kind: "DILocation", .. } = metadata[item] {
-                items.extend(self.inlined(metadata, Some(item)));
+                if let Some(location) = self.inlined(metadata, Some(item)) {
+                    items.push(location);
+                }
             } else {
                 items.push(item);
             }

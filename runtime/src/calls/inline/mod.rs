@@ -40,8 +40,8 @@ pub(crate) fn run<'a>(module: &mut Module<'a>, cx: &mut Context<'a>) {
     }
 
     // A function whose calls are all inlined goes away, so only the others are worked on.
-    let roots = module.functions().filter(|&function| prune::is_root(module, cx, function));
-    let worklist = roots.chain(prune::address_taken(module)).collect();
+    let mut worklist = prune::roots(module, cx);
+    worklist.extend(prune::address_taken(module));
     let mut inliner = Inliner { plan: Plan::new(module, cx, &graph), worklist, growth: 0 };
     let mut done = EntitySet::new();
     while let Some(function) = inliner.worklist.pop() {

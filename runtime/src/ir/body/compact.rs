@@ -1,29 +1,36 @@
 //! Giving back the memory of a body that is finished.
 
+use cranelift_entity::packed_option::PackedOption;
 use cranelift_entity::{EntityRef, PrimaryMap};
 
 use super::{Body, InstNode};
-use crate::ir::{Inst, Module, Value};
+use crate::ir::{Inst, Module};
 
 /// A body with more instructions is not copied, since for a moment it would be there twice.
 const LARGEST_COPIED: usize = 1 << 16;
 
 impl Body {
     /// Drops the instructions that were removed, and lays out the others in order. Every
-    /// [`Inst`] handle of this body is void afterwards.
+    /// [`Inst`] handle of this body is invalid afterwards.
     pub fn compact(&mut self, module: &mut Module<'_>) {
         if self.insts.len() > LARGEST_COPIED {
             self.insts.shrink_to_fit();
-            return self.operands.shrink_to_fit();
+            self.operands.shrink_to_fit();
+            return;
         }
+
         let mut renamed: Vec<Option<Inst>> = vec![None; self.insts.len()];
-        let (mut order, mut operand_count) = (Vec::with_capacity(self.insts.len()), 0);
+        let mut order = Vec::with_capacity(self.insts.len());
+        let mut operand_count = 0;
         for inst in self.insts() {
             renamed[inst.index()] = Some(Inst::new(order.len()));
             operand_count += self.insts[inst].operands.len();
             order.push(inst);
         }
-        let new = |inst: Option<Inst>| renamed[inst?.index()];
+        let rename_link = |link: PackedOption<Inst>| -> PackedOption<Inst> {
+            link.expand().and_then(|inst| renamed[inst.index()]).into()
+        };
+
         let mut compact = Self {
             insts: PrimaryMap::with_capacity(order.len()),
             operands: Vec::with_capacity(operand_count),
@@ -34,40 +41,40 @@ impl Body {
             ..Self::new(self.function)
         };
         for old in order {
-            let (node, start) = (&self.insts[old], compact.operands.len() as u32);
-            compact.operands.extend(self.raw_operands(old).iter().map(|&operand| {
-                new(operand.as_inst())
-                    .map_or_else(|| self.other_operand(operand, &renamed, module), Value::from)
-            }));
-            let [previous, next] = [node.previous, node.next].map(|link| new(link.expand()).into());
-            let operands = start..compact.operands.len() as u32;
-            compact.insts.push(InstNode { operands, previous, next, ..*node });
+            let start = compact.operands.len() as u32;
+            for operand in self.operands(old) {
+                compact.operands.push(match operand.as_inst() {
+                    None => operand,
+                    Some(used) => match renamed[used.index()] {
+                        Some(new) => new.into(),
+                        // Only a debug record can still name an instruction that was removed.
+                        None => module.poison(self[used].ty),
+                    },
+                });
+            }
+            let node = &self.insts[old];
+            compact.insts.push(InstNode {
+                operands: start..compact.operands.len() as u32,
+                previous: rename_link(node.previous),
+                next: rename_link(node.next),
+                ..*node
+            });
         }
         for block in compact.blocks.values_mut() {
-            (block.first, block.last) =
-                (new(block.first.expand()).into(), new(block.last.expand()).into());
+            block.first = rename_link(block.first);
+            block.last = rename_link(block.last);
         }
         // From the end, so that the table of names is sized once.
         for (old, &name) in self.names.iter().rev().filter(|(_, name)| !name.is_empty()) {
-            new(Some(old)).into_iter().for_each(|inst| compact.names[inst] = name);
+            if let Some(new) = renamed[old.index()] {
+                compact.names[new] = name;
+            }
         }
-        let attachments = std::mem::take(&mut self.attachments).into_iter();
-        compact.attachments =
-            attachments.filter_map(|(old, list)| Some((new(Some(old))?, list))).collect();
+        for (old, attachments) in self.attachments.drain() {
+            if let Some(new) = renamed[old.index()] {
+                compact.attachments.insert(new, attachments);
+            }
+        }
         *self = compact;
-    }
-
-    /// The new form of an operand that does not name an instruction in a block.
-    #[inline]
-    fn other_operand(
-        &self,
-        operand: Value,
-        renamed: &[Option<Inst>],
-        module: &mut Module<'_>,
-    ) -> Value {
-        let operand = self.resolve(operand);
-        let Some(used) = operand.as_inst() else { return operand };
-        // Only a debug record can still name an instruction that was removed.
-        renamed[used.index()].map_or_else(|| module.poison(self[used].ty), Value::from)
     }
 }

@@ -22,25 +22,29 @@ impl Body {
     }
 
     /// Leads all edges from `sources` to `target` through a new block, which it returns.
-    pub fn funnel(&mut self, sources: &[Block], target: Block) -> Block {
+    pub fn split_predecessors(&mut self, sources: &[Block], target: Block) -> Block {
         let block = self.add_block_after(*sources.last().expect("there is an edge to lead"));
         let mut moved = FxHashSet::default();
         let mut origin = Origin::default();
-        for &source in sources.iter().filter(|&&source| moved.insert(source)) {
+        for &source in sources {
+            if !moved.insert(source) {
+                continue;
+            }
             let terminator = self.terminator(source).expect("the source of an edge has one");
             origin = self[terminator].origin;
             self.replace_operand(terminator, target.into(), block.into());
         }
         for phi in self.phis(target).collect::<Vec<_>>() {
-            let (inner, outer): (Vec<_>, Vec<_>) =
+            let (redirected, mut kept): (Vec<_>, Vec<_>) =
                 self.incoming(phi).partition(|(_, from)| moved.contains(from));
-            let mut value = inner[0].0;
-            if inner.iter().any(|&(other, _)| other != value) {
-                let merge = self.insert(Position::End(block), self[phi], &[]);
-                self.set_incoming(merge, inner);
-                value = merge.into();
+            let (mut value, _) = redirected[0];
+            if redirected.iter().any(|&(other, _)| other != value) {
+                let new_phi = self.insert(Position::End(block), self[phi], &[]);
+                self.set_incoming(new_phi, redirected);
+                value = new_phi.into();
             }
-            self.set_incoming(phi, outer.into_iter().chain([(value, block)]));
+            kept.push((value, block));
+            self.set_incoming(phi, kept);
         }
         self.append_jump(block, target, origin);
         block
@@ -48,8 +52,8 @@ impl Body {
 
     /// Leads all of a loop's back edges through a new block, which takes over their `!llvm.loop`.
     pub fn merge_latches(&mut self, latches: &[Block], header: Block) -> Block {
-        let latch = self.funnel(latches, header);
-        let jump = self.terminator(latch).expect("a funnel ends in a jump");
+        let latch = self.split_predecessors(latches, header);
+        let jump = self.terminator(latch).expect("the new block ends in a jump");
         for &old in latches {
             let terminator = self.terminator(old).expect("a latch has one");
             let attachments = self.attachments(terminator).iter().cloned();

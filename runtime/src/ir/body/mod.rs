@@ -1,5 +1,5 @@
-//! A function's instructions and blocks. Both live in arenas and are linked into order, so
-//! inserting or removing one moves nothing and every handle stays good.
+//! A function's instructions and blocks. Both live in arenas, and their order is a doubly linked
+//! list, so inserting or removing one moves nothing and every handle stays valid.
 
 mod compact;
 mod edges;
@@ -29,7 +29,9 @@ pub(crate) enum Position {
 #[derive(Clone, Debug)]
 struct InstNode {
     data: InstData,
+    /// A range of [`Body::operands`].
     operands: Range<u32>,
+    /// None for an instruction that is not placed yet, or is removed.
     block: PackedOption<Block>,
     previous: PackedOption<Inst>,
     next: PackedOption<Inst>,
@@ -55,7 +57,7 @@ pub(crate) struct Body {
     first_block: PackedOption<Block>,
     last_block: PackedOption<Block>,
     /// Whether some operand may still name a replaced instruction.
-    unsettled: bool,
+    has_aliases: bool,
     /// Only parsed values have names, so no two clash. The others print as numbers.
     pub(super) names: SecondaryMap<Inst, Span>,
     pub(super) param_names: Vec<Span>,
@@ -74,7 +76,7 @@ impl Body {
             blocks: PrimaryMap::new(),
             first_block: None.into(),
             last_block: None.into(),
-            unsettled: false,
+            has_aliases: false,
             names: SecondaryMap::new(),
             param_names: Vec::new(),
             attachments: FxHashMap::default(),
@@ -140,10 +142,16 @@ impl Body {
         self.join_blocks(Some(block), next);
     }
 
+    /// Makes two blocks neighbours. `None` stands for either end of the list.
     fn join_blocks(&mut self, previous: Option<Block>, next: Option<Block>) {
-        *previous.map_or(&mut self.first_block, |block| &mut self.blocks[block].next) = next.into();
-        *next.map_or(&mut self.last_block, |block| &mut self.blocks[block].previous) =
-            previous.into();
+        match previous {
+            Some(block) => self.blocks[block].next = next.into(),
+            None => self.first_block = next.into(),
+        }
+        match next {
+            Some(block) => self.blocks[block].previous = previous.into(),
+            None => self.last_block = previous.into(),
+        }
     }
 
     /// Removes a block and its instructions. Branches and phis that name it are left alone.
@@ -182,7 +190,10 @@ impl Body {
 
     /// One item for each edge, so a block can come twice.
     pub fn successors(&self, block: Block) -> impl Iterator<Item = Block> {
-        let operands = self.terminator(block).map_or(&[][..], |inst| self.raw_operands(inst));
+        let operands = match self.terminator(block) {
+            Some(terminator) => self.raw_operands(terminator),
+            None => &[],
+        };
         operands.iter().filter_map(|operand| operand.as_block())
     }
 
@@ -210,7 +221,8 @@ impl Body {
 impl Body {
     /// Every instruction, block by block. Collect it to change the body on the way.
     pub fn insts(&self) -> impl Iterator<Item = Inst> {
-        let (mut blocks, mut next) = (self.blocks(), None);
+        let mut blocks = self.blocks();
+        let mut next = None;
         std::iter::from_fn(move || {
             let inst = next.or_else(|| blocks.find_map(|block| self.first_inst(block)))?;
             next = self.next_inst(inst);
@@ -218,7 +230,8 @@ impl Body {
         })
     }
 
-    /// The memory that the body takes, counted in instructions of ordinary length.
+    /// A measure of the body's memory, for the limits: its instructions, or a quarter of its
+    /// operands if that is more. Removed instructions count too.
     pub fn size(&self) -> usize {
         Self::size_of(self.insts.len(), self.operands.len())
     }
@@ -233,6 +246,11 @@ impl Body {
             .iter()
             .filter(|(_, node)| node.block.is_some())
             .map(|(inst, node)| (inst, &node.data))
+    }
+
+    /// The instructions whose operation passes `test`, in the order of [`Self::unordered`].
+    pub fn find_all(&self, test: impl Fn(Op) -> bool) -> Vec<Inst> {
+        self.unordered().filter(|(_, data)| test(data.op)).map(|(inst, _)| inst).collect()
     }
 
     /// Every direct call, with its callee.
@@ -275,14 +293,18 @@ impl Body {
             self.insts.reserve_exact(LARGEST_STEP);
         }
         let start = self.operands.len() as u32;
-        // With its length known, the commonest copy needs no call.
+        // Two operands are the commonest case, and a copy of known length needs no `memcpy`.
         match *operands {
             [left, right] => self.operands.extend_from_slice(&[left, right]),
             _ => self.operands.extend_from_slice(operands),
         }
-        let operands = start..self.operands.len() as u32;
-        let (block, previous, next) = Default::default();
-        self.insts.push(InstNode { data, operands, block, previous, next })
+        self.insts.push(InstNode {
+            data,
+            operands: start..self.operands.len() as u32,
+            block: None.into(),
+            previous: None.into(),
+            next: None.into(),
+        })
     }
 
     #[inline]
@@ -309,7 +331,9 @@ impl Body {
             Position::End(block) => (block, self.last_inst(block), None),
         };
         let node = &mut self.insts[inst];
-        (node.block, node.previous, node.next) = (block.into(), previous.into(), next.into());
+        node.block = block.into();
+        node.previous = previous.into();
+        node.next = next.into();
         *self.link_after(block, previous) = inst.into();
         *self.link_before(block, next) = inst.into();
     }
@@ -322,6 +346,7 @@ impl Body {
         }
     }
 
+    /// The link to what precedes `next`, or to the block's last instruction.
     fn link_before(&mut self, block: Block, next: Option<Inst>) -> &mut PackedOption<Inst> {
         match next {
             Some(inst) => &mut self.insts[inst].previous,
@@ -332,13 +357,14 @@ impl Body {
     /// Takes an instruction out of its block. Its data and operands can still be read.
     pub fn remove(&mut self, inst: Inst) {
         if let Some(block) = self.insts[inst].block.take() {
-            let (previous, next) = (self.previous_inst(inst), self.next_inst(inst));
+            let previous = self.previous_inst(inst);
+            let next = self.next_inst(inst);
             *self.link_after(block, previous) = next.into();
             *self.link_before(block, next) = previous.into();
         }
     }
 
-    /// Removes the instructions that `keep` refuses.
+    /// Removes the instructions for which `keep` is false.
     pub fn retain(&mut self, mut keep: impl FnMut(Inst, &InstData) -> bool) {
         for index in 0..self.insts.len() {
             let inst = Inst::from_u32(index as u32);
@@ -354,11 +380,11 @@ impl Body {
         if value != inst.into() {
             self.remove(inst);
             self[inst].op = Op::Replaced(value);
-            self.unsettled = true;
+            self.has_aliases = true;
         }
     }
 
-    /// What stands for a value that was kept across a [`Self::replace`].
+    /// The value that now stands for `value`, which may have been replaced since it was read.
     #[inline(always)]
     pub fn resolve(&self, mut value: Value) -> Value {
         while let Some(inst) = value.as_inst()
@@ -370,8 +396,8 @@ impl Body {
     }
 
     /// Rewrites the operands that name a replaced instruction, so that reading them is quick.
-    pub fn settle(&mut self) {
-        if !std::mem::take(&mut self.unsettled) {
+    pub fn resolve_operands(&mut self) {
+        if !std::mem::take(&mut self.has_aliases) {
             return;
         }
         for index in 0..self.operands.len() {

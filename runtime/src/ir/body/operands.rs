@@ -18,14 +18,14 @@ impl Body {
         &self.operands[range.start as usize..range.end as usize]
     }
 
-    /// The operands as they lie, for a body that is in its module and so has no replacements.
-    pub(in crate::ir) fn settled_operands(&self, inst: Inst) -> &[Value] {
-        debug_assert!(!self.unsettled);
+    /// The operands as a slice. A body that is in its module has no replacements to follow.
+    pub(in crate::ir) fn operand_slice(&self, inst: Inst) -> &[Value] {
+        debug_assert!(!self.has_aliases);
         self.raw_operands(inst)
     }
 
     fn current(&self, value: Value) -> Value {
-        if self.unsettled { self.resolve(value) } else { value }
+        if self.has_aliases { self.resolve(value) } else { value }
     }
 
     pub fn operand(&self, inst: Inst, index: usize) -> Value {
@@ -45,8 +45,11 @@ impl Body {
         if operands.len() > FEW {
             return self.operands(inst).collect();
         }
+        // Filling an array is much quicker than pushing, and passes call this all the time.
         let mut few = [Value::from(inst); FEW];
-        few.iter_mut().zip(operands).for_each(|(slot, &operand)| *slot = self.current(operand));
+        for (slot, &operand) in few.iter_mut().zip(operands) {
+            *slot = self.current(operand);
+        }
         Operands::from_buf_and_len(few, operands.len())
     }
 
@@ -86,7 +89,9 @@ impl Body {
     pub fn use_counts(&self) -> SecondaryMap<Inst, u32> {
         let mut counts = SecondaryMap::with_capacity(self.insts.len());
         for user in self.insts().filter(|&inst| !self[inst].op.is_debug()) {
-            self.operands(user).filter_map(Value::as_inst).for_each(|used| counts[used] += 1);
+            for used in self.operands(user).filter_map(Value::as_inst) {
+                counts[used] += 1;
+            }
         }
         counts
     }

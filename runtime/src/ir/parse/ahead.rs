@@ -14,6 +14,7 @@ impl<'a> CodeFilter<'a> {
         Self { text: text.as_bytes(), from: 0 }
     }
 
+    /// Whether the byte at `at` is outside comments and strings.
     pub fn is_code(&mut self, at: usize) -> bool {
         while let Some(before) = self.text.get(self.from..at) {
             let Some(offset) = memchr3(b';', b'"', b'/', before) else {

@@ -61,13 +61,11 @@ impl<'a> Parser<'_, 'a> {
     }
 
     fn at_attribute_word(&self) -> bool {
-        self.scanner.peek().is_ascii_lowercase() && {
-            let word = self.scanner.word();
-            !is_type_word(word)
-                && !is_constant_word(word)
-                && word != "addrspace"
-                && word != "blockaddress"
+        if !self.scanner.peek().is_ascii_lowercase() {
+            return false;
         }
+        let word = self.scanner.word();
+        !is_type_word(word) && !is_constant_word(word) && !matches!(word, "addrspace" | "blockaddress")
     }
 
     fn at_function_attribute(&self) -> bool {
@@ -155,13 +153,14 @@ impl<'a> Parser<'_, 'a> {
     /// Groups come last in a module, so they are all fetched when the first is used.
     fn parse_all_groups(&mut self) -> Result<()> {
         const KEYWORD: &str = "attributes";
-        let (text, mut filter) = (self.scanner.text, CodeFilter::new(self.scanner.text));
+        let text = self.scanner.text;
+        let mut filter = CodeFilter::new(text);
         for at in memchr::memmem::find_iter(text.as_bytes(), KEYWORD) {
-            let ends_name =
-                text[..at].bytes().last().is_some_and(|it| is_name_byte(it) || it == b'@');
             let after = at + KEYWORD.len();
-            if !ends_name && text[after..].trim_ascii_start().starts_with('#') && filter.is_code(at)
-            {
+            let ends_name =
+                text[..at].bytes().last().is_some_and(|byte| is_name_byte(byte) || byte == b'@');
+            let has_number = text[after..].trim_ascii_start().starts_with('#');
+            if !ends_name && has_number && filter.is_code(at) {
                 let (number, attrs) = self.elsewhere(after, Self::attribute_group_definition)?;
                 self.attribute_groups.insert(number, attrs);
             }
@@ -186,9 +185,10 @@ impl<'a> Parser<'_, 'a> {
     pub(super) fn convention(&mut self) -> Result<&'a str> {
         const FAMILIES: [&str; 7] =
             ["amdgpu_", "spir_", "ptx_", "x86_", "arm_", "aarch64_", "riscv_"];
-        let (start, word) = (self.scanner.at, self.scanner.word());
-        let in_family = || FAMILIES.iter().any(|family| word.starts_with(family));
-        if !(word.ends_with("cc") || word.contains('_') && in_family()) || is_type_word(word) {
+        let start = self.scanner.at;
+        let word = self.scanner.word();
+        let in_family = word.contains('_') && FAMILIES.iter().any(|&name| word.starts_with(name));
+        if !word.ends_with("cc") && !in_family {
             return Ok("");
         }
         self.scanner.skip(word);

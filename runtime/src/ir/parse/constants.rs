@@ -34,7 +34,7 @@ impl<'a> Parser<'_, 'a> {
             b's' => b')',
             _ => return self.new_constant(ty),
         };
-        // Splats and shuffle masks are long, and mostly the same few.
+        // Splats and shuffle masks are long and repeat often, so they are cached by their text.
         let spelling = self.scanner.text_through(close);
         if let Some(&known) = self.spelt_constants.get(&(ty, spelling)) {
             self.scanner.advance_to(start + spelling.len());
@@ -69,19 +69,24 @@ impl<'a> Parser<'_, 'a> {
         Ok(constant)
     }
 
+    /// Tells a number, such as `u0x1F`, from a word that starts with the same letter.
     fn at_number(&self) -> bool {
         !self.scanner.peek().is_ascii_alphabetic() || self.scanner.byte(self.scanner.at + 1) == b'0'
     }
 
+    /// Like the methods below, gives `None` for a constant that does not have the type `ty`.
     fn number(&mut self, ty: Type) -> Result<Option<ConstData<'a>>> {
         let start = self.scanner.at;
         let mut end = start + 1 + self.scanner.word_at(start + 1).len();
+        // A word ends before the `+` of an exponent, and before the payload in `nan(0x1)`.
         if self.scanner.byte(end) == b'+' {
             end += 1 + self.scanner.word_at(end + 1).len();
         }
         if self.scanner.text[start..end].ends_with("nan") && self.scanner.byte(end) == b'(' {
             end += 1 + self.scanner.word_at(end + 1).len();
-            end += usize::from(self.scanner.byte(end) == b')');
+            if self.scanner.byte(end) == b')' {
+                end += 1;
+            }
         }
         self.scanner.advance_to(end);
         let text = self.scanner.since(start);
@@ -144,10 +149,14 @@ impl<'a> Parser<'_, 'a> {
             TypeData::Struct { packed, .. } => (b'{', b'}', packed),
             _ => return Ok(None),
         };
-        if packed && !self.scanner.eat(b'<') || !self.scanner.eat(open) {
+        if packed && !self.scanner.eat(b'<') {
             return Ok(None);
         }
-        let (mut members, mut fits) = (Vec::new(), true);
+        if !self.scanner.eat(open) {
+            return Ok(None);
+        }
+        let mut members = Vec::new();
+        let mut fits = true;
         self.list(close, |parser| {
             let member = parser.typed_constant()?;
             let expected = parser.module.types.member(ty, members.len() as u64);
@@ -213,6 +222,12 @@ fn integer(text: &str) -> Option<u128> {
         let bits = u128::from_str_radix(digits, 16).ok()?;
         return Some(sign_extend(bits, bits.checked_ilog2().unwrap_or(0) + 1) as u128);
     }
-    let short = text.parse::<i64>().map(|n| n as u128);
-    short.or_else(|_| text.parse::<i128>().map(|n| n as u128)).or_else(|_| text.parse()).ok()
+    // Nearly every literal fits 64 bits, which are much quicker to parse.
+    if let Ok(number) = text.parse::<i64>() {
+        return Some(number as u128);
+    }
+    if let Ok(number) = text.parse::<i128>() {
+        return Some(number as u128);
+    }
+    text.parse().ok()
 }

@@ -29,8 +29,8 @@ pub(super) struct Function<'a> {
     /// The operands of the instruction that is being parsed.
     pub operands: Vec<Value>,
     defined: FxHashMap<Key<'a>, Value>,
-    /// A stand-in for each value that is used but not defined yet, and its first use.
-    awaited: FxHashMap<Key<'a>, (Value, Name<'a>)>,
+    /// A placeholder for each value that is used but not defined yet, and its first use.
+    forward_refs: FxHashMap<Key<'a>, (Value, Name<'a>)>,
     next_number: u32,
 }
 
@@ -40,7 +40,7 @@ impl<'a> Parser<'_, 'a> {
             body: Body::new(global),
             operands: Vec::new(),
             defined: FxHashMap::with_capacity_and_hasher(USUAL_NAMES, FxBuildHasher),
-            awaited: FxHashMap::default(),
+            forward_refs: FxHashMap::default(),
             next_number: 0,
         };
         for (index, &name) in params.iter().enumerate() {
@@ -55,7 +55,7 @@ impl<'a> Parser<'_, 'a> {
                 self.block(&mut function)?;
             }
         }
-        match function.awaited.into_values().min_by_key(|(_, name)| name.span.start) {
+        match function.forward_refs.into_values().min_by_key(|(_, name)| name.span.start) {
             Some((_, name)) => {
                 Err(self.scanner.error(name.range(), format!("`%{}` is not defined", name.text)))
             }
@@ -63,16 +63,17 @@ impl<'a> Parser<'_, 'a> {
         }
     }
 
-    /// Counts the lines up to a `}` that starts or ends one, if it is near. Growing a body
-    /// step by step costs more, and leaves the heap full of holes.
+    /// Estimates the size of the body that comes next, or gives 0 if its end is far. Reserving that
+    /// much is quicker than growing step by step, and fragments the heap less.
     fn lines_in_body(&self) -> usize {
         let rest = &self.scanner.text.as_bytes()[self.scanner.at..];
         let near = &rest[..rest.len().min(USUAL_BYTES)];
-        let ends = |&at: &usize| {
-            matches!(near[..at].last(), Some(b'\n')) || near.get(at + 1) == Some(&b'\n')
-        };
-        let end = memchr::memchr_iter(b'}', near).find(ends);
-        memchr::memchr_iter(b'\n', &near[..end.unwrap_or(0)]).count()
+        let closes_body =
+            |&at: &usize| near[..at].ends_with(b"\n") || near[at + 1..].starts_with(b"\n");
+        match memchr::memchr_iter(b'}', near).find(closes_body) {
+            Some(end) => memchr::memchr_iter(b'\n', &near[..end]).count(),
+            None => 0,
+        }
     }
 
     pub(super) fn at_label(&self) -> bool {
@@ -84,13 +85,16 @@ impl<'a> Parser<'_, 'a> {
     }
 
     fn block(&mut self, function: &mut Function<'a>) -> Result<()> {
-        let name = self.at_label().then(|| self.scanner.name()).transpose()?;
-        if name.is_some() {
+        let mut name = None;
+        if self.at_label() {
+            name = Some(self.scanner.name()?);
             self.scanner.expect(b':')?;
         }
         let key = name.map_or(Key::Number(function.next_number), Key::from);
-        let awaited = function.awaited.get(&key).and_then(|(value, _)| value.as_block());
-        let block = awaited.map_or_else(|| self.new_block(function), Ok)?;
+        let block = match function.forward_refs.get(&key).and_then(|(value, _)| value.as_block()) {
+            Some(block) => block,
+            None => self.new_block(function)?,
+        };
         let span = self.define(function, name, block.into())?;
         function.body.place_block(block, span);
         while function.body.terminator(block).is_none() {
@@ -111,8 +115,9 @@ impl<'a> Parser<'_, 'a> {
 
     fn statement(&mut self, function: &mut Function<'a>, block: Block) -> Result<()> {
         let start = self.scanner.at;
-        let name = (self.scanner.peek() == b'%').then(|| self.scanner.sigil_name()).transpose()?;
-        if name.is_some() {
+        let mut name = None;
+        if self.scanner.peek() == b'%' {
+            name = Some(self.scanner.sigil_name()?);
             self.scanner.expect(b'=')?;
         }
         let inst = self.instruction(function, block, start)?;
@@ -142,23 +147,28 @@ impl<'a> Parser<'_, 'a> {
         let key = name.map_or(Key::Number(function.next_number), Key::from);
         let in_order = !matches!(key, Key::Number(number) if number < function.next_number);
         let is_new = function.defined.insert(key.clone(), value).is_none();
-        if let Some(name) = name.filter(|_| !is_new || !in_order) {
+        if let Some(name) = name
+            && !(is_new && in_order)
+        {
             let reason = if is_new { "is numbered out of order" } else { "is defined twice" };
             return Err(self.scanner.error(name.range(), format!("`%{}` {reason}", name.text)));
         }
-        if !function.awaited.is_empty()
-            && let Some((stand_in, first_use)) = function.awaited.remove(&key)
+        if !function.forward_refs.is_empty()
+            && let Some((placeholder, first_use)) = function.forward_refs.remove(&key)
         {
-            let used_as = self.module.type_of(&function.body, stand_in);
+            let used_as = self.module.type_of(&function.body, placeholder);
             self.check_type(function, first_use, value, used_as)?;
-            if let Some(stand_in) = stand_in.as_inst() {
-                function.body.replace(stand_in, value);
+            if let Some(placeholder) = placeholder.as_inst() {
+                function.body.replace(placeholder, value);
             }
         }
         if let Key::Number(number) = key {
             function.next_number = number.saturating_add(1);
         }
-        Ok(name.filter(|name| name.number.is_none()).map_or_else(Span::default, |name| name.span))
+        Ok(match name {
+            Some(Name { number: None, span, .. }) => span,
+            _ => Span::default(),
+        })
     }
 
     fn check_type(
@@ -172,7 +182,8 @@ impl<'a> Parser<'_, 'a> {
         if actual == ty {
             return Ok(());
         }
-        let (actual, ty) = (self.spelling(actual), self.spelling(ty));
+        let actual = self.spelling(actual);
+        let ty = self.spelling(ty);
         let message = format!("`%{}` has type `{actual}`, but is used as `{ty}`", name.text);
         Err(self.scanner.error(name.range(), message))
     }
@@ -191,24 +202,27 @@ impl<'a> Parser<'_, 'a> {
     /// Parses a type and a value, adds the value to the operands, and returns the type.
     pub(super) fn typed_operand(&mut self, function: &mut Function<'a>) -> Result<Type> {
         let ty = self.value_type()?;
-        self.operand(function, ty).map(|()| ty)
+        self.operand(function, ty)?;
+        Ok(ty)
     }
 
     fn local(&mut self, function: &mut Function<'a>, ty: Type) -> Result<Value> {
         let name = self.scanner.sigil_name()?;
         let key = Key::from(name);
-        let awaited = || function.awaited.get(&key).map(|(stand_in, _)| stand_in);
-        if let Some(&value) = function.defined.get(&key).or_else(awaited) {
-            return self.check_type(function, name, value, ty).map(|()| value);
+        let placeholder = || function.forward_refs.get(&key).map(|(placeholder, _)| placeholder);
+        if let Some(&value) = function.defined.get(&key).or_else(placeholder) {
+            self.check_type(function, name, value, ty)?;
+            return Ok(value);
         }
-        let stand_in = if ty == Type::LABEL {
+        let placeholder = if ty == Type::LABEL {
             self.new_block(function)?.into()
         } else {
             self.count_instruction()?;
-            let (flags, origin) = (Flags::NONE, Origin::default());
-            function.body.create(InstData { op: Op::Unreachable, ty, flags, origin }, &[]).into()
+            let data =
+                InstData { op: Op::Unreachable, ty, flags: Flags::NONE, origin: Origin::default() };
+            function.body.create(data, &[]).into()
         };
-        function.awaited.insert(key, (stand_in, name));
-        Ok(stand_in)
+        function.forward_refs.insert(key, (placeholder, name));
+        Ok(placeholder)
     }
 }

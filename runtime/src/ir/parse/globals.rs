@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::scanner::{Name, Result};
 use super::{Parser, limits};
 use crate::ir::{
-    Align, Body, Global, GlobalData, GlobalKind, Inst, Linkage, Op, Type, TypeData, Types,
+    Align, Body, Global, GlobalData, GlobalKind, Inst, Linkage, Op, Origin, Type, TypeData, Types,
 };
 
 const QUALIFIERS: [&str; 11] = [
@@ -23,6 +23,7 @@ const QUALIFIERS: [&str; 11] = [
 ];
 
 impl<'a> Parser<'_, 'a> {
+    /// The global with this name, and whether this is its first mention.
     fn global_named(&mut self, name: Name<'a>) -> Result<(Global, bool)> {
         let text = name.canonical();
         let known = match name.number {
@@ -33,7 +34,9 @@ impl<'a> Parser<'_, 'a> {
             return Ok((global, false));
         }
         let global = self.module.reserve_global(text, name.number.is_some());
-        self.numbered_globals.extend(name.number.map(|number| (number, global)));
+        if let Some(number) = name.number {
+            self.numbered_globals.insert(number, global);
+        }
         self.check_count(global.as_u32() as usize, limits::GLOBALS, "globals")?;
         Ok((global, true))
     }
@@ -51,21 +54,18 @@ impl<'a> Parser<'_, 'a> {
         Ok(global)
     }
 
-    /// `@name` before the `(` of a call. Such names are long, and most have been seen before.
+    /// `@name` before the `(` of a call. Such names are long and mostly known already, so the text
+    /// up to the `(` is looked up before it is scanned.
     pub(super) fn callee(&mut self) -> Result<Global> {
-        let (start, text) = (self.scanner.at + 1, self.scanner.text_through(b'('));
-        let name = text.get(1..text.len().saturating_sub(1)).unwrap_or_default();
-        match self
-            .module
-            .find_global(name)
-            .filter(|_| !name.starts_with(|c: char| c.is_ascii_digit()))
+        let text = self.scanner.text_through(b'(');
+        if let Some(name) = text.strip_prefix('@').and_then(|rest| rest.strip_suffix('('))
+            && !name.starts_with(|first: char| first.is_ascii_digit())
+            && let Some(global) = self.module.find_global(name)
         {
-            Some(global) => {
-                self.scanner.advance_to(start + name.len());
-                Ok(global)
-            }
-            None => self.global_use(None),
+            self.scanner.advance_to(self.scanner.at + 1 + name.len());
+            return Ok(global);
         }
+        self.global_use(None)
     }
 
     fn check_use(&mut self, global: Global, at: usize, used_as: Option<Type>) -> Result<()> {
@@ -85,9 +85,8 @@ impl<'a> Parser<'_, 'a> {
     fn new_definition(&mut self, name: Name<'a>) -> Result<(Global, GlobalData<'a>)> {
         let (global, _) = self.global_named(name)?;
         if self.module[global].is_live() {
-            return Err(self
-                .scanner
-                .error(name.range(), format!("`@{}` is defined twice", name.text)));
+            let message = format!("`@{}` is defined twice", name.text);
+            return Err(self.scanner.error(name.range(), message));
         }
         let mut data = self.module[global].clone();
         data.offset = name.span.start - 1;
@@ -117,7 +116,8 @@ impl<'a> Parser<'_, 'a> {
 
     /// Takes `align 4`, `section "x"` or the like, if one comes next.
     fn clause(&mut self, data: &mut GlobalData<'a>) -> Result<bool> {
-        let (start, word) = (self.scanner.at, self.scanner.word());
+        let start = self.scanner.at;
+        let word = self.scanner.word();
         if self.scanner.eat_word("align") {
             data.align = self.alignment()?;
             return Ok(true);
@@ -191,15 +191,19 @@ impl<'a> Parser<'_, 'a> {
         let linkage = self.scanner.keyword(Linkage::from_keyword).unwrap_or(Linkage::External);
         let mut qualifiers = Vec::new();
         self.qualifiers(&mut qualifiers)?;
-        let (convention, result_attrs) = (self.convention()?, self.value_attributes()?);
+        let convention = self.convention()?;
+        let result_attrs = self.value_attributes()?;
         let result = self.result_type()?;
         if self.scanner.peek() != b'@' {
             return Err(self.scanner.expected("the function's `@name`"));
         }
         let name = self.scanner.sigil_name()?;
         let (global, mut data) = self.new_definition(name)?;
-        (data.linkage, data.qualifiers, data.attachments) = (linkage, qualifiers, attachments);
-        (data.attrs.convention, data.attrs.result) = (convention, result_attrs);
+        data.linkage = linkage;
+        data.qualifiers = qualifiers;
+        data.attachments = attachments;
+        data.attrs.convention = convention;
+        data.attrs.result = result_attrs;
         let names = self.parameters(result, &mut data)?;
         self.qualifiers(&mut data.qualifiers)?;
         data.address_space = self.address_space()?;
@@ -220,6 +224,7 @@ impl<'a> Parser<'_, 'a> {
         if self.scanner.eat_word("void") { Ok(Type::VOID) } else { self.value_type() }
     }
 
+    /// Parses a parameter list into the function's type and attributes, and returns the names.
     fn parameters(
         &mut self,
         result: Type,
@@ -227,7 +232,9 @@ impl<'a> Parser<'_, 'a> {
     ) -> Result<Vec<Option<Name<'a>>>> {
         let start = self.scanner.at;
         self.scanner.expect(b'(')?;
-        let (mut params, mut names, mut variadic) = (Vec::new(), Vec::new(), false);
+        let mut params = Vec::new();
+        let mut names = Vec::new();
+        let mut variadic = false;
         self.list(b')', |parser| {
             variadic = parser.scanner.eat_word("...");
             if !variadic {
@@ -237,8 +244,11 @@ impl<'a> Parser<'_, 'a> {
                 }
                 params.push(ty);
                 data.attrs.params.push(parser.value_attributes()?);
-                let named = parser.scanner.peek() == b'%';
-                names.push(named.then(|| parser.scanner.sigil_name()).transpose()?);
+                if parser.scanner.peek() == b'%' {
+                    names.push(Some(parser.scanner.sigil_name()?));
+                } else {
+                    names.push(None);
+                }
             }
             parser.check_count(params.len(), limits::GLOBALS, "parameters")
         })?;
@@ -247,6 +257,7 @@ impl<'a> Parser<'_, 'a> {
         Ok(names)
     }
 
+    /// Checks the uses of globals that came before their definitions.
     pub(super) fn finish_globals(&mut self) -> Result<()> {
         let mut intrinsics = FxHashMap::default();
         let functions: Vec<_> = self.module.functions().collect();
@@ -258,8 +269,10 @@ impl<'a> Parser<'_, 'a> {
             }
             self.module.set_body(function, body);
         }
-        let uses = std::mem::take(&mut self.early_uses);
-        uses.into_iter().try_for_each(|(global, at, ty)| self.check_use(global, at, ty))
+        for (global, at, ty) in std::mem::take(&mut self.early_uses) {
+            self.check_use(global, at, ty)?;
+        }
+        Ok(())
     }
 
     /// Declares an intrinsic that is only called, as LLVM does, once for each type that it is
@@ -272,22 +285,22 @@ impl<'a> Parser<'_, 'a> {
         intrinsics: &mut FxHashMap<(Global, Type), Global>,
     ) -> Result<()> {
         let Op::Call { site, .. } = body[call].op else { return Ok(()) };
-        let (module, declared) =
-            (&mut self.module, self.call_types.get(&(body.function, call)).copied());
+        let module = &mut self.module;
+        let declared = self.call_types.get(&(body.function, call)).copied();
         let args = module.call_args(body, call);
         let arg_types = args.iter().map(|&arg| module.type_of(body, arg));
         let data = &module[callee];
         let (result, params) = module.types.signature(data.ty);
-        let fits = declared.map_or_else(
-            || result == body[call].ty && arg_types.clone().eq(params.iter().copied()),
-            |ty| ty == data.ty,
-        );
+        let fits = match declared {
+            Some(ty) => ty == data.ty,
+            None => result == body[call].ty && arg_types.clone().eq(params.iter().copied()),
+        };
         if fits && data.is_live() && data.is_function() {
             return Ok(());
         }
         let is_intrinsic = data.name().starts_with("llvm.") && data.is_function();
         let is_op = data.name().starts_with("dx.op.") && data.is_function();
-        let is_written = data.offset != crate::ir::Origin::NOWHERE;
+        let is_written = data.offset != Origin::NOWHERE;
         let params: Vec<_> = arg_types.collect();
         let ty = declared.unwrap_or_else(|| module.types.function(body[call].ty, &params));
         if is_intrinsic && !is_written {

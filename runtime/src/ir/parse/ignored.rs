@@ -12,10 +12,11 @@ impl Parser<'_, '_> {
         self.scanner.take_word();
         self.scanner.expect(b':')?;
         if self.scanner.peek() == b'(' {
-            self.scanner.parenthesized().map(drop)
+            self.scanner.parenthesized()?;
         } else {
-            self.scanner.number::<u64>().map(drop)
+            self.scanner.number::<u64>()?;
         }
+        Ok(())
     }
 
     /// Takes `uselistorder i32 %x, { 1, 0 }` or `uselistorder_bb @f, %block, { 1, 0 }`, if one

@@ -4,17 +4,17 @@ use super::Parser;
 use super::function::Function;
 use super::scanner::Result;
 use crate::ir::{
-    Access, AtomicOp, Attrs, BinaryOp, Block, CallSiteData, CastOp, DebugKind, Flags,
+    Access, AtomicOp, Attrs, BinaryOp, Block, CallSite, CallSiteData, CastOp, DebugKind, Flags,
     FloatPredicate, Inst, InstData, IntPredicate, Op, Ordering, Origin, Position, Type, TypeData,
     Value,
 };
 
-/// The operation that a word starts. What it carries besides is a stand-in.
+/// The operation that a word starts. Its fields are placeholders, which the parser fills in.
 pub(super) fn operation(word: &str) -> Option<Op> {
     let access = Access::default();
     Some(match word {
         "call" | "tail" | "musttail" | "notail" => {
-            Op::CallIndirect { ty: Type::VOID, site: crate::ir::CallSite::PLAIN }
+            Op::CallIndirect { ty: Type::VOID, site: CallSite::PLAIN }
         }
         "icmp" => Op::ICmp(IntPredicate::Eq),
         "fcmp" => Op::FCmp(FloatPredicate::False),
@@ -51,10 +51,12 @@ impl<'a> Parser<'_, 'a> {
         if !self.scanner.peek().is_ascii_lowercase() {
             return Flags::NONE;
         }
-        let (start, (last_text, last)) = (self.scanner.at, self.last_flags);
+        let start = self.scanner.at;
+        // A module mostly repeats one run of fast-math flags, which is then matched as a whole.
+        let (last_text, last) = self.last_flags;
         let mut flags = if self.scanner.eat_word(last_text) { last } else { Flags::NONE };
         while let Some(flag) = self.scanner.keyword(Flags::from_keyword) {
-            flags = flags | flag;
+            flags |= flag;
             if flags != flag && Flags::FAST.contains(flags) {
                 self.last_flags = (self.scanner.since(start), flags);
             }
@@ -106,7 +108,9 @@ impl<'a> Parser<'_, 'a> {
         if !attachments.is_empty() {
             f.body.set_attachments(inst, attachments);
         }
-        self.call_types.extend(callee_type.map(|ty| ((f.body.function, inst), ty)));
+        if let Some(ty) = callee_type {
+            self.call_types.insert((f.body.function, inst), ty);
+        }
         Ok(inst)
     }
 
@@ -133,7 +137,8 @@ impl<'a> Parser<'_, 'a> {
     fn operand_pair(&mut self, f: &mut Function<'a>) -> Result<Type> {
         let ty = self.typed_operand(f)?;
         self.scanner.expect(b',')?;
-        self.operand(f, ty).map(|()| ty)
+        self.operand(f, ty)?;
+        Ok(ty)
     }
 
     fn value_instruction(&mut self, f: &mut Function<'a>, data: &mut InstData) -> Result<()> {
@@ -163,12 +168,18 @@ impl<'a> Parser<'_, 'a> {
                 self.next_operand(f)?;
                 self.module.types.scalar(vector)
             }
-            Op::InsertElement | Op::ShuffleVector => {
+            Op::InsertElement => {
                 let vector = self.typed_operand(f)?;
                 self.next_operand(f)?;
-                let last = self.next_operand(f)?;
-                let (types, is_shuffle) = (&mut self.module.types, data.op == Op::ShuffleVector);
-                if is_shuffle { types.shaped_like(last, types.scalar(vector)) } else { vector }
+                self.next_operand(f)?;
+                vector
+            }
+            Op::ShuffleVector => {
+                let vector = self.typed_operand(f)?;
+                self.next_operand(f)?;
+                let mask = self.next_operand(f)?;
+                let lane = self.module.types.scalar(vector);
+                self.module.types.shaped_like(mask, lane)
             }
             Op::ExtractValue => {
                 let whole = self.typed_operand(f)?;
@@ -177,15 +188,17 @@ impl<'a> Parser<'_, 'a> {
             Op::InsertValue => {
                 let whole = self.typed_operand(f)?;
                 self.next_operand(f)?;
-                self.member_indices(f, whole).map(|_| whole)?
+                self.member_indices(f, whole)?;
+                whole
             }
             Op::Gep(element) => {
                 *element = self.ty()?;
                 let mut ty = self.next_operand(f)?;
                 while self.eat_operand_comma() {
-                    let (index, types) = (self.typed_operand(f)?, &mut self.module.types);
-                    if types.vector_len(ty).is_none() {
-                        ty = types.shaped_like(index, ty);
+                    // One vector among the operands makes the result a vector of pointers.
+                    let index = self.typed_operand(f)?;
+                    if self.module.types.vector_len(ty).is_none() {
+                        ty = self.module.types.shaped_like(index, ty);
                     }
                 }
                 ty
@@ -202,13 +215,16 @@ impl<'a> Parser<'_, 'a> {
     }
 
     fn comparison(&mut self, f: &mut Function<'a>) -> Result<Type> {
-        self.operand_pair(f).map(|ty| self.module.types.shaped_like(ty, Type::I1))
+        let ty = self.operand_pair(f)?;
+        Ok(self.module.types.shaped_like(ty, Type::I1))
     }
 
+    /// Parses `, 1, 0` into operands, and returns the type of that member of `ty`.
     fn member_indices(&mut self, f: &mut Function<'a>, mut ty: Type) -> Result<Type> {
         self.scanner.expect(b',')?;
         loop {
-            let (start, index) = (self.scanner.at, self.scanner.number::<u32>()?);
+            let start = self.scanner.at;
+            let index: u32 = self.scanner.number()?;
             let Some(member) = self.module.types.checked_member(ty, index.into()) else {
                 let message = format!("`{}` has no member {index}", self.spelling(ty));
                 return Err(self.scanner.error_since(start, message));
@@ -236,7 +252,7 @@ impl<'a> Parser<'_, 'a> {
     }
 
     fn terminator(&mut self, f: &mut Function<'a>, op: Op) -> Result<()> {
-        if op == Op::Unreachable || op == Op::Ret && self.scanner.eat_word("void") {
+        if op == Op::Unreachable || (op == Op::Ret && self.scanner.eat_word("void")) {
             return Ok(());
         }
         self.typed_operand(f)?;
@@ -257,7 +273,7 @@ impl<'a> Parser<'_, 'a> {
         let atomic = self.scanner.eat_word("atomic");
         let weak = self.scanner.eat_word("weak");
         data.flags = self.flags();
-        // Without this word an atomic on a vector only promises more.
+        // This word weakens an atomic on a vector, so it is safe to drop.
         self.scanner.eat_word("elementwise");
         (data.op, data.ty) = match data.op {
             Op::Alloca { .. } => self.alloca(f)?,
@@ -284,10 +300,8 @@ impl<'a> Parser<'_, 'a> {
                 let mut access = self.access(true)?;
                 let failure = self.required(Ordering::from_keyword, "an ordering")?;
                 access.align = self.access(false)?.align;
-                (
-                    Op::CmpXchg { access, failure, weak },
-                    self.module.types.structure(&[ty, Type::I1]),
-                )
+                let result = self.module.types.structure(&[ty, Type::I1]);
+                (Op::CmpXchg { access, failure, weak }, result)
             }
             _ => (Op::Fence(self.access(true)?), Type::VOID),
         };
@@ -295,7 +309,9 @@ impl<'a> Parser<'_, 'a> {
     }
 
     fn alloca(&mut self, f: &mut Function<'a>) -> Result<(Op, Type)> {
-        let (ty, mut align, mut space) = (self.value_type()?, None, 0);
+        let ty = self.value_type()?;
+        let mut align = None;
+        let mut space = 0;
         while self.eat_operand_comma() {
             if self.scanner.eat_word("align") {
                 align = self.alignment()?;
@@ -314,7 +330,9 @@ impl<'a> Parser<'_, 'a> {
             let name = self.scanner.parenthesized()?;
             let scopes = &mut self.module.sync_scopes;
             let index = scopes.iter().position(|&scope| scope == name).unwrap_or(scopes.len());
-            scopes.extend((index == scopes.len()).then_some(name));
+            if index == scopes.len() {
+                scopes.push(name);
+            }
             self.check_count(index + 1, u8::MAX.into(), "synchronization scopes")?;
             access.scope = index as u8 + 1;
         }
@@ -341,15 +359,18 @@ impl<'a> Parser<'_, 'a> {
             self.scanner.expect_word("call")?;
         }
         data.flags = self.flags();
-        (site.attrs.convention, site.attrs.result) = (self.convention()?, self.value_attributes()?);
-        let (space, written) = (self.address_space()?, self.ty()?);
+        site.attrs.convention = self.convention()?;
+        site.attrs.result = self.value_attributes()?;
+        let space = self.address_space()?;
+        let written = self.ty()?;
         let function_type = match self.module.types[written] {
             TypeData::Function { .. } => Some(written),
             _ => None,
         };
         data.ty = function_type.map_or(written, |ty| self.module.types.signature(ty).0);
         if let Some(kind) = self.debug_intrinsic() {
-            return self.debug_arguments(f, kind, data).map(|()| None);
+            self.debug_arguments(f, kind, data)?;
+            return Ok(None);
         }
         if self.scanner.peek() == b'@' {
             let callee = self.callee()?;
@@ -385,7 +406,8 @@ impl<'a> Parser<'_, 'a> {
         site.attrs.function = self.function_attributes()?;
         if self.scanner.eat(b'[') {
             self.list(b']', |parser| {
-                let (tag, before) = (parser.scanner.string()?, f.operands.len());
+                let tag = parser.scanner.string()?;
+                let before = f.operands.len();
                 parser.scanner.expect(b'(')?;
                 parser.list(b')', |parser| parser.typed_operand(f).map(drop))?;
                 site.bundles.push((tag, (f.operands.len() - before) as u32));
@@ -410,7 +432,9 @@ impl<'a> Parser<'_, 'a> {
         kind: DebugKind,
         data: &mut InstData,
     ) -> Result<()> {
-        let (start, mut list, mut is_call) = (self.scanner.at, None, false);
+        let start = self.scanner.at;
+        let mut list = None;
+        let mut is_call = false;
         self.scanner.expect(b'(')?;
         self.list(b')', |parser| {
             is_call = parser.scanner.eat_word("metadata");
@@ -432,7 +456,8 @@ impl<'a> Parser<'_, 'a> {
             let missing = || self.scanner.error_since(start, "a debug record ends with a location");
             data.origin.location = location.ok_or_else(missing)?.into();
         }
-        (data.op, data.ty) = (Op::Debug { kind, list }, Type::VOID);
+        data.op = Op::Debug { kind, list };
+        data.ty = Type::VOID;
         Ok(())
     }
 }

@@ -9,12 +9,7 @@ impl<'a> Parser<'_, 'a> {
     pub(super) fn metadata_definition(&mut self) -> Result<()> {
         let start = self.scanner.at;
         if !self.scanner.byte(start + 1).is_ascii_digit() {
-            let name = self.metadata_name()?;
-            [b'=', b'!', b'{'].into_iter().try_for_each(|byte| self.scanner.expect(byte))?;
-            let mut nodes = Vec::new();
-            self.list(b'}', |parser| parser.node().map(|node| nodes.push(node)))?;
-            self.module.metadata.named.entry(name.into()).or_default().extend(nodes);
-            return self.check_count(self.module.metadata.named.len(), limits::GLOBALS, "lists");
+            return self.named_list();
         }
         let node = self.numbered_node()?;
         if self.undefined_nodes.remove(&node).is_none() {
@@ -25,6 +20,17 @@ impl<'a> Parser<'_, 'a> {
         let distinct = self.scanner.eat_word("distinct");
         self.module.metadata[node] = self.node_contents(distinct)?;
         Ok(())
+    }
+
+    /// `!name = !{!1, !2}`
+    fn named_list(&mut self) -> Result<()> {
+        let name = self.metadata_name()?;
+        self.scanner.expect(b'=')?;
+        self.scanner.expect(b'!')?;
+        self.scanner.expect(b'{')?;
+        let nodes = self.collect_list(b'}', Self::node)?;
+        self.module.metadata.named.entry(name.into()).or_default().extend(nodes);
+        self.check_count(self.module.metadata.named.len(), limits::GLOBALS, "lists")
     }
 
     fn metadata_name(&mut self) -> Result<&'a str> {
@@ -96,8 +102,7 @@ impl<'a> Parser<'_, 'a> {
     fn node_contents(&mut self, distinct: bool) -> Result<MdData<'a>> {
         self.scanner.expect(b'!')?;
         if self.scanner.eat(b'{') {
-            let mut items = Vec::new();
-            self.list(b'}', |parser| parser.metadata().map(|item| items.push(item)))?;
+            let items = self.collect_list(b'}', Self::metadata)?;
             return Ok(MdData::Tuple { distinct, items });
         }
         if !self.scanner.peek().is_ascii_uppercase() {
@@ -138,7 +143,8 @@ impl<'a> Parser<'_, 'a> {
     }
 
     pub(super) fn attachment(&mut self) -> Result<Attachment> {
-        self.kind_and_node().map(|(kind, node)| (kind.into(), node))
+        let (kind, node) = self.kind_and_node()?;
+        Ok((kind.into(), node))
     }
 
     pub(super) fn finish_metadata(&self) -> Result<()> {

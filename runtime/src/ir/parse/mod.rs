@@ -2,6 +2,15 @@
 //!
 //! After it, every name is defined, and every operand has the type that was written before it.
 //! Whether an instruction suits its operands is the verifier's question.
+//!
+//! There is no token stream: the parser asks the [`Scanner`] for what it expects next. It reads the
+//! text once, in order, although LLVM lets a name be used before its definition:
+//!
+//! | Used early | What happens |
+//! |---|---|
+//! | a local value | a placeholder instruction stands for it, and is replaced at the definition |
+//! | a block, a global or a metadata node | it gets its handle at once, and its contents later |
+//! | a named type or an attribute group | the parser searches for the definition and reads it first |
 
 mod ahead;
 mod attributes;
@@ -146,9 +155,13 @@ impl Parser<'_, '_> {
         if is_triple {
             self.module.triple = Some(text.into());
             self.module.triple_offset = Some(start as u32);
-        } else if self.module.data_layout.replace(text.into()).is_some() {
+            return Ok(());
+        }
+        if self.module.data_layout.is_some() {
             return Err(self.scanner.error_since(start, "the module has two data layouts"));
-        } else if !text.is_empty() {
+        }
+        self.module.data_layout = Some(text.into());
+        if !text.is_empty() {
             let layout = DataLayout::parse(text).map_err(|part| {
                 self.scanner.error_since(start, format!("`{part}` is not valid in a data layout"))
             })?;
@@ -192,6 +205,16 @@ impl Parser<'_, '_> {
             item(self)?;
         }
         self.scanner.expect(close)
+    }
+
+    /// Like [`Self::list`], but gathers the items.
+    fn collect_list<T>(&mut self, close: u8, item: fn(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+        let mut items = Vec::new();
+        self.list(close, |parser| {
+            items.push(item(parser)?);
+            Ok(())
+        })?;
+        Ok(items)
     }
 
     /// Runs `parse` at another place in the text, for a definition that follows its use.

@@ -16,7 +16,8 @@ const QUOTED: usize = 60;
 /// A table of which bytes pass a test, since looking one up is quicker than the test.
 macro_rules! byte_class {
     (|$byte:ident| $test:expr) => {{
-        let (mut table, mut index) = ([false; 256], 0);
+        let mut table = [false; 256];
+        let mut index = 0;
         while index < table.len() {
             let $byte = index as u8;
             table[index] = $test;
@@ -68,6 +69,7 @@ impl<'a> Scanner<'_, 'a> {
     #[inline(always)]
     pub fn advance_to(&mut self, end: usize) {
         self.last_end = end;
+        // Most tokens are followed by one space or none, which takes no loop.
         self.at = end + usize::from(self.byte(end) == b' ');
         if BLANK_BYTES[usize::from(self.peek())] {
             self.skip_blanks();
@@ -86,7 +88,10 @@ impl<'a> Scanner<'_, 'a> {
                 {
                     &inside[end + 2..]
                 }
-                token => return self.at = self.text.len() - token.len(),
+                token => {
+                    self.at = self.text.len() - token.len();
+                    return;
+                }
             };
         }
     }
@@ -187,7 +192,9 @@ impl<'a> Scanner<'_, 'a> {
     #[inline]
     pub fn keyword<T>(&mut self, recognize: impl FnOnce(&'a str) -> Option<T>) -> Option<T> {
         let word = self.word();
-        recognize(word).inspect(|_| self.skip(word))
+        let recognized = recognize(word)?;
+        self.skip(word);
+        Some(recognized)
     }
 
     pub fn number<T: std::str::FromStr>(&mut self) -> Result<T> {
@@ -242,12 +249,23 @@ impl<'a> Scanner<'_, 'a> {
         loop {
             match self.peek() {
                 b',' | b')' if depth == 0 => return Ok(()),
-                b'"' => drop(self.string()?),
-                byte @ (b'(' | b')' | b',' | b':' | b'|' | b'+' | b'=' | b'^') => {
-                    depth = depth + usize::from(byte == b'(') - usize::from(byte == b')');
+                b'"' => {
+                    self.string()?;
+                }
+                b'(' => {
+                    depth += 1;
+                    self.eat(b'(');
+                }
+                b')' => {
+                    depth -= 1;
+                    self.eat(b')');
+                }
+                byte @ (b',' | b':' | b'|' | b'+' | b'=' | b'^') => {
                     self.eat(byte);
                 }
-                byte if is_name_byte(byte) => drop(self.take_word()),
+                byte if is_name_byte(byte) => {
+                    self.take_word();
+                }
                 _ => return Err(self.expected_byte(b')')),
             }
         }
@@ -262,7 +280,8 @@ impl<'a> Scanner<'_, 'a> {
             self.skip_argument()?;
         }
         let text = self.since(start);
-        self.expect(b')').map(|()| text)
+        self.expect(b')')?;
+        Ok(text)
     }
 
     #[cold]

@@ -71,7 +71,7 @@ impl<'a> Parser<'_, 'a> {
         self.last_pointee = None;
         let ty = self.value_type()?;
         let is_pointer = matches!(self.module.types[ty], TypeData::Ptr(_));
-        Ok((ty, self.last_pointee.filter(|_| is_pointer)))
+        Ok((ty, if is_pointer { self.last_pointee } else { None }))
     }
 
     /// A type that a value can have.
@@ -86,13 +86,15 @@ impl<'a> Parser<'_, 'a> {
         Ok(ty)
     }
 
-    /// A type such as `<4 x float>`, whose text up to the first `close` has usually been seen.
+    /// A type such as `<4 x float>`. These repeat often, so they are cached by their text up to the
+    /// first `close`.
     fn bracketed_type(
         &mut self,
         close: u8,
         parse: impl FnOnce(&mut Self) -> Result<Type>,
     ) -> Result<Type> {
-        let (start, spelling) = (self.scanner.at, self.scanner.text_through(close));
+        let start = self.scanner.at;
+        let spelling = self.scanner.text_through(close);
         if let Some(&ty) = self.spelt_types.get(spelling) {
             self.scanner.advance_to(start + spelling.len());
             return Ok(ty);
@@ -108,7 +110,10 @@ impl<'a> Parser<'_, 'a> {
     fn plain_type(&mut self) -> Result<Type> {
         let start = self.scanner.at;
         match self.scanner.peek() {
-            b'%' => return self.scanner.sigil_name().and_then(|name| self.named_type(name)),
+            b'%' => {
+                let name = self.scanner.sigil_name()?;
+                return self.named_type(name);
+            }
             b'<' => return self.bracketed_type(b'>', |parser| parser.compound_type(None)),
             b'[' => return self.bracketed_type(b']', |parser| parser.compound_type(None)),
             b'{' => return self.bracketed_type(b'}', |parser| parser.compound_type(None)),
@@ -159,7 +164,8 @@ impl<'a> Parser<'_, 'a> {
         }
         self.scanner.expect(b'(')?;
         let space = self.scanner.number()?;
-        self.scanner.expect(b')').map(|()| space)
+        self.scanner.expect(b')')?;
+        Ok(space)
     }
 
     pub(super) fn intern(&mut self, data: TypeData<'a>, start: usize) -> Result<Type> {
@@ -191,8 +197,7 @@ impl<'a> Parser<'_, 'a> {
         let start = self.scanner.at;
         let angled = self.scanner.eat(b'<');
         let data = if self.scanner.eat(b'{') {
-            let mut fields = Vec::new();
-            self.list(b'}', |parser| parser.member_type().map(|field| fields.push(field)))?;
+            let fields = self.collect_list(b'}', Self::member_type)?;
             TypeData::Struct { name, fields: fields.into(), packed: angled }
         } else if angled {
             let (len, element) = self.length_and_element()?;
@@ -232,7 +237,8 @@ impl<'a> Parser<'_, 'a> {
         self.scanner.expect_word("target")?;
         self.scanner.expect(b'(')?;
         let name = self.scanner.canonical_string()?;
-        let (mut types, mut ints) = (Vec::new(), Vec::new());
+        let mut types = Vec::new();
+        let mut ints = Vec::new();
         while self.scanner.eat(b',') {
             if self.scanner.peek().is_ascii_digit() || !ints.is_empty() {
                 ints.push(self.scanner.number()?);
@@ -246,10 +252,14 @@ impl<'a> Parser<'_, 'a> {
 
     fn function_type(&mut self, result: Type, start: usize) -> Result<Type> {
         self.scanner.expect(b'(')?;
-        let (mut params, mut variadic) = (Vec::new(), false);
+        let mut params = Vec::new();
+        let mut variadic = false;
         self.list(b')', |parser| {
             variadic = parser.scanner.eat_word("...");
-            if variadic { Ok(()) } else { parser.value_type().map(|ty| params.push(ty)) }
+            if !variadic {
+                params.push(parser.value_type()?);
+            }
+            Ok(())
         })?;
         self.intern(TypeData::Function { result, params: params.into(), variadic }, start)
     }
@@ -273,10 +283,12 @@ impl<'a> Parser<'_, 'a> {
 
     /// Notes each line that starts with `%name = type`.
     fn find_type_definitions(&mut self) {
-        if std::mem::replace(&mut self.named_types.searched, true) {
+        if self.named_types.searched {
             return;
         }
-        let (mut start, mut filter) = (0, CodeFilter::new(self.scanner.text));
+        self.named_types.searched = true;
+        let mut filter = CodeFilter::new(self.scanner.text);
+        let mut start = 0;
         for line in self.scanner.text.split('\n') {
             let item = line.trim_ascii_start();
             if item.starts_with('%') && item.contains("type") && filter.is_code(start) {

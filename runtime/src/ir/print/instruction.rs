@@ -14,8 +14,10 @@ type Number = Word<15>;
 
 #[cold]
 fn spell_head(module: &Module<'_>, data: &InstData) -> Word<63> {
-    let flags: String = data.flags.keywords().flat_map(|word| [word, " "]).collect();
-    Word::new(&[data.op.keyword(), " ", &flags, module.types.spelling(data.ty), " "].concat())
+    let mut words = vec![data.op.keyword()];
+    words.extend(data.flags.keywords());
+    words.push(module.types.spelling(data.ty));
+    Word::new(&format!("{} ", words.join(" ")))
 }
 
 /// A body, with the numbers of its values.
@@ -30,8 +32,12 @@ impl<'m> Locals<'m> {
     pub fn new(module: &Module<'_>, body: &'m Body) -> Self {
         let mut next = Number::new("%0");
         let mut number = |name: Span| {
+            if !name.is_empty() {
+                return Number::default();
+            }
             let number = next;
-            name.is_empty().then(|| next.count_up()).map_or_else(Number::default, |()| number)
+            next.count_up();
+            number
         };
         let (_, params) = module.types.signature(module[body.function].ty);
         let params = (0..params.len()).map(|index| number(body.param_name(index))).collect();
@@ -48,6 +54,7 @@ impl<'m> Locals<'m> {
 }
 
 impl Printer<'_, '_> {
+    /// Numbered results and constants are nearly all operands, so they come first and inline.
     #[inline(always)]
     pub(super) fn value(&mut self, locals: &Locals<'_>, value: Value) {
         match value.as_inst().map(|inst| &locals.insts[inst.index()]) {
@@ -99,14 +106,17 @@ impl Printer<'_, '_> {
                     self.put(":\n");
                 }
             }
-            body.block_insts(block).for_each(|inst| self.statement(locals, inst));
+            for inst in body.block_insts(block) {
+                self.statement(locals, inst);
+            }
         }
         self.put("}");
     }
 
     fn statement(&mut self, locals: &Locals<'_>, inst: Inst) {
-        let (body, data) = (locals.body, &locals.body[inst]);
-        let operands = body.settled_operands(inst);
+        let body = locals.body;
+        let data = &body[inst];
+        let operands = body.operand_slice(inst);
         if let Op::Debug { list, .. } = data.op {
             return self.debug_record(locals, data, operands, list);
         }
@@ -152,9 +162,7 @@ impl Printer<'_, '_> {
             self.put(", !dbg ");
             self.metadata(location);
         }
-        if let attachments @ [_, ..] = body.attachments(inst) {
-            self.attachments(", ", attachments);
-        }
+        self.attachments(", ", body.attachments(inst));
         self.put("\n");
     }
 
@@ -187,6 +195,7 @@ impl Printer<'_, '_> {
     fn head(&mut self, kind: Option<BinaryOp>, data: &InstData) {
         let key = (kind, data.flags, data.ty);
         let head = self.heads.entry(key).or_insert_with(|| spell_head(self.module, data));
+        // An empty word means that the text was too long to keep.
         if head.is_empty() {
             self.mnemonic(data.op, data.flags);
             self.put_all([self.module.types.spelling(data.ty), " "]);
@@ -219,8 +228,8 @@ impl Printer<'_, '_> {
         self.mnemonic(data.op, data.flags);
         match data.op {
             Op::ExtractValue | Op::InsertValue => {
-                let (values, indices) =
-                    operands.split_at(1 + usize::from(data.op == Op::InsertValue));
+                let value_count = if data.op == Op::InsertValue { 2 } else { 1 };
+                let (values, indices) = operands.split_at(value_count);
                 self.typed_values(locals, values);
                 for &index in indices {
                     self.put(", ");
@@ -242,7 +251,9 @@ impl Printer<'_, '_> {
         };
         if let Some(ty) = leading {
             self.ty(ty);
-            self.put(if operands.is_empty() { "" } else { ", " });
+            if !operands.is_empty() {
+                self.put(", ");
+            }
         }
         self.typed_values(locals, operands);
         match data.op {
@@ -288,10 +299,13 @@ impl Printer<'_, '_> {
     }
 
     fn switch(&mut self, locals: &Locals<'_>, operands: &[Value]) {
-        for (index, pair) in operands.chunks(2).enumerate() {
-            self.put(if index == 0 { "" } else { "    " });
-            self.typed_values(locals, pair);
-            self.put(if index == 0 { " [\n" } else { "\n" });
+        let (value_and_default, cases) = operands.split_at(2);
+        self.typed_values(locals, value_and_default);
+        self.put(" [\n");
+        for case in cases.chunks(2) {
+            self.put("    ");
+            self.typed_values(locals, case);
+            self.put("\n");
         }
         self.put("  ]");
     }
@@ -303,7 +317,9 @@ impl Printer<'_, '_> {
         mut operands: &[Value],
         site: CallSite,
     ) {
-        let (module, body, site) = (self.module, locals.body, &self.module.attributes[site]);
+        let module = self.module;
+        let body = locals.body;
+        let site = &module.attributes[site];
         if !site.tail.is_empty() {
             self.put_all([site.tail, " "]);
         }
@@ -322,9 +338,12 @@ impl Printer<'_, '_> {
         self.put(" ");
         self.ty(if module.types.is_variadic(ty) { ty } else { data.ty });
         self.put(" ");
-        data.op.callee().into_iter().for_each(|callee| self.global_name(callee));
-        pointer.into_iter().for_each(|pointer| self.value(locals, pointer));
-        let bundled: u32 = site.bundles.iter().map(|bundle| bundle.1).sum();
+        if let Some(callee) = data.op.callee() {
+            self.global_name(callee);
+        } else if let Some(pointer) = pointer {
+            self.value(locals, pointer);
+        }
+        let bundled: u32 = site.bundles.iter().map(|(_, count)| count).sum();
         let (args, mut rest) = operands.split_at(operands.len() - bundled as usize);
         self.put("(");
         self.list(args.iter().enumerate(), |printer, (index, &arg)| {

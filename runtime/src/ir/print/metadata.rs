@@ -4,6 +4,7 @@ use super::Printer;
 use crate::ir::{Attachment, Field, Md, MdData};
 
 impl Printer<'_, '_> {
+    #[inline]
     pub(super) fn attachments(&mut self, before: &str, attachments: &[Attachment]) {
         for (kind, node) in attachments {
             self.put_all([before, "!", kind, " "]);

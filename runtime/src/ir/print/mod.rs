@@ -25,13 +25,14 @@ struct Printer<'m, 'a> {
     out: Output<'m>,
     /// With the `@`.
     global_names: SecondaryMap<Global, Box<str>>,
-    /// The spellings that have been needed before, where they are short.
+    /// The short spellings of constants and types, cached at their first use.
     scalars: SecondaryMap<Const, Word<31>>,
     types: SecondaryMap<Type, Word<31>>,
-    /// The fast-math flags and the other flags that were printed last. They seldom change.
-    flags: [(Flags, Word<63>); 2],
+    /// The spelling of each set of flags.
+    flags: FxHashMap<Flags, Word<63>>,
+    /// The text before the first operand of a binary operation or a call. See [`Self::head`].
     heads: FxHashMap<(Option<BinaryOp>, Flags, Type), Word<63>>,
-    /// Each is numbered by its place here.
+    /// The attribute groups and metadata nodes mentioned so far. The index of each is its number.
     groups: IndexSet<Attrs, FxBuildHasher>,
     nodes: IndexSet<Md, FxBuildHasher>,
 }
@@ -43,7 +44,7 @@ pub(crate) fn print(module: &Module<'_>, sink: &mut dyn io::Write) -> io::Result
         global_names: SecondaryMap::new(),
         scalars: SecondaryMap::new(),
         types: SecondaryMap::new(),
-        flags: Default::default(),
+        flags: FxHashMap::default(),
         heads: FxHashMap::default(),
         groups: IndexSet::default(),
         nodes: IndexSet::default(),
@@ -59,7 +60,9 @@ impl Printer<'_, '_> {
     }
 
     fn put_all<const N: usize>(&mut self, texts: [&str; N]) {
-        texts.into_iter().for_each(|text| self.put(text));
+        for text in texts {
+            self.put(text);
+        }
     }
 
     fn number(&mut self, number: impl itoa::Integer) {
@@ -112,7 +115,9 @@ impl Printer<'_, '_> {
             ("target triple", &module.triple),
         ];
         for (key, value) in header {
-            value.iter().for_each(|value| self.put_all([key, " = \"", value, "\"\n"]));
+            if let Some(value) = value {
+                self.put_all([key, " = \"", value, "\"\n"]);
+            }
         }
         self.section(used_types::named_types(module), Self::type_definition);
         self.section(&module.verbatim, |printer, line| printer.put(line));
@@ -132,15 +137,18 @@ impl Printer<'_, '_> {
     }
 
     fn name_globals(&mut self, globals: impl Iterator<Item = Global>) {
-        let mut numbers = 0_u32..;
+        let mut next_number = 0;
         for global in globals {
             let data = &self.module[global];
-            self.global_names[global] = match data.name() {
-                _ if data.numbered => format!("@{}", numbers.next().unwrap_or_default()),
-                name if needs_quotes(name) => format!("@\"{name}\""),
-                name => format!("@{name}"),
-            }
-            .into();
+            let name = if data.numbered {
+                next_number += 1;
+                format!("@{}", next_number - 1)
+            } else if needs_quotes(data.name()) {
+                format!("@\"{}\"", data.name())
+            } else {
+                format!("@{}", data.name())
+            };
+            self.global_names[global] = name.into();
         }
     }
 
@@ -159,8 +167,9 @@ impl Printer<'_, '_> {
 
     /// Prints the qualifiers that `wanted` accepts, each after a space.
     fn qualifiers(&mut self, data: &GlobalData<'_>, wanted: impl Fn(&str) -> bool) {
-        let words = data.qualifiers.iter().filter(|word| wanted(word));
-        words.for_each(|word| self.put_all([" ", word]));
+        for word in data.qualifiers.iter().filter(|word| wanted(word)) {
+            self.put_all([" ", word]);
+        }
     }
 
     fn address_space(&mut self, before: &str, space: u32) {
@@ -177,6 +186,7 @@ impl Printer<'_, '_> {
     }
 
     fn variable_or_alias(&mut self, global: Global) {
+        // LLVM wants this one qualifier after the address space.
         const LATE: &str = "externally_initialized";
         let data = &self.module[global];
         self.global_name(global);
@@ -198,15 +208,19 @@ impl Printer<'_, '_> {
             self.put_all([" alias ", self.module.types.spelling(data.ty), ", "]);
             self.alias_target(target);
         }
-        data.clauses.iter().for_each(|clause| self.put_all([", ", clause]));
+        for clause in &data.clauses {
+            self.put_all([", ", clause]);
+        }
         self.align(", ", data.align);
         self.attachments(", ", &data.attachments);
         self.function_attributes(data.attrs.function);
     }
 
     fn function(&mut self, function: Global) {
+        // LLVM wants these qualifiers after the parameters.
         let is_late = |word: &str| word.ends_with("unnamed_addr");
-        let (module, data) = (self.module, &self.module[function]);
+        let module = self.module;
+        let data = &module[function];
         let locals = module.body(function).map(|body| instruction::Locals::new(module, body));
         self.put(if locals.is_some() { "define" } else { "declare" });
         if locals.is_none() {
@@ -236,11 +250,13 @@ impl Printer<'_, '_> {
         self.qualifiers(data, is_late);
         self.address_space(" ", data.address_space);
         self.function_attributes(data.attrs.function);
-        let clauses =
-            |is_gc| data.clauses.iter().filter(move |text| text.starts_with("gc") == is_gc);
-        clauses(false).for_each(|clause| self.put_all([" ", clause]));
+        for clause in data.clauses.iter().filter(|clause| !clause.starts_with("gc")) {
+            self.put_all([" ", clause]);
+        }
         self.align(" ", data.align);
-        clauses(true).for_each(|clause| self.put_all([" ", clause]));
+        for clause in data.clauses.iter().filter(|clause| clause.starts_with("gc")) {
+            self.put_all([" ", clause]);
+        }
         if let Some(locals) = &locals {
             self.attachments(" ", &data.attachments);
             self.body(locals);
@@ -308,18 +324,13 @@ impl Printer<'_, '_> {
         if flags == Flags::NONE {
             return;
         }
-        let last = &mut self.flags[usize::from(Flags::FAST.contains(flags))];
-        if flags != last.0 {
-            *last = (flags, spell_flags(flags));
-        }
-        self.out.put_word(&last.1);
+        let spelling = self.flags.entry(flags).or_insert_with(|| spell_flags(flags));
+        self.out.put_word(spelling);
     }
 }
 
-/// No instruction may have flags that take more room than this.
+/// The flags that the verifier allows on one instruction all fit this length.
 #[cold]
 fn spell_flags(flags: Flags) -> Word<63> {
-    let mut text = Word::default();
-    flags.keywords().flat_map(|word| [" ", word]).for_each(|piece| text.push(piece));
-    text
+    Word::new(&format!(" {}", flags.keywords().join(" ")))
 }

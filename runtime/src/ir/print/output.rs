@@ -26,23 +26,18 @@ impl<const N: usize> Word<N> {
     /// Empty if the text is too long.
     pub fn new(text: &str) -> Self {
         let mut word = Self::default();
-        word.push(text);
-        word
-    }
-
-    /// Appends `text` if there is room.
-    pub fn push(&mut self, text: &str) {
-        if let Some(room) = self.bytes[self.len.into()..].get_mut(..text.len()) {
+        if let Some(room) = word.bytes.get_mut(..text.len()) {
             room.copy_from_slice(text.as_bytes());
-            self.len += text.len() as u8;
+            word.len = text.len() as u8;
         }
+        word
     }
 
     pub fn is_empty(&self) -> bool {
         self.len == 0
     }
 
-    /// Adds one to the decimal number that follows the first byte.
+    /// Turns `%9` into `%10`. Counting in the text saves formatting a number for each value.
     pub fn count_up(&mut self) {
         let len = usize::from(self.len);
         for digit in self.bytes[1..len].iter_mut().rev() {
@@ -52,7 +47,8 @@ impl<const N: usize> Word<N> {
             }
             *digit = b'0';
         }
-        (self.bytes[1], self.bytes[len]) = (b'1', b'0');
+        self.bytes[1] = b'1';
+        self.bytes[len] = b'0';
         self.len += 1;
     }
 
@@ -100,7 +96,9 @@ impl<'w> Output<'w> {
     }
 
     fn put_long(&mut self, text: &[u8]) {
-        text.chunks(SHORT).for_each(|piece| self.put_short(piece, piece.len()));
+        for piece in text.chunks(SHORT) {
+            self.put_short(piece, piece.len());
+        }
     }
 
     #[cold]

@@ -13,7 +13,9 @@ impl Marks {
     }
 
     fn extend(&mut self, handles: impl IntoIterator<Item = impl EntityRef>) {
-        handles.into_iter().for_each(|handle| self.insert(handle));
+        for handle in handles {
+            self.insert(handle);
+        }
     }
 
     fn contains(&self, handle: impl EntityRef) -> bool {
@@ -29,15 +31,21 @@ pub(super) fn named_types(module: &Module<'_>) -> Vec<Type> {
     for global in module.globals() {
         types.insert(module[global].ty);
         // An op that takes a pointer to a struct has the struct only in its name.
-        let class_and_overload = module[global].name().strip_prefix("dx.op.");
-        let overload = class_and_overload.and_then(|rest| rest.split_once('.'));
-        types.extend(overload.and_then(|(_, name)| module.types.find_named(name)));
+        if let Some(class_and_overload) = module[global].name().strip_prefix("dx.op.")
+            && let Some((_, overload)) = class_and_overload.split_once('.')
+            && let Some(ty) = module.types.find_named(overload)
+        {
+            types.insert(ty);
+        }
         types.extend(attribute_types(module, &module[global].attrs));
-        constants.extend(module[global].initializer().and_then(|init| init.as_const()));
+        if let Some(init) = module[global].initializer().and_then(|init| init.as_const()) {
+            constants.insert(init);
+        }
     }
     for (_, body) in module.bodies() {
         for (inst, data) in body.unordered() {
             match data.op {
+                // The commonest instructions cannot mention a named type.
                 Op::Binary(op) if op.is_float() => continue,
                 Op::Alloca { ty, .. } | Op::Gep(ty) => types.insert(ty),
                 Op::Call { site, .. } | Op::CallIndirect { site, .. }
@@ -49,7 +57,7 @@ pub(super) fn named_types(module: &Module<'_>) -> Vec<Type> {
             }
             types.insert(data.ty);
             constants.extend(
-                body.settled_operands(inst).iter().filter_map(|operand| operand.as_const()),
+                body.operand_slice(inst).iter().filter_map(|operand| operand.as_const()),
             );
         }
     }
@@ -58,6 +66,7 @@ pub(super) fn named_types(module: &Module<'_>) -> Vec<Type> {
     }
     let in_metadata = module.metadata.all().filter_map(|node| module.metadata.as_value(node));
     constants.extend(in_metadata.filter_map(|value| value.as_const()));
+    // Constants and types are made after their parts, so one backward walk reaches all parts.
     for constant in module.constants.all().rev() {
         if constants.contains(constant) {
             let data = module.constants.data(constant);

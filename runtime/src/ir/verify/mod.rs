@@ -57,8 +57,8 @@ fn check_global(module: &Module<'_>, global: Global) -> Result<(), String> {
         }
         GlobalKind::Function { defined } => {
             let (result, params) = module.types.signature(data.ty);
-            let is_odd = |ty: &Type| *ty == Type::LABEL || defined && *ty == Type::METADATA;
-            if is_odd(&result) || params.iter().any(is_odd) {
+            let is_invalid = |&ty: &Type| ty == Type::LABEL || (defined && ty == Type::METADATA);
+            if is_invalid(&result) || params.iter().any(is_invalid) {
                 return Err("a function cannot take or return a label or metadata".into());
             }
             Ok(())
@@ -68,21 +68,21 @@ fn check_global(module: &Module<'_>, global: Global) -> Result<(), String> {
 }
 
 fn check_alias(module: &Module<'_>, target: Value) -> Result<(), String> {
-    let mut path =
-        std::iter::successors(Some(target), |&value| match module.const_data(value)? {
-            &ConstData::Global(global) => match module[global].kind {
+    let limit = limits::NESTING;
+    let mut value = target;
+    for _ in 0..limit {
+        let next = match module.const_data(value) {
+            Some(&ConstData::Global(global)) => match module[global].kind {
                 GlobalKind::Alias { target } => Some(target),
                 _ => None,
             },
-            data => data.parts().first().copied(),
-        });
-    let limit = limits::NESTING;
-    match path.nth(limit as usize) {
-        Some(_) => {
-            Err(format!("this alias leads into a cycle, or past the limit of {limit} steps"))
-        }
-        None => Ok(()),
+            Some(data) => data.parts().first().copied(),
+            None => None,
+        };
+        let Some(next) = next else { return Ok(()) };
+        value = next;
     }
+    Err(format!("this alias leads into a cycle, or past the limit of {limit} steps"))
 }
 
 struct Checker<'m, 'a> {
@@ -110,21 +110,25 @@ impl<'m, 'a> Checker<'m, 'a> {
     }
 
     fn check_operands(&mut self, inst: Inst) -> Result<(), String> {
-        let (module, body, data) = (self.module, self.body, &self.body[inst]);
-        let operands = module.without_extras(data.op, body.settled_operands(inst));
+        let Self { module, body, .. } = *self;
+        let data = &body[inst];
+        let operands = module.without_extras(data.op, body.operand_slice(inst));
         self.types.clear();
         self.types.extend(operands.iter().map(|&operand| module.type_of(body, operand)));
-        let is_return = data.op == Op::Ret;
-        let ty =
-            if is_return { module.types.signature(module[body.function].ty).0 } else { data.ty };
+        let ty = match data.op {
+            Op::Ret => module.types.signature(module[body.function].ty).0,
+            _ => data.ty,
+        };
         if data.op.is_debug() && data.origin.location.is_none() {
             return Err("a debug record needs a location".into());
         }
         check_types(module, data.op, ty, data.flags, operands, &self.types)
     }
 
+    /// Checks that the instruction may stand where it does, and that its operands reach it.
     fn check_place(&self, inst: Inst) -> Result<(), String> {
-        let (body, op) = (self.body, self.body[inst].op);
+        let body = self.body;
+        let op = body[inst].op;
         let Some(block) = body.block_of(inst) else { return Ok(()) };
         if op.is_terminator() != body.next_inst(inst).is_none() {
             return Err("a block ends with exactly one `ret`, `br` or the like".into());
@@ -138,14 +142,12 @@ impl<'m, 'a> Checker<'m, 'a> {
         if op.is_debug() || !self.cfg.is_reachable(block) {
             return Ok(());
         }
-        for used in body.settled_operands(inst).iter().filter_map(|operand| operand.as_inst()) {
+        for used in body.operand_slice(inst).iter().filter_map(|operand| operand.as_inst()) {
             if body.block_of(used) != Some(block) {
                 self.check_available(used.into(), block)?;
             } else if !self.seen[used.index()] {
-                return Err(format!(
-                    "{} is used before its definition",
-                    self.describe(used.into())
-                ));
+                let value = self.describe(used.into());
+                return Err(format!("{value} is used before its definition"));
             }
         }
         Ok(())
@@ -166,22 +168,31 @@ impl<'m, 'a> Checker<'m, 'a> {
         }
         let mut incoming: SmallVec<[_; 4]> = self.body.incoming(phi).collect();
         incoming.sort_unstable_by_key(|&(_, from)| from);
-        let predecessors = self.cfg.predecessors(block);
-        let fits = incoming.len() == predecessors.len() && {
-            let mut predecessors = SmallVec::<[_; 4]>::from_slice(predecessors);
-            predecessors.sort_unstable();
-            incoming.iter().map(|&(_, from)| from).eq(predecessors)
-        };
-        if !fits || incoming.windows(2).any(|two| two[0].1 == two[1].1 && two[0].0 != two[1].0) {
+        let mut predecessors = SmallVec::<[_; 4]>::from_slice(self.cfg.predecessors(block));
+        predecessors.sort_unstable();
+        let has_each_edge = incoming.iter().map(|&(_, from)| from).eq(predecessors);
+        // A switch can have several edges to one block, which must all bring the same value.
+        let disagrees = incoming.array_windows().any(|[(value, from), (other, other_from)]| {
+            from == other_from && value != other
+        });
+        if !has_each_edge || disagrees {
             return Err("a `phi` needs exactly one value for each branch to its block".into());
         }
-        incoming.into_iter().try_for_each(|(value, from)| self.check_available(value, from))
+        for (value, from) in incoming {
+            self.check_available(value, from)?;
+        }
+        Ok(())
     }
 
+    /// The value's name as the source has it, for a message.
     fn describe(&self, value: Value) -> String {
-        let ValueKind::Inst(inst) = value.kind() else { return "a value".into() };
-        let text = self.module.source.get(self.body[inst].origin.offset as usize..);
-        let name = text.filter(|text| text.starts_with('%')).and_then(|text| text.split_once('='));
-        name.map_or_else(|| "a value".into(), |(name, _)| format!("`{}`", name.trim_end()))
+        if let ValueKind::Inst(inst) = value.kind()
+            && let Some(text) = self.module.source.get(self.body[inst].origin.offset as usize..)
+            && text.starts_with('%')
+            && let Some((name, _)) = text.split_once('=')
+        {
+            return format!("`{}`", name.trim_end());
+        }
+        "a value".into()
     }
 }

@@ -19,9 +19,10 @@ pub(in crate::ir) fn check_types(
     operand_types: &[Type],
 ) -> Result<(), String> {
     let types = &module.types;
-    if !allowed_flags(types, op, ty).contains(flags) {
-        let wrong: Vec<_> = flags.without(allowed_flags(types, op, ty)).keywords().collect();
-        return Err(format!("`{}` is not valid on this `{}`", wrong.join(" "), op.keyword()));
+    let invalid = flags - allowed_flags(types, op, ty);
+    if !invalid.is_empty() {
+        let words = invalid.keywords().join(" ");
+        return Err(format!("`{words}` is not valid on this `{}`", op.keyword()));
     }
     let is_data = |ty| types.is_sized(ty);
     let is_pointer = |ty| types.address_space(ty).is_some();
@@ -29,9 +30,8 @@ pub(in crate::ir) fn check_types(
     let is_vector = |ty| types.vector_len(ty).is_some();
     let fits = match (op, operand_types) {
         (Op::Binary(op), &[a, b]) => {
-            a == b
-                && a == ty
-                && if op.is_float() { has_floats(types, a) } else { has_ints(types, a) }
+            let has_kind = if op.is_float() { has_floats(types, a) } else { has_ints(types, a) };
+            a == b && a == ty && has_kind
         }
         (Op::ICmp(_), &[a, b]) => a == b && (has_ints(types, a) || is_pointer(types.scalar(a))),
         (Op::FCmp(_), &[a, b]) => a == b && has_floats(types, a),
@@ -48,9 +48,10 @@ pub(in crate::ir) fn check_types(
             is_vector(vector) && types.scalar(vector) == lane && is_index(index)
         }
         (Op::ShuffleVector, &[a, b, mask]) => {
-            let lanes = types.vector_len(a).filter(|_| a == b && is_vector(mask));
-            types.scalar(mask) == Type::I32
-                && lanes.is_some_and(|n| mask_fits(module, operands[2], n))
+            a == b
+                && is_vector(mask)
+                && types.scalar(mask) == Type::I32
+                && types.vector_len(a).is_some_and(|lanes| mask_fits(module, operands[2], lanes))
         }
         (Op::ExtractValue, &[whole, _, ..]) => member_at(module, whole, &operands[1..]) == Some(ty),
         (Op::InsertValue, &[whole, member, _, ..]) => {
@@ -83,10 +84,13 @@ pub(in crate::ir) fn check_types(
         }
         (Op::Debug { kind, list }, _) => debug_fits(kind, list, operand_types),
         (Op::Ret, [] | [_]) => {
-            let (given, wanted) = (operand_types.first().copied().unwrap_or(Type::VOID), ty);
-            let (given_text, wanted_text) = (types.spelling(given), types.spelling(wanted));
-            let wrong = || format!("this returns `{given_text}` from a `{wanted_text}` function");
-            return if given == wanted { Ok(()) } else { Err(wrong()) };
+            let given = operand_types.first().copied().unwrap_or(Type::VOID);
+            if given != ty {
+                let given = types.spelling(given);
+                let wanted = types.spelling(ty);
+                return Err(format!("this returns `{given}` from a `{wanted}` function"));
+            }
+            true
         }
         (Op::Switch, &[value, Type::LABEL, ref cases @ ..]) => {
             let mut seen = FxHashSet::default();
@@ -112,8 +116,11 @@ pub(in crate::ir) fn check_types(
 
 fn list(types: &Types<'_>, listed: &[Type]) -> String {
     const MOST: usize = 24;
-    let names = listed.iter().take(MOST).map(|&ty| types.spelling(ty));
-    names.chain((listed.len() > MOST).then_some("...")).collect::<Vec<_>>().join(", ")
+    let mut names: Vec<_> = listed.iter().take(MOST).map(|&ty| types.spelling(ty)).collect();
+    if listed.len() > MOST {
+        names.push("...");
+    }
+    names.join(", ")
 }
 
 fn has_ints(types: &Types<'_>, ty: Type) -> bool {
@@ -173,8 +180,10 @@ fn mask_fits(module: &Module<'_>, mask: Value, lanes: u32) -> bool {
     let in_range = |&lane: &Value| {
         module.is_undefined(lane) || module.as_u64(lane).is_some_and(|n| n < 2 * u64::from(lanes))
     };
-    let plain = module.const_data(mask).filter(|data| !matches!(data, ConstData::Expr { .. }));
-    plain.is_some_and(|data| data.parts().iter().all(in_range))
+    match module.const_data(mask) {
+        None | Some(ConstData::Expr { .. }) => false,
+        Some(data) => data.parts().iter().all(in_range),
+    }
 }
 
 fn member_at(module: &Module<'_>, whole: Type, indices: &[Value]) -> Option<Type> {
@@ -232,15 +241,20 @@ fn check_gep(
     {
         return Err(format!("this `getelementptr` cannot take ({})", list(types, operand_types)));
     }
-    let mut steps = operands.iter().zip(operand_types).skip(2);
-    let reached = steps.try_fold(element, |ty, (&index, &index_type)| {
-        let member = match types[ty] {
-            TypeData::Struct { .. } => module.as_u64(index).filter(|_| index_type == Type::I32),
+    // The first index steps over whole elements, and each later one into a member.
+    let mut ty = element;
+    for (&index, &index_type) in operands.iter().zip(operand_types).skip(2) {
+        let position = match types[ty] {
+            TypeData::Struct { .. } if index_type == Type::I32 => module.as_u64(index),
+            TypeData::Struct { .. } => None,
             _ => Some(0),
         };
-        member.and_then(|member| types.member(ty, member)).ok_or(ty)
-    });
-    reached.map(drop).map_err(|ty| format!("an index names no member of `{}`", types.spelling(ty)))
+        let Some(member) = position.and_then(|position| types.member(ty, position)) else {
+            return Err(format!("an index names no member of `{}`", types.spelling(ty)));
+        };
+        ty = member;
+    }
+    Ok(())
 }
 
 fn check_call(types: &Types<'_>, callee: Type, result: Type, args: &[Type]) -> Result<(), String> {
@@ -252,6 +266,7 @@ fn check_call(types: &Types<'_>, callee: Type, result: Type, args: &[Type]) -> R
     if declared == result && count_fits && args.starts_with(params) {
         return Ok(());
     }
-    let (result, callee) = (types.spelling(result), types.spelling(callee));
+    let result = types.spelling(result);
+    let callee = types.spelling(callee);
     Err(format!("this call is of `{result} ({})`, but its callee is `{callee}`", list(types, args)))
 }

@@ -142,8 +142,8 @@ impl<'s, 'c, 'a, 'x> Legalizer<'s, 'c, 'a, 'x> {
                 [part] => self.truncate_to(part, self.cursor.body[holder].ty),
                 _ if op.is_debug() => continue,
                 _ => {
-                    return self
-                        .report_error(self.bits(operand), &format!("this `{}`", op.keyword()));
+                    self.report_error(self.bits(operand), &format!("this `{}`", op.keyword()));
+                    return;
                 }
             };
             self.cursor.body.set_operand(inst, index, whole);

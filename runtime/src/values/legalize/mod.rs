@@ -66,16 +66,16 @@ impl Legalizer<'_, '_, '_, '_> {
     fn instruction(&mut self, inst: Inst) {
         let operands = self.cursor.body.operand_list(inst);
         let bits = self.bits(inst.into());
-        let widest = operands.iter().map(|&value| self.bits(value)).fold(bits, u32::max);
+        let most_bits = operands.iter().map(|&value| self.bits(value)).fold(bits, u32::max);
         match self.cursor.body[inst].op {
             Op::Phi => self.split_phi(inst, self.legal.part_types(bits)),
             Op::Select => self.select(inst, &operands),
             Op::Cast(CastOp::ZExt | CastOp::SExt) if self.is_boundary_cast(inst, operands[0]) => {}
             Op::Cast(CastOp::Trunc | CastOp::ZExt) => self.resize(inst, operands[0], false),
             Op::Cast(CastOp::SExt) => self.resize(inst, operands[0], true),
-            op if widest > self.legal.widest_bits() => match self.wide_instruction(op, &operands) {
+            op if most_bits > self.legal.widest_bits() => match self.wide_instruction(op, &operands) {
                 Some(parts) => self.define(inst, &parts),
-                None => self.report_error(widest, &format!("this `{}`", op.keyword())),
+                None => self.report_error(most_bits, &format!("this `{}`", op.keyword())),
             },
             _ => self.narrow_instruction(inst, &operands),
         }

@@ -188,7 +188,7 @@ fn shift_across(
     let within_half = cursor.binary_imm(And, amount, bits - 1);
     let shifted_source = cursor.binary(op, source, within_half);
 
-    // The bits that cross are shifted in two steps, since one shift by the whole width would be poison.
+    // The crossing bits are shifted in two steps, since a shift by the whole width gives poison.
     let remainder = cursor.binary_imm(Xor, within_half, bits - 1);
     let crossing = cursor.binary_imm(backward, source, 1);
     let crossing = cursor.binary(backward, crossing, remainder);

@@ -11,15 +11,16 @@ pub(super) fn choose(module: &Module<'_>, body: &mut Body, cx: &Context<'_>) -> 
     if !body.unordered().any(|(_, data)| is_wide(module, data.ty)) {
         return Type::I64;
     }
-    // What is never used must not decide.
+    // Dead code must not make the function need `i64`.
     dead_code::run(module, body, cx);
 
     let mut has_arithmetic = false;
     let mut has_double_bits = false;
     for (inst, data) in body.unordered() {
-        let is_wide_value = |value: Value| is_wide(module, module.type_of(body, value));
-        let has_wide_operand = body.operands(inst).any(|it| !it.is_const() && is_wide_value(it));
-        if data.op.is_debug() || !is_wide(module, data.ty) && !has_wide_operand {
+        let is_wide_variable =
+            |value: Value| !value.is_const() && is_wide(module, module.type_of(body, value));
+        let involves_wide = is_wide(module, data.ty) || body.operands(inst).any(is_wide_variable);
+        if data.op.is_debug() || !involves_wide {
             continue;
         }
         if !can_split(module, body, inst) {

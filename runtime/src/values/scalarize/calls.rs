@@ -84,7 +84,7 @@ impl Scalarizer<'_, '_, '_, '_> {
             }
             Action::Scalar(op) => self.cursor.emit(op, ty, flags, operands),
             Action::Vector(op)
-                if self.is_leaf(ty) && operands.iter().all(|&v| self.is_leaf_value(v)) =>
+                if self.is_leaf(ty) && operands.iter().all(|&value| self.is_leaf_value(value)) =>
             {
                 self.cursor.emit(op, ty, flags, operands)
             }
@@ -93,7 +93,9 @@ impl Scalarizer<'_, '_, '_, '_> {
                 self.join_lanes(ty, &lanes)
             }
             Action::Call(op) => {
-                operands.iter_mut().for_each(|operand| *operand = self.whole(*operand));
+                for operand in operands.iter_mut() {
+                    *operand = self.whole(*operand);
+                }
                 self.cursor.insert(op, ty, flags, operands).into()
             }
             Action::IsConstant => {

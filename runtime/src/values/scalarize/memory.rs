@@ -48,6 +48,7 @@ impl Scalarizer<'_, '_, '_, '_> {
         let align = access.align.map_or(types.align(ty), |align| align.bytes());
         let mut leaves = Vec::new();
         self.visit_leaves(ty, 0, &mut |ty, offset| {
+            // `Access::aligned` takes the lowest set bit, which is the alignment of both.
             leaves.push(LeafAccess { ty, offset, access: Access::aligned(align | offset) });
         });
         Some(leaves)
