@@ -12,6 +12,7 @@
 //! ```
 
 use cranelift_entity::{EntitySet, SecondaryMap};
+use rustc_hash::FxHashSet;
 
 use crate::entry::{EntryPoint, is_entry_point};
 use crate::ir::{Const, ConstData, Global, Inst, Linkage, Module, Value};
@@ -53,10 +54,10 @@ pub(crate) fn is_exported(module: &Module<'_>, global: Global) -> bool {
 
 /// The globals that stay even if nothing in the module uses them.
 pub(super) fn roots(module: &Module<'_>, cx: &Context<'_>) -> Vec<Global> {
-    let patch_constant_functions: EntitySet<Global> =
+    let patch_constant_functions: FxHashSet<Global> =
         cx.entry_points.iter().filter_map(EntryPoint::patch_constant_function).collect();
     let is_root = |&global: &Global| {
-        patch_constant_functions.contains(global) || is_needed_outside(module, cx, global)
+        patch_constant_functions.contains(&global) || is_needed_outside(module, cx, global)
     };
     module.globals().filter(is_root).collect()
 }

@@ -30,13 +30,17 @@ pub(crate) fn run(module: &mut Module<'_>, cx: &mut Context<'_>) {
     }
 }
 
-/// Adds an entry point's stage to it and to every function that it reaches.
+/// Adds an entry point's stage to it, to a hull shader's patch constant function, and to every
+/// function that those reach.
 fn add_stage(
     module: &Module<'_>,
     stages: &mut SecondaryMap<Global, StageSet>,
     entry_point: &EntryPoint,
 ) {
     let mut worklist = vec![entry_point.function];
+    if let Some(function) = entry_point.patch_constant_function() {
+        worklist.push(function);
+    }
     while let Some(function) = worklist.pop() {
         let Some(body) = module.body(function) else { continue };
         if stages[function].contains(entry_point.stage) {

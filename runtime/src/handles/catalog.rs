@@ -1,4 +1,4 @@
-//! The module's resources, while their registers and properties are being settled.
+//! The module's resources, while their registers and properties are still being worked out.
 
 use std::fmt;
 use std::ops::{Index, IndexMut};
@@ -117,7 +117,7 @@ impl Catalog {
         self.entries.iter()
     }
 
-    /// Takes its registers from each entry that no call makes a handle for, so it is no resource.
+    /// Drops the range of each entry that no call makes a handle for, so that it is not listed.
     pub fn forget_unused(&mut self) {
         for entry in self.entries.values_mut().filter(|entry| entry.first_call.is_none()) {
             entry.range = None;

@@ -85,7 +85,10 @@ impl<'c> Collector<'c> {
             None => self.entry_for_binding(b, call, binding.resource()),
         };
         match outcome {
-            Ok(id) => calls.extend([(call, id), (cast, id)]),
+            Ok(id) => {
+                calls.insert(call, id);
+                calls.insert(cast, id);
+            }
             Err(error) => {
                 b.replace_or_report(call, Err(error));
                 b.replace_or_report(cast, Ok(None));
@@ -120,10 +123,9 @@ impl<'c> Collector<'c> {
         };
         let Some(range) = Range::new(properties.class, registers.space, first, registers.count)
         else {
-            let last = u32::MAX;
-            return Err(Error::new(format!(
-                "this resource's range goes past the last register, {last}"
-            )));
+            let message =
+                format!("this resource's range goes past the last register, {}", u32::MAX);
+            return Err(Error::new(message));
         };
         entry.range = Some(range);
         entry.name = string_at(b.module, registers.name).unwrap_or_default();

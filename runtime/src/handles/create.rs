@@ -1,10 +1,10 @@
-//! Replaces each binding call with the ops that make a handle in this shader model, and brings
-//! the input's own such ops in line with what has been settled about their resources.
+//! Replaces each binding call with the ops that make a handle in this shader model. Where the
+//! input has such ops already, it gives them their resource's final id and properties.
 
 use dxtab_table::model::{Native, Role};
 use rustc_hash::FxHashMap;
 
-use super::catalog::{Catalog, Entry, HandleCalls};
+use super::catalog::{Catalog, Entry, EntryId, HandleCalls};
 use super::creation::{self, Creation, OpCall};
 use crate::OpCode;
 use crate::enums::ResourceClass;
@@ -17,11 +17,12 @@ const RANGE_TYPE: &str = "dx.types.ResBind";
 const PROPERTIES_TYPE: &str = "dx.types.ResourceProperties";
 
 pub(super) fn run(b: &mut Builder<'_, '_>, calls: &HandleCalls, catalog: &Catalog) {
-    let in_order = b.body.calls().filter_map(|(call, _)| Some((call, *calls.get(&call)?)));
+    let calls_in_order: Vec<(Inst, EntryId)> =
+        b.body.calls().filter_map(|(call, _)| Some((call, *calls.get(&call)?))).collect();
     let mut by_constant_index = FxHashMap::default();
     let mut handles = FxHashMap::default();
     let mut casts = Vec::new();
-    for (call, id) in in_order.collect::<Vec<_>>() {
+    for (call, id) in calls_in_order {
         let entry = &catalog[id];
         if let Some((binding, index)) = Binding::of(b, call.into()) {
             b.go_before(call);

@@ -28,10 +28,7 @@ pub(crate) struct OpCall<'b> {
 
 impl<'b> OpCall<'b> {
     pub fn of(module: &Module<'_>, body: &'b Body, cx: &Context<'b>, inst: Inst) -> Option<Self> {
-        let op = cx.called_op(module, body, inst)?;
-        // A call that does not fit its op has been reported, but is still there.
-        let fits = body.operands(inst).len() == op.params.len() + 1;
-        fits.then_some(Self { op, body, inst })
+        Some(Self { op: cx.called_op(module, body, inst)?, body, inst })
     }
 
     /// The first operand that has this role.
@@ -63,7 +60,8 @@ pub(crate) fn read(
         return Some(by_id(module, call).ok_or_else(unknown_id));
     }
     let words = call.operand(Role::Properties)?;
-    let properties = fields(module, words).and_then(|it| Properties::from_words(cx.table, it));
+    let properties =
+        fields(module, words).and_then(|words| Properties::from_words(cx.table, words));
     Some(match properties {
         Some(properties) => annotated(module, body, cx, call, properties),
         None => Err(Error::new("these are not the properties of any resource")),
@@ -111,13 +109,14 @@ fn annotated(
     annotation: OpCall<'_>,
     properties: Properties,
 ) -> Result<Creation> {
-    let annotated_call = |annotation: &OpCall<'_>| {
-        annotation.operand(Role::Properties)?;
-        OpCall::of(module, body, cx, annotation.operand(Role::Resource)?.as_inst()?)
-    };
     // DXC annotates a handle again where it is cast to another type.
-    let source = std::iter::successors(Some(annotation), annotated_call).last();
-    let source = source.unwrap_or(annotation);
+    let mut source = annotation;
+    while source.operand(Role::Properties).is_some()
+        && let Some(handle) = source.operand(Role::Resource).and_then(Value::as_inst)
+        && let Some(earlier) = OpCall::of(module, body, cx, handle)
+    {
+        source = earlier;
+    }
     if let Some(heap) = source.operand(Role::SamplerHeap) {
         let is_sampler_heap = module.as_u64(heap) == Some(1);
         if is_sampler_heap != (properties.class == ResourceClass::Sampler) {

@@ -21,7 +21,7 @@ use rustc_hash::FxHashMap;
 
 use super::create::unannotated_handle;
 use super::creation::OpCall;
-use crate::ir::{BinaryOp, ConstData, Global, Inst, Module, Op, Type, Value};
+use crate::ir::{BinaryOp, Cfg, ConstData, Global, Inst, Module, Op, Type, Value};
 use crate::pass::{Builder, Context, each_body};
 use crate::resource::{Resource, nodes};
 
@@ -33,6 +33,9 @@ pub(crate) fn run<'a>(module: &mut Module<'a>, cx: &mut Context<'a>) {
         return;
     }
     each_body(module, cx, |b| {
+        // In unreachable code a `getelementptr` may use itself, and tracing it would never end.
+        let cfg = Cfg::new(b.body);
+        b.body.remove_unreachable_blocks(&cfg);
         for (call, _) in b.body.calls().collect::<Vec<_>>() {
             replace(b, call, &by_variable);
         }
@@ -79,6 +82,7 @@ fn replace(
     Some(())
 }
 
+/// Follows a pointer through `getelementptr`s to its variable.
 fn trace(b: &Builder<'_, '_>, mut pointer: Value) -> Option<Element> {
     let mut steps = Vec::new();
     let mut is_non_uniform = false;
@@ -89,8 +93,8 @@ fn trace(b: &Builder<'_, '_>, mut pointer: Value) -> Option<Element> {
             }
             (_, Some(ConstData::Expr { op, operands, .. })) => (*op, operands.to_vec()),
             (Some((inst, op)), _) => {
-                is_non_uniform |=
-                    b.body.attachments(inst).iter().any(|it| &*it.0 == "dx.nonuniform");
+                let attachments = b.body.attachments(inst);
+                is_non_uniform |= attachments.iter().any(|(kind, _)| &**kind == "dx.nonuniform");
                 (op, b.body.operands(inst).collect())
             }
             _ => return None,

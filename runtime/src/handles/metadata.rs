@@ -29,11 +29,10 @@ pub(super) fn write(module: &mut Module<'_>, resources: &Resources) {
         return;
     }
     let lists = CLASSES.map(|class| {
-        let records = resources
-            .of_class(class)
-            .iter()
-            .map(|resource| write_field(module, resource, &Field::List(record::write(resource))));
-        let records = records.collect();
+        let mut records = Vec::new();
+        for resource in resources.of_class(class) {
+            records.push(write_field(module, resource, &Field::List(record::write(resource))));
+        }
         list_or_null(module, records)
     });
     let lists = module.metadata.tuple(lists.into());

@@ -1,4 +1,4 @@
-//! The `handles` pass: settles the module's resources, and makes their handles with ops.
+//! The `handles` pass: gives the module's resources their registers, and makes their handles.
 //!
 //! It runs when dead code is gone, so a resource that nothing uses takes no register. The
 //! resources come from clang's binding calls, from the ops with which the input makes handles

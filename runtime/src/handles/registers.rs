@@ -18,8 +18,14 @@ pub(super) fn assign(module: &Module<'_>, cx: &mut Context<'_>, catalog: &mut Ca
     for (_, range) in explicit {
         free.entry((range.class, range.space)).or_default().reserve(range.first, range.last());
     }
-    let implicit = catalog.iter().filter_map(|(id, it)| Some((it.implicit_order?, id, it.range?)));
-    let mut implicit: Vec<_> = implicit.collect();
+    let mut implicit = Vec::new();
+    for (id, entry) in catalog.iter() {
+        if let Some(order) = entry.implicit_order
+            && let Some(range) = entry.range
+        {
+            implicit.push((order, id, range));
+        }
+    }
     implicit.sort_by_key(|&(order, ..)| order);
     for (_, id, range) in implicit {
         let entry = &mut catalog[id];
@@ -88,7 +94,8 @@ fn report_error(module: &Module<'_>, cx: &mut Context<'_>, entry: &Entry, error:
 struct FreeRegisters {
     /// The last of each free run, by its first.
     runs: BTreeMap<u32, u32>,
-    /// For a count, where it last fitted. Runs only shrink, so no greater count fits below that.
+    /// For each count, the register at which it last fitted. Runs only shrink, so the search for
+    /// that count or a greater one can start there.
     last_fit: BTreeMap<u32, u32>,
 }
 

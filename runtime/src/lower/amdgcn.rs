@@ -105,7 +105,8 @@ pub(super) fn rewrite(
         return Err(Diagnostic::error(message).into());
     }
     if !options.functions.is_empty() {
-        let Some(policy) = options.table.policy(module.triple.as_deref().unwrap_or_default()) else {
+        let Some(policy) = options.table.policy(module.triple.as_deref().unwrap_or_default())
+        else {
             let message = format!("the tables in use have no `[target.{ARCHITECTURE}]`");
             let help = "add the table that has it, which `dxtab init` writes as builtins.toml";
             return Err(Diagnostic::error(message).help(help).into());

@@ -69,10 +69,11 @@ impl MemoryOp {
         stated.min(MAX_ALIGN)
     }
 
-    /// An alignment of the offset `at` that its scales do not show, if the access needs one.
+    /// The alignment of the offset `at`, if the access needs more than the offset's scales show and
+    /// something else proves it: how the index is computed, or the instruction's `align`.
     ///
     /// `object` is the type of the memory. Clang overstates the alignment of a lane in a packed
-    /// struct, so what the instruction states is believed only if there is no such struct.
+    /// struct, so `align` is believed only if the object has no such struct.
     pub fn hidden_alignment(&self, b: &Builder<'_, '_>, at: &Offset, object: Type) -> Option<u64> {
         let types = &b.module.types;
         let is_wide = types.bit_width(types.scalar(self.ty)) == Some(64);
@@ -146,7 +147,7 @@ pub(crate) trait Storage {
     fn write_lanes(&mut self, b: &mut Builder<'_, '_>, at: &Offset, value: Value) -> Result<()> {
         let offsets = lanes_of(&b.module.types, b.type_of(value));
         for ((offset, _), lane) in offsets.zip(to_lanes(b, value)) {
-            // What was there will do for an undefined value, and the validator refuses one.
+            // The validator refuses a store of `undef`, and the old contents will do as well.
             if !b.module.is_undefined(lane) {
                 self.write(b, &at.plus(offset), lane)?;
             }

@@ -95,7 +95,9 @@ pub(crate) fn derivation(
     body: &Body,
     pointer: Value,
 ) -> Option<(Op, Operands)> {
-    module.types.address_space(module.type_of(body, pointer))?;
+    if module.types.address_space(module.type_of(body, pointer)).is_none() {
+        return None;
+    }
     if let Some(ConstData::Expr { op, operands, .. }) = module.const_data(pointer)
         && derives_pointer(*op)
     {
@@ -183,24 +185,23 @@ fn gep_offset(
     let mut offset = index_offset(b, first, flags).times(types.size(ty));
     for &index in rest {
         let field = b.module.as_u64(index).unwrap_or(0);
-        let stride = || types.member_offset(ty, 1);
-        offset = match types.member_count(ty) {
-            _ if matches!(types[ty], TypeData::Struct { .. }) => {
-                offset.plus(types.member_offset(ty, field))
-            }
-            // An array of no or one element stands for one of unknown length.
-            Some(len @ 2..) if is_in_cbuffer(b, root) => {
-                offset.sum(&Offset::scaled(b, index, stride(), Some(len)))
-            }
-            _ => offset.sum(&Offset::scaled(b, index, stride(), upper_bound(b, index))),
+        offset = if matches!(types[ty], TypeData::Struct { .. }) {
+            offset.plus(types.member_offset(ty, field))
+        } else {
+            let bound = match types.member_count(ty) {
+                // An array of no or one element stands for one of unknown length.
+                Some(len @ 2..) if is_in_cbuffer(b, root) => Some(len),
+                _ => upper_bound(b, index),
+            };
+            offset.sum(&Offset::scaled(b, index, types.member_offset(ty, 1), bound))
         };
         ty = types.member(ty, field).unwrap_or(ty);
     }
     offset
 }
 
-/// An index into an array of a cbuffer stays inside that array. The bytes around it are laid out
-/// otherwise than the IR's types say, so leaving it would have no meaning.
+/// An index into an array of a cbuffer may be taken to stay inside that array. The bytes around it
+/// are not laid out as the IR's types say, so an index that left it would have no meaning.
 fn is_in_cbuffer(b: &Builder<'_, '_>, root: Value) -> bool {
     b.module.types.address_space(b.type_of(root)) == Some(CBUFFER_SPACE)
 }

@@ -269,8 +269,10 @@ fn any_value(b: &mut Builder<'_, '_>, ty: Type) -> Value {
     if ty == Type::I32 { b.i32(0) } else { b.module.poison(ty) }
 }
 
-/// Gives `user` a new operand, which `make` builds for each of the `arms`, a list of tags each.
-/// With several arms the user is repeated under a switch. Gives the instructions that do its work.
+/// Gives `user` a new operand, which depends on the value of `tag`.
+///
+/// Each of the `arms` is a list of tags, for which `make` builds the operand. With several arms,
+/// the user is copied into one block for each, under a switch. Returns the user or its copies.
 ///
 /// This splits a block, so users are best taken from last to first.
 pub(crate) fn dispatch(

@@ -39,10 +39,10 @@ pub(super) fn run(b: &mut Builder<'_, '_>, which: Expand) -> bool {
         let load = copied_load(b, inst);
         let copy = match load {
             Some(load) if use_counts.get_or_insert_with(|| b.body.use_counts())[load] == 1 => {
-                Copy::of_load_and_store(b, &mut addresses, load, inst)
+                Transfer::of_load_and_store(b, &mut addresses, load, inst)
             }
             Some(_) => None,
-            None => Copy::of_call(b, &mut addresses, inst),
+            None => Transfer::of_call(b, &mut addresses, inst),
         };
         let Some(copy) = copy else { continue };
         if which == Expand::Traced && !copy.is_traced(b) {
@@ -128,7 +128,8 @@ enum Source {
     Byte(Value),
 }
 
-struct Copy {
+/// A `memcpy`, `memmove` or `memset`, or a load and a store that amount to one.
+struct Transfer {
     destination: Region,
     source: Source,
     length: Value,
@@ -137,7 +138,7 @@ struct Copy {
     flags: Flags,
 }
 
-impl Copy {
+impl Transfer {
     fn of_call(b: &mut Builder<'_, '_>, addresses: &mut Addresses, call: Inst) -> Option<Self> {
         if pointer_count(b, call) == 0 {
             return None;
@@ -194,7 +195,7 @@ impl Copy {
     }
 
     fn addresses(&self) -> impl Iterator<Item = &Address> {
-        [&self.destination.address].into_iter().chain(self.source_address())
+        std::iter::once(&self.destination.address).chain(self.source_address())
     }
 
     /// Whether no pointer comes from an instruction that promotion may still see through.

@@ -13,7 +13,9 @@ pub(super) fn escaping_through_constants(module: &Module<'_>) -> Vec<Global> {
         }
     }
     for initializer in module.globals().filter_map(|global| module[global].initializer()) {
-        escaping.extend(base_global(module, initializer));
+        if let Some(global) = base_global(module, initializer) {
+            escaping.push(global);
+        }
     }
     escaping
 }

@@ -9,6 +9,18 @@
 //!   [`access::Storage`].
 //! - Storage that has only one type is a row of [`cells::Cells`], which other types reach through
 //!   casts and shifts.
+//!
+//! DXIL has neither pointer arithmetic nor pointer casts, and no struct or vector in memory. The
+//! passes get there in this order:
+//!
+//! | Pass | Removes |
+//! |---|---|
+//! | [`tidy`] | unreachable blocks, hints, and allocas outside the entry block |
+//! | [`trace`] | allocas that can be values, phis and selects of pointers, and `memcpy` |
+//! | [`statics`] | static variables that can be values |
+//! | [`orderings`] | fences, and orderings stronger than `monotonic` |
+//! | [`wide_fields`] | 64-bit atomics in a struct with narrower fields |
+//! | [`flatten`] | every type of object but a scalar or an array of scalars |
 
 pub(crate) mod access;
 pub(crate) mod address;
@@ -28,6 +40,7 @@ mod ssa;
 pub(crate) mod statics;
 pub(crate) mod tidy;
 pub(crate) mod trace;
+mod uses;
 pub(crate) mod wide_fields;
 
 pub(crate) use address::{Address, Addresses, Root};

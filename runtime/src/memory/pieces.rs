@@ -51,7 +51,7 @@ fn declared_type(b: &Builder<'_, '_>, address: &Address) -> Option<Type> {
 
 /// Whether the object may be larger than its declared type.
 fn may_be_larger(b: &Builder<'_, '_>, address: &Address) -> bool {
-    matches!(Root::of(b, address.root), Root::Variable(it) if !has_known_size(b.module, it))
+    matches!(Root::of(b, address.root), Root::Variable(global) if !has_known_size(b.module, global))
 }
 
 /// The bytes from a fixed address to the end of its object.
@@ -115,12 +115,13 @@ impl Contents {
         let at_destination = Self::at(b, destination, length);
         let at_source = source.and_then(|source| Self::at(b, source, length));
         let strictness = Strictness::of(b, destination);
-        let contents = if source.is_some_and(|source| Strictness::of(b, source) > strictness) {
-            at_source.or(at_destination)
+        let mut contents = if source.is_some_and(|source| Strictness::of(b, source) > strictness) {
+            at_source.or(at_destination)?
         } else {
-            at_destination.or(at_source)
+            at_destination.or(at_source)?
         };
-        Some(Self { prefers_words: strictness == Strictness::Buffer, ..contents? })
+        contents.prefers_words = strictness == Strictness::Buffer;
+        Some(contents)
     }
 
     /// Goes down into the declared type until the offset within it is fixed.

@@ -145,8 +145,8 @@ struct ReachingDefinitions<'d> {
     last_stored: &'d FxHashMap<Block, Value>,
     /// The blocks where different values may meet, each with its phi once a load has needed it.
     joins: FxHashMap<Block, Option<Inst>>,
-    /// Says for each position in preorder, from the given one on, which is the nearest dominator
-    /// that stores to the variable or is a join.
+    /// The nearest dominator that stores to the variable or is a join, for each run of blocks in the
+    /// tree's preorder. See [`nearest_dominators`].
     nearest_definitions: Vec<(u32, Option<Block>)>,
     /// The phis that have no operands yet.
     incomplete_phis: Vec<(Inst, Block)>,
@@ -241,7 +241,9 @@ fn nearest_dominators(tree: &Dominators, mut blocks: Vec<Block>) -> Vec<(u32, Op
             runs.push((tree.preorder_range(ancestor).end, ancestors.last().copied()));
         }
         runs.push((start, block));
-        ancestors.extend(block);
+        if let Some(block) = block {
+            ancestors.push(block);
+        }
     }
     runs
 }
@@ -287,8 +289,11 @@ fn only_value(cursor: &mut Cursor<'_, '_>, merge: Inst) -> Option<Value> {
     for value in inputs(cursor.body, merge) {
         if cursor.module.is_undefined(value) {
             has_undefined_input = true;
-        } else if value != merge.into() && *only.get_or_insert(value) != value {
-            return None;
+        } else if value != merge.into() {
+            if only.is_some_and(|other| other != value) {
+                return None;
+            }
+            only = Some(value);
         }
     }
     let Some(value) = only else { return Some(cursor.module.undef(cursor.body[merge].ty)) };

@@ -17,11 +17,12 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::access::{Kind, MemoryOp, is_number, scalars};
-use super::address::{Address, Addresses, Root, is_derivation};
+use super::address::{Address, Root};
 use super::escapes::escaping_through_constants;
 use super::offset::Offset;
 use super::tidy::is_static_alloca;
 use super::trace;
+use super::uses::{PointerUse, pointer_uses};
 use crate::calls::prune;
 use crate::ir::{Access, Global, Inst, Module, Origin, Type, Types, Value};
 use crate::pass::{BREAK_CONDITION, Builder, Context, each_body, edit, shape};
@@ -86,7 +87,7 @@ fn starting_functions(module: &Module<'_>, cx: &Context<'_>) -> FxHashSet<Global
     let mut starts: FxHashSet<Global> =
         cx.entry_points.iter().map(|entry_point| entry_point.function).collect();
     for (_, body) in module.bodies() {
-        for (_, callee) in body.calls() {
+        for callee in body.unordered().filter_map(|(_, data)| data.op.callee()) {
             starts.remove(&callee);
         }
     }
@@ -100,27 +101,19 @@ fn find_accesses(
     is_start: bool,
 ) -> Accesses {
     let mut accesses = Accesses::default();
-    let mut addresses = Addresses::default();
-    for inst in b.instructions() {
-        if b.body[inst].op.is_debug() || is_derivation(b, inst) {
-            continue;
-        }
-        for (operand, pointer) in b.pointer_operands(inst) {
-            let address = addresses.of(b, pointer);
-            let Root::Variable(variable) = Root::of(b, address.root) else { continue };
-            let size = b.module.types.size(b.module[variable].ty);
-            if is_start
-                && let Some(op) = MemoryOp::of(b, inst)
-                && op.operand == operand
-                && op.kind != Kind::Atomic
-                && !op.is_volatile(b)
-                && address.offset.is_fixed()
-                && address.offset.is_within(0, size)
-            {
-                accesses.entry(variable).or_default().push((inst, address.offset.constant as u64));
-            } else {
-                candidates.remove(&variable);
-            }
+    for PointerUse { address, access } in pointer_uses(b) {
+        let Root::Variable(variable) = Root::of(b, address.root) else { continue };
+        let size = b.module.types.size(b.module[variable].ty);
+        if is_start
+            && let Some(op) = access
+            && op.kind != Kind::Atomic
+            && !op.is_volatile(b)
+            && address.offset.is_fixed()
+            && address.offset.is_within(0, size)
+        {
+            accesses.entry(variable).or_default().push((op.inst, address.offset.constant as u64));
+        } else {
+            candidates.remove(&variable);
         }
     }
     accesses

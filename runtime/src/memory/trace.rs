@@ -24,7 +24,7 @@ pub(crate) fn run<'a>(module: &mut Module<'a>, cx: &mut Context<'a>) {
 }
 
 pub(crate) fn run_on_body(b: &mut Builder<'_, '_>) {
-    if !b.body.insts().any(|inst| needs_work(b, inst)) {
+    if !b.body.unordered().any(|(inst, _)| needs_work(b, inst)) {
         return;
     }
 

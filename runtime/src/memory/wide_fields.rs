@@ -14,11 +14,12 @@ use std::ops::Range;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::access::{Kind, MemoryOp, Storage};
-use super::address::{Address, Addresses, Root, is_derivation};
+use super::address::{Address, Root};
 use super::cells::{self, Cells, reinterpret};
 use super::escapes::escaping_through_constants;
 use super::offset::Offset;
 use super::ranges::alignment_of;
+use super::uses::{PointerUse, pointer_uses};
 use crate::ir::{
     Access, Align, AtomicOp, BinaryOp, CastOp, ConstData, Flags, Global, GlobalData, GlobalKind,
     Inst, IntPredicate, Module, Op, Ordering, Type, Types, Value,
@@ -27,6 +28,7 @@ use crate::limits;
 use crate::pass::{Builder, Context, Error, Result, each_body, edit, shape};
 use crate::resource::GROUPSHARED;
 
+/// The bytes in a 64-bit field, and in a word.
 const WIDE: u64 = 8;
 const WORD: u64 = 4;
 /// A struct with more separate runs of 64-bit fields is not split.
@@ -78,23 +80,16 @@ fn find_accesses(
     needs_split: &mut FxHashSet<Global>,
 ) -> Vec<(Inst, Address)> {
     let mut accesses = Vec::new();
-    let mut addresses = Addresses::default();
-    for inst in b.instructions() {
-        if b.body[inst].op.is_debug() || is_derivation(b, inst) {
+    for PointerUse { address, access } in pointer_uses(b) {
+        let Root::Variable(variable) = Root::of(b, address.root) else { continue };
+        let Some(op) = access else {
+            layouts.remove(&variable);
             continue;
+        };
+        if op.kind == Kind::Atomic && b.module.types.store_size(op.ty) == WIDE {
+            needs_split.insert(variable);
         }
-        for (operand, pointer) in b.pointer_operands(inst) {
-            let address = addresses.of(b, pointer);
-            let Root::Variable(variable) = Root::of(b, address.root) else { continue };
-            let Some(op) = MemoryOp::of(b, inst).filter(|op| op.operand == operand) else {
-                layouts.remove(&variable);
-                continue;
-            };
-            if op.kind == Kind::Atomic && b.module.types.store_size(op.ty) == WIDE {
-                needs_split.insert(variable);
-            }
-            accesses.push((inst, address));
-        }
+        accesses.push((op.inst, address));
     }
     accesses
 }
@@ -146,6 +141,8 @@ impl Layout {
     fn locate(&self, b: &mut Builder<'_, '_>, at: &Offset) -> Location {
         let (index, within) = at.div_rem(b, self.stride);
         let position = within.emit(b);
+        // Count the bytes of 64-bit fields that come before `position`. For a fixed position all of
+        // this folds to constants.
         let mut is_wide = b.module.bool(false);
         let mut wide_before = b.i32(0);
         let mut earlier_runs = 0;
@@ -176,6 +173,7 @@ impl Layout {
     }
 }
 
+/// Adds the ranges of the 64-bit fields in a `ty` that starts at byte `start`.
 fn add_runs(types: &Types<'_>, ty: Type, start: u64, runs: &mut Vec<Range<u64>>) {
     if matches!(ty, Type::I64 | Type::F64) {
         match runs.last_mut() {

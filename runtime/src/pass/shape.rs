@@ -61,8 +61,10 @@ pub(crate) fn leaves(types: &Types<'_>, ty: Type) -> Vec<Type> {
 
 /// Whether one of the [`leaves`] of `ty` passes `test`.
 pub(crate) fn contains(types: &Types<'_>, ty: Type, test: fn(&Types<'_>, Type) -> bool) -> bool {
-    if types.depth(ty) == 0 {
-        return test(types, ty);
+    // Scalars and vectors are asked about for each access, and need no search.
+    let scalar = types.scalar(ty);
+    if types.depth(scalar) == 0 {
+        return test(types, scalar);
     }
     leaves(types, ty).into_iter().any(|leaf| test(types, leaf))
 }

@@ -41,7 +41,7 @@ pub(crate) fn run<'a>(module: &mut Module<'a>, cx: &mut Context<'a>) {
         merges::run(b);
         Lowering::new(&members).run(b);
     });
-    // A parameter that is used has had its message at the use.
+    // A parameter that is used has already been reported, at its use.
     if !cx.report.has_errors() {
         check_handle_parameters(module, cx);
     }
@@ -86,8 +86,11 @@ impl<'m> Lowering<'m> {
     }
 
     fn lower_use_of_handle(&mut self, b: &mut Builder<'_, '_>, inst: Inst) {
+        // Binding calls stay until the `handles` pass.
+        if index_operand(b, inst).is_some() {
+            return;
+        }
         match b.native(inst) {
-            _ if index_operand(b, inst).is_some() => {}
             Some(Native::GetPointer | Native::GetBasePointer) => self.intermediates.push(inst),
             Some(Native::CastHandle)
                 if let Some(handle) = op_handle::cast_operand(b, inst.into()) =>
@@ -139,7 +142,7 @@ fn touches_handle(b: &Builder<'_, '_>, inst: Inst) -> bool {
     b.is_handle(inst.into()) || b.body.operands(inst).any(|operand| b.is_handle(operand))
 }
 
-/// One escape leads to the next, so the first is the one to mend.
+/// Later escapes usually follow from the first, so only that is reported.
 fn report_first_escape(b: &mut Builder<'_, '_>, escapes: &[Inst]) {
     b.remove_dead_code();
     let Some(inst) = escapes.iter().copied().find(|&inst| b.body.block_of(inst).is_some()) else {
@@ -168,11 +171,8 @@ fn check_handle_parameters(module: &Module<'_>, cx: &mut Context<'_>) {
         if parts.any(|ty| shape::contains(&module.types, ty, shape::is_handle)) {
             let name = module[function].name();
             let message = format!("`{name}` is exported, but takes or gives a handle");
-            cx.report.at_global(
-                module,
-                function,
-                Diagnostic::error(message).help(UNTRACEABLE_HELP),
-            );
+            let error = Diagnostic::error(message).help(UNTRACEABLE_HELP);
+            cx.report.at_global(module, function, error);
         }
     }
 }

@@ -27,7 +27,8 @@ use crate::memory::{Addresses, Root};
 use crate::pass::{Builder, Context, Error, Result, Users, each_body, shape};
 
 pub(crate) fn run<'a>(module: &mut Module<'a>, cx: &mut Context<'a>) {
-    let has_marks = module.functions().any(|it| cx.native(it) == Some(Native::NonUniformIndex));
+    let has_marks =
+        module.functions().any(|function| cx.native(function) == Some(Native::NonUniformIndex));
     if has_marks || shape::has_handles(&module.types) {
         each_body(module, cx, run_on_body);
     }

@@ -182,5 +182,5 @@ fn lane_of_row(b: &Builder<'_, '_>, row: Type) -> Option<Type> {
         matches!(lane, Type::I16 | Type::I32 | Type::I64 | Type::F16 | Type::F32 | Type::F64)
             && fields.iter().all(|&field| field == lane)
             && b.module.types.store_size(row) == CBUFFER_ROW;
-    is_row.then_some(lane)
+    if is_row { Some(lane) } else { None }
 }

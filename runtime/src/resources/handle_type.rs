@@ -25,7 +25,7 @@ pub(crate) fn stating(
     types.intern(TypeData::Target { name: STATED.into(), types: arguments, ints })
 }
 
-/// Whether a type comes from [`stating`], so that nothing is left to be learnt from its uses.
+/// Whether a type comes from [`stating`], so that its properties need not be inferred from its uses.
 pub(crate) fn is_stated(types: &Types<'_>, handle: Type) -> bool {
     matches!(&types[handle], TypeData::Target { name, .. } if name == STATED)
 }

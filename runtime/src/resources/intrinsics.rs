@@ -16,9 +16,9 @@ use crate::resource::Contents;
 /// Returns the result of the call, if it has one.
 pub(super) fn lower(b: &mut Builder<'_, '_>, call: Inst, native: Native) -> Result<Option<Value>> {
     let operands = b.body.operand_list(call);
-    let Some((&resource, rest)) = operands.split_first().filter(|(first, _)| b.is_handle(**first))
-    else {
-        return Err(does_not_apply(b, call, b.body[call].ty));
+    let (resource, rest) = match operands.split_first() {
+        Some((&first, rest)) if b.is_handle(first) => (first, rest),
+        _ => return Err(does_not_apply(b, call, b.body[call].ty)),
     };
     if b.is_result_of_error(resource) {
         return Ok(None);

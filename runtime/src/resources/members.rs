@@ -103,7 +103,7 @@ impl Member {
         }
 
         let types = &b.module.types;
-        if at.as_fixed().is_some() && !at.is_within(0, types.size(field.ty)) {
+        if at.is_fixed() && !at.is_within(0, types.size(field.ty)) {
             self.warn_of_load(b, "outside");
             return Ok(Some(b.module.zero(access.ty)));
         }

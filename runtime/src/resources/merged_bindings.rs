@@ -44,7 +44,8 @@ pub(super) fn separate(b: &mut Builder<'_, '_>, call: Inst, index_operand: usize
 /// The cases of the first phi or condition that `value` is computed from.
 fn cases_of(b: &Builder<'_, '_>, value: Value, depth: u32) -> Option<Vec<Case>> {
     if b.type_of(value) == Type::I1 && !value.is_const() {
-        return Some([true, false].map(|holds| Case::Condition { condition: value, holds }).into());
+        let case = |holds| Case::Condition { condition: value, holds };
+        return Some(vec![case(true), case(false)]);
     }
     let (inst, op) = b.body.definition(value)?;
     if depth >= MAX_DEPTH {

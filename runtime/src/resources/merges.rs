@@ -16,7 +16,7 @@ use super::binding::Binding;
 use super::op_handle;
 use crate::ir::{BinaryOp, Inst, Op, Type, Value};
 use crate::memory::access::MemoryOp;
-use crate::memory::choices::{Choices, Input, ParallelValues, dispatch};
+use crate::memory::choices::{Choices, Input, MergeFacts, ParallelValues, dispatch};
 use crate::memory::{Address, Addresses, Offset, Root};
 use crate::pass::{Builder, Error};
 
@@ -55,13 +55,6 @@ pub(super) fn run(b: &mut Builder<'_, '_>) {
         }
     }
     let tags = choices.tags(b, |b, value| classify(b, value));
-    let index_of =
-        |b: &mut Builder<'_, '_>, _: &_, value: Value, indices: &ParallelValues| match Binding::of(
-            b, value,
-        ) {
-            Some((_, index)) => Some(index),
-            None => indices.get(&value.as_inst()?).copied(),
-        };
     let indices = choices.merge_in_parallel(b, Type::I32, |_| true, index_of);
 
     let mut rewriter = Rewriter { choices, tags, indices, addresses: Addresses::default() };
@@ -70,6 +63,19 @@ pub(super) fn run(b: &mut Builder<'_, '_>) {
     while let Some(user) = pending.pop() {
         // The copies of an op with two handles may each have a second merge to get rid of.
         pending.extend(rewriter.rewrite_one_operand(b, user));
+    }
+}
+
+/// The index of the handle that is one input of a merge.
+fn index_of(
+    b: &mut Builder<'_, '_>,
+    _: &MergeFacts,
+    handle: Value,
+    indices: &ParallelValues,
+) -> Option<Value> {
+    match Binding::of(b, handle) {
+        Some((_, index)) => Some(index),
+        None => indices.get(&handle.as_inst()?).copied(),
     }
 }
 
@@ -128,6 +134,7 @@ impl Rewriter {
         }
     }
 
+    /// The first operand of `user` that is made from a merge.
     fn find_use(&mut self, b: &mut Builder<'_, '_>, user: Inst) -> Option<Use> {
         let mut candidates = Vec::new();
         if let Some(access) = MemoryOp::of(b, user) {
@@ -138,8 +145,8 @@ impl Rewriter {
             }
         } else if b.cx.called_op(b.module, b.body, user).is_some() {
             for (operand, value) in b.body.operands(user).enumerate() {
-                if let (Some(cast), Some(handle)) =
-                    (value.as_inst(), op_handle::cast_operand(b, value))
+                if let Some(cast) = value.as_inst()
+                    && let Some(handle) = op_handle::cast_operand(b, value)
                 {
                     candidates.push((operand, handle, Derivation::Cast(cast)));
                 }

@@ -26,15 +26,15 @@ pub(super) fn cast(b: &mut Builder<'_, '_>, handle: Value) -> Result<Value> {
 /// The operand of a `casthandle` call, if `value` is one.
 pub(super) fn cast_operand(b: &Builder<'_, '_>, value: Value) -> Option<Value> {
     let call = value.as_inst()?;
-    let (Some(Native::CastHandle), &[operand]) = (b.native(call), &b.body.operand_list(call)[..])
-    else {
+    if b.native(call) != Some(Native::CastHandle) {
         return None;
-    };
+    }
+    let [operand] = b.body.operand_list(call)[..] else { return None };
     // It goes from one of clang's types to the type that ops take, or back.
     let op_type = b.cx.existing_handle_type(b.module)?;
     let is_to_ops = b.is_handle(operand) && b.type_of(value) == op_type;
     let is_from_ops = b.type_of(operand) == op_type && b.is_handle(value);
-    (is_to_ops || is_from_ops).then_some(operand)
+    if is_to_ops || is_from_ops { Some(operand) } else { None }
 }
 
 /// The handle as ops take it. It must be the result of a binding call, or be cast from a handle

@@ -74,7 +74,7 @@ impl Field {
     }
 }
 
-/// Where the offset does not show which field it is in, the shader finds out as it runs.
+/// Locates `at` in each of these fields. If there are several, selects choose at run time.
 fn locate_in_fields(
     b: &mut Builder<'_, '_>,
     fields: Vec<Field>,

@@ -114,7 +114,7 @@ impl RawBuffer {
         }
         let needs_16_bit_types = size == 2 && !b.cx.settings.native_16_bit;
         self.alignment(at, size) < size.min(WORD)
-            || needs_16_bit_types && !declares_16_bit(types, access.declared, ty)
+            || (needs_16_bit_types && !declares_16_bit(types, access.declared, ty))
     }
 
     /// Whether a 64-bit scalar is moved as two words, although the target has an op for it.
@@ -194,8 +194,8 @@ pub(super) fn mask(b: &mut Builder<'_, '_>, count: usize) -> Value {
     b.module.int(Type::I8, (1 << count) - 1)
 }
 
-/// Whether memory of type `declared` is meant to hold the 16-bit type `ty`, in a shader that has
-/// not asked for such types. An `i16` in a struct is then how clang keeps bit-fields.
+/// Whether memory of type `declared` really holds the 16-bit type `ty`, in a shader that has not
+/// asked for such types. There, an `i16` in a struct is only clang's storage for bit-fields.
 pub(super) fn declares_16_bit(types: &Types<'_>, declared: Type, ty: Type) -> bool {
     match ty {
         Type::I16 => types.scalar(shape::innermost(types, declared)) == ty,

@@ -1,4 +1,8 @@
-//! Which handles the module stores in each slot: a place in a global variable.
+//! Records which handles the module stores in each *slot*, which is an offset in a variable.
+//!
+//! Clang binds a resource by storing its handle to a global variable, often in a constructor.
+//! Another function loads it from there. If only one handle is ever stored to that slot, the load
+//! can be replaced by the call that binds it.
 
 use rustc_hash::FxHashMap;
 
@@ -10,7 +14,7 @@ use crate::pass::Builder;
 
 /// What a slot may hold.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(super) enum Held {
+pub(super) enum Stored {
     #[default]
     Nothing,
     /// One binding, with its constant index.
@@ -21,19 +25,19 @@ pub(super) enum Held {
 /// The stores to one slot by some functions.
 #[derive(Clone, Copy, Default)]
 struct Stores {
-    held: Held,
+    stored: Stored,
     /// The function that makes them all, if one does.
     only_by: Option<Global>,
 }
 
 impl Stores {
-    fn add(&mut self, held: Held, function: Global) {
-        if self.held == Held::Nothing {
-            *self = Self { held, only_by: Some(function) };
+    fn add(&mut self, stored: Stored, function: Global) {
+        if self.stored == Stored::Nothing {
+            *self = Self { stored, only_by: Some(function) };
             return;
         }
-        if self.held != held {
-            self.held = Held::Various;
+        if self.stored != stored {
+            self.stored = Stored::Various;
         }
         if self.only_by != Some(function) {
             self.only_by = None;
@@ -65,18 +69,18 @@ impl Slots {
         if b.module.is_undefined(handle) {
             return;
         }
-        let held = match Binding::of(b, handle) {
-            Some((binding, index)) if index.is_const() && offset.as_fixed().is_some() => {
-                Held::One(binding, index)
+        let stored = match Binding::of(b, handle) {
+            Some((binding, index)) if index.is_const() && offset.is_fixed() => {
+                Stored::One(binding, index)
             }
-            _ => Held::Various,
+            _ => Stored::Various,
         };
         let function = b.body.function;
         let slot = self.0.entry((variable, offset.as_fixed())).or_default();
         if is_entry_point(b.module, function) {
-            slot.by_entry_points.add(held, function);
+            slot.by_entry_points.add(stored, function);
         } else {
-            slot.by_functions.add(held, function);
+            slot.by_functions.add(stored, function);
         }
     }
 
@@ -85,24 +89,24 @@ impl Slots {
     }
 
     /// What a slot holds when `function` starts.
-    pub fn at_start_of(&self, function: Global, variable: Global, offset: &Offset) -> Held {
-        if self.slot(variable, None).by_functions.held != Held::Nothing {
-            return Held::Various;
+    pub fn at_start_of(&self, function: Global, variable: Global, offset: &Offset) -> Stored {
+        if self.slot(variable, None).by_functions.stored != Stored::Nothing {
+            return Stored::Various;
         }
         let Slot { by_functions, by_entry_points } = self.slot(variable, offset.as_fixed());
         let is_own = |stores: Stores| stores.only_by == Some(function);
-        match by_functions.held {
-            Held::Nothing if !is_own(by_entry_points) => by_entry_points.held,
-            Held::One(..) if is_own(by_functions) => Held::Nothing,
-            held => held,
+        match by_functions.stored {
+            Stored::Nothing if !is_own(by_entry_points) => by_entry_points.stored,
+            Stored::One(..) if is_own(by_functions) => Stored::Nothing,
+            stored => stored,
         }
     }
 
     /// The one handle that is stored at the start of a variable.
     pub fn only_handle(&self, variable: Global) -> Option<(Binding, Value)> {
         let slot = self.slot(variable, Some(0));
-        match (slot.by_functions.held, slot.by_entry_points.held) {
-            (Held::One(binding, index), _) | (Held::Nothing, Held::One(binding, index)) => {
+        match (slot.by_functions.stored, slot.by_entry_points.stored) {
+            (Stored::One(binding, index), _) | (Stored::Nothing, Stored::One(binding, index)) => {
                 Some((binding, index))
             }
             _ => None,

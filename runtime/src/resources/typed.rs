@@ -133,7 +133,7 @@ impl Cells for TypedElement {
         }
         for lane in index.candidates(self.lane_count) {
             let mut new = value;
-            if index.as_fixed().is_none() {
+            if !index.is_fixed() {
                 let is_this_lane = is_at(b, index, lane);
                 let old = self.lane(b, lane);
                 new = b.select(is_this_lane, new, old);

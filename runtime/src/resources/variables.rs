@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::slots::{Held, Slots};
+use super::slots::{Slots, Stored};
 use crate::ir::{Access, Global, Inst, Module, Op, Value};
 use crate::memory::access::{Kind, MemoryOp};
 use crate::memory::{Address, Addresses, Offset, Root, trace};
@@ -29,11 +29,11 @@ struct HandleAccess {
 pub(super) fn run<'a>(module: &mut Module<'a>, cx: &mut Context<'a>) -> Slots {
     let mut slots = Slots::default();
     let holds_handles =
-        |it: Global| shape::contains(&module.types, module[it].ty, shape::is_handle);
+        |variable: Global| shape::contains(&module.types, module[variable].ty, shape::is_handle);
     if !module.variables().any(holds_handles) {
         return slots;
     }
-    // Each function that has loads left, and those of them that come before its every store.
+    // Each function that still has loads, with those that run before it has stored anything.
     let mut loading_functions = Vec::new();
     each_body(module, cx, |b| {
         let early_loads = follow_within_function(b);
@@ -80,10 +80,10 @@ fn follow_within_function(b: &mut Builder<'_, '_>) -> FxHashSet<Inst> {
     for access in handle_accesses(b) {
         by_variable.entry(access.variable).or_default().push(access);
     }
+    // A variable needs a local copy if it is both loaded and stored, or loaded at a variable offset.
     by_variable.retain(|_, accesses| {
         let is_load = |access: &HandleAccess| access.op.kind == Kind::Load;
-        let is_plain_load =
-            |access: &HandleAccess| is_load(access) && access.offset.as_fixed().is_some();
+        let is_plain_load = |access: &HandleAccess| is_load(access) && access.offset.is_fixed();
         accesses.iter().any(is_load) && !accesses.iter().all(is_plain_load)
     });
 
@@ -118,7 +118,7 @@ fn copy_to_local(
     let mut copied = BTreeSet::new();
     for HandleAccess { op, offset, .. } in accesses {
         let is_early_load = op.kind == Kind::Load
-            && offset.as_fixed().is_some()
+            && offset.is_fixed()
             && b.body.block_of(op.inst) == Some(b.body.entry());
         for place in offset.candidates(b.module.types.size(ty)).take(MAX_COPIED) {
             let holds_handle = shape::leaf_at(&b.module.types, ty, place) == Some((place, op.ty));
@@ -131,8 +131,8 @@ fn copy_to_local(
             let to = pointer_into(b, local, &at);
             let handle = b.load(op.ty, from, Access::default());
             b.store(handle, to, Access::default());
-            if is_early_load {
-                early_loads.extend(handle.as_inst());
+            if is_early_load && let Some(load) = handle.as_inst() {
+                early_loads.insert(load);
             }
         }
     }
@@ -163,14 +163,14 @@ fn replace_loads(b: &mut Builder<'_, '_>, slots: &Slots, early_loads: &FxHashSet
         b.go_before(op.inst);
         let name = b.module[variable].name();
         let outcome = match slots.at_start_of(b.body.function, variable, &offset) {
-            Held::One(binding, index) if b.result_type(binding.callee) == op.ty => {
+            Stored::One(binding, index) if b.result_type(binding.callee) == op.ty => {
                 Ok(Some(binding.emit(b, index)))
             }
-            Held::Nothing if early_loads.contains(&op.inst) => {
+            Stored::Nothing if early_loads.contains(&op.inst) => {
                 let message = format!("the handle in `{name}` is loaded before it is stored");
                 Err(Error::new(message).help("bind the resource before its first use"))
             }
-            Held::Nothing => Ok(None),
+            Stored::Nothing => Ok(None),
             _ if use_counts[op.inst] == 0 => Ok(None),
             _ => {
                 let message =

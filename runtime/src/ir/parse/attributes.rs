@@ -65,7 +65,9 @@ impl<'a> Parser<'_, 'a> {
             return false;
         }
         let word = self.scanner.word();
-        !is_type_word(word) && !is_constant_word(word) && !matches!(word, "addrspace" | "blockaddress")
+        !is_type_word(word)
+            && !is_constant_word(word)
+            && !matches!(word, "addrspace" | "blockaddress")
     }
 
     fn at_function_attribute(&self) -> bool {

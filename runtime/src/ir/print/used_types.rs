@@ -56,9 +56,8 @@ pub(super) fn named_types(module: &Module<'_>) -> Vec<Type> {
                 _ => {}
             }
             types.insert(data.ty);
-            constants.extend(
-                body.operand_slice(inst).iter().filter_map(|operand| operand.as_const()),
-            );
+            constants
+                .extend(body.operand_slice(inst).iter().filter_map(|operand| operand.as_const()));
         }
     }
     for site in sites.iter() {

@@ -172,9 +172,9 @@ impl<'m, 'a> Checker<'m, 'a> {
         predecessors.sort_unstable();
         let has_each_edge = incoming.iter().map(|&(_, from)| from).eq(predecessors);
         // A switch can have several edges to one block, which must all bring the same value.
-        let disagrees = incoming.array_windows().any(|[(value, from), (other, other_from)]| {
-            from == other_from && value != other
-        });
+        let disagrees = incoming
+            .array_windows()
+            .any(|[(value, from), (other, other_from)]| from == other_from && value != other);
         if !has_each_edge || disagrees {
             return Err("a `phi` needs exactly one value for each branch to its block".into());
         }

@@ -57,7 +57,7 @@ impl Layout {
         let mut scalars = leaves.iter().chain(&usage.scalars);
         let holds_pointers = scalars.any(|&scalar| types.address_space(scalar).is_some());
         let is_only_passed_on = usage.escapes && usage.scalars.is_empty();
-        // What is given such a struct, as a ray's payload is, knows it by its type.
+        // Code that is given a named struct, as `TraceRay` is its payload, relies on that type.
         let is_named =
             matches!(types[shape::innermost(types, ty)], TypeData::Struct { name: Some(_), .. });
         let is_shared_struct = usage.escapes && is_named;
@@ -151,8 +151,8 @@ fn exact_cell_size(types: &Types<'_>, leaves: &[Type], usage: &Usage) -> Option<
     Some(size)
 }
 
-/// The size of a cell for accesses of several sizes. It is a word, unless halves would spare
-/// every 16-bit store the patching of one.
+/// The size of a cell for accesses of several sizes. It is a word, unless there are 16-bit stores:
+/// each would have to read and patch a word, but can write a 16-bit cell whole.
 fn mixed_cell_size(types: &Types<'_>, leaves: &[Type], usage: &Usage) -> u64 {
     let has_halves = leaves.iter().any(|&leaf| types.size(leaf) == 2);
     if has_halves && usage.stores_halves && !usage.stores_bytes && !usage.has_atomics {

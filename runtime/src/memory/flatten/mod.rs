@@ -72,11 +72,10 @@ pub(crate) fn run<'a>(module: &mut Module<'a>, cx: &mut Context<'a>) {
 fn first_variable_past_limit(module: &Module<'_>) -> Option<Global> {
     let mut total: u64 = 0;
     for variable in module.variables() {
-        let initializer = module[variable].initializer().and_then(|it| module.const_data(it));
-        if !matches!(
-            initializer,
-            None | Some(ConstData::Zero | ConstData::Undef | ConstData::Poison)
-        ) {
+        let initializer = module[variable].initializer().and_then(|init| module.const_data(init));
+        if let Some(data) = initializer
+            && !matches!(data, ConstData::Zero | ConstData::Undef | ConstData::Poison)
+        {
             total = total.saturating_add(module.types.size(module[variable].ty));
         }
         if total > limits::INITIALIZED_BYTES {
@@ -90,7 +89,9 @@ fn flatten_function(b: &mut Builder<'_, '_>, usage: FunctionUsage, variables: &L
     let mut allocas = Layouts::default();
     for (&alloca, usage) in &usage.allocas {
         match reshape_alloca(b, alloca, usage) {
-            Ok(Some(layout)) => _ = allocas.insert(alloca.into(), layout),
+            Ok(Some(layout)) => {
+                allocas.insert(alloca.into(), layout);
+            }
             Ok(None) => {}
             Err(error) => b.report_error(alloca, error),
         }
@@ -102,8 +103,9 @@ fn flatten_function(b: &mut Builder<'_, '_>, usage: FunctionUsage, variables: &L
     let mut accesses = usage.accesses;
     let splits_blocks = accesses.iter().any(|(inst, address)| {
         let is_load = matches!(b.body[*inst].op, Op::Load(_));
-        let layout = layout_of(address.root);
-        !is_load && layout.is_some_and(|it| it.may_hit_padding(&b.module.types, &address.offset))
+        let may_hit_padding = layout_of(address.root)
+            .is_some_and(|layout| layout.may_hit_padding(&b.module.types, &address.offset));
+        !is_load && may_hit_padding
     });
     if splits_blocks {
         accesses.reverse();

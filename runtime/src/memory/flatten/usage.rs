@@ -5,10 +5,11 @@ use rustc_hash::FxBuildHasher;
 
 use crate::ir::{Global, Inst, Module, Op, Type};
 use crate::memory::access::{Kind, MemoryOp, scalars};
-use crate::memory::address::{Address, Addresses, Root, is_derivation};
+use crate::memory::address::{Address, Root};
 use crate::memory::escapes::escaping_through_constants;
 use crate::memory::offset::Offset;
 use crate::memory::ranges::alignment_of;
+use crate::memory::uses::{PointerUse, pointer_uses};
 use crate::pass::Builder;
 
 pub(super) type Usages<K> = IndexMap<K, Usage, FxBuildHasher>;
@@ -84,35 +85,25 @@ impl FunctionUsage {
     /// Also adds the function's uses of variables to `variables`.
     pub fn collect(b: &mut Builder<'_, '_>, variables: &mut Usages<Global>) -> Self {
         let mut function = Self::default();
-        let mut addresses = Addresses::default();
-        for inst in b.instructions() {
-            if let Op::Alloca { .. } = b.body[inst].op {
-                function.allocas.entry(inst).or_default();
-            }
-            if b.body[inst].op.is_debug() || is_derivation(b, inst) {
-                continue;
-            }
-            for (operand, pointer) in b.pointer_operands(inst) {
-                let address = addresses.of(b, pointer);
-                let access = MemoryOp::of(b, inst).filter(|op| op.operand == operand);
-                let object = match Root::of(b, address.root) {
-                    Root::Alloca(alloca, ty) => {
-                        Some((function.allocas.entry(alloca).or_default(), ty))
-                    }
-                    Root::Variable(global) => {
-                        variables.get_mut(&global).zip(Some(b.module[global].ty))
-                    }
-                    Root::Element(_) | Root::Unknown => None,
-                };
-                if let Some((usage, ty)) = object {
-                    match &access {
-                        Some(op) => usage.add_access(b, op, &address.offset, ty),
-                        None => usage.escapes = true,
-                    }
+        for alloca in b.body.insts().filter(|&inst| matches!(b.body[inst].op, Op::Alloca { .. })) {
+            function.allocas.insert(alloca, Usage::default());
+        }
+        for PointerUse { address, access } in pointer_uses(b) {
+            let object = match Root::of(b, address.root) {
+                Root::Alloca(alloca, ty) => Some((function.allocas.entry(alloca).or_default(), ty)),
+                Root::Variable(global) => {
+                    variables.get_mut(&global).map(|usage| (usage, b.module[global].ty))
                 }
-                if access.is_some() {
-                    function.accesses.push((inst, address));
+                Root::Element(_) | Root::Unknown => None,
+            };
+            if let Some((usage, ty)) = object {
+                match &access {
+                    Some(op) => usage.add_access(b, op, &address.offset, ty),
+                    None => usage.escapes = true,
                 }
+            }
+            if let Some(op) = access {
+                function.accesses.push((op.inst, address));
             }
         }
         function

@@ -73,10 +73,12 @@ impl Legalizer<'_, '_, '_, '_> {
             Op::Cast(CastOp::ZExt | CastOp::SExt) if self.is_boundary_cast(inst, operands[0]) => {}
             Op::Cast(CastOp::Trunc | CastOp::ZExt) => self.resize(inst, operands[0], false),
             Op::Cast(CastOp::SExt) => self.resize(inst, operands[0], true),
-            op if most_bits > self.legal.widest_bits() => match self.wide_instruction(op, &operands) {
-                Some(parts) => self.define(inst, &parts),
-                None => self.report_error(most_bits, &format!("this `{}`", op.keyword())),
-            },
+            op if most_bits > self.legal.widest_bits() => {
+                match self.wide_instruction(op, &operands) {
+                    Some(parts) => self.define(inst, &parts),
+                    None => self.report_error(most_bits, &format!("this `{}`", op.keyword())),
+                }
+            }
             _ => self.narrow_instruction(inst, &operands),
         }
     }
