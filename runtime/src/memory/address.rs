@@ -95,7 +95,7 @@ pub(crate) fn derivation(
     body: &Body,
     pointer: Value,
 ) -> Option<(Op, Operands)> {
-    if module.types.address_space(module.type_of(body, pointer)).is_none() {
+    if !matches!(module.types[module.type_of(body, pointer)], TypeData::Ptr(_)) {
         return None;
     }
     if let Some(ConstData::Expr { op, operands, .. }) = module.const_data(pointer)
