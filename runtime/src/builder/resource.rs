@@ -180,7 +180,7 @@ impl ModuleBuilder<'_> {
             let kind = properties.kind.name();
             return Err(Error::new(format!("a `{kind}` cannot be this sort of resource")));
         }
-        let in_ir = handle_type::stating(&mut self.module.types, properties, element);
+        let in_ir = handle_type::with_properties(&mut self.module.types, properties, element);
         self.define_type(Definition::Handle(ty), in_ir)
     }
 

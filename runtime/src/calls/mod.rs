@@ -1,4 +1,8 @@
 //! The passes over functions and the calls between them.
+//!
+//! DXIL cannot pass a pointer or a handle to a function, and a shader's container holds no helper
+//! functions. So these passes come early: they find the entry points, remove what nothing reaches,
+//! and inline, after which the other passes can work within one function.
 
 pub(crate) mod builtins;
 pub(crate) mod check_ops;

@@ -2,6 +2,11 @@
 //!
 //! DXIL has no `unreachable`. A `ret` in its place would be one more way out of each loop around
 //! it, so lanes could no longer be shown to meet again.
+//!
+//! ```text
+//! br i1 %c, label %never, label %next    =>    br label %next
+//! never: unreachable
+//! ```
 
 use cranelift_entity::{EntitySet, SecondaryMap};
 

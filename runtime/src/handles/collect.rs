@@ -106,8 +106,8 @@ impl<'c> Collector<'c> {
             return Ok(known);
         }
         let properties = handle_type::properties(b.cx.table, &b.module.types, b.body[call].ty)?;
-        let is_stated = handle_type::is_stated(&b.module.types, b.body[call].ty);
-        let source = if is_stated { Source::Annotation } else { Source::HandleType };
+        let has_properties = handle_type::has_properties(&b.module.types, b.body[call].ty);
+        let source = if has_properties { Source::Annotation } else { Source::HandleType };
         let mut entry = Entry::new(source, None, properties);
         entry.handle_type = Some(b.body[call].ty);
         entry.first_call = Some((b.body.function, b.body[call].origin));

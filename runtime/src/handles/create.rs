@@ -113,7 +113,7 @@ fn annotate(b: &mut Builder<'_, '_>, handle: Value, properties: Properties) -> V
 
 /// A constant of one of the table's structs. If the table's struct has other fields, this is a
 /// number, which the op then refuses.
-fn struct_constant(b: &mut Builder<'_, '_>, name: &str, numbers: &[u32]) -> Value {
+fn struct_constant(b: &mut Builder<'_, '_>, name: &'static str, numbers: &[u32]) -> Value {
     let Some(ty) = b.cx.struct_type(b.cursor.module, name) else {
         return b.i32(0);
     };

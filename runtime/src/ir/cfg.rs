@@ -1,4 +1,7 @@
-//! Control flow and dominance. Nothing here recurses, so no input can exhaust the stack.
+//! The control-flow graph of a body, and its dominator tree.
+//!
+//! Block A *dominates* block B if every path from the entry to B passes A. In SSA form, each
+//! definition dominates its uses. Nothing here recurses, so no input can exhaust the stack.
 
 use cranelift_entity::SecondaryMap;
 use cranelift_entity::packed_option::PackedOption;

@@ -1,5 +1,8 @@
-//! Building instructions at a place in a body. What can be folded is, so a method that
-//! returns a [`Value`] may give a constant or one of its own operands.
+//! [`Cursor`], which inserts instructions at a place in a body.
+//!
+//! It folds what it can, so a method that returns a [`Value`] may give a constant or one of its own
+//! operands: `binary(Add, x, 0)` gives `x`, and inserts nothing. A caller therefore needs no
+//! special case for a zero offset or a constant index.
 
 use super::{
     Access, Align, BinaryOp, Block, Body, CallSite, CastOp, Flags, Global, Inst, InstData,

@@ -68,7 +68,8 @@ impl PostDominators {
 }
 
 fn reverse_postorder_from_the_end(body: &Body, cfg: &Cfg) -> Vec<Option<Block>> {
-    let exits: Vec<_> = body.blocks().filter(|&it| body.successors(it).next().is_none()).collect();
+    let exits: Vec<_> =
+        body.blocks().filter(|&block| body.successors(block).next().is_none()).collect();
     let mut is_seen = SecondaryMap::<Block, bool>::new();
     let mut order = Vec::new();
     let mut stack = vec![(None, exits.iter())];

@@ -69,7 +69,8 @@ fn run_on_functions<'a>(
             if let Work::Function(run) = pass.work {
                 run(module, body, cx, caches)?;
                 assert_valid(module, cx, pass, || {
-                    // Work on a copy, so that the next pass gets the same body as in a release build.
+                    // Work on a copy, so that the next pass gets the same body as in a release
+                    // build.
                     let mut copy = body.clone();
                     copy.resolve_operands();
                     ir::verify_body(module, &copy)

@@ -145,8 +145,8 @@ struct ReachingDefinitions<'d> {
     last_stored: &'d FxHashMap<Block, Value>,
     /// The blocks where different values may meet, each with its phi once a load has needed it.
     joins: FxHashMap<Block, Option<Inst>>,
-    /// The nearest dominator that stores to the variable or is a join, for each run of blocks in the
-    /// tree's preorder. See [`nearest_dominators`].
+    /// The nearest dominator that stores to the variable or is a join, for each run of blocks in
+    /// the tree's preorder. See [`nearest_dominators`].
     nearest_definitions: Vec<(u32, Option<Block>)>,
     /// The phis that have no operands yet.
     incomplete_phis: Vec<(Inst, Block)>,

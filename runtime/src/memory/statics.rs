@@ -1,8 +1,9 @@
 //! Promotes static variables to SSA values.
 //!
 //! Each thread has its own copy of a static variable, which starts afresh at the entry point. So
-//! one that only entry points access, at fixed offsets, is a local with an initial value. Afterwards
-//! later passes see what it holds: a constant condition, say, or an index marked as non-uniform.
+//! one that only entry points access, at fixed offsets, is a local with an initial value.
+//! Afterwards later passes see what it holds: a constant condition, say, or an index marked as
+//! non-uniform.
 //!
 //! ```text
 //! @count = internal global i32 5
@@ -76,7 +77,8 @@ fn is_private_data(module: &Module<'_>, variable: Global) -> bool {
         && !shape::parts(&module.types, data.ty).any(|part| is_unpromotable(&module.types, part))
 }
 
-/// The resource passes deal with handles, and a lane that is no whole number of bytes has no offset.
+/// The resource passes deal with handles, and a lane that is no whole number of bytes has no
+/// offset.
 fn is_unpromotable(types: &Types<'_>, ty: Type) -> bool {
     let has_packed_lanes = types.vector_len(ty).is_some() && !is_number(types.scalar(ty));
     has_packed_lanes || shape::is_handle(types, ty)

@@ -102,8 +102,8 @@ impl Builder<'_, '_> {
         self.module.types.signature(self.module[function].ty).0
     }
 
-    /// Whether a value may stand for the result of an instruction that was refused. A use of it then
-    /// needs no error of its own.
+    /// Whether a value may stand for the result of an instruction that was refused. A use of it
+    /// then needs no error of its own.
     pub fn is_result_of_error(&self, value: Value) -> bool {
         self.cx.report.has_errors() && self.module.is_undefined(value)
     }

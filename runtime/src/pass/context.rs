@@ -35,13 +35,15 @@ pub(crate) struct Settings {
 /// The type for each variable of an op.
 type Overload = SmallVec<[Type; 2]>;
 
-/// The functions that passes have declared, so that each is looked up once.
+/// The functions and types that passes have declared, so that each is looked up once.
 #[derive(Default)]
 pub(super) struct Declarations {
     /// The function for each opcode and overload.
     pub ops: FxHashMap<(u32, Overload), (OpId, Global)>,
     /// The functions that have the type and attributes of their class, and so suit its other ops.
     pub shared_by_class: FxHashSet<Global>,
+    /// The table's structs that have been added to the module, by name.
+    pub structs: FxHashMap<&'static str, Type>,
     /// The intrinsics with a native lowering, by name and function type.
     pub natives: FxHashMap<(&'static str, Type), Global>,
 }

@@ -1,5 +1,15 @@
-//! The expansions of rules, in the IR's terms. The table's interpreter runs once for each callee
-//! and set of immediates; every further call only replays the [`Template`].
+//! Turns the table's rule for an intrinsic into a [`Template`]: the instructions that replace a
+//! call.
+//!
+//! The table's interpreter runs once for each callee and set of immediate operands. Every further
+//! call only replays the template. For a rule `x + s * (y - x)` on `float`, that is:
+//!
+//! ```text
+//! step 0 = fsub float Arg(1), Arg(0)
+//! step 1 = fmul float Arg(2), Step(0)
+//! step 2 = fadd float Arg(0), Step(1)
+//! result = Step(2)
+//! ```
 
 use std::ops::Range;
 

@@ -1,8 +1,28 @@
 //! What all passes share.
 //!
-//! A pass takes the module and a [`Context`], which holds the table, the target and the
-//! diagnostics. It changes one function at a time through a [`Builder`]. What it cannot lower it
-//! reports, and it goes on, so that one run finds every error. Every pass leaves valid IR.
+//! A pass is a function that takes the module and a [`Context`], which holds the table, the target
+//! and the diagnostics. It changes one function at a time through a [`Builder`]:
+//!
+//! ```text
+//! pub(crate) fn run<'a>(module: &mut Module<'a>, cx: &mut Context<'a>) {
+//!     each_body(module, cx, |b| {
+//!         for inst in b.instructions() {
+//!             if is_mine(b, inst) {
+//!                 b.go_before(inst);
+//!                 let outcome = lower(b, inst);
+//!                 b.replace_or_report(inst, outcome);
+//!             }
+//!         }
+//!     });
+//! }
+//! ```
+//!
+//! What a pass cannot lower it reports, and it goes on, so that one run finds every error. A
+//! refused instruction is usually replaced by poison, and later passes stay silent about the uses
+//! of that. Unless an error has been reported, every pass leaves valid IR.
+//!
+//! To add a pass, list it in `lower/passes.rs`, and give it a case in `tests/passes` and a line in
+//! the manual.
 
 mod arguments;
 pub(crate) mod atomics;

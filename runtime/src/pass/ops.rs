@@ -78,7 +78,7 @@ impl<'c> Context<'c> {
     }
 
     /// The type of the handles that ops take, which is added to the module if need be.
-    pub fn handle_type(&self, module: &mut Module<'_>) -> Option<Type> {
+    pub fn handle_type(&mut self, module: &mut Module<'_>) -> Option<Type> {
         self.struct_type(module, HANDLE_TYPE)
     }
 
@@ -89,6 +89,10 @@ impl<'c> Context<'c> {
 
     /// Whether the target's version has this overload of an op.
     pub fn has_op(&self, module: &Module<'_>, opcode: OpCode, overload: &[Type]) -> bool {
+        // An overload that is in use has passed this check.
+        if self.declarations.ops.contains_key(&(opcode as u32, SmallVec::from_slice(overload))) {
+            return true;
+        }
         let overload = table_types(module, overload);
         let op = self.table.op(opcode as u32);
         op.is_some_and(|op| op.check_overload(&overload, self.target.version).is_ok())
@@ -104,8 +108,13 @@ impl<'c> Context<'c> {
     }
 
     /// The table's struct with this name in IR, such as `dx.types.Handle`.
-    pub fn struct_type(&self, module: &mut Module<'_>, name: &str) -> Option<Type> {
-        ir_type(&mut module.types, self.table, &Ty::Named(name.into()))
+    pub fn struct_type(&mut self, module: &mut Module<'_>, name: &'static str) -> Option<Type> {
+        if let Some(&ty) = self.declarations.structs.get(name) {
+            return Some(ty);
+        }
+        let ty = ir_type(&mut module.types, self.table, &Ty::Named(name.into()))?;
+        self.declarations.structs.insert(name, ty);
+        Some(ty)
     }
 
     /// Checks an op's constant operands, and that each of `stages` allows it.

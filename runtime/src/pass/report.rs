@@ -122,7 +122,8 @@ impl<'c> Report<'c> {
         *count <= limits::MESSAGES
     }
 
-    /// Adds a diagnostic, with a label on `length` bytes or the rest of the line, if that is shorter.
+    /// Adds a diagnostic, with a label on `length` bytes or the rest of the line, if that is
+    /// shorter.
     fn push(&mut self, offset: u32, length: usize, mut diagnostic: Diagnostic) {
         if offset != Origin::NOWHERE {
             let start = offset as usize;

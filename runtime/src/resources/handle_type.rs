@@ -12,22 +12,23 @@ use crate::resource::{Contents, Properties};
 
 /// The name of the type of the builder's handles, whose integers are the two words of properties.
 /// It can say all that DXIL can, which clang's types do not.
-const STATED: &str = "dxtab.Resource";
+const WITH_PROPERTIES: &str = "dxtab.Resource";
 
 /// The type of a handle for a resource with exactly these properties.
-pub(crate) fn stating(
+pub(crate) fn with_properties(
     types: &mut Types<'_>,
     properties: Properties,
     element: Option<Type>,
 ) -> Type {
     let arguments = element.into_iter().collect();
     let ints = properties.words().into();
-    types.intern(TypeData::Target { name: STATED.into(), types: arguments, ints })
+    types.intern(TypeData::Target { name: WITH_PROPERTIES.into(), types: arguments, ints })
 }
 
-/// Whether a type comes from [`stating`], so that its properties need not be inferred from its uses.
-pub(crate) fn is_stated(types: &Types<'_>, handle: Type) -> bool {
-    matches!(&types[handle], TypeData::Target { name, .. } if name == STATED)
+/// Whether a type comes from [`with_properties`], so that its properties need not be inferred from
+/// its uses.
+pub(crate) fn has_properties(types: &Types<'_>, handle: Type) -> bool {
+    matches!(&types[handle], TypeData::Target { name, .. } if name == WITH_PROPERTIES)
 }
 
 pub(crate) fn properties(table: &Table, types: &Types<'_>, handle: Type) -> Result<Properties> {
@@ -42,7 +43,7 @@ fn read(table: &Table, types: &Types<'_>, handle: Type) -> Result<Properties> {
     let TypeData::Target { name, types: arguments, ints } = &types[handle] else {
         return Err(Error::new("it is not a handle"));
     };
-    if let (STATED, &[first, second]) = (&**name, &ints[..]) {
+    if let (WITH_PROPERTIES, &[first, second]) = (&**name, &ints[..]) {
         return Properties::from_words(table, [first, second])
             .ok_or_else(|| Error::new("these are not the properties of any resource"));
     }

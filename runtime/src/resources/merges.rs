@@ -7,6 +7,11 @@
 //!
 //! An op that needs its neighbours, as `Sample` does for its derivatives, must not move under a
 //! branch. It is done on each candidate, and its result is chosen.
+//!
+//! ```text
+//! %h = select i1 %c, %first, %second    =>    if %c { %x = load from %first }
+//! %x = load from %h                           else  { %x = load from %second }
+//! ```
 
 use dxtab_table::model::Native;
 use indexmap::IndexMap;

@@ -1,8 +1,13 @@
 //! The passes that turn accesses to buffers, cbuffers and textures into ops.
 //!
-//! They run in the order [`rules`], [`bindings`], [`accesses`]. Afterwards each op gets its handle
-//! from a `casthandle` of a binding call. The `handles` pass replaces those much later, since a
-//! handle's register and properties depend on which uses survive.
+//! A *resource* is memory that the application binds to a register, and a *handle* is the value by
+//! which a shader names one. Clang's handles have types such as `target("dx.RawBuffer", ...)`. It
+//! gets one from a *binding call*, and from that a pointer, which it loads and stores like any
+//! other. DXIL has only `%dx.types.Handle`, and an op for each kind of access.
+//!
+//! The passes run in the order [`rules`], [`bindings`], [`accesses`]. Afterwards each op gets its
+//! handle from a `casthandle` of a binding call. The `handles` pass replaces those much later,
+//! since a handle's register and properties depend on which uses survive.
 
 pub(crate) mod accesses;
 mod atomics;

@@ -1,5 +1,7 @@
 //! Translates an offset into a cbuffer member from LLVM 21's plain layout to the cbuffer's own,
 //! in which each element of an array starts a row, and a struct's `dx.Layout` places its fields.
+//!
+//! In `float weights[4]`, LLVM has `weights[i]` at byte `4 * i`, and the cbuffer at `16 * i`.
 
 use crate::ir::{IntPredicate, Type, TypeData, Types};
 use crate::memory::Offset;

@@ -157,7 +157,8 @@ impl RawBuffer {
         let has_raw_op = b.has_op(OpCode::RawBufferStore, &[ty]);
         if size == 8 && (!has_raw_op || self.is_two_words(b, at)) {
             let words: Lanes = lanes.iter().flat_map(|&lane| split_words(b, lane)).collect();
-            return self.store(b, at, Type::I32, &words);
+            self.store(b, at, Type::I32, &words);
+            return;
         }
         let op = if has_raw_op { OpCode::RawBufferStore } else { OpCode::BufferStore };
         for (first, lanes) in (0..).step_by(LANES).zip(lanes.chunks(LANES)) {

@@ -3,6 +3,11 @@
 //! Within a function, such a variable is followed like a local one. What it holds when the
 //! function starts is known if the other functions, a library's constructor say, only ever store
 //! one handle there.
+//!
+//! ```text
+//! define void @init() { store (handlefrombinding 0, 3), ptr @buffer }
+//! define void @main() { %h = load ptr @buffer }     =>     { %h = handlefrombinding 0, 3 }
+//! ```
 
 use std::collections::BTreeSet;
 
@@ -80,7 +85,8 @@ fn follow_within_function(b: &mut Builder<'_, '_>) -> FxHashSet<Inst> {
     for access in handle_accesses(b) {
         by_variable.entry(access.variable).or_default().push(access);
     }
-    // A variable needs a local copy if it is both loaded and stored, or loaded at a variable offset.
+    // A variable needs a local copy if it is both loaded and stored, or loaded at a variable
+    // offset.
     by_variable.retain(|_, accesses| {
         let is_load = |access: &HandleAccess| access.op.kind == Kind::Load;
         let is_plain_load = |access: &HandleAccess| is_load(access) && access.offset.is_fixed();

@@ -17,10 +17,10 @@ pub(super) fn call_from_entry_points<'a>(module: &mut Module<'a>, cx: &mut Conte
     for entry_point in entry_points {
         edit(module, cx, entry_point, |b| {
             // In a function with debug information, a call needs a location.
-            let mut origins = b.body.insts().map(|inst| b.body[inst].origin);
-            let origin = origins.find(|origin| origin.location.is_some());
-            drop(origins);
-            b.origin = origin.unwrap_or_default();
+            let located = b.body.insts().find(|&inst| b.body[inst].origin.location.is_some());
+            if let Some(inst) = located {
+                b.origin = b.body[inst].origin;
+            }
             for &(_, constructor) in &constructors {
                 b.call(constructor, &[]);
             }

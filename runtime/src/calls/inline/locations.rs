@@ -65,7 +65,8 @@ impl Locations {
         Some(outer)
     }
 
-    /// A copy of an `!llvm.loop` node, which refers to itself and to the loop's place in the source.
+    /// A copy of an `!llvm.loop` node, which refers to itself and to the loop's place in the
+    /// source.
     pub fn inlined_loop(&mut self, metadata: &mut Metadata<'_>, node: Md) -> Md {
         if let Some(&copy) = self.loops.get(&node) {
             return copy;

@@ -10,10 +10,11 @@ use crate::ir::{Inst, Module};
 const LARGEST_COPIED: usize = 1 << 16;
 
 impl Body {
-    /// Drops the instructions that were removed, and lays out the others in order. Every
-    /// [`Inst`] handle of this body is invalid afterwards.
+    /// Frees spare memory. If many instructions were removed, the others are copied to a new arena
+    /// in order, so no [`Inst`] handle of this body may be used afterwards.
     pub fn compact(&mut self, module: &mut Module<'_>) {
-        if self.insts.len() > LARGEST_COPIED {
+        let is_mostly_live = self.unordered().count() >= self.insts.len() / 4 * 3;
+        if is_mostly_live || self.insts.len() > LARGEST_COPIED {
             self.insts.shrink_to_fit();
             self.operands.shrink_to_fit();
             return;

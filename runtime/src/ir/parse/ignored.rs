@@ -43,7 +43,7 @@ impl Parser<'_, '_> {
         }
         self.scanner.expect(b',')?;
         self.scanner.expect(b'{')?;
-        self.list(b'}', |parser| parser.scanner.number::<u32>().map(drop))?;
+        self.collect_list(b'}', |parser| parser.scanner.number::<u32>())?;
         Ok(true)
     }
 }

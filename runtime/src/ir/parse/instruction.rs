@@ -133,6 +133,15 @@ impl<'a> Parser<'_, 'a> {
         self.typed_operand(f)
     }
 
+    /// `(type a, type b, ...)`
+    fn typed_operands(&mut self, f: &mut Function<'a>) -> Result<()> {
+        self.scanner.expect(b'(')?;
+        self.list(b')', |parser| {
+            parser.typed_operand(f)?;
+            Ok(())
+        })
+    }
+
     /// `type a, b`
     fn operand_pair(&mut self, f: &mut Function<'a>) -> Result<Type> {
         let ty = self.typed_operand(f)?;
@@ -408,8 +417,7 @@ impl<'a> Parser<'_, 'a> {
             self.list(b']', |parser| {
                 let tag = parser.scanner.string()?;
                 let before = f.operands.len();
-                parser.scanner.expect(b'(')?;
-                parser.list(b')', |parser| parser.typed_operand(f).map(drop))?;
+                parser.typed_operands(f)?;
                 site.bundles.push((tag, (f.operands.len() - before) as u32));
                 Ok(())
             })?;
@@ -439,14 +447,14 @@ impl<'a> Parser<'_, 'a> {
         self.list(b')', |parser| {
             is_call = parser.scanner.eat_word("metadata");
             if f.operands.is_empty() && parser.scanner.eat_word("!DIArgList") {
-                parser.scanner.expect(b'(')?;
-                parser.list(b')', |parser| parser.typed_operand(f).map(drop))?;
+                parser.typed_operands(f)?;
                 list = Some(f.operands.len() as u16);
                 parser.check_count(f.operands.len(), u16::MAX.into(), "values in a debug record")
             } else if parser.scanner.peek() == b'!' {
                 parser.operand(f, Type::METADATA)
             } else {
-                parser.typed_operand(f).map(drop)
+                parser.typed_operand(f)?;
+                Ok(())
             }
         })?;
         if is_call {

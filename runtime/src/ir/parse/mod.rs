@@ -10,7 +10,7 @@
 //! |---|---|
 //! | a local value | a placeholder instruction stands for it, and is replaced at the definition |
 //! | a block, a global or a metadata node | it gets its handle at once, and its contents later |
-//! | a named type or an attribute group | the parser searches for the definition and reads it first |
+//! | a named type or an attribute group | the parser finds the definition and reads it first |
 
 mod ahead;
 mod attributes;

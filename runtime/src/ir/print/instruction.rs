@@ -118,7 +118,8 @@ impl Printer<'_, '_> {
         let data = &body[inst];
         let operands = body.operand_slice(inst);
         if let Op::Debug { list, .. } = data.op {
-            return self.debug_record(locals, data, operands, list);
+            self.debug_record(locals, data, operands, list);
+            return;
         }
         self.put("  ");
         if data.ty != Type::VOID {

@@ -48,6 +48,10 @@ pub(super) fn named_types(module: &Module<'_>) -> Vec<Type> {
                 // The commonest instructions cannot mention a named type.
                 Op::Binary(op) if op.is_float() => continue,
                 Op::Alloca { ty, .. } | Op::Gep(ty) => types.insert(ty),
+                // An operand that was removed is still printed, as poison of its type.
+                Op::Debug { .. } => {
+                    types.extend(body.operands(inst).map(|operand| module.type_of(body, operand)));
+                }
                 Op::Call { site, .. } | Op::CallIndirect { site, .. }
                     if site != CallSite::PLAIN =>
                 {

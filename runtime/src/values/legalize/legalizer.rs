@@ -100,7 +100,8 @@ impl<'s, 'c, 'a, 'x> Legalizer<'s, 'c, 'a, 'x> {
         }
     }
 
-    /// The parts of a value, with zeros or its sign in the spare bits. A legal value is its own part.
+    /// The parts of a value, with zeros or its sign in the spare bits. A legal value is its own
+    /// part.
     pub fn extended(&mut self, value: Value, is_signed: bool) -> Operands {
         if !self.is_illegal(value) {
             return Operands::from_slice(&[value]);

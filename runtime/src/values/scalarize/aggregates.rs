@@ -29,10 +29,12 @@ impl Scalarizer<'_, '_, '_, '_> {
     pub(super) fn extract_value(&mut self, inst: Inst, aggregate: Value, indices: &[Value]) {
         let stays_whole = !aggregate.is_const() && as_split(self.cursor.body, aggregate).is_none();
         if stays_whole {
-            return self.keep_whole(inst);
+            self.keep_whole(inst);
+            return;
         }
         let Some(start) = self.first_leaf(aggregate, indices) else {
-            return self.keep_whole(inst);
+            self.keep_whole(inst);
+            return;
         };
         let holder = self.holder(aggregate);
         let end = start + self.leaf_counts.of(self.cursor.body[inst].ty);
@@ -49,7 +51,8 @@ impl Scalarizer<'_, '_, '_, '_> {
         indices: &[Value],
     ) {
         let Some(start) = self.first_leaf(aggregate, indices) else {
-            return self.keep_whole(inst);
+            self.keep_whole(inst);
+            return;
         };
         let holder = self.holder(aggregate);
         let member = self.leaves(member);

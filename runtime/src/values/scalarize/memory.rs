@@ -16,7 +16,8 @@ impl Scalarizer<'_, '_, '_, '_> {
     pub(super) fn load(&mut self, inst: Inst, access: Access, pointer: Value) {
         let data = self.cursor.body[inst];
         let Some(leaves) = self.leaf_accesses(data.ty, access) else {
-            return self.keep_whole(inst);
+            self.keep_whole(inst);
+            return;
         };
         let mut values = Operands::new();
         for leaf in leaves {
@@ -30,7 +31,8 @@ impl Scalarizer<'_, '_, '_, '_> {
     pub(super) fn store(&mut self, inst: Inst, access: Access, value: Value, pointer: Value) {
         let flags = self.cursor.body[inst].flags;
         let Some(leaves) = self.leaf_accesses(self.cursor.type_of(value), access) else {
-            return self.keep_whole(inst);
+            self.keep_whole(inst);
+            return;
         };
         for (leaf, value) in leaves.into_iter().zip(self.leaves(value)) {
             let address = self.leaf_address(pointer, &leaf);
