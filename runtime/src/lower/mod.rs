@@ -26,7 +26,7 @@ pub use self::passes::pass_names;
 /// Lowers a module of LLVM text, in UTF-8 or UTF-16, so that it has only `dx.op` calls and
 /// code that DXIL allows. The module may also be DXIL: a container, its bitcode, or its text.
 ///
-/// A module whose target is `amdgcn` is handed to [`amdgcn::use_native`] instead.
+/// A module whose target is `amdgcn` is handed to [`amdgcn::use_native()`] instead.
 ///
 /// ```
 /// use dxtab_runtime::lower::{Options, lower};
