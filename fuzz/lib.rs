@@ -1,7 +1,7 @@
 //! What the fuzz targets demand of any input.
 
 mod mutate;
-#[path = "../tests/support/rule_calls.rs"]
+#[path = "../codegen/tests/it/rule_calls.rs"]
 pub mod rule_calls;
 
 use dxtab_codegen::{Error, Loader, Tables};

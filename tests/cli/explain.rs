@@ -2,7 +2,6 @@
 
 use dxtab_runtime::TABLE;
 use dxtab_runtime::lower::{Options, lower};
-use dxtab_table::model::{Body, Native, Type};
 
 use crate::support::dxtab;
 
@@ -47,8 +46,7 @@ fn a_builtin_is_found_by_its_hlsl_name_and_shows_its_path() {
 
 #[test]
 fn reserved_slots_and_enums_are_explained() {
-    let slot = &TABLE.reserved[0];
-    assert!(explain(&slot.opcode.to_string()).starts_with(&format!("{} (reserved", slot.name)));
+    assert!(explain("226").starts_with("Reserved0 (reserved"));
     assert!(explain("WaveOpKind").contains("Max = 3"));
 }
 
@@ -81,14 +79,22 @@ fn everything_that_lowers_to_code_has_an_example() {
     let has_example = |name: &str| {
         dxtab_codegen::explain::explain(&TABLE, name, &lowered).unwrap().contains("Example")
     };
-    let rules = TABLE.rules.iter().filter(|rule| match &rule.body {
-        Body::Native(native, ops) => !ops.is_empty() || *native == Native::NonUniformIndex,
-        body => !matches!(body, Body::Refused(_)),
-    });
-    let builtins = TABLE.builtins.iter().filter(|builtin| builtin.rules().next().is_some());
-    let ops = TABLE.ops.iter().filter(|op| op.has_effect() || op.result != Type::Void);
-    let names = ops.map(|op| op.name.to_string());
-    let names = names.chain(rules.map(|rule| format!("llvm.{}", rule.intrinsic)));
-    let names = names.chain(builtins.map(|builtin| builtin.name.to_string()));
-    assert_eq!(names.filter(|name| !has_example(name)).collect::<Vec<_>>(), [""; 0]);
+    let mut names = Vec::new();
+    for op in TABLE.all_ops() {
+        if op.has_effect() || !op.signature().ends_with("-> void") {
+            names.push(op.name().to_owned());
+        }
+    }
+    for rule in TABLE.all_rules() {
+        if rule.formula().is_some() || rule.ops().next().is_some() {
+            names.push(format!("llvm.{}", rule.intrinsic()));
+        }
+    }
+    // It becomes an operand of another call, rather than a call of its own.
+    names.push("llvm.dx.resource.nonuniformindex".into());
+    for builtin in TABLE.all_builtins().filter(|builtin| builtin.has_lowering()) {
+        names.push(builtin.name().to_owned());
+    }
+    names.retain(|name| !has_example(name));
+    assert_eq!(names, [""; 0]);
 }

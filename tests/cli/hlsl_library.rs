@@ -1,14 +1,15 @@
 //! HLSL's library, as far as it can be judged without clang.
 
-use dxtab_runtime::{HLSL_LIBRARY, TABLE};
+use dxtab_runtime::TABLE;
 
-use crate::support::dxtab;
+use crate::support::{dxtab, read};
 
 #[test]
 fn every_builtin_with_an_hlsl_name_has_a_function_of_that_name() {
+    let library = read("runtime/include/hlsl.h");
     // Otherwise the header would declare each of its overloads, and calls could be ambiguous.
-    for name in TABLE.builtins.iter().filter_map(|builtin| builtin.hlsl.as_deref()) {
-        let mut lines = HLSL_LIBRARY.lines();
+    for name in TABLE.all_builtins().filter_map(|builtin| builtin.hlsl_name()) {
+        let mut lines = library.lines();
         let is_defined =
             lines.any(|line| line.starts_with("inline ") && line.contains(&format!(" {name}(")));
         assert!(is_defined, "{name}");

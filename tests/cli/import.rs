@@ -1,7 +1,7 @@
 //! `dxtab import`, on dumps of the `.td` files in `tests/tablegen`.
 
 use dxtab_codegen::import::from_json;
-use dxtab_table::Table;
+use dxtab_runtime::Table;
 use proptest::prelude::*;
 use proptest::sample::Index;
 use serde_json::{Value, json};

@@ -124,18 +124,34 @@ fn the_query_knows_targets_widths_and_overloads() {
     }
 }
 
+/// A symbol for each function that some target's policy names.
+fn symbols_in_policies() -> Vec<String> {
+    let model = dxtab(["emit", "json"]).succeeds().json();
+    let mut symbols = Vec::new();
+    for policy in model["targets"].as_array().unwrap() {
+        for header in policy["missing"].as_array().unwrap() {
+            for stem in header["functions"].as_object().unwrap().keys() {
+                symbols.push(stem.clone());
+                for suffix in header["suffixes"].as_array().unwrap() {
+                    symbols.push(format!("{stem}{}", suffix.as_str().unwrap()));
+                }
+            }
+        }
+        for form in policy["native"].as_array().unwrap() {
+            for name in [form["function"].as_str(), form["call"].as_str()].into_iter().flatten() {
+                symbols.push(format!("_Z{}{name}f", name.len()));
+            }
+        }
+    }
+    symbols
+}
+
 #[test]
 #[cfg_attr(not(unix), ignore = "needs a C compiler with gcc's flags")]
 fn the_c_header_gives_the_same_answers() {
-    let policies = || TABLE.policies.iter();
-    let missing =
-        policies().flat_map(|policy| policy.missing_functions()).map(|function| function.0);
-    let available = policies()
-        .flat_map(|policy| policy.available())
-        .map(|name| format!("_Z{}{name}f", name.len()));
     let others = ["", "cosff", "zzz", "_Z3cos", "_Z03cosf", "_Z4coshf"].map(String::from);
     let (mut questions, mut expected) = (String::new(), String::new());
-    for symbol in missing.chain(available).chain(others) {
+    for symbol in symbols_in_policies().into_iter().chain(others) {
         for target in ["dxil", "dxilv1.6-pc-shadermodel6.6-compute", "amdgcn--", "dxilv", "x86_64"]
         {
             questions += &format!("{target}\n{symbol}\n");

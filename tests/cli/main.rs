@@ -4,15 +4,12 @@
 mod support;
 
 mod amend;
-mod c_header;
 mod compile;
-mod conditions;
 mod diff;
 mod dxc_database;
 mod dxil;
 mod explain;
 mod formulas;
-mod handle_types;
 mod hlsl_library;
 mod import;
 mod input_files;
@@ -23,7 +20,6 @@ mod lower_cases;
 mod many_inputs;
 mod meaning;
 mod mistakes;
-mod mutated_tables;
 mod natives;
 mod old_tables;
 mod op_info;

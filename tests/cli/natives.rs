@@ -5,7 +5,6 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use dxtab_runtime::lower::{Emit, Options, lower};
 use dxtab_runtime::{OpCode, TABLE};
-use dxtab_table::model::Body;
 
 /// Every op that a native lowering emits.
 pub const EMITTED_OPS: [&str; 22] = [
@@ -139,12 +138,10 @@ fn emitted_for_all_types(template: &str, emit: Emit) -> BTreeSet<&'static str> {
 #[test]
 fn each_native_emits_exactly_the_ops_that_its_rule_lists() {
     let mut listed = BTreeMap::new();
-    for rule in TABLE.rules.iter() {
-        if let Body::Native(_, ops) = &rule.body
-            && !ops.is_empty()
-        {
-            let name = rule.intrinsic.strip_prefix("dx.resource.").unwrap();
-            listed.insert(name, ops.iter().map(|&id| &*TABLE[id].name).collect::<BTreeSet<_>>());
+    for rule in TABLE.all_rules().filter(|rule| rule.formula().is_none()) {
+        let ops: BTreeSet<&str> = rule.ops().map(|op| op.name()).collect();
+        if !ops.is_empty() {
+            listed.insert(rule.intrinsic().strip_prefix("dx.resource.").unwrap(), ops);
         }
     }
     let ops_of = |binding: Call, access: Call, emit: Emit| -> BTreeSet<&str> {

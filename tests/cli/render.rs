@@ -109,7 +109,7 @@ fn the_markdown_example_has_a_row_for_each_op() {
     let page = dxtab(["render", "examples/templates/ops.md.tera"]).succeeds();
     page.prints("| 13 | Sin | (value: T) -\\> T | 1.0 |");
     let rows = page.stdout.lines().filter(|line| line.starts_with("| ")).count();
-    assert_eq!(rows, dxtab_runtime::TABLE.ops.len() + 1);
+    assert_eq!(rows, dxtab_runtime::TABLE.all_ops().len() + 1);
 }
 
 fn examples(language: &str) -> Vec<String> {

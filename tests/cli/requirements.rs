@@ -1,5 +1,5 @@
 //! The built-in table's requirements, on whole shaders. The validator is the judge of these in
-//! `tests/tools/spoiled_calls`; here it is the messages that matter.
+//! `runtime/tests/it/spoiled_calls`; here it is the messages that matter.
 
 use crate::support::{Program, dxtab};
 

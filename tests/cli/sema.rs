@@ -3,8 +3,6 @@
 //! `tests/sema/calls.txt` has calls, each followed by what the command says.
 //! `SNAPSHOTS=overwrite cargo test --test cli sema` rewrites the answers.
 
-use dxtab_runtime::TABLE;
-use dxtab_table::model::Type;
 use snapbox::{Assert, Data};
 
 use crate::support::{Scratch, dxtab, read, root};
@@ -20,21 +18,6 @@ fn each_call_gets_its_answer() {
     });
     let answers = answers.collect::<Vec<_>>().join("\n");
     Assert::new().action_env("SNAPSHOTS").eq(answers, Data::read_from(&path, None).raw());
-}
-
-#[test]
-fn every_op_of_scalars_and_vectors_has_a_builtin() {
-    let is_plain = |ty: Type| !matches!(ty, Type::Struct(..) | Type::Pointer(..));
-    let plain = TABLE.ops.iter().filter(|op| {
-        op.params.iter().all(|param| is_plain(param.ty))
-            && is_plain(op.result)
-            && op.vars.iter().all(|var| !var.ever().udt && !var.ever().object)
-    });
-    let derived: Vec<_> =
-        TABLE.builtins.iter().filter_map(|each| Some(TABLE[each.derived_from?].opcode)).collect();
-    let lacking: Vec<_> =
-        plain.filter(|op| !derived.contains(&op.opcode)).map(|op| &*op.name).collect();
-    assert_eq!(lacking, [""; 0]);
 }
 
 /// The examples of a page of the manual, in order.

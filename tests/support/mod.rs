@@ -8,10 +8,8 @@
 //! ```
 #![allow(dead_code, reason = "each of the two test binaries uses a part")]
 
-pub mod mutants;
 mod programs;
 pub mod random;
-pub mod rule_calls;
 
 use std::ffi::OsStr;
 

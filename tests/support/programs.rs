@@ -39,6 +39,12 @@ pub fn read(path: impl AsRef<Path>) -> String {
     fs::read_to_string(&path).unwrap_or_else(|error| panic!("{}: {error}", path.display()))
 }
 
+/// The pages of the manual that describe the table format, as one text.
+pub fn format_reference() -> String {
+    let names = ["tables", "ops", "rules", "resources", "formulas", "meanings", "conditions"];
+    names.map(|name| read(format!("docs/reference/{name}.md"))).concat()
+}
+
 /// Any program, to be run in the workspace's root.
 pub fn program(name: impl AsRef<OsStr>) -> Program {
     let mut command = Command::new(name);

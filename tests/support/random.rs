@@ -1,4 +1,5 @@
 //! Seeded random numbers, for the generators of programs.
+#![allow(dead_code, reason = "each test binary uses a part")]
 
 /// SplitMix64, so that a seed gives the same program for good.
 pub struct Random(pub u64);

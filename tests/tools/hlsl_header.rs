@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use dxtab_codegen::{Loader, Output};
-use dxtab_runtime::TABLE;
-use dxtab_table::{Table, Version};
+use dxtab_runtime::{TABLE, Version};
+use serde_json::Value;
 
 use crate::support::{Clang, Program, Scratch, dxcheck, dxtab, program, read, root};
 
@@ -23,9 +23,13 @@ fn compile(release: Clang, language: &str, source: &str, flags: &[&str]) -> Stri
     clang.stdin(format!("#include \"dxtab.hlsli\"\n{source}")).succeeds().stdout
 }
 
+fn entry_named<'a>(entries: &'a Value, name: &str) -> Option<&'a Value> {
+    entries.as_array()?.iter().find(|entry| entry["name"] == name)
+}
+
 /// A function that calls one declared overload, with the symbol that it should reach.
 fn caller(
-    table: &Table,
+    model: &Value,
     declaration: &str,
     number: usize,
     is_hlsl: bool,
@@ -34,14 +38,20 @@ fn caller(
     let (result, rest) = head.split_once(' ')?;
     let (name, operands) = rest.split_once('(')?;
     let types: Vec<_> = operands.split(", ").filter(|&ty| ty != "void").collect();
-    let form = table.builtin(name)?.forms.iter().find(|form| form.params.len() == types.len())?;
+    let builtin = entry_named(&model["builtins"], name)?;
+    let mut forms = builtin["forms"].as_array()?.iter().filter_map(|it| it["params"].as_array());
+    let form = forms.find(|params| params.len() == types.len())?;
     let params = types.iter().enumerate().map(|(at, ty)| format!("{ty} p{at}"));
-    let args =
-        form.params.iter().zip(&types).enumerate().map(|(at, (param, ty))| match param.values {
-            Some(id) => table[id].values[0].value.to_string(),
-            None if param.constant => format!("({ty})0"),
-            None => format!("p{at}"),
-        });
+    let args = form.iter().zip(&types).enumerate().map(|(at, (param, ty))| {
+        if let Some(name) = param["enum"].as_str() {
+            let values = &entry_named(&model["enums"], name).unwrap()["values"];
+            values.as_object().unwrap().values().next().unwrap().to_string()
+        } else if param["constant"] == true {
+            format!("({ty})0")
+        } else {
+            format!("p{at}")
+        }
+    });
     let (params, args) =
         (params.collect::<Vec<_>>().join(", "), args.collect::<Vec<_>>().join(", "));
     let export = if is_hlsl { "export " } else { "" };
@@ -51,7 +61,7 @@ fn caller(
 
 /// Calls every overload that the header declares, lowers the calls, and returns their symbols.
 fn call_everything(
-    table: &Table,
+    model: &Value,
     scratch: &Scratch,
     release: Clang,
     language: &str,
@@ -73,7 +83,7 @@ fn call_everything(
     let declared = clang().args(["-E", "-P"]).stdin(&source).succeeds().stdout;
     let mut symbols = BTreeSet::new();
     for (number, line) in declared.lines().filter(|line| line.contains("__asm__")).enumerate() {
-        let (function, symbol) = caller(table, line, number, language == "hlsl").expect(line);
+        let (function, symbol) = caller(model, line, number, language == "hlsl").expect(line);
         writeln!(source, "{function}").unwrap();
         symbols.insert(symbol);
     }
@@ -101,21 +111,22 @@ fn every_declared_overload_compiles_and_lowers() {
         .fold(Loader::new(), |loader, name| loader.table(*name, read(name)))
         .load()
         .unwrap();
-    let (table, scratch) = (tables.table(), Scratch::new());
+    let model: &Value = &serde_json::from_str(&tables.emit(Output::Json).unwrap()).unwrap();
+    let scratch = Scratch::new();
     scratch.write("dxtab.hlsli", tables.emit(Output::HlslHeader).unwrap());
     let cases = Version::all().map(|version| (Clang::V23, version));
     for (release, version) in cases.chain([(Clang::V22, Version::NEWEST)]) {
         let has_halves = version >= Version::NATIVE_16_BIT && version.minor() % 2 == 0;
         let flags: &[&str] = if has_halves { &Clang::NATIVE_16_BIT } else { &[] };
-        let symbols = call_everything(table, &scratch, release, "hlsl", version, flags);
+        let symbols = call_everything(model, &scratch, release, "hlsl", version, flags);
         assert_eq!(symbols.contains("__builtin_dx_sin.half3"), has_halves);
         assert_eq!(symbols.contains("__builtin_dx_is_helper_lane"), version.minor() >= 6);
     }
     for (release, language) in [(Clang::V22, "c"), (Clang::V23, "c"), (Clang::V23, "c++")] {
-        let symbols = call_everything(table, &scratch, release, language, Version::NEWEST, &[]);
+        let symbols = call_everything(model, &scratch, release, language, Version::NEWEST, &[]);
         let names: BTreeSet<_> =
             symbols.iter().filter_map(|symbol| symbol.split('.').next()).collect();
-        assert!(TABLE.builtins.iter().all(|each| each.in_clang != names.contains(&*each.name)));
+        assert!(TABLE.all_builtins().all(|each| each.is_in_clang() != names.contains(each.name())));
     }
 }
 

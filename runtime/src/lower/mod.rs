@@ -76,8 +76,11 @@ pub fn lower_to(
     })
 }
 
-/// Parses, verifies and prints a module without lowering it, to test those three.
-#[doc(hidden)]
+/// Parses, verifies and prints a module without lowering it. A front end can check its IR with this.
+///
+/// # Errors
+///
+/// If the source cannot be parsed, or is not valid IR.
 pub fn reprint(source: impl AsRef<[u8]>, options: &Options<'_>) -> Result<Lowered, Error> {
     driver::with_parsed(source.as_ref(), options.file_name, |module, _| {
         driver::verify(&module, options.file_name)?;

@@ -4,12 +4,14 @@
 //! table and is cheap to copy. The same views serve the built-in table and one that was loaded.
 
 mod entries;
+mod enums;
 mod op;
 mod types;
 
 use alloc::vec::Vec;
 
-pub use self::entries::{EnumInfo, RuleInfo};
+pub use self::entries::{BuiltinInfo, RuleInfo};
+pub use self::enums::EnumInfo;
 pub use self::op::{Function, OpInfo, Operand, TypeVariable};
 pub use self::types::{IrType, Scalar};
 use crate::Table;
@@ -38,7 +40,12 @@ impl Table {
 
     /// Every form of every intrinsic, in order of name.
     pub fn all_rules(&self) -> impl ExactSizeIterator<Item = RuleInfo<'_>> {
-        self.rules.iter().map(RuleInfo)
+        self.rules.iter().map(|rule| RuleInfo { table: self, rule })
+    }
+
+    /// Every builtin, in order of name.
+    pub fn all_builtins(&self) -> impl ExactSizeIterator<Item = BuiltinInfo<'_>> {
+        self.builtins.iter().map(|builtin| BuiltinInfo { table: self, builtin })
     }
 
     /// The name and type of each field of a struct that ops use, such as `dx.types.ResRet.f32`.

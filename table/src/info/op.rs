@@ -5,7 +5,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt;
 
-use super::entries::{EnumInfo, RuleInfo};
+use super::enums::EnumInfo;
 use super::types::{IrType, Scalar, precision};
 use crate::matcher::Constant;
 use crate::model::{Attribute, Op, OpFlag, Param, Ty, TypeVar};
@@ -122,10 +122,15 @@ impl<'t> OpInfo<'t> {
         self.op.has(OpFlag::Gradient)
     }
 
+    /// Whether it reads or writes an element of one of the shader's signatures.
+    pub fn uses_signature(self) -> bool {
+        self.op.uses_signature()
+    }
+
     /// What it computes, as a formula over its operands, if the table says.
     pub fn meaning(self) -> Option<&'t str> {
         let definition = self.table.meanings.of_op(self.table.op_id(self.op.opcode)?)?;
-        RuleInfo(definition).formula()
+        Some(&definition.formula()?.text)
     }
 
     /// The function that calls an overload. With `native_16_bit`, `half` and `i16` have exactly 16
@@ -210,6 +215,11 @@ impl<'t> Operand<'t> {
     /// What it is for, such as `coordinate` or `sampler`, if the table says.
     pub fn role(self) -> Option<&'static str> {
         self.param.role.map(|role| role.name())
+    }
+
+    /// Whether its type depends on the overload.
+    pub fn is_overloaded(self) -> bool {
+        self.param.ty.var().is_some()
     }
 
     /// Whether it must be a constant.

@@ -7,11 +7,11 @@ use dxtab_runtime::builder::{
     Access, Error, Normalization, Registers, ResourceType, Uniformity, Value,
 };
 use dxtab_runtime::enums::{RayFlag, ResourceKind, SamplerFeedbackType};
+use dxtab_runtime::info::{IrType, OpInfo, Operand, Scalar, TypeVariable};
 use dxtab_runtime::inspect::disassemble;
 use dxtab_runtime::lower::{Emit, Options};
 use dxtab_runtime::sema::{Element, Type};
 use dxtab_runtime::{OpCode, Stage, TABLE, Version};
-use dxtab_table::model::{self, Op, Param, Precision, Role, Scalar, Ty};
 
 use super::stages::{Function, Site, payload_type, shader};
 use crate::support::random::Random;
@@ -19,10 +19,12 @@ use crate::support::{Scratch, dxcheck, dxtab};
 
 const TRIES: u64 = 3000;
 
+type Op = OpInfo<'static>;
+
 /// The state of one attempt at a call.
 struct Attempt<'a, 'm> {
     f: &'a mut Function<'m>,
-    op: &'static Op,
+    op: Op,
     random: &'a mut Random,
     /// A buffer that operands come from and results go to, so that nothing is folded or dropped.
     memory: Value,
@@ -33,12 +35,12 @@ struct Attempt<'a, 'm> {
 
 fn element(scalar: Scalar) -> Element {
     match scalar {
-        Scalar::I1 => Element::Bool,
-        Scalar::I16 => Element::UInt16,
-        Scalar::I64 => Element::UInt64,
-        Scalar::F16 => Element::Half,
-        Scalar::F32 => Element::Float,
-        Scalar::F64 => Element::Double,
+        Scalar::Int(1) => Element::Bool,
+        Scalar::Int(16) => Element::UInt16,
+        Scalar::Int(64) => Element::UInt64,
+        Scalar::Float(16) => Element::Half,
+        Scalar::Float(32) => Element::Float,
+        Scalar::Float(64) => Element::Double,
         _ => Element::UInt,
     }
 }
@@ -66,25 +68,27 @@ fn resource_types(scalar: Element) -> Vec<ResourceType> {
 impl Attempt<'_, '_> {
     fn call(&mut self, version: Version) -> Result<(), Error> {
         let op = self.op;
-        if op.result.var().is_some_and(|var| op.vars[usize::from(var)].ever().udt) {
+        let overload: Vec<_> = op.type_variables().map(|var| self.overload(var, version)).collect();
+        let function = op.function(&overload, version, true).unwrap();
+        if function.result == payload_pointer() {
             let ty = payload_type(self.f.module())?;
             let payload = self.f.mesh_payload(ty)?;
             let payload = self.f.read(payload)?;
             return self.keep(payload);
         }
-        let overload: Vec<Ty> = op.vars.iter().map(|var| self.overload(var, version)).collect();
-        let function = op.function(&TABLE, &overload, Precision::Native).unwrap();
-        let scalar = overload.first().and_then(Ty::elem).map_or(Element::Float, element);
+        let first_type = overload.first().and_then(source_type);
+        let scalar = first_type.map_or(Element::Float, |ty| ty.element());
         let mut operands = Vec::new();
-        for (position, (param, ty)) in op.params.iter().zip(&function.params).enumerate() {
-            let earlier = op.params[..position].iter().filter(|it| it.role == param.role);
+        // The first parameter is the opcode.
+        for (position, (param, ty)) in op.operands().zip(&function.params[1..]).enumerate() {
+            let earlier = op.operands().take(position).filter(|it| it.role() == param.role());
             operands.push(self.operand(param, earlier.count() as u32, ty, scalar)?);
         }
         // Which types no operand shows is for the builder to say.
         let named: Vec<Type> = overload.iter().filter_map(source_type).collect();
         let named = &named[..self.random.below(named.len() as u32 + 1) as usize];
-        match self.f.call_op(op.opcode, &operands, named)? {
-            Some(result) if function.result == Ty::Named(HIT_OBJECT.into()) => {
+        match self.f.call_op(op.opcode(), &operands, named)? {
+            Some(result) if function.result == IrType::Struct(HIT_OBJECT.into()) => {
                 let is_hit = self.f.ops().hit_object_is_hit(result)?;
                 self.keep(is_hit)
             }
@@ -93,66 +97,64 @@ impl Attempt<'_, '_> {
         }
     }
 
-    fn overload(&mut self, var: &model::TypeVar, version: Version) -> Ty {
-        let types = var.types.at(version);
-        let scalars = types.scalars.iter().map(Ty::Scalar);
-        let vectors = types.vectors.iter().map(|scalar| Ty::Vector(scalar, 4));
-        let structs = types.udt.then(|| Ty::Udt("payload".into()));
-        self.random.pick(&scalars.chain(vectors).chain(structs).collect::<Vec<_>>())
+    fn overload(&mut self, var: TypeVariable<'_>, version: Version) -> IrType {
+        let mut types: Vec<_> = var.scalars(version).map(IrType::Scalar).collect();
+        types.extend(var.vector_elements(version).map(|scalar| IrType::Vector(scalar, 4)));
+        if var.accepts(&payload_pointer(), version) {
+            types.push(payload_pointer());
+        }
+        self.random.pick(&types)
     }
 
     /// `position` counts the operands of its role.
     fn operand(
         &mut self,
-        param: &Param,
+        param: Operand<'_>,
         position: u32,
-        ty: &Ty,
+        ty: &IrType,
         scalar: Element,
     ) -> Result<Value, Error> {
-        if let Some(values) = param.values {
-            return Ok((self.random.pick(&TABLE[values].values).value as i64).into());
+        if let Some(known) = param.values() {
+            let numbers: Vec<u64> = known.values().map(|(_, number)| number).collect();
+            return Ok((self.random.pick(&numbers) as i64).into());
         }
         let [coordinates, offsets, values] = self.used_counts;
-        match (param.role, ty) {
-            (Some(Role::Resource), _) => {
+        match (param.role(), ty) {
+            (Some("resource"), _) => {
                 let ty = self.random.pick(&resource_types(scalar));
                 self.handle(ty)
             }
-            (Some(Role::Sampler | Role::AnySampler), _) => self.handle(ResourceType::Sampler),
-            (Some(Role::ComparisonSampler), _) => self.handle(ResourceType::ComparisonSampler),
-            (Some(Role::Coordinate | Role::GradientX | Role::GradientY), _)
-                if position >= coordinates =>
-            {
+            (Some("sampler" | "any_sampler"), _) => self.handle(ResourceType::Sampler),
+            (Some("comparison_sampler"), _) => self.handle(ResourceType::ComparisonSampler),
+            (Some("coordinate" | "gradient_x" | "gradient_y"), _) if position >= coordinates => {
                 Ok(Value::UNUSED)
             }
-            (Some(Role::Offset), _) if position >= offsets => Ok(Value::UNUSED),
-            (Some(Role::Value), _) if position >= values => Ok(Value::UNUSED),
-            (Some(Role::Mask), _) => Ok(((1 << values) - 1).into()),
-            (Some(Role::Alignment), _) => Ok(4.into()),
-            (Some(Role::CounterStep), _) => Ok(1.into()),
-            (Some(Role::Level | Role::Clamp), _) => {
-                Ok(self.random.pick(&[Value::UNUSED, 0.into()]))
-            }
-            (_, Ty::Named(name)) if name == HIT_OBJECT => self.f.ops().hit_object_make_nop(),
-            (_, Ty::Udt(_) | Ty::Pointer(_)) => self.payload(),
+            (Some("offset"), _) if position >= offsets => Ok(Value::UNUSED),
+            (Some("value"), _) if position >= values => Ok(Value::UNUSED),
+            (Some("mask"), _) => Ok(((1 << values) - 1).into()),
+            (Some("alignment"), _) => Ok(4.into()),
+            (Some("counter_step"), _) => Ok(1.into()),
+            (Some("level" | "clamp"), _) => Ok(self.random.pick(&[Value::UNUSED, 0.into()])),
+            (_, IrType::Struct(name)) if name == HIT_OBJECT => self.f.ops().hit_object_make_nop(),
+            (_, IrType::Pointer(..)) => self.payload(),
             _ => self.number(param, ty),
         }
     }
 
-    fn number(&mut self, param: &Param, ty: &Ty) -> Result<Value, Error> {
-        let is_byte = *ty == Ty::Scalar(Scalar::I8);
-        let names_a_place = self.op.uses_signature() && param.ty.var().is_none();
-        if param.constant || is_byte || param.role == Some(Role::Offset) {
+    fn number(&mut self, param: Operand<'_>, ty: &IrType) -> Result<Value, Error> {
+        let is_byte = *ty == IrType::Scalar(Scalar::Int(8));
+        let names_a_place = self.op.uses_signature() && !param.is_overloaded();
+        if param.is_constant() || is_byte || param.role() == Some("offset") {
             return Ok(0.into());
         }
         if names_a_place {
             return Ok(self.random.pick(&[0.into(), 0.into(), 0.into(), Value::UNUSED]));
         }
-        if *ty == Ty::Scalar(Scalar::I32) {
-            if param.name.ends_with("ayQueryHandle") {
+        if *ty == IrType::Scalar(Scalar::Int(32)) {
+            if param.name().ends_with("ayQueryHandle") {
                 return self.f.ops().allocate_ray_query(RayFlag::None);
             }
-            if self.op.params.len() == 1 && self.random.one_in(3) {
+            if self.op.operands().len() == 1 && self.random.one_in(3) {
                 return self.status();
             }
         }
@@ -197,18 +199,25 @@ impl Attempt<'_, '_> {
 
 const HIT_OBJECT: &str = "dx.types.HitObject";
 
-fn source_type(ty: &Ty) -> Option<Type> {
-    let element = element(ty.elem()?);
-    Some(ty.lanes().map_or(element.into(), |lanes| element.vector(lanes)))
+fn payload_pointer() -> IrType {
+    IrType::Pointer(Box::new(IrType::Struct("payload".into())), 0)
 }
 
-fn newest_version(op: &Op) -> Version {
-    op.versions.iter().filter(|&it| it <= Version::NEWEST_RELEASED).max().unwrap()
+fn source_type(ty: &IrType) -> Option<Type> {
+    match *ty {
+        IrType::Scalar(scalar) => Some(element(scalar).into()),
+        IrType::Vector(scalar, lanes) => Some(element(scalar).vector(lanes)),
+        _ => None,
+    }
+}
+
+fn newest_version(op: Op) -> Version {
+    Version::all().filter(|&it| op.exists_in(it) && it <= Version::NEWEST_RELEASED).max().unwrap()
 }
 
 /// An op that every stage has is tried only in a shader and in a library.
-fn sites(op: &Op) -> Vec<Site> {
-    let stages = op.stages.at(newest_version(op));
+fn sites(op: Op) -> Vec<Site> {
+    let stages = op.stages(newest_version(op));
     if Stage::ALL.iter().all(|&stage| stages.contains(stage)) {
         if op.uses_signature() {
             return [Stage::Vertex, Stage::Pixel].map(Site::entry_point).into();
@@ -224,7 +233,7 @@ fn sites(op: &Op) -> Vec<Site> {
 }
 
 /// The containers of the first call that is accepted, at each site where it is.
-fn containers(op: &'static Op) -> Result<Vec<(Site, Vec<u8>)>, String> {
+fn containers(op: Op) -> Result<Vec<(Site, Vec<u8>)>, String> {
     let sites = sites(op);
     let mut last_error = String::from("it has no stage that dxtab writes");
     for (seed, &site) in (0..TRIES).zip(sites.iter().cycle()) {
@@ -240,10 +249,10 @@ fn containers(op: &'static Op) -> Result<Vec<(Site, Vec<u8>)>, String> {
 }
 
 /// A container that calls the op, or the reason why this attempt gave none.
-fn attempt(op: &'static Op, site: Site, seed: u64) -> Result<Vec<u8>, String> {
+fn attempt(op: Op, site: Site, seed: u64) -> Result<Vec<u8>, String> {
     let version = newest_version(op);
     let random = &mut Random(seed);
-    let opcode = OpCode::from_number(op.opcode).unwrap();
+    let opcode = OpCode::from_number(op.opcode()).unwrap();
     let module = shader(site, version, opcode, |f| {
         let ty = ResourceType::ByteAddressBuffer(Access::ReadWrite);
         let memory = f.module().resource("memory", ty, Registers::single(0, 0))?;
@@ -261,10 +270,10 @@ fn attempt(op: &'static Op, site: Site, seed: u64) -> Result<Vec<u8>, String> {
     Ok(container)
 }
 
-fn calls(container: &[u8], op: &Op) -> bool {
+fn calls(container: &[u8], op: Op) -> bool {
     let text = disassemble("container", container).unwrap();
-    let function = format!("@dx.op.{}", op.class);
-    let starts = [",", ")"].map(|next| format!("(i32 {}{next}", op.opcode));
+    let function = format!("@dx.op.{}", op.class());
+    let starts = [",", ")"].map(|next| format!("(i32 {}{next}", op.opcode()));
     text.lines().any(|line| line.contains(&function) && starts.iter().any(|it| line.contains(it)))
 }
 
@@ -307,21 +316,23 @@ fn every_released_op_reaches_a_valid_container_or_says_why_not() {
     let model = dxtab(["emit", "json"]).succeeds().json();
     for entry in model["ops"].as_array().unwrap() {
         // The list has the reserved opcodes too.
-        let Some(op) = TABLE.op(entry["opcode"].as_u64().unwrap() as u32) else { continue };
-        let is_released = op.versions.since <= Version::NEWEST_RELEASED && !op.is_experimental();
+        let Some(op) = TABLE.op_numbered(entry["opcode"].as_u64().unwrap() as u32) else {
+            continue;
+        };
+        let is_released = op.since() <= Version::NEWEST_RELEASED && !op.is_experimental();
         if !is_released || entry["no_way_in"].is_string() {
             continue;
         }
         if let Some(container) = with_handles.iter().find(|it| calls(it, op)) {
-            files.push(scratch.write(format!("{}.dxil", op.name), container));
+            files.push(scratch.write(format!("{}.dxil", op.name()), container));
             continue;
         }
         match containers(op) {
             Ok(found) => files.extend(found.into_iter().map(|(site, container)| {
                 let function = if site.is_per_patch { "-patch" } else { "" };
-                scratch.write(format!("{}-{}{function}.dxil", op.name, site.stage), container)
+                scratch.write(format!("{}-{}{function}.dxil", op.name(), site.stage), container)
             })),
-            Err(reason) => unreached.push(format!("{}: {reason}", op.name)),
+            Err(reason) => unreached.push(format!("{}: {reason}", op.name())),
         }
     }
     let validator = dxcheck("validate").in_folder(scratch.path(""));

@@ -13,7 +13,7 @@ use dxtab_table::expand::{self, Binding, Call, Calls};
 use dxtab_table::model::{Scalar, Table, Tolerance, Ty};
 
 use super::stand_ins;
-use crate::support::rule_calls::{RuleCall, calls_of, module_of};
+use crate::rule_calls::{RuleCall, calls_of, module_of};
 use crate::support::{Scratch, lli};
 
 /// The number of seeded inputs for each call.

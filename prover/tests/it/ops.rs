@@ -4,6 +4,7 @@ use dxtab_prover::case::{self, Coverage};
 use dxtab_prover::comparison::Closeness;
 use dxtab_prover::inputs;
 use dxtab_runtime::TABLE;
+use dxtab_runtime::lower::{Emit, Options, lower};
 use dxtab_table::Version;
 use dxtab_table::eval::{Denormals, Program, float};
 use dxtab_table::expand::Arg;
@@ -11,7 +12,7 @@ use dxtab_table::matcher::OpFunction;
 use dxtab_table::model::{OpId, Precision, Rule, Scalar, Table, Ty, joined};
 
 use super::intrinsics::quieten;
-use crate::support::rule_calls::llvm_type;
+use crate::rule_calls::llvm_type;
 use crate::support::{Scratch, dxrun};
 
 /// The newest version that `dxrun` takes in full.
@@ -180,7 +181,9 @@ fn run(opcode: u32, trials: &[Trial]) -> Result<Vec<u64>, String> {
     );
     let scratch = Scratch::new();
     scratch.write("pipeline.yaml", pipeline);
-    scratch.dxtab(["lower", "-", "--emit", "dxil", "-o", "op.dxil"]).stdin(shader).succeeds();
+    let mut options = Options::default();
+    options.emit = Emit::Dxil;
+    scratch.write("op.dxil", lower(shader, &options).unwrap().output);
     let finished =
         dxrun().in_folder(scratch.path("")).args(["--print", "pipeline.yaml", "op.dxil"]).run();
     let Some((_, data)) =

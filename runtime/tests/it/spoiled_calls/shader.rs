@@ -9,7 +9,7 @@ use dxtab_table::model::{
 };
 use dxtab_table::{Stage, Version};
 
-use crate::support::random::Random;
+use crate::random::Random;
 
 const STAGES: [Stage; 3] = [Stage::Compute, Stage::Pixel, Stage::Vertex];
 const HANDLE: &str = "%dx.types.Handle";

@@ -6,7 +6,7 @@ use dxtab_table::eval::{Denormals, Operator, Program};
 use dxtab_table::expand::Arg;
 use dxtab_table::model::{OpId, Precision, Primitive, Scalar, Table, Ty, joined};
 
-use crate::support::rule_calls::llvm_type;
+use crate::rule_calls::llvm_type;
 
 /// The module, with each call of an op sent to a stand-in for that op and overload.
 pub fn define(table: &Table, module: &str) -> String {

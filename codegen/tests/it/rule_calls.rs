@@ -1,4 +1,5 @@
 //! Calls of intrinsics, made from a table's rules, so that a new rule needs no new test.
+#![allow(dead_code, reason = "the prover's tests and the fuzzer each use another part")]
 
 use dxtab_table::Version;
 use dxtab_table::expand::{Arg, Binding};

@@ -14,7 +14,7 @@ use dxtab_table::Table;
 use dxtab_table::model::Op;
 
 use self::shader::Shader;
-use crate::support::random::Random;
+use crate::random::Random;
 use crate::support::{Finished, Scratch, dxcheck};
 
 /// An op with two resources needs many tries until both are of the right kinds.

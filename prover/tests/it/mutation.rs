@@ -5,12 +5,14 @@
 
 use std::time::Duration;
 
+use dxtab_codegen::Loader;
 use dxtab_prover::case::{self, Case, Coverage};
 use dxtab_prover::claim::{Claim, claims};
 use dxtab_prover::comparison::{Closeness, Comparison};
 use dxtab_prover::prove::{Verdict, prove};
 use dxtab_prover::solver::Solver;
 use dxtab_prover::{check, inputs};
+use dxtab_runtime::TABLE_FILES;
 use dxtab_table::Table;
 use dxtab_table::eval::{Denormals, Program};
 use dxtab_table::model::{BinaryOp, Body, Conversion, Formula, Node, OpId, Predicate, Property};
@@ -32,7 +34,8 @@ enum Fate {
 #[ignore = "needs z3 or cvc5"]
 fn check_or_prove_catches_nearly_every_mutant_that_changes_a_result() {
     let takes_all = std::env::var_os("DXTAB_ALL_MUTANTS").is_some();
-    let tables = super::built_in_tables();
+    // Loading the text, rather than taking `TABLE`, gives each part its place.
+    let tables = Loader::new().tables(TABLE_FILES).load().unwrap();
     let solver = Solver::find(None, Duration::from_secs(3)).unwrap();
     let mut fates = Vec::new();
     for (number, claim) in claims(tables.table(), tables.origins()).iter().enumerate() {

@@ -6,8 +6,8 @@ use dxtab_table::Version;
 use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 
-use super::read;
-use super::rule_calls::{calls_of, module_of};
+use crate::rule_calls::{calls_of, module_of};
+use crate::support::read;
 
 /// Names that mean something in an output language, or in the code that is generated.
 const NAMES: &str = "type in fn match self Self super crate static int float out inout register \
