@@ -236,6 +236,11 @@ impl Scratch {
         self.0.path().join(name)
     }
 
+    /// Leaves the folder in place after the test, and returns its path.
+    pub fn keep(self) -> PathBuf {
+        self.0.keep()
+    }
+
     /// Writes a file, with the folders above it, and returns its full path.
     pub fn write(&self, name: impl AsRef<Path>, bytes: impl AsRef<[u8]>) -> PathBuf {
         let path = self.path(name);

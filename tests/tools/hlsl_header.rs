@@ -230,9 +230,8 @@ fn the_validator_accepts_the_examples() {
         .dxtab(["lower", "-", "--emit", "dxil-text", "-o", "prefix.ll"])
         .stdin(module)
         .succeeds();
-    let built = program(env!("CARGO"))
-        .args(["run", "-q", "-p", "dxtab-runtime", "--example", "builder"])
-        .succeeds();
+    let example = ["run", "-q", "-p", "dxtab-runtime", "--example", "builder"];
+    let built = program(env!("CARGO")).args(example).succeeds();
     scratch.write("built.ll", built.stdout);
     for file in ["prefix.ll", "built.ll"] {
         dxcheck("validate").arg(scratch.path(file)).succeeds();

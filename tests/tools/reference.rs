@@ -80,6 +80,11 @@ fn ops_equal_the_database() {
     let (ours, reference) = both();
     assert_eq!(ours["format"], 1);
     assert_eq!(list(&ours["ops"]).len(), list(&reference["ops"]).len());
+    // The table has more flags than the database, which has other fields for these three.
+    let mut known_flags = set(&json!(["noduplicate", "noreturn", "translated"]));
+    for op in list(&reference["ops"]) {
+        known_flags.extend(set(&op["flags"]));
+    }
     for (op, theirs) in list(&ours["ops"]).iter().zip(list(&reference["ops"])) {
         let name = text(&theirs["name"]);
         for key in ["name", "opcode", "reserved"] {
@@ -106,8 +111,7 @@ fn ops_equal_the_database() {
             flags.insert("translated".into());
         }
         let mut own_flags = set(&op["flags"]);
-        // The database has no such properties.
-        own_flags.retain(|flag| !["varying", "atomic"].contains(&flag.as_str()));
+        own_flags.retain(|flag| known_flags.contains(flag));
         assert_eq!(own_flags != flags, op["differs_from_dxc"]["flags"].is_string(), "{name}");
         let memory = match attribute {
             "readnone" => "none",

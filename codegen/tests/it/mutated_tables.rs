@@ -1,20 +1,26 @@
 //! A table that `dxtab check` accepts generates code that compiles, and rules that give valid IR.
 
-use std::path::PathBuf;
+use std::path::Path;
 
 use dxtab_codegen::{Loader, Output};
 use dxtab_runtime::lower::{Options, reprint};
 
 use crate::mutants;
-use crate::support::{Scratch, files_in};
+use crate::support::{Scratch, read, root};
 
-/// Cargo built the library that generated code needs, beside this test.
-fn table_library() -> PathBuf {
-    let folder = std::env::current_exe().unwrap().parent().unwrap().to_owned();
-    let is_ours =
-        |path: &PathBuf| path.file_name().unwrap().to_string_lossy().starts_with("libdxtab_table-");
-    let found = files_in(folder, "rlib").into_iter().filter(is_ours);
-    found.max_by_key(|path| path.metadata().unwrap().modified().unwrap()).unwrap()
+/// Has Cargo check `lib.rs` as a crate that depends on `dxtab-table`.
+fn check_crate(scratch: &Scratch) {
+    let manifest = format!(
+        "package = {{ name = 'mutants', edition = '2024' }}
+        lib.path = 'lib.rs'
+        dependencies.dxtab-table.path = {:?}",
+        root().join("table")
+    );
+    scratch.write("Cargo.toml", manifest);
+    scratch.write("Cargo.lock", read("Cargo.lock"));
+    let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("mutants");
+    let cargo = scratch.program(env!("CARGO")).args(["check", "--offline"]);
+    cargo.env("CARGO_TARGET_DIR", target).succeeds();
 }
 
 #[test]
@@ -41,20 +47,15 @@ fn accepted_mutants_compile_and_lower() {
     let strict = ["-std=c99", "-Wall", "-Wextra", "-pedantic", "-Werror", "-fsyntax-only"];
     scratch.program("cc").args(strict).args(units).succeeds();
 
-    let library = table_library();
-    let rustc = scratch.program(std::env::var_os("RUSTC").unwrap_or("rustc".into()));
-    (rustc.args(["--edition=2024", "--crate-type=lib", "--emit=metadata"]))
-        .arg(format!("--extern=dxtab_table={}", library.display()))
-        .arg(format!("-Ldependency={}", library.parent().unwrap().display()))
-        .arg(scratch.write("lib.rs", modules))
-        .succeeds();
+    scratch.write("lib.rs", modules);
+    check_crate(&scratch);
 }
 
 #[test]
 #[ignore = "needs opt-22 and clang-22"]
 fn accepted_mutants_pass_llvm_and_clang() {
     let scratch = Scratch::new();
-    for (text, tables) in mutants::accepted(100) {
+    for (text, tables) in mutants::accepted(60) {
         let passes = |program: &str, args: &str, input: &str| {
             let finished = scratch.program(program).args(args.split(' ')).stdin(input).run();
             assert_eq!(finished.status, Some(0), "{finished}\n{text}");

@@ -73,8 +73,7 @@ fn the_validator_accepts_what_dxtab_does() {
         let (count, verdict, scratch) = validate(&TABLE, &shaders);
         println!("seed {seed}: dxtab accepts {count} of {} shaders", shaders.len());
         if verdict.status != Some(0) {
-            let folder = scratch.path("");
-            std::mem::forget(scratch);
+            let folder = scratch.keep();
             let output = verdict.stdout + &verdict.stderr;
             let faults: Vec<_> = output.lines().filter(|line| !line.starts_with("PASS")).collect();
             panic!("seed {seed}, kept in {}:\n{}", folder.display(), faults.join("\n"));
