@@ -20,7 +20,7 @@ pub(crate) enum Item {
 }
 
 /// One form of a function or a method.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Function {
     pub name: String,
     pub doc: String,
@@ -38,7 +38,7 @@ pub(crate) struct Function {
     pub stages: StageSet,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Param {
     pub name: String,
     /// In HLSL, without the `Out` or `Ref` around it.
@@ -55,7 +55,7 @@ pub(crate) enum Passing {
     Ref,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Body {
     /// The builtin of clang's that the function is another name for.
     Alias(String),
@@ -63,7 +63,7 @@ pub(crate) enum Body {
 }
 
 /// HLSL, in which each call of a rule has the name that the header declares for it.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Code {
     pub statements: String,
     /// The expression that follows the statements.

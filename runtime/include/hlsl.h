@@ -15,17 +15,19 @@ namespace __dxtab {
 
 /* == Scalars, vectors and matrices == */
 
+/* These are `vector<name, rows>` and `matrix<name, rows, columns>`, which take clang longer. */
 #define DXTAB_ROW(name, rows) \
-  typedef vector<name, rows> name##rows; \
-  typedef matrix<name, rows, 1> name##rows##x1; \
-  typedef matrix<name, rows, 2> name##rows##x2; \
-  typedef matrix<name, rows, 3> name##rows##x3; \
-  typedef matrix<name, rows, 4> name##rows##x4;
+  typedef name name##rows __attribute__((ext_vector_type(rows))); \
+  typedef name name##rows##x1 __attribute__((matrix_type(rows, 1))); \
+  typedef name name##rows##x2 __attribute__((matrix_type(rows, 2))); \
+  typedef name name##rows##x3 __attribute__((matrix_type(rows, 3))); \
+  typedef name name##rows##x4 __attribute__((matrix_type(rows, 4)));
 #define DXTAB_SHAPES(name) \
   DXTAB_ROW(name, 1) DXTAB_ROW(name, 2) DXTAB_ROW(name, 3) DXTAB_ROW(name, 4)
 #define DXTAB_SCALAR(base, name) typedef base name; DXTAB_SHAPES(name)
 
-namespace library {
+/* A shader sees what is in this namespace, and nothing else of `__dxtab`. */
+inline namespace library {
 DXTAB_SHAPES(bool)
 DXTAB_SHAPES(int)
 DXTAB_SHAPES(half)
@@ -55,7 +57,6 @@ DXTAB_SCALAR(int, min12int)
 DXTAB_SCALAR(unsigned int, min16uint)
 #endif
 }
-using namespace library;
 
 #ifndef __HLSL_ENABLE_16_BIT
 /* The library names these either way. A shader that lacks them may define its own. */
@@ -97,7 +98,10 @@ template <class E> struct Build<E, 0, 0> { typedef E Type; };
 template <class T, class E> struct Reshaped : Build<E, Parts<T>::rows, Parts<T>::columns> {};
 template <class T> struct Flattened
     : Build<typename Parts<T>::Element, 0, Parts<T>::count == 1 ? 0 : Parts<T>::count> {};
+template <class E, int N> struct Spread : Build<E, 0, (N > 1 ? N : 0)> {};
 
+/* A vector of N elements, or a scalar if there is at most one. */
+template <class E, int N> using Lanes = typename Spread<E, N>::Type;
 template <class T> using Elem = typename Parts<T>::Element;
 /* The shape of T, with another element. */
 template <class T, class E> using Like = typename Reshaped<T, E>::Type;
@@ -344,14 +348,13 @@ uint __builtin_dx_wave_multi_prefix_bit_count(bool, int, int, int, int) __asm__(
 float __builtin_dx_world_ray_direction(int) __asm__("__builtin_dx_world_ray_direction.int") __attribute__((__const__));
 float __builtin_dx_world_ray_origin(int) __asm__("__builtin_dx_world_ray_origin.int") __attribute__((__const__));
 
-namespace library {
-
+inline namespace library {
 
 /* The angle whose cosine is x. */
 template <class A0, class T = typename Common<Among<float, half>, A0>::Type>
 inline T acos(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  V x = (V)(T)(Like<A0, E>)x_;
+  V x = (V)(T)x_;
   return (T)(__builtin_elementwise_acos(x));
 }
 
@@ -359,7 +362,7 @@ inline T acos(A0 x_) {
 template <class A0, class T = typename Common<Among<float, half>, A0>::Type>
 inline T asin(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  V x = (V)(T)(Like<A0, E>)x_;
+  V x = (V)(T)x_;
   return (T)(__builtin_elementwise_asin(x));
 }
 
@@ -367,7 +370,7 @@ inline T asin(A0 x_) {
 template <class A0, class T = typename Common<Among<float, half>, A0>::Type>
 inline T atan(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  V x = (V)(T)(Like<A0, E>)x_;
+  V x = (V)(T)x_;
   return (T)(__builtin_elementwise_atan(x));
 }
 
@@ -375,7 +378,7 @@ inline T atan(A0 x_) {
 template <class A0, class T = typename Common<Among<float, half>, A0>::Type>
 inline T cos(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  V x = (V)(T)(Like<A0, E>)x_;
+  V x = (V)(T)x_;
   return (T)(__builtin_elementwise_cos(x));
 }
 
@@ -383,7 +386,7 @@ inline T cos(A0 x_) {
 template <class A0, class T = typename Common<Among<float, half>, A0>::Type>
 inline T cosh(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  V x = (V)(T)(Like<A0, E>)x_;
+  V x = (V)(T)x_;
   return (T)(__builtin_elementwise_cosh(x));
 }
 
@@ -391,7 +394,7 @@ inline T cosh(A0 x_) {
 template <class A0, class T = typename Common<Among<float, half>, A0>::Type>
 inline T sin(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  V x = (V)(T)(Like<A0, E>)x_;
+  V x = (V)(T)x_;
   return (T)(__builtin_elementwise_sin(x));
 }
 
@@ -399,7 +402,7 @@ inline T sin(A0 x_) {
 template <class A0, class T = typename Common<Among<float, half>, A0>::Type>
 inline T sinh(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  V x = (V)(T)(Like<A0, E>)x_;
+  V x = (V)(T)x_;
   return (T)(__builtin_elementwise_sinh(x));
 }
 
@@ -407,7 +410,7 @@ inline T sinh(A0 x_) {
 template <class A0, class T = typename Common<Among<float, half>, A0>::Type>
 inline T tan(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  V x = (V)(T)(Like<A0, E>)x_;
+  V x = (V)(T)x_;
   return (T)(__builtin_elementwise_tan(x));
 }
 
@@ -415,7 +418,7 @@ inline T tan(A0 x_) {
 template <class A0, class T = typename Common<Among<float, half>, A0>::Type>
 inline T tanh(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  V x = (V)(T)(Like<A0, E>)x_;
+  V x = (V)(T)x_;
   return (T)(__builtin_elementwise_tanh(x));
 }
 
@@ -423,7 +426,7 @@ inline T tanh(A0 x_) {
 template <class A0, class T = typename Common<Among<float, half>, A0>::Type>
 inline T exp(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  V x = (V)(T)(Like<A0, E>)x_;
+  V x = (V)(T)x_;
   return (T)(__builtin_elementwise_exp(x));
 }
 
@@ -431,7 +434,7 @@ inline T exp(A0 x_) {
 template <class A0, class T = typename Common<Among<float, half>, A0>::Type>
 inline T exp2(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  V x = (V)(T)(Like<A0, E>)x_;
+  V x = (V)(T)x_;
   return (T)(__builtin_elementwise_exp2(x));
 }
 
@@ -439,7 +442,7 @@ inline T exp2(A0 x_) {
 template <class A0, class T = typename Common<Among<float, half>, A0>::Type>
 inline T log(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  V x = (V)(T)(Like<A0, E>)x_;
+  V x = (V)(T)x_;
   return (T)(__builtin_elementwise_log(x));
 }
 
@@ -447,7 +450,7 @@ inline T log(A0 x_) {
 template <class A0, class T = typename Common<Among<float, half>, A0>::Type>
 inline T log2(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  V x = (V)(T)(Like<A0, E>)x_;
+  V x = (V)(T)x_;
   return (T)(__builtin_elementwise_log2(x));
 }
 
@@ -455,7 +458,7 @@ inline T log2(A0 x_) {
 template <class A0, class T = typename Common<Among<float, half>, A0>::Type>
 inline T log10(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  V x = (V)(T)(Like<A0, E>)x_;
+  V x = (V)(T)x_;
   return (T)(__builtin_elementwise_log10(x));
 }
 
@@ -463,7 +466,7 @@ inline T log10(A0 x_) {
 template <class A0, class T = typename Common<Among<float, half>, A0>::Type>
 inline T sqrt(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  V x = (V)(T)(Like<A0, E>)x_;
+  V x = (V)(T)x_;
   return (T)(__builtin_elementwise_sqrt(x));
 }
 
@@ -471,7 +474,7 @@ inline T sqrt(A0 x_) {
 template <class A0, class T = typename Common<Among<float, half>, A0>::Type>
 inline T ceil(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  V x = (V)(T)(Like<A0, E>)x_;
+  V x = (V)(T)x_;
   return (T)(__builtin_elementwise_ceil(x));
 }
 
@@ -479,7 +482,7 @@ inline T ceil(A0 x_) {
 template <class A0, class T = typename Common<Among<float, half>, A0>::Type>
 inline T floor(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  V x = (V)(T)(Like<A0, E>)x_;
+  V x = (V)(T)x_;
   return (T)(__builtin_elementwise_floor(x));
 }
 
@@ -487,7 +490,7 @@ inline T floor(A0 x_) {
 template <class A0, class T = typename Common<Among<float, half>, A0>::Type>
 inline T round(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  V x = (V)(T)(Like<A0, E>)x_;
+  V x = (V)(T)x_;
   return (T)(__builtin_elementwise_roundeven(x));
 }
 
@@ -495,7 +498,7 @@ inline T round(A0 x_) {
 template <class A0, class T = typename Common<Among<float, half>, A0>::Type>
 inline T trunc(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  V x = (V)(T)(Like<A0, E>)x_;
+  V x = (V)(T)x_;
   return (T)(__builtin_elementwise_trunc(x));
 }
 
@@ -503,7 +506,7 @@ inline T trunc(A0 x_) {
 template <class A0, class T = typename Common<Among<float, half>, A0>::Type>
 inline T frac(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  V x = (V)(T)(Like<A0, E>)x_;
+  V x = (V)(T)x_;
   return (T)(__builtin_hlsl_elementwise_frac(x));
 }
 
@@ -511,7 +514,7 @@ inline T frac(A0 x_) {
 template <class A0, class T = typename Common<Among<float, half>, A0>::Type>
 inline T rsqrt(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  V x = (V)(T)(Like<A0, E>)x_;
+  V x = (V)(T)x_;
   return (T)(__builtin_hlsl_elementwise_rsqrt(x));
 }
 
@@ -519,7 +522,7 @@ inline T rsqrt(A0 x_) {
 template <class A0, class T = typename Common<Among<float, half>, A0>::Type>
 inline T degrees(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  V x = (V)(T)(Like<A0, E>)x_;
+  V x = (V)(T)x_;
   return (T)(__builtin_hlsl_elementwise_degrees(x));
 }
 
@@ -527,7 +530,7 @@ inline T degrees(A0 x_) {
 template <class A0, class T = typename Common<Among<float, half>, A0>::Type>
 inline T radians(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  V x = (V)(T)(Like<A0, E>)x_;
+  V x = (V)(T)x_;
   return (T)(__builtin_hlsl_elementwise_radians(x));
 }
 
@@ -566,7 +569,7 @@ inline void sincos(A0 x_, out A1 sine_, out A2 cosine_) {
 template <class A0, class T = typename Common<Among<float, half, double>, A0>::Type>
 inline T rcp(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  V x = (V)(T)(Like<A0, E>)x_;
+  V x = (V)(T)x_;
   return (T)((E)1 / x);
 }
 
@@ -574,7 +577,7 @@ inline T rcp(A0 x_) {
 template <class A0, class T = typename Common<Among<float, half, double>, A0>::Type>
 inline T saturate(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  V x = (V)(T)(Like<A0, E>)x_;
+  V x = (V)(T)x_;
   return (T)(__builtin_hlsl_elementwise_saturate(x));
 }
 
@@ -582,7 +585,7 @@ inline T saturate(A0 x_) {
 template <class A0, class T = typename Common<Among<int, int16_t, int64_t, uint16_t, uint, uint64_t, half, float, double>, A0>::Type>
 inline T abs(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  V x = (V)(T)(Like<A0, E>)x_;
+  V x = (V)(T)x_;
   if constexpr (__is_signed(E)) { x = __builtin_elementwise_abs(x); }
   return (T)(x);
 }
@@ -680,9 +683,11 @@ inline T or(A0 a_, A1 b_) {
   V b = (V)(T)(Like<A1, E>)b_;
   return (T)((Like<V, uint>)a | (Like<V, uint>)b);
 }
+
 template <int R, int C>
 __attribute__((clang_builtin_alias(__builtin_hlsl_and)))
 matrix<bool, R, C> and(matrix<bool, R, C> a, matrix<bool, R, C> b);
+
 template <int R, int C>
 __attribute__((clang_builtin_alias(__builtin_hlsl_or)))
 matrix<bool, R, C> or(matrix<bool, R, C> a, matrix<bool, R, C> b);
@@ -691,7 +696,7 @@ matrix<bool, R, C> or(matrix<bool, R, C> a, matrix<bool, R, C> b);
 template <class A0, class T = typename Common<Among<bool>, A0>::Type>
 inline bool all(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  V x = (V)(T)(Like<A0, E>)x_;
+  V x = (V)(T)x_;
   return (bool)(llvm__dx__all<bool>(x));
 }
 
@@ -699,7 +704,7 @@ inline bool all(A0 x_) {
 template <class A0, class T = typename Common<Among<bool>, A0>::Type>
 inline bool any(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  V x = (V)(T)(Like<A0, E>)x_;
+  V x = (V)(T)x_;
   return (bool)(llvm__dx__any<bool>(x));
 }
 
@@ -727,7 +732,7 @@ inline T smoothstep(A0 low_, A1 high_, A2 x_) {
 template <class A0, class T = typename Common<Among<int, int16_t, int64_t, uint16_t, uint, uint64_t, half, float, double>, A0>::Type>
 inline Like<T, int> sign(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  V x = (V)(T)(Like<A0, E>)x_;
+  V x = (V)(T)x_;
   return (Like<T, int>)(select(x > (E)0, 1, 0) - select(x < (E)0, 1, 0));
 }
 
@@ -767,7 +772,7 @@ inline T ldexp(A0 x_, A1 exponent_) {
 template <class A0, class T = typename Common<Among<float, half>, A0>::Type>
 inline Like<T, bool> isnan(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  V x = (V)(T)(Like<A0, E>)x_;
+  V x = (V)(T)x_;
   return (Like<T, bool>)(llvm__dx__isnan<Like<V, bool> >(x));
 }
 
@@ -775,7 +780,7 @@ inline Like<T, bool> isnan(A0 x_) {
 template <class A0, class T = typename Common<Among<float, half>, A0>::Type>
 inline Like<T, bool> isinf(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  V x = (V)(T)(Like<A0, E>)x_;
+  V x = (V)(T)x_;
   return (Like<T, bool>)(llvm__dx__isinf<Like<V, bool> >(x));
 }
 
@@ -783,7 +788,7 @@ inline Like<T, bool> isinf(A0 x_) {
 template <class A0, class T = typename Common<Among<float, half>, A0>::Type>
 inline Like<T, bool> isfinite(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  V x = (V)(T)(Like<A0, E>)x_;
+  V x = (V)(T)x_;
   return (Like<T, bool>)(llvm__is__fpclass<Like<V, bool> >(x, 504));
 }
 
@@ -791,7 +796,7 @@ inline Like<T, bool> isfinite(A0 x_) {
 template <class A0, class T = typename Common<Among<float, half>, A0>::Type>
 inline Like<T, bool> isnormal(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  V x = (V)(T)(Like<A0, E>)x_;
+  V x = (V)(T)x_;
   return (Like<T, bool>)(llvm__is__fpclass<Like<V, bool> >(x, 264));
 }
 
@@ -799,7 +804,7 @@ inline Like<T, bool> isnormal(A0 x_) {
 template <class A0, class T = typename Common<Among<float, int, uint>, A0>::Type>
 inline Like<T, float> asfloat(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  V x = (V)(T)(Like<A0, E>)x_;
+  V x = (V)(T)x_;
   return (Like<T, float>)(__builtin_bit_cast(Like<V, float>, x));
 }
 
@@ -807,7 +812,7 @@ inline Like<T, float> asfloat(A0 x_) {
 template <class A0, class T = typename Common<Among<float, int, uint>, A0>::Type>
 inline Like<T, int> asint(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  V x = (V)(T)(Like<A0, E>)x_;
+  V x = (V)(T)x_;
   return (Like<T, int>)(__builtin_bit_cast(Like<V, int>, x));
 }
 
@@ -815,7 +820,7 @@ inline Like<T, int> asint(A0 x_) {
 template <class A0, class T = typename Common<Among<float, int, uint>, A0>::Type>
 inline Like<T, uint> asuint(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  V x = (V)(T)(Like<A0, E>)x_;
+  V x = (V)(T)x_;
   return (Like<T, uint>)(__builtin_bit_cast(Like<V, uint>, x));
 }
 
@@ -837,7 +842,7 @@ template <class A0, class T = typename Common<Among<half, int16_t, uint16_t>, A0
 __attribute__((availability(shadermodel, introduced = 6.2)))
 inline Like<T, half> asfloat16(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  V x = (V)(T)(Like<A0, E>)x_;
+  V x = (V)(T)x_;
   return (Like<T, half>)(__builtin_bit_cast(Like<V, half>, x));
 }
 
@@ -846,7 +851,7 @@ template <class A0, class T = typename Common<Among<half, int16_t, uint16_t>, A0
 __attribute__((availability(shadermodel, introduced = 6.2)))
 inline Like<T, int16_t> asint16(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  V x = (V)(T)(Like<A0, E>)x_;
+  V x = (V)(T)x_;
   return (Like<T, int16_t>)(__builtin_bit_cast(Like<V, int16_t>, x));
 }
 
@@ -855,7 +860,7 @@ template <class A0, class T = typename Common<Among<half, int16_t, uint16_t>, A0
 __attribute__((availability(shadermodel, introduced = 6.2)))
 inline Like<T, uint16_t> asuint16(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  V x = (V)(T)(Like<A0, E>)x_;
+  V x = (V)(T)x_;
   return (Like<T, uint16_t>)(__builtin_bit_cast(Like<V, uint16_t>, x));
 }
 
@@ -872,7 +877,7 @@ inline Like<T, double> asdouble(A0 low_, A1 high_) {
 template <class A0, class T = typename Common<Among<uint>, A0>::Type>
 inline Like<T, float> f16tof32(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  V x = (V)(T)(Like<A0, E>)x_;
+  V x = (V)(T)x_;
   return (Like<T, float>)(llvm__dx__legacyf16tof32<Like<V, float> >(x));
 }
 
@@ -880,7 +885,7 @@ inline Like<T, float> f16tof32(A0 x_) {
 template <class A0, class T = typename Common<Among<float>, A0>::Type>
 inline Like<T, uint> f32tof16(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  V x = (V)(T)(Like<A0, E>)x_;
+  V x = (V)(T)x_;
   return (Like<T, uint>)(llvm__dx__legacyf32tof16<Like<V, uint> >(x));
 }
 
@@ -901,7 +906,7 @@ inline T frexp(A0 x_, out A1 exponent_) {
 template <class A0, class T = typename Common<Among<int, int16_t, int64_t, uint16_t, uint, uint64_t>, A0>::Type>
 inline Like<T, uint> countbits(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  V x = (V)(T)(Like<A0, E>)x_;
+  V x = (V)(T)x_;
   return (Like<T, uint>)(__builtin_elementwise_popcount(x));
 }
 
@@ -909,7 +914,7 @@ inline Like<T, uint> countbits(A0 x_) {
 template <class A0, class T = typename Common<Among<int, int16_t, int64_t, uint16_t, uint, uint64_t>, A0>::Type>
 inline T reversebits(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  V x = (V)(T)(Like<A0, E>)x_;
+  V x = (V)(T)x_;
   return (T)(llvm__bitreverse<V>(x));
 }
 
@@ -917,7 +922,7 @@ inline T reversebits(A0 x_) {
 template <class A0, class T = typename Common<Among<int, int16_t, int64_t, uint16_t, uint, uint64_t>, A0>::Type>
 inline Like<T, uint> firstbitlow(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  V x = (V)(T)(Like<A0, E>)x_;
+  V x = (V)(T)x_;
   return (Like<T, uint>)(llvm__dx__firstbitlow<Like<V, uint> >(x));
 }
 
@@ -925,7 +930,7 @@ inline Like<T, uint> firstbitlow(A0 x_) {
 template <class A0, class T = typename Common<Among<int, int16_t, int64_t, uint16_t, uint, uint64_t>, A0>::Type>
 inline Like<T, uint> firstbithigh(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  V x = (V)(T)(Like<A0, E>)x_;
+  V x = (V)(T)x_;
   typedef Like<V, uint> Places;
   Places above = __is_signed(E) ? llvm__dx__firstbitshigh<Places>(x) : llvm__dx__firstbituhigh<Places>(x);
   return (Like<T, uint>)(select(above == ~0u, above, (uint)sizeof(E) * 8u - 1u - above));
@@ -992,7 +997,7 @@ template <class A0, class T = typename Common<Among<int, uint, int16_t, uint16_t
 __attribute__((availability(shadermodel, introduced = 6.6)))
 inline uint pack_s8(A0 v_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  V v = (V)(T)(Like<A0, E>)v_;
+  V v = (V)(T)v_;
   return (uint)(llvm__hlsl__pack<uint>((vector<E, 4>)v, false, true));
 }
 
@@ -1001,7 +1006,7 @@ template <class A0, class T = typename Common<Among<int, int16_t>, A0>::Type>
 __attribute__((availability(shadermodel, introduced = 6.6)))
 inline uint pack_clamp_s8(A0 v_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  V v = (V)(T)(Like<A0, E>)v_;
+  V v = (V)(T)v_;
   return (uint)(llvm__hlsl__pack<uint>((vector<E, 4>)v, true, true));
 }
 
@@ -1010,7 +1015,7 @@ template <class A0, class T = typename Common<Among<int, uint, int16_t, uint16_t
 __attribute__((availability(shadermodel, introduced = 6.6)))
 inline uint pack_u8(A0 v_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  V v = (V)(T)(Like<A0, E>)v_;
+  V v = (V)(T)v_;
   return (uint)(llvm__hlsl__pack<uint>((vector<E, 4>)v, false, false));
 }
 
@@ -1019,7 +1024,7 @@ template <class A0, class T = typename Common<Among<int, int16_t>, A0>::Type>
 __attribute__((availability(shadermodel, introduced = 6.6)))
 inline uint pack_clamp_u8(A0 v_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  V v = (V)(T)(Like<A0, E>)v_;
+  V v = (V)(T)v_;
   return (uint)(llvm__hlsl__pack<uint>((vector<E, 4>)v, true, false));
 }
 
@@ -1049,7 +1054,7 @@ inline Elem<T> dot(A0 a_, A1 b_) {
 template <class A0, class T = typename Common<Among<float, half>, A0>::Type>
 inline Elem<T> length(A0 v_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  V v = (V)(T)(Like<A0, E>)v_;
+  V v = (V)(T)v_;
   return (Elem<T>)(__is_same(V, E) ? abs((E)v) : sqrt(dot(v, v)));
 }
 
@@ -1066,7 +1071,7 @@ inline Elem<T> distance(A0 a_, A1 b_) {
 template <class A0, class T = typename Common<Among<float, half>, A0>::Type>
 inline T normalize(A0 v_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  V v = (V)(T)(Like<A0, E>)v_;
+  V v = (V)(T)v_;
   return (T)(__builtin_hlsl_normalize(v));
 }
 
@@ -1141,12 +1146,15 @@ matrix<E, C, R> transpose(matrix<E, R, C> m);
 template <class E, int R, int K, int C>
 __attribute__((clang_builtin_alias(__builtin_hlsl_mul)))
 matrix<E, R, C> mul(matrix<E, R, K> a, matrix<E, K, C> b);
+
 template <class E, int R, int C>
 __attribute__((clang_builtin_alias(__builtin_hlsl_mul)))
 vector<E, C> mul(vector<E, R> a, matrix<E, R, C> b);
+
 template <class E, int R, int C>
 __attribute__((clang_builtin_alias(__builtin_hlsl_mul)))
 vector<E, R> mul(matrix<E, R, C> a, vector<E, C> b);
+
 template <class A, class B>
 inline typename Product<A, B>::Result mul(A a, B b) {
   typedef Product<A, B> P;
@@ -1168,14 +1176,17 @@ template <class E>
 inline E determinant(matrix<E, 1, 1> m) {
   return (E)(m._11);
 }
+
 template <class E>
 inline E determinant(matrix<E, 2, 2> m) {
   return (E)(m._11 * m._22 - m._12 * m._21);
 }
+
 template <class E>
 inline E determinant(matrix<E, 3, 3> m) {
   return (E)(dot(m[0], cross(m[1], m[2])));
 }
+
 template <class E>
 inline E determinant(matrix<E, 4, 4> m) {
   vector<E, 4> b = m[1], c = m[2], d = m[3];
@@ -1192,7 +1203,7 @@ __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
 __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
 inline T ddx(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  V x = (V)(T)(Like<A0, E>)x_;
+  V x = (V)(T)x_;
   return (T)(llvm__dx__ddx__coarse<V>(x));
 }
 
@@ -1205,7 +1216,7 @@ __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
 __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
 inline T ddy(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  V x = (V)(T)(Like<A0, E>)x_;
+  V x = (V)(T)x_;
   return (T)(llvm__dx__ddy__coarse<V>(x));
 }
 
@@ -1218,7 +1229,7 @@ __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
 __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
 inline T ddx_coarse(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  V x = (V)(T)(Like<A0, E>)x_;
+  V x = (V)(T)x_;
   return (T)(llvm__dx__ddx__coarse<V>(x));
 }
 
@@ -1231,7 +1242,7 @@ __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
 __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
 inline T ddy_coarse(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  V x = (V)(T)(Like<A0, E>)x_;
+  V x = (V)(T)x_;
   return (T)(llvm__dx__ddy__coarse<V>(x));
 }
 
@@ -1244,7 +1255,7 @@ __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
 __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
 inline T ddx_fine(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  V x = (V)(T)(Like<A0, E>)x_;
+  V x = (V)(T)x_;
   return (T)(llvm__dx__ddx__fine<V>(x));
 }
 
@@ -1257,7 +1268,7 @@ __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
 __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
 inline T ddy_fine(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  V x = (V)(T)(Like<A0, E>)x_;
+  V x = (V)(T)x_;
   return (T)(llvm__dx__ddy__fine<V>(x));
 }
 
@@ -1270,7 +1281,7 @@ __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
 __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
 inline T fwidth(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  V x = (V)(T)(Like<A0, E>)x_;
+  V x = (V)(T)x_;
   return (T)(abs(ddx(x)) + abs(ddy(x)));
 }
 
@@ -1280,7 +1291,7 @@ __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel))
 __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
 inline void clip(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  V x = (V)(T)(Like<A0, E>)x_;
+  V x = (V)(T)x_;
   llvm__dx__discard<void>(any(x < 0.0f));
 }
 
@@ -1348,7 +1359,7 @@ inline uint WavePrefixCountBits(bool test) {
 template <class A0, class T = typename Common<Among<bool, int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double>, A0>::Type>
 inline Like<T, bool> WaveActiveAllEqual(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  V x = (V)(T)(Like<A0, E>)x_;
+  V x = (V)(T)x_;
   return (Like<T, bool>)(llvm__dx__wave__all__equal<Like<V, bool> >(x));
 }
 
@@ -1364,7 +1375,7 @@ inline T WaveReadLaneAt(A0 x_, uint lane) {
 template <class A0, class T = typename Common<Among<bool, int16_t, int, int64_t, uint16_t, uint, uint64_t, half, float, double>, A0>::Type>
 inline T WaveReadLaneFirst(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  V x = (V)(T)(Like<A0, E>)x_;
+  V x = (V)(T)x_;
   return (T)(llvm__hlsl__wave__read__first<V>(x));
 }
 
@@ -1372,7 +1383,7 @@ inline T WaveReadLaneFirst(A0 x_) {
 template <class A0, class T = typename Common<Among<int, int16_t, int64_t, uint16_t, uint, uint64_t, half, float, double>, A0>::Type>
 inline T WaveActiveSum(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  V x = (V)(T)(Like<A0, E>)x_;
+  V x = (V)(T)x_;
   return (T)(__is_signed(E) ? llvm__dx__wave__reduce__sum<V>(x) : llvm__dx__wave__reduce__usum<V>(x));
 }
 
@@ -1380,7 +1391,7 @@ inline T WaveActiveSum(A0 x_) {
 template <class A0, class T = typename Common<Among<int, int16_t, int64_t, uint16_t, uint, uint64_t, half, float, double>, A0>::Type>
 inline T WaveActiveProduct(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  V x = (V)(T)(Like<A0, E>)x_;
+  V x = (V)(T)x_;
   return (T)(__is_signed(E) ? llvm__dx__wave__product<V>(x) : llvm__dx__wave__uproduct<V>(x));
 }
 
@@ -1388,7 +1399,7 @@ inline T WaveActiveProduct(A0 x_) {
 template <class A0, class T = typename Common<Among<int, int16_t, int64_t, uint16_t, uint, uint64_t, half, float, double>, A0>::Type>
 inline T WaveActiveMin(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  V x = (V)(T)(Like<A0, E>)x_;
+  V x = (V)(T)x_;
   return (T)(__is_signed(E) ? llvm__dx__wave__reduce__min<V>(x) : llvm__dx__wave__reduce__umin<V>(x));
 }
 
@@ -1396,7 +1407,7 @@ inline T WaveActiveMin(A0 x_) {
 template <class A0, class T = typename Common<Among<int, int16_t, int64_t, uint16_t, uint, uint64_t, half, float, double>, A0>::Type>
 inline T WaveActiveMax(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  V x = (V)(T)(Like<A0, E>)x_;
+  V x = (V)(T)x_;
   return (T)(__is_signed(E) ? llvm__dx__wave__reduce__max<V>(x) : llvm__dx__wave__reduce__umax<V>(x));
 }
 
@@ -1404,7 +1415,7 @@ inline T WaveActiveMax(A0 x_) {
 template <class A0, class T = typename Common<Among<int, int16_t, int64_t, uint16_t, uint, uint64_t, half, float, double>, A0>::Type>
 inline T WavePrefixSum(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  V x = (V)(T)(Like<A0, E>)x_;
+  V x = (V)(T)x_;
   return (T)(__is_signed(E) ? llvm__dx__wave__prefix__sum<V>(x) : llvm__dx__wave__prefix__usum<V>(x));
 }
 
@@ -1412,7 +1423,7 @@ inline T WavePrefixSum(A0 x_) {
 template <class A0, class T = typename Common<Among<int, int16_t, int64_t, uint16_t, uint, uint64_t, half, float, double>, A0>::Type>
 inline T WavePrefixProduct(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  V x = (V)(T)(Like<A0, E>)x_;
+  V x = (V)(T)x_;
   return (T)(__is_signed(E) ? llvm__dx__wave__prefix__product<V>(x) : llvm__dx__wave__prefix__uproduct<V>(x));
 }
 
@@ -1420,7 +1431,7 @@ inline T WavePrefixProduct(A0 x_) {
 template <class A0, class T = typename Common<Among<uint, int16_t, int, int64_t, uint16_t, uint64_t>, A0>::Type>
 inline T WaveActiveBitAnd(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  V x = (V)(T)(Like<A0, E>)x_;
+  V x = (V)(T)x_;
   return (T)(llvm__dx__wave__reduce__and<V>(x));
 }
 
@@ -1428,7 +1439,7 @@ inline T WaveActiveBitAnd(A0 x_) {
 template <class A0, class T = typename Common<Among<uint, int16_t, int, int64_t, uint16_t, uint64_t>, A0>::Type>
 inline T WaveActiveBitOr(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  V x = (V)(T)(Like<A0, E>)x_;
+  V x = (V)(T)x_;
   return (T)(llvm__dx__wave__reduce__or<V>(x));
 }
 
@@ -1436,7 +1447,7 @@ inline T WaveActiveBitOr(A0 x_) {
 template <class A0, class T = typename Common<Among<uint, int16_t, int, int64_t, uint16_t, uint64_t>, A0>::Type>
 inline T WaveActiveBitXor(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  V x = (V)(T)(Like<A0, E>)x_;
+  V x = (V)(T)x_;
   return (T)(llvm__dx__wave__reduce__xor<V>(x));
 }
 
@@ -1445,7 +1456,7 @@ template <class A0, class T = typename Common<Among<int, int16_t, int64_t, uint1
 __attribute__((availability(shadermodel, introduced = 6.5)))
 inline uint4 WaveMatch(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  V x = (V)(T)(Like<A0, E>)x_;
+  V x = (V)(T)x_;
   return (uint4)(llvm__hlsl__wave__match<uint4>(x));
 }
 
@@ -1522,7 +1533,7 @@ __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
 __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
 inline T QuadReadAcrossX(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  V x = (V)(T)(Like<A0, E>)x_;
+  V x = (V)(T)x_;
   return (T)(llvm__dx__quad__read__across__x<V>(x));
 }
 
@@ -1535,7 +1546,7 @@ __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
 __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
 inline T QuadReadAcrossY(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  V x = (V)(T)(Like<A0, E>)x_;
+  V x = (V)(T)x_;
   return (T)(llvm__dx__quad__read__across__y<V>(x));
 }
 
@@ -1548,7 +1559,7 @@ __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
 __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
 inline T QuadReadAcrossDiagonal(A0 x_) {
   typedef Flat<T> V; typedef Elem<T> E;
-  V x = (V)(T)(Like<A0, E>)x_;
+  V x = (V)(T)x_;
   return (T)(llvm__dx__quad__read__across__diagonal<V>(x));
 }
 
@@ -1632,6 +1643,7 @@ __attribute__((availability(shadermodel, introduced = 6.8)))
 inline void Barrier(uint memory, uint semantics) {
   __builtin_dx_barrier_by_memory_type(memory, semantics);
 }
+
 template <class R, class = typename R::Handle>
 __attribute__((availability(shadermodel, introduced = 6.8)))
 inline void Barrier(R resource, uint semantics) {
@@ -1671,6 +1683,7 @@ template <class T = uint64_t, class A2>
 inline void InterlockedAdd(InResource<uint64_t> place, uint64_t value, out A2 original) {
   original = __atomic_fetch_add(__builtin_addressof(place), value, __ATOMIC_RELAXED);
 }
+
 template <class T = int>
 inline void InterlockedAdd(InGroup<int> place, int value) {
   __atomic_fetch_add(__builtin_addressof(place), value, __ATOMIC_RELAXED);
@@ -1737,6 +1750,7 @@ template <class T = uint64_t, class A2>
 inline void InterlockedAnd(InResource<uint64_t> place, uint64_t value, out A2 original) {
   original = __atomic_fetch_and(__builtin_addressof(place), value, __ATOMIC_RELAXED);
 }
+
 template <class T = int>
 inline void InterlockedAnd(InGroup<int> place, int value) {
   __atomic_fetch_and(__builtin_addressof(place), value, __ATOMIC_RELAXED);
@@ -1803,6 +1817,7 @@ template <class T = uint64_t, class A2>
 inline void InterlockedOr(InResource<uint64_t> place, uint64_t value, out A2 original) {
   original = __atomic_fetch_or(__builtin_addressof(place), value, __ATOMIC_RELAXED);
 }
+
 template <class T = int>
 inline void InterlockedOr(InGroup<int> place, int value) {
   __atomic_fetch_or(__builtin_addressof(place), value, __ATOMIC_RELAXED);
@@ -1869,6 +1884,7 @@ template <class T = uint64_t, class A2>
 inline void InterlockedXor(InResource<uint64_t> place, uint64_t value, out A2 original) {
   original = __atomic_fetch_xor(__builtin_addressof(place), value, __ATOMIC_RELAXED);
 }
+
 template <class T = int>
 inline void InterlockedXor(InGroup<int> place, int value) {
   __atomic_fetch_xor(__builtin_addressof(place), value, __ATOMIC_RELAXED);
@@ -1935,6 +1951,7 @@ template <class T = uint64_t, class A2>
 inline void InterlockedMin(InResource<uint64_t> place, uint64_t value, out A2 original) {
   original = __atomic_fetch_min(__builtin_addressof(place), value, __ATOMIC_RELAXED);
 }
+
 template <class T = int>
 inline void InterlockedMin(InGroup<int> place, int value) {
   __atomic_fetch_min(__builtin_addressof(place), value, __ATOMIC_RELAXED);
@@ -2001,6 +2018,7 @@ template <class T = uint64_t, class A2>
 inline void InterlockedMax(InResource<uint64_t> place, uint64_t value, out A2 original) {
   original = __atomic_fetch_max(__builtin_addressof(place), value, __ATOMIC_RELAXED);
 }
+
 template <class T = int>
 inline void InterlockedMax(InGroup<int> place, int value) {
   __atomic_fetch_max(__builtin_addressof(place), value, __ATOMIC_RELAXED);
@@ -2166,60 +2184,75 @@ inline void InterlockedCompareStoreFloatBitwise(InResource<float> place, float e
 
 /* How a texture is filtered and addressed. */
 struct __SamplerState {
-  typedef uint Contents[1 + 14][1][1];
-  __hlsl_resource_t [[hlsl::resource_class(Sampler)]] [[hlsl::contained_type(Contents)]] __handle;
-  uint __padding[2];
-  typedef __decltype(__handle) Handle;
-  static __SamplerState __createFromBinding(uint slot, uint space, int count, uint index, Name name) {
-    __SamplerState bound;
-    bound.__handle = __builtin_hlsl_resource_handlefrombinding(bound.__handle, slot, space, count, index, name);
-    return bound;
-  }
-  static __SamplerState __createFromImplicitBinding(uint order, uint space, int count, uint index, Name name) {
-    __SamplerState bound;
-    bound.__handle = __builtin_hlsl_resource_handlefromimplicitbinding(bound.__handle, order, space, count, index, name);
-    return bound;
-  }
+  enum { KIND = 14, IS_ORDERED = 0, COORDINATES = 0, OFFSETS = 0, GRADIENTS = 0 };
 };
-#define SamplerState __SamplerState
-
 /* A sampler that compares texels with a value. */
 struct __SamplerComparisonState {
-  typedef uint Contents[1 + 14][1][1];
-  __hlsl_resource_t [[hlsl::resource_class(Sampler)]] [[hlsl::contained_type(Contents)]] __handle;
-  uint __padding[2];
-  typedef __decltype(__handle) Handle;
-  static __SamplerComparisonState __createFromBinding(uint slot, uint space, int count, uint index, Name name) {
-    __SamplerComparisonState bound;
-    bound.__handle = __builtin_hlsl_resource_handlefrombinding(bound.__handle, slot, space, count, index, name);
-    return bound;
-  }
-  static __SamplerComparisonState __createFromImplicitBinding(uint order, uint space, int count, uint index, Name name) {
-    __SamplerComparisonState bound;
-    bound.__handle = __builtin_hlsl_resource_handlefromimplicitbinding(bound.__handle, order, space, count, index, name);
-    return bound;
-  }
+  enum { KIND = 14, IS_ORDERED = 0, COORDINATES = 0, OFFSETS = 0, GRADIENTS = 0 };
 };
-#define SamplerComparisonState __SamplerComparisonState
+
+template <class Object> struct __Family1 {
+  struct Resource {
+    /* Lowering reads the facts of the resource back from the lengths of these arrays. */
+    typedef uint Contents[1 + Object::KIND][1 + Object::IS_ORDERED][1 + 0][1 + 0];
+    __hlsl_resource_t [[hlsl::resource_class(Sampler)]] [[hlsl::contained_type(Contents)]] __handle;
+    /* LLVM would turn the copy of a struct of up to 8 bytes into a load of an integer. */
+    uint __padding[2];
+    typedef __decltype(__handle) Handle;
+
+    /* Clang calls one of these to bind a resource. */
+    static Resource __createFromBinding(uint slot, uint space, int count, uint index, Name name) {
+      Resource bound;
+      bound.__handle = __builtin_hlsl_resource_handlefrombinding(
+          bound.__handle, slot, space, count, index, name);
+      return bound;
+    }
+    static Resource __createFromImplicitBinding(uint order, uint space, int count, uint index, Name name) {
+      Resource bound;
+      bound.__handle = __builtin_hlsl_resource_handlefromimplicitbinding(
+          bound.__handle, order, space, count, index, name);
+      return bound;
+    }
+  };
+};
+
+typedef __Family1<__SamplerState>::Resource __SamplerState_;
+#define SamplerState __SamplerState_
+typedef __Family1<__SamplerComparisonState>::Resource __SamplerComparisonState_;
+#define SamplerComparisonState __SamplerComparisonState_
 
 /* The geometry that rays are traced through. */
 struct __RaytracingAccelerationStructure {
-  typedef uint Contents[1 + 16][1][1];
-  __hlsl_resource_t [[hlsl::resource_class(SRV)]] [[hlsl::dimension("2D")]] [[hlsl::contained_type(Contents)]] __handle;
-  uint __padding[2];
-  typedef __decltype(__handle) Handle;
-  static __RaytracingAccelerationStructure __createFromBinding(uint slot, uint space, int count, uint index, Name name) {
-    __RaytracingAccelerationStructure bound;
-    bound.__handle = __builtin_hlsl_resource_handlefrombinding(bound.__handle, slot, space, count, index, name);
-    return bound;
-  }
-  static __RaytracingAccelerationStructure __createFromImplicitBinding(uint order, uint space, int count, uint index, Name name) {
-    __RaytracingAccelerationStructure bound;
-    bound.__handle = __builtin_hlsl_resource_handlefromimplicitbinding(bound.__handle, order, space, count, index, name);
-    return bound;
-  }
+  enum { KIND = 16, IS_ORDERED = 0, COORDINATES = 0, OFFSETS = 0, GRADIENTS = 0 };
 };
-#define RaytracingAccelerationStructure __RaytracingAccelerationStructure
+
+template <class Object> struct __Family2 {
+  struct Resource {
+    /* Lowering reads the facts of the resource back from the lengths of these arrays. */
+    typedef uint Contents[1 + Object::KIND][1 + Object::IS_ORDERED][1 + 0][1 + 0];
+    __hlsl_resource_t [[hlsl::resource_class(SRV)]] [[hlsl::dimension("2D")]] [[hlsl::contained_type(Contents)]] __handle;
+    /* LLVM would turn the copy of a struct of up to 8 bytes into a load of an integer. */
+    uint __padding[2];
+    typedef __decltype(__handle) Handle;
+
+    /* Clang calls one of these to bind a resource. */
+    static Resource __createFromBinding(uint slot, uint space, int count, uint index, Name name) {
+      Resource bound;
+      bound.__handle = __builtin_hlsl_resource_handlefrombinding(
+          bound.__handle, slot, space, count, index, name);
+      return bound;
+    }
+    static Resource __createFromImplicitBinding(uint order, uint space, int count, uint index, Name name) {
+      Resource bound;
+      bound.__handle = __builtin_hlsl_resource_handlefromimplicitbinding(
+          bound.__handle, order, space, count, index, name);
+      return bound;
+    }
+  };
+};
+
+typedef __Family2<__RaytracingAccelerationStructure>::Resource __RaytracingAccelerationStructure_;
+#define RaytracingAccelerationStructure __RaytracingAccelerationStructure_
 
 /* Marks an index into an array of resources as differing between lanes. */
 inline uint NonUniformResourceIndex(uint index) {
@@ -2232,3710 +2265,1956 @@ inline bool CheckAccessFullyMapped(uint status) {
 }
 
 /* A writable Texture1D. */
-template <class T = float4> struct __RWTexture1D {
-  typedef T Contents[1 + 1][1 + (__is_integral(Elem<T>) && __is_signed(Elem<T>))][1];
-  __hlsl_resource_t [[hlsl::resource_class(UAV)]] [[hlsl::dimension("2D")]] [[hlsl::contained_type(Contents)]] __handle;
-  uint __padding[2];
-  typedef __decltype(__handle) Handle;
-  static __RWTexture1D __createFromBinding(uint slot, uint space, int count, uint index, Name name) {
-    __RWTexture1D bound;
-    bound.__handle = __builtin_hlsl_resource_handlefrombinding(bound.__handle, slot, space, count, index, name);
-    return bound;
-  }
-  static __RWTexture1D __createFromImplicitBinding(uint order, uint space, int count, uint index, Name name) {
-    __RWTexture1D bound;
-    bound.__handle = __builtin_hlsl_resource_handlefromimplicitbinding(bound.__handle, order, space, count, index, name);
-    return bound;
-  }
-  typedef vector<Elem<T>, 4> Four;
-  typedef vector<Elem<T>, 5> Five;
-  static const int COORDINATES = 1;
-  typedef float Coordinates;
-  typedef int Position;
-  typedef vector<int, 2> MipPosition;
-  typedef uint Index;
-  typedef int Offsets;
-  typedef float Gradient;
-  inline T Load(Position at) const {
-    return (T)(llvm__dx__resource__load__level<T>(__handle, at, 0, (Offsets)0));
-  }
-  inline T Load(Position at, out uint status) const {
-    status = llvm__hlsl__is__mapped<bool>(__handle, at, 0, (Offsets)0);
-    return (T)(llvm__dx__resource__load__level<T>(__handle, at, 0, (Offsets)0));
-  }
-  inline InResource<T> operator[](Index at) const {
-    return (InResource<T>)(llvm__dx__resource__getpointer<InResource<T> >(__handle, at));
-  }
-  /* The size, and the number of mip levels or of samples. */
-  template <class A0>
-  inline void GetDimensions(out A0 width) const {
-    uint4 size = llvm__hlsl__dimensions<uint4>(__handle, 0);
-    width = size.x;
-  }
+struct __RWTexture1D {
+  enum { KIND = 1, IS_ORDERED = 0, COORDINATES = 1, OFFSETS = 1, GRADIENTS = 1 };
+};
+/* A RWTexture1D that pixels access in the order of their triangles. */
+struct __RasterizerOrderedTexture1D {
+  enum { KIND = 1, IS_ORDERED = 1, COORDINATES = 1, OFFSETS = 1, GRADIENTS = 1 };
+};
+/* A writable Texture1DArray. */
+struct __RWTexture1DArray {
+  enum { KIND = 6, IS_ORDERED = 0, COORDINATES = 2, OFFSETS = 1, GRADIENTS = 1 };
+};
+/* A RWTexture1DArray that pixels access in the order of their triangles. */
+struct __RasterizerOrderedTexture1DArray {
+  enum { KIND = 6, IS_ORDERED = 1, COORDINATES = 2, OFFSETS = 1, GRADIENTS = 1 };
+};
+/* A writable Texture2D. */
+struct __RWTexture2D {
+  enum { KIND = 2, IS_ORDERED = 0, COORDINATES = 2, OFFSETS = 2, GRADIENTS = 2 };
+};
+/* A RWTexture2D that pixels access in the order of their triangles. */
+struct __RasterizerOrderedTexture2D {
+  enum { KIND = 2, IS_ORDERED = 1, COORDINATES = 2, OFFSETS = 2, GRADIENTS = 2 };
+};
+/* A writable Texture2DArray. */
+struct __RWTexture2DArray {
+  enum { KIND = 7, IS_ORDERED = 0, COORDINATES = 3, OFFSETS = 2, GRADIENTS = 2 };
+};
+/* A writable Texture3D. */
+struct __RWTexture3D {
+  enum { KIND = 4, IS_ORDERED = 0, COORDINATES = 3, OFFSETS = 3, GRADIENTS = 3 };
+};
+/* A RWTexture2DArray that pixels access in the order of their triangles. */
+struct __RasterizerOrderedTexture2DArray {
+  enum { KIND = 7, IS_ORDERED = 1, COORDINATES = 3, OFFSETS = 2, GRADIENTS = 2 };
+};
+/* A RWTexture3D that pixels access in the order of their triangles. */
+struct __RasterizerOrderedTexture3D {
+  enum { KIND = 4, IS_ORDERED = 1, COORDINATES = 3, OFFSETS = 3, GRADIENTS = 3 };
 };
 
-/* A RWTexture1D that pixels access in the order of their triangles. */
-template <class T = float4> struct __RasterizerOrderedTexture1D {
-  typedef T Contents[1 + 1][1 + (__is_integral(Elem<T>) && __is_signed(Elem<T>))][1];
-  __hlsl_resource_t [[hlsl::resource_class(UAV)]] [[hlsl::is_rov]] [[hlsl::dimension("2D")]] [[hlsl::contained_type(Contents)]] __handle;
-  uint __padding[2];
-  typedef __decltype(__handle) Handle;
-  static __RasterizerOrderedTexture1D __createFromBinding(uint slot, uint space, int count, uint index, Name name) {
-    __RasterizerOrderedTexture1D bound;
-    bound.__handle = __builtin_hlsl_resource_handlefrombinding(bound.__handle, slot, space, count, index, name);
-    return bound;
-  }
-  static __RasterizerOrderedTexture1D __createFromImplicitBinding(uint order, uint space, int count, uint index, Name name) {
-    __RasterizerOrderedTexture1D bound;
-    bound.__handle = __builtin_hlsl_resource_handlefromimplicitbinding(bound.__handle, order, space, count, index, name);
-    return bound;
-  }
-  typedef vector<Elem<T>, 4> Four;
-  typedef vector<Elem<T>, 5> Five;
-  static const int COORDINATES = 1;
-  typedef float Coordinates;
-  typedef int Position;
-  typedef vector<int, 2> MipPosition;
-  typedef uint Index;
-  typedef int Offsets;
-  typedef float Gradient;
-  inline T Load(Position at) const {
-    return (T)(llvm__dx__resource__load__level<T>(__handle, at, 0, (Offsets)0));
-  }
-  inline T Load(Position at, out uint status) const {
-    status = llvm__hlsl__is__mapped<bool>(__handle, at, 0, (Offsets)0);
-    return (T)(llvm__dx__resource__load__level<T>(__handle, at, 0, (Offsets)0));
-  }
-  inline InResource<T> operator[](Index at) const {
-    return (InResource<T>)(llvm__dx__resource__getpointer<InResource<T> >(__handle, at));
-  }
-  /* The size, and the number of mip levels or of samples. */
-  template <class A0>
-  inline void GetDimensions(out A0 width) const {
-    uint4 size = llvm__hlsl__dimensions<uint4>(__handle, 0);
-    width = size.x;
-  }
+template <class Object> struct __Family3 {
+  template <class T = float4> struct Resource {
+    /* Lowering reads the facts of the resource back from the lengths of these arrays. */
+    typedef T Contents[1 + Object::KIND][1 + Object::IS_ORDERED][1 + (__is_integral(Elem<T>) && __is_signed(Elem<T>))][1 + 0];
+    __hlsl_resource_t [[hlsl::resource_class(UAV)]] [[hlsl::dimension("2D")]] [[hlsl::contained_type(Contents)]] __handle;
+    /* LLVM would turn the copy of a struct of up to 8 bytes into a load of an integer. */
+    uint __padding[2];
+    typedef __decltype(__handle) Handle;
+    typedef vector<Elem<T>, 4> Four;
+    typedef vector<Elem<T>, 5> Five;
+    static const int COORDINATES = Object::COORDINATES;
+    typedef Lanes<float, COORDINATES> Coordinates;
+    typedef Lanes<int, COORDINATES> Position;
+    typedef Lanes<int, COORDINATES + 1> MipPosition;
+    typedef Lanes<uint, COORDINATES> Index;
+    typedef Lanes<int, Object::OFFSETS> Offsets;
+    typedef Lanes<float, Object::GRADIENTS> Gradient;
+
+    /* Clang calls one of these to bind a resource. */
+    static Resource __createFromBinding(uint slot, uint space, int count, uint index, Name name) {
+      Resource bound;
+      bound.__handle = __builtin_hlsl_resource_handlefrombinding(
+          bound.__handle, slot, space, count, index, name);
+      return bound;
+    }
+    static Resource __createFromImplicitBinding(uint order, uint space, int count, uint index, Name name) {
+      Resource bound;
+      bound.__handle = __builtin_hlsl_resource_handlefromimplicitbinding(
+          bound.__handle, order, space, count, index, name);
+      return bound;
+    }
+
+    inline T Load(Position at) const {
+      return (T)(llvm__dx__resource__load__level<T>(__handle, at, 0, (Offsets)0));
+    }
+
+    inline T Load(Position at, out uint status) const {
+      status = llvm__hlsl__is__mapped<bool>(__handle, at, 0, (Offsets)0);
+      return (T)(llvm__dx__resource__load__level<T>(__handle, at, 0, (Offsets)0));
+    }
+
+    inline InResource<T> operator[](Index at) const {
+      return (InResource<T>)(llvm__dx__resource__getpointer<InResource<T> >(__handle, at));
+    }
+
+    /* The size, and the number of mip levels or of samples. */
+    template <class A0>
+    __attribute__((enable_if(__is_same(Object, __RWTexture1D) || __is_same(Object, __RasterizerOrderedTexture1D), "it is for other resources")))
+    inline void GetDimensions(out A0 width) const {
+      uint4 size = llvm__hlsl__dimensions<uint4>(__handle, 0);
+      width = size.x;
+    }
+
+    template <class A0, class A1>
+    __attribute__((enable_if(__is_same(Object, __RWTexture1DArray) || __is_same(Object, __RasterizerOrderedTexture1DArray), "it is for other resources")))
+    inline void GetDimensions(out A0 width, out A1 layers) const {
+      uint4 size = llvm__hlsl__dimensions<uint4>(__handle, 0);
+      width = size.x;
+      layers = size.y;
+    }
+
+    template <class A0, class A1>
+    __attribute__((enable_if(__is_same(Object, __RWTexture2D) || __is_same(Object, __RasterizerOrderedTexture2D), "it is for other resources")))
+    inline void GetDimensions(out A0 width, out A1 height) const {
+      uint4 size = llvm__hlsl__dimensions<uint4>(__handle, 0);
+      width = size.x;
+      height = size.y;
+    }
+
+    template <class A0, class A1, class A2>
+    __attribute__((enable_if(__is_same(Object, __RWTexture2DArray) || __is_same(Object, __RWTexture3D) || __is_same(Object, __RasterizerOrderedTexture2DArray) || __is_same(Object, __RasterizerOrderedTexture3D), "it is for other resources")))
+    inline void GetDimensions(out A0 width, out A1 height, out A2 depth) const {
+      uint4 size = llvm__hlsl__dimensions<uint4>(__handle, 0);
+      width = size.x; height = size.y;
+      depth = size.z;
+    }
+  };
 };
+
+template <class T = float4> struct __RWTexture1D_ : __Family3<__RWTexture1D>::Resource<T> {};
+#define RWTexture1D __dxtab::__RWTexture1D_<>::Resource
+template <class T = float4> struct __RasterizerOrderedTexture1D_ : __Family3<__RasterizerOrderedTexture1D>::Resource<T> {};
+#define RasterizerOrderedTexture1D __dxtab::__RasterizerOrderedTexture1D_<>::Resource
+template <class T = float4> struct __RWTexture1DArray_ : __Family3<__RWTexture1DArray>::Resource<T> {};
+#define RWTexture1DArray __dxtab::__RWTexture1DArray_<>::Resource
+template <class T = float4> struct __RasterizerOrderedTexture1DArray_ : __Family3<__RasterizerOrderedTexture1DArray>::Resource<T> {};
+#define RasterizerOrderedTexture1DArray __dxtab::__RasterizerOrderedTexture1DArray_<>::Resource
+template <class T = float4> struct __RWTexture2D_ : __Family3<__RWTexture2D>::Resource<T> {};
+#define RWTexture2D __dxtab::__RWTexture2D_<>::Resource
+template <class T = float4> struct __RasterizerOrderedTexture2D_ : __Family3<__RasterizerOrderedTexture2D>::Resource<T> {};
+#define RasterizerOrderedTexture2D __dxtab::__RasterizerOrderedTexture2D_<>::Resource
+template <class T = float4> struct __RWTexture2DArray_ : __Family3<__RWTexture2DArray>::Resource<T> {};
+#define RWTexture2DArray __dxtab::__RWTexture2DArray_<>::Resource
+template <class T = float4> struct __RWTexture3D_ : __Family3<__RWTexture3D>::Resource<T> {};
+#define RWTexture3D __dxtab::__RWTexture3D_<>::Resource
+template <class T = float4> struct __RasterizerOrderedTexture2DArray_ : __Family3<__RasterizerOrderedTexture2DArray>::Resource<T> {};
+#define RasterizerOrderedTexture2DArray __dxtab::__RasterizerOrderedTexture2DArray_<>::Resource
+template <class T = float4> struct __RasterizerOrderedTexture3D_ : __Family3<__RasterizerOrderedTexture3D>::Resource<T> {};
+#define RasterizerOrderedTexture3D __dxtab::__RasterizerOrderedTexture3D_<>::Resource
 
 /* A row of texels. */
-template <class T = float4> struct __Texture1D {
-  typedef T Contents[1 + 1][1 + (__is_integral(Elem<T>) && __is_signed(Elem<T>))][1];
-  __hlsl_resource_t [[hlsl::resource_class(SRV)]] [[hlsl::dimension("2D")]] [[hlsl::contained_type(Contents)]] __handle;
-  uint __padding[2];
-  typedef __decltype(__handle) Handle;
-  static __Texture1D __createFromBinding(uint slot, uint space, int count, uint index, Name name) {
-    __Texture1D bound;
-    bound.__handle = __builtin_hlsl_resource_handlefrombinding(bound.__handle, slot, space, count, index, name);
-    bound.mips.__handle = bound.__handle;
-    return bound;
-  }
-  static __Texture1D __createFromImplicitBinding(uint order, uint space, int count, uint index, Name name) {
-    __Texture1D bound;
-    bound.__handle = __builtin_hlsl_resource_handlefromimplicitbinding(bound.__handle, order, space, count, index, name);
-    bound.mips.__handle = bound.__handle;
-    return bound;
-  }
-  typedef vector<Elem<T>, 4> Four;
-  typedef vector<Elem<T>, 5> Five;
-  static const int COORDINATES = 1;
-  typedef float Coordinates;
-  typedef int Position;
-  typedef vector<int, 2> MipPosition;
-  typedef uint Index;
-  typedef int Offsets;
-  typedef float Gradient;
-  /* Filters the texture at the level of detail that derivatives imply. */
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
-  inline T Sample(SamplerState sampler, Coordinates at, Offsets offset = 0) const {
-    return (T)(llvm__dx__resource__sample<T>(__handle, sampler.__handle, at, offset));
-  }
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
-  inline T Sample(SamplerState sampler, Coordinates at, Offsets offset, float clamp) const {
-    return (T)(llvm__dx__resource__sample__clamp<T>(__handle, sampler.__handle, at, offset, clamp));
-  }
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
-  inline T Sample(SamplerState sampler, Coordinates at, Offsets offset, float clamp, out uint status) const {
-    auto texel = llvm__hlsl__sample<Five>(__handle, sampler.__handle, at, offset, clamp);
-    status = texel[4] != 0;
-    return (T)(texel);
-  }
-  /* Like Sample, with a bias added to the level of detail. */
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
-  inline T SampleBias(SamplerState sampler, Coordinates at, float bias, Offsets offset = 0) const {
-    return (T)(llvm__dx__resource__samplebias<T>(__handle, sampler.__handle, at, bias, offset));
-  }
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
-  inline T SampleBias(SamplerState sampler, Coordinates at, float bias, Offsets offset, float clamp) const {
-    return (T)(llvm__dx__resource__samplebias__clamp<T>(__handle, sampler.__handle, at, bias, offset, clamp));
-  }
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
-  inline T SampleBias(SamplerState sampler, Coordinates at, float bias, Offsets offset, float clamp, out uint status) const {
-    auto texel = llvm__hlsl__samplebias<Five>(__handle, sampler.__handle, at, bias, offset, clamp);
-    status = texel[4] != 0;
-    return (T)(texel);
-  }
-  /* Filters the texture at a given level of detail. */
-  inline T SampleLevel(SamplerState sampler, Coordinates at, float level, Offsets offset = 0) const {
-    return (T)(llvm__dx__resource__samplelevel<T>(__handle, sampler.__handle, at, level, offset));
-  }
-  inline T SampleLevel(SamplerState sampler, Coordinates at, float level, Offsets offset, out uint status) const {
-    auto texel = llvm__hlsl__samplelevel<Five>(__handle, sampler.__handle, at, level, offset);
-    status = texel[4] != 0;
-    return (T)(texel);
-  }
-  /* Filters the texture at the level of detail that given gradients imply. */
-  inline T SampleGrad(SamplerState sampler, Coordinates at, Gradient dx, Gradient dy, Offsets offset = 0) const {
-    return (T)(llvm__dx__resource__samplegrad<T>(__handle, sampler.__handle, at, dx, dy, offset));
-  }
-  inline T SampleGrad(SamplerState sampler, Coordinates at, Gradient dx, Gradient dy, Offsets offset, float clamp) const {
-    return (T)(llvm__dx__resource__samplegrad__clamp<T>(__handle, sampler.__handle, at, dx, dy, offset, clamp));
-  }
-  inline T SampleGrad(SamplerState sampler, Coordinates at, Gradient dx, Gradient dy, Offsets offset, float clamp, out uint status) const {
-    auto texel = llvm__hlsl__samplegrad<Five>(__handle, sampler.__handle, at, dx, dy, offset, clamp);
-    status = texel[4] != 0;
-    return (T)(texel);
-  }
-  /* Compares texels with a value, and filters the verdicts. */
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
-  inline float SampleCmp(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset = 0) const {
-    return (float)(llvm__dx__resource__samplecmp<float>(__handle, sampler.__handle, at, reference, offset));
-  }
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
-  inline float SampleCmp(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset, float clamp) const {
-    return (float)(llvm__dx__resource__samplecmp__clamp<float>(__handle, sampler.__handle, at, reference, offset, clamp));
-  }
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
-  inline float SampleCmp(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset, float clamp, out uint status) const {
-    auto texel = llvm__hlsl__samplecmp<vector<float, 5> >(
-        __handle, sampler.__handle, at, reference, offset, clamp);
-    status = texel[4] != 0;
-    return (float)(texel);
-  }
-  /* Like SampleCmp, on the largest mip level. */
-  inline float SampleCmpLevelZero(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset = 0) const {
-    return (float)(llvm__dx__resource__samplecmplevelzero<float>(__handle, sampler.__handle, at, reference, offset));
-  }
-  inline float SampleCmpLevelZero(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset, out uint status) const {
-    auto texel = llvm__hlsl__samplecmplevelzero<vector<float, 5> >(
-        __handle, sampler.__handle, at, reference, offset);
-    status = texel[4] != 0;
-    return (float)(texel);
-  }
-  /* Like SampleCmp, at a given level of detail. */
-  __attribute__((availability(shadermodel, introduced = 6.7)))
-  inline float SampleCmpLevel(SamplerComparisonState sampler, Coordinates at, float reference, float level, Offsets offset = 0) const {
-    return (float)(llvm__hlsl__samplecmplevel<vector<float, 5> >(
-        __handle, sampler.__handle, at, reference, level, offset));
-  }
-  __attribute__((availability(shadermodel, introduced = 6.7)))
-  inline float SampleCmpLevel(SamplerComparisonState sampler, Coordinates at, float reference, float level, Offsets offset, out uint status) const {
-    auto texel = llvm__hlsl__samplecmplevel<vector<float, 5> >(
-        __handle, sampler.__handle, at, reference, level, offset);
-    status = texel[4] != 0;
-    return (float)(texel);
-  }
-  /* Like SampleCmp, with a bias added to the level of detail. */
-  __attribute__((availability(shadermodel, introduced = 6.8, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.8, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.8, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.8, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.8, environment = amplification)))
-  inline float SampleCmpBias(SamplerComparisonState sampler, Coordinates at, float reference, float bias, Offsets offset = 0, float clamp = 0) const {
-    return (float)(llvm__hlsl__samplecmpbias<vector<float, 5> >(
-        __handle, sampler.__handle, at, reference, bias, offset, clamp));
-  }
-  __attribute__((availability(shadermodel, introduced = 6.8, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.8, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.8, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.8, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.8, environment = amplification)))
-  inline float SampleCmpBias(SamplerComparisonState sampler, Coordinates at, float reference, float bias, Offsets offset, float clamp, out uint status) const {
-    auto texel = llvm__hlsl__samplecmpbias<vector<float, 5> >(
-        __handle, sampler.__handle, at, reference, bias, offset, clamp);
-    status = texel[4] != 0;
-    return (float)(texel);
-  }
-  /* Like SampleCmp, at the level of detail that given gradients imply. */
-  __attribute__((availability(shadermodel, introduced = 6.8)))
-  inline float SampleCmpGrad(SamplerComparisonState sampler, Coordinates at, float reference, Gradient dx, Gradient dy, Offsets offset = 0, float clamp = 0) const {
-    return (float)(llvm__hlsl__samplecmpgrad<vector<float, 5> >(
-        __handle, sampler.__handle, at, reference, dx, dy, offset, clamp));
-  }
-  __attribute__((availability(shadermodel, introduced = 6.8)))
-  inline float SampleCmpGrad(SamplerComparisonState sampler, Coordinates at, float reference, Gradient dx, Gradient dy, Offsets offset, float clamp, out uint status) const {
-    auto texel = llvm__hlsl__samplecmpgrad<vector<float, 5> >(
-        __handle, sampler.__handle, at, reference, dx, dy, offset, clamp);
-    status = texel[4] != 0;
-    return (float)(texel);
-  }
-  /* The level of detail that Sample would use. */
-  template <class A0>
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
-  inline float CalculateLevelOfDetail(A0 sampler, Gradient at) const {
-    return (float)(llvm__dx__resource__calculate__lod<float>(__handle, sampler.__handle, at));
-  }
-  /* The same, before it is limited to the levels that exist. */
-  template <class A0>
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
-  inline float CalculateLevelOfDetailUnclamped(A0 sampler, Gradient at) const {
-    return (float)(llvm__dx__resource__calculate__lod__unclamped<float>(__handle, sampler.__handle, at));
-  }
-  /* Reads one texel, with no filtering. For a read-only texture the last coordinate is the mip level. */
-  inline T Load(MipPosition at, Offsets offset = 0) const {
-    return (T)(llvm__dx__resource__load__level<T>(__handle, (Position)at, at[COORDINATES], offset));
-  }
-  inline T Load(MipPosition at, Offsets offset, out uint status) const {
-    status = llvm__hlsl__is__mapped<bool>(__handle, (Position)at, at[COORDINATES], offset);
-    return (T)(llvm__dx__resource__load__level<T>(__handle, (Position)at, at[COORDINATES], offset));
-  }
-  /* The texel at a position, on the largest mip level or in the first sample. */
-  inline T operator[](Index at) const {
-    return (T)(llvm__dx__resource__load__level<T>(__handle, at, 0, (Offsets)0));
-  }
-  /* The texel at a position of a mip level. */
-  struct __mips_slice {
-    Handle __handle;
-    uint __padding[2];
-    uint level;
-    inline T operator[](Index at) const {
-      return (T)(llvm__dx__resource__load__level<T>(__handle, at, level, (Offsets)0));
-    }
-  };
-  struct __mips {
-    Handle __handle;
-    __mips_slice operator[](uint level) const {
-      __mips_slice slice;
-      slice.__handle = __handle;
-      slice.level = level;
-      return slice;
-    }
-  } mips;
-  /* The size, and the number of mip levels or of samples. */
-  template <class A0>
-  inline void GetDimensions(out A0 width) const {
-    uint4 size = llvm__hlsl__dimensions<uint4>(__handle, 0);
-    width = size.x;
-  }
-  template <class A1, class A2>
-  inline void GetDimensions(uint level, out A1 width, out A2 levels) const {
-    uint4 size = llvm__hlsl__dimensions<uint4>(__handle, level);
-    width = size.x;
-    levels = size.w;
-  }
+struct __Texture1D {
+  enum { KIND = 1, IS_ORDERED = 0, COORDINATES = 1, OFFSETS = 1, GRADIENTS = 1 };
 };
-
-/* A writable Texture1DArray. */
-template <class T = float4> struct __RWTexture1DArray {
-  typedef T Contents[1 + 6][1 + (__is_integral(Elem<T>) && __is_signed(Elem<T>))][1];
-  __hlsl_resource_t [[hlsl::resource_class(UAV)]] [[hlsl::dimension("2D")]] [[hlsl::contained_type(Contents)]] __handle;
-  uint __padding[2];
-  typedef __decltype(__handle) Handle;
-  static __RWTexture1DArray __createFromBinding(uint slot, uint space, int count, uint index, Name name) {
-    __RWTexture1DArray bound;
-    bound.__handle = __builtin_hlsl_resource_handlefrombinding(bound.__handle, slot, space, count, index, name);
-    return bound;
-  }
-  static __RWTexture1DArray __createFromImplicitBinding(uint order, uint space, int count, uint index, Name name) {
-    __RWTexture1DArray bound;
-    bound.__handle = __builtin_hlsl_resource_handlefromimplicitbinding(bound.__handle, order, space, count, index, name);
-    return bound;
-  }
-  typedef vector<Elem<T>, 4> Four;
-  typedef vector<Elem<T>, 5> Five;
-  static const int COORDINATES = 2;
-  typedef vector<float, 2> Coordinates;
-  typedef vector<int, 2> Position;
-  typedef vector<int, 3> MipPosition;
-  typedef vector<uint, 2> Index;
-  typedef int Offsets;
-  typedef float Gradient;
-  inline T Load(Position at) const {
-    return (T)(llvm__dx__resource__load__level<T>(__handle, at, 0, (Offsets)0));
-  }
-  inline T Load(Position at, out uint status) const {
-    status = llvm__hlsl__is__mapped<bool>(__handle, at, 0, (Offsets)0);
-    return (T)(llvm__dx__resource__load__level<T>(__handle, at, 0, (Offsets)0));
-  }
-  inline InResource<T> operator[](Index at) const {
-    return (InResource<T>)(llvm__dx__resource__getpointer<InResource<T> >(__handle, at));
-  }
-  template <class A0, class A1>
-  inline void GetDimensions(out A0 width, out A1 layers) const {
-    uint4 size = llvm__hlsl__dimensions<uint4>(__handle, 0);
-    width = size.x;
-    layers = size.y;
-  }
-};
-
-/* A RWTexture1DArray that pixels access in the order of their triangles. */
-template <class T = float4> struct __RasterizerOrderedTexture1DArray {
-  typedef T Contents[1 + 6][1 + (__is_integral(Elem<T>) && __is_signed(Elem<T>))][1];
-  __hlsl_resource_t [[hlsl::resource_class(UAV)]] [[hlsl::is_rov]] [[hlsl::dimension("2D")]] [[hlsl::contained_type(Contents)]] __handle;
-  uint __padding[2];
-  typedef __decltype(__handle) Handle;
-  static __RasterizerOrderedTexture1DArray __createFromBinding(uint slot, uint space, int count, uint index, Name name) {
-    __RasterizerOrderedTexture1DArray bound;
-    bound.__handle = __builtin_hlsl_resource_handlefrombinding(bound.__handle, slot, space, count, index, name);
-    return bound;
-  }
-  static __RasterizerOrderedTexture1DArray __createFromImplicitBinding(uint order, uint space, int count, uint index, Name name) {
-    __RasterizerOrderedTexture1DArray bound;
-    bound.__handle = __builtin_hlsl_resource_handlefromimplicitbinding(bound.__handle, order, space, count, index, name);
-    return bound;
-  }
-  typedef vector<Elem<T>, 4> Four;
-  typedef vector<Elem<T>, 5> Five;
-  static const int COORDINATES = 2;
-  typedef vector<float, 2> Coordinates;
-  typedef vector<int, 2> Position;
-  typedef vector<int, 3> MipPosition;
-  typedef vector<uint, 2> Index;
-  typedef int Offsets;
-  typedef float Gradient;
-  inline T Load(Position at) const {
-    return (T)(llvm__dx__resource__load__level<T>(__handle, at, 0, (Offsets)0));
-  }
-  inline T Load(Position at, out uint status) const {
-    status = llvm__hlsl__is__mapped<bool>(__handle, at, 0, (Offsets)0);
-    return (T)(llvm__dx__resource__load__level<T>(__handle, at, 0, (Offsets)0));
-  }
-  inline InResource<T> operator[](Index at) const {
-    return (InResource<T>)(llvm__dx__resource__getpointer<InResource<T> >(__handle, at));
-  }
-  template <class A0, class A1>
-  inline void GetDimensions(out A0 width, out A1 layers) const {
-    uint4 size = llvm__hlsl__dimensions<uint4>(__handle, 0);
-    width = size.x;
-    layers = size.y;
-  }
-};
-
 /* An array of rows of texels. */
-template <class T = float4> struct __Texture1DArray {
-  typedef T Contents[1 + 6][1 + (__is_integral(Elem<T>) && __is_signed(Elem<T>))][1];
-  __hlsl_resource_t [[hlsl::resource_class(SRV)]] [[hlsl::dimension("2D")]] [[hlsl::contained_type(Contents)]] __handle;
-  uint __padding[2];
-  typedef __decltype(__handle) Handle;
-  static __Texture1DArray __createFromBinding(uint slot, uint space, int count, uint index, Name name) {
-    __Texture1DArray bound;
-    bound.__handle = __builtin_hlsl_resource_handlefrombinding(bound.__handle, slot, space, count, index, name);
-    bound.mips.__handle = bound.__handle;
-    return bound;
-  }
-  static __Texture1DArray __createFromImplicitBinding(uint order, uint space, int count, uint index, Name name) {
-    __Texture1DArray bound;
-    bound.__handle = __builtin_hlsl_resource_handlefromimplicitbinding(bound.__handle, order, space, count, index, name);
-    bound.mips.__handle = bound.__handle;
-    return bound;
-  }
-  typedef vector<Elem<T>, 4> Four;
-  typedef vector<Elem<T>, 5> Five;
-  static const int COORDINATES = 2;
-  typedef vector<float, 2> Coordinates;
-  typedef vector<int, 2> Position;
-  typedef vector<int, 3> MipPosition;
-  typedef vector<uint, 2> Index;
-  typedef int Offsets;
-  typedef float Gradient;
-  /* Filters the texture at the level of detail that derivatives imply. */
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
-  inline T Sample(SamplerState sampler, Coordinates at, Offsets offset = 0) const {
-    return (T)(llvm__dx__resource__sample<T>(__handle, sampler.__handle, at, offset));
-  }
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
-  inline T Sample(SamplerState sampler, Coordinates at, Offsets offset, float clamp) const {
-    return (T)(llvm__dx__resource__sample__clamp<T>(__handle, sampler.__handle, at, offset, clamp));
-  }
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
-  inline T Sample(SamplerState sampler, Coordinates at, Offsets offset, float clamp, out uint status) const {
-    auto texel = llvm__hlsl__sample<Five>(__handle, sampler.__handle, at, offset, clamp);
-    status = texel[4] != 0;
-    return (T)(texel);
-  }
-  /* Like Sample, with a bias added to the level of detail. */
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
-  inline T SampleBias(SamplerState sampler, Coordinates at, float bias, Offsets offset = 0) const {
-    return (T)(llvm__dx__resource__samplebias<T>(__handle, sampler.__handle, at, bias, offset));
-  }
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
-  inline T SampleBias(SamplerState sampler, Coordinates at, float bias, Offsets offset, float clamp) const {
-    return (T)(llvm__dx__resource__samplebias__clamp<T>(__handle, sampler.__handle, at, bias, offset, clamp));
-  }
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
-  inline T SampleBias(SamplerState sampler, Coordinates at, float bias, Offsets offset, float clamp, out uint status) const {
-    auto texel = llvm__hlsl__samplebias<Five>(__handle, sampler.__handle, at, bias, offset, clamp);
-    status = texel[4] != 0;
-    return (T)(texel);
-  }
-  /* Filters the texture at a given level of detail. */
-  inline T SampleLevel(SamplerState sampler, Coordinates at, float level, Offsets offset = 0) const {
-    return (T)(llvm__dx__resource__samplelevel<T>(__handle, sampler.__handle, at, level, offset));
-  }
-  inline T SampleLevel(SamplerState sampler, Coordinates at, float level, Offsets offset, out uint status) const {
-    auto texel = llvm__hlsl__samplelevel<Five>(__handle, sampler.__handle, at, level, offset);
-    status = texel[4] != 0;
-    return (T)(texel);
-  }
-  /* Filters the texture at the level of detail that given gradients imply. */
-  inline T SampleGrad(SamplerState sampler, Coordinates at, Gradient dx, Gradient dy, Offsets offset = 0) const {
-    return (T)(llvm__dx__resource__samplegrad<T>(__handle, sampler.__handle, at, dx, dy, offset));
-  }
-  inline T SampleGrad(SamplerState sampler, Coordinates at, Gradient dx, Gradient dy, Offsets offset, float clamp) const {
-    return (T)(llvm__dx__resource__samplegrad__clamp<T>(__handle, sampler.__handle, at, dx, dy, offset, clamp));
-  }
-  inline T SampleGrad(SamplerState sampler, Coordinates at, Gradient dx, Gradient dy, Offsets offset, float clamp, out uint status) const {
-    auto texel = llvm__hlsl__samplegrad<Five>(__handle, sampler.__handle, at, dx, dy, offset, clamp);
-    status = texel[4] != 0;
-    return (T)(texel);
-  }
-  /* Compares texels with a value, and filters the verdicts. */
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
-  inline float SampleCmp(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset = 0) const {
-    return (float)(llvm__dx__resource__samplecmp<float>(__handle, sampler.__handle, at, reference, offset));
-  }
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
-  inline float SampleCmp(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset, float clamp) const {
-    return (float)(llvm__dx__resource__samplecmp__clamp<float>(__handle, sampler.__handle, at, reference, offset, clamp));
-  }
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
-  inline float SampleCmp(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset, float clamp, out uint status) const {
-    auto texel = llvm__hlsl__samplecmp<vector<float, 5> >(
-        __handle, sampler.__handle, at, reference, offset, clamp);
-    status = texel[4] != 0;
-    return (float)(texel);
-  }
-  /* Like SampleCmp, on the largest mip level. */
-  inline float SampleCmpLevelZero(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset = 0) const {
-    return (float)(llvm__dx__resource__samplecmplevelzero<float>(__handle, sampler.__handle, at, reference, offset));
-  }
-  inline float SampleCmpLevelZero(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset, out uint status) const {
-    auto texel = llvm__hlsl__samplecmplevelzero<vector<float, 5> >(
-        __handle, sampler.__handle, at, reference, offset);
-    status = texel[4] != 0;
-    return (float)(texel);
-  }
-  /* Like SampleCmp, at a given level of detail. */
-  __attribute__((availability(shadermodel, introduced = 6.7)))
-  inline float SampleCmpLevel(SamplerComparisonState sampler, Coordinates at, float reference, float level, Offsets offset = 0) const {
-    return (float)(llvm__hlsl__samplecmplevel<vector<float, 5> >(
-        __handle, sampler.__handle, at, reference, level, offset));
-  }
-  __attribute__((availability(shadermodel, introduced = 6.7)))
-  inline float SampleCmpLevel(SamplerComparisonState sampler, Coordinates at, float reference, float level, Offsets offset, out uint status) const {
-    auto texel = llvm__hlsl__samplecmplevel<vector<float, 5> >(
-        __handle, sampler.__handle, at, reference, level, offset);
-    status = texel[4] != 0;
-    return (float)(texel);
-  }
-  /* Like SampleCmp, with a bias added to the level of detail. */
-  __attribute__((availability(shadermodel, introduced = 6.8, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.8, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.8, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.8, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.8, environment = amplification)))
-  inline float SampleCmpBias(SamplerComparisonState sampler, Coordinates at, float reference, float bias, Offsets offset = 0, float clamp = 0) const {
-    return (float)(llvm__hlsl__samplecmpbias<vector<float, 5> >(
-        __handle, sampler.__handle, at, reference, bias, offset, clamp));
-  }
-  __attribute__((availability(shadermodel, introduced = 6.8, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.8, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.8, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.8, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.8, environment = amplification)))
-  inline float SampleCmpBias(SamplerComparisonState sampler, Coordinates at, float reference, float bias, Offsets offset, float clamp, out uint status) const {
-    auto texel = llvm__hlsl__samplecmpbias<vector<float, 5> >(
-        __handle, sampler.__handle, at, reference, bias, offset, clamp);
-    status = texel[4] != 0;
-    return (float)(texel);
-  }
-  /* Like SampleCmp, at the level of detail that given gradients imply. */
-  __attribute__((availability(shadermodel, introduced = 6.8)))
-  inline float SampleCmpGrad(SamplerComparisonState sampler, Coordinates at, float reference, Gradient dx, Gradient dy, Offsets offset = 0, float clamp = 0) const {
-    return (float)(llvm__hlsl__samplecmpgrad<vector<float, 5> >(
-        __handle, sampler.__handle, at, reference, dx, dy, offset, clamp));
-  }
-  __attribute__((availability(shadermodel, introduced = 6.8)))
-  inline float SampleCmpGrad(SamplerComparisonState sampler, Coordinates at, float reference, Gradient dx, Gradient dy, Offsets offset, float clamp, out uint status) const {
-    auto texel = llvm__hlsl__samplecmpgrad<vector<float, 5> >(
-        __handle, sampler.__handle, at, reference, dx, dy, offset, clamp);
-    status = texel[4] != 0;
-    return (float)(texel);
-  }
-  /* The level of detail that Sample would use. */
-  template <class A0>
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
-  inline float CalculateLevelOfDetail(A0 sampler, Gradient at) const {
-    return (float)(llvm__dx__resource__calculate__lod<float>(__handle, sampler.__handle, at));
-  }
-  /* The same, before it is limited to the levels that exist. */
-  template <class A0>
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
-  inline float CalculateLevelOfDetailUnclamped(A0 sampler, Gradient at) const {
-    return (float)(llvm__dx__resource__calculate__lod__unclamped<float>(__handle, sampler.__handle, at));
-  }
-  /* Reads one texel, with no filtering. For a read-only texture the last coordinate is the mip level. */
-  inline T Load(MipPosition at, Offsets offset = 0) const {
-    return (T)(llvm__dx__resource__load__level<T>(__handle, (Position)at, at[COORDINATES], offset));
-  }
-  inline T Load(MipPosition at, Offsets offset, out uint status) const {
-    status = llvm__hlsl__is__mapped<bool>(__handle, (Position)at, at[COORDINATES], offset);
-    return (T)(llvm__dx__resource__load__level<T>(__handle, (Position)at, at[COORDINATES], offset));
-  }
-  /* The texel at a position, on the largest mip level or in the first sample. */
-  inline T operator[](Index at) const {
-    return (T)(llvm__dx__resource__load__level<T>(__handle, at, 0, (Offsets)0));
-  }
-  /* The texel at a position of a mip level. */
-  struct __mips_slice {
-    Handle __handle;
-    uint __padding[2];
-    uint level;
-    inline T operator[](Index at) const {
-      return (T)(llvm__dx__resource__load__level<T>(__handle, at, level, (Offsets)0));
-    }
-  };
-  struct __mips {
-    Handle __handle;
-    __mips_slice operator[](uint level) const {
-      __mips_slice slice;
-      slice.__handle = __handle;
-      slice.level = level;
-      return slice;
-    }
-  } mips;
-  template <class A0, class A1>
-  inline void GetDimensions(out A0 width, out A1 layers) const {
-    uint4 size = llvm__hlsl__dimensions<uint4>(__handle, 0);
-    width = size.x;
-    layers = size.y;
-  }
-  template <class A1, class A2, class A3>
-  inline void GetDimensions(uint level, out A1 width, out A2 layers, out A3 levels) const {
-    uint4 size = llvm__hlsl__dimensions<uint4>(__handle, level);
-    width = size.x; layers = size.y;
-    levels = size.w;
-  }
+struct __Texture1DArray {
+  enum { KIND = 6, IS_ORDERED = 0, COORDINATES = 2, OFFSETS = 1, GRADIENTS = 1 };
 };
-
-/* A writable Texture2D. */
-template <class T = float4> struct __RWTexture2D {
-  typedef T Contents[1 + 2][1 + (__is_integral(Elem<T>) && __is_signed(Elem<T>))][1];
-  __hlsl_resource_t [[hlsl::resource_class(UAV)]] [[hlsl::dimension("2D")]] [[hlsl::contained_type(Contents)]] __handle;
-  uint __padding[2];
-  typedef __decltype(__handle) Handle;
-  static __RWTexture2D __createFromBinding(uint slot, uint space, int count, uint index, Name name) {
-    __RWTexture2D bound;
-    bound.__handle = __builtin_hlsl_resource_handlefrombinding(bound.__handle, slot, space, count, index, name);
-    return bound;
-  }
-  static __RWTexture2D __createFromImplicitBinding(uint order, uint space, int count, uint index, Name name) {
-    __RWTexture2D bound;
-    bound.__handle = __builtin_hlsl_resource_handlefromimplicitbinding(bound.__handle, order, space, count, index, name);
-    return bound;
-  }
-  typedef vector<Elem<T>, 4> Four;
-  typedef vector<Elem<T>, 5> Five;
-  static const int COORDINATES = 2;
-  typedef vector<float, 2> Coordinates;
-  typedef vector<int, 2> Position;
-  typedef vector<int, 3> MipPosition;
-  typedef vector<uint, 2> Index;
-  typedef vector<int, 2> Offsets;
-  typedef vector<float, 2> Gradient;
-  inline T Load(Position at) const {
-    return (T)(llvm__dx__resource__load__level<T>(__handle, at, 0, (Offsets)0));
-  }
-  inline T Load(Position at, out uint status) const {
-    status = llvm__hlsl__is__mapped<bool>(__handle, at, 0, (Offsets)0);
-    return (T)(llvm__dx__resource__load__level<T>(__handle, at, 0, (Offsets)0));
-  }
-  inline InResource<T> operator[](Index at) const {
-    return (InResource<T>)(llvm__dx__resource__getpointer<InResource<T> >(__handle, at));
-  }
-  template <class A0, class A1>
-  inline void GetDimensions(out A0 width, out A1 height) const {
-    uint4 size = llvm__hlsl__dimensions<uint4>(__handle, 0);
-    width = size.x;
-    height = size.y;
-  }
-};
-
-/* A RWTexture2D that pixels access in the order of their triangles. */
-template <class T = float4> struct __RasterizerOrderedTexture2D {
-  typedef T Contents[1 + 2][1 + (__is_integral(Elem<T>) && __is_signed(Elem<T>))][1];
-  __hlsl_resource_t [[hlsl::resource_class(UAV)]] [[hlsl::is_rov]] [[hlsl::dimension("2D")]] [[hlsl::contained_type(Contents)]] __handle;
-  uint __padding[2];
-  typedef __decltype(__handle) Handle;
-  static __RasterizerOrderedTexture2D __createFromBinding(uint slot, uint space, int count, uint index, Name name) {
-    __RasterizerOrderedTexture2D bound;
-    bound.__handle = __builtin_hlsl_resource_handlefrombinding(bound.__handle, slot, space, count, index, name);
-    return bound;
-  }
-  static __RasterizerOrderedTexture2D __createFromImplicitBinding(uint order, uint space, int count, uint index, Name name) {
-    __RasterizerOrderedTexture2D bound;
-    bound.__handle = __builtin_hlsl_resource_handlefromimplicitbinding(bound.__handle, order, space, count, index, name);
-    return bound;
-  }
-  typedef vector<Elem<T>, 4> Four;
-  typedef vector<Elem<T>, 5> Five;
-  static const int COORDINATES = 2;
-  typedef vector<float, 2> Coordinates;
-  typedef vector<int, 2> Position;
-  typedef vector<int, 3> MipPosition;
-  typedef vector<uint, 2> Index;
-  typedef vector<int, 2> Offsets;
-  typedef vector<float, 2> Gradient;
-  inline T Load(Position at) const {
-    return (T)(llvm__dx__resource__load__level<T>(__handle, at, 0, (Offsets)0));
-  }
-  inline T Load(Position at, out uint status) const {
-    status = llvm__hlsl__is__mapped<bool>(__handle, at, 0, (Offsets)0);
-    return (T)(llvm__dx__resource__load__level<T>(__handle, at, 0, (Offsets)0));
-  }
-  inline InResource<T> operator[](Index at) const {
-    return (InResource<T>)(llvm__dx__resource__getpointer<InResource<T> >(__handle, at));
-  }
-  template <class A0, class A1>
-  inline void GetDimensions(out A0 width, out A1 height) const {
-    uint4 size = llvm__hlsl__dimensions<uint4>(__handle, 0);
-    width = size.x;
-    height = size.y;
-  }
-};
-
 /* A rectangle of texels. */
-template <class T = float4> struct __Texture2D {
-  typedef T Contents[1 + 2][1 + (__is_integral(Elem<T>) && __is_signed(Elem<T>))][1];
-  __hlsl_resource_t [[hlsl::resource_class(SRV)]] [[hlsl::dimension("2D")]] [[hlsl::contained_type(Contents)]] __handle;
-  uint __padding[2];
-  typedef __decltype(__handle) Handle;
-  static __Texture2D __createFromBinding(uint slot, uint space, int count, uint index, Name name) {
-    __Texture2D bound;
-    bound.__handle = __builtin_hlsl_resource_handlefrombinding(bound.__handle, slot, space, count, index, name);
-    bound.mips.__handle = bound.__handle;
-    return bound;
-  }
-  static __Texture2D __createFromImplicitBinding(uint order, uint space, int count, uint index, Name name) {
-    __Texture2D bound;
-    bound.__handle = __builtin_hlsl_resource_handlefromimplicitbinding(bound.__handle, order, space, count, index, name);
-    bound.mips.__handle = bound.__handle;
-    return bound;
-  }
-  typedef vector<Elem<T>, 4> Four;
-  typedef vector<Elem<T>, 5> Five;
-  static const int COORDINATES = 2;
-  typedef vector<float, 2> Coordinates;
-  typedef vector<int, 2> Position;
-  typedef vector<int, 3> MipPosition;
-  typedef vector<uint, 2> Index;
-  typedef vector<int, 2> Offsets;
-  typedef vector<float, 2> Gradient;
-  /* Filters the texture at the level of detail that derivatives imply. */
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
-  inline T Sample(SamplerState sampler, Coordinates at, Offsets offset = 0) const {
-    return (T)(llvm__dx__resource__sample<T>(__handle, sampler.__handle, at, offset));
-  }
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
-  inline T Sample(SamplerState sampler, Coordinates at, Offsets offset, float clamp) const {
-    return (T)(llvm__dx__resource__sample__clamp<T>(__handle, sampler.__handle, at, offset, clamp));
-  }
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
-  inline T Sample(SamplerState sampler, Coordinates at, Offsets offset, float clamp, out uint status) const {
-    auto texel = llvm__hlsl__sample<Five>(__handle, sampler.__handle, at, offset, clamp);
-    status = texel[4] != 0;
-    return (T)(texel);
-  }
-  /* Like Sample, with a bias added to the level of detail. */
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
-  inline T SampleBias(SamplerState sampler, Coordinates at, float bias, Offsets offset = 0) const {
-    return (T)(llvm__dx__resource__samplebias<T>(__handle, sampler.__handle, at, bias, offset));
-  }
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
-  inline T SampleBias(SamplerState sampler, Coordinates at, float bias, Offsets offset, float clamp) const {
-    return (T)(llvm__dx__resource__samplebias__clamp<T>(__handle, sampler.__handle, at, bias, offset, clamp));
-  }
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
-  inline T SampleBias(SamplerState sampler, Coordinates at, float bias, Offsets offset, float clamp, out uint status) const {
-    auto texel = llvm__hlsl__samplebias<Five>(__handle, sampler.__handle, at, bias, offset, clamp);
-    status = texel[4] != 0;
-    return (T)(texel);
-  }
-  /* Filters the texture at a given level of detail. */
-  inline T SampleLevel(SamplerState sampler, Coordinates at, float level, Offsets offset = 0) const {
-    return (T)(llvm__dx__resource__samplelevel<T>(__handle, sampler.__handle, at, level, offset));
-  }
-  inline T SampleLevel(SamplerState sampler, Coordinates at, float level, Offsets offset, out uint status) const {
-    auto texel = llvm__hlsl__samplelevel<Five>(__handle, sampler.__handle, at, level, offset);
-    status = texel[4] != 0;
-    return (T)(texel);
-  }
-  /* Filters the texture at the level of detail that given gradients imply. */
-  inline T SampleGrad(SamplerState sampler, Coordinates at, Gradient dx, Gradient dy, Offsets offset = 0) const {
-    return (T)(llvm__dx__resource__samplegrad<T>(__handle, sampler.__handle, at, dx, dy, offset));
-  }
-  inline T SampleGrad(SamplerState sampler, Coordinates at, Gradient dx, Gradient dy, Offsets offset, float clamp) const {
-    return (T)(llvm__dx__resource__samplegrad__clamp<T>(__handle, sampler.__handle, at, dx, dy, offset, clamp));
-  }
-  inline T SampleGrad(SamplerState sampler, Coordinates at, Gradient dx, Gradient dy, Offsets offset, float clamp, out uint status) const {
-    auto texel = llvm__hlsl__samplegrad<Five>(__handle, sampler.__handle, at, dx, dy, offset, clamp);
-    status = texel[4] != 0;
-    return (T)(texel);
-  }
-  /* Compares texels with a value, and filters the verdicts. */
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
-  inline float SampleCmp(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset = 0) const {
-    return (float)(llvm__dx__resource__samplecmp<float>(__handle, sampler.__handle, at, reference, offset));
-  }
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
-  inline float SampleCmp(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset, float clamp) const {
-    return (float)(llvm__dx__resource__samplecmp__clamp<float>(__handle, sampler.__handle, at, reference, offset, clamp));
-  }
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
-  inline float SampleCmp(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset, float clamp, out uint status) const {
-    auto texel = llvm__hlsl__samplecmp<vector<float, 5> >(
-        __handle, sampler.__handle, at, reference, offset, clamp);
-    status = texel[4] != 0;
-    return (float)(texel);
-  }
-  /* Like SampleCmp, on the largest mip level. */
-  inline float SampleCmpLevelZero(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset = 0) const {
-    return (float)(llvm__dx__resource__samplecmplevelzero<float>(__handle, sampler.__handle, at, reference, offset));
-  }
-  inline float SampleCmpLevelZero(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset, out uint status) const {
-    auto texel = llvm__hlsl__samplecmplevelzero<vector<float, 5> >(
-        __handle, sampler.__handle, at, reference, offset);
-    status = texel[4] != 0;
-    return (float)(texel);
-  }
-  /* Like SampleCmp, at a given level of detail. */
-  __attribute__((availability(shadermodel, introduced = 6.7)))
-  inline float SampleCmpLevel(SamplerComparisonState sampler, Coordinates at, float reference, float level, Offsets offset = 0) const {
-    return (float)(llvm__hlsl__samplecmplevel<vector<float, 5> >(
-        __handle, sampler.__handle, at, reference, level, offset));
-  }
-  __attribute__((availability(shadermodel, introduced = 6.7)))
-  inline float SampleCmpLevel(SamplerComparisonState sampler, Coordinates at, float reference, float level, Offsets offset, out uint status) const {
-    auto texel = llvm__hlsl__samplecmplevel<vector<float, 5> >(
-        __handle, sampler.__handle, at, reference, level, offset);
-    status = texel[4] != 0;
-    return (float)(texel);
-  }
-  /* Like SampleCmp, with a bias added to the level of detail. */
-  __attribute__((availability(shadermodel, introduced = 6.8, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.8, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.8, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.8, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.8, environment = amplification)))
-  inline float SampleCmpBias(SamplerComparisonState sampler, Coordinates at, float reference, float bias, Offsets offset = 0, float clamp = 0) const {
-    return (float)(llvm__hlsl__samplecmpbias<vector<float, 5> >(
-        __handle, sampler.__handle, at, reference, bias, offset, clamp));
-  }
-  __attribute__((availability(shadermodel, introduced = 6.8, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.8, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.8, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.8, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.8, environment = amplification)))
-  inline float SampleCmpBias(SamplerComparisonState sampler, Coordinates at, float reference, float bias, Offsets offset, float clamp, out uint status) const {
-    auto texel = llvm__hlsl__samplecmpbias<vector<float, 5> >(
-        __handle, sampler.__handle, at, reference, bias, offset, clamp);
-    status = texel[4] != 0;
-    return (float)(texel);
-  }
-  /* Like SampleCmp, at the level of detail that given gradients imply. */
-  __attribute__((availability(shadermodel, introduced = 6.8)))
-  inline float SampleCmpGrad(SamplerComparisonState sampler, Coordinates at, float reference, Gradient dx, Gradient dy, Offsets offset = 0, float clamp = 0) const {
-    return (float)(llvm__hlsl__samplecmpgrad<vector<float, 5> >(
-        __handle, sampler.__handle, at, reference, dx, dy, offset, clamp));
-  }
-  __attribute__((availability(shadermodel, introduced = 6.8)))
-  inline float SampleCmpGrad(SamplerComparisonState sampler, Coordinates at, float reference, Gradient dx, Gradient dy, Offsets offset, float clamp, out uint status) const {
-    auto texel = llvm__hlsl__samplecmpgrad<vector<float, 5> >(
-        __handle, sampler.__handle, at, reference, dx, dy, offset, clamp);
-    status = texel[4] != 0;
-    return (float)(texel);
-  }
-  /* The level of detail that Sample would use. */
-  template <class A0>
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
-  inline float CalculateLevelOfDetail(A0 sampler, Gradient at) const {
-    return (float)(llvm__dx__resource__calculate__lod<float>(__handle, sampler.__handle, at));
-  }
-  /* The same, before it is limited to the levels that exist. */
-  template <class A0>
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
-  inline float CalculateLevelOfDetailUnclamped(A0 sampler, Gradient at) const {
-    return (float)(llvm__dx__resource__calculate__lod__unclamped<float>(__handle, sampler.__handle, at));
-  }
-  /* The red channel of the four texels that bilinear filtering would blend. */
-  inline Four GatherRed(SamplerState sampler, Coordinates at, Offsets offset = 0) const {
-    return (Four)(llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 0, offset));
-  }
-  inline Four GatherRed(SamplerState sampler, Coordinates at, Offsets offset, out uint status) const {
-    auto texel = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 0, offset);
-    status = texel[4] != 0;
-    return (Four)(texel);
-  }
-  inline Four GatherRed(SamplerState sampler, Coordinates at, int2 o1, int2 o2, int2 o3, int2 o4) const {
-    return (Four)(Four(
-        llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 0, o1).x,
-        llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 0, o2).y,
-        llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 0, o3).z,
-        llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 0, o4).w));
-  }
-  inline Four GatherRed(SamplerState sampler, Coordinates at, int2 o1, int2 o2, int2 o3, int2 o4, out uint status) const {
-    Five a = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 0, o1);
-    Five b = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 0, o2);
-    Five c = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 0, o3);
-    Five d = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 0, o4);
-    status = a[4] * b[4] * c[4] * d[4] != 0;
-    return (Four)(Four(a[0], b[1], c[2], d[3]));
-  }
-  /* The green channel of the four texels that bilinear filtering would blend. */
-  inline Four GatherGreen(SamplerState sampler, Coordinates at, Offsets offset = 0) const {
-    return (Four)(llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 1, offset));
-  }
-  inline Four GatherGreen(SamplerState sampler, Coordinates at, Offsets offset, out uint status) const {
-    auto texel = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 1, offset);
-    status = texel[4] != 0;
-    return (Four)(texel);
-  }
-  inline Four GatherGreen(SamplerState sampler, Coordinates at, int2 o1, int2 o2, int2 o3, int2 o4) const {
-    return (Four)(Four(
-        llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 1, o1).x,
-        llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 1, o2).y,
-        llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 1, o3).z,
-        llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 1, o4).w));
-  }
-  inline Four GatherGreen(SamplerState sampler, Coordinates at, int2 o1, int2 o2, int2 o3, int2 o4, out uint status) const {
-    Five a = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 1, o1);
-    Five b = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 1, o2);
-    Five c = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 1, o3);
-    Five d = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 1, o4);
-    status = a[4] * b[4] * c[4] * d[4] != 0;
-    return (Four)(Four(a[0], b[1], c[2], d[3]));
-  }
-  /* The blue channel of the four texels that bilinear filtering would blend. */
-  inline Four GatherBlue(SamplerState sampler, Coordinates at, Offsets offset = 0) const {
-    return (Four)(llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 2, offset));
-  }
-  inline Four GatherBlue(SamplerState sampler, Coordinates at, Offsets offset, out uint status) const {
-    auto texel = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 2, offset);
-    status = texel[4] != 0;
-    return (Four)(texel);
-  }
-  inline Four GatherBlue(SamplerState sampler, Coordinates at, int2 o1, int2 o2, int2 o3, int2 o4) const {
-    return (Four)(Four(
-        llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 2, o1).x,
-        llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 2, o2).y,
-        llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 2, o3).z,
-        llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 2, o4).w));
-  }
-  inline Four GatherBlue(SamplerState sampler, Coordinates at, int2 o1, int2 o2, int2 o3, int2 o4, out uint status) const {
-    Five a = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 2, o1);
-    Five b = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 2, o2);
-    Five c = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 2, o3);
-    Five d = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 2, o4);
-    status = a[4] * b[4] * c[4] * d[4] != 0;
-    return (Four)(Four(a[0], b[1], c[2], d[3]));
-  }
-  /* The alpha channel of the four texels that bilinear filtering would blend. */
-  inline Four GatherAlpha(SamplerState sampler, Coordinates at, Offsets offset = 0) const {
-    return (Four)(llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 3, offset));
-  }
-  inline Four GatherAlpha(SamplerState sampler, Coordinates at, Offsets offset, out uint status) const {
-    auto texel = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 3, offset);
-    status = texel[4] != 0;
-    return (Four)(texel);
-  }
-  inline Four GatherAlpha(SamplerState sampler, Coordinates at, int2 o1, int2 o2, int2 o3, int2 o4) const {
-    return (Four)(Four(
-        llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 3, o1).x,
-        llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 3, o2).y,
-        llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 3, o3).z,
-        llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 3, o4).w));
-  }
-  inline Four GatherAlpha(SamplerState sampler, Coordinates at, int2 o1, int2 o2, int2 o3, int2 o4, out uint status) const {
-    Five a = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 3, o1);
-    Five b = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 3, o2);
-    Five c = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 3, o3);
-    Five d = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 3, o4);
-    status = a[4] * b[4] * c[4] * d[4] != 0;
-    return (Four)(Four(a[0], b[1], c[2], d[3]));
-  }
-  /* The same as GatherRed. */
-  inline Four Gather(SamplerState sampler, Coordinates at, Offsets offset = 0) const {
-    return (Four)(llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 0, offset));
-  }
-  inline Four Gather(SamplerState sampler, Coordinates at, Offsets offset, out uint status) const {
-    auto texel = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 0, offset);
-    status = texel[4] != 0;
-    return (Four)(texel);
-  }
-  /* Compares the red channel of four neighbouring texels with a value. */
-  inline Four GatherCmpRed(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset = 0) const {
-    return (Four)(llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 0, offset));
-  }
-  inline Four GatherCmpRed(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset, out uint status) const {
-    auto texel = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 0, offset);
-    status = texel[4] != 0;
-    return (Four)(texel);
-  }
-  inline Four GatherCmpRed(SamplerComparisonState sampler, Coordinates at, float reference, int2 o1, int2 o2, int2 o3, int2 o4) const {
-    return (Four)(Four(
-        llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 0, o1).x,
-        llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 0, o2).y,
-        llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 0, o3).z,
-        llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 0, o4).w));
-  }
-  inline Four GatherCmpRed(SamplerComparisonState sampler, Coordinates at, float reference, int2 o1, int2 o2, int2 o3, int2 o4, out uint status) const {
-    Five a = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 0, o1);
-    Five b = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 0, o2);
-    Five c = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 0, o3);
-    Five d = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 0, o4);
-    status = a[4] * b[4] * c[4] * d[4] != 0;
-    return (Four)(Four(a[0], b[1], c[2], d[3]));
-  }
-  /* Compares the green channel of four neighbouring texels with a value. */
-  inline Four GatherCmpGreen(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset = 0) const {
-    return (Four)(llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 1, offset));
-  }
-  inline Four GatherCmpGreen(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset, out uint status) const {
-    auto texel = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 1, offset);
-    status = texel[4] != 0;
-    return (Four)(texel);
-  }
-  inline Four GatherCmpGreen(SamplerComparisonState sampler, Coordinates at, float reference, int2 o1, int2 o2, int2 o3, int2 o4) const {
-    return (Four)(Four(
-        llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 1, o1).x,
-        llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 1, o2).y,
-        llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 1, o3).z,
-        llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 1, o4).w));
-  }
-  inline Four GatherCmpGreen(SamplerComparisonState sampler, Coordinates at, float reference, int2 o1, int2 o2, int2 o3, int2 o4, out uint status) const {
-    Five a = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 1, o1);
-    Five b = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 1, o2);
-    Five c = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 1, o3);
-    Five d = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 1, o4);
-    status = a[4] * b[4] * c[4] * d[4] != 0;
-    return (Four)(Four(a[0], b[1], c[2], d[3]));
-  }
-  /* Compares the blue channel of four neighbouring texels with a value. */
-  inline Four GatherCmpBlue(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset = 0) const {
-    return (Four)(llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 2, offset));
-  }
-  inline Four GatherCmpBlue(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset, out uint status) const {
-    auto texel = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 2, offset);
-    status = texel[4] != 0;
-    return (Four)(texel);
-  }
-  inline Four GatherCmpBlue(SamplerComparisonState sampler, Coordinates at, float reference, int2 o1, int2 o2, int2 o3, int2 o4) const {
-    return (Four)(Four(
-        llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 2, o1).x,
-        llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 2, o2).y,
-        llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 2, o3).z,
-        llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 2, o4).w));
-  }
-  inline Four GatherCmpBlue(SamplerComparisonState sampler, Coordinates at, float reference, int2 o1, int2 o2, int2 o3, int2 o4, out uint status) const {
-    Five a = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 2, o1);
-    Five b = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 2, o2);
-    Five c = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 2, o3);
-    Five d = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 2, o4);
-    status = a[4] * b[4] * c[4] * d[4] != 0;
-    return (Four)(Four(a[0], b[1], c[2], d[3]));
-  }
-  /* Compares the alpha channel of four neighbouring texels with a value. */
-  inline Four GatherCmpAlpha(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset = 0) const {
-    return (Four)(llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 3, offset));
-  }
-  inline Four GatherCmpAlpha(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset, out uint status) const {
-    auto texel = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 3, offset);
-    status = texel[4] != 0;
-    return (Four)(texel);
-  }
-  inline Four GatherCmpAlpha(SamplerComparisonState sampler, Coordinates at, float reference, int2 o1, int2 o2, int2 o3, int2 o4) const {
-    return (Four)(Four(
-        llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 3, o1).x,
-        llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 3, o2).y,
-        llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 3, o3).z,
-        llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 3, o4).w));
-  }
-  inline Four GatherCmpAlpha(SamplerComparisonState sampler, Coordinates at, float reference, int2 o1, int2 o2, int2 o3, int2 o4, out uint status) const {
-    Five a = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 3, o1);
-    Five b = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 3, o2);
-    Five c = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 3, o3);
-    Five d = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 3, o4);
-    status = a[4] * b[4] * c[4] * d[4] != 0;
-    return (Four)(Four(a[0], b[1], c[2], d[3]));
-  }
-  /* The same as GatherCmpRed. */
-  inline Four GatherCmp(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset = 0) const {
-    return (Four)(llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 0, offset));
-  }
-  inline Four GatherCmp(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset, out uint status) const {
-    auto texel = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 0, offset);
-    status = texel[4] != 0;
-    return (Four)(texel);
-  }
-  /* The bits of four neighbouring texels, with no conversion. */
-  __attribute__((availability(shadermodel, introduced = 6.7)))
-  inline Four GatherRaw(SamplerState sampler, Coordinates at, Offsets offset = 0) const {
-    return (Four)(llvm__hlsl__gather__raw<Five>(__handle, sampler.__handle, at, offset));
-  }
-  __attribute__((availability(shadermodel, introduced = 6.7)))
-  inline Four GatherRaw(SamplerState sampler, Coordinates at, Offsets offset, out uint status) const {
-    auto texel = llvm__hlsl__gather__raw<Five>(__handle, sampler.__handle, at, offset);
-    status = texel[4] != 0;
-    return (Four)(texel);
-  }
-  /* Reads one texel, with no filtering. For a read-only texture the last coordinate is the mip level. */
-  inline T Load(MipPosition at, Offsets offset = 0) const {
-    return (T)(llvm__dx__resource__load__level<T>(__handle, (Position)at, at[COORDINATES], offset));
-  }
-  inline T Load(MipPosition at, Offsets offset, out uint status) const {
-    status = llvm__hlsl__is__mapped<bool>(__handle, (Position)at, at[COORDINATES], offset);
-    return (T)(llvm__dx__resource__load__level<T>(__handle, (Position)at, at[COORDINATES], offset));
-  }
-  /* The texel at a position, on the largest mip level or in the first sample. */
-  inline T operator[](Index at) const {
-    return (T)(llvm__dx__resource__load__level<T>(__handle, at, 0, (Offsets)0));
-  }
-  /* The texel at a position of a mip level. */
-  struct __mips_slice {
-    Handle __handle;
+struct __Texture2D {
+  enum { KIND = 2, IS_ORDERED = 0, COORDINATES = 2, OFFSETS = 2, GRADIENTS = 2 };
+};
+/* An array of rectangles of texels. */
+struct __Texture2DArray {
+  enum { KIND = 7, IS_ORDERED = 0, COORDINATES = 3, OFFSETS = 2, GRADIENTS = 2 };
+};
+/* A block of texels. */
+struct __Texture3D {
+  enum { KIND = 4, IS_ORDERED = 0, COORDINATES = 3, OFFSETS = 3, GRADIENTS = 3 };
+};
+
+template <class Object> struct __Family4 {
+  template <class T = float4> struct Resource {
+    /* Lowering reads the facts of the resource back from the lengths of these arrays. */
+    typedef T Contents[1 + Object::KIND][1 + Object::IS_ORDERED][1 + (__is_integral(Elem<T>) && __is_signed(Elem<T>))][1 + 0];
+    __hlsl_resource_t [[hlsl::resource_class(SRV)]] [[hlsl::dimension("2D")]] [[hlsl::contained_type(Contents)]] __handle;
+    /* LLVM would turn the copy of a struct of up to 8 bytes into a load of an integer. */
     uint __padding[2];
-    uint level;
+    typedef __decltype(__handle) Handle;
+    typedef vector<Elem<T>, 4> Four;
+    typedef vector<Elem<T>, 5> Five;
+    static const int COORDINATES = Object::COORDINATES;
+    typedef Lanes<float, COORDINATES> Coordinates;
+    typedef Lanes<int, COORDINATES> Position;
+    typedef Lanes<int, COORDINATES + 1> MipPosition;
+    typedef Lanes<uint, COORDINATES> Index;
+    typedef Lanes<int, Object::OFFSETS> Offsets;
+    typedef Lanes<float, Object::GRADIENTS> Gradient;
+
+    /* Clang calls one of these to bind a resource. */
+    static Resource __createFromBinding(uint slot, uint space, int count, uint index, Name name) {
+      Resource bound;
+      bound.__handle = __builtin_hlsl_resource_handlefrombinding(
+          bound.__handle, slot, space, count, index, name);
+      bound.mips.__handle = bound.__handle;
+      return bound;
+    }
+    static Resource __createFromImplicitBinding(uint order, uint space, int count, uint index, Name name) {
+      Resource bound;
+      bound.__handle = __builtin_hlsl_resource_handlefromimplicitbinding(
+          bound.__handle, order, space, count, index, name);
+      bound.mips.__handle = bound.__handle;
+      return bound;
+    }
+
+    /* What `mips[level]` yields. */
+    struct __mips_slice {
+      Handle __handle;
+      uint __padding[2];
+      uint level;
+      /* The texel at a position of a mip level. */
+      inline T operator[](Index at) const {
+        return (T)(llvm__dx__resource__load__level<T>(__handle, at, level, (Offsets)0));
+      }
+    };
+    struct __mips {
+      Handle __handle;
+      __mips_slice operator[](uint level) const {
+        __mips_slice slice;
+        slice.__handle = __handle;
+        slice.level = level;
+        return slice;
+      }
+    } mips;
+
+    /* Filters the texture at the level of detail that derivatives imply. */
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
+    inline T Sample(SamplerState sampler, Coordinates at, Offsets offset = 0) const {
+      return (T)(llvm__dx__resource__sample<T>(__handle, sampler.__handle, at, offset));
+    }
+
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
+    inline T Sample(SamplerState sampler, Coordinates at, Offsets offset, float clamp) const {
+      return (T)(llvm__dx__resource__sample__clamp<T>(__handle, sampler.__handle, at, offset, clamp));
+    }
+
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
+    inline T Sample(SamplerState sampler, Coordinates at, Offsets offset, float clamp, out uint status) const {
+      auto texel = llvm__hlsl__sample<Five>(__handle, sampler.__handle, at, offset, clamp);
+      status = texel[4] != 0;
+      return (T)(texel);
+    }
+
+    /* Like Sample, with a bias added to the level of detail. */
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
+    inline T SampleBias(SamplerState sampler, Coordinates at, float bias, Offsets offset = 0) const {
+      return (T)(llvm__dx__resource__samplebias<T>(__handle, sampler.__handle, at, bias, offset));
+    }
+
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
+    inline T SampleBias(SamplerState sampler, Coordinates at, float bias, Offsets offset, float clamp) const {
+      return (T)(llvm__dx__resource__samplebias__clamp<T>(__handle, sampler.__handle, at, bias, offset, clamp));
+    }
+
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
+    inline T SampleBias(SamplerState sampler, Coordinates at, float bias, Offsets offset, float clamp, out uint status) const {
+      auto texel = llvm__hlsl__samplebias<Five>(__handle, sampler.__handle, at, bias, offset, clamp);
+      status = texel[4] != 0;
+      return (T)(texel);
+    }
+
+    /* Filters the texture at a given level of detail. */
+    inline T SampleLevel(SamplerState sampler, Coordinates at, float level, Offsets offset = 0) const {
+      return (T)(llvm__dx__resource__samplelevel<T>(__handle, sampler.__handle, at, level, offset));
+    }
+
+    inline T SampleLevel(SamplerState sampler, Coordinates at, float level, Offsets offset, out uint status) const {
+      auto texel = llvm__hlsl__samplelevel<Five>(__handle, sampler.__handle, at, level, offset);
+      status = texel[4] != 0;
+      return (T)(texel);
+    }
+
+    /* Filters the texture at the level of detail that given gradients imply. */
+    inline T SampleGrad(SamplerState sampler, Coordinates at, Gradient dx, Gradient dy, Offsets offset = 0) const {
+      return (T)(llvm__dx__resource__samplegrad<T>(__handle, sampler.__handle, at, dx, dy, offset));
+    }
+
+    inline T SampleGrad(SamplerState sampler, Coordinates at, Gradient dx, Gradient dy, Offsets offset, float clamp) const {
+      return (T)(llvm__dx__resource__samplegrad__clamp<T>(__handle, sampler.__handle, at, dx, dy, offset, clamp));
+    }
+
+    inline T SampleGrad(SamplerState sampler, Coordinates at, Gradient dx, Gradient dy, Offsets offset, float clamp, out uint status) const {
+      auto texel = llvm__hlsl__samplegrad<Five>(__handle, sampler.__handle, at, dx, dy, offset, clamp);
+      status = texel[4] != 0;
+      return (T)(texel);
+    }
+
+    /* Compares texels with a value, and filters the verdicts. */
+    __attribute__((enable_if(__is_same(Object, __Texture1D) || __is_same(Object, __Texture1DArray) || __is_same(Object, __Texture2D) || __is_same(Object, __Texture2DArray), "it is for other resources")))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
+    inline float SampleCmp(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset = 0) const {
+      return (float)(llvm__dx__resource__samplecmp<float>(__handle, sampler.__handle, at, reference, offset));
+    }
+
+    __attribute__((enable_if(__is_same(Object, __Texture1D) || __is_same(Object, __Texture1DArray) || __is_same(Object, __Texture2D) || __is_same(Object, __Texture2DArray), "it is for other resources")))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
+    inline float SampleCmp(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset, float clamp) const {
+      return (float)(llvm__dx__resource__samplecmp__clamp<float>(__handle, sampler.__handle, at, reference, offset, clamp));
+    }
+
+    __attribute__((enable_if(__is_same(Object, __Texture1D) || __is_same(Object, __Texture1DArray) || __is_same(Object, __Texture2D) || __is_same(Object, __Texture2DArray), "it is for other resources")))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
+    inline float SampleCmp(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset, float clamp, out uint status) const {
+      auto texel = llvm__hlsl__samplecmp<vector<float, 5> >(
+          __handle, sampler.__handle, at, reference, offset, clamp);
+      status = texel[4] != 0;
+      return (float)(texel);
+    }
+
+    /* Like SampleCmp, on the largest mip level. */
+    __attribute__((enable_if(__is_same(Object, __Texture1D) || __is_same(Object, __Texture1DArray) || __is_same(Object, __Texture2D) || __is_same(Object, __Texture2DArray), "it is for other resources")))
+    inline float SampleCmpLevelZero(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset = 0) const {
+      return (float)(llvm__dx__resource__samplecmplevelzero<float>(__handle, sampler.__handle, at, reference, offset));
+    }
+
+    __attribute__((enable_if(__is_same(Object, __Texture1D) || __is_same(Object, __Texture1DArray) || __is_same(Object, __Texture2D) || __is_same(Object, __Texture2DArray), "it is for other resources")))
+    inline float SampleCmpLevelZero(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset, out uint status) const {
+      auto texel = llvm__hlsl__samplecmplevelzero<vector<float, 5> >(
+          __handle, sampler.__handle, at, reference, offset);
+      status = texel[4] != 0;
+      return (float)(texel);
+    }
+
+    /* Like SampleCmp, at a given level of detail. */
+    __attribute__((enable_if(__is_same(Object, __Texture1D) || __is_same(Object, __Texture1DArray) || __is_same(Object, __Texture2D) || __is_same(Object, __Texture2DArray), "it is for other resources")))
+    __attribute__((availability(shadermodel, introduced = 6.7)))
+    inline float SampleCmpLevel(SamplerComparisonState sampler, Coordinates at, float reference, float level, Offsets offset = 0) const {
+      return (float)(llvm__hlsl__samplecmplevel<vector<float, 5> >(
+          __handle, sampler.__handle, at, reference, level, offset));
+    }
+
+    __attribute__((enable_if(__is_same(Object, __Texture1D) || __is_same(Object, __Texture1DArray) || __is_same(Object, __Texture2D) || __is_same(Object, __Texture2DArray), "it is for other resources")))
+    __attribute__((availability(shadermodel, introduced = 6.7)))
+    inline float SampleCmpLevel(SamplerComparisonState sampler, Coordinates at, float reference, float level, Offsets offset, out uint status) const {
+      auto texel = llvm__hlsl__samplecmplevel<vector<float, 5> >(
+          __handle, sampler.__handle, at, reference, level, offset);
+      status = texel[4] != 0;
+      return (float)(texel);
+    }
+
+    /* Like SampleCmp, with a bias added to the level of detail. */
+    __attribute__((enable_if(__is_same(Object, __Texture1D) || __is_same(Object, __Texture1DArray) || __is_same(Object, __Texture2D) || __is_same(Object, __Texture2DArray), "it is for other resources")))
+    __attribute__((availability(shadermodel, introduced = 6.8, environment = pixel)))
+    __attribute__((availability(shadermodel, introduced = 6.8, environment = compute)))
+    __attribute__((availability(shadermodel, introduced = 6.8, environment = library)))
+    __attribute__((availability(shadermodel, introduced = 6.8, environment = mesh)))
+    __attribute__((availability(shadermodel, introduced = 6.8, environment = amplification)))
+    inline float SampleCmpBias(SamplerComparisonState sampler, Coordinates at, float reference, float bias, Offsets offset = 0, float clamp = 0) const {
+      return (float)(llvm__hlsl__samplecmpbias<vector<float, 5> >(
+          __handle, sampler.__handle, at, reference, bias, offset, clamp));
+    }
+
+    __attribute__((enable_if(__is_same(Object, __Texture1D) || __is_same(Object, __Texture1DArray) || __is_same(Object, __Texture2D) || __is_same(Object, __Texture2DArray), "it is for other resources")))
+    __attribute__((availability(shadermodel, introduced = 6.8, environment = pixel)))
+    __attribute__((availability(shadermodel, introduced = 6.8, environment = compute)))
+    __attribute__((availability(shadermodel, introduced = 6.8, environment = library)))
+    __attribute__((availability(shadermodel, introduced = 6.8, environment = mesh)))
+    __attribute__((availability(shadermodel, introduced = 6.8, environment = amplification)))
+    inline float SampleCmpBias(SamplerComparisonState sampler, Coordinates at, float reference, float bias, Offsets offset, float clamp, out uint status) const {
+      auto texel = llvm__hlsl__samplecmpbias<vector<float, 5> >(
+          __handle, sampler.__handle, at, reference, bias, offset, clamp);
+      status = texel[4] != 0;
+      return (float)(texel);
+    }
+
+    /* Like SampleCmp, at the level of detail that given gradients imply. */
+    __attribute__((enable_if(__is_same(Object, __Texture1D) || __is_same(Object, __Texture1DArray) || __is_same(Object, __Texture2D) || __is_same(Object, __Texture2DArray), "it is for other resources")))
+    __attribute__((availability(shadermodel, introduced = 6.8)))
+    inline float SampleCmpGrad(SamplerComparisonState sampler, Coordinates at, float reference, Gradient dx, Gradient dy, Offsets offset = 0, float clamp = 0) const {
+      return (float)(llvm__hlsl__samplecmpgrad<vector<float, 5> >(
+          __handle, sampler.__handle, at, reference, dx, dy, offset, clamp));
+    }
+
+    __attribute__((enable_if(__is_same(Object, __Texture1D) || __is_same(Object, __Texture1DArray) || __is_same(Object, __Texture2D) || __is_same(Object, __Texture2DArray), "it is for other resources")))
+    __attribute__((availability(shadermodel, introduced = 6.8)))
+    inline float SampleCmpGrad(SamplerComparisonState sampler, Coordinates at, float reference, Gradient dx, Gradient dy, Offsets offset, float clamp, out uint status) const {
+      auto texel = llvm__hlsl__samplecmpgrad<vector<float, 5> >(
+          __handle, sampler.__handle, at, reference, dx, dy, offset, clamp);
+      status = texel[4] != 0;
+      return (float)(texel);
+    }
+
+    /* The level of detail that Sample would use. */
+    template <class A0>
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
+    inline float CalculateLevelOfDetail(A0 sampler, Gradient at) const {
+      return (float)(llvm__dx__resource__calculate__lod<float>(__handle, sampler.__handle, at));
+    }
+
+    /* The same, before it is limited to the levels that exist. */
+    template <class A0>
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
+    inline float CalculateLevelOfDetailUnclamped(A0 sampler, Gradient at) const {
+      return (float)(llvm__dx__resource__calculate__lod__unclamped<float>(__handle, sampler.__handle, at));
+    }
+
+    /* Reads one texel, with no filtering. For a read-only texture the last coordinate is the mip level. */
+    inline T Load(MipPosition at, Offsets offset = 0) const {
+      return (T)(llvm__dx__resource__load__level<T>(__handle, (Position)at, at[COORDINATES], offset));
+    }
+
+    inline T Load(MipPosition at, Offsets offset, out uint status) const {
+      status = llvm__hlsl__is__mapped<bool>(__handle, (Position)at, at[COORDINATES], offset);
+      return (T)(llvm__dx__resource__load__level<T>(__handle, (Position)at, at[COORDINATES], offset));
+    }
+
+    /* The texel at a position, on the largest mip level or in the first sample. */
     inline T operator[](Index at) const {
-      return (T)(llvm__dx__resource__load__level<T>(__handle, at, level, (Offsets)0));
+      return (T)(llvm__dx__resource__load__level<T>(__handle, at, 0, (Offsets)0));
+    }
+
+    /* The size, and the number of mip levels or of samples. */
+    template <class A0>
+    __attribute__((enable_if(__is_same(Object, __Texture1D), "it is for other resources")))
+    inline void GetDimensions(out A0 width) const {
+      uint4 size = llvm__hlsl__dimensions<uint4>(__handle, 0);
+      width = size.x;
+    }
+
+    template <class A1, class A2>
+    __attribute__((enable_if(__is_same(Object, __Texture1D), "it is for other resources")))
+    inline void GetDimensions(uint level, out A1 width, out A2 levels) const {
+      uint4 size = llvm__hlsl__dimensions<uint4>(__handle, level);
+      width = size.x;
+      levels = size.w;
+    }
+
+    template <class A0, class A1>
+    __attribute__((enable_if(__is_same(Object, __Texture1DArray), "it is for other resources")))
+    inline void GetDimensions(out A0 width, out A1 layers) const {
+      uint4 size = llvm__hlsl__dimensions<uint4>(__handle, 0);
+      width = size.x;
+      layers = size.y;
+    }
+
+    template <class A1, class A2, class A3>
+    __attribute__((enable_if(__is_same(Object, __Texture1DArray), "it is for other resources")))
+    inline void GetDimensions(uint level, out A1 width, out A2 layers, out A3 levels) const {
+      uint4 size = llvm__hlsl__dimensions<uint4>(__handle, level);
+      width = size.x; layers = size.y;
+      levels = size.w;
+    }
+
+    /* The red channel of the four texels that bilinear filtering would blend. */
+    __attribute__((enable_if(__is_same(Object, __Texture2D) || __is_same(Object, __Texture2DArray), "it is for other resources")))
+    inline Four GatherRed(SamplerState sampler, Coordinates at, Offsets offset = 0) const {
+      return (Four)(llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 0, offset));
+    }
+
+    __attribute__((enable_if(__is_same(Object, __Texture2D) || __is_same(Object, __Texture2DArray), "it is for other resources")))
+    inline Four GatherRed(SamplerState sampler, Coordinates at, Offsets offset, out uint status) const {
+      auto texel = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 0, offset);
+      status = texel[4] != 0;
+      return (Four)(texel);
+    }
+
+    __attribute__((enable_if(__is_same(Object, __Texture2D) || __is_same(Object, __Texture2DArray), "it is for other resources")))
+    inline Four GatherRed(SamplerState sampler, Coordinates at, int2 o1, int2 o2, int2 o3, int2 o4) const {
+      return (Four)(Four(
+          llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 0, o1).x,
+          llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 0, o2).y,
+          llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 0, o3).z,
+          llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 0, o4).w));
+    }
+
+    __attribute__((enable_if(__is_same(Object, __Texture2D) || __is_same(Object, __Texture2DArray), "it is for other resources")))
+    inline Four GatherRed(SamplerState sampler, Coordinates at, int2 o1, int2 o2, int2 o3, int2 o4, out uint status) const {
+      Five a = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 0, o1);
+      Five b = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 0, o2);
+      Five c = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 0, o3);
+      Five d = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 0, o4);
+      status = a[4] * b[4] * c[4] * d[4] != 0;
+      return (Four)(Four(a[0], b[1], c[2], d[3]));
+    }
+
+    /* The green channel of the four texels that bilinear filtering would blend. */
+    __attribute__((enable_if(__is_same(Object, __Texture2D) || __is_same(Object, __Texture2DArray), "it is for other resources")))
+    inline Four GatherGreen(SamplerState sampler, Coordinates at, Offsets offset = 0) const {
+      return (Four)(llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 1, offset));
+    }
+
+    __attribute__((enable_if(__is_same(Object, __Texture2D) || __is_same(Object, __Texture2DArray), "it is for other resources")))
+    inline Four GatherGreen(SamplerState sampler, Coordinates at, Offsets offset, out uint status) const {
+      auto texel = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 1, offset);
+      status = texel[4] != 0;
+      return (Four)(texel);
+    }
+
+    __attribute__((enable_if(__is_same(Object, __Texture2D) || __is_same(Object, __Texture2DArray), "it is for other resources")))
+    inline Four GatherGreen(SamplerState sampler, Coordinates at, int2 o1, int2 o2, int2 o3, int2 o4) const {
+      return (Four)(Four(
+          llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 1, o1).x,
+          llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 1, o2).y,
+          llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 1, o3).z,
+          llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 1, o4).w));
+    }
+
+    __attribute__((enable_if(__is_same(Object, __Texture2D) || __is_same(Object, __Texture2DArray), "it is for other resources")))
+    inline Four GatherGreen(SamplerState sampler, Coordinates at, int2 o1, int2 o2, int2 o3, int2 o4, out uint status) const {
+      Five a = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 1, o1);
+      Five b = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 1, o2);
+      Five c = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 1, o3);
+      Five d = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 1, o4);
+      status = a[4] * b[4] * c[4] * d[4] != 0;
+      return (Four)(Four(a[0], b[1], c[2], d[3]));
+    }
+
+    /* The blue channel of the four texels that bilinear filtering would blend. */
+    __attribute__((enable_if(__is_same(Object, __Texture2D) || __is_same(Object, __Texture2DArray), "it is for other resources")))
+    inline Four GatherBlue(SamplerState sampler, Coordinates at, Offsets offset = 0) const {
+      return (Four)(llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 2, offset));
+    }
+
+    __attribute__((enable_if(__is_same(Object, __Texture2D) || __is_same(Object, __Texture2DArray), "it is for other resources")))
+    inline Four GatherBlue(SamplerState sampler, Coordinates at, Offsets offset, out uint status) const {
+      auto texel = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 2, offset);
+      status = texel[4] != 0;
+      return (Four)(texel);
+    }
+
+    __attribute__((enable_if(__is_same(Object, __Texture2D) || __is_same(Object, __Texture2DArray), "it is for other resources")))
+    inline Four GatherBlue(SamplerState sampler, Coordinates at, int2 o1, int2 o2, int2 o3, int2 o4) const {
+      return (Four)(Four(
+          llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 2, o1).x,
+          llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 2, o2).y,
+          llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 2, o3).z,
+          llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 2, o4).w));
+    }
+
+    __attribute__((enable_if(__is_same(Object, __Texture2D) || __is_same(Object, __Texture2DArray), "it is for other resources")))
+    inline Four GatherBlue(SamplerState sampler, Coordinates at, int2 o1, int2 o2, int2 o3, int2 o4, out uint status) const {
+      Five a = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 2, o1);
+      Five b = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 2, o2);
+      Five c = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 2, o3);
+      Five d = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 2, o4);
+      status = a[4] * b[4] * c[4] * d[4] != 0;
+      return (Four)(Four(a[0], b[1], c[2], d[3]));
+    }
+
+    /* The alpha channel of the four texels that bilinear filtering would blend. */
+    __attribute__((enable_if(__is_same(Object, __Texture2D) || __is_same(Object, __Texture2DArray), "it is for other resources")))
+    inline Four GatherAlpha(SamplerState sampler, Coordinates at, Offsets offset = 0) const {
+      return (Four)(llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 3, offset));
+    }
+
+    __attribute__((enable_if(__is_same(Object, __Texture2D) || __is_same(Object, __Texture2DArray), "it is for other resources")))
+    inline Four GatherAlpha(SamplerState sampler, Coordinates at, Offsets offset, out uint status) const {
+      auto texel = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 3, offset);
+      status = texel[4] != 0;
+      return (Four)(texel);
+    }
+
+    __attribute__((enable_if(__is_same(Object, __Texture2D) || __is_same(Object, __Texture2DArray), "it is for other resources")))
+    inline Four GatherAlpha(SamplerState sampler, Coordinates at, int2 o1, int2 o2, int2 o3, int2 o4) const {
+      return (Four)(Four(
+          llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 3, o1).x,
+          llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 3, o2).y,
+          llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 3, o3).z,
+          llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 3, o4).w));
+    }
+
+    __attribute__((enable_if(__is_same(Object, __Texture2D) || __is_same(Object, __Texture2DArray), "it is for other resources")))
+    inline Four GatherAlpha(SamplerState sampler, Coordinates at, int2 o1, int2 o2, int2 o3, int2 o4, out uint status) const {
+      Five a = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 3, o1);
+      Five b = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 3, o2);
+      Five c = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 3, o3);
+      Five d = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 3, o4);
+      status = a[4] * b[4] * c[4] * d[4] != 0;
+      return (Four)(Four(a[0], b[1], c[2], d[3]));
+    }
+
+    /* The same as GatherRed. */
+    __attribute__((enable_if(__is_same(Object, __Texture2D) || __is_same(Object, __Texture2DArray), "it is for other resources")))
+    inline Four Gather(SamplerState sampler, Coordinates at, Offsets offset = 0) const {
+      return (Four)(llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 0, offset));
+    }
+
+    __attribute__((enable_if(__is_same(Object, __Texture2D) || __is_same(Object, __Texture2DArray), "it is for other resources")))
+    inline Four Gather(SamplerState sampler, Coordinates at, Offsets offset, out uint status) const {
+      auto texel = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 0, offset);
+      status = texel[4] != 0;
+      return (Four)(texel);
+    }
+
+    /* Compares the red channel of four neighbouring texels with a value. */
+    __attribute__((enable_if(__is_same(Object, __Texture2D) || __is_same(Object, __Texture2DArray), "it is for other resources")))
+    inline Four GatherCmpRed(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset = 0) const {
+      return (Four)(llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 0, offset));
+    }
+
+    __attribute__((enable_if(__is_same(Object, __Texture2D) || __is_same(Object, __Texture2DArray), "it is for other resources")))
+    inline Four GatherCmpRed(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset, out uint status) const {
+      auto texel = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 0, offset);
+      status = texel[4] != 0;
+      return (Four)(texel);
+    }
+
+    __attribute__((enable_if(__is_same(Object, __Texture2D) || __is_same(Object, __Texture2DArray), "it is for other resources")))
+    inline Four GatherCmpRed(SamplerComparisonState sampler, Coordinates at, float reference, int2 o1, int2 o2, int2 o3, int2 o4) const {
+      return (Four)(Four(
+          llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 0, o1).x,
+          llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 0, o2).y,
+          llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 0, o3).z,
+          llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 0, o4).w));
+    }
+
+    __attribute__((enable_if(__is_same(Object, __Texture2D) || __is_same(Object, __Texture2DArray), "it is for other resources")))
+    inline Four GatherCmpRed(SamplerComparisonState sampler, Coordinates at, float reference, int2 o1, int2 o2, int2 o3, int2 o4, out uint status) const {
+      Five a = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 0, o1);
+      Five b = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 0, o2);
+      Five c = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 0, o3);
+      Five d = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 0, o4);
+      status = a[4] * b[4] * c[4] * d[4] != 0;
+      return (Four)(Four(a[0], b[1], c[2], d[3]));
+    }
+
+    /* Compares the green channel of four neighbouring texels with a value. */
+    __attribute__((enable_if(__is_same(Object, __Texture2D) || __is_same(Object, __Texture2DArray), "it is for other resources")))
+    inline Four GatherCmpGreen(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset = 0) const {
+      return (Four)(llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 1, offset));
+    }
+
+    __attribute__((enable_if(__is_same(Object, __Texture2D) || __is_same(Object, __Texture2DArray), "it is for other resources")))
+    inline Four GatherCmpGreen(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset, out uint status) const {
+      auto texel = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 1, offset);
+      status = texel[4] != 0;
+      return (Four)(texel);
+    }
+
+    __attribute__((enable_if(__is_same(Object, __Texture2D) || __is_same(Object, __Texture2DArray), "it is for other resources")))
+    inline Four GatherCmpGreen(SamplerComparisonState sampler, Coordinates at, float reference, int2 o1, int2 o2, int2 o3, int2 o4) const {
+      return (Four)(Four(
+          llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 1, o1).x,
+          llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 1, o2).y,
+          llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 1, o3).z,
+          llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 1, o4).w));
+    }
+
+    __attribute__((enable_if(__is_same(Object, __Texture2D) || __is_same(Object, __Texture2DArray), "it is for other resources")))
+    inline Four GatherCmpGreen(SamplerComparisonState sampler, Coordinates at, float reference, int2 o1, int2 o2, int2 o3, int2 o4, out uint status) const {
+      Five a = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 1, o1);
+      Five b = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 1, o2);
+      Five c = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 1, o3);
+      Five d = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 1, o4);
+      status = a[4] * b[4] * c[4] * d[4] != 0;
+      return (Four)(Four(a[0], b[1], c[2], d[3]));
+    }
+
+    /* Compares the blue channel of four neighbouring texels with a value. */
+    __attribute__((enable_if(__is_same(Object, __Texture2D) || __is_same(Object, __Texture2DArray), "it is for other resources")))
+    inline Four GatherCmpBlue(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset = 0) const {
+      return (Four)(llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 2, offset));
+    }
+
+    __attribute__((enable_if(__is_same(Object, __Texture2D) || __is_same(Object, __Texture2DArray), "it is for other resources")))
+    inline Four GatherCmpBlue(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset, out uint status) const {
+      auto texel = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 2, offset);
+      status = texel[4] != 0;
+      return (Four)(texel);
+    }
+
+    __attribute__((enable_if(__is_same(Object, __Texture2D) || __is_same(Object, __Texture2DArray), "it is for other resources")))
+    inline Four GatherCmpBlue(SamplerComparisonState sampler, Coordinates at, float reference, int2 o1, int2 o2, int2 o3, int2 o4) const {
+      return (Four)(Four(
+          llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 2, o1).x,
+          llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 2, o2).y,
+          llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 2, o3).z,
+          llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 2, o4).w));
+    }
+
+    __attribute__((enable_if(__is_same(Object, __Texture2D) || __is_same(Object, __Texture2DArray), "it is for other resources")))
+    inline Four GatherCmpBlue(SamplerComparisonState sampler, Coordinates at, float reference, int2 o1, int2 o2, int2 o3, int2 o4, out uint status) const {
+      Five a = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 2, o1);
+      Five b = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 2, o2);
+      Five c = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 2, o3);
+      Five d = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 2, o4);
+      status = a[4] * b[4] * c[4] * d[4] != 0;
+      return (Four)(Four(a[0], b[1], c[2], d[3]));
+    }
+
+    /* Compares the alpha channel of four neighbouring texels with a value. */
+    __attribute__((enable_if(__is_same(Object, __Texture2D) || __is_same(Object, __Texture2DArray), "it is for other resources")))
+    inline Four GatherCmpAlpha(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset = 0) const {
+      return (Four)(llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 3, offset));
+    }
+
+    __attribute__((enable_if(__is_same(Object, __Texture2D) || __is_same(Object, __Texture2DArray), "it is for other resources")))
+    inline Four GatherCmpAlpha(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset, out uint status) const {
+      auto texel = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 3, offset);
+      status = texel[4] != 0;
+      return (Four)(texel);
+    }
+
+    __attribute__((enable_if(__is_same(Object, __Texture2D) || __is_same(Object, __Texture2DArray), "it is for other resources")))
+    inline Four GatherCmpAlpha(SamplerComparisonState sampler, Coordinates at, float reference, int2 o1, int2 o2, int2 o3, int2 o4) const {
+      return (Four)(Four(
+          llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 3, o1).x,
+          llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 3, o2).y,
+          llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 3, o3).z,
+          llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 3, o4).w));
+    }
+
+    __attribute__((enable_if(__is_same(Object, __Texture2D) || __is_same(Object, __Texture2DArray), "it is for other resources")))
+    inline Four GatherCmpAlpha(SamplerComparisonState sampler, Coordinates at, float reference, int2 o1, int2 o2, int2 o3, int2 o4, out uint status) const {
+      Five a = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 3, o1);
+      Five b = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 3, o2);
+      Five c = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 3, o3);
+      Five d = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 3, o4);
+      status = a[4] * b[4] * c[4] * d[4] != 0;
+      return (Four)(Four(a[0], b[1], c[2], d[3]));
+    }
+
+    /* The same as GatherCmpRed. */
+    __attribute__((enable_if(__is_same(Object, __Texture2D) || __is_same(Object, __Texture2DArray), "it is for other resources")))
+    inline Four GatherCmp(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset = 0) const {
+      return (Four)(llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 0, offset));
+    }
+
+    __attribute__((enable_if(__is_same(Object, __Texture2D) || __is_same(Object, __Texture2DArray), "it is for other resources")))
+    inline Four GatherCmp(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset, out uint status) const {
+      auto texel = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 0, offset);
+      status = texel[4] != 0;
+      return (Four)(texel);
+    }
+
+    /* The bits of four neighbouring texels, with no conversion. */
+    __attribute__((enable_if(__is_same(Object, __Texture2D) || __is_same(Object, __Texture2DArray), "it is for other resources")))
+    __attribute__((availability(shadermodel, introduced = 6.7)))
+    inline Four GatherRaw(SamplerState sampler, Coordinates at, Offsets offset = 0) const {
+      return (Four)(llvm__hlsl__gather__raw<Five>(__handle, sampler.__handle, at, offset));
+    }
+
+    __attribute__((enable_if(__is_same(Object, __Texture2D) || __is_same(Object, __Texture2DArray), "it is for other resources")))
+    __attribute__((availability(shadermodel, introduced = 6.7)))
+    inline Four GatherRaw(SamplerState sampler, Coordinates at, Offsets offset, out uint status) const {
+      auto texel = llvm__hlsl__gather__raw<Five>(__handle, sampler.__handle, at, offset);
+      status = texel[4] != 0;
+      return (Four)(texel);
+    }
+
+    template <class A0, class A1>
+    __attribute__((enable_if(__is_same(Object, __Texture2D), "it is for other resources")))
+    inline void GetDimensions(out A0 width, out A1 height) const {
+      uint4 size = llvm__hlsl__dimensions<uint4>(__handle, 0);
+      width = size.x;
+      height = size.y;
+    }
+
+    template <class A1, class A2, class A3>
+    __attribute__((enable_if(__is_same(Object, __Texture2D), "it is for other resources")))
+    inline void GetDimensions(uint level, out A1 width, out A2 height, out A3 levels) const {
+      uint4 size = llvm__hlsl__dimensions<uint4>(__handle, level);
+      width = size.x; height = size.y;
+      levels = size.w;
+    }
+
+    template <class A0, class A1, class A2>
+    __attribute__((enable_if(__is_same(Object, __Texture2DArray) || __is_same(Object, __Texture3D), "it is for other resources")))
+    inline void GetDimensions(out A0 width, out A1 height, out A2 depth) const {
+      uint4 size = llvm__hlsl__dimensions<uint4>(__handle, 0);
+      width = size.x; height = size.y;
+      depth = size.z;
+    }
+
+    template <class A1, class A2, class A3, class A4>
+    __attribute__((enable_if(__is_same(Object, __Texture2DArray) || __is_same(Object, __Texture3D), "it is for other resources")))
+    inline void GetDimensions(uint level, out A1 width, out A2 height, out A3 depth, out A4 levels) const {
+      uint4 size = llvm__hlsl__dimensions<uint4>(__handle, level);
+      width = size.x; height = size.y; depth = size.z;
+      levels = size.w;
     }
   };
-  struct __mips {
-    Handle __handle;
-    __mips_slice operator[](uint level) const {
-      __mips_slice slice;
-      slice.__handle = __handle;
-      slice.level = level;
-      return slice;
-    }
-  } mips;
-  template <class A0, class A1>
-  inline void GetDimensions(out A0 width, out A1 height) const {
-    uint4 size = llvm__hlsl__dimensions<uint4>(__handle, 0);
-    width = size.x;
-    height = size.y;
-  }
-  template <class A1, class A2, class A3>
-  inline void GetDimensions(uint level, out A1 width, out A2 height, out A3 levels) const {
-    uint4 size = llvm__hlsl__dimensions<uint4>(__handle, level);
-    width = size.x; height = size.y;
-    levels = size.w;
-  }
 };
+
+template <class T = float4> struct __Texture1D_ : __Family4<__Texture1D>::Resource<T> {};
+#define Texture1D __dxtab::__Texture1D_<>::Resource
+template <class T = float4> struct __Texture1DArray_ : __Family4<__Texture1DArray>::Resource<T> {};
+#define Texture1DArray __dxtab::__Texture1DArray_<>::Resource
+template <class T = float4> struct __Texture2D_ : __Family4<__Texture2D>::Resource<T> {};
+#define Texture2D __dxtab::__Texture2D_<>::Resource
+template <class T = float4> struct __Texture2DArray_ : __Family4<__Texture2DArray>::Resource<T> {};
+#define Texture2DArray __dxtab::__Texture2DArray_<>::Resource
+template <class T = float4> struct __Texture3D_ : __Family4<__Texture3D>::Resource<T> {};
+#define Texture3D __dxtab::__Texture3D_<>::Resource
 
 /* The six faces of a cube. */
-template <class T = float4> struct __TextureCube {
-  typedef T Contents[1 + 5][1 + (__is_integral(Elem<T>) && __is_signed(Elem<T>))][1];
-  __hlsl_resource_t [[hlsl::resource_class(SRV)]] [[hlsl::dimension("2D")]] [[hlsl::contained_type(Contents)]] __handle;
-  uint __padding[2];
-  typedef __decltype(__handle) Handle;
-  static __TextureCube __createFromBinding(uint slot, uint space, int count, uint index, Name name) {
-    __TextureCube bound;
-    bound.__handle = __builtin_hlsl_resource_handlefrombinding(bound.__handle, slot, space, count, index, name);
-    return bound;
-  }
-  static __TextureCube __createFromImplicitBinding(uint order, uint space, int count, uint index, Name name) {
-    __TextureCube bound;
-    bound.__handle = __builtin_hlsl_resource_handlefromimplicitbinding(bound.__handle, order, space, count, index, name);
-    return bound;
-  }
-  typedef vector<Elem<T>, 4> Four;
-  typedef vector<Elem<T>, 5> Five;
-  static const int COORDINATES = 3;
-  typedef vector<float, 3> Coordinates;
-  typedef vector<int, 3> Position;
-  typedef vector<int, 4> MipPosition;
-  typedef vector<uint, 3> Index;
-  typedef int Offsets;
-  typedef vector<float, 3> Gradient;
-  /* Filters the texture at the level of detail that derivatives imply. */
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
-  inline T Sample(SamplerState sampler, Coordinates at) const {
-    Offsets offset = 0;
-    return (T)(llvm__dx__resource__sample<T>(__handle, sampler.__handle, at, offset));
-  }
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
-  inline T Sample(SamplerState sampler, Coordinates at, float clamp) const {
-    Offsets offset = 0;
-    return (T)(llvm__dx__resource__sample__clamp<T>(__handle, sampler.__handle, at, offset, clamp));
-  }
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
-  inline T Sample(SamplerState sampler, Coordinates at, float clamp, out uint status) const {
-    Offsets offset = 0;
-    auto texel = llvm__hlsl__sample<Five>(__handle, sampler.__handle, at, offset, clamp);
-    status = texel[4] != 0;
-    return (T)(texel);
-  }
-  /* Like Sample, with a bias added to the level of detail. */
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
-  inline T SampleBias(SamplerState sampler, Coordinates at, float bias) const {
-    Offsets offset = 0;
-    return (T)(llvm__dx__resource__samplebias<T>(__handle, sampler.__handle, at, bias, offset));
-  }
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
-  inline T SampleBias(SamplerState sampler, Coordinates at, float bias, float clamp) const {
-    Offsets offset = 0;
-    return (T)(llvm__dx__resource__samplebias__clamp<T>(__handle, sampler.__handle, at, bias, offset, clamp));
-  }
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
-  inline T SampleBias(SamplerState sampler, Coordinates at, float bias, float clamp, out uint status) const {
-    Offsets offset = 0;
-    auto texel = llvm__hlsl__samplebias<Five>(__handle, sampler.__handle, at, bias, offset, clamp);
-    status = texel[4] != 0;
-    return (T)(texel);
-  }
-  /* Filters the texture at a given level of detail. */
-  inline T SampleLevel(SamplerState sampler, Coordinates at, float level) const {
-    Offsets offset = 0;
-    return (T)(llvm__dx__resource__samplelevel<T>(__handle, sampler.__handle, at, level, offset));
-  }
-  inline T SampleLevel(SamplerState sampler, Coordinates at, float level, out uint status) const {
-    Offsets offset = 0;
-    auto texel = llvm__hlsl__samplelevel<Five>(__handle, sampler.__handle, at, level, offset);
-    status = texel[4] != 0;
-    return (T)(texel);
-  }
-  /* Filters the texture at the level of detail that given gradients imply. */
-  inline T SampleGrad(SamplerState sampler, Coordinates at, Gradient dx, Gradient dy) const {
-    Offsets offset = 0;
-    return (T)(llvm__dx__resource__samplegrad<T>(__handle, sampler.__handle, at, dx, dy, offset));
-  }
-  inline T SampleGrad(SamplerState sampler, Coordinates at, Gradient dx, Gradient dy, float clamp) const {
-    Offsets offset = 0;
-    return (T)(llvm__dx__resource__samplegrad__clamp<T>(__handle, sampler.__handle, at, dx, dy, offset, clamp));
-  }
-  inline T SampleGrad(SamplerState sampler, Coordinates at, Gradient dx, Gradient dy, float clamp, out uint status) const {
-    Offsets offset = 0;
-    auto texel = llvm__hlsl__samplegrad<Five>(__handle, sampler.__handle, at, dx, dy, offset, clamp);
-    status = texel[4] != 0;
-    return (T)(texel);
-  }
-  /* Compares texels with a value, and filters the verdicts. */
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
-  inline float SampleCmp(SamplerComparisonState sampler, Coordinates at, float reference) const {
-    Offsets offset = 0;
-    return (float)(llvm__dx__resource__samplecmp<float>(__handle, sampler.__handle, at, reference, offset));
-  }
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
-  inline float SampleCmp(SamplerComparisonState sampler, Coordinates at, float reference, float clamp) const {
-    Offsets offset = 0;
-    return (float)(llvm__dx__resource__samplecmp__clamp<float>(__handle, sampler.__handle, at, reference, offset, clamp));
-  }
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
-  inline float SampleCmp(SamplerComparisonState sampler, Coordinates at, float reference, float clamp, out uint status) const {
-    Offsets offset = 0;
-    auto texel = llvm__hlsl__samplecmp<vector<float, 5> >(
-        __handle, sampler.__handle, at, reference, offset, clamp);
-    status = texel[4] != 0;
-    return (float)(texel);
-  }
-  /* Like SampleCmp, on the largest mip level. */
-  inline float SampleCmpLevelZero(SamplerComparisonState sampler, Coordinates at, float reference) const {
-    Offsets offset = 0;
-    return (float)(llvm__dx__resource__samplecmplevelzero<float>(__handle, sampler.__handle, at, reference, offset));
-  }
-  inline float SampleCmpLevelZero(SamplerComparisonState sampler, Coordinates at, float reference, out uint status) const {
-    Offsets offset = 0;
-    auto texel = llvm__hlsl__samplecmplevelzero<vector<float, 5> >(
-        __handle, sampler.__handle, at, reference, offset);
-    status = texel[4] != 0;
-    return (float)(texel);
-  }
-  /* Like SampleCmp, at a given level of detail. */
-  __attribute__((availability(shadermodel, introduced = 6.7)))
-  inline float SampleCmpLevel(SamplerComparisonState sampler, Coordinates at, float reference, float level) const {
-    Offsets offset = 0;
-    return (float)(llvm__hlsl__samplecmplevel<vector<float, 5> >(
-        __handle, sampler.__handle, at, reference, level, offset));
-  }
-  __attribute__((availability(shadermodel, introduced = 6.7)))
-  inline float SampleCmpLevel(SamplerComparisonState sampler, Coordinates at, float reference, float level, out uint status) const {
-    Offsets offset = 0;
-    auto texel = llvm__hlsl__samplecmplevel<vector<float, 5> >(
-        __handle, sampler.__handle, at, reference, level, offset);
-    status = texel[4] != 0;
-    return (float)(texel);
-  }
-  /* Like SampleCmp, with a bias added to the level of detail. */
-  __attribute__((availability(shadermodel, introduced = 6.8, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.8, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.8, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.8, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.8, environment = amplification)))
-  inline float SampleCmpBias(SamplerComparisonState sampler, Coordinates at, float reference, float bias, float clamp = 0) const {
-    Offsets offset = 0;
-    return (float)(llvm__hlsl__samplecmpbias<vector<float, 5> >(
-        __handle, sampler.__handle, at, reference, bias, offset, clamp));
-  }
-  __attribute__((availability(shadermodel, introduced = 6.8, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.8, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.8, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.8, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.8, environment = amplification)))
-  inline float SampleCmpBias(SamplerComparisonState sampler, Coordinates at, float reference, float bias, float clamp, out uint status) const {
-    Offsets offset = 0;
-    auto texel = llvm__hlsl__samplecmpbias<vector<float, 5> >(
-        __handle, sampler.__handle, at, reference, bias, offset, clamp);
-    status = texel[4] != 0;
-    return (float)(texel);
-  }
-  /* Like SampleCmp, at the level of detail that given gradients imply. */
-  __attribute__((availability(shadermodel, introduced = 6.8)))
-  inline float SampleCmpGrad(SamplerComparisonState sampler, Coordinates at, float reference, Gradient dx, Gradient dy, float clamp = 0) const {
-    Offsets offset = 0;
-    return (float)(llvm__hlsl__samplecmpgrad<vector<float, 5> >(
-        __handle, sampler.__handle, at, reference, dx, dy, offset, clamp));
-  }
-  __attribute__((availability(shadermodel, introduced = 6.8)))
-  inline float SampleCmpGrad(SamplerComparisonState sampler, Coordinates at, float reference, Gradient dx, Gradient dy, float clamp, out uint status) const {
-    Offsets offset = 0;
-    auto texel = llvm__hlsl__samplecmpgrad<vector<float, 5> >(
-        __handle, sampler.__handle, at, reference, dx, dy, offset, clamp);
-    status = texel[4] != 0;
-    return (float)(texel);
-  }
-  /* The level of detail that Sample would use. */
-  template <class A0>
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
-  inline float CalculateLevelOfDetail(A0 sampler, Gradient at) const {
-    return (float)(llvm__dx__resource__calculate__lod<float>(__handle, sampler.__handle, at));
-  }
-  /* The same, before it is limited to the levels that exist. */
-  template <class A0>
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
-  inline float CalculateLevelOfDetailUnclamped(A0 sampler, Gradient at) const {
-    return (float)(llvm__dx__resource__calculate__lod__unclamped<float>(__handle, sampler.__handle, at));
-  }
-  /* The red channel of the four texels that bilinear filtering would blend. */
-  inline Four GatherRed(SamplerState sampler, Coordinates at) const {
-    Offsets offset = 0;
-    return (Four)(llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 0, offset));
-  }
-  inline Four GatherRed(SamplerState sampler, Coordinates at, out uint status) const {
-    Offsets offset = 0;
-    auto texel = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 0, offset);
-    status = texel[4] != 0;
-    return (Four)(texel);
-  }
-  /* The green channel of the four texels that bilinear filtering would blend. */
-  inline Four GatherGreen(SamplerState sampler, Coordinates at) const {
-    Offsets offset = 0;
-    return (Four)(llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 1, offset));
-  }
-  inline Four GatherGreen(SamplerState sampler, Coordinates at, out uint status) const {
-    Offsets offset = 0;
-    auto texel = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 1, offset);
-    status = texel[4] != 0;
-    return (Four)(texel);
-  }
-  /* The blue channel of the four texels that bilinear filtering would blend. */
-  inline Four GatherBlue(SamplerState sampler, Coordinates at) const {
-    Offsets offset = 0;
-    return (Four)(llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 2, offset));
-  }
-  inline Four GatherBlue(SamplerState sampler, Coordinates at, out uint status) const {
-    Offsets offset = 0;
-    auto texel = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 2, offset);
-    status = texel[4] != 0;
-    return (Four)(texel);
-  }
-  /* The alpha channel of the four texels that bilinear filtering would blend. */
-  inline Four GatherAlpha(SamplerState sampler, Coordinates at) const {
-    Offsets offset = 0;
-    return (Four)(llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 3, offset));
-  }
-  inline Four GatherAlpha(SamplerState sampler, Coordinates at, out uint status) const {
-    Offsets offset = 0;
-    auto texel = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 3, offset);
-    status = texel[4] != 0;
-    return (Four)(texel);
-  }
-  /* The same as GatherRed. */
-  inline Four Gather(SamplerState sampler, Coordinates at) const {
-    Offsets offset = 0;
-    return (Four)(llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 0, offset));
-  }
-  inline Four Gather(SamplerState sampler, Coordinates at, out uint status) const {
-    Offsets offset = 0;
-    auto texel = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 0, offset);
-    status = texel[4] != 0;
-    return (Four)(texel);
-  }
-  /* Compares the red channel of four neighbouring texels with a value. */
-  inline Four GatherCmpRed(SamplerComparisonState sampler, Coordinates at, float reference) const {
-    Offsets offset = 0;
-    return (Four)(llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 0, offset));
-  }
-  inline Four GatherCmpRed(SamplerComparisonState sampler, Coordinates at, float reference, out uint status) const {
-    Offsets offset = 0;
-    auto texel = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 0, offset);
-    status = texel[4] != 0;
-    return (Four)(texel);
-  }
-  /* Compares the green channel of four neighbouring texels with a value. */
-  inline Four GatherCmpGreen(SamplerComparisonState sampler, Coordinates at, float reference) const {
-    Offsets offset = 0;
-    return (Four)(llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 1, offset));
-  }
-  inline Four GatherCmpGreen(SamplerComparisonState sampler, Coordinates at, float reference, out uint status) const {
-    Offsets offset = 0;
-    auto texel = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 1, offset);
-    status = texel[4] != 0;
-    return (Four)(texel);
-  }
-  /* Compares the blue channel of four neighbouring texels with a value. */
-  inline Four GatherCmpBlue(SamplerComparisonState sampler, Coordinates at, float reference) const {
-    Offsets offset = 0;
-    return (Four)(llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 2, offset));
-  }
-  inline Four GatherCmpBlue(SamplerComparisonState sampler, Coordinates at, float reference, out uint status) const {
-    Offsets offset = 0;
-    auto texel = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 2, offset);
-    status = texel[4] != 0;
-    return (Four)(texel);
-  }
-  /* Compares the alpha channel of four neighbouring texels with a value. */
-  inline Four GatherCmpAlpha(SamplerComparisonState sampler, Coordinates at, float reference) const {
-    Offsets offset = 0;
-    return (Four)(llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 3, offset));
-  }
-  inline Four GatherCmpAlpha(SamplerComparisonState sampler, Coordinates at, float reference, out uint status) const {
-    Offsets offset = 0;
-    auto texel = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 3, offset);
-    status = texel[4] != 0;
-    return (Four)(texel);
-  }
-  /* The same as GatherCmpRed. */
-  inline Four GatherCmp(SamplerComparisonState sampler, Coordinates at, float reference) const {
-    Offsets offset = 0;
-    return (Four)(llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 0, offset));
-  }
-  inline Four GatherCmp(SamplerComparisonState sampler, Coordinates at, float reference, out uint status) const {
-    Offsets offset = 0;
-    auto texel = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 0, offset);
-    status = texel[4] != 0;
-    return (Four)(texel);
-  }
-  template <class A0, class A1>
-  inline void GetDimensions(out A0 width, out A1 height) const {
-    uint4 size = llvm__hlsl__dimensions<uint4>(__handle, 0);
-    width = size.x;
-    height = size.y;
-  }
-  template <class A1, class A2, class A3>
-  inline void GetDimensions(uint level, out A1 width, out A2 height, out A3 levels) const {
-    uint4 size = llvm__hlsl__dimensions<uint4>(__handle, level);
-    width = size.x; height = size.y;
-    levels = size.w;
-  }
+struct __TextureCube {
+  enum { KIND = 5, IS_ORDERED = 0, COORDINATES = 3, OFFSETS = 0, GRADIENTS = 3 };
 };
-
-/* A writable Texture2DArray. */
-template <class T = float4> struct __RWTexture2DArray {
-  typedef T Contents[1 + 7][1 + (__is_integral(Elem<T>) && __is_signed(Elem<T>))][1];
-  __hlsl_resource_t [[hlsl::resource_class(UAV)]] [[hlsl::dimension("2D")]] [[hlsl::contained_type(Contents)]] __handle;
-  uint __padding[2];
-  typedef __decltype(__handle) Handle;
-  static __RWTexture2DArray __createFromBinding(uint slot, uint space, int count, uint index, Name name) {
-    __RWTexture2DArray bound;
-    bound.__handle = __builtin_hlsl_resource_handlefrombinding(bound.__handle, slot, space, count, index, name);
-    return bound;
-  }
-  static __RWTexture2DArray __createFromImplicitBinding(uint order, uint space, int count, uint index, Name name) {
-    __RWTexture2DArray bound;
-    bound.__handle = __builtin_hlsl_resource_handlefromimplicitbinding(bound.__handle, order, space, count, index, name);
-    return bound;
-  }
-  typedef vector<Elem<T>, 4> Four;
-  typedef vector<Elem<T>, 5> Five;
-  static const int COORDINATES = 3;
-  typedef vector<float, 3> Coordinates;
-  typedef vector<int, 3> Position;
-  typedef vector<int, 4> MipPosition;
-  typedef vector<uint, 3> Index;
-  typedef vector<int, 2> Offsets;
-  typedef vector<float, 2> Gradient;
-  inline T Load(Position at) const {
-    return (T)(llvm__dx__resource__load__level<T>(__handle, at, 0, (Offsets)0));
-  }
-  inline T Load(Position at, out uint status) const {
-    status = llvm__hlsl__is__mapped<bool>(__handle, at, 0, (Offsets)0);
-    return (T)(llvm__dx__resource__load__level<T>(__handle, at, 0, (Offsets)0));
-  }
-  inline InResource<T> operator[](Index at) const {
-    return (InResource<T>)(llvm__dx__resource__getpointer<InResource<T> >(__handle, at));
-  }
-  template <class A0, class A1, class A2>
-  inline void GetDimensions(out A0 width, out A1 height, out A2 depth) const {
-    uint4 size = llvm__hlsl__dimensions<uint4>(__handle, 0);
-    width = size.x; height = size.y;
-    depth = size.z;
-  }
-};
-
-/* A writable Texture3D. */
-template <class T = float4> struct __RWTexture3D {
-  typedef T Contents[1 + 4][1 + (__is_integral(Elem<T>) && __is_signed(Elem<T>))][1];
-  __hlsl_resource_t [[hlsl::resource_class(UAV)]] [[hlsl::dimension("2D")]] [[hlsl::contained_type(Contents)]] __handle;
-  uint __padding[2];
-  typedef __decltype(__handle) Handle;
-  static __RWTexture3D __createFromBinding(uint slot, uint space, int count, uint index, Name name) {
-    __RWTexture3D bound;
-    bound.__handle = __builtin_hlsl_resource_handlefrombinding(bound.__handle, slot, space, count, index, name);
-    return bound;
-  }
-  static __RWTexture3D __createFromImplicitBinding(uint order, uint space, int count, uint index, Name name) {
-    __RWTexture3D bound;
-    bound.__handle = __builtin_hlsl_resource_handlefromimplicitbinding(bound.__handle, order, space, count, index, name);
-    return bound;
-  }
-  typedef vector<Elem<T>, 4> Four;
-  typedef vector<Elem<T>, 5> Five;
-  static const int COORDINATES = 3;
-  typedef vector<float, 3> Coordinates;
-  typedef vector<int, 3> Position;
-  typedef vector<int, 4> MipPosition;
-  typedef vector<uint, 3> Index;
-  typedef vector<int, 3> Offsets;
-  typedef vector<float, 3> Gradient;
-  inline T Load(Position at) const {
-    return (T)(llvm__dx__resource__load__level<T>(__handle, at, 0, (Offsets)0));
-  }
-  inline T Load(Position at, out uint status) const {
-    status = llvm__hlsl__is__mapped<bool>(__handle, at, 0, (Offsets)0);
-    return (T)(llvm__dx__resource__load__level<T>(__handle, at, 0, (Offsets)0));
-  }
-  inline InResource<T> operator[](Index at) const {
-    return (InResource<T>)(llvm__dx__resource__getpointer<InResource<T> >(__handle, at));
-  }
-  template <class A0, class A1, class A2>
-  inline void GetDimensions(out A0 width, out A1 height, out A2 depth) const {
-    uint4 size = llvm__hlsl__dimensions<uint4>(__handle, 0);
-    width = size.x; height = size.y;
-    depth = size.z;
-  }
-};
-
-/* A RWTexture2DArray that pixels access in the order of their triangles. */
-template <class T = float4> struct __RasterizerOrderedTexture2DArray {
-  typedef T Contents[1 + 7][1 + (__is_integral(Elem<T>) && __is_signed(Elem<T>))][1];
-  __hlsl_resource_t [[hlsl::resource_class(UAV)]] [[hlsl::is_rov]] [[hlsl::dimension("2D")]] [[hlsl::contained_type(Contents)]] __handle;
-  uint __padding[2];
-  typedef __decltype(__handle) Handle;
-  static __RasterizerOrderedTexture2DArray __createFromBinding(uint slot, uint space, int count, uint index, Name name) {
-    __RasterizerOrderedTexture2DArray bound;
-    bound.__handle = __builtin_hlsl_resource_handlefrombinding(bound.__handle, slot, space, count, index, name);
-    return bound;
-  }
-  static __RasterizerOrderedTexture2DArray __createFromImplicitBinding(uint order, uint space, int count, uint index, Name name) {
-    __RasterizerOrderedTexture2DArray bound;
-    bound.__handle = __builtin_hlsl_resource_handlefromimplicitbinding(bound.__handle, order, space, count, index, name);
-    return bound;
-  }
-  typedef vector<Elem<T>, 4> Four;
-  typedef vector<Elem<T>, 5> Five;
-  static const int COORDINATES = 3;
-  typedef vector<float, 3> Coordinates;
-  typedef vector<int, 3> Position;
-  typedef vector<int, 4> MipPosition;
-  typedef vector<uint, 3> Index;
-  typedef vector<int, 2> Offsets;
-  typedef vector<float, 2> Gradient;
-  inline T Load(Position at) const {
-    return (T)(llvm__dx__resource__load__level<T>(__handle, at, 0, (Offsets)0));
-  }
-  inline T Load(Position at, out uint status) const {
-    status = llvm__hlsl__is__mapped<bool>(__handle, at, 0, (Offsets)0);
-    return (T)(llvm__dx__resource__load__level<T>(__handle, at, 0, (Offsets)0));
-  }
-  inline InResource<T> operator[](Index at) const {
-    return (InResource<T>)(llvm__dx__resource__getpointer<InResource<T> >(__handle, at));
-  }
-  template <class A0, class A1, class A2>
-  inline void GetDimensions(out A0 width, out A1 height, out A2 depth) const {
-    uint4 size = llvm__hlsl__dimensions<uint4>(__handle, 0);
-    width = size.x; height = size.y;
-    depth = size.z;
-  }
-};
-
-/* A RWTexture3D that pixels access in the order of their triangles. */
-template <class T = float4> struct __RasterizerOrderedTexture3D {
-  typedef T Contents[1 + 4][1 + (__is_integral(Elem<T>) && __is_signed(Elem<T>))][1];
-  __hlsl_resource_t [[hlsl::resource_class(UAV)]] [[hlsl::is_rov]] [[hlsl::dimension("2D")]] [[hlsl::contained_type(Contents)]] __handle;
-  uint __padding[2];
-  typedef __decltype(__handle) Handle;
-  static __RasterizerOrderedTexture3D __createFromBinding(uint slot, uint space, int count, uint index, Name name) {
-    __RasterizerOrderedTexture3D bound;
-    bound.__handle = __builtin_hlsl_resource_handlefrombinding(bound.__handle, slot, space, count, index, name);
-    return bound;
-  }
-  static __RasterizerOrderedTexture3D __createFromImplicitBinding(uint order, uint space, int count, uint index, Name name) {
-    __RasterizerOrderedTexture3D bound;
-    bound.__handle = __builtin_hlsl_resource_handlefromimplicitbinding(bound.__handle, order, space, count, index, name);
-    return bound;
-  }
-  typedef vector<Elem<T>, 4> Four;
-  typedef vector<Elem<T>, 5> Five;
-  static const int COORDINATES = 3;
-  typedef vector<float, 3> Coordinates;
-  typedef vector<int, 3> Position;
-  typedef vector<int, 4> MipPosition;
-  typedef vector<uint, 3> Index;
-  typedef vector<int, 3> Offsets;
-  typedef vector<float, 3> Gradient;
-  inline T Load(Position at) const {
-    return (T)(llvm__dx__resource__load__level<T>(__handle, at, 0, (Offsets)0));
-  }
-  inline T Load(Position at, out uint status) const {
-    status = llvm__hlsl__is__mapped<bool>(__handle, at, 0, (Offsets)0);
-    return (T)(llvm__dx__resource__load__level<T>(__handle, at, 0, (Offsets)0));
-  }
-  inline InResource<T> operator[](Index at) const {
-    return (InResource<T>)(llvm__dx__resource__getpointer<InResource<T> >(__handle, at));
-  }
-  template <class A0, class A1, class A2>
-  inline void GetDimensions(out A0 width, out A1 height, out A2 depth) const {
-    uint4 size = llvm__hlsl__dimensions<uint4>(__handle, 0);
-    width = size.x; height = size.y;
-    depth = size.z;
-  }
-};
-
-/* An array of rectangles of texels. */
-template <class T = float4> struct __Texture2DArray {
-  typedef T Contents[1 + 7][1 + (__is_integral(Elem<T>) && __is_signed(Elem<T>))][1];
-  __hlsl_resource_t [[hlsl::resource_class(SRV)]] [[hlsl::dimension("2D")]] [[hlsl::contained_type(Contents)]] __handle;
-  uint __padding[2];
-  typedef __decltype(__handle) Handle;
-  static __Texture2DArray __createFromBinding(uint slot, uint space, int count, uint index, Name name) {
-    __Texture2DArray bound;
-    bound.__handle = __builtin_hlsl_resource_handlefrombinding(bound.__handle, slot, space, count, index, name);
-    bound.mips.__handle = bound.__handle;
-    return bound;
-  }
-  static __Texture2DArray __createFromImplicitBinding(uint order, uint space, int count, uint index, Name name) {
-    __Texture2DArray bound;
-    bound.__handle = __builtin_hlsl_resource_handlefromimplicitbinding(bound.__handle, order, space, count, index, name);
-    bound.mips.__handle = bound.__handle;
-    return bound;
-  }
-  typedef vector<Elem<T>, 4> Four;
-  typedef vector<Elem<T>, 5> Five;
-  static const int COORDINATES = 3;
-  typedef vector<float, 3> Coordinates;
-  typedef vector<int, 3> Position;
-  typedef vector<int, 4> MipPosition;
-  typedef vector<uint, 3> Index;
-  typedef vector<int, 2> Offsets;
-  typedef vector<float, 2> Gradient;
-  /* Filters the texture at the level of detail that derivatives imply. */
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
-  inline T Sample(SamplerState sampler, Coordinates at, Offsets offset = 0) const {
-    return (T)(llvm__dx__resource__sample<T>(__handle, sampler.__handle, at, offset));
-  }
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
-  inline T Sample(SamplerState sampler, Coordinates at, Offsets offset, float clamp) const {
-    return (T)(llvm__dx__resource__sample__clamp<T>(__handle, sampler.__handle, at, offset, clamp));
-  }
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
-  inline T Sample(SamplerState sampler, Coordinates at, Offsets offset, float clamp, out uint status) const {
-    auto texel = llvm__hlsl__sample<Five>(__handle, sampler.__handle, at, offset, clamp);
-    status = texel[4] != 0;
-    return (T)(texel);
-  }
-  /* Like Sample, with a bias added to the level of detail. */
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
-  inline T SampleBias(SamplerState sampler, Coordinates at, float bias, Offsets offset = 0) const {
-    return (T)(llvm__dx__resource__samplebias<T>(__handle, sampler.__handle, at, bias, offset));
-  }
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
-  inline T SampleBias(SamplerState sampler, Coordinates at, float bias, Offsets offset, float clamp) const {
-    return (T)(llvm__dx__resource__samplebias__clamp<T>(__handle, sampler.__handle, at, bias, offset, clamp));
-  }
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
-  inline T SampleBias(SamplerState sampler, Coordinates at, float bias, Offsets offset, float clamp, out uint status) const {
-    auto texel = llvm__hlsl__samplebias<Five>(__handle, sampler.__handle, at, bias, offset, clamp);
-    status = texel[4] != 0;
-    return (T)(texel);
-  }
-  /* Filters the texture at a given level of detail. */
-  inline T SampleLevel(SamplerState sampler, Coordinates at, float level, Offsets offset = 0) const {
-    return (T)(llvm__dx__resource__samplelevel<T>(__handle, sampler.__handle, at, level, offset));
-  }
-  inline T SampleLevel(SamplerState sampler, Coordinates at, float level, Offsets offset, out uint status) const {
-    auto texel = llvm__hlsl__samplelevel<Five>(__handle, sampler.__handle, at, level, offset);
-    status = texel[4] != 0;
-    return (T)(texel);
-  }
-  /* Filters the texture at the level of detail that given gradients imply. */
-  inline T SampleGrad(SamplerState sampler, Coordinates at, Gradient dx, Gradient dy, Offsets offset = 0) const {
-    return (T)(llvm__dx__resource__samplegrad<T>(__handle, sampler.__handle, at, dx, dy, offset));
-  }
-  inline T SampleGrad(SamplerState sampler, Coordinates at, Gradient dx, Gradient dy, Offsets offset, float clamp) const {
-    return (T)(llvm__dx__resource__samplegrad__clamp<T>(__handle, sampler.__handle, at, dx, dy, offset, clamp));
-  }
-  inline T SampleGrad(SamplerState sampler, Coordinates at, Gradient dx, Gradient dy, Offsets offset, float clamp, out uint status) const {
-    auto texel = llvm__hlsl__samplegrad<Five>(__handle, sampler.__handle, at, dx, dy, offset, clamp);
-    status = texel[4] != 0;
-    return (T)(texel);
-  }
-  /* Compares texels with a value, and filters the verdicts. */
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
-  inline float SampleCmp(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset = 0) const {
-    return (float)(llvm__dx__resource__samplecmp<float>(__handle, sampler.__handle, at, reference, offset));
-  }
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
-  inline float SampleCmp(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset, float clamp) const {
-    return (float)(llvm__dx__resource__samplecmp__clamp<float>(__handle, sampler.__handle, at, reference, offset, clamp));
-  }
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
-  inline float SampleCmp(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset, float clamp, out uint status) const {
-    auto texel = llvm__hlsl__samplecmp<vector<float, 5> >(
-        __handle, sampler.__handle, at, reference, offset, clamp);
-    status = texel[4] != 0;
-    return (float)(texel);
-  }
-  /* Like SampleCmp, on the largest mip level. */
-  inline float SampleCmpLevelZero(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset = 0) const {
-    return (float)(llvm__dx__resource__samplecmplevelzero<float>(__handle, sampler.__handle, at, reference, offset));
-  }
-  inline float SampleCmpLevelZero(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset, out uint status) const {
-    auto texel = llvm__hlsl__samplecmplevelzero<vector<float, 5> >(
-        __handle, sampler.__handle, at, reference, offset);
-    status = texel[4] != 0;
-    return (float)(texel);
-  }
-  /* Like SampleCmp, at a given level of detail. */
-  __attribute__((availability(shadermodel, introduced = 6.7)))
-  inline float SampleCmpLevel(SamplerComparisonState sampler, Coordinates at, float reference, float level, Offsets offset = 0) const {
-    return (float)(llvm__hlsl__samplecmplevel<vector<float, 5> >(
-        __handle, sampler.__handle, at, reference, level, offset));
-  }
-  __attribute__((availability(shadermodel, introduced = 6.7)))
-  inline float SampleCmpLevel(SamplerComparisonState sampler, Coordinates at, float reference, float level, Offsets offset, out uint status) const {
-    auto texel = llvm__hlsl__samplecmplevel<vector<float, 5> >(
-        __handle, sampler.__handle, at, reference, level, offset);
-    status = texel[4] != 0;
-    return (float)(texel);
-  }
-  /* Like SampleCmp, with a bias added to the level of detail. */
-  __attribute__((availability(shadermodel, introduced = 6.8, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.8, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.8, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.8, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.8, environment = amplification)))
-  inline float SampleCmpBias(SamplerComparisonState sampler, Coordinates at, float reference, float bias, Offsets offset = 0, float clamp = 0) const {
-    return (float)(llvm__hlsl__samplecmpbias<vector<float, 5> >(
-        __handle, sampler.__handle, at, reference, bias, offset, clamp));
-  }
-  __attribute__((availability(shadermodel, introduced = 6.8, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.8, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.8, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.8, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.8, environment = amplification)))
-  inline float SampleCmpBias(SamplerComparisonState sampler, Coordinates at, float reference, float bias, Offsets offset, float clamp, out uint status) const {
-    auto texel = llvm__hlsl__samplecmpbias<vector<float, 5> >(
-        __handle, sampler.__handle, at, reference, bias, offset, clamp);
-    status = texel[4] != 0;
-    return (float)(texel);
-  }
-  /* Like SampleCmp, at the level of detail that given gradients imply. */
-  __attribute__((availability(shadermodel, introduced = 6.8)))
-  inline float SampleCmpGrad(SamplerComparisonState sampler, Coordinates at, float reference, Gradient dx, Gradient dy, Offsets offset = 0, float clamp = 0) const {
-    return (float)(llvm__hlsl__samplecmpgrad<vector<float, 5> >(
-        __handle, sampler.__handle, at, reference, dx, dy, offset, clamp));
-  }
-  __attribute__((availability(shadermodel, introduced = 6.8)))
-  inline float SampleCmpGrad(SamplerComparisonState sampler, Coordinates at, float reference, Gradient dx, Gradient dy, Offsets offset, float clamp, out uint status) const {
-    auto texel = llvm__hlsl__samplecmpgrad<vector<float, 5> >(
-        __handle, sampler.__handle, at, reference, dx, dy, offset, clamp);
-    status = texel[4] != 0;
-    return (float)(texel);
-  }
-  /* The level of detail that Sample would use. */
-  template <class A0>
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
-  inline float CalculateLevelOfDetail(A0 sampler, Gradient at) const {
-    return (float)(llvm__dx__resource__calculate__lod<float>(__handle, sampler.__handle, at));
-  }
-  /* The same, before it is limited to the levels that exist. */
-  template <class A0>
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
-  inline float CalculateLevelOfDetailUnclamped(A0 sampler, Gradient at) const {
-    return (float)(llvm__dx__resource__calculate__lod__unclamped<float>(__handle, sampler.__handle, at));
-  }
-  /* The red channel of the four texels that bilinear filtering would blend. */
-  inline Four GatherRed(SamplerState sampler, Coordinates at, Offsets offset = 0) const {
-    return (Four)(llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 0, offset));
-  }
-  inline Four GatherRed(SamplerState sampler, Coordinates at, Offsets offset, out uint status) const {
-    auto texel = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 0, offset);
-    status = texel[4] != 0;
-    return (Four)(texel);
-  }
-  inline Four GatherRed(SamplerState sampler, Coordinates at, int2 o1, int2 o2, int2 o3, int2 o4) const {
-    return (Four)(Four(
-        llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 0, o1).x,
-        llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 0, o2).y,
-        llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 0, o3).z,
-        llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 0, o4).w));
-  }
-  inline Four GatherRed(SamplerState sampler, Coordinates at, int2 o1, int2 o2, int2 o3, int2 o4, out uint status) const {
-    Five a = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 0, o1);
-    Five b = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 0, o2);
-    Five c = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 0, o3);
-    Five d = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 0, o4);
-    status = a[4] * b[4] * c[4] * d[4] != 0;
-    return (Four)(Four(a[0], b[1], c[2], d[3]));
-  }
-  /* The green channel of the four texels that bilinear filtering would blend. */
-  inline Four GatherGreen(SamplerState sampler, Coordinates at, Offsets offset = 0) const {
-    return (Four)(llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 1, offset));
-  }
-  inline Four GatherGreen(SamplerState sampler, Coordinates at, Offsets offset, out uint status) const {
-    auto texel = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 1, offset);
-    status = texel[4] != 0;
-    return (Four)(texel);
-  }
-  inline Four GatherGreen(SamplerState sampler, Coordinates at, int2 o1, int2 o2, int2 o3, int2 o4) const {
-    return (Four)(Four(
-        llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 1, o1).x,
-        llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 1, o2).y,
-        llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 1, o3).z,
-        llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 1, o4).w));
-  }
-  inline Four GatherGreen(SamplerState sampler, Coordinates at, int2 o1, int2 o2, int2 o3, int2 o4, out uint status) const {
-    Five a = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 1, o1);
-    Five b = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 1, o2);
-    Five c = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 1, o3);
-    Five d = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 1, o4);
-    status = a[4] * b[4] * c[4] * d[4] != 0;
-    return (Four)(Four(a[0], b[1], c[2], d[3]));
-  }
-  /* The blue channel of the four texels that bilinear filtering would blend. */
-  inline Four GatherBlue(SamplerState sampler, Coordinates at, Offsets offset = 0) const {
-    return (Four)(llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 2, offset));
-  }
-  inline Four GatherBlue(SamplerState sampler, Coordinates at, Offsets offset, out uint status) const {
-    auto texel = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 2, offset);
-    status = texel[4] != 0;
-    return (Four)(texel);
-  }
-  inline Four GatherBlue(SamplerState sampler, Coordinates at, int2 o1, int2 o2, int2 o3, int2 o4) const {
-    return (Four)(Four(
-        llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 2, o1).x,
-        llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 2, o2).y,
-        llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 2, o3).z,
-        llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 2, o4).w));
-  }
-  inline Four GatherBlue(SamplerState sampler, Coordinates at, int2 o1, int2 o2, int2 o3, int2 o4, out uint status) const {
-    Five a = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 2, o1);
-    Five b = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 2, o2);
-    Five c = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 2, o3);
-    Five d = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 2, o4);
-    status = a[4] * b[4] * c[4] * d[4] != 0;
-    return (Four)(Four(a[0], b[1], c[2], d[3]));
-  }
-  /* The alpha channel of the four texels that bilinear filtering would blend. */
-  inline Four GatherAlpha(SamplerState sampler, Coordinates at, Offsets offset = 0) const {
-    return (Four)(llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 3, offset));
-  }
-  inline Four GatherAlpha(SamplerState sampler, Coordinates at, Offsets offset, out uint status) const {
-    auto texel = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 3, offset);
-    status = texel[4] != 0;
-    return (Four)(texel);
-  }
-  inline Four GatherAlpha(SamplerState sampler, Coordinates at, int2 o1, int2 o2, int2 o3, int2 o4) const {
-    return (Four)(Four(
-        llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 3, o1).x,
-        llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 3, o2).y,
-        llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 3, o3).z,
-        llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 3, o4).w));
-  }
-  inline Four GatherAlpha(SamplerState sampler, Coordinates at, int2 o1, int2 o2, int2 o3, int2 o4, out uint status) const {
-    Five a = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 3, o1);
-    Five b = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 3, o2);
-    Five c = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 3, o3);
-    Five d = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 3, o4);
-    status = a[4] * b[4] * c[4] * d[4] != 0;
-    return (Four)(Four(a[0], b[1], c[2], d[3]));
-  }
-  /* The same as GatherRed. */
-  inline Four Gather(SamplerState sampler, Coordinates at, Offsets offset = 0) const {
-    return (Four)(llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 0, offset));
-  }
-  inline Four Gather(SamplerState sampler, Coordinates at, Offsets offset, out uint status) const {
-    auto texel = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 0, offset);
-    status = texel[4] != 0;
-    return (Four)(texel);
-  }
-  /* Compares the red channel of four neighbouring texels with a value. */
-  inline Four GatherCmpRed(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset = 0) const {
-    return (Four)(llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 0, offset));
-  }
-  inline Four GatherCmpRed(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset, out uint status) const {
-    auto texel = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 0, offset);
-    status = texel[4] != 0;
-    return (Four)(texel);
-  }
-  inline Four GatherCmpRed(SamplerComparisonState sampler, Coordinates at, float reference, int2 o1, int2 o2, int2 o3, int2 o4) const {
-    return (Four)(Four(
-        llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 0, o1).x,
-        llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 0, o2).y,
-        llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 0, o3).z,
-        llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 0, o4).w));
-  }
-  inline Four GatherCmpRed(SamplerComparisonState sampler, Coordinates at, float reference, int2 o1, int2 o2, int2 o3, int2 o4, out uint status) const {
-    Five a = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 0, o1);
-    Five b = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 0, o2);
-    Five c = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 0, o3);
-    Five d = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 0, o4);
-    status = a[4] * b[4] * c[4] * d[4] != 0;
-    return (Four)(Four(a[0], b[1], c[2], d[3]));
-  }
-  /* Compares the green channel of four neighbouring texels with a value. */
-  inline Four GatherCmpGreen(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset = 0) const {
-    return (Four)(llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 1, offset));
-  }
-  inline Four GatherCmpGreen(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset, out uint status) const {
-    auto texel = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 1, offset);
-    status = texel[4] != 0;
-    return (Four)(texel);
-  }
-  inline Four GatherCmpGreen(SamplerComparisonState sampler, Coordinates at, float reference, int2 o1, int2 o2, int2 o3, int2 o4) const {
-    return (Four)(Four(
-        llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 1, o1).x,
-        llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 1, o2).y,
-        llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 1, o3).z,
-        llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 1, o4).w));
-  }
-  inline Four GatherCmpGreen(SamplerComparisonState sampler, Coordinates at, float reference, int2 o1, int2 o2, int2 o3, int2 o4, out uint status) const {
-    Five a = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 1, o1);
-    Five b = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 1, o2);
-    Five c = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 1, o3);
-    Five d = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 1, o4);
-    status = a[4] * b[4] * c[4] * d[4] != 0;
-    return (Four)(Four(a[0], b[1], c[2], d[3]));
-  }
-  /* Compares the blue channel of four neighbouring texels with a value. */
-  inline Four GatherCmpBlue(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset = 0) const {
-    return (Four)(llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 2, offset));
-  }
-  inline Four GatherCmpBlue(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset, out uint status) const {
-    auto texel = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 2, offset);
-    status = texel[4] != 0;
-    return (Four)(texel);
-  }
-  inline Four GatherCmpBlue(SamplerComparisonState sampler, Coordinates at, float reference, int2 o1, int2 o2, int2 o3, int2 o4) const {
-    return (Four)(Four(
-        llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 2, o1).x,
-        llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 2, o2).y,
-        llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 2, o3).z,
-        llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 2, o4).w));
-  }
-  inline Four GatherCmpBlue(SamplerComparisonState sampler, Coordinates at, float reference, int2 o1, int2 o2, int2 o3, int2 o4, out uint status) const {
-    Five a = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 2, o1);
-    Five b = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 2, o2);
-    Five c = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 2, o3);
-    Five d = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 2, o4);
-    status = a[4] * b[4] * c[4] * d[4] != 0;
-    return (Four)(Four(a[0], b[1], c[2], d[3]));
-  }
-  /* Compares the alpha channel of four neighbouring texels with a value. */
-  inline Four GatherCmpAlpha(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset = 0) const {
-    return (Four)(llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 3, offset));
-  }
-  inline Four GatherCmpAlpha(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset, out uint status) const {
-    auto texel = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 3, offset);
-    status = texel[4] != 0;
-    return (Four)(texel);
-  }
-  inline Four GatherCmpAlpha(SamplerComparisonState sampler, Coordinates at, float reference, int2 o1, int2 o2, int2 o3, int2 o4) const {
-    return (Four)(Four(
-        llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 3, o1).x,
-        llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 3, o2).y,
-        llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 3, o3).z,
-        llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 3, o4).w));
-  }
-  inline Four GatherCmpAlpha(SamplerComparisonState sampler, Coordinates at, float reference, int2 o1, int2 o2, int2 o3, int2 o4, out uint status) const {
-    Five a = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 3, o1);
-    Five b = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 3, o2);
-    Five c = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 3, o3);
-    Five d = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 3, o4);
-    status = a[4] * b[4] * c[4] * d[4] != 0;
-    return (Four)(Four(a[0], b[1], c[2], d[3]));
-  }
-  /* The same as GatherCmpRed. */
-  inline Four GatherCmp(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset = 0) const {
-    return (Four)(llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 0, offset));
-  }
-  inline Four GatherCmp(SamplerComparisonState sampler, Coordinates at, float reference, Offsets offset, out uint status) const {
-    auto texel = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 0, offset);
-    status = texel[4] != 0;
-    return (Four)(texel);
-  }
-  /* The bits of four neighbouring texels, with no conversion. */
-  __attribute__((availability(shadermodel, introduced = 6.7)))
-  inline Four GatherRaw(SamplerState sampler, Coordinates at, Offsets offset = 0) const {
-    return (Four)(llvm__hlsl__gather__raw<Five>(__handle, sampler.__handle, at, offset));
-  }
-  __attribute__((availability(shadermodel, introduced = 6.7)))
-  inline Four GatherRaw(SamplerState sampler, Coordinates at, Offsets offset, out uint status) const {
-    auto texel = llvm__hlsl__gather__raw<Five>(__handle, sampler.__handle, at, offset);
-    status = texel[4] != 0;
-    return (Four)(texel);
-  }
-  /* Reads one texel, with no filtering. For a read-only texture the last coordinate is the mip level. */
-  inline T Load(MipPosition at, Offsets offset = 0) const {
-    return (T)(llvm__dx__resource__load__level<T>(__handle, (Position)at, at[COORDINATES], offset));
-  }
-  inline T Load(MipPosition at, Offsets offset, out uint status) const {
-    status = llvm__hlsl__is__mapped<bool>(__handle, (Position)at, at[COORDINATES], offset);
-    return (T)(llvm__dx__resource__load__level<T>(__handle, (Position)at, at[COORDINATES], offset));
-  }
-  /* The texel at a position, on the largest mip level or in the first sample. */
-  inline T operator[](Index at) const {
-    return (T)(llvm__dx__resource__load__level<T>(__handle, at, 0, (Offsets)0));
-  }
-  /* The texel at a position of a mip level. */
-  struct __mips_slice {
-    Handle __handle;
-    uint __padding[2];
-    uint level;
-    inline T operator[](Index at) const {
-      return (T)(llvm__dx__resource__load__level<T>(__handle, at, level, (Offsets)0));
-    }
-  };
-  struct __mips {
-    Handle __handle;
-    __mips_slice operator[](uint level) const {
-      __mips_slice slice;
-      slice.__handle = __handle;
-      slice.level = level;
-      return slice;
-    }
-  } mips;
-  template <class A0, class A1, class A2>
-  inline void GetDimensions(out A0 width, out A1 height, out A2 depth) const {
-    uint4 size = llvm__hlsl__dimensions<uint4>(__handle, 0);
-    width = size.x; height = size.y;
-    depth = size.z;
-  }
-  template <class A1, class A2, class A3, class A4>
-  inline void GetDimensions(uint level, out A1 width, out A2 height, out A3 depth, out A4 levels) const {
-    uint4 size = llvm__hlsl__dimensions<uint4>(__handle, level);
-    width = size.x; height = size.y; depth = size.z;
-    levels = size.w;
-  }
-};
-
-/* A block of texels. */
-template <class T = float4> struct __Texture3D {
-  typedef T Contents[1 + 4][1 + (__is_integral(Elem<T>) && __is_signed(Elem<T>))][1];
-  __hlsl_resource_t [[hlsl::resource_class(SRV)]] [[hlsl::dimension("2D")]] [[hlsl::contained_type(Contents)]] __handle;
-  uint __padding[2];
-  typedef __decltype(__handle) Handle;
-  static __Texture3D __createFromBinding(uint slot, uint space, int count, uint index, Name name) {
-    __Texture3D bound;
-    bound.__handle = __builtin_hlsl_resource_handlefrombinding(bound.__handle, slot, space, count, index, name);
-    bound.mips.__handle = bound.__handle;
-    return bound;
-  }
-  static __Texture3D __createFromImplicitBinding(uint order, uint space, int count, uint index, Name name) {
-    __Texture3D bound;
-    bound.__handle = __builtin_hlsl_resource_handlefromimplicitbinding(bound.__handle, order, space, count, index, name);
-    bound.mips.__handle = bound.__handle;
-    return bound;
-  }
-  typedef vector<Elem<T>, 4> Four;
-  typedef vector<Elem<T>, 5> Five;
-  static const int COORDINATES = 3;
-  typedef vector<float, 3> Coordinates;
-  typedef vector<int, 3> Position;
-  typedef vector<int, 4> MipPosition;
-  typedef vector<uint, 3> Index;
-  typedef vector<int, 3> Offsets;
-  typedef vector<float, 3> Gradient;
-  /* Filters the texture at the level of detail that derivatives imply. */
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
-  inline T Sample(SamplerState sampler, Coordinates at, Offsets offset = 0) const {
-    return (T)(llvm__dx__resource__sample<T>(__handle, sampler.__handle, at, offset));
-  }
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
-  inline T Sample(SamplerState sampler, Coordinates at, Offsets offset, float clamp) const {
-    return (T)(llvm__dx__resource__sample__clamp<T>(__handle, sampler.__handle, at, offset, clamp));
-  }
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
-  inline T Sample(SamplerState sampler, Coordinates at, Offsets offset, float clamp, out uint status) const {
-    auto texel = llvm__hlsl__sample<Five>(__handle, sampler.__handle, at, offset, clamp);
-    status = texel[4] != 0;
-    return (T)(texel);
-  }
-  /* Like Sample, with a bias added to the level of detail. */
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
-  inline T SampleBias(SamplerState sampler, Coordinates at, float bias, Offsets offset = 0) const {
-    return (T)(llvm__dx__resource__samplebias<T>(__handle, sampler.__handle, at, bias, offset));
-  }
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
-  inline T SampleBias(SamplerState sampler, Coordinates at, float bias, Offsets offset, float clamp) const {
-    return (T)(llvm__dx__resource__samplebias__clamp<T>(__handle, sampler.__handle, at, bias, offset, clamp));
-  }
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
-  inline T SampleBias(SamplerState sampler, Coordinates at, float bias, Offsets offset, float clamp, out uint status) const {
-    auto texel = llvm__hlsl__samplebias<Five>(__handle, sampler.__handle, at, bias, offset, clamp);
-    status = texel[4] != 0;
-    return (T)(texel);
-  }
-  /* Filters the texture at a given level of detail. */
-  inline T SampleLevel(SamplerState sampler, Coordinates at, float level, Offsets offset = 0) const {
-    return (T)(llvm__dx__resource__samplelevel<T>(__handle, sampler.__handle, at, level, offset));
-  }
-  inline T SampleLevel(SamplerState sampler, Coordinates at, float level, Offsets offset, out uint status) const {
-    auto texel = llvm__hlsl__samplelevel<Five>(__handle, sampler.__handle, at, level, offset);
-    status = texel[4] != 0;
-    return (T)(texel);
-  }
-  /* Filters the texture at the level of detail that given gradients imply. */
-  inline T SampleGrad(SamplerState sampler, Coordinates at, Gradient dx, Gradient dy, Offsets offset = 0) const {
-    return (T)(llvm__dx__resource__samplegrad<T>(__handle, sampler.__handle, at, dx, dy, offset));
-  }
-  inline T SampleGrad(SamplerState sampler, Coordinates at, Gradient dx, Gradient dy, Offsets offset, float clamp) const {
-    return (T)(llvm__dx__resource__samplegrad__clamp<T>(__handle, sampler.__handle, at, dx, dy, offset, clamp));
-  }
-  inline T SampleGrad(SamplerState sampler, Coordinates at, Gradient dx, Gradient dy, Offsets offset, float clamp, out uint status) const {
-    auto texel = llvm__hlsl__samplegrad<Five>(__handle, sampler.__handle, at, dx, dy, offset, clamp);
-    status = texel[4] != 0;
-    return (T)(texel);
-  }
-  /* The level of detail that Sample would use. */
-  template <class A0>
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
-  inline float CalculateLevelOfDetail(A0 sampler, Gradient at) const {
-    return (float)(llvm__dx__resource__calculate__lod<float>(__handle, sampler.__handle, at));
-  }
-  /* The same, before it is limited to the levels that exist. */
-  template <class A0>
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
-  inline float CalculateLevelOfDetailUnclamped(A0 sampler, Gradient at) const {
-    return (float)(llvm__dx__resource__calculate__lod__unclamped<float>(__handle, sampler.__handle, at));
-  }
-  /* Reads one texel, with no filtering. For a read-only texture the last coordinate is the mip level. */
-  inline T Load(MipPosition at, Offsets offset = 0) const {
-    return (T)(llvm__dx__resource__load__level<T>(__handle, (Position)at, at[COORDINATES], offset));
-  }
-  inline T Load(MipPosition at, Offsets offset, out uint status) const {
-    status = llvm__hlsl__is__mapped<bool>(__handle, (Position)at, at[COORDINATES], offset);
-    return (T)(llvm__dx__resource__load__level<T>(__handle, (Position)at, at[COORDINATES], offset));
-  }
-  /* The texel at a position, on the largest mip level or in the first sample. */
-  inline T operator[](Index at) const {
-    return (T)(llvm__dx__resource__load__level<T>(__handle, at, 0, (Offsets)0));
-  }
-  /* The texel at a position of a mip level. */
-  struct __mips_slice {
-    Handle __handle;
-    uint __padding[2];
-    uint level;
-    inline T operator[](Index at) const {
-      return (T)(llvm__dx__resource__load__level<T>(__handle, at, level, (Offsets)0));
-    }
-  };
-  struct __mips {
-    Handle __handle;
-    __mips_slice operator[](uint level) const {
-      __mips_slice slice;
-      slice.__handle = __handle;
-      slice.level = level;
-      return slice;
-    }
-  } mips;
-  template <class A0, class A1, class A2>
-  inline void GetDimensions(out A0 width, out A1 height, out A2 depth) const {
-    uint4 size = llvm__hlsl__dimensions<uint4>(__handle, 0);
-    width = size.x; height = size.y;
-    depth = size.z;
-  }
-  template <class A1, class A2, class A3, class A4>
-  inline void GetDimensions(uint level, out A1 width, out A2 height, out A3 depth, out A4 levels) const {
-    uint4 size = llvm__hlsl__dimensions<uint4>(__handle, level);
-    width = size.x; height = size.y; depth = size.z;
-    levels = size.w;
-  }
-};
-
 /* An array of cubes. */
-template <class T = float4> struct __TextureCubeArray {
-  typedef T Contents[1 + 9][1 + (__is_integral(Elem<T>) && __is_signed(Elem<T>))][1];
-  __hlsl_resource_t [[hlsl::resource_class(SRV)]] [[hlsl::dimension("2D")]] [[hlsl::contained_type(Contents)]] __handle;
-  uint __padding[2];
-  typedef __decltype(__handle) Handle;
-  static __TextureCubeArray __createFromBinding(uint slot, uint space, int count, uint index, Name name) {
-    __TextureCubeArray bound;
-    bound.__handle = __builtin_hlsl_resource_handlefrombinding(bound.__handle, slot, space, count, index, name);
-    return bound;
-  }
-  static __TextureCubeArray __createFromImplicitBinding(uint order, uint space, int count, uint index, Name name) {
-    __TextureCubeArray bound;
-    bound.__handle = __builtin_hlsl_resource_handlefromimplicitbinding(bound.__handle, order, space, count, index, name);
-    return bound;
-  }
-  typedef vector<Elem<T>, 4> Four;
-  typedef vector<Elem<T>, 5> Five;
-  static const int COORDINATES = 4;
-  typedef vector<float, 4> Coordinates;
-  typedef vector<int, 4> Position;
-  typedef vector<int, 5> MipPosition;
-  typedef vector<uint, 4> Index;
-  typedef int Offsets;
-  typedef vector<float, 3> Gradient;
-  /* Filters the texture at the level of detail that derivatives imply. */
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
-  inline T Sample(SamplerState sampler, Coordinates at) const {
-    Offsets offset = 0;
-    return (T)(llvm__dx__resource__sample<T>(__handle, sampler.__handle, at, offset));
-  }
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
-  inline T Sample(SamplerState sampler, Coordinates at, float clamp) const {
-    Offsets offset = 0;
-    return (T)(llvm__dx__resource__sample__clamp<T>(__handle, sampler.__handle, at, offset, clamp));
-  }
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
-  inline T Sample(SamplerState sampler, Coordinates at, float clamp, out uint status) const {
-    Offsets offset = 0;
-    auto texel = llvm__hlsl__sample<Five>(__handle, sampler.__handle, at, offset, clamp);
-    status = texel[4] != 0;
-    return (T)(texel);
-  }
-  /* Like Sample, with a bias added to the level of detail. */
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
-  inline T SampleBias(SamplerState sampler, Coordinates at, float bias) const {
-    Offsets offset = 0;
-    return (T)(llvm__dx__resource__samplebias<T>(__handle, sampler.__handle, at, bias, offset));
-  }
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
-  inline T SampleBias(SamplerState sampler, Coordinates at, float bias, float clamp) const {
-    Offsets offset = 0;
-    return (T)(llvm__dx__resource__samplebias__clamp<T>(__handle, sampler.__handle, at, bias, offset, clamp));
-  }
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
-  inline T SampleBias(SamplerState sampler, Coordinates at, float bias, float clamp, out uint status) const {
-    Offsets offset = 0;
-    auto texel = llvm__hlsl__samplebias<Five>(__handle, sampler.__handle, at, bias, offset, clamp);
-    status = texel[4] != 0;
-    return (T)(texel);
-  }
-  /* Filters the texture at a given level of detail. */
-  inline T SampleLevel(SamplerState sampler, Coordinates at, float level) const {
-    Offsets offset = 0;
-    return (T)(llvm__dx__resource__samplelevel<T>(__handle, sampler.__handle, at, level, offset));
-  }
-  inline T SampleLevel(SamplerState sampler, Coordinates at, float level, out uint status) const {
-    Offsets offset = 0;
-    auto texel = llvm__hlsl__samplelevel<Five>(__handle, sampler.__handle, at, level, offset);
-    status = texel[4] != 0;
-    return (T)(texel);
-  }
-  /* Filters the texture at the level of detail that given gradients imply. */
-  inline T SampleGrad(SamplerState sampler, Coordinates at, Gradient dx, Gradient dy) const {
-    Offsets offset = 0;
-    return (T)(llvm__dx__resource__samplegrad<T>(__handle, sampler.__handle, at, dx, dy, offset));
-  }
-  inline T SampleGrad(SamplerState sampler, Coordinates at, Gradient dx, Gradient dy, float clamp) const {
-    Offsets offset = 0;
-    return (T)(llvm__dx__resource__samplegrad__clamp<T>(__handle, sampler.__handle, at, dx, dy, offset, clamp));
-  }
-  inline T SampleGrad(SamplerState sampler, Coordinates at, Gradient dx, Gradient dy, float clamp, out uint status) const {
-    Offsets offset = 0;
-    auto texel = llvm__hlsl__samplegrad<Five>(__handle, sampler.__handle, at, dx, dy, offset, clamp);
-    status = texel[4] != 0;
-    return (T)(texel);
-  }
-  /* Compares texels with a value, and filters the verdicts. */
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
-  inline float SampleCmp(SamplerComparisonState sampler, Coordinates at, float reference) const {
-    Offsets offset = 0;
-    return (float)(llvm__dx__resource__samplecmp<float>(__handle, sampler.__handle, at, reference, offset));
-  }
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
-  inline float SampleCmp(SamplerComparisonState sampler, Coordinates at, float reference, float clamp) const {
-    Offsets offset = 0;
-    return (float)(llvm__dx__resource__samplecmp__clamp<float>(__handle, sampler.__handle, at, reference, offset, clamp));
-  }
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
-  inline float SampleCmp(SamplerComparisonState sampler, Coordinates at, float reference, float clamp, out uint status) const {
-    Offsets offset = 0;
-    auto texel = llvm__hlsl__samplecmp<vector<float, 5> >(
-        __handle, sampler.__handle, at, reference, offset, clamp);
-    status = texel[4] != 0;
-    return (float)(texel);
-  }
-  /* Like SampleCmp, on the largest mip level. */
-  inline float SampleCmpLevelZero(SamplerComparisonState sampler, Coordinates at, float reference) const {
-    Offsets offset = 0;
-    return (float)(llvm__dx__resource__samplecmplevelzero<float>(__handle, sampler.__handle, at, reference, offset));
-  }
-  inline float SampleCmpLevelZero(SamplerComparisonState sampler, Coordinates at, float reference, out uint status) const {
-    Offsets offset = 0;
-    auto texel = llvm__hlsl__samplecmplevelzero<vector<float, 5> >(
-        __handle, sampler.__handle, at, reference, offset);
-    status = texel[4] != 0;
-    return (float)(texel);
-  }
-  /* Like SampleCmp, at a given level of detail. */
-  __attribute__((availability(shadermodel, introduced = 6.7)))
-  inline float SampleCmpLevel(SamplerComparisonState sampler, Coordinates at, float reference, float level) const {
-    Offsets offset = 0;
-    return (float)(llvm__hlsl__samplecmplevel<vector<float, 5> >(
-        __handle, sampler.__handle, at, reference, level, offset));
-  }
-  __attribute__((availability(shadermodel, introduced = 6.7)))
-  inline float SampleCmpLevel(SamplerComparisonState sampler, Coordinates at, float reference, float level, out uint status) const {
-    Offsets offset = 0;
-    auto texel = llvm__hlsl__samplecmplevel<vector<float, 5> >(
-        __handle, sampler.__handle, at, reference, level, offset);
-    status = texel[4] != 0;
-    return (float)(texel);
-  }
-  /* Like SampleCmp, with a bias added to the level of detail. */
-  __attribute__((availability(shadermodel, introduced = 6.8, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.8, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.8, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.8, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.8, environment = amplification)))
-  inline float SampleCmpBias(SamplerComparisonState sampler, Coordinates at, float reference, float bias, float clamp = 0) const {
-    Offsets offset = 0;
-    return (float)(llvm__hlsl__samplecmpbias<vector<float, 5> >(
-        __handle, sampler.__handle, at, reference, bias, offset, clamp));
-  }
-  __attribute__((availability(shadermodel, introduced = 6.8, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.8, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.8, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.8, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.8, environment = amplification)))
-  inline float SampleCmpBias(SamplerComparisonState sampler, Coordinates at, float reference, float bias, float clamp, out uint status) const {
-    Offsets offset = 0;
-    auto texel = llvm__hlsl__samplecmpbias<vector<float, 5> >(
-        __handle, sampler.__handle, at, reference, bias, offset, clamp);
-    status = texel[4] != 0;
-    return (float)(texel);
-  }
-  /* Like SampleCmp, at the level of detail that given gradients imply. */
-  __attribute__((availability(shadermodel, introduced = 6.8)))
-  inline float SampleCmpGrad(SamplerComparisonState sampler, Coordinates at, float reference, Gradient dx, Gradient dy, float clamp = 0) const {
-    Offsets offset = 0;
-    return (float)(llvm__hlsl__samplecmpgrad<vector<float, 5> >(
-        __handle, sampler.__handle, at, reference, dx, dy, offset, clamp));
-  }
-  __attribute__((availability(shadermodel, introduced = 6.8)))
-  inline float SampleCmpGrad(SamplerComparisonState sampler, Coordinates at, float reference, Gradient dx, Gradient dy, float clamp, out uint status) const {
-    Offsets offset = 0;
-    auto texel = llvm__hlsl__samplecmpgrad<vector<float, 5> >(
-        __handle, sampler.__handle, at, reference, dx, dy, offset, clamp);
-    status = texel[4] != 0;
-    return (float)(texel);
-  }
-  /* The level of detail that Sample would use. */
-  template <class A0>
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
-  inline float CalculateLevelOfDetail(A0 sampler, Gradient at) const {
-    return (float)(llvm__dx__resource__calculate__lod<float>(__handle, sampler.__handle, at));
-  }
-  /* The same, before it is limited to the levels that exist. */
-  template <class A0>
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
-  __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
-  inline float CalculateLevelOfDetailUnclamped(A0 sampler, Gradient at) const {
-    return (float)(llvm__dx__resource__calculate__lod__unclamped<float>(__handle, sampler.__handle, at));
-  }
-  /* The red channel of the four texels that bilinear filtering would blend. */
-  inline Four GatherRed(SamplerState sampler, Coordinates at) const {
-    Offsets offset = 0;
-    return (Four)(llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 0, offset));
-  }
-  inline Four GatherRed(SamplerState sampler, Coordinates at, out uint status) const {
-    Offsets offset = 0;
-    auto texel = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 0, offset);
-    status = texel[4] != 0;
-    return (Four)(texel);
-  }
-  /* The green channel of the four texels that bilinear filtering would blend. */
-  inline Four GatherGreen(SamplerState sampler, Coordinates at) const {
-    Offsets offset = 0;
-    return (Four)(llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 1, offset));
-  }
-  inline Four GatherGreen(SamplerState sampler, Coordinates at, out uint status) const {
-    Offsets offset = 0;
-    auto texel = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 1, offset);
-    status = texel[4] != 0;
-    return (Four)(texel);
-  }
-  /* The blue channel of the four texels that bilinear filtering would blend. */
-  inline Four GatherBlue(SamplerState sampler, Coordinates at) const {
-    Offsets offset = 0;
-    return (Four)(llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 2, offset));
-  }
-  inline Four GatherBlue(SamplerState sampler, Coordinates at, out uint status) const {
-    Offsets offset = 0;
-    auto texel = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 2, offset);
-    status = texel[4] != 0;
-    return (Four)(texel);
-  }
-  /* The alpha channel of the four texels that bilinear filtering would blend. */
-  inline Four GatherAlpha(SamplerState sampler, Coordinates at) const {
-    Offsets offset = 0;
-    return (Four)(llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 3, offset));
-  }
-  inline Four GatherAlpha(SamplerState sampler, Coordinates at, out uint status) const {
-    Offsets offset = 0;
-    auto texel = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 3, offset);
-    status = texel[4] != 0;
-    return (Four)(texel);
-  }
-  /* The same as GatherRed. */
-  inline Four Gather(SamplerState sampler, Coordinates at) const {
-    Offsets offset = 0;
-    return (Four)(llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 0, offset));
-  }
-  inline Four Gather(SamplerState sampler, Coordinates at, out uint status) const {
-    Offsets offset = 0;
-    auto texel = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 0, offset);
-    status = texel[4] != 0;
-    return (Four)(texel);
-  }
-  /* Compares the red channel of four neighbouring texels with a value. */
-  inline Four GatherCmpRed(SamplerComparisonState sampler, Coordinates at, float reference) const {
-    Offsets offset = 0;
-    return (Four)(llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 0, offset));
-  }
-  inline Four GatherCmpRed(SamplerComparisonState sampler, Coordinates at, float reference, out uint status) const {
-    Offsets offset = 0;
-    auto texel = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 0, offset);
-    status = texel[4] != 0;
-    return (Four)(texel);
-  }
-  /* Compares the green channel of four neighbouring texels with a value. */
-  inline Four GatherCmpGreen(SamplerComparisonState sampler, Coordinates at, float reference) const {
-    Offsets offset = 0;
-    return (Four)(llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 1, offset));
-  }
-  inline Four GatherCmpGreen(SamplerComparisonState sampler, Coordinates at, float reference, out uint status) const {
-    Offsets offset = 0;
-    auto texel = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 1, offset);
-    status = texel[4] != 0;
-    return (Four)(texel);
-  }
-  /* Compares the blue channel of four neighbouring texels with a value. */
-  inline Four GatherCmpBlue(SamplerComparisonState sampler, Coordinates at, float reference) const {
-    Offsets offset = 0;
-    return (Four)(llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 2, offset));
-  }
-  inline Four GatherCmpBlue(SamplerComparisonState sampler, Coordinates at, float reference, out uint status) const {
-    Offsets offset = 0;
-    auto texel = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 2, offset);
-    status = texel[4] != 0;
-    return (Four)(texel);
-  }
-  /* Compares the alpha channel of four neighbouring texels with a value. */
-  inline Four GatherCmpAlpha(SamplerComparisonState sampler, Coordinates at, float reference) const {
-    Offsets offset = 0;
-    return (Four)(llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 3, offset));
-  }
-  inline Four GatherCmpAlpha(SamplerComparisonState sampler, Coordinates at, float reference, out uint status) const {
-    Offsets offset = 0;
-    auto texel = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 3, offset);
-    status = texel[4] != 0;
-    return (Four)(texel);
-  }
-  /* The same as GatherCmpRed. */
-  inline Four GatherCmp(SamplerComparisonState sampler, Coordinates at, float reference) const {
-    Offsets offset = 0;
-    return (Four)(llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 0, offset));
-  }
-  inline Four GatherCmp(SamplerComparisonState sampler, Coordinates at, float reference, out uint status) const {
-    Offsets offset = 0;
-    auto texel = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 0, offset);
-    status = texel[4] != 0;
-    return (Four)(texel);
-  }
-  template <class A0, class A1, class A2>
-  inline void GetDimensions(out A0 width, out A1 height, out A2 depth) const {
-    uint4 size = llvm__hlsl__dimensions<uint4>(__handle, 0);
-    width = size.x; height = size.y;
-    depth = size.z;
-  }
-  template <class A1, class A2, class A3, class A4>
-  inline void GetDimensions(uint level, out A1 width, out A2 height, out A3 depth, out A4 levels) const {
-    uint4 size = llvm__hlsl__dimensions<uint4>(__handle, level);
-    width = size.x; height = size.y; depth = size.z;
-    levels = size.w;
-  }
+struct __TextureCubeArray {
+  enum { KIND = 9, IS_ORDERED = 0, COORDINATES = 4, OFFSETS = 0, GRADIENTS = 3 };
 };
+
+template <class Object> struct __Family5 {
+  template <class T = float4> struct Resource {
+    /* Lowering reads the facts of the resource back from the lengths of these arrays. */
+    typedef T Contents[1 + Object::KIND][1 + Object::IS_ORDERED][1 + (__is_integral(Elem<T>) && __is_signed(Elem<T>))][1 + 0];
+    __hlsl_resource_t [[hlsl::resource_class(SRV)]] [[hlsl::dimension("2D")]] [[hlsl::contained_type(Contents)]] __handle;
+    /* LLVM would turn the copy of a struct of up to 8 bytes into a load of an integer. */
+    uint __padding[2];
+    typedef __decltype(__handle) Handle;
+    typedef vector<Elem<T>, 4> Four;
+    typedef vector<Elem<T>, 5> Five;
+    static const int COORDINATES = Object::COORDINATES;
+    typedef Lanes<float, COORDINATES> Coordinates;
+    typedef Lanes<int, COORDINATES> Position;
+    typedef Lanes<int, COORDINATES + 1> MipPosition;
+    typedef Lanes<uint, COORDINATES> Index;
+    typedef Lanes<int, Object::OFFSETS> Offsets;
+    typedef Lanes<float, Object::GRADIENTS> Gradient;
+
+    /* Clang calls one of these to bind a resource. */
+    static Resource __createFromBinding(uint slot, uint space, int count, uint index, Name name) {
+      Resource bound;
+      bound.__handle = __builtin_hlsl_resource_handlefrombinding(
+          bound.__handle, slot, space, count, index, name);
+      return bound;
+    }
+    static Resource __createFromImplicitBinding(uint order, uint space, int count, uint index, Name name) {
+      Resource bound;
+      bound.__handle = __builtin_hlsl_resource_handlefromimplicitbinding(
+          bound.__handle, order, space, count, index, name);
+      return bound;
+    }
+
+    /* Filters the texture at the level of detail that derivatives imply. */
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
+    inline T Sample(SamplerState sampler, Coordinates at) const {
+      Offsets offset = 0;
+      return (T)(llvm__dx__resource__sample<T>(__handle, sampler.__handle, at, offset));
+    }
+
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
+    inline T Sample(SamplerState sampler, Coordinates at, float clamp) const {
+      Offsets offset = 0;
+      return (T)(llvm__dx__resource__sample__clamp<T>(__handle, sampler.__handle, at, offset, clamp));
+    }
+
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
+    inline T Sample(SamplerState sampler, Coordinates at, float clamp, out uint status) const {
+      Offsets offset = 0;
+      auto texel = llvm__hlsl__sample<Five>(__handle, sampler.__handle, at, offset, clamp);
+      status = texel[4] != 0;
+      return (T)(texel);
+    }
+
+    /* Like Sample, with a bias added to the level of detail. */
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
+    inline T SampleBias(SamplerState sampler, Coordinates at, float bias) const {
+      Offsets offset = 0;
+      return (T)(llvm__dx__resource__samplebias<T>(__handle, sampler.__handle, at, bias, offset));
+    }
+
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
+    inline T SampleBias(SamplerState sampler, Coordinates at, float bias, float clamp) const {
+      Offsets offset = 0;
+      return (T)(llvm__dx__resource__samplebias__clamp<T>(__handle, sampler.__handle, at, bias, offset, clamp));
+    }
+
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
+    inline T SampleBias(SamplerState sampler, Coordinates at, float bias, float clamp, out uint status) const {
+      Offsets offset = 0;
+      auto texel = llvm__hlsl__samplebias<Five>(__handle, sampler.__handle, at, bias, offset, clamp);
+      status = texel[4] != 0;
+      return (T)(texel);
+    }
+
+    /* Filters the texture at a given level of detail. */
+    inline T SampleLevel(SamplerState sampler, Coordinates at, float level) const {
+      Offsets offset = 0;
+      return (T)(llvm__dx__resource__samplelevel<T>(__handle, sampler.__handle, at, level, offset));
+    }
+
+    inline T SampleLevel(SamplerState sampler, Coordinates at, float level, out uint status) const {
+      Offsets offset = 0;
+      auto texel = llvm__hlsl__samplelevel<Five>(__handle, sampler.__handle, at, level, offset);
+      status = texel[4] != 0;
+      return (T)(texel);
+    }
+
+    /* Filters the texture at the level of detail that given gradients imply. */
+    inline T SampleGrad(SamplerState sampler, Coordinates at, Gradient dx, Gradient dy) const {
+      Offsets offset = 0;
+      return (T)(llvm__dx__resource__samplegrad<T>(__handle, sampler.__handle, at, dx, dy, offset));
+    }
+
+    inline T SampleGrad(SamplerState sampler, Coordinates at, Gradient dx, Gradient dy, float clamp) const {
+      Offsets offset = 0;
+      return (T)(llvm__dx__resource__samplegrad__clamp<T>(__handle, sampler.__handle, at, dx, dy, offset, clamp));
+    }
+
+    inline T SampleGrad(SamplerState sampler, Coordinates at, Gradient dx, Gradient dy, float clamp, out uint status) const {
+      Offsets offset = 0;
+      auto texel = llvm__hlsl__samplegrad<Five>(__handle, sampler.__handle, at, dx, dy, offset, clamp);
+      status = texel[4] != 0;
+      return (T)(texel);
+    }
+
+    /* Compares texels with a value, and filters the verdicts. */
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
+    inline float SampleCmp(SamplerComparisonState sampler, Coordinates at, float reference) const {
+      Offsets offset = 0;
+      return (float)(llvm__dx__resource__samplecmp<float>(__handle, sampler.__handle, at, reference, offset));
+    }
+
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
+    inline float SampleCmp(SamplerComparisonState sampler, Coordinates at, float reference, float clamp) const {
+      Offsets offset = 0;
+      return (float)(llvm__dx__resource__samplecmp__clamp<float>(__handle, sampler.__handle, at, reference, offset, clamp));
+    }
+
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
+    inline float SampleCmp(SamplerComparisonState sampler, Coordinates at, float reference, float clamp, out uint status) const {
+      Offsets offset = 0;
+      auto texel = llvm__hlsl__samplecmp<vector<float, 5> >(
+          __handle, sampler.__handle, at, reference, offset, clamp);
+      status = texel[4] != 0;
+      return (float)(texel);
+    }
+
+    /* Like SampleCmp, on the largest mip level. */
+    inline float SampleCmpLevelZero(SamplerComparisonState sampler, Coordinates at, float reference) const {
+      Offsets offset = 0;
+      return (float)(llvm__dx__resource__samplecmplevelzero<float>(__handle, sampler.__handle, at, reference, offset));
+    }
+
+    inline float SampleCmpLevelZero(SamplerComparisonState sampler, Coordinates at, float reference, out uint status) const {
+      Offsets offset = 0;
+      auto texel = llvm__hlsl__samplecmplevelzero<vector<float, 5> >(
+          __handle, sampler.__handle, at, reference, offset);
+      status = texel[4] != 0;
+      return (float)(texel);
+    }
+
+    /* Like SampleCmp, at a given level of detail. */
+    __attribute__((availability(shadermodel, introduced = 6.7)))
+    inline float SampleCmpLevel(SamplerComparisonState sampler, Coordinates at, float reference, float level) const {
+      Offsets offset = 0;
+      return (float)(llvm__hlsl__samplecmplevel<vector<float, 5> >(
+          __handle, sampler.__handle, at, reference, level, offset));
+    }
+
+    __attribute__((availability(shadermodel, introduced = 6.7)))
+    inline float SampleCmpLevel(SamplerComparisonState sampler, Coordinates at, float reference, float level, out uint status) const {
+      Offsets offset = 0;
+      auto texel = llvm__hlsl__samplecmplevel<vector<float, 5> >(
+          __handle, sampler.__handle, at, reference, level, offset);
+      status = texel[4] != 0;
+      return (float)(texel);
+    }
+
+    /* Like SampleCmp, with a bias added to the level of detail. */
+    __attribute__((availability(shadermodel, introduced = 6.8, environment = pixel)))
+    __attribute__((availability(shadermodel, introduced = 6.8, environment = compute)))
+    __attribute__((availability(shadermodel, introduced = 6.8, environment = library)))
+    __attribute__((availability(shadermodel, introduced = 6.8, environment = mesh)))
+    __attribute__((availability(shadermodel, introduced = 6.8, environment = amplification)))
+    inline float SampleCmpBias(SamplerComparisonState sampler, Coordinates at, float reference, float bias, float clamp = 0) const {
+      Offsets offset = 0;
+      return (float)(llvm__hlsl__samplecmpbias<vector<float, 5> >(
+          __handle, sampler.__handle, at, reference, bias, offset, clamp));
+    }
+
+    __attribute__((availability(shadermodel, introduced = 6.8, environment = pixel)))
+    __attribute__((availability(shadermodel, introduced = 6.8, environment = compute)))
+    __attribute__((availability(shadermodel, introduced = 6.8, environment = library)))
+    __attribute__((availability(shadermodel, introduced = 6.8, environment = mesh)))
+    __attribute__((availability(shadermodel, introduced = 6.8, environment = amplification)))
+    inline float SampleCmpBias(SamplerComparisonState sampler, Coordinates at, float reference, float bias, float clamp, out uint status) const {
+      Offsets offset = 0;
+      auto texel = llvm__hlsl__samplecmpbias<vector<float, 5> >(
+          __handle, sampler.__handle, at, reference, bias, offset, clamp);
+      status = texel[4] != 0;
+      return (float)(texel);
+    }
+
+    /* Like SampleCmp, at the level of detail that given gradients imply. */
+    __attribute__((availability(shadermodel, introduced = 6.8)))
+    inline float SampleCmpGrad(SamplerComparisonState sampler, Coordinates at, float reference, Gradient dx, Gradient dy, float clamp = 0) const {
+      Offsets offset = 0;
+      return (float)(llvm__hlsl__samplecmpgrad<vector<float, 5> >(
+          __handle, sampler.__handle, at, reference, dx, dy, offset, clamp));
+    }
+
+    __attribute__((availability(shadermodel, introduced = 6.8)))
+    inline float SampleCmpGrad(SamplerComparisonState sampler, Coordinates at, float reference, Gradient dx, Gradient dy, float clamp, out uint status) const {
+      Offsets offset = 0;
+      auto texel = llvm__hlsl__samplecmpgrad<vector<float, 5> >(
+          __handle, sampler.__handle, at, reference, dx, dy, offset, clamp);
+      status = texel[4] != 0;
+      return (float)(texel);
+    }
+
+    /* The level of detail that Sample would use. */
+    template <class A0>
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
+    inline float CalculateLevelOfDetail(A0 sampler, Gradient at) const {
+      return (float)(llvm__dx__resource__calculate__lod<float>(__handle, sampler.__handle, at));
+    }
+
+    /* The same, before it is limited to the levels that exist. */
+    template <class A0>
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = pixel)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = compute)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = library)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = mesh)))
+    __attribute__((availability(shadermodel, introduced = 6.0, environment = amplification)))
+    inline float CalculateLevelOfDetailUnclamped(A0 sampler, Gradient at) const {
+      return (float)(llvm__dx__resource__calculate__lod__unclamped<float>(__handle, sampler.__handle, at));
+    }
+
+    /* The red channel of the four texels that bilinear filtering would blend. */
+    inline Four GatherRed(SamplerState sampler, Coordinates at) const {
+      Offsets offset = 0;
+      return (Four)(llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 0, offset));
+    }
+
+    inline Four GatherRed(SamplerState sampler, Coordinates at, out uint status) const {
+      Offsets offset = 0;
+      auto texel = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 0, offset);
+      status = texel[4] != 0;
+      return (Four)(texel);
+    }
+
+    /* The green channel of the four texels that bilinear filtering would blend. */
+    inline Four GatherGreen(SamplerState sampler, Coordinates at) const {
+      Offsets offset = 0;
+      return (Four)(llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 1, offset));
+    }
+
+    inline Four GatherGreen(SamplerState sampler, Coordinates at, out uint status) const {
+      Offsets offset = 0;
+      auto texel = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 1, offset);
+      status = texel[4] != 0;
+      return (Four)(texel);
+    }
+
+    /* The blue channel of the four texels that bilinear filtering would blend. */
+    inline Four GatherBlue(SamplerState sampler, Coordinates at) const {
+      Offsets offset = 0;
+      return (Four)(llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 2, offset));
+    }
+
+    inline Four GatherBlue(SamplerState sampler, Coordinates at, out uint status) const {
+      Offsets offset = 0;
+      auto texel = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 2, offset);
+      status = texel[4] != 0;
+      return (Four)(texel);
+    }
+
+    /* The alpha channel of the four texels that bilinear filtering would blend. */
+    inline Four GatherAlpha(SamplerState sampler, Coordinates at) const {
+      Offsets offset = 0;
+      return (Four)(llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 3, offset));
+    }
+
+    inline Four GatherAlpha(SamplerState sampler, Coordinates at, out uint status) const {
+      Offsets offset = 0;
+      auto texel = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 3, offset);
+      status = texel[4] != 0;
+      return (Four)(texel);
+    }
+
+    /* The same as GatherRed. */
+    inline Four Gather(SamplerState sampler, Coordinates at) const {
+      Offsets offset = 0;
+      return (Four)(llvm__dx__resource__gather<Four>(__handle, sampler.__handle, at, 0, offset));
+    }
+
+    inline Four Gather(SamplerState sampler, Coordinates at, out uint status) const {
+      Offsets offset = 0;
+      auto texel = llvm__hlsl__gather<Five>(__handle, sampler.__handle, at, 0, offset);
+      status = texel[4] != 0;
+      return (Four)(texel);
+    }
+
+    /* Compares the red channel of four neighbouring texels with a value. */
+    inline Four GatherCmpRed(SamplerComparisonState sampler, Coordinates at, float reference) const {
+      Offsets offset = 0;
+      return (Four)(llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 0, offset));
+    }
+
+    inline Four GatherCmpRed(SamplerComparisonState sampler, Coordinates at, float reference, out uint status) const {
+      Offsets offset = 0;
+      auto texel = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 0, offset);
+      status = texel[4] != 0;
+      return (Four)(texel);
+    }
+
+    /* Compares the green channel of four neighbouring texels with a value. */
+    inline Four GatherCmpGreen(SamplerComparisonState sampler, Coordinates at, float reference) const {
+      Offsets offset = 0;
+      return (Four)(llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 1, offset));
+    }
+
+    inline Four GatherCmpGreen(SamplerComparisonState sampler, Coordinates at, float reference, out uint status) const {
+      Offsets offset = 0;
+      auto texel = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 1, offset);
+      status = texel[4] != 0;
+      return (Four)(texel);
+    }
+
+    /* Compares the blue channel of four neighbouring texels with a value. */
+    inline Four GatherCmpBlue(SamplerComparisonState sampler, Coordinates at, float reference) const {
+      Offsets offset = 0;
+      return (Four)(llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 2, offset));
+    }
+
+    inline Four GatherCmpBlue(SamplerComparisonState sampler, Coordinates at, float reference, out uint status) const {
+      Offsets offset = 0;
+      auto texel = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 2, offset);
+      status = texel[4] != 0;
+      return (Four)(texel);
+    }
+
+    /* Compares the alpha channel of four neighbouring texels with a value. */
+    inline Four GatherCmpAlpha(SamplerComparisonState sampler, Coordinates at, float reference) const {
+      Offsets offset = 0;
+      return (Four)(llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 3, offset));
+    }
+
+    inline Four GatherCmpAlpha(SamplerComparisonState sampler, Coordinates at, float reference, out uint status) const {
+      Offsets offset = 0;
+      auto texel = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 3, offset);
+      status = texel[4] != 0;
+      return (Four)(texel);
+    }
+
+    /* The same as GatherCmpRed. */
+    inline Four GatherCmp(SamplerComparisonState sampler, Coordinates at, float reference) const {
+      Offsets offset = 0;
+      return (Four)(llvm__dx__resource__gather__cmp<Four>(__handle, sampler.__handle, at, reference, 0, offset));
+    }
+
+    inline Four GatherCmp(SamplerComparisonState sampler, Coordinates at, float reference, out uint status) const {
+      Offsets offset = 0;
+      auto texel = llvm__hlsl__gather__cmp<Five>(__handle, sampler.__handle, at, reference, 0, offset);
+      status = texel[4] != 0;
+      return (Four)(texel);
+    }
+
+    template <class A0, class A1>
+    __attribute__((enable_if(__is_same(Object, __TextureCube), "it is for other resources")))
+    inline void GetDimensions(out A0 width, out A1 height) const {
+      uint4 size = llvm__hlsl__dimensions<uint4>(__handle, 0);
+      width = size.x;
+      height = size.y;
+    }
+
+    template <class A1, class A2, class A3>
+    __attribute__((enable_if(__is_same(Object, __TextureCube), "it is for other resources")))
+    inline void GetDimensions(uint level, out A1 width, out A2 height, out A3 levels) const {
+      uint4 size = llvm__hlsl__dimensions<uint4>(__handle, level);
+      width = size.x; height = size.y;
+      levels = size.w;
+    }
+
+    template <class A0, class A1, class A2>
+    __attribute__((enable_if(__is_same(Object, __TextureCubeArray), "it is for other resources")))
+    inline void GetDimensions(out A0 width, out A1 height, out A2 depth) const {
+      uint4 size = llvm__hlsl__dimensions<uint4>(__handle, 0);
+      width = size.x; height = size.y;
+      depth = size.z;
+    }
+
+    template <class A1, class A2, class A3, class A4>
+    __attribute__((enable_if(__is_same(Object, __TextureCubeArray), "it is for other resources")))
+    inline void GetDimensions(uint level, out A1 width, out A2 height, out A3 depth, out A4 levels) const {
+      uint4 size = llvm__hlsl__dimensions<uint4>(__handle, level);
+      width = size.x; height = size.y; depth = size.z;
+      levels = size.w;
+    }
+  };
+};
+
+template <class T = float4> struct __TextureCube_ : __Family5<__TextureCube>::Resource<T> {};
+#define TextureCube __dxtab::__TextureCube_<>::Resource
+template <class T = float4> struct __TextureCubeArray_ : __Family5<__TextureCubeArray>::Resource<T> {};
+#define TextureCubeArray __dxtab::__TextureCubeArray_<>::Resource
 
 /* A rectangle of texels with several samples each. */
-template <class T = float4, int SAMPLES = 0> struct __Texture2DMS {
-  typedef T Contents[1 + 3][1 + (__is_integral(Elem<T>) && __is_signed(Elem<T>))][1 + SAMPLES];
-  __hlsl_resource_t [[hlsl::resource_class(SRV)]] [[hlsl::dimension("2D")]] [[hlsl::contained_type(Contents)]] __handle;
-  uint __padding[2];
-  typedef __decltype(__handle) Handle;
-  static __Texture2DMS __createFromBinding(uint slot, uint space, int count, uint index, Name name) {
-    __Texture2DMS bound;
-    bound.__handle = __builtin_hlsl_resource_handlefrombinding(bound.__handle, slot, space, count, index, name);
-    bound.sample.__handle = bound.__handle;
-    return bound;
-  }
-  static __Texture2DMS __createFromImplicitBinding(uint order, uint space, int count, uint index, Name name) {
-    __Texture2DMS bound;
-    bound.__handle = __builtin_hlsl_resource_handlefromimplicitbinding(bound.__handle, order, space, count, index, name);
-    bound.sample.__handle = bound.__handle;
-    return bound;
-  }
-  typedef vector<Elem<T>, 4> Four;
-  typedef vector<Elem<T>, 5> Five;
-  static const int COORDINATES = 2;
-  typedef vector<float, 2> Coordinates;
-  typedef vector<int, 2> Position;
-  typedef vector<int, 3> MipPosition;
-  typedef vector<uint, 2> Index;
-  typedef vector<int, 2> Offsets;
-  typedef float Gradient;
-  inline T Load(Position at, int sample, Offsets offset = 0) const {
-    return (T)(llvm__dx__resource__load__level<T>(__handle, at, sample, offset));
-  }
-  inline T Load(Position at, int sample, Offsets offset, out uint status) const {
-    status = llvm__hlsl__is__mapped<bool>(__handle, at, sample, offset);
-    return (T)(llvm__dx__resource__load__level<T>(__handle, at, sample, offset));
-  }
-  /* The texel at a position, on the largest mip level or in the first sample. */
-  inline T operator[](Index at) const {
-    return (T)(llvm__dx__resource__load__level<T>(__handle, at, 0, (Offsets)0));
-  }
-  /* One sample of the texel at a position. */
-  struct __sample_slice {
-    Handle __handle;
-    uint __padding[2];
-    uint index;
-    inline T operator[](Index at) const {
-      return (T)(llvm__dx__resource__load__level<T>(__handle, at, index, (Offsets)0));
-    }
-  };
-  struct __sample {
-    Handle __handle;
-    __sample_slice operator[](uint index) const {
-      __sample_slice slice;
-      slice.__handle = __handle;
-      slice.index = index;
-      return slice;
-    }
-  } sample;
-  template <class A0, class A1, class A2>
-  inline void GetDimensions(out A0 width, out A1 height, out A2 samples) const {
-    uint4 size = llvm__hlsl__dimensions<uint4>(__handle, 0);
-    width = size.x; height = size.y;
-    samples = size.w;
-  }
-  /* Where in a texel a sample lies. */
-  inline float2 GetSamplePosition(int index) const {
-    return (float2)(llvm__hlsl__sample__position<float2>(__handle, index));
-  }
+struct __Texture2DMS {
+  enum { KIND = 3, IS_ORDERED = 0, COORDINATES = 2, OFFSETS = 2, GRADIENTS = 0 };
+};
+/* An array of multisampled rectangles. */
+struct __Texture2DMSArray {
+  enum { KIND = 8, IS_ORDERED = 0, COORDINATES = 3, OFFSETS = 2, GRADIENTS = 0 };
 };
 
-/* An array of multisampled rectangles. */
-template <class T = float4, int SAMPLES = 0> struct __Texture2DMSArray {
-  typedef T Contents[1 + 8][1 + (__is_integral(Elem<T>) && __is_signed(Elem<T>))][1 + SAMPLES];
-  __hlsl_resource_t [[hlsl::resource_class(SRV)]] [[hlsl::dimension("2D")]] [[hlsl::contained_type(Contents)]] __handle;
-  uint __padding[2];
-  typedef __decltype(__handle) Handle;
-  static __Texture2DMSArray __createFromBinding(uint slot, uint space, int count, uint index, Name name) {
-    __Texture2DMSArray bound;
-    bound.__handle = __builtin_hlsl_resource_handlefrombinding(bound.__handle, slot, space, count, index, name);
-    bound.sample.__handle = bound.__handle;
-    return bound;
-  }
-  static __Texture2DMSArray __createFromImplicitBinding(uint order, uint space, int count, uint index, Name name) {
-    __Texture2DMSArray bound;
-    bound.__handle = __builtin_hlsl_resource_handlefromimplicitbinding(bound.__handle, order, space, count, index, name);
-    bound.sample.__handle = bound.__handle;
-    return bound;
-  }
-  typedef vector<Elem<T>, 4> Four;
-  typedef vector<Elem<T>, 5> Five;
-  static const int COORDINATES = 3;
-  typedef vector<float, 3> Coordinates;
-  typedef vector<int, 3> Position;
-  typedef vector<int, 4> MipPosition;
-  typedef vector<uint, 3> Index;
-  typedef vector<int, 2> Offsets;
-  typedef float Gradient;
-  inline T Load(Position at, int sample, Offsets offset = 0) const {
-    return (T)(llvm__dx__resource__load__level<T>(__handle, at, sample, offset));
-  }
-  inline T Load(Position at, int sample, Offsets offset, out uint status) const {
-    status = llvm__hlsl__is__mapped<bool>(__handle, at, sample, offset);
-    return (T)(llvm__dx__resource__load__level<T>(__handle, at, sample, offset));
-  }
-  /* The texel at a position, on the largest mip level or in the first sample. */
-  inline T operator[](Index at) const {
-    return (T)(llvm__dx__resource__load__level<T>(__handle, at, 0, (Offsets)0));
-  }
-  /* One sample of the texel at a position. */
-  struct __sample_slice {
-    Handle __handle;
+template <class Object> struct __Family6 {
+  template <class T = float4, int SAMPLES = 0> struct Resource {
+    /* Lowering reads the facts of the resource back from the lengths of these arrays. */
+    typedef T Contents[1 + Object::KIND][1 + Object::IS_ORDERED][1 + (__is_integral(Elem<T>) && __is_signed(Elem<T>))][1 + SAMPLES];
+    __hlsl_resource_t [[hlsl::resource_class(SRV)]] [[hlsl::dimension("2D")]] [[hlsl::contained_type(Contents)]] __handle;
+    /* LLVM would turn the copy of a struct of up to 8 bytes into a load of an integer. */
     uint __padding[2];
-    uint index;
+    typedef __decltype(__handle) Handle;
+    typedef vector<Elem<T>, 4> Four;
+    typedef vector<Elem<T>, 5> Five;
+    static const int COORDINATES = Object::COORDINATES;
+    typedef Lanes<float, COORDINATES> Coordinates;
+    typedef Lanes<int, COORDINATES> Position;
+    typedef Lanes<int, COORDINATES + 1> MipPosition;
+    typedef Lanes<uint, COORDINATES> Index;
+    typedef Lanes<int, Object::OFFSETS> Offsets;
+    typedef Lanes<float, Object::GRADIENTS> Gradient;
+
+    /* Clang calls one of these to bind a resource. */
+    static Resource __createFromBinding(uint slot, uint space, int count, uint index, Name name) {
+      Resource bound;
+      bound.__handle = __builtin_hlsl_resource_handlefrombinding(
+          bound.__handle, slot, space, count, index, name);
+      bound.sample.__handle = bound.__handle;
+      return bound;
+    }
+    static Resource __createFromImplicitBinding(uint order, uint space, int count, uint index, Name name) {
+      Resource bound;
+      bound.__handle = __builtin_hlsl_resource_handlefromimplicitbinding(
+          bound.__handle, order, space, count, index, name);
+      bound.sample.__handle = bound.__handle;
+      return bound;
+    }
+
+    /* What `sample[index]` yields. */
+    struct __sample_slice {
+      Handle __handle;
+      uint __padding[2];
+      uint index;
+      /* One sample of the texel at a position. */
+      inline T operator[](Index at) const {
+        return (T)(llvm__dx__resource__load__level<T>(__handle, at, index, (Offsets)0));
+      }
+    };
+    struct __sample {
+      Handle __handle;
+      __sample_slice operator[](uint index) const {
+        __sample_slice slice;
+        slice.__handle = __handle;
+        slice.index = index;
+        return slice;
+      }
+    } sample;
+
+    inline T Load(Position at, int sample, Offsets offset = 0) const {
+      return (T)(llvm__dx__resource__load__level<T>(__handle, at, sample, offset));
+    }
+
+    inline T Load(Position at, int sample, Offsets offset, out uint status) const {
+      status = llvm__hlsl__is__mapped<bool>(__handle, at, sample, offset);
+      return (T)(llvm__dx__resource__load__level<T>(__handle, at, sample, offset));
+    }
+
+    /* The texel at a position, on the largest mip level or in the first sample. */
     inline T operator[](Index at) const {
-      return (T)(llvm__dx__resource__load__level<T>(__handle, at, index, (Offsets)0));
+      return (T)(llvm__dx__resource__load__level<T>(__handle, at, 0, (Offsets)0));
+    }
+
+    template <class A0, class A1, class A2>
+    __attribute__((enable_if(__is_same(Object, __Texture2DMS), "it is for other resources")))
+    inline void GetDimensions(out A0 width, out A1 height, out A2 samples) const {
+      uint4 size = llvm__hlsl__dimensions<uint4>(__handle, 0);
+      width = size.x; height = size.y;
+      samples = size.w;
+    }
+
+    /* Where in a texel a sample lies. */
+    inline float2 GetSamplePosition(int index) const {
+      return (float2)(llvm__hlsl__sample__position<float2>(__handle, index));
+    }
+
+    template <class A0, class A1, class A2, class A3>
+    __attribute__((enable_if(__is_same(Object, __Texture2DMSArray), "it is for other resources")))
+    inline void GetDimensions(out A0 width, out A1 height, out A2 layers, out A3 samples) const {
+      uint4 size = llvm__hlsl__dimensions<uint4>(__handle, 0);
+      width = size.x; height = size.y; layers = size.z;
+      samples = size.w;
     }
   };
-  struct __sample {
-    Handle __handle;
-    __sample_slice operator[](uint index) const {
-      __sample_slice slice;
-      slice.__handle = __handle;
-      slice.index = index;
-      return slice;
-    }
-  } sample;
-  template <class A0, class A1, class A2, class A3>
-  inline void GetDimensions(out A0 width, out A1 height, out A2 layers, out A3 samples) const {
-    uint4 size = llvm__hlsl__dimensions<uint4>(__handle, 0);
-    width = size.x; height = size.y; layers = size.z;
-    samples = size.w;
-  }
-  /* Where in a texel a sample lies. */
-  inline float2 GetSamplePosition(int index) const {
-    return (float2)(llvm__hlsl__sample__position<float2>(__handle, index));
-  }
 };
+
+template <class T = float4> struct __Texture2DMS_ : __Family6<__Texture2DMS>::Resource<T> {};
+#define Texture2DMS __dxtab::__Texture2DMS_<>::Resource
+template <class T = float4> struct __Texture2DMSArray_ : __Family6<__Texture2DMSArray>::Resource<T> {};
+#define Texture2DMSArray __dxtab::__Texture2DMSArray_<>::Resource
 
 /* A writable Texture2DMS. */
-template <class T = float4, int SAMPLES = 0> struct __RWTexture2DMS {
-  typedef T Contents[1 + 3][1 + (__is_integral(Elem<T>) && __is_signed(Elem<T>))][1 + SAMPLES];
-  __hlsl_resource_t [[hlsl::resource_class(UAV)]] [[hlsl::dimension("2D")]] [[hlsl::contained_type(Contents)]] __handle;
-  uint __padding[2];
-  typedef __decltype(__handle) Handle;
-  static __RWTexture2DMS __createFromBinding(uint slot, uint space, int count, uint index, Name name) {
-    __RWTexture2DMS bound;
-    bound.__handle = __builtin_hlsl_resource_handlefrombinding(bound.__handle, slot, space, count, index, name);
-    bound.sample.__handle = bound.__handle;
-    return bound;
-  }
-  static __RWTexture2DMS __createFromImplicitBinding(uint order, uint space, int count, uint index, Name name) {
-    __RWTexture2DMS bound;
-    bound.__handle = __builtin_hlsl_resource_handlefromimplicitbinding(bound.__handle, order, space, count, index, name);
-    bound.sample.__handle = bound.__handle;
-    return bound;
-  }
-  typedef vector<Elem<T>, 4> Four;
-  typedef vector<Elem<T>, 5> Five;
-  static const int COORDINATES = 2;
-  typedef vector<float, 2> Coordinates;
-  typedef vector<int, 2> Position;
-  typedef vector<int, 3> MipPosition;
-  typedef vector<uint, 2> Index;
-  typedef vector<int, 2> Offsets;
-  typedef float Gradient;
-  inline T Load(Position at, int sample) const {
-    return (T)(llvm__dx__resource__load__level<T>(__handle, at, sample, (Offsets)0));
-  }
-  inline T Load(Position at, int sample, out uint status) const {
-    status = llvm__hlsl__is__mapped<bool>(__handle, at, sample, (Offsets)0);
-    return (T)(llvm__dx__resource__load__level<T>(__handle, at, sample, (Offsets)0));
-  }
-  inline InResource<T> operator[](Index at) const {
-    return (InResource<T>)(llvm__dx__resource__getpointer<InResource<T> >(__handle, at));
-  }
-  /* One sample of the texel at a position. */
-  struct __sample_slice {
-    Handle __handle;
-    uint __padding[2];
-    uint index;
-    inline T operator[](Index at) const {
-      return (T)(llvm__dx__resource__load__level<T>(__handle, at, index, (Offsets)0));
-    }
-  };
-  struct __sample {
-    Handle __handle;
-    __sample_slice operator[](uint index) const {
-      __sample_slice slice;
-      slice.__handle = __handle;
-      slice.index = index;
-      return slice;
-    }
-  } sample;
-  template <class A0, class A1, class A2>
-  inline void GetDimensions(out A0 width, out A1 height, out A2 samples) const {
-    uint4 size = llvm__hlsl__dimensions<uint4>(__handle, 0);
-    width = size.x; height = size.y;
-    samples = size.w;
-  }
-  /* Where in a texel a sample lies. */
-  inline float2 GetSamplePosition(int index) const {
-    return (float2)(llvm__hlsl__sample__position<float2>(__handle, index));
-  }
+struct __RWTexture2DMS {
+  enum { KIND = 3, IS_ORDERED = 0, COORDINATES = 2, OFFSETS = 2, GRADIENTS = 0 };
+};
+/* A writable Texture2DMSArray. */
+struct __RWTexture2DMSArray {
+  enum { KIND = 8, IS_ORDERED = 0, COORDINATES = 3, OFFSETS = 2, GRADIENTS = 0 };
 };
 
-/* A writable Texture2DMSArray. */
-template <class T = float4, int SAMPLES = 0> struct __RWTexture2DMSArray {
-  typedef T Contents[1 + 8][1 + (__is_integral(Elem<T>) && __is_signed(Elem<T>))][1 + SAMPLES];
-  __hlsl_resource_t [[hlsl::resource_class(UAV)]] [[hlsl::dimension("2D")]] [[hlsl::contained_type(Contents)]] __handle;
-  uint __padding[2];
-  typedef __decltype(__handle) Handle;
-  static __RWTexture2DMSArray __createFromBinding(uint slot, uint space, int count, uint index, Name name) {
-    __RWTexture2DMSArray bound;
-    bound.__handle = __builtin_hlsl_resource_handlefrombinding(bound.__handle, slot, space, count, index, name);
-    bound.sample.__handle = bound.__handle;
-    return bound;
-  }
-  static __RWTexture2DMSArray __createFromImplicitBinding(uint order, uint space, int count, uint index, Name name) {
-    __RWTexture2DMSArray bound;
-    bound.__handle = __builtin_hlsl_resource_handlefromimplicitbinding(bound.__handle, order, space, count, index, name);
-    bound.sample.__handle = bound.__handle;
-    return bound;
-  }
-  typedef vector<Elem<T>, 4> Four;
-  typedef vector<Elem<T>, 5> Five;
-  static const int COORDINATES = 3;
-  typedef vector<float, 3> Coordinates;
-  typedef vector<int, 3> Position;
-  typedef vector<int, 4> MipPosition;
-  typedef vector<uint, 3> Index;
-  typedef vector<int, 2> Offsets;
-  typedef float Gradient;
-  inline T Load(Position at, int sample) const {
-    return (T)(llvm__dx__resource__load__level<T>(__handle, at, sample, (Offsets)0));
-  }
-  inline T Load(Position at, int sample, out uint status) const {
-    status = llvm__hlsl__is__mapped<bool>(__handle, at, sample, (Offsets)0);
-    return (T)(llvm__dx__resource__load__level<T>(__handle, at, sample, (Offsets)0));
-  }
-  inline InResource<T> operator[](Index at) const {
-    return (InResource<T>)(llvm__dx__resource__getpointer<InResource<T> >(__handle, at));
-  }
-  /* One sample of the texel at a position. */
-  struct __sample_slice {
-    Handle __handle;
+template <class Object> struct __Family7 {
+  template <class T = float4, int SAMPLES = 0> struct Resource {
+    /* Lowering reads the facts of the resource back from the lengths of these arrays. */
+    typedef T Contents[1 + Object::KIND][1 + Object::IS_ORDERED][1 + (__is_integral(Elem<T>) && __is_signed(Elem<T>))][1 + SAMPLES];
+    __hlsl_resource_t [[hlsl::resource_class(UAV)]] [[hlsl::dimension("2D")]] [[hlsl::contained_type(Contents)]] __handle;
+    /* LLVM would turn the copy of a struct of up to 8 bytes into a load of an integer. */
     uint __padding[2];
-    uint index;
-    inline T operator[](Index at) const {
-      return (T)(llvm__dx__resource__load__level<T>(__handle, at, index, (Offsets)0));
+    typedef __decltype(__handle) Handle;
+    typedef vector<Elem<T>, 4> Four;
+    typedef vector<Elem<T>, 5> Five;
+    static const int COORDINATES = Object::COORDINATES;
+    typedef Lanes<float, COORDINATES> Coordinates;
+    typedef Lanes<int, COORDINATES> Position;
+    typedef Lanes<int, COORDINATES + 1> MipPosition;
+    typedef Lanes<uint, COORDINATES> Index;
+    typedef Lanes<int, Object::OFFSETS> Offsets;
+    typedef Lanes<float, Object::GRADIENTS> Gradient;
+
+    /* Clang calls one of these to bind a resource. */
+    static Resource __createFromBinding(uint slot, uint space, int count, uint index, Name name) {
+      Resource bound;
+      bound.__handle = __builtin_hlsl_resource_handlefrombinding(
+          bound.__handle, slot, space, count, index, name);
+      bound.sample.__handle = bound.__handle;
+      return bound;
+    }
+    static Resource __createFromImplicitBinding(uint order, uint space, int count, uint index, Name name) {
+      Resource bound;
+      bound.__handle = __builtin_hlsl_resource_handlefromimplicitbinding(
+          bound.__handle, order, space, count, index, name);
+      bound.sample.__handle = bound.__handle;
+      return bound;
+    }
+
+    /* What `sample[index]` yields. */
+    struct __sample_slice {
+      Handle __handle;
+      uint __padding[2];
+      uint index;
+      /* One sample of the texel at a position. */
+      inline T operator[](Index at) const {
+        return (T)(llvm__dx__resource__load__level<T>(__handle, at, index, (Offsets)0));
+      }
+    };
+    struct __sample {
+      Handle __handle;
+      __sample_slice operator[](uint index) const {
+        __sample_slice slice;
+        slice.__handle = __handle;
+        slice.index = index;
+        return slice;
+      }
+    } sample;
+
+    inline T Load(Position at, int sample) const {
+      return (T)(llvm__dx__resource__load__level<T>(__handle, at, sample, (Offsets)0));
+    }
+
+    inline T Load(Position at, int sample, out uint status) const {
+      status = llvm__hlsl__is__mapped<bool>(__handle, at, sample, (Offsets)0);
+      return (T)(llvm__dx__resource__load__level<T>(__handle, at, sample, (Offsets)0));
+    }
+
+    inline InResource<T> operator[](Index at) const {
+      return (InResource<T>)(llvm__dx__resource__getpointer<InResource<T> >(__handle, at));
+    }
+
+    template <class A0, class A1, class A2>
+    __attribute__((enable_if(__is_same(Object, __RWTexture2DMS), "it is for other resources")))
+    inline void GetDimensions(out A0 width, out A1 height, out A2 samples) const {
+      uint4 size = llvm__hlsl__dimensions<uint4>(__handle, 0);
+      width = size.x; height = size.y;
+      samples = size.w;
+    }
+
+    /* Where in a texel a sample lies. */
+    inline float2 GetSamplePosition(int index) const {
+      return (float2)(llvm__hlsl__sample__position<float2>(__handle, index));
+    }
+
+    template <class A0, class A1, class A2, class A3>
+    __attribute__((enable_if(__is_same(Object, __RWTexture2DMSArray), "it is for other resources")))
+    inline void GetDimensions(out A0 width, out A1 height, out A2 layers, out A3 samples) const {
+      uint4 size = llvm__hlsl__dimensions<uint4>(__handle, 0);
+      width = size.x; height = size.y; layers = size.z;
+      samples = size.w;
     }
   };
-  struct __sample {
-    Handle __handle;
-    __sample_slice operator[](uint index) const {
-      __sample_slice slice;
-      slice.__handle = __handle;
-      slice.index = index;
-      return slice;
-    }
-  } sample;
-  template <class A0, class A1, class A2, class A3>
-  inline void GetDimensions(out A0 width, out A1 height, out A2 layers, out A3 samples) const {
-    uint4 size = llvm__hlsl__dimensions<uint4>(__handle, 0);
-    width = size.x; height = size.y; layers = size.z;
-    samples = size.w;
-  }
-  /* Where in a texel a sample lies. */
-  inline float2 GetSamplePosition(int index) const {
-    return (float2)(llvm__hlsl__sample__position<float2>(__handle, index));
-  }
 };
+
+template <class T = float4> struct __RWTexture2DMS_ : __Family7<__RWTexture2DMS>::Resource<T> {};
+#define RWTexture2DMS __dxtab::__RWTexture2DMS_<>::Resource
+template <class T = float4> struct __RWTexture2DMSArray_ : __Family7<__RWTexture2DMSArray>::Resource<T> {};
+#define RWTexture2DMSArray __dxtab::__RWTexture2DMSArray_<>::Resource
 
 /* What a feedback texture records. */
 static const uint SAMPLER_FEEDBACK_MIN_MIP = 0, SAMPLER_FEEDBACK_MIP_REGION_USED = 1;
 
 /* A record of where a Texture2D would be sampled. */
-template <int TYPE> struct __FeedbackTexture2D {
-  typedef uint Contents[1 + 17][1][1 + TYPE];
-  __hlsl_resource_t [[hlsl::resource_class(UAV)]] [[hlsl::dimension("2D")]] [[hlsl::contained_type(Contents)]] __handle;
-  uint __padding[2];
-  typedef __decltype(__handle) Handle;
-  static __FeedbackTexture2D __createFromBinding(uint slot, uint space, int count, uint index, Name name) {
-    __FeedbackTexture2D bound;
-    bound.__handle = __builtin_hlsl_resource_handlefrombinding(bound.__handle, slot, space, count, index, name);
-    return bound;
-  }
-  static __FeedbackTexture2D __createFromImplicitBinding(uint order, uint space, int count, uint index, Name name) {
-    __FeedbackTexture2D bound;
-    bound.__handle = __builtin_hlsl_resource_handlefromimplicitbinding(bound.__handle, order, space, count, index, name);
-    return bound;
-  }
-  static const int COORDINATES = 2;
-  typedef vector<float, 2> Coordinates;
-  typedef vector<int, 2> Position;
-  typedef vector<int, 3> MipPosition;
-  typedef vector<uint, 2> Index;
-  typedef vector<int, 2> Offsets;
-  typedef vector<float, 2> Gradient;
-  /* Records what Sample would read of a texture. */
-  template <class A0>
-  __attribute__((availability(shadermodel, introduced = 6.5, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.5, environment = library)))
-  inline void WriteSamplerFeedback(A0 texture, SamplerState sampler, Coordinates at, float clamp = 0) const {
-    llvm__dx__resource__write__feedback<void>(
-        __handle, texture.__handle, sampler.__handle, at, clamp);
-  }
-  /* Records what SampleBias would read of a texture. */
-  template <class A0>
-  __attribute__((availability(shadermodel, introduced = 6.5, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.5, environment = library)))
-  inline void WriteSamplerFeedbackBias(A0 texture, SamplerState sampler, Coordinates at, float bias, float clamp = 0) const {
-    llvm__dx__resource__write__feedback__bias<void>(
-        __handle, texture.__handle, sampler.__handle, at, bias, clamp);
-  }
-  /* Records what SampleLevel would read of a texture. */
-  template <class A0>
-  __attribute__((availability(shadermodel, introduced = 6.5)))
-  inline void WriteSamplerFeedbackLevel(A0 texture, SamplerState sampler, Coordinates at, float level) const {
-    llvm__dx__resource__write__feedback__level<void>(
-        __handle, texture.__handle, sampler.__handle, at, level);
-  }
-  /* Records what SampleGrad would read of a texture. */
-  template <class A0>
-  __attribute__((availability(shadermodel, introduced = 6.5)))
-  inline void WriteSamplerFeedbackGrad(A0 texture, SamplerState sampler, Coordinates at, float2 dx, float2 dy, float clamp = 0) const {
-    llvm__dx__resource__write__feedback__grad<void>(
-        __handle, texture.__handle, sampler.__handle, at, dx, dy, clamp);
-  }
+struct __FeedbackTexture2D {
+  enum { KIND = 17, IS_ORDERED = 0, COORDINATES = 2, OFFSETS = 2, GRADIENTS = 2 };
 };
-#define FeedbackTexture2D __FeedbackTexture2D
-
 /* A record of where a Texture2DArray would be sampled. */
-template <int TYPE> struct __FeedbackTexture2DArray {
-  typedef uint Contents[1 + 18][1][1 + TYPE];
-  __hlsl_resource_t [[hlsl::resource_class(UAV)]] [[hlsl::dimension("2D")]] [[hlsl::contained_type(Contents)]] __handle;
-  uint __padding[2];
-  typedef __decltype(__handle) Handle;
-  static __FeedbackTexture2DArray __createFromBinding(uint slot, uint space, int count, uint index, Name name) {
-    __FeedbackTexture2DArray bound;
-    bound.__handle = __builtin_hlsl_resource_handlefrombinding(bound.__handle, slot, space, count, index, name);
-    return bound;
-  }
-  static __FeedbackTexture2DArray __createFromImplicitBinding(uint order, uint space, int count, uint index, Name name) {
-    __FeedbackTexture2DArray bound;
-    bound.__handle = __builtin_hlsl_resource_handlefromimplicitbinding(bound.__handle, order, space, count, index, name);
-    return bound;
-  }
-  static const int COORDINATES = 3;
-  typedef vector<float, 3> Coordinates;
-  typedef vector<int, 3> Position;
-  typedef vector<int, 4> MipPosition;
-  typedef vector<uint, 3> Index;
-  typedef vector<int, 2> Offsets;
-  typedef vector<float, 2> Gradient;
-  /* Records what Sample would read of a texture. */
-  template <class A0>
-  __attribute__((availability(shadermodel, introduced = 6.5, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.5, environment = library)))
-  inline void WriteSamplerFeedback(A0 texture, SamplerState sampler, Coordinates at, float clamp = 0) const {
-    llvm__dx__resource__write__feedback<void>(
-        __handle, texture.__handle, sampler.__handle, at, clamp);
-  }
-  /* Records what SampleBias would read of a texture. */
-  template <class A0>
-  __attribute__((availability(shadermodel, introduced = 6.5, environment = pixel)))
-  __attribute__((availability(shadermodel, introduced = 6.5, environment = library)))
-  inline void WriteSamplerFeedbackBias(A0 texture, SamplerState sampler, Coordinates at, float bias, float clamp = 0) const {
-    llvm__dx__resource__write__feedback__bias<void>(
-        __handle, texture.__handle, sampler.__handle, at, bias, clamp);
-  }
-  /* Records what SampleLevel would read of a texture. */
-  template <class A0>
-  __attribute__((availability(shadermodel, introduced = 6.5)))
-  inline void WriteSamplerFeedbackLevel(A0 texture, SamplerState sampler, Coordinates at, float level) const {
-    llvm__dx__resource__write__feedback__level<void>(
-        __handle, texture.__handle, sampler.__handle, at, level);
-  }
-  /* Records what SampleGrad would read of a texture. */
-  template <class A0>
-  __attribute__((availability(shadermodel, introduced = 6.5)))
-  inline void WriteSamplerFeedbackGrad(A0 texture, SamplerState sampler, Coordinates at, float2 dx, float2 dy, float clamp = 0) const {
-    llvm__dx__resource__write__feedback__grad<void>(
-        __handle, texture.__handle, sampler.__handle, at, dx, dy, clamp);
-  }
+struct __FeedbackTexture2DArray {
+  enum { KIND = 18, IS_ORDERED = 0, COORDINATES = 3, OFFSETS = 2, GRADIENTS = 2 };
 };
-#define FeedbackTexture2DArray __FeedbackTexture2DArray
+
+template <class Object> struct __Family8 {
+  template <int TYPE> struct Resource {
+    /* Lowering reads the facts of the resource back from the lengths of these arrays. */
+    typedef uint Contents[1 + Object::KIND][1 + Object::IS_ORDERED][1 + 0][1 + TYPE];
+    __hlsl_resource_t [[hlsl::resource_class(UAV)]] [[hlsl::dimension("2D")]] [[hlsl::contained_type(Contents)]] __handle;
+    /* LLVM would turn the copy of a struct of up to 8 bytes into a load of an integer. */
+    uint __padding[2];
+    typedef __decltype(__handle) Handle;
+    static const int COORDINATES = Object::COORDINATES;
+    typedef Lanes<float, COORDINATES> Coordinates;
+    typedef Lanes<int, COORDINATES> Position;
+    typedef Lanes<int, COORDINATES + 1> MipPosition;
+    typedef Lanes<uint, COORDINATES> Index;
+    typedef Lanes<int, Object::OFFSETS> Offsets;
+    typedef Lanes<float, Object::GRADIENTS> Gradient;
+
+    /* Clang calls one of these to bind a resource. */
+    static Resource __createFromBinding(uint slot, uint space, int count, uint index, Name name) {
+      Resource bound;
+      bound.__handle = __builtin_hlsl_resource_handlefrombinding(
+          bound.__handle, slot, space, count, index, name);
+      return bound;
+    }
+    static Resource __createFromImplicitBinding(uint order, uint space, int count, uint index, Name name) {
+      Resource bound;
+      bound.__handle = __builtin_hlsl_resource_handlefromimplicitbinding(
+          bound.__handle, order, space, count, index, name);
+      return bound;
+    }
+
+    /* Records what Sample would read of a texture. */
+    template <class A0>
+    __attribute__((availability(shadermodel, introduced = 6.5, environment = pixel)))
+    __attribute__((availability(shadermodel, introduced = 6.5, environment = library)))
+    inline void WriteSamplerFeedback(A0 texture, SamplerState sampler, Coordinates at, float clamp = 0) const {
+      llvm__dx__resource__write__feedback<void>(
+          __handle, texture.__handle, sampler.__handle, at, clamp);
+    }
+
+    /* Records what SampleBias would read of a texture. */
+    template <class A0>
+    __attribute__((availability(shadermodel, introduced = 6.5, environment = pixel)))
+    __attribute__((availability(shadermodel, introduced = 6.5, environment = library)))
+    inline void WriteSamplerFeedbackBias(A0 texture, SamplerState sampler, Coordinates at, float bias, float clamp = 0) const {
+      llvm__dx__resource__write__feedback__bias<void>(
+          __handle, texture.__handle, sampler.__handle, at, bias, clamp);
+    }
+
+    /* Records what SampleLevel would read of a texture. */
+    template <class A0>
+    __attribute__((availability(shadermodel, introduced = 6.5)))
+    inline void WriteSamplerFeedbackLevel(A0 texture, SamplerState sampler, Coordinates at, float level) const {
+      llvm__dx__resource__write__feedback__level<void>(
+          __handle, texture.__handle, sampler.__handle, at, level);
+    }
+
+    /* Records what SampleGrad would read of a texture. */
+    template <class A0>
+    __attribute__((availability(shadermodel, introduced = 6.5)))
+    inline void WriteSamplerFeedbackGrad(A0 texture, SamplerState sampler, Coordinates at, float2 dx, float2 dy, float clamp = 0) const {
+      llvm__dx__resource__write__feedback__grad<void>(
+          __handle, texture.__handle, sampler.__handle, at, dx, dy, clamp);
+    }
+  };
+};
+
+#define FeedbackTexture2D __dxtab::__Family8<__dxtab::__FeedbackTexture2D>::Resource
+#define FeedbackTexture2DArray __dxtab::__Family8<__dxtab::__FeedbackTexture2DArray>::Resource
 
 /* Bytes. */
-template <int ZERO = 0> struct __ByteAddressBuffer {
-  typedef uint Contents[1 + 11][1][1 + ZERO];
-  __hlsl_resource_t [[hlsl::resource_class(SRV)]] [[hlsl::dimension("2D")]] [[hlsl::contained_type(Contents)]] __handle;
-  uint __padding[2];
-  typedef __decltype(__handle) Handle;
-  static __ByteAddressBuffer __createFromBinding(uint slot, uint space, int count, uint index, Name name) {
-    __ByteAddressBuffer bound;
-    bound.__handle = __builtin_hlsl_resource_handlefrombinding(bound.__handle, slot, space, count, index, name);
-    return bound;
-  }
-  static __ByteAddressBuffer __createFromImplicitBinding(uint order, uint space, int count, uint index, Name name) {
-    __ByteAddressBuffer bound;
-    bound.__handle = __builtin_hlsl_resource_handlefromimplicitbinding(bound.__handle, order, space, count, index, name);
-    return bound;
-  }
-  /* Reads a value at a byte offset. As in DXC, a matrix is read row by row, though Store writes its columns. */
-  template <class U = uint>
-  inline U Load(uint at) const {
-    return (U)(llvm__dx__resource__getpointer<InResource<Loaded<U> > >(__handle, at));
-  }
-  template <class U = uint>
-  inline U Load(uint at, out uint status) const {
-    status = llvm__hlsl__bytes__are__mapped<bool>(__handle, at);
-    return (U)(llvm__dx__resource__getpointer<InResource<Loaded<U> > >(__handle, at));
-  }
-  template <class A0>
-  inline void GetDimensions(out A0 bytes) const {
-    bytes = llvm__dx__resource__getdimensions__x<uint>(__handle);
-  }
-  /* Reads two words at a byte offset. */
-  inline uint2 Load2(uint at) const {
-    return (uint2)(llvm__dx__resource__getpointer<InResource<uint2> >(__handle, at));
-  }
-  inline uint2 Load2(uint at, out uint status) const {
-    status = llvm__hlsl__bytes__are__mapped<bool>(__handle, at);
-    return (uint2)(llvm__dx__resource__getpointer<InResource<uint2> >(__handle, at));
-  }
-  /* Reads three words at a byte offset. */
-  inline uint3 Load3(uint at) const {
-    return (uint3)(llvm__dx__resource__getpointer<InResource<uint3> >(__handle, at));
-  }
-  inline uint3 Load3(uint at, out uint status) const {
-    status = llvm__hlsl__bytes__are__mapped<bool>(__handle, at);
-    return (uint3)(llvm__dx__resource__getpointer<InResource<uint3> >(__handle, at));
-  }
-  /* Reads four words at a byte offset. */
-  inline uint4 Load4(uint at) const {
-    return (uint4)(llvm__dx__resource__getpointer<InResource<uint4> >(__handle, at));
-  }
-  inline uint4 Load4(uint at, out uint status) const {
-    status = llvm__hlsl__bytes__are__mapped<bool>(__handle, at);
-    return (uint4)(llvm__dx__resource__getpointer<InResource<uint4> >(__handle, at));
-  }
+struct __ByteAddressBuffer {
+  enum { KIND = 11, IS_ORDERED = 0, COORDINATES = 1, OFFSETS = 0, GRADIENTS = 0 };
 };
-#define ByteAddressBuffer __ByteAddressBuffer<>
+
+template <class Object> struct __Family9 {
+  struct Resource {
+    /* Lowering reads the facts of the resource back from the lengths of these arrays. */
+    typedef uint Contents[1 + Object::KIND][1 + Object::IS_ORDERED][1 + 0][1 + 0];
+    __hlsl_resource_t [[hlsl::resource_class(SRV)]] [[hlsl::dimension("2D")]] [[hlsl::contained_type(Contents)]] __handle;
+    /* LLVM would turn the copy of a struct of up to 8 bytes into a load of an integer. */
+    uint __padding[2];
+    typedef __decltype(__handle) Handle;
+
+    /* Clang calls one of these to bind a resource. */
+    static Resource __createFromBinding(uint slot, uint space, int count, uint index, Name name) {
+      Resource bound;
+      bound.__handle = __builtin_hlsl_resource_handlefrombinding(
+          bound.__handle, slot, space, count, index, name);
+      return bound;
+    }
+    static Resource __createFromImplicitBinding(uint order, uint space, int count, uint index, Name name) {
+      Resource bound;
+      bound.__handle = __builtin_hlsl_resource_handlefromimplicitbinding(
+          bound.__handle, order, space, count, index, name);
+      return bound;
+    }
+
+    /* Reads a value at a byte offset. As in DXC, a matrix is read row by row, though Store writes its columns. */
+    template <class U = uint>
+    inline U Load(uint at) const {
+      return (U)(llvm__dx__resource__getpointer<InResource<Loaded<U> > >(__handle, at));
+    }
+
+    template <class U = uint>
+    inline U Load(uint at, out uint status) const {
+      status = llvm__hlsl__bytes__are__mapped<bool>(__handle, at);
+      return (U)(llvm__dx__resource__getpointer<InResource<Loaded<U> > >(__handle, at));
+    }
+
+    template <class A0>
+    inline void GetDimensions(out A0 bytes) const {
+      bytes = llvm__dx__resource__getdimensions__x<uint>(__handle);
+    }
+
+    /* Reads two words at a byte offset. */
+    inline uint2 Load2(uint at) const {
+      return (uint2)(llvm__dx__resource__getpointer<InResource<uint2> >(__handle, at));
+    }
+
+    inline uint2 Load2(uint at, out uint status) const {
+      status = llvm__hlsl__bytes__are__mapped<bool>(__handle, at);
+      return (uint2)(llvm__dx__resource__getpointer<InResource<uint2> >(__handle, at));
+    }
+
+    /* Reads three words at a byte offset. */
+    inline uint3 Load3(uint at) const {
+      return (uint3)(llvm__dx__resource__getpointer<InResource<uint3> >(__handle, at));
+    }
+
+    inline uint3 Load3(uint at, out uint status) const {
+      status = llvm__hlsl__bytes__are__mapped<bool>(__handle, at);
+      return (uint3)(llvm__dx__resource__getpointer<InResource<uint3> >(__handle, at));
+    }
+
+    /* Reads four words at a byte offset. */
+    inline uint4 Load4(uint at) const {
+      return (uint4)(llvm__dx__resource__getpointer<InResource<uint4> >(__handle, at));
+    }
+
+    inline uint4 Load4(uint at, out uint status) const {
+      status = llvm__hlsl__bytes__are__mapped<bool>(__handle, at);
+      return (uint4)(llvm__dx__resource__getpointer<InResource<uint4> >(__handle, at));
+    }
+  };
+};
+
+typedef __Family9<__ByteAddressBuffer>::Resource __ByteAddressBuffer_;
+#define ByteAddressBuffer __ByteAddressBuffer_
 
 /* Writable bytes. */
-template <int ZERO = 0> struct __RWByteAddressBuffer {
-  typedef uint Contents[1 + 11][1][1 + ZERO];
-  __hlsl_resource_t [[hlsl::resource_class(UAV)]] [[hlsl::dimension("2D")]] [[hlsl::contained_type(Contents)]] __handle;
-  uint __padding[2];
-  typedef __decltype(__handle) Handle;
-  static __RWByteAddressBuffer __createFromBinding(uint slot, uint space, int count, uint index, Name name) {
-    __RWByteAddressBuffer bound;
-    bound.__handle = __builtin_hlsl_resource_handlefrombinding(bound.__handle, slot, space, count, index, name);
-    return bound;
-  }
-  static __RWByteAddressBuffer __createFromImplicitBinding(uint order, uint space, int count, uint index, Name name) {
-    __RWByteAddressBuffer bound;
-    bound.__handle = __builtin_hlsl_resource_handlefromimplicitbinding(bound.__handle, order, space, count, index, name);
-    return bound;
-  }
-  /* Reads a value at a byte offset. As in DXC, a matrix is read row by row, though Store writes its columns. */
-  template <class U = uint>
-  inline U Load(uint at) const {
-    return (U)(llvm__dx__resource__getpointer<InResource<Loaded<U> > >(__handle, at));
-  }
-  template <class U = uint>
-  inline U Load(uint at, out uint status) const {
-    status = llvm__hlsl__bytes__are__mapped<bool>(__handle, at);
-    return (U)(llvm__dx__resource__getpointer<InResource<Loaded<U> > >(__handle, at));
-  }
-  template <class A0>
-  inline void GetDimensions(out A0 bytes) const {
-    bytes = llvm__dx__resource__getdimensions__x<uint>(__handle);
-  }
-  /* Writes a value at a byte offset. */
-  template <class U>
-  inline void Store(uint at, U value) const {
-    llvm__dx__resource__getpointer<InResource<U> >(__handle, at) = value;
-  }
-  /* Reads two words at a byte offset. */
-  inline uint2 Load2(uint at) const {
-    return (uint2)(llvm__dx__resource__getpointer<InResource<uint2> >(__handle, at));
-  }
-  inline uint2 Load2(uint at, out uint status) const {
-    status = llvm__hlsl__bytes__are__mapped<bool>(__handle, at);
-    return (uint2)(llvm__dx__resource__getpointer<InResource<uint2> >(__handle, at));
-  }
-  /* Writes two words at a byte offset. */
-  inline void Store2(uint at, uint2 value) const {
-    llvm__dx__resource__getpointer<InResource<uint2> >(__handle, at) = value;
-  }
-  /* Reads three words at a byte offset. */
-  inline uint3 Load3(uint at) const {
-    return (uint3)(llvm__dx__resource__getpointer<InResource<uint3> >(__handle, at));
-  }
-  inline uint3 Load3(uint at, out uint status) const {
-    status = llvm__hlsl__bytes__are__mapped<bool>(__handle, at);
-    return (uint3)(llvm__dx__resource__getpointer<InResource<uint3> >(__handle, at));
-  }
-  /* Writes three words at a byte offset. */
-  inline void Store3(uint at, uint3 value) const {
-    llvm__dx__resource__getpointer<InResource<uint3> >(__handle, at) = value;
-  }
-  /* Reads four words at a byte offset. */
-  inline uint4 Load4(uint at) const {
-    return (uint4)(llvm__dx__resource__getpointer<InResource<uint4> >(__handle, at));
-  }
-  inline uint4 Load4(uint at, out uint status) const {
-    status = llvm__hlsl__bytes__are__mapped<bool>(__handle, at);
-    return (uint4)(llvm__dx__resource__getpointer<InResource<uint4> >(__handle, at));
-  }
-  /* Writes four words at a byte offset. */
-  inline void Store4(uint at, uint4 value) const {
-    llvm__dx__resource__getpointer<InResource<uint4> >(__handle, at) = value;
-  }
-  /* Adds to a 32-bit integer at a byte offset, in one step. */
-  template <class A2>
-  inline void InterlockedAdd(uint at, uint value, out A2 original) const {
-    library::InterlockedAdd(
-        llvm__dx__resource__getpointer<InResource<uint> >(__handle, at), value, original);
-  }
-  inline void InterlockedAdd(uint at, uint value) const {
-    library::InterlockedAdd(llvm__dx__resource__getpointer<InResource<uint> >(__handle, at), value);
-  }
-  /* Clears bits of a 32-bit integer at a byte offset, in one step. */
-  template <class A2>
-  inline void InterlockedAnd(uint at, uint value, out A2 original) const {
-    library::InterlockedAnd(
-        llvm__dx__resource__getpointer<InResource<uint> >(__handle, at), value, original);
-  }
-  inline void InterlockedAnd(uint at, uint value) const {
-    library::InterlockedAnd(llvm__dx__resource__getpointer<InResource<uint> >(__handle, at), value);
-  }
-  /* Sets bits of a 32-bit integer at a byte offset, in one step. */
-  template <class A2>
-  inline void InterlockedOr(uint at, uint value, out A2 original) const {
-    library::InterlockedOr(
-        llvm__dx__resource__getpointer<InResource<uint> >(__handle, at), value, original);
-  }
-  inline void InterlockedOr(uint at, uint value) const {
-    library::InterlockedOr(llvm__dx__resource__getpointer<InResource<uint> >(__handle, at), value);
-  }
-  /* Flips bits of a 32-bit integer at a byte offset, in one step. */
-  template <class A2>
-  inline void InterlockedXor(uint at, uint value, out A2 original) const {
-    library::InterlockedXor(
-        llvm__dx__resource__getpointer<InResource<uint> >(__handle, at), value, original);
-  }
-  inline void InterlockedXor(uint at, uint value) const {
-    library::InterlockedXor(llvm__dx__resource__getpointer<InResource<uint> >(__handle, at), value);
-  }
-  /* Keeps the lesser of a value and a 32-bit integer at a byte offset, in one step. */
-  template <class A, class A2>
-  inline void InterlockedMin(uint at, A value, out A2 original) const {
-    typedef Signed<A, int, uint> Integer;
-    library::InterlockedMin(
-        llvm__dx__resource__getpointer<InResource<Integer> >(__handle, at), value, original);
-  }
-  template <class A>
-  inline void InterlockedMin(uint at, A value) const {
-    typedef Signed<A, int, uint> Integer;
-    library::InterlockedMin(llvm__dx__resource__getpointer<InResource<Integer> >(__handle, at), value);
-  }
-  /* Keeps the greater of a value and a 32-bit integer at a byte offset, in one step. */
-  template <class A, class A2>
-  inline void InterlockedMax(uint at, A value, out A2 original) const {
-    typedef Signed<A, int, uint> Integer;
-    library::InterlockedMax(
-        llvm__dx__resource__getpointer<InResource<Integer> >(__handle, at), value, original);
-  }
-  template <class A>
-  inline void InterlockedMax(uint at, A value) const {
-    typedef Signed<A, int, uint> Integer;
-    library::InterlockedMax(llvm__dx__resource__getpointer<InResource<Integer> >(__handle, at), value);
-  }
-  /* Adds to a 64-bit integer at a byte offset, in one step. */
-  template <class A2>
-  __attribute__((availability(shadermodel, introduced = 6.6)))
-  inline void InterlockedAdd64(uint at, uint64_t value, out A2 original) const {
-    library::InterlockedAdd(
-        llvm__dx__resource__getpointer<InResource<uint64_t> >(__handle, at), value, original);
-  }
-  __attribute__((availability(shadermodel, introduced = 6.6)))
-  inline void InterlockedAdd64(uint at, uint64_t value) const {
-    library::InterlockedAdd(llvm__dx__resource__getpointer<InResource<uint64_t> >(__handle, at), value);
-  }
-  /* Clears bits of a 64-bit integer at a byte offset, in one step. */
-  template <class A2>
-  __attribute__((availability(shadermodel, introduced = 6.6)))
-  inline void InterlockedAnd64(uint at, uint64_t value, out A2 original) const {
-    library::InterlockedAnd(
-        llvm__dx__resource__getpointer<InResource<uint64_t> >(__handle, at), value, original);
-  }
-  __attribute__((availability(shadermodel, introduced = 6.6)))
-  inline void InterlockedAnd64(uint at, uint64_t value) const {
-    library::InterlockedAnd(llvm__dx__resource__getpointer<InResource<uint64_t> >(__handle, at), value);
-  }
-  /* Sets bits of a 64-bit integer at a byte offset, in one step. */
-  template <class A2>
-  __attribute__((availability(shadermodel, introduced = 6.6)))
-  inline void InterlockedOr64(uint at, uint64_t value, out A2 original) const {
-    library::InterlockedOr(
-        llvm__dx__resource__getpointer<InResource<uint64_t> >(__handle, at), value, original);
-  }
-  __attribute__((availability(shadermodel, introduced = 6.6)))
-  inline void InterlockedOr64(uint at, uint64_t value) const {
-    library::InterlockedOr(llvm__dx__resource__getpointer<InResource<uint64_t> >(__handle, at), value);
-  }
-  /* Flips bits of a 64-bit integer at a byte offset, in one step. */
-  template <class A2>
-  __attribute__((availability(shadermodel, introduced = 6.6)))
-  inline void InterlockedXor64(uint at, uint64_t value, out A2 original) const {
-    library::InterlockedXor(
-        llvm__dx__resource__getpointer<InResource<uint64_t> >(__handle, at), value, original);
-  }
-  __attribute__((availability(shadermodel, introduced = 6.6)))
-  inline void InterlockedXor64(uint at, uint64_t value) const {
-    library::InterlockedXor(llvm__dx__resource__getpointer<InResource<uint64_t> >(__handle, at), value);
-  }
-  /* Keeps the lesser of a value and a 64-bit integer at a byte offset, in one step. */
-  template <class A, class A2>
-  __attribute__((availability(shadermodel, introduced = 6.6)))
-  inline void InterlockedMin64(uint at, A value, out A2 original) const {
-    typedef Signed<A, int64_t, uint64_t> Integer;
-    library::InterlockedMin(
-        llvm__dx__resource__getpointer<InResource<Integer> >(__handle, at), value, original);
-  }
-  template <class A>
-  __attribute__((availability(shadermodel, introduced = 6.6)))
-  inline void InterlockedMin64(uint at, A value) const {
-    typedef Signed<A, int64_t, uint64_t> Integer;
-    library::InterlockedMin(llvm__dx__resource__getpointer<InResource<Integer> >(__handle, at), value);
-  }
-  /* Keeps the greater of a value and a 64-bit integer at a byte offset, in one step. */
-  template <class A, class A2>
-  __attribute__((availability(shadermodel, introduced = 6.6)))
-  inline void InterlockedMax64(uint at, A value, out A2 original) const {
-    typedef Signed<A, int64_t, uint64_t> Integer;
-    library::InterlockedMax(
-        llvm__dx__resource__getpointer<InResource<Integer> >(__handle, at), value, original);
-  }
-  template <class A>
-  __attribute__((availability(shadermodel, introduced = 6.6)))
-  inline void InterlockedMax64(uint at, A value) const {
-    typedef Signed<A, int64_t, uint64_t> Integer;
-    library::InterlockedMax(llvm__dx__resource__getpointer<InResource<Integer> >(__handle, at), value);
-  }
-  /* Replaces a 32-bit integer at a byte offset, in one step. */
-  template <class A2>
-  inline void InterlockedExchange(uint at, uint value, out A2 original) const {
-    library::InterlockedExchange(
-        llvm__dx__resource__getpointer<InResource<uint> >(__handle, at), value, original);
-  }
-  /* Replaces a 32-bit integer if it is the expected one, and gives what was there. */
-  template <class A3>
-  inline void InterlockedCompareExchange(uint at, uint expected, uint value, out A3 original) const {
-    library::InterlockedCompareExchange(
-        llvm__dx__resource__getpointer<InResource<uint> >(__handle, at), expected, value, original);
-  }
-  /* Replaces a 32-bit integer if it is the expected one. */
-  inline void InterlockedCompareStore(uint at, uint expected, uint value) const {
-    library::InterlockedCompareStore(
-        llvm__dx__resource__getpointer<InResource<uint> >(__handle, at), expected, value);
-  }
-  /* Replaces a 64-bit integer at a byte offset, in one step. */
-  template <class A2>
-  __attribute__((availability(shadermodel, introduced = 6.6)))
-  inline void InterlockedExchange64(uint at, uint64_t value, out A2 original) const {
-    library::InterlockedExchange(
-        llvm__dx__resource__getpointer<InResource<uint64_t> >(__handle, at), value, original);
-  }
-  /* Replaces a 64-bit integer if it is the expected one, and gives what was there. */
-  template <class A3>
-  __attribute__((availability(shadermodel, introduced = 6.6)))
-  inline void InterlockedCompareExchange64(uint at, uint64_t expected, uint64_t value, out A3 original) const {
-    library::InterlockedCompareExchange(
-        llvm__dx__resource__getpointer<InResource<uint64_t> >(__handle, at), expected, value, original);
-  }
-  /* Replaces a 64-bit integer if it is the expected one. */
-  __attribute__((availability(shadermodel, introduced = 6.6)))
-  inline void InterlockedCompareStore64(uint at, uint64_t expected, uint64_t value) const {
-    library::InterlockedCompareStore(
-        llvm__dx__resource__getpointer<InResource<uint64_t> >(__handle, at), expected, value);
-  }
-  /* Replaces a float at a byte offset, in one step. */
-  template <class A2>
-  inline void InterlockedExchangeFloat(uint at, float value, out A2 original) const {
-    library::InterlockedExchange(
-        llvm__dx__resource__getpointer<InResource<float> >(__handle, at), value, original);
-  }
-  /* Replaces a float if it is the expected one, and gives what was there. */
-  template <class A3>
-  inline void InterlockedCompareExchangeFloatBitwise(uint at, float expected, float value, out A3 original) const {
-    library::InterlockedCompareExchangeFloatBitwise(
-        llvm__dx__resource__getpointer<InResource<float> >(__handle, at), expected, value, original);
-  }
-  /* Replaces a float if it is the expected one. */
-  inline void InterlockedCompareStoreFloatBitwise(uint at, float expected, float value) const {
-    library::InterlockedCompareStoreFloatBitwise(
-        llvm__dx__resource__getpointer<InResource<float> >(__handle, at), expected, value);
-  }
+struct __RWByteAddressBuffer {
+  enum { KIND = 11, IS_ORDERED = 0, COORDINATES = 1, OFFSETS = 0, GRADIENTS = 0 };
 };
-#define RWByteAddressBuffer __RWByteAddressBuffer<>
-
 /* A RWByteAddressBuffer that pixels access in the order of their triangles. */
-template <int ZERO = 0> struct __RasterizerOrderedByteAddressBuffer {
-  typedef uint Contents[1 + 11][1][1 + ZERO];
-  __hlsl_resource_t [[hlsl::resource_class(UAV)]] [[hlsl::is_rov]] [[hlsl::dimension("2D")]] [[hlsl::contained_type(Contents)]] __handle;
-  uint __padding[2];
-  typedef __decltype(__handle) Handle;
-  static __RasterizerOrderedByteAddressBuffer __createFromBinding(uint slot, uint space, int count, uint index, Name name) {
-    __RasterizerOrderedByteAddressBuffer bound;
-    bound.__handle = __builtin_hlsl_resource_handlefrombinding(bound.__handle, slot, space, count, index, name);
-    return bound;
-  }
-  static __RasterizerOrderedByteAddressBuffer __createFromImplicitBinding(uint order, uint space, int count, uint index, Name name) {
-    __RasterizerOrderedByteAddressBuffer bound;
-    bound.__handle = __builtin_hlsl_resource_handlefromimplicitbinding(bound.__handle, order, space, count, index, name);
-    return bound;
-  }
-  /* Reads a value at a byte offset. As in DXC, a matrix is read row by row, though Store writes its columns. */
-  template <class U = uint>
-  inline U Load(uint at) const {
-    return (U)(llvm__dx__resource__getpointer<InResource<Loaded<U> > >(__handle, at));
-  }
-  template <class U = uint>
-  inline U Load(uint at, out uint status) const {
-    status = llvm__hlsl__bytes__are__mapped<bool>(__handle, at);
-    return (U)(llvm__dx__resource__getpointer<InResource<Loaded<U> > >(__handle, at));
-  }
-  template <class A0>
-  inline void GetDimensions(out A0 bytes) const {
-    bytes = llvm__dx__resource__getdimensions__x<uint>(__handle);
-  }
-  /* Writes a value at a byte offset. */
-  template <class U>
-  inline void Store(uint at, U value) const {
-    llvm__dx__resource__getpointer<InResource<U> >(__handle, at) = value;
-  }
-  /* Reads two words at a byte offset. */
-  inline uint2 Load2(uint at) const {
-    return (uint2)(llvm__dx__resource__getpointer<InResource<uint2> >(__handle, at));
-  }
-  inline uint2 Load2(uint at, out uint status) const {
-    status = llvm__hlsl__bytes__are__mapped<bool>(__handle, at);
-    return (uint2)(llvm__dx__resource__getpointer<InResource<uint2> >(__handle, at));
-  }
-  /* Writes two words at a byte offset. */
-  inline void Store2(uint at, uint2 value) const {
-    llvm__dx__resource__getpointer<InResource<uint2> >(__handle, at) = value;
-  }
-  /* Reads three words at a byte offset. */
-  inline uint3 Load3(uint at) const {
-    return (uint3)(llvm__dx__resource__getpointer<InResource<uint3> >(__handle, at));
-  }
-  inline uint3 Load3(uint at, out uint status) const {
-    status = llvm__hlsl__bytes__are__mapped<bool>(__handle, at);
-    return (uint3)(llvm__dx__resource__getpointer<InResource<uint3> >(__handle, at));
-  }
-  /* Writes three words at a byte offset. */
-  inline void Store3(uint at, uint3 value) const {
-    llvm__dx__resource__getpointer<InResource<uint3> >(__handle, at) = value;
-  }
-  /* Reads four words at a byte offset. */
-  inline uint4 Load4(uint at) const {
-    return (uint4)(llvm__dx__resource__getpointer<InResource<uint4> >(__handle, at));
-  }
-  inline uint4 Load4(uint at, out uint status) const {
-    status = llvm__hlsl__bytes__are__mapped<bool>(__handle, at);
-    return (uint4)(llvm__dx__resource__getpointer<InResource<uint4> >(__handle, at));
-  }
-  /* Writes four words at a byte offset. */
-  inline void Store4(uint at, uint4 value) const {
-    llvm__dx__resource__getpointer<InResource<uint4> >(__handle, at) = value;
-  }
-  /* Adds to a 32-bit integer at a byte offset, in one step. */
-  template <class A2>
-  inline void InterlockedAdd(uint at, uint value, out A2 original) const {
-    library::InterlockedAdd(
-        llvm__dx__resource__getpointer<InResource<uint> >(__handle, at), value, original);
-  }
-  inline void InterlockedAdd(uint at, uint value) const {
-    library::InterlockedAdd(llvm__dx__resource__getpointer<InResource<uint> >(__handle, at), value);
-  }
-  /* Clears bits of a 32-bit integer at a byte offset, in one step. */
-  template <class A2>
-  inline void InterlockedAnd(uint at, uint value, out A2 original) const {
-    library::InterlockedAnd(
-        llvm__dx__resource__getpointer<InResource<uint> >(__handle, at), value, original);
-  }
-  inline void InterlockedAnd(uint at, uint value) const {
-    library::InterlockedAnd(llvm__dx__resource__getpointer<InResource<uint> >(__handle, at), value);
-  }
-  /* Sets bits of a 32-bit integer at a byte offset, in one step. */
-  template <class A2>
-  inline void InterlockedOr(uint at, uint value, out A2 original) const {
-    library::InterlockedOr(
-        llvm__dx__resource__getpointer<InResource<uint> >(__handle, at), value, original);
-  }
-  inline void InterlockedOr(uint at, uint value) const {
-    library::InterlockedOr(llvm__dx__resource__getpointer<InResource<uint> >(__handle, at), value);
-  }
-  /* Flips bits of a 32-bit integer at a byte offset, in one step. */
-  template <class A2>
-  inline void InterlockedXor(uint at, uint value, out A2 original) const {
-    library::InterlockedXor(
-        llvm__dx__resource__getpointer<InResource<uint> >(__handle, at), value, original);
-  }
-  inline void InterlockedXor(uint at, uint value) const {
-    library::InterlockedXor(llvm__dx__resource__getpointer<InResource<uint> >(__handle, at), value);
-  }
-  /* Keeps the lesser of a value and a 32-bit integer at a byte offset, in one step. */
-  template <class A, class A2>
-  inline void InterlockedMin(uint at, A value, out A2 original) const {
-    typedef Signed<A, int, uint> Integer;
-    library::InterlockedMin(
-        llvm__dx__resource__getpointer<InResource<Integer> >(__handle, at), value, original);
-  }
-  template <class A>
-  inline void InterlockedMin(uint at, A value) const {
-    typedef Signed<A, int, uint> Integer;
-    library::InterlockedMin(llvm__dx__resource__getpointer<InResource<Integer> >(__handle, at), value);
-  }
-  /* Keeps the greater of a value and a 32-bit integer at a byte offset, in one step. */
-  template <class A, class A2>
-  inline void InterlockedMax(uint at, A value, out A2 original) const {
-    typedef Signed<A, int, uint> Integer;
-    library::InterlockedMax(
-        llvm__dx__resource__getpointer<InResource<Integer> >(__handle, at), value, original);
-  }
-  template <class A>
-  inline void InterlockedMax(uint at, A value) const {
-    typedef Signed<A, int, uint> Integer;
-    library::InterlockedMax(llvm__dx__resource__getpointer<InResource<Integer> >(__handle, at), value);
-  }
-  /* Adds to a 64-bit integer at a byte offset, in one step. */
-  template <class A2>
-  __attribute__((availability(shadermodel, introduced = 6.6)))
-  inline void InterlockedAdd64(uint at, uint64_t value, out A2 original) const {
-    library::InterlockedAdd(
-        llvm__dx__resource__getpointer<InResource<uint64_t> >(__handle, at), value, original);
-  }
-  __attribute__((availability(shadermodel, introduced = 6.6)))
-  inline void InterlockedAdd64(uint at, uint64_t value) const {
-    library::InterlockedAdd(llvm__dx__resource__getpointer<InResource<uint64_t> >(__handle, at), value);
-  }
-  /* Clears bits of a 64-bit integer at a byte offset, in one step. */
-  template <class A2>
-  __attribute__((availability(shadermodel, introduced = 6.6)))
-  inline void InterlockedAnd64(uint at, uint64_t value, out A2 original) const {
-    library::InterlockedAnd(
-        llvm__dx__resource__getpointer<InResource<uint64_t> >(__handle, at), value, original);
-  }
-  __attribute__((availability(shadermodel, introduced = 6.6)))
-  inline void InterlockedAnd64(uint at, uint64_t value) const {
-    library::InterlockedAnd(llvm__dx__resource__getpointer<InResource<uint64_t> >(__handle, at), value);
-  }
-  /* Sets bits of a 64-bit integer at a byte offset, in one step. */
-  template <class A2>
-  __attribute__((availability(shadermodel, introduced = 6.6)))
-  inline void InterlockedOr64(uint at, uint64_t value, out A2 original) const {
-    library::InterlockedOr(
-        llvm__dx__resource__getpointer<InResource<uint64_t> >(__handle, at), value, original);
-  }
-  __attribute__((availability(shadermodel, introduced = 6.6)))
-  inline void InterlockedOr64(uint at, uint64_t value) const {
-    library::InterlockedOr(llvm__dx__resource__getpointer<InResource<uint64_t> >(__handle, at), value);
-  }
-  /* Flips bits of a 64-bit integer at a byte offset, in one step. */
-  template <class A2>
-  __attribute__((availability(shadermodel, introduced = 6.6)))
-  inline void InterlockedXor64(uint at, uint64_t value, out A2 original) const {
-    library::InterlockedXor(
-        llvm__dx__resource__getpointer<InResource<uint64_t> >(__handle, at), value, original);
-  }
-  __attribute__((availability(shadermodel, introduced = 6.6)))
-  inline void InterlockedXor64(uint at, uint64_t value) const {
-    library::InterlockedXor(llvm__dx__resource__getpointer<InResource<uint64_t> >(__handle, at), value);
-  }
-  /* Keeps the lesser of a value and a 64-bit integer at a byte offset, in one step. */
-  template <class A, class A2>
-  __attribute__((availability(shadermodel, introduced = 6.6)))
-  inline void InterlockedMin64(uint at, A value, out A2 original) const {
-    typedef Signed<A, int64_t, uint64_t> Integer;
-    library::InterlockedMin(
-        llvm__dx__resource__getpointer<InResource<Integer> >(__handle, at), value, original);
-  }
-  template <class A>
-  __attribute__((availability(shadermodel, introduced = 6.6)))
-  inline void InterlockedMin64(uint at, A value) const {
-    typedef Signed<A, int64_t, uint64_t> Integer;
-    library::InterlockedMin(llvm__dx__resource__getpointer<InResource<Integer> >(__handle, at), value);
-  }
-  /* Keeps the greater of a value and a 64-bit integer at a byte offset, in one step. */
-  template <class A, class A2>
-  __attribute__((availability(shadermodel, introduced = 6.6)))
-  inline void InterlockedMax64(uint at, A value, out A2 original) const {
-    typedef Signed<A, int64_t, uint64_t> Integer;
-    library::InterlockedMax(
-        llvm__dx__resource__getpointer<InResource<Integer> >(__handle, at), value, original);
-  }
-  template <class A>
-  __attribute__((availability(shadermodel, introduced = 6.6)))
-  inline void InterlockedMax64(uint at, A value) const {
-    typedef Signed<A, int64_t, uint64_t> Integer;
-    library::InterlockedMax(llvm__dx__resource__getpointer<InResource<Integer> >(__handle, at), value);
-  }
-  /* Replaces a 32-bit integer at a byte offset, in one step. */
-  template <class A2>
-  inline void InterlockedExchange(uint at, uint value, out A2 original) const {
-    library::InterlockedExchange(
-        llvm__dx__resource__getpointer<InResource<uint> >(__handle, at), value, original);
-  }
-  /* Replaces a 32-bit integer if it is the expected one, and gives what was there. */
-  template <class A3>
-  inline void InterlockedCompareExchange(uint at, uint expected, uint value, out A3 original) const {
-    library::InterlockedCompareExchange(
-        llvm__dx__resource__getpointer<InResource<uint> >(__handle, at), expected, value, original);
-  }
-  /* Replaces a 32-bit integer if it is the expected one. */
-  inline void InterlockedCompareStore(uint at, uint expected, uint value) const {
-    library::InterlockedCompareStore(
-        llvm__dx__resource__getpointer<InResource<uint> >(__handle, at), expected, value);
-  }
-  /* Replaces a 64-bit integer at a byte offset, in one step. */
-  template <class A2>
-  __attribute__((availability(shadermodel, introduced = 6.6)))
-  inline void InterlockedExchange64(uint at, uint64_t value, out A2 original) const {
-    library::InterlockedExchange(
-        llvm__dx__resource__getpointer<InResource<uint64_t> >(__handle, at), value, original);
-  }
-  /* Replaces a 64-bit integer if it is the expected one, and gives what was there. */
-  template <class A3>
-  __attribute__((availability(shadermodel, introduced = 6.6)))
-  inline void InterlockedCompareExchange64(uint at, uint64_t expected, uint64_t value, out A3 original) const {
-    library::InterlockedCompareExchange(
-        llvm__dx__resource__getpointer<InResource<uint64_t> >(__handle, at), expected, value, original);
-  }
-  /* Replaces a 64-bit integer if it is the expected one. */
-  __attribute__((availability(shadermodel, introduced = 6.6)))
-  inline void InterlockedCompareStore64(uint at, uint64_t expected, uint64_t value) const {
-    library::InterlockedCompareStore(
-        llvm__dx__resource__getpointer<InResource<uint64_t> >(__handle, at), expected, value);
-  }
-  /* Replaces a float at a byte offset, in one step. */
-  template <class A2>
-  inline void InterlockedExchangeFloat(uint at, float value, out A2 original) const {
-    library::InterlockedExchange(
-        llvm__dx__resource__getpointer<InResource<float> >(__handle, at), value, original);
-  }
-  /* Replaces a float if it is the expected one, and gives what was there. */
-  template <class A3>
-  inline void InterlockedCompareExchangeFloatBitwise(uint at, float expected, float value, out A3 original) const {
-    library::InterlockedCompareExchangeFloatBitwise(
-        llvm__dx__resource__getpointer<InResource<float> >(__handle, at), expected, value, original);
-  }
-  /* Replaces a float if it is the expected one. */
-  inline void InterlockedCompareStoreFloatBitwise(uint at, float expected, float value) const {
-    library::InterlockedCompareStoreFloatBitwise(
-        llvm__dx__resource__getpointer<InResource<float> >(__handle, at), expected, value);
-  }
+struct __RasterizerOrderedByteAddressBuffer {
+  enum { KIND = 11, IS_ORDERED = 1, COORDINATES = 1, OFFSETS = 0, GRADIENTS = 0 };
 };
-#define RasterizerOrderedByteAddressBuffer __RasterizerOrderedByteAddressBuffer<>
+
+template <class Object> struct __Family10 {
+  struct Resource {
+    /* Lowering reads the facts of the resource back from the lengths of these arrays. */
+    typedef uint Contents[1 + Object::KIND][1 + Object::IS_ORDERED][1 + 0][1 + 0];
+    __hlsl_resource_t [[hlsl::resource_class(UAV)]] [[hlsl::dimension("2D")]] [[hlsl::contained_type(Contents)]] __handle;
+    /* LLVM would turn the copy of a struct of up to 8 bytes into a load of an integer. */
+    uint __padding[2];
+    typedef __decltype(__handle) Handle;
+
+    /* Clang calls one of these to bind a resource. */
+    static Resource __createFromBinding(uint slot, uint space, int count, uint index, Name name) {
+      Resource bound;
+      bound.__handle = __builtin_hlsl_resource_handlefrombinding(
+          bound.__handle, slot, space, count, index, name);
+      return bound;
+    }
+    static Resource __createFromImplicitBinding(uint order, uint space, int count, uint index, Name name) {
+      Resource bound;
+      bound.__handle = __builtin_hlsl_resource_handlefromimplicitbinding(
+          bound.__handle, order, space, count, index, name);
+      return bound;
+    }
+
+    /* Reads a value at a byte offset. As in DXC, a matrix is read row by row, though Store writes its columns. */
+    template <class U = uint>
+    inline U Load(uint at) const {
+      return (U)(llvm__dx__resource__getpointer<InResource<Loaded<U> > >(__handle, at));
+    }
+
+    template <class U = uint>
+    inline U Load(uint at, out uint status) const {
+      status = llvm__hlsl__bytes__are__mapped<bool>(__handle, at);
+      return (U)(llvm__dx__resource__getpointer<InResource<Loaded<U> > >(__handle, at));
+    }
+
+    template <class A0>
+    inline void GetDimensions(out A0 bytes) const {
+      bytes = llvm__dx__resource__getdimensions__x<uint>(__handle);
+    }
+
+    /* Writes a value at a byte offset. */
+    template <class U>
+    inline void Store(uint at, U value) const {
+      llvm__dx__resource__getpointer<InResource<U> >(__handle, at) = value;
+    }
+
+    /* Reads two words at a byte offset. */
+    inline uint2 Load2(uint at) const {
+      return (uint2)(llvm__dx__resource__getpointer<InResource<uint2> >(__handle, at));
+    }
+
+    inline uint2 Load2(uint at, out uint status) const {
+      status = llvm__hlsl__bytes__are__mapped<bool>(__handle, at);
+      return (uint2)(llvm__dx__resource__getpointer<InResource<uint2> >(__handle, at));
+    }
+
+    /* Writes two words at a byte offset. */
+    inline void Store2(uint at, uint2 value) const {
+      llvm__dx__resource__getpointer<InResource<uint2> >(__handle, at) = value;
+    }
+
+    /* Reads three words at a byte offset. */
+    inline uint3 Load3(uint at) const {
+      return (uint3)(llvm__dx__resource__getpointer<InResource<uint3> >(__handle, at));
+    }
+
+    inline uint3 Load3(uint at, out uint status) const {
+      status = llvm__hlsl__bytes__are__mapped<bool>(__handle, at);
+      return (uint3)(llvm__dx__resource__getpointer<InResource<uint3> >(__handle, at));
+    }
+
+    /* Writes three words at a byte offset. */
+    inline void Store3(uint at, uint3 value) const {
+      llvm__dx__resource__getpointer<InResource<uint3> >(__handle, at) = value;
+    }
+
+    /* Reads four words at a byte offset. */
+    inline uint4 Load4(uint at) const {
+      return (uint4)(llvm__dx__resource__getpointer<InResource<uint4> >(__handle, at));
+    }
+
+    inline uint4 Load4(uint at, out uint status) const {
+      status = llvm__hlsl__bytes__are__mapped<bool>(__handle, at);
+      return (uint4)(llvm__dx__resource__getpointer<InResource<uint4> >(__handle, at));
+    }
+
+    /* Writes four words at a byte offset. */
+    inline void Store4(uint at, uint4 value) const {
+      llvm__dx__resource__getpointer<InResource<uint4> >(__handle, at) = value;
+    }
+
+    /* Adds to a 32-bit integer at a byte offset, in one step. */
+    template <class A2>
+    inline void InterlockedAdd(uint at, uint value, out A2 original) const {
+      library::InterlockedAdd(
+          llvm__dx__resource__getpointer<InResource<uint> >(__handle, at), value, original);
+    }
+
+    inline void InterlockedAdd(uint at, uint value) const {
+      library::InterlockedAdd(llvm__dx__resource__getpointer<InResource<uint> >(__handle, at), value);
+    }
+
+    /* Clears bits of a 32-bit integer at a byte offset, in one step. */
+    template <class A2>
+    inline void InterlockedAnd(uint at, uint value, out A2 original) const {
+      library::InterlockedAnd(
+          llvm__dx__resource__getpointer<InResource<uint> >(__handle, at), value, original);
+    }
+
+    inline void InterlockedAnd(uint at, uint value) const {
+      library::InterlockedAnd(llvm__dx__resource__getpointer<InResource<uint> >(__handle, at), value);
+    }
+
+    /* Sets bits of a 32-bit integer at a byte offset, in one step. */
+    template <class A2>
+    inline void InterlockedOr(uint at, uint value, out A2 original) const {
+      library::InterlockedOr(
+          llvm__dx__resource__getpointer<InResource<uint> >(__handle, at), value, original);
+    }
+
+    inline void InterlockedOr(uint at, uint value) const {
+      library::InterlockedOr(llvm__dx__resource__getpointer<InResource<uint> >(__handle, at), value);
+    }
+
+    /* Flips bits of a 32-bit integer at a byte offset, in one step. */
+    template <class A2>
+    inline void InterlockedXor(uint at, uint value, out A2 original) const {
+      library::InterlockedXor(
+          llvm__dx__resource__getpointer<InResource<uint> >(__handle, at), value, original);
+    }
+
+    inline void InterlockedXor(uint at, uint value) const {
+      library::InterlockedXor(llvm__dx__resource__getpointer<InResource<uint> >(__handle, at), value);
+    }
+
+    /* Keeps the lesser of a value and a 32-bit integer at a byte offset, in one step. */
+    template <class A, class A2>
+    inline void InterlockedMin(uint at, A value, out A2 original) const {
+      typedef Signed<A, int, uint> Integer;
+      library::InterlockedMin(
+          llvm__dx__resource__getpointer<InResource<Integer> >(__handle, at), value, original);
+    }
+
+    template <class A>
+    inline void InterlockedMin(uint at, A value) const {
+      typedef Signed<A, int, uint> Integer;
+      library::InterlockedMin(llvm__dx__resource__getpointer<InResource<Integer> >(__handle, at), value);
+    }
+
+    /* Keeps the greater of a value and a 32-bit integer at a byte offset, in one step. */
+    template <class A, class A2>
+    inline void InterlockedMax(uint at, A value, out A2 original) const {
+      typedef Signed<A, int, uint> Integer;
+      library::InterlockedMax(
+          llvm__dx__resource__getpointer<InResource<Integer> >(__handle, at), value, original);
+    }
+
+    template <class A>
+    inline void InterlockedMax(uint at, A value) const {
+      typedef Signed<A, int, uint> Integer;
+      library::InterlockedMax(llvm__dx__resource__getpointer<InResource<Integer> >(__handle, at), value);
+    }
+
+    /* Adds to a 64-bit integer at a byte offset, in one step. */
+    template <class A2>
+    __attribute__((availability(shadermodel, introduced = 6.6)))
+    inline void InterlockedAdd64(uint at, uint64_t value, out A2 original) const {
+      library::InterlockedAdd(
+          llvm__dx__resource__getpointer<InResource<uint64_t> >(__handle, at), value, original);
+    }
+
+    __attribute__((availability(shadermodel, introduced = 6.6)))
+    inline void InterlockedAdd64(uint at, uint64_t value) const {
+      library::InterlockedAdd(llvm__dx__resource__getpointer<InResource<uint64_t> >(__handle, at), value);
+    }
+
+    /* Clears bits of a 64-bit integer at a byte offset, in one step. */
+    template <class A2>
+    __attribute__((availability(shadermodel, introduced = 6.6)))
+    inline void InterlockedAnd64(uint at, uint64_t value, out A2 original) const {
+      library::InterlockedAnd(
+          llvm__dx__resource__getpointer<InResource<uint64_t> >(__handle, at), value, original);
+    }
+
+    __attribute__((availability(shadermodel, introduced = 6.6)))
+    inline void InterlockedAnd64(uint at, uint64_t value) const {
+      library::InterlockedAnd(llvm__dx__resource__getpointer<InResource<uint64_t> >(__handle, at), value);
+    }
+
+    /* Sets bits of a 64-bit integer at a byte offset, in one step. */
+    template <class A2>
+    __attribute__((availability(shadermodel, introduced = 6.6)))
+    inline void InterlockedOr64(uint at, uint64_t value, out A2 original) const {
+      library::InterlockedOr(
+          llvm__dx__resource__getpointer<InResource<uint64_t> >(__handle, at), value, original);
+    }
+
+    __attribute__((availability(shadermodel, introduced = 6.6)))
+    inline void InterlockedOr64(uint at, uint64_t value) const {
+      library::InterlockedOr(llvm__dx__resource__getpointer<InResource<uint64_t> >(__handle, at), value);
+    }
+
+    /* Flips bits of a 64-bit integer at a byte offset, in one step. */
+    template <class A2>
+    __attribute__((availability(shadermodel, introduced = 6.6)))
+    inline void InterlockedXor64(uint at, uint64_t value, out A2 original) const {
+      library::InterlockedXor(
+          llvm__dx__resource__getpointer<InResource<uint64_t> >(__handle, at), value, original);
+    }
+
+    __attribute__((availability(shadermodel, introduced = 6.6)))
+    inline void InterlockedXor64(uint at, uint64_t value) const {
+      library::InterlockedXor(llvm__dx__resource__getpointer<InResource<uint64_t> >(__handle, at), value);
+    }
+
+    /* Keeps the lesser of a value and a 64-bit integer at a byte offset, in one step. */
+    template <class A, class A2>
+    __attribute__((availability(shadermodel, introduced = 6.6)))
+    inline void InterlockedMin64(uint at, A value, out A2 original) const {
+      typedef Signed<A, int64_t, uint64_t> Integer;
+      library::InterlockedMin(
+          llvm__dx__resource__getpointer<InResource<Integer> >(__handle, at), value, original);
+    }
+
+    template <class A>
+    __attribute__((availability(shadermodel, introduced = 6.6)))
+    inline void InterlockedMin64(uint at, A value) const {
+      typedef Signed<A, int64_t, uint64_t> Integer;
+      library::InterlockedMin(llvm__dx__resource__getpointer<InResource<Integer> >(__handle, at), value);
+    }
+
+    /* Keeps the greater of a value and a 64-bit integer at a byte offset, in one step. */
+    template <class A, class A2>
+    __attribute__((availability(shadermodel, introduced = 6.6)))
+    inline void InterlockedMax64(uint at, A value, out A2 original) const {
+      typedef Signed<A, int64_t, uint64_t> Integer;
+      library::InterlockedMax(
+          llvm__dx__resource__getpointer<InResource<Integer> >(__handle, at), value, original);
+    }
+
+    template <class A>
+    __attribute__((availability(shadermodel, introduced = 6.6)))
+    inline void InterlockedMax64(uint at, A value) const {
+      typedef Signed<A, int64_t, uint64_t> Integer;
+      library::InterlockedMax(llvm__dx__resource__getpointer<InResource<Integer> >(__handle, at), value);
+    }
+
+    /* Replaces a 32-bit integer at a byte offset, in one step. */
+    template <class A2>
+    inline void InterlockedExchange(uint at, uint value, out A2 original) const {
+      library::InterlockedExchange(
+          llvm__dx__resource__getpointer<InResource<uint> >(__handle, at), value, original);
+    }
+
+    /* Replaces a 32-bit integer if it is the expected one, and gives what was there. */
+    template <class A3>
+    inline void InterlockedCompareExchange(uint at, uint expected, uint value, out A3 original) const {
+      library::InterlockedCompareExchange(
+          llvm__dx__resource__getpointer<InResource<uint> >(__handle, at), expected, value, original);
+    }
+
+    /* Replaces a 32-bit integer if it is the expected one. */
+    inline void InterlockedCompareStore(uint at, uint expected, uint value) const {
+      library::InterlockedCompareStore(
+          llvm__dx__resource__getpointer<InResource<uint> >(__handle, at), expected, value);
+    }
+
+    /* Replaces a 64-bit integer at a byte offset, in one step. */
+    template <class A2>
+    __attribute__((availability(shadermodel, introduced = 6.6)))
+    inline void InterlockedExchange64(uint at, uint64_t value, out A2 original) const {
+      library::InterlockedExchange(
+          llvm__dx__resource__getpointer<InResource<uint64_t> >(__handle, at), value, original);
+    }
+
+    /* Replaces a 64-bit integer if it is the expected one, and gives what was there. */
+    template <class A3>
+    __attribute__((availability(shadermodel, introduced = 6.6)))
+    inline void InterlockedCompareExchange64(uint at, uint64_t expected, uint64_t value, out A3 original) const {
+      library::InterlockedCompareExchange(
+          llvm__dx__resource__getpointer<InResource<uint64_t> >(__handle, at), expected, value, original);
+    }
+
+    /* Replaces a 64-bit integer if it is the expected one. */
+    __attribute__((availability(shadermodel, introduced = 6.6)))
+    inline void InterlockedCompareStore64(uint at, uint64_t expected, uint64_t value) const {
+      library::InterlockedCompareStore(
+          llvm__dx__resource__getpointer<InResource<uint64_t> >(__handle, at), expected, value);
+    }
+
+    /* Replaces a float at a byte offset, in one step. */
+    template <class A2>
+    inline void InterlockedExchangeFloat(uint at, float value, out A2 original) const {
+      library::InterlockedExchange(
+          llvm__dx__resource__getpointer<InResource<float> >(__handle, at), value, original);
+    }
+
+    /* Replaces a float if it is the expected one, and gives what was there. */
+    template <class A3>
+    inline void InterlockedCompareExchangeFloatBitwise(uint at, float expected, float value, out A3 original) const {
+      library::InterlockedCompareExchangeFloatBitwise(
+          llvm__dx__resource__getpointer<InResource<float> >(__handle, at), expected, value, original);
+    }
+
+    /* Replaces a float if it is the expected one. */
+    inline void InterlockedCompareStoreFloatBitwise(uint at, float expected, float value) const {
+      library::InterlockedCompareStoreFloatBitwise(
+          llvm__dx__resource__getpointer<InResource<float> >(__handle, at), expected, value);
+    }
+  };
+};
+
+typedef __Family10<__RWByteAddressBuffer>::Resource __RWByteAddressBuffer_;
+#define RWByteAddressBuffer __RWByteAddressBuffer_
+typedef __Family10<__RasterizerOrderedByteAddressBuffer>::Resource __RasterizerOrderedByteAddressBuffer_;
+#define RasterizerOrderedByteAddressBuffer __RasterizerOrderedByteAddressBuffer_
 
 /* A ray, and the part of it in which hits count. */
 struct RayDesc { float3 Origin; float TMin; float3 Direction; float TMax; };
@@ -5956,6 +4235,7 @@ static const uint CANDIDATE_NON_OPAQUE_TRIANGLE = 0, CANDIDATE_PROCEDURAL_PRIMIT
 /* Traces a ray step by step, without other shaders. */
 template <uint FLAGS> struct RayQuery {
   uint __query;
+
   /* Starts the search along a ray. */
   __attribute__((availability(shadermodel, introduced = 6.5)))
   inline void TraceRayInline(RaytracingAccelerationStructure scene, uint flags, uint mask, RayDesc ray) {
@@ -5963,98 +4243,122 @@ template <uint FLAGS> struct RayQuery {
     llvm__hlsl__ray__query__trace<void>(
         __query, scene.__handle, flags, mask, ray.Origin, ray.TMin, ray.Direction, ray.TMax);
   }
+
   /* Accepts a hit on the procedural candidate at this distance. */
   inline void CommitProceduralPrimitiveHit(float t) {
     __builtin_dx_ray_query_commit_procedural_primitive_hit(__query, t);
   }
+
   /* Searches on, and tells whether it stopped at a candidate. */
   inline bool Proceed() {
     return (bool)(__builtin_dx_ray_query_proceed(__query));
   }
+
   /* Ends the search. */
   inline void Abort() {
     __builtin_dx_ray_query_abort(__query);
   }
+
   /* Accepts the candidate triangle. */
   inline void CommitNonOpaqueTriangleHit() {
     __builtin_dx_ray_query_commit_non_opaque_triangle_hit(__query);
   }
+
   /* What the ray has hit so far. */
   inline uint CommittedStatus() {
     return (uint)(__builtin_dx_ray_query_committed_status(__query));
   }
+
   /* What the search stopped at. */
   inline uint CandidateType() {
     return (uint)(__builtin_dx_ray_query_candidate_type(__query));
   }
+
   /* Whether the procedural candidate is not opaque. */
   inline bool CandidateProceduralPrimitiveNonOpaque() {
     return (bool)(__builtin_dx_ray_query_candidate_procedural_primitive_non_opaque(__query));
   }
+
   /* The flags of the ray. */
   inline uint RayFlags() {
     return (uint)(__builtin_dx_ray_query_ray_flags(__query));
   }
+
   /* Where the ray starts to count. */
   inline float RayTMin() {
     return (float)(__builtin_dx_ray_query_ray_t_min(__query));
   }
+
   /* The distance to the candidate triangle. */
   inline float CandidateTriangleRayT() {
     return (float)(__builtin_dx_ray_query_candidate_triangle_ray_t(__query));
   }
+
   /* The distance to the nearest hit so far. */
   inline float CommittedRayT() {
     return (float)(__builtin_dx_ray_query_committed_ray_t(__query));
   }
+
   /* Whether the candidate is the front of its triangle. */
   inline bool CandidateTriangleFrontFace() {
     return (bool)(__builtin_dx_ray_query_candidate_triangle_front_face(__query));
   }
+
   /* The position of the instance of the candidate in the scene. */
   inline uint CandidateInstanceIndex() {
     return (uint)(__builtin_dx_ray_query_candidate_instance_index(__query));
   }
+
   /* The number that the application gave the instance of the candidate. */
   inline uint CandidateInstanceID() {
     return (uint)(__builtin_dx_ray_query_candidate_instance_id(__query));
   }
+
   /* The position of the geometry of the candidate in its instance. */
   inline uint CandidateGeometryIndex() {
     return (uint)(__builtin_dx_ray_query_candidate_geometry_index(__query));
   }
+
   /* The position of the primitive of the candidate in its geometry. */
   inline uint CandidatePrimitiveIndex() {
     return (uint)(__builtin_dx_ray_query_candidate_primitive_index(__query));
   }
+
   /* What the instance of the candidate adds to the index of a hit group. */
   inline uint CandidateInstanceContributionToHitGroupIndex() {
     return (uint)(__builtin_dx_ray_query_candidate_instance_contribution_to_hit_group_index(__query));
   }
+
   /* Whether the hit is the front of its triangle. */
   inline bool CommittedTriangleFrontFace() {
     return (bool)(__builtin_dx_ray_query_committed_triangle_front_face(__query));
   }
+
   /* The position of the instance of the hit in the scene. */
   inline uint CommittedInstanceIndex() {
     return (uint)(__builtin_dx_ray_query_committed_instance_index(__query));
   }
+
   /* The number that the application gave the instance of the hit. */
   inline uint CommittedInstanceID() {
     return (uint)(__builtin_dx_ray_query_committed_instance_id(__query));
   }
+
   /* The position of the geometry of the hit in its instance. */
   inline uint CommittedGeometryIndex() {
     return (uint)(__builtin_dx_ray_query_committed_geometry_index(__query));
   }
+
   /* The position of the primitive of the hit in its geometry. */
   inline uint CommittedPrimitiveIndex() {
     return (uint)(__builtin_dx_ray_query_committed_primitive_index(__query));
   }
+
   /* What the instance of the hit adds to the index of a hit group. */
   inline uint CommittedInstanceContributionToHitGroupIndex() {
     return (uint)(__builtin_dx_ray_query_committed_instance_contribution_to_hit_group_index(__query));
   }
+
   /* The origin of the ray. */
   inline float3 WorldRayOrigin() {
     return (float3)(float3(
@@ -6062,6 +4366,7 @@ template <uint FLAGS> struct RayQuery {
         __builtin_dx_ray_query_world_ray_origin(__query, 1),
         __builtin_dx_ray_query_world_ray_origin(__query, 2)));
   }
+
   /* The direction of the ray. */
   inline float3 WorldRayDirection() {
     return (float3)(float3(
@@ -6069,12 +4374,14 @@ template <uint FLAGS> struct RayQuery {
         __builtin_dx_ray_query_world_ray_direction(__query, 1),
         __builtin_dx_ray_query_world_ray_direction(__query, 2)));
   }
+
   /* Where on its triangle the candidate lies. */
   inline float2 CandidateTriangleBarycentrics() {
     return (float2)(float2(
         __builtin_dx_ray_query_candidate_triangle_barycentrics(__query, 0),
         __builtin_dx_ray_query_candidate_triangle_barycentrics(__query, 1)));
   }
+
   /* The origin of the ray, in the space of the candidate. */
   inline float3 CandidateObjectRayOrigin() {
     return (float3)(float3(
@@ -6082,6 +4389,7 @@ template <uint FLAGS> struct RayQuery {
         __builtin_dx_ray_query_candidate_object_ray_origin(__query, 1),
         __builtin_dx_ray_query_candidate_object_ray_origin(__query, 2)));
   }
+
   /* The direction of the ray, in the space of the candidate. */
   inline float3 CandidateObjectRayDirection() {
     return (float3)(float3(
@@ -6089,12 +4397,14 @@ template <uint FLAGS> struct RayQuery {
         __builtin_dx_ray_query_candidate_object_ray_direction(__query, 1),
         __builtin_dx_ray_query_candidate_object_ray_direction(__query, 2)));
   }
+
   /* Where on its triangle the hit lies. */
   inline float2 CommittedTriangleBarycentrics() {
     return (float2)(float2(
         __builtin_dx_ray_query_committed_triangle_barycentrics(__query, 0),
         __builtin_dx_ray_query_committed_triangle_barycentrics(__query, 1)));
   }
+
   /* The origin of the ray, in the space of the hit. */
   inline float3 CommittedObjectRayOrigin() {
     return (float3)(float3(
@@ -6102,6 +4412,7 @@ template <uint FLAGS> struct RayQuery {
         __builtin_dx_ray_query_committed_object_ray_origin(__query, 1),
         __builtin_dx_ray_query_committed_object_ray_origin(__query, 2)));
   }
+
   /* The direction of the ray, in the space of the hit. */
   inline float3 CommittedObjectRayDirection() {
     return (float3)(float3(
@@ -6109,6 +4420,7 @@ template <uint FLAGS> struct RayQuery {
         __builtin_dx_ray_query_committed_object_ray_direction(__query, 1),
         __builtin_dx_ray_query_committed_object_ray_direction(__query, 2)));
   }
+
   /* The matrix from the space of the candidate to that of the world. */
   inline float3x4 CandidateObjectToWorld3x4() {
     return (float3x4)(float3x4(
@@ -6116,10 +4428,12 @@ template <uint FLAGS> struct RayQuery {
         llvm__hlsl__ray__query__candidate__object__to__world<float4>(__query, 1),
         llvm__hlsl__ray__query__candidate__object__to__world<float4>(__query, 2)));
   }
+
   /* The transpose of CandidateObjectToWorld3x4. */
   inline float4x3 CandidateObjectToWorld4x3() {
     return (float4x3)(transpose(CandidateObjectToWorld3x4()));
   }
+
   /* The matrix from the space of the world to that of the candidate. */
   inline float3x4 CandidateWorldToObject3x4() {
     return (float3x4)(float3x4(
@@ -6127,10 +4441,12 @@ template <uint FLAGS> struct RayQuery {
         llvm__hlsl__ray__query__candidate__world__to__object<float4>(__query, 1),
         llvm__hlsl__ray__query__candidate__world__to__object<float4>(__query, 2)));
   }
+
   /* The transpose of CandidateWorldToObject3x4. */
   inline float4x3 CandidateWorldToObject4x3() {
     return (float4x3)(transpose(CandidateWorldToObject3x4()));
   }
+
   /* The matrix from the space of the hit to that of the world. */
   inline float3x4 CommittedObjectToWorld3x4() {
     return (float3x4)(float3x4(
@@ -6138,10 +4454,12 @@ template <uint FLAGS> struct RayQuery {
         llvm__hlsl__ray__query__committed__object__to__world<float4>(__query, 1),
         llvm__hlsl__ray__query__committed__object__to__world<float4>(__query, 2)));
   }
+
   /* The transpose of CommittedObjectToWorld3x4. */
   inline float4x3 CommittedObjectToWorld4x3() {
     return (float4x3)(transpose(CommittedObjectToWorld3x4()));
   }
+
   /* The matrix from the space of the world to that of the hit. */
   inline float3x4 CommittedWorldToObject3x4() {
     return (float3x4)(float3x4(
@@ -6149,6 +4467,7 @@ template <uint FLAGS> struct RayQuery {
         llvm__hlsl__ray__query__committed__world__to__object<float4>(__query, 1),
         llvm__hlsl__ray__query__committed__world__to__object<float4>(__query, 2)));
   }
+
   /* The transpose of CommittedWorldToObject3x4. */
   inline float4x3 CommittedWorldToObject4x3() {
     return (float4x3)(transpose(CommittedWorldToObject3x4()));
@@ -6394,56 +4713,11 @@ inline float3x4 WorldToObject() {
   return (float3x4)(WorldToObject3x4());
 }
 }
-
-/* Each of these makes its object's name work with template arguments and without. */
-template <class T = float4> struct RWTexture1D_ : library::__RWTexture1D<T> {};
-template <class T = float4> struct RasterizerOrderedTexture1D_ : library::__RasterizerOrderedTexture1D<T> {};
-template <class T = float4> struct Texture1D_ : library::__Texture1D<T> {};
-template <class T = float4> struct RWTexture1DArray_ : library::__RWTexture1DArray<T> {};
-template <class T = float4> struct RasterizerOrderedTexture1DArray_ : library::__RasterizerOrderedTexture1DArray<T> {};
-template <class T = float4> struct Texture1DArray_ : library::__Texture1DArray<T> {};
-template <class T = float4> struct RWTexture2D_ : library::__RWTexture2D<T> {};
-template <class T = float4> struct RasterizerOrderedTexture2D_ : library::__RasterizerOrderedTexture2D<T> {};
-template <class T = float4> struct Texture2D_ : library::__Texture2D<T> {};
-template <class T = float4> struct TextureCube_ : library::__TextureCube<T> {};
-template <class T = float4> struct RWTexture2DArray_ : library::__RWTexture2DArray<T> {};
-template <class T = float4> struct RWTexture3D_ : library::__RWTexture3D<T> {};
-template <class T = float4> struct RasterizerOrderedTexture2DArray_ : library::__RasterizerOrderedTexture2DArray<T> {};
-template <class T = float4> struct RasterizerOrderedTexture3D_ : library::__RasterizerOrderedTexture3D<T> {};
-template <class T = float4> struct Texture2DArray_ : library::__Texture2DArray<T> {};
-template <class T = float4> struct Texture3D_ : library::__Texture3D<T> {};
-template <class T = float4> struct TextureCubeArray_ : library::__TextureCubeArray<T> {};
-template <class T = float4> struct Texture2DMS_ : library::__Texture2DMS<T> {};
-template <class T = float4> struct Texture2DMSArray_ : library::__Texture2DMSArray<T> {};
-template <class T = float4> struct RWTexture2DMS_ : library::__RWTexture2DMS<T> {};
-template <class T = float4> struct RWTexture2DMSArray_ : library::__RWTexture2DMSArray<T> {};
 }
 
 namespace hlsl {
 using namespace __dxtab::library;
 }
-
-#define RWTexture1D __dxtab::RWTexture1D_<>::__RWTexture1D
-#define RasterizerOrderedTexture1D __dxtab::RasterizerOrderedTexture1D_<>::__RasterizerOrderedTexture1D
-#define Texture1D __dxtab::Texture1D_<>::__Texture1D
-#define RWTexture1DArray __dxtab::RWTexture1DArray_<>::__RWTexture1DArray
-#define RasterizerOrderedTexture1DArray __dxtab::RasterizerOrderedTexture1DArray_<>::__RasterizerOrderedTexture1DArray
-#define Texture1DArray __dxtab::Texture1DArray_<>::__Texture1DArray
-#define RWTexture2D __dxtab::RWTexture2D_<>::__RWTexture2D
-#define RasterizerOrderedTexture2D __dxtab::RasterizerOrderedTexture2D_<>::__RasterizerOrderedTexture2D
-#define Texture2D __dxtab::Texture2D_<>::__Texture2D
-#define TextureCube __dxtab::TextureCube_<>::__TextureCube
-#define RWTexture2DArray __dxtab::RWTexture2DArray_<>::__RWTexture2DArray
-#define RWTexture3D __dxtab::RWTexture3D_<>::__RWTexture3D
-#define RasterizerOrderedTexture2DArray __dxtab::RasterizerOrderedTexture2DArray_<>::__RasterizerOrderedTexture2DArray
-#define RasterizerOrderedTexture3D __dxtab::RasterizerOrderedTexture3D_<>::__RasterizerOrderedTexture3D
-#define Texture2DArray __dxtab::Texture2DArray_<>::__Texture2DArray
-#define Texture3D __dxtab::Texture3D_<>::__Texture3D
-#define TextureCubeArray __dxtab::TextureCubeArray_<>::__TextureCubeArray
-#define Texture2DMS __dxtab::Texture2DMS_<>::__Texture2DMS
-#define Texture2DMSArray __dxtab::Texture2DMSArray_<>::__Texture2DMSArray
-#define RWTexture2DMS __dxtab::RWTexture2DMS_<>::__RWTexture2DMS
-#define RWTexture2DMSArray __dxtab::RWTexture2DMSArray_<>::__RWTexture2DMSArray
 
 /* Keywords that clang 23 lacks. */
 #ifndef discard
@@ -6455,14 +4729,20 @@ using namespace __dxtab::library;
 #ifndef NumThreads
 #define NumThreads numthreads
 #endif
-#ifndef snorm
-#define snorm
-#endif
 #ifndef uniform
 #define uniform
 #endif
+#ifndef snorm
+#define snorm _Pragma("GCC error \"clang cannot record `snorm`; with `-D snorm=` the resource is declared as one of plain floats\"")
+#endif
 #ifndef unorm
-#define unorm
+#define unorm _Pragma("GCC error \"clang cannot record `unorm`; with `-D unorm=` the resource is declared as one of plain floats\"")
+#endif
+#ifndef ResourceDescriptorHeap
+#define ResourceDescriptorHeap _Pragma("GCC error \"clang cannot take a resource from `ResourceDescriptorHeap`; index an unbounded array of resources\"") ResourceDescriptorHeap
+#endif
+#ifndef SamplerDescriptorHeap
+#define SamplerDescriptorHeap _Pragma("GCC error \"clang cannot take a resource from `SamplerDescriptorHeap`; index an unbounded array of resources\"") SamplerDescriptorHeap
 #endif
 
 #endif /* DXTAB_HLSL_H */

@@ -15,17 +15,19 @@ namespace __dxtab {
 
 /* == Scalars, vectors and matrices == */
 
+/* These are `vector<name, rows>` and `matrix<name, rows, columns>`, which take clang longer. */
 #define DXTAB_ROW(name, rows) \
-  typedef vector<name, rows> name##rows; \
-  typedef matrix<name, rows, 1> name##rows##x1; \
-  typedef matrix<name, rows, 2> name##rows##x2; \
-  typedef matrix<name, rows, 3> name##rows##x3; \
-  typedef matrix<name, rows, 4> name##rows##x4;
+  typedef name name##rows __attribute__((ext_vector_type(rows))); \
+  typedef name name##rows##x1 __attribute__((matrix_type(rows, 1))); \
+  typedef name name##rows##x2 __attribute__((matrix_type(rows, 2))); \
+  typedef name name##rows##x3 __attribute__((matrix_type(rows, 3))); \
+  typedef name name##rows##x4 __attribute__((matrix_type(rows, 4)));
 #define DXTAB_SHAPES(name) \
   DXTAB_ROW(name, 1) DXTAB_ROW(name, 2) DXTAB_ROW(name, 3) DXTAB_ROW(name, 4)
 #define DXTAB_SCALAR(base, name) typedef base name; DXTAB_SHAPES(name)
 
-namespace library {
+/* A shader sees what is in this namespace, and nothing else of `__dxtab`. */
+inline namespace library {
 DXTAB_SHAPES(bool)
 DXTAB_SHAPES(int)
 DXTAB_SHAPES(half)
@@ -55,7 +57,6 @@ DXTAB_SCALAR(int, min12int)
 DXTAB_SCALAR(unsigned int, min16uint)
 #endif
 }
-using namespace library;
 
 #ifndef __HLSL_ENABLE_16_BIT
 /* The library names these either way. A shader that lacks them may define its own. */
@@ -97,7 +98,10 @@ template <class E> struct Build<E, 0, 0> { typedef E Type; };
 template <class T, class E> struct Reshaped : Build<E, Parts<T>::rows, Parts<T>::columns> {};
 template <class T> struct Flattened
     : Build<typename Parts<T>::Element, 0, Parts<T>::count == 1 ? 0 : Parts<T>::count> {};
+template <class E, int N> struct Spread : Build<E, 0, (N > 1 ? N : 0)> {};
 
+/* A vector of N elements, or a scalar if there is at most one. */
+template <class E, int N> using Lanes = typename Spread<E, N>::Type;
 template <class T> using Elem = typename Parts<T>::Element;
 /* The shape of T, with another element. */
 template <class T, class E> using Like = typename Reshaped<T, E>::Type;
@@ -176,24 +180,20 @@ typedef __decltype(+"") Name;
 {{ declaration }}
 {%- endfor %}
 
-namespace library {
-{% for item in items %}
-{{ item }}
+inline namespace library {
+{%- for declaration in named_builtins %}
+{{ declaration }}
+{%- endfor %}
+{%- for definition in definitions %}
+
+{{ definition }}
 {%- endfor %}
 }
-
-/* Each of these makes its object's name work with template arguments and without. */
-{%- for object in objects %}
-template <class T = float4> struct {{ object.name }}_ : library::{{ object.inner }}<T> {};
-{%- endfor %}
 }
 
 namespace hlsl {
 using namespace __dxtab::library;
 }
-{% for object in objects %}
-#define {{ object.name }} __dxtab::{{ object.name }}_<>::{{ object.inner }}
-{%- endfor %}
 
 /* Keywords that clang 23 lacks. */
 #ifndef discard
@@ -205,9 +205,17 @@ using namespace __dxtab::library;
 #ifndef NumThreads
 #define NumThreads numthreads
 #endif
-{%- for keyword in ["snorm", "uniform", "unorm"] %}
+#ifndef uniform
+#define uniform
+#endif
+{%- for keyword in ["snorm", "unorm"] %}
 #ifndef {{ keyword }}
-#define {{ keyword }}
+#define {{ keyword }} _Pragma("GCC error \"clang cannot record `{{ keyword }}`; with `-D {{ keyword }}=` the resource is declared as one of plain floats\"")
+#endif
+{%- endfor %}
+{%- for heap in ["ResourceDescriptorHeap", "SamplerDescriptorHeap"] %}
+#ifndef {{ heap }}
+#define {{ heap }} _Pragma("GCC error \"clang cannot take a resource from `{{ heap }}`; index an unbounded array of resources\"") {{ heap }}
 #endif
 {%- endfor %}
 

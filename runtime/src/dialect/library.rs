@@ -1,12 +1,13 @@
 //! Undoes two encodings that dxtab's `hlsl.h` needs to get past clang.
 //!
 //! The header calls a rule through a function template that is never defined. Clang 23 cannot give
-//! a handle most kinds of texture, so the header wraps the element in three arrays. Their lengths
-//! are one more than the kind, the sign, and the samples or the type of feedback.
+//! a handle most kinds of texture, so the header wraps the element in four arrays. Their lengths
+//! are one more than the kind, whether it is rasterizer-ordered, the sign, and the samples or the
+//! type of feedback.
 //!
 //! ```llvm
 //! %size = call <2 x i32> @_ZN7__dxtab37llvm__dx__resource__getdimensions__xyI...(
-//!     target("dx.Texture", [4 x [1 x [9 x float]]], 0, 0, 0, 2) %texture)
+//!     target("dx.Texture", [4 x [1 x [1 x [9 x float]]]], 0, 0, 0, 2) %texture)
 //! ```
 //!
 //! becomes
@@ -50,6 +51,7 @@ fn decode_handle_type<'a>(types: &Types<'a>, table: &Table, ty: Type) -> Option<
     let TypeData::Target { name, types: arguments, ints } = &types[ty] else { return None };
     let &[wrapped] = &**arguments else { return None };
     let (kind, wrapped) = decode_number(types, wrapped)?;
+    let (ordered, wrapped) = decode_number(types, wrapped)?;
     let (signed, wrapped) = decode_number(types, wrapped)?;
     let (samples, element) = decode_number(types, wrapped)?;
 
@@ -58,8 +60,14 @@ fn decode_handle_type<'a>(types: &Types<'a>, table: &Table, ty: Type) -> Option<
     if !table.resource_kind(carrier.kind)?.texture {
         return None;
     }
-    let resource =
-        ResourceFacts { kind, signed: signed != 0, samples, feedback: samples, ..carrier };
+    let resource = ResourceFacts {
+        kind,
+        rasterizer_ordered: ordered != 0,
+        signed: signed != 0,
+        samples,
+        feedback: samples,
+        ..carrier
+    };
     let (handle, ints) = table.handle_type_for(resource)?;
     let arguments = match table.resource_kind(kind)?.contents {
         Contents::Typed => vec![element],

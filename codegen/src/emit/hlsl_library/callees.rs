@@ -49,7 +49,7 @@ pub(super) fn named_builtins(table: &Table, library: &Library) -> Vec<String> {
     lines
 }
 
-/// What a call of an intrinsic may do to memory.
+/// What a call of an intrinsic may do to memory. Clang drops and merges calls that do nothing.
 fn effect(table: &Table, intrinsic: &str) -> Memory {
     let forms = table.rules_named(intrinsic).iter();
     forms.map(|rule| effect_of_form(table, rule)).max().unwrap_or(Memory::Any)

@@ -16,7 +16,8 @@
 use dxtab_table::model::joined;
 use dxtab_table::{Element, Stage, StageSet, Version};
 
-use crate::library::{Body, Function, Param, Passing, is_name_character, mentions_t};
+use super::indented;
+use crate::library::{Body, Code, Function, Param, Passing, is_name_character, mentions_t};
 
 /// The type of an operand that takes any argument.
 const ANY: &str = "Any";
@@ -27,8 +28,10 @@ const OFFSETS: &str = "Offsets";
 #[derive(Default)]
 struct Definition {
     template: Vec<String>,
+    /// Whole lines, each with its line break.
+    attributes: String,
     params: Vec<String>,
-    result: String,
+    is_const: bool,
     /// Statements before the entry's own.
     before: Vec<String>,
     /// Statements between the value and the return.
@@ -36,10 +39,11 @@ struct Definition {
 }
 
 /// What a method's object is like.
-#[derive(Clone, Copy)]
 pub(super) struct Owner {
     pub is_const: bool,
     pub has_offsets: bool,
+    /// A constant expression that says whether the object has the method, unless it always does.
+    pub condition: Option<String>,
 }
 
 pub(super) fn free(function: &Function) -> String {
@@ -47,46 +51,47 @@ pub(super) fn free(function: &Function) -> String {
         return by_reference(function);
     }
     if function.elements.is_empty() {
-        return write(function, &plain(function, true), "");
+        return write(function, &plain(function, true));
     }
-    write(function, &converting(function), "")
+    write(function, &converting(function))
 }
 
-pub(super) fn method(function: &Function, owner: Owner) -> String {
-    let qualifier = if owner.is_const { " const" } else { "" };
-    write(function, &plain(function, owner.has_offsets), qualifier)
+pub(super) fn method(function: &Function, owner: &Owner) -> String {
+    let mut definition = plain(function, owner.has_offsets);
+    definition.is_const = owner.is_const;
+    if let Some(condition) = &owner.condition {
+        definition.attributes =
+            format!("__attribute__((enable_if({condition}, \"it is for other resources\")))\n");
+    }
+    write(function, &definition)
 }
 
 /// A function whose operands have the types that its signature names.
 fn plain(function: &Function, has_offsets: bool) -> Definition {
-    let mut definition = Definition { result: function.result.clone(), ..Definition::default() };
-    definition.template.extend(function.template.clone());
+    let mut definition = Definition::default();
+    if let Some(parameters) = &function.template {
+        definition.template.push(parameters.clone());
+    }
     for (position, param) in function.params.iter().enumerate() {
         if param.ty == OFFSETS && !has_offsets {
             definition.before.push(format!("{OFFSETS} {} = 0;", param.name));
-        } else if param.ty == ANY {
-            definition.template.push(format!("class A{position}"));
-            definition.params.push(declare(param, &format!("A{position}"), &param.name));
         } else {
-            definition.params.push(declare(param, &param.ty, &param.name));
+            definition.add_param(position, param);
         }
     }
     definition
 }
 
+/// A function with `overloads.T`, which converts its arguments itself.
 fn converting(function: &Function) -> Definition {
-    let mut definition = Definition { result: function.result.clone(), ..Definition::default() };
+    let mut definition = Definition::default();
     definition.before.push("typedef Flat<T> V; typedef Elem<T> E;".into());
-    let mut shapes = Vec::new();
+    // The types of the arguments that decide what `T` is.
+    let mut deciding = Vec::new();
     for (position, param) in function.params.iter().enumerate() {
         let Param { name, ty, .. } = param;
-        if ty == ANY {
-            definition.template.push(format!("class A{position}"));
-            definition.params.push(declare(param, &format!("A{position}"), name));
-            continue;
-        }
         if !mentions_t(ty) {
-            definition.params.push(declare(param, ty, name));
+            definition.add_param(position, param);
             continue;
         }
         let given = format!("A{position}");
@@ -98,21 +103,37 @@ fn converting(function: &Function) -> Definition {
             definition.after.push(format!("{name}_ = ({given})({ty}){name};"));
             continue;
         }
+
         // Clang 23 does not convert a scalar that it spreads over a matrix, so that comes first.
-        let element = if ty == "T" { "E".to_owned() } else { format!("Elem<{ty}>") };
-        let converted = format!("({ty})(Like<{given}, {element}>){name}_");
-        definition.before.push(format!("{flat} {name} = ({flat}){converted};"));
+        // A lone argument is never spread.
+        let mut casts = format!("({flat})({ty})");
+        if function.params.len() > 1 {
+            let element = if ty == "T" { "E".to_owned() } else { format!("Elem<{ty}>") };
+            casts += &format!("(Like<{given}, {element}>)");
+        }
+        definition.before.push(format!("{flat} {name} = {casts}{name}_;"));
         if ty == "T" {
-            shapes.push(given);
+            deciding.push(given);
         } else if ty.starts_with("Like<") {
-            shapes.push(format!("Shape<{given}>"));
+            deciding.push(format!("Shape<{given}>"));
         }
     }
     let elements = joined(function.elements.iter().map(|element| element.name()));
+    let common = format!("Common<Among<{elements}>, {}>", joined(deciding));
+    definition.template.push(format!("class T = typename {common}::Type"));
     definition
-        .template
-        .push(format!("class T = typename Common<Among<{elements}>, {}>::Type", joined(shapes)));
-    definition
+}
+
+impl Definition {
+    /// Adds a parameter that needs no conversion in the body.
+    fn add_param(&mut self, position: usize, param: &Param) {
+        if param.ty == ANY {
+            self.template.push(format!("class A{position}"));
+            self.params.push(declare(param, &format!("A{position}"), &param.name));
+        } else {
+            self.params.push(declare(param, &param.ty, &param.name));
+        }
+    }
 }
 
 /// A reference cannot be deduced, so there is an overload for each element and kind of memory.
@@ -133,12 +154,13 @@ fn by_reference(function: &Function) -> String {
                 params: params.collect(),
                 ..function.clone()
             };
-            overloads.push(write(&overload, &plain(&overload, true), ""));
+            overloads.push(write(&overload, &plain(&overload, true)));
         }
     }
     overloads.join("\n")
 }
 
+/// `ty` with `element` in place of each `T`.
 fn with_element(ty: &str, element: Element) -> String {
     let pieces = ty.split_inclusive(|character| !is_name_character(character));
     let replaced = pieces.map(|piece| match piece.strip_prefix('T') {
@@ -156,39 +178,46 @@ fn declare(param: &Param, ty: &str, name: &str) -> String {
     }
 }
 
-fn write(function: &Function, definition: &Definition, qualifier: &str) -> String {
-    let Definition { template, params, result, before, after } = definition;
+fn write(function: &Function, definition: &Definition) -> String {
     let mut text = String::new();
-    if !template.is_empty() {
-        text += &format!("template <{}>\n", joined(template));
+    if !definition.template.is_empty() {
+        text += &format!("template <{}>\n", joined(&definition.template));
     }
+    text += &definition.attributes;
     text += &availability(function.since, function.stages);
-    let head = format!("{result} {}({}){qualifier}", function.name, joined(params));
-    let code = match &function.body {
-        Body::Code(code) => code,
-        Body::Alias(builtin) => {
-            return text + &format!("__attribute__((clang_builtin_alias({builtin})))\n{head};");
-        }
-    };
 
-    let mut statements = before.clone();
-    statements.push(code.statements.clone());
+    let mut head = format!("{} {}({})", function.result, function.name, joined(&definition.params));
+    if definition.is_const {
+        head += " const";
+    }
+    match &function.body {
+        Body::Alias(builtin) => {
+            text + &format!("__attribute__((clang_builtin_alias({builtin})))\n{head};")
+        }
+        Body::Code(code) => {
+            let body = statements(code, &function.result, definition).join("\n");
+            text + &format!("inline {head} {{\n{}\n}}", indented(&body, 2))
+        }
+    }
+}
+
+fn statements(code: &Code, result: &str, definition: &Definition) -> Vec<String> {
+    let mut statements = definition.before.clone();
+    if !code.statements.is_empty() {
+        statements.push(code.statements.clone());
+    }
     let value = &code.value;
     if result == "void" {
         statements.push(format!("{value};"));
-        statements.extend_from_slice(after);
-    } else if after.is_empty() {
+        statements.extend_from_slice(&definition.after);
+    } else if definition.after.is_empty() {
         statements.push(format!("return ({result})({value});"));
     } else {
         statements.push(format!("{result} result_ = ({result})({value});"));
-        statements.extend_from_slice(after);
+        statements.extend_from_slice(&definition.after);
         statements.push("return result_;".into());
     }
-    text += &format!("inline {head} {{\n");
-    for line in statements.iter().flat_map(|statement| statement.lines()) {
-        text += &format!("  {line}\n");
-    }
-    text + "}"
+    statements
 }
 
 /// The attributes by which clang refuses a call in another model or stage, and names the function.
