@@ -7,7 +7,7 @@ use dxtab_codegen::files::{self, Batch};
 use dxtab_runtime::lower::{self, Emit, Options};
 use dxtab_table::{Diagnostic, Stage, Target, Version};
 
-use crate::compile::{self, Clang, Job, Orientation};
+use crate::compile::{self, Clang, Invocation, Orientation};
 use crate::depfile::Depfile;
 use crate::io::{check_not_inputs, is_standard_stream, print};
 use crate::messages::{Failure, Outcome, Reporter};
@@ -182,7 +182,7 @@ impl Compile {
         let year = if self.language == "202x" { "2029" } else { &self.language };
         let mut defines = vec![("__HLSL_VERSION", year)];
         defines.extend(self.defines.iter().map(|(name, text)| (name.as_str(), text.as_str())));
-        let job = Job {
+        let invocation = Invocation {
             source: &self.source,
             target: self.target,
             entry: &self.entry,
@@ -199,7 +199,7 @@ impl Compile {
             table: &table,
             library: &library,
         };
-        let compiled = compile::compile(&clang, &job)?;
+        let compiled = compile::compile(&clang, &invocation)?;
         let inputs = compiled.inputs.iter().map(PathBuf::as_path).chain(self.tables.paths());
         check_not_inputs(self.outputs(), inputs.clone())?;
 

@@ -28,14 +28,14 @@ impl Clang {
         if let Some(program) = named {
             return Self::check(program);
         }
-        let mut refusal = None;
+        let mut last_error = None;
         for program in ["clang-23", "clang"].into_iter().filter_map(|it| which::which(it).ok()) {
             match Self::check(&program) {
                 Ok(clang) => return Ok(clang),
-                Err(error) => refusal = Some(error),
+                Err(error) => last_error = Some(error),
             }
         }
-        Err(refusal
+        Err(last_error
             .unwrap_or_else(|| Diagnostic::error("there is no clang on the PATH").help(HELP)))
     }
 
@@ -65,13 +65,15 @@ impl Clang {
         // LLVM's verifier refuses some of what clang makes of valid HLSL. dxtab has its own.
         command.args(["-cc1", "-disable-llvm-verifier", "-fno-caret-diagnostics"]);
         command.args(["-ferror-limit", "20"]).args(arguments).args(["-o", "-", "-"]);
-        let output = exchange(command, input).map_err(|error| vec![self.cannot_run(&error)])?;
+        let output =
+            run_with_input(command, input).map_err(|error| vec![self.cannot_run(&error)])?;
         let log = String::from_utf8_lossy(&output.stderr);
         let mut diagnostics = messages::from_clang(&log);
         if output.status.success() {
             let text = String::from_utf8_lossy(&output.stdout).into_owned();
             return Ok(Output { text, warnings: diagnostics });
         }
+        // For an error in the source, clang prints it and exits with 1. Anything else is a crash.
         if output.status.code() != Some(1) || !diagnostics.iter().any(Diagnostic::is_error) {
             diagnostics.push(messages::crash(&self.program, output.status, &log));
         }
@@ -79,7 +81,8 @@ impl Clang {
     }
 }
 
-fn exchange(mut command: Command, input: &str) -> io::Result<process::Output> {
+/// Runs a command on `input`. A thread writes it, so that a full pipe cannot block either side.
+fn run_with_input(mut command: Command, input: &str) -> io::Result<process::Output> {
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = command.spawn()?;
     let mut stdin = child.stdin.take().expect("it is piped");

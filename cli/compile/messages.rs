@@ -7,8 +7,9 @@ use dxtab_codegen::files;
 use dxtab_table::source::Source;
 use dxtab_table::{Diagnostic, Label};
 
-/// The name of the file that defines the macros.
-pub(super) const MACROS: &str = "dxtab-macros.h";
+/// The names of the files that dxtab writes for clang.
+pub(super) const LIBRARY_FILE: &str = "hlsl.h";
+pub(super) const MACROS_FILE: &str = "dxtab-macros.h";
 
 /// A line and a column, in bytes, both from 1.
 #[derive(Clone, Copy, Debug, Default)]
@@ -29,9 +30,10 @@ impl<'t> Position<'t> {
     /// Whether it is in a file of the user's, and not in one that dxtab wrote.
     pub fn is_users(&self) -> bool {
         let name = Path::new(self.file).file_name().unwrap_or_default();
-        !self.file.starts_with('<') && name != "hlsl.h" && name != MACROS
+        !self.file.starts_with('<') && name != LIBRARY_FILE && name != MACROS_FILE
     }
 
+    /// Marks the word at this position, if the user can look at it.
     fn label(&self) -> Option<Label> {
         if !self.is_users() {
             return None;
@@ -48,31 +50,27 @@ impl<'t> Position<'t> {
     }
 
     pub fn attach_to(&self, mut diagnostic: Diagnostic) -> Diagnostic {
-        diagnostic.labels.extend(self.label());
+        if let Some(label) = self.label() {
+            diagnostic.labels.push(label);
+        }
         diagnostic
     }
 }
 
-/// Reads lines such as `a.hlsl:3:7: error: ...`. A fault inside the library is placed at the
+/// Reads lines such as `a.hlsl:3:7: error: ...`. An error inside the library is placed at the
 /// user's call, which one of its notes names.
 pub(super) fn from_clang(log: &str) -> Vec<Diagnostic> {
-    const MOST_NOTES: usize = 4;
     let mut diagnostics: Vec<Diagnostic> = Vec::new();
     for line in log.lines() {
         let Some((place, kind, message)) = split_message(line) else { continue };
         let position = Position::parse(place).unwrap_or_default();
-        match (kind, diagnostics.last_mut()) {
-            ("note", Some(last)) if last.labels.is_empty() && position.label().is_some() => {
-                last.labels.extend(position.label());
+        match kind {
+            "note" => {
+                if let Some(last) = diagnostics.last_mut() {
+                    add_note(last, position, message);
+                }
             }
-            ("note", Some(last)) if last.notes.len() < MOST_NOTES => {
-                last.notes.push(match position.label() {
-                    Some(at) => format!("{}:{}:{}: {message}", at.file, at.line, at.column),
-                    None => message.into(),
-                });
-            }
-            ("note", _) => {}
-            ("warning", _) => diagnostics.push(position.attach_to(Diagnostic::warning(message))),
+            "warning" => diagnostics.push(position.attach_to(Diagnostic::warning(message))),
             _ => diagnostics.push(position.attach_to(Diagnostic::error(message))),
         }
     }
@@ -81,6 +79,19 @@ pub(super) fn from_clang(log: &str) -> Vec<Diagnostic> {
     diagnostics
 }
 
+fn add_note(diagnostic: &mut Diagnostic, position: Position<'_>, message: &str) {
+    const MOST_NOTES: usize = 4;
+    match position.label() {
+        Some(label) if diagnostic.labels.is_empty() => diagnostic.labels.push(label),
+        _ if diagnostic.notes.len() >= MOST_NOTES => {}
+        Some(Label { file, line, column, .. }) => {
+            diagnostic.notes.push(format!("{file}:{line}:{column}: {message}"));
+        }
+        None => diagnostic.notes.push(message.into()),
+    }
+}
+
+/// Splits a line into its place, its kind and its message. The first kind in the line counts.
 fn split_message(line: &str) -> Option<(&str, &str, &str)> {
     let found = ["fatal error", "error", "warning", "note"].into_iter().filter_map(|kind| {
         let (place, message) = line.split_once(&format!("{kind}: "))?;
@@ -92,7 +103,7 @@ fn split_message(line: &str) -> Option<(&str, &str, &str)> {
 
 pub(super) fn crash(program: &Path, status: ExitStatus, log: &str) -> Diagnostic {
     let mut error = Diagnostic::error(format!("`{}` crashed ({status})", program.display()))
-        .help("this is a fault of clang's; other code for the same purpose may avoid it");
+        .help("this is a bug of clang's; other code for the same purpose may avoid it");
     // Its numbered lines say what it was doing, the first being the command.
     for line in log.lines() {
         let Some((number, doing)) = line.split_once(".\t") else { continue };

@@ -7,12 +7,18 @@ pub enum Orientation {
 }
 
 impl Orientation {
-    pub(super) const ALL: [Self; 2] = [Self::ColumnMajor, Self::RowMajor];
+    pub(super) fn from_keyword(keyword: &str) -> Option<Self> {
+        match keyword {
+            "column_major" => Some(Self::ColumnMajor),
+            "row_major" => Some(Self::RowMajor),
+            _ => None,
+        }
+    }
 
-    pub(super) fn keyword(self) -> &'static str {
+    pub(super) fn other(self) -> Self {
         match self {
-            Self::ColumnMajor => "column_major",
-            Self::RowMajor => "row_major",
+            Self::ColumnMajor => Self::RowMajor,
+            Self::RowMajor => Self::ColumnMajor,
         }
     }
 
@@ -25,6 +31,12 @@ impl Orientation {
 
     /// The one that a type states, as clang spells it.
     pub(super) fn of_type(spelling: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|it| spelling.contains(&format!("(({}))", it.keyword())))
+        if spelling.contains("((column_major))") {
+            Some(Self::ColumnMajor)
+        } else if spelling.contains("((row_major))") {
+            Some(Self::RowMajor)
+        } else {
+            None
+        }
     }
 }

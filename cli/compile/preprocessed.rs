@@ -14,6 +14,22 @@ pub(super) struct Line<'t> {
     pub text: &'t str,
 }
 
+/// A name, a keyword or a number.
+#[derive(Clone, Copy)]
+pub(super) struct Word<'t> {
+    pub text: &'t str,
+    /// What follows it on its line, without the space before.
+    pub rest: &'t str,
+}
+
+/// A line such as `# 12 "a.hlsl" 1`, which says where the next line is from.
+struct LineMarker<'t> {
+    line: usize,
+    file: &'t str,
+    /// Whether an `#include` enters the file here.
+    enters_file: bool,
+}
+
 impl Preprocessed {
     pub fn new(text: String) -> Self {
         Self { text }
@@ -22,52 +38,67 @@ impl Preprocessed {
     /// Every file that was included.
     pub fn files(&self) -> Vec<PathBuf> {
         let mut files = Vec::new();
-        for (_, name, flags) in self.text.lines().filter_map(marker) {
-            let file = PathBuf::from(unescape(name));
-            if flags.starts_with(" 1") && !name.starts_with('<') && !files.contains(&file) {
+        for marker in self.text.lines().filter_map(LineMarker::parse) {
+            // A name such as `<built-in>` is no file.
+            let is_file = !marker.file.starts_with('<');
+            let file = PathBuf::from(unescape(marker.file));
+            if marker.enters_file && is_file && !files.contains(&file) {
                 files.push(file);
             }
         }
         files
     }
 
-    pub fn lines(&self) -> impl Iterator<Item = Line<'_>> {
-        let mut next = Position { file: "<none>", line: 1, column: 1 };
-        self.text.lines().filter_map(move |text| {
-            if let Some((line, file, _)) = marker(text) {
-                next = Position { file, line, column: 1 };
-                return None;
+    /// The lines that come from the user's files.
+    pub fn lines(&self) -> Vec<Line<'_>> {
+        let mut lines = Vec::new();
+        let mut position = Position::default();
+        let mut is_users = false;
+        for text in self.text.lines() {
+            if let Some(LineMarker { line, file, .. }) = LineMarker::parse(text) {
+                position = Position { file, line, column: 1 };
+                is_users = position.is_users();
+                continue;
             }
-            let position = next;
-            next.line += 1;
-            Some(Line { position, text }).filter(|_| position.is_users())
-        })
+            if is_users {
+                lines.push(Line { position, text });
+            }
+            position.line += 1;
+        }
+        lines
     }
 
-    /// Each word of the user's, with the rest of its line.
-    pub fn words(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.lines().flat_map(|line| line.words())
+    pub fn words(&self) -> impl Iterator<Item = Word<'_>> {
+        self.lines().into_iter().flat_map(|line| line.words())
     }
 }
 
 impl<'t> Line<'t> {
-    pub fn words(&self) -> impl Iterator<Item = (&'t str, &'t str)> + use<'t> {
-        let is_in_word = |it: char| it.is_ascii_alphanumeric() || it == '_';
+    pub fn words(&self) -> impl Iterator<Item = Word<'t>> + use<'t> {
+        let is_in_word = |character: char| character.is_ascii_alphanumeric() || character == '_';
         let mut rest = self.text;
         std::iter::from_fn(move || {
             rest = &rest[rest.find(is_in_word)?..];
-            let word;
-            (word, rest) = rest.split_at(rest.find(|it| !is_in_word(it)).unwrap_or(rest.len()));
-            Some((word, rest))
+            let length = rest.find(|character| !is_in_word(character)).unwrap_or(rest.len());
+            let text = &rest[..length];
+            rest = rest[length..].trim_start();
+            Some(Word { text, rest })
         })
     }
 }
 
-/// Reads `# 12 "a.hlsl" 1`: the next line's number and file, and the flags.
-fn marker(line: &str) -> Option<(usize, &str, &str)> {
-    let (number, rest) = line.strip_prefix("# ")?.split_once(" \"")?;
-    let (name, flags) = rest.rsplit_once('"')?;
-    Some((number.parse().ok()?, name, flags))
+impl Word<'_> {
+    pub fn is_followed_by_name(&self) -> bool {
+        self.rest.starts_with(|character: char| character.is_alphabetic() || character == '_')
+    }
+}
+
+impl<'t> LineMarker<'t> {
+    fn parse(text: &'t str) -> Option<Self> {
+        let (number, rest) = text.strip_prefix("# ")?.split_once(" \"")?;
+        let (file, flags) = rest.rsplit_once('"')?;
+        Some(Self { line: number.parse().ok()?, file, enters_file: flags.starts_with(" 1") })
+    }
 }
 
 /// Clang writes a backslash before a backslash or a quote, and other bytes in octal.
@@ -77,9 +108,13 @@ fn unescape(name: &str) -> String {
     while let Some((plain, escaped)) = rest.split_once('\\') {
         bytes.extend(plain.bytes());
         let octal = escaped.get(..3).and_then(|digits| u8::from_str_radix(digits, 8).ok());
-        let length = if octal.is_some() { 3 } else { 1 };
-        bytes.extend(octal.or(escaped.bytes().next()));
-        rest = escaped.get(length..).unwrap_or_default();
+        if let Some(byte) = octal {
+            bytes.push(byte);
+            rest = &escaped[3..];
+        } else {
+            bytes.extend(escaped.bytes().take(1));
+            rest = escaped.get(1..).unwrap_or_default();
+        }
     }
     bytes.extend(rest.bytes());
     String::from_utf8_lossy(&bytes).into_owned()

@@ -55,6 +55,6 @@ fn an_old_clang_and_a_crash_are_reported_as_clangs() {
     script("echo 22.1.8");
     compile(&scratch, "-T cs_6_6").refuses().says("release 22, but HLSL needs clang 23");
     script("[ $1 = -dumpversion ] && echo 23.1.0 || kill -SEGV $$");
-    compile(&scratch, "-T cs_6_6 -Fo a.dxil").refuses().says("crashed").says("fault of clang's");
+    compile(&scratch, "-T cs_6_6 -Fo a.dxil").refuses().says("crashed").says("bug of clang's");
     assert!(!scratch.path("a.dxil").exists());
 }

@@ -1,5 +1,4 @@
 // The resources for which LLVM's handle properties differ from DXC's.
-#include "../shaders/prelude.hlsli"
 
 struct Mixed {
   float2 singles;

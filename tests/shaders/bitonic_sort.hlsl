@@ -1,5 +1,4 @@
 // Sorts 32 keys with their payloads in groupshared memory.
-#include "prelude.hlsli"
 
 RWStructuredBuffer<uint2> Pairs : register(u3);
 

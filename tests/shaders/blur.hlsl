@@ -1,5 +1,4 @@
 // A horizontal Gaussian blur over a groupshared tile of 3-vectors.
-#include "prelude.hlsli"
 
 cbuffer Settings : register(b0) {
   uint Width;

@@ -1,5 +1,4 @@
 // Moves the spheres inside a frustum from one queue to another, and counts the others.
-#include "prelude.hlsli"
 
 struct Sphere {
   float4 bounds;

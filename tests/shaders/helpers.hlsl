@@ -1,5 +1,4 @@
 // Helper functions that take resources, arrays and inout parameters.
-#include "prelude.hlsli"
 
 struct Range {
   float low;

@@ -1,5 +1,4 @@
 // Counts luminances with atomics, first per group and then in the buffer.
-#include "prelude.hlsli"
 
 Buffer<float4> Pixels : register(t0);
 RWStructuredBuffer<uint> Bins : register(u0);

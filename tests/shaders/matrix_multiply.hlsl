@@ -1,5 +1,4 @@
 // A tiled matrix product; each thread keeps two results in a local array.
-#include "prelude.hlsli"
 
 cbuffer Sizes : register(b0) {
   uint Inner;

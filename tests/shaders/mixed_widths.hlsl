@@ -1,5 +1,4 @@
 // Accumulates 16-bit samples into 64-bit totals. Needs native 16-bit types.
-#include "prelude.hlsli"
 
 struct Reading {
   half4 gains;

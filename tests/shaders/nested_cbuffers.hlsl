@@ -1,5 +1,4 @@
 // Lights points with arrays of nested structs, in two cbuffers.
-#include "prelude.hlsli"
 
 // Clang 22 picks the wrong field of a cbuffer's struct that has gaps, so these have none.
 struct Falloff {

@@ -1,5 +1,4 @@
 // Moves particles towards attractors, and keeps a short trail for each.
-#include "prelude.hlsli"
 
 struct Particle {
   float4 position;

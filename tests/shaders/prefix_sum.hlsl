@@ -1,5 +1,4 @@
 // An inclusive scan that swaps between two rows of groupshared memory.
-#include "prelude.hlsli"
 
 RWStructuredBuffer<uint> Data : register(u0);
 RWStructuredBuffer<uint> GroupTotals : register(u1);

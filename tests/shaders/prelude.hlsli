@@ -1,8 +1,8 @@
-// The little of HLSL's library that these shaders use, for clang 21 and 22, which dxtab's hlsl.h is
-// not for. DXC has all of it built in, and skips this file.
+// The little of HLSL's library that these shaders use, for clang 21 and 22, which cannot read
+// dxtab's hlsl.h. Give it to them with `-include`.
 #if __clang_major__ >= 23
-#include "../../runtime/include/hlsl.h"
-#elif __clang_major__ >= 21
+#error "clang 23 takes runtime/include/hlsl.h"
+#endif
 
 typedef unsigned int uint;
 typedef long int64_t;
@@ -47,5 +47,3 @@ VECTORS(int16_t) VECTORS(uint16_t)
 #define WaveIsFirstLane __builtin_hlsl_wave_is_first_lane
 #define InterlockedAdd(place, n) __atomic_fetch_add(__builtin_addressof(place), n, __ATOMIC_RELAXED)
 #define InterlockedOr(place, n) __atomic_fetch_or(__builtin_addressof(place), n, __ATOMIC_RELAXED)
-
-#endif

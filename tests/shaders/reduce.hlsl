@@ -1,5 +1,4 @@
 // Sums 256 values per group with a tree in groupshared memory.
-#include "prelude.hlsli"
 
 StructuredBuffer<float> Values : register(t0);
 RWStructuredBuffer<float> Sums : register(u0);

@@ -1,5 +1,4 @@
 // Gathers from bounded and unbounded arrays of buffers, with uniform and divergent indices.
-#include "prelude.hlsli"
 
 StructuredBuffer<uint> Materials : register(t0);
 Buffer<float4> Palettes[] : register(t0, space1);

@@ -1,5 +1,4 @@
 // Blends each vertex among four bones that a cbuffer holds.
-#include "prelude.hlsli"
 
 struct Bone {
   float4 rows[3];

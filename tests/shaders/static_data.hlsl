@@ -1,5 +1,4 @@
 // Noise from static tables, a static generator and a local stack of structs.
-#include "prelude.hlsli"
 
 struct Octave {
   float frequency;

@@ -1,5 +1,4 @@
 // Sums vectors within each wave, and then the waves' sums.
-#include "prelude.hlsli"
 
 Buffer<int4> Values;
 RWBuffer<int4> Totals;

@@ -108,6 +108,15 @@ impl Clang {
         let triple = format!("dxil-pc-shadermodel6.{minor}-compute");
         self.cc1().args(["-triple", &triple, "-x", "hlsl", "-hlsl-entry", "main", "-emit-llvm"])
     }
+
+    /// The same, with HLSL's library. For clang 22 that is only what `tests/shaders` uses.
+    pub fn compute_shader_with_library(self, minor: u32) -> Program {
+        let library = match self {
+            Self::V22 => "tests/shaders/prelude.hlsli",
+            Self::V23 => "runtime/include/hlsl.h",
+        };
+        self.compute_shader(minor).args(["-include", library])
+    }
 }
 
 #[must_use = "nothing has run yet"]

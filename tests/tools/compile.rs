@@ -14,14 +14,13 @@ fn compile(scratch: &Scratch, source: &str, flags: &str) -> Program {
 
 /// What clang makes of a shader by itself.
 fn clangs_ir(source: &str) -> String {
-    let clang = Clang::V23.compute_shader(6).args(["-include", "runtime/include/hlsl.h"]);
+    let clang = Clang::V23.compute_shader_with_library(6);
     clang.args(["-w", "-o", "-", "-"]).stdin(source).succeeds().stdout
 }
 
 /// Runs a compute shader on a buffer of floats, at both ends of optimization.
 #[track_caller]
-fn assert_computes(source: &str, flags: &str, before: &str, after: &str) {
-    let scratch = Scratch::new();
+fn assert_computes(scratch: &Scratch, source: &str, flags: &str, before: &str, after: &str) {
     let pipeline = format!(
         "Shaders: [{{Stage: Compute, Entry: main}}]
 Buffers:
@@ -33,7 +32,7 @@ DescriptorSets:
     );
     scratch.write("a.yaml", pipeline);
     for level in ["-Od", "-O3"] {
-        compile(&scratch, source, flags).arg(level).succeeds();
+        compile(scratch, source, flags).arg(level).succeeds();
         dxrun().in_folder(scratch.path("")).args(["a.yaml", "a.dxil"]).succeeds();
     }
 }
@@ -66,7 +65,31 @@ fn a_true_vector_comparison_is_one() {
         }}"
     );
     assert!(clangs_ir(&source).contains("sext <2 x i1>"));
-    assert_computes(&source, "-T cs_6_6", "3, -3, 0, 0", "2, 0, 5, 8");
+    assert_computes(&Scratch::new(), &source, "-T cs_6_6", "3, -3, 0, 0", "2, 0, 5, 8");
+}
+
+#[test]
+#[ignore = "needs clang 23"]
+fn a_comparison_of_constant_vectors_is_refused_where_its_value_matters() {
+    let shader = |value: &str| {
+        format!(
+            "{OUT} static const float2 K = float2(1, -1); enum {{ ONE = 1 }};
+            {MAIN} {{ const float2 known = K * ONE, unknown = Out[1];\nOut[0] = {value}; }}"
+        )
+    };
+    assert!(clangs_ir(&shader("(K > 0).x")).contains("<i32 -1, i32 0>"));
+    assert!(clangs_ir(&shader("((int2)K ? K : unknown).x")).contains("<i1 false, i1 true>"));
+
+    let scratch = Scratch::new();
+    for value in ["(K > 0).x", "dot(known != 0, 2)", "select(true, int2(1, 2) == ONE, 0).x"] {
+        let refused = compile(&scratch, &shader(value), "-T cs_6_6").refuses();
+        refused.says("a.hlsl:3:").says("comparison -1");
+    }
+    let condition = shader("((int2)K ? K : unknown).x");
+    compile(&scratch, &condition, "-T cs_6_6").refuses().says("negative lanes");
+    let right = "any(K > 0) + select(K > 0, 1, 2).x + ((bool2)(K > 0)).x + bool2(K > 0).x \
+                 + (K > 0 ? K : unknown).x + (!(K > 0)).x + (unknown > K).x";
+    compile(&scratch, &shader(right), "-T cs_6_6").succeeds();
 }
 
 #[test]
@@ -77,7 +100,7 @@ fn a_nan_can_be_passed_to_a_function() {
         {MAIN} {{ Out[0] = test(asfloat(0x7FC00000u)); }}"
     );
     assert!(clangs_ir(&source).contains("nofpclass(nan inf)"));
-    assert_computes(&source, "-T cs_6_6", "0", "1");
+    assert_computes(&Scratch::new(), &source, "-T cs_6_6", "0", "1");
 }
 
 #[test]
@@ -186,6 +209,98 @@ fn a_struct_that_clang_packs_is_refused() {
     let scratch = Scratch::new();
     compile(&scratch, &source, "-T cs_6_6").refuses().says("its stride is 12, and DXC's 16");
     compile(&scratch, &source.replace("float a;", "float a, gap;"), "-T cs_6_6").succeeds();
+}
+
+#[test]
+#[ignore = "needs clang 23"]
+fn a_packed_struct_is_refused_in_a_byte_address_buffer_and_in_sizeof() {
+    let shader = |statement: &str| {
+        format!(
+            "struct Gap {{ float a; double d; }}; struct Tail {{ double d; float a; }};
+            struct Derived : Tail {{ float b; }}; struct Tails {{ Tail tails[2]; }};
+            struct Full {{ uint low : 3, high : 5; float3 v; uint64_t2 w; }};
+            RWByteAddressBuffer B; {MAIN} {{\n{statement}; }}"
+        )
+    };
+    assert!(clangs_ir(&shader("B.Store(0, B.Load<Gap>(0).d)")).contains("<{ float, double }>"));
+
+    let scratch = Scratch::new();
+    let cases = [
+        ("B.Store(0, B.Load<Gap>(0).a)", "fields of `Gap`"),
+        ("Gap gap = { 1, 2 }; B.Store(0, gap)", "fields of `Gap`"),
+        ("B.Load<Derived>(0)", "fields of `Derived`"),
+        ("B.Load<Tails>(0)", "fields of `Tails`"),
+        ("struct Local { int i; int64_t l; }; B.Store(0, sizeof(Local))", "size of `Local`"),
+        ("B.Store(sizeof(Tail), 1)", "its size is 12, and DXC's 16"),
+        ("static Gap gap; B.Store(sizeof(gap), 1)", "its size is 12, and DXC's 16"),
+    ];
+    for (statement, message) in cases {
+        compile(&scratch, &shader(statement), "-T cs_6_6")
+            .refuses()
+            .says("a.hlsl:5:")
+            .says(message);
+    }
+    let right = shader("B.Store(0, B.Load<Tail>(16)); B.Store(sizeof(Full), B.Load<Full>(64))");
+    compile(&scratch, &right, "-T cs_6_6").succeeds();
+}
+
+#[test]
+#[ignore = "needs clang 23"]
+fn what_clang_cannot_express_is_refused_by_name() {
+    let scratch = Scratch::new();
+    let unorm = format!("\nRWTexture2D<unorm float4> T; {MAIN} {{ T[uint2(0, 0)] = 1; }}");
+    compile(&scratch, &unorm, "-T cs_6_6").refuses().says("a.hlsl:2:13").says("`-D unorm=`");
+    compile(&scratch, &unorm, "-T cs_6_6 -D unorm=").succeeds();
+    let snorm = format!("RWBuffer<snorm float> B; {MAIN} {{ B[0] = 1; }}");
+    compile(&scratch, &snorm, "-T cs_6_6").refuses().says("`snorm`");
+    let heap = format!("{MAIN} {{ Texture2D t = ResourceDescriptorHeap[0]; }}");
+    compile(&scratch, &heap, "-T cs_6_6").refuses().says("unbounded array");
+
+    // A heap needs this conversion, which clang 23 does not find.
+    let conversion = format!(
+        "struct Item {{ template <class T> operator T() {{ T t; return t; }} }};
+        {MAIN} {{ Item item; Texture2D t = item; }}"
+    );
+    compile(&scratch, &conversion, "-T cs_6_6").refuses().says("cannot initialize");
+}
+
+#[test]
+#[ignore = "needs clang 23"]
+fn resources_of_one_family_keep_their_own_methods_and_properties() {
+    let scratch = Scratch::new();
+    let gather =
+        format!("{OUT} Texture3D T; SamplerState S; {MAIN} {{\nOut[0] = T.Gather(S, 0).x; }}");
+    compile(&scratch, &gather, "-T cs_6_6").refuses().says("a.hlsl:2:").says("other resources");
+
+    // The last flag of a UAV's record says whether it is rasterizer-ordered.
+    let source = "RWTexture1D<float> Plain; RasterizerOrderedTexture2D<float> Ordered;
+        void main() { Plain[0] = Ordered[uint2(0, 0)]; }";
+    compile(&scratch, source, "-T ps_6_0 -Fc a.txt").succeeds();
+    let listing = scratch.read("a.txt");
+    assert!(listing.contains("i32 1, i1 false, i1 false, i1 false"), "{listing}");
+    assert!(listing.contains("i32 2, i1 false, i1 false, i1 true"), "{listing}");
+}
+
+#[test]
+#[ignore = "needs clang 23 and a software GPU"]
+fn what_an_extension_adds_is_callable() {
+    let source = format!(
+        "{OUT} {MAIN} {{
+          float2 middle = median(float2(Out[0], Out[1]), 4, Out[2]);
+          Out[0] = middle.x; Out[1] = middle.y; Out[2] = twice(Out[2]);
+        }}"
+    );
+    let scratch = Scratch::new();
+    compile(&scratch, &source, "-T cs_6_6").refuses().says("median");
+    scratch.write("mine.toml", read("tests/hlsl_library/extension.toml"));
+    assert_computes(&scratch, &source, "-T cs_6_6 --extend mine.toml", "9, 1, 7", "7, 4, 14");
+
+    let method = format!(
+        "{OUT} Texture2D<float> T; HeightMap<float> H; SamplerState S;
+        {MAIN} {{ Out[0] = T.SampleCentre(S) + H.SampleCentre(S); }}"
+    );
+    compile(&scratch, &method, "-T cs_6_6 --extend mine.toml -Fc a.txt").succeeds();
+    assert_eq!(scratch.read("a.txt").matches("float 5.000000e-01, float 5.000000e-01").count(), 2);
 }
 
 #[test]

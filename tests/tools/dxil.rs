@@ -35,7 +35,12 @@ fn compile(scratch: &Scratch, clang: Clang, shader: &Path, minor: u32, level: &s
     let name = shader.file_stem().unwrap().display();
     let output = scratch.path(format!("{name}-{clang:?}-6{minor}{level}.ll"));
     let native = Clang::NATIVE_16_BIT.into_iter().filter(|_| needs_16_bits(shader));
-    clang.compute_shader(minor).args(native).args([level, "-o"]).args([&output, shader]).succeeds();
+    clang
+        .compute_shader_with_library(minor)
+        .args(native)
+        .args([level, "-o"])
+        .args([&output, shader])
+        .succeeds();
     output
 }
 

@@ -19,7 +19,7 @@ fn they_give_the_same_resources_and_flags_as_today_s() {
     for shader in files_in("tests/shaders", "hlsl") {
         if !read(&shader).contains("native 16-bit types") {
             let module = Clang::V22
-                .compute_shader(6)
+                .compute_shader_with_library(6)
                 .args(["-O2", "-o", "-"])
                 .arg(&shader)
                 .succeeds()

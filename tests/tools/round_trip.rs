@@ -60,7 +60,8 @@ fn the_syntax_of_llvm_23() {
 #[test]
 #[ignore = "needs clang-22 and opt-22"]
 fn what_clang_writes() {
-    let hlsl = "dxil-pc-shadermodel6.6-compute -x hlsl -hlsl-entry main -fnative-half-type -fnative-int16-type";
+    let hlsl = "dxil-pc-shadermodel6.6-compute -x hlsl -hlsl-entry main -fnative-half-type \
+                -fnative-int16-type -include tests/shaders/prelude.hlsli";
     let shaders = files_in("tests/shaders", "hlsl").into_iter().map(|file| (file, hlsl));
     let others = [
         ("tests/ir/features.c", "dxil-pc-shadermodel6.6-library"),
@@ -88,7 +89,7 @@ fn what_clang_writes() {
 fn what_clang_23_writes() {
     let mut judged = 0;
     for shader in files_in("tests/shaders", "hlsl") {
-        let clang = Clang::V23.compute_shader(6).args(Clang::NATIVE_16_BIT);
+        let clang = Clang::V23.compute_shader_with_library(6).args(Clang::NATIVE_16_BIT);
         let flags = ["-O2", "-debug-info-kind=standalone", "-o", "-"];
         let text = clang.args(flags).arg(&shader).succeeds().stdout;
         let printed = reprint(&text, &Options::default()).unwrap();

@@ -7,7 +7,7 @@ use crate::support::{Clang, Scratch, dxcheck, dxtab, files_in, program, read, ro
 
 fn compile(scratch: &Scratch, clang: Clang, shader: &Path, flags: &[&str]) -> PathBuf {
     let output = scratch.path(format!("{clang:?}.ll"));
-    let clang = clang.compute_shader(6).args(Clang::NATIVE_16_BIT).args(flags);
+    let clang = clang.compute_shader_with_library(6).args(Clang::NATIVE_16_BIT).args(flags);
     clang.arg(shader).arg("-o").arg(&output).succeeds();
     output
 }

@@ -1,7 +1,6 @@
 //! The macros that stand in for the words of HLSL that clang does not know.
 
 use std::collections::BTreeSet;
-use std::fmt::Write;
 
 use dxtab_table::Stage;
 
@@ -13,13 +12,6 @@ pub(super) const RENAMED: &str = "DXTAB_";
 const ANNOTATION: &str = "dxtab.";
 
 const MODIFIERS: [&str; 5] = ["linear", "centroid", "sample", "noperspective", "nointerpolation"];
-/// The templates that HLSL allows without `<...>`, and what they then mean.
-const DEFAULTS: [(&str, &str); 4] = [
-    ("vector", "vector<float, 4>"),
-    ("matrix", "matrix<float, 4, 4>"),
-    ("Buffer", "Buffer<float4>"),
-    ("RWBuffer", "RWBuffer<float4>"),
-];
 /// Clang handles a compute shader's inputs itself.
 const COMPUTE_INPUTS: [&str; 4] =
     ["sv_dispatchthreadid", "sv_groupid", "sv_groupindex", "sv_groupthreadid"];
@@ -33,53 +25,50 @@ pub enum Purpose {
 }
 
 pub fn macros(source: &Preprocessed, stage: Stage, purpose: Purpose) -> String {
-    let mut system_values = BTreeSet::new();
-    let mut used_as_names = BTreeSet::new();
-    for (word, rest) in source.words() {
-        let lower = word.to_ascii_lowercase();
-        let is_clangs = stage == Stage::Compute && COMPUTE_INPUTS.contains(&lower.as_str());
-        if lower.starts_with("sv_") && !is_clangs {
-            system_values.insert(word);
-        }
-        // `sample` is also a common name. A modifier is followed by a type.
-        if MODIFIERS.contains(&word)
-            && rest.trim_start().starts_with(|it: char| !it.is_alphabetic())
-        {
-            used_as_names.insert(word);
-        }
-    }
-
     // The profile names the stage, and clang would take a function with this for an entry point.
     let mut text = String::from("#define shader(stage) dxtab_shader\n");
-    for (name, meaning) in DEFAULTS {
-        // A macro will do only if the word is always a type without arguments.
-        let mut uses = source.words().filter(|&(word, _)| word == name).peekable();
-        if uses.peek().is_some()
-            && uses.all(|(_, rest)| {
-                rest.trim_start().starts_with(|it: char| it.is_alphabetic() || it == '_')
-            })
-        {
-            writeln!(text, "#undef {name}\n#define {name} {meaning}").ok();
+    for name in system_values(source, stage) {
+        text += &format!("#define {name} {RENAMED}{name}\n");
+    }
+    for modifier in MODIFIERS {
+        if is_used_as_name(source, modifier) {
+            continue;
         }
-    }
-    for name in system_values {
-        writeln!(text, "#define {name} {RENAMED}{name}").ok();
-    }
-    for word in MODIFIERS.into_iter().filter(|word| !used_as_names.contains(word)) {
-        let annotation = format!("__attribute__((annotate(\"{ANNOTATION}{word}\")))");
-        let meaning = if purpose == Purpose::Reading { &annotation } else { "" };
-        writeln!(text, "#undef {word}\n#define {word} {meaning}").ok();
+        let meaning = match purpose {
+            Purpose::Reading => format!("__attribute__((annotate(\"{ANNOTATION}{modifier}\")))"),
+            Purpose::Compiling => String::new(),
+        };
+        text += &format!("#undef {modifier}\n#define {modifier} {meaning}\n");
     }
     if purpose == Purpose::Reading && stage != Stage::Compute {
         let annotate = format!("[clang::annotate(\"{ANNOTATION}");
-        writeln!(text, "#define earlydepthstencil {annotate}earlydepthstencil\")]").ok();
-        writeln!(text, "#define RootSignature(text) {annotate}RootSignature=\" text)]").ok();
+        text += &format!("#define earlydepthstencil {annotate}earlydepthstencil\")]\n");
+        text += &format!("#define RootSignature(text) {annotate}RootSignature=\" text)]\n");
     }
     text
+}
+
+/// The names of system values that the source has, except those that clang handles.
+fn system_values(source: &Preprocessed, stage: Stage) -> BTreeSet<&str> {
+    let mut names = BTreeSet::new();
+    for word in source.words() {
+        let lower = word.text.to_ascii_lowercase();
+        let is_clangs = stage == Stage::Compute && COMPUTE_INPUTS.contains(&lower.as_str());
+        if lower.starts_with("sv_") && !is_clangs {
+            names.insert(word.text);
+        }
+    }
+    names
+}
+
+/// `sample` is also a common name. As a modifier it is followed by a type, perhaps on the next line.
+fn is_used_as_name(source: &Preprocessed, modifier: &str) -> bool {
+    let mut uses = source.words().filter(|word| word.text == modifier);
+    uses.any(|word| !word.rest.is_empty() && !word.is_followed_by_name())
 }
 
 /// The words that these macros have put on a declaration.
 pub(super) fn annotations(declaration: Node<'_>) -> impl Iterator<Item = &str> {
     let attributes = declaration.children_of_kind("AnnotateAttr");
-    attributes.filter_map(|attribute| attribute.quoted()?.0.strip_prefix(ANNOTATION))
+    attributes.filter_map(|attribute| attribute.string_argument()?.0.strip_prefix(ANNOTATION))
 }

@@ -18,10 +18,14 @@
 //!
 //! Last, those functions get bodies in the IR, and the signature is added as metadata.
 
+mod accessors;
+mod entry_point;
+mod ir;
 mod macros;
 mod signature;
-mod types;
 mod wrapper;
 
+pub(super) use self::entry_point::EntryPoint;
+pub(super) use self::ir::complete;
 pub(super) use self::macros::{Purpose, macros};
-pub(super) use self::wrapper::{Bridge, ENTRY};
+pub(super) use self::wrapper::{ENTRY, wrapper};

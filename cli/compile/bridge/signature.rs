@@ -5,14 +5,15 @@ use dxtab_table::model::{Interpretation, Semantic, SignaturePoint};
 use dxtab_table::{Diagnostic, Table};
 
 use super::macros::{RENAMED, annotations};
-use super::types::{Ty, Types};
 use crate::compile::ast::Node;
 use crate::compile::orientation::Orientation;
+use crate::compile::types::{Ty, Types};
 
 /// The registers of a signature.
 const MOST_ROWS: usize = 32;
 
-pub(super) struct Element<'t> {
+/// One semantic of a signature, with all its rows.
+pub struct Element<'t> {
     /// Without its index.
     pub name: String,
     pub semantic: &'t Semantic,
@@ -24,12 +25,23 @@ pub(super) struct Element<'t> {
     pub rows: Vec<Vec<String>>,
 }
 
+impl Element<'_> {
+    pub fn is_in_signature(&self) -> bool {
+        self.interpretation != Interpretation::NotInSignature
+    }
+
+    pub fn has_register(&self) -> bool {
+        self.is_in_signature() && self.interpretation != Interpretation::Shadow
+    }
+}
+
 /// The inputs or the outputs.
 pub(super) struct Signature<'s, 't> {
-    pub table: &'t Table,
-    pub types: &'s Types<'s>,
-    pub point: SignaturePoint,
-    pub orientation: Orientation,
+    table: &'t Table,
+    types: &'s Types<'s>,
+    point: SignaturePoint,
+    /// The order of a matrix that states none.
+    orientation: Orientation,
     pub elements: Vec<Element<'t>>,
 }
 
@@ -41,7 +53,16 @@ struct Inherited<'n> {
     modifiers: Vec<&'n str>,
 }
 
-impl<'s> Signature<'s, '_> {
+impl<'s, 't> Signature<'s, 't> {
+    pub fn new(
+        table: &'t Table,
+        types: &'s Types<'s>,
+        point: SignaturePoint,
+        orientation: Orientation,
+    ) -> Self {
+        Self { table, types, point, orientation, elements: Vec::new() }
+    }
+
     /// Adds a parameter or a result, which the wrapper holds in `variable`.
     pub fn add(
         &mut self,
@@ -59,11 +80,14 @@ impl<'s> Signature<'s, '_> {
         place: &str,
         outer: &mut Inherited<'s>,
     ) -> Result<(), Diagnostic> {
-        let refuse = |problem: &str| {
-            node.position().attach_to(Diagnostic::error(format!("`{}` {problem}", node.name())))
+        let refuse = |reason: &str| {
+            node.position().attach_to(Diagnostic::error(format!("`{}` {reason}", node.name())))
         };
         let ty = ty.ok_or_else(|| refuse("has a type that an input or output cannot have"))?;
-        let mut own = Inherited { semantic: outer.semantic.or(semantic_of(node)), ..outer.clone() };
+        let mut own = outer.clone();
+        if own.semantic.is_none() {
+            own.semantic = semantic_of(node);
+        }
         if annotations(node).next().is_some() {
             own.modifiers = annotations(node).collect();
         }
@@ -72,11 +96,15 @@ impl<'s> Signature<'s, '_> {
         } else {
             let mut rows = Vec::new();
             let scalar = self.flatten(&ty, place, &mut rows).map_err(refuse)?;
+            if matches!(scalar, ComponentType::I64 | ComponentType::U64 | ComponentType::F64) {
+                return Err(refuse("has 64 bits, which an input or output cannot have"));
+            }
             let (name, index) = own.semantic.ok_or_else(|| refuse("has no semantic"))?;
             own.semantic = Some((name, index.saturating_add(rows.len() as u32)));
             self.add_element(name, index, scalar, rows, &own.modifiers)
                 .map_err(|error| node.position().attach_to(error))?;
         }
+        // The next field of the enclosing struct counts on from here.
         if outer.semantic.is_some() {
             outer.semantic = own.semantic;
         }
@@ -89,11 +117,11 @@ impl<'s> Signature<'s, '_> {
         place: &str,
         inherited: &mut Inherited<'s>,
     ) -> Result<(), Diagnostic> {
-        for child in declaration.children() {
+        for child in declaration.bases_and_fields() {
             if child.kind() == "FieldDecl" {
                 let field = format!("{place}.{}", child.name());
                 self.add_declaration(child, self.types.of(child), &field, inherited)?;
-            } else if child.kind() == "public" {
+            } else {
                 let Some(Ty::Struct(base)) = self.types.of(child) else {
                     let error = Diagnostic::error("cannot find the base of this struct");
                     return Err(declaration.position().attach_to(error));
@@ -125,10 +153,17 @@ impl<'s> Signature<'s, '_> {
             }
             Ty::Matrix { scalar, rows: height, columns: width, stated } => {
                 let element = |row, column| format!("{place}[{row}][{column}]");
-                if stated.unwrap_or(self.orientation) == Orientation::RowMajor {
-                    rows.extend((0..height).map(|y| (0..width).map(|x| element(y, x)).collect()));
-                } else {
-                    rows.extend((0..width).map(|x| (0..height).map(|y| element(y, x)).collect()));
+                match stated.unwrap_or(self.orientation) {
+                    Orientation::RowMajor => {
+                        for row in 0..height {
+                            rows.push((0..width).map(|column| element(row, column)).collect());
+                        }
+                    }
+                    Orientation::ColumnMajor => {
+                        for column in 0..width {
+                            rows.push((0..height).map(|row| element(row, column)).collect());
+                        }
+                    }
                 }
                 Ok(scalar)
             }
@@ -163,6 +198,7 @@ impl<'s> Signature<'s, '_> {
         };
         let allows =
             |ty: ComponentType| semantic.types.is_empty() || semantic.types.contains(&(ty as u8));
+        // DXC records `int SV_VertexID` and `bool SV_IsFrontFace` as unsigned.
         if matches!(ty, ComponentType::I1 | ComponentType::I32)
             && !allows(ty)
             && allows(ComponentType::U32)
@@ -189,7 +225,8 @@ impl<'s> Signature<'s, '_> {
 }
 
 fn semantic_of(declaration: Node<'_>) -> Option<(&str, u32)> {
-    let (name, index) = declaration.children_of_kind("HLSLParsedSemanticAttr").next()?.quoted()?;
+    let (name, index) =
+        declaration.children_of_kind("HLSLParsedSemanticAttr").next()?.string_argument()?;
     Some((name.strip_prefix(RENAMED).unwrap_or(name), index.trim().parse().ok()?))
 }
 
