@@ -122,7 +122,7 @@ pub fn read_all<'a>(paths: impl Iterator<Item = &'a Path> + Clone) -> Outcome<Ve
 }
 
 pub fn load(loader: Loader<'_>) -> Result<Tables, Vec<Diagnostic>> {
-    Ok(stacker::grow(Loader::STACK_SIZE, || loader.load_before_exit())?)
+    Ok(loader.load()?)
 }
 
 pub fn loader<'a>(inputs: impl IntoIterator<Item = &'a Input>) -> Loader<'static> {

@@ -16,7 +16,9 @@ pub fn load_entry(entry: &str) -> Option<Tables> {
         .table("table.toml", include_str!("table.toml"))
         .table("fuzz.toml", format!("format = 1\n{entry}"));
     let is_placed = |error: &Error| assert!(!error.diagnostics()[0].labels.is_empty(), "{error}");
-    loader.load().inspect_err(is_placed).ok()
+    // The parser of formulas frees their text only when its thread ends.
+    let loaded = std::thread::scope(|scope| scope.spawn(|| loader.load()).join().unwrap());
+    loaded.inspect_err(is_placed).ok()
 }
 
 /// The text as a TOML string.

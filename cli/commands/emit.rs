@@ -41,10 +41,8 @@ fn kinds() -> impl TypedValueParser<Value = Output> {
 impl Emit {
     pub fn run(self) -> Outcome {
         check_not_inputs(self.destination.file(), self.tables.paths())?;
-        // The process ends next, so taking the tables apart would be wasted time.
-        let text =
-            std::mem::ManuallyDrop::new(self.tables.load_with(|loader| self.llvm.apply(loader))?)
-                .emit(self.kind)?;
+        let tables = self.tables.load_with(|loader| self.llvm.apply(loader))?;
+        let text = tables.emit(self.kind)?;
         self.depfile.write_beside(&self.destination, &text, self.tables.paths())
     }
 }

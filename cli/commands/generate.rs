@@ -33,8 +33,7 @@ pub struct Generate {
 
 impl Generate {
     pub fn run(self, reporter: Reporter) -> Outcome {
-        // The process ends next, so taking the tables apart would be wasted time.
-        let rendered = std::mem::ManuallyDrop::new(self.tables.load()?).files()?;
+        let rendered = self.tables.load()?.files()?;
         let outputs: Vec<_> =
             rendered.iter().map(|file| (self.out_dir.join(&file.path), &file.text)).collect();
         if self.check {

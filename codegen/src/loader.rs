@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use dxtab_table::model::OpId;
-use dxtab_table::source::decode;
+use dxtab_table::source::normalize;
 use dxtab_table::{Diagnostic, Severity, Table};
 
 use crate::clang::Declaration;
@@ -12,8 +12,7 @@ use crate::diagnostic::Context;
 use crate::library::Library;
 use crate::llvm::{Backend, Intrinsic};
 use crate::origins::Origins;
-use crate::syntax::tokens::STACK_SIZE;
-use crate::syntax::{File, Word};
+use crate::syntax::Word;
 use crate::user::UserFields;
 use crate::{Error, resolve, syntax};
 
@@ -48,7 +47,7 @@ pub struct Tables {
     /// The intrinsics that the tables declare for LLVM themselves, by name.
     pub(crate) llvm_intrinsics: BTreeMap<String, Intrinsic>,
     pub(crate) hlsl_overloads: Vec<Overloads>,
-    /// Some file chooses LLVM's ops or their rows, so a misfit deserves a warning.
+    /// Some file chooses LLVM's ops or their rows, so an op that does not fit deserves a warning.
     pub(crate) has_llvm_section: bool,
     /// The written builtins as clang wants them.
     pub(crate) clang: Vec<Declaration>,
@@ -60,7 +59,7 @@ pub struct Tables {
     pub(crate) is_dxc_database: bool,
     pub(crate) dxc_differences: BTreeMap<OpId, resolve::dxc_differences::Reasons>,
     pub(crate) user: UserFields,
-    /// The reason of each op that states one.
+    /// Why nothing can call an op, for each op whose entry says so.
     pub(crate) no_way_in: BTreeMap<OpId, String>,
     pub(crate) warnings: Vec<Diagnostic>,
     pub(crate) origins: Origins,
@@ -76,7 +75,7 @@ impl<'a> Loader<'a> {
     /// defines, and change it only through `[amend]` or `[replace]`.
     #[must_use]
     pub fn table(mut self, name: impl Into<String>, text: impl Into<String>) -> Self {
-        self.files.push((name.into(), text.into()));
+        self.files.push((name.into(), normalize(text.into().into()).into_owned()));
         self
     }
 
@@ -121,56 +120,34 @@ impl<'a> Loader<'a> {
 
     /// Checks the files and resolves them into one table.
     ///
+    /// It runs on the calling thread, and a stack of 2 MiB is enough for any input. The parser of
+    /// formulas keeps their text until that thread ends, so a program that loads tables again and
+    /// again should do it on a short-lived thread.
+    ///
     /// # Errors
     ///
     /// Every independent error, in the order of the files.
     pub fn load(&self) -> Result<Tables, Error> {
-        // On its own thread, syn has the stack that it may need, and frees its source map.
-        std::thread::scope(|scope| {
-            let thread = std::thread::Builder::new().stack_size(STACK_SIZE);
-            match thread.spawn_scoped(scope, || self.load_here(drop)) {
-                Ok(thread) => {
-                    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-                }
-                Err(error) => {
-                    Err(vec![Diagnostic::error(format!("cannot start a thread: {error}"))])
-                }
-            }
-        })
-        .map_err(Error)
-    }
-
-    /// The stack that [`Self::load_before_exit`] needs.
-    #[doc(hidden)]
-    pub const STACK_SIZE: usize = STACK_SIZE;
-
-    /// For a process that loads tables a few times and ends. It leaks what it has parsed, and it
-    /// starts no thread, since glibc allocates more slowly for one.
-    #[doc(hidden)]
-    pub fn load_before_exit(&self) -> Result<Tables, Error> {
-        self.load_here(std::mem::forget).map_err(Error)
-    }
-
-    fn load_here(&self, dispose: fn(Vec<File>)) -> Result<Tables, Vec<Diagnostic>> {
-        let texts = self.files.iter().map(|(name, text)| decode(name, text.as_bytes()));
-        let texts = texts.collect::<Result<Vec<_>, _>>().map_err(|error| vec![error])?;
-        let tables = self.files.iter().zip(&texts).map(|((name, _), text)| (&**name, &**text));
-        let mut cx =
-            Context::new(tables.chain(self.formula.as_deref().map(|text| ("<formula>", text))));
+        let mut cx = Context::default();
         cx.is_exhaustive = self.is_exhaustive;
         cx.llvm_release = self.llvm_release;
-        let mut sources = cx.files();
-        let formula = sources.split_off(self.files.len()).pop().map(|(base, _, text)| Word {
-            value: text.to_owned(),
-            span: (base..base + text.len()).into(),
-        });
-        let files = syntax::parse_all(&mut cx, &sources);
-        let tables = files
-            .as_ref()
-            .map(|files| resolve::resolve(&mut cx, files, self.released, formula.as_ref()));
-        dispose(files.unwrap_or_default());
-        cx.finish()?;
-        tables.ok_or_else(|| vec![Diagnostic::error("a table cannot be read")])
+        let mut sources = Vec::new();
+        for (name, text) in &self.files {
+            sources.push(cx.add_file(name, text));
+        }
+        let mut formula = None;
+        if let Some(text) = &self.formula {
+            let span = cx.add_file("<formula>", text).span();
+            formula = Some(Word { value: text.clone(), span });
+        }
+
+        let Some(files) = syntax::parse_all(&mut cx, &sources) else {
+            cx.finish().map_err(Error)?;
+            return Err(Error(vec![Diagnostic::error("a table cannot be read")]));
+        };
+        let tables = resolve::resolve(&mut cx, &files, self.released, formula.as_ref());
+        cx.finish().map_err(Error)?;
+        Ok(tables)
     }
 }
 
@@ -186,16 +163,20 @@ impl Tables {
         &self.origins
     }
 
-    /// Likely slips, and what will stop [`Output::LlvmOps`](crate::Output::LlvmOps) if the tables
+    /// What looks wrong in the tables, and what will stop [`Output::LlvmOps`](crate::Output::LlvmOps) if the tables
     /// are meant for it.
     #[doc(hidden)]
     pub fn warnings(&self) -> Vec<Diagnostic> {
-        let misfits = self.llvm.as_ref().err().filter(|_| self.has_llvm_section);
-        let warning = |mut misfit: Diagnostic| {
-            misfit.severity = Severity::Warning;
-            misfit.note("this stops only `dxtab emit llvm-ops`")
-        };
-        let misfits = misfits.into_iter().flatten().cloned().map(warning);
-        self.warnings.iter().cloned().chain(misfits).collect()
+        let mut warnings = self.warnings.clone();
+        if self.has_llvm_section
+            && let Err(errors) = &self.llvm
+        {
+            for error in errors {
+                let mut warning = error.clone().note("this stops only `dxtab emit llvm-ops`");
+                warning.severity = Severity::Warning;
+                warnings.push(warning);
+            }
+        }
+        warnings
     }
 }

@@ -139,6 +139,7 @@ impl Table {
     }
 }
 
+/// The value of a term.
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Value {
     Unknown,
@@ -152,7 +153,7 @@ impl Value {
         Self::Int(number.into())
     }
 
-    /// `None` unless both are numbers. Inside, `None` if one is NaN.
+    /// `None` if the two cannot be compared. `Some(None)` if one is NaN.
     fn compare(self, other: Self) -> Option<Option<Ordering>> {
         match (self, other) {
             (Self::Bool(left), Self::Bool(right)) => Some(Some(left.cmp(&right))),
@@ -191,6 +192,7 @@ impl Evaluator<'_> {
     }
 
     fn error(&self, requirement: &Requirement, name: &str) -> Error {
+        // The blanks are in the order of the braces in the text.
         let mut message = String::new();
         let mut rest = &*requirement.message.text;
         for blank in requirement.message.blanks.iter() {
@@ -245,11 +247,10 @@ impl Evaluator<'_> {
                 Some(threads) => Value::int(threads[usize::from(axis)]),
                 None => Value::Unknown,
             },
-            Term::OverloadBits(var) => match call.overload.get(usize::from(var)).and_then(Ty::elem)
-            {
-                Some(scalar) => Value::int(scalar.bits()),
-                None => Value::Unknown,
-            },
+            Term::OverloadBits(var) => {
+                let scalar = call.overload.get(usize::from(var)).and_then(Ty::elem);
+                scalar.map_or(Value::Unknown, |scalar| Value::int(scalar.bits()))
+            }
             Term::InStage(_) if call.target.stage == Stage::Library => Value::Unknown,
             Term::InStage(stages) => Value::Bool(stages.contains(call.target.stage)),
             Term::Value(operands) => {
@@ -296,12 +297,14 @@ impl Evaluator<'_> {
     }
 
     fn select(&self, wanted: Operands) -> impl Iterator<Item = Known> {
-        let (role, skipped, taken) = match wanted {
-            Operands::All => (None, 0, usize::MAX),
-            Operands::At(position) => (None, position, 1),
-            Operands::WithRole(role) => (Some(role), 0, usize::MAX),
-            Operands::NthWithRole(role, position) => (Some(role), position, 1),
+        let (role, position) = match wanted {
+            Operands::All => (None, None),
+            Operands::At(position) => (None, Some(position)),
+            Operands::WithRole(role) => (Some(role), None),
+            Operands::NthWithRole(role, position) => (Some(role), Some(position)),
         };
+        let skipped = position.unwrap_or(0);
+        let taken = if position.is_some() { 1 } else { usize::MAX };
         self.params
             .iter()
             .zip(self.call.operands)
@@ -376,8 +379,8 @@ fn binary(operator: TermOperator, left: Value, right: Value) -> Value {
         _ => Value::Unknown,
     };
     match operator {
-        TermOperator::Or => connect(true, left, right),
-        TermOperator::And => connect(false, left, right),
+        TermOperator::Or => logical(true, left, right),
+        TermOperator::And => logical(false, left, right),
         TermOperator::Equal => compare(Ordering::is_eq),
         TermOperator::NotEqual => compare(Ordering::is_ne),
         TermOperator::Less => compare(Ordering::is_lt),
@@ -393,8 +396,9 @@ fn binary(operator: TermOperator, left: Value, right: Value) -> Value {
     }
 }
 
-/// `||` or `&&`: one side that is `decisive` settles it, even if the other is unknown.
-fn connect(decisive: bool, left: Value, right: Value) -> Value {
+/// `||` if `decisive` is true, else `&&`. One side with that value decides the result, even if the
+/// other is unknown.
+fn logical(decisive: bool, left: Value, right: Value) -> Value {
     if left == Value::Bool(decisive) || right == Value::Bool(decisive) {
         Value::Bool(decisive)
     } else if left == Value::Unknown || right == Value::Unknown {

@@ -1,5 +1,6 @@
 //! Messages about a table or a module. Each carries the lines it quotes, so it outlives its source.
 
+use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt;
@@ -83,8 +84,13 @@ impl Diagnostic {
 #[doc(hidden)]
 impl Diagnostic {
     pub fn error(message: impl Into<String>) -> Self {
-        let (labels, notes) = (Vec::new(), Vec::new());
-        Self { severity: Severity::Error, message: clipped(message), labels, notes, help: None }
+        Self {
+            severity: Severity::Error,
+            message: clipped(message),
+            labels: Vec::new(),
+            notes: Vec::new(),
+            help: None,
+        }
     }
 
     pub fn warning(message: impl Into<String>) -> Self {
@@ -108,21 +114,59 @@ impl Diagnostic {
         self.help = Some(clipped(help));
         self
     }
+
+    /// If a syntax error has no help, and points at a character that cannot be seen or that looks
+    /// like another, this names the character.
+    #[must_use]
+    pub fn explain_confusable(self) -> Self {
+        if self.help.is_some() {
+            return self;
+        }
+        match self.labels.first().and_then(confusable_at) {
+            Some(help) => self.help(help),
+            None => self,
+        }
+    }
+}
+
+fn confusable_at(label: &Label) -> Option<String> {
+    let Label { excerpt, highlight, .. } = label;
+    let end = excerpt.ceil_char_boundary(highlight.end.max(highlight.start + 1));
+    if let Some(help) = excerpt.get(highlight.start..end)?.chars().find_map(describe_confusable) {
+        return Some(help);
+    }
+    // A value that opens with the wrong quote may only fail some words later.
+    let (_, value) = excerpt.split_once('=')?;
+    describe_confusable(value.trim_start().chars().next()?)
+}
+
+fn describe_confusable(character: char) -> Option<String> {
+    let advice = match character {
+        '“' | '”' | '„' | '‘' | '’' => "a typographic quote; use straight quotes",
+        '\u{2010}'..='\u{2015}' | '\u{2212}' => "a typographic dash; use `-`",
+        '\u{AD}' | '\u{200B}'..='\u{200F}' | '\u{2060}' | '\u{FEFF}' => "invisible; remove it",
+        '\u{80}'.. if character.is_whitespace() => "not a plain space; retype it as one",
+        _ => return None,
+    };
+    Some(format!("the character U+{:04X} here is {advice}", u32::from(character)))
 }
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(at) = self.labels.first() {
-            write!(f, "{}:{}:{}: ", at.file, at.line, at.column)?;
+        if let Some(label) = self.labels.first() {
+            write!(f, "{}:{}:{}: ", label.file, label.line, label.column)?;
         }
         write!(f, "{}: {}", self.severity, self.message)?;
-        for at in self.labels.iter().skip(1) {
-            write!(f, "\n{}:{}:{}: note: {}", at.file, at.line, at.column, at.message)?;
+        for label in self.labels.iter().skip(1) {
+            write!(f, "\n{}:{}:{}: note: {}", label.file, label.line, label.column, label.message)?;
         }
         for note in &self.notes {
             write!(f, "\n  note: {note}")?;
         }
-        self.help.iter().try_for_each(|help| write!(f, "\n  help: {help}"))
+        if let Some(help) = &self.help {
+            write!(f, "\n  help: {help}")?;
+        }
+        Ok(())
     }
 }
 

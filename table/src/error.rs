@@ -36,6 +36,8 @@ impl fmt::Display for Error {
     }
 }
 
+impl core::error::Error for Error {}
+
 impl From<Error> for Diagnostic {
     fn from(error: Error) -> Self {
         let diagnostic = Self::error(error.message);

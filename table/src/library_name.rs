@@ -7,15 +7,17 @@
 
 use alloc::string::String;
 
+use crate::text::split_counted;
+
 /// How a symbol in the header's namespace starts, in the Itanium C++ ABI.
 const MANGLED_NAMESPACE: &str = "_ZN7__dxtab";
 const DOT: &str = "__";
 
 /// The name of the function for an intrinsic. `None` if it could not be read back.
 pub fn function_for(intrinsic: &str) -> Option<String> {
-    let is_clear =
+    let is_unambiguous =
         |word: &str| !word.starts_with('_') && !word.ends_with('_') && !word.contains(DOT);
-    if !intrinsic.split('.').all(is_clear) {
+    if !intrinsic.split('.').all(is_unambiguous) {
         return None;
     }
     Some(["llvm.", intrinsic].concat().replace('.', DOT))
@@ -23,8 +25,7 @@ pub fn function_for(intrinsic: &str) -> Option<String> {
 
 /// The intrinsic, with its `llvm.`, that a symbol is an instance of.
 pub fn intrinsic_in(symbol: &str) -> Option<String> {
-    let rest = symbol.strip_prefix(MANGLED_NAMESPACE)?;
-    let (length, rest) = rest.split_at(rest.find(|character: char| !character.is_ascii_digit())?);
-    let name = rest.get(..length.parse().ok()?)?.replace(DOT, ".");
+    let (function, _) = split_counted(symbol.strip_prefix(MANGLED_NAMESPACE)?)?;
+    let name = function.replace(DOT, ".");
     name.starts_with("llvm.").then_some(name)
 }

@@ -1,5 +1,8 @@
 //! The overload matcher: whether an op exists for given types, operands and target, and the
 //! name and type of the function that calls it.
+//!
+//! An overload is one type for each of the op's variables. For example, `FMax` has the signature
+//! `(a: T, b: T) -> T`, and its overload `[f32]` is called through `dx.op.binary.f32`.
 
 use alloc::format;
 use alloc::string::{String, ToString};
@@ -11,6 +14,7 @@ use crate::model::{
     Elem, Len, Op, Param, Precision, Scalar, Struct, StructForm, Table, Ty, Type, TypeVar,
     Versions, joined,
 };
+use crate::text::parse_decimal;
 use crate::{Stage, Target, Version};
 
 /// What every op's function name starts with.
@@ -33,9 +37,10 @@ impl Ty {
     pub fn suffix(&self) -> String {
         match self {
             Self::Vector(scalar, lanes) => format!("v{lanes}{scalar}"),
-            Self::Named(name) | Self::Udt(name) => name
-                .strip_prefix(MATRIX_PREFIX)
-                .map_or_else(|| name.clone(), |rest| format!("m{rest}")),
+            Self::Named(name) | Self::Udt(name) => match name.strip_prefix(MATRIX_PREFIX) {
+                Some(rest) => format!("m{rest}"),
+                None => name.clone(),
+            },
             other => other.to_string(),
         }
     }
@@ -46,7 +51,7 @@ impl Ty {
             return Scalar::from_name(suffix).map(Self::Scalar);
         };
         let (lanes, scalar) = vector.split_at(vector.find(['i', 'f'])?);
-        let lanes = lanes.parse().ok().filter(|_| !lanes.starts_with(['0', '+']))?;
+        let lanes = parse_decimal(lanes).filter(|&lanes| lanes > 0)?;
         Some(Self::Vector(Scalar::from_name(scalar)?, lanes))
     }
 }
@@ -135,20 +140,55 @@ impl Versions {
         if self.contains(version) {
             return Ok(());
         }
-        let (limit, edge) = match self.before {
-            Some(end) if version >= end => ("exists only before", end),
-            _ => ("needs", self.since),
+        let limit = match self.before {
+            Some(end) if version >= end => {
+                format!("exists only before shader model {}", end.shader_model())
+            }
+            _ => format!("needs shader model {}", self.since.shader_model()),
         };
-        let (model, target) = (edge.shader_model(), version.shader_model());
-        Err(Error::new(format!("{what} {limit} shader model {model}, and the target is {target}")))
+        Err(Error::new(format!("{what} {limit}, and the target is {}", version.shader_model())))
+    }
+}
+
+impl TypeVar {
+    /// The choice for this variable that has `suffix` in a function's name.
+    fn type_with_suffix(&self, suffix: &str) -> Option<Ty> {
+        if let Some(ty) = Ty::from_suffix(suffix) {
+            return Some(ty);
+        }
+        let types = self.ever();
+        match suffix.strip_prefix("mC") {
+            Some(rest) if types.object => Some(Ty::Named(format!("{MATRIX_PREFIX}C{rest}"))),
+            _ if types.udt => Some(Ty::Udt(suffix.into())),
+            _ if types.object => Some(Ty::Named(suffix.into())),
+            _ => None,
+        }
+    }
+}
+
+/// What variable `var` stands for, if a value of type `ty` is where the signature has `pattern`.
+fn choice_in(ty: &Ty, pattern: Type, var: u8) -> Option<Ty> {
+    if pattern.var() != Some(var) {
+        return None;
+    }
+    match (pattern, ty) {
+        (Type::Var(_), _) => Some(ty.clone()),
+        // A struct's first field has the type of its argument.
+        (Type::Struct(..), Ty::Tuple(fields)) => fields.first()?.elem().map(Ty::Scalar),
+        (Type::Vector(..) | Type::Struct(..), _) => ty.elem().map(Ty::Scalar),
+        _ => None,
     }
 }
 
 impl Op {
     /// `dx.op.<class>`, and a suffix for each type variable.
     pub fn function_name(&self, overload: &[Ty]) -> String {
-        let base = [OP_PREFIX, &self.class].concat();
-        overload.iter().fold(base, |name, ty| name + "." + &ty.suffix())
+        let mut name = [OP_PREFIX, &self.class].concat();
+        for ty in overload {
+            name.push('.');
+            name += &ty.suffix();
+        }
+        name
     }
 
     /// The inverse of `function_name`. The overload need not be one that the op has.
@@ -158,55 +198,39 @@ impl Op {
             return rest.is_empty().then(Vec::new);
         }
         // A struct's name may have dots, so the last variable takes all that is left.
-        let suffixes = rest.strip_prefix('.')?.splitn(self.vars.len(), '.');
-        let chosen = suffixes.zip(&*self.vars).map(|(suffix, var)| {
-            let types = var.ever();
-            Ty::from_suffix(suffix).or_else(|| match suffix.strip_prefix("mC") {
-                Some(rest) if types.object => Some(Ty::Named(format!("{MATRIX_PREFIX}C{rest}"))),
-                _ if types.udt => Some(Ty::Udt(suffix.into())),
-                _ => types.object.then(|| Ty::Named(suffix.into())),
-            })
-        });
-        chosen.collect::<Option<Vec<_>>>().filter(|overload| overload.len() == self.vars.len())
+        let mut suffixes = rest.strip_prefix('.')?.splitn(self.vars.len(), '.');
+        self.vars.iter().map(|var| var.type_with_suffix(suffixes.next()?)).collect()
     }
 
-    /// Chooses each variable from the first operand that shows it, else from the wanted result,
+    /// Chooses each variable from the first operand that has it, else from the wanted result,
     /// else as its only overload.
     pub fn infer(&self, args: &[Option<Ty>], result: Option<&Ty>) -> Result<Vec<Ty>, Error> {
-        let chosen = self.vars.iter().zip(0..).map(|(var, index)| {
-            self.choose(var, index, args, result).ok_or_else(|| {
-                Error::new(format!("nothing here chooses `{}` of `{}`", var.name, self.name))
-                    .help(format!("name the overload, like `{}::<f32>(..)`", self.name))
-            })
-        });
-        chosen.collect()
+        let mut overload = Vec::with_capacity(self.vars.len());
+        for (var, index) in self.vars.iter().zip(0..) {
+            let Some(ty) = self.infer_var(index, args, result) else {
+                let message = format!("nothing here chooses `{}` of `{}`", var.name, self.name);
+                let help = format!("name the overload, like `{}::<f32>(..)`", self.name);
+                return Err(Error::new(message).help(help));
+            };
+            overload.push(ty);
+        }
+        Ok(overload)
     }
 
-    fn choose(
-        &self,
-        var: &TypeVar,
-        index: u8,
-        args: &[Option<Ty>],
-        result: Option<&Ty>,
-    ) -> Option<Ty> {
-        let shown_by = |pattern: Type, ty: Option<&Ty>| match (pattern, ty?) {
-            _ if pattern.var() != Some(index) => None,
-            (Type::Var(_), ty) => Some(ty.clone()),
-            // A struct's first field has the type of its argument.
-            (Type::Struct(..), Ty::Tuple(fields)) => fields.first()?.elem().map(Ty::Scalar),
-            (Type::Vector(..) | Type::Struct(..), ty) => ty.elem().map(Ty::Scalar),
-            _ => None,
-        };
-        let mut operands = self.params.iter().zip(args);
-        if let Some(ty) = operands.find_map(|(param, ty)| shown_by(param.ty, ty.as_ref())) {
-            return Some(ty);
+    fn infer_var(&self, var: u8, args: &[Option<Ty>], result: Option<&Ty>) -> Option<Ty> {
+        for (param, ty) in self.params.iter().zip(args) {
+            if let Some(ty) = ty
+                && let Some(choice) = choice_in(ty, param.ty, var)
+            {
+                return Some(choice);
+            }
         }
-        let mut scalars = var.ever().scalars.iter();
-        let only = scalars.next().filter(|_| scalars.next().is_none()).map(Ty::Scalar);
+        let from_result = result.and_then(|ty| choice_in(ty, self.result, var));
+        let only = self.vars[usize::from(var)].ever().scalars.only().map(Ty::Scalar);
         match self.result {
-            // What is wanted of a struct's fields is a hint, which a single overload outweighs.
-            Type::Struct(..) => only.or_else(|| shown_by(self.result, result)),
-            _ => shown_by(self.result, result).or(only),
+            // The type that is wanted of a struct's fields is only a hint.
+            Type::Struct(..) => only.or(from_result),
+            _ => from_result.or(only),
         }
     }
 
@@ -243,7 +267,8 @@ impl Op {
         let name = &self.name;
         self.versions.check(format_args!("`{name}`"), version)?;
         if overload.len() != self.vars.len() {
-            let (wanted, given) = (self.vars.len(), overload.len());
+            let wanted = self.vars.len();
+            let given = overload.len();
             return Err(Error::new(format!("`{name}` has {wanted} overloaded types, not {given}")));
         }
         for (var, ty) in self.vars.iter().zip(overload) {
@@ -265,7 +290,7 @@ impl Op {
         Ok(())
     }
 
-    /// Whether code of this stage may use the op. Library code has no stage of its own, so passes.
+    /// Whether code of this stage may use the op. A library has no stage of its own, so it may.
     pub fn check_stage(&self, target: Target) -> Result<(), Error> {
         let Target { version, stage, .. } = target;
         let allowed = self.stages.at(version);
@@ -273,10 +298,11 @@ impl Op {
             return Ok(());
         }
         let later = self.stages.iter().find(|(since, set)| *since > version && set.contains(stage));
-        let when = later.map(|(since, _)| format!(" before shader model {}", since.shader_model()));
-        let when = when.unwrap_or_default();
-        Err(Error::new(format!("`{}` is not allowed in the {stage} stage{when}", self.name))
-            .help(format!("it is allowed in these stages: {allowed}")))
+        let mut message = format!("`{}` is not allowed in the {stage} stage", self.name);
+        if let Some((since, _)) = later {
+            message += &format!(" before shader model {}", since.shader_model());
+        }
+        Err(Error::new(message).help(format!("it is allowed in these stages: {allowed}")))
     }
 }
 
@@ -298,7 +324,9 @@ impl Param {
             }
             Constant::No | Constant::Other => return Ok(()),
         };
-        if let Some(max) = self.max.filter(|&max| value > max.into()) {
+        if let Some(max) = self.max
+            && value > max.into()
+        {
             return Err(Error::new(format!("{operand} is {value}, but may be at most {max}")));
         }
         let Some(known) = self.values.map(|id| &table[id]) else { return Ok(()) };
@@ -311,11 +339,9 @@ impl Param {
             let what = fmt::from_fn(|f| write!(f, "`{owner}` with `{}`", need.name));
             Versions::since(need.since).check(&what, target.version)?;
             if target.stage != Stage::Library && !need.stages.contains(target.stage) {
-                return Err(Error::new(format!(
-                    "{what} is not allowed in the {} stage",
-                    target.stage
-                ))
-                .help(format!("it is allowed in these stages: {}", need.stages)));
+                let message = format!("{what} is not allowed in the {} stage", target.stage);
+                let help = format!("it is allowed in these stages: {}", need.stages);
+                return Err(Error::new(message).help(help));
             }
         }
         Ok(())

@@ -5,6 +5,7 @@ use core::fmt;
 use core::str::FromStr;
 
 use crate::model::{MAX_LANES, Scalar, Ty};
+use crate::text::{joined, parse_decimal};
 
 macro_rules! elements {
     ($($element:ident $name:literal $scalar:ident,)*) => {
@@ -65,6 +66,7 @@ impl Element {
     /// The element that is this type in IR, if HLSL has one.
     #[doc(hidden)]
     pub fn from_ir(scalar: Scalar, unsigned: bool) -> Option<Self> {
+        // `ALL` has each signed integer before the unsigned one.
         let mut alike = Self::ALL.iter().copied().filter(|element| element.in_ir() == scalar);
         if unsigned { alike.next_back() } else { alike.next() }
     }
@@ -111,7 +113,7 @@ impl ElementSet {
     pub const INT: Self = Self::SIGNED.union(Self::UNSIGNED);
     pub const FLOAT: Self = Self::of(&[Element::Half, Element::Float, Element::Double]);
     pub const ANY: Self = Self((1 << Element::ALL.len()) - 1);
-    /// The sets that a table can name. Any two are nested or apart.
+    /// The sets that a table can name. Any two are disjoint, or one holds the other.
     pub const NAMED: [(&'static str, Self); 5] = [
         ("Signed", Self::SIGNED),
         ("Unsigned", Self::UNSIGNED),
@@ -135,8 +137,16 @@ impl ElementSet {
         Self(self.0 & other.0)
     }
 
+    pub const fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+
     pub const fn contains(self, element: Element) -> bool {
-        self.0 >> element as u16 & 1 != 0
+        self.0 & (1 << element as u16) != 0
+    }
+
+    pub const fn len(self) -> usize {
+        self.0.count_ones() as usize
     }
 
     pub const fn is_empty(self) -> bool {
@@ -156,7 +166,7 @@ impl FromIterator<Element> for ElementSet {
 
 impl fmt::Display for ElementSet {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&crate::model::joined(self.iter()))
+        f.write_str(&joined(self.iter()))
     }
 }
 
@@ -225,38 +235,42 @@ impl From<Element> for Type {
 impl fmt::Display for Type {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.element.name())?;
-        self.lanes.iter().try_for_each(|lanes| write!(f, "{lanes}"))
+        if let Some(lanes) = self.lanes {
+            write!(f, "{lanes}")?;
+        }
+        Ok(())
     }
 }
 
 /// A text that names no [`Type`].
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error(
+    "`{0:.80}` is not a type; write one of {elements}, \
+     and for a vector add its length from 1 to {MAX_LANES}, as in `float3`",
+    elements = ElementSet::ANY
+)]
 pub struct TypeError(String);
-
-impl fmt::Display for TypeError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (text, elements) = (&self.0, ElementSet::ANY);
-        write!(f, "`{text:.80}` is not a type; write one of {elements}, ")?;
-        write!(f, "and for a vector add its length from 1 to {MAX_LANES}, as in `float3`")
-    }
-}
-
-impl core::error::Error for TypeError {}
 
 impl FromStr for Type {
     type Err = TypeError;
 
     fn from_str(text: &str) -> Result<Self, TypeError> {
-        let spelt_out = text.strip_prefix("vector<").and_then(|rest| rest.strip_suffix('>'));
-        let (name, lanes) =
-            spelt_out.and_then(|inner| inner.split_once(',')).unwrap_or_else(|| {
-                text.split_at(text.trim_end_matches(|c: char| c.is_ascii_digit()).len())
-            });
-        let ty = Element::from_name(name.trim()).and_then(|element| match lanes.trim() {
-            "" if spelt_out.is_none() => Some(Self::scalar(element)),
-            lanes if lanes.starts_with(['0', '+']) => None,
-            lanes => Self::vector(element, lanes.parse().ok()?),
-        });
-        ty.ok_or_else(|| TypeError(text.into()))
+        parse_type(text).ok_or_else(|| TypeError(text.into()))
+    }
+}
+
+/// Reads `float`, `float3` or `vector<float, 3>`.
+fn parse_type(text: &str) -> Option<Type> {
+    let vector = |element: &str, lanes: &str| {
+        Type::vector(Element::from_name(element.trim())?, parse_decimal(lanes.trim())?)
+    };
+    if let Some(arguments) = text.strip_prefix("vector<") {
+        let (element, lanes) = arguments.strip_suffix('>')?.split_once(',')?;
+        return vector(element, lanes);
+    }
+    let element = text.trim_end_matches(|last: char| last.is_ascii_digit());
+    match &text[element.len()..] {
+        "" => Element::from_name(element.trim()).map(Type::scalar),
+        lanes => vector(element, lanes),
     }
 }

@@ -4,6 +4,9 @@ use alloc::string::String;
 use core::fmt;
 use core::str::FromStr;
 
+use crate::keywords;
+use crate::text::{joined, parse_decimal};
+
 /// DXIL version 1.N, which is the same thing as shader model 6.N.
 ///
 /// ```
@@ -77,8 +80,11 @@ impl Version {
     }
 
     fn read_minor(text: &str, newest: Self) -> Option<Self> {
-        let plain = text == "0" || !text.starts_with(['0', '+']);
-        text.parse().ok().map(Self).filter(|&version| plain && version <= newest)
+        let version = Self(parse_decimal(text)?);
+        if version > newest {
+            return None;
+        }
+        Some(version)
     }
 }
 
@@ -88,54 +94,31 @@ impl fmt::Display for Version {
     }
 }
 
-macro_rules! stages {
-    ($($stage:ident $name:literal,)*) => {
-        /// A shader stage. `stage as u32` is its number in DXIL.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        #[non_exhaustive]
-        pub enum Stage {
-            $(#[doc = concat!("`", $name, "` in a triple or a table.")] $stage,)*
-        }
-
-        impl Stage {
-            /// Every stage, in the order of their numbers.
-            pub const ALL: &'static [Self] = &[$(Self::$stage),*];
-
-            /// The name that triples and tables use.
-            pub const fn name(self) -> &'static str {
-                match self {
-                    $(Self::$stage => $name,)*
-                }
-            }
-        }
-    };
-}
-
-stages! {
-    Pixel "pixel",
-    Vertex "vertex",
-    Geometry "geometry",
-    Hull "hull",
-    Domain "domain",
-    Compute "compute",
-    Library "library",
-    RayGeneration "raygeneration",
-    Intersection "intersection",
-    AnyHit "anyhit",
-    ClosestHit "closesthit",
-    Miss "miss",
-    Callable "callable",
-    Mesh "mesh",
-    Amplification "amplification",
-    Node "node",
+keywords! {
+    /// A shader stage, with the name that triples and tables use. `stage as u32` is its number in
+    /// DXIL.
+    #[non_exhaustive]
+    Stage {
+        Pixel "pixel",
+        Vertex "vertex",
+        Geometry "geometry",
+        Hull "hull",
+        Domain "domain",
+        Compute "compute",
+        Library "library",
+        RayGeneration "raygeneration",
+        Intersection "intersection",
+        AnyHit "anyhit",
+        ClosestHit "closesthit",
+        Miss "miss",
+        Callable "callable",
+        Mesh "mesh",
+        Amplification "amplification",
+        Node "node",
+    }
 }
 
 impl Stage {
-    /// The stage with this [`name`](Self::name).
-    pub fn from_name(name: &str) -> Option<Self> {
-        Self::ALL.iter().copied().find(|stage| stage.name() == name)
-    }
-
     /// The first version that has the stage.
     #[doc(hidden)]
     pub fn first_version(self) -> Version {
@@ -181,7 +164,7 @@ impl StageSet {
 
     /// Whether `stage` is in the set.
     pub const fn contains(self, stage: Stage) -> bool {
-        self.0 >> stage as u32 & 1 != 0
+        self.0 & (1 << stage as u32) != 0
     }
 
     /// Whether the set has no stage.
@@ -218,9 +201,7 @@ impl From<Stage> for StageSet {
 
 impl fmt::Display for StageSet {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.iter()
-            .enumerate()
-            .try_for_each(|(i, stage)| write!(f, "{}{stage}", if i == 0 { "" } else { ", " }))
+        f.write_str(&joined(self.iter()))
     }
 }
 
@@ -262,40 +243,24 @@ impl fmt::Display for Target {
 }
 
 /// Why a triple names no DXIL target.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the triple `{triple:.80}` {kind}")]
 pub struct TripleError {
     triple: String,
     kind: TripleErrorKind,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 enum TripleErrorKind {
+    #[error("is not of the form `dxil-pc-shadermodel6.6-compute`")]
     Form,
-    /// With the newest that is known.
-    Model(Version),
+    #[error("names no shader model from 6.0 to {}", newest.shader_model())]
+    Model { newest: Version },
+    #[error("ends in none of the stages: {}", StageSet::ALL)]
     Stage,
+    #[error("has a DXIL version 1.N and a shader model 6.N that differ in N")]
     Mismatch,
 }
-
-impl fmt::Display for TripleError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "the triple `{:.80}` ", self.triple)?;
-        match self.kind {
-            TripleErrorKind::Form => {
-                f.write_str("is not of the form `dxil-pc-shadermodel6.6-compute`")
-            }
-            TripleErrorKind::Model(newest) => {
-                write!(f, "names no shader model from 6.0 to {}", newest.shader_model())
-            }
-            TripleErrorKind::Stage => write!(f, "ends in none of the stages: {}", StageSet::ALL),
-            TripleErrorKind::Mismatch => {
-                f.write_str("has a DXIL version 1.N and a shader model 6.N that differ in N")
-            }
-        }
-    }
-}
-
-impl core::error::Error for TripleError {}
 
 impl FromStr for Target {
     type Err = TripleError;
@@ -309,22 +274,27 @@ impl Target {
     /// Reads a triple for tables whose newest version is `newest`.
     #[doc(hidden)]
     pub fn parse_up_to(triple: &str, newest: Version) -> Result<Self, TripleError> {
-        let error = |kind| TripleError { triple: triple.into(), kind };
-        let (front, rest) =
-            triple.split_once("-shadermodel").ok_or_else(|| error(TripleErrorKind::Form))?;
-        let arch = front.split('-').next().and_then(|arch| arch.strip_prefix("dxil"));
-        let subarch = arch.ok_or_else(|| error(TripleErrorKind::Form))?;
+        Self::parse(triple, newest).map_err(|kind| TripleError { triple: triple.into(), kind })
+    }
+
+    fn parse(triple: &str, newest: Version) -> Result<Self, TripleErrorKind> {
+        let (front, rest) = triple.split_once("-shadermodel").ok_or(TripleErrorKind::Form)?;
+        let (architecture, _vendor) = front.split_once('-').unwrap_or((front, ""));
+        let suffix = architecture.strip_prefix("dxil").ok_or(TripleErrorKind::Form)?;
         let (model, stage) = rest.split_once('-').unwrap_or((rest, ""));
         let version = match model.strip_prefix("6.") {
             Some("x") => Some(Version::NEWEST_RELEASED),
             Some(minor) => Version::read_minor(minor, newest),
             None => None,
         };
-        let version = version.ok_or_else(|| error(TripleErrorKind::Model(newest)))?;
-        let stage = Stage::from_name(stage).ok_or_else(|| error(TripleErrorKind::Stage))?;
-        let stated = subarch.strip_prefix('v').and_then(|it| Version::from_dxil_up_to(it, newest));
-        if !subarch.is_empty() && stated != Some(version) {
-            return Err(error(TripleErrorKind::Mismatch));
+        let version = version.ok_or(TripleErrorKind::Model { newest })?;
+        let stage = Stage::from_name(stage).ok_or(TripleErrorKind::Stage)?;
+
+        // The architecture may repeat the version, as `dxilv1.6` does.
+        let stated =
+            suffix.strip_prefix('v').and_then(|text| Version::from_dxil_up_to(text, newest));
+        if !suffix.is_empty() && stated != Some(version) {
+            return Err(TripleErrorKind::Mismatch);
         }
         Ok(Self { version, stage })
     }

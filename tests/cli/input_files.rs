@@ -64,18 +64,17 @@ fn every_saved_form_gives_the_same_place_for_a_mistake() {
 }
 
 #[test]
-fn another_encoding_is_named_with_its_place() {
+fn another_encoding_is_refused_with_its_place() {
     let latin1: Vec<_> = MODULE.chars().map(|c| c as u8).collect();
-    let utf32: Vec<_> =
-        "\u{FEFF}format = 1".chars().flat_map(|c| (c as u32).to_le_bytes()).collect();
     let unmarked: Vec<_> = TABLE.encode_utf16().flat_map(u16::to_le_bytes).collect();
     for command in [&EMIT[..], &["lower"]] {
         let refusal = |bytes: &[u8]| dxtab(command).arg("-").stdin(bytes).refuses();
         refusal(&latin1).says("not UTF-8").says("<stdin>:1:5").says("save it as UTF-8");
-        refusal(&utf32).says("UTF-32").says("save it as UTF-8");
-        refusal(&unmarked).says("UTF-16 without a byte-order mark");
-        refusal(b"BC\xC0\xDE\x35\x14\0\0").says("bitcode").says("llvm-dis");
+        refusal(&unmarked).says("not UTF-8");
+        refusal(b"\xFF\xFEa\0b").says("not UTF-16LE").says("<stdin>:1:2");
     }
+    let bitcode = &b"BC\xC0\xDE\x35\x14\0\0"[..];
+    dxtab(["lower", "-"]).stdin(bitcode).refuses().says("bitcode").says("llvm-dis");
 }
 
 #[test]
@@ -96,7 +95,6 @@ fn what_comes_along_with_pasted_text_is_named() {
         refusal(text.replacen(" = ", " = \u{200B}", 1)).says("U+200B here is invisible");
         let (head, tail) = text.rsplit_once(" = \"").unwrap();
         refusal(format!("{head} = “{}", tail.replacen('"', "”", 1))).says("use straight quotes");
-        refusal(format!("```text\n{text}```\n")).says("Markdown code fence");
     }
     dxtab(EMIT).arg("-").stdin("doc = “One, two”").refuses().says("use straight quotes");
     dxtab(["lower", "-"]).refuses().says("`<stdin>` is empty");

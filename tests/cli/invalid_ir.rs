@@ -228,26 +228,6 @@ fn messages_are_few_and_short() {
 }
 
 #[test]
-fn other_kinds_of_file_are_named() {
-    let files = [
-        (read("tests/shaders/blur.hlsl"), "HLSL source", "-emit-llvm"),
-        (read("ops.toml"), "a dxtab table", "--table"),
-        (
-            "include \"llvm/IR/Intrinsics.td\"\ndef Abs : Op<6>;".into(),
-            "a TableGen file",
-            "dxtab import",
-        ),
-    ];
-    for (text, kind, fix) in files {
-        let message = lower(text, &Options::default()).unwrap_err().to_string();
-        assert!(
-            message.contains(&format!("looks like {kind}")) && message.contains(fix),
-            "{message}"
-        );
-    }
-}
-
-#[test]
 fn a_missing_or_foreign_triple_is_explained() {
     let message = lower("@a = global i32 0", &Options::default()).unwrap_err().to_string();
     assert!(message.contains("has no target triple") && message.contains("--triple"), "{message}");

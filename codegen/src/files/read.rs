@@ -1,6 +1,5 @@
 //! Reading an input as clean text, or saying why it cannot be read.
 
-use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read};
 use std::path::Path;
@@ -54,17 +53,11 @@ fn fill(stream: impl Read, expected: u64, limit: u64) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-fn decode(name: &str, mut bytes: Vec<u8>, limit: u64) -> Result<String, Diagnostic> {
+fn decode(name: &str, bytes: Vec<u8>, limit: u64) -> Result<String, Diagnostic> {
     if bytes.len() as u64 > limit {
         return Err(too_large(name, limit));
     }
-    let kept = match source::decode(name, &bytes)? {
-        Cow::Owned(text) => return Ok(text),
-        Cow::Borrowed(text) => text.len(),
-    };
-    // A borrowed text is the bytes after the byte-order mark, so their buffer can be reused.
-    bytes.drain(..bytes.len() - kept);
-    String::from_utf8(bytes).map_err(|error| cannot_read(name, &error.to_string()))
+    Ok(source::decode(name, &bytes)?.into_owned())
 }
 
 fn cannot_read(name: &str, why: &str) -> Diagnostic {

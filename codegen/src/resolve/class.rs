@@ -52,7 +52,7 @@ pub(super) fn check(cx: &mut Context<'_>, ops: &mut [Member<'_>]) {
             continue;
         };
         for member in regular {
-            let others = if cx.has_enough() { &[] } else { &*ops };
+            let others = if cx.has_too_many_errors() { &[] } else { &*ops };
             cx.ok(compare(member, usual, others));
         }
     }

@@ -123,7 +123,7 @@ fn native_form(
                 Diagnostic::new(part.span, format!("`{part}` has no native form to `call`"));
             return Err(unknown.suggest(part, others().map(|(known, _)| known.as_str())));
         };
-        if operands(other).map_err(|_| Diagnostic::FOLLOW_ON)? != count {
+        if operands(other).map_err(|_| Diagnostic::ALREADY_REPORTED)? != count {
             return Err(Diagnostic::new(
                 part.span,
                 format!("`{part}` and `{name}` differ in their `operands`"),

@@ -33,8 +33,8 @@ pub(super) fn remove_replaced(
             let later = rules[index + 1..].iter();
             let mut rivals = later.take_while(|(other, _)| other.intrinsic == rule.intrinsic);
             let replacement = rivals.find(|(other, other_source)| {
-                cx.is_one_file(name.span, source.span)
-                    && !cx.is_one_file(source.span, other_source.span)
+                cx.are_in_one_file(name.span, source.span)
+                    && !cx.are_in_one_file(source.span, other_source.span)
                     && verify::overlap(table, rule, other)
             });
             let Some((_, replacement)) = replacement else {

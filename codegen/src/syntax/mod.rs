@@ -5,6 +5,7 @@ mod amend;
 mod builtin;
 mod clang;
 mod condition;
+mod depth;
 mod entries;
 mod library;
 mod llvm;

@@ -1,28 +1,31 @@
-//! Reads one file as TOML, and makes sure that it is a table in a format that we know.
+//! Reads table files as TOML, and makes sure that each is in a format that we know.
+//!
+//! A valid file is parsed once and handed to serde. Only one with errors takes the slower way
+//! through [`recover`], which finds them all.
 
 use std::path::Path;
 
 use serde::Deserialize;
 use toml::Spanned;
-use toml::de::{DeTable, DeValue};
+use toml::de::DeTable;
 
 use super::amend::{self, Change};
 use super::{FORMAT, File, recover};
-use crate::diagnostic::{Checked, Context, Diagnostic, MAX_DIAGNOSTICS, Span};
+use crate::diagnostic::{Checked, Context, Diagnostic, MAX_DIAGNOSTICS, SourceFile, Span};
 
-/// The most marks that can start a key or a value, in one file.
+/// The characters that can start a key or a value.
+const MARKS: &[u8] = b"=.,[{";
+/// The most of them in one file.
 const MAX_MARKS: usize = 500_000;
 
-/// Reads files, each given by the start of its spans, its name and its text. `None` if one cannot
-/// be read at all, since without it the others would only seem to have errors.
-pub(crate) fn parse_all(
-    cx: &mut Context<'_>,
-    sources: &[(usize, &str, &str)],
-) -> Option<Vec<File>> {
+/// Reads every file. `None` if one cannot be read at all, since the others would then seem to have
+/// errors that are not theirs.
+pub(crate) fn parse_all(cx: &mut Context<'_>, sources: &[SourceFile<'_>]) -> Option<Vec<File>> {
+    // A later file can change an earlier one, so the changes are collected first.
     let mut with_changes = Vec::new();
-    for (index, &(base, name, text)) in sources.iter().enumerate().skip(1) {
-        if amend::may_have_changes(text) && check_size(base, name, text).is_ok() {
-            with_changes.push((index, padded(base, text)));
+    for (index, &source) in sources.iter().enumerate().skip(1) {
+        if amend::may_have_changes(source.text) && check_size(source).is_ok() {
+            with_changes.push((index, padded(source)));
         }
     }
     let mut changes = Vec::new();
@@ -38,65 +41,70 @@ pub(crate) fn parse_all(
     }
     let files: Vec<File> = files.into_iter().collect::<Option<_>>()?;
     amend::check_applied(cx, &changes);
-    for section in files.iter().take(1).flat_map(|first| first.amend.iter().chain(&first.replace)) {
-        let error = Diagnostic::new(section.span, "there is no earlier table to change");
-        cx.report(error.help("give this file with `--extend`"));
+    if let Some(first) = files.first() {
+        for section in first.amend.iter().chain(&first.replace) {
+            let error = Diagnostic::new(section.span, "there is no earlier table to change");
+            cx.report(error.help("give this file with `--extend`"));
+        }
     }
     Some(files)
 }
 
-/// With this padding the parser's own offsets are spans among all the files.
-fn padded(base: usize, text: &str) -> String {
-    " ".repeat(base) + text
+/// The text behind enough spaces that the TOML parser's offsets are spans among all the files.
+fn padded(source: SourceFile<'_>) -> String {
+    " ".repeat(source.base) + source.text
 }
 
 /// The file with the changes that later ones make, and without its invalid entries.
 fn parse(
     cx: &mut Context<'_>,
     index: usize,
-    (base, name, text): (usize, &str, &str),
+    source: SourceFile<'_>,
     changes: &mut [Change<'_>],
 ) -> Option<File> {
-    cx.ok(check_size(base, name, text))?;
-    let mut padded = padded(base, text);
-    if let Ok(mut root) = DeTable::parse(&padded)
+    let SourceFile { base, name, .. } = source;
+    cx.ok(check_size(source))?;
+    let mut text = padded(source);
+    let mut has_format = false;
+    if let Ok(mut root) = DeTable::parse(&text)
         && check_format(cx, root.get_ref(), base).is_ok()
     {
+        has_format = true;
         amend::apply(cx, index, root.get_mut(), changes);
         if let Ok(file) = File::deserialize(toml::de::Deserializer::from(root)) {
             return Some(file);
         }
     }
-    if let Some((kind, help)) = other_kind_of_file(name, text) {
+
+    if !has_format && let Some((kind, help)) = kind_by_extension(name) {
         let message = format!("`{name}` is {kind}, not a dxtab table");
         cx.report(Diagnostic::new((base..base).into(), message).help(help));
         return None;
     }
-    let repeats = hide_repeated_keys(cx, &mut padded, base);
+    let repeats = hide_repeated_keys(cx, &mut text, base);
     let repeats = cx.ok(repeats)?;
-    let mut root = DeTable::parse(&padded).ok()?.into_inner();
-    let format = check_format(cx, &root, base);
-    cx.ok(format)?;
+    let mut root = DeTable::parse(&text).ok()?.into_inner();
+    cx.ok(check_format(cx, &root, base))?;
     amend::apply(cx, index, &mut root, changes);
     recover::deserialize(cx, root, &repeats)
 }
 
 /// A value of two bytes can take hundreds in memory, so a limit on bytes is not enough.
-fn check_size(base: usize, name: &str, text: &str) -> Checked<()> {
-    let mut marks = text.bytes().enumerate().filter(|(_, byte)| b"=.,[{".contains(byte));
-    match (text.len() > MAX_MARKS).then(|| marks.nth(MAX_MARKS)).flatten() {
-        Some((at, _)) => Err(Diagnostic::new(
-            (base + at..base + at + 1).into(),
-            format!("`{name}` has too many keys and values"),
-        )
-        .note(format!("a file may have {MAX_MARKS} of the marks `=`, `.`, `,`, `[` and `{{`"))),
-        None => Ok(()),
+fn check_size(source: SourceFile<'_>) -> Checked<()> {
+    if source.text.len() <= MAX_MARKS {
+        return Ok(());
     }
+    let mut marks = source.text.bytes().enumerate().filter(|(_, byte)| MARKS.contains(byte));
+    let Some((offset, _)) = marks.nth(MAX_MARKS) else { return Ok(()) };
+    let start = source.base + offset;
+    let message = format!("`{}` has too many keys and values", source.name);
+    let note = format!("a file may have {MAX_MARKS} of the marks `=`, `.`, `,`, `[` and `{{`");
+    Err(Diagnostic::new((start..start + 1).into(), message).note(note))
 }
 
 fn check_format(cx: &Context<'_>, root: &DeTable<'_>, base: usize) -> Checked<()> {
     let first_line = format!("start the file with `format = {FORMAT}`, above any `[section]`");
-    let Some(format): Option<&Spanned<DeValue<'_>>> = root.get("format") else {
+    let Some(format) = root.get("format") else {
         let miscased = root.keys().find(|key| key.get_ref().eq_ignore_ascii_case("format"));
         let span = miscased.map_or(base..base, Spanned::span).into();
         return Err(Diagnostic::new(span, "the table does not state its `format`").help(first_line));
@@ -114,37 +122,22 @@ fn check_format(cx: &Context<'_>, root: &DeTable<'_>, base: usize) -> Checked<()
     }
 }
 
-/// Recognises the files that are most often given in place of a table.
-fn other_kind_of_file(name: &str, text: &str) -> Option<(&'static str, &'static str)> {
-    let has_line = |starts: &[&str]| {
-        text.lines().any(|line| starts.iter().any(|start| line.trim_start().starts_with(start)))
-    };
-    if has_line(&["format =", "format=", "[op.", "[rule.", "[builtin."]) {
-        return None;
-    }
-    let extension = Path::new(name).extension().map(|extension| extension.to_ascii_lowercase());
-    let extension = extension.as_ref().and_then(|extension| extension.to_str());
-    let import = "`dxtab import FILE -o TABLE.toml` turns it into one";
-    match extension {
-        Some("td") => Some(("TableGen source", import)),
-        _ if text.trim_start().starts_with('{') => Some((
+/// What a file with this name is, and what to do with it, if it is often given in place of a table.
+fn kind_by_extension(name: &str) -> Option<(&'static str, &'static str)> {
+    let extension = Path::new(name).extension()?.to_ascii_lowercase();
+    Some(match extension.to_str()? {
+        "td" => ("TableGen source", "`dxtab import FILE -o TABLE.toml` turns it into one"),
+        "json" => (
             "JSON",
             "if it holds TableGen's records, `dxtab import FILE -o TABLE.toml` turns it into one",
-        )),
-        _ if has_line(&["def ", "defvar ", "include \""]) => Some(("TableGen source", import)),
-        _ if extension == Some("ll") || has_line(&["target triple", "define ", "; ModuleID"]) => {
-            Some(("LLVM IR", "to lower it, run `dxtab lower FILE`"))
-        }
-        _ if matches!(extension, Some("hlsl" | "hlsli"))
-            || has_line(&["[numthreads", "cbuffer ", "void "]) =>
-        {
-            Some((
-                "HLSL source",
-                "compile it with clang's `-S -emit-llvm`, and give that to `dxtab lower`",
-            ))
-        }
-        _ => None,
-    }
+        ),
+        "ll" => ("LLVM IR", "to lower it, run `dxtab lower FILE`"),
+        "hlsl" | "hlsli" => (
+            "HLSL source",
+            "compile it with clang's `-S -emit-llvm`, and give that to `dxtab lower`",
+        ),
+        _ => return None,
+    })
 }
 
 /// TOML stops at a key that is defined twice. This reports each, and renames it so that the rest
@@ -158,15 +151,16 @@ fn hide_repeated_keys(cx: &mut Context<'_>, text: &mut String, base: usize) -> C
             return Err(syntax_error(cx, span, error.message()));
         }
         if range.is_empty() || hidden.contains(&span) || hidden.len() == MAX_DIAGNOSTICS {
-            return Err(Diagnostic::FOLLOW_ON);
+            return Err(Diagnostic::ALREADY_REPORTED);
         }
         let key = cx.text(span).trim_matches(['"', '\'']);
-        let error = Diagnostic::new(span, format!("`{key}` is defined twice"))
+        let mut error = Diagnostic::new(span, format!("`{key}` is defined twice"))
             .help("merge the two, or rename one");
-        cx.report(match earlier_definition(text, span) {
-            Some(first) => error.also(first, "first defined here"),
-            None => error,
-        });
+        if let Some(first) = earlier_definition(text, span) {
+            error = error.also(first, "first defined here");
+        }
+        cx.report(error);
+        // The new name, such as `---1`, is as long as the old one, so that no span moves.
         let fresh = format!("{:->width$}", hidden.len(), width = range.len());
         text.replace_range(range.clone(), &fresh[fresh.len() - range.len()..]);
         hidden.push(span);
@@ -176,21 +170,24 @@ fn hide_repeated_keys(cx: &mut Context<'_>, text: &mut String, base: usize) -> C
 
 /// The same key earlier in this line, or at the same place in the nearest line that starts alike.
 fn earlier_definition(text: &str, key: Span) -> Option<Span> {
-    let line = text[..key.start].rfind('\n').map_or(0, |newline| newline + 1);
-    let (name, start) = (&text[key.start..key.end], text[line..key.end].trim_start());
-    let ends_key = |end: &usize| text[*end..].starts_with([' ', '\t', '=', ']', '.']);
-    let in_line = text[line..key.start].rmatch_indices(name).map(|(at, _)| line + at + name.len());
-    let above = text[..line].rmatch_indices(start).map(|(at, _)| at + start.len());
-    let end = in_line.chain(above).find(ends_key)?;
+    let line_start = text[..key.start].rfind('\n').map_or(0, |newline| newline + 1);
+    let name = &text[key.start..key.end];
+    let line_to_key = text[line_start..key.end].trim_start();
+    let ends_in_line = text[line_start..key.start]
+        .rmatch_indices(name)
+        .map(|(start, _)| line_start + start + name.len());
+    let ends_above =
+        text[..line_start].rmatch_indices(line_to_key).map(|(start, _)| start + line_to_key.len());
+    let ends_a_key = |&end: &usize| text[end..].starts_with([' ', '\t', '=', ']', '.']);
+    let end = ends_in_line.chain(ends_above).find(ends_a_key)?;
     Some((end - name.len()..end).into())
 }
 
 fn syntax_error(cx: &Context<'_>, span: Span, message: &str) -> Diagnostic {
     let error = Diagnostic::new(span, format!("not valid TOML: {message}"));
-    match cx.text(span) {
-        text if text.eq_ignore_ascii_case("true") || text.eq_ignore_ascii_case("false") => {
-            error.help(format!("letter case matters: write `{}`", text.to_ascii_lowercase()))
-        }
-        _ => error,
+    let word = cx.text(span).to_ascii_lowercase();
+    if word == "true" || word == "false" {
+        return error.help(format!("letter case matters: write `{word}`"));
     }
+    error
 }

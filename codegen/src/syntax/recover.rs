@@ -69,7 +69,7 @@ fn mend(cx: &mut Context<'_>, root: &mut DeTable<'_>) -> Option<()> {
             cx.report(error);
         }
         path.truncate(FIELD);
-        if !cut(cx, root, &path) || cx.has_enough() {
+        if !cut(cx, root, &path) || cx.has_too_many_errors() {
             return None;
         }
         invalid.push(entry);

@@ -1,34 +1,33 @@
-//! The limits on a signature or formula, and running syn so that its errors have their place.
+//! Runs syn on a formula or a condition, so that its errors have a position in the table.
 
 use std::ops::Range;
 
-use proc_macro2::{LineColumn, Span};
+use proc_macro2::{LineColumn, Span, TokenStream};
 use syn::parse::{ParseStream, Parser};
 
-use super::Word;
+use super::{Word, depth};
 use crate::diagnostic::{Checked, Context, Diagnostic};
 
-/// The longest signature or formula, in bytes. It bounds how deep syn can recurse.
+/// The longest signature or formula, in bytes.
 const MAX_LENGTH: usize = 4096;
 /// The deepest nesting of brackets in one.
 pub(super) const MAX_BRACKETS: usize = 32;
-/// A stack on which syn can parse the worst text within those limits.
-pub(crate) const STACK_SIZE: usize = 256 << 20;
+/// syn's list of the tokens that it expected is of no help if it has more bytes than this.
+const MAX_EXPECTED_LIST: usize = 60;
 
-/// Refuses a text that no parser should start on. `what` is "signature" or "formula".
+/// Refuses a text that no parser should start on. `what` is a word such as "formula".
 pub(super) fn check_text(cx: &Context<'_>, text: &Word, what: &str) -> Checked<()> {
     if text.trim().is_empty() {
         return Err(Diagnostic::new(text.span, format!("the {what} is empty")));
     }
     if text.len() > MAX_LENGTH {
-        return Err(Diagnostic::new(
-            text.span,
-            format!("the {what} is longer than {MAX_LENGTH} bytes"),
-        ));
+        let message = format!("the {what} is longer than {MAX_LENGTH} bytes");
+        return Err(Diagnostic::new(text.span, message));
     }
     check_characters(cx, text)
 }
 
+/// Parses `text` with one of syn's parsers. The tree is shallow enough to walk by recursion.
 pub(crate) fn parse<T>(
     cx: &Context<'_>,
     text: &Word,
@@ -36,20 +35,32 @@ pub(crate) fn parse<T>(
     parser: impl FnOnce(ParseStream<'_>) -> syn::Result<T>,
 ) -> Checked<T> {
     check_text(cx, text, what)?;
-    parser.parse_str(text).map_err(|error| {
+    let tokens = match text.parse::<TokenStream>() {
+        Ok(tokens) => tokens,
+        Err(error) => return Err(syntax_error(cx, text, what, &error.into())),
+    };
+    if let Some(token) = depth::too_deep(tokens.clone()) {
+        let span = cx.within(text, token.byte_range());
+        return Err(Diagnostic::new(span, format!("the {what} nests too deep here"))
+            .note("each operator of a chain counts as nesting, like a bracket")
+            .help("split it into shorter parts"));
+    }
+    parser.parse2(tokens).map_err(|error| syntax_error(cx, text, what, &error))
+}
+
+fn syntax_error(cx: &Context<'_>, text: &Word, what: &str, error: &syn::Error) -> Diagnostic {
+    let mut range = error.span().byte_range();
+    if range == (0..0) {
         // At the end of the input syn has no span to give.
-        let range = Some(error.span().byte_range()).filter(|range| *range != (0..0));
         let end = text.trim_end().len();
-        let message = error.to_string();
-        let message = match message.strip_prefix("expected one of:") {
-            Some(list) if list.len() > 60 => "this is not expected here",
-            _ => &message,
-        };
-        Diagnostic::new(
-            cx.within(text, range.unwrap_or(end..end)),
-            format!("in the {what}: {message}"),
-        )
-    })
+        range = end..end;
+    }
+    let message = error.to_string();
+    let message = match message.strip_prefix("expected one of:") {
+        Some(list) if list.len() > MAX_EXPECTED_LIST => "this is not expected here",
+        _ => &message,
+    };
+    Diagnostic::new(cx.within(text, range), format!("in the {what}: {message}"))
 }
 
 /// Finds syn's spans in the text that it parsed, several times faster than `byte_range` does.
@@ -59,8 +70,9 @@ pub(crate) struct Places {
 
 impl Places {
     pub fn new(text: &str) -> Self {
-        let later = text.match_indices('\n').map(|(at, _)| at + 1);
-        Self { line_starts: std::iter::once(0).chain(later).collect() }
+        let mut line_starts = vec![0];
+        line_starts.extend(text.match_indices('\n').map(|(newline, _)| newline + 1));
+        Self { line_starts }
     }
 
     pub fn of(&self, span: Span) -> Range<usize> {
@@ -77,20 +89,19 @@ impl Places {
 
 /// syn's lexer only says "cannot parse", so brackets and stray characters are checked first.
 fn check_characters(cx: &Context<'_>, text: &Word) -> Checked<()> {
-    let at = |range: Range<usize>| cx.within(text, range);
+    let error = |range, message: String| Diagnostic::new(cx.within(text, range), message);
+    let opening = |start: usize| cx.within(text, start..start + 1);
+    // The position of each open bracket, and the character that closes it.
     let mut open: Vec<(usize, char)> = Vec::new();
     let mut in_comment = false;
-    let is_plain = |&(_, next): &(usize, char)| next == ' ' || next.is_ascii_alphanumeric();
-    for (index, next) in text.char_indices().filter(|each| !is_plain(each)) {
-        let here = || at(index..index + next.len_utf8());
-        in_comment = next != '\n' && (in_comment || text[index..].starts_with("//"));
+    for (index, next) in text.char_indices() {
+        let here = index..index + next.len_utf8();
         match next {
+            '\n' => in_comment = false,
             _ if in_comment => {}
+            '/' => in_comment = text[index..].starts_with("//"),
             '(' | '[' | '{' if open.len() == MAX_BRACKETS => {
-                return Err(Diagnostic::new(
-                    here(),
-                    format!("brackets nest more than {MAX_BRACKETS} deep"),
-                ));
+                return Err(error(here, format!("brackets nest more than {MAX_BRACKETS} deep")));
             }
             '(' => open.push((index, ')')),
             '[' => open.push((index, ']')),
@@ -98,29 +109,23 @@ fn check_characters(cx: &Context<'_>, text: &Word) -> Checked<()> {
             ')' | ']' | '}' => match open.pop() {
                 Some((_, closing)) if closing == next => {}
                 Some((start, closing)) => {
-                    return Err(Diagnostic::new(
-                        here(),
-                        format!("expected `{closing}`, found `{next}`"),
-                    )
-                    .also(at(start..start + 1), "to close this"));
+                    let message = format!("expected `{closing}`, found `{next}`");
+                    return Err(error(here, message).also(opening(start), "to close this"));
                 }
-                None => {
-                    return Err(Diagnostic::new(here(), format!("this `{next}` closes nothing")));
-                }
+                None => return Err(error(here, format!("this `{next}` closes nothing"))),
             },
-            _ if !next.is_ascii() || matches!(next, '\\' | '`' | '\'') => {
+            '\\' | '`' | '\'' | '\u{80}'.. => {
                 let code = u32::from(next);
-                return Err(Diagnostic::new(
-                    here(),
-                    format!("the character `{next}` (U+{code:04X}) has no meaning here"),
-                ));
+                let message = format!("the character `{next}` (U+{code:04X}) has no meaning here");
+                return Err(error(here, message));
             }
             _ => {}
         }
     }
-    open.pop().map_or(Ok(()), |(start, closing)| {
+    if let Some((start, closing)) = open.pop() {
         let end = text.trim_end().len();
-        Err(Diagnostic::new(at(end..end), format!("expected `{closing}`"))
-            .also(at(start..start + 1), "to close this"))
-    })
+        let message = format!("expected `{closing}`");
+        return Err(error(end..end, message).also(opening(start), "to close this"));
+    }
+    Ok(())
 }

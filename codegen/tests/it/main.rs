@@ -1,6 +1,7 @@
 //! Tests that hold the checker and the generated code against the table's model.
 
 #[path = "../../../tests/support/programs.rs"]
+mod deep_tables;
 mod support;
 
 mod c_header;

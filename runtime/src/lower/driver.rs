@@ -3,7 +3,7 @@
 use std::io;
 
 use dxtab_table::Diagnostic;
-use dxtab_table::source::{Source, blame_pasting, decode};
+use dxtab_table::source::{Source, decode};
 
 use super::options::{Emit, Options};
 use super::outcome::Error;
@@ -13,6 +13,9 @@ use crate::ir::{self, Module};
 use crate::pass::{Context, Report};
 use crate::reflection::Reflection;
 use crate::{dxil, limits};
+
+/// How a file of LLVM bitcode starts, without and with its wrapper.
+const BITCODE_MAGICS: [&[u8]; 2] = [b"BC\xC0\xDE", b"\xDE\xC0\x17\x0B"];
 
 /// Parses a module and hands it to `then`, since it borrows from the decoded text.
 pub(super) fn with_parsed<T>(
@@ -32,9 +35,14 @@ pub(super) fn with_parsed<T>(
         let reflection = binary.restore(&mut module)?;
         return then(module, reflection);
     }
+    if BITCODE_MAGICS.iter().any(|magic| bytes.starts_with(magic)) {
+        let error = Diagnostic::error(format!("`{name}` is LLVM bitcode, not text"))
+            .help("for text IR, run `llvm-dis` on it, or give clang `-S -emit-llvm`");
+        return Err(error.into());
+    }
     let text = decode(name, bytes)?;
     let source = Source::new(name, &text);
-    let mut module = ir::parse(&text, &source).map_err(|error| blame_pasting(*error))?;
+    let mut module = ir::parse(&text, &source).map_err(|error| error.explain_confusable())?;
     input::separate_unbound_resources(&mut module);
     let reflection = Reflection::of_text(&module);
     then(module, reflection)

@@ -26,6 +26,7 @@ struct Builder<'t> {
     table: &'t Table,
     denormals: Denormals,
     program: Program,
+    /// The register of each instruction so far, so that none is made twice.
     known: BTreeMap<Instruction, Register>,
     /// Whether each instruction depends on an input.
     varies: Vec<bool>,
@@ -155,11 +156,8 @@ impl<'t> Builder<'t> {
             Action::Select => Operator::Select,
             Action::Primitive(primitive) => Operator::Primitive(primitive),
             Action::IsConstant => {
-                return Ok(operands[0]
-                    .registers
-                    .iter()
-                    .map(|&lane| self.is_constant(lane))
-                    .collect());
+                let lanes = operands[0].registers.iter();
+                return Ok(lanes.map(|&lane| self.is_constant(lane)).collect());
             }
             Action::Atomic(_) | Action::CompareExchange => {
                 return Err(Error::new("an atomic depends on more than its operands"));
@@ -248,7 +246,8 @@ impl<'t> Builder<'t> {
         }
         let register = self.program.instructions.len();
         let is_input = matches!(operator, Operator::Input(_));
-        self.varies.push(is_input || instruction.operands.iter().any(|&at| self.varies[at]));
+        self.varies
+            .push(is_input || instruction.operands.iter().any(|&operand| self.varies[operand]));
         self.known.insert(instruction.clone(), register);
         self.program.instructions.push(instruction);
         register

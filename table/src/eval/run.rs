@@ -7,38 +7,39 @@ use super::program::{Instruction, Operator, Program, Register, Value};
 use super::{float, integer};
 use crate::model::Primitive;
 
-/// The most ways through its choices that a program is run for one input.
+/// The most paths through its choices that a program is run for one input.
 pub const MAX_OUTCOMES: usize = 256;
 
-/// The choices that have been made on one way through a program.
+/// The choices that have been made on one path through a program.
 #[derive(Clone, Default)]
-struct Way {
-    /// The `either` instructions that are settled.
-    settled: Vec<Register>,
+struct Path {
+    /// The `either` instructions that are decided.
+    decided: Vec<Register>,
     /// Those of them that take their second operand. All others take the first.
-    seconds: Vec<Register>,
+    take_second: Vec<Register>,
 }
 
 impl Program {
-    /// Every list of results that the program may give, the one with each first choice leading.
-    /// `None` if there are more than [`MAX_OUTCOMES`] ways to try.
+    /// Every list of results that the program may give. In the first of them, each `either` takes
+    /// its first operand.
+    /// `None` if there are more than [`MAX_OUTCOMES`] paths to try.
     pub fn run(&self, inputs: &[u64]) -> Option<Vec<Vec<Value>>> {
         let mut outcomes = Vec::new();
-        let mut pending = vec![Way::default()];
-        let mut way_count = 1;
-        while let Some(mut way) = pending.pop() {
-            let values = self.execute(inputs, &way.seconds);
+        let mut pending = vec![Path::default()];
+        let mut path_count = 1;
+        while let Some(mut path) = pending.pop() {
+            let values = self.execute(inputs, &path.take_second);
             for choice in self.open_choices(&values) {
-                if way.settled.contains(&choice) {
+                if path.decided.contains(&choice) {
                     continue;
                 }
-                way_count += 1;
-                if way_count > MAX_OUTCOMES {
+                path_count += 1;
+                if path_count > MAX_OUTCOMES {
                     return None;
                 }
-                way.settled.push(choice);
-                let mut other = way.clone();
-                other.seconds.push(choice);
+                path.decided.push(choice);
+                let mut other = path.clone();
+                other.take_second.push(choice);
                 pending.push(other);
             }
             let results = self.results_from(&values);
@@ -96,13 +97,17 @@ impl Program {
                         open.push(register);
                     }
                 }
-                (_, operands) => operands.iter().for_each(|&operand| is_needed[operand] = true),
+                (_, operands) => {
+                    for &operand in operands {
+                        is_needed[operand] = true;
+                    }
+                }
             }
         }
         open
     }
 
-    fn execute(&self, inputs: &[u64], seconds: &[Register]) -> Vec<Value> {
+    fn execute(&self, inputs: &[u64], take_second: &[Register]) -> Vec<Value> {
         let mut values: Vec<Value> = Vec::with_capacity(self.instructions.len());
         for instruction in &self.instructions {
             let value = match (instruction.operator, instruction.operands.as_slice()) {
@@ -114,7 +119,7 @@ impl Program {
                     None => None,
                 },
                 (Operator::Primitive(Primitive::Either), &[first, second, ..]) => {
-                    if seconds.contains(&values.len()) { values[second] } else { values[first] }
+                    if take_second.contains(&values.len()) { values[second] } else { values[first] }
                 }
                 _ => self.compute(instruction, &values),
             };
@@ -125,14 +130,12 @@ impl Program {
 
     /// The value of an instruction that is poison if any of its operands is.
     fn compute(&self, instruction: &Instruction, values: &[Value]) -> Value {
-        let (first, second, operands) = match *instruction.operands.as_slice() {
-            [a] => (a, a, [values[a]?, 0, 0]),
-            [a, b] => (a, b, [values[a]?, values[b]?, 0]),
-            [a, b, c] => (a, b, [values[a]?, values[b]?, values[c]?]),
-            _ => return None,
-        };
+        let mut operands = [0; 3];
+        for (bits, &register) in operands.iter_mut().zip(&instruction.operands) {
+            *bits = values[register]?;
+        }
         let [a, b, _] = operands;
-        let ty = self.type_of(first);
+        let ty = self.type_of(*instruction.operands.first()?);
         let width = u32::from(ty.bits());
         match instruction.operator {
             Operator::Binary(op) if op.is_float() => float::binary(op, a, b, ty),
@@ -144,7 +147,8 @@ impl Program {
             Operator::Cast(op) => float::cast(op, a, ty, instruction.ty),
             Operator::Flush => Some(float::flush(a, ty)),
             Operator::Primitive(Primitive::Scale) => {
-                let exponent = integer::signed(b.into(), self.type_of(second).bits().into());
+                let exponent_type = self.type_of(instruction.operands[1]);
+                let exponent = integer::signed(b.into(), exponent_type.bits().into());
                 Some(float::scale(a, exponent, ty))
             }
             Operator::Primitive(primitive) if ty.is_float() => {

@@ -1,4 +1,7 @@
-//! Appends steps to an expansion. Each is type-checked, and one on constants is folded.
+//! Appends steps to an expansion.
+//!
+//! Each operation checks the types of its operands, and gives a type to a number that has none.
+//! One on constants is folded and makes no step, and neither does one such as `x + 0`.
 
 use alloc::format;
 use alloc::vec;
@@ -16,13 +19,13 @@ use crate::model::{
 pub(super) struct Code {
     /// `None` if only the errors matter. Steps are then counted, but not kept.
     steps: Option<Vec<Step>>,
-    count: usize,
+    step_count: usize,
 }
 
 type Outcome = Result<Value, Error>;
 
 /// The type that the values share: that of the first that has one, else the wanted one.
-fn common(values: &[&Value], want: Option<Scalar>) -> Result<Scalar, Error> {
+fn common_type(values: &[&Value], want: Option<Scalar>) -> Result<Scalar, Error> {
     values.iter().find_map(|value| value.elem()).or(want).ok_or_else(|| {
         Error::new("nothing here gives this number a type").help("write it like `1 as T`")
     })
@@ -30,7 +33,7 @@ fn common(values: &[&Value], want: Option<Scalar>) -> Result<Scalar, Error> {
 
 impl Code {
     pub fn recording() -> Self {
-        Self { steps: Some(Vec::new()), count: 0 }
+        Self { steps: Some(Vec::new()), step_count: 0 }
     }
 
     pub fn into_steps(self) -> Vec<Step> {
@@ -38,7 +41,7 @@ impl Code {
     }
 
     pub fn step_count(&self) -> usize {
-        self.count
+        self.step_count
     }
 
     pub fn push(&mut self, action: Action, operands: &[Operand], ty: Ty) -> Operand {
@@ -50,8 +53,8 @@ impl Code {
             };
             steps.push(Step { action, operands: operands.to_vec(), ty, fast });
         }
-        self.count += 1;
-        Operand::Step(self.count as u32 - 1)
+        self.step_count += 1;
+        Operand::Step(self.step_count as u32 - 1)
     }
 
     /// Keeps fast-math flags off the steps from `first` on.
@@ -159,7 +162,7 @@ impl Code {
         if let Some(folded) = fold_untyped(op, a, b) {
             return folded;
         }
-        let ty = common(&[a, b], want)?;
+        let ty = common_type(&[a, b], want)?;
         let x = a.scalar(ty)?;
         let y = b.scalar(ty)?;
         let op = match (op, ty.is_float()) {
@@ -173,29 +176,10 @@ impl Code {
             (op, is_float) if is_float == op.is_float() => op,
             _ => return Err(Error::new(format!("`{}` does not apply to `{ty}`", op.name()))),
         };
-        let known = |operand| if let Operand::Const(_, bits) = operand { Some(bits) } else { None };
-        let bits = match (op, known(x), known(y)) {
-            (Shl | LShr | AShr, _, Some(by)) if by >= ty.bits().into() => {
-                return Err(Error::new(format!("a shift of `{ty}` by {by} has no defined result")));
-            }
-            (UDiv | SDiv | URem | SRem, _, Some(0)) => {
-                return Err(Error::new("division by zero"));
-            }
-            (Add | Sub | Or | Xor | Shl | LShr | AShr, _, Some(0)) => {
-                return Ok(Value::Scalar(x, ty));
-            }
-            (Add | Or | Xor, Some(0), _) => return Ok(Value::Scalar(y, ty)),
-            (And, Some(ones), _) if ones == ty.mask() => return Ok(Value::Scalar(y, ty)),
-            (And, _, Some(ones)) if ones == ty.mask() => return Ok(Value::Scalar(x, ty)),
-            (And, Some(0), _) | (And, _, Some(0)) => 0,
-            (_, Some(x), Some(y))
-                if let Some(bits) = integer::binary(op, x.into(), y.into(), ty.bits().into()) =>
-            {
-                bits as u64
-            }
-            _ => return self.scalar(Action::Binary(op), &[x, y], ty),
-        };
-        Ok(Value::constant(ty, bits))
+        if let Some(simpler) = simplify(op, x, y, ty)? {
+            return Ok(Value::Scalar(simpler, ty));
+        }
+        self.scalar(Action::Binary(op), &[x, y], ty)
     }
 
     pub fn compare(&mut self, predicate: Predicate, a: &Value, b: &Value) -> Outcome {
@@ -204,18 +188,19 @@ impl Code {
         {
             return Ok(Value::boolean(holds));
         }
-        let ty = common(&[a, b], None)?;
+        let ty = common_type(&[a, b], None)?;
         let x = a.scalar(ty)?;
         let y = b.scalar(ty)?;
-        let misfit = |others: &str| {
+        let wrong_type = |others: &str| {
             Error::new(format!("`{}` does not apply to `{ty}`", predicate.name()))
                 .help(format!("use one such as {others}"))
         };
         if ty.is_float() {
-            let predicate = predicate.on_floats().ok_or_else(|| misfit("`oeq`, `une`, `olt`"))?;
+            let predicate =
+                predicate.on_floats().ok_or_else(|| wrong_type("`oeq`, `une`, `olt`"))?;
             return self.scalar(Action::FloatCompare(predicate), &[x, y], Scalar::I1);
         }
-        let predicate = predicate.on_integers().ok_or_else(|| misfit("`eq`, `slt`, `ult`"))?;
+        let predicate = predicate.on_integers().ok_or_else(|| wrong_type("`eq`, `slt`, `ult`"))?;
         if let (Operand::Const(_, x), Operand::Const(_, y)) = (x, y) {
             let holds = integer::compare(predicate, x.into(), y.into(), ty.bits().into());
             return Ok(Value::boolean(holds));
@@ -227,12 +212,12 @@ impl Code {
         if value.is_constant() {
             return Ok(Value::boolean(true));
         }
-        let operand = value.scalar(common(&[value], None)?)?;
+        let operand = value.scalar(common_type(&[value], None)?)?;
         self.scalar(Action::IsConstant, &[operand], Scalar::I1)
     }
 
     pub fn select(&mut self, test: &Value, a: &Value, b: &Value, want: Option<Scalar>) -> Outcome {
-        let ty = common(&[a, b], want)?;
+        let ty = common_type(&[a, b], want)?;
         let test = test.scalar(Scalar::I1)?;
         let x = a.scalar(ty)?;
         let y = b.scalar(ty)?;
@@ -245,7 +230,7 @@ impl Code {
 
     pub fn cast(&mut self, conversion: Conversion, value: &Value, to: Scalar) -> Outcome {
         use CastOp::*;
-        let from = common(&[value], None)?;
+        let from = common_type(&[value], None)?;
         let operand = value.scalar(from)?;
         let narrows = to.bits() < from.bits();
         let widens = to.bits() > from.bits();
@@ -256,18 +241,19 @@ impl Code {
             (FpToUi | FpToSi, true, false) | (UiToFp | SiToFp, false, true) => true,
             (op, ..) => op == Bitcast && !narrows && !widens,
         };
-        match (op, operand) {
-            _ if !valid => {
-                Err(Error::new(format!("`{}` cannot turn `{from}` into `{to}`", op.name())))
-            }
-            _ if from == to => Ok(value.clone()),
-            (Trunc | ZExt | SExt | Bitcast, Operand::Const(_, bits))
-                if let Some(bits) = float::cast(op, bits, from, to) =>
-            {
-                Ok(Value::constant(to, bits))
-            }
-            _ => self.scalar(Action::Cast(op), &[operand], to),
+        if !valid {
+            return Err(Error::new(format!("`{}` cannot turn `{from}` into `{to}`", op.name())));
         }
+        if from == to {
+            return Ok(value.clone());
+        }
+        if matches!(op, Trunc | ZExt | SExt | Bitcast)
+            && let Some(bits) = operand.constant()
+            && let Some(bits) = float::cast(op, bits, from, to)
+        {
+            return Ok(Value::constant(to, bits));
+        }
+        self.scalar(Action::Cast(op), &[operand], to)
     }
 
     /// Combines `value` into what `pointer` points to, and yields what was there.
@@ -278,7 +264,7 @@ impl Code {
         value: &Value,
         want: Option<Scalar>,
     ) -> Outcome {
-        let ty = common(&[value], want)?;
+        let ty = common_type(&[value], want)?;
         let exchanges_float = op == AtomicOp::Xchg && ty == Scalar::F32;
         if !exchanges_float {
             check_atomic_type(ty)?;
@@ -294,13 +280,32 @@ impl Code {
         expected: &Value,
         new: &Value,
     ) -> Outcome {
-        let ty = common(&[expected, new], None)?;
+        let ty = common_type(&[expected, new], None)?;
         check_atomic_type(ty)?;
         let operands = [address(pointer)?, expected.scalar(ty)?, new.scalar(ty)?];
         let result = Ty::Tuple(vec![Ty::Scalar(ty), Ty::Scalar(Scalar::I1)]);
         let pair = self.push(Action::CompareExchange, &operands, result.clone());
         Ok(self.unpack(table, pair, &result))
     }
+}
+
+/// The result of an operation on integers, if it is a constant or one of the operands.
+fn simplify(op: BinaryOp, x: Operand, y: Operand, ty: Scalar) -> Result<Option<Operand>, Error> {
+    use BinaryOp::*;
+    Ok(match (op, x.constant(), y.constant()) {
+        (_, _, Some(by)) if op.is_shift() && by >= ty.bits().into() => {
+            return Err(Error::new(format!("a shift of `{ty}` by {by} has no defined result")));
+        }
+        (_, _, Some(0)) if op.is_division() => return Err(Error::new("division by zero")),
+        (Add | Sub | Or | Xor | Shl | LShr | AShr, _, Some(0)) => Some(x),
+        (Add | Or | Xor, Some(0), _) => Some(y),
+        (And, Some(ones), _) if ones == ty.mask() => Some(y),
+        (And, _, Some(ones)) if ones == ty.mask() => Some(x),
+        (And, Some(0), _) | (And, _, Some(0)) => Some(Operand::Const(ty, 0)),
+        (_, Some(x), Some(y)) => integer::binary(op, x.into(), y.into(), ty.bits().into())
+            .map(|bits| Operand::Const(ty, bits as u64)),
+        _ => None,
+    })
 }
 
 fn address(pointer: &Value) -> Result<Operand, Error> {
@@ -328,11 +333,11 @@ fn compare_untyped(predicate: Predicate, x: i128, y: i128) -> Option<bool> {
     Some(integer::compare(predicate, x.cast_unsigned(), y.cast_unsigned(), i128::BITS))
 }
 
-/// Arithmetic on two numbers that have no type yet gives another.
+/// Computes with two numbers that have no type yet. `None` if the result would depend on the type.
 fn fold_untyped(op: BinaryOp, a: &Value, b: &Value) -> Option<Outcome> {
     use BinaryOp::*;
     let folded = match (a, b) {
-        (&Value::Int(x, named), &Value::Int(y, other)) => {
+        (&Value::Int(x, x_enum), &Value::Int(y, y_enum)) => {
             let shift = u32::try_from(y).ok().filter(|&by| by <= 64);
             let value = match op {
                 Add => x.checked_add(y),
@@ -350,7 +355,9 @@ fn fold_untyped(op: BinaryOp, a: &Value, b: &Value) -> Option<Outcome> {
                 Shl => shift.and_then(|by| x.checked_mul(1 << by)),
                 _ => return None,
             };
-            value.map(|value| Value::Int(value, named.filter(|_| named == other && op == Or)))
+            // Only two flags of one enum, joined by `|`, are still a value of that enum.
+            let owner = if op == Or && x_enum == y_enum { x_enum } else { None };
+            value.map(|value| Value::Int(value, owner))
         }
         (&Value::Float(x), &Value::Float(y)) => {
             let value = match op {

@@ -8,7 +8,7 @@ pub struct FormulaError {
     pub error: Error,
     /// Where in the rule's own formula the expansion stopped.
     pub node: Option<NodeId>,
-    /// The formula reached a `refuse`, so the call is at fault and the rule is not.
+    /// The formula reached a `refuse`, so the call is wrong and the rule is not.
     pub is_deliberate: bool,
 }
 

@@ -1,4 +1,4 @@
-//! The last look at an expansion's steps, once it is known what uses each.
+//! Two passes over the finished steps of an expansion, which need to know what uses each.
 
 use alloc::vec;
 use alloc::vec::Vec;
@@ -20,7 +20,7 @@ pub(super) fn remove_unused(
     for (index, step) in steps.iter().enumerate().rev() {
         is_needed[index] |= step.action.has_effect(table);
         if is_needed[index] {
-            mark_sources(step, &mut is_needed);
+            mark_operands(step, &mut is_needed);
         }
     }
 
@@ -48,12 +48,12 @@ pub(super) fn protect_float_tests(steps: &mut [Step]) {
     for (index, step) in steps.iter_mut().enumerate().rev() {
         if is_tested[index] || tests_float_class(step) {
             step.fast = false;
-            mark_sources(step, &mut is_tested);
+            mark_operands(step, &mut is_tested);
         }
     }
 }
 
-fn mark_sources(step: &Step, marks: &mut [bool]) {
+fn mark_operands(step: &Step, marks: &mut [bool]) {
     for operand in &step.operands {
         if let &Operand::Step(source) = operand {
             marks[source as usize] = true;

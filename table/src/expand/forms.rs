@@ -21,20 +21,20 @@ pub(super) fn formula_of(rule: &Rule) -> Result<&Formula, Error> {
 }
 
 /// No form matches a call.
-pub(super) struct Miss<'t> {
+pub(super) struct NoMatch<'t> {
     error: Error,
     /// The forms with the right shape, but other types or versions.
-    near: Vec<(&'t Rule, Binding)>,
+    candidates: Vec<(&'t Rule, Binding)>,
 }
 
-impl Miss<'_> {
-    /// The op that lacks the overload says more than a rule's list of types, so this tries the
-    /// near forms anyway, and prefers an error that comes from a call in one.
+impl NoMatch<'_> {
+    /// "`Sin` has no overload for `f64`" says more than a list of the rule's types. So this
+    /// expands each candidate with `attempt`, and prefers an error that comes from a call in one.
     pub fn explain(
         self,
         attempt: impl Fn(&Rule, &Formula, &Binding) -> Option<FormulaError>,
     ) -> Error {
-        for (rule, binding) in &self.near {
+        for (rule, binding) in &self.candidates {
             if let Some(formula) = rule.formula()
                 && let Some(error) = attempt(rule, formula, binding)
                 && let Some(node) = error.node
@@ -54,8 +54,8 @@ pub(super) fn choose<'t>(
     args: &[Option<Ty>],
     result: Option<&Ty>,
     version: Version,
-) -> Result<(&'t Rule, Binding), Miss<'t>> {
-    let mut near = Vec::new();
+) -> Result<(&'t Rule, Binding), NoMatch<'t>> {
+    let mut candidates = Vec::new();
     for rule in rules {
         let takes_any_call = rule.sig.is_empty();
         let binding = if takes_any_call {
@@ -65,23 +65,25 @@ pub(super) fn choose<'t>(
         };
         match binding {
             Some(binding) if binding.is_overload_of(rule, version) => return Ok((rule, binding)),
-            Some(binding) => near.push((rule, binding)),
+            Some(binding) => candidates.push((rule, binding)),
             None => {}
         }
     }
 
-    // An error is for what is wrong with all calls of a kind, also those of types that no
-    // signature can name, such as arrays.
-    let is_refused = |rule: &&Rule| matches!(rule.body, Body::Refused(_));
+    // If the only form with this many operands is a `refuse`, its reason holds for any types, also
+    // for those that no signature can name, such as arrays.
     let mut same_count = rules.iter().filter(|rule| rule.params.len() == args.len());
-    if let (Some(only), None) = (same_count.next().filter(is_refused), same_count.next())
+    if let Some(only) = same_count.next()
+        && same_count.next().is_none()
+        && matches!(only.body, Body::Refused(_))
         && only.versions.contains(version)
     {
         return Ok((only, Binding::default()));
     }
 
     let later = table.versions().find(|&later| {
-        later > version && near.iter().any(|(rule, binding)| binding.is_overload_of(rule, later))
+        later > version
+            && candidates.iter().any(|(rule, binding)| binding.is_overload_of(rule, later))
     });
     let types = joined(args.iter().map(|ty| match ty {
         Some(ty) => table.spell(ty),
@@ -95,7 +97,7 @@ pub(super) fn choose<'t>(
     };
     let forms: Vec<_> = rules.iter().map(|rule| describe(table, rule)).collect();
     let error = Error::new(message).help(format!("it takes {}", forms.join("; or ")));
-    Err(Miss { error, near })
+    Err(NoMatch { error, candidates })
 }
 
 fn describe(table: &Table, rule: &Rule) -> String {

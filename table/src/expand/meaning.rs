@@ -1,7 +1,6 @@
 //! Expands formulas that are only evaluated: meanings, domains, and those of `dxtab eval`.
 
 use alloc::format;
-use alloc::vec::Vec;
 
 use super::binding::Binding;
 use super::code::Code;
@@ -46,19 +45,17 @@ pub fn expand_closed(
 /// Expands the meaning of a call of an op.
 pub fn op_meaning(table: &Table, op: OpId, args: &[Arg], result: &Ty) -> Result<Expansion, Error> {
     let name = &table[op].name;
-    let Some((meaning, formula)) =
-        table.meanings.of_op(op).and_then(|meaning| Some((meaning, meaning.formula()?)))
-    else {
-        return Err(Error::new(format!("`{name}` has no `means`")));
-    };
-    let misfit = || Error::new(format!("the meaning of `{name}` does not take these types"));
+    let no_meaning = || Error::new(format!("`{name}` has no `means`"));
+    let meaning = table.meanings.of_op(op).ok_or_else(no_meaning)?;
+    let formula = meaning.formula().ok_or_else(no_meaning)?;
+    let wrong_types = || Error::new(format!("the meaning of `{name}` does not take these types"));
     // A meaning yields the fields of a struct as a tuple.
     let result = match result {
-        Ty::Named(name) => Ty::Tuple(table.struct_fields(name).ok_or_else(misfit)?),
+        Ty::Named(name) => Ty::Tuple(table.struct_fields(name).ok_or_else(wrong_types)?),
         other => other.clone(),
     };
-    let types: Vec<_> = args.iter().map(|arg| Some(arg.ty.clone())).collect();
-    let binding = Binding::of(table, meaning, &types, Some(&result)).ok_or_else(misfit)?;
+    let types = Arg::types(args);
+    let binding = Binding::of(table, meaning, &types, Some(&result)).ok_or_else(wrong_types)?;
     // In the op's last version, the meaning can call the most other ops.
     let version = table.last_of(table[op].versions);
     let call = Call { args, result: &result, version };
@@ -72,7 +69,7 @@ pub fn intrinsic_meaning<'t>(
     name: &str,
     call: Call<'_>,
 ) -> Option<(&'t Rule, Binding)> {
-    let types: Vec<_> = call.args.iter().map(|arg| Some(arg.ty.clone())).collect();
+    let types = Arg::types(call.args);
     let meanings = table.meanings.of_intrinsic(name);
     forms::choose(table, meanings, &types, Some(call.result), call.version).ok()
 }

@@ -11,9 +11,14 @@
 //! The generator checks a rule by expanding it for every overload and version, and the runtime
 //! replays the same expansions, so the two cannot disagree.
 //!
-//! `forms` picks the rule that matches a call, and `binding` chooses its variables. The
-//! `interpreter` walks the formula. It computes with a `value`, and appends each `step` through
-//! `code`. Then `finish` drops what nothing uses, and `widen` tries to keep vectors whole.
+//! | Module | Job |
+//! |---|---|
+//! | `forms`, `binding` | Pick the rule that matches a call, and choose its variables. |
+//! | `interpreter`, `value` | Walk the formula. A vector is a list of lanes while they do. |
+//! | `code`, `step` | Check, fold and append each step. |
+//! | `finish` | Drop the steps that nothing uses. |
+//! | `widen` | Keep vectors whole, where the version allows it. |
+//! | `meaning` | The ways in for formulas that are evaluated rather than lowered. |
 
 mod binding;
 mod code;
@@ -35,7 +40,7 @@ pub use meaning::{expand_closed, expand_formula, intrinsic_meaning, op_meaning};
 pub use step::{Action, Arg, Call, Expansion, Operand, Step};
 
 use crate::Version;
-use crate::model::{Formula, Rule, Table, Ty};
+use crate::model::{Formula, Rule, Table};
 use code::Code;
 use interpreter::Machine;
 
@@ -46,13 +51,13 @@ pub fn is_immediate(rules: &[Rule], index: usize) -> bool {
 
 /// Expands a call by the one of `rules` that matches it. They are the forms of one intrinsic.
 pub fn expand(table: &Table, rules: &[Rule], call: Call<'_>) -> Result<Expansion, FormulaError> {
-    let types: Vec<_> = call.args.iter().map(|arg| Some(arg.ty.clone())).collect();
+    let types = Arg::types(call.args);
     match forms::choose(table, rules, &types, Some(call.result), call.version) {
         Ok((rule, binding)) => run(table, rule, forms::formula_of(rule)?, &binding, call),
-        Err(miss) => {
+        Err(no_match) => {
             let attempt =
                 |rule: &_, formula: &_, binding: &_| run(table, rule, formula, binding, call).err();
-            Err(miss.explain(attempt).into())
+            Err(no_match.explain(attempt).into())
         }
     }
 }
@@ -84,6 +89,7 @@ pub fn check(
     Ok(Verdict { is_refused, next_change: machine.next_change })
 }
 
+/// Expands a call that matches `rule`: on whole vectors if it can, or else lane by lane.
 fn run(
     table: &Table,
     rule: &Rule,
@@ -97,25 +103,13 @@ fn run(
     {
         let args: Vec<_> =
             call.args.iter().map(|arg| Arg { ty: arg.ty.one_lane(), ..*arg }).collect();
-        let result: Ty = call.result.one_lane();
+        let result = call.result.one_lane();
         let lane_call = Call { args: &args, result: &result, ..call };
         let lane_binding = Binding { lanes: None, ..*binding };
-        let scalar = record(table, rule, formula, &lane_binding, lane_call)?;
+        let scalar = expand_formula(table, rule, formula, &lane_binding, lane_call, Calls::Code)?;
         if let Some(wide) = widen::widen(table, &scalar, call, lanes) {
             return Ok(wide);
         }
     }
-    record(table, rule, formula, binding, call)
-}
-
-fn record(
-    table: &Table,
-    rule: &Rule,
-    formula: &Formula,
-    binding: &Binding,
-    call: Call<'_>,
-) -> Result<Expansion, FormulaError> {
-    let mut machine = Machine::new(table, call.version, Code::recording());
-    let result = machine.run(rule, formula, binding, call.args, call.result)?;
-    Ok(machine.finish(result))
+    expand_formula(table, rule, formula, binding, call, Calls::Code)
 }

@@ -15,6 +15,13 @@ pub struct Arg {
     pub constant: Option<u64>,
 }
 
+impl Arg {
+    /// The types of `args`, as [`Binding::of`](super::Binding::of) takes them.
+    pub fn types(args: &[Self]) -> Vec<Option<Ty>> {
+        args.iter().map(|arg| Some(arg.ty.clone())).collect()
+    }
+}
+
 /// The types of a call, and the version to lower it for.
 #[derive(Clone, Copy, Debug)]
 pub struct Call<'a> {
@@ -44,6 +51,17 @@ pub enum Operand {
     Undef(Scalar),
 }
 
+impl Operand {
+    /// The bits of a constant.
+    pub fn constant(self) -> Option<u64> {
+        match self {
+            Self::Const(_, bits) => Some(bits),
+            _ => None,
+        }
+    }
+}
+
+/// One instruction of an expansion.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Step {
     pub action: Action,

@@ -10,6 +10,7 @@ use crate::error::Error;
 use crate::eval::float;
 use crate::model::{EnumId, Scalar, StaticValue, Ty, joined};
 
+/// The value of a node. The lanes of a vector and the fields of a tuple are values of their own.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Value {
     /// A number with no type yet, and the enum that named it.
@@ -145,7 +146,9 @@ impl Value {
             Self::Int(value, _) if ty.is_float() => float_bits(value as f64, ty)
                 .filter(|&bits| float::decode(bits, ty) as i128 == value),
             Self::Int(value, _) => {
-                let fits = (-(1 << (ty.bits() - 1))..1 << ty.bits()).contains(&value);
+                // An integer has no sign, so `i8` takes both -128 and 255.
+                let least = -(1 << (ty.bits() - 1));
+                let fits = (least..=i128::from(ty.mask())).contains(&value);
                 fits.then_some(value as u64 & ty.mask())
             }
             Self::Float(value) if ty.is_float() => float_bits(value, ty),
@@ -173,8 +176,10 @@ impl Value {
 }
 
 /// The nearest float of type `ty`, unless that turns a number into zero or infinity.
-pub(super) fn float_bits(value: f64, ty: Scalar) -> Option<u64> {
+fn float_bits(value: f64, ty: Scalar) -> Option<u64> {
     let bits = float::encode(value, ty);
     let rounded = float::decode(bits, ty);
-    ((rounded == 0.0) == (value == 0.0) && rounded.is_finite() == value.is_finite()).then_some(bits)
+    let underflows = rounded == 0.0 && value != 0.0;
+    let overflows = value.is_finite() && !rounded.is_finite();
+    if underflows || overflows { None } else { Some(bits) }
 }

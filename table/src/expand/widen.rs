@@ -1,4 +1,5 @@
-//! From shader model 6.9: turns the expansion of one lane into the same steps on whole vectors.
+//! Turns the expansion of one lane into the same steps on whole vectors, which DXIL has from
+//! shader model 6.9. For `x * 2.0` on four floats, one `fmul` of vectors replaces four of scalars.
 
 use alloc::vec;
 use alloc::vec::Vec;
@@ -11,7 +12,7 @@ struct Widener<'a> {
     lanes: u16,
     steps: Vec<Step>,
     /// Where each step of the scalar expansion went.
-    moved: Vec<u32>,
+    new_indices: Vec<u32>,
 }
 
 /// `None` if a step has no vector form, so that each lane needs its own.
@@ -21,10 +22,10 @@ pub(super) fn widen(
     call: Call<'_>,
     lanes: u16,
 ) -> Option<Expansion> {
-    let mut wide = Widener { call, lanes, steps: Vec::new(), moved: Vec::new() };
+    let mut wide = Widener { call, lanes, steps: Vec::new(), new_indices: Vec::new() };
     for step in &scalar.steps {
         let step = wide.step(table, step)?;
-        wide.moved.push(wide.steps.len() as u32);
+        wide.new_indices.push(wide.steps.len() as u32);
         wide.steps.push(step);
     }
     let mut result = wide.renumbered(scalar.result?);
@@ -91,15 +92,15 @@ impl Widener<'_> {
 
     fn renumbered(&self, operand: Operand) -> Operand {
         match operand {
-            Operand::Step(at) => Operand::Step(self.moved[at as usize]),
+            Operand::Step(index) => Operand::Step(self.new_indices[index as usize]),
             other => other,
         }
     }
 
     fn ty(&self, operand: Operand) -> Ty {
         match operand {
-            Operand::Arg(at) => self.call.args[usize::from(at)].ty.clone(),
-            Operand::Step(at) => self.steps[at as usize].ty.clone(),
+            Operand::Arg(index) => self.call.args[usize::from(index)].ty.clone(),
+            Operand::Step(index) => self.steps[index as usize].ty.clone(),
             Operand::Const(ty, _) | Operand::Undef(ty) => Ty::Scalar(ty),
         }
     }

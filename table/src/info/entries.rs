@@ -45,7 +45,7 @@ impl<'t> RuleInfo<'t> {
     }
 
     /// Why the intrinsic cannot be lowered, if it cannot.
-    pub fn error(self) -> Option<&'t str> {
+    pub fn refusal_reason(self) -> Option<&'t str> {
         match &self.rule.body {
             Body::Refused(reason) => Some(reason),
             _ => None,

@@ -1,4 +1,9 @@
 //! Builtins: the functions that a front end offers in source code.
+//!
+//! A [`Builtin`] has one [`Form`] for each signature, such as `(x: T, y: T) -> T`. A call chooses
+//! an element type for each variable and one shape, which is a scalar or a number of lanes. That
+//! choice is an [`Overload`]. Its *key* is the element that picks the lowering, so that `max` can
+//! lower `int` and `float` by different rules.
 
 use alloc::format;
 use alloc::string::String;
@@ -48,12 +53,16 @@ impl Builtin {
     }
 
     pub fn is_in_c(&self) -> bool {
-        self.languages.split('|').any(|each| [Self::ALL_LANGUAGES, "C_LANG"].contains(&each.trim()))
+        self.is_in("C_LANG")
     }
 
     pub fn is_in_hlsl(&self) -> bool {
-        let known = [Self::ALL_LANGUAGES, Self::HLSL_ONLY];
-        self.languages.split('|').any(|each| known.contains(&each.trim()))
+        self.is_in(Self::HLSL_ONLY)
+    }
+
+    fn is_in(&self, language: &str) -> bool {
+        let mut listed = self.languages.split('|').map(str::trim);
+        listed.any(|name| name == language || name == Self::ALL_LANGUAGES)
     }
 
     /// Every rule that lowers some call of it.
@@ -63,7 +72,11 @@ impl Builtin {
 
     /// The name in IR of the overload with these operands: `__builtin_dx_f_max.half2.half2`.
     pub fn symbol(&self, operands: impl IntoIterator<Item = SourceType>) -> String {
-        operands.into_iter().fold(String::from(&*self.name), |name, ty| format!("{name}.{ty}"))
+        let mut symbol = String::from(&*self.name);
+        for ty in operands {
+            symbol += &format!(".{ty}");
+        }
+        symbol
     }
 }
 
@@ -72,7 +85,7 @@ impl Builtin {
 pub struct Form {
     /// The signature as a table would spell it.
     pub sig: Text,
-    /// Some operand shows each of them.
+    /// Each occurs in the type of some operand.
     pub vars: List<SourceVar>,
     pub lengths: Lengths,
     pub params: List<SourceParam>,
@@ -99,6 +112,11 @@ impl SourceVar {
     pub fn ever(&self) -> ElementSet {
         self.elements.iter().fold(ElementSet::NONE, |all, (_, set)| all.union(set))
     }
+
+    /// What it stands for in HLSL or in C, in any version.
+    pub fn in_any_language(&self) -> ElementSet {
+        self.ever().union(self.also_in_c)
+    }
 }
 
 /// The shapes that a call may have.
@@ -121,6 +139,7 @@ impl Lengths {
     }
 }
 
+/// An operand of a builtin.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SourceParam {
     pub name: Text,
@@ -158,12 +177,21 @@ keywords! {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Pattern(pub Base, pub Shape);
 
+impl Pattern {
+    /// Whether its number of lanes is that of the call.
+    pub fn has_call_shape(self) -> bool {
+        self.1 == Shape::Call
+    }
+}
+
+/// The element of a [`Pattern`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Base {
     Element(Element),
     Var(u8),
 }
 
+/// The number of lanes of a [`Pattern`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Shape {
     /// `float`, `Elem<T>`
@@ -210,9 +238,9 @@ impl Overload {
 
     /// The element that chooses a lowering: that of the first variable, else the first operand.
     pub fn key(&self, form: &Form) -> Element {
-        match form.params.first().filter(|_| form.vars.is_empty()) {
-            Some(first) => self.instantiate(first.ty).element(),
-            None => self.elements[0],
+        match form.params.first() {
+            Some(first) if form.vars.is_empty() => self.instantiate(first.ty).element(),
+            _ => self.elements[0],
         }
     }
 }
@@ -220,15 +248,19 @@ impl Overload {
 impl Form {
     /// The signature, with what its variables stand for.
     pub fn describe(&self) -> String {
-        let vars = self.vars.iter().map(|var| format!("{} in {}", var.name, var.ever()));
-        let lengths = match &self.lengths {
-            Lengths::Any => None,
-            Lengths::Vectors => Some("vectors only".into()),
-            Lengths::Listed(lengths) => Some(format!("N in {}", joined(&**lengths))),
-        };
-        let limits: Vec<_> = vars.chain(lengths).collect();
-        let lead = if limits.is_empty() { "" } else { " with " };
-        format!("{}{lead}{}", self.sig, limits.join("; "))
+        let mut limits = Vec::new();
+        for var in self.vars.iter() {
+            limits.push(format!("{} in {}", var.name, var.ever()));
+        }
+        match &self.lengths {
+            Lengths::Any => {}
+            Lengths::Vectors => limits.push("vectors only".into()),
+            Lengths::Listed(lengths) => limits.push(format!("N in {}", joined(lengths.iter()))),
+        }
+        if limits.is_empty() {
+            return String::from(&*self.sig);
+        }
+        format!("{} with {}", self.sig, limits.join("; "))
     }
 
     /// A type of this signature, as a table would spell it.
@@ -238,9 +270,9 @@ impl Form {
             (Base::Element(element), Shape::Scalar) => element.name().into(),
             (Base::Element(element), Shape::Vector(lanes)) => format!("{element}{lanes}"),
             (Base::Element(element), Shape::Call) => format!("{element}N"),
-            (Base::Var(at), Shape::Scalar) => format!("Elem<{}>", var(at)),
-            (Base::Var(at), Shape::Vector(lanes)) => format!("vector<{}, {lanes}>", var(at)),
-            (Base::Var(at), Shape::Call) => String::from(&**var(at)),
+            (Base::Var(index), Shape::Scalar) => format!("Elem<{}>", var(index)),
+            (Base::Var(index), Shape::Vector(lanes)) => format!("vector<{}, {lanes}>", var(index)),
+            (Base::Var(index), Shape::Call) => String::from(&**var(index)),
         }
     }
 
@@ -249,9 +281,20 @@ impl Form {
         self.params.iter().map(|param| param.ty).chain(self.result)
     }
 
+    /// The operands that are not `Out`.
+    pub fn inputs(&self) -> impl Iterator<Item = &SourceParam> {
+        self.params.iter().filter(|param| param.passing != Passing::Out)
+    }
+
+    /// The types that a rule yields: that of the result, then those of the `Out` operands.
+    pub fn outputs(&self) -> impl Iterator<Item = Pattern> {
+        let outs = self.params.iter().filter(|param| param.passing == Passing::Out);
+        self.result.into_iter().chain(outs.map(|param| param.ty))
+    }
+
     /// Whether a call has a shape to choose.
     pub fn is_shaped(&self) -> bool {
-        self.patterns().any(|pattern| pattern.1 == Shape::Call)
+        self.patterns().any(Pattern::has_call_shape)
     }
 
     /// The scalar and the short vectors that a call may have as its shape, or all that are listed.
@@ -270,18 +313,19 @@ impl Form {
         allowed: impl Fn(&SourceVar) -> ElementSet,
         shapes: &[Option<u16>],
     ) -> Vec<Overload> {
-        let mut all: Vec<_> =
+        let mut overloads: Vec<_> =
             shapes.iter().map(|&lanes| Overload { lanes, ..Overload::NONE }).collect();
-        for (at, var) in self.vars.iter().enumerate().rev() {
-            let choose = |element| {
-                all.iter().copied().map(move |mut overload| {
-                    overload.elements[at] = element;
-                    overload
-                })
-            };
-            all = allowed(var).iter().flat_map(choose).collect();
+        // The last variable goes first, so that the list is sorted by the first.
+        for (index, var) in self.vars.iter().enumerate().rev() {
+            let partial = core::mem::take(&mut overloads);
+            for element in allowed(var).iter() {
+                for mut overload in partial.iter().copied() {
+                    overload.elements[index] = element;
+                    overloads.push(overload);
+                }
+            }
         }
-        all
+        overloads
     }
 
     /// The rule that lowers an overload.
@@ -292,9 +336,8 @@ impl Form {
 
     /// The type in IR of what an overload's rule yields.
     pub fn rule_result(&self, overload: &Overload) -> Ty {
-        let outs = self.params.iter().filter(|param| param.passing == Passing::Out);
-        let results = self.result.into_iter().chain(outs.map(|param| param.ty));
-        let mut fields: Vec<_> = results.map(|ty| overload.instantiate(ty).in_ir()).collect();
+        let mut fields: Vec<_> =
+            self.outputs().map(|ty| overload.instantiate(ty).in_ir()).collect();
         if fields.len() > 1 { Ty::Tuple(fields) } else { fields.pop().unwrap_or_default() }
     }
 

@@ -14,6 +14,7 @@ pub struct Condition {
     pub terms: List<Term>,
 }
 
+/// One operation of a condition.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Term {
     Bool(bool),
@@ -61,6 +62,7 @@ pub enum Operands {
 }
 
 keywords! {
+    /// What a condition can ask about an operand.
     OperandTest {
         /// `undef` counts as a constant.
         Constant "is_constant",
@@ -136,6 +138,7 @@ pub enum RequirementScope {
     Resources,
 }
 
+/// The text of the error for a requirement that is broken.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Message {
     /// As the table spells it, with `{...}` where something is filled in.
@@ -144,6 +147,7 @@ pub struct Message {
     pub blanks: List<Blank>,
 }
 
+/// A `{...}` in a message.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Blank {
     /// The name of the op or the resource.

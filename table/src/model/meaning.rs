@@ -19,8 +19,8 @@ pub struct Meanings {
 
 impl Meanings {
     pub fn of_op(&self, id: OpId) -> Option<&Rule> {
-        let at = self.ops.binary_search_by_key(&id, |(op, _)| *op).ok()?;
-        Some(&self.ops[at].1)
+        let index = self.ops.binary_search_by_key(&id, |(op, _)| *op).ok()?;
+        Some(&self.ops[index].1)
     }
 
     pub fn of_intrinsic(&self, name: &str) -> &[Rule] {
@@ -30,8 +30,8 @@ impl Meanings {
     }
 
     pub fn doc_of_intrinsic(&self, name: &str) -> Option<&str> {
-        let at = self.docs.binary_search_by_key(&name, |(intrinsic, _)| intrinsic).ok()?;
-        Some(&self.docs[at].1)
+        let index = self.docs.binary_search_by_key(&name, |(intrinsic, _)| intrinsic).ok()?;
+        Some(&self.docs[index].1)
     }
 
     pub fn of_builtin(&self, name: &str) -> impl Iterator<Item = &BuiltinMeaning> {
@@ -121,6 +121,7 @@ impl Primitive {
         }
     }
 
+    /// The variants are in order: those on integers, the exact ones on floats, and then the rest.
     pub fn takes_integers(self) -> bool {
         self <= Self::SMulHigh
     }

@@ -1,4 +1,16 @@
-//! The resolved table. Names, defaults and types are settled; readers only walk it.
+//! The resolved table: what `ops.toml` and `builtins.toml` say, with every name looked up and
+//! every default filled in.
+//!
+//! A [`Table`] has three main lists:
+//!
+//! - An [`Op`] is an operation of DXIL, such as `FMax`. Its signature may have type variables,
+//!   and one choice of types for them is an *overload*.
+//! - A [`Rule`] says how a call of an LLVM intrinsic, such as `llvm.maxnum`, becomes ops. An
+//!   intrinsic can have several rules for different types, which are called its *forms*.
+//! - A [`Builtin`] is a function that a front end offers in source code. Rules lower it too.
+//!
+//! There are three kinds of type. A [`Type`] stands in a signature and may mention variables. A
+//! [`Ty`] is the concrete type of a value in IR. A [`crate::Type`] is a type of HLSL, with a sign.
 //!
 //! Lists and texts are `Cow`s, so a generated `static` and a table loaded at run time are the
 //! same type and take the same path.
@@ -38,7 +50,8 @@ pub use rule::*;
 pub use semantic::*;
 pub use types::*;
 
-use crate::Version;
+pub use crate::text::joined;
+use crate::{Version, keywords};
 
 pub type Text = Cow<'static, str>;
 pub type List<T> = Cow<'static, [T]>;
@@ -92,7 +105,7 @@ pub struct Table {
     pub meanings: Meanings,
 }
 
-/// Only the sizes: options and checkers hold a table, and all of it would fill megabytes.
+/// Shows only the sizes, since the whole table would fill megabytes.
 impl fmt::Debug for Table {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Table")
@@ -159,7 +172,8 @@ impl Table {
     }
 
     pub fn op_id(&self, opcode: u32) -> Option<OpId> {
-        self.ops.binary_search_by_key(&opcode, |op| op.opcode).ok().map(|at| OpId(at as u32))
+        let index = self.ops.binary_search_by_key(&opcode, |op| op.opcode).ok()?;
+        Some(OpId(index as u32))
     }
 
     pub fn op(&self, opcode: u32) -> Option<&Op> {
@@ -171,8 +185,8 @@ impl Table {
     }
 
     pub fn builtin(&self, name: &str) -> Option<&Builtin> {
-        let at = self.builtins.binary_search_by(|builtin| (*builtin.name).cmp(name)).ok()?;
-        Some(&self.builtins[at])
+        let index = self.builtins.binary_search_by(|builtin| (*builtin.name).cmp(name)).ok()?;
+        Some(&self.builtins[index])
     }
 
     /// The forms of an intrinsic, named without `llvm.` and without type suffixes.
@@ -185,25 +199,32 @@ impl Table {
     /// The forms of the intrinsic that a function such as `llvm.dx.fdot.v4f32` is an overload of.
     pub fn rules_for_function(&self, function: &str) -> &[Rule] {
         let Some(name) = function.strip_prefix("llvm.") else { return &[] };
-        // Only a type may follow the name: `llvm.log.base` is not an overload of `llvm.log`.
-        let cuts = name.rmatch_indices('.').map(|(at, _)| at);
-        core::iter::once(name.len())
-            .chain(cuts.filter(|&at| starts_with_mangled_type(&name[at + 1..])))
-            .map(|end| self.rules_named(&name[..end]))
-            .find(|rules| !rules.is_empty())
-            .unwrap_or_default()
+        let rules = self.rules_named(name);
+        if !rules.is_empty() {
+            return rules;
+        }
+        for (dot, _) in name.rmatch_indices('.') {
+            // Only a type may follow the name: `llvm.log.base` is not an overload of `llvm.log`.
+            if starts_with_mangled_type(&name[dot + 1..]) {
+                let rules = self.rules_named(&name[..dot]);
+                if !rules.is_empty() {
+                    return rules;
+                }
+            }
+        }
+        &[]
     }
 }
 
 /// Whether `suffix` starts the way LLVM spells a type in an intrinsic's name.
 fn starts_with_mangled_type(suffix: &str) -> bool {
-    let numbered = |prefix: &&str| {
-        suffix
-            .strip_prefix(prefix)
-            .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
-    };
-    ["i", "f", "bf", "ppcf", "v", "nxv", "p", "a"].iter().any(numbered)
-        || ["s_", "sl_", "tdx.", "tspirv."].iter().any(|prefix| suffix.starts_with(prefix))
+    const BEFORE_NUMBER: [&str; 8] = ["i", "f", "bf", "ppcf", "v", "nxv", "p", "a"];
+    const BEFORE_NAME: [&str; 4] = ["s_", "sl_", "tdx.", "tspirv."];
+    let has_number = BEFORE_NUMBER
+        .iter()
+        .filter_map(|prefix| suffix.strip_prefix(prefix))
+        .any(|rest| rest.starts_with(|first: char| first.is_ascii_digit()));
+    has_number || BEFORE_NAME.iter().any(|prefix| suffix.starts_with(prefix))
 }
 
 /// A fact that changes with the version. Each entry holds until the next; they are in order.
@@ -213,7 +234,15 @@ pub struct Timeline<T: Clone + 'static>(pub List<(Version, T)>);
 impl<T: Copy + Default> Timeline<T> {
     /// The fact at `version`; the default before the first entry.
     pub fn at(&self, version: Version) -> T {
-        self.0.iter().rfind(|(since, _)| *since <= version).map(|entry| entry.1).unwrap_or_default()
+        match self.iter().rfind(|&(since, _)| since <= version) {
+            Some((_, fact)) => fact,
+            None => T::default(),
+        }
+    }
+
+    /// A fact that never changes.
+    pub fn always(fact: T) -> Self {
+        Self(alloc::vec![(Version::FIRST, fact)].into())
     }
 
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = (Version, T)> + Clone {
@@ -240,37 +269,8 @@ impl Versions {
         self.since <= version && self.before.is_none_or(|end| version < end)
     }
 
-    /// Without an end, they run on past the newest version of any one table.
+    /// Oldest first. Without an end, this goes on to the last version that a table could declare.
     pub fn iter(self) -> impl DoubleEndedIterator<Item = Version> + Clone {
         Version::possible().filter(move |&version| self.contains(version))
     }
 }
-
-/// Declares an enum whose variants are words of the table format.
-macro_rules! keywords {
-    ($(#[$meta:meta])* $name:ident { $($(#[$doc:meta])* $variant:ident $word:literal,)* }) => {
-        $(#[$meta])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        pub enum $name {
-            $($(#[$doc])* $variant,)*
-        }
-
-        impl $name {
-            pub const ALL: &'static [Self] = &[$(Self::$variant),*];
-
-            pub const fn name(self) -> &'static str {
-                match self {
-                    $(Self::$variant => $word,)*
-                }
-            }
-
-            pub fn from_name(name: &str) -> Option<Self> {
-                match name {
-                    $($word => Some(Self::$variant),)*
-                    _ => None,
-                }
-            }
-        }
-    };
-}
-use keywords;

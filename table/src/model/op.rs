@@ -6,6 +6,7 @@ use super::{
 };
 use crate::{StageSet, Version};
 
+/// An operation of DXIL. IR calls it as `dx.op.<class>.<overload>(i32 opcode, operands...)`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Op {
     pub name: Text,
@@ -51,6 +52,11 @@ impl Op {
         core::iter::once(&*self.name).chain(self.aliases.iter().map(|alias| &**alias))
     }
 
+    /// The types of the operands, and then that of the result.
+    pub fn types(&self) -> impl Iterator<Item = Type> + Clone {
+        self.params.iter().map(|param| param.ty).chain([self.result])
+    }
+
     pub fn has(&self, flag: OpFlag) -> bool {
         self.flags.contains(&flag)
     }
@@ -84,6 +90,7 @@ keywords! {
 }
 
 keywords! {
+    /// A property of an op that compilers ask about.
     OpFlag {
         /// The `noduplicate` attribute.
         NoDuplicate "noduplicate",
@@ -129,6 +136,7 @@ pub struct Reserved {
     pub opcode: u32,
 }
 
+/// The named values of an operand.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Enum {
     pub name: Text,
@@ -151,12 +159,16 @@ impl Enum {
 
     /// Whether an operand may have this value.
     pub fn allows(&self, value: u64) -> bool {
-        let mut known = self.values.iter().map(|known| known.value);
         if self.flags {
-            known.fold(value, |left, bits| left & !bits) == 0
+            value & !self.all_bits() == 0
         } else {
-            known.any(|known| known == value)
+            self.values.iter().any(|known| known.value == value)
         }
+    }
+
+    /// Every bit that some value has.
+    pub fn all_bits(&self) -> u64 {
+        self.values.iter().fold(0, |bits, known| bits | known.value)
     }
 
     /// The restrictions that an operand with this value brings.
@@ -189,6 +201,7 @@ pub struct Need {
     pub stages: StageSet,
 }
 
+/// A named struct that ops take or yield, such as `Handle` or `ResRet<T>`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Struct {
     pub name: Text,
@@ -203,6 +216,7 @@ impl Struct {
     }
 }
 
+/// The fields that a struct has for some of its type arguments.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct StructForm {
     /// The name in IR, without `%`. `{T}` stands for the suffix of the type argument.

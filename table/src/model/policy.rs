@@ -1,9 +1,14 @@
 //! Each target's library-call policy: which functions it lacks, and which have native forms.
+//!
+//! For example, DXIL has no C library, so an optimiser must not turn `llvm.cos` into `cosf`. AMD's
+//! OpenCL library has `cos`, and a faster and less exact `native_cos`.
 
 use alloc::format;
 use alloc::string::String;
+use alloc::vec::Vec;
 
 use super::{List, Text};
+use crate::text::split_counted;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Policy {
@@ -23,6 +28,13 @@ pub struct Header {
     pub suffixes: List<Text>,
     /// In order of name, each with the intrinsic to use instead, without `llvm.`.
     pub functions: List<(Text, Option<Text>)>,
+}
+
+impl Header {
+    /// The empty suffix, and then the others.
+    fn all_suffixes(&self) -> impl Iterator<Item = &str> {
+        core::iter::once("").chain(self.suffixes.iter().map(|suffix| &**suffix))
+    }
 }
 
 /// An OpenCL function of the target's library, with its faster and less exact form.
@@ -46,24 +58,32 @@ pub enum Replacement {
 impl Policy {
     /// The header of a function that the target lacks, and the intrinsic to use instead.
     pub fn missing_function(&self, symbol: &str) -> Option<(&Header, Option<&str>)> {
-        self.missing.iter().find_map(|header| {
-            let stems = header.suffixes.iter().filter_map(|suffix| symbol.strip_suffix(&**suffix));
-            let find = |stem| header.functions.binary_search_by_key(&stem, |known| &*known.0).ok();
-            let at = core::iter::once(symbol).chain(stems).find_map(find)?;
-            Some((header, header.functions[at].1.as_deref()))
-        })
+        for header in self.missing.iter() {
+            for stem in header.all_suffixes().filter_map(|suffix| symbol.strip_suffix(suffix)) {
+                if let Ok(index) = header.functions.binary_search_by_key(&stem, |(name, _)| name) {
+                    let (_, intrinsic) = &header.functions[index];
+                    return Some((header, intrinsic.as_deref()));
+                }
+            }
+        }
+        None
     }
 
     /// Every function that the target lacks, with its header and the intrinsic to use instead.
     pub fn missing_functions(&self) -> impl Iterator<Item = (String, &str, Option<&str>)> {
-        self.missing.iter().flat_map(|header| {
-            let suffixes = core::iter::once("").chain(header.suffixes.iter().map(|text| &**text));
-            suffixes.flat_map(move |suffix| {
-                header.functions.iter().map(move |(stem, intrinsic)| {
-                    (format!("{stem}{suffix}"), &*header.name, intrinsic.as_deref())
-                })
-            })
-        })
+        let mut functions = Vec::new();
+        for header in self.missing.iter() {
+            for suffix in header.all_suffixes() {
+                for (stem, intrinsic) in header.functions.iter() {
+                    functions.push((
+                        format!("{stem}{suffix}"),
+                        &*header.name,
+                        intrinsic.as_deref(),
+                    ));
+                }
+            }
+        }
+        functions.into_iter()
     }
 
     pub fn native_form(&self, function: &str) -> Option<&NativeForm> {
@@ -73,8 +93,10 @@ impl Policy {
     /// The names in source code of the functions that the target's library has.
     pub fn available(&self) -> impl Iterator<Item = &str> {
         self.native.iter().flat_map(|form| {
-            let native =
-                if let Replacement::Call(name) = &form.replacement { Some(&**name) } else { None };
+            let native = match &form.replacement {
+                Replacement::Call(name) => Some(&**name),
+                Replacement::Split(..) => None,
+            };
             core::iter::once(&*form.function).chain(native)
         })
     }
@@ -87,7 +109,9 @@ pub fn mangled_prefix(name: &str) -> String {
 
 /// Splits an overload's symbol, such as `_Z3cosf`, into the name and the codes of its operands.
 pub fn split_mangled(symbol: &str) -> Option<(&str, &str)> {
-    let rest = symbol.strip_prefix("_Z").filter(|rest| !rest.starts_with('0'))?;
-    let (length, rest) = rest.split_at(rest.find(|c: char| !c.is_ascii_digit())?);
-    rest.split_at_checked(length.parse().ok()?).filter(|(_, codes)| !codes.is_empty())
+    let (name, codes) = split_counted(symbol.strip_prefix("_Z")?)?;
+    if codes.is_empty() {
+        return None;
+    }
+    Some((name, codes))
 }

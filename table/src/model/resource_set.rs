@@ -34,7 +34,7 @@ impl ResourceSet {
         all.filter(|&resource| self.contains(resource))
     }
 
-    /// Whether it is the set that a class or a kind stands for by itself.
+    /// Whether it has the name of a class or a kind. Such a set needs no entry in a table.
     pub fn is_implied(&self, table: &Table) -> bool {
         RegisterClass::from_name(&self.name).is_some()
             || table.resource_kind_named(&self.name).is_some()

@@ -1,5 +1,5 @@
 //! What an operand of an op is for. Code finds operands by their roles, so that their names and
-//! positions are the table's business alone.
+//! positions are written only in the table.
 
 use super::{Op, keywords};
 

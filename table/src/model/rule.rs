@@ -51,8 +51,12 @@ impl Default for Rule {
 impl Rule {
     /// Whether the rule is written for scalars, and so applies to each lane of vectors.
     pub fn is_lanewise(&self) -> bool {
-        let mut types = self.params.iter().map(|param| &param.ty).chain(&*self.results);
-        types.all(|ty| matches!(ty, Type::Scalar(_) | Type::Var(_)))
+        self.types().all(Type::is_scalar_or_var)
+    }
+
+    /// The types of the operands, and then those of the results.
+    pub fn types(&self) -> impl Iterator<Item = Type> + Clone {
+        self.params.iter().map(|param| param.ty).chain(self.results.iter().copied())
     }
 
     pub fn has_derived_lengths(&self) -> bool {
@@ -74,7 +78,7 @@ impl Rule {
     /// The ops that the body names itself, with repeats.
     pub fn ops(&self) -> impl Iterator<Item = OpId> {
         let listed = if let Body::Native(_, ops) = &self.body { &**ops } else { &[] };
-        let called = self.nodes().filter_map(|node| match node {
+        let called = self.nodes().iter().filter_map(|node| match node {
             Node::Op(op, ..) => Some(*op),
             _ => None,
         });
@@ -83,17 +87,22 @@ impl Rule {
 
     /// The intrinsics that the body calls, with repeats.
     pub fn callees(&self) -> impl Iterator<Item = &str> {
-        self.nodes().filter_map(|node| match node {
+        self.nodes().iter().filter_map(|node| match node {
             Node::Rule(name, _) => Some(&**name),
             _ => None,
         })
     }
 
-    fn nodes(&self) -> impl Iterator<Item = &Node> {
-        self.formula().into_iter().flat_map(|formula| formula.nodes.iter())
+    /// The nodes of the formula. There are none if the body is no formula.
+    pub fn nodes(&self) -> &[Node] {
+        match self.formula() {
+            Some(formula) => &formula.nodes,
+            None => &[],
+        }
     }
 }
 
+/// What a call that matches a rule becomes.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Body {
     /// An op's `from` entry. The formula is one call whose operands are `Local`s in order and
@@ -122,6 +131,7 @@ impl Formula {
     }
 }
 
+/// One operation of a formula.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Node {
     /// A number that takes its type from where it is used.
@@ -130,7 +140,8 @@ pub enum Node {
     Bool(bool),
     Undef,
     Enum(EnumId, u64),
-    /// An operand, or after those a name bound by `let` or a closure, by its depth.
+    /// A named value. The operands count from 0, and the names that `let`s and closures bind
+    /// around this node follow them, from the outermost.
     Local(u16),
     /// The value of a length variable.
     Len(u8),
@@ -142,7 +153,7 @@ pub enum Node {
     Typed(NodeId, TypeExpr),
     Neg(NodeId),
     Not(NodeId),
-    /// The integer operation, which for floats stands for its counterpart.
+    /// On floats, `Add`, `Sub` and `Mul` stand for `FAdd`, `FSub` and `FMul`.
     Binary(BinaryOp, NodeId, NodeId),
     Compare(Predicate, NodeId, NodeId),
     /// Without a type, the target comes from where the cast is used.
@@ -205,6 +216,7 @@ pub enum TypeExpr {
 }
 
 keywords! {
+    /// What a formula can ask of a type, as in `T::BITS`.
     Property {
         Bits "BITS",
         /// The least signed integer.

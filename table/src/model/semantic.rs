@@ -73,6 +73,7 @@ keywords! {
     }
 }
 
+/// A system value such as `SV_Position`, or the one entry that stands for the user's own semantics.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Semantic {
     pub name: Text,
@@ -121,7 +122,7 @@ impl Semantic {
 
     pub fn part_value(&self, domain: Option<u8>, row: usize) -> u32 {
         let fits = |value: &&PartValue| value.domain.is_none() || value.domain == domain;
-        let rows = self.part_values.iter().find(fits).map_or(&[][..], |value| &value.rows);
+        let Some(PartValue { rows, .. }) = self.part_values.iter().find(fits) else { return 0 };
         rows.get(row).or(rows.last()).copied().unwrap_or(0)
     }
 
@@ -133,8 +134,10 @@ impl Semantic {
             let uses = self.uses.iter().filter(move |known| known.interpretation == wanted);
             uses.map(|known| known.point)
         };
-        let all = Interpretation::ALL.iter().copied();
-        all.filter(move |&it| points(it).next().is_some()).map(move |it| (it, points(it)))
+        Interpretation::ALL
+            .iter()
+            .filter(move |&&interpretation| points(interpretation).next().is_some())
+            .map(move |&interpretation| (interpretation, points(interpretation)))
     }
 }
 
@@ -144,7 +147,8 @@ impl Table {
     /// starts with `SV_` and is no system value.
     pub fn semantic(&self, name: &str) -> Option<&Semantic> {
         let prefix = name.get(..Semantic::PREFIX.len());
-        let is_system_value = prefix.is_some_and(|it| it.eq_ignore_ascii_case(Semantic::PREFIX));
+        let is_system_value =
+            prefix.is_some_and(|prefix| prefix.eq_ignore_ascii_case(Semantic::PREFIX));
         let wanted = if is_system_value { name } else { "" };
         self.semantics.iter().find(|semantic| semantic.hlsl.eq_ignore_ascii_case(wanted))
     }

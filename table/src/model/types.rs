@@ -1,13 +1,15 @@
 //! Types: the patterns in signatures, the sets that their variables range over, and the
 //! concrete types of a call.
 
+use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
-use core::fmt::{self, Write};
+use core::fmt;
 
 use super::{
     DerivedLength, EnumId, List, ResourceFacts, ResourceSetId, Role, StructId, Text, Timeline,
 };
+use crate::text::{joined, parse_decimal};
 
 /// The most type variables, and the most length variables, of one signature.
 pub const MAX_VARS: usize = 4;
@@ -36,7 +38,7 @@ impl Scalar {
     /// Reads `i32`, `f16` and the like.
     pub fn from_name(name: &str) -> Option<Self> {
         let (kind, digits) = name.split_at_checked(1)?;
-        let bits = digits.parse().ok().filter(|_| !digits.starts_with(['0', '+']))?;
+        let bits = parse_decimal(digits)?;
         match (kind, bits) {
             ("i", 1..=64) => Some(Self::Int(bits)),
             ("f", 16 | 32 | 64) => Some(Self::Float(bits)),
@@ -76,6 +78,7 @@ impl ScalarSet {
     pub const INT: Self = Self::of(&[Scalar::I16, Scalar::I32, Scalar::I64]);
     pub const ANY_INT: Self = Self(u64::MAX as u128);
     pub const ODD_INT: Self = Self::ANY_INT.without(Self::INT);
+    pub const ALL: Self = Self::ANY_INT.union(Self::FLOAT);
     /// The types that can be part of an op's function name.
     pub const OVERLOADS: Self =
         Self::of(&[Scalar::I1, Scalar::I8]).union(Self::INT).union(Self::FLOAT);
@@ -118,25 +121,39 @@ impl ScalarSet {
     }
 
     pub const fn contains(self, scalar: Scalar) -> bool {
-        self.0 >> Self::position(scalar) & 1 != 0
+        self.0 & (1 << Self::position(scalar)) != 0
     }
 
     /// Floats, then integers, each from narrow to wide.
     pub fn iter(self) -> impl Iterator<Item = Scalar> + Clone {
-        let floats = [16, 32, 64].into_iter().map(Scalar::Float);
-        let rests =
-            core::iter::successors(Some(self.0 as u64), |rest| Some(rest & rest.wrapping_sub(1)));
-        let ints = rests
-            .take_while(|&rest| rest != 0)
-            .map(|rest| Scalar::Int(rest.trailing_zeros() as u8 + 1));
-        floats.filter(move |&scalar| self.contains(scalar)).chain(ints)
+        let floats = [Scalar::F16, Scalar::F32, Scalar::F64];
+        let mut widths = self.intersection(Self::ANY_INT).0 as u64;
+        let integers = core::iter::from_fn(move || {
+            if widths == 0 {
+                return None;
+            }
+            let position = widths.trailing_zeros();
+            widths &= !(1 << position);
+            Some(Scalar::Int(position as u8 + 1))
+        });
+        floats.into_iter().filter(move |&float| self.contains(float)).chain(integers)
+    }
+
+    /// The member of a set that has exactly one.
+    pub fn only(self) -> Option<Scalar> {
+        if self.0.count_ones() == 1 { self.iter().next() } else { None }
     }
 
     /// The members as a table would list them, with a name for the long runs of integers.
     pub fn names(self) -> Vec<String> {
-        let long = Self::NAMED[2..].iter().find(|(_, set)| set.without(self).is_empty());
-        let rest = self.without(long.map_or(Self::NONE, |named| named.1));
-        rest.iter().map(|scalar| scalar.to_string()).chain(long.map(|set| set.0.into())).collect()
+        for (name, run) in [("AnyInt", Self::ANY_INT), ("OddInt", Self::ODD_INT)] {
+            if self.intersection(run) == run {
+                let mut names = self.without(run).names();
+                names.push(name.into());
+                return names;
+            }
+        }
+        self.iter().map(|scalar| scalar.to_string()).collect()
     }
 }
 
@@ -197,10 +214,17 @@ impl TypeSet {
 
     /// The members as a table would list them: `f32`, `[f32]`, `udt`, `object`.
     pub fn names(self) -> Vec<String> {
-        let vectors = self.vectors.names().into_iter().map(|name| ["[", &name, "]"].concat());
-        let others = [self.udt.then_some("udt"), self.object.then_some("object")];
-        let others = others.into_iter().flatten().map(String::from);
-        self.scalars.names().into_iter().chain(vectors).chain(others).collect()
+        let mut names = self.scalars.names();
+        for element in self.vectors.names() {
+            names.push(format!("[{element}]"));
+        }
+        if self.udt {
+            names.push("udt".into());
+        }
+        if self.object {
+            names.push("object".into());
+        }
+        names
     }
 }
 
@@ -220,8 +244,13 @@ pub struct TypeVar {
 impl TypeVar {
     /// The scalar that the variable stands for, if it has just one and no vectors.
     pub fn only(&self) -> Option<Scalar> {
-        let (ever, mut scalars) = (self.ever(), self.ever().scalars.iter());
-        scalars.next().filter(|_| scalars.next().is_none() && ever.vectors.is_empty())
+        let types = self.ever();
+        if types.vectors.is_empty() { types.scalars.only() } else { None }
+    }
+
+    /// Whether the variable stands for no scalar in any version.
+    pub fn has_no_scalars(&self) -> bool {
+        self.ever().scalars.is_empty()
     }
 
     /// What the variable stands for in any version.
@@ -257,6 +286,7 @@ pub enum Elem {
     Var(u8),
 }
 
+/// The length of a vector in a signature.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Len {
     Fixed(u16),
@@ -285,6 +315,11 @@ pub enum Type {
 }
 
 impl Type {
+    /// Whether it is a scalar or a variable, with nothing around it.
+    pub fn is_scalar_or_var(self) -> bool {
+        matches!(self, Self::Scalar(_) | Self::Var(_))
+    }
+
     /// The type variable that the type mentions.
     pub fn var(self) -> Option<u8> {
         match self {
@@ -408,15 +443,4 @@ impl fmt::Display for Ty {
             Self::Other(text) => f.write_str(text),
         }
     }
-}
-
-/// The items with commas between them.
-pub fn joined<T: fmt::Display>(items: impl IntoIterator<Item = T>) -> String {
-    let mut text = String::with_capacity(64);
-    for (at, item) in items.into_iter().enumerate() {
-        text += if at == 0 { "" } else { ", " };
-        // Writing to a string cannot fail.
-        let _ = write!(text, "{item}");
-    }
-    text
 }

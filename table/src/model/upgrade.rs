@@ -1,9 +1,8 @@
-//! Lets a table that says nothing about resources lower what it did when Rust knew those facts.
+//! Completes a table that says nothing about resources, so that it can still lower them.
 //!
-//! The first release kept the types of handles, the roles of operands, conditional shader flags
-//! and the validator's rules in its code, so its tables lack them. So do tables imported from
-//! TableGen. These are facts of DXIL rather than choices of a table, which makes it safe to take
-//! them from the built-in one.
+//! Tables written for the first release, and those imported from TableGen, have no types of
+//! handles, roles of operands, conditional shader flags or requirements. These are facts of DXIL
+//! rather than choices of a table, so it is safe to take them from the built-in one.
 
 use alloc::borrow::Cow;
 
@@ -37,7 +36,7 @@ impl Table {
         table.requirements.to_mut().extend_from_slice(&reference.requirements);
         for op in table.ops.to_mut() {
             if let Some(known) = reference.op(op.opcode)
-                && is_called_alike((self, op), (reference, known))
+                && has_same_function((self, op), (reference, known))
             {
                 complete_op(op, known, first_requirement);
             }
@@ -47,7 +46,7 @@ impl Table {
 }
 
 /// Whether two ops have the same functions and operand types, whatever their tables call them.
-fn is_called_alike((table, op): (&Table, &Op), (other_table, other): (&Table, &Op)) -> bool {
+fn has_same_function((table, op): (&Table, &Op), (other_table, other): (&Table, &Op)) -> bool {
     let is_same_type = |ty: Type, other_ty: Type| match (ty, other_ty) {
         (Type::Struct(id, _), Type::Struct(other_id, _)) => {
             table[id].forms[0].ir_name == other_table[other_id].forms[0].ir_name

@@ -106,7 +106,7 @@ fn rule(
         .iter()
         .filter_map(|node| if let Node::Rule(name, _) = node { Some(name) } else { None });
     if callees.into_iter().any(|callee| cx.is_broken(callee)) {
-        return Err(Diagnostic::FOLLOW_ON);
+        return Err(Diagnostic::ALREADY_REPORTED);
     }
     if let Some(marker) = index_marker(&scope.table, &whole, &formula) {
         return Ok((

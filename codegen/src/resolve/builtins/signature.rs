@@ -359,7 +359,7 @@ impl Reader<'_> {
         }
         let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
         Err(match name {
-            _ if self.cx.is_broken(name) => Diagnostic::FOLLOW_ON,
+            _ if self.cx.is_broken(name) => Diagnostic::ALREADY_REPORTED,
             _ if Element::from_name(stem).is_some() => bad_lanes(self.span(syntax)),
             "void" => self
                 .error(syntax, "only the result can be `void`")

@@ -118,7 +118,7 @@ impl Compiler<'_> {
     /// Whether a rule of this name is in the file of `call`, or in an earlier one.
     fn sees_rule(&self, name: &str, call: Span) -> bool {
         let place = self.scope.intrinsic_places.get(name);
-        place.is_some_and(|&place| place < call || self.cx.is_one_file(place, call))
+        place.is_some_and(|&place| place < call || self.cx.are_in_one_file(place, call))
     }
 
     fn operands<const N: usize>(&mut self, call: &CallSyntax<'_>) -> Checked<[NodeId; N]> {

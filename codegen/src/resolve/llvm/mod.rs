@@ -82,11 +82,7 @@ pub(super) fn define(
     if misfits.is_empty() {
         return Ok(backend);
     }
-    Err(misfits
-        .into_iter()
-        .take(MAX_DIAGNOSTICS)
-        .filter_map(|misfit| cx.held_back(misfit))
-        .collect())
+    Err(misfits.into_iter().take(MAX_DIAGNOSTICS).filter_map(|misfit| cx.render(misfit)).collect())
 }
 
 /// An op has several names, so TOML alone does not keep it from being named twice.

@@ -121,7 +121,7 @@ fn selectors(
         Body::Direct(op, formula) if *op == id => formula.nodes.split_last(),
         _ => None,
     });
-    let (_call, operands) = direct.ok_or(Diagnostic::FOLLOW_ON)?;
+    let (_call, operands) = direct.ok_or(Diagnostic::ALREADY_REPORTED)?;
     if operands.iter().all(|node| matches!(node, Node::Local(_))) {
         return Ok(Vec::new());
     }

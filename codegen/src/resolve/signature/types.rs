@@ -77,7 +77,7 @@ impl Signature<'_> {
                 };
                 Param { unsigned, ..plain(ty) }
             }
-            _ if self.cx.is_broken(name) => return Err(Diagnostic::FOLLOW_ON),
+            _ if self.cx.is_broken(name) => return Err(Diagnostic::ALREADY_REPORTED),
             _ => {
                 let generic = ["Imm", "Dyn", "Elem", "Ptr"]
                     .into_iter()

@@ -121,7 +121,7 @@ impl<'w> Walk<'w, '_> {
         if self.path.len() > MAX_CHAIN {
             return Err(too_long());
         }
-        let height = self.intrinsic(callee).ok_or(Diagnostic::FOLLOW_ON)? + 1;
+        let height = self.intrinsic(callee).ok_or(Diagnostic::ALREADY_REPORTED)? + 1;
         if height > MAX_CHAIN {
             return Err(too_long());
         }

@@ -80,7 +80,7 @@ impl Machine<'_> {
         frame: &mut Frame<'_>,
         count: NodeId,
     ) -> Result<usize, FormulaError> {
-        let count = self.known(frame, count)?;
+        let count = self.known_integer(frame, count)?;
         match u16::try_from(count) {
             Ok(count) if count <= MAX_LANES => Ok(count.into()),
             _ => fail(format!("a vector has at most {MAX_LANES} lanes, so it cannot have {count}")),
@@ -113,11 +113,11 @@ impl Machine<'_> {
     ) -> Outcome {
         // A matrix rule reads each lane of its operands often, so a name is not copied whole.
         if let Node::Local(slot) = frame.nodes[usize::from(vector)] {
-            let index = self.known(frame, index)?;
+            let index = self.known_integer(frame, index)?;
             return item_at(frame.locals[usize::from(slot)].items(), index);
         }
         let vector = self.eval(frame, vector, ANY)?;
-        let index = self.known(frame, index)?;
+        let index = self.known_integer(frame, index)?;
         item_at(vector.items(), index)
     }
 
@@ -149,7 +149,7 @@ impl Machine<'_> {
         index: NodeId,
         length: usize,
     ) -> Result<usize, FormulaError> {
-        let index = self.known(frame, index)?;
+        let index = self.known_integer(frame, index)?;
         match usize::try_from(index) {
             Ok(index) if index <= length => Ok(index),
             _ => out_of_range(index, length),

@@ -56,8 +56,9 @@ impl<'t> Machine<'t> {
         }
     }
 
-    /// Makes a step of each constant operand, unless code is wanted. Otherwise the callee's steps
-    /// would fold away, and poison in an arm that `select` passes by would be an error.
+    /// When a formula is only evaluated, this copies each constant operand into a step, so that the
+    /// callee is not folded. Folding refuses a shift by the width, even in an arm of a `select` that
+    /// is not taken, where it should only be poison.
     pub(super) fn hide_constants(&mut self, rule: &Rule, args: &mut [Value]) {
         if self.calls == Calls::Code {
             return;
@@ -71,7 +72,11 @@ impl<'t> Machine<'t> {
 
     fn hide_constant(&mut self, value: &mut Value) {
         match value {
-            Value::Vector(lanes) => lanes.iter_mut().for_each(|lane| self.hide_constant(lane)),
+            Value::Vector(lanes) => {
+                for lane in lanes {
+                    self.hide_constant(lane);
+                }
+            }
             Value::Scalar(operand @ Operand::Const(..), ty) => {
                 let copy = Action::Cast(CastOp::Bitcast);
                 *operand = self.code.push(copy, &[*operand], Ty::Scalar(*ty));
@@ -103,6 +108,7 @@ impl<'t> Machine<'t> {
         if args.len() != count {
             return fail(format!("`{name}` takes {count} operand(s), but gets {}", args.len()));
         }
+        // The exponent of `math.scale` has a type of its own.
         let alike = if primitive == Primitive::Scale { &args[..1] } else { &args[..] };
         let Some(ty) = alike.iter().find_map(Value::elem).or(want.elem()) else {
             return fail(format!("nothing here chooses the type of `{name}`"));

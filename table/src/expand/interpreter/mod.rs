@@ -1,4 +1,11 @@
-//! Walks a formula's nodes. The wanted type flows down, so casts and numbers need not name theirs.
+//! Walks a formula's nodes, and appends the steps that they stand for.
+//!
+//! Each node is evaluated with `want`, the type that its user would like. That is only a hint,
+//! from which a number or a cast takes its type if nothing else gives it one. So in
+//! `Countbits(x) + 1` the `1` is an `i32`, and `zext(x)` needs no `::<i32>` as an op's operand.
+//!
+//! Everything that a `match`, an index or a `fold` depends on must be known now, so the steps have
+//! no control flow.
 
 mod aggregate;
 mod evaluation;
@@ -17,7 +24,7 @@ use super::code::Code;
 use super::error::FormulaError;
 use super::finish;
 use super::step::{Expansion, Operand};
-use super::value::{Value, float_bits};
+use super::value::Value;
 use crate::Version;
 use crate::error::Error;
 use crate::eval::float;
@@ -36,13 +43,15 @@ const MAX_DEPTH: usize = 128;
 /// Stands for "no type is wanted in particular".
 const ANY: &Ty = &Ty::Void;
 
+/// The state of one expansion.
 pub(super) struct Machine<'t> {
     pub table: &'t Table,
     pub version: Version,
     pub calls: Calls,
     pub code: Code,
     pub next_change: Option<Version>,
-    visited: usize,
+    /// The nodes visited and the values copied, which count towards `MAX_WORK`.
+    work: usize,
     depth: usize,
 }
 
@@ -92,7 +101,7 @@ impl Frame<'_> {
 
 impl<'t> Machine<'t> {
     pub fn new(table: &'t Table, version: Version, code: Code) -> Self {
-        Self { table, version, calls: Calls::Code, code, next_change: None, visited: 0, depth: 0 }
+        Self { table, version, calls: Calls::Code, code, next_change: None, work: 0, depth: 0 }
     }
 
     /// The steps that `result` or an effect needs.
@@ -103,8 +112,8 @@ impl<'t> Machine<'t> {
         Expansion { steps, result, next_change: self.next_change }
     }
 
-    /// Notes the first later version for which a choice that the expansion made does not hold.
-    /// It can only be one of `changes`.
+    /// Notes that a choice which the expansion made is right only while `holds` is true of the
+    /// version. `changes` are the versions at which that can stop.
     fn holds_while(
         &mut self,
         changes: impl Iterator<Item = Version>,
@@ -115,11 +124,11 @@ impl<'t> Machine<'t> {
     }
 
     fn eval(&mut self, frame: &mut Frame<'_>, id: NodeId, want: &Ty) -> Outcome {
-        self.visited += 1;
+        self.work += 1;
         self.depth += 1;
         let mut outcome = if self.depth > MAX_DEPTH {
             fail(format!("the expansion nests more than {MAX_DEPTH} deep"))
-        } else if self.visited + self.code.step_count() > MAX_WORK {
+        } else if self.work + self.code.step_count() > MAX_WORK {
             fail(format!("the expansion takes more than {MAX_WORK} steps"))
         } else {
             self.node(frame, id, want)
@@ -141,7 +150,7 @@ impl<'t> Machine<'t> {
             Node::Enum(owner, value) => Ok(Value::Int(value.into(), Some(owner))),
             Node::Local(slot) => {
                 let value = &frame.locals[usize::from(slot)];
-                self.visited += value.scalar_count() / COPIES_PER_STEP;
+                self.work += value.scalar_count() / COPIES_PER_STEP;
                 Ok(value.clone())
             }
             Node::Len(var) => match frame.binding.lens[usize::from(var)] {
@@ -164,17 +173,17 @@ impl<'t> Machine<'t> {
                 })
             }
             Node::Binary(op, a, b) => {
-                let (a, b) = self.pair(frame, a, b, want)?;
+                let (a, b) = self.eval_pair(frame, a, b, want)?;
                 self.each_lane([&a, &b], |code, [a, b]| code.binary(op, a, b, want.elem()))
             }
             Node::Compare(predicate, a, b) => {
-                let (a, b) = self.pair(frame, a, b, ANY)?;
+                let (a, b) = self.eval_pair(frame, a, b, ANY)?;
                 self.each_lane([&a, &b], |code, [a, b]| code.compare(predicate, a, b))
             }
             Node::Cast(op, ty, inner) => self.cast(frame, op, ty, inner, want),
             Node::Select(test, a, b) => {
                 let test = self.eval(frame, test, &Ty::Scalar(Scalar::I1))?;
-                let (a, b) = self.pair(frame, a, b, want)?;
+                let (a, b) = self.eval_pair(frame, a, b, want)?;
                 self.each_lane([&test, &a, &b], |code, [test, a, b]| {
                     code.select(test, a, b, want.elem())
                 })
@@ -208,7 +217,7 @@ impl<'t> Machine<'t> {
             Node::MatchType(ty, ref arms) => {
                 let ty = frame.scalar(ty)?;
                 let arm = arms.iter().find(|(types, _)| types.contains(ty));
-                self.take_arm(frame, arm.map(|arm| arm.1), &ty, want)
+                self.take_arm(frame, arm.map(|&(_, body)| body), &ty, want)
             }
             Node::MatchValue(subject, ref arms) => self.match_value(frame, subject, arms, want),
             Node::Refuse(ref reason) => {
@@ -221,7 +230,7 @@ impl<'t> Machine<'t> {
             }
             Node::CompareExchange(pointer, expected, new) => {
                 let pointer = self.eval(frame, pointer, ANY)?;
-                let (expected, new) = self.pair(frame, expected, new, ANY)?;
+                let (expected, new) = self.eval_pair(frame, expected, new, ANY)?;
                 Ok(self.code.compare_exchange(self.table, &pointer, &expected, &new)?)
             }
         }
@@ -258,7 +267,7 @@ impl<'t> Machine<'t> {
             let arm = arms.iter().find(|&&(low, high, _)| (low..=high).contains(&value));
             arm.map(|&(_, _, body)| body)
         };
-        let value = self.known(frame, subject)?;
+        let value = self.known_integer(frame, subject)?;
         let taken = arm_for(value);
         if taken.is_none()
             && let Node::Field(_, property) = &frame.nodes[usize::from(subject)]
@@ -303,7 +312,7 @@ impl<'t> Machine<'t> {
     }
 
     /// Evaluates a node that must be an integer which is known before the shader runs.
-    fn known(&mut self, frame: &mut Frame<'_>, id: NodeId) -> Result<i128, FormulaError> {
+    fn known_integer(&mut self, frame: &mut Frame<'_>, id: NodeId) -> Result<i128, FormulaError> {
         if let Some(value) = self.eval(frame, id, ANY)?.known_integer() {
             return Ok(value);
         }
@@ -312,8 +321,9 @@ impl<'t> Machine<'t> {
         Err(FormulaError::at(Some(id), error))
     }
 
-    /// Two operands of one type. One that has a type of its own goes first and lends it.
-    fn pair(
+    /// Evaluates two operands of one type. One that has a type goes first, so that the other can
+    /// take it.
+    fn eval_pair(
         &mut self,
         frame: &mut Frame<'_>,
         a: NodeId,
@@ -321,10 +331,14 @@ impl<'t> Machine<'t> {
         want: &Ty,
     ) -> Result<(Value, Value), FormulaError> {
         if frame.needs_type(a) && !frame.needs_type(b) {
-            return self.pair(frame, b, a, want).map(|(b, a)| (a, b));
+            let (b, a) = self.eval_pair(frame, b, a, want)?;
+            return Ok((a, b));
         }
         let a = self.eval(frame, a, want)?;
-        let b = self.eval(frame, b, a.elem().map(Ty::Scalar).as_ref().unwrap_or(want))?;
+        let b = match a.elem() {
+            Some(scalar) => self.eval(frame, b, &Ty::Scalar(scalar))?,
+            None => self.eval(frame, b, want)?,
+        };
         Ok((a, b))
     }
 
@@ -346,8 +360,11 @@ impl<'t> Machine<'t> {
         mut apply: impl FnMut(&mut Code, [&Value; N]) -> Result<Value, Error>,
     ) -> Outcome {
         let Some(count) = lane_count(values)? else { return Ok(apply(&mut self.code, values)?) };
-        let lanes = (0..count).map(|at| apply(&mut self.code, values.map(|value| value.lane(at))));
-        Ok(Value::Vector(lanes.collect::<Result<_, _>>()?))
+        let mut lanes = Vec::with_capacity(count);
+        for index in 0..count {
+            lanes.push(apply(&mut self.code, values.map(|value| value.lane(index)))?);
+        }
+        Ok(Value::Vector(lanes))
     }
 }
 
@@ -359,14 +376,13 @@ fn name_of_value<'t>(table: &'t Table, property: &str, value: i128) -> Option<&'
 }
 
 fn property(ty: Scalar, name: Property) -> Outcome {
-    let float = |value| Value::constant(ty, float_bits(value, ty).unwrap_or_default());
     Ok(match (name, ty) {
         (Property::Bits, _) => Value::Int(ty.bits().into(), None),
         (Property::Min, Scalar::Int(bits)) => Value::constant(ty, 1 << (bits - 1)),
         (Property::Max, Scalar::Int(_)) => Value::constant(ty, ty.mask() >> 1),
         (Property::Mantissa, Scalar::Float(_)) => Value::Int(float::mantissa_bits(ty).into(), None),
-        (Property::Infinity, Scalar::Float(_)) => float(f64::INFINITY),
-        (Property::Nan, Scalar::Float(_)) => float(f64::from_bits(0x7FF8 << 48)),
+        (Property::Infinity, Scalar::Float(_)) => Value::constant(ty, float::infinity(ty)),
+        (Property::Nan, Scalar::Float(_)) => Value::constant(ty, float::quiet_nan(ty)),
         _ => return fail(format!("`{ty}` has no `{}`", name.name())),
     })
 }

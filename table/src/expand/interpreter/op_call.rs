@@ -9,14 +9,14 @@ use crate::error::Error;
 use crate::expand::error::FormulaError;
 use crate::expand::step::{Action, Operand};
 use crate::expand::value::Value;
-use crate::model::{NodeId, Op, OpId, Param, Precision, Ty, Type, TypeArg, joined};
+use crate::model::{NodeId, Op, OpId, Param, Precision, Ty, Type, TypeArg, TypeVar, joined};
 
 /// What the calls for all lanes share.
 struct OpCall<'a> {
     id: OpId,
     /// The overload that the formula names. Empty if it follows from the operands.
     named: &'a [Ty],
-    /// The node of each operand. Empty if a spread keeps them from pairing up.
+    /// The node of each operand, for errors. Empty if a `..v` makes nodes and operands differ.
     nodes: &'a [NodeId],
 }
 
@@ -42,7 +42,7 @@ impl Machine<'_> {
         })?;
         check_count(op, args.len())?;
 
-        let takes_whole_vectors = op.vars.iter().any(|var| var.ever().scalars.is_empty())
+        let takes_whole_vectors = op.vars.iter().any(TypeVar::has_no_scalars)
             || op.params.iter().any(|param| matches!(param.ty, Type::Vector(..)))
             || named.iter().any(|ty| ty.lanes().is_some());
         if takes_whole_vectors {
@@ -92,11 +92,11 @@ impl Machine<'_> {
             || Error::new(format!("`{}` has no overload for {}", op.name, joined(&overload)));
         let mut operands = Vec::with_capacity(args.len());
         for (position, (param, arg)) in op.params.iter().zip(args).enumerate() {
-            let placed = |error| FormulaError::at(call.nodes.get(position).copied(), error);
+            let at_operand = |error| FormulaError::at(call.nodes.get(position).copied(), error);
             let ty = table.instantiate(param.ty, &overload, Precision::Native);
             let ty = ty.ok_or_else(missing)?;
-            operands.extend(self.op_operand(op, param, arg, &ty).map_err(placed)?);
-            check_value(table, self.version, &op.name, param, arg).map_err(placed)?;
+            operands.extend(self.op_operand(op, param, arg, &ty).map_err(at_operand)?);
+            check_value(table, self.version, &op.name, param, arg).map_err(at_operand)?;
         }
         let result = op.result_for(table, &overload, Precision::Native).ok_or_else(missing)?;
         let step = self.code.push(Action::Op(call.id, overload), &operands, result.clone());

@@ -23,10 +23,17 @@ pub(super) fn wanted_type(
         }
         other => other.var()?,
     };
-    let earlier = params.iter().zip(before).map(|(param, value)| (param.ty, value.elem()));
-    let result = result.map(|(pattern, want)| (pattern, want.elem()));
-    let mut sources = earlier.chain(result).filter(|(pattern, _)| pattern.var() == Some(var));
-    sources.find_map(|(_, elem)| elem).map(Ty::Scalar)
+    for (param, value) in params.iter().zip(before) {
+        if param.ty.var() == Some(var)
+            && let Some(scalar) = value.elem()
+        {
+            return Some(Ty::Scalar(scalar));
+        }
+    }
+    match result {
+        Some((pattern, want)) if pattern.var() == Some(var) => want.elem().map(Ty::Scalar),
+        _ => None,
+    }
 }
 
 /// Whether the operand of `owner` may have this value: its constness, range and enum.
@@ -49,7 +56,7 @@ pub(super) fn check_value(
         Type::Scalar(ty) => ty.mask(),
         _ => u64::MAX,
     };
-    // The constant lanes of a vector are not one constant to a rule that is applied lane by lane.
+    // A vector in place of a scalar means one call for each lane, so it is not one constant.
     let is_whole = !matches!((arg, param.ty), (Value::Vector(_), Type::Scalar(_)));
     let value = match arg.known_integer() {
         Some(value) => Constant::Int(value as u64 & mask),

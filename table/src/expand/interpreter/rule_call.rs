@@ -49,7 +49,7 @@ impl Machine<'_> {
         mut args: Vec<Value>,
         result: &Ty,
     ) -> Outcome {
-        // An op's own message is the better one, where the operand goes straight to it.
+        // A direct rule passes its operands straight to an op, whose own message is the better one.
         if !matches!(rule.body, Body::Direct(..)) {
             for (param, arg) in rule.params.iter().zip(&args) {
                 check_value(self.table, self.version, &rule.intrinsic, param, arg)?;
@@ -128,20 +128,27 @@ impl Machine<'_> {
         let version = self.version;
         let calls = self.calls;
         let rules = self.forms_of(name)?;
-        let like = rules.iter().find(|rule| rule.params.len() == args.len()).or(rules.first());
+        // The form is not known yet, so the likeliest one gives the operands their wanted types.
+        let likeliest = rules.iter().find(|rule| rule.params.len() == args.len()).or(rules.first());
         let args = self.list(frame, args, |position, before| {
-            let result = like?.results.first().map(|&ty| (ty, want));
-            wanted_type(&like?.params, position, before, result)
+            let rule = likeliest?;
+            let result = rule.results.first().map(|&ty| (ty, want));
+            wanted_type(&rule.params, position, before, result)
         })?;
 
         let types: Vec<_> = args.iter().map(Value::ty).collect();
+        let depth = self.depth;
+        let work = self.work;
         let attempt = |rule: &Rule, formula: &Formula, binding: &Binding| {
+            // The attempt is made from here, so it has only what is left of the limits.
             let mut machine = Machine::new(table, version, Code::default());
+            machine.depth = depth;
+            machine.work = work;
             machine.calls = calls;
             machine.apply(rule, formula, binding, args.clone(), want).err()
         };
         let (rule, mut binding) = forms::choose(table, rules, &types, None, version)
-            .map_err(|miss| miss.explain(attempt))?;
+            .map_err(|no_match| no_match.explain(attempt))?;
         self.holds_while(version_changes(rule.versions, &rule.vars), |later| {
             binding.is_overload_of(rule, later)
         });
@@ -163,7 +170,7 @@ impl Machine<'_> {
         Ok(with_type(value, &result)?)
     }
 
-    /// Chooses the variables that only the result of a called rule shows.
+    /// Chooses the variables of a called rule that occur only in its result.
     fn choose_result(&self, rule: &Rule, binding: &mut Binding, args: &[Value], want: &Ty) {
         if rule.has_derived_lengths() {
             let known: Vec<StaticValue> = args.iter().map(Value::static_value).collect();
@@ -173,8 +180,7 @@ impl Machine<'_> {
         if let Some(var) = result.var().map(usize::from) {
             let allowed = rule.vars[var].types.at(self.version).scalars;
             let wanted = want.elem().filter(|&ty| allowed.contains(ty));
-            let only = allowed.iter().next().filter(|_| allowed.iter().count() == 1);
-            binding.types[var] = binding.types[var].or(wanted).or(only);
+            binding.types[var] = binding.types[var].or(wanted).or(allowed.only());
         }
         if let Type::Vector(_, Len::Var(var)) = result
             && want.elem().is_some()
