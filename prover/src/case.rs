@@ -1,4 +1,7 @@
 //! The calls that stand for all calls of a rule.
+//!
+//! A case fixes the types, the lengths, the version and the constant operands, so that the rule
+//! has one expansion. Only the other operands are left as inputs.
 
 use dxtab_table::expand::{self, Arg, Binding, Call, Calls, Expansion};
 use dxtab_table::matcher::Constant;
@@ -67,7 +70,7 @@ pub fn types(table: &Table, rule: &Rule, binding: &Binding) -> Option<(Vec<Arg>,
 pub fn cases(table: &Table, rule: &Rule, binding: &Binding, coverage: Coverage) -> Vec<Case> {
     let mut cases = Vec::new();
     for constants in constants(table, rule, binding, coverage) {
-        cases.extend(cases_with(table, rule, *binding, &constants).into_iter().flatten());
+        cases.extend(cases_with(table, rule, *binding, &constants).unwrap_or_default());
     }
     cases
 }
@@ -121,9 +124,10 @@ fn constant_count(table: &Table, rule: &Rule, binding: &Binding) -> u64 {
     count
 }
 
+/// The greatest value that a constant operand may have.
 fn greatest(table: &Table, param: &Param, binding: &Binding) -> u64 {
     if let Some(id) = param.values {
-        return table[id].values.iter().fold(0, |all, each| all | each.value);
+        return table[id].all_bits();
     }
     let ty = binding.instantiate(table, param.ty).and_then(|ty| ty.elem());
     param.max.map_or(ty.map_or(0, Scalar::mask), u64::from)
@@ -151,7 +155,7 @@ fn constants(
                 table[id].values.iter().map(|each| each.value).collect()
             }
             _ if takes_all => (0..=greatest).collect(),
-            _ => telling_values(rule, greatest),
+            _ => edge_values(rule, greatest),
         };
         values.retain(|&value| param.check_value(table, "", Constant::Int(value), target).is_ok());
         let mut longer = Vec::new();
@@ -162,7 +166,7 @@ fn constants(
                 longer.push(list);
             }
         }
-        // An even selection, in the same order.
+        // If there are too many, keep an evenly spread selection.
         let stride = longer.len().div_ceil(limit as usize).max(1);
         lists = longer.into_iter().step_by(stride).collect();
     }
@@ -170,12 +174,12 @@ fn constants(
 }
 
 /// The ends of the range, single bits, and the values that the formula has an arm for.
-fn telling_values(rule: &Rule, greatest: u64) -> Vec<u64> {
+fn edge_values(rule: &Rule, greatest: u64) -> Vec<u64> {
     let mut values = vec![0, 3, greatest];
     values.extend((0..u64::BITS).map(|bit| 1 << bit).filter(|&bit| bit <= 1024));
-    for node in rule.formula().into_iter().flat_map(|formula| formula.nodes.iter()) {
+    for node in rule.nodes() {
         if let Node::MatchValue(_, arms) = node {
-            values.extend(arms.iter().filter_map(|arm| u64::try_from(arm.0).ok()));
+            values.extend(arms.iter().filter_map(|&(low, ..)| u64::try_from(low).ok()));
         }
     }
     values.retain(|&value| value <= greatest);

@@ -18,48 +18,61 @@ const INPUTS: usize = 96;
 /// order of the files.
 pub fn check(table: &Table, origins: &Origins, first_file: usize) -> Vec<Diagnostic> {
     let is_wanted = |span: Span| origins.file_of(span) >= first_file;
-    let mut found = Vec::new();
+    let mut diagnostics = Vec::new();
     for ((_, meaning), origin) in table.meanings.ops.iter().zip(&origins.op_meanings) {
         if is_wanted(origin.whole) {
-            found.extend(check_types(table, origins, meaning, origin).err());
+            if let Err(error) = check_types(table, origins, meaning, origin) {
+                diagnostics.push(error);
+            }
         }
     }
     for (meaning, origin) in table.meanings.intrinsics.iter().zip(&origins.intrinsic_meanings) {
         // The others are expanded beside their rules.
         if is_wanted(origin.whole) && table.rules_named(&meaning.intrinsic).is_empty() {
-            found.extend(check_types(table, origins, meaning, origin).err());
+            if let Err(error) = check_types(table, origins, meaning, origin) {
+                diagnostics.push(error);
+            }
         }
     }
     for example in &origins.examples {
         if is_wanted(example.call.origin.whole) {
-            found.extend(examples::check(table, origins, example).err());
+            if let Err(error) = examples::check(table, origins, example) {
+                diagnostics.push(error);
+            }
         }
     }
     for (op, &span) in table.ops.iter().zip(&origins.ops) {
         if is_wanted(span) {
-            found.extend(lints::of_op(origins, op, span));
+            diagnostics.extend(lints::of_op(origins, op, span));
         }
     }
     for (name, span) in origins.builtins.iter().filter(|(_, span)| is_wanted(*span)) {
         if let Some(builtin) = table.builtin(name) {
-            found.extend(lints::of_builtin(origins, builtin, *span));
+            diagnostics.extend(lints::of_builtin(origins, builtin, *span));
         }
     }
     for (name, span) in origins.unused_lets.iter().filter(|(_, span)| is_wanted(*span)) {
-        found.push(lints::unused_let(origins, name, *span));
+        diagnostics.push(lints::unused_let(origins, name, *span));
     }
     let mut claims = claims(table, origins);
     claims.retain(|claim| is_wanted(claim.origin.signature));
-    let of_claim = |claim: &Claim<'_>| lints::of_claim(claim).into_iter().chain(test(claim).err());
-    found.par_extend(claims.par_iter().flat_map_iter(of_claim));
+    diagnostics.par_extend(claims.par_iter().flat_map_iter(check_claim));
 
     let place = |diagnostic: &Diagnostic| {
         let label = diagnostic.labels.first()?;
         Some((origins.file_named(&label.file), label.line, label.column))
     };
-    found.sort_by_key(place);
-    found.dedup_by(|a, b| a.labels == b.labels && a.message == b.message);
-    found
+    diagnostics.sort_by_key(place);
+    diagnostics.dedup_by(|a, b| a.labels == b.labels && a.message == b.message);
+    diagnostics
+}
+
+fn check_claim(claim: &Claim<'_>) -> Vec<Diagnostic> {
+    let mut diagnostics = lints::of_claim(claim);
+    if let Err(error) = test(claim) {
+        diagnostics.push(error);
+    }
+    diagnostics
 }
 
 /// Expands a meaning for each of its overloads.
@@ -72,7 +85,7 @@ fn check_types(
     let Some(formula) = meaning.formula() else { return Ok(()) };
     for binding in case::bindings(meaning, Coverage::Sample) {
         let Some((args, result)) = case::types(table, meaning, &binding) else { continue };
-        let at = |node, error| {
+        let locate = |node, error| {
             let mut note = format!("in the meaning of `{}`", meaning.intrinsic);
             let choices = show::binding(meaning, &binding);
             if !choices.is_empty() {
@@ -84,9 +97,9 @@ fn check_types(
         let call = Call { args: &args, result: &result, version };
         let expansion =
             expand::expand_formula(table, meaning, formula, &binding, call, Calls::Meaning)
-                .map_err(|error| at(error.node, error.error))?;
+                .map_err(|error| locate(error.node, error.error))?;
         Program::of_meaning(table, &expansion, &args, Denormals::Preserve)
-            .map_err(|error| at(None, error))?;
+            .map_err(|error| locate(None, error))?;
     }
     Ok(())
 }

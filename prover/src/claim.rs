@@ -95,7 +95,7 @@ impl<'t> Claim<'t> {
         Some((meaning, binding, &self.origins.intrinsic_meanings[index]))
     }
 
-    /// A table that leans on the meanings of another was never held to them, so it gets warnings.
+    /// A rule whose meaning is in another file may be older than that meaning, so it gets a warning.
     fn severity(&self, meaning: &FormulaOrigin) -> Severity {
         let is_elsewhere =
             self.origins.file_of(meaning.whole) != self.origins.file_of(self.origin.lower.whole);
@@ -119,11 +119,8 @@ impl<'t> Claim<'t> {
             Calls::Lowering,
         );
         let domain = domain.map_err(|error| {
-            Obstacle::Error(diagnostic_at(
-                self.origins,
-                self.origin.domain.at(error.node),
-                error.error,
-            ))
+            let span = self.origin.domain.at(error.node);
+            Obstacle::Error(diagnostic_at(self.origins, span, error.error))
         })?;
         match Program::of_meaning(self.table, &domain, &case.args, denormals) {
             Ok(program) => Ok(Some(program)),
@@ -133,37 +130,25 @@ impl<'t> Claim<'t> {
 
     /// One comparison, and a second if flushing denormals changes any of its programs.
     pub fn comparisons(&self, case: &Case) -> Result<Vec<Comparison>, Obstacle> {
-        let found = self.meaning(case);
-        let Some((meaning, binding, origin, formula)) =
-            found.and_then(|(meaning, binding, origin)| {
-                Some((meaning, binding, origin, meaning.formula()?))
-            })
-        else {
-            return Err(Obstacle::NoMeaning(format!("`{}` has no `means`", self.name())));
-        };
-        let at = |node, error| {
-            let mut error = diagnostic_at(self.origins, origin.at(node), error).note(format!(
-                "in the meaning of `{}` with {}",
-                self.name(),
-                self.describe(case)
-            ));
+        let no_meaning = || Obstacle::NoMeaning(format!("`{}` has no `means`", self.name()));
+        let (meaning, binding, origin) = self.meaning(case).ok_or_else(no_meaning)?;
+        let formula = meaning.formula().ok_or_else(no_meaning)?;
+        let locate = |node, error| {
+            let note = format!("in the meaning of `{}` with {}", self.name(), self.describe(case));
+            let mut error = diagnostic_at(self.origins, origin.at(node), error).note(note);
             error.severity = self.severity(origin);
             Obstacle::Error(error)
         };
-        let meant = expand::expand_formula(
-            self.table,
-            meaning,
-            formula,
-            &binding,
-            case.call(),
-            Calls::Meaning,
-        )
-        .map_err(|error| at(error.node, error.error))?;
+        let call = case.call();
+        let meant =
+            expand::expand_formula(self.table, meaning, formula, &binding, call, Calls::Meaning)
+                .map_err(|error| locate(error.node, error.error))?;
+
         let closeness = Closeness::of(self.rule.approximate, self.rule.tolerance);
         let mut comparisons: Vec<Comparison> = Vec::new();
         for denormals in [Denormals::Preserve, Denormals::Flush] {
             let meaning = Program::of_meaning(self.table, &meant, &case.args, denormals)
-                .map_err(|error| at(None, error))?;
+                .map_err(|error| locate(None, error))?;
             let lowering = Program::of_code(self.table, &case.lowering, &case.args, denormals)
                 .map_err(|error| Obstacle::NoMeaning(error.message))?;
             let domain = self.domain(case, denormals)?;

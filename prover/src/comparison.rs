@@ -1,4 +1,4 @@
-//! Holds a lowering against its meaning, one input at a time.
+//! Compares a lowering with its meaning, one input at a time.
 
 use std::collections::BTreeMap;
 
@@ -129,15 +129,15 @@ impl Comparison {
     fn allows(&self, meant: &[Value], lowered: &[Value]) -> bool {
         (0..meant.len()).all(|index| {
             let ty = self.meaning.type_of(self.meaning.results[index]);
-            let seen = |value: Value| {
+            let flushed = |value: Value| {
                 if self.flushes(ty) { value.map(|bits| float::flush(bits, ty)) } else { value }
             };
-            self.closeness.allows(seen(meant[index]), seen(lowered[index]), ty)
+            self.closeness.allows(flushed(meant[index]), flushed(lowered[index]), ty)
         })
     }
 
-    /// Whether the lowering computes each result by the very instructions of the meaning. If that
-    /// is one `either`, then one of its two ways will do.
+    /// Whether the lowering computes each result by the same instructions as the meaning. If the
+    /// meaning ends in an `either`, then one of its two operands will do.
     pub fn is_identical(&self) -> bool {
         if !self.lowering.divisions.is_empty() {
             return false;
@@ -163,7 +163,7 @@ fn number_values(program: &Program, numbers: &mut BTreeMap<Instruction, usize>) 
     let mut numbered = Vec::with_capacity(program.instructions.len());
     for instruction in &program.instructions {
         let mut operands: Vec<usize> =
-            instruction.operands.iter().map(|&at| numbered[at]).collect();
+            instruction.operands.iter().map(|&operand| numbered[operand]).collect();
         if matches!(instruction.operator, Operator::Binary(op) if op.is_commutative()) {
             operands.sort_unstable();
         }

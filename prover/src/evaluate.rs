@@ -30,7 +30,7 @@ pub struct Evaluation {
 }
 
 /// A struct of the table as the tuple of its fields.
-fn plain(table: &Table, ty: &Ty) -> Ty {
+fn struct_as_tuple(table: &Table, ty: &Ty) -> Ty {
     match ty {
         Ty::Named(name) => Ty::Tuple(table.struct_fields(name).unwrap_or_default()),
         other => other.clone(),
@@ -48,10 +48,10 @@ impl Evaluator<'_> {
             expand::expand_closed(self.table, &closed.formula, want, self.version, self.calls)
         };
         let mut expanded = expand(want);
-        for usual in [Scalar::I32, Scalar::F32] {
-            if want.is_none() {
-                expanded =
-                    expanded.or_else(|first| expand(Some(&Ty::Scalar(usual))).or(Err(first)));
+        if expanded.is_err() && want.is_none() {
+            let mut attempts = [Scalar::I32, Scalar::F32].into_iter();
+            if let Some(typed) = attempts.find_map(|ty| expand(Some(&Ty::Scalar(ty))).ok()) {
+                expanded = Ok(typed);
             }
         }
         let (expansion, ty) = expanded.map_err(|error| {
@@ -66,7 +66,7 @@ impl Evaluator<'_> {
         let outcomes = program.run(&[]).ok_or_else(|| {
             whole(Error::new(format!("this leaves more than {MAX_OUTCOMES} results open")))
         })?;
-        Ok(Evaluation { ty: plain(self.table, &ty), outcomes, expansion, program })
+        Ok(Evaluation { ty: struct_as_tuple(self.table, &ty), outcomes, expansion, program })
     }
 }
 
@@ -81,15 +81,16 @@ impl Evaluation {
         let trace = self.program.trace(&[]);
         let steps = &self.expansion.steps;
         let type_of = |operand: Operand| match operand {
-            Operand::Step(index) => plain(table, &steps[index as usize].ty),
+            Operand::Step(index) => struct_as_tuple(table, &steps[index as usize].ty),
             Operand::Const(ty, _) | Operand::Undef(ty) => Ty::Scalar(ty),
             Operand::Arg(_) => Ty::Void,
         };
         let text_of = |operand: Operand| {
             let values = match operand {
-                Operand::Step(index) => {
-                    self.program.steps[index as usize].iter().map(|&at| trace[at]).collect()
-                }
+                Operand::Step(index) => self.program.steps[index as usize]
+                    .iter()
+                    .map(|&register| trace[register])
+                    .collect(),
                 Operand::Const(_, bits) => vec![Some(bits)],
                 Operand::Undef(_) | Operand::Arg(_) => vec![None],
             };

@@ -21,7 +21,10 @@ pub(crate) fn check(table: &Table, origins: &Origins, example: &Example) -> Resu
     let by_lowering = Evaluator { calls: Calls::Lowering, ..by_meaning };
     let meant = by_meaning.evaluate(&example.call, None);
     let lowered = by_lowering.evaluate(&example.call, None);
-    let ty = &lowered.as_ref().or_else(|error| meant.as_ref().or(Err(error.clone())))?.ty;
+    let ty = match (&lowered, &meant) {
+        (Ok(evaluation), _) | (_, Ok(evaluation)) => &evaluation.ty,
+        (Err(error), Err(_)) => return Err(error.clone()),
+    };
     let expected = by_meaning.evaluate(&example.expected, Some(ty))?;
     let wrong = |message: String| {
         Err(Diagnostic::error(message).label(origins.label(example.expected.origin.whole, "")))
@@ -49,6 +52,6 @@ pub(crate) fn check(table: &Table, origins: &Origins, example: &Example) -> Resu
 fn matches(expected: &Evaluation, actual: &[Value], closeness: Closeness) -> bool {
     let types = scalars_of(&expected.ty).unwrap_or_default();
     expected.outcomes.iter().any(|expected| {
-        (0..types.len()).all(|at| closeness.allows(expected[at], actual[at], types[at]))
+        (0..types.len()).all(|index| closeness.allows(expected[index], actual[index], types[index]))
     })
 }

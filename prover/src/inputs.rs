@@ -58,15 +58,16 @@ pub fn sample<'p>(
     rows
 }
 
-/// The combinations of the most telling values of each type, as many as `limit` allows.
+/// The combinations of the corner values of each type, as many as `limit` allows.
 fn corners(types: &[Scalar], limit: usize) -> Vec<Vec<u64>> {
-    let fits = |each: &usize| each.checked_pow(types.len() as u32).is_some_and(|all| all <= limit);
-    let each = (1..=CORNERS).rfind(fits).unwrap_or(1);
+    let fits =
+        |per_type: &usize| per_type.checked_pow(types.len() as u32).is_some_and(|all| all <= limit);
+    let per_type = (1..=CORNERS).rfind(fits).unwrap_or(1);
     let mut rows = vec![Vec::new()];
     for &ty in types {
         let mut longer = Vec::new();
         for row in &rows {
-            for &value in &corner_values(ty)[..each] {
+            for &value in &corner_values(ty)[..per_type] {
                 longer.push([&row[..], &[value]].concat());
             }
         }
@@ -77,6 +78,7 @@ fn corners(types: &[Scalar], limit: usize) -> Vec<Vec<u64>> {
 
 const CORNERS: usize = 9;
 
+/// The values that most often show a difference, the likeliest first.
 fn corner_values(ty: Scalar) -> [u64; CORNERS] {
     let sign = float::sign_bit(ty);
     if !ty.is_float() {
@@ -100,6 +102,8 @@ fn corner_values(ty: Scalar) -> [u64; CORNERS] {
     ]
 }
 
+/// The corner values, and the neighbours of both signs of the values at which operators change
+/// their behaviour and of the programs' constants.
 fn edges(ty: Scalar, constants: &[(Scalar, u64)]) -> Vec<u64> {
     let mut centres = Vec::new();
     if ty.is_float() {
@@ -137,6 +141,7 @@ fn edges(ty: Scalar, constants: &[(Scalar, u64)]) -> Vec<u64> {
     edges
 }
 
+/// An edge value, any bits, or a number of an everyday size.
 fn random(rng: &mut Rng, ty: Scalar, edges: &[u64]) -> u64 {
     let bits = match (rng.u8(..6), ty.is_float()) {
         (0 | 1, _) => edges[rng.u32(..edges.len() as u32) as usize],

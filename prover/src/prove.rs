@@ -25,7 +25,7 @@ pub enum Verdict {
     Refuted(Diagnostic),
     /// No input was found on which the lowering is wrong. The text tells why that is no proof.
     Tested(String),
-    /// There is nothing to hold the lowering against, for this reason.
+    /// There is nothing to compare the lowering with, for this reason.
     NoMeaning(String),
 }
 
@@ -148,7 +148,7 @@ impl Prover<'_> {
         }
         let reason = match self.solve(name, goals)? {
             Verdict::Tested(reason) => reason,
-            settled => return Ok(settled),
+            verdict => return Ok(verdict),
         };
         if bits <= MAX_BITS {
             return Ok(self.try_every_input(goals));

@@ -8,10 +8,14 @@ use dxtab_table::model::{Rule, Scalar, Ty};
 pub fn binding(rule: &Rule, binding: &Binding) -> Vec<String> {
     let mut parts = Vec::new();
     for (var, ty) in rule.vars.iter().zip(binding.types) {
-        parts.extend(ty.map(|ty| format!("{} = {ty}", var.name)));
+        if let Some(ty) = ty {
+            parts.push(format!("{} = {ty}", var.name));
+        }
     }
     for (var, length) in rule.lens.iter().zip(binding.lens) {
-        parts.extend(length.map(|length| format!("{} = {length}", var.name)));
+        if let Some(length) = length {
+            parts.push(format!("{} = {length}", var.name));
+        }
     }
     parts
 }

@@ -56,29 +56,41 @@ impl Attribute {
         let (name, rest) = text.split_at(text.find('<').unwrap_or(text.len()));
         let argument = Argument::parse(rest);
         let wrong = |message: String| {
-            ParseError::new(if rest.is_empty() { 0 } else { name.len() }..text.len(), message)
+            let start = if rest.is_empty() { 0 } else { name.len() };
+            ParseError::new(start..text.len(), message)
         };
-        let code = match (own.iter().find(|own| own.0 == name), KNOWN.iter().find(|k| k.0 == name))
-        {
-            (Some((_, code)), _) => code,
-            (None, Some(&(_, code, example))) if fits(argument.as_ref(), example) => code,
-            (None, Some((_, _, ""))) => return Err(wrong(format!("`{name}` takes no argument"))),
-            (None, Some((_, _, example))) => {
-                return Err(wrong(format!("`{name}` is written as in `{name}{example}`")));
+        let code = if let Some((_, code)) = own.iter().find(|(own, _)| own == name) {
+            code
+        } else {
+            let Some(&(_, code, example)) = KNOWN.iter().find(|&&(known, ..)| known == name) else {
+                return Err(unknown(name, own));
+            };
+            if !fits(argument.as_ref(), example) {
+                return Err(wrong(match example {
+                    "" => format!("`{name}` takes no argument"),
+                    _ => format!("`{name}` is written as in `{name}{example}`"),
+                }));
             }
-            (None, None) => return Err(unknown(name, own)),
+            code
         };
-        let malformed = || wrong("an attribute's argument is written `<3>` or `<[2, 3]>`".into());
-        Ok(Self { name: name.into(), code: code.into(), argument: argument.ok_or_else(malformed)? })
+        let Some(argument) = argument else {
+            return Err(wrong("an attribute's argument is written `<3>` or `<[2, 3]>`".into()));
+        };
+        Ok(Self { name: name.into(), code: code.into(), argument })
     }
 
     /// The name of clang's attribute that has this code and such an argument.
     pub(crate) fn known_name(code: &str, argument: &Argument) -> Option<&'static str> {
-        KNOWN.iter().find(|known| known.1 == code && fits(Some(argument), known.2)).map(|k| k.0)
+        for &(name, known_code, example) in KNOWN {
+            if known_code == code && fits(Some(argument), example) {
+                return Some(name);
+            }
+        }
+        None
     }
 
     pub(crate) fn is_known_name(name: &str) -> bool {
-        KNOWN.iter().any(|known| known.0 == name)
+        KNOWN.iter().any(|&(known, ..)| known == name)
     }
 
     /// As a table spells it.
@@ -102,15 +114,17 @@ impl Attribute {
     /// The attributes that an earlier one makes needless, by index and with the reason.
     pub(crate) fn clashes(all: &[Self]) -> impl Iterator<Item = (usize, String)> {
         let mut seen = FxHashSet::default();
-        all.iter().enumerate().filter_map(move |(at, attribute)| {
+        let mut clashes = Vec::new();
+        for (index, attribute) in all.iter().enumerate() {
             let spelling = attribute.spelling();
+            let is_const_or_pure = spelling == "Const" || spelling == "Pure";
             if !seen.insert(spelling.clone()) {
-                return Some((at, format!("`{spelling}` is listed twice")));
+                clashes.push((index, format!("`{spelling}` is listed twice")));
+            } else if is_const_or_pure && seen.contains("Const") && seen.contains("Pure") {
+                clashes.push((index, "`Const` implies `Pure`".into()));
             }
-            let both = ["Const", "Pure"];
-            let clash = both.contains(&&*spelling) && both.iter().all(|name| seen.contains(*name));
-            clash.then(|| (at, "`Const` implies `Pure`".into()))
-        })
+        }
+        clashes.into_iter()
     }
 }
 
@@ -139,10 +153,10 @@ fn list(indices: &[i64], separator: &str) -> String {
 }
 
 fn unknown(name: &str, own: &[(String, String)]) -> ParseError {
-    let names = KNOWN.iter().map(|known| known.0).chain(own.iter().map(|own| &*own.0));
-    let help = nearest(name, names).map_or_else(
-        || "an attribute that is new in clang is declared in `[clang.attributes]`".into(),
-        |nearest| format!("did you mean `{nearest}`?"),
-    );
+    let built_in = KNOWN.iter().map(|&(name, ..)| name);
+    let help = match nearest(name, built_in.chain(own.iter().map(|(name, _)| name.as_str()))) {
+        Some(nearest) => format!("did you mean `{nearest}`?"),
+        None => "an attribute that is new in clang is declared in `[clang.attributes]`".into(),
+    };
     ParseError::new(0..name.len(), format!("unknown attribute `{name}`")).help(help)
 }

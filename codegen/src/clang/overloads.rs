@@ -59,7 +59,8 @@ impl Shape {
             "scalar" => vec![Self::Scalar],
             "vectors" => (2..=4).map(Self::Vector).collect(),
             "matrices" => {
-                let all = (1..=4).flat_map(|rows| (1..=4).map(move |it| Self::Matrix(rows, it)));
+                let all = (1..=4)
+                    .flat_map(|rows| (1..=4).map(move |columns| Self::Matrix(rows, columns)));
                 all.filter(|&shape| shape != Self::Matrix(1, 1)).collect()
             }
             _ => vec![match word.split_once('x') {
@@ -80,26 +81,24 @@ pub(crate) struct Pattern {
 impl Pattern {
     /// Reads `T`, `Elem<T>`, `Elem<T>4`, `boolN`, `float4`, `uint` or `void`.
     pub(crate) fn parse(text: &str) -> Option<Self> {
-        let (element, shape) = match text {
-            "T" => (None, None),
-            "void" => (Some("void"), Some(Shape::Scalar)),
-            _ => {
-                let fitting = ELEMENTS
-                    .into_iter()
-                    .chain([VARYING_ELEMENT])
-                    .filter(|element| text.starts_with(element));
-                let element = fitting.max_by_key(|element| element.len())?;
-                let shape = match &text[element.len()..] {
-                    "" => Some(Shape::Scalar),
-                    "N" => None,
-                    size if size.starts_with(char::is_numeric) => {
-                        Some(*Shape::parse(size)?.first()?)
-                    }
-                    _ => return None,
-                };
-                (Some(element).filter(|&element| element != VARYING_ELEMENT), shape)
-            }
+        match text {
+            "T" => return Some(Self { element: None, shape: None }),
+            "void" => return Some(Self { element: Some("void"), shape: Some(Shape::Scalar) }),
+            _ => {}
+        }
+        // `int16_t` also starts with `int`, so the longest name wins.
+        let element = ELEMENTS
+            .into_iter()
+            .chain([VARYING_ELEMENT])
+            .filter(|element| text.starts_with(element))
+            .max_by_key(|element| element.len())?;
+        let shape = match &text[element.len()..] {
+            "" => Some(Shape::Scalar),
+            "N" => None,
+            size if size.starts_with(char::is_numeric) => Some(*Shape::parse(size)?.first()?),
+            _ => return None,
         };
+        let element = if element == VARYING_ELEMENT { None } else { Some(element) };
         Some(Self { element, shape })
     }
 

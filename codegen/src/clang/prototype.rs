@@ -64,7 +64,8 @@ const SHADER_TYPES: &[(&str, &str)] =
 const MAX_LANES: u32 = (1 << 29) - 1;
 
 fn code_of(words: &[(&str, &'static str)], word: &str) -> Option<&'static str> {
-    words.iter().find(|known| known.0 == word).map(|known| known.1)
+    let &(_, code) = words.iter().find(|&&(known, _)| known == word)?;
+    Some(code)
 }
 
 /// What the words of a prototype mean for one builtin.
@@ -82,7 +83,7 @@ pub(crate) struct Dialect<'a> {
 #[derive(Debug, Default)]
 pub(crate) struct Encoded {
     pub code: String,
-    pub slips: Vec<ParseError>,
+    pub oddities: Vec<ParseError>,
 }
 
 impl Dialect<'_> {
@@ -90,7 +91,7 @@ impl Dialect<'_> {
         let mut parser = Parser::new(self, text);
         if parser.token.is_empty() {
             let help = "write the result and the parameters, as in `float(float, int)`";
-            parser.slip(ParseError::new(0..text.len(), "the prototype is empty").help(help));
+            parser.oddity(ParseError::new(0..text.len(), "the prototype is empty").help(help));
         } else {
             parser.function()?;
         }
@@ -136,7 +137,8 @@ impl<'a> Parser<'a> {
             0 => rest.chars().next().map_or(0, char::len_utf8),
             length => length,
         };
-        (self.start, self.token) = (self.text.len() - rest.len(), &rest[..length]);
+        self.start = self.text.len() - rest.len();
+        self.token = &rest[..length];
     }
 
     fn eat(&mut self, token: &str) -> bool {
@@ -159,8 +161,8 @@ impl<'a> Parser<'a> {
         ParseError::new(self.span(), message)
     }
 
-    fn slip(&mut self, error: ParseError) {
-        self.out.slips.push(error);
+    fn oddity(&mut self, error: ParseError) {
+        self.out.oddities.push(error);
     }
 
     fn finish(self) -> Result<Encoded, ParseError> {
@@ -178,12 +180,14 @@ impl<'a> Parser<'a> {
         }
         let params = self.parameters()?;
         let count = params.len();
-        for (at, span) in params.into_iter().enumerate() {
+        for (index, span) in params.into_iter().enumerate() {
             match &self.text[span.clone()] {
                 "void" if count > 1 => {
-                    self.slip(ParseError::new(span, "`void` is a parameter only when alone"))
+                    self.oddity(ParseError::new(span, "`void` is a parameter only when alone"))
                 }
-                "..." if at + 1 < count => self.slip(ParseError::new(span, "`...` must come last")),
+                "..." if index + 1 < count => {
+                    self.oddity(ParseError::new(span, "`...` must come last"))
+                }
                 _ => {}
             }
         }
@@ -204,7 +208,7 @@ impl<'a> Parser<'a> {
                 ")" => break,
                 "," => {
                     if params.is_empty() || comma.is_some() {
-                        self.slip(self.error("a parameter is missing before this comma"));
+                        self.oddity(self.error("a parameter is missing before this comma"));
                     }
                     comma = Some(self.span());
                     self.advance();
@@ -222,7 +226,7 @@ impl<'a> Parser<'a> {
             }
         }
         if let Some(comma) = comma {
-            self.slip(ParseError::new(comma, "a parameter is missing after this comma"));
+            self.oddity(ParseError::new(comma, "a parameter is missing after this comma"));
         }
         self.advance();
         Ok(params)
@@ -231,7 +235,7 @@ impl<'a> Parser<'a> {
     fn missing_comma(&mut self) -> Result<(), ParseError> {
         let error = self.error(format!("expected `,` or `)` before `{}`", self.token));
         if self.text[..self.previous_end].ends_with('>') {
-            self.slip(error.help("put a comma between the parameters"));
+            self.oddity(error.help("put a comma between the parameters"));
             return Ok(());
         }
         Err(error.help("parameters are types without names, with commas between them"))
@@ -253,10 +257,12 @@ impl<'a> Parser<'a> {
     }
 
     fn named_type(&mut self) -> Result<(), ParseError> {
-        let own = self.dialect.types.iter().find(|own| own.0 == self.token).map(|own| &*own.1);
-        let template = self.dialect.template.filter(|_| self.token == "T");
-        let code = template.or(own).or(code_of(TYPES, self.token));
-        self.out.code += code.ok_or_else(|| self.not_a_type())?;
+        let own = self.dialect.types.iter().find(|(name, _)| name == self.token);
+        self.out.code += match (self.dialect.template, own) {
+            (Some(code), _) if self.token == "T" => code,
+            (_, Some((_, code))) => code,
+            _ => code_of(TYPES, self.token).ok_or_else(|| self.not_a_type())?,
+        };
         self.advance();
         Ok(())
     }
@@ -274,15 +280,15 @@ impl<'a> Parser<'a> {
         if !word.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_') {
             let help = "`long`, `signed` and `unsigned` need a type after them, such as `int`";
             let before = self.text[..self.previous_end].rsplit([' ', ',', '(']).next();
-            let prefixed = before.is_some_and(|before| code_of(PREFIXES, before).is_some());
-            return ParseError {
-                help: prefixed.then(|| help.into()),
-                ..self.error("expected a type")
-            };
+            let error = self.error("expected a type");
+            if before.is_some_and(|before| code_of(PREFIXES, before).is_some()) {
+                return error.help(help);
+            }
+            return error;
         }
         let error = self.error(format!("unknown type `{word}`"));
-        let known = [TYPES, PREFIXES, VECTORS].into_iter().flatten().map(|known| known.0);
-        let own = self.dialect.types.iter().map(|own| &*own.0);
+        let known = [TYPES, PREFIXES, VECTORS].into_iter().flatten().map(|&(name, _)| name);
+        let own = self.dialect.types.iter().map(|(name, _)| name.as_str());
         match c_spelling(word).or_else(|| nearest(word, known.chain(own)).map(String::from)) {
             Some(spelling) => error.help(format!("did you mean `{spelling}`?")),
             None => error.help("a type that is new in clang is declared in `[clang.types]`"),
@@ -298,7 +304,7 @@ impl<'a> Parser<'a> {
         }
         let span = self.span();
         if !(1..=MAX_LANES).contains(&self.number("a number of lanes")?) {
-            self.slip(ParseError::new(span, format!("a vector has from 1 to {MAX_LANES} lanes")));
+            self.oddity(ParseError::new(span, format!("a vector has from 1 to {MAX_LANES} lanes")));
         }
         if !self.eat(",") {
             return Err(self.error("expected `,` after the number of lanes").help(help));
@@ -326,7 +332,7 @@ impl<'a> Parser<'a> {
             if self.token == "address_space" {
                 self.address_space()?;
             } else if self.token == ")" && rest.starts_with([')', ',']) {
-                self.slip(self.error("stray `)`, which clang's generator reads as `&`"));
+                self.oddity(self.error("stray `)`, which clang's generator reads as `&`"));
                 self.eat_word(&[(")", "&")]);
             } else if !self.eat_word(QUALIFIERS) && !self.eat_word(&[("*", "*"), ("&", "&")]) {
                 return Ok(());
@@ -337,7 +343,7 @@ impl<'a> Parser<'a> {
     /// The space is written before its pointer, and encoded after it.
     fn address_space(&mut self) -> Result<(), ParseError> {
         let malformed = self.error("an address space is written `address_space<3>*`");
-        let at = self.out.code.len();
+        let start = self.out.code.len();
         self.advance();
         if !self.eat("<") {
             return Err(malformed);
@@ -346,7 +352,7 @@ impl<'a> Parser<'a> {
         if !self.eat(">") || !matches!(self.token, "*" | "&") {
             return Err(malformed);
         }
-        self.out.code.insert_str(at, self.token);
+        self.out.code.insert_str(start, self.token);
         self.advance();
         Ok(())
     }
@@ -357,7 +363,11 @@ fn c_spelling(word: &str) -> Option<String> {
     if let Some(spelling) = code_of(SHADER_TYPES, word) {
         return Some(spelling.into());
     }
-    let (scalar, lanes) = word.split_at(word.strip_suffix(['2', '3', '4'])?.len());
-    let scalar = code_of(SHADER_TYPES, scalar).or(code_of(TYPES, scalar).map(|_| scalar))?;
+    let scalar = word.strip_suffix(['2', '3', '4'])?;
+    let lanes = &word[scalar.len()..];
+    let scalar = match code_of(TYPES, scalar) {
+        Some(_) => scalar,
+        None => code_of(SHADER_TYPES, scalar)?,
+    };
     Some(format!("_ExtVector<{lanes}, {scalar}>"))
 }

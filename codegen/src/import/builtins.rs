@@ -232,7 +232,7 @@ fn documentation(builtin: Record) -> Read<String> {
 /// What `dxtab check` would refuse although TableGen accepts it.
 fn oddities(prototype: &str, attributes: &[Attribute]) -> Vec<String> {
     let dialect = Dialect { template: Some(""), ..Dialect::default() };
-    let slips = dialect.prototype(prototype).map(|encoded| encoded.slips).unwrap_or_default();
+    let slips = dialect.prototype(prototype).map(|encoded| encoded.oddities).unwrap_or_default();
     let clashes = Attribute::clashes(attributes).map(|(_, why)| why);
     let mut all: Vec<_> = slips.into_iter().map(|slip| slip.message).chain(clashes).collect();
     all.dedup();

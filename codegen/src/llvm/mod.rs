@@ -54,7 +54,7 @@ pub(crate) type Rows = Vec<(Release, BTreeSet<String>)>;
 pub(crate) struct Mapping {
     /// Its enumerator in `llvm::Intrinsic`.
     pub intrinsic: String,
-    /// The op's operands. None means the intrinsic's own.
+    /// The op's operands. Empty if they are the intrinsic's own.
     pub operands: Vec<Selector>,
 }
 
@@ -68,8 +68,11 @@ pub(crate) struct Selector {
 impl Selector {
     /// The back end keeps a constant in an `int`, whose bits serve an unsigned one too.
     pub(crate) fn constant(ty: Scalar, value: i128) -> Option<Self> {
-        let unsigned = u32::try_from(value).ok().filter(|_| ty == Scalar::I32);
-        let value = i32::try_from(value).ok().or(unsigned.map(u32::cast_signed))?;
+        let value = match i32::try_from(value) {
+            Ok(value) => value,
+            Err(_) if ty == Scalar::I32 => u32::try_from(value).ok()?.cast_signed(),
+            Err(_) => return None,
+        };
         Some(Self { kind: ty.to_string().to_uppercase(), value })
     }
 

@@ -13,7 +13,9 @@ pub(crate) fn stage_rows(versions: Versions, at: impl Fn(Version) -> StageSet) -
         StageSet::NONE => [REMOVED.into()].into(),
         _ => stages.iter().map(|stage| stage.name().into()).collect(),
     });
-    rows.extend(versions.before.map(|end| (end.into(), [REMOVED.into()].into())));
+    if let Some(end) = versions.before {
+        rows.push((end.into(), [REMOVED.into()].into()));
+    }
     rows
 }
 
@@ -41,16 +43,20 @@ pub(crate) fn attribute_rows(
     since: Version,
     stated: Option<Release>,
 ) -> Rows {
-    let version = stated.or((!set.is_empty()).then(|| since.into()));
-    version.map(|version| (version, set)).into_iter().collect()
+    match stated {
+        Some(version) => vec![(version, set)],
+        None if set.is_empty() => Vec::new(),
+        None => vec![(since.into(), set)],
+    }
 }
 
+/// A row for each version in which the fact changes.
 fn changes<T: Copy + PartialEq>(
     versions: Versions,
     at: impl Fn(Version) -> T,
     names: impl Fn(T) -> BTreeSet<String>,
 ) -> Rows {
     let mut facts: Vec<_> = versions.iter().map(|version| (version, at(version))).collect();
-    facts.dedup_by_key(|fact| fact.1);
+    facts.dedup_by_key(|&mut (_, fact)| fact);
     facts.into_iter().map(|(version, fact)| (version.into(), names(fact))).collect()
 }

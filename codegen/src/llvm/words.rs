@@ -27,11 +27,13 @@ pub(crate) const SCALARS: [(Scalar, &str, &str); 8] = [
 ];
 
 pub(crate) fn type_name(scalar: Scalar) -> Option<&'static str> {
-    SCALARS.iter().find(|known| known.0 == scalar).map(|known| known.1)
+    let &(_, name, _) = SCALARS.iter().find(|&&(known, ..)| known == scalar)?;
+    Some(name)
 }
 
 pub(crate) fn scalar_named(name: &str) -> Option<Scalar> {
-    SCALARS.iter().find(|known| known.1 == name).map(|known| known.0)
+    let &(scalar, ..) = SCALARS.iter().find(|&&(_, known, _)| known == name)?;
+    Some(scalar)
 }
 
 /// The parameter type of a struct, unless `llvm.structs` names another.

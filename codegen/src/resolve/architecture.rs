@@ -3,7 +3,7 @@
 use dxtab_table::model::Text;
 
 use super::names;
-use crate::diagnostic::{Context, Diagnostic};
+use crate::diagnostic::Context;
 use crate::syntax::File;
 
 const DXIL: &str = "dxil";
@@ -15,12 +15,10 @@ pub(super) fn define(cx: &mut Context<'_>, files: &[File]) -> Option<Text> {
     for word in later.iter().filter_map(|file| file.architecture.as_ref()) {
         if word.value != name {
             let message = format!("this table is for `{word}`, but the first is for `{name}`");
-            cx.report(
-                Diagnostic::new(word.span, message).help("give it with `--table`, on its own"),
-            );
+            cx.report(word.error(message).help("give it with `--table`, on its own"));
         }
     }
     let word = first.architecture.as_ref().filter(|word| word.value != DXIL)?;
     cx.ok(names::identifier(word.span, "an architecture", word))?;
-    Some(word.value.clone().into())
+    Some(word.to_text())
 }

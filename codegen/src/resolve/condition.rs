@@ -17,23 +17,23 @@ use super::{enums, sets};
 use crate::diagnostic::{Checked, Context, Diagnostic, Span};
 use crate::syntax::{Located, Word, tokens};
 
-/// It bounds how deep the evaluator recurses.
+/// The deepest nesting of terms, which bounds how deep the evaluator recurses.
 const MAX_DEPTH: usize = 64;
 const FUNCTIONS: [&str; 5] = ["defined", "first", "in_stage", "is", "within"];
 
 /// The type of a term.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Sort {
-    Truth,
+enum TermType {
+    Bool,
     Number,
     Version,
     Kind,
 }
 
-impl Sort {
+impl TermType {
     fn description(self) -> &'static str {
         match self {
-            Self::Truth => "a condition",
+            Self::Bool => "a condition",
             Self::Number => "a number",
             Self::Version => "a version such as \"1.7\"",
             Self::Kind => "a kind of resource",
@@ -52,9 +52,9 @@ pub(super) struct Compiler<'c> {
 
 impl Compiler<'_> {
     pub fn condition(self, text: &Word) -> Checked<Condition> {
-        let (condition, sort) = self.expression(text)?;
-        if sort != Sort::Truth {
-            return Err(wrong_sort(text.span, Sort::Truth, sort));
+        let (condition, ty) = self.expression(text)?;
+        if ty != TermType::Bool {
+            return Err(wrong_type(text.span, TermType::Bool, ty));
         }
         Ok(condition)
     }
@@ -73,7 +73,7 @@ impl Compiler<'_> {
             blanks.push(self.blank(&Located { value, span: self.cx.within(text, range) })?);
             start += length;
         }
-        Ok(Message { text: text.value.clone().into(), blanks: blanks.into() })
+        Ok(Message { text: text.to_text(), blanks: blanks.into() })
     }
 
     fn blank(self, text: &Word) -> Checked<Blank> {
@@ -81,21 +81,21 @@ impl Compiler<'_> {
             "name" => Blank::Name,
             "stage" => Blank::Stage,
             _ => match self.expression(text)? {
-                (value, Sort::Kind) => Blank::Kind(value),
-                (value, Sort::Version) => Blank::Model(value),
-                (value, Sort::Number | Sort::Truth) => Blank::Number(value),
+                (value, TermType::Kind) => Blank::Kind(value),
+                (value, TermType::Version) => Blank::Model(value),
+                (value, TermType::Number | TermType::Bool) => Blank::Number(value),
             },
         })
     }
 
-    fn expression(self, text: &Word) -> Checked<(Condition, Sort)> {
+    fn expression(self, text: &Word) -> Checked<(Condition, TermType)> {
         // No operand's name starts with `_`, so syn can read a role as such a name.
         let for_syn = Located { value: text.replace('@', "_"), span: text.span };
         let syntax: Expr = tokens::parse(self.cx, &for_syn, "condition", |input| input.parse())?;
         let mut builder = Builder { compiler: self, text, terms: Vec::new() };
-        let (_, sort) = builder.expression(&syntax, 0)?;
+        let (_, ty) = builder.expression(&syntax, 0)?;
         let text = super::op::one_line(text).into();
-        Ok((Condition { text, terms: builder.terms.into() }, sort))
+        Ok((Condition { text, terms: builder.terms.into() }, ty))
     }
 }
 
@@ -119,13 +119,14 @@ pub(super) fn roles_of(condition: &Condition) -> impl Iterator<Item = (Role, usi
     })
 }
 
-fn wrong_sort(span: Span, wanted: Sort, found: Sort) -> Diagnostic {
+fn wrong_type(span: Span, wanted: TermType, found: TermType) -> Diagnostic {
     Diagnostic::new(
         span,
         format!("expected {}, found {}", wanted.description(), found.description()),
     )
 }
 
+/// The state of compiling one condition. Each method returns a term with its type.
 struct Builder<'c> {
     compiler: Compiler<'c>,
     text: &'c Word,
@@ -133,31 +134,31 @@ struct Builder<'c> {
 }
 
 impl<'c> Builder<'c> {
-    fn expect(&mut self, syntax: &Expr, wanted: Sort, depth: usize) -> Checked<TermId> {
-        let (id, sort) = self.expression(syntax, depth)?;
-        if sort != wanted {
-            return Err(wrong_sort(self.span(syntax), wanted, sort));
+    fn expect(&mut self, syntax: &Expr, wanted: TermType, depth: usize) -> Checked<TermId> {
+        let (id, ty) = self.expression(syntax, depth)?;
+        if ty != wanted {
+            return Err(wrong_type(self.span(syntax), wanted, ty));
         }
         Ok(id)
     }
 
-    fn expression(&mut self, syntax: &Expr, depth: usize) -> Checked<(TermId, Sort)> {
+    fn expression(&mut self, syntax: &Expr, depth: usize) -> Checked<(TermId, TermType)> {
         if depth == MAX_DEPTH {
             let message = format!("a condition nests at most {MAX_DEPTH} deep");
-            return Err(Diagnostic::new(self.text.span, message));
+            return Err(self.text.error(message));
         }
         let depth = depth + 1;
-        let (term, sort) = match syntax {
+        let (term, ty) = match syntax {
             Expr::Paren(inner) => return self.expression(&inner.expr, depth),
             Expr::Lit(literal) => self.literal(&literal.lit)?,
             Expr::Unary(unary) => match (&unary.op, &*unary.expr) {
                 (UnOp::Not(_), inner) => {
-                    (Term::Not(self.expect(inner, Sort::Truth, depth)?), Sort::Truth)
+                    (Term::Not(self.expect(inner, TermType::Bool, depth)?), TermType::Bool)
                 }
                 (UnOp::Neg(_), Expr::Lit(literal)) => match self.literal(&literal.lit)? {
-                    (Term::Int(number), Sort::Number) => (Term::Int(-number), Sort::Number),
-                    (Term::Float(number), _) => (Term::Float(-number), Sort::Number),
-                    (_, sort) => return Err(wrong_sort(self.span(literal), Sort::Number, sort)),
+                    (Term::Int(number), TermType::Number) => (Term::Int(-number), TermType::Number),
+                    (Term::Float(number), _) => (Term::Float(-number), TermType::Number),
+                    (_, ty) => return Err(wrong_type(self.span(literal), TermType::Number, ty)),
                 },
                 _ => return Err(self.unsupported(syntax)),
             },
@@ -166,88 +167,88 @@ impl<'c> Builder<'c> {
             Expr::Field(field) => self.field(field)?,
             Expr::Path(path) if path.path.segments.len() == 2 => self.qualified(&path.path)?,
             Expr::Path(_) => match self.source(syntax) {
-                "version" => (Term::Version, Sort::Version),
-                "validator" => (Term::Validator, Sort::Version),
-                "native_16_bit" => (Term::Native16Bit, Sort::Truth),
-                _ => (Term::Value(self.operands(syntax)?), Sort::Number),
+                "version" => (Term::Version, TermType::Version),
+                "validator" => (Term::Validator, TermType::Version),
+                "native_16_bit" => (Term::Native16Bit, TermType::Bool),
+                _ => (Term::Value(self.operands(syntax)?), TermType::Number),
             },
-            Expr::Index(_) => (Term::Value(self.operands(syntax)?), Sort::Number),
+            Expr::Index(_) => (Term::Value(self.operands(syntax)?), TermType::Number),
             _ => return Err(self.unsupported(syntax)),
         };
         self.terms.push(term);
-        Ok(((self.terms.len() - 1) as TermId, sort))
+        Ok(((self.terms.len() - 1) as TermId, ty))
     }
 
-    fn literal(&self, literal: &Lit) -> Checked<(Term, Sort)> {
+    fn literal(&self, literal: &Lit) -> Checked<(Term, TermType)> {
         let out_of_range = || self.error(literal, "this number is out of range");
         Ok(match literal {
-            Lit::Bool(truth) => (Term::Bool(truth.value), Sort::Truth),
+            Lit::Bool(truth) => (Term::Bool(truth.value), TermType::Bool),
             Lit::Int(number) => {
-                (Term::Int(number.base10_parse().map_err(|_| out_of_range())?), Sort::Number)
+                (Term::Int(number.base10_parse().map_err(|_| out_of_range())?), TermType::Number)
             }
             Lit::Float(number) => match number.base10_parse::<f64>() {
-                Ok(number) if number.is_finite() => (Term::Float(number), Sort::Number),
+                Ok(number) if number.is_finite() => (Term::Float(number), TermType::Number),
                 _ => return Err(out_of_range()),
             },
             Lit::Str(text) => {
                 let version =
                     sets::version(self.compiler.scope, self.span(literal), &text.value())?;
-                (Term::Int(version.minor().into()), Sort::Version)
+                (Term::Int(version.minor().into()), TermType::Version)
             }
             _ => return Err(self.unsupported(literal)),
         })
     }
 
-    fn binary(&mut self, binary: &syn::ExprBinary, depth: usize) -> Checked<(Term, Sort)> {
+    fn binary(&mut self, binary: &syn::ExprBinary, depth: usize) -> Checked<(Term, TermType)> {
         use TermOperator::{And, Equal, Greater, GreaterOrEqual, Less, LessOrEqual, NotEqual, Or};
         let Some(operator) = TermOperator::from_name(&binary.op.to_token_stream().to_string())
         else {
             return Err(self.unsupported(&binary.op));
         };
-        let (left, left_sort) = self.expression(&binary.left, depth)?;
+        let (left, left_type) = self.expression(&binary.left, depth)?;
         let (wanted, result) = match operator {
-            Or | And => (Sort::Truth, Sort::Truth),
-            Equal | NotEqual => (left_sort, Sort::Truth),
-            Less | LessOrEqual | Greater | GreaterOrEqual if left_sort == Sort::Version => {
-                (Sort::Version, Sort::Truth)
+            Or | And => (TermType::Bool, TermType::Bool),
+            Equal | NotEqual => (left_type, TermType::Bool),
+            Less | LessOrEqual | Greater | GreaterOrEqual if left_type == TermType::Version => {
+                (TermType::Version, TermType::Bool)
             }
-            Less | LessOrEqual | Greater | GreaterOrEqual => (Sort::Number, Sort::Truth),
-            _ => (Sort::Number, Sort::Number),
+            Less | LessOrEqual | Greater | GreaterOrEqual => (TermType::Number, TermType::Bool),
+            _ => (TermType::Number, TermType::Number),
         };
-        if left_sort != wanted {
-            return Err(wrong_sort(self.span(&binary.left), wanted, left_sort));
+        if left_type != wanted {
+            return Err(wrong_type(self.span(&binary.left), wanted, left_type));
         }
         let right = self.expect(&binary.right, wanted, depth)?;
         Ok((Term::Binary(operator, left, right), result))
     }
 
-    fn call(&mut self, call: &syn::ExprCall, depth: usize) -> Checked<(Term, Sort)> {
+    fn call(&mut self, call: &syn::ExprCall, depth: usize) -> Checked<(Term, TermType)> {
         let name = self.source(&call.func);
         let arguments: Vec<&Expr> = call.args.iter().collect();
         if let (Some(test), [operands]) = (OperandTest::from_name(name), &arguments[..]) {
-            return Ok((Term::Test(test, self.operands(operands)?), Sort::Truth));
+            return Ok((Term::Test(test, self.operands(operands)?), TermType::Bool));
         }
         Ok(match (name, &arguments[..]) {
-            ("defined", [operands]) => (Term::Defined(self.operands(operands)?), Sort::Number),
+            ("defined", [operands]) => (Term::Defined(self.operands(operands)?), TermType::Number),
             ("first", [count]) => {
-                (Term::First(self.expect(count, Sort::Number, depth)?), Sort::Number)
+                (Term::First(self.expect(count, TermType::Number, depth)?), TermType::Number)
             }
             ("within", [operands, low, high]) => {
                 let operands = self.operands(operands)?;
-                let low = self.expect(low, Sort::Number, depth)?;
-                let high = self.expect(high, Sort::Number, depth)?;
-                (Term::Within(operands, low, high), Sort::Truth)
+                let low = self.expect(low, TermType::Number, depth)?;
+                let high = self.expect(high, TermType::Number, depth)?;
+                (Term::Within(operands, low, high), TermType::Bool)
             }
             ("is", [handle, kinds @ ..]) if !kinds.is_empty() => {
                 let kinds = kinds.iter().map(|kind| self.kind(kind)).collect::<Checked<_>>()?;
-                (Term::IsKind(self.handle(handle)?, kinds), Sort::Truth)
+                (Term::IsKind(self.handle(handle)?, kinds), TermType::Bool)
             }
             ("in_stage", [_, ..]) => {
                 let mut stages = StageSet::NONE;
                 for argument in arguments {
                     stages = stages.union(self.stages(argument)?);
                 }
-                (Term::InStage(stages), Sort::Truth)
+                (Term::InStage(stages), TermType::Bool)
             }
             _ if FUNCTIONS.contains(&name) || OperandTest::from_name(name).is_some() => {
                 let message = format!("`{name}` cannot take {} arguments", arguments.len());
@@ -260,14 +261,14 @@ impl<'c> Builder<'c> {
         })
     }
 
-    fn field(&self, field: &syn::ExprField) -> Checked<(Term, Sort)> {
+    fn field(&self, field: &syn::ExprField) -> Checked<(Term, TermType)> {
         let member = self.source(&field.member);
         match (self.source(&field.base), member) {
-            ("threads", "x") => return Ok((Term::Threads(0), Sort::Number)),
-            ("threads", "y") => return Ok((Term::Threads(1), Sort::Number)),
-            ("threads", "z") => return Ok((Term::Threads(2), Sort::Number)),
+            ("threads", "x") => return Ok((Term::Threads(0), TermType::Number)),
+            ("threads", "y") => return Ok((Term::Threads(1), TermType::Number)),
+            ("threads", "z") => return Ok((Term::Threads(2), TermType::Number)),
             ("threads", _) => return Err(self.unknown(&field.member, "axis", ["x", "y", "z"])),
-            ("result", "used") => return Ok((Term::UsedFields, Sort::Number)),
+            ("result", "used") => return Ok((Term::UsedFields, TermType::Number)),
             _ => {}
         }
         let handle = self.handle(&field.base)?;
@@ -275,18 +276,20 @@ impl<'c> Builder<'c> {
             let known = Fact::ALL.iter().map(|fact| fact.name());
             return Err(self.unknown(&field.member, "fact of a resource", known));
         };
-        let sort = match fact {
-            Fact::Kind => Sort::Kind,
-            Fact::Coordinates | Fact::Offsets | Fact::Gradients | Fact::Dimensions => Sort::Number,
-            Fact::Components | Fact::ComponentBits | Fact::Format => Sort::Number,
-            Fact::Samples | Fact::Feedback | Fact::Size => Sort::Number,
-            _ => Sort::Truth,
+        let ty = match fact {
+            Fact::Kind => TermType::Kind,
+            Fact::Coordinates | Fact::Offsets | Fact::Gradients | Fact::Dimensions => {
+                TermType::Number
+            }
+            Fact::Components | Fact::ComponentBits | Fact::Format => TermType::Number,
+            Fact::Samples | Fact::Feedback | Fact::Size => TermType::Number,
+            _ => TermType::Bool,
         };
-        Ok((Term::Fact(handle, fact), sort))
+        Ok((Term::Fact(handle, fact), ty))
     }
 
     /// `T::BITS`, or the value of an enum.
-    fn qualified(&self, path: &syn::Path) -> Checked<(Term, Sort)> {
+    fn qualified(&self, path: &syn::Path) -> Checked<(Term, TermType)> {
         let Compiler { scope, op, .. } = self.compiler;
         let owner = self.source(&path.segments[0]);
         let member = self.source(&path.segments[1]);
@@ -295,13 +298,13 @@ impl<'c> Builder<'c> {
             if member != "BITS" {
                 return Err(self.unknown(&path.segments[1], "property", ["BITS"]));
             }
-            return Ok((Term::OverloadBits(var as u8), Sort::Number));
+            return Ok((Term::OverloadBits(var as u8), TermType::Number));
         }
         let Some(&id) = scope.enums.get(owner) else {
             return Err(self.unknown(&path.segments[0], "enum", sorted(scope.enums.keys())));
         };
         let value = enums::value_of(&scope.table[id], self.span(path), member)?;
-        Ok((Term::Int(value.cast_signed()), Sort::Number))
+        Ok((Term::Int(value.cast_signed()), TermType::Number))
     }
 
     /// A name, a role or `operands`, perhaps with an index.

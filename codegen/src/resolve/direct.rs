@@ -1,4 +1,8 @@
-//! An op's `from`: the rule for an intrinsic that is the op itself, with some operands pinned.
+//! An op's `from`: the rule for an intrinsic that is the op itself.
+//!
+//! The entry may *pin* operands, which fixes them to constants. The other operands are those of
+//! the intrinsic, in order. So `from."dx.wave.reduce.sum" = { op = "Sum", sop = "Signed" }` gives
+//! a rule whose formula is `WaveActiveOp(value, Sum, Signed)`.
 
 use dxtab_table::Table;
 use dxtab_table::model::{
@@ -9,7 +13,7 @@ use dxtab_table::model::{
 use super::enums;
 use super::rule_source::RuleSource;
 use super::signature::spell;
-use crate::diagnostic::{Checked, Diagnostic};
+use crate::diagnostic::Checked;
 use crate::syntax::{Located, NameOrNumber, Pins, Word};
 
 pub(super) fn rule(
@@ -19,15 +23,9 @@ pub(super) fn rule(
     pins: &Pins,
 ) -> Checked<(Rule, RuleSource)> {
     let op = &table[id];
-    for (pinned, _) in pins.iter() {
-        let names = op.params.iter().map(|param| &*param.name);
-        if names.clone().all(|name| name != pinned.value) {
-            let message = format!("`{}` has no operand `{pinned}`", op.name);
-            return Err(Diagnostic::new(pinned.span, message).suggest(pinned, names));
-        }
-    }
+    check_pins(op, pins)?;
     let results = plain_results(table, op).ok_or_else(|| {
-        Diagnostic::new(name.span, format!("`{}` has types that `from` cannot pass on", op.name))
+        name.error(format!("`{}` has types that `from` cannot pass on", op.name))
             .help(format!("write a `[rule.\"{name}\"]` with its own `sig`"))
     })?;
     let mut params = Vec::new();
@@ -35,52 +33,58 @@ pub(super) fn rule(
     let mut spans = Vec::new();
     let mut words = Vec::new();
     for param in op.params.iter() {
-        let pin = pins.named(&param.name);
-        spans.push(pin.map_or(name.span, |pin| pin.span));
-        words.push(match pin.map(|pin| &pin.value) {
-            Some(NameOrNumber::Name(name)) => name.clone(),
-            Some(NameOrNumber::Number(number)) => number.to_string(),
-            None => param.name.to_string(),
-        });
-        nodes.push(match pin {
-            Some(pin) => pinned(table, op, param, pin)?,
-            None => {
-                params.push(Param { role: None, ..param.clone() });
-                Node::Local(params.len() as u16 - 1)
-            }
-        });
+        if let Some(pin) = pins.named(&param.name) {
+            nodes.push(pinned(table, op, param, pin)?);
+            spans.push(pin.span);
+            words.push(match &pin.value {
+                NameOrNumber::Name(name) => name.clone(),
+                NameOrNumber::Number(number) => number.to_string(),
+            });
+        } else {
+            nodes.push(Node::Local(params.len() as u16));
+            spans.push(name.span);
+            words.push(param.name.to_string());
+            params.push(Param { role: None, ..param.clone() });
+        }
     }
     for (var, index) in op.vars.iter().zip(0..) {
         let mut types = params.iter().map(|param| &param.ty).chain(&results);
         if !types.any(|ty| ty.var() == Some(index)) {
             let message = format!("with these operands pinned, nothing chooses `{}`", var.name);
-            return Err(Diagnostic::new(name.span, message));
+            return Err(name.error(message));
         }
     }
     let overload = named_overload(op);
-    let names = joined(op.vars.iter().map(|var| &var.name));
-    let callee =
-        if overload.is_empty() { op.name.to_string() } else { format!("{}::<{names}>", op.name) };
+    let mut callee = op.name.to_string();
+    if !overload.is_empty() {
+        callee += &format!("::<{}>", joined(op.vars.iter().map(|var| &var.name)));
+    }
     nodes.push(Node::Op(id, overload.into(), (0..nodes.len() as NodeId).collect()));
     spans.push(pins.first().map_or(name.span, |(_, first)| first.span));
 
     let formula =
         Formula { text: format!("{callee}({})", joined(words)).into(), nodes: nodes.into() };
     let rule = Rule {
-        intrinsic: name.value.clone().into(),
-        doc: "".into(),
+        intrinsic: name.to_text(),
         sig: spell_signature(table, op, &params, &results).into(),
         vars: op.vars.iter().map(scalars_of).collect(),
-        lens: Vec::new().into(),
         params: params.into(),
         results: results.into(),
         versions: op.versions,
         body: Body::Direct(id, formula),
-        domain: None,
-        approximate: false,
-        tolerance: None,
+        ..Rule::default()
     };
     Ok((rule, RuleSource { span: name.span, nodes: spans, domain: Vec::new() }))
+}
+
+fn check_pins(op: &Op, pins: &Pins) -> Checked<()> {
+    for (pinned, _) in pins.iter() {
+        if op.params.iter().all(|param| param.name != pinned.value) {
+            let error = pinned.error(format!("`{}` has no operand `{pinned}`", op.name));
+            return Err(error.suggest(pinned, op.params.iter().map(|param| &*param.name)));
+        }
+    }
+    Ok(())
 }
 
 fn spell_signature(table: &Table, op: &Op, params: &[Param], results: &[Type]) -> String {
@@ -94,35 +98,36 @@ fn spell_signature(table: &Table, op: &Op, params: &[Param], results: &[Type]) -
     format!("({}) -> {result}", joined(operands))
 }
 
-/// The op's overload, if a call must name it because only a struct result shows a variable.
+/// The op's overload, if a call must name it because a variable occurs in a struct result.
 fn named_overload(op: &Op) -> Vec<TypeArg> {
     let Type::Struct(_, Some(_)) = op.result else { return Vec::new() };
     let vars = 0..op.vars.len() as u8;
     vars.map(|var| TypeArg { element: TypeExpr::Var(var), lanes: None }).collect()
 }
 
+/// The constant that an operand is pinned to.
 fn pinned(table: &Table, op: &Op, param: &Param, pin: &Located<NameOrNumber>) -> Checked<Node> {
-    match (&pin.value, param.values) {
-        (&NameOrNumber::Number(number), _) => Ok(Node::Int(number.into())),
-        (NameOrNumber::Name(name), _) if name == "undef" => Ok(Node::Undef),
-        (NameOrNumber::Name(names), Some(id)) if table[id].flags || !names.contains('|') => {
-            let mut values =
-                names.split('|').map(|name| enums::value_of(&table[id], pin.span, name.trim()));
-            values.try_fold(0, |all, value| Ok(all | value?)).map(|value| Node::Enum(id, value))
-        }
-        (NameOrNumber::Name(_), Some(id)) => Err(Diagnostic::new(
-            pin.span,
-            format!("the values of `{}` are not flags, so they do not combine", table[id].name),
-        )),
-        (NameOrNumber::Name(name), None) => Err(Diagnostic::new(
-            pin.span,
-            format!(
-                "operand `{}` of `{}` is not an enum, so `{name}` means nothing",
-                param.name, op.name
-            ),
-        )
-        .help("pin it to a number, or to \"undef\"")),
+    let text = match &pin.value {
+        &NameOrNumber::Number(number) => return Ok(Node::Int(number.into())),
+        NameOrNumber::Name(text) if text == "undef" => return Ok(Node::Undef),
+        NameOrNumber::Name(text) => text,
+    };
+    let Some(id) = param.values else {
+        let operand = format!("operand `{}` of `{}`", param.name, op.name);
+        let error = pin.error(format!("{operand} is not an enum, so `{text}` means nothing"));
+        return Err(error.help("pin it to a number, or to \"undef\""));
+    };
+    let owner = &table[id];
+    if !owner.flags && text.contains('|') {
+        let message =
+            format!("the values of `{}` are not flags, so they do not combine", owner.name);
+        return Err(pin.error(message));
     }
+    let mut value = 0;
+    for name in text.split('|') {
+        value |= enums::value_of(owner, pin.span, name.trim())?;
+    }
+    Ok(Node::Enum(id, value))
 }
 
 /// The op's result as an intrinsic has it: a struct of scalars loses its name. `None` if the
@@ -164,7 +169,7 @@ fn generic_fields(generic: &Struct, op: &Op, var: u8) -> Option<Vec<Type>> {
     fields.collect()
 }
 
-/// A rule for scalars reaches an op's vector overloads by itself.
+/// The variable without its vectors. A rule for scalars is widened to those where they exist.
 fn scalars_of(var: &TypeVar) -> TypeVar {
     let mut sets: Vec<_> =
         var.types.iter().map(|(since, set)| (since, TypeSet::scalars(set.scalars))).collect();

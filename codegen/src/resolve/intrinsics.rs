@@ -1,4 +1,4 @@
-//! Holds the names of intrinsics, and what rules assume of their operands, against LLVM's own list.
+//! Compares the intrinsics of the rules, and what is assumed of their operands, with LLVM's list.
 //!
 //! A table may name intrinsics that LLVM lacks, so only a near miss is an error.
 
@@ -52,17 +52,16 @@ pub(super) fn check_spelling(name: &Word) -> Checked<()> {
     } else {
         return Ok(());
     };
-    Err(Diagnostic::new(name.span, format!("`{name}` is not how tables name an intrinsic"))
-        .help(help))
+    Err(name.error(format!("`{name}` is not how tables name an intrinsic")).help(help))
 }
 
 pub(super) fn check(cx: &mut Context<'_>, table: &Table, files: &[File], sources: &[RuleSource]) {
     let known = declarations();
-    let vouched: Vec<&str> =
+    let declared_new: Vec<&str> =
         files.iter().flat_map(|file| &file.new_intrinsics).map(|name| name.as_str()).collect();
     for (rule, source) in table.rules.iter().zip(sources) {
         let name = &*rule.intrinsic;
-        if vouched.contains(&name) {
+        if declared_new.contains(&name) {
             continue;
         }
         let (error, is_warning) = match (known.get(name), &rule.body) {
@@ -99,7 +98,7 @@ pub(super) fn check(cx: &mut Context<'_>, table: &Table, files: &[File], sources
     }
 }
 
-/// The intrinsic that `name` is a slip for, if there is one.
+/// The intrinsic that `name` is a misspelling of, if there is one.
 fn near_miss(table: &Table, name: &str, known: &Declarations) -> Option<&'static str> {
     let without_suffix = match name.rsplit_once('.') {
         Some((stem, last)) if Ty::from_suffix(last).is_some() => Some(stem),
@@ -116,7 +115,8 @@ fn near_miss(table: &Table, name: &str, known: &Declarations) -> Option<&'static
         is_one_edit && (!name.starts_with("dx.") || table.rules_named(other).is_empty())
     };
     let near = known.iter().filter(|(other, _)| is_near(other));
-    near.min_by_key(|&(&other, declared)| (declared.is_newer, other)).map(|(&other, _)| other)
+    let (&other, _) = near.min_by_key(|&(&other, declared)| (declared.is_newer, other))?;
+    Some(other)
 }
 
 fn misspelling(name: &str, near: &str, span: Span) -> Diagnostic {
@@ -142,7 +142,7 @@ fn check_from(rule: &Rule, op: &str, span: Span, operands: &[&str]) -> Checked<(
     }
     for (operand, param) in operands.iter().zip(rule.params.iter()) {
         let letter = char::from(operand.as_bytes()[0].to_ascii_lowercase());
-        if let Some(takes) = misfit(rule, param, letter) {
+        if let Some(takes) = disjoint_scalars(rule, param, letter) {
             let gives = if letter == 'f' { "floats" } else { "integers" };
             let takes = joined(takes.names());
             return Err(Diagnostic::new(
@@ -158,8 +158,9 @@ fn check_from(rule: &Rule, op: &str, span: Span, operands: &[&str]) -> Checked<(
     Ok(())
 }
 
-/// The scalars that an operand takes, if LLVM passes none of them.
-fn misfit(rule: &Rule, param: &Param, letter: char) -> Option<ScalarSet> {
+/// The scalars that an operand takes, if LLVM passes none of them. `letter` is `f` if LLVM passes
+/// floats, and `i` for integers.
+fn disjoint_scalars(rule: &Rule, param: &Param, letter: char) -> Option<ScalarSet> {
     let takes = match param.ty {
         Type::Scalar(scalar) | Type::Vector(Elem::Scalar(scalar), _) => ScalarSet::of(&[scalar]),
         Type::Var(var) | Type::Vector(Elem::Var(var), _) => {

@@ -41,9 +41,7 @@ impl<'s> Signature<'s> {
                 Type::Var(var) | Type::Vector(Elem::Var(var), _) => binding.types[usize::from(var)],
                 _ => None,
             };
-            let types =
-                rule.params.iter().map(|param| param.ty).chain(rule.results.iter().copied());
-            self.allows(types.map(element))
+            self.allows(rule.types().map(element))
         })
     }
 
@@ -82,7 +80,7 @@ impl fmt::Display for Signature<'_> {
         let mut words: Vec<_> = self.words().collect();
         words.sort_unstable();
         words.dedup();
-        let mut joint = ", where";
+        let mut separator = ", where";
         for word in words {
             let kind = match word.as_bytes()[0] {
                 b'F' => "a float",
@@ -90,8 +88,8 @@ impl fmt::Display for Signature<'_> {
                 b'A' | b'*' => "any type",
                 _ => continue,
             };
-            write!(f, "{joint} {word} is {kind}")?;
-            joint = " and";
+            write!(f, "{separator} {word} is {kind}")?;
+            separator = " and";
         }
         Ok(())
     }

@@ -40,18 +40,18 @@ pub(crate) fn c_identifier(span: Span, name: &str) -> Checked<()> {
         .help("use letters, digits and `_`, and do not start with a digit"))
 }
 
-/// An identifier with a capital first, which keeps it clear of every keyword but one.
+/// An identifier with a capital first, so that it is no keyword of any of the languages.
 pub(crate) fn capitalised(span: Span, what: &str, name: &str) -> Checked<()> {
     identifier(span, what, name)?;
     let error = |why| Diagnostic::new(span, format!("`{name}` cannot name {what}: {why}"));
-    match name {
-        "Self" => Err(error("it is a keyword in Rust")),
-        _ if name.starts_with(|first: char| first.is_ascii_uppercase()) => Ok(()),
-        _ => {
-            Err(error("it must start with a capital")
-                .help(format!("write `{}`", upper_first(name))))
-        }
+    if name == "Self" {
+        return Err(error("it is a keyword in Rust"));
     }
+    if !name.starts_with(|first: char| first.is_ascii_uppercase()) {
+        let help = format!("write `{}`", upper_first(name));
+        return Err(error("it must start with a capital").help(help));
+    }
+    Ok(())
 }
 
 pub(crate) fn type_name(span: Span, what: &str, name: &str) -> Checked<()> {
@@ -75,15 +75,17 @@ pub(crate) fn lower_first(name: &str) -> String {
     first.to_ascii_lowercase() + rest
 }
 
-/// Names that must differ from each other.
+/// Names that must differ from each other, each with its place, by their [`loose_hash`].
 #[derive(Default)]
 pub(crate) struct Namespace(FxHashMap<u64, SmallVec<[(String, Span); 1]>>);
 
-/// A hash that names share if they are alike in snake case. It is much quicker to make than that.
-fn likeness(name: &str) -> u64 {
+/// A hash that ignores case and `_`. Names that are equal in snake case share it, and it is much
+/// quicker to make than the snake case.
+fn loose_hash(name: &str) -> u64 {
     let mut hasher = FxHasher::default();
-    let letters = name.bytes().filter(|&byte| byte != b'_');
-    letters.for_each(|letter| hasher.write_u8(letter.to_ascii_lowercase()));
+    for byte in name.bytes().filter(|&byte| byte != b'_') {
+        hasher.write_u8(byte.to_ascii_lowercase());
+    }
     hasher.finish()
 }
 
@@ -103,7 +105,7 @@ impl Namespace {
 
     pub fn contains(&self, name: &str) -> bool {
         self.0
-            .get(&likeness(name))
+            .get(&loose_hash(name))
             .is_some_and(|alike| alike.iter().any(|(other, _)| other == name))
     }
 
@@ -113,22 +115,20 @@ impl Namespace {
         name: &str,
         clashes: impl Fn(&str) -> bool,
     ) -> Checked<()> {
-        let alike = self.0.entry(likeness(name)).or_default();
+        let alike = self.0.entry(loose_hash(name)).or_default();
         let Some((other, first)) = alike.iter().find(|(other, _)| clashes(other)) else {
             alike.push((name.into(), span));
             return Ok(());
         };
-        Err(if other == name {
-            Diagnostic::new(span, format!("`{name}` is defined twice"))
-                .also(*first, "first defined here")
+        let error = if other == name {
+            let message = format!("`{name}` is defined twice");
+            Diagnostic::new(span, message).also(*first, "first defined here")
         } else {
             let both = name.to_snake_case();
-            Diagnostic::new(
-                span,
-                format!("`{name}` and `{other}` would both be `{both}` in generated code"),
-            )
-            .also(*first, "the other name")
-        }
-        .help("rename one of them"))
+            let message =
+                format!("`{name}` and `{other}` would both be `{both}` in generated code");
+            Diagnostic::new(span, message).also(*first, "the other name")
+        };
+        Err(error.help("rename one of them"))
     }
 }

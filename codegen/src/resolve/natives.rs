@@ -1,6 +1,6 @@
 //! `[native.*]`: what the runtime's lowerings in Rust take, and what they do to memory.
 
-use dxtab_table::model::{Expected, Memory, Native, NativeFacts, NativeSignature, Scalar};
+use dxtab_table::model::{Expected, Native, NativeFacts, NativeSignature, Scalar};
 
 use super::names::Namespace;
 use super::op::one_line;
@@ -22,17 +22,16 @@ pub(super) fn define(cx: &mut Context<'_>, files: &[File]) -> Vec<NativeFacts> {
     let mut natives = Vec::new();
     for (name, entry) in files.iter().flat_map(|file| file.natives.iter()) {
         let facts = taken.claim(name.span, name).and_then(|()| resolve(cx, name, entry));
-        natives.extend(cx.ok(facts));
+        if let Some(facts) = cx.ok(facts) {
+            natives.push(facts);
+        }
     }
     natives
 }
 
 fn resolve(cx: &Context<'_>, name: &Word, entry: &NativeLoweringEntry) -> Checked<NativeFacts> {
     let native = sets::keyword(name, "native lowering", Native::ALL, Native::name)?;
-    let memory = match &entry.memory {
-        Some(word) => sets::keyword(word, "memory effect", Memory::ALL, Memory::name)?,
-        None => Memory::Any,
-    };
+    let memory = sets::memory(entry.memory.as_ref())?;
     let signatures = entry.sigs.iter().map(|text| signature(cx, name, text));
     Ok(NativeFacts {
         native,

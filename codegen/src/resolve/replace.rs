@@ -22,17 +22,14 @@ pub(super) fn remove_replaced(
     for name in files.iter().flat_map(|file| &file.replaceable) {
         let mut index = rules.partition_point(|(rule, _)| *rule.intrinsic < *name.as_str());
         if rules.get(index).is_none_or(|(rule, _)| rule.intrinsic != name.as_str()) {
-            cx.warn(Diagnostic::new(
-                name.span,
-                format!("there is no rule for `{name}` to replace"),
-            ));
+            cx.warn(name.error(format!("there is no rule for `{name}` to replace")));
         }
         while let Some((rule, source)) = rules.get(index)
             && rule.intrinsic == name.as_str()
         {
             let later = rules[index + 1..].iter();
-            let mut rivals = later.take_while(|(other, _)| other.intrinsic == rule.intrinsic);
-            let replacement = rivals.find(|(other, other_source)| {
+            let mut other_forms = later.take_while(|(other, _)| other.intrinsic == rule.intrinsic);
+            let replacement = other_forms.find(|(other, other_source)| {
                 cx.are_in_one_file(name.span, source.span)
                     && !cx.are_in_one_file(source.span, other_source.span)
                     && verify::overlap(table, rule, other)

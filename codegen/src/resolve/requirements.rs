@@ -26,7 +26,7 @@ pub(super) fn define(
             match item {
                 TextOr::Text(name) => {
                     let group = named(cx, &requirements[..shared_count], op, name);
-                    requires.extend(cx.ok(group).into_iter().flatten());
+                    requires.extend(cx.ok(group).unwrap_or_default());
                 }
                 TextOr::Other(entry) => {
                     let requirement = own(cx, scope, op, entry);
@@ -42,6 +42,7 @@ pub(super) fn define(
     scope.table.requirements = requirements.into();
 }
 
+/// The requirements of `[[requirement.*]]`, which several ops can have.
 fn shared(cx: &mut Context<'_>, scope: &Scope<'_>, files: &[File]) -> Vec<Requirement> {
     let mut taken = Namespace::default();
     let mut requirements = Vec::new();
@@ -58,6 +59,7 @@ fn shared(cx: &mut Context<'_>, scope: &Scope<'_>, files: &[File]) -> Vec<Requir
     requirements
 }
 
+/// A requirement that is written in an op's entry.
 fn own(
     cx: &Context<'_>,
     scope: &Scope<'_>,
@@ -65,7 +67,8 @@ fn own(
     entry: &RequirementEntry,
 ) -> Checked<Requirement> {
     if let Some(word) = &entry.scope {
-        return Err(Diagnostic::new(word.span, "an op's own requirement applies to that op alone")
+        return Err(word
+            .error("an op's own requirement applies to that op alone")
             .help("remove `for`, or move this to a `[[requirement.Name]]`"));
     }
     let requirement = resolve(Compiler { cx, scope, op: Some(op) }, "", entry)?;
@@ -88,7 +91,9 @@ fn resolve(compiler: Compiler<'_>, group: &str, entry: &RequirementEntry) -> Che
     };
     if conditions(&requirement).flat_map(roles_of).any(|used| used != (only_role, 1)) {
         let message = format!("this can only ask about `@{}`", only_role.name());
-        return Err(Diagnostic::new(entry.that.span, message)
+        return Err(entry
+            .that
+            .error(message)
             .note("nothing else is sure to be there wherever its `for` applies it"));
     }
     Ok(requirement)
@@ -99,7 +104,7 @@ fn requirement_scope(word: &Word) -> Checked<RequirementScope> {
         return Ok(RequirementScope::Resources);
     }
     word.strip_prefix('@').and_then(Role::from_name).map(RequirementScope::Role).ok_or_else(|| {
-        Diagnostic::new(word.span, format!("a requirement cannot be for `{word}`"))
+        word.error(format!("a requirement cannot be for `{word}`"))
             .help("write a role, such as \"@sampler\", or \"resources\"")
     })
 }
@@ -117,6 +122,7 @@ fn by_role(shared: &[Requirement], op: &Op) -> Vec<RequirementId> {
     ids
 }
 
+/// The requirements of the group that an op's `requires` names.
 fn named(
     cx: &Context<'_>,
     shared: &[Requirement],

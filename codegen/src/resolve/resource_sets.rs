@@ -4,7 +4,7 @@ use dxtab_table::Table;
 use dxtab_table::model::{RegisterClass, ResourceSet};
 
 use super::names::{self, Namespace};
-use crate::diagnostic::{Checked, Context, Diagnostic};
+use crate::diagnostic::{Checked, Context};
 use crate::syntax::{File, Word, Words};
 
 /// The sets of all files, after a set for each kind and each class.
@@ -57,19 +57,13 @@ fn resolve(cx: &Context<'_>, table: &Table, name: &Word, members: &Words) -> Che
             return Err(cx.unknown(member.span, "class or kind of resource", member, known));
         }
     }
-    let set = ResourceSet {
-        name: name.value.clone().into(),
-        classes: classes.into(),
-        kinds: kinds.into(),
-    };
+    let set = ResourceSet { name: name.to_text(), classes: classes.into(), kinds: kinds.into() };
     if set.is_implied(table) {
-        return Err(Diagnostic::new(
-            name.span,
-            format!("`{name}` names a class or a kind already"),
-        ));
+        return Err(name.error(format!("`{name}` names a class or a kind already")));
     }
     if members.is_empty() || set.members(table).next().is_none() {
-        return Err(Diagnostic::new(members.span, format!("no resource is in `{name}`"))
+        return Err(members
+            .error(format!("no resource is in `{name}`"))
             .help("list classes, kinds or both; a resource needs one of each"));
     }
     Ok(set)

@@ -6,7 +6,7 @@ use dxtab_table::model::{Contents, HandleArgument, HandleType, RegisterClass, Re
 use super::names::{self, Namespace};
 use super::scope::Scope;
 use super::{enums, sets};
-use crate::diagnostic::{Checked, Context, Diagnostic};
+use crate::diagnostic::{Checked, Context};
 use crate::syntax::{File, HandleEntry, Located, ResourceEntry, Word};
 
 /// No op has more coordinates, offsets or components of a gradient.
@@ -45,14 +45,13 @@ fn kind(
             .help("`[resource.*]` names its values, so define it"));
     };
     let number = enums::value_of(kinds, name.span, name)?;
-    let number = u8::try_from(number).map_err(|_| {
-        Diagnostic::new(name.span, format!("`{name}` is {number}, but a kind must fit in a byte"))
-    })?;
+    let number = u8::try_from(number)
+        .map_err(|_| name.error(format!("`{name}` is {number}, but a kind must fit in a byte")))?;
     if entry.classes.is_empty() {
-        return Err(Diagnostic::new(entry.classes.span, format!("`{name}` has no class")));
+        return Err(entry.classes.error(format!("`{name}` has no class")));
     }
     Ok(ResourceKindFacts {
-        name: name.value.clone().into(),
+        name: name.to_text(),
         number,
         classes: distinct(&entry.classes, "class", RegisterClass::ALL, RegisterClass::name)?.into(),
         contents: sets::keyword(&entry.contents, "contents", Contents::ALL, Contents::name)?,
@@ -70,7 +69,7 @@ fn count(number: Option<&Located<i64>>) -> Checked<u8> {
     let Some(number) = number else { return Ok(0) };
     match u8::try_from(number.value) {
         Ok(count) if count <= MAX_COUNT => Ok(count),
-        _ => Err(Diagnostic::new(number.span, format!("{number} is not from 0 to {MAX_COUNT}"))),
+        _ => Err(number.error(format!("{number} is not from 0 to {MAX_COUNT}"))),
     }
 }
 
@@ -82,7 +81,7 @@ fn handle(
 ) -> Checked<HandleType> {
     names::identifier(name.span, "a type of handle", &name.replace('.', "_"))?;
     if entry.kinds.is_empty() {
-        return Err(Diagnostic::new(entry.kinds.span, format!("`{name}` has no kind")));
+        return Err(entry.kinds.error(format!("`{name}` has no kind")));
     }
     let mut kinds = Vec::new();
     for word in entry.kinds.iter() {
@@ -98,10 +97,10 @@ fn handle(
     if let Some(rest) = arguments.iter().position(|&argument| argument == HandleArgument::Rest)
         && rest + 1 < arguments.len()
     {
-        return Err(Diagnostic::new(entry.arguments[rest].span, "`..` must be the last argument"));
+        return Err(entry.arguments[rest].error("`..` must be the last argument"));
     }
     Ok(HandleType {
-        name: name.value.clone().into(),
+        name: name.to_text(),
         doc: entry.doc.clone().unwrap_or_default().into(),
         kinds: kinds.into(),
         arguments: arguments.into(),

@@ -3,10 +3,11 @@
 use dxtab_table::model::{Body, Native, Rule, Type};
 
 use super::formula::{Compiled, compile};
+use super::history::History;
 use super::op::{OpSource, one_line, set_maxima};
 use super::rule_source::RuleSource;
 use super::scope::Scope;
-use super::sets::{self, History};
+use super::sets;
 use super::signature::{Kind, Signature};
 use super::{direct, intrinsics, replace};
 use crate::diagnostic::{Checked, Context, Diagnostic, Span};
@@ -20,11 +21,17 @@ pub(super) fn define<'a>(
     files: &'a [File],
     ops: &[OpSource<'a>],
 ) -> Vec<RuleSource> {
-    let direct =
-        ops.iter().flat_map(|op| op.entry.from.0.iter().map(move |(name, pins)| (name, op, pins)));
+    let mut direct = Vec::new();
+    for op in ops {
+        for (name, pins) in &op.entry.from.0 {
+            direct.push((name, op, pins));
+        }
+    }
     let written = files.iter().flat_map(|file| file.rules.iter());
-    let names = direct.clone().map(|(name, ..)| name).chain(written.clone().map(|(name, _)| name));
-    for name in names {
+
+    // A formula may call a rule that is defined after it, so all names come first.
+    let direct_names = direct.iter().map(|&(name, ..)| name);
+    for name in direct_names.chain(written.clone().map(|(name, _)| name)) {
         scope.intrinsics.insert(name);
         scope.intrinsic_places.entry(name).or_insert(name.span);
     }
@@ -58,7 +65,10 @@ pub(super) fn define<'a>(
 
 /// Where messages about one of an intrinsic's forms point.
 pub(super) fn place(name: &Word, forms: &OneOrMany<RuleEntry>, entry: &RuleEntry) -> Span {
-    entry.sig.as_ref().filter(|_| forms.0.len() > 1).unwrap_or(name).span
+    match &entry.sig {
+        Some(sig) if forms.0.len() > 1 => sig.span,
+        _ => name.span,
+    }
 }
 
 pub(super) fn resolve(
@@ -71,21 +81,16 @@ pub(super) fn resolve(
     check_fields(name, span, entry)?;
     let mut source = RuleSource { span, ..RuleSource::default() };
     let mut rule = Rule {
-        intrinsic: name.value.clone().into(),
+        intrinsic: name.to_text(),
         doc: entry.doc.clone().unwrap_or_default().into(),
         sig: entry.sig.as_ref().map(|sig| one_line(sig)).unwrap_or_default().into(),
-        vars: Default::default(),
-        lens: Default::default(),
-        params: Default::default(),
-        results: Default::default(),
         versions: sets::versions(scope, entry.since.as_ref(), entry.before.as_ref())?,
-        body: Body::Refused(
-            entry.refuse.as_ref().map(|reason| reason.value.clone()).unwrap_or_default().into(),
-        ),
-        domain: None,
         approximate: entry.approximate,
-        tolerance: None,
+        ..Rule::default()
     };
+    if let Some(reason) = &entry.refuse {
+        rule.body = Body::Refused(reason.to_text());
+    }
     if let Some(sig) = &entry.sig {
         set_signature(cx, scope, name, sig, entry, &mut rule)?;
     }
@@ -131,14 +136,14 @@ fn set_signature(
         TypeKind::Tuple(fields) => &fields[..],
         _ => std::slice::from_ref(&syntax.result),
     };
-    let results = fields.iter().map(|field| match signature.result(field)?.ty {
-        Type::Void => Err(Diagnostic::new(
-            cx.within(sig, field.range.clone()),
-            "a field of a tuple cannot be void",
-        )),
-        ty => Ok(ty),
-    });
-    rule.results = results.collect::<Checked<Vec<_>>>()?.into();
+    for field in fields {
+        let ty = signature.result(field)?.ty;
+        if ty == Type::Void {
+            let span = cx.within(sig, field.range.clone());
+            return Err(Diagnostic::new(span, "a field of a tuple cannot be void"));
+        }
+        rule.results.to_mut().push(ty);
+    }
     signature.check_all_used()?;
     signature.check_factors(&rule.params)?;
     rule.vars = signature.vars.into();
@@ -155,7 +160,7 @@ fn check_fields(name: &Word, span: Span, entry: &RuleEntry) -> Checked<()> {
     };
     if let Some(second) = bodies.next() {
         let message = "a rule has only one of `lower`, `native` and `refuse`";
-        return Err(Diagnostic::new(second.span, message).also(first.span, "it has this too"));
+        return Err(second.error(message).also(first.span, "it has this too"));
     }
 
     let needs = |span: Span, field: &str| {
@@ -175,7 +180,7 @@ fn check_fields(name: &Word, span: Span, entry: &RuleEntry) -> Checked<()> {
     }
     if let (Some(sig), Some(_)) = (&entry.sig, &entry.native) {
         let message = "a native lowering checks its own operands, so it has no `sig`";
-        return Err(Diagnostic::new(sig.span, message));
+        return Err(sig.error(message));
     }
     Ok(())
 }

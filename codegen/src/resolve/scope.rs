@@ -29,10 +29,10 @@ pub(crate) struct Scope<'a> {
 
 impl Scope<'_> {
     pub fn type_set(&self, name: &str) -> Option<TypeSet> {
-        let built_in = ScalarSet::NAMED.iter().find(|(known, _)| *known == name);
-        built_in
-            .map(|&(_, set)| TypeSet::scalars(set))
-            .or_else(|| self.type_sets.get(name).copied())
+        match ScalarSet::NAMED.iter().find(|(known, _)| *known == name) {
+            Some(&(_, built_in)) => Some(TypeSet::scalars(built_in)),
+            None => self.type_sets.get(name).copied(),
+        }
     }
 
     pub fn type_set_names(&self) -> impl Iterator<Item = &str> {

@@ -1,12 +1,12 @@
 //! `[semantic.*]`: the system values of signatures.
 
+use dxtab_table::Table;
 use dxtab_table::model::{Interpretation, PartValue, Semantic, SemanticUse, SignaturePoint};
-use dxtab_table::{Table, Version};
 
 use super::names::{self, Namespace};
 use super::scope::Scope;
 use super::{enums, sets};
-use crate::diagnostic::{Checked, Context, Diagnostic};
+use crate::diagnostic::{Checked, Context};
 use crate::syntax::{File, SemanticEntry, Word};
 
 pub(super) fn define(cx: &mut Context<'_>, scope: &Scope<'_>, files: &[File]) -> Vec<Semantic> {
@@ -19,7 +19,9 @@ pub(super) fn define(cx: &mut Context<'_>, scope: &Scope<'_>, files: &[File]) ->
             spellings.claim(entry.hlsl.as_ref().unwrap_or(name).span, &spelling)?;
             semantic(cx, scope, name, entry)
         });
-        semantics.extend(cx.ok(semantic));
+        if let Some(semantic) = cx.ok(semantic) {
+            semantics.push(semantic);
+        }
     }
     semantics.sort_by_key(|semantic| semantic.kind);
     semantics
@@ -35,18 +37,19 @@ fn semantic(
     if let Some(hlsl) = &entry.hlsl {
         check_spelling(hlsl)?;
     }
-    if let Some(columns) = entry.columns.as_ref().filter(|it| !(1..=4).contains(&it.value)) {
-        return Err(Diagnostic::new(columns.span, "an element has from 1 to 4 columns"));
+    if let Some(columns) = &entry.columns
+        && !(1..=4).contains(&columns.value)
+    {
+        return Err(columns.error("an element has from 1 to 4 columns"));
     }
-    let since =
-        entry.since.as_ref().map(|since| sets::version(scope, since.span, since)).transpose()?;
+    let since = sets::versions(scope, entry.since.as_ref(), None)?.since;
     let types = entry.types.iter().map(|ty| byte(cx, table, "ComponentType", ty));
     Ok(Semantic {
-        name: name.value.clone().into(),
+        name: name.to_text(),
         kind: byte(cx, table, Semantic::ENUM, name)?,
         doc: entry.doc.clone().unwrap_or_default().into(),
-        hlsl: entry.hlsl.as_ref().map_or(String::new(), |hlsl| hlsl.value.clone()).into(),
-        since: since.unwrap_or(Version::FIRST),
+        hlsl: entry.hlsl.as_ref().map(Word::to_text).unwrap_or_default(),
+        since,
         types: types.collect::<Checked<_>>()?,
         columns: entry.columns.as_ref().map(|columns| columns.value),
         op: entry.op.as_ref().map(|op| scope.op(cx, op.span, op)).transpose()?,
@@ -58,7 +61,7 @@ fn semantic(
 fn check_spelling(hlsl: &Word) -> Checked<()> {
     names::identifier(hlsl.span, "semantic", hlsl)?;
     if !hlsl.starts_with(Semantic::PREFIX) || hlsl.ends_with(|last: char| last.is_ascii_digit()) {
-        let error = Diagnostic::new(hlsl.span, format!("`{hlsl}` is no name for a system value"));
+        let error = hlsl.error(format!("`{hlsl}` is no name for a system value"));
         return Err(error.help("it must start with `SV_`, and digits at its end would be an index"));
     }
     Ok(())
@@ -76,7 +79,7 @@ fn number(cx: &Context<'_>, table: &Table, of: &str, value: &Word) -> Checked<u6
 fn byte(cx: &Context<'_>, table: &Table, of: &str, value: &Word) -> Checked<u8> {
     let number = number(cx, table, of, value)?;
     let message = || format!("`{value}` is {number}, but a signature has a byte for it");
-    u8::try_from(number).map_err(|_| Diagnostic::new(value.span, message()))
+    u8::try_from(number).map_err(|_| value.error(message()))
 }
 
 fn part_values(cx: &Context<'_>, table: &Table, entry: &SemanticEntry) -> Checked<Vec<PartValue>> {
@@ -103,7 +106,7 @@ fn uses(cx: &Context<'_>, table: &Table, entry: &SemanticEntry) -> Checked<Vec<S
         for word in points.iter() {
             let point = point(word)?;
             if uses.iter().any(|known| known.point == point) {
-                return Err(Diagnostic::new(word.span, format!("`{word}` is listed twice")));
+                return Err(word.error(format!("`{word}` is listed twice")));
             }
             uses.push(SemanticUse { point, interpretation, shader_flags: 0 });
         }
@@ -113,7 +116,7 @@ fn uses(cx: &Context<'_>, table: &Table, entry: &SemanticEntry) -> Checked<Vec<S
         for word in points.iter() {
             let point = point(word)?;
             let Some(known) = uses.iter_mut().find(|known| known.point == point) else {
-                return Err(Diagnostic::new(word.span, format!("`at` does not list `{word}`")));
+                return Err(word.error(format!("`at` does not list `{word}`")));
             };
             known.shader_flags |= flag;
         }

@@ -1,12 +1,16 @@
-//! Versions, sets of types and of stages, and how those sets change from version to version.
+//! The small values that entries are made of: keywords, versions, and sets of types and of stages.
+//!
+//! It also defines the names of `[types]`, `[stages]` and `[const]`.
 
-use dxtab_table::model::{Scalar, ScalarSet, Timeline, TypeSet, Versions};
+use dxtab_table::model::{Memory, Scalar, ScalarSet, TypeSet, Versions, joined};
+use dxtab_table::source_type::ElementSet;
 use dxtab_table::{Stage, StageSet, Version};
+use rustc_hash::FxHashMap;
 
 use super::names::{self, Namespace};
 use super::scope::{Scope, sorted};
 use crate::diagnostic::{Checked, Context, Diagnostic, Span};
-use crate::syntax::{Changes, File, Word, Words};
+use crate::syntax::{File, Located, Word, Words};
 
 pub(super) const COMMON_SCALARS: [&str; 8] = ["f16", "f32", "f64", "i1", "i8", "i16", "i32", "i64"];
 
@@ -17,38 +21,43 @@ pub(super) fn define<'a>(cx: &mut Context<'_>, scope: &mut Scope<'a>, files: &'a
         let set = names::type_name(name.span, "a set of types", name)
             .and_then(|()| scope.type_names.claim(name.span, name))
             .and_then(|()| types(cx, scope, members.span, words(members)));
-        define_one(cx, name, set, |set| scope.type_sets.insert(name, set));
+        define_one(cx, &mut scope.type_sets, name, set);
     }
     let mut taken = Namespace::default();
     for (name, members) in files.iter().flat_map(|file| file.stages.iter()) {
         let set = names::capitalised(name.span, "a set of stages", name)
             .and_then(|()| taken.claim(name.span, name))
             .and_then(|()| stages(cx, scope, name, members));
-        define_one(cx, name, set, |set| scope.stage_sets.insert(name, set));
+        define_one(cx, &mut scope.stage_sets, name, set);
     }
     let mut taken = Namespace::default();
     for (name, number) in files.iter().flat_map(|file| file.constants.iter()) {
         let value = names::capitalised(name.span, "a constant", name)
             .and_then(|()| taken.claim(name.span, name))
-            .and_then(|()| {
-                Some(number.value).filter(|value| value.is_finite()).ok_or_else(|| {
-                    Diagnostic::new(number.span, format!("`{name}` is not a finite number"))
-                        .help("formulas have `T::INFINITY` and `T::NAN`")
-                })
-            });
-        define_one(cx, name, value, |value| scope.constants.insert(name, value));
+            .and_then(|()| constant(name, number));
+        define_one(cx, &mut scope.constants, name, value);
     }
 }
 
-fn define_one<T>(
+fn define_one<'a, T>(
     cx: &mut Context<'_>,
-    name: &str,
+    defined: &mut FxHashMap<&'a str, T>,
+    name: &'a str,
     value: Checked<T>,
-    insert: impl FnOnce(T) -> Option<T>,
 ) {
-    if cx.ok(value).map(insert).is_none() {
+    if let Some(value) = cx.ok(value) {
+        defined.insert(name, value);
+    } else {
         cx.mark_broken(name);
     }
+}
+
+fn constant(name: &Word, number: &Located<f64>) -> Checked<f64> {
+    if !number.is_finite() {
+        let error = number.error(format!("`{name}` is not a finite number"));
+        return Err(error.help("formulas have `T::INFINITY` and `T::NAN`"));
+    }
+    Ok(number.value)
 }
 
 pub(crate) fn words(list: &[Word]) -> impl Iterator<Item = (Span, &str)> {
@@ -63,22 +72,29 @@ pub(crate) fn keyword<T: Copy>(
     name: fn(T) -> &'static str,
 ) -> Checked<T> {
     all.iter().copied().find(|&known| name(known) == word.value).ok_or_else(|| {
-        Diagnostic::new(word.span, format!("unknown {what} `{word}`"))
-            .suggest(word, all.iter().copied().map(name))
+        word.error(format!("unknown {what} `{word}`")).suggest(word, all.iter().copied().map(name))
     })
+}
+
+/// An entry's `memory`, which is `any` if it states none.
+pub(super) fn memory(word: Option<&Word>) -> Checked<Memory> {
+    match word {
+        Some(word) => keyword(word, "memory effect", Memory::ALL, Memory::name),
+        None => Ok(Memory::Any),
+    }
 }
 
 /// The latest of the files' `newest_version`.
 fn declared_version(cx: &mut Context<'_>, files: &[File]) -> Option<Version> {
     let mut newest = None;
     for word in files.iter().filter_map(|file| file.newest_version.as_ref()) {
-        let version =
-            Version::from_dxil_up_to(word, Version::LAST).ok_or_else(|| {
-                Diagnostic::new(word.span, format!("`{word}` cannot be a DXIL version")).help(
-                    format!("a container can hold \"{}\" to \"{}\"", Version::FIRST, Version::LAST),
-                )
-            });
-        newest = newest.max(cx.ok(version));
+        let version = Version::from_dxil_up_to(word, Version::LAST);
+        if version.is_none() {
+            let range = format!("\"{}\" to \"{}\"", Version::FIRST, Version::LAST);
+            let error = word.error(format!("`{word}` cannot be a DXIL version"));
+            cx.report(error.help(format!("a container can hold {range}")));
+        }
+        newest = newest.max(version);
     }
     newest
 }
@@ -108,69 +124,74 @@ pub(crate) fn versions(
     since: Option<&Word>,
     before: Option<&Word>,
 ) -> Checked<Versions> {
-    let read = |word: Option<&Word>| word.map(|word| version(scope, word.span, word)).transpose();
-    let versions =
-        Versions { since: read(since)?.unwrap_or(Version::FIRST), before: read(before)? };
-    match before {
-        Some(before) if !versions.contains(versions.since) => {
-            let since = versions.since;
-            Err(Diagnostic::new(
-                before.span,
-                format!("no version is both from {since} and before {before}"),
-            )
-            .help("`before` is the first version without the entry, so it must be the later one"))
-        }
-        _ => Ok(versions),
+    let since = match since {
+        Some(word) => version(scope, word.span, word)?,
+        None => Version::FIRST,
+    };
+    let Some(word) = before else { return Ok(Versions::since(since)) };
+    let before = version(scope, word.span, word)?;
+    if before <= since {
+        return Err(word
+            .error(format!("no version is both from {since} and before {word}"))
+            .help("`before` is the first version without the entry, so it must be the later one"));
     }
+    Ok(Versions { since, before: Some(before) })
 }
 
 /// What sets of types and sets of stages have in common.
 pub(crate) trait Set: Copy + Default + PartialEq + std::fmt::Display + 'static {
-    fn plus(self, other: Self) -> Self;
-    fn minus(self, other: Self) -> Self;
+    fn union(self, other: Self) -> Self;
+    fn without(self, other: Self) -> Self;
 
-    fn shared(self, other: Self) -> Option<Self> {
-        Some(self.minus(self.minus(other))).filter(|shared| *shared != Self::default())
+    fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+
+    /// The members of both sets, if there are any.
+    fn overlap(self, other: Self) -> Option<Self> {
+        let both = self.without(self.without(other));
+        if both.is_empty() { None } else { Some(both) }
     }
 }
 
-impl Set for TypeSet {
-    fn plus(self, other: Self) -> Self {
-        self.union(other)
-    }
+macro_rules! impl_set {
+    ($($set:ty),*) => {$(
+        impl Set for $set {
+            fn union(self, other: Self) -> Self {
+                <$set>::union(self, other)
+            }
 
-    fn minus(self, other: Self) -> Self {
-        self.without(other)
-    }
-}
-
-impl Set for StageSet {
-    fn plus(self, other: Self) -> Self {
-        self.union(other)
-    }
-
-    fn minus(self, other: Self) -> Self {
-        self.without(other)
-    }
-}
-
-/// Joins the members of a list, of which none may repeat another.
-pub(super) fn union<S: Set>(members: impl Iterator<Item = Checked<(Span, S)>>) -> Checked<S> {
-    let mut seen: Vec<(Span, S)> = Vec::new();
-    for member in members {
-        let (span, set) = member?;
-        if let Some((first, shared)) =
-            seen.iter().find_map(|&(at, other)| Some((at, set.shared(other)?)))
-        {
-            return Err(Diagnostic::new(span, format!("`{shared}` is listed twice"))
-                .also(first, "first listed here"));
+            fn without(self, other: Self) -> Self {
+                <$set>::without(self, other)
+            }
         }
-        seen.push((span, set));
-    }
-    Ok(seen.into_iter().fold(S::default(), |all, (_, set)| all.plus(set)))
+    )*};
 }
 
-/// The spelling that LLVM or HLSL has for one of our types.
+impl_set!(TypeSet, ElementSet, StageSet);
+
+/// Joins the sets that the words of a list stand for. None may repeat a member of another.
+pub(super) fn union<'n, S: Set>(
+    words: impl IntoIterator<Item = (Span, &'n str)>,
+    read: impl Fn(Span, &str) -> Checked<S>,
+) -> Checked<S> {
+    let mut all = S::default();
+    let mut earlier: Vec<(Span, S)> = Vec::new();
+    for (span, word) in words {
+        let set = read(span, word)?;
+        for &(first, other) in &earlier {
+            if let Some(repeated) = set.overlap(other) {
+                let error = Diagnostic::new(span, format!("`{repeated}` is listed twice"));
+                return Err(error.also(first, "first listed here"));
+            }
+        }
+        earlier.push((span, set));
+        all = all.union(set);
+    }
+    Ok(all)
+}
+
+/// How a table spells the type that LLVM or HLSL calls `name`.
 pub(super) fn usual_spelling(name: &str) -> Option<&'static str> {
     Some(match name {
         "half" => "f16",
@@ -187,9 +208,9 @@ pub(crate) fn types<'n>(
     cx: &Context<'_>,
     scope: &Scope<'_>,
     list: Span,
-    members: impl Iterator<Item = (Span, &'n str)>,
+    members: impl IntoIterator<Item = (Span, &'n str)>,
 ) -> Checked<TypeSet> {
-    let set = union(members.map(|(span, name)| Ok((span, type_member(cx, scope, span, name)?))))?;
+    let set = union(members, |span, name| type_member(cx, scope, span, name))?;
     if set.is_empty() {
         return Err(Diagnostic::new(list, "this list of types is empty")
             .help("list at least one, such as \"f32\""));
@@ -197,45 +218,51 @@ pub(crate) fn types<'n>(
     Ok(set)
 }
 
+/// The types that one word of a list stands for, such as `f32`, `Float`, `[f32]` or `udt`.
 pub(super) fn type_member(
     cx: &Context<'_>,
     scope: &Scope<'_>,
     span: Span,
     name: &str,
 ) -> Checked<TypeSet> {
-    let element = name.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
-    let word = element.unwrap_or(name);
-    let scalar = Scalar::from_name(word).map(|scalar| TypeSet::scalars(ScalarSet::of(&[scalar])));
-    let known =
-        || COMMON_SCALARS.into_iter().chain(scope.type_set_names()).chain(["udt", "object"]);
-    match (scalar.or_else(|| scope.type_set(word)), element) {
-        (Some(set), None) => Ok(set),
-        (Some(set), Some(_)) if set == TypeSet::scalars(set.scalars) => {
-            Ok(TypeSet { vectors: set.scalars, ..TypeSet::NONE })
-        }
-        (Some(_), Some(_)) => Err(Diagnostic::new(
-            span,
-            format!("`{word}` holds more than scalars, so it makes no vectors"),
-        )),
-        _ if name == "udt" => Ok(TypeSet { udt: true, ..TypeSet::NONE }),
-        _ if name == "object" => Ok(TypeSet { object: true, ..TypeSet::NONE }),
-        _ if scope.type_names.contains(word) && !cx.is_broken(word)
-            || word == "void"
-            || word.len() == 1 =>
-        {
-            Err(Diagnostic::new(span, format!("`{word}` cannot be an overload")).help(format!(
-                "an overload is a concrete type or a set: {}",
-                known().collect::<Vec<_>>().join(", ")
-            )))
-        }
-        _ => {
-            let error = cx.unknown(span, "type", word, known());
-            Err(match usual_spelling(word) {
-                Some(usual) => error.help(format!("write `{}`", usual.replace('u', "i"))),
-                None => error,
-            })
-        }
+    match name {
+        "udt" => return Ok(TypeSet { udt: true, ..TypeSet::NONE }),
+        "object" => return Ok(TypeSet { object: true, ..TypeSet::NONE }),
+        _ => {}
     }
+    let Some(element) = name.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) else {
+        return named_types(cx, scope, span, name);
+    };
+    let set = named_types(cx, scope, span, element)?;
+    if set != TypeSet::scalars(set.scalars) {
+        let message = format!("`{element}` holds more than scalars, so it makes no vectors");
+        return Err(Diagnostic::new(span, message));
+    }
+    Ok(TypeSet { vectors: set.scalars, ..TypeSet::NONE })
+}
+
+/// A scalar, or a set of types by its name.
+fn named_types(cx: &Context<'_>, scope: &Scope<'_>, span: Span, name: &str) -> Checked<TypeSet> {
+    if let Some(scalar) = Scalar::from_name(name) {
+        return Ok(TypeSet::scalars(ScalarSet::of(&[scalar])));
+    }
+    if let Some(set) = scope.type_set(name) {
+        return Ok(set);
+    }
+
+    let known = COMMON_SCALARS.into_iter().chain(scope.type_set_names()).chain(["udt", "object"]);
+    let is_enum_or_struct = scope.type_names.contains(name) && !cx.is_broken(name);
+    let is_variable = name.len() == 1;
+    if is_enum_or_struct || is_variable || name == "void" {
+        return Err(Diagnostic::new(span, format!("`{name}` cannot be an overload"))
+            .help(format!("an overload is a concrete type or a set: {}", joined(known))));
+    }
+    let error = cx.unknown(span, "type", name, known);
+    Err(match usual_spelling(name) {
+        // An overload has no sign.
+        Some(usual) => error.help(format!("write `{}`", usual.replace('u', "i"))),
+        None => error,
+    })
 }
 
 /// The stages in a list that belongs to the entry called `owner`.
@@ -246,126 +273,29 @@ pub(crate) fn stages(
     list: &Words,
 ) -> Checked<StageSet> {
     if list.is_empty() {
-        return Err(Diagnostic::new(
-            list.span,
-            format!("this list of stages of `{owner}` is empty"),
-        )
-        .help("list at least one, or leave the line out"));
+        return Err(list
+            .error(format!("this list of stages of `{owner}` is empty"))
+            .help("list at least one, or leave the line out"));
     }
-    union(words(list).map(|(span, name)| {
-        let set = Stage::from_name(name)
-            .map(StageSet::from)
-            .or_else(|| scope.stage_sets.get(name).copied());
-        set.map(|set| (span, set)).ok_or_else(|| {
-            let known =
-                Stage::ALL.iter().map(|stage| stage.name()).chain(sorted(scope.stage_sets.keys()));
-            let error = cx.unknown(span, "stage", name, known);
-            match name {
-                "fragment" => error
-                    .note(format!("the stages are {}", StageSet::ALL))
-                    .help("did you mean `pixel`?"),
-                "removed" => error.help("to end an op, give it `before = \"VERSION\"`"),
-                "all" | "all_stages" => error.help("leave `stages` out to allow all"),
-                _ => error,
-            }
-        })
-    }))
+    union(words(list), |span, name| stage_member(cx, scope, span, name))
 }
 
-/// An entry's versions, with what it says comes and goes in them.
-pub(crate) struct History<'e> {
-    pub owner: &'e str,
-    pub versions: Versions,
-    pub added: &'e Changes,
-    pub removed: &'e Changes,
-}
-
-impl History<'_> {
-    /// Refuses a change outside the entry's versions, or of something that is not in `keys`.
-    pub fn check(&self, scope: &Scope<'_>, keys: &[&str]) -> Checked<()> {
-        let Self { owner, versions, .. } = self;
-        for (when, changes) in self.added.iter().chain(self.removed.iter()) {
-            let version = version(scope, when.span, when)?;
-            if version <= versions.since {
-                return Err(Diagnostic::new(when.span, format!("`{owner}` starts at {}, so {version} cannot change it", versions.since))
-                    .help("`since` states the first version, and `overloads` and `stages` what holds then"));
-            }
-            if !versions.contains(version) {
-                return Err(Diagnostic::new(
-                    when.span,
-                    format!("`{owner}` is gone by {version}, so that version cannot change it"),
-                ));
-            }
-            if let Some((key, _)) = changes.iter().find(|(key, _)| !keys.contains(&key.as_str())) {
-                return Err(Diagnostic::new(
-                    key.span,
-                    format!("`{owner}` has no `{key}` that could change"),
-                )
-                .suggest(key, keys.iter().copied()));
-            }
-        }
-        Ok(())
+/// A stage, or a set of stages by its name.
+fn stage_member(cx: &Context<'_>, scope: &Scope<'_>, span: Span, name: &str) -> Checked<StageSet> {
+    if let Some(stage) = Stage::from_name(name) {
+        return Ok(stage.into());
     }
-
-    /// The set under `key` in each version: `first`, and then as changed. `usable` has the last
-    /// word on what a version has.
-    pub fn timeline<S: Set>(
-        &self,
-        key: &str,
-        first: (Span, S),
-        read: impl Fn(&Words) -> Checked<S>,
-        usable: impl Fn(Version, S) -> S,
-    ) -> Checked<Timeline<S>> {
-        let (owner, (mut last_change, mut set)) = (self.owner, first);
-        let mut entries: Vec<(Version, S)> = Vec::new();
-        for version in self.versions.iter() {
-            let change = |changes: &Changes| -> Checked<Option<(Span, S)>> {
-                let now = changes.iter().find(|(when, _)| {
-                    Version::from_dxil_up_to(when, Version::LAST) == Some(version)
-                });
-                now.and_then(|(_, now)| now.named(key))
-                    .map(|list| Ok((list.span, read(list)?)))
-                    .transpose()
-            };
-            let (added, removed) = (change(self.added)?, change(self.removed)?);
-            if let Some((span, again)) =
-                added.and_then(|(span, added)| Some((span, added.shared(set)?)))
-            {
-                return Err(Diagnostic::new(
-                    span,
-                    format!("`{owner}` has `{again}` before {version} already"),
-                ));
-            }
-            if let Some((span, absent)) = removed.map(|(span, gone)| (span, gone.minus(set)))
-                && absent != S::default()
-            {
-                let error = Diagnostic::new(
-                    span,
-                    format!("`{owner}` has no `{absent}` that {version} could remove"),
-                );
-                return Err(added
-                    .into_iter()
-                    .fold(error, |m, (at, _)| m.also(at, "the same version adds this")));
-            }
-            last_change = removed.map_or(last_change, |(span, _)| span);
-            set = set.plus(added.unwrap_or_default().1).minus(removed.unwrap_or_default().1);
-            let now = usable(version, set);
-            if now == S::default() {
-                let help = if set == now {
-                    "state when an entry starts and ends with `since` and `before`".into()
-                } else {
-                    format!("vectors come with DXIL {0}: add `since = \"{0}\"`", Version::VECTORS)
-                };
-                return Err(Diagnostic::new(
-                    last_change,
-                    format!("`{owner}` has nothing in `{key}` in DXIL {version}"),
-                )
-                .help(help));
-            }
-            if entries.last().is_none_or(|(_, before)| *before != now) {
-                entries.push((version, now));
-            }
-        }
-        Ok(Timeline(entries.into()))
+    if let Some(&set) = scope.stage_sets.get(name) {
+        return Ok(set);
     }
+    let known = Stage::ALL.iter().map(|stage| stage.name()).chain(sorted(scope.stage_sets.keys()));
+    let error = cx.unknown(span, "stage", name, known);
+    Err(match name {
+        "fragment" => {
+            error.note(format!("the stages are {}", StageSet::ALL)).help("did you mean `pixel`?")
+        }
+        "removed" => error.help("to end an op, give it `before = \"VERSION\"`"),
+        "all" | "all_stages" => error.help("leave `stages` out to allow all"),
+        _ => error,
+    })
 }

@@ -8,7 +8,7 @@ use super::op::OpSource;
 use super::requirements::check_roles;
 use super::scope::Scope;
 use super::{enums, sets};
-use crate::diagnostic::{Checked, Context, Diagnostic};
+use crate::diagnostic::{Checked, Context};
 use crate::syntax::{File, OpEntry, ShaderFlagEntry, ShaderFlags, Word};
 
 pub(super) fn define(
@@ -20,7 +20,9 @@ pub(super) fn define(
     let mut taken = Namespace::default();
     for (name, entry) in files.iter().flat_map(|file| file.shader_flags.iter()) {
         let facts = taken.claim(name.span, name).and_then(|()| facts(cx, scope, name, entry));
-        scope.table.shader_flags.to_mut().extend(cx.ok(facts));
+        if let Some(facts) = cx.ok(facts) {
+            scope.table.shader_flags.to_mut().push(facts);
+        }
     }
     for source in ops {
         let flags = of_op(cx, scope, &scope.table[source.id], source.entry);
@@ -42,7 +44,7 @@ fn facts(
     let feature = match &entry.feature {
         None => None,
         Some(bit) if (0..64).contains(&bit.value) => Some(bit.value as u8),
-        Some(bit) => return Err(Diagnostic::new(bit.span, "a feature is a bit from 0 to 63")),
+        Some(bit) => return Err(bit.error("a feature is a bit from 0 to 63")),
     };
     Ok(ShaderFlagFacts {
         flag: flag(cx, scope, name)?,

@@ -4,9 +4,10 @@ use dxtab_table::Version;
 use dxtab_table::model::{Precision, Struct, StructForm, StructId, Type, TypeSet, Versions};
 use rustc_hash::FxHashMap;
 
+use super::history::History;
 use super::names;
 use super::scope::Scope;
-use super::sets::{self, History};
+use super::sets;
 use super::signature::{Kind, Signature};
 use crate::diagnostic::{Checked, Context, Diagnostic, Span};
 use crate::syntax::signature::parse_fields;
@@ -38,25 +39,27 @@ fn resolve(
     let mut forms: Vec<StructForm> = Vec::new();
     for entry in entries {
         let form = form(cx, scope, name, entry)?;
-        let clashes = |other: &StructForm| {
-            let apart = form.precision.zip(other.precision).is_some_and(|(a, b)| a != b);
-            form.types.is_empty()
-                || other.types.is_empty()
-                || !apart && !form.types.intersection(other.types).is_empty()
-        };
-        if let Some(other) = forms.iter().position(clashes) {
-            return Err(Diagnostic::new(
-                entry.fields.span,
-                format!("two forms of `{name}` apply at once"),
-            )
-            .also(entries[other].fields.span, "the other form")
-            .help("give them different `overloads.T`, or different `precision`"));
+        if let Some(other) = forms.iter().position(|other| overlap(&form, other)) {
+            return Err(entry
+                .fields
+                .error(format!("two forms of `{name}` apply at once"))
+                .also(entries[other].fields.span, "the other form")
+                .help("give them different `overloads.T`, or different `precision`"));
         }
         ir_names.claim(entry.name.as_ref().unwrap_or(&entry.fields).span, &form)?;
         forms.push(form);
     }
     let doc = entries.iter().find_map(|entry| entry.doc.clone()).unwrap_or_default();
-    Ok(Struct { name: name.value.clone().into(), doc: doc.into(), forms: forms.into() })
+    Ok(Struct { name: name.to_text(), doc: doc.into(), forms: forms.into() })
+}
+
+/// Whether some type argument and precision would have both forms.
+fn overlap(a: &StructForm, b: &StructForm) -> bool {
+    if a.types.is_empty() || b.types.is_empty() {
+        return true;
+    }
+    let differ_in_precision = matches!((a.precision, b.precision), (Some(a), Some(b)) if a != b);
+    !differ_in_precision && !a.types.intersection(b.types).is_empty()
 }
 
 fn form(
@@ -66,10 +69,7 @@ fn form(
     entry: &StructEntry,
 ) -> Checked<StructForm> {
     if let Some((var, _)) = entry.overloads.iter().find(|(var, _)| var.value != "T") {
-        return Err(Diagnostic::new(
-            var.span,
-            "a struct has at most one type argument, called `T`",
-        ));
+        return Err(var.error("a struct has at most one type argument, called `T`"));
     }
     let none = Changes::default();
     let history = History {
@@ -83,43 +83,36 @@ fn form(
     let fields = signature.params(&parse_fields(cx, &entry.fields)?)?;
     let types = signature.vars.first().map_or(TypeSet::NONE, |var| var.ever());
     if fields.is_empty() {
-        return Err(Diagnostic::new(entry.fields.span, format!("`{name}` has no fields")));
+        return Err(entry.fields.error(format!("`{name}` has no fields")));
     }
     let is_generic = !types.is_empty();
-    let ir_name = match &entry.name {
-        None => format!(
-            "{}.types.{name}{}",
-            scope.table.namespace(),
-            if is_generic { ".{T}" } else { "" }
-        ),
-        Some(given) => {
-            names::identifier(
-                given.span,
-                "a struct in IR",
-                &given.replacen("{T}", "T", 1).replace('.', "_"),
-            )?;
-            if given.contains("{T}") != is_generic {
-                return Err(Diagnostic::new(
-                    given.span,
-                    "the name must have `{T}` exactly if the struct has `overloads.T`",
-                ));
-            }
-            given.value.clone()
+    let ir_name = ir_name(scope, name, entry, is_generic)?;
+    let precision = match &entry.precision {
+        None => None,
+        Some(word) if is_generic => {
+            Some(sets::keyword(word, "precision", Precision::ALL, Precision::name)?)
         }
+        Some(word) => return Err(word.error("`precision` is for a struct with `overloads.T`")),
     };
-    let precision = entry
-        .precision
-        .as_ref()
-        .map(|word| sets::keyword(word, "precision", Precision::ALL, Precision::name));
-    if let Some(word) = entry.precision.as_ref().filter(|_| !is_generic) {
-        return Err(Diagnostic::new(word.span, "`precision` is for a struct with `overloads.T`"));
+    Ok(StructForm { ir_name: ir_name.into(), types, precision, fields: fields.into() })
+}
+
+fn ir_name(
+    scope: &Scope<'_>,
+    name: &Word,
+    entry: &StructEntry,
+    is_generic: bool,
+) -> Checked<String> {
+    let Some(given) = &entry.name else {
+        let suffix = if is_generic { ".{T}" } else { "" };
+        return Ok(format!("{}.types.{name}{suffix}", scope.table.namespace()));
+    };
+    let as_identifier = given.replacen("{T}", "T", 1).replace('.', "_");
+    names::identifier(given.span, "a struct in IR", &as_identifier)?;
+    if given.contains("{T}") != is_generic {
+        return Err(given.error("the name must have `{T}` exactly if the struct has `overloads.T`"));
     }
-    Ok(StructForm {
-        ir_name: ir_name.into(),
-        types,
-        precision: precision.transpose()?,
-        fields: fields.into(),
-    })
+    Ok(given.value.clone())
 }
 
 /// The fields behind each name in IR. Entries may share a name only if they agree on them.
@@ -128,10 +121,18 @@ struct IrNames(FxHashMap<String, (Vec<Type>, Span)>);
 
 impl IrNames {
     fn claim(&mut self, span: Span, form: &StructForm) -> Checked<()> {
-        let scalars = form.types.scalars.iter().map(|ty| (ty.to_string(), Type::Scalar(ty)));
-        let vectors = form.types.vectors.iter().map(|ty| (format!("vN{ty}"), Type::Var(0)));
-        let plain = form.types.is_empty().then(|| (String::new(), Type::Void));
-        for (suffix, argument) in scalars.chain(vectors).chain(plain) {
+        // Each suffix that the name can have, with the type that `T` then is.
+        let mut instances = Vec::new();
+        for scalar in form.types.scalars.iter() {
+            instances.push((scalar.to_string(), Type::Scalar(scalar)));
+        }
+        for element in form.types.vectors.iter() {
+            instances.push((format!("vN{element}"), Type::Var(0)));
+        }
+        if form.types.is_empty() {
+            instances.push((String::new(), Type::Void));
+        }
+        for (suffix, argument) in instances {
             let name = form.ir_name.replace("{T}", &suffix);
             let filled = |ty| if ty == Type::Var(0) { argument } else { ty };
             let fields: Vec<_> = form.fields.iter().map(|field| filled(field.ty)).collect();

@@ -3,6 +3,11 @@
 //! The change is made to the earlier file's TOML, before that is read as a table. So it works for
 //! every section, and the result is checked like any entry. Each key and value keeps its span, so
 //! an error is shown in the file that has it.
+//!
+//! ```toml
+//! [amend.op.Cos]
+//! aliases = ["Cosine"]    # is added to the aliases that `[op.Cos]` has
+//! ```
 
 use toml::Spanned;
 use toml::de::{DeArray, DeString, DeTable, DeValue};
@@ -27,7 +32,9 @@ pub(super) struct Change<'t> {
 
 /// Whether a file's text could have changes. It spares most files a second parse.
 pub(super) fn may_have_changes(text: &str) -> bool {
-    text.contains(AMEND) || text.contains(REPLACE)
+    let ends_key =
+        |rest: &str| rest.trim_start_matches([' ', '\t', '"', '\'']).starts_with(['.', ']', '=']);
+    [AMEND, REPLACE].into_iter().any(|verb| text.split(verb).skip(1).any(ends_key))
 }
 
 /// The changes that a file makes, in its order.

@@ -1,4 +1,4 @@
-//! Bounds how deep a formula or a condition nests, before syn parses it.
+//! Bounds how deep a table nests, before a parser recurses into it.
 //!
 //! syn has no limit of its own. It recurses for a bracket, but also for each step of `- - - x`,
 //! `|a| |b| x` or `A<A<A>>`. It reads `a + b + c` in a loop, but the tree is then as deep as the
@@ -7,15 +7,21 @@
 //! So each token that can add a level has a cost, and the costs add up from the start of a
 //! statement or of an item in a list. The sum never falls short of the real depth. For example,
 //! in `f(a, -b + c)` the cost at `c` is that of the bracket, the `-` and the `+`.
+//!
+//! The TOML parser limits brackets, and the dots of one key, but the two multiply in
+//! `{ a.b = { a.b = ... } }`. So they are counted together here.
 
 use proc_macro2::{Span, TokenStream, TokenTree};
+use toml_parser::lexer::TokenKind;
 
 /// The cost of a token for which syn's parser may call itself.
-const NESTING: usize = 4;
+const NESTING: usize = 8;
 /// The cost of a token that only makes a chain longer, such as the `+` of `a + b`.
 const CHAINING: usize = 1;
-/// The greatest sum of costs. A debug build then needs less than 2 MiB of stack.
-const MAX_COST: usize = 64 * NESTING;
+/// The greatest sum of costs. In a debug build, syn takes up to 50 KiB of stack for one level.
+const MAX_COST: usize = 32 * NESTING;
+/// The most brackets and dots that lead to a value of TOML.
+pub(super) const MAX_TOML_DEPTH: usize = 32;
 
 /// The keywords of Rust that an expression, a type or a pattern can follow.
 const KEYWORDS: &[&str] = &[
@@ -24,8 +30,41 @@ const KEYWORDS: &[&str] = &[
     "unsafe", "use", "where", "while", "yield",
 ];
 
-/// The first token that is nested too deep, if there is one.
-pub(super) fn too_deep(tokens: TokenStream) -> Option<Span> {
+/// The offset of the first token of a TOML text that is nested too deep, if there is one.
+pub(super) fn too_deep_in_toml(text: &str) -> Option<usize> {
+    // The depth just inside each open bracket.
+    let mut open: Vec<usize> = Vec::new();
+    // The dots of the latest key. They outlast its line, since its value may start on the next.
+    let mut dots = 0;
+    let mut line_has_dots = false;
+    for token in toml_parser::Source::new(text).lex() {
+        match token.kind() {
+            TokenKind::Dot if line_has_dots => dots += 1,
+            TokenKind::Dot => {
+                dots = 1;
+                line_has_dots = true;
+            }
+            TokenKind::LeftSquareBracket | TokenKind::LeftCurlyBracket => {
+                open.push(open.last().unwrap_or(&0) + dots + 1);
+                dots = 0;
+            }
+            TokenKind::RightSquareBracket | TokenKind::RightCurlyBracket => {
+                open.pop();
+                dots = 0;
+            }
+            TokenKind::Newline if !open.is_empty() => line_has_dots = false,
+            TokenKind::Newline | TokenKind::Comma => dots = 0,
+            _ => continue,
+        }
+        if open.last().unwrap_or(&0) + dots > MAX_TOML_DEPTH {
+            return Some(token.span().start());
+        }
+    }
+    None
+}
+
+/// The first token of a formula that is nested too deep, if there is one.
+pub(super) fn too_deep_in_formula(tokens: TokenStream) -> Option<Span> {
     check(tokens, 0).err()
 }
 
@@ -35,6 +74,8 @@ enum Previous {
     /// A name, a literal or a closing bracket, so an operator after it is a binary one.
     Operand,
     Punct(char),
+    /// The second `<` of two.
+    Shift,
     Other,
 }
 
@@ -48,7 +89,14 @@ fn check(tokens: TokenStream, base: usize) -> Result<(), Span> {
 
     for token in tokens {
         match &token {
-            TokenTree::Literal(_) => previous = Previous::Operand,
+            TokenTree::Literal(_) => {
+                if previous == Previous::Shift {
+                    // No type starts with a literal, so the two `<` opened no lists after all.
+                    open_lists.truncate(open_lists.len() - 2);
+                    cost -= 2 * NESTING - CHAINING;
+                }
+                previous = Previous::Operand;
+            }
             TokenTree::Ident(name) if KEYWORDS.iter().any(|keyword| name == keyword) => {
                 cost += NESTING;
                 previous = Previous::Other;
@@ -84,7 +132,10 @@ fn check(tokens: TokenStream, base: usize) -> Result<(), Span> {
                     }
                     _ => cost += NESTING,
                 }
-                previous = Previous::Punct(punct.as_char());
+                previous = match (previous, punct.as_char()) {
+                    (Previous::Punct('<'), '<') => Previous::Shift,
+                    (_, character) => Previous::Punct(character),
+                };
             }
         }
         if cost > MAX_COST {

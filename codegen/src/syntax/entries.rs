@@ -238,6 +238,7 @@ pub(crate) type Pins = Entries<Located<NameOrNumber>>;
 #[derive(Debug, Default)]
 pub(crate) struct Sources(pub Vec<(Word, Pins)>);
 
+/// The ways to write a `from`, before a single name has its span.
 enum SourceForms {
     One(String),
     Many(Vec<(Word, Pins)>),
@@ -269,9 +270,11 @@ impl<'de> Deserialize<'de> for SourceForms {
             }
 
             fn visit_seq<A: de::SeqAccess<'de>>(self, mut seq: A) -> Result<SourceForms, A::Error> {
-                let names = std::iter::from_fn(|| seq.next_element().transpose());
-                let sources = names.map(|name| Ok((name?, Pins::default())));
-                sources.collect::<Result<_, _>>().map(SourceForms::Many)
+                let mut sources = Vec::new();
+                while let Some(name) = seq.next_element()? {
+                    sources.push((name, Pins::default()));
+                }
+                Ok(SourceForms::Many(sources))
             }
 
             fn visit_map<A: de::MapAccess<'de>>(self, map: A) -> Result<SourceForms, A::Error> {
@@ -290,14 +293,15 @@ impl JsonSchema for Sources {
     }
 
     fn json_schema(generator: &mut SchemaGenerator) -> Schema {
-        let (list, table) =
-            (generator.subschema_for::<Words>(), generator.subschema_for::<Entries<Pins>>());
+        let list = generator.subschema_for::<Words>();
+        let table = generator.subschema_for::<Entries<Pins>>();
         json_schema!({ "anyOf": [{ "type": "string" }, list, table] })
     }
 }
 
 pub(super) fn one_of(words: impl IntoIterator<Item = impl Into<String>>) -> Schema {
-    json_schema!({ "type": "string", "enum": words.into_iter().map(Into::into).collect::<Vec<String>>() })
+    let words: Vec<String> = words.into_iter().map(Into::into).collect();
+    json_schema!({ "type": "string", "enum": words })
 }
 
 pub(crate) fn version_schema(_: &mut SchemaGenerator) -> Schema {
@@ -310,7 +314,8 @@ pub(crate) fn any_table_schema(_: &mut SchemaGenerator) -> Schema {
 
 pub(crate) fn stages_schema(_: &mut SchemaGenerator) -> Schema {
     let stages = one_of(Stage::ALL.iter().map(|stage| stage.name()));
-    json_schema!({ "type": "array", "items": { "anyOf": [stages, { "type": "string", "pattern": "^[A-Z]" }] } })
+    let set = json_schema!({ "type": "string", "pattern": "^[A-Z]" });
+    json_schema!({ "type": "array", "items": { "anyOf": [stages, set] } })
 }
 
 pub(super) fn memory_schema(_: &mut SchemaGenerator) -> Schema {

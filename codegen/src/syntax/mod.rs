@@ -1,5 +1,10 @@
-//! The table format as written: serde types with spans. Their doc comments are the schema's
-//! descriptions, so they speak to a table's author.
+//! The table format as it is written: serde types that keep the span of each value.
+//!
+//! [`parse_all`] turns the files into one [`File`] each. Names mean nothing yet, and signatures and
+//! formulas are still strings; `resolve` gives them their meaning.
+//!
+//! The doc comments of these types become the descriptions in the JSON schema, so they speak to
+//! the author of a table.
 
 mod amend;
 mod builtin;
@@ -41,7 +46,9 @@ pub(crate) use wrappers::{Entries, Located, OneOrMany};
 /// The version of the table format that this release writes.
 pub(crate) const FORMAT: u32 = 1;
 
+/// Any string of a table, from a name to a formula, with its span.
 pub(crate) type Word = Located<String>;
+/// A list of strings. The list has a span of its own.
 pub(crate) type Words = Located<Vec<Word>>;
 
 /// A database of ops that `dxtab import` reads.

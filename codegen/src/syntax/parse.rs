@@ -10,6 +10,7 @@ use toml::Spanned;
 use toml::de::DeTable;
 
 use super::amend::{self, Change};
+use super::depth::{MAX_TOML_DEPTH, too_deep_in_toml};
 use super::{FORMAT, File, recover};
 use crate::diagnostic::{Checked, Context, Diagnostic, MAX_DIAGNOSTICS, SourceFile, Span};
 
@@ -24,7 +25,7 @@ pub(crate) fn parse_all(cx: &mut Context<'_>, sources: &[SourceFile<'_>]) -> Opt
     // A later file can change an earlier one, so the changes are collected first.
     let mut with_changes = Vec::new();
     for (index, &source) in sources.iter().enumerate().skip(1) {
-        if amend::may_have_changes(source.text) && check_size(source).is_ok() {
+        if amend::may_have_changes(source.text) && check_limits(source).is_ok() {
             with_changes.push((index, padded(source)));
         }
     }
@@ -63,7 +64,7 @@ fn parse(
     changes: &mut [Change<'_>],
 ) -> Option<File> {
     let SourceFile { base, name, .. } = source;
-    cx.ok(check_size(source))?;
+    cx.ok(check_limits(source))?;
     let mut text = padded(source);
     let mut has_format = false;
     if let Ok(mut root) = DeTable::parse(&text)
@@ -87,6 +88,15 @@ fn parse(
     cx.ok(check_format(cx, &root, base))?;
     amend::apply(cx, index, &mut root, changes);
     recover::deserialize(cx, root, &repeats)
+}
+
+/// Refuses a file that would take too much memory or stack to parse.
+fn check_limits(source: SourceFile<'_>) -> Checked<()> {
+    check_size(source)?;
+    let Some(offset) = too_deep_in_toml(source.text) else { return Ok(()) };
+    let start = source.base + offset;
+    let message = format!("keys and values nest more than {MAX_TOML_DEPTH} deep");
+    Err(Diagnostic::new((start..start + 1).into(), message))
 }
 
 /// A value of two bytes can take hundreds in memory, so a limit on bytes is not enough.

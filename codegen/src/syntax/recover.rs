@@ -1,9 +1,12 @@
-//! Serde stops at the first error. To report them all, this cuts each invalid field out and
-//! tries again, then drops the entries that lost a field.
+//! Finds every error of a file that serde refuses.
+//!
+//! Serde stops at the first error. So this reports it, cuts the invalid field out of the TOML and
+//! tries again. At the end it drops the entries that lost a field, and the rest of the file can go
+//! on to be resolved.
 
 use serde::Deserialize;
 use toml::Spanned;
-use toml::de::{DeTable, DeValue};
+use toml::de::{DeString, DeTable, DeValue};
 
 use super::File;
 use crate::diagnostic::{Context, Diagnostic, Span};
@@ -11,14 +14,16 @@ use crate::diagnostic::{Context, Diagnostic, Span};
 /// The keys that lead to a place, each with its span: section, entry, field and so on.
 type Path = Vec<(String, Span)>;
 
+/// The length of the path to an entry, such as `op.Cos`.
 const ENTRY: usize = 2;
+/// The length of the path to a field, such as `op.Cos.sig`.
 const FIELD: usize = 3;
 
 const LONG_SECTIONS: [&str; 4] = ["op", "rule", "builtin", "enum"];
-/// The entries of a long section that are read at once.
-const PIECE: usize = 64;
+/// The number of entries of a long section that are read at once.
+const CHUNK: usize = 64;
 
-/// `repeats` are the spans of keys that stand in for repeated ones.
+/// The file without its invalid entries. `repeats` are the spans of keys that are defined twice.
 pub(super) fn deserialize(
     cx: &mut Context<'_>,
     mut root: DeTable<'_>,
@@ -28,29 +33,39 @@ pub(super) fn deserialize(
         let path = path_to(&root, span).unwrap_or_default();
         cut(cx, &mut root, &path);
     }
-    // Each try starts from the top, so long sections are first mended in pieces.
-    let format = root.get_key_value("format").map(|(key, value)| (key.clone(), value.clone()));
-    for (section, value) in root.iter_mut() {
-        let span = value.span();
-        let DeValue::Table(entries) = value.get_mut() else { continue };
-        if entries.len() <= PIECE || !LONG_SECTIONS.contains(&&**section.get_ref()) {
-            continue;
-        }
-        let mut left = std::mem::take(entries).into_iter().peekable();
-        while left.peek().is_some() {
-            let some = DeValue::Table(left.by_ref().take(PIECE).collect());
-            let some = (section.clone(), Spanned::new(span.clone(), some));
-            let mut piece: DeTable<'_> = format.clone().into_iter().chain([some]).collect();
-            mend(cx, &mut piece)?;
-            if let Some(DeValue::Table(kept)) =
-                piece.remove(&**section.get_ref()).map(Spanned::into_inner)
-            {
-                entries.extend(kept);
-            }
+    for section in LONG_SECTIONS {
+        remove_invalid_by_chunks(cx, &mut root, section)?;
+    }
+    remove_invalid(cx, &mut root)?;
+    read(&root).ok()
+}
+
+/// Each try reads its file from the top. That would take quadratic time for a long section, so
+/// this makes a small file of each chunk of entries.
+fn remove_invalid_by_chunks(
+    cx: &mut Context<'_>,
+    root: &mut DeTable<'_>,
+    section: &str,
+) -> Option<()> {
+    let (format_key, format) = root.get_key_value("format")?;
+    let format = (format_key.clone(), format.clone());
+    let Some((key, value)) = root.iter_mut().find(|(key, _)| key.get_ref() == section) else {
+        return Some(());
+    };
+    let span = value.span();
+    let DeValue::Table(entries) = value.get_mut() else { return Some(()) };
+
+    let mut unread = std::mem::take(entries).into_iter().peekable();
+    while unread.peek().is_some() {
+        let chunk = DeValue::Table(unread.by_ref().take(CHUNK).collect());
+        let chunk = (key.clone(), Spanned::new(span.clone(), chunk));
+        let mut file = DeTable::from_iter([format.clone(), chunk]);
+        remove_invalid(cx, &mut file)?;
+        if let Some(DeValue::Table(valid)) = file.remove(section).map(Spanned::into_inner) {
+            entries.extend(valid);
         }
     }
-    mend(cx, &mut root)?;
-    read(&root).ok()
+    Some(())
 }
 
 fn read(root: &DeTable<'_>) -> Result<File, toml::de::Error> {
@@ -58,13 +73,15 @@ fn read(root: &DeTable<'_>) -> Result<File, toml::de::Error> {
 }
 
 /// Reports the errors and cuts their entries out. `None` if reading must end.
-fn mend(cx: &mut Context<'_>, root: &mut DeTable<'_>) -> Option<()> {
+fn remove_invalid(cx: &mut Context<'_>, root: &mut DeTable<'_>) -> Option<()> {
     let mut invalid: Vec<Path> = Vec::new();
     while let Err(error) = read(root) {
         let span = Span::from(error.span().unwrap_or_default());
         let mut path = path_to(root, span).unwrap_or_default();
         let entry = path[..path.len().min(ENTRY)].to_vec();
-        if !(invalid.contains(&entry) && error.message().starts_with("missing field")) {
+        let misses_cut_field =
+            invalid.contains(&entry) && error.message().starts_with("missing field");
+        if !misses_cut_field {
             let error = explain(cx, span, &path, error.message());
             cx.report(error);
         }
@@ -86,28 +103,29 @@ fn tables<'v, 'i>(value: &'v DeValue<'i>) -> impl Iterator<Item = &'v DeTable<'i
     items.chain([value]).filter_map(DeValue::as_table)
 }
 
+/// The path to the key that has this span, or else to the innermost value that holds it.
 fn path_to(table: &DeTable<'_>, span: Span) -> Option<Path> {
-    let step =
-        |key: &Spanned<toml::de::DeString<'_>>| (key.get_ref().to_string(), key.span().into());
+    let step = |key: &Spanned<DeString<'_>>| (key.get_ref().to_string(), key.span().into());
     // A header's span covers the keys of its parents, so an exact key goes first.
-    let exact = table.keys().find(|key| Span::from(key.span()) == span).map(|key| vec![step(key)]);
-    let deeper = || {
-        table.iter().find_map(|(key, value)| {
-            let rest = tables(value.get_ref()).find_map(|inner| path_to(inner, span))?;
-            Some([vec![step(key)], rest].concat())
-        })
-    };
-    let around = || {
-        table.iter().find_map(|(key, value)| {
-            let items = value.get_ref().as_array().into_iter().flatten();
-            let mut spans = items.chain([value]).map(|item| Span::from(item.span()));
-            spans.any(|outer| outer.contains(span)).then(|| vec![step(key)])
-        })
-    };
-    exact.or_else(deeper).or_else(around)
+    if let Some(key) = table.keys().find(|key| Span::from(key.span()) == span) {
+        return Some(vec![step(key)]);
+    }
+    for (key, value) in table {
+        if let Some(mut path) = tables(value.get_ref()).find_map(|inner| path_to(inner, span)) {
+            path.insert(0, step(key));
+            return Some(path);
+        }
+    }
+    for (key, value) in table {
+        let items = value.get_ref().as_array().into_iter().flatten();
+        if items.chain([value]).any(|item| Span::from(item.span()).contains(span)) {
+            return Some(vec![step(key)]);
+        }
+    }
+    None
 }
 
-/// Removes what `path` leads to, and marks every name in it as broken.
+/// Removes what `path` leads to, and marks every name in it as broken. Returns whether it was there.
 fn cut(cx: &mut Context<'_>, table: &mut DeTable<'_>, path: &[(String, Span)]) -> bool {
     let [(name, span), rest @ ..] = path else { return false };
     if table.get_key_value(name.as_str()).is_none_or(|(key, _)| Span::from(key.span()) != *span) {
@@ -115,7 +133,10 @@ fn cut(cx: &mut Context<'_>, table: &mut DeTable<'_>, path: &[(String, Span)]) -
     }
     if rest.is_empty() {
         cx.mark_broken(name);
-        return table.remove(name.as_str()).map(|value| mark_names(cx, value.get_ref())).is_some();
+        if let Some(value) = table.remove(name.as_str()) {
+            mark_names(cx, value.get_ref());
+        }
+        return true;
     }
     match table.get_mut(name.as_str()).map(Spanned::get_mut) {
         Some(DeValue::Table(inner)) => cut(cx, inner, rest),
@@ -130,7 +151,11 @@ fn cut(cx: &mut Context<'_>, table: &mut DeTable<'_>, path: &[(String, Span)]) -
 fn mark_names(cx: &mut Context<'_>, value: &DeValue<'_>) {
     match value {
         DeValue::String(name) => cx.mark_broken(name),
-        DeValue::Array(items) => items.iter().for_each(|item| mark_names(cx, item.get_ref())),
+        DeValue::Array(items) => {
+            for item in items {
+                mark_names(cx, item.get_ref());
+            }
+        }
         DeValue::Table(table) => {
             for (key, value) in table {
                 cx.mark_broken(key.get_ref());
@@ -141,50 +166,66 @@ fn mark_names(cx: &mut Context<'_>, value: &DeValue<'_>) {
     }
 }
 
-/// Puts serde's message in the terms of a table, with the way out.
+/// Rewords serde's message in the terms of a table, and adds a help.
 fn explain(cx: &Context<'_>, span: Span, path: &Path, message: &str) -> Diagnostic {
     let keys: Vec<&str> = path.iter().map(|(key, _)| key.as_str()).collect();
-    let owner = keys.get(1).map(|entry| format!(" of `{entry}`")).unwrap_or_default();
     let field = keys.last().copied().unwrap_or_default();
+    let subject = match keys[..] {
+        [_, entry, _, ..] => format!("`{field}` of `{entry}`"),
+        _ => format!("`{field}`"),
+    };
     if message.starts_with("unknown field") {
-        let expected = message.rsplit_once(", expected").map_or("", |(_, expected)| expected);
+        let (_, expected) = message.rsplit_once(", expected").unwrap_or_default();
+        let quoted_names = expected.split('`').skip(1).step_by(2);
         let what = if keys.len() == 1 { "section" } else { "field" };
-        let owner = if keys.len() > ENTRY { &owner } else { "" };
-        return Diagnostic::new(span, format!("unknown {what} `{field}`{owner}"))
-            .suggest(field, expected.split('`').skip(1).step_by(2));
+        let error = Diagnostic::new(span, format!("unknown {what} {subject}"));
+        return error.suggest(field, quoted_names);
     }
     if let Some(missing) = message.strip_prefix("missing field ") {
         let span = path.last().map_or(span, |(_, key)| *key);
-        let error = Diagnostic::new(span, format!("`{field}` has no {missing}"))
-            .help(format!("add a line `{} = ...` to the entry", missing.trim_matches('`')));
-        if missing == "`opcode`" {
-            return error
-                .note(format!("to add to an op of an earlier table, write `[amend.op.{field}]`"));
-        }
-        return error;
+        return missing_field(span, field, missing.trim_matches('`'));
     }
     if let [_, _, change @ ("added" | "removed"), major @ ("1" | "6"), minor, ..] = keys[..] {
-        return Diagnostic::new(
-            path[FIELD].1,
-            "a version must be in quotes, or its dot splits the key",
-        )
-        .help(format!("write `{change}.\"{major}.{minor}\"`"));
+        let (_, span) = path[FIELD];
+        return Diagnostic::new(span, "a version must be in quotes, or its dot splits the key")
+            .help(format!("write `{change}.\"{major}.{minor}\"`"));
     }
-    let written = cx.text(span);
-    let plain = message
-        .replace("a sequence", "a list")
+    wrong_type(cx, span, field, &subject, message)
+}
+
+fn missing_field(span: Span, entry: &str, field: &str) -> Diagnostic {
+    let error = Diagnostic::new(span, format!("`{entry}` has no `{field}`"))
+        .help(format!("add a line `{field} = ...` to the entry"));
+    if field == "opcode" {
+        let note = format!("to add to an op of an earlier table, write `[amend.op.{entry}]`");
+        return error.note(note);
+    }
+    error
+}
+
+/// Serde names the types of Rust, which mean nothing to the author of a table.
+fn without_rust_terms(message: &str) -> String {
+    let message = message
         .replace("sequence", "list")
-        .replace("i64", "a whole number");
-    let plain = plain
+        .replace("i64", "a whole number")
         .replace("f64", "a number")
         .replace("invalid type: ", "found ")
         .replace("found map", "found a table");
-    let plain = plain
-        .split_once("expected struct ")
-        .map_or(plain.clone(), |(found, _)| format!("{found}expected a table"));
-    let subject =
-        if keys.len() > ENTRY { format!("`{field}`{owner}") } else { format!("`{field}`") };
-    let error = Diagnostic::new(span, format!("{subject}: {plain}"));
+    match message.split_once("expected struct ") {
+        Some((found, _)) => format!("{found}expected a table"),
+        None => message,
+    }
+}
+
+fn wrong_type(
+    cx: &Context<'_>,
+    span: Span,
+    field: &str,
+    subject: &str,
+    message: &str,
+) -> Diagnostic {
+    let error = Diagnostic::new(span, format!("{subject}: {}", without_rust_terms(message)));
+    let written = cx.text(span);
     let is_number = written.starts_with(|c: char| c.is_ascii_digit());
     match message.rsplit_once("expected ").map(|(_, expected)| expected) {
         Some("a string") if is_number && matches!(field, "since" | "before") => {

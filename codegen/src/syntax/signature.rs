@@ -73,27 +73,29 @@ pub(crate) fn parse_signature<'t>(
     owner: &str,
     text: &'t Word,
 ) -> Checked<SignatureSyntax<'t>> {
-    let mut reader = Reader::new(cx, text, "signature")?;
-    let params = reader.params()?;
-    if reader.peek().is_empty() {
-        return Err(Diagnostic::new(reader.here(), format!("`{owner}` has no result type"))
+    let mut parser = Parser::new(cx, text, "signature")?;
+    let params = parser.params()?;
+    if parser.peek().is_empty() {
+        return Err(Diagnostic::new(parser.here(), format!("`{owner}` has no result type"))
             .help("add `-> TYPE`, or `-> void` if it yields nothing"));
     }
-    reader.expect("->")?;
-    let result = reader.ty(0)?;
-    reader.finish(SignatureSyntax { params, result })
+    parser.expect("->")?;
+    let result = parser.ty(0)?;
+    parser.finish(SignatureSyntax { params, result })
 }
 
 /// Parses a struct's fields, which look like operands.
 pub(crate) fn parse_fields<'t>(cx: &Context<'_>, text: &'t Word) -> Checked<Vec<ParamSyntax<'t>>> {
-    let mut reader = Reader::new(cx, text, "list of fields")?;
-    let fields = reader.params()?;
-    reader.finish(fields)
+    let mut parser = Parser::new(cx, text, "list of fields")?;
+    let fields = parser.params()?;
+    parser.finish(fields)
 }
 
-/// Every op has a signature, and syn takes ten times as long over this small grammar.
+/// A recursive-descent parser. It is `Copy`, so looking ahead is reading from a copy.
+///
+/// Every op has a signature, and syn would take ten times as long over this small grammar.
 #[derive(Clone, Copy)]
-struct Reader<'c, 't> {
+struct Parser<'c, 't> {
     cx: &'c Context<'c>,
     text: &'t Word,
     what: &'static str,
@@ -122,7 +124,7 @@ fn token_at(text: &str, from: usize) -> (&str, usize) {
     (&rest[..length], text.len() - rest.len())
 }
 
-impl<'c, 't> Reader<'c, 't> {
+impl<'c, 't> Parser<'c, 't> {
     fn new(cx: &'c Context<'c>, text: &'t Word, what: &'static str) -> Checked<Self> {
         tokens::check_text(cx, text, what)?;
         Ok(Self { cx, text, what, taken: 0, next: token_at(text, 0) })
@@ -139,7 +141,9 @@ impl<'c, 't> Reader<'c, 't> {
 
     fn take(&mut self) -> &'t str {
         self.taken = self.next_range().end;
-        std::mem::replace(&mut self.next, token_at(self.text, self.taken)).0
+        let token = self.peek();
+        self.next = token_at(self.text, self.taken);
+        token
     }
 
     fn eat(&mut self, token: &str) -> bool {
@@ -167,7 +171,7 @@ impl<'c, 't> Reader<'c, 't> {
     }
 
     /// Whether a name and a colon come next.
-    fn sees_param(mut self) -> bool {
+    fn is_at_param(mut self) -> bool {
         is_name(self.take()) && self.peek() == ":"
     }
 
@@ -187,14 +191,14 @@ impl<'c, 't> Reader<'c, 't> {
         if !self.eat("(") {
             return Err(self.error("expected a list in parentheses first, such as `(x: i32)`"));
         }
-        self.list(|reader| {
-            let start = *reader;
-            let name = reader.take();
-            if !is_name(name) || !reader.eat(":") {
+        self.list(|parser| {
+            let start = *parser;
+            let name = parser.take();
+            if !is_name(name) || !parser.eat(":") {
                 return Err(start.error("expected a name and its type, such as `x: i32`"));
             }
-            let ty = reader.ty(0)?;
-            let role = reader.role()?;
+            let ty = parser.ty(0)?;
+            let role = parser.role()?;
             Ok(ParamSyntax { name, range: start.next_range(), ty, role })
         })
     }
@@ -211,17 +215,19 @@ impl<'c, 't> Reader<'c, 't> {
     }
 
     fn ty(&mut self, depth: usize) -> Checked<TypeSyntax<'t>> {
-        let (start, token) = (self.next_range().start, self.peek());
-        let kind = if depth == tokens::MAX_BRACKETS {
+        if depth == tokens::MAX_BRACKETS {
             return Err(self.error(&format!("types nest more than {depth} deep")));
-        } else if self.eat("[") {
+        }
+        let start = self.next_range().start;
+        let token = self.peek();
+        let kind = if self.eat("[") {
             let element = self.ty(depth + 1)?;
             self.expect(";")?;
-            let length = if self.sees_product() { self.product()? } else { self.ty(depth + 1)? };
+            let length = if self.is_at_product() { self.product()? } else { self.ty(depth + 1)? };
             self.expect("]")?;
             TypeKind::Vector(element.into(), length.into())
         } else if self.eat("(") {
-            TypeKind::Tuple(self.list(|reader| reader.ty(depth + 1))?)
+            TypeKind::Tuple(self.list(|parser| parser.ty(depth + 1))?)
         } else if is_name(token) {
             self.take();
             TypeKind::Named(token, self.arguments(depth + 1)?)
@@ -234,7 +240,7 @@ impl<'c, 't> Reader<'c, 't> {
     }
 
     /// Whether a length that depends on other operands comes next.
-    fn sees_product(mut self) -> bool {
+    fn is_at_product(mut self) -> bool {
         self.take();
         matches!(self.peek(), "." | "*" | "..")
     }
@@ -266,18 +272,22 @@ impl<'c, 't> Reader<'c, 't> {
         Ok(FactorSyntax { word, property, range: start..self.taken })
     }
 
+    /// The types in `<..>`, if that comes next.
     fn arguments(&mut self, depth: usize) -> Checked<Vec<TypeSyntax<'t>>> {
-        let (opening, mut arguments) = (*self, Vec::new());
-        let mut more = self.eat("<");
-        while more {
+        let opening = *self;
+        let mut arguments = Vec::new();
+        if !self.eat("<") {
+            return Ok(arguments);
+        }
+        loop {
             arguments.push(self.ty(depth)?);
+            if self.eat(">") {
+                return Ok(arguments);
+            }
             // A name with a colon is the next operand, not another argument.
-            more = self.eat(",");
-            let is_unclosed = if more { self.sees_param() } else { !self.eat(">") };
-            if is_unclosed {
+            if !self.eat(",") || self.is_at_param() {
                 return Err(opening.error("this `<` is not closed"));
             }
         }
-        Ok(arguments)
     }
 }

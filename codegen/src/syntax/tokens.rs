@@ -39,7 +39,7 @@ pub(crate) fn parse<T>(
         Ok(tokens) => tokens,
         Err(error) => return Err(syntax_error(cx, text, what, &error.into())),
     };
-    if let Some(token) = depth::too_deep(tokens.clone()) {
+    if let Some(token) = depth::too_deep_in_formula(tokens.clone()) {
         let span = cx.within(text, token.byte_range());
         return Err(Diagnostic::new(span, format!("the {what} nests too deep here"))
             .note("each operator of a chain counts as nesting, like a bracket")

@@ -6,18 +6,33 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::ops::Deref;
 
+use dxtab_table::model::Text;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::{Deserialize, Deserializer, de};
 
 use super::Word;
-use crate::diagnostic::Span;
+use crate::diagnostic::{Diagnostic, Span};
 
 /// A value and where it is written. The span of a string includes its quotes.
 #[derive(Clone, Debug)]
 pub(crate) struct Located<T> {
     pub value: T,
     pub span: Span,
+}
+
+impl<T> Located<T> {
+    /// An error that points at this value.
+    pub fn error(&self, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(self.span, message)
+    }
+}
+
+impl Word {
+    /// A copy of the string, as the resolved table keeps it.
+    pub fn to_text(&self) -> Text {
+        self.value.clone().into()
+    }
 }
 
 impl<T> Deref for Located<T> {
@@ -77,8 +92,10 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for Entries<T> {
             }
 
             fn visit_map<A: de::MapAccess<'de>>(self, mut map: A) -> Result<Entries<T>, A::Error> {
-                let entries = std::iter::from_fn(|| map.next_entry::<Word, T>().transpose());
-                let mut entries: Vec<_> = entries.collect::<Result<_, _>>()?;
+                let mut entries = Vec::new();
+                while let Some(entry) = map.next_entry::<Word, T>()? {
+                    entries.push(entry);
+                }
                 entries.sort_by_key(|(key, _)| key.span);
                 Ok(Entries(entries))
             }

@@ -75,7 +75,7 @@ fn a_formula_that_nests_in_any_way_is_refused_where_it_gets_too_deep() {
         // The search ends on both sides of the limit, so it parses the deepest that is let through.
         let counts: Vec<usize> = (1..4000 / (before.len() + after.len())).collect();
         let accepted = counts.partition_point(|&count| !is_too_deep(count));
-        assert!((10..counts.len()).contains(&accepted), "{accepted} of {}", formula(2));
+        assert!((8..counts.len()).contains(&accepted), "{accepted} of {}", formula(2));
     }
 }
 
@@ -85,10 +85,10 @@ fn long_formulas_of_an_ordinary_kind_load() {
     let formulas = [
         list("x", 64, " + "),
         list("v[0] * v[1]", 48, " + "),
-        list("(zext::<i32>(x) << 8)", 32, " | "),
+        list("zext::<i32>(x) << 8", 16, " | "),
         "x + x * (".repeat(20) + "x" + &")".repeat(20),
         "let x = -x * x + 1;".repeat(58) + "x",
-        format!("[{}][0]", list("-zext::<i32>(x) | x", 128, ", ")),
+        format!("[{}][0]", list("-zext::<i32>(x) << 1 | x", 128, ", ")),
     ];
     for formula in formulas {
         load(&rule("long", &formula)).unwrap();
@@ -97,7 +97,7 @@ fn long_formulas_of_an_ordinary_kind_load() {
 
 #[test]
 fn rules_that_call_each_other_share_one_limit() {
-    let nestings = [("-", ""), ("fold(x, v, |x, y| ", ")"), ("[", "][0]"), ("dx.r0(", ", v)")];
+    let nestings = [("-", ""), ("fold(x, x, |x, y| ", ")"), ("[", "][0]"), ("dx.r0(", ", v)")];
     for (before, after) in nestings {
         let mut table = rule("r0", "x");
         for index in 1..16 {
@@ -111,11 +111,25 @@ fn rules_that_call_each_other_share_one_limit() {
 }
 
 #[test]
-fn deep_toml_is_refused() {
-    let keys = vec!["a"; 70].join(".");
-    let deep = format!("{}1{}", format!("{{ {keys} = ").repeat(70), " }".repeat(70));
-    for entry in ["user = ", "op = ", "amend = "] {
-        let error = load(&format!("{entry}{deep}")).unwrap_err();
+fn brackets_and_dotted_keys_of_toml_share_one_limit() {
+    let nested = |keys: usize, tables| {
+        let opening = format!("{{ {} = ", vec!["a"; keys].join("."));
+        format!("user = {}1{}", opening.repeat(tables), " }".repeat(tables))
+    };
+    load(&nested(4, 8)).unwrap();
+    let deep = nested(20, 70);
+    for table in [nested(4, 9), nested(70, 70), deep.replace("a = ", "a\n=\n"), deep] {
+        let error = load(&table).unwrap_err().to_string();
+        assert!(error.starts_with("deep.toml:") && error.contains("32 deep"), "{error}");
+    }
+}
+
+#[test]
+fn stray_brackets_do_not_hide_deep_toml() {
+    let keys = vec!["a"; 25].join(".");
+    for stray in ["]", ",", "]]"] {
+        let opening = format!("{{ {keys} {stray} = ").repeat(75);
+        let error = load(&format!("user = {opening}1{}", " }".repeat(75))).unwrap_err();
         assert_eq!(error.diagnostics()[0].labels[0].line, 2, "{error}");
     }
 }

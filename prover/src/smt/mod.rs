@@ -45,12 +45,12 @@ fn failure(script: &mut Script, comparison: &Comparison, inputs: &[String]) -> O
         return None;
     }
     for way in 0..1u32 << choices.len() {
-        let choose = |index: usize| (way >> index & 1 == 1).to_string();
+        let choose = |index: usize| (way & (1 << index) != 0).to_string();
         let ways: Vec<_> = (0..choices.len()).map(choose).collect();
         let meant = results(script, &comparison.meaning, inputs, &ways);
         let mut allowed = Vec::new();
         for (meant, lowered) in meant.iter().zip(&lowered) {
-            let seen = |term: &Term| {
+            let flushed = |term: &Term| {
                 if comparison.flushes(term.ty) {
                     operators::flush(term)
                 } else {
@@ -58,7 +58,7 @@ fn failure(script: &mut Script, comparison: &Comparison, inputs: &[String]) -> O
                 }
             };
             // On floats `=` tells the zeros apart, and takes any NaN for any other.
-            let equal = format!("(= {} {})", seen(meant), seen(lowered));
+            let equal = format!("(= {} {})", flushed(meant), flushed(lowered));
             allowed.push(format!(
                 "(=> {} {})",
                 meant.defined,
@@ -87,7 +87,8 @@ fn results(
     let mut terms: Vec<Term> = Vec::new();
     for instruction in &program.instructions {
         let ty = instruction.ty;
-        let operands: Vec<_> = instruction.operands.iter().map(|&at| &terms[at]).collect();
+        let operands: Vec<_> =
+            instruction.operands.iter().map(|&register| &terms[register]).collect();
         let term = match instruction.operator {
             Operator::Input(index) => from_bits(script, inputs[index].clone(), TRUE.into(), ty),
             Operator::Constant(bits) => {
@@ -124,7 +125,7 @@ fn results(
     let mut results = Vec::new();
     for &result in &program.results {
         let needed = program.divisions.iter().chain([&result]);
-        let defined = all(needed.map(|&at| terms[at].defined.clone()));
+        let defined = all(needed.map(|&register| terms[register].defined.clone()));
         results.push(Term { defined, ..terms[result].clone() });
     }
     results

@@ -1,4 +1,4 @@
-//! Holds the solver's view of each operator against the evaluator's.
+//! Compares the solver's view of each operator with the evaluator's.
 
 use std::time::Duration;
 

@@ -36,7 +36,7 @@ fn atomic_error(fx: &FunctionContext<'_, '_>, inst: Inst) -> Option<Diagnostic> 
             "an atomic operation needs groupshared memory or a writable resource".into()
         }
         (Op::AtomicRmw(op, _), _) if words::atomic(op).is_none() => {
-            let error = Diagnostic::error(format!("DXIL has no atomic `{}`", op.keyword()));
+            let error = Diagnostic::error(format!("DXIL has no atomic `{}`", op.name()));
             return Some(error.help("use a loop around a compare-exchange"));
         }
         (_, Some(32)) => return None,

@@ -102,7 +102,7 @@ pub(super) fn atomic(op: AtomicOp) -> Option<Word> {
         AtomicOp::UMin => 10,
         _ => return None,
     };
-    Some(Word(op.keyword(), number))
+    Some(Word(op.name(), number))
 }
 
 pub(super) const EXTERNAL: Word = Word("external", 0);

@@ -4,7 +4,6 @@ use bitflags::bitflags;
 use cranelift_entity::packed_option::PackedOption;
 use dxtab_table::model::{BinaryOp, CastOp, FloatPredicate, IntPredicate};
 
-use super::text::keywords;
 use super::{CallSite, Global, Md, Type, Value};
 
 /// An operation, with its operands in the order that the comments give.
@@ -127,7 +126,7 @@ impl Op {
             Self::VaArg => "va_arg",
             Self::Phi => "phi",
             Self::Call { .. } | Self::CallIndirect { .. } => "call",
-            Self::Debug { kind, .. } => kind.keyword(),
+            Self::Debug { kind, .. } => kind.name(),
             Self::Ret => "ret",
             Self::Br => "br",
             Self::Switch => "switch",
@@ -137,7 +136,7 @@ impl Op {
     }
 }
 
-keywords! {
+dxtab_table::keywords! {
     AtomicOp {
         Xchg "xchg", Add "add", Sub "sub", And "and", Nand "nand", Or "or", Xor "xor",
         Max "max", Min "min", UMax "umax", UMin "umin",
@@ -147,14 +146,14 @@ keywords! {
     }
 }
 
-keywords! {
+dxtab_table::keywords! {
     Ordering {
         Unordered "unordered", Monotonic "monotonic", Acquire "acquire", Release "release",
         AcqRel "acq_rel", SeqCst "seq_cst",
     }
 }
 
-keywords! {
+dxtab_table::keywords! {
     DebugKind {
         Value "dbg_value", Declare "dbg_declare", DeclareValue "dbg_declare_value",
         Assign "dbg_assign", Label "dbg_label",

@@ -5,7 +5,6 @@ use std::ops::{Index, IndexMut};
 use cranelift_entity::{PrimaryMap, entity_impl};
 use rustc_hash::FxHashMap;
 
-use super::text::keywords;
 use super::{
     Align, Attachment, Attributes, Body, Constants, Inst, Metadata, Op, Operands, Origin,
     SignatureAttrs, Text, Type, Types, Value, ValueKind, escape,
@@ -16,7 +15,7 @@ use super::{
 pub(crate) struct Global(u32);
 entity_impl!(Global, "global");
 
-keywords! {
+dxtab_table::keywords! {
     Linkage {
         External "external",
         Private "private",

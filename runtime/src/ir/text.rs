@@ -75,30 +75,3 @@ pub(super) fn needs_quotes(name: &str) -> bool {
     name.bytes().next().is_none_or(|first| first.is_ascii_digit())
         || !name.bytes().all(is_name_byte)
 }
-
-/// Declares an enum whose variants are keywords of the text form.
-macro_rules! keywords {
-    ($(#[$meta:meta])* $name:ident { $($variant:ident $text:literal,)* }) => {
-        $(#[$meta])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        pub(crate) enum $name {
-            $($variant,)*
-        }
-
-        impl $name {
-            pub fn keyword(self) -> &'static str {
-                match self {
-                    $(Self::$variant => $text,)*
-                }
-            }
-
-            pub fn from_keyword(word: &str) -> Option<Self> {
-                match word {
-                    $($text => Some(Self::$variant),)*
-                    _ => None,
-                }
-            }
-        }
-    };
-}
-pub(super) use keywords;

@@ -7,14 +7,14 @@ use cranelift_entity::{EntityRef, PrimaryMap, entity_impl};
 use rustc_hash::FxHashMap;
 
 use super::layout::{DataLayout, Layout};
-use super::text::{Text, keywords, needs_quotes};
+use super::text::{Text, needs_quotes};
 
 /// An interned type: two types are the same exactly when their handles are.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Type(u32);
 entity_impl!(Type, "type");
 
-keywords! {
+dxtab_table::keywords! {
     FloatKind {
         Half "half",
         BFloat "bfloat",
@@ -248,7 +248,7 @@ impl<'a> Types<'a> {
             TypeData::Metadata => "metadata".into(),
             TypeData::Token => "token".into(),
             TypeData::Int(bits) => format!("i{bits}"),
-            TypeData::Float(kind) => kind.keyword().into(),
+            TypeData::Float(kind) => kind.name().into(),
             TypeData::Ptr(0) => "ptr".into(),
             TypeData::Ptr(space) => format!("ptr addrspace({space})"),
             TypeData::Vector { element, len } => format!("<{len} x {}>", self.spelling(*element)),

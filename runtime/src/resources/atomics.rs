@@ -34,7 +34,7 @@ pub(super) fn lower(
     match b.body[access.inst].op {
         Op::AtomicRmw(operation, _) => match operation_code(operation) {
             Some(code) if is_integer => Ok(binary(b, code, handle, coordinates, operand)),
-            _ => Err(unsupported(b, operation.keyword(), access.ty)),
+            _ => Err(unsupported(b, operation.name(), access.ty)),
         },
         _ if is_integer => {
             let arguments = Arguments::on(handle)

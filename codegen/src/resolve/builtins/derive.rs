@@ -1,4 +1,10 @@
-//! The builtin that an op's `builtin` key asks for. It calls just that op, so it always fits.
+//! The builtin that an op's `builtin` key asks for. Its lowering is one call of that op.
+//!
+//! For example, `[op.FMax]` with `sig = "(a: T, b: T) -> T"` and `builtin = true` gives
+//! `__builtin_dx_f_max(T a, T b)` for the types of HLSL that the op has.
+//!
+//! A type variable that occurs only in the result cannot be chosen by a call's arguments. Such an
+//! op gets one builtin for each type, with names that end in `_f16`, `_f32` and so on.
 
 use dxtab_table::Table;
 use dxtab_table::model::{
@@ -10,10 +16,10 @@ use dxtab_table::model::{
 use dxtab_table::source_type::{Element, ElementSet};
 use heck::ToSnakeCase;
 
+use super::availability::{first_run, timeline};
 use super::lowering::{blank_rule, keys_of};
 use super::signature::enum_element;
-use super::survey::timeline;
-use crate::diagnostic::{Checked, Diagnostic};
+use crate::diagnostic::Checked;
 use crate::syntax::{Derive, Entries, Located};
 
 /// Why an op can have no derived builtin.
@@ -26,100 +32,100 @@ type ResultLengths = Entries<Vec<Located<i64>>>;
 pub(super) fn builtins(
     table: &Table,
     id: OpId,
-    wish: &Located<Derive>,
+    request: &Located<Derive>,
     lengths: &ResultLengths,
 ) -> Checked<Vec<Builtin>> {
     let op = &table[id];
     let prefix = format!("{BUILTIN_PREFIX}{}_", table.namespace());
-    let name = match &wish.value {
+    let name = match &request.value {
         Derive::Wanted(false) => return Ok(Vec::new()),
         Derive::Wanted(true) => prefix + &op.name.to_snake_case(),
         Derive::Named(name) if name.is_empty() || name.starts_with('_') => {
-            return Err(Diagnostic::new(
-                wish.span,
-                format!("write only what follows `{prefix}` in the name"),
-            ));
+            return Err(request.error(format!("write only what follows `{prefix}` in the name")));
         }
         Derive::Named(name) => prefix + name,
     };
-    super::check_name(wish.span, &name)?;
-    let free =
+    super::check_name(request.span, &name)?;
+    let result_var =
         op.result.var().filter(|&var| op.params.iter().all(|param| param.ty.var() != Some(var)));
-    let results: Vec<_> = match free {
-        Some(var) => {
-            let var = &op.vars[usize::from(var)];
-            scalars(var, var.ever())
-                .iter()
-                .filter(|&each| Element::from_ir(each, false).is_some())
-                .map(Some)
-                .collect()
-        }
-        None => vec![None],
-    };
-    let each = results.iter().map(|&result| {
-        let suffix =
-            result.filter(|_| results.len() > 1).map(|ty| format!("_{ty}")).unwrap_or_default();
-        let deriver = Deriver { table, id, op, chosen: free.zip(result), result_lanes: None };
-        deriver.builtin(name.clone() + &suffix)
-    });
-    let fixed = fixed_results(op, free, lengths)?.into_iter().map(|(element, lanes)| {
-        let chosen = free.zip(Some(element));
-        let deriver = Deriver { table, id, op, chosen, result_lanes: Some(lanes) };
-        deriver.builtin(format!("{name}_{element}x{lanes}"))
-    });
-    let all = if results.is_empty() {
-        Err("its result has no type in HLSL".into())
-    } else {
-        each.chain(fixed).collect()
-    };
-    all.map_err(|why: Obstacle| {
-        Diagnostic::new(wish.span, format!("`{}` cannot derive a builtin: {why}", op.name))
+    let vectors = result_vectors(op, result_var, lengths)?;
+    derive_all(table, id, &name, result_var, &vectors).map_err(|obstacle| {
+        request
+            .error(format!("`{}` cannot derive a builtin: {obstacle}", op.name))
             .help("remove this line, and write a `[builtin.NAME]` whose formula calls the op")
     })
 }
 
-/// The vectors that `builtin_lengths` lists. `free` is the variable that only the result has.
-fn fixed_results(
+/// `result_var` is the variable that occurs only in the result, if there is one.
+fn derive_all(
+    table: &Table,
+    id: OpId,
+    name: &str,
+    result_var: Option<u8>,
+    result_vectors: &[(Scalar, u16)],
+) -> Result<Vec<Builtin>, Obstacle> {
+    let op = &table[id];
+    let plain = Deriver { table, id, op, chosen: None, result_lanes: None };
+    let Some(index) = result_var else { return Ok(vec![plain.builtin(name.into())?]) };
+
+    let var = &op.vars[usize::from(index)];
+    let results: Vec<_> = scalars(var, var.ever()).iter().filter(|&ty| is_in_hlsl(ty)).collect();
+    if results.is_empty() {
+        return Err("its result has no type in HLSL".into());
+    }
+    let mut builtins = Vec::new();
+    for &ty in &results {
+        let name = if results.len() == 1 { name.into() } else { format!("{name}_{ty}") };
+        builtins.push(Deriver { chosen: Some((index, ty)), ..plain }.builtin(name)?);
+    }
+    for &(ty, lanes) in result_vectors {
+        let deriver = Deriver { chosen: Some((index, ty)), result_lanes: Some(lanes), ..plain };
+        builtins.push(deriver.builtin(format!("{name}_{ty}x{lanes}"))?);
+    }
+    Ok(builtins)
+}
+
+/// The element and the length of each vector that `builtin_lengths` lists.
+fn result_vectors(
     op: &Op,
-    free: Option<u8>,
+    result_var: Option<u8>,
     lengths: &ResultLengths,
 ) -> Checked<Vec<(Scalar, u16)>> {
-    let var = free.filter(|&var| op.result == Type::Var(var)).map(|var| &op.vars[usize::from(var)]);
-    let offered = var.filter(|var| is_vector_only(var)).map(|var| var.ever().vectors);
-    let mut results = Vec::new();
+    let mut offered = ScalarSet::NONE;
+    if let Some(index) = result_var
+        && op.result == Type::Var(index)
+        && op.vars[usize::from(index)].has_no_scalars()
+    {
+        offered = op.vars[usize::from(index)].ever().vectors;
+    }
+    let mut vectors = Vec::new();
     for (name, list) in lengths.iter() {
-        let element = Scalar::from_name(name).filter(|&element| {
-            offered.is_some_and(|offered| offered.contains(element))
-                && Element::from_ir(element, false).is_some()
-        });
+        let element = Scalar::from_name(name).filter(|&ty| offered.contains(ty) && is_in_hlsl(ty));
         let Some(element) = element else {
             let message =
                 format!("`{}` yields no vector of `{name}` with a length of its own", op.name);
-            return Err(Diagnostic::new(name.span, message));
+            return Err(name.error(message));
         };
         for length in list {
-            let lanes = u16::try_from(length.value).ok();
-            let Some(lanes) = lanes.filter(|lanes| (2..=MAX_LANES).contains(lanes)) else {
-                return Err(Diagnostic::new(
-                    length.span,
-                    format!("expected 2 to {MAX_LANES} lanes"),
-                ));
+            let Ok(lanes @ 2..=MAX_LANES) = u16::try_from(length.value) else {
+                return Err(length.error(format!("expected 2 to {MAX_LANES} lanes")));
             };
-            results.push((element, lanes));
+            vectors.push((element, lanes));
         }
     }
-    Ok(results)
+    Ok(vectors)
 }
 
-fn is_vector_only(var: &TypeVar) -> bool {
-    var.ever().scalars.is_empty()
+fn is_in_hlsl(scalar: Scalar) -> bool {
+    Element::from_ir(scalar, false).is_some()
 }
 
 /// The scalars of `set` that a builtin offers for the variable.
 fn scalars(var: &TypeVar, set: TypeSet) -> ScalarSet {
-    if is_vector_only(var) { set.vectors } else { set.scalars }
+    if var.has_no_scalars() { set.vectors } else { set.scalars }
 }
 
+/// Makes one builtin of an op.
 struct Deriver<'t> {
     table: &'t Table,
     id: OpId,
@@ -138,9 +144,9 @@ impl Deriver<'_> {
         }
         let params =
             op.params.iter().map(|param| self.param(param)).collect::<Result<Vec<_>, _>>()?;
-        let result = (op.result != Type::Void).then(|| self.result()).transpose()?;
-        if result.is_some_and(|ty| ty.1 == Shape::Call)
-            && params.iter().all(|param| param.ty.1 != Shape::Call)
+        let result = if op.result == Type::Void { None } else { Some(self.result()?) };
+        if result.is_some_and(Pattern::has_call_shape)
+            && !params.iter().any(|param| param.ty.has_call_shape())
         {
             return Err("no operand gives the result its length".into());
         }
@@ -153,7 +159,7 @@ impl Deriver<'_> {
         let mut form = Form {
             sig: Text::default(),
             vars: vars.collect(),
-            lengths: if op.vars.iter().any(is_vector_only) {
+            lengths: if op.vars.iter().any(TypeVar::has_no_scalars) {
                 Lengths::Vectors
             } else {
                 Lengths::Any
@@ -171,18 +177,17 @@ impl Deriver<'_> {
         };
         form.lowerings = vec![(keys, rule)].into();
         let forms = vec![form];
-        let attributes = [
-            Some("NoThrow"),
-            super::purity(&forms, &[op]),
-            op.has(OpFlag::NoReturn).then_some("NoReturn"),
-        ];
+        let mut attributes = super::default_attributes(super::purity(&forms, &[op]));
+        if op.has(OpFlag::NoReturn) {
+            attributes.push("NoReturn".into());
+        }
         Ok(Builtin {
             name: name.into(),
             doc: op.doc.clone(),
             hlsl: None,
             in_clang: false,
             languages: Builtin::ALL_LANGUAGES.into(),
-            attributes: attributes.into_iter().flatten().map(Text::from).collect(),
+            attributes: attributes.into(),
             derived_from: Some(self.id),
             versions,
             stages: op.stages.clone(),
@@ -193,49 +198,40 @@ impl Deriver<'_> {
 
     /// The op's variables that the builtin keeps.
     fn vars(&self) -> impl Iterator<Item = &TypeVar> {
-        let kept = self
-            .op
-            .vars
-            .iter()
-            .zip(0..)
-            .filter(|&(_, at)| self.chosen.is_none_or(|(free, _)| free != at));
-        kept.map(|(var, _)| var)
+        let dropped = self.chosen.map(|(index, _)| usize::from(index));
+        let vars = self.op.vars.iter().enumerate();
+        vars.filter(move |&(index, _)| Some(index) != dropped).map(|(_, var)| var)
     }
 
+    /// The versions in which the op has an overload that this builtin can call.
     fn versions(&self) -> Option<Versions> {
-        let exists = |version| {
-            let now = |var: &TypeVar| scalars(var, var.types.at(version));
+        first_run(self.op.versions.since, |version| {
+            let offered = |var: &TypeVar| scalars(var, var.types.at(version));
+            let has_chosen = |(index, ty)| offered(&self.op.vars[usize::from(index)]).contains(ty);
             self.op.versions.contains(version)
-                && self.vars().all(|var| !elements(now(var)).is_empty())
-                && self
-                    .chosen
-                    .is_none_or(|(var, ty)| now(&self.op.vars[usize::from(var)]).contains(ty))
-        };
-        let since = self.op.versions.iter().find(|&version| exists(version))?;
-        Some(Versions {
-            since,
-            before: Versions::since(since).iter().find(|&version| !exists(version)),
+                && self.vars().all(|var| !elements(offered(var)).is_empty())
+                && self.chosen.is_none_or(has_chosen)
         })
     }
 
-    /// Whether a vector argument means one call for each lane. Repeating an effect would not do.
+    /// Whether the builtin also takes vectors, as one call for each lane. An op with an effect must
+    /// not be repeated, so it takes them only if it has vector overloads.
     fn is_lanewise(&self) -> bool {
         let op = self.op;
-        let mut types = op.params.iter().map(|param| param.ty).chain([op.result]);
-        types.all(|ty| matches!(ty, Type::Scalar(_) | Type::Var(_)))
+        op.types().all(Type::is_scalar_or_var)
             && op.params.iter().any(|param| matches!(param.ty, Type::Var(_)) && !param.constant)
-            && !op.vars.iter().any(is_vector_only)
+            && !op.vars.iter().any(TypeVar::has_no_scalars)
             && (!op.has_effect() || op.vars.iter().all(|var| !var.ever().vectors.is_empty()))
     }
 
     fn base(&self, elem: Elem, unsigned: bool) -> Option<Base> {
         match (elem, self.chosen) {
-            (Elem::Var(var), Some((free, ty))) if var == free => {
+            (Elem::Var(var), Some((dropped, ty))) if var == dropped => {
                 Element::from_ir(ty, unsigned).map(Base::Element)
             }
-            (Elem::Var(var), chosen) => {
-                Some(Base::Var(var - u8::from(chosen.is_some_and(|(free, _)| free < var))))
-            }
+            // The variables after the dropped one move up.
+            (Elem::Var(var), Some((dropped, _))) if var > dropped => Some(Base::Var(var - 1)),
+            (Elem::Var(var), _) => Some(Base::Var(var)),
             (Elem::Scalar(scalar), _) => Element::from_ir(scalar, unsigned).map(Base::Element),
         }
     }
@@ -246,7 +242,7 @@ impl Deriver<'_> {
             Type::Scalar(Scalar::I8) => (Elem::Scalar(Scalar::I32), Shape::Scalar),
             Type::Scalar(scalar) => (Elem::Scalar(scalar), Shape::Scalar),
             Type::Var(var)
-                if self.is_lanewise() || is_vector_only(&self.op.vars[usize::from(var)]) =>
+                if self.is_lanewise() || self.op.vars[usize::from(var)].has_no_scalars() =>
             {
                 (Elem::Var(var), Shape::Call)
             }
@@ -254,11 +250,13 @@ impl Deriver<'_> {
             Type::Vector(elem, Len::Fixed(lanes)) => (elem, Shape::Vector(lanes)),
             _ => return None,
         };
-        let has_types = |var: u8| {
-            let var = &self.op.vars[usize::from(var)];
-            !elements(scalars(var, var.ever())).is_empty()
-        };
-        Some(Pattern(self.base(elem, unsigned).filter(|_| ty.var().is_none_or(has_types))?, shape))
+        if let Elem::Var(index) = elem {
+            let var = &self.op.vars[usize::from(index)];
+            if elements(scalars(var, var.ever())).is_empty() {
+                return None;
+            }
+        }
+        Some(Pattern(self.base(elem, unsigned)?, shape))
     }
 
     fn param(&self, param: &Param) -> Result<SourceParam, Obstacle> {
@@ -281,59 +279,63 @@ impl Deriver<'_> {
             }
             _ => ty,
         };
-        Ok(SourceParam {
-            name: name.clone(),
-            ty,
-            passing: if matches!(ty.0, Base::Var(_)) {
-                Passing::Literal
-            } else {
-                Passing::Converted
-            },
-            constant,
-            values: param.values,
-            max: param.max.or((is_byte && param.values.is_none()).then_some(u8::MAX.into())),
-        })
+        let passing = match ty {
+            Pattern(Base::Var(_), _) => Passing::Literal,
+            Pattern(Base::Element(_), _) => Passing::Converted,
+        };
+        let mut max = param.max;
+        if is_byte && param.values.is_none() {
+            max.get_or_insert(u8::MAX.into());
+        }
+        Ok(SourceParam { name: name.clone(), ty, passing, constant, values: param.values, max })
     }
 
     fn result(&self) -> Result<Pattern, Obstacle> {
         let op = self.op;
-        let ty = self
-            .pattern(op.result, op.result_unsigned)
-            .ok_or("its result is not a scalar or vector of HLSL")?;
+        let Some(Pattern(base, shape)) = self.pattern(op.result, op.result_unsigned) else {
+            return Err("its result is not a scalar or vector of HLSL".into());
+        };
         if let Some(lanes) = self.result_lanes {
-            return Ok(Pattern(ty.0, Shape::Vector(lanes)));
+            return Ok(Pattern(base, Shape::Vector(lanes)));
         }
-        let follows = self.is_lanewise() || matches!(&*op.vars, [only] if is_vector_only(only));
-        Ok(if follows && matches!(op.result, Type::Scalar(_)) {
-            Pattern(ty.0, Shape::Call)
-        } else {
-            ty
-        })
+        // A fixed scalar result, such as that of `IsNaN`, has as many lanes as the operand.
+        let takes_vectors =
+            self.is_lanewise() || matches!(&*op.vars, [only] if only.has_no_scalars());
+        if takes_vectors && matches!(op.result, Type::Scalar(_)) {
+            return Ok(Pattern(base, Shape::Call));
+        }
+        Ok(Pattern(base, shape))
     }
 
     /// The call of the op, with bytes narrowed on the way in and widened on the way out.
     fn formula(&self) -> Formula {
-        let (op, mut nodes) = (self.op, Vec::new());
+        const BYTE: Type = Type::Scalar(Scalar::I8);
+        let op = self.op;
+        let mut nodes = Vec::new();
         let mut push = |node| {
             nodes.push(node);
             (nodes.len() - 1) as NodeId
         };
-        let byte = Type::Scalar(Scalar::I8);
-        let args = op.params.iter().zip(0..).map(|(param, at)| match push(Node::Local(at)) {
-            word if param.ty == byte => {
-                push(Node::Cast(Conversion::Trunc, Some(TypeExpr::Scalar(Scalar::I8)), word))
+        let cast =
+            |conversion, to, value| Node::Cast(conversion, Some(TypeExpr::Scalar(to)), value);
+
+        let mut args = Vec::new();
+        let mut arg_texts = Vec::new();
+        for (param, index) in op.params.iter().zip(0..) {
+            let operand = push(Node::Local(index));
+            if param.ty == BYTE {
+                args.push(push(cast(Conversion::Trunc, Scalar::I8, operand)));
+                arg_texts.push(format!("trunc({})", param.name));
+            } else {
+                args.push(operand);
+                arg_texts.push(param.name.to_string());
             }
-            plain => plain,
-        });
-        let call = Node::Op(self.id, Vec::new().into(), args.collect());
-        let call = push(call);
-        let names = op.params.iter().map(|each| {
-            if each.ty == byte { format!("trunc({})", each.name) } else { each.name.to_string() }
-        });
-        let mut text = format!("{}({})", op.name, joined(names));
-        if op.result == byte {
+        }
+        let call = push(Node::Op(self.id, Vec::new().into(), args.into()));
+        let mut text = format!("{}({})", op.name, joined(arg_texts));
+        if op.result == BYTE {
             let widen = if op.result_unsigned { Conversion::ZExt } else { Conversion::SExt };
-            push(Node::Cast(widen, Some(TypeExpr::Scalar(Scalar::I32)), call));
+            push(cast(widen, Scalar::I32, call));
             text = format!("{}({text})", widen.name());
         }
         Formula { text: text.into(), nodes: nodes.into() }

@@ -1,26 +1,21 @@
-//! Makes ordinary rules of a builtin's formulas, so that the one expander serves builtins too.
+//! Makes ordinary rules of a builtin's formulas, so that one interpreter serves builtins too.
+//!
+//! An entry has one formula, or one for each group of element types, as in
+//! `lower.Signed = "smax(a, b)"`. Each form gets a rule for each formula that some call of it uses.
 
 use dxtab_table::Table;
-use dxtab_table::Version;
 use dxtab_table::model::{
-    Base, Body, Elem, Form, Formula, Len, LenVar, Lengths, Native, Node, Overload, Param, Passing,
-    Pattern, Rule, Scalar, ScalarSet, Shape, Timeline, Type, TypeSet, TypeVar, Versions,
+    Base, Body, Elem, Form, Formula, Len, LenVar, Lengths, Native, Node, Overload, Param, Pattern,
+    Rule, Scalar, ScalarSet, Shape, Timeline, Type, TypeSet, TypeVar,
 };
-use dxtab_table::source_type::ElementSet;
+use dxtab_table::source_type::{Element, ElementSet};
 
 use super::signature::{SHAPE, elements};
 use crate::diagnostic::{Checked, Context, Diagnostic, Span};
 use crate::resolve::formula::{Compiled, compile};
 use crate::resolve::rule_source::RuleSource;
 use crate::resolve::scope::Scope;
-use crate::syntax::{BuiltinEntry, TextOr, Word};
-
-/// A formula, with the keys that it is for.
-struct Arm<'e> {
-    keys: ElementSet,
-    text: &'e Word,
-    is_used: bool,
-}
+use crate::syntax::{BuiltinEntry, Entries, TextOr, Word};
 
 /// Gives each form its lowerings. Returns where each is written, by form.
 pub(super) fn attach(
@@ -31,64 +26,63 @@ pub(super) fn attach(
     sigs: &[Word],
     forms: &mut [Form],
 ) -> Checked<Vec<Vec<RuleSource>>> {
-    let mut arms = arms(name, entry)?;
+    let Some(formulas) = &entry.lower else {
+        let error = name.error(format!("`{name}` does not say how to lower it"));
+        return Err(error.help("add `lower = \"FORMULA\"`"));
+    };
+    let arms = arms(formulas)?;
+    let mut is_used = vec![false; arms.len()];
     let mut sources = Vec::new();
     for (form, sig) in forms.iter_mut().zip(sigs) {
-        let (mut left, mut places) = (keys_of(form), Vec::new());
-        for arm in &mut arms {
-            let keys = arm.keys.intersection(left);
+        let mut uncovered = keys_of(form);
+        let mut form_sources = Vec::new();
+        for (index, &(keys, text)) in arms.iter().enumerate() {
+            let keys = keys.intersection(uncovered);
             if keys.is_empty() {
                 continue;
             }
-            (arm.is_used, left.0) = (true, left.0 & !keys.0);
-            let (rule, nodes) = rule(cx, scope, name, form, keys, arm.text)?;
+            is_used[index] = true;
+            uncovered = uncovered.without(keys);
+            let (rule, nodes) = rule(cx, scope, name, form, keys, text)?;
             form.lowerings.to_mut().push((keys, rule));
-            places.push(RuleSource { span: sig.span, nodes, ..RuleSource::default() });
+            form_sources.push(RuleSource { span: sig.span, nodes, ..RuleSource::default() });
         }
         let only_in_c = form.vars.first().map_or(ElementSet::NONE, |var| var.also_in_c);
-        if let Some(missing) = left.iter().find(|&key| !only_in_c.contains(key)) {
-            return Err(Diagnostic::new(
-                sig.span,
-                format!("`{name}` takes `{missing}`, and has no lowering for it"),
-            )
-            .help(format!("add `lower.{missing} = \"FORMULA\"`")));
+        if let Some(missing) = uncovered.without(only_in_c).iter().next() {
+            return Err(sig
+                .error(format!("`{name}` takes `{missing}`, and has no lowering for it"))
+                .help(format!("add `lower.{missing} = \"FORMULA\"`")));
         }
-        sources.push(places);
+        sources.push(form_sources);
     }
-    match arms.iter().find(|arm| !arm.is_used) {
-        Some(arm) => Err(Diagnostic::new(
-            arm.text.span,
-            format!("no overload of `{name}` uses this formula"),
-        )),
-        None => Ok(sources),
+    if let Some(unused) = is_used.iter().position(|&is_used| !is_used) {
+        let (_, text) = arms[unused];
+        return Err(text.error(format!("no overload of `{name}` uses this formula")));
     }
+    Ok(sources)
 }
 
-/// The formulas, narrowest first.
-fn arms<'e>(name: &Word, entry: &'e BuiltinEntry) -> Checked<Vec<Arm<'e>>> {
-    let arm = |keys, text| Arm { keys, text, is_used: false };
-    let mut arms = match &entry.lower {
-        Some(TextOr::Text(text)) => vec![arm(ElementSet::ANY, text)],
-        Some(TextOr::Other(table)) => table
-            .iter()
-            .map(|(key, text)| Ok(arm(elements(key.span, key)?, text)))
-            .collect::<Checked<_>>()?,
-        None => {
-            return Err(Diagnostic::new(
-                name.span,
-                format!("`{name}` does not say how to lower it"),
-            )
-            .help("add `lower = \"FORMULA\"`"));
-        }
+/// The formulas of a `lower` or a `means`, each with the keys that it is for. The one for the
+/// fewest keys comes first, since it wins where two apply.
+pub(crate) fn arms(formulas: &TextOr<Entries<Word>>) -> Checked<Vec<(ElementSet, &Word)>> {
+    let table = match formulas {
+        TextOr::Text(text) => return Ok(vec![(ElementSet::ANY, text)]),
+        TextOr::Other(table) => table,
     };
-    arms.sort_by_key(|arm| arm.keys.0.count_ones());
+    let mut arms = Vec::new();
+    for (key, text) in table.iter() {
+        arms.push((elements(key.span, key)?, text));
+    }
+    arms.sort_by_key(|(keys, _)| keys.len());
     Ok(arms)
 }
 
 /// Every key that a call of the form can have.
 pub(super) fn keys_of(form: &Form) -> ElementSet {
-    let fixed = || ElementSet::of(&[Overload::NONE.key(form)]);
-    form.vars.first().map_or_else(fixed, |var| var.ever().union(var.also_in_c))
+    match form.vars.first() {
+        Some(var) => var.in_any_language(),
+        None => ElementSet::of(&[Overload::NONE.key(form)]),
+    }
 }
 
 fn rule(
@@ -101,23 +95,18 @@ fn rule(
 ) -> Checked<(Rule, Vec<Span>)> {
     let whole = blank_rule(name, form, keys, false);
     let Compiled { formula, spans } = compile(cx, scope, &whole, text)?;
-    let callees = formula
-        .nodes
-        .iter()
-        .filter_map(|node| if let Node::Rule(name, _) = node { Some(name) } else { None });
-    if callees.into_iter().any(|callee| cx.is_broken(callee)) {
+    let is_broken = |node: &Node| matches!(node, Node::Rule(callee, _) if cx.is_broken(callee));
+    if formula.nodes.iter().any(is_broken) {
         return Err(Diagnostic::ALREADY_REPORTED);
     }
     if let Some(marker) = index_marker(&scope.table, &whole, &formula) {
-        return Ok((
-            Rule { intrinsic: marker.intrinsic.clone(), body: marker.body.clone(), ..whole },
-            spans,
-        ));
+        let rule = Rule { intrinsic: marker.intrinsic.clone(), body: marker.body.clone(), ..whole };
+        return Ok((rule, spans));
     }
     // Only a lane-wise rule keeps its vectors from shader model 6.9 on.
     let is_lanewise = form.is_shaped()
         && !whole.results.is_empty()
-        && form.patterns().all(|pattern| pattern.1 == Shape::Call)
+        && form.patterns().all(Pattern::has_call_shape)
         && formula.nodes.iter().all(|node| keeps_lanes_apart(&scope.table, node));
     let rule = if is_lanewise { blank_rule(name, form, keys, true) } else { whole };
     Ok((Rule { body: Body::Formula(formula), ..rule }, spans))
@@ -127,14 +116,15 @@ fn rule(
 /// no code to expand, but a hint that must reach the pass for resources.
 fn index_marker<'t>(table: &'t Table, rule: &Rule, formula: &Formula) -> Option<&'t Rule> {
     let [Node::Local(0), Node::Rule(name, _)] = &*formula.nodes else { return None };
-    let word = Type::Scalar(Scalar::I32);
-    let fits = matches!(&*rule.params, [only] if only.ty == word) && *rule.results == [word];
-    table
-        .rules_named(name)
-        .first()
-        .filter(|callee| fits && matches!(callee.body, Body::Native(Native::NonUniformIndex, _)))
+    let index = Type::Scalar(Scalar::I32);
+    if !matches!(&*rule.params, [only] if only.ty == index) || *rule.results != [index] {
+        return None;
+    }
+    let callee = table.rules_named(name).first()?;
+    matches!(callee.body, Body::Native(Native::NonUniformIndex, _)).then_some(callee)
 }
 
+/// Whether each lane of the node's value depends only on the same lane of its operands.
 fn keeps_lanes_apart(table: &Table, node: &Node) -> bool {
     match node {
         Node::Len(_)
@@ -152,20 +142,18 @@ fn keeps_lanes_apart(table: &Table, node: &Node) -> bool {
         }
         Node::Op(id, _, args) => {
             let op = &table[*id];
-            let types = op.params.iter().map(|param| param.ty).chain([op.result]);
             !args.is_empty()
-                && op.vars.iter().all(|var| !var.ever().scalars.is_empty())
-                && types.into_iter().all(|ty| matches!(ty, Type::Scalar(_) | Type::Var(_)))
+                && !op.vars.iter().any(TypeVar::has_no_scalars)
+                && op.types().all(Type::is_scalar_or_var)
         }
         _ => true,
     }
 }
 
+/// The types in IR that these elements have, in every version.
 pub(crate) fn in_ir(elements: ElementSet) -> Timeline<TypeSet> {
-    let scalars = elements
-        .iter()
-        .fold(ScalarSet::NONE, |set, each| set.union(ScalarSet::of(&[each.in_ir()])));
-    Timeline(vec![(Version::FIRST, TypeSet::scalars(scalars))].into())
+    let scalars: Vec<Scalar> = elements.iter().map(Element::in_ir).collect();
+    Timeline::always(TypeSet::scalars(ScalarSet::of(&scalars)))
 }
 
 /// A rule with the form's signature in IR, and no body yet.
@@ -182,19 +170,18 @@ pub(super) fn blank_rule(name: &str, form: &Form, keys: ElementSet, is_lanewise:
             (_, Elem::Var(var)) => Type::Var(var),
         }
     };
-    let vars = form.vars.iter().enumerate().map(|(at, var)| TypeVar {
+    let vars = form.vars.iter().enumerate().map(|(index, var)| TypeVar {
         name: var.name.clone(),
-        types: in_ir(if at == 0 { keys } else { var.ever().union(var.also_in_c) }),
+        types: in_ir(if index == 0 { keys } else { var.in_any_language() }),
     });
-    let lengths = if let Lengths::Listed(lengths) = &form.lengths {
-        lengths.clone()
-    } else {
-        Default::default()
-    };
-    let shape = (form.is_shaped() && !is_lanewise).then(|| LenVar::new(SHAPE, lengths));
-    let (outs, ins): (Vec<_>, Vec<_>) =
-        form.params.iter().partition(|param| param.passing == Passing::Out);
-    let params = ins.into_iter().map(|param| Param {
+    let mut lens = Vec::new();
+    if form.is_shaped() && !is_lanewise {
+        lens.push(match &form.lengths {
+            Lengths::Listed(lengths) => LenVar::new(SHAPE, lengths.clone()),
+            Lengths::Any | Lengths::Vectors => LenVar::new(SHAPE, Vec::new()),
+        });
+    }
+    let params = form.inputs().map(|param| Param {
         name: param.name.clone(),
         constant: param.constant,
         values: param.values,
@@ -203,16 +190,11 @@ pub(super) fn blank_rule(name: &str, form: &Form, keys: ElementSet, is_lanewise:
     });
     Rule {
         intrinsic: name.to_owned().into(),
-        doc: Default::default(),
         sig: form.sig.clone(),
         vars: vars.collect(),
-        lens: shape.into_iter().collect(),
+        lens: lens.into(),
         params: params.collect(),
-        results: form.result.into_iter().chain(outs.iter().map(|param| param.ty)).map(ty).collect(),
-        versions: Versions::ALL,
-        body: Body::Refused(Default::default()),
-        domain: None,
-        approximate: false,
-        tolerance: None,
+        results: form.outputs().map(ty).collect(),
+        ..Rule::default()
     }
 }

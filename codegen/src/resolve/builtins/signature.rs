@@ -1,9 +1,11 @@
-//! Gives meaning to the source types in a builtin's signatures.
+//! Resolves the signatures of a written builtin, whose types are those of HLSL.
+//!
+//! In `(x: T, lane: uint) -> boolN`, the variable `T` stands for an element of `overloads.T`, and
+//! both `T` and `boolN` have as many lanes as the call.
 
-use dxtab_table::Version;
 use dxtab_table::model::{
-    Base, EnumId, Form, Lengths, MAX_BUILTIN_OPERANDS, MAX_LANES, MAX_VARS, Overload, Passing,
-    Pattern, Scalar, Shape, SourceParam, SourceVar, Timeline,
+    Base, Form, Lengths, MAX_BUILTIN_OPERANDS, MAX_LANES, MAX_VARS, Overload, Passing, Pattern,
+    Scalar, Shape, SourceParam, SourceVar, Timeline,
 };
 use dxtab_table::source_type::{Element, ElementSet, Type};
 
@@ -28,10 +30,7 @@ pub(super) fn forms(
     entry: &BuiltinEntry,
 ) -> Checked<Vec<Form>> {
     if let Some(extra) = sigs.get(MAX_FORMS) {
-        return Err(Diagnostic::new(
-            extra.span,
-            format!("`{name}` has more than {MAX_FORMS} signatures"),
-        ));
+        return Err(extra.error(format!("`{name}` has more than {MAX_FORMS} signatures")));
     }
     let (declared, lengths) = declare(entry)?;
     let mut forms: Vec<Form> = Vec::new();
@@ -39,93 +38,104 @@ pub(super) fn forms(
         let reader =
             Reader { cx, scope, owner: name, text, entry, declared: &declared, vars: Vec::new() };
         let form = reader.form(&lengths)?;
-        let choices = form.vars.iter().map(|var| var.ever().union(var.also_in_c).iter().count());
-        if choices.product::<usize>() * form.short_shapes().len() > MAX_OVERLOADS {
-            return Err(Diagnostic::new(
-                text.span,
-                format!("`{name}` has more than {MAX_OVERLOADS} overloads"),
-            ));
+        let choices: usize = form.vars.iter().map(|var| var.in_any_language().len()).product();
+        if choices * form.short_shapes().len() > MAX_OVERLOADS {
+            return Err(text.error(format!("`{name}` has more than {MAX_OVERLOADS} overloads")));
         }
-        let operands = |form: &Form| form.params.iter().map(|param| param.ty).collect::<Vec<_>>();
-        if let Some(at) = forms
-            .iter()
-            .position(|other| other.vars == form.vars && operands(other) == operands(&form))
-        {
-            return Err(Diagnostic::new(text.span, "no call can reach this signature")
-                .also(sigs[at].span, "this one takes the same arguments"));
+        if let Some(index) = forms.iter().position(|other| take_same_arguments(other, &form)) {
+            let error = text.error("no call can reach this signature");
+            return Err(error.also(sigs[index].span, "this one takes the same arguments"));
         }
         forms.push(form);
     }
-    let is_used = |name: &str| {
-        forms.iter().any(|form| {
-            name == SHAPE && form.is_shaped() || form.vars.iter().any(|var| var.name == name)
-        })
-    };
-    if let Some((unused, _)) = entry.overloads.iter().find(|(name, _)| !is_used(name)) {
-        return Err(Diagnostic::new(
-            unused.span,
-            format!("nothing in the signature of `{name}` uses `{unused}`"),
-        )
-        .help(format!("use `{unused}` for an operand, or remove its overloads")));
+    check_keys_used(cx, name, entry, &forms)?;
+    Ok(forms)
+}
+
+fn take_same_arguments(a: &Form, b: &Form) -> bool {
+    let type_of = |param: &SourceParam| param.ty;
+    a.vars == b.vars && a.params.iter().map(type_of).eq(b.params.iter().map(type_of))
+}
+
+/// Refuses a key of `overloads` or of `max` that no form has a use for.
+fn check_keys_used(
+    cx: &Context<'_>,
+    name: &Word,
+    entry: &BuiltinEntry,
+    forms: &[Form],
+) -> Checked<()> {
+    for (key, _) in entry.overloads.iter() {
+        let uses_key = |form: &Form| match key.as_str() {
+            SHAPE => form.is_shaped(),
+            key => form.vars.iter().any(|var| var.name == key),
+        };
+        if !forms.iter().any(uses_key) {
+            return Err(key
+                .error(format!("nothing in the signature of `{name}` uses `{key}`"))
+                .help(format!("use `{key}` for an operand, or remove its overloads")));
+        }
     }
-    let operands = forms.iter().flat_map(|form| form.params.iter()).map(|param| &*param.name);
-    match entry.max.iter().find(|(key, _)| operands.clone().all(|name| name != key.value)) {
-        Some((key, _)) => Err(cx.unknown(key.span, "operand", key, operands)),
-        None => Ok(forms),
+    let operands = || forms.iter().flat_map(|form| form.params.iter()).map(|param| &*param.name);
+    for (key, _) in entry.max.iter() {
+        if !operands().any(|operand| operand == key.value) {
+            return Err(cx.unknown(key.span, "operand", key, operands()));
+        }
     }
+    Ok(())
 }
 
 /// The elements that a word of `overloads`, or a key of `lower`, stands for.
 pub(crate) fn elements(span: Span, name: &str) -> Checked<ElementSet> {
-    let set = ElementSet::NAMED.iter().find(|(known, _)| *known == name).map(|&(_, set)| set);
-    set.or_else(|| Some(ElementSet::of(&[Element::from_name(name)?]))).ok_or_else(|| {
-        let sets = ElementSet::NAMED.iter().map(|(name, _)| *name);
-        unknown_type(span, name, Element::ALL.iter().map(|element| element.name()).chain(sets))
-    })
+    if let Some(&(_, set)) = ElementSet::NAMED.iter().find(|(known, _)| *known == name) {
+        return Ok(set);
+    }
+    if let Some(element) = Element::from_name(name) {
+        return Ok(ElementSet::of(&[element]));
+    }
+    let elements = Element::ALL.iter().map(|element| element.name());
+    let sets = ElementSet::NAMED.iter().map(|&(name, _)| name);
+    Err(unknown_type(span, name, elements.chain(sets)))
 }
 
 fn unknown_type<'k>(span: Span, name: &str, known: impl Iterator<Item = &'k str>) -> Diagnostic {
-    let in_ir = Scalar::from_name(&name.replacen('u', "i", 1));
-    let like = Element::ALL.iter().find(|element| {
-        Some(element.in_ir()) == in_ir
-            && name.starts_with('u') == ElementSet::UNSIGNED.contains(**element)
-    });
-    let usual = like.copied().or(match name {
-        "_Float16" | "__fp16" => Some(Element::Half),
-        "unsigned" => Some(Element::UInt),
-        "short" => Some(Element::Int16),
-        "long" => Some(Element::Int64),
-        _ => None,
-    });
     let error = Diagnostic::new(span, format!("unknown type `{name}`"));
-    match usual {
-        Some(usual) => error.help(format!("builtins use HLSL's types: write `{usual}`")),
+    match hlsl_spelling(name) {
+        Some(element) => error.help(format!("builtins use HLSL's types: write `{element}`")),
         None => error.suggest(name, known),
     }
 }
 
-fn union<'w>(list: Span, words: impl Iterator<Item = (Span, &'w str)>) -> Checked<ElementSet> {
-    let set = sets::union(words.map(|(span, name)| Ok((span, elements(span, name)?))))?;
-    let empty = || {
-        Diagnostic::new(list, "this list of types is empty")
-            .help("list at least one, such as \"float\"")
-    };
-    Some(set).filter(|set| !set.is_empty()).ok_or_else(empty)
-}
-
-impl sets::Set for ElementSet {
-    fn plus(self, other: Self) -> Self {
-        self.union(other)
-    }
-
-    fn minus(self, other: Self) -> Self {
-        Self(self.0 & !other.0)
+/// The type of HLSL that a type of C or of an op's signature stands for.
+fn hlsl_spelling(name: &str) -> Option<Element> {
+    match name {
+        "_Float16" | "__fp16" => Some(Element::Half),
+        "unsigned" => Some(Element::UInt),
+        "short" => Some(Element::Int16),
+        "long" => Some(Element::Int64),
+        _ => match name.strip_prefix('u') {
+            Some(bits) => Element::from_ir(Scalar::from_name(&format!("i{bits}"))?, true),
+            None => Element::from_ir(Scalar::from_name(name)?, false),
+        },
     }
 }
+
+/// The elements of a list, which has the span `list`.
+fn union<'w>(list: Span, words: impl IntoIterator<Item = (Span, &'w str)>) -> Checked<ElementSet> {
+    let set = sets::union(words, elements)?;
+    if set.is_empty() {
+        let error = Diagnostic::new(list, "this list of types is empty");
+        return Err(error.help("list at least one, such as \"float\""));
+    }
+    Ok(set)
+}
+
+/// The list of one key of `overloads`.
+type Members = Located<Vec<Located<NameOrNumber>>>;
 
 /// The entry's variables and lengths.
 fn declare(entry: &BuiltinEntry) -> Checked<(Vec<SourceVar>, Lengths)> {
-    let (mut vars, mut lengths) = (Vec::new(), Lengths::Any);
+    let mut vars = Vec::new();
+    let mut lengths = Lengths::Any;
     for (name, list) in entry.overloads.iter() {
         if name.value == SHAPE {
             lengths = Lengths::Listed(read_lengths(list)?.into());
@@ -133,53 +143,48 @@ fn declare(entry: &BuiltinEntry) -> Checked<(Vec<SourceVar>, Lengths)> {
         }
         names::type_name(name.span, "a variable", name)?;
         if vars.len() == MAX_VARS {
-            return Err(Diagnostic::new(
-                name.span,
-                format!("a builtin has at most {MAX_VARS} type variables"),
-            ));
+            return Err(name.error(format!("a builtin has at most {MAX_VARS} type variables")));
         }
-        let words = list.iter().map(|member| match &member.value {
-            NameOrNumber::Name(word) => Ok((member.span, word.as_str())),
-            NameOrNumber::Number(_) => Err(Diagnostic::new(
-                member.span,
-                format!("expected a type; lengths belong to `{SHAPE}`"),
-            )),
-        });
-        let set = union(list.span, words.collect::<Checked<Vec<_>>>()?.into_iter())?;
-        let more = entry
-            .also_in_c
-            .named(name)
-            .map(|more| union(more.span, sets::words(more)))
-            .transpose()?;
-        let also_in_c = sets::Set::minus(more.unwrap_or_default(), set);
-        vars.push(SourceVar {
-            name: name.value.clone().into(),
-            elements: Timeline(vec![(Version::FIRST, set)].into()),
-            also_in_c,
-        });
+        vars.push(read_variable(entry, name, list)?);
     }
-    match entry.also_in_c.iter().find(|(key, _)| vars.iter().all(|var| var.name != key.value)) {
-        Some((key, _)) => {
-            Err(Diagnostic::new(key.span, format!("`overloads` has no type variable `{key}`")))
+    for (key, _) in entry.also_in_c.iter() {
+        if vars.iter().all(|var| var.name != key.value) {
+            return Err(key.error(format!("`overloads` has no type variable `{key}`")));
         }
-        None => Ok((vars, lengths)),
     }
+    Ok((vars, lengths))
 }
 
-fn read_lengths(list: &Located<Vec<Located<NameOrNumber>>>) -> Checked<Vec<u16>> {
-    let lengths = list.iter().map(|member| {
-        let lanes = if let NameOrNumber::Number(lanes) = member.value {
-            u16::try_from(lanes).ok()
-        } else {
-            None
+fn read_variable(entry: &BuiltinEntry, name: &Word, list: &Members) -> Checked<SourceVar> {
+    let mut words = Vec::new();
+    for member in list.iter() {
+        let NameOrNumber::Name(word) = &member.value else {
+            return Err(member.error(format!("expected a type; lengths belong to `{SHAPE}`")));
         };
-        lanes.filter(|lanes| (1..=MAX_LANES).contains(lanes)).ok_or_else(|| bad_lanes(member.span))
-    });
-    let mut lengths = lengths.collect::<Checked<Vec<_>>>()?;
+        words.push((member.span, word.as_str()));
+    }
+    let in_hlsl = union(list.span, words)?;
+    let also_in_c = match entry.also_in_c.named(name) {
+        Some(list) => union(list.span, sets::words(list))?.without(in_hlsl),
+        None => ElementSet::NONE,
+    };
+    Ok(SourceVar { name: name.to_text(), elements: Timeline::always(in_hlsl), also_in_c })
+}
+
+fn read_lengths(list: &Members) -> Checked<Vec<u16>> {
+    let mut lengths = Vec::new();
+    for member in list.iter() {
+        match member.value {
+            NameOrNumber::Number(lanes) if (1..=MAX_LANES.into()).contains(&lanes) => {
+                lengths.push(lanes as u16);
+            }
+            _ => return Err(bad_lanes(member.span)),
+        }
+    }
     lengths.sort_unstable();
     lengths.dedup();
     if lengths.is_empty() || lengths.len() < list.len() {
-        return Err(Diagnostic::new(list.span, "list at least one length, and each only once"));
+        return Err(list.error("list at least one length, and each only once"));
     }
     Ok(lengths)
 }
@@ -193,6 +198,7 @@ pub(super) fn enum_element(bits: u8) -> Element {
     if bits > 32 { Element::UInt64 } else { Element::UInt }
 }
 
+/// Resolves one signature.
 struct Reader<'r> {
     cx: &'r Context<'r>,
     scope: &'r Scope<'r>,
@@ -205,16 +211,18 @@ struct Reader<'r> {
 }
 
 fn mentions(syntax: &TypeSyntax<'_>, var: &str) -> bool {
-    matches!(&syntax.kind, TypeKind::Named(name, args) if *name == var || args.iter().any(|arg| mentions(arg, var)))
+    let TypeKind::Named(name, args) = &syntax.kind else { return false };
+    *name == var || args.iter().any(|arg| mentions(arg, var))
 }
 
 impl Reader<'_> {
     fn form(mut self, lengths: &Lengths) -> Checked<Form> {
         let syntax = parse_signature(self.cx, self.owner, self.text)?;
-        let is_shown =
+        let is_in_operand =
             |var: &&SourceVar| syntax.params.iter().any(|param| mentions(&param.ty, &var.name));
-        self.vars = self.declared.iter().filter(is_shown).cloned().collect();
-        let (mut params, mut taken) = (Vec::new(), Namespace::default());
+        self.vars = self.declared.iter().filter(is_in_operand).cloned().collect();
+        let mut params = Vec::new();
+        let mut taken = Namespace::default();
         for param in &syntax.params {
             let span = self.cx.within(self.text, param.range.clone());
             names::identifier(span, "an operand", param.name)?;
@@ -228,15 +236,13 @@ impl Reader<'_> {
             params.push(self.param(param.name, &param.ty)?);
         }
         let result =
-            (!syntax.result.is_void()).then(|| self.pattern(&syntax.result)).transpose()?;
-        if result.is_some_and(|ty| ty.1 == Shape::Call)
-            && params.iter().all(|param| param.ty.1 != Shape::Call)
-        {
+            if syntax.result.is_void() { None } else { Some(self.pattern(&syntax.result)?) };
+        let is_shaped = params.iter().any(|param| param.ty.has_call_shape());
+        if result.is_some_and(Pattern::has_call_shape) && !is_shaped {
             return Err(self
                 .error(&syntax.result, "no operand gives the result its shape")
                 .help("name a length, or use `Elem<T>` for a scalar"));
         }
-        let is_shaped = params.iter().any(|param| param.ty.1 == Shape::Call);
         Ok(Form {
             sig: one_line(self.text).into(),
             vars: self.vars.into(),
@@ -249,73 +255,73 @@ impl Reader<'_> {
     }
 
     fn param(&self, name: &str, syntax: &TypeSyntax<'_>) -> Checked<SourceParam> {
-        let (wrapper, inner) = match &syntax.kind {
-            TypeKind::Named(wrapper, args)
-                if args.len() == 1 && ["Out", "Imm"].contains(wrapper) =>
+        let mut param = match &syntax.kind {
+            TypeKind::Named("Out", args) if args.len() == 1 => self.out_param(&args[0])?,
+            TypeKind::Named("Imm", args) if args.len() == 1 => self.constant_param(&args[0])?,
+            TypeKind::Named(name, args)
+                if args.is_empty()
+                    && let Some(&id) = self.scope.enums.get(name) =>
             {
-                (*wrapper, &args[0])
+                let element = enum_element(self.scope.table[id].bits);
+                let ty = Pattern(Base::Element(element), Shape::Scalar);
+                let param = SourceParam::new("", ty, Passing::Converted);
+                SourceParam { constant: true, values: Some(id), ..param }
             }
-            _ => ("", syntax),
+            _ => self.plain_param(syntax)?,
         };
-        let values: Option<EnumId> =
-            syntax.plain_name().and_then(|name| self.scope.enums.get(name).copied());
-        let ty = match values {
-            Some(id) => {
-                Pattern(Base::Element(enum_element(self.scope.table[id].bits)), Shape::Scalar)
+        param.name = name.to_owned().into();
+        if let Some(max) = self.entry.max.named(name) {
+            let greatest = Overload::NONE.instantiate(param.ty).element().in_ir().mask();
+            match u32::try_from(max.value) {
+                Ok(max) if param.constant && u64::from(max) <= greatest => param.max = Some(max),
+                _ => {
+                    let message = format!("`{name}` must be an `Imm` operand that can hold {max}");
+                    return Err(max.error(message));
+                }
             }
-            None => self.pattern(inner)?,
-        };
+        }
+        Ok(param)
+    }
+
+    fn plain_param(&self, syntax: &TypeSyntax<'_>) -> Checked<SourceParam> {
+        let ty = self.pattern(syntax)?;
         let is_fixed = matches!(ty, Pattern(Base::Element(_), Shape::Scalar | Shape::Vector(_)));
-        let fixed_element = Overload::NONE.instantiate(ty).element();
         let converts = self.entry.convert.as_ref().is_none_or(|convert| convert.value);
-        let passing = match wrapper {
-            "Out" if self.may_be_bool(ty) => {
-                return Err(self
-                    .error(
-                        inner,
-                        "an `Out` operand cannot be `bool`, which HLSL and C store differently",
-                    )
-                    .help("use `uint`"));
-            }
-            "Imm" if !is_fixed || ty.1 != Shape::Scalar || fixed_element.is_float() => {
-                return Err(
-                    self.error(inner, "a constant operand is a scalar integer of a fixed type")
-                );
-            }
-            "Out" => Passing::Out,
-            _ if converts && is_fixed || values.is_some() => Passing::Converted,
-            _ if converts && !self.entry.in_clang => Passing::Literal,
-            _ => Passing::Exact,
+        let passing = if converts && is_fixed {
+            Passing::Converted
+        } else if converts && !self.entry.in_clang {
+            Passing::Literal
+        } else {
+            Passing::Exact
         };
-        let constant = wrapper == "Imm" || values.is_some();
-        let max = self.entry.max.named(name).map(|max| {
-            let fits = u32::try_from(max.value)
-                .ok()
-                .filter(|&max| constant && u64::from(max) <= fixed_element.in_ir().mask());
-            fits.ok_or_else(|| {
-                Diagnostic::new(
-                    max.span,
-                    format!("`{name}` must be an `Imm` operand that can hold {max}"),
-                )
-            })
-        });
-        Ok(SourceParam {
-            name: name.to_owned().into(),
-            ty,
-            passing,
-            constant,
-            values,
-            max: max.transpose()?,
-        })
+        Ok(SourceParam::new("", ty, passing))
+    }
+
+    /// `Imm<inner>`
+    fn constant_param(&self, inner: &TypeSyntax<'_>) -> Checked<SourceParam> {
+        let param = self.plain_param(inner)?;
+        match param.ty {
+            Pattern(Base::Element(element), Shape::Scalar) if !element.is_float() => {
+                Ok(SourceParam { constant: true, ..param })
+            }
+            _ => Err(self.error(inner, "a constant operand is a scalar integer of a fixed type")),
+        }
+    }
+
+    /// `Out<inner>`
+    fn out_param(&self, inner: &TypeSyntax<'_>) -> Checked<SourceParam> {
+        let ty = self.pattern(inner)?;
+        if self.may_be_bool(ty) {
+            let message = "an `Out` operand cannot be `bool`, which HLSL and C store differently";
+            return Err(self.error(inner, message).help("use `uint`"));
+        }
+        Ok(SourceParam::new("", ty, Passing::Out))
     }
 
     fn may_be_bool(&self, Pattern(base, _): Pattern) -> bool {
         match base {
             Base::Element(element) => element == Element::Bool,
-            Base::Var(var) => {
-                let var = &self.vars[usize::from(var)];
-                var.ever().union(var.also_in_c).contains(Element::Bool)
-            }
+            Base::Var(var) => self.vars[usize::from(var)].in_any_language().contains(Element::Bool),
         }
     }
 
@@ -327,23 +333,35 @@ impl Reader<'_> {
         };
         match (*name, &args[..]) {
             ("Elem", [inner]) => Ok(Pattern(self.pattern(inner)?.0, Shape::Scalar)),
-            ("vector", [inner, lanes]) => {
-                let shape = match lanes.kind {
-                    TypeKind::Number(lanes) if (1..=MAX_LANES.into()).contains(&lanes) => Shape::Vector(lanes as u16),
-                    _ if lanes.plain_name() == Some(SHAPE) => Shape::Call,
-                    _ => return Err(bad_lanes(self.span(lanes))),
-                };
-                match self.pattern(inner)? {
-                    Pattern(base @ Base::Var(_), _) | Pattern(base, Shape::Scalar) => Ok(Pattern(base, shape)),
-                    _ => Err(self.error(inner, "the element of a vector is a scalar")),
-                }
-            }
+            ("vector", [inner, lanes]) => self.vector(inner, lanes),
             (_, []) => self.named(name, syntax),
-            _ => Err(self.error(syntax, format!("no type `{name}` takes these arguments here"))
-                .help("there are `vector<T, 3>` and `Elem<T>`, and for operands `Imm<uint>` and `Out<T>`")),
+            _ => {
+                let help = "there are `vector<T, 3>` and `Elem<T>`, \
+                            and for operands `Imm<uint>` and `Out<T>`";
+                let message = format!("no type `{name}` takes these arguments here");
+                Err(self.error(syntax, message).help(help))
+            }
         }
     }
 
+    /// `vector<inner, lanes>`
+    fn vector(&self, inner: &TypeSyntax<'_>, lanes: &TypeSyntax<'_>) -> Checked<Pattern> {
+        let shape = match lanes.kind {
+            TypeKind::Number(lanes) if (1..=MAX_LANES.into()).contains(&lanes) => {
+                Shape::Vector(lanes as u16)
+            }
+            _ if lanes.plain_name() == Some(SHAPE) => Shape::Call,
+            _ => return Err(bad_lanes(self.span(lanes))),
+        };
+        match self.pattern(inner)? {
+            Pattern(base @ Base::Var(_), _) | Pattern(base, Shape::Scalar) => {
+                Ok(Pattern(base, shape))
+            }
+            _ => Err(self.error(inner, "the element of a vector is a scalar")),
+        }
+    }
+
+    /// `T`, `floatN`, `float3` or `float`
     fn named(&self, name: &str, syntax: &TypeSyntax<'_>) -> Checked<Pattern> {
         if let Some(var) = self.vars.iter().position(|var| var.name == name) {
             return Ok(Pattern(Base::Var(var as u8), Shape::Call));
@@ -352,42 +370,37 @@ impl Reader<'_> {
             return Ok(Pattern(Base::Element(element), Shape::Call));
         }
         if let Ok(ty) = name.parse::<Type>() {
-            return Ok(Pattern(
-                Base::Element(ty.element()),
-                ty.lanes().map_or(Shape::Scalar, Shape::Vector),
-            ));
+            let shape = ty.lanes().map_or(Shape::Scalar, Shape::Vector);
+            return Ok(Pattern(Base::Element(ty.element()), shape));
         }
-        let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
-        Err(match name {
-            _ if self.cx.is_broken(name) => Diagnostic::ALREADY_REPORTED,
-            _ if Element::from_name(stem).is_some() => bad_lanes(self.span(syntax)),
-            "void" => self
-                .error(syntax, "only the result can be `void`")
-                .help("a builtin with no operands has `()`"),
-            _ if self.scope.enums.contains_key(name) => {
-                self.error(syntax, "an enum can only be the whole type of an operand")
-            }
-            _ if self.declared.iter().any(|var| var.name == name) => self
-                .error(syntax, format!("no operand chooses `{name}`"))
-                .help("write one builtin for each result type"),
-            _ if name.len() == 1 && name.starts_with(char::is_uppercase) => self
-                .error(
-                    syntax,
-                    format!(
-                        "`{}` uses the type variable `{name}`, but lists no types for it",
-                        self.owner
-                    ),
-                )
-                .help(format!("add a line such as `overloads.{name} = [\"half\", \"float\"]`")),
-            _ => {
-                let elements = Element::ALL.iter().map(|element| element.name());
-                unknown_type(
-                    self.span(syntax),
-                    name,
-                    elements.chain(sorted(self.scope.enums.keys())),
-                )
-            }
-        })
+        Err(self.not_a_type(name, syntax))
+    }
+
+    fn not_a_type(&self, name: &str, syntax: &TypeSyntax<'_>) -> Diagnostic {
+        let span = self.span(syntax);
+        let without_digits = name.trim_end_matches(|last: char| last.is_ascii_digit());
+        if self.cx.is_broken(name) {
+            Diagnostic::ALREADY_REPORTED
+        } else if Element::from_name(without_digits).is_some() {
+            bad_lanes(span)
+        } else if name == "void" {
+            Diagnostic::new(span, "only the result can be `void`")
+                .help("a builtin with no operands has `()`")
+        } else if self.scope.enums.contains_key(name) {
+            Diagnostic::new(span, "an enum can only be the whole type of an operand")
+        } else if self.declared.iter().any(|var| var.name == name) {
+            Diagnostic::new(span, format!("no operand chooses `{name}`"))
+                .help("write one builtin for each result type")
+        } else if name.len() == 1 && name.starts_with(char::is_uppercase) {
+            let owner = self.owner;
+            let message =
+                format!("`{owner}` uses the type variable `{name}`, but lists no types for it");
+            Diagnostic::new(span, message)
+                .help(format!("add a line such as `overloads.{name} = [\"half\", \"float\"]`"))
+        } else {
+            let elements = Element::ALL.iter().map(|element| element.name());
+            unknown_type(span, name, elements.chain(sorted(self.scope.enums.keys())))
+        }
     }
 
     fn span(&self, syntax: &TypeSyntax<'_>) -> Span {

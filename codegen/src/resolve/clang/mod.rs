@@ -6,13 +6,14 @@ mod entry;
 pub(super) mod overloads;
 
 use dxtab_table::Table;
+use dxtab_table::error::Error;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::clang::attribute::Attribute;
 use crate::clang::{Declaration, ParseError};
 use crate::diagnostic::{Checked, Context, Diagnostic, Span};
-use crate::resolve::names::c_identifier;
-use crate::syntax::{BuiltinEntry, ClangSection, Entries, File, Word};
+use crate::resolve::names::{Namespace, c_identifier};
+use crate::syntax::{BuiltinEntry, File, Word};
 
 /// The words of `[clang]`, with their codes.
 struct Vocabulary {
@@ -22,42 +23,57 @@ struct Vocabulary {
 
 impl Vocabulary {
     fn read(cx: &mut Context<'_>, files: &[File]) -> Self {
-        let mut words = |list: fn(&ClangSection) -> &Entries<Word>| {
-            let mut taken = super::names::Namespace::default();
-            let all = files.iter().flat_map(|file| list(&file.clang).iter());
-            let checked = all.map(|(name, code)| {
-                c_identifier(name.span, name)?;
-                taken.claim(name.span, name)?;
-                text_without_zero(code).map(|code| (name.value.clone(), code))
-            });
-            checked.filter_map(|word| cx.ok(word)).collect()
-        };
-        Self { types: words(|clang| &clang.types), attributes: words(|clang| &clang.attributes) }
+        let types = read_codes(cx, files.iter().flat_map(|file| file.clang.types.iter()));
+        let attributes = read_codes(cx, files.iter().flat_map(|file| file.clang.attributes.iter()));
+        Self { types, attributes }
     }
 
     fn check_attributes(&self, cx: &mut Context<'_>, entry: &BuiltinEntry) {
         let words = entry.attributes.as_deref().map_or(&[][..], Vec::as_slice);
         let parse = |word: &Word| {
-            Attribute::parse(word, &self.attributes).map_err(|error| inside(cx, word, error))
+            Attribute::parse(word, &self.attributes)
+                .map_err(|error| error_in_string(cx, word, error))
         };
         let parsed: Vec<_> = words.iter().map(parse).collect();
         let all = cx.all(parsed).unwrap_or_default();
-        for (at, why) in Attribute::clashes(&all).filter(|_| entry.exception.is_none()) {
-            cx.report(Diagnostic::new(words[at].span, why).help("keep one of the two"));
+        if entry.exception.is_none() {
+            for (index, why) in Attribute::clashes(&all) {
+                cx.report(words[index].error(why).help("keep one of the two"));
+            }
         }
     }
+}
+
+fn read_codes<'f>(
+    cx: &mut Context<'_>,
+    entries: impl Iterator<Item = &'f (Word, Word)>,
+) -> Vec<(String, String)> {
+    let mut taken = Namespace::default();
+    let mut codes = Vec::new();
+    for (name, code) in entries {
+        let code = c_identifier(name.span, name)
+            .and_then(|()| taken.claim(name.span, name))
+            .and_then(|()| text_without_zero(code));
+        if let Some(code) = cx.ok(code) {
+            codes.push((name.value.clone(), code));
+        }
+    }
+    codes
 }
 
 /// The written builtins, in the order of the files, since a builtin's number in clang comes from
 /// its place. Those that ops derive only claim their names here.
 pub(super) fn define(cx: &mut Context<'_>, table: &Table, files: &[File]) -> Vec<Declaration> {
     let vocabulary = Vocabulary::read(cx, files);
-    let (mut all, mut seen) = (Names::default(), FxHashSet::default());
+    let mut all = Names::default();
+    let mut seen = FxHashSet::default();
     for (name, entry) in files.iter().flat_map(|file| file.builtins.iter()) {
         vocabulary.check_attributes(cx, entry);
         // An entry that is invalid, or whose name is taken, has been reported.
-        let builtin = table.builtin(name).filter(|builtin| builtin.derived_from.is_none());
-        let Some(builtin) = builtin.filter(|_| seen.insert(name.as_str())) else { continue };
+        let Some(builtin) = table.builtin(name) else { continue };
+        if builtin.derived_from.is_some() || !seen.insert(name.as_str()) {
+            continue;
+        }
         for (span, declaration) in entry::declarations(cx, &vocabulary, builtin, name, entry) {
             cx.ok(all.add(span, declaration));
         }
@@ -83,10 +99,12 @@ struct Names {
 impl Names {
     fn claim(&mut self, span: Span, name: &str) -> Checked<()> {
         c_identifier(span, name)?;
-        self.places.insert(name.into(), span).map_or(Ok(()), |first| {
-            let twice = Diagnostic::new(span, format!("two builtins are spelled `{name}`"));
-            Err(twice.also(first, "the other one").help("rename one of them"))
-        })
+        if let Some(first) = self.places.insert(name.into(), span) {
+            return Err(Diagnostic::new(span, format!("two builtins are spelled `{name}`"))
+                .also(first, "the other one")
+                .help("rename one of them"));
+        }
+        Ok(())
     }
 
     fn add(&mut self, span: Span, declaration: Declaration) -> Checked<()> {
@@ -109,15 +127,15 @@ impl Names {
 }
 
 /// An error in a string, at its place in the file.
-fn inside(cx: &Context<'_>, string: &Word, error: ParseError) -> Diagnostic {
+fn error_in_string(cx: &Context<'_>, string: &Word, error: ParseError) -> Diagnostic {
     let span = if string.is_empty() { string.span } else { cx.within(string, error.span) };
-    error.help.into_iter().fold(Diagnostic::new(span, error.message), Diagnostic::help)
+    Diagnostic::from_error(span, Error { message: error.message, help: error.help })
 }
 
 /// Clang's string table ends each string with a zero.
 fn text_without_zero(word: &Word) -> Checked<String> {
     if word.contains('\0') {
-        return Err(Diagnostic::new(word.span, "clang's tables cannot hold a zero byte"));
+        return Err(word.error("clang's tables cannot hold a zero byte"));
     }
     Ok(word.value.clone())
 }

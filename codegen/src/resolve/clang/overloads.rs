@@ -3,7 +3,7 @@
 use dxtab_table::Version;
 
 use crate::clang::overloads::{Definition, ELEMENTS, Overloads, Pattern, Shape};
-use crate::diagnostic::{Checked, Context, Diagnostic};
+use crate::diagnostic::{Checked, Context};
 use crate::resolve::names::c_identifier;
 use crate::syntax::{File, OverloadsEntry, Word};
 
@@ -27,15 +27,16 @@ fn group(name: &Word, entry: &OverloadsEntry) -> Checked<Overloads> {
     let (params, result) = signature(&entry.sig)?;
     let is_fixed = result.is_fixed() && params.iter().all(|(_, ty)| ty.is_fixed());
     if is_fixed != entry.types.is_empty() {
-        let message = match is_fixed {
-            true => "`types` is given, but nothing in the signature varies",
-            false => "the signature varies, but no `types` are given",
+        let message = if is_fixed {
+            "`types` is given, but nothing in the signature varies"
+        } else {
+            "the signature varies, but no `types` are given"
         };
-        return Err(Diagnostic::new(entry.sig.span, message));
+        return Err(entry.sig.error(message));
     }
     let since = entry.since.as_ref().map(|word| {
         let version = Version::from_dxil(word).map(Version::minor);
-        version.ok_or_else(|| Diagnostic::new(word.span, format!("unknown DXIL version `{word}`")))
+        version.ok_or_else(|| word.error(format!("unknown DXIL version `{word}`")))
     });
     Ok(Overloads {
         name: name.value.clone(),
@@ -63,21 +64,16 @@ fn definition(entry: &OverloadsEntry, params: &[(String, Pattern)]) -> Checked<D
             Ok(Definition::Body(format!("return __detail::{helper}({});", names.join(", "))))
         }
         (None, None, Some(body)) => Ok(Definition::Body(body.trim().into())),
-        _ => Err(Diagnostic::new(
-            entry.sig.span,
-            "give exactly one of `builtin`, `detail` and `body`",
-        )),
+        _ => Err(entry.sig.error("give exactly one of `builtin`, `detail` and `body`")),
     }
 }
 
 fn signature(sig: &Word) -> Checked<(Vec<(String, Pattern)>, Pattern)> {
-    let malformed = || {
-        Diagnostic::new(sig.span, "this is not a signature")
-            .help("write it like `(x: T, n: uint) -> boolN`")
-    };
+    let malformed =
+        || sig.error("this is not a signature").help("write it like `(x: T, n: uint) -> boolN`");
     let pattern = |text: &str| {
         Pattern::parse(text.trim()).ok_or_else(|| {
-            Diagnostic::new(sig.span, format!("unknown type `{}`", text.trim())).help(
+            sig.error(format!("unknown type `{}`", text.trim())).help(
                 "write `T`, `Elem<T>`, or a type of HLSL, in which `N` may stand for T's shape",
             )
         })
@@ -102,9 +98,7 @@ fn elements(words: &[Word]) -> Checked<Vec<&'static str>> {
             named.push(word.as_str());
         } else {
             let known = ELEMENTS.into_iter().chain(SETS.map(|(name, _)| name));
-            return Err(
-                Diagnostic::new(word.span, format!("unknown type `{word}`")).suggest(word, known)
-            );
+            return Err(word.error(format!("unknown type `{word}`")).suggest(word, known));
         }
     }
     Ok(ELEMENTS.into_iter().filter(|element| named.contains(element)).collect())
@@ -117,11 +111,11 @@ fn shapes(words: Option<&[Word]>) -> Checked<Vec<Shape>> {
     let mut shapes = Vec::new();
     for word in words {
         let named = Shape::parse(word).ok_or_else(|| {
-            Diagnostic::new(word.span, format!("unknown shape `{word}`"))
+            word.error(format!("unknown shape `{word}`"))
                 .help("write `scalar`, `vectors`, `matrices`, or a size such as `3` or `4x4`")
         })?;
         if named.iter().any(|shape| shapes.contains(shape)) {
-            return Err(Diagnostic::new(word.span, format!("`{word}` repeats a shape")));
+            return Err(word.error(format!("`{word}` repeats a shape")));
         }
         shapes.extend(named);
     }

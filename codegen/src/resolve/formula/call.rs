@@ -85,10 +85,12 @@ impl Compiler<'_> {
                 .help("only casts and ops do; elsewhere write `VALUE as TYPE`"));
         }
         if let Some(predicate) = Predicate::from_name(name) {
-            return self.operands(call).map(|[a, b]| Node::Compare(predicate, a, b));
+            let [a, b] = self.operands(call)?;
+            return Ok(Node::Compare(predicate, a, b));
         }
         if let Some(&op) = NAMED_BINARY.iter().find(|op| op.name() == name) {
-            return self.operands(call).map(|[a, b]| Node::Binary(op, a, b));
+            let [a, b] = self.operands(call)?;
+            return Ok(Node::Binary(op, a, b));
         }
         let name_span = self.span(&callee.ident.span());
         match name {
@@ -97,7 +99,7 @@ impl Compiler<'_> {
             "exact" => self.operands(call).map(|[inner]| Node::Exact(inner)),
             "fold" => self.fold(call),
             // A table may be older than the functions below, and have a rule of the same name.
-            _ if self.sees_rule(name, call.span) => {
+            _ if self.is_rule_visible(name, call.span) => {
                 self.rule_call(name, name_span, call.args.iter().copied())
             }
             "vector" => self.generate(call),
@@ -116,7 +118,7 @@ impl Compiler<'_> {
     }
 
     /// Whether a rule of this name is in the file of `call`, or in an earlier one.
-    fn sees_rule(&self, name: &str, call: Span) -> bool {
+    fn is_rule_visible(&self, name: &str, call: Span) -> bool {
         let place = self.scope.intrinsic_places.get(name);
         place.is_some_and(|&place| place < call || self.cx.are_in_one_file(place, call))
     }
@@ -124,11 +126,9 @@ impl Compiler<'_> {
     fn operands<const N: usize>(&mut self, call: &CallSyntax<'_>) -> Checked<[NodeId; N]> {
         let nodes = call.args.iter().map(|arg| self.expr(arg)).collect::<Checked<Vec<_>>>()?;
         nodes.try_into().map_err(|_| {
-            let CallSyntax { name, args, span } = call;
-            Diagnostic::new(
-                *span,
-                format!("`{name}` takes {N} operand(s), but gets {}", args.len()),
-            )
+            let count = call.args.len();
+            let message = format!("`{}` takes {N} operand(s), but gets {count}", call.name);
+            Diagnostic::new(call.span, message)
         })
     }
 
@@ -138,6 +138,7 @@ impl Compiler<'_> {
         let op = &scope.table[id];
         let overload = self.overload(op, &callee.arguments)?;
 
+        // In its operands, the values of the op's enums need no `Enum::` before them.
         let mut enums: Vec<_> = op.params.iter().filter_map(|param| param.values).collect();
         enums.sort_unstable();
         enums.dedup();
@@ -255,10 +256,10 @@ impl Compiler<'_> {
                 .help("for example `require(ule(N, 2), \"at most two doubles fit\")`"));
         };
         let test = self.expr(test)?;
-        let error = self.refuse_node(reason)?;
-        let error = self.push(error, call.span);
+        let refuse = self.refuse_node(reason)?;
+        let refuse = self.push(refuse, call.span);
         let nothing = self.push(Node::Tuple(Vec::new().into()), call.span);
-        Ok(Node::MatchValue(test, vec![(1, 1, nothing), (0, 0, error)].into()))
+        Ok(Node::MatchValue(test, vec![(1, 1, nothing), (0, 0, refuse)].into()))
     }
 
     fn refuse_node(&self, reason: &Expr) -> Checked<Node> {

@@ -59,7 +59,7 @@ impl<'c> Compiler<'c> {
         self.spans[usize::from(node)]
     }
 
-    /// The span from a node to the latest. Asking syn for that of a whole tree is slow.
+    /// The span from the node `first` to the newest. Asking syn for that of a whole tree is slow.
     pub fn through_last(&self, first: NodeId) -> Span {
         Span { end: self.spans[self.spans.len() - 1].end, ..self.span_of(first) }
     }

@@ -22,8 +22,8 @@ impl Compiler<'_> {
         self.locals.push(name);
         let body = self.nested(statement, |this| this.block(rest, span))?;
         let name = self.locals.pop().unwrap_or_default();
-        let is_used =
-            self.nodes[usize::from(value) + 1..].contains(&Node::Local(self.locals.len() as u16));
+        let body_nodes = &self.nodes[usize::from(value) + 1..];
+        let is_used = body_nodes.contains(&Node::Local(self.locals.len() as u16));
         if let Stmt::Local(local) = statement
             && !is_used
             && !name.is_empty()
@@ -58,10 +58,11 @@ impl Compiler<'_> {
     }
 
     pub(super) fn expr(&mut self, expr: &Expr) -> Checked<NodeId> {
-        self.nested(expr, |this| this.bare_expr(expr))
+        self.nested(expr, |this| this.expr_unchecked(expr))
     }
 
-    fn bare_expr(&mut self, expr: &Expr) -> Checked<NodeId> {
+    /// Only [`Self::expr`] calls this, after it has checked the depth.
+    fn expr_unchecked(&mut self, expr: &Expr) -> Checked<NodeId> {
         match expr {
             Expr::Paren(inner) => self.expr(&inner.expr),
             Expr::Block(inner) => {

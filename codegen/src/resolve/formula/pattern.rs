@@ -104,7 +104,7 @@ impl Compiler<'_> {
 
     fn types(&self, pattern: &Pat) -> Checked<ScalarSet> {
         match pattern {
-            Pat::Wild(_) => Ok(ScalarSet::ANY_INT.union(ScalarSet::FLOAT)),
+            Pat::Wild(_) => Ok(ScalarSet::ALL),
             Pat::Ident(name) => {
                 let span = self.span(name);
                 let set = sets::type_member(self.cx, self.scope, span, &name.ident.to_string())?;
@@ -187,6 +187,7 @@ impl Compiler<'_> {
     }
 }
 
+/// Whether every value of the range is in one of `covered`.
 fn is_covered((mut low, high): Values, covered: &[Values]) -> bool {
     while low <= high {
         match covered.iter().find(|(from, to)| (*from..=*to).contains(&low)) {

@@ -38,7 +38,7 @@ pub(super) fn compile(cx: &Context<'_>, scope: &Scope<'_>, body: &Word) -> Check
     }
 
     let Some(start) = start_of_value(&text) else {
-        return Err(Diagnostic::new(body.span, "the brackets of this body do not pair up"));
+        return Err(body.error("the brackets of this body do not pair up"));
     };
     code.statements = text[..start].trim().to_owned();
     code.value = text[start..].trim().to_owned();

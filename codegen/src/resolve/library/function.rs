@@ -39,7 +39,8 @@ pub(super) fn resolve(
         && code.value.is_empty()
         && function.result != "void"
     {
-        return Err(Diagnostic::new(text.span, format!("the body of `{name}` has no result"))
+        return Err(text
+            .error(format!("the body of `{name}` has no result"))
             .help("end it with an expression, without `return` and without `;`"));
     }
     Ok(function)
@@ -49,10 +50,9 @@ fn check_name(function: &Function, name: &Word, entry: &FunctionEntry) -> Checke
     let is_method = entry.on.is_some();
     match function.subscripted_member() {
         _ if is_method && name.value == "operator[]" => Ok(()),
-        Some(_) if is_method && function.params.len() != 2 => Err(Diagnostic::new(
-            entry.sig.span,
-            format!("`{name}` takes one operand for each `[]`"),
-        )),
+        Some(_) if is_method && function.params.len() != 2 => {
+            Err(entry.sig.error(format!("`{name}` takes one operand for each `[]`")))
+        }
         Some(member) if is_method => names::identifier(name.span, "a member", member),
         _ => names::identifier(name.span, "a function", name),
     }
@@ -67,16 +67,13 @@ fn resolve_body(
     match (&entry.body, &entry.alias) {
         (Some(text), None) => body::compile(cx, scope, text).map(Body::Code),
         (None, Some(alias)) if entry.on.is_some() || !entry.overloads.is_empty() => {
-            Err(Diagnostic::new(alias.span, "an alias is no method, and has no `overloads`"))
+            Err(alias.error("an alias is no method, and has no `overloads`"))
         }
         (None, Some(alias)) if alias.is_empty() || !alias.chars().all(is_name_character) => {
-            Err(Diagnostic::new(alias.span, "expected the name of a builtin"))
+            Err(alias.error("expected the name of a builtin"))
         }
         (None, Some(alias)) => Ok(Body::Alias(alias.value.clone())),
-        _ => Err(Diagnostic::new(
-            entry.sig.span,
-            format!("`{name}` needs one of `body` and `alias`"),
-        )),
+        _ => Err(entry.sig.error(format!("`{name}` needs one of `body` and `alias`"))),
     }
 }
 
@@ -85,14 +82,12 @@ fn elements(entry: &FunctionEntry) -> Checked<Vec<Element>> {
     let mut elements = Vec::new();
     for (variable, list) in entry.overloads.iter() {
         if variable.value != "T" || entry.on.is_some() || entry.template.is_some() {
-            return Err(Diagnostic::new(
-                variable.span,
-                format!("`{variable}` cannot have overloads here"),
-            )
-            .help("only `T` can, in a function without a `template`"));
+            return Err(variable
+                .error(format!("`{variable}` cannot have overloads here"))
+                .help("only `T` can, in a function without a `template`"));
         }
         if list.is_empty() {
-            return Err(Diagnostic::new(list.span, "`T` needs at least one type"));
+            return Err(list.error("`T` needs at least one type"));
         }
         for member in list.iter() {
             for element in builtins::elements(member.span, member)?.iter() {
@@ -115,8 +110,8 @@ fn check_variable(function: &Function, entry: &FunctionEntry) -> Checked<()> {
             .help("a call chooses `T` by its arguments"));
     }
     let is_method = entry.on.is_some();
-    let names_t = function.params.iter().any(|param| param.ty == "T") || function.result == "T";
-    if names_t && !has_overloads && !is_method && function.template.is_none() {
+    let has_t = function.params.iter().any(|param| param.ty == "T") || function.result == "T";
+    if has_t && !has_overloads && !is_method && function.template.is_none() {
         return Err(Diagnostic::new(span, format!("`{}` lists no types for `T`", function.name))
             .help("add a line such as `overloads.T = [\"float\", \"half\"]`"));
     }

@@ -10,7 +10,7 @@ use dxtab_table::model::{Contents, RegisterClass, ResourceFacts};
 use super::names::{self, Namespace};
 use super::scope::Scope;
 use super::sets;
-use crate::diagnostic::{Checked, Context, Diagnostic, Span};
+use crate::diagnostic::{Checked, Context, Span};
 use crate::library::{Function, Item, Library, Object};
 use crate::syntax::{File, FunctionEntry, ObjectEntry, Word, Words};
 
@@ -23,8 +23,9 @@ pub(super) fn define(cx: &mut Context<'_>, scope: &Scope<'_>, files: &[File]) ->
     for (name, forms) in files.iter().flat_map(|file| file.functions.iter()) {
         for entry in &forms.0 {
             let function = match &entry.on {
-                Some(on) => Err(Diagnostic::new(on.span, "only a method has `on`")
-                    .help(format!("write `[method.{name}]`"))),
+                Some(on) => {
+                    Err(on.error("only a method has `on`").help(format!("write `[method.{name}]`")))
+                }
                 None => function::resolve(cx, scope, name, entry),
             };
             if let Some(function) = cx.ok(function) {
@@ -80,15 +81,12 @@ fn resource_of(
 ) -> Checked<Option<ResourceFacts>> {
     let Some(kind_name) = &entry.kind else {
         if entry.class.is_some() || entry.rasterizer_ordered {
-            return Err(Diagnostic::new(
-                name.span,
-                format!("`{name}` needs a `kind` to be a resource"),
-            ));
+            return Err(name.error(format!("`{name}` needs a `kind` to be a resource")));
         }
         return Ok(None);
     };
     if let Some(extra) = entry.template.as_ref().or(entry.fields.as_ref()) {
-        return Err(Diagnostic::new(extra.span, "a resource has no `template` and no `fields`"));
+        return Err(extra.error("a resource has no `template` and no `fields`"));
     }
     let Some(kind) = table.resource_kind_named(kind_name) else {
         let known = table.resource_kinds.iter().map(|kind| &*kind.name);
@@ -104,11 +102,9 @@ fn resource_of(
     };
     let is_supported = !matches!(kind.contents, Contents::Structured | Contents::Constants);
     if !is_supported || table.handle_type_for(resource).is_none() {
-        return Err(Diagnostic::new(
-            kind_name.span,
-            format!("an object cannot be a `{kind_name}`"),
-        )
-        .help("its kind needs a type of handle; structured and constant buffers are clang's own"));
+        return Err(kind_name.error(format!("an object cannot be a `{kind_name}`")).help(
+            "its kind needs a type of handle; structured and constant buffers are clang's own",
+        ));
     }
     Ok(Some(resource))
 }
@@ -121,14 +117,16 @@ fn add_method(
     entry: &FunctionEntry,
 ) -> Checked<()> {
     let Some(on) = &entry.on else {
-        return Err(Diagnostic::new(entry.sig.span, format!("`{name}` is a method of no object"))
+        return Err(entry
+            .sig
+            .error(format!("`{name}` is a method of no object"))
             .help("add a line such as `on = [\"Texture2D\"]`"));
     };
     let method: Function = function::resolve(cx, scope, name, entry)?;
     for index in owners(cx, &scope.table, objects, on)? {
         let (place, object) = &mut objects[index];
         if method.subscripted_member().is_some() && object.resource.is_none() {
-            return Err(Diagnostic::new(on.span, format!("only a resource can have `{name}`")));
+            return Err(on.error(format!("only a resource can have `{name}`")));
         }
         *place = entry.sig.span.max(*place);
         object.methods.push(method.clone());
@@ -161,7 +159,7 @@ fn owners(
         }
     }
     if owners.is_empty() {
-        return Err(Diagnostic::new(on.span, "no object is among these"));
+        return Err(on.error("no object is among these"));
     }
     owners.sort_unstable();
     owners.dedup();

@@ -1,6 +1,6 @@
 //! Takes the signature of a library function apart. Its types are HLSL, so clang checks those.
 
-use crate::diagnostic::{Checked, Diagnostic};
+use crate::diagnostic::Checked;
 use crate::library::{Param, Passing};
 use crate::resolve::names;
 use crate::syntax::Word;
@@ -10,16 +10,13 @@ pub(super) fn parse(sig: &Word) -> Checked<(Vec<Param>, String)> {
     let parts = sig.trim().strip_prefix('(').and_then(|rest| rest.rsplit_once("->"));
     let parts = parts.and_then(|(list, result)| Some((list.trim_end().strip_suffix(')')?, result)));
     let Some((list, result)) = parts.filter(|(_, result)| !result.trim().is_empty()) else {
-        return Err(Diagnostic::new(sig.span, "expected a signature, such as `(x: T) -> T`"));
+        return Err(sig.error("expected a signature, such as `(x: T) -> T`"));
     };
     let mut params: Vec<Param> = Vec::new();
     for text in split_at_commas(list) {
         let param = parse_param(sig, text)?;
         if params.iter().any(|earlier| earlier.name == param.name) {
-            return Err(Diagnostic::new(
-                sig.span,
-                format!("two operands are named `{}`", param.name),
-            ));
+            return Err(sig.error(format!("two operands are named `{}`", param.name)));
         }
         params.push(param);
     }
@@ -31,7 +28,7 @@ fn parse_param(sig: &Word, text: &str) -> Checked<Param> {
     let Some((name, rest)) = text.split_once(':').filter(|(_, rest)| !rest.trim().is_empty())
     else {
         let message = format!("expected a name and its type, such as `x: float`, found `{text}`");
-        return Err(Diagnostic::new(sig.span, message));
+        return Err(sig.error(message));
     };
     let name = name.trim();
     names::identifier(sig.span, "an operand", name)?;

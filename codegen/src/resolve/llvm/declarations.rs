@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::diagnostic::{Checked, Context, Diagnostic};
+use crate::diagnostic::{Checked, Context};
 use crate::llvm::{Intrinsic, IntrinsicType};
 use crate::resolve::{intrinsics, names};
 use crate::syntax::{LlvmIntrinsic, LlvmSection, Word};
@@ -21,8 +21,7 @@ fn intrinsic(name: &Word, entry: &LlvmIntrinsic) -> Checked<Intrinsic> {
     let overloaded = types.iter().filter(|ty| ty.is_overloaded()).count();
     for (word, ty) in words().zip(&types) {
         if let Some(number) = ty.last_reference().filter(|&number| number >= overloaded) {
-            let error =
-                Diagnostic::new(word.span, format!("`{name}` has no overloaded type {number}"));
+            let error = word.error(format!("`{name}` has no overloaded type {number}"));
             return Err(error.note("they are those that start with `any`, counted from 0"));
         }
     }
@@ -36,7 +35,7 @@ fn intrinsic(name: &Word, entry: &LlvmIntrinsic) -> Checked<Intrinsic> {
 
 fn ty(word: &Word) -> Checked<IntrinsicType> {
     IntrinsicType::parse(word).ok_or_else(|| {
-        Diagnostic::new(word.span, format!("`{word}` is no type of an intrinsic"))
+        word.error(format!("`{word}` is no type of an intrinsic"))
             .help("write one like `i32`, `anyfloat`, `T0`, `elem(T0)` or `shape(T0, i1)`")
     })
 }

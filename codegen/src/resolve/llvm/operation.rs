@@ -18,19 +18,28 @@ pub(super) fn resolve(
     own: Option<&Override<'_>>,
 ) -> Checked<Operation> {
     let op = &table[source.id];
-    let misfit = |why: String| {
-        Diagnostic::new(source.name.span, format!("LLVM's table cannot hold `{}`: {why}", op.name))
+    let cannot_hold = |why: String| {
+        source
+            .name
+            .error(format!("LLVM's table cannot hold `{}`: {why}", op.name))
             .help("list the ops that LLVM should get in `ops` of `[llvm]`, without this one")
     };
     if llvm::is_cpp_keyword(&op.class) {
-        return Err(misfit(format!("its class `{}` is a keyword of C++", op.class)));
+        return Err(cannot_hold(format!("its class `{}` is a keyword of C++", op.class)));
     }
-    let given = |rows: fn(&Override<'_>) -> Option<Rows>| own.and_then(rows);
-    let signature = own.and_then(|own| own.signature.clone());
-    let signature = signature.map_or_else(|| self::signature(table, section, op), Ok);
-    let overloads = given(|own| own.overloads.clone()).map_or_else(|| overloads(op), Ok);
-    let stages = given(|own| own.stages.clone()).map_or_else(|| stages(section, op), Ok);
-    let attributes = given(|own| own.attributes.clone()).unwrap_or_else(|| {
+    let signature = match own.and_then(|own| own.signature.clone()) {
+        Some(given) => given,
+        None => signature(table, section, op).map_err(cannot_hold)?,
+    };
+    let overloads = match own.and_then(|own| own.overloads.clone()) {
+        Some(given) => given,
+        None => overloads(op).map_err(cannot_hold)?,
+    };
+    let stages = match own.and_then(|own| own.stages.clone()) {
+        Some(given) => given,
+        None => stages(section, op).map_err(cannot_hold)?,
+    };
+    let attributes = own.and_then(|own| own.attributes.clone()).unwrap_or_else(|| {
         let set = llvm::attribute_set(&section.attributes, op.memory, &op.flags);
         llvm::attribute_rows(set, op.versions.since, own.and_then(|own| own.attributes_since))
     });
@@ -38,9 +47,9 @@ pub(super) fn resolve(
         name: own.and_then(|own| own.name.clone()).unwrap_or_else(|| name.into()),
         opcode: op.opcode,
         class: op.class.to_string(),
-        signature: signature.map_err(misfit)?,
-        overloads: overloads.map_err(misfit)?,
-        stages: stages.map_err(misfit)?,
+        signature,
+        overloads,
+        stages,
         attributes,
         intrinsics: intrinsics(table, section, source, own.map_or(&[], |own| &own.intrinsics))?,
     })
@@ -72,7 +81,7 @@ fn signature(table: &Table, section: &Section<'_>, op: &Op) -> Result<Vec<String
 fn overloads(op: &Op) -> Result<Rows, String> {
     match &*op.vars {
         [] => Ok(Rows::new()),
-        [var] if var.ever().scalars.is_empty() => Err("it has only scalar overloads".into()),
+        [var] if var.has_no_scalars() => Err("it has only scalar overloads".into()),
         [var] => Ok(llvm::overload_rows(op.versions, |version| var.types.at(version).scalars)),
         _ => Err("it has only one overloaded type for each op".into()),
     }
@@ -80,12 +89,14 @@ fn overloads(op: &Op) -> Result<Rows, String> {
 
 fn stages(section: &Section<'_>, op: &Op) -> Result<Rows, String> {
     let rows = llvm::stage_rows(op.versions, |version| op.stages.at(version));
-    match rows.iter().flat_map(|row| &row.1).find(|&stage| !section.stages.contains(stage)) {
+    let mut stages = rows.iter().flat_map(|(_, stages)| stages);
+    match stages.find(|&stage| !section.stages.contains(stage)) {
         Some(stage) => Err(format!("`llvm.stages` lacks `{stage}`")),
         None => Ok(rows),
     }
 }
 
+/// The rows that the override gives, and then one for each other intrinsic of the op's `from`.
 fn intrinsics(
     table: &Table,
     section: &Section<'_>,
@@ -111,6 +122,7 @@ fn intrinsics(
     Ok(rows)
 }
 
+/// What the intrinsic passes for each operand of the op. Empty if it passes just its own, in order.
 fn selectors(
     table: &Table,
     section: &Section<'_>,
@@ -127,18 +139,17 @@ fn selectors(
     }
     let each = operands.iter().zip(table[id].params.iter()).map(|(node, param)| {
         let selector = match (node, param.ty) {
-            (&Node::Local(at), _) => Some(Selector { kind: llvm::INDEX.into(), value: at.into() }),
+            (&Node::Local(index), _) => {
+                Some(Selector { kind: llvm::INDEX.into(), value: index.into() })
+            }
             (&Node::Int(value), Type::Scalar(ty)) => Selector::constant(ty, value),
             (&Node::Enum(_, value), Type::Scalar(ty)) => Selector::constant(ty, value.into()),
             _ => None,
         };
         selector.filter(|selector| section.selectors.contains(&selector.kind)).ok_or_else(|| {
-            Diagnostic::new(
-                name.span,
-                format!("LLVM's row for `{name}` cannot fill `{}`", param.name),
-            )
-            .note(format!("its operands can be {}", section.selectors.join(", ")))
-            .help("list the intrinsics that get a row in `intrinsics` of `[llvm]`")
+            name.error(format!("LLVM's row for `{name}` cannot fill `{}`", param.name))
+                .note(format!("its operands can be {}", section.selectors.join(", ")))
+                .help("list the intrinsics that get a row in `intrinsics` of `[llvm]`")
         })
     });
     each.collect()

@@ -30,10 +30,11 @@ pub(super) struct Section<'a> {
     pub types: Vec<String>,
     pub structs: FxHashMap<&'a str, &'a str>,
     pub overrides: Vec<Override<'a>>,
-    /// What the section names and the other entries lack.
-    pub misfits: Vec<Diagnostic>,
+    /// The errors for what the section names and the other entries lack.
+    pub deferred: Vec<Diagnostic>,
 }
 
+/// An entry of `[llvm.op]`. Each field that it has replaces what the op's own entry would give.
 pub(super) struct Override<'a> {
     pub key: &'a Word,
     pub name: Option<String>,
@@ -45,79 +46,107 @@ pub(super) struct Override<'a> {
     pub intrinsics: Vec<Mapping>,
 }
 
-type List<'a> = fn(&'a LlvmSection) -> Option<&'a Vec<Word>>;
+/// Picks one of a section's lists, if the section has it.
+type Key = fn(&LlvmSection) -> Option<&Vec<Word>>;
+
+/// The words of one list in all sections. `None` if no section has that list.
+fn concatenated<'a>(sections: &[&'a LlvmSection], key: Key) -> Option<Vec<&'a Word>> {
+    let lists: Vec<_> = sections.iter().filter_map(|section| key(section)).collect();
+    if lists.is_empty() {
+        return None;
+    }
+    Some(lists.into_iter().flatten().collect())
+}
+
+/// The names of one list in all sections, or `default` if no section has that list. A file may
+/// repeat a name of another, whose list may grow in a later release.
+fn merged_names(
+    cx: &mut Context<'_>,
+    sections: &[&LlvmSection],
+    key: Key,
+    what: &str,
+    default: &[&str],
+) -> Vec<String> {
+    if sections.iter().all(|section| key(section).is_none()) {
+        return default.iter().map(|&name| name.into()).collect();
+    }
+    let mut names = IndexSet::new();
+    for words in sections.iter().filter_map(|section| key(section)) {
+        names.extend(identifiers(cx, what, words));
+    }
+    names.into_iter().collect()
+}
 
 impl<'a> Section<'a> {
     pub(super) fn read(cx: &mut Context<'_>, scope: &Scope<'_>, all: &[&'a LlvmSection]) -> Self {
-        let sections = || all.iter().copied();
-        let joined = |list: List<'a>| {
-            let mut lists = sections().filter_map(list).peekable();
-            lists.peek().is_some().then(|| lists.flatten().collect::<Vec<_>>())
-        };
-        // A file may repeat a name of another, whose list may grow in a later release.
-        let mut names = |list: List<'a>, what, default: &[&str]| match joined(list) {
-            Some(_) => {
-                let each =
-                    sections().filter_map(list).flat_map(|words| identifiers(cx, what, words));
-                IndexSet::<_>::from_iter(each).into_iter().collect()
-            }
-            None => default.iter().map(|&name| name.into()).collect::<Vec<_>>(),
-        };
-        let mut section = Self {
-            ops: joined(|section| section.ops.as_ref()),
-            intrinsics: joined(|section| section.intrinsics.as_ref())
-                .map(|words| words.into_iter().map(|word| (word.as_str(), word)).collect()),
-            ops_with_all_rows: sections()
-                .filter(|section| section.intrinsics.is_none())
-                .flat_map(|section| section.ops.iter().flatten().map(|op| op.as_str()))
-                .collect(),
-            stages: BTreeSet::from_iter(names(|s| s.stages.as_ref(), "a stage", &llvm::STAGES)),
-            attributes: names(|s| s.attributes.as_ref(), "an attribute", &llvm::ATTRIBUTES),
-            selectors: names(|s| s.selectors.as_ref(), "a selector", &llvm::SELECTORS),
-            classes: names(|s| Some(&s.classes), "a class", &[]),
-            types: names(|s| Some(&s.types), "a type", &[]),
+        let mut names = |key, what, default| merged_names(cx, all, key, what, default);
+        let mut merged = Self {
+            ops: concatenated(all, |it| it.ops.as_ref()),
+            stages: BTreeSet::from_iter(names(|it| it.stages.as_ref(), "a stage", &llvm::STAGES)),
+            attributes: names(|it| it.attributes.as_ref(), "an attribute", &llvm::ATTRIBUTES),
+            selectors: names(|it| it.selectors.as_ref(), "a selector", &llvm::SELECTORS),
+            classes: names(|it| Some(&it.classes), "a class", &[]),
+            types: names(|it| Some(&it.types), "a type", &[]),
             ..Self::default()
         };
-        let last_stage = joined(|s| s.stages.as_ref()).unwrap_or_default().pop();
-        if let Some(word) = last_stage.filter(|_| section.stages.len() > MAX_STAGES) {
-            cx.report(Diagnostic::new(word.span, format!("LLVM's masks hold {MAX_STAGES} stages")));
+        if merged.stages.len() > MAX_STAGES
+            && let Some(stages) = concatenated(all, |it| it.stages.as_ref())
+            && let Some(last) = stages.last()
+        {
+            cx.report(last.error(format!("LLVM's masks hold {MAX_STAGES} stages")));
         }
-        section.versions = match joined(|section| section.versions.as_ref()) {
+        merged.versions = match concatenated(all, |it| it.versions.as_ref()) {
             Some(words) => {
-                let all = cx.all(words.into_iter().map(release)).unwrap_or_default();
-                IndexSet::<_>::from_iter(all).into_iter().collect()
+                let versions = cx.all(words.into_iter().map(release)).unwrap_or_default();
+                IndexSet::<_>::from_iter(versions).into_iter().collect()
             }
             None => scope.table.versions().map(Release::from).collect(),
         };
+        merged.read_intrinsics(all);
+        merged.read_structs(cx, scope, all);
+        for (key, entry) in all.iter().flat_map(|section| section.overrides.iter()) {
+            if let Some(own) = cx.ok(merged.override_of(key, entry)) {
+                merged.overrides.push(own);
+            }
+        }
+        merged
+    }
+
+    fn read_intrinsics(&mut self, all: &[&'a LlvmSection]) {
+        for section in all {
+            if let Some(words) = &section.intrinsics {
+                let listed = self.intrinsics.get_or_insert_default();
+                listed.extend(words.iter().map(|word| (word.as_str(), word)));
+            } else if let Some(ops) = &section.ops {
+                self.ops_with_all_rows.extend(ops.iter().map(|op| op.as_str()));
+            }
+        }
+    }
+
+    fn read_structs(&mut self, cx: &mut Context<'_>, scope: &Scope<'_>, all: &[&'a LlvmSection]) {
         let mut taken = Namespace::default();
-        for (name, ty) in sections().flat_map(|section| section.structs.iter()) {
+        for (name, ty) in all.iter().flat_map(|section| section.structs.iter()) {
             cx.ok(taken.claim(name.span, name).and(identifier("a type", ty)));
-            let known = || sorted(scope.structs.keys());
-            let is_known = scope.structs.contains_key(name.as_str());
-            section
-                .misfits
-                .extend((!is_known).then(|| cx.unknown(name.span, "struct", name, known())));
-            section.structs.insert(name, ty);
+            if !scope.structs.contains_key(name.as_str()) {
+                let known = sorted(scope.structs.keys());
+                self.deferred.push(cx.unknown(name.span, "struct", name, known));
+            }
+            self.structs.insert(name, ty);
         }
-        for (key, entry) in sections().flat_map(|section| section.overrides.iter()) {
-            let own = cx.ok(section.override_of(key, entry));
-            section.overrides.extend(own);
-        }
-        section
     }
 
     fn override_of(&self, key: &'a Word, entry: &LlvmOverride) -> Checked<Override<'a>> {
-        if let Some(since) = entry.attributes.as_ref().and(entry.attributes_since.as_ref()) {
+        if let (Some(_), Some(since)) = (&entry.attributes, &entry.attributes_since) {
             let message = "`attributes` states its own versions";
-            return Err(Diagnostic::new(since.span, message).help("remove `attributes_since`"));
+            return Err(since.error(message).help("remove `attributes_since`"));
         }
         if let Some(empty) = entry.signature.as_ref().filter(|types| types.is_empty()) {
-            return Err(Diagnostic::new(empty.span, "a signature starts with its result"));
+            return Err(empty.error("a signature starts with its result"));
         }
         if let Some(empty) = entry.stages.as_ref().filter(|rows| rows.is_empty()) {
-            return Err(Diagnostic::new(empty.span, "an op needs at least one row of stages"));
+            return Err(empty.error("an op needs at least one row of stages"));
         }
-        let scalars = llvm::SCALARS.map(|known| known.0.to_string());
+        let scalars = llvm::SCALARS.map(|(scalar, ..)| scalar.to_string());
         let signature =
             entry.signature.as_deref().map(|all| all.iter().map(|ty| identifier("a type", ty)));
         Ok(Override {
@@ -141,10 +170,11 @@ impl<'a> Section<'a> {
         let selector = |word: &Word| {
             let is_possible = |it: &Selector| it.kind != llvm::INDEX || it.value >= 0;
             let selector = Selector::parse(word).filter(is_possible).ok_or_else(|| {
-                Diagnostic::new(word.span, format!("`{word}` selects no operand"))
+                word.error(format!("`{word}` selects no operand"))
                     .help("write `Index<0>` for the intrinsic's first, or `I32<7>` for a constant")
             })?;
-            member(word, &selector.kind, "selector", &self.selectors).map(|_| selector)
+            known_name(word, &selector.kind, "selector", &self.selectors)?;
+            Ok(selector)
         };
         let operands = row.operands.iter().map(selector).collect::<Checked<_>>()?;
         Ok(Mapping { intrinsic: llvm::intrinsic_enumerator(&row.name), operands })
@@ -162,11 +192,12 @@ fn identifiers(cx: &mut Context<'_>, what: &str, words: &[Word]) -> Vec<String> 
 }
 
 fn release(word: &Word) -> Checked<Release> {
-    let wrong = || Diagnostic::new(word.span, format!("`{word}` is not a version"));
+    let wrong = || word.error(format!("`{word}` is not a version"));
     Release::parse(word).ok_or_else(|| wrong().help("write it like \"1.6\""))
 }
 
-fn member<'k>(
+/// `name`, which is written in `word`, if it is one of `known`.
+fn known_name<'k>(
     word: &Word,
     name: &str,
     what: &str,
@@ -176,7 +207,7 @@ fn member<'k>(
     if known.clone().any(|known| known == name) {
         return Ok(name.into());
     }
-    Err(Diagnostic::new(word.span, format!("LLVM has no {what} `{name}`")).suggest(name, known))
+    Err(word.error(format!("LLVM has no {what} `{name}`")).suggest(name, known))
 }
 
 fn rows<'k>(
@@ -186,10 +217,10 @@ fn rows<'k>(
 ) -> Checked<Option<Rows>> {
     let Some(written) = written else { return Ok(None) };
     let row = |row: &LlvmRow| {
-        let names = row.names.iter().map(|name| member(name, name, what, known));
+        let names = row.names.iter().map(|name| known_name(name, name, what, known));
         Ok((release(&row.since)?, names.collect::<Checked<_>>()?))
     };
     let mut rows = written.iter().map(row).collect::<Checked<Rows>>()?;
-    rows.sort_by_key(|row| row.0);
+    rows.sort_by_key(|&(since, _)| since);
     Ok(Some(rows))
 }

@@ -4,11 +4,11 @@ use dxtab_table::model::{Builtin, BuiltinMeaning, Rule};
 use dxtab_table::source_type::ElementSet;
 
 use super::{definition, formula, tolerance_of_lowering};
-use crate::diagnostic::{Checked, Context, Diagnostic};
+use crate::diagnostic::{Checked, Context};
 use crate::origins::{FormulaOrigin, Origins, RuleOrigin};
-use crate::resolve::builtins::{elements, in_ir};
+use crate::resolve::builtins::{arms, in_ir};
 use crate::resolve::scope::Scope;
-use crate::syntax::{BuiltinEntry, Entries, File, TextOr, Word};
+use crate::syntax::{BuiltinEntry, File, Word};
 
 type Meaning = (BuiltinMeaning, (RuleOrigin, FormulaOrigin));
 
@@ -29,22 +29,6 @@ pub(super) fn define(
     }
 }
 
-/// The formulas of a `lower` or a `means`, with their keys, narrowest first.
-fn arms(formulas: Option<&TextOr<Entries<Word>>>) -> Checked<Vec<(ElementSet, &Word)>> {
-    let mut arms = Vec::new();
-    match formulas {
-        None => {}
-        Some(TextOr::Text(text)) => arms.push((ElementSet::ANY, text)),
-        Some(TextOr::Other(table)) => {
-            for (key, text) in table.iter() {
-                arms.push((elements(key.span, key)?, text));
-            }
-        }
-    }
-    arms.sort_by_key(|(keys, _)| keys.0.count_ones());
-    Ok(arms)
-}
-
 /// One meaning for each lowering and each formula of `means` that have a key in common.
 fn meanings(
     cx: &Context<'_>,
@@ -53,26 +37,26 @@ fn meanings(
     builtin: &Builtin,
     entry: &BuiltinEntry,
 ) -> Checked<Vec<Meaning>> {
-    let arms_of_means = arms(entry.means.as_ref())?;
+    let arms_of_means = entry.means.as_ref().map_or(Ok(Vec::new()), arms)?;
     let tolerance = tolerance_of_lowering(entry.tolerance.as_ref(), entry.approximate)?;
     if arms_of_means.is_empty() && (entry.approximate || entry.domain.is_some()) {
         let message = format!("`{name}` has a `domain` or is `approximate`, so it needs a `means`");
-        return Err(Diagnostic::new(name.span, message));
+        return Err(name.error(message));
     }
-    let arms_of_lower = arms(entry.lower.as_ref())?;
+    let arms_of_lower = entry.lower.as_ref().map_or(Ok(Vec::new()), arms)?;
     let mut meanings: Vec<Meaning> = Vec::new();
     for (form, index) in builtin.forms.iter().zip(0..) {
         for (lowered, lowering) in form.lowerings.iter() {
             let lower =
                 arms_of_lower.iter().find(|(keys, _)| keys.intersection(*lowered) == *lowered);
             let lower = lower.map_or(name.span, |(_, text)| text.span);
-            let mut left = *lowered;
+            let mut uncovered = *lowered;
             for (keys, means) in &arms_of_means {
-                let keys = keys.intersection(left);
+                let keys = keys.intersection(uncovered);
                 if keys.is_empty() {
                     continue;
                 }
-                left.0 &= !keys.0;
+                uncovered = uncovered.without(keys);
                 let (mut definition, origin) = narrowed(cx, scope, lowering, keys, means)?;
                 let mut place = RuleOrigin { signature: name.span, ..RuleOrigin::default() };
                 place.lower.whole = lower;
@@ -90,12 +74,13 @@ fn meanings(
     for (_, means) in arms_of_means {
         if !meanings.iter().any(|(_, (_, origin))| origin.whole == means.span) {
             let message = format!("no overload of `{name}` uses this formula");
-            return Err(Diagnostic::new(means.span, message));
+            return Err(means.error(message));
         }
     }
     Ok(meanings)
 }
 
+/// The meaning with the signature of `lowering`, for just these keys.
 fn narrowed(
     cx: &Context<'_>,
     scope: &Scope<'_>,

@@ -5,7 +5,7 @@ use std::ops::Range;
 use dxtab_table::model::Rule;
 
 use super::formula;
-use crate::diagnostic::{Checked, Context, Diagnostic};
+use crate::diagnostic::{Checked, Context};
 use crate::origins::{ClosedFormula, Example, Origins};
 use crate::resolve::scope::Scope;
 use crate::syntax::Word;
@@ -29,13 +29,16 @@ pub(super) fn define(
 ) {
     for text in examples {
         let example = example(cx, scope, owner, text);
-        origins.examples.extend(cx.ok(example));
+        if let Some(example) = cx.ok(example) {
+            origins.examples.push(example);
+        }
     }
 }
 
 fn example(cx: &Context<'_>, scope: &Scope<'_>, owner: &Rule, text: &Word) -> Checked<Example> {
     let Some(equals) = text.rfind("==") else {
-        return Err(Diagnostic::new(text.span, "an example is a call, `==` and its result")
+        return Err(text
+            .error("an example is a call, `==` and its result")
             .help("for example \"ctpop(7u32) == 3\""));
     };
     let side = |range: Range<usize>| {

@@ -1,11 +1,10 @@
 //! The meanings of intrinsics, from a rule's `means` and from `[intrinsic.*]`.
 
-use dxtab_table::Version;
 use dxtab_table::model::{Rule, ScalarSet, Timeline, TypeSet, Versions};
 use rustc_hash::FxHashMap;
 
 use super::{definition, examples, tolerance_of_lowering};
-use crate::diagnostic::{Checked, Context, Diagnostic};
+use crate::diagnostic::{Checked, Context};
 use crate::origins::{FormulaOrigin, Origins, RuleOrigin};
 use crate::resolve::intrinsics;
 use crate::resolve::names::Namespace;
@@ -38,7 +37,9 @@ pub(super) fn define(
         examples::define(cx, scope, rule, &entry.examples, origins);
         if let Some(means) = &entry.means {
             let meaning = of_rule(cx, scope, rule, means);
-            meanings.extend(cx.ok(meaning));
+            if let Some(meaning) = cx.ok(meaning) {
+                meanings.push(meaning);
+            }
         }
     }
     generalise(&mut meanings);
@@ -47,12 +48,8 @@ pub(super) fn define(
     for (name, entry) in files.iter().flat_map(|file| file.intrinsics.iter()) {
         let meaning = names.claim(name.span, name).and_then(|()| of_entry(cx, scope, name, entry));
         if let Some(doc) = &entry.doc {
-            scope
-                .table
-                .meanings
-                .docs
-                .to_mut()
-                .push((name.value.clone().into(), doc.clone().into()));
+            let docs = scope.table.meanings.docs.to_mut();
+            docs.push((name.to_text(), doc.clone().into()));
         }
         let Some(Some((meaning, origin))) = cx.ok(meaning) else { continue };
         examples::define(cx, scope, &meaning, &entry.examples, origins);
@@ -91,7 +88,7 @@ fn of_rule(
 ) -> Checked<(Rule, FormulaOrigin)> {
     if rule.formula().is_none() {
         let message = format!("this needs the rule for `{}` to have a `lower`", rule.intrinsic);
-        return Err(Diagnostic::new(means.span, message));
+        return Err(means.error(message));
     }
     definition(cx, scope, rule, means)
 }
@@ -104,7 +101,7 @@ fn of_entry(
     entry: &IntrinsicEntry,
 ) -> Checked<Option<(Rule, FormulaOrigin)>> {
     intrinsics::check_spelling(name)?;
-    let lacks = |field: &str| Diagnostic::new(name.span, format!("`{name}` needs a `{field}` too"));
+    let lacks = |field: &str| name.error(format!("`{name}` needs a `{field}` too"));
     if entry.means.is_none() {
         if entry.sig.is_some() || !entry.overloads.is_empty() || !entry.examples.is_empty() {
             return Err(lacks("means"));
@@ -126,7 +123,7 @@ fn of_entry(
 }
 
 /// What an intrinsic computes does not depend on the types that DXIL can lower it for. So a
-/// meaning with no rival holds in every version, and for every float or integer.
+/// meaning that is its intrinsic's only one holds in every version, and for every float or integer.
 fn generalise(meanings: &mut [(Rule, FormulaOrigin)]) {
     for forms in meanings.chunk_by_mut(|(a, _), (b, _)| a.intrinsic == b.intrinsic) {
         let [(meaning, _)] = forms else { continue };
@@ -138,7 +135,7 @@ fn generalise(meanings: &mut [(Rule, FormulaOrigin)]) {
                     types = types.union(kind);
                 }
             }
-            var.types = Timeline(vec![(Version::FIRST, TypeSet::scalars(types))].into());
+            var.types = Timeline::always(TypeSet::scalars(types));
         }
     }
 }

@@ -14,11 +14,12 @@ use super::formula::compile;
 use super::op::OpSource;
 use super::rule_source::RuleSource;
 use super::scope::Scope;
-use crate::diagnostic::{Checked, Context, Diagnostic};
+use crate::diagnostic::{Checked, Context};
 use crate::origins::{FormulaOrigin, Origins};
 use crate::syntax::{File, Located, ToleranceEntry, Word};
 
-/// It must come after all lowerings, which may not call what only a meaning can.
+/// This adds the primitives to the scope. So it must run after every lowering is compiled, since
+/// those may not call them.
 pub(super) fn define<'a>(
     cx: &mut Context<'_>,
     scope: &mut Scope<'a>,
@@ -77,9 +78,7 @@ fn tolerance(entry: Option<&Located<ToleranceEntry>>) -> Checked<Option<Toleranc
     let part = |number: &Option<Located<f64>>| match number {
         None => Ok(0.0),
         Some(number) if number.is_finite() && number.value >= 0.0 => Ok(number.value),
-        Some(number) => {
-            Err(Diagnostic::new(number.span, "a tolerance is finite, and not negative"))
-        }
+        Some(number) => Err(number.error("a tolerance is finite, and not negative")),
     };
     Ok(Some(Tolerance { absolute: part(&entry.absolute)?, ulps: part(&entry.ulps)? }))
 }
@@ -90,10 +89,9 @@ fn tolerance_of_lowering(
     approximate: bool,
 ) -> Checked<Option<Tolerance>> {
     match entry {
-        Some(entry) if !approximate => {
-            Err(Diagnostic::new(entry.span, "only an approximate lowering has a tolerance")
-                .help("add `approximate = true`"))
-        }
+        Some(entry) if !approximate => Err(entry
+            .error("only an approximate lowering has a tolerance")
+            .help("add `approximate = true`")),
         _ => tolerance(entry),
     }
 }

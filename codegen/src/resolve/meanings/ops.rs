@@ -1,9 +1,9 @@
 //! The meanings of ops.
 
+use dxtab_table::Table;
 use dxtab_table::model::{
     Elem, Len, LenVar, Memory, Op, Param, Rule, Timeline, Type, TypeSet, TypeVar,
 };
-use dxtab_table::{Table, Version};
 
 use super::{definition, examples, tolerance};
 use crate::diagnostic::{Checked, Context, Diagnostic, Span};
@@ -48,7 +48,8 @@ fn meaning(
     };
     if op.has_effect() || op.memory != Memory::None || op.is_convergent() {
         let message = format!("`{}` depends on more than its operands, or has an effect", op.name);
-        return Err(Diagnostic::new(means.span, message)
+        return Err(means
+            .error(message)
             .note("a call of an op with a meaning is folded if its operands are constants")
             .help("only an op with `memory = \"none\"` that needs no other thread has a `means`"));
     }
@@ -62,7 +63,7 @@ fn meaning(
 /// The op's signature as a rule would have it. A variable that stands only for vectors becomes
 /// `[T; N]`, and a struct becomes a tuple.
 fn signature(table: &Table, op: &Op, span: Span) -> Checked<Rule> {
-    let is_vector = |var: u8| op.vars[usize::from(var)].ever().scalars.is_empty();
+    let is_vector = |var: u8| op.vars[usize::from(var)].has_no_scalars();
     let not_numbers = || {
         Diagnostic::new(span, format!("`{}` has types that are not made of numbers", op.name))
             .help("a `means` is for an op on scalars and vectors")
@@ -82,9 +83,9 @@ fn signature(table: &Table, op: &Op, span: Span) -> Checked<Rule> {
             return Err(not_numbers());
         }
         if types.scalars.is_empty() && lens.is_empty() {
-            lens.push(LenVar { name: "N".into(), lengths: Vec::new().into(), derived: None });
+            lens.push(LenVar::new("N", Vec::new()));
         }
-        let types = Timeline(vec![(Version::FIRST, TypeSet::scalars(elements))].into());
+        let types = Timeline::always(TypeSet::scalars(elements));
         vars.push(TypeVar { name: var.name.clone(), types });
     }
     let mut params = Vec::new();

@@ -19,14 +19,11 @@ impl Signature<'_> {
         let mut lengths = Vec::new();
         for member in list {
             let NameOrNumber::Number(number) = member.value else {
-                return Err(Diagnostic::new(
-                    member.span,
-                    format!("`{name}` is a length, so it takes only numbers"),
-                ));
+                return Err(member.error(format!("`{name}` is a length, so it takes only numbers")));
             };
             let lanes = lanes(member.span, number.try_into().unwrap_or(0))?;
             if lengths.contains(&lanes) {
-                return Err(Diagnostic::new(member.span, format!("`{lanes}` is listed twice")));
+                return Err(member.error(format!("`{lanes}` is listed twice")));
             }
             lengths.push(lanes);
         }
@@ -47,40 +44,34 @@ impl Signature<'_> {
                 return self.derived_length(syntax, &[factor], false);
             }
         }
-        let span = || self.cx.within(self.text, syntax.range.clone());
-        let is_free = |name: &&str| {
-            self.kind == Kind::Rule
-                && name.starts_with(char::is_uppercase)
-                && self.vars.iter().all(|var| var.name != **name)
-        };
-        let name = match (&syntax.kind, syntax.plain_name().filter(is_free)) {
-            (&TypeKind::Number(number), _) => return lanes(span(), number).map(Len::Fixed),
-            (_, Some(name)) => name,
-            _ if self.kind == Kind::Rule => {
-                return Err(Diagnostic::new(
-                    span(),
-                    "expected a number of lanes, or a length variable such as `N`",
-                ));
-            }
-            _ => {
-                return Err(Diagnostic::new(span(), "expected a number of lanes")
-                    .help("for vectors of any length, give `T` an overload such as \"[f32]\""));
-            }
-        };
-        let known = self.lens.iter().position(|var| var.name == name);
-        let free = self.lens.iter().filter(|var| var.derived.is_none()).count();
-        if known.is_none() && free == MAX_VARS {
-            return Err(Diagnostic::new(
-                span(),
-                format!("a signature has at most {MAX_VARS} variables of a kind"),
-            ));
+        let span = self.cx.within(self.text, syntax.range.clone());
+        if let TypeKind::Number(number) = syntax.kind {
+            return lanes(span, number).map(Len::Fixed);
         }
+        if self.kind != Kind::Rule {
+            return Err(Diagnostic::new(span, "expected a number of lanes")
+                .help("for vectors of any length, give `T` an overload such as \"[f32]\""));
+        }
+        let name = syntax.plain_name().unwrap_or_default();
+        if !name.starts_with(char::is_uppercase) || self.vars.iter().any(|var| var.name == name) {
+            let message = "expected a number of lanes, or a length variable such as `N`";
+            return Err(Diagnostic::new(span, message));
+        }
+        self.length_variable(span, name)
+    }
+
+    /// A length variable needs no `overloads`: its first use declares it, for any length.
+    fn length_variable(&mut self, span: Span, name: &str) -> Checked<Len> {
         self.unused.retain(|unused| unused.value != name);
-        let index = known.unwrap_or(self.lens.len());
-        if known.is_none() {
-            self.lens.push(LenVar::new(name.to_owned(), Vec::new()));
+        if let Some(index) = self.lens.iter().position(|var| var.name == name) {
+            return Ok(Len::Var(index as u8));
         }
-        Ok(Len::Var(index as u8))
+        if self.lens.iter().filter(|var| var.derived.is_none()).count() == MAX_VARS {
+            let message = format!("a signature has at most {MAX_VARS} variables of a kind");
+            return Err(Diagnostic::new(span, message));
+        }
+        self.lens.push(LenVar::new(name.to_owned(), Vec::new()));
+        Ok(Len::Var(self.lens.len() as u8 - 1))
     }
 
     fn derived_length(
@@ -111,12 +102,14 @@ impl Signature<'_> {
             let known = self.operand_names.iter().map(String::as_str);
             return Err(self.cx.unknown(span, "operand", syntax.word, known));
         };
-        let factor = match syntax.property.map(|name| (name, ResourceProperty::from_name(name))) {
+        let factor = match syntax.property {
             None => Factor::Operand(position as u8),
-            Some((_, Some(property))) => Factor::Property(position as u8, property),
-            Some((name, None)) => {
-                let known = ResourceProperty::ALL.iter().map(|property| property.name());
-                return Err(self.cx.unknown(span, "property", name, known));
+            Some(name) => {
+                let Some(property) = ResourceProperty::from_name(name) else {
+                    let known = ResourceProperty::ALL.iter().map(|property| property.name());
+                    return Err(self.cx.unknown(span, "property", name, known));
+                };
+                Factor::Property(position as u8, property)
             }
         };
         self.factors.push((factor, span));
@@ -148,8 +141,8 @@ impl Signature<'_> {
 }
 
 fn lanes(span: Span, number: u64) -> Checked<u16> {
-    u16::try_from(number)
-        .ok()
-        .filter(|lanes| (1..=MAX_LANES).contains(lanes))
-        .ok_or_else(|| Diagnostic::new(span, format!("a vector has from 1 to {MAX_LANES} lanes")))
+    match u16::try_from(number) {
+        Ok(lanes @ 1..=MAX_LANES) => Ok(lanes),
+        _ => Err(Diagnostic::new(span, format!("a vector has from 1 to {MAX_LANES} lanes"))),
+    }
 }

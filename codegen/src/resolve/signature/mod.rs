@@ -1,4 +1,8 @@
-//! Gives meaning to the names in a signature, and to the variables that `overloads` declares.
+//! Resolves the signature of an op, a rule or a struct.
+//!
+//! [`Signature::new`] declares the variables of the entry's `overloads`. The caller then hands it
+//! the operands and the result, whose names it looks up. With `overloads.T = ["f32"]`, the operand
+//! `v: [T; N]` becomes `Vector(Var(0), Var(0))`, and declares the length `N` on the way.
 
 mod lengths;
 mod types;
@@ -9,9 +13,9 @@ use std::ops::Range;
 use dxtab_table::Table;
 use dxtab_table::model::{Elem, Factor, Len, LenVar, MAX_VARS, Param, Role, Type, TypeVar};
 
+use super::history::History;
 use super::names::{self, Namespace};
 use super::scope::Scope;
-use super::sets::History;
 use crate::diagnostic::{Checked, Context, Diagnostic, Span};
 use crate::syntax::signature::{ParamSyntax, TypeSyntax};
 use crate::syntax::{NameOrNumber, Overloads, Word};
@@ -68,10 +72,9 @@ impl<'s> Signature<'s> {
         for (name, list) in overloads.iter() {
             names::type_name(name.span, "a variable", name)?;
             if scope.type_names.contains(name) {
-                return Err(Diagnostic::new(
-                    name.span,
-                    format!("`{name}` names a type, so it cannot name a variable"),
-                ));
+                return Err(
+                    name.error(format!("`{name}` names a type, so it cannot name a variable"))
+                );
             }
             match list.first().map(|first| &first.value) {
                 Some(NameOrNumber::Number(_)) if kind == Kind::Rule => {
@@ -80,10 +83,9 @@ impl<'s> Signature<'s> {
                 _ => signature.declare_type(name, list, history, vectors)?,
             }
             if signature.vars.len().max(signature.lens.len()) > MAX_VARS {
-                return Err(Diagnostic::new(
-                    name.span,
-                    format!("a signature has at most {MAX_VARS} variables of a kind"),
-                ));
+                return Err(
+                    name.error(format!("a signature has at most {MAX_VARS} variables of a kind"))
+                );
             }
             signature.unused.push(name);
         }
@@ -105,23 +107,21 @@ impl<'s> Signature<'s> {
             self.operand_names = params.iter().map(|param| param.name.to_owned()).collect();
         }
         let mut taken = Namespace::with_capacity(params.len());
-        let each = params.iter().map(|param| {
+        let mut resolved = Vec::with_capacity(params.len());
+        for param in params {
             let span = self.cx.within(self.text, param.range.clone());
             names::identifier(span, "an operand", param.name)?;
             taken.claim_snake_case(span, param.name)?;
             if param.ty.is_void() {
-                return Err(self
-                    .error(
-                        &param.ty.range,
-                        format!("`{}` of `{}` cannot be void", param.name, self.owner),
-                    )
-                    .help("for no operands, leave the parentheses empty"));
+                let message = format!("`{}` of `{}` cannot be void", param.name, self.owner);
+                let error = self.error(&param.ty.range, message);
+                return Err(error.help("for no operands, leave the parentheses empty"));
             }
-            let resolved = self.param(&param.ty)?;
-            let role = self.role(param, resolved.ty)?;
-            Ok(Param { name: param.name.to_owned().into(), role, ..resolved })
-        });
-        each.collect()
+            let unnamed = self.param(&param.ty)?;
+            let role = self.role(param, unnamed.ty)?;
+            resolved.push(Param { name: param.name.to_owned().into(), role, ..unnamed });
+        }
+        Ok(resolved)
     }
 
     fn role(&self, param: &ParamSyntax<'_>, ty: Type) -> Checked<Option<Role>> {
@@ -160,7 +160,8 @@ impl<'s> Signature<'s> {
     pub fn check_all_used(&self) -> Checked<()> {
         let Some(name) = self.unused.first() else { return Ok(()) };
         let message = format!("nothing in the signature of `{}` uses `{name}`", self.owner);
-        Err(Diagnostic::new(name.span, message)
+        Err(name
+            .error(message)
             .also(self.text.span, "the signature")
             .help(format!("use `{name}` for an operand or the result, or remove its overloads")))
     }

@@ -34,33 +34,15 @@ impl Signature<'_> {
             ("Imm" | "Dyn", _) if self.kind == Kind::Struct => {
                 return Err(self.error(&syntax.range, "a field has a plain type"));
             }
-            ("Imm", [inner]) => match self.param(inner)? {
-                inner @ Param { ty: Type::Scalar(Scalar::Int(_)), .. } => {
-                    Param { constant: true, ..inner }
-                }
-                inner if is_op => Param { constant: true, ..inner },
-                _ => {
-                    return Err(self.error(
-                        &inner.range,
-                        "a rule's constant operand is an integer of a fixed type",
-                    ));
-                }
-            },
-            ("Dyn", [inner]) => match self.param(inner)? {
-                inner @ Param { values: Some(_), .. } => Param { constant: false, ..inner },
-                _ => {
-                    return Err(self
-                        .error(&inner.range, "`Dyn` takes an enum")
-                        .help("other types need no mark"));
-                }
-            },
+            ("Imm", [inner]) => self.constant_param(inner)?,
+            ("Dyn", [inner]) => self.variable_enum_param(inner)?,
             ("Elem", [inner]) if is_op => plain(Type::ElemOf(self.numeric_var(inner)?)),
-            ("Ptr", [pointee]) => plain(Type::Pointer(self.elem(pointee, false)?.0, 0)),
+            ("Ptr", [pointee]) => plain(Type::Pointer(self.pointee(pointee)?, 0)),
             ("Ptr", [pointee, TypeSyntax { kind: TypeKind::Number(space @ 0..=255), .. }]) => {
-                plain(Type::Pointer(self.elem(pointee, false)?.0, *space as u8))
+                plain(Type::Pointer(self.pointee(pointee)?, *space as u8))
             }
             ("Ptr", [pointee, space]) if is_rule && space.plain_name() == Some("_") => {
-                plain(Type::AnyPointer(self.elem(pointee, false)?.0))
+                plain(Type::AnyPointer(self.pointee(pointee)?))
             }
             _ if self.scope.enums.contains_key(name) => self.enum_param(name, args)?,
             _ if self.scope.structs.contains_key(name) => {
@@ -78,31 +60,56 @@ impl Signature<'_> {
                 Param { unsigned, ..plain(ty) }
             }
             _ if self.cx.is_broken(name) => return Err(Diagnostic::ALREADY_REPORTED),
-            _ => {
-                let generic = ["Imm", "Dyn", "Elem", "Ptr"]
-                    .into_iter()
-                    .chain(sorted(self.scope.structs.keys()))
-                    .chain(self.resource_set_names());
-                let error = self
-                    .error(&syntax.range, format!("no type `{name}` takes these arguments here"));
-                return Err(error.suggest(name, generic.filter(|known| *known != name)));
-            }
+            _ => return Err(self.wrong_arguments(name, syntax)),
         })
+    }
+
+    fn wrong_arguments(&self, name: &str, syntax: &TypeSyntax<'_>) -> Diagnostic {
+        let generic = ["Imm", "Dyn", "Elem", "Ptr"]
+            .into_iter()
+            .chain(sorted(self.scope.structs.keys()))
+            .chain(self.resource_set_names())
+            .filter(|&known| known != name);
+        let message = format!("no type `{name}` takes these arguments here");
+        self.error(&syntax.range, message).suggest(name, generic)
+    }
+
+    /// `Imm<inner>`
+    fn constant_param(&mut self, inner: &TypeSyntax<'_>) -> Checked<Param> {
+        let param = self.param(inner)?;
+        if self.kind != Kind::Op && !matches!(param.ty, Type::Scalar(Scalar::Int(_))) {
+            let message = "a rule's constant operand is an integer of a fixed type";
+            return Err(self.error(&inner.range, message));
+        }
+        Ok(Param { constant: true, ..param })
+    }
+
+    /// `Dyn<inner>`: an enum whose value need not be a constant.
+    fn variable_enum_param(&mut self, inner: &TypeSyntax<'_>) -> Checked<Param> {
+        let param = self.param(inner)?;
+        if param.values.is_none() {
+            let error = self.error(&inner.range, "`Dyn` takes an enum");
+            return Err(error.help("other types need no mark"));
+        }
+        Ok(Param { constant: false, ..param })
+    }
+
+    fn pointee(&mut self, syntax: &TypeSyntax<'_>) -> Checked<Elem> {
+        let (elem, _) = self.elem(syntax, false)?;
+        Ok(elem)
     }
 
     fn enum_param(&mut self, name: &str, args: &[TypeSyntax<'_>]) -> Checked<Param> {
         let id = self.scope.enums[name];
         let scalar = Scalar::Int(self.scope.table[id].bits);
+        let unsigned_name = format!("u{}", scalar.bits());
         let unsigned = match args {
             [] => false,
-            [only] if only.plain_name() == Some(&format!("u{}", scalar.bits())) => true,
+            [only] if only.plain_name() == Some(&unsigned_name) => true,
             [first, ..] => {
-                return Err(self.error(&first.range, format!("`{name}` is `{scalar}`")).help(
-                    format!(
-                        "its only argument is `u{}`, to mark the operand unsigned",
-                        scalar.bits()
-                    ),
-                ));
+                let help =
+                    format!("its only argument is `{unsigned_name}`, to mark the operand unsigned");
+                return Err(self.error(&first.range, format!("`{name}` is `{scalar}`")).help(help));
             }
         };
         Ok(Param {
@@ -121,39 +128,37 @@ impl Signature<'_> {
     ) -> Checked<Type> {
         let known = &self.scope.table[id];
         let name = &known.name;
-        match (known.is_generic(), args) {
-            _ if self.kind == Kind::Struct => {
-                Err(self.error(&syntax.range, "a field cannot be a struct"))
+        if self.kind == Kind::Struct {
+            return Err(self.error(&syntax.range, "a field cannot be a struct"));
+        }
+        if !known.is_generic() {
+            if !args.is_empty() {
+                return Err(self.error(&syntax.range, format!("`{name}` takes no argument")));
             }
-            (false, []) => Ok(Type::Struct(id, None)),
-            (false, _) => Err(self.error(&syntax.range, format!("`{name}` takes no argument"))),
-            (true, [arg]) if self.kind == Kind::Op => {
-                let var = self.numeric_var(arg)?;
-                let missing = |&precision| {
-                    let forms = known
-                        .forms
-                        .iter()
-                        .filter(|form| form.precision.is_none_or(|only| only == precision));
-                    forms.fold(self.vars[usize::from(var)].ever(), |left, form| {
-                        left.without(form.types)
-                    })
-                };
-                match Precision::ALL.iter().map(missing).find(|missing| !missing.is_empty()) {
-                    Some(missing) => {
-                        Err(self
-                            .error(&syntax.range, format!("`{name}` has no form for `{missing}`")))
-                    }
-                    None => Ok(Type::Struct(id, Some(var))),
+            return Ok(Type::Struct(id, None));
+        }
+        let ([arg], Kind::Op) = (args, self.kind) else {
+            let message = format!("`{name}` takes one type variable of an op: `{name}<T>`");
+            return Err(self.error(&syntax.range, message));
+        };
+
+        let var = self.numeric_var(arg)?;
+        for &precision in Precision::ALL {
+            let mut missing = self.vars[usize::from(var)].ever();
+            for form in known.forms.iter() {
+                if form.precision.is_none_or(|only| only == precision) {
+                    missing = missing.without(form.types);
                 }
             }
-            (true, _) => Err(self.error(
-                &syntax.range,
-                format!("`{name}` takes one type variable of an op: `{name}<T>`"),
-            )),
+            if !missing.is_empty() {
+                let message = format!("`{name}` has no form for `{missing}`");
+                return Err(self.error(&syntax.range, message));
+            }
         }
+        Ok(Type::Struct(id, Some(var)))
     }
 
-    /// A variable of the same name hides a set, since tables had those first.
+    /// A variable of the same name hides a set, since a table may be older than the set.
     fn resource_set(&self, name: &str) -> Option<ResourceSetId> {
         if self.vars.iter().any(|var| var.name == name) {
             return None;
@@ -255,17 +260,9 @@ impl Signature<'_> {
         } else {
             let vars = self.vars.iter().map(|var| &*var.name);
             let named = sorted(self.scope.enums.keys().chain(self.scope.structs.keys()));
-            self.cx.unknown(
-                span,
-                "type",
-                name,
-                COMMON_SCALARS
-                    .into_iter()
-                    .chain(["void"])
-                    .chain(vars)
-                    .chain(named)
-                    .chain(self.resource_set_names()),
-            )
+            let built_in = COMMON_SCALARS.into_iter().chain(["void"]);
+            let known = built_in.chain(vars).chain(named).chain(self.resource_set_names());
+            self.cx.unknown(span, "type", name, known)
         }
     }
 }

@@ -5,7 +5,8 @@ use dxtab_table::model::{ScalarSet, TypeSet, TypeVar};
 
 use super::{Kind, Signature};
 use crate::diagnostic::{Checked, Diagnostic, Span};
-use crate::resolve::sets::{self, History};
+use crate::resolve::history::History;
+use crate::resolve::sets;
 use crate::syntax::{Located, NameOrNumber, Word, Words};
 
 impl Signature<'_> {
@@ -16,32 +17,36 @@ impl Signature<'_> {
         history: &History<'_>,
         vectors: bool,
     ) -> Checked<()> {
-        let members = list.iter().map(|member| match &member.value {
-            NameOrNumber::Name(name) => Ok((member.span, name.as_str())),
-            NameOrNumber::Number(number) => {
-                Err(Diagnostic::new(member.span, format!("`{number}` is not a type"))
-                    .help("only a rule has lengths, and in a list of their own"))
+        let mut words = Vec::new();
+        for member in list.iter() {
+            match &member.value {
+                NameOrNumber::Name(name) => words.push((member.span, name.as_str())),
+                NameOrNumber::Number(number) => {
+                    let error = member.error(format!("`{number}` is not a type"));
+                    return Err(error.help("only a rule has lengths, and in a list of their own"));
+                }
             }
-        });
-        let first = self.types(list.span, members.collect::<Checked<Vec<_>>>()?.into_iter())?;
+        }
+        let first = Located { value: self.types(list.span, words)?, span: list.span };
         let read = |list: &Words| self.types(list.span, sets::words(list));
         let first_with_vectors =
             if self.scope.table.is_dxil() { Version::VECTORS } else { Version::FIRST };
-        let types = history.timeline(name, (list.span, first), read, |version, set| {
-            let all = if vectors { set.vectors.union(set.scalars) } else { set.vectors };
-            TypeSet {
-                vectors: if version >= first_with_vectors { all } else { ScalarSet::NONE },
-                ..set
+        let types = history.timeline(name, first, read, |version, mut set| {
+            if version < first_with_vectors {
+                set.vectors = ScalarSet::NONE;
+            } else if vectors {
+                set.vectors = set.vectors.union(set.scalars);
             }
+            set
         })?;
-        self.vars.push(TypeVar { name: name.value.clone().into(), types });
+        self.vars.push(TypeVar { name: name.to_text(), types });
         Ok(())
     }
 
     fn types<'n>(
         &self,
         list: Span,
-        members: impl Iterator<Item = (Span, &'n str)>,
+        members: impl IntoIterator<Item = (Span, &'n str)>,
     ) -> Checked<TypeSet> {
         let set = sets::types(self.cx, self.scope, list, members)?;
         let legal = ScalarSet::OVERLOADS;
@@ -59,13 +64,11 @@ impl Signature<'_> {
                 "a rule's variables are scalars; write a vector as `[T; N]`",
             ),
         };
-        match set.without(allowed) {
-            extra if extra.is_empty() => Ok(set),
-            extra => Err(Diagnostic::new(
-                list,
-                format!("`{}` cannot have the overload `{extra}`", self.owner),
-            )
-            .help(why)),
+        let extra = set.without(allowed);
+        if !extra.is_empty() {
+            let message = format!("`{}` cannot have the overload `{extra}`", self.owner);
+            return Err(Diagnostic::new(list, message).help(why));
         }
+        Ok(set)
     }
 }

@@ -18,11 +18,9 @@ const SOME_LENGTHS: [u16; 4] = [1, 2, 3, 5];
 /// The most values of an `Imm` operand that are tried one by one.
 pub(super) const MAX_VALUES: u64 = 4096;
 
-pub(super) const ALL_TYPES: ScalarSet = ScalarSet::ANY_INT.union(ScalarSet::FLOAT);
-
-/// The overloads of a checked rule, with a few lengths to stand for any. None if they are too many.
+/// The overloads of a checked rule, with a few lengths to stand for any. Empty if they are too many.
 pub fn all_overloads(rule: &Rule) -> Vec<Binding> {
-    sampled_overloads(rule, ALL_TYPES, Span::default()).unwrap_or_default()
+    sampled_overloads(rule, ScalarSet::ALL, Span::default()).unwrap_or_default()
 }
 
 /// Every choice of the rule's types among `types`, with a few lengths to stand for any.
@@ -65,7 +63,7 @@ fn overloads(
     let mut bindings = vec![Binding::default()];
     for (index, var) in rule.vars.iter().enumerate() {
         let choices: Vec<_> = var.ever().scalars.intersection(types).iter().collect();
-        bindings = vary(&bindings, &choices, |binding, ty| binding.types[index] = Some(ty))?;
+        bindings = combine(&bindings, &choices, |binding, ty| binding.types[index] = Some(ty))?;
     }
     for (index, var) in rule.lens.iter().enumerate() {
         let choices = match var {
@@ -73,13 +71,14 @@ fn overloads(
             LenVar { lengths, .. } if lengths.is_empty() => any_length(index),
             LenVar { lengths, .. } => lengths.to_vec(),
         };
-        bindings = vary(&bindings, &choices, |binding, lanes| binding.lens[index] = Some(lanes))?;
+        bindings =
+            combine(&bindings, &choices, |binding, lanes| binding.lens[index] = Some(lanes))?;
     }
     Some(bindings)
 }
 
 /// Each of `cases` with each of `choices`. `None` if those are too many.
-pub(super) fn vary<Case: Clone, Choice: Copy>(
+pub(super) fn combine<Case: Clone, Choice: Copy>(
     cases: &[Case],
     choices: &[Choice],
     choose: impl Fn(&mut Case, Choice),
@@ -114,7 +113,7 @@ fn near(thresholds: impl Iterator<Item = i128>, reach: i128) -> impl Iterator<It
 
 /// The ends of every arm that matches a constant.
 fn arm_ends(rule: &Rule) -> impl Iterator<Item = i128> {
-    let nodes = rule.formula().map_or(&[][..], |formula| &formula.nodes);
+    let nodes = rule.nodes();
     let arms = nodes.iter().filter_map(|node| match node {
         Node::MatchValue(subject, arms) if nodes[usize::from(*subject)] != Node::Version => {
             Some(arms.iter())
@@ -158,10 +157,11 @@ pub(super) fn all_values(table: &Table, param: &Param, version: Version) -> Opti
     let Type::Scalar(ty) = param.ty else { return None };
     let values = match param.values.map(|id| &table[id]) {
         Some(known) if known.flags => {
-            let bits = known.values.iter().fold(0, |all, flag| all | flag.value);
+            let bits = known.all_bits();
             if bits.count_ones() > MAX_VALUES.ilog2() {
                 return None;
             }
+            // This counts down through the subsets of `bits`.
             let smaller = |&subset: &u64| subset.checked_sub(1).map(|rest| rest & bits);
             std::iter::successors(Some(bits), smaller).collect()
         }
@@ -191,8 +191,9 @@ fn allowed(table: &Table, param: &Param, version: Version, mut values: Vec<u64>)
 /// Every resource that a formula could tell from another, for an operand that is one.
 pub(super) fn resources(table: &Table, rule: &Rule, param: &Param) -> Option<Vec<StaticValue>> {
     let Type::Resource(set, _) = param.ty else { return None };
-    let is_sign = |node: &Node| matches!(node, Node::Field(_, name) if name == ResourceProperty::Signed.name());
-    let reads_sign = rule.formula().is_some_and(|formula| formula.nodes.iter().any(is_sign));
+    let sign = ResourceProperty::Signed.name();
+    let is_sign = |node: &Node| matches!(node, Node::Field(_, name) if name == sign);
+    let reads_sign = rule.nodes().iter().any(is_sign);
     let mut resources = Vec::new();
     for resource in table[set].members(table) {
         resources.push(StaticValue::Resource(resource));
@@ -209,7 +210,8 @@ pub(super) fn distinct_types(table: &Table, rule: &Rule) -> ScalarSet {
     let mut ends = 0;
     let mut note = |set: ScalarSet| {
         let widths = set.intersection(ScalarSet::ANY_INT).0;
-        ends |= (widths ^ widths << 1) | (widths ^ widths >> 1);
+        // A width is an end if the set has either it or a neighbour, but not both.
+        ends |= (widths ^ (widths << 1)) | (widths ^ (widths >> 1));
     };
     note(ScalarSet::OVERLOADS);
 
@@ -219,15 +221,15 @@ pub(super) fn distinct_types(table: &Table, rule: &Rule) -> ScalarSet {
         for (_, set) in rule.vars.iter().flat_map(|var| var.types.iter()) {
             note(set.scalars);
         }
-        for ty in rule.params.iter().map(|param| &param.ty).chain(&*rule.results) {
-            if let Type::Scalar(ty) | Type::Vector(Elem::Scalar(ty), _) = *ty {
+        for ty in rule.types() {
+            if let Type::Scalar(ty) | Type::Vector(Elem::Scalar(ty), _) = ty {
                 note(ScalarSet::of(&[ty]));
             }
         }
         let formulas = rule.formula().into_iter().chain(&rule.domain);
         for node in formulas.flat_map(|formula| formula.nodes.iter()) {
             match node {
-                Node::Property(_, Property::Bits) => return ALL_TYPES,
+                Node::Property(_, Property::Bits) => return ScalarSet::ALL,
                 Node::MatchType(_, arms) => {
                     for &(set, _) in arms.iter() {
                         note(set);

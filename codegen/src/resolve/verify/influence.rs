@@ -5,10 +5,9 @@
 //! or `v[k]` nothing stands for anything else, so every value must be tried. This pass follows
 //! each variable through a formula to tell the two cases apart.
 
-use std::ops::{BitOr, BitOrAssign};
-
+use bitflags::bitflags;
 use dxtab_table::Table;
-use dxtab_table::model::{Factor, Formula, Len, Node, NodeId, Rule, Type};
+use dxtab_table::model::{Factor, Formula, Len, MAX_LENS, Node, NodeId, Rule, Type};
 
 /// A length variable or an operand of a rule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,39 +16,26 @@ pub(super) enum Variable {
     Length(usize),
 }
 
-/// A set of variables. A signature has at most 64 operands.
-#[derive(Clone, Copy, Debug, Default)]
-struct Variables(u128);
+bitflags! {
+    /// A set of variables.
+    #[derive(Clone, Copy, Debug, Default)]
+    struct Variables: u128 {
+        /// A bit for each operand. A signature has at most 64.
+        const OPERANDS = u64::MAX as u128;
+        /// A bit for each length.
+        const LENGTHS = ((1 << MAX_LENS) - 1) << u64::BITS;
+        /// Stands for whatever the running value of a `fold` depends on, which is not known until
+        /// its body has been visited.
+        const RUNNING_VALUE = 1 << 127;
+    }
+}
 
 impl Variables {
-    const ALL: Self = Self(u128::MAX);
-    /// Stands for whatever the running value of a `fold` depends on, which is not known until
-    /// its body has been visited.
-    const RUNNING_VALUE: Self = Self(1 << 127);
-
     fn of(variable: Variable) -> Self {
         match variable {
-            Variable::Operand(position) => Self(1 << position),
-            Variable::Length(index) => Self(1 << (64 + index)),
+            Variable::Operand(position) => Self::from_bits_retain(1 << position),
+            Variable::Length(index) => Self::from_bits_retain(1 << u64::BITS << index),
         }
-    }
-
-    fn meets(self, other: Self) -> bool {
-        self.0 & other.0 != 0
-    }
-}
-
-impl BitOr for Variables {
-    type Output = Self;
-
-    fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-}
-
-impl BitOrAssign for Variables {
-    fn bitor_assign(&mut self, other: Self) {
-        self.0 |= other.0;
     }
 }
 
@@ -79,7 +65,7 @@ impl Sources {
 
     /// The sources of a value that is computed from this one, lane by lane.
     fn changed(self) -> Self {
-        Self { copied: Variables::default(), computed: self.value(), lanes: self.lanes }
+        Self { copied: Variables::empty(), computed: self.value(), lanes: self.lanes }
     }
 }
 
@@ -108,18 +94,18 @@ impl Influence {
             walk.formula(rule, formula);
         }
         let mut found = walk.found;
-        if (found.by_value | found.compared).meets(Variables::RUNNING_VALUE) {
-            found.by_value = Variables::ALL;
+        if (found.by_value | found.compared).intersects(Variables::RUNNING_VALUE) {
+            found.by_value = Variables::all();
         }
         found
     }
 
     pub fn is_compared(&self, variable: Variable) -> bool {
-        self.compared.meets(Variables::of(variable))
+        self.compared.intersects(Variables::of(variable))
     }
 
     pub fn needs_every_value(&self, variable: Variable) -> bool {
-        self.by_value.meets(Variables::of(variable))
+        self.by_value.intersects(Variables::of(variable))
     }
 }
 
@@ -250,8 +236,7 @@ impl<'t> Walk<'t> {
 
     /// A length has no type, so where it gets one, only some of its values may fit.
     fn used_as_number(&mut self, sources: Sources) {
-        let lengths = u128::from(u64::MAX) << 64 & !Variables::RUNNING_VALUE.0;
-        self.found.by_value |= Variables(sources.copied.0 & lengths);
+        self.found.by_value |= sources.copied & Variables::LENGTHS;
     }
 
     /// Visits an index or a count of lanes. Returns what it depends on.
@@ -272,14 +257,14 @@ impl<'t> Walk<'t> {
         let other = self.visit(other);
         self.found.compared |= other.copied;
         self.found.thresholds.push(threshold);
-        Sources { copied: Variables::default(), ..other }
+        Sources { copied: Variables::empty(), ..other }
     }
 
     fn match_value(&mut self, subject: NodeId, arms: &[(i128, i128, NodeId)]) -> Sources {
         let subject = self.visit(subject);
         self.found.by_value |= subject.computed;
         self.found.compared |= subject.copied;
-        if subject.copied.meets(Variables::ALL) {
+        if !subject.copied.is_empty() {
             self.found.thresholds.extend(arms.iter().flat_map(|&(low, high, _)| [low, high]));
         }
         let mut bodies: Vec<_> = arms.iter().map(|&(_, _, body)| body).collect();
@@ -292,8 +277,8 @@ impl<'t> Walk<'t> {
         let sources = self.compute(args);
         let forms = self.table.rules_named(name);
         let limits_lengths = |form: &Rule| {
-            let has_rival = forms.len() > 1 && !form.is_lanewise();
-            has_rival || form.lens.iter().any(|var| !var.lengths.is_empty())
+            let competes = forms.len() > 1 && !form.is_lanewise();
+            competes || form.lens.iter().any(|var| !var.lengths.is_empty())
         };
         if forms.iter().any(Rule::has_derived_lengths) {
             self.found.by_value |= sources.lanes | sources.value();
@@ -306,13 +291,13 @@ impl<'t> Walk<'t> {
     fn fold(&mut self, start: NodeId, vectors: &[NodeId], body: NodeId) -> Sources {
         let start = self.visit(start);
         let lanes: Vec<_> = vectors.iter().map(|&vector| self.visit(vector)).collect();
-        let rounds = lanes.iter().fold(Variables::default(), |all, vector| all | vector.lanes);
+        let rounds = lanes.iter().fold(Variables::empty(), |all, vector| all | vector.lanes);
         let running = Sources {
             computed: Variables::RUNNING_VALUE,
             lanes: Variables::RUNNING_VALUE,
             ..start
         };
-        let lanes = lanes.into_iter().map(|lane| Sources { lanes: Variables::default(), ..lane });
+        let lanes = lanes.into_iter().map(|lane| Sources { lanes: Variables::empty(), ..lane });
         let body = self.with_locals([running].into_iter().chain(lanes), body);
         let result = start.join(body);
         Sources { computed: result.computed | rounds, lanes: result.lanes | rounds, ..result }

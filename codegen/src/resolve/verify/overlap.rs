@@ -1,10 +1,10 @@
 //! Refuses two forms of an intrinsic that match the same call. Forms have no priorities.
 
-use dxtab_table::expand::Binding;
-use dxtab_table::model::{Body, Rule, StaticValue, Ty, Type, joined};
+use dxtab_table::expand::{Arg, Binding};
+use dxtab_table::model::{Body, Rule, ScalarSet, StaticValue, Type, joined};
 use dxtab_table::{Table, Version};
 
-use super::cases::{ALL_TYPES, sampled_overloads};
+use super::cases::sampled_overloads;
 use crate::diagnostic::{Checked, Diagnostic, Span};
 
 /// A call that two forms match.
@@ -53,9 +53,9 @@ fn find_clash(table: &Table, rule: &Rule, other: &Rule, span: Span) -> Checked<O
     if rule.params.len() != other.params.len() {
         return Ok(None);
     }
-    // A call of one form may only show in the other direction, if that one is lane-wise.
+    // A lane-wise form also matches vectors that its own overloads do not list, so try both ways.
     for (one, two) in [(rule, other), (other, rule)] {
-        for binding in sampled_overloads(one, ALL_TYPES, span)? {
+        for binding in sampled_overloads(one, ScalarSet::ALL, span)? {
             if let Some(clash) = clash_at(table, one, binding, two) {
                 return Ok(Some(clash));
             }
@@ -64,12 +64,12 @@ fn find_clash(table: &Table, rule: &Rule, other: &Rule, span: Span) -> Checked<O
     Ok(None)
 }
 
-/// Whether `rival` matches a call of `rule` with this binding.
-fn clash_at(table: &Table, rule: &Rule, mut binding: Binding, rival: &Rule) -> Option<Clash> {
+/// Whether `other` matches a call of `rule` with this binding.
+fn clash_at(table: &Table, rule: &Rule, mut binding: Binding, other: &Rule) -> Option<Clash> {
     // A derived length is checked only after a form is chosen, so it keeps no forms apart.
-    let mut lengths = [1, 2, 3, 4].into_iter().take(if rule.has_derived_lengths() { 4 } else { 1 });
-    let operands = shared_resources(table, rule, rival)?;
-    lengths.find_map(|lanes| {
+    let longest = if rule.has_derived_lengths() { 4 } else { 1 };
+    let operands = shared_resources(table, rule, other)?;
+    (1..=longest).find_map(|lanes| {
         for (var, slot) in rule.lens.iter().zip(&mut binding.lens) {
             if var.derived.is_some() {
                 *slot = Some(lanes);
@@ -77,10 +77,10 @@ fn clash_at(table: &Table, rule: &Rule, mut binding: Binding, rival: &Rule) -> O
         }
         let args = binding.args(table, rule, &operands)?;
         let result = binding.result(table, rule)?;
-        let types: Vec<Option<Ty>> = args.iter().map(|arg| Some(arg.ty.clone())).collect();
-        let rival_binding = Binding::of(table, rival, &types, Some(&result))?;
+        let types = Arg::types(&args);
+        let other_binding = Binding::of(table, other, &types, Some(&result))?;
         let version = table.versions().find(|&version| {
-            binding.is_overload_of(rule, version) && rival_binding.is_overload_of(rival, version)
+            binding.is_overload_of(rule, version) && other_binding.is_overload_of(other, version)
         })?;
         let operands = format!("({})", joined(args.iter().map(|arg| table.spell(&arg.ty))));
         Some(Clash { operands, version })
@@ -89,8 +89,8 @@ fn clash_at(table: &Table, rule: &Rule, mut binding: Binding, rival: &Rule) -> O
 
 /// For each operand that both forms take as a resource, one that both take. `None` if there is an
 /// operand without one.
-fn shared_resources(table: &Table, rule: &Rule, rival: &Rule) -> Option<Vec<StaticValue>> {
-    let pairs = rule.params.iter().zip(rival.params.iter());
+fn shared_resources(table: &Table, rule: &Rule, other: &Rule) -> Option<Vec<StaticValue>> {
+    let pairs = rule.params.iter().zip(other.params.iter());
     let shared = pairs.map(|(one, two)| match (one.ty, two.ty) {
         (Type::Resource(one, _), Type::Resource(two, _)) => {
             let mut members = table[one].members(table);

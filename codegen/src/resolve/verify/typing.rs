@@ -4,10 +4,10 @@
 //! tries enough cases to stand for all.
 
 use dxtab_table::expand::{self, Arg, Binding, Call};
-use dxtab_table::model::{Formula, Node, Rule, Scalar, StaticValue, Ty, Type, joined};
+use dxtab_table::model::{Formula, Node, Rule, Scalar, ScalarSet, StaticValue, Ty, Type, joined};
 use dxtab_table::{Table, Version};
 
-use super::cases::{self, ALL_TYPES, MAX_OVERLOADS, MAX_VALUES};
+use super::cases::{self, MAX_OVERLOADS, MAX_VALUES};
 use super::influence::{Influence, Variable};
 use crate::diagnostic::{Checked, Diagnostic, Span};
 use crate::resolve::rule_source::RuleSource;
@@ -39,7 +39,7 @@ pub(crate) fn check_rule_exhaustively(
     let influence = Influence::of(table, rule);
     let operands = |version| distinct_operands(table, rule, &influence, version);
     let per_version: Option<Vec<_>> = table.versions().map(operands).collect();
-    let overloads = cases::distinct_overloads(rule, ALL_TYPES, &influence);
+    let overloads = cases::distinct_overloads(rule, ScalarSet::ALL, &influence);
     let (Some(per_version), Some(overloads)) = (per_version, overloads) else {
         return Ok(Some(too_many_cases(rule, source.span)));
     };
@@ -76,13 +76,14 @@ fn resource_operands(table: &Table, rule: &Rule) -> Option<Vec<Operands>> {
     let mut lists = vec![vec![StaticValue::Unknown; rule.params.len()]];
     for (position, param) in rule.params.iter().enumerate() {
         if let Some(resources) = cases::resources(table, rule, param) {
-            lists = cases::vary(&lists, &resources, |list, resource| list[position] = resource)?;
+            lists = cases::combine(&lists, &resources, |list, resource| list[position] = resource)?;
         }
     }
     Some(lists)
 }
 
-/// Each constant that the rule reads goes through its samples while the others stand still.
+/// The operands to try: each constant that the rule reads takes each of its samples, one constant
+/// at a time.
 fn sampled_operands(table: &Table, rule: &Rule, version: Version) -> Vec<Operands> {
     let mut constants = Vec::new();
     for (position, param) in rule.params.iter().enumerate() {
@@ -90,9 +91,7 @@ fn sampled_operands(table: &Table, rule: &Rule, version: Version) -> Vec<Operand
             constants.push((position, cases::samples(table, rule, param, version)));
         }
     }
-    let is_read = |position: usize| {
-        rule.formula().is_some_and(|formula| formula.nodes.contains(&Node::Local(position as u16)))
-    };
+    let is_read = |position: usize| rule.nodes().contains(&Node::Local(position as u16));
 
     let mut lists = Vec::new();
     for mut operands in resource_operands(table, rule).unwrap_or_default() {
@@ -137,7 +136,7 @@ fn distinct_operands(
                 cases::samples(table, rule, param, version).into_iter().take(1).collect()
             };
         let choose = |list: &mut Operands, value| list[position] = StaticValue::Constant(value);
-        lists = cases::vary(&lists, &values, choose)?;
+        lists = cases::combine(&lists, &values, choose)?;
     }
     Some(lists)
 }
@@ -184,7 +183,7 @@ impl<'t> Checker<'t> {
         enums.flat_map(|id| self.table[id].needs.iter()).any(|need| need.since == version)
     }
 
-    /// Returns the next version that needs a look.
+    /// Returns the first later version in which the outcome could differ.
     fn try_operands(
         &mut self,
         mut binding: Binding,
@@ -246,7 +245,9 @@ impl<'t> Checker<'t> {
     fn describe(&self, binding: &Binding, call: Call<'_>) -> String {
         let mut choices = Vec::new();
         for (var, ty) in self.rule.vars.iter().zip(binding.types) {
-            choices.extend(ty.map(|ty| format!("{} = {ty}", var.name)));
+            if let Some(ty) = ty {
+                choices.push(format!("{} = {ty}", var.name));
+            }
         }
         for (var, lanes) in self.rule.lens.iter().zip(binding.lens) {
             if let (None, Some(lanes)) = (&var.derived, lanes) {

@@ -149,7 +149,7 @@ impl<'a> Parser<'_, 'a> {
         let name = self.scanner.sigil_name()?;
         let (global, mut data) = self.new_definition(name)?;
         self.scanner.expect(b'=')?;
-        let linkage = self.scanner.keyword(Linkage::from_keyword);
+        let linkage = self.scanner.keyword(Linkage::from_name);
         data.linkage = linkage.unwrap_or(Linkage::External);
         self.qualifiers(&mut data.qualifiers)?;
         data.address_space = self.address_space()?;
@@ -188,7 +188,7 @@ impl<'a> Parser<'_, 'a> {
         while self.at_attachment() {
             attachments.push(self.attachment()?);
         }
-        let linkage = self.scanner.keyword(Linkage::from_keyword).unwrap_or(Linkage::External);
+        let linkage = self.scanner.keyword(Linkage::from_name).unwrap_or(Linkage::External);
         let mut qualifiers = Vec::new();
         self.qualifiers(&mut qualifiers)?;
         let convention = self.convention()?;

@@ -76,7 +76,7 @@ impl<'a> Parser<'_, 'a> {
         let mut data = InstData { op: Op::Unreachable, ty: Type::VOID, flags: Flags::NONE, origin };
         let mut callee_type = None;
         if self.scanner.eat(b'#') {
-            let kind = self.required(DebugKind::from_keyword, "a debug record")?;
+            let kind = self.required(DebugKind::from_name, "a debug record")?;
             self.debug_arguments(f, kind, &mut data)?;
         } else {
             let word = self.scanner.word();
@@ -297,7 +297,7 @@ impl<'a> Parser<'_, 'a> {
                 (Op::Store(self.access(atomic)?), Type::VOID)
             }
             Op::AtomicRmw(..) => {
-                let op = self.required(AtomicOp::from_keyword, "an atomic operation")?;
+                let op = self.required(AtomicOp::from_name, "an atomic operation")?;
                 self.typed_operand(f)?;
                 let ty = self.next_operand(f)?;
                 (Op::AtomicRmw(op, self.access(true)?), ty)
@@ -307,7 +307,7 @@ impl<'a> Parser<'_, 'a> {
                 self.next_operand(f)?;
                 let ty = self.next_operand(f)?;
                 let mut access = self.access(true)?;
-                let failure = self.required(Ordering::from_keyword, "an ordering")?;
+                let failure = self.required(Ordering::from_name, "an ordering")?;
                 access.align = self.access(false)?.align;
                 let result = self.module.types.structure(&[ty, Type::I1]);
                 (Op::CmpXchg { access, failure, weak }, result)
@@ -346,7 +346,7 @@ impl<'a> Parser<'_, 'a> {
             access.scope = index as u8 + 1;
         }
         if atomic {
-            access.ordering = Some(self.required(Ordering::from_keyword, "an ordering")?);
+            access.ordering = Some(self.required(Ordering::from_name, "an ordering")?);
         }
         if self.eat_operand_comma() {
             self.scanner.expect_word("align")?;
@@ -429,7 +429,7 @@ impl<'a> Parser<'_, 'a> {
     fn debug_intrinsic(&mut self) -> Option<DebugKind> {
         let rest = self.scanner.text[self.scanner.at..].strip_prefix("@llvm.dbg.")?;
         let name = &rest[..rest.bytes().take_while(u8::is_ascii_lowercase).count()];
-        let kind = DebugKind::from_keyword(&format!("dbg_{name}"))?;
+        let kind = DebugKind::from_name(&format!("dbg_{name}"))?;
         self.scanner.advance_to(self.scanner.text.len() - rest.len() + name.len());
         Some(kind)
     }

@@ -25,7 +25,7 @@ pub(super) struct NamedTypes<'a> {
 /// Whether a type can start with this word.
 pub(super) fn is_type_word(word: &str) -> bool {
     matches!(word, "void" | "ptr" | "label" | "metadata" | "token" | "target")
-        || FloatKind::from_keyword(word).is_some()
+        || FloatKind::from_name(word).is_some()
         || integer_width(word).is_some()
 }
 
@@ -152,7 +152,7 @@ impl<'a> Parser<'_, 'a> {
                 let message = format!("an integer has from 1 to {} bits", limits::INTEGER_BITS);
                 return Err(self.scanner.error_since(start, message));
             }
-            _ => FloatKind::from_keyword(word).map_or(TypeData::Token, TypeData::Float),
+            _ => FloatKind::from_name(word).map_or(TypeData::Token, TypeData::Float),
         };
         self.intern(data, start)
     }

@@ -219,7 +219,7 @@ impl Printer<'_, '_> {
         match op {
             Op::ICmp(predicate) => self.put_all([" ", predicate.name()]),
             Op::FCmp(predicate) => self.put_all([" ", predicate.name()]),
-            Op::AtomicRmw(op, _) => self.put_all([" ", op.keyword()]),
+            Op::AtomicRmw(op, _) => self.put_all([" ", op.name()]),
             _ => {}
         }
         self.put(" ");
@@ -273,7 +273,7 @@ impl Printer<'_, '_> {
             }
             Op::CmpXchg { access, failure, .. } => {
                 self.ordering(access);
-                self.put_all([" ", failure.keyword()]);
+                self.put_all([" ", failure.name()]);
                 self.align(", ", access.align);
             }
             _ => {}
@@ -285,7 +285,7 @@ impl Printer<'_, '_> {
             self.put_all([" syncscope(", self.module.sync_scopes[usize::from(index)], ")"]);
         }
         if let Some(ordering) = access.ordering {
-            self.put_all([" ", ordering.keyword()]);
+            self.put_all([" ", ordering.name()]);
         }
     }
 

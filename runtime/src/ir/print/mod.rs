@@ -192,7 +192,7 @@ impl Printer<'_, '_> {
         self.global_name(global);
         self.put(" =");
         if data.linkage != Linkage::External || data.is_declaration() {
-            self.put_all([" ", data.linkage.keyword()]);
+            self.put_all([" ", data.linkage.name()]);
         }
         self.qualifiers(data, |word| word != LATE);
         if let GlobalKind::Variable { constant, init } = data.kind {
@@ -227,7 +227,7 @@ impl Printer<'_, '_> {
             self.attachments(" ", &data.attachments);
         }
         if data.linkage != Linkage::External {
-            self.put_all([" ", data.linkage.keyword()]);
+            self.put_all([" ", data.linkage.name()]);
         }
         self.qualifiers(data, |word| !is_late(word));
         self.convention_and_result_attributes(&data.attrs);

@@ -193,7 +193,7 @@ fn member_at(module: &Module<'_>, whole: Type, indices: &[Value]) -> Option<Type
 fn atomic_fits(types: &Types<'_>, op: AtomicOp, value: Type) -> bool {
     match op {
         AtomicOp::Xchg => types.is_sized(value) && types.member_count(value).is_none(),
-        _ if op.keyword().starts_with('f') => has_floats(types, value),
+        _ if op.name().starts_with('f') => has_floats(types, value),
         _ => types.int_bits(value).is_some(),
     }
 }
