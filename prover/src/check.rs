@@ -20,25 +20,26 @@ pub fn check(table: &Table, origins: &Origins, first_file: usize) -> Vec<Diagnos
     let is_wanted = |span: Span| origins.file_of(span) >= first_file;
     let mut diagnostics = Vec::new();
     for ((_, meaning), origin) in table.meanings.ops.iter().zip(&origins.op_meanings) {
-        if is_wanted(origin.whole) {
-            if let Err(error) = check_types(table, origins, meaning, origin) {
-                diagnostics.push(error);
-            }
+        if is_wanted(origin.whole)
+            && let Err(error) = check_types(table, origins, meaning, origin)
+        {
+            diagnostics.push(error);
         }
     }
     for (meaning, origin) in table.meanings.intrinsics.iter().zip(&origins.intrinsic_meanings) {
         // The others are expanded beside their rules.
-        if is_wanted(origin.whole) && table.rules_named(&meaning.intrinsic).is_empty() {
-            if let Err(error) = check_types(table, origins, meaning, origin) {
-                diagnostics.push(error);
-            }
+        if is_wanted(origin.whole)
+            && table.rules_named(&meaning.intrinsic).is_empty()
+            && let Err(error) = check_types(table, origins, meaning, origin)
+        {
+            diagnostics.push(error);
         }
     }
     for example in &origins.examples {
-        if is_wanted(example.call.origin.whole) {
-            if let Err(error) = examples::check(table, origins, example) {
-                diagnostics.push(error);
-            }
+        if is_wanted(example.call.origin.whole)
+            && let Err(error) = examples::check(table, origins, example)
+        {
+            diagnostics.push(error);
         }
     }
     for (op, &span) in table.ops.iter().zip(&origins.ops) {
