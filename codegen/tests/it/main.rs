@@ -4,6 +4,7 @@
 mod support;
 
 mod c_header;
+mod deep_tables;
 mod format_docs;
 mod mutants;
 mod mutated_tables;
