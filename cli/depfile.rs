@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use dxtab_codegen::files::{self, Batch};
 use dxtab_table::Diagnostic;
 
+use crate::files::{self, Batch};
 use crate::io::{Destination, check_not_inputs, is_standard_stream};
 use crate::messages::{Failure, Outcome};
 

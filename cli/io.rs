@@ -3,9 +3,9 @@
 use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use dxtab_codegen::files;
 use dxtab_table::Diagnostic;
 
+use crate::files;
 use crate::messages::{Failure, Outcome};
 
 /// A decoded input, with the name that messages give it.

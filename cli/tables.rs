@@ -3,11 +3,11 @@
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
-use dxtab_codegen::files::LARGEST_TABLE;
 use dxtab_codegen::{Loader, Tables};
 use dxtab_runtime::TABLE;
 use dxtab_table::{Diagnostic, Table, Target};
 
+use crate::files::LARGEST_TABLE;
 use crate::io::{self, Input};
 use crate::messages::{Failure, Outcome};
 

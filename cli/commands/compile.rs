@@ -3,12 +3,12 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use dxtab_codegen::files::{self, Batch};
 use dxtab_runtime::lower::{self, Emit, Options};
 use dxtab_table::{Diagnostic, Stage, Target, Version};
 
 use crate::compile::{self, Clang, Job, Orientation};
 use crate::depfile::Depfile;
+use crate::files::{self, Batch};
 use crate::io::{check_not_inputs, is_standard_stream, print};
 use crate::messages::{Failure, Outcome, Reporter};
 use crate::tables::TableArgs;

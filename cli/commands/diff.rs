@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use dxtab_codegen::Tables;
-use dxtab_codegen::diff::Diff as Differences;
 use dxtab_table::Diagnostic;
 
+use crate::diff::Diff as Differences;
 use crate::io::{self, Input};
 use crate::messages::{Failure, Outcome, Reporter};
 use crate::tables::{self, BUILT_IN, TableArgs};

@@ -1,8 +1,8 @@
 //! `dxtab explain`
 
-use dxtab_codegen::explain::{explain, explain_hlsl};
 use dxtab_runtime::lower::{Options, lower};
 
+use crate::explain::{explain, explain_hlsl};
 use crate::io;
 use crate::messages::Outcome;
 use crate::tables::TableArgs;

@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use dxtab_codegen::files;
 use dxtab_table::Diagnostic;
 
 use crate::depfile::Depfile;
+use crate::files;
 use crate::io::check_not_inputs;
 use crate::messages::{Outcome, Reporter};
 use crate::tables::TableArgs;

@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use dxtab_codegen::files::LARGEST_MODULE;
-use dxtab_codegen::import::{self, TableGen};
 use dxtab_runtime::TABLE;
 
+use crate::files::LARGEST_MODULE;
+use crate::import::{self, TableGen};
 use crate::io::{Destination, check_not_inputs, read};
 use crate::messages::{Outcome, Reporter};
 

@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
-use dxtab_codegen::{Output, SCHEMA_FILE, files};
+use dxtab_codegen::{Output, SCHEMA_FILE};
 use dxtab_table::Diagnostic;
 
+use crate::files;
 use crate::messages::{Outcome, Reporter};
 use crate::tables::{self, BUILT_IN};
 

@@ -3,11 +3,11 @@
 use std::fmt::{self, Formatter};
 use std::path::PathBuf;
 
-use dxtab_codegen::files::LARGEST_MODULE;
 use dxtab_codegen::report::printable;
 use dxtab_runtime::inspect::{self, Binding, EntryPoint, SignatureRow, Summary};
 use serde_json::{Value, json};
 
+use crate::files::LARGEST_MODULE;
 use crate::io;
 use crate::messages::Outcome;
 

@@ -4,7 +4,6 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use dxtab_codegen::files;
 use dxtab_prover::claim::{Claim, claims};
 use dxtab_prover::prove::{Report, Verdict, prove};
 use dxtab_prover::solver::Solver;
@@ -14,6 +13,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 use serde_json::json;
 
+use crate::files;
 use crate::io;
 use crate::messages::{Failure, Outcome, Reporter};
 use crate::tables::TableArgs;

@@ -1,9 +1,9 @@
 //! `dxtab sema`
 
-use dxtab_codegen::explain::nearest_builtin;
 use dxtab_runtime::sema::{Argument, Checker, Error, Language, Problem};
 use dxtab_table::{Diagnostic, Table, Target};
 
+use crate::explain::nearest_builtin;
 use crate::io;
 use crate::messages::{Outcome, Reporter};
 use crate::tables::{TableArgs, parse_triple};

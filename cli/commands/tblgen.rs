@@ -3,11 +3,12 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use dxtab_codegen::{Output, Tables, files};
+use dxtab_codegen::{Output, Tables};
 use dxtab_runtime::TABLE;
 use dxtab_table::Diagnostic;
 
 use crate::depfile::Depfile;
+use crate::files;
 use crate::io::{Destination, Input, check_not_inputs};
 use crate::messages::{Failure, Outcome};
 use crate::tables::{self, LlvmRelease, built_in, loader, read_all};

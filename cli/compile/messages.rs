@@ -3,9 +3,10 @@
 use std::path::Path;
 use std::process::ExitStatus;
 
-use dxtab_codegen::files;
 use dxtab_table::source::Source;
 use dxtab_table::{Diagnostic, Label};
+
+use crate::files;
 
 /// The name of the file that defines the macros.
 pub(super) const MACROS: &str = "dxtab-macros.h";

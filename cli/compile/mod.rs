@@ -24,7 +24,6 @@ use std::ffi::OsString;
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
-use dxtab_codegen::files;
 use dxtab_table::{Diagnostic, Stage, Table, Target};
 
 use self::ast::Ast;
@@ -33,6 +32,7 @@ pub use self::clang::Clang;
 pub use self::orientation::Orientation;
 use self::preprocessed::Preprocessed;
 pub use self::workarounds::refuse_packed_structs;
+use crate::files;
 
 type Result<T> = std::result::Result<T, Vec<Diagnostic>>;
 

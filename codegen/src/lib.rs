@@ -3,22 +3,20 @@
 //! Data flows one way: text, then syntax with spans, then checks, then one resolved [`Table`],
 //! then one module for each [`Output`]. Start at [`Loader`].
 
-mod catalog;
-mod clang;
-mod diagnostic;
 #[doc(hidden)]
-pub mod diff;
+pub mod catalog;
+#[doc(hidden)]
+pub mod clang;
+mod diagnostic;
 mod emit;
 mod error;
 #[doc(hidden)]
-pub mod explain;
-#[doc(hidden)]
 pub mod files;
-#[doc(hidden)]
-pub mod import;
 mod json;
-mod library;
-mod llvm;
+#[doc(hidden)]
+pub mod library;
+#[doc(hidden)]
+pub mod llvm;
 mod loader;
 #[doc(hidden)]
 pub mod origins;
@@ -33,4 +31,10 @@ pub use emit::{GeneratedFile, Output, Rendering, SCHEMA_FILE};
 pub use error::Error;
 pub use loader::{Loader, Tables};
 #[doc(hidden)]
-pub use {diagnostic::nearest, resolve::all_overloads};
+pub use {
+    diagnostic::nearest,
+    resolve::all_overloads,
+    resolve::dxc_differences::EXISTS,
+    resolve::names::{is_type_name, lower_first, upper_first},
+    syntax::FORMAT,
+};

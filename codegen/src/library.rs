@@ -7,13 +7,13 @@ use dxtab_table::model::ResourceFacts;
 use dxtab_table::{Element, StageSet, Version};
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Library {
+pub struct Library {
     /// In an order in which each comes after what it may use.
     pub items: Vec<Item>,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) enum Item {
+pub enum Item {
     Declaration { doc: String, text: String },
     Function(Function),
     Object(Object),
@@ -21,7 +21,7 @@ pub(crate) enum Item {
 
 /// One form of a function or a method.
 #[derive(Clone, Debug)]
-pub(crate) struct Function {
+pub struct Function {
     pub name: String,
     pub doc: String,
     /// The signature as the table spells it.
@@ -39,7 +39,7 @@ pub(crate) struct Function {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Param {
+pub struct Param {
     pub name: String,
     /// In HLSL, without the `Out` or `Ref` around it.
     pub ty: String,
@@ -48,7 +48,7 @@ pub(crate) struct Param {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Passing {
+pub enum Passing {
     In,
     Out,
     /// A place in groupshared memory or in a resource.
@@ -56,7 +56,7 @@ pub(crate) enum Passing {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) enum Body {
+pub enum Body {
     /// The builtin of clang's that the function is another name for.
     Alias(String),
     Code(Code),
@@ -64,7 +64,7 @@ pub(crate) enum Body {
 
 /// HLSL, in which each call of a rule has the name that the header declares for it.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Code {
+pub struct Code {
     pub statements: String,
     /// The expression that follows the statements.
     pub value: String,
@@ -75,7 +75,7 @@ pub(crate) struct Code {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Object {
+pub struct Object {
     pub name: String,
     pub doc: String,
     pub resource: Option<ResourceFacts>,
@@ -113,11 +113,11 @@ impl Function {
 }
 
 /// Whether a character can be part of a name in HLSL.
-pub(crate) fn is_name_character(character: char) -> bool {
+pub fn is_name_character(character: char) -> bool {
     character.is_ascii_alphanumeric() || character == '_'
 }
 
 /// Whether a type mentions the variable `T`.
-pub(crate) fn mentions_t(ty: &str) -> bool {
+pub fn mentions_t(ty: &str) -> bool {
     ty.split(|character| !is_name_character(character)).any(|word| word == "T")
 }

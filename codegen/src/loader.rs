@@ -42,23 +42,30 @@ pub struct Loader<'a> {
 #[derive(Clone, Debug)]
 pub struct Tables {
     pub(crate) table: Table,
-    pub(crate) library: Library,
+    #[doc(hidden)]
+    pub library: Library,
     /// The ops as LLVM wants them, or why they do not fit its table.
-    pub(crate) llvm: Result<Backend, Vec<Diagnostic>>,
+    #[doc(hidden)]
+    pub llvm: Result<Backend, Vec<Diagnostic>>,
     /// The intrinsics that the tables declare for LLVM themselves, by name.
     pub(crate) llvm_intrinsics: BTreeMap<String, Intrinsic>,
     pub(crate) hlsl_overloads: Vec<Overloads>,
     /// Some file chooses LLVM's ops or their rows, so a misfit deserves a warning.
-    pub(crate) has_llvm_section: bool,
+    #[doc(hidden)]
+    pub has_llvm_section: bool,
     /// The written builtins as clang wants them.
-    pub(crate) clang: Vec<Declaration>,
+    #[doc(hidden)]
+    pub clang: Vec<Declaration>,
     /// The table equals the one that was given to [`Loader::released`].
     pub(crate) is_built_in: bool,
     /// The ops came from `DXIL.td`.
-    pub(crate) imported: bool,
+    #[doc(hidden)]
+    pub imported: bool,
     /// The ops came from `hctdb.py`.
-    pub(crate) is_dxc_database: bool,
-    pub(crate) dxc_differences: BTreeMap<OpId, resolve::dxc_differences::Reasons>,
+    #[doc(hidden)]
+    pub is_dxc_database: bool,
+    #[doc(hidden)]
+    pub dxc_differences: BTreeMap<OpId, resolve::dxc_differences::Reasons>,
     pub(crate) user: UserFields,
     /// The reason of each op that states one.
     pub(crate) no_way_in: BTreeMap<OpId, String>,

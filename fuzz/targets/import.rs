@@ -2,7 +2,8 @@
 
 #![no_main]
 
-use dxtab_codegen::{Loader, Output, import};
+use dxtab::import;
+use dxtab_codegen::{Loader, Output};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Ok(imported) = import::from_json("records.json", bytes, &dxtab_runtime::TABLE) else {

@@ -76,9 +76,8 @@ fn an_extension_is_explained_with_its_own_lowering_and_its_text_is_inert() {
 fn everything_that_lowers_to_code_has_an_example() {
     let lowered =
         |module: &str| String::from_utf8(lower(module, &Options::default()).ok()?.output).ok();
-    let has_example = |name: &str| {
-        dxtab_codegen::explain::explain(&TABLE, name, &lowered).unwrap().contains("Example")
-    };
+    let has_example =
+        |name: &str| dxtab::explain::explain(&TABLE, name, &lowered).unwrap().contains("Example");
     let mut names = Vec::new();
     for op in TABLE.all_ops() {
         if op.has_effect() || !op.signature().ends_with("-> void") {

@@ -1,6 +1,6 @@
 //! `dxtab import`, on dumps of the `.td` files in `tests/tablegen`.
 
-use dxtab_codegen::import::from_json;
+use dxtab::import::from_json;
 use dxtab_runtime::Table;
 use proptest::prelude::*;
 use proptest::sample::Index;

@@ -6,10 +6,10 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use clap::builder::PossibleValuesParser;
-use dxtab_codegen::files::LARGEST_MODULE;
 use dxtab_runtime::lower::{self, Emit, Exports, Inlining, Options};
 use dxtab_table::{Diagnostic, Version};
 
+use crate::files::LARGEST_MODULE;
 use crate::io::{Destination, check_not_inputs, check_stdin_once, read_bytes};
 use crate::messages::{Failure, Outcome, Reporter};
 use crate::tables::{TableArgs, parse_triple};
@@ -157,7 +157,7 @@ impl Lower {
         if let Some(folder) = &self.out_dir {
             let jobs = batch::plan(&self.inputs, folder, options.emit)?;
             check_not_inputs(jobs.iter().filter_map(|job| job.1.file()), inputs())?;
-            dxtab_codegen::files::create_folder(folder)?;
+            crate::files::create_folder(folder)?;
             return batch::run(&jobs, options, self.jobs, reporter);
         }
         let [input] = &self.inputs[..] else {

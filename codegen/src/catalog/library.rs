@@ -8,9 +8,9 @@ use super::{Entry, Item, Line, Paths, Span, code, separated, text};
 use crate::library::{self, Body, Function, Library, Object};
 
 /// One form of a function, or of a method with its object.
-pub(crate) type Form<'l> = (Option<&'l Object>, &'l Function);
+pub type Form<'l> = (Option<&'l Object>, &'l Function);
 
-pub(crate) fn objects(library: &Library) -> impl Iterator<Item = &Object> {
+pub fn objects(library: &Library) -> impl Iterator<Item = &Object> {
     library.items.iter().filter_map(|item| match item {
         library::Item::Object(object) => Some(object),
         _ => None,
@@ -18,7 +18,7 @@ pub(crate) fn objects(library: &Library) -> impl Iterator<Item = &Object> {
 }
 
 /// The forms of each name. A method has one entry for all objects that have it.
-pub(crate) fn forms_by_name(library: &Library) -> Vec<Vec<Form<'_>>> {
+pub fn forms_by_name(library: &Library) -> Vec<Vec<Form<'_>>> {
     let mut groups: IndexMap<_, Vec<_>> = IndexMap::new();
     for (object, function) in library.functions() {
         groups.entry((object.is_some(), &function.name)).or_default().push((object, function));
@@ -27,7 +27,7 @@ pub(crate) fn forms_by_name(library: &Library) -> Vec<Vec<Form<'_>>> {
     groups.into_values().collect()
 }
 
-pub(crate) fn object(object: &Object) -> Entry<'_> {
+pub fn object(object: &Object) -> Entry<'_> {
     let mut entry = Entry { doc: &object.doc, ..Entry::default() };
     entry.say("Methods", joined(unique(object.methods.iter().map(|method| &method.name))));
     if !object.methods.is_empty() {
@@ -36,7 +36,7 @@ pub(crate) fn object(object: &Object) -> Entry<'_> {
     entry
 }
 
-pub(crate) fn function<'t>(table: &'t Table, paths: &Paths<'t>, forms: &[Form<'t>]) -> Entry<'t> {
+pub fn function<'t>(table: &'t Table, paths: &Paths<'t>, forms: &[Form<'t>]) -> Entry<'t> {
     let functions = || forms.iter().map(|&(_, function)| function);
     let mut entry = Entry {
         doc: functions().map(|function| &*function.doc).find(|doc| !doc.is_empty()).unwrap_or(""),

@@ -3,21 +3,21 @@
 //! `dxtab explain` prints one entry and the HTML reference shows them all, so the two agree.
 
 mod calls;
-pub(crate) mod library;
+pub mod library;
 mod ops;
 mod paths;
 mod resources;
-pub(crate) mod semantics;
-pub(crate) mod words;
+pub mod semantics;
+pub mod words;
 
 use dxtab_table::model::{OpId, Timeline, TypeSet, TypeVar, Versions};
 use dxtab_table::{StageSet, Table, Version};
 
-pub(crate) use paths::Paths;
+pub use paths::Paths;
 
 /// Something that has an entry. Numbers index the table's lists.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum Item<'t> {
+pub enum Item<'t> {
     Builtin(usize),
     /// Without `llvm.`.
     Intrinsic(&'t str),
@@ -32,7 +32,7 @@ pub(crate) enum Item<'t> {
 
 impl<'t> Item<'t> {
     /// Ops first, and each kind in the table's order.
-    pub(crate) fn all(table: &'t Table) -> impl Iterator<Item = Self> {
+    pub fn all(table: &'t Table) -> impl Iterator<Item = Self> {
         let forms = table.rules.chunk_by(|a, b| a.intrinsic == b.intrinsic);
         (0..table.ops.len())
             .map(|at| Self::Op(OpId(at as u32)))
@@ -46,7 +46,7 @@ impl<'t> Item<'t> {
             .chain((0..table.handle_types.len()).map(Self::Handle))
     }
 
-    pub(crate) fn kind(self) -> &'static str {
+    pub fn kind(self) -> &'static str {
         match self {
             Self::Op(_) => "op",
             Self::Reserved(_) => "reserved",
@@ -60,7 +60,7 @@ impl<'t> Item<'t> {
         }
     }
 
-    pub(crate) fn name(self, table: &Table) -> String {
+    pub fn name(self, table: &Table) -> String {
         match self {
             Self::Op(id) => table[id].name.to_string(),
             Self::Reserved(at) => table.reserved[at].name.to_string(),
@@ -78,7 +78,7 @@ impl<'t> Item<'t> {
     }
 
     /// Its name, then any aliases, short form or HLSL function.
-    pub(crate) fn names(self, table: &'t Table) -> Vec<String> {
+    pub fn names(self, table: &'t Table) -> Vec<String> {
         let others = match self {
             Self::Op(id) => table[id].names().skip(1).collect(),
             Self::Intrinsic(short) => vec![short],
@@ -88,7 +88,7 @@ impl<'t> Item<'t> {
         [self.name(table)].into_iter().chain(others.into_iter().map(String::from)).collect()
     }
 
-    pub(crate) fn opcode(self, table: &Table) -> Option<u32> {
+    pub fn opcode(self, table: &Table) -> Option<u32> {
         match self {
             Self::Op(id) => Some(table[id].opcode),
             Self::Reserved(at) => Some(table.reserved[at].opcode),
@@ -96,7 +96,7 @@ impl<'t> Item<'t> {
         }
     }
 
-    pub(crate) fn entry(self, table: &'t Table, paths: &Paths<'t>) -> Entry<'t> {
+    pub fn entry(self, table: &'t Table, paths: &Paths<'t>) -> Entry<'t> {
         let mut entry = match self {
             Self::Op(id) => ops::op(table, &table[id]),
             Self::Reserved(_) => Entry { doc: "No op may take this opcode.", ..Entry::default() },
@@ -116,7 +116,7 @@ impl<'t> Item<'t> {
 }
 
 #[derive(Debug, Default)]
-pub(crate) struct Entry<'t> {
+pub struct Entry<'t> {
     pub doc: &'t str,
     /// One for each form.
     pub signatures: Vec<&'t str>,
@@ -127,15 +127,15 @@ pub(crate) struct Entry<'t> {
 }
 
 #[derive(Debug)]
-pub(crate) struct Fact<'t> {
+pub struct Fact<'t> {
     pub label: &'static str,
     pub lines: Vec<Line<'t>>,
 }
 
-pub(crate) type Line<'t> = Vec<Span<'t>>;
+pub type Line<'t> = Vec<Span<'t>>;
 
 #[derive(Clone, Debug)]
-pub(crate) enum Span<'t> {
+pub enum Span<'t> {
     Text(String),
     Code(String),
     Link(Item<'t>),
@@ -143,7 +143,7 @@ pub(crate) enum Span<'t> {
 
 /// The types that a variable stands for in the same versions.
 #[derive(Debug)]
-pub(crate) struct OverloadRow {
+pub struct OverloadRow {
     /// Which of the entry's signatures has the variable.
     pub form: usize,
     pub variable: String,

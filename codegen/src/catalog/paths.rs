@@ -10,13 +10,13 @@ use super::Item;
 type Edges<'t> = BTreeMap<Item<'t>, BTreeSet<Item<'t>>>;
 
 #[derive(Debug, Default)]
-pub(crate) struct Paths<'t> {
+pub struct Paths<'t> {
     uses: Edges<'t>,
     users: Edges<'t>,
 }
 
 impl<'t> Paths<'t> {
-    pub(crate) fn new(table: &'t Table) -> Self {
+    pub fn new(table: &'t Table) -> Self {
         let mut paths = Self::default();
         for rule in table.rules.iter() {
             paths.add(Item::Intrinsic(&rule.intrinsic), rule);
@@ -37,19 +37,19 @@ impl<'t> Paths<'t> {
     }
 
     /// Chains that start at `item`, and together show everything that it lowers to.
-    pub(crate) fn from(&self, item: Item<'t>) -> Vec<Vec<Item<'t>>> {
+    pub fn from(&self, item: Item<'t>) -> Vec<Vec<Item<'t>>> {
         chains(&self.uses, item)
     }
 
     /// Chains that end at `item`, and together show everything that lowers to it.
-    pub(crate) fn to(&self, item: Item<'t>) -> Vec<Vec<Item<'t>>> {
+    pub fn to(&self, item: Item<'t>) -> Vec<Vec<Item<'t>>> {
         let mut chains = chains(&self.users, item);
         chains.iter_mut().for_each(|chain| chain.reverse());
         chains
     }
 
     /// Every op that `item` may lower to.
-    pub(crate) fn ops(&self, item: Item<'t>) -> impl Iterator<Item = OpId> {
+    pub fn ops(&self, item: Item<'t>) -> impl Iterator<Item = OpId> {
         let ends = self.from(item).into_iter().filter_map(|chain| chain.last().copied());
         ends.filter_map(|end| if let Item::Op(id) = end { Some(id) } else { None })
     }

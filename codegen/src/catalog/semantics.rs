@@ -6,7 +6,7 @@ use dxtab_table::{StageSet, Table, Version};
 use super::{Entry, Item, Span, code, text};
 
 /// The names of the component types that it allows.
-pub(crate) fn type_names<'t>(table: &'t Table, semantic: &Semantic) -> Vec<&'t str> {
+pub fn type_names<'t>(table: &'t Table, semantic: &Semantic) -> Vec<&'t str> {
     let values = table.enum_named("ComponentType").map_or(&[][..], |known| &known.values);
     let name = |&ty: &u8| values.iter().find(|each| each.value == u64::from(ty));
     semantic.types.iter().filter_map(name).map(|each| &*each.name).collect()

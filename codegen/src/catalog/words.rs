@@ -8,7 +8,7 @@ use dxtab_table::{StageSet, Table, Version};
 use crate::resolve::signature::spell;
 
 /// `6.2 and later`, `6.0 to 6.5` or `6.3`. The versions are in order.
-pub(crate) fn models(versions: &[Version]) -> String {
+pub fn models(versions: &[Version]) -> String {
     let runs = versions.chunk_by(|a, b| a.minor() + 1 == b.minor());
     let words = joined(runs.map(|run| {
         let (first, last) = (run[0].shader_model(), run[run.len() - 1]);
@@ -21,7 +21,7 @@ pub(crate) fn models(versions: &[Version]) -> String {
     if words.is_empty() { "none".into() } else { words }
 }
 
-pub(crate) fn stages(stages: StageSet) -> String {
+pub fn stages(stages: StageSet) -> String {
     match StageSet::ALL.without(stages) {
         StageSet::NONE => "all".into(),
         StageSet::ALL => "none".into(),
@@ -30,7 +30,7 @@ pub(crate) fn stages(stages: StageSet) -> String {
     }
 }
 
-pub(crate) fn types(types: TypeSet) -> String {
+pub fn types(types: TypeSet) -> String {
     let scalars = |set: ScalarSet| {
         let name = |name: String| match name.as_str() {
             "AnyInt" => "any integer".into(),
@@ -49,14 +49,14 @@ pub(crate) fn types(types: TypeSet) -> String {
 }
 
 /// The names of the shader flags among these bits.
-pub(crate) fn flag_names(table: &Table, bits: u64) -> impl Iterator<Item = &str> {
+pub fn flag_names(table: &Table, bits: u64) -> impl Iterator<Item = &str> {
     let flags = table.enum_named(Op::SHADER_FLAGS).into_iter().flat_map(|all| all.values.iter());
     let set = flags.filter(move |flag| flag.value != 0 && bits & flag.value == flag.value);
     set.map(|flag| &*flag.name)
 }
 
 /// The name of each flag that the op sets only under a condition, and that condition.
-pub(crate) fn conditional_flags<'t>(
+pub fn conditional_flags<'t>(
     table: &'t Table,
     op: &'t Op,
 ) -> impl Iterator<Item = (&'t str, &'t str)> {
@@ -66,19 +66,17 @@ pub(crate) fn conditional_flags<'t>(
 }
 
 /// The names of the kinds of resource that a type of handle can stand for.
-pub(crate) fn kinds<'t>(table: &'t Table, handle: &'t HandleType) -> impl Iterator<Item = &'t str> {
+pub fn kinds<'t>(table: &'t Table, handle: &'t HandleType) -> impl Iterator<Item = &'t str> {
     handle.kinds.iter().filter_map(|&number| table.resource_kind(number)).map(|kind| &*kind.name)
 }
 
 /// Decimal, or hexadecimal for the experimental opcodes, whose top bit is set.
-pub(crate) fn opcode(opcode: u32) -> String {
+pub fn opcode(opcode: u32) -> String {
     if opcode.cast_signed() < 0 { format!("{opcode:#010X}") } else { opcode.to_string() }
 }
 
 /// The values of each key, with keys in the order of their first appearance.
-pub(crate) fn grouped<K: PartialEq, V>(
-    pairs: impl IntoIterator<Item = (K, V)>,
-) -> Vec<(K, Vec<V>)> {
+pub fn grouped<K: PartialEq, V>(pairs: impl IntoIterator<Item = (K, V)>) -> Vec<(K, Vec<V>)> {
     let mut groups: Vec<(K, Vec<V>)> = Vec::new();
     for (key, value) in pairs {
         match groups.iter_mut().find(|group| group.0 == key) {
@@ -90,7 +88,7 @@ pub(crate) fn grouped<K: PartialEq, V>(
 }
 
 /// Turns a set for each version into groups of members that are there in the same versions.
-pub(crate) fn by_version<M: PartialEq, S: IntoIterator<Item = M>>(
+pub fn by_version<M: PartialEq, S: IntoIterator<Item = M>>(
     sets: impl IntoIterator<Item = (Version, S)>,
 ) -> Vec<(Vec<Version>, Vec<M>)> {
     let pairs = sets
@@ -100,7 +98,7 @@ pub(crate) fn by_version<M: PartialEq, S: IntoIterator<Item = M>>(
 }
 
 /// [`by_version`] for sets of types.
-pub(crate) fn types_by_version(
+pub fn types_by_version(
     sets: impl IntoIterator<Item = (Version, TypeSet)>,
 ) -> Vec<(TypeSet, Vec<Version>)> {
     let mut groups: Vec<(TypeSet, Vec<Version>)> = Vec::new();
@@ -119,7 +117,7 @@ pub(crate) fn types_by_version(
 }
 
 /// A signature's type as a table spells it, given the names of the signature's variables.
-pub(crate) fn pattern(table: &Table, ty: Type, vars: &[String], lens: &[String]) -> String {
+pub fn pattern(table: &Table, ty: Type, vars: &[String], lens: &[String]) -> String {
     let var =
         |name: &String| TypeVar { name: name.clone().into(), types: Timeline(List::default()) };
     let len = |name: &String| LenVar::new(name.clone(), List::default());

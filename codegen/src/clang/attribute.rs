@@ -9,7 +9,7 @@ use crate::diagnostic::nearest;
 
 /// What follows an attribute's name.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Argument {
+pub enum Argument {
     None,
     Index(i64),
     List(Vec<i64>),
@@ -44,7 +44,7 @@ const KNOWN: &[(&str, &str, &str)] = &[
 ];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Attribute {
+pub struct Attribute {
     pub name: String,
     pub code: String,
     pub argument: Argument,
@@ -52,7 +52,7 @@ pub(crate) struct Attribute {
 
 impl Attribute {
     /// Reads an attribute. `own` has the table's own names, with their codes.
-    pub(crate) fn parse(text: &str, own: &[(String, String)]) -> Result<Self, ParseError> {
+    pub fn parse(text: &str, own: &[(String, String)]) -> Result<Self, ParseError> {
         let (name, rest) = text.split_at(text.find('<').unwrap_or(text.len()));
         let argument = Argument::parse(rest);
         let wrong = |message: String| {
@@ -73,16 +73,16 @@ impl Attribute {
     }
 
     /// The name of clang's attribute that has this code and such an argument.
-    pub(crate) fn known_name(code: &str, argument: &Argument) -> Option<&'static str> {
+    pub fn known_name(code: &str, argument: &Argument) -> Option<&'static str> {
         KNOWN.iter().find(|known| known.1 == code && fits(Some(argument), known.2)).map(|k| k.0)
     }
 
-    pub(crate) fn is_known_name(name: &str) -> bool {
+    pub fn is_known_name(name: &str) -> bool {
         KNOWN.iter().any(|known| known.0 == name)
     }
 
     /// As a table spells it.
-    pub(crate) fn spelling(&self) -> String {
+    pub fn spelling(&self) -> String {
         match &self.argument {
             Argument::None => self.name.clone(),
             Argument::Index(index) => format!("{}<{index}>", self.name),
@@ -91,7 +91,7 @@ impl Attribute {
     }
 
     /// As clang reads it.
-    pub(crate) fn encoded(&self) -> String {
+    pub fn encoded(&self) -> String {
         match &self.argument {
             Argument::None => self.code.clone(),
             Argument::Index(index) => format!("{}:{index}:", self.code),
@@ -100,7 +100,7 @@ impl Attribute {
     }
 
     /// The attributes that an earlier one makes needless, by index and with the reason.
-    pub(crate) fn clashes(all: &[Self]) -> impl Iterator<Item = (usize, String)> {
+    pub fn clashes(all: &[Self]) -> impl Iterator<Item = (usize, String)> {
         let mut seen = FxHashSet::default();
         all.iter().enumerate().filter_map(move |(at, attribute)| {
             let spelling = attribute.spelling();

@@ -1,15 +1,15 @@
 //! The C side of builtins: what a `Builtins<Target>.inc` tells clang.
 
-pub(crate) mod attribute;
+pub mod attribute;
 pub(crate) mod derived;
 pub(crate) mod overloads;
-pub(crate) mod prototype;
+pub mod prototype;
 
 use std::ops::Range;
 
 /// One name that clang recognizes. An entry has one for each spelling and each type of its template.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Declaration {
+pub struct Declaration {
     /// Without `prefix`.
     pub name: String,
     /// What clang stores once for all the names that start with it.
@@ -30,22 +30,22 @@ impl Declaration {
     pub const LIBRARY: &'static str = "f";
     pub const IN_STD: &'static str = "z";
 
-    pub(crate) fn is_library(&self) -> bool {
+    pub fn is_library(&self) -> bool {
         self.attribute_code.starts_with(Self::LIBRARY)
     }
 
-    pub(crate) fn is_in_std(&self) -> bool {
+    pub fn is_in_std(&self) -> bool {
         self.attribute_code.trim_start_matches(Self::LIBRARY).starts_with(Self::IN_STD)
     }
 
-    pub(crate) fn full_name(&self) -> String {
+    pub fn full_name(&self) -> String {
         [self.prefix.as_deref().unwrap_or_default(), &self.name].concat()
     }
 }
 
 /// An error inside one string of a table.
 #[derive(Debug)]
-pub(crate) struct ParseError {
+pub struct ParseError {
     /// Bytes of the string's value.
     pub span: Range<usize>,
     pub message: String,

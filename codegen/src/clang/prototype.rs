@@ -69,7 +69,7 @@ fn code_of(words: &[(&str, &'static str)], word: &str) -> Option<&'static str> {
 
 /// What the words of a prototype mean for one builtin.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Dialect<'a> {
+pub struct Dialect<'a> {
     /// The table's own type names, with their codes.
     pub types: &'a [(String, String)],
     /// `long long` is OpenCL's `long`.
@@ -80,13 +80,13 @@ pub(crate) struct Dialect<'a> {
 
 /// A type string, and the errors that clang's own generator lets through.
 #[derive(Debug, Default)]
-pub(crate) struct Encoded {
+pub struct Encoded {
     pub code: String,
     pub slips: Vec<ParseError>,
 }
 
 impl Dialect<'_> {
-    pub(crate) fn prototype(self, text: &str) -> Result<Encoded, ParseError> {
+    pub fn prototype(self, text: &str) -> Result<Encoded, ParseError> {
         let mut parser = Parser::new(self, text);
         if parser.token.is_empty() {
             let help = "write the result and the parameters, as in `float(float, int)`";
@@ -98,7 +98,7 @@ impl Dialect<'_> {
     }
 
     /// One type, as a template lists them.
-    pub(crate) fn lone_type(self, text: &str) -> Result<Encoded, ParseError> {
+    pub fn lone_type(self, text: &str) -> Result<Encoded, ParseError> {
         let mut parser = Parser::new(self, text);
         parser.ty(false)?;
         parser.finish()

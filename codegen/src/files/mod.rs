@@ -1,15 +1,11 @@
-//! File access, kept at the edge. Besides this, only the import of a `.td` file leaves memory.
+//! Reads users' files. Nothing else in this crate touches the file system.
 
-mod depfile;
 mod read;
-mod write;
 
-pub use depfile::depfile;
 pub use read::{LARGEST_MODULE, LARGEST_TABLE, read, read_bytes, read_stream, read_stream_bytes};
-pub use write::{Batch, create_folder, is_current, write, write_error, write_with};
 
 /// The system's words for an error, without the number that `io::Error` appends.
-fn cause(error: &std::io::Error) -> String {
+pub fn cause(error: &std::io::Error) -> String {
     let text = error.to_string();
     let words = text.split(" (os error").next().unwrap_or_default().trim_end_matches('.');
     let mut letters = words.chars();
@@ -17,6 +13,6 @@ fn cause(error: &std::io::Error) -> String {
 }
 
 /// The folder that holds `path`, which for a bare file name is the current one.
-fn folder_of(path: &std::path::Path) -> &std::path::Path {
+pub fn folder_of(path: &std::path::Path) -> &std::path::Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(".".as_ref())
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Intrinsic {
+pub struct Intrinsic {
     /// Without `llvm.`.
     pub name: String,
     pub results: Vec<IntrinsicType>,
@@ -14,7 +14,7 @@ pub(crate) struct Intrinsic {
 
 /// The overloaded types count from 0, through the results and then the operands.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum IntrinsicType {
+pub enum IntrinsicType {
     /// What stands between `llvm_` and `_ty`, such as `i32`. Those that start with `any` are
     /// overloaded.
     Named(String),
@@ -27,16 +27,16 @@ pub(crate) enum IntrinsicType {
 }
 
 impl IntrinsicType {
-    pub(crate) fn named(name: impl Into<String>) -> Self {
+    pub fn named(name: impl Into<String>) -> Self {
         Self::Named(name.into())
     }
 
-    pub(crate) fn is_overloaded(&self) -> bool {
+    pub fn is_overloaded(&self) -> bool {
         matches!(self, Self::Named(name) if name.starts_with("any"))
     }
 
     /// The greatest number of an overloaded type that it refers to.
-    pub(crate) fn last_reference(&self) -> Option<usize> {
+    pub fn last_reference(&self) -> Option<usize> {
         match self {
             Self::Named(_) => None,
             Self::Same(number) | Self::Element(number) => Some(*number),
@@ -45,7 +45,7 @@ impl IntrinsicType {
     }
 
     /// The inverse of how it displays.
-    pub(crate) fn parse(text: &str) -> Option<Self> {
+    pub fn parse(text: &str) -> Option<Self> {
         let Some(arguments) = arguments_of("shape", text) else {
             return Self::parse_plain(text);
         };

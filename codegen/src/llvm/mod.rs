@@ -14,13 +14,13 @@ use std::fmt;
 use dxtab_table::Version;
 use dxtab_table::model::Scalar;
 
-pub(crate) use intrinsic::{Intrinsic, IntrinsicType};
-pub(crate) use rows::*;
-pub(crate) use words::*;
+pub use intrinsic::{Intrinsic, IntrinsicType};
+pub use rows::*;
+pub use words::*;
 
 /// Every list is in the order of the output.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Backend {
+pub struct Backend {
     pub versions: Vec<Release>,
     pub classes: Vec<String>,
     pub types: Vec<String>,
@@ -33,7 +33,7 @@ pub(crate) struct Backend {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Operation {
+pub struct Operation {
     pub name: String,
     pub opcode: u32,
     pub class: String,
@@ -47,11 +47,11 @@ pub(crate) struct Operation {
 }
 
 /// Sets of names, each holding from a version on. They are in order of version.
-pub(crate) type Rows = Vec<(Release, BTreeSet<String>)>;
+pub type Rows = Vec<(Release, BTreeSet<String>)>;
 
 /// An intrinsic that becomes the op.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Mapping {
+pub struct Mapping {
     /// Its enumerator in `llvm::Intrinsic`.
     pub intrinsic: String,
     /// The op's operands. None means the intrinsic's own.
@@ -60,21 +60,21 @@ pub(crate) struct Mapping {
 
 /// An operand of the intrinsic by its [`INDEX`], or a constant.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Selector {
+pub struct Selector {
     pub kind: String,
     pub value: i32,
 }
 
 impl Selector {
     /// The back end keeps a constant in an `int`, whose bits serve an unsigned one too.
-    pub(crate) fn constant(ty: Scalar, value: i128) -> Option<Self> {
+    pub fn constant(ty: Scalar, value: i128) -> Option<Self> {
         let unsigned = u32::try_from(value).ok().filter(|_| ty == Scalar::I32);
         let value = i32::try_from(value).ok().or(unsigned.map(u32::cast_signed))?;
         Some(Self { kind: ty.to_string().to_uppercase(), value })
     }
 
     /// Reads `Index<0>` or `I8<3>`.
-    pub(crate) fn parse(text: &str) -> Option<Self> {
+    pub fn parse(text: &str) -> Option<Self> {
         let (kind, value) = text.strip_suffix('>')?.split_once('<')?;
         Some(Self { kind: kind.into(), value: value.parse().ok()? })
     }
@@ -88,21 +88,21 @@ impl fmt::Display for Selector {
 
 /// A DXIL version of LLVM's, which dxtab need not know yet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Release {
+pub struct Release {
     pub major: u32,
     pub minor: u32,
 }
 
 impl Release {
-    pub(crate) const FIRST: Self = Self { major: 1, minor: 0 };
+    pub const FIRST: Self = Self { major: 1, minor: 0 };
 
-    pub(crate) fn parse(text: &str) -> Option<Self> {
+    pub fn parse(text: &str) -> Option<Self> {
         let (major, minor) = text.split_once('.')?;
         let release = Self { major: major.parse().ok()?, minor: minor.parse().ok()? };
         (release.to_string() == text).then_some(release)
     }
 
-    pub(crate) fn known(self) -> Option<Version> {
+    pub fn known(self) -> Option<Version> {
         Version::from_dxil(&self.to_string())
     }
 }
@@ -120,7 +120,7 @@ impl fmt::Display for Release {
 }
 
 /// TableGen's order of records: by name, with runs of digits compared as numbers.
-pub(crate) fn record_order(a: &str, b: &str) -> Ordering {
+pub fn record_order(a: &str, b: &str) -> Ordering {
     // A run of digits sorts among other characters as a digit does, then by its length.
     fn pieces(name: &str) -> impl Iterator<Item = (u8, usize, &[u8])> {
         let runs = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit());

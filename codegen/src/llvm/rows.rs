@@ -7,7 +7,7 @@ use dxtab_table::{StageSet, Version};
 
 use super::{ALL_STAGES, Meaning, REMOVED, Release, Rows};
 
-pub(crate) fn stage_rows(versions: Versions, at: impl Fn(Version) -> StageSet) -> Rows {
+pub fn stage_rows(versions: Versions, at: impl Fn(Version) -> StageSet) -> Rows {
     let mut rows = changes(versions, at, |stages| match stages {
         StageSet::ALL => [ALL_STAGES.into()].into(),
         StageSet::NONE => [REMOVED.into()].into(),
@@ -17,16 +17,12 @@ pub(crate) fn stage_rows(versions: Versions, at: impl Fn(Version) -> StageSet) -
     rows
 }
 
-pub(crate) fn overload_rows(versions: Versions, at: impl Fn(Version) -> ScalarSet) -> Rows {
+pub fn overload_rows(versions: Versions, at: impl Fn(Version) -> ScalarSet) -> Rows {
     changes(versions, at, |types| types.iter().map(|scalar| scalar.to_string()).collect())
 }
 
 /// Those of the back end's attributes that hold for an op.
-pub(crate) fn attribute_set(
-    known: &[String],
-    memory: Memory,
-    flags: &[OpFlag],
-) -> BTreeSet<String> {
+pub fn attribute_set(known: &[String], memory: Memory, flags: &[OpFlag]) -> BTreeSet<String> {
     let holds = |name: &&String| match Meaning::of(name) {
         Some(Meaning::Memory(effect)) => effect == memory,
         Some(Meaning::Flag(flag)) => flags.contains(&flag),
@@ -36,11 +32,7 @@ pub(crate) fn attribute_set(
 }
 
 /// An op without attributes has no row, unless the table states the row's version.
-pub(crate) fn attribute_rows(
-    set: BTreeSet<String>,
-    since: Version,
-    stated: Option<Release>,
-) -> Rows {
+pub fn attribute_rows(set: BTreeSet<String>, since: Version, stated: Option<Release>) -> Rows {
     let version = stated.or((!set.is_empty()).then(|| since.into()));
     version.map(|version| (version, set)).into_iter().collect()
 }

@@ -2,20 +2,20 @@
 
 use dxtab_table::model::{Memory, OpFlag, Scalar};
 
-pub(crate) const VOID: &str = "VoidTy";
+pub const VOID: &str = "VoidTy";
 /// Stands for the type that an op is overloaded on.
-pub(crate) const OVERLOAD: &str = "OverloadTy";
-pub(crate) const ALL_STAGES: &str = "all_stages";
-pub(crate) const REMOVED: &str = "removed";
+pub const OVERLOAD: &str = "OverloadTy";
+pub const ALL_STAGES: &str = "all_stages";
+pub const REMOVED: &str = "removed";
 /// The selector that passes on an operand of the intrinsic.
-pub(crate) const INDEX: &str = "Index";
+pub const INDEX: &str = "Index";
 /// In TableGen's order.
-pub(crate) const SELECTORS: [&str; 3] = ["I8", "I32", INDEX];
+pub const SELECTORS: [&str; 3] = ["I8", "I32", INDEX];
 /// In TableGen's order.
-pub(crate) const ATTRIBUTES: [&str; 4] = ["NoDuplicate", "NoReturn", "ReadNone", "ReadOnly"];
+pub const ATTRIBUTES: [&str; 4] = ["NoDuplicate", "NoReturn", "ReadNone", "ReadOnly"];
 
 /// Each scalar, with its name in `OpParamType` and in `OverloadKind`.
-pub(crate) const SCALARS: [(Scalar, &str, &str); 8] = [
+pub const SCALARS: [(Scalar, &str, &str); 8] = [
     (Scalar::F16, "HalfTy", "HALF"),
     (Scalar::F32, "FloatTy", "FLOAT"),
     (Scalar::F64, "DoubleTy", "DOUBLE"),
@@ -26,22 +26,22 @@ pub(crate) const SCALARS: [(Scalar, &str, &str); 8] = [
     (Scalar::I64, "Int64Ty", "I64"),
 ];
 
-pub(crate) fn type_name(scalar: Scalar) -> Option<&'static str> {
+pub fn type_name(scalar: Scalar) -> Option<&'static str> {
     SCALARS.iter().find(|known| known.0 == scalar).map(|known| known.1)
 }
 
-pub(crate) fn scalar_named(name: &str) -> Option<Scalar> {
+pub fn scalar_named(name: &str) -> Option<Scalar> {
     SCALARS.iter().find(|known| known.1 == name).map(|known| known.0)
 }
 
 /// The parameter type of a struct, unless `llvm.structs` names another.
-pub(crate) fn struct_type_name(name: &str) -> String {
+pub fn struct_type_name(name: &str) -> String {
     format!("{name}Ty")
 }
 
 /// The stages of a back end that lists none of its own, in the order of their bits. They are
 /// LLVM 21's for good, since one more would renumber the rest.
-pub(crate) const STAGES: [&str; 18] = [
+pub const STAGES: [&str; 18] = [
     ALL_STAGES,
     "amplification",
     "anyhit",
@@ -62,7 +62,7 @@ pub(crate) const STAGES: [&str; 18] = [
     "vertex",
 ];
 
-pub(crate) fn is_cpp_keyword(name: &str) -> bool {
+pub fn is_cpp_keyword(name: &str) -> bool {
     const KEYWORDS: &str = " alignas alignof and and_eq asm auto bitand bitor bool break case catch \
         char char16_t char32_t char8_t class co_await co_return co_yield compl concept const \
         const_cast consteval constexpr constinit continue decltype default delete do double \
@@ -76,13 +76,13 @@ pub(crate) fn is_cpp_keyword(name: &str) -> bool {
 
 /// What one of LLVM's attributes says in a table.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Meaning {
+pub enum Meaning {
     Memory(Memory),
     Flag(OpFlag),
 }
 
 impl Meaning {
-    pub(crate) fn of(attribute: &str) -> Option<Self> {
+    pub fn of(attribute: &str) -> Option<Self> {
         match attribute {
             "ReadNone" => Some(Self::Memory(Memory::None)),
             "ReadOnly" => Some(Self::Memory(Memory::Read)),
@@ -93,6 +93,6 @@ impl Meaning {
 }
 
 /// The enumerator in `llvm::Intrinsic` of an intrinsic such as `dx.wave.any`.
-pub(crate) fn intrinsic_enumerator(name: &str) -> String {
+pub fn intrinsic_enumerator(name: &str) -> String {
     name.replace('.', "_")
 }

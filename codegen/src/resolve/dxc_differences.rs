@@ -12,7 +12,7 @@ use crate::diagnostic::Context;
 pub(crate) type Reasons = BTreeMap<&'static str, String>;
 
 /// The field that stands for an op that only one of the tables has.
-pub(crate) const EXISTS: &str = "exists";
+pub const EXISTS: &str = "exists";
 
 const FIELDS: [&str; 11] = [
     EXISTS,

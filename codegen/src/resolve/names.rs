@@ -65,12 +65,19 @@ pub(crate) fn type_name(span: Span, what: &str, name: &str) -> Checked<()> {
     Ok(())
 }
 
-pub(crate) fn upper_first(name: &str) -> String {
+/// Whether a table may give this name to an enum or a struct.
+pub fn is_type_name(name: &str) -> bool {
+    type_name(Span::default(), "", name).is_ok()
+}
+
+/// The name with its first letter in upper case.
+pub fn upper_first(name: &str) -> String {
     let (first, rest) = name.split_at_checked(1).unwrap_or(("", name));
     first.to_ascii_uppercase() + rest
 }
 
-pub(crate) fn lower_first(name: &str) -> String {
+/// The name with its first letter in lower case.
+pub fn lower_first(name: &str) -> String {
     let (first, rest) = name.split_at_checked(1).unwrap_or(("", name));
     first.to_ascii_lowercase() + rest
 }

@@ -38,7 +38,7 @@ pub(crate) use semantic::SemanticEntry;
 pub(crate) use wrappers::{Entries, Located, OneOrMany};
 
 /// The version of the table format that this release writes.
-pub(crate) const FORMAT: u32 = 1;
+pub const FORMAT: u32 = 1;
 
 pub(crate) type Word = Located<String>;
 pub(crate) type Words = Located<Vec<Word>>;

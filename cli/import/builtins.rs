@@ -4,13 +4,13 @@
 
 use std::collections::BTreeMap;
 
+use dxtab_codegen::clang::attribute::{Argument, Attribute};
+use dxtab_codegen::clang::prototype::Dialect;
 use dxtab_table::Diagnostic;
 use rustc_hash::FxHashSet;
 
 use super::document::{Document, key};
 use super::records::{Read, Record, Records};
-use crate::clang::attribute::{Argument, Attribute};
-use crate::clang::prototype::Dialect;
 
 const FIELDS: &[&str] = &[
     "Spellings",

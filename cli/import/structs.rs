@@ -3,13 +3,13 @@
 
 use std::collections::BTreeMap;
 
-use dxtab_table::model::{Param, ScalarSet, Struct, Timeline, Type, TypeVar, joined};
+use dxtab_codegen::catalog::words;
+use dxtab_codegen::llvm;
+use dxtab_codegen::{is_type_name, upper_first};
+use dxtab_table::model::{Param, ScalarSet, Struct, Type, joined};
 use dxtab_table::{Diagnostic, Table};
 
 use super::document::Document;
-use crate::llvm;
-use crate::resolve::names::{type_name, upper_first};
-use crate::resolve::signature::spell;
 
 pub(super) struct Structs<'a> {
     reference: &'a Table,
@@ -59,7 +59,7 @@ impl<'a> Structs<'a> {
         let name = known.map_or_else(
             || {
                 let is_free = |name: &String| {
-                    type_name(<_>::default(), "", name).is_ok()
+                    is_type_name(name)
                         && name.len() > 1
                         && !self.used.contains_key(name)
                         && self.named(name).is_none()
@@ -105,11 +105,11 @@ impl<'a> Structs<'a> {
     }
 
     fn write_known(&self, known: &Struct, out: &mut Document) {
-        let vars = [TypeVar { name: "T".into(), types: Timeline(<_>::default()) }];
+        let vars = ["T".to_owned()];
         let field = |field: &Param| {
             let ty = match field.ty {
                 Type::Scalar(scalar) if field.unsigned => format!("u{}", scalar.bits()),
-                ty => spell(self.reference, &vars, &[], ty),
+                ty => words::pattern(self.reference, ty, &vars, &[]),
             };
             format!("{}: {ty}", field.name)
         };

@@ -6,13 +6,13 @@ mod handles;
 mod library;
 mod page;
 
+use dxtab_codegen::catalog::Paths;
+use dxtab_codegen::nearest;
 use dxtab_table::model::BUILTIN_PREFIX;
 use dxtab_table::{Diagnostic, Table};
 
 pub use self::library::explain_hlsl;
 use self::page::Page;
-use crate::catalog::Paths;
-use crate::diagnostic::nearest;
 
 /// Explains everything that `query` names. The text has ANSI colours.
 ///

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use dxtab_codegen::llvm::{self, Backend, Release, Rows};
+use dxtab_codegen::lower_first;
 use dxtab_table::model::{Memory, ScalarSet, joined};
 use dxtab_table::{Diagnostic, StageSet, Table, Version};
 use rustc_hash::FxHashMap;
@@ -10,8 +12,6 @@ use super::document::{Document, inline_table, key, string};
 use super::plan::{Overrides, Plan, Source};
 use super::read_ops::Ops;
 use super::structs::Structs;
-use crate::llvm::{self, Backend, Release, Rows};
-use crate::resolve::names::lower_first;
 
 pub(super) struct Writer<'a> {
     backend: &'a Backend,

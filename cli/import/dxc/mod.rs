@@ -6,6 +6,8 @@ mod notation;
 
 use std::path::Path;
 
+use dxtab_codegen::FORMAT;
+use dxtab_codegen::Loader;
 use dxtab_table::{Diagnostic, Severity, Table, Version};
 use rustc_hash::FxHashMap;
 
@@ -13,8 +15,6 @@ use super::document::{Document, inline_table, key};
 use super::records::Read;
 use super::structs::Structs;
 use super::{Imported, TABLE_NAME};
-use crate::Loader;
-use crate::syntax::FORMAT;
 use database::Database;
 use entry::Entry;
 

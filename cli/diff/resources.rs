@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use dxtab_codegen::catalog::words;
 use dxtab_table::Table;
 use dxtab_table::model::{
     HandleType, NativeFacts, Op, Requirement, RequirementScope, ResourceKindFacts, ShaderFlagFacts,
@@ -9,7 +10,6 @@ use dxtab_table::model::{
 };
 
 use super::{Pair, Subject, by_name, set};
-use crate::catalog::words;
 
 pub(super) fn compare(tables: Pair<&Table>) -> Vec<Subject> {
     let kinds = tables.map(|table| table.resource_kinds.iter().map(|kind| (&*kind.name, kind)));

@@ -1,11 +1,11 @@
 //! A diff as text for a terminal, or as JSON.
 
-use annotate_snippets::renderer::{AnsiColor, Style};
+use anstyle::{AnsiColor, Style};
+use dxtab_codegen::catalog::words;
+use dxtab_codegen::report::printable;
 use serde_json::json;
 
 use super::{ADDED, Change, Diff, Scope, Subject};
-use crate::catalog::words;
-use crate::report::printable;
 
 const HEADING: Style = Style::new().bold();
 const BREAKING: Style = AnsiColor::Red.on_default().bold();

@@ -1,12 +1,12 @@
 //! Enums, structs and library-call policies.
 
+use dxtab_codegen::catalog::words;
 use dxtab_table::model::{
     Enum, EnumValue, Param, Policy, Replacement, Struct, Timeline, Versions, joined,
 };
 use dxtab_table::{StageSet, Table, Version};
 
 use super::{Pair, Subject, by_name, set};
-use crate::catalog::words;
 
 pub(super) fn compare(tables: Pair<&Table>) -> Vec<Subject> {
     let enums = tables.map(|table| table.enums.iter().map(|known| (&*known.name, known)));

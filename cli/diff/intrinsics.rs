@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use dxtab_codegen::all_overloads;
+use dxtab_codegen::catalog::{Item, Paths, words};
 use dxtab_table::model::{
     Body, DerivedLength, Elem, Factor, Node, Rule, Ty, Type, TypeSet, joined,
 };
@@ -9,8 +11,6 @@ use dxtab_table::{Table, Version};
 
 use super::ops::compare_operands;
 use super::{Pair, Subject, by_name, set};
-use crate::catalog::{Item, Paths, words};
-use crate::resolve::all_overloads;
 
 const KIND: &str = "intrinsic";
 

@@ -4,6 +4,7 @@
 
 use std::collections::BTreeSet;
 
+use dxtab_codegen::catalog::{Item, Paths};
 use dxtab_table::expand::Binding;
 use dxtab_table::model::{
     Body, Builtin, EnumId, Len, Op, Param, Passing, Precision, ResourceProperty, Rule, Scalar,
@@ -12,10 +13,9 @@ use dxtab_table::model::{
 use dxtab_table::{Stage, Table, Target, Version};
 
 use super::handles;
-use crate::catalog::{Item, Paths};
 
 /// Resource intrinsics have no signature in the table, so these modules stand in for them.
-const SAMPLES: &str = include_str!("../../templates/resource-examples.ll");
+const SAMPLES: &str = include_str!("resource-examples.ll");
 const SAMPLE_SEPARATOR: &str = "\n; ---\n";
 /// The version to try first: common today, and without vector ops.
 const USUAL: Version = Version::from_minor(6);

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use dxtab_codegen::llvm::{self, Backend, Mapping, Meaning, Operation, Release, Rows, Selector};
+use dxtab_codegen::upper_first;
 use dxtab_table::model::{Memory, Op, OpFlag, Scalar, ScalarSet, Versions};
 use dxtab_table::{Stage, StageSet, Table, Version};
 
 use super::read_ops::Details;
 use super::structs::Structs;
-use crate::llvm::{self, Backend, Mapping, Meaning, Operation, Release, Rows, Selector};
-use crate::resolve::names::upper_first;
 
 pub(super) struct Plan<'a> {
     pub op: &'a Operation,

@@ -1,8 +1,9 @@
 //! The records of `IntrinsicsDirectX.td`, as `[llvm.intrinsic]`.
 
+use dxtab_codegen::llvm::IntrinsicType;
+
 use super::document::Document;
 use super::records::{Read, Record, Records};
-use crate::llvm::IntrinsicType;
 
 /// The intrinsics of DirectX, among those of all targets.
 pub(super) fn records<'a>(all: &'a Records<'a>) -> Read<Vec<Record<'a>>> {

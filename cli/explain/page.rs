@@ -2,12 +2,12 @@
 
 use std::fmt::Write;
 
-use annotate_snippets::renderer::{AnsiColor, Style};
+use anstyle::{AnsiColor, Style};
+use dxtab_codegen::catalog::{Entry, Item, Line, Span, words};
+use dxtab_codegen::report::printable;
 use dxtab_table::Table;
 
 use super::example;
-use crate::catalog::{Entry, Item, Line, Span, words};
-use crate::report::printable;
 
 const HEADING: Style = Style::new().bold();
 const NAME: Style = AnsiColor::Cyan.on_default();

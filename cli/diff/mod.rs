@@ -16,11 +16,10 @@ mod types;
 use std::collections::BTreeSet;
 use std::fmt::Display;
 
+use dxtab_codegen::Tables;
+use dxtab_codegen::catalog::words;
 use dxtab_table::model::{Timeline, TypeSet, Versions, joined};
 use dxtab_table::{StageSet, Table, Version};
-
-use crate::Tables;
-use crate::catalog::words;
 
 /// The differences between two tables.
 #[derive(Debug)]

@@ -1,13 +1,14 @@
 //! `dxtab explain` for a function, method or object of HLSL's library.
 
+use dxtab_codegen::Tables;
+use dxtab_codegen::catalog::{Paths, library};
+
 use super::page::Page;
-use crate::Tables;
-use crate::catalog::{Paths, library};
 
 /// Explains `lerp`, `Sample`, `Texture2D.Sample` or `Texture2D`. `None` if the library has no such
 /// name.
 pub fn explain_hlsl(tables: &Tables, query: &str) -> Option<String> {
-    let table = &tables.table;
+    let table = tables.table();
     let mut page = Page::new(table);
     if let Some(object) = library::objects(&tables.library).find(|object| object.name == query) {
         page.titled_entry(query, "HLSL object", &library::object(object));

@@ -8,14 +8,13 @@ use std::cell::OnceCell;
 use std::fmt;
 use std::ops::Range;
 
+use dxtab_codegen::llvm::record_order;
 use dxtab_table::Diagnostic;
 use dxtab_table::source::Source;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use serde::de::{Deserializer, IgnoredAny, MapAccess, Visitor};
 use serde_json::{Map, Value};
-
-use crate::llvm::record_order;
 
 pub(super) type Read<T> = Result<T, Box<Diagnostic>>;
 

@@ -1,5 +1,6 @@
 //! One op of the database as an `[op.*]` entry.
 
+use dxtab_codegen::lower_first;
 use dxtab_table::model::{Memory, OpFlag, Scalar, ScalarSet, joined};
 use dxtab_table::{Diagnostic, Table};
 
@@ -8,7 +9,6 @@ use super::notation::{self, Overloads, Type, VARIABLES};
 use crate::import::document::{Document, key};
 use crate::import::records::Read;
 use crate::import::structs::Structs;
-use crate::resolve::names::lower_first;
 
 pub(super) struct Entry<'a> {
     pub op: &'a Instruction,

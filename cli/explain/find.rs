@@ -1,10 +1,9 @@
 //! What a query stands for, and for a near miss what may have been meant.
 
+use dxtab_codegen::catalog::{Item, words};
 use dxtab_table::matcher::OP_PREFIX;
 use dxtab_table::model::{OpId, Ty, joined};
 use dxtab_table::{Diagnostic, Table};
-
-use crate::catalog::{Item, words};
 
 const MOST_SUGGESTIONS: usize = 5;
 

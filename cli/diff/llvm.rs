@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use dxtab_codegen::Tables;
+use dxtab_codegen::llvm::{Backend, Operation};
+
 use super::{Pair, Subject};
-use crate::Tables;
-use crate::llvm::{Backend, Operation};
 
 /// `told` are the differences so far.
 pub(super) fn compare(tables: Pair<&Tables>, told: &[Subject]) -> Vec<Subject> {
@@ -16,7 +17,7 @@ pub(super) fn compare(tables: Pair<&Tables>, told: &[Subject]) -> Vec<Subject> {
     let breaks = |subject: &&Subject| subject.changes.iter().any(|change| change.breaking);
     let broken: BTreeSet<_> = told.iter().filter(breaks).filter_map(|it| it.opcode).collect();
     let is_alone = told.iter().all(|subject| subject.changes.is_empty());
-    let ops = tables.old.table.ops.iter().filter(|op| !broken.contains(&op.opcode)).map(|op| {
+    let ops = tables.old.table().ops.iter().filter(|op| !broken.contains(&op.opcode)).map(|op| {
         let mut subject = Subject::new("llvm", &op.name, Some(op.opcode));
         match (find(old, op.opcode), find(new, op.opcode)) {
             (Some(_), None) => subject.say("ops", true, "LLVM no longer gets it"),

@@ -3,12 +3,12 @@
 
 use std::collections::BTreeSet;
 
+use dxtab_codegen::EXISTS;
+use dxtab_codegen::Tables;
 use dxtab_table::model::Struct;
 use toml_edit::{DocumentMut, Item};
 
 use super::{ADDED, Pair, Subject, by_name, types};
-use crate::Tables;
-use crate::resolve::dxc_differences::EXISTS;
 
 /// Adds to the differences of the ops.
 pub(super) fn complete(subjects: &mut Vec<Subject>, tables: Pair<&Tables>, database_is_new: bool) {
@@ -25,9 +25,9 @@ pub(super) fn complete(subjects: &mut Vec<Subject>, tables: Pair<&Tables>, datab
 
 /// The database names a few enums, and no struct's fields.
 fn compare_types(tables: Pair<&Tables>, database: &Tables) -> Vec<Subject> {
-    let has_enum = |name: &str| database.table.enums.iter().any(|known| known.name == name);
+    let has_enum = |name: &str| database.table().enums.iter().any(|known| known.name == name);
     let enums = tables.map(|tables| {
-        let shared = tables.table.enums.iter().filter(|known| has_enum(&known.name));
+        let shared = tables.table().enums.iter().filter(|known| has_enum(&known.name));
         shared.map(|known| (&*known.name, known))
     });
     let mut subjects = by_name("enum", enums, types::compare_enums);
@@ -36,9 +36,9 @@ fn compare_types(tables: Pair<&Tables>, database: &Tables) -> Vec<Subject> {
         subject.changes.retain(|change| is_said(change.field));
     }
     let has_struct =
-        |known: &&Struct| database.table.structs.iter().any(|theirs| theirs.name == known.name);
+        |known: &&Struct| database.table().structs.iter().any(|theirs| theirs.name == known.name);
     let structs = tables.map(|tables| {
-        tables.table.structs.iter().filter(has_struct).map(|known| (&*known.name, ()))
+        tables.table().structs.iter().filter(has_struct).map(|known| (&*known.name, ()))
     });
     subjects.extend(by_name("struct", structs, |_, _| ()));
     subjects
@@ -48,7 +48,7 @@ fn compare_types(tables: Pair<&Tables>, database: &Tables) -> Vec<Subject> {
 /// hold.
 fn apply_declarations(subjects: &mut [Subject], own: &Tables) {
     for (&id, declared) in &own.dxc_differences {
-        let op = &own.table[id];
+        let op = &own.table()[id];
         let is_op = |subject: &&mut Subject| {
             subject.kind == "op" && op.names().any(|name| name == subject.name)
         };
@@ -77,7 +77,7 @@ fn apply_declarations(subjects: &mut [Subject], own: &Tables) {
 
 /// Gives each addition the text that it has in `new`, ready to paste into `old`.
 fn quote_additions(subjects: &mut [Subject], tables: Pair<&Tables>) {
-    let texts = tables.new.origins.files.iter().map(|(_, _, text)| text);
+    let texts = tables.new.origins().files.iter().map(|(_, _, text)| text);
     let documents: Vec<DocumentMut> = texts.filter_map(|text| text.parse().ok()).collect();
     for subject in subjects {
         if !subject.changes.iter().any(|change| change.field == ADDED) {
@@ -88,7 +88,7 @@ fn quote_additions(subjects: &mut [Subject], tables: Pair<&Tables>) {
         let Some(item) = items.next() else { continue };
         let Subject { kind, name, .. } = &*subject;
         let mut entry = String::new();
-        let mut slots = tables.old.table.reserved.iter();
+        let mut slots = tables.old.table().reserved.iter();
         if let Some(slot) = slots.find(|slot| Some(slot.opcode) == subject.opcode) {
             entry += &format!("# Remove `{}` from [reserved].\n", slot.name);
         }

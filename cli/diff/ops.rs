@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use dxtab_codegen::catalog::words;
 use dxtab_table::Table;
 use dxtab_table::model::{Memory, Op, OpFlag, Param, Type, TypeSet, joined};
 
 use super::{ADDED, Pair, Scope, Subject, set};
-use crate::catalog::words;
 
 pub(super) fn compare(tables: Pair<&Table>, scope: Scope) -> Vec<Subject> {
     let mut subjects = Vec::new();

@@ -1,13 +1,14 @@
 //! What clang is told of builtins, which for one with only a C prototype is all there is.
 
+use dxtab_codegen::Tables;
+use dxtab_codegen::clang::Declaration;
+
 use super::{Pair, Subject, by_name};
-use crate::Tables;
-use crate::clang::Declaration;
 
 pub(super) fn compare(tables: Pair<&Tables>) -> Vec<Subject> {
     let named = tables
         .map(|tables| tables.clang.iter().map(|each| (each.full_name(), each)).collect::<Vec<_>>());
-    let entries = |name: &str| tables.map(|tables| tables.table.builtin(name));
+    let entries = |name: &str| tables.map(|tables| tables.table().builtin(name));
     // The coming and going of an entry is told with the builtins, as is a change in its `sig`.
     let is_untold = |name: &str| match entries(name) {
         Pair { old: Some(old), new: Some(new) } => old.forms.is_empty() && new.forms.is_empty(),

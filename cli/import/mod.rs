@@ -20,12 +20,12 @@ mod structs;
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use dxtab_codegen::FORMAT;
+use dxtab_codegen::llvm::Backend;
+use dxtab_codegen::{Loader, Tables};
 use dxtab_table::source::decode;
 use dxtab_table::{Diagnostic, Table};
 
-use crate::llvm::Backend;
-use crate::syntax::FORMAT;
-use crate::{Loader, Tables};
 use document::Document;
 use records::{Read, Record, Records};
 pub use run::TableGen;

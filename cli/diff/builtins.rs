@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use dxtab_codegen::catalog::words;
 use dxtab_table::model::{Builtin, Form, Overload, Passing, SHORT_LANES, SourceVar, joined};
 use dxtab_table::source_type::ElementSet;
 use dxtab_table::{Table, Version};
 
 use super::intrinsics::{compare_bodies, compare_constants, meaning};
 use super::{Pair, Subject, by_name, limited, set};
-use crate::catalog::words;
 
 pub(super) fn compare(tables: Pair<&Table>) -> Vec<Subject> {
     let builtins =

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use dxtab_codegen::llvm::{self, Backend, Mapping, Operation, Release, Rows, Selector};
 use dxtab_table::Diagnostic;
 use rustc_hash::FxHashMap;
 
 use super::records::{Read, Record, Records};
-use crate::llvm::{self, Backend, Mapping, Operation, Release, Rows, Selector};
 
 const OP_FIELDS: &[&str] = &[
     "Doc",
