@@ -36,7 +36,8 @@ impl Depfile {
         }
         check_not_inputs([path], inputs.clone())?;
         let inputs = inputs.filter(|input| !is_standard_stream(input));
-        Ok(batch.add(path, files::depfile(outputs.iter().copied(), inputs)?)?)
+        let rule = files::depfile(outputs.iter().copied(), inputs)?;
+        Ok(batch.add(path, rule)?)
     }
 
     /// Writes a command's one output, with its rule if one is wanted.
@@ -49,12 +50,14 @@ impl Depfile {
         if self.depfile.is_none() {
             return Ok(destination.write(text)?);
         }
-        let nameless = Diagnostic::error("a dependency file needs an output file to name");
-        let output =
-            destination.file().ok_or(Failure::Usage(nameless.help("give `-o FILE` too")))?;
+        let Some(output) = destination.file() else {
+            let error = Diagnostic::error("a dependency file needs an output file to name");
+            return Err(Failure::Usage(error.help("give `-o FILE` too")));
+        };
         let mut batch = Batch::default();
         self.stage(&mut batch, &[output], inputs)?;
         batch.add(output, text)?;
-        Ok(batch.commit().map(drop)?)
+        batch.commit()?;
+        Ok(())
     }
 }

@@ -1,5 +1,6 @@
 //! Inputs and outputs as the command line names them: a path, or `-` for a standard stream.
 
+use std::collections::HashMap;
 use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
@@ -52,23 +53,37 @@ pub fn check_not_inputs<'a>(
     outputs: impl IntoIterator<Item = &'a Path>,
     inputs: impl IntoIterator<Item = &'a Path>,
 ) -> Outcome {
-    let real = |path: &'a Path| {
-        let is_file = !is_standard_stream(path) && path.is_file();
-        Some((is_file.then(|| path.canonicalize().ok())??, path))
-    };
-    let outputs: std::collections::HashMap<_, _> = outputs.into_iter().filter_map(real).collect();
-    if outputs.is_empty() {
+    let mut existing_outputs = HashMap::new();
+    for output in outputs {
+        if let Some(file) = canonical_file(output) {
+            existing_outputs.insert(file, output);
+        }
+    }
+    if existing_outputs.is_empty() {
         return Ok(());
     }
-    let mut inputs = inputs.into_iter().filter_map(real);
-    let Some((output, input)) = inputs.find_map(|(real, input)| Some((outputs.get(&real)?, input)))
-    else {
-        return Ok(());
-    };
-    let (output, input) = (output.display(), input.display());
-    let clash =
-        Diagnostic::error(format!("writing `{output}` would overwrite the input `{input}`"));
-    Err(Failure::Usage(clash.help("write the output somewhere else")))
+    for input in inputs {
+        if let Some(file) = canonical_file(input)
+            && let Some(output) = existing_outputs.get(&file)
+        {
+            let message = format!(
+                "writing `{}` would overwrite the input `{}`",
+                output.display(),
+                input.display()
+            );
+            let error = Diagnostic::error(message).help("write the output somewhere else");
+            return Err(Failure::Usage(error));
+        }
+    }
+    Ok(())
+}
+
+/// `None` unless `path` names a regular file.
+fn canonical_file(path: &Path) -> Option<PathBuf> {
+    if is_standard_stream(path) || !path.is_file() {
+        return None;
+    }
+    path.canonicalize().ok()
 }
 
 // The `-o` flag.
@@ -106,7 +121,7 @@ impl Destination {
             Some(path) => files::write_with(path, produce).map(drop),
             None => {
                 let mut out = BufWriter::with_capacity(64 << 10, io::stdout().lock());
-                printed(produce(&mut out).and_then(|()| out.flush()))
+                check_printed(produce(&mut out).and_then(|()| out.flush()))
             }
         }
     }
@@ -123,17 +138,17 @@ impl Destination {
 /// Writes bytes to standard output as they are.
 pub fn print(bytes: impl AsRef<[u8]>) -> Result<(), Diagnostic> {
     let mut out = io::stdout().lock();
-    printed(out.write_all(bytes.as_ref()).and_then(|()| out.flush()))
+    check_printed(out.write_all(bytes.as_ref()).and_then(|()| out.flush()))
 }
 
 /// Writes text to standard output, keeping its colours only for a terminal.
 pub fn print_styled(text: &str) -> Result<(), Diagnostic> {
     let mut out = anstream::stdout().lock();
-    printed(out.write_all(text.as_bytes()).and_then(|()| out.flush()))
+    check_printed(out.write_all(text.as_bytes()).and_then(|()| out.flush()))
 }
 
-/// A reader that closes the pipe, as `head` does, has had all it wants.
-fn printed(result: io::Result<()>) -> Result<(), Diagnostic> {
+/// It is no error if the reader closes the pipe early, as `head` does.
+fn check_printed(result: io::Result<()>) -> Result<(), Diagnostic> {
     match result {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
             Err(files::write_error("<stdout>".as_ref(), &error))

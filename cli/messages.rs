@@ -7,6 +7,7 @@ use std::process::ExitCode;
 use anstream::{AutoStream, ColorChoice};
 use dxtab_codegen::report;
 use dxtab_table::Diagnostic;
+use indicatif::{ProgressBar, ProgressStyle};
 
 const REFUSED: u8 = 1;
 const BAD_USAGE: u8 = 2;
@@ -85,7 +86,7 @@ impl Reporter {
         }
     }
 
-    /// Prints a result that has no other form on standard output.
+    /// Prints a line for a person on standard output. JSON readers get diagnostics only.
     pub fn tell(self, line: &str) -> Outcome {
         if self.is_json() {
             return Ok(());
@@ -94,7 +95,19 @@ impl Reporter {
     }
 
     pub fn tell_written(self, paths: &[PathBuf]) -> Outcome {
-        paths.iter().try_for_each(|path| self.tell(&format!("wrote {}", path.display())))
+        for path in paths {
+            self.tell(&format!("wrote {}", path.display()))?;
+        }
+        Ok(())
+    }
+
+    /// A bar that draws only on a terminal. `template` is in indicatif's syntax.
+    pub fn progress_bar(self, length: usize, template: &str) -> ProgressBar {
+        if self.is_json() {
+            return ProgressBar::hidden();
+        }
+        let style = ProgressStyle::with_template(template).expect("the template is valid");
+        ProgressBar::new(length as u64).with_style(style.progress_chars("=> "))
     }
 
     pub fn finish(self, outcome: Outcome) -> ExitCode {
@@ -118,13 +131,20 @@ pub fn finish_parsing(error: &clap::Error) -> ExitCode {
         error.print().ok();
         return BAD_USAGE.into();
     }
+    Reporter::new(Format::Json).finish(Err(Failure::Usage(to_diagnostic(error))))
+}
+
+/// The first paragraph of clap's text becomes the message, and the others become notes.
+fn to_diagnostic(error: &clap::Error) -> Diagnostic {
     let text = error.render().to_string();
     let mut paragraphs =
         text.split("\n\n").map(|part| part.split_whitespace().collect::<Vec<_>>().join(" "));
     let message = paragraphs.next().unwrap_or_default();
-    let error = Diagnostic::error(message.trim_start_matches("error: "));
-    Reporter::new(Format::Json)
-        .finish(Err(Failure::Usage(paragraphs.fold(error, Diagnostic::note))))
+    let mut diagnostic = Diagnostic::error(message.trim_start_matches("error: "));
+    for paragraph in paragraphs {
+        diagnostic = diagnostic.note(paragraph);
+    }
+    diagnostic
 }
 
 /// Looks at the raw arguments, since parsing them failed.

@@ -47,8 +47,12 @@ impl TableArgs {
 
     /// The text of every table in use.
     pub fn read(&self) -> Outcome<Vec<Input>> {
-        let built_in = built_in().filter(|_| self.table.is_empty());
-        Ok(built_in.chain(read_all(self.paths())?).collect())
+        let mut inputs = Vec::new();
+        if self.table.is_empty() {
+            inputs.extend(built_in());
+        }
+        inputs.extend(read_all(self.paths())?);
+        Ok(inputs)
     }
 
     /// Checks the tables, to render outputs from them.
@@ -67,8 +71,7 @@ impl TableArgs {
     ) -> Outcome<Tables> {
         let inputs = self.read()?;
         load(configure(loader(&inputs).released(&TABLE))).map_err(|mut errors| {
-            let ops = built_in().next().filter(|_| !self.table.is_empty());
-            if ops.is_some_and(|ops| load(loader([&ops].into_iter().chain(&inputs))).is_ok()) {
+            if !self.table.is_empty() && loads_on_built_in_ops(&inputs) {
                 let help = "`--table` replaces the built-in tables, and `--extend` adds to them";
                 errors.push(Diagnostic::error("these tables need the built-in ops").help(help));
             }
@@ -95,6 +98,11 @@ impl TableArgs {
     }
 }
 
+fn loads_on_built_in_ops(inputs: &[Input]) -> bool {
+    let ops = built_in().next();
+    load(loader(ops.iter().chain(inputs))).is_ok()
+}
+
 /// Reads `--triple`. That must wait for the tables, since they may declare later versions.
 pub fn parse_triple(triple: &str, table: &Table) -> Outcome<Target> {
     Target::parse_up_to(triple, table.newest_version()).map_err(|error| {
@@ -111,7 +119,8 @@ pub fn built_in() -> impl Iterator<Item = Input> {
 /// Reads table files, and reports every one that cannot be read.
 pub fn read_all<'a>(paths: impl Iterator<Item = &'a Path> + Clone) -> Outcome<Vec<Input>> {
     io::check_stdin_once(paths.clone())?;
-    let (mut inputs, mut errors) = (Vec::new(), Vec::new());
+    let mut inputs = Vec::new();
+    let mut errors = Vec::new();
     for path in paths {
         match io::read(path, LARGEST_TABLE) {
             Ok(input) => inputs.push(input),
@@ -126,7 +135,7 @@ pub fn load(loader: Loader<'_>) -> Result<Tables, Vec<Diagnostic>> {
 }
 
 pub fn loader<'a>(inputs: impl IntoIterator<Item = &'a Input>) -> Loader<'static> {
-    inputs.into_iter().fold(Loader::new(), |loader, input| loader.table(&*input.name, &*input.text))
+    Loader::new().tables(inputs.into_iter().map(|input| (&*input.name, &*input.text)))
 }
 
 // The `--llvm` flag.

@@ -16,14 +16,15 @@ pub struct Check {
     #[command(flatten)]
     tables: TableArgs,
 
-    /// Only here to answer a natural error with the way out.
+    /// Files without a flag are an easy slip, so they are parsed in order to explain it.
     #[arg(hide = true)]
     bare_files: Vec<PathBuf>,
 }
 
 impl Check {
     pub fn run(self, reporter: Reporter) -> Outcome {
-        if let Some(file) = self.bare_files.first().map(|file| file.display()) {
+        if let Some(file) = self.bare_files.first() {
+            let file = file.display();
             let help = format!(
                 "`--extend {file}` adds it to the built-in tables, and `--table {file}` replaces them"
             );
@@ -34,13 +35,16 @@ impl Check {
         let tables = self.tables.load_exhaustively()?;
         reporter.report(&tables.warnings());
         let table = tables.table();
-        let found =
+        let diagnostics =
             dxtab_prover::check::check(table, tables.origins(), self.tables.first_own_file());
-        if found.iter().any(Diagnostic::is_error) {
-            return Err(found.into());
+        if diagnostics.iter().any(Diagnostic::is_error) {
+            return Err(diagnostics.into());
         }
-        reporter.report(&found);
-        let (ops, rules, builtins) = (table.ops.len(), table.rules.len(), table.builtins.len());
+        reporter.report(&diagnostics);
+        let ops = table.ops.len();
+        let rules = table.rules.len();
+        let builtins = table.builtins.len();
+        // Scripts written for the first release look for these words.
         reporter.tell(&format!("no mistakes (ops: {ops}, rules: {rules}, builtins: {builtins})"))
     }
 }

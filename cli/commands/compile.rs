@@ -208,12 +208,12 @@ impl Compile {
         options.file_name = "clang's IR";
         options.validator_version = self.validator_version;
         let mut messages = compiled.warnings.clone();
-        let products = self.products(&compiled.ir, options, &mut messages);
-        self.judge(messages, reporter)?;
+        let outputs = self.make_outputs(&compiled.ir, options, &mut messages);
+        self.report(messages, reporter)?;
 
         let mut batch = Batch::default();
         self.depfile.stage(&mut batch, &self.outputs().collect::<Vec<_>>(), inputs)?;
-        for (path, bytes) in products {
+        for (path, bytes) in outputs {
             match path {
                 Some(path) => batch.add(path, bytes)?,
                 None => print(bytes)?,
@@ -252,7 +252,7 @@ impl Compile {
     }
 
     /// Each output, with its file or `None` for standard output. Errors are added to `messages`.
-    fn products(
+    fn make_outputs(
         &self,
         ir: &str,
         mut options: Options<'_>,
@@ -268,7 +268,7 @@ impl Compile {
         if self.listing.is_some() || self.container.is_none() {
             forms.push((self.listing.as_deref(), Emit::DxilText));
         }
-        let mut products = Vec::new();
+        let mut outputs = Vec::new();
         for (path, emit) in forms {
             options.emit = emit;
             let mut bytes = Vec::new();
@@ -282,13 +282,13 @@ impl Compile {
                     messages.push(message);
                 }
             }
-            products.push((path, bytes));
+            outputs.push((path, bytes));
         }
-        products
+        outputs
     }
 
     /// Prints the warnings, or fails with all messages.
-    fn judge(&self, mut messages: Vec<Diagnostic>, reporter: Reporter) -> Outcome {
+    fn report(&self, mut messages: Vec<Diagnostic>, reporter: Reporter) -> Outcome {
         if self.no_warnings {
             messages.retain(Diagnostic::is_error);
         }

@@ -48,10 +48,11 @@ impl Diff {
         } else {
             io::print_styled(&differences.to_text())?;
         }
-        if differences.breaks() == 0 { Ok(()) } else { Err(Failure::Refused(Vec::new())) }
+        if differences.breaking_count() == 0 { Ok(()) } else { Err(Failure::Refused(Vec::new())) }
     }
 }
 
+/// Reads one table, or the tables in a folder.
 fn read_side(path: &Path) -> Outcome<Vec<Input>> {
     let inside = BUILT_IN.iter().map(|(name, _)| path.join(name)).filter(|file| file.is_file());
     let mut paths: Vec<_> = inside.collect();
@@ -77,8 +78,11 @@ fn load_on_least_base(sides: &[Vec<Input>; 2]) -> Result<[Tables; 2], Vec<Diagno
 
 /// A moved opcode is a difference to report, so it is not checked against the released ones.
 fn load_on(base: &[Input], sides: &[Vec<Input>; 2]) -> Result<[Tables; 2], Vec<Diagnostic>> {
-    match sides.each_ref().map(|side| tables::load(tables::loader(base.iter().chain(side)))) {
-        [Ok(old), Ok(new)] => Ok([old, new]),
-        failed => Err(failed.into_iter().filter_map(Result::err).flatten().collect()),
+    let [old, new] =
+        sides.each_ref().map(|side| tables::load(tables::loader(base.iter().chain(side))));
+    match (old, new) {
+        (Ok(old), Ok(new)) => Ok([old, new]),
+        (Err(errors), Ok(_)) | (Ok(_), Err(errors)) => Err(errors),
+        (Err(old), Err(new)) => Err([old, new].concat()),
     }
 }

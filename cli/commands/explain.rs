@@ -1,7 +1,5 @@
 //! `dxtab explain`
 
-use dxtab_runtime::lower::{Options, lower};
-
 use crate::explain::{explain, explain_hlsl};
 use crate::io;
 use crate::messages::Outcome;
@@ -27,10 +25,8 @@ pub struct Explain {
 impl Explain {
     pub fn run(self) -> Outcome {
         let table = self.tables.resolved()?;
-        let mut options = Options::default();
-        options.table = &table;
-        let lowered = |module: &str| String::from_utf8(lower(module, &options).ok()?.output).ok();
-        let text = match explain(&table, &self.query, &lowered) {
+
+        let text = match explain(&table, &self.query) {
             Ok(text) => text,
             // HLSL's library is no part of the static table, so only this needs the tables' text.
             Err(unknown) => explain_hlsl(&self.tables.load()?, &self.query).ok_or(unknown)?,

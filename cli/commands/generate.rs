@@ -1,7 +1,8 @@
 //! `dxtab gen`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use dxtab_codegen::GeneratedFile;
 use dxtab_table::Diagnostic;
 
 use crate::depfile::Depfile;
@@ -35,27 +36,30 @@ impl Generate {
     pub fn run(self, reporter: Reporter) -> Outcome {
         // The process ends next, so taking the tables apart would be wasted time.
         let rendered = std::mem::ManuallyDrop::new(self.tables.load()?).files()?;
-        let outputs: Vec<_> =
-            rendered.iter().map(|file| (self.out_dir.join(&file.path), &file.text)).collect();
+        let paths: Vec<_> = rendered.iter().map(|file| self.out_dir.join(&file.path)).collect();
+        let paths: Vec<_> = paths.iter().map(PathBuf::as_path).collect();
         if self.check {
-            let stale = outputs.iter().filter(|(path, text)| !files::is_current(path, text)).map(
-                |(path, _)| {
-                    let state = if path.exists() { "stale" } else { "missing" };
-                    Diagnostic::error(format!("`{}` is {state}", path.display()))
-                        .help("run the same command without `--check`")
-                },
-            );
-            let stale: Vec<_> = stale.collect();
-            return if stale.is_empty() { Ok(()) } else { Err(stale.into()) };
+            return check_current(&paths, &rendered);
         }
-        check_not_inputs(outputs.iter().map(|(path, _)| &**path), self.tables.paths())?;
+        check_not_inputs(paths.iter().copied(), self.tables.paths())?;
         let mut batch = files::Batch::default();
-        for (path, text) in &outputs {
+        for (path, file) in paths.iter().zip(&rendered) {
             files::create_folder(path.parent().unwrap_or(&self.out_dir))?;
-            batch.add(path, text)?;
+            batch.add(path, &file.text)?;
         }
-        let paths: Vec<_> = outputs.iter().map(|(path, _)| &**path).collect();
         self.depfile.stage(&mut batch, &paths, self.tables.paths())?;
         reporter.tell_written(&batch.commit()?)
     }
+}
+
+fn check_current(paths: &[&Path], rendered: &[GeneratedFile]) -> Outcome {
+    let mut errors = Vec::new();
+    for (path, file) in paths.iter().zip(rendered) {
+        if !files::is_current(path, &file.text) {
+            let state = if path.exists() { "stale" } else { "missing" };
+            let error = Diagnostic::error(format!("`{}` is {state}", path.display()));
+            errors.push(error.help("run the same command without `--check`"));
+        }
+    }
+    if errors.is_empty() { Ok(()) } else { Err(errors.into()) }
 }

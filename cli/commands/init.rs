@@ -23,20 +23,27 @@ pub struct Init {
 impl Init {
     pub fn run(self, reporter: Reporter) -> Outcome {
         let exists = |name: &str| self.folder.join(name).symlink_metadata().is_ok();
-        let taken = BUILT_IN.iter().filter(|(name, _)| exists(name)).map(|(name, _)| {
-            Diagnostic::error(format!("`{}` already exists", self.folder.join(name).display()))
-                .help("move it away, or name another folder; nothing was written")
-        });
-        let taken: Vec<_> = taken.collect();
-        if !taken.is_empty() {
-            return Err(taken.into());
+        let mut errors = Vec::new();
+        for (name, _) in BUILT_IN {
+            if exists(name) {
+                let path = self.folder.join(name);
+                let error = Diagnostic::error(format!("`{}` already exists", path.display()));
+                errors
+                    .push(error.help("move it away, or name another folder; nothing was written"));
+            }
         }
-        let schema = tables::loader([]).load()?.emit(Output::Schema)?;
-        let schema = (!exists(SCHEMA_FILE)).then_some((SCHEMA_FILE, &*schema));
+        if !errors.is_empty() {
+            return Err(errors.into());
+        }
+
         files::create_folder(&self.folder)?;
         let mut batch = files::Batch::of_new_files();
-        for (name, text) in BUILT_IN.into_iter().chain(schema) {
+        for (name, text) in BUILT_IN {
             batch.add(&self.folder.join(name), text)?;
+        }
+        if !exists(SCHEMA_FILE) {
+            let schema = tables::loader([]).load()?.emit(Output::Schema)?;
+            batch.add(&self.folder.join(SCHEMA_FILE), schema)?;
         }
         reporter.tell_written(&batch.commit()?)
     }

@@ -136,7 +136,10 @@ fn write_section<T>(
     if !items.is_empty() {
         writeln!(f, "\n{title}")?;
     }
-    items.iter().try_for_each(|item| write_item(f, item))
+    for item in items {
+        write_item(f, item)?;
+    }
+    Ok(())
 }
 
 fn write_entry_point(f: &mut Formatter<'_>, entry_point: &EntryPoint) -> fmt::Result {
@@ -152,9 +155,9 @@ fn write_entry_point(f: &mut Formatter<'_>, entry_point: &EntryPoint) -> fmt::Re
 
 fn write_binding(f: &mut Formatter<'_>, binding: &Binding) -> fmt::Result {
     let letter = ['t', 'u', 'b', 's'][binding.class as usize];
-    let place = format!("{letter}{}, space{}", binding.register, binding.space);
+    let location = format!("{letter}{}, space{}", binding.register, binding.space);
     let mut line =
-        format!("  {place:<14} {:<20} {}", binding.kind.name(), printable(&binding.name));
+        format!("  {location:<14} {:<20} {}", binding.kind.name(), printable(&binding.name));
     match binding.count {
         Some(1) => {}
         Some(count) => line += &format!("[{count}]"),
@@ -172,11 +175,15 @@ fn write_binding(f: &mut Formatter<'_>, binding: &Binding) -> fmt::Result {
 }
 
 fn write_row(f: &mut Formatter<'_>, row: &SignatureRow) -> fmt::Result {
-    let taken = "xyzw".chars().enumerate().filter(|&(bit, _)| row.mask >> bit & 1 != 0);
-    let components: String = taken.map(|(_, letter)| letter).collect();
-    let place = row.register.map_or("-".into(), |register| format!("{register}.{components}"));
+    let mut components = String::new();
+    for (bit, letter) in "xyzw".chars().enumerate() {
+        if row.mask & (1 << bit) != 0 {
+            components.push(letter);
+        }
+    }
+    let location = row.register.map_or("-".into(), |register| format!("{register}.{components}"));
     let component = row.component.map_or("?", |component| component.name());
-    write!(f, "  {place:<8} {component:<4} {}{}", printable(&row.semantic), row.index)?;
+    write!(f, "  {location:<8} {component:<4} {}{}", printable(&row.semantic), row.index)?;
     if row.stream != 0 {
         write!(f, " in stream {}", row.stream)?;
     }

@@ -21,8 +21,8 @@ use std::ffi::OsString;
 
 use crate::messages::{Outcome, Reporter};
 
-// Only the chosen command's arguments are built. A doc comment on one of their structs would then
-// replace the description here.
+// With `defer`, clap builds only the chosen command's arguments. The structs must then have no doc
+// comments, which would replace the descriptions here.
 #[derive(Debug, clap::Subcommand)]
 #[command(defer = true)]
 pub enum Command {
@@ -92,15 +92,16 @@ pub fn respell(arguments: impl IntoIterator<Item = OsString>) -> Vec<OsString> {
             || word == "json"
             || word.as_encoded_bytes().starts_with(b"--message-format")
     };
-    if let Some(start) = (1..arguments.len()).find(|&at| !is_global(&arguments[at])) {
-        match arguments[start].to_str() {
-            Some("tblgen") => {
-                tblgen::expand_response_files(&mut arguments, start);
-                tblgen::respell(&mut arguments[start..]);
-            }
-            Some("compile") => compile::respell(&mut arguments[start..]),
-            _ => {}
+    let Some(command) = (1..arguments.len()).find(|&index| !is_global(&arguments[index])) else {
+        return arguments;
+    };
+    match arguments[command].to_str() {
+        Some("tblgen") => {
+            tblgen::expand_response_files(&mut arguments, command);
+            tblgen::respell(&mut arguments[command..]);
         }
+        Some("compile") => compile::respell(&mut arguments[command..]),
+        _ => {}
     }
     arguments
 }

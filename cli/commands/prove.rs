@@ -1,21 +1,22 @@
 //! `dxtab prove`
 
 use std::collections::HashMap;
+
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use dxtab_prover::claim::{Claim, claims};
+use dxtab_prover::parallel;
 use dxtab_prover::prove::{Report, Verdict, prove};
 use dxtab_prover::solver::Solver;
 use dxtab_table::model::joined;
 use dxtab_table::{Diagnostic, Severity};
-use indicatif::{ProgressBar, ProgressStyle};
-use rayon::prelude::*;
+
 use serde_json::json;
 
 use crate::files;
 use crate::io;
-use crate::messages::{Failure, Outcome, Reporter};
+use crate::messages::{Outcome, Reporter};
 use crate::tables::TableArgs;
 
 #[derive(Debug, clap::Args)]
@@ -54,10 +55,10 @@ pub struct Prove {
 }
 
 fn seconds(text: &str) -> Result<Duration, String> {
-    let duration = text.parse().ok().and_then(|number| Duration::try_from_secs_f64(number).ok());
-    duration
-        .filter(|duration| !duration.is_zero())
-        .ok_or_else(|| "expected a number above 0".into())
+    match text.parse().map(Duration::try_from_secs_f64) {
+        Ok(Ok(duration)) if !duration.is_zero() => Ok(duration),
+        _ => Err("expected a number above 0".into()),
+    }
 }
 
 type Proof<'t> = (Claim<'t>, Report);
@@ -65,7 +66,7 @@ type Proof<'t> = (Claim<'t>, Report);
 impl Prove {
     pub fn run(self, reporter: Reporter) -> Outcome {
         let tables = self.tables.load()?;
-        let claims = self.chosen(claims(tables.table(), tables.origins()))?;
+        let claims = self.select(claims(tables.table(), tables.origins()))?;
         let solver = Solver::find(self.solver.as_deref(), self.timeout)?;
         let proofs = self.prove_all(claims, &solver, reporter)?;
         if let Some(folder) = &self.smt_dir {
@@ -83,7 +84,8 @@ impl Prove {
         if refutations.is_empty() { Ok(()) } else { Err(refutations.into()) }
     }
 
-    fn chosen<'t>(&self, mut claims: Vec<Claim<'t>>) -> Outcome<Vec<Claim<'t>>> {
+    /// Keeps the claims that the arguments ask for.
+    fn select<'t>(&self, mut claims: Vec<Claim<'t>>) -> Outcome<Vec<Claim<'t>>> {
         if self.names.is_empty() {
             let first = self.tables.first_own_file();
             claims.retain(|claim| claim.origins.file_of(claim.origin.signature) >= first);
@@ -111,39 +113,35 @@ impl Prove {
         solver: &Solver,
         reporter: Reporter,
     ) -> Outcome<Vec<Proof<'t>>> {
-        let progress = if reporter.is_json() {
-            ProgressBar::hidden()
-        } else {
-            ProgressBar::new(claims.len() as u64)
-        };
-        if let Ok(style) = ProgressStyle::with_template("{bar:30} {pos}/{len} {wide_msg}") {
-            progress.set_style(style);
-        }
-        let pool =
-            rayon::ThreadPoolBuilder::new().num_threads(self.jobs.unwrap_or(0).into()).build();
-        let pool =
-            pool.map_err(|error| Diagnostic::error(format!("cannot start a thread: {error}")))?;
-        let prove_one = |claim: Claim<'t>| {
+        let progress = reporter.progress_bar(claims.len(), "{bar:30} {pos}/{len} {wide_msg}");
+        let prove_one = |claim: &Claim<'t>| {
             progress.set_message(claim.name().to_owned());
-            let report = prove(&claim, solver)?;
+            let report = prove(claim, solver);
             progress.inc(1);
-            Ok((claim, report))
+            report
         };
-        let proofs: Result<_, Diagnostic> =
-            pool.install(|| claims.into_par_iter().with_max_len(1).map(prove_one).collect());
+        let mut reports = Vec::new();
+        let result = parallel::try_for_each(&claims, self.jobs, prove_one, |report| {
+            reports.push(report?);
+            Ok::<_, Diagnostic>(())
+        });
         progress.finish_and_clear();
-        proofs.map_err(Failure::from)
+        result?;
+        Ok(claims.into_iter().zip(reports).collect())
     }
 }
 
-const VERDICTS: [&str; 4] = ["proved", "tested", "refuted", "no meaning"];
+const PROVED: &str = "proved";
+const TESTED: &str = "tested";
+const REFUTED: &str = "refuted";
+const NO_MEANING: &str = "no meaning";
 
 fn word(verdict: &Verdict) -> &'static str {
     match verdict {
-        Verdict::Proved => VERDICTS[0],
-        Verdict::Tested(_) => VERDICTS[1],
-        Verdict::Refuted(_) => VERDICTS[2],
-        Verdict::NoMeaning(_) => VERDICTS[3],
+        Verdict::Proved => PROVED,
+        Verdict::Tested(_) => TESTED,
+        Verdict::Refuted(_) => REFUTED,
+        Verdict::NoMeaning(_) => NO_MEANING,
     }
 }
 
@@ -161,29 +159,31 @@ fn reason(verdict: &Verdict) -> Option<String> {
 fn as_text(proofs: &[Proof<'_>]) -> String {
     let mut text = String::new();
     for (claim, report) in proofs {
-        let mut details = Vec::from_iter(reason(&report.verdict));
-        match report.verdict {
-            Verdict::Proved if report.overloads == 1 => details.push("1 overload".to_owned()),
-            Verdict::Proved => details.push(format!("{} overloads", report.overloads)),
-            Verdict::Tested(_) if report.proved_overloads > 0 => {
-                details.push(format!(
-                    "{} of {} overloads proved",
-                    report.proved_overloads, report.overloads
-                ));
-            }
-            _ => {}
-        }
-        if matches!(report.verdict, Verdict::Proved | Verdict::Tested(_))
-            && !report.lengths.is_empty()
-        {
-            details.push(format!("lengths {}", joined(&report.lengths)));
-        }
-        text +=
-            &format!("{:<10}  {}: {}\n", word(&report.verdict), claim.name(), details.join("; "));
+        let verdict = word(&report.verdict);
+        text += &format!("{verdict:<10}  {}: {}\n", claim.name(), details(report).join("; "));
     }
-    let count =
-        |wanted| proofs.iter().filter(|(_, report)| word(&report.verdict) == wanted).count();
-    text + &joined(VERDICTS.map(|verdict| format!("{verdict}: {}", count(verdict)))) + "\n"
+    let totals = [PROVED, TESTED, REFUTED, NO_MEANING].map(|verdict| {
+        let count = proofs.iter().filter(|(_, report)| word(&report.verdict) == verdict).count();
+        format!("{verdict}: {count}")
+    });
+    text + &joined(totals) + "\n"
+}
+
+fn details(report: &Report) -> Vec<String> {
+    let Report { verdict, overloads, proved_overloads, lengths, .. } = report;
+    let mut details = Vec::from_iter(reason(verdict));
+    match verdict {
+        Verdict::Proved if *overloads == 1 => details.push("1 overload".to_owned()),
+        Verdict::Proved => details.push(format!("{overloads} overloads")),
+        Verdict::Tested(_) if *proved_overloads > 0 => {
+            details.push(format!("{proved_overloads} of {overloads} overloads proved"))
+        }
+        _ => {}
+    }
+    if matches!(verdict, Verdict::Proved | Verdict::Tested(_)) && !lengths.is_empty() {
+        details.push(format!("lengths {}", joined(lengths)));
+    }
+    details
 }
 
 fn as_json(proofs: &[Proof<'_>]) -> String {

@@ -21,7 +21,7 @@ const GENERATORS: [(&str, Output); 5] = [
     ("hlsl-inline-intrinsics", Output::HlslInlineIntrinsics),
 ];
 /// A response file may name others, and could name itself.
-const MOST_RESPONSE_FILES: usize = 100;
+const MAX_RESPONSE_FILES: usize = 100;
 
 #[derive(Debug, clap::Args)]
 #[command(
@@ -84,7 +84,8 @@ struct Ignored {
     switch: Option<Option<String>>,
 }
 
-/// The command line with LLVM's spellings of `tblgen`'s flags put as clap reads them.
+/// Gives LLVM's flags the spellings that clap reads: `-gen-NAME` becomes `--gen=NAME`, and a long
+/// flag with one dash gets two.
 pub fn respell(arguments: &mut [OsString]) {
     for argument in arguments.iter_mut().take_while(|argument| *argument != "--") {
         let Some(flag) = argument.to_str().and_then(|text| text.strip_prefix('-')) else {
@@ -108,14 +109,14 @@ pub fn expand_response_files(arguments: &mut Vec<OsString>, start: usize) {
         let path = argument.to_str()?.strip_prefix('@')?;
         shlex::split(&files::read(path.as_ref(), files::LARGEST_TABLE).ok()?)
     };
-    let mut at = start;
+    let mut index = start;
     let mut expanded = 0;
-    while at < arguments.len() && expanded < MOST_RESPONSE_FILES {
-        if let Some(words) = words_in(&arguments[at]) {
-            arguments.splice(at..=at, words.into_iter().map(OsString::from));
+    while index < arguments.len() && expanded < MAX_RESPONSE_FILES {
+        if let Some(words) = words_in(&arguments[index]) {
+            arguments.splice(index..=index, words.into_iter().map(OsString::from));
             expanded += 1;
         } else {
-            at += 1;
+            index += 1;
         }
     }
 }
@@ -131,13 +132,14 @@ impl Tblgen {
 
     fn output(&self) -> Result<Output, Diagnostic> {
         let known = GENERATORS.map(|(name, _)| format!("`-gen-{name}`")).join(", ");
-        let refuse =
-            |message: String| Diagnostic::error(message).help(format!("dxtab has {known}"));
+        let error = |message: String| Diagnostic::error(message).help(format!("dxtab has {known}"));
         let [name] = &self.generators[..] else {
-            return Err(refuse("give exactly one `-gen-*` flag".into()));
+            return Err(error("give exactly one `-gen-*` flag".into()));
         };
-        let found = GENERATORS.iter().find(|known| known.0 == name);
-        found.map(|known| known.1).ok_or_else(|| refuse(format!("there is no `-gen-{name}`")))
+        match GENERATORS.iter().find(|(generator, _)| generator == name) {
+            Some(&(_, output)) => Ok(output),
+            None => Err(error(format!("there is no `-gen-{name}`"))),
+        }
     }
 }
 
@@ -148,8 +150,11 @@ fn load(inputs: &[Input], output: Output, llvm: &LlvmRelease) -> Result<Tables, 
     };
     let is_for_clang = !matches!(output, Output::LlvmOps | Output::LlvmIntrinsics);
     match load(None) {
-        Err(alone) if is_for_clang => load(built_in().next())
-            .map_err(|with_ops| std::cmp::min_by_key(alone, with_ops, Vec::len)),
+        Err(errors) if is_for_clang => {
+            // If both fail, the attempt with fewer errors is more likely the one that was meant.
+            let with_ops = load(built_in().next());
+            with_ops.map_err(|other_errors| std::cmp::min_by_key(errors, other_errors, Vec::len))
+        }
         loaded => loaded,
     }
 }

@@ -1,39 +1,48 @@
-//! What clang is told of builtins, which for one with only a C prototype is all there is.
+//! Compares the declarations that clang gets. For a builtin that has only a C prototype, there is
+//! nothing else to compare.
 
 use dxtab_codegen::Tables;
 use dxtab_codegen::clang::Declaration;
 
-use super::{Pair, Subject, by_name};
+use super::pair::Pair;
+use super::subject::Impact::{self, Breaking, Compatible};
+use super::subject::{ADDED, REMOVED, Subject, compare_by_name};
 
 pub(super) fn compare(tables: Pair<&Tables>) -> Vec<Subject> {
-    let named = tables
-        .map(|tables| tables.clang.iter().map(|each| (each.full_name(), each)).collect::<Vec<_>>());
-    let entries = |name: &str| tables.map(|tables| tables.table().builtin(name));
-    // The coming and going of an entry is told with the builtins, as is a change in its `sig`.
-    let is_untold = |name: &str| match entries(name) {
-        Pair { old: Some(old), new: Some(new) } => old.forms.is_empty() && new.forms.is_empty(),
-        Pair { old, new } => old.is_none() && new.is_none(),
-    };
-    let all = Pair { old: &named.old, new: &named.new }
-        .map(|all| all.iter().map(|(name, each)| (&**name, *each)));
-    let mut subjects = by_name("declaration", all, compare_declarations);
-    for subject in subjects.iter_mut().filter(|subject| !is_untold(&subject.name)) {
-        subject.changes.retain(|change| !["added", "removed", "type"].contains(&change.field));
+    let names =
+        tables.map(|tables| Vec::from_iter(tables.clang.iter().map(Declaration::full_name)));
+    let declarations = names
+        .as_ref()
+        .zip(tables)
+        .map(|(names, tables)| names.iter().map(String::as_str).zip(&tables.clang));
+    let mut subjects = compare_by_name("declaration", declarations, compare_declarations);
+    for subject in &mut subjects {
+        if is_compared_as_builtin(tables, &subject.name) {
+            subject.changes.retain(|change| !matches!(change.field, ADDED | REMOVED | "type"));
+        }
     }
     subjects
 }
 
-fn compare_declarations(subject: &mut Subject, pair: Pair<&Declaration>) {
-    subject.value("type", true, pair.map(|each| &each.type_code));
-    subject.value("features", true, pair.map(|each| &each.features));
-    subject.value("header", false, pair.map(|each| each.header.as_deref().unwrap_or("none")));
-    subject.value("prefix", false, pair.map(|each| each.prefix.as_deref().unwrap_or("none")));
-    subject.value("atomic", true, pair.map(|each| each.atomic));
-    subject.value("undef", false, pair.map(|each| each.undefine));
-    subject.value("library", false, pair.map(Declaration::is_library));
-    subject.value(
-        "namespace",
-        pair.old.is_in_std(),
-        pair.map(|each| if each.is_in_std() { "std" } else { "none" }),
-    );
+/// Whether the comparison of builtins reports the addition, the removal or a new type of `name`.
+fn is_compared_as_builtin(tables: Pair<&Tables>, name: &str) -> bool {
+    match tables.map(|tables| tables.table().builtin(name)) {
+        Pair { old: Some(old), new: Some(new) } => !old.forms.is_empty() || !new.forms.is_empty(),
+        Pair { old, new } => old.is_some() || new.is_some(),
+    }
+}
+
+fn compare_declarations(subject: &mut Subject, declarations: Pair<&Declaration>) {
+    subject.compare_value("type", Breaking, declarations.map(|it| &it.type_code));
+    subject.compare_value("features", Breaking, declarations.map(|it| &it.features));
+    let headers = declarations.map(|it| it.header.as_deref().unwrap_or("none"));
+    subject.compare_value("header", Compatible, headers);
+    let prefixes = declarations.map(|it| it.prefix.as_deref().unwrap_or("none"));
+    subject.compare_value("prefix", Compatible, prefixes);
+    subject.compare_value("atomic", Breaking, declarations.map(|it| it.atomic));
+    subject.compare_value("undef", Compatible, declarations.map(|it| it.undefine));
+    subject.compare_value("library", Compatible, declarations.map(Declaration::is_library));
+    let namespaces = declarations.map(|it| if it.is_in_std() { "std" } else { "none" });
+    let impact = Impact::breaking_if(declarations.old.is_in_std());
+    subject.compare_value("namespace", impact, namespaces);
 }

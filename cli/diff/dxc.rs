@@ -1,105 +1,112 @@
-//! What is particular to a comparison with a table that was imported from DXC's database: the
-//! differences that the other table declares, and the entries that it lacks.
+//! Compares a table with one that was imported from DXC's database.
+//!
+//! The table may declare, in `differs_from_dxc`, where it means to differ. An entry that only the
+//! database has is quoted, so that it can be pasted into the table.
 
 use std::collections::BTreeSet;
 
-use dxtab_codegen::EXISTS;
-use dxtab_codegen::Tables;
-use dxtab_table::model::Struct;
+use dxtab_codegen::{EXISTS, Tables};
+use dxtab_table::Table;
 use toml_edit::{DocumentMut, Item};
 
-use super::{ADDED, Pair, Subject, by_name, types};
+use super::pair::Pair;
+use super::subject::Impact::Compatible;
+use super::subject::{ADDED, REMOVED, Subject, compare_by_name};
+use super::types::compare_enums;
 
-/// Adds to the differences of the ops.
-pub(super) fn complete(subjects: &mut Vec<Subject>, tables: Pair<&Tables>, database_is_new: bool) {
-    let Pair { old, new } = tables;
+/// Completes `subjects`, which hold the differences of the ops.
+pub(super) fn compare(subjects: &mut Vec<Subject>, loaded: Pair<&Tables>, database_is_new: bool) {
+    let tables = loaded.map(Tables::table);
     if database_is_new {
-        subjects.extend(compare_types(tables, new));
-        apply_declarations(subjects, old);
-        quote_additions(subjects, tables);
+        subjects.extend(compare_types(tables, tables.new));
+        apply_declared_differences(subjects, loaded.old);
+        quote_additions(subjects, loaded);
     } else {
-        subjects.extend(compare_types(tables, old));
-        apply_declarations(subjects, new);
+        subjects.extend(compare_types(tables, tables.old));
+        apply_declared_differences(subjects, loaded.new);
     }
 }
 
-/// The database names a few enums, and no struct's fields.
-fn compare_types(tables: Pair<&Tables>, database: &Tables) -> Vec<Subject> {
-    let has_enum = |name: &str| database.table().enums.iter().any(|known| known.name == name);
-    let enums = tables.map(|tables| {
-        let shared = tables.table().enums.iter().filter(|known| has_enum(&known.name));
-        shared.map(|known| (&*known.name, known))
+/// The database has only a few enums, and only the names of structs. The rest is not compared.
+fn compare_types(tables: Pair<&Table>, database: &Table) -> Vec<Subject> {
+    let enums = tables.map(|table| {
+        let named = table.enums.iter().map(|enumeration| (&*enumeration.name, enumeration));
+        named.filter(|(name, _)| database.enum_named(name).is_some())
     });
-    let mut subjects = by_name("enum", enums, types::compare_enums);
+    let mut subjects = compare_by_name("enum", enums, compare_enums);
+    let is_in_database = |field| matches!(field, ADDED | REMOVED | "type" | "values" | "value");
     for subject in &mut subjects {
-        let is_said = |field| matches!(field, ADDED | "removed" | "type" | "values" | "value");
-        subject.changes.retain(|change| is_said(change.field));
+        subject.changes.retain(|change| is_in_database(change.field));
     }
-    let has_struct =
-        |known: &&Struct| database.table().structs.iter().any(|theirs| theirs.name == known.name);
-    let structs = tables.map(|tables| {
-        tables.table().structs.iter().filter(has_struct).map(|known| (&*known.name, ()))
+
+    let structs = tables.map(|table| {
+        let named = table.structs.iter().map(|structure| (&*structure.name, ()));
+        named.filter(|(name, ())| database.structs.iter().any(|other| other.name == *name))
     });
-    subjects.extend(by_name("struct", structs, |_, _| ()));
+    subjects.extend(compare_by_name("struct", structs, |_, _| ()));
     subjects
 }
 
-/// Gives each difference that `own` declares its reason, and reports declarations that no longer
+/// Gives each difference that `tables` declare its reason, and reports declarations that no longer
 /// hold.
-fn apply_declarations(subjects: &mut [Subject], own: &Tables) {
-    for (&id, declared) in &own.dxc_differences {
-        let op = &own.table()[id];
-        let is_op = |subject: &&mut Subject| {
+fn apply_declared_differences(subjects: &mut [Subject], tables: &Tables) {
+    for (&id, reasons) in &tables.dxc_differences {
+        let op = &tables.table()[id];
+        let is_the_op = |subject: &&mut Subject| {
             subject.kind == "op" && op.names().any(|name| name == subject.name)
         };
-        let Some(subject) = subjects.iter_mut().find(is_op) else { continue };
-        let mut found = BTreeSet::new();
+        let Some(subject) = subjects.iter_mut().find(is_the_op) else { continue };
+        let mut differing_fields = BTreeSet::new();
         for change in &mut subject.changes {
-            let field =
-                if matches!(change.field, ADDED | "removed") { EXISTS } else { change.field };
-            found.insert(field);
-            if let Some(reason) = declared.get(field) {
+            let field = match change.field {
+                ADDED | REMOVED => EXISTS,
+                field => field,
+            };
+            differing_fields.insert(field);
+            if let Some(reason) = reasons.get(field) {
                 change.reason = Some(reason.clone());
-                change.breaking = false;
+                change.impact = Compatible;
             }
         }
         // Nothing else is compared for an op that only one table has.
-        if found.contains(EXISTS) {
+        if differing_fields.contains(EXISTS) {
             continue;
         }
-        for field in declared.keys().filter(|field| !found.contains(*field)) {
+        for field in reasons.keys().filter(|field| !differing_fields.contains(*field)) {
             let message =
                 format!("no longer differs in `{field}`; remove `differs_from_dxc.{field}`");
-            subject.say("differs_from_dxc", false, message);
+            subject.report("differs_from_dxc", Compatible, message);
         }
     }
 }
 
-/// Gives each addition the text that it has in `new`, ready to paste into `old`.
-fn quote_additions(subjects: &mut [Subject], tables: Pair<&Tables>) {
-    let texts = tables.new.origins().files.iter().map(|(_, _, text)| text);
+/// Gives each addition the text that it has in the new table, ready to paste into the old one.
+fn quote_additions(subjects: &mut [Subject], loaded: Pair<&Tables>) {
+    let texts = loaded.new.origins().files.iter().map(|(_, _, text)| text);
     let documents: Vec<DocumentMut> = texts.filter_map(|text| text.parse().ok()).collect();
     for subject in subjects {
-        if !subject.changes.iter().any(|change| change.field == ADDED) {
-            continue;
+        if subject.changes.iter().any(|change| change.field == ADDED) {
+            subject.entry = quote(subject, &documents, loaded.old.table());
         }
-        let mut items =
-            documents.iter().filter_map(|file| file.get(subject.kind)?.get(&subject.name));
-        let Some(item) = items.next() else { continue };
-        let Subject { kind, name, .. } = &*subject;
-        let mut entry = String::new();
-        let mut slots = tables.old.table().reserved.iter();
-        if let Some(slot) = slots.find(|slot| Some(slot.opcode) == subject.opcode) {
-            entry += &format!("# Remove `{}` from [reserved].\n", slot.name);
-        }
-        match item {
-            Item::Table(table) => entry += &format!("[{kind}.{name}]\n{table}"),
-            Item::Value(value) => entry += &format!("# Under [{kind}]:\n# {name} ={value}\n"),
-            Item::ArrayOfTables(forms) => {
-                entry.extend(forms.iter().map(|form| format!("[[{kind}.{name}]]\n{form}")));
-            }
-            Item::None => continue,
-        }
-        subject.entry = Some(entry);
     }
+}
+
+fn quote(subject: &Subject, documents: &[DocumentMut], old: &Table) -> Option<String> {
+    let Subject { kind, name, opcode, .. } = subject;
+    let item = documents.iter().find_map(|document| document.get(kind)?.get(name))?;
+    let mut text = String::new();
+    if let Some(slot) = old.reserved.iter().find(|slot| Some(slot.opcode) == *opcode) {
+        text += &format!("# Remove `{}` from [reserved].\n", slot.name);
+    }
+    match item {
+        Item::Table(table) => text += &format!("[{kind}.{name}]\n{table}"),
+        Item::Value(value) => text += &format!("# Under [{kind}]:\n# {name} ={value}\n"),
+        Item::ArrayOfTables(forms) => {
+            for form in forms {
+                text += &format!("[[{kind}.{name}]]\n{form}");
+            }
+        }
+        Item::None => return None,
+    }
+    Some(text)
 }

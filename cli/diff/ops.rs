@@ -1,45 +1,55 @@
-//! Ops and reserved slots. An op follows its name if that moved, and its opcode otherwise.
+//! Compares ops and reserved opcodes.
+//!
+//! An old op is paired with the new op of the same name, wherever that has moved. If there is none,
+//! it is paired with the op that now has its opcode, and so counts as renamed.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use dxtab_codegen::catalog::words;
 use dxtab_table::Table;
-use dxtab_table::model::{Memory, Op, OpFlag, Param, Type, TypeSet, joined};
+use dxtab_table::model::{Memory, Op, OpFlag, Param, Type, joined};
 
-use super::{ADDED, Pair, Scope, Subject, set};
+use super::pair::{Pair, set};
+use super::subject::Impact::{self, Breaking, Compatible};
+use super::subject::{ADDED, REMOVED, Subject};
+use super::{Scope, resources};
+
+/// The names of the reserved slots, by opcode.
+type Reserved<'t> = BTreeMap<u32, &'t str>;
 
 pub(super) fn compare(tables: Pair<&Table>, scope: Scope) -> Vec<Subject> {
-    let mut subjects = Vec::new();
     let successors = successors(tables);
-    let reserved = tables.map(|table| {
-        table.reserved.iter().map(|slot| (slot.opcode, &*slot.name)).collect::<BTreeMap<_, _>>()
-    });
+    let reserved: Pair<Reserved<'_>> =
+        tables.map(|table| table.reserved.iter().map(|slot| (slot.opcode, &*slot.name)).collect());
+
+    let mut subjects = Vec::new();
     for old in tables.old.ops.iter() {
-        let new = successors.get(&old.opcode);
-        let mut subject = Subject::new("op", &new.unwrap_or(&old).name, Some(old.opcode));
-        match new {
-            Some(new) => compare_op(&mut subject, tables, Pair { old, new }, scope),
-            None if reserved.new.contains_key(&old.opcode) => {
-                subject.say("removed", true, "removed; its opcode is now reserved")
-            }
-            None => subject.say("removed", true, "removed"),
+        let successor = successors.get(&old.opcode).copied();
+        let mut subject = Subject::new("op", &successor.unwrap_or(old).name, Some(old.opcode));
+        if let Some(new) = successor {
+            compare_op(&mut subject, tables, Pair { old, new }, scope);
+        } else if reserved.new.contains_key(&old.opcode) {
+            subject.report(REMOVED, Breaking, "removed; its opcode is now reserved");
+        } else {
+            subject.report(REMOVED, Breaking, "removed");
         }
         subjects.push(subject);
     }
-    let kept: BTreeSet<_> = successors.values().map(|op| op.opcode).collect();
-    for new in tables.new.ops.iter().filter(|op| !kept.contains(&op.opcode)) {
+
+    let paired: BTreeSet<_> = successors.values().map(|op| op.opcode).collect();
+    for new in tables.new.ops.iter().filter(|op| !paired.contains(&op.opcode)) {
         let mut subject = Subject::new("op", &new.name, Some(new.opcode));
-        match tables.old.op(new.opcode) {
-            Some(old) => {
-                subject.say(ADDED, true, format!("added, with the opcode that `{}` had", old.name))
-            }
-            None if reserved.old.contains_key(&new.opcode) => {
-                subject.say(ADDED, false, "added, in a slot that was reserved")
-            }
-            None => subject.say(ADDED, false, ADDED),
+        if let Some(old) = tables.old.op(new.opcode) {
+            let message = format!("added, with the opcode that `{}` had", old.name);
+            subject.report(ADDED, Breaking, message);
+        } else if reserved.old.contains_key(&new.opcode) {
+            subject.report(ADDED, Compatible, "added, in a slot that was reserved");
+        } else {
+            subject.report(ADDED, Compatible, "added");
         }
         subjects.push(subject);
     }
+
     if scope != Scope::WhatLlvmSays {
         subjects.extend(compare_reserved(tables, &reserved));
     }
@@ -49,267 +59,278 @@ pub(super) fn compare(tables: Pair<&Table>, scope: Scope) -> Vec<Subject> {
 
 /// The new op for each old opcode. No new op stands for two old ones.
 fn successors(tables: Pair<&Table>) -> BTreeMap<u32, &Op> {
-    let Pair { old, new } = tables;
-    let named: BTreeMap<_, _> =
-        new.ops.iter().flat_map(|op| op.names().map(move |name| (name, op))).collect();
-    let in_place = |op: &Op| new.op(op.opcode);
-    let same = |op: &Op| {
-        in_place(op).filter(|other| other.names().any(|name| op.names().any(|own| own == name)))
-    };
-    let moved = |op: &Op| op.names().find_map(|name| named.get(name).copied());
-    let (mut found, mut taken) = (BTreeMap::new(), BTreeSet::new());
-    for find in [&same as &dyn Fn(&Op) -> _, &moved, &in_place] {
-        for op in old.ops.iter() {
-            if !found.contains_key(&op.opcode)
-                && let Some(successor) = find(op).filter(|new| taken.insert(new.opcode))
+    let mut by_name = BTreeMap::new();
+    for op in tables.new.ops.iter() {
+        by_name.extend(op.names().map(|name| (name, op)));
+    }
+    let same_opcode = |old: &Op| tables.new.op(old.opcode);
+    let same_name = |old: &Op| old.names().find_map(|name| by_name.get(name).copied());
+    let same_both = |old: &Op| same_opcode(old).filter(|new| share_a_name(old, new));
+    let strongest_first: [&dyn Fn(&Op) -> _; 3] = [&same_both, &same_name, &same_opcode];
+
+    let mut successors = BTreeMap::new();
+    let mut taken = BTreeSet::new();
+    for find in strongest_first {
+        for old in tables.old.ops.iter() {
+            if !successors.contains_key(&old.opcode)
+                && let Some(new) = find(old)
+                && taken.insert(new.opcode)
             {
-                found.insert(op.opcode, successor);
+                successors.insert(old.opcode, new);
             }
         }
     }
-    found
+    successors
 }
 
-/// Only the slots that no op takes or leaves: those are told with the op.
-fn compare_reserved(tables: Pair<&Table>, reserved: &Pair<BTreeMap<u32, &str>>) -> Vec<Subject> {
+fn share_a_name(a: &Op, b: &Op) -> bool {
+    a.names().any(|name| b.names().any(|other| other == name))
+}
+
+fn compare_reserved(tables: Pair<&Table>, reserved: &Pair<Reserved<'_>>) -> Vec<Subject> {
     let opcodes: BTreeSet<_> = reserved.old.keys().chain(reserved.new.keys()).copied().collect();
-    let free = opcodes
-        .into_iter()
-        .filter(|&opcode| tables.old.op(opcode).or(tables.new.op(opcode)).is_none());
-    free.map(|opcode| {
-        let (old, new) = (reserved.old.get(&opcode), reserved.new.get(&opcode));
-        let mut subject = Subject::new("reserved", new.or(old).unwrap_or(&""), Some(opcode));
-        match (old, new) {
-            (Some(old), Some(new)) => subject.value("name", false, Pair { old, new }),
-            (Some(_), None) => subject.say("removed", false, "no longer reserved"),
-            _ => subject.say(ADDED, false, ADDED),
+    let mut subjects = Vec::new();
+    for opcode in opcodes {
+        // A slot that an op takes or leaves is reported with that op.
+        if tables.old.op(opcode).is_some() || tables.new.op(opcode).is_some() {
+            continue;
         }
-        subject
-    })
-    .collect()
+        let Pair { old, new } = reserved.as_ref().map(|names| names.get(&opcode).copied());
+        let mut subject = Subject::new("reserved", new.or(old).unwrap_or_default(), Some(opcode));
+        match (old, new) {
+            (Some(old), Some(new)) => subject.compare_value("name", Compatible, Pair { old, new }),
+            (Some(_), None) => subject.report(REMOVED, Compatible, "no longer reserved"),
+            (None, _) => subject.report(ADDED, Compatible, "added"),
+        }
+        subjects.push(subject);
+    }
+    subjects
 }
 
 fn compare_op(subject: &mut Subject, tables: Pair<&Table>, ops: Pair<&Op>, scope: Scope) {
-    let Pair { old, new } = ops;
-    if old.opcode != new.opcode {
+    if ops.old.opcode != ops.new.opcode {
         let Pair { old, new } = ops.map(|op| words::opcode(op.opcode));
-        subject.say("opcode", true, format!("opcode moved from {old} to {new}"));
+        subject.report("opcode", Breaking, format!("opcode moved from {old} to {new}"));
     }
     compare_names(subject, ops, scope);
-    subject.value("class", true, ops.map(|op| &op.class));
-    compare_signatures(subject, tables.zip(ops));
-    let versions = ops.map(|op| op.versions);
-    subject.versions(versions.map(|versions| versions.iter().collect()));
-    let mut common = versions.common();
-    if matches!(scope, Scope::WhatDxcSays { .. }) {
-        common = Vec::from_iter(common.pop());
-    }
-    if old.vars.len() == new.vars.len() {
-        for (was, var) in old.vars.iter().zip(&*new.vars) {
-            let of = if new.vars.len() > 1 { format!(" of `{}`", var.name) } else { String::new() };
-            subject.overloads(&of, &common, |version| Pair {
-                old: was.types.at(version),
-                new: var.types.at(version),
-            });
+    subject.compare_value("class", Breaking, ops.map(|op| &op.class));
+    compare_function_names(subject, ops);
+    compare_signatures(subject, tables, ops);
+    compare_availability(subject, ops, scope);
+    compare_effects(subject, ops, scope);
+    match scope {
+        Scope::Everything => compare_details(subject, tables, ops),
+        Scope::WhatLlvmSays => {}
+        Scope::WhatDxcSays { database_is_new } => {
+            let in_database = if database_is_new { ops.new } else { ops.old };
+            let params = ops.map(|op| without_other_enums(op, in_database));
+            compare_operands(subject, tables, params.as_ref().map(Vec::as_slice));
         }
     }
-    subject.stages(&common, ops.map(|op| &op.stages));
+}
+
+fn compare_names(subject: &mut Subject, ops: Pair<&Op>, scope: Scope) {
+    let Pair { old, new } = ops;
+    if old.name != new.name {
+        let (impact, remark) = if new.aliases.contains(&old.name) {
+            (Compatible, "which stays as an alias")
+        } else if scope != Scope::Everything && old.aliases.contains(&new.name) {
+            // An imported table has no aliases, so the other one records the name that it uses.
+            (Compatible, "of which it was an alias")
+        } else {
+            (Breaking, "which is not kept as an alias")
+        };
+        subject.report("name", impact, format!("renamed from `{}`, {remark}", old.name));
+    }
+    if scope == Scope::Everything {
+        let is_alias = |name: &&str| *name != old.name && *name != new.name;
+        let aliases = ops.map(|op| set(op.names().filter(is_alias)));
+        subject.compare_sets("aliases", "the alias", Breaking, aliases);
+    }
+}
+
+/// The name of an op's function has a suffix for each type variable.
+fn compare_function_names(subject: &mut Subject, ops: Pair<&Op>) {
+    if ops.old.vars.len() == ops.new.vars.len() {
+        return;
+    }
+    let Pair { old, new } = ops.map(|op| {
+        let mut name = op.function_name(&[]);
+        for var in op.vars.iter() {
+            name += &format!(".{}", var.ever().names().join("|"));
+        }
+        name
+    });
+    let message = format!("overloads changed, and so its function is `{new}`, not `{old}`");
+    subject.report("overloads", Breaking, message);
+}
+
+fn compare_signatures(subject: &mut Subject, tables: Pair<&Table>, ops: Pair<&Op>) {
+    let types_differ = |fixed_types: &[Option<String>]| {
+        tables.zip(ops).map(|(table, op)| call_types(table, op, fixed_types)).differs()
+    };
+    if !types_differ(&[]) {
+        return;
+    }
+    let Pair { old, new } = tables.zip(ops).map(|(table, op)| spell_signature(table, op));
+    let message = format!("signature changed from `{old}` to `{new}`");
+    let generic = if ops.old.vars.is_empty() { ops.new } else { ops.old };
+    if types_differ(&fixed_types(generic)) {
+        subject.report("signature", Breaking, message);
+    } else {
+        let message = format!("{message}, which is the same for its only overload");
+        subject.report("signature", Compatible, message);
+    }
+}
+
+/// For each type variable, its type if it has only one.
+fn fixed_types(op: &Op) -> Vec<Option<String>> {
+    let types = op.vars.iter().map(|var| match &var.ever().names()[..] {
+        [only] => Some(only.clone()),
+        _ => None,
+    });
+    types.collect()
+}
+
+/// The types of the operands and the result, whatever the table calls its variables and structs.
+fn call_types(table: &Table, op: &Op, fixed_types: &[Option<String>]) -> Vec<String> {
+    let mut vars = Vec::new();
+    for index in 0..op.vars.len() {
+        vars.push(match fixed_types.get(index) {
+            Some(Some(ty)) => ty.clone(),
+            _ => format!("${index}"),
+        });
+    }
+    let spell = |ty| {
+        let Type::Struct(id, var) = ty else { return words::pattern(table, ty, &vars, &[]) };
+        let ir_name = table[id].forms.first().map_or("", |form| &form.ir_name);
+        let stem = ir_name.split("{T}").next().unwrap_or_default();
+        let argument = var.map_or("", |var| &vars[usize::from(var)]);
+        format!("{stem}{argument}")
+    };
+    op.params.iter().map(|param| param.ty).chain([op.result]).map(spell).collect()
+}
+
+fn spell_signature(table: &Table, op: &Op) -> String {
+    let vars: Vec<_> = op.vars.iter().map(|var| var.name.to_string()).collect();
+    let spell = |ty| words::pattern(table, ty, &vars, &[]);
+    let params = joined(op.params.iter().map(|param| spell(param.ty)));
+    format!("({params}) -> {}", spell(op.result))
+}
+
+/// Compares the versions, and the overloads and stages in them.
+fn compare_availability(subject: &mut Subject, ops: Pair<&Op>, scope: Scope) {
+    let versions = ops.map(|op| op.versions);
+    subject.compare_versions(versions.map(|versions| versions.iter()));
+    let mut common = versions.common();
+    if matches!(scope, Scope::WhatDxcSays { .. }) {
+        // The database describes only the newest version.
+        common = Vec::from_iter(common.pop());
+    }
+    let count = ops.new.vars.len();
+    if ops.old.vars.len() == count {
+        for (index, var) in ops.new.vars.iter().enumerate() {
+            let owner = if count > 1 { format!(" of `{}`", var.name) } else { String::new() };
+            let types_at = |version| ops.map(|op| op.vars[index].types.at(version));
+            subject.compare_overloads(&owner, &common, types_at);
+        }
+    }
+    subject.compare_stages(&common, ops.map(|op| &op.stages));
+}
+
+/// Compares memory effects and flags, as far as both tables can state them.
+fn compare_effects(subject: &mut Subject, ops: Pair<&Op>, scope: Scope) {
+    let memory = ops.map(|op| match op.memory {
+        Memory::Arguments if scope == Scope::WhatLlvmSays => Memory::Any,
+        memory => memory,
+    });
+    subject.compare_value("memory", Compatible, memory.map(Memory::name));
+
     let is_compared = |flag: &&OpFlag| match scope {
         Scope::Everything => true,
         Scope::WhatLlvmSays => matches!(flag, OpFlag::NoDuplicate | OpFlag::NoReturn),
         Scope::WhatDxcSays { .. } => !matches!(flag, OpFlag::Varying | OpFlag::Atomic),
     };
-    let memory = |op: &Op| {
-        if scope == Scope::WhatLlvmSays && op.memory == Memory::Arguments {
-            Memory::Any
-        } else {
-            op.memory
-        }
-    };
-    subject.value("memory", false, ops.map(|op| memory(op).name()));
-    subject.members(
-        "flags",
-        "the flag",
-        false,
-        ops.map(|op| set(op.flags.iter().filter(is_compared).map(|flag| flag.name()))),
-    );
-    if let Scope::WhatDxcSays { database_is_new } = scope {
-        let database = if database_is_new { new } else { old };
-        let params = ops.map(|op| without_other_enums(op, database));
-        compare_operands(subject, tables, Pair { old: &params.old, new: &params.new });
-    }
-    if scope == Scope::Everything {
-        compare_operands(subject, tables, ops.map(|op| &*op.params));
-        subject.value(
-            "result",
-            false,
-            ops.map(|op| if op.result_unsigned { "unsigned" } else { "signed" }),
-        );
-        subject.members(
-            "shader_flags",
-            "the shader flag",
-            false,
-            tables.zip(ops).map(|(table, op)| set(words::flag_names(table, op.shader_flags))),
-        );
-        super::resources::compare_op(subject, tables, ops);
-        subject.value("subject", false, ops.map(|op| &op.subject));
-        subject.doc(ops.map(|op| &*op.doc));
-        if old.class_exception != new.class_exception {
-            subject.say(
-                "class_exception",
-                false,
-                "the reason why it may differ from its class changed",
-            );
-        }
+    let flags = ops.map(|op| set(op.flags.iter().filter(is_compared).map(|flag| flag.name())));
+    subject.compare_sets("flags", "the flag", Compatible, flags);
+}
+
+/// Compares what no imported table has.
+fn compare_details(subject: &mut Subject, tables: Pair<&Table>, ops: Pair<&Op>) {
+    compare_operands(subject, tables, ops.map(|op| &*op.params));
+    let signs = ops.map(|op| signedness(op.result_unsigned));
+    subject.compare_value("result", Compatible, signs);
+    let flags = tables.zip(ops).map(|(table, op)| set(words::flag_names(table, op.shader_flags)));
+    subject.compare_sets("shader_flags", "the shader flag", Compatible, flags);
+    resources::compare_op(subject, tables, ops);
+    subject.compare_value("subject", Compatible, ops.map(|op| &op.subject));
+    subject.compare_doc(ops.map(|op| &op.doc));
+    if ops.old.class_exception != ops.new.class_exception {
+        let message = "the reason why it may differ from its class changed";
+        subject.report("class_exception", Compatible, message);
     }
 }
 
 /// DXC keeps most enums in C++, so an operand for which its database names none may still have one.
 fn without_other_enums(op: &Op, in_database: &Op) -> Vec<Param> {
     let mut params = op.params.to_vec();
-    for (param, theirs) in params.iter_mut().zip(&*in_database.params) {
-        if theirs.values.is_none() {
+    for (param, database_param) in params.iter_mut().zip(&*in_database.params) {
+        if database_param.values.is_none() {
             param.values = None;
         }
     }
     params
 }
 
-fn compare_names(subject: &mut Subject, ops: Pair<&Op>, scope: Scope) {
-    let Pair { old, new } = ops;
-    if old.name != new.name {
-        let is_kept = new.aliases.contains(&old.name);
-        let fate =
-            if is_kept { "which stays as an alias" } else { "which is not kept as an alias" };
-        // Against an imported table, an alias on either side records the other's name.
-        let is_known = is_kept || scope != Scope::Everything && old.aliases.contains(&new.name);
-        let fate = if is_known && !is_kept { "of which it was an alias" } else { fate };
-        subject.say("name", !is_known, format!("renamed from `{}`, {fate}", old.name));
-    }
-    if scope == Scope::Everything {
-        let is_alias = |name: &&str| *name != old.name && *name != new.name;
-        subject.members(
-            "aliases",
-            "the alias",
-            true,
-            ops.map(|op| set(op.names().filter(is_alias))),
-        );
-    }
-}
-
-fn compare_signatures(subject: &mut Subject, ops: Pair<(&Table, &Op)>) {
-    let Pair { old: (_, old), new: (_, new) } = ops;
-    if old.vars.len() != new.vars.len() {
-        let Pair { old, new } = ops.map(|(_, op)| {
-            let suffix = |types: TypeSet| types.names().join("|");
-            op.vars.iter().fold(op.function_name(&[]), |name, var| name + "." + &suffix(var.ever()))
-        });
-        subject.say(
-            "overloads",
-            true,
-            format!("overloads changed, and so its function is `{new}`, not `{old}`"),
-        );
-    }
-    if !ops.map(|(table, op)| shape(table, op, &[])).differs() {
-        return;
-    }
-    let sole = |op: &Op| {
-        op.vars
-            .iter()
-            .map(|var| Some(var.ever().names()).filter(|all| all.len() == 1))
-            .collect::<Vec<_>>()
-    };
-    let sole = if old.vars.is_empty() { sole(new) } else { sole(old) };
-    let is_same_call = !ops.map(|(table, op)| shape(table, op, &sole)).differs();
-    let Pair { old, new } = ops.map(|(table, op)| spelled(table, op));
-    let effect = if is_same_call { ", which is the same for its only overload" } else { "" };
-    subject.say(
-        "signature",
-        !is_same_call,
-        format!("signature changed from `{old}` to `{new}`{effect}"),
-    );
-}
-
-/// The types of a call, whatever the table calls its variables and structs. A variable that has
-/// an entry in `sole` is replaced by it.
-fn shape(table: &Table, op: &Op, sole: &[Option<Vec<String>>]) -> Vec<String> {
-    let variable = |at: usize| {
-        sole.get(at).cloned().flatten().map_or(format!("${at}"), |names| names.concat())
-    };
-    let vars: Vec<_> = (0..op.vars.len()).map(variable).collect();
-    let types = op.params.iter().map(|param| param.ty).chain([op.result]);
-    types
-        .map(|ty| match ty {
-            Type::Struct(id, var) => {
-                let stem =
-                    table[id].forms.first().and_then(|form| form.ir_name.split("{T}").next());
-                format!(
-                    "{}{}",
-                    stem.unwrap_or_default(),
-                    var.map_or("", |var| &vars[usize::from(var)])
-                )
-            }
-            _ => words::pattern(table, ty, &vars, &[]),
-        })
-        .collect()
-}
-
-fn spelled(table: &Table, op: &Op) -> String {
-    let vars: Vec<_> = op.vars.iter().map(|var| var.name.to_string()).collect();
-    let spell = |ty| words::pattern(table, ty, &vars, &[]);
-    format!("({}) -> {}", joined(op.params.iter().map(|param| spell(param.ty))), spell(op.result))
-}
-
-/// Names and limits. Where the number of operands changed, the signature has said enough.
+/// Compares the names of operands, and the limits on their values.
 pub(super) fn compare_operands(
     subject: &mut Subject,
     tables: Pair<&Table>,
     params: Pair<&[Param]>,
 ) {
+    // Another number of operands has been reported as a new signature.
     if params.old.len() != params.new.len() {
         return;
     }
     for (old, new) in params.old.iter().zip(params.new) {
-        let mut say = |breaking, what: String| {
-            subject.say("operands", breaking, format!("`{}` {what}", new.name))
+        let mut report = |impact, predicate: &str| {
+            subject.report("operands", impact, format!("`{}` {predicate}", new.name));
         };
         if old.name != new.name {
             // Calls pass operands by position, so two that trade names trade meanings.
-            let is_moved = params.old.iter().any(|other| other.name == new.name);
-            say(
-                is_moved,
-                format!(
-                    "{} `{}`",
-                    if is_moved { "took the place of" } else { "is the new name of" },
-                    old.name
-                ),
-            );
+            if params.old.iter().any(|other| other.name == new.name) {
+                report(Breaking, &format!("took the place of `{}`", old.name));
+            } else {
+                report(Compatible, &format!("is the new name of `{}`", old.name));
+            }
         }
-        if old.constant != new.constant {
-            say(
-                new.constant,
-                format!(
-                    "{} be a constant",
-                    if new.constant { "must now" } else { "need no longer" }
-                ),
-            );
+        if new.constant && !old.constant {
+            report(Breaking, "must now be a constant");
+        } else if old.constant && !new.constant {
+            report(Compatible, "need no longer be a constant");
         }
         if old.unsigned != new.unsigned {
-            say(false, format!("is now {}", if new.unsigned { "unsigned" } else { "signed" }));
+            report(Compatible, &format!("is now {}", signedness(new.unsigned)));
         }
         if old.max != new.max {
-            let limit = new.max.map_or("no longer has a greatest value".into(), |max| {
-                format!("may now be at most {max}")
-            });
-            say(new.max.unwrap_or(u32::MAX) < old.max.unwrap_or(u32::MAX), limit);
+            if let Some(max) = new.max {
+                let impact = Impact::breaking_if(max < old.max.unwrap_or(u32::MAX));
+                report(impact, &format!("may now be at most {max}"));
+            } else {
+                report(Compatible, "no longer has a greatest value");
+            }
         }
-        let enums = tables
-            .zip(Pair { old, new })
-            .map(|(table, param)| param.values.map(|id| &table[id].name));
-        if enums.differs() {
-            let values =
-                enums.new.map_or("any value".into(), |name| format!("the values of `{name}`"));
-            say(enums.new.is_some(), format!("now takes {values}"));
+        let old_enum = old.values.map(|id| &tables.old[id].name);
+        let new_enum = new.values.map(|id| &tables.new[id].name);
+        if old_enum != new_enum {
+            match new_enum {
+                Some(name) => report(Breaking, &format!("now takes the values of `{name}`")),
+                None => report(Compatible, "now takes any value"),
+            }
         }
     }
+}
+
+fn signedness(is_unsigned: bool) -> &'static str {
+    if is_unsigned { "unsigned" } else { "signed" }
 }

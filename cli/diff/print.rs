@@ -1,11 +1,12 @@
-//! A diff as text for a terminal, or as JSON.
+//! Prints a diff as text for a terminal, or as JSON.
 
 use anstyle::{AnsiColor, Style};
 use dxtab_codegen::catalog::words;
 use dxtab_codegen::report::printable;
 use serde_json::json;
 
-use super::{ADDED, Change, Diff, Scope, Subject};
+use super::subject::{Change, Subject};
+use super::{Diff, Scope};
 
 const HEADING: Style = Style::new().bold();
 const BREAKING: Style = AnsiColor::Red.on_default().bold();
@@ -15,46 +16,41 @@ const FORMAT: u32 = 1;
 const WIDTH: usize = 96;
 
 impl Diff {
-    /// The differences in words, with ANSI colours. Plain additions are listed last, in short.
+    /// The differences in words, with ANSI colours. Plain additions are listed last, by name only.
     pub fn to_text(&self) -> String {
-        let is_plain_addition = |subject: &&Subject| {
-            subject.changes.iter().all(|change| change.message == ADDED && change.reason.is_none())
-        };
-        let (added, changed): (Vec<_>, Vec<_>) = self.subjects.iter().partition(is_plain_addition);
         let mut lines = Vec::new();
-        for subject in changed {
-            lines.push(format!("{HEADING}{} {}{HEADING:#}", subject.kind, subject.title()));
-            lines.extend(subject.changes.iter().flat_map(Change::lines));
+        let mut additions = Vec::new();
+        for subject in &self.subjects {
+            if subject.changes.iter().all(is_plain_addition) {
+                additions.push((subject.kind, title(subject)));
+            } else {
+                lines.push(format!("{HEADING}{} {}{HEADING:#}", subject.kind, title(subject)));
+                lines.extend(subject.changes.iter().map(describe));
+            }
         }
-        for (kind, subjects) in
-            words::grouped(added.into_iter().map(|subject| (subject.kind, subject)))
-        {
+        for (kind, titles) in words::grouped(additions) {
             let noun = if kind == "reserved" { "reserved slot" } else { kind };
-            lines.push(format!("{HEADING}{} added{HEADING:#}", counted(subjects.len(), noun)));
-            lines.extend(filled(subjects.into_iter().map(Subject::title)));
+            lines.push(format!("{HEADING}{} added{HEADING:#}", counted(titles.len(), noun)));
+            lines.extend(wrap(&titles));
         }
-        lines.extend(self.entries());
+        lines.extend(self.entries_to_paste());
         if !lines.is_empty() {
             lines.push(String::new());
         }
-        let source = match self.scope {
-            Scope::Everything => None,
-            Scope::WhatLlvmSays => Some("DXIL.td"),
-            Scope::WhatDxcSays { .. } => Some("hctdb.py"),
-        };
-        lines.extend(source.map(|source| {
-            format!("One table was imported from {source}, so only what that can say was compared.")
-        }));
+        if let Some(source) = imported_source(self.scope) {
+            lines.push(format!(
+                "One table was imported from {source}, so only what that can say was compared."
+            ));
+        }
         lines.push(self.summary());
         lines.join("\n") + "\n"
     }
 
-    /// The lines of the entries to paste, under a heading.
-    fn entries(&self) -> Vec<String> {
+    fn entries_to_paste(&self) -> Vec<String> {
         let mut lines = Vec::new();
         for entry in self.subjects.iter().filter_map(|subject| subject.entry.as_ref()) {
             if lines.is_empty() {
-                lines.extend([String::new(), format!("{HEADING}# Entries to paste{HEADING:#}")]);
+                lines.push(format!("\n{HEADING}# Entries to paste{HEADING:#}"));
             }
             lines.push(String::new());
             lines.extend(entry.lines().map(|line| printable(line).to_string()));
@@ -63,14 +59,13 @@ impl Diff {
     }
 
     fn summary(&self) -> String {
-        let declared = self.changes().filter(|(_, change)| change.reason.is_some()).count();
+        let declared = self.changes().filter(|change| change.reason.is_some()).count();
         let count = self.changes().count() - declared;
-        let mut summary = match (count, self.breaks()) {
+        let differences = counted(count, "difference");
+        let mut summary = match (count, self.breaking_count()) {
             (0, _) => "no differences".into(),
-            (count, 0) => format!("{}, all compatible", counted(count, "difference")),
-            (count, breaks) => {
-                format!("{}, {BREAKING}{breaks} breaking{BREAKING:#}", counted(count, "difference"))
-            }
+            (_, 0) => format!("{differences}, all compatible"),
+            (_, breaking) => format!("{differences}, {BREAKING}{breaking} breaking{BREAKING:#}"),
         };
         if declared > 0 {
             summary += &format!(", besides {declared} that the table declares");
@@ -80,64 +75,78 @@ impl Diff {
 
     /// The differences as one JSON object.
     pub fn to_json(&self) -> String {
-        let changes = self.changes().map(|(subject, change)| {
-            let mut object = json!({
-                "kind": subject.kind,
-                "name": subject.name,
-                "opcode": subject.opcode,
-                "field": change.field,
-                "breaking": change.breaking,
-                "message": change.message,
-            });
-            if let Some(reason) = &change.reason {
-                object["reason"] = json!(reason);
+        let mut changes = Vec::new();
+        for subject in &self.subjects {
+            for change in &subject.changes {
+                let mut object = json!({
+                    "kind": subject.kind,
+                    "name": subject.name,
+                    "opcode": subject.opcode,
+                    "field": change.field,
+                    "breaking": change.is_breaking(),
+                    "message": change.message,
+                });
+                if let Some(reason) = &change.reason {
+                    object["reason"] = json!(reason);
+                }
+                if let Some(entry) = &subject.entry {
+                    object["entry"] = json!(entry);
+                }
+                changes.push(object);
             }
-            if let Some(entry) = &subject.entry {
-                object["entry"] = json!(entry);
-            }
-            object
-        });
-        let changes: Vec<_> = changes.collect();
-        format!(
-            "{}\n",
-            json!({ "format": FORMAT, "breaking": self.breaks() > 0, "changes": changes })
-        )
-    }
-}
-
-impl Change {
-    fn lines(&self) -> Vec<String> {
-        let message = printable(&self.message);
-        match &self.reason {
-            Some(reason) => {
-                vec![format!("  declared: {message}"), format!("    {}", printable(reason))]
-            }
-            None if self.breaking => vec![format!("  {BREAKING}breaking:{BREAKING:#} {message}")],
-            None => vec![format!("  {message}")],
         }
+        let is_breaking = self.breaking_count() > 0;
+        let object = json!({ "format": FORMAT, "breaking": is_breaking, "changes": changes });
+        format!("{object}\n")
     }
 }
 
-impl Subject {
-    fn title(&self) -> String {
-        let opcode = self.opcode.map(|opcode| format!(" ({})", words::opcode(opcode)));
-        format!("{}{}", printable(&self.name), opcode.unwrap_or_default())
+fn imported_source(scope: Scope) -> Option<&'static str> {
+    match scope {
+        Scope::Everything => None,
+        Scope::WhatLlvmSays => Some("DXIL.td"),
+        Scope::WhatDxcSays { .. } => Some("hctdb.py"),
+    }
+}
+
+fn is_plain_addition(change: &Change) -> bool {
+    change.message == "added" && change.reason.is_none()
+}
+
+fn describe(change: &Change) -> String {
+    let message = printable(&change.message);
+    match &change.reason {
+        Some(reason) => format!("  declared: {message}\n    {}", printable(reason)),
+        None if change.is_breaking() => format!("  {BREAKING}breaking:{BREAKING:#} {message}"),
+        None => format!("  {message}"),
+    }
+}
+
+fn title(subject: &Subject) -> String {
+    let name = printable(&subject.name);
+    match subject.opcode {
+        Some(opcode) => format!("{name} ({})", words::opcode(opcode)),
+        None => name.into_owned(),
     }
 }
 
 fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+    let plural = if count == 1 { "" } else { "s" };
+    format!("{count} {noun}{plural}")
 }
 
-/// Indented lines of items with commas between them.
-fn filled(items: impl Iterator<Item = String>) -> Vec<String> {
+/// Fills indented lines with the items, with commas between them.
+fn wrap(items: &[String]) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();
     for item in items {
-        lines.last_mut().into_iter().for_each(|line| line.push(','));
-        match lines.last_mut().filter(|line| line.len() + item.len() < WIDTH) {
-            Some(line) => *line += &format!(" {item}"),
-            None => lines.push(format!("  {item}")),
+        if let Some(line) = lines.last_mut() {
+            line.push(',');
+            if line.len() + item.len() < WIDTH {
+                *line += &format!(" {item}");
+                continue;
+            }
         }
+        lines.push(format!("  {item}"));
     }
     lines
 }

@@ -12,18 +12,18 @@ pub fn explain_hlsl(tables: &Tables, query: &str) -> Option<String> {
     let mut page = Page::new(table);
     if let Some(object) = library::objects(&tables.library).find(|object| object.name == query) {
         page.titled_entry(query, "HLSL object", &library::object(object));
-        return Some(page.text);
+        return Some(page.finish());
     }
 
-    let (owner, name) = match query.split_once('.') {
-        Some((owner, name)) => (Some(owner), name),
-        None => (None, query),
-    };
-    let is_named = |&(object, function): &library::Form<'_>| {
-        function.name == name && owner.is_none_or(|owner| object.is_some_and(|it| it.name == owner))
+    let is_named = |&(object, function): &library::Form<'_>| match query.split_once('.') {
+        Some((owner, method)) => {
+            function.name == method && object.is_some_and(|object| object.name == owner)
+        }
+        None => function.name == query,
     };
     let forms: Vec<_> = tables.library.functions().filter(is_named).collect();
-    let kind = if forms.first()?.0.is_some() { "HLSL method" } else { "HLSL function" };
+    let (object, _) = forms.first()?;
+    let kind = if object.is_some() { "HLSL method" } else { "HLSL function" };
     page.titled_entry(query, kind, &library::function(table, &Paths::new(table), &forms));
-    Some(page.text)
+    Some(page.finish())
 }

@@ -1,5 +1,10 @@
 //! `dxtab explain`: what a name or an opcode stands for, as text for a terminal.
+//!
+//! The facts come from `dxtab-codegen`'s catalog, which the HTML reference shows too. This module
+//! finds the entries that a query names, lays them out, and adds an example that it really lowers.
 
+mod call;
+mod candidates;
 mod example;
 mod find;
 mod handles;
@@ -15,36 +20,27 @@ pub use self::library::explain_hlsl;
 use self::page::Page;
 
 /// Explains everything that `query` names. The text has ANSI colours.
-///
-/// `lower` lowers a module with the same table, or gives `None` if it is refused. The caller
-/// supplies it because this crate must build without the runtime, whose source it generates.
-pub fn explain(
-    table: &Table,
-    query: &str,
-    lower: &dyn Fn(&str) -> Option<String>,
-) -> Result<String, Diagnostic> {
+pub fn explain(table: &Table, query: &str) -> Result<String, Diagnostic> {
     let found = find::find(table, query)?;
     let paths = Paths::new(table);
-    let texts = found.items.iter().map(|&item| {
+    let mut pages = Vec::new();
+    for &item in &found.items {
         let mut page = Page::new(table);
         page.entry(item, &item.entry(table, &paths));
-        if let Some(example) = example::make(table, &paths, item, found.overload.as_ref(), lower) {
+        if let Some(example) = example::find(table, &paths, item, found.overload.as_ref()) {
             page.example(&example);
         }
-        page.text
-    });
-    Ok(texts.collect::<Vec<_>>().join("\n"))
+        pages.push(page.finish());
+    }
+    Ok(pages.join("\n"))
 }
 
-/// The builtin that `name` is most likely a slip or a short form for.
+/// The builtin that the user most likely meant by `name`, which is not a builtin's full name.
 pub fn nearest_builtin<'t>(table: &'t Table, name: &str) -> Option<&'t str> {
-    let builtins = table.builtins.iter();
-    let names = builtins.clone().map(|builtin| &*builtin.name);
+    if let Some(builtin) = table.builtins.iter().find(|it| it.hlsl.as_deref() == Some(name)) {
+        return Some(&builtin.name);
+    }
+    let names = || table.builtins.iter().map(|builtin| &*builtin.name);
     let ending = format!("_{}", name.strip_prefix(BUILTIN_PREFIX).unwrap_or(name));
-    let by_hlsl = builtins.clone().find(|builtin| builtin.hlsl.as_deref() == Some(name));
-    let by_ending = || names.clone().find(|known| known.ends_with(&ending));
-    by_hlsl
-        .map(|builtin| &*builtin.name)
-        .or_else(by_ending)
-        .or_else(|| nearest(name, names.clone()))
+    names().find(|full_name| full_name.ends_with(&ending)).or_else(|| nearest(name, names()))
 }

@@ -16,8 +16,10 @@ pub fn depfile<'a>(
     // itself can be that name, since the output does depend on it.
     let has_equals = |path: &Path| path.as_os_str().as_encoded_bytes().contains(&b'=');
     let mut inputs: Vec<PathBuf> = inputs.into_iter().map(PathBuf::from).collect();
-    if inputs.first().is_some_and(|first| has_equals(first)) {
-        inputs.splice(..0, std::env::current_exe());
+    if inputs.first().is_some_and(|first| has_equals(first))
+        && let Ok(program) = std::env::current_exe()
+    {
+        inputs.insert(0, program);
     }
     for input in &inputs {
         rule.push(b' ');
@@ -30,16 +32,16 @@ pub fn depfile<'a>(
 fn escaped(path: &Path) -> Result<Vec<u8>, Diagnostic> {
     let name = path.as_os_str().as_encoded_bytes();
     let mut text = Vec::new();
-    for (at, &byte) in name.iter().enumerate() {
+    for (index, &byte) in name.iter().enumerate() {
         match byte {
             b' ' => {
                 // Backslashes are literal, except in a run before a space.
-                let run = name[..at].iter().rev().take_while(|&&byte| byte == b'\\').count();
+                let run = name[..index].iter().rev().take_while(|&&byte| byte == b'\\').count();
                 text.extend(std::iter::repeat_n(b'\\', run + 1));
             }
             b'#' => text.push(b'\\'),
             // The colon of a Windows drive stands as it is.
-            b':' if !matches!(name.get(at + 1), Some(b'\\' | b'/')) => text.push(b'\\'),
+            b':' if !matches!(name.get(index + 1), Some(b'\\' | b'/')) => text.push(b'\\'),
             b'$' => text.push(b'$'),
             _ if byte.is_ascii_control() => {
                 let message = format!("a dependency file cannot name {path:?}");

@@ -32,10 +32,9 @@ pub fn write_with(
     Ok(!batch.commit()?.is_empty())
 }
 
-/// Whether `path` is a file that holds `text`, also with the line ends of a checkout on Windows.
+/// Whether `path` is a file that has_contents `text`, also with the line ends of a checkout on Windows.
 pub fn is_current(path: &Path, text: &str) -> bool {
-    let is = |text: &str| holds(path, text.len() as u64, text.as_bytes()).unwrap_or(false);
-    is(text) || is(&text.replace('\n', "\r\n"))
+    has_bytes(path, text.as_bytes()) || has_bytes(path, text.replace('\n', "\r\n").as_bytes())
 }
 
 /// Creates a folder and those above it.
@@ -76,7 +75,7 @@ impl Batch {
     /// Stages a file, unless it already has these contents.
     pub fn add(&mut self, path: &Path, bytes: impl AsRef<[u8]>) -> Result<(), Diagnostic> {
         let bytes = bytes.as_ref();
-        if holds(path, bytes.len() as u64, bytes).unwrap_or(false) {
+        if has_bytes(path, bytes) {
             Ok(())
         } else {
             self.add_with(path, |out| out.write_all(bytes))
@@ -95,14 +94,17 @@ impl Batch {
 
     /// Moves every staged file into place. Returns the paths of those that changed.
     pub fn commit(self) -> Result<Vec<PathBuf>, Diagnostic> {
-        let place = |Staged { path, target, contents }| {
-            let placed = match self.only_new {
-                true => contents.persist_noclobber(target).map_err(|failed| failed.error),
-                false => replace(&target, contents),
+        let mut changed = Vec::new();
+        for Staged { path, target, contents } in self.staged {
+            let moved = if self.only_new {
+                contents.persist_noclobber(target).map_err(|failed| failed.error)
+            } else {
+                replace(&target, contents)
             };
-            placed.map_err(|error| write_error(&path, &error)).map(|()| path)
-        };
-        self.staged.into_iter().map(place).collect()
+            moved.map_err(|error| write_error(&path, &error))?;
+            changed.push(path);
+        }
+        Ok(changed)
     }
 }
 
@@ -116,8 +118,10 @@ fn replace(target: &Path, mut contents: TempPath) -> io::Result<()> {
     };
     let mut waits = (0..10).map(|doublings| Duration::from_millis(1 << doublings));
     while let Err(error) = fs::rename(&contents, target) {
-        let wait = waits.next().filter(|_| cfg!(windows) && is_held(&error));
-        std::thread::sleep(wait.ok_or(error)?);
+        match waits.next() {
+            Some(wait) if cfg!(windows) && is_held(&error) => std::thread::sleep(wait),
+            _ => return Err(error),
+        }
     }
     contents.disable_cleanup(true);
     Ok(())
@@ -133,18 +137,18 @@ fn stage(
         Ok(old) if old.is_dir() => return Err(ErrorKind::IsADirectory.into()),
         Ok(old) => Some(old),
         Err(error) if error.kind() == ErrorKind::NotFound => None,
-        Err(_) if is_device_name(path) => return pour_into_stream(path, produce),
+        Err(_) if is_device_name(path) => return write_to_stream(path, produce),
         Err(error) => return Err(error),
     };
     let is_special = old.as_ref().is_some_and(|old| !old.is_file()) || is_device_name(path);
     let Some(target) = follow_links(path).filter(|_| !is_special) else {
-        return pour_into_stream(path, produce);
+        return write_to_stream(path, produce);
     };
     let permissions = old.map(|old| old.permissions());
     let (file, contents) = temporary_beside(&target)?;
-    pour(&file, produce)?;
+    write_buffered(&file, produce)?;
     if let Some(permissions) = permissions {
-        if holds(&target, file.metadata()?.len(), File::open(&contents)?).unwrap_or(false) {
+        if has_contents(&target, file.metadata()?.len(), File::open(&contents)?).unwrap_or(false) {
             return Ok(None);
         }
         keep_permissions(&file, permissions)?;
@@ -152,18 +156,22 @@ fn stage(
     Ok(Some(Staged { path: path.into(), target, contents }))
 }
 
-fn pour(file: &File, produce: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+fn write_buffered(
+    file: &File,
+    produce: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
     let mut out = BufWriter::with_capacity(BUFFER, file);
     produce(&mut out)?;
     out.flush()
 }
 
-/// A device or a pipe cannot be replaced. A reader that leaves early has had all it wants.
-fn pour_into_stream(
+/// A device or a pipe cannot be replaced, so it is written to directly. It is no error if its reader
+/// leaves early.
+fn write_to_stream(
     path: &Path,
     produce: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> io::Result<Option<Staged>> {
-    match pour(&OpenOptions::new().append(true).open(path)?, produce) {
+    match write_buffered(&OpenOptions::new().append(true).open(path)?, produce) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error),
         _ => Ok(None),
     }
@@ -191,7 +199,7 @@ fn follow_links(path: &Path) -> Option<PathBuf> {
     Some(path)
 }
 
-/// Has the permissions of any new file, where `tempfile`'s own would be private to the user.
+/// The file gets the permissions of any new file, where `tempfile`'s own would be private to the user.
 fn temporary_beside(target: &Path) -> io::Result<(File, TempPath)> {
     let mut names = tempfile::Builder::new();
     let made = names.prefix(".dxtab-").suffix(".tmp").make_in(folder_of(target), |path| {
@@ -201,7 +209,7 @@ fn temporary_beside(target: &Path) -> io::Result<(File, TempPath)> {
 }
 
 fn keep_permissions(file: &File, old: Permissions) -> io::Result<()> {
-    // A rename would get past the mark on Unix alone; refusing is the same everywhere.
+    // On Unix a rename would replace a read-only file. Refusing makes all systems behave alike.
     if old.readonly() {
         return Err(io::Error::new(ErrorKind::PermissionDenied, "the file is read-only"));
     }
@@ -210,20 +218,25 @@ fn keep_permissions(file: &File, old: Permissions) -> io::Result<()> {
     Ok(())
 }
 
-fn holds(path: &Path, size: u64, mut wanted: impl Read) -> io::Result<bool> {
+fn has_bytes(path: &Path, bytes: &[u8]) -> bool {
+    has_contents(path, bytes.len() as u64, bytes).unwrap_or(false)
+}
+
+/// Whether `path` is a file with just the `size` bytes that `wanted` yields.
+fn has_contents(path: &Path, size: u64, mut wanted: impl Read) -> io::Result<bool> {
     if !fs::metadata(path).is_ok_and(|old| old.is_file() && old.len() == size) {
         return Ok(false);
     }
     let mut old = BufReader::with_capacity(BUFFER, File::open(path)?);
-    let mut theirs = vec![0; BUFFER];
+    let mut wanted_chunk = vec![0; BUFFER];
     loop {
-        let ours = old.fill_buf()?;
-        let count = ours.len();
+        let chunk = old.fill_buf()?;
+        let count = chunk.len();
         if count == 0 {
-            return Ok(wanted.read(&mut theirs)? == 0);
+            return Ok(wanted.read(&mut wanted_chunk)? == 0);
         }
-        wanted.read_exact(&mut theirs[..count])?;
-        if ours != &theirs[..count] {
+        wanted.read_exact(&mut wanted_chunk[..count])?;
+        if chunk != &wanted_chunk[..count] {
             return Ok(false);
         }
         old.consume(count);

@@ -9,9 +9,11 @@ use dxtab_codegen::clang::prototype::Dialect;
 use dxtab_table::Diagnostic;
 use rustc_hash::FxHashSet;
 
-use super::document::{Document, key};
-use super::records::{Read, Record, Records};
+use super::Result;
+use super::document::{Document, dotted};
+use super::records::{Record, Records, warn_of_unused_fields};
 
+/// The fields that are imported.
 const FIELDS: &[&str] = &[
     "Spellings",
     "Prototype",
@@ -43,30 +45,52 @@ enum Kind {
 }
 
 impl Kind {
+    /// A record may derive from several of the classes. The first of them counts.
     fn of(record: Record) -> Self {
-        let by_rank = [
+        let classes = [
             ("AtomicBuiltin", Self::Atomic),
             ("LangBuiltin", Self::Language),
             ("TargetLibBuiltin", Self::TargetLibrary),
             ("TargetBuiltin", Self::Target),
             ("LibBuiltin", Self::Library),
         ];
-        by_rank.iter().find(|(class, _)| record.is_a(class)).map_or(Self::Plain, |found| found.1)
+        let found = classes.into_iter().find(|(class, _)| record.is_a(class));
+        found.map_or(Self::Plain, |(_, kind)| kind)
     }
 }
 
-#[derive(Default)]
+/// A record that stands for several builtins: one for each type, with an affix on its name.
 struct Template<'a> {
     types: Vec<&'a str>,
     affixes: Vec<&'a str>,
-    in_front: bool,
+    are_prefixes: bool,
+}
+
+impl<'a> Template<'a> {
+    fn of(record: Record<'a>) -> Result<Option<Self>> {
+        if !record.is_a("Template") {
+            return Ok(None);
+        }
+        Ok(Some(Self {
+            types: record.get("Substitutions")?,
+            affixes: record.get("Affixes")?,
+            are_prefixes: record.or_default("AsPrefix")?,
+        }))
+    }
+
+    /// The name of the first builtin that the template makes of `spelling`.
+    fn first_name(&self, spelling: &str) -> Option<String> {
+        let affix = self.affixes.first()?;
+        let parts = if self.are_prefixes { [affix, spelling] } else { [spelling, affix] };
+        Some(parts.concat())
+    }
 }
 
 /// Atomic builtins are a class of their own, which the generator lists first.
-pub(super) fn records<'a>(records: &'a Records<'a>) -> Read<Vec<Record<'a>>> {
-    let mut all = records.of_class("Builtin")?;
-    all.retain(|record| !record.is_a("AtomicBuiltin"));
-    all.splice(..0, records.of_class("AtomicBuiltin")?);
+pub(super) fn records<'a>(records: &'a Records<'a>) -> Result<Vec<Record<'a>>> {
+    let others = records.of_class("Builtin")?;
+    let mut all = records.of_class("AtomicBuiltin")?;
+    all.extend(others.into_iter().filter(|record| !record.is_a("AtomicBuiltin")));
     Ok(all)
 }
 
@@ -74,110 +98,121 @@ pub(super) fn write(
     records: &[Record],
     out: &mut Document,
     warnings: &mut Vec<Diagnostic>,
-) -> Read<()> {
-    super::warn_of_other_fields(records, FIELDS, warnings);
-    let mut writer = Writer { out, warnings, keys: <_>::default(), attributes: <_>::default() };
-    records.iter().try_for_each(|&record| writer.entry(record))?;
-    if !writer.attributes.is_empty() {
-        let comment = "Attributes that dxtab has no name for, with the letters that clang reads.";
-        writer.out.section(&["clang", "attributes"], Some(comment));
-        writer.attributes.iter().for_each(|(name, code)| writer.out.string(&key(name), code));
+) -> Result<()> {
+    warnings.extend(warn_of_unused_fields(records, FIELDS));
+    let mut writer =
+        Writer { out, warnings, entry_names: FxHashSet::default(), attributes: BTreeMap::new() };
+    for &record in records {
+        writer.write_entry(record)?;
     }
+    writer.declare_attributes();
     Ok(())
 }
 
 struct Writer<'a> {
     out: &'a mut Document,
     warnings: &'a mut Vec<Diagnostic>,
-    keys: FxHashSet<String>,
-    /// The table's own attributes, with their codes.
+    entry_names: FxHashSet<String>,
+    /// The attributes that the table must declare, with their codes.
     attributes: BTreeMap<String, String>,
 }
 
 impl Writer<'_> {
-    fn entry(&mut self, record: Record) -> Read<()> {
-        let prefix = record.optional::<Record>("RequiredNamePrefix")?;
-        let prefix: Option<&str> = prefix.map(|prefix| prefix.get("Spelling")).transpose()?;
-        let start = prefix.unwrap_or_default();
+    fn write_entry(&mut self, record: Record) -> Result<()> {
+        let prefix = match record.optional::<Record>("RequiredNamePrefix")? {
+            Some(prefix) => Some(prefix.get::<&str>("Spelling")?),
+            None => None,
+        };
+        let prefixed = |name: &str| format!("{}{name}", prefix.unwrap_or_default());
         let spellings: Vec<&str> = record.get("Spellings")?;
-        let template = template(record)?;
-        let affix = template.as_ref().map_or(Some(&""), |template| template.affixes.first());
-        let (Some(first), Some(affix)) = (spellings.first(), affix) else {
+        let template = Template::of(record)?;
+        let first_name = spellings.first().and_then(|&spelling| match &template {
+            Some(template) => template.first_name(spelling),
+            None => Some(spelling.to_owned()),
+        });
+        let Some(first_name) = first_name else {
             self.warnings.push(record.warning("gives clang no name, so it is left out"));
             return Ok(());
         };
 
-        // Records with different templates may share a spelling, but not a finished name.
-        let in_front = template.as_ref().is_some_and(|template| template.in_front);
-        let finished = if in_front { [start, affix, first] } else { [start, first, affix] };
-        let names = [[start, first].concat(), finished.concat(), record.name.into()];
-        let numbered = (self.keys.len()..).map(|number| format!("{}_{number}", record.name));
-        let mut names = names.into_iter().chain(numbered);
-        let name = names.find(|name| self.keys.insert(name.clone())).unwrap_or_default();
-        self.out.section(&["builtin", &name], None);
-        self.out.prose("doc", &documentation(record)?);
-        let spellings: Vec<_> = spellings.iter().map(|rest| [start, rest].concat()).collect();
+        // Records with different templates may share a spelling, but not a builtin's name.
+        let name = self.new_entry_name([prefixed(spellings[0]), prefixed(&first_name)], record);
+        self.out.section(&["builtin", &name]);
+        self.out.string_if_any("doc", documentation(record)?.trim());
+        let spellings: Vec<_> = spellings.into_iter().map(prefixed).collect();
         if spellings != [name] {
             self.out.strings("spellings", spellings);
         }
-        prefix.into_iter().for_each(|prefix| self.out.string("prefix", prefix));
+        if let Some(prefix) = prefix {
+            self.out.string("prefix", prefix);
+        }
 
         let prototype: &str = record.get("Prototype")?;
         self.out.string("prototype", prototype.trim());
-        if let Some(Template { types, affixes, in_front }) = &template {
+        if let Some(Template { types, affixes, are_prefixes }) = template {
             self.out.strings("template.types", types);
-            let key = if *in_front { "template.prefixes" } else { "template.suffixes" };
+            let key = if are_prefixes { "template.prefixes" } else { "template.suffixes" };
             self.out.strings(key, affixes);
         }
         self.out.flag("opencl_long", record.or_default("EnableOpenCLLong")?);
-        let attributes = self.attributes(record)?;
-        let spelled: Vec<_> = attributes.iter().map(Attribute::spelling).collect();
-        self.out.strings_if_any("attributes", &spelled);
-        self.kind(record)?;
-        let oddities = oddities(prototype, &attributes);
-        self.out.string_if_any("exception", &oddities.join("; "));
+        let attributes = self.read_attributes(record)?;
+        self.out.strings_if_any("attributes", attributes.iter().map(Attribute::spelling));
+        self.write_keys_of_kind(record)?;
+        self.out.string_if_any("exception", &exceptions(prototype, &attributes).join("; "));
         Ok(())
     }
 
-    /// The keys that depend on the record's class.
-    fn kind(&mut self, record: Record) -> Read<()> {
-        use Kind::{Language, Library, Target, TargetLibrary};
+    /// The first of `preferred` that no entry has, or else one made from the record's name.
+    fn new_entry_name(&mut self, preferred: [String; 2], record: Record) -> String {
+        let numbered = (self.entry_names.len()..).map(|number| format!("{}_{number}", record.name));
+        let mut names = preferred.into_iter().chain([record.name.to_owned()]).chain(numbered);
+        let name = names.find(|name| !self.entry_names.contains(name)).unwrap_or_default();
+        self.entry_names.insert(name.clone());
+        name
+    }
+
+    fn write_keys_of_kind(&mut self, record: Record) -> Result<()> {
+        use Kind::{Atomic, Language, Library, Target, TargetLibrary};
         let kind = Kind::of(record);
-        for (field, key, default, kinds) in [
-            ("Features", "features", "", &[Target][..]),
+        // Each field with its key, its default, and the kinds for which the generator reads it.
+        let fields: [(_, _, _, &[Kind]); 3] = [
+            ("Features", "features", "", &[Target]),
             ("Header", "header", "", &[Library, TargetLibrary]),
             ("Languages", "languages", "ALL_LANGUAGES", &[Language, Library, TargetLibrary]),
-        ] {
-            match record.optional::<&str>(field)?.filter(|&value| value != default) {
-                Some(value) if kinds.contains(&kind) => self.out.string(key, value),
-                Some(value) => {
-                    self.out.comment(&format!("TableGen ignores: {key} = {value:?}"));
-                    self.warnings.push(record.warning(format!(
-                        "has `{field}`, which TableGen ignores in its class; it is now a comment"
-                    )));
-                }
-                None => {}
+        ];
+        for (field, key, default, kinds) in fields {
+            let value = record.optional(field)?.unwrap_or(default);
+            if value == default {
+                continue;
+            }
+            if kinds.contains(&kind) {
+                self.out.string(key, value);
+            } else {
+                self.out.comment(&format!("TableGen ignores: {key} = {value:?}"));
+                self.warnings.push(record.warning(format!(
+                    "has `{field}`, which TableGen ignores in its class; it is now a comment"
+                )));
             }
         }
         self.out.string_if_any("namespace", record.or_default("Namespace")?);
         self.out.flag("library", kind == Library);
         if kind == Library && record.or_default("AddBuiltinPrefixedAlias")? {
             self.out.flag("builtin_alias", true);
-            let constexpr = record.or_default("OnlyBuiltinPrefixedAliasIsConstexpr")?;
-            self.out.flag("constexpr_alias", constexpr);
+            let is_constexpr = record.or_default("OnlyBuiltinPrefixedAliasIsConstexpr")?;
+            self.out.flag("constexpr_alias", is_constexpr);
         }
-        self.out.flag("atomic", kind == Kind::Atomic);
+        self.out.flag("atomic", kind == Atomic);
         self.out.flag("undef", record.or_default("RequiresUndef")?);
         Ok(())
     }
 
-    fn attributes(&mut self, builtin: Record) -> Read<Vec<Attribute>> {
-        let mut all = Vec::new();
-        // A library function that another class outranks is marked like a `__builtin_` alias.
+    fn read_attributes(&mut self, builtin: Record) -> Result<Vec<Attribute>> {
+        let mut attributes = Vec::new();
+        // A library function whose kind is another class gets the codes of a `__builtin_` alias.
         if builtin.is_a("LibBuiltin") && Kind::of(builtin) != Kind::Library {
-            all.push(self.attribute(builtin, "F", Argument::None));
+            attributes.push(self.attribute(builtin, "F", Argument::None));
             if builtin.or_default("OnlyBuiltinPrefixedAliasIsConstexpr")? {
-                all.push(self.attribute(builtin, "E", Argument::None));
+                attributes.push(self.attribute(builtin, "E", Argument::None));
             }
         }
         for record in builtin.or_default::<Vec<Record>>("Attributes")? {
@@ -188,53 +223,68 @@ impl Writer<'_> {
             } else {
                 Argument::None
             };
-            all.push(self.attribute(record, record.get("Mangling")?, argument));
+            attributes.push(self.attribute(record, record.get("Mangling")?, argument));
         }
-        Ok(all)
+        Ok(attributes)
     }
 
-    /// Goes by the code, which is what clang reads. A new one is declared under the record's name.
+    /// An attribute is known by its code, which is what clang reads, and not by its record's name.
     fn attribute(&mut self, record: Record, code: &str, argument: Argument) -> Attribute {
-        let name = Attribute::known_name(code, &argument).map(String::from).unwrap_or_else(|| {
-            let class = record.classes().next_back().filter(|_| record.is_anonymous());
-            let wanted = class.unwrap_or(record.name).replace(|c: char| !c.is_alphanumeric(), "_");
-            let numbered = (2..).map(|number| format!("{wanted}{number}"));
-            let mut names = std::iter::once(wanted.clone()).chain(numbered);
-            let is_free = |name: &String| {
-                !Attribute::is_known_name(name)
-                    && self.attributes.entry(name.clone()).or_insert_with(|| code.into()) == code
-            };
-            names.find(is_free).unwrap_or_default()
-        });
+        let name = match Attribute::known_name(code, &argument) {
+            Some(name) => name.to_owned(),
+            None => self.name_attribute(record, code),
+        };
         Attribute { name, code: code.into(), argument }
     }
-}
 
-fn template<'a>(record: Record<'a>) -> Read<Option<Template<'a>>> {
-    if !record.is_a("Template") {
-        return Ok(None);
+    /// Names a new attribute after its record, or after its class if the record is anonymous.
+    fn name_attribute(&mut self, record: Record, code: &str) -> String {
+        let class = if record.is_anonymous() { record.classes().next_back() } else { None };
+        let stem = class.unwrap_or(record.name).replace(|c: char| !c.is_alphanumeric(), "_");
+        let is_taken = |name: &str| {
+            Attribute::is_known_name(name) || self.attributes.get(name).is_some_and(|it| it != code)
+        };
+        let mut name = stem.clone();
+        let mut number = 1;
+        while is_taken(&name) {
+            number += 1;
+            name = format!("{stem}{number}");
+        }
+        self.attributes.insert(name.clone(), code.into());
+        name
     }
-    let (types, affixes) = (record.get("Substitutions")?, record.get("Affixes")?);
-    Ok(Some(Template { types, affixes, in_front: record.or_default("AsPrefix")? }))
-}
 
-/// Clang marks a builtin without documentation by a record that says so.
-fn documentation(builtin: Record) -> Read<String> {
-    let mut parts = Vec::new();
-    for record in builtin.or_default::<Vec<Record>>("Documentation")? {
-        if record.name != "Undocumented" {
-            parts.push(record.or_default::<&str>("Content")?.trim());
+    fn declare_attributes(&mut self) {
+        if self.attributes.is_empty() {
+            return;
+        }
+        let comment = "Attributes that dxtab has no name for, with the letters that clang reads.";
+        self.out.commented_section(&["clang", "attributes"], comment);
+        for (name, code) in &self.attributes {
+            self.out.string(&dotted(&[name]), code);
         }
     }
-    Ok(parts.join("\n\n"))
+}
+
+fn documentation(builtin: Record) -> Result<String> {
+    let mut paragraphs = Vec::new();
+    for record in builtin.or_default::<Vec<Record>>("Documentation")? {
+        // Clang gives this record to a builtin that has no documentation.
+        if record.name != "Undocumented" {
+            paragraphs.push(record.or_default::<&str>("Content")?.trim());
+        }
+    }
+    Ok(paragraphs.join("\n\n"))
 }
 
 /// What `dxtab check` would refuse although TableGen accepts it.
-fn oddities(prototype: &str, attributes: &[Attribute]) -> Vec<String> {
+fn exceptions(prototype: &str, attributes: &[Attribute]) -> Vec<String> {
+    let mut messages = Vec::new();
     let dialect = Dialect { template: Some(""), ..Dialect::default() };
-    let slips = dialect.prototype(prototype).map(|encoded| encoded.slips).unwrap_or_default();
-    let clashes = Attribute::clashes(attributes).map(|(_, why)| why);
-    let mut all: Vec<_> = slips.into_iter().map(|slip| slip.message).chain(clashes).collect();
-    all.dedup();
-    all
+    if let Ok(encoded) = dialect.prototype(prototype) {
+        messages.extend(encoded.slips.into_iter().map(|error| error.message));
+    }
+    messages.extend(Attribute::clashes(attributes).map(|(_, message)| message));
+    messages.dedup();
+    messages
 }

@@ -1,68 +1,88 @@
-//! The records of `HLSLIntrinsics.td`, as `[clang.hlsl.NAME]`.
+//! Writes the records of `HLSLIntrinsics.td` as `[[clang.hlsl.NAME]]` entries.
 
-use super::document::{Document, key};
-use super::records::{Read, Record};
+use super::Result;
+use super::document::Document;
+use super::records::Record;
 
 pub(super) const CLASS: &str = "HLSLBuiltin";
 
-pub(super) fn write(records: &[Record<'_>], out: &mut Document) -> Read<()> {
+pub(super) fn write(records: &[Record], out: &mut Document) -> Result<()> {
     for &record in records {
-        out.line(format_args!("\n[[clang.hlsl.{}]]", key(record.get("Name")?)));
-        out.string_if_any("doc", record.or_default::<&str>("Doc")?.trim());
-        for (key, field) in [("builtin", "Builtin"), ("detail", "DetailFunc"), ("body", "Body")] {
-            out.string_if_any(key, record.or_default::<&str>(field)?.trim());
-        }
-        out.string("sig", &signature(record)?);
-        let types = record.or_default::<Vec<Record<'_>>>("VaryingTypes")?;
-        let types = types.into_iter().map(|ty| ty.get("Name")).collect::<Read<Vec<&str>>>()?;
-        if !types.is_empty() {
-            out.strings("types", types);
-            out.strings("shapes", shapes(record)?);
-        }
-        if let Some(model) = record.optional::<Record<'_>>("Availability")?
-            && model.get::<u32>("Major")? != 0
-        {
-            out.string("since", &format!("1.{}", model.get::<u32>("Minor")?));
-        }
-        out.flag("convergent", record.or_default("IsConvergent")?);
-        out.flag("constexpr", record.or_default("IsConstexpr")?);
+        write_entry(record, out)?;
     }
     Ok(())
 }
 
-fn signature(record: Record<'_>) -> Read<String> {
-    let names: Vec<&str> = record.or_default("ParamNames")?;
-    let mut params = Vec::new();
-    for (index, arg) in record.or_default::<Vec<Record<'_>>>("Args")?.into_iter().enumerate() {
-        let name = names.get(index).map_or_else(|| format!("p{index}"), |&name| name.into());
-        params.push(format!("{name}: {}", ty(arg)?));
+fn write_entry(record: Record, out: &mut Document) -> Result<()> {
+    out.repeated_section(&["clang", "hlsl", record.get("Name")?]);
+    let texts =
+        [("doc", "Doc"), ("builtin", "Builtin"), ("detail", "DetailFunc"), ("body", "Body")];
+    for (key, field) in texts {
+        out.string_if_any(key, record.or_default::<&str>(field)?.trim());
     }
-    let result = record.optional("ReturnType")?.map(ty).transpose()?;
-    Ok(format!("({}) -> {}", params.join(", "), result.as_deref().unwrap_or("void")))
+    out.string("sig", signature(record)?);
+
+    let mut types: Vec<&str> = Vec::new();
+    for ty in record.or_default::<Vec<Record>>("VaryingTypes")? {
+        types.push(ty.get("Name")?);
+    }
+    if !types.is_empty() {
+        out.strings("types", types);
+        out.strings("shapes", shapes(record)?);
+    }
+    if let Some(model) = record.optional::<Record>("Availability")?
+        && model.get::<u32>("Major")? != 0
+    {
+        out.string("since", format!("1.{}", model.get::<u32>("Minor")?));
+    }
+    out.flag("convergent", record.or_default("IsConvergent")?);
+    out.flag("constexpr", record.or_default("IsConstexpr")?);
+    Ok(())
 }
 
-fn ty(record: Record<'_>) -> Read<String> {
-    let element = || match record.get::<Record<'_>>("ElementType")? {
-        element if element.name == "VaryingElemType" => Ok("Elem<T>"),
-        element => element.get::<&str>("Name"),
+fn signature(record: Record) -> Result<String> {
+    let names: Vec<&str> = record.or_default("ParamNames")?;
+    let types: Vec<Record> = record.or_default("Args")?;
+    let mut params = Vec::new();
+    for (index, ty) in types.into_iter().enumerate() {
+        let ty = spell_type(ty)?;
+        params.push(match names.get(index) {
+            Some(name) => format!("{name}: {ty}"),
+            None => format!("p{index}: {ty}"),
+        });
+    }
+    let result = match record.optional("ReturnType")? {
+        Some(ty) => spell_type(ty)?,
+        None => "void".to_owned(),
     };
-    Ok(match record.name {
+    Ok(format!("({}) -> {result}", params.join(", ")))
+}
+
+fn spell_type(ty: Record) -> Result<String> {
+    Ok(match ty.name {
         "Varying" => "T".into(),
         "VaryingElemType" => "Elem<T>".into(),
         "Void" | "VoidTy" => "void".into(),
-        _ if record.is_a("VaryingShape") => format!("{}N", element()?),
-        _ if record.is_a("VectorType") => format!("{}{}", element()?, record.get::<u32>("Size")?),
-        _ => record.get::<&str>("Name")?.into(),
+        _ if ty.is_a("VaryingShape") => format!("{}N", spell_element(ty)?),
+        _ if ty.is_a("VectorType") => format!("{}{}", spell_element(ty)?, ty.get::<u32>("Size")?),
+        _ => ty.get::<&str>("Name")?.into(),
     })
 }
 
-fn shapes(record: Record<'_>) -> Read<Vec<String>> {
+fn spell_element(ty: Record<'_>) -> Result<&str> {
+    let element: Record = ty.get("ElementType")?;
+    if element.name == "VaryingElemType" { Ok("Elem<T>") } else { element.get("Name") }
+}
+
+fn shapes(record: Record) -> Result<Vec<String>> {
     let mut shapes = Vec::new();
     if record.or_default("VaryingScalar")? {
         shapes.push("scalar".into());
     }
-    shapes.extend(record.or_default::<Vec<u32>>("VaryingVecSizes")?.iter().map(u32::to_string));
-    for size in record.or_default::<Vec<Record<'_>>>("VaryingMatDims")? {
+    for lanes in record.or_default::<Vec<u32>>("VaryingVecSizes")? {
+        shapes.push(lanes.to_string());
+    }
+    for size in record.or_default::<Vec<Record>>("VaryingMatDims")? {
         shapes.push(format!("{}x{}", size.get::<u32>("Rows")?, size.get::<u32>("Cols")?));
     }
     Ok(shapes)

@@ -5,26 +5,40 @@ use std::process::{Command, Stdio};
 
 use dxtab_table::Diagnostic;
 
-use super::records::Read;
+use super::Result;
 
-/// The most lines of a program's complaints that a message repeats.
-const MOST_LINES: usize = 30;
+/// The most lines of a program's standard error that a diagnostic repeats.
+const MAX_QUOTED_LINES: usize = 30;
 
-/// What `command` prints about `file`, and what it warned of.
-pub(super) fn run(command: &mut Command, file: &Path) -> Read<(Vec<u8>, Option<Diagnostic>)> {
+/// What a program that succeeded has printed.
+pub(super) struct Output {
+    pub stdout: Vec<u8>,
+    /// Its standard error, if it wrote to that.
+    pub warning: Option<Diagnostic>,
+}
+
+/// Runs `command`, which reads `file`.
+pub(super) fn run(command: &mut Command, file: &Path) -> Result<Output> {
     let output = command.stdin(Stdio::null()).output();
     let program = command.get_program().display();
     let output =
         output.map_err(|error| Diagnostic::error(format!("cannot run `{program}`: {error}")))?;
-    let said = String::from_utf8_lossy(&output.stderr);
-    let quoting = |diagnostic| said.lines().take(MOST_LINES).fold(diagnostic, Diagnostic::note);
+    let stderr = String::from_utf8_lossy(&output.stderr);
     if !output.status.success() {
         let message = format!("`{program}` refused `{}` ({})", file.display(), output.status);
-        return Err(quoting(Diagnostic::error(message)).into());
+        return Err(quote(Diagnostic::error(message), &stderr));
     }
-    if said.trim().is_empty() {
-        return Ok((output.stdout, None));
+    let mut warning = None;
+    if !stderr.trim().is_empty() {
+        let message = format!("`{program}` warned of `{}`", file.display());
+        warning = Some(quote(Diagnostic::warning(message), &stderr));
     }
-    let warning = Diagnostic::warning(format!("`{program}` warned of `{}`", file.display()));
-    Ok((output.stdout, Some(quoting(warning))))
+    Ok(Output { stdout: output.stdout, warning })
+}
+
+fn quote(mut diagnostic: Diagnostic, stderr: &str) -> Diagnostic {
+    for line in stderr.lines().take(MAX_QUOTED_LINES) {
+        diagnostic = diagnostic.note(line);
+    }
+    diagnostic
 }

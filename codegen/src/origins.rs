@@ -51,7 +51,7 @@ pub struct Example {
 #[derive(Clone, Debug, Default)]
 pub struct Origins {
     /// The offset at which the spans of each file start, its name and its text.
-    pub(crate) files: Vec<(usize, String, String)>,
+    pub files: Vec<(usize, String, String)>,
     /// The signature of each op.
     pub ops: Vec<Span>,
     pub rules: Vec<RuleOrigin>,

@@ -5,11 +5,10 @@ use dxtab_table::eval::{Denormals, Program};
 use dxtab_table::expand::{self, Call, Calls};
 use dxtab_table::model::Rule;
 use dxtab_table::{Diagnostic, Table};
-use rayon::prelude::*;
 
 use crate::case::{self, Coverage};
 use crate::claim::{Claim, Obstacle, claims, diagnostic_at};
-use crate::{examples, inputs, lints, show};
+use crate::{examples, inputs, lints, parallel, show};
 
 /// The number of seeded inputs for each case.
 const INPUTS: usize = 96;
@@ -50,8 +49,14 @@ pub fn check(table: &Table, origins: &Origins, first_file: usize) -> Vec<Diagnos
     }
     let mut claims = claims(table, origins);
     claims.retain(|claim| is_wanted(claim.origin.signature));
-    let of_claim = |claim: &Claim<'_>| lints::of_claim(claim).into_iter().chain(test(claim).err());
-    found.par_extend(claims.par_iter().flat_map_iter(of_claim));
+    let check_claim = |claim: &Claim<'_>| {
+        let mut diagnostics = lints::of_claim(claim);
+        if let Err(error) = test(claim) {
+            diagnostics.push(error);
+        }
+        diagnostics
+    };
+    parallel::for_each(&claims, None, check_claim, |diagnostics| found.extend(diagnostics));
 
     let place = |diagnostic: &Diagnostic| {
         let label = diagnostic.labels.first()?;

@@ -21,6 +21,8 @@ mod examples;
 pub mod inputs;
 mod lints;
 #[doc(hidden)]
+pub mod parallel;
+#[doc(hidden)]
 pub mod prove;
 #[doc(hidden)]
 pub mod show;

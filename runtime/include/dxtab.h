@@ -11,13 +11,13 @@
  * Names that start with dxtab_impl_ or DXTAB_IMPL_, and fields that start with impl_, are the
  * header's own, and may change. */
 
-#if defined(DXTAB_H) && DXTAB_IMPL_TABLES != 0x02BA0EF5
+#if defined(DXTAB_H) && DXTAB_IMPL_TABLES != 0xE1CF1EB8
 #error "a dxtab header for other tables is already included; include only one"
 #endif
 
 #ifndef DXTAB_H
 #define DXTAB_H
-#define DXTAB_IMPL_TABLES 0x02BA0EF5
+#define DXTAB_IMPL_TABLES 0xE1CF1EB8
 
 #include <stddef.h>
 #include <stdint.h>
@@ -28,8 +28,8 @@
 #define DXTAB_IMPL_INLINE static inline
 #endif
 
-/* A file gains only the data that it uses. Unless it optimises, GCC keeps every array at file scope
- * in order, used or not; these two lift that from the arrays between them. */
+/* A file should get only the data that it uses. Unless it optimises, GCC keeps every array at file
+ * scope, used or not. These two macros let it drop the unused arrays between them. */
 #if defined(__GNUC__) && !defined(__clang__) && !defined(__OPTIMIZE__)
 #define DXTAB_IMPL_TABLES_BEGIN _Pragma("GCC push_options") _Pragma("GCC optimize(\"toplevel-reorder\")")
 #define DXTAB_IMPL_TABLES_END _Pragma("GCC pop_options")
@@ -90,10 +90,11 @@ DXTAB_IMPL_INLINE const char *dxtab_impl_after(const char *text, const char *pre
 
 /* Searches rows that each start with a name, and are in order of it. */
 DXTAB_IMPL_INLINE const void *dxtab_impl_search(const char *name, const void *rows, size_t count,
-                                           size_t row_size) {
+                                                size_t row_size) {
     size_t low = 0, high = name ? count : 0;
     while (low < high) {
-        size_t middle = low + (high - low) / 2, at = 0;
+        size_t middle = low + (high - low) / 2;
+        size_t at = 0;
         const void *row = (const char *)rows + middle * row_size;
         const char *known = *(const char *const *)row;
         while (name[at] && name[at] == known[at]) ++at;
@@ -2883,6 +2884,7 @@ DXTAB_IMPL_INLINE const dxtab_impl_enum *dxtab_impl_enums(void) {
     };
     return rows;
 }
+
 DXTAB_IMPL_INLINE int dxtab_impl_is_in_enum(const dxtab_impl_enum *known, uint64_t bits) {
     const dxtab_impl_value *values = dxtab_impl_values() + known->first;
     uint64_t unknown_bits = bits;
@@ -4010,7 +4012,7 @@ DXTAB_IMPL_INLINE int dxtab_impl_has_type(uint32_t set, dxtab_ir_type type) {
 
 /* Whether the op has the overload with these `count` types in a version. */
 DXTAB_IMPL_INLINE int dxtab_op_has_overload(const dxtab_op *op, const dxtab_ir_type *types, size_t count,
-                                       unsigned version) {
+                                            unsigned version) {
     size_t at;
     if (!dxtab_impl_op_exists(op, version) || count != op->variable_count) return 0;
     for (at = 0; at < count; ++at)
@@ -4029,15 +4031,19 @@ DXTAB_IMPL_INLINE int dxtab_impl_put_suffix(dxtab_impl_text *text, dxtab_ir_type
     }
     if (!type.name) return 0;
     matrix = dxtab_impl_after(type.name, "dx.types.LinAlgMatrix");
-    dxtab_impl_put(text, matrix ? "m" : type.name);
-    dxtab_impl_put(text, matrix ? matrix : "");
+    if (matrix) {
+        dxtab_impl_put(text, "m");
+        dxtab_impl_put(text, matrix);
+    } else {
+        dxtab_impl_put(text, type.name);
+    }
     return 1;
 }
 
 /* Writes the name of the function that calls an overload, such as dx.op.unary.v4f32.
  * Returns 0 if `types` are not one type for each of the op's variables. */
 DXTAB_IMPL_INLINE size_t dxtab_op_function_name(const dxtab_op *op, const dxtab_ir_type *types,
-                                           size_t count, char *buffer, size_t size) {
+                                                size_t count, char *buffer, size_t size) {
     dxtab_impl_text text = dxtab_impl_open(buffer, size);
     size_t at;
     if (!op || count != op->variable_count) return 0;
@@ -4045,7 +4051,11 @@ DXTAB_IMPL_INLINE size_t dxtab_op_function_name(const dxtab_op *op, const dxtab_
     dxtab_impl_put(&text, op->class_name);
     for (at = 0; at < count; ++at) {
         dxtab_impl_put(&text, ".");
-        if (!dxtab_impl_put_suffix(&text, types[at])) return dxtab_impl_open(buffer, size).length;
+        if (!dxtab_impl_put_suffix(&text, types[at])) {
+            /* Opening the buffer again empties it. */
+            dxtab_impl_open(buffer, size);
+            return 0;
+        }
     }
     return text.length;
 }
@@ -4678,7 +4688,7 @@ typedef enum dxtab_op_problem {
 
 typedef struct dxtab_op_verdict {
     dxtab_op_problem problem;
-    /* The operand at fault, or NULL. */
+    /* The operand that is wrong, or NULL. */
     const dxtab_slot *operand;
     /* What is wrong, or "". */
     const char *message;
@@ -4759,8 +4769,13 @@ typedef struct dxtab_resource {
 /* Writes the two fields of the %dx.types.ResourceProperties that AnnotateHandle takes.
  * Returns 0, and writes nothing, if the class has no resources of the kind. */
 DXTAB_IMPL_INLINE int dxtab_resource_properties(const dxtab_resource *resource, uint32_t words[2]) {
-    enum { DXTAB_IMPL_NOTHING, DXTAB_IMPL_TYPED, DXTAB_IMPL_STRUCTURED, DXTAB_IMPL_CONSTANTS, DXTAB_IMPL_FEEDBACK } contents = DXTAB_IMPL_NOTHING;
-    uint32_t classes = 0, first = resource->kind, second = 0, logarithm = 0;
+    enum {
+        DXTAB_IMPL_NOTHING, DXTAB_IMPL_TYPED, DXTAB_IMPL_STRUCTURED, DXTAB_IMPL_CONSTANTS, DXTAB_IMPL_FEEDBACK
+    } contents = DXTAB_IMPL_NOTHING;
+    uint32_t classes = 0;
+    uint32_t first = resource->kind;
+    uint32_t second = 0;
+    uint32_t logarithm = 0;
     switch (resource->kind) {
     case 1: classes = 3; contents = DXTAB_IMPL_TYPED; break;
     case 2: classes = 3; contents = DXTAB_IMPL_TYPED; break;
@@ -7919,7 +7934,7 @@ typedef struct dxtab_call {
     const dxtab_form *form;
 
     dxtab_problem problem;
-    /* The position from 0 of the argument at fault, and a copy of it; -1 for the whole call. */
+    /* The position from 0 of the argument that is wrong, and a copy of it; -1 for the whole call. */
     ptrdiff_t argument;
     dxtab_argument found;
     uint32_t limit;
@@ -7935,8 +7950,10 @@ typedef struct dxtab_call {
     int has_warning;
 
     const dxtab_impl_gap *impl_gap;
-    /* The choices so far, or -1. */
-    int impl_elements[DXTAB_MAX_VARIABLES], impl_lanes, impl_key;
+    /* The element of each variable and the lanes of the call, or -1 while they are not chosen. */
+    int impl_elements[DXTAB_MAX_VARIABLES], impl_lanes;
+    /* The element that chooses the lowering. */
+    int impl_key;
 } dxtab_call;
 
 /* The steps of a conversion, in the order to apply them. */
@@ -7949,6 +7966,7 @@ DXTAB_IMPL_INLINE int dxtab_conversion(dxtab_type from, dxtab_type to) {
            (from.lanes < to.lanes ? DXTAB_CONVERT_SPLAT : 0);
 }
 
+/* Records the error and returns 0, so that a check can return it at once. */
 DXTAB_IMPL_INLINE int dxtab_impl_refuse(dxtab_call *call, dxtab_problem problem, uint32_t limit) {
     call->problem = problem;
     call->limit = limit;
@@ -7972,19 +7990,21 @@ DXTAB_IMPL_INLINE int dxtab_impl_has_types_of(dxtab_target target, const dxtab_f
     return !form->has_result || dxtab_impl_has_element(target, form->impl_result.element);
 }
 
-DXTAB_IMPL_INLINE int dxtab_impl_reaches(dxtab_call *call, unsigned since, unsigned before,
-                                    uint32_t stages) {
+/* Checks the target against a range of versions and a set of stages. */
+DXTAB_IMPL_INLINE int dxtab_impl_check_target(dxtab_call *call, unsigned since, unsigned before,
+                                              uint32_t stages) {
     if (call->target.version < since)
         return dxtab_impl_refuse(call, DXTAB_PROBLEM_SHADER_MODEL, since);
     if (before != DXTAB_NEVER && call->target.version >= before)
         return dxtab_impl_refuse(call, DXTAB_PROBLEM_REMOVED, before);
-    return dxtab_impl_allows_stage(stages, call->target.stage) ||
-           dxtab_impl_refuse(call, DXTAB_PROBLEM_STAGE, stages);
+    if (!dxtab_impl_allows_stage(stages, call->target.stage))
+        return dxtab_impl_refuse(call, DXTAB_PROBLEM_STAGE, stages);
+    return 1;
 }
 
 /* Starts a verdict, and says whether the target has the builtin. */
 DXTAB_IMPL_INLINE int dxtab_impl_start(dxtab_call *call, const dxtab_builtin *builtin, size_t count,
-                                  dxtab_target target) {
+                                       dxtab_target target) {
     static const dxtab_call blank = DXTAB_IMPL_END;
     size_t at;
     *call = blank;
@@ -7996,12 +8016,13 @@ DXTAB_IMPL_INLINE int dxtab_impl_start(dxtab_call *call, const dxtab_builtin *bu
     if (!dxtab_stage_name(target.stage)) return dxtab_impl_refuse(call, DXTAB_PROBLEM_INVALID, 0);
     if (!(target.language == DXTAB_LANGUAGE_C ? builtin->in_c : builtin->in_hlsl))
         return dxtab_impl_refuse(call, DXTAB_PROBLEM_LANGUAGE, 0);
-    if (!dxtab_impl_reaches(call, builtin->since, builtin->before,
-                            dxtab_impl_at(builtin->impl_stages, target.version)))
+    if (!dxtab_impl_check_target(call, builtin->since, builtin->before,
+                                 dxtab_impl_at(builtin->impl_stages, target.version)))
         return 0;
+    if (builtin->form_count == 0) return 1;
     for (at = 0; at < builtin->form_count; ++at)
         if (dxtab_impl_has_types_of(target, builtin->forms + at)) return 1;
-    return at == 0 || dxtab_impl_refuse(call, DXTAB_PROBLEM_NEEDS_16_BIT, 0);
+    return dxtab_impl_refuse(call, DXTAB_PROBLEM_NEEDS_16_BIT, 0);
 }
 
 /* Whether the target has the builtin with this name, as __has_builtin would ask. */
@@ -8027,43 +8048,60 @@ DXTAB_IMPL_INLINE dxtab_type dxtab_impl_type_of(const dxtab_call *call, dxtab_im
 
 /* The type that a literal takes from what is chosen. It never loses a fraction. */
 DXTAB_IMPL_INLINE dxtab_type dxtab_impl_adapt(const dxtab_call *call, dxtab_impl_pattern pattern,
-                                         dxtab_type literal) {
-    int own = (int)literal.element, to = dxtab_impl_element_of(call, pattern);
+                                              dxtab_type literal) {
+    int from = (int)literal.element;
+    int to = dxtab_impl_element_of(call, pattern);
     int lanes = dxtab_impl_lanes_of(call, pattern);
-    if (to >= 0 && own != DXTAB_BOOL && to != DXTAB_BOOL &&
-        (dxtab_impl_is_in(DXTAB_IMPL_FLOATS, to) || !dxtab_impl_is_in(DXTAB_IMPL_FLOATS, own)))
-        literal.element = (dxtab_element)to;
+    if (to >= 0 && from != DXTAB_BOOL && to != DXTAB_BOOL) {
+        int loses_fraction = dxtab_impl_is_in(DXTAB_IMPL_FLOATS, from) && !dxtab_impl_is_in(DXTAB_IMPL_FLOATS, to);
+        if (!loses_fraction) literal.element = (dxtab_element)to;
+    }
     literal.lanes = lanes < 0 ? 0 : (unsigned)lanes;
     return literal;
 }
 
 DXTAB_IMPL_INLINE int dxtab_impl_allows_lanes(const dxtab_form *form, unsigned lanes) {
     const uint16_t *length;
-    if (form->impl_lengths < 0) return form->impl_lengths == DXTAB_IMPL_ANY_LENGTH || lanes > 1;
+    if (form->impl_lengths == DXTAB_IMPL_ANY_LENGTH) return 1;
+    if (form->impl_lengths == DXTAB_IMPL_ANY_VECTOR) return lanes > 1;
     for (length = dxtab_impl_lengths() + form->impl_lengths; *length; ++length)
         if (*length == (lanes ? lanes : 1)) return 1;
     return 0;
 }
 
-DXTAB_IMPL_INLINE int dxtab_impl_take(dxtab_call *call, const dxtab_operand *operand, dxtab_type found) {
+/* The set of elements that a pattern can still have. */
+DXTAB_IMPL_INLINE uint32_t dxtab_impl_elements_for(const dxtab_call *call, dxtab_impl_pattern pattern) {
+    int chosen = dxtab_impl_element_of(call, pattern);
+    int variable = pattern.element - DXTAB_ELEMENT_COUNT;
+    uint32_t elements;
+    if (chosen >= 0) return 1u << chosen;
+    elements = dxtab_impl_at(call->form->impl_elements[variable], call->target.version);
+    if (call->target.language == DXTAB_LANGUAGE_C) elements |= call->form->impl_also_in_c[variable];
+    return elements;
+}
+
+/* Matches the type of one argument, which chooses what its operand's pattern leaves open. */
+DXTAB_IMPL_INLINE int dxtab_impl_match_argument(dxtab_call *call, const dxtab_operand *operand, dxtab_type found) {
     const dxtab_form *form = call->form;
     dxtab_impl_pattern pattern = operand->impl_type;
-    int variable = pattern.element - DXTAB_ELEMENT_COUNT, in_c = call->target.language == DXTAB_LANGUAGE_C;
-    int chosen = dxtab_impl_element_of(call, pattern), lanes = dxtab_impl_lanes_of(call, pattern);
+    int variable = pattern.element - DXTAB_ELEMENT_COUNT;
+    int chosen = dxtab_impl_element_of(call, pattern);
+    int lanes = dxtab_impl_lanes_of(call, pattern);
     int element = (int)found.element;
     int shape_fits = lanes < 0 ? dxtab_impl_allows_lanes(form, found.lanes) : lanes == (int)found.lanes;
-    uint32_t elements = chosen >= 0 ? 1u << chosen
-                                    : dxtab_impl_at(form->impl_elements[variable], call->target.version) |
-                                          (in_c ? form->impl_also_in_c[variable] : 0u);
-    if (operand->passing == DXTAB_PASSING_CONVERTED &&
-        (found.lanes == 0 || (!in_c && (int)found.lanes >= lanes)))
-        return 1;
+    uint32_t elements = dxtab_impl_elements_for(call, pattern);
+    if (operand->passing == DXTAB_PASSING_CONVERTED) {
+        /* A scalar converts to anything. Only HLSL converts a vector, to one that is no longer. */
+        if (found.lanes == 0) return 1;
+        if (call->target.language != DXTAB_LANGUAGE_C && (int)found.lanes >= lanes) return 1;
+    }
     if (shape_fits && dxtab_impl_is_in(elements, element)) {
         if (variable >= 0) call->impl_elements[variable] = element;
         if (pattern.lanes == DXTAB_IMPL_CALL_SHAPE) call->impl_lanes = (int)found.lanes;
         return 1;
     }
     if (shape_fits && chosen < 0) {
+        /* If a later version has the element, the error names that version. */
         const dxtab_impl_change *change = dxtab_impl_changes() + form->impl_elements[variable];
         for (; change->since != DXTAB_NEVER; ++change)
             if (change->since > call->target.version && dxtab_impl_is_in(change->bits, element))
@@ -8073,13 +8111,14 @@ DXTAB_IMPL_INLINE int dxtab_impl_take(dxtab_call *call, const dxtab_operand *ope
     return dxtab_impl_refuse(call, DXTAB_PROBLEM_TYPE, elements);
 }
 
-DXTAB_IMPL_INLINE void dxtab_impl_look_at(dxtab_call *call, const dxtab_argument *arguments, size_t at) {
+/* Makes this the argument that an error would be about. */
+DXTAB_IMPL_INLINE void dxtab_impl_blame(dxtab_call *call, const dxtab_argument *arguments, size_t at) {
     call->argument = (ptrdiff_t)at;
     call->found = arguments[at];
 }
 
 /* Matches the types of the arguments against call->form. */
-DXTAB_IMPL_INLINE int dxtab_impl_fit(dxtab_call *call, const dxtab_argument *arguments) {
+DXTAB_IMPL_INLINE int dxtab_impl_match_form(dxtab_call *call, const dxtab_argument *arguments) {
     const dxtab_form *form = call->form;
     int literals;
     size_t at;
@@ -8094,12 +8133,11 @@ DXTAB_IMPL_INLINE int dxtab_impl_fit(dxtab_call *call, const dxtab_argument *arg
         for (at = 0; at < call->argument_count; ++at) {
             const dxtab_operand *operand = form->operands + at;
             dxtab_type type = arguments[at].type;
-            if (literals != (operand->passing == DXTAB_PASSING_LITERAL &&
-                             arguments[at].kind == DXTAB_ARGUMENT_CONSTANT))
-                continue;
-            dxtab_impl_look_at(call, arguments, at);
-            if (literals) type = dxtab_impl_adapt(call, operand->impl_type, type);
-            if (!dxtab_impl_take(call, operand, type)) return 0;
+            int is_literal = operand->passing == DXTAB_PASSING_LITERAL && arguments[at].kind == DXTAB_ARGUMENT_CONSTANT;
+            if (is_literal != literals) continue;
+            dxtab_impl_blame(call, arguments, at);
+            if (is_literal) type = dxtab_impl_adapt(call, operand->impl_type, type);
+            if (!dxtab_impl_match_argument(call, operand, type)) return 0;
         }
     }
     return 1;
@@ -8108,7 +8146,8 @@ DXTAB_IMPL_INLINE int dxtab_impl_fit(dxtab_call *call, const dxtab_argument *arg
 DXTAB_IMPL_INLINE int dxtab_impl_check_enum(dxtab_call *call, const dxtab_impl_enum *known, uint64_t bits) {
     const dxtab_impl_value *need = dxtab_impl_unmet_need(known, bits, call->target);
     if (!dxtab_impl_is_in_enum(known, bits)) return dxtab_impl_refuse(call, DXTAB_PROBLEM_NOT_IN_ENUM, 0);
-    return !need || dxtab_impl_reaches(call, need->since, DXTAB_NEVER, need->stages);
+    if (!need) return 1;
+    return dxtab_impl_check_target(call, need->since, DXTAB_NEVER, need->stages);
 }
 
 /* Checks what the type of call->found does not say. */
@@ -8116,16 +8155,20 @@ DXTAB_IMPL_INLINE int dxtab_impl_check_value(dxtab_call *call, const dxtab_opera
     const dxtab_argument *found = &call->found;
     int is_constant = found->kind == DXTAB_ARGUMENT_CONSTANT;
     int element = dxtab_impl_element_of(call, operand->impl_type);
-    if (operand->passing == DXTAB_PASSING_OUT)
-        return found->kind == DXTAB_ARGUMENT_VARIABLE ||
-               dxtab_impl_refuse(call, DXTAB_PROBLEM_NOT_ASSIGNABLE, 0);
+    if (operand->passing == DXTAB_PASSING_OUT) {
+        if (found->kind == DXTAB_ARGUMENT_VARIABLE) return 1;
+        return dxtab_impl_refuse(call, DXTAB_PROBLEM_NOT_ASSIGNABLE, 0);
+    }
     if (is_constant && dxtab_impl_is_in(DXTAB_IMPL_FLOATS, element)) return 1;
-    if (!is_constant || dxtab_impl_is_in(DXTAB_IMPL_FLOATS, (int)found->type.element))
-        return !operand->is_constant || dxtab_impl_refuse(call, DXTAB_PROBLEM_NOT_CONSTANT, 0);
+    if (!is_constant || dxtab_impl_is_in(DXTAB_IMPL_FLOATS, (int)found->type.element)) {
+        /* The argument has no integer value to check. */
+        if (!operand->is_constant) return 1;
+        return dxtab_impl_refuse(call, DXTAB_PROBLEM_NOT_CONSTANT, 0);
+    }
     if (operand->max >= 0 && (found->value < 0 || found->value > operand->max))
         return dxtab_impl_refuse(call, DXTAB_PROBLEM_OUT_OF_RANGE, (uint32_t)operand->max);
-    return operand->impl_enum < 0 ||
-           dxtab_impl_check_enum(call, dxtab_impl_enums() + operand->impl_enum, (uint64_t)found->value);
+    if (operand->impl_enum < 0) return 1;
+    return dxtab_impl_check_enum(call, dxtab_impl_enums() + operand->impl_enum, (uint64_t)found->value);
 }
 
 /* Finishes the verdict on a call whose types fit. */
@@ -8133,7 +8176,7 @@ DXTAB_IMPL_INLINE int dxtab_impl_accept(dxtab_call *call, const dxtab_argument *
     const dxtab_form *form = call->form;
     size_t at;
     for (at = 0; at < call->argument_count; ++at) {
-        dxtab_impl_look_at(call, arguments, at);
+        dxtab_impl_blame(call, arguments, at);
         if (!dxtab_impl_check_value(call, form->operands + at)) return 0;
         call->operands[at] = dxtab_impl_type_of(call, form->operands[at].impl_type);
     }
@@ -8142,7 +8185,8 @@ DXTAB_IMPL_INLINE int dxtab_impl_accept(dxtab_call *call, const dxtab_argument *
     if (form->has_result) call->result = dxtab_impl_type_of(call, form->impl_result);
     call->impl_key = form->impl_variable_count ? call->impl_elements[0] : (int)call->operands[0].element;
     for (at = 0; at < form->impl_gap_count && !call->has_warning; ++at) {
-        const dxtab_impl_gap *gap = call->impl_gap = dxtab_impl_gaps() + form->impl_first_gap + at;
+        const dxtab_impl_gap *gap = dxtab_impl_gaps() + form->impl_first_gap + at;
+        call->impl_gap = gap;
         call->has_warning = dxtab_impl_is_in(gap->keys, call->impl_key) &&
                             (!gap->long_only || call->impl_lanes > 4) &&
                             (gap->before == DXTAB_NEVER || call->target.version < gap->before);
@@ -8152,7 +8196,7 @@ DXTAB_IMPL_INLINE int dxtab_impl_accept(dxtab_call *call, const dxtab_argument *
 
 /* Checks a call of `builtin`, which may be NULL, and fills `call`. Returns whether it is accepted. */
 DXTAB_IMPL_INLINE int dxtab_check(const dxtab_builtin *builtin, const dxtab_argument *arguments,
-                             size_t count, dxtab_target target, dxtab_call *call) {
+                                  size_t count, dxtab_target target, dxtab_call *call) {
     dxtab_call fresh;
     size_t at;
     if (!dxtab_impl_start(call, builtin, count, target)) return 0;
@@ -8160,7 +8204,7 @@ DXTAB_IMPL_INLINE int dxtab_check(const dxtab_builtin *builtin, const dxtab_argu
     for (at = 0; at < count; ++at) {
         dxtab_type type = arguments[at].type;
         unsigned max_lanes = arguments[at].kind == DXTAB_ARGUMENT_CONSTANT ? 0 : 1024;
-        dxtab_impl_look_at(call, arguments, at);
+        dxtab_impl_blame(call, arguments, at);
         if ((unsigned)type.element >= (unsigned)DXTAB_ELEMENT_COUNT || type.lanes > max_lanes)
             return dxtab_impl_refuse(call, DXTAB_PROBLEM_INVALID, 0);
         if (!dxtab_impl_has_element(target, (int)type.element))
@@ -8171,7 +8215,7 @@ DXTAB_IMPL_INLINE int dxtab_check(const dxtab_builtin *builtin, const dxtab_argu
     for (at = 0; at < builtin->form_count; ++at) {
         dxtab_call attempt = fresh;
         attempt.form = builtin->forms + at;
-        if (dxtab_impl_fit(&attempt, arguments)) {
+        if (dxtab_impl_match_form(&attempt, arguments)) {
             *call = attempt;
             return dxtab_impl_accept(call, arguments);
         }
@@ -8207,30 +8251,49 @@ DXTAB_IMPL_INLINE size_t dxtab_call_symbol(const dxtab_call *call, char *buffer,
     return text.length;
 }
 
-DXTAB_IMPL_INLINE void dxtab_impl_put_expected(dxtab_impl_text *text, const dxtab_call *call) {
-    int lanes = call->expected_lanes, lengths = call->form->impl_lengths, element;
-    int is_one_type = lanes >= 0 && (call->limit & (call->limit - 1)) == 0 && call->limit != 0;
-    const char *before = is_one_type ? "`" : "";
-    const uint16_t *length;
-    if (!is_one_type) {
-        int is_any = lanes < 0 && lengths == DXTAB_IMPL_ANY_LENGTH;
-        dxtab_impl_put(text, is_any ? "a scalar or vector of " : lanes ? "a vector of " : "a scalar of ");
-    }
+DXTAB_IMPL_INLINE int dxtab_impl_has_several(uint32_t set) {
+    return (set & (set - 1)) != 0;
+}
+
+/* Writes a set of elements, as in "half, float or double". */
+DXTAB_IMPL_INLINE void dxtab_impl_put_elements(dxtab_impl_text *text, uint32_t elements) {
+    const char *separator = "";
+    int element;
     for (element = 0; element < DXTAB_ELEMENT_COUNT; ++element) {
-        uint32_t later = call->limit >> element >> 1;
-        if (!dxtab_impl_is_in(call->limit, element)) continue;
-        dxtab_impl_put_type(text, before, dxtab_make_type((dxtab_element)element, 0));
-        before = (later & (later - 1)) ? ", " : " or ";
+        if (!dxtab_impl_is_in(elements, element)) continue;
+        dxtab_impl_put_type(text, separator, dxtab_make_type((dxtab_element)element, 0));
+        separator = dxtab_impl_has_several(elements >> (element + 1)) ? ", " : " or ";
     }
-    if (lanes > 0) dxtab_impl_put_number(text, is_one_type ? "" : " with ", lanes);
-    if (lanes < 0 && lengths >= 0) {
-        for (length = dxtab_impl_lengths() + lengths; *length; ++length) {
-            int is_first = length == dxtab_impl_lengths() + lengths;
-            dxtab_impl_put_number(text, is_first ? " with " : length[1] ? ", " : " or ", *length);
-        }
+}
+
+/* Writes a run of lengths, as in " with 2, 3 or 4 lanes". */
+DXTAB_IMPL_INLINE void dxtab_impl_put_lengths(dxtab_impl_text *text, const uint16_t *length) {
+    dxtab_impl_put_number(text, " with ", *length);
+    for (++length; *length; ++length) dxtab_impl_put_number(text, length[1] ? ", " : " or ", *length);
+    dxtab_impl_put(text, " lanes");
+}
+
+/* Writes the types that an argument could have had. */
+DXTAB_IMPL_INLINE void dxtab_impl_put_expected(dxtab_impl_text *text, const dxtab_call *call) {
+    int lanes = call->expected_lanes;
+    int lengths = call->form->impl_lengths;
+    if (lanes >= 0 && call->limit != 0 && !dxtab_impl_has_several(call->limit)) {
+        dxtab_impl_put(text, "`");
+        dxtab_impl_put_elements(text, call->limit);
+        if (lanes > 0) dxtab_impl_put_number(text, "", lanes);
+        dxtab_impl_put(text, "`");
+        return;
     }
-    if (is_one_type) dxtab_impl_put(text, "`");
-    else if (lanes > 0 || (lanes < 0 && lengths >= 0)) dxtab_impl_put(text, " lanes");
+    if (lanes == 0) dxtab_impl_put(text, "a scalar of ");
+    else if (lanes < 0 && lengths == DXTAB_IMPL_ANY_LENGTH) dxtab_impl_put(text, "a scalar or vector of ");
+    else dxtab_impl_put(text, "a vector of ");
+    dxtab_impl_put_elements(text, call->limit);
+    if (lanes > 0) {
+        dxtab_impl_put_number(text, " with ", lanes);
+        dxtab_impl_put(text, " lanes");
+    } else if (lanes < 0 && lengths >= 0) {
+        dxtab_impl_put_lengths(text, dxtab_impl_lengths() + lengths);
+    }
 }
 
 DXTAB_IMPL_INLINE void dxtab_impl_put_warning(dxtab_impl_text *text, const dxtab_call *call) {
@@ -8346,8 +8409,9 @@ DXTAB_IMPL_INLINE const dxtab_impl_policy *dxtab_impl_find_policy(const char *tr
     const dxtab_impl_policy *policy;
     for (policy = policies; triple && policy->target; ++policy) {
         const char *rest = dxtab_impl_after(triple, policy->target);
-        if (rest && (!*rest || *rest == '-' || (*rest == 'v' && rest[1] >= '0' && rest[1] <= '9')))
-            return policy;
+        if (!rest) continue;
+        if (*rest == '\0' || *rest == '-') return policy;
+        if (*rest == 'v' && rest[1] >= '0' && rest[1] <= '9') return policy;
     }
     return NULL;
 }
@@ -8399,7 +8463,7 @@ DXTAB_IMPL_INLINE int dxtab_has_library_function(const char *target, const char 
 
 /* NULL unless `symbol` is a function of the C library that the target lacks. */
 DXTAB_IMPL_INLINE const dxtab_missing_function *dxtab_find_missing_function(const char *target,
-                                                                       const char *symbol) {
+                                                                            const char *symbol) {
     static const dxtab_missing_function functions[] = {
         {"_Exit", "stdlib.h", NULL},
         {"abort", "stdlib.h", NULL},

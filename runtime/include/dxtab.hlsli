@@ -6,13 +6,13 @@
  * Only HLSL tells the preprocessor the shader model. Other languages see every builtin, unless
  * DXTAB_SHADER_MINOR is defined as the N of shader model 6.N. */
 
-#if defined(DXTAB_HLSLI) && DXTAB_IMPL_HLSL_TABLES != 0x02BA0EF5
+#if defined(DXTAB_HLSLI) && DXTAB_IMPL_HLSL_TABLES != 0xE1CF1EB8
 #error "a dxtab header for other tables is already included; include only one"
 #endif
 
 #ifndef DXTAB_HLSLI
 #define DXTAB_HLSLI
-#define DXTAB_IMPL_HLSL_TABLES 0x02BA0EF5
+#define DXTAB_IMPL_HLSL_TABLES 0xE1CF1EB8
 
 #ifndef DXTAB_SHADER_MINOR
 #ifdef __SHADER_TARGET_MINOR

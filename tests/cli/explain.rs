@@ -1,7 +1,6 @@
 //! `dxtab explain`
 
 use dxtab_runtime::TABLE;
-use dxtab_runtime::lower::{Options, lower};
 
 use crate::support::dxtab;
 
@@ -74,10 +73,8 @@ fn an_extension_is_explained_with_its_own_lowering_and_its_text_is_inert() {
 
 #[test]
 fn everything_that_lowers_to_code_has_an_example() {
-    let lowered =
-        |module: &str| String::from_utf8(lower(module, &Options::default()).ok()?.output).ok();
     let has_example =
-        |name: &str| dxtab::explain::explain(&TABLE, name, &lowered).unwrap().contains("Example");
+        |name: &str| dxtab::explain::explain(&TABLE, name).unwrap().contains("Example");
     let mut names = Vec::new();
     for op in TABLE.all_ops() {
         if op.has_effect() || !op.signature().ends_with("-> void") {

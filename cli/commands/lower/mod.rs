@@ -114,6 +114,36 @@ enum ExportsArg {
     Drop,
 }
 
+impl From<Form> for Emit {
+    fn from(argument: Form) -> Self {
+        match argument {
+            Form::Llvm => Self::Llvm,
+            Form::DxilText => Self::DxilText,
+            Form::Dxil => Self::Dxil,
+        }
+    }
+}
+
+impl From<InliningArg> for Inlining {
+    fn from(argument: InliningArg) -> Self {
+        match argument {
+            InliningArg::Auto => Self::Auto,
+            InliningArg::All => Self::All,
+            InliningArg::Needed => Self::Needed,
+        }
+    }
+}
+
+impl From<ExportsArg> for Exports {
+    fn from(argument: ExportsArg) -> Self {
+        match argument {
+            ExportsArg::Auto => Self::Auto,
+            ExportsArg::Keep => Self::Keep,
+            ExportsArg::Drop => Self::Drop,
+        }
+    }
+}
+
 pub(super) fn validator_version(text: &str) -> Result<Version, String> {
     Version::from_dxil(text)
         .ok_or_else(|| format!("the versions are {} to {}", Version::FIRST, Version::NEWEST))
@@ -121,8 +151,7 @@ pub(super) fn validator_version(text: &str) -> Result<Version, String> {
 
 impl Lower {
     pub fn run(self, reporter: Reporter) -> Outcome {
-        let inputs = || self.inputs.iter().map(PathBuf::as_path).chain(self.tables.paths());
-        check_stdin_once(inputs())?;
+        check_stdin_once(self.all_inputs())?;
         let use_native: Vec<_> = self.use_native.iter().map(|name| name.trim()).collect();
         let print_after: Vec<_> = self.print_after.iter().map(String::as_str).collect();
         let table = self.tables.resolved()?;
@@ -132,39 +161,44 @@ impl Lower {
         let mut options = Options::default();
         options.table = &table;
         options.triple = self.triple.as_deref();
-        options.emit = match self.emit {
-            Form::Llvm => Emit::Llvm,
-            Form::DxilText => Emit::DxilText,
-            Form::Dxil => Emit::Dxil,
-        };
+        options.emit = self.emit.into();
         options.validator_version = self.validator_version;
-        options.inlining = match self.inline {
-            InliningArg::Auto => Inlining::Auto,
-            InliningArg::All => Inlining::All,
-            InliningArg::Needed => Inlining::Needed,
-        };
-        options.exports = match self.exports {
-            ExportsArg::Auto => Exports::Auto,
-            ExportsArg::Keep => Exports::Keep,
-            ExportsArg::Drop => Exports::Drop,
-        };
+        options.inlining = self.inline.into();
+        options.exports = self.exports.into();
         options.print_after = &print_after;
         options.stop_after = self.stop_after.as_deref();
         options.strip_reflection = self.strip_reflection;
         options.use_native = &use_native;
         options.prelink = self.prelink;
 
-        if let Some(folder) = &self.out_dir {
-            let jobs = batch::plan(&self.inputs, folder, options.emit)?;
-            check_not_inputs(jobs.iter().filter_map(|job| job.1.file()), inputs())?;
-            crate::files::create_folder(folder)?;
-            return batch::run(&jobs, options, self.jobs, reporter);
+        match &self.out_dir {
+            Some(folder) => self.lower_into_folder(folder, options, reporter),
+            None => self.lower_one(options, reporter),
         }
+    }
+
+    fn all_inputs(&self) -> impl Iterator<Item = &Path> {
+        self.inputs.iter().map(PathBuf::as_path).chain(self.tables.paths())
+    }
+
+    fn lower_into_folder(
+        &self,
+        folder: &Path,
+        options: Options<'_>,
+        reporter: Reporter,
+    ) -> Outcome {
+        let jobs = batch::plan(&self.inputs, folder, options.emit)?;
+        check_not_inputs(jobs.iter().filter_map(|job| job.destination.file()), self.all_inputs())?;
+        crate::files::create_folder(folder)?;
+        batch::run(&jobs, options, self.jobs, reporter)
+    }
+
+    fn lower_one(&self, options: Options<'_>, reporter: Reporter) -> Outcome {
         let [input] = &self.inputs[..] else {
             let several = Diagnostic::error("several inputs need a folder for their outputs");
             return Err(Failure::Usage(several.help("name one with `--out-dir DIR`")));
         };
-        check_not_inputs(self.destination.file(), inputs())?;
+        check_not_inputs(self.destination.file(), self.all_inputs())?;
         if options.emit == Emit::Dxil {
             self.destination.check_takes_binary()?;
         }
@@ -196,5 +230,6 @@ fn lower_file(
         }
     });
     let warnings = lowered?;
-    written.map(|()| warnings).map_err(|error| vec![error])
+    written.map_err(|error| vec![error])?;
+    Ok(warnings)
 }

@@ -7,8 +7,7 @@ use std::process::Command;
 use dxtab_table::Diagnostic;
 use serde::Deserialize;
 
-use crate::import::program;
-use crate::import::records::Read;
+use crate::import::{Result, program};
 
 const SCRIPT: &str = include_str!("dump.py");
 
@@ -58,24 +57,27 @@ pub(super) struct Operand {
 }
 
 impl Database {
-    /// The database in `file`, and what Python warned of.
-    pub(super) fn read(file: &Path, python: Option<&Path>) -> Read<(Self, Option<Diagnostic>)> {
+    pub(super) fn read(
+        file: &Path,
+        python: Option<&Path>,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Result<Self> {
         let Some(python) = python.map(PathBuf::from).or_else(find_python) else {
             let error = Diagnostic::error("reading `hctdb.py` needs Python 3")
                 .note("none of `python3`, `python` and `py` is on the PATH")
                 .help("name it with `--python`");
-            return Err(error.into());
+            return Err(error);
         };
         let mut command = Command::new(&python);
         // `-I` keeps files of the current folder from standing in for Python's modules, and `-B`
         // leaves no cache in DXC's tree.
         command.args(["-I", "-B", "-c", SCRIPT]).arg(file);
-        let (json, warning) = program::run(&mut command, file)?;
-        let database = serde_json::from_slice(&json).map_err(|error| {
+        let output = program::run(&mut command, file)?;
+        warnings.extend(output.warning);
+        serde_json::from_slice(&output.stdout).map_err(|error| {
             let message = format!("`{}` has a layout that dxtab does not know", file.display());
             Diagnostic::error(message).note(error.to_string())
-        })?;
-        Ok((database, warning))
+        })
     }
 }
 

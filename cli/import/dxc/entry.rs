@@ -6,8 +6,8 @@ use dxtab_table::{Diagnostic, Table};
 
 use super::database::{Instruction, Operand};
 use super::notation::{self, Overloads, Type, VARIABLES};
-use crate::import::document::{Document, key};
-use crate::import::records::Read;
+use crate::import::Result;
+use crate::import::document::{Document, dotted};
 use crate::import::structs::Structs;
 
 pub(super) struct Entry<'a> {
@@ -24,7 +24,7 @@ impl<'a> Entry<'a> {
         op: &'a Instruction,
         structs: &mut Structs<'_>,
         warnings: &mut Vec<Diagnostic>,
-    ) -> Read<Self> {
+    ) -> Result<Self> {
         let unknown = |what: String| {
             Diagnostic::error(format!("`{}` has {what}, which dxtab does not know", op.name))
                 .note("the database's notation has grown since this release of dxtab")
@@ -32,26 +32,16 @@ impl<'a> Entry<'a> {
         let variables = notation::read_overloads(&op.overloads)
             .map_err(|letter| unknown(format!("the overload `{letter}`")))?;
         if variables.len() > VARIABLES.len() {
-            return Err(unknown(format!("{} type variables", variables.len())).into());
+            return Err(unknown(format!("{} type variables", variables.len())));
         }
         let (memory, attribute) = notation::read_attribute(&op.attribute)
             .ok_or_else(|| unknown(format!("the attribute `{}`", op.attribute)))?;
 
         let mut types = Vec::new();
         for code in type_codes(op) {
-            let spelled = match notation::read_type(code) {
-                Some(Type::Spelled(text)) => text,
-                Some(Type::Lanewise(scalar)) => scalar.into(),
-                Some(Type::Struct(name)) => structs.spell(name, None),
-                Some(Type::GenericStruct(name)) => structs
-                    .generic(name, ScalarSet::NONE)
-                    .ok_or_else(|| unknown(format!("the type `{code}`")))?,
-                None if notation::is_overloaded(code) => {
-                    return Err(unknown(format!("the type `{code}`")).into());
-                }
-                None => structs.spell(code, None),
-            };
-            types.push(spelled);
+            let ty =
+                spell_type(code, structs).ok_or_else(|| unknown(format!("the type `{code}`")))?;
+            types.push(ty);
         }
         let mut entry = Self { op, variables, types, memory, attribute };
         entry.place_sole_overload();
@@ -68,9 +58,9 @@ impl<'a> Entry<'a> {
             return;
         }
         let result = self.types.len() - 1;
-        let mut places = [result].into_iter().chain(0..result);
-        if let Some(place) = places.find(|&place| signless(&self.types[place]) == sole) {
-            self.types[place] = VARIABLES[0].into();
+        let mut positions = [result].into_iter().chain(0..result);
+        if let Some(position) = positions.find(|&it| signless(&self.types[it]) == sole) {
+            self.types[position] = VARIABLES[0].into();
         }
     }
 
@@ -99,11 +89,10 @@ impl<'a> Entry<'a> {
         (self.variables.len(), codes, &self.op.attribute)
     }
 
-    /// `is_odd` says that the op is declared unlike the rest of its class.
-    pub(super) fn write(&self, is_odd: bool, reference: &Table, out: &mut Document) {
+    pub(super) fn write(&self, is_unlike_class: bool, reference: &Table, out: &mut Document) {
         let op = self.op;
-        out.section(&["op", &op.name], None);
-        out.set("opcode", opcode(op.opcode));
+        out.section(&["op", &op.name]);
+        out.set("opcode", spell_opcode(op.opcode));
         let released = reference.ops.iter().find(|known| known.names().any(|name| name == op.name));
         let moved = released.filter(|known| !known.is_experimental() && known.opcode != op.opcode);
         if let Some(moved) = moved {
@@ -115,24 +104,24 @@ impl<'a> Entry<'a> {
         if class != lower_first(&op.name) {
             out.string("class", &class);
         }
-        if is_odd {
+        if is_unlike_class {
             out.string("class_exception", "DXC declares it unlike the rest of its class.");
         }
         out.string_if_any("subject", &op.category);
-        out.prose("doc", &op.doc);
-        out.string("sig", &self.signature());
+        out.string_if_any("doc", op.doc.trim());
+        out.string("sig", self.signature());
         self.write_overloads(out);
         for operand in &op.operands {
             if let Some(max) = operand.max {
-                out.set(&format!("max.{}", key(&operand.name)), max);
+                out.set(&dotted(&["max", &operand.name]), max);
             }
         }
-        if self.memory != Memory::Any || is_odd {
+        if self.memory != Memory::Any || is_unlike_class {
             out.string("memory", self.memory.name());
         }
-        out.strings_if_any("flags", &self.flags());
+        out.strings_if_any("flags", self.flags());
         if op.since > 0 {
-            out.string("since", &format!("1.{}", op.since));
+            out.string("since", format!("1.{}", op.since));
         }
         let mut stages = op.stages.clone();
         stages.sort();
@@ -175,6 +164,18 @@ impl<'a> Entry<'a> {
     }
 }
 
+fn spell_type(code: &str, structs: &mut Structs<'_>) -> Option<String> {
+    match notation::read_type(code) {
+        Some(Type::Spelled(text)) => Some(text),
+        Some(Type::Lanewise(scalar)) => Some(scalar.into()),
+        Some(Type::Struct(name)) => Some(structs.spell(name, None)),
+        Some(Type::GenericStruct(name)) => structs.spell_generic(name, ScalarSet::NONE),
+        None if notation::is_overloaded(code) => None,
+        // Any other name is taken for a struct that is newer than this release of dxtab.
+        None => Some(structs.spell(code, None)),
+    }
+}
+
 /// The name of a class in IR. It starts in lower case, but the database does not say how much of
 /// a leading acronym that takes in, so a known class keeps its spelling.
 fn class_name(class: &str, reference: &Table) -> String {
@@ -209,7 +210,7 @@ fn spell_operand(operand: &Operand, ty: &str) -> String {
 }
 
 /// Experimental opcodes are easier to read in hexadecimal.
-pub(super) fn opcode(opcode: u32) -> String {
+pub(super) fn spell_opcode(opcode: u32) -> String {
     match opcode >> 16 {
         0 => opcode.to_string(),
         table => format!("0x{table:04X}_{:04X}", opcode & 0xFFFF),

@@ -7,20 +7,21 @@ mod notation;
 use std::path::Path;
 
 use dxtab_codegen::FORMAT;
-use dxtab_codegen::Loader;
-use dxtab_table::{Diagnostic, Severity, Table, Version};
+use dxtab_table::{Table, Version};
 use rustc_hash::FxHashMap;
 
-use super::document::{Document, inline_table, key};
-use super::records::Read;
+use self::database::Database;
+use self::entry::Entry;
+use super::document::{Document, dotted, number_table};
 use super::structs::Structs;
-use super::{Imported, TABLE_NAME};
-use database::Database;
-use entry::Entry;
+use super::{Imported, Result, as_warning, load};
 
-pub(super) fn import(file: &Path, python: Option<&Path>, reference: &Table) -> Read<Imported> {
-    let (database, warning) = Database::read(file, python)?;
-    let mut warnings = Vec::from_iter(warning);
+/// Imports DXC's `hctdb.py` by running it with `python`, or else with the Python on the `PATH`.
+///
+/// The fields of structs, which the database lacks, come from `reference`.
+pub fn from_hctdb(file: &Path, python: Option<&Path>, reference: &Table) -> Result<Imported> {
+    let mut warnings = Vec::new();
+    let database = Database::read(file, python, &mut warnings)?;
     let mut structs = Structs::new(reference);
     let mut entries = Vec::new();
     for op in database.ops.iter().filter(|op| !op.reserved) {
@@ -35,48 +36,45 @@ pub(super) fn import(file: &Path, python: Option<&Path>, reference: &Table) -> R
     out.string("imported_from", "dxc");
     let newest = database.ops.iter().map(|op| op.since).max().unwrap_or_default();
     if newest > Version::NEWEST.minor() {
-        out.string("newest_version", &format!("1.{newest}"));
+        out.string("newest_version", format!("1.{newest}"));
     }
     write_ops(&entries, reference, &mut out);
     write_reserved(&database, &mut out);
     write_enums(&database, &mut out);
     structs.write(&mut out);
 
-    let loaded = Loader::new().table(TABLE_NAME, &out.text).released(reference).load();
-    warnings.extend(loaded.err().into_iter().flat_map(Vec::from).map(as_warning));
-    Ok(Imported { table: out.text, warnings })
-}
-
-fn as_warning(mut error: Diagnostic) -> Diagnostic {
-    error.severity = Severity::Warning;
-    error.note("the table has this from the database; mend it there before you compare")
+    let table = out.into_text();
+    if let Err(errors) = load(&table, reference) {
+        let note = "the table has this from the database; mend it there before you compare";
+        warnings.extend(errors.into_iter().map(|error| as_warning(error).note(note)));
+    }
+    Ok(Imported { table, warnings })
 }
 
 fn write_ops(entries: &[Entry<'_>], reference: &Table, out: &mut Document) {
     let mut first_of_class = FxHashMap::default();
     for entry in entries {
         let first = first_of_class.entry(&entry.op.class).or_insert(entry);
-        let is_odd = first.declaration() != entry.declaration();
-        entry.write(is_odd, reference, out);
+        let is_unlike_class = first.declaration() != entry.declaration();
+        entry.write(is_unlike_class, reference, out);
     }
 }
 
 fn write_reserved(database: &Database, out: &mut Document) {
-    out.section(&["reserved"], None);
+    out.section(&["reserved"]);
     for slot in database.ops.iter().filter(|op| op.reserved) {
-        out.set(&key(&slot.name), entry::opcode(slot.opcode));
+        out.set(&dotted(&[&slot.name]), entry::spell_opcode(slot.opcode));
     }
 }
 
 fn write_enums(database: &Database, out: &mut Document) {
     for (name, values) in &database.enums {
-        out.section(&["enum", name], None);
-        // An enum has no type of its own there, so it takes that of its first use.
+        out.section(&["enum", name]);
+        // The database gives an enum no type, so it takes that of its first use.
         let mut operands = database.ops.iter().flat_map(|op| &op.operands);
         if let Some(operand) = operands.find(|operand| operand.values.as_ref() == Some(name)) {
-            out.string("type", &entry::signless(&operand.ty));
+            out.string("type", entry::signless(&operand.ty));
         }
-        let values = values.iter().map(|(name, value)| (&**name, value.to_string()));
-        out.set("values", inline_table(values));
+        out.set("values", number_table(values));
     }
 }

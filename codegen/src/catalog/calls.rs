@@ -3,60 +3,45 @@
 use dxtab_table::model::{Body, Builtin, Form, Gap, Lengths, Rule, SHORT_LANES, joined};
 use dxtab_table::{StageSet, Table, Version};
 
-use super::ops::limits;
-use super::{Entry, Item, Line, OverloadRow, Paths, Span, code, text, words};
+use super::entry::{Entry, Line, OverloadRow, Span, code, text};
+use super::ops::operand_limits;
+use super::{Item, Paths, words};
 
 pub(super) fn intrinsic<'t>(table: &'t Table, paths: &Paths<'t>, name: &'t str) -> Entry<'t> {
     let rules = table.rules_named(name);
-    let mut entry = Entry { doc: description(table, name, rules), ..Entry::default() };
-    for (form, rule) in rules.iter().enumerate().filter(|(_, rule)| !rule.sig.is_empty()) {
-        entry.signatures.push(&rule.sig);
-        entry.overloads_of(form, &rule.vars, rule.versions);
-    }
-    let lens = |rule: &'t Rule| rule.lens.iter().filter(|len| !len.lengths.is_empty());
-    let lengths = |rule| {
-        vec![text(joined(
-            lens(rule).map(|len| format!("{} = {}", len.name, joined(&*len.lengths))),
-        ))]
-    };
-    entry.list("Lengths", per_form(rules, |rule| lens(rule).next().map(|_| lengths(rule))));
-    let description = entry.doc;
-    let note = |rule: &Rule| {
-        if rule.doc.is_empty() || rule.doc == description {
-            None
-        } else {
-            Some(vec![text(&rule.doc)])
+    let doc = description(table, name, rules);
+    let mut entry = Entry::new(doc);
+    for (form, rule) in rules.iter().enumerate() {
+        if !rule.sig.is_empty() {
+            entry.signatures.push(&rule.sig);
+            entry.add_overloads(form, &rule.vars, rule.versions);
         }
-    };
-    entry.list("Note", per_form(rules, note));
-    entry.list("Means", table.meanings.of_intrinsic(name).iter().map(body));
-    entry.list("Rule", per_form(rules, |rule| Some(body(rule))));
-    entry.list("Exact when", per_form(rules, |rule| Some(vec![code(&rule.domain.as_ref()?.text)])));
+    }
+    entry.add_lines("Lengths", per_form(rules, lengths));
+    entry.add_lines("Note", per_form(rules, |rule| note(rule, doc)));
+    entry.add_lines("Means", table.meanings.of_intrinsic(name).iter().map(body));
+    entry.add_lines("Rule", per_form(rules, |rule| Some(body(rule))));
+    entry.add_lines("Exact when", per_form(rules, domain));
     if rules.iter().any(|rule| rule.approximate) {
-        entry.say("Precision", "close to LLVM's result, not equal to it");
+        entry.add_text("Precision", "close to LLVM's result, not equal to it");
     }
-    if rules
-        .iter()
-        .any(|rule| rule.formula().is_some() && rule.is_lanewise() && !rule.params.is_empty())
-    {
-        entry.say("Vectors", "the rule applies to each lane");
+    if rules.iter().any(applies_to_each_lane) {
+        entry.add_text("Vectors", "the rule applies to each lane");
     }
-    let lowers = |version: &Version| {
-        rules
-            .iter()
-            .any(|rule| rule.versions.contains(*version) && !matches!(rule.body, Body::Refused(_)))
-    };
+
+    // It can be used in the stages that have all the ops that it lowers to.
     let ops: Vec<_> = paths.ops(Item::Intrinsic(name)).map(|id| &table[id]).collect();
-    let stages = |version| {
-        let usable = ops.iter().filter(|op| op.versions.contains(version));
-        usable.fold(StageSet::ALL, |all, op| all.intersection(op.stages.at(version)))
+    let stages_at = |version| {
+        let existing = ops.iter().filter(|op| op.versions.contains(version));
+        existing.map(|op| op.stages.at(version)).fold(StageSet::ALL, StageSet::intersection)
     };
-    entry.availability(&Version::possible().filter(lowers).collect::<Vec<_>>(), stages);
+    let versions = Version::possible().filter(|&version| is_lowered(rules, version));
+    entry.add_availability(versions, stages_at);
     entry
 }
 
-/// The intrinsic's own description. Without one, what is said of its only form will do, or else
-/// what is said of an op that it maps to.
+/// The intrinsic's own description. Without one, that of its only form will do, or else that of an
+/// op that it maps to.
 fn description<'t>(table: &'t Table, name: &str, rules: &'t [Rule]) -> &'t str {
     if let Some(doc) = table.meanings.doc_of_intrinsic(name) {
         return doc;
@@ -66,20 +51,39 @@ fn description<'t>(table: &'t Table, name: &str, rules: &'t [Rule]) -> &'t str {
     {
         return &only.doc;
     }
-    let of_op = rules.iter().find_map(|rule| match rule.body {
-        Body::Direct(op, _) => Some(&*table[op].doc),
-        _ => None,
-    });
-    of_op.unwrap_or_default()
+    for rule in rules {
+        if let Body::Direct(op, _) = rule.body {
+            return &table[op].doc;
+        }
+    }
+    ""
 }
 
 /// A line for each form that has one, numbered if there are several forms.
-fn per_form<'t, F>(forms: &'t [F], line: impl Fn(&'t F) -> Option<Line<'t>>) -> Vec<Line<'t>> {
-    let numbered = |(at, form)| {
-        let number = (forms.len() > 1).then(|| text(format!("({}) ", at + 1)));
-        Some(number.into_iter().chain(line(form)?).collect())
-    };
-    forms.iter().enumerate().filter_map(numbered).collect()
+fn per_form<'t, F>(forms: &[F], line_of: impl Fn(&F) -> Option<Line<'t>>) -> Vec<Line<'t>> {
+    let mut lines = Vec::new();
+    for (index, form) in forms.iter().enumerate() {
+        let Some(mut line) = line_of(form) else { continue };
+        if forms.len() > 1 {
+            line.insert(0, text(format!("({}) ", index + 1)));
+        }
+        lines.push(line);
+    }
+    lines
+}
+
+fn lengths<'t>(rule: &Rule) -> Option<Line<'t>> {
+    let limited = rule.lens.iter().filter(|var| !var.lengths.is_empty());
+    let lengths = joined(limited.map(|var| format!("{} = {}", var.name, joined(&*var.lengths))));
+    if lengths.is_empty() { None } else { Some(vec![text(lengths)]) }
+}
+
+fn note<'t>(rule: &Rule, description: &str) -> Option<Line<'t>> {
+    if rule.doc.is_empty() || rule.doc == description { None } else { Some(vec![text(&rule.doc)]) }
+}
+
+fn domain<'t>(rule: &Rule) -> Option<Line<'t>> {
+    Some(vec![code(&rule.domain.as_ref()?.text)])
 }
 
 fn body<'t>(rule: &Rule) -> Line<'t> {
@@ -87,80 +91,117 @@ fn body<'t>(rule: &Rule) -> Line<'t> {
         Body::Direct(op, formula) if formula.text.is_empty() => vec![Span::Link(Item::Op(*op))],
         Body::Direct(_, formula) | Body::Formula(formula) => vec![code(formula.text.trim())],
         Body::Native(native, _) => vec![text("done by the runtime: "), code(native.name())],
-        Body::Refused(why) => vec![text(format!("refused: {why}"))],
+        Body::Refused(reason) => vec![text(format!("refused: {reason}"))],
     }
+}
+
+fn applies_to_each_lane(rule: &Rule) -> bool {
+    rule.formula().is_some() && rule.is_lanewise() && !rule.params.is_empty()
+}
+
+fn is_lowered(rules: &[Rule], version: Version) -> bool {
+    let mut existing = rules.iter().filter(|rule| rule.versions.contains(version));
+    existing.any(|rule| !matches!(rule.body, Body::Refused(_)))
 }
 
 pub(super) fn builtin<'t>(table: &'t Table, builtin: &'t Builtin) -> Entry<'t> {
     let forms = &*builtin.forms;
-    let signatures = forms.iter().map(|form| &*form.sig).collect();
-    let mut entry = Entry { doc: &builtin.doc, signatures, ..Entry::default() };
-    for (form, var) in
-        forms.iter().enumerate().flat_map(|(at, form)| form.vars.iter().map(move |var| (at, var)))
-    {
-        let sets =
-            builtin.versions.iter().map(|version| (version, var.elements.at(version).iter()));
-        for (versions, elements) in words::by_version(sets) {
-            let (variable, types) = (var.name.to_string(), joined(elements));
-            entry.overloads.push(OverloadRow { form, variable, types, versions });
+    let mut entry = Entry::new(&builtin.doc);
+    entry.signatures = forms.iter().map(|form| &*form.sig).collect();
+    entry.overloads = overloads(builtin);
+    entry.add_lines("Shapes", per_form(forms, shapes));
+    entry.add_list("In HLSL", builtin.hlsl.iter().map(code));
+    entry.add_text("Languages", languages(builtin));
+    if !forms.is_empty() {
+        let source = if builtin.in_clang { "clang itself" } else { "the generated HLSL header" };
+        entry.add_text("Declared by", source);
+    }
+    entry.add_availability(builtin.versions.iter(), |version| builtin.stages.at(version));
+
+    let mut attributes: Vec<&str> = builtin.attributes.iter().map(|it| &**it).collect();
+    if builtin.convergent {
+        attributes.push("convergent");
+    }
+    entry.add_text("Attributes", joined(attributes));
+    let params = forms.iter().flat_map(|form| form.params.iter());
+    let limits = params.map(|it| operand_limits(&it.name, it.constant, it.values, it.max));
+    entry.add_lines("Operands", limits);
+
+    entry.add_lines("Means", meanings(table, builtin));
+    entry.add_lines("Rule", forms.iter().flat_map(lowerings));
+    entry.add_lines("No lowering", forms.iter().flat_map(|form| form.gaps.iter()).map(gap));
+    entry
+}
+
+fn overloads(builtin: &Builtin) -> Vec<OverloadRow> {
+    let mut rows = Vec::new();
+    for (index, form) in builtin.forms.iter().enumerate() {
+        for var in form.vars.iter() {
+            let versions = builtin.versions.iter();
+            let sets = versions.map(|version| (version, var.elements.at(version).iter()));
+            for (versions, elements) in words::by_version(sets) {
+                let variable = var.name.to_string();
+                rows.push(OverloadRow { form: index, variable, types: joined(elements), versions });
+            }
         }
     }
-    entry
-        .list("Shapes", per_form(forms, |form| form.is_shaped().then(|| vec![text(shapes(form))])));
-    entry.list("In HLSL", builtin.hlsl.iter().map(|name| vec![code(name)]));
-    let languages = [builtin.is_in_hlsl().then_some("HLSL"), builtin.is_in_c().then_some("C")];
-    let languages = joined(languages.into_iter().flatten());
-    entry.say("Languages", if languages.is_empty() { &*builtin.languages } else { &languages });
-    if !forms.is_empty() {
-        entry.say(
-            "Declared by",
-            if builtin.in_clang { "clang itself" } else { "the generated HLSL header" },
-        );
+    rows
+}
+
+fn shapes<'t>(form: &Form) -> Option<Line<'t>> {
+    if !form.is_shaped() {
+        return None;
     }
-    entry.availability(&builtin.versions.iter().collect::<Vec<_>>(), |version| {
-        builtin.stages.at(version)
-    });
-    let attributes = builtin.attributes.iter().map(|attribute| &**attribute);
-    entry.say("Attributes", joined(attributes.chain(builtin.convergent.then_some("convergent"))));
-    let params = forms.iter().flat_map(|form| form.params.iter());
-    entry.list(
-        "Operands",
-        params.map(|param| limits(&param.name, param.constant, param.values, param.max)),
-    );
-    let lowerings = forms.iter().flat_map(|form| {
-        form.lowerings.iter().map(|(keys, rule)| {
-            let when = (form.lowerings.len() > 1).then(|| text(format!(" for {keys}")));
-            body(rule).into_iter().chain(when).collect()
-        })
-    });
+    let shapes = match &form.lengths {
+        Lengths::Any => text("scalars and vectors"),
+        Lengths::Vectors => text("vectors only"),
+        Lengths::Listed(lengths) => text(format!("{} lanes", joined(&**lengths))),
+    };
+    Some(vec![shapes])
+}
+
+fn languages(builtin: &Builtin) -> &str {
+    match (builtin.is_in_hlsl(), builtin.is_in_c()) {
+        (true, true) => "HLSL, C",
+        (true, false) => "HLSL",
+        (false, true) => "C",
+        (false, false) => &builtin.languages,
+    }
+}
+
+fn meanings<'t>(table: &Table, builtin: &Builtin) -> Vec<Line<'t>> {
     let mut meanings: Vec<_> = table.meanings.of_builtin(&builtin.name).collect();
     meanings.dedup_by_key(|meaning| meaning.definition.formula().map(|formula| &formula.text));
-    let means = meanings.iter().map(|meaning| {
+    let mut lines = Vec::new();
+    for meaning in &meanings {
         let mut line = body(&meaning.definition);
         if meanings.len() > 1 {
             line.push(text(format!(" for {}", meaning.keys)));
         }
-        line
-    });
-    entry.list("Means", means);
-    entry.list("Rule", lowerings);
-    entry.list(
-        "No lowering",
-        forms.iter().flat_map(|form| form.gaps.iter().map(|each| vec![text(gap(each))])),
-    );
-    entry
-}
-
-fn shapes(form: &Form) -> String {
-    match &form.lengths {
-        Lengths::Any => "scalars and vectors".into(),
-        Lengths::Vectors => "vectors only".into(),
-        Lengths::Listed(lengths) => format!("{} lanes", joined(&**lengths)),
+        lines.push(line);
     }
+    lines
 }
 
-fn gap(gap: &Gap) -> String {
-    let long = gap.long_only.then(|| format!(" in more than {SHORT_LANES} lanes"));
-    let when = gap.before.map(|end| format!(" before shader model {}", end.shader_model()));
-    format!("{}{}{}", gap.keys, long.unwrap_or_default(), when.unwrap_or_default())
+fn lowerings<'t>(form: &Form) -> Vec<Line<'t>> {
+    let mut lines = Vec::new();
+    for (elements, rule) in form.lowerings.iter() {
+        let mut line = body(rule);
+        if form.lowerings.len() > 1 {
+            line.push(text(format!(" for {elements}")));
+        }
+        lines.push(line);
+    }
+    lines
+}
+
+fn gap<'t>(gap: &Gap) -> Line<'t> {
+    let mut calls = gap.keys.to_string();
+    if gap.long_only {
+        calls += &format!(" in more than {SHORT_LANES} lanes");
+    }
+    if let Some(before) = gap.before {
+        calls += &format!(" before shader model {}", before.shader_model());
+    }
+    vec![text(calls)]
 }

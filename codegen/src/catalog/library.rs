@@ -4,7 +4,8 @@ use dxtab_table::model::joined;
 use dxtab_table::{StageSet, Table, Version};
 use indexmap::{IndexMap, IndexSet};
 
-use super::{Entry, Item, Line, Paths, Span, code, separated, text};
+use super::entry::{Entry, code, text};
+use super::{Item, Paths};
 use crate::library::{self, Body, Function, Library, Object};
 
 /// One form of a function, or of a method with its object.
@@ -28,8 +29,8 @@ pub fn forms_by_name(library: &Library) -> Vec<Vec<Form<'_>>> {
 }
 
 pub fn object(object: &Object) -> Entry<'_> {
-    let mut entry = Entry { doc: &object.doc, ..Entry::default() };
-    entry.say("Methods", joined(unique(object.methods.iter().map(|method| &method.name))));
+    let mut entry = Entry::new(&object.doc);
+    entry.add_text("Methods", joined(unique(object.methods.iter().map(|method| &method.name))));
     if !object.methods.is_empty() {
         add_availability(&mut entry, object.methods.iter());
     }
@@ -38,30 +39,26 @@ pub fn object(object: &Object) -> Entry<'_> {
 
 pub fn function<'t>(table: &'t Table, paths: &Paths<'t>, forms: &[Form<'t>]) -> Entry<'t> {
     let functions = || forms.iter().map(|&(_, function)| function);
-    let mut entry = Entry {
-        doc: functions().map(|function| &*function.doc).find(|doc| !doc.is_empty()).unwrap_or(""),
-        signatures: unique(functions().map(|function| &*function.sig)),
-        ..Entry::default()
-    };
+    let doc = functions().map(|function| &*function.doc).find(|doc| !doc.is_empty());
+    let mut entry = Entry::new(doc.unwrap_or_default());
+    entry.signatures = unique(functions().map(|function| &*function.sig));
     let generic = functions().filter(|function| !function.elements.is_empty());
     let overloads = unique(generic.map(|function| format!("T = {}", joined(&function.elements))));
-    entry.list("Overloads", overloads.into_iter().map(|line| vec![text(line)]));
+    entry.add_lines("Overloads", overloads.into_iter().map(|line| vec![text(line)]));
     let objects = forms.iter().filter_map(|&(object, _)| Some(&object?.name));
-    entry.say("Objects", joined(unique(objects)));
+    entry.add_text("Objects", joined(unique(objects)));
     add_availability(&mut entry, functions());
 
-    let chains = unique(functions().flat_map(|function| chains(table, paths, function)));
+    let callees = unique(functions().flat_map(|function| callees(table, function)));
+    let chains: Vec<_> = callees.into_iter().flat_map(|callee| paths.from(callee)).collect();
     if chains.is_empty() {
         let bodies = unique(functions().map(|function| match &function.body {
             Body::Code(body) => format!("{}\n{}", body.statements, body.value).trim().to_owned(),
             Body::Alias(builtin) => builtin.clone(),
         }));
-        entry.list("Is", bodies.into_iter().map(|body| vec![code(body)]));
+        entry.add_lines("Is", bodies.into_iter().map(|body| vec![code(body)]));
     }
-    let line = |chain: Vec<Item<'t>>| -> Line<'t> {
-        separated(chain.into_iter().map(Span::Link), " → ")
-    };
-    entry.list("Lowers to", chains.into_iter().map(line));
+    entry.add_chains("Lowers to", chains);
     entry
 }
 
@@ -72,32 +69,28 @@ fn add_availability<'f>(
 ) {
     let stages = |version: Version| {
         let usable = functions.clone().filter(|function| function.since <= version);
-        usable.fold(StageSet::NONE, |all, function| all.union(function.stages))
+        usable.map(|function| function.stages).fold(StageSet::NONE, StageSet::union)
     };
-    let versions: Vec<_> =
-        Version::possible().filter(|&version| !stages(version).is_empty()).collect();
-    entry.availability(&versions, stages);
+    let versions = Version::possible().filter(|&version| !stages(version).is_empty());
+    entry.add_availability(versions, stages);
 }
 
-/// The ways from the intrinsics and builtins that a function calls to ops.
-fn chains<'t>(table: &'t Table, paths: &Paths<'t>, function: &'t Function) -> Vec<Vec<Item<'t>>> {
-    let mut starts = Vec::new();
-    if let Some(body) = function.code() {
-        starts.extend(body.intrinsics.iter().map(|name| Item::Intrinsic(name)));
-    }
-    for (index, builtin) in table.builtins.iter().enumerate() {
-        let is_called = match &function.body {
-            Body::Code(body) => body.builtins.contains(&*builtin.name),
-            Body::Alias(name) => *name == builtin.name,
-        };
-        if is_called {
-            starts.push(Item::Builtin(index));
+/// The intrinsics and then the builtins that a function calls.
+fn callees<'t>(table: &Table, function: &'t Function) -> Vec<Item<'t>> {
+    let builtin = |name: &str| {
+        let index = table.builtins.binary_search_by(|builtin| (*builtin.name).cmp(name));
+        index.ok().map(Item::Builtin)
+    };
+    match &function.body {
+        Body::Code(body) => {
+            let intrinsics = body.intrinsics.iter().map(|name| Item::Intrinsic(name));
+            intrinsics.chain(body.builtins.iter().filter_map(|name| builtin(name))).collect()
         }
+        Body::Alias(name) => Vec::from_iter(builtin(name)),
     }
-    starts.into_iter().flat_map(|start| paths.from(start)).collect()
 }
 
-/// The first of each, in their order.
+/// Drops repeated items, and keeps the order.
 fn unique<T: Eq + std::hash::Hash>(items: impl Iterator<Item = T>) -> Vec<T> {
     items.collect::<IndexSet<T>>().into_iter().collect()
 }

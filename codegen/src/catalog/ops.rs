@@ -1,55 +1,77 @@
 //! The entries of ops, and of the enums and structs in their signatures.
 
-use dxtab_table::model::{EnumId, Memory, Op, OpId, Param, StructId, Type, Versions, joined};
+use dxtab_table::model::{
+    EnumId, Memory, Need, Op, OpId, StructForm, StructId, Type, Versions, joined,
+};
 use dxtab_table::{StageSet, Table, Version};
 
-use super::{Entry, Item, Line, Span, code, separated, text, words};
+use super::entry::{Entry, Line, Span, code, separated, text};
+use super::{Item, words};
 
-pub(super) fn op<'t>(table: &'t Table, op: &'t Op) -> Entry<'t> {
-    let mut entry = Entry { doc: &op.doc, signatures: vec![&op.sig], ..Entry::default() };
-    entry.overloads_of(0, &op.vars, op.versions);
+pub(super) fn op(table: &Table, id: OpId) -> Entry<'_> {
+    let op = &table[id];
+    let mut entry = Entry::new(&op.doc);
+    entry.signatures.push(&op.sig);
+    entry.add_overloads(0, &op.vars, op.versions);
+
     let suffixes: String = op.vars.iter().map(|var| format!(".<{}>", var.name)).collect();
-    entry
-        .list("Function", [vec![code(format!("{}.op.{}{suffixes}", table.namespace(), op.class))]]);
+    let function = format!("{}.op.{}{suffixes}", table.namespace(), op.class);
+    entry.add_list("Function", [code(function)]);
     if op.is_experimental() {
-        entry.say(
-            "Experimental",
-            format!("the opcode may move; IR prints it as {}", op.opcode.cast_signed()),
-        );
+        let signed = op.opcode.cast_signed();
+        entry.add_text("Experimental", format!("the opcode may move; IR prints it as {signed}"));
     }
-    entry.list("Aliases", [separated(op.aliases.iter().map(code), ", ")]);
-    entry.say("Subject", &op.subject);
-    entry.availability(&op.versions.iter().collect::<Vec<_>>(), |version| op.stages.at(version));
-    let memory = match op.memory {
+    entry.add_list("Aliases", op.aliases.iter().map(code));
+    entry.add_text("Subject", &op.subject);
+    entry.add_availability(op.versions.iter(), |version| op.stages.at(version));
+    if let Some(meaning) = table.meanings.of_op(id) {
+        if let Some(formula) = meaning.formula() {
+            entry.add_list("Means", [code(&formula.text)]);
+        }
+        if let Some(tolerance) = meaning.tolerance {
+            entry.add_text("Tolerance", tolerance);
+        }
+    }
+
+    entry.add_text("Memory", describe_memory(op.memory));
+    entry.add_text("Flags", joined(op.flags.iter().map(|flag| flag.name())));
+    entry.add_lines("Shader flags", shader_flags(table, op));
+    entry.add_text("Clears flags", joined(words::flag_names(table, op.clears_shader_flags)));
+    if let Some(max) = op.max_result {
+        entry.add_text("Result", format!("at most {max}"));
+    }
+
+    entry.add_lines("Roles", roles(op));
+    let conditions = op.requires.iter().map(|&id| vec![code(&table[id].condition.text)]);
+    entry.add_lines("Requires", conditions);
+    let limits =
+        op.params.iter().map(|it| operand_limits(&it.name, it.constant, it.values, it.max));
+    entry.add_lines("Operands", limits);
+    let structs = (0..table.structs.len()).filter(|&index| uses_struct(op, index));
+    entry.add_list("Structs", structs.map(|index| Span::Link(Item::Struct(index))));
+    if let Some(reason) = &op.class_exception {
+        entry.add_text("Unlike its class", reason);
+    }
+    entry
+}
+
+fn describe_memory(memory: Memory) -> &'static str {
+    match memory {
         Memory::None => "no access",
         Memory::Read => "reads",
         Memory::Arguments => "reads and writes through its pointer operands",
         Memory::Any => "reads and writes",
-    };
-    if let Some(meaning) = table.op_id(op.opcode).and_then(|id| table.meanings.of_op(id)) {
-        entry.list("Means", meaning.formula().map(|formula| vec![code(&formula.text)]));
-        entry.say("Tolerance", meaning.tolerance.map(|each| each.to_string()).unwrap_or_default());
     }
-    entry.say("Memory", memory);
-    entry.say("Flags", joined(op.flags.iter().map(|flag| flag.name())));
+}
+
+/// A line of the flags that every call sets, and one for each flag that has a condition.
+fn shader_flags<'t>(table: &Table, op: &Op) -> Vec<Line<'t>> {
     let always = words::flag_names(table, op.shader_flags).map(text);
-    let conditional = words::conditional_flags(table, op)
-        .map(|(name, condition)| vec![text(format!("{name} if ")), code(condition)]);
-    entry.list("Shader flags", [separated(always, ", ")].into_iter().chain(conditional));
-    entry.say("Clears flags", joined(words::flag_names(table, op.clears_shader_flags)));
-    if let Some(max) = op.max_result {
-        entry.say("Result", format!("at most {max}"));
+    let mut lines = vec![separated(always, ", ")];
+    for (name, condition) in words::conditional_flags(table, op) {
+        lines.push(vec![text(format!("{name} if ")), code(condition)]);
     }
-    entry.list("Roles", roles(op));
-    entry.list("Requires", op.requires.iter().map(|&id| vec![code(&table[id].condition.text)]));
-    entry.list(
-        "Operands",
-        op.params.iter().map(|param| limits(&param.name, param.constant, param.values, param.max)),
-    );
-    let structs = (0..table.structs.len()).filter(|&at| has_struct(op, at));
-    entry.list("Structs", [separated(structs.map(|at| Span::Link(Item::Struct(at))), ", ")]);
-    entry.say("Unlike its class", op.class_exception.as_deref().unwrap_or_default());
-    entry
+    lines
 }
 
 /// A line for each role, with the operands that have it.
@@ -63,85 +85,87 @@ fn roles(op: &Op) -> impl Iterator<Item = Line<'_>> {
 }
 
 /// What an operand's value must be. Empty if it may be anything.
-pub(super) fn limits<'t>(
+pub(super) fn operand_limits<'t>(
     name: &str,
-    constant: bool,
+    is_constant: bool,
     values: Option<EnumId>,
     max: Option<u32>,
 ) -> Line<'t> {
-    if !constant && values.is_none() && max.is_none() {
+    if !is_constant && values.is_none() && max.is_none() {
         return Vec::new();
     }
-    let mut line = vec![code(name), text(if constant { " is a constant" } else { " is a value" })];
-    line.extend(
-        values.into_iter().flat_map(|id| [text(" of "), Span::Link(Item::Enum(id.0 as usize))]),
-    );
-    line.extend(max.map(|max| text(format!(", at most {max}"))));
+    let predicate = if is_constant { " is a constant" } else { " is a value" };
+    let mut line = vec![code(name), text(predicate)];
+    if let Some(id) = values {
+        line.push(text(" of "));
+        line.push(Span::Link(Item::Enum(id.0 as usize)));
+    }
+    if let Some(max) = max {
+        line.push(text(format!(", at most {max}")));
+    }
     line
 }
 
-pub(super) fn enumeration(table: &Table, at: usize) -> Entry<'_> {
-    let known = &table.enums[at];
-    let mut entry = Entry { doc: &known.doc, ..Entry::default() };
-    let combine = if known.flags { "; the values are bits, which combine" } else { "" };
-    entry.say("Type", format!("i{}{combine}", known.bits));
-    entry.list(
-        "Values",
-        known.values.iter().map(|each| vec![code(&each.name), text(format!(" = {}", each.value))]),
-    );
-    entry.list(
-        "Limits",
-        known.needs.iter().map(|need| {
-            let versions: Vec<_> = Versions::since(need.since).iter().collect();
-            let limits = [
-                (need.since > Version::FIRST)
-                    .then(|| format!("shader model {}", words::models(&versions))),
-                (need.stages != StageSet::ALL).then(|| words::stages(need.stages)),
-            ];
-            let limits: Vec<_> = limits.into_iter().flatten().collect();
-            vec![code(&need.name), text(format!(": {}", limits.join("; ")))]
-        }),
-    );
-    if let Some(value) = known.values.iter().find(|each| Some(each.value) == known.unrestricted) {
-        entry.list("Unrestricted", [vec![code(&value.name)]]);
+pub(super) fn enumeration(table: &Table, index: usize) -> Entry<'_> {
+    let enumeration = &table.enums[index];
+    let values = &enumeration.values;
+    let mut entry = Entry::new(&enumeration.doc);
+    let remark = if enumeration.flags { "; the values are bits, which combine" } else { "" };
+    entry.add_text("Type", format!("i{}{remark}", enumeration.bits));
+    let lines = values.iter().map(|it| vec![code(&it.name), text(format!(" = {}", it.value))]);
+    entry.add_lines("Values", lines);
+    entry.add_lines("Limits", enumeration.needs.iter().map(value_limits));
+    if let Some(value) = values.iter().find(|it| Some(it.value) == enumeration.unrestricted) {
+        entry.add_list("Unrestricted", [code(&value.name)]);
     }
-    let takes = |param: &Param| param.values == Some(EnumId(at as u32));
-    entry.list("Used by", [users(table, |op| op.params.iter().any(takes))]);
+    let id = EnumId(index as u32);
+    let uses_enum = |op: &Op| op.params.iter().any(|param| param.values == Some(id));
+    entry.add_list("Used by", links_to_ops(table, uses_enum));
     entry
 }
 
-pub(super) fn structure(table: &Table, at: usize) -> Entry<'_> {
-    let known = &table.structs[at];
-    let mut entry = Entry { doc: &known.doc, ..Entry::default() };
-    entry.list(
-        "In IR",
-        known.forms.iter().map(|form| {
-            let field = |field: &Param| {
-                format!("{}: {}", field.name, words::pattern(table, field.ty, &["T".into()], &[]))
-            };
-            let mut line = vec![code(format!(
-                "%{} {{ {} }}",
-                form.ir_name,
-                joined(form.fields.iter().map(field))
-            ))];
-            line.extend(
-                (!form.types.is_empty())
-                    .then(|| text(format!(" for {}", words::types(form.types)))),
-            );
-            line.extend(form.precision.map(|only| text(format!(" at {} precision", only.name()))));
-            line
-        }),
-    );
-    entry.list("Used by", [users(table, |op| has_struct(op, at))]);
+/// The shader models and stages that may use one value of an enum.
+fn value_limits<'t>(need: &Need) -> Line<'t> {
+    let mut limits = Vec::new();
+    if need.since > Version::FIRST {
+        let versions: Vec<_> = Versions::since(need.since).iter().collect();
+        limits.push(format!("shader model {}", words::models(&versions)));
+    }
+    if need.stages != StageSet::ALL {
+        limits.push(words::stages(need.stages));
+    }
+    vec![code(&need.name), text(format!(": {}", limits.join("; ")))]
+}
+
+pub(super) fn structure(table: &Table, index: usize) -> Entry<'_> {
+    let structure = &table.structs[index];
+    let mut entry = Entry::new(&structure.doc);
+    entry.add_lines("In IR", structure.forms.iter().map(|form| layout(table, form)));
+    entry.add_list("Used by", links_to_ops(table, |op| uses_struct(op, index)));
     entry
 }
 
-fn has_struct(op: &Op, at: usize) -> bool {
+fn layout<'t>(table: &Table, form: &StructForm) -> Line<'t> {
+    let fields = form.fields.iter().map(|field| {
+        let ty = words::pattern(table, field.ty, &["T".into()], &[]);
+        format!("{}: {ty}", field.name)
+    });
+    let mut line = vec![code(format!("%{} {{ {} }}", form.ir_name, joined(fields)))];
+    if !form.types.is_empty() {
+        line.push(text(format!(" for {}", words::types(form.types))));
+    }
+    if let Some(precision) = form.precision {
+        line.push(text(format!(" at {} precision", precision.name())));
+    }
+    line
+}
+
+fn uses_struct(op: &Op, index: usize) -> bool {
     let mut types = op.params.iter().map(|param| param.ty).chain([op.result]);
-    types.any(|ty| matches!(ty, Type::Struct(id, _) if id == StructId(at as u32)))
+    types.any(|ty| matches!(ty, Type::Struct(id, _) if id == StructId(index as u32)))
 }
 
-fn users<'t>(table: &Table, uses: impl Fn(&Op) -> bool) -> Line<'t> {
-    let ids = table.ops.iter().zip(0..).filter(|(op, _)| uses(op));
-    separated(ids.map(|(_, at)| Span::Link(Item::Op(OpId(at)))), ", ")
+fn links_to_ops<'t>(table: &Table, is_wanted: impl Fn(&Op) -> bool) -> Vec<Span<'t>> {
+    let wanted = table.ops.iter().zip(0..).filter(|(op, _)| is_wanted(op));
+    wanted.map(|(_, index)| Span::Link(Item::Op(OpId(index)))).collect()
 }

@@ -1,6 +1,6 @@
-//! The ways from builtins through intrinsics to ops.
+//! The graph of what lowers to what: from builtins, through intrinsics, to ops.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use dxtab_table::Table;
 use dxtab_table::model::{OpId, Rule};
@@ -21,8 +21,10 @@ impl<'t> Paths<'t> {
         for rule in table.rules.iter() {
             paths.add(Item::Intrinsic(&rule.intrinsic), rule);
         }
-        for (at, builtin) in table.builtins.iter().enumerate() {
-            builtin.rules().for_each(|rule| paths.add(Item::Builtin(at), rule));
+        for (index, builtin) in table.builtins.iter().enumerate() {
+            for rule in builtin.rules() {
+                paths.add(Item::Builtin(index), rule);
+            }
         }
         paths
     }
@@ -44,32 +46,41 @@ impl<'t> Paths<'t> {
     /// Chains that end at `item`, and together show everything that lowers to it.
     pub fn to(&self, item: Item<'t>) -> Vec<Vec<Item<'t>>> {
         let mut chains = chains(&self.users, item);
-        chains.iter_mut().for_each(|chain| chain.reverse());
+        for chain in &mut chains {
+            chain.reverse();
+        }
         chains
     }
 
     /// Every op that `item` may lower to.
     pub fn ops(&self, item: Item<'t>) -> impl Iterator<Item = OpId> {
-        let ends = self.from(item).into_iter().filter_map(|chain| chain.last().copied());
-        ends.filter_map(|end| if let Item::Op(id) = end { Some(id) } else { None })
+        self.from(item).into_iter().filter_map(|chain| match chain.last() {
+            Some(&Item::Op(id)) => Some(id),
+            _ => None,
+        })
     }
 }
 
-/// The shortest chain to each item, but for those that only begin another. Short ones are first.
+/// Searches breadth first for the shortest chain to each item. A chain that only begins another is
+/// left out, and short ones come first.
 fn chains<'t>(edges: &Edges<'t>, start: Item<'t>) -> Vec<Vec<Item<'t>>> {
     let mut seen = BTreeSet::from([start]);
-    let (mut level, mut whole) = (vec![vec![start]], Vec::new());
-    while !level.is_empty() {
-        for chain in std::mem::take(&mut level) {
-            let count = level.len();
-            let next = edges.get(&chain[chain.len() - 1]).into_iter().flatten();
-            level.extend(
-                next.filter(|&&item| seen.insert(item)).map(|&item| [&chain[..], &[item]].concat()),
-            );
-            if level.len() == count && chain.len() > 1 {
-                whole.push(chain);
+    let mut queue = VecDeque::from([vec![start]]);
+    let mut complete = Vec::new();
+    while let Some(chain) = queue.pop_front() {
+        let mut is_extended = false;
+        let last = chain[chain.len() - 1];
+        for &next in edges.get(&last).into_iter().flatten() {
+            if seen.insert(next) {
+                let mut longer = chain.clone();
+                longer.push(next);
+                queue.push_back(longer);
+                is_extended = true;
             }
         }
+        if !is_extended && chain.len() > 1 {
+            complete.push(chain);
+        }
     }
-    whole
+    complete
 }

@@ -9,18 +9,24 @@ use crate::resolve::signature::spell;
 
 /// `6.2 and later`, `6.0 to 6.5` or `6.3`. The versions are in order.
 pub fn models(versions: &[Version]) -> String {
+    if versions.is_empty() {
+        return "none".into();
+    }
     let runs = versions.chunk_by(|a, b| a.minor() + 1 == b.minor());
-    let words = joined(runs.map(|run| {
-        let (first, last) = (run[0].shader_model(), run[run.len() - 1]);
-        match run.len() {
-            _ if last == Version::LAST => format!("{first} and later"),
-            1 => first.to_string(),
-            _ => format!("{first} to {}", last.shader_model()),
+    joined(runs.map(|run| {
+        let first = run[0];
+        let last = run[run.len() - 1];
+        if last == Version::LAST {
+            format!("{} and later", first.shader_model())
+        } else if first == last {
+            first.shader_model().to_string()
+        } else {
+            format!("{} to {}", first.shader_model(), last.shader_model())
         }
-    }));
-    if words.is_empty() { "none".into() } else { words }
+    }))
 }
 
+/// `all`, `all but pixel` or `compute, mesh`.
 pub fn stages(stages: StageSet) -> String {
     match StageSet::ALL.without(stages) {
         StageSet::NONE => "all".into(),
@@ -30,22 +36,30 @@ pub fn stages(stages: StageSet) -> String {
     }
 }
 
+/// For example `f16, f32; vectors of f32`.
 pub fn types(types: TypeSet) -> String {
-    let scalars = |set: ScalarSet| {
-        let name = |name: String| match name.as_str() {
-            "AnyInt" => "any integer".into(),
-            "OddInt" => "integers of other widths".into(),
-            _ => name,
-        };
-        joined(set.names().into_iter().map(name))
-    };
-    let parts = [
-        (!types.scalars.is_empty()).then(|| scalars(types.scalars)),
-        (!types.vectors.is_empty()).then(|| format!("vectors of {}", scalars(types.vectors))),
-        types.udt.then(|| "a user's struct".into()),
-        types.object.then(|| "an object".into()),
-    ];
-    parts.into_iter().flatten().collect::<Vec<_>>().join("; ")
+    let mut parts = Vec::new();
+    if !types.scalars.is_empty() {
+        parts.push(scalars(types.scalars));
+    }
+    if !types.vectors.is_empty() {
+        parts.push(format!("vectors of {}", scalars(types.vectors)));
+    }
+    if types.udt {
+        parts.push("a user's struct".into());
+    }
+    if types.object {
+        parts.push("an object".into());
+    }
+    parts.join("; ")
+}
+
+fn scalars(set: ScalarSet) -> String {
+    joined(set.names().iter().map(|name| match name.as_str() {
+        "AnyInt" => "any integer",
+        "OddInt" => "integers of other widths",
+        name => name,
+    }))
 }
 
 /// The names of the shader flags among these bits.
@@ -79,8 +93,8 @@ pub fn opcode(opcode: u32) -> String {
 pub fn grouped<K: PartialEq, V>(pairs: impl IntoIterator<Item = (K, V)>) -> Vec<(K, Vec<V>)> {
     let mut groups: Vec<(K, Vec<V>)> = Vec::new();
     for (key, value) in pairs {
-        match groups.iter_mut().find(|group| group.0 == key) {
-            Some(group) => group.1.push(value),
+        match groups.iter_mut().find(|(other, _)| *other == key) {
+            Some((_, values)) => values.push(value),
             None => groups.push((key, vec![value])),
         }
     }
@@ -91,10 +105,12 @@ pub fn grouped<K: PartialEq, V>(pairs: impl IntoIterator<Item = (K, V)>) -> Vec<
 pub fn by_version<M: PartialEq, S: IntoIterator<Item = M>>(
     sets: impl IntoIterator<Item = (Version, S)>,
 ) -> Vec<(Vec<Version>, Vec<M>)> {
-    let pairs = sets
-        .into_iter()
-        .flat_map(|(version, set)| set.into_iter().map(move |member| (member, version)));
-    grouped(grouped(pairs).into_iter().map(|(member, versions)| (versions, member)))
+    let mut pairs = Vec::new();
+    for (version, set) in sets {
+        pairs.extend(set.into_iter().map(|member| (member, version)));
+    }
+    let versions_by_member = grouped(pairs);
+    grouped(versions_by_member.into_iter().map(|(member, versions)| (versions, member)))
 }
 
 /// [`by_version`] for sets of types.
@@ -103,15 +119,19 @@ pub fn types_by_version(
 ) -> Vec<(TypeSet, Vec<Version>)> {
     let mut groups: Vec<(TypeSet, Vec<Version>)> = Vec::new();
     for (version, set) in sets {
-        let new = groups.iter().fold(set, |rest, group| rest.without(group.0));
-        let split = |(types, versions): (TypeSet, Vec<Version>)| {
-            [
-                (types.intersection(set), [&versions[..], &[version]].concat()),
-                (types.without(set), versions),
-            ]
-        };
-        let all = groups.into_iter().flat_map(split).chain([(new, vec![version])]);
-        groups = all.filter(|group| !group.0.is_empty()).collect();
+        // Each group splits into the types that this version has too, and those that it lacks.
+        let mut split = Vec::new();
+        let mut unseen = set;
+        for (types, versions) in groups {
+            unseen = unseen.without(types);
+            let mut extended = versions.clone();
+            extended.push(version);
+            split.push((types.intersection(set), extended));
+            split.push((types.without(set), versions));
+        }
+        split.push((unseen, vec![version]));
+        split.retain(|(types, _)| !types.is_empty());
+        groups = split;
     }
     groups
 }
@@ -121,5 +141,7 @@ pub fn pattern(table: &Table, ty: Type, vars: &[String], lens: &[String]) -> Str
     let var =
         |name: &String| TypeVar { name: name.clone().into(), types: Timeline(List::default()) };
     let len = |name: &String| LenVar::new(name.clone(), List::default());
-    spell(table, &Vec::from_iter(vars.iter().map(var)), &Vec::from_iter(lens.iter().map(len)), ty)
+    let vars: Vec<_> = vars.iter().map(var).collect();
+    let lens: Vec<_> = lens.iter().map(len).collect();
+    spell(table, &vars, &lens, ty)
 }

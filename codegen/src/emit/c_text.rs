@@ -1,8 +1,10 @@
 //! What the C and HLSL headers share: spelling text and constants in C, and running templates.
 
 use std::fmt::Write;
+use std::hash::Hasher;
 
 use dxtab_table::model::Enum;
+use fnv::FnvHasher;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 use tera::{Context, Tera};
@@ -27,14 +29,18 @@ pub(super) fn render(templates: &[Template], context: &impl Serialize) -> String
     tera.render(templates[0].0, &context).expect("the context has what the templates use")
 }
 
-/// Fills in the number by which the include guard tells a second copy from a header for other
-/// tables. For the built-in tables it follows from the release alone, so that the committed headers
-/// have no line that every change to the tables rewrites.
+/// Fills in the number by which the include guard tells a second copy of a header from a header for
+/// other tables.
+///
+/// For the built-in tables, the number depends only on the release. Otherwise every change to the
+/// tables would rewrite that line of the committed headers, and any two changes would conflict.
 pub(super) fn fingerprinted(text: &str, is_built_in: bool) -> String {
     let source = if is_built_in { env!("CARGO_PKG_VERSION") } else { text };
-    let hash =
-        source.bytes().fold(0_u32, |hash, byte| hash.wrapping_mul(31).wrapping_add(byte.into()));
-    text.replacen("@FINGERPRINT@", &format!("{hash:#010X}"), 2)
+    // Unlike the hashers of std, FNV gives the same number on every host and with every compiler.
+    let mut hasher = FnvHasher::default();
+    hasher.write(source.as_bytes());
+    let fingerprint = hasher.finish() as u32;
+    text.replacen("@FINGERPRINT@", &format!("{fingerprint:#010X}"), 2)
 }
 
 /// C99 promises string literals only up to 4095 bytes.
@@ -57,14 +63,13 @@ pub(super) fn string(text: &str) -> String {
 pub(super) fn comment(text: &str) -> String {
     let mut line = String::with_capacity(text.len());
     for next in text.trim().chars() {
-        // Compilers warn of characters that change the direction of text.
-        let is_hidden = next.is_control() || changes_direction(next);
-        if matches!(
-            (line.chars().next_back(), next),
-            (Some('*'), '/') | (Some('/'), '*') | (Some('?'), '?')
-        ) {
+        // A space keeps two characters from ending the comment, or starting one or a trigraph.
+        let pair = (line.chars().next_back(), next);
+        if matches!(pair, (Some('*'), '/') | (Some('/'), '*') | (Some('?'), '?')) {
             line.push(' ');
         }
+        // Compilers warn of characters that change the direction of text.
+        let is_hidden = next.is_control() || changes_direction(next);
         line.push(if is_hidden { ' ' } else { next });
     }
     line
@@ -101,6 +106,7 @@ impl Names {
 pub(super) struct Constants {
     tag: String,
     doc: String,
+    /// Those that an `int` holds.
     small: Vec<Constant>,
     large: Vec<Constant>,
 }
@@ -119,21 +125,18 @@ impl Constants {
     }
 
     /// The values of an operand's enum, each named `<prefix><Enum>_<Value>`.
-    pub(super) fn of_enum(known: &Enum, prefix: &str, names: &mut Names) -> Self {
-        let doc = if known.doc.is_empty() { &known.name } else { &known.doc };
-        let mut group =
-            Self::new(names.fresh(format!("{}{}", prefix.to_lowercase(), known.name)), doc);
-        for each in known.values.iter() {
-            group.push(
-                names.fresh(format!("{prefix}{}_{}", known.name, each.name)),
-                each.value,
-                "",
-            );
+    pub(super) fn of_enum(enumeration: &Enum, prefix: &str, names: &mut Names) -> Self {
+        let Enum { name, doc, values, .. } = enumeration;
+        let tag = names.fresh(format!("{}{name}", prefix.to_lowercase()));
+        let mut group = Self::new(tag, if doc.is_empty() { name } else { doc });
+        for value in values.iter() {
+            let id = names.fresh(format!("{prefix}{name}_{}", value.name));
+            group.push(id, value.value, "");
         }
         group
     }
 
-    /// Adds a constant whose value is its place in the group. That is left to C, so that a new
+    /// Adds a constant whose value is its position in the group. That is left to C, so that a new
     /// constant changes no other line.
     pub(super) fn push_next(&mut self, id: String, doc: &str) {
         self.small.push(Constant { id, value: String::new(), doc: comment(doc) });

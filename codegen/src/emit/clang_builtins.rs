@@ -5,6 +5,8 @@
 
 use std::fmt::{self, Formatter, Write};
 
+use dxtab_table::model::joined;
+
 use super::string_table::{StringTable, escaped};
 use crate::clang::Declaration;
 
@@ -14,36 +16,40 @@ const HEAD: &str = "\
 // Define one of the macros that are tested below, then include the file to get that part.
 ";
 
-pub(super) fn render(declarations: &[Declaration]) -> String {
-    fmt::from_fn(|out| write(declarations, out)).to_string()
+pub(super) fn render(mut builtins: Vec<&Declaration>) -> String {
+    builtins.sort_by_key(|builtin| (builtin.prefix.is_some(), !builtin.atomic));
+    fmt::from_fn(|out| write(&builtins, out)).to_string()
 }
 
-fn write(declarations: &[Declaration], out: &mut Formatter<'_>) -> fmt::Result {
-    let mut all: Vec<_> = declarations.iter().collect();
-    all.sort_by_key(|builtin| (builtin.prefix.is_some(), !builtin.atomic));
+fn write(builtins: &[&Declaration], out: &mut Formatter<'_>) -> fmt::Result {
     let mut strings = StringTable::default();
     // Clang reads offset 0 as "none".
     strings.offset("");
     let mut enumerators = String::new();
-    let (mut plain, mut prefixed, mut atomics) = (String::new(), String::new(), String::new());
-    for builtin in all {
+    let mut plain = String::new();
+    let mut prefixed = String::new();
+    let mut atomics = String::new();
+    for &builtin in builtins {
         let Declaration { name, type_code, attribute_code, features, languages, .. } = builtin;
         let full_name = builtin.full_name();
         writeln!(enumerators, "BI{full_name},")?;
 
-        let [a, b, c, d] = [name, type_code, attribute_code, features].map(|s| strings.offset(s));
+        let offsets = [name, type_code, attribute_code, features].map(|text| strings.offset(text));
+        let offsets = joined(offsets);
         let header = builtin.header.as_deref().unwrap_or("NO_HEADER");
+        let languages = language_mask(languages);
+        let rows = if builtin.prefix.is_some() { &mut prefixed } else { &mut plain };
         writeln!(
-            if builtin.prefix.is_some() { &mut prefixed } else { &mut plain },
-            "Builtin::Info{{{{{a}, {b}, {c}, {d}}}, HeaderDesc::{header}, {}}}, // {full_name}",
-            language_mask(languages),
+            rows,
+            "Builtin::Info{{{{{offsets}}}, HeaderDesc::{header}, {languages}}}, // {full_name}"
         )?;
 
         if builtin.atomic {
             if builtin.undefine {
                 writeln!(atomics, "#undef {name}")?;
             }
-            let (ty, attributes) = (escaped(type_code), escaped(attribute_code));
+            let ty = escaped(type_code);
+            let attributes = escaped(attribute_code);
             writeln!(atomics, "ATOMIC_BUILTIN({name}, \"{ty}\", \"{attributes}\")")?;
         }
     }

@@ -1,13 +1,13 @@
 //! Writes the header that declares builtins to an unmodified clang, one overload a line.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use dxtab_table::model::{
     Base, Builtin, Form, Overload, Passing, SHORT_LANES, SourceVar, Versions, joined,
 };
 use dxtab_table::source_type::{Element, Type};
 use dxtab_table::{Table, Version};
-use indexmap::IndexMap;
+
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
@@ -16,7 +16,7 @@ use super::c_text::{self, Constants, Names, Template, comment, template};
 const TEMPLATES: &[Template] = &[template!("hlsl/header.hlsli"), template!("c/constants.h")];
 const HAS_16_BIT: &str = "DXTAB_HAS_16_BIT";
 /// Beyond this many operands of one variable, their mixes of `int` and `uint` are too many.
-const MOST_MIXED_OPERANDS: usize = 4;
+const MAX_MIXED_OPERANDS: usize = 4;
 
 #[derive(Serialize)]
 struct Header<'t> {
@@ -25,7 +25,7 @@ struct Header<'t> {
     first_16_bit: u8,
     vectors: Vec<Guarded<Vector>>,
     constants: Vec<Constants>,
-    builtins: Vec<Declared<'t>>,
+    builtins: Vec<Function<'t>>,
 }
 
 /// Lines under one `#if`, or under none if `guard` is empty.
@@ -41,8 +41,9 @@ struct Vector {
     lanes: u16,
 }
 
+/// The declarations of one builtin.
 #[derive(Serialize)]
-struct Declared<'t> {
+struct Function<'t> {
     name: &'t str,
     doc: String,
     prototypes: Vec<String>,
@@ -58,117 +59,162 @@ struct Declaration {
     symbol: String,
 }
 
-pub(crate) fn render(table: &Table) -> String {
-    let lacked = table.builtins.iter().filter(|builtin| {
-        !builtin.in_clang
-            && !builtin.forms.is_empty()
-            && (builtin.is_in_hlsl() || builtin.is_in_c())
-    });
-    let short = |&element: &Element| (2..=SHORT_LANES).map(move |lanes| element.vector(lanes));
-    let mut types: BTreeSet<_> = Element::ALL.iter().flat_map(short).collect();
-    let builtins = lacked.clone().map(|builtin| declare(builtin, &mut types)).collect();
+pub(super) fn render(table: &Table, is_built_in: bool) -> String {
+    // The header defines every short vector, and any other that a declaration uses.
+    let mut types = BTreeSet::new();
+    for element in Element::ALL {
+        types.extend((2..=SHORT_LANES).map(|lanes| element.vector(lanes)));
+    }
+    let mut enums = BTreeSet::new();
+    let mut builtins = Vec::new();
+    for builtin in table.builtins.iter().filter(|builtin| needs_declaration(builtin)) {
+        builtins.push(declare(builtin, &mut types));
+        for form in builtin.forms.iter() {
+            enums.extend(form.params.iter().filter_map(|param| param.values));
+        }
+    }
 
-    let forms = lacked.flat_map(|builtin| builtin.forms.iter());
-    let enums: BTreeSet<_> =
-        forms.flat_map(|form| form.params.iter()).filter_map(|p| p.values).collect();
     let mut names = Names::new(TEMPLATES);
-    let constants =
-        enums.iter().map(|&id| Constants::of_enum(&table[id], "DX_", &mut names)).collect();
-
-    let vectors = grouped(types.into_iter().filter_map(|ty| {
+    let constants = enums.iter().map(|&id| Constants::of_enum(&table[id], "DX_", &mut names));
+    let vectors = types.into_iter().filter_map(|ty| {
         let guard = if is_16_bit(ty) { HAS_16_BIT } else { "" };
         Some((guard.into(), Vector { element: ty.element().name(), lanes: ty.lanes()? }))
-    }));
-    let (newest, first_16_bit) = (table.newest_version().minor(), Version::NATIVE_16_BIT.minor());
-    let header =
-        Header { banner: super::BANNER, newest, first_16_bit, vectors, constants, builtins };
-    c_text::render(TEMPLATES, &header)
+    });
+    let header = Header {
+        banner: super::BANNER,
+        newest: table.newest_version().minor(),
+        first_16_bit: Version::NATIVE_16_BIT.minor(),
+        vectors: group_by_guard(vectors),
+        constants: constants.collect(),
+        builtins,
+    };
+    c_text::fingerprinted(&c_text::render(TEMPLATES, &header), is_built_in)
+}
+
+fn needs_declaration(builtin: &Builtin) -> bool {
+    !builtin.in_clang && !builtin.forms.is_empty() && (builtin.is_in_hlsl() || builtin.is_in_c())
 }
 
 fn is_16_bit(ty: Type) -> bool {
     ty.element().bits() == 16
 }
 
-fn grouped<T>(items: impl IntoIterator<Item = (String, T)>) -> Vec<Guarded<T>> {
-    let mut groups: IndexMap<String, Vec<T>> = IndexMap::new();
-    items.into_iter().for_each(|(guard, item)| groups.entry(guard).or_default().push(item));
-    groups.sort_unstable_keys();
+fn group_by_guard<T>(items: impl IntoIterator<Item = (String, T)>) -> Vec<Guarded<T>> {
+    let mut groups: BTreeMap<String, Vec<T>> = BTreeMap::new();
+    for (guard, item) in items {
+        groups.entry(guard).or_default().push(item);
+    }
     groups.into_iter().map(|(guard, items)| Guarded { guard, items }).collect()
 }
 
 /// The tests for being in `versions`, given that the target is in `outer`.
-fn version_tests(versions: Versions, outer: Versions) -> impl Iterator<Item = String> {
-    let since = Some(versions.since).filter(|&since| since > outer.since);
-    let before = versions.before.filter(|_| versions.before != outer.before);
-    let since = since.map(|since| format!("DXTAB_SHADER_MINOR >= {}", since.minor()));
-    since.into_iter().chain(before.map(|end| format!("DXTAB_SHADER_MINOR < {}", end.minor())))
+fn version_tests(versions: Versions, outer: Versions) -> Vec<String> {
+    let mut tests = Vec::new();
+    if versions.since > outer.since {
+        tests.push(format!("DXTAB_SHADER_MINOR >= {}", versions.since.minor()));
+    }
+    if let Some(before) = versions.before
+        && versions.before != outer.before
+    {
+        tests.push(format!("DXTAB_SHADER_MINOR < {}", before.minor()));
+    }
+    tests
 }
 
-fn declare<'t>(builtin: &'t Builtin, types: &mut BTreeSet<Type>) -> Declared<'t> {
-    let language = match (builtin.is_in_hlsl(), builtin.is_in_c()) {
-        (true, true) => None,
-        (true, false) => Some("defined(__HLSL_VERSION)".into()),
-        (false, _) => Some("!defined(__HLSL_VERSION)".into()),
-    };
-    let tests = [format!("!__has_builtin({})", builtin.name)].into_iter().chain(language);
-    let guard: Vec<_> = tests.chain(version_tests(builtin.versions, Versions::ALL)).collect();
-    Declared {
+/// Adds the types that the declarations use to `types`.
+fn declare<'t>(builtin: &'t Builtin, types: &mut BTreeSet<Type>) -> Function<'t> {
+    let mut guard = vec![format!("!__has_builtin({})", builtin.name)];
+    if !builtin.is_in_hlsl() {
+        guard.push("!defined(__HLSL_VERSION)".into());
+    } else if !builtin.is_in_c() {
+        guard.push("defined(__HLSL_VERSION)".into());
+    }
+    guard.extend(version_tests(builtin.versions, Versions::ALL));
+    Function {
         name: &builtin.name,
         doc: comment(&builtin.doc),
         prototypes: builtin.forms.iter().map(|form| comment(&form.describe())).collect(),
         guard: guard.join(" && "),
         attributes: attributes(builtin),
-        groups: grouped(declarations(builtin, types)),
+        groups: group_by_guard(declarations(builtin, types)),
     }
 }
 
 fn attributes(builtin: &Builtin) -> String {
     // Clang warns of `const` and `pure` on a function with no result.
-    let yields = builtin.forms.iter().all(|form| form.result.is_some());
-    let all = [
-        (true, "__nothrow__"),
-        (yields && builtin.has("Const"), "__const__"),
-        (yields && builtin.has("Pure"), "__pure__"),
-        (builtin.has("NoReturn"), "__noreturn__"),
-        (builtin.convergent, "__convergent__"),
-    ];
-    joined(all.iter().filter(|each| each.0).map(|each| each.1))
+    let has_result = builtin.forms.iter().all(|form| form.result.is_some());
+    let mut attributes = vec!["__nothrow__"];
+    if has_result && builtin.has("Const") {
+        attributes.push("__const__");
+    }
+    if has_result && builtin.has("Pure") {
+        attributes.push("__pure__");
+    }
+    if builtin.has("NoReturn") {
+        attributes.push("__noreturn__");
+    }
+    if builtin.convergent {
+        attributes.push("__convergent__");
+    }
+    joined(attributes)
 }
 
-/// Each overload with its guard. Of two with the same operands, a call would take the first.
+/// An overload that exists in some version.
+struct Instance<'t> {
+    form: &'t Form,
+    overload: Overload,
+    operands: Vec<Type>,
+    result: Option<Type>,
+    guard: String,
+}
+
+impl<'t> Instance<'t> {
+    fn new(builtin: &Builtin, form: &'t Form, overload: Overload) -> Option<Self> {
+        let versions = versions_of(builtin, form, &overload)?;
+        let operands: Vec<_> = form.params.iter().map(|it| overload.instantiate(it.ty)).collect();
+        let result = form.result.map(|ty| overload.instantiate(ty));
+        let mut guard = version_tests(versions, builtin.versions);
+        if operands.iter().chain(&result).any(|&ty| is_16_bit(ty)) {
+            guard.push(HAS_16_BIT.into());
+        }
+        Some(Self { form, overload, operands, result, guard: guard.join(" && ") })
+    }
+}
+
+/// Each declaration with its guard.
 fn declarations(builtin: &Builtin, types: &mut BTreeSet<Type>) -> Vec<(String, Declaration)> {
-    let (mut seen, mut all) = (FxHashSet::default(), Vec::new());
-    let overloads = builtin.forms.iter().flat_map(|form| {
-        form.overloads(SourceVar::ever, &form.short_shapes())
-            .into_iter()
-            .map(move |each| (form, each))
-    });
-    let overloads: Vec<_> = overloads.collect();
-    for mixes in [false, true] {
-        for &(form, overload) in &overloads {
-            let Some(versions) = versions_of(builtin, form, &overload) else { continue };
-            let used: Vec<_> =
-                form.patterns().map(|pattern| overload.instantiate(pattern)).collect();
-            let operands = &used[..form.params.len()];
-            let narrow = used.iter().copied().any(is_16_bit).then(|| HAS_16_BIT.to_string());
-            let guard: Vec<_> = version_tests(versions, builtin.versions).chain(narrow).collect();
-            let lists = if mixes {
-                with_int_literals(form, &overload, operands)
-            } else {
-                vec![operands.into()]
-            };
-            for list in lists.into_iter().filter(|list| seen.insert(list.clone())) {
-                let result =
-                    used.get(operands.len()).map_or("void".into(), |ty| format!("dxtab_{ty}"));
-                let symbol = builtin.symbol(operands.iter().copied());
-                let declaration =
-                    Declaration { result, operands: operand_list(form, &list), symbol };
-                all.push((guard.join(" && "), declaration));
-            }
-            types.extend(used);
+    let mut instances = Vec::new();
+    for form in builtin.forms.iter() {
+        for overload in form.overloads(SourceVar::ever, &form.short_shapes()) {
+            instances.extend(Instance::new(builtin, form, overload));
         }
     }
-    all
+
+    // Of two declarations with the same operands only the first is kept, so the exact ones go first.
+    let mut operand_lists = Vec::new();
+    for instance in &instances {
+        types.extend(instance.operands.iter().chain(&instance.result));
+        operand_lists.push((instance, instance.operands.clone()));
+    }
+    for instance in &instances {
+        for operands in with_int_literals(instance) {
+            operand_lists.push((instance, operands));
+        }
+    }
+
+    let mut seen = FxHashSet::default();
+    let mut declarations = Vec::new();
+    for (instance, operands) in &operand_lists {
+        if seen.insert(operands) {
+            let declaration = Declaration {
+                result: instance.result.map_or("void".into(), |ty| format!("dxtab_{ty}")),
+                operands: operand_list(instance.form, operands),
+                symbol: builtin.symbol(instance.operands.iter().copied()),
+            };
+            declarations.push((instance.guard.clone(), declaration));
+        }
+    }
+    declarations
 }
 
 fn operand_list(form: &Form, types: &[Type]) -> String {
@@ -186,29 +232,34 @@ fn versions_of(builtin: &Builtin, form: &Form, overload: &Overload) -> Option<Ve
             && vars.all(|(var, element)| var.elements.at(version).contains(element))
     };
     let since = Version::possible().find(|&version| exists(version))?;
-    Some(Versions {
-        since,
-        before: Version::possible().find(|&later| later > since && !exists(later)),
-    })
+    let before = Version::possible().find(|&later| later > since && !exists(later));
+    Some(Versions { since, before })
 }
 
 /// A call such as `ubfe(4, 8, word)` fits the `int` and the `uint` overload equally well, so
-/// the `uint` one is also declared with `int` in the places where a literal may stand.
-fn with_int_literals(form: &Form, overload: &Overload, operands: &[Type]) -> Vec<Vec<Type>> {
-    let places = form.params.iter().zip(operands).enumerate().filter(|(_, (param, ty))| {
-        param.passing == Passing::Literal
-            && param.ty.0 == Base::Var(0)
-            && **ty == Element::UInt.into()
-    });
-    let places: Vec<_> = places.map(|(at, _)| at).collect();
-    if overload.lanes.is_some() || places.len() > MOST_MIXED_OPERANDS {
+/// the `uint` one is also declared with `int` wherever a literal may stand.
+fn with_int_literals(instance: &Instance<'_>) -> Vec<Vec<Type>> {
+    let mut positions = Vec::new();
+    for (position, param) in instance.form.params.iter().enumerate() {
+        let is_uint = instance.operands[position] == Element::UInt.into();
+        if is_uint && param.passing == Passing::Literal && param.ty.0 == Base::Var(0) {
+            positions.push(position);
+        }
+    }
+    if instance.overload.lanes.is_some() || positions.len() > MAX_MIXED_OPERANDS {
         return Vec::new();
     }
-    let mix = |mask: u32| {
-        let mut list = operands.to_vec();
-        let chosen = places.iter().enumerate().filter(|(bit, _)| mask >> bit & 1 != 0);
-        chosen.for_each(|(_, &at)| list[at] = Element::Int.into());
-        list
-    };
-    (1..(1 << places.len()) - 1).map(mix).collect()
+    // Each bit of a mask makes one position an `int`. With none or all, it is a plain overload.
+    let all_bits = (1_u32 << positions.len()) - 1;
+    let mut lists = Vec::new();
+    for mask in 1..all_bits {
+        let mut operands = instance.operands.clone();
+        for (bit, &position) in positions.iter().enumerate() {
+            if mask & (1 << bit) != 0 {
+                operands[position] = Element::Int.into();
+            }
+        }
+        lists.push(operands);
+    }
+    lists
 }

@@ -19,11 +19,7 @@ fn render<'g>(groups: impl Iterator<Item = &'g Overloads>) -> String {
     let mut text = format!("// {BANNER}\n");
     for group in groups {
         text.push('\n');
-        for line in group.doc.lines() {
-            // A backslash at the end would take the next line into the comment.
-            text += format!("/// {line}").trim_end_matches([' ', '\t', '\r', '\\']);
-            text.push('\n');
-        }
+        text += &doc_comment(&group.doc);
         if group.elements.is_empty() {
             text += &guarded(group, "", &[Shape::Scalar]);
         }
@@ -32,6 +28,18 @@ fn render<'g>(groups: impl Iterator<Item = &'g Overloads>) -> String {
         }
     }
     text
+}
+
+fn doc_comment(doc: &str) -> String {
+    let mut comment = String::new();
+    for line in doc.lines() {
+        // Clang ends a line at a lone carriage return too.
+        let line = format!("/// {}", line.replace(|c: char| c.is_control() && c != '\t', " "));
+        // A backslash at the end would take the next line into the comment.
+        comment += line.trim_end_matches([' ', '\t', '\\']);
+        comment.push('\n');
+    }
+    comment
 }
 
 /// The overloads for one element type, inside a test of whether it exists.
@@ -76,5 +84,15 @@ fn overload(group: &Overloads, element: &str, shape: Shape) -> String {
             let keyword = if group.is_constexpr { "constexpr" } else { "inline" };
             format!("{availability}{convergent}{keyword} {head} {{\n  {body}\n}}\n")
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_description_stays_inside_its_comment() {
+        assert_eq!(doc_comment("a\rint b;\nc \\\u{c}\n\nd"), "/// a int b;\n/// c\n///\n/// d\n");
     }
 }

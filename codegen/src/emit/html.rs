@@ -100,19 +100,21 @@ struct Piece {
     anchor: Option<String>,
 }
 
-pub(crate) fn render(table: &Table, library: &Library) -> Result<String, Diagnostic> {
+pub(super) fn render(table: &Table, library: &Library) -> Result<String, Diagnostic> {
     let subjects: BTreeSet<_> =
         table.ops.iter().map(|op| &*op.subject).filter(|name| !name.is_empty()).collect();
     let view = View { table, paths: Paths::new(table), subjects: subjects.into_iter().collect() };
-    let sections = SECTIONS.iter().filter_map(|&(key, title, kinds)| {
-        let mut items: Vec<_> =
-            Item::all(table).filter(|item| kinds.contains(&item.kind())).collect();
+    let mut sections = Vec::new();
+    for (key, title, kinds) in SECTIONS {
+        let mut items: Vec<_> = Item::all(table).filter(|it| kinds.contains(&it.kind())).collect();
+        if items.is_empty() {
+            continue;
+        }
         items.sort_by_key(|item| item.opcode(table));
         let count = items.iter().filter(|item| !matches!(item, Item::Reserved(_))).count();
-        let rows: Vec<_> = items.into_iter().map(|item| view.row(item)).collect();
-        (!rows.is_empty()).then_some(Section { key, title, count, rows })
-    });
-    let mut sections: Vec<_> = sections.collect();
+        let rows = items.into_iter().map(|item| view.row(item)).collect();
+        sections.push(Section { key, title, count, rows });
+    }
     let rows = view.library_rows(library);
     if !rows.is_empty() {
         sections.push(Section { key: "hlsl", title: "HLSL", count: rows.len(), rows });
@@ -134,6 +136,7 @@ pub(crate) fn render(table: &Table, library: &Library) -> Result<String, Diagnos
         .map_err(|error| Diagnostic::error(format!("cannot render the HTML reference: {error}")))
 }
 
+/// Turns entries into rows.
 struct View<'t> {
     table: &'t Table,
     paths: Paths<'t>,
@@ -144,51 +147,57 @@ impl<'t> View<'t> {
     fn row(&self, item: Item<'t>) -> Row {
         let table = self.table;
         let entry = item.entry(table, &self.paths);
-        let opcode = item.opcode(table);
-        let numbers = opcode.into_iter().flat_map(|code| {
-            BTreeSet::from([code.to_string(), words::opcode(code), code.cast_signed().to_string()])
-        });
-        let own = if let Item::Op(id) = item { Some(id) } else { None };
-        let ops = own.into_iter().chain(self.paths.ops(item));
-        Row {
-            opcode: opcode.map(words::opcode).unwrap_or_default(),
-            names: spaced(item.names(table).into_iter().chain(numbers)),
-            class: own.map(|id| table[id].class.to_string()).unwrap_or_default(),
-            subjects: self.subjects_of(ops),
-            ..self.plain_row(item.kind(), self.anchor(item), &item.name(table), &entry)
+        let mut row = self.plain_row(item.kind(), self.anchor(item), &item.name(table), &entry);
+        let mut names = item.names(table);
+        if let Some(opcode) = item.opcode(table) {
+            row.opcode = words::opcode(opcode);
+            let signed = opcode.cast_signed();
+            names.extend(BTreeSet::from([
+                opcode.to_string(),
+                signed.to_string(),
+                row.opcode.clone(),
+            ]));
         }
+        row.names = spaced(names);
+        if let Item::Op(id) = item {
+            row.class = table[id].class.to_string();
+            row.subjects = self.subjects_of([id].into_iter());
+        } else {
+            row.subjects = self.subjects_of(self.paths.ops(item));
+        }
+        row
     }
 
     fn library_rows(&self, library: &'t Library) -> Vec<Row> {
         let mut rows = Vec::new();
         for forms in catalog::library::forms_by_name(library) {
-            let (object, function) = forms[0];
-            let kind = if object.is_some() { "method" } else { "function" };
-            let name = &function.name;
-            let entry = catalog::library::function(self.table, &self.paths, &forms);
-            let mut row =
-                self.plain_row(kind, format!("{kind}-{}", anchor_text(name)), name, &entry);
-            let owners: BTreeSet<_> = forms.iter().filter_map(|form| Some(&form.0?.name)).collect();
-            for owner in owners {
-                row.names += &format!(" {owner}.{}", name.replace(' ', ""));
-            }
-            let spans = entry.facts.iter().flat_map(|fact| &fact.lines).flatten();
-            row.subjects = self.subjects_of(spans.filter_map(|span| match span {
-                Span::Link(Item::Op(op)) => Some(*op),
-                _ => None,
-            }));
-            rows.push(row);
+            rows.push(self.function_row(&forms));
         }
         for object in catalog::library::objects(library) {
             let entry = catalog::library::object(object);
-            rows.push(self.plain_row(
-                "object",
-                format!("object-{}", object.name),
-                &object.name,
-                &entry,
-            ));
+            let anchor = format!("object-{}", object.name);
+            rows.push(self.plain_row("object", anchor, &object.name, &entry));
         }
         rows
+    }
+
+    /// The row of a function, or of the methods of one name.
+    fn function_row(&self, forms: &[catalog::library::Form<'t>]) -> Row {
+        let (object, function) = forms[0];
+        let kind = if object.is_some() { "method" } else { "function" };
+        let name = &function.name;
+        let entry = catalog::library::function(self.table, &self.paths, forms);
+        let mut row = self.plain_row(kind, format!("{kind}-{}", anchor_text(name)), name, &entry);
+        let owners: BTreeSet<_> = forms.iter().filter_map(|&(it, _)| Some(&it?.name)).collect();
+        for owner in owners {
+            row.names += &format!(" {owner}.{}", name.replace(' ', ""));
+        }
+        let spans = entry.facts.iter().flat_map(|fact| &fact.lines).flatten();
+        row.subjects = self.subjects_of(spans.filter_map(|span| match span {
+            Span::Link(Item::Op(op)) => Some(*op),
+            _ => None,
+        }));
+        row
     }
 
     /// The row of an entry that has no opcode, no other name and no subject.
@@ -241,7 +250,7 @@ impl<'t> View<'t> {
             Item::Op(_) | Item::Intrinsic(_) => name,
             // Only a name with a capital first could be an op's.
             Item::Builtin(_) if !name.starts_with(char::is_uppercase) => name,
-            Item::Reserved(at) => format!("reserved-{}", self.table.reserved[at].opcode),
+            Item::Reserved(index) => format!("reserved-{}", self.table.reserved[index].opcode),
             _ => format!("{}-{name}", item.kind()),
         }
     }
@@ -258,11 +267,12 @@ fn forms(table: &Table, entry: &Entry<'_>) -> Vec<Form> {
         types: row.types.clone(),
         cells: table.versions().map(|version| row.versions.contains(&version)).collect(),
     };
-    let form = |(at, signature): (usize, &&str)| Form {
-        signature: signature.trim().into(),
-        grid: entry.overloads.iter().filter(|row| row.form == at).map(grid_row).collect(),
-    };
-    entry.signatures.iter().enumerate().map(form).collect()
+    let mut forms = Vec::new();
+    for (index, signature) in entry.signatures.iter().enumerate() {
+        let grid = entry.overloads.iter().filter(|row| row.form == index).map(grid_row).collect();
+        forms.push(Form { signature: signature.trim().into(), grid });
+    }
+    forms
 }
 
 /// The description, or for want of one the signature.

@@ -26,7 +26,9 @@ pub(super) fn render(
             continue;
         }
         match forms.iter().find(|rule| matches!(rule.body, Body::Direct(..) | Body::Formula(_))) {
-            Some(rule) => drop(all.insert(name.into(), derive(table, &paths, rule))),
+            Some(rule) => {
+                all.insert(name.into(), derive(table, &paths, rule));
+            }
             None => errors.push(
                 Diagnostic::error(format!("no rule gives the types of `llvm.{name}`"))
                     .help("declare it in `[llvm.intrinsic]`"),
@@ -42,11 +44,11 @@ pub(super) fn render(
 
 fn definition(intrinsic: &Intrinsic) -> String {
     let list = |types: &[IntrinsicType]| joined(types.iter().map(tablegen_type));
-    // TableGen makes the name from the record's, by turning each `_` into a dot.
-    let name = match intrinsic.name.contains('_') {
-        true => format!(", \"llvm.{}\"", intrinsic.name),
-        false => String::new(),
-    };
+    // Unless the name is stated, TableGen makes it from the record's by turning each `_` into a dot.
+    let mut name = String::new();
+    if intrinsic.name.contains('_') {
+        name = format!(", \"llvm.{}\"", intrinsic.name);
+    }
     format!(
         "  def int_{}\n      : DefaultAttrsIntrinsic<[{}], [{}], [{}]{name}>;\n",
         intrinsic_enumerator(&intrinsic.name),
@@ -67,6 +69,7 @@ fn tablegen_type(ty: &IntrinsicType) -> String {
     }
 }
 
+/// The declaration that a rule implies.
 fn derive<'t>(table: &'t Table, paths: &Paths<'t>, rule: &'t Rule) -> Intrinsic {
     let mut types = Vec::new();
     for &result in rule.results.iter().filter(|&&ty| ty != Type::Void) {
@@ -80,24 +83,28 @@ fn derive<'t>(table: &'t Table, paths: &Paths<'t>, rule: &'t Rule) -> Intrinsic 
     }
     let result_count = types.len();
     types.extend(rule.params.iter().map(|param| param.ty));
-    let types: Vec<Type> = types.into_iter().map(|ty| settled(rule, ty)).collect();
+    let types: Vec<Type> = types.into_iter().map(|ty| fix_sole_type(rule, ty)).collect();
 
     let overloaded = overloaded_positions(&types);
-    let translator =
-        Translator { rule, overloaded: overloaded.iter().map(|&at| types[at]).collect() };
-    let mut results: Vec<_> = (0..types.len())
-        .map(|at| match overloaded.contains(&at) {
-            true => translator.any(types[at]),
-            false => translator.dependent(types[at], at < result_count),
-        })
-        .collect();
+    let translator = Translator {
+        rule,
+        overloaded: overloaded.iter().map(|&position| types[position]).collect(),
+    };
+    let mut results = Vec::new();
+    for (position, &ty) in types.iter().enumerate() {
+        if overloaded.contains(&position) {
+            results.push(translator.overloaded_type(ty));
+        } else {
+            results.push(translator.dependent_type(ty, position < result_count));
+        }
+    }
     let operands = results.split_off(result_count);
     let properties = properties(table, paths, rule);
     Intrinsic { name: rule.intrinsic.to_string(), results, operands, properties }
 }
 
 /// A variable that has only one type is that type.
-fn settled(rule: &Rule, ty: Type) -> Type {
+fn fix_sole_type(rule: &Rule, ty: Type) -> Type {
     let Type::Var(variable) = ty else { return ty };
     let scalars: Vec<Scalar> = rule.vars[usize::from(variable)].ever().scalars.iter().collect();
     match scalars[..] {
@@ -112,9 +119,9 @@ fn overloaded_positions(types: &[Type]) -> Vec<usize> {
         |element| types.iter().any(|&ty| matches!(ty, Type::Vector(it, _) if it == element));
     let has_variable_with =
         |len| types.iter().any(|&ty| matches!(ty, Type::Vector(Elem::Var(_), it) if it == len));
-    let is_overloaded = |&at: &usize| {
-        let earlier = &types[..at];
-        match types[at] {
+    let is_overloaded = |&position: &usize| {
+        let earlier = &types[..position];
+        match types[position] {
             Type::Void | Type::Scalar(_) | Type::Pointer(..) | Type::ElemOf(_) => false,
             Type::Vector(Elem::Scalar(_), Len::Fixed(_)) => false,
             Type::Var(variable) if has_vector_of(Elem::Var(variable)) => false,
@@ -126,6 +133,8 @@ fn overloaded_positions(types: &[Type]) -> Vec<usize> {
     (0..types.len()).filter(is_overloaded).collect()
 }
 
+/// Turns a rule's types into LLVM's. An overloaded type, such as `llvm_anyint_ty`, is chosen by the
+/// call. A dependent one is fixed, or refers to an overloaded one by its number.
 struct Translator<'r> {
     rule: &'r Rule,
     overloaded: Vec<Type>,
@@ -141,7 +150,7 @@ fn scalar(scalar: Scalar) -> IntrinsicType {
 }
 
 impl Translator<'_> {
-    fn any(&self, ty: Type) -> IntrinsicType {
+    fn overloaded_type(&self, ty: Type) -> IntrinsicType {
         let scalars: Vec<Scalar> = match ty {
             Type::AnyPointer(_) => return IntrinsicType::named("anyptr"),
             Type::Vector(Elem::Scalar(scalar), _) => vec![scalar],
@@ -150,20 +159,23 @@ impl Translator<'_> {
             }
             _ => Vec::new(),
         };
-        let floats = scalars.iter().filter(|scalar| matches!(scalar, Scalar::Float(_))).count();
-        IntrinsicType::named(match floats {
-            _ if scalars.is_empty() => "any",
-            0 => "anyint",
-            _ if floats == scalars.len() => "anyfloat",
-            _ => "any",
-        })
+        let all_are =
+            |is_float| !scalars.is_empty() && scalars.iter().all(|it| it.is_float() == is_float);
+        if all_are(true) {
+            IntrinsicType::named("anyfloat")
+        } else if all_are(false) {
+            IntrinsicType::named("anyint")
+        } else {
+            IntrinsicType::named("any")
+        }
     }
 
-    fn find(&self, is_wanted: impl Fn(Type) -> bool) -> usize {
+    /// The number of the first overloaded type that `is_wanted`.
+    fn number_of(&self, is_wanted: impl Fn(Type) -> bool) -> usize {
         self.overloaded.iter().position(|&ty| is_wanted(ty)).unwrap_or(0)
     }
 
-    fn dependent(&self, ty: Type, is_result: bool) -> IntrinsicType {
+    fn dependent_type(&self, ty: Type, is_result: bool) -> IntrinsicType {
         if let Some(number) = self.overloaded.iter().position(|&overloaded| overloaded == ty) {
             return IntrinsicType::Same(number);
         }
@@ -179,11 +191,11 @@ impl Translator<'_> {
                 IntrinsicType::named(format!("v{len}{it}"))
             }
             Type::Vector(Elem::Scalar(it), len) => {
-                let shape = self.find(|ty| matches!(ty, Type::Vector(_, its) if its == len));
+                let shape = self.number_of(|ty| matches!(ty, Type::Vector(_, its) if its == len));
                 IntrinsicType::Shaped(shape, scalar(it).into())
             }
             Type::Var(variable) | Type::ElemOf(variable) => {
-                IntrinsicType::Element(self.find(|ty| {
+                IntrinsicType::Element(self.number_of(|ty| {
                     ty == Type::Var(variable)
                         || matches!(ty, Type::Vector(Elem::Var(it), _) if it == variable)
                 }))
@@ -206,7 +218,7 @@ fn properties<'t>(table: &'t Table, paths: &Paths<'t>, rule: &'t Rule) -> Vec<St
     if rule.takes_pointers() {
         return properties;
     }
-    // DXIL pins a wave op by giving it effects on memory. In LLVM, `convergent` does that.
+    // DXIL keeps a wave op from moving by giving it effects on memory. In LLVM, `convergent` does that.
     let effects = || ops.iter().filter(|op| !op.has(OpFlag::Wave)).map(|op| op.memory);
     if effects().all(|memory| memory == Memory::None) {
         properties.push("IntrNoMem".into());

@@ -1,4 +1,5 @@
-//! One module for each output. They only walk the resolved table.
+//! Renders the outputs. Each has a module, which only walks the resolved table: whatever needs a
+//! decision or a check has had it in `resolve`.
 
 mod c_header;
 mod c_text;
@@ -117,12 +118,8 @@ impl Tables {
     fn render(&self, output: Output) -> Rendered {
         match output {
             Output::Rust => rust::whole(&self.table),
-            Output::CHeader => {
-                Ok(c_text::fingerprinted(&c_header::render(&self.table), self.is_built_in))
-            }
-            Output::HlslHeader => {
-                Ok(c_text::fingerprinted(&hlsl_header::render(&self.table), self.is_built_in))
-            }
+            Output::CHeader => Ok(c_header::render(&self.table, self.is_built_in)),
+            Output::HlslHeader => Ok(hlsl_header::render(&self.table, self.is_built_in)),
             Output::Json => Ok(json::render(self)),
             Output::JsonSchema => Ok(json::schema()),
             Output::HlslLibrary => Ok(hlsl_library::render(&self.table, &self.library)),
@@ -130,10 +127,8 @@ impl Tables {
             Output::Html => html::render(&self.table, &self.library).map_err(|error| vec![error]),
             Output::LlvmOps | Output::LlvmIntrinsics if !self.table.is_dxil() => {
                 let architecture = self.table.architecture();
-                Err(vec![Diagnostic::error(format!(
-                    "`{}` is for DXIL, not `{architecture}`",
-                    output.name()
-                ))])
+                let message = format!("`{}` is for DXIL, not `{architecture}`", output.name());
+                Err(vec![Diagnostic::error(message)])
             }
             Output::LlvmOps => self.llvm.as_ref().map(llvm_ops::render).map_err(Clone::clone),
             Output::LlvmIntrinsics => llvm_intrinsics::render(&self.table, &self.llvm_intrinsics),
@@ -142,8 +137,8 @@ impl Tables {
                 Ok(hlsl_intrinsics::inline_functions(&self.hlsl_overloads))
             }
             Output::ClangBuiltins => {
-                let all = self.clang.iter().cloned().chain(derived::from_ops(&self.table));
-                Ok(clang_builtins::render(&all.collect::<Vec<_>>()))
+                let derived: Vec<_> = derived::from_ops(&self.table).collect();
+                Ok(clang_builtins::render(self.clang.iter().chain(&derived).collect()))
             }
         }
     }
@@ -166,13 +161,12 @@ impl Tables {
     /// Renders the files that dxtab's own repository commits, by their paths in it.
     #[doc(hidden)]
     pub fn committed_files(&self) -> Result<Vec<GeneratedFile>, Error> {
-        let built_in = Self { is_built_in: true, ..self.clone() };
         collect([
             ("runtime/src/generated/enums.rs", rust::enums_file(&self.table)),
             ("runtime/src/generated/table.rs", rust::table_file(&self.table)),
             ("runtime/src/generated/builder.rs", rust::builder_file(&self.table, &self.no_way_in)),
-            ("runtime/include/dxtab.h", built_in.render(Output::CHeader)),
-            ("runtime/include/dxtab.hlsli", built_in.render(Output::HlslHeader)),
+            ("runtime/include/dxtab.h", Ok(c_header::render(&self.table, true))),
+            ("runtime/include/dxtab.hlsli", Ok(hlsl_header::render(&self.table, true))),
             ("runtime/include/hlsl.h", self.render(Output::HlslLibrary)),
             (SCHEMA_FILE, self.render(Output::Schema)),
         ])
@@ -184,8 +178,9 @@ type Rendered = Result<String, Vec<Diagnostic>>;
 fn collect(
     files: impl IntoIterator<Item = (&'static str, Rendered)>,
 ) -> Result<Vec<GeneratedFile>, Error> {
-    files
-        .into_iter()
-        .map(|(path, text)| Ok(GeneratedFile { path: path.into(), text: text.map_err(Error)? }))
-        .collect()
+    let mut generated = Vec::new();
+    for (path, text) in files {
+        generated.push(GeneratedFile { path: path.into(), text: text.map_err(Error)? });
+    }
+    Ok(generated)
 }

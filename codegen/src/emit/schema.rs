@@ -32,8 +32,11 @@ fn for_toml(schema: &mut Schema) {
     if let Some(Value::Array(choices)) = keys.get_mut("anyOf") {
         choices.retain(|choice| choice["type"] != "null");
     }
+    if keys.get("default").is_some_and(Value::is_null) {
+        keys.shift_remove("default");
+    }
     // Rust's number formats, such as `uint32`, are unknown to strict validators.
-    keys.retain(|key, value| {
-        !(key == "default" && value.is_null() || key == "format" && value.is_string())
-    });
+    if keys.get("format").is_some_and(Value::is_string) {
+        keys.shift_remove("format");
+    }
 }

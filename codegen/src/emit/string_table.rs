@@ -29,17 +29,23 @@ impl<'a> StringTable<'a> {
 
 impl fmt::Display for StringTable<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut texts = self.offsets.keys();
+        let texts = self.offsets.keys();
         if self.size == 0 {
             return f.write_str(" \"\"");
         }
         if self.size <= LONGEST_LITERAL && texts.clone().all(|text| text.len() <= LONGEST_PIECE) {
-            return texts.try_for_each(|text| write!(f, "\n    \"{}\\0\"", escaped(text)));
+            for text in texts {
+                write!(f, "\n    \"{}\\0\"", escaped(text))?;
+            }
+            return Ok(());
         }
+        // The strings are too long for a literal, so they become a list of characters.
         f.write_str(" {")?;
         for text in texts {
             f.write_str("\n    ")?;
-            text.bytes().try_for_each(|byte| write!(f, "'{}',", escaped_byte(byte)))?;
+            for byte in text.bytes() {
+                write!(f, "'{}',", escaped_byte(byte))?;
+            }
             f.write_str("0,")?;
         }
         // A literal would end in one more zero, which `llvm::StringTable` may count on.

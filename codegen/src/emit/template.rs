@@ -40,7 +40,8 @@ impl Tables {
     /// If a file cannot be read, or a template has an error.
     pub fn render_template(&self, path: impl AsRef<Path>) -> Result<Rendering, Error> {
         let templates = read_with_includes(path.as_ref()).map_err(|error| Error(vec![error]))?;
-        let text = run(self, &templates).map_err(|error| Error(explain(&error, &templates)))?;
+        let text =
+            run(self, &templates).map_err(|error| Error(to_diagnostics(&error, &templates)))?;
         Ok(Rendering { text, files: templates.into_iter().map(|it| it.path).collect() })
     }
 }
@@ -130,17 +131,17 @@ fn markdown(text: &str) -> String {
     line
 }
 
-/// Tera's error, with its places in our form.
-fn explain(error: &tera::Error, templates: &[Template]) -> Vec<Diagnostic> {
+/// Turns tera's error into diagnostics that point into the templates.
+fn to_diagnostics(error: &tera::Error, templates: &[Template]) -> Vec<Diagnostic> {
     let source = |name: &str| templates.iter().find(|template| template.name == name);
-    let at = |message: &str, template: &Template, span| {
+    let error_at = |message: &str, template: &Template, span| {
         let file = template.path.to_string_lossy();
         Diagnostic::error(message).label(Source::new(&file, &template.text).label(span, ""))
     };
     if let ErrorKind::SyntaxError(report) | ErrorKind::RenderingError(report) = error.kind()
         && let Some(template) = source(report.filename())
     {
-        return vec![at(report.message(), template, report.span().range.clone())];
+        return vec![error_at(report.message(), template, report.span().range.clone())];
     }
 
     // Unknown filters and files come only as text: `error: WHAT`, and then ` --> FILE:LINE:COLUMN`.
@@ -149,21 +150,21 @@ fn explain(error: &tera::Error, templates: &[Template]) -> Vec<Diagnostic> {
     let mut diagnostics = Vec::new();
     for pair in lines.windows(2) {
         if let Some(message) = pair[0].strip_prefix("error: ")
-            && let Some((name, line, column)) = parse_place(pair[1])
+            && let Some((name, line, column)) = parse_position(pair[1])
             && let Some(template) = source(name)
         {
             let offset = offset_of(&template.text, line, column);
-            diagnostics.push(at(message, template, offset..offset + 1));
+            diagnostics.push(error_at(message, template, offset..offset + 1));
         }
     }
     if diagnostics.is_empty() {
-        diagnostics
-            .push(Diagnostic::error(format!("in `{}`: {text}", templates[0].path.display())));
+        let file = templates[0].path.display();
+        diagnostics.push(Diagnostic::error(format!("in `{file}`: {text}")));
     }
     diagnostics
 }
 
-fn parse_place(line: &str) -> Option<(&str, usize, usize)> {
+fn parse_position(line: &str) -> Option<(&str, usize, usize)> {
     let (rest, column) = line.trim_start().strip_prefix("--> ")?.rsplit_once(':')?;
     let (name, line) = rest.rsplit_once(':')?;
     Some((name, line.parse().ok()?, column.parse().ok()?))

@@ -6,6 +6,7 @@
 mod builtins;
 mod common;
 mod formula;
+mod layout;
 mod ops;
 mod platform;
 mod resources;
@@ -15,8 +16,8 @@ mod types;
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde::Serialize;
-use serde_json::Value;
 
+use self::layout::Layout;
 use crate::Tables;
 use crate::user::Fields;
 
@@ -60,6 +61,12 @@ pub(crate) struct Model<'t> {
 impl<'t> Model<'t> {
     pub(crate) fn new(tables: &'t Tables) -> Self {
         let Tables { table, user, .. } = tables;
+        let semantics = table.semantics.iter().map(|it| platform::Semantic::new(table, it));
+        let handles = table.handle_types.iter().map(|it| resources::Handle::new(table, it));
+        let llvm = match &tables.llvm {
+            Ok(backend) if table.is_dxil() => Some(platform::Llvm::new(backend)),
+            _ => None,
+        };
         Self {
             format: FORMAT,
             architecture: table.architecture(),
@@ -68,17 +75,9 @@ impl<'t> Model<'t> {
             ops: ops::slots(tables),
             enums: table.enums.iter().map(|each| types::Enum::new(each, user)).collect(),
             structs: table.structs.iter().map(|it| types::Struct::new(table, it, user)).collect(),
-            semantics: table
-                .semantics
-                .iter()
-                .map(|it| platform::Semantic::new(table, it))
-                .collect(),
+            semantics: semantics.collect(),
             resources: table.resource_kinds.iter().map(resources::Kind::new).collect(),
-            handles: table
-                .handle_types
-                .iter()
-                .map(|it| resources::Handle::new(table, it))
-                .collect(),
+            handles: handles.collect(),
             natives: table.natives.iter().map(rules::Native::new).collect(),
             resource_requirements: resources::Requirement::on_resources(table),
             shader_flags: resources::ShaderFlag::all(table),
@@ -86,28 +85,16 @@ impl<'t> Model<'t> {
             intrinsics: rules::Meaning::all(table),
             builtins: builtins::Builtin::all(table, user),
             targets: table.policies.iter().map(platform::Policy::new).collect(),
-            llvm: tables.llvm.as_ref().ok().filter(|_| table.is_dxil()).map(platform::Llvm::new),
+            llvm,
         }
     }
 }
 
 /// The model, with one entry a line. That keeps the file small, and its diffs readable.
 pub(crate) fn render(tables: &Tables) -> String {
-    let Ok(Value::Object(sections)) = serde_json::to_value(Model::new(tables)) else {
-        unreachable!("the model is a struct of plain data");
-    };
-    let mut lines = Vec::new();
-    for (name, value) in sections {
-        let text = match value {
-            Value::Array(entries) if !entries.is_empty() => {
-                let entries: Vec<_> = entries.iter().map(Value::to_string).collect();
-                format!("[\n    {}\n  ]", entries.join(",\n    "))
-            }
-            other => other.to_string(),
-        };
-        lines.push(format!("  \"{name}\": {text}"));
-    }
-    format!("{{\n{}\n}}\n", lines.join(",\n"))
+    let mut serializer = serde_json::Serializer::with_formatter(Vec::new(), Layout::default());
+    Model::new(tables).serialize(&mut serializer).expect("the model is plain data");
+    String::from_utf8(serializer.into_inner()).expect("JSON is UTF-8")
 }
 
 /// The JSON Schema of the model.

@@ -42,9 +42,9 @@ struct SemanticUse {
 
 impl<'t> Semantic<'t> {
     pub fn new(table: &'t Table, semantic: &'t model::Semantic) -> Self {
-        let uses = semantic.uses.iter().map(|known| {
-            let interpretation = known.interpretation.name();
-            (known.point.name(), SemanticUse { interpretation, shader_flags: known.shader_flags })
+        let uses = semantic.uses.iter().map(|usage| {
+            let interpretation = usage.interpretation.name();
+            (usage.point.name(), SemanticUse { interpretation, shader_flags: usage.shader_flags })
         });
         let values = semantic.part_values.iter();
         Self {

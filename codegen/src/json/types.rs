@@ -26,20 +26,20 @@ pub(super) struct Enum<'t> {
 }
 
 impl<'t> Enum<'t> {
-    pub fn new(known: &'t model::Enum, user: &'t UserFields) -> Self {
-        let needs = known.needs.iter().map(|need| {
+    pub fn new(enumeration: &'t model::Enum, user: &'t UserFields) -> Self {
+        let needs = enumeration.needs.iter().map(|need| {
             let since = need.since.to_string();
             (&*need.name, StagesSince { since, stages: stage_names(need.stages) })
         });
         Self {
-            name: &known.name,
-            doc: &known.doc,
-            ty: format!("i{}", known.bits),
-            flags: known.flags,
-            values: known.values.iter().map(|each| (&*each.name, each.value)).collect(),
+            name: &enumeration.name,
+            doc: &enumeration.doc,
+            ty: format!("i{}", enumeration.bits),
+            flags: enumeration.flags,
+            values: enumeration.values.iter().map(|each| (&*each.name, each.value)).collect(),
             needs: needs.collect(),
-            unrestricted: known.unrestricted,
-            user: user.of_type(&known.name),
+            unrestricted: enumeration.unrestricted,
+            user: user.of_type(&enumeration.name),
         }
     }
 }
@@ -70,12 +70,12 @@ struct Field<'t> {
 }
 
 impl<'t> Struct<'t> {
-    pub fn new(table: &Table, known: &'t model::Struct, user: &'t UserFields) -> Self {
+    pub fn new(table: &Table, structure: &'t model::Struct, user: &'t UserFields) -> Self {
         Self {
-            name: &known.name,
-            doc: &known.doc,
-            forms: known.forms.iter().map(|form| Layout::new(table, form)).collect(),
-            user: user.of_type(&known.name),
+            name: &structure.name,
+            doc: &structure.doc,
+            forms: structure.forms.iter().map(|form| Layout::new(table, form)).collect(),
+            user: user.of_type(&structure.name),
         }
     }
 }

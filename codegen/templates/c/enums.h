@@ -54,6 +54,7 @@ DXTAB_IMPL_INLINE const dxtab_impl_enum *dxtab_impl_enums(void) {
     };
     return rows;
 }
+
 DXTAB_IMPL_INLINE int dxtab_impl_is_in_enum(const dxtab_impl_enum *known, uint64_t bits) {
     const dxtab_impl_value *values = dxtab_impl_values() + known->first;
     uint64_t unknown_bits = bits;

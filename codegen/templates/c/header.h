@@ -28,8 +28,8 @@
 #define DXTAB_IMPL_INLINE static inline
 #endif
 
-/* A file gains only the data that it uses. Unless it optimises, GCC keeps every array at file scope
- * in order, used or not; these two lift that from the arrays between them. */
+/* A file should get only the data that it uses. Unless it optimises, GCC keeps every array at file
+ * scope, used or not. These two macros let it drop the unused arrays between them. */
 #if defined(__GNUC__) && !defined(__clang__) && !defined(__OPTIMIZE__)
 #define DXTAB_IMPL_TABLES_BEGIN _Pragma("GCC push_options") _Pragma("GCC optimize(\"toplevel-reorder\")")
 #define DXTAB_IMPL_TABLES_END _Pragma("GCC pop_options")

@@ -24,8 +24,9 @@ DXTAB_IMPL_INLINE const dxtab_impl_policy *dxtab_impl_find_policy(const char *tr
     const dxtab_impl_policy *policy;
     for (policy = policies; triple && policy->target; ++policy) {
         const char *rest = dxtab_impl_after(triple, policy->target);
-        if (rest && (!*rest || *rest == '-' || (*rest == 'v' && rest[1] >= '0' && rest[1] <= '9')))
-            return policy;
+        if (!rest) continue;
+        if (*rest == '\0' || *rest == '-') return policy;
+        if (*rest == 'v' && rest[1] >= '0' && rest[1] <= '9') return policy;
     }
     return NULL;
 }
@@ -51,7 +52,7 @@ DXTAB_IMPL_INLINE int dxtab_has_library_function(const char *target, const char 
 
 /* NULL unless `symbol` is a function of the C library that the target lacks. */
 DXTAB_IMPL_INLINE const dxtab_missing_function *dxtab_find_missing_function(const char *target,
-                                                                       const char *symbol) {
+                                                                            const char *symbol) {
     static const dxtab_missing_function functions[] = {
 {%- for row in library.missing %}
         {{ row }},

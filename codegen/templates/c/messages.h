@@ -24,30 +24,49 @@ DXTAB_IMPL_INLINE size_t dxtab_call_symbol(const dxtab_call *call, char *buffer,
     return text.length;
 }
 
-DXTAB_IMPL_INLINE void dxtab_impl_put_expected(dxtab_impl_text *text, const dxtab_call *call) {
-    int lanes = call->expected_lanes, lengths = call->form->impl_lengths, element;
-    int is_one_type = lanes >= 0 && (call->limit & (call->limit - 1)) == 0 && call->limit != 0;
-    const char *before = is_one_type ? "`" : "";
-    const uint16_t *length;
-    if (!is_one_type) {
-        int is_any = lanes < 0 && lengths == DXTAB_IMPL_ANY_LENGTH;
-        dxtab_impl_put(text, is_any ? "a scalar or vector of " : lanes ? "a vector of " : "a scalar of ");
-    }
+DXTAB_IMPL_INLINE int dxtab_impl_has_several(uint32_t set) {
+    return (set & (set - 1)) != 0;
+}
+
+/* Writes a set of elements, as in "half, float or double". */
+DXTAB_IMPL_INLINE void dxtab_impl_put_elements(dxtab_impl_text *text, uint32_t elements) {
+    const char *separator = "";
+    int element;
     for (element = 0; element < DXTAB_ELEMENT_COUNT; ++element) {
-        uint32_t later = call->limit >> element >> 1;
-        if (!dxtab_impl_is_in(call->limit, element)) continue;
-        dxtab_impl_put_type(text, before, dxtab_make_type((dxtab_element)element, 0));
-        before = (later & (later - 1)) ? ", " : " or ";
+        if (!dxtab_impl_is_in(elements, element)) continue;
+        dxtab_impl_put_type(text, separator, dxtab_make_type((dxtab_element)element, 0));
+        separator = dxtab_impl_has_several(elements >> (element + 1)) ? ", " : " or ";
     }
-    if (lanes > 0) dxtab_impl_put_number(text, is_one_type ? "" : " with ", lanes);
-    if (lanes < 0 && lengths >= 0) {
-        for (length = dxtab_impl_lengths() + lengths; *length; ++length) {
-            int is_first = length == dxtab_impl_lengths() + lengths;
-            dxtab_impl_put_number(text, is_first ? " with " : length[1] ? ", " : " or ", *length);
-        }
+}
+
+/* Writes a run of lengths, as in " with 2, 3 or 4 lanes". */
+DXTAB_IMPL_INLINE void dxtab_impl_put_lengths(dxtab_impl_text *text, const uint16_t *length) {
+    dxtab_impl_put_number(text, " with ", *length);
+    for (++length; *length; ++length) dxtab_impl_put_number(text, length[1] ? ", " : " or ", *length);
+    dxtab_impl_put(text, " lanes");
+}
+
+/* Writes the types that an argument could have had. */
+DXTAB_IMPL_INLINE void dxtab_impl_put_expected(dxtab_impl_text *text, const dxtab_call *call) {
+    int lanes = call->expected_lanes;
+    int lengths = call->form->impl_lengths;
+    if (lanes >= 0 && call->limit != 0 && !dxtab_impl_has_several(call->limit)) {
+        dxtab_impl_put(text, "`");
+        dxtab_impl_put_elements(text, call->limit);
+        if (lanes > 0) dxtab_impl_put_number(text, "", lanes);
+        dxtab_impl_put(text, "`");
+        return;
     }
-    if (is_one_type) dxtab_impl_put(text, "`");
-    else if (lanes > 0 || (lanes < 0 && lengths >= 0)) dxtab_impl_put(text, " lanes");
+    if (lanes == 0) dxtab_impl_put(text, "a scalar of ");
+    else if (lanes < 0 && lengths == DXTAB_IMPL_ANY_LENGTH) dxtab_impl_put(text, "a scalar or vector of ");
+    else dxtab_impl_put(text, "a vector of ");
+    dxtab_impl_put_elements(text, call->limit);
+    if (lanes > 0) {
+        dxtab_impl_put_number(text, " with ", lanes);
+        dxtab_impl_put(text, " lanes");
+    } else if (lanes < 0 && lengths >= 0) {
+        dxtab_impl_put_lengths(text, dxtab_impl_lengths() + lengths);
+    }
 }
 
 DXTAB_IMPL_INLINE void dxtab_impl_put_warning(dxtab_impl_text *text, const dxtab_call *call) {

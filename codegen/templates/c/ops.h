@@ -123,7 +123,7 @@ DXTAB_IMPL_INLINE int dxtab_impl_has_type(uint32_t set, dxtab_ir_type type) {
 
 /* Whether the op has the overload with these `count` types in a version. */
 DXTAB_IMPL_INLINE int dxtab_op_has_overload(const dxtab_op *op, const dxtab_ir_type *types, size_t count,
-                                       unsigned version) {
+                                            unsigned version) {
     size_t at;
     if (!dxtab_impl_op_exists(op, version) || count != op->variable_count) return 0;
     for (at = 0; at < count; ++at)
@@ -142,15 +142,19 @@ DXTAB_IMPL_INLINE int dxtab_impl_put_suffix(dxtab_impl_text *text, dxtab_ir_type
     }
     if (!type.name) return 0;
     matrix = dxtab_impl_after(type.name, {{ matrix_prefix }});
-    dxtab_impl_put(text, matrix ? "m" : type.name);
-    dxtab_impl_put(text, matrix ? matrix : "");
+    if (matrix) {
+        dxtab_impl_put(text, "m");
+        dxtab_impl_put(text, matrix);
+    } else {
+        dxtab_impl_put(text, type.name);
+    }
     return 1;
 }
 
 /* Writes the name of the function that calls an overload, such as {{ namespace }}.op.unary.v4f32.
  * Returns 0 if `types` are not one type for each of the op's variables. */
 DXTAB_IMPL_INLINE size_t dxtab_op_function_name(const dxtab_op *op, const dxtab_ir_type *types,
-                                           size_t count, char *buffer, size_t size) {
+                                                size_t count, char *buffer, size_t size) {
     dxtab_impl_text text = dxtab_impl_open(buffer, size);
     size_t at;
     if (!op || count != op->variable_count) return 0;
@@ -158,7 +162,11 @@ DXTAB_IMPL_INLINE size_t dxtab_op_function_name(const dxtab_op *op, const dxtab_
     dxtab_impl_put(&text, op->class_name);
     for (at = 0; at < count; ++at) {
         dxtab_impl_put(&text, ".");
-        if (!dxtab_impl_put_suffix(&text, types[at])) return dxtab_impl_open(buffer, size).length;
+        if (!dxtab_impl_put_suffix(&text, types[at])) {
+            /* Opening the buffer again empties it. */
+            dxtab_impl_open(buffer, size);
+            return 0;
+        }
     }
     return text.length;
 }

@@ -22,8 +22,13 @@ typedef struct dxtab_resource {
 /* Writes the two fields of the %{{ namespace }}.types.ResourceProperties that AnnotateHandle takes.
  * Returns 0, and writes nothing, if the class has no resources of the kind. */
 DXTAB_IMPL_INLINE int dxtab_resource_properties(const dxtab_resource *resource, uint32_t words[2]) {
-    enum { DXTAB_IMPL_NOTHING, DXTAB_IMPL_TYPED, DXTAB_IMPL_STRUCTURED, DXTAB_IMPL_CONSTANTS, DXTAB_IMPL_FEEDBACK } contents = DXTAB_IMPL_NOTHING;
-    uint32_t classes = 0, first = resource->kind, second = 0, logarithm = 0;
+    enum {
+        DXTAB_IMPL_NOTHING, DXTAB_IMPL_TYPED, DXTAB_IMPL_STRUCTURED, DXTAB_IMPL_CONSTANTS, DXTAB_IMPL_FEEDBACK
+    } contents = DXTAB_IMPL_NOTHING;
+    uint32_t classes = 0;
+    uint32_t first = resource->kind;
+    uint32_t second = 0;
+    uint32_t logarithm = 0;
     switch (resource->kind) {
 {%- for kind in resources.kinds %}
     case {{ kind.number }}: classes = {{ kind.classes }}; contents = {{ kind.contents }}; break;

@@ -259,7 +259,7 @@ typedef enum dxtab_op_problem {
 
 typedef struct dxtab_op_verdict {
     dxtab_op_problem problem;
-    /* The operand at fault, or NULL. */
+    /* The operand that is wrong, or NULL. */
     const dxtab_slot *operand;
     /* What is wrong, or "". */
     const char *message;

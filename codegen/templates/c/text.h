@@ -43,10 +43,11 @@ DXTAB_IMPL_INLINE const char *dxtab_impl_after(const char *text, const char *pre
 
 /* Searches rows that each start with a name, and are in order of it. */
 DXTAB_IMPL_INLINE const void *dxtab_impl_search(const char *name, const void *rows, size_t count,
-                                           size_t row_size) {
+                                                size_t row_size) {
     size_t low = 0, high = name ? count : 0;
     while (low < high) {
-        size_t middle = low + (high - low) / 2, at = 0;
+        size_t middle = low + (high - low) / 2;
+        size_t at = 0;
         const void *row = (const char *)rows + middle * row_size;
         const char *known = *(const char *const *)row;
         while (name[at] && name[at] == known[at]) ++at;

@@ -1,7 +1,29 @@
+// Searches, filters and opens the entries of the reference, and keeps the view in the address.
+// The page is complete without this script, which reads all that it knows from the page.
 "use strict";
-const form = document.getElementById("page-filters");
-const main = document.querySelector("main");
-const FIELDS = ["q", "kind", "model", "stage", "subject"];
+
+/**
+ * The first element that matches a selector. The page always has one.
+ * @template {Element} T
+ * @param {ParentNode} parent
+ * @param {string} selector
+ * @param {new () => T} type
+ */
+function element(parent, selector, type) {
+  const found = parent.querySelector(selector);
+  if (!(found instanceof type)) throw new Error(`the page has no ${selector}`);
+  return found;
+}
+
+const main = element(document, "main", HTMLElement);
+const form = element(document, "#page-filters", HTMLFormElement);
+const searchBox = element(form, "[name=q]", HTMLInputElement);
+const kindButtons = /** @type {RadioNodeList} */ (form.elements.namedItem("kind"));
+const modelMenu = element(form, "[name=model]", HTMLSelectElement);
+const stageMenu = element(form, "[name=stage]", HTMLSelectElement);
+const subjectMenu = element(form, "[name=subject]", HTMLSelectElement);
+/** The filters, by their names in the address. */
+const FILTERS = { q: searchBox, kind: kindButtons, model: modelMenu, stage: stageMenu, subject: subjectMenu };
 // These facts name so much else that a search of them would find nearly every entry.
 const NOT_SEARCHED = ["Stages", "Shader model", "Reached from", "Lowers to", "Used by", "Link"];
 
@@ -9,34 +31,41 @@ const NOT_SEARCHED = ["Stages", "Shader model", "Reached from", "Lowers to", "Us
 
 // Letter case and punctuation differ between DXC, LLVM and HLSL, so names match without them.
 /** @param {string} text */
-const squash = text => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+const normalize = text => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
 /** @param {string} list */
 const numbers = list => list.split(" ").filter(Boolean).map(Number);
 
 /** @param {HTMLDetailsElement} node */
 function readRow(node) {
   const searched = [...node.querySelectorAll(".doc, pre")];
+  /** @type {string[]} */
   const users = [];
   let label = "";
-  for (const part of node.querySelector("dl").children) {
-    if (part.matches("dt")) label = part.textContent;
-    else if (label === "Used by") users.push(...[...part.querySelectorAll("a")].map(link => link.textContent));
-    else if (!NOT_SEARCHED.includes(label)) searched.push(part);
+  for (const part of element(node, "dl", HTMLElement).children) {
+    if (part.matches("dt")) {
+      label = part.textContent;
+    } else if (label === "Used by") {
+      for (const link of part.querySelectorAll("a")) users.push(link.textContent);
+    } else if (!NOT_SEARCHED.includes(label)) {
+      searched.push(part);
+    }
   }
   const grid = [...node.querySelectorAll("tr:has(td)")];
+  const { names = "", stages = "", subjects = "" } = node.dataset;
   return {
     node,
     users,
-    names: node.dataset.names.split(" ").map(squash),
+    exactNames: names.split(" "),
+    names: names.split(" ").map(normalize),
     text: searched.map(part => part.textContent).join(" ").toLowerCase(),
-    stages: numbers(node.dataset.stages),
-    subjects: numbers(node.dataset.subjects),
+    stages: numbers(stages),
+    subjects: numbers(subjects),
     overloads: grid.map(line => [...line.querySelectorAll("td")].map(cell => cell.matches(".yes"))),
   };
 }
 /** @typedef {ReturnType<typeof readRow>} Row */
 
-const sections = [...main.children].map(section => ({
+const sections = [...main.querySelectorAll("section")].map(section => ({
   section,
   rows: [...section.querySelectorAll("details")].map(readRow),
 }));
@@ -44,8 +73,10 @@ const rowsById = new Map(sections.flatMap(({ rows }) => rows).map(row => [row.no
 
 // A type is not called, so it counts as being wherever the ops that use it are.
 for (const row of rowsById.values()) {
-  for (const user of row.users.map(name => rowsById.get(name)).filter(Boolean)) {
-    row.stages = user.stages.map((stages, at) => stages | row.stages[at]);
+  for (const name of row.users) {
+    const user = rowsById.get(name);
+    if (!user) continue;
+    row.stages = user.stages.map((stages, model) => stages | row.stages[model]);
     row.subjects.push(...user.subjects);
   }
 }
@@ -66,7 +97,7 @@ function findSymbol(query) {
   if (parts[1] === "op" && parts[2]) {
     const name = parts[2].toLowerCase();
     const ofClass = [...rowsById.values()].filter(({ node }) => node.dataset.class?.toLowerCase() === name);
-    const called = ofClass.filter(({ node }) => node.dataset.names.split(" ").includes(opcode));
+    const called = ofClass.filter(row => row.exactNames.includes(opcode));
     return called.length ? called : ofClass;
   }
   // Types follow the name, which has dots too. A bare name is left to the search by words.
@@ -83,7 +114,7 @@ function findSymbol(query) {
  * @param {string} word
  */
 function rankByWord(row, word) {
-  const name = squash(word);
+  const name = normalize(word);
   if (name && row.names.includes(name)) return 0;
   if (/^-?\d+$/.test(word) && row.node.matches(".op, .reserved")) return Infinity;
   if (name && row.names.some(known => known.startsWith(name))) return 1;
@@ -106,16 +137,28 @@ function searchFor(query) {
 /** The menus, as positions. -1 stands for any. */
 function readMenus() {
   return {
-    model: Number(form.model.selectedOptions[0].dataset.at ?? -1),
-    onlyNew: form.model.value.startsWith("new-"),
-    stage: form.stage.selectedIndex - 1,
-    subject: form.subject.selectedIndex - 1,
+    model: Number(modelMenu.selectedOptions[0].dataset.at ?? -1),
+    onlyNew: modelMenu.value.startsWith("new-"),
+    stage: stageMenu.selectedIndex - 1,
+    subject: subjectMenu.selectedIndex - 1,
   };
 }
 
-/** The bits of the stages that each model has. */
-const stagesOfModel = [...form.model.querySelector("optgroup").children].map((_, model) =>
-  [...form.stage.options].slice(1).reduce((bits, option, at) => bits | (option.dataset.since <= model) << at, 0));
+/**
+ * The bits of the stages that a model has.
+ * @param {number} model
+ */
+function readStages(model) {
+  let bits = 0;
+  // The first option stands for any stage.
+  for (const [bit, option] of [...stageMenu.options].slice(1).entries()) {
+    if (Number(option.dataset.since) <= model) bits |= 1 << bit;
+  }
+  return bits;
+}
+
+const modelCount = element(modelMenu, "optgroup", HTMLElement).children.length;
+const stagesOfModel = Array.from({ length: modelCount }, (_, model) => readStages(model));
 
 /**
  * Whether the menus show a row: "no", "yes", or "extended" for an older one that the model adds to.
@@ -139,10 +182,11 @@ function passesMenus(row, { model, onlyNew, stage, subject }) {
 /** Takes the stages that the chosen model lacks off the menu. */
 function offerStages() {
   const { model } = readMenus();
-  for (const option of form.stage.options) {
-    option.hidden = option.disabled = model >= 0 && option.dataset.since > model;
+  for (const option of stageMenu.options) {
+    option.disabled = model >= 0 && Number(option.dataset.since) > model;
+    option.hidden = option.disabled;
   }
-  if (form.stage.selectedOptions[0].disabled) form.stage.selectedIndex = 0;
+  if (stageMenu.selectedOptions[0].disabled) stageMenu.selectedIndex = 0;
 }
 
 /**
@@ -153,48 +197,61 @@ function offerStages() {
 function arrange(parent, ranked) {
   for (const { node, rank } of ranked) node.hidden = rank === Infinity;
   const shown = ranked.filter(({ node }) => !node.hidden).sort((a, b) => a.rank - b.rank);
-  const now = [...parent.children].filter(node => !node.hidden);
-  if (shown.some(({ node }, at) => node !== now[at])) parent.append(...shown.map(({ node }) => node));
+  const current = parent.querySelectorAll(":scope > :not([hidden])");
+  const isInOrder = shown.every(({ node }, position) => node === current[position]);
+  if (!isInOrder) parent.append(...shown.map(({ node }) => node));
   return shown;
 }
+
+/** An entry that a model only extends comes after those that it adds. */
+const RANK_BY_MENUS = { no: Infinity, yes: 0, extended: 0.5 };
 
 function update() {
   offerStages();
   const menus = readMenus();
-  const search = searchFor(form.q.value);
-  const shown = arrange(main, sections.map(({ section, rows }) => {
-    const isChosen = ["", section.dataset.kind].includes(form.kind.value);
-    const shown = arrange(section.querySelector(".rows"), rows.map(row => {
+  const search = searchFor(searchBox.value);
+  const rankedSections = [];
+  for (const { section, rows } of sections) {
+    const isChosen = kindButtons.value === "" || kindButtons.value === section.dataset.kind;
+    const rankedRows = [];
+    for (const row of rows) {
       const passes = isChosen ? passesMenus(row, menus) : "no";
       row.node.classList.toggle("extended", passes === "extended");
-      return { node: row.node, rank: { no: Infinity, yes: 0, extended: 0.5 }[passes] + search(row) };
-    }));
-    section.querySelector("h2 small").textContent = shown.filter(({ node }) => !node.matches(".reserved")).length || "";
-    return { node: section, rank: shown[0]?.rank ?? Infinity };
-  }));
-  document.getElementById("page-empty").hidden = shown.length > 0;
+      rankedRows.push({ node: row.node, rank: RANK_BY_MENUS[passes] + search(row) });
+    }
+    const shownRows = arrange(element(section, ".rows", HTMLElement), rankedRows);
+    const count = shownRows.filter(({ node }) => !node.matches(".reserved")).length;
+    element(section, "h2 small", HTMLElement).textContent = count > 0 ? String(count) : "";
+    rankedSections.push({ node: section, rank: shownRows[0]?.rank ?? Infinity });
+  }
+  const shownSections = arrange(main, rankedSections);
+  element(document, "#page-empty", HTMLElement).hidden = shownSections.length > 0;
 }
 
 /** @param {URLSearchParams} values */
 function setFilters(values) {
-  form.kind[0].checked = true;
-  for (const name of FIELDS) {
-    form[name].value = values.get(name) ?? "";
-    if (form[name].selectedIndex < 0) form[name].selectedIndex = 0;
+  // A value that a filter does not offer leaves it at its first choice.
+  kindButtons[0].checked = true;
+  for (const [name, filter] of Object.entries(FILTERS)) {
+    filter.value = values.get(name) ?? "";
+    if (filter instanceof HTMLSelectElement && filter.selectedIndex < 0) filter.selectedIndex = 0;
   }
   update();
 }
 
 // == The address and the history ===================================================================
 
-/** The entries that are open and shown, the latest last. The address names that one. */
+/**
+ * The ids of the open entries, the latest last. The address names the latest that is shown.
+ * @type {string[]}
+ */
 let opened = [];
 
 /**
  * The first entry in view, and how far it is from the top of the window. Rows off screen have
  * only a guessed height, so a distance from the top of the page would not lead back to the place.
  */
-function place() {
+function scrollPosition() {
   for (const node of main.querySelectorAll("details:not([hidden])")) {
     const { top, bottom } = node.getBoundingClientRect();
     if (bottom > form.offsetHeight) return { id: node.id, top };
@@ -207,11 +264,18 @@ function place() {
  * @param {"replaceState" | "pushState"} how
  */
 function remember(how = "replaceState") {
-  const address = new URL(location);
-  address.search = new URLSearchParams(FIELDS.map(name => [name, form[name].value]).filter(pair => pair[1]));
-  address.hash = opened.findLast(id => !rowsById.get(id).node.hidden) ?? "";
-  // Browsers refuse this in a sandboxed frame, or when it comes too often.
-  try { history[how]({ opened, place: place() }, "", address); } catch { /* The page works without it. */ }
+  const query = new URLSearchParams();
+  for (const [name, { value }] of Object.entries(FILTERS)) {
+    if (value) query.set(name, value);
+  }
+  const address = new URL(location.href);
+  address.search = query.toString();
+  address.hash = opened.findLast(id => !rowsById.get(id)?.node.hidden) ?? "";
+  try {
+    history[how]({ opened, place: scrollPosition() }, "", address);
+  } catch {
+    // Browsers refuse this in a sandboxed frame, or when it comes too often. The page works without it.
+  }
 }
 
 /**
@@ -255,6 +319,7 @@ const entryAt = hash => rowsById.get(hash.slice(1))?.node;
 
 function followAddress() {
   setFilters(new URLSearchParams(location.search));
+  /** @type {{opened: string[], place: ReturnType<typeof scrollPosition>} | null} */
   const saved = history.state;
   if (!saved) {
     const node = entryAt(location.hash);
@@ -265,7 +330,8 @@ function followAddress() {
   // After a reload the page may have other entries.
   opened = saved.opened.filter(id => rowsById.has(id));
   for (const { node } of rowsById.values()) node.open = opened.includes(node.id);
-  const first = rowsById.get(saved.place?.id)?.node;
+  if (!saved.place) return;
+  const first = rowsById.get(saved.place.id)?.node;
   if (!first) return;
   first.scrollIntoView();
   scrollBy(0, first.getBoundingClientRect().top - saved.place.top);
@@ -286,14 +352,15 @@ form.addEventListener("reset", event => {
 form.addEventListener("submit", event => {
   event.preventDefault();
   const first = main.querySelector("details:not([hidden])");
-  if (first) visit(first);
+  if (first instanceof HTMLDetailsElement) visit(first);
 });
 main.addEventListener("click", event => {
-  const summary = event.target.closest("summary");
+  if (!(event.target instanceof Element)) return;
+  const toggled = event.target.closest("summary")?.parentElement;
   const linked = entryAt(event.target.closest("a")?.hash ?? "");
-  if (summary) {
+  if (toggled instanceof HTMLDetailsElement) {
     event.preventDefault();
-    setOpen(summary.parentElement, !summary.parentElement.open);
+    setOpen(toggled, !toggled.open);
     remember();
   } else if (linked && !event.ctrlKey && !event.metaKey && !event.shiftKey) {
     event.preventDefault();
@@ -301,10 +368,10 @@ main.addEventListener("click", event => {
   }
 });
 addEventListener("keydown", event => {
-  if (event.key !== "/" || event.target === form.q || event.ctrlKey || event.metaKey) return;
+  if (event.key !== "/" || event.target === searchBox || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
-  form.q.focus({ preventScroll: true });
-  form.q.select();
+  searchBox.focus({ preventScroll: true });
+  searchBox.select();
 });
 addEventListener("scrollend", () => remember());
 addEventListener("popstate", followAddress);

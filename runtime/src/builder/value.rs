@@ -33,7 +33,7 @@ impl Source {
     pub(super) fn fits(self, element: Element) -> bool {
         let bits = element.in_ir().bits();
         let is_in_range = |number: f64| match bits {
-            16 => half::f16::from_f64(number).is_finite(),
+            16 => ir::FloatKind::Half.decode(ir::FloatKind::Half.encode(number)).is_finite(),
             32 => (number as f32).is_finite(),
             _ => true,
         };

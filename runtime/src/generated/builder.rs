@@ -3960,7 +3960,7 @@ impl Ops<'_, '_, '_> {
         )
     }
     #[deprecated(note = "use `is_nan`")]
-    /// The earlier name of \[`is_nan`\](Self::is_nan).
+    /// The earlier name of `is_nan`.
     pub fn is_na_n(self, value: impl Into<Value>) -> Result<Value, Error> {
         crate::builder::promised(
             self.0.call_op(super::enums::OpCode::IsNaN, &[value.into()], &[]),
@@ -4175,7 +4175,7 @@ impl Ops<'_, '_, '_> {
         )
     }
     #[deprecated(note = "use `firstbit_shi`")]
-    /// The earlier name of \[`firstbit_shi`\](Self::firstbit_shi).
+    /// The earlier name of `firstbit_shi`.
     pub fn firstbit_s_hi(self, value: impl Into<Value>) -> Result<Value, Error> {
         crate::builder::promised(
             self.0.call_op(super::enums::OpCode::FirstbitSHi, &[value.into()], &[]),
@@ -4584,7 +4584,7 @@ impl Ops<'_, '_, '_> {
         )
     }
     #[deprecated(note = "use `cbuffer_load`")]
-    /// The earlier name of \[`cbuffer_load`\](Self::cbuffer_load).
+    /// The earlier name of `cbuffer_load`.
     pub fn c_buffer_load(
         self,
         handle: impl Into<Value>,
@@ -4622,7 +4622,7 @@ impl Ops<'_, '_, '_> {
         )
     }
     #[deprecated(note = "use `cbuffer_load_legacy`")]
-    /// The earlier name of \[`cbuffer_load_legacy`\](Self::cbuffer_load_legacy).
+    /// The earlier name of `cbuffer_load_legacy`.
     pub fn c_buffer_load_legacy(
         self,
         handle: impl Into<Value>,
@@ -5147,7 +5147,7 @@ impl Ops<'_, '_, '_> {
         )
     }
     #[deprecated(note = "use `texture_2dms_get_sample_position`")]
-    /// The earlier name of \[`texture_2dms_get_sample_position`\](Self::texture_2dms_get_sample_position).
+    /// The earlier name of `texture_2dms_get_sample_position`.
     pub fn texture2_dms_get_sample_position(
         self,
         srv: impl Into<Value>,
@@ -5794,7 +5794,7 @@ impl Ops<'_, '_, '_> {
         )
     }
     #[deprecated(note = "use `bitcast_i16_to_f16`")]
-    /// The earlier name of \[`bitcast_i16_to_f16`\](Self::bitcast_i16_to_f16).
+    /// The earlier name of `bitcast_i16_to_f16`.
     pub fn bitcast_i16to_f16(self, value: impl Into<Value>) -> Result<Value, Error> {
         crate::builder::promised(
             self.0.call_op(super::enums::OpCode::BitcastI16toF16, &[value.into()], &[]),
@@ -5809,7 +5809,7 @@ impl Ops<'_, '_, '_> {
         )
     }
     #[deprecated(note = "use `bitcast_f16_to_i16`")]
-    /// The earlier name of \[`bitcast_f16_to_i16`\](Self::bitcast_f16_to_i16).
+    /// The earlier name of `bitcast_f16_to_i16`.
     pub fn bitcast_f16to_i16(self, value: impl Into<Value>) -> Result<Value, Error> {
         crate::builder::promised(
             self.0.call_op(super::enums::OpCode::BitcastF16toI16, &[value.into()], &[]),
@@ -5824,7 +5824,7 @@ impl Ops<'_, '_, '_> {
         )
     }
     #[deprecated(note = "use `bitcast_i32_to_f32`")]
-    /// The earlier name of \[`bitcast_i32_to_f32`\](Self::bitcast_i32_to_f32).
+    /// The earlier name of `bitcast_i32_to_f32`.
     pub fn bitcast_i32to_f32(self, value: impl Into<Value>) -> Result<Value, Error> {
         crate::builder::promised(
             self.0.call_op(super::enums::OpCode::BitcastI32toF32, &[value.into()], &[]),
@@ -5839,7 +5839,7 @@ impl Ops<'_, '_, '_> {
         )
     }
     #[deprecated(note = "use `bitcast_f32_to_i32`")]
-    /// The earlier name of \[`bitcast_f32_to_i32`\](Self::bitcast_f32_to_i32).
+    /// The earlier name of `bitcast_f32_to_i32`.
     pub fn bitcast_f32to_i32(self, value: impl Into<Value>) -> Result<Value, Error> {
         crate::builder::promised(
             self.0.call_op(super::enums::OpCode::BitcastF32toI32, &[value.into()], &[]),
@@ -5854,7 +5854,7 @@ impl Ops<'_, '_, '_> {
         )
     }
     #[deprecated(note = "use `bitcast_i64_to_f64`")]
-    /// The earlier name of \[`bitcast_i64_to_f64`\](Self::bitcast_i64_to_f64).
+    /// The earlier name of `bitcast_i64_to_f64`.
     pub fn bitcast_i64to_f64(self, value: impl Into<Value>) -> Result<Value, Error> {
         crate::builder::promised(
             self.0.call_op(super::enums::OpCode::BitcastI64toF64, &[value.into()], &[]),
@@ -5869,7 +5869,7 @@ impl Ops<'_, '_, '_> {
         )
     }
     #[deprecated(note = "use `bitcast_f64_to_i64`")]
-    /// The earlier name of \[`bitcast_f64_to_i64`\](Self::bitcast_f64_to_i64).
+    /// The earlier name of `bitcast_f64_to_i64`.
     pub fn bitcast_f64to_i64(self, value: impl Into<Value>) -> Result<Value, Error> {
         crate::builder::promised(
             self.0.call_op(super::enums::OpCode::BitcastF64toI64, &[value.into()], &[]),
@@ -5922,7 +5922,7 @@ impl Ops<'_, '_, '_> {
         )
     }
     #[deprecated(note = "use `legacy_double_to_sint32`")]
-    /// The earlier name of \[`legacy_double_to_sint32`\](Self::legacy_double_to_sint32).
+    /// The earlier name of `legacy_double_to_sint32`.
     pub fn legacy_double_to_s_int32(
         self,
         value: impl Into<Value>,
@@ -5955,7 +5955,7 @@ impl Ops<'_, '_, '_> {
         )
     }
     #[deprecated(note = "use `legacy_double_to_uint32`")]
-    /// The earlier name of \[`legacy_double_to_uint32`\](Self::legacy_double_to_uint32).
+    /// The earlier name of `legacy_double_to_uint32`.
     pub fn legacy_double_to_u_int32(
         self,
         value: impl Into<Value>,

@@ -3,8 +3,9 @@
 use std::borrow::Cow;
 
 use cranelift_entity::EntityRef;
-use half::{bf16, f16};
+use dxtab_table::eval::float::convert;
 use indexmap::IndexSet;
+use rustc_apfloat::ieee::{BFloat, Double, Half};
 use rustc_hash::FxBuildHasher;
 
 use super::{Const, Flags, FloatKind, Global, Module, Op, Type, TypeData, Value};
@@ -96,8 +97,8 @@ impl FloatKind {
     /// The bits of the nearest float of this kind, which has at most 64.
     pub fn encode(self, value: f64) -> u64 {
         match self {
-            Self::Half => f16::from_f64(value).to_bits().into(),
-            Self::BFloat => bf16::from_f64(value).to_bits().into(),
+            Self::Half => convert::<Double, Half>(value.to_bits()),
+            Self::BFloat => convert::<Double, BFloat>(value.to_bits()),
             Self::Float => (value as f32).to_bits().into(),
             _ => value.to_bits(),
         }
@@ -105,8 +106,8 @@ impl FloatKind {
 
     pub fn decode(self, bits: u64) -> f64 {
         match self {
-            Self::Half => f16::from_bits(bits as u16).to_f64(),
-            Self::BFloat => bf16::from_bits(bits as u16).to_f64(),
+            Self::Half => f64::from_bits(convert::<Half, Double>(bits)),
+            Self::BFloat => f64::from_bits(convert::<BFloat, Double>(bits)),
             Self::Float => f32::from_bits(bits as u32).into(),
             _ => f64::from_bits(bits),
         }

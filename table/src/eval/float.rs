@@ -5,7 +5,8 @@
 //! functions come from the `libm` crate, not from the host. Every NaN that is computed is the
 //! same one.
 
-use half::f16;
+use rustc_apfloat::ieee::{Double, Half};
+use rustc_apfloat::{Float, FloatConvert};
 
 use super::integer;
 use crate::model::{BinaryOp, CastOp, FloatPredicate, Primitive, Scalar, Tolerance};
@@ -13,7 +14,7 @@ use crate::model::{BinaryOp, CastOp, FloatPredicate, Primitive, Scalar, Toleranc
 /// The number of bits stored after the point.
 pub fn mantissa_bits(ty: Scalar) -> u32 {
     match ty.bits() {
-        16 => f16::MANTISSA_DIGITS - 1,
+        16 => Half::PRECISION as u32 - 1,
         32 => f32::MANTISSA_DIGITS - 1,
         _ => f64::MANTISSA_DIGITS - 1,
     }
@@ -41,7 +42,7 @@ pub fn is_nan(bits: u64, ty: Scalar) -> bool {
 
 pub fn decode(bits: u64, ty: Scalar) -> f64 {
     match ty.bits() {
-        16 => f16::from_bits(bits as u16).to_f64_const(),
+        16 => f64::from_bits(convert::<Half, Double>((bits as u16).into())),
         32 => f32::from_bits(bits as u32).into(),
         _ => f64::from_bits(bits),
     }
@@ -53,14 +54,16 @@ pub fn encode(value: f64, ty: Scalar) -> u64 {
         return quiet_nan(ty);
     }
     match ty.bits() {
-        16 => {
-            // `half` ignores the low word, so one higher bit must tell that it is not zero.
-            let sticky = u64::from(value.to_bits() as u32 != 0) << 32;
-            f16::from_f64_const(f64::from_bits(value.to_bits() | sticky)).to_bits().into()
-        }
+        16 => convert::<Double, Half>(value.to_bits()),
         32 => (value as f32).to_bits().into(),
         _ => value.to_bits(),
     }
+}
+
+/// The bits of the float of format `T` that is nearest to the one of format `S` with these bits.
+pub fn convert<S: FloatConvert<T>, T: Float>(bits: u64) -> u64 {
+    let mut is_inexact = false;
+    S::from_bits(bits.into()).convert(&mut is_inexact).value.to_bits() as u64
 }
 
 /// Turns a denormal into the zero of its sign.

@@ -51,6 +51,7 @@ fn element_name(element: Element) -> String {
     format!("{element:?}").to_uppercase()
 }
 
+/// A `dxtab_impl_pattern`.
 fn pattern(Pattern(base, shape): Pattern) -> String {
     let element = match base {
         Base::Element(element) => format!("DXTAB_{}", element_name(element)),
@@ -63,6 +64,7 @@ fn pattern(Pattern(base, shape): Pattern) -> String {
     }
 }
 
+/// A `dxtab_operand`.
 fn operand(param: &SourceParam) -> String {
     row![
         string(&param.name),
@@ -75,14 +77,13 @@ fn operand(param: &SourceParam) -> String {
 }
 
 pub(super) fn lay_out(table: &Table, shared: &mut Shared) -> Builtins {
-    let all = Element::ALL.iter().copied();
+    let elements = || Element::ALL.iter().copied();
+    let words = elements().map(|it| shared.word("DXTAB_", element_name(it), it.name()));
+    let narrow: ElementSet = elements().filter(|element| element.bits() == 16).collect();
     let mut tables = Builtins {
-        elements: all
-            .clone()
-            .map(|each| shared.word("DXTAB_", element_name(each), each.name()))
-            .collect(),
+        elements: words.collect(),
         float_elements: ElementSet::FLOAT.0,
-        narrow_elements: all.filter(|each| each.bits() == 16).collect::<ElementSet>().0,
+        narrow_elements: narrow.0,
         ..Builtins::default()
     };
     let doc = "Indices in dxtab_builtins. They change with the table.";
@@ -99,6 +100,7 @@ pub(super) fn lay_out(table: &Table, shared: &mut Shared) -> Builtins {
 }
 
 impl Builtins {
+    /// A `dxtab_builtin`. Adds the arrays that it points to.
     fn builtin(&mut self, builtin: &Builtin, short_name: &str, shared: &mut Shared) -> String {
         let forms = builtin.forms.iter().map(|form| self.form(form, short_name, shared)).collect();
         let id = shared.names.fresh(format!("dxtab_impl_forms_{short_name}"));
@@ -119,6 +121,7 @@ impl Builtins {
         ]
     }
 
+    /// A `dxtab_form`. Adds the arrays and rows that it points to.
     fn form(&mut self, form: &Form, short_name: &str, shared: &mut Shared) -> String {
         let lengths = match &form.lengths {
             Lengths::Any => "DXTAB_IMPL_ANY_LENGTH".into(),

@@ -1,4 +1,7 @@
-//! Writes the C header. The templates hold its code, and this module lays out its tables.
+//! Writes the C header. The templates hold its code, and these modules lay out its tables.
+//!
+//! Each module serves the template of its name. A row is a C initializer, such as `{"Sin", 13}`, so
+//! its fields must be in the order of the struct that the template declares.
 
 mod builtins;
 mod library;
@@ -149,7 +152,7 @@ fn array<T: std::fmt::Display>(items: impl IntoIterator<Item = T>) -> String {
     row![if items.is_empty() { "0" } else { &items }]
 }
 
-pub(crate) fn render(table: &Table) -> String {
+pub(super) fn render(table: &Table, is_built_in: bool) -> String {
     let mut shared =
         Shared { names: Names::new(TEMPLATES), constants: Vec::new(), timelines: BTreeMap::new() };
     let stage = |stage: &Stage| shared.word("DXTAB_STAGE_", format!("{stage:?}"), stage.name());
@@ -159,14 +162,15 @@ pub(crate) fn render(table: &Table) -> String {
     let semantics = semantics::lay_out(table, &mut shared.names);
     let signatures = signatures::lay_out(table, &mut shared);
     let Shared { mut names, mut constants, timelines } = shared;
-    constants
-        .extend(table.enums.iter().map(|known| Constants::of_enum(known, "DXTAB_", &mut names)));
+    for enumeration in table.enums.iter() {
+        constants.push(Constants::of_enum(enumeration, "DXTAB_", &mut names));
+    }
 
     let timelines = timelines.into_iter().map(|(id, changes)| {
         let rows = changes.iter().map(|(since, bits)| row![since.minor(), format!("{bits:#X}u")]);
         TimelineRows { id, rows: joined(rows.chain([row![NEVER, 0]])), changes: changes.len() }
     });
-    let mut first_value = 0;
+
     let header = Header {
         banner: super::BANNER,
         versions: Milestones {
@@ -186,7 +190,7 @@ pub(crate) fn render(table: &Table) -> String {
         stages,
         timelines: timelines.collect(),
         constants,
-        enums: table.enums.iter().map(|known| enum_rows(known, &mut first_value)).collect(),
+        enums: enum_rows(table),
         library: library::lay_out(table),
         semantics,
         signatures,
@@ -194,21 +198,32 @@ pub(crate) fn render(table: &Table) -> String {
         ops,
         builtins,
     };
-    c_text::render(TEMPLATES, &header)
+    c_text::fingerprinted(&c_text::render(TEMPLATES, &header), is_built_in)
 }
 
-fn enum_rows<'t>(known: &'t Enum, next_row: &mut usize) -> EnumRows<'t> {
+/// The values of all enums are in one array, in which each enum's restrictions follow its values.
+fn enum_rows(table: &Table) -> Vec<EnumRows<'_>> {
     let value_row = |value, since: Version, stages: StageSet| {
         row![number(value), since.minor(), format!("{:#X}u", stages.bits())]
     };
-    let values =
-        known.values.iter().map(|each| value_row(each.value, Version::FIRST, StageSet::ALL));
-    let needs = known.needs.iter().map(|need| value_row(need.value, need.since, need.stages));
-    let rows: Vec<_> = values.chain(needs).collect();
-    let (name, is_flags) = (string(&known.name), u8::from(known.flags));
-    let unrestricted = number(known.unrestricted.unwrap_or(0));
-    let row = row![name, is_flags, next_row, known.values.len(), known.needs.len(), unrestricted];
-    *next_row += rows.len();
-    let values = known.values.iter().map(|v| NamedValue { name: &v.name, value: number(v.value) });
-    EnumRows { name: &known.name, row, rows, values: values.collect() }
+    let mut enums = Vec::new();
+    let mut first_row = 0;
+    for Enum { name, flags, values, needs, unrestricted, .. } in table.enums.iter() {
+        let mut rows = Vec::new();
+        rows.extend(values.iter().map(|it| value_row(it.value, Version::FIRST, StageSet::ALL)));
+        rows.extend(needs.iter().map(|it| value_row(it.value, it.since, it.stages)));
+        let unrestricted = number(unrestricted.unwrap_or(0));
+        let row = row![
+            string(name),
+            u8::from(*flags),
+            first_row,
+            values.len(),
+            needs.len(),
+            unrestricted
+        ];
+        first_row += rows.len();
+        let values = values.iter().map(|it| NamedValue { name: &it.name, value: number(it.value) });
+        enums.push(EnumRows { name, row, rows, values: values.collect() });
+    }
+    enums
 }

@@ -42,11 +42,15 @@ fn flag_id(flag: OpFlag) -> String {
 
 /// A bit for each `dxtab_ir_kind` in the set.
 pub(super) fn type_bits(types: TypeSet) -> u32 {
-    let bits = |set: ScalarSet, others: [bool; 2]| {
-        let members = ScalarSet::OVERLOADS.iter().map(|scalar| set.contains(scalar)).chain(others);
-        members.zip(0..).map(|(is_in, bit)| u32::from(is_in) << bit).sum::<u32>()
-    };
-    bits(types.scalars, [types.udt, types.object]) | bits(types.vectors, [false; 2]) << VECTOR_SHIFT
+    let mut bits = 0;
+    let mut kind = 0;
+    for scalar in ScalarSet::OVERLOADS.iter() {
+        bits |= u32::from(types.scalars.contains(scalar)) << kind;
+        bits |= u32::from(types.vectors.contains(scalar)) << (kind + VECTOR_SHIFT);
+        kind += 1;
+    }
+    // `DXTAB_IR_UDT` and `DXTAB_IR_OBJECT` follow the scalars.
+    bits | (u32::from(types.udt) << kind) | (u32::from(types.object) << (kind + 1))
 }
 
 pub(super) fn lay_out<'t>(table: &'t Table, shared: &mut Shared) -> Ops<'t> {
@@ -92,6 +96,7 @@ pub(super) fn lay_out<'t>(table: &'t Table, shared: &mut Shared) -> Ops<'t> {
     }
 }
 
+/// The row is a `dxtab_op`.
 fn op_row<'t>(op: &'t Op, class_id: &str, shared: &mut Shared) -> OpRow<'t> {
     let opcode = number(op.opcode.into());
     let flags: Vec<_> = op.flags.iter().copied().map(flag_id).collect();

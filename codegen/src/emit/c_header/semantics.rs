@@ -27,11 +27,13 @@ pub(super) fn lay_out(table: &Table, names: &mut Names) -> Semantics {
     }
 }
 
+/// A `dxtab_semantic`.
 fn semantic_row(table: &Table, semantic: &Semantic) -> String {
     let types = semantic.types.iter().filter_map(|&ty| 1u32.checked_shl(ty.into()));
+    // A semantic that lists no types allows all.
     let types = types.reduce(|all, ty| all | ty).unwrap_or(u32::MAX);
     // In C, 0 says that the semantic may not appear at a point.
-    let at = |&point| semantic.at(point).map_or(0, |known| known.interpretation as u8 + 1);
+    let interpretation = |&point| semantic.at(point).map_or(0, |it| it.interpretation as u8 + 1);
     row![
         string(&semantic.hlsl),
         semantic.kind,
@@ -39,6 +41,6 @@ fn semantic_row(table: &Table, semantic: &Semantic) -> String {
         semantic.columns.unwrap_or(0),
         format!("{types:#X}u"),
         semantic.op.map_or(-1, |op| i64::from(table[op].opcode)),
-        array(SignaturePoint::ALL.iter().map(at)),
+        array(SignaturePoint::ALL.iter().map(interpretation)),
     ]
 }

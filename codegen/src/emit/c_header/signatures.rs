@@ -43,14 +43,14 @@ pub(super) fn lay_out(table: &Table, shared: &mut Shared) -> Signatures {
         attributes.push(shared.word("DXTAB_ATTRIBUTE_", name, attribute.spelling()));
     }
     let mut structs = Vec::new();
-    for known in table.structs.iter() {
-        structs.push(shared.names.fresh(format!("DXTAB_IMPL_STRUCT_{}", known.name)));
+    for structure in table.structs.iter() {
+        structs.push(shared.names.fresh(format!("DXTAB_IMPL_STRUCT_{}", structure.name)));
     }
 
     let mut layouts = Vec::new();
-    for (known, constant) in table.structs.iter().zip(&structs) {
-        for form in known.forms.iter() {
-            let id = shared.names.fresh(format!("dxtab_impl_fields_{}", known.name));
+    for (structure, constant) in table.structs.iter().zip(&structs) {
+        for form in structure.forms.iter() {
+            let id = shared.names.fresh(format!("dxtab_impl_fields_{}", structure.name));
             layouts.push(layout(form, id, constant, &structs));
         }
     }
@@ -67,7 +67,10 @@ pub(super) fn lay_out(table: &Table, shared: &mut Shared) -> Signatures {
 fn signature(table: &Table, op: &Op, structs: &[String]) -> Signature {
     let result = Param::new("", op.result);
     let slots = [&result].into_iter().chain(op.params.iter());
-    let bits = op.attributes(&table.ops).into_iter().fold(0, |bits, each| bits | 1 << each as u32);
+    let mut bits = 0;
+    for attribute in op.attributes(&table.ops) {
+        bits |= 1 << attribute as u32;
+    }
     Signature {
         opcode: number(op.opcode.into()),
         slots: array(slots.map(|param| slot(param, structs))),

@@ -1,14 +1,14 @@
 //! The resolved table as a `static`, built at compile time so that it costs nothing at start-up.
-
-use std::fmt::{Display, Write};
+//!
+//! This module says how each type of the model is written. Most are written field by field. The
+//! frequent ones have short forms, which `dxtab_table::model::generated` defines.
 
 use dxtab_table::model::*;
 use dxtab_table::source_type::{Element, ElementSet};
 use dxtab_table::{StageSet, Version};
 use proc_macro2::Literal;
-use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::layout::{self, Item};
+use super::writer::{ENUMS, Expr, NamedList, OPS, REQUIREMENTS, RESOURCE_SETS, STRUCTS, Writer};
 
 const HEAD: &str = r#"
 /// The ops, lowering rules and builtins of the tables that this file was generated from.
@@ -21,191 +21,16 @@ pub static TABLE: ::dxtab_table::Table = {
     use ::dxtab_table::model::generated::*;
 "#;
 
-/// The kinds of node that `dxtab_table::model::generated` imports.
-const IMPORTED_NODES: [&str; 6] = ["Binary", "Cast", "Compare", "Let", "Local", "Select"];
-
 /// Appends the item to `text`.
 pub(super) fn render(text: String, table: &Table) -> String {
-    let mut out =
-        Writer { text: String::new(), items: Vec::new(), depth: 0, names: Names::of(table) };
+    let mut out = Writer::new(table);
     out.named_list(&OPS, &table.ops, |names| &names.ops);
     out.named_list(&ENUMS, &table.enums, |names| &names.enums);
     out.named_list(&STRUCTS, &table.structs, |names| &names.structs);
     out.named_list(&RESOURCE_SETS, &table.resource_sets, |names| &names.resource_sets);
     out.named_list(&REQUIREMENTS, &table.requirements, |names| &names.requirements);
     out.item(true, |out| table.write(out));
-    text + HEAD + &layout::fill(&out.text, &out.items) + "\n};\n"
-}
-
-/// A list whose entries others refer to. They do so by name, so that a new entry moves no number.
-struct NamedList {
-    /// The enum of the names.
-    names: &'static str,
-    id: &'static str,
-    entry: &'static str,
-    /// The static that holds the entries.
-    list: &'static str,
-}
-
-const OPS: NamedList = NamedList { names: "Ops", id: "OpId", entry: "Op", list: "OPS" };
-const ENUMS: NamedList = NamedList { names: "Enums", id: "EnumId", entry: "Enum", list: "ENUMS" };
-const STRUCTS: NamedList =
-    NamedList { names: "Structs", id: "StructId", entry: "Struct", list: "STRUCTS" };
-const RESOURCE_SETS: NamedList =
-    NamedList { names: "Sets", id: "ResourceSetId", entry: "ResourceSet", list: "SETS" };
-const REQUIREMENTS: NamedList =
-    NamedList { names: "Requires", id: "RequirementId", entry: "Requirement", list: "REQUIRES" };
-
-/// An identifier for each entry of those lists.
-struct Names {
-    ops: Vec<String>,
-    enums: Vec<String>,
-    structs: Vec<String>,
-    resource_sets: Vec<String>,
-    requirements: Vec<String>,
-}
-
-impl Names {
-    fn of(table: &Table) -> Self {
-        let mut owners: Vec<&str> = table.requirements.iter().map(|each| &*each.group).collect();
-        for op in table.ops.iter() {
-            for id in op.requires.iter().filter(|&&id| table[id].group.is_empty()) {
-                owners[id.0 as usize] = &op.name;
-            }
-        }
-        Self {
-            ops: distinct(table.ops.iter().map(|op| &*op.name)),
-            enums: distinct(table.enums.iter().map(|known| &*known.name)),
-            structs: distinct(table.structs.iter().map(|known| &*known.name)),
-            resource_sets: distinct(table.resource_sets.iter().map(|set| &*set.name)),
-            requirements: distinct(owners),
-        }
-    }
-}
-
-/// The names, with a number after each that is taken already.
-fn distinct<'n>(names: impl IntoIterator<Item = &'n str>) -> Vec<String> {
-    let mut taken = FxHashSet::default();
-    let mut counts = FxHashMap::<&str, u32>::default();
-    let mut list = Vec::new();
-    for name in names {
-        let mut identifier = name.to_owned();
-        while !taken.insert(identifier.clone()) {
-            let count = counts.entry(name).or_insert(1);
-            *count += 1;
-            identifier = format!("{name}_{count}");
-        }
-        list.push(identifier);
-    }
-    list
-}
-
-/// A value of the model, as a constant expression over `dxtab_table::model::generated`.
-trait Expr {
-    fn write(&self, out: &mut Writer);
-}
-
-struct Writer {
-    /// On one line.
-    text: String,
-    items: Vec<Item>,
-    depth: usize,
-    names: Names,
-}
-
-impl Writer {
-    fn plain(&mut self, text: &str) {
-        self.text += text;
-    }
-
-    fn shown(&mut self, value: impl Display) {
-        // Writing to a string cannot fail.
-        let _ = write!(self.text, "{value}");
-    }
-
-    /// Writes something that a line may start with.
-    fn item(&mut self, starts_line: bool, write: impl FnOnce(&mut Self)) {
-        let index = self.items.len();
-        let start = self.text.len();
-        self.depth += 1;
-        self.items.push(Item { range: start..start, depth: self.depth, starts_line });
-        write(self);
-        self.depth -= 1;
-        self.items[index].range.end = self.text.len();
-    }
-
-    /// The items between `open` and `close`, with commas. No line starts with the first.
-    fn list(&mut self, open: &str, items: impl IntoIterator<Item: Expr>, close: &str) {
-        self.plain(open);
-        let mut items = items.into_iter();
-        if let Some(first) = items.next() {
-            first.write(self);
-        }
-        for item in items {
-            self.plain(", ");
-            self.item(false, |out| item.write(out));
-        }
-        self.plain(close);
-    }
-
-    /// A list with each entry on lines of its own.
-    fn entries(&mut self, entries: &[impl Expr]) {
-        self.plain("B(&[");
-        for entry in entries {
-            self.item(true, |out| entry.write(out));
-            self.plain(",");
-        }
-        self.item(true, |out| out.plain("])"));
-    }
-
-    fn named_list(
-        &mut self,
-        kind: &NamedList,
-        entries: &[impl Expr],
-        names: fn(&Names) -> &[String],
-    ) {
-        let NamedList { names: enumeration, id, entry, list } = kind;
-        self.item(true, |out| {
-            out.shown(format_args!("named! {{ {enumeration}: {id}, {list}: [{entry}] ="));
-            for (index, entry) in entries.iter().enumerate() {
-                out.item(true, |out| {
-                    let name = names(&out.names)[index].clone();
-                    out.shown(format_args!("{name} => "));
-                    entry.write(out);
-                });
-                out.plain(",");
-            }
-        });
-        self.item(true, |out| out.plain("}"));
-    }
-
-    fn id(&mut self, kind: &NamedList, names: fn(&Names) -> &[String], index: u32) {
-        let name = &names(&self.names)[index as usize];
-        self.text.extend([kind.names, "::", name, ".id()"]);
-    }
-
-    /// A variant of an enum. The most frequent have short names.
-    fn variant(&mut self, path: &str, args: &[&dyn Expr]) {
-        let start = self.text.len();
-        let is_imported = |name: &&str| IMPORTED_NODES.contains(name);
-        self.call(path.strip_prefix("Node::").filter(is_imported).unwrap_or(path), args);
-
-        let written = &self.text[start..];
-        let short = match written.strip_prefix("Type::Scalar(Scalar::") {
-            Some(scalar) if !scalar.contains('(') => scalar.trim_end_matches(')').to_owned(),
-            _ if written == "Type::Var(0)" => "T".into(),
-            _ => return,
-        };
-        self.text.replace_range(start.., &short);
-    }
-
-    /// `function(args)`, or a constant if there are no `args`.
-    fn call(&mut self, function: &str, args: &[&dyn Expr]) {
-        self.plain(function);
-        if !args.is_empty() {
-            self.list("(", args.iter().copied(), ")");
-        }
-    }
+    text + HEAD + &out.finish() + "\n};\n"
 }
 
 /// A field's name with its colon, and its value.
@@ -220,7 +45,8 @@ macro_rules! fields {
     }};
 }
 
-macro_rules! by {
+/// Implements [`Expr`] for each type, with what looks like a closure.
+macro_rules! impl_expr {
     ($($name:ty => |$value:ident, $out:ident| $write:expr;)*) => {$(
         impl Expr for $name {
             fn write(&self, $out: &mut Writer) {
@@ -231,16 +57,17 @@ macro_rules! by {
     )*};
 }
 
+/// Structs that are written field by field.
 macro_rules! structs {
     ($($name:ident { $($field:ident),* $(,)? })*) => {
-        by!($($name => |value, out| fields!(out, value, $name { $($field),* });)*);
+        impl_expr!($($name => |value, out| fields!(out, value, $name { $($field),* });)*);
     };
 }
 
 /// Enums by their variants, with a name for each part.
 macro_rules! enums {
     ($($name:ident { $($variant:ident $(($($part:ident),*))?),* $(,)? })*) => {
-        by!($($name => |value, out| match value {$(
+        impl_expr!($($name => |value, out| match value {$(
             Self::$variant $(($($part),*))? => {
                 out.variant(concat!(stringify!($name), "::", stringify!($variant)), &[$($($part),*)?])
             }
@@ -249,9 +76,9 @@ macro_rules! enums {
 }
 
 /// Enums without parts, whose `Debug` is the variant's name.
-macro_rules! words {
+macro_rules! unit_enums {
     ($($name:ident),* $(,)?) => {
-        by!($($name => |word, out| out.shown(format_args!("{}::{word:?}", stringify!($name)));)*);
+        impl_expr!($($name => |word, out| out.display(format_args!("{}::{word:?}", stringify!($name)));)*);
     };
 }
 
@@ -399,34 +226,37 @@ enums! {
     }
 }
 
-words!(
+unit_enums!(
     Memory, OpFlag, Precision, Native, Property, BinaryOp, Predicate, Conversion, Element, Passing
 );
-words!(SignaturePoint, Interpretation);
-words!(Role, RegisterClass, Contents, HandleArgument, OperandTest, TermOperator, Fact);
-words!(AtomicOp, ResourceProperty);
+unit_enums!(SignaturePoint, Interpretation);
+unit_enums!(Role, RegisterClass, Contents, HandleArgument, OperandTest, TermOperator, Fact);
+unit_enums!(AtomicOp, ResourceProperty);
 
-by! {
+impl_expr! {
     Field<'_> => |field, out| out.list(field.0, [field.1], "");
-    bool => |value, out| out.plain(if *value { "true" } else { "false" });
-    u8 => |value, out| out.shown(value);
-    u16 => |value, out| out.shown(value);
-    u32 => |value, out| out.shown(value);
-    u64 => |value, out| out.shown(value);
-    i64 => |value, out| out.shown(value);
-    u128 => |value, out| out.shown(value);
+    bool => |value, out| out.push(if *value { "true" } else { "false" });
+    u8 => |value, out| out.display(value);
+    u16 => |value, out| out.display(value);
+    u32 => |value, out| out.display(value);
+    u64 => |value, out| out.display(value);
+    i64 => |value, out| out.display(value);
+    u128 => |value, out| out.display(value);
     i128 => |value, out| match *value {
-        i128::MIN => out.plain("i128::MIN"),
-        i128::MAX => out.plain("i128::MAX"),
-        value => out.shown(value),
+        i128::MIN => out.push("i128::MIN"),
+        i128::MAX => out.push("i128::MAX"),
+        value => out.display(value),
     };
-    f64 => |value, out| out.shown(Literal::f64_unsuffixed(*value));
-    str => |text, out| match text.bytes().all(needs_no_escape) {
-        true => out.text.extend(["\"", text, "\""]),
-        false => out.shown(Literal::string(text)),
+    f64 => |value, out| out.display(Literal::f64_unsuffixed(*value));
+    str => |text, out| if text.bytes().all(needs_no_escape) {
+        out.push("\"");
+        out.push(text);
+        out.push("\"");
+    } else {
+        out.display(Literal::string(text));
     };
     Text => |text, out| out.call("B", &[&&**text]);
-    NamedList => |kind, out| out.shown(format_args!("B({})", kind.list));
+    NamedList => |kind, out| out.display(format_args!("B({})", kind.list));
     OpId => |id, out| out.id(&OPS, |names| &names.ops, id.0);
     RequirementId => |id, out| out.id(&REQUIREMENTS, |names| &names.requirements, id.0);
     EnumId => |id, out| out.id(&ENUMS, |names| &names.enums, id.0);
@@ -437,7 +267,7 @@ by! {
     Version => |version, out| out.call("v1", &[&version.minor()]);
     EnumValue => |value, out| out.call("EnumValue::new", &[&&*value.name, &value.value]);
     StageSet => |set, out| match *set {
-        StageSet::ALL => out.plain("StageSet::ALL"),
+        StageSet::ALL => out.push("StageSet::ALL"),
         set => out.call("StageSet::from_bits", &[&set.bits()]),
     };
     Scalar => |scalar, out| match *scalar {
@@ -446,12 +276,12 @@ by! {
         Scalar::Int(bits) => out.call("Scalar::Int", &[&bits]),
     };
     ScalarSet => |set, out| match *set {
-        ScalarSet::NONE => out.plain("ScalarSet::NONE"),
-        ScalarSet::FLOAT => out.plain("ScalarSet::FLOAT"),
-        ScalarSet::INT => out.plain("ScalarSet::INT"),
+        ScalarSet::NONE => out.push("ScalarSet::NONE"),
+        ScalarSet::FLOAT => out.push("ScalarSet::FLOAT"),
+        ScalarSet::INT => out.push("ScalarSet::INT"),
         set if set.without(ScalarSet::OVERLOADS).is_empty() => {
             let names = set.iter().map(|scalar| scalar.to_string().to_uppercase());
-            out.shown(format_args!("scalars![{}]", joined(names)));
+            out.display(format_args!("scalars![{}]", joined(names)));
         }
         set if set.0.count_ones() > 8 => out.call("ScalarSet", &[&set.0]),
         set => out.list("ScalarSet::of(&[", set.iter(), "])"),
@@ -467,7 +297,7 @@ by! {
         _ => fields!(out, var, TypeVar { name, types }),
     };
     Versions => |versions, out| match *versions {
-        Versions::ALL => out.plain("Versions::ALL"),
+        Versions::ALL => out.push("Versions::ALL"),
         Versions { since, before: None } => out.call("Versions::since", &[&since]),
         _ => fields!(out, versions, Versions { since, before }),
     };
@@ -513,46 +343,4 @@ by! {
 
 fn needs_no_escape(byte: u8) -> bool {
     matches!(byte, b' '..=b'~') && byte != b'"' && byte != b'\\'
-}
-
-impl<T: Expr + ?Sized> Expr for &T {
-    fn write(&self, out: &mut Writer) {
-        T::write(self, out);
-    }
-}
-
-impl<T: Expr + Clone> Expr for List<T> {
-    fn write(&self, out: &mut Writer) {
-        out.list("B(&[", self.iter(), "])");
-    }
-}
-
-impl<T: Expr + Clone> Expr for Timeline<T> {
-    fn write(&self, out: &mut Writer) {
-        match &*self.0 {
-            [(Version::FIRST, value)] => out.call("always!", &[value]),
-            _ => out.call("Timeline", &[&self.0]),
-        }
-    }
-}
-
-impl<T: Expr> Expr for Option<T> {
-    fn write(&self, out: &mut Writer) {
-        match self {
-            Some(value) => out.call("Some", &[value]),
-            None => out.plain("None"),
-        }
-    }
-}
-
-impl<A: Expr, B: Expr> Expr for (A, B) {
-    fn write(&self, out: &mut Writer) {
-        out.call("", &[&self.0, &self.1]);
-    }
-}
-
-impl<A: Expr, B: Expr, C: Expr> Expr for (A, B, C) {
-    fn write(&self, out: &mut Writer) {
-        out.call("", &[&self.0, &self.1, &self.2]);
-    }
 }

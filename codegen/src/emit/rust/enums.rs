@@ -1,19 +1,20 @@
 //! The documented enums: opcodes, classes, and the values of operands. They need no crate.
 
 use dxtab_table::Table;
-use dxtab_table::model::{Enum, Op, joined};
+use dxtab_table::model::{Enum, joined};
 use indexmap::IndexMap;
 use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
 
-use super::{doc, ident};
+use super::docs::{doc, op_docs, paragraphs};
+use super::identifiers::ident;
 use crate::resolve::names::upper_first;
 
 /// Each enum with its methods.
 pub(super) fn render(table: &Table) -> impl Iterator<Item = TokenStream> {
-    let fixed =
-        [opcodes, classes, super::builtins::enumeration].into_iter().map(|items| items(table));
-    fixed.chain(table.enums.iter().map(|each| if each.flags { flags(each) } else { values(each) }))
+    let fixed = [opcodes(table), classes(table), super::builtins::enumeration(table)];
+    let for_operands = table.enums.iter().map(|it| if it.flags { flags(it) } else { values(it) });
+    fixed.into_iter().chain(for_operands)
 }
 
 pub(super) struct Variant<'a> {
@@ -32,24 +33,27 @@ pub(super) fn named_enum(
     repr: Option<&str>,
     variants: &[Variant<'_>],
 ) -> TokenStream {
-    let (name, docs) = (ident(name), doc(docs));
+    let name = ident(name);
+    let docs = doc(docs);
     let idents: Vec<_> = variants.iter().map(|variant| ident(&variant.ident)).collect();
     let first_names = variants.iter().map(|variant| variant.names[0]);
     let names = variants.iter().map(|Variant { names, .. }| quote!(#(#names)|*));
     let items = variants.iter().zip(&idents).map(|(variant, ident)| {
-        let mut paragraphs =
-            variant.docs.iter().filter(|text| !text.trim().is_empty()).map(|text| doc(text));
-        let (first, number) = (paragraphs.next(), variant.number.map(number).into_iter());
-        quote!(#first #(#[doc = ""] #paragraphs)* #ident #(= #number)*)
+        let docs = paragraphs(&variant.docs);
+        match variant.number.map(number) {
+            Some(number) => quote!(#docs #ident = #number),
+            None => quote!(#docs #ident),
+        }
     });
     // Rust gives an enum without variants no representation.
-    let repr = repr.filter(|_| !variants.is_empty()).map(ident).into_iter();
+    let repr = repr.filter(|_| !variants.is_empty()).map(ident);
+    let repr = repr.map(|repr| quote!(#[repr(#repr)]));
     quote! {
         #docs
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[allow(non_camel_case_types, clippy::upper_case_acronyms, clippy::enum_variant_names, reason = "the names are the table's")]
         #[non_exhaustive]
-        #(#[repr(#repr)])*
+        #repr
         pub enum #name { #(#items,)* }
 
         impl #name {
@@ -71,15 +75,19 @@ pub(super) fn named_enum(
     }
 }
 
-fn number(value: u64) -> TokenStream {
-    let literal = if value > 0xFFFF { format!("{value:#X}").parse().ok() } else { None };
-    let literal = literal.unwrap_or_else(|| Literal::u64_unsuffixed(value));
-    quote!(#literal)
+/// Large numbers are masks or experimental opcodes, which read better in hexadecimal.
+fn number(value: u64) -> Literal {
+    if value > 0xFFFF {
+        format!("{value:#X}").parse().expect("a number is a literal")
+    } else {
+        Literal::u64_unsuffixed(value)
+    }
 }
 
 /// Look-up by number, for an enum whose variants all have one.
 fn numbering(name: &str, repr: &str, variants: &[Variant<'_>]) -> TokenStream {
-    let (name, repr) = (ident(name), ident(repr));
+    let name = ident(name);
+    let repr = ident(repr);
     let idents = variants.iter().map(|variant| ident(&variant.ident));
     let numbers = variants.iter().filter_map(|variant| variant.number).map(number);
     let value = if variants.is_empty() { quote!(match self {}) } else { quote!(self as #repr) };
@@ -99,15 +107,6 @@ fn numbering(name: &str, repr: &str, variants: &[Variant<'_>]) -> TokenStream {
     }
 }
 
-pub(super) fn op_docs(table: &Table, op: &Op) -> Vec<String> {
-    let vars = op.vars.iter().map(|var| format!(", with `{}` in `{}`", var.name, var.ever()));
-    let mut facts = format!("`{}`{}.", op.sig, vars.collect::<String>());
-    if table.is_dxil() {
-        facts += &format!(" From shader model {}.", op.versions.since.shader_model());
-    }
-    vec![op.doc.to_string(), facts]
-}
-
 fn opcodes(table: &Table) -> TokenStream {
     let variants = table.ops.iter().map(|op| Variant {
         ident: op.name.to_string(),
@@ -119,19 +118,18 @@ fn opcodes(table: &Table) -> TokenStream {
     let items =
         named_enum("OpCode", "An op. `from_name` takes aliases too.", Some("u32"), &variants);
     let numbering = numbering("OpCode", "u32", &variants);
-    let aliases =
-        table.ops.iter().flat_map(|op| op.aliases.iter().map(move |alias| (alias, op))).map(
-            |(alias, op)| {
-                let (docs, alias, name) = (
-                    format!(" Another name for [`Self::{}`].", op.name),
-                    ident(alias),
-                    ident(&op.name),
-                );
-                quote!(#[doc = #docs] pub const #alias: Self = Self::#name;)
-            },
-        );
+    let mut aliases = Vec::new();
+    for op in table.ops.iter() {
+        for alias in op.aliases.iter() {
+            let docs = format!(" Another name for [`Self::{}`].", op.name);
+            let alias = ident(alias);
+            let name = ident(&op.name);
+            aliases.push(quote!(#[doc = #docs] pub const #alias: Self = Self::#name;));
+        }
+    }
     let classes = members_by_class(table).into_iter().map(|(class, members)| {
-        let (class, members) = (ident(&upper_first(class)), members.into_iter().map(ident));
+        let class = ident(&upper_first(class));
+        let members = members.into_iter().map(ident);
         quote!(#(Self::#members)|* => OpClass::#class,)
     });
     quote! {
@@ -165,51 +163,47 @@ fn members_by_class(table: &Table) -> IndexMap<&str, Vec<&str>> {
 }
 
 fn classes(table: &Table) -> TokenStream {
-    let variants = members_by_class(table).into_iter().map(|(class, members)| Variant {
-        ident: upper_first(class),
-        names: vec![class],
-        docs: vec![format!(
-            "`{}.op.{class}`, for {}.",
-            table.namespace(),
-            joined(members.iter().map(|op| format!("`{op}`")))
-        )],
-        number: None,
+    let variants = members_by_class(table).into_iter().map(|(class, members)| {
+        let members = joined(members.iter().map(|op| format!("`{op}`")));
+        let doc = format!("`{}.op.{class}`, for {members}.", table.namespace());
+        Variant { ident: upper_first(class), names: vec![class], docs: vec![doc], number: None }
     });
     let docs = "A class of ops, which share their functions. Classes have no fixed numbers.";
     named_enum("OpClass", docs, None, &variants.collect::<Vec<_>>())
 }
 
-fn doc_of(each: &Enum) -> String {
-    if each.doc.trim().is_empty() {
-        format!("The values of `{}`.", each.name)
+fn doc_of(enumeration: &Enum) -> String {
+    if enumeration.doc.trim().is_empty() {
+        format!("The values of `{}`.", enumeration.name)
     } else {
-        each.doc.to_string()
+        enumeration.doc.to_string()
     }
 }
 
-fn values(each: &Enum) -> TokenStream {
-    let variants = each.values.iter().map(|value| Variant {
+fn values(enumeration: &Enum) -> TokenStream {
+    let variants = enumeration.values.iter().map(|value| Variant {
         ident: value.name.to_string(),
         names: vec![&value.name],
         docs: vec![format!("The value {}.", value.value)],
         number: Some(value.value),
     });
-    let (variants, repr) = (variants.collect::<Vec<_>>(), format!("u{}", each.bits));
-    let (items, numbering) = (
-        named_enum(&each.name, &doc_of(each), Some(&repr), &variants),
-        numbering(&each.name, &repr, &variants),
-    );
+    let variants: Vec<_> = variants.collect();
+    let repr = format!("u{}", enumeration.bits);
+    let items = named_enum(&enumeration.name, &doc_of(enumeration), Some(&repr), &variants);
+    let numbering = numbering(&enumeration.name, &repr, &variants);
     quote!(#items #numbering)
 }
 
-fn flags(each: &Enum) -> TokenStream {
-    let (name, docs, repr) =
-        (ident(&each.name), doc(&doc_of(each)), format_ident!("u{}", each.bits));
-    let names = each.values.iter().map(|value| &*value.name);
+fn flags(enumeration: &Enum) -> TokenStream {
+    let name = ident(&enumeration.name);
+    let docs = doc(&doc_of(enumeration));
+    let repr = format_ident!("u{}", enumeration.bits);
+    let names = enumeration.values.iter().map(|value| &*value.name);
     let idents: Vec<_> = names.clone().map(ident).collect();
-    let value_docs = each.values.iter().map(|value| format!(" The bits {:#x}.", value.value));
-    let numbers = each.values.iter().map(|value| number(value.value));
-    let all = number(each.values.iter().fold(0, |all, value| all | value.value));
+    let value_docs =
+        enumeration.values.iter().map(|value| format!(" The bits {:#x}.", value.value));
+    let numbers = enumeration.values.iter().map(|value| number(value.value));
+    let all = number(enumeration.values.iter().fold(0, |all, value| all | value.value));
     quote! {
         #docs
         #[doc = ""]
