@@ -3,9 +3,10 @@
 use std::path::Path;
 use std::process::ExitStatus;
 
-use dxtab_codegen::files;
 use dxtab_table::source::Source;
 use dxtab_table::{Diagnostic, Label};
+
+use crate::files;
 
 /// The names of the files that dxtab writes for clang.
 pub(super) const LIBRARY_FILE: &str = "hlsl.h";

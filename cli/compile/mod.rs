@@ -32,6 +32,7 @@ pub use self::orientation::Orientation;
 use self::preprocessed::Preprocessed;
 use self::types::Types;
 pub use self::workarounds::refuse_packed_structs;
+use crate::files;
 
 type Result<T> = std::result::Result<T, Vec<Diagnostic>>;
 

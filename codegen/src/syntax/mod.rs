@@ -44,7 +44,7 @@ pub(crate) use semantic::SemanticEntry;
 pub(crate) use wrappers::{Entries, Located, OneOrMany};
 
 /// The version of the table format that this release writes.
-pub(crate) const FORMAT: u32 = 1;
+pub const FORMAT: u32 = 1;
 
 /// Any string of a table, from a name to a formula, with its span.
 pub(crate) type Word = Located<String>;
