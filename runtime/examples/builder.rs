@@ -17,7 +17,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         let thread = f.builtins().dx_thread_id(0)?;
         let start = f.binary(BinaryOp::Mul, thread, RUN)?;
         let end = f.binary(BinaryOp::Add, start, RUN)?;
-        let (index, sum) = (f.variable(start)?, f.variable(0.0_f32)?);
+        let index = f.variable(start)?;
+        let sum = f.variable(0.0_f32)?;
         f.while_loop(
             |f| f.compare(Comparison::Less, index, end),
             |f| {

@@ -9,6 +9,7 @@ mod options;
 mod outcome;
 mod summary;
 mod tables;
+mod text;
 
 use std::ffi::{c_char, c_void};
 use std::{ptr, slice};
@@ -28,15 +29,11 @@ unsafe extern "C" fn dxtab_lower(
     length: usize,
     options: *const RawOptions,
 ) -> *mut Outcome {
-    let outcome = Outcome::guarded(|| {
-        let source = match (source.is_null(), length) {
-            (_, 0) => &[][..],
-            (true, _) => return Outcome::bad_argument("`source` is NULL"),
-            _ if isize::try_from(length).is_err() => {
-                return Outcome::bad_argument("`length` is too great");
-            }
-            // SAFETY: the caller promises that many bytes.
-            _ => unsafe { slice::from_raw_parts(source.cast::<u8>(), length) },
+    let outcome = Outcome::catch_panic(|| {
+        // SAFETY: the caller promises that many bytes.
+        let source = match unsafe { read_source(source, length) } {
+            Ok(source) => source,
+            Err(message) => return Outcome::bad_argument(message),
         };
         // SAFETY: the caller promises valid options.
         match unsafe { options::read(options) } {
@@ -49,6 +46,23 @@ unsafe extern "C" fn dxtab_lower(
 
 /// # Safety
 ///
+/// `source` is null, or points to `length` bytes that last for `'a`.
+unsafe fn read_source<'a>(source: *const c_void, length: usize) -> Result<&'a [u8], &'static str> {
+    if length == 0 {
+        return Ok(&[]);
+    }
+    if source.is_null() {
+        return Err("`source` is NULL");
+    }
+    if isize::try_from(length).is_err() {
+        return Err("`length` is too great");
+    }
+    // SAFETY: the caller promises that many bytes.
+    Ok(unsafe { slice::from_raw_parts(source.cast(), length) })
+}
+
+/// # Safety
+///
 /// `files` is null or points to `count` files, as the header says.
 #[unsafe(no_mangle)]
 unsafe extern "C" fn dxtab_load_tables(
@@ -57,7 +71,7 @@ unsafe extern "C" fn dxtab_load_tables(
     mode: u32,
 ) -> *mut Outcome {
     // SAFETY: the caller promises valid files.
-    let outcome = Outcome::guarded(|| unsafe { tables::load(files, count, mode) });
+    let outcome = Outcome::catch_panic(|| unsafe { tables::load(files, count, mode) });
     Box::into_raw(Box::new(outcome))
 }
 
@@ -81,8 +95,10 @@ unsafe extern "C" fn dxtab_result_output(
 ) -> *const c_char {
     let output = result.and_then(|result| result.output.as_deref());
     if !length.is_null() {
+        // The zero byte after the output does not count.
+        let count = output.map_or(0, |bytes| bytes.len() - 1);
         // SAFETY: the caller promises that it can be written to.
-        unsafe { length.write(output.map_or(0, |bytes| bytes.len() - 1)) };
+        unsafe { length.write(count) };
     }
     output.map_or(ptr::null(), |bytes| bytes.as_ptr().cast())
 }

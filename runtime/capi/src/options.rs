@@ -7,7 +7,8 @@ use std::{ptr, slice};
 use dxtab_runtime::lower::{self, Emit, Lowered, Options};
 use dxtab_runtime::{Table, Version};
 
-/// `dxtab_options`. It has no padding at its end, so that all its bytes are the caller's word.
+/// `dxtab_options`. It has no padding at its end. Otherwise a later release could put a field
+/// there, and would read bytes that an older caller never set.
 #[repr(C)]
 pub(crate) struct RawOptions {
     size: usize,
@@ -23,9 +24,9 @@ pub(crate) struct RawOptions {
 }
 
 /// The size that it had in the first release.
-const SMALLEST_SIZE: usize = offset_of!(RawOptions, strip_reflection);
-/// No release will have more options than fit in this, so a greater size was never set.
-const LARGEST_SIZE: usize = 4096;
+const MIN_SIZE: usize = offset_of!(RawOptions, strip_reflection);
+/// No release will have more options than fit in this, so a greater `size` is uninitialized.
+const MAX_SIZE: usize = 4096;
 
 #[derive(Default)]
 pub(crate) struct Settings<'a> {
@@ -44,15 +45,14 @@ impl Settings<'_> {
 /// # Safety
 ///
 /// `pointer` is null, or points to as many bytes as its `size` says, whose texts are null or C
-/// strings, and whose tables are null or from a result. They all last
-/// for `'a`.
+/// strings, and whose tables are null or from a result. They all last for `'a`.
 pub(crate) unsafe fn read<'a>(pointer: *const RawOptions) -> Result<Settings<'a>, String> {
     if pointer.is_null() {
         return Ok(Settings::default());
     }
     // SAFETY: `size` is the first field in every release.
     let size = unsafe { pointer.cast::<usize>().read() };
-    if !(SMALLEST_SIZE..=LARGEST_SIZE).contains(&size) {
+    if !(MIN_SIZE..=MAX_SIZE).contains(&size) {
         return Err(
             "`size` is not that of `dxtab_options`; start from `dxtab_default_options()`".into()
         );
@@ -70,15 +70,23 @@ pub(crate) unsafe fn read<'a>(pointer: *const RawOptions) -> Result<Settings<'a>
         return Err("an option is set that this release of the library does not have".into());
     }
     let text = |name: &str, text: *const c_char| {
+        if text.is_null() {
+            return Ok(None);
+        }
         // SAFETY: the caller promises a C string.
-        let text = (!text.is_null()).then(|| unsafe { CStr::from_ptr(text) }.to_str());
-        text.transpose().map_err(|_| format!("`{name}` is not UTF-8"))
+        match unsafe { CStr::from_ptr(text) }.to_str() {
+            Ok(text) => Ok(Some(text)),
+            Err(_) => Err(format!("`{name}` is not UTF-8")),
+        }
     };
     let mut options = Options::default();
-    options.file_name = text("file_name", raw.file_name)?.unwrap_or(options.file_name);
+    if let Some(name) = text("file_name", raw.file_name)? {
+        options.file_name = name;
+    }
     options.triple = text("triple", raw.triple)?;
-    options.validator_version =
-        text("validator_version", raw.validator_version)?.map(version).transpose()?;
+    if let Some(text) = text("validator_version", raw.validator_version)? {
+        options.validator_version = Some(version(text)?);
+    }
     // SAFETY: the caller promises tables whose result is not freed yet.
     if let Some(table) = unsafe { raw.tables.as_ref() } {
         options.table = table;

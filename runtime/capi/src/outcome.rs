@@ -1,6 +1,6 @@
 //! `dxtab_result`: the output and the diagnostics, in the form in which C reads them.
 
-use std::ffi::{CString, c_char};
+use std::ffi::c_char;
 use std::panic::{UnwindSafe, catch_unwind};
 use std::sync::OnceLock;
 
@@ -10,6 +10,11 @@ use dxtab_runtime::lower::{Error, Lowered};
 use dxtab_runtime::{Diagnostic, Table};
 
 use crate::summary::RawSummary;
+use crate::text::CText;
+
+/// The `DXTAB_SEVERITY_` constants.
+const SEVERITY_ERROR: u32 = 0;
+const SEVERITY_WARNING: u32 = 1;
 
 /// The `DXTAB_STATUS_` constants.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,20 +40,24 @@ pub(crate) struct RawDiagnostic {
 /// A diagnostic, with the texts that it points to.
 pub(crate) struct OwnedDiagnostic {
     pub raw: RawDiagnostic,
-    _texts: [Vec<u8>; 3],
+    _texts: [CText; 3],
 }
 
 impl From<&Diagnostic> for OwnedDiagnostic {
     fn from(diagnostic: &Diagnostic) -> Self {
-        let place = diagnostic.labels.first();
-        let (file, line, column) = place.map_or(("", 0, 0), |at| (&at.file, at.line, at.column));
-        // A message may quote a zero byte of the input, which would end it early.
-        let texts = [file, &diagnostic.message, &diagnostic.to_string()].map(|text| {
-            CString::new(text.replace('\0', "\\00")).unwrap_or_default().into_bytes_with_nul()
-        });
-        let [file, message, text] = texts.each_ref().map(|text| text.as_ptr().cast());
-        let severity = (!diagnostic.is_error()).into();
-        Self { raw: RawDiagnostic { severity, line, column, file, message, text }, _texts: texts }
+        let label = diagnostic.labels.first();
+        let file = CText::new(label.map_or("", |label| &label.file));
+        let message = CText::new(&diagnostic.message);
+        let text = CText::new(&diagnostic.to_string());
+        let raw = RawDiagnostic {
+            severity: if diagnostic.is_error() { SEVERITY_ERROR } else { SEVERITY_WARNING },
+            line: label.map_or(0, |label| label.line),
+            column: label.map_or(0, |label| label.column),
+            file: file.as_ptr(),
+            message: message.as_ptr(),
+            text: text.as_ptr(),
+        };
+        Self { raw, _texts: [file, message, text] }
     }
 }
 
@@ -65,7 +74,7 @@ pub(crate) struct Outcome {
 
 impl Outcome {
     /// What `work` returns, or a report of its panic.
-    pub(crate) fn guarded(work: impl FnOnce() -> Self + UnwindSafe) -> Self {
+    pub(crate) fn catch_panic(work: impl FnOnce() -> Self + UnwindSafe) -> Self {
         catch_unwind(work).unwrap_or_else(|panic| {
             let text = panic.downcast_ref::<String>().map(String::as_str);
             let text = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("a panic");
@@ -77,8 +86,10 @@ impl Outcome {
     pub(crate) fn summary(&self) -> &RawSummary {
         self.summary.get_or_init(|| {
             let output = self.output.as_deref().unwrap_or_default();
-            let summary = catch_unwind(|| summarize("<output>", output).ok());
-            summary.ok().flatten().map(RawSummary::from).unwrap_or_default()
+            match catch_unwind(|| summarize("<output>", output).ok()) {
+                Ok(Some(summary)) => summary.into(),
+                Ok(None) | Err(_) => RawSummary::default(),
+            }
         })
     }
 
@@ -127,11 +138,10 @@ mod tests {
 
     #[test]
     fn a_panic_is_a_status() {
-        let outcome = Outcome::guarded(|| panic!("index {} is\0wrong", 7));
+        let outcome = Outcome::catch_panic(|| panic!("index {} is\0wrong", 7));
         assert_eq!(outcome.status, Status::Bug);
-        assert_eq!(
-            outcome.diagnostics[0]._texts[1],
-            b"this is a bug in dxtab: index 7 is\\00wrong\0"
-        );
+        // SAFETY: the outcome owns the text.
+        let message = unsafe { std::ffi::CStr::from_ptr(outcome.diagnostics[0].raw.message) };
+        assert_eq!(message, c"this is a bug in dxtab: index 7 is\\00wrong");
     }
 }

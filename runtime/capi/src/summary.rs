@@ -1,8 +1,10 @@
 //! The bindings, signatures and features of a container, in the form in which C reads them.
 
-use std::ffi::{CString, c_char};
+use std::ffi::c_char;
 
 use dxtab_runtime::inspect::{Binding, SignatureRow, Summary};
+
+use crate::text::CText;
 
 /// `DXTAB_NONE`
 const NONE: u32 = u32::MAX;
@@ -38,7 +40,7 @@ pub(crate) struct RawSummary {
     /// By the `DXTAB_SIGNATURE_` constants.
     pub signatures: [Vec<RawSignatureRow>; 3],
     /// What the names point to.
-    texts: Vec<Vec<u8>>,
+    texts: Vec<CText>,
 }
 
 impl From<Summary> for RawSummary {
@@ -52,10 +54,12 @@ impl From<Summary> for RawSummary {
 }
 
 impl RawSummary {
+    /// A pointer to a copy of `text` that lasts as long as the summary.
     fn keep(&mut self, text: &str) -> *const c_char {
-        let text = CString::new(text.replace('\0', "\\00")).unwrap_or_default();
-        self.texts.push(text.into_bytes_with_nul());
-        self.texts[self.texts.len() - 1].as_ptr().cast()
+        let text = CText::new(text);
+        let pointer = text.as_ptr();
+        self.texts.push(text);
+        pointer
     }
 
     fn binding(&mut self, binding: &Binding) -> RawBinding {

@@ -39,7 +39,9 @@ pub(crate) unsafe fn load(files: *const RawTableFile, count: usize, mode: u32) -
             return Outcome::bad_argument("a file's `name` or `text` is NULL");
         }
         // SAFETY: the caller promises C strings.
-        let (name, text) = unsafe { (CStr::from_ptr(file.name), CStr::from_ptr(file.text)) };
+        let name = unsafe { CStr::from_ptr(file.name) };
+        // SAFETY: as above.
+        let text = unsafe { CStr::from_ptr(file.text) };
         let (Ok(name), Ok(text)) = (name.to_str(), text.to_str()) else {
             return Outcome::bad_argument("a file's `name` or `text` is not UTF-8");
         };

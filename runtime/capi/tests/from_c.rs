@@ -6,16 +6,19 @@ use std::process::Command;
 
 fn run(command: &mut Command) -> String {
     let output = command.output().unwrap();
-    let [stdout, stderr] =
-        [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
+    let stdout = String::from_utf8_lossy(&output.stdout);
+    let stderr = String::from_utf8_lossy(&output.stderr);
     assert!(output.status.success(), "{command:?}\n{stdout}{stderr}");
     stdout.into()
 }
 
 /// What the program prints, once with each library.
 fn build_and_run(source: &str, flags: &[&str]) -> [String; 2] {
-    let (scratch, this_test) = (tempfile::tempdir().unwrap(), std::env::current_exe().unwrap());
-    let (libraries, program) = (this_test.parent().unwrap(), scratch.path().join("program"));
+    let scratch = tempfile::tempdir().unwrap();
+    let program = scratch.path().join("program");
+    // Cargo leaves the libraries beside this test.
+    let this_test = std::env::current_exe().unwrap();
+    let libraries = this_test.parent().unwrap();
     ["libdxtab_capi.a".into(), format!("{DLL_PREFIX}dxtab_capi{DLL_SUFFIX}")].map(|library| {
         run(Command::new(std::env::var_os("CC").unwrap_or("cc".into()))
             .current_dir(Path::new(env!("CARGO_MANIFEST_DIR")))

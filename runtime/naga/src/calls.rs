@@ -1,4 +1,4 @@
-//! Function bodies, and the calls that are replaced by them.
+//! Function bodies and calls. A call is inlined, by translating the callee's body in a new frame.
 
 use dxtab_runtime::builder::Value;
 use naga::{Expression, Handle, Statement};
@@ -34,7 +34,7 @@ impl Translator<'_, '_, '_> {
         let function = self.frame.function;
         for (_, local) in function.local_variables.iter() {
             let initial = local.init.map(|init| self.value(init)).transpose()?;
-            let variable = self.variable(local.ty, initial)?;
+            let variable = self.local_variable(local.ty, initial)?;
             self.frame.locals.push(variable);
         }
 
@@ -58,12 +58,16 @@ impl Translator<'_, '_, '_> {
         Ok(self.f.enter(exit)?.first().copied())
     }
 
-    /// A `return` inside another statement.
+    /// A `return` inside another statement. It jumps to an exit block, whose parameter is the
+    /// result.
     pub fn early_return(&mut self, value: Option<Handle<Expression>>) -> Result<()> {
         let returned = self.returned_value(value)?;
         let exit = match self.frame.exit {
             Some(exit) => exit,
-            None => self.f.create_block(returned.and_then(Value::data_type).as_slice())?,
+            None => {
+                let result_type = returned.and_then(Value::data_type);
+                self.f.create_block(result_type.as_slice())?
+            }
         };
         self.frame.exit = Some(exit);
         Ok(self.f.jump(exit, returned.as_slice())?)

@@ -1,5 +1,8 @@
-//! Expressions. Most are computed where an `Emit` statement covers them; constants and names of
-//! variables are made wherever they are used.
+//! Expressions.
+//!
+//! In naga's IR, an `Emit` statement says at which point a run of expressions is evaluated. Their
+//! results are kept in the frame. Constants, arguments and variables need no `Emit`, so those are
+//! translated anew at each use.
 
 use dxtab_runtime::builder::Value;
 use dxtab_runtime::sema::Element;
@@ -67,7 +70,8 @@ impl Translator<'_, '_, '_> {
             }
             Expression::Swizzle { size, vector, pattern } => {
                 let vector = self.value(vector)?;
-                self.f.swizzle(vector, &pattern.map(|lane| lane as u32)[..size as usize])?
+                let lanes = pattern.map(|lane| lane as u32);
+                self.f.swizzle(vector, &lanes[..size as usize])?
             }
             Expression::Load { pointer } => self.load(pointer)?,
             Expression::ArrayLength(pointer) => self.array_length(pointer)?,
@@ -100,9 +104,10 @@ impl Translator<'_, '_, '_> {
                 operators::relational(self.f, fun, argument)?
             }
             Expression::Math { fun, arg, arg1, arg2, arg3 } => {
-                let given = [Some(arg), arg1, arg2, arg3].into_iter().flatten();
-                let arguments: Vec<Value> =
-                    given.map(|it| self.value(it)).collect::<Result<_>>()?;
+                let mut arguments = Vec::new();
+                for argument in [Some(arg), arg1, arg2, arg3].into_iter().flatten() {
+                    arguments.push(self.value(argument)?);
+                }
                 let result = self.data_type_of(self.type_of(handle))?;
                 math::call(self.f, fun, &arguments, result)?
             }
@@ -130,7 +135,7 @@ impl Translator<'_, '_, '_> {
         self.declare_global(&self.shader.module.global_variables[handle])
     }
 
-    /// An expression of the module's own, which naga has folded as far as it can.
+    /// A global expression, such as a constant's value. naga has already folded its operators.
     pub fn constant(&mut self, handle: Handle<Expression>) -> Result<Value> {
         self.count_step()?;
         self.nested(|this| match this.shader.module.global_expressions[handle] {
@@ -175,13 +180,14 @@ impl Translator<'_, '_, '_> {
             Literal::F32(value) => value.into(),
             Literal::F64(value) | Literal::AbstractFloat(value) => value.into(),
         };
-        // The builder lets a plain constant take another operand's type, and this one keeps its own.
+        // The builder lets a constant take another operand's type. Converting it fixes its type.
         let ty: Element = element(literal.scalar())?;
         Ok(self.f.convert(number, ty)?)
     }
 
     fn splat(&mut self, value: Value, size: naga::VectorSize) -> Result<Value> {
-        Ok(self.f.convert(value, type_of(value)?.element().vector(size as u16))?)
+        let ty = type_of(value)?.element().vector(size as u16);
+        Ok(self.f.convert(value, ty)?)
     }
 
     fn compose(&mut self, ty: Handle<naga::Type>, components: &[Value]) -> Result<Value> {

@@ -1,4 +1,13 @@
-//! Declares the module's globals, and the further resources through which wgpu binds them.
+//! Declares the module's globals, and the extra resources through which wgpu binds them.
+//!
+//! | In WGSL | In DXIL |
+//! |---|---|
+//! | `var<private>` | a local of the entry point |
+//! | `var<workgroup>` | groupshared memory |
+//! | `var<uniform>`, `var<immediate>` | a cbuffer |
+//! | `var<storage>` | a byte-address buffer, with a cbuffer of offsets if it has a dynamic one |
+//! | a texture | a texture |
+//! | a sampler | an element of the sampler heap, whose index a buffer of the bind group holds |
 
 use dxtab_runtime::builder::{Access, Registers, Resource, ResourceType, Uniformity, Value};
 use dxtab_runtime::sema::Element;
@@ -14,19 +23,20 @@ use crate::translator::{SharedResource, Translator};
 /// The samplers in each of the two arrays that cover the sampler heap.
 const SAMPLER_HEAP_SIZE: u32 = 2048;
 const WORD_BYTES: u32 = 4;
-/// The first vertex, the first instance, and one more word. In a compute shader they are the
-/// numbers of workgroups.
+/// The cbuffer of special constants has three words. In a vertex shader the first two are the first
+/// vertex and the first instance. In a compute shader they are the numbers of workgroups.
 const SPECIAL_CONSTANT_COUNT: u32 = 3;
 
-/// With `fake_missing_bindings`, what has no group and binding gets one of these register spaces.
+/// With `fake_missing_bindings`, a resource that has no group and binding gets
+/// one of these register spaces.
 mod fake_space {
-    /// The one that naga's HLSL back end takes.
+    /// naga's HLSL back end uses this space too.
     pub const SAMPLER_INDICES: u8 = 255;
     pub const SPECIAL_CONSTANTS: u8 = 254;
     pub const IMMEDIATES: u8 = 253;
 }
 
-fn single(target: BindTarget) -> Registers {
+fn single_register(target: BindTarget) -> Registers {
     Registers::single(target.register, target.space.into())
 }
 
@@ -50,18 +60,23 @@ impl Translator<'_, '_, '_> {
             // With all calls inlined, a private variable is a local of the entry point.
             AddressSpace::Private => {
                 let initial = global.init.map(|init| self.constant(init)).transpose()?;
-                self.variable(global.ty, initial)
+                self.local_variable(global.ty, initial)
             }
             AddressSpace::WorkGroup => {
                 let ty = self.data_type(global.ty)?;
                 Ok(Operand::Place(self.f.module().groupshared(name_of(global), ty)?))
             }
             AddressSpace::Immediate => {
-                let stated = self.shader.options.immediates_target;
-                let target =
-                    self.or_fake(stated, fake_space::IMMEDIATES, 0, "immediates_target")?;
+                let configured = self.shader.options.immediates_target;
+                let target = self.target_or_fake(
+                    configured,
+                    fake_space::IMMEDIATES,
+                    0,
+                    "immediates_target",
+                )?;
                 let ty = self.constant_buffer_type(self.inner(global.ty));
-                let resource = self.f.module().resource(name_of(global), ty, single(target))?;
+                let resource =
+                    self.f.module().resource(name_of(global), ty, single_register(target))?;
                 Ok(Operand::Buffer(BufferPointer::start_of(self.f.handle(resource)?, true)))
             }
             AddressSpace::Uniform | AddressSpace::Storage { .. } | AddressSpace::Handle => {
@@ -77,7 +92,7 @@ impl Translator<'_, '_, '_> {
             return unsupported(format!("`{}`, which has no binding,", name_of(global)));
         };
         let target = self.bind_target(binding)?;
-        let mut registers = single(target);
+        let mut registers = single_register(target);
         let mut inner = self.inner(global.ty);
         let mut is_array = false;
         if let TypeInner::BindingArray { base, size } = *inner {
@@ -87,11 +102,8 @@ impl Translator<'_, '_, '_> {
         }
 
         let array = if let TypeInner::Sampler { comparison } = *inner {
-            BindingArray::Samplers(self.sampler_slots(
-                binding.group,
-                target.register,
-                comparison,
-            )?)
+            let slots = self.sampler_slots(binding.group, target.register, comparison)?;
+            BindingArray::Samplers(slots)
         } else {
             let ty = self.resource_type(global, inner)?;
             let resource = self.f.module().resource(name_of(global), ty, registers)?;
@@ -106,12 +118,14 @@ impl Translator<'_, '_, '_> {
         if is_array {
             return Ok(Operand::BindingArray(array));
         }
+        // A single binding is treated as the first of an array.
         let mut operand = self.binding_at(array, 0_u32.into(), Uniformity::Uniform)?;
         if let Operand::Buffer(pointer) = &mut operand
             && let AddressSpace::Storage { .. } = global.space
             && let Some(index) = target.dynamic_storage_buffer_offsets_index
         {
-            pointer.steps.push((self.dynamic_offset(binding.group, index)?, 1));
+            let offset = self.dynamic_offset(binding.group, index)?;
+            pointer.indices.push((offset, 1));
         }
         Ok(operand)
     }
@@ -175,16 +189,22 @@ impl Translator<'_, '_, '_> {
         } else {
             ("nagaSamplerHeap", ResourceType::Sampler, heaps.standard_samplers)
         };
-        let registers = Registers { count: Some(SAMPLER_HEAP_SIZE), ..single(target) };
-        let heap = self.shared(SharedResource::SamplerHeap { comparison }, name, ty, registers)?;
+        let registers = Registers { count: Some(SAMPLER_HEAP_SIZE), ..single_register(target) };
+        let heap =
+            self.shared_resource(SharedResource::SamplerHeap { comparison }, name, ty, registers)?;
 
-        let stated = options.sampler_buffer_binding_map.get(&SamplerIndexBufferKey { group });
+        let configured = options.sampler_buffer_binding_map.get(&SamplerIndexBufferKey { group });
         let field = "sampler_buffer_binding_map";
-        let target = self.or_fake(stated.copied(), fake_space::SAMPLER_INDICES, group, field)?;
+        let target =
+            self.target_or_fake(configured.copied(), fake_space::SAMPLER_INDICES, group, field)?;
         let name = format!("nagaGroup{group}SamplerIndexArray");
         let ty = ResourceType::StructuredBuffer(Access::Read, Element::UInt.into());
-        let indices =
-            self.shared(SharedResource::SamplerIndices { group }, &name, ty, single(target))?;
+        let indices = self.shared_resource(
+            SharedResource::SamplerIndices { group },
+            &name,
+            ty,
+            single_register(target),
+        )?;
         Ok(SamplerSlots { heap, index_buffer: self.f.handle(indices)?, first })
     }
 
@@ -198,22 +218,26 @@ impl Translator<'_, '_, '_> {
         let ty = ResourceType::ConstantBuffer { bytes: target.size.saturating_mul(WORD_BYTES) };
         let registers = Registers::single(target.register, target.space.into());
         let offsets =
-            self.shared(SharedResource::DynamicOffsets { group }, &name, ty, registers)?;
-        self.word(offsets, index)
+            self.shared_resource(SharedResource::DynamicOffsets { group }, &name, ty, registers)?;
+        self.read_word(offsets, index)
     }
 
     pub fn special_constant(&mut self, index: u32) -> Result<Value> {
-        let stated = self.shader.options.special_constants_binding;
+        let configured = self.shader.options.special_constants_binding;
         let field = "special_constants_binding";
-        let target = self.or_fake(stated, fake_space::SPECIAL_CONSTANTS, 0, field)?;
+        let target = self.target_or_fake(configured, fake_space::SPECIAL_CONSTANTS, 0, field)?;
         let ty = ResourceType::ConstantBuffer { bytes: SPECIAL_CONSTANT_COUNT * WORD_BYTES };
-        let constants =
-            self.shared(SharedResource::SpecialConstants, "nagaConstants", ty, single(target))?;
-        self.word(constants, index)
+        let constants = self.shared_resource(
+            SharedResource::SpecialConstants,
+            "nagaConstants",
+            ty,
+            single_register(target),
+        )?;
+        self.read_word(constants, index)
     }
 
     /// One `uint` of a cbuffer that holds nothing else.
-    fn word(&mut self, cbuffer: Resource, index: u32) -> Result<Value> {
+    fn read_word(&mut self, cbuffer: Resource, index: u32) -> Result<Value> {
         let handle = self.f.handle(cbuffer)?;
         let place =
             self.f.resource_bytes(handle, index.saturating_mul(WORD_BYTES), Element::UInt)?;
@@ -221,7 +245,7 @@ impl Translator<'_, '_, '_> {
     }
 
     /// Declares a resource the first time that it is asked for.
-    fn shared(
+    fn shared_resource(
         &mut self,
         key: SharedResource,
         name: &str,
@@ -247,15 +271,16 @@ impl Translator<'_, '_, '_> {
         }
     }
 
-    /// `stated` comes from this `field` of the options.
-    fn or_fake(
+    /// The target that `field` of the options gives. If there is none and the options allow it,
+    /// this makes one up from `space` and `register`.
+    fn target_or_fake(
         &self,
-        stated: Option<BindTarget>,
+        configured: Option<BindTarget>,
         space: u8,
         register: u32,
         field: &'static str,
     ) -> Result<BindTarget> {
-        match stated {
+        match configured {
             Some(target) => Ok(target),
             None if self.shader.options.fake_missing_bindings => {
                 Ok(BindTarget { space, register, ..BindTarget::default() })

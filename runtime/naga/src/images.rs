@@ -19,7 +19,7 @@ pub(crate) fn image_type(
     arrayed: bool,
     class: ImageClass,
 ) -> Result<ResourceType> {
-    let image = Image { dim, arrayed, class };
+    let image = ImageInfo { dim, arrayed, class };
     let kind = match (dim, arrayed, image.is_multisampled()) {
         (ImageDimension::D1, false, _) => ResourceKind::Texture1D,
         (ImageDimension::D1, true, _) => ResourceKind::Texture1DArray,
@@ -60,13 +60,13 @@ fn has_one_channel(format: StorageFormat) -> bool {
 }
 
 #[derive(Clone, Copy)]
-struct Image {
+struct ImageInfo {
     dim: ImageDimension,
     arrayed: bool,
     class: ImageClass,
 }
 
-impl Image {
+impl ImageInfo {
     fn is_multisampled(self) -> bool {
         matches!(
             self.class,
@@ -86,8 +86,8 @@ impl Image {
         })
     }
 
-    /// How many numbers its size has.
-    fn size_count(self) -> u32 {
+    /// The number of components in its size, without the layers.
+    fn dimension_count(self) -> u32 {
         match self.dim {
             ImageDimension::D1 => 1,
             ImageDimension::D2 | ImageDimension::Cube => 2,
@@ -95,19 +95,19 @@ impl Image {
         }
     }
 
-    /// How many numbers a texel offset has.
+    /// The number of components in a texel offset.
     fn offset_count(self) -> usize {
-        if self.dim == ImageDimension::Cube { 0 } else { self.size_count() as usize }
+        if self.dim == ImageDimension::Cube { 0 } else { self.dimension_count() as usize }
     }
 }
 
-/// The operands of an op that has room for `N` of them.
+/// Fills `N` operands of an op, leaving the rest unused.
 fn padded<const N: usize>(values: &[Value]) -> [Value; N] {
     std::array::from_fn(|index| values.get(index).copied().unwrap_or(Value::UNUSED))
 }
 
 /// The first fields of what an op yields, as a value of this type.
-fn fields(f: &mut Function<'_>, result: Value, ty: Type) -> Result<Value> {
+fn from_fields(f: &mut Function<'_>, result: Value, ty: Type) -> Result<Value> {
     let mut lanes = Vec::new();
     for index in 0..ty.lanes().unwrap_or(1) {
         let field = f.member(result, index.into())?;
@@ -116,7 +116,7 @@ fn fields(f: &mut Function<'_>, result: Value, ty: Type) -> Result<Value> {
     Ok(from_lanes(f, &lanes)?)
 }
 
-/// What all the ops that sample take first.
+/// The operands that all the sampling ops start with.
 struct Sampling {
     texture: Value,
     sampler: Value,
@@ -125,9 +125,9 @@ struct Sampling {
 }
 
 impl Translator<'_, '_, '_> {
-    fn image(&self, image: Handle<Expression>) -> Result<Image> {
+    fn image(&self, image: Handle<Expression>) -> Result<ImageInfo> {
         match *self.type_of(image) {
-            TypeInner::Image { dim, arrayed, class } => Ok(Image { dim, arrayed, class }),
+            TypeInner::Image { dim, arrayed, class } => Ok(ImageInfo { dim, arrayed, class }),
             ref other => unsupported(format!("a texture of the type {other:?}")),
         }
     }
@@ -140,7 +140,9 @@ impl Translator<'_, '_, '_> {
         element: Element,
     ) -> Result<Vec<Value>> {
         let mut lanes = self.f.members(coordinate)?;
-        lanes.extend(self.optional_value(layer)?);
+        if let Some(layer) = layer {
+            lanes.push(self.value(layer)?);
+        }
         for lane in &mut lanes {
             *lane = self.f.convert(*lane, element)?;
         }
@@ -162,7 +164,7 @@ impl Translator<'_, '_, '_> {
         else {
             return unsupported(format!("the expression {expression:?}"));
         };
-        let facts = self.image(image)?;
+        let info = self.image(image)?;
         let texture = self.value(image)?;
         let mut coordinate = self.value(coordinate)?;
         if clamp_to_edge {
@@ -170,7 +172,7 @@ impl Translator<'_, '_, '_> {
         }
         let offsets = match self.optional_value(offset)? {
             Some(offset) => self.f.members(offset)?,
-            None => vec![0.into(); facts.offset_count()],
+            None => vec![0.into(); info.offset_count()],
         };
         let sampling = Sampling {
             texture,
@@ -179,7 +181,7 @@ impl Translator<'_, '_, '_> {
             offsets: padded(&offsets),
         };
         let reference = self.optional_value(depth_ref)?;
-        let texel = facts.texel_type()?;
+        let texel = info.texel_type()?;
         let (result, ty) = match (gather, reference) {
             (Some(channel), _) => {
                 let gathered =
@@ -191,13 +193,13 @@ impl Translator<'_, '_, '_> {
             }
             (None, None) => (self.sample(&sampling, level, texel.element())?, texel),
         };
-        fields(self.f, result, ty)
+        from_fields(self.f, result, ty)
     }
 
     /// Keeps a coordinate half a texel from each edge, so that filtering does not wrap around.
     fn clamp_to_edge(&mut self, texture: Value, coordinate: Value) -> Result<Value> {
         let dimensions = self.f.ops().get_dimensions(texture, 0)?;
-        let size = fields(self.f, dimensions, Element::UInt.vector(2))?;
+        let size = from_fields(self.f, dimensions, Element::UInt.vector(2))?;
         let size = with_element(self.f, size, Element::Float)?;
         let low = self.f.div(0.5, size)?;
         let high = self.f.sub(1.0, low)?;
@@ -301,14 +303,15 @@ impl Translator<'_, '_, '_> {
         layer: Option<Handle<Expression>>,
         level: Option<Handle<Expression>>,
     ) -> Result<Value> {
-        let facts = self.image(image)?;
-        let ty = facts.texel_type()?;
-        if let ImageClass::Storage { .. } = facts.class {
+        let info = self.image(image)?;
+        let ty = info.texel_type()?;
+        if let ImageClass::Storage { .. } = info.class {
             let place = self.texel(image, coordinate, layer)?;
             let texel = self.f.read(place)?;
             if ty.lanes().is_some() {
                 return Ok(texel);
             }
+            // WGSL fills the channels that a format lacks with 0, 0 and 1.
             return Ok(self.f.vector(&[texel, 0.into(), 0.into(), 1.into()])?);
         }
         let texture = self.value(image)?;
@@ -318,7 +321,7 @@ impl Translator<'_, '_, '_> {
         let none = Value::UNUSED;
         let loaded =
             self.f.ops().texture_load(texture, level, x, y, z, none, none, none, ty.element())?;
-        fields(self.f, loaded, ty)
+        from_fields(self.f, loaded, ty)
     }
 
     pub fn image_store(
@@ -350,21 +353,24 @@ impl Translator<'_, '_, '_> {
     }
 
     pub fn image_query(&mut self, image: Handle<Expression>, query: ImageQuery) -> Result<Value> {
-        let facts = self.image(image)?;
+        let info = self.image(image)?;
         let texture = self.value(image)?;
         let level = match query {
             ImageQuery::Size { level: Some(level) } => self.value(level)?,
-            _ if facts.is_multisampled() => Value::UNUSED,
+            _ if info.is_multisampled() => Value::UNUSED,
             _ => 0.into(),
         };
         let dimensions = self.f.ops().get_dimensions(texture, level)?;
         let field = match query {
             ImageQuery::Size { .. } => {
-                let lanes = Some(facts.size_count() as u16).filter(|&count| count > 1);
-                let ty = lanes.map_or(Element::UInt.into(), |lanes| Element::UInt.vector(lanes));
-                return fields(self.f, dimensions, ty);
+                let ty = match info.dimension_count() {
+                    1 => Element::UInt.into(),
+                    count => Element::UInt.vector(count as u16),
+                };
+                return from_fields(self.f, dimensions, ty);
             }
-            ImageQuery::NumLayers if facts.arrayed => facts.size_count(),
+            // The number of layers follows the size.
+            ImageQuery::NumLayers if info.arrayed => info.dimension_count(),
             ImageQuery::NumLayers => return unsupported("the layers of a texture that has none"),
             ImageQuery::NumLevels | ImageQuery::NumSamples => LEVELS_OR_SAMPLES,
         };

@@ -15,6 +15,9 @@ use crate::types::numeric;
 /// The columns in a row of a signature.
 const COLUMNS: usize = 4;
 const TRIANGLE_VERTICES: u8 = 3;
+/// The positions of these two among the special constants.
+const FIRST_VERTEX: u32 = 0;
+const FIRST_INSTANCE: u32 = 1;
 
 /// The fragment shader that a vertex shader is used with.
 #[derive(Clone, Copy, Debug)]
@@ -59,6 +62,7 @@ impl Varying<'_> {
     }
 }
 
+/// The varyings in an argument or a result: itself if it has a binding, or else its members.
 fn varyings<'s>(
     module: &'s naga::Module,
     binding: Option<&'s Binding>,
@@ -67,18 +71,24 @@ fn varyings<'s>(
     match (binding, &module.types[ty].inner) {
         (Some(binding), _) => vec![Varying { binding, ty }],
         (None, TypeInner::Struct { members, .. }) => {
-            let bound = members.iter().filter_map(|it| Some((it.binding.as_ref()?, it.ty)));
-            bound.map(|(binding, ty)| Varying { binding, ty }).collect()
+            let mut varyings = Vec::new();
+            for member in members {
+                if let Some(binding) = &member.binding {
+                    varyings.push(Varying { binding, ty: member.ty });
+                }
+            }
+            varyings
         }
         (None, _) => Vec::new(),
     }
 }
 
 fn inputs<'s>(module: &'s naga::Module, function: &'s naga::Function) -> Vec<Varying<'s>> {
-    let arguments = function.arguments.iter();
-    arguments
-        .flat_map(|argument| varyings(module, argument.binding.as_ref(), argument.ty))
-        .collect()
+    let mut inputs = Vec::new();
+    for argument in &function.arguments {
+        inputs.extend(varyings(module, argument.binding.as_ref(), argument.ty));
+    }
+    inputs
 }
 
 /// The indices of the varyings: first those with locations, and then the built-ins. Both stages of
@@ -94,11 +104,15 @@ impl<'s> Translator<'_, '_, 's> {
         let module = self.shader.module;
         let entry_point = self.shader.entry_point;
         let result = entry_point.function.result.as_ref();
-        let outputs = result.map_or(Vec::new(), |it| varyings(module, it.binding.as_ref(), it.ty));
+        let outputs = match result {
+            Some(result) => varyings(module, result.binding.as_ref(), result.ty),
+            None => Vec::new(),
+        };
 
         // An invariant position must come out the same in every pipeline.
         let invariant = Some(BuiltIn::Position { invariant: true });
-        self.f.set_fast_math(outputs.iter().all(|output| output.built_in() != invariant));
+        let is_invariant = outputs.iter().any(|output| output.built_in() == invariant);
+        self.f.set_fast_math(!is_invariant);
         if entry_point.early_depth_test == Some(EarlyDepthTest::Force) {
             self.f.set_stage_settings(StageSettings::EarlyDepthStencil)?;
         }
@@ -114,7 +128,8 @@ impl<'s> Translator<'_, '_, 's> {
             self.clear_workgroup_memory()?;
         }
         self.frame.arguments = self.read_arguments()?;
-        let (Some(returned), Some(result)) = (self.function_body()?, result) else {
+        let returned = self.function_body()?;
+        let (Some(returned), Some(result)) = (returned, result) else {
             return Ok(());
         };
         let values =
@@ -144,12 +159,13 @@ impl<'s> Translator<'_, '_, 's> {
             let count = varyings(self.shader.module, argument.binding.as_ref(), argument.ty).len();
             let (own, later) = rest.split_at(count);
             rest = later;
-            arguments.push(Operand::Value(if argument.binding.is_some() {
+            let value = if argument.binding.is_some() {
                 own[0]
             } else {
                 let ty = self.data_type(argument.ty)?;
                 self.f.compose(ty, own)?
-            }));
+            };
+            arguments.push(Operand::Value(value));
         }
         Ok(arguments)
     }
@@ -167,7 +183,9 @@ impl<'s> Translator<'_, '_, 's> {
         Ok(match built_in {
             BuiltIn::VertexIndex | BuiltIn::InstanceIndex if has_special_constants => {
                 // Direct3D counts these from zero, wherever the draw starts.
-                let first = self.special_constant(u32::from(built_in == BuiltIn::InstanceIndex))?;
+                let index =
+                    if built_in == BuiltIn::VertexIndex { FIRST_VERTEX } else { FIRST_INSTANCE };
+                let first = self.special_constant(index)?;
                 let counted = self.read_element(input)?;
                 self.f.add(first, counted)?
             }
@@ -220,13 +238,8 @@ impl<'s> Translator<'_, '_, 's> {
         for vertex in 0..TRIANGLE_VERTICES {
             let mut lanes = Vec::new();
             for column in 0..ty.lanes().unwrap_or(1) as u8 {
-                lanes.push(self.f.ops().attribute_at_vertex(
-                    id,
-                    0,
-                    column,
-                    vertex,
-                    ty.element(),
-                )?);
+                let lane = self.f.ops().attribute_at_vertex(id, 0, column, vertex, ty.element())?;
+                lanes.push(lane);
             }
             vertices.push(from_lanes(self.f, &lanes)?);
         }
@@ -235,11 +248,11 @@ impl<'s> Translator<'_, '_, 's> {
     }
 
     fn write_output(&mut self, output: Varying<'s>, value: Value) -> Result<()> {
-        let keeps_depth =
-            Some(EarlyDepthTest::Allow { conservative: ConservativeDepth::Unchanged });
+        let unchanged = EarlyDepthTest::Allow { conservative: ConservativeDepth::Unchanged };
+        let keeps_depth = self.shader.entry_point.early_depth_test == Some(unchanged);
         match output.built_in() {
-            Some(BuiltIn::FragDepth) if self.shader.entry_point.early_depth_test == keeps_depth => {
-            }
+            // The shader promises to write the depth that is there already.
+            Some(BuiltIn::FragDepth) if keeps_depth => {}
             Some(built_in @ (BuiltIn::ClipDistances | BuiltIn::CullDistance)) => {
                 let name = self.system_value(built_in)?;
                 let distances = self.f.members(value)?;
@@ -277,7 +290,8 @@ impl<'s> Translator<'_, '_, 's> {
         };
         semantic.interpolation = self.interpolation(binding);
         if *binding == Binding::BuiltIn(BuiltIn::Barycentric { perspective: false }) {
-            // A shader may have both sorts, and they need different indices.
+            // A shader may take them with and without perspective, so the two need different
+            // indices.
             semantic.index = 1;
         }
         Ok(self.f.declare(signature, semantic)?)
@@ -291,7 +305,7 @@ impl<'s> Translator<'_, '_, 's> {
             BuiltIn::InstanceIndex => "SV_InstanceID",
             BuiltIn::VertexIndex => "SV_VertexID",
             BuiltIn::ViewIndex => "SV_ViewID",
-            BuiltIn::FragDepth => match self.depth_promise() {
+            BuiltIn::FragDepth => match self.conservative_depth() {
                 Some(ConservativeDepth::GreaterEqual) => "SV_DepthGreaterEqual",
                 Some(ConservativeDepth::LessEqual) => "SV_DepthLessEqual",
                 _ => "SV_Depth",
@@ -309,9 +323,10 @@ impl<'s> Translator<'_, '_, 's> {
         })
     }
 
-    /// Which way the shader promises to move the depth, if Direct3D can be told. It then wants the
-    /// position at the centroid, which is the pixel's centre only without multisampling.
-    fn depth_promise(&self) -> Option<ConservativeDepth> {
+    /// Which way the shader promises to move the depth, if we can pass that on. Direct3D then
+    /// requires the position to be taken at the centroid. WGSL has it at the pixel's centre, and
+    /// the two are the same only without multisampling.
+    fn conservative_depth(&self) -> Option<ConservativeDepth> {
         match self.shader.entry_point.early_depth_test? {
             EarlyDepthTest::Allow { conservative }
                 if conservative != ConservativeDepth::Unchanged && !self.shader.is_multisampled =>
@@ -326,7 +341,7 @@ impl<'s> Translator<'_, '_, 's> {
         use naga::Interpolation::{Flat, Linear, PerVertex, Perspective};
         use naga::Sampling::{Centroid, Sample};
         match *binding {
-            Binding::BuiltIn(BuiltIn::Position { .. }) if self.depth_promise().is_some() => {
+            Binding::BuiltIn(BuiltIn::Position { .. }) if self.conservative_depth().is_some() => {
                 InterpolationMode::LinearNoperspectiveCentroid
             }
             Binding::BuiltIn(BuiltIn::Barycentric { perspective: false }) => {

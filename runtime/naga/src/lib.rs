@@ -21,6 +21,16 @@
 //! assert!(container.starts_with(b"DXBC"));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! # How it works
+//!
+//! The back end walks one entry point's statements, and calls the builder of `dxtab-runtime` for
+//! each. Lowering then makes the container. Three things differ from a direct translation:
+//!
+//! - Every call is inlined on the way, because a DXIL shader has no calls.
+//! - A buffer is accessed by byte offsets, because HLSL's types cannot express WGSL's layout.
+//! - Where WGSL defines a result and DXIL does not, as for a division by zero, the code has a
+//!   guard.
 
 mod calls;
 mod error;

@@ -15,24 +15,25 @@ pub(crate) enum Operand {
     RayQuery(RayQuery),
 }
 
-/// Buffers are accessed by byte offsets, since WGSL lays them out in a way that HLSL cannot state.
+/// Buffers are accessed by byte offsets, since WGSL lays them out in a way that HLSL cannot
+/// express.
 #[derive(Clone)]
 pub(crate) struct BufferPointer {
     pub handle: Value,
-    /// The part of the offset that is known.
+    /// The constant part of the offset.
     pub offset: u32,
     /// The rest of it: indices, each with its stride.
-    pub steps: Vec<(Value, u32)>,
+    pub indices: Vec<(Value, u32)>,
     /// Whether indices are clamped. The GPU itself checks those into storage buffers.
     pub restricts_indexing: bool,
 }
 
 impl BufferPointer {
     pub fn start_of(handle: Value, restricts_indexing: bool) -> Self {
-        Self { handle, offset: 0, steps: Vec::new(), restricts_indexing }
+        Self { handle, offset: 0, indices: Vec::new(), restricts_indexing }
     }
 
-    pub fn plus(&self, bytes: u32) -> Self {
+    pub fn offset_by(&self, bytes: u32) -> Self {
         Self { offset: self.offset.wrapping_add(bytes), ..self.clone() }
     }
 }
@@ -60,8 +61,8 @@ pub(crate) struct SamplerSlots {
 
 #[derive(Clone, Copy)]
 pub(crate) struct RayQuery {
-    /// What the ops know the query by.
+    /// The number by which the ops refer to the query.
     pub handle: Value,
-    /// How far it has got, so that a misuse can be made harmless.
+    /// Its progress, which is tracked so that a misuse can be made harmless.
     pub state: Place,
 }

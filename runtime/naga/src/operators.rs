@@ -4,12 +4,12 @@ use dxtab_runtime::builder::{BinaryOp, Comparison, DataType, Error, Value};
 use dxtab_runtime::sema::Element;
 use naga::{BinaryOperator, DerivativeAxis, DerivativeControl, RelationalFunction, UnaryOperator};
 
-use crate::shorthand::{Built, Function, Shorthand, clamp, type_of, with_element};
+use crate::shorthand::{BuildResult, Function, Shorthand, clamp, type_of, with_element};
 
 /// The greatest finite `half`.
 const HALF_MAX: f64 = 65504.0;
 
-pub(crate) fn unary(f: &mut Function<'_>, op: UnaryOperator, operand: Value) -> Built {
+pub(crate) fn unary(f: &mut Function<'_>, op: UnaryOperator, operand: Value) -> BuildResult {
     match op {
         UnaryOperator::Negate if is_matrix(operand) => {
             each_column(f, operand, operand.data_type(), |f, column, _| f.negate(column))
@@ -19,7 +19,12 @@ pub(crate) fn unary(f: &mut Function<'_>, op: UnaryOperator, operand: Value) -> 
     }
 }
 
-pub(crate) fn binary(f: &mut Function<'_>, op: BinaryOperator, left: Value, right: Value) -> Built {
+pub(crate) fn binary(
+    f: &mut Function<'_>,
+    op: BinaryOperator,
+    left: Value,
+    right: Value,
+) -> BuildResult {
     use BinaryOperator as Op;
     if is_matrix(left) || is_matrix(right) {
         return matrix_binary(f, op, left, right);
@@ -50,12 +55,17 @@ pub(crate) fn binary(f: &mut Function<'_>, op: BinaryOperator, left: Value, righ
     }
 }
 
-/// Operators take no other composites.
+/// An operand that is not a scalar or a vector is a matrix, since operators take nothing else.
 fn is_matrix(value: Value) -> bool {
     value.ty().is_none()
 }
 
-fn matrix_binary(f: &mut Function<'_>, op: BinaryOperator, left: Value, right: Value) -> Built {
+fn matrix_binary(
+    f: &mut Function<'_>,
+    op: BinaryOperator,
+    left: Value,
+    right: Value,
+) -> BuildResult {
     let is_scalar = |value: Value| value.ty().is_some_and(|ty| ty.lanes().is_none());
     let (matrix, other) = if is_matrix(left) { (left, right) } else { (right, left) };
     if op == BinaryOperator::Multiply && !is_scalar(other) {
@@ -72,8 +82,8 @@ fn each_column<'m>(
     f: &mut Function<'m>,
     matrix: Value,
     result: Option<DataType>,
-    mut compute: impl FnMut(&mut Function<'m>, Value, u32) -> Built,
-) -> Built {
+    mut compute: impl FnMut(&mut Function<'m>, Value, u32) -> BuildResult,
+) -> BuildResult {
     let mut columns = f.members(matrix)?;
     for (index, column) in (0..).zip(&mut columns) {
         *column = compute(f, *column, index)?;
@@ -81,21 +91,22 @@ fn each_column<'m>(
     f.compose(result.ok_or_else(|| Error::new("expected a matrix"))?, &columns)
 }
 
-/// Gives 1 where the quotient is undefined: for a zero, and for the least integer divided by -1.
-fn safe_divisor(f: &mut Function<'_>, dividend: Value, divisor: Value) -> Built {
+/// Replaces the divisor by 1 where the quotient would be undefined: for a zero, and for the most
+/// negative integer divided by -1. That gives the results that WGSL defines.
+fn safe_divisor(f: &mut Function<'_>, dividend: Value, divisor: Value) -> BuildResult {
     let element = type_of(divisor)?.element();
     let mut is_undefined = f.equal(divisor, 0)?;
     if element.is_signed() {
-        let least = -1_i64 << (element.bits() - 1);
-        let is_least = f.equal(dividend, least)?;
+        let low = -1_i64 << (element.bits() - 1);
+        let is_lowest = f.equal(dividend, low)?;
         let is_minus_one = f.equal(divisor, -1)?;
-        let overflows = f.and(is_least, is_minus_one)?;
+        let overflows = f.and(is_lowest, is_minus_one)?;
         is_undefined = f.or(is_undefined, overflows)?;
     }
     f.select(is_undefined, 1, divisor)
 }
 
-fn integer_remainder(f: &mut Function<'_>, dividend: Value, divisor: Value) -> Built {
+fn integer_remainder(f: &mut Function<'_>, dividend: Value, divisor: Value) -> BuildResult {
     let divisor = safe_divisor(f, dividend, divisor)?;
     if !type_of(dividend)?.element().is_signed() {
         return f.binary(BinaryOp::Rem, dividend, divisor);
@@ -106,7 +117,7 @@ fn integer_remainder(f: &mut Function<'_>, dividend: Value, divisor: Value) -> B
     f.sub(dividend, product)
 }
 
-fn float_remainder(f: &mut Function<'_>, dividend: Value, divisor: Value) -> Built {
+fn float_remainder(f: &mut Function<'_>, dividend: Value, divisor: Value) -> BuildResult {
     let quotient = f.div(dividend, divisor)?;
     let whole = f.builtins().elementwise_trunc(quotient)?;
     let product = f.mul(divisor, whole)?;
@@ -119,7 +130,7 @@ pub(crate) fn convert(
     value: Value,
     target: Element,
     result: DataType,
-) -> Built {
+) -> BuildResult {
     if is_matrix(value) {
         return each_column(f, value, Some(result), |f, column, _| with_element(f, column, target));
     }
@@ -127,24 +138,25 @@ pub(crate) fn convert(
     if !source.is_float() || target.is_float() || target == Element::Bool {
         return with_element(f, value, target);
     }
-    // WGSL saturates, and in DXIL a float that is out of range gives anything.
-    let (least, greatest) = convertible_range(source, target);
-    let clamped = clamp(f, value, least, greatest)?;
+    // WGSL saturates, and in DXIL the result for a float that is out of range is undefined.
+    let (low, high) = convertible_range(source, target);
+    let clamped = clamp(f, value, low, high)?;
     with_element(f, clamped, target)
 }
 
 /// The least and the greatest `float` that lie in the range of `integer`.
 fn convertible_range(float: Element, integer: Element) -> (f64, f64) {
-    let (precision, finite) = match float {
+    let (precision, max_finite) = match float {
         Element::Half => (11, HALF_MAX),
         Element::Float => (f32::MANTISSA_DIGITS as i32, f32::MAX.into()),
         _ => (f64::MANTISSA_DIGITS as i32, f64::MAX),
     };
     let magnitude_bits = i32::from(integer.bits()) - i32::from(integer.is_signed());
     let end = 2_f64.powi(magnitude_bits);
+    // Just below `end`, this is the distance between neighbouring floats that are whole numbers.
     let spacing = 2_f64.powi((magnitude_bits - precision).max(0));
-    let least = if integer.is_signed() { -end.min(finite) } else { 0.0 };
-    (least, (end - spacing).min(finite))
+    let low = if integer.is_signed() { -end.min(max_finite) } else { 0.0 };
+    (low, (end - spacing).min(max_finite))
 }
 
 pub(crate) fn derivative(
@@ -152,7 +164,7 @@ pub(crate) fn derivative(
     axis: DerivativeAxis,
     control: DerivativeControl,
     value: Value,
-) -> Built {
+) -> BuildResult {
     let is_fine = control == DerivativeControl::Fine;
     match axis {
         DerivativeAxis::X if is_fine => f.builtins().hlsl_elementwise_ddx_fine(value),
@@ -173,7 +185,7 @@ pub(crate) fn relational(
     f: &mut Function<'_>,
     function: RelationalFunction,
     value: Value,
-) -> Built {
+) -> BuildResult {
     match function {
         RelationalFunction::All => f.builtins().hlsl_all(value),
         RelationalFunction::Any => f.builtins().hlsl_any(value),

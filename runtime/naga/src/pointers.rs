@@ -76,20 +76,20 @@ impl<'s> Translator<'_, '_, 's> {
         let index = self.f.convert(index, Element::UInt)?;
         Ok(match self.operand(base)? {
             Operand::Value(whole) => {
-                let index = self.restricted(index, &inner)?;
+                let index = self.clamp_index(index, &inner)?;
                 Operand::Value(self.f.index(whole, index)?)
             }
             Operand::Place(place) => {
-                let index = self.restricted(index, &inner)?;
+                let index = self.clamp_index(index, &inner)?;
                 Operand::Place(self.f.element(place, index)?)
             }
             Operand::Buffer(mut pointer) => {
                 let index = if pointer.restricts_indexing {
-                    self.restricted(index, &inner)?
+                    self.clamp_index(index, &inner)?
                 } else {
                     index
                 };
-                pointer.steps.push((index, stride(&inner)?));
+                pointer.indices.push((index, stride(&inner)?));
                 Operand::Buffer(pointer)
             }
             Operand::BindingArray(array) => {
@@ -102,7 +102,7 @@ impl<'s> Translator<'_, '_, 's> {
     }
 
     /// Clamps an index to the last member, if the options ask for that.
-    fn restricted(&mut self, index: Value, indexed: &TypeInner) -> Result<Value> {
+    fn clamp_index(&mut self, index: Value, indexed: &TypeInner) -> Result<Value> {
         match self.member_count(indexed)? {
             Some(count) if self.shader.options.restrict_indexing => {
                 Ok(min(self.f, index, count - 1)?)
@@ -117,7 +117,7 @@ impl<'s> Translator<'_, '_, 's> {
             Operand::Value(whole) => Operand::Value(self.f.member(whole, index)?),
             Operand::Place(place) => Operand::Place(self.f.field(place, index)?),
             Operand::Buffer(pointer) => {
-                Operand::Buffer(pointer.plus(member_offset(&self.indexed_type(base), index)?))
+                Operand::Buffer(pointer.offset_by(member_offset(&self.indexed_type(base), index)?))
             }
             Operand::BindingArray(array) => {
                 self.binding_at(array, index.into(), Uniformity::Uniform)?
@@ -160,7 +160,7 @@ impl<'s> Translator<'_, '_, 's> {
     fn place_in_buffer(&mut self, pointer: &BufferPointer, inner: &TypeInner) -> Result<Place> {
         self.count_step()?;
         let mut place = self.f.resource_bytes(pointer.handle, pointer.offset, numeric(inner)?)?;
-        for &(index, stride) in &pointer.steps {
+        for &(index, stride) in &pointer.indices {
             place = self.f.advance(place, index, stride)?;
         }
         Ok(place)
@@ -174,7 +174,7 @@ impl<'s> Translator<'_, '_, 's> {
         let ty = self.data_type_of(inner)?;
         let mut members = Vec::new();
         for index in 0..self.member_count(inner)?.unwrap_or(0) {
-            let member = pointer.plus(member_offset(inner, index)?);
+            let member = pointer.offset_by(member_offset(inner, index)?);
             members.push(self.load_from_buffer(&member, &*self.member_type(inner, index)?)?);
         }
         Ok(self.f.compose(ty, &members)?)
@@ -191,7 +191,7 @@ impl<'s> Translator<'_, '_, 's> {
             return Ok(self.f.write(place, value)?);
         }
         for index in 0..self.member_count(inner)?.unwrap_or(0) {
-            let member = pointer.plus(member_offset(inner, index)?);
+            let member = pointer.offset_by(member_offset(inner, index)?);
             let value = self.f.member(value, index)?;
             self.store_to_buffer(&member, &*self.member_type(inner, index)?, value)?;
         }

@@ -8,10 +8,10 @@ use naga::{Expression, Handle, RayFlag, RayQueryFunction, RayQueryIntersection, 
 
 use crate::error::{Result, unsupported};
 use crate::operand::{Operand, RayQuery};
-use crate::shorthand::{Built, Function, Shorthand};
+use crate::shorthand::{BuildResult, Function, Shorthand};
 use crate::translator::Translator;
 
-/// How far a query has got.
+/// The progress of a query.
 #[derive(Clone, Copy)]
 enum State {
     Uninitialized,
@@ -63,7 +63,7 @@ struct Ray {
 }
 
 impl Ray {
-    fn is_valid(&self, f: &mut Function<'_>) -> Built {
+    fn is_valid(&self, f: &mut Function<'_>) -> BuildResult {
         let starts_ahead = f.at_most(0.0, self.t_min)?;
         let ends_later = f.at_most(self.t_min, self.t_max)?;
         let mut is_valid = f.and(starts_ahead, ends_later)?;
@@ -97,17 +97,18 @@ impl Translator<'_, '_, '_> {
         }
     }
 
-    /// Like [`Self::when`], but without tracking the code always runs.
+    /// Like [`Self::if_then`], but the condition is only built if the options ask for tracking.
+    /// Otherwise the code always runs.
     fn guarded(
         &mut self,
-        condition: impl FnOnce(&mut Function<'_>) -> Built,
+        condition: impl FnOnce(&mut Function<'_>) -> BuildResult,
         translate: impl FnOnce(&mut Self) -> Result<()>,
     ) -> Result<()> {
         if !self.shader.options.ray_query_initialization_tracking {
             return translate(self);
         }
         let condition = condition(self.f)?;
-        self.when(condition, translate)
+        self.if_then(condition, translate)
     }
 
     pub fn ray_query_statement(
@@ -116,7 +117,7 @@ impl Translator<'_, '_, '_> {
         function: &RayQueryFunction,
     ) -> Result<()> {
         let query = self.ray_query(pointer)?;
-        let has_candidate = |f: &mut Function<'_>| is_in(f, query, State::HasCandidate);
+        let has_candidate = |f: &mut Function<'_>| is_in_state(f, query, State::HasCandidate);
         match *function {
             RayQueryFunction::Begin => Ok(self.f.write(query.state, State::Uninitialized)?),
             RayQueryFunction::Initialize { acceleration_structure, descriptor } => {
@@ -135,10 +136,8 @@ impl Translator<'_, '_, '_> {
                     this.guarded(
                         |f| can_generate_hit(f, query, t),
                         |this| {
-                            Ok(this
-                                .f
-                                .ops()
-                                .ray_query_commit_procedural_primitive_hit(query.handle, t)?)
+                            let ops = this.f.ops();
+                            Ok(ops.ray_query_commit_procedural_primitive_hit(query.handle, t)?)
                         },
                     )
                 })
@@ -198,10 +197,10 @@ impl Translator<'_, '_, '_> {
                 Ok(this.f.write(query.state, state)?)
             },
         )?;
-        Ok(is_in(self.f, query, State::HasCandidate)?)
+        Ok(is_in_state(self.f, query, State::HasCandidate)?)
     }
 
-    /// The committed hit or the candidate, as a value of type `ty`. What it lacks is zero.
+    /// The committed hit or the candidate, as a value of type `ty`. Other members are zero.
     pub fn intersection(
         &mut self,
         pointer: Handle<Expression>,
@@ -215,12 +214,12 @@ impl Translator<'_, '_, '_> {
         self.f.write(result, zero)?;
         if is_committed {
             self.guarded(
-                |f| is_in(f, query, State::Finished),
+                |f| is_in_state(f, query, State::Finished),
                 |this| this.read_committed(query.handle, result),
             )?;
         } else {
             self.guarded(
-                |f| is_in(f, query, State::HasCandidate),
+                |f| is_in_state(f, query, State::HasCandidate),
                 |this| this.read_candidate(query, result),
             )?;
         }
@@ -230,24 +229,24 @@ impl Translator<'_, '_, '_> {
     fn read_committed(&mut self, query: Value, result: Place) -> Result<()> {
         // WGSL numbers the kinds of hit as Direct3D does.
         let status = self.f.ops().ray_query_committed_status(query)?;
-        set(self.f, result, Member::Kind, |_| Ok(status))?;
+        set_member(self.f, result, Member::Kind, |_| Ok(status))?;
         let is_hit = self.f.not_equal(status, CommittedStatus::CommittedNothing as u32)?;
-        self.when(is_hit, |this| {
+        self.if_then(is_hit, |this| {
             let f = &mut *this.f;
-            set(f, result, Member::T, |f| f.ops().ray_query_committed_ray_t(query))?;
-            set(f, result, Member::InstanceCustomData, |f| {
+            set_member(f, result, Member::T, |f| f.ops().ray_query_committed_ray_t(query))?;
+            set_member(f, result, Member::InstanceCustomData, |f| {
                 f.ops().ray_query_committed_instance_id(query)
             })?;
-            set(f, result, Member::InstanceIndex, |f| {
+            set_member(f, result, Member::InstanceIndex, |f| {
                 f.ops().ray_query_committed_instance_index(query)
             })?;
-            set(f, result, Member::SbtRecordOffset, |f| {
+            set_member(f, result, Member::SbtRecordOffset, |f| {
                 f.ops().ray_query_committed_instance_contribution_to_hit_group_index(query)
             })?;
-            set(f, result, Member::GeometryIndex, |f| {
+            set_member(f, result, Member::GeometryIndex, |f| {
                 f.ops().ray_query_committed_geometry_index(query)
             })?;
-            set(f, result, Member::PrimitiveIndex, |f| {
+            set_member(f, result, Member::PrimitiveIndex, |f| {
                 f.ops().ray_query_committed_primitive_index(query)
             })?;
             set_transform(f, result, Member::ObjectToWorld, |f, row, column| {
@@ -257,13 +256,13 @@ impl Translator<'_, '_, '_> {
                 f.ops().ray_query_committed_world_to_object3x4(query, row, column)
             })?;
             let is_triangle = f.equal(status, CommittedStatus::CommittedTriangleHit as u32)?;
-            this.when(is_triangle, |this| {
-                set(this.f, result, Member::Barycentrics, |f| {
+            this.if_then(is_triangle, |this| {
+                set_member(this.f, result, Member::Barycentrics, |f| {
                     let u = f.ops().ray_query_committed_triangle_barycentrics(query, 0)?;
                     let v = f.ops().ray_query_committed_triangle_barycentrics(query, 1)?;
                     f.vector(&[u, v])
                 })?;
-                set(this.f, result, Member::FrontFace, |f| {
+                set_member(this.f, result, Member::FrontFace, |f| {
                     f.ops().ray_query_committed_triangle_front_face(query)
                 })
             })
@@ -274,26 +273,26 @@ impl Translator<'_, '_, '_> {
         let f = &mut *self.f;
         let is_triangle = is_candidate_a_triangle(f, query)?;
         let query = query.handle;
-        set(f, result, Member::Kind, |f| {
+        set_member(f, result, Member::Kind, |f| {
             f.select(
                 is_triangle,
                 RayQueryIntersection::Triangle as u32,
                 RayQueryIntersection::Aabb as u32,
             )
         })?;
-        set(f, result, Member::InstanceCustomData, |f| {
+        set_member(f, result, Member::InstanceCustomData, |f| {
             f.ops().ray_query_candidate_instance_id(query)
         })?;
-        set(f, result, Member::InstanceIndex, |f| {
+        set_member(f, result, Member::InstanceIndex, |f| {
             f.ops().ray_query_candidate_instance_index(query)
         })?;
-        set(f, result, Member::SbtRecordOffset, |f| {
+        set_member(f, result, Member::SbtRecordOffset, |f| {
             f.ops().ray_query_candidate_instance_contribution_to_hit_group_index(query)
         })?;
-        set(f, result, Member::GeometryIndex, |f| {
+        set_member(f, result, Member::GeometryIndex, |f| {
             f.ops().ray_query_candidate_geometry_index(query)
         })?;
-        set(f, result, Member::PrimitiveIndex, |f| {
+        set_member(f, result, Member::PrimitiveIndex, |f| {
             f.ops().ray_query_candidate_primitive_index(query)
         })?;
         set_transform(f, result, Member::ObjectToWorld, |f, row, column| {
@@ -302,38 +301,40 @@ impl Translator<'_, '_, '_> {
         set_transform(f, result, Member::WorldToObject, |f, row, column| {
             f.ops().ray_query_candidate_world_to_object3x4(query, row, column)
         })?;
-        self.when(is_triangle, |this| {
-            set(this.f, result, Member::T, |f| f.ops().ray_query_candidate_triangle_ray_t(query))?;
-            set(this.f, result, Member::Barycentrics, |f| {
+        self.if_then(is_triangle, |this| {
+            set_member(this.f, result, Member::T, |f| {
+                f.ops().ray_query_candidate_triangle_ray_t(query)
+            })?;
+            set_member(this.f, result, Member::Barycentrics, |f| {
                 let u = f.ops().ray_query_candidate_triangle_barycentrics(query, 0)?;
                 let v = f.ops().ray_query_candidate_triangle_barycentrics(query, 1)?;
                 f.vector(&[u, v])
             })?;
-            set(this.f, result, Member::FrontFace, |f| {
+            set_member(this.f, result, Member::FrontFace, |f| {
                 f.ops().ray_query_candidate_triangle_front_face(query)
             })
         })
     }
 }
 
-fn is_in(f: &mut Function<'_>, query: RayQuery, wanted: State) -> Built {
+fn is_in_state(f: &mut Function<'_>, query: RayQuery, wanted: State) -> BuildResult {
     let state = f.read(query.state)?;
     f.equal(state, wanted)
 }
 
-fn is_running(f: &mut Function<'_>, query: RayQuery) -> Built {
-    let is_new = is_in(f, query, State::Initialized)?;
-    let has_candidate = is_in(f, query, State::HasCandidate)?;
+fn is_running(f: &mut Function<'_>, query: RayQuery) -> BuildResult {
+    let is_new = is_in_state(f, query, State::Initialized)?;
+    let has_candidate = is_in_state(f, query, State::HasCandidate)?;
     f.or(is_new, has_candidate)
 }
 
-fn is_candidate_a_triangle(f: &mut Function<'_>, query: RayQuery) -> Built {
+fn is_candidate_a_triangle(f: &mut Function<'_>, query: RayQuery) -> BuildResult {
     let kind = f.ops().ray_query_candidate_type(query.handle)?;
     f.equal(kind, CandidateType::CandidateNonOpaqueTriangle as u32)
 }
 
 /// A generated hit is on a box, and lies between the ray's start and its nearest hit so far.
-fn can_generate_hit(f: &mut Function<'_>, query: RayQuery, t: Value) -> Built {
+fn can_generate_hit(f: &mut Function<'_>, query: RayQuery, t: Value) -> BuildResult {
     let is_triangle = is_candidate_a_triangle(f, query)?;
     let is_box = f.not(is_triangle)?;
     let start = f.ops().ray_query_ray_t_min(query.handle)?;
@@ -345,11 +346,11 @@ fn can_generate_hit(f: &mut Function<'_>, query: RayQuery, t: Value) -> Built {
 }
 
 /// Stores a member of an intersection. The ops give signed integers, and WGSL has unsigned ones.
-fn set<'m>(
+fn set_member<'m>(
     f: &mut Function<'m>,
     intersection: Place,
     member: Member,
-    read: impl FnOnce(&mut Function<'m>) -> Built,
+    read: impl FnOnce(&mut Function<'m>) -> BuildResult,
 ) -> Result<()> {
     let place = f.field(intersection, member as u32)?;
     let mut value = read(f)?;
@@ -364,7 +365,7 @@ fn set_transform<'m>(
     f: &mut Function<'m>,
     intersection: Place,
     member: Member,
-    mut read: impl FnMut(&mut Function<'m>, u32, u8) -> Built,
+    mut read: impl FnMut(&mut Function<'m>, u32, u8) -> BuildResult,
 ) -> Result<()> {
     let matrix = f.field(intersection, member as u32)?;
     for column in 0..4 {

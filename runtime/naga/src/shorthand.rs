@@ -6,16 +6,17 @@ use dxtab_runtime::sema::{Element, Type};
 /// The function that is being built.
 pub(crate) type Function<'m> = FunctionBuilder<'m, 'static>;
 
-pub(crate) type Built = Result<Value, Error>;
+/// What the builder returns for a new value.
+pub(crate) type BuildResult = Result<Value, Error>;
 
 macro_rules! shorthand {
     ($($name:ident => $method:ident($operator:expr),)*) => {
         pub(crate) trait Shorthand {
-            $(fn $name(&mut self, left: impl Into<Value>, right: impl Into<Value>) -> Built;)*
+            $(fn $name(&mut self, left: impl Into<Value>, right: impl Into<Value>) -> BuildResult;)*
         }
 
         impl Shorthand for Function<'_> {
-            $(fn $name(&mut self, left: impl Into<Value>, right: impl Into<Value>) -> Built {
+            $(fn $name(&mut self, left: impl Into<Value>, right: impl Into<Value>) -> BuildResult {
                 self.$method($operator, left, right)
             })*
         }
@@ -43,21 +44,25 @@ pub(crate) fn type_of(value: Value) -> Result<Type, Error> {
 }
 
 /// Converts each lane to another type.
-pub(crate) fn with_element(f: &mut Function<'_>, value: Value, element: Element) -> Built {
+pub(crate) fn with_element(f: &mut Function<'_>, value: Value, element: Element) -> BuildResult {
     f.convert(value, type_of(value)?.with_element(element))
 }
 
-/// A constant, or a scalar, as a value of the same type as `model`.
-pub(crate) fn like(f: &mut Function<'_>, model: Value, value: impl Into<Value>) -> Built {
+/// Converts a value to the type of `model`. A scalar fills a vector.
+pub(crate) fn convert_like(
+    f: &mut Function<'_>,
+    model: Value,
+    value: impl Into<Value>,
+) -> BuildResult {
     f.convert(value, type_of(model)?)
 }
 
-/// Does something with each lane of a vector, or with a scalar. The ops take only scalars.
+/// Applies `compute` to each lane of a vector, or to a scalar, since the ops take only scalars.
 pub(crate) fn each_lane<'m>(
     f: &mut Function<'m>,
     value: Value,
-    mut compute: impl FnMut(&mut Function<'m>, Value) -> Built,
-) -> Built {
+    mut compute: impl FnMut(&mut Function<'m>, Value) -> BuildResult,
+) -> BuildResult {
     let mut lanes = f.members(value)?;
     for lane in &mut lanes {
         *lane = compute(f, *lane)?;
@@ -66,12 +71,12 @@ pub(crate) fn each_lane<'m>(
 }
 
 /// A vector, or the scalar if there is just one lane.
-pub(crate) fn from_lanes(f: &mut Function<'_>, lanes: &[Value]) -> Built {
+pub(crate) fn from_lanes(f: &mut Function<'_>, lanes: &[Value]) -> BuildResult {
     if let [only] = *lanes { Ok(only) } else { f.vector(lanes) }
 }
 
-pub(crate) fn min(f: &mut Function<'_>, value: Value, limit: impl Into<Value>) -> Built {
-    let limit = like(f, value, limit)?;
+pub(crate) fn min(f: &mut Function<'_>, value: Value, limit: impl Into<Value>) -> BuildResult {
+    let limit = convert_like(f, value, limit)?;
     f.builtins().elementwise_min(value, limit)
 }
 
@@ -80,8 +85,8 @@ pub(crate) fn clamp(
     value: Value,
     low: impl Into<Value>,
     high: impl Into<Value>,
-) -> Built {
-    let low = like(f, value, low)?;
-    let high = like(f, value, high)?;
+) -> BuildResult {
+    let low = convert_like(f, value, low)?;
+    let high = convert_like(f, value, high)?;
     f.builtins().hlsl_elementwise_clamp(value, low, high)
 }

@@ -10,8 +10,11 @@ pub(crate) struct Source<'a> {
 
 impl<'a> Source<'a> {
     pub fn new(file_name: &'a str, text: &str) -> Self {
-        let later_lines = text.match_indices('\n').map(|(offset, _)| offset + 1);
-        Self { file_name, line_starts: [0].into_iter().chain(later_lines).collect() }
+        let mut line_starts = vec![0];
+        for (offset, _) in text.match_indices('\n') {
+            line_starts.push(offset + 1);
+        }
+        Self { file_name, line_starts }
     }
 
     /// The line and the column, in bytes, at which a span starts. Both count from 1.

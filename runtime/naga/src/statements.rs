@@ -45,11 +45,15 @@ impl Translator<'_, '_, '_> {
         }
     }
 
-    /// A statement that holds no others. These are apart so that recursion takes little stack.
+    /// A statement that holds no others. These have a function of their own so that the stack
+    /// frame of [`Self::statement`], which recurses, stays small.
     fn simple_statement(&mut self, statement: &Statement) -> Result<()> {
         match *statement {
             Statement::Emit(ref expressions) => {
-                expressions.clone().try_for_each(|it| self.emit(it))
+                for expression in expressions.clone() {
+                    self.emit(expression)?;
+                }
+                Ok(())
             }
             Statement::Break => self.jump_to(self.frame.break_targets.last().copied()),
             Statement::Continue => self.jump_to(self.frame.continue_targets.last().copied()),
@@ -145,6 +149,7 @@ impl Translator<'_, '_, '_> {
         let after = self.f.create_block(&[])?;
         // A case with several values is a run of empty cases that fall through to the last.
         let is_only_a_label = |case: &SwitchCase| case.fall_through && case.body.is_empty();
+        // The cases are taken from the last, so that such a label can share the next one's block.
         let mut starts = vec![after; cases.len() + 1];
         let mut table = Vec::new();
         let mut default = after;
@@ -218,16 +223,16 @@ impl Translator<'_, '_, '_> {
         self.enter_if_reached(after)
     }
 
-    /// Counts down 64 bits, in two words, and leaves the loop at zero. A driver may assume
-    /// anything about a loop that never ends, and must not be able to tell that one does not.
+    /// Counts down 64 bits, in two words, and leaves the loop at zero. An endless loop is undefined
+    /// behaviour, so a driver that found one could remove the bounds checks around it.
     fn count_iteration(&mut self, counter: Place, exit: builder::Block) -> Result<()> {
         let words = self.f.read(counter)?;
         let high = self.f.member(words, 0)?;
         let low = self.f.member(words, 1)?;
         let any_bits = self.f.or(high, low)?;
-        let is_spent = self.f.equal(any_bits, 0)?;
+        let is_zero = self.f.equal(any_bits, 0)?;
         let rest = self.f.create_block(&[])?;
-        self.f.branch(is_spent, exit, rest)?;
+        self.f.branch(is_zero, exit, rest)?;
         self.f.enter(rest)?;
 
         let borrows = self.f.equal(low, 0)?;
@@ -238,7 +243,7 @@ impl Translator<'_, '_, '_> {
         Ok(self.f.write(counter, words)?)
     }
 
-    fn barrier(&mut self, memory: Barrier, waits: bool) -> Result<()> {
+    fn barrier(&mut self, memory: Barrier, synchronizes: bool) -> Result<()> {
         let in_group = memory.contains(Barrier::WORK_GROUP);
         let on_device = memory.intersects(Barrier::STORAGE | Barrier::TEXTURE);
         let mut mode = match (in_group, on_device) {
@@ -248,7 +253,7 @@ impl Translator<'_, '_, '_> {
             // The lanes of a wave run together anyway.
             (false, false) => return Ok(()),
         };
-        if waits {
+        if synchronizes {
             mode = mode | BarrierMode::SyncThreadGroup;
         }
         Ok(self.f.ops().barrier(mode)?)
@@ -294,8 +299,8 @@ impl Translator<'_, '_, '_> {
         if let Some(result) = result {
             let is_exchanged = self.f.equal(old, expected)?;
             let ty = self.data_type_of(self.type_of(result))?;
-            let outcome = self.f.compose(ty, &[old, is_exchanged])?;
-            self.define(result, outcome);
+            let old_and_success = self.f.compose(ty, &[old, is_exchanged])?;
+            self.define(result, old_and_success);
         }
         Ok(())
     }

@@ -8,7 +8,7 @@ use naga::{
 };
 
 use crate::error::{Result, unsupported};
-use crate::shorthand::{Built, Function, Shorthand, each_lane, type_of};
+use crate::shorthand::{BuildResult, Function, Shorthand, each_lane, type_of};
 use crate::translator::Translator;
 
 impl Translator<'_, '_, '_> {
@@ -117,12 +117,12 @@ fn collective(
 }
 
 /// The lowest or the highest bit that is set in the four words of a ballot.
-fn find_bit(f: &mut Function<'_>, order: BallotFindBitOrder, ballot: Value) -> Built {
+fn find_bit(f: &mut Function<'_>, order: BallotFindBitOrder, ballot: Value) -> BuildResult {
     let mut words: Vec<(u32, Value)> = (0..).zip(f.members(ballot)?).collect();
     if order == BallotFindBitOrder::Lsb {
         words.reverse();
     }
-    // The word that is looked at last wins.
+    // Each word that has a bit replaces the result so far, so the preferred end comes last.
     let mut found = f.convert(u32::MAX, Element::UInt)?;
     for (index, word) in words {
         let position = if order == BallotFindBitOrder::Lsb {

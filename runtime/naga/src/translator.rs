@@ -39,7 +39,7 @@ pub(crate) struct Frame<'s> {
     pub info: &'s FunctionInfo,
     pub arguments: Vec<Operand>,
     pub locals: Vec<Operand>,
-    /// What each expression gave when it was last emitted.
+    /// The result of each expression that has been emitted.
     pub expressions: Vec<Option<Operand>>,
     /// Where an early `return` goes, once there is one.
     pub exit: Option<Block>,
@@ -67,7 +67,7 @@ impl<'s> Frame<'s> {
     }
 }
 
-/// A resource that no global of the module stands for, and that several may need.
+/// A resource that wgpu adds to the module's own. It is declared once, however many use it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum SharedResource {
     SamplerHeap { comparison: bool },
@@ -134,13 +134,13 @@ impl<'f, 'm, 's> Translator<'f, 'm, 's> {
             return Err(Error::TooLarge(format!("has blocks nested over {MAX_DEPTH} deep")));
         }
         self.depth += 1;
-        let outcome = translate(self);
+        let result = translate(self);
         self.depth -= 1;
-        outcome
+        result
     }
 
-    /// Has `translate` make code that runs only if the condition holds.
-    pub fn when(
+    /// Calls `translate` to build code that runs only if the condition holds.
+    pub fn if_then(
         &mut self,
         condition: Value,
         translate: impl FnOnce(&mut Self) -> Result<()>,

@@ -1,4 +1,4 @@
-//! The way in: one entry point of a module becomes one container.
+//! The public interface: one entry point of a module becomes one container.
 
 use std::io;
 
@@ -45,7 +45,7 @@ impl<'a, W: io::Write> Writer<'a, W> {
         self
     }
 
-    /// Has the writer give another form than a container, such as DXIL as text.
+    /// Chooses another output than a container, such as DXIL as text.
     pub fn with_form(mut self, emit: Emit) -> Self {
         self.emit = emit;
         self
@@ -85,15 +85,20 @@ impl<'a, W: io::Write> Writer<'a, W> {
 
         let mut builder =
             ModuleBuilder::new(Target::new(version(self.options.shader_model), stage));
-        let mut failure = None;
+        // The closure can return only the builder's error, so ours is kept aside.
+        let mut own_error = None;
         let built = builder.shader(&entry_point.name, stage, |f| {
-            Translator::new(f, shader).entry_point(fragment_entry_point).map_err(|error| {
-                let stand_in = builder::Error::new(error.to_string());
-                failure = Some(error);
-                stand_in
-            })
+            let Err(error) = Translator::new(f, shader).entry_point(fragment_entry_point) else {
+                return Ok(());
+            };
+            let message = error.to_string();
+            own_error = Some(error);
+            Err(builder::Error::new(message))
         });
-        built.map_err(|error| failure.unwrap_or(Error::Builder(error)))?;
+        if let Some(error) = own_error {
+            return Err(error);
+        }
+        built?;
 
         let mut options = lower::Options::default();
         options.emit = self.emit;

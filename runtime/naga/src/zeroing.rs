@@ -15,7 +15,11 @@ const MAX_UNROLLED_BYTES: u32 = 256;
 
 impl Translator<'_, '_, '_> {
     /// Makes a local that starts with this value, or else with zero.
-    pub fn variable(&mut self, ty: Handle<naga::Type>, initial: Option<Value>) -> Result<Operand> {
+    pub fn local_variable(
+        &mut self,
+        ty: Handle<naga::Type>,
+        initial: Option<Value>,
+    ) -> Result<Operand> {
         if let TypeInner::RayQuery { .. } = self.inner(ty) {
             return self.new_ray_query().map(Operand::RayQuery);
         }
@@ -28,7 +32,8 @@ impl Translator<'_, '_, '_> {
         Ok(Operand::Place(place))
     }
 
-    /// Has the threads of a group clear the workgroup variables together, and wait for each other.
+    /// Builds the code with which a group's threads clear the workgroup variables together, and
+    /// then wait for each other.
     pub fn clear_workgroup_memory(&mut self) -> Result<()> {
         let mut variables = Vec::new();
         for (handle, global) in self.shader.module.global_variables.iter() {
@@ -60,13 +65,17 @@ impl Translator<'_, '_, '_> {
                 _ => rest.push((place, ty)),
             }
         }
-        let clear_rest =
-            |this: &mut Self| rest.iter().try_for_each(|&(place, ty)| this.clear(place, ty));
+        let clear_rest = |this: &mut Self| {
+            for &(place, ty) in &rest {
+                this.clear(place, ty)?;
+            }
+            Ok(())
+        };
         if thread_count == 1 {
             clear_rest(self)?;
         } else if !rest.is_empty() {
             let is_first = self.f.equal(thread, 0)?;
-            self.when(is_first, clear_rest)?;
+            self.if_then(is_first, clear_rest)?;
         }
         Ok(self.f.ops().barrier(BarrierMode::TGSMFence | BarrierMode::SyncThreadGroup)?)
     }
@@ -121,9 +130,10 @@ impl Translator<'_, '_, '_> {
         }
         if len < step {
             let is_inside = self.f.less(first, len)?;
-            return self.when(is_inside, |this| clear_at(this, first));
+            return self.if_then(is_inside, |this| clear_at(this, first));
         }
         let body = self.f.create_block(&[Element::UInt.into()])?;
+        // Only a jump can pass the index, so the way back needs a block of its own.
         let again = self.f.create_block(&[])?;
         let after = self.f.create_block(&[])?;
         self.f.jump(body, &[first])?;

@@ -1,6 +1,6 @@
 //! Operators and conversions. The operands' types choose the signed, unsigned or float instruction.
 
-use super::value::{Source, numeric};
+use super::value::{ValueKind, numeric};
 use super::{Error, FunctionBuilder, Value};
 use crate::ir::{self, CastOp, FloatPredicate, IntPredicate, Op};
 use crate::sema::{Element, Type};
@@ -64,10 +64,14 @@ impl BinaryOp {
             Self::Shl => (Shl, Shl, None),
             Self::Shr => (AShr, LShr, None),
         };
-        match element {
-            Element::Bool => matches!(signed, And | Or | Xor).then_some(signed),
-            _ if element.is_float() => float,
-            _ => Some(if element.is_signed() { signed } else { unsigned }),
+        if element == Element::Bool && !matches!(self, Self::And | Self::Or | Self::Xor) {
+            None
+        } else if element.is_float() {
+            float
+        } else if element.is_signed() {
+            Some(signed)
+        } else {
+            Some(unsigned)
         }
     }
 }
@@ -104,31 +108,32 @@ impl FunctionBuilder<'_, '_> {
         let mut right = right.into();
         let is_shift = matches!(op, BinaryOp::Shl | BinaryOp::Shr);
         if is_shift && !right.is_constant() && is_integer(left) && is_integer(right) {
-            // A distance may be any integer.
-            right = self.convert(right, numeric(right)?.with_element(numeric(left)?.element()))?;
+            // The distance may be of any integer type, but the instruction needs that of `left`.
+            let distance_type = numeric(right)?.with_element(numeric(left)?.element());
+            right = self.convert(right, distance_type)?;
         }
-        let (ty, left, mut right) = self.pair(left, right, None)?;
+        let (ty, left, mut right) = self.unify_operands(left, right, None)?;
         let Some(instruction) = op.instruction(ty.element()) else {
             return Err(Error::new(format!("`{op:?}` does not apply to `{ty}`")));
         };
         if is_shift {
             right = self.cursor().binary_imm(ir::BinaryOp::And, right, ty.element().bits() - 1);
         }
-        let in_ir = self.parent.source_type(ty)?;
-        let flags = self.flags_for(in_ir);
-        let result = self.cursor().emit(Op::Binary(instruction), in_ir, flags, &[left, right]);
+        let ir_type = self.parent.numeric_ir_type(ty)?;
+        let flags = self.flags_for(ir_type);
+        let result = self.cursor().emit(Op::Binary(instruction), ir_type, flags, &[left, right]);
         Ok(self.value(ty, result))
     }
 
     /// Compares each lane.
     pub fn compare(
         &mut self,
-        test: Comparison,
+        comparison: Comparison,
         left: impl Into<Value>,
         right: impl Into<Value>,
     ) -> Result<Value, Error> {
-        let (ty, left, right) = self.pair(left.into(), right.into(), None)?;
-        let result = self.test(test, ty.element(), left, right);
+        let (ty, left, right) = self.unify_operands(left.into(), right.into(), None)?;
+        let result = self.emit_compare(comparison, ty.element(), left, right);
         Ok(self.value(ty.with_element(Element::Bool), result))
     }
 
@@ -137,8 +142,8 @@ impl FunctionBuilder<'_, '_> {
         let value = value.into();
         let element = numeric(value)?.element();
         // Only -0.0 - x flips the sign of a zero.
-        let source = if element.is_float() { Source::Float(-0.0) } else { Source::Int(0) };
-        self.binary(BinaryOp::Sub, Value { ty: Some(element.into()), source }, value)
+        let kind = if element.is_float() { ValueKind::Float(-0.0) } else { ValueKind::Int(0) };
+        self.binary(BinaryOp::Sub, Value { ty: Some(element.into()), kind }, value)
     }
 
     /// `~value` of an integer, and `!value` of a `bool`.
@@ -165,8 +170,8 @@ impl FunctionBuilder<'_, '_> {
             return Err(Error::new(format!("`{from}` does not have the bits of a `{to}`")));
         }
         let operand = self.operand(value)?;
-        let in_ir = self.parent.source_type(to)?;
-        let result = self.cursor().cast(CastOp::Bitcast, operand, in_ir);
+        let ir_type = self.parent.numeric_ir_type(to)?;
+        let result = self.cursor().cast(CastOp::Bitcast, operand, ir_type);
         Ok(self.value(to, result))
     }
 
@@ -178,9 +183,10 @@ impl FunctionBuilder<'_, '_> {
         if_false: impl Into<Value>,
     ) -> Result<Value, Error> {
         let condition = condition.into();
-        let test = numeric(condition)?.with_element(Element::Bool);
-        let (ty, if_true, if_false) = self.pair(if_true.into(), if_false.into(), test.lanes())?;
-        let condition = self.expect(condition, test, "the condition")?;
+        let condition_type = numeric(condition)?.with_element(Element::Bool);
+        let (ty, if_true, if_false) =
+            self.unify_operands(if_true.into(), if_false.into(), condition_type.lanes())?;
+        let condition = self.typed_operand(condition, condition_type, "the condition")?;
         let result = self.cursor().select(condition, if_true, if_false);
         Ok(self.value(ty, result))
     }
@@ -196,8 +202,8 @@ impl FunctionBuilder<'_, '_> {
         Ok(self.value(ty, result))
     }
 
-    /// Two operands with one type, which has `lanes` if they are given.
-    fn pair(
+    /// Brings two operands to one type, and returns it with them. `lanes` overrides their shape.
+    fn unify_operands(
         &mut self,
         left: Value,
         right: Value,
@@ -208,68 +214,77 @@ impl FunctionBuilder<'_, '_> {
         let right_decides = left.is_constant() && !right.is_constant();
         let element = if right_decides { right_type.element() } else { left_type.element() };
         let ty = Type::shaped(element, lanes.or(left_type.lanes()).or(right_type.lanes()));
-        let mut operand = |value: Value, own: Type| {
-            let is_splat = own == element.into();
-            if is_splat { self.converted(value, ty) } else { self.expect(value, ty, "an operand") }
+        let mut operand = |value: Value, own_type: Type| {
+            let is_splat = own_type == element.into();
+            if is_splat {
+                self.converted(value, ty)
+            } else {
+                self.typed_operand(value, ty, "an operand")
+            }
         };
         Ok((ty, operand(left, left_type)?, operand(right, right_type)?))
     }
 
-    fn test(
+    fn emit_compare(
         &mut self,
-        test: Comparison,
+        comparison: Comparison,
         element: Element,
         left: ir::Value,
         right: ir::Value,
     ) -> ir::Value {
-        let (signed, unsigned, float) = test.predicates();
-        match element {
-            _ if element.is_float() => {
-                let flags = self.float_flags;
-                let mut cursor = self.cursor();
-                let ty = cursor.module.types.shaped_like(cursor.type_of(left), ir::Type::I1);
-                cursor.emit(Op::FCmp(float), ty, flags, &[left, right])
-            }
-            _ if element.is_signed() => self.cursor().icmp(signed, left, right),
-            _ => self.cursor().icmp(unsigned, left, right),
+        let (signed, unsigned, float) = comparison.predicates();
+        if !element.is_float() {
+            let predicate = if element.is_signed() { signed } else { unsigned };
+            return self.cursor().icmp(predicate, left, right);
         }
+        let flags = self.float_flags;
+        let mut cursor = self.cursor();
+        let ty = cursor.module.types.shaped_like(cursor.type_of(left), ir::Type::I1);
+        cursor.emit(Op::FCmp(float), ty, flags, &[left, right])
     }
 
+    /// [`Self::convert`], with the result as a value of the IR.
     pub(super) fn converted(&mut self, value: Value, to: Type) -> Result<ir::Value, Error> {
         let from = numeric(value)?;
-        let in_ir = self.parent.source_type(to)?;
+        let ir_type = self.parent.numeric_ir_type(to)?;
         let element = to.element();
         let module = &mut self.parent.module;
         // Constants stay constants, since some operands must be.
-        match value.source {
-            Source::Int(number) if element == Element::Bool => {
-                return Ok(module.int(in_ir, number != 0));
+        match value.kind {
+            ValueKind::Int(number) if element == Element::Bool => {
+                return Ok(module.int(ir_type, number != 0));
             }
-            Source::Int(number) if !element.is_float() => return Ok(module.int(in_ir, number)),
-            Source::Int(number) if i32::try_from(number).is_ok() => {
-                return Ok(module.float(in_ir, number as f64));
+            ValueKind::Int(number) if !element.is_float() => return Ok(module.int(ir_type, number)),
+            ValueKind::Int(number) if i32::try_from(number).is_ok() => {
+                return Ok(module.float(ir_type, number as f64));
             }
-            Source::Float(number) if element.is_float() => return Ok(module.float(in_ir, number)),
-            _ if from.lanes().is_some() && from.lanes() < to.lanes() => {
-                return Err(Error::new(format!("`{from}` has too few lanes to become `{to}`")));
+            ValueKind::Float(number) if element.is_float() => {
+                return Ok(module.float(ir_type, number));
             }
             _ => {}
         }
+        if from.lanes().is_some() && from.lanes() < to.lanes() {
+            return Err(Error::new(format!("`{from}` has too few lanes to become `{to}`")));
+        }
+        // Lanes are dropped first and a scalar is splatted last, so that the fewest are converted.
         let mut result = self.operand(value)?;
-        let kept = Type::shaped(from.element(), from.lanes().min(to.lanes()));
-        if kept != from {
-            let shorter = self.parent.source_type(kept)?;
+        let truncated = Type::shaped(from.element(), from.lanes().min(to.lanes()));
+        if truncated != from {
+            let shorter = self.parent.numeric_ir_type(truncated)?;
             let mut cursor = self.cursor();
-            let lanes: Vec<_> = (0..kept.lanes().unwrap_or(1))
+            let lanes: Vec<_> = (0..truncated.lanes().unwrap_or(1))
                 .map(|at| cursor.extract(result, at.into()))
                 .collect();
-            result = if kept.lanes().is_some() { cursor.pack(shorter, &lanes) } else { lanes[0] };
+            result =
+                if truncated.lanes().is_some() { cursor.pack(shorter, &lanes) } else { lanes[0] };
         }
-        result = self.change_element(result, kept, element)?;
-        Ok(match to.lanes().filter(|_| kept.lanes().is_none()) {
-            Some(lanes) => self.cursor().pack(in_ir, &vec![result; lanes.into()]),
-            None => result,
-        })
+        result = self.change_element(result, truncated, element)?;
+        if truncated.lanes().is_none()
+            && let Some(lanes) = to.lanes()
+        {
+            result = self.cursor().pack(ir_type, &vec![result; lanes.into()]);
+        }
+        Ok(result)
     }
 
     fn change_element(
@@ -279,14 +294,16 @@ impl FunctionBuilder<'_, '_> {
         to: Element,
     ) -> Result<ir::Value, Error> {
         let own = from.element();
-        let ty = self.parent.source_type(from.with_element(to))?;
+        let ty = self.parent.numeric_ir_type(from.with_element(to))?;
+        if own == to {
+            return Ok(value);
+        }
+        if to == Element::Bool {
+            let from_type = self.parent.numeric_ir_type(from)?;
+            let zero = self.parent.module.zero(from_type);
+            return Ok(self.emit_compare(Comparison::NotEqual, own, value, zero));
+        }
         let cast = match (own.is_float(), to.is_float()) {
-            _ if own == to => return Ok(value),
-            _ if to == Element::Bool => {
-                let own_type = self.parent.source_type(from)?;
-                let zero = self.parent.module.zero(own_type);
-                return Ok(self.test(Comparison::NotEqual, own, value, zero));
-            }
             (false, false) => return Ok(self.cursor().resize(value, ty, own.is_signed())),
             (false, true) if own.is_signed() => CastOp::SiToFp,
             (false, true) => CastOp::UiToFp,

@@ -40,13 +40,17 @@ pub struct Block {
 #[derive(Debug)]
 pub(super) struct BlockState {
     block: ir::Block,
+    /// The type and the phi of each parameter.
     params: Vec<(DataType, Inst)>,
+    /// The block and the arguments of each jump to it. The phis get these when the function ends,
+    /// because adding to a phi copies all its operands.
+    jumps: Vec<(ir::Block, Vec<ir::Value>)>,
     is_entered: bool,
     has_predecessor: bool,
 }
 
-/// Each of the methods that end a block does nothing but check its operands if the last one has
-/// ended already, since no thread can get there.
+/// If the current block has already ended, no thread can reach what follows. A method that ends a
+/// block then only checks its operands.
 impl FunctionBuilder<'_, '_> {
     /// Makes a block with parameters of these types. [`enter`](Self::enter) then gives it its code.
     ///
@@ -56,7 +60,7 @@ impl FunctionBuilder<'_, '_> {
     pub fn create_block(&mut self, params: &[DataType]) -> Result<Block, Error> {
         let mut phis = Vec::with_capacity(params.len());
         for &param in params {
-            let ty = self.parent.value_type(param)?;
+            let ty = self.parent.ir_type(param)?;
             let data = InstData { op: Op::Phi, ty, flags: Flags::NONE, origin: self.origin };
             phis.push((param, self.body.create(data, &[])));
         }
@@ -64,10 +68,11 @@ impl FunctionBuilder<'_, '_> {
         self.blocks.push(BlockState {
             block,
             params: phis,
+            jumps: Vec::new(),
             is_entered: false,
             has_predecessor: false,
         });
-        Ok(Block { function: self.scopes[0], index: self.blocks.len() - 1 })
+        Ok(Block { function: self.function_scope(), index: self.blocks.len() - 1 })
     }
 
     /// Adds the code that follows to a block, and returns its parameters.
@@ -86,7 +91,8 @@ impl FunctionBuilder<'_, '_> {
             return Err(Error::new("the block has its code already"));
         }
         state.is_entered = true;
-        let (block, params) = (state.block, state.params.clone());
+        let block = state.block;
+        let params = state.params.clone();
         self.body.append_block(block);
         self.block = Some(block);
         for &(_, phi) in &params {
@@ -109,16 +115,12 @@ impl FunctionBuilder<'_, '_> {
         }
         let mut values = Vec::with_capacity(args.len());
         for (&arg, &(ty, _)) in args.iter().zip(&params) {
-            values.push(self.expect(arg, ty, "an argument of the block")?);
+            values.push(self.typed_operand(arg, ty, "an argument of the block")?);
         }
         let Some(from) = self.block else {
             return Ok(());
         };
-        for (value, (_, phi)) in values.into_iter().zip(params) {
-            let mut incoming = self.body.operand_list(phi);
-            incoming.extend([value, from.into()]);
-            self.body.set_operands(phi, &incoming);
-        }
+        self.state(target)?.jumps.push((from, values));
         self.end_block(Op::Br, &[], &[target])
     }
 
@@ -135,7 +137,7 @@ impl FunctionBuilder<'_, '_> {
     ) -> Result<(), Error> {
         self.check_has_no_params(if_true)?;
         self.check_has_no_params(if_false)?;
-        let condition = self.expect(condition.into(), Element::Bool, "the condition")?;
+        let condition = self.typed_operand(condition.into(), Element::Bool, "the condition")?;
         self.end_block(Op::Br, &[condition], &[if_true, if_false])
     }
 
@@ -163,7 +165,7 @@ impl FunctionBuilder<'_, '_> {
             if !seen.insert(number) {
                 return Err(Error::new(format!("the case {number} comes twice")));
             }
-            operands.push(self.expect(number.into(), ty, "a case")?);
+            operands.push(self.typed_operand(number.into(), ty, "a case")?);
             operands.push(self.state(block)?.block.into());
         }
         if self.block.is_some() {
@@ -181,7 +183,7 @@ impl FunctionBuilder<'_, '_> {
     /// If the value does not have the type of the function's result.
     pub fn return_(&mut self, value: Option<Value>) -> Result<(), Error> {
         let returned = match (value, self.result) {
-            (Some(value), Some(ty)) => Some(self.expect(value, ty, "the result")?),
+            (Some(value), Some(ty)) => Some(self.typed_operand(value, ty, "the result")?),
             (None, None) => None,
             (Some(_), None) => return Err(Error::new("the function is void, but returns a value")),
             (None, Some(ty)) => {
@@ -199,7 +201,7 @@ impl FunctionBuilder<'_, '_> {
 
     /// Whether a jump or a branch to this block has been built.
     pub fn has_predecessor(&self, block: Block) -> bool {
-        block.function == self.scopes[0] && self.blocks[block.index].has_predecessor
+        block.function == self.function_scope() && self.blocks[block.index].has_predecessor
     }
 
     /// Adds a terminator, whose operands are `values` and then `targets`.
@@ -224,7 +226,7 @@ impl FunctionBuilder<'_, '_> {
     }
 
     fn state(&mut self, block: Block) -> Result<&mut BlockState, Error> {
-        if block.function != self.scopes[0] {
+        if block.function != self.function_scope() {
             return Err(Error::new("the block belongs to another function"));
         }
         Ok(&mut self.blocks[block.index])
@@ -237,16 +239,29 @@ impl FunctionBuilder<'_, '_> {
         Err(Error::new("only a jump can go to a block that has parameters"))
     }
 
-    /// Ends the blocks from `first` on that have no code, after the code for them was refused.
+    /// After an error, ends the current block and every empty one from `first` on as unreachable.
     pub(super) fn abandon_blocks_from(&mut self, first: usize) -> Result<(), Error> {
         self.end_block(Op::Unreachable, &[], &[])?;
         for index in first..self.blocks.len() {
             if !self.blocks[index].is_entered {
-                self.enter(Block { function: self.scopes[0], index })?;
+                self.enter(Block { function: self.function_scope(), index })?;
                 self.end_block(Op::Unreachable, &[], &[])?;
             }
         }
         Ok(())
+    }
+
+    /// Gives each phi its operands, once all jumps have been built.
+    pub(super) fn fill_phis(&mut self) {
+        for state in &self.blocks {
+            for (position, &(_, phi)) in state.params.iter().enumerate() {
+                let mut operands = Vec::new();
+                for &(from, ref args) in &state.jumps {
+                    operands.extend([args[position], from.into()]);
+                }
+                self.body.set_operands(phi, &operands);
+            }
+        }
     }
 
     pub(super) fn check_all_blocks_are_entered(&self) -> Result<(), Error> {

@@ -3,7 +3,7 @@
 use dxtab_table::matcher::Constant;
 use dxtab_table::model::{self, Op, Passing, Precision, Ty, joined};
 
-use super::value::{Source, numeric};
+use super::value::ValueKind;
 use super::{Error, Function, FunctionBuilder, Value};
 use crate::ir::{self, CallSite};
 use crate::pass::table_types::table_type;
@@ -43,7 +43,7 @@ impl<'m, 't> FunctionBuilder<'m, 't> {
         }
         let mut operands = Vec::with_capacity(args.len());
         for (&arg, &ty) in args.iter().zip(&function.params) {
-            operands.push(self.expect(arg, ty, "an argument")?);
+            operands.push(self.typed_operand(arg, ty, "an argument")?);
         }
         let result = self.cursor().call(function.global, &operands);
         Ok(function.result.map(|ty| self.value(ty, result)))
@@ -62,8 +62,7 @@ impl<'m, 't> FunctionBuilder<'m, 't> {
     ) -> Result<Option<Value>, Error> {
         let mut arguments = Vec::with_capacity(args.len());
         for &arg in args {
-            numeric(arg)?;
-            arguments.extend(arg.argument());
+            arguments.push(arg.argument()?);
         }
         let call =
             Checker::with_table(self.parent.table, self.target).check(builtin, &arguments)?;
@@ -72,7 +71,7 @@ impl<'m, 't> FunctionBuilder<'m, 't> {
         }
         let mut operands = Vec::with_capacity(args.len());
         for ((&arg, ty), param) in args.iter().zip(call.operands()).zip(call.form.params.iter()) {
-            if let (Source::Variable(owner, address), Passing::Out) = (arg.source, param.passing) {
+            if let (ValueKind::Variable(owner, address), Passing::Out) = (arg.kind, param.passing) {
                 self.check_scope(owner)?;
                 operands.push(address);
             } else {
@@ -85,7 +84,8 @@ impl<'m, 't> FunctionBuilder<'m, 't> {
     }
 
     /// Calls an op by its opcode, also one that has no method because it is from another table.
-    /// `overload` has a type for each variable that no operand shows. The result is `None` for void.
+    /// `overload` has a type for each variable that no operand shows. The result is `None` for
+    /// void.
     ///
     /// # Errors
     ///
@@ -112,9 +112,9 @@ impl<'m, 't> FunctionBuilder<'m, 't> {
                 return Ok(self.result_of(op, result, op.result_unsigned));
             }
         }
-        let chosen = choose_types(op, args, overload)?;
-        let in_ir: Vec<Ty> = chosen.iter().map(|ty| ty.in_ir()).collect();
-        let result = self.emit_op(op, args, &in_ir)?;
+        let chosen = infer_overload(op, args, overload)?;
+        let ir_overload: Vec<Ty> = chosen.iter().map(|ty| ty.in_ir()).collect();
+        let result = self.emit_op(op, args, &ir_overload)?;
         let is_unsigned = |var: u8| !chosen[usize::from(var)].element().is_signed();
         let is_unsigned = op.result_unsigned || op.result.var().is_some_and(is_unsigned);
         Ok(self.result_of(op, result, is_unsigned))
@@ -124,7 +124,7 @@ impl<'m, 't> FunctionBuilder<'m, 't> {
         if op.result == model::Type::Void {
             return None;
         }
-        let ty = self.type_in_source(result, is_unsigned);
+        let ty = self.numeric_type_of(result, is_unsigned);
         Some(self.op_result(ty, result))
     }
 
@@ -144,9 +144,9 @@ impl<'m, 't> FunctionBuilder<'m, 't> {
         };
 
         let mut operands = vec![self.parent.module.i32(op.opcode)];
-        for ((param, wanted), &arg) in op.params.iter().zip(&function.params).zip(args) {
-            let constant = match (arg.source, wanted.elem()) {
-                (Source::Int(value), Some(ty)) if !ty.is_float() => {
+        for ((param, expected), &arg) in op.params.iter().zip(&function.params).zip(args) {
+            let constant = match (arg.kind, expected.elem()) {
+                (ValueKind::Int(value), Some(ty)) if !ty.is_float() => {
                     Constant::Int(value as u64 & ty.mask())
                 }
                 _ if arg.is_constant() => Constant::Other,
@@ -157,7 +157,7 @@ impl<'m, 't> FunctionBuilder<'m, 't> {
             if is_payload {
                 operands.push(self.payload_operand(arg)?);
             } else {
-                operands.push(self.op_operand(arg, wanted, what)?);
+                operands.push(self.op_operand(arg, expected, what)?);
             }
             param.check_value(table, &op.name, constant, self.target).map_err(Error::invalid)?;
         }
@@ -168,40 +168,38 @@ impl<'m, 't> FunctionBuilder<'m, 't> {
     fn op_operand(
         &mut self,
         arg: Value,
-        wanted: &Ty,
+        expected: &Ty,
         what: impl Fn() -> String,
     ) -> Result<ir::Value, Error> {
-        if let Some(handle) = self.handle_for_op(arg, wanted)? {
+        if let Some(handle) = self.handle_for_op(arg, expected)? {
             return Ok(handle);
         }
-        let ty = self.parent.table_type(wanted)?;
+        let ty = self.parent.table_type(expected)?;
         let module = &mut self.parent.module;
-        let element = wanted.elem().and_then(|scalar| Element::from_ir(scalar, false));
-        if element.is_some_and(|element| element.is_float() && !arg.source.fits(element)) {
+        let element = expected.elem().and_then(|scalar| Element::from_ir(scalar, false));
+        if element.is_some_and(|element| element.is_float() && !arg.kind.fits(element)) {
             return Err(Error::new(format!(
-                "{} is a constant that does not fit `{wanted}`",
+                "{} is a constant that does not fit `{expected}`",
                 what()
             )));
         }
-        let value = match (arg.source, wanted.elem()) {
-            (Source::Int(value), Some(scalar)) if scalar.is_float() => {
+        let value = match (arg.kind, expected.elem()) {
+            (ValueKind::Int(value), Some(scalar)) if scalar.is_float() => {
                 module.float(ty, value as f64)
             }
-            (Source::Float(value), Some(scalar)) if scalar.is_float() => module.float(ty, value),
-            (Source::Int(value), Some(scalar))
-                if (-1 << (scalar.bits() - 1)..=scalar.mask().into()).contains(&value) =>
-            {
+            (ValueKind::Float(value), Some(scalar)) if scalar.is_float() => module.float(ty, value),
+            (ValueKind::Int(value), Some(scalar)) if fits_with_either_sign(value, scalar) => {
                 module.int(ty, value)
             }
-            (Source::Unused, _) => module.undef(ty),
+            (ValueKind::Unused, _) => module.undef(ty),
             _ => self.operand(arg)?,
         };
         let cursor = self.cursor();
         let given = table_type(&cursor.module.types, cursor.type_of(value));
-        if given == *wanted {
+        if given == *expected {
             Ok(value)
         } else {
-            Err(Error::new(format!("{} is `{given}`, but must be `{wanted}`", what())))
+            Err(Error::new(format!("{} is `{given}`, but must be `{expected}`", what())))
         }
     }
 
@@ -221,23 +219,30 @@ impl<'m, 't> FunctionBuilder<'m, 't> {
     }
 
     /// The type of HLSL that a value in IR has, if there is one.
-    pub(super) fn type_in_source(&mut self, value: ir::Value, unsigned: bool) -> Option<Type> {
+    pub(super) fn numeric_type_of(&mut self, value: ir::Value, unsigned: bool) -> Option<Type> {
         let cursor = self.cursor();
         let ty = table_type(&cursor.module.types, cursor.type_of(value));
         Some(Type::shaped(Element::from_ir(ty.elem()?, unsigned)?, ty.lanes()))
     }
 }
 
-/// The type for each variable of an op: an operand's, its only one, or the next of `given`.
-fn choose_types(op: &Op, args: &[Value], given: &[Type]) -> Result<Vec<Type>, Error> {
+fn fits_with_either_sign(value: i128, scalar: model::Scalar) -> bool {
+    let signed_min = -1 << (scalar.bits() - 1);
+    let unsigned_max = scalar.mask().into();
+    (signed_min..=unsigned_max).contains(&value)
+}
+
+/// The type for each type variable of an op. It comes from an operand, or is the only one that the
+/// variable allows, or else is the next of `given`.
+fn infer_overload(op: &Op, args: &[Value], given: &[Type]) -> Result<Vec<Type>, Error> {
     let mut given = given.iter().copied();
     let mut chosen = Vec::with_capacity(op.vars.len());
     for (index, var) in (0..).zip(op.vars.iter()) {
         let only = || Element::from_ir(var.only()?, false).map(Type::from);
-        // A constant only has a say if nothing else does.
-        let ty = shown_type(op, args, index, false)
+        // A constant can take other types, so its own is used only if nothing else decides.
+        let ty = type_from_operands(op, args, index, false)
             .or_else(only)
-            .or_else(|| shown_type(op, args, index, true))
+            .or_else(|| type_from_operands(op, args, index, true))
             .or_else(|| given.next());
         let Some(ty) = ty else {
             return Err(Error::new(format!("nothing chooses `{}` of `{}`", var.name, op.name)));
@@ -250,18 +255,24 @@ fn choose_types(op: &Op, args: &[Value], given: &[Type]) -> Result<Vec<Type>, Er
     Ok(chosen)
 }
 
-/// The type that the first constant operand, or the first other one, gives a variable.
-fn shown_type(op: &Op, args: &[Value], var: u8, by_constant: bool) -> Option<Type> {
-    let operands = op.params.iter().zip(args);
-    let mut operands = operands.filter(|(_, arg)| arg.is_constant() == by_constant);
-    operands.find_map(|(param, arg)| match param.ty {
-        model::Type::Var(of) if of == var => arg.ty(),
-        model::Type::Vector(..) if param.ty.var() == Some(var) => Some(arg.ty()?.element().into()),
-        _ => None,
-    })
+/// The type that the first operand which has a type variable gives it. It looks either at the
+/// constant operands or at the others.
+fn type_from_operands(op: &Op, args: &[Value], var: u8, from_constants: bool) -> Option<Type> {
+    for (param, arg) in op.params.iter().zip(args) {
+        if arg.is_constant() != from_constants || param.ty.var() != Some(var) {
+            continue;
+        }
+        match (param.ty, arg.ty()) {
+            (model::Type::Var(_), Some(ty)) => return Some(ty),
+            (model::Type::Vector(..), Some(ty)) => return Some(ty.element().into()),
+            _ => {}
+        }
+    }
+    None
 }
 
-/// The result of a call whose generated method promises one.
+/// The result of a generated method whose op has one in the built-in table. Another table may
+/// differ.
 pub(crate) fn promised(result: Result<Option<Value>, Error>) -> Result<Value, Error> {
     result?.ok_or_else(|| Error::new("the table in use gives this call no result"))
 }

@@ -14,8 +14,8 @@ impl FunctionBuilder<'_, '_> {
     pub fn vector(&mut self, lanes: &[Value]) -> Result<Value, Error> {
         let bad_count = || Error::new(format!("a vector cannot have {} lanes", lanes.len()));
         // A constant takes the type of the other lanes.
-        let leader = lanes.iter().find(|lane| !lane.is_constant()).or(lanes.first());
-        let element = numeric(*leader.ok_or_else(bad_count)?)?.element();
+        let first_typed = lanes.iter().find(|lane| !lane.is_constant()).or(lanes.first());
+        let element = numeric(*first_typed.ok_or_else(bad_count)?)?.element();
         let count = u16::try_from(lanes.len()).map_err(|_| bad_count())?;
         self.compose(Type::vector(element, count).ok_or_else(bad_count)?, lanes)
     }
@@ -37,13 +37,13 @@ impl FunctionBuilder<'_, '_> {
         for (index, &member) in (0..).zip(members) {
             let member_type = self.parent.member_type(ty, index)?;
             operands.push(if is_vector {
-                self.expect(member, member_type, "a lane")?
+                self.typed_operand(member, member_type, "a lane")?
             } else {
                 self.stored_form(member, member_type, "a member")?
             });
         }
-        let in_ir = self.parent.value_type(ty)?;
-        let whole = self.cursor().pack(in_ir, &operands);
+        let ir_type = self.parent.ir_type(ty)?;
+        let whole = self.cursor().pack(ir_type, &operands);
         Ok(self.value(ty, whole))
     }
 
@@ -55,8 +55,8 @@ impl FunctionBuilder<'_, '_> {
     pub fn zero(&mut self, ty: impl Into<DataType>) -> Result<Value, Error> {
         let ty = ty.into();
         self.parent.stored_type(ty)?;
-        let in_ir = self.parent.value_type(ty)?;
-        let zero = self.parent.module.zero(in_ir);
+        let ir_type = self.parent.ir_type(ty)?;
+        let zero = self.parent.module.zero(ir_type);
         Ok(self.value(ty, zero))
     }
 
@@ -67,12 +67,12 @@ impl FunctionBuilder<'_, '_> {
     /// If there is no such member.
     pub fn member(&mut self, whole: impl Into<Value>, index: u32) -> Result<Value, Error> {
         let whole = whole.into();
-        let in_ir = self.operand(whole)?;
+        let ir_value = self.operand(whole)?;
         let Some(ty) = whole.ty else {
-            return self.field_of_op_result(in_ir, index);
+            return self.field_of_op_result(ir_value, index);
         };
         let member_type = self.parent.member_type(ty, index)?;
-        let member = self.cursor().extract(in_ir, index);
+        let member = self.cursor().extract(ir_value, index);
         if ty.as_numeric().is_some() {
             return Ok(self.value(member_type, member));
         }
@@ -87,11 +87,11 @@ impl FunctionBuilder<'_, '_> {
             return Err(Error::new(message));
         }
         let field = cursor.extract(result, index);
-        let ty = self.type_in_source(field, false);
+        let ty = self.numeric_type_of(field, false);
         Ok(self.op_result(ty, field))
     }
 
-    /// All the members of a value. A scalar is its own only one.
+    /// All the members of a value. For a scalar, that is the scalar itself.
     ///
     /// # Errors
     ///
@@ -138,16 +138,17 @@ impl FunctionBuilder<'_, '_> {
         {
             return self.member(whole, constant as u32);
         }
-        let in_ir = self.operand(whole)?;
+        let ir_value = self.operand(whole)?;
         if ty.as_numeric().is_some() {
-            let lane_type = self.parent.value_type(element_type)?;
-            let operands = [in_ir, position];
+            let lane_type = self.parent.ir_type(element_type)?;
+            let operands = [ir_value, position];
             let lane =
                 self.cursor().emit(Op::ExtractElement, lane_type, ir::Flags::NONE, &operands);
             return Ok(self.value(element_type, lane));
         }
-        let place = if in_ir.is_const() {
-            let address = self.constant_table(in_ir);
+        // Only memory can be indexed at run time.
+        let place = if ir_value.is_const() {
+            let address = self.constant_table(ir_value);
             self.place(ty, address)
         } else {
             let copy = self.local(ty)?;
@@ -171,16 +172,16 @@ impl FunctionBuilder<'_, '_> {
         })
     }
 
-    /// A value in IR as memory and members hold it, where a `bool` is a word.
+    /// A value in the form that memory and aggregates hold, in which a `bool` is an `i32`.
     pub(super) fn stored_form(
         &mut self,
         value: Value,
         ty: DataType,
         what: &str,
     ) -> Result<ir::Value, Error> {
-        let in_ir = self.expect(value, ty, what)?;
+        let ir_value = self.typed_operand(value, ty, what)?;
         let stored_type = self.parent.stored_type(ty)?;
-        Ok(if is_bool(ty) { self.cursor().resize(in_ir, stored_type, false) } else { in_ir })
+        Ok(if is_bool(ty) { self.cursor().resize(ir_value, stored_type, false) } else { ir_value })
     }
 
     /// The reverse of [`Self::stored_form`].

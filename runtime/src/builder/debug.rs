@@ -42,7 +42,7 @@ impl FunctionBuilder<'_, '_> {
     ///
     /// # Errors
     ///
-    /// If the block of code that made the value has ended.
+    /// If the scope that made the value has ended.
     pub fn set_name(&mut self, value: Value, name: &str) -> Result<(), Error> {
         if let Some(inst) = self.operand(value)?.as_inst() {
             let span = self.parent.debug.add_name(self.body.function, name);

@@ -1,4 +1,4 @@
-//! What an entry point states besides its code, and the metadata that says so in the module.
+//! An entry point's attributes and signatures, and the metadata that records them in the module.
 
 use super::resource::component_type;
 use super::{Error, Function, FunctionBuilder, Semantic};
@@ -10,7 +10,7 @@ use crate::enums::{
 };
 use crate::ir::{self, Attribute, Global, Md, MdData, Module};
 
-/// What a stage needs to be told, as HLSL's attributes tell it.
+/// The settings of a stage, which HLSL gives in attributes of the entry point.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum StageSettings {
@@ -20,7 +20,7 @@ pub enum StageSettings {
     Geometry {
         /// As Direct3D numbers it: 1 point, 2 line, 3 triangle, 6 and 7 those two with adjacency.
         input_primitive: u32,
-        /// The most vertices that one run gives.
+        /// The most vertices that one invocation emits.
         max_vertices: u32,
         /// A bit for each stream that it writes.
         stream_mask: u32,
@@ -31,11 +31,11 @@ pub enum StageSettings {
     },
     /// For a hull shader.
     Hull {
-        /// The function that gives the patch constants. It has no parameters and no result.
+        /// The function that computes the patch constants. It has no parameters and no result.
         patch_constant_function: Function,
-        /// The control points that it takes.
+        /// The control points that it reads.
         input_points: u32,
-        /// The control points that it gives.
+        /// The control points that it writes.
         output_points: u32,
         /// The shape of a patch.
         domain: TessellatorDomain,
@@ -50,14 +50,14 @@ pub enum StageSettings {
     Domain {
         /// The shape of a patch.
         domain: TessellatorDomain,
-        /// The control points that it takes.
+        /// The control points that it reads.
         input_points: u32,
     },
     /// For a mesh shader, which also needs [`set_threads`](FunctionBuilder::set_threads).
     Mesh {
-        /// The most vertices that a group gives.
+        /// The most vertices that a group emits.
         max_vertices: u32,
-        /// The most primitives that a group gives.
+        /// The most primitives that a group emits.
         max_primitives: u32,
         /// What those primitives are.
         topology: MeshOutputTopology,
@@ -76,7 +76,7 @@ impl StageSettings {
     }
 }
 
-/// All that an entry point has stated so far.
+/// The stage, signatures and settings that an entry point has been given so far.
 #[derive(Debug)]
 pub(super) struct Interface {
     pub stage: Stage,
@@ -88,7 +88,7 @@ pub(super) struct Interface {
     settings: Option<StageSettings>,
 }
 
-/// Each of these is an [`Error`] in a function that is no entry point.
+/// Each of these is an [`Error`] in a function that is not an entry point.
 impl FunctionBuilder<'_, '_> {
     /// Says how many threads a group has along X, Y and Z.
     pub fn set_threads(&mut self, threads: [u32; 3]) -> Result<(), Error> {
@@ -151,35 +151,35 @@ impl Interface {
             return;
         }
 
-        let mut nodes = Nodes(module);
+        let mut writer = MetadataWriter { module };
         let signatures = self.signatures.each_ref().map(|semantics| {
-            let elements = (0..).zip(semantics).map(|(id, semantic)| nodes.element(id, semantic));
+            let elements = (0..).zip(semantics).map(|(id, semantic)| writer.element(id, semantic));
             let elements = elements.collect();
-            nodes.tuple(elements)
+            writer.tuple(elements)
         });
-        let name = nodes.0[function].name().to_owned();
+        let name = writer.module[function].name().to_owned();
         let record = vec![
-            nodes.function(function),
-            nodes.text(name),
-            nodes.tuple(signatures.into()),
-            nodes.tuple(Vec::new()),
-            self.properties(&mut nodes),
+            writer.function(function),
+            writer.text(name),
+            writer.tuple(signatures.into()),
+            writer.tuple(Vec::new()),
+            self.properties(&mut writer),
         ];
-        let record = nodes.tuple(record);
+        let record = writer.tuple(record);
         module.metadata.named.entry(entry::RECORDS.into()).or_default().push(record);
     }
 
-    fn properties(&self, nodes: &mut Nodes<'_>) -> Md {
+    fn properties(&self, writer: &mut MetadataWriter<'_>) -> Md {
         let state = match self.settings {
             None if self.stage == Stage::Amplification => {
-                let threads = nodes.numbers(self.threads.unwrap_or_default());
-                vec![nodes.tuple(threads), nodes.number(self.payload_bytes)]
+                let threads = writer.numbers(self.threads.unwrap_or_default());
+                vec![writer.tuple(threads), writer.number(self.payload_bytes)]
             }
-            None => return nodes.tuple(Vec::new()),
+            None => return writer.tuple(Vec::new()),
             Some(StageSettings::EarlyDepthStencil) => {
                 let flag = ShaderFlag::ForceEarlyDepthStencil.number();
-                let tags = vec![nodes.number(tag::FLAGS), nodes.integer(ir::Type::I64, flag)];
-                return nodes.tuple(tags);
+                let tags = vec![writer.number(tag::FLAGS), writer.integer(ir::Type::I64, flag)];
+                return writer.tuple(tags);
             }
             Some(StageSettings::Geometry {
                 input_primitive,
@@ -187,7 +187,7 @@ impl Interface {
                 stream_mask,
                 topology,
                 instances,
-            }) => nodes.numbers([
+            }) => writer.numbers([
                 input_primitive,
                 max_vertices,
                 stream_mask,
@@ -203,24 +203,24 @@ impl Interface {
                 output_primitive,
                 max_factor,
             }) => {
-                let mut state = vec![nodes.function(patch_constant_function.global)];
-                state.extend(nodes.numbers([input_points, output_points]));
-                state.extend(nodes.numbers([
+                let mut state = vec![writer.function(patch_constant_function.global)];
+                state.extend(writer.numbers([input_points, output_points]));
+                state.extend(writer.numbers([
                     domain as u32,
                     partitioning as u32,
                     output_primitive as u32,
                 ]));
-                let max_factor = nodes.0.float(ir::Type::F32, max_factor.into());
-                state.push(nodes.value(max_factor));
+                let max_factor = writer.module.float(ir::Type::F32, max_factor.into());
+                state.push(writer.value(max_factor));
                 state
             }
             Some(StageSettings::Domain { domain, input_points }) => {
-                nodes.numbers([domain as u32, input_points])
+                writer.numbers([domain as u32, input_points])
             }
             Some(StageSettings::Mesh { max_vertices, max_primitives, topology }) => {
-                let threads = nodes.numbers(self.threads.unwrap_or_default());
-                let mut state = vec![nodes.tuple(threads)];
-                state.extend(nodes.numbers([
+                let threads = writer.numbers(self.threads.unwrap_or_default());
+                let mut state = vec![writer.tuple(threads)];
+                state.extend(writer.numbers([
                     max_vertices,
                     max_primitives,
                     topology as u32,
@@ -230,15 +230,16 @@ impl Interface {
             }
         };
         let tag = StageState::tag(self.stage).expect("a stage with settings has a tag for them");
-        let tags = vec![nodes.number(tag), nodes.tuple(state)];
-        nodes.tuple(tags)
+        let tags = vec![writer.number(tag), writer.tuple(state)];
+        writer.tuple(tags)
     }
 }
 
-/// Makes metadata.
-struct Nodes<'m>(&'m mut Module<'static>);
+struct MetadataWriter<'m> {
+    module: &'m mut Module<'static>,
+}
 
-impl Nodes<'_> {
+impl MetadataWriter<'_> {
     /// An element of a signature, in the form that leaves the packing to lowering.
     fn element(&mut self, id: u32, semantic: &Semantic) -> Md {
         const UNKNOWN: u32 = 0;
@@ -247,22 +248,23 @@ impl Nodes<'_> {
         let columns = semantic.ty.lanes().map_or(1, u32::from);
         let indices = self.numbers((0..rows).map(|row| semantic.index.wrapping_add(row)));
         let mut items = vec![self.number(id), self.text(ir::escape(semantic.name.as_bytes()))];
-        let kind = UNKNOWN;
-        items.extend(self.numbers([component_type(semantic.ty.element()) as u32, kind]));
+        let component = component_type(semantic.ty.element()) as u32;
+        // Lowering works out the semantic's kind, the first row and column, and the masks of the
+        // columns that are used and that are indexed.
+        items.extend(self.numbers([component, UNKNOWN]));
         items.push(self.tuple(indices));
         items.extend(self.numbers([semantic.interpolation as u32, rows, columns]));
         items.extend(self.numbers([NOT_PLACED, NOT_PLACED]));
-        let [used_mask, dynamic_mask] = [UNKNOWN; 2];
-        items.extend(self.numbers([used_mask, dynamic_mask, semantic.stream.into()]));
+        items.extend(self.numbers([UNKNOWN, UNKNOWN, semantic.stream.into()]));
         self.tuple(items)
     }
 
     fn value(&mut self, value: ir::Value) -> Md {
-        self.0.metadata.add(MdData::Value(value))
+        self.module.metadata.add(MdData::Value(value))
     }
 
     fn integer(&mut self, ty: ir::Type, number: u64) -> Md {
-        let value = self.0.int(ty, number);
+        let value = self.module.int(ty, number);
         self.value(value)
     }
 
@@ -275,20 +277,20 @@ impl Nodes<'_> {
     }
 
     fn function(&mut self, function: Global) -> Md {
-        let address = self.0.address_of(function);
+        let address = self.module.address_of(function);
         self.value(address)
     }
 
     fn text(&mut self, escaped: String) -> Md {
-        self.0.metadata.add(MdData::String(escaped.into()))
+        self.module.metadata.add(MdData::String(escaped.into()))
     }
 
     /// An empty list is `null`.
     fn tuple(&mut self, items: Vec<Md>) -> Md {
         if items.is_empty() {
-            self.0.metadata.add(MdData::Null)
+            self.module.metadata.add(MdData::Null)
         } else {
-            self.0.metadata.tuple(items)
+            self.module.metadata.tuple(items)
         }
     }
 }

@@ -48,7 +48,10 @@ impl fmt::Display for Error {
             Self::Builtin(error) => error.fmt(f),
             Self::Invalid(diagnostic) => {
                 f.write_str(&diagnostic.message)?;
-                diagnostic.help.iter().try_for_each(|help| write!(f, "; {help}"))
+                if let Some(help) = &diagnostic.help {
+                    write!(f, "; {help}")?;
+                }
+                Ok(())
             }
         }
     }

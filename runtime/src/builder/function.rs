@@ -6,7 +6,7 @@ use super::blocks::BlockState;
 use super::entry::Interface;
 use super::module::Owner;
 use super::structured::Exits;
-use super::value::{Source, numeric};
+use super::value::{ValueKind, numeric};
 use super::{DataType, Error, Function, ModuleBuilder, Value};
 use crate::ir::{self, Body, Cfg, Cursor, Flags, Op, Origin, Position};
 use crate::sema::{Element, Type};
@@ -21,20 +21,21 @@ pub struct FunctionBuilder<'m, 't> {
     pub(super) result: Option<DataType>,
     /// Where the next instruction goes. `None` after a jump or a return.
     pub(super) block: Option<ir::Block>,
-    /// The blocks of code that have begun and not ended, from the function itself inward.
+    /// The open scopes, from the function itself inward. Each is newer than the one before it, so
+    /// they are sorted.
     pub(super) scopes: Vec<Owner>,
-    /// Where `break` and `continue` go, for each loop and switch that has begun and not ended.
+    /// Where `break` and `continue` go, for each open loop and switch.
     pub(super) exits: Vec<Exits>,
     pub(super) blocks: Vec<BlockState>,
     /// `None` unless the function is an entry point.
     pub(super) interface: Option<Interface>,
     pub(super) origin: Origin,
-    /// What each operation on floats gets.
+    /// The fast-math flags of the next operation on floats.
     pub(super) float_flags: Flags,
 }
 
 impl<'m, 't> FunctionBuilder<'m, 't> {
-    /// Has `write` make the code of a function that is declared, and gives it that body.
+    /// Calls `write` to build the code of a declared function, and makes that the function's body.
     pub(super) fn build(
         parent: &'m mut ModuleBuilder<'t>,
         function: &Function,
@@ -68,6 +69,7 @@ impl<'m, 't> FunctionBuilder<'m, 't> {
         } else {
             f.return_(returned)?;
         }
+        f.fill_phis();
         if let Some(interface) = &f.interface {
             interface.write(&mut f.parent.module, function.global);
         }
@@ -119,22 +121,27 @@ impl<'m, 't> FunctionBuilder<'m, 't> {
         Cursor::new(&mut self.parent.module, &mut self.body, start).alloca(ty, None)
     }
 
+    /// The scope of the whole function, which also identifies the function.
+    pub(super) fn function_scope(&self) -> Owner {
+        self.scopes[0]
+    }
+
     pub(super) fn innermost_scope(&self) -> Owner {
         self.scopes[self.scopes.len() - 1]
     }
 
-    /// The handle for a value that the current block of code has made.
+    /// Wraps a value of the IR that the current scope has made.
     pub(super) fn value(&self, ty: impl Into<DataType>, value: ir::Value) -> Value {
-        Value { ty: Some(ty.into()), source: Source::Result(self.innermost_scope(), value) }
+        Value { ty: Some(ty.into()), kind: ValueKind::Result(self.innermost_scope(), value) }
     }
 
     /// The same for what an op yields, which may be a struct or a handle of DXIL's own.
     pub(super) fn op_result(&self, ty: Option<Type>, value: ir::Value) -> Value {
-        Value { ty: ty.map(DataType::from), source: Source::Result(self.innermost_scope(), value) }
+        Value { ty: ty.map(DataType::from), kind: ValueKind::Result(self.innermost_scope(), value) }
     }
 
     pub(super) fn check_scope(&self, owner: Owner) -> Result<(), Error> {
-        if self.scopes.contains(&owner) || owner == self.parent.owner {
+        if self.scopes.binary_search(&owner).is_ok() || owner == self.parent.owner {
             return Ok(());
         }
         Err(Error::new("a value is used outside the function, branch or loop that made it"))
@@ -142,30 +149,30 @@ impl<'m, 't> FunctionBuilder<'m, 't> {
 
     /// The value in IR, with its own type.
     pub(super) fn operand(&mut self, value: Value) -> Result<ir::Value, Error> {
-        match value.source {
-            Source::Result(owner, result) => {
+        match value.kind {
+            ValueKind::Result(owner, result) => {
                 self.check_scope(owner)?;
                 Ok(result)
             }
-            Source::Int(number) => {
-                let ty = self.parent.source_type(numeric(value)?)?;
+            ValueKind::Int(number) => {
+                let ty = self.parent.numeric_ir_type(numeric(value)?)?;
                 Ok(self.parent.module.int(ty, number))
             }
-            Source::Float(number) => {
-                let ty = self.parent.source_type(numeric(value)?)?;
+            ValueKind::Float(number) => {
+                let ty = self.parent.numeric_ir_type(numeric(value)?)?;
                 Ok(self.parent.module.float(ty, number))
             }
-            Source::Variable(owner, address) => {
+            ValueKind::Variable(owner, address) => {
                 self.check_scope(owner)?;
-                let ty = self.parent.source_type(numeric(value)?)?;
+                let ty = self.parent.numeric_ir_type(numeric(value)?)?;
                 Ok(self.cursor().load(ty, address, ir::Access::default()))
             }
-            Source::Unused => Err(Error::new("only an operand of an op can be unused")),
+            ValueKind::Unused => Err(Error::new("only an operand of an op can be unused")),
         }
     }
 
-    /// The value in IR. It must have type `ty`, unless it is a constant that `ty` can stand for.
-    pub(super) fn expect(
+    /// The value in IR. It must have type `ty`, unless it is a constant that converts to it.
+    pub(super) fn typed_operand(
         &mut self,
         value: Value,
         ty: impl Into<DataType>,
@@ -174,10 +181,10 @@ impl<'m, 't> FunctionBuilder<'m, 't> {
         let ty = ty.into();
         if let (Some(own), Some(wanted)) = (value.ty(), ty.as_numeric())
             && value.is_constant()
-            && can_stand_for(own.element(), wanted.element())
+            && constant_converts(own.element(), wanted.element())
         {
             let element = wanted.element();
-            if !value.source.fits(element) {
+            if !value.kind.fits(element) {
                 return Err(Error::new(format!(
                     "{what} is a constant that does not fit `{element}`"
                 )));
@@ -186,7 +193,8 @@ impl<'m, 't> FunctionBuilder<'m, 't> {
         }
         let own = value.known_type()?;
         if own != ty {
-            let [own, ty] = [own, ty].map(|ty| self.parent.describe(ty));
+            let own = self.parent.describe(own);
+            let ty = self.parent.describe(ty);
             return Err(Error::new(format!("{what} is `{own}`, but must be `{ty}`")));
         }
         self.operand(value)
@@ -195,12 +203,14 @@ impl<'m, 't> FunctionBuilder<'m, 't> {
     /// An `int` or a `uint` in IR.
     pub(super) fn index_operand(&mut self, index: Value) -> Result<ir::Value, Error> {
         let is_signed = numeric(index)?.element().is_signed();
-        self.expect(index, if is_signed { Element::Int } else { Element::UInt }, "the index")
+        self.typed_operand(index, if is_signed { Element::Int } else { Element::UInt }, "the index")
     }
 }
 
 /// Whether a constant of one type may take another. A float does not become an integer.
-fn can_stand_for(constant: Element, wanted: Element) -> bool {
-    let both_or_neither_bool = (constant == Element::Bool) == (wanted == Element::Bool);
-    both_or_neither_bool && (wanted.is_float() || !constant.is_float())
+fn constant_converts(constant: Element, wanted: Element) -> bool {
+    if constant == Element::Bool || wanted == Element::Bool {
+        return constant == wanted;
+    }
+    wanted.is_float() || !constant.is_float()
 }

@@ -28,6 +28,7 @@ impl FunctionBuilder<'_, '_> {
         match (self.shape(left), self.shape(right)) {
             (Some(shape), None) => self.matrix_times_column(left, shape, right),
             (None, Some(shape)) => {
+                // A row times a matrix is its transpose times that row as a column.
                 let transposed = self.transpose(right)?;
                 let column = shape.column.element().vector(shape.columns as u16);
                 self.matrix_times_column(transposed, Shape { column, columns: shape.rows() }, left)
@@ -81,7 +82,7 @@ impl FunctionBuilder<'_, '_> {
         vector: Value,
     ) -> Result<Value, Error> {
         let vector_type = shape.column.element().vector(shape.columns as u16);
-        self.expect(vector, vector_type, "the matrix's other factor")?;
+        self.typed_operand(vector, vector_type, "the matrix's other factor")?;
         let columns = self.members(matrix)?;
         let scales = self.members(vector)?;
         let mut sum = self.binary(BinaryOp::Mul, columns[0], scales[0])?;

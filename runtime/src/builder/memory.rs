@@ -7,7 +7,7 @@ use crate::ir::{self, Flags, GlobalData, GlobalKind, Linkage, Op, Ordering};
 use crate::resource::GROUPSHARED;
 use crate::sema::Element;
 
-/// Somewhere in memory that holds a value of one type.
+/// A location in memory that holds a value of one type.
 ///
 /// A place comes from [`local`](FunctionBuilder::local), [`private`](ModuleBuilder::private),
 /// [`groupshared`](ModuleBuilder::groupshared), or from a handle through
@@ -129,10 +129,15 @@ impl FunctionBuilder<'_, '_> {
     pub fn local(&mut self, ty: impl Into<DataType>) -> Result<Place, Error> {
         let ty = ty.into();
         let stored = self.parent.stored_type(ty)?;
-        Ok(Place { ty, owner: self.scopes[0], address: self.alloca(stored), is_writable: true })
+        Ok(Place {
+            ty,
+            owner: self.function_scope(),
+            address: self.alloca(stored),
+            is_writable: true,
+        })
     }
 
-    /// A writable place at an address that the current block of code has.
+    /// A writable place at an address that the current scope has.
     pub(super) fn place(&self, ty: DataType, address: ir::Value) -> Place {
         Place { ty, owner: self.innermost_scope(), address, is_writable: true }
     }
@@ -177,11 +182,11 @@ impl FunctionBuilder<'_, '_> {
     ///
     /// # Errors
     ///
-    /// If the block of code that made the place has ended.
+    /// If the scope that made the place has ended.
     pub fn read(&mut self, place: Place) -> Result<Value, Error> {
         self.check_scope(place.owner)?;
         let ty = self.parent.stored_type(place.ty)?;
-        let access = self.access(ty, None);
+        let access = self.aligned_access(ty, None);
         let stored = self.cursor().load(ty, place.address, access);
         Ok(self.value_from_stored(place.ty, stored))
     }
@@ -195,7 +200,7 @@ impl FunctionBuilder<'_, '_> {
         self.check_writable(place)?;
         let stored = self.stored_form(value.into(), place.ty, "the stored value")?;
         let ty = self.cursor().type_of(stored);
-        let access = self.access(ty, None);
+        let access = self.aligned_access(ty, None);
         self.cursor().store(stored, place.address, access);
         Ok(())
     }
@@ -212,7 +217,7 @@ impl FunctionBuilder<'_, '_> {
         operand: impl Into<Value>,
     ) -> Result<Value, Error> {
         let (element, access) = self.atomic_access(place, op == AtomicOp::Exchange)?;
-        let operand = self.expect(operand.into(), place.ty, "the operand")?;
+        let operand = self.typed_operand(operand.into(), place.ty, "the operand")?;
         let mut cursor = self.cursor();
         let ty = cursor.type_of(operand);
         let op = Op::AtomicRmw(op.instruction(element), access);
@@ -232,8 +237,8 @@ impl FunctionBuilder<'_, '_> {
         new: impl Into<Value>,
     ) -> Result<Value, Error> {
         let (_, access) = self.atomic_access(place, false)?;
-        let expected = self.expect(expected.into(), place.ty, "the expected value")?;
-        let new = self.expect(new.into(), place.ty, "the new value")?;
+        let expected = self.typed_operand(expected.into(), place.ty, "the expected value")?;
+        let new = self.typed_operand(new.into(), place.ty, "the new value")?;
         let mut cursor = self.cursor();
         let ty = cursor.type_of(new);
         let with_success = cursor.module.types.structure(&[ty, ir::Type::I1]);
@@ -260,7 +265,7 @@ impl FunctionBuilder<'_, '_> {
             }
         };
         let ty = self.parent.stored_type(place.ty)?;
-        Ok((element, self.access(ty, Some(Ordering::Monotonic))))
+        Ok((element, self.aligned_access(ty, Some(Ordering::Monotonic))))
     }
 
     /// A pointer to a place, to pass to a function that has a parameter of
@@ -295,7 +300,7 @@ impl FunctionBuilder<'_, '_> {
     }
 
     /// Every place is aligned as its scalars are.
-    fn access(&self, ty: ir::Type, ordering: Option<Ordering>) -> ir::Access {
+    fn aligned_access(&self, ty: ir::Type, ordering: Option<Ordering>) -> ir::Access {
         ir::Access { ordering, ..ir::Access::aligned(self.parent.module.types.align(ty)) }
     }
 }

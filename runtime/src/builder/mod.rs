@@ -24,6 +24,10 @@
 //!
 //! A [`ModuleBuilder`] holds what functions share, and a [`FunctionBuilder`] adds code to one.
 //!
+//! A function and each arm of a branch, loop or switch is a *scope*. A [`Value`] can be used until
+//! the scope that made it ends, so the code is in SSA form by construction. A [`Variable`] carries
+//! a result out of an arm.
+//!
 //! | To | Start at |
 //! |---|---|
 //! | compute | [`FunctionBuilder::binary`], [`builtins`](FunctionBuilder::builtins), [`ops`](FunctionBuilder::ops) |

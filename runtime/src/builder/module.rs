@@ -20,8 +20,9 @@ use crate::sema::Type;
 const DATA_LAYOUT: &str =
     "e-m:e-ve-p:32:32-i1:32-i8:8-i16:16-i32:32-i64:64-f16:16-f32:32-f64:64-n8:16:32:64";
 
-/// Tells apart every module and every block of code, so that a handle from another is refused.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// The identity of a module or a scope. Values, types and blocks carry the one that made them, so
+/// that a use anywhere else is an error. A later one compares greater.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Owner(u64);
 
 impl Owner {
@@ -49,6 +50,7 @@ pub struct ModuleBuilder<'t> {
     pub(super) module: Module<'static>,
     pub(super) definitions: Definitions,
     pub(super) debug: DebugInfo,
+    /// Whether a 16-bit type has been used, so that the module needs native 16-bit types.
     pub(super) has_16_bit: bool,
     /// The declaration of each native lowering, by its function type.
     natives: FxHashMap<(&'static str, ir::Type), Global>,
@@ -112,7 +114,10 @@ impl<'t> ModuleBuilder<'t> {
     ) -> Result<(), Error> {
         self.check_stage(stage)?;
         let interface = Some(Interface::new(stage));
-        self.define(name, interface, &[], None, |f, _| body(f).map(|()| None))?;
+        self.define(name, interface, &[], None, |f, _| {
+            body(f)?;
+            Ok(None)
+        })?;
         Ok(())
     }
 
@@ -164,7 +169,7 @@ impl<'t> ModuleBuilder<'t> {
         Ok(function)
     }
 
-    /// An entry point has an `interface`.
+    /// Adds any function. `interface` is `None` unless it is an entry point.
     pub(super) fn define(
         &mut self,
         name: &str,
@@ -181,9 +186,9 @@ impl<'t> ModuleBuilder<'t> {
         }
         let had_16_bit = self.has_16_bit;
         let param_types: Vec<ir::Type> =
-            params.iter().map(|&ty| self.value_type(ty)).collect::<Result<_, _>>()?;
+            params.iter().map(|&ty| self.ir_type(ty)).collect::<Result<_, _>>()?;
         let result_type = match result {
-            Some(ty) => self.value_type(ty)?,
+            Some(ty) => self.ir_type(ty)?,
             None => ir::Type::VOID,
         };
         let ty = self.module.types.function(result_type, &param_types);
@@ -201,7 +206,8 @@ impl<'t> ModuleBuilder<'t> {
     ///
     /// # Errors
     ///
-    /// [`lower::Error::Refused`] for what only the whole module shows, such as buffers that overlap.
+    /// [`lower::Error::Refused`] for what only the whole module shows, such as buffers that
+    /// overlap.
     pub fn lower(self, options: &Options<'_>) -> Result<Lowered, lower::Error> {
         let options = Options { table: self.table, triple: None, ..*options };
         let mut module: Module<'_> = self.module;
@@ -265,7 +271,8 @@ impl<'t> ModuleBuilder<'t> {
             let native = native.name();
             return Err(Error::new(format!("the table has no rule with `native = \"{native}\"`")));
         };
-        // Any name of a type will do to tell overloads apart.
+        // Each overload needs a suffix of its own. Lowering reads the types from the signature, so
+        // a made-up name of a struct serves.
         let name = format!("{INTRINSIC_PREFIX}{}.s_{}", rule.intrinsic, self.natives.len());
         let function = self.module.declare_function(name, ty);
         self.natives.insert((native.name(), ty), function);
@@ -279,6 +286,7 @@ pub(super) fn is_allowed_name(name: &str) -> bool {
     !is_reserved && !name.is_empty() && !name.contains('\0')
 }
 
+/// Adds what is known only once the whole module has been built.
 fn finish<'a>(module: &mut Module<'a>, has_16_bit: bool, debug: &'a DebugInfo) {
     module.source = debug.names();
     if has_16_bit {

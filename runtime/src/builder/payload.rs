@@ -1,4 +1,5 @@
-//! The structs that one stage hands to another: a ray's payload and attributes, and a mesh's payload.
+//! The structs that one stage hands to another: a ray's payload and attributes, and a mesh's
+//! payload.
 
 use dxtab_table::model::Ty;
 
@@ -18,7 +19,7 @@ impl<'t> ModuleBuilder<'t> {
     ///
     /// # Errors
     ///
-    /// If a type is no struct, or as for [`shader`](Self::shader).
+    /// If a type is not a struct, or as for [`shader`](Self::shader).
     pub fn ray_shader(
         &mut self,
         name: &str,
@@ -62,12 +63,12 @@ impl FunctionBuilder<'_, '_> {
     ///
     /// # Errors
     ///
-    /// If the function is no mesh shader, or the type is no struct.
+    /// If the function is not a mesh shader, or the type is not a struct.
     pub fn mesh_payload(&mut self, ty: DataType) -> Result<Place, Error> {
         let overload = self.parent.struct_overload(ty)?;
         let op = self.parent.op(OpCode::GetMeshPayload.into())?;
         let address = self.emit_op(op, &[], &[overload])?;
-        self.note_payload(ty)?;
+        self.record_payload_size(ty)?;
         Ok(Place { is_writable: false, ..self.place(ty, address) })
     }
 
@@ -84,7 +85,7 @@ impl FunctionBuilder<'_, '_> {
         let Some(pointee) = self.pointee(pointer) else {
             return Err(Error::new("a payload is given by its address"));
         };
-        self.note_payload(pointee)?;
+        self.record_payload_size(pointee)?;
         let pointer = self.operand(pointer)?;
         Ok(match pointer.as_inst() {
             Some(cast) if self.body[cast].op == ir::Op::Cast(CastOp::AddrSpaceCast) => {
@@ -102,7 +103,7 @@ impl FunctionBuilder<'_, '_> {
     }
 
     /// A mesh shader and an amplification shader state the size of their payload.
-    fn note_payload(&mut self, ty: DataType) -> Result<(), Error> {
+    fn record_payload_size(&mut self, ty: DataType) -> Result<(), Error> {
         let stored = self.parent.stored_type(ty)?;
         let bytes = self.parent.module.types.size(stored);
         if let Some(interface) = &mut self.interface {

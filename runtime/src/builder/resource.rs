@@ -27,7 +27,8 @@ pub enum Access {
     ReadWrite,
     /// The same, and writes are visible to other groups: `globallycoherent`.
     GloballyCoherent,
-    /// The same as `ReadWrite`, and pixels take their turns: a rasterizer-ordered view.
+    /// The same as `ReadWrite`, and overlapping pixels access it in order: a rasterizer-ordered
+    /// view.
     RasterizerOrdered,
 }
 
@@ -35,7 +36,7 @@ pub enum Access {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Normalization {
-    /// They are stored as floats, or they are no floats.
+    /// They are stored as floats, or they are not floats at all.
     #[default]
     None,
     /// From 0 to 1: `unorm`.
@@ -74,7 +75,8 @@ pub enum ResourceType {
     ComparisonSampler,
     /// What rays are traced through.
     AccelerationStructure,
-    /// A record of where another texture was sampled, with one of the two kinds that are for that.
+    /// A record of where another texture was sampled, for sampler feedback. The kind is
+    /// `FeedbackTexture2D` or `FeedbackTexture2DArray`.
     Feedback(ResourceKind, SamplerFeedbackType),
 }
 
@@ -90,7 +92,7 @@ pub struct Registers {
 }
 
 impl Registers {
-    /// The one register of a resource that is no array.
+    /// The one register of a resource that is not an array.
     pub fn single(register: u32, space: u32) -> Self {
         Self { space, first: register, count: Some(1) }
     }
@@ -150,6 +152,7 @@ impl ModuleBuilder<'_> {
     ) -> Result<Resource, Error> {
         let handle_type = self.handle_type(ty)?;
         let Registers { space, first, count } = registers;
+        // Whether a range is valid does not depend on its class.
         let range = Range::new(ResourceClass::SRV, space, first, count.unwrap_or(u32::MAX));
         if count == Some(0) || range.is_none() {
             return Err(Error::new(format!("`{name}` has no valid range of registers")));
@@ -176,15 +179,16 @@ impl ModuleBuilder<'_> {
     /// If DXIL has no such resource.
     pub fn handle_type(&mut self, ty: ResourceType) -> Result<DataType, Error> {
         let (properties, element) = self.properties(ty)?;
+        // Only a valid combination of class, kind and contents survives being encoded and decoded.
         if Properties::from_words(self.facts_table(), properties.words()) != Some(properties) {
             let kind = properties.kind.name();
             return Err(Error::new(format!("a `{kind}` cannot be this sort of resource")));
         }
-        let in_ir = handle_type::with_properties(&mut self.module.types, properties, element);
-        self.define_type(Definition::Handle(ty), in_ir)
+        let ir_type = handle_type::with_properties(&mut self.module.types, properties, element);
+        self.define_type(Definition::Handle(ty), ir_type)
     }
 
-    /// Also returns the type of an element, if the resource has elements.
+    /// The properties of a resource, and the type of an element if it has elements.
     fn properties(&mut self, ty: ResourceType) -> Result<(Properties, Option<ir::Type>), Error> {
         use ResourceClass::{CBuffer, SRV, Sampler, UAV};
         let properties = match ty {
@@ -199,7 +203,7 @@ impl ModuleBuilder<'_> {
             }
             ResourceType::Typed { kind, access, element, normalization } => {
                 let contents = typed_contents(element, normalization)?;
-                return Ok((view(access, kind, contents), Some(self.source_type(element)?)));
+                return Ok((view(access, kind, contents), Some(self.numeric_ir_type(element)?)));
             }
             ResourceType::ConstantBuffer { bytes } => {
                 Properties::new(CBuffer, ResourceKind::CBuffer, Contents::Constants { size: bytes })
@@ -219,6 +223,7 @@ impl ModuleBuilder<'_> {
     }
 }
 
+/// The properties of a shader resource view or an unordered access view.
 fn view(access: Access, kind: ResourceKind, contents: Contents) -> Properties {
     let class = if access == Access::Read { ResourceClass::SRV } else { ResourceClass::UAV };
     Properties {
@@ -288,9 +293,10 @@ impl FunctionBuilder<'_, '_> {
         }
         let index = self.resource_index(index.into(), uniformity)?;
         let Registers { space, first, count } = resource.registers;
-        let [space, first, count] =
-            [space, first, count.unwrap_or(u32::MAX)].map(|number| self.parent.module.i32(number));
-        let ty = self.parent.value_type(resource.handle_type)?;
+        let space = self.parent.module.i32(space);
+        let first = self.parent.module.i32(first);
+        let count = self.parent.module.i32(count.unwrap_or(u32::MAX));
+        let ty = self.parent.ir_type(resource.handle_type)?;
         let operands = [space, first, count, index, resource.name];
         let handle = self.call_native(Native::HandleFromBinding, ty, &operands)?;
         Ok(self.value(resource.handle_type, handle))
@@ -310,8 +316,8 @@ impl FunctionBuilder<'_, '_> {
     ) -> Result<Value, Error> {
         let handle_type = self.parent.handle_type(ty)?;
         let index = self.resource_index(index.into(), uniformity)?;
-        let in_ir = self.parent.value_type(handle_type)?;
-        let handle = self.call_native(Native::HandleFromHeap, in_ir, &[index])?;
+        let ir_type = self.parent.ir_type(handle_type)?;
+        let handle = self.call_native(Native::HandleFromHeap, ir_type, &[index])?;
         Ok(self.value(handle_type, handle))
     }
 
@@ -349,7 +355,7 @@ impl FunctionBuilder<'_, '_> {
         } else {
             let is_signed = numeric(position)?.element().is_signed();
             let word = if is_signed { Element::Int } else { Element::UInt };
-            self.expect(position, word.vector(coordinates.into()), "the position")?
+            self.typed_operand(position, word.vector(coordinates.into()), "the position")?
         };
         self.place_in_resource(handle, position, ty, access)
     }

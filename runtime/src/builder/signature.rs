@@ -6,27 +6,27 @@ use super::module::Owner;
 use super::{Comparison, Error, FunctionBuilder, Value};
 use crate::enums::InterpolationMode;
 use crate::sema::{Element, Type};
-use crate::signature::Side;
+use crate::signature::SignatureKind;
 
 /// One of the lists of values through which an entry point is connected to other stages.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Signature {
-    /// What it is given.
+    /// What it reads.
     Input,
-    /// What it gives.
+    /// What it writes.
     Output,
-    /// What a hull shader gives and a domain shader takes for a whole patch, or what a mesh shader
-    /// gives for each primitive.
+    /// What a hull shader writes and a domain shader reads for a whole patch, or what a mesh shader
+    /// writes for each primitive.
     PatchConstant,
 }
 
 impl Signature {
-    fn side(self) -> Side {
+    fn kind(self) -> SignatureKind {
         match self {
-            Self::Input => Side::Input,
-            Self::Output => Side::Output,
-            Self::PatchConstant => Side::PatchConstant,
+            Self::Input => SignatureKind::Input,
+            Self::Output => SignatureKind::Output,
+            Self::PatchConstant => SignatureKind::PatchConstant,
         }
     }
 }
@@ -81,6 +81,10 @@ impl SignatureElement {
     pub fn id(self) -> Option<u32> {
         self.id
     }
+
+    fn signature_id(self) -> Result<u32, Error> {
+        self.id.ok_or_else(|| Error::new("the system value is not in a signature"))
+    }
 }
 
 impl FunctionBuilder<'_, '_> {
@@ -104,24 +108,27 @@ impl FunctionBuilder<'_, '_> {
     ///
     /// # Errors
     ///
-    /// If the function is no entry point. Lowering refuses what the stage cannot have.
+    /// If the function is not an entry point. Lowering refuses what the stage cannot have.
     pub fn declare(
         &mut self,
         signature: Signature,
         semantic: Semantic,
     ) -> Result<SignatureElement, Error> {
         let ty = semantic.ty;
-        self.parent.source_type(ty)?;
+        self.parent.numeric_ir_type(ty)?;
         let table = self.parent.facts_table();
         let known = table.semantic(&semantic.name);
         let interpretation = known.and_then(|known| self.interpretation(signature, known));
         let has_own_op =
             matches!(interpretation, Some(Interpretation::Shadow | Interpretation::NotInSignature));
-        let opcode =
-            known.and_then(|known| known.op).filter(|_| has_own_op).map(|id| table[id].opcode);
+        let opcode = match known.and_then(|known| known.op) {
+            Some(op) if has_own_op => Some(table[op].opcode),
+            _ => None,
+        };
 
-        let function = self.scopes[0];
-        let elements = &mut self.interface()?.signatures[signature.side() as usize];
+        let function = self.function_scope();
+        let elements = &mut self.interface()?.signatures[signature.kind() as usize];
+        // A shadow element is listed in the signature, although an op of its own reads it.
         let mut id = None;
         if opcode.is_none() || interpretation == Some(Interpretation::Shadow) {
             id = Some(elements.len() as u32);
@@ -137,14 +144,14 @@ impl FunctionBuilder<'_, '_> {
         known: &model::Semantic,
     ) -> Option<Interpretation> {
         let stage = self.target.stage;
-        if let Some(found) = signature.side().point(stage).and_then(|point| known.at(point)) {
+        if let Some(found) = signature.kind().point(stage).and_then(|point| known.at(point)) {
             return Some(found.interpretation);
         }
         let is_read_by_op = |found: &model::SemanticUse| {
             found.point.stage() == stage && found.interpretation == Interpretation::NotInSignature
         };
         let is_input = signature == Signature::Input && known.uses.iter().any(is_read_by_op);
-        is_input.then_some(Interpretation::NotInSignature)
+        if is_input { Some(Interpretation::NotInSignature) } else { None }
     }
 
     /// The value of an input, or of its first row. The op methods reach the other rows, and the
@@ -152,23 +159,18 @@ impl FunctionBuilder<'_, '_> {
     ///
     /// # Errors
     ///
-    /// If the element is no input of this function.
+    /// If the element is not an input of this function.
     pub fn read_input(&mut self, input: SignatureElement) -> Result<Value, Error> {
         self.check_element(input, Signature::Input)?;
         let element = input.ty.element();
         let mut lanes = Vec::new();
         for column in 0..input.ty.lanes().unwrap_or(1) {
-            let mut lane = match (input.opcode, input.id) {
-                (Some(opcode), _) => self.read_by_op(opcode, column)?,
-                (None, id) => {
-                    let id = id.unwrap_or_default();
-                    self.ops().load_input(
-                        id,
-                        0,
-                        column as u8,
-                        Value::UNUSED,
-                        in_signature(element),
-                    )?
+            let mut lane = match input.opcode {
+                Some(opcode) => self.read_by_op(opcode, column)?,
+                None => {
+                    let id = input.signature_id()?;
+                    let ty = stored_element(element);
+                    self.ops().load_input(id, 0, column as u8, Value::UNUSED, ty)?
                 }
             };
             if element == Element::Bool {
@@ -191,35 +193,35 @@ impl FunctionBuilder<'_, '_> {
     ///
     /// # Errors
     ///
-    /// If the element is no output of this function, or the value has another type.
+    /// If the element is not an output of this function, or the value has another type.
     pub fn write_output(
         &mut self,
         output: SignatureElement,
         value: impl Into<Value>,
     ) -> Result<(), Error> {
         self.check_element(output, Signature::Output)?;
-        let checked = self.expect(value.into(), output.ty, "the output's value")?;
+        let checked = self.typed_operand(value.into(), output.ty, "the output's value")?;
         let lanes = self.members(self.value(output.ty, checked))?;
         for (column, lane) in (0..).zip(lanes) {
-            let lane = self.convert(lane, in_signature(output.ty.element()))?;
-            self.ops().store_output(output.id.unwrap_or_default(), 0, column, lane)?;
+            let lane = self.convert(lane, stored_element(output.ty.element()))?;
+            self.ops().store_output(output.signature_id()?, 0, column, lane)?;
         }
         Ok(())
     }
 
     fn check_element(&self, element: SignatureElement, wanted: Signature) -> Result<(), Error> {
-        if element.function != self.scopes[0] {
+        if element.function != self.function_scope() {
             return Err(Error::new("the element belongs to another entry point"));
         }
         if element.signature != wanted {
-            let noun = wanted.side().noun(self.target.stage);
+            let noun = wanted.kind().noun(self.target.stage);
             return Err(Error::new(format!("the element is no {noun}")));
         }
         Ok(())
     }
 }
 
-/// A signature holds a `bool` as a word.
-fn in_signature(element: Element) -> Element {
+/// A signature holds a `bool` as a `uint`.
+fn stored_element(element: Element) -> Element {
     if element == Element::Bool { Element::UInt } else { element }
 }

@@ -22,8 +22,9 @@ impl FunctionBuilder<'_, '_> {
     pub fn variable(&mut self, initial: impl Into<Value>) -> Result<Variable, Error> {
         let initial = initial.into();
         let ty = numeric(initial)?;
-        let in_ir = self.parent.source_type(ty)?;
-        let variable = Variable { ty, owner: self.innermost_scope(), address: self.alloca(in_ir) };
+        let ir_type = self.parent.numeric_ir_type(ty)?;
+        let variable =
+            Variable { ty, owner: self.innermost_scope(), address: self.alloca(ir_type) };
         self.set(variable, initial)?;
         Ok(variable)
     }
@@ -32,10 +33,10 @@ impl FunctionBuilder<'_, '_> {
     ///
     /// # Errors
     ///
-    /// If the block of code that made the variable has ended.
+    /// If the scope that made the variable has ended.
     pub fn get(&mut self, variable: Variable) -> Result<Value, Error> {
-        let held = self.operand(variable.into())?;
-        Ok(self.value(variable.ty, held))
+        let value = self.operand(variable.into())?;
+        Ok(self.value(variable.ty, value))
     }
 
     /// Assigns to a variable.
@@ -45,7 +46,7 @@ impl FunctionBuilder<'_, '_> {
     /// If the value has another type.
     pub fn set(&mut self, variable: Variable, value: impl Into<Value>) -> Result<(), Error> {
         self.check_scope(variable.owner)?;
-        let value = self.expect(value.into(), variable.ty, "the variable's value")?;
+        let value = self.typed_operand(value.into(), variable.ty, "the variable's value")?;
         self.cursor().store(value, variable.address, Access::default());
         Ok(())
     }
@@ -92,7 +93,8 @@ impl FunctionBuilder<'_, '_> {
     /// ```
     /// # use dxtab_runtime::builder::{BinaryOp, Comparison, ModuleBuilder};
     /// # use dxtab_runtime::sema::Element;
-    /// # let (mut module, float) = (ModuleBuilder::new(Default::default()), Element::Float.into());
+    /// # let mut module = ModuleBuilder::new(Default::default());
+    /// let float = Element::Float.into();
     /// module.function("approach", &[float], Some(float), |f, args| {
     ///     let x = f.variable(0.0_f32)?;
     ///     let steps = f.variable(0)?;
@@ -119,8 +121,8 @@ impl FunctionBuilder<'_, '_> {
         body: impl FnOnce(&mut Self) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let iteration = |f: &mut Self| {
-            let goes_on = condition(f)?;
-            f.exit_loop_when(goes_on, false)?;
+            let continues = condition(f)?;
+            f.exit_loop_when(continues, false)?;
             body(f)
         };
         self.loop_(iteration, |_, ()| Ok(()))
@@ -217,7 +219,7 @@ impl FunctionBuilder<'_, '_> {
         }
     }
 
-    /// Has a pixel shader write nothing. The thread goes on, to help with derivatives.
+    /// Discards a pixel shader's outputs. The thread keeps running, to help with derivatives.
     ///
     /// # Errors
     ///
@@ -233,17 +235,20 @@ impl FunctionBuilder<'_, '_> {
         }
     }
 
-    fn exit_loop_when(&mut self, condition: Value, is: bool) -> Result<(), Error> {
+    fn exit_loop_when(&mut self, condition: Value, exit_if: bool) -> Result<(), Error> {
         let exit = self.break_target()?;
         let rest = self.create_block(&[])?;
-        let (if_true, if_false) = if is { (exit, rest) } else { (rest, exit) };
-        self.branch(condition, if_true, if_false)?;
+        if exit_if {
+            self.branch(condition, exit, rest)?;
+        } else {
+            self.branch(condition, rest, exit)?;
+        }
         self.enter(rest)?;
         Ok(())
     }
 
-    /// Has `write` make a statement whose paths end in the block that it is given. If that fails,
-    /// the code is cut off, so that the function goes on as if there had been no statement.
+    /// Calls `write` to build a statement whose paths end in the block that it is given. After an
+    /// error, the branch into the statement is removed, and building goes on from before it.
     fn statement(
         &mut self,
         write: impl FnOnce(&mut Self, Block) -> Result<(), Error>,
@@ -255,10 +260,10 @@ impl FunctionBuilder<'_, '_> {
         let had_16_bit = self.parent.has_16_bit;
 
         let after = self.create_block(&[])?;
-        let outcome = write(self, after);
+        let result = write(self, after);
         self.scopes.truncate(scope_count);
         self.exits.truncate(exit_count);
-        if outcome.is_ok() {
+        if result.is_ok() {
             self.enter(after)?;
             return Ok(());
         }
@@ -268,10 +273,10 @@ impl FunctionBuilder<'_, '_> {
         }
         self.block = Some(start);
         self.parent.has_16_bit = had_16_bit;
-        outcome
+        result
     }
 
-    /// Has `write` make the code of `block` in a scope of its own, and then goes on to `next`.
+    /// Calls `write` to build `block` in a scope of its own, and then jumps to `next`.
     fn arm(
         &mut self,
         block: Block,

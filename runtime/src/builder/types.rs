@@ -97,7 +97,7 @@ impl ModuleBuilder<'_> {
         let stored: Vec<ir::Type> =
             fields.iter().map(|&field| self.stored_type(field)).collect::<Result<_, _>>()?;
         let definition = Definition::Struct(fields.into());
-        // An op that takes a struct has the struct's name in that of its function.
+        // The struct needs a name, because the function of an op that takes it is named after it.
         let known = self.definitions.0.get_index_of(&definition);
         let number = known.unwrap_or(self.definitions.0.len());
         let ty = self.module.types.named_struct(&format!("struct.{number}"), &stored, false);
@@ -121,7 +121,7 @@ impl ModuleBuilder<'_> {
             return Err(Error::new(message));
         }
         let column = element.vector(rows as u16);
-        let column_type = self.source_type(column)?;
+        let column_type = self.numeric_ir_type(column)?;
         let ty = self.module.types.array(column_type, columns.into());
         self.define_type(Definition::Matrix { column, columns }, ty)
     }
@@ -166,15 +166,15 @@ impl ModuleBuilder<'_> {
     }
 
     /// The type in IR that a value has.
-    pub(super) fn value_type(&mut self, ty: DataType) -> Result<ir::Type, Error> {
+    pub(super) fn ir_type(&mut self, ty: DataType) -> Result<ir::Type, Error> {
         match ty.0 {
-            Kind::Numeric(ty) => self.source_type(ty),
+            Kind::Numeric(ty) => self.numeric_ir_type(ty),
             Kind::Defined(owner, index) if owner == self.owner => Ok(self.definitions.0[index]),
             Kind::Defined(..) => Err(Error::new("the type belongs to another module")),
         }
     }
 
-    /// The type in IR that a value has in memory, or as a member. There a `bool` is a word, as in
+    /// The type in IR that a value has in memory, or as a member. There a `bool` has 32 bits, as in
     /// HLSL, since a lane of a vector of `i1` has no address.
     pub(super) fn stored_type(&mut self, ty: DataType) -> Result<ir::Type, Error> {
         if let Some(Definition::Handle(_) | Definition::Pointer(_)) = self.definition(ty) {
@@ -183,16 +183,17 @@ impl ModuleBuilder<'_> {
         }
         match ty.as_numeric() {
             Some(ty) if ty.element() == Element::Bool => {
-                self.source_type(ty.with_element(Element::UInt))
+                self.numeric_ir_type(ty.with_element(Element::UInt))
             }
-            _ => self.value_type(ty),
+            _ => self.ir_type(ty),
         }
     }
 
-    pub(super) fn source_type(&mut self, ty: Type) -> Result<ir::Type, Error> {
+    pub(super) fn numeric_ir_type(&mut self, ty: Type) -> Result<ir::Type, Error> {
         self.table_type(&ty.in_ir())
     }
 
+    /// The type in IR for one of the table's. This is where 16-bit types are checked and noted.
     pub(super) fn table_type(&mut self, ty: &Ty) -> Result<ir::Type, Error> {
         if ty.elem().is_some_and(|scalar| scalar.bits() == 16) {
             let versions = Versions::since(Version::NATIVE_16_BIT);
@@ -206,9 +207,8 @@ impl ModuleBuilder<'_> {
     /// How many lanes, elements, columns or fields a value has.
     pub(super) fn member_count(&self, ty: DataType) -> u32 {
         match self.definition(ty) {
-            Some(
-                &(Definition::Array { len: count, .. } | Definition::Matrix { columns: count, .. }),
-            ) => count,
+            Some(&Definition::Array { len, .. }) => len,
+            Some(&Definition::Matrix { columns, .. }) => columns,
             Some(Definition::Struct(fields)) => fields.len() as u32,
             _ => ty.as_numeric().and_then(Type::lanes).map_or(0, u32::from),
         }

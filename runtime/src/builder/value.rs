@@ -7,19 +7,20 @@ use crate::sema::{Argument, Element, Type};
 
 /// A constant, or the result of some code. Rust's numbers and `bool` convert into constants.
 ///
-/// A constant has the type that Rust gives it, so `0.5` is a `double` and `0.5_f32` a `float`. Where
-/// it meets another type it takes that, if it fits; only `convert` wraps it.
+/// A constant has the type that Rust gives it, so `0.5` is a `double` and `0.5_f32` a `float`.
+/// Where another type is needed, it takes that type if its value fits. Only `convert` wraps it
+/// around.
 ///
-/// A result can be used until the block of code that made it ends.
+/// A result can be used until the scope that made it ends.
 #[derive(Clone, Copy, Debug)]
 pub struct Value {
     /// `None` for a struct or a handle that an op yields.
     pub(super) ty: Option<DataType>,
-    pub(super) source: Source,
+    pub(super) kind: ValueKind,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Source {
+pub(super) enum ValueKind {
     Int(i128),
     Float(f64),
     Result(Owner, ir::Value),
@@ -28,7 +29,7 @@ pub(super) enum Source {
     Unused,
 }
 
-impl Source {
+impl ValueKind {
     /// False for a constant beyond the range of `element`.
     pub(super) fn fits(self, element: Element) -> bool {
         let bits = element.in_ir().bits();
@@ -40,7 +41,8 @@ impl Source {
         match self {
             Self::Int(number) if element.is_float() => is_in_range(number as f64),
             Self::Int(number) if element.is_signed() => {
-                (-1 << (bits - 1)..1 << (bits - 1)).contains(&number)
+                let limit = 1 << (bits - 1);
+                (-limit..limit).contains(&number)
             }
             Self::Int(number) => (0..1 << bits).contains(&number),
             Self::Float(number) => !number.is_finite() || is_in_range(number),
@@ -52,7 +54,7 @@ impl Source {
 impl Value {
     /// Stands for an operand that an op ignores, such as the third coordinate in a 2D texture. The
     /// validator wants exactly those undefined.
-    pub const UNUSED: Self = Self { ty: None, source: Source::Unused };
+    pub const UNUSED: Self = Self { ty: None, kind: ValueKind::Unused };
 
     /// Its type, if it is a scalar or a vector.
     pub fn ty(self) -> Option<Type> {
@@ -69,17 +71,17 @@ impl Value {
     }
 
     pub(super) fn is_constant(self) -> bool {
-        matches!(self.source, Source::Int(_) | Source::Float(_))
+        matches!(self.kind, ValueKind::Int(_) | ValueKind::Float(_))
     }
 
     /// What sema knows about it.
-    pub(super) fn argument(self) -> Option<Argument> {
-        let ty = self.ty()?;
-        Some(match self.source {
-            Source::Int(value) => Argument::constant(ty.element(), value as i64),
-            Source::Float(_) => Argument::constant(ty.element(), 0),
-            Source::Result(..) | Source::Unused => Argument::value(ty),
-            Source::Variable(..) => Argument::variable(ty),
+    pub(super) fn argument(self) -> Result<Argument, Error> {
+        let ty = numeric(self)?;
+        Ok(match self.kind {
+            ValueKind::Int(value) => Argument::constant(ty.element(), value as i64),
+            ValueKind::Float(_) => Argument::constant(ty.element(), 0),
+            ValueKind::Result(..) | ValueKind::Unused => Argument::value(ty),
+            ValueKind::Variable(..) => Argument::variable(ty),
         })
     }
 }
@@ -97,7 +99,7 @@ macro_rules! constants {
     ($($rust:ty => $source:ident $element:ident,)*) => {$(
         impl From<$rust> for Value {
             fn from(value: $rust) -> Self {
-                Self { ty: Some(Element::$element.into()), source: Source::$source(value.into()) }
+                Self { ty: Some(Element::$element.into()), kind: ValueKind::$source(value.into()) }
             }
         }
     )*};
@@ -127,7 +129,7 @@ pub struct Variable {
 
 impl From<Variable> for Value {
     fn from(variable: Variable) -> Self {
-        let source = Source::Variable(variable.owner, variable.address);
-        Self { ty: Some(variable.ty.into()), source }
+        let kind = ValueKind::Variable(variable.owner, variable.address);
+        Self { ty: Some(variable.ty.into()), kind }
     }
 }

@@ -1,26 +1,14 @@
 //! Little-endian numbers and zero-terminated strings, of which all parts are made.
 
-use std::fmt;
-
 use crate::limits;
-
-/// What is wrong with a part, and where.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct ReadError {
-    /// The bytes from the start of the part.
-    pub offset: usize,
-    pub message: String,
-}
-
-impl fmt::Display for ReadError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "at byte {}, {}", self.offset, self.message)
-    }
-}
+use crate::llvm37::ReadError;
 
 pub(super) type Result<T> = std::result::Result<T, ReadError>;
 
-/// A place in a part's data.
+/// A cursor in a part's data. Every read is checked against the end.
+///
+/// Parts refer to their contents by offsets from their start. So a reader is cheap to copy, and
+/// `part.ahead(offset)` follows such an offset without moving `part`.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Reader<'a> {
     data: &'a [u8],
@@ -79,8 +67,22 @@ impl<'a> Reader<'a> {
         Ok(words)
     }
 
-    /// Reads a word that `decode` must know. `what` is its name in the error.
-    pub fn known<T>(&mut self, what: &str, decode: impl FnOnce(u32) -> Option<T>) -> Result<T> {
+    /// Reads a word that must equal `expected`. `what` is its name in the error.
+    pub fn expect_word(&mut self, what: &str, expected: u32) -> Result<()> {
+        let start = *self;
+        let number = self.word()?;
+        if number != expected {
+            return Err(start.error(format!("{number} is no {what}")));
+        }
+        Ok(())
+    }
+
+    /// Reads a word and decodes it, as for an enum. `what` is its name in the error.
+    pub fn decode_word<T>(
+        &mut self,
+        what: &str,
+        decode: impl FnOnce(u32) -> Option<T>,
+    ) -> Result<T> {
         let start = *self;
         let number = self.word()?;
         decode(number).ok_or_else(|| start.error(format!("{number} is no {what}")))

@@ -1,6 +1,8 @@
 //! The digest in a container's header, without which Direct3D refuses the shader.
 //!
-//! It is MD5 with other padding: the length in bits opens the last block rather than ending it.
+//! It is MD5 with different padding. MD5 ends its last block with the length in bits. Here the
+//! length is the first word of that block, and the last word is the length shifted right by two,
+//! with its lowest bit set.
 
 const BLOCK: usize = 64;
 const MD5_START: [u32; 4] = [0x6745_2301, 0xEFCD_AB89, 0x98BA_DCFE, 0x1032_5476];
@@ -13,15 +15,16 @@ pub(super) fn digest(bytes: &[u8]) -> [u8; 16] {
 
     let bits = (bytes.len() as u32).wrapping_mul(8);
     let mut last = [0; BLOCK];
-    let put_rest = |into: &mut [u8]| {
+    let copy_rest_and_end_marker = |into: &mut [u8]| {
         into[..rest.len()].copy_from_slice(rest);
         into[rest.len()] = 0x80;
     };
+    // The last block has room for the rest only if both length words fit beside it.
     if rest.len() < BLOCK - 8 {
-        put_rest(&mut last[4..]);
+        copy_rest_and_end_marker(&mut last[4..]);
     } else {
         let mut own_block = [0; BLOCK];
-        put_rest(&mut own_block);
+        copy_rest_and_end_marker(&mut own_block);
         md5::block_api::compress(&mut state, &[own_block]);
     }
     last[..4].copy_from_slice(&bits.to_le_bytes());
@@ -42,7 +45,8 @@ mod tests {
             (128, 0x5D14DD50233A95C8ADAD89B343A05CA3),
         ] {
             let mut bytes = vec![0; length];
-            (bytes[0], bytes[4]) = (1, length as u8 + 20);
+            bytes[0] = 1;
+            bytes[4] = length as u8 + 20;
             assert_eq!(u128::from_be_bytes(super::digest(&bytes)), expected);
         }
     }

@@ -1,4 +1,10 @@
 //! The container itself: a header with a digest, and a list of named parts.
+//!
+//! ```text
+//! "DXBC", digest, format version, size of the file, number of parts
+//! the offset of each part
+//! for each part: its name of four characters, the size of its data, its data
+//! ```
 
 use std::borrow::Cow;
 use std::fmt;
@@ -11,6 +17,8 @@ const MAGIC: &[u8; 4] = b"DXBC";
 /// Where the digest lies in the header. It covers everything after itself.
 const DIGEST: Range<usize> = 4..20;
 const FORMAT_VERSION: u32 = 1;
+/// Where the header has the size of the whole container.
+const SIZE_OFFSET: u32 = 24;
 const HEADER_SIZE: usize = 32;
 const PART_HEADER_SIZE: usize = 8;
 
@@ -43,7 +51,8 @@ pub(crate) struct Container<'a> {
 }
 
 impl<'a> Container<'a> {
-    /// Whether `bytes` start as a container does. A text can too, but it has no zero byte.
+    /// Whether `bytes` look like a container. A text file may also start with `DXBC`, but it has no
+    /// zero byte.
     pub fn is_container(bytes: &[u8]) -> bool {
         bytes.starts_with(MAGIC) && bytes.contains(&0)
     }
@@ -54,7 +63,8 @@ impl<'a> Container<'a> {
 
     /// The data of the first part of this name.
     pub fn part(&self, name: PartName) -> Option<&[u8]> {
-        self.parts.iter().find(|part| part.0 == name).map(|part| &*part.1)
+        let (_, data) = self.parts.iter().find(|(part_name, _)| *part_name == name)?;
+        Some(data)
     }
 
     pub fn write(&self) -> Vec<u8> {
@@ -85,7 +95,7 @@ impl<'a> Container<'a> {
             return Err(Reader::new(bytes).error("there is no `DXBC`"));
         }
         header.bytes(DIGEST.len() as u32)?;
-        header.known("version of the format", |it| (it == FORMAT_VERSION).then_some(()))?;
+        header.expect_word("version of the format", FORMAT_VERSION)?;
         let [size, count] = header.words()?;
         let file = Reader::new(bytes).section(size)?;
         let parts = header.records(count, 4, |mut offset| {
@@ -99,7 +109,7 @@ impl<'a> Container<'a> {
 
     /// Whether the container in `bytes` has the digest that Direct3D demands.
     pub fn is_signed(bytes: &[u8]) -> bool {
-        let size = Reader::new(bytes).ahead(DIGEST.end as u32 + 4).word().unwrap_or(0);
+        let size = Reader::new(bytes).ahead(SIZE_OFFSET).word().unwrap_or(0);
         match bytes.get(DIGEST.end..size as usize) {
             Some(covered) => bytes[DIGEST] == digest(covered),
             None => false,

@@ -29,6 +29,8 @@ impl ShaderHash {
 
     pub fn read(data: &[u8]) -> Result<Self> {
         let mut reader = Reader::new(data);
-        Ok(Self { includes_source: reader.word()? & 1 != 0, md5: reader.array()? })
+        let flags = reader.word()?;
+        let md5 = reader.array()?;
+        Ok(Self { includes_source: flags & 1 != 0, md5 })
     }
 }

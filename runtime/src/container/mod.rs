@@ -26,7 +26,6 @@ pub(crate) mod root_signature;
 pub(crate) mod runtime_data;
 pub(crate) mod signature;
 
-pub(crate) use bytes::ReadError;
 pub(crate) use feature_info::FeatureInfo;
 pub(crate) use file::{Container, PartName};
 pub(crate) use hash::ShaderHash;

@@ -1,5 +1,13 @@
 //! The `PSV0` part: what Direct3D checks when it creates a pipeline.
 //!
+//! ```text
+//! the size of the info record, and that record: the stage, its attributes, some counts
+//! the number of bindings, the size of one, and each of them
+//! a table of strings and a table of semantic indices, for the elements to refer to
+//! the size of an element, and the elements of the three signatures
+//! the masks that say which outputs depend on which inputs
+//! ```
+//!
 //! Each version of the part appends fields, and a validator demands exactly its own version.
 
 use super::bytes::Append;
@@ -120,7 +128,7 @@ impl StageInfo {
 }
 
 impl Binding {
-    /// How the part sorts resources.
+    /// The part's own number for this combination of class and kind.
     fn type_number(&self) -> u32 {
         use ResourceKind::{RTAccelerationStructure, RawBuffer, StructuredBuffer};
         match (self.class, self.kind) {
@@ -137,11 +145,15 @@ impl Binding {
     }
 }
 
-/// The rows up to the last that an element of `stream` takes.
+/// The number of rows that `stream` takes, counting any gaps between its elements.
 fn row_count(elements: &[Element], stream: u8) -> u8 {
-    let in_stream = elements.iter().filter(|element| element.stream == stream);
-    let ends = in_stream.filter_map(|it| Some(it.start?.0 + it.semantic_indices.len() as u8));
-    ends.max().unwrap_or(0)
+    let mut count = 0;
+    for element in elements.iter().filter(|element| element.stream == stream) {
+        if let Some((row, _)) = element.start {
+            count = count.max(row + element.semantic_indices.len() as u8);
+        }
+    }
+    count
 }
 
 /// The names and semantic indices that elements refer to.
@@ -157,26 +169,38 @@ impl Tables {
         offset
     }
 
+    /// Reuses a run that is already in the table.
     fn add_indices(&mut self, indices: &[u32]) -> u32 {
-        let known = self.indices.windows(indices.len()).position(|run| run == indices);
-        let offset = known.unwrap_or(self.indices.len());
-        if known.is_none() {
-            self.indices.extend(indices);
+        if let Some(offset) = self.indices.windows(indices.len()).position(|run| run == indices) {
+            return offset as u32;
         }
+        let offset = self.indices.len();
+        self.indices.extend(indices);
         offset as u32
     }
 
     fn write_element(&mut self, element: &Element, out: &mut Vec<u8>) {
         const IS_PLACED: u8 = 1 << 6;
-        let (row, place) = match element.start {
+        let (row, column_bits) = match element.start {
             Some((row, column)) => (row, column << 4 | IS_PLACED),
             None => (0, 0),
         };
-        out.word(element.name.as_ref().map_or(0, |name| self.add_string(name)));
+        let name_offset = match &element.name {
+            Some(name) => self.add_string(name),
+            None => 0,
+        };
+        out.word(name_offset);
         out.word(self.add_indices(&element.semantic_indices));
-        out.extend([element.semantic_indices.len() as u8, row, element.columns | place]);
-        out.extend([element.semantic_kind, element.component_type, element.interpolation]);
-        out.extend([element.dynamic_mask | element.stream << 4, 0]);
+        out.extend([
+            element.semantic_indices.len() as u8,
+            row,
+            element.columns | column_bits,
+            element.semantic_kind,
+            element.component_type,
+            element.interpolation,
+            element.dynamic_mask | element.stream << 4,
+            0,
+        ]);
     }
 }
 
@@ -189,6 +213,7 @@ impl PipelineState {
             8 | 9 => 3,
             _ => 4,
         };
+        // Offset 0 is the empty string, which stands for the name of a system value.
         let mut tables = Tables { strings: vec![0], indices: Vec::new() };
         let mut elements = Vec::new();
         for element in self.inputs.iter().chain(&self.outputs).chain(&self.patch_constants) {
@@ -216,7 +241,7 @@ impl PipelineState {
         out
     }
 
-    /// The info record of the newest version.
+    /// The info record of the newest version. Each earlier version is a prefix of it.
     fn info(&self, name_offset: u32) -> Vec<u8> {
         let mut out = self.stage_info();
         out.words(&self.wave_lanes.unwrap_or(ANY_WAVE_SIZE));
@@ -228,7 +253,9 @@ impl PipelineState {
             StageInfo::Mesh { topology, .. } => [patch_constant_rows, topology],
             _ => [patch_constant_rows, 0],
         });
-        out.extend([&self.inputs, &self.outputs, &self.patch_constants].map(|it| it.len() as u8));
+        for elements in [&self.inputs, &self.outputs, &self.patch_constants] {
+            out.push(elements.len() as u8);
+        }
         out.push(row_count(&self.inputs, 0));
         out.extend((0..STREAMS).map(|stream| row_count(&self.outputs, stream)));
 
@@ -256,8 +283,8 @@ impl PipelineState {
                 out.words(&[input_points, writes_position.into(), domain]);
             }
             StageInfo::Mesh { payload_bytes, max_vertices, max_primitives, .. } => {
-                let bytes_that_depend_on_the_view = 0;
-                out.words(&[self.groupshared_bytes, bytes_that_depend_on_the_view, payload_bytes]);
+                let view_dependent_bytes = 0;
+                out.words(&[self.groupshared_bytes, view_dependent_bytes, payload_bytes]);
                 out.extend(max_vertices.to_le_bytes());
                 out.extend(max_primitives.to_le_bytes());
             }

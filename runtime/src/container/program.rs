@@ -20,15 +20,13 @@ pub(super) fn encode_target(target: Target) -> u32 {
     (target.stage as u32) << 16 | SHADER_MODEL_MAJOR << 4 | u32::from(target.version.minor())
 }
 
-pub(super) fn decode_stage(number: u32) -> Option<Stage> {
-    Stage::ALL.get(number as usize).copied()
-}
-
-pub(super) fn decode_target(word: u32) -> Option<Target> {
+fn decode_target(word: u32) -> Option<Target> {
     if word >> 4 & 0xFFF != SHADER_MODEL_MAJOR {
         return None;
     }
-    Some(Target::new(Version::from_minor(word as u8 & 0xF), decode_stage(word >> 16)?))
+    let version = Version::from_minor(word as u8 & 0xF);
+    let stage = *Stage::ALL.get(word as usize >> 16)?;
+    Some(Target::new(version, stage))
 }
 
 impl<'a> Program<'a> {
@@ -47,7 +45,7 @@ impl<'a> Program<'a> {
 
     pub fn read(data: &'a [u8]) -> Result<Self> {
         let mut reader = Reader::new(data);
-        let target = reader.known("stage and shader model", decode_target)?;
+        let target = reader.decode_word("stage and shader model", decode_target)?;
         let _size_in_words = reader.word()?;
         let bitcode_header = reader;
         if reader.array()? != *MAGIC {

@@ -1,4 +1,11 @@
 //! The `RTS0` part: how the application binds resources. Numbers are those of Direct3D 12.
+//!
+//! ```text
+//! version, number and offset of the parameters, number and offset of the samplers, flags
+//! for each parameter: its type, its visibility, the offset of its payload
+//! the payloads; that of a table is the number and offset of its ranges, and then those
+//! the static samplers
+//! ```
 
 use super::bytes::{Append, Reader, Result};
 use crate::enums::ResourceClass;
@@ -90,7 +97,7 @@ impl RootVersion {
 }
 
 impl Visibility {
-    /// By their numbers.
+    /// In the order of `D3D12_SHADER_VISIBILITY`.
     const ALL: [Option<Stage>; 8] = [
         None,
         Some(Stage::Vertex),
@@ -196,16 +203,17 @@ impl RootSignature {
     pub fn read(data: &[u8]) -> Result<Self> {
         let part = Reader::new(data);
         let mut header = part;
-        let version = header.known("version of root signatures", RootVersion::from_number)?;
-        let [parameter_count, parameters, sampler_count, samplers, flags] = header.words()?;
+        let version = header.decode_word("version of root signatures", RootVersion::from_number)?;
+        let [parameter_count, parameters_offset, sampler_count, samplers_offset, flags] =
+            header.words()?;
         let mut reader = RootReader { part, version, ranges_left: limits::PART_RECORDS };
         let sampler_size = if version >= RootVersion::V1_2 { 56 } else { 52 };
-        let parameters =
-            part.ahead(parameters)
-                .records(parameter_count, PARAMETER_SIZE, |record| reader.parameter(record))?;
-        let samplers = part
-            .ahead(samplers)
-            .records(sampler_count, sampler_size, |record| reader.sampler(record))?;
+        let mut parameter_table = part.ahead(parameters_offset);
+        let mut sampler_table = part.ahead(samplers_offset);
+        let parameters = parameter_table
+            .records(parameter_count, PARAMETER_SIZE, |record| reader.parameter(record))?;
+        let samplers =
+            sampler_table.records(sampler_count, sampler_size, |record| reader.sampler(record))?;
         Ok(Self { version, flags, parameters, samplers })
     }
 }
@@ -222,6 +230,7 @@ struct RootReader<'a> {
 }
 
 impl RootReader<'_> {
+    /// Reads a word of flags, which versions before `since` do not have.
     fn flags(&self, since: RootVersion, reader: &mut Reader<'_>) -> Result<u32> {
         if self.version >= since { reader.word() } else { Ok(0) }
     }
@@ -229,7 +238,7 @@ impl RootReader<'_> {
     fn parameter(&mut self, mut record: Reader<'_>) -> Result<Parameter> {
         let start = record;
         let type_number = record.word()?;
-        let visibility = record.known("visibility", Visibility::from_number)?;
+        let visibility = record.decode_word("visibility", Visibility::from_number)?;
         let mut payload = self.part.ahead(record.word()?);
         let kind = match type_number {
             parameter_type::TABLE => self.table(payload)?,
@@ -253,14 +262,17 @@ impl RootReader<'_> {
 
     fn table(&mut self, mut payload: Reader<'_>) -> Result<ParameterKind> {
         let [count, offset] = payload.words()?;
-        let left = self.ranges_left.checked_sub(count);
-        self.ranges_left = left.ok_or_else(|| payload.error("the tables have too many ranges"))?;
+        if count > self.ranges_left {
+            return Err(payload.error("the tables have too many ranges"));
+        }
+        self.ranges_left -= count;
         let range_size = if self.version >= RootVersion::V1_1 { 24 } else { 20 };
         let ranges = self.part.ahead(offset).records(count, range_size, |mut record| {
-            let class = record.known("type of range", decode_class)?;
+            let class = record.decode_word("type of range", decode_class)?;
             let [count, register, space] = record.words()?;
             let flags = self.flags(RootVersion::V1_1, &mut record)?;
-            Ok(Range { class, count, register, space, flags, offset: record.word()? })
+            let offset = record.word()?;
+            Ok(Range { class, count, register, space, flags, offset })
         })?;
         Ok(ParameterKind::Table(ranges))
     }
@@ -277,7 +289,7 @@ impl RootReader<'_> {
             max_lod: f32::from_bits(record.word()?),
             register: record.word()?,
             space: record.word()?,
-            visibility: record.known("visibility", Visibility::from_number)?,
+            visibility: record.decode_word("visibility", Visibility::from_number)?,
             flags: self.flags(RootVersion::V1_2, &mut record)?,
         })
     }

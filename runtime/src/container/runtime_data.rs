@@ -14,7 +14,9 @@ use crate::{StageSet, Target, Version, limits};
 const FORMAT_VERSION: u32 = 0x10;
 /// A reference to no list or record.
 const NOTHING: u32 = u32::MAX;
+/// The first validator whose part has subobjects.
 const HAS_SUBOBJECTS: Version = Version::from_minor(4);
+/// The first validator whose function records have a wave size.
 const HAS_WAVE_SIZES: Version = Version::from_minor(8);
 
 mod section {
@@ -60,8 +62,8 @@ pub(crate) struct Function {
     pub resources: Vec<u32>,
     /// Indices into [`RuntimeData::imports`].
     pub imports: Vec<u32>,
-    /// Its stage, which is the library's if it is no shader, and the oldest model that has it all.
-    pub least_target: Target,
+    /// Its stage, or `library` if it is not a shader, and the oldest shader model that it runs on.
+    pub min_target: Target,
     /// The stages in which it can run.
     pub stages: StageSet,
     pub payload_bytes: u32,
@@ -117,8 +119,8 @@ impl SubobjectKind {
     }
 }
 
-/// The name in the source of a function whose symbol may be mangled.
-pub(crate) fn plain_name(symbol: &[u8]) -> &[u8] {
+/// A function's name in the source. DXC mangles `main` to a symbol like `\x01?main@@YAXXZ`.
+pub(crate) fn unmangled_name(symbol: &[u8]) -> &[u8] {
     match symbol.strip_prefix(b"\x01?") {
         Some(mangled) => mangled.split(|&byte| byte == b'@').next().unwrap_or(mangled),
         None => symbol,
@@ -134,11 +136,13 @@ struct Pool {
 
 impl Pool {
     fn add(&mut self, item: Vec<u8>) -> u32 {
-        *self.offsets.entry(item).or_insert_with_key(|item| {
-            let offset = self.data.offset();
-            self.data.extend(item);
-            offset
-        })
+        if let Some(&offset) = self.offsets.get(&item) {
+            return offset;
+        }
+        let offset = self.data.offset();
+        self.data.extend(&item);
+        self.offsets.insert(item, offset);
+        offset
     }
 }
 
@@ -160,6 +164,7 @@ impl Pools {
         let mut list = Vec::new();
         list.word(items.len() as u32);
         list.words(items);
+        // A record refers to a list by its offset in words.
         self.lists.add(list) / 4
     }
 
@@ -173,10 +178,16 @@ impl Pools {
             | u32::from(resource.is_rasterizer_ordered) << 2
             | u32::from(resource.has_64_bit_atomics) << 4
             | u32::from(resource.is_reorder_coherent) << 5;
-        let mut record = vec![resource.class as u32, resource.kind.number(), resource.id];
-        record.extend([resource.space, resource.first, resource.last]);
-        record.extend([self.string(&resource.name), flags]);
-        record
+        vec![
+            resource.class as u32,
+            resource.kind.number(),
+            resource.id,
+            resource.space,
+            resource.first,
+            resource.last,
+            self.string(&resource.name),
+            flags,
+        ]
     }
 
     /// `imports` has the offset of each import's name.
@@ -184,28 +195,29 @@ impl Pools {
         let callees: Vec<_> = function.imports.iter().map(|&it| imports[it as usize]).collect();
         let mut record = vec![
             self.string(&function.symbol),
-            self.string(plain_name(&function.symbol)),
+            self.string(unmangled_name(&function.symbol)),
             self.optional_list(&function.resources),
             self.optional_list(&callees),
-            function.least_target.stage as u32,
+            function.min_target.stage as u32,
             function.payload_bytes,
             function.attribute_bytes,
             function.features as u32,
             (function.features >> 32) as u32,
             function.stages.bits(),
-            encode_target(function.least_target),
+            encode_target(function.min_target),
         ];
         if validator >= HAS_WAVE_SIZES {
-            let [least, greatest] = function.wave_lanes.unwrap_or_default();
-            let stage_record = NOTHING;
-            record.extend([least | greatest << 8, stage_record]);
+            let [min_lanes, max_lanes] = function.wave_lanes.unwrap_or_default();
+            record.push(min_lanes | max_lanes << 8);
+            // This could refer to a record with the attributes of the function's stage.
+            record.push(NOTHING);
         }
         record
     }
 
     fn subobject(&mut self, subobject: &Subobject) -> Vec<u32> {
         let mut record = vec![subobject.kind.number(), self.string(&subobject.name)];
-        record.extend(match &subobject.kind {
+        let operands = match &subobject.kind {
             &SubobjectKind::StateObjectConfig { flags } => [flags, 0, 0, 0],
             SubobjectKind::GlobalRootSignature(root) | SubobjectKind::LocalRootSignature(root) => {
                 let bytes = root.write();
@@ -230,7 +242,8 @@ impl Pools {
             &SubobjectKind::PipelineConfig1 { recursion_depth, flags } => {
                 [recursion_depth, flags, 0, 0]
             }
-        });
+        };
+        record.extend(operands);
         record
     }
 }
@@ -254,10 +267,10 @@ impl RuntimeData {
         let imports: Vec<_> = self.imports.iter().map(|name| pools.string(name)).collect();
         let functions =
             table(self.functions.iter().map(|it| pools.function(it, &imports, validator)));
-        let subobjects = match validator >= HAS_SUBOBJECTS {
-            true => table(self.subobjects.iter().map(|subobject| pools.subobject(subobject))),
-            false => Vec::new(),
-        };
+        let mut subobjects = Vec::new();
+        if validator >= HAS_SUBOBJECTS {
+            subobjects = table(self.subobjects.iter().map(|subobject| pools.subobject(subobject)));
+        }
         let mut sections = vec![
             (section::STRINGS, pools.strings.data),
             (section::RESOURCES, resources),
@@ -283,18 +296,21 @@ impl RuntimeData {
     }
 }
 
-/// Reads the subobjects, which are all that the part says and the module does not.
+/// Reads the subobjects. The rest of the part is skipped, because the module says it too.
 pub(crate) fn read_subobjects(data: &[u8]) -> Result<Vec<Subobject>> {
     let part = Reader::new(data);
     let mut header = part;
-    header.known("version of the format", |it| (it == FORMAT_VERSION).then_some(()))?;
+    header.expect_word("version of the format", FORMAT_VERSION)?;
     let count = header.word()?;
     let sections = header.records(count, 4, |mut offset| {
         let mut section = part.ahead(offset.word()?);
         let [kind, size] = section.words()?;
         Ok((kind, section.section(size)?))
     })?;
-    let find = |wanted| sections.iter().find(|(kind, _)| *kind == wanted).map(|it| it.1);
+    let find = |wanted| {
+        let (_, section) = sections.iter().find(|(kind, _)| *kind == wanted)?;
+        Some(*section)
+    };
     let Some(mut table) = find(section::SUBOBJECTS) else {
         return Ok(Vec::new());
     };
@@ -318,29 +334,34 @@ struct SubobjectReader<'a> {
 }
 
 impl SubobjectReader<'_> {
-    fn count(&mut self, size: usize, at: Reader<'_>) -> Result<()> {
-        let left = self.bytes_left.checked_sub(size);
-        self.bytes_left = left.ok_or_else(|| at.error("the subobjects are too large"))?;
+    fn charge(&mut self, size: usize, at: Reader<'_>) -> Result<()> {
+        if size > self.bytes_left {
+            return Err(at.error("the subobjects are too large"));
+        }
+        self.bytes_left -= size;
         Ok(())
     }
 
     fn string(&mut self, offset: u32) -> Result<Vec<u8>> {
         let reader = self.strings.ahead(offset);
         let text = reader.string()?;
-        self.count(text.len() + size_of::<Vec<u8>>(), reader)?;
+        self.charge(text.len() + size_of::<Vec<u8>>(), reader)?;
         Ok(text.into())
     }
 
     fn root_signature(&mut self, offset: u32, size: u32) -> Result<RootSignature> {
         let start = self.bytes.ahead(offset);
-        let root = RootSignature::read(start.ahead(0).bytes(size)?);
-        let root = root.map_err(|error| start.error(format!("in a root signature: {error}")))?;
-        self.count(root.write().len(), start)?;
+        let bytes = self.bytes.ahead(offset).bytes(size)?;
+        let root = RootSignature::read(bytes)
+            .map_err(|error| start.error(format!("in a root signature: {error}")))?;
+        // Its tables may share ranges, so it can be larger than its bytes.
+        self.charge(root.write().len(), start)?;
         Ok(root)
     }
 
-    fn subobject(&mut self, record: Reader<'_>) -> Result<Subobject> {
-        let [kind, name, first, second, third, fourth] = record.ahead(0).words()?;
+    fn subobject(&mut self, mut record: Reader<'_>) -> Result<Subobject> {
+        let start = record;
+        let [kind, name, first, second, third, fourth] = record.words()?;
         let kind = match kind {
             subobject_kind::STATE_OBJECT_CONFIG => {
                 SubobjectKind::StateObjectConfig { flags: first }
@@ -372,7 +393,7 @@ impl SubobjectReader<'_> {
             subobject_kind::PIPELINE_CONFIG_1 => {
                 SubobjectKind::PipelineConfig1 { recursion_depth: first, flags: second }
             }
-            other => return Err(record.error(format!("{other} is no kind of subobject"))),
+            other => return Err(start.error(format!("{other} is no kind of subobject"))),
         };
         Ok(Subobject { name: self.string(name)?, kind })
     }

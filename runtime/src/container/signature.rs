@@ -8,6 +8,9 @@ use crate::enums::ComponentType;
 
 const HEADER_SIZE: u32 = 8;
 const RECORD_SIZE: u32 = 32;
+/// A signature has at most 255 elements of 32 rows. Records can share a long name, so without a
+/// bound a small part could take gigabytes to read.
+const MAX_RECORDS: u32 = 255 * 32;
 /// The row of an element that has no place in the signature.
 const NO_ROW: u32 = u32::MAX;
 /// Earlier validators share only the names of system values, and do not pad the part.
@@ -65,13 +68,14 @@ impl Signature {
         let mut records = Vec::new();
         for record in &self.records {
             let is_shared = validator >= SHARES_ALL_NAMES || record.system_value != 0;
-            let next = names_start + names.offset();
-            let offset = match is_shared {
-                true => *name_offsets.entry(&record.name).or_insert(next),
-                false => next,
-            };
-            if offset == next {
-                names.string(&record.name);
+            if is_shared && let Some(&offset) = name_offsets.get(&record.name) {
+                records.push((record, offset));
+                continue;
+            }
+            let offset = names_start + names.offset();
+            names.string(&record.name);
+            if is_shared {
+                name_offsets.insert(&record.name, offset);
             }
             records.push((record, offset));
         }
@@ -94,7 +98,11 @@ impl Signature {
 
     pub fn read(data: &[u8]) -> Result<Self> {
         let part = Reader::new(data);
-        let [count, offset] = part.ahead(0).words()?;
+        let mut header = part;
+        let [count, offset] = header.words()?;
+        if count > MAX_RECORDS {
+            return Err(part.error(format!("{count} rows are more than a signature can have")));
+        }
         let records = part.ahead(offset).records(count, RECORD_SIZE, |mut reader| {
             let [stream, name, semantic_index, system_value, component_type, row] =
                 reader.words()?;
@@ -105,12 +113,36 @@ impl Signature {
                 semantic_index,
                 system_value,
                 component_type,
-                row: Some(row).filter(|&row| row != NO_ROW),
+                row: if row == NO_ROW { None } else { Some(row) },
                 mask,
                 usage,
                 min_precision: reader.word()?,
             })
         })?;
         Ok(Self { records })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A part whose records all have the name that follows them.
+    fn part_with_rows(count: u32) -> Vec<u8> {
+        let mut part = Vec::new();
+        part.words(&[count, HEADER_SIZE]);
+        for _ in 0..count {
+            part.words(&[0, HEADER_SIZE + count * RECORD_SIZE, 0, 0, 0, 0, 0, 0]);
+        }
+        part.string(b"TEXCOORD");
+        part
+    }
+
+    #[test]
+    fn more_rows_than_a_signature_can_have_are_refused() {
+        let full = Signature::read(&part_with_rows(MAX_RECORDS)).unwrap();
+        assert_eq!(full.records.len(), MAX_RECORDS as usize);
+        let error = Signature::read(&part_with_rows(MAX_RECORDS + 1)).unwrap_err();
+        assert_eq!(error.message, "8161 rows are more than a signature can have");
     }
 }

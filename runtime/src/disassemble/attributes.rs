@@ -9,18 +9,19 @@ use crate::llvm37::codes::{attribute_groups, attribute_lists};
 use crate::llvm37::reader::{self, Block, Record, Result};
 use crate::llvm37::spelling::quoted;
 
-/// The attributes of each slot, with a space after each.
+/// The text of the attributes in each slot, with a space after each attribute. A slot stands for
+/// the result, for one parameter, or for the function as a whole.
 type List = FxHashMap<u64, String>;
 
 pub(super) struct Attributes<'b> {
-    /// Records count these from 1, and have 0 for the empty list, which comes first.
+    /// Records refer to these by index. The first is the empty list, which bitcode does not store.
     lists: Vec<List>,
-    /// The text has the attributes of functions in groups, numbered in the order of their use.
+    /// The text writes a function's attributes as `#N`. These groups are in order of first use.
     groups: IndexSet<String>,
     budget: &'b Budget,
 }
 
-/// Where a list has the attributes of the result. Those of the parameters follow.
+/// The slot of the result. The slots of the parameters follow it.
 pub(super) const RESULT_SLOT: u64 = 0;
 
 impl<'b> Attributes<'b> {
@@ -28,14 +29,15 @@ impl<'b> Attributes<'b> {
         let mut groups = FxHashMap::default();
         for record in module.records_in(attribute_groups::BLOCK) {
             let ([id, slot], fields) = record.split()?;
-            groups.insert(id, (slot, spell(fields, record)?));
+            groups.insert(id, (slot, group_text(fields, record)?));
         }
         let mut lists = vec![List::default()];
         for record in module.records_in(attribute_lists::BLOCK) {
             let mut list = List::default();
             for id in &record.fields {
-                let group = groups.get(id);
-                let (slot, text) = group.ok_or_else(|| record.error("a group is not defined"))?;
+                let Some((slot, text)) = groups.get(id) else {
+                    return Err(record.error("a group is not defined"));
+                };
                 budget.charge(text.len() + size_of::<List>(), record)?;
                 list.entry(*slot).or_default().push_str(text);
             }
@@ -58,17 +60,21 @@ impl<'b> Attributes<'b> {
         if text.is_empty() {
             return Ok(text);
         }
-        Ok(format!(" #{}", self.groups.insert_full(text).0))
+        let (number, _) = self.groups.insert_full(text);
+        Ok(format!(" #{number}"))
     }
 
     /// A line for each group that has been used.
     pub fn groups(&self) -> String {
-        let groups = self.groups.iter().enumerate();
-        groups.map(|(number, text)| format!("attributes #{number} = {{ {text}}}\n")).collect()
+        let mut lines = String::new();
+        for (number, text) in self.groups.iter().enumerate() {
+            lines += &format!("attributes #{number} = {{ {text}}}\n");
+        }
+        lines
     }
 }
 
-fn spell(mut fields: &[u64], record: &Record) -> Result<String> {
+fn group_text(mut fields: &[u64], record: &Record) -> Result<String> {
     let mut text = String::new();
     loop {
         fields = match *fields {
@@ -98,7 +104,7 @@ fn spell(mut fields: &[u64], record: &Record) -> Result<String> {
 
 /// Appends the string that ends at the first zero, and returns the fields after it.
 fn take_string<'f>(fields: &'f [u64], text: &mut String) -> &'f [u64] {
-    let mut halves = fields.splitn(2, |&field| field == 0);
-    *text += &quoted(&reader::text(halves.next().unwrap_or_default())).to_string();
-    halves.next().unwrap_or_default()
+    let end = fields.iter().position(|&field| field == 0).unwrap_or(fields.len());
+    *text += &quoted(&reader::text(&fields[..end])).to_string();
+    fields.get(end + 1..).unwrap_or_default()
 }

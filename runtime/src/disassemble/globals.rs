@@ -1,4 +1,4 @@
-//! The module's variables, and the heads of its functions.
+//! The module's variables, and the declarations of its functions.
 
 use rustc_hash::FxHashMap;
 
@@ -10,15 +10,14 @@ use crate::llvm37::codes::{module as code, symbols};
 use crate::llvm37::reader::{self, Block, Record, Result};
 use crate::llvm37::spelling::{name, when};
 
-/// The names that a module or a function gives in records of one `code`, by number.
+/// The symbol table of a module or a function. `code` selects the names of values or of blocks.
 pub(super) fn names(parent: &Block, code: u32) -> Result<FxHashMap<u64, String>> {
-    let records = parent.records_in(symbols::BLOCK).filter(|record| record.code == code);
-    records
-        .map(|record| {
-            let ([number], text) = record.split()?;
-            Ok((number, name(&reader::text(text)).to_string()))
-        })
-        .collect()
+    let mut names = FxHashMap::default();
+    for record in parent.records_in(symbols::BLOCK).filter(|record| record.code == code) {
+        let ([number], text) = record.split()?;
+        names.insert(number, name(&reader::text(text)).to_string());
+    }
+    Ok(names)
 }
 
 pub(super) struct Globals<'m> {
@@ -37,7 +36,7 @@ pub(super) struct Function<'m> {
 }
 
 impl Function<'_> {
-    pub fn is_for_debugging(&self) -> bool {
+    pub fn is_debug_intrinsic(&self) -> bool {
         self.name.starts_with("@llvm.dbg.")
     }
 }
@@ -61,15 +60,17 @@ impl<'m> Globals<'m> {
                 Some(name) => format!("@{name}"),
                 None => format!("@{}", unnamed.next().unwrap_or(0)),
             };
-            let ([ty, kind], _) = record.split()?;
+            let ([ty, flags], _) = record.split()?;
             let ty = values.types.get(ty, record)?;
             let text = name.as_str().into();
             if record.code == code::FUNCTION {
                 globals.functions.push(function(name, &ty, record)?);
                 values.all.push(Value { ty: ty.pointer(0), text });
             } else {
-                let is_content = kind & code::HAS_CONTENT_TYPE != 0;
-                let ty = if is_content { ty.pointer(kind >> 2) } else { ty };
+                // The record has either the type of the variable's address, or that of its content
+                // with the address space in the flags.
+                let has_content_type = flags & code::HAS_CONTENT_TYPE != 0;
+                let ty = if has_content_type { ty.pointer(flags >> 2) } else { ty };
                 let value = Value { ty, text };
                 globals.variables.push((value.clone(), record));
                 values.all.push(value);
@@ -101,8 +102,9 @@ fn function<'m>(name: String, ty: &Type, record: &'m Record) -> Result<Function<
 }
 
 fn variable(address: &Value, record: &Record, values: &Values<'_>) -> Result<String> {
+    const IS_CONSTANT: u64 = 1;
     const UNNAMED_ADDRESS_FIELD: usize = 8;
-    let ([_, kind, initializer, linkage, alignment], _) = record.split()?;
+    let ([_, flags, initializer, linkage, alignment], _) = record.split()?;
     let (content, space) = address.ty.pointee(record)?;
     let mut line = format!("{} = ", address.text);
     line += match keywords::linkage(linkage, record)? {
@@ -113,10 +115,12 @@ fn variable(address: &Value, record: &Record, values: &Values<'_>) -> Result<Str
     if space != 0 {
         line += &format!("addrspace({space}) ");
     }
-    line += if kind & 1 != 0 { "constant " } else { "global " };
+    line += if flags & IS_CONSTANT != 0 { "constant " } else { "global " };
     line += &content.to_string();
+    // The field is one more than the value's number, so that 0 can mean none.
     if let Some(number) = initializer.checked_sub(1) {
         line += &format!(" {}", values.get(number, record)?.text);
     }
-    Ok(line + &keywords::alignment(alignment, record)? + "\n")
+    line += &keywords::alignment(alignment, record)?;
+    Ok(line + "\n")
 }

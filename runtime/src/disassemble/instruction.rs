@@ -15,12 +15,15 @@ pub(super) struct Instruction {
     pub ends_block: bool,
 }
 
-fn yielding(ty: Type, text: String) -> Instruction {
-    let result = Some(ty).filter(|ty| !matches!(ty.shape(), Shape::Void));
+fn with_result(ty: Type, text: String) -> Instruction {
+    let result = match ty.shape() {
+        Shape::Void => None,
+        _ => Some(ty),
+    };
     Instruction { result, text: Some(text), ends_block: false }
 }
 
-fn effect(text: String) -> Instruction {
+fn without_result(text: String) -> Instruction {
     Instruction { result: None, text: Some(text), ends_block: false }
 }
 
@@ -34,7 +37,7 @@ pub(super) struct Decoder<'d, 'm> {
     fields: &'d [u64],
     /// The number that the result gets. Operands are distances from it.
     next: u64,
-    /// `None` while labels and later results have no names yet.
+    /// `None` in the first pass, when blocks and forward references have no names yet.
     labels: Option<&'d [String]>,
     values: &'d Values<'m>,
     attributes: &'d mut Attributes<'m>,
@@ -71,34 +74,35 @@ impl<'d, 'm> Decoder<'d, 'm> {
         Ok(format!("%{label}"))
     }
 
-    /// The value with this number, which has the type `ty` if it is a later result.
-    fn numbered(&self, number: u64, ty: &Type) -> Result<Value> {
+    /// The value with this number. In the first pass, a forward reference gets the type `ty`.
+    fn value(&self, number: u64, ty: &Type) -> Result<Value> {
         if number >= self.next && self.labels.is_none() {
             return Ok(Value { ty: ty.clone(), text: "".into() });
         }
         self.values.get(number, self.record)
     }
 
-    /// A distance to a later result wraps around in 32 bits.
+    /// Reads an operand's distance, and returns its number. A forward reference wraps in 32 bits.
     fn operand_number(&mut self) -> Result<u64> {
-        Ok((self.next as u32).wrapping_sub(self.field()? as u32).into())
+        let distance = self.field()? as u32;
+        Ok((self.next as u32).wrapping_sub(distance).into())
     }
 
     /// An operand whose type the record does not give.
     fn operand_of(&mut self, ty: &Type) -> Result<Value> {
         let number = self.operand_number()?;
-        self.numbered(number, ty)
+        self.value(number, ty)
     }
 
-    /// An operand that is followed by its type if it is a later result.
+    /// An operand that has the type of its definition. A forward reference is followed by its type.
     fn operand(&mut self) -> Result<Value> {
         let number = self.operand_number()?;
         if number < self.next {
             return self.values.get(number, self.record);
         }
         let ty = self.ty()?;
-        // The type that is written here decides what follows, in both rounds.
-        Ok(Value { text: self.numbered(number, &ty)?.text, ty })
+        // Both passes must decode the same fields, so both go by the type in this record.
+        Ok(Value { text: self.value(number, &ty)?.text, ty })
     }
 
     pub fn decode(mut self) -> Result<Instruction> {
@@ -134,7 +138,7 @@ impl<'d, 'm> Decoder<'d, 'm> {
         let right = self.operand_of(&left.ty)?.text;
         let keyword = keywords::operator(self.field()?, left.ty.has_floats(), self.record)?;
         let flags = keywords::flags(keyword, self.optional_field().unwrap_or(0));
-        Ok(yielding(left.ty.clone(), format!("{keyword} {flags}{left}, {right}")))
+        Ok(with_result(left.ty.clone(), format!("{keyword} {flags}{left}, {right}")))
     }
 
     fn compare(&mut self) -> Result<Instruction> {
@@ -143,21 +147,21 @@ impl<'d, 'm> Decoder<'d, 'm> {
         let [keyword, predicate] = keywords::comparison(self.field()?, self.record)?;
         let flags = keywords::flags(keyword, self.optional_field().unwrap_or(0));
         let ty = left.ty.with_element(Type::new(Shape::Int(1)));
-        Ok(yielding(ty, format!("{keyword} {flags}{predicate} {left}, {right}")))
+        Ok(with_result(ty, format!("{keyword} {flags}{predicate} {left}, {right}")))
     }
 
     fn cast(&mut self) -> Result<Instruction> {
         let value = self.operand()?;
         let ty = self.ty()?;
         let text = format!("{} {value} to {ty}", keywords::cast(self.field()?, self.record)?);
-        Ok(yielding(ty, text))
+        Ok(with_result(ty, text))
     }
 
     fn select(&mut self) -> Result<Instruction> {
         let if_true = self.operand()?;
         let if_false = self.operand_of(&if_true.ty)?;
         let text = format!("select {}, {if_true}, {if_false}", self.operand()?);
-        Ok(yielding(if_true.ty, text))
+        Ok(with_result(if_true.ty, text))
     }
 
     fn extract_value(&mut self) -> Result<Instruction> {
@@ -166,27 +170,27 @@ impl<'d, 'm> Decoder<'d, 'm> {
         for &index in self.fields {
             ty = ty.member(Some(index), self.record)?;
         }
-        Ok(yielding(ty.clone(), format!("extractvalue {aggregate}, {}", list(self.fields))))
+        Ok(with_result(ty.clone(), format!("extractvalue {aggregate}, {}", list(self.fields))))
     }
 
     fn insert_value(&mut self) -> Result<Instruction> {
         let aggregate = self.operand()?;
         let member = self.operand()?;
         let text = format!("insertvalue {aggregate}, {member}, {}", list(self.fields));
-        Ok(yielding(aggregate.ty, text))
+        Ok(with_result(aggregate.ty, text))
     }
 
     fn extract_element(&mut self) -> Result<Instruction> {
         let vector = self.operand()?;
         let text = format!("extractelement {vector}, {}", self.operand()?);
-        Ok(yielding(vector.ty.member(None, self.record)?.clone(), text))
+        Ok(with_result(vector.ty.member(None, self.record)?.clone(), text))
     }
 
     fn insert_element(&mut self) -> Result<Instruction> {
         let vector = self.operand()?;
         let element = self.operand_of(vector.ty.member(None, self.record)?)?;
         let text = format!("insertelement {vector}, {element}, {}", self.operand()?);
-        Ok(yielding(vector.ty, text))
+        Ok(with_result(vector.ty, text))
     }
 
     fn shuffle_vector(&mut self) -> Result<Instruction> {
@@ -194,18 +198,20 @@ impl<'d, 'm> Decoder<'d, 'm> {
         let right = self.operand_of(&left.ty)?;
         let mask = self.operand()?;
         let ty = mask.ty.with_element(left.ty.member(None, self.record)?.clone());
-        Ok(yielding(ty, format!("shufflevector {left}, {right}, {mask}")))
+        Ok(with_result(ty, format!("shufflevector {left}, {right}, {mask}")))
     }
 
     fn phi(&mut self) -> Result<Instruction> {
         let ty = self.ty()?;
         let mut inputs = Vec::new();
         while let Some(distance) = self.optional_field() {
-            let value = self.numbered(self.next.wrapping_sub(signed(distance) as u64), &ty)?;
+            // Forward references are common in a phi, so its distances have a sign.
+            let number = self.next.wrapping_sub(signed(distance).cast_unsigned());
+            let value = self.value(number, &ty)?;
             inputs.push(format!("[ {}, {} ]", value.text, self.label()?));
         }
         let text = format!("phi {ty} {}", list(&inputs));
-        Ok(yielding(ty, text))
+        Ok(with_result(ty, text))
     }
 
     fn call(&mut self) -> Result<Instruction> {
@@ -215,7 +221,8 @@ impl<'d, 'm> Decoder<'d, 'm> {
             self.ty()?;
         }
         let callee = self.operand()?;
-        let Shape::Function { result, params } = callee.ty.pointee(self.record)?.0.shape() else {
+        let (function_type, _) = callee.ty.pointee(self.record)?;
+        let Shape::Function { result, params } = function_type.shape() else {
             return Err(self.record.error("what is called is not a function"));
         };
         if callee.text.starts_with("@llvm.dbg.") {
@@ -228,11 +235,14 @@ impl<'d, 'm> Decoder<'d, 'm> {
             args.push(format!("{param} {attributes}{arg}"));
         }
         let group = self.attributes.of_function(attributes, self.record)?;
-        let of_result = self.attributes.of_slot(attributes, RESULT_SLOT, self.record)?;
-        let tail = when(convention & 1 != 0, "tail ");
-        let text =
-            format!("{tail}call {of_result}{result} {}({}){group}", callee.text, list(&args));
-        Ok(yielding(result.clone(), text))
+        let result_attributes = self.attributes.of_slot(attributes, RESULT_SLOT, self.record)?;
+        let tail = when(convention & code::CALL_IS_TAIL != 0, "tail ");
+        let text = format!(
+            "{tail}call {result_attributes}{result} {}({}){group}",
+            callee.text,
+            list(&args)
+        );
+        Ok(with_result(result.clone(), text))
     }
 
     fn alloca(&mut self) -> Result<Instruction> {
@@ -241,13 +251,11 @@ impl<'d, 'm> Decoder<'d, 'm> {
         let _count_type = self.ty()?;
         let count = self.values.get(self.field()?, self.record)?;
         let flags = self.field()?;
-        let content = match flags & code::ALLOCA_HAS_TYPE {
-            0 => ty.pointee(self.record)?.0,
-            _ => &ty,
-        };
+        let has_content_type = flags & code::ALLOCA_HAS_TYPE != 0;
+        let content = if has_content_type { &ty } else { ty.pointee(self.record)?.0 };
         let count = if &*count.text == "1" { String::new() } else { format!(", {count}") };
         let alignment = keywords::alignment(flags & ALIGNMENT_MASK, self.record)?;
-        Ok(yielding(content.pointer(0), format!("alloca {content}{count}{alignment}")))
+        Ok(with_result(content.pointer(0), format!("alloca {content}{count}{alignment}")))
     }
 
     fn get_element_ptr(&mut self) -> Result<Instruction> {
@@ -264,7 +272,7 @@ impl<'d, 'm> Decoder<'d, 'm> {
             selected = selected.member(index.text.parse().ok(), self.record)?;
         }
         let text = format!("getelementptr {inbounds}{content}, {}", list(&operands));
-        Ok(yielding(selected.pointer(space), text))
+        Ok(with_result(selected.pointer(space), text))
     }
 
     fn volatile(&mut self) -> Result<&'static str> {
@@ -276,14 +284,14 @@ impl<'d, 'm> Decoder<'d, 'm> {
         let ty = self.ty()?;
         let alignment = keywords::alignment(self.field()?, self.record)?;
         let text = format!("load {}{ty}, {pointer}{alignment}", self.volatile()?);
-        Ok(yielding(ty, text))
+        Ok(with_result(ty, text))
     }
 
     fn store(&mut self) -> Result<Instruction> {
         let pointer = self.operand()?;
         let value = self.operand()?;
         let alignment = keywords::alignment(self.field()?, self.record)?;
-        Ok(effect(format!("store {}{value}, {pointer}{alignment}", self.volatile()?)))
+        Ok(without_result(format!("store {}{value}, {pointer}{alignment}", self.volatile()?)))
     }
 
     fn atomic_rmw(&mut self) -> Result<Instruction> {
@@ -294,7 +302,7 @@ impl<'d, 'm> Decoder<'d, 'm> {
         let volatile = self.volatile()?;
         let ordering = keywords::ordering(self.field()?, self.record)?;
         let text = format!("atomicrmw {volatile}{operator} {pointer}, {value} {ordering}");
-        Ok(yielding(ty.clone(), text))
+        Ok(with_result(ty.clone(), text))
     }
 
     fn cmpxchg(&mut self) -> Result<Instruction> {
@@ -311,7 +319,7 @@ impl<'d, 'm> Decoder<'d, 'm> {
         let failure = keywords::ordering(self.field()?, self.record)?;
         let text = format!("cmpxchg {volatile}{pointer}, {expected}, {new} {success} {failure}");
         let fields = vec![expected.ty, Type::new(Shape::Int(1))];
-        Ok(yielding(Type::new(Shape::Struct { fields, is_packed: false }), text))
+        Ok(with_result(Type::new(Shape::Struct { fields, is_packed: false }), text))
     }
 
     fn branch(&mut self) -> Result<Instruction> {

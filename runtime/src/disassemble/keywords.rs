@@ -37,7 +37,7 @@ const ATTRIBUTES: &[&str] = &[
 
 type Keyword = Result<&'static str>;
 
-/// An empty entry is a number without a meaning.
+/// An empty string in a table marks a number that has no meaning.
 fn find(table: &[&'static str], number: u64, what: &str, record: &Record) -> Keyword {
     match *record.look_up(table, number, what)? {
         "" => Err(record.error(format!("there is no {what} {number}"))),
@@ -101,11 +101,16 @@ pub(super) fn flags(keyword: &str, bits: u64) -> String {
         _ if bits & 1 != 0 => &["fast "],
         _ => &["", "nnan ", "ninf ", "nsz ", "arcp "],
     };
-    let set = by_bit.iter().enumerate().filter(|&(bit, _)| bits >> bit & 1 != 0);
-    set.map(|(_, &flag)| flag).collect()
+    let mut text = String::new();
+    for (bit, flag) in by_bit.iter().enumerate() {
+        if bits & (1 << bit) != 0 {
+            text += flag;
+        }
+    }
+    text
 }
 
-/// `, align N`, or nothing. A record has one more than the logarithm, or 0.
+/// `, align N`, or nothing. The field is the logarithm plus one, or 0 for none.
 pub(super) fn alignment(field: u64, record: &Record) -> Result<String> {
     match field {
         0 => Ok(String::new()),

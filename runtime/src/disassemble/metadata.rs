@@ -1,4 +1,4 @@
-//! The module's metadata. Only the nodes that something reaches are written.
+//! The module's metadata. A node is written only if a named list or an instruction leads to it.
 
 use rustc_hash::FxHashMap;
 
@@ -9,6 +9,7 @@ use crate::llvm37::codes::metadata as code;
 use crate::llvm37::reader::{self, Block, Record, Result};
 use crate::llvm37::spelling::{list, metadata_name, quoted, when};
 
+/// The named lists that start with these hold debug information, and are left out.
 const DEBUG_LISTS: [&str; 2] = ["llvm.dbg.", "dx.source."];
 
 enum Item<'m> {
@@ -23,13 +24,14 @@ pub(super) struct Metadata<'m> {
     items: Vec<Item<'m>>,
     lists: Vec<(String, &'m Record)>,
     kinds: FxHashMap<u64, String>,
-    /// The nodes that have been reached, in the order of their numbers.
-    reached: Vec<&'m Record>,
+    /// The nodes that will be written. Each one's index is its number in the text.
+    numbered: Vec<&'m Record>,
+    /// The number in the text of each of those, by its id in the bitcode.
     numbers: FxHashMap<u64, usize>,
     budget: &'m Budget,
 }
 
-fn spelled_name(fields: &[u64]) -> String {
+fn name_text(fields: &[u64]) -> String {
     metadata_name(&reader::text(fields)).to_string()
 }
 
@@ -39,18 +41,18 @@ impl<'m> Metadata<'m> {
             items: Vec::new(),
             lists: Vec::new(),
             kinds: FxHashMap::default(),
-            reached: Vec::new(),
+            numbered: Vec::new(),
             numbers: FxHashMap::default(),
             budget: values.budget,
         };
         let mut next_name = String::new();
         for record in module.records_in(code::BLOCK) {
             match record.code {
-                code::NAME => next_name = spelled_name(&record.fields),
+                code::NAME => next_name = name_text(&record.fields),
                 code::NAMED_NODE => metadata.lists.push((std::mem::take(&mut next_name), record)),
                 code::KIND => {
                     let ([kind], name) = record.split()?;
-                    metadata.kinds.insert(kind, spelled_name(name));
+                    metadata.kinds.insert(kind, name_text(name));
                 }
                 _ if metadata.items.len() >= limits::CONSTANTS => {
                     return Err(record.error("there is too much metadata"));
@@ -62,38 +64,39 @@ impl<'m> Metadata<'m> {
         Ok(metadata)
     }
 
-    /// Numbers a node and what it reaches, each before its operands.
-    fn reach(&mut self, id: u64, user: &Record) -> Result<()> {
+    /// Numbers a node and all that it leads to, in preorder.
+    fn assign_numbers(&mut self, id: u64, user: &Record) -> Result<()> {
         let mut pending = vec![id];
         while let Some(id) = pending.pop() {
             if let &Item::Node(node) = user.look_up(&self.items, id, "metadata")?
                 && !self.numbers.contains_key(&id)
             {
-                self.numbers.insert(id, self.reached.len());
-                self.reached.push(node);
+                self.numbers.insert(id, self.numbered.len());
+                self.numbered.push(node);
                 pending.extend(node.fields.iter().rev().filter_map(|field| field.checked_sub(1)));
             }
         }
         Ok(())
     }
 
-    /// How an item that has been reached is referred to.
+    /// The text of a use of an item. A node must have its number already.
     fn reference(&self, id: u64, user: &Record) -> Result<String> {
-        match (user.look_up(&self.items, id, "metadata")?, self.numbers.get(&id)) {
-            (_, Some(number)) => Ok(format!("!{number}")),
-            (Item::Inline(text), _) => {
+        match user.look_up(&self.items, id, "metadata")? {
+            Item::Node(_) => Ok(format!("!{}", self.numbers[&id])),
+            Item::Inline(text) => {
                 self.budget.charge(text.len(), user)?;
                 Ok(text.clone())
             }
-            _ => Ok("!{}".into()),
+            Item::DebugInformation => Ok("!{}".into()),
         }
     }
 
     /// `, !kind !N`
     pub fn attachment(&mut self, kind: u64, id: u64, record: &Record) -> Result<String> {
-        self.reach(id, record)?;
-        let name =
-            self.kinds.get(&kind).ok_or_else(|| record.error("an attachment has no name"))?;
+        self.assign_numbers(id, record)?;
+        let Some(name) = self.kinds.get(&kind) else {
+            return Err(record.error("an attachment has no name"));
+        };
         self.budget.charge(name.len(), record)?;
         Ok(format!(", !{name} {}", self.reference(id, record)?))
     }
@@ -104,7 +107,7 @@ impl<'m> Metadata<'m> {
         for (name, record) in std::mem::take(&mut self.lists) {
             let mut nodes = Vec::new();
             for &id in &record.fields {
-                self.reach(id, record)?;
+                self.assign_numbers(id, record)?;
                 nodes.push(self.reference(id, record)?);
             }
             text += &format!("!{name} = !{{{}}}\n", list(&nodes));
@@ -112,15 +115,17 @@ impl<'m> Metadata<'m> {
         Ok(text)
     }
 
-    /// A line for each node that has been reached.
+    /// A line for each node that has a number.
     pub fn nodes(&self) -> Result<String> {
         let mut text = String::new();
-        for (number, node) in self.reached.iter().enumerate() {
-            let operands = node.fields.iter().map(|field| match field.checked_sub(1) {
-                Some(id) => self.reference(id, node),
-                None => Ok("null".into()),
-            });
-            let operands = operands.collect::<Result<Vec<_>>>()?;
+        for (number, node) in self.numbered.iter().enumerate() {
+            let mut operands = Vec::new();
+            for &field in &node.fields {
+                operands.push(match field {
+                    0 => "null".into(),
+                    _ => self.reference(field - 1, node)?,
+                });
+            }
             let distinct = when(node.code == code::DISTINCT_NODE, "distinct ");
             text += &format!("!{number} = {distinct}!{{{}}}\n", list(&operands));
         }

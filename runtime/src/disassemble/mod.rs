@@ -4,6 +4,14 @@
 //! message about bitcode can quote a line. This module only checks what it needs to write the
 //! text: it is the verifier that decides whether an operand suits its instruction.
 //!
+//! Records refer to types, values and metadata by number. So the tables of those are read first,
+//! each entry with its text, and an instruction is then put together from such pieces:
+//!
+//! ```text
+//! record BINARY [2, 1, 0]    the values defined 2 and 1 before this one, and operator 0
+//! %7 = add i32 %5, %6
+//! ```
+//!
 //! Debug information is left out. The input is not trusted: see [`budget`].
 
 mod attributes;
@@ -39,14 +47,15 @@ pub(crate) fn disassemble(bitcode: &[u8]) -> Result<String> {
     let mut metadata = Metadata::read(&module, &values)?;
 
     let named_metadata = metadata.named_lists()?;
-    let mut sections = vec![target(&module), types.definitions(), globals.variables(&values)?];
+    let mut sections =
+        vec![target_lines(&module), types.definitions(), globals.variables(&values)?];
     let mut bodies = module.children(codes::function::BLOCK);
     let mut cx = Context { values, attributes: &mut attributes, metadata: &mut metadata };
     for function in &globals.functions {
         if function.is_defined {
             let body = bodies.next().ok_or_else(|| module.error("a function has no body"))?;
             sections.push(function::definition(function, body, &mut cx)?);
-        } else if !function.is_for_debugging() {
+        } else if !function.is_debug_intrinsic() {
             sections.push(function::declaration(function, &mut cx)?);
         }
     }
@@ -55,7 +64,8 @@ pub(crate) fn disassemble(bitcode: &[u8]) -> Result<String> {
     Ok(sections.join("\n"))
 }
 
-/// Later releases of LLVM open with another block, and earlier ones number operands otherwise.
+/// Later releases of LLVM start with an identification block, and not with the module. In module
+/// version 0, an operand is an absolute number and not a distance.
 fn check_version(module: &Block) -> Result<()> {
     let version = module.records.iter().find(|record| record.code == codes::module::VERSION);
     if module.id != codes::module::BLOCK || version.is_none_or(|record| record.fields != [1]) {
@@ -64,7 +74,7 @@ fn check_version(module: &Block) -> Result<()> {
     Ok(())
 }
 
-fn target(module: &Block) -> String {
+fn target_lines(module: &Block) -> String {
     let mut text = String::new();
     let lines = [(codes::module::DATA_LAYOUT, "datalayout"), (codes::module::TRIPLE, "triple")];
     for (code, keyword) in lines {

@@ -57,7 +57,7 @@ impl fmt::Display for Shape {
     }
 }
 
-/// The fields of a struct, as its type and its constants are written.
+/// `{ a, b }` or `<{ a, b }>`: the fields of a struct type or of a struct constant.
 pub(super) fn braces(fields: &[impl fmt::Display], is_packed: bool) -> String {
     let plain = if fields.is_empty() { "{}".into() } else { format!("{{ {} }}", list(fields)) };
     if is_packed { format!("<{plain}>") } else { plain }
@@ -65,33 +65,32 @@ pub(super) fn braces(fields: &[impl fmt::Display], is_packed: bool) -> String {
 
 impl fmt::Display for Type {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0.text)
+        f.pad(&self.0.text)
     }
 }
 
 impl Type {
     pub fn new(shape: Shape) -> Self {
-        Self::spelled(shape.to_string(), shape)
+        Self::with_text(shape.to_string(), shape)
     }
 
-    fn spelled(text: String, shape: Shape) -> Self {
-        let deepest = |types: &[Type]| types.iter().map(|ty| ty.0.depth).max().unwrap_or(0);
-        let inner = match &shape {
+    fn with_text(text: String, shape: Shape) -> Self {
+        let max_depth = |types: &[Type]| types.iter().map(|ty| ty.0.depth).max().unwrap_or(0);
+        let inner_depth = match &shape {
             Shape::Pointer { pointee, .. } => pointee.0.depth,
             Shape::Array { element, .. } | Shape::Vector { element, .. } => element.0.depth,
-            Shape::Struct { fields, .. } => deepest(fields),
-            Shape::Function { result, params } => result.0.depth.max(deepest(params)),
+            Shape::Struct { fields, .. } => max_depth(fields),
+            Shape::Function { result, params } => result.0.depth.max(max_depth(params)),
             _ => 0,
         };
-        Self(Rc::new(TypeData { shape, text, depth: inner + 1 }))
+        Self(Rc::new(TypeData { shape, text, depth: inner_depth + 1 }))
     }
 
     pub fn shape(&self) -> &Shape {
         &self.0.shape
     }
 
-    /// The bytes of its spelling.
-    pub fn size(&self) -> usize {
+    pub fn text_len(&self) -> usize {
         self.0.text.len()
     }
 
@@ -155,7 +154,7 @@ impl<'b> Types<'b> {
                         Some(bytes) => format!("%{}", name(&bytes)),
                         None => format!("%{}", unnamed_structs.next().unwrap_or(0)),
                     };
-                    let ty = Type::spelled(text, types.shape(record)?);
+                    let ty = Type::with_text(text, types.shape(record)?);
                     types.named.push(ty.clone());
                     ty
                 }
@@ -172,11 +171,11 @@ impl<'b> Types<'b> {
     /// The type that a field of `record` refers to.
     pub fn get(&self, index: u64, record: &Record) -> Result<Type> {
         let ty = record.look_up(&self.all, index, "type")?;
-        self.budget.charge(ty.size(), record)?;
+        self.budget.charge(ty.text_len(), record)?;
         Ok(ty.clone())
     }
 
-    fn several(&self, indices: &[u64], record: &Record) -> Result<Vec<Type>> {
+    fn get_all(&self, indices: &[u64], record: &Record) -> Result<Vec<Type>> {
         indices.iter().map(|&index| self.get(index, record)).collect()
     }
 
@@ -200,12 +199,12 @@ impl<'b> Types<'b> {
                 Shape::Vector { len, element: self.get(element, record)? }
             }
             (code::LITERAL_STRUCT | code::NAMED_STRUCT, &[packed, ref fields @ ..]) => {
-                Shape::Struct { fields: self.several(fields, record)?, is_packed: packed != 0 }
+                Shape::Struct { fields: self.get_all(fields, record)?, is_packed: packed != 0 }
             }
             // The first field is 1 in a variadic function.
             (code::FUNCTION, &[0, result, ref params @ ..]) => Shape::Function {
                 result: self.get(result, record)?,
-                params: self.several(params, record)?,
+                params: self.get_all(params, record)?,
             },
             (other, _) => return Err(record.error(format!("DXIL has no such type ({other})"))),
         })

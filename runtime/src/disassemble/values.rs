@@ -11,7 +11,7 @@ use crate::llvm37::codes::constants as code;
 use crate::llvm37::reader::{self, Block, Record, Result};
 use crate::llvm37::spelling::{self, list, quoted, when};
 
-/// It displays with its type.
+/// A value displays as an operand with its type, such as `i32 %x`.
 #[derive(Clone, Debug)]
 pub(super) struct Value {
     pub ty: Type,
@@ -30,7 +30,7 @@ pub(super) struct Values<'m> {
     pub budget: &'m Budget,
 }
 
-/// Bitcode keeps the sign in the lowest bit. The least number is written as a negative zero.
+/// Bitcode keeps the sign in the lowest bit. It stores `i64::MIN` as a negative zero.
 pub(super) fn signed(field: u64) -> i64 {
     let magnitude = (field >> 1).cast_signed();
     match field {
@@ -50,8 +50,9 @@ impl<'m> Values<'m> {
         self.charged(record.look_up(&self.all, number, "value")?.clone(), record)
     }
 
-    pub fn charged(&self, value: Value, record: &Record) -> Result<Value> {
-        self.budget.charge(value.ty.size() + value.text.len(), record)?;
+    /// Counts one use of `value` against the budget.
+    fn charged(&self, value: Value, record: &Record) -> Result<Value> {
+        self.budget.charge(value.ty.text_len() + value.text.len(), record)?;
         Ok(value)
     }
 
@@ -69,25 +70,28 @@ impl<'m> Values<'m> {
                 return Err(record.error("there are too many constants"));
             }
         }
-        let done = vec![None; records.len()];
-        let mut constants = Constants { values: self, records: &records, done, depth: 0 };
-        let new: Result<Vec<_>> = (0..records.len()).map(|index| constants.at(index)).collect();
-        self.all.extend(new?);
+        let cache = vec![None; records.len()];
+        let mut constants = Constants { values: self, records: &records, cache, depth: 0 };
+        let mut new = Vec::new();
+        for index in 0..records.len() {
+            new.push(constants.get(index)?);
+        }
+        self.all.extend(new);
         Ok(())
     }
 }
 
-/// A block of constants. One can be made of later ones, so each is spelled on its first use.
+/// A block of constants. One may refer to later ones, so each gets its text on its first use.
 struct Constants<'c> {
     values: &'c Values<'c>,
     records: &'c [(Type, &'c Record)],
-    done: Vec<Option<Value>>,
+    cache: Vec<Option<Value>>,
     depth: u32,
 }
 
 impl Constants<'_> {
-    fn at(&mut self, index: usize) -> Result<Value> {
-        if let Some(known) = &self.done[index] {
+    fn get(&mut self, index: usize) -> Result<Value> {
+        if let Some(known) = &self.cache[index] {
             return Ok(known.clone());
         }
         let (ty, record) = &self.records[index];
@@ -95,16 +99,16 @@ impl Constants<'_> {
             return Err(record.error("a constant contains itself, or is nested too deeply"));
         }
         self.depth += 1;
-        let value = Value { ty: ty.clone(), text: self.spell(ty, record)?.into() };
+        let value = Value { ty: ty.clone(), text: self.text(ty, record)?.into() };
         self.depth -= 1;
-        self.done[index] = Some(value.clone());
+        self.cache[index] = Some(value.clone());
         Ok(value)
     }
 
     fn operand(&mut self, number: u64, record: &Record) -> Result<Value> {
         match number.checked_sub(self.values.all.len() as u64) {
             Some(index) if index < self.records.len() as u64 => {
-                let value = self.at(index as usize)?;
+                let value = self.get(index as usize)?;
                 self.values.charged(value, record)
             }
             _ => self.values.get(number, record),
@@ -119,31 +123,33 @@ impl Constants<'_> {
         numbers.into_iter().map(|number| self.operand(number, record)).collect()
     }
 
-    fn spell(&mut self, ty: &Type, record: &Record) -> Result<String> {
+    fn text(&mut self, ty: &Type, record: &Record) -> Result<String> {
         let fields = &record.fields[..];
         Ok(match (record.code, fields) {
             (code::UNDEF, _) => "undef".into(),
             (code::NULL, _) => match ty.shape() {
                 Shape::Pointer { .. } => "null".into(),
-                _ => scalar(ty, 0).unwrap_or_else(|| "zeroinitializer".into()),
+                _ => scalar_text(ty, 0).unwrap_or_else(|| "zeroinitializer".into()),
             },
-            (code::INTEGER, &[field]) => number(ty, signed(field).cast_unsigned(), record)?,
-            (code::FLOAT, &[bits]) => number(ty, bits, record)?,
+            (code::INTEGER, &[field]) => number_text(ty, signed(field).cast_unsigned(), record)?,
+            (code::FLOAT, &[bits]) => number_text(ty, bits, record)?,
             (code::STRING, _) => format!("c{}", quoted(&reader::text(fields))),
             (code::ZERO_TERMINATED_STRING, _) => {
                 format!("c{}", quoted(&[reader::text(fields), vec![0]].concat()))
             }
-            (code::AGGREGATE, _) => aggregate(ty, &self.operands(fields.iter().copied(), record)?),
+            (code::AGGREGATE, _) => {
+                aggregate_text(ty, &self.operands(fields.iter().copied(), record)?)
+            }
             (code::DATA, _) => {
                 let element = ty.member(None, record)?;
                 let items = fields.iter().map(|&bits| {
-                    let text = number(element, bits, record)?.into();
+                    let text = number_text(element, bits, record)?.into();
                     self.values.charged(Value { ty: element.clone(), text }, record)
                 });
-                aggregate(ty, &items.collect::<Result<Vec<_>>>()?)
+                aggregate_text(ty, &items.collect::<Result<Vec<_>>>()?)
             }
             (code::CAST, &[cast, _, value]) => {
-                self.values.budget.charge(ty.size(), record)?;
+                self.values.budget.charge(ty.text_len(), record)?;
                 let keyword = keywords::cast(cast, record)?;
                 format!("{keyword} ({} to {ty})", self.operand(value, record)?)
             }
@@ -163,12 +169,12 @@ impl Constants<'_> {
     }
 }
 
-fn scalar(ty: &Type, bits: u64) -> Option<String> {
+fn scalar_text(ty: &Type, bits: u64) -> Option<String> {
     Some(match *ty.shape() {
         Shape::Int(1) => (bits & 1 != 0).to_string(),
         Shape::Int(width @ 2..=64) => {
-            let spare = 64 - width;
-            ((bits << spare).cast_signed() >> spare).to_string()
+            let unused_bits = 64 - width;
+            ((bits << unused_bits).cast_signed() >> unused_bits).to_string()
         }
         Shape::Int(_) => bits.cast_signed().to_string(),
         Shape::Half => spelling::half(bits as u16),
@@ -178,11 +184,11 @@ fn scalar(ty: &Type, bits: u64) -> Option<String> {
     })
 }
 
-fn number(ty: &Type, bits: u64, record: &Record) -> Result<String> {
-    scalar(ty, bits).ok_or_else(|| record.error("a number has a type that is no number's"))
+fn number_text(ty: &Type, bits: u64, record: &Record) -> Result<String> {
+    scalar_text(ty, bits).ok_or_else(|| record.error("a number has a type that is no number's"))
 }
 
-fn aggregate(ty: &Type, items: &[Value]) -> String {
+fn aggregate_text(ty: &Type, items: &[Value]) -> String {
     match ty.shape() {
         Shape::Struct { is_packed, .. } => braces(items, *is_packed),
         Shape::Vector { .. } => format!("<{}>", list(items)),

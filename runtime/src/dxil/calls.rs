@@ -1,5 +1,5 @@
-//! Holds each call of an op against what the table says that the validator asks of it, and
-//! gathers the shader flags that the calls set.
+//! Checks each call of an op against its requirements in the table, which are those of the
+//! validator, and gathers the shader flags that the calls set.
 
 use cranelift_entity::SecondaryMap;
 use dxtab_table::condition::{CallFacts, Known};
@@ -9,13 +9,18 @@ use smallvec::SmallVec;
 use super::context::FunctionContext;
 use super::resources::Handles;
 use crate::Diagnostic;
+use crate::entry::ShaderFlags;
 use crate::enums::ShaderFlag;
 use crate::ir::{Inst, Op, Type, Value};
 
 /// Returns the shader flags.
-pub(super) fn check(fx: &mut FunctionContext<'_, '_>, insts: &[Inst], handles: &Handles) -> u64 {
+pub(super) fn check(
+    fx: &mut FunctionContext<'_, '_>,
+    insts: &[Inst],
+    handles: &Handles,
+) -> ShaderFlags {
     let used_fields = used_fields(fx, insts);
-    let mut flags = 0;
+    let mut flags = ShaderFlags::default();
     for &call in insts {
         let Some(op) = fx.op(call) else {
             continue;
@@ -37,16 +42,30 @@ pub(super) fn check(fx: &mut FunctionContext<'_, '_>, insts: &[Inst], handles: &
             operands: &operands,
             used_fields: used_fields[call],
         };
-        flags = op.apply_shader_flags(&facts, flags) & !overlooked_flags(fx, call, handles, flags);
-        let outcome = check_handles(fx, call, op, handles)
-            .and_then(|()| op.check_requirements(&facts).map_err(Diagnostic::from))
-            .and_then(|()| check_min_precision(fx, call, op, handles))
-            .and_then(|()| check_hull_function(fx, op));
-        if let Err(diagnostic) = outcome {
+        let had_additional_formats = flags.contains(ShaderFlag::TypedUavLoadAdditionalFormats);
+        flags = ShaderFlags::from_bits(op.apply_shader_flags(&facts, flags.bits()));
+        // The validator does not see the format behind such a handle, and our flags must equal its.
+        if !had_additional_formats && has_opaque_handle(fx, call, handles) {
+            flags.remove(ShaderFlag::TypedUavLoadAdditionalFormats);
+        }
+        if let Err(diagnostic) = check_call(fx, call, op, &facts, handles) {
             fx.report(call, diagnostic);
         }
     }
     flags
+}
+
+fn check_call(
+    fx: &FunctionContext<'_, '_>,
+    call: Inst,
+    op: &model::Op,
+    facts: &CallFacts<'_>,
+    handles: &Handles,
+) -> Result<(), Diagnostic> {
+    check_handles(fx, call, op, handles)?;
+    op.check_requirements(facts)?;
+    check_min_precision(fx, call, op, handles)?;
+    check_hull_function(fx, op)
 }
 
 /// A hull shader has two functions, and some ops belong in just one of them.
@@ -66,18 +85,9 @@ fn check_hull_function(fx: &FunctionContext<'_, '_>, op: &model::Op) -> Result<(
     Ok(())
 }
 
-/// The flags that the validator does not give this call. `earlier` are those of the calls before it.
-fn overlooked_flags(
-    fx: &FunctionContext<'_, '_>,
-    call: Inst,
-    handles: &Handles,
-    earlier: u64,
-) -> u64 {
+fn has_opaque_handle(fx: &FunctionContext<'_, '_>, call: Inst, handles: &Handles) -> bool {
     let handle = fx.handle_operand(call).and_then(|handle| handles.get(handle));
-    if handle.is_some_and(|handle| handle.is_opaque_to_flags) {
-        return ShaderFlag::TypedUavLoadAdditionalFormats.number() & !earlier;
-    }
-    0
+    handle.is_some_and(|handle| handle.is_opaque_to_flags)
 }
 
 /// For each call that yields a struct, a bit for each field that is extracted.
@@ -100,6 +110,7 @@ fn extracted_field(fx: &FunctionContext<'_, '_>, value: Value) -> Option<(Inst, 
     Some((fx.body.operand(extract, 0).as_inst()?, field as u32))
 }
 
+/// What the table's conditions can know about each operand after the opcode.
 fn known_operands(
     fx: &FunctionContext<'_, '_>,
     call: Inst,
@@ -135,7 +146,7 @@ fn known_number(fx: &FunctionContext<'_, '_>, value: Value) -> Known {
     }
 }
 
-/// Whether a value is the last field of what an op yields from a resource.
+/// Whether a value is the status of a load or a sample, which is the last field of its result.
 fn is_status(fx: &FunctionContext<'_, '_>, value: Value) -> bool {
     let Some((call, field)) = extracted_field(fx, value) else {
         return false;
@@ -183,7 +194,7 @@ fn check_min_precision(
         if !op.uses_signature() && fx.types_used(call).any(|ty| ty == Type::I16) {
             let message =
                 format!("`{}` on `i16` may be done in 32 bits, without wrapping", op.name);
-            return Err(fx.about_min_precision(Diagnostic::warning(message)));
+            return Err(fx.with_min_precision_help(Diagnostic::warning(message)));
         }
         return Ok(());
     };

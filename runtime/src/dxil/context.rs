@@ -8,9 +8,9 @@ use crate::ir::{Body, Global, Inst, Md, Module, Type, Value};
 use crate::pass::{Context, Settings};
 use crate::{Diagnostic, Stage, Target, Version};
 
-pub(super) struct FunctionContext<'j, 'c> {
-    pub module: &'j mut Module<'c>,
-    pub cx: &'j mut Context<'c>,
+pub(super) struct FunctionContext<'f, 'c> {
+    pub module: &'f mut Module<'c>,
+    pub cx: &'f mut Context<'c>,
     pub body: Body,
     /// The shader that the function is, or computes the patch constants of.
     pub entry_point: Option<EntryPoint>,
@@ -21,10 +21,10 @@ pub(super) struct FunctionContext<'j, 'c> {
     handle_type: Option<Type>,
 }
 
-impl<'j, 'c> FunctionContext<'j, 'c> {
+impl<'f, 'c> FunctionContext<'f, 'c> {
     pub fn new(
-        module: &'j mut Module<'c>,
-        cx: &'j mut Context<'c>,
+        module: &'f mut Module<'c>,
+        cx: &'f mut Context<'c>,
         entry_point: Option<EntryPoint>,
         body: Body,
     ) -> Self {
@@ -48,7 +48,8 @@ impl<'j, 'c> FunctionContext<'j, 'c> {
         self.cx.target.stage == Stage::Library
     }
 
-    /// Before shader model 6.9 only a library has vectors, where its functions meet.
+    /// Before shader model 6.9 only a library has vectors, in its functions' parameters and
+    /// results.
     pub fn allows_vectors(&self) -> bool {
         self.version >= Version::VECTORS || self.is_in_library()
     }
@@ -61,9 +62,15 @@ impl<'j, 'c> FunctionContext<'j, 'c> {
         self.cx.report.at_global(self.module, global, diagnostic);
     }
 
-    /// Reports an error about the function as a whole.
-    pub fn or_report<T>(&mut self, result: Result<T, Diagnostic>) -> Option<T> {
-        result.map_err(|error| self.report_global(self.body.function, error)).ok()
+    /// Unwraps a result. An error is reported at the function as a whole.
+    pub fn ok_or_report<T>(&mut self, result: Result<T, Diagnostic>) -> Option<T> {
+        match result {
+            Ok(value) => Some(value),
+            Err(error) => {
+                self.report_global(self.body.function, error);
+                None
+            }
+        }
     }
 
     pub fn type_of(&self, value: Value) -> Type {
@@ -80,7 +87,7 @@ impl<'j, 'c> FunctionContext<'j, 'c> {
         self.cx.called_op(self.module, &self.body, inst)
     }
 
-    /// The call of an op that an instruction is.
+    /// The instruction as a call of an op, if it is one.
     pub fn op_call(&self, inst: Inst) -> Option<OpCall<'_>> {
         OpCall::of(self.module, &self.body, self.cx, inst)
     }
@@ -99,15 +106,16 @@ impl<'j, 'c> FunctionContext<'j, 'c> {
         self.body.operands(inst).map(|operand| self.type_of(operand)).chain([self.body[inst].ty])
     }
 
+    /// Whether the type has at least 16 bits, rather than exactly 16.
     pub fn is_min_precision(&self, ty: Type) -> bool {
         matches!(ty, Type::F16 | Type::I16) && !self.native_16_bit
     }
 
     pub fn needs_native_16_bit(&self, what: &str) -> Diagnostic {
-        self.about_min_precision(Diagnostic::error(format!("{what} needs native 16-bit types")))
+        self.with_min_precision_help(Diagnostic::error(format!("{what} needs native 16-bit types")))
     }
 
-    pub fn about_min_precision(&self, diagnostic: Diagnostic) -> Diagnostic {
+    pub fn with_min_precision_help(&self, diagnostic: Diagnostic) -> Diagnostic {
         let since = Version::NATIVE_16_BIT.shader_model();
         diagnostic
             .note(

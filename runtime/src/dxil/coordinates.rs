@@ -17,6 +17,7 @@ pub(super) fn complete(fx: &mut FunctionContext<'_, '_>, insts: &[Inst], handles
     }
 }
 
+/// `None` if the instruction is not a call with coordinates.
 fn complete_call(fx: &mut FunctionContext<'_, '_>, call: Inst, handles: &Handles) -> Option<()> {
     let op = fx.op(call)?;
     let properties = handles.get(fx.handle_operand(call)?)?.properties;
@@ -27,10 +28,10 @@ fn complete_call(fx: &mut FunctionContext<'_, '_>, call: Inst, handles: &Handles
         .map(|index| index + 1)
         .filter(|&position| fx.type_of(fx.body.operand(call, position)) == Type::I32)
         .collect();
-    let (taken, spare) = positions.split_at_checked(kind.coordinates.into())?;
-    let &first = taken.first()?;
+    let (needed, unneeded) = positions.split_at_checked(kind.coordinates.into())?;
+    let &first = needed.first()?;
 
-    for &position in taken {
+    for &position in needed {
         if fx.module.is_undefined(fx.body.operand(call, position)) {
             let zero = fx.module.i32(0);
             fx.body.set_operand(call, position, zero);
@@ -39,7 +40,7 @@ fn complete_call(fx: &mut FunctionContext<'_, '_>, call: Inst, handles: &Handles
     if kind.texture {
         return Some(());
     }
-    for &position in spare {
+    for &position in unneeded {
         let offset = fx.body.operand(call, position);
         if properties.contents == Contents::Bytes && !fx.module.is_undefined(offset) {
             let address = fx.body.operand(call, first);

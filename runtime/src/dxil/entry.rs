@@ -1,8 +1,8 @@
-//! Picks the entry points, and refuses attributes that Direct3D does not allow.
+//! Checks the entry points against what Direct3D allows, and completes what the input leaves open.
 
 use super::context::FunctionContext;
 use super::module::Attribute;
-use super::{limits, structs};
+use super::{stage_limits, structs};
 use crate::container::root_signature::RootVersion;
 use crate::entry::{DenormalMode, EntryPoint, WaveSize, profile};
 use crate::ir::{Module, Type, TypeData};
@@ -17,34 +17,37 @@ pub(super) const WAVE_SIZES: Version = Version::from_minor(6);
 pub(super) const WAVE_SIZE_RANGES: Version = Version::from_minor(8);
 const DENORMAL_MODES: Version = Version::from_minor(2);
 
-pub(super) fn work_graphs() -> Diagnostic {
+pub(super) fn work_graphs_error() -> Diagnostic {
     Diagnostic::error("DXIL output does not support the node shaders of work graphs")
 }
 
 /// The entry points, with their signatures packed. `None` if an error has been reported.
-pub(super) fn checked(module: &Module<'_>, cx: &mut Context<'_>) -> Option<Vec<EntryPoint>> {
+pub(super) fn check_all(module: &Module<'_>, cx: &mut Context<'_>) -> Option<Vec<EntryPoint>> {
     if cx.target.stage != Stage::Library {
-        check_there_is_one(module, cx)?;
+        check_single_entry_point(module, cx)?;
     }
     let mut entry_points = cx.entry_points.clone();
     for entry_point in &mut entry_points {
-        let outcomes = [
+        let results = [
             check_stage(module, cx.target, entry_point),
             check_parameters(module, entry_point, cx.settings.native_16_bit),
-            checked_threads(entry_point).map(|threads| entry_point.threads = threads),
-            checked_wave_size(entry_point, cx.target.version).map(|it| entry_point.wave_size = it),
+            check_threads(entry_point),
+            check_wave_size(entry_point, cx.target.version),
             complete_signatures(cx, entry_point),
             check_root_signature(cx, entry_point),
-            check_stage_tables(cx, entry_point),
+            check_library_stage(cx, entry_point),
         ];
-        for error in outcomes.into_iter().filter_map(Result::err) {
+        for error in results.into_iter().filter_map(Result::err) {
             cx.report.at_global(module, entry_point.function, error);
         }
     }
-    (!cx.report.has_errors()).then_some(entry_points)
+    if cx.report.has_errors() {
+        return None;
+    }
+    Some(entry_points)
 }
 
-fn check_there_is_one(module: &Module<'_>, cx: &mut Context<'_>) -> Option<()> {
+fn check_single_entry_point(module: &Module<'_>, cx: &mut Context<'_>) -> Option<()> {
     match &cx.entry_points[..] {
         [_] => return Some(()),
         [] => {
@@ -58,7 +61,8 @@ fn check_there_is_one(module: &Module<'_>, cx: &mut Context<'_>) -> Option<()> {
             cx.report.add(Diagnostic::error("the module has no entry point").help(help));
         }
         [first, second, ..] => {
-            let [name, other] = [first, second].map(|it| module[it.function].name());
+            let name = module[first.function].name();
+            let other = module[second.function].name();
             let error = Diagnostic::error(format!("`{name}` and `{other}` are both entry points"));
             let error = error.help("compile each shader on its own");
             cx.report.at_global(module, second.function, error);
@@ -75,9 +79,10 @@ fn check_stage(
     let name = module[entry_point.function].name();
     let stage = entry_point.stage;
     let since = stage.first_version();
-    let reason = if stage == Stage::Node {
-        return Err(work_graphs());
-    } else if stage == Stage::Library {
+    if stage == Stage::Node {
+        return Err(work_graphs_error());
+    }
+    let reason = if stage == Stage::Library {
         "which is no stage of an entry point".into()
     } else if target.stage != stage && target.stage != Stage::Library {
         format!("but the triple says {}", target.stage)
@@ -89,56 +94,63 @@ fn check_stage(
     Err(Diagnostic::error(format!("`{name}` is a {stage} shader, {reason}")))
 }
 
-/// Also fills in the sizes of a ray shader's structs.
+/// Only a ray tracing shader has parameters, which point at structs. This notes their sizes.
 fn check_parameters(
     module: &Module<'_>,
     entry_point: &mut EntryPoint,
     native_16_bit: bool,
 ) -> Result<(), Diagnostic> {
     let function = entry_point.function;
-    let name = module[function].name();
-    let (count, expected) = match entry_point.stage {
-        Stage::Miss | Stage::Callable => (1, "a payload"),
-        Stage::AnyHit | Stage::ClosestHit => (2, "a payload and attributes"),
-        _ => (0, ""),
+    let count = match entry_point.stage {
+        Stage::Miss | Stage::Callable => 1,
+        Stage::AnyHit | Stage::ClosestHit => 2,
+        _ => 0,
     };
     let (result, params) = module.types.signature(module[function].ty);
-    let pointees =
-        (0..params.len()).filter_map(|it| structs::parameter_pointee(module, function, it));
-    let sizes: Vec<u32> = pointees
-        .filter(|&ty| matches!(module.types[ty], TypeData::Struct { .. }))
-        .filter_map(|ty| structs::size(&module.types, ty, native_16_bit).try_into().ok())
-        .collect();
-    if result != Type::VOID || params.len() != count || sizes.len() != count {
-        if count > 0 {
-            let error =
-                Diagnostic::error(format!("`{name}` must take {expected}, and return nothing"));
-            return Err(
-                error.help("each is a pointer to a struct, as in `ptr byref(%Payload) %payload`")
-            );
+    let mut sizes = Vec::new();
+    for index in 0..params.len() {
+        if let Some(ty) = structs::parameter_pointee(module, function, index)
+            && matches!(module.types[ty], TypeData::Struct { .. })
+            && let Ok(size) = u32::try_from(structs::size(&module.types, ty, native_16_bit))
+        {
+            sizes.push(size);
         }
-        let help = match entry_point.stage {
-            Stage::Compute => {
-                "a compute shader reads its thread ids with `llvm.dx.thread.id` and the like"
-            }
-            _ => {
-                "a shader's inputs and outputs go through intrinsics, such as `llvm.dx.load.input`"
-            }
-        };
-        let message = format!("the entry point `{name}` has parameters or a result");
-        return Err(Diagnostic::error(message).help(help));
     }
-    let at_least =
-        |index: usize, stated: Option<u32>| Some(stated.unwrap_or(0).max(*sizes.get(index)?));
+    if result != Type::VOID || params.len() != count || sizes.len() != count {
+        return Err(parameters_error(module[function].name(), entry_point.stage, count));
+    }
+    // The input may declare more bytes than its struct has.
+    let at_least = |index: usize, declared: Option<u32>| {
+        let size = *sizes.get(index)?;
+        Some(size.max(declared.unwrap_or(0)))
+    };
     entry_point.payload_bytes = at_least(0, entry_point.payload_bytes);
     entry_point.attribute_bytes = at_least(1, entry_point.attribute_bytes);
     Ok(())
 }
 
+/// `count` is the number of parameters that the stage has.
+fn parameters_error(name: &str, stage: Stage, count: usize) -> Diagnostic {
+    if count > 0 {
+        let expected = if count == 1 { "a payload" } else { "a payload and attributes" };
+        let message = format!("`{name}` must take {expected}, and return nothing");
+        let help = "each is a pointer to a struct, as in `ptr byref(%Payload) %payload`";
+        return Diagnostic::error(message).help(help);
+    }
+    let help = match stage {
+        Stage::Compute => {
+            "a compute shader reads its thread ids with `llvm.dx.thread.id` and the like"
+        }
+        _ => "a shader's inputs and outputs go through intrinsics, such as `llvm.dx.load.input`",
+    };
+    let message = format!("the entry point `{name}` has parameters or a result");
+    Diagnostic::error(message).help(help)
+}
+
 fn complete_signatures(cx: &Context<'_>, entry_point: &mut EntryPoint) -> Result<(), Diagnostic> {
     let target = Target::new(cx.target.version, entry_point.stage);
     signature::complete(&mut entry_point.signatures, cx.table, target, cx.settings.native_16_bit)?;
-    limits::check(entry_point)
+    stage_limits::check(entry_point)
 }
 
 fn check_root_signature(cx: &Context<'_>, entry_point: &mut EntryPoint) -> Result<(), Diagnostic> {
@@ -159,8 +171,9 @@ fn check_root_signature(cx: &Context<'_>, entry_point: &mut EntryPoint) -> Resul
     root_signature::check_bindings(root, entry_point.stage, cx.resources.all())
 }
 
-/// Two releases of validator 1.9 disagree on what a library says of a shader that is not for rays.
-fn check_stage_tables(cx: &Context<'_>, entry_point: &EntryPoint) -> Result<(), Diagnostic> {
+/// Two releases of validator 1.9 disagree on what a library's `RDAT` part must say of a graphics or
+/// compute shader, so no container suits both.
+fn check_library_stage(cx: &Context<'_>, entry_point: &EntryPoint) -> Result<(), Diagnostic> {
     let stage = entry_point.stage;
     if cx.target.stage != Stage::Library
         || cx.settings.validator.minor() != 9
@@ -179,9 +192,11 @@ fn has_threads(stage: Stage) -> bool {
     matches!(stage, Stage::Compute | Stage::Mesh | Stage::Amplification)
 }
 
-fn checked_threads(entry_point: &EntryPoint) -> Result<Option<[u32; 3]>, Diagnostic> {
+/// Also drops the thread counts of a stage that has no groups.
+fn check_threads(entry_point: &mut EntryPoint) -> Result<(), Diagnostic> {
     if !has_threads(entry_point.stage) {
-        return Ok(None);
+        entry_point.threads = None;
+        return Ok(());
     }
     let Some(threads @ [x, y, z]) = entry_point.threads else {
         let error = Diagnostic::error("the entry point has no thread count");
@@ -201,16 +216,13 @@ fn checked_threads(entry_point: &EntryPoint) -> Result<Option<[u32; 3]>, Diagnos
     if total > limit {
         return Err(error(format!("makes {total} threads, and the limit is {limit}")));
     }
-    Ok(Some(threads))
+    Ok(())
 }
 
-/// The wave size, with a range of one size given as that size alone.
-fn checked_wave_size(
-    entry_point: &EntryPoint,
-    version: Version,
-) -> Result<Option<WaveSize>, Diagnostic> {
+/// Also turns a range of one size into that size alone.
+fn check_wave_size(entry_point: &mut EntryPoint, version: Version) -> Result<(), Diagnostic> {
     let Some(stated @ WaveSize { min, max, preferred }) = entry_point.wave_size else {
-        return Ok(None);
+        return Ok(());
     };
     let error = |reason: &str| Err(Diagnostic::error(format!("`{stated}` {reason}")));
     if entry_point.stage != Stage::Compute {
@@ -229,7 +241,10 @@ fn checked_wave_size(
     if version < since {
         return error(&format!("needs shader model {}", since.shader_model()));
     }
-    Ok(Some(if is_range { stated } else { WaveSize { min, max: 0, preferred: 0 } }))
+    if !is_range {
+        entry_point.wave_size = Some(WaveSize { min, max: 0, preferred: 0 });
+    }
+    Ok(())
 }
 
 /// The attributes that DXIL has for a function that is defined.
@@ -240,7 +255,9 @@ pub(super) fn attributes(fx: &FunctionContext<'_, '_>) -> Vec<Attribute> {
         Some(entry_point) => entry_point.denormal_mode,
         None => DenormalMode::of(fx.module, fx.body.function),
     };
-    if let Some(mode) = mode.filter(|_| fx.version >= DENORMAL_MODES) {
+    if let Some(mode) = mode
+        && fx.version >= DENORMAL_MODES
+    {
         attributes.push(Attribute::Text { key: DenormalMode::ATTRIBUTE, value: mode.name() });
     }
     if fx.module.has_attribute(fx.body.function, HELPER_LANES) {

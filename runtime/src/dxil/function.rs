@@ -1,7 +1,7 @@
 //! Takes one function through the steps that make it DXIL.
 
 use super::context::FunctionContext;
-use super::flow::{self, Flow};
+use super::flow::{self, ControlFlow};
 use super::module::FunctionId;
 use super::output::Output;
 use super::program::{Function, Program, Shader};
@@ -16,7 +16,8 @@ use crate::pass::{Context, dead_code};
 use crate::signature::dependencies::Dependencies;
 use crate::{Diagnostic, limits};
 
-/// Adds an entry point, with its patch constant function if it has one. `None` if it is too large.
+/// Adds an entry point, with its patch constant function if it has one. `None` after an error that
+/// stops all further work.
 pub(super) fn add_shader<'c>(
     module: &mut ir::Module<'c>,
     cx: &mut Context<'c>,
@@ -28,7 +29,8 @@ pub(super) fn add_shader<'c>(
     let state = entry_point.state;
     let body = module.take_body(entry_point.function)?;
     let mut fx = FunctionContext::new(module, cx, Some(entry_point), body);
-    let (function, groupshared_bytes) = add(&mut fx, Some(&mut dependencies), output, program)?;
+    let (function, groupshared_bytes) =
+        add_function(&mut fx, Some(&mut dependencies), output, program)?;
 
     let mut patch_constant_function = None;
     if let Some(StageState::Hull(hull)) = state {
@@ -38,7 +40,8 @@ pub(super) fn add_shader<'c>(
             return None;
         };
         fx.body = body;
-        patch_constant_function = Some(add(&mut fx, Some(&mut dependencies), output, program)?.0);
+        let (function, _) = add_function(&mut fx, Some(&mut dependencies), output, program)?;
+        patch_constant_function = Some(function);
     }
 
     let entry_point = fx.entry_point?;
@@ -56,8 +59,9 @@ pub(super) fn add_shader<'c>(
     Some(())
 }
 
-/// Adds a library's function that is no shader. `None` if it is too large.
-pub(super) fn add_plain<'c>(
+/// Adds a library's function that is not a shader. `None` after an error that
+/// stops all further work.
+pub(super) fn add_library_function<'c>(
     module: &mut ir::Module<'c>,
     cx: &mut Context<'c>,
     function: Global,
@@ -65,27 +69,31 @@ pub(super) fn add_plain<'c>(
     program: &mut Program<'_>,
 ) -> Option<()> {
     let body = module.take_body(function)?;
-    add(&mut FunctionContext::new(module, cx, None, body), None, output, program).map(drop)
+    let mut fx = FunctionContext::new(module, cx, None, body);
+    add_function(&mut fx, None, output, program)?;
+    Some(())
 }
 
 /// Returns the new function, and the bytes of groupshared memory that it uses.
-fn add(
+fn add_function(
     fx: &mut FunctionContext<'_, '_>,
     dependencies: Option<&mut Dependencies>,
     output: &mut Output,
     program: &mut Program<'_>,
 ) -> Option<(FunctionId, u32)> {
+    // First the last rewrites. Each may add or remove instructions, so the list is made anew.
     fx.body.retain(|_, data| !data.op.is_debug());
-    let flow = flow::settle(fx);
-    groupshared::legalize_atomics(fx, &live_insts(fx, &flow));
+    let flow = flow::legalize(fx);
+    groupshared::legalize_atomics(fx, &insts_in_order(fx, &flow));
     if fx.is_in_library() {
-        struct_values::pass_through_memory(fx, &live_insts(fx, &flow));
+        struct_values::pass_through_memory(fx, &insts_in_order(fx, &flow));
     }
-    undefined::define(fx, &live_insts(fx, &flow));
+    undefined::define(fx, &insts_in_order(fx, &flow));
     dead_code::run(fx.module, &mut fx.body, fx.cx);
 
-    let insts = live_insts(fx, &flow);
-    fx.or_report(check_size(fx, &insts, output))?;
+    // Then the checks.
+    let insts = insts_in_order(fx, &flow);
+    fx.ok_or_report(check_size(fx, &insts, output))?;
     groupshared::warn_of_races(fx, &flow, &insts);
     let handles = Handles::find(fx, &insts);
     coordinates::complete(fx, &insts, &handles);
@@ -125,6 +133,6 @@ fn check_size(
 }
 
 /// The instructions, each after those that it uses unless it is a phi.
-fn live_insts(fx: &FunctionContext<'_, '_>, flow: &Flow) -> Vec<Inst> {
+fn insts_in_order(fx: &FunctionContext<'_, '_>, flow: &ControlFlow) -> Vec<Inst> {
     flow.order.iter().flat_map(|&block| fx.body.block_insts(block)).collect()
 }

@@ -3,6 +3,7 @@
 use super::module::{Attachment, Meta, MetaId, Module};
 use crate::ir::{self, Md};
 
+/// What HLSL's `[loop]` becomes.
 const LOOP: &str = "llvm.loop.unroll.disable";
 const UNROLL: &str = "llvm.loop.unroll.full";
 const UNROLL_BY: &str = "llvm.loop.unroll.count";
@@ -26,28 +27,28 @@ pub(super) fn translate(
         // 1 is `[branch]` and 2 is `[flatten]`, in LLVM and in DXIL.
         && let Some(hint @ (1 | 2)) = last_number(module, node)
     {
-        let operands = vec![out.string(kind.name().as_bytes()), out.number(hint)];
+        let operands = vec![out.meta_string(kind.name().as_bytes()), out.meta_i32(hint)];
         hints.push((kind, out.intern_meta(Meta::SelfNode { identity: 0, operands })));
     }
 
     // The validator allows one property, and none that is not about unrolling.
     let properties = find(Attachment::Loop.name()).map_or(&[][..], |it| module.metadata.items(it));
-    if let Some(property) = properties.iter().find_map(|&node| unrolling(module, node, out)) {
-        // Two copies of an inlined loop are two loops.
+    if let Some(property) = properties.iter().find_map(|&node| unroll_hint(module, node, out)) {
+        // Inlining can copy a loop, and each copy must have a node of its own.
         let node = Meta::SelfNode { identity: terminator.as_u32(), operands: vec![Some(property)] };
         hints.push((Attachment::Loop, out.intern_meta(node)));
     }
     hints
 }
 
-fn unrolling(module: &ir::Module<'_>, property: Md, out: &mut Module) -> Option<MetaId> {
+fn unroll_hint(module: &ir::Module<'_>, property: Md, out: &mut Module) -> Option<MetaId> {
     let name = module.metadata.as_str(*module.metadata.items(property).first()?)?;
     let operands = match name {
-        LOOP => vec![out.string(LOOP.as_bytes())],
-        UNROLL | "llvm.loop.unroll.enable" => vec![out.string(UNROLL.as_bytes())],
+        LOOP => vec![out.meta_string(LOOP.as_bytes())],
+        UNROLL | "llvm.loop.unroll.enable" => vec![out.meta_string(UNROLL.as_bytes())],
         UNROLL_BY => {
             let count = last_number(module, property)?;
-            vec![out.string(UNROLL_BY.as_bytes()), out.number(count)]
+            vec![out.meta_string(UNROLL_BY.as_bytes()), out.meta_i32(count)]
         }
         _ => return None,
     };

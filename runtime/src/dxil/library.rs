@@ -10,13 +10,13 @@ use super::module::{
     Attachment, Attribute, Constant, FunctionId, Inst, Op, Type, TypeId, Value, Variable,
 };
 use super::output::Output;
-use super::{symbols, words};
+use super::{keywords, symbols};
 use crate::ir::{self, BinaryOp};
 use crate::pass::Context;
 use crate::resource::Resource;
 use crate::{Diagnostic, OpCode, Version};
 
-/// From here on the variable is a handle, and the resource's type is only in its record.
+/// From this version on, the variable is a handle, and the resource's type is only in its record.
 const HANDLE_VARIABLES: Version = Version::from_minor(6);
 const ALIGNMENT: u32 = 4;
 
@@ -25,16 +25,12 @@ const ALIGNMENT: u32 = 4;
 pub(super) fn add_initializers(module: &ir::Module<'_>, cx: &mut Context<'_>, output: &mut Output) {
     for name in ["llvm.global_ctors", "llvm.global_dtors"] {
         let Some(list) = module.find_global(name) else { continue };
-        let items = module[list].initializer().and_then(|value| module.const_data(value));
-        let items = items.map_or(&[][..], ir::ConstData::parts).iter().map(|&item| {
-            let &[priority, function, ..] = module.const_data(item)?.parts() else { return None };
-            let function = *output.functions.get(&module.as_global(function)?)?;
-            let (result, params) = output.module.signature(function);
-            let is_plain = *output.module.ty(result) == Type::Void && params.is_empty();
-            is_plain.then_some((module.as_u64(priority)?, function))
-        });
-        match items.collect::<Option<Vec<_>>>() {
-            Some(items) => add_list(output, name, &items),
+        let array = module[list].initializer().and_then(|value| module.const_data(value));
+        let items = array.map(ir::ConstData::parts).unwrap_or_default();
+        let items: Option<Vec<_>> =
+            items.iter().map(|&item| read_initializer(module, item, output)).collect();
+        match items {
+            Some(items) => add_initializer_list(output, name, &items),
             None => {
                 let message = format!(
                     "`{name}` lists something that is no `void ()` function of this module"
@@ -45,7 +41,22 @@ pub(super) fn add_initializers(module: &ir::Module<'_>, cx: &mut Context<'_>, ou
     }
 }
 
-fn add_list(output: &mut Output, name: &str, items: &[(u64, FunctionId)]) {
+/// The priority and the function of an item. `None` unless the function is a `void ()` one.
+fn read_initializer(
+    module: &ir::Module<'_>,
+    item: ir::Value,
+    output: &Output,
+) -> Option<(u64, FunctionId)> {
+    let &[priority, function, ..] = module.const_data(item)?.parts() else { return None };
+    let function = *output.functions.get(&module.as_global(function)?)?;
+    let (result, params) = output.module.signature(function);
+    if *output.module.ty(result) != Type::Void || !params.is_empty() {
+        return None;
+    }
+    Some((module.as_u64(priority)?, function))
+}
+
+fn add_initializer_list(output: &mut Output, name: &str, items: &[(u64, FunctionId)]) {
     let module = &mut output.module;
     let Some(&(_, first)) = items.first() else { return };
     let byte = module.intern_type(Type::Int(8));
@@ -70,7 +81,7 @@ fn add_list(output: &mut Output, name: &str, items: &[(u64, FunctionId)]) {
         content,
         pointer: module.pointer_to(content, 0),
         space: 0,
-        linkage: words::APPENDING,
+        linkage: keywords::APPENDING,
         initializer: Some(module.intern_constant(content, Constant::Aggregate(constants))),
         is_constant: false,
         align: ALIGNMENT,
@@ -92,14 +103,14 @@ pub(super) fn declare_resources(cx: &Context<'_>, output: &mut Output) {
             symbols::element_type(output, resource, &cx.reflection)
         };
         let content = symbols::whole_type(output, resource, element);
-        // The mangled form cannot take the name that a function needs for its export.
+        // The name is mangled so that it cannot collide with that of an exported function.
         let name = [b"\x01?", &resource.name[..], b"@@3"].concat();
         let variable = Variable {
             name: output.symbol(&name),
             content,
             pointer: output.module.pointer_to(content, 0),
             space: 0,
-            linkage: words::EXTERNAL,
+            linkage: keywords::EXTERNAL,
             initializer: None,
             is_constant: true,
             align: ALIGNMENT,
@@ -129,19 +140,28 @@ pub(super) fn make_handle(output: &mut Output, resource: &Resource, register: Re
 
     let op = OpCode::CreateHandleForLib;
     let opcode = Value::Constant(output.module.int(32, op.number().into()));
-    let callee = output.handle_makers.get(&ty).copied().unwrap_or_else(|| {
-        let Type::Struct { name: Some(overload), .. } = output.module.ty(ty) else {
-            unreachable!("a resource's type is a named struct");
-        };
-        let name = format!("dx.op.{}.{overload}", op.class().name());
-        let signature = (handle_type(output), vec![output.module.type_of(opcode), ty]);
-        let attributes = [words::NO_UNWIND, words::READ_ONLY].map(Attribute::Known);
-        output.module.add_function(name.into(), signature, attributes.into())
-    });
-    output.handle_makers.insert(ty, callee);
+    let callee = create_handle_function(output, op, ty);
     Op::Call { callee, args: vec![opcode, loaded], op_name: Some(op.name().into()) }
 }
 
+/// The declaration of `op` for a variable of this type.
+fn create_handle_function(output: &mut Output, op: OpCode, ty: TypeId) -> FunctionId {
+    if let Some(&function) = output.create_handle_functions.get(&ty) {
+        return function;
+    }
+    let Type::Struct { name: Some(overload), .. } = output.module.ty(ty) else {
+        unreachable!("a resource's type is a named struct");
+    };
+    let name = format!("dx.op.{}.{overload}", op.class().name());
+    let result = handle_type(output);
+    let params = vec![output.module.intern_type(Type::Int(32)), ty];
+    let attributes = [keywords::NO_UNWIND, keywords::READ_ONLY].map(Attribute::Known);
+    let function = output.module.add_function(name.into(), result, params, attributes.into());
+    output.create_handle_functions.insert(ty, function);
+    function
+}
+
+/// The address of a register's resource in an array that starts at the register `first`.
 fn element_address(
     output: &mut Output,
     array: Value,
@@ -156,14 +176,14 @@ fn element_address(
             Value::Constant(module.int(32, register.wrapping_sub(first).into()))
         }
         Register::Variable { value, is_non_uniform } => {
-            if is_non_uniform {
-                attachments.extend(module.numbers(&[1]).map(|one| (Attachment::NonUniform, one)));
+            if is_non_uniform && let Some(one) = module.meta_i32s(&[1]) {
+                attachments.push((Attachment::NonUniform, one));
             }
             if first == 0 {
                 value
             } else {
                 let right = Value::Constant(module.int(32, first.into()));
-                let op = words::binary(BinaryOp::Sub);
+                let op = keywords::binary(BinaryOp::Sub);
                 module.push(
                     module.type_of(value),
                     Op::Binary { op, flags: Vec::new(), left: value, right },

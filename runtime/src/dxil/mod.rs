@@ -1,8 +1,23 @@
 //! From a lowered module to DXIL that Microsoft's validator accepts: text, or a container.
 //!
-//! [`function`] takes each function into a [`module::Module`], which is plain LLVM 3.7, and notes
-//! in a [`program::Program`] what DXIL says besides the code. `metadata` adds that to the module.
-//! `text` and `bitcode` only write the module out, and `container` wraps the bitcode for Direct3D.
+//! By now the passes have turned intrinsics into calls of ops and split up vectors and structs.
+//! The module is still today's IR, though, and DXIL is LLVM 3.7 with rules of its own. This module
+//! closes that gap:
+//!
+//! 1. [`entry`] checks each entry point and packs its signatures.
+//! 2. [`function`] takes each function through the last rewrites and through the checks that the
+//!    validator would make, so that an error points at the user's code.
+//! 3. [`translate`] copies the function into a [`module::Module`], which is plain LLVM 3.7. What
+//!    DXIL says besides the code is collected in a [`program::Program`].
+//! 4. [`metadata`] adds that to the module.
+//! 5. [`text`] or [`bitcode`] writes the module out, and [`container`] wraps the bitcode.
+//!
+//! The largest difference is that pointers have types again:
+//!
+//! ```llvm
+//! %p = getelementptr [4 x float], ptr @a, i32 0, i32 %i            ; before
+//! %1 = getelementptr [4 x float], [4 x float]* @a, i32 0, i32 %0   ; after
+//! ```
 
 mod bitcode;
 mod calls;
@@ -15,8 +30,8 @@ mod flow;
 mod function;
 mod groupshared;
 mod hints;
+mod keywords;
 mod library;
-mod limits;
 mod metadata;
 mod module;
 mod operands;
@@ -26,13 +41,13 @@ mod requirements;
 mod resources;
 mod signatures;
 mod stage_calls;
+mod stage_limits;
 mod struct_values;
 mod structs;
 mod symbols;
 mod text;
 mod translate;
 mod undefined;
-mod words;
 
 pub(crate) use self::flags::COUNTS_UAV_ARRAYS;
 use self::output::Output;
@@ -50,7 +65,7 @@ pub(crate) fn check_target(target: Target) -> Result<(), Diagnostic> {
         let model = version.shader_model();
         Diagnostic::error(format!("DXIL output is for shader models 6.0 to {newest}, not {model}"))
     } else if stage == Stage::Node {
-        entry::work_graphs()
+        entry::work_graphs_error()
     } else if profile(stage).is_none() {
         let error = Diagnostic::error(format!("a {stage} shader can only be part of a library"));
         return Err(error.help(format!("compile for `{}`", Target::new(version, Stage::Library))));
@@ -97,17 +112,25 @@ fn translate_all<'c>(
     output: &mut Output,
 ) -> Option<Program<'c>> {
     let mut program = Program::new(cx);
-    let entry_points = entry::checked(module, cx)?;
+    let entry_points = entry::check_all(module, cx)?;
     if program.is_library() {
         library::declare_resources(cx, output);
-        program.subobjects = subobjects::read(module).map_err(|error| cx.report.add(error)).ok()?;
+        match subobjects::read(module) {
+            Ok(subobjects) => program.subobjects = subobjects,
+            Err(error) => {
+                cx.report.add(error);
+                return None;
+            }
+        }
     }
     for entry_point in entry_points {
         function::add_shader(module, cx, entry_point, output, &mut program)?;
     }
     if program.is_library() {
-        for function in module.bodies().map(|(function, _)| function).collect::<Vec<_>>() {
-            function::add_plain(module, cx, function, output, &mut program)?;
+        // The shaders' bodies have been taken out, so these are the other functions.
+        let functions: Vec<_> = module.bodies().map(|(function, _)| function).collect();
+        for function in functions {
+            function::add_library_function(module, cx, function, output, &mut program)?;
         }
         library::add_initializers(module, cx, output);
     }

@@ -1,7 +1,11 @@
-//! The prepared module: as much of LLVM 3.7 as DXIL needs, with typed pointers.
+//! The output module: as much of LLVM 3.7 as DXIL needs, with typed pointers.
 //!
-//! It is valid by construction, so the writers only walk it. Everything in it is used. A type or a
-//! constant comes after its parts, and only a phi or a branch refers to what comes later.
+//! It is valid by construction, so the writers only walk it. Everything in it is used. Types,
+//! constants and metadata are interned, and each comes after its parts. Only a phi or a branch
+//! refers to something that comes later.
+//!
+//! It is never edited, only appended to. So all instructions are in one list, a function's body is
+//! a range of that list, and a block is the run of instructions up to a terminator.
 
 use std::ops::Range;
 
@@ -10,7 +14,7 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 /// An operand of a metadata node, where `None` is `null`.
-pub(super) type Item = Option<MetaId>;
+pub(super) type MetaOperand = Option<MetaId>;
 
 macro_rules! ids {
     ($($id:ident),*) => {$(
@@ -62,43 +66,52 @@ pub(super) enum Value {
 
 #[derive(Debug)]
 pub(super) struct Variable {
-    pub(super) name: Vec<u8>,
-    pub(super) content: TypeId,
-    pub(super) pointer: TypeId,
-    pub(super) space: u32,
-    pub(super) linkage: Word,
-    pub(super) initializer: Option<ConstantId>,
-    pub(super) is_constant: bool,
-    pub(super) align: u32,
+    pub name: Vec<u8>,
+    pub content: TypeId,
+    pub pointer: TypeId,
+    pub space: u32,
+    pub linkage: Keyword,
+    pub initializer: Option<ConstantId>,
+    pub is_constant: bool,
+    pub align: u32,
 }
 
 #[derive(Debug)]
 pub(super) struct Function {
-    pub(super) name: Vec<u8>,
-    pub(super) signature: TypeId,
-    pub(super) pointer: TypeId,
+    pub name: Vec<u8>,
+    pub signature: TypeId,
+    pub pointer: TypeId,
     /// An index into [`Module::attributes`].
-    pub(super) attributes: Option<usize>,
+    pub attributes: Option<usize>,
     /// Its part of [`Module::insts`], which is empty for a declaration.
-    pub(super) body: Range<usize>,
-    pub(super) is_internal: bool,
+    pub body: Range<usize>,
+    pub is_internal: bool,
 }
 
 impl Function {
-    pub(super) fn is_declaration(&self) -> bool {
+    pub fn is_declaration(&self) -> bool {
         self.body.is_empty()
     }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Attribute {
-    Known(Word),
+    Known(Keyword),
     Text { key: &'static str, value: &'static str },
 }
 
 /// A keyword of the text, with the number that stands for it in bitcode.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Word(pub(super) &'static str, pub(super) u8);
+pub(super) struct Keyword {
+    pub text: &'static str,
+    pub number: u8,
+}
+
+impl Keyword {
+    pub const fn new(text: &'static str, number: u8) -> Self {
+        Self { text, number }
+    }
+}
 
 /// The metadata that an instruction can carry.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -110,10 +123,10 @@ pub(super) enum Attachment {
 }
 
 impl Attachment {
-    pub(super) const ALL: [Self; 4] =
+    pub const ALL: [Self; 4] =
         [Self::Precise, Self::ControlFlowHints, Self::Loop, Self::NonUniform];
 
-    pub(super) fn name(self) -> &'static str {
+    pub fn name(self) -> &'static str {
         match self {
             Self::Precise => "dx.precise",
             Self::ControlFlowHints => "dx.controlflow.hints",
@@ -125,17 +138,17 @@ impl Attachment {
 
 #[derive(Debug)]
 pub(super) struct Inst {
-    pub(super) ty: TypeId,
-    pub(super) op: Op,
-    pub(super) attachments: Vec<(Attachment, MetaId)>,
+    pub ty: TypeId,
+    pub op: Op,
+    pub attachments: Vec<(Attachment, MetaId)>,
 }
 
-/// What an instruction does. The number of each of the `flags` is a mask.
+/// What an instruction does. In bitcode, the numbers of its `flags` are ORed together.
 #[derive(Debug)]
 pub(super) enum Op {
-    Binary { op: Word, flags: Vec<Word>, left: Value, right: Value },
-    Compare { predicate: Word, flags: Vec<Word>, left: Value, right: Value },
-    Cast { op: Word, value: Value },
+    Binary { op: Keyword, flags: Vec<Keyword>, left: Value, right: Value },
+    Compare { predicate: Keyword, flags: Vec<Keyword>, left: Value, right: Value },
+    Cast { op: Keyword, value: Value },
     Select { condition: Value, if_true: Value, if_false: Value },
     ExtractValue { aggregate: Value, field: u32 },
     ExtractElement { vector: Value, lane: Value },
@@ -147,7 +160,7 @@ pub(super) enum Op {
     GetElementPtr { inbounds: bool, base: Value, indices: Vec<Value> },
     Load { pointer: Value, align: u32, volatile: bool },
     Store { pointer: Value, value: Value, align: u32, volatile: bool },
-    AtomicRmw { op: Word, pointer: Value, value: Value },
+    AtomicRmw { op: Keyword, pointer: Value, value: Value },
     CmpXchg { pointer: Value, expected: Value, new: Value },
     Jump { to: BlockId },
     Branch { condition: Value, if_true: BlockId, if_false: BlockId },
@@ -160,8 +173,8 @@ pub(super) enum Meta {
     String(Vec<u8>),
     Value(Value),
     Node(Vec<Option<MetaId>>),
-    /// A distinct node: its first operand is itself, and these follow. Two that have the same
-    /// operands are one node unless their `identity` differs.
+    /// A distinct node whose first operand is itself, as a loop's hints are. `operands` follow
+    /// that one. `identity` keeps two such nodes with equal operands from being interned as one.
     SelfNode {
         identity: u32,
         operands: Vec<Option<MetaId>>,
@@ -170,21 +183,21 @@ pub(super) enum Meta {
 
 #[derive(Debug, Default)]
 pub(super) struct Module {
-    pub(super) layout: &'static str,
-    pub(super) types: Interner<Type>,
-    pub(super) constants: Interner<(TypeId, Constant)>,
-    pub(super) attributes: Interner<Vec<Attribute>>,
-    pub(super) variables: PrimaryMap<VariableId, Variable>,
-    pub(super) functions: PrimaryMap<FunctionId, Function>,
+    pub layout: &'static str,
+    pub types: Interner<Type>,
+    pub constants: Interner<(TypeId, Constant)>,
+    pub attributes: Interner<Vec<Attribute>>,
+    pub variables: PrimaryMap<VariableId, Variable>,
+    pub functions: PrimaryMap<FunctionId, Function>,
     /// The bodies, each in order. A block ends at each terminator, and blocks count from 0 in
     /// each function.
-    pub(super) insts: PrimaryMap<InstId, Inst>,
-    pub(super) metadata: Interner<Meta>,
-    pub(super) named_metadata: Vec<(&'static str, Vec<MetaId>)>,
+    pub insts: PrimaryMap<InstId, Inst>,
+    pub metadata: Interner<Meta>,
+    pub named_metadata: Vec<(&'static str, Vec<MetaId>)>,
 }
 
 impl Op {
-    pub(super) fn ends_block(&self) -> bool {
+    pub fn is_terminator(&self) -> bool {
         matches!(
             self,
             Self::Jump { .. } | Self::Branch { .. } | Self::Switch { .. } | Self::Return { .. }
@@ -193,19 +206,19 @@ impl Op {
 }
 
 impl Module {
-    pub(super) fn intern_type(&mut self, ty: Type) -> TypeId {
+    pub fn intern_type(&mut self, ty: Type) -> TypeId {
         TypeId::new(self.types.insert_full(ty).0)
     }
 
-    pub(super) fn pointer_to(&mut self, pointee: TypeId, space: u32) -> TypeId {
+    pub fn pointer_to(&mut self, pointee: TypeId, space: u32) -> TypeId {
         self.intern_type(Type::Pointer { pointee, space })
     }
 
-    pub(super) fn ty(&self, id: TypeId) -> &Type {
+    pub fn ty(&self, id: TypeId) -> &Type {
         &self.types[id.index()]
     }
 
-    pub(super) fn intern_constant(&mut self, ty: TypeId, constant: Constant) -> ConstantId {
+    pub fn intern_constant(&mut self, ty: TypeId, constant: Constant) -> ConstantId {
         let is_zero = match &constant {
             Constant::Int(0) | Constant::Float(0) => true,
             Constant::Aggregate(parts) => {
@@ -218,69 +231,85 @@ impl Module {
     }
 
     /// The integer with the low `width` bits of `bits`.
-    pub(super) fn int(&mut self, width: u32, bits: u64) -> ConstantId {
+    pub fn int(&mut self, width: u32, bits: u64) -> ConstantId {
         let ty = self.intern_type(Type::Int(width));
-        let spare = 64 - width;
-        self.intern_constant(ty, Constant::Int((bits << spare).cast_signed() >> spare))
+        let unused_bits = 64 - width;
+        self.intern_constant(ty, Constant::Int((bits << unused_bits).cast_signed() >> unused_bits))
     }
 
-    pub(super) fn constant(&self, id: ConstantId) -> &Constant {
+    pub fn constant(&self, id: ConstantId) -> &Constant {
         &self.constants[id.index()].1
     }
 
-    pub(super) fn value(&mut self, value: Value) -> Item {
+    pub fn meta_value(&mut self, value: Value) -> MetaOperand {
         Some(self.intern_meta(Meta::Value(value)))
     }
 
-    pub(super) fn sized(&mut self, width: u32, bits: u64) -> Item {
+    pub fn meta_int(&mut self, width: u32, bits: u64) -> MetaOperand {
         let constant = self.int(width, bits);
-        self.value(Value::Constant(constant))
+        self.meta_value(Value::Constant(constant))
     }
 
-    pub(super) fn number(&mut self, number: u32) -> Item {
-        self.sized(32, number.into())
+    pub fn meta_i32(&mut self, number: u32) -> MetaOperand {
+        self.meta_int(32, number.into())
     }
 
-    pub(super) fn string(&mut self, bytes: &[u8]) -> Item {
+    pub fn meta_string(&mut self, bytes: &[u8]) -> MetaOperand {
         Some(self.intern_meta(Meta::String(bytes.into())))
     }
 
     /// DXIL has `null` in place of an empty node.
-    pub(super) fn node(&mut self, items: Vec<Item>) -> Item {
-        (!items.is_empty()).then(|| self.intern_meta(Meta::Node(items)))
+    pub fn meta_node(&mut self, items: Vec<MetaOperand>) -> MetaOperand {
+        if items.is_empty() {
+            return None;
+        }
+        Some(self.intern_meta(Meta::Node(items)))
     }
 
-    pub(super) fn numbers(&mut self, numbers: &[u32]) -> Item {
-        let items = numbers.iter().map(|&number| self.number(number)).collect();
-        self.node(items)
+    pub fn meta_i32s(&mut self, numbers: &[u32]) -> MetaOperand {
+        let items = numbers.iter().map(|&number| self.meta_i32(number)).collect();
+        self.meta_node(items)
     }
 
     /// A node in which each key is followed by its value.
-    pub(super) fn tags(&mut self, tags: Vec<(u32, Item)>) -> Item {
-        let items = tags.into_iter().flat_map(|(key, value)| [self.number(key), value]).collect();
-        self.node(items)
+    pub fn meta_tags(&mut self, tags: Vec<(u32, MetaOperand)>) -> MetaOperand {
+        let mut items = Vec::new();
+        for (key, value) in tags {
+            items.push(self.meta_i32(key));
+            items.push(value);
+        }
+        self.meta_node(items)
     }
 
     /// Adds a named list of the nodes that are not `null`, if there are any.
-    pub(super) fn add_list(&mut self, name: &'static str, nodes: impl IntoIterator<Item = Item>) {
+    pub fn add_named_metadata(
+        &mut self,
+        name: &'static str,
+        nodes: impl IntoIterator<Item = MetaOperand>,
+    ) {
         let nodes: Vec<_> = nodes.into_iter().flatten().collect();
         if !nodes.is_empty() {
             self.named_metadata.push((name, nodes));
         }
     }
 
-    pub(super) fn intern_meta(&mut self, meta: Meta) -> MetaId {
+    pub fn intern_meta(&mut self, meta: Meta) -> MetaId {
         MetaId::new(self.metadata.insert_full(meta).0)
     }
 
-    pub(super) fn attribute_group(&mut self, attributes: Vec<Attribute>) -> Option<usize> {
-        (!attributes.is_empty()).then(|| self.attributes.insert_full(attributes).0)
+    pub fn attribute_group(&mut self, attributes: Vec<Attribute>) -> Option<usize> {
+        if attributes.is_empty() {
+            return None;
+        }
+        let (index, _) = self.attributes.insert_full(attributes);
+        Some(index)
     }
 
-    pub(super) fn add_function(
+    pub fn add_function(
         &mut self,
         name: Vec<u8>,
-        (result, params): (TypeId, Vec<TypeId>),
+        result: TypeId,
+        params: Vec<TypeId>,
         attributes: Vec<Attribute>,
     ) -> FunctionId {
         let signature = self.intern_type(Type::Function { result, params });
@@ -297,30 +326,27 @@ impl Module {
     }
 
     /// Appends an instruction to the function that is being written.
-    pub(super) fn push(&mut self, ty: TypeId, op: Op) -> Value {
+    pub fn push(&mut self, ty: TypeId, op: Op) -> Value {
         Value::Inst(self.insts.push(Inst { ty, op, attachments: Vec::new() }))
     }
 
-    pub(super) fn body(
-        &self,
-        function: FunctionId,
-    ) -> impl Iterator<Item = (InstId, &Inst)> + Clone {
+    pub fn body(&self, function: FunctionId) -> impl Iterator<Item = (InstId, &Inst)> + Clone {
         self.functions[function].body.clone().map(InstId::new).map(|id| (id, &self.insts[id]))
     }
 
-    pub(super) fn definitions(&self) -> impl Iterator<Item = FunctionId> {
+    pub fn definitions(&self) -> impl Iterator<Item = FunctionId> {
         self.functions.keys().filter(|&id| !self.functions[id].is_declaration())
     }
 
     /// The types of a function's result and parameters.
-    pub(super) fn signature(&self, function: FunctionId) -> (TypeId, &[TypeId]) {
+    pub fn signature(&self, function: FunctionId) -> (TypeId, &[TypeId]) {
         match self.ty(self.functions[function].signature) {
             Type::Function { result, params } => (*result, params),
             _ => unreachable!("`add_function` makes the signature"),
         }
     }
 
-    pub(super) fn type_of(&self, value: Value) -> TypeId {
+    pub fn type_of(&self, value: Value) -> TypeId {
         match value {
             Value::Variable(id) => self.variables[id].pointer,
             Value::Function(id) => self.functions[id].pointer,
@@ -331,14 +357,14 @@ impl Module {
     }
 
     /// The type that a pointer points at, and its address space.
-    pub(super) fn pointee(&self, pointer: Value) -> (TypeId, u32) {
+    pub fn pointee(&self, pointer: Value) -> (TypeId, u32) {
         match *self.ty(self.type_of(pointer)) {
             Type::Pointer { pointee, space } => (pointee, space),
             _ => unreachable!("only pointers are dereferenced"),
         }
     }
 
-    pub(super) fn has_result(&self, inst: &Inst) -> bool {
+    pub fn has_result(&self, inst: &Inst) -> bool {
         *self.ty(inst.ty) != Type::Void
     }
 }

@@ -1,4 +1,6 @@
-//! Carries types, constants, variables and declarations into a prepared module on their first use.
+//! Maps the IR's types, constants, variables and declarations to those of the output module.
+//!
+//! Each is created on its first use, so the output has nothing that the code does not need.
 
 use cranelift_entity::SecondaryMap;
 use indexmap::IndexSet;
@@ -6,16 +8,17 @@ use indexmap::IndexSet;
 use super::context::FunctionContext;
 use super::module::{Constant, ConstantId, FunctionId, Type, TypeId, Value, Variable};
 use super::output::Output;
-use super::{structs, words};
+use super::{keywords, structs};
 use crate::Diagnostic;
 use crate::ir::{self, ConstData, Global, GlobalKind, TypeData, unescape};
 use crate::resource::GROUPSHARED;
 
 const OP_TYPE_PREFIX: &str = "dx.types.";
 
-pub(super) struct Operands<'j, 'c, 'a> {
-    fx: &'j FunctionContext<'c, 'a>,
-    pub output: &'j mut Output,
+pub(super) struct ValueMap<'f, 'c, 'a> {
+    fx: &'f FunctionContext<'c, 'a>,
+    pub output: &'f mut Output,
+    /// The translated result of each instruction. `None` if it has been refused, or is yet to come.
     pub results: SecondaryMap<ir::Inst, Option<Value>>,
     /// The groupshared variables that the function uses.
     pub groupshared: IndexSet<Global>,
@@ -28,35 +31,35 @@ pub(super) fn untraceable_pointer() -> Diagnostic {
     .help("DXIL cannot store or compare addresses, or turn them into integers: use an index")
 }
 
-impl<'j, 'c, 'a> Operands<'j, 'c, 'a> {
-    pub(super) fn new(fx: &'j FunctionContext<'c, 'a>, output: &'j mut Output) -> Self {
+impl<'f, 'c, 'a> ValueMap<'f, 'c, 'a> {
+    pub(super) fn new(fx: &'f FunctionContext<'c, 'a>, output: &'f mut Output) -> Self {
         Self { fx, output, results: SecondaryMap::new(), groupshared: IndexSet::new() }
     }
 
-    /// Whether nothing that `inst` uses has been refused.
-    pub(super) fn has_inputs(&self, inst: ir::Inst) -> bool {
+    /// Whether every operand of `inst` has been translated without an error.
+    pub(super) fn has_all_operands(&self, inst: ir::Inst) -> bool {
         self.fx.body.operands(inst).all(|input| match self.fx.module.as_global(input) {
             Some(global) => self.output.variables.get(&global) != Some(&None),
             None => input.as_inst().is_none_or(|input| self.results[input].is_some()),
         })
     }
 
-    /// A type that DXIL computes with.
-    pub(super) fn scalar_type(&mut self, ty: ir::Type) -> Result<TypeId, Diagnostic> {
+    /// The type of a value that instructions may compute with, select, load and store.
+    pub(super) fn register_type(&mut self, ty: ir::Type) -> Result<TypeId, Diagnostic> {
         let types = &self.fx.module.types;
-        let scalar = match (ty, &types[ty]) {
+        let mapped = match (ty, &types[ty]) {
             (_, &TypeData::Int(width @ (1 | 16 | 32 | 64))) => Type::Int(width),
             (ir::Type::F16, _) => Type::Half,
             (ir::Type::F32, _) => Type::Float,
             (ir::Type::F64, _) => Type::Double,
             (_, &TypeData::Vector { element, len }) if self.fx.allows_vectors() => {
-                Type::Vector { len, element: self.scalar_type(element)? }
+                Type::Vector { len, element: self.register_type(element)? }
             }
             _ if self.is_object(ty) => return self.result_type(ty),
             (_, TypeData::Struct { name: Some(name), .. })
                 if self.fx.is_in_library() && !name.starts_with(OP_TYPE_PREFIX) =>
             {
-                return self.kept_type(ty);
+                return self.type_with_layout(ty);
             }
             (_, TypeData::Ptr(_)) => return Err(untraceable_pointer()),
             _ if self.fx.is_handle(ty) => {
@@ -68,7 +71,7 @@ impl<'j, 'c, 'a> Operands<'j, 'c, 'a> {
                 return Err(Diagnostic::error(format!("DXIL cannot compute with the type `{ty}`")));
             }
         };
-        Ok(self.output.module.intern_type(scalar))
+        Ok(self.output.module.intern_type(mapped))
     }
 
     /// Whether this is an opaque value of an op, such as a hit object, that code may pass around.
@@ -80,13 +83,13 @@ impl<'j, 'c, 'a> Operands<'j, 'c, 'a> {
     }
 
     /// The type of memory that keeps its layout. See [`structs`].
-    pub(super) fn kept_type(&mut self, ty: ir::Type) -> Result<TypeId, Diagnostic> {
+    pub(super) fn type_with_layout(&mut self, ty: ir::Type) -> Result<TypeId, Diagnostic> {
         let whole = match self.fx.module.types[ty] {
             TypeData::Array { element, len } => {
-                Type::Array { len, element: self.kept_type(element)? }
+                Type::Array { len, element: self.type_with_layout(element)? }
             }
             TypeData::Vector { element, len } => {
-                Type::Vector { len, element: self.kept_type(element)? }
+                Type::Vector { len, element: self.type_with_layout(element)? }
             }
             TypeData::Struct { ref name, ref fields, .. }
                 if !self.is_object(ty) && !self.fx.is_handle(ty) =>
@@ -94,16 +97,16 @@ impl<'j, 'c, 'a> Operands<'j, 'c, 'a> {
                 if let Some(&known) = self.output.structs.get(&ty) {
                     return Ok(known);
                 }
-                let fields = fields.iter().map(|&field| self.kept_type(field));
+                let fields = fields.iter().map(|&field| self.type_with_layout(field));
                 let fields = fields.collect::<Result<_, _>>()?;
                 let name = unescape(name.as_deref().unwrap_or("struct.anon"));
                 let id = self.output.new_struct(&String::from_utf8_lossy(&name), fields);
                 self.output.structs.insert(ty, id);
                 return Ok(id);
             }
-            // An empty struct has a byte.
+            // Clang gives an empty struct one byte.
             TypeData::Int(8) => Type::Int(8),
-            _ => return self.scalar_type(ty),
+            _ => return self.register_type(ty),
         };
         Ok(self.output.module.intern_type(whole))
     }
@@ -112,14 +115,14 @@ impl<'j, 'c, 'a> Operands<'j, 'c, 'a> {
     pub(super) fn memory_type(&mut self, ty: ir::Type) -> Result<TypeId, Diagnostic> {
         let types = &self.fx.module.types;
         match types[ty] {
-            _ if structs::is_kept(self.fx, ty) => self.kept_type(ty),
+            _ if structs::keeps_layout(self.fx, ty) => self.type_with_layout(ty),
             TypeData::Array { element, len } if !types.is_aggregate(element) => {
-                let element = self.scalar_type(element)?;
+                let element = self.register_type(element)?;
                 Ok(self.output.module.intern_type(Type::Array { len, element }))
             }
             // Lowering flattens every variable whose uses it can follow.
             _ if types.is_aggregate(ty) && !self.fx.is_handle(ty) => Err(untraceable_pointer()),
-            _ => self.scalar_type(ty),
+            _ => self.register_type(ty),
         }
     }
 
@@ -137,11 +140,12 @@ impl<'j, 'c, 'a> Operands<'j, 'c, 'a> {
                     None => self.output.module.intern_type(Type::Struct { name: None, fields }),
                 })
             }
-            _ => self.scalar_type(ty),
+            _ => self.register_type(ty),
         }
     }
 
-    /// A type in an op's signature or structs, which alone have bytes and the pointer in a handle.
+    /// A type in an op's signature or in one of its structs. Only these may be an `i8`, or the
+    /// pointer that a handle holds.
     fn op_type(&mut self, ty: ir::Type) -> Result<TypeId, Diagnostic> {
         if !matches!(ty, ir::Type::I8 | ir::Type::PTR) {
             return self.result_type(ty);
@@ -159,8 +163,9 @@ impl<'j, 'c, 'a> Operands<'j, 'c, 'a> {
         }
     }
 
-    pub(super) fn scalar(&mut self, value: ir::Value) -> Result<Value, Diagnostic> {
-        self.scalar_type(self.fx.type_of(value))?;
+    /// An operand that has a [`Self::register_type`].
+    pub(super) fn register_value(&mut self, value: ir::Value) -> Result<Value, Diagnostic> {
+        self.register_type(self.fx.type_of(value))?;
         self.value(value)
     }
 
@@ -172,8 +177,12 @@ impl<'j, 'c, 'a> Operands<'j, 'c, 'a> {
         if let ir::ValueKind::Param(index) = value.kind() {
             return Ok(self.parameter(index));
         }
-        let result = value.as_inst().and_then(|inst| self.results[inst]);
-        result.map_or_else(|| self.constant(value).map(Value::Constant), Ok)
+        if let Some(inst) = value.as_inst()
+            && let Some(result) = self.results[inst]
+        {
+            return Ok(result);
+        }
+        Ok(Value::Constant(self.constant(value)?))
     }
 
     fn parameter(&self, index: u32) -> Value {
@@ -191,12 +200,13 @@ impl<'j, 'c, 'a> Operands<'j, 'c, 'a> {
     }
 
     pub(super) fn constant(&mut self, value: ir::Value) -> Result<ConstantId, Diagnostic> {
-        let (module, ty) = (&*self.fx.module, self.fx.type_of(value));
+        let module = &*self.fx.module;
+        let ty = self.fx.type_of(value);
         let is_in_memory = match &module.types[ty] {
             TypeData::Struct { name: Some(name), .. } => !name.starts_with(OP_TYPE_PREFIX),
             data => matches!(data, TypeData::Array { .. }),
         };
-        let id = if is_in_memory { self.kept_type(ty)? } else { self.op_type(ty)? };
+        let id = if is_in_memory { self.type_with_layout(ty)? } else { self.op_type(ty)? };
         let constant = match module.const_data(value) {
             Some(ConstData::Int(_)) => Constant::Int(module.as_i64(value).unwrap_or(0)),
             Some(&ConstData::Float(bits)) => Constant::Float(bits),
@@ -221,10 +231,8 @@ impl<'j, 'c, 'a> Operands<'j, 'c, 'a> {
         if *self.output.module.constant(constant) != Constant::Undef {
             return Ok(constant);
         }
-        Ok(self
-            .output
-            .module
-            .intern_constant(self.output.module.type_of(Value::Constant(constant)), Constant::Zero))
+        let ty = self.output.module.type_of(Value::Constant(constant));
+        Ok(self.output.module.intern_constant(ty, Constant::Zero))
     }
 
     fn variable(&mut self, global: Global) -> Result<Value, Diagnostic> {
@@ -232,15 +240,18 @@ impl<'j, 'c, 'a> Operands<'j, 'c, 'a> {
         if data.address_space == GROUPSHARED {
             self.groupshared.insert(global);
         }
+        // The entry stays `None` if the variable is refused below.
         if let Some(known) = *self.output.variables.entry(global).or_default() {
             return Ok(known);
         }
         let GlobalKind::Variable { init, constant } = data.kind else {
             return Err(untraceable_pointer());
         };
-        let (name, space) = (data.name(), data.address_space);
+        let name = data.name();
+        let space = data.address_space;
         let content = self.memory_type(data.ty)?;
-        let initializer = match (space, init.map(|init| self.defined_constant(init)).transpose()?) {
+        let init = init.map(|init| self.defined_constant(init)).transpose()?;
+        let initializer = match (space, init) {
             (0, Some(init)) => Some(init),
             (0, None) => {
                 let error = Diagnostic::error(format!("`{name}` is used but not defined"));
@@ -267,7 +278,7 @@ impl<'j, 'c, 'a> Operands<'j, 'c, 'a> {
             content,
             pointer: self.output.module.pointer_to(content, space),
             space,
-            linkage: if initializer.is_some() { words::INTERNAL } else { words::EXTERNAL },
+            linkage: if initializer.is_some() { keywords::INTERNAL } else { keywords::EXTERNAL },
             initializer,
             is_constant: constant && initializer.is_some(),
             align: self.alignment(content),
@@ -277,15 +288,17 @@ impl<'j, 'c, 'a> Operands<'j, 'c, 'a> {
         Ok(value)
     }
 
-    /// The declaration of a class of ops, which is first called with `args`.
+    /// The declaration of an op's function. Its pointers get their types from the first call's
+    /// `args`, and every later call must agree.
     pub(super) fn op_declaration(
         &mut self,
         callee: Global,
         args: &[Value],
     ) -> Result<FunctionId, Diagnostic> {
         if let Some(&known) = self.output.functions.get(&callee) {
-            let params = self.output.module.signature(known).1.iter().copied();
-            if !params.eq(args.iter().map(|&arg| self.output.module.type_of(arg))) {
+            let (_, params) = self.output.module.signature(known);
+            let arg_types = args.iter().map(|&arg| self.output.module.type_of(arg));
+            if !arg_types.eq(params.iter().copied()) {
                 return Err(untraceable_pointer());
             }
             return Ok(known);
@@ -295,7 +308,7 @@ impl<'j, 'c, 'a> Operands<'j, 'c, 'a> {
         let overload = structs::overload_struct(module, callee);
         let result = match (module.types.address_space(result), overload) {
             (Some(space), Some(pointee)) => {
-                let pointee = self.kept_type(pointee)?;
+                let pointee = self.type_with_layout(pointee)?;
                 self.output.module.pointer_to(pointee, space)
             }
             _ => self.result_type(result)?,
@@ -305,18 +318,19 @@ impl<'j, 'c, 'a> Operands<'j, 'c, 'a> {
         if let Some(&id) = overload.and_then(|ty| self.output.structs.get(&ty))
             && let Type::Struct { name: Some(new), .. } = self.output.module.ty(id)
         {
-            let class =
-                name.splitn(4, |&byte| byte == b'.').take(3).collect::<Vec<_>>().join(&b'.');
-            name = [&class[..], b".", new.as_bytes()].concat();
+            // The first three parts of the name are `dx`, `op` and the class.
+            let mut parts: Vec<&[u8]> = name.split(|&byte| byte == b'.').take(3).collect();
+            parts.push(new.as_bytes());
+            name = parts.join(&b'.');
         }
         let params = args.iter().map(|&arg| self.output.module.type_of(arg)).collect();
-        let attributes = words::attributes(module, callee);
-        let id = self.output.module.add_function(name, (result, params), attributes);
+        let attributes = keywords::attributes(module, callee);
+        let id = self.output.module.add_function(name, result, params, attributes);
         self.output.functions.insert(callee, id);
         Ok(id)
     }
 
-    /// A function that is no op. It is declared until it is given its body.
+    /// A function that is not an op. It is only a declaration until its body is translated.
     pub(super) fn function(&mut self, function: Global) -> Result<FunctionId, Diagnostic> {
         if let Some(&known) = self.output.functions.get(&function) {
             return Ok(known);
@@ -331,27 +345,24 @@ impl<'j, 'c, 'a> Operands<'j, 'c, 'a> {
         }
         let mut params = Vec::new();
         for (index, &ty) in param_types.iter().enumerate() {
-            params.push(match module.types.address_space(ty) {
-                None => self.scalar_type(ty)?,
-                Some(space) => {
-                    let pointee =
-                        structs::parameter_pointee(module, function, index).ok_or_else(|| {
-                            Diagnostic::error(format!(
-                                "nothing says what parameter {index} of `{name}` points at"
-                            ))
-                            .help("DXIL's pointers have types, so write it as `ptr byref(TYPE)`")
-                        })?;
-                    let pointee = self.kept_type(pointee)?;
-                    self.output.module.pointer_to(pointee, space)
-                }
-            });
+            let Some(space) = module.types.address_space(ty) else {
+                params.push(self.register_type(ty)?);
+                continue;
+            };
+            let Some(pointee) = structs::parameter_pointee(module, function, index) else {
+                let message = format!("nothing says what parameter {index} of `{name}` points at");
+                let help = "DXIL's pointers have types, so write it as `ptr byref(TYPE)`";
+                return Err(Diagnostic::error(message).help(help));
+            };
+            let pointee = self.type_with_layout(pointee)?;
+            params.push(self.output.module.pointer_to(pointee, space));
         }
         let result = match result {
             ir::Type::VOID => self.output.module.intern_type(Type::Void),
-            _ => self.scalar_type(result)?,
+            _ => self.register_type(result)?,
         };
         let name = self.output.symbol(&unescape(name));
-        let id = self.output.module.add_function(name, (result, params), Vec::new());
+        let id = self.output.module.add_function(name, result, params, Vec::new());
         self.output.functions.insert(function, id);
         Ok(id)
     }

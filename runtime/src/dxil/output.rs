@@ -3,9 +3,9 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::module::{FunctionId, Module, Type, TypeId, Value, VariableId};
-use crate::enums::ResourceClass;
 use crate::ir::{self, Global};
 use crate::reflection::StructId;
+use crate::resource::RangeStart;
 
 const NATIVE_LAYOUT: &str =
     "e-m:e-p:32:32-i1:32-i8:8-i16:16-i32:32-i64:64-f16:16-f32:32-f64:64-n8:16:32:64";
@@ -20,9 +20,9 @@ pub(super) struct Output {
     pub variables: FxHashMap<Global, Option<Value>>,
     pub functions: FxHashMap<Global, FunctionId>,
     /// A library's variable for each resource, by where the resource starts.
-    pub resource_variables: FxHashMap<(ResourceClass, u32, u32), VariableId>,
+    pub resource_variables: FxHashMap<RangeStart, VariableId>,
     /// The declaration of the op that makes a library's handles, by the type that it takes.
-    pub handle_makers: FxHashMap<TypeId, FunctionId>,
+    pub create_handle_functions: FxHashMap<TypeId, FunctionId>,
     pub structs: FxHashMap<ir::Type, TypeId>,
     pub reflected_structs: FxHashMap<StructId, TypeId>,
     symbols: FxHashSet<Vec<u8>>,
@@ -36,7 +36,7 @@ impl Output {
         output
     }
 
-    /// A name for a global that is `wanted` if DXIL allows that.
+    /// A unique name for a global. It is `wanted` unless that is taken or DXIL forbids it.
     pub fn symbol(&mut self, wanted: &[u8]) -> Vec<u8> {
         let mut name = wanted.to_vec();
         name.retain(|&byte| byte != 0);
@@ -58,7 +58,7 @@ impl Output {
         self.new_struct(name, fields)
     }
 
-    /// A struct that is unlike any other. If another has its name, it gets a suffix.
+    /// A new struct, even if another has the same fields. A name that is taken gets a suffix.
     pub fn new_struct(&mut self, wanted: &str, fields: Vec<TypeId>) -> TypeId {
         let mut name = wanted.replace('\0', "");
         while name.is_empty() || !self.struct_names.insert(name.clone()) {

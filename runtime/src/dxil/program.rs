@@ -4,10 +4,9 @@ use std::collections::BTreeSet;
 
 use super::module::FunctionId;
 use crate::container::runtime_data::Subobject;
-use crate::entry::EntryPoint;
-use crate::enums::ResourceClass;
+use crate::entry::{EntryPoint, ShaderFlags};
 use crate::pass::Context;
-use crate::resource::Resources;
+use crate::resource::{RangeStart, Resources};
 use crate::signature::dependencies::Dependencies;
 use crate::{Stage, StageSet, Table, Target, Version};
 
@@ -17,8 +16,7 @@ pub(super) struct Program<'t> {
     pub validator: Version,
     pub native_16_bit: bool,
     pub has_reflection: bool,
-    /// A set of `ShaderFlag`s.
-    pub flags: u64,
+    pub flags: ShaderFlags,
     pub resources: Resources,
     /// Exactly one, unless this is a library.
     pub shaders: Vec<Shader>,
@@ -42,7 +40,7 @@ pub(super) struct Function {
     pub name: Vec<u8>,
     pub requirements: Requirements,
     /// Where each resource that it makes a handle for starts.
-    pub resources: BTreeSet<(ResourceClass, u32, u32)>,
+    pub resources: BTreeSet<RangeStart>,
     /// The functions that it calls and that are not ops.
     pub callees: BTreeSet<FunctionId>,
     /// Those of them that are not defined here, with their names.
@@ -52,8 +50,7 @@ pub(super) struct Function {
 /// What a function needs of the GPU, and of the shader that it is part of.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Requirements {
-    /// A set of `ShaderFlag`s.
-    pub flags: u64,
+    pub flags: ShaderFlags,
     pub stages: StageSet,
     pub version: Version,
     pub uses_derivatives: bool,
@@ -68,7 +65,7 @@ impl<'t> Program<'t> {
             validator: cx.settings.validator,
             native_16_bit: cx.settings.native_16_bit,
             has_reflection: cx.settings.keep_reflection,
-            flags: 0,
+            flags: ShaderFlags::default(),
             resources: cx.resources.clone(),
             shaders: Vec::new(),
             functions: Vec::new(),
@@ -82,6 +79,6 @@ impl<'t> Program<'t> {
 
     /// The one shader, unless this is a library.
     pub fn only_shader(&self) -> Option<&Shader> {
-        self.shaders.first().filter(|_| !self.is_library())
+        if self.is_library() { None } else { self.shaders.first() }
     }
 }

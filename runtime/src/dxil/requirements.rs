@@ -9,6 +9,7 @@ use super::context::FunctionContext;
 use super::entry::{WAVE_SIZE_RANGES, WAVE_SIZES};
 use super::module::{FunctionId, Module};
 use super::program::{Program, Requirements, Shader};
+use crate::entry::ShaderFlags;
 use crate::enums::ShaderFlag;
 use crate::ir::{Inst, Type};
 use crate::{Stage, StageSet, Version};
@@ -42,10 +43,10 @@ const FLAG_VERSIONS: [(ShaderFlag, u8); 14] = [
 impl Requirements {
     fn restrict(&mut self, stages: StageSet, version: Version) {
         self.stages = self.stages.intersection(stages);
-        self.need(version);
+        self.require_version(version);
     }
 
-    fn need(&mut self, version: Version) {
+    fn require_version(&mut self, version: Version) {
         self.version = self.version.max(version);
     }
 
@@ -55,16 +56,12 @@ impl Requirements {
         self.uses_derivatives |= callee.uses_derivatives;
         self.needs_thread_group |= callee.needs_thread_group;
     }
-
-    fn has(&self, flag: ShaderFlag) -> bool {
-        self.flags & flag.number() != 0
-    }
 }
 
 /// What a function's own calls of ops require. The flags are left for the caller.
 pub(super) fn of_code(fx: &FunctionContext<'_, '_>, insts: &[Inst]) -> Requirements {
     let mut requirements = Requirements {
-        flags: 0,
+        flags: ShaderFlags::default(),
         stages: StageSet::ALL,
         version: Version::FIRST,
         uses_derivatives: false,
@@ -89,13 +86,17 @@ fn add_call(
     let is_derivative = op.has(OpFlag::Gradient) && !op.has(OpFlag::Feedback);
     requirements.uses_derivatives |= is_derivative;
 
-    // Older validators have the op in the stages that it first had.
-    let is_narrower = is_derivative && fx.validator < FULL_REQUIREMENTS;
-    let stages_at = if is_narrower { op.versions.since } else { Version::NEWEST_RELEASED };
-    let stages = op.stages.at(stages_at.min(op.versions.iter().last().unwrap_or(stages_at)));
-    // Validator 1.6 alone does not know that a linker can take a handle's annotation away.
-    let is_translated = op.has(OpFlag::Translated)
-        && !(fx.validator.minor() == 6 && op.operand_with(model::Role::Properties).is_some());
+    // Older validators allow a derivative only in the stages that it first had.
+    let has_first_stages = is_derivative && fx.validator < FULL_REQUIREMENTS;
+    let mut version = if has_first_stages { op.versions.since } else { Version::NEWEST_RELEASED };
+    if let Some(last) = op.versions.iter().last() {
+        version = version.min(last);
+    }
+    let stages = op.stages.at(version);
+    // A linker translates some ops for an older model, so those require no version. Validator 1.6
+    // alone does not know that a linker can take a handle's annotation away.
+    let is_annotation = op.operand_with(model::Role::Properties).is_some();
+    let is_translated = op.has(OpFlag::Translated) && !(is_annotation && fx.validator.minor() == 6);
     let makes_bound_handle = op.operand_with(model::Role::Range).is_some();
     let since =
         if is_translated || makes_bound_handle { Version::FIRST } else { op.versions.since };
@@ -105,7 +106,7 @@ fn add_call(
     }
 
     if op.has(OpFlag::Atomic) && fx.body[call].ty == Type::I64 {
-        requirements.need(WIDE_ATOMICS);
+        requirements.require_version(WIDE_ATOMICS);
     }
     if !op.has(OpFlag::Barrier) {
         return;
@@ -129,19 +130,14 @@ pub(super) fn complete(module: &Module, program: &mut Program<'_>) {
         function.imports = imports.map(|&it| (it, module.functions[it].name.clone())).collect();
     }
     let is_full = program.validator >= FULL_REQUIREMENTS;
-    for (caller, callee) in calls_from_the_bottom(program) {
-        if is_full {
-            let of_callee = program.functions[callee].requirements;
-            program.functions[caller].requirements.merge(of_callee);
+    if is_full {
+        for (caller, callee) in calls_bottom_up(program) {
+            let callee_requirements = program.functions[callee].requirements;
+            program.functions[caller].requirements.merge(callee_requirements);
         }
     }
 
-    let last_stage = match program.validator {
-        old if old < KNOWS_MESH_SHADERS => Stage::Callable,
-        old if old < FULL_REQUIREMENTS => Stage::Amplification,
-        _ => Stage::Node,
-    };
-    let known_stages = StageSet::from_bits((2 << last_stage as u32) - 1);
+    let known_stages = stages_known_to(program.validator);
     let shaders: FxHashMap<_, _> = program.shaders.iter().map(|it| (it.function, it)).collect();
     for function in &mut program.functions {
         let shader = shaders.get(&function.id);
@@ -158,26 +154,39 @@ pub(super) fn complete(module: &Module, program: &mut Program<'_>) {
     }
 }
 
-/// Each call between defined functions, as positions in the list, after all the calls that its
-/// callee makes. Recursion has been refused.
-fn calls_from_the_bottom(program: &Program<'_>) -> Vec<(usize, usize)> {
+fn stages_known_to(validator: Version) -> StageSet {
+    let last = if validator < KNOWS_MESH_SHADERS {
+        Stage::Callable
+    } else if validator < FULL_REQUIREMENTS {
+        Stage::Amplification
+    } else {
+        Stage::Node
+    };
+    let count = last as u32 + 1;
+    StageSet::from_bits((1 << count) - 1)
+}
+
+/// Each call between defined functions, as the positions of its caller and its callee. A call comes
+/// after all the calls that its callee makes, which is possible because recursion has been refused.
+fn calls_bottom_up(program: &Program<'_>) -> Vec<(usize, usize)> {
     let functions = &program.functions;
     let position = |id: &FunctionId| functions.binary_search_by_key(id, |it| it.id).ok();
     let mut callers = vec![Vec::new(); functions.len()];
-    let mut waits_for = vec![0; functions.len()];
+    let mut unfinished_callees = vec![0; functions.len()];
     for (caller, function) in functions.iter().enumerate() {
         for callee in function.callees.iter().filter_map(position) {
             callers[callee].push(caller);
-            waits_for[caller] += 1;
+            unfinished_callees[caller] += 1;
         }
     }
-    let mut ready: Vec<_> = (0..functions.len()).filter(|&it| waits_for[it] == 0).collect();
+    let mut ready: Vec<_> =
+        (0..functions.len()).filter(|&it| unfinished_callees[it] == 0).collect();
     let mut calls = Vec::new();
     while let Some(callee) = ready.pop() {
         for &caller in &callers[callee] {
             calls.push((caller, callee));
-            waits_for[caller] -= 1;
-            if waits_for[caller] == 0 {
+            unfinished_callees[caller] -= 1;
+            if unfinished_callees[caller] == 0 {
                 ready.push(caller);
             }
         }
@@ -186,28 +195,29 @@ fn calls_from_the_bottom(program: &Program<'_>) -> Vec<(usize, usize)> {
 }
 
 fn add_for_flags(requirements: &mut Requirements, is_full: bool) {
-    if requirements.has(ShaderFlag::LowPrecision)
-        && requirements.has(ShaderFlag::NativeLowPrecision)
+    if requirements.flags.contains(ShaderFlag::LowPrecision)
+        && requirements.flags.contains(ShaderFlag::NativeLowPrecision)
     {
-        requirements.need(Version::NATIVE_16_BIT);
+        requirements.require_version(Version::NATIVE_16_BIT);
     }
+    // Older validators look only at the flags of shader model 6.1.
     for (flag, minor) in FLAG_VERSIONS {
-        if requirements.has(flag) && (is_full || minor == 1) {
-            requirements.need(Version::from_minor(minor));
+        if requirements.flags.contains(flag) && (is_full || minor == 1) {
+            requirements.require_version(Version::from_minor(minor));
         }
     }
 }
 
 fn add_for_shader(requirements: &mut Requirements, shader: &Shader) {
     let stage = shader.entry_point.stage;
-    requirements.need(stage.first_version());
+    requirements.require_version(stage.first_version());
     if requirements.uses_derivatives && shader.entry_point.threads.is_some() {
-        requirements.need(DERIVATIVES_IN_GROUPS);
+        requirements.require_version(DERIVATIVES_IN_GROUPS);
         if stage != Stage::Compute {
-            requirements.flags |= ShaderFlag::DerivativesInMeshAndAmplification.number();
+            requirements.flags.insert(ShaderFlag::DerivativesInMeshAndAmplification);
         }
     }
     if let Some(size) = shader.entry_point.wave_size {
-        requirements.need(if size.max == 0 { WAVE_SIZES } else { WAVE_SIZE_RANGES });
+        requirements.require_version(if size.max == 0 { WAVE_SIZES } else { WAVE_SIZE_RANGES });
     }
 }

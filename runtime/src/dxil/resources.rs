@@ -9,7 +9,7 @@ use crate::ir::{Inst, Value};
 use crate::pass::{Error, Result};
 use crate::resource::{Properties, Range};
 
-/// What a handle leads to.
+/// The resource that a handle is for.
 #[derive(Clone, Copy)]
 pub(super) struct Handle {
     pub properties: Properties,
@@ -38,8 +38,13 @@ impl Handles {
             let Some(creation) = creation::read(fx.module, &fx.body, fx.cx, call) else {
                 continue;
             };
-            let handle = creation.and_then(|it| check_creation(fx, call, it, &mut checked));
-            let handle = handle.map_err(|error| fx.report(call, error.into())).ok();
+            let handle = match creation.and_then(|it| check_creation(fx, call, it, &mut checked)) {
+                Ok(handle) => Some(handle),
+                Err(error) => {
+                    fx.report(call, error.into());
+                    None
+                }
+            };
             handles.insert(call, handle);
         }
         Self(handles)
@@ -77,7 +82,7 @@ fn check_creation(
     let resource = resource.ok_or_else(creation::unknown_id)?;
     let range = resource.range;
     let properties = annotation.unwrap_or(resource.properties);
-    // Without an annotation, it follows a library's handle only to a whole variable.
+    // Without an annotation, the validator cannot follow a library's handle into an array.
     let is_opaque_to_flags = fx.is_in_library() && annotation.is_none() && range.count != Some(1);
     let handle = Handle { properties, is_from_heap: false, is_opaque_to_flags };
     if checked.insert(range) {
@@ -100,7 +105,8 @@ fn check_resource(fx: &FunctionContext<'_, '_>, name: &str, handle: Handle) -> R
     fx.cx.table.check_resource(name, &handle.facts(), fx.target(), fx.native_16_bit)
 }
 
-/// The validator wants a constant index for a resource that is no array, and only one is valid.
+/// The validator wants a constant index for a resource that is not an array. Only one index is
+/// valid there, so this puts that in place of a computed one.
 fn use_only_register(fx: &mut FunctionContext<'_, '_>, call: Inst, range: Range) {
     if let Some(position) = fx.op_call(call).and_then(|call| call.position(Role::Index)) {
         let register = fx.module.i32(range.first);

@@ -4,8 +4,8 @@ use super::context::FunctionContext;
 use crate::enums::ShaderFlag;
 use crate::ir::Inst;
 use crate::signature::access::{Access, Call};
-use crate::signature::dependencies::{Boundary, Dependencies};
-use crate::signature::{Side, Signatures};
+use crate::signature::dependencies::{Dependencies, ShaderIo};
+use crate::signature::{SignatureKind, Signatures};
 use crate::{Diagnostic, Stage};
 
 /// `dependencies` are those of the function's shader, if it is part of one.
@@ -16,11 +16,11 @@ pub(super) fn record_accesses(
 ) {
     let stage = fx.target().stage;
     let no_signatures = Signatures::default();
-    let mut boundary = Boundary::default();
+    let mut io = ShaderIo::default();
     for &inst in insts {
         let Some(op) = fx.op(inst) else { continue };
         if op.shader_flags & ShaderFlag::ViewID.number() != 0 {
-            boundary.view_ids.push(inst);
+            io.view_ids.push(inst);
         }
         // The table's requirements have refused the op in a stage without signatures.
         if !op.uses_signature() || stage == Stage::Compute {
@@ -29,18 +29,20 @@ pub(super) fn record_accesses(
         let signatures = fx.entry_point.as_ref().map_or(&no_signatures, |it| &it.signatures);
         let call = Call { module: fx.module, body: &fx.body, inst, op, stage };
         match call.access(signatures).and_then(|access| check_hull_phase(fx, access)) {
-            Ok(access) => drop(boundary.accesses.insert(inst, access)),
+            Ok(access) => {
+                io.accesses.insert(inst, access);
+            }
             Err(error) => fx.report(inst, error),
         }
     }
     let (Some(entry_point), Some(dependencies)) = (&mut fx.entry_point, dependencies) else {
         return;
     };
-    for &access in boundary.accesses.values() {
+    for &access in io.accesses.values() {
         entry_point.signatures.record(access);
     }
     if !entry_point.signatures.is_empty() {
-        dependencies.add(fx.module, &fx.body, &entry_point.signatures, &boundary);
+        dependencies.add(fx.module, &fx.body, &entry_point.signatures, &io);
     }
 }
 
@@ -49,10 +51,10 @@ fn check_hull_phase(fx: &FunctionContext<'_, '_>, access: Access) -> Result<Acce
     if fx.target().stage != Stage::Hull {
         return Ok(access);
     }
-    let is_for_control_points = match access.side {
-        Side::Input => return Ok(access),
-        Side::Output => access.is_store,
-        Side::PatchConstant => false,
+    let is_for_control_points = match access.signature {
+        SignatureKind::Input => return Ok(access),
+        SignatureKind::Output => access.is_store,
+        SignatureKind::PatchConstant => false,
     };
     match (is_for_control_points, fx.is_entry_point()) {
         (true, false) => Err(Diagnostic::error("only the entry point may write control points")),

@@ -1,20 +1,20 @@
 //! Checks calls against their shader's attributes and against each other.
 //!
-//! The table says which ops are meant: by the flags `once`, `mandatory`, `allocates` and `emits`, and
-//! by the roles `vertex` and `stream`.
+//! The table says which ops are meant: by the flags `once`, `mandatory`, `allocates` and `emits`,
+//! and by the roles `vertex` and `stream`.
 
 use dxtab_table::model::{Op, OpFlag, Role};
 use rustc_hash::FxHashSet;
 
 use super::context::FunctionContext;
-use super::flow::Flow;
+use super::flow::ControlFlow;
 use super::structs;
 use crate::Diagnostic;
 use crate::entry::StageState;
 use crate::ir::{Block, Inst};
 
 /// The validator takes an amplification shader's payload to be at least as large as a pointer.
-const LEAST_DISPATCHED_BYTES: u64 = 4;
+const MIN_DISPATCHED_BYTES: u64 = 4;
 
 #[derive(Clone, Copy)]
 struct Call<'c> {
@@ -23,21 +23,25 @@ struct Call<'c> {
     op: &'c Op,
 }
 
-pub(super) fn check(fx: &mut FunctionContext<'_, '_>, flow: &Flow) {
+pub(super) fn check(fx: &mut FunctionContext<'_, '_>, flow: &ControlFlow) {
     let mut calls = Vec::new();
     for &block in &flow.order {
-        let insts = fx.body.block_insts(block);
-        calls.extend(insts.filter_map(|inst| Some(Call { inst, block, op: fx.op(inst)? })));
+        for inst in fx.body.block_insts(block) {
+            if let Some(op) = fx.op(inst) {
+                calls.push(Call { inst, block, op });
+            }
+        }
     }
 
     let is_entry_point = fx.is_entry_point();
     let mut called = FxHashSet::default();
+    // The block of the call that sets a mesh's size, which must dominate those that emit the mesh.
     let mut allocation = None;
     for call in calls {
         let name = &call.op.name;
         let is_first = called.insert(call.op.opcode);
-        if call.op.has(OpFlag::Allocates) {
-            allocation = allocation.or(Some(call.block));
+        if call.op.has(OpFlag::Allocates) && allocation.is_none() {
+            allocation = Some(call.block);
         }
         let is_allocated = allocation.is_some_and(|it| flow.dominators.dominates(it, call.block));
         let is_on_every_path = flow.unconditional.contains(call.block);
@@ -84,11 +88,14 @@ fn operand_error(fx: &FunctionContext<'_, '_>, call: Call<'_>) -> Option<String>
     {
         return Some(format!("the shader gets {count} vertices, so it has no vertex {vertex}"));
     }
-    let stated = match state {
+    let declared = match state {
         StageState::Geometry(geometry) => {
             let stream = constant(Role::Stream)?;
             let is_listed = stream < u32::BITS.into() && geometry.stream_mask >> stream & 1 != 0;
-            return (!is_listed).then(|| format!("stream {stream} is not in the shader's mask"));
+            if is_listed {
+                return None;
+            }
+            return Some(format!("stream {stream} is not in the shader's mask"));
         }
         StageState::Mesh(mesh) => mesh.payload_bytes,
         StageState::Amplification { payload_bytes } => payload_bytes,
@@ -97,8 +104,12 @@ fn operand_error(fx: &FunctionContext<'_, '_>, call: Call<'_>) -> Option<String>
     let payload = structs::overload_struct(fx.module, fx.body[call.inst].op.callee()?)?;
     let mut size = structs::size(&fx.module.types, payload, fx.native_16_bit);
     if matches!(state, StageState::Amplification { .. }) {
-        size = size.max(LEAST_DISPATCHED_BYTES);
+        size = size.max(MIN_DISPATCHED_BYTES);
     }
-    (call.op.has(OpFlag::Once) && size > stated.into())
-        .then(|| format!("the payload needs {size} bytes, but the entry point declares {stated}"))
+    if call.op.has(OpFlag::Once) && size > declared.into() {
+        return Some(format!(
+            "the payload needs {size} bytes, but the entry point declares {declared}"
+        ));
+    }
+    None
 }

@@ -1,4 +1,4 @@
-//! Passes a library's structs, such as matrices, through memory where functions meet.
+//! Passes a library's structs, such as matrices, through memory at calls and returns.
 //!
 //! A function may take and return a struct, but DXIL has no instruction that takes one apart or
 //! puts one together. Afterwards such a value is only loaded, stored, passed and returned.
@@ -51,19 +51,21 @@ fn load_member(
     slots: &mut FxHashMap<Value, Value>,
 ) {
     let mut whole = Value::from(extract);
+    // The indices are collected from the innermost outwards, and reversed below.
     let mut path = Vec::new();
     while let Some((inner, Op::ExtractValue)) = fx.body.definition(whole) {
-        path.extend(fx.body.operands(inner).skip(1).collect::<Vec<_>>().into_iter().rev());
+        let indices = &fx.body.operand_list(inner)[1..];
+        path.extend(indices.iter().rev());
         whole = fx.body.operand(inner, 0);
     }
     let ty = fx.type_of(whole);
     let is_from_op = whole.as_inst().is_some_and(|inst| fx.op(inst).is_some());
-    if is_from_op || whole.is_const() || !structs::is_kept(fx, ty) {
+    if is_from_op || whole.is_const() || !structs::keeps_layout(fx, ty) {
         return;
     }
     let slot = *slots.entry(whole).or_insert_with(|| {
         let slot = new_slot(fx, ty);
-        // A parameter is there from the start.
+        // A parameter has no defining instruction, so it is stored right after the slot is made.
         let definition = whole.as_inst().or(slot.as_inst()).unwrap_or(extract);
         let position = fx.body.after(definition);
         Cursor::new(fx.module, &mut fx.body, position).store(whole, slot, Access::default());

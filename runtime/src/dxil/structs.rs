@@ -2,6 +2,15 @@
 //!
 //! Lowering flattens every other variable into an array of scalars. These keep their types, so an
 //! address in one must be written as a path of fields and elements, however the IR computes it.
+//!
+//! ```llvm
+//! %Payload = type { float, [4 x i32] }
+//! getelementptr i8, ptr %payload, i32 12                           ; the IR has a byte offset
+//! getelementptr %Payload, %Payload* %payload, i32 0, i32 1, i32 2  ; DXIL needs the path
+//! ```
+//!
+//! [`Address::of`] reduces a pointer to a root and an offset, and [`Address::path`] searches the
+//! root's type for the member at that offset.
 
 use rustc_hash::FxHashMap;
 
@@ -11,7 +20,7 @@ use crate::ir::{
 };
 
 /// Bounds the work on one address.
-const MOST_ATTEMPTS: u32 = 1000;
+const MAX_STEPS: u32 = 1000;
 
 /// A place in such memory: a distance in bytes from its start.
 pub(super) struct Address {
@@ -23,7 +32,7 @@ pub(super) struct Address {
 }
 
 /// One index of a path: a constant, plus the sum of some values, each times its factor.
-pub(super) struct Step {
+pub(super) struct PathIndex {
     pub constant: i64,
     pub terms: Vec<(Value, u64)>,
 }
@@ -49,19 +58,21 @@ pub(super) fn overload_struct(module: &ir::Module<'_>, function: Global) -> Opti
     module.types.find_named(overload)
 }
 
-/// Whether a variable of this type keeps it.
-pub(super) fn is_kept(fx: &FunctionContext<'_, '_>, ty: Type) -> bool {
+/// Whether a variable of this type keeps its layout, rather than being flattened.
+pub(super) fn keeps_layout(fx: &FunctionContext<'_, '_>, ty: Type) -> bool {
     match fx.module.types[ty] {
         TypeData::Struct { ref name, .. } => name.is_some() && !fx.is_handle(ty),
         TypeData::Vector { .. } => fx.allows_vectors(),
-        TypeData::Array { element, .. } => is_kept(fx, element),
+        TypeData::Array { element, .. } => keeps_layout(fx, element),
         _ => false,
     }
 }
 
 /// The bytes that such memory takes in DXIL, where a vector is aligned as its lanes are.
 pub(super) fn size(types: &ir::Types<'_>, ty: Type, native_16_bit: bool) -> u64 {
-    Sizes { types, native_16_bit, known: FxHashMap::default() }.with_alignment(ty).0
+    let mut sizes = Sizes { types, native_16_bit, known: FxHashMap::default() };
+    let (size, _) = sizes.size_and_alignment(ty);
+    size
 }
 
 struct Sizes<'s, 'a> {
@@ -71,7 +82,7 @@ struct Sizes<'s, 'a> {
 }
 
 impl Sizes<'_, '_> {
-    fn with_alignment(&mut self, ty: Type) -> (u64, u64) {
+    fn size_and_alignment(&mut self, ty: Type) -> (u64, u64) {
         if let Some(&known) = self.known.get(&ty) {
             return known;
         }
@@ -80,16 +91,16 @@ impl Sizes<'_, '_> {
         let layout = match self.types[ty] {
             TypeData::Struct { ref fields, .. } => {
                 let mut end = 0;
-                let mut greatest = 1;
+                let mut max_alignment = 1;
                 for &field in fields {
-                    let (size, alignment) = self.with_alignment(field);
+                    let (size, alignment) = self.size_and_alignment(field);
                     end = padded(end, alignment).saturating_add(size);
-                    greatest = greatest.max(alignment);
+                    max_alignment = max_alignment.max(alignment);
                 }
-                (padded(end, greatest), greatest)
+                (padded(end, max_alignment), max_alignment)
             }
             TypeData::Array { element, .. } | TypeData::Vector { element, .. } => {
-                let (size, alignment) = self.with_alignment(element);
+                let (size, alignment) = self.size_and_alignment(element);
                 (size.saturating_mul(self.types.member_count(ty).unwrap_or(0)), alignment)
             }
             _ => match self.types.bit_width(ty) {
@@ -104,6 +115,18 @@ impl Sizes<'_, '_> {
     }
 }
 
+/// The source type and the operands of a `getelementptr`, as an instruction or as a constant.
+fn as_gep(fx: &FunctionContext<'_, '_>, pointer: Value) -> Option<(Type, Vec<Value>)> {
+    if let Some((inst, Op::Gep(ty))) = fx.body.definition(pointer) {
+        return Some((ty, fx.body.operands(inst).collect()));
+    }
+    match fx.module.const_data(pointer)? {
+        ConstData::Expr { op: Op::Gep(ty), operands, .. } => Some((*ty, operands.to_vec())),
+        _ => None,
+    }
+}
+
+/// The type of the memory that `pointer` is the start of, if that keeps its layout.
 fn root_type(fx: &FunctionContext<'_, '_>, pointer: Value) -> Option<Type> {
     let variable_type = match (pointer.kind(), fx.body.definition(pointer)) {
         (ValueKind::Param(index), _) => {
@@ -113,7 +136,7 @@ fn root_type(fx: &FunctionContext<'_, '_>, pointer: Value) -> Option<Type> {
         (_, Some((_, Op::Alloca { ty, .. }))) => ty,
         _ => fx.module[fx.module.as_global(pointer)?].ty,
     };
-    is_kept(fx, variable_type).then_some(variable_type)
+    keeps_layout(fx, variable_type).then_some(variable_type)
 }
 
 impl Address {
@@ -123,17 +146,10 @@ impl Address {
         let mut offset: i64 = 0;
         let mut terms = Vec::new();
         loop {
-            let (mut ty, operands) =
-                match (fx.body.definition(pointer), fx.module.const_data(pointer)) {
-                    (Some((inst, Op::Gep(ty))), _) => (ty, fx.body.operands(inst).collect()),
-                    (_, Some(ConstData::Expr { op: Op::Gep(ty), operands, .. })) => {
-                        (*ty, operands.to_vec())
-                    }
-                    _ => {
-                        let root_type = root_type(fx, pointer)?;
-                        return Some(Self { root: pointer, root_type, offset, terms });
-                    }
-                };
+            let Some((mut ty, operands)) = as_gep(fx, pointer) else {
+                let root_type = root_type(fx, pointer)?;
+                return Some(Self { root: pointer, root_type, offset, terms });
+            };
             for (position, &index) in operands[1..].iter().enumerate() {
                 let constant = fx.module.as_i64(index);
                 if position > 0 && matches!(types[ty], TypeData::Struct { .. }) {
@@ -142,9 +158,12 @@ impl Address {
                     ty = types.member(ty, field)?;
                     continue;
                 }
-                let stride =
-                    if position == 0 { types.size(ty) } else { types.member_offset(ty, 1) };
-                if position > 0 {
+                // The first index steps over whole objects, and each other one over elements.
+                let stride;
+                if position == 0 {
+                    stride = types.size(ty);
+                } else {
+                    stride = types.member_offset(ty, 1);
                     ty = types.member(ty, 0)?;
                 }
                 match constant {
@@ -162,15 +181,16 @@ impl Address {
 
     /// The indices that lead from the root to a value that is `wanted`, or else to a scalar; and
     /// the type that they lead to. `None` if the address is not that of a whole member.
-    pub fn path(&self, types: &ir::Types<'_>, wanted: Type) -> Option<(Vec<Step>, Type)> {
-        let mut search = Search { types, wanted, steps: Vec::new(), attempts_left: MOST_ATTEMPTS };
+    pub fn path(&self, types: &ir::Types<'_>, wanted: Type) -> Option<(Vec<PathIndex>, Type)> {
+        let mut search = PathSearch { types, wanted, path: Vec::new(), steps_left: MAX_STEPS };
         let found = search.descend(self.root_type, self.offset, &self.terms)?;
-        search.steps.reverse();
-        Some((search.steps, found))
+        search.path.reverse();
+        Some((search.path, found))
     }
 }
 
-/// Adds `index * stride` to an address, as a constant and as many terms as it is a sum of.
+/// Adds `index * stride` to an address, and takes the index apart: `2 * i + 1` adds a term for `i`,
+/// and a constant.
 fn add_terms(
     fx: &FunctionContext<'_, '_>,
     index: Value,
@@ -179,7 +199,7 @@ fn add_terms(
     terms: &mut Vec<(Value, u64)>,
 ) -> Option<()> {
     let mut pending = vec![(index, stride)];
-    for _ in 0..MOST_ATTEMPTS {
+    for _ in 0..MAX_STEPS {
         let Some((value, stride)) = pending.pop() else { return Some(()) };
         if let Some(number) = fx.module.as_i64(value) {
             *offset = offset.checked_add(number.checked_mul(stride.try_into().ok()?)?)?;
@@ -189,7 +209,8 @@ fn add_terms(
             terms.push((value, stride));
             continue;
         };
-        let [left, right] = [0, 1].map(|position| fx.body.operand(inst, position));
+        let left = fx.body.operand(inst, 0);
+        let right = fx.body.operand(inst, 1);
         let is_sum = op == BinaryOp::Add || fx.body[inst].flags.contains(Flags::DISJOINT);
         match (op, fx.module.as_i64(right)) {
             _ if is_sum => pending.extend([(left, stride), (right, stride)]),
@@ -205,17 +226,17 @@ fn add_terms(
     None
 }
 
-struct Search<'s, 'a> {
+struct PathSearch<'s, 'a> {
     types: &'s ir::Types<'a>,
     wanted: Type,
     /// From the innermost outwards.
-    steps: Vec<Step>,
-    attempts_left: u32,
+    path: Vec<PathIndex>,
+    steps_left: u32,
 }
 
-impl Search<'_, '_> {
+impl PathSearch<'_, '_> {
     fn descend(&mut self, ty: Type, offset: i64, terms: &[(Value, u64)]) -> Option<Type> {
-        self.attempts_left = self.attempts_left.checked_sub(1)?;
+        self.steps_left = self.steps_left.checked_sub(1)?;
         let count = self.types.member_count(ty).filter(|_| ty != self.wanted);
         let Some(count) = count else {
             return (offset == 0 && terms.is_empty()).then_some(ty);
@@ -225,6 +246,7 @@ impl Search<'_, '_> {
         }
         let stride = self.types.member_offset(ty, 1);
         let constant = offset.checked_div_euclid(stride as i64)?;
+        // A term that steps by whole elements belongs to this index, and the others to inner ones.
         let (whole, rest): (Vec<_>, Vec<_>) =
             terms.iter().partition(|term| term.1.is_multiple_of(stride));
         if whole.is_empty() && constant.cast_unsigned() >= count {
@@ -233,7 +255,7 @@ impl Search<'_, '_> {
         let found =
             self.descend(self.types.member(ty, 0)?, offset.rem_euclid(stride as i64), &rest)?;
         let terms = whole.into_iter().map(|(value, bytes)| (value, bytes / stride)).collect();
-        self.steps.push(Step { constant, terms });
+        self.path.push(PathIndex { constant, terms });
         Some(found)
     }
 
@@ -245,12 +267,13 @@ impl Search<'_, '_> {
     ) -> Option<Type> {
         let starts = self.types.field_offsets(ty);
         let at_offset = starts.partition_point(|&start| start as i64 <= offset).saturating_sub(1);
-        // The constant part of `array[i - 1]` lies in a field before the array.
+        // With a computed index, later fields are tried too: the constant part of `array[i - 1]`
+        // lies before the array.
         let end = if terms.is_empty() { starts.len().min(at_offset + 1) } else { starts.len() };
         for (field, &start) in starts.iter().enumerate().take(end).skip(at_offset) {
             let member = self.types.member(ty, field as u64)?;
             if let Some(found) = self.descend(member, offset.checked_sub(start as i64)?, terms) {
-                self.steps.push(Step { constant: field as i64, terms: Vec::new() });
+                self.path.push(PathIndex { constant: field as i64, terms: Vec::new() });
                 return Some(found);
             }
         }

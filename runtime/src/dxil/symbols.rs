@@ -19,7 +19,7 @@ pub(super) fn element_type(
     if let Some(&id) = reflection.resources.get(&resource.range.start()) {
         return reflected_struct(output, id, reflection);
     }
-    let (name, contents) = plain_contents(output, resource.properties);
+    let (name, contents) = default_contents(output, resource.properties);
     output.named_struct(&name, vec![contents])
 }
 
@@ -60,7 +60,7 @@ fn data_type(output: &mut Output, ty: &DataType, reflection: &Reflection) -> Typ
 }
 
 /// A name and a type for what a resource holds, where only its properties are known.
-fn plain_contents(output: &mut Output, properties: Properties) -> (String, TypeId) {
+fn default_contents(output: &mut Output, properties: Properties) -> (String, TypeId) {
     let module = &mut output.module;
     let kind = properties.kind.name();
     match properties.contents {

@@ -1,12 +1,12 @@
-//! Writes a prepared module in LLVM 3.7's syntax, laid out as DXC's disassembler does it.
+//! Writes the output module in LLVM 3.7's syntax, laid out as DXC's disassembler does it.
 
 use std::fmt::{self, Display, Formatter, Write};
 
 use cranelift_entity::{EntityRef, SecondaryMap};
 
 use super::module::{
-    Attribute, BlockId, Constant, ConstantId, FunctionId, Inst, InstId, Meta, MetaId, Module, Op,
-    Type, TypeId, Value, Variable, Word,
+    Attribute, BlockId, Constant, ConstantId, FunctionId, Inst, InstId, Keyword, Meta, MetaId,
+    Module, Op, Type, TypeId, Value, Variable,
 };
 use crate::llvm37::TRIPLE;
 use crate::llvm37::spelling::{self, list, name, quoted, when};
@@ -25,8 +25,8 @@ struct Printer<'m> {
 }
 
 /// Displays each keyword with a space after it.
-fn words(words: &[Word]) -> impl Display {
-    fmt::from_fn(move |f| words.iter().try_for_each(|word| write!(f, "{} ", word.0)))
+fn keywords(keywords: &[Keyword]) -> impl Display {
+    fmt::from_fn(move |f| keywords.iter().try_for_each(|keyword| write!(f, "{} ", keyword.text)))
 }
 
 impl<'m> Printer<'m> {
@@ -34,24 +34,28 @@ impl<'m> Printer<'m> {
         let mut results = SecondaryMap::new();
         let mut labels = SecondaryMap::<_, Vec<_>>::new();
         for function in module.definitions() {
-            let mut last = module.signature(function).1.len() as u32;
+            let (_, params) = module.signature(function);
+            let mut last = params.len() as u32;
             labels[function].push(last);
             for (id, inst) in module.body(function) {
                 if module.has_result(inst) {
                     last += 1;
                     results[id] = last;
-                } else if inst.op.ends_block() {
+                } else if inst.op.is_terminator() {
                     last += 1;
                     labels[function].push(last);
                 }
             }
         }
-        let nodes = module.metadata.iter().scan(0, |next, meta| {
-            let number = *next;
-            *next += u32::from(matches!(meta, Meta::Node(_) | Meta::SelfNode { .. }));
-            Some(number)
-        });
-        Self { module, results, labels, nodes: nodes.collect() }
+        let mut nodes = Vec::new();
+        let mut node_count = 0;
+        for meta in &module.metadata {
+            nodes.push(node_count);
+            if matches!(meta, Meta::Node(_) | Meta::SelfNode { .. }) {
+                node_count += 1;
+            }
+        }
+        Self { module, results, labels, nodes }
     }
 
     fn write_type(&self, f: &mut Formatter<'_>, id: TypeId) -> fmt::Result {
@@ -142,7 +146,7 @@ impl<'m> Printer<'m> {
     }
 
     fn write_variable(&self, f: &mut Formatter<'_>, variable: &Variable) -> fmt::Result {
-        write!(f, "@{} = {} ", name(&variable.name), variable.linkage.0)?;
+        write!(f, "@{} = {} ", name(&variable.name), variable.linkage.text)?;
         if variable.space != 0 {
             write!(f, "addrspace({}) ", variable.space)?;
         }
@@ -154,7 +158,7 @@ impl<'m> Printer<'m> {
         writeln!(f, ", align {}", variable.align)
     }
 
-    fn head(&self, id: FunctionId) -> impl Display {
+    fn header(&self, id: FunctionId) -> impl Display {
         let function = &self.module.functions[id];
         let (result, params) = self.module.signature(id);
         fmt::from_fn(move |f| {
@@ -179,14 +183,21 @@ impl<'m> Printer<'m> {
         let ty = self.ty(inst.ty);
         match &inst.op {
             Op::Binary { op, flags, left, right } => {
-                write!(f, "{} {}{}, {}", op.0, words(flags), self.typed(*left), self.value(*right))
+                write!(
+                    f,
+                    "{} {}{}, {}",
+                    op.text,
+                    keywords(flags),
+                    self.typed(*left),
+                    self.value(*right)
+                )
             }
             Op::Compare { predicate, flags, left, right } => {
                 let is_float = self.is_float(self.module.type_of(*left));
-                write!(f, "{} {}", if is_float { "fcmp" } else { "icmp" }, words(flags))?;
-                write!(f, "{} {}, {}", predicate.0, self.typed(*left), self.value(*right))
+                write!(f, "{} {}", if is_float { "fcmp" } else { "icmp" }, keywords(flags))?;
+                write!(f, "{} {}, {}", predicate.text, self.typed(*left), self.value(*right))
             }
-            Op::Cast { op, value } => write!(f, "{} {} to {ty}", op.0, self.typed(*value)),
+            Op::Cast { op, value } => write!(f, "{} {} to {ty}", op.text, self.typed(*value)),
             Op::Select { condition, if_true, if_false } => {
                 write!(f, "select {}", self.operands(&[*condition, *if_true, *if_false]))
             }
@@ -209,12 +220,8 @@ impl<'m> Printer<'m> {
                 write!(f, "phi {ty} {}", list(inputs))
             }
             Op::Call { callee, args, .. } => {
-                write!(
-                    f,
-                    "call {ty} {}({})",
-                    self.value(Value::Function(*callee)),
-                    self.operands(args)
-                )
+                let callee = self.value(Value::Function(*callee));
+                write!(f, "call {ty} {callee}({})", self.operands(args))
             }
             Op::Alloca { content, align, .. } => {
                 write!(f, "alloca {}, align {align}", self.ty(*content))
@@ -233,14 +240,15 @@ impl<'m> Printer<'m> {
                 write!(f, "store {volatile}{}, align {align}", self.operands(&[*value, *pointer]))
             }
             Op::AtomicRmw { op, pointer, value } => {
-                write!(f, "atomicrmw {} {} seq_cst", op.0, self.operands(&[*pointer, *value]))
+                write!(f, "atomicrmw {} {} seq_cst", op.text, self.operands(&[*pointer, *value]))
             }
             Op::CmpXchg { pointer, expected, new } => {
                 write!(f, "cmpxchg {} seq_cst seq_cst", self.operands(&[*pointer, *expected, *new]))
             }
             Op::Jump { to } => write!(f, "br label %{}", label(*to)),
             Op::Branch { condition, if_true, if_false } => {
-                let (if_true, if_false) = (label(*if_true), label(*if_false));
+                let if_true = label(*if_true);
+                let if_false = label(*if_false);
                 write!(f, "br {}, label %{if_true}, label %{if_false}", self.typed(*condition))
             }
             Op::Switch { value, default, cases } => {
@@ -257,7 +265,7 @@ impl<'m> Printer<'m> {
     }
 
     fn write_definition(&self, f: &mut Formatter<'_>, function: FunctionId) -> fmt::Result {
-        writeln!(f, "\ndefine {} {{", self.head(function))?;
+        writeln!(f, "\ndefine {} {{", self.header(function))?;
         let mut labels = self.labels[function].iter().skip(1);
         let mut starts_block = false;
         for (id, inst) in self.module.body(function) {
@@ -276,7 +284,7 @@ impl<'m> Printer<'m> {
                 write!(f, "  ; {op_name}")?;
             }
             f.write_char('\n')?;
-            starts_block = inst.op.ends_block();
+            starts_block = inst.op.is_terminator();
         }
         f.write_str("}\n")
     }
@@ -294,11 +302,8 @@ impl<'m> Printer<'m> {
 
     fn write_metadata(&self, f: &mut Formatter<'_>) -> fmt::Result {
         for (name, nodes) in &self.module.named_metadata {
-            writeln!(
-                f,
-                "!{name} = !{{{}}}",
-                list(nodes.iter().map(|&node| self.meta(Some(node))))
-            )?;
+            let nodes = list(nodes.iter().map(|&node| self.meta(Some(node))));
+            writeln!(f, "!{name} = !{{{nodes}}}")?;
         }
         f.write_char('\n')?;
         for (meta, number) in self.module.metadata.iter().zip(&self.nodes) {
@@ -314,42 +319,66 @@ impl<'m> Printer<'m> {
         }
         Ok(())
     }
-}
 
-impl Display for Printer<'_> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let module = self.module;
-        writeln!(f, "target datalayout = \"{}\"\ntarget triple = \"{TRIPLE}\"", module.layout)?;
-        let mut gap = "\n";
-        for ty in &module.types {
+    fn write_named_structs(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let mut blank_line = "\n";
+        for ty in &self.module.types {
             if let Type::Struct { name: Some(text), fields } = ty {
-                let gap = std::mem::take(&mut gap);
-                writeln!(f, "{gap}%{} = type {{ {} }}", name(text.as_bytes()), self.types(fields))?;
+                let name = name(text.as_bytes());
+                writeln!(f, "{blank_line}%{name} = type {{ {} }}", self.types(fields))?;
+                blank_line = "";
             }
         }
-        f.write_str(when(!module.variables.is_empty(), "\n"))?;
-        module.variables.values().try_for_each(|variable| self.write_variable(f, variable))?;
-        for function in module.definitions() {
-            self.write_definition(f, function)?;
-        }
-        let mut gap = "\n";
-        for (id, function) in &module.functions {
+        Ok(())
+    }
+
+    fn write_declarations(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let mut blank_line = "\n";
+        for (id, function) in &self.module.functions {
             if function.is_declaration() {
-                writeln!(f, "{}declare {}", std::mem::take(&mut gap), self.head(id))?;
+                writeln!(f, "{blank_line}declare {}", self.header(id))?;
+                blank_line = "";
             }
         }
-        f.write_str(when(!module.attributes.is_empty(), "\n"))?;
-        for (group, attributes) in module.attributes.iter().enumerate() {
+        Ok(())
+    }
+
+    fn write_attribute_groups(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        if !self.module.attributes.is_empty() {
+            writeln!(f)?;
+        }
+        for (group, attributes) in self.module.attributes.iter().enumerate() {
             write!(f, "attributes #{group} = {{ ")?;
             for attribute in attributes {
                 match attribute {
-                    Attribute::Known(word) => write!(f, "{} ", word.0)?,
+                    Attribute::Known(keyword) => write!(f, "{} ", keyword.text)?,
                     Attribute::Text { key, value } => write!(f, "\"{key}\"=\"{value}\" ")?,
                 }
             }
             f.write_str("}\n")?;
         }
-        f.write_char('\n')?;
+        Ok(())
+    }
+}
+
+impl Display for Printer<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let module = self.module;
+        writeln!(f, "target datalayout = \"{}\"", module.layout)?;
+        writeln!(f, "target triple = \"{TRIPLE}\"")?;
+        self.write_named_structs(f)?;
+        if !module.variables.is_empty() {
+            writeln!(f)?;
+        }
+        for variable in module.variables.values() {
+            self.write_variable(f, variable)?;
+        }
+        for function in module.definitions() {
+            self.write_definition(f, function)?;
+        }
+        self.write_declarations(f)?;
+        self.write_attribute_groups(f)?;
+        writeln!(f)?;
         self.write_metadata(f)
     }
 }

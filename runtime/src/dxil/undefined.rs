@@ -24,11 +24,13 @@ pub(super) fn define(fx: &mut FunctionContext<'_, '_>, insts: &[Inst]) {
         }
         match op {
             Op::Binary(BinaryOp::UDiv | BinaryOp::SDiv | BinaryOp::URem | BinaryOp::SRem) => {
-                divide(fx, inst);
+                fold_division_by_zero(fx, inst);
             }
-            Op::Load(_) | Op::AtomicRmw(..) | Op::CmpXchg { .. } => access(fx, inst, 0),
-            Op::Store(_) => access(fx, inst, 1),
-            Op::ExtractValue => extract(fx, inst),
+            Op::Load(_) | Op::AtomicRmw(..) | Op::CmpXchg { .. } => {
+                remove_invalid_access(fx, inst, 0)
+            }
+            Op::Store(_) => remove_invalid_access(fx, inst, 1),
+            Op::ExtractValue => fold_extract(fx, inst),
             _ => {}
         }
     }
@@ -50,8 +52,8 @@ fn is_read(fx: &FunctionContext<'_, '_>, inst: Inst, position: usize) -> bool {
     }
     // The opcode is the call's first operand.
     let has_position = |index: usize| index + 1 == position;
-    if [Role::Expected, Role::Row].iter().any(|&role| call.op.operands_with(role).any(has_position))
-    {
+    let has_role = |role| call.op.operands_with(role).any(has_position);
+    if has_role(Role::Expected) || has_role(Role::Row) {
         return true;
     }
     let Some(lane) = call.op.operands_with(Role::Value).position(has_position) else {
@@ -61,7 +63,7 @@ fn is_read(fx: &FunctionContext<'_, '_>, inst: Inst, position: usize) -> bool {
     mask.is_none_or(|mask| (mask >> lane) & 1 != 0)
 }
 
-fn divide(fx: &mut FunctionContext<'_, '_>, inst: Inst) {
+fn fold_division_by_zero(fx: &mut FunctionContext<'_, '_>, inst: Inst) {
     if fx.module.as_u64(fx.body.operand(inst, 1)) == Some(0) {
         let warning = Diagnostic::warning("an integer is divided by zero")
             .note("the result has every bit set, as Direct3D gives for unsigned numbers");
@@ -71,9 +73,9 @@ fn divide(fx: &mut FunctionContext<'_, '_>, inst: Inst) {
     }
 }
 
-fn access(fx: &mut FunctionContext<'_, '_>, inst: Inst, pointer: usize) {
-    let pointer = fx.body.operand(inst, pointer);
-    let message = match outside_index(fx, pointer) {
+fn remove_invalid_access(fx: &mut FunctionContext<'_, '_>, inst: Inst, pointer_position: usize) {
+    let pointer = fx.body.operand(inst, pointer_position);
+    let message = match index_out_of_bounds(fx, pointer) {
         Some((index, len)) => format!("index {index} is outside an array of {len} elements"),
         None if fx.module.const_data(pointer) == Some(&ConstData::Zero) => {
             "a null or undefined pointer is used".into()
@@ -89,19 +91,16 @@ fn access(fx: &mut FunctionContext<'_, '_>, inst: Inst, pointer: usize) {
 }
 
 /// A constant index that lies outside its array, and the array's length.
-fn outside_index(fx: &FunctionContext<'_, '_>, pointer: Value) -> Option<(i64, u64)> {
+fn index_out_of_bounds(fx: &FunctionContext<'_, '_>, pointer: Value) -> Option<(i64, u64)> {
     let (gep, Op::Gep(array)) = fx.body.definition(pointer)? else { return None };
-    let (&TypeData::Array { len, .. }, &[_, _, index]) =
-        (&fx.module.types[array], &fx.body.operand_list(gep)[..])
-    else {
-        return None;
-    };
+    let TypeData::Array { len, .. } = fx.module.types[array] else { return None };
+    let [_, _, index] = fx.body.operand_list(gep)[..] else { return None };
     let index = fx.module.as_i64(index)?;
     (index.cast_unsigned() >= len).then_some((index, len))
 }
 
-/// The validator takes fields only from calls, so one of a constant must be folded.
-fn extract(fx: &mut FunctionContext<'_, '_>, inst: Inst) {
+/// The validator allows `extractvalue` only on a call's result, so one on a constant is folded.
+fn fold_extract(fx: &mut FunctionContext<'_, '_>, inst: Inst) {
     if let [whole, index] = fx.body.operand_list(inst)[..]
         && let Some(index) = fx.module.as_u64(index)
         && let Some(field) = fx.module.const_member(whole, index)

@@ -1,6 +1,17 @@
 //! The one model of an entry point: a function that the GPU starts, with its stage and the
 //! attributes that the stage needs. The `entry-points` pass reads it from the module, once.
+//!
+//! The facts come from two places. Clang gives the stage, the thread counts and the wave size as
+//! attributes of the function:
+//!
+//! ```llvm
+//! define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="8,8,1"
+//! ```
+//!
+//! The signatures, the root signature and a [`StageState`] are in metadata, either in LLVM's lists
+//! or in DXIL's `!dx.entryPoints`.
 
+mod shader_flags;
 mod stage;
 pub(crate) mod subobjects;
 
@@ -9,6 +20,7 @@ use std::fmt;
 use dxtab_table::{Diagnostic, Stage, StageSet};
 use rustc_hash::FxHashMap;
 
+pub(crate) use self::shader_flags::ShaderFlags;
 pub(crate) use self::stage::{Geometry, Hull, Mesh, StageState, tag};
 use crate::container::RootSignature;
 use crate::enums::ShaderFlag;
@@ -20,12 +32,21 @@ use crate::signature::{self, Signatures};
 /// resources, and a list of properties.
 pub(crate) const RECORDS: &str = "dx.entryPoints";
 
+/// The positions of the operands in such a record.
+pub(crate) mod operand {
+    pub const FUNCTION: usize = 0;
+    pub const SIGNATURES: usize = 2;
+    pub const RESOURCES: usize = 3;
+    pub const PROPERTIES: usize = 4;
+    pub const COUNT: usize = 5;
+}
+
 /// The attribute that makes a function an entry point, and names its stage.
 pub(crate) const STAGE: &str = "hlsl.shader";
 pub(crate) const THREADS: &str = "hlsl.numthreads";
 pub(crate) const WAVE_SIZE: &str = "hlsl.wavesize";
 
-/// What the input states. Whether the GPU can do that is for DXIL output to check.
+/// An entry point as the input describes it. DXIL output checks whether Direct3D allows it.
 #[derive(Clone, Debug)]
 pub(crate) struct EntryPoint {
     pub function: Global,
@@ -102,6 +123,13 @@ pub(crate) fn is_entry_point(module: &Module<'_>, function: Global) -> bool {
     module.has_attribute(function, STAGE)
 }
 
+/// The shader flags in a record's list of properties.
+pub(crate) fn shader_flags(properties: Node<'_, '_>) -> ShaderFlags {
+    let value = properties.tag(tag::FLAGS).and_then(Node::value);
+    let bits = value.and_then(|value| properties.module.as_u64(value));
+    ShaderFlags::from_bits(bits.unwrap_or(0))
+}
+
 /// The letters that a target profile such as `vs_6_0` starts with, if the stage has one.
 pub(crate) fn profile(stage: Stage) -> Option<&'static str> {
     match stage {
@@ -120,14 +148,14 @@ pub(crate) fn profile(stage: Stage) -> Option<&'static str> {
 
 type NodesByFunction<'m, 'a> = FxHashMap<Global, Node<'m, 'a>>;
 
-/// The nodes in which a module states something about an entry point.
-pub(crate) struct Statements<'m, 'a> {
+/// The metadata nodes that describe entry points, indexed by function.
+pub(crate) struct EntryMetadata<'m, 'a> {
     records: NodesByFunction<'m, 'a>,
     signatures: NodesByFunction<'m, 'a>,
     root_signatures: NodesByFunction<'m, 'a>,
 }
 
-impl<'m, 'a> Statements<'m, 'a> {
+impl<'m, 'a> EntryMetadata<'m, 'a> {
     pub fn find(module: &'m Module<'a>) -> Self {
         let by_function = |list| {
             module.nodes(list).filter_map(|node| Some((node.item(0)?.global()?, node))).collect()
@@ -145,19 +173,19 @@ impl EntryPoint {
     pub fn read(
         module: &Module<'_>,
         function: Global,
-        statements: &Statements<'_, '_>,
+        metadata: &EntryMetadata<'_, '_>,
     ) -> Result<Self, Diagnostic> {
         let mut entry_point = Self::from_attributes(module, function)?;
-        let record = statements.records.get(&function);
-        if let Some(node) = statements.signatures.get(&function) {
+        let record = metadata.records.get(&function);
+        if let Some(node) = metadata.signatures.get(&function) {
             entry_point.signatures = signature::read::signatures(&node.items()[1..])?;
-        } else if let Some(lists) = record.and_then(|record| record.item(2)) {
+        } else if let Some(lists) = record.and_then(|record| record.item(operand::SIGNATURES)) {
             entry_point.signatures = signature::read::signatures(&lists.items())?;
         }
-        if let Some(properties) = record.and_then(|record| record.item(4)) {
+        if let Some(properties) = record.and_then(|record| record.item(operand::PROPERTIES)) {
             entry_point.add_properties(properties)?;
         }
-        if let Some(&node) = statements.root_signatures.get(&function) {
+        if let Some(&node) = metadata.root_signatures.get(&function) {
             entry_point.root_signature = Some(root_signature::read::from_elements(node)?);
         } else if let Some(node) = module.nodes(root_signature::read::DXIL_LIST).next() {
             entry_point.root_signature = Some(root_signature::read::from_bytes(node)?);
@@ -166,9 +194,8 @@ impl EntryPoint {
     }
 
     fn add_properties(&mut self, properties: Node<'_, '_>) -> Result<(), Diagnostic> {
-        let flags = properties.tag(tag::FLAGS).and_then(|it| it.module.as_u64(it.value()?));
         self.has_early_depth =
-            flags.unwrap_or(0) & ShaderFlag::ForceEarlyDepthStencil.number() != 0;
+            shader_flags(properties).contains(ShaderFlag::ForceEarlyDepthStencil);
         self.state = StageState::read(self.stage, properties)?;
         self.payload_bytes = properties.tag(tag::PAYLOAD_BYTES).and_then(Node::number);
         self.attribute_bytes = properties.tag(tag::ATTRIBUTE_BYTES).and_then(Node::number);

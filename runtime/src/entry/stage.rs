@@ -1,4 +1,4 @@
-//! What a stage needs to be told besides its code, and how DXIL's metadata states it.
+//! The fixed-function state of the geometry, tessellation and mesh stages, and its metadata.
 
 use crate::enums::{
     MeshOutputTopology, PrimitiveTopology, TessellatorDomain, TessellatorOutputPrimitive,
@@ -64,7 +64,7 @@ pub(crate) struct Mesh {
 }
 
 impl StageState {
-    /// How many vertices or control points the shader reads, if it is of a stage that has several.
+    /// How many vertices or control points the shader reads. `None` if its stage has no such input.
     pub fn input_vertices(self) -> Option<u32> {
         match self {
             Self::Geometry(geometry) => Some(match geometry.input_primitive {
@@ -81,7 +81,7 @@ impl StageState {
         }
     }
 
-    /// The key of a stage's state, if it has one.
+    /// The key under which a stage's state is among the properties, if the stage has a state.
     pub fn tag(stage: Stage) -> Option<u32> {
         match stage {
             Stage::Geometry => Some(tag::GEOMETRY),

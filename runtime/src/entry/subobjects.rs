@@ -59,7 +59,7 @@ fn kind(node: Node<'_, '_>) -> Option<SubobjectKind> {
     })
 }
 
-/// A constant, a string or a node in metadata.
+/// Metadata as a plain tree, from which either kind of module can make its own nodes.
 #[derive(Clone, Debug)]
 pub(crate) enum Operand {
     Number(u32),
@@ -72,7 +72,7 @@ pub(crate) enum Operand {
 pub(crate) fn write(subobject: &Subobject) -> Operand {
     use Operand::{Bytes, Node, Number, Text};
     let mut operands = vec![Text(subobject.name.clone()), Number(subobject.kind.number())];
-    operands.extend(match subobject.kind.clone() {
+    let kind_operands = match subobject.kind.clone() {
         SubobjectKind::StateObjectConfig { flags } => vec![Number(flags)],
         SubobjectKind::GlobalRootSignature(root) | SubobjectKind::LocalRootSignature(root) => {
             let source_text = Text(Vec::new());
@@ -91,6 +91,7 @@ pub(crate) fn write(subobject: &Subobject) -> Operand {
         SubobjectKind::PipelineConfig1 { recursion_depth, flags } => {
             vec![Number(recursion_depth), Number(flags)]
         }
-    });
+    };
+    operands.extend(kind_operands);
     Node(operands)
 }

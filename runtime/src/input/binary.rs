@@ -5,9 +5,10 @@ use std::fmt::Display;
 use dxtab_table::source::Source;
 
 use super::unbound::separate_unbound_resources;
-use crate::container::{Container, PartName, Program, ReadError};
+use crate::container::{Container, PartName, Program};
 use crate::disassemble::disassemble;
 use crate::ir::{self, Module};
+use crate::llvm37::ReadError;
 use crate::{Diagnostic, limits, llvm37};
 
 pub(crate) struct Binary<'a> {
@@ -18,7 +19,7 @@ pub(crate) struct Binary<'a> {
 }
 
 impl<'a> Binary<'a> {
-    /// Whether `bytes` start as a container or as the bitcode of LLVM 3.7 does.
+    /// Whether `bytes` look like a container, or like the bitcode of LLVM 3.7.
     pub fn is_binary(bytes: &[u8]) -> bool {
         Container::is_container(bytes) || is_dxil_bitcode(bytes)
     }
@@ -35,7 +36,8 @@ impl<'a> Binary<'a> {
         }
         let mut binary = Self { name, bytes, container: Container::default() };
         if Container::is_container(bytes) {
-            binary.container = Container::read(bytes).map_err(|it| binary.damaged("header", it))?;
+            binary.container =
+                Container::read(bytes).map_err(|it| binary.read_error("header", it))?;
         }
         Ok(binary)
     }
@@ -51,7 +53,7 @@ impl<'a> Binary<'a> {
         Ok(module)
     }
 
-    fn damaged(&self, place: impl Display, error: impl Display) -> Diagnostic {
+    fn read_error(&self, place: impl Display, error: impl Display) -> Diagnostic {
         Diagnostic::error(format!("cannot read the {place} of `{}`: {error}", self.name))
     }
 
@@ -61,20 +63,25 @@ impl<'a> Binary<'a> {
         name: PartName,
         read: impl FnOnce(&'p [u8]) -> Result<T, ReadError>,
     ) -> Result<Option<T>, Diagnostic> {
-        let part = self.container.part(name).map(read).transpose();
-        part.map_err(|error| self.damaged(format!("{name} part"), error))
+        let Some(data) = self.container.part(name) else { return Ok(None) };
+        match read(data) {
+            Ok(part) => Ok(Some(part)),
+            Err(error) => Err(self.read_error(format!("{name} part"), error)),
+        }
     }
 
     /// The text of the module in a part, if the container has it.
     pub fn text_of(&self, name: PartName) -> Result<Option<String>, Diagnostic> {
-        let program = self.part(name, Program::read)?;
-        let text = program.map(|program| disassemble(program.bitcode)).transpose();
-        text.map_err(|error| self.damaged(format!("bitcode in the {name} part"), error))
+        let Some(program) = self.part(name, Program::read)? else { return Ok(None) };
+        match disassemble(program.bitcode) {
+            Ok(text) => Ok(Some(text)),
+            Err(error) => Err(self.read_error(format!("bitcode in the {name} part"), error)),
+        }
     }
 
     pub fn module_text(&self) -> Result<String, Diagnostic> {
         if is_dxil_bitcode(self.bytes) {
-            return disassemble(self.bytes).map_err(|error| self.damaged("bitcode", error));
+            return disassemble(self.bytes).map_err(|error| self.read_error("bitcode", error));
         }
         self.text_of(PartName::PROGRAM)?.ok_or_else(|| {
             Diagnostic::error(format!("`{}` has no DXIL part", self.name))
@@ -83,7 +90,8 @@ impl<'a> Binary<'a> {
     }
 }
 
-/// Later releases of LLVM put another block before the module, so they differ in the next byte.
+/// All bitcode has the same magic number. In 3.7 the module's block follows it directly, and later
+/// releases put an identification block first.
 fn is_dxil_bitcode(bytes: &[u8]) -> bool {
     const ENTERS_MODULE_BLOCK: u8 = 0x21;
     bytes.strip_prefix(llvm37::MAGIC).and_then(<[u8]>::first) == Some(&ENTERS_MODULE_BLOCK)

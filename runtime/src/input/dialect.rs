@@ -1,5 +1,5 @@
-//! Restates a DXIL module's target, entry points and options as clang's IR states them, so that
-//! lowering has one kind of input.
+//! Rewrites a DXIL module's target, entry points and options in the form that clang gives them, so
+//! that lowering has one kind of input.
 //!
 //! | DXIL has | It becomes |
 //! |---|---|
@@ -13,7 +13,9 @@
 //!
 //! The rest of `!dx.entryPoints` stays, because LLVM has no other way to say it.
 
-use crate::entry::{self, tag};
+use rustc_hash::FxHashSet;
+
+use crate::entry::{self, ShaderFlags, operand, tag};
 use crate::enums::ShaderFlag;
 use crate::ir::{
     Attribute, AttributeValue, Body, DataLayout, Flags, Global, MdData, Module, Node, Op, Ordering,
@@ -31,40 +33,31 @@ const OUTDATED: [&str; 6] = [
     reflection::ANNOTATIONS,
 ];
 
-/// The shader flags that the module states.
-#[derive(Clone, Copy)]
-struct Options(u64);
-
-impl Options {
-    fn contains(self, flag: ShaderFlag) -> bool {
-        self.0 & flag.number() != 0
-    }
-}
-
 pub(crate) fn is_dxil(module: &Module<'_>) -> bool {
     module.triple.as_deref() == Some(llvm37::TRIPLE)
         && !module.metadata.list(SHADER_MODEL).is_empty()
 }
 
 /// Rewrites a module that [`is_dxil`].
-pub(crate) fn restate(module: &mut Module<'_>) -> Result<Target, Diagnostic> {
+pub(crate) fn to_clang_dialect(module: &mut Module<'_>) -> Result<Target, Diagnostic> {
     let target = module.nodes(SHADER_MODEL).find_map(target).ok_or_else(|| {
         let newest = Version::NEWEST.shader_model();
         Diagnostic::error(format!("`!{SHADER_MODEL}` names no stage of models 6.0 to {newest}"))
     })?;
     module.triple = Some(target.to_string().into());
     module.triple_offset = None;
-    state_vector_alignment(module);
+    set_vector_alignment(module);
 
+    // The first record has the flags of the whole module, also in a library.
     let first = module.nodes(entry::RECORDS).next();
-    let flags = first.and_then(|record| record.item(4)?.tag(tag::FLAGS)?.value());
-    let flags = Options(flags.and_then(|it| module.as_u64(it)).unwrap_or(0));
-    state_options(module, flags, target);
-    state_entry_points(module, target.stage, flags)?;
+    let properties = first.and_then(|record| record.item(operand::PROPERTIES));
+    let flags = properties.map(entry::shader_flags).unwrap_or_default();
+    add_module_flags(module, flags, target);
+    convert_entry_points(module, target.stage, flags)?;
     for function in module.functions().collect::<Vec<_>>() {
-        state_pointees(module, function);
+        add_byref_attributes(module, function);
     }
-    module.edit_bodies(restate_instructions);
+    module.edit_bodies(convert_instructions);
     for name in OUTDATED {
         module.metadata.named.shift_remove(name);
     }
@@ -79,16 +72,16 @@ fn target(node: Node<'_, '_>) -> Option<Target> {
 }
 
 /// DXC's data layout does not say so, but no vector has padding in DXIL.
-fn state_vector_alignment(module: &mut Module<'_>) {
-    let stated = module.data_layout.as_deref().filter(|layout| !layout.is_empty());
-    let text = format!("{}-ve", stated.unwrap_or("e-p:32:32-i64:64"));
+fn set_vector_alignment(module: &mut Module<'_>) {
+    let layout = module.data_layout.as_deref().filter(|layout| !layout.is_empty());
+    let text = format!("{}-ve", layout.unwrap_or("e-p:32:32-i64:64"));
     if let Ok(layout) = DataLayout::parse(&text) {
         module.types.set_data_layout(layout);
         module.data_layout = Some(text.into());
     }
 }
 
-fn state_options(module: &mut Module<'_>, flags: Options, target: Target) {
+fn add_module_flags(module: &mut Module<'_>, flags: ShaderFlags, target: Target) {
     const MUST_AGREE: u32 = 1;
     let can_deny_aliasing = target.version >= Version::from_minor(7);
     let options = [
@@ -96,7 +89,10 @@ fn state_options(module: &mut Module<'_>, flags: Options, target: Target) {
         ("dx.allresourcesbound", flags.contains(ShaderFlag::AllResourcesBound)),
         ("dx.resmayalias", can_deny_aliasing && !flags.contains(ShaderFlag::ResourcesMayNotAlias)),
     ];
-    for (name, _) in options.into_iter().filter(|&(_, is_set)| is_set) {
+    for (name, is_set) in options {
+        if !is_set {
+            continue;
+        }
         let items = [
             MdData::Value(module.i32(MUST_AGREE)),
             MdData::String(name.into()),
@@ -108,19 +104,24 @@ fn state_options(module: &mut Module<'_>, flags: Options, target: Target) {
     }
 }
 
-fn state_entry_points(
+fn convert_entry_points(
     module: &mut Module<'_>,
     stage: Stage,
-    flags: Options,
+    flags: ShaderFlags,
 ) -> Result<(), Diagnostic> {
+    let mut functions = FxHashSet::default();
     for id in module.metadata.list(entry::RECORDS).to_vec() {
-        let record = module.node(id);
-        let &[function, _name, _signatures, resources, properties] = &record.items()[..] else {
+        let items = module.node(id).items();
+        if items.len() != operand::COUNT {
             return Err(Diagnostic::error(format!("`!{}` has a malformed record", entry::RECORDS)));
-        };
-        let resources = resources.id;
-        if let Some(function) = function.global() {
-            let mut attributes = entry_attributes(stage, properties);
+        }
+        if let Some(function) = items[operand::FUNCTION].global() {
+            if !functions.insert(function) {
+                let name = module[function].name();
+                let message = format!("`!{}` has two records for `{name}`", entry::RECORDS);
+                return Err(Diagnostic::error(message));
+            }
+            let mut attributes = entry_attributes(stage, items[operand::PROPERTIES]);
             if flags.contains(ShaderFlag::DisableOptimizations) {
                 attributes.extend(["noinline", "optnone"].map(Attribute::flag));
             }
@@ -130,18 +131,22 @@ fn state_entry_points(
         // `!dx.resources` is written anew, and this would keep the old one alive.
         let null = module.metadata.add(MdData::Null);
         if let MdData::Tuple { items, .. } = &mut module.metadata[id] {
-            items.iter_mut().filter(|item| **item == resources).for_each(|item| *item = null);
+            items[operand::RESOURCES] = null;
         }
     }
     Ok(())
 }
 
 fn entry_attributes<'a>(module_stage: Stage, properties: Node<'_, '_>) -> Vec<Attribute<'a>> {
-    let stated = properties.tag(tag::STAGE).and_then(Node::number);
-    let stage = stated.and_then(|it| Stage::ALL.get(it as usize).copied()).unwrap_or(module_stage);
-    let first_of = |key| properties.tag(key)?.item(0);
-    let threads = properties.tag(tag::THREADS);
-    let threads = threads.or_else(|| first_of(tag::MESH)).or_else(|| first_of(tag::AMPLIFICATION));
+    // Only a library's records have a stage of their own.
+    let number = properties.tag(tag::STAGE).and_then(Node::number);
+    let stage = number.and_then(|number| Stage::ALL.get(number as usize).copied());
+    let stage = stage.unwrap_or(module_stage);
+    // Mesh and amplification shaders have their thread counts first in their state.
+    let threads = properties
+        .tag(tag::THREADS)
+        .or_else(|| properties.tag(tag::MESH)?.item(0))
+        .or_else(|| properties.tag(tag::AMPLIFICATION)?.item(0));
     let wave_size = properties.tag(tag::WAVE_SIZE).or_else(|| properties.tag(tag::WAVE_SIZE_RANGE));
 
     let mut attributes = vec![Attribute::string(entry::STAGE, stage.name())];
@@ -155,9 +160,9 @@ fn entry_attributes<'a>(module_stage: Stage, properties: Node<'_, '_>) -> Vec<At
     attributes
 }
 
-fn state_pointees(module: &mut Module<'_>, function: Global) {
-    if module[function].name().starts_with("llvm.") || module[function].name().starts_with("dx.op.")
-    {
+fn add_byref_attributes(module: &mut Module<'_>, function: Global) {
+    let name = module[function].name();
+    if name.starts_with("llvm.") || name.starts_with("dx.op.") {
         return;
     }
     for (index, pointee) in module[function].param_pointees.clone() {
@@ -168,7 +173,7 @@ fn state_pointees(module: &mut Module<'_>, function: Global) {
     }
 }
 
-fn restate_instructions(module: &mut Module<'_>, body: &mut Body) {
+fn convert_instructions(module: &mut Module<'_>, body: &mut Body) {
     for inst in body.insts().collect::<Vec<_>>() {
         let is_float = module.types.float_kind(module.types.scalar(body[inst].ty)).is_some();
         let is_precise = body.attachments(inst).iter().any(|(kind, _)| &**kind == "dx.precise");

@@ -1,7 +1,7 @@
 //! DXIL as an input: a container, bare bitcode, or the text that DXC prints.
 //!
 //! Bitcode is disassembled and parsed like any text. [`Binary::restore`] then adds what the
-//! container's other parts say, and [`restate`] makes the module look like one of clang's.
+//! container's other parts say, and [`to_clang_dialect`] makes the module look like one of clang's.
 
 mod binary;
 mod container;
@@ -9,5 +9,5 @@ mod dialect;
 mod unbound;
 
 pub(crate) use binary::Binary;
-pub(crate) use dialect::{is_dxil, restate};
+pub(crate) use dialect::{is_dxil, to_clang_dialect};
 pub(crate) use unbound::separate_unbound_resources;

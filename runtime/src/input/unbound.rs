@@ -8,18 +8,16 @@ use rustc_hash::FxHashMap;
 use crate::ir::{MdData, Module};
 use crate::resource::{Range, nodes};
 
-const REGISTER: usize = 4;
-const COUNT: usize = 5;
-
 pub(crate) fn separate_unbound_resources(module: &mut Module<'_>) {
-    let is_unbound = |start| matches!(start, Some((_, Range::UNBOUND, Range::UNBOUND)));
-    let mut records: Vec<_> = nodes::all(module)
-        .filter(|record| is_unbound(record.start()))
-        .filter_map(|record| {
-            let count = record.node.item(COUNT)?.number()?;
-            Some((count, record.class, record.node.item(REGISTER)?.id))
-        })
-        .collect();
+    let mut records = Vec::new();
+    for record in nodes::all(module) {
+        if let Some((class, Range::UNBOUND, Range::UNBOUND)) = record.start()
+            && let Some(count) = record.count()
+            && let Some(register) = record.register()
+        {
+            records.push((count, class, register.id));
+        }
+    }
     // An array without a bound takes all registers that are left, so it must come last.
     records.sort_by_key(|&(count, ..)| count == u32::MAX);
     let mut next_registers = FxHashMap::default();

@@ -12,16 +12,16 @@ pub(super) fn all(
     reflection: &Reflection,
 ) -> Result<Vec<Binding>, Diagnostic> {
     let mut bindings = Vec::new();
-    let mut text_size = 0;
+    let mut total_size = 0;
     for record in nodes::all(module) {
-        let binding =
-            binding(&record.resource(&TABLE).ok_or_else(|| record.invalid())?, reflection);
-        // Many records can share one name or one type.
-        let variables = binding.variables.iter();
-        let variables =
-            variables.map(|it| size_of::<Variable>() + it.name.len() + it.type_name.len());
-        text_size += size_of::<Binding>() + binding.name.len() + variables.sum::<usize>();
-        if text_size > limits::FILE_BYTES {
+        let resource = record.resource(&TABLE).ok_or_else(|| record.invalid())?;
+        let binding = binding(&resource, reflection);
+        // Many records can share one name or one type, so the file's size does not bound this.
+        total_size += size_of::<Binding>() + binding.name.len();
+        for variable in &binding.variables {
+            total_size += size_of::<Variable>() + variable.name.len() + variable.type_name.len();
+        }
+        if total_size > limits::FILE_BYTES {
             return Err(Diagnostic::error("the resources are too many to describe"));
         }
         bindings.push(binding);
@@ -49,7 +49,8 @@ fn binding(resource: &Resource, reflection: &Reflection) -> Binding {
 }
 
 fn variables(resource: &Resource, reflection: &Reflection) -> Option<Vec<Variable>> {
-    let data = &reflection.structs[*reflection.resources.get(&resource.range.start())?];
+    let id = *reflection.resources.get(&resource.range.start())?;
+    let data = &reflection.structs[id];
     let members = data.layout.as_ref()?.members.iter().zip(&data.fields);
     let variables = members.map(|(member, ty)| Variable {
         name: String::from_utf8_lossy(&member.name).into(),
@@ -79,7 +80,9 @@ fn type_name(member: &Member, mut ty: &DataType, reflection: &Reflection) -> Str
         }
         _ => scalar.into(),
     };
-    name.extend(lengths.into_iter().map(|len| format!("[{len}]")));
+    for len in lengths {
+        name += &format!("[{len}]");
+    }
     name
 }
 

@@ -33,7 +33,7 @@ use crate::input::Binary;
 ///
 /// # Errors
 ///
-/// If `bytes` are no container, or it is damaged. Messages call it `file_name`.
+/// If `bytes` are not a container, or it is damaged. Messages call it `file_name`.
 pub fn summarize(file_name: &str, bytes: &[u8]) -> Result<Summary, Diagnostic> {
     read::summary(&Binary::read(file_name, bytes)?)
 }

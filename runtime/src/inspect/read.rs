@@ -2,7 +2,7 @@
 
 use super::bindings;
 use super::summary::{EntryPoint, Part, SignatureRow, Summary};
-use crate::container::runtime_data::plain_name;
+use crate::container::runtime_data::unmangled_name;
 use crate::container::signature::Record;
 use crate::container::{FeatureInfo, PartName, ShaderHash, Signature};
 use crate::input::{self, Binary};
@@ -13,7 +13,7 @@ pub(super) fn summary(binary: &Binary<'_>) -> Result<Summary, Diagnostic> {
     let text = binary.module_text()?;
     let mut module = binary.parse(&text)?;
     let reflection = binary.restore(&mut module)?;
-    let target = input::restate(&mut module)?;
+    let target = input::to_clang_dialect(&mut module)?;
 
     let parts = binary.container.parts.iter();
     let parts = parts.map(|(name, data)| Part { name: name.to_string(), size: data.len() });
@@ -37,17 +37,18 @@ pub(super) fn summary(binary: &Binary<'_>) -> Result<Summary, Diagnostic> {
 }
 
 fn entry_points(module: &Module<'_>) -> Result<Vec<EntryPoint>, Diagnostic> {
-    let functions = module.functions().filter(|&function| entry::is_entry_point(module, function));
-    let entry_points = functions.map(|function| {
-        let read = entry::EntryPoint::from_attributes(module, function)?;
-        Ok(EntryPoint {
-            name: String::from_utf8_lossy(plain_name(&unescape(module[function].name()))).into(),
-            stage: read.stage,
-            threads: read.threads,
-            wave_lanes: read.wave_size.map(entry::WaveSize::lanes),
-        })
-    });
-    entry_points.collect()
+    let mut entry_points = Vec::new();
+    for function in module.functions().filter(|&function| entry::is_entry_point(module, function)) {
+        let entry_point = entry::EntryPoint::from_attributes(module, function)?;
+        let symbol = unescape(module[function].name());
+        entry_points.push(EntryPoint {
+            name: String::from_utf8_lossy(unmangled_name(&symbol)).into(),
+            stage: entry_point.stage,
+            threads: entry_point.threads,
+            wave_lanes: entry_point.wave_size.map(entry::WaveSize::lanes),
+        });
+    }
+    Ok(entry_points)
 }
 
 fn signature_row(record: &Record) -> SignatureRow {

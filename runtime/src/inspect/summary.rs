@@ -112,15 +112,19 @@ impl Summary {
     /// ask for them.
     pub fn feature_names(&self) -> Vec<&'static str> {
         let table = &crate::TABLE;
-        // Native 16-bit types are a feature only if some are used.
+        let Some(flags) = table.enum_named("ShaderFlag") else { return Vec::new() };
         let low_precision = crate::enums::ShaderFlag::LowPrecision.number();
-        let features_of = |flag: u64| {
-            let in_combination =
-                table.features(flag | low_precision) & !table.features(low_precision);
-            table.features(flag) | in_combination
-        };
-        let flags = table.enum_named("ShaderFlag").map_or(&[][..], |known| &known.values);
-        let needed = flags.iter().filter(|flag| features_of(flag.value) & self.features != 0);
-        needed.map(|flag| &*flag.name).collect()
+        let mut names = Vec::new();
+        for flag in flags.values.iter() {
+            // The flag for native 16-bit types asks for a feature only together with
+            // `LowPrecision`, so each flag is also tried with that one.
+            let with_low_precision =
+                table.features(flag.value | low_precision) & !table.features(low_precision);
+            let features = table.features(flag.value) | with_low_precision;
+            if features & self.features != 0 {
+                names.push(&*flag.name);
+            }
+        }
+        names
     }
 }

@@ -84,6 +84,7 @@ pub(crate) mod function {
     pub(crate) const STORE: u32 = 44;
     pub(crate) const CMPXCHG: u32 = 46;
 
+    pub(crate) const CALL_IS_TAIL: u64 = 1;
     pub(crate) const CALL_HAS_TYPE: u64 = 1 << 15;
     pub(crate) const ALLOCA_HAS_TYPE: u64 = 1 << 6;
 }

@@ -16,7 +16,7 @@ pub(crate) fn list<T: Display>(items: impl IntoIterator<Item = T> + Clone) -> im
     })
 }
 
-/// `text`, or nothing.
+/// `text` if the condition holds, and otherwise nothing. It is for optional keywords.
 pub(crate) fn when(condition: bool, text: &str) -> &str {
     if condition { text } else { "" }
 }

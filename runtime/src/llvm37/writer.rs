@@ -9,6 +9,7 @@ const CODE_WIDTH: u32 = 2;
 
 pub(crate) struct Stream {
     bytes: Vec<u8>,
+    /// The bits that do not fill a word yet.
     pending: u64,
     pending_width: u32,
 }
@@ -24,9 +25,10 @@ impl Stream {
 
     pub(crate) fn block(&mut self, id: u32, write_content: impl FnOnce(&mut Self)) {
         self.fixed(ENTER_BLOCK, CODE_WIDTH);
-        self.variable(id.into(), 8);
-        self.variable(CODE_WIDTH.into(), 4);
+        self.vbr(id.into(), 8);
+        self.vbr(CODE_WIDTH.into(), 4);
         self.finish_word();
+        // This word is for the block's length, which is known only at its end.
         self.fixed(0, 32);
         let start = self.bytes.len();
         write_content(self);
@@ -43,10 +45,13 @@ impl Stream {
     /// A record whose `operands` are followed by one more for each byte of `text`.
     pub(crate) fn text_record(&mut self, code: u32, operands: &[u64], text: &[u8]) {
         self.fixed(RECORD, CODE_WIDTH);
-        self.variable(code.into(), 6);
-        self.variable((operands.len() + text.len()) as u64, 6);
-        for operand in operands.iter().copied().chain(text.iter().map(|&byte| byte.into())) {
-            self.variable(operand, 6);
+        self.vbr(code.into(), 6);
+        self.vbr((operands.len() + text.len()) as u64, 6);
+        for &operand in operands {
+            self.vbr(operand, 6);
+        }
+        for &byte in text {
+            self.vbr(byte.into(), 6);
         }
     }
 
@@ -61,7 +66,7 @@ impl Stream {
     }
 
     /// Writes chunks of `width` bits, whose top bit says that another follows.
-    fn variable(&mut self, mut value: u64, width: u32) {
+    fn vbr(&mut self, mut value: u64, width: u32) {
         let more = 1 << (width - 1);
         while value >= more {
             self.fixed((value & (more - 1) | more) as u32, width);

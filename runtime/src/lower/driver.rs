@@ -53,7 +53,7 @@ pub(crate) fn lower_module<'a>(
     pipeline::check_options(options)?;
     verify(&module, options.file_name)?;
     if input::is_dxil(&module) {
-        input::restate(&mut module)?;
+        input::to_clang_dialect(&mut module)?;
     }
     if let Some(triple) = options.triple {
         module.set_triple(triple);

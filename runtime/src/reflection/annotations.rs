@@ -18,6 +18,12 @@ use crate::resource::nodes;
 
 pub(crate) const LIST: &str = "dx.typeAnnotations";
 
+/// The first operand of a node in the list, which says what the node describes.
+pub(crate) mod annotation_kind {
+    pub const STRUCTS: u32 = 0;
+    pub const FUNCTIONS: u32 = 1;
+}
+
 /// The keys in the list that describes a member.
 pub(crate) mod field_tag {
     pub const MATRIX: u32 = 2;
@@ -33,12 +39,17 @@ impl Reflection {
         let mut reader = Reader {
             types: &module.types,
             layouts: FxHashMap::default(),
-            known: FxHashMap::default(),
+            struct_ids: FxHashMap::default(),
             reflection: Self::default(),
         };
-        for node in module.nodes(LIST).filter(|it| it.item(0).and_then(Node::number) == Some(0)) {
-            for &[ty, layout] in node.items()[1..].as_chunks().0 {
-                reader.layouts.extend(ty.ty().map(|ty| (ty, layout)));
+        for node in module.nodes(LIST) {
+            if node.item(0).and_then(Node::number) != Some(annotation_kind::STRUCTS) {
+                continue;
+            }
+            for &[value, layout] in node.items()[1..].as_chunks().0 {
+                if let Some(ty) = value.ty() {
+                    reader.layouts.insert(ty, layout);
+                }
             }
         }
         for record in nodes::all(module) {
@@ -56,7 +67,7 @@ impl Reflection {
 struct Reader<'m, 'a> {
     types: &'m Types<'a>,
     layouts: FxHashMap<Type, Node<'m, 'a>>,
-    known: FxHashMap<Type, Option<StructId>>,
+    struct_ids: FxHashMap<Type, Option<StructId>>,
     reflection: Reflection,
 }
 
@@ -67,17 +78,17 @@ impl Reader<'_, '_> {
                 Some(DataType::Array(self.data_type(element)?.into(), len))
             }
             TypeData::Struct { .. } => {
-                if !self.known.contains_key(&ty) {
-                    let id = self.structure(ty);
-                    self.known.insert(ty, id);
+                if !self.struct_ids.contains_key(&ty) {
+                    let id = self.add_struct(ty);
+                    self.struct_ids.insert(ty, id);
                 }
-                self.known[&ty].map(DataType::Struct)
+                self.struct_ids[&ty].map(DataType::Struct)
             }
-            _ => DataType::of_numbers(self.types, ty),
+            _ => DataType::of_scalar_or_vector(self.types, ty),
         }
     }
 
-    fn structure(&mut self, ty: Type) -> Option<StructId> {
+    fn add_struct(&mut self, ty: Type) -> Option<StructId> {
         let TypeData::Struct { name: Some(name), fields, .. } = &self.types[ty] else {
             return None;
         };

@@ -35,7 +35,7 @@ impl Reflection {
 
     /// Adds the resources that clang's handles stand for.
     pub fn add_handle_types(&mut self, types: &Types<'_>, resources: &[Resource]) {
-        let mut reader = Reader { types, reflection: self, known: FxHashMap::default() };
+        let mut reader = Reader { types, reflection: self, struct_ids: FxHashMap::default() };
         for resource in resources {
             if let Some(id) = reader.resource(resource) {
                 reader.reflection.resources.insert(resource.range.start(), id);
@@ -52,7 +52,9 @@ fn used_globals(module: &Module<'_>) -> FxHashSet<Global> {
             while let Some(&base) = module.const_data(value).and_then(|it| it.parts().first()) {
                 value = base;
             }
-            used.extend(module.as_global(value));
+            if let Some(global) = module.as_global(value) {
+                used.insert(global);
+            }
         }
     }
     used
@@ -66,20 +68,23 @@ fn source_name(symbol: &[u8]) -> &[u8] {
         while let [b'N' | b'L', after @ ..] = rest {
             rest = after;
         }
-        let (digits, after) =
-            rest.split_at(rest.iter().take_while(|it| it.is_ascii_digit()).count());
+        // Each part is its length in decimal, and then its characters.
+        let digit_count = rest.iter().take_while(|byte| byte.is_ascii_digit()).count();
+        let (digits, after_digits) = rest.split_at(digit_count);
         let length = str::from_utf8(digits).ok().and_then(|digits| digits.parse().ok());
-        match length.and_then(|length| after.split_at_checked(length)) {
-            Some(parts) => (name, rest) = parts,
-            None => return name,
-        }
+        let Some((part, after_part)) = length.and_then(|it| after_digits.split_at_checked(it))
+        else {
+            return name;
+        };
+        name = part;
+        rest = after_part;
     }
 }
 
 struct Reader<'r, 'a> {
     types: &'r Types<'a>,
     reflection: &'r mut Reflection,
-    known: FxHashMap<Type, Option<StructId>>,
+    struct_ids: FxHashMap<Type, Option<StructId>>,
 }
 
 impl Reader<'_, '_> {
@@ -92,19 +97,25 @@ impl Reader<'_, '_> {
         let name = String::from_utf8_lossy(&resource.name);
         match resource.properties.contents {
             Contents::Structured { stride, .. } => {
-                // Direct3D works the stride out from the types, and must not get another.
-                if self.plain_layout(contents)?.0 != u64::from(stride) {
+                // Direct3D works the stride out from the reflected type, so the two must agree.
+                let (size, _) = self.natural_layout(contents)?;
+                if size != u64::from(stride) {
                     return None;
                 }
                 let element = self.data_type(contents)?;
-                Some(self.wrapper(format!("StructuredBuffer.{name}"), b"h", element, stride))
+                Some(self.wrapper_struct(format!("StructuredBuffer.{name}"), b"h", element, stride))
             }
             Contents::Constants { size } => match self.reflection.variables.get(&handle).cloned() {
                 Some(variables) => self.cbuffer(name.into(), contents, &variables, size),
                 // A `ConstantBuffer<T>` has one variable, with its own name.
                 None => {
                     let variable = self.data_type(contents)?;
-                    Some(self.wrapper(format!("CBuffer.{name}"), &resource.name, variable, size))
+                    Some(self.wrapper_struct(
+                        format!("CBuffer.{name}"),
+                        &resource.name,
+                        variable,
+                        size,
+                    ))
                 }
             },
             _ => None,
@@ -113,27 +124,30 @@ impl Reader<'_, '_> {
 
     /// The size and alignment of a type in which nothing is aligned beyond its scalars. `None` if
     /// the input lays it out otherwise.
-    fn plain_layout(&self, ty: Type) -> Option<(u64, u64)> {
+    fn natural_layout(&self, ty: Type) -> Option<(u64, u64)> {
         if self.types.leaf_count(ty) > crate::limits::VALUE_SCALARS || self.types.size(ty) == 0 {
             return None;
         }
         match self.types[ty] {
             TypeData::Array { element, len } => {
-                let (size, alignment) = self.plain_layout(element)?;
-                (size == self.types.size(element)).then_some((size * len, alignment))
+                let (size, alignment) = self.natural_layout(element)?;
+                if size != self.types.size(element) {
+                    return None;
+                }
+                Some((size * len, alignment))
             }
             TypeData::Struct { ref fields, .. } => {
                 let mut end: u64 = 0;
-                let mut greatest = 1;
+                let mut max_alignment = 1;
                 for (&field, &offset) in fields.iter().zip(self.types.field_offsets(ty)) {
-                    let (size, alignment) = self.plain_layout(field)?;
+                    let (size, alignment) = self.natural_layout(field)?;
                     if end.next_multiple_of(alignment) != offset {
                         return None;
                     }
                     end = offset + size;
-                    greatest = greatest.max(alignment);
+                    max_alignment = max_alignment.max(alignment);
                 }
-                Some((end.next_multiple_of(greatest), greatest))
+                Some((end.next_multiple_of(max_alignment), max_alignment))
             }
             _ => {
                 let scalar = self.types.size(self.types.scalar(ty));
@@ -142,7 +156,14 @@ impl Reader<'_, '_> {
         }
     }
 
-    fn wrapper(&mut self, name: String, member_name: &[u8], ty: DataType, size: u32) -> StructId {
+    /// Adds a struct with one member.
+    fn wrapper_struct(
+        &mut self,
+        name: String,
+        member_name: &[u8],
+        ty: DataType,
+        size: u32,
+    ) -> StructId {
         let members = vec![Member { is_used: true, ..member(member_name.into(), 0, &ty) }];
         let layout = Some(Layout { size, members });
         self.reflection.structs.push(Struct { name, fields: vec![ty], layout })
@@ -176,18 +197,21 @@ impl Reader<'_, '_> {
                 Some(DataType::Array(self.data_type(element)?.into(), len))
             }
             TypeData::Struct { name, .. } => {
-                if !self.known.contains_key(&ty) {
+                if !self.struct_ids.contains_key(&ty) {
                     let name = unescape(name.as_deref().unwrap_or("struct.anon"));
                     let name = String::from_utf8_lossy(&name).into_owned();
-                    let id = self.members(ty).map(|(fields, layout)| {
-                        self.reflection.structs.push(Struct { name, fields, layout: Some(layout) })
-                    });
-                    self.known.insert(ty, id);
+                    let id = self.add_struct(name, ty);
+                    self.struct_ids.insert(ty, id);
                 }
-                self.known[&ty].map(DataType::Struct)
+                self.struct_ids[&ty].map(DataType::Struct)
             }
-            _ => DataType::of_numbers(self.types, ty),
+            _ => DataType::of_scalar_or_vector(self.types, ty),
         }
+    }
+
+    fn add_struct(&mut self, name: String, ty: Type) -> Option<StructId> {
+        let (fields, layout) = self.members(ty)?;
+        Some(self.reflection.structs.push(Struct { name, fields, layout: Some(layout) }))
     }
 
     fn is_padding(&self, ty: Type) -> bool {
@@ -206,13 +230,16 @@ impl Reader<'_, '_> {
             return None;
         };
         let [first, padding] = unnamed_pair(element)?;
-        (first == last && self.is_padding(padding)).then_some((last, len.saturating_add(1)))
+        if first != last || !self.is_padding(padding) {
+            return None;
+        }
+        Some((last, len.saturating_add(1)))
     }
 
     /// The fields of a struct, or of LLVM 21's `dx.Layout` of one, without its padding.
     fn members(&mut self, ty: Type) -> Option<(Vec<DataType>, Layout)> {
         let types = self.types;
-        let (plain, stated) = as_layout(types, ty).unwrap_or((ty, &[]));
+        let (plain, size_and_offsets) = as_layout(types, ty).unwrap_or((ty, &[]));
         let TypeData::Struct { fields: parts, .. } = &types[plain] else {
             return None;
         };
@@ -223,11 +250,11 @@ impl Reader<'_, '_> {
                 continue;
             }
             let field = self.data_type(part)?;
-            let offset = stated.get(index + 1).copied().unwrap_or(offset as u32);
+            let offset = size_and_offsets.get(index + 1).copied().unwrap_or(offset as u32);
             members.push(member(format!("field{}", fields.len()).into(), offset, &field));
             fields.push(field);
         }
-        let size = stated.first().copied().unwrap_or(types.size(plain) as u32);
+        let size = size_and_offsets.first().copied().unwrap_or(types.size(plain) as u32);
         Some((fields, Layout { size, members }))
     }
 }

@@ -8,9 +8,10 @@
 //! !2 = !{i32 2, i32 0, i32 3, i32 0}        ; a resource's class, space and register, and its struct
 //! ```
 //!
-//! A field has its name, offset, component type, whether it is used, and its shape as a matrix. Then
-//! come the name of its scalar or the number of an earlier struct, its lanes or 0, and the lengths of
-//! its arrays from the innermost. Lists that cannot be read are ignored: a shader runs without them.
+//! A field has its name, offset, component type, whether it is used, and its shape as a matrix.
+//! Then come the name of its scalar or the number of an earlier struct, its lanes or 0, and the
+//! lengths of its arrays from the innermost. Lists that cannot be read are ignored: a shader runs
+//! without them.
 
 use cranelift_entity::{EntityRef, SecondaryMap};
 
@@ -26,28 +27,31 @@ const RESOURCES: &str = "dxtab.reflection";
 impl Reflection {
     /// What the module says in dxtab's lists, or else in DXIL's annotations.
     pub fn of_text(module: &Module<'_>) -> Self {
-        let listed = read(module).filter(|listed| !listed.resources.is_empty());
-        listed.unwrap_or_else(|| Self::from_annotations(module))
+        match read(module) {
+            Some(reflection) if !reflection.resources.is_empty() => reflection,
+            _ => Self::from_annotations(module),
+        }
     }
 
     /// Replaces the module's lists.
     pub fn write_lists(&self, module: &mut Module<'_>, resources: &[Resource]) {
         module.metadata.named.shift_remove(STRUCTS);
         module.metadata.named.shift_remove(RESOURCES);
-        let mut described = Vec::new();
+        let mut resource_nodes = Vec::new();
         for resource in resources {
-            let start @ (class, space, register) = resource.range.start();
+            let start = resource.range.start();
             if let Some(id) = self.resources.get(&start) {
+                let (class, space, register) = start;
                 let items = [class.number().into(), space, register, id.index() as u32];
-                described.push(numbers(module, &items));
+                resource_nodes.push(numbers(module, &items));
             }
         }
-        if described.is_empty() {
+        if resource_nodes.is_empty() {
             return;
         }
         let structs = self.structs.values().map(|data| write_struct(module, data)).collect();
         module.metadata.named.insert(STRUCTS.into(), structs);
-        module.metadata.named.insert(RESOURCES.into(), described);
+        module.metadata.named.insert(RESOURCES.into(), resource_nodes);
     }
 }
 
@@ -71,8 +75,9 @@ fn text(module: &mut Module<'_>, text: &[u8]) -> Md {
 
 fn write_struct(module: &mut Module<'_>, data: &Struct) -> Md {
     let layout = data.layout.as_ref();
-    let mut items = vec![text(module, data.name.as_bytes())];
-    items.push(number(module, layout.map(|layout| layout.size)));
+    let name = text(module, data.name.as_bytes());
+    let size = number(module, layout.map(|layout| layout.size));
+    let mut items = vec![name, size];
     for (index, ty) in data.fields.iter().enumerate() {
         let mut field = match layout.and_then(|layout| layout.members.get(index)) {
             Some(member) => write_member(module, member).to_vec(),
@@ -119,7 +124,7 @@ fn write_type(module: &mut Module<'_>, ty: &DataType) -> Vec<Md> {
     vec![innermost, number(module, Some(0))]
 }
 
-fn read_numbers(scalar: &str, lanes: u32) -> Option<DataType> {
+fn read_scalar_or_vector(scalar: &str, lanes: u32) -> Option<DataType> {
     let scalar = match scalar {
         "f16" => DataType::Half,
         "f32" => DataType::Float,
@@ -133,7 +138,7 @@ fn read_numbers(scalar: &str, lanes: u32) -> Option<DataType> {
 fn read(module: &Module<'_>) -> Option<Reflection> {
     let mut reader = Reader::default();
     for node in module.nodes(STRUCTS) {
-        reader.structure(node)?;
+        reader.add_struct(node)?;
     }
     for node in module.nodes(RESOURCES) {
         let [class, space, register, id] = node.numbers()?.try_into().ok()?;
@@ -157,19 +162,21 @@ impl Reader {
         (index < self.reflection.structs.len()).then(|| StructId::new(index))
     }
 
-    fn structure(&mut self, node: Node<'_, '_>) -> Option<()> {
+    fn add_struct(&mut self, node: Node<'_, '_>) -> Option<()> {
         let items = node.items();
         let ([name, size], nodes) = items.split_first_chunk()?;
         let mut fields = Vec::new();
         let mut members = Vec::new();
-        let mut deepest = 0;
+        let mut max_depth = 0;
         for field in nodes {
             let items = field.items();
             let (member, ty) = items.split_first_chunk()?;
             let (ty, depth) = self.data_type(ty)?;
-            members.extend(read_member(member));
+            if let Some(member) = read_member(member) {
+                members.push(member);
+            }
             fields.push(ty);
-            deepest = deepest.max(depth);
+            max_depth = max_depth.max(depth);
         }
         if !members.is_empty() && members.len() != fields.len() {
             return None;
@@ -177,7 +184,7 @@ impl Reader {
         let name = String::from_utf8_lossy(&name.text()?).into_owned();
         let layout = size.number().map(|size| Layout { size, members });
         let id = self.reflection.structs.push(Struct { name, fields, layout });
-        self.depths[id] = deepest + 1;
+        self.depths[id] = max_depth + 1;
         Some(())
     }
 
@@ -189,7 +196,7 @@ impl Reader {
                 let id = self.earlier_struct(number)?;
                 (DataType::Struct(id), self.depths[id])
             }
-            None => (read_numbers(innermost.as_str()?, lanes.number()?)?, 0),
+            None => (read_scalar_or_vector(innermost.as_str()?, lanes.number()?)?, 0),
         };
         let depth = depth + lengths.len();
         if depth > limits::NESTING as usize {

@@ -10,5 +10,5 @@ mod handle_types;
 mod lists;
 mod model;
 
-pub(crate) use annotations::{LIST as ANNOTATIONS, field_tag};
+pub(crate) use annotations::{LIST as ANNOTATIONS, annotation_kind, field_tag};
 pub(crate) use model::{DataType, Member, Reflection, StructId};

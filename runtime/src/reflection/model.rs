@@ -3,16 +3,17 @@
 use cranelift_entity::{PrimaryMap, entity_impl};
 use rustc_hash::FxHashMap;
 
-use crate::enums::{ComponentType, ResourceClass};
+use crate::enums::ComponentType;
 use crate::ir;
+use crate::resource::RangeStart;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Reflection {
     /// Each comes after those that it holds.
     pub structs: PrimaryMap<StructId, Struct>,
-    /// The struct that stands for a resource, by the class, space and register where it starts.
+    /// The struct that stands for a resource.
     /// A cbuffer's members are its variables; a structured buffer's one member is its element.
-    pub resources: FxHashMap<(ResourceClass, u32, u32), StructId>,
+    pub resources: FxHashMap<RangeStart, StructId>,
     /// What clang says of each cbuffer's variables, by the type of its handle.
     pub(super) variables: FxHashMap<ir::Type, Vec<Variable>>,
 }
@@ -66,7 +67,7 @@ pub(crate) struct Member {
 }
 
 impl DataType {
-    /// The type itself, or what is left of it without its arrays.
+    /// The type without any of its array dimensions.
     pub fn innermost(&self) -> &Self {
         match self {
             Self::Array(element, _) => element.innermost(),
@@ -75,14 +76,14 @@ impl DataType {
     }
 
     /// `None` unless `ty` is a number or a vector of numbers.
-    pub(super) fn of_numbers(types: &ir::Types<'_>, ty: ir::Type) -> Option<Self> {
+    pub(super) fn of_scalar_or_vector(types: &ir::Types<'_>, ty: ir::Type) -> Option<Self> {
         Some(match (ty, &types[ty]) {
             (ir::Type::F16, _) => Self::Half,
             (ir::Type::F32, _) => Self::Float,
             (ir::Type::F64, _) => Self::Double,
             (_, &ir::TypeData::Int(bits @ (1 | 8 | 16 | 32 | 64))) => Self::Int(bits),
             (_, &ir::TypeData::Vector { element, len }) => {
-                Self::Vector(Self::of_numbers(types, element)?.into(), len)
+                Self::Vector(Self::of_scalar_or_vector(types, element)?.into(), len)
             }
             _ => return None,
         })

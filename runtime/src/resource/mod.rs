@@ -1,5 +1,10 @@
 //! The one model of a resource: a buffer, texture or sampler that a shader is given.
 //!
+//! For HLSL's `RWTexture2D<float4> images[4] : register(u2, space1)`, the [`Resource`] has
+//!
+//! - a [`Range`]: the class UAV, space 1, and four registers from 2;
+//! - [`Properties`]: the kind `Texture2D`, whose [`Contents`] are four `F32` components.
+//!
 //! The `handles` pass fills it in, from clang's intrinsics and from the input's own `dx.op` calls
 //! and metadata. Every output is written from it.
 
@@ -11,7 +16,7 @@ pub(crate) mod record;
 
 pub(crate) use list::{Resource, Resources};
 pub(crate) use properties::{Contents, Properties};
-pub(crate) use range::Range;
+pub(crate) use range::{Range, RangeStart};
 
 use crate::enums::ResourceClass;
 use crate::ir::{Type, TypeData, Types};
@@ -32,7 +37,8 @@ pub(crate) fn element_type(types: &Types<'_>, handle: Type) -> Option<Type> {
     let TypeData::Target { types: arguments, ints, .. } = &types[handle] else {
         return None;
     };
-    // A cbuffer has contents but no elements. It alone does not say whether it is writable.
+    // A cbuffer has contents but no elements. Its handle is the only one that has a type argument
+    // and no integer arguments.
     if ints.is_empty() {
         return None;
     }

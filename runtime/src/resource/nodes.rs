@@ -3,14 +3,18 @@
 use dxtab_table::{Diagnostic, Table};
 
 use super::record::{self, Field};
-use super::{CLASSES, Resource};
+use super::{CLASSES, RangeStart, Resource};
 use crate::enums::ResourceClass;
 use crate::ir::{Module, Node, TypeData};
 
 pub(crate) const LIST: &str = "dx.resources";
 /// The most components in an element of a typed buffer or a texture.
 const MAX_COMPONENTS: u64 = 4;
+/// More numbers than any valid list of tags has. Many records can share one list, so reading all
+/// of a very long one would take quadratic time.
+const MAX_TAG_ITEMS: usize = 64;
 
+/// The node of one resource. [`record`] describes its operands.
 #[derive(Clone, Copy)]
 pub(crate) struct RecordNode<'m, 'a> {
     pub class: ResourceClass,
@@ -37,17 +41,29 @@ impl<'m, 'a> RecordNode<'m, 'a> {
         self.node.item(2)
     }
 
-    /// The class, space and register at which the resource starts.
-    pub fn start(self) -> Option<(ResourceClass, u32, u32)> {
-        Some((self.class, self.node.item(3)?.number()?, self.node.item(4)?.number()?))
+    /// The operand that holds the first register.
+    pub fn register(self) -> Option<Node<'m, 'a>> {
+        self.node.item(4)
     }
 
+    /// The number of registers, or `u32::MAX` for an unbounded array.
+    pub fn count(self) -> Option<u32> {
+        self.node.item(5)?.number()
+    }
+
+    /// The class, space and register at which the resource starts.
+    pub fn start(self) -> Option<RangeStart> {
+        let space = self.node.item(3)?.number()?;
+        let register = self.register()?.number()?;
+        Some((self.class, space, register))
+    }
+
+    /// The error for a record that [`Self::resource`] cannot read.
     pub fn invalid(self) -> Diagnostic {
         let class = self.class.name();
-        let error = Diagnostic::error(format!(
-            "{class} record {} of `!{LIST}` is not valid",
-            self.position
-        ));
+        let position = self.position;
+        let error =
+            Diagnostic::error(format!("{class} record {position} of `!{LIST}` is not valid"));
         match self.start() {
             Some((_, _, u32::MAX)) => error.help("give the resource a register"),
             _ => error,
@@ -70,16 +86,19 @@ fn field(item: Node<'_, '_>) -> Field {
         Field::Symbol { components: components(item) }
     } else {
         // Only numbers are read from a list, so a node that holds itself does no harm.
-        Field::List(item.items().into_iter().map_while(Node::number).map(Field::Number).collect())
+        let numbers = (0..MAX_TAG_ITEMS).map_while(|index| item.item(index)?.number());
+        Field::List(numbers.map(Field::Number).collect())
     }
 }
 
+/// The number of components in an element of a typed resource, which only its symbol shows.
+///
 /// A symbol is a typed pointer, a variable, or an undefined value. Its type is that of the element,
 /// perhaps as the first field of a struct, and perhaps in an array.
 fn components(symbol: Node<'_, '_>) -> u8 {
     let module = symbol.module;
-    let of_variable = symbol.global().map(|variable| module[variable].ty);
-    let Some(mut element) = symbol.pointee().or(of_variable).or(symbol.ty()) else {
+    let variable_type = symbol.global().map(|variable| module[variable].ty);
+    let Some(mut element) = symbol.pointee().or(variable_type).or(symbol.ty()) else {
         return 1;
     };
     while let TypeData::Array { element: inner, .. } = module.types[element] {

@@ -26,7 +26,7 @@ pub(crate) enum Contents {
     Typed { component: ComponentType, count: u8, samples: u8 },
     /// A byte-address buffer.
     Bytes,
-    /// The alignment is 1 where it is not known.
+    /// A structured buffer. The alignment is 1 where it is not known.
     Structured { stride: u32, alignment: u32 },
     /// A cbuffer or tbuffer of this many bytes.
     Constants { size: u32 },
@@ -69,7 +69,7 @@ impl Contents {
 }
 
 impl Properties {
-    /// A resource with none of the optional traits.
+    /// A resource that is neither ordered nor coherent, has no counter, and does not compare.
     pub fn new(class: ResourceClass, kind: ResourceKind, contents: Contents) -> Self {
         Self {
             class,
@@ -123,6 +123,7 @@ impl Properties {
         })
     }
 
+    /// The two fields of a `%dx.types.ResourceProperties`.
     pub fn words(self) -> [u32; 2] {
         let mut first = self.kind as u32;
         for (is_set, bit) in [
@@ -152,7 +153,7 @@ impl Properties {
         [first, second]
     }
 
-    /// The same, as the table's conditions see it.
+    /// The properties in the form that the table's conditions ask about.
     pub fn facts(self) -> ResourceFacts {
         let mut facts = ResourceFacts::new(register_class(self.class), self.kind as u8);
         facts.rasterizer_ordered = self.rasterizer_ordered;

@@ -4,6 +4,9 @@ use std::fmt;
 
 use crate::enums::ResourceClass;
 
+/// The class, space and first register of a range. No two resources have the same.
+pub(crate) type RangeStart = (ResourceClass, u32, u32);
+
 /// Registers of one class in one space. The last is at most `u32::MAX`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Range {
@@ -18,7 +21,8 @@ impl Range {
     /// The space and the register of a library's resource that is left for a linker to bind.
     pub const UNBOUND: u32 = u32::MAX;
 
-    /// The first register as a module states it.
+    /// The first register as output has it. A resource that is left for a linker has a register of
+    /// its own only inside dxtab, to tell it from the others.
     pub fn stated_first(self) -> u32 {
         if self.space == Self::UNBOUND { Self::UNBOUND } else { self.first }
     }
@@ -54,8 +58,8 @@ impl Range {
         }
     }
 
-    /// What ranges are sorted by.
-    pub fn start(self) -> (ResourceClass, u32, u32) {
+    /// The key by which ranges are sorted, and by which a resource is looked up.
+    pub fn start(self) -> RangeStart {
         (self.class, self.space, self.first)
     }
 

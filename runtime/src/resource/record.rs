@@ -93,7 +93,10 @@ fn tags(resource: &Resource) -> Vec<Field> {
         Contents::Nothing if is_srv => Some([tag::COMPONENT_TYPE, ComponentType::I32 as u32]),
         Contents::Bytes | Contents::Constants { .. } | Contents::Nothing => None,
     };
-    let mut tags: Vec<Field> = contents_tag.into_iter().flatten().map(Field::Number).collect();
+    let mut tags = Vec::new();
+    if let Some([key, value]) = contents_tag {
+        tags.extend([Field::Number(key), Field::Number(value)]);
+    }
     if resource.has_wide_atomics {
         tags.extend([Field::Number(tag::WIDE_ATOMICS), Field::Number(1)]);
     }
@@ -105,7 +108,7 @@ fn tags(resource: &Resource) -> Vec<Field> {
 
 /// `None` if the fields are not a record of this class.
 pub(crate) fn read(table: &Table, class: ResourceClass, fields: &[Field]) -> Option<Resource> {
-    let [id, symbol, Field::Text(name), space, first, count, of_class @ .., Field::List(tags)] =
+    let [id, symbol, Field::Text(name), space, first, count, class_fields @ .., Field::List(tags)] =
         fields
     else {
         return None;
@@ -114,8 +117,8 @@ pub(crate) fn read(table: &Table, class: ResourceClass, fields: &[Field]) -> Opt
         Field::Symbol { components } => components,
         _ => 1,
     };
-    let of_class: Vec<u32> = of_class.iter().map(Field::number).collect::<Option<_>>()?;
-    let mut properties = match (class, &of_class[..]) {
+    let class_fields: Vec<u32> = class_fields.iter().map(Field::number).collect::<Option<_>>()?;
+    let mut properties = match (class, &class_fields[..]) {
         (ResourceClass::SRV, &[kind, samples]) => {
             let samples = samples.try_into().ok()?;
             let contents = read_contents(table, kind, tags, components, samples)?;
@@ -140,7 +143,7 @@ pub(crate) fn read(table: &Table, class: ResourceClass, fields: &[Field]) -> Opt
         _ => return None,
     };
     properties.reorder_coherent = tag_value(tags, tag::REORDER_COHERENT) == Some(1);
-    // The words are read back to see that the kind is one that the class can have.
+    // Encoding and decoding the properties checks that the class can have this kind.
     if Properties::from_words(table, properties.words())?.class != class {
         return None;
     }
@@ -180,6 +183,7 @@ fn read_contents(
 }
 
 fn tag_value(tags: &[Field], key: u32) -> Option<u32> {
-    let pair = tags.chunks_exact(2).find(|pair| pair[0].number() == Some(key))?;
-    pair[1].number()
+    let (pairs, _) = tags.as_chunks();
+    let [_, value] = pairs.iter().find(|[tag, _]| tag.number() == Some(key))?;
+    value.number()
 }

@@ -40,13 +40,14 @@ pub(crate) fn from_elements(node: Node<'_, '_>) -> Result<RootSignature, Diagnos
     let mut root =
         RootSignature { version, flags: 0, parameters: Vec::new(), samplers: Vec::new() };
     let mut size = 0;
-    for (index, element) in node.item(1).map(Node::items).unwrap_or_default().iter().enumerate() {
+    let elements = node.item(1).map(Node::items).unwrap_or_default();
+    for (index, element) in elements.iter().enumerate() {
         let items = element.items();
         size += items.len();
         if size > limits::PART_RECORDS as usize {
             return Err(Diagnostic::error("the root signature is too large"));
         }
-        if add(&mut root, &items).is_none() {
+        if add_element(&mut root, &items).is_none() {
             let kind = items.first().and_then(|kind| kind.as_str()).unwrap_or_default();
             let message = format!("the root signature's element {index}, `{kind}`, is malformed");
             return Err(Diagnostic::error(message));
@@ -56,7 +57,8 @@ pub(crate) fn from_elements(node: Node<'_, '_>) -> Result<RootSignature, Diagnos
 }
 
 fn numbers<const N: usize>(nodes: &[Node<'_, '_>]) -> Option<[u32; N]> {
-    nodes.iter().map(|node| node.number()).collect::<Option<Vec<_>>>()?.try_into().ok()
+    let numbers: Vec<u32> = nodes.iter().map(|node| node.number()).collect::<Option<_>>()?;
+    numbers.try_into().ok()
 }
 
 fn class(name: &str) -> Option<ResourceClass> {
@@ -70,7 +72,7 @@ fn class(name: &str) -> Option<ResourceClass> {
 }
 
 /// `None` if the element is malformed.
-fn add(root: &mut RootSignature, items: &[Node<'_, '_>]) -> Option<()> {
+fn add_element(root: &mut RootSignature, items: &[Node<'_, '_>]) -> Option<()> {
     let (kind, operands) = items.split_first()?;
     match kind.as_str()? {
         "RootFlags" => [root.flags] = numbers(operands)?,
@@ -91,8 +93,12 @@ fn parameter(kind: &str, operands: &[Node<'_, '_>]) -> Option<Parameter> {
             ParameterKind::Constants { register, space, words }
         }
         _ => {
-            let class =
-                class(kind.strip_prefix("Root")?).filter(|&it| it != ResourceClass::Sampler)?;
+            let class = match kind {
+                "RootCBV" => ResourceClass::CBuffer,
+                "RootSRV" => ResourceClass::SRV,
+                "RootUAV" => ResourceClass::UAV,
+                _ => return None,
+            };
             let [register, space, flags] = numbers(operands)?;
             ParameterKind::Descriptor { class, register, space, flags }
         }

@@ -48,8 +48,10 @@ impl Argument {
     #[doc(hidden)]
     pub fn parse(text: &str, table: &Table) -> Result<Self, ArgumentError> {
         if text.contains("::") {
-            let mut values = text.split('|').map(|name| enum_value(name.trim(), table));
-            let bits = values.try_fold(0, |bits, value| value.map(|value| bits | value))?;
+            let mut bits = 0;
+            for name in text.split('|') {
+                bits |= enum_value(name.trim(), table)?;
+            }
             Ok(Self::constant(Element::UInt, bits.cast_signed()))
         } else if text.starts_with(|c: char| c.is_ascii_digit() || c == '-' || c == '.') {
             number(text).ok_or_else(|| {
@@ -70,23 +72,38 @@ fn number(text: &str) -> Option<Argument> {
         Some(hex) => i128::from_str_radix(hex, 16),
         None => digits.parse(),
     };
-    let Ok(value) = integer else {
-        let (digits, element) = match text.split_at_checked(text.len() - 1)? {
-            (digits, "h") => (digits, Element::Half),
-            (digits, "f") => (digits, Element::Float),
-            (digits, "l" | "L") => (digits, Element::Double),
-            _ => (text, Element::Float),
-        };
-        return digits.parse::<f64>().ok().map(|_| Argument::constant(element, 0));
+    match integer {
+        Ok(value) => Some(Argument::constant(integer_type(value, suffix)?, value as i64)),
+        Err(_) => float(text),
+    }
+}
+
+/// The narrowest type that holds an integer literal and suits its suffix.
+fn integer_type(value: i128, suffix: &str) -> Option<Element> {
+    let is_long = suffix.contains(['l', 'L']);
+    let is_unsigned = suffix.contains(['u', 'U']);
+    if !is_unsigned && !is_long && i32::try_from(value).is_ok() {
+        Some(Element::Int)
+    } else if is_unsigned && !is_long && u32::try_from(value).is_ok() {
+        Some(Element::UInt)
+    } else if !is_unsigned && i64::try_from(value).is_ok() {
+        Some(Element::Int64)
+    } else if u64::try_from(value).is_ok() {
+        Some(Element::UInt64)
+    } else {
+        None
+    }
+}
+
+fn float(text: &str) -> Option<Argument> {
+    let (digits, element) = match text.split_at_checked(text.len() - 1)? {
+        (digits, "h") => (digits, Element::Half),
+        (digits, "f") => (digits, Element::Float),
+        (digits, "l" | "L") => (digits, Element::Double),
+        _ => (text, Element::Float),
     };
-    let (is_long, is_unsigned) = (suffix.contains(['l', 'L']), suffix.contains(['u', 'U']));
-    let element = match is_unsigned {
-        false if !is_long && i32::try_from(value).is_ok() => Element::Int,
-        true if !is_long && u32::try_from(value).is_ok() => Element::UInt,
-        false if i64::try_from(value).is_ok() => Element::Int64,
-        _ => u64::try_from(value).ok().map(|_| Element::UInt64)?,
-    };
-    Some(Argument::constant(element, value as i64))
+    digits.parse::<f64>().ok()?;
+    Some(Argument::constant(element, 0))
 }
 
 fn enum_value(path: &str, table: &Table) -> Result<u64, ArgumentError> {

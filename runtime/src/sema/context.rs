@@ -15,15 +15,15 @@ pub(super) struct Context<'t> {
 }
 
 impl Context<'_> {
-    pub fn available(&self, builtin: &Builtin) -> Result<(), Problem> {
-        let known = match self.language {
+    pub fn check_available(&self, builtin: &Builtin) -> Result<(), Problem> {
+        let is_in_language = match self.language {
             Language::Hlsl => builtin.is_in_hlsl(),
             Language::C => builtin.is_in_c(),
         };
-        if !known {
+        if !is_in_language {
             return Err(Problem::Language);
         }
-        self.reaches(builtin.versions, builtin.stages.at(self.target.version))?;
+        self.check_target(builtin.versions, builtin.stages.at(self.target.version))?;
         let is_usable = |form| self.has_types_of(form);
         if builtin.forms.is_empty() || builtin.forms.iter().any(is_usable) {
             Ok(())
@@ -32,23 +32,29 @@ impl Context<'_> {
         }
     }
 
-    /// Whether the target is one of `versions` and `stages`. A library has no stage of its own.
-    pub fn reaches(&self, versions: Versions, stages: StageSet) -> Result<(), Problem> {
+    /// Checks that the target is in `versions` and `stages`. A library may have code for any stage.
+    pub fn check_target(&self, versions: Versions, stages: StageSet) -> Result<(), Problem> {
         let Target { version, stage, .. } = self.target;
-        match versions.before {
-            _ if version < versions.since => Err(Problem::ShaderModel { needs: versions.since }),
-            Some(before) if version >= before => Err(Problem::Removed { since: before }),
-            _ if stage == Stage::Library || stages.contains(stage) => Ok(()),
-            _ => Err(Problem::Stage { allowed: stages }),
+        if version < versions.since {
+            return Err(Problem::ShaderModel { needs: versions.since });
         }
+        if let Some(before) = versions.before
+            && version >= before
+        {
+            return Err(Problem::Removed { since: before });
+        }
+        if stage != Stage::Library && !stages.contains(stage) {
+            return Err(Problem::Stage { allowed: stages });
+        }
+        Ok(())
     }
 
     pub fn has_type(&self, ty: Type) -> bool {
-        ty.element().bits() != 16
-            || self.native_16_bit && self.target.version >= Version::NATIVE_16_BIT
+        let has_16_bit_types = self.native_16_bit && self.target.version >= Version::NATIVE_16_BIT;
+        has_16_bit_types || ty.element().bits() != 16
     }
 
-    /// Whether the types that the form names outright all exist.
+    /// Whether the target has all the fixed types in the form's signature.
     pub fn has_types_of(&self, form: &Form) -> bool {
         form.patterns().all(|pattern| self.has_type(Overload::NONE.instantiate(pattern)))
     }

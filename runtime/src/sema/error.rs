@@ -84,7 +84,7 @@ impl Problem {
     }
 }
 
-/// A problem and its place.
+/// A [`Problem`], with the argument that it is about.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Mismatch {
     pub problem: Problem,
@@ -137,7 +137,7 @@ impl Expected {
 }
 
 /// `a, b or c`
-fn choice<T: fmt::Display>(items: &[T]) -> String {
+fn alternatives<T: fmt::Display>(items: &[T]) -> String {
     match items {
         [front @ .., last] if !front.is_empty() => format!("{} or {last}", joined(front)),
         _ => joined(items),
@@ -156,8 +156,11 @@ impl fmt::Display for Expected {
             ExpectedShape::Any(Lengths::Vectors) => ("vector", &[]),
             ExpectedShape::Any(Lengths::Listed(lengths)) => ("vector", lengths),
         };
-        write!(f, "a {kind} of {}", choice(&self.elements().collect::<Vec<_>>()))?;
-        if lanes.is_empty() { Ok(()) } else { write!(f, " with {} lanes", choice(lanes)) }
+        write!(f, "a {kind} of {}", alternatives(&self.elements().collect::<Vec<_>>()))?;
+        if !lanes.is_empty() {
+            write!(f, " with {} lanes", alternatives(lanes))?;
+        }
+        Ok(())
     }
 }
 
@@ -263,7 +266,7 @@ impl core::error::Error for Error {}
 
 impl From<Error> for Diagnostic {
     fn from(error: Error) -> Self {
-        let diagnostic = Self::error(format!("{error}"));
+        let mut diagnostic = Self::error(format!("{error}"));
         match (error.problem(), &error.0.values) {
             (Problem::Stage { allowed }, _) => {
                 diagnostic.help(format!("it is allowed in these stages: {allowed}"))
@@ -275,9 +278,12 @@ impl From<Error> for Diagnostic {
             (Problem::NotConstant | Problem::NotInEnum { .. }, Some((_, values))) => {
                 diagnostic.help(format!("its values are {values}"))
             }
-            (Problem::Arity { .. } | Problem::Type { .. } | Problem::NotConstant, _) => error
-                .candidates()
-                .fold(diagnostic, |all, each| all.note(format!("candidate: {each}"))),
+            (Problem::Arity { .. } | Problem::Type { .. } | Problem::NotConstant, _) => {
+                for candidate in error.candidates() {
+                    diagnostic = diagnostic.note(format!("candidate: {candidate}"));
+                }
+                diagnostic
+            }
             _ => diagnostic,
         }
     }

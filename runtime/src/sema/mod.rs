@@ -69,14 +69,18 @@ impl<'t> Checker<'t> {
 
     /// Whether the target and language have the builtin, as `__has_builtin` would ask.
     pub fn has_builtin(&self, builtin: impl AsRef<str>) -> bool {
-        self.0.table.builtin(builtin.as_ref()).is_some_and(|known| self.0.available(known).is_ok())
+        self.0
+            .table
+            .builtin(builtin.as_ref())
+            .is_some_and(|known| self.0.check_available(known).is_ok())
     }
 
     /// Checks a call of the builtin with this name, or of a [`Builtin`](crate::Builtin).
     pub fn check(&self, builtin: impl AsRef<str>, args: &[Argument]) -> Result<Call<'t>, Error> {
-        self.judge(builtin.as_ref(), |builtin| {
-            let call = self.choose(builtin, args)?;
-            fit::check_values(&self.0, call.form, &call.overload, args).map(|()| call)
+        self.with_builtin(builtin.as_ref(), |builtin| {
+            let call = self.resolve_overload(builtin, args)?;
+            fit::check_values(&self.0, call.form, &call.overload, args)?;
+            Ok(call)
         })
     }
 
@@ -84,27 +88,33 @@ impl<'t> Checker<'t> {
     #[cfg(feature = "std")]
     pub(crate) fn overload(&self, name: &str, operands: &[Type]) -> Result<Call<'t>, Error> {
         let args: Vec<_> = operands.iter().map(|&ty| Argument::variable(ty)).collect();
-        self.judge(name, |builtin| {
+        self.with_builtin(name, |builtin| {
             let language = if builtin.is_in_c() { Language::C } else { Language::Hlsl };
-            self.language(language).choose(builtin, &args)
+            self.language(language).resolve_overload(builtin, &args)
         })
     }
 
-    fn judge(
+    /// Looks a builtin up and runs `check` on it. A mismatch becomes an error with all its details.
+    fn with_builtin(
         &self,
         name: &str,
-        verdict: impl FnOnce(&'t Builtin) -> Result<Call<'t>, Mismatch>,
+        check: impl FnOnce(&'t Builtin) -> Result<Call<'t>, Mismatch>,
     ) -> Result<Call<'t>, Error> {
-        let builtin = self.0.table.builtin(name);
-        let forms = builtin.map_or(&[][..], |builtin| &builtin.forms);
-        let call = builtin.ok_or(Problem::UnknownBuiltin.into()).and_then(verdict);
-        call.map_err(|mismatch| {
-            Error::new(self.0.table, self.0.target, self.0.language, name, forms, mismatch)
-        })
+        let Context { table, target, language, .. } = self.0;
+        let Some(builtin) = table.builtin(name) else {
+            let mismatch = Problem::UnknownBuiltin.into();
+            return Err(Error::new(table, target, language, name, &[], mismatch));
+        };
+        check(builtin)
+            .map_err(|mismatch| Error::new(table, target, language, name, &builtin.forms, mismatch))
     }
 
-    fn choose(&self, builtin: &'t Builtin, args: &[Argument]) -> Result<Call<'t>, Mismatch> {
-        self.0.available(builtin)?;
+    fn resolve_overload(
+        &self,
+        builtin: &'t Builtin,
+        args: &[Argument],
+    ) -> Result<Call<'t>, Mismatch> {
+        self.0.check_available(builtin)?;
         if let Some(at) = args.iter().position(|arg| !self.0.has_type(arg.ty())) {
             return Err(Problem::Needs16Bit.at(at));
         }
@@ -117,12 +127,11 @@ impl<'t> Checker<'t> {
                     return Ok(Call { builtin, form, overload, given, version });
                 }
                 // The form that got furthest is most likely the one that was meant.
-                Err(mismatch)
-                    if nearest.as_ref().is_none_or(|old| old.argument < mismatch.argument) =>
-                {
-                    nearest = Some(mismatch);
+                Err(mismatch) => {
+                    if nearest.as_ref().is_none_or(|old| old.argument < mismatch.argument) {
+                        nearest = Some(mismatch);
+                    }
                 }
-                Err(_) => {}
             }
         }
         Err(nearest.unwrap_or(Problem::NoSignature.into()))
@@ -170,13 +179,17 @@ impl Call<'_> {
     /// A warning, if the call is valid source code that cannot be lowered for the target.
     pub fn warning(&self) -> Option<Diagnostic> {
         let gap = self.form.gap(&self.overload, self.version)?;
-        let (name, key) = (&self.builtin.name, self.overload.key(self.form));
-        let long = gap.long_only.then(|| format!(" in more than {SHORT_LANES} lanes"));
-        let when = gap.before.map(|end| format!(" before shader model {}", end.shader_model()));
-        let (long, when) = (long.unwrap_or_default(), when.unwrap_or_default());
-        Some(Diagnostic::warning(format!(
-            "`{name}` of `{key}`{long} is accepted, but cannot be lowered to DXIL{when}"
-        )))
+        let name = &self.builtin.name;
+        let key = self.overload.key(self.form);
+        let mut message = format!("`{name}` of `{key}`");
+        if gap.long_only {
+            message += &format!(" in more than {SHORT_LANES} lanes");
+        }
+        message += " is accepted, but cannot be lowered to DXIL";
+        if let Some(version) = gap.before {
+            message += &format!(" before shader model {}", version.shader_model());
+        }
+        Some(Diagnostic::warning(message))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use dxtab_table::model::{self, Interpretation, Role};
 
-use super::element::{Element, Side, Signatures};
+use super::element::{Element, SignatureKind, Signatures};
 use crate::enums::{ComponentType, SemanticKind};
 use crate::ir::{Body, Inst, Module, Type};
 use crate::{Diagnostic, Stage};
@@ -10,7 +10,7 @@ use crate::{Diagnostic, Stage};
 /// One call's access to one column.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Access {
-    pub side: Side,
+    pub signature: SignatureKind,
     pub id: usize,
     /// `None` if it is chosen at run time.
     pub row: Option<u8>,
@@ -37,17 +37,25 @@ impl Call<'_, '_> {
         self.module.as_u64(self.operand(role)?)
     }
 
-    /// What an op that uses a signature does with it.
+    /// The signature that the op uses, and the role of the operand that has the element's id.
+    fn signature(&self) -> (SignatureKind, Role) {
+        if self.operand(Role::Input).is_some() {
+            (SignatureKind::Input, Role::Input)
+        } else if self.operand(Role::Output).is_some() {
+            (SignatureKind::Output, Role::Output)
+        } else {
+            (SignatureKind::PatchConstant, Role::PatchConstant)
+        }
+    }
+
+    /// Checks a call of an op that uses a signature, and returns what it reads or writes.
     pub fn access(&self, signatures: &Signatures) -> Result<Access, Diagnostic> {
-        let roles = [Role::Input, Role::Output, Role::PatchConstant];
-        let mut sides = Side::ALL.into_iter().zip(roles);
-        let found = sides.find(|&(_, role)| self.operand(role).is_some());
-        let (side, role) = found.unwrap_or((Side::Input, Role::Input));
-        let noun = side.noun(self.stage);
+        let (kind, role) = self.signature();
+        let noun = kind.noun(self.stage);
         let (Some(id), Some(column)) = (self.constant(role), self.constant(Role::Column)) else {
             return Err(Diagnostic::error(format!("the {noun}'s id and column must be constants")));
         };
-        let Some(element) = signatures[side].get(id as usize) else {
+        let Some(element) = signatures[kind].get(id as usize) else {
             let error = Diagnostic::error(format!("the entry point has no {noun} {id}"));
             return Err(error.help(format!("list it in `!{}`", super::read::LLVM_LIST)));
         };
@@ -56,20 +64,25 @@ impl Call<'_, '_> {
             return Err(error(format!("has no column {column}")));
         }
         let row = self.constant(Role::Row);
-        if let Some(row) = row.filter(|&row| row >= element.row_count().into()) {
+        if let Some(row) = row
+            && row >= element.row_count().into()
+        {
             return Err(error(format!("has no row {row}")));
         }
         if element.interpretation == Interpretation::Shadow {
             return Err(error("is read by an op of its own".into()));
         }
         let value = self.operand(Role::Value);
-        let ty = value.map_or(self.body[self.inst].ty, |it| self.module.type_of(self.body, it));
-        if !holds(element, ty) {
+        let ty = match value {
+            Some(stored) => self.module.type_of(self.body, stored),
+            None => self.body[self.inst].ty,
+        };
+        if !can_hold(element, ty) {
             let ty = self.module.types.spelling(ty);
             return Err(error(format!("has the type {}, not `{ty}`", element.component.name())));
         }
         Ok(Access {
-            side,
+            signature: kind,
             id: id as usize,
             row: row.map(|row| row as u8),
             column: column as u8,
@@ -78,7 +91,7 @@ impl Call<'_, '_> {
     }
 }
 
-fn holds(element: &Element, ty: Type) -> bool {
+fn can_hold(element: &Element, ty: Type) -> bool {
     match ty {
         Type::F16 | Type::F32 | Type::I16 | Type::I32 => {
             element.is_float() == matches!(ty, Type::F16 | Type::F32)
@@ -91,7 +104,7 @@ fn holds(element: &Element, ty: Type) -> bool {
 impl Signatures {
     /// Notes in the element's masks that it is accessed.
     pub fn record(&mut self, access: Access) {
-        let element = &mut self[access.side][access.id];
+        let element = &mut self[access.signature][access.id];
         element.used_mask |= 1 << access.column;
         if access.row.is_none() {
             element.dynamic_mask |= 1 << access.column;
@@ -100,15 +113,16 @@ impl Signatures {
 
     /// Once all accesses are recorded, checks that the hardware gets every value that it needs.
     pub fn check_written(&self, stage: Stage) -> Result<(), Diagnostic> {
-        let side = if stage == Stage::Hull { Side::PatchConstant } else { Side::Output };
+        let kind =
+            if stage == Stage::Hull { SignatureKind::PatchConstant } else { SignatureKind::Output };
         let is_incomplete = |element: &&Element| {
             let is_optional =
                 element.is(SemanticKind::Arbitrary) || element.is(SemanticKind::Target);
             !is_optional && element.used_mask != element.mask()
         };
-        match self[side].iter().find(is_incomplete) {
+        match self[kind].iter().find(is_incomplete) {
             Some(element) => {
-                let noun = side.noun(stage);
+                let noun = kind.noun(stage);
                 let message = format!("not every component of the {noun} {element} is written");
                 Err(Diagnostic::error(message))
             }

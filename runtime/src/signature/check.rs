@@ -1,16 +1,14 @@
-//! Settles what each element means, checks it as the validator would, and has it packed.
+//! Resolves each element's semantic, checks the element as the validator would, and packs it.
 
 use dxtab_table::model::{Interpretation, Semantic, SignaturePoint, joined};
 use rustc_hash::FxHashSet;
 
-use super::element::{Element, Side, Signatures};
+use super::element::{Element, SignatureKind, Signatures};
 use super::packing;
 use crate::enums::{ComponentType, InterpolationMode, SemanticKind};
 use crate::{Diagnostic, Stage, Table, Target};
 
 const RENDER_TARGETS: u32 = 8;
-
-type Checked = Result<(), Diagnostic>;
 
 /// Fills in each element's kind, its interpolation if that is left open, and its place. The
 /// stage of `target` is the entry point's.
@@ -19,39 +17,39 @@ pub(crate) fn complete(
     table: &Table,
     target: Target,
     native_16_bit: bool,
-) -> Checked {
-    for side in Side::ALL {
-        let elements = &mut signatures[side];
+) -> Result<(), Diagnostic> {
+    for kind in SignatureKind::ALL {
+        let elements = &mut signatures[kind];
         let Some(first) = elements.first() else { continue };
-        let noun = side.noun(target.stage);
-        let Some(point) = side.point(target.stage) else {
+        let noun = kind.noun(target.stage);
+        let Some(point) = kind.point(target.stage) else {
             let message = format!("a {} shader cannot have the {noun} {first}", target.stage);
             return Err(Diagnostic::error(message));
         };
-        let place = Place { table, target, point, noun };
+        let checker = SignatureChecker { table, target, point, noun };
         for element in elements.iter_mut() {
-            place.resolve(element)?;
+            checker.resolve(element)?;
         }
-        place.check_together(elements)?;
-        place.pack(elements, native_16_bit)?;
+        checker.check_duplicates(elements)?;
+        checker.pack(elements, native_16_bit)?;
     }
     Ok(())
 }
 
-/// One signature of one stage.
-struct Place<'t> {
+/// Checks one signature of one stage.
+struct SignatureChecker<'t> {
     table: &'t Table,
     target: Target,
     point: SignaturePoint,
     noun: &'static str,
 }
 
-impl Place<'_> {
+impl SignatureChecker<'_> {
     fn error(&self, element: &Element, reason: impl std::fmt::Display) -> Diagnostic {
         Diagnostic::error(format!("the {} {element} {reason}", self.noun))
     }
 
-    fn resolve(&self, element: &mut Element) -> Checked {
+    fn resolve(&self, element: &mut Element) -> Result<(), Diagnostic> {
         let Some(semantic) = self.table.semantic(&element.name) else {
             let error = self.error(element, "is no system value");
             return Err(error.help("only the names of system values may start with `SV_`"));
@@ -87,30 +85,31 @@ impl Place<'_> {
         semantic: &Semantic,
     ) -> Result<Interpretation, Diagnostic> {
         let stage = self.target.stage;
-        // What a stage takes besides its vertices is listed with them, if it is listed at all.
+        // Geometry and hull shaders also have inputs that belong to no vertex, such as the
+        // primitive's id. DXIL lists those in the same signature.
         let related = match self.point {
             SignaturePoint::GSVIn => semantic.at(SignaturePoint::GSIn),
             SignaturePoint::HSCPIn => semantic.at(SignaturePoint::HSIn),
             _ => None,
         };
-        match semantic.at(self.point).or(related).map(|known| known.interpretation) {
-            None => Err(self.error(element, format!("is not one that a {stage} shader can have"))),
-            Some(_) if self.target.version < semantic.since => {
-                let model = semantic.since.shader_model();
-                Err(self.error(element, format!("needs shader model {model}")))
-            }
-            Some(Interpretation::NotInSignature) => {
-                let error = self.error(element, "does not belong in a signature");
-                Err(match semantic.op {
-                    Some(op) => error.help(format!("read it with `{}`", self.table[op].name)),
-                    None => error,
-                })
-            }
-            Some(interpretation) => Ok(interpretation),
+        let Some(meaning) = semantic.at(self.point).or(related) else {
+            return Err(self.error(element, format!("is not one that a {stage} shader can have")));
+        };
+        if self.target.version < semantic.since {
+            let model = semantic.since.shader_model();
+            return Err(self.error(element, format!("needs shader model {model}")));
         }
+        if meaning.interpretation == Interpretation::NotInSignature {
+            let mut error = self.error(element, "does not belong in a signature");
+            if let Some(op) = semantic.op {
+                error = error.help(format!("read it with `{}`", self.table[op].name));
+            }
+            return Err(error);
+        }
+        Ok(meaning.interpretation)
     }
 
-    fn check_type(&self, element: &mut Element, semantic: &Semantic) -> Checked {
+    fn check_type(&self, element: &mut Element, semantic: &Semantic) -> Result<(), Diagnostic> {
         let allows = |ty: ComponentType| {
             semantic.types.is_empty() || semantic.types.contains(&(ty.number() as u8))
         };
@@ -128,23 +127,23 @@ impl Place<'_> {
             let error = self.error(element, format!("has the type {}", plain.name()));
             return Err(error.help(format!("it may have {}", joined(types.map(|ty| ty.name())))));
         }
-        match semantic.columns {
-            Some(columns) if columns != element.columns => {
-                let reason = format!("has {} components, and must have {columns}", element.columns);
-                Err(self.error(element, reason))
-            }
-            _ => Ok(()),
+        if let Some(columns) = semantic.columns
+            && columns != element.columns
+        {
+            let reason = format!("has {} components, and must have {columns}", element.columns);
+            return Err(self.error(element, reason));
         }
+        Ok(())
     }
 
-    fn check_indices(&self, element: &Element) -> Checked {
+    fn check_indices(&self, element: &Element) -> Result<(), Diagnostic> {
         let limit = match element.interpretation {
             Interpretation::TessFactor if element.indices.first() != Some(&0) => {
                 return Err(self.error(element, "must start at the index 0"));
             }
             Interpretation::ClipOrCull | Interpretation::TessFactor => return Ok(()),
             Interpretation::Target => RENDER_TARGETS,
-            // One has perspective and the other has none.
+            // A shader may take them both with and without perspective correction.
             _ if element.is(SemanticKind::Barycentrics) => 2,
             _ => 1,
         };
@@ -158,18 +157,25 @@ impl Place<'_> {
     fn interpolation(&self, element: &Element) -> Result<InterpolationMode, Diagnostic> {
         use InterpolationMode as Mode;
         use SignaturePoint::{DSIn, MSPOut, PCOut, PSOut, VSIn};
+        // These signatures never reach the rasterizer.
+        if matches!(self.point, VSIn | PSOut | PCOut | DSIn) {
+            return Ok(Mode::Undefined);
+        }
+        let can_be_interpolated = element.is_float() && self.point != MSPOut;
         let mode = match element.interpolation {
-            _ if matches!(self.point, VSIn | PSOut | PCOut | DSIn) => return Ok(Mode::Undefined),
-            Mode::Undefined if element.is_float() && self.point != MSPOut => Mode::Linear,
+            Mode::Undefined if can_be_interpolated => Mode::Linear,
             Mode::Undefined | Mode::Constant => return Ok(Mode::Constant),
-            _ if !element.is_float() || self.point == MSPOut => {
+            mode if can_be_interpolated => mode,
+            _ => {
                 let error = self.error(element, "cannot be interpolated");
                 return Err(error.help("make it `nointerpolation`, which is mode 1"));
             }
-            stated => stated,
         };
+        if !element.is(SemanticKind::Position) {
+            return Ok(mode);
+        }
+        // A position is in screen space by then, so it has no perspective to correct.
         Ok(match mode {
-            _ if !element.is(SemanticKind::Position) => mode,
             Mode::Linear => Mode::LinearNoperspective,
             Mode::LinearCentroid => Mode::LinearNoperspectiveCentroid,
             Mode::LinearSample => Mode::LinearNoperspectiveSample,
@@ -177,7 +183,7 @@ impl Place<'_> {
         })
     }
 
-    fn check_together(&self, elements: &[Element]) -> Checked {
+    fn check_duplicates(&self, elements: &[Element]) -> Result<(), Diagnostic> {
         let mut seen = FxHashSet::default();
         for element in elements {
             for &index in &element.indices {
@@ -192,19 +198,20 @@ impl Place<'_> {
         }
     }
 
-    /// Places that the input gives are kept, since it may have packed more tightly.
-    fn pack(&self, elements: &mut [Element], native_16_bit: bool) -> Checked {
-        for element in elements.iter_mut().filter(|element| !packing::takes_a_place(element)) {
+    /// Packs the elements if the input gives no places. Otherwise it checks and keeps the input's,
+    /// which may be tighter, and which another stage may rely on.
+    fn pack(&self, elements: &mut [Element], native_16_bit: bool) -> Result<(), Diagnostic> {
+        for element in elements.iter_mut().filter(|element| !packing::needs_place(element)) {
             element.start = None;
         }
-        let needs_place = |it: &&Element| packing::takes_a_place(it) && it.start.is_none();
+        let lacks_place = |it: &&Element| packing::needs_place(it) && it.start.is_none();
         if elements.iter().all(|element| element.start.is_none()) {
             return packing::pack(elements, self.point, native_16_bit).map_err(|id| {
                 let error = self.error(&elements[id], "does not fit in the signature");
                 error.note("it has 32 rows of 4 columns, and clip and cull distances share 2 rows")
             });
         }
-        if let Some(element) = elements.iter().find(needs_place) {
+        if let Some(element) = elements.iter().find(lacks_place) {
             let error = self.error(element, "has no place, though others have");
             return Err(error.help("give every element a row and a column, or none"));
         }

@@ -10,7 +10,7 @@ use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 
 use super::access::Access;
-use super::element::{COLUMNS, Element, STREAMS, Side, Signatures};
+use super::element::{COLUMNS, Element, STREAMS, SignatureKind, Signatures};
 use crate::Stage;
 use crate::ir::{Block, Body, Cfg, ConstData, Inst, Module, Op, PostDominators, Value};
 
@@ -43,7 +43,7 @@ impl Sources {
 
 /// The instructions of one function through which values enter and leave the shader.
 #[derive(Debug, Default)]
-pub(crate) struct Boundary {
+pub(crate) struct ShaderIo {
     pub accesses: FxHashMap<Inst, Access>,
     pub view_ids: Vec<Inst>,
 }
@@ -58,7 +58,10 @@ pub(crate) struct Dependencies {
 
 /// The scalars that an access may touch.
 fn scalars(element: &Element, access: Access) -> impl Iterator<Item = usize> {
-    let rows = access.row.map_or(0..element.row_count(), |row| row..row + 1);
+    let rows = match access.row {
+        Some(row) => row..row + 1,
+        None => 0..element.row_count(),
+    };
     rows.filter_map(move |row| element.scalar(row, access.column)).map(usize::from)
 }
 
@@ -76,52 +79,56 @@ impl Dependencies {
         module: &Module<'_>,
         body: &Body,
         signatures: &Signatures,
-        boundary: &Boundary,
+        io: &ShaderIo,
     ) {
-        self.uses_view |= !boundary.view_ids.is_empty();
-        let mut flow = Flow::new(module, body);
-        for &inst in &boundary.view_ids {
-            flow.values[inst].view = true;
+        self.uses_view |= !io.view_ids.is_empty();
+        let mut dataflow = Dataflow::new(module, body);
+        for &inst in &io.view_ids {
+            dataflow.values[inst].view = true;
         }
-        for (&inst, &access) in boundary.accesses.iter().filter(|(_, access)| !access.is_store) {
-            let sources = &mut flow.values[inst];
-            for scalar in scalars(&signatures[access.side][access.id], access) {
-                match access.side {
-                    Side::Input => sources.inputs |= 1 << scalar,
-                    Side::PatchConstant => sources.patch_constants |= 1 << scalar,
-                    Side::Output => *sources |= self.outputs[0][scalar],
+        let loads = io.accesses.iter().filter(|(_, access)| !access.is_store);
+        for (&inst, &access) in loads {
+            let sources = &mut dataflow.values[inst];
+            for scalar in scalars(&signatures[access.signature][access.id], access) {
+                match access.signature {
+                    SignatureKind::Input => sources.inputs |= 1 << scalar,
+                    SignatureKind::PatchConstant => sources.patch_constants |= 1 << scalar,
+                    SignatureKind::Output => *sources |= self.outputs[0][scalar],
                 }
             }
         }
-        flow.propagate();
-        for (&inst, &access) in boundary.accesses.iter().filter(|(_, access)| access.is_store) {
-            let element = &signatures[access.side][access.id];
-            let grid = match access.side {
-                Side::PatchConstant => &mut self.patch_constants,
+        dataflow.propagate();
+        let stores = io.accesses.iter().filter(|(_, access)| access.is_store);
+        for (&inst, &access) in stores {
+            let element = &signatures[access.signature][access.id];
+            let grid = match access.signature {
+                SignatureKind::PatchConstant => &mut self.patch_constants,
                 _ => &mut self.outputs[usize::from(element.stream)],
             };
             for scalar in scalars(element, access) {
-                grid[scalar] |= flow.values[inst];
+                grid[scalar] |= dataflow.values[inst];
             }
         }
     }
 
     /// Each grid that the stage writes, cut to the scalars that it has.
-    fn written(&self, signatures: &Signatures, stage: Stage) -> Vec<&[Sources]> {
-        let streams = (0..).zip(&self.outputs);
-        let mut grids: Vec<_> = streams
-            .map(|(stream, grid)| &grid[..scalar_count(&signatures[Side::Output], stream)])
-            .collect();
+    fn written_grids(&self, signatures: &Signatures, stage: Stage) -> Vec<&[Sources]> {
+        let mut grids = Vec::new();
+        for (stream, grid) in (0..).zip(&self.outputs) {
+            grids.push(&grid[..scalar_count(&signatures[SignatureKind::Output], stream)]);
+        }
         if matches!(stage, Stage::Hull | Stage::Mesh) {
-            grids.push(&self.patch_constants[..scalar_count(&signatures[Side::PatchConstant], 0)]);
+            grids.push(
+                &self.patch_constants[..scalar_count(&signatures[SignatureKind::PatchConstant], 0)],
+            );
         }
         grids
     }
 
     /// The words of `!dx.viewIdState`.
     pub fn metadata_words(&self, signatures: &Signatures, stage: Stage) -> Vec<u32> {
-        let inputs = scalar_count(&signatures[Side::Input], 0);
-        let grids = self.written(signatures, stage);
+        let inputs = scalar_count(&signatures[SignatureKind::Input], 0);
+        let grids = self.written_grids(signatures, stage);
         let mut words = vec![inputs as u32];
         for grid in &grids {
             words.push(grid.len() as u32);
@@ -131,7 +138,7 @@ impl Dependencies {
             words.extend(masks(grid, inputs, |sources| sources.inputs));
         }
         if stage == Stage::Domain {
-            let count = scalar_count(&signatures[Side::PatchConstant], 0);
+            let count = scalar_count(&signatures[SignatureKind::PatchConstant], 0);
             words.push(count as u32);
             words.extend(masks(grids[0], count, |sources| sources.patch_constants));
         }
@@ -140,18 +147,20 @@ impl Dependencies {
 
     /// The same masks as the `PSV0` part has them: in another order, and for whole rows.
     pub fn part_words(&self, signatures: &Signatures, stage: Stage) -> Vec<u32> {
-        let in_whole_rows =
-            |side: Side| scalar_count(&signatures[side], 0).next_multiple_of(COLUMNS.into());
-        let grids = self.written(signatures, stage);
+        let in_whole_rows = |kind: SignatureKind| {
+            scalar_count(&signatures[kind], 0).next_multiple_of(COLUMNS.into())
+        };
+        let grids = self.written_grids(signatures, stage);
         let mut words = Vec::new();
         if self.uses_view {
             words.extend(grids.iter().flat_map(|grid| mask(grid, |sources| sources.view)));
         }
         for grid in &grids {
-            words.extend(masks(grid, in_whole_rows(Side::Input), |sources| sources.inputs));
+            words
+                .extend(masks(grid, in_whole_rows(SignatureKind::Input), |sources| sources.inputs));
         }
         if stage == Stage::Domain {
-            let count = in_whole_rows(Side::PatchConstant);
+            let count = in_whole_rows(SignatureKind::PatchConstant);
             words.extend(masks(grids[0], count, |sources| sources.patch_constants));
         }
         words
@@ -167,12 +176,17 @@ fn scalar_count(elements: &[Element], stream: u8) -> usize {
 
 /// A bit for each scalar of `grid`, which is set if it passes `test`.
 fn mask(grid: &[Sources], test: impl Fn(&Sources) -> bool) -> impl Iterator<Item = u32> {
-    let word =
-        move |chunk: &[Sources]| chunk.iter().rfold(0, |word, it| word << 1 | u32::from(test(it)));
-    grid.chunks(32).map(word)
+    grid.chunks(32).map(move |chunk| {
+        let mut word = 0;
+        for (bit, sources) in chunk.iter().enumerate() {
+            word |= u32::from(test(sources)) << bit;
+        }
+        word
+    })
 }
 
-/// A mask of `grid` for each of the first `count` scalars of the signature that `select` picks.
+/// For each of the first `count` input scalars, a mask of the scalars in `grid` that depend on it.
+/// `select` picks the input signature.
 fn masks(
     grid: &[Sources],
     count: usize,
@@ -181,8 +195,8 @@ fn masks(
     (0..count).flat_map(move |scalar| mask(grid, move |it| select(it) >> scalar & 1 != 0))
 }
 
-/// The sources of everything in one function.
-struct Flow<'f, 'a> {
+/// The sources of each value, block and variable of one function. They grow to a fixed point.
+struct Dataflow<'f, 'a> {
     module: &'f Module<'a>,
     body: &'f Body,
     values: SecondaryMap<Inst, Sources>,
@@ -192,7 +206,7 @@ struct Flow<'f, 'a> {
     variables: FxHashMap<Value, Sources>,
 }
 
-impl<'f, 'a> Flow<'f, 'a> {
+impl<'f, 'a> Dataflow<'f, 'a> {
     fn new(module: &'f Module<'a>, body: &'f Body) -> Self {
         Self {
             module,
@@ -212,11 +226,11 @@ impl<'f, 'a> Flow<'f, 'a> {
             for &block in cfg.reverse_postorder() {
                 for inst in self.body.block_insts(block) {
                     let sources = self.sources(block, inst);
-                    changed |= self.write_memory(inst, sources);
+                    changed |= self.add_to_variables(inst, sources);
                     if self.values[inst].add(sources) {
                         changed = true;
                         if self.body[inst].op.is_terminator() {
-                            self.control(block, sources, &post_dominators);
+                            self.add_control_dependence(block, sources, &post_dominators);
                         }
                     }
                 }
@@ -230,21 +244,25 @@ impl<'f, 'a> Flow<'f, 'a> {
             if let Some(definition) = operand.as_inst() {
                 sources |= self.values[definition];
             }
-            if let Some(stored) = self.variable(operand).and_then(|it| self.variables.get(&it)) {
+            if let Some(variable) = self.variable(operand)
+                && let Some(stored) = self.variables.get(&variable)
+            {
                 sources |= *stored;
             }
         }
         if self.body[inst].op == Op::Phi {
-            let edges = self.body.incoming(inst).filter_map(|(_, from)| self.body.terminator(from));
-            for branch in edges {
-                sources |= self.values[branch];
+            // A phi's value also depends on which edge was taken.
+            for (_, predecessor) in self.body.incoming(inst) {
+                if let Some(branch) = self.body.terminator(predecessor) {
+                    sources |= self.values[branch];
+                }
             }
         }
         sources
     }
 
-    /// Returns whether a variable has gained a source.
-    fn write_memory(&mut self, inst: Inst, sources: Sources) -> bool {
+    /// Adds `sources` to each variable that `inst` may write. Returns whether that is a change.
+    fn add_to_variables(&mut self, inst: Inst, sources: Sources) -> bool {
         if matches!(self.body[inst].op, Op::Load(_) | Op::Gep(_) | Op::Cast(_)) {
             return false;
         }
@@ -269,12 +287,20 @@ impl<'f, 'a> Flow<'f, 'a> {
         }
     }
 
-    /// Passes the sources of a block's branch on to the blocks that run only if it goes their way.
-    fn control(&mut self, block: Block, sources: Sources, post_dominators: &PostDominators) {
+    /// Adds the sources of a block's branch to the blocks that are control dependent on it. Those
+    /// lie on the way from each successor up the post-dominator tree, below the block's parent.
+    fn add_control_dependence(
+        &mut self,
+        block: Block,
+        sources: Sources,
+        post_dominators: &PostDominators,
+    ) {
         let merge = post_dominators.parent(block);
         for successor in self.body.successors(block) {
             let mut next = Some(successor);
-            while let Some(controlled) = next.filter(|_| next != merge) {
+            while next != merge
+                && let Some(controlled) = next
+            {
                 self.blocks[controlled] |= sources;
                 next = post_dominators.parent(controlled);
             }

@@ -15,18 +15,19 @@ pub(super) const STREAMS: u8 = 4;
 
 /// One of an entry point's three signatures.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Side {
+pub(crate) enum SignatureKind {
     Input,
     Output,
-    /// What a hull shader gives and a domain shader takes for a patch, or what a mesh shader
-    /// gives for each primitive.
+    /// What a hull shader writes and a domain shader reads for a patch, or what a mesh shader
+    /// writes for each primitive.
     PatchConstant,
 }
 
-impl Side {
+impl SignatureKind {
     pub const ALL: [Self; 3] = [Self::Input, Self::Output, Self::PatchConstant];
 
-    /// `None` if the stage has no such signature.
+    /// The place in the pipeline that decides what semantics mean in this signature. `None` if the
+    /// stage has no such signature.
     pub fn point(self, stage: Stage) -> Option<SignaturePoint> {
         use SignaturePoint as Point;
         let points = match stage {
@@ -41,7 +42,7 @@ impl Side {
         points[self as usize]
     }
 
-    /// Whether the stage is given this signature's values, rather than giving them.
+    /// Whether the stage reads this signature, rather than writing it.
     pub fn is_input(self, stage: Stage) -> bool {
         self == Self::Input || (self == Self::PatchConstant && stage == Stage::Domain)
     }
@@ -57,7 +58,7 @@ impl Side {
     }
 }
 
-/// The elements of each [`Side`], by their ids.
+/// The elements of each [`SignatureKind`], by their ids.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Signatures([Vec<Element>; 3]);
 
@@ -67,17 +68,17 @@ impl Signatures {
     }
 }
 
-impl Index<Side> for Signatures {
+impl Index<SignatureKind> for Signatures {
     type Output = Vec<Element>;
 
-    fn index(&self, side: Side) -> &Vec<Element> {
-        &self.0[side as usize]
+    fn index(&self, kind: SignatureKind) -> &Vec<Element> {
+        &self.0[kind as usize]
     }
 }
 
-impl IndexMut<Side> for Signatures {
-    fn index_mut(&mut self, side: Side) -> &mut Vec<Element> {
-        &mut self.0[side as usize]
+impl IndexMut<SignatureKind> for Signatures {
+    fn index_mut(&mut self, kind: SignatureKind) -> &mut Vec<Element> {
+        &mut self.0[kind as usize]
     }
 }
 
@@ -141,7 +142,10 @@ impl Element {
 
     /// The rows that it takes in the grid.
     pub fn rows(&self) -> Range<u8> {
-        self.start.map_or(0..0, |(row, _)| row..row + self.row_count())
+        match self.start {
+            Some((row, _)) => row..row + self.row_count(),
+            None => 0..0,
+        }
     }
 
     /// The number in the grid of one of its scalars, if it has a place.

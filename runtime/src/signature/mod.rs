@@ -9,6 +9,10 @@
 //! float  fog      : FOG            row 1       z
 //! ```
 //!
+//! A shader's signatures go through these steps: [`read`] takes the elements from metadata,
+//! [`complete`] checks and packs them, [`access`] checks each call that uses one, and
+//! [`dependencies`] finds which outputs depend on which inputs.
+//!
 //! What a semantic means at each place comes from the table's `[semantic.*]` entries.
 
 pub(crate) mod access;
@@ -19,4 +23,4 @@ mod packing;
 pub(crate) mod read;
 
 pub(crate) use check::complete;
-pub(crate) use element::{Element, Side, Signatures};
+pub(crate) use element::{Element, SignatureKind, Signatures};

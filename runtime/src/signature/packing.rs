@@ -52,7 +52,7 @@ impl Rectangle {
         self.column..self.column + self.width
     }
 
-    /// Within a row, this never falls from left to right.
+    /// The order within a row: a user's values, then system values, then generated values.
     fn rank(self) -> u8 {
         match self.interpretation {
             Interpretation::Arbitrary => 0,
@@ -61,8 +61,9 @@ impl Rectangle {
         }
     }
 
-    /// Whether `other` may be in one of its rows, as far as indexing by row is concerned.
-    fn tolerates(self, other: Self) -> bool {
+    /// Whether `other` may share a row with this one. An element of several rows can be indexed at
+    /// run time, and such an index must not reach a system value.
+    fn allows_indexing_of(self, other: Self) -> bool {
         match self.interpretation {
             Interpretation::SystemValue | Interpretation::Generated => other.height == 1,
             Interpretation::TessFactor => {
@@ -81,8 +82,8 @@ impl Rectangle {
             || self.interpolation != other.interpolation
             || self.has_16_bits != other.has_16_bits
             || left.rank() > right.rank()
-            || !self.tolerates(other)
-            || !other.tolerates(self)
+            || !self.allows_indexing_of(other)
+            || !other.allows_indexing_of(self)
     }
 }
 
@@ -90,12 +91,13 @@ impl Rectangle {
 struct Grid(Vec<Rectangle>);
 
 impl Grid {
-    /// Puts `new` at the first of `rows` that can be its first, as far left as it can go.
+    /// Puts `new` in the first place within `rows` where it fits, trying each row from the left.
     fn place(&mut self, new: Rectangle, rows: Range<u8>) -> Option<Rectangle> {
         let is_factor_array = new.interpretation == Interpretation::TessFactor && new.height > 1;
         let last_column = COLUMNS - new.width;
         let first_column = if is_factor_array { last_column } else { 0 };
-        for row in rows.start..(rows.end.min(ROWS) + 1).saturating_sub(new.height) {
+        let last_row = rows.end.min(ROWS).checked_sub(new.height)?;
+        for row in rows.start..=last_row {
             for column in first_column..=last_column {
                 let placed = Rectangle { row, column, ..new };
                 if !self.0.iter().any(|&old| placed.conflicts_with(old)) {
@@ -129,7 +131,10 @@ impl Packer {
     /// The input assembler fills whole rows.
     fn place_vertex_input(&mut self, new: Rectangle) -> Option<(u8, u8)> {
         let row = self.next_vertex_row;
-        self.next_vertex_row = Some(row + new.height).filter(|&end| end <= ROWS)?;
+        if row + new.height > ROWS {
+            return None;
+        }
+        self.next_vertex_row += new.height;
         Some((row, 0))
     }
 
@@ -146,22 +151,26 @@ impl Packer {
         }
         let first = self.claimed_rows[usize::from(placed.row)];
         let last = self.claimed_rows[usize::from(placed.rows().end - 1)];
-        (last + 1 == first + new.height).then_some((first, placed.column))
+        let rows_are_adjacent = last + 1 == first + new.height;
+        rows_are_adjacent.then_some((first, placed.column))
     }
 }
 
-pub(super) fn takes_a_place(element: &Element) -> bool {
+pub(super) fn needs_place(element: &Element) -> bool {
     !matches!(element.interpretation, Interpretation::NotPacked | Interpretation::Shadow)
 }
 
-/// Places every element that takes a place. Gives the id of one that does not fit.
+/// Places every element that needs a place. The error is the id of one that does not fit.
 pub(super) fn pack(
     elements: &mut [Element],
     point: SignaturePoint,
     native_16_bit: bool,
 ) -> Result<(), usize> {
     let mut packers: [Packer; STREAMS as usize] = Default::default();
-    for (id, element) in elements.iter_mut().enumerate().filter(|it| takes_a_place(it.1)) {
+    for (id, element) in elements.iter_mut().enumerate() {
+        if !needs_place(element) {
+            continue;
+        }
         let packer = &mut packers[usize::from(element.stream)];
         let rectangle = Rectangle::of(element, native_16_bit);
         let start = if point == SignaturePoint::VSIn {

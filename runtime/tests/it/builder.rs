@@ -30,7 +30,9 @@ fn builds(
     let mut module = module(6, Stage::Library);
     module.function("f", &params, result.parse().ok(), |f, args| body(f, args).map(Some)).unwrap();
     let text = text(module);
-    lines.iter().for_each(|line| assert!(text.contains(line), "no `{line}` in\n{text}"));
+    for line in lines {
+        assert!(text.contains(line), "no `{line}` in\n{text}");
+    }
 }
 
 #[test]
@@ -41,8 +43,8 @@ fn types_choose_the_instructions() {
         ("half", ["fdiv half", "fcmp olt"]),
     ] {
         builds(&[ty, ty], ty, &lines, |f, x| {
-            let (quotient, is_less) =
-                (f.binary(BinaryOp::Div, x[0], x[1])?, f.compare(Comparison::Less, x[0], 3)?);
+            let quotient = f.binary(BinaryOp::Div, x[0], x[1])?;
+            let is_less = f.compare(Comparison::Less, x[0], 3)?;
             let negated = f.negate(x[1])?;
             f.select(is_less, quotient, negated)
         });
@@ -102,7 +104,8 @@ fn builtins_convert_their_arguments_and_write_to_variables() {
         |f, x| f.builtins().dx_dot2add(x[0], 2, 1),
     );
     builds(&["double"], "uint2", &["@dx.op.splitDouble.f64(i32 102", ", 1\n"], |f, x| {
-        let (low, high) = (f.variable(0_u32)?, f.variable(0_u32)?);
+        let low = f.variable(0_u32)?;
+        let high = f.variable(0_u32)?;
         f.builtins().hlsl_elementwise_splitdouble(x[0], low, high)?;
         f.vector(&[low.into(), high.into()])
     });
@@ -162,9 +165,14 @@ fn errors_are_values_and_leave_the_builder_usable() {
     let mut module = module(0, Stage::Compute);
     let input = module.structured_buffer("In", Element::Float, Access::Read, 0, 0).unwrap();
     let built = module.compute_shader("main", [1, 1, 1], |f| {
-        let (real, whole) = (f.load(input, 0)?, f.ops().flattened_thread_id_in_group()?);
-        let (pair, mut inner) = (f.vector(&[real, real])?, None);
-        f.if_then(true, |f| f.ops().sin(real).map(|value| inner = Some(value)))?;
+        let real = f.load(input, 0)?;
+        let whole = f.ops().flattened_thread_id_in_group()?;
+        let pair = f.vector(&[real, real])?;
+        let mut inner = None;
+        f.if_then(true, |f| {
+            inner = Some(f.ops().sin(real)?);
+            Ok(())
+        })?;
         let errors = [
             (f.ops().sin(whole).err(), "`Sin` has no overload for `i32`"),
             (f.ops().sin(pair).err(), "only from shader model 6.9"),
@@ -216,7 +224,8 @@ fn a_shader_with_a_helper_and_halves_becomes_a_container() {
     let built = module.compute_shader("main", [8, 8, 1], |f| {
         let old = f.load(data, 0)?;
         let is_negative = f.compare(Comparison::Less, old, 0)?;
-        let (new, is_kept) = (f.variable(old)?, f.variable(false)?);
+        let new = f.variable(old)?;
+        let is_kept = f.variable(false)?;
         f.if_else(
             is_negative,
             |f| f.set(is_kept, true),
@@ -293,6 +302,31 @@ fn a_jump_must_fit_its_block() {
         f.jump(block, &[1_u32.into()])
     });
     assert_eq!(built.unwrap_err().to_string(), "a jump goes to a block that has no code");
+}
+
+/// If each jump copied the phi's operands, this would take ten gigabytes.
+#[test]
+fn a_block_may_have_very_many_jumps_to_it() {
+    const JUMPS: i64 = 50_000;
+    let mut module = module(6, Stage::Library);
+    let int = Type::from(Element::Int);
+    let built = module.function("f", &[int], Some(int), |f, args| {
+        let join = f.create_block(&[int.into()])?;
+        let mut cases = Vec::new();
+        for number in 0..JUMPS {
+            cases.push((number, f.create_block(&[])?));
+        }
+        f.branch_table(args[0], &cases[1..], cases[0].1)?;
+        for (number, block) in cases {
+            f.enter(block)?;
+            f.jump(join, &[number.into()])?;
+        }
+        Ok(Some(f.enter(join)?[0]))
+    });
+    built.unwrap();
+    let text = module.to_text();
+    let phi = text.lines().find(|line| line.contains(" = phi i32 ")).unwrap();
+    assert_eq!(phi.matches('[').count(), JUMPS as usize);
 }
 
 #[test]

@@ -22,7 +22,7 @@ const MODELS: [ShaderModel; 9] = [
 ];
 /// An array of bindings takes many registers, so each gets a space of its own, from this one on.
 const FIRST_SPACE_OF_ARRAYS: u8 = 128;
-/// What an override gets that has no default.
+/// The value for an override that has no default.
 const OVERRIDE_VALUE: f64 = 1.0;
 
 /// One entry point, in a module that has no overrides left.
@@ -43,7 +43,9 @@ pub fn entry_points(file_name: &str, text: &str) -> Result<Vec<Shader>, Box<dyn 
     let mut constants = PipelineConstants::default();
     for (_, constant) in module.overrides.iter().filter(|(_, constant)| constant.init.is_none()) {
         let key = constant.id.map(|id| id.to_string()).or(constant.name.clone());
-        constants.extend(key.map(|key| (key, OVERRIDE_VALUE)));
+        if let Some(key) = key {
+            constants.insert(key, OVERRIDE_VALUE);
+        }
     }
     let mut shaders = Vec::new();
     for entry_point in &module.entry_points {
@@ -68,16 +70,16 @@ impl Shader {
     /// Group G and binding B become register B in space G, as naga has it without a binding map.
     pub fn options(&self, shader_model: ShaderModel) -> Options {
         let mut options = Options { shader_model, ..Options::default() };
-        let arrays = self.module.global_variables.iter().filter_map(|(_, global)| {
-            let naga::TypeInner::BindingArray { base, .. } = self.module.types[global.ty].inner
-            else {
-                return None;
-            };
+        let mut arrays = Vec::new();
+        for (_, global) in self.module.global_variables.iter() {
             // Samplers have no registers of their own.
-            let is_sampler =
-                matches!(self.module.types[base].inner, naga::TypeInner::Sampler { .. });
-            if is_sampler { None } else { global.binding }
-        });
+            if let naga::TypeInner::BindingArray { base, .. } = self.module.types[global.ty].inner
+                && !matches!(self.module.types[base].inner, naga::TypeInner::Sampler { .. })
+                && let Some(binding) = global.binding
+            {
+                arrays.push(binding);
+            }
+        }
         for (space, binding) in (FIRST_SPACE_OF_ARRAYS..u8::MAX).zip(arrays) {
             options.binding_map.insert(binding, BindTarget { space, ..BindTarget::default() });
         }

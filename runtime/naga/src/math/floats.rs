@@ -3,7 +3,7 @@
 use dxtab_runtime::builder::{DataType, Error, Value};
 use dxtab_runtime::sema::Element;
 
-use crate::shorthand::{Built, Function, Shorthand, like, type_of, with_element};
+use crate::shorthand::{BuildResult, Function, Shorthand, convert_like, type_of, with_element};
 
 /// The fields of a `float`.
 const FRACTION_BITS: u32 = 23;
@@ -12,7 +12,7 @@ const EXPONENT_MASK: u32 = 0xFF << FRACTION_BITS;
 const EXPONENT_OF_HALF: u32 = 126;
 
 /// `log(x + sqrt(x * x + addend))`, which is `asinh` for 1 and `acosh` for -1.
-pub(super) fn log_of_sum_with_root(f: &mut Function<'_>, x: Value, addend: f64) -> Built {
+pub(super) fn log_of_sum_with_root(f: &mut Function<'_>, x: Value, addend: f64) -> BuildResult {
     let square = f.mul(x, x)?;
     let radicand = f.add(square, addend)?;
     let root = f.builtins().elementwise_sqrt(radicand)?;
@@ -20,7 +20,7 @@ pub(super) fn log_of_sum_with_root(f: &mut Function<'_>, x: Value, addend: f64) 
     f.builtins().elementwise_log(sum)
 }
 
-pub(super) fn atanh(f: &mut Function<'_>, x: Value) -> Built {
+pub(super) fn atanh(f: &mut Function<'_>, x: Value) -> BuildResult {
     let above = f.add(1.0, x)?;
     let below = f.sub(1.0, x)?;
     let ratio = f.div(above, below)?;
@@ -29,14 +29,14 @@ pub(super) fn atanh(f: &mut Function<'_>, x: Value) -> Built {
 }
 
 /// Gives a struct of the fraction and the whole part.
-pub(super) fn modf(f: &mut Function<'_>, x: Value, result: DataType) -> Built {
+pub(super) fn modf(f: &mut Function<'_>, x: Value, result: DataType) -> BuildResult {
     let whole = f.builtins().elementwise_trunc(x)?;
     let fraction = f.sub(x, whole)?;
     f.compose(result, &[fraction, whole])
 }
 
 /// Gives a struct of the fraction and the exponent. A denormal `float` counts as zero.
-pub(super) fn frexp(f: &mut Function<'_>, x: Value, result: DataType) -> Built {
+pub(super) fn frexp(f: &mut Function<'_>, x: Value, result: DataType) -> BuildResult {
     if type_of(x)?.element() == Element::Double {
         return Err(Error::new("`frexp` of a double is not supported"));
     }
@@ -54,24 +54,24 @@ pub(super) fn frexp(f: &mut Function<'_>, x: Value, result: DataType) -> Built {
     let fraction = f.or(sign_and_fraction, EXPONENT_OF_HALF << FRACTION_BITS)?;
     let fraction = f.bitcast(fraction, type_of(single)?)?;
     let fraction = f.select(is_zero, single, fraction)?;
-    let fraction = like(f, x, fraction)?;
+    let fraction = convert_like(f, x, fraction)?;
     f.compose(result, &[fraction, exponent])
 }
 
-pub(super) fn ldexp(f: &mut Function<'_>, x: Value, exponent: Value) -> Built {
-    let exponent = like(f, x, exponent)?;
+pub(super) fn ldexp(f: &mut Function<'_>, x: Value, exponent: Value) -> BuildResult {
+    let exponent = convert_like(f, x, exponent)?;
     let scale = f.builtins().elementwise_exp2(exponent)?;
     f.mul(x, scale)
 }
 
 /// The `factor` may be a scalar.
-pub(super) fn mix(f: &mut Function<'_>, from: Value, to: Value, factor: Value) -> Built {
+pub(super) fn mix(f: &mut Function<'_>, from: Value, to: Value, factor: Value) -> BuildResult {
     let distance = f.sub(to, from)?;
     let step = f.mul(distance, factor)?;
     f.add(from, step)
 }
 
-pub(super) fn smooth_step(f: &mut Function<'_>, low: Value, high: Value, x: Value) -> Built {
+pub(super) fn smooth_step(f: &mut Function<'_>, low: Value, high: Value, x: Value) -> BuildResult {
     let above_low = f.sub(x, low)?;
     let width = f.sub(high, low)?;
     let ratio = f.div(above_low, width)?;

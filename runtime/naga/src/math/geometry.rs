@@ -3,18 +3,28 @@
 use dxtab_runtime::builder::{DataType, Error, Value};
 use dxtab_runtime::sema::Element;
 
-use crate::shorthand::{Built, Function, Shorthand, type_of};
+use crate::shorthand::{BuildResult, Function, Shorthand, type_of};
 
-pub(super) fn dot(f: &mut Function<'_>, left: Value, right: Value) -> Built {
+pub(super) fn dot(f: &mut Function<'_>, left: Value, right: Value) -> BuildResult {
     if type_of(left)?.element() != Element::Double {
         return f.builtins().hlsl_dot(left, right);
     }
+    // DXIL has no dot product of doubles.
     let products = f.mul(left, right)?;
     let products = f.members(products)?;
-    products[1..].iter().try_fold(products[0], |sum, &product| f.add(sum, product))
+    let mut sum = products[0];
+    for &product in &products[1..] {
+        sum = f.add(sum, product)?;
+    }
+    Ok(sum)
 }
 
-pub(super) fn outer(f: &mut Function<'_>, column: Value, row: Value, result: DataType) -> Built {
+pub(super) fn outer(
+    f: &mut Function<'_>,
+    column: Value,
+    row: Value,
+    result: DataType,
+) -> BuildResult {
     let mut columns = f.members(row)?;
     for scale in &mut columns {
         *scale = f.mul(column, *scale)?;
@@ -22,7 +32,7 @@ pub(super) fn outer(f: &mut Function<'_>, column: Value, row: Value, result: Dat
     f.compose(result, &columns)
 }
 
-pub(super) fn cross(f: &mut Function<'_>, left: Value, right: Value) -> Built {
+pub(super) fn cross(f: &mut Function<'_>, left: Value, right: Value) -> BuildResult {
     const NEXT: [u32; 3] = [1, 2, 0];
     const PREVIOUS: [u32; 3] = [2, 0, 1];
     let mut product = |left_lanes: [u32; 3], right_lanes: [u32; 3]| {
@@ -35,7 +45,7 @@ pub(super) fn cross(f: &mut Function<'_>, left: Value, right: Value) -> Built {
     f.sub(forward, backward)
 }
 
-pub(super) fn length(f: &mut Function<'_>, x: Value) -> Built {
+pub(super) fn length(f: &mut Function<'_>, x: Value) -> BuildResult {
     if type_of(x)?.lanes().is_none() {
         return f.builtins().elementwise_abs(x);
     }
@@ -48,21 +58,26 @@ pub(super) fn face_forward(
     normal: Value,
     incident: Value,
     reference: Value,
-) -> Built {
+) -> BuildResult {
     let facing = dot(f, incident, reference)?;
     let is_opposed = f.less(facing, 0.0)?;
     let flipped = f.negate(normal)?;
     f.select(is_opposed, normal, flipped)
 }
 
-pub(super) fn reflect(f: &mut Function<'_>, incident: Value, normal: Value) -> Built {
+pub(super) fn reflect(f: &mut Function<'_>, incident: Value, normal: Value) -> BuildResult {
     let cosine = dot(f, normal, incident)?;
     let twice = f.mul(cosine, 2.0)?;
     let along_normal = f.mul(normal, twice)?;
     f.sub(incident, along_normal)
 }
 
-pub(super) fn refract(f: &mut Function<'_>, incident: Value, normal: Value, ratio: Value) -> Built {
+pub(super) fn refract(
+    f: &mut Function<'_>,
+    incident: Value,
+    normal: Value,
+    ratio: Value,
+) -> BuildResult {
     let cosine = dot(f, normal, incident)?;
     let cosine_squared = f.mul(cosine, cosine)?;
     let sine_squared = f.sub(1.0, cosine_squared)?;
@@ -85,12 +100,15 @@ struct Entries(Vec<Vec<Value>>);
 
 impl Entries {
     fn of(f: &mut Function<'_>, matrix: Value) -> Result<Self, Error> {
-        let columns = f.members(matrix)?.into_iter().map(|column| f.members(column));
-        Ok(Self(columns.collect::<Result<_, _>>()?))
+        let mut columns = Vec::new();
+        for column in f.members(matrix)? {
+            columns.push(f.members(column)?);
+        }
+        Ok(Self(columns))
     }
 
     /// The determinant of what is left without one column and one row.
-    fn minor(&self, f: &mut Function<'_>, column: usize, row: usize) -> Built {
+    fn minor(&self, f: &mut Function<'_>, column: usize, row: usize) -> BuildResult {
         let mut rest = self.0.clone();
         rest.remove(column);
         for entries in &mut rest {
@@ -100,7 +118,7 @@ impl Entries {
     }
 
     /// Expands along the first column.
-    fn determinant(&self, f: &mut Function<'_>) -> Built {
+    fn determinant(&self, f: &mut Function<'_>) -> BuildResult {
         let first_column = &self.0[0];
         if let [only] = first_column[..] {
             return Ok(only);
@@ -116,12 +134,12 @@ impl Entries {
     }
 }
 
-pub(super) fn determinant(f: &mut Function<'_>, matrix: Value) -> Built {
+pub(super) fn determinant(f: &mut Function<'_>, matrix: Value) -> BuildResult {
     Entries::of(f, matrix)?.determinant(f)
 }
 
 /// The transpose of the cofactors, divided by the determinant.
-pub(super) fn inverse(f: &mut Function<'_>, matrix: Value, result: DataType) -> Built {
+pub(super) fn inverse(f: &mut Function<'_>, matrix: Value, result: DataType) -> BuildResult {
     let entries = Entries::of(f, matrix)?;
     let determinant = entries.determinant(f)?;
     let size = entries.0.len();

@@ -1,4 +1,5 @@
-//! WGSL's built-in functions on numbers. Those that HLSL has too are the table's builtins.
+//! WGSL's built-in functions on numbers. Where HLSL has the same function, this calls the
+//! table's builtin for it. The submodules compute the others.
 
 mod bits;
 mod floats;
@@ -10,7 +11,7 @@ use naga::MathFunction;
 
 use self::packing::Format;
 use crate::error::{Result, unsupported};
-use crate::shorthand::{Built, Function, Shorthand, like, type_of};
+use crate::shorthand::{BuildResult, Function, Shorthand, convert_like, type_of};
 
 pub(crate) fn call(
     f: &mut Function<'_>,
@@ -21,7 +22,8 @@ pub(crate) fn call(
     let mut padded = [Value::UNUSED; 4];
     padded[..arguments.len()].copy_from_slice(arguments);
     let value = compute(f, function, padded, result)?;
-    // HLSL takes a double for a float where DXIL has no op for it, which would lose precision.
+    // Where DXIL has no op for doubles, HLSL's builtin silently computes in floats. WGSL does not
+    // allow that loss of precision.
     if value.data_type() != Some(result) {
         return unsupported(format!("{function:?} of this type"));
     }
@@ -33,7 +35,7 @@ fn compute(
     function: MathFunction,
     [x, y, z, w]: [Value; 4],
     result: DataType,
-) -> Built {
+) -> BuildResult {
     use MathFunction as M;
     match function {
         M::Abs if is_unsigned(x) => Ok(x),
@@ -44,7 +46,7 @@ fn compute(
         M::Saturate => f.builtins().hlsl_elementwise_saturate(x),
         M::Sign => {
             let sign = f.builtins().hlsl_elementwise_sign(x)?;
-            like(f, x, sign)
+            convert_like(f, x, sign)
         }
         M::Fma => f.builtins().hlsl_mad(x, y, z),
 
@@ -85,7 +87,7 @@ fn compute(
         M::Mix => floats::mix(f, x, y, z),
         M::Step => {
             let is_reached = f.at_most(x, y)?;
-            like(f, y, is_reached)
+            convert_like(f, y, is_reached)
         }
         M::SmoothStep => floats::smooth_step(f, x, y, z),
 

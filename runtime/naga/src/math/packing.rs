@@ -3,7 +3,9 @@
 use dxtab_runtime::builder::{DataType, Error, Value};
 use dxtab_runtime::sema::{Element, Type};
 
-use crate::shorthand::{Built, Function, Shorthand, clamp, each_lane, min, type_of, with_element};
+use crate::shorthand::{
+    BuildResult, Function, Shorthand, clamp, each_lane, min, type_of, with_element,
+};
 
 const WORD_BITS: u32 = 32;
 
@@ -31,14 +33,14 @@ fn field_bits(vector: Type) -> u32 {
     WORD_BITS / vector.lanes().map_or(1, u32::from)
 }
 
-pub(super) fn pack(f: &mut Function<'_>, vector: Value, format: Format) -> Built {
+pub(super) fn pack(f: &mut Function<'_>, vector: Value, format: Format) -> BuildResult {
     let bits = field_bits(type_of(vector)?);
     let integers = match format {
         Format::Integer => vector,
         Format::Half => each_lane(f, vector, |f, lane| f.ops().legacy_f32_to_f16(lane))?,
         Format::SignedNormalized | Format::UnsignedNormalized => {
-            let least = if format == Format::SignedNormalized { -1.0 } else { 0.0 };
-            let clamped = clamp(f, vector, least, 1.0)?;
+            let low = if format == Format::SignedNormalized { -1.0 } else { 0.0 };
+            let clamped = clamp(f, vector, low, 1.0)?;
             let scaled = f.mul(clamped, format.one(bits))?;
             let rounded = f.builtins().elementwise_roundeven(scaled)?;
             with_element(f, rounded, Element::Int)?
@@ -58,7 +60,7 @@ pub(super) fn pack(f: &mut Function<'_>, vector: Value, format: Format) -> Built
 }
 
 /// Packs four integers, each clamped to the range of a byte with its sign.
-pub(super) fn pack_clamped(f: &mut Function<'_>, vector: Value) -> Built {
+pub(super) fn pack_clamped(f: &mut Function<'_>, vector: Value) -> BuildResult {
     let clamped = if type_of(vector)?.element().is_signed() {
         clamp(f, vector, i32::from(i8::MIN), i32::from(i8::MAX))?
     } else {
@@ -67,7 +69,12 @@ pub(super) fn pack_clamped(f: &mut Function<'_>, vector: Value) -> Built {
     pack(f, clamped, Format::Integer)
 }
 
-pub(super) fn unpack(f: &mut Function<'_>, word: Value, format: Format, result: DataType) -> Built {
+pub(super) fn unpack(
+    f: &mut Function<'_>,
+    word: Value,
+    format: Format,
+    result: DataType,
+) -> BuildResult {
     let result = result.as_numeric().ok_or_else(|| Error::new("expected a vector"))?;
     let bits = field_bits(result);
     let is_signed = match format {
@@ -84,15 +91,15 @@ pub(super) fn unpack(f: &mut Function<'_>, word: Value, format: Format, result: 
             if !is_signed {
                 return Ok(scaled);
             }
-            // The least integer has no opposite, and stands for -1 too.
-            let least = f.convert(-1.0, result)?;
-            f.builtins().elementwise_max(scaled, least)
+            // The most negative integer scales to just below -1, and stands for -1 too.
+            let low = f.convert(-1.0, result)?;
+            f.builtins().elementwise_max(scaled, low)
         }
     }
 }
 
 /// A word's fields of this many bits, each extended to an integer.
-fn fields(f: &mut Function<'_>, word: Value, bits: u32, is_signed: bool) -> Built {
+fn fields(f: &mut Function<'_>, word: Value, bits: u32, is_signed: bool) -> BuildResult {
     let word = f.convert(word, if is_signed { Element::Int } else { Element::UInt })?;
     let mut lanes = Vec::new();
     for offset in (0..WORD_BITS).step_by(bits as usize) {
@@ -107,21 +114,22 @@ pub(super) fn dot_of_bytes(
     left: Value,
     right: Value,
     is_signed: bool,
-) -> Built {
-    let by_op = if is_signed {
+) -> BuildResult {
+    let native = if is_signed {
         f.builtins().hlsl_dot4add_i8packed(left, right, 0)
     } else {
         f.builtins().hlsl_dot4add_u8packed(left, right, 0_u32)
     };
-    // The builder refuses the op in the shader models that lack it, and adds nothing then.
-    by_op.or_else(|_| {
-        let left = fields(f, left, u8::BITS, is_signed)?;
-        let right = fields(f, right, u8::BITS, is_signed)?;
-        f.builtins().hlsl_dot(left, right)
-    })
+    if let Ok(product) = native {
+        return Ok(product);
+    }
+    // The shader model lacks the op. The builder has added no code for the call that it refused.
+    let left = fields(f, left, u8::BITS, is_signed)?;
+    let right = fields(f, right, u8::BITS, is_signed)?;
+    f.builtins().hlsl_dot(left, right)
 }
 
-pub(super) fn quantize_to_half(f: &mut Function<'_>, x: Value) -> Built {
+pub(super) fn quantize_to_half(f: &mut Function<'_>, x: Value) -> BuildResult {
     let bits = each_lane(f, x, |f, lane| f.ops().legacy_f32_to_f16(lane))?;
     f.builtins().hlsl_elementwise_f16tof32(bits)
 }

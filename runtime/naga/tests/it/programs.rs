@@ -123,7 +123,9 @@ fn assert_all_agree_with_dxc(kind: &str) {
         let pipeline = write_pipeline(kind, &program, folder.path());
         let expected = run(&pipeline, &theirs);
         assert!(expected.iter().any(|it| it.value != 0.0), "{} writes nothing", program.name);
-        for (actual, expected) in run(&pipeline, &ours).iter().zip(&expected) {
+        let actual = run(&pipeline, &ours);
+        assert_eq!(actual.len(), expected.len(), "{}", program.name);
+        for (actual, expected) in actual.iter().zip(&expected) {
             if !actual.agrees_with(expected) {
                 let Output { place, value, .. } = actual;
                 let name = &program.name;

@@ -1,25 +1,32 @@
 //! A function's instructions as bitcode records.
 
 use super::{Writer, alignment, index, kind_number, signed};
-use crate::dxil::module::{FunctionId, InstId, Op, Value, Word};
+use crate::dxil::module::{FunctionId, InstId, Keyword, Op, Value};
 use crate::llvm37::codes::function::{ALLOCA_HAS_TYPE, CALL_HAS_TYPE};
 use crate::llvm37::codes::{attachments, function as code};
 use crate::llvm37::writer::Stream;
 
+const NO_ATTRIBUTES: u64 = 0;
 const NOT_VOLATILE: u64 = 0;
 const SEQ_CST: u64 = 6;
 const ACROSS_THREADS: u64 = 1;
 const STRONG: u64 = 0;
 
 /// The field is left out if no flag is set.
-fn flag_field(flags: &[Word]) -> Option<u64> {
-    flags.iter().map(|flag| flag.1.into()).reduce(|all, mask| all | mask)
+fn push_flags(flags: &[Keyword], fields: &mut Vec<u64>) {
+    let mut bits = 0;
+    for flag in flags {
+        bits |= u64::from(flag.number);
+    }
+    if bits != 0 {
+        fields.push(bits);
+    }
 }
 
 impl Writer<'_> {
     pub(super) fn body(&self, function: FunctionId, out: &mut Stream) {
         let insts = self.module.body(function);
-        let blocks = insts.clone().filter(|(_, inst)| inst.op.ends_block()).count();
+        let blocks = insts.clone().filter(|(_, inst)| inst.op.is_terminator()).count();
         out.record(code::BLOCK_COUNT, &[blocks as u64]);
         let mut fields = Vec::new();
         let mut attached = Vec::new();
@@ -47,41 +54,42 @@ impl Writer<'_> {
     /// Fills in the instruction's record, and returns its code.
     fn inst(&self, id: InstId, fields: &mut Vec<u64>) -> u32 {
         let inst = &self.module.insts[id];
-        let back = |value: &Value| self.results[id] - self.number(*value);
+        // Most operands are written as their distance back from this instruction.
+        let relative = |value: &Value| self.results[id] - self.number(*value);
         let type_of = |value: Value| index(self.module.type_of(value));
         match &inst.op {
             Op::Binary { op, flags, left, right } => {
-                fields.extend([back(left), back(right), op.1.into()]);
-                fields.extend(flag_field(flags));
+                fields.extend([relative(left), relative(right), op.number.into()]);
+                push_flags(flags, fields);
                 code::BINARY
             }
             Op::Compare { predicate, flags, left, right } => {
-                fields.extend([back(left), back(right), predicate.1.into()]);
-                fields.extend(flag_field(flags));
+                fields.extend([relative(left), relative(right), predicate.number.into()]);
+                push_flags(flags, fields);
                 code::COMPARE
             }
             Op::Cast { op, value } => {
-                fields.extend([back(value), index(inst.ty), op.1.into()]);
+                fields.extend([relative(value), index(inst.ty), op.number.into()]);
                 code::CAST
             }
             Op::Select { condition, if_true, if_false } => {
-                fields.extend([if_true, if_false, condition].map(back));
+                fields.extend([if_true, if_false, condition].map(relative));
                 code::SELECT
             }
             Op::ExtractValue { aggregate, field } => {
-                fields.extend([back(aggregate), u64::from(*field)]);
+                fields.extend([relative(aggregate), u64::from(*field)]);
                 code::EXTRACT_VALUE
             }
             Op::ExtractElement { vector, lane } => {
-                fields.extend([vector, lane].map(back));
+                fields.extend([vector, lane].map(relative));
                 code::EXTRACT_ELEMENT
             }
             Op::InsertElement { vector, element, lane } => {
-                fields.extend([vector, element, lane].map(back));
+                fields.extend([vector, element, lane].map(relative));
                 code::INSERT_ELEMENT
             }
             Op::ShuffleVector { left, right, mask } => {
-                fields.extend([left, right, mask].map(back));
+                fields.extend([left, right, mask].map(relative));
                 code::SHUFFLE_VECTOR
             }
             Op::Phi { inputs } => {
@@ -94,27 +102,26 @@ impl Writer<'_> {
             }
             Op::Call { callee, args, .. } => {
                 let signature = index(self.module.functions[*callee].signature);
-                fields.extend([0, CALL_HAS_TYPE, signature, back(&Value::Function(*callee))]);
-                fields.extend(args.iter().map(back));
+                let callee = relative(&Value::Function(*callee));
+                fields.extend([NO_ATTRIBUTES, CALL_HAS_TYPE, signature, callee]);
+                fields.extend(args.iter().map(relative));
                 code::CALL
             }
             Op::Alloca { content, count, align } => {
-                let (count, align) = (Value::Constant(*count), alignment(*align) | ALLOCA_HAS_TYPE);
+                let count = Value::Constant(*count);
+                let align = alignment(*align) | ALLOCA_HAS_TYPE;
                 fields.extend([index(*content), type_of(count), self.number(count), align]);
                 code::ALLOCA
             }
             Op::GetElementPtr { inbounds, base, indices } => {
-                fields.extend([
-                    (*inbounds).into(),
-                    index(self.module.pointee(*base).0),
-                    back(base),
-                ]);
-                fields.extend(indices.iter().map(back));
+                let (content, _) = self.module.pointee(*base);
+                fields.extend([(*inbounds).into(), index(content), relative(base)]);
+                fields.extend(indices.iter().map(relative));
                 code::GET_ELEMENT_PTR
             }
             Op::Load { pointer, align, volatile } => {
                 fields.extend([
-                    back(pointer),
+                    relative(pointer),
                     index(inst.ty),
                     alignment(*align),
                     (*volatile).into(),
@@ -122,16 +129,21 @@ impl Writer<'_> {
                 code::LOAD
             }
             Op::Store { pointer, value, align, volatile } => {
-                fields.extend([back(pointer), back(value), alignment(*align), (*volatile).into()]);
+                fields.extend([
+                    relative(pointer),
+                    relative(value),
+                    alignment(*align),
+                    (*volatile).into(),
+                ]);
                 code::STORE
             }
             Op::AtomicRmw { op, pointer, value } => {
-                fields.extend([back(pointer), back(value), op.1.into()]);
+                fields.extend([relative(pointer), relative(value), op.number.into()]);
                 fields.extend([NOT_VOLATILE, SEQ_CST, ACROSS_THREADS]);
                 code::ATOMIC_RMW
             }
             Op::CmpXchg { pointer, expected, new } => {
-                fields.extend([pointer, expected, new].map(back));
+                fields.extend([pointer, expected, new].map(relative));
                 fields.extend([NOT_VOLATILE, SEQ_CST, ACROSS_THREADS, SEQ_CST, STRONG]);
                 code::CMPXCHG
             }
@@ -140,18 +152,20 @@ impl Writer<'_> {
                 code::BRANCH
             }
             Op::Branch { condition, if_true, if_false } => {
-                fields.extend([index(*if_true), index(*if_false), back(condition)]);
+                fields.extend([index(*if_true), index(*if_false), relative(condition)]);
                 code::BRANCH
             }
             Op::Switch { value, default, cases } => {
-                fields.extend([type_of(*value), back(value), index(*default)]);
+                fields.extend([type_of(*value), relative(value), index(*default)]);
                 for &(case, to) in cases {
                     fields.extend([self.number(Value::Constant(case)), index(to)]);
                 }
                 code::SWITCH
             }
             Op::Return { value } => {
-                fields.extend(value.as_ref().map(back));
+                if let Some(value) = value {
+                    fields.push(relative(value));
+                }
                 code::RETURN
             }
         }

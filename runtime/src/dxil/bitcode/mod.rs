@@ -1,13 +1,13 @@
-//! Writes a prepared module as LLVM 3.7 bitcode, with its blocks in the order that DXC uses.
+//! Writes the output module as LLVM 3.7 bitcode, with its blocks in the order that DXC uses.
 
 mod body;
 
 use cranelift_entity::{EntityRef, SecondaryMap};
 
+use super::keywords;
 use super::module::{
     Attachment, Attribute, Constant, InstId, Meta, MetaId, Module, Type, TypeId, Value,
 };
-use super::words;
 use crate::llvm37::writer::Stream;
 use crate::llvm37::{TRIPLE, codes};
 
@@ -48,11 +48,12 @@ fn signed(value: i64) -> u64 {
     value.unsigned_abs() << 1 | u64::from(value < 0)
 }
 
+/// Bitcode has the logarithm plus one, so that 0 can mean no alignment.
 fn alignment(bytes: u32) -> u64 {
     u64::from(bytes.ilog2()) + 1
 }
 
-/// Kinds count from past those that LLVM itself defines, whose numbers some readers assume.
+/// Some readers assume the numbers of the kinds that LLVM itself defines, so ours start after them.
 fn kind_number(kind: Attachment) -> u64 {
     16 + kind as u64
 }
@@ -66,10 +67,13 @@ impl<'m> Writer<'m> {
     fn new(module: &'m Module) -> Self {
         let mut results = SecondaryMap::new();
         for function in module.definitions() {
-            let mut next = first_local(module) + module.signature(function).1.len() as u64;
+            let (_, params) = module.signature(function);
+            let mut next = first_local(module) + params.len() as u64;
             for (id, inst) in module.body(function) {
                 results[id] = next;
-                next += u64::from(module.has_result(inst));
+                if module.has_result(inst) {
+                    next += 1;
+                }
             }
         }
         Self { module, results }
@@ -78,9 +82,11 @@ impl<'m> Writer<'m> {
     fn attachment_kinds(&self, out: &mut Stream) {
         for kind in Attachment::ALL {
             let mut attached = self.module.insts.values().flat_map(|inst| &inst.attachments);
-            // The first two are always declared, so that a shader's hash stays what it has been.
-            let is_constant = matches!(kind, Attachment::Precise | Attachment::ControlFlowHints);
-            if is_constant || attached.any(|attachment| attachment.0 == kind) {
+            // These two are declared even if they are unused. Leaving them out would change the
+            // hash of most shaders.
+            let is_always_declared =
+                matches!(kind, Attachment::Precise | Attachment::ControlFlowHints);
+            if is_always_declared || attached.any(|&(used, _)| used == kind) {
                 out.text_record(
                     codes::metadata::KIND,
                     &[kind_number(kind)],
@@ -114,7 +120,7 @@ impl<'m> Writer<'m> {
                 let mut record = vec![number, FUNCTION_SLOT];
                 for attribute in attributes {
                     match attribute {
-                        Attribute::Known(word) => record.extend([KNOWN, word.1.into()]),
+                        Attribute::Known(keyword) => record.extend([KNOWN, keyword.number.into()]),
                         Attribute::Text { key, value } => {
                             record.push(KEY_AND_VALUE);
                             record.extend(format!("{key}\0{value}\0").bytes().map(u64::from));
@@ -134,9 +140,12 @@ impl<'m> Writer<'m> {
     fn types(&self, out: &mut Stream) {
         use codes::types as code;
         // The leading 0 says that a struct is not packed, or that a function is not variadic.
-        let members = |first: Option<TypeId>, rest: &[TypeId]| -> Vec<u64> {
-            [0].into_iter().chain(first.iter().chain(rest).map(|&id| index(id))).collect()
+        let members = |types: &[TypeId]| {
+            let mut fields = vec![0];
+            fields.extend(types.iter().map(|&id| index(id)));
+            fields
         };
+        // One more is for the type of metadata, which comes last.
         out.record(code::COUNT, &[self.module.types.len() as u64 + 1]);
         for ty in &self.module.types {
             match *ty {
@@ -153,14 +162,15 @@ impl<'m> Writer<'m> {
                     out.record(code::VECTOR, &[len.into(), index(element)]);
                 }
                 Type::Struct { name: None, ref fields } => {
-                    out.record(code::LITERAL_STRUCT, &members(None, fields));
+                    out.record(code::LITERAL_STRUCT, &members(fields));
                 }
                 Type::Struct { name: Some(ref name), ref fields } => {
                     out.text_record(code::STRUCT_NAME, &[], name.as_bytes());
-                    out.record(code::NAMED_STRUCT, &members(None, fields));
+                    out.record(code::NAMED_STRUCT, &members(fields));
                 }
                 Type::Function { result, ref params } => {
-                    out.record(code::FUNCTION, &members(Some(result), params));
+                    let types = [&[result], &params[..]].concat();
+                    out.record(code::FUNCTION, &members(&types));
                 }
             }
         }
@@ -170,24 +180,41 @@ impl<'m> Writer<'m> {
     fn globals(&self, out: &mut Stream) {
         use codes::module::HAS_CONTENT_TYPE;
         const NO_SECTION: u64 = 0;
+        const C_CALLING_CONVENTION: u64 = 0;
+        const FUNCTION_FIELDS: usize = 15;
         for variable in self.module.variables.values() {
-            let kind =
+            let flags =
                 u64::from(variable.space) << 2 | HAS_CONTENT_TYPE | u64::from(variable.is_constant);
-            let initializer =
-                variable.initializer.map_or(0, |it| self.number(Value::Constant(it)) + 1);
-            let linkage = variable.linkage.1.into();
-            let (content, align) = (index(variable.content), alignment(variable.align));
-            let record = [content, kind, initializer, linkage, align, NO_SECTION];
+            let initializer = match variable.initializer {
+                Some(constant) => self.number(Value::Constant(constant)) + 1,
+                None => 0,
+            };
+            let record = [
+                index(variable.content),
+                flags,
+                initializer,
+                variable.linkage.number.into(),
+                alignment(variable.align),
+                NO_SECTION,
+            ];
             out.record(codes::module::VARIABLE, &record);
         }
         for function in self.module.functions.values() {
-            // The other fields (calling convention, section and so on) have their defaults.
-            let mut record = [0; 15];
-            record[0] = index(function.signature);
-            record[2] = function.is_declaration().into();
-            let linkage = if function.is_internal { words::INTERNAL } else { words::EXTERNAL };
-            record[3] = linkage.1.into();
-            record[4] = function.attributes.map_or(0, |group| group as u64 + 1);
+            let linkage =
+                if function.is_internal { keywords::INTERNAL } else { keywords::EXTERNAL };
+            let attributes = match function.attributes {
+                Some(group) => group as u64 + 1,
+                None => 0,
+            };
+            let mut record = vec![
+                index(function.signature),
+                C_CALLING_CONVENTION,
+                function.is_declaration().into(),
+                linkage.number.into(),
+                attributes,
+            ];
+            // The other fields, such as the section and the visibility, have their defaults.
+            record.resize(FUNCTION_FIELDS, 0);
             out.record(codes::module::FUNCTION, &record);
         }
     }
@@ -196,7 +223,8 @@ impl<'m> Writer<'m> {
         use codes::constants as code;
         let mut current_type = None;
         for (ty, constant) in &self.module.constants {
-            if current_type.replace(ty) != Some(ty) {
+            if current_type != Some(ty) {
+                current_type = Some(ty);
                 out.record(code::SET_TYPE, &[index(*ty)]);
             }
             match constant {
@@ -206,7 +234,10 @@ impl<'m> Writer<'m> {
                 Constant::Float(bits) => out.record(code::FLOAT, &[*bits]),
                 &Constant::Bitcast(address) => {
                     let from = index(self.module.type_of(address));
-                    out.record(code::CAST, &[words::BITCAST.1.into(), from, self.number(address)]);
+                    out.record(
+                        code::CAST,
+                        &[keywords::BITCAST.number.into(), from, self.number(address)],
+                    );
                 }
                 Constant::Aggregate(parts) => {
                     let parts = parts.iter().map(|&part| self.number(Value::Constant(part)));
@@ -218,31 +249,29 @@ impl<'m> Writer<'m> {
 
     fn metadata(&self, out: &mut Stream) {
         use codes::metadata as code;
-        let node = |itself: Option<usize>, operands: &[Option<MetaId>]| -> Vec<u64> {
-            let operands = operands.iter().map(|operand| operand.map_or(0, |id| index(id) + 1));
-            itself.map(|number| number as u64 + 1).into_iter().chain(operands).collect()
+        // An operand is one more than its number, so that 0 can mean `null`.
+        let node = |operands: &[Option<MetaId>]| -> Vec<u64> {
+            operands.iter().map(|operand| operand.map_or(0, |id| index(id) + 1)).collect()
         };
         for (number, meta) in self.module.metadata.iter().enumerate() {
             match meta {
                 Meta::String(bytes) => out.text_record(code::STRING, &[], bytes),
                 &Meta::Value(value) => {
-                    out.record(
-                        code::VALUE,
-                        &[index(self.module.type_of(value)), self.number(value)],
-                    );
+                    let ty = index(self.module.type_of(value));
+                    out.record(code::VALUE, &[ty, self.number(value)]);
                 }
-                Meta::Node(operands) => out.record(code::NODE, &node(None, operands)),
+                Meta::Node(operands) => out.record(code::NODE, &node(operands)),
                 Meta::SelfNode { operands, .. } => {
-                    out.record(code::DISTINCT_NODE, &node(Some(number), operands));
+                    let mut fields = node(operands);
+                    fields.insert(0, number as u64 + 1);
+                    out.record(code::DISTINCT_NODE, &fields);
                 }
             }
         }
         for (name, nodes) in &self.module.named_metadata {
             out.text_record(code::NAME, &[], name.as_bytes());
-            out.record(
-                code::NAMED_NODE,
-                &nodes.iter().map(|&node| index(node)).collect::<Vec<_>>(),
-            );
+            let fields: Vec<u64> = nodes.iter().map(|&node| index(node)).collect();
+            out.record(code::NAMED_NODE, &fields);
         }
     }
 

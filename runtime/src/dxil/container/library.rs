@@ -16,22 +16,29 @@ const USES_DERIVATIVES: u64 = 1 << 40;
 const NEEDS_THREAD_GROUP: u64 = 1 << 41;
 
 pub(super) fn part(program: &Program<'_>, resources: &[&Resource]) -> RuntimeData {
-    let rows: FxHashMap<_, _> = resources.iter().map(|it| it.range.start()).zip(0..).collect();
-    let imports = program.functions.iter().flat_map(|function| function.imports.iter().cloned());
-    let imports: BTreeMap<_, _> = imports.collect();
+    let mut resource_numbers = FxHashMap::default();
+    for (number, resource) in (0..).zip(resources) {
+        resource_numbers.insert(resource.range.start(), number);
+    }
+    // The part lists each import once, in the module's order.
+    let mut imports = BTreeMap::new();
+    for function in &program.functions {
+        imports.extend(function.imports.iter().cloned());
+    }
     let import_numbers: FxHashMap<_, _> = imports.keys().copied().zip(0..).collect();
     let shaders: FxHashMap<_, _> = program.shaders.iter().map(|it| (it.function, it)).collect();
 
     let functions = program.functions.iter().map(|function| {
         let entry_point = shaders.get(&function.id).map(|shader| &shader.entry_point);
         let stage = entry_point.map_or(Stage::Library, |entry_point| entry_point.stage);
-        let mut resources: Vec<u32> = function.resources.iter().map(|start| rows[start]).collect();
+        let mut resources: Vec<u32> =
+            function.resources.iter().map(|start| resource_numbers[start]).collect();
         resources.sort_unstable();
         part::Function {
             symbol: function.name.clone(),
             resources,
             imports: function.imports.iter().map(|(id, _)| import_numbers[id]).collect(),
-            least_target: Target::new(function.requirements.version, stage),
+            min_target: Target::new(function.requirements.version, stage),
             stages: function.requirements.stages,
             payload_bytes: entry_point.and_then(|it| it.payload_bytes).unwrap_or(0),
             attribute_bytes: entry_point.and_then(|it| it.attribute_bytes).unwrap_or(0),
@@ -48,7 +55,7 @@ pub(super) fn part(program: &Program<'_>, resources: &[&Resource]) -> RuntimeDat
 }
 
 fn features(program: &Program<'_>, requirements: Requirements) -> u64 {
-    let mut features = program.table.features(requirements.flags);
+    let mut features = program.table.features(requirements.flags.bits());
     if requirements.uses_derivatives {
         features |= USES_DERIVATIVES;
     }

@@ -1,4 +1,4 @@
-//! Fills in the parts of a container.
+//! Fills in the parts of a container from a [`Program`]. [`crate::container`] knows their bytes.
 
 mod library;
 mod pipeline;
@@ -8,21 +8,21 @@ use super::program::Program;
 use crate::container::{self, Container, FeatureInfo, PartName, ShaderHash};
 use crate::enums::ResourceClass;
 use crate::resource::{Resource, Resources};
-use crate::signature::Side;
+use crate::signature::SignatureKind;
 
 pub(super) fn write(program: &Program<'_>, bitcode: &[u8]) -> Vec<u8> {
     let validator = program.validator;
     let mut container = Container::default();
-    let features = FeatureInfo { bits: program.table.features(program.flags) };
+    let features = FeatureInfo { bits: program.table.features(program.flags.bits()) };
     container.add(PartName::FEATURE_INFO, features.write());
     let resources = in_binding_order(&program.resources);
     if let Some(shader) = program.only_shader() {
         let entry_point = &shader.entry_point;
-        let signature = |side| signatures::part(program, entry_point, side).write(validator);
-        container.add(PartName::INPUTS, signature(Side::Input));
-        container.add(PartName::OUTPUTS, signature(Side::Output));
-        if !entry_point.signatures[Side::PatchConstant].is_empty() {
-            container.add(PartName::PATCH_CONSTANTS, signature(Side::PatchConstant));
+        let signature = |kind| signatures::part(program, entry_point, kind).write(validator);
+        container.add(PartName::INPUTS, signature(SignatureKind::Input));
+        container.add(PartName::OUTPUTS, signature(SignatureKind::Output));
+        if !entry_point.signatures[SignatureKind::PatchConstant].is_empty() {
+            container.add(PartName::PATCH_CONSTANTS, signature(SignatureKind::PatchConstant));
         }
         let state = pipeline::part(program, shader, &resources);
         container.add(PartName::PIPELINE_STATE, state.write(validator));
@@ -35,8 +35,8 @@ pub(super) fn write(program: &Program<'_>, bitcode: &[u8]) -> Vec<u8> {
     if validator >= ShaderHash::SINCE {
         container.add(PartName::HASH, ShaderHash::of(bitcode).write());
     }
-    container
-        .add(PartName::PROGRAM, container::Program { target: program.target, bitcode }.write());
+    let code = container::Program { target: program.target, bitcode };
+    container.add(PartName::PROGRAM, code.write());
     container.write()
 }
 

@@ -8,7 +8,7 @@ use crate::dxil::program::{Program, Shader};
 use crate::entry::{EntryPoint, StageState, WaveSize};
 use crate::enums::{SemanticKind, ShaderFlag};
 use crate::resource::Resource;
-use crate::signature::{Element, Side};
+use crate::signature::{Element, SignatureKind};
 
 pub(super) fn part(
     program: &Program<'_>,
@@ -17,26 +17,26 @@ pub(super) fn part(
 ) -> PipelineState {
     let entry_point = &shader.entry_point;
     let signatures = &entry_point.signatures;
-    let elements = |side: Side| {
-        signatures[side].iter().map(|it| pipeline_element(it, program.validator)).collect()
+    let elements = |kind: SignatureKind| {
+        signatures[kind].iter().map(|it| pipeline_element(it, program.validator)).collect()
     };
     PipelineState {
         stage: stage_info(entry_point),
         wave_lanes: entry_point.wave_size.map(WaveSize::lanes),
-        uses_view_id: program.flags & ShaderFlag::ViewID.number() != 0,
+        uses_view_id: program.flags.contains(ShaderFlag::ViewID),
         threads: entry_point.threads.unwrap_or_default(),
         entry_name: shader.name.clone(),
         groupshared_bytes: shader.groupshared_bytes,
         bindings: resources.iter().copied().map(binding).collect(),
-        inputs: elements(Side::Input),
-        outputs: elements(Side::Output),
-        patch_constants: elements(Side::PatchConstant),
+        inputs: elements(SignatureKind::Input),
+        outputs: elements(SignatureKind::Output),
+        patch_constants: elements(SignatureKind::PatchConstant),
         dependencies: shader.dependencies.part_words(signatures, entry_point.stage),
     }
 }
 
 fn stage_info(entry_point: &EntryPoint) -> StageInfo {
-    let outputs = &entry_point.signatures[Side::Output];
+    let outputs = &entry_point.signatures[SignatureKind::Output];
     let writes_position = outputs.iter().any(|element| element.is(SemanticKind::Position));
     match entry_point.state {
         Some(StageState::Geometry(geometry)) => StageInfo::Geometry {
@@ -67,7 +67,9 @@ fn stage_info(entry_point: &EntryPoint) -> StageInfo {
         None if entry_point.stage == Stage::Vertex => StageInfo::Vertex { writes_position },
         None if entry_point.stage == Stage::Pixel => StageInfo::Pixel {
             writes_depth: outputs.iter().any(Element::is_depth),
-            runs_per_sample: entry_point.signatures[Side::Input].iter().any(Element::is_per_sample),
+            runs_per_sample: entry_point.signatures[SignatureKind::Input]
+                .iter()
+                .any(Element::is_per_sample),
         },
         None => StageInfo::Compute,
     }

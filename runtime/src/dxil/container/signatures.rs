@@ -6,26 +6,33 @@ use crate::container::{Signature, pipeline_state};
 use crate::dxil::program::Program;
 use crate::entry::{EntryPoint, StageState};
 use crate::enums::{ComponentType, SemanticKind};
-use crate::signature::{Element, Side};
+use crate::signature::{Element, SignatureKind};
 
 /// Earlier validators do not know which columns are used, and have no type for a `bool`.
-const KNOWS_USE: Version = Version::from_minor(5);
+const KNOWS_USED_COLUMNS: Version = Version::from_minor(5);
 
-pub(super) fn part(program: &Program<'_>, entry_point: &EntryPoint, side: Side) -> Signature {
+pub(super) fn part(
+    program: &Program<'_>,
+    entry_point: &EntryPoint,
+    kind: SignatureKind,
+) -> Signature {
     let semantics = &program.table.semantics;
     let domain = entry_point.state.and_then(StageState::domain).map(|it| it.number() as u8);
     let mut records = Vec::new();
-    for element in &entry_point.signatures[side] {
+    for element in &entry_point.signatures[kind] {
         let semantic = semantics.iter().find(|semantic| semantic.kind == element.kind);
         let column = element.start.map_or(0, |(_, column)| column);
         let mask = element.mask() << column;
         let used = element.used_mask << column;
-        let usage = match (side.is_input(entry_point.stage), program.validator >= KNOWS_USE) {
-            (true, true) => used,
-            (true, false) => 0,
-            (false, true) => !used & 0xF,
-            (false, false) => !mask,
-        };
+        // For an input the part has the columns that are read, and for an output those that are
+        // never written.
+        let usage =
+            match (kind.is_input(entry_point.stage), program.validator >= KNOWS_USED_COLUMNS) {
+                (true, true) => used,
+                (true, false) => 0,
+                (false, true) => !used & 0xF,
+                (false, false) => !mask,
+            };
         for (row, &semantic_index) in element.indices.iter().enumerate() {
             records.push(Record {
                 stream: element.stream.into(),
@@ -59,13 +66,14 @@ pub(super) fn pipeline_element(element: &Element, validator: Version) -> pipelin
 
 fn component_type(element: &Element, validator: Version) -> u8 {
     let plain = match element.component {
-        ComponentType::I1 if validator >= KNOWS_USE => ComponentType::U32,
+        ComponentType::I1 if validator >= KNOWS_USED_COLUMNS => ComponentType::U32,
         other => other,
     };
     let known = Record::COMPONENT_TYPES.iter().position(|&it| it == Some(plain));
     known.unwrap_or(0) as u8
 }
 
+/// The element's `D3D_MIN_PRECISION`.
 fn min_precision(element: &Element) -> u32 {
     match element.component {
         ComponentType::F16 => 1,

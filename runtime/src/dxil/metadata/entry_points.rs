@@ -1,152 +1,181 @@
 //! `!dx.entryPoints`: for each shader its function, name, signatures, resources and properties.
 
 use crate::dxil::entry::WAVE_SIZE_RANGES;
-use crate::dxil::module::{Constant, Item, Module, Type, Value};
+use crate::dxil::module::{Constant, MetaOperand, Module, Type, Value};
 use crate::dxil::program::{Program, Shader};
-use crate::entry::{StageState, WaveSize, tag};
+use crate::entry::{ShaderFlags, StageState, WaveSize, tag};
 use crate::enums::ShaderFlag;
 use crate::signature::read::tag as element_tag;
-use crate::signature::{Element, Side, Signatures};
+use crate::signature::{Element, SignatureKind, Signatures};
 use crate::{Stage, Version};
 
 /// The first validator that knows which columns of an element are used.
 const KNOWS_USED_MASKS: Version = Version::from_minor(5);
 
-pub(super) fn all(module: &mut Module, program: &Program<'_>, resources: Item) -> Vec<Item> {
+pub(super) fn all(
+    module: &mut Module,
+    program: &Program<'_>,
+    resources: MetaOperand,
+) -> Vec<MetaOperand> {
     if let Some(shader) = program.only_shader() {
         return vec![record(module, program, shader, resources, program.flags)];
     }
     // A library's first record has no function, and holds what its shaders share.
-    let name = module.string(b"");
-    let flags = flags(module, program.flags);
-    let properties = module.tags(flags);
-    let mut records = vec![module.node(vec![None, name, None, resources, properties])];
+    let name = module.meta_string(b"");
+    let mut tags = Vec::new();
+    add_flags(module, program.flags, &mut tags);
+    let properties = module.meta_tags(tags);
+    let mut records = vec![module.meta_node(vec![None, name, None, resources, properties])];
     let mut shaders: Vec<_> = program.shaders.iter().collect();
     shaders.sort_by_key(|shader| &shader.name);
     for shader in shaders {
-        let is_early = shader.entry_point.has_early_depth;
-        let flags = if is_early { ShaderFlag::ForceEarlyDepthStencil.number() } else { 0 };
+        let mut flags = ShaderFlags::default();
+        if shader.entry_point.has_early_depth {
+            flags.insert(ShaderFlag::ForceEarlyDepthStencil);
+        }
         records.push(record(module, program, shader, None, flags));
     }
     records
 }
 
-fn flags(module: &mut Module, flags: u64) -> Vec<(u32, Item)> {
-    if flags == 0 { Vec::new() } else { vec![(tag::FLAGS, module.sized(64, flags))] }
+fn add_flags(module: &mut Module, flags: ShaderFlags, tags: &mut Vec<(u32, MetaOperand)>) {
+    if flags.bits() != 0 {
+        tags.push((tag::FLAGS, module.meta_int(64, flags.bits())));
+    }
 }
 
 fn record(
     module: &mut Module,
     program: &Program<'_>,
     shader: &Shader,
-    resources: Item,
-    shader_flags: u64,
-) -> Item {
+    resources: MetaOperand,
+    flags: ShaderFlags,
+) -> MetaOperand {
     let entry_point = &shader.entry_point;
     let mut tags = Vec::new();
     if program.is_library() {
-        tags.push((tag::STAGE, module.number(entry_point.stage as u32)));
+        tags.push((tag::STAGE, module.meta_i32(entry_point.stage as u32)));
     }
-    tags.extend(flags(module, shader_flags));
+    add_flags(module, flags, &mut tags);
     if let (Stage::Compute, Some(threads)) = (entry_point.stage, entry_point.threads) {
-        tags.push((tag::THREADS, module.numbers(&threads)));
+        tags.push((tag::THREADS, module.meta_i32s(&threads)));
     }
     if let Some(WaveSize { min, max, preferred }) = entry_point.wave_size {
         tags.push(if program.target.version >= WAVE_SIZE_RANGES {
-            (tag::WAVE_SIZE_RANGE, module.numbers(&[min, max, preferred]))
+            (tag::WAVE_SIZE_RANGE, module.meta_i32s(&[min, max, preferred]))
         } else {
-            (tag::WAVE_SIZE, module.numbers(&[min]))
+            (tag::WAVE_SIZE, module.meta_i32s(&[min]))
         });
     }
     if let (Some(key), Some(state)) = (StageState::tag(entry_point.stage), entry_point.state) {
         tags.push((key, stage_state(module, shader, state)));
     }
     if let Some(bytes) = entry_point.payload_bytes {
-        tags.push((tag::PAYLOAD_BYTES, module.number(bytes)));
+        tags.push((tag::PAYLOAD_BYTES, module.meta_i32(bytes)));
     }
     if let Some(bytes) = entry_point.attribute_bytes {
-        tags.push((tag::ATTRIBUTE_BYTES, module.number(bytes)));
+        tags.push((tag::ATTRIBUTE_BYTES, module.meta_i32(bytes)));
     }
     let items = vec![
-        module.value(Value::Function(shader.function)),
-        module.string(&shader.name),
+        module.meta_value(Value::Function(shader.function)),
+        module.meta_string(&shader.name),
         signatures(module, &entry_point.signatures, program.validator),
         resources,
-        module.tags(tags),
+        module.meta_tags(tags),
     ];
-    module.node(items)
+    module.meta_node(items)
 }
 
-fn stage_state(module: &mut Module, shader: &Shader, state: StageState) -> Item {
+fn stage_state(module: &mut Module, shader: &Shader, state: StageState) -> MetaOperand {
     let threads = shader.entry_point.threads.unwrap_or_default();
-    let mut items = Vec::new();
-    let numbers = match state {
-        StageState::Geometry(it) => {
-            let topology = it.topology.map_or(0, |topology| topology.number());
-            vec![it.input_primitive, it.max_vertices, it.stream_mask, topology, it.instances]
-        }
-        StageState::Hull(it) => {
+    match state {
+        StageState::Geometry(geometry) => module.meta_i32s(&[
+            geometry.input_primitive,
+            geometry.max_vertices,
+            geometry.stream_mask,
+            geometry.topology.map_or(0, |topology| topology.number()),
+            geometry.instances,
+        ]),
+        StageState::Hull(hull) => {
             let function = shader.patch_constant_function.map(Value::Function);
-            items.push(function.and_then(|function| module.value(function)));
-            let enums =
-                [it.domain.number(), it.partitioning.number(), it.output_primitive.number()];
-            [&[it.input_points, it.output_points][..], &enums].concat()
+            let items = vec![
+                function.and_then(|function| module.meta_value(function)),
+                module.meta_i32(hull.input_points),
+                module.meta_i32(hull.output_points),
+                module.meta_i32(hull.domain.number()),
+                module.meta_i32(hull.partitioning.number()),
+                module.meta_i32(hull.output_primitive.number()),
+                float(module, hull.max_factor),
+            ];
+            module.meta_node(items)
         }
-        StageState::Domain { domain, input_points } => vec![domain.number(), input_points],
-        StageState::Mesh(it) => {
-            items.push(module.numbers(&threads));
-            vec![it.max_vertices, it.max_primitives, it.topology.number(), it.payload_bytes]
+        StageState::Domain { domain, input_points } => {
+            module.meta_i32s(&[domain.number(), input_points])
+        }
+        StageState::Mesh(mesh) => {
+            let items = vec![
+                module.meta_i32s(&threads),
+                module.meta_i32(mesh.max_vertices),
+                module.meta_i32(mesh.max_primitives),
+                module.meta_i32(mesh.topology.number()),
+                module.meta_i32(mesh.payload_bytes),
+            ];
+            module.meta_node(items)
         }
         StageState::Amplification { payload_bytes } => {
-            items.push(module.numbers(&threads));
-            vec![payload_bytes]
+            let items = vec![module.meta_i32s(&threads), module.meta_i32(payload_bytes)];
+            module.meta_node(items)
         }
-    };
-    items.extend(numbers.into_iter().map(|number| module.number(number)));
-    if let StageState::Hull(hull) = state {
-        let float = module.intern_type(Type::Float);
-        let factor =
-            module.intern_constant(float, Constant::Float(hull.max_factor.to_bits().into()));
-        items.push(module.value(Value::Constant(factor)));
     }
-    module.node(items)
 }
 
-fn signatures(module: &mut Module, signatures: &Signatures, validator: Version) -> Item {
+fn float(module: &mut Module, number: f32) -> MetaOperand {
+    let ty = module.intern_type(Type::Float);
+    let constant = module.intern_constant(ty, Constant::Float(number.to_bits().into()));
+    module.meta_value(Value::Constant(constant))
+}
+
+fn signatures(module: &mut Module, signatures: &Signatures, validator: Version) -> MetaOperand {
     if signatures.is_empty() {
         return None;
     }
-    let lists = Side::ALL.map(|side| {
-        let elements = (0..).zip(&signatures[side]);
+    let lists = SignatureKind::ALL.map(|kind| {
+        let elements = (0..).zip(&signatures[kind]);
         let items = elements.map(|(id, it)| element(module, id, it, validator)).collect();
-        module.node(items)
+        module.meta_node(items)
     });
-    module.node(lists.into())
+    module.meta_node(lists.into())
 }
 
-fn element(module: &mut Module, id: u32, element: &Element, validator: Version) -> Item {
+fn element(module: &mut Module, id: u32, element: &Element, validator: Version) -> MetaOperand {
     let used_mask = if validator >= KNOWS_USED_MASKS { element.used_mask } else { 0 };
-    let tags = [
+    let mut tags = Vec::new();
+    for (key, value) in [
         (element_tag::STREAM, element.stream),
         (element_tag::DYNAMIC_MASK, element.dynamic_mask),
         (element_tag::USED_MASK, used_mask),
-    ];
-    let tags = tags.into_iter().filter(|&(_, value)| value != 0);
-    let tags = tags.map(|(key, value)| (key, module.number(value.into()))).collect();
-    let (row, column) =
-        element.start.map_or((u32::MAX, u8::MAX), |(row, column)| (row.into(), column));
+    ] {
+        if value != 0 {
+            tags.push((key, module.meta_i32(value.into())));
+        }
+    }
+    // An element without a place has -1 for both.
+    let (row, column) = match element.start {
+        Some((row, column)) => (row.into(), column),
+        None => (u32::MAX, u8::MAX),
+    };
     let items = vec![
-        module.number(id),
-        module.string(element.name.as_bytes()),
-        module.sized(8, element.component.number().into()),
-        module.sized(8, element.kind.into()),
-        module.numbers(&element.indices),
-        module.sized(8, element.interpolation.number().into()),
-        module.number(element.row_count().into()),
-        module.sized(8, element.columns.into()),
-        module.number(row),
-        module.sized(8, column.into()),
-        module.tags(tags),
+        module.meta_i32(id),
+        module.meta_string(element.name.as_bytes()),
+        module.meta_int(8, element.component.number().into()),
+        module.meta_int(8, element.kind.into()),
+        module.meta_i32s(&element.indices),
+        module.meta_int(8, element.interpolation.number().into()),
+        module.meta_i32(element.row_count().into()),
+        module.meta_int(8, element.columns.into()),
+        module.meta_i32(row),
+        module.meta_int(8, column.into()),
+        module.meta_tags(tags),
     ];
-    module.node(items)
+    module.meta_node(items)
 }

@@ -7,7 +7,7 @@ use crate::Diagnostic;
 use crate::dxil::library::{self, Register};
 use crate::dxil::module::{Attachment, Op, TypeId, Value};
 use crate::dxil::operands::untraceable_pointer;
-use crate::dxil::{structs, words};
+use crate::dxil::{keywords, structs};
 use crate::handles::creation::{self, OpCall};
 use crate::ir::{self, Global};
 
@@ -19,21 +19,25 @@ impl Translator<'_, '_, '_> {
     ) -> Result<(TypeId, Op), Diagnostic> {
         let fx = self.fx;
         let Some(call) = fx.op_call(inst) else {
-            return self.plain_call(inst, callee);
+            return self.function_call(inst, callee);
         };
         if fx.is_in_library()
             && let Some(op) = self.library_handle(call)?
         {
-            return Ok((self.to.result_type(fx.body[inst].ty)?, op));
+            return Ok((self.values.result_type(fx.body[inst].ty)?, op));
         }
         let overload = structs::overload_struct(fx.module, callee);
         let args = self.arguments(inst, |_| overload)?;
-        let callee = self.to.op_declaration(callee, &args)?;
-        let (result, _) = self.to.output.module.signature(callee);
+        let callee = self.values.op_declaration(callee, &args)?;
+        let (result, _) = self.values.output.module.signature(callee);
         Ok((result, Op::Call { callee, args, op_name: Some(call.op.name.to_string()) }))
     }
 
-    fn plain_call(&mut self, inst: ir::Inst, callee: Global) -> Result<(TypeId, Op), Diagnostic> {
+    fn function_call(
+        &mut self,
+        inst: ir::Inst,
+        callee: Global,
+    ) -> Result<(TypeId, Op), Diagnostic> {
         let module = &*self.fx.module;
         let name = module[callee].name();
         if !self.fx.is_in_library() {
@@ -52,11 +56,11 @@ impl Translator<'_, '_, '_> {
                 "`{name}` is an entry point, so it cannot be called"
             )));
         }
-        let function = self.to.function(callee)?;
+        let function = self.values.function(callee)?;
         let args =
             self.arguments(inst, |index| structs::parameter_pointee(module, callee, index))?;
         self.callees.insert(function);
-        let (result, _) = self.to.output.module.signature(function);
+        let (result, _) = self.values.output.module.signature(function);
         Ok((result, Op::Call { callee: function, args, op_name: None }))
     }
 
@@ -69,17 +73,19 @@ impl Translator<'_, '_, '_> {
         let fx = self.fx;
         let mut args = Vec::new();
         for (index, arg) in fx.module.call_args(&fx.body, call).into_iter().enumerate() {
-            args.push(match fx.module.types.address_space(fx.type_of(arg)) {
-                Some(_) => {
-                    self.argument_pointer(arg, pointee(index).ok_or_else(untraceable_pointer)?)?
-                }
-                None => self.to.value(arg)?,
-            });
+            let is_pointer = fx.module.types.address_space(fx.type_of(arg)).is_some();
+            if is_pointer {
+                let pointee = pointee(index).ok_or_else(untraceable_pointer)?;
+                args.push(self.argument_pointer(arg, pointee)?);
+            } else {
+                args.push(self.values.value(arg)?);
+            }
         }
         Ok(args)
     }
 
-    /// What a library has in place of a call that makes a handle from a register, if this is one.
+    /// A library makes a handle from the resource's variable, and not from its register. This
+    /// gives the call that does so, or `None` if `call` makes no handle from a register.
     fn library_handle(&mut self, call: OpCall<'_>) -> Result<Option<Op>, Diagnostic> {
         let fx = self.fx;
         let Some(resource) = creation::bound_resource(fx.module, call, &fx.cx.resources) else {
@@ -95,16 +101,16 @@ impl Translator<'_, '_, '_> {
                 let non_uniform =
                     call.operand(Role::NonUniform).and_then(|it| fx.module.as_u64(it));
                 Register::Variable {
-                    value: self.to.scalar(index)?,
+                    value: self.values.register_value(index)?,
                     is_non_uniform: non_uniform != Some(0),
                 }
             }
         };
         self.resources.insert(resource.range.start());
-        Ok(Some(library::make_handle(self.to.output, resource, register)))
+        Ok(Some(library::make_handle(self.values.output, resource, register)))
     }
 
-    /// A call has no fast-math flags in 3.7. It is taken as `fast` unless it is marked.
+    /// A call has no fast-math flags in 3.7. It is taken as `fast` unless it has `!dx.precise`.
     pub(super) fn is_precise(&self, call: ir::Inst, op: &model::Op) -> bool {
         let fx = self.fx;
         let data = fx.body[call];
@@ -116,7 +122,7 @@ impl Translator<'_, '_, '_> {
         let is_arithmetic = op.memory == Memory::None
             && is_float(data.ty)
             && fx.body.operands(call).any(|operand| is_float(fx.type_of(operand)));
-        (is_arithmetic && !words::is_fast(data.flags))
+        (is_arithmetic && !keywords::is_fast(data.flags))
             || fx.attachment(call, Attachment::Precise.name()).is_some()
     }
 }

@@ -1,4 +1,4 @@
-//! Turns a function into part of a prepared module, with a type for every pointer.
+//! Turns a function into part of the output module, with a type for every pointer.
 //!
 //! Only what the function uses is carried over. What DXIL cannot say is refused.
 
@@ -11,19 +11,19 @@ use cranelift_entity::{EntityRef, SecondaryMap};
 
 use super::context::FunctionContext;
 use super::module::{Attachment, BlockId, FunctionId, Inst, MetaId, Op, Value};
-use super::operands::{Operands, untraceable_pointer};
+use super::operands::{ValueMap, untraceable_pointer};
 use super::output::Output;
 use super::structs::Address;
-use super::{entry, hints, words};
+use super::{entry, hints, keywords};
 use crate::Diagnostic;
-use crate::enums::ResourceClass;
 use crate::ir::{self, Block, Flags, Global};
+use crate::resource::RangeStart;
 
 /// A function that is now in the module, and what it refers to.
 pub(super) struct Translated {
     pub function: FunctionId,
     pub groupshared: Vec<Global>,
-    pub resources: BTreeSet<(ResourceClass, u32, u32)>,
+    pub resources: BTreeSet<RangeStart>,
     pub callees: BTreeSet<FunctionId>,
 }
 
@@ -33,8 +33,8 @@ pub(super) fn translate(
     order: &[Block],
     output: &mut Output,
 ) -> Option<Translated> {
-    let function = Operands::new(fx, output).function(fx.body.function);
-    let function = fx.or_report(function)?;
+    let function = ValueMap::new(fx, output).function(fx.body.function);
+    let function = fx.ok_or_report(function)?;
     let attributes = output.module.attribute_group(entry::attributes(fx));
     let first_inst = output.module.insts.len();
 
@@ -44,13 +44,13 @@ pub(super) fn translate(
     }
     let mut translator = Translator {
         fx,
-        to: Operands::new(fx, output),
+        values: ValueMap::new(fx, output),
         blocks,
         resources: BTreeSet::new(),
         callees: BTreeSet::new(),
     };
     let errors = translator.body(order);
-    let Translator { to: Operands { groupshared, .. }, resources, callees, .. } = translator;
+    let Translator { values: ValueMap { groupshared, .. }, resources, callees, .. } = translator;
     for (inst, error) in errors {
         fx.report(inst, error);
     }
@@ -68,11 +68,11 @@ pub(super) fn translate(
     })
 }
 
-struct Translator<'j, 'c, 'a> {
-    fx: &'j FunctionContext<'c, 'a>,
-    to: Operands<'j, 'c, 'a>,
+struct Translator<'f, 'c, 'a> {
+    fx: &'f FunctionContext<'c, 'a>,
+    values: ValueMap<'f, 'c, 'a>,
     blocks: SecondaryMap<Block, BlockId>,
-    resources: BTreeSet<(ResourceClass, u32, u32)>,
+    resources: BTreeSet<RangeStart>,
     callees: BTreeSet<FunctionId>,
 }
 
@@ -82,15 +82,18 @@ impl Translator<'_, '_, '_> {
         let insts = || order.iter().flat_map(|&block| body.block_insts(block));
         let mut errors = Vec::new();
         for inst in insts() {
-            // One error spoils all that is computed from it, which is not worth more messages.
-            let is_spoiled = body[inst].op != ir::Op::Phi && !self.to.has_inputs(inst);
-            if !is_spoiled && let Err(error) = self.inst(inst) {
+            // An instruction whose operand has been refused would only repeat that error. A phi
+            // gets its operands later, since they may not have been translated yet.
+            let is_ready = body[inst].op == ir::Op::Phi || self.values.has_all_operands(inst);
+            if is_ready && let Err(error) = self.inst(inst) {
                 errors.push((inst, error));
             }
         }
         if errors.is_empty() {
             for phi in insts().filter(|&inst| body[inst].op == ir::Op::Phi) {
-                errors.extend(self.fill_phi(phi).err().map(|error| (phi, error)));
+                if let Err(error) = self.fill_phi(phi) {
+                    errors.push((phi, error));
+                }
             }
         }
         errors
@@ -99,18 +102,23 @@ impl Translator<'_, '_, '_> {
     fn inst(&mut self, inst: ir::Inst) -> Result<(), Diagnostic> {
         let data = self.fx.body[inst];
         let (ty, op) = match data.op {
-            ir::Op::Alloca { ty, .. } if self.fx.body.operands(inst).all(|n| self.is(n, 1)) => {
-                let content = self.to.memory_type(ty)?;
-                let (count, align) = (self.to.output.module.int(32, 1), self.to.alignment(content));
-                (self.to.output.module.pointer_to(content, 0), Op::Alloca { content, count, align })
+            ir::Op::Alloca { ty, .. }
+                if self.fx.body.operands(inst).all(|n| self.is_constant(n, 1)) =>
+            {
+                let content = self.values.memory_type(ty)?;
+                let count = self.values.output.module.int(32, 1);
+                let align = self.values.alignment(content);
+                let pointer = self.values.output.module.pointer_to(content, 0);
+                (pointer, Op::Alloca { content, count, align })
             }
             ir::Op::Alloca { .. } => {
                 return Err(Diagnostic::error("DXIL has no local arrays of variable length"));
             }
             ir::Op::Gep(array) => match Address::of(self.fx, inst.into()) {
-                // Its path is written where it is used, since that says how deep it goes.
+                // The path is emitted at each use, because only the type that is accessed there
+                // says whether an address is that of a struct or of its first field.
                 Some(address) => {
-                    self.to.results[inst] = Some(self.to.pointer(address.root)?);
+                    self.values.results[inst] = Some(self.values.pointer(address.root)?);
                     return Ok(());
                 }
                 None => self.element_pointer(inst, array)?,
@@ -118,16 +126,17 @@ impl Translator<'_, '_, '_> {
             ir::Op::Call { callee, .. } => self.call(inst, callee)?,
             _ => {
                 let op = self.op(inst)?;
-                (self.to.result_type(data.ty)?, op)
+                (self.values.result_type(data.ty)?, op)
             }
         };
         let attachments = self.attachments(inst);
-        let result = Value::Inst(self.to.output.module.insts.push(Inst { ty, op, attachments }));
-        self.to.results[inst] = Some(result);
+        let result =
+            Value::Inst(self.values.output.module.insts.push(Inst { ty, op, attachments }));
+        self.values.results[inst] = Some(result);
         Ok(())
     }
 
-    fn is(&self, value: ir::Value, number: u64) -> bool {
+    fn is_constant(&self, value: ir::Value, number: u64) -> bool {
         self.fx.module.as_u64(value) == Some(number)
     }
 
@@ -141,58 +150,59 @@ impl Translator<'_, '_, '_> {
             // An atomic load or store must be neither dropped nor hoisted out of a loop.
             data.flags.contains(Flags::VOLATILE) || access.ordering.is_some()
         };
-        let no_form = || Diagnostic::error(format!("DXIL has no `{}`", data.op.keyword()));
+        let unsupported = || Diagnostic::error(format!("DXIL has no `{}`", data.op.keyword()));
         Ok(match (data.op, &self.fx.body.operand_list(inst)[..]) {
             (ir::Op::Binary(op), &[left, right]) => Op::Binary {
-                op: words::binary(op),
-                flags: words::binary_flags(op, data.flags),
-                left: self.to.scalar(left)?,
-                right: self.to.scalar(right)?,
+                op: keywords::binary(op),
+                flags: keywords::binary_flags(op, data.flags),
+                left: self.values.register_value(left)?,
+                right: self.values.register_value(right)?,
             },
             (ir::Op::ICmp(predicate), &[left, right]) => Op::Compare {
-                predicate: words::int_predicate(predicate),
+                predicate: keywords::int_predicate(predicate),
                 flags: Vec::new(),
-                left: self.to.scalar(left)?,
-                right: self.to.scalar(right)?,
+                left: self.values.register_value(left)?,
+                right: self.values.register_value(right)?,
             },
             (ir::Op::FCmp(predicate), &[left, right]) => Op::Compare {
-                predicate: words::float_predicate(predicate),
-                flags: words::float_flags(data.flags),
-                left: self.to.scalar(left)?,
-                right: self.to.scalar(right)?,
+                predicate: keywords::float_predicate(predicate),
+                flags: keywords::float_flags(data.flags),
+                left: self.values.register_value(left)?,
+                right: self.values.register_value(right)?,
             },
             (ir::Op::Cast(op), &[value]) => {
-                let op = words::cast(op).ok_or_else(untraceable_pointer)?;
-                if op == words::BITCAST && self.fx.is_min_precision(data.ty) {
+                let op = keywords::cast(op).ok_or_else(untraceable_pointer)?;
+                if op == keywords::BITCAST && self.fx.is_min_precision(data.ty) {
                     return Err(self.fx.needs_native_16_bit("taking the bits of a 16-bit value"));
                 }
-                Op::Cast { op, value: self.to.scalar(value)? }
+                Op::Cast { op, value: self.values.register_value(value)? }
             }
             (ir::Op::Select, &[condition, if_true, if_false]) => Op::Select {
-                condition: self.to.scalar(condition)?,
-                if_true: self.to.scalar(if_true)?,
-                if_false: self.to.scalar(if_false)?,
+                condition: self.values.register_value(condition)?,
+                if_true: self.values.register_value(if_true)?,
+                if_false: self.values.register_value(if_false)?,
             },
             (ir::Op::ExtractValue, &[aggregate, field]) => Op::ExtractValue {
-                aggregate: self.to.value(aggregate)?,
-                field: self.fx.module.as_u64(field).ok_or_else(no_form)? as u32,
+                aggregate: self.values.value(aggregate)?,
+                field: self.fx.module.as_u64(field).ok_or_else(unsupported)? as u32,
             },
             (ir::Op::Phi, _) => {
-                self.to.scalar_type(data.ty)?;
+                self.values.register_type(data.ty)?;
                 Op::Phi { inputs: Vec::new() }
             }
-            (ir::Op::ExtractElement, &[vector, lane]) => {
-                Op::ExtractElement { vector: self.to.scalar(vector)?, lane: self.to.scalar(lane)? }
-            }
+            (ir::Op::ExtractElement, &[vector, lane]) => Op::ExtractElement {
+                vector: self.values.register_value(vector)?,
+                lane: self.values.register_value(lane)?,
+            },
             (ir::Op::InsertElement, &[vector, element, lane]) => Op::InsertElement {
-                vector: self.to.scalar(vector)?,
-                element: self.to.scalar(element)?,
-                lane: self.to.scalar(lane)?,
+                vector: self.values.register_value(vector)?,
+                element: self.values.register_value(element)?,
+                lane: self.values.register_value(lane)?,
             },
             (ir::Op::ShuffleVector, &[left, right, mask]) => Op::ShuffleVector {
-                left: self.to.scalar(left)?,
-                right: self.to.scalar(right)?,
-                mask: self.to.scalar(mask)?,
+                left: self.values.register_value(left)?,
+                right: self.values.register_value(right)?,
+                mask: self.values.register_value(mask)?,
             },
             (ir::Op::Load(access), &[pointer]) => {
                 let (pointer, align) = self.pointer(pointer, data.ty)?;
@@ -202,48 +212,53 @@ impl Translator<'_, '_, '_> {
                 let (pointer, align) = self.pointer(pointer, self.fx.type_of(value))?;
                 Op::Store {
                     pointer,
-                    value: self.to.scalar(value)?,
+                    value: self.values.register_value(value)?,
                     align,
                     volatile: volatile(access),
                 }
             }
             (ir::Op::AtomicRmw(op, _), &[pointer, value]) => Op::AtomicRmw {
-                op: words::atomic(op).ok_or_else(no_form)?,
+                op: keywords::atomic(op).ok_or_else(unsupported)?,
                 pointer: self.pointer(pointer, data.ty)?.0,
-                value: self.to.scalar(value)?,
+                value: self.values.register_value(value)?,
             },
             (ir::Op::CmpXchg { .. }, &[pointer, expected, new]) => Op::CmpXchg {
                 pointer: self.pointer(pointer, self.fx.type_of(new))?.0,
-                expected: self.to.scalar(expected)?,
-                new: self.to.scalar(new)?,
+                expected: self.values.register_value(expected)?,
+                new: self.values.register_value(new)?,
             },
             (ir::Op::Br, &[to]) => Op::Jump { to: self.block(to) },
             (ir::Op::Br, &[condition, if_true, if_false]) => Op::Branch {
-                condition: self.to.scalar(condition)?,
+                condition: self.values.register_value(condition)?,
                 if_true: self.block(if_true),
                 if_false: self.block(if_false),
             },
             (ir::Op::Switch, &[value, default, ref cases @ ..]) => {
-                let (value, default) = (self.to.scalar(value)?, self.block(default));
-                let cases = cases.chunks_exact(2);
-                let cases = cases.map(|case| Ok((self.to.constant(case[0])?, self.block(case[1]))));
-                Op::Switch { value, default, cases: cases.collect::<Result<_, Diagnostic>>()? }
+                let value = self.values.register_value(value)?;
+                let mut targets = Vec::new();
+                for &[constant, block] in cases.as_chunks().0 {
+                    targets.push((self.values.constant(constant)?, self.block(block)));
+                }
+                Op::Switch { value, default: self.block(default), cases: targets }
             }
             (ir::Op::Ret, &[]) => Op::Return { value: None },
-            (ir::Op::Ret, &[value]) => Op::Return { value: Some(self.to.scalar(value)?) },
+            (ir::Op::Ret, &[value]) => {
+                Op::Return { value: Some(self.values.register_value(value)?) }
+            }
             (ir::Op::CallIndirect { .. }, _) => {
                 return Err(Diagnostic::error("DXIL has no function pointers or inline assembler"));
             }
-            _ => return Err(no_form()),
+            _ => return Err(unsupported()),
         })
     }
 
     fn fill_phi(&mut self, phi: ir::Inst) -> Result<(), Diagnostic> {
-        let incoming = self.fx.body.incoming(phi);
-        let inputs = incoming.map(|(value, from)| Ok((self.to.scalar(value)?, self.blocks[from])));
-        let inputs = inputs.collect::<Result<_, Diagnostic>>()?;
-        if let Some(Value::Inst(id)) = self.to.results[phi] {
-            self.to.output.module.insts[id].op = Op::Phi { inputs };
+        let mut inputs = Vec::new();
+        for (value, predecessor) in self.fx.body.incoming(phi) {
+            inputs.push((self.values.register_value(value)?, self.blocks[predecessor]));
+        }
+        if let Some(Value::Inst(id)) = self.values.results[phi] {
+            self.values.output.module.insts[id].op = Op::Phi { inputs };
         }
         Ok(())
     }
@@ -254,11 +269,11 @@ impl Translator<'_, '_, '_> {
                 self.fx.module,
                 &self.fx.body,
                 inst,
-                &mut self.to.output.module,
+                &mut self.values.output.module,
             );
         }
         if self.fx.op(inst).is_some_and(|op| self.is_precise(inst, op))
-            && let Some(one) = self.to.output.module.numbers(&[1])
+            && let Some(one) = self.values.output.module.meta_i32s(&[1])
         {
             return vec![(Attachment::Precise, one)];
         }
