@@ -4,13 +4,12 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use dxtab_codegen::files;
-
 use super::clang::{Clang, Output};
 use super::messages::{LIBRARY_FILE, MACROS_FILE};
 use super::orientation::Orientation;
 use super::preprocessed::Preprocessed;
 use super::{Invocation, Result};
+use crate::files;
 
 /// An entry point that no shader has, so that clang checks none.
 const NO_ENTRY: &str = "__dxtab_none";

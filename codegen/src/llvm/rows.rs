@@ -34,11 +34,7 @@ pub fn attribute_set(known: &[String], memory: Memory, flags: &[OpFlag]) -> BTre
 }
 
 /// An op without attributes has no row, unless the table states the row's version.
-pub fn attribute_rows(
-    set: BTreeSet<String>,
-    since: Version,
-    stated: Option<Release>,
-) -> Rows {
+pub fn attribute_rows(set: BTreeSet<String>, since: Version, stated: Option<Release>) -> Rows {
     match stated {
         Some(version) => vec![(version, set)],
         None if set.is_empty() => Vec::new(),
