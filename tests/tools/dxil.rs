@@ -277,7 +277,7 @@ fn vkd3d_agrees_with_the_digest() {
     };
     // The last block is padded in two ways, by how full it is.
     let mut remainders = BTreeSet::new();
-    for length in 1..=64 {
+    for length in 1..=200 {
         let name = format!("@{}", "m".repeat(length));
         let input =
             scratch.write("a.ll", read("tests/dxil/accepted/empty.ll").replace("@main", &name));

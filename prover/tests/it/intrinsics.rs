@@ -95,7 +95,8 @@ pub fn quieten(row: &mut [u64], types: &[Scalar]) {
 fn judge_meanings(table: &Table) -> Vec<String> {
     let version = Version::from_minor(6);
     let mut trials = trials(table, version);
-    trials.retain(|trial| !trial.call.rule.intrinsic.starts_with("dx."));
+    let is_unknown_to_lli = |name: &str| name.starts_with("dx.") || name.starts_with("hlsl.");
+    trials.retain(|trial| !is_unknown_to_lli(&trial.call.rule.intrinsic));
     // LLVM promises no precision for `powi`, and its repeated products drift.
     let drifts = |trial: &Trial<'_>| trial.call.rule.intrinsic == "powi";
     for trial in trials.iter_mut().filter(|trial| drifts(trial)) {

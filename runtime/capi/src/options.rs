@@ -24,7 +24,7 @@ pub(crate) struct RawOptions {
 }
 
 /// The size that it had in the first release.
-const MIN_SIZE: usize = offset_of!(RawOptions, strip_reflection);
+const MIN_SIZE: usize = offset_of!(RawOptions, reserved);
 /// No release will have more options than fit in this, so a greater `size` is uninitialized.
 const MAX_SIZE: usize = 4096;
 
