@@ -277,11 +277,12 @@ fn vkd3d_agrees_with_the_digest() {
     };
     // The last block is padded in two ways, by how full it is.
     let mut remainders = BTreeSet::new();
-    for length in 1..=200 {
+    for length in 1..=64 {
         let name = format!("@{}", "m".repeat(length));
         let input =
             scratch.write("a.ll", read("tests/dxil/accepted/empty.ll").replace("@main", &name));
-        let mut bytes = lower(&input, "dxil", VALIDATOR);
+        // For this validator the name is stored once, so the size grows a word at a time.
+        let mut bytes = lower(&input, "dxil", "1.7");
         if remainders.insert((bytes.len() - 20) % 64) {
             assert!(!is_rejected(&bytes));
             bytes[4] ^= 1;
