@@ -10,7 +10,7 @@ use dxtab_table::Version;
 
 pub use crate::mutate::mutate;
 
-/// Loads one entry beside `table.toml`. A refusal must have a place.
+/// Loads one entry beside `table.toml`. An error must have a position.
 pub fn load_entry(entry: &str) -> Option<Tables> {
     let loader = Loader::new()
         .table("table.toml", include_str!("table.toml"))
