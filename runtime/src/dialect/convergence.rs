@@ -22,6 +22,7 @@ pub(super) fn run<'a>(module: &mut Module<'a>, cx: &mut Context<'a>) {
     if intrinsics.is_empty() {
         return;
     }
+    cx.had_convergence_tokens = true;
     let convergent = convergent_functions(module, cx, &intrinsics);
     each_body(module, cx, |b| {
         keep_calls_in_their_loops(b, &convergent);

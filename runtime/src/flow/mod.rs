@@ -9,4 +9,5 @@ mod dead_ends;
 mod edges;
 mod propagation;
 pub(crate) mod shapes;
+mod single_exits;
 mod switches;

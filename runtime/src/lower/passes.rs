@@ -52,8 +52,8 @@ pub(super) const PASSES: &[Pass] = &[
         Ok(())
     }),
     on_function("legalize", |module, body, cx, _| legalize::run(module, body, cx)),
-    on_function("shape-flow", |module, body, _, _| {
-        flow::shapes::run(module, body);
+    on_function("shape-flow", |module, body, cx, _| {
+        flow::shapes::run(module, body, cx);
         Ok(())
     }),
     on_function("join-blocks", |_, body, _, _| {

@@ -53,6 +53,8 @@ pub(crate) struct Context<'c> {
     pub target: Target,
     pub settings: Settings,
     pub report: Report<'c>,
+    /// The input said which loop each wave op belongs to. Since the `dialect` pass, the edges do.
+    pub had_convergence_tokens: bool,
     /// Filled in by the `entry-points` pass.
     pub entry_points: Vec<EntryPoint>,
     /// Filled in by the `handles` pass.
@@ -86,6 +88,7 @@ impl<'c> Context<'c> {
             target,
             settings,
             report,
+            had_convergence_tokens: false,
             entry_points: Vec::new(),
             resources: Resources::default(),
             reflection: Reflection::default(),

@@ -172,6 +172,10 @@ impl Table {
     }
 
     pub fn op_id(&self, opcode: u32) -> Option<OpId> {
+        // Passes ask this for every call, and the commonest ops come before the first gap.
+        if self.ops.get(opcode as usize).is_some_and(|op| op.opcode == opcode) {
+            return Some(OpId(opcode));
+        }
         let index = self.ops.binary_search_by_key(&opcode, |op| op.opcode).ok()?;
         Some(OpId(index as u32))
     }
