@@ -89,7 +89,7 @@ pub fn compile(clang: &Clang, invocation: &Invocation<'_>) -> Result<Compiled> {
     }
     let mut ir = workarounds::mend_ir(&output.text, invocation.strict_floats);
     if invocation.optimization > 0 {
-        ir = optimizer::run(clang, &ir, invocation)?;
+        ir = optimize(clang, &ir, invocation)?;
     }
     if let Some(wrapped) = &wrapped {
         ir = bridge::complete(&ir, wrapped, invocation.table);
@@ -98,6 +98,15 @@ pub fn compile(clang: &Clang, invocation: &Invocation<'_>) -> Result<Compiled> {
     let mut inputs = source.files();
     inputs.retain(|file| !front_end.wrote(file));
     Ok(Compiled { ir, inputs, warnings: output.warnings })
+}
+
+fn optimize(clang: &Clang, ir: &str, invocation: &Invocation<'_>) -> Result<String> {
+    let optimized = optimizer::run(clang, ir, invocation)?;
+    // Keeping every loop makes worse code, so that is only the second attempt.
+    if workarounds::has_deleted_loop(&optimized) {
+        return optimizer::run(clang, &workarounds::keep_loops(ir), invocation);
+    }
+    Ok(optimized)
 }
 
 /// The definitions that come between the library and the user's source.

@@ -69,6 +69,38 @@ fn a_true_vector_comparison_is_one() {
 }
 
 #[test]
+#[ignore = "needs clang 23 and a software GPU"]
+fn a_loop_that_only_parts_the_lanes_of_a_wave_is_kept() {
+    let source = format!(
+        "{OUT} [numthreads(4, 1, 1)] void main(uint t : SV_GroupIndex) {{
+          for (uint i = 0;; ++i) {{
+            if (i >= min(t, 2u)) {{ Out[t] = WaveActiveSum(1.0); break; }}
+          }}
+        }}"
+    );
+    let clang = Clang::V23.compute_shader_with_library(6).args(["-O2", "-o", "-", "-"]);
+    assert!(clang.stdin(source.as_str()).succeeds().stdout.contains("(token poison)"));
+    assert_computes(&Scratch::new(), &source, "-T cs_6_6", "0, 0, 0, 0", "1, 1, 2, 2");
+}
+
+#[test]
+#[ignore = "needs clang 23 and a software GPU"]
+fn lanes_meet_after_a_loop_with_two_ways_out() {
+    // Lane 3 returns from within the loop, and the others leave it one at a time.
+    let source = format!(
+        "{OUT} float count(uint t) {{
+          for (uint i = 0; i < t; ++i) {{
+            Out[t] += 1;
+            if (Out[t] == 3) {{ return WaveActiveSum(10.0); }}
+          }}
+          return WaveActiveSum(1.0);
+        }}
+        [numthreads(4, 1, 1)] void main(uint t : SV_GroupIndex) {{ Out[t] = count(t); }}"
+    );
+    assert_computes(&Scratch::new(), &source, "-T cs_6_6", "0, 0, 0, 0", "3, 3, 3, 10");
+}
+
+#[test]
 #[ignore = "needs clang 23"]
 fn a_comparison_of_constant_vectors_is_refused_where_its_value_matters() {
     let shader = |value: &str| {

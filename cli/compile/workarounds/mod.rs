@@ -2,12 +2,14 @@
 //! in `tests/tools/compile.rs` that fails once clang no longer needs it.
 
 mod comparisons;
+mod deleted_loops;
 mod ir;
 mod matrix_order;
 mod matrix_uses;
 mod packing;
 mod templates;
 
+pub(super) use self::deleted_loops::{has_deleted_loop, keep_loops};
 pub(super) use self::ir::mend_ir;
 pub(super) use self::matrix_order::{orientation_after_pragmas, safe_orientation};
 pub use self::packing::refuse_packed_structs;

@@ -22,16 +22,16 @@ const INPUTS: usize = 256;
 #[test]
 #[ignore = "needs lli-22 and opt-22"]
 fn meanings_agree_with_llvm() {
-    let faults = judge_meanings(&TABLE);
-    assert!(faults.is_empty(), "{}", faults.join("\n"));
+    let failures = judge_meanings(&TABLE);
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
 }
 
 #[test]
 #[ignore = "needs lli-22 and opt-22"]
 fn lowered_modules_compute_their_meanings() {
-    let mut faults = judge_lowerings(&TABLE, Version::from_minor(6));
-    faults.extend(judge_lowerings(&TABLE, Version::VECTORS));
-    assert!(faults.is_empty(), "{}", faults.join("\n"));
+    let mut failures = judge_lowerings(&TABLE, Version::from_minor(6));
+    failures.extend(judge_lowerings(&TABLE, Version::VECTORS));
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
 }
 
 #[test]
@@ -105,7 +105,7 @@ fn judge_meanings(table: &Table) -> Vec<String> {
     let closeness = |trial: &Trial<'_>| {
         if drifts(trial) { Closeness::Approximate } else { closeness_of_host(&trial.meaning) }
     };
-    faults(&module(&trials, version), &trials, closeness)
+    failures(&module(&trials, version), &trials, closeness)
 }
 
 /// The host's library may round a transcendental function otherwise than the evaluator does.
@@ -136,7 +136,7 @@ fn judge_lowerings(table: &Table, version: Version) -> Vec<String> {
         rule if rule.approximate => Closeness::of(true, rule.tolerance),
         _ => closeness_of_host(&trial.meaning),
     };
-    faults(&stand_ins::define(table, lowered.text().unwrap()), &trials, closeness)
+    failures(&stand_ins::define(table, lowered.text().unwrap()), &trials, closeness)
 }
 
 fn keep_domain(table: &Table, trial: &mut Trial<'_>, version: Version) {
@@ -158,14 +158,14 @@ fn module(trials: &[Trial<'_>], version: Version) -> String {
 }
 
 /// Runs the module, and describes for each trial the first result that its meaning does not allow.
-fn faults(
+fn failures(
     module: &str,
     trials: &[Trial<'_>],
     closeness: impl Fn(&Trial<'_>) -> Closeness,
 ) -> Vec<String> {
     let output = run(module, trials);
     let mut output = &output[..];
-    let mut faults = Vec::new();
+    let mut failures = Vec::new();
     for trial in trials {
         let types = trial.meaning.result_types();
         let closeness = closeness(trial);
@@ -178,14 +178,15 @@ fn faults(
             });
             if !is_allowed {
                 let call = &trial.call;
-                faults.push(format!("{call}: {row:x?} gives {actual:x?}, but means {outcomes:x?}"));
+                failures
+                    .push(format!("{call}: {row:x?} gives {actual:x?}, but means {outcomes:x?}"));
                 break;
             }
         }
     }
     let inputs: usize = trials.iter().map(|trial| trial.rows.len()).sum();
     println!("{} calls, {inputs} inputs compared", trials.len());
-    faults
+    failures
 }
 
 /// Runs each `@case<N>` once for each of its rows, and returns all that they output.

@@ -24,19 +24,19 @@ const BUFFER: &str = r#"target("dx.RawBuffer", i64, 1, 0)"#;
 #[test]
 #[ignore = "needs a software GPU"]
 fn meanings_of_ops_agree_with_a_driver() {
-    let mut faults = Vec::new();
+    let mut failures = Vec::new();
     let mut judged = 0;
     for (op, meaning) in TABLE.meanings.ops.iter() {
         match judge(&TABLE, *op, meaning) {
             Ok(found) => {
                 judged += 1;
-                faults.extend(found);
+                failures.extend(found);
             }
             Err(reason) => println!("{} cannot run: {reason}", TABLE[*op].name),
         }
     }
     println!("{judged} of {} ops were judged", TABLE.meanings.ops.len());
-    assert!(faults.is_empty(), "{}", faults.join("\n"));
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
     assert!(judged * 4 >= TABLE.meanings.ops.len() * 3, "too few ops can run");
 }
 
@@ -71,7 +71,7 @@ fn judge(table: &Table, op: OpId, meaning: &Rule) -> Result<Vec<String>, String>
     let output = run(table[op].opcode, &trials)?;
     let mut output = &output[..];
     let closeness = Closeness::of(false, meaning.tolerance);
-    let mut faults = Vec::new();
+    let mut failures = Vec::new();
     for trial in &trials {
         let types = trial.programs[0].result_types();
         let width = trial.rows[0].len() + types.len();
@@ -84,14 +84,14 @@ fn judge(table: &Table, op: OpId, meaning: &Rule) -> Result<Vec<String>, String>
             });
             if !is_allowed {
                 let (name, function) = (&table[op].name, &trial.function.name);
-                faults.push(format!(
+                failures.push(format!(
                     "{name} ({function}): {row:x?} gives {actual:x?}, but means {outcomes:x?}"
                 ));
                 break;
             }
         }
     }
-    Ok(faults)
+    Ok(failures)
 }
 
 fn trials(table: &Table, op: OpId, meaning: &Rule) -> Vec<Trial> {

@@ -19,17 +19,41 @@ use crate::pass::{Builder, Callee, Context, each_body};
 
 pub(super) fn run<'a>(module: &mut Module<'a>, cx: &mut Context<'a>) {
     let intrinsics = tokens::intrinsics(module);
-    if intrinsics.is_empty() {
+    // If no token is left, then neither are the intrinsics that make them.
+    let has_lost_token = |(_, body): (Global, &Body)| {
+        body.unordered().any(|(inst, _)| tokens::is_lost(module, body, inst))
+    };
+    if intrinsics.is_empty() && !module.bodies().any(has_lost_token) {
         return;
     }
     cx.had_convergence_tokens = true;
     let convergent = convergent_functions(module, cx, &intrinsics);
     each_body(module, cx, |b| {
+        warn_of_deleted_loops(b, &convergent);
         keep_calls_in_their_loops(b, &convergent);
         tokens::remove(b.cursor.module, b.cursor.body, &intrinsics);
     });
     for function in intrinsics {
         module.remove_global(function);
+    }
+}
+
+/// LLVM deletes a loop whose only work is to let lanes leave it at different times.
+fn warn_of_deleted_loops(b: &mut Builder<'_, '_>, convergent: &FxHashSet<Global>) {
+    let mut lost = FxHashSet::default();
+    for inst in b.body.dominance_order() {
+        let token = tokens::token_of(b.module, b.body, inst);
+        let has_lost_parent = token.is_some_and(|token| lost.contains(&token));
+        if !has_lost_parent && !tokens::is_lost(b.module, b.body, inst) {
+            continue;
+        }
+        lost.insert(inst);
+        if is_convergent(b.module, b.cx, b.body, inst, convergent) {
+            let warning = Diagnostic::warning("more lanes may meet here than the source says")
+                .note("clang has deleted the loop that this call belongs to")
+                .help("compile with `-O0`, or with `dxtab compile`");
+            b.cx.report.at_inst(b.cursor.module, b.cursor.body, inst, warning);
+        }
     }
 }
 

@@ -32,6 +32,11 @@ pub(super) fn token_of(module: &Module<'_>, body: &Body, call: Inst) -> Option<I
     body.operand(call, token_operand(module, body, call)?).as_inst()
 }
 
+/// Whether a call's token is a constant. LLVM leaves `poison` there when it deletes the token's loop.
+pub(super) fn is_lost(module: &Module<'_>, body: &Body, call: Inst) -> bool {
+    token_operand(module, body, call).is_some_and(|index| body.operand(call, index).is_const())
+}
+
 pub(super) fn remove(module: &mut Module<'_>, body: &mut Body, intrinsics: &FxHashSet<Global>) {
     for inst in body.insts().collect::<Vec<_>>() {
         if body[inst].op.callee().is_some_and(|callee| intrinsics.contains(&callee)) {

@@ -1,7 +1,7 @@
 //! Random HLSL goes through clang at `-O0` and `-O2`, dxtab, Microsoft's validator and a software
 //! GPU. It must leave the buffers that an interpreter of the program works out.
 //!
-//! DXC's code for each program runs beside ours. If that fails in the same way, the fault may be the
+//! DXC's code for each program runs beside ours. If that fails in the same way, the cause may be the
 //! GPU's or its translator's, so the run is counted as undecided. So is one that clang is known to
 //! have spoiled.
 //!
@@ -36,16 +36,16 @@ fn random_programs_compute_what_their_source_says() {
     let mut undecided = 0;
     for batch in seeds.chunks(BATCH) {
         let scratch = Scratch::new();
-        let faults = run(&scratch, batch);
+        let failures = run(&scratch, batch);
         for &seed in batch {
-            let fault_of = |compiler: &str| faults.get(&format!("{seed}{compiler}.dxil"));
+            let failure_of = |compiler: &str| failures.get(&format!("{seed}{compiler}.dxil"));
             for level in LEVELS {
-                let Some(fault) = fault_of(level) else { continue };
-                if is_not_ours(fault, fault_of("-dxc")) {
+                let Some(failure) = failure_of(level) else { continue };
+                if is_not_ours(failure, failure_of("-dxc")) {
                     println!("undecided {seed}{level}");
                     undecided += 1;
                 } else {
-                    println!("failed {seed}{level} at {}: {:.600}", fault.step, fault.message);
+                    println!("failed {seed}{level} at {}: {:.600}", failure.step, failure.message);
                     failed.push(format!("{seed}{level}"));
                 }
                 keep(&scratch, seed);
@@ -61,14 +61,17 @@ fn random_programs_compute_what_their_source_says() {
     assert!(undecided * 4 <= seeds.len() * LEVELS.len(), "too many runs are undecided");
 }
 
-fn is_not_ours(fault: &Fault, with_dxc: Option<&Fault>) -> bool {
-    if fault.step == "lower" {
-        return fault.message.starts_with("warning: fewer lanes may meet");
+fn is_not_ours(failure: &Failure, with_dxc: Option<&Failure>) -> bool {
+    if failure.step == "lower" {
+        let clangs_bugs = ["warning: fewer lanes may meet", "warning: more lanes may meet"];
+        return clangs_bugs.iter().any(|warning| failure.message.starts_with(warning));
     }
-    let is_translators = |fault: &Fault| fault.message.trim_start().starts_with("the translator");
+    let is_translators =
+        |failure: &Failure| failure.message.trim_start().starts_with("the translator");
     with_dxc.is_some_and(|theirs| {
-        fault.step == "run"
-            && (theirs.message == fault.message || is_translators(fault) && is_translators(theirs))
+        failure.step == "run"
+            && (theirs.message == failure.message
+                || is_translators(failure) && is_translators(theirs))
     })
 }
 
@@ -88,16 +91,16 @@ fn keep(scratch: &Scratch, seed: u64) {
     }
 }
 
-struct Fault {
+struct Failure {
     step: &'static str,
     message: String,
 }
 
-/// The first fault of each container, by its file name.
-type Faults = BTreeMap<String, Fault>;
+/// The first failure of each container, by its file name.
+type Failures = BTreeMap<String, Failure>;
 
-fn run(scratch: &Scratch, seeds: &[u64]) -> Faults {
-    let mut faults = Faults::new();
+fn run(scratch: &Scratch, seeds: &[u64]) -> Failures {
+    let mut failures = Failures::new();
     let mut ours = Vec::new();
     let mut runs = String::new();
     for &seed in seeds {
@@ -106,8 +109,8 @@ fn run(scratch: &Scratch, seeds: &[u64]) -> Faults {
         scratch.write(format!("{seed}.yaml"), pipeline(&program));
         for compiler in LEVELS.into_iter().chain(["-dxc"]) {
             let container = format!("{seed}{compiler}.dxil");
-            if let Err(fault) = compile(scratch, seed, compiler, &container) {
-                faults.insert(container, fault);
+            if let Err(failure) = compile(scratch, seed, compiler, &container) {
+                failures.insert(container, failure);
                 continue;
             }
             writeln!(runs, "{seed}.yaml {container}").unwrap();
@@ -117,14 +120,14 @@ fn run(scratch: &Scratch, seeds: &[u64]) -> Faults {
         }
     }
     let validator = dxcheck("validate").in_folder(scratch.path(""));
-    note_verdicts(&mut faults, "validate", &validator.args(ours).run().stdout);
+    note_verdicts(&mut failures, "validate", &validator.args(ours).run().stdout);
     scratch.write("runs", runs);
     let gpu = dxrun().in_folder(scratch.path("")).args(["--batch", "runs"]);
-    note_verdicts(&mut faults, "run", &gpu.run().stdout);
-    faults
+    note_verdicts(&mut failures, "run", &gpu.run().stdout);
+    failures
 }
 
-fn compile(scratch: &Scratch, seed: u64, compiler: &str, container: &str) -> Result<(), Fault> {
+fn compile(scratch: &Scratch, seed: u64, compiler: &str, container: &str) -> Result<(), Failure> {
     let source = format!("{seed}.hlsl");
     let ir = format!("{seed}{compiler}.ll");
     let steps = if compiler == "-dxc" {
@@ -141,20 +144,20 @@ fn compile(scratch: &Scratch, seed: u64, compiler: &str, container: &str) -> Res
     for (step, program) in steps {
         let finished = program.run();
         if finished.status != Some(0) || step == "lower" && !finished.stderr.is_empty() {
-            return Err(Fault { step, message: finished.stderr });
+            return Err(Failure { step, message: finished.stderr });
         }
     }
     Ok(())
 }
 
 /// Reads a list of `PASS FILE` and `FAIL FILE`, each with indented lines of detail.
-fn note_verdicts(faults: &mut Faults, step: &'static str, verdicts: &str) {
+fn note_verdicts(failures: &mut Failures, step: &'static str, verdicts: &str) {
     assert!(verdicts.ends_with(" failed\n"), "the step `{step}` did not finish: {verdicts}");
     for verdict in format!("\n{verdicts}").split("\nFAIL ").skip(1) {
         let mut lines = verdict.lines();
         let container = lines.next().unwrap().to_owned();
         let message = lines.take_while(|line| line.starts_with(' ')).collect();
-        faults.entry(container).or_insert(Fault { step, message });
+        failures.entry(container).or_insert(Failure { step, message });
     }
 }
 
