@@ -29,8 +29,9 @@ pub(super) fn run<'a>(module: &mut Module<'a>, cx: &mut Context<'a>) {
     cx.had_convergence_tokens = true;
     let convergent = convergent_functions(module, cx, &intrinsics);
     each_body(module, cx, |b| {
-        warn_of_deleted_loops(b, &convergent);
-        keep_calls_in_their_loops(b, &convergent);
+        let order = b.body.dominance_order();
+        warn_of_deleted_loops(b, &order, &convergent);
+        keep_calls_in_their_loops(b, &order, &convergent);
         tokens::remove(b.cursor.module, b.cursor.body, &intrinsics);
     });
     for function in intrinsics {
@@ -39,9 +40,9 @@ pub(super) fn run<'a>(module: &mut Module<'a>, cx: &mut Context<'a>) {
 }
 
 /// LLVM deletes a loop whose only work is to let lanes leave it at different times.
-fn warn_of_deleted_loops(b: &mut Builder<'_, '_>, convergent: &FxHashSet<Global>) {
+fn warn_of_deleted_loops(b: &mut Builder<'_, '_>, order: &[Inst], convergent: &FxHashSet<Global>) {
     let mut lost = FxHashSet::default();
-    for inst in b.body.dominance_order() {
+    for &inst in order {
         let token = tokens::token_of(b.module, b.body, inst);
         let has_lost_parent = token.is_some_and(|token| lost.contains(&token));
         if !has_lost_parent && !tokens::is_lost(b.module, b.body, inst) {
@@ -57,14 +58,17 @@ fn warn_of_deleted_loops(b: &mut Builder<'_, '_>, convergent: &FxHashSet<Global>
     }
 }
 
-fn keep_calls_in_their_loops(b: &mut Builder<'_, '_>, convergent: &FxHashSet<Global>) {
+fn keep_calls_in_their_loops(
+    b: &mut Builder<'_, '_>,
+    order: &[Inst],
+    convergent: &FxHashSet<Global>,
+) {
     // A loop's token is the only kind that is made from another.
     let parent_of = |b: &Builder<'_, '_>, token| tokens::token_of(b.module, b.body, token);
     // For the token of each loop, the convergent calls that it controls.
     let mut calls = FxHashMap::<Inst, Vec<Inst>>::default();
     let mut is_controlled = FxHashSet::default();
-    let order = b.body.dominance_order();
-    for &inst in &order {
+    for &inst in order {
         if is_convergent(b.module, b.cx, b.body, inst, convergent)
             && let Some(token) = tokens::token_of(b.module, b.body, inst)
         {
