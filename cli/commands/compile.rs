@@ -207,6 +207,7 @@ impl Compile {
         options.table = &table;
         options.file_name = "clang's IR";
         options.validator_version = self.validator_version;
+        options.require_dxc_layout = true;
         let mut messages = compiled.warnings.clone();
         let outputs = self.make_outputs(&compiled.ir, options, &mut messages);
         self.report(messages, reporter)?;
@@ -276,8 +277,7 @@ impl Compile {
                 Ok(warnings) => warnings,
                 Err(error) => error.diagnostics().to_vec(),
             };
-            for mut message in found.into_iter().map(compile::messages::from_lowering) {
-                compile::refuse_packed_structs(&mut message);
+            for message in found.into_iter().map(compile::messages::from_lowering) {
                 if !messages.contains(&message) {
                     messages.push(message);
                 }

@@ -31,7 +31,6 @@ use self::front_end::FrontEnd;
 pub use self::orientation::Orientation;
 use self::preprocessed::Preprocessed;
 use self::types::Types;
-pub use self::workarounds::refuse_packed_structs;
 
 type Result<T> = std::result::Result<T, Vec<Diagnostic>>;
 

@@ -12,7 +12,6 @@ mod templates;
 pub(super) use self::deleted_loops::{has_deleted_loop, keep_loops};
 pub(super) use self::ir::mend_ir;
 pub(super) use self::matrix_order::{orientation_after_pragmas, safe_orientation};
-pub use self::packing::refuse_packed_structs;
 pub(super) use self::templates::default_template_arguments;
 use super::Result;
 use super::ast::Ast;

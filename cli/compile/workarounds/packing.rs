@@ -5,20 +5,12 @@
 //! structured buffer, in `Load<T>` and `Store<T>` of a byte-address buffer, and in `sizeof`.
 
 use dxtab_runtime::enums::ComponentType;
-use dxtab_table::{Diagnostic, Severity};
+use dxtab_table::Diagnostic;
 
 use crate::compile::ast::Node;
 use crate::compile::types::{Ty, Types};
 
-/// Lowering finds the structured buffers, but only warns, since other IR may mean what it says.
-/// HLSL means DXC's layout, so this turns the warning into an error.
-pub fn refuse_packed_structs(diagnostic: &mut Diagnostic) {
-    if diagnostic.message.ends_with("otherwise than DXC does") {
-        diagnostic.severity = Severity::Error;
-    }
-}
-
-/// Finds the rest, which the IR does not show.
+/// Lowering finds the structured buffers. This finds the rest, which the IR does not show.
 pub(super) fn check(code: &[Node<'_>], types: &Types<'_>) -> Vec<Diagnostic> {
     let layout_of = |spelling| Layout::of(&types.parse(spelling)?, types);
     let mut errors = Vec::new();

@@ -2,7 +2,7 @@
 //! but the shader would not do what its source says. `docs/reference/clang.md` lists those that
 //! do not show.
 
-use dxtab_table::Diagnostic;
+use dxtab_table::{Diagnostic, Severity};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ir::{Body, CastOp, Global, Inst, Module, Op, Type, TypeData, Types, Value};
@@ -11,16 +11,17 @@ use crate::pass::{Context, shape};
 pub(super) fn run(module: &Module<'_>, cx: &mut Context<'_>) {
     check_cbuffers(module, cx);
     let is_hlsl = module.functions().any(|function| module.has_attribute(function, "hlsl.shader"));
-    let misplaced = handles_with_misplaced_fields(&module.types);
+    let severity = if cx.settings.require_dxc_layout { Severity::Error } else { Severity::Warning };
+    let misplaced = handles_with_misplaced_fields(&module.types, severity);
     let mut reported = FxHashSet::default();
     for (_, body) in module.bodies() {
         for (inst, data) in body.unordered() {
             match data.op {
                 Op::Call { .. } => {
-                    if let Some(warning) = misplaced.get(&data.ty)
-                        && reported.insert(&warning.message)
+                    if let Some(diagnostic) = misplaced.get(&data.ty)
+                        && reported.insert(&diagnostic.message)
                     {
-                        cx.report.at_inst(module, body, inst, warning.clone());
+                        cx.report.at_inst(module, body, inst, diagnostic.clone());
                     }
                 }
                 Op::Cast(CastOp::SiToFp) if is_hlsl && converts_comparison(module, body, inst) => {
@@ -107,7 +108,10 @@ fn used_globals(module: &Module<'_>) -> FxHashSet<Global> {
 }
 
 /// The types of the structured buffers whose elements clang lays out otherwise than DXC.
-fn handles_with_misplaced_fields(types: &Types<'_>) -> FxHashMap<Type, Diagnostic> {
+fn handles_with_misplaced_fields(
+    types: &Types<'_>,
+    severity: Severity,
+) -> FxHashMap<Type, Diagnostic> {
     let mut layouts = FxHashMap::<Type, DxcLayout>::default();
     let mut handles = FxHashMap::default();
     for ty in types.all() {
@@ -127,8 +131,9 @@ fn handles_with_misplaced_fields(types: &Types<'_>) -> FxHashMap<Type, Diagnosti
             let message = format!("clang lays out `{name}` otherwise than DXC does");
             let help = "fill each gap before a wider field, or at the end, with a field; with \
                         clang 21 or 22, also spell a 3-vector as three scalars";
-            let warning = Diagnostic::warning(message).note(sizes).help(help);
-            handles.insert(ty, warning);
+            let mut diagnostic = Diagnostic::error(message).note(sizes).help(help);
+            diagnostic.severity = severity;
+            handles.insert(ty, diagnostic);
         }
     }
     handles

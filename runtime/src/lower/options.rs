@@ -77,6 +77,10 @@ pub struct Options<'a> {
     pub use_native: &'a [&'a str],
     /// For an `amdgcn` module: [`amdgcn::Options::prelink`](super::amdgcn::Options::prelink).
     pub prelink: bool,
+    /// Refuses a struct that clang lays out otherwise than DXC, which is else only a warning. IR
+    /// may mean the layout that it has, but HLSL always means DXC's.
+    #[doc(hidden)]
+    pub require_dxc_layout: bool,
 }
 
 impl Default for Options<'_> {
@@ -94,6 +98,7 @@ impl Default for Options<'_> {
             stop_after: None,
             use_native: &[],
             prelink: false,
+            require_dxc_layout: false,
         }
     }
 }

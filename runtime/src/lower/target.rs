@@ -80,6 +80,7 @@ pub(super) fn settings(
         keep_exports,
         native_16_bit,
         keep_reflection: !options.strip_reflection,
+        require_dxc_layout: options.require_dxc_layout,
         validator,
     })
 }

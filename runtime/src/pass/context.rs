@@ -28,6 +28,8 @@ pub(crate) struct Settings {
     pub native_16_bit: bool,
     /// Whether the names and types of resources are kept for the application.
     pub keep_reflection: bool,
+    /// Whether a struct must have the layout that DXC would give it.
+    pub require_dxc_layout: bool,
     /// The release of Microsoft's validator that the output is for.
     pub validator: Version,
 }
