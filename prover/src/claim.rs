@@ -95,7 +95,8 @@ impl<'t> Claim<'t> {
         Some((meaning, binding, &self.origins.intrinsic_meanings[index]))
     }
 
-    /// A rule whose meaning is in another file may be older than that meaning, so it gets a warning.
+    /// A rule whose meaning is in another file may be older than that meaning, so it gets a
+    /// warning.
     fn severity(&self, meaning: &FormulaOrigin) -> Severity {
         let is_elsewhere =
             self.origins.file_of(meaning.whole) != self.origins.file_of(self.origin.lower.whole);

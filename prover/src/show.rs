@@ -26,7 +26,7 @@ pub fn value(ty: &Ty, values: &[Value]) -> String {
         None => "poison".to_owned(),
         Some(bits) if ty.is_float() => decimal(bits, ty),
         Some(bits) if ty == Scalar::I1 => (bits == 1).to_string(),
-        Some(bits) => match integer::signed(bits.into(), ty.bits().into()) {
+        Some(bits) => match integer::sign_extend(bits.into(), ty.bits().into()) {
             negative @ ..0 => format!("{bits} ({negative})"),
             _ => bits.to_string(),
         },
@@ -52,7 +52,7 @@ pub fn literal(ty: &Ty, values: &[u64]) -> String {
             return (bits == 1).to_string();
         }
         if !ty.is_float() {
-            return format!("{}{ty}", integer::signed(bits.into(), ty.bits().into()));
+            return format!("{}{ty}", integer::sign_extend(bits.into(), ty.bits().into()));
         }
         match float::decode(bits, ty) {
             f64::INFINITY => format!("{ty}::INFINITY"),

@@ -2,8 +2,8 @@
 //!
 //! HLSL cannot name an intrinsic, and an assembler label is the same for all instances of a
 //! template. So for `llvm.dx.wave.all`, the header declares a function template
-//! `__dxtab::llvm__dx__wave__all` that is never defined. Clang gives each instance a symbol of its own,
-//! and lowering reads the rule's name back from that.
+//! `__dxtab::llvm__dx__wave__all` that is never defined. Clang gives each instance a symbol of its
+//! own, and lowering reads the rule's name back from that.
 
 use alloc::string::String;
 

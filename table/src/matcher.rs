@@ -73,9 +73,11 @@ impl StructForm {
 
     /// The inverse of `name_for`, with void for no argument.
     fn argument_in(&self, ir_name: &str) -> Option<Ty> {
-        let Some((head, tail)) = self.ir_name.split_once("{T}") else {
+        // The only brace is that of `{T}`, and a character is much quicker to find than a string.
+        let Some((head, rest)) = self.ir_name.split_once('{') else {
             return (self.ir_name == ir_name).then_some(Ty::Void);
         };
+        let tail = rest.strip_prefix("T}")?;
         let suffix = ir_name.strip_prefix(head)?.strip_suffix(tail)?;
         Ty::from_suffix(suffix).filter(|ty| self.types.contains(ty))
     }

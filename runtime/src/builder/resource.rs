@@ -8,7 +8,6 @@ use super::value::numeric;
 use super::{DataType, Error, FunctionBuilder, ModuleBuilder, Place, Value};
 use crate::enums::{ComponentType, ResourceClass, ResourceKind, SamplerFeedbackType};
 use crate::ir::{self, ConstData, Flags, GlobalData, GlobalKind, Linkage};
-use crate::pass::ops::HANDLE_TYPE;
 use crate::resource::{Contents, Properties, Range};
 use crate::resources::handle_type;
 use crate::sema::{Element, Type};
@@ -430,8 +429,7 @@ impl FunctionBuilder<'_, '_> {
         value: Value,
         wanted: &model::Ty,
     ) -> Result<Option<ir::Value>, Error> {
-        let is_wanted = matches!(wanted, model::Ty::Named(name) if name == HANDLE_TYPE);
-        if !is_wanted || self.resource_type(value).is_err() {
+        if !wanted.is_handle() || self.resource_type(value).is_err() {
             return Ok(None);
         }
         let op_type = self.parent.table_type(wanted)?;

@@ -19,11 +19,7 @@ use crate::pass::{Builder, Callee, Context, each_body};
 
 pub(super) fn run<'a>(module: &mut Module<'a>, cx: &mut Context<'a>) {
     let intrinsics = tokens::intrinsics(module);
-    // If no token is left, then neither are the intrinsics that make them.
-    let has_lost_token = |(_, body): (Global, &Body)| {
-        body.unordered().any(|(inst, _)| tokens::is_lost(module, body, inst))
-    };
-    if intrinsics.is_empty() && !module.bodies().any(has_lost_token) {
+    if intrinsics.is_empty() && !tokens::controls_calls(module) {
         return;
     }
     cx.had_convergence_tokens = true;

@@ -16,6 +16,11 @@ pub(super) fn intrinsics(module: &Module<'_>) -> FxHashSet<Global> {
     module.functions().filter(makes_token).collect()
 }
 
+/// Whether some call names a token. That may be so after the last intrinsic has been deleted.
+pub(super) fn controls_calls(module: &Module<'_>) -> bool {
+    module.attributes.has_bundle(BUNDLE)
+}
+
 /// The index of the operand that is a call's token.
 fn token_operand(module: &Module<'_>, body: &Body, call: Inst) -> Option<usize> {
     let (Op::Call { site, .. } | Op::CallIndirect { site, .. }) = body[call].op else {
@@ -32,7 +37,8 @@ pub(super) fn token_of(module: &Module<'_>, body: &Body, call: Inst) -> Option<I
     body.operand(call, token_operand(module, body, call)?).as_inst()
 }
 
-/// Whether a call's token is a constant. LLVM leaves `poison` there when it deletes the token's loop.
+/// Whether a call's token is a constant. LLVM leaves `poison` there when it deletes the token's
+/// loop.
 pub(super) fn is_lost(module: &Module<'_>, body: &Body, call: Inst) -> bool {
     token_operand(module, body, call).is_some_and(|index| body.operand(call, index).is_const())
 }

@@ -6,7 +6,7 @@ use dxtab_table::condition::{CallFacts, Known};
 use dxtab_table::model::{self, OpFlag, Role};
 use smallvec::SmallVec;
 
-use super::context::FunctionContext;
+use super::context::{Call, FunctionContext};
 use super::resources::Handles;
 use crate::Diagnostic;
 use crate::entry::ShaderFlags;
@@ -16,15 +16,12 @@ use crate::ir::{Inst, Op, Type, Value};
 /// Returns the shader flags.
 pub(super) fn check(
     fx: &mut FunctionContext<'_, '_>,
-    insts: &[Inst],
+    calls: &[Call<'_>],
     handles: &Handles,
 ) -> ShaderFlags {
-    let used_fields = used_fields(fx, insts);
+    let used_fields = used_fields(fx);
     let mut flags = ShaderFlags::default();
-    for &call in insts {
-        let Some(op) = fx.op(call) else {
-            continue;
-        };
+    for &Call { inst: call, op } in calls {
         let mut overload = Vec::new();
         let mut operands = SmallVec::<[Known; 16]>::new();
         if op.has_conditions() {
@@ -91,9 +88,9 @@ fn has_opaque_handle(fx: &FunctionContext<'_, '_>, call: Inst, handles: &Handles
 }
 
 /// For each call that yields a struct, a bit for each field that is extracted.
-fn used_fields(fx: &FunctionContext<'_, '_>, insts: &[Inst]) -> SecondaryMap<Inst, u32> {
+fn used_fields(fx: &FunctionContext<'_, '_>) -> SecondaryMap<Inst, u32> {
     let mut used = SecondaryMap::new();
-    for &inst in insts {
+    for (inst, _) in fx.body.unordered() {
         if let Some((call, field)) = extracted_field(fx, inst.into()) {
             used[call] |= 1_u32.checked_shl(field).unwrap_or(0);
         }

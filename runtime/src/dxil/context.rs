@@ -8,6 +8,13 @@ use crate::ir::{Body, Global, Inst, Md, Module, Type, Value};
 use crate::pass::{Context, Settings};
 use crate::{Diagnostic, Stage, Target, Version};
 
+/// An instruction that calls an op.
+#[derive(Clone, Copy)]
+pub(super) struct Call<'c> {
+    pub inst: Inst,
+    pub op: &'c model::Op,
+}
+
 pub(super) struct FunctionContext<'f, 'c> {
     pub module: &'f mut Module<'c>,
     pub cx: &'f mut Context<'c>,
@@ -85,6 +92,11 @@ impl<'f, 'c> FunctionContext<'f, 'c> {
     /// The op that an instruction calls.
     pub fn op(&self, inst: Inst) -> Option<&'c model::Op> {
         self.cx.called_op(self.module, &self.body, inst)
+    }
+
+    /// Those of the instructions that call an op.
+    pub fn calls_among(&self, insts: &[Inst]) -> Vec<Call<'c>> {
+        insts.iter().filter_map(|&inst| Some(Call { inst, op: self.op(inst)? })).collect()
     }
 
     /// The instruction as a call of an op, if it is one.

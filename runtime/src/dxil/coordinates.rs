@@ -3,23 +3,27 @@
 //! The validator wants exactly those defined. LLVM gives a byte-address buffer a second one, an
 //! offset, and its optimiser may leave a coordinate undefined in code that cannot run.
 
-use dxtab_table::model::Role;
+use dxtab_table::model::{Op, Role};
 use smallvec::SmallVec;
 
-use super::context::FunctionContext;
+use super::context::{Call, FunctionContext};
 use super::resources::Handles;
 use crate::ir::{BinaryOp, Cursor, Inst, Type};
 use crate::resource::Contents;
 
-pub(super) fn complete(fx: &mut FunctionContext<'_, '_>, insts: &[Inst], handles: &Handles) {
-    for &inst in insts {
-        complete_call(fx, inst, handles);
+pub(super) fn complete(fx: &mut FunctionContext<'_, '_>, calls: &[Call<'_>], handles: &Handles) {
+    for &Call { inst, op } in calls {
+        complete_call(fx, inst, op, handles);
     }
 }
 
-/// `None` if the instruction is not a call with coordinates.
-fn complete_call(fx: &mut FunctionContext<'_, '_>, call: Inst, handles: &Handles) -> Option<()> {
-    let op = fx.op(call)?;
+/// `None` if the call has no coordinates.
+fn complete_call(
+    fx: &mut FunctionContext<'_, '_>,
+    call: Inst,
+    op: &Op,
+    handles: &Handles,
+) -> Option<()> {
     let properties = handles.get(fx.handle_operand(call)?)?.properties;
     let kind = fx.cx.table.resource_kind(properties.kind as u8)?;
     // The opcode is the call's first operand.

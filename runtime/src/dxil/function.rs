@@ -27,19 +27,14 @@ pub(super) fn add_shader<'c>(
 ) -> Option<()> {
     let mut dependencies = Dependencies::new(entry_point.stage);
     let state = entry_point.state;
-    let body = module.take_body(entry_point.function)?;
+    let body = take_shader_body(module, cx, entry_point.function)?;
     let mut fx = FunctionContext::new(module, cx, Some(entry_point), body);
     let (function, groupshared_bytes) =
         add_function(&mut fx, Some(&mut dependencies), output, program)?;
 
     let mut patch_constant_function = None;
     if let Some(StageState::Hull(hull)) = state {
-        let Some(body) = fx.module.take_body(hull.patch_constant_function) else {
-            let message = "the patch constant function is not defined, or has another use too";
-            fx.report_global(hull.patch_constant_function, Diagnostic::error(message));
-            return None;
-        };
-        fx.body = body;
+        fx.body = take_shader_body(fx.module, fx.cx, hull.patch_constant_function)?;
         let (function, _) = add_function(&mut fx, Some(&mut dependencies), output, program)?;
         patch_constant_function = Some(function);
     }
@@ -59,8 +54,22 @@ pub(super) fn add_shader<'c>(
     Some(())
 }
 
-/// Adds a library's function that is not a shader. `None` after an error that
-/// stops all further work.
+/// The body of an entry point or a patch constant function. It is gone if a hull shader has already
+/// taken the same function for its patch constants.
+fn take_shader_body(
+    module: &mut ir::Module<'_>,
+    cx: &mut Context<'_>,
+    function: Global,
+) -> Option<ir::Body> {
+    let body = module.take_body(function);
+    if body.is_none() {
+        let message = "the patch constant function is not defined, or has another use too";
+        cx.report.at_global(module, function, Diagnostic::error(message));
+    }
+    body
+}
+
+/// Adds a library's function that is not a shader. `None` after an error that stops all work.
 pub(super) fn add_library_function<'c>(
     module: &mut ir::Module<'c>,
     cx: &mut Context<'c>,
@@ -84,7 +93,7 @@ fn add_function(
     // First the last rewrites. Each may add or remove instructions, so the list is made anew.
     fx.body.retain(|_, data| !data.op.is_debug());
     let flow = flow::legalize(fx);
-    groupshared::legalize_atomics(fx, &insts_in_order(fx, &flow));
+    groupshared::legalize_atomics(fx);
     if fx.is_in_library() {
         struct_values::pass_through_memory(fx, &insts_in_order(fx, &flow));
     }
@@ -95,15 +104,16 @@ fn add_function(
     let insts = insts_in_order(fx, &flow);
     fx.ok_or_report(check_size(fx, &insts, output))?;
     groupshared::warn_of_races(fx, &flow, &insts);
-    let handles = Handles::find(fx, &insts);
-    coordinates::complete(fx, &insts, &handles);
-    let flags_of_ops = calls::check(fx, &insts, &handles);
-    stage_calls::check(fx, &flow);
-    signatures::record_accesses(fx, &insts, dependencies);
+    let op_calls = fx.calls_among(&insts);
+    let handles = Handles::find(fx, &op_calls);
+    coordinates::complete(fx, &op_calls, &handles);
+    let flags_of_ops = calls::check(fx, &op_calls, &handles);
+    stage_calls::check(fx, &flow, &op_calls);
+    signatures::record_accesses(fx, &op_calls, dependencies);
 
     let translated = translate::translate(fx, &flow.order, output)?;
     let groupshared_bytes = groupshared::total_size(fx, &translated.groupshared);
-    let mut requirements = requirements::of_code(fx, &insts);
+    let mut requirements = requirements::of_code(fx, &op_calls);
     requirements.flags = flags::of_function(fx, &insts, flags_of_ops);
     requirements.needs_thread_group |= !translated.groupshared.is_empty();
     program.functions.push(Function {
@@ -134,5 +144,9 @@ fn check_size(
 
 /// The instructions, each after those that it uses unless it is a phi.
 fn insts_in_order(fx: &FunctionContext<'_, '_>, flow: &ControlFlow) -> Vec<Inst> {
-    flow.order.iter().flat_map(|&block| fx.body.block_insts(block)).collect()
+    let mut insts = Vec::with_capacity(fx.body.inst_count());
+    for &block in &flow.order {
+        insts.extend(fx.body.block_insts(block));
+    }
+    insts
 }

@@ -15,19 +15,21 @@ const MAX_BYTES: u64 = 32 * 1024;
 const MAX_BYTES_IN_MESH: u64 = 28 * 1024;
 const WIDE_ATOMICS: Version = Version::from_minor(6);
 
-pub(super) fn legalize_atomics(fx: &mut FunctionContext<'_, '_>, insts: &[Inst]) {
-    for &inst in insts {
-        if let Op::AtomicRmw(..) | Op::CmpXchg { .. } = fx.body[inst].op {
-            let mut cursor = Cursor::before(fx.module, &mut fx.body, inst);
-            let inst = atomics::canonicalize(&mut cursor, inst);
-            if let Some(error) = atomic_error(fx, inst) {
-                fx.report(inst, error);
-                // Removing the operation keeps later steps from reporting it again.
-                let placeholder = fx.module.zero(fx.body[inst].ty);
-                fx.body.replace(inst, placeholder);
-            }
+pub(super) fn legalize_atomics(fx: &mut FunctionContext<'_, '_>) {
+    for inst in fx.body.find_all(is_atomic) {
+        let mut cursor = Cursor::before(fx.module, &mut fx.body, inst);
+        let inst = atomics::canonicalize(&mut cursor, inst);
+        if let Some(error) = atomic_error(fx, inst) {
+            fx.report(inst, error);
+            // Removing the operation keeps later steps from reporting it again.
+            let placeholder = fx.module.zero(fx.body[inst].ty);
+            fx.body.replace(inst, placeholder);
         }
     }
+}
+
+fn is_atomic(op: Op) -> bool {
+    matches!(op, Op::AtomicRmw(..) | Op::CmpXchg { .. })
 }
 
 fn atomic_error(fx: &FunctionContext<'_, '_>, inst: Inst) -> Option<Diagnostic> {
@@ -60,6 +62,9 @@ fn is_groupshared(fx: &FunctionContext<'_, '_>, pointer: Value) -> bool {
 /// Finds the plainest race: all threads store to one fixed place a value that is computed from a
 /// thread's own number. The validator has a rule against it, but 1.7 lets it pass.
 pub(super) fn warn_of_races(fx: &mut FunctionContext<'_, '_>, flow: &ControlFlow, insts: &[Inst]) {
+    if fx.module.variables().all(|variable| fx.module[variable].address_space != GROUPSHARED) {
+        return;
+    }
     let mut varying = EntitySet::new();
     for &inst in insts {
         let varies = |value: Value| value.as_inst().is_some_and(|inst| varying.contains(inst));
@@ -71,7 +76,7 @@ pub(super) fn warn_of_races(fx: &mut FunctionContext<'_, '_>, flow: &ControlFlow
                 fx.report(inst, Diagnostic::warning(message).help(help));
             }
         } else if fx.body.operands(inst).any(varies)
-            || matches!(fx.body[inst].op, Op::AtomicRmw(..) | Op::CmpXchg { .. })
+            || is_atomic(fx.body[inst].op)
             || fx.op(inst).is_some_and(|op| op.has(OpFlag::Varying))
         {
             varying.insert(inst);

@@ -1,11 +1,31 @@
 //! LLVM 3.7's keywords for what the IR says, each with its number in bitcode.
 
+use smallvec::SmallVec;
+
 use super::module::{Attribute, Keyword};
 use crate::ir::{AtomicOp, BinaryOp, CastOp, Flags, FloatPredicate, Global, IntPredicate, Module};
 
+/// Flags of the IR, and the keyword that stands for them if all are set.
+type FlagKeyword = (Flags, Keyword);
+
 /// The flags that together become 3.7's `fast`. That keyword implies all of them, so an
 /// instruction that lacks one cannot have it.
-const FAST: [Flags; 5] = [Flags::REASSOC, Flags::NNAN, Flags::NINF, Flags::NSZ, Flags::ARCP];
+const FAST: Flags =
+    Flags::REASSOC.union(Flags::NNAN).union(Flags::NINF).union(Flags::NSZ).union(Flags::ARCP);
+
+const WRAPPING_FLAGS: &[FlagKeyword] =
+    &[(Flags::NUW, Keyword::new("nuw", 1)), (Flags::NSW, Keyword::new("nsw", 2))];
+const DIVISION_FLAGS: &[FlagKeyword] = &[(Flags::EXACT, Keyword::new("exact", 1))];
+const FLOAT_FLAGS: &[FlagKeyword] = &[
+    (FAST, Keyword::new("fast", 31)),
+    (Flags::NNAN, Keyword::new("nnan", 2)),
+    (Flags::NINF, Keyword::new("ninf", 4)),
+    (Flags::NSZ, Keyword::new("nsz", 8)),
+    (Flags::ARCP, Keyword::new("arcp", 16)),
+];
+
+/// The keywords for an instruction's flags. In bitcode, their numbers are ORed together.
+pub(super) type FlagKeywords = SmallVec<[Keyword; 4]>;
 
 pub(super) fn binary(op: BinaryOp) -> Keyword {
     use BinaryOp::*;
@@ -27,41 +47,30 @@ pub(super) fn binary(op: BinaryOp) -> Keyword {
     Keyword::new(op.name(), number)
 }
 
-pub(super) fn binary_flags(op: BinaryOp, flags: Flags) -> Vec<Keyword> {
+pub(super) fn binary_flags(op: BinaryOp, flags: Flags) -> FlagKeywords {
     use BinaryOp::*;
     match op {
-        Add | Sub | Mul | Shl => set_flags(
-            flags,
-            &[(Flags::NUW, Keyword::new("nuw", 1)), (Flags::NSW, Keyword::new("nsw", 2))],
-        ),
-        UDiv | SDiv | LShr | AShr => set_flags(flags, &[(Flags::EXACT, Keyword::new("exact", 1))]),
-        URem | SRem | And | Or | Xor => Vec::new(),
+        Add | Sub | Mul | Shl => set_flags(flags, WRAPPING_FLAGS),
+        UDiv | SDiv | LShr | AShr => set_flags(flags, DIVISION_FLAGS),
+        URem | SRem | And | Or | Xor => FlagKeywords::new(),
         FAdd | FSub | FMul | FDiv | FRem => float_flags(flags),
     }
 }
 
 pub(super) fn is_fast(flags: Flags) -> bool {
-    FAST.iter().all(|&flag| flags.contains(flag))
+    flags.contains(FAST)
 }
 
-pub(super) fn float_flags(flags: Flags) -> Vec<Keyword> {
-    if is_fast(flags) {
-        return vec![Keyword::new("fast", 31)];
-    }
-    let keywords = [
-        (Flags::NNAN, Keyword::new("nnan", 2)),
-        (Flags::NINF, Keyword::new("ninf", 4)),
-        (Flags::NSZ, Keyword::new("nsz", 8)),
-        (Flags::ARCP, Keyword::new("arcp", 16)),
-    ];
-    set_flags(flags, &keywords)
+pub(super) fn float_flags(flags: Flags) -> FlagKeywords {
+    set_flags(flags, FLOAT_FLAGS)
 }
 
-fn set_flags(flags: Flags, keywords: &[(Flags, Keyword)]) -> Vec<Keyword> {
-    let mut set = Vec::new();
-    for &(flag, keyword) in keywords {
-        if flags.contains(flag) {
+fn set_flags(mut flags: Flags, keywords: &[FlagKeyword]) -> FlagKeywords {
+    let mut set = FlagKeywords::new();
+    for &(needed, keyword) in keywords {
+        if flags.contains(needed) {
             set.push(keyword);
+            flags.remove(needed);
         }
     }
     set

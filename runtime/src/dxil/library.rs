@@ -6,12 +6,14 @@
 //! %handle = call %dx.types.Handle @dx.op.createHandleForLib.T(i32 160, %T %variable)
 //! ```
 
+use dxtab_table::model::Ty;
+
 use super::module::{
-    Attachment, Attribute, Constant, FunctionId, Inst, Op, Type, TypeId, Value, Variable,
+    Attachment, Attribute, Constant, FunctionId, Op, Type, TypeId, Value, Variable,
 };
 use super::output::Output;
 use super::{keywords, symbols};
-use crate::ir::{self, BinaryOp};
+use crate::ir::{self, BinaryOp, Flags};
 use crate::pass::Context;
 use crate::resource::Resource;
 use crate::{Diagnostic, OpCode, Version};
@@ -92,7 +94,7 @@ fn add_initializer_list(output: &mut Output, name: &str, items: &[(u64, Function
 fn handle_type(output: &mut Output) -> TypeId {
     let byte = output.module.intern_type(Type::Int(8));
     let fields = vec![output.module.pointer_to(byte, 0)];
-    output.named_struct("dx.types.Handle", fields)
+    output.named_struct(Ty::HANDLE, fields)
 }
 
 pub(super) fn declare_resources(cx: &Context<'_>, output: &mut Output) {
@@ -141,7 +143,7 @@ pub(super) fn make_handle(output: &mut Output, resource: &Resource, register: Re
     let op = OpCode::CreateHandleForLib;
     let opcode = Value::Constant(output.module.int(32, op.number().into()));
     let callee = create_handle_function(output, op, ty);
-    Op::Call { callee, args: vec![opcode, loaded], op_name: Some(op.name().into()) }
+    Op::Call { callee, args: vec![opcode, loaded], opcode: Some(op.number()) }
 }
 
 /// The declaration of `op` for a variable of this type.
@@ -183,16 +185,13 @@ fn element_address(
                 value
             } else {
                 let right = Value::Constant(module.int(32, first.into()));
-                let op = keywords::binary(BinaryOp::Sub);
-                module.push(
-                    module.type_of(value),
-                    Op::Binary { op, flags: Vec::new(), left: value, right },
-                )
+                let op = Op::Binary { op: BinaryOp::Sub, flags: Flags::NONE, left: value, right };
+                module.push(module.type_of(value), op)
             }
         }
     };
     let indices = vec![Value::Constant(module.int(32, 0)), index];
     let op = Op::GetElementPtr { inbounds: true, base: array, indices };
     let ty = module.pointer_to(element, 0);
-    Value::Inst(module.insts.push(Inst { ty, op, attachments }))
+    module.push_with_attachments(ty, op, attachments)
 }

@@ -101,7 +101,7 @@ pub(crate) fn emit<'c>(
         Format::Container => container::write(&program, &bitcode::write(&output.module)),
         Format::Text => {
             metadata::add_container_parts(&mut output.module, &program);
-            text::write(&output.module).into_bytes()
+            text::write(&output.module, cx.table).into_bytes()
         }
     })
 }

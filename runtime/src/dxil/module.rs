@@ -11,7 +11,9 @@ use std::ops::Range;
 
 use cranelift_entity::{EntityRef, PrimaryMap, entity_impl};
 use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use crate::ir::{BinaryOp, Flags, FloatPredicate, IntPredicate};
 
 /// An operand of a metadata node, where `None` is `null`.
 pub(super) type MetaOperand = Option<MetaId>;
@@ -140,14 +142,14 @@ impl Attachment {
 pub(super) struct Inst {
     pub ty: TypeId,
     pub op: Op,
-    pub attachments: Vec<(Attachment, MetaId)>,
 }
 
-/// What an instruction does. In bitcode, the numbers of its `flags` are ORed together.
+/// What an instruction does. Of its `flags`, only those that LLVM 3.7 has are written.
 #[derive(Debug)]
 pub(super) enum Op {
-    Binary { op: Keyword, flags: Vec<Keyword>, left: Value, right: Value },
-    Compare { predicate: Keyword, flags: Vec<Keyword>, left: Value, right: Value },
+    Binary { op: BinaryOp, flags: Flags, left: Value, right: Value },
+    IntCompare { predicate: IntPredicate, left: Value, right: Value },
+    FloatCompare { predicate: FloatPredicate, flags: Flags, left: Value, right: Value },
     Cast { op: Keyword, value: Value },
     Select { condition: Value, if_true: Value, if_false: Value },
     ExtractValue { aggregate: Value, field: u32 },
@@ -155,7 +157,7 @@ pub(super) enum Op {
     InsertElement { vector: Value, element: Value, lane: Value },
     ShuffleVector { left: Value, right: Value, mask: Value },
     Phi { inputs: Vec<(Value, BlockId)> },
-    Call { callee: FunctionId, args: Vec<Value>, op_name: Option<String> },
+    Call { callee: FunctionId, args: Vec<Value>, opcode: Option<u32> },
     Alloca { content: TypeId, count: ConstantId, align: u32 },
     GetElementPtr { inbounds: bool, base: Value, indices: Vec<Value> },
     Load { pointer: Value, align: u32, volatile: bool },
@@ -192,6 +194,8 @@ pub(super) struct Module {
     /// The bodies, each in order. A block ends at each terminator, and blocks count from 0 in
     /// each function.
     pub insts: PrimaryMap<InstId, Inst>,
+    /// The metadata of the instructions that have any.
+    pub attachments: FxHashMap<InstId, Vec<(Attachment, MetaId)>>,
     pub metadata: Interner<Meta>,
     pub named_metadata: Vec<(&'static str, Vec<MetaId>)>,
 }
@@ -327,7 +331,24 @@ impl Module {
 
     /// Appends an instruction to the function that is being written.
     pub fn push(&mut self, ty: TypeId, op: Op) -> Value {
-        Value::Inst(self.insts.push(Inst { ty, op, attachments: Vec::new() }))
+        Value::Inst(self.insts.push(Inst { ty, op }))
+    }
+
+    pub fn push_with_attachments(
+        &mut self,
+        ty: TypeId,
+        op: Op,
+        attachments: Vec<(Attachment, MetaId)>,
+    ) -> Value {
+        let id = self.insts.push(Inst { ty, op });
+        if !attachments.is_empty() {
+            self.attachments.insert(id, attachments);
+        }
+        Value::Inst(id)
+    }
+
+    pub fn attachments_of(&self, inst: InstId) -> &[(Attachment, MetaId)] {
+        self.attachments.get(&inst).map_or(&[], Vec::as_slice)
     }
 
     pub fn body(&self, function: FunctionId) -> impl Iterator<Item = (InstId, &Inst)> + Clone {

@@ -33,7 +33,8 @@ pub(super) fn untraceable_pointer() -> Diagnostic {
 
 impl<'f, 'c, 'a> ValueMap<'f, 'c, 'a> {
     pub(super) fn new(fx: &'f FunctionContext<'c, 'a>, output: &'f mut Output) -> Self {
-        Self { fx, output, results: SecondaryMap::new(), groupshared: IndexSet::new() }
+        let results = SecondaryMap::with_capacity(fx.body.inst_capacity());
+        Self { fx, output, results, groupshared: IndexSet::new() }
     }
 
     /// Whether every operand of `inst` has been translated without an error.
@@ -46,6 +47,15 @@ impl<'f, 'c, 'a> ValueMap<'f, 'c, 'a> {
 
     /// The type of a value that instructions may compute with, select, load and store.
     pub(super) fn register_type(&mut self, ty: ir::Type) -> Result<TypeId, Diagnostic> {
+        if let Some(known) = self.output.register_types[ty] {
+            return Ok(known);
+        }
+        let id = self.new_register_type(ty)?;
+        self.output.register_types[ty] = Some(id);
+        Ok(id)
+    }
+
+    fn new_register_type(&mut self, ty: ir::Type) -> Result<TypeId, Diagnostic> {
         let types = &self.fx.module.types;
         let mapped = match (ty, &types[ty]) {
             (_, &TypeData::Int(width @ (1 | 16 | 32 | 64))) => Type::Int(width),
@@ -200,6 +210,16 @@ impl<'f, 'c, 'a> ValueMap<'f, 'c, 'a> {
     }
 
     pub(super) fn constant(&mut self, value: ir::Value) -> Result<ConstantId, Diagnostic> {
+        let constant = value.as_const().ok_or_else(untraceable_pointer)?;
+        if let Some(known) = self.output.constants[constant] {
+            return Ok(known);
+        }
+        let id = self.new_constant(value)?;
+        self.output.constants[constant] = Some(id);
+        Ok(id)
+    }
+
+    fn new_constant(&mut self, value: ir::Value) -> Result<ConstantId, Diagnostic> {
         let module = &*self.fx.module;
         let ty = self.fx.type_of(value);
         let is_in_memory = match &module.types[ty] {

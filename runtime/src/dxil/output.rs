@@ -1,8 +1,9 @@
 //! The DXIL module while it is being filled, with what its functions share.
 
+use cranelift_entity::SecondaryMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::module::{FunctionId, Module, Type, TypeId, Value, VariableId};
+use super::module::{ConstantId, FunctionId, Module, Type, TypeId, Value, VariableId};
 use crate::ir::{self, Global};
 use crate::reflection::StructId;
 use crate::resource::RangeStart;
@@ -23,6 +24,9 @@ pub(super) struct Output {
     pub resource_variables: FxHashMap<RangeStart, VariableId>,
     /// The declaration of the op that makes a library's handles, by the type that it takes.
     pub create_handle_functions: FxHashMap<TypeId, FunctionId>,
+    /// What the IR's constants, and the types that code computes with, have been translated to.
+    pub constants: SecondaryMap<ir::Const, Option<ConstantId>>,
+    pub register_types: SecondaryMap<ir::Type, Option<TypeId>>,
     pub structs: FxHashMap<ir::Type, TypeId>,
     pub reflected_structs: FxHashMap<StructId, TypeId>,
     symbols: FxHashSet<Vec<u8>>,

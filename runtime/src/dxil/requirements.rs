@@ -5,7 +5,7 @@
 use dxtab_table::model::{self, OpFlag};
 use rustc_hash::FxHashMap;
 
-use super::context::FunctionContext;
+use super::context::{Call, FunctionContext};
 use super::entry::{WAVE_SIZE_RANGES, WAVE_SIZES};
 use super::module::{FunctionId, Module};
 use super::program::{Program, Requirements, Shader};
@@ -59,7 +59,7 @@ impl Requirements {
 }
 
 /// What a function's own calls of ops require. The flags are left for the caller.
-pub(super) fn of_code(fx: &FunctionContext<'_, '_>, insts: &[Inst]) -> Requirements {
+pub(super) fn of_code(fx: &FunctionContext<'_, '_>, calls: &[Call<'_>]) -> Requirements {
     let mut requirements = Requirements {
         flags: ShaderFlags::default(),
         stages: StageSet::ALL,
@@ -68,10 +68,8 @@ pub(super) fn of_code(fx: &FunctionContext<'_, '_>, insts: &[Inst]) -> Requireme
         needs_thread_group: false,
     };
     if fx.cx.target.stage == Stage::Library {
-        for &inst in insts {
-            if let Some(op) = fx.op(inst) {
-                add_call(&mut requirements, fx, inst, op);
-            }
+        for &Call { inst, op } in calls {
+            add_call(&mut requirements, fx, inst, op);
         }
     }
     requirements

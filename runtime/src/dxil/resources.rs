@@ -3,7 +3,7 @@
 use dxtab_table::model::{ResourceFacts, Role};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::context::FunctionContext;
+use super::context::{Call, FunctionContext};
 use crate::handles::creation::{self, Creation};
 use crate::ir::{Inst, Value};
 use crate::pass::{Error, Result};
@@ -28,10 +28,10 @@ impl Handle {
 pub(super) struct Handles(FxHashMap<Inst, Option<Handle>>);
 
 impl Handles {
-    pub fn find(fx: &mut FunctionContext<'_, '_>, insts: &[Inst]) -> Self {
+    pub fn find(fx: &mut FunctionContext<'_, '_>, calls: &[Call<'_>]) -> Self {
         let mut handles = FxHashMap::default();
         let mut checked = FxHashSet::default();
-        for &call in insts {
+        for &Call { inst: call, .. } in calls {
             if !fx.is_handle(fx.body[call].ty) {
                 continue;
             }

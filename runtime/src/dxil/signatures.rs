@@ -1,8 +1,7 @@
 //! Checks a function's accesses to signatures, and notes what they use and depend on.
 
-use super::context::FunctionContext;
+use super::context::{self, FunctionContext};
 use crate::enums::ShaderFlag;
-use crate::ir::Inst;
 use crate::signature::access::{Access, Call};
 use crate::signature::dependencies::{Dependencies, ShaderIo};
 use crate::signature::{SignatureKind, Signatures};
@@ -11,14 +10,13 @@ use crate::{Diagnostic, Stage};
 /// `dependencies` are those of the function's shader, if it is part of one.
 pub(super) fn record_accesses(
     fx: &mut FunctionContext<'_, '_>,
-    insts: &[Inst],
+    calls: &[context::Call<'_>],
     dependencies: Option<&mut Dependencies>,
 ) {
     let stage = fx.target().stage;
     let no_signatures = Signatures::default();
     let mut io = ShaderIo::default();
-    for &inst in insts {
-        let Some(op) = fx.op(inst) else { continue };
+    for &context::Call { inst, op } in calls {
         if op.shader_flags & ShaderFlag::ViewID.number() != 0 {
             io.view_ids.push(inst);
         }

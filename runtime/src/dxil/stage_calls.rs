@@ -6,45 +6,29 @@
 use dxtab_table::model::{Op, OpFlag, Role};
 use rustc_hash::FxHashSet;
 
-use super::context::FunctionContext;
+use super::context::{Call, FunctionContext};
 use super::flow::ControlFlow;
 use super::structs;
 use crate::Diagnostic;
 use crate::entry::StageState;
-use crate::ir::{Block, Inst};
 
 /// The validator takes an amplification shader's payload to be at least as large as a pointer.
 const MIN_DISPATCHED_BYTES: u64 = 4;
 
-#[derive(Clone, Copy)]
-struct Call<'c> {
-    inst: Inst,
-    block: Block,
-    op: &'c Op,
-}
-
-pub(super) fn check(fx: &mut FunctionContext<'_, '_>, flow: &ControlFlow) {
-    let mut calls = Vec::new();
-    for &block in &flow.order {
-        for inst in fx.body.block_insts(block) {
-            if let Some(op) = fx.op(inst) {
-                calls.push(Call { inst, block, op });
-            }
-        }
-    }
-
+pub(super) fn check(fx: &mut FunctionContext<'_, '_>, flow: &ControlFlow, calls: &[Call<'_>]) {
     let is_entry_point = fx.is_entry_point();
     let mut called = FxHashSet::default();
     // The block of the call that sets a mesh's size, which must dominate those that emit the mesh.
     let mut allocation = None;
-    for call in calls {
+    for &call in calls {
+        let block = fx.body.block_of(call.inst).expect("the call is in a block");
         let name = &call.op.name;
         let is_first = called.insert(call.op.opcode);
         if call.op.has(OpFlag::Allocates) && allocation.is_none() {
-            allocation = Some(call.block);
+            allocation = Some(block);
         }
-        let is_allocated = allocation.is_some_and(|it| flow.dominators.dominates(it, call.block));
-        let is_on_every_path = flow.unconditional.contains(call.block);
+        let is_allocated = allocation.is_some_and(|it| flow.dominators.dominates(it, block));
+        let is_on_every_path = flow.unconditional.contains(block);
         let message = if call.op.has(OpFlag::Once) && !is_first {
             Some(format!("`{name}` may be called in only one place"))
         } else if is_entry_point && call.op.has(OpFlag::Mandatory) && !is_on_every_path {

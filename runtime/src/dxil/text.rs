@@ -4,19 +4,23 @@ use std::fmt::{self, Display, Formatter, Write};
 
 use cranelift_entity::{EntityRef, SecondaryMap};
 
+use super::keywords::{self, FlagKeywords};
 use super::module::{
-    Attribute, BlockId, Constant, ConstantId, FunctionId, Inst, InstId, Keyword, Meta, MetaId,
-    Module, Op, Type, TypeId, Value, Variable,
+    Attribute, BlockId, Constant, ConstantId, FunctionId, Inst, InstId, Meta, MetaId, Module, Op,
+    Type, TypeId, Value, Variable,
 };
+use crate::Table;
 use crate::llvm37::TRIPLE;
 use crate::llvm37::spelling::{self, list, name, quoted, when};
 
-pub(super) fn write(module: &Module) -> String {
-    Printer::new(module).to_string()
+pub(super) fn write(module: &Module, table: &Table) -> String {
+    Printer::new(module, table).to_string()
 }
 
 struct Printer<'m> {
     module: &'m Module,
+    /// It has the names that comments give to ops.
+    table: &'m Table,
     /// A function's parameters, blocks and results count up from 0 in one sequence.
     results: SecondaryMap<InstId, u32>,
     labels: SecondaryMap<FunctionId, Vec<u32>>,
@@ -25,12 +29,12 @@ struct Printer<'m> {
 }
 
 /// Displays each keyword with a space after it.
-fn keywords(keywords: &[Keyword]) -> impl Display {
+fn spaced(keywords: FlagKeywords) -> impl Display {
     fmt::from_fn(move |f| keywords.iter().try_for_each(|keyword| write!(f, "{} ", keyword.text)))
 }
 
 impl<'m> Printer<'m> {
-    fn new(module: &'m Module) -> Self {
+    fn new(module: &'m Module, table: &'m Table) -> Self {
         let mut results = SecondaryMap::new();
         let mut labels = SecondaryMap::<_, Vec<_>>::new();
         for function in module.definitions() {
@@ -55,7 +59,7 @@ impl<'m> Printer<'m> {
                 node_count += 1;
             }
         }
-        Self { module, results, labels, nodes }
+        Self { module, table, results, labels, nodes }
     }
 
     fn write_type(&self, f: &mut Formatter<'_>, id: TypeId) -> fmt::Result {
@@ -171,31 +175,20 @@ impl<'m> Printer<'m> {
         })
     }
 
-    fn is_float(&self, ty: TypeId) -> bool {
-        match *self.module.ty(ty) {
-            Type::Vector { element, .. } => self.is_float(element),
-            ref scalar => matches!(scalar, Type::Half | Type::Float | Type::Double),
-        }
-    }
-
     fn write_op(&self, f: &mut Formatter<'_>, function: FunctionId, inst: &Inst) -> fmt::Result {
         let label = |block: BlockId| self.labels[function][block.index()];
         let ty = self.ty(inst.ty);
         match &inst.op {
             Op::Binary { op, flags, left, right } => {
-                write!(
-                    f,
-                    "{} {}{}, {}",
-                    op.text,
-                    keywords(flags),
-                    self.typed(*left),
-                    self.value(*right)
-                )
+                let flags = spaced(keywords::binary_flags(*op, *flags));
+                write!(f, "{} {flags}{}, {}", op.name(), self.typed(*left), self.value(*right))
             }
-            Op::Compare { predicate, flags, left, right } => {
-                let is_float = self.is_float(self.module.type_of(*left));
-                write!(f, "{} {}", if is_float { "fcmp" } else { "icmp" }, keywords(flags))?;
-                write!(f, "{} {}, {}", predicate.text, self.typed(*left), self.value(*right))
+            Op::IntCompare { predicate, left, right } => {
+                write!(f, "icmp {} {}, {}", predicate.name(), self.typed(*left), self.value(*right))
+            }
+            Op::FloatCompare { predicate, flags, left, right } => {
+                write!(f, "fcmp {}{} ", spaced(keywords::float_flags(*flags)), predicate.name())?;
+                write!(f, "{}, {}", self.typed(*left), self.value(*right))
             }
             Op::Cast { op, value } => write!(f, "{} {} to {ty}", op.text, self.typed(*value)),
             Op::Select { condition, if_true, if_false } => {
@@ -277,11 +270,13 @@ impl<'m> Printer<'m> {
                 write!(f, "%{} = ", self.results[id])?;
             }
             self.write_op(f, function, inst)?;
-            for &(kind, node) in &inst.attachments {
+            for &(kind, node) in self.module.attachments_of(id) {
                 write!(f, ", !{} {}", kind.name(), self.meta(Some(node)))?;
             }
-            if let Op::Call { op_name: Some(op_name), .. } = &inst.op {
-                write!(f, "  ; {op_name}")?;
+            if let Op::Call { opcode: Some(opcode), .. } = inst.op
+                && let Some(op) = self.table.op(opcode)
+            {
+                write!(f, "  ; {}", op.name)?;
             }
             f.write_char('\n')?;
             starts_block = inst.op.is_terminator();

@@ -82,12 +82,25 @@ fn condition_slice(body: &Body) -> (Vec<Inst>, EntitySet<Inst>) {
     while let Some(&user) = slice.get(next) {
         next += 1;
         for used in body.operands(user).filter_map(Value::as_inst) {
-            if may_fold(body[used].op) && is_in_slice.insert(used) {
+            if may_be_constant(body, used) && is_in_slice.insert(used) {
                 slice.push(used);
             }
         }
     }
     (slice, is_in_slice)
+}
+
+/// A comparison folds only if both sides do. One with a parameter or a loaded value never does, so
+/// what its other side is computed from need not be looked at.
+fn may_be_constant(body: &Body, inst: Inst) -> bool {
+    let may_fold_away = |operand: Value| match operand.as_inst() {
+        Some(definition) => may_fold(body[definition].op),
+        None => operand.is_const(),
+    };
+    match body[inst].op {
+        Op::ICmp(_) | Op::FCmp(_) => body.operands(inst).all(may_fold_away),
+        op => may_fold(op),
+    }
 }
 
 fn may_fold(op: Op) -> bool {

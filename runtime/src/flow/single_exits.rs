@@ -39,8 +39,8 @@ const MOST_TARGETS: usize = 32;
 struct Loop {
     /// Each place, with the loop's blocks that lead to it.
     targets: IndexMap<Block, Vec<Block>, FxBuildHasher>,
-    /// The values that are used after the loop, but are not defined on every way out of it. Each has
-    /// its uses, as an instruction and the index of an operand.
+    /// The values that are used after the loop, but are not defined on every way out of it. Each
+    /// has its uses, as an instruction and the index of an operand.
     escaping: IndexMap<Inst, Vec<(Inst, usize)>, FxBuildHasher>,
 }
 

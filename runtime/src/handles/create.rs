@@ -43,14 +43,23 @@ pub(super) fn run(b: &mut Builder<'_, '_>, calls: &HandleCalls, catalog: &Catalo
             update_op(b, call, entry);
         }
     }
-    if casts.is_empty() {
-        return;
-    }
     for cast in casts {
         let handle = handles[&b.body.operand(cast, 0)];
         b.body.replace(cast, handle);
     }
-    b.remove_dead_code();
+    for call in handles.into_keys().filter_map(Value::as_inst) {
+        remove_binding_call(b, call);
+    }
+}
+
+/// Its mark of a non-uniform index goes too, since nothing but binding calls uses one.
+fn remove_binding_call(b: &mut Builder<'_, '_>, call: Inst) {
+    for operand in b.body.operand_list(call).into_iter().filter_map(Value::as_inst) {
+        if b.native(operand) == Some(Native::NonUniformIndex) {
+            b.body.remove(operand);
+        }
+    }
+    b.body.remove(call);
 }
 
 /// Moves the cursor to the end of the entry block, unless `call` is in that block.

@@ -1,5 +1,7 @@
 //! What an application needs to know of a container.
 
+use dxtab_table::model::Op;
+
 use crate::enums::{ComponentType, ResourceClass, ResourceKind};
 use crate::{Stage, Target};
 
@@ -112,7 +114,7 @@ impl Summary {
     /// ask for them.
     pub fn feature_names(&self) -> Vec<&'static str> {
         let table = &crate::TABLE;
-        let Some(flags) = table.enum_named("ShaderFlag") else { return Vec::new() };
+        let Some(flags) = table.enum_named(Op::SHADER_FLAGS) else { return Vec::new() };
         let low_precision = crate::enums::ShaderFlag::LowPrecision.number();
         let mut names = Vec::new();
         for flag in flags.values.iter() {

@@ -114,6 +114,11 @@ impl<'a> Attributes<'a> {
         CallSite::new(self.sites.insert_full(site).0)
     }
 
+    /// Whether some call has, or once had, an operand bundle with this tag.
+    pub fn has_bundle(&self, tag: &str) -> bool {
+        self.sites.iter().flat_map(|site| &site.bundles).any(|&(known, _)| known == tag)
+    }
+
     /// Whether the list has this attribute, quoted or not.
     pub fn has(&self, attrs: Attrs, name: &str) -> bool {
         self.get(attrs, name).is_some()

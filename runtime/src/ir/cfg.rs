@@ -118,7 +118,7 @@ impl Body {
     pub fn dominance_order(&mut self) -> Vec<Inst> {
         let cfg = Cfg::new(self);
         self.remove_unreachable_blocks(&cfg);
-        let mut order = Vec::with_capacity(self.inst_capacity());
+        let mut order = Vec::with_capacity(self.inst_count());
         for &block in cfg.reverse_postorder() {
             order.extend(self.block_insts(block));
         }

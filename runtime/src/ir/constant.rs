@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use cranelift_entity::EntityRef;
 use dxtab_table::eval::float::convert;
+use dxtab_table::eval::integer::{sign_extend, truncate};
 use indexmap::IndexSet;
 use rustc_apfloat::ieee::{BFloat, Double, Half};
 use rustc_hash::FxBuildHasher;
@@ -81,16 +82,6 @@ impl<'a> Constants<'a> {
     pub fn all(&self) -> impl DoubleEndedIterator<Item = Const> + ExactSizeIterator + use<> {
         (0..self.interned.len()).map(Const::new)
     }
-}
-
-/// The low `bits` bits of `value`.
-pub(crate) fn truncate(value: u128, bits: u32) -> u128 {
-    value & u128::MAX >> (128 - bits)
-}
-
-/// The low `bits` bits of `value`, read as signed.
-pub(crate) fn sign_extend(value: u128, bits: u32) -> i128 {
-    (value << (128 - bits)) as i128 >> (128 - bits)
 }
 
 impl FloatKind {

@@ -159,7 +159,9 @@ fn cast(module: &Module<'_>, op: CastOp, bits: u128, from: Type, to: Type) -> Op
     // These three also serve integers of more than 64 bits.
     match op {
         CastOp::Trunc | CastOp::ZExt => return Some(bits),
-        CastOp::SExt => return Some(integer::signed(bits, module.types.int_bits(from)?) as u128),
+        CastOp::SExt => {
+            return Some(integer::sign_extend(bits, module.types.int_bits(from)?) as u128);
+        }
         _ => {}
     }
     let from = scalar(module, from)?;

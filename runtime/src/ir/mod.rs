@@ -108,10 +108,9 @@ pub(crate) use attributes::{
 };
 pub(crate) use body::{Body, Operands, Position};
 pub(crate) use cfg::{Cfg, Dominators};
-pub(crate) use constant::{
-    ConstData, Constants, double_from_float, exact_decimal, sign_extend, truncate,
-};
+pub(crate) use constant::{ConstData, Constants, double_from_float, exact_decimal};
 pub(crate) use cursor::Cursor;
+pub(crate) use dxtab_table::eval::integer::{sign_extend, truncate};
 pub(crate) use dxtab_table::model::{BinaryOp, CastOp, FloatPredicate, IntPredicate};
 pub(crate) use instruction::{
     Access, Align, AtomicOp, DebugKind, Flags, InstData, Op, Ordering, Origin,

@@ -76,21 +76,21 @@ pub(crate) fn lower_module<'a>(
         cx.reflection.note_cbuffer_variables(&module);
     }
     pipeline::run(&mut module, &mut cx, options);
-    if options.emit != Emit::Llvm {
-        target::fit_validator_to_derivatives(&module, &mut cx, options);
-    }
 
-    let dxil = match options.emit {
-        Emit::Llvm => None,
-        Emit::DxilText => dxil::emit(&mut module, &mut cx, dxil::Format::Text),
-        Emit::Dxil => dxil::emit(&mut module, &mut cx, dxil::Format::Container),
+    let format = match options.emit {
+        Emit::DxilText => dxil::Format::Text,
+        Emit::Dxil => dxil::Format::Container,
+        Emit::Llvm => {
+            let warnings = cx.report.finish().map_err(Error::Refused)?;
+            ir::print(&module, output).map_err(Error::Io)?;
+            return Ok(warnings);
+        }
     };
+    target::fit_validator_to_derivatives(&module, &mut cx, options);
+    let bytes = dxil::emit(&mut module, &mut cx, format);
     let warnings = cx.report.finish().map_err(Error::Refused)?;
-    let written = match dxil {
-        Some(bytes) => output.write_all(&bytes),
-        None => ir::print(&module, output),
-    };
-    written.map_err(Error::Io)?;
+    let bytes = bytes.expect("without an error there is output");
+    output.write_all(&bytes).map_err(Error::Io)?;
     Ok(warnings)
 }
 

@@ -76,7 +76,8 @@ pub fn lower_to(
     })
 }
 
-/// Parses, verifies and prints a module without lowering it. A front end can check its IR with this.
+/// Parses, verifies and prints a module without lowering it. A front end can check its IR with
+/// this.
 ///
 /// # Errors
 ///

@@ -79,7 +79,7 @@ impl DerefMut for Builder<'_, '_> {
 impl Builder<'_, '_> {
     /// The instructions as they are now, so that the body can be changed on the way.
     pub fn instructions(&self) -> Vec<Inst> {
-        let mut insts = Vec::with_capacity(self.body.inst_capacity());
+        let mut insts = Vec::with_capacity(self.body.inst_count());
         insts.extend(self.body.insts());
         insts
     }

@@ -10,17 +10,19 @@ use crate::ir::{Body, Flags, Inst, Module, Op};
 pub(crate) fn run(module: &Module<'_>, body: &mut Body, cx: &Context<'_>) {
     let mut needed = vec![false; body.inst_capacity()];
     let mut work: Vec<Inst> = Vec::new();
-    for (root, _) in body.unordered() {
-        if !needed[root.index()] && has_effect(module, body, root, cx) {
-            needed[root.index()] = true;
-            work.push(root);
+    // Most operands are older than their users, so one sweep from the newest instruction marks them
+    // before it comes to them. Only the others, such as a phi's, need the worklist.
+    for (current, _) in body.unordered().rev() {
+        if needed[current.index()] || has_effect(module, body, current, cx) {
+            needed[current.index()] = true;
+            work.push(current);
         }
         while let Some(inst) = work.pop() {
             for used in body.operands(inst).filter_map(|operand| operand.as_inst()) {
-                if !needed[used.index()] {
-                    needed[used.index()] = true;
+                if used > current && !needed[used.index()] {
                     work.push(used);
                 }
+                needed[used.index()] = true;
             }
         }
     }

@@ -11,9 +11,6 @@ use super::{Arguments, Callee, Context};
 use crate::OpCode;
 use crate::ir::{Attribute, Attrs, Body, Cursor, Global, Inst, Module, Operands, Type, Value};
 
-/// The type of the handles that ops take.
-pub(crate) const HANDLE_TYPE: &str = "dx.types.Handle";
-
 impl<'c> Context<'c> {
     /// Calls an op; `args` leave out the opcode.
     pub fn try_call_op(
@@ -79,12 +76,12 @@ impl<'c> Context<'c> {
 
     /// The type of the handles that ops take, which is added to the module if need be.
     pub fn handle_type(&mut self, module: &mut Module<'_>) -> Option<Type> {
-        self.struct_type(module, HANDLE_TYPE)
+        self.struct_type(module, Ty::HANDLE)
     }
 
     /// The same type, if the module has it.
     pub fn existing_handle_type(&self, module: &Module<'_>) -> Option<Type> {
-        module.types.find_named(HANDLE_TYPE)
+        module.types.find_named(Ty::HANDLE)
     }
 
     /// Whether the target's version has this overload of an op.

@@ -10,16 +10,14 @@
 //! %c = add i32 %a, %b           %c = add i32 %a, %a
 //! ```
 
-use std::collections::hash_map::Entry;
-
+use cranelift_entity::SecondaryMap;
 use dxtab_table::model::{Memory, OpFlag};
-use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::enums::ResourceClass;
 use crate::handles::creation::{self, Creation};
 use crate::ir::{
-    BinaryOp, Block, Body, CallSite, Cfg, Cursor, Dominators, Flags, Inst, Module, Op, Type, Value,
+    Body, CallSite, Cfg, Cursor, Dominators, Flags, Inst, Module, Op, Operands, Type, Value,
 };
 use crate::pass::{Context, dead_code};
 
@@ -34,7 +32,7 @@ struct Expression {
     ty: Type,
     /// A precise result must not be replaced by a fast one.
     fast_math: Flags,
-    operands: SmallVec<[Value; 4]>,
+    operands: Operands,
 }
 
 pub(crate) fn run(module: &mut Module<'_>, body: &mut Body, cx: &Context<'_>) {
@@ -43,10 +41,7 @@ pub(crate) fn run(module: &mut Module<'_>, body: &mut Body, cx: &Context<'_>) {
     let mut blocks = cfg.reverse_postorder().to_vec();
     blocks.sort_unstable_by_key(|&block| dominators.preorder_range(block).start);
 
-    // In preorder, an instruction that does not dominate this block dominates no later one. So the
-    // latest of each expression is the only one worth keeping.
-    let mut available = FxHashMap::<Expression, (Inst, Block)>::default();
-    available.reserve(body.unordered().count());
+    let mut seen = Seen::new(body);
     let mut has_folded = false;
     for block in blocks {
         let mut next = body.first_inst(block);
@@ -56,25 +51,54 @@ pub(crate) fn run(module: &mut Module<'_>, body: &mut Body, cx: &Context<'_>) {
                 has_folded = true;
                 continue;
             }
-            let Some(expression) = Expression::of(module, body, cx, inst) else { continue };
-            match available.entry(expression) {
-                Entry::Occupied(entry) if dominators.dominates(entry.get().1, block) => {
-                    let (earlier, _) = *entry.get();
-                    // It may promise only what both did.
-                    // The one that stays may keep only the flags, such as `nsw`, that both have.
-                    let flags = body[inst].flags;
-                    body[earlier].flags &= flags;
-                    body.replace(inst, earlier.into());
-                }
-                entry => {
-                    entry.insert_entry((inst, block));
-                }
+            if !depends_only_on_operands(module, body, cx, inst) {
+                continue;
+            }
+            let latest = seen.latest_like(body, inst);
+            let earlier = *latest;
+            let home = body.block_of(earlier).expect("the latest one is never replaced");
+            if earlier != inst && dominators.dominates(home, block) {
+                // The one that stays may keep only the flags, such as `nsw`, that both have.
+                let flags = body[inst].flags;
+                body[earlier].flags &= flags;
+                body.replace(inst, earlier.into());
+            } else {
+                // In preorder, what does not dominate this block dominates no later one either.
+                *latest = inst;
             }
         }
     }
-    body.resolve_operands();
     if has_folded {
         dead_code::run(module, body, cx);
+    }
+}
+
+/// The latest instruction that computes each expression so far.
+///
+/// Most values have one user. So the first expression that uses a value is kept with that value,
+/// and only further ones are hashed.
+struct Seen {
+    by_newest_operand: SecondaryMap<Inst, Option<Inst>>,
+    others: FxHashMap<Expression, Inst>,
+}
+
+impl Seen {
+    fn new(body: &Body) -> Self {
+        Self {
+            by_newest_operand: SecondaryMap::with_capacity(body.inst_capacity()),
+            others: FxHashMap::with_capacity_and_hasher(body.inst_count() / 4, FxBuildHasher),
+        }
+    }
+
+    /// The entry for what `inst` computes. A new entry holds `inst` itself.
+    fn latest_like(&mut self, body: &Body, inst: Inst) -> &mut Inst {
+        if let Some(newest) = body.operands(inst).filter_map(Value::as_inst).max() {
+            let first = self.by_newest_operand[newest].get_or_insert(inst);
+            if *first == inst || Expression::of(body, *first) == Expression::of(body, inst) {
+                return first;
+            }
+        }
+        self.others.entry(Expression::of(body, inst)).or_insert(inst)
     }
 }
 
@@ -93,42 +117,45 @@ fn fold_select(module: &mut Module<'_>, body: &mut Body, inst: Inst) -> bool {
 }
 
 impl Expression {
-    /// `None` unless an instruction's result depends on its operands alone.
-    fn of(module: &Module<'_>, body: &Body, cx: &Context<'_>, inst: Inst) -> Option<Self> {
+    fn of(body: &Body, inst: Inst) -> Self {
         let data = body[inst];
         let op = match data.op {
-            Op::Binary(_)
-            | Op::ICmp(_)
-            | Op::FCmp(_)
-            | Op::Cast(_)
-            | Op::Select
-            | Op::Gep(_)
-            | Op::ExtractElement
-            | Op::InsertElement
-            | Op::ShuffleVector
-            | Op::ExtractValue
-            | Op::InsertValue => data.op,
-            Op::Call { callee, .. } if is_repeatable_call(module, body, cx, inst) => {
-                Op::Call { callee, site: CallSite::PLAIN }
-            }
-            _ => return None,
+            Op::Call { callee, .. } => Op::Call { callee, site: CallSite::PLAIN },
+            other => other,
         };
-        // Metadata may say something that holds for only one of the two.
-        if !body.attachments(inst).is_empty() {
-            return None;
-        }
-
-        let mut operands: SmallVec<[Value; 4]> = body.operands(inst).collect();
-        if is_commutative(op) {
+        let mut operands = body.operand_list(inst);
+        if matches!(op, Op::Binary(binary) if binary.is_commutative()) {
             operands.sort_unstable();
         }
-        Some(Self { op, ty: data.ty, fast_math: data.flags & Flags::FAST, operands })
+        Self { op, ty: data.ty, fast_math: data.flags & Flags::FAST, operands }
     }
 }
 
-fn is_commutative(op: Op) -> bool {
-    use BinaryOp::{Add, And, FAdd, FMul, Mul, Or, Xor};
-    matches!(op, Op::Binary(Add | Mul | And | Or | Xor | FAdd | FMul))
+fn depends_only_on_operands(
+    module: &Module<'_>,
+    body: &Body,
+    cx: &Context<'_>,
+    inst: Inst,
+) -> bool {
+    // Metadata may say something that holds for only one of two instructions.
+    if !body.attachments(inst).is_empty() {
+        return false;
+    }
+    match body[inst].op {
+        Op::Binary(_)
+        | Op::ICmp(_)
+        | Op::FCmp(_)
+        | Op::Cast(_)
+        | Op::Select
+        | Op::Gep(_)
+        | Op::ExtractElement
+        | Op::InsertElement
+        | Op::ShuffleVector
+        | Op::ExtractValue
+        | Op::InsertValue => true,
+        Op::Call { .. } => is_repeatable_call(module, body, cx, inst),
+        _ => false,
+    }
 }
 
 fn is_repeatable_call(module: &Module<'_>, body: &Body, cx: &Context<'_>, call: Inst) -> bool {

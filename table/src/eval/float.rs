@@ -92,7 +92,7 @@ pub fn compare(predicate: FloatPredicate, a: u64, b: u64, ty: Scalar) -> bool {
 
 /// Any cast between numbers. `None` if the value does not fit an integer result.
 pub fn cast(op: CastOp, bits: u64, from: Scalar, to: Scalar) -> Option<u64> {
-    let signed = || integer::signed(bits.into(), from.bits().into());
+    let signed = || integer::sign_extend(bits.into(), from.bits().into());
     match op {
         CastOp::Trunc | CastOp::ZExt | CastOp::Bitcast => Some(bits & to.mask()),
         CastOp::SExt => Some(signed() as u64 & to.mask()),

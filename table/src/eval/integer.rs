@@ -2,11 +2,13 @@
 
 use crate::model::{BinaryOp, IntPredicate, Primitive};
 
+/// The low `width` bits.
 pub fn truncate(bits: u128, width: u32) -> u128 {
     bits & (u128::MAX >> (128 - width))
 }
 
-pub fn signed(bits: u128, width: u32) -> i128 {
+/// The low `width` bits, read as signed.
+pub fn sign_extend(bits: u128, width: u32) -> i128 {
     let unused = 128 - width;
     (bits << unused).cast_signed() >> unused
 }
@@ -23,15 +25,15 @@ pub fn binary(op: BinaryOp, a: u128, b: u128, width: u32) -> Option<u128> {
         BinaryOp::Shl | BinaryOp::LShr | BinaryOp::AShr if b >= u128::from(width) => return None,
         BinaryOp::Shl => a << b,
         BinaryOp::LShr => a >> b,
-        BinaryOp::AShr => (signed(a, width) >> b).cast_unsigned(),
+        BinaryOp::AShr => (sign_extend(a, width) >> b).cast_unsigned(),
         BinaryOp::UDiv => a.checked_div(b)?,
         BinaryOp::URem => a.checked_rem(b)?,
         // The least integer has no negation.
-        BinaryOp::SDiv | BinaryOp::SRem if a == 1 << (width - 1) && signed(b, width) == -1 => {
+        BinaryOp::SDiv | BinaryOp::SRem if a == 1 << (width - 1) && sign_extend(b, width) == -1 => {
             return None;
         }
-        BinaryOp::SDiv => signed(a, width).checked_div(signed(b, width))?.cast_unsigned(),
-        BinaryOp::SRem => signed(a, width).checked_rem(signed(b, width))?.cast_unsigned(),
+        BinaryOp::SDiv => sign_extend(a, width).checked_div(sign_extend(b, width))?.cast_unsigned(),
+        BinaryOp::SRem => sign_extend(a, width).checked_rem(sign_extend(b, width))?.cast_unsigned(),
         BinaryOp::FAdd | BinaryOp::FSub | BinaryOp::FMul | BinaryOp::FDiv | BinaryOp::FRem => {
             return None;
         }
@@ -47,10 +49,10 @@ pub fn compare(predicate: IntPredicate, a: u128, b: u128, width: u32) -> bool {
         IntPredicate::Uge => a >= b,
         IntPredicate::Ult => a < b,
         IntPredicate::Ule => a <= b,
-        IntPredicate::Sgt => signed(a, width) > signed(b, width),
-        IntPredicate::Sge => signed(a, width) >= signed(b, width),
-        IntPredicate::Slt => signed(a, width) < signed(b, width),
-        IntPredicate::Sle => signed(a, width) <= signed(b, width),
+        IntPredicate::Sgt => sign_extend(a, width) > sign_extend(b, width),
+        IntPredicate::Sge => sign_extend(a, width) >= sign_extend(b, width),
+        IntPredicate::Slt => sign_extend(a, width) < sign_extend(b, width),
+        IntPredicate::Sle => sign_extend(a, width) <= sign_extend(b, width),
     }
 }
 
@@ -63,7 +65,9 @@ pub(super) fn primitive(primitive: Primitive, a: u128, b: u128, width: u32) -> O
         Primitive::TrailingZeros => a.trailing_zeros().min(width).into(),
         Primitive::ReverseBits => a.reverse_bits() >> unused,
         Primitive::UMulHigh => (a * b) >> width,
-        Primitive::SMulHigh => ((signed(a, width) * signed(b, width)) >> width).cast_unsigned(),
+        Primitive::SMulHigh => {
+            ((sign_extend(a, width) * sign_extend(b, width)) >> width).cast_unsigned()
+        }
         _ => return None,
     };
     Some(truncate(result, width))

@@ -148,7 +148,7 @@ impl Program {
             Operator::Flush => Some(float::flush(a, ty)),
             Operator::Primitive(Primitive::Scale) => {
                 let exponent_type = self.type_of(instruction.operands[1]);
-                let exponent = integer::signed(b.into(), exponent_type.bits().into());
+                let exponent = integer::sign_extend(b.into(), exponent_type.bits().into());
                 Some(float::scale(a, exponent, ty))
             }
             Operator::Primitive(primitive) if ty.is_float() => {

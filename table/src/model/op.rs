@@ -44,8 +44,6 @@ pub struct Op {
 impl Op {
     /// The enum whose values are the bits of `shader_flags`.
     pub const SHADER_FLAGS: &'static str = "ShaderFlag";
-    /// The name in IR of the struct that stands for a resource or a sampler.
-    pub const HANDLE_TYPE: &'static str = "dx.types.Handle";
 
     /// The name, then the aliases.
     pub fn names(&self) -> impl Iterator<Item = &str> {

@@ -13,7 +13,8 @@ keywords! {
         ComparisonSampler "comparison_sampler",
         /// The handle of a sampler of either sort.
         AnySampler "any_sampler",
-        /// A part of the place in a resource: an index, a byte offset, a row or a texture coordinate.
+        /// A part of the place in a resource: an index, a byte offset, a row or a texture
+        /// coordinate.
         Coordinate "coordinate",
         /// A distance in texels.
         Offset "offset",

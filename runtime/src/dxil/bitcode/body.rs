@@ -1,6 +1,7 @@
 //! A function's instructions as bitcode records.
 
 use super::{Writer, alignment, index, kind_number, signed};
+use crate::dxil::keywords;
 use crate::dxil::module::{FunctionId, InstId, Keyword, Op, Value};
 use crate::llvm37::codes::function::{ALLOCA_HAS_TYPE, CALL_HAS_TYPE};
 use crate::llvm37::codes::{attachments, function as code};
@@ -30,13 +31,14 @@ impl Writer<'_> {
         out.record(code::BLOCK_COUNT, &[blocks as u64]);
         let mut fields = Vec::new();
         let mut attached = Vec::new();
-        for (position, (id, inst)) in (0..).zip(insts) {
+        for (position, (id, _)) in (0..).zip(insts) {
             fields.clear();
             let code = self.inst(id, &mut fields);
             out.record(code, &fields);
-            if !inst.attachments.is_empty() {
+            let attachments = self.module.attachments_of(id);
+            if !attachments.is_empty() {
                 let mut record = vec![position];
-                for &(kind, node) in &inst.attachments {
+                for &(kind, node) in attachments {
                     record.extend([kind_number(kind), index(node)]);
                 }
                 attached.push(record);
@@ -59,13 +61,20 @@ impl Writer<'_> {
         let type_of = |value: Value| index(self.module.type_of(value));
         match &inst.op {
             Op::Binary { op, flags, left, right } => {
-                fields.extend([relative(left), relative(right), op.number.into()]);
-                push_flags(flags, fields);
+                let number = keywords::binary(*op).number;
+                fields.extend([relative(left), relative(right), number.into()]);
+                push_flags(&keywords::binary_flags(*op, *flags), fields);
                 code::BINARY
             }
-            Op::Compare { predicate, flags, left, right } => {
-                fields.extend([relative(left), relative(right), predicate.number.into()]);
-                push_flags(flags, fields);
+            Op::IntCompare { predicate, left, right } => {
+                let number = keywords::int_predicate(*predicate).number;
+                fields.extend([relative(left), relative(right), number.into()]);
+                code::COMPARE
+            }
+            Op::FloatCompare { predicate, flags, left, right } => {
+                let number = keywords::float_predicate(*predicate).number;
+                fields.extend([relative(left), relative(right), number.into()]);
+                push_flags(&keywords::float_flags(*flags), fields);
                 code::COMPARE
             }
             Op::Cast { op, value } => {

@@ -81,7 +81,7 @@ impl<'m> Writer<'m> {
 
     fn attachment_kinds(&self, out: &mut Stream) {
         for kind in Attachment::ALL {
-            let mut attached = self.module.insts.values().flat_map(|inst| &inst.attachments);
+            let mut attached = self.module.attachments.values().flatten();
             // These two are declared even if they are unused. Leaving them out would change the
             // hash of most shaders.
             let is_always_declared =

@@ -26,11 +26,10 @@ impl Translator<'_, '_, '_> {
         {
             return Ok((self.values.result_type(fx.body[inst].ty)?, op));
         }
-        let overload = structs::overload_struct(fx.module, callee);
-        let args = self.arguments(inst, |_| overload)?;
+        let args = self.arguments(inst, |_| structs::overload_struct(fx.module, callee))?;
         let callee = self.values.op_declaration(callee, &args)?;
         let (result, _) = self.values.output.module.signature(callee);
-        Ok((result, Op::Call { callee, args, op_name: Some(call.op.name.to_string()) }))
+        Ok((result, Op::Call { callee, args, opcode: Some(call.op.opcode) }))
     }
 
     fn function_call(
@@ -61,7 +60,7 @@ impl Translator<'_, '_, '_> {
             self.arguments(inst, |index| structs::parameter_pointee(module, callee, index))?;
         self.callees.insert(function);
         let (result, _) = self.values.output.module.signature(function);
-        Ok((result, Op::Call { callee: function, args, op_name: None }))
+        Ok((result, Op::Call { callee: function, args, opcode: None }))
     }
 
     /// `pointee` gives the type that the argument at an index must point at.
@@ -71,8 +70,9 @@ impl Translator<'_, '_, '_> {
         pointee: impl Fn(usize) -> Option<ir::Type>,
     ) -> Result<Vec<Value>, Diagnostic> {
         let fx = self.fx;
-        let mut args = Vec::new();
-        for (index, arg) in fx.module.call_args(&fx.body, call).into_iter().enumerate() {
+        let operands = fx.module.call_args(&fx.body, call);
+        let mut args = Vec::with_capacity(operands.len());
+        for (index, arg) in operands.into_iter().enumerate() {
             let is_pointer = fx.module.types.address_space(fx.type_of(arg)).is_some();
             if is_pointer {
                 let pointee = pointee(index).ok_or_else(untraceable_pointer)?;

@@ -10,7 +10,7 @@ use std::collections::BTreeSet;
 use cranelift_entity::{EntityRef, SecondaryMap};
 
 use super::context::FunctionContext;
-use super::module::{Attachment, BlockId, FunctionId, Inst, MetaId, Op, Value};
+use super::module::{Attachment, BlockId, FunctionId, MetaId, Op, Value};
 use super::operands::{ValueMap, untraceable_pointer};
 use super::output::Output;
 use super::structs::Address;
@@ -37,6 +37,7 @@ pub(super) fn translate(
     let function = fx.ok_or_report(function)?;
     let attributes = output.module.attribute_group(entry::attributes(fx));
     let first_inst = output.module.insts.len();
+    output.module.insts.reserve(fx.body.inst_count());
 
     let mut blocks = SecondaryMap::with_default(BlockId::new(0));
     for (index, &block) in order.iter().enumerate() {
@@ -84,7 +85,9 @@ impl Translator<'_, '_, '_> {
         for inst in insts() {
             // An instruction whose operand has been refused would only repeat that error. A phi
             // gets its operands later, since they may not have been translated yet.
-            let is_ready = body[inst].op == ir::Op::Phi || self.values.has_all_operands(inst);
+            let has_errors = !errors.is_empty() || self.fx.cx.report.has_errors();
+            let is_ready =
+                !has_errors || body[inst].op == ir::Op::Phi || self.values.has_all_operands(inst);
             if is_ready && let Err(error) = self.inst(inst) {
                 errors.push((inst, error));
             }
@@ -130,8 +133,7 @@ impl Translator<'_, '_, '_> {
             }
         };
         let attachments = self.attachments(inst);
-        let result =
-            Value::Inst(self.values.output.module.insts.push(Inst { ty, op, attachments }));
+        let result = self.values.output.module.push_with_attachments(ty, op, attachments);
         self.values.results[inst] = Some(result);
         Ok(())
     }
@@ -153,20 +155,19 @@ impl Translator<'_, '_, '_> {
         let unsupported = || Diagnostic::error(format!("DXIL has no `{}`", data.op.keyword()));
         Ok(match (data.op, &self.fx.body.operand_list(inst)[..]) {
             (ir::Op::Binary(op), &[left, right]) => Op::Binary {
-                op: keywords::binary(op),
-                flags: keywords::binary_flags(op, data.flags),
+                op,
+                flags: data.flags,
                 left: self.values.register_value(left)?,
                 right: self.values.register_value(right)?,
             },
-            (ir::Op::ICmp(predicate), &[left, right]) => Op::Compare {
-                predicate: keywords::int_predicate(predicate),
-                flags: Vec::new(),
+            (ir::Op::ICmp(predicate), &[left, right]) => Op::IntCompare {
+                predicate,
                 left: self.values.register_value(left)?,
                 right: self.values.register_value(right)?,
             },
-            (ir::Op::FCmp(predicate), &[left, right]) => Op::Compare {
-                predicate: keywords::float_predicate(predicate),
-                flags: keywords::float_flags(data.flags),
+            (ir::Op::FCmp(predicate), &[left, right]) => Op::FloatCompare {
+                predicate,
+                flags: data.flags,
                 left: self.values.register_value(left)?,
                 right: self.values.register_value(right)?,
             },

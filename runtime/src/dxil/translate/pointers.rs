@@ -120,7 +120,7 @@ impl Translator<'_, '_, '_> {
 
     fn arithmetic(&mut self, op: BinaryOp, left: Value, right: Value) -> Value {
         let module = &mut self.values.output.module;
-        let op = Op::Binary { op: keywords::binary(op), flags: Vec::new(), left, right };
+        let op = Op::Binary { op, flags: Flags::NONE, left, right };
         module.push(module.type_of(left), op)
     }
 

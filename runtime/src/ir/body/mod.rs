@@ -52,6 +52,8 @@ pub(crate) struct Body {
     /// The function that this is the body of.
     pub function: Global,
     insts: PrimaryMap<Inst, InstNode>,
+    /// How many of `insts` are in a block.
+    inst_count: usize,
     operands: Vec<Value>,
     blocks: PrimaryMap<Block, BlockNode>,
     first_block: PackedOption<Block>,
@@ -72,6 +74,7 @@ impl Body {
         Self {
             function,
             insts: PrimaryMap::new(),
+            inst_count: 0,
             operands: Vec::new(),
             blocks: PrimaryMap::new(),
             first_block: None.into(),
@@ -241,7 +244,7 @@ impl Body {
     }
 
     /// Every instruction, in no useful order but more quickly than [`Self::insts`].
-    pub fn unordered(&self) -> impl Iterator<Item = (Inst, &InstData)> {
+    pub fn unordered(&self) -> impl DoubleEndedIterator<Item = (Inst, &InstData)> {
         self.insts
             .iter()
             .filter(|(_, node)| node.block.is_some())
@@ -256,6 +259,11 @@ impl Body {
     /// Every direct call, with its callee.
     pub fn calls(&self) -> impl Iterator<Item = (Inst, Global)> {
         self.insts().filter_map(|inst| Some((inst, self[inst].op.callee()?)))
+    }
+
+    /// How many instructions are in a block.
+    pub fn inst_count(&self) -> usize {
+        self.inst_count
     }
 
     /// One more than the greatest instruction handle, to size a table with.
@@ -336,6 +344,7 @@ impl Body {
         node.next = next.into();
         *self.link_after(block, previous) = inst.into();
         *self.link_before(block, next) = inst.into();
+        self.inst_count += 1;
     }
 
     /// The link to what follows `previous`, or to the block's first instruction.
@@ -361,6 +370,7 @@ impl Body {
             let next = self.next_inst(inst);
             *self.link_after(block, previous) = next.into();
             *self.link_before(block, next) = previous.into();
+            self.inst_count -= 1;
         }
     }
 

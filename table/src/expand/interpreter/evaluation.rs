@@ -57,8 +57,8 @@ impl<'t> Machine<'t> {
     }
 
     /// When a formula is only evaluated, this copies each constant operand into a step, so that the
-    /// callee is not folded. Folding refuses a shift by the width, even in an arm of a `select` that
-    /// is not taken, where it should only be poison.
+    /// callee is not folded. Folding refuses a shift by the width, even in an arm of a `select`
+    /// that is not taken, where it should only be poison.
     pub(super) fn hide_constants(&mut self, rule: &Rule, args: &mut [Value]) {
         if self.calls == Calls::Code {
             return;
