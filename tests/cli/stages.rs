@@ -120,6 +120,7 @@ const MISTAKES: &[[&str; 4]] = &[
     ["geometry", "i32 3, i32 1, i32 1}", "i32 3, i32 5, i32 1}", "can only give points"],
     ["hull", "i32 1, i32 1, i32 2, float", "i32 3, i32 1, i32 3, float", "needs 4 tessellation factors"],
     ["hull", "call void @llvm.dx.store.output.f32(", "call void @dx.op.storePatchConstant.f32(i32 106, ", "only the patch constant function"],
+    ["hull", "!{ptr @constants,", "!{ptr @main,", "has another use too"],
     ["mesh", "\"2,1,1\"", "\"16,16,1\"", "the limit is 128"],
     ["mesh", "6.5-mesh", "6.4-mesh", "needs shader model 6.5"],
     ["mesh", "i32 1, i32 20}", "i32 1, i32 16}", "the payload needs 20 bytes"],
