@@ -1,4 +1,4 @@
-//! Maintenance tasks. They depend on `dxtab-codegen` alone, so they build while the generated
+//! Maintenance tasks. They do not depend on `dxtab-runtime`, so they build while its generated
 //! code is broken.
 
 mod bench;
@@ -54,11 +54,9 @@ fn main() -> ExitCode {
         Task::Bench { dxtab, rounds } => bench::run(&root(), dxtab, rounds.into())
             .map_err(|error| vec![Diagnostic::error(error.to_string())]),
     };
-    outcome.map_or_else(
-        |errors| {
-            anstream::eprint!("{}", report::render_all(&errors, true));
-            ExitCode::FAILURE
-        },
-        |()| ExitCode::SUCCESS,
-    )
+    if let Err(errors) = outcome {
+        anstream::eprint!("{}", report::render_all(&errors, true));
+        return ExitCode::FAILURE;
+    }
+    ExitCode::SUCCESS
 }

@@ -36,14 +36,16 @@ pub struct Ratio {
 
 /// The median cost of `job` over that of `baseline`.
 pub fn compare(job: &Job, baseline: &Job, rounds: usize) -> io::Result<Ratio> {
-    let mut costs = [Vec::new(), Vec::new()];
+    let mut our_costs = Vec::new();
+    let mut their_costs = Vec::new();
     for _ in 0..rounds {
-        costs[0].push(job.run()?);
-        costs[1].push(baseline.run()?);
+        our_costs.push(job.run()?);
+        their_costs.push(baseline.run()?);
     }
-    let sides @ [ours, theirs] = costs.map(median);
+    let ours = median(our_costs);
+    let theirs = median(their_costs);
     let memory = ours.peak_bytes as f64 / theirs.peak_bytes as f64;
-    Ok(Ratio { time: ours.time.div_duration_f64(theirs.time), memory, sides })
+    Ok(Ratio { time: ours.time.div_duration_f64(theirs.time), memory, sides: [ours, theirs] })
 }
 
 pub fn median(mut costs: Vec<Cost>) -> Cost {

@@ -29,7 +29,10 @@ struct Bench<'a> {
 
 /// Measures a release build, or the given `dxtab`.
 pub fn run(root: &Path, dxtab: Option<PathBuf>, rounds: usize) -> io::Result<()> {
-    let dxtab = dxtab.map_or_else(|| build(root), std::path::absolute)?;
+    let dxtab = match dxtab {
+        Some(given) => std::path::absolute(given)?,
+        None => build(root)?,
+    };
     let bench = Bench { root, folder: tempfile::tempdir()?, dxtab, rounds };
     bench.against_llvm()?;
     bench.growth()?;
@@ -87,8 +90,9 @@ impl Bench<'_> {
         let intrinsics = headers.join("llvm/IR/Intrinsics.td");
         let baseline = self
             .job(&llvm_tool("llvm-tblgen")?, &[&"--null-backend", &"-I", &headers, &intrinsics]);
-        let (ops, builtins, output) =
-            (self.root.join("ops.toml"), self.root.join("builtins.toml"), self.output());
+        let ops = self.root.join("ops.toml");
+        let builtins = self.root.join("builtins.toml");
+        let output = self.output();
         let emit = self.job(&self.dxtab, &[&"emit", &"llvm-ops", &"--table", &ops, &"-o", &output]);
         let generate = self.job(
             &self.dxtab,
@@ -164,7 +168,8 @@ impl Bench<'_> {
         let path = self.folder.path().join(name);
         let mut file = BufWriter::new(File::create(&path)?);
         let written = write(&mut file)?;
-        file.flush().map(|()| (path, written))
+        file.flush()?;
+        Ok((path, written))
     }
 
     fn output(&self) -> PathBuf {

@@ -11,25 +11,51 @@ const WORDS: &str = "<4 x i32>";
 const FAST: &str = "reassoc nnan ninf nsz arcp afn";
 const ROW: &str = "{ float, float, float, float }";
 
-/// Intrinsics by their number of operands.
-const ON_FLOATS: [&str; 3] = [
-    "sin cos sqrt fabs floor exp exp2 log2 dx.saturate dx.frac dx.rsqrt dx.normalize",
-    "maxnum minnum pow dx.step",
-    "fmuladd dx.lerp dx.nclamp",
-];
-const ON_WORDS: [&str; 3] = ["bitreverse", "umax smin", "dx.uclamp"];
+/// An intrinsic, and its number of operands.
+type Intrinsic = (&'static str, usize);
 
-/// The type of a handle, and its part of an intrinsic's name.
-type HandleType = (&'static str, &'static str);
-const INPUT: HandleType =
-    (r#"target("dx.RawBuffer", <4 x float>, 0, 0)"#, "tdx.RawBuffer_v4f32_0_0t");
-const SEEDS: HandleType =
-    (r#"target("dx.TypedBuffer", <4 x i32>, 0, 0, 0)"#, "tdx.TypedBuffer_v4i32_0_0_0t");
-const IMAGE: HandleType =
-    (r#"target("dx.TypedBuffer", <4 x float>, 1, 0, 0)"#, "tdx.TypedBuffer_v4f32_1_0_0t");
-const STATE: HandleType =
-    (r#"target("dx.RawBuffer", <4 x i32>, 1, 0)"#, "tdx.RawBuffer_v4i32_1_0t");
-const SETTINGS: HandleType = (r#"target("dx.CBuffer", %Settings)"#, "tdx.CBuffer_s_Settingsst");
+#[rustfmt::skip]
+const ON_FLOATS: &[Intrinsic] = &[
+    ("sin", 1), ("cos", 1), ("sqrt", 1), ("fabs", 1), ("floor", 1), ("exp", 1), ("exp2", 1),
+    ("log2", 1), ("dx.saturate", 1), ("dx.frac", 1), ("dx.rsqrt", 1), ("dx.normalize", 1),
+    ("maxnum", 2), ("minnum", 2), ("pow", 2), ("dx.step", 2),
+    ("fmuladd", 3), ("dx.lerp", 3), ("dx.nclamp", 3),
+];
+const ON_WORDS: &[Intrinsic] = &[("bitreverse", 1), ("umax", 2), ("smin", 2), ("dx.uclamp", 3)];
+
+#[derive(Clone, Copy)]
+struct HandleType {
+    spelling: &'static str,
+    /// Its part of an intrinsic's name.
+    suffix: &'static str,
+}
+
+const INPUT: HandleType = HandleType {
+    spelling: r#"target("dx.RawBuffer", <4 x float>, 0, 0)"#,
+    suffix: "tdx.RawBuffer_v4f32_0_0t",
+};
+const SEEDS: HandleType = HandleType {
+    spelling: r#"target("dx.TypedBuffer", <4 x i32>, 0, 0, 0)"#,
+    suffix: "tdx.TypedBuffer_v4i32_0_0_0t",
+};
+const IMAGE: HandleType = HandleType {
+    spelling: r#"target("dx.TypedBuffer", <4 x float>, 1, 0, 0)"#,
+    suffix: "tdx.TypedBuffer_v4f32_1_0_0t",
+};
+const STATE: HandleType = HandleType {
+    spelling: r#"target("dx.RawBuffer", <4 x i32>, 1, 0)"#,
+    suffix: "tdx.RawBuffer_v4i32_1_0t",
+};
+const SETTINGS: HandleType = HandleType {
+    spelling: r#"target("dx.CBuffer", %Settings)"#,
+    suffix: "tdx.CBuffer_s_Settingsst",
+};
+
+struct Handle {
+    ty: HandleType,
+    /// The value with its type before it.
+    operand: String,
+}
 
 /// What there is much of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,7 +92,9 @@ pub fn write(out: &mut dyn Write, shape: Shape, instructions: usize) -> io::Resu
             break;
         }
     }
-    writer.declarations.iter().try_for_each(|line| writeln!(out, "{line}"))?;
+    for line in &writer.declarations {
+        writeln!(out, "{line}")?;
+    }
     Ok(writer.count)
 }
 
@@ -96,34 +124,39 @@ impl Writer {
     /// Loads, computes and stores, in about a hundred instructions.
     fn part(&mut self, part: usize, shape: Shape) {
         let register = if shape == Shape::ManyResources { 2 * part } else { 0 };
-        let [input, seeds, image, state, settings] =
-            [(INPUT, 0), (SEEDS, 1), (IMAGE, 0), (STATE, 1), (SETTINGS, 0)].map(|(ty, offset)| {
-                let register = format!("i32 {}", register + offset);
-                let name = format!("dx.resource.handlefrombinding.{}", ty.1);
-                (ty, self.call(ty.0, &name, &["i32 0", &register, "i32 1", "i32 0", "ptr null"]))
-            });
-        let name = format!("dx.resource.load.cbufferrow.4.f32.f32.f32.f32.{}", SETTINGS.1);
-        let row = self.call(ROW, &name, &[&format!("{} {}", SETTINGS.0, settings.1), "i32 1"]);
+        let input = self.bind(INPUT, register);
+        let seeds = self.bind(SEEDS, register + 1);
+        let image = self.bind(IMAGE, register);
+        let state = self.bind(STATE, register + 1);
+        let settings = self.bind(SETTINGS, register);
+
+        let name = format!("dx.resource.load.cbufferrow.4.f32.f32.f32.f32.{}", SETTINGS.suffix);
+        let row = self.call(ROW, &name, &[&settings.operand, "i32 1"]);
         let gain = self.value(format!("extractvalue {ROW} {row}, {}", part % 4));
         let first = self.load(FLOATS, &input, "%thread");
         self.floats =
             vec![self.value(format!("insertelement {FLOATS} {first}, float {gain}, i64 3"))];
         self.words = vec![self.load(WORDS, &seeds, "%thread")];
-        if matches!(shape, Shape::OneBlock | Shape::ManyResources) {
-            self.steps(if shape == Shape::OneBlock { 64 } else { 4 });
-        } else {
-            self.steps(18);
-            self.summing_loop(part, &input);
-            self.optional_steps(part);
+
+        match shape {
+            Shape::OneBlock => self.steps(64),
+            Shape::ManyResources => self.steps(4),
+            _ => {
+                self.steps(18);
+                self.summing_loop(part, &input);
+                self.optional_steps(part);
+            }
         }
+
         for (ty, buffer, value) in [(FLOATS, image, self.float()), (WORDS, state, self.word())] {
             let pointer = self.pointer(&buffer, "%thread");
             self.line(&format!("store {ty} {value}, ptr {pointer}, align 16"));
         }
     }
 
-    fn summing_loop(&mut self, part: usize, input: &(HandleType, String)) {
-        let (before, start) = (self.block.clone(), self.float());
+    fn summing_loop(&mut self, part: usize, input: &Handle) {
+        let before = self.block.clone();
+        let start = self.float();
         self.line(&format!("br label %loop{part}"));
         self.block(&format!("loop{part}"));
         let tap = self.value(format!("phi i32 [ 0, %{before} ], [ %next{part}, %loop{part} ]"));
@@ -142,7 +175,8 @@ impl Writer {
     }
 
     fn optional_steps(&mut self, part: usize) {
-        let (skipped, words) = (self.float(), self.words.clone());
+        let skipped = self.float();
+        let words_before = self.words.clone();
         let lane = self.value(format!("extractelement {WORDS} {}, i64 0", self.word()));
         let test = self.value(format!("icmp ugt i32 {lane}, %thread"));
         self.line(&format!("br i1 {test}, label %then{part}, label %join{part}"));
@@ -154,88 +188,86 @@ impl Writer {
         self.block(&format!("join{part}"));
         let joined = self
             .value(format!("phi {FLOATS} [ {skipped}, %after{part} ], [ {taken}, %then{part} ]"));
-        (self.floats, self.words) = (vec![joined], words);
+        self.floats = vec![joined];
+        self.words = words_before;
     }
 
     fn steps(&mut self, count: usize) {
         for _ in 0..count {
-            let (x, y) = (self.float(), self.floats[self.rng.usize(..self.floats.len())].clone());
-            let (word, number) = (self.word(), self.rng.u32(1..16));
-            let (value, is_float) = match self.rng.u32(..100) {
-                0..30 => (self.intrinsic(FLOATS, "v4f32", ON_FLOATS, [&x, &y, &x]), true),
-                30..65 => {
-                    let op = self.pick("fadd fsub fmul fmul fdiv");
-                    let other = if number > 10 { format!("splat (float {number}.25)") } else { y };
-                    (self.value(format!("{op} {FAST} {FLOATS} {x}, {other}")), true)
-                }
-                65..72 => {
-                    let dot = self.call(
-                        "float",
-                        "dx.fdot.v4f32",
-                        &[&format!("{FLOATS} {x}"), &format!("{FLOATS} {y}")],
-                    );
-                    let lane =
-                        self.value(format!("insertelement {FLOATS} poison, float {dot}, i64 0"));
-                    let all = self.value(format!(
-                        "shufflevector {FLOATS} {lane}, {FLOATS} poison, {WORDS} zeroinitializer"
-                    ));
-                    (self.value(format!("fmul {FAST} {FLOATS} {all}, {y}")), true)
-                }
-                72..77 => {
-                    let turned =
-                        [1, 2, 3, 4].map(|lane| format!("i32 {}", (lane + number) % 4)).join(", ");
-                    (
-                        self.value(format!(
-                            "shufflevector {FLOATS} {x}, {FLOATS} poison, {WORDS} <{turned}>"
-                        )),
-                        true,
-                    )
-                }
-                77..82 => {
-                    let less = self.value(format!("fcmp {FAST} olt {FLOATS} {x}, {y}"));
-                    let other = self.value(format!("uitofp {WORDS} {word} to {FLOATS}"));
-                    (
-                        self.value(format!(
-                            "select <4 x i1> {less}, {FLOATS} {x}, {FLOATS} {other}"
-                        )),
-                        true,
-                    )
-                }
-                82..88 => {
-                    let older = self.words[0].clone();
-                    (self.intrinsic(WORDS, "v4i32", ON_WORDS, [&word, &older, &word]), false)
-                }
-                _ => {
-                    let op = self.pick("add mul xor lshr");
-                    (self.value(format!("{op} {WORDS} {word}, splat (i32 {number})")), false)
-                }
-            };
-            if is_float { self.floats.push(value) } else { self.words.push(value) }
+            let older = self.floats[self.rng.usize(..self.floats.len())].clone();
+            let number = self.rng.u32(1..16);
+            let percentile = self.rng.u32(..100);
+            if percentile < 82 {
+                let value = self.float_step(percentile, &older, number);
+                self.floats.push(value);
+            } else {
+                let value = self.word_step(percentile, number);
+                self.words.push(value);
+            }
         }
     }
 
+    /// Computes from the latest floats and the older ones in `y`.
+    fn float_step(&mut self, percentile: u32, y: &str, number: u32) -> String {
+        let x = self.float();
+        match percentile {
+            0..30 => self.intrinsic(FLOATS, "v4f32", ON_FLOATS, [&x, y, &x]),
+            30..65 => {
+                let op = self.pick(&["fadd", "fsub", "fmul", "fmul", "fdiv"]);
+                let constant = format!("splat (float {number}.25)");
+                let other = if number > 10 { &constant } else { y };
+                self.value(format!("{op} {FAST} {FLOATS} {x}, {other}"))
+            }
+            65..72 => {
+                let left = format!("{FLOATS} {x}");
+                let right = format!("{FLOATS} {y}");
+                let dot = self.call("float", "dx.fdot.v4f32", &[&left, &right]);
+                let lane = self.value(format!("insertelement {FLOATS} poison, float {dot}, i64 0"));
+                let all = self.shuffle(&lane, "zeroinitializer");
+                self.value(format!("fmul {FAST} {FLOATS} {all}, {y}"))
+            }
+            72..77 => {
+                let rotated = [1, 2, 3, 4].map(|lane| format!("i32 {}", (lane + number) % 4));
+                self.shuffle(&x, &format!("<{}>", rotated.join(", ")))
+            }
+            _ => {
+                let less = self.value(format!("fcmp {FAST} olt {FLOATS} {x}, {y}"));
+                let other = self.value(format!("uitofp {WORDS} {} to {FLOATS}", self.word()));
+                self.value(format!("select <4 x i1> {less}, {FLOATS} {x}, {FLOATS} {other}"))
+            }
+        }
+    }
+
+    fn word_step(&mut self, percentile: u32, number: u32) -> String {
+        let word = self.word();
+        if percentile < 88 {
+            let oldest = self.words[0].clone();
+            return self.intrinsic(WORDS, "v4i32", ON_WORDS, [&word, &oldest, &word]);
+        }
+        let op = self.pick(&["add", "mul", "xor", "lshr"]);
+        self.value(format!("{op} {WORDS} {word}, splat (i32 {number})"))
+    }
+
+    fn shuffle(&mut self, floats: &str, mask: &str) -> String {
+        self.value(format!("shufflevector {FLOATS} {floats}, {FLOATS} poison, {WORDS} {mask}"))
+    }
+
+    /// Calls one of `choices`, with as many of the operands as it takes.
     fn intrinsic(
         &mut self,
         ty: &str,
         suffix: &str,
-        by_count: [&'static str; 3],
+        choices: &[Intrinsic],
         operands: [&str; 3],
     ) -> String {
-        let all = by_count
-            .iter()
-            .zip(1..)
-            .flat_map(|(names, count)| names.split(' ').map(move |name| (name, count)));
-        let (name, count) = self.rng.choice(all.collect::<Vec<_>>()).unwrap_or_default();
-        let operands = operands.map(|operand| format!("{ty} {operand}"));
-        self.call(
-            ty,
-            &format!("{name}.{suffix}"),
-            &operands.each_ref().map(String::as_str)[..count],
-        )
+        let (name, count) = self.pick(choices);
+        let typed = operands.map(|operand| format!("{ty} {operand}"));
+        let typed = typed.each_ref().map(String::as_str);
+        self.call(ty, &format!("{name}.{suffix}"), &typed[..count])
     }
 
-    fn pick(&mut self, words: &'static str) -> &'static str {
-        self.rng.choice(words.split(' ').collect::<Vec<_>>()).unwrap_or_default()
+    fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
+        choices[self.rng.usize(..choices.len())]
     }
 
     fn float(&self) -> String {
@@ -246,12 +278,20 @@ impl Writer {
         self.words.last().cloned().unwrap_or_default()
     }
 
-    fn pointer(&mut self, ((ty, suffix), handle): &(HandleType, String), index: &str) -> String {
-        let name = format!("dx.resource.getpointer.p0.{suffix}");
-        self.call("ptr", &name, &[&format!("{ty} {handle}"), &format!("i32 {index}")])
+    fn bind(&mut self, ty: HandleType, register: usize) -> Handle {
+        let name = format!("dx.resource.handlefrombinding.{}", ty.suffix);
+        let register = format!("i32 {register}");
+        let operands = ["i32 0", &register, "i32 1", "i32 0", "ptr null"];
+        let value = self.call(ty.spelling, &name, &operands);
+        Handle { ty, operand: format!("{} {value}", ty.spelling) }
     }
 
-    fn load(&mut self, ty: &str, buffer: &(HandleType, String), index: &str) -> String {
+    fn pointer(&mut self, buffer: &Handle, index: &str) -> String {
+        let name = format!("dx.resource.getpointer.p0.{}", buffer.ty.suffix);
+        self.call("ptr", &name, &[&buffer.operand, &format!("i32 {index}")])
+    }
+
+    fn load(&mut self, ty: &str, buffer: &Handle, index: &str) -> String {
         let pointer = self.pointer(buffer, index);
         self.value(format!("load {ty}, ptr {pointer}, align 16"))
     }

@@ -5,7 +5,8 @@ use std::io::{self, Write};
 pub fn write(out: &mut dyn Write, ops: usize) -> io::Result<()> {
     writeln!(out, "format = 1")?;
     for n in 0..ops {
-        let (class, operands) = (n / 3, if n / 3 % 2 == 0 { "a: T" } else { "a: T, b: T" });
+        let class = n / 3;
+        let operands = if class % 2 == 0 { "a: T" } else { "a: T, b: T" };
         writeln!(
             out,
             r#"
