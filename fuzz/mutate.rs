@@ -58,8 +58,11 @@ fn change_word(text: &str, random: &mut fastrand::Rng) -> Option<String> {
         wanted => words.iter().copied().filter(|word| kind(word) == wanted).collect(),
     };
     let new = random.choice(choices)?;
-    let everywhere = random.u8(..4) < if kind(old) == Kind::Type { 3 } else { 1 };
-    let (mut changed, mut done) = (String::new(), 0);
+    // A type must mostly change everywhere for the text to stay valid.
+    let chances_in_four = if kind(old) == Kind::Type { 3 } else { 1 };
+    let everywhere = random.u8(..4) < chances_in_four;
+    let mut changed = String::new();
+    let mut done = 0;
     for word in words.iter().filter(|&&word| std::ptr::eq(word, old) || everywhere && word == old) {
         let start = word.as_ptr().addr() - text.as_ptr().addr();
         changed.extend([&text[done..start], new]);

@@ -14,7 +14,8 @@ Examples:
   dxtab explain Texture2D.Sample
   dxtab explain __builtin_dx_dot2add")]
 pub struct Explain {
-    /// An op, alias, intrinsic, builtin, HLSL function or method, enum or struct; or an opcode in decimal or hexadecimal
+    /// An op, alias, intrinsic, builtin, HLSL function or method, enum or struct; or an opcode in
+    /// decimal or hexadecimal
     #[arg(value_name = "NAME|OPCODE", allow_negative_numbers = true)]
     query: String,
 

@@ -18,7 +18,8 @@ pub struct Sema {
     /// The builtin's full name
     builtin: String,
 
-    /// An argument: a type for a variable (float3), a literal (3, 3u, 1.5, true), or a value of an enum (WaveOpKind::Max)
+    /// An argument: a type for a variable (float3), a literal (3, 3u, 1.5, true), or a value of an
+    /// enum (WaveOpKind::Max)
     #[arg(value_name = "TYPE", allow_negative_numbers = true)]
     arguments: Vec<String>,
 

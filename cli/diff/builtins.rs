@@ -95,7 +95,8 @@ fn passing_by_operand(builtin: &Builtin) -> BTreeMap<(usize, usize), Passing> {
     operands
 }
 
-/// Compares the types that only C may pass. [`compare_calls`] reports those that HLSL gains or loses.
+/// Compares the types that only C may pass. [`compare_calls`] reports those that HLSL gains or
+/// loses.
 fn compare_types_in_c(subject: &mut Subject, builtins: Pair<&Builtin>) {
     let types = |elements_of: fn(&SourceVar) -> ElementSet| {
         builtins.map(|builtin| {

@@ -1,4 +1,5 @@
-//! Writing outputs. A file is replaced whole or not at all, and is left alone if it would not change.
+//! Writing outputs. A file is replaced whole or not at all, and is left alone if it would not
+//! change.
 //!
 //! New contents go to a temporary file beside the output, which is then renamed over it. So a
 //! full disk, a kill or a second writer can never leave part of a file under the output's name.
@@ -32,7 +33,7 @@ pub fn write_with(
     Ok(!batch.commit()?.is_empty())
 }
 
-/// Whether `path` is a file that has_contents `text`, also with the line ends of a checkout on Windows.
+/// Whether `path` is a file that holds `text`, also with the line ends of a checkout on Windows.
 pub fn is_current(path: &Path, text: &str) -> bool {
     has_bytes(path, text.as_bytes()) || has_bytes(path, text.replace('\n', "\r\n").as_bytes())
 }
@@ -165,8 +166,8 @@ fn write_buffered(
     out.flush()
 }
 
-/// A device or a pipe cannot be replaced, so it is written to directly. It is no error if its reader
-/// leaves early.
+/// A device or a pipe cannot be replaced, so it is written to directly. It is no error if its
+/// reader leaves early.
 fn write_to_stream(
     path: &Path,
     produce: impl FnOnce(&mut dyn Write) -> io::Result<()>,
@@ -199,7 +200,8 @@ fn follow_links(path: &Path) -> Option<PathBuf> {
     Some(path)
 }
 
-/// The file gets the permissions of any new file, where `tempfile`'s own would be private to the user.
+/// The file gets the permissions of any new file, where `tempfile`'s own would be private to the
+/// user.
 fn temporary_beside(target: &Path) -> io::Result<(File, TempPath)> {
     let mut names = tempfile::Builder::new();
     let made = names.prefix(".dxtab-").suffix(".tmp").make_in(folder_of(target), |path| {

@@ -170,8 +170,8 @@ impl Tables {
         &self.origins
     }
 
-    /// What looks wrong in the tables, and what will stop [`Output::LlvmOps`](crate::Output::LlvmOps) if the tables
-    /// are meant for it.
+    /// What looks wrong in the tables, and what will stop
+    /// [`Output::LlvmOps`](crate::Output::LlvmOps) if the tables are meant for it.
     #[doc(hidden)]
     pub fn warnings(&self) -> Vec<Diagnostic> {
         let mut warnings = self.warnings.clone();

@@ -95,17 +95,18 @@ fn quote<'a>(labels: &[&'a Label], is_primary: bool) -> Vec<Element<'a>> {
     let path = printable(&first.file);
     if first.excerpt.is_empty() {
         let origin = Origin::path(path).line(first.line as usize);
-        let note =
-            (!first.message.is_empty()).then(|| Level::NOTE.message(printable(&first.message)));
-        let origin = origin.char_column(first.column as usize).into();
-        return [origin].into_iter().chain(note.map(Element::from)).collect();
+        let mut elements = vec![origin.char_column(first.column as usize).into()];
+        if !first.message.is_empty() {
+            elements.push(Level::NOTE.message(printable(&first.message)).into());
+        }
+        return elements;
     }
     let lead = if is_cut(first) { CUT } else { "" };
     let offset = |at: usize| lead.len() + printable(before(first, at)).len();
     let marks = labels.iter().enumerate().map(|(at, label)| {
         let kind =
             if is_primary && at == 0 { AnnotationKind::Primary } else { AnnotationKind::Context };
-        let message = (!label.message.is_empty()).then(|| printable(&label.message));
+        let message = if label.message.is_empty() { None } else { Some(printable(&label.message)) };
         kind.span(offset(label.highlight.start)..offset(label.highlight.end)).label(message)
     });
     let snippet = Snippet::source([lead, &printable(&first.excerpt)].concat());

@@ -8,7 +8,8 @@ use dxtab_fuzz::{load_entry, lower_calls, quoted};
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let Some((sig, rest)) = text.split_once('\n') else { return };
     let Some((overloads, formula)) = rest.split_once('\n') else { return };
-    let (sig, formula) = (quoted(sig), quoted(formula));
+    let sig = quoted(sig);
+    let formula = quoted(formula);
     let entry =
         format!("[rule.'dx.fuzz']\nsig = {sig}\noverloads = {{ {overloads} }}\nlower = {formula}");
     if let Some(tables) = load_entry(&entry) {

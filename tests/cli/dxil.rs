@@ -80,7 +80,8 @@ fn a_container_has_every_part() {
     assert_eq!(part(&bytes, "ISG1"), [0, 8]);
     assert_eq!(part(&bytes, "OSG1"), [0, 8]);
     let program = part(&bytes, "DXIL");
-    let (size, magic) = (program.len() as u32, words(b"DXILBC\xC0\xDE"));
+    let size = program.len() as u32;
+    let magic = words(b"DXILBC\xC0\xDE");
     assert_eq!(program[..7], [0x5_0062, size, magic[0], 0x102, 16, 4 * size - 24, magic[1]]);
 }
 
@@ -115,7 +116,9 @@ fn the_validator_version_chooses_the_form_of_psv0() {
 fn psv0_lists_the_resources_in_use() {
     let psv = part(&container("resources_6_0", "1.7"), "PSV0");
     assert_eq!(psv[13..15], [3, 24]);
-    let (typed_srv, raw_uav, counted_uav) = (3, 7, 9);
+    let typed_srv = 3;
+    let raw_uav = 7;
+    let counted_uav = 9;
     let expected =
         [[typed_srv, 0, 3, 3, 10, 0], [counted_uav, 0, 1, 9, 12, 0], [raw_uav, 2, 0, 0, 11, 0]];
     assert_eq!(psv[15..33], *expected.as_flattened());
@@ -150,7 +153,8 @@ fn an_op_that_a_table_has_redefined_is_not_read_as_the_built_in_one() {
 #[test]
 fn a_validator_that_does_not_exist_is_refused() {
     let mut options = Options::default();
-    (options.emit, options.validator_version) = (Emit::Dxil, Some(Version::from_minor(200)));
+    options.emit = Emit::Dxil;
+    options.validator_version = Some(Version::from_minor(200));
     let error = dxtab_runtime::lower::lower(read("tests/dxil/accepted/empty.ll"), &options);
     assert!(error.unwrap_err().to_string().contains("there is no validator 1.200"));
 }

@@ -1,7 +1,7 @@
 //! The formula language, through extensions of the built-in tables.
 //!
-//! Beside each table in `tests/formulas`, `NAME.check` holds what `dxtab check` says of it. If there
-//! is a `NAME.ll`, then `NAME.out` holds its lowering. `SNAPSHOTS=overwrite` renews those.
+//! Beside each table in `tests/formulas`, `NAME.check` holds what `dxtab check` says of it. If
+//! there is a `NAME.ll`, then `NAME.out` holds its lowering. `SNAPSHOTS=overwrite` renews those.
 
 use snapbox::{Data, assert_data_eq};
 

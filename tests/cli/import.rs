@@ -180,7 +180,8 @@ proptest! {
         (path, kind) in prop::sample::select(vec![(OPS, "llvm-ops"), (BUILTINS, "clang-builtins")]),
         moves in prop::collection::vec(any::<(Index, Index)>(), 1..4),
     ) {
-        let (mut dump, mut places) = (records(path), Vec::new());
+        let mut dump = records(path);
+        let mut places = Vec::new();
         pointers(&dump, "", &mut places);
         for (from, to) in moves {
             let value = dump.pointer(from.get::<String>(&places)).cloned().unwrap_or_default();

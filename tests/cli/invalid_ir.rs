@@ -199,8 +199,8 @@ fn the_search_for_a_register_s_value_stays_out_of_calls() {
             vec![format!("i32 %v{n}"); 999].join(", ")
         )
     };
-    let (calls, handle) =
-        (String::from_iter((0..4).map(call)), "target(\"dx.RawBuffer\", i8, 1, 0)");
+    let calls = String::from_iter((0..4).map(call));
+    let handle = "target(\"dx.RawBuffer\", i8, 1, 0)";
     let module = format!(
         "define void @f(i32 %v0) {{
         {calls}%h = call {handle} @llvm.dx.resource.handlefrombinding(i32 0, i32 %v4, i32 1, i32 0, ptr null) ; here

@@ -150,7 +150,8 @@ fn symbols_in_policies() -> Vec<String> {
 #[cfg_attr(not(unix), ignore = "needs a C compiler with gcc's flags")]
 fn the_c_header_gives_the_same_answers() {
     let others = ["", "cosff", "zzz", "_Z3cos", "_Z03cosf", "_Z4coshf"].map(String::from);
-    let (mut questions, mut expected) = (String::new(), String::new());
+    let mut questions = String::new();
+    let mut expected = String::new();
     for symbol in symbols_in_policies().into_iter().chain(others) {
         for target in ["dxil", "dxilv1.6-pc-shadermodel6.6-compute", "amdgcn--", "dxilv", "x86_64"]
         {
@@ -165,7 +166,8 @@ fn the_c_header_gives_the_same_answers() {
         }
     }
     let scratch = Scratch::new();
-    let (source, binary) = (root().join("tests/library_calls/ask.c"), scratch.path("ask"));
+    let source = root().join("tests/library_calls/ask.c");
+    let binary = scratch.path("ask");
     let compiler = std::env::var_os("CC").unwrap_or("cc".into());
     program(compiler)
         .args(["-std=c99", "-Iruntime/include", "-o"])

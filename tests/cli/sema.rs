@@ -58,7 +58,8 @@ fn one_entry_is_checked_and_lowered_without_a_rebuild() {
 
 #[test]
 fn the_reference_of_the_format_is_right_and_whole() {
-    let (page, scratch) = (read("docs/reference/builtins.md"), Scratch::new());
+    let page = read("docs/reference/builtins.md");
+    let scratch = Scratch::new();
     scratch.write("all.toml", format!("format = 1\n{}", examples(&page).concat()));
     let calls =
         page.split("$ dxtab sema ").skip(1).map(|rest| rest.lines().take(2).collect::<Vec<_>>());

@@ -246,7 +246,8 @@ fn a_sig_gives_the_prototype() {
 
 #[test]
 fn diff_sees_prototypes_and_spellings() {
-    let (scratch, old) = (Scratch::new(), read("tests/tablegen/builtins.toml"));
+    let scratch = Scratch::new();
+    let old = read("tests/tablegen/builtins.toml");
     scratch.write("old.toml", &old);
     scratch.write("new.toml", old.replace("int(int)", "int(char)").replace(", \"blend2\"", ""));
     let diff = scratch.dxtab(["diff", "old.toml", "new.toml"]).refuses();

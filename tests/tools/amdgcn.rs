@@ -47,7 +47,8 @@ fn first_type(codes: &str) -> String {
 /// A declaration, and a function that calls it.
 fn caller(symbol: &str, ty: &str, params: &[&str]) -> String {
     let args: Vec<_> = params.iter().enumerate().map(|(at, ty)| format!("{ty} %a{at}")).collect();
-    let (args, params) = (args.join(", "), params.join(", "));
+    let args = args.join(", ");
+    let params = params.join(", ");
     format!(
         "define {ty} @calls_{symbol}({args}) {{
   %r = tail call nnan {ty} @{symbol}({args}) nounwind
@@ -62,13 +63,16 @@ declare {ty} @{symbol}({params})
 #[ignore = "needs opt-22 and ../shared"]
 fn every_overload_in_both_modes() {
     let reference = reference();
-    let (mut module, mut library, mut natives) = (String::from(TRIPLE), String::new(), Vec::new());
+    let mut module = String::from(TRIPLE);
+    let mut library = String::new();
+    let mut natives = Vec::new();
     for function in reference["functions"].as_array().unwrap() {
-        let (name, arity) =
-            (function["name"].as_str().unwrap(), function["arity"].as_u64().unwrap() as usize);
+        let name = function["name"].as_str().unwrap();
+        let arity = function["arity"].as_u64().unwrap() as usize;
         let prefix = format!("_Z{}{name}", name.len());
         for (symbol, native) in function["renames"].as_object().unwrap() {
-            let (ty, native) = (first_type(&symbol[prefix.len()..]), native.as_str().unwrap());
+            let ty = first_type(&symbol[prefix.len()..]);
+            let native = native.as_str().unwrap();
             let params = vec![&*ty; arity];
             module += &caller(symbol, &ty, &params);
             library +=

@@ -73,15 +73,17 @@ fn shader_calling(op: &Value, overload: &str) -> Option<String> {
         ty => ["i1", "i8", "i16", "i32", "i64"].into_iter().find(|&int| int == ty),
     };
     let result = ir_type(&op["result"])?;
-    let (mut types, mut args) = (vec!["i32"], vec![format!("i32 {}", op["opcode"])]);
+    let mut types = vec!["i32"];
+    let mut args = vec![format!("i32 {}", op["opcode"])];
     for param in op["params"].as_array()? {
         let ty = ir_type(&param["type"])?;
         types.push(ty);
         args.push(format!("{ty} zeroinitializer"));
     }
     let function = format!("{result} @dx.op.{}.{overload}", op["class"].as_str()?);
-    let (function, args, types) =
-        (function.trim_end_matches('.'), args.join(", "), types.join(", "));
+    let function = function.trim_end_matches('.');
+    let args = args.join(", ");
+    let types = types.join(", ");
     Some(format!(
         r#"target triple = "dxil-pc-shadermodel6.6-compute"
         @kept = addrspace(3) global {result} undef
@@ -105,7 +107,8 @@ fn the_table_has_the_overloads_and_shader_flags_that_the_validator_demands() {
         timeline.as_array().unwrap().iter().rfind(|entry| minor(entry) <= 6)
     }
     let names = |list: &Value| serde_json::from_value::<Vec<String>>(list.clone()).unwrap();
-    let (scratch, table) = (Scratch::new(), dxtab(["emit", "json"]).succeeds().json());
+    let scratch = Scratch::new();
+    let table = dxtab(["emit", "json"]).succeeds().json();
     let mut inputs = Vec::new();
     for op in table["ops"].as_array().unwrap().iter().filter(|op| op["reserved"] != true) {
         let name = op["name"].as_str().unwrap();

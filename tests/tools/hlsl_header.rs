@@ -52,8 +52,8 @@ fn caller(
             format!("p{at}")
         }
     });
-    let (params, args) =
-        (params.collect::<Vec<_>>().join(", "), args.collect::<Vec<_>>().join(", "));
+    let params = params.collect::<Vec<_>>().join(", ");
+    let args = args.collect::<Vec<_>>().join(", ");
     let export = if is_hlsl { "export " } else { "" };
     let function = format!("{export}{result} call{number}({params}) {{ return {name}({args}); }}");
     Some((function, label.split('"').next()?.into()))

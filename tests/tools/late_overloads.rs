@@ -1,4 +1,5 @@
-//! Some overloads are newer than their op. DXC must first use each at the model that the table says.
+//! Some overloads are newer than their op. DXC must first use each at the model that the table
+//! says.
 
 use serde_json::Value;
 

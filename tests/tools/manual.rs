@@ -58,7 +58,8 @@ fn each_way_in_works() {
 #[test]
 #[ignore = "needs clang-22 and sh"]
 fn one_entry_works_through_extend() {
-    let (page, scratch) = (read("docs/guides/adding-an-op.md"), Scratch::new());
+    let page = read("docs/guides/adding-an-op.md");
+    let scratch = Scratch::new();
     assert_eq!(follow(page.split_once(PASTING).unwrap().0, &scratch.path(""), &[]), 6);
 }
 
@@ -91,10 +92,11 @@ fn mirror(from: &Path, to: &Path) {
 #[ignore = "needs clang-22 and sh, and builds a copy of the workspace"]
 fn one_entry_works_pasted_into_the_table() {
     let temporary = Path::new(env!("CARGO_TARGET_TMPDIR"));
-    let (page, copy) = (read("docs/guides/adding-an-op.md"), temporary.join("one-entry"));
+    let page = read("docs/guides/adding-an-op.md");
+    let copy = temporary.join("one-entry");
     mirror(root(), &copy);
-    let (files, pasting) =
-        (page.split_once("```console").unwrap().0, page.split_once(PASTING).unwrap().1);
+    let files = page.split_once("```console").unwrap().0;
+    let pasting = page.split_once(PASTING).unwrap().1;
     let pasting = pasting.split_once(ON_A_TEXTURE).unwrap().0;
     // The copy shares our dependencies' build. A wrapper for the workspace's own crates gives
     // them other hashes, so that they do not replace ours.

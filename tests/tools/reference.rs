@@ -100,7 +100,8 @@ fn ops_equal_the_database() {
         assert_eq!(op["class_exception"].is_string(), shares_class, "{name}");
         check_signature(&ours, op, theirs);
 
-        let (mut flags, attribute) = (set(&theirs["flags"]), text(&theirs["attr"]));
+        let mut flags = set(&theirs["flags"]);
+        let attribute = text(&theirs["attr"]);
         flags.extend(
             ["noduplicate", "noreturn"]
                 .into_iter()
@@ -234,7 +235,8 @@ fn every_intrinsic_has_its_rule() {
     let intrinsics: Value =
         serde_json::from_str(&read(shared("reference/intrinsics.json"))).unwrap();
     for intrinsic in list(&intrinsics["intrinsics"]) {
-        let (name, lowering) = (&text(&intrinsic["name"])["llvm.".len()..], &intrinsic["lowering"]);
+        let name = &text(&intrinsic["name"])["llvm.".len()..];
+        let lowering = &intrinsic["lowering"];
         let forms: Vec<_> =
             list(&ours["rules"]).iter().filter(|rule| rule["intrinsic"] == name).collect();
         let fits = |rule: &&Value| match text(&lowering["kind"]) {

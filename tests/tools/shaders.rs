@@ -80,7 +80,8 @@ fn compile_with_dxc(shader: &Path) -> String {
     const MANGLED: &str = "@\"\\01?";
     while let Some(start) = module.find(MANGLED) {
         let rest = &module[start + MANGLED.len()..];
-        let (name, end) = (&rest[..rest.find('@').unwrap()], rest.find('"').unwrap());
+        let name = &rest[..rest.find('@').unwrap()];
+        let end = rest.find('"').unwrap();
         let plain = format!("@{name}");
         module.replace_range(start..=start + MANGLED.len() + end, &plain);
     }
@@ -92,7 +93,8 @@ fn compile_with_dxc(shader: &Path) -> String {
 fn every_offset_is_the_one_that_dxc_computes() {
     let scratch = Scratch::new();
     for shader in files_in("tests/shaders", "hlsl") {
-        // DXC keeps a local struct's fields apart, and so needs fewer ops than the comparison allows us.
+        // DXC keeps a local struct's fields apart, and so needs fewer ops than the comparison
+        // allows us.
         if !read(&shader).contains("native 16-bit types") {
             let theirs = compile_with_dxc(&shader);
             for clang in Clang::ALL {
@@ -102,7 +104,7 @@ fn every_offset_is_the_one_that_dxc_computes() {
         }
     }
     let folder = root().join("tests/shaders");
-    let (shader, ir) =
-        (folder.join("nested_cbuffers.hlsl"), folder.join("nested_cbuffers.clang21.ll"));
+    let shader = folder.join("nested_cbuffers.hlsl");
+    let ir = folder.join("nested_cbuffers.clang21.ll");
     assert_same_behaviour(&scratch, &compile_with_dxc(&shader), &lower(&ir, "dxil-text"), &ir);
 }

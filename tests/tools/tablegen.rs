@@ -107,7 +107,8 @@ fn corrections(release: &str) -> String {
     let only = |a: &str, b: &str| -> Vec<String> {
         a.lines().filter(|line| b.lines().all(|other| other != *line)).map(String::from).collect()
     };
-    let (gone, new) = (only(&theirs, &ours), only(&ours, &theirs));
+    let gone = only(&theirs, &ours);
+    let new = only(&ours, &theirs);
     let is_about_an_op = |line: &String| {
         ["op ", "DXIL_OP_ATTRIBUTES(", "DXIL_OP_FUNCTION_TYPE("]
             .iter()

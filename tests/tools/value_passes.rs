@@ -101,7 +101,8 @@ impl Writer {
     }
 
     fn index(&mut self, vector: Shape) -> String {
-        let (lanes, ty) = (vector.lanes.unwrap_or(1), self.pick(&[8, 32, 64]));
+        let lanes = vector.lanes.unwrap_or(1);
+        let ty = self.pick(&[8, 32, 64]);
         if self.rng.random() {
             return format!("i{ty} {}", self.rng.random_range(..lanes));
         }
@@ -146,7 +147,8 @@ impl Writer {
         let both = self.emit(format!("insertvalue {ty} {first}, {shape} {b}, 2, 1"));
         let condition = self.operand(WORD.with_bits(1));
         let chosen = self.emit(format!("select i1 {condition}, {ty} {first}, {ty} {both}"));
-        let (pair, at) = (self.emit(format!("extractvalue {ty} {chosen}, 2")), self.pick(&[0, 1]));
+        let pair = self.emit(format!("extractvalue {ty} {chosen}, 2"));
+        let at = self.pick(&[0, 1]);
         self.emit(format!("extractvalue [2 x {shape}] {pair}, {at}"))
     }
 
@@ -154,7 +156,8 @@ impl Writer {
         let bits = self.pick(&WIDTHS);
         let mut shape =
             Shape { bits, lanes: self.pick(&[None, None, Some(1), Some(2), Some(3), Some(4)]) };
-        let (a, b) = (self.operand(shape), self.operand(shape));
+        let a = self.operand(shape);
+        let b = self.operand(shape);
         let total = bits * shape.lanes.unwrap_or(1);
         let value = match (self.rng.random_range(0..10), shape.lanes) {
             (0 | 1, _) => {
@@ -174,7 +177,8 @@ impl Writer {
                 self.emit(format!("shufflevector {from} {a}, {from} {b}, <3 x i32> <{mask}>"))
             }
             (3, Some(_)) => {
-                let (lane, index) = (self.operand(shape.lane()), self.index(shape));
+                let lane = self.operand(shape.lane());
+                let index = self.index(shape);
                 self.emit(format!("insertelement {shape} {a}, {} {lane}, {index}", shape.lane()))
             }
             (4, _) if total <= 128 => {
@@ -221,7 +225,8 @@ impl Writer {
         );
         self.values.push(("%carried".into(), shape));
         (0..STEPS / 2).for_each(|_| self.step());
-        let (other, sum) = (self.operand(shape), self.checksum());
+        let other = self.operand(shape);
+        let sum = self.checksum();
         self.text += &format!(
             "  %again = add {shape} %carried, {other}\n  %next = add i8 %turn, 1\n  \
              switch i8 %next, label %loop [ i8 0, label %end ]\nend:\n  ret i64 {sum}\n}}\n"
@@ -250,7 +255,8 @@ fn check(seed: u8, model: &str) {
     let rng = TestRng::from_seed(RngAlgorithm::ChaCha, &[seed; 32]);
     let mut writer = Writer { rng, text: String::new(), count: 0, values: Vec::new() };
     (0..FUNCTIONS).for_each(|number| writer.function(number));
-    let (functions, driver) = (writer.text.clone(), writer.driver());
+    let functions = writer.text.clone();
+    let driver = writer.driver();
     let triple = format!("target triple = \"dxil-pc-shadermodel{model}-library\"\n");
     let lowered = lower(triple.clone() + &functions, &Options::default()).unwrap();
     let lowered = lowered.text().unwrap().replace(&triple, "");
@@ -270,7 +276,8 @@ fn check(seed: u8, model: &str) {
     // LLVM's x86 back end gets some comparisons of `<1 x i128>` wrong, so it is given scalars.
     let reference =
         program("opt-22").args(["-S", "-passes=scalarizer"]).stdin(functions).succeeds();
-    let (expected, actual) = (run(&reference.stdout), run(&lowered));
+    let expected = run(&reference.stdout);
+    let actual = run(&lowered);
     assert_eq!(expected.lines().count(), 6 * FUNCTIONS);
     let difference = expected.lines().zip(actual.lines()).find(|(a, b)| a != b);
     assert!(expected == actual, "seed {seed}: {difference:?}");

@@ -61,7 +61,8 @@ fn system_values(source: &Preprocessed, stage: Stage) -> BTreeSet<&str> {
     names
 }
 
-/// `sample` is also a common name. As a modifier it is followed by a type, perhaps on the next line.
+/// `sample` is also a common name. As a modifier it is followed by a type, perhaps on the next
+/// line.
 fn is_used_as_name(source: &Preprocessed, modifier: &str) -> bool {
     let mut uses = source.words().filter(|word| word.text == modifier);
     uses.any(|word| !word.rest.is_empty() && !word.is_followed_by_name())

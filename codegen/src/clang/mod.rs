@@ -7,7 +7,8 @@ pub mod prototype;
 
 use std::ops::Range;
 
-/// One name that clang recognizes. An entry has one for each spelling and each type of its template.
+/// One name that clang recognizes. An entry has one for each spelling and each type of its
+/// template.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Declaration {
     /// Without `prefix`.

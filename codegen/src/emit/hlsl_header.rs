@@ -190,7 +190,8 @@ fn declarations(builtin: &Builtin, types: &mut BTreeSet<Type>) -> Vec<(String, D
         }
     }
 
-    // Of two declarations with the same operands only the first is kept, so the exact ones go first.
+    // Of two declarations with the same operands only the first is kept, so the exact ones go
+    // first.
     let mut operand_lists = Vec::new();
     for instance in &instances {
         types.extend(instance.operands.iter().chain(&instance.result));

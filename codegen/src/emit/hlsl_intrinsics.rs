@@ -1,11 +1,13 @@
 //! The two files of overloads that clang's own HLSL header includes: those that stand for a
 //! builtin, and those with a body. The header defines the macros that they use.
 
+use dxtab_table::Version;
+
 use super::BANNER;
 use crate::clang::overloads::{Definition, Overloads, Shape};
 
 /// The minor number of the first shader model with 16-bit types.
-const NATIVE_16_BIT: u8 = 2;
+const NATIVE_16_BIT: u8 = Version::NATIVE_16_BIT.minor();
 
 pub(super) fn aliases(groups: &[Overloads]) -> String {
     render(groups.iter().filter(|group| matches!(group.definition, Definition::Alias(_))))

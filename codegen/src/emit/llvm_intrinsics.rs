@@ -44,7 +44,8 @@ pub(super) fn render(
 
 fn definition(intrinsic: &Intrinsic) -> String {
     let list = |types: &[IntrinsicType]| joined(types.iter().map(tablegen_type));
-    // Unless the name is stated, TableGen makes it from the record's by turning each `_` into a dot.
+    // Unless the name is stated, TableGen makes it from the record's by turning each `_` into a
+    // dot.
     let mut name = String::new();
     if intrinsic.name.contains('_') {
         name = format!(", \"llvm.{}\"", intrinsic.name);
@@ -218,7 +219,8 @@ fn properties<'t>(table: &'t Table, paths: &Paths<'t>, rule: &'t Rule) -> Vec<St
     if rule.takes_pointers() {
         return properties;
     }
-    // DXIL keeps a wave op from moving by giving it effects on memory. In LLVM, `convergent` does that.
+    // DXIL keeps a wave op from moving by giving it effects on memory. In LLVM, `convergent` does
+    // that.
     let effects = || ops.iter().filter(|op| !op.has(OpFlag::Wave)).map(|op| op.memory);
     if effects().all(|memory| memory == Memory::None) {
         properties.push("IntrNoMem".into());

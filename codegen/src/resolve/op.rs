@@ -1,7 +1,7 @@
 //! `[op.*]` and `[reserved]`: the opcodes, and everything that an entry says about its op.
 
 use dxtab_table::model::{
-    Op, OpFlag, OpId, Param, Reserved, Role, Scalar, Timeline, Type, TypeVar,
+    Op, OpFlag, OpId, Param, Reserved, Role, Scalar, Timeline, Ty, Type, TypeVar,
 };
 use dxtab_table::{StageSet, Table};
 
@@ -179,7 +179,7 @@ fn signature(
     signature.check_all_used()?;
     for param in &mut params {
         if let Type::Struct(id, None) = param.ty
-            && scope.table[id].forms[0].ir_name == Op::HANDLE_TYPE
+            && scope.table[id].forms[0].ir_name == Ty::HANDLE
         {
             param.role.get_or_insert(Role::Resource);
         }

@@ -1,7 +1,7 @@
 //! `[semantic.*]`: the system values of signatures.
 
 use dxtab_table::Table;
-use dxtab_table::model::{Interpretation, PartValue, Semantic, SemanticUse, SignaturePoint};
+use dxtab_table::model::{Interpretation, Op, PartValue, Semantic, SemanticUse, SignaturePoint};
 
 use super::names::{self, Namespace};
 use super::scope::Scope;
@@ -112,7 +112,7 @@ fn uses(cx: &Context<'_>, table: &Table, entry: &SemanticEntry) -> Checked<Vec<S
         }
     }
     for (flag, points) in entry.shader_flags.iter() {
-        let flag = number(cx, table, "ShaderFlag", flag)?;
+        let flag = number(cx, table, Op::SHADER_FLAGS, flag)?;
         for word in points.iter() {
             let point = point(word)?;
             let Some(known) = uses.iter_mut().find(|known| known.point == point) else {

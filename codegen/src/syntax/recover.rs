@@ -125,7 +125,8 @@ fn path_to(table: &DeTable<'_>, span: Span) -> Option<Path> {
     None
 }
 
-/// Removes what `path` leads to, and marks every name in it as broken. Returns whether it was there.
+/// Removes what `path` leads to, and marks every name in it as broken. Returns whether it was
+/// there.
 fn cut(cx: &mut Context<'_>, table: &mut DeTable<'_>, path: &[(String, Span)]) -> bool {
     let [(name, span), rest @ ..] = path else { return false };
     if table.get_key_value(name.as_str()).is_none_or(|(key, _)| Span::from(key.span()) != *span) {

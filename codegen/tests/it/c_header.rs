@@ -79,7 +79,8 @@ fn it_is_clean_as_c_and_cpp_in_gcc_and_clang() {
 #[test]
 #[cfg_attr(not(unix), ignore = "needs a C compiler with gcc's flags")]
 fn the_example_runs() {
-    let (scratch, runtime) = (Scratch::new(), root().join("runtime"));
+    let scratch = Scratch::new();
+    let runtime = root().join("runtime");
     let build = cc(&scratch).arg("-I").arg(runtime.join("include"));
     build.arg(runtime.join("examples/check.c")).args(["-o", "check"]).succeeds();
     let run = scratch.program(scratch.path("check")).succeeds();
@@ -100,7 +101,8 @@ fn it_agrees_with_rust_under_the_sanitizers() {
 
 /// `rounds` is the number of seeded questions for each builtin and op, beside the grid.
 fn compare(flags: &[&str], rounds: usize) {
-    let (tables, scratch) = (tables(), Scratch::new());
+    let tables = tables();
+    let scratch = Scratch::new();
     scratch.write("dxtab.h", tables.emit(Output::CHeader).unwrap());
     let source = root().join("tests/headers/verdicts.c");
     cc(&scratch).args(flags).arg("-I.").arg(source).args(["-o", "verdicts"]).succeeds();
@@ -153,7 +155,8 @@ impl Quiz<'_> {
     }
 
     fn any_argument(&mut self) -> Given {
-        let (element, kind) = (self.pick(Element::ALL), self.pick(&[0, 0, 1, 2, 2]));
+        let element = self.pick(Element::ALL);
+        let kind = self.pick(&[0, 0, 1, 2, 2]);
         let lanes = self.pick(&LANES).filter(|_| kind != 2);
         Given(Type::shaped(element, lanes), kind, self.pick(&VALUES))
     }
@@ -218,10 +221,12 @@ impl Quiz<'_> {
         given: &[Given],
         (target, is_hlsl, has_16_bit): (Target, bool, bool),
     ) {
-        let (name, language) = (&builtin.name, if is_hlsl { Language::Hlsl } else { Language::C });
+        let name = &builtin.name;
+        let language = if is_hlsl { Language::Hlsl } else { Language::C };
         let checker =
             Checker::with_table(self.table, target).language(language).native_16_bit(has_16_bit);
-        let (version, stage) = (target.version.minor(), target.stage as u8);
+        let version = target.version.minor();
+        let stage = target.stage as u8;
         write!(
             self.questions,
             "call {name} {version} {stage} {} {} {}",
@@ -262,8 +267,10 @@ impl Quiz<'_> {
     }
 
     fn ask_about_op(&mut self, op: &Op) {
-        let (name, target) = (self.pick(&op.names().collect::<Vec<_>>()), self.any_target());
-        let (version, scalars) = (target.version, ScalarSet::OVERLOADS.iter().collect::<Vec<_>>());
+        let name = self.pick(&op.names().collect::<Vec<_>>());
+        let target = self.any_target();
+        let version = target.version;
+        let scalars = ScalarSet::OVERLOADS.iter().collect::<Vec<_>>();
         write!(
             self.questions,
             "op {name} {} {} 0 1 {}",

@@ -46,14 +46,16 @@ fn mutate(rng: &mut TestRng, text: &str) -> String {
     let words =
         (0..parts.len()).filter(|&at| parts[at].starts_with(|c: char| c.is_ascii_alphanumeric()));
     let words: Vec<_> = words.collect();
-    let (at, other) = (*pick(rng, &words), parts[*pick(rng, &words)]);
+    let at = *pick(rng, &words);
+    let other = parts[*pick(rng, &words)];
     let mut lines: Vec<_> = text.lines().map(String::from).collect();
     let line = rng.next_u32() as usize % lines.len();
     match rng.next_u32() % 8 {
         0 | 1 => parts[at] = word(rng, WORDS),
         2 => parts[at] = other,
         3..=5 => {
-            let (old, new) = (parts[at], word(rng, NAMES));
+            let old = parts[at];
+            let new = word(rng, NAMES);
             parts.iter_mut().filter(|part| **part == old).for_each(|part| *part = new);
         }
         6 => {

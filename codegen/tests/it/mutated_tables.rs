@@ -29,7 +29,8 @@ fn accepted_mutants_compile_and_lower() {
     let mut tables = mutants::accepted(40);
     tables.push((String::new(), Loader::new().table("empty.toml", "format = 1").load().unwrap()));
     let scratch = Scratch::new();
-    let (mut modules, mut units) = ("#![no_std]\n#![deny(warnings)]\n".to_owned(), Vec::new());
+    let mut modules = "#![no_std]\n#![deny(warnings)]\n".to_owned();
+    let mut units = Vec::new();
     for (number, (text, tables)) in tables.iter().enumerate() {
         for lowered in mutants::lowered_calls(text, tables) {
             reprint(&lowered, &Options::default())

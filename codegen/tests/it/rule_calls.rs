@@ -221,14 +221,14 @@ impl Body {
     fn read(&mut self, ty: &Ty) -> String {
         match *ty {
             Ty::Scalar(scalar) => {
-                let (word, bits) =
-                    (self.value("call i64 @input()".into()), Scalar::Int(scalar.bits()));
+                let word = self.value("call i64 @input()".into());
+                let bits = Scalar::Int(scalar.bits());
                 let narrow = self.cast("trunc", word, Scalar::I64, bits);
                 self.cast("bitcast", narrow, bits, scalar)
             }
             Ty::Vector(scalar, lanes) => (0..lanes).fold("poison".into(), |vector, at| {
-                let (lane_type, lane) =
-                    (llvm_type(&Ty::Scalar(scalar)), self.read(&Ty::Scalar(scalar)));
+                let lane_type = llvm_type(&Ty::Scalar(scalar));
+                let lane = self.read(&Ty::Scalar(scalar));
                 self.value(format!(
                     "insertelement {} {vector}, {lane_type} {lane}, i32 {at}",
                     llvm_type(ty)

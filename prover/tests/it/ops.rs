@@ -83,7 +83,8 @@ fn judge(table: &Table, op: OpId, meaning: &Rule) -> Result<Vec<String>, String>
                 (0..types.len()).all(|at| closeness.allows(meant[at], Some(actual[at]), types[at]))
             });
             if !is_allowed {
-                let (name, function) = (&table[op].name, &trial.function.name);
+                let name = &table[op].name;
+                let function = &trial.function.name;
                 failures.push(format!(
                     "{name} ({function}): {row:x?} gives {actual:x?}, but means {outcomes:x?}"
                 ));

@@ -1,4 +1,5 @@
-//! `cargo bench -p dxtab-naga`: from naga's IR to a container, beside naga's HLSL back end with DXC.
+//! `cargo bench -p dxtab-naga`: from naga's IR to a container, beside naga's HLSL back end with
+//! DXC.
 //!
 //! The inputs are the entry points in `../shared/wgsl` that both ways can compile. Each side's time
 //! is CPU time inside one running process, so neither pays for starting.

@@ -111,7 +111,8 @@ fn sema_follows_each_rule_for_every_list_of_types() {
     let types: Vec<_> = Element::ALL.iter().flat_map(shapes).collect();
     let checker = Checker::new(Target::default());
     for known in reference() {
-        let (name, rule) = (known["spelling"].as_str().unwrap(), &known["rule"]);
+        let name = known["spelling"].as_str().unwrap();
+        let rule = &known["rule"];
         let arity = rule["arity"].as_u64().unwrap() as u32;
         let nth = |number: usize| {
             (0..arity).map(|at| types[number / types.len().pow(at) % types.len()]).collect()

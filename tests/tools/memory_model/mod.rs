@@ -29,7 +29,8 @@ fn lowering_keeps_what_programs_compute() {
             let ty = line.split(['[', ']']).nth(1).unwrap_or(line);
             assert!(!ty.contains(['<', '{']) && !ty.contains("i8"), "seed {seed} leaves {line}");
         }
-        let (before, after) = (run(&with_intrinsics(&module)), run(&with_ops(&lowered)));
+        let before = run(&with_intrinsics(&module));
+        let after = run(&with_ops(&lowered));
         assert_eq!(before.lines().count(), FUNCTIONS * INPUTS.len());
         if let Some(wrong) = before.lines().zip(after.lines()).position(|(a, b)| a != b) {
             let name = format!("@f{}(", wrong / INPUTS.len());

@@ -89,7 +89,8 @@ impl Writer<'_> {
     fn function(&mut self, number: usize) {
         writeln!(self.text, "define i32 @f{number}(i32 %a, i32 %b) {{").unwrap();
         self.start("entry");
-        (self.hash, self.objects) = ("%a".into(), Vec::new());
+        self.hash = "%a".into();
+        self.objects = Vec::new();
         for _ in 0..1 + self.random.below(3) {
             self.add_objects();
         }
@@ -112,7 +113,8 @@ impl Writer<'_> {
             .find(|ty| ty.leaves().len() < 150 && ty.size() < 4000)
             .unwrap();
         for _ in 0..1 + self.random.below(2) {
-            let (kind, name) = (self.random.below(6), format!("@{}", self.name()));
+            let kind = self.random.below(6);
+            let name = format!("@{}", self.name());
             let space = if kind == 1 { 3 } else { 0 };
             let pointer = match kind {
                 0 | 1 => {
@@ -141,10 +143,8 @@ impl Writer<'_> {
             format!("target(\"dx.RawBuffer\", {ty}, 1, 0)")
         };
         let suffix = format!("tdx.Buffer_{}t", self.name());
-        let (bind, point) = (
-            format!("@llvm.dx.resource.handlefrombinding.{suffix}"),
-            format!("@llvm.dx.resource.getpointer.{suffix}"),
-        );
+        let bind = format!("@llvm.dx.resource.handlefrombinding.{suffix}");
+        let point = format!("@llvm.dx.resource.getpointer.{suffix}");
         self.globals.insert(format!("declare {handle} {bind}(i32, i32, i32, i32, ptr)"));
         self.globals.insert(format!("declare ptr {point}({handle}, i32)"));
         let count = 1 + self.random.below(2);
@@ -155,7 +155,8 @@ impl Writer<'_> {
             )));
         }
         self.registers += count;
-        let (condition, index) = (self.condition(), self.unknown(4));
+        let condition = self.condition();
+        let index = self.unknown(4);
         let chosen = self.value(format!(
             "select i1 {condition}, {handle} {}, {handle} {}",
             handles[0],
@@ -183,7 +184,8 @@ impl Writer<'_> {
     /// A member, by a fixed or variable index, and by each of the spellings that LLVM has.
     fn member(&mut self, place: &Place) -> Place {
         let members = place.ty.members();
-        let (len, operand) = (members.len() as u32, place.operand());
+        let len = members.len() as u32;
+        let operand = place.operand();
         let fixed = self.random.below(len);
         let is_struct = matches!(place.ty, Ty::Struct(..));
         let is_fixed = is_struct || self.random.one_in(2);
@@ -237,7 +239,9 @@ impl Writer<'_> {
                     other.operand()
                 ))
             } else {
-                let (from, side, join) = (self.block.clone(), self.name(), self.name());
+                let from = self.block.clone();
+                let side = self.name();
+                let join = self.name();
                 self.line(format!("br i1 {condition}, label %{side}, label %{join}"));
                 self.start(&side);
                 self.line(format!("br label %{join}"));
@@ -271,7 +275,8 @@ impl Writer<'_> {
                 Ty::random(self.random, 0),
                 Ty::scalar(self.random),
             ];
-            let (ty, bytes) = (self.random.pick(&odd), self.random.pick(&[0, 0, 1, 2, 4]));
+            let ty = self.random.pick(&odd);
+            let bytes = self.random.pick(&[0, 0, 1, 2, 4]);
             let punned = self.moved(&place, bytes, ty);
             if self.holds(&punned, punned.ty.size()) {
                 place = punned;
@@ -328,8 +333,8 @@ impl Writer<'_> {
 
     fn invent(&mut self, ty: &Ty) -> String {
         if let Ty::Scalar(_, size) = *ty {
-            let (wide, salt) =
-                (self.value(format!("zext i32 {} to i64", self.hash)), self.random.below(1 << 30));
+            let wide = self.value(format!("zext i32 {} to i64", self.hash));
+            let salt = self.random.below(1 << 30);
             let mixed = self.value(format!("mul i64 {wide}, {salt}123456789"));
             let bits = self.value(format!(
                 "{} i64 {mixed} to i{}",
@@ -437,9 +442,13 @@ impl Writer<'_> {
         {
             return;
         }
-        let (from, body, exit, next, hash) =
-            (self.block.clone(), self.name(), self.name(), self.name(), self.name());
-        let (ptr, steps) = (format!("ptr addrspace({})", place.space), self.name());
+        let from = self.block.clone();
+        let body = self.name();
+        let exit = self.name();
+        let next = self.name();
+        let hash = self.name();
+        let ptr = format!("ptr addrspace({})", place.space);
+        let steps = self.name();
         self.line(format!("br label %{body}"));
         self.start(&body);
         let pointer =

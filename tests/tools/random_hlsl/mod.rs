@@ -1,9 +1,9 @@
 //! Random HLSL goes through clang at `-O0` and `-O2`, dxtab, Microsoft's validator and a software
 //! GPU. It must leave the buffers that an interpreter of the program works out.
 //!
-//! DXC's code for each program runs beside ours. If that fails in the same way, the cause may be the
-//! GPU's or its translator's, so the run is counted as undecided. So is one that clang is known to
-//! have spoiled.
+//! DXC's code for each program runs beside ours. If that fails in the same way, the cause may be
+//! the GPU's or its translator's, so the run is counted as undecided. So is one that clang is known
+//! to have spoiled.
 //!
 //! `DXTAB_HLSL_SEEDS=100..200` runs other programs, and `DXTAB_HLSL_KEEP=FOLDER` keeps the files of
 //! those that fail.

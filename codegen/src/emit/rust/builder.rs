@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use dxtab_table::Table;
-use dxtab_table::model::{Builtin, EnumId, Op, OpId, Param, Passing, Scalar, SourceParam, Type};
+use dxtab_table::model::{
+    Builtin, EnumId, Op, OpId, Param, Passing, Scalar, SourceParam, Ty, Type,
+};
 use heck::ToSnakeCase;
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
@@ -237,7 +239,7 @@ fn with_whole_words(name: &str) -> String {
 /// A handle that an op yields has no type, so nothing can use it.
 fn handle_deprecation(table: &Table, op: &Op) -> Option<&'static str> {
     match op.result {
-        Type::Struct(id, _) if table[id].forms.iter().any(|it| it.ir_name == Op::HANDLE_TYPE) => {
+        Type::Struct(id, _) if table[id].forms.iter().any(|it| it.ir_name == Ty::HANDLE) => {
             Some("use `FunctionBuilder::handle` or `handle_from_heap`")
         }
         _ => None,

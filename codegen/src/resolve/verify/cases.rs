@@ -18,7 +18,8 @@ const SOME_LENGTHS: [u16; 4] = [1, 2, 3, 5];
 /// The most values of an `Imm` operand that are tried one by one.
 pub(super) const MAX_VALUES: u64 = 4096;
 
-/// The overloads of a checked rule, with a few lengths to stand for any. Empty if they are too many.
+/// The overloads of a checked rule, with a few lengths to stand for any. Empty if they are too
+/// many.
 pub fn all_overloads(rule: &Rule) -> Vec<Binding> {
     sampled_overloads(rule, ScalarSet::ALL, Span::default()).unwrap_or_default()
 }

@@ -1,5 +1,5 @@
-//! What the tests and the benchmark share: the example's way to a container, naga's way to HLSL, and
-//! the reference material.
+//! What the tests and the benchmark share: the example's way to a container, naga's way to HLSL,
+//! and the reference material.
 
 #[path = "../../examples/wgsl/compile.rs"]
 pub mod compile;
