@@ -92,13 +92,18 @@ impl Diagnostic {
     /// Offers the nearest of the `known` names, and lists them if they are few.
     pub fn suggest<'k>(self, name: &str, known: impl IntoIterator<Item = &'k str>) -> Self {
         let known: Vec<_> = known.into_iter().collect();
+        self.suggest_from(name, &known)
+    }
+
+    /// This is not generic, so that it is compiled once and not for each caller.
+    fn suggest_from(self, name: &str, known: &[&str]) -> Self {
         match nearest(name, known.iter().copied()) {
             Some(near) if near.eq_ignore_ascii_case(name) => {
                 self.help(format!("letter case matters: write `{near}`"))
             }
             Some(near) => self.help(format!("did you mean `{near}`?")),
             None if known.is_empty() || known.len() > MAX_LISTED => self,
-            None => self.help(format!("expected one of: {}", joined(&known))),
+            None => self.help(format!("expected one of: {}", joined(known))),
         }
     }
 

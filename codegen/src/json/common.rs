@@ -1,12 +1,13 @@
 //! The parts that ops, rules and builtins share: operands, versions, stages and overloads.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
 
 use dxtab_table::model::{self, Text, Timeline, Type, TypeVar};
 use dxtab_table::{StageSet, Table};
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Serialize, Serializer};
+
+use crate::syntax::map_schema;
 
 /// An object whose keys stay in the table's order.
 pub(super) struct Named<'t, T>(pub Vec<(&'t str, T)>);
@@ -33,7 +34,7 @@ impl<T: JsonSchema> JsonSchema for Named<'_, T> {
     }
 
     fn json_schema(generator: &mut SchemaGenerator) -> Schema {
-        generator.subschema_for::<BTreeMap<String, T>>()
+        map_schema(generator.subschema_for::<T>())
     }
 }
 

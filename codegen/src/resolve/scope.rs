@@ -1,7 +1,5 @@
 //! What the tables have defined so far, by name.
 
-use std::collections::BTreeSet;
-
 use dxtab_table::model::{EnumId, OpId, ScalarSet, StructId, TypeSet};
 use dxtab_table::{StageSet, Table};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -52,5 +50,11 @@ impl Scope<'_> {
 pub(crate) fn sorted<'r, 'n: 'r>(
     names: impl IntoIterator<Item = &'r &'n str>,
 ) -> impl Iterator<Item = &'r str> {
-    std::iter::once_with(|| names.into_iter().copied().collect::<BTreeSet<&str>>()).flatten()
+    let sort = || {
+        let mut names: Vec<&str> = names.into_iter().copied().collect();
+        names.sort_unstable();
+        names.dedup();
+        names
+    };
+    std::iter::once_with(sort).flatten()
 }

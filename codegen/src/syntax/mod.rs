@@ -41,7 +41,7 @@ pub(crate) use parse::parse_all;
 pub(crate) use policy::{HeaderEntry, NativeEntry, TargetEntry};
 pub(crate) use resource::{HandleEntry, ResourceEntry};
 pub(crate) use semantic::SemanticEntry;
-pub(crate) use wrappers::{Entries, Located, OneOrMany};
+pub(crate) use wrappers::{Entries, Located, OneOrMany, map_schema};
 
 /// The version of the table format that this release writes.
 pub const FORMAT: u32 = 1;

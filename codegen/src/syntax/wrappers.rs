@@ -1,7 +1,6 @@
 //! Containers that keep what serde's own lose: spans, and the order of the file.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
 use std::fmt;
 use std::marker::PhantomData;
 use std::ops::Deref;
@@ -96,7 +95,8 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for Entries<T> {
                 while let Some(entry) = map.next_entry::<Word, T>()? {
                     entries.push(entry);
                 }
-                entries.sort_by_key(|(key, _)| key.span);
+                // This sorts the spans alone, so the sort is compiled once and not for each `T`.
+                entries.sort_by_cached_key(|(key, _)| key.span);
                 Ok(Entries(entries))
             }
         }
@@ -154,7 +154,12 @@ macro_rules! inline_schema {
 }
 
 inline_schema!(Located, |generator| generator.subschema_for::<T>());
-inline_schema!(Entries, |generator| generator.subschema_for::<BTreeMap<String, T>>());
+inline_schema!(Entries, |generator| map_schema(generator.subschema_for::<T>()));
 inline_schema!(OneOrMany, |generator| {
     json_schema!({ "anyOf": [generator.subschema_for::<T>(), generator.subschema_for::<Vec<T>>()] })
 });
+
+/// The schema of a table or object with free keys.
+pub(crate) fn map_schema(values: Schema) -> Schema {
+    json_schema!({ "type": "object", "additionalProperties": values })
+}
