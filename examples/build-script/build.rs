@@ -9,7 +9,11 @@ fn main() -> Result<(), Box<dyn Error>> {
     let tables = Loader::new().table("ops.toml", fs::read_to_string("ops.toml")?).load();
     match tables.and_then(|tables| tables.emit(Output::Rust)) {
         Ok(rust) => fs::write(Path::new(&env::var("OUT_DIR")?).join("ops.rs"), rust)?,
-        Err(error) => error.to_string().lines().for_each(|line| println!("cargo::error={line}")),
+        Err(error) => {
+            for line in error.to_string().lines() {
+                println!("cargo::error={line}");
+            }
+        }
     }
     Ok(())
 }

@@ -185,7 +185,9 @@ proptest! {
         pointers(&dump, "", &mut places);
         for (from, to) in moves {
             let value = dump.pointer(from.get::<String>(&places)).cloned().unwrap_or_default();
-            dump.pointer_mut(to.get::<String>(&places)).into_iter().for_each(|place| *place = value.clone());
+            if let Some(place) = dump.pointer_mut(to.get::<String>(&places)) {
+                *place = value;
+            }
         }
         if let Ok(imported) = from_json(path, dump.to_string().as_bytes(), &Table::default()) {
             let emitted = dxtab(["emit", kind, "--table", "-"]).stdin(imported.table).run();

@@ -207,7 +207,7 @@ fn run(container: &Path) -> Vec<f64> {
 }
 
 #[test]
-#[ignore = "needs clang 23, Wine and ../shared"]
+#[ignore = "needs clang 23, Wine and a software GPU"]
 fn the_functions_compute_what_they_do_in_dxc() {
     let scratch = Scratch::new();
     let text = read("tests/hlsl_library/values.hlsl");

@@ -2,32 +2,31 @@
 //!
 //! Every test here is ignored by default: run them with `cargo test --test tools -- --ignored`.
 
-mod memory_model;
 #[path = "../support/mod.rs"]
 mod support;
 
+mod amdgcn;
 mod builder;
 mod compile;
 mod dxc_database;
 mod dxil;
 mod hlsl_header;
 mod hlsl_library;
+mod html;
 mod late_overloads;
 mod llvm_releases;
 mod manual;
+mod memory_model;
 mod merges;
 mod proofs;
 mod random_hlsl;
 mod reference;
 mod released_tables;
 mod round_trip;
+mod schema;
 mod shaders;
 mod stages;
 mod tablegen;
 mod templates;
-mod value_passes;
-
-mod amdgcn;
-mod html;
-mod schema;
 mod terminal;
+mod value_passes;

@@ -217,14 +217,18 @@ impl Writer {
     fn function(&mut self, number: usize) {
         self.text += &format!("define i64 @f{number}(i64 %a, i64 %b) {{\nentry:\n");
         self.values = vec![("%a".into(), WORD), ("%b".into(), WORD)];
-        (0..STEPS / 2).for_each(|_| self.step());
+        for _ in 0..STEPS / 2 {
+            self.step();
+        }
         let (start, shape) = self.values.last().unwrap().clone();
         self.text += &format!(
             "  br label %loop\nloop:\n  %turn = phi i8 [ 253, %entry ], [ %next, %loop ]\n  \
              %carried = phi {shape} [ {start}, %entry ], [ %again, %loop ]\n"
         );
         self.values.push(("%carried".into(), shape));
-        (0..STEPS / 2).for_each(|_| self.step());
+        for _ in 0..STEPS / 2 {
+            self.step();
+        }
         let other = self.operand(shape);
         let sum = self.checksum();
         self.text += &format!(
@@ -254,7 +258,9 @@ impl Writer {
 fn check(seed: u8, model: &str) {
     let rng = TestRng::from_seed(RngAlgorithm::ChaCha, &[seed; 32]);
     let mut writer = Writer { rng, text: String::new(), count: 0, values: Vec::new() };
-    (0..FUNCTIONS).for_each(|number| writer.function(number));
+    for number in 0..FUNCTIONS {
+        writer.function(number);
+    }
     let functions = writer.text.clone();
     let driver = writer.driver();
     let triple = format!("target triple = \"dxil-pc-shadermodel{model}-library\"\n");
@@ -286,11 +292,15 @@ fn check(seed: u8, model: &str) {
 #[test]
 #[ignore = "needs lli-22 and opt-22"]
 fn with_scalars_only() {
-    (0..3).for_each(|seed| check(seed, "6.6"));
+    for seed in 0..3 {
+        check(seed, "6.6");
+    }
 }
 
 #[test]
 #[ignore = "needs lli-22 and opt-22"]
 fn with_native_vectors() {
-    (3..5).for_each(|seed| check(seed, "6.9"));
+    for seed in 3..5 {
+        check(seed, "6.9");
+    }
 }

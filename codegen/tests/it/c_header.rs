@@ -110,8 +110,14 @@ fn compare(flags: &[&str], rounds: usize) {
     let random = TestRng::deterministic_rng(RngAlgorithm::ChaCha);
     let mut quiz =
         Quiz { table: tables.table(), random, questions: String::new(), answers: Vec::new() };
-    tables.table().builtins.iter().for_each(|builtin| quiz.ask_about_builtin(builtin, rounds));
-    tables.table().ops.iter().for_each(|op| (0..rounds).for_each(|_| quiz.ask_about_op(op)));
+    for builtin in tables.table().builtins.iter() {
+        quiz.ask_about_builtin(builtin, rounds);
+    }
+    for op in tables.table().ops.iter() {
+        for _ in 0..rounds {
+            quiz.ask_about_op(op);
+        }
+    }
 
     let output = scratch.program(scratch.path("verdicts")).stdin(&quiz.questions).succeeds().stdout;
     assert_eq!(output.lines().count(), quiz.answers.len());
@@ -134,7 +140,9 @@ fn compare(flags: &[&str], rounds: usize) {
         "not a value of",
         "is written to",
     ];
-    kinds.iter().for_each(|kind| assert!(output.contains(kind), "no answer has `{kind}`"));
+    for kind in kinds {
+        assert!(output.contains(kind), "no answer has `{kind}`");
+    }
 }
 
 /// An argument: its type, its `dxtab_argument_kind`, and its value.

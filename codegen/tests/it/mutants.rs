@@ -56,7 +56,11 @@ fn mutate(rng: &mut TestRng, text: &str) -> String {
         3..=5 => {
             let old = parts[at];
             let new = word(rng, NAMES);
-            parts.iter_mut().filter(|part| **part == old).for_each(|part| *part = new);
+            for part in &mut parts {
+                if *part == old {
+                    *part = new;
+                }
+            }
         }
         6 => {
             lines.remove(line);
@@ -66,9 +70,9 @@ fn mutate(rng: &mut TestRng, text: &str) -> String {
             let prose = lines
                 .iter_mut()
                 .filter(|line| line.starts_with("doc =") || line.starts_with("subject ="));
-            prose.for_each(|line| {
-                *line = format!("{}\"{}\"", line.split('"').next().unwrap(), pick(rng, &DOCS))
-            });
+            for line in prose {
+                *line = format!("{}\"{}\"", line.split('"').next().unwrap(), pick(rng, &DOCS));
+            }
             return lines.join("\n");
         }
     }

@@ -75,7 +75,9 @@ fn trials(table: &Table, version: Version) -> Vec<Trial<'_>> {
             let meaning = meaning.unwrap();
             let mut rows = inputs::sample(&meaning.inputs, [&meaning], INPUTS);
             if meaning.result_types().iter().any(|ty| ty.is_float()) {
-                rows.iter_mut().for_each(|row| quieten(row, &meaning.inputs));
+                for row in &mut rows {
+                    quieten(row, &meaning.inputs);
+                }
             }
             trials.push(Trial { call, meaning, rows });
         }
@@ -127,7 +129,9 @@ fn judge_lowerings(table: &Table, version: Version) -> Vec<String> {
         let differs = |ty: &Ty| ty.lanes().is_some() || ty.elem() == Some(Scalar::F16);
         trials.retain(|trial| trial.call.variables().any(differs));
     }
-    trials.iter_mut().for_each(|trial| keep_domain(table, trial, version));
+    for trial in &mut trials {
+        keep_domain(table, trial, version);
+    }
     let mut options = Options::default();
     options.table = table;
     let module = module(&trials, version);

@@ -110,7 +110,9 @@ fn trials(table: &Table, op: OpId, meaning: &Rule) -> Vec<Trial> {
         });
         let types = &programs[0].inputs;
         let mut rows = inputs::sample(types, [&programs[0]], INPUTS);
-        rows.iter_mut().for_each(|row| quieten(row, types));
+        for row in &mut rows {
+            quieten(row, types);
+        }
         // Direct3D keeps denormal doubles, but the Vulkan driver under `dxrun` need not.
         rows.retain(|row| !row.iter().zip(types).any(|(&bits, &ty)| is_denormal_double(bits, ty)));
         if meaning.tolerance.is_some() {
@@ -123,7 +125,9 @@ fn trials(table: &Table, op: OpId, meaning: &Rule) -> Vec<Trial> {
         };
         for value in table[meaning.params[position].values.unwrap()].values.iter() {
             let mut rows = rows.clone();
-            rows.iter_mut().for_each(|row| row[position] = value.value);
+            for row in &mut rows {
+                row[position] = value.value;
+            }
             let constant = Some(position);
             trials.push(Trial {
                 function: function.clone(),

@@ -18,7 +18,9 @@ pub fn module(random: &mut Random, functions: usize) -> String {
         registers: 0,
         block: String::new(),
     };
-    (0..functions).for_each(|number| writer.function(number));
+    for number in 0..functions {
+        writer.function(number);
+    }
     writer.text + &writer.globals.into_iter().collect::<Vec<_>>().join("\n") + "\n"
 }
 

@@ -111,7 +111,9 @@ impl Machine<'_> {
                 0
             }
             Statement::Return(value) => {
-                lanes(active).for_each(|lane| frame.results[lane] = self.value(value, frame, lane));
+                for lane in lanes(active) {
+                    frame.results[lane] = self.value(value, frame, lane);
+                }
                 0
             }
             Statement::Wave(to, op, value) => {
@@ -131,11 +133,15 @@ impl Machine<'_> {
                     inner.variables[lane] = args.each_ref().map(|arg| self.value(arg, frame, lane));
                 }
                 let results = self.call(*function, inner, active);
-                lanes(active).for_each(|lane| frame.variables[lane][*to] = results[lane]);
+                for lane in lanes(active) {
+                    frame.variables[lane][*to] = results[lane];
+                }
                 active
             }
             _ => {
-                lanes(active).for_each(|lane| self.assign(statement, frame, lane));
+                for lane in lanes(active) {
+                    self.assign(statement, frame, lane);
+                }
                 active
             }
         }
