@@ -109,7 +109,7 @@ fn add_for_types(flags: &mut ShaderFlags, fx: &FunctionContext<'_, '_>, inst: In
             }
             Type::I64 => {
                 flags.insert(ShaderFlag::Int64Ops);
-                if let Op::AtomicRmw(..) | Op::CmpXchg { .. } = op {
+                if op.is_atomic_update() {
                     flags.insert(ShaderFlag::AtomicInt64OnGroupShared);
                 }
             }

@@ -16,7 +16,7 @@ const MAX_BYTES_IN_MESH: u64 = 28 * 1024;
 const WIDE_ATOMICS: Version = Version::from_minor(6);
 
 pub(super) fn legalize_atomics(fx: &mut FunctionContext<'_, '_>) {
-    for inst in fx.body.find_all(is_atomic) {
+    for inst in fx.body.find_all(Op::is_atomic_update) {
         let mut cursor = Cursor::before(fx.module, &mut fx.body, inst);
         let inst = atomics::canonicalize(&mut cursor, inst);
         if let Some(error) = atomic_error(fx, inst) {
@@ -26,10 +26,6 @@ pub(super) fn legalize_atomics(fx: &mut FunctionContext<'_, '_>) {
             fx.body.replace(inst, placeholder);
         }
     }
-}
-
-fn is_atomic(op: Op) -> bool {
-    matches!(op, Op::AtomicRmw(..) | Op::CmpXchg { .. })
 }
 
 fn atomic_error(fx: &FunctionContext<'_, '_>, inst: Inst) -> Option<Diagnostic> {
@@ -76,7 +72,7 @@ pub(super) fn warn_of_races(fx: &mut FunctionContext<'_, '_>, flow: &ControlFlow
                 fx.report(inst, Diagnostic::warning(message).help(help));
             }
         } else if fx.body.operands(inst).any(varies)
-            || is_atomic(fx.body[inst].op)
+            || fx.body[inst].op.is_atomic_update()
             || fx.op(inst).is_some_and(|op| op.has(OpFlag::Varying))
         {
             varying.insert(inst);

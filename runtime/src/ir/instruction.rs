@@ -96,6 +96,11 @@ impl Op {
         matches!(self, Self::Debug { .. })
     }
 
+    /// Whether it reads, changes and writes memory as one atomic step.
+    pub fn is_atomic_update(self) -> bool {
+        matches!(self, Self::AtomicRmw(..) | Self::CmpXchg { .. })
+    }
+
     /// The function that a direct call calls.
     pub fn callee(self) -> Option<Global> {
         if let Self::Call { callee, .. } = self { Some(callee) } else { None }

@@ -85,6 +85,7 @@ impl Translator<'_, '_, '_> {
         for inst in insts() {
             // An instruction whose operand has been refused would only repeat that error. A phi
             // gets its operands later, since they may not have been translated yet.
+            // Until there is an error no operand can be missing, so none is looked at.
             let has_errors = !errors.is_empty() || self.fx.cx.report.has_errors();
             let is_ready =
                 !has_errors || body[inst].op == ir::Op::Phi || self.values.has_all_operands(inst);
